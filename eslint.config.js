@@ -1,0 +1,71 @@
+import js from '@eslint/js';
+import nx from '@nx/eslint-plugin';
+import { defineConfig } from 'eslint/config';
+import globals from 'globals';
+import ts from 'typescript-eslint';
+
+const libraries = ['kind:pure', 'kind:io'];
+const tests = ['**/*.test.ts', '**/fixtures/**', 'tests/**', 'libs/testing/**'];
+
+const boundaries = (depConstraints, options = {}) => ({
+  '@nx/enforce-module-boundaries': ['error', { depConstraints, ...options }],
+});
+
+const arrows = [
+  {
+    sourceTag: 'kind:pure',
+    onlyDependOnLibsWithTags: ['kind:pure'],
+    allowedExternalImports: ['zod', 'immer', '@marcbachmann/cel-js'],
+  },
+  { sourceTag: 'kind:io', onlyDependOnLibsWithTags: libraries },
+  { sourceTag: 'kind:service', onlyDependOnLibsWithTags: libraries },
+  { sourceTag: 'kind:cli', onlyDependOnLibsWithTags: [...libraries, 'kind:service'] },
+];
+const lazy = { checkDynamicDependenciesExceptions: ['@bloom/.*'] };
+
+export default defineConfig(
+  { ignores: ['dist', '.build', '.nx'] },
+  js.configs.recommended,
+  { languageOptions: { globals: globals.node }, plugins: { '@nx': nx } },
+  {
+    files: ['**/*.ts'],
+    ignores: tests,
+    extends: [ts.configs.recommendedTypeChecked],
+    languageOptions: { parserOptions: { projectService: true } },
+    rules: {
+      // Tests import the harness, which imports what it tests; only they close those cycles.
+      ...boundaries(arrows, { ...lazy, ignoredCircularDependencies: [['testing', '*']] }),
+      '@typescript-eslint/no-non-null-assertion': 'error',
+      '@typescript-eslint/no-unused-vars': ['error', { ignoreRestSiblings: true }],
+      '@typescript-eslint/switch-exhaustiveness-check': [
+        'error',
+        { considerDefaultExhaustiveForUnions: true },
+      ],
+    },
+  },
+  { files: tests.map((pattern) => [pattern, '**/*.ts']), extends: [ts.configs.recommended] },
+  {
+    files: ['libs/{contracts,domain,workflow}/**/*.ts'],
+    ignores: tests,
+    rules: {
+      'no-restricted-imports': [
+        'error',
+        { patterns: [{ group: ['node:*', '!node:crypto'], message: 'Rules do no I/O.' }] },
+      ],
+    },
+  },
+  {
+    files: ['services/cli/**/*.ts'],
+    ignores: [...tests, 'services/cli/src/running/services.ts'],
+    rules: {
+      'no-restricted-syntax': [
+        'error',
+        {
+          selector:
+            ':matches(ImportDeclaration, ImportExpression) > Literal[value=/^@bloom.(ingress|orchestrator|agent-runner|git-worker|notifier|projection)$/]',
+          message: 'Only `up` and `serve` run services, through running/services.ts.',
+        },
+      ],
+    },
+  },
+);
