@@ -1,0 +1,53 @@
+import type { ChildProcessWithoutNullStreams } from 'node:child_process';
+import type { Grants, Permission, TaskBrief, TranscriptEntry, Usage } from '@bloom/contracts';
+
+export interface Launch {
+  argv: readonly string[];
+  /** Added to the sandbox's allow-listed environment. */
+  env?: Record<string, string>;
+  /** What this program needs beyond the workspace, such as its own sign-in. */
+  grants?: Partial<Grants>;
+}
+
+/** One turn, as agent-runner hands it to an engineer. */
+export interface Turn {
+  brief: TaskBrief;
+  /** Files that a merge left in conflict, for the agent to resolve first. */
+  conflicts: string[];
+  attempt: number;
+  cwd: string;
+  /** The program's HOME: private to this workspace, writable, and kept from turn to turn. */
+  home: string;
+  /** The session to go on with, if there is one. A session that cannot be found starts afresh. */
+  session: string | undefined;
+  /** An earlier run of this turn was cut off. Its edits are still in `cwd`. */
+  interrupted: boolean;
+  /** The owner's answer to the permission that ended the last turn. */
+  permission: (Permission & { allowed: boolean }) | undefined;
+  /** Whether Bloom's sandbox confines what `launch` starts, and the paths that it may write. */
+  sandbox: { confined: boolean; writable: string[] };
+  /** Bloom's API, as this turn may use it. */
+  bloom: { url: string; token: string; project: string };
+  /** When it aborts, stop. The runner ends every process that `launch` started, whatever happens. */
+  signal: AbortSignal;
+  /** The only way to start a program: in `cwd`, in the sandbox, with `bloom` on its PATH. */
+  launch: (launch: Launch) => ChildProcessWithoutNullStreams;
+  /** Adds to the transcript, and counts as a sign of life. The runner redacts it. */
+  say: (entry: Pick<TranscriptEntry, 'kind' | 'text' | 'tool'>) => void;
+  /** Reports one model call as soon as it is known, so that a budget can stop a turn midway. */
+  spend: (usage: Usage) => void;
+  /** Call as soon as the session's id is known, so that a crash does not lose it. */
+  rememberSession: (session: string) => void;
+}
+
+export type TurnEnding =
+  | { outcome: 'finished' | 'failed'; summary: string }
+  | { outcome: 'needs_permission'; summary: string; permission: Permission };
+
+/** A coding agent. The runner commits whatever it leaves uncommitted. */
+export interface Engineer {
+  /** Why it cannot run here, with the remedy; or null. Calls no model. */
+  problem(): Promise<string | null>;
+  /** Trouble that is not the work's fault (a limit, a key, the network) is a thrown `JobFailure`. */
+  work(turn: Turn): Promise<TurnEnding>;
+}

@@ -1,0 +1,149 @@
+import { z } from 'zod';
+import { Author, QuestionType } from '../conversation.ts';
+import { Draft } from '../jobs/model.ts';
+import { Actor } from '../names.ts';
+import { Milestone, Prd, Review, TaskSpec, TaskStage, TaskStatus } from '../planning.ts';
+import { ModelChoice } from '../settings.ts';
+import { Tokens } from '../spend.ts';
+
+export const ProjectStatus = z.enum(['planning', 'building', 'paused', 'done', 'idle']);
+export type ProjectStatus = z.infer<typeof ProjectStatus>;
+
+export const ProjectView = z.object({
+  id: z.string(),
+  name: z.string(),
+  owner: z.string(),
+  status: ProjectStatus,
+  /** Nothing will move until a person acts. False once the project is done. */
+  needsPerson: z.boolean(),
+  waitingFor: z.string().nullable(),
+  /** The lifecycle node that the project is at. */
+  node: z.string().nullable(),
+  folder: z.string().nullable(),
+  planFile: z.string().nullable(),
+  repos: z.array(z.object({ name: z.string(), path: z.string(), defaultBranch: z.string() })),
+  model: ModelChoice.nullable(),
+  engineer: z.string(),
+  /** What is not real here, in words to show beside the project: the fake model, the simulator. */
+  simulated: z.array(z.string()),
+  prd: Prd.extend({ revision: z.int(), path: z.string().nullable() }).nullable(),
+  milestones: z.array(Milestone.extend({ finished: z.boolean() })),
+  taskCounts: z.record(TaskStatus, z.int()),
+  openQuestions: z.int(),
+  spentUsd: z.number(),
+  /** Tokens of models with no known price, which `spentUsd` leaves out. */
+  unpricedTokens: z.int(),
+  budgetUsd: z.number(),
+  createdAt: z.string(),
+});
+export type ProjectView = z.infer<typeof ProjectView>;
+
+export const TaskView = z.object({
+  id: z.string(),
+  project: z.string(),
+  title: z.string(),
+  /** Its place in the plan. */
+  order: z.int(),
+  status: TaskStatus,
+  stage: TaskStage.nullable(),
+  waitingFor: z.string().nullable(),
+  dependsOn: z.array(z.string()),
+  attempts: z.int(),
+  notes: z.array(z.object({ text: z.string(), author: z.string(), time: z.string() })),
+  branch: z.string().nullable(),
+  /** The branches that its work lands on, in order. */
+  targets: z.array(z.string()),
+  spec: TaskSpec,
+  agent: z.string().nullable(),
+  simulated: z.boolean(),
+  workspace: z.string().nullable(),
+  session: z.string().nullable(),
+  summary: z.string(),
+  reviews: z.array(Review),
+  verification: z.object({ outcome: z.string(), output: z.string() }).nullable(),
+  /** The commit that landed it. */
+  commit: z.string().nullable(),
+  spentUsd: z.number(),
+  startedAt: z.string().nullable(),
+  completedAt: z.string().nullable(),
+});
+export type TaskView = z.infer<typeof TaskView>;
+
+export const QuestionView = z.object({
+  id: z.string(),
+  project: z.string(),
+  type: QuestionType,
+  text: z.string(),
+  choices: z.array(z.string()),
+  task: z.string().nullable(),
+  /** Markdown to read before answering: the PRD or the plan under approval. */
+  document: z.string().nullable(),
+  askedBy: z.string(),
+  askedAt: z.string(),
+  status: z.enum(['open', 'answered', 'withdrawn']),
+  answer: z.string().nullable(),
+  answeredBy: z.string().nullable(),
+});
+export type QuestionView = z.infer<typeof QuestionView>;
+
+export const MessageView = z.object({
+  /** The id of the event that posted it. */
+  id: z.string(),
+  project: z.string(),
+  author: Author,
+  /** Markdown. */
+  text: z.string(),
+  question: z.string().nullable(),
+  time: z.string(),
+});
+export type MessageView = z.infer<typeof MessageView>;
+
+export const EventView = z.object({
+  position: z.int(),
+  /** `<position>.<index in its commit>` */
+  id: z.string(),
+  aggregate: z.string(),
+  type: z.string(),
+  version: z.int(),
+  time: z.string(),
+  actor: Actor,
+  /** The event behind it, or else the key of the command. */
+  causedBy: z.string(),
+  data: z.unknown(),
+});
+export type EventView = z.infer<typeof EventView>;
+
+export const WorkflowView = z.object({
+  graph: z.object({ name: z.string(), version: z.int() }).nullable(),
+  node: z.string().nullable(),
+  /** The last 200 nodes entered. */
+  path: z.array(z.string()),
+});
+export type WorkflowView = z.infer<typeof WorkflowView>;
+
+const Spend = z.object({
+  calls: z.int(),
+  tokens: Tokens,
+  /** What the priced calls cost. */
+  usd: z.number(),
+  unpricedTokens: z.int(),
+});
+
+export const CostView = z.object({
+  project: z.string(),
+  budgetUsd: z.number(),
+  budgetTokens: z.int(),
+  total: Spend,
+  /** `task` is null for the Product Owner's own work. */
+  byTask: z.array(Spend.extend({ task: z.string().nullable() })),
+  byModel: z.array(Spend.extend({ model: z.string() })),
+});
+export type CostView = z.infer<typeof CostView>;
+
+export const DraftView = z.object({
+  id: z.string(),
+  status: z.enum(['writing', 'written', 'failed']),
+  draft: Draft.nullable(),
+  problem: z.string().nullable(),
+});
+export type DraftView = z.infer<typeof DraftView>;

@@ -1,0 +1,184 @@
+import { z } from 'zod';
+import { AskedQuestion, commandCatalogue as commands, PlanEdits } from '../commands.ts';
+import { Text } from '../conversation.ts';
+import { Graph } from '../graph.ts';
+import { DraftRequest } from '../jobs/model.ts';
+import { TaskStatus } from '../planning.ts';
+import { ProjectSettings, Provider, RepoSource } from '../settings.ts';
+import { TranscriptEntry } from '../transcript.ts';
+import {
+  CostView,
+  DraftView,
+  EventView,
+  MessageView,
+  ProjectView,
+  QuestionView,
+  TaskView,
+  WorkflowView,
+} from './resources.ts';
+
+export interface Route {
+  method: 'GET' | 'POST' | 'PUT';
+  path: string;
+  summary: string;
+  query?: z.ZodObject;
+  body?: z.ZodType;
+  /** For a stream of server-sent events, the schema of each one's data. */
+  response: z.ZodType;
+  stream?: true;
+  /** Open to an agent's token, within its own project. */
+  agents?: true;
+}
+
+/** An RFC 9457 problem document. */
+export const Problem = z.object({
+  type: z.string(),
+  title: z.string(),
+  status: z.int(),
+  detail: z.string(),
+});
+export type Problem = z.infer<typeof Problem>;
+
+const Read = z.object({
+  after: z.coerce.number().int().nonnegative().optional().describe('Include this position.'),
+});
+const List = Read.extend({
+  cursor: z.string().max(500).optional(),
+  limit: z.coerce.number().int().min(1).max(5000).default(100),
+});
+const Stream = Read.extend({
+  follow: z.enum(['true', 'false']).default('true').describe('false ends at the present.'),
+  from: z.enum(['start', 'now']).default('start').describe('Last-Event-ID overrides this.'),
+});
+const Questions = List.extend({ status: z.enum(['open', 'all']).default('open') });
+
+const page = <T extends z.ZodType>(item: T) =>
+  z.object({ items: z.array(item), next: z.string().nullable() });
+
+const Written = z.object({ position: z.int() });
+
+/** How a caller wants a project run. What it leaves out comes from the server's own settings. */
+const setUp = {
+  provider: Provider.optional(),
+  model: z.string().min(1).optional(),
+  settings: ProjectSettings.omit({ model: true }).optional(),
+  repos: z.array(RepoSource).max(100).optional(),
+  guidance: z.string().max(200_000).optional(),
+};
+const warnings = z.array(z.string());
+
+const read = <Q extends z.ZodObject, R extends z.ZodType>(
+  path: string,
+  summary: string,
+  query: Q,
+  response: R,
+) => ({ method: 'GET', path, summary, query, response }) as const;
+
+const write = <B extends z.ZodType>(path: string, summary: string, body: B) =>
+  ({ method: 'POST', path, summary, body, response: Written }) as const;
+
+const forAgents = <R extends Route>(route: R) => ({ ...route, agents: true }) as const;
+const streamed = <R extends Route>(route: R) => ({ ...route, stream: true }) as const;
+
+const project = '/api/projects/:id';
+const task = `${project}/tasks/:task`;
+const None = z.object({});
+
+/** The HTTP API. ingress serves the writes, projection the reads, and clients are typed from it. */
+export const routes = {
+  listProjects: read('/api/projects', 'List projects', List, page(ProjectView)),
+  startProject: {
+    ...write(
+      '/api/projects',
+      'Start a project from an idea, or find or start the one for a plan file',
+      z
+        .object({
+          message: Text.optional(),
+          name: z.string().trim().min(1).max(200).optional(),
+          graph: Graph.optional(),
+          planFile: z.string().optional().describe('A real path. One file is one project.'),
+          ...setUp,
+        })
+        .refine((body) => body.message ?? body.planFile, 'Give a message that describes the idea'),
+    ),
+    response: ProjectView.extend({ ...Written.shape, warnings }),
+  },
+  getProject: forAgents(read(project, 'Read a project', Read, ProjectView)),
+  configure: {
+    ...write(
+      `${project}/settings`,
+      'Replace the settings, repos and guidance',
+      z.object({ ...setUp, needs: z.array(z.string()).optional().describe('Agents to check.') }),
+    ),
+    method: 'PUT',
+    response: Written.extend({ warnings }),
+  },
+  editPlan: write(`${project}/plan`, 'Apply the edits of a plan file', PlanEdits),
+  pause: write(`${project}/pause`, 'End running work and start no more', None),
+  resume: write(`${project}/resume`, 'Carry on after a pause', None),
+  setBudget: write(`${project}/budget`, 'Set the budgets', commands.SetBudget),
+  getCost: read(`${project}/cost`, 'Read what was spent', Read, CostView),
+  getWorkflow: read(`${project}/workflow`, 'Read the lifecycle run', Read, WorkflowView),
+
+  listMessages: read(`${project}/messages`, 'List the conversation', List, page(MessageView)),
+  say: write(`${project}/messages`, 'Talk to the Product Owner', commands.Say),
+  requestDraft: {
+    ...write(`${project}/drafts`, 'Have the Product Owner draft a plan file', DraftRequest),
+    response: Written.extend({ draft: z.string() }),
+  },
+  getDraft: read(`${project}/drafts/:draft`, 'Read a draft', Read, DraftView),
+
+  listTasks: forAgents(
+    read(
+      `${project}/tasks`,
+      'List tasks, in the order of the plan',
+      List.extend({ status: TaskStatus.optional() }),
+      page(TaskView),
+    ),
+  ),
+  getTask: forAgents(read(task, 'Read a task', Read, TaskView)),
+  assignTask: write(`${task}/assign`, 'Assign a task', commands.AssignTask.omit({ task: true })),
+  finishTask: forAgents(
+    write(`${task}/done`, 'Hand work in', commands.FinishTask.omit({ task: true })),
+  ),
+  blockTask: forAgents(
+    write(`${task}/block`, 'Block a task', commands.BlockTask.omit({ task: true })),
+  ),
+  addNote: forAgents(write(`${task}/notes`, 'Add a note', commands.AddNote.omit({ task: true }))),
+  resetTask: write(`${task}/reset`, 'Queue a task again, keeping its branch', None),
+  cancelTask: write(`${task}/cancel`, 'Cancel a task, keeping its branch', None),
+  revertTask: write(`${task}/revert`, 'Undo a merged task through the merge queue', None),
+  streamTranscript: streamed(
+    read(`${task}/transcript`, 'Stream what agents and checks printed', Stream, TranscriptEntry),
+  ),
+
+  listAllQuestions: read('/api/questions', 'List all questions', Questions, page(QuestionView)),
+  listQuestions: forAgents(
+    read(`${project}/questions`, 'List questions', Questions, page(QuestionView)),
+  ),
+  getQuestion: forAgents(
+    read(`${project}/questions/:question`, 'Read a question', Read, QuestionView),
+  ),
+  ask: forAgents({
+    ...write(`${project}/questions`, 'Ask a person', AskedQuestion),
+    response: Written.extend({ question: z.string() }),
+  }),
+  answer: write(
+    `${project}/questions/:question/answer`,
+    'Answer a question',
+    commands.Answer.omit({ question: true }),
+  ),
+
+  streamEvents: forAgents(
+    streamed(read(`${project}/events`, "Stream a project's events", Stream, EventView)),
+  ),
+  streamAllEvents: streamed(read('/api/events', 'Stream all events', Stream, EventView)),
+
+  rebuild: {
+    ...write('/api/rebuild', 'Drop the read models and rebuild them from the log', None),
+    response: Written.extend({ events: z.int() }),
+  },
+} as const satisfies Record<string, Route>;
+
+export type Routes = typeof routes;
+export type RouteName = keyof Routes;

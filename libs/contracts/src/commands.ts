@@ -1,0 +1,160 @@
+import { z } from 'zod';
+import { Text } from './conversation.ts';
+import { Change, Return } from './delivery.ts';
+import { Failure } from './failure.ts';
+import { Graph } from './graph.ts';
+import { JobType } from './jobs/catalogue.ts';
+import { DraftRequest } from './jobs/model.ts';
+import { Actor, Aggregate, CommitId, ProjectId, TaskId, Time } from './names.ts';
+import { MAX_TASKS, TaskSpec, TaskStatus } from './planning.ts';
+import { ProjectSettings, RepoSource } from './settings.ts';
+import { Usage } from './spend.ts';
+
+/** Something outside the project that stops some of its work. */
+export const Hold = z.object({
+  kind: z.enum(['daily_budget', 'limit', 'credential']),
+  /** Unset holds every provider. */
+  provider: z.string().optional(),
+  message: z.string(),
+  until: Time.optional(),
+});
+export type Hold = z.infer<typeof Hold>;
+
+/** What changed in a plan file since it was last imported. */
+export const PlanEdits = z.object({
+  /** New and changed tasks. */
+  tasks: z.array(TaskSpec).max(MAX_TASKS).default([]),
+  /** Tasks that left the file. Unfinished ones are cancelled, and keep their branches. */
+  removed: z.array(TaskId).default([]),
+  /** Applied only where the task is new (`from` is null) or still `from`: the log wins a conflict. */
+  statuses: z
+    .array(z.object({ task: TaskId, from: TaskStatus.nullable(), to: TaskStatus }))
+    .default([]),
+  /** A note that the task already has is passed over. */
+  notes: z.array(z.object({ task: TaskId, text: Text })).default([]),
+});
+export type PlanEdits = z.infer<typeof PlanEdits>;
+
+export const AskedQuestion = z.object({
+  /** Who is asking. */
+  agent: z.string().min(1).max(200),
+  text: Text,
+  task: z.string().optional(),
+  type: z.enum(['yes_no', 'choice', 'open']).default('open'),
+  choices: z.array(z.string().trim().min(1).max(500)).max(50).default([]),
+  onYes: TaskStatus.optional(),
+  onNo: TaskStatus.optional(),
+  /** The asker stays to read the answer, so it need not be told again. */
+  wait: z.boolean().default(false),
+});
+
+const task = { task: z.string() };
+
+/** Requests. They live only in INBOX; what they bring about is recorded as events. */
+export const commandCatalogue = {
+  // People, to a project
+  StartProject: z.object({
+    name: z.string().trim().min(1).max(200),
+    /** With an idea, the Product Owner's lifecycle runs. */
+    idea: Text.optional(),
+    graph: Graph.optional(),
+    /** Where the plan is kept as files. */
+    folder: z.string().optional(),
+    planFile: z.string().optional(),
+    guidance: z.string().default(''),
+    repos: z.array(RepoSource),
+    settings: ProjectSettings,
+  }),
+  Configure: z.object({
+    settings: ProjectSettings,
+    repos: z.array(RepoSource),
+    guidance: z.string(),
+  }),
+  EditPlan: PlanEdits,
+  RequestDraft: DraftRequest.extend({ draft: z.string() }),
+  Say: z.object({ text: Text }),
+  Pause: z.object({}),
+  Resume: z.object({}),
+  SetBudget: z.object({
+    budgetUsd: z.number().nonnegative().optional(),
+    budgetTokens: z.int().nonnegative().optional(),
+    dailyBudgetUsd: z.number().nonnegative().optional(),
+  }),
+  Answer: z.object({ question: z.string(), text: Text }),
+  AssignTask: z.object({ ...task, agent: z.string().trim().min(1).max(200) }),
+  ResetTask: z.object(task),
+  CancelTask: z.object(task),
+  RevertTask: z.object(task),
+
+  // People and agents, to a project
+  FinishTask: z.object({ ...task, summary: Text.optional() }),
+  BlockTask: z.object({ ...task, reason: Text.optional() }),
+  AddNote: z.object({ ...task, text: Text }),
+  Ask: AskedQuestion.extend({ question: z.string() }),
+
+  // Workers, to the aggregate that asked
+  ReportResult: z.object({ job: z.string(), type: JobType, result: z.unknown() }),
+  ReportFailure: z.object({ job: z.string(), failure: Failure }),
+  /** Counted even when its job has ended: the money was spent. */
+  ReportUsage: z.object({ job: z.string(), task: z.string().optional(), usage: Usage }),
+  /** A turn has an agent slot, and has begun. */
+  ReportStart: z.object({ job: z.string() }),
+  /** A running job is waiting for something that only a person can move. */
+  ReportObstacle: z.object({ job: z.string(), reason: z.string() }),
+  PostNotice: z.object({ text: z.string() }),
+
+  // A project and a merge queue, to each other
+  EnqueueChange: z.object({ change: Change }),
+  WithdrawChange: z.object({ change: z.string() }),
+  NoteChangeLanded: z.object({
+    change: z.string(),
+    commit: CommitId,
+    path: z.string().optional(),
+    flaky: z.boolean(),
+  }),
+  NoteChangeReturned: Return.extend({ change: z.string() }),
+  NoteChangeWithdrawn: z.object({ change: z.string() }),
+  NoteChangeWaiting: z.object({ change: z.string(), reason: z.string() }),
+
+  // A project and its owner's account, to each other
+  JoinAccount: z.object({ project: ProjectId, timezone: z.string(), dailyBudgetUsd: z.number() }),
+  RaiseDailyBudget: z.object({ usd: z.number() }),
+  ChargeAccount: z.object({ project: ProjectId, usd: z.number() }),
+  HoldProvider: z.object({ hold: Hold }),
+  /** `revision` orders these, as they may arrive out of order. */
+  NoteHolds: z.object({ revision: z.int(), holds: z.array(Hold) }),
+  NoteWarning: z.object({ text: z.string() }),
+} as const;
+
+export type CommandType = keyof typeof commandCatalogue;
+export type CommandData<T extends CommandType> = z.infer<(typeof commandCatalogue)[T]>;
+export type Command<T extends CommandType = CommandType> = {
+  [K in T]: { type: K; data: CommandData<K> };
+}[T];
+
+const CommandType = z.enum(Object.keys(commandCatalogue) as [CommandType, ...CommandType[]]);
+
+/** A command on its way through INBOX. */
+export interface Envelope {
+  /** The same key takes effect once. */
+  key: string;
+  aggregate: string;
+  actor: Actor;
+  /** The event behind it, where there is one. */
+  causedBy?: string;
+  command: Command;
+}
+
+const RawEnvelope = z.object({
+  key: z.string().min(1).max(500),
+  aggregate: Aggregate,
+  actor: Actor,
+  causedBy: z.string().optional(),
+  command: z.object({ type: CommandType, data: z.unknown() }),
+});
+
+export function readEnvelope(value: unknown): Envelope {
+  const { command, ...envelope } = RawEnvelope.parse(value);
+  const data = commandCatalogue[command.type].parse(command.data);
+  return { ...envelope, command: { type: command.type, data } as Command };
+}

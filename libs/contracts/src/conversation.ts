@@ -1,0 +1,23 @@
+import { z } from 'zod';
+
+/** In characters. Far above a pasted specification, and far below a model's context. */
+export const MAX_TEXT = 100_000;
+export const Text = z
+  .string()
+  .trim()
+  .min(1, 'Write something')
+  .max(MAX_TEXT, `Keep it within ${MAX_TEXT} characters`);
+
+export const Author = z.enum(['owner', 'product-owner', 'bloom']);
+export type Author = z.infer<typeof Author>;
+
+/** One message of a conversation, as a model is shown it. */
+export const Remark = z.object({ author: Author, text: z.string() });
+export type Remark = z.infer<typeof Remark>;
+
+export const QuestionType = z.enum(['yes_no', 'choice', 'open', 'approval', 'permission']);
+export type QuestionType = z.infer<typeof QuestionType>;
+
+/** How much a notice matters, so that a channel can leave out the small ones. */
+export const NoticeLevel = z.enum(['progress', 'milestone', 'warning']);
+export type NoticeLevel = z.infer<typeof NoticeLevel>;

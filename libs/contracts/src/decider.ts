@@ -1,0 +1,29 @@
+import type { Command } from './commands.ts';
+import type { Event } from './events/catalogue.ts';
+import type { Refusal } from './failure.ts';
+import type { JobOrder } from './jobs/catalogue.ts';
+import type { Actor } from './names.ts';
+
+export interface Input {
+  command: Command;
+  actor: Actor;
+  now: string;
+}
+
+/** What an event asks of the world outside its aggregate. */
+export type Effect =
+  | { kind: 'job'; id?: string; order: JobOrder; notBefore?: string }
+  | { kind: 'cancel'; job: string }
+  | { kind: 'command'; aggregate: string; command: Command };
+
+/** The rules of one kind of aggregate. Every function is pure, and every state is plain JSON. */
+export interface Decider<State> {
+  initialState(id: string): State;
+  evolve(state: State, event: Event, time: string): State;
+  decide(state: State, input: Input): Event[] | Refusal;
+  /**
+   * `state` includes `event`, and may include later ones, so that what is no longer wanted is not
+   * asked for. Effects may arrive twice, and in any order.
+   */
+  effects(state: State, event: Event): Effect[];
+}

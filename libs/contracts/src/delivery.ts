@@ -1,0 +1,79 @@
+import { z } from 'zod';
+import { BranchName, CommitId, ProjectId } from './names.ts';
+import { Checks, Repo } from './settings.ts';
+
+export const Workspace = z.object({
+  /** Unique in this Bloom, and safe as a folder's name. */
+  id: z.string(),
+  host: z.string(),
+  path: z.string(),
+  /** The branch checked out in it, and the one in the repo that its work is imported to. */
+  branch: BranchName,
+  /** The repo's object folder, which the workspace borrows and its sandbox must be able to read. */
+  objects: z.string(),
+  /** The commit that it was cut at. */
+  base: CommitId,
+  /** Ignored `.env*` files copied from the owner's checkout. They must never be committed. */
+  copied: z.array(z.string()),
+});
+export type Workspace = z.infer<typeof Workspace>;
+
+/** Content in the object store. */
+export const BlobRef = z.object({ name: z.string(), size: z.int() });
+export type BlobRef = z.infer<typeof BlobRef>;
+
+export const ChangeContent = z.discriminatedUnion('kind', [
+  /** Lands as a merge commit whose second parent is `head`. */
+  z.object({ kind: z.literal('work'), head: CommitId }),
+  /** Lands as a plain commit, at `otherPath` if `path` is taken. Neither verified nor reviewed. */
+  z.object({
+    kind: z.literal('document'),
+    path: z.string(),
+    otherPath: z.string().optional(),
+    text: z.string(),
+  }),
+  /** Lands as a plain commit that undoes what `commit` brought to its first parent. */
+  z.object({ kind: z.literal('revert'), commit: CommitId }),
+]);
+export type ChangeContent = z.infer<typeof ChangeContent>;
+
+/** Something offered for merging. Offering it again after rework makes a new change. */
+export const Change = z.object({
+  /** Written to the commit as `Bloom-Change`, by which a repeated job finds that it has landed. */
+  id: z.string(),
+  project: ProjectId,
+  task: z.string().optional(),
+  repo: Repo,
+  target: BranchName,
+  /** Where `target` starts if it does not exist. */
+  base: BranchName,
+  content: ChangeContent,
+  subject: z.string(),
+  body: z.string(),
+  requirements: z.array(z.string()),
+  checks: Checks.nullable(),
+});
+export type Change = z.infer<typeof Change>;
+
+export const Verification = z.object({
+  commit: CommitId,
+  tree: CommitId,
+  /** `flaky`: it failed, then passed on the same tree. `empty`: a base with no code to verify. */
+  outcome: z.enum(['passed', 'flaky', 'failed', 'empty']),
+  /** This tree had already passed these checks, so nothing ran. */
+  remembered: z.boolean(),
+  /** The end of what a failing run printed: at most 8,000 characters, redacted. */
+  output: z.string(),
+  /** It failed, and so does the base that it was built on. */
+  baseRed: z.boolean(),
+});
+export type Verification = z.infer<typeof Verification>;
+
+/** Why the merge queue gave a change back. */
+export const Return = z.object({
+  reason: z.enum(['conflict', 'verify_failed', 'base_red', 'trouble']),
+  evidence: z.string(),
+  /** The target's head, for the agent to merge in. */
+  targetHead: CommitId.optional(),
+});
+export type Return = z.infer<typeof Return>;

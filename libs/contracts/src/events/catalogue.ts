@@ -1,0 +1,121 @@
+import { z } from 'zod';
+import type { EventView } from '../api/resources.ts';
+import { Actor, Aggregate, Time } from '../names.ts';
+import { accountEvents } from './account.ts';
+import { type EventDefinition, upcast, versionOf } from './definition.ts';
+import { jobEvents } from './job.ts';
+import { mergeQueueEvents } from './merge-queue.ts';
+import {
+  budgetEvents,
+  conversationEvents,
+  lifecycleEvents,
+  planEvents,
+  projectEvents,
+} from './project.ts';
+import { attemptEvents, changeEvents, taskEvents } from './task.ts';
+
+export { type EventDefinition, versionOf };
+
+/** Every event, under the heading that it has in the reference. */
+export const eventGroups = {
+  Projects: projectEvents,
+  Conversation: conversationEvents,
+  Lifecycle: lifecycleEvents,
+  Plans: planEvents,
+  Tasks: taskEvents,
+  Attempts: attemptEvents,
+  Changes: changeEvents,
+  Budgets: budgetEvents,
+  Jobs: jobEvents,
+  'Merge queues': mergeQueueEvents,
+  Accounts: accountEvents,
+} satisfies Record<string, Record<string, EventDefinition>>;
+
+type Groups = typeof eventGroups;
+type EventsOf<Group> =
+  Group extends Record<string, EventDefinition>
+    ? { [T in keyof Group]: { type: T; data: z.infer<Group[T]['schema']> } }[keyof Group]
+    : never;
+
+export type Event = EventsOf<Groups[keyof Groups]>;
+export type EventType = Event['type'];
+export type EventOf<T extends EventType> = Extract<Event, { type: T }>;
+export type EventData<T extends EventType> = EventOf<T>['data'];
+
+const definitions = new Map<string, EventDefinition>(
+  Object.values(eventGroups).flatMap((group) => Object.entries<EventDefinition>(group)),
+);
+
+const COMMIT_FORMAT = 1;
+
+/** One message of LOG: the events of one decision. */
+export interface Commit {
+  /** Its sequence in LOG. */
+  position: number;
+  aggregate: string;
+  /** The key of the command that was decided. */
+  key: string;
+  time: string;
+  actor: Actor;
+  causedBy?: string;
+  events: Event[];
+}
+
+const StoredCommit = z.object({
+  format: z.int(),
+  aggregate: Aggregate,
+  key: z.string(),
+  time: Time,
+  actor: Actor,
+  causedBy: z.string().optional(),
+  events: z.array(z.object({ type: z.string(), version: z.int().positive(), data: z.unknown() })),
+});
+
+export class NewerLogError extends Error {
+  constructor(what: string) {
+    super(`The log holds ${what}, which a newer Bloom wrote. Upgrade Bloom to read it.`);
+    this.name = 'NewerLogError';
+  }
+}
+
+function definitionOf(type: string): EventDefinition {
+  const definition = definitions.get(type);
+  if (!definition) throw new NewerLogError(`the event ${type}`);
+  return definition;
+}
+
+/** Validates as it goes, so that nothing is written that could not be read. */
+export function writeCommit(commit: Omit<Commit, 'position'>): z.infer<typeof StoredCommit> {
+  const events = commit.events.map(({ type, data }) => {
+    const definition = definitionOf(type);
+    return { type, version: versionOf(definition), data: definition.schema.parse(data) };
+  });
+  return { format: COMMIT_FORMAT, ...commit, events };
+}
+
+export function readCommit(position: number, stored: unknown): Commit {
+  const { format, events, ...commit } = StoredCommit.parse(stored);
+  if (format > COMMIT_FORMAT) throw new NewerLogError(`commit format ${format}`);
+  const read = events.map(({ type, version, data }) => {
+    const definition = definitionOf(type);
+    if (version > versionOf(definition)) throw new NewerLogError(`version ${version} of ${type}`);
+    return { type, data: upcast(definition, version, data) } as Event;
+  });
+  return { position, ...commit, events: read };
+}
+
+export const eventId = (commit: Commit, index: number) => `${commit.position}.${index}`;
+
+export function eventViews(commit: Commit): EventView[] {
+  return commit.events.map(({ type, data }, index) => ({
+    position: commit.position,
+    id: eventId(commit, index),
+    aggregate: commit.aggregate,
+    type,
+    version: versionOf(definitionOf(type)),
+    time: commit.time,
+    actor: commit.actor,
+    causedBy: commit.causedBy ?? commit.key,
+    data,
+  }));
+}

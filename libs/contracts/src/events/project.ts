@@ -1,0 +1,139 @@
+import { z } from 'zod';
+import { commandCatalogue, Hold } from '../commands.ts';
+import { Author, NoticeLevel, QuestionType } from '../conversation.ts';
+import { Verification } from '../delivery.ts';
+import { Graph, Writes } from '../graph.ts';
+import { Draft, DraftRequest } from '../jobs/model.ts';
+import { Milestone, Prd, TaskSpec } from '../planning.ts';
+import { RepoLocation } from '../settings.ts';
+import { Usage } from '../spend.ts';
+import { event } from './definition.ts';
+import { QuestionPurpose } from './purposes.ts';
+
+const repo = { repo: z.string() };
+const branch = { ...repo, branch: z.string() };
+const question = { question: z.string() };
+const draft = { draft: z.string() };
+
+export const projectEvents = {
+  ProjectStarted: event('A project began, with the settings that it runs under.', {
+    ...commandCatalogue.StartProject.omit({ graph: true }).shape,
+    owner: z.string(),
+  }),
+  ProjectConfigured: event(
+    'Its settings, repos or guidance changed.',
+    commandCatalogue.Configure.shape,
+  ),
+  ProjectPaused: event('Running work ends, and none starts.', {}),
+  ProjectResumed: event('Work goes on after a pause.', {}),
+  RepoOpened: event('A repo was found, cloned or made.', { ...repo, location: RepoLocation }),
+  ChecksAdopted: event("The plan's commands became those of a repo that had none.", {
+    ...repo,
+    setup: z.string().optional(),
+    verify: z.string().optional(),
+  }),
+  BaseDoubted: event('What is known of a branch is out of date; it is verified again.', branch),
+  BaseChecked: event('A branch that tasks start from was verified.', {
+    ...branch,
+    verification: Verification,
+  }),
+  BranchPushed: event('A branch was pushed.', {
+    ...branch,
+    commit: z.string(),
+    remote: z.string(),
+  }),
+};
+
+export const conversationEvents = {
+  MessagePosted: event("Something was said in the project's conversation.", {
+    author: Author,
+    text: z.string(),
+    question: z.string().optional(),
+    /** The Product Owner has yet to take it into account. */
+    unheard: z.boolean().optional(),
+  }),
+  MessagesHeard: event("The Product Owner took up the owner's oldest unheard messages.", {
+    count: z.int(),
+  }),
+  NoticeRaised: event('The notifier is to tell the owner something.', {
+    level: NoticeLevel,
+    text: z.string(),
+  }),
+  QuestionAsked: event('Something waits for a person.', {
+    ...question,
+    type: QuestionType,
+    text: z.string(),
+    choices: z.array(z.string()),
+    task: z.string().optional(),
+    document: z.string().optional(),
+    askedBy: z.string(),
+    purpose: QuestionPurpose,
+  }),
+  QuestionAnswered: event('A person answered.', {
+    ...question,
+    answer: z.string(),
+    by: z.string(),
+  }),
+  QuestionWithdrawn: event('A question no longer needs an answer.', question),
+};
+
+export const lifecycleEvents = {
+  RunStarted: event('The lifecycle began. The run keeps this graph to its end.', {
+    graph: Graph,
+    writes: Writes,
+  }),
+  NodeEntered: event('The run reached a node.', { node: z.string() }),
+  ItemFinished: event('A mapped node finished one item of its list.', {
+    item: z.int(),
+    writes: Writes,
+  }),
+  NodeFinished: event('A node finished, and wrote to its channels.', {
+    node: z.string(),
+    writes: Writes,
+  }),
+  RunEnded: event('The run reached its end or, with a `fault`, could not go on.', {
+    fault: z.string().optional(),
+  }),
+};
+
+export const planEvents = {
+  PrdApproved: event('A revision of the PRD was frozen.', { revision: z.int(), prd: Prd }),
+  PlanApproved: event('A plan was adopted.', {
+    summary: z.string(),
+    milestones: z.array(Milestone),
+  }),
+  TasksPlanned: event('Tasks were added, or what they ask for changed.', {
+    tasks: z.array(TaskSpec),
+  }),
+  MilestoneFinished: event('Every task of a milestone is done or cancelled.', {
+    milestone: z.string(),
+  }),
+  DraftRequested: event('The Product Owner was asked to draft a plan file.', {
+    ...draft,
+    request: DraftRequest,
+  }),
+  DraftRepoSurveyed: event('A repo was read for a draft.', {
+    ...draft,
+    ...repo,
+    survey: z.string(),
+  }),
+  DraftWritten: event('The Product Owner wrote a draft.', { ...draft, result: Draft }),
+  DraftFailed: event('A draft could not be written.', { ...draft, problem: z.string() }),
+};
+
+export const budgetEvents = {
+  SpendRecorded: event('A model was called. `usd` is null where its price is unknown.', {
+    task: z.string().optional(),
+    usage: Usage,
+    usd: z.number().nullable(),
+  }),
+  BudgetSet: event('The owner changed a budget.', commandCatalogue.SetBudget.shape),
+  BudgetWarned: event('The project has used 80% of its budget.', {}),
+  HoldPlaced: event('A limit, a refused key or the daily budget stops some work.', {
+    hold: Hold,
+    /** This project found it, so its owner's other projects are told. */
+    found: z.boolean(),
+  }),
+  HoldLifted: event('That work may go on.', Hold.pick({ kind: true, provider: true }).shape),
+  HoldsNoted: event("The project caught up with its account's holds.", { revision: z.int() }),
+};

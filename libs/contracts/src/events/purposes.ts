@@ -1,0 +1,48 @@
+import { z } from 'zod';
+import { Permission } from '../jobs/workspace.ts';
+import { TaskStatus } from '../planning.ts';
+
+const kind = <K extends string, S extends z.ZodRawShape>(name: K, shape: S) =>
+  z.object({ kind: z.literal(name), ...shape });
+
+const task = { task: z.string() };
+const branch = { repo: z.string(), branch: z.string() };
+
+/** What a job is for. Each purpose has at most one job at a time. */
+export const JobPurpose = z.discriminatedUnion('kind', [
+  kind('repo', { repo: z.string() }),
+  kind('node', { item: z.int() }),
+  kind('task', task),
+  kind('tidy', task),
+  kind('base', branch),
+  kind('push', branch),
+  kind('reply', {}),
+  kind('draft', { draft: z.string() }),
+  kind('wake', { at: z.string() }),
+  kind('batch', {}),
+]);
+export type JobPurpose = z.infer<typeof JobPurpose>;
+
+/** Why a question was asked, which decides what its answer does. */
+export const QuestionPurpose = z.discriminatedUnion('kind', [
+  kind('lifecycle', {}),
+  kind('trouble', { job: JobPurpose }),
+  kind('stuck', task),
+  kind('sign_off', task),
+  kind('sign_off_reason', task),
+  kind('checkpoint', task),
+  kind('permission', { ...task, permission: Permission }),
+  kind('asked', {
+    byAgent: z.boolean(),
+    /** The turn that is waiting to read the answer. */
+    listener: z.string().optional(),
+    onYes: TaskStatus.optional(),
+    onNo: TaskStatus.optional(),
+  }),
+  kind('budget', {}),
+  kind('daily_budget', {}),
+  kind('credential', { provider: z.string() }),
+  kind('red_base', branch),
+  kind('document', {}),
+]);
+export type QuestionPurpose = z.infer<typeof QuestionPurpose>;

@@ -1,0 +1,116 @@
+import { z } from 'zod';
+import { Change, Return, Verification, Workspace } from '../delivery.ts';
+import { ImportedWork } from '../jobs/git.ts';
+import { Feedback, Permission, TurnResult } from '../jobs/workspace.ts';
+import { CommitId } from '../names.ts';
+import { Review } from '../planning.ts';
+import { event } from './definition.ts';
+
+const task = { task: z.string() };
+const change = { change: z.string() };
+
+export const taskEvents = {
+  TaskAssigned: event('A person chose who does a task.', { ...task, agent: z.string() }),
+  TaskStarted: event('A ready task was taken up. `agent` is null where a person did the work.', {
+    ...task,
+    agent: z.string().nullable(),
+  }),
+  TaskBlocked: event('A task needs a person.', { ...task, reason: z.string() }),
+  TaskReset: event('A task was queued again, keeping its branch.', task),
+  TaskCancelled: event('A task was given up, keeping its branch.', task),
+  TaskDone: event('A task was delivered or, where there was nothing to deliver, declared done.', {
+    ...task,
+    how: z.enum(['merged', 'nothing_to_merge', 'declared']),
+  }),
+  NoteAdded: event('Someone left a note on a task.', {
+    ...task,
+    text: z.string(),
+    author: z.string(),
+  }),
+  RevertRequested: event('A task was made to undo another.', {
+    ...task,
+    reverts: z.string(),
+    commit: CommitId,
+  }),
+};
+
+export const attemptEvents = {
+  AttemptStarted: event('An agent was given a try at a task.', { ...task, attempt: z.int() }),
+  WorkspaceCut: event('A task got its workspace.', { ...task, workspace: Workspace }),
+  SetupRan: event("The repo's `setup` ran in a task's workspace.", {
+    ...task,
+    passed: z.boolean(),
+    output: z.string(),
+  }),
+  TurnBegan: event('An agent has a slot, and is at work.', task),
+  DoneClaimed: event('An agent said that it is done. Only delivery makes it so.', {
+    ...task,
+    summary: z.string(),
+  }),
+  TurnEnded: event('An agent stopped, and its work was committed.', {
+    ...task,
+    ...TurnResult.shape,
+  }),
+  StepFinished: event("One of a task's steps is behind it.", { ...task, step: z.string() }),
+  AgentAnswered: event('An agent has an answer to read in its next turn.', {
+    ...task,
+    text: z.string(),
+  }),
+  PermissionAnswered: event('The owner allowed or denied what an agent asked to do.', {
+    ...task,
+    permission: Permission,
+    allowed: z.boolean(),
+  }),
+  WorkHandedIn: event('The work goes on to verification and review.', task),
+  WorkImported: event("The work is on the task's branch in the repo.", {
+    ...task,
+    work: ImportedWork.nullable(),
+  }),
+  WorkVerified: event('`verify` ran on the work.', { ...task, verification: Verification }),
+  WorkReviewed: event('The Product Owner reviewed the work.', {
+    ...task,
+    head: CommitId.nullable(),
+    review: Review,
+  }),
+  ReviewOverruled: event('The owner accepted work that review had not.', {
+    ...task,
+    by: z.string(),
+  }),
+  WorkSignedOff: event('A person approved the work.', { ...task, by: z.string() }),
+  WorkSentBack: event('The task needs another turn. `spends` names the cap that this counts to.', {
+    ...task,
+    feedback: Feedback,
+    spends: z.enum(['attempt', 'round', 'conflict', 'nothing']),
+    mergeIn: CommitId.optional(),
+  }),
+  WorkParked: event('The work fails `verify`, but so does its base. It waits, at no cost.', {
+    ...task,
+    evidence: z.string(),
+  }),
+  WorkUnparked: event('The base is green, so the merge queue can judge the work.', task),
+  WorkspaceRemoved: event("A merged task's folder was removed, unless `kept` says why not.", {
+    ...task,
+    kept: z.string().nullable(),
+  }),
+  BranchesTidied: event("A merged task's branches were deleted.", {
+    ...task,
+    deleted: z.array(z.string()),
+  }),
+};
+
+export const changeEvents = {
+  ChangeOffered: event('A change was sent to the merge queue.', { change: Change }),
+  ChangeWaiting: event('The merge queue cannot move the branch yet.', {
+    ...change,
+    reason: z.string(),
+  }),
+  ChangeRecalled: event('The merge queue was asked to give a change back.', change),
+  ChangeDropped: event('A recalled change left the queue without landing.', change),
+  ChangeReturned: event('The merge queue would not land a change.', { ...change, ...Return.shape }),
+  ChangeLanded: event('A change is on its target.', {
+    ...change,
+    commit: CommitId,
+    path: z.string().optional(),
+    flaky: z.boolean(),
+  }),
+};

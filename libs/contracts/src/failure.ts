@@ -1,0 +1,36 @@
+import { z } from 'zod';
+import { Time } from './names.ts';
+
+/** Why a job gave no result. The kind decides what happens next, and whether an attempt is spent. */
+export const Failure = z.object({
+  /**
+   * - `work`: the agent or the model did it badly. Spends an attempt, or asks the owner.
+   * - `environment`: the network, the disk, a server. Tried again later, for nothing.
+   * - `setup`: trying again cannot help until a person acts, as with a missing program.
+   * - `limit`: the provider's rate or usage limit. That provider pauses until `resetsAt`.
+   * - `credential`: the provider refused the key. That provider stops until the owner says.
+   */
+  kind: z.enum(['work', 'environment', 'setup', 'limit', 'credential']),
+  /** For the owner: what happened and what to do. */
+  message: z.string(),
+  resetsAt: Time.optional(),
+});
+export type Failure = z.infer<typeof Failure>;
+
+/** Ends a job at once with this failure. Any other error is retried with backoff first. */
+export class JobFailure extends Error {
+  readonly failure: Failure;
+
+  constructor(failure: Failure, options?: ErrorOptions) {
+    super(failure.message, options);
+    this.name = 'JobFailure';
+    this.failure = failure;
+  }
+}
+
+/** A decision's "no". It is a returned value, and changes nothing. */
+export const Refusal = z.object({
+  code: z.enum(['not_found', 'invalid', 'conflict', 'forbidden']),
+  message: z.string(),
+});
+export type Refusal = z.infer<typeof Refusal>;

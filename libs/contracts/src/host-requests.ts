@@ -1,0 +1,39 @@
+import { z } from 'zod';
+import { Workspace } from './delivery.ts';
+import { BranchName, CommitId } from './names.ts';
+import { AgentProgram, Provider, Repo } from './settings.ts';
+
+/** What a host answers directly, outside the log, because it is only true now. */
+export const hostRequests = {
+  /** agent-runner: can it run a project with this provider and these agents? */
+  Readiness: {
+    input: z.object({
+      /** `auto` takes the first real provider that is available, and never `fake`. */
+      provider: z.union([Provider, z.literal('auto')]),
+      agents: z.record(z.string(), AgentProgram),
+    }),
+    result: z.object({
+      provider: Provider.nullable(),
+      /** Where `provider` is null: what is missing, and how to set it up or restart Bloom with it. */
+      providerProblem: z.string().nullable(),
+      /** Each names a missing program or sign-in and its remedy, or a required sandbox. */
+      problems: z.array(z.string()),
+      warnings: z.array(z.string()),
+    }),
+  },
+  /** git-worker: the first of `revisions` that exists. Null in a repo with no such commit. */
+  ResolveRevision: {
+    input: z.object({ repo: Repo, revisions: z.array(z.union([CommitId, BranchName])) }),
+    /** `empty`: the tree holds no more than documents, a licence and dotfiles. */
+    result: z.object({ commit: CommitId, tree: CommitId, empty: z.boolean() }).nullable(),
+  },
+  /** git-worker: a fresh workspace at `commit`, replacing any of this id. The caller removes it. */
+  CutCheckout: {
+    input: z.object({ id: z.string().regex(/^[\w-]+$/), repo: Repo, commit: CommitId }),
+    result: Workspace,
+  },
+} as const;
+
+export type HostRequest = keyof typeof hostRequests;
+export type HostInput<R extends HostRequest> = z.infer<(typeof hostRequests)[R]['input']>;
+export type HostResult<R extends HostRequest> = z.infer<(typeof hostRequests)[R]['result']>;

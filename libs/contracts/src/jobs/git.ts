@@ -1,0 +1,110 @@
+import { z } from 'zod';
+import { BlobRef, Change, Workspace } from '../delivery.ts';
+import { BranchName, CommitId } from '../names.ts';
+import { Survey } from '../planning.ts';
+import { Repo, RepoLocation, RepoSource } from '../settings.ts';
+
+export const CandidateEntry = z.discriminatedUnion('outcome', [
+  /** `commit` lands this change on top of the entries built before it. */
+  z.object({
+    outcome: z.literal('built'),
+    change: z.string(),
+    commit: CommitId,
+    path: z.string().optional(),
+  }),
+  /** The target has it already: `commit` landed it, or is the head if someone else merged it. */
+  z.object({
+    outcome: z.literal('landed'),
+    change: z.string(),
+    commit: CommitId,
+    path: z.string().optional(),
+  }),
+  /** It conflicts with the target, or with the entries built before it. */
+  z.object({ outcome: z.literal('conflict'), change: z.string(), files: z.array(z.string()) }),
+]);
+export type CandidateEntry = z.infer<typeof CandidateEntry>;
+
+export const Candidate = z.object({ base: CommitId, entries: z.array(CandidateEntry) });
+export type Candidate = z.infer<typeof Candidate>;
+
+export const ImportedWork = z.object({
+  head: CommitId,
+  /** Where the work parted from the target. The diff runs from here to `head`. */
+  base: CommitId,
+  diff: BlobRef,
+  /** The first 200 paths that differ. */
+  files: z.array(z.string()),
+  /** Why this work must not land, as when one of its commits holds a copied `.env` file. */
+  unsafe: z.string().nullable(),
+});
+export type ImportedWork = z.infer<typeof ImportedWork>;
+
+/** Everything that touches a repo. Each looks before it creates, so a repeat does no harm. */
+export const gitJobs = {
+  OpenRepo: {
+    queue: 'git',
+    input: z.object({ source: RepoSource }),
+    result: RepoLocation,
+  },
+  /** Reads `branch`, or the default branch where that does not exist yet. */
+  SurveyRepo: {
+    queue: 'git',
+    input: z.object({ repo: Repo, branch: BranchName }),
+    result: Survey,
+  },
+  CutWorkspace: {
+    queue: 'git',
+    /** Starts from `branch` if the repo has it, else from `target`, else from `base`. */
+    input: z.object({
+      id: z.string(),
+      repo: Repo,
+      branch: BranchName,
+      target: BranchName,
+      base: BranchName,
+    }),
+    result: Workspace,
+  },
+  ImportWork: {
+    queue: 'git',
+    input: z.object({
+      repo: Repo,
+      branch: BranchName,
+      target: BranchName,
+      base: BranchName,
+      /** Null takes `branch` as it stands in the repo, where a person did the work. */
+      work: z.object({ head: CommitId, bundle: z.string().nullable() }).nullable(),
+      copied: z.array(z.string()),
+    }),
+    /** Null where there is no such branch. */
+    result: z.object({ imported: ImportedWork.nullable() }),
+  },
+  BuildCandidate: {
+    queue: 'git',
+    /** The changes share a repo and a target, and are built in order. */
+    input: z.object({ changes: z.array(Change).min(1) }),
+    result: Candidate,
+  },
+  /** While a checkout is in the way, it reports `ReportObstacle` and waits. */
+  AdvanceBranch: {
+    queue: 'git',
+    input: z.object({ repo: Repo, target: BranchName, from: CommitId, to: CommitId }),
+    /** `advanced` also where `to` is there already. `moved`: the target is no longer at `from`. */
+    result: z.object({ outcome: z.enum(['advanced', 'moved']) }),
+  },
+  PushBranch: {
+    queue: 'git',
+    input: z.object({ repo: Repo, branch: BranchName }),
+    result: z.object({ remote: z.string() }),
+  },
+  /** Deletes each branch that `target` holds whole and nobody has checked out; unpins the workspace. */
+  TidyBranches: {
+    queue: 'git',
+    input: z.object({
+      repo: Repo,
+      workspace: z.string(),
+      branches: z.array(BranchName),
+      target: BranchName,
+    }),
+    result: z.object({ deleted: z.array(z.string()) }),
+  },
+} as const;

@@ -1,0 +1,132 @@
+import { z } from 'zod';
+import { Verification, Workspace } from '../delivery.ts';
+import { BranchName, CommitId } from '../names.ts';
+import { Requirement, TaskSpec } from '../planning.ts';
+import { AgentProgram, Checks, Repo } from '../settings.ts';
+
+/** Why an agent is being asked again, with what it needs to know. */
+export const Feedback = z.object({
+  reason: z.enum([
+    'setup_failed',
+    'failed',
+    'no_change',
+    'unsafe_commit',
+    'verify_failed',
+    'review',
+    'conflict',
+    'owner',
+    'answer',
+  ]),
+  text: z.string(),
+});
+export type Feedback = z.infer<typeof Feedback>;
+
+/** All that an agent's prompt is made from. */
+export const TaskBrief = z.object({
+  project: z.string(),
+  task: TaskSpec,
+  /** The PRD's title and summary, or empty. */
+  product: z.string(),
+  nonGoals: z.array(z.string()),
+  requirements: z.array(Requirement),
+  /** The project's `CLAUDE.md`. */
+  guidance: z.string(),
+  dependencies: z.array(z.object({ id: z.string(), title: z.string(), summary: z.string() })),
+  notes: z.array(z.string()),
+  subfolder: z.string().optional(),
+  verify: z.string().optional(),
+  /** Which of `task.steps` this turn is for. Null when there are none, or all are behind it. */
+  step: z.int().nullable(),
+  feedback: z.array(Feedback),
+});
+export type TaskBrief = z.infer<typeof TaskBrief>;
+
+export const Permission = z.object({
+  /** The agent's own id for the call, which it makes on resuming. */
+  call: z.string(),
+  tool: z.string(),
+  description: z.string(),
+});
+export type Permission = z.infer<typeof Permission>;
+
+export const TurnResult = z.object({
+  /** `failed` is the work's fault: an error exit, a time limit, a stall. Other trouble is a `Failure`. */
+  outcome: z.enum(['finished', 'failed', 'needs_permission']),
+  /** The agent's last words, or why it failed: at most 4,000 characters, redacted. */
+  summary: z.string(),
+  permission: Permission.optional(),
+  session: z.string().optional(),
+  /** All of the workspace's work, committed and bundled whatever the outcome. Null with no repo. */
+  work: z
+    .object({
+      head: CommitId,
+      /** A file on the host, outside the agent's reach; null where the repo already has `head`. */
+      bundle: z.string().nullable(),
+      /** False when the tree holds nothing but its base and what was merged in for it. */
+      changed: z.boolean(),
+    })
+    .nullable(),
+});
+export type TurnResult = z.infer<typeof TurnResult>;
+
+/** Everything that runs a process in a workspace. */
+export const workspaceJobs = {
+  RunSetup: {
+    queue: 'check',
+    input: z.object({
+      task: z.string(),
+      workspace: Workspace,
+      repo: Repo,
+      command: z.string(),
+      timeoutMinutes: z.number(),
+    }),
+    result: z.object({ passed: z.boolean(), output: z.string() }),
+  },
+  RunTurn: {
+    queue: 'turn',
+    input: z.object({
+      attempt: z.int(),
+      /** Null only gathers what a person left in the workspace. */
+      agent: z.object({ name: z.string(), program: AgentProgram }).nullable(),
+      place: z.discriminatedUnion('kind', [
+        z.object({ kind: z.literal('workspace'), workspace: Workspace, repo: Repo }),
+        z.object({ kind: z.literal('folder'), path: z.string(), readOnly: z.array(z.string()) }),
+      ]),
+      /** The project's folder, which every agent may read. */
+      projectFolder: z.string().optional(),
+      /**
+       * Merged before the agent starts, unless already there or no longer in the repo. Conflicts
+       * are left for it to resolve.
+       */
+      mergeIn: z.array(z.object({ name: z.string(), revision: z.union([CommitId, BranchName]) })),
+      brief: TaskBrief,
+      /** The owner's answer to the permission that ended the last turn. */
+      permission: Permission.extend({ allowed: z.boolean() }).optional(),
+      timeoutMinutes: z.number(),
+      stallMinutes: z.number(),
+    }),
+    result: TurnResult,
+  },
+  /** Runs in a clean checkout of its own, so that nothing uncommitted can make a tree pass. */
+  Verify: {
+    queue: 'check',
+    input: z.object({
+      task: z.string().optional(),
+      repo: Repo,
+      subject: z.discriminatedUnion('kind', [
+        /** A branch as it stands; `base` if it does not exist yet. */
+        z.object({ kind: z.literal('base'), branch: BranchName, base: BranchName }),
+        /** If it fails and there is a `base`, that is verified too, to tell whose fault it is. */
+        z.object({ kind: z.literal('commit'), commit: CommitId, base: CommitId.nullable() }),
+      ]),
+      checks: Checks,
+    }),
+    result: Verification,
+  },
+  /** Removes the folder only if it holds nothing beyond `head`; otherwise says what it holds. */
+  RemoveWorkspace: {
+    queue: 'host',
+    input: z.object({ workspace: Workspace, head: CommitId }),
+    result: z.object({ kept: z.string().nullable() }),
+  },
+} as const;

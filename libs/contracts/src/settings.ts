@@ -1,0 +1,139 @@
+import { z } from 'zod';
+import { BranchName } from './names.ts';
+
+export const Provider = z.enum(['anthropic', 'claude-code', 'fake']);
+export type Provider = z.infer<typeof Provider>;
+
+export const DEFAULT_MODEL = 'claude-opus-4-8';
+
+/** Holds no key: keys stay in agent-runner's environment. */
+export const ModelChoice = z.object({ provider: Provider, model: z.string().min(1) });
+export type ModelChoice = z.infer<typeof ModelChoice>;
+
+const Argv = z.array(z.string()).min(1);
+
+/** What the owner lets through the sandbox: variables by name, and paths. */
+export const Grants = z.object({
+  env: z.array(z.string()).default([]),
+  read: z.array(z.string()).default([]),
+  write: z.array(z.string()).default([]),
+});
+export type Grants = z.infer<typeof Grants>;
+
+export const AgentProgram = z.discriminatedUnion('kind', [
+  z.object({ kind: z.literal('claude-code'), model: z.string().optional() }),
+  z.object({ kind: z.literal('simulator') }),
+  z.object({ kind: z.literal('command'), argv: Argv, grants: Grants.optional() }),
+  z.object({
+    kind: z.literal('acp'),
+    argv: Argv,
+    mode: z.string().optional(),
+    grants: Grants.optional(),
+  }),
+]);
+export type AgentProgram = z.infer<typeof AgentProgram>;
+
+export const BUILT_IN_AGENTS: Record<string, AgentProgram> = {
+  'claude-code': { kind: 'claude-code' },
+  codex: { kind: 'acp', argv: ['codex-acp'] },
+  simulator: { kind: 'simulator' },
+};
+
+/** As `defaultAgent`, leaves tasks to people and outside agents. */
+export const EXTERNAL = 'external';
+
+/** Dollars per million tokens. */
+export const Price = z.object({
+  input: z.number().nonnegative(),
+  output: z.number().nonnegative(),
+  cacheRead: z.number().nonnegative().optional(),
+  cacheWrite: z.number().nonnegative().optional(),
+});
+export type Price = z.infer<typeof Price>;
+
+/** The settings in force for one project. They are recorded on it, whatever the server's are. */
+export const ProjectSettings = z.object({
+  model: ModelChoice.nullable().default(null),
+  defaultAgent: z.string().default('claude-code'),
+  agents: z.record(z.string(), AgentProgram).default({}),
+  maxAgents: z.int().positive().default(4),
+  review: z.enum(['auto', 'product-owner', 'none']).default('auto'),
+  merge: z.enum(['auto', 'manual']).default('auto'),
+  maxAttempts: z.int().positive().default(3),
+  maxReviewRounds: z.int().positive().default(3),
+  verifyRetries: z.int().nonnegative().default(1),
+  verifyTimeoutMinutes: z.number().positive().default(30),
+  taskTimeoutMinutes: z.number().positive().default(60),
+  stallMinutes: z.number().positive().default(20),
+  budgetUsd: z.number().nonnegative().default(50),
+  dailyBudgetUsd: z.number().nonnegative().default(200),
+  /** Caps the tokens of models whose price is unknown. */
+  budgetTokens: z.int().nonnegative().default(20_000_000),
+  prices: z.record(z.string(), Price).default({}),
+  /** Where the daily budget's day begins. */
+  timezone: z.string().refine(isTimeZone, 'Use a name such as Europe/Paris').default('UTC'),
+  /** `--yes`: the Product Owner assumes what it would ask, and its drafts count as approved. */
+  autoApprove: z.boolean().default(false),
+  pushToRemote: z.boolean().default(false),
+  /** Unset: merged workspaces and Bloom's own branches go, and branches that people named stay. */
+  autoCleanupMerged: z.boolean().optional(),
+});
+export type ProjectSettings = z.infer<typeof ProjectSettings>;
+
+function isTimeZone(timeZone: string): boolean {
+  try {
+    new Intl.DateTimeFormat('en', { timeZone });
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+/** The program behind an agent's name, if it has one. */
+export function programOf(settings: ProjectSettings, name: string): AgentProgram | undefined {
+  const table = [settings.agents, BUILT_IN_AGENTS].find((agents) => Object.hasOwn(agents, name));
+  return table?.[name];
+}
+
+const repoSettings = {
+  name: z.string().min(1).max(200),
+  /** `--path`: the part of a monorepo that the project is about. */
+  subfolder: z.string().optional(),
+  /** `--into`: where changes land, when it is not the default branch. */
+  into: BranchName.optional(),
+  setup: z.string().optional(),
+  verify: z.string().optional(),
+  grants: Grants.optional(),
+  /** The one remote that Bloom may push to. Unset: the only remote, or `origin`. */
+  remote: z.string().optional(),
+};
+
+/** A repo as it is asked for. With neither `path` nor `url`, Bloom makes a new one. */
+export const RepoSource = z.object({
+  ...repoSettings,
+  path: z.string().optional(),
+  url: z.string().optional(),
+});
+export type RepoSource = z.infer<typeof RepoSource>;
+
+/** What git-worker found when it opened a repo. */
+export const RepoLocation = z.object({
+  /** The real path of the main checkout, or of the bare repo: the same from any of its worktrees. */
+  path: z.string(),
+  defaultBranch: BranchName,
+  host: z.string(),
+  delivery: z.enum(['git']),
+});
+export type RepoLocation = z.infer<typeof RepoLocation>;
+
+export const Repo = z.object({ ...repoSettings, ...RepoLocation.shape });
+export type Repo = z.infer<typeof Repo>;
+
+/** How a tree is proved. Always the owner's words, never read from the branch under test. */
+export const Checks = z.object({
+  setup: z.string().optional(),
+  verify: z.string(),
+  retries: z.int(),
+  timeoutMinutes: z.number(),
+});
+export type Checks = z.infer<typeof Checks>;

@@ -1,0 +1,13 @@
+import { z } from 'zod';
+import { Time } from './names.ts';
+
+export const TranscriptEntry = z.object({
+  time: Time,
+  /** An agent's name, `setup` or `verify`. */
+  source: z.string(),
+  attempt: z.int().optional(),
+  kind: z.enum(['prompt', 'text', 'thinking', 'tool_call', 'tool_result', 'output', 'notice']),
+  tool: z.string().optional(),
+  text: z.string(),
+});
+export type TranscriptEntry = z.infer<typeof TranscriptEntry>;

@@ -1,0 +1,60 @@
+import { homedir } from 'node:os';
+import { join, resolve } from 'node:path';
+import { Provider } from '@bloom/contracts';
+import { z } from 'zod';
+
+const count = z.coerce.number().int().positive();
+const port = z.coerce.number().int().min(0).max(65_535);
+const httpUrl = z.url({ protocol: /^https?$/ });
+
+const Variables = z.object({
+  BLOOM_HOME: z
+    .string()
+    .default(() => join(homedir(), '.bloom'))
+    .transform((path) => resolve(path)),
+  BLOOM_PORT: port.default(7420),
+  BLOOM_HOST: z.string().default('127.0.0.1'),
+  BLOOM_PUBLIC_URL: httpUrl.optional(),
+  BLOOM_URL: httpUrl.optional(),
+  BLOOM_TOKEN: z.string().optional(),
+  BLOOM_LOG_LEVEL: z.enum(['debug', 'info', 'warn', 'error', 'silent']).default('info'),
+
+  BLOOM_NATS_URL: z.url({ protocol: /^(nats|tls)$/ }).optional(),
+  BLOOM_NATS_SERVER: z.string().optional(),
+  BLOOM_DATABASE_URL: z.string().optional(),
+  /** Names the machine or pod whose disk holds workspaces. */
+  BLOOM_HOST_ID: z
+    .string()
+    .regex(/^(?!any$)[\w-]+$/, 'Use letters, digits and hyphens, and not "any"')
+    .default('local'),
+
+  BLOOM_LLM_PROVIDER: Provider.optional(),
+  BLOOM_LLM_MODEL: z.string().optional(),
+  BLOOM_LLM_BASE_URL: httpUrl.optional(),
+  BLOOM_LLM_API_KEY: z.string().optional(),
+  ANTHROPIC_API_KEY: z.string().optional(),
+  ANTHROPIC_BASE_URL: httpUrl.optional(),
+  BLOOM_ENGINEER: z.string().optional(),
+  BLOOM_TIMEZONE: z.string().optional(),
+
+  BLOOM_AGENT_SLOTS: count.default(8),
+  BLOOM_VERIFY_SLOTS: count.default(2),
+  BLOOM_SANDBOX: z.enum(['auto', 'required', 'off']).default('auto'),
+  BLOOM_JOB_MAX_ATTEMPTS: count.default(5),
+});
+
+export type Environment = z.infer<typeof Variables>;
+
+/** Input that a person must mend. The message names every problem. */
+export class SettingsError extends Error {
+  override readonly name = 'SettingsError';
+}
+
+/** An empty variable counts as unset, as it does for most programs. */
+export function readEnvironment(source: NodeJS.ProcessEnv = process.env): Environment {
+  const set = Object.entries(source).filter(([, value]) => value !== '');
+  const parsed = Variables.safeParse(Object.fromEntries(set));
+  if (parsed.success) return parsed.data;
+  const problems = parsed.error.issues.map(({ path, message }) => `${path.join('.')}: ${message}`);
+  throw new SettingsError(['Some environment variables are wrong:', ...problems].join('\n  '));
+}

@@ -1,0 +1,20 @@
+import { join } from 'node:path';
+
+/** Where everything lies in `BLOOM_HOME`. */
+export function homeLayout(home: string) {
+  return {
+    config: join(home, 'config.yaml'),
+    server: join(home, 'server.json'),
+    logs: join(home, 'logs'),
+    nats: join(home, 'nats'),
+    database: join(home, 'database'),
+    /** Programs that Bloom fetched for itself. */
+    programs: join(home, 'programs'),
+    /** Repos that Bloom made or cloned. */
+    repos: join(home, 'repos'),
+    /** One folder a workspace, by its id. */
+    workspaces: join(home, 'workspaces'),
+    /** agent-runner's own records of each workspace: bundles, sessions, processes. */
+    runner: join(home, 'runner'),
+  };
+}

@@ -1,0 +1,2 @@
+export * from './environment.ts';
+export * from './home.ts';
