@@ -1,0 +1,104 @@
+import { EventEmitter } from 'node:events';
+import {
+  type JetStreamClient,
+  type JetStreamManager,
+  jetstream,
+  jetstreamManager,
+} from '@nats-io/jetstream';
+import { type KV, Kvm } from '@nats-io/kv';
+import { type ObjectStore, Objm } from '@nats-io/obj';
+import { connect, type NatsConnection } from '@nats-io/transport-node';
+import type { Logger } from 'pino';
+import { persist } from './persist.ts';
+import { createStreams } from './topology.ts';
+
+/** A service's one connection to NATS. Everything else in this library takes it first. */
+export class EventLog {
+  readonly streams: JetStreamClient;
+  readonly #buckets = new Map<string, Promise<KV>>();
+  readonly #reconnects = new EventEmitter().setMaxListeners(0);
+  #connected = true;
+
+  constructor(
+    readonly nats: NatsConnection,
+    readonly manager: JetStreamManager,
+    readonly objects: ObjectStore,
+    readonly logger: Logger,
+  ) {
+    this.streams = jetstream(nats);
+    void this.#watch();
+  }
+
+  get connected(): boolean {
+    return this.#connected && !this.nats.isClosed();
+  }
+
+  /** A KV bucket, made on first use. With `ttlMs`, an entry goes that long after its last write. */
+  bucket(name: string, ttlMs = 0): Promise<KV> {
+    let bucket = this.#buckets.get(name);
+    if (!bucket) {
+      // Direct gets may be answered by a replica that is behind.
+      bucket = new Kvm(this.nats).create(name, { ttl: ttlMs, history: 1, allow_direct: false });
+      this.#buckets.set(name, bucket);
+      bucket.catch(() => this.#buckets.delete(name));
+    }
+    return bucket;
+  }
+
+  /** A restarted server has forgotten every pull, so readers listen for this and ask again. */
+  onReconnect(listener: () => void): () => void {
+    this.#reconnects.on('reconnect', listener);
+    return () => this.#reconnects.off('reconnect', listener);
+  }
+
+  async close(): Promise<void> {
+    if (this.connected) await this.nats.flush().catch(() => undefined);
+    await this.nats.close();
+  }
+
+  async #watch(): Promise<void> {
+    for await (const { type } of this.nats.status()) {
+      if (type !== 'disconnect' && type !== 'reconnect') continue;
+      this.#connected = type === 'reconnect';
+      this.logger.warn(this.#connected ? 'NATS is back' : 'NATS is away; waiting for it');
+      if (this.#connected) this.#reconnects.emit('reconnect');
+    }
+  }
+}
+
+export interface ConnectOptions {
+  /** Credentials go in it: `nats://user:password@host:port`, or `nats://token@host:port`. */
+  url: string;
+  name: string;
+  logger: Logger;
+  /** Gives up waiting for a server that is not there yet. */
+  signal?: AbortSignal;
+}
+
+/** Waits for the server, since services start in any order, and makes the streams. */
+export async function connectLog(options: ConnectOptions): Promise<EventLog> {
+  const { logger, signal } = options;
+  const { protocol, host, username, password } = new URL(options.url);
+  const [user, pass] = [decodeURIComponent(username), decodeURIComponent(password)];
+  const credentials = pass ? { user, pass } : user ? { token: user } : {};
+
+  return persist({ logger, signal, doing: `connect to NATS at ${host}` }, async () => {
+    const nats = await connect({
+      servers: `${protocol}//${host}`,
+      name: options.name,
+      ...credentials,
+      maxReconnectAttempts: -1,
+      reconnectTimeWait: 200,
+      pingInterval: 20_000,
+      noAsyncTraces: true,
+    });
+    try {
+      const manager = await jetstreamManager(nats);
+      await createStreams(manager);
+      return new EventLog(nats, manager, await new Objm(nats).create('blobs'), logger);
+    } catch (error) {
+      await nats.close();
+      throw error;
+    }
+  });
+}

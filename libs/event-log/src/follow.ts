@@ -1,0 +1,62 @@
+import { type ConsumerMessages, DeliverPolicy, type JsMsg } from '@nats-io/jetstream';
+import type { EventLog } from './connection.ts';
+import { persist } from './persist.ts';
+import type { Stream } from './topology.ts';
+
+export interface FollowOptions {
+  /** The last sequence already seen. */
+  after: number;
+  /** Ends once this sequence has been yielded. It must be one that will be. */
+  until?: number;
+  signal: AbortSignal;
+}
+
+/** A subject's messages in order, with no gap and no repeat, through restarts of the server. */
+export async function* follow(
+  log: EventLog,
+  stream: Stream,
+  subject: string,
+  { after, until = Infinity, signal }: FollowOptions,
+): AsyncGenerator<JsMsg> {
+  let seen = after;
+  let messages: ConsumerMessages | undefined;
+  const interrupt = () => messages?.stop();
+  const stopListening = log.onReconnect(interrupt);
+  signal.addEventListener('abort', interrupt);
+
+  try {
+    while (!signal.aborted && seen < until) {
+      messages = await persist(
+        { logger: log.logger, signal, doing: `follow ${stream}` },
+        async () => {
+          const consumer = await log.streams.consumers.get(stream, {
+            filter_subjects: subject,
+            deliver_policy: DeliverPolicy.StartSequence,
+            opt_start_seq: seen + 1,
+            inactive_threshold: 30_000,
+          });
+          return consumer.consume({ max_messages: 500, expires: 10_000 });
+        },
+      );
+      if (signal.aborted) return;
+      for await (const message of messages) {
+        if (message.seq <= seen) continue;
+        seen = message.seq;
+        yield message;
+        if (seen >= until || signal.aborted) return;
+      }
+    }
+  } catch (error) {
+    if (!signal.aborted) throw error;
+  } finally {
+    interrupt();
+    stopListening();
+    signal.removeEventListener('abort', interrupt);
+  }
+}
+
+/** The sequence of a subject's last message, or 0. */
+export async function lastSequence(log: EventLog, stream: Stream, subject: string) {
+  const message = await log.manager.streams.getMessage(stream, { last_by_subj: subject });
+  return message?.seq ?? 0;
+}

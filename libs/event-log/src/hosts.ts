@@ -1,0 +1,83 @@
+import {
+  Failure,
+  type HostInput,
+  type HostRequest,
+  hostRequests,
+  type HostResult,
+  JobFailure,
+} from '@bloom/contracts';
+import type { Msg } from '@nats-io/transport-node';
+import { z } from 'zod';
+import type { EventLog } from './connection.ts';
+import { messageOf } from './persist.ts';
+import type { Running } from './service.ts';
+import { ANY_HOST, subjects } from './topology.ts';
+
+const Reply = z.union([
+  z.object({ error: z.string(), failure: Failure.optional() }),
+  z.object({ result: z.unknown() }),
+]);
+
+export type HostHandlers = {
+  [R in HostRequest]?: (input: HostInput<R>) => Promise<HostResult<R>>;
+};
+
+/** Answers requests addressed to this host, or to any. */
+export async function serveHost(
+  log: EventLog,
+  host: string,
+  handlers: HostHandlers,
+): Promise<Running> {
+  const answering = new Set<Promise<unknown>>();
+
+  async function answer(request: HostRequest, message: Msg): Promise<z.infer<typeof Reply>> {
+    const handle = handlers[request] as (input: unknown) => Promise<unknown>;
+    try {
+      return { result: await handle(hostRequests[request].input.parse(message.json())) };
+    } catch (error) {
+      const failure = error instanceof JobFailure ? error.failure : undefined;
+      return { error: messageOf(error), failure };
+    }
+  }
+
+  const subscriptions = (Object.keys(handlers) as HostRequest[]).flatMap((request) =>
+    [host, ANY_HOST].map((name) =>
+      log.nats.subscribe(subjects.host(name, request), {
+        queue: 'hosts',
+        callback(error, message) {
+          if (error) return log.logger.error({ err: error, request }, 'Cannot take requests');
+          const reply = answer(request, message)
+            .then((value) => message.respond(JSON.stringify(value)))
+            .catch((err: unknown) => log.logger.warn({ err, request }, 'Could not answer'))
+            .finally(() => answering.delete(reply));
+          answering.add(reply);
+        },
+      }),
+    ),
+  );
+  await log.nats.flush();
+
+  return {
+    async stop() {
+      for (const subscription of subscriptions) subscription.unsubscribe();
+      await Promise.all(answering);
+    },
+  };
+}
+
+/** Asks a host, or `ANY_HOST`. Throws if none answers; a handler's `JobFailure` is thrown here. */
+export async function askHost<R extends HostRequest>(
+  log: EventLog,
+  host: string,
+  request: R,
+  input: HostInput<R>,
+  timeoutMs = 30_000,
+): Promise<HostResult<R>> {
+  const message = await log.nats.request(subjects.host(host, request), JSON.stringify(input), {
+    timeout: timeoutMs,
+  });
+  const reply = Reply.parse(message.json());
+  if ('error' in reply)
+    throw reply.failure ? new JobFailure(reply.failure) : new Error(reply.error);
+  return hostRequests[request].result.parse(reply.result) as HostResult<R>;
+}

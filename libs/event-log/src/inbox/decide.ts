@@ -1,0 +1,58 @@
+import { type Envelope, token } from '@bloom/contracts';
+import type { EventLog } from '../connection.ts';
+import type { Folded } from '../log/aggregates.ts';
+import { append } from '../log/commits.ts';
+import { permanently } from '../persist.ts';
+import { WEEK_MS } from '../topology.ts';
+import { Outcome } from './send.ts';
+
+/** Decides against the latest state and appends the result. A handled key gives its old position. */
+export async function decideOnce(
+  log: EventLog,
+  folded: Folded,
+  { command, ...envelope }: Envelope,
+): Promise<Outcome> {
+  for (;;) {
+    const handled = folded.handled.get(envelope.key);
+    if (handled) return { position: handled.position };
+
+    const { state, position } = folded;
+    const now = new Date().toISOString();
+    const input = { command, actor: envelope.actor, now };
+    const events = permanently(() => folded.decider.decide(state, input));
+
+    if (Array.isArray(events) && events.length > 0) {
+      const commit = await append(log, { ...envelope, time: now, events }, position);
+      if (commit) {
+        folded.apply(commit);
+        return { position: commit.position };
+      }
+      await folded.catchUp();
+    } else {
+      // Only an append proves that the cache was current, so look before saying no.
+      await folded.catchUp();
+      if (folded.position === position) {
+        return Array.isArray(events) ? { position } : { refusal: events };
+      }
+    }
+  }
+}
+
+/**
+ * As `decideOnce`, for a caller who waits. An outcome that left nothing in LOG is kept in KV, since
+ * a retry would otherwise be decided against a later state.
+ */
+export async function decideForCaller(
+  log: EventLog,
+  folded: Folded,
+  envelope: Envelope,
+): Promise<Outcome> {
+  const outcomes = await log.bucket('outcomes', WEEK_MS);
+  const name = `${envelope.aggregate}.${token(envelope.key, 32)}`;
+  const earlier = await outcomes.get(name);
+  if (earlier?.operation === 'PUT') return Outcome.parse(earlier.json());
+
+  const outcome = await decideOnce(log, folded, envelope);
+  if (!folded.handled.has(envelope.key)) await outcomes.put(name, JSON.stringify(outcome));
+  return outcome;
+}

@@ -1,0 +1,66 @@
+import { type Envelope, readEnvelope } from '@bloom/contracts';
+import type { JsMsg } from '@nats-io/jetstream';
+import { unpack } from '../blobs.ts';
+import type { EventLog } from '../connection.ts';
+import { consume } from '../consume.ts';
+import { deadLetter } from '../dead-letters.ts';
+import type { Aggregates } from '../log/aggregates.ts';
+import { PermanentError, permanently, persist } from '../persist.ts';
+import { type Running, together } from '../service.ts';
+import { PARTITIONS, subjects } from '../topology.ts';
+import { decideForCaller, decideOnce } from './decide.ts';
+import { type Outcome, REPLY_HEADER, send } from './send.ts';
+
+/** Decides every command in INBOX. One message in flight a partition keeps order with no leader. */
+export async function runPartitions(log: EventLog, aggregates: Aggregates): Promise<Running> {
+  async function decide(message: JsMsg, waited: boolean): Promise<Outcome> {
+    let envelope: Envelope | undefined;
+    try {
+      const value = await unpack(log, message.data);
+      envelope = permanently(() => readEnvelope(value));
+      const folded = await aggregates.get(envelope.aggregate);
+      const outcome = await (waited ? decideForCaller : decideOnce)(log, folded, envelope);
+      void folded.snapshotIfDue();
+      return outcome;
+    } catch (error) {
+      if (!(error instanceof PermanentError)) throw error;
+      await deadLetter(log, message, error);
+      if (envelope) await failItsJob(log, envelope, error);
+      return { error: error.message };
+    }
+  }
+
+  async function handle(message: JsMsg, signal: AbortSignal): Promise<void> {
+    const replyTo = message.headers?.get(REPLY_HEADER);
+    const trying = { logger: log.logger, signal, doing: 'decide a command' };
+    const outcome = await persist(trying, () => decide(message, Boolean(replyTo)));
+    if (replyTo) log.nats.publish(replyTo, JSON.stringify(outcome));
+    message.ack();
+  }
+
+  const partitions = Array.from({ length: PARTITIONS }, (_, partition) =>
+    consume(log, {
+      stream: 'INBOX',
+      durable: `partition-${partition}`,
+      subject: subjects.partition(partition),
+      inFlight: 1,
+      capacity: 100,
+      handle,
+    }),
+  );
+  return together(await Promise.all(partitions));
+}
+
+/** Otherwise the aggregate would wait for ever for a result that has come and gone. */
+async function failItsJob(log: EventLog, { command, ...envelope }: Envelope, error: Error) {
+  if (command.type !== 'ReportResult') return;
+  const message = `Bloom could not use the result of ${command.data.type}: ${error.message}`;
+  await send(log, {
+    ...envelope,
+    key: `${envelope.key}:dead`,
+    command: {
+      type: 'ReportFailure',
+      data: { job: command.data.job, failure: { kind: 'setup', message } },
+    },
+  });
+}

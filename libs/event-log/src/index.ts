@@ -1,0 +1,23 @@
+export { getBlob, putBlob } from './blobs.ts';
+export { connectLog, type ConnectOptions, EventLog } from './connection.ts';
+export { countDeadLetters } from './dead-letters.ts';
+export { type Address, findAddress, publishAddress } from './directory.ts';
+export type { FollowOptions } from './follow.ts';
+export { askHost, type HostHandlers, serveHost } from './hosts.ts';
+export { type Outcome, request, send, UndecidedError } from './inbox/send.ts';
+export type { JobContext, JobHandler, JobHandlers, WorkerOptions } from './jobs/context.ts';
+export { publishJob } from './jobs/publish.ts';
+export { runWorker } from './jobs/worker.ts';
+export type { Rules } from './log/aggregates.ts';
+export { followLog, logEnd } from './log/commits.ts';
+export { orchestrate } from './orchestrate.ts';
+export { messageOf, persist } from './persist.ts';
+export { type Running, type ServiceContext, together } from './service.ts';
+export { ANY_HOST } from './topology.ts';
+export {
+  appendTranscript,
+  followTranscript,
+  transcriptEnd,
+  type TranscriptName,
+} from './transcripts.ts';
+export { inTurns } from './turns.ts';

@@ -1,0 +1,43 @@
+import type { Command, JobInput, JobResult, JobType, JobTypeIn, Queue } from '@bloom/contracts';
+import type { Logger } from 'pino';
+
+export interface JobContext {
+  id: string;
+  /** The aggregate that asked, as `project.<id>` or `queue.<id>`. */
+  aggregate: string;
+  /** 1 at first. Higher when the job is taken up again, after an error, a crash or a restart. */
+  epoch: number;
+  /**
+   * Aborts when the job is cancelled, its lease is lost or the service stops. End what was started,
+   * then return or throw; either way nothing is reported and no failure is counted.
+   */
+  signal: AbortSignal;
+  logger: Logger;
+  /** Sends the aggregate a command while the job runs. The same `name` takes effect once a job. */
+  report: (name: string, command: Command) => Promise<void>;
+}
+
+/**
+ * May run more than once, so it looks before it creates. A thrown `JobFailure` is reported at once;
+ * any other error is retried with backoff, then dead-lettered and reported.
+ */
+export type JobHandler<T extends JobType> = (
+  input: JobInput<T>,
+  job: JobContext,
+) => Promise<JobResult<T>>;
+
+export type JobHandlers<Q extends Queue> = { [T in JobTypeIn<Q>]: JobHandler<T> };
+
+export interface WorkerOptions<Q extends Queue> {
+  queue: Q;
+  /** The service's name, as the actor of its reports. */
+  service: string;
+  /** Also takes the jobs that only this host can do. */
+  host?: string;
+  concurrency: number;
+  /** Runs that may throw before the job is a dead letter. */
+  maxAttempts: number;
+  /** How long running jobs may go on after `stop`. They are then aborted, and run again later. */
+  drainMs?: number;
+  handlers: JobHandlers<Q>;
+}

@@ -1,0 +1,40 @@
+import { z } from 'zod';
+import { pack, unpack } from '../blobs.ts';
+import type { EventLog } from '../connection.ts';
+
+const Snapshot = z.object({
+  rules: z.string(),
+  position: z.int(),
+  state: z.unknown(),
+  handled: z.array(z.tuple([z.string(), z.object({ position: z.int(), at: z.number() })])),
+});
+export type Snapshot = z.infer<typeof Snapshot>;
+
+const Pointer = z.object({ $blob: z.object({ name: z.string() }) });
+
+/** Null where there is none that these rules can use. A snapshot is only a cache, so any fault is a miss. */
+export async function loadSnapshot(log: EventLog, aggregate: string, rules: string) {
+  try {
+    const entry = await (await log.bucket('snapshots')).get(aggregate);
+    if (entry?.operation !== 'PUT') return null;
+    const snapshot = Snapshot.parse(await unpack(log, entry.value));
+    return snapshot.rules === rules ? snapshot : null;
+  } catch (err) {
+    log.logger.warn({ err, aggregate }, 'Ignoring a snapshot');
+    return null;
+  }
+}
+
+export async function saveSnapshot(log: EventLog, aggregate: string, snapshot: Snapshot) {
+  try {
+    const bucket = await log.bucket('snapshots');
+    const previous = await bucket.get(aggregate);
+    const payload = await pack(log, aggregate, snapshot);
+    await bucket.put(aggregate, payload);
+    if (previous?.operation !== 'PUT' || Buffer.from(payload).equals(previous.value)) return;
+    const replaced = Pointer.safeParse(previous.json());
+    if (replaced.success) await log.objects.delete(replaced.data.$blob.name);
+  } catch (err) {
+    log.logger.warn({ err, aggregate }, 'Could not save a snapshot');
+  }
+}

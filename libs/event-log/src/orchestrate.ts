@@ -1,0 +1,13 @@
+import type { EventLog } from './connection.ts';
+import { runPartitions } from './inbox/partitions.ts';
+import { Aggregates, type Rules } from './log/aggregates.ts';
+import { runRelay } from './log/relay.ts';
+import { type Running, together } from './service.ts';
+import { keepTrimmed } from './trimming.ts';
+
+/** Takes INBOX to LOG and LOG to JOBS under these rules. Any number of replicas may run it. */
+export async function orchestrate(log: EventLog, rules: Rules): Promise<Running> {
+  const aggregates = new Aggregates(log, rules);
+  const parts = await Promise.all([runPartitions(log, aggregates), runRelay(log, aggregates)]);
+  return together([...parts, keepTrimmed(log)]);
+}

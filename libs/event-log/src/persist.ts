@@ -1,0 +1,51 @@
+import { setTimeout as delay } from 'node:timers/promises';
+import { NewerLogError } from '@bloom/contracts';
+import { JetStreamApiError } from '@nats-io/jetstream';
+import { AuthorizationError, ClosedConnectionError } from '@nats-io/transport-node';
+import type { Logger } from 'pino';
+
+/** Trying again would give the same result. */
+export class PermanentError extends Error {
+  override readonly name = 'PermanentError';
+}
+
+/** Runs pure code, whose errors no retry can mend. */
+export function permanently<T>(run: () => T): T {
+  try {
+    return run();
+  } catch (cause) {
+    if (cause instanceof NewerLogError) throw cause;
+    throw new PermanentError(messageOf(cause), { cause });
+  }
+}
+
+export const messageOf = (error: unknown) =>
+  error instanceof Error ? error.message : String(error);
+
+/** The expected sequence or revision was not the last one: someone else wrote first. */
+export const isConflict = (error: unknown) =>
+  error instanceof JetStreamApiError && [10071, 10164].includes(error.code);
+
+export const backoffMs = (failures: number, firstMs: number, mostMs: number) =>
+  Math.min(firstMs * 2 ** (failures - 1), mostMs);
+
+const hopeless = [PermanentError, AuthorizationError, ClosedConnectionError];
+
+/** Repeats an idempotent step through an outage, until it works or `signal` aborts. */
+export async function persist<T>(
+  { logger, signal, doing }: { logger: Logger; signal?: AbortSignal; doing: string },
+  step: () => Promise<T>,
+): Promise<T> {
+  for (let failures = 1; ; failures++) {
+    try {
+      return await step();
+    } catch (error) {
+      if (signal?.aborted || hopeless.some((kind) => error instanceof kind)) throw error;
+      // At the 1st, 2nd, 4th, 8th… so that a long outage does not flood the log.
+      if (Number.isInteger(Math.log2(failures))) {
+        logger.warn({ reason: messageOf(error), failures }, `Could not ${doing}; trying again`);
+      }
+      await delay(backoffMs(failures, 50, 2000), undefined, { signal });
+    }
+  }
+}

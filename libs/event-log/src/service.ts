@@ -1,0 +1,23 @@
+import type { Environment } from '@bloom/settings';
+import type { Logger } from 'pino';
+import type { EventLog } from './connection.ts';
+
+export interface Running {
+  /** Takes no more work, finishes or hands back what it holds, and resolves when it has. */
+  stop(): Promise<void>;
+}
+
+/** What every service's `start` is given. The caller closes `log` after `stop`. */
+export interface ServiceContext {
+  env: Environment;
+  log: EventLog;
+  logger: Logger;
+}
+
+export function together(parts: readonly Running[]): Running {
+  return {
+    async stop() {
+      await Promise.all(parts.map((part) => part.stop()));
+    },
+  };
+}
