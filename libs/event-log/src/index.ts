@@ -11,7 +11,7 @@ export { runWorker } from './jobs/worker.ts';
 export type { Rules } from './log/aggregates.ts';
 export { followLog, logEnd } from './log/commits.ts';
 export { orchestrate } from './orchestrate.ts';
-export { messageOf, persist } from './persist.ts';
+export { isConflict, messageOf, persist } from './persist.ts';
 export { type Running, type ServiceContext, together } from './service.ts';
 export { ANY_HOST } from './topology.ts';
 export {
