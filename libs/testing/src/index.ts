@@ -1,2 +1,3 @@
 export * from './nats.ts';
 export * from './scratch.ts';
+export * from './messages-server.ts';

@@ -1,0 +1,158 @@
+import { randomUUID } from 'node:crypto';
+import { once } from 'node:events';
+import { createServer } from 'node:http';
+import { json as readJson } from 'node:stream/consumers';
+import { onTestFinished } from 'vitest';
+
+const ERROR_TYPES = {
+  400: 'invalid_request_error',
+  401: 'authentication_error',
+  403: 'permission_error',
+  404: 'not_found_error',
+  429: 'rate_limit_error',
+  529: 'overloaded_error',
+};
+
+/**
+ * A stand-in for Anthropic's Messages API on a loopback port, ended with the test.
+ *
+ * `script(request)` gets each parsed body and returns, or resolves to, one of:
+ * - `{text}`, `{json}`, `{tool: {name, input}}` or `{tools: [...]}`, which may be combined, and may
+ *   have `thinking`, `stopReason`, `usage` and `headers`;
+ * - `{status, headers?, error}`, where `error` is a message or the API's `{type, message}`;
+ * - `{hangUp: true}`, which drops the connection.
+ *
+ * `requests` holds the bodies so far. Each also has the request's `headers`, not enumerable.
+ * If the script throws, the caller gets a 400 and the test fails when it ends.
+ */
+export async function startMessagesServer(script) {
+  const requests = [];
+  const faults = [];
+
+  async function answer(incoming, response) {
+    const { pathname } = new URL(incoming.url, 'http://localhost');
+    if (incoming.method !== 'POST' || pathname !== '/v1/messages') {
+      return sendError(response, { status: 404, error: `Nothing is scripted at ${pathname}` });
+    }
+    const request = await readJson(incoming).catch(() => null);
+    if (!request) return sendError(response, { status: 400, error: 'The body is not JSON' });
+    requests.push(Object.defineProperty(request, 'headers', { value: incoming.headers }));
+
+    const reply = await script(request);
+    if (reply.hangUp) return response.destroy();
+    if (reply.status) return sendError(response, reply);
+    const message = messageFor(request, reply);
+    if (request.stream) sendStream(response, message, reply.headers);
+    else sendJson(response, 200, message, reply.headers);
+  }
+
+  const server = createServer((incoming, response) => {
+    answer(incoming, response).catch((fault) => {
+      faults.push(fault);
+      sendError(response, { status: 400, error: `The script failed: ${fault.message}` });
+    });
+  });
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  onTestFinished(() => {
+    server.close().closeAllConnections();
+    if (faults.length > 0) throw faults[0];
+  });
+  return { url: `http://127.0.0.1:${server.address().port}`, requests };
+}
+
+const blocksOf = (content) =>
+  typeof content === 'string' ? [{ type: 'text', text: content }] : (content ?? []);
+
+const textOf = (content) =>
+  blocksOf(content)
+    .flatMap((block) => block.text ?? [])
+    .join('\n');
+
+/** What a script most often wants to know of a request. */
+export function readConversation(request) {
+  const fromUser = request.messages.filter(({ role }) => role === 'user');
+  const blocks = fromUser.flatMap(({ content }) => blocksOf(content));
+  return {
+    system: textOf(request.system),
+    /** Everything that the user's side wrote, but for tools' results. */
+    prompt: textOf(blocks),
+    /** The results of tool calls, oldest first. */
+    results: blocks
+      .filter(({ type }) => type === 'tool_result')
+      .map((block) => ({ text: textOf(block.content), isError: block.is_error === true })),
+    tools: (request.tools ?? []).map(({ name }) => name),
+  };
+}
+
+const newId = (prefix) => `${prefix}_${randomUUID().replaceAll('-', '')}`;
+
+function messageFor(request, reply) {
+  const text = 'json' in reply ? JSON.stringify(reply.json) : reply.text;
+  const tools = reply.tools ?? (reply.tool ? [reply.tool] : []);
+  return {
+    id: newId('msg'),
+    type: 'message',
+    role: 'assistant',
+    model: request.model,
+    content: [
+      ...(reply.thinking ? [{ type: 'thinking', thinking: reply.thinking, signature: 'x' }] : []),
+      ...(text === undefined ? [] : [{ type: 'text', text }]),
+      ...tools.map((tool) => ({ type: 'tool_use', id: newId('toolu'), ...tool })),
+    ],
+    stop_reason: reply.stopReason ?? (tools.length > 0 ? 'tool_use' : 'end_turn'),
+    stop_sequence: null,
+    usage: {
+      input_tokens: 100,
+      output_tokens: 20,
+      cache_creation_input_tokens: 0,
+      cache_read_input_tokens: 0,
+      ...reply.usage,
+    },
+  };
+}
+
+function sendJson(response, status, body, headers) {
+  response.writeHead(status, { 'content-type': 'application/json', ...headers });
+  response.end(JSON.stringify(body));
+}
+
+function sendError(response, { status, headers, error }) {
+  const detail = typeof error === 'string' ? { message: error } : error;
+  const type = ERROR_TYPES[status] ?? 'api_error';
+  sendJson(response, status, { type: 'error', error: { type, ...detail } }, headers);
+}
+
+/** As the real API does, it gives the count of output tokens only in `message_delta`. */
+function sendStream(response, { content, stop_reason, usage, ...message }, headers) {
+  response.writeHead(200, { 'content-type': 'text/event-stream', ...headers });
+  const send = (type, data = {}) =>
+    response.write(`event: ${type}\ndata: ${JSON.stringify({ type, ...data })}\n\n`);
+
+  send('message_start', {
+    message: { ...message, content: [], stop_reason: null, usage: { ...usage, output_tokens: 1 } },
+  });
+  content.forEach((block, index) => {
+    const [empty, ...deltas] = inPieces(block);
+    send('content_block_start', { index, content_block: { ...block, ...empty } });
+    for (const delta of deltas) send('content_block_delta', { index, delta });
+    send('content_block_stop', { index });
+  });
+  send('message_delta', {
+    delta: { stop_reason, stop_sequence: null },
+    usage: { output_tokens: usage.output_tokens },
+  });
+  send('message_stop');
+  response.end();
+}
+
+function inPieces(block) {
+  if (block.type === 'text') return [{ text: '' }, { type: 'text_delta', text: block.text }];
+  if (block.type === 'tool_use') {
+    return [{ input: {} }, { type: 'input_json_delta', partial_json: JSON.stringify(block.input) }];
+  }
+  return [
+    { thinking: '', signature: '' },
+    { type: 'thinking_delta', thinking: block.thinking },
+    { type: 'signature_delta', signature: block.signature },
+  ];
+}
