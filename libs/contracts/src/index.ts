@@ -4,6 +4,7 @@ export * from './commands.ts';
 export * from './conversation.ts';
 export * from './decider.ts';
 export * from './delivery.ts';
+export * from './demo.ts';
 export * from './events/catalogue.ts';
 export * from './events/purposes.ts';
 export * from './failure.ts';

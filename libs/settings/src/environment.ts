@@ -34,6 +34,8 @@ const Variables = z.object({
   BLOOM_LLM_API_KEY: z.string().optional(),
   ANTHROPIC_API_KEY: z.string().optional(),
   ANTHROPIC_BASE_URL: httpUrl.optional(),
+  CLAUDE_CONFIG_DIR: z.string().optional(),
+  CLAUDE_CODE_OAUTH_TOKEN: z.string().optional(),
   BLOOM_ENGINEER: z.string().optional(),
   BLOOM_TIMEZONE: z.string().optional(),
 

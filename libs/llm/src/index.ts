@@ -1,0 +1,4 @@
+export { claudeCodeFailure } from './claude-code/failure.ts';
+export { claudeCodeSignIn, type SignIn } from './claude-code/sign-in.ts';
+export type { Model, ModelCall, ModelReply, ModelRequest } from './model.ts';
+export { openModel, resolveProvider } from './providers.ts';

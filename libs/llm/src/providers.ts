@@ -1,0 +1,71 @@
+import { JobFailure, type ModelChoice, type Provider } from '@bloom/contracts';
+import type { Environment } from '@bloom/settings';
+import { claudeCodeSignIn } from './claude-code/sign-in.ts';
+import { fakeModel } from './fake.ts';
+import type { Model } from './model.ts';
+
+type Opener = (model: string) => Promise<Model>;
+
+interface Entry {
+  /** Null where this machine lacks what the provider needs. Loads no SDK and calls no model. */
+  find(env: Environment): Opener | null | Promise<Opener | null>;
+  missing: string;
+}
+
+const RESTART = 'then restart Bloom from that shell with `bloom down` and `bloom up --detach`';
+const SIGN_IN = 'sign in to Claude Code (`claude auth login`)';
+
+const providers: Record<Provider, Entry> = {
+  anthropic: {
+    missing: `The running Bloom has no Anthropic API key. Set ANTHROPIC_API_KEY, ${RESTART}.`,
+    find(env) {
+      const apiKey = env.BLOOM_LLM_API_KEY ?? env.ANTHROPIC_API_KEY;
+      if (!apiKey) return null;
+      const baseURL = env.BLOOM_LLM_BASE_URL ?? env.ANTHROPIC_BASE_URL;
+      return async (model) => {
+        const { anthropicModel } = await import('./anthropic/model.ts');
+        return anthropicModel({ model, apiKey, baseURL });
+      };
+    },
+  },
+  'claude-code': {
+    missing: `Claude Code is not signed in. Either ${SIGN_IN}, or set ANTHROPIC_API_KEY and ${RESTART}.`,
+    async find(env) {
+      const signIn = await claudeCodeSignIn(env);
+      if (!signIn && !env.ANTHROPIC_API_KEY) return null;
+      return async (model) => {
+        const { claudeCodeModel } = await import('./claude-code/model.ts');
+        return claudeCodeModel({ model, env, signIn });
+      };
+    },
+  },
+  fake: { missing: '', find: () => () => Promise.resolve(fakeModel()) },
+};
+
+/** What `auto` tries, in order. `fake` is only ever taken by name. */
+const REAL: Provider[] = ['anthropic', 'claude-code'];
+
+const NONE = [
+  'Bloom has no model to think with. Do one of these:',
+  `  - ${SIGN_IN}`,
+  `  - set ANTHROPIC_API_KEY, ${RESTART}`,
+  '  - set BLOOM_LLM_PROVIDER=fake to try Bloom with scripted replies',
+].join('\n');
+
+/** The provider to use on this machine or, where there is none, how to set one up. */
+export async function resolveProvider(
+  wanted: Provider | 'auto',
+  env: Environment,
+): Promise<{ provider: Provider | null; problem: string | null }> {
+  for (const provider of wanted === 'auto' ? REAL : [wanted]) {
+    if (await providers[provider].find(env)) return { provider, problem: null };
+  }
+  return { provider: null, problem: wanted === 'auto' ? NONE : providers[wanted].missing };
+}
+
+export async function openModel(choice: ModelChoice, env: Environment): Promise<Model> {
+  const provider = providers[choice.provider];
+  const open = await provider.find(env);
+  if (!open) throw new JobFailure({ kind: 'credential', message: provider.missing });
+  return open(choice.model);
+}
