@@ -1,3 +1,5 @@
-export * from './nats.ts';
-export * from './scratch.ts';
+export * from './bloom.ts';
 export * from './messages-server.ts';
+export * from './nats.ts';
+export * from './programs.ts';
+export * from './scratch.ts';
