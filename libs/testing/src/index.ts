@@ -1,4 +1,5 @@
 export * from './bloom.ts';
+export * from './git.ts';
 export * from './messages-server.ts';
 export * from './nats.ts';
 export * from './programs.ts';
