@@ -1,2 +1,11 @@
+export * from './config/edit.ts';
+export * from './config/load.ts';
+export * from './config/root.ts';
+export { GIT_PROTOCOLS, type GitProtocol, RepoName } from './config/schema.ts';
 export * from './environment.ts';
 export * from './home.ts';
+export * from './yaml/edit.ts';
+export * from './yaml/fields.ts';
+export * from './yaml/problems.ts';
+export * from './yaml/read.ts';
+export { isMapping, type YamlMapping, type YamlPath, type YamlValue } from './yaml/tree.ts';

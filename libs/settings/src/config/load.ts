@@ -1,0 +1,197 @@
+import { dirname } from 'node:path';
+import {
+  type AgentProgram,
+  BUILT_IN_AGENTS,
+  EXTERNAL,
+  type Grants,
+  programOf,
+  ProjectSettings,
+  type Provider,
+  type RepoSource,
+} from '@bloom/contracts';
+import { type Environment, SettingsError } from '../environment.ts';
+import { homeLayout } from '../home.ts';
+import { describeProblem, nearest } from '../yaml/problems.ts';
+import { type CheckedConfig, readConfigFile, refuseErrors } from './file.ts';
+import { findRoot, resolvePath, rootLayout } from './root.ts';
+import { type GitProtocol, type RepoEntry, settingKeys } from './schema.ts';
+
+/** A value in force, and where it came from: `default`, `system`, `file:line` or a variable. */
+export interface Origin {
+  value: unknown;
+  from: string;
+}
+
+/** `path` is absolute. `url` is where a repo under the root's `repos/` is cloned from. */
+export type ConfiguredRepo = RepoSource & { path: string };
+
+export interface Config {
+  root: string | null;
+  /** `model` is null: `provider` and `model` are resolved where the keys are. */
+  settings: ProjectSettings;
+  provider?: Provider;
+  model?: string;
+  repos: ConfiguredRepo[];
+  gitProtocol: GitProtocol;
+  /** By the key that a file would use: `max_agents`, `agents.opencode`, `repos.backend`. */
+  origins: Record<string, Origin>;
+  /** Each names its file and line. */
+  warnings: string[];
+}
+
+const SETTING_KEYS = Object.keys(settingKeys);
+const TABLES = ['agents', 'prices'] as const;
+
+const camelCase = (key: string) => key.replace(/_(.)/g, (_, next: string) => next.toUpperCase());
+
+/**
+ * The settings in force in `cwd`. Later sources win: the defaults, the user's config.yaml, the
+ * root's bloom.config.yaml, the environment. With `cwd` null there is no root.
+ */
+export function loadConfig({ cwd, env }: { cwd: string | null; env: Environment }): Config {
+  const root = cwd === null ? null : findRoot(cwd);
+  const user = readConfigFile(homeLayout(env.BLOOM_HOME).config);
+  const shared = root === null ? undefined : readConfigFile(rootLayout(root).config);
+  const files = shared ? [user, shared] : [user];
+  const problems = files.flatMap((file) => file.problems);
+  if (user.values.repos?.length) {
+    problems.push({
+      severity: 'warning',
+      ...user.yaml.locate(['repos']),
+      message: 'Repos are ignored in this file.',
+      hint: "List them in a root's bloom.config.yaml.",
+    });
+  }
+  refuseErrors(problems);
+
+  const origins: Config['origins'] = {
+    ...defaults(),
+    ...Object.fromEntries(files.flatMap(originsIn)),
+    ...fromEnvironment(env),
+  };
+  const settings = settingsFrom(origins);
+  const repos = root === null ? [] : (shared?.values.repos ?? []).map((repo) => place(root, repo));
+  repos.forEach((value, index) => {
+    if (shared) origins[`repos.${value.name}`] = { value, from: lineOf(shared, 'repos', index) };
+  });
+  return {
+    root,
+    settings,
+    provider: origins.provider?.value as Provider | undefined,
+    model: origins.model?.value as string | undefined,
+    repos,
+    gitProtocol: origins.git_protocol?.value as GitProtocol,
+    origins,
+    warnings: problems.map(describeProblem),
+  };
+}
+
+/** The fields with which a project is started or configured. */
+export function setUpFor(config: Config, env: Environment) {
+  const { model: _resolvedByServer, ...settings } = config.settings;
+  return {
+    provider: env.BLOOM_LLM_PROVIDER ?? config.provider,
+    model: env.BLOOM_LLM_MODEL ?? config.model,
+    settings,
+  };
+}
+
+function defaults(): Config['origins'] {
+  const settings: Record<string, unknown> = ProjectSettings.parse({});
+  const unset = (value?: unknown) => ({ value, from: 'default' });
+  const timezone = ProjectSettings.shape.timezone.safeParse(
+    Intl.DateTimeFormat().resolvedOptions().timeZone,
+  );
+  return {
+    git_protocol: unset('https'),
+    provider: unset(),
+    model: unset(),
+    ...Object.fromEntries(SETTING_KEYS.map((key) => [key, unset(settings[camelCase(key)])])),
+    ...(timezone.success && { timezone: { value: timezone.data, from: 'system' } }),
+  };
+}
+
+function lineOf({ yaml }: CheckedConfig, ...path: PropertyKey[]) {
+  return `${yaml.file}:${yaml.locate(path).line}`;
+}
+
+/** Agents and prices are merged name by name, so that a root adds to the user's own. */
+function originsIn(file: CheckedConfig): [string, Origin][] {
+  const { repos: _placedByRoot, agents = {}, prices = {}, ...plain } = file.values;
+  const folder = dirname(file.yaml.file);
+  const entry = (value: unknown, ...path: string[]): [string, Origin] => [
+    path.join('.'),
+    { value, from: lineOf(file, ...path) },
+  ];
+  return [
+    ...Object.entries(plain).map(([key, value]) => entry(value, key)),
+    ...Object.entries(agents).map(([name, agent]) =>
+      entry(placeAgent(folder, agent), 'agents', name),
+    ),
+    ...Object.entries(prices).map(([model, price]) => entry(price, 'prices', model)),
+  ];
+}
+
+function fromEnvironment(env: Environment): Config['origins'] {
+  const variables = {
+    provider: 'BLOOM_LLM_PROVIDER',
+    model: 'BLOOM_LLM_MODEL',
+    default_agent: 'BLOOM_ENGINEER',
+    timezone: 'BLOOM_TIMEZONE',
+  } as const;
+  return Object.fromEntries(
+    Object.entries(variables)
+      .filter(([, name]) => env[name] !== undefined)
+      .map(([key, name]) => [key, { value: env[name], from: name }]),
+  );
+}
+
+function settingsFrom(origins: Config['origins']): ProjectSettings {
+  const table = (name: string) =>
+    Object.fromEntries(
+      Object.entries(origins)
+        .filter(([key]) => key.startsWith(`${name}.`))
+        .map(([key, { value }]) => [key.slice(name.length + 1), value]),
+    );
+  const parsed = ProjectSettings.safeParse(
+    Object.fromEntries([
+      ...SETTING_KEYS.map((key) => [camelCase(key), origins[key]?.value]),
+      ...TABLES.map((name) => [name, table(name)]),
+    ]),
+  );
+  if (!parsed.success) {
+    // The files are checked already, so what is left came from a variable.
+    const faults = parsed.error.issues.map(
+      ({ path: [key], message }) => `${origins[String(key)]?.from}: ${message}.`,
+    );
+    throw new SettingsError(faults.join('\n'));
+  }
+  const { defaultAgent, agents } = parsed.data;
+  if (defaultAgent !== EXTERNAL && !programOf(parsed.data, defaultAgent)) {
+    const known = [...Object.keys({ ...BUILT_IN_AGENTS, ...agents }), EXTERNAL];
+    const meant = nearest(defaultAgent, known);
+    throw new SettingsError(
+      `${origins.default_agent?.from}: There is no agent named "${defaultAgent}". ` +
+        (meant ? `Did you mean "${meant}"?` : `Add it under agents, or use ${known.join(' | ')}.`),
+    );
+  }
+  return parsed.data;
+}
+
+function place(root: string, repo: RepoEntry): ConfiguredRepo {
+  return {
+    ...repo,
+    path: repo.path ? resolvePath(root, repo.path) : rootLayout(root).bareRepo(repo.name),
+    ...(repo.grants && { grants: placeGrants(root, repo.grants) }),
+  };
+}
+
+function placeAgent(folder: string, agent: AgentProgram): AgentProgram {
+  if (!('grants' in agent) || !agent.grants) return agent;
+  return { ...agent, grants: placeGrants(folder, agent.grants) };
+}
+
+function placeGrants(folder: string, { env, read, write }: Grants): Grants {
+  const absolute = (path: string) => resolvePath(folder, path);
+  return { env, read: read.map(absolute), write: write.map(absolute) };
+}

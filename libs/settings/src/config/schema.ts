@@ -1,0 +1,140 @@
+import {
+  type AgentProgram,
+  BranchName,
+  EXTERNAL,
+  ProjectSettings,
+  Provider,
+} from '@bloom/contracts';
+import { z } from 'zod';
+import { field } from '../yaml/fields.ts';
+
+export const GIT_PROTOCOLS = ['ssh', 'https'] as const;
+export type GitProtocol = (typeof GIT_PROTOCOLS)[number];
+
+/** A repo's name is also its folder under `repos/`. */
+export const RepoName = field.text
+  .max(100)
+  .regex(
+    /^[\p{L}\p{N}_][\p{L}\p{M}\p{N}._-]*$/u,
+    'Use letters, digits, dots, hyphens and underscores, as in backend',
+  );
+
+const text = field.text.optional();
+const dollars = field.number(z.number().nonnegative());
+const { shape } = ProjectSettings;
+
+const VariableName = field.text.regex(
+  /^[A-Za-z_]\w*$/,
+  "Give a variable's name alone, such as NPM_TOKEN; its value comes from Bloom's environment",
+);
+
+const GrantsEntry = field.mapping({
+  env: field.list(VariableName).default([]),
+  read: field.list(field.text).default([]),
+  write: field.list(field.text).default([]),
+});
+
+const RepoEntry = field
+  .mapping({
+    name: RepoName,
+    url: text,
+    path: text,
+    subfolder: text,
+    into: field.text.pipe(BranchName).optional(),
+    remote: text,
+    setup: text,
+    verify: text,
+    grants: GrantsEntry.optional(),
+  })
+  .refine(({ url, path }) => !(url && path), {
+    error: 'Give either url, for a repo that Bloom clones, or path, for one that stays where it is',
+  });
+export type RepoEntry = z.output<typeof RepoEntry>;
+
+const Repos = z.array(RepoEntry).max(100, 'A config may list at most 100 repos');
+
+/** A string with spaces is refused, as Bloom runs no shell that would split it. */
+const Argv = z
+  .unknown()
+  .refine((value) => typeof value !== 'string' || !/\s/.test(value.trim()), {
+    error: 'Write the program and its arguments as a list, as in [sh, agent.sh]',
+    abort: true,
+  })
+  .pipe(field.list(z.string()))
+  .refine((argv) => argv.length > 0, 'Name the program to run');
+
+const AgentEntry = field
+  .mapping({
+    command: Argv.optional(),
+    acp: Argv.optional(),
+    model: text,
+    mode: text,
+    grants: GrantsEntry.optional(),
+  })
+  .transform(({ command, acp, model, mode, grants }, context): AgentProgram => {
+    const refuse = (message: string, ...path: string[]) => {
+      context.addIssue({ code: 'custom', message, path });
+      return z.NEVER;
+    };
+    if ([command, acp, model].filter(Boolean).length !== 1) {
+      return refuse('Give exactly one of command, acp, or model (for Claude Code)');
+    }
+    if (acp) return { kind: 'acp', argv: acp, mode, grants };
+    if (mode) return refuse('Only an acp agent has a mode', 'mode');
+    if (command) return { kind: 'command', argv: command, grants };
+    if (grants) return refuse("Put Claude Code's grants on the repo", 'grants');
+    return { kind: 'claude-code', model };
+  });
+
+const Agents = z.record(z.string(), AgentEntry).refine((agents) => !(EXTERNAL in agents), {
+  error: `"${EXTERNAL}" means people and outside agents. Choose another name`,
+  path: [EXTERNAL],
+});
+
+const PriceEntry = field
+  .mapping({
+    input: dollars,
+    output: dollars,
+    cache_read: dollars.optional(),
+    cache_write: dollars.optional(),
+  })
+  .transform(({ cache_read, cache_write, ...price }) => ({
+    ...price,
+    cacheRead: cache_read,
+    cacheWrite: cache_write,
+  }));
+
+/** Each key is the snake_case of a field of `ProjectSettings`, and keeps that field's bounds. */
+export const settingKeys = {
+  default_agent: field.text,
+  max_agents: field.number(shape.maxAgents.unwrap()),
+  review: field.word(shape.review.unwrap().options),
+  merge: field.word(shape.merge.unwrap().options),
+  max_attempts: field.number(shape.maxAttempts.unwrap()),
+  max_review_rounds: field.number(shape.maxReviewRounds.unwrap()),
+  verify_retries: field.number(shape.verifyRetries.unwrap()),
+  verify_timeout_minutes: field.number(shape.verifyTimeoutMinutes.unwrap()),
+  task_timeout_minutes: field.number(shape.taskTimeoutMinutes.unwrap()),
+  stall_minutes: field.number(shape.stallMinutes.unwrap()),
+  budget_usd: field.number(shape.budgetUsd.unwrap()),
+  daily_budget_usd: field.number(shape.dailyBudgetUsd.unwrap()),
+  budget_tokens: field.number(shape.budgetTokens.unwrap()),
+  timezone: field.text.pipe(shape.timezone.unwrap()),
+  push_to_remote: field.flag,
+  auto_cleanup_merged: field.flag,
+};
+
+export const ConfigFile = field.mapping(
+  z
+    .object({
+      ...settingKeys,
+      git_protocol: field.word(GIT_PROTOCOLS),
+      provider: field.word(Provider.options),
+      model: field.text,
+      repos: Repos,
+      agents: Agents,
+      prices: z.record(z.string(), PriceEntry),
+    })
+    .partial().shape,
+);
+export type ConfigFile = z.output<typeof ConfigFile>;
