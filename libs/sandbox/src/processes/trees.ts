@@ -1,0 +1,94 @@
+import { type ChildProcessWithoutNullStreams, spawn } from 'node:child_process';
+import { randomUUID } from 'node:crypto';
+import { existsSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { endAll } from './identity.ts';
+import { MARK_VARIABLE, membersOf, Tree } from './members.ts';
+import { processTable } from './table.ts';
+
+const GRACE_MS = 2000;
+
+export interface TreeOptions {
+  cwd: string;
+  env: Record<string, string>;
+  wrapped: boolean;
+  /** Pipes to open after the standard three. */
+  extraPipes: number;
+}
+
+/** A program with all that it starts. When the program exits, the rest are ended. */
+export class ProcessTree {
+  readonly child: ChildProcessWithoutNullStreams;
+  readonly #tree: Tree;
+  #ending: Promise<void> | undefined;
+
+  /** `records` is a folder, where the tree is written down for as long as any of it may live. */
+  constructor(
+    private readonly records: string,
+    [program = '', ...args]: readonly string[],
+    { cwd, env, wrapped, extraPipes }: TreeOptions,
+  ) {
+    // Written first, so that no moment of a crash leaves a process that is not on record.
+    this.#tree = { mark: randomUUID(), root: null, wrapped };
+    this.#record();
+    this.child = spawn(program, args, {
+      cwd,
+      env: { ...env, [MARK_VARIABLE]: this.#tree.mark },
+      stdio: Array<'pipe'>(3 + extraPipes).fill('pipe'),
+      // A session of its own also keeps it from the owner's terminal, and from Ctrl-C there.
+      detached: true,
+    }) as ChildProcessWithoutNullStreams;
+    // A program need not read its input.
+    this.child.stdin.on('error', () => undefined);
+    this.#tree.root = this.child.pid ? processTable.find(this.child.pid) : null;
+    this.#record();
+    // Whoever awaits `end` hears of a failure.
+    this.child.once('exit', () => void this.end().catch(() => undefined));
+  }
+
+  /** The command lines of its living processes. */
+  commands(): string[] {
+    if (this.#ending) return [];
+    return membersOf(processTable, this.#tree)().map(({ pid }) => processTable.commandOf(pid));
+  }
+
+  end(): Promise<void> {
+    return (this.#ending ??= endTree(this.records, this.#tree, this.child.pid));
+  }
+
+  #record(): void {
+    const file = recordOf(this.records, this.#tree);
+    writeFileSync(`${file}.new`, JSON.stringify(this.#tree));
+    renameSync(`${file}.new`, file);
+  }
+}
+
+const recordOf = (records: string, tree: Tree) => join(records, `${tree.mark}.json`);
+
+async function endTree(records: string, tree: Tree, session?: number): Promise<void> {
+  const spare = tree.wrapped ? tree.root?.pid : undefined;
+  await endAll(membersOf(processTable, tree, session), { graceMs: GRACE_MS, spare });
+  rmSync(recordOf(records, tree), { force: true });
+}
+
+/** Ends every tree written down in `records`, whichever process started it. */
+export async function endRecordedTrees(records: string): Promise<void> {
+  const names = existsSync(records) ? readdirSync(records) : [];
+  const files = names.filter((name) => name.endsWith('.json')).map((name) => join(records, name));
+  await Promise.all(
+    files.map(async (file) => {
+      const tree = readTree(file);
+      if (tree) await endTree(records, tree);
+      else rmSync(file, { force: true });
+    }),
+  );
+}
+
+function readTree(file: string): Tree | null {
+  try {
+    return Tree.parse(JSON.parse(readFileSync(file, 'utf8')));
+  } catch {
+    // Its owner has just ended it, or a power cut tore the file and ended the tree too.
+    return null;
+  }
+}

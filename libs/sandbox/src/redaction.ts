@@ -1,0 +1,73 @@
+import { parseEnv } from 'node:util';
+
+export type Redact = (text: string) => string;
+
+const REDACTED = '[redacted]';
+
+/** Anything shorter would blank out ordinary words and numbers. */
+const SHORTEST_SECRET = 6;
+
+const SECRET_NAME = /(^|_)(API_?KEY|KEY|TOKEN|SECRET|PASSWORD|PASSWD|PASS|CREDENTIALS?|AUTH)$/i;
+const COMMONPLACE = /^(development|production|staging|testing|localhost|127\.0\.0\.1|0\.0\.0\.0)$/i;
+const URL_CREDENTIALS = /:\/\/(?:([^\s/:@]*):)?([^\s/@]+)@/;
+
+/** Secrets that are known by their look, whoever they belong to. */
+const SHAPES = [
+  /\bsk-(?:ant|proj)-[\w-]{16,}/,
+  /\b(?:gh[pousr]_|github_pat_|glpat-|npm_)[A-Za-z0-9][\w-]{19,}(?<=\d[\w-]*)/,
+  /\bxox[abprs]-[\w-]{16,}/,
+  /\b(?:AKIA|ASIA)[A-Z0-9]{16}\b/,
+  /-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----[^]*?(?:-----END [A-Z ]{0,20}PRIVATE KEY-----|$)/,
+].map(({ source }) => source);
+
+/** The values of variables that are named like secrets, and the passwords in any that are URLs. */
+export function secretsIn(env: object): string[] {
+  return Object.entries(env).flatMap(([name, value]: [string, unknown]) => {
+    if (typeof value !== 'string') return [];
+    const [, user, password] = URL_CREDENTIALS.exec(value) ?? [];
+    // Alone before the `@`, a token looks like a user's name, and only its length tells.
+    const inUrl = password && (user !== undefined || password.length >= 16) ? [password] : [];
+    return SECRET_NAME.test(name) ? [value, ...inUrl] : inUrl;
+  });
+}
+
+/** Every value in the text of a `.env` file, but for a few that every project has. */
+export function secretsInEnvFile(text: string): string[] {
+  const variables = parseEnv(text.replace(/^\uFEFF/, '')) as Record<string, string>;
+  const values = Object.values(variables).filter((value) => !COMMONPLACE.test(value));
+  return [...values, ...secretsIn(variables)];
+}
+
+/** Blanks out these secrets, as they stand and as JSON, a URL or base64 would spell them. */
+export function redactor(secrets: Iterable<string | undefined>): Redact {
+  const spellings = [...secrets]
+    // Output is read by the line, so each line of a long key must be known alone.
+    .flatMap((secret = '') => [secret, ...secret.split('\n')].map((part) => part.trim()))
+    .filter((secret) => secret.length >= SHORTEST_SECRET)
+    .flatMap((secret) => [
+      secret,
+      JSON.stringify(secret).slice(1, -1),
+      encodeURIComponent(Buffer.from(secret).toString()),
+      Buffer.from(secret).toString('base64').replace(/=+$/, ''),
+    ]);
+  const known = [...new Set(spellings)];
+  const shapes = new RegExp(SHAPES.join('|'), 'g');
+
+  return (text) => {
+    // Found first and blanked together, or one secret would hide where an overlapping one starts.
+    const spans = [...text.matchAll(shapes)].map(({ index, 0: hit }) => span(index, hit));
+    for (const secret of known) {
+      for (let at = text.indexOf(secret); at >= 0; at = text.indexOf(secret, at + 1)) {
+        spans.push(span(at, secret));
+      }
+    }
+    let [clean, done] = ['', 0];
+    for (const { start, end } of spans.sort((a, b) => a.start - b.start)) {
+      if (start >= done) clean += text.slice(done, start) + REDACTED;
+      done = Math.max(done, end);
+    }
+    return clean + text.slice(done);
+  };
+}
+
+const span = (start: number, text: string) => ({ start, end: start + text.length });

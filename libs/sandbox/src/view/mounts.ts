@@ -1,0 +1,81 @@
+import { statSync } from 'node:fs';
+import { isWithin, realPath } from './paths.ts';
+
+/**
+ * All that a sandboxed program sees of the disk. Where two entries nest, the deeper decides; for
+ * one path, `write` beats `read`, which beats `hidden`. What does not exist is passed over.
+ */
+export interface View {
+  read: readonly string[];
+  write: readonly string[];
+  hidden: readonly string[];
+  /** Stays read-only inside what is writable. */
+  readOnly?: readonly string[];
+}
+
+type Access = 'read' | 'write' | 'hidden';
+type Mount = [path: string, access: Access];
+
+const ISOLATION = [
+  ['--unshare-pid', '--die-with-parent', '--unshare-ipc'],
+  // Root would otherwise keep the power to undo every mount below.
+  ['--cap-drop', 'ALL'],
+  ['--proc', '/proc', '--dev', '/dev', '--tmpfs', '/tmp'],
+].flat();
+
+/** The arguments that come before the program's own. They hold paths alone, never a secret. */
+export function bubblewrapArguments(view: View, cwd: string): string[] {
+  const { mounts, links } = plan(view);
+  const emptied = mounts.filter(([path, access]) => access === 'hidden' && isFolder(path));
+  return [
+    ...ISOLATION,
+    ...mounts.flatMap(([path, access]) => {
+      if (access !== 'hidden') return [access === 'write' ? '--bind' : '--ro-bind', path, path];
+      return isFolder(path) ? ['--tmpfs', path] : ['--ro-bind', '/dev/null', path];
+    }),
+    ...links.flatMap(([link, target]) => ['--symlink', target, link]),
+    // Last, as the mounts above make their own mount points in these.
+    ...[...emptied.map(([path]) => path), '/'].flatMap((path) => ['--remount-ro', path]),
+    ...['--chdir', cwd, '--'],
+  ];
+}
+
+const isFolder = (path: string) => statSync(path).isDirectory();
+
+const outerFirst = ([a]: [string, string], [b]: [string, string]) => a.length - b.length;
+
+/** Everything is mounted at its real path, so that no link can lead around what is hidden. */
+function plan(view: View) {
+  const wanted = new Map<string, Access>();
+  const aliases = new Map<string, string>();
+  const layers = [
+    [view.hidden, 'hidden'],
+    [view.read, 'read'],
+    [view.write, 'write'],
+  ] as const;
+  for (const [paths, access] of layers) {
+    for (const path of paths) {
+      const real = realPath(path);
+      if (real) wanted.set(real, access);
+      if (real && real !== path && access !== 'hidden') aliases.set(path, real);
+    }
+  }
+  const pinned = new Set(view.readOnly?.flatMap((path) => realPath(path) ?? []));
+  for (const path of pinned) wanted.set(path, 'read');
+
+  const mounts: Mount[] = [];
+  const accessAt = (path: string) =>
+    mounts.findLast(([folder]) => isWithin(path, folder))?.[1] ?? 'hidden';
+  for (const [path, access] of [...wanted].sort(outerFirst)) {
+    const around = accessAt(path);
+    const readableAlready = access === 'read' && around === 'write' && !pinned.has(path);
+    if (around !== access && !readableAlready) mounts.push([path, access]);
+  }
+
+  const links: [link: string, target: string][] = [];
+  for (const [link, target] of [...aliases].sort(outerFirst)) {
+    const shown = accessAt(link) !== 'hidden' || links.some(([outer]) => isWithin(link, outer));
+    if (!shown) links.push([link, target]);
+  }
+  return { mounts, links };
+}

@@ -1,0 +1,17 @@
+import { realpathSync } from 'node:fs';
+
+/** Whether `path` is `folder` or lies in it. Both are absolute and normal; links are not followed. */
+export const isWithin = (path: string, folder: string) =>
+  path === folder || path.startsWith(folder.endsWith('/') ? folder : `${folder}/`);
+
+export const isWithinAny = (path: string, folders: readonly string[]) =>
+  folders.some((folder) => isWithin(path, folder));
+
+/** Null where the path leads to nothing that this user can reach. */
+export function realPath(path: string): string | null {
+  try {
+    return realpathSync.native(path);
+  } catch {
+    return null;
+  }
+}
