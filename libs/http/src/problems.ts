@@ -1,0 +1,59 @@
+import { STATUS_CODES } from 'node:http';
+import type { Problem } from '@bloom/contracts';
+import type { FastifyError, FastifyReply, FastifyRequest } from 'fastify';
+import { hasZodFastifySchemaValidationErrors } from 'fastify-type-provider-zod';
+
+export const PROBLEM_TYPE = 'application/problem+json';
+const MOST_FAULTS_SHOWN = 10;
+
+/** Thrown by a handler to answer with a problem document. `detail` says what to do. */
+export class HttpProblem extends Error {
+  override readonly name = 'HttpProblem';
+
+  constructor(
+    readonly status: number,
+    detail: string,
+    options?: ErrorOptions,
+  ) {
+    super(detail, options);
+  }
+}
+
+function explain(error: FastifyError, request: FastifyRequest): HttpProblem {
+  if (error instanceof HttpProblem) return error;
+  if (hasZodFastifySchemaValidationErrors(error)) {
+    const faults = error.validation.map(({ instancePath, message }) => {
+      const field = instancePath.slice(1).replaceAll('/', '.') || error.validationContext;
+      return `${field}: ${message}`;
+    });
+    const more = faults.splice(MOST_FAULTS_SHOWN).length;
+    return new HttpProblem(400, [...faults, ...(more ? [`and ${more} more`] : [])].join('\n'));
+  }
+  if (error.statusCode === 413) {
+    const limit = request.routeOptions.bodyLimit / 2 ** 20;
+    return new HttpProblem(413, `This route takes at most ${limit} MiB. Send less at a time.`);
+  }
+  if (error.statusCode === 415) {
+    return new HttpProblem(415, 'Send JSON, with the header Content-Type: application/json.');
+  }
+  if (error.statusCode && error.statusCode < 500) {
+    return new HttpProblem(error.statusCode, error.message);
+  }
+  request.log.error({ err: error, route: request.routeOptions.url }, 'A request failed');
+  return new HttpProblem(500, `Bloom failed. Its log has the cause, under ${request.id}.`);
+}
+
+/** Turns any error into an RFC 9457 document. What was not meant for the caller stays in the log. */
+export function answerWithProblems(
+  error: FastifyError,
+  request: FastifyRequest,
+  reply: FastifyReply,
+): void {
+  const { status, message: detail, cause } = explain(error, request);
+  if (cause) request.log.warn({ err: cause }, detail);
+  if (status === 401) reply.header('www-authenticate', 'Bearer');
+  if (status === 503) reply.header('retry-after', '1');
+  const title = STATUS_CODES[status] ?? 'Error';
+  const problem: Problem = { type: 'about:blank', title, status, detail };
+  reply.code(status).type(PROBLEM_TYPE).send(JSON.stringify(problem));
+}

@@ -1,0 +1,43 @@
+import Fastify, { type FastifyBaseLogger, type FastifyInstance, type FastifyReply } from 'fastify';
+import { validatorCompiler } from 'fastify-type-provider-zod';
+import { answerWithProblems, HttpProblem } from './problems.ts';
+
+/** A server whose routes take Zod schemas, and whose every error is a problem document. */
+export function createServer(logger: FastifyBaseLogger): FastifyInstance {
+  const app = Fastify({
+    loggerInstance: logger,
+    disableRequestLogging: true,
+    exposeHeadRoutes: false,
+    return503OnClosing: false,
+    requestTimeout: 120_000,
+    frameworkErrors: answerWithProblems,
+    // Room for a task id of 200 characters in any script, percent-encoded.
+    routerOptions: { maxParamLength: 2400 },
+  });
+  app.setValidatorCompiler(validatorCompiler);
+  // Handlers are typed from the same schemas, so a response is not checked again.
+  app.setSerializerCompiler(() => (data) => JSON.stringify(data));
+  app.setErrorHandler(answerWithProblems);
+  app.setNotFoundHandler(() => {
+    throw new HttpProblem(404, 'There is no such route. GET /api/openapi.json lists them.');
+  });
+  return app;
+}
+
+/** Lets requests under way finish for up to `graceMs`, then cuts what is left. */
+export async function closeServer(app: FastifyInstance, graceMs: number): Promise<void> {
+  // Node closes only the connections that are idle now, not those that become so.
+  const sweep = setInterval(() => app.server.closeIdleConnections(), 20);
+  const cut = setTimeout(() => app.server.closeAllConnections(), graceMs);
+  await app.close();
+  clearInterval(sweep);
+  clearTimeout(cut);
+}
+
+/** Aborts when the response is over, or nobody is left to read it. */
+export function hangUpSignal(reply: FastifyReply): AbortSignal {
+  if (reply.raw.destroyed) return AbortSignal.abort();
+  const hangUp = new AbortController();
+  reply.raw.once('close', () => hangUp.abort());
+  return hangUp.signal;
+}
