@@ -42,10 +42,12 @@ export const TaskBrief = z.object({
 export type TaskBrief = z.infer<typeof TaskBrief>;
 
 export const Permission = z.object({
-  /** The agent's own id for the call, which it makes on resuming. */
+  /** Stands for what the call does, so that an answer holds for that and nothing else. */
   call: z.string(),
   tool: z.string(),
   description: z.string(),
+  /** Paths that a yes opens in the sandbox, for the next turn. */
+  write: z.array(z.string()).optional(),
 });
 export type Permission = z.infer<typeof Permission>;
 
