@@ -4,3 +4,4 @@ export * from './messages-server.ts';
 export * from './nats.ts';
 export * from './programs.ts';
 export * from './scratch.ts';
+export * from './product-owner.ts';

@@ -1,0 +1,107 @@
+import { readConversation } from './messages-server.ts';
+
+/**
+ * Which of the Product Owner's jobs a Messages request is, or null for an engineer's: `Clarify`,
+ * `WritePrd`, `WritePlan`, `ReviewChange`, `ReviewPart`, `ReviewMilestone`, `Converse`, `DraftFile`.
+ */
+export const jobOf = (request) =>
+  /^# Job: (\w+)$/m.exec(readConversation(request).system)?.[1] ?? null;
+
+/** The text of a request's first fenced block of this name, such as `diff`, or null. */
+export function blockOf(request, name) {
+  const block = new RegExp(`<(${name}-[0-9a-f]{12})>\\n([^]*?)\\n</\\1>`);
+  return block.exec(readConversation(request).prompt)?.[2] ?? null;
+}
+
+/** Gives `json` as the asker wants it: as text for the SDK, as a tool call for Claude Code. */
+export function structuredReply(request, json) {
+  const name = 'StructuredOutput';
+  return readConversation(request).tools.includes(name)
+    ? { tool: { name, input: json } }
+    : { json };
+}
+
+/** `prdReply('Orders export as CSV', 'Fields are quoted')` has R1 and R2. */
+export const prdReply = (...requirements) => ({
+  title: 'Scripted PRD',
+  summary: 'A PRD from a script.',
+  goals: ['Do what was asked'],
+  nonGoals: [],
+  assumptions: [],
+  requirements: requirements.map((text, index) => ({ id: `R${index + 1}`, text })),
+});
+
+/** `planReply({a: {}, b: {dependsOn: ['a']}}, {verify})`. A task serves R1 unless it says otherwise. */
+export const planReply = (tasks, rest = {}) => ({
+  summary: 'A plan from a script.',
+  milestones: [{ id: 'm1', title: 'First milestone', goal: 'It works' }],
+  tasks: Object.entries(tasks).map(([id, task]) => ({
+    id,
+    title: `Do ${id}`,
+    kind: 'feature',
+    instructions: `Build ${id}.`,
+    acceptanceCriteria: [`${id} works`],
+    dependsOn: [],
+    paths: [],
+    milestone: 'm1',
+    requirements: ['R1'],
+    ...task,
+  })),
+  setup: null,
+  verify: 'node --test',
+  ...rest,
+});
+
+/** Approves the change in `request` or, given a `fault`, fails its first criterion for that. */
+export const reviewReply = (request, fault?) => ({
+  criteria: JSON.parse(blockOf(request, 'criteria')).map(({ number }) =>
+    fault && number === 1
+      ? { number, evidence: fault, met: false }
+      : { number, evidence: 'It is in the diff.', met: true },
+  ),
+  findings: [],
+  summary: fault || 'It does what was asked.',
+});
+
+/**
+ * A script for `startMessagesServer` that plays the Product Owner, and gives null to anyone else:
+ *
+ *     const owner = scriptProductOwner({
+ *       prd: ['Orders export as CSV'],
+ *       plan: { writer: {}, route: { dependsOn: ['writer'] } },
+ *       review: ({ task, diff }) => task === 'writer' && !diff.includes('quote') && 'No quoting',
+ *     });
+ *     await startMessagesServer((request) => owner(request) ?? engineer(request));
+ *
+ * `review` returns the fault that sends a change back, or nothing. `questions` are asked once.
+ */
+export function scriptProductOwner({
+  questions = [],
+  prd = ['It works'],
+  plan = { only: {} },
+  setup = null,
+  verify = 'node --test',
+  review = null,
+} = {}) {
+  const replies = {
+    Clarify: (request) => {
+      const asked = blockOf(request, 'conversation')?.includes('"product-owner"');
+      return { questions: asked ? [] : questions };
+    },
+    WritePrd: () => prdReply(...prd),
+    WritePlan: () => planReply(plan, { setup, verify }),
+    ReviewChange: (request) => {
+      const task = JSON.parse(blockOf(request, 'task')).id;
+      const round = JSON.parse(blockOf(request, 'earlier-reviews') ?? '[]').length + 1;
+      return reviewReply(request, review?.({ task, round, diff: blockOf(request, 'diff') ?? '' }));
+    },
+    ReviewPart: () => ({ notes: 'Nothing stands out.', defects: [] }),
+    ReviewMilestone: () => ({ summary: 'The milestone is built.' }),
+    Converse: () => ({ reply: 'A scripted answer.' }),
+    DraftFile: () => ({ document: null, reply: 'A scripted answer.' }),
+  };
+  return (request) => {
+    const job = jobOf(request);
+    return job && structuredReply(request, replies[job](request));
+  };
+}
