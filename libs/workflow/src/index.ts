@@ -1,0 +1,11 @@
+export { type Loaded, loadGraph, type Signature, type Vocabulary } from './load.ts';
+export {
+  currentNode,
+  evolveRun,
+  fault,
+  finishNode,
+  openItems,
+  type Run,
+  type RunEvent,
+  startRun,
+} from './run.ts';

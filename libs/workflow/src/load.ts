@@ -1,0 +1,111 @@
+import { Graph, type GraphNode } from '@bloom/contracts';
+import { guardProblem } from './guards.ts';
+import { END } from './run.ts';
+
+export interface Signature {
+  reads: readonly string[];
+  writes: readonly string[];
+}
+
+/** What a graph's nodes may name. The engine knows none of it; its caller does the work. */
+export interface Vocabulary {
+  actions: Record<string, Signature & { node: 'agent' | 'tool' | 'mapped' }>;
+  events: Record<string, Signature>;
+  asks: Record<'approval' | 'open', Signature>;
+}
+
+export type Loaded = { graph: Graph } | { problems: string[] };
+
+/** Checks a graph, naming every problem, and leaves out its `"mvp": false` nodes. */
+export function loadGraph(json: unknown, vocabulary: Vocabulary): Loaded {
+  const parsed = Graph.safeParse(json);
+  if (!parsed.success) {
+    const { issues } = parsed.error;
+    return {
+      problems: issues.map(({ path, message }) => `${path.join('.') || 'graph'}: ${message}`),
+    };
+  }
+  const whole = parsed.data;
+  const problems = [
+    ...shapeProblems(whole),
+    ...Object.entries(whole.nodes).flatMap(([name, node]) =>
+      nodeProblems(whole, node, vocabulary).map((problem) => `${name}: ${problem}`),
+    ),
+  ];
+  if (problems.length > 0) return { problems };
+
+  const graph = withoutLaterNodes(whole);
+  const left = shapeProblems(graph).map((problem) => `${problem} once "mvp": false nodes are out`);
+  return left.length > 0 ? { problems: left } : { graph };
+}
+
+function shapeProblems({ start, nodes }: Graph): string[] {
+  if (Object.hasOwn(nodes, END)) return [`${END}: this name is kept for the end of a run`];
+  if (!Object.hasOwn(nodes, start)) return [`start: there is no node "${start}"`];
+  const reached = new Set([start]);
+  for (const name of reached) {
+    for (const { to } of nodes[name]?.next ?? []) reached.add(to);
+  }
+  const unreachable = Object.keys(nodes).filter((name) => !reached.has(name));
+  return [
+    ...unreachable.map((name) => `${name}: unreachable from "${start}"`),
+    ...(reached.has(END) ? [] : [`start: no path leads to "${END}"`]),
+  ];
+}
+
+function nodeProblems(graph: Graph, node: GraphNode, vocabulary: Vocabulary): string[] {
+  const problems: string[] = [];
+  for (const [index, { to, when }] of node.next.entries()) {
+    if (to !== END && !Object.hasOwn(graph.nodes, to)) problems.push(`there is no node "${to}"`);
+    const last = index === node.next.length - 1;
+    if (last && when !== undefined) problems.push('its last edge needs no guard, as the way out');
+    if (!last && when === undefined) problems.push(`the edges after "${to}" are never taken`);
+    const problem = when === undefined ? null : guardProblem(graph, when);
+    if (problem) problems.push(`bad guard "${when}": ${problem}`);
+  }
+
+  // A node that is left out may name an action that does not exist yet.
+  const signature = node.mvp === false ? { reads: [], writes: [] } : signatureOf(node, vocabulary);
+  if (typeof signature === 'string') return [...problems, signature];
+
+  const shown = node.type === 'mapped' ? node.over : node.type === 'human' ? node.show : undefined;
+  for (const channel of new Set([...node.writes, ...signature.reads, ...(shown ? [shown] : [])])) {
+    if (!Object.hasOwn(graph.channels, channel)) problems.push(`unknown channel "${channel}"`);
+  }
+  for (const channel of signature.writes) {
+    if (!node.writes.includes(channel)) problems.push(`undeclared write to "${channel}"`);
+  }
+  return problems;
+}
+
+function signatureOf(node: GraphNode, { actions, events, asks }: Vocabulary): Signature | string {
+  if (node.type === 'human') return asks[node.ask];
+  const [what, name, known] =
+    node.type === 'event_wait'
+      ? ['event', node.event, Object.entries(events)]
+      : [
+          `${node.type} action`,
+          node.action,
+          Object.entries(actions).filter(([, action]) => action.node === node.type),
+        ];
+  const names = known.map(([key]) => key).join(', ');
+  return (
+    known.find(([key]) => key === name)?.[1] ?? `unknown ${what} "${name}"; there are ${names}`
+  );
+}
+
+/** An edge into a node that is left out goes on along that node's last, unguarded edge. */
+function withoutLaterNodes(graph: Graph): Graph {
+  const skip = (name: string, seen: string[] = []): string => {
+    const node = graph.nodes[name];
+    if (node?.mvp !== false) return name;
+    return seen.includes(name) ? END : skip(node.next.at(-1)?.to ?? END, [...seen, name]);
+  };
+  const kept = Object.entries(graph.nodes)
+    .filter(([, node]) => node.mvp !== false)
+    .map(([name, node]): [string, GraphNode] => [
+      name,
+      { ...node, next: node.next.map((edge) => ({ ...edge, to: skip(edge.to) })) },
+    ]);
+  return { ...graph, start: skip(graph.start), nodes: Object.fromEntries(kept) };
+}
