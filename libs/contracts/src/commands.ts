@@ -105,7 +105,7 @@ export const commandCatalogue = {
 
   // A project and a merge queue, to each other
   EnqueueChange: z.object({ change: Change }),
-  WithdrawChange: z.object({ change: z.string() }),
+  WithdrawChange: z.object({ change: z.string(), project: ProjectId }),
   NoteChangeLanded: z.object({
     change: z.string(),
     commit: CommitId,
@@ -114,7 +114,7 @@ export const commandCatalogue = {
   }),
   NoteChangeReturned: Return.extend({ change: z.string() }),
   NoteChangeWithdrawn: z.object({ change: z.string() }),
-  NoteChangeWaiting: z.object({ change: z.string(), reason: z.string() }),
+  NoteChangeWaiting: z.object({ change: z.string(), reason: z.string().nullable() }),
 
   // A project and its owner's account, to each other
   JoinAccount: z.object({ project: ProjectId, timezone: z.string(), dailyBudgetUsd: z.number() }),

@@ -57,31 +57,43 @@ const page = <T extends z.ZodType>(item: T) =>
 
 const Written = z.object({ position: z.int() });
 
+type Settings = Omit<ProjectSettings, 'model'>;
+
+/** No defaults, which would hide from the server what the caller left out. */
+const GivenSettings = z.object(
+  Object.fromEntries(
+    Object.entries(ProjectSettings.omit({ model: true }).shape).map(([name, field]) => [
+      name,
+      field instanceof z.ZodDefault ? field.unwrap().optional() : field,
+    ]),
+  ),
+) as z.ZodType<Partial<Settings>, Omit<z.input<typeof ProjectSettings>, 'model'>>;
+
 /** How a caller wants a project run. What it leaves out comes from the server's own settings. */
 const setUp = {
   provider: Provider.optional(),
   model: z.string().min(1).optional(),
-  settings: ProjectSettings.omit({ model: true }).optional(),
+  settings: GivenSettings.optional(),
   repos: z.array(RepoSource).max(100).optional(),
   guidance: z.string().max(200_000).optional(),
 };
 const warnings = z.array(z.string());
 
-const read = <Q extends z.ZodObject, R extends z.ZodType>(
-  path: string,
+const read = <P extends string, Q extends z.ZodObject, R extends z.ZodType>(
+  path: P,
   summary: string,
   query: Q,
   response: R,
 ) => ({ method: 'GET', path, summary, query, response }) as const;
 
-const write = <B extends z.ZodType>(path: string, summary: string, body: B) =>
+const write = <P extends string, B extends z.ZodType>(path: P, summary: string, body: B) =>
   ({ method: 'POST', path, summary, body, response: Written }) as const;
 
 const forAgents = <R extends Route>(route: R) => ({ ...route, agents: true }) as const;
 const streamed = <R extends Route>(route: R) => ({ ...route, stream: true }) as const;
 
 const project = '/api/projects/:id';
-const task = `${project}/tasks/:task`;
+const task = `${project}/tasks/:task` as const;
 const None = z.object({});
 
 /** The HTTP API. ingress serves the writes, projection the reads, and clients are typed from it. */
@@ -96,7 +108,11 @@ export const routes = {
           message: Text.optional(),
           name: z.string().trim().min(1).max(200).optional(),
           graph: Graph.optional(),
-          planFile: z.string().optional().describe('A real path. One file is one project.'),
+          planFile: z
+            .string()
+            .max(4096)
+            .optional()
+            .describe('A real path. One file is one project.'),
           ...setUp,
         })
         .refine((body) => body.message ?? body.planFile, 'Give a message that describes the idea'),
@@ -182,3 +198,5 @@ export const routes = {
 
 export type Routes = typeof routes;
 export type RouteName = keyof Routes;
+export type RouteParams = Record<'id' | 'task' | 'question' | 'draft', string>;
+export type RouteResponse<N extends RouteName> = z.infer<Routes[N]['response']>;

@@ -17,6 +17,7 @@ export const mergeQueueEvents = {
     verification: Verification,
   }),
   BranchObstructed: event('A checkout is in the way of the branch.', { reason: z.string() }),
+  BranchCleared: event('Nothing is in the way any more.', {}),
   BatchEnded: event('The batch is over. What is left of it waits again, `apart` if so marked.', {
     apart: z.boolean(),
   }),

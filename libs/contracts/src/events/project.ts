@@ -37,6 +37,7 @@ export const projectEvents = {
     ...branch,
     verification: Verification,
   }),
+  PushSkipped: event('The owner gave up a push that failed.', { ...branch, commit: z.string() }),
   BranchPushed: event('A branch was pushed.', {
     ...branch,
     commit: z.string(),

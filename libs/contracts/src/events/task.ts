@@ -100,10 +100,13 @@ export const attemptEvents = {
 
 export const changeEvents = {
   ChangeOffered: event('A change was sent to the merge queue.', { change: Change }),
-  ChangeWaiting: event('The merge queue cannot move the branch yet.', {
-    ...change,
-    reason: z.string(),
-  }),
+  ChangeWaiting: event(
+    'The merge queue cannot move the branch yet or, with no `reason`, now can.',
+    {
+      ...change,
+      reason: z.string().nullable(),
+    },
+  ),
   ChangeRecalled: event('The merge queue was asked to give a change back.', change),
   ChangeDropped: event('A recalled change left the queue without landing.', change),
   ChangeReturned: event('The merge queue would not land a change.', { ...change, ...Return.shape }),

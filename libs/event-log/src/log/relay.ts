@@ -60,7 +60,7 @@ function perform(log: EventLog, commit: Commit, index: number, effect: Effect): 
     }
     case 'command':
       return send(log, {
-        key: `${causedBy}:${effect.command.type}`,
+        key: `${causedBy}:${token(JSON.stringify(effect.command))}`,
         aggregate: effect.aggregate,
         actor: { kind: 'service', id: commit.aggregate },
         causedBy,

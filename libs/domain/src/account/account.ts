@@ -1,0 +1,141 @@
+import {
+  aggregates,
+  type Command,
+  type Decider,
+  type Effect,
+  type Event,
+  type Hold,
+} from '@bloom/contracts';
+import { produce } from 'immer';
+import { Decision, isPast, refuse, type Verdict } from '../decision.ts';
+import { dollars } from '../wording.ts';
+import { endOfDay } from './day.ts';
+
+/** What an owner's projects share: the daily budget, and their providers' limits. */
+export interface AccountState {
+  id: string;
+  projects: string[];
+  timezone: string;
+  dailyBudgetUsd: number | null;
+  today: { endsAt: string; spentUsd: number; raisedTo: number | null; warned: boolean } | null;
+  holds: Hold[];
+  revision: number;
+}
+
+type AccountDecision = Decision<AccountState>;
+
+const budgetOf = (state: AccountState) => state.today?.raisedTo ?? state.dailyBudgetUsd ?? Infinity;
+
+const evolve = (state: AccountState, { type, data }: Event) =>
+  produce(state, (account) => {
+    const { today } = account;
+    if (type === 'ProjectJoined') {
+      if (!state.projects.includes(data.project)) account.projects.push(data.project);
+      account.timezone = data.timezone;
+      account.dailyBudgetUsd = data.dailyBudgetUsd;
+    } else if (type === 'DayBegan') {
+      account.today = { endsAt: data.endsAt, spentUsd: 0, raisedTo: null, warned: false };
+    } else if (type === 'HoldsChanged') {
+      account.holds = data.holds;
+      account.revision++;
+    } else if (today && type === 'AccountCharged') {
+      today.spentUsd += data.usd;
+    } else if (today && type === 'DailyBudgetWarned') {
+      today.warned = true;
+    } else if (today && type === 'DailyBudgetRaised') {
+      Object.assign(today, { raisedTo: data.usd, warned: false });
+    }
+  });
+
+function handle(decision: AccountDecision, { type, data }: Command): Verdict {
+  switch (type) {
+    case 'JoinAccount':
+      decision.emit('ProjectJoined', data);
+      return beginDay(decision);
+    case 'ChargeAccount':
+      beginDay(decision);
+      decision.emit('AccountCharged', data);
+      return warn(decision, data.project);
+    case 'RaiseDailyBudget':
+      beginDay(decision);
+      return decision.emit('DailyBudgetRaised', data);
+    case 'HoldProvider':
+      return beginDay(decision);
+    default:
+      return refuse('invalid', `An account takes no ${type}.`);
+  }
+}
+
+/** The day turns when something happens, so an idle account adds nothing to the log. */
+function beginDay(decision: AccountDecision): void {
+  const { state, now } = decision;
+  if (state.today && !isPast(state.today.endsAt, now)) return;
+  decision.emit('DayBegan', { endsAt: endOfDay(now, state.timezone) });
+}
+
+function warn(decision: AccountDecision, project: string): void {
+  const { today } = decision.state;
+  const budget = budgetOf(decision.state);
+  if (!today || today.warned || today.spentUsd < 0.8 * budget || today.spentUsd >= budget) return;
+  const text = `Your projects have spent ${dollars(today.spentUsd)} of today's ${dollars(budget)}. Work stops when it is gone.`;
+  decision.emit('DailyBudgetWarned', { project, text });
+}
+
+function holdsNow({ state, now }: AccountDecision, added: Hold | undefined): Hold[] {
+  const holds = state.holds.filter(
+    ({ kind, provider, until }) =>
+      kind === 'limit' && provider !== added?.provider && !isPast(until ?? now, now),
+  );
+  if (added) holds.push(added);
+  const { today } = state;
+  if (today && today.spentUsd >= budgetOf(state)) {
+    const message = `Today's budget of ${dollars(budgetOf(state))} for all projects is spent.`;
+    holds.push({ kind: 'daily_budget', message, until: today.endsAt });
+  }
+  return holds;
+}
+
+export const account: Decider<AccountState> = {
+  initialState: (id) => ({
+    id,
+    projects: [],
+    timezone: 'UTC',
+    dailyBudgetUsd: null,
+    today: null,
+    holds: [],
+    revision: 0,
+  }),
+
+  evolve,
+
+  decide(state, { command, now }) {
+    const decision = new Decision(state, now, evolve);
+    const refusal = handle(decision, command);
+    if (refusal) return refusal;
+    const holds = holdsNow(
+      decision,
+      command.type === 'HoldProvider' ? command.data.hold : undefined,
+    );
+    const names = (list: Hold[]) => list.map((hold) => `${hold.message} ${hold.until}`).join();
+    // A project lifts its own hold as it asks for a raise, so it must hear if the raise fell short.
+    if (names(holds) !== names(state.holds) || command.type === 'RaiseDailyBudget') {
+      decision.emit('HoldsChanged', { holds });
+    }
+    return decision.events;
+  },
+
+  effects({ projects, revision, holds }, { type, data }) {
+    const tell = (project: string, command: Command): Effect => ({
+      kind: 'command',
+      aggregate: aggregates.project(project),
+      command,
+    });
+    const noteHolds = (project: string) =>
+      tell(project, { type: 'NoteHolds', data: { revision, holds } });
+
+    if (type === 'HoldsChanged') return projects.map(noteHolds);
+    if (type === 'ProjectJoined' && holds.length > 0) return [noteHolds(data.project)];
+    if (type === 'DailyBudgetWarned') return [tell(data.project, { type: 'NoteWarning', data })];
+    return [];
+  },
+};

@@ -1,0 +1,28 @@
+import type { Decider } from '@bloom/contracts';
+import { account } from './account/account.ts';
+import { decide as decideQueue } from './merge-queue/decide.ts';
+import { effects as queueEffects } from './merge-queue/effects.ts';
+import * as queueState from './merge-queue/state.ts';
+import { decide } from './project/decide.ts';
+import { effects } from './project/effects.ts';
+import { evolve, initialState, type ProjectState } from './project/state.ts';
+
+export { bundledLifecycle, checkLifecycle } from './project/lifecycle/graph.ts';
+export type { ProjectState } from './project/state.ts';
+export { costView, projectView, workflowView } from './project/views/project.ts';
+export { taskViews } from './project/views/tasks.ts';
+
+export const project: Decider<ProjectState> = { initialState, evolve, decide, effects };
+
+const queue: Decider<queueState.QueueState> = {
+  initialState: queueState.initialState,
+  evolve: queueState.evolve,
+  decide: decideQueue,
+  effects: queueEffects,
+};
+
+export const rules = {
+  /** Raise it when a state or a view changes shape: snapshots and read models are then made anew. */
+  version: '1',
+  deciders: { project, queue, account },
+};

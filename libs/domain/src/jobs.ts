@@ -1,0 +1,167 @@
+import {
+  type CommandData,
+  type Effect,
+  type Event,
+  type EventData,
+  type Failure,
+  jobCatalogue,
+  type JobOrder,
+  type JobPurpose,
+  type JobResult,
+  type JobType,
+} from '@bloom/contracts';
+import { type Decision, later } from './decision.ts';
+
+/** How long to wait after each failure of the environment. After the last, a person is asked. */
+const RETRY_AFTER_MS = [15_000, 60_000, 300_000, 900_000];
+/** A provider that reports a limit this often in a row is not going to lift it. */
+const MAX_LIMITS = 24;
+
+export type PendingJob = EventData<'JobRequested'>;
+
+/** The failures of one purpose since its last success. */
+export interface Trouble {
+  failure: Failure;
+  at: string;
+  /** How many in a row were of this kind. */
+  times: number;
+}
+
+/** The jobs that an aggregate waits for. A report from any other job is stale, and changes nothing. */
+export interface Jobs {
+  requested: number;
+  pending: Record<string, PendingJob>;
+  troubles: Record<string, Trouble>;
+}
+
+export interface WithJobs {
+  id: string;
+  jobs: Jobs;
+}
+
+export const noJobs = (): Jobs => ({ requested: 0, pending: {}, troubles: {} });
+
+/** One name for a purpose or a question's purpose, whatever the order of its fields. */
+export function slotOf(purpose: { kind: string }): string {
+  const fields = Object.entries(purpose).sort(([a], [b]) => (a < b ? -1 : 1));
+  return fields.map(([, value]) => value).join('|');
+}
+
+export const jobFor = ({ jobs }: WithJobs, purpose: JobPurpose) => jobs.pending[slotOf(purpose)];
+export const troubleOf = ({ jobs }: WithJobs, purpose: JobPurpose) =>
+  jobs.troubles[slotOf(purpose)];
+export const pendingJobs = ({ jobs }: Pick<WithJobs, 'jobs'>) => Object.values(jobs.pending);
+export const findJob = (state: Pick<WithJobs, 'jobs'>, id: string) =>
+  pendingJobs(state).find(({ job }) => job === id);
+
+export function evolveJobs(jobs: Jobs, event: Event, time: string): void {
+  switch (event.type) {
+    case 'JobRequested':
+      jobs.requested++;
+      jobs.pending[slotOf(event.data.purpose)] = event.data;
+      return;
+    case 'FailuresForgiven':
+      delete jobs.troubles[slotOf(event.data.purpose)];
+      return;
+    case 'JobSucceeded':
+    case 'JobCancelled':
+    case 'JobFailed': {
+      const job = findJob({ jobs }, event.data.job);
+      if (!job) return;
+      const slot = slotOf(job.purpose);
+      delete jobs.pending[slot];
+      if (event.type === 'JobSucceeded') delete jobs.troubles[slot];
+      if (event.type !== 'JobFailed') return;
+      const { failure } = event.data;
+      const before = jobs.troubles[slot];
+      const times = before?.failure.kind === failure.kind ? before.times + 1 : 1;
+      jobs.troubles[slot] = { failure, at: time, times };
+      return;
+    }
+    default:
+  }
+}
+
+/** Trying again is no use until a person has acted. A refused key holds its provider instead. */
+export function isHopeless({ failure, times }: Trouble): boolean {
+  if (failure.kind === 'environment') return times > RETRY_AFTER_MS.length;
+  if (failure.kind === 'limit') return times > MAX_LIMITS;
+  return failure.kind !== 'credential';
+}
+
+/** Asks for a job, unless its purpose has one already or is past hope. */
+export function requestJob<State extends WithJobs>(
+  decision: Decision<State>,
+  request: Omit<PendingJob, 'job'>,
+): void {
+  const { state } = decision;
+  const trouble = troubleOf(state, request.purpose);
+  if (jobFor(state, request.purpose) || (trouble && isHopeless(trouble))) return;
+  const waitMs = trouble?.failure.kind === 'environment' && RETRY_AFTER_MS[trouble.times - 1];
+  decision.emit('JobRequested', {
+    job: `${state.id}-${state.jobs.requested + 1}`,
+    ...request,
+    ...(trouble && waitMs && { notBefore: later(trouble.at, waitMs) }),
+  });
+}
+
+/** Has the aggregate woken at `at`. */
+export function wakeAt<State extends WithJobs>(decision: Decision<State>, at: string): void {
+  requestJob(decision, { type: 'Wake', purpose: { kind: 'wake', at }, notBefore: at });
+}
+
+export function cancelJob<State extends WithJobs>(decision: Decision<State>, purpose: JobPurpose) {
+  const job = jobFor(decision.state, purpose);
+  if (job) decision.emit('JobCancelled', { job: job.job });
+}
+
+export function forgive<State extends WithJobs>(decision: Decision<State>, purpose: JobPurpose) {
+  if (troubleOf(decision.state, purpose)) decision.emit('FailuresForgiven', { purpose });
+}
+
+/** A job with its result, told apart by `type`. */
+export type Finished = {
+  [T in JobType]: { type: T; result: JobResult<T>; purpose: JobPurpose };
+}[JobType];
+
+/** Closes the job that a result belongs to. Gives nothing for a stale or repeated one. */
+export function acceptResult<State extends WithJobs>(
+  decision: Decision<State>,
+  report: CommandData<'ReportResult'>,
+): Finished | undefined {
+  const job = findJob(decision.state, report.job);
+  if (job?.type !== report.type) return;
+  const result = jobCatalogue[job.type].result.parse(report.result);
+  decision.emit('JobSucceeded', { job: job.job });
+  return { type: job.type, purpose: job.purpose, result } as Finished;
+}
+
+export function acceptFailure<State extends WithJobs>(
+  decision: Decision<State>,
+  report: CommandData<'ReportFailure'>,
+): { job: PendingJob; trouble: Trouble } | undefined {
+  const job = findJob(decision.state, report.job);
+  if (!job) return;
+  decision.emit('JobFailed', report);
+  const trouble = troubleOf(decision.state, job.purpose);
+  return trouble && { job, trouble };
+}
+
+/** The effects of the job events. `orderFor` writes a job's input from the state as it is now. */
+export function jobEffects(
+  state: WithJobs,
+  event: Event,
+  orderFor: (job: PendingJob) => JobOrder,
+): Effect[] {
+  if (event.type === 'JobCancelled') return [{ kind: 'cancel', job: event.data.job }];
+  const job = event.type === 'JobRequested' && findJob(state, event.data.job);
+  if (!job) return [];
+  const order: JobOrder = job.type === 'Wake' ? { type: 'Wake', input: {} } : orderFor(job);
+  return [{ kind: 'job', id: job.job, order, notBefore: job.notBefore }];
+}
+
+/** For what the rules guarantee and the types cannot. */
+export function sure<T>(value: T | null | undefined, what: string): T {
+  if (value === null || value === undefined) throw new Error(`The state has no ${what}`);
+  return value;
+}

@@ -1,0 +1,106 @@
+import type { Candidate, Change, Return } from '@bloom/contracts';
+import type { Decision } from '../decision.ts';
+import { cancelJob, forgive, jobFor, requestJob, sure } from '../jobs.ts';
+import { some } from '../wording.ts';
+import { type Batch, findQueued, inBatch, type Queued, type QueueState } from './state.ts';
+
+const MAX_BATCH = 16;
+export const BATCH = { kind: 'batch' } as const;
+
+export type QueueDecision = Decision<QueueState>;
+
+export const names = ({ id, project }: Change) => ({ change: id, project });
+
+/** How many of the built changes to verify next: all, then halves until the first bad one is found. */
+export function sizeToVerify({ candidate, passed, failed }: Batch): number | null {
+  const all = candidate?.built.length ?? 0;
+  if (!failed) return passed < all ? all : null;
+  return failed.size - passed > 1 ? Math.floor((passed + failed.size) / 2) : null;
+}
+
+/** How many may land. Documents have no checks, and share a batch only with one another. */
+export function sizeToLand(state: QueueState): number {
+  const batch = sure(state.batch, 'batch');
+  return inBatch(state)[0]?.change.checks ? batch.passed : (batch.candidate?.built.length ?? 0);
+}
+
+/** Asks for whichever of the three jobs comes next: build, verify, advance. */
+export function advanceQueue(decision: QueueDecision): void {
+  const { state } = decision;
+  const { batch } = state;
+  if (jobFor(state, BATCH)) return;
+  if (!batch) return formBatch(decision);
+  if (!batch.candidate) return requestJob(decision, { type: 'BuildCandidate', purpose: BATCH });
+
+  // Halving needs a green start. On a red one, any single change might be the cure.
+  if (batch.failed?.verification.baseRed && batch.failed.size > 1) return endBatch(decision, true);
+  if (inBatch(state)[0]?.change.checks && sizeToVerify(batch) !== null) {
+    return requestJob(decision, { type: 'Verify', purpose: BATCH });
+  }
+  if (sizeToLand(state) > 0) return requestJob(decision, { type: 'AdvanceBranch', purpose: BATCH });
+  finishBatch(decision);
+}
+
+function formBatch(decision: QueueDecision): void {
+  const { queued } = decision.state;
+  const first = queued.find(({ recalled }) => recalled) ?? queued[0];
+  if (!first) return;
+  const alone = ({ apart, recalled }: Queued) => apart || recalled;
+  const proof = ({ change }: Queued) => JSON.stringify([change.checks, change.repo.grants]);
+  const fellows = queued.filter((other) => !alone(other) && proof(other) === proof(first));
+  const batch = alone(first) ? [first] : fellows.slice(0, MAX_BATCH);
+  decision.emit('BatchFormed', { changes: batch.map(({ change }) => change.id) });
+}
+
+export function takeCandidate(decision: QueueDecision, candidate: Candidate): void {
+  decision.emit('CandidateBuilt', { candidate });
+  let builtAny = false;
+  for (const entry of candidate.entries) {
+    const { change, recalled } = sure(findQueued(decision.state, entry.change), 'such change');
+    if (entry.outcome === 'landed') {
+      const { commit, path } = entry;
+      decision.emit('ChangeMerged', { ...names(change), commit, path, flaky: false });
+    } else if (recalled) {
+      decision.emit('ChangeWithdrawn', names(change));
+      return endBatch(decision);
+    } else if (entry.outcome === 'built') {
+      builtAny = true;
+    } else if (!builtAny) {
+      // Behind another change it only waits, since that one may yet fail.
+      const evidence = `It conflicts with ${change.target} in ${some(entry.files, 20)}.`;
+      reject(decision, change, { reason: 'conflict', evidence, targetHead: candidate.base });
+    }
+  }
+}
+
+/** After the branch has moved, or when nothing could land. */
+export function finishBatch(decision: QueueDecision): void {
+  const { candidate, failed, flaky } = sure(decision.state.batch, 'batch');
+  const { base, built } = sure(candidate, 'candidate');
+  const landed = built.slice(0, sizeToLand(decision.state));
+  const changeOf = (id: string) => sure(findQueued(decision.state, id), 'such change').change;
+
+  for (const { change, commit, path } of landed) {
+    decision.emit('ChangeMerged', { ...names(changeOf(change)), commit, path, flaky });
+  }
+  const culprit = failed && built[failed.size - 1];
+  if (culprit) {
+    reject(decision, changeOf(culprit.change), {
+      reason: failed.verification.baseRed ? 'base_red' : 'verify_failed',
+      evidence: failed.verification.output,
+      targetHead: landed.at(-1)?.commit ?? base,
+    });
+  }
+  endBatch(decision);
+}
+
+export function reject(decision: QueueDecision, change: Change, why: Return): void {
+  decision.emit('ChangeRejected', { ...names(change), ...why });
+}
+
+export function endBatch(decision: QueueDecision, apart = false): void {
+  cancelJob(decision, BATCH);
+  forgive(decision, BATCH);
+  if (decision.state.obstacle) decision.emit('BranchCleared', {});
+  decision.emit('BatchEnded', { apart });
+}

@@ -1,0 +1,52 @@
+import { aggregates, type Command, type Effect, type Event, type JobOrder } from '@bloom/contracts';
+import { jobEffects, type PendingJob, sure } from '../jobs.ts';
+import { sizeToLand, sizeToVerify } from './batch.ts';
+import { inBatch, type QueueState } from './state.ts';
+
+const tell = (project: string, command: Command): Effect => ({
+  kind: 'command',
+  aggregate: aggregates.project(project),
+  command,
+});
+
+export function effects(state: QueueState, event: Event): Effect[] {
+  const waiting = (change: { id: string; project: string }) =>
+    tell(change.project, {
+      type: 'NoteChangeWaiting',
+      data: { change: change.id, reason: state.obstacle },
+    });
+
+  switch (event.type) {
+    case 'ChangeMerged':
+      return [tell(event.data.project, { type: 'NoteChangeLanded', data: event.data })];
+    case 'ChangeRejected':
+      return [tell(event.data.project, { type: 'NoteChangeReturned', data: event.data })];
+    case 'ChangeWithdrawn':
+      return [tell(event.data.project, { type: 'NoteChangeWithdrawn', data: event.data })];
+    case 'ChangeEnqueued':
+      return state.obstacle ? [waiting(event.data.change)] : [];
+    case 'BranchObstructed':
+    case 'BranchCleared':
+      return state.queued.map(({ change }) => waiting(change));
+    default:
+      return jobEffects(state, event, (job) => orderFor(state, job));
+  }
+}
+
+function orderFor(state: QueueState, { type }: PendingJob): JobOrder {
+  const changes = inBatch(state).map(({ change }) => change);
+  const { repo, target, checks } = sure(changes[0], 'change in its batch');
+  const { host } = repo;
+  if (type === 'BuildCandidate') return { type, host, input: { changes } };
+
+  const batch = sure(state.batch, 'batch');
+  const { base, built } = sure(batch.candidate, 'candidate');
+  const tip = (size: number | null) => sure(built[(size ?? 0) - 1], 'such commit').commit;
+  if (type === 'AdvanceBranch') {
+    return { type, host, input: { repo, target, from: base, to: tip(sizeToLand(state)) } };
+  }
+  // The first failure settles whether the base is red.
+  const commit = tip(sizeToVerify(batch));
+  const subject = { kind: 'commit', commit, base: batch.failed ? null : base } as const;
+  return { type: 'Verify', host, input: { repo, subject, checks: sure(checks, 'checks') } };
+}

@@ -1,0 +1,135 @@
+import type { CommandData, Failure } from '@bloom/contracts';
+import { isPast, later, refuse, type Verdict } from '../../decision.ts';
+import { cancelJob, findJob, pendingJobs, wakeAt } from '../../jobs.ts';
+import { clockTime, dollars } from '../../wording.ts';
+import { notify } from '../conversation/notices.ts';
+import { withdrawQuestions } from '../questions/asking.ts';
+import { readAmount } from '../questions/reading.ts';
+import type { ProjectDecision, ProjectState } from '../state.ts';
+import { findTask } from '../tasks/state.ts';
+import { costOf } from './prices.ts';
+import { isSameHold } from './state.ts';
+
+const UNSTATED_RESET_MS = 5 * 60_000;
+const SOONEST_RESET_MS = 1000;
+
+export const limitsOf = ({ budget, settings }: ProjectState) => ({
+  usd: budget.usd ?? settings.budgetUsd,
+  tokens: budget.tokens ?? settings.budgetTokens,
+});
+
+/** Which budget has had this share of it used, with the figures in words. */
+export function overBudget(state: ProjectState, share = 1) {
+  const { usd, unpricedTokens } = state.budget.total;
+  const limits = limitsOf(state);
+  if (usd >= share * limits.usd) {
+    return { unit: 'dollars', text: `${dollars(usd)} of the budget of ${dollars(limits.usd)}` };
+  }
+  if (unpricedTokens === 0 || unpricedTokens < share * limits.tokens) return null;
+  const [used, allowed] = [unpricedTokens, limits.tokens].map((n) => n.toLocaleString('en'));
+  return { unit: 'tokens', text: `${used} of the ${allowed} tokens for models of unknown price` };
+}
+
+export function recordUsage(decision: ProjectDecision, report: CommandData<'ReportUsage'>): void {
+  const { state } = decision;
+  const { usage } = report;
+  const purpose = findJob(state, report.job)?.purpose;
+  const named = report.task ?? (purpose?.kind === 'task' ? purpose.task : undefined);
+  const task = named === undefined ? undefined : findTask(state, named)?.spec.id;
+  const usd = costOf(state.settings, usage.model, usage.tokens);
+  // A call that cost nothing, as the fake model's, does so under any model's name.
+  decision.emit('SpendRecorded', {
+    task,
+    usage,
+    usd: usage.usd === 0 ? 0 : (usd ?? usage.usd ?? null),
+  });
+
+  const nearly = overBudget(decision.state, 0.8);
+  if (!nearly || state.budget.warned || overBudget(decision.state)) return;
+  decision.emit('BudgetWarned', {});
+  notify(decision, 'warning', `The project has used ${nearly.text}. Work stops when it is gone.`);
+}
+
+export function setBudget(decision: ProjectDecision, budgets: CommandData<'SetBudget'>): Verdict {
+  if (Object.values(budgets).every((value) => value === undefined)) {
+    return refuse('invalid', 'Give a budget to set.');
+  }
+  decision.emit('BudgetSet', budgets);
+  const daily = { kind: 'daily_budget' } as const;
+  const held = decision.state.budget.holds.some((hold) => isSameHold(hold, daily));
+  if (held && budgets.dailyBudgetUsd !== undefined) decision.emit('HoldLifted', daily);
+}
+
+export function answerBudget(decision: ProjectDecision, text: string): Verdict {
+  const { usd, unpricedTokens } = decision.state.budget.total;
+  const inTokens = overBudget(decision.state)?.unit === 'tokens';
+  const amount = readAmount(text);
+  if (amount === null || amount <= (inTokens ? unpricedTokens : usd)) {
+    const spent = inTokens ? `${unpricedTokens} tokens` : dollars(usd);
+    return refuse('invalid', `Answer with the new budget: a number above the ${spent} spent.`);
+  }
+  return setBudget(
+    decision,
+    inTokens ? { budgetTokens: Math.ceil(amount) } : { budgetUsd: amount },
+  );
+}
+
+export function answerDailyBudget(decision: ProjectDecision, text: string): Verdict {
+  const amount = readAmount(text);
+  if (amount === null) return refuse('invalid', "Answer with today's new budget, in dollars.");
+  return setBudget(decision, { dailyBudgetUsd: amount });
+}
+
+/** A limit or a refused key stops every job on that provider, not only the one that met it. */
+export function holdProvider(decision: ProjectDecision, provider: string, failure: Failure): void {
+  const { state, now } = decision;
+  const { kind, message, resetsAt } = failure;
+  if (kind === 'credential') {
+    return decision.emit('HoldPlaced', { hold: { kind, provider, message }, found: false });
+  }
+  const soonest = later(now, SOONEST_RESET_MS);
+  const reset = resetsAt ?? later(now, UNSTATED_RESET_MS);
+  const until = isPast(reset, soonest) ? soonest : reset;
+  const hold = { kind: 'limit', provider, message, until } as const;
+  const known = state.budget.holds.find((other) => isSameHold(other, hold));
+  if (known?.until && isPast(until, known.until)) return;
+  decision.emit('HoldPlaced', { hold, found: true });
+  if (known) return;
+  const time = clockTime(until, state.settings.timezone);
+  notify(decision, 'warning', `${provider} is at its limit, so its work waits until ${time}.`);
+}
+
+/** Takes in what holds the owner's other projects. */
+export function noteHolds(decision: ProjectDecision, noted: CommandData<'NoteHolds'>): void {
+  const { holds: own, holdsRevision } = decision.state.budget;
+  if (noted.revision <= holdsRevision) return;
+  decision.emit('HoldsNoted', { revision: noted.revision });
+  const daily = own.find(({ kind }) => kind === 'daily_budget');
+  if (daily && !noted.holds.some((hold) => isSameHold(hold, daily))) {
+    decision.emit('HoldLifted', { kind: daily.kind });
+  }
+  for (const hold of noted.holds) {
+    const known = own.find((other) => isSameHold(other, hold))?.until ?? decision.now;
+    if (hold.until && !isPast(hold.until, known))
+      decision.emit('HoldPlaced', { hold, found: false });
+  }
+}
+
+/** Lifts the holds whose time has come, and withdraws the questions that have lost their cause. */
+export function advanceBudget(decision: ProjectDecision): void {
+  for (const { kind, provider, until } of decision.state.budget.holds) {
+    if (until && isPast(until, decision.now)) decision.emit('HoldLifted', { kind, provider });
+    else if (until) wakeAt(decision, until);
+  }
+  const { state } = decision;
+  const { holds } = state.budget;
+  for (const { purpose } of pendingJobs(state)) {
+    if (purpose.kind !== 'wake' || holds.some(({ until }) => until === purpose.at)) continue;
+    cancelJob(decision, purpose);
+  }
+  withdrawQuestions(decision, ({ purpose }) => {
+    if (purpose.kind === 'budget') return !overBudget(state);
+    if (purpose.kind !== 'daily_budget' && purpose.kind !== 'credential') return false;
+    return !holds.some((hold) => isSameHold(hold, purpose));
+  });
+}

@@ -1,0 +1,131 @@
+import type { Actor, Command, CommandType, Event, Input, Refusal } from '@bloom/contracts';
+import { Decision, refuse, type Verdict } from '../decision.ts';
+import { findJob } from '../jobs.ts';
+import { advanceBudget, noteHolds, recordUsage, setBudget } from './budget/rules.ts';
+import { notify } from './conversation/notices.ts';
+import { advanceReplies, say } from './conversation/replies.ts';
+import { askAboutRedBases } from './delivery/bases.ts';
+import { noteLanded, noteReturned, noteWaiting, noteWithdrawn } from './delivery/changes.ts';
+import { advancePushes } from './delivery/pushes.ts';
+import { advanceLifecycle } from './lifecycle/advance.ts';
+import { advanceDrafts, requestDraft } from './plan/drafts.ts';
+import { editPlan } from './plan/edits.ts';
+import { answerQuestion } from './questions/answers.ts';
+import { askForSomeone } from './questions/asking.ts';
+import { takeFailure, takeResult, takeStart } from './reports.ts';
+import { advanceRepos, configure, startProject } from './setup.ts';
+import { stopHeldJobs } from './starting.ts';
+import { evolve, type ProjectDecision, type ProjectState } from './state.ts';
+import { addNote, assign, block, cancel, finish, reset, revert } from './tasks/commands.ts';
+import { advanceTasks } from './tasks/scheduler.ts';
+import { findTask, noSuchTask } from './tasks/state.ts';
+import { advanceTidying } from './tasks/tidying.ts';
+
+/** A command records what happened. The standing rules then ask for whatever should follow. */
+export function decide(state: ProjectState, { command, actor, now }: Input): Event[] | Refusal {
+  const decision = new Decision(state, now, evolve);
+  const refusal = admit(state, command, actor) ?? handle(decision, command, actor);
+  if (refusal) return refusal;
+  decision.settle(advance);
+  askAboutRedBases(decision);
+  return decision.events;
+}
+
+function advance(decision: ProjectDecision): void {
+  advanceBudget(decision);
+  stopHeldJobs(decision);
+  advanceRepos(decision);
+  advanceTasks(decision);
+  advanceTidying(decision);
+  advancePushes(decision);
+  advanceLifecycle(decision);
+  advanceReplies(decision);
+  advanceDrafts(decision);
+}
+
+/** An agent can report on its work and ask. It can never approve, answer or merge. */
+const AGENT_COMMANDS = new Set<CommandType>(['FinishTask', 'BlockTask', 'AddNote', 'Ask']);
+
+function admit(state: ProjectState, { type, data }: Command, actor: Actor): Refusal | undefined {
+  const known = state.createdAt !== null;
+  const stranger = known && actor.kind === 'person' && actor.id !== state.owner;
+  if (stranger || (!known && type !== 'StartProject')) {
+    return refuse('not_found', `There is no project ${state.id}.`);
+  }
+  const task = 'task' in data && type !== 'ReportUsage' ? data.task : undefined;
+  if (task !== undefined && !findTask(state, task)) return noSuchTask(task);
+  if (actor.kind !== 'agent') return;
+
+  if (!AGENT_COMMANDS.has(type)) return refuse('forbidden', 'Only a person can do that.');
+  if (!findJob(state, actor.job)) return refuse('conflict', 'This attempt is over.');
+  if (task !== undefined && task !== actor.task) {
+    return refuse('forbidden', `An agent can act only on its own task, ${actor.task}.`);
+  }
+}
+
+function handle(decision: ProjectDecision, { type, data }: Command, actor: Actor): Verdict {
+  const { paused } = decision.state;
+  switch (type) {
+    case 'StartProject':
+      return startProject(decision, data, actor);
+    case 'Configure':
+      return configure(decision, data);
+    case 'Pause':
+      return paused ? undefined : decision.emit('ProjectPaused', {});
+    case 'Resume':
+      return paused ? decision.emit('ProjectResumed', {}) : undefined;
+    case 'SetBudget':
+      return setBudget(decision, data);
+    case 'EditPlan':
+      return editPlan(decision, data, actor.id);
+    case 'RequestDraft':
+      return requestDraft(decision, data);
+    case 'Say':
+      return say(decision, data.text, actor.id);
+    case 'Ask':
+      return askForSomeone(decision, data, actor);
+    case 'Answer':
+      return answerQuestion(decision, data, actor.id);
+
+    case 'AssignTask':
+      return assign(decision, data);
+    case 'FinishTask':
+      return finish(decision, data, actor);
+    case 'BlockTask':
+      return block(decision, data, actor);
+    case 'AddNote':
+      return addNote(decision, data, actor.id);
+    case 'ResetTask':
+      return reset(decision, data.task);
+    case 'CancelTask':
+      return cancel(decision, data.task);
+    case 'RevertTask':
+      return revert(decision, data.task);
+
+    case 'ReportResult':
+      return takeResult(decision, data);
+    case 'ReportFailure':
+      return takeFailure(decision, data);
+    case 'ReportUsage':
+      return recordUsage(decision, data);
+    case 'ReportStart':
+      return takeStart(decision, data.job);
+    case 'PostNotice':
+      return decision.emit('MessagePosted', { author: 'bloom', text: data.text });
+
+    case 'NoteChangeLanded':
+      return noteLanded(decision, data);
+    case 'NoteChangeReturned':
+      return noteReturned(decision, data);
+    case 'NoteChangeWithdrawn':
+      return noteWithdrawn(decision, data.change);
+    case 'NoteChangeWaiting':
+      return noteWaiting(decision, data);
+    case 'NoteHolds':
+      return noteHolds(decision, data);
+    case 'NoteWarning':
+      return notify(decision, 'warning', data.text);
+    default:
+      return refuse('invalid', `A project takes no ${type}.`);
+  }
+}

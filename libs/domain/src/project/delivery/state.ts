@@ -1,0 +1,99 @@
+import type { Change, Event, Verification } from '@bloom/contracts';
+import type { ProjectState } from '../state.ts';
+
+export interface Offered {
+  change: Change;
+  recalled: boolean;
+  /** What the merge queue is waiting for. */
+  waitingFor: string | null;
+  /** A document that the queue gave back, until the owner says to try again. */
+  returned: boolean;
+}
+
+export interface Branch {
+  repo: string;
+  branch: string;
+}
+
+export interface Delivery {
+  offers: number;
+  changes: Record<string, Offered>;
+  /** What `verify` said of the branches that tasks start from. */
+  bases: (Branch & { verification: Verification })[];
+  /** Branches that have moved since they were last pushed. */
+  moved: (Branch & { commit: string; pushing?: string })[];
+  prdPath: string | null;
+}
+
+export const noDelivery = (): Delivery => ({
+  offers: 0,
+  changes: {},
+  bases: [],
+  moved: [],
+  prdPath: null,
+});
+
+export const isBranch = (a: Branch) => (b: Branch) => a.repo === b.repo && a.branch === b.branch;
+
+export const offeredChanges = ({ delivery }: ProjectState) => Object.values(delivery.changes);
+
+/** A task has at most one. */
+export const changeOf = (state: ProjectState, task: string) =>
+  offeredChanges(state).find(({ change }) => change.task === task);
+
+export function evolveDelivery(delivery: Delivery, { type, data }: Event): void {
+  const { changes } = delivery;
+  switch (type) {
+    case 'ChangeOffered':
+      delivery.offers++;
+      changes[data.change.id] = { ...data, recalled: false, waitingFor: null, returned: false };
+      return;
+    case 'ChangeWaiting':
+      Object.assign(changes[data.change] ?? {}, { waitingFor: data.reason });
+      return;
+    case 'ChangeRecalled':
+      Object.assign(changes[data.change] ?? {}, { recalled: true });
+      return;
+    case 'ChangeReturned': {
+      const offered = changes[data.change];
+      if (offered?.change.content.kind === 'document') offered.returned = true;
+      else delete changes[data.change];
+      return;
+    }
+    case 'ChangeDropped':
+      delete changes[data.change];
+      return;
+    case 'ChangeLanded': {
+      const change = changes[data.change]?.change;
+      if (!change) return;
+      const branch = { repo: change.repo.name, branch: change.target };
+      const moved = delivery.moved.find(isBranch(branch));
+      if (moved) moved.commit = data.commit;
+      else delivery.moved.push({ ...branch, commit: data.commit });
+      delivery.prdPath = data.path ?? delivery.prdPath;
+      delete changes[data.change];
+      return;
+    }
+    case 'JobRequested': {
+      const moved = data.purpose.kind === 'push' && delivery.moved.find(isBranch(data.purpose));
+      if (moved) moved.pushing = moved.commit;
+      return;
+    }
+    case 'BranchPushed':
+    case 'PushSkipped':
+      delivery.moved = delivery.moved.filter((m) => !isBranch(data)(m) || m.commit !== data.commit);
+      return;
+    case 'BaseChecked':
+      delivery.bases = [...delivery.bases.filter((base) => !isBranch(data)(base)), data];
+      return;
+    case 'BaseDoubted':
+      delivery.bases = delivery.bases.filter((base) => !isBranch(data)(base));
+      return;
+    // People commit, and commands change, while a project stands still.
+    case 'ProjectResumed':
+    case 'ProjectConfigured':
+      delivery.bases = [];
+      return;
+    default:
+  }
+}

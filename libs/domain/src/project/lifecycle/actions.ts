@@ -1,0 +1,212 @@
+import {
+  type JobInput,
+  type JobOrder,
+  type JobResult,
+  type JobType,
+  Milestone,
+  Plan,
+  Prd,
+  Survey,
+  type Writes,
+} from '@bloom/contracts';
+import type { Signature } from '@bloom/workflow';
+import { z } from 'zod';
+import { sure } from '../../jobs.ts';
+import { notify } from '../conversation/notices.ts';
+import { offerPrd } from '../delivery/changes.ts';
+import { planProblem } from '../plan/edits.ts';
+import { mainRepo, mainTarget, type ProjectDecision, type ProjectState } from '../state.ts';
+import { allTasks, statusOf } from '../tasks/state.ts';
+import { finalReport, isSettled, milestonesJustFinished } from '../views/progress.ts';
+
+interface Common extends Signature {
+  node: 'agent' | 'tool' | 'mapped';
+  /** Why the node cannot run, in a graph that reaches it too soon. */
+  problem?(state: ProjectState, item: unknown): string | null;
+}
+
+/** Its effect is a job, whose result resumes the run. */
+interface JobAction<T extends JobType = JobType> extends Common {
+  job: T;
+  input(state: ProjectState, item: unknown): JobInput<T>;
+  finish(decision: ProjectDecision, result: JobResult<T>, item: unknown): Writes;
+}
+
+/** It is done within the decision that reaches it. */
+interface RuleAction extends Common {
+  run(decision: ProjectDecision): Writes;
+}
+
+export type Action = JobAction | RuleAction;
+
+const byJob = <T extends JobType>(action: JobAction<T>) => action as unknown as JobAction;
+
+/** A project's own graph may put anything in a channel, so each is read through its schema. */
+const channel = <T>(state: ProjectState, name: string, schema: z.ZodType<T>) =>
+  schema.safeParse(state.run?.channels[name]).data ?? null;
+
+const needs = (name: string, schema: z.ZodType) => (state: ProjectState) =>
+  channel(state, name, schema) ? null : `No node has written the channel "${name}" yet.`;
+
+const modelOf = (state: ProjectState) => sure(state.settings.model, 'model');
+
+const briefOf = (state: ProjectState) => ({
+  model: modelOf(state),
+  idea: channel(state, 'idea', z.string()) ?? '',
+  survey: channel(state, 'survey', Survey)?.text ?? '',
+  conversation: state.conversation.recent,
+});
+
+const feedbackOf = (state: ProjectState) => channel(state, 'feedback', z.string()) ?? '';
+
+function plannedTasks(state: ProjectState) {
+  const repo = state.repos[0]?.source.name;
+  return sure(channel(state, 'plan', Plan), 'plan').tasks.map((task) => ({ ...task, repo }));
+}
+
+/** What the nodes of a lifecycle graph can do. A new kind of node is one more entry here. */
+export const actions: Record<string, Action> = {
+  survey_repo: byJob({
+    node: 'tool',
+    reads: [],
+    writes: ['survey'],
+    job: 'SurveyRepo',
+    problem: (state) => (mainRepo(state) ? null : 'The project has no repo to read.'),
+    input(state) {
+      const repo = sure(mainRepo(state), 'repo');
+      return { repo, branch: mainTarget(repo) };
+    },
+    finish: (_, survey) => ({ survey }),
+  }),
+
+  clarify: byJob({
+    node: 'agent',
+    reads: ['idea'],
+    writes: ['questions', 'rounds'],
+    job: 'Clarify',
+    input: (state) => ({ ...briefOf(state), mayAsk: !state.settings.autoApprove }),
+    finish: ({ state }, { questions }) => ({
+      questions: state.settings.autoApprove ? [] : questions,
+      rounds: 1,
+    }),
+  }),
+
+  write_prd: byJob({
+    node: 'agent',
+    reads: ['idea'],
+    writes: ['prd', 'feedback'],
+    job: 'WritePrd',
+    input: (state) => ({
+      ...briefOf(state),
+      previous: channel(state, 'prd', Prd),
+      feedback: feedbackOf(state),
+    }),
+    finish: (_, { prd }) => ({ prd, feedback: '' }),
+  }),
+
+  publish_prd: {
+    node: 'tool',
+    reads: ['prd'],
+    writes: [],
+    problem: needs('prd', Prd),
+    run(decision) {
+      const prd = sure(channel(decision.state, 'prd', Prd), 'PRD');
+      decision.emit('PrdApproved', { revision: (decision.state.plan.prd?.revision ?? 0) + 1, prd });
+      offerPrd(decision);
+      return {};
+    },
+  },
+
+  write_plan: byJob({
+    node: 'agent',
+    reads: ['prd'],
+    writes: ['plan', 'feedback'],
+    job: 'WritePlan',
+    problem: needs('prd', Prd),
+    input: (state) => ({
+      ...briefOf(state),
+      prd: sure(channel(state, 'prd', Prd), 'PRD'),
+      previous: channel(state, 'plan', Plan),
+      feedback: feedbackOf(state),
+      configured: { setup: mainRepo(state)?.setup, verify: mainRepo(state)?.verify },
+    }),
+    finish: (_, { plan }) => ({ plan, feedback: '' }),
+  }),
+
+  publish_plan: {
+    node: 'tool',
+    reads: ['plan'],
+    writes: [],
+    problem: (state) => needs('plan', Plan)(state) ?? planProblem(state, plannedTasks(state)),
+    run(decision) {
+      const { state } = decision;
+      const { summary, milestones, setup, verify } = sure(channel(state, 'plan', Plan), 'plan');
+      const repo = mainRepo(state)?.name;
+      decision.emit('PlanApproved', { summary, milestones });
+      if (repo && (setup ?? verify)) decision.emit('ChecksAdopted', { repo, setup, verify });
+      decision.emit('TasksPlanned', { tasks: plannedTasks(state) });
+      return {};
+    },
+  },
+
+  track_progress: {
+    node: 'tool',
+    reads: [],
+    writes: ['finished', 'settled'],
+    run(decision) {
+      const finished = milestonesJustFinished(decision.state);
+      for (const { id } of finished) decision.emit('MilestoneFinished', { milestone: id });
+      return { finished, settled: isSettled(decision.state) };
+    },
+  },
+
+  review_milestone: byJob({
+    node: 'mapped',
+    reads: [],
+    writes: ['summaries'],
+    job: 'ReviewMilestone',
+    problem: (_, item) => (Milestone.safeParse(item).success ? null : 'An item is no milestone.'),
+    input(state, item) {
+      const milestone = Milestone.parse(item);
+      const tasks = allTasks(state)
+        .filter(({ spec }) => spec.milestone === milestone.id)
+        .map((task) => ({
+          title: task.spec.title,
+          status: statusOf(state, task),
+          summary: task.reviews.at(-1)?.summary ?? task.summary,
+        }));
+      return { model: modelOf(state), milestone, tasks };
+    },
+    finish(decision, { summary }, item) {
+      const { title } = Milestone.parse(item);
+      notify(decision, 'milestone', `Milestone finished: ${title}.`);
+      return { summaries: [`**${title}.** ${summary}`] };
+    },
+  }),
+
+  report: {
+    node: 'tool',
+    reads: [],
+    writes: [],
+    run(decision) {
+      const { state } = decision;
+      const text = finalReport(state, channel(state, 'summaries', z.array(z.string())) ?? []);
+      decision.emit('MessagePosted', { author: 'product-owner', text });
+      return {};
+    },
+  },
+};
+
+/** What an `event_wait` node can wait for. Each is a condition, so that none is missed while busy. */
+export const awaitables: Record<string, Signature & { holds(state: ProjectState): boolean }> = {
+  progress: {
+    reads: [],
+    writes: [],
+    holds: (state) => milestonesJustFinished(state).length > 0 || isSettled(state),
+  },
+};
+
+export function orderOf(state: ProjectState, action: JobAction, item: unknown): JobOrder {
+  const host = action.node === 'tool' ? mainRepo(state)?.host : undefined;
+  return { type: action.job, host, input: action.input(state, item) } as JobOrder;
+}

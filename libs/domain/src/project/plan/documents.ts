@@ -1,0 +1,80 @@
+import { type Plan, type Prd, programOf, Survey } from '@bloom/contracts';
+import { bullets, code, count, oneLine, paragraphs, some } from '../../wording.ts';
+import { forecast } from '../budget/forecast.ts';
+import { mainRepo, mainTarget, type ProjectState } from '../state.ts';
+
+const section = (title: string, items: readonly string[]) =>
+  items.length > 0 && `## ${title}\n\n${bullets(items.map(oneLine))}`;
+
+export function renderPrd(prd: Prd): string {
+  return paragraphs(
+    `# ${oneLine(prd.title)}`,
+    prd.summary.trim(),
+    section('Goals', prd.goals),
+    section('Non-goals', prd.nonGoals),
+    section(
+      'Requirements',
+      prd.requirements.map(({ id, text }) => `**${id}** ${text}`),
+    ),
+    section('Assumptions', prd.assumptions),
+  );
+}
+
+function renderTask(task: Plan['tasks'][number]): string {
+  const facts = [
+    task.requirements.length > 0 && `serves ${task.requirements.join(', ')}`,
+    task.dependsOn.length > 0 && `after ${task.dependsOn.join(', ')}`,
+  ].filter(Boolean);
+  return [
+    `- **${task.id}** ${oneLine(task.title)}${facts.length > 0 ? ` (${facts.join('; ')})` : ''}`,
+    ...task.acceptanceCriteria.map((criterion) => `  - ${oneLine(criterion)}`),
+  ].join('\n');
+}
+
+/** The plan, and all that approving it sets off. */
+export function renderPlan(state: ProjectState, plan: Plan): string {
+  const listOf = (belongs: (milestone: string | undefined) => boolean) =>
+    plan.tasks
+      .filter(({ milestone }) => belongs(milestone))
+      .map(renderTask)
+      .join('\n');
+  const loose = listOf((milestone) => !plan.milestones.some(({ id }) => id === milestone));
+  return paragraphs(
+    `# Plan: ${count(plan.tasks.length, 'task')}`,
+    plan.summary.trim(),
+    ...plan.milestones.flatMap(({ id, title, goal }) => [
+      `## ${oneLine(title)}`,
+      goal.trim(),
+      listOf((milestone) => milestone === id),
+    ]),
+    loose && `## Other tasks\n\n${loose}`,
+    `## If you approve\n\n${bullets(consequences(state, plan))}`,
+  );
+}
+
+function consequences(state: ProjectState, plan: Plan): string[] {
+  const { defaultAgent, maxAgents } = state.settings;
+  const simulated = programOf(state.settings, defaultAgent)?.kind === 'simulator';
+  const lines = [
+    `${defaultAgent} does the work${simulated ? ' (simulated: no real agent runs)' : ''}, up to ${count(maxAgents, 'task')} at once.`,
+  ];
+  const repo = mainRepo(state);
+  if (repo) {
+    const command = (name: 'setup' | 'verify') => {
+      const text = repo[name] ?? plan[name];
+      return text && `${code(text)} (${repo[name] ? 'your setting' : 'proposed by this plan'})`;
+    };
+    const [setup, verify] = [command('setup'), command('verify')];
+    lines.push(
+      `The branch ${code(mainTarget(repo))} of ${repo.path} moves as each task is merged.`,
+    );
+    if (setup) lines.push(`${setup} runs in each new workspace.`);
+    lines.push(verify ? `${verify} must pass before each merge.` : 'No command verifies the work.');
+  }
+  const survey = Survey.safeParse(state.run?.channels.survey).data;
+  if (survey?.uncommittedCount) {
+    const files = some(survey.uncommitted.map(code), 10, survey.uncommittedCount);
+    lines.push(`Agents will not see what you have not committed: ${files}.`);
+  }
+  return [...lines, forecast(state, plan.tasks.length)];
+}

@@ -1,0 +1,84 @@
+import type { CommandData, QuestionPurpose } from '@bloom/contracts';
+import { refuse, type Verdict } from '../../decision.ts';
+import { findJob, forgive } from '../../jobs.ts';
+import { answerBudget, answerDailyBudget } from '../budget/rules.ts';
+import { answerRedBase } from '../delivery/bases.ts';
+import { offerDocumentsAgain } from '../delivery/changes.ts';
+import { skipPush } from '../delivery/pushes.ts';
+import { answerLifecycle } from '../lifecycle/advance.ts';
+import type { ProjectDecision } from '../state.ts';
+import { setStatus } from '../tasks/commands.ts';
+import { answerCheckpoint, answerSignOff, answerStuck } from '../tasks/escalation.ts';
+import { type Reading, readAnswer } from './reading.ts';
+import type { Question } from './state.ts';
+
+export function answerQuestion(
+  decision: ProjectDecision,
+  { question: id, text }: CommandData<'Answer'>,
+  by: string,
+): Verdict {
+  const question = decision.state.questions.open.find((open) => open.question === id);
+  if (!question) {
+    return refuse('conflict', `${id} is not an open question. \`bloom questions\` lists those.`);
+  }
+  const reading = readAnswer(question, text);
+  if ('code' in reading) return reading;
+
+  const answer = [reading.choice, reading.detail].filter(Boolean).join(': ');
+  decision.emit('QuestionAnswered', { question: id, answer, by });
+  decision.emit('MessagePosted', { author: 'owner', text, question: id });
+  return act(decision, question, reading, by);
+}
+
+function act(decision: ProjectDecision, question: Question, reading: Reading, by: string): Verdict {
+  const { purpose } = question;
+  switch (purpose.kind) {
+    case 'lifecycle':
+      return answerLifecycle(decision, reading);
+    case 'trouble':
+      if (reading.choice === 'skip' && purpose.job.kind === 'push') skipPush(decision, purpose.job);
+      return forgive(decision, purpose.job);
+    case 'stuck':
+      return answerStuck(decision, purpose.task, reading, by);
+    case 'sign_off':
+    case 'sign_off_reason':
+      return answerSignOff(decision, purpose.task, reading, by);
+    case 'checkpoint':
+      return answerCheckpoint(decision, purpose.task, reading);
+    case 'permission': {
+      const { task, permission } = purpose;
+      const allowed = reading.choice === 'allow';
+      decision.emit('PermissionAnswered', { task, permission, allowed });
+      if (reading.detail) decision.emit('AgentAnswered', { task, text: reading.detail });
+      return;
+    }
+    case 'asked':
+      return answerAsker(decision, question, purpose, reading);
+    case 'budget':
+      return answerBudget(decision, reading.detail);
+    case 'daily_budget':
+      return answerDailyBudget(decision, reading.detail);
+    case 'credential':
+      return decision.emit('HoldLifted', { kind: 'credential', provider: purpose.provider });
+    case 'red_base':
+      return answerRedBase(decision, purpose, reading);
+    case 'document':
+      return offerDocumentsAgain(decision);
+  }
+}
+
+function answerAsker(
+  decision: ProjectDecision,
+  { task, text }: Question,
+  purpose: Extract<QuestionPurpose, { kind: 'asked' }>,
+  { choice, detail }: Reading,
+): void {
+  if (task === undefined) return;
+  const listening = purpose.listener && findJob(decision.state, purpose.listener);
+  if (purpose.byAgent && !listening) {
+    const answer = [choice, detail].filter(Boolean).join(': ');
+    decision.emit('AgentAnswered', { task, text: `You asked: ${text}\nThe answer: ${answer}` });
+  }
+  const status = choice === 'yes' ? purpose.onYes : purpose.onNo;
+  if (status) setStatus(decision, task, status, `The answer to "${text}" was ${choice}.`);
+}

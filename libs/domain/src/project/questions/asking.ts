@@ -1,0 +1,97 @@
+import {
+  type Actor,
+  type CommandData,
+  type EventData,
+  type QuestionPurpose,
+  type QuestionType,
+  token,
+} from '@bloom/contracts';
+import { refuse, type Verdict } from '../../decision.ts';
+import { paragraphs } from '../../wording.ts';
+import type { ProjectDecision, ProjectState } from '../state.ts';
+import { findTask, noSuchTask } from '../tasks/state.ts';
+import type { Question } from './state.ts';
+
+const MAX_OPEN_PER_TASK = 20;
+
+const fixedChoices: Partial<Record<QuestionType, string[]>> = {
+  yes_no: ['yes', 'no'],
+  approval: ['yes', 'no'],
+  permission: ['allow', 'deny'],
+};
+
+type Asking = Pick<EventData<'QuestionAsked'>, 'type' | 'text' | 'purpose'> &
+  Partial<EventData<'QuestionAsked'>>;
+
+/** Puts a question in the queue and in the conversation. */
+export function ask(decision: ProjectDecision, asking: Asking): void {
+  const { id, questions } = decision.state;
+  const { question = `q-${token(`${id} ${questions.asked}`, 8)}`, askedBy = 'bloom' } = asking;
+  const choices = fixedChoices[asking.type] ?? asking.choices ?? [];
+  decision.emit('QuestionAsked', { ...asking, question, choices, askedBy });
+  decision.emit('MessagePosted', {
+    author: asking.purpose.kind === 'lifecycle' ? 'product-owner' : 'bloom',
+    text: paragraphs(asking.document, asking.text),
+    question,
+  });
+}
+
+/** Sorted, because a purpose read back from the log has its fields in the schema's order. */
+const nameOf = (purpose: QuestionPurpose) =>
+  JSON.stringify(purpose, ['kind', 'task', 'repo', 'branch', 'provider', 'job', 'item', 'draft']);
+
+export const isAsking = (state: ProjectState, purpose: QuestionPurpose) =>
+  state.questions.open.some((open) => nameOf(open.purpose) === nameOf(purpose));
+
+export function askOnce(decision: ProjectDecision, asking: Asking): void {
+  if (!isAsking(decision.state, asking.purpose)) ask(decision, asking);
+}
+
+export function withdrawQuestions(decision: ProjectDecision, moot: (open: Question) => boolean) {
+  for (const { question } of decision.state.questions.open.filter(moot)) {
+    decision.emit('QuestionWithdrawn', { question });
+  }
+}
+
+export const isPersonsOwn = ({ purpose }: Question) => purpose.kind === 'asked' && !purpose.byAgent;
+
+/** The open question that keeps a task from moving, if there is one. */
+export const questionHolding = (state: ProjectState, task: string) =>
+  state.questions.open.find((open) => open.task === task && !isPersonsOwn(open));
+
+/** `bloom ask`, from an agent or a person. */
+export function askForSomeone(
+  decision: ProjectDecision,
+  { agent, wait, onYes, onNo, ...asked }: CommandData<'Ask'>,
+  actor: Actor,
+): Verdict {
+  const { state } = decision;
+  const byAgent = actor.kind === 'agent';
+  const task = byAgent ? actor.task : asked.task;
+  if (task !== undefined && !findTask(state, task)) return noSuchTask(task);
+  if (asked.type === 'choice' && asked.choices.length < 2) {
+    return refuse('invalid', 'A choice needs at least two --choices.');
+  }
+  if (asked.type !== 'choice' && asked.choices.length > 0) {
+    return refuse('invalid', '--choices goes with --type choice.');
+  }
+  if ((onYes ?? onNo) && (asked.type !== 'yes_no' || task === undefined)) {
+    return refuse('invalid', '--on-yes and --on-no need --type yes_no and a --task.');
+  }
+  if (state.questions.open.filter((open) => open.task === task).length >= MAX_OPEN_PER_TASK) {
+    return refuse('conflict', `${MAX_OPEN_PER_TASK} questions are open already. Wait for answers.`);
+  }
+  // Whoever answers must see what their answer will do.
+  const outcomes = [
+    onYes && `Yes sets ${task} to ${onYes}.`,
+    onNo && `No sets ${task} to ${onNo}.`,
+  ];
+  const listener = byAgent && wait ? actor.job : undefined;
+  ask(decision, {
+    ...asked,
+    text: paragraphs(asked.text, outcomes.filter(Boolean).join(' ')),
+    task,
+    askedBy: byAgent ? actor.id : agent,
+    purpose: { kind: 'asked', byAgent, listener, onYes, onNo },
+  });
+}

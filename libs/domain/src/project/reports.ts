@@ -1,0 +1,92 @@
+import type { CommandData, JobPurpose } from '@bloom/contracts';
+import { acceptFailure, acceptResult, findJob, isHopeless, type PendingJob } from '../jobs.ts';
+import { code } from '../wording.ts';
+import { holdProvider } from './budget/rules.ts';
+import { reply, replyWithoutModel } from './conversation/replies.ts';
+import { takeBaseResult } from './delivery/bases.ts';
+import { takePushResult } from './delivery/pushes.ts';
+import { takeNodeResult } from './lifecycle/advance.ts';
+import { failDraft, takeDraftResult } from './plan/drafts.ts';
+import { askOnce } from './questions/asking.ts';
+import type { ProjectDecision, ProjectState } from './state.ts';
+import { taskOf } from './tasks/endings.ts';
+import { giveUp, sendBack } from './tasks/escalation.ts';
+import { takeTaskResult } from './tasks/pipeline.ts';
+import { abandonTidying, takeTidyResult } from './tasks/tidying.ts';
+
+export function takeResult(decision: ProjectDecision, report: CommandData<'ReportResult'>): void {
+  const job = acceptResult(decision, report);
+  if (!job) return;
+  const { purpose } = job;
+  if (purpose.kind === 'task') takeTaskResult(decision, purpose.task, job);
+  else if (purpose.kind === 'tidy') takeTidyResult(decision, purpose.task, job);
+  else if (purpose.kind === 'node') takeNodeResult(decision, purpose.item, job);
+  else if (purpose.kind === 'draft') takeDraftResult(decision, purpose.draft, job);
+  else if (job.type === 'Converse') reply(decision, 'product-owner', job.result.reply);
+  else if (purpose.kind === 'base' && job.type === 'Verify') {
+    takeBaseResult(decision, purpose, job.result);
+  } else if (purpose.kind === 'push' && job.type === 'PushBranch') {
+    takePushResult(decision, purpose, job.result.remote);
+  } else if (purpose.kind === 'repo' && job.type === 'OpenRepo') {
+    decision.emit('RepoOpened', { repo: purpose.repo, location: job.result });
+  }
+}
+
+export function takeStart(decision: ProjectDecision, job: string): void {
+  const purpose = findJob(decision.state, job)?.purpose;
+  if (purpose?.kind === 'task') decision.emit('TurnBegan', { task: purpose.task });
+}
+
+/** Each kind of failure has its own bounded response. The last is always to tell a person. */
+export function takeFailure(decision: ProjectDecision, report: CommandData<'ReportFailure'>): void {
+  const failed = acceptFailure(decision, report);
+  if (!failed) return;
+  const { job, trouble } = failed;
+  const { purpose, type, provider } = job;
+  const { kind, message } = report.failure;
+  const held = kind === 'limit' || kind === 'credential';
+  if (held && provider && !isHopeless(trouble)) holdProvider(decision, provider, report.failure);
+
+  // Someone is waiting for these, and would rather hear now.
+  if (purpose.kind === 'draft') return failDraft(decision, purpose.draft, message);
+  if (purpose.kind === 'reply') return replyWithoutModel(decision, message);
+  if (!isHopeless(trouble)) return;
+
+  const tries = trouble.times > 1 ? `, ${trouble.times} times in a row` : '';
+  const why = `Bloom could not ${describeJob(decision.state, job)}${tries}. ${message}`;
+  if (purpose.kind === 'tidy') return abandonTidying(decision, purpose.task, type, message);
+  if (purpose.kind !== 'task' || type === 'ImportWork')
+    return askAboutTrouble(decision, purpose, why);
+  if (type !== 'RunTurn' || kind !== 'work') return giveUp(decision, purpose.task, why);
+  decision.emit('FailuresForgiven', { purpose });
+  sendBack(decision, purpose.task, { reason: 'failed', text: message }, 'attempt');
+}
+
+function askAboutTrouble(decision: ProjectDecision, job: JobPurpose, why: string): void {
+  const choices = job.kind === 'push' ? ['retry', 'skip'] : ['retry'];
+  const text = `${why}\n\nAnswer ${choices.map((choice) => `"${choice}"`).join(' or ')}.`;
+  const task = job.kind === 'task' ? job.task : undefined;
+  askOnce(decision, { type: 'choice', choices, text, task, purpose: { kind: 'trouble', job } });
+}
+
+/** What a job does, to follow "to". */
+export function describeJob(state: ProjectState, { type, purpose }: PendingJob): string {
+  const branch = 'branch' in purpose ? `${code(purpose.branch)} of ${purpose.repo}` : 'the work';
+  const agent = purpose.kind === 'task' ? taskOf(state, purpose.task).agent : null;
+  const descriptions: Partial<Record<PendingJob['type'], string>> = {
+    OpenRepo: `open the repo${'repo' in purpose ? ` ${purpose.repo}` : ''}`,
+    SurveyRepo: 'read the repo',
+    Clarify: 'think the idea over',
+    WritePrd: 'write the PRD',
+    WritePlan: 'write the plan',
+    ReviewMilestone: 'review a milestone',
+    CutWorkspace: 'cut a workspace',
+    RunSetup: 'run setup',
+    RunTurn: agent ? `run ${agent}` : 'gather the work',
+    ImportWork: 'import the work',
+    Verify: `verify ${branch}`,
+    ReviewChange: 'review the work',
+    PushBranch: `push ${branch}`,
+  };
+  return descriptions[type] ?? `run ${type}`;
+}

@@ -1,0 +1,92 @@
+import type { Hold, JobType } from '@bloom/contracts';
+import { jobFor, type PendingJob, pendingJobs, requestJob } from '../jobs.ts';
+import { clockTime } from '../wording.ts';
+import { overBudget } from './budget/rules.ts';
+import { askOnce } from './questions/asking.ts';
+import type { ProjectDecision, ProjectState } from './state.ts';
+
+/** What a pause ends. Git's short steps finish, and the owner can still talk and draft. */
+const PAUSABLE = new Set<JobType>([
+  'Clarify',
+  'WritePrd',
+  'WritePlan',
+  'ReviewChange',
+  'ReviewMilestone',
+  'RunSetup',
+  'RunTurn',
+  'Verify',
+]);
+
+export interface Obstacle {
+  kind: 'paused' | 'budget' | Hold['kind'];
+  text: string;
+  /** What to ask the owner, who alone can clear it. */
+  question?: Parameters<typeof askOnce>[1];
+}
+
+/** Why a job may not run now. `provider` is set for a job that spends money. */
+export function obstacleTo(state: ProjectState, type: JobType, provider?: string): Obstacle | null {
+  if (state.paused && PAUSABLE.has(type)) {
+    const command = state.planFile ? 'bloom run' : `bloom resume ${state.id}`;
+    return { kind: 'paused', text: `The project is paused; \`${command}\` sets it going.` };
+  }
+  if (provider === undefined) return null;
+
+  const over = overBudget(state);
+  if (over) {
+    const text = `The project has used ${over.text}.`;
+    const ask = `${text} Work has stopped. What is the new budget, in ${over.unit}?`;
+    return {
+      kind: 'budget',
+      text,
+      question: { type: 'open', text: ask, purpose: { kind: 'budget' } },
+    };
+  }
+  const holds = state.budget.holds.filter((hold) => (hold.provider ?? provider) === provider);
+  const hold = holds.find(({ kind }) => kind !== 'limit') ?? holds[0];
+  return hold ? heldBy(hold, provider, state.settings.timezone) : null;
+}
+
+function heldBy({ kind, message, until }: Hold, provider: string, timezone: string): Obstacle {
+  const time = until && clockTime(until, timezone);
+  switch (kind) {
+    case 'limit':
+      return { kind, text: `${provider} is at its limit until ${time}. ${message}` };
+    case 'daily_budget': {
+      const text = `${message} Work goes on at ${time}.`;
+      const ask = `${text} To go on now, answer with a higher budget for today, in dollars.`;
+      return { kind, text, question: { type: 'open', text: ask, purpose: { kind } } };
+    }
+    case 'credential': {
+      const text = `${provider} refused Bloom's credentials. ${message}`;
+      const ask = `${text}\n\nIts work has stopped. Answer "retry" once that is mended.`;
+      const purpose = { kind, provider };
+      return { kind, text, question: { type: 'choice', choices: ['retry'], text: ask, purpose } };
+    }
+  }
+}
+
+/** Whether a job may run. Only when work is really held up is the owner asked to clear the way. */
+export function mayStart(decision: ProjectDecision, type: JobType, provider?: string): boolean {
+  const obstacle = obstacleTo(decision.state, type, provider);
+  if (obstacle?.question) askOnce(decision, obstacle.question);
+  return !obstacle;
+}
+
+/** The one way that a project asks for a job. */
+export function startJob(decision: ProjectDecision, request: Omit<PendingJob, 'job'>): void {
+  if (jobFor(decision.state, request.purpose)) return;
+  if (mayStart(decision, request.type, request.provider)) requestJob(decision, request);
+}
+
+/**
+ * A pause ends what is running, and a spent budget ends turns midway. A single model call is left
+ * to finish, since it is paid for either way. So is a turn under a limit, which it may not share.
+ */
+export function stopHeldJobs(decision: ProjectDecision): void {
+  for (const { job, type, provider } of pendingJobs(decision.state)) {
+    const kind = obstacleTo(decision.state, type, provider)?.kind;
+    const stops = kind === 'paused' || (kind && kind !== 'limit' && type === 'RunTurn');
+    if (stops) decision.emit('JobCancelled', { job });
+  }
+}

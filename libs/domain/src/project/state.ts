@@ -1,0 +1,148 @@
+import {
+  type Event,
+  ProjectSettings,
+  type Repo,
+  type RepoLocation,
+  type RepoSource,
+} from '@bloom/contracts';
+import { evolveRun, type Run } from '@bloom/workflow';
+import { produce } from 'immer';
+import type { Decision } from '../decision.ts';
+import { evolveJobs, type Jobs, noJobs } from '../jobs.ts';
+import { type Budget, evolveBudget, noBudget } from './budget/state.ts';
+import { type Conversation, evolveConversation } from './conversation/state.ts';
+import { type Delivery, evolveDelivery, noDelivery } from './delivery/state.ts';
+import { evolvePlan, noPlan, type PlanState } from './plan/state.ts';
+import { evolveQuestions, type Questions } from './questions/state.ts';
+import { evolveTasks, noTasks, type Tasks } from './tasks/state.ts';
+
+export interface ProjectRepo {
+  source: RepoSource;
+  /** Unset until git-worker has opened it. */
+  location?: RepoLocation;
+  /** The approved plan's commands, for want of the owner's own. */
+  adopted?: { setup?: string; verify?: string };
+}
+
+/** One aggregate, so that claims on tasks, capacity and budget are decided together. */
+export interface ProjectState {
+  id: string;
+  /** Null until the project has started. */
+  createdAt: string | null;
+  name: string;
+  owner: string;
+  folder?: string;
+  planFile?: string;
+  guidance: string;
+  settings: ProjectSettings;
+  paused: boolean;
+  repos: ProjectRepo[];
+  run: Run | null;
+  jobs: Jobs;
+  conversation: Conversation;
+  questions: Questions;
+  plan: PlanState;
+  tasks: Tasks;
+  delivery: Delivery;
+  budget: Budget;
+}
+
+export type ProjectDecision = Decision<ProjectState>;
+
+export const initialState = (id: string): ProjectState => ({
+  id,
+  createdAt: null,
+  name: '',
+  owner: '',
+  guidance: '',
+  settings: ProjectSettings.parse({}),
+  paused: false,
+  repos: [],
+  run: null,
+  jobs: noJobs(),
+  conversation: { recent: [], unheard: [], hearing: 0 },
+  questions: { asked: 0, open: [] },
+  plan: noPlan(),
+  tasks: noTasks(),
+  delivery: noDelivery(),
+  budget: noBudget(),
+});
+
+export const evolve = (before: ProjectState, event: Event, time: string) =>
+  produce(before, (state) => {
+    evolveProject(state, before, event, time);
+    evolveJobs(state.jobs, event, time);
+    evolveConversation(state.conversation, event);
+    evolveQuestions(state.questions, event);
+    evolvePlan(state.plan, event);
+    evolveTasks(state, before, event, time);
+    evolveDelivery(state.delivery, event);
+    evolveBudget(state.budget, before.settings, event);
+  });
+
+function evolveProject(state: ProjectState, before: ProjectState, event: Event, time: string) {
+  switch (event.type) {
+    case 'ProjectStarted': {
+      const { repos, idea, ...about } = event.data;
+      Object.assign(state, about, { createdAt: time, repos: repos.map((source) => ({ source })) });
+      return;
+    }
+    case 'ProjectConfigured':
+      state.settings = event.data.settings;
+      state.guidance = event.data.guidance;
+      state.repos = withSources(before.repos, event.data.repos);
+      return;
+    case 'ProjectPaused':
+    case 'ProjectResumed':
+      state.paused = event.type === 'ProjectPaused';
+      return;
+    case 'RepoOpened':
+    case 'ChecksAdopted': {
+      const { repo: name, ...found } = event.data;
+      const repo = findRepo(state, name);
+      if (repo) Object.assign(repo, 'location' in found ? found : { adopted: found });
+      return;
+    }
+    case 'RunStarted':
+    case 'NodeEntered':
+    case 'ItemFinished':
+    case 'NodeFinished':
+    case 'RunEnded':
+      state.run = evolveRun(before.run, event);
+      return;
+    default:
+  }
+}
+
+/** A repo that is no longer listed stays, since tasks that have run still name it. */
+function withSources(repos: ProjectRepo[], sources: RepoSource[]): ProjectRepo[] {
+  const byName = new Map(repos.map((repo) => [repo.source.name, repo]));
+  for (const source of sources) {
+    const old = byName.get(source.name);
+    byName.set(
+      source.name,
+      old && isSamePlace(old.source, source) ? { ...old, source } : { source },
+    );
+  }
+  return [...byName.values()];
+}
+
+export const isSamePlace = (a: RepoSource, b: RepoSource) =>
+  (a.path ?? a.url) === (b.path ?? b.url);
+
+export const findRepo = (state: ProjectState, name: string | undefined) =>
+  state.repos.find(({ source }) => source.name === name);
+
+/** The repo as jobs need it, once it is open. */
+export function repoOf(state: ProjectState, name: string | undefined): Repo | undefined {
+  const repo = findRepo(state, name);
+  if (!repo?.location) return;
+  const { url, path, ...settings } = repo.source;
+  const { setup = repo.adopted?.setup, verify = repo.adopted?.verify } = settings;
+  return { ...settings, setup, verify, ...repo.location };
+}
+
+/** The repo that the Product Owner plans for. */
+export const mainRepo = (state: ProjectState) => repoOf(state, state.repos[0]?.source.name);
+
+export const mainTarget = (repo: Repo) => repo.into ?? repo.defaultBranch;

@@ -1,0 +1,153 @@
+import { type Actor, type CommandData, TaskSpec, type TaskStatus } from '@bloom/contracts';
+import { refuse, type Verdict } from '../../decision.ts';
+import { jobFor } from '../../jobs.ts';
+import { oneLine, some } from '../../wording.ts';
+import { notify } from '../conversation/notices.ts';
+import { changeOf } from '../delivery/state.ts';
+import type { ProjectDecision, ProjectState } from '../state.ts';
+import { blockTask, cancelTask, finishTask, resetTask, taskOf } from './endings.ts';
+import { routeOf } from './route.ts';
+import { allTasks, findTask, isOver, type Task } from './state.ts';
+
+const MAX_NOTES = 500;
+
+const isOverAlready = ({ spec, phase }: Task) =>
+  refuse('conflict', `${spec.id} is ${phase}. \`bloom reset ${spec.id}\` queues it again.`);
+
+export function assign(decision: ProjectDecision, data: CommandData<'AssignTask'>): Verdict {
+  const task = taskOf(decision.state, data.task);
+  if (task.assignedTo === data.agent) return;
+  if (isOver(task)) return isOverAlready(task);
+  if (task.phase === 'active') {
+    return refuse('conflict', `${data.task} is under way. Block it or let it finish first.`);
+  }
+  decision.emit('TaskAssigned', data);
+}
+
+/** An agent's word is a claim. A person's sends what there is through verify, review and merge. */
+export function finish(
+  decision: ProjectDecision,
+  data: CommandData<'FinishTask'>,
+  actor: Actor,
+): Verdict {
+  const { task: id, summary } = data;
+  if (actor.kind === 'agent')
+    return decision.emit('DoneClaimed', { task: id, summary: summary ?? '' });
+  const refusal = finishByHand(decision, id);
+  return (
+    refusal ?? (summary ? addNote(decision, { task: id, text: summary }, actor.id) : undefined)
+  );
+}
+
+function finishByHand(decision: ProjectDecision, id: string): Verdict {
+  const { state } = decision;
+  const task = taskOf(state, id);
+  if (task.phase === 'done') return;
+  if (task.phase === 'cancelled') return isOverAlready(task);
+  if (task.spec.doneBy !== 'agent' || task.spec.repo === undefined) {
+    return finishTask(decision, id, 'declared');
+  }
+  if (task.phase === 'active' && (task.progress.handedIn || task.byHand)) {
+    return refuse(
+      'conflict',
+      `${id} is handed in, and is done once delivered. See \`bloom show ${id}\`.`,
+    );
+  }
+  if (changeOf(state, id) || jobFor(state, { kind: 'tidy', task: id })) {
+    return refuse('conflict', `${id} is still being stopped. Try again in a moment.`);
+  }
+  resetTask(decision, id);
+  decision.emit('TaskStarted', { task: id, agent: null });
+}
+
+export function block(
+  decision: ProjectDecision,
+  data: CommandData<'BlockTask'>,
+  actor: Actor,
+): Verdict {
+  const task = taskOf(decision.state, data.task);
+  const reason = data.reason ?? `${actor.id} blocked it.`;
+  if (isOver(task)) return isOverAlready(task);
+  if (task.phase === 'blocked' && (!data.reason || task.blockedFor === reason)) return;
+  if (actor.kind !== 'agent') return blockTask(decision, data.task, reason);
+  // Its turn runs to its end, so that what it has done is committed.
+  decision.emit('TaskBlocked', { task: data.task, reason });
+  notify(decision, 'warning', `${actor.id} blocked ${data.task}: ${reason}`);
+}
+
+export function addNote(
+  decision: ProjectDecision,
+  note: CommandData<'AddNote'>,
+  author: string,
+): Verdict {
+  if (taskOf(decision.state, note.task).notes.length >= MAX_NOTES) {
+    return refuse('conflict', `A task may have at most ${MAX_NOTES} notes.`);
+  }
+  decision.emit('NoteAdded', { ...note, author });
+}
+
+export function reset(decision: ProjectDecision, id: string): Verdict {
+  if (taskOf(decision.state, id).phase !== 'waiting') resetTask(decision, id);
+}
+
+export function cancel(decision: ProjectDecision, id: string): Verdict {
+  const { phase } = taskOf(decision.state, id);
+  if (phase === 'done')
+    return refuse('conflict', `${id} is done. \`bloom revert ${id}\` undoes it.`);
+  if (phase !== 'cancelled') cancelTask(decision, id);
+}
+
+/** As near to `status` as the rules let a person come, from a plan file or by an answer. */
+export function setStatus(decision: ProjectDecision, id: string, status: TaskStatus, why: string) {
+  const task = taskOf(decision.state, id);
+  if (status === 'done') finishByHand(decision, id);
+  else if (status === 'cancelled') cancel(decision, id);
+  else if (status === 'blocked') {
+    if (!isOver(task) && task.phase !== 'blocked') blockTask(decision, id, why);
+  } else if (task.phase !== 'active') reset(decision, id);
+}
+
+function builtOn(state: ProjectState, id: string): Task[] {
+  const found = new Set([id]);
+  const tasks = allTasks(state);
+  for (const known of found) {
+    for (const { spec } of tasks) if (spec.dependsOn.includes(known)) found.add(spec.id);
+  }
+  return tasks.filter(({ spec, startedAt }) => spec.id !== id && found.has(spec.id) && startedAt);
+}
+
+/** A revert is a task that starts at the merge queue. It meets an agent only if it is sent back. */
+export function revert(decision: ProjectDecision, id: string): Verdict {
+  const { state } = decision;
+  const task = taskOf(state, id);
+  const route = routeOf(state, task);
+  // On a branch that others share, only the first landing is this task's own.
+  const [commit] = task.progress.landed;
+  if (task.phase !== 'done' || !commit || !route) {
+    return refuse('conflict', `Bloom has merged nothing for ${id}, so there is nothing to revert.`);
+  }
+  const earlier = allTasks(state).find(({ reverts }) => reverts?.commit === commit);
+  if (earlier) return refuse('conflict', `${earlier.spec.id} undoes ${id} already.`);
+
+  let name = `revert-${id}`.slice(0, 190);
+  for (let n = 2; findTask(state, name); n++) name = `${`revert-${id}`.slice(0, 190)}-${n}`;
+  const { repo, base, branch, mergeInto, agent, requirements } = task.spec;
+  const spec = TaskSpec.parse({
+    id: name,
+    title: `Revert "${oneLine(task.spec.title)}"`,
+    instructions: `Undo what commit ${commit} brought to its first parent, and keep all later work intact.`,
+    acceptanceCriteria: [`The change made for "${oneLine(task.spec.title)}" is gone.`],
+    ...{ kind: 'revert', repo, base, branch, mergeInto, agent, requirements },
+  });
+  decision.emit('TasksPlanned', { tasks: [spec] });
+  decision.emit('RevertRequested', { task: name, reverts: id, commit });
+  decision.emit('TaskStarted', { task: name, agent: null });
+
+  const dependents = builtOn(state, id).map((dependent) => dependent.spec.id);
+  const text =
+    dependents.length > 0
+      ? `Built on ${id}: ${some(dependents, 100)}.`
+      : `No task was built on ${id}.`;
+  decision.emit('NoteAdded', { task: name, text, author: 'bloom' });
+  notify(decision, 'milestone', `Reverting ${id}. ${text}`);
+}

@@ -1,0 +1,116 @@
+import type { EventData, Feedback } from '@bloom/contracts';
+import { code, codeBlock, count, oneLine, paragraphs, shorten, some } from '../../wording.ts';
+import { ask } from '../questions/asking.ts';
+import type { Reading } from '../questions/reading.ts';
+import type { ProjectDecision } from '../state.ts';
+import { blockTask, cancelTask, finishTask, resetTask, taskOf } from './endings.ts';
+import { hasChange, routeOf } from './route.ts';
+import type { Task } from './state.ts';
+
+/** Conflicts are nobody's fault and spend no attempt, but they too must end. */
+export const MAX_CONFLICTS = 10;
+
+/** Gives the task another turn with this feedback or, at a cap, asks the owner. */
+export function sendBack(
+  decision: ProjectDecision,
+  id: string,
+  feedback: Feedback,
+  spends: EventData<'WorkSentBack'>['spends'],
+  mergeIn?: string,
+): void {
+  decision.emit('WorkSentBack', { task: id, feedback, spends, mergeIn });
+  const { maxAttempts, maxReviewRounds } = decision.state.settings;
+  const { counts, agent, phase } = taskOf(decision.state, id);
+  const caps = { attempt: maxAttempts, round: maxReviewRounds, conflict: MAX_CONFLICTS };
+  if (phase !== 'active' || spends === 'nothing' || counts[spends] < caps[spends]) return;
+
+  const tried = {
+    attempt: `${agent ?? 'It'} failed in ${count(counts.attempt, 'attempt')}. The last ended (${feedback.reason.replace('_', ' ')}):`,
+    round: `Review has sent it back ${count(counts.round, 'time')}. It last found:`,
+    conflict: `The merge queue has sent it back ${count(counts.conflict, 'time')}. Last:`,
+  }[spends];
+  const evidence = codeBlock(feedback.text.slice(-2000));
+  giveUp(decision, id, tried, { evidence, mayAccept: spends === 'round' });
+}
+
+export function giveUp(
+  decision: ProjectDecision,
+  id: string,
+  why: string,
+  { evidence = '', mayAccept = false } = {},
+): void {
+  const { spec, work } = taskOf(decision.state, id);
+  const route = routeOf(decision.state, taskOf(decision.state, id));
+  blockTask(decision, id, shorten(oneLine(`${why} ${evidence.replace(/^`+$/gm, '')}`), 500));
+  const accept = mayAccept ? ', "accept" to take the work as it is' : '';
+  ask(decision, {
+    type: 'choice',
+    task: id,
+    choices: mayAccept ? ['retry', 'accept', 'cancel'] : ['retry', 'cancel'],
+    purpose: { kind: 'stuck', task: id },
+    text: paragraphs(
+      `${id} (${oneLine(spec.title)}) is stuck. ${why}`,
+      evidence,
+      work && route && `Its work is on ${code(route.branch)}.`,
+      `Answer "retry" (or "retry: your advice")${accept}, or "cancel".`,
+    ),
+  });
+}
+
+export function answerStuck(decision: ProjectDecision, task: string, answer: Reading, by: string) {
+  if (answer.choice === 'cancel') return cancelTask(decision, task);
+  if (answer.choice === 'accept') return decision.emit('ReviewOverruled', { task, by });
+  if (answer.detail) sendBack(decision, task, { reason: 'owner', text: answer.detail }, 'nothing');
+  const { progress, agent } = taskOf(decision.state, task);
+  // Where only a check or the queue was in trouble, the work stands and no agent need run again.
+  if (!progress.handedIn) return resetTask(decision, task);
+  decision.emit('TaskStarted', { task, agent });
+}
+
+/** The gate of `checkpoint: true` and of `merge: manual`. */
+export function askSignOff(decision: ProjectDecision, task: Task): void {
+  const { spec, work, reviews, summary } = task;
+  if (spec.doneBy === 'person') return askCheckpoint(decision, task);
+  const route = routeOf(decision.state, task);
+  const merging = route && work && hasChange(task);
+  ask(decision, {
+    type: 'approval',
+    task: spec.id,
+    purpose: { kind: 'sign_off', task: spec.id },
+    text: paragraphs(
+      `${spec.id} (${oneLine(spec.title)}) is ready for you.`,
+      reviews.at(-1)?.summary ?? summary,
+      merging &&
+        `It changes ${some(work.files, 10)}. To read it: ${code(`git diff ${work.base.slice(0, 10)} ${route.branch}`)} in ${route.repo.path}`,
+      `${merging ? `Merge it into ${route.targets.map(code).join(', then ')}` : 'Is it done'}? If not, say what to change.`,
+    ),
+  });
+}
+
+export function answerSignOff(
+  decision: ProjectDecision,
+  task: string,
+  answer: Reading,
+  by: string,
+) {
+  if (answer.choice === 'yes') return decision.emit('WorkSignedOff', { task, by });
+  if (answer.detail)
+    return sendBack(decision, task, { reason: 'owner', text: answer.detail }, 'nothing');
+  const text = `What should change in ${task}?`;
+  ask(decision, { type: 'open', task, text, purpose: { kind: 'sign_off_reason', task } });
+}
+
+/** A task for a person alone. */
+export function askCheckpoint(decision: ProjectDecision, { spec, phase }: Task): void {
+  const task = spec.id;
+  if (phase !== 'active') decision.emit('TaskStarted', { task, agent: null });
+  const criteria = spec.acceptanceCriteria.map((criterion) => `- ${criterion}`).join('\n');
+  const text = paragraphs(spec.title, spec.instructions.trim(), criteria, 'Is this done?');
+  ask(decision, { type: 'yes_no', task, text, purpose: { kind: 'checkpoint', task } });
+}
+
+export function answerCheckpoint(decision: ProjectDecision, task: string, answer: Reading): void {
+  if (answer.choice === 'yes') return finishTask(decision, task, 'declared');
+  const reason = answer.detail || 'The answer was no.';
+  blockTask(decision, task, `${reason} Run \`bloom done ${task}\` when it is done.`);
+}

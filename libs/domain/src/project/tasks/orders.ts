@@ -1,0 +1,126 @@
+import type { JobInput, JobOrder, JobType, TaskBrief } from '@bloom/contracts';
+import { sure } from '../../jobs.ts';
+import { paragraphs } from '../../wording.ts';
+import type { ProjectState } from '../state.ts';
+import { taskOf } from './endings.ts';
+import { engineerOf, hasChange, routeOf } from './route.ts';
+import type { Task } from './state.ts';
+
+const PLAN_FILES = ['PRD.md', 'plan.md', 'CLAUDE.md', 'tasks.yaml', 'bloom.config.yaml'];
+
+/** The input of a task's job, written from the state as it is when the job is published. */
+export function taskOrder(state: ProjectState, id: string, type: JobType): JobOrder {
+  const task = taskOf(state, id);
+  if (type === 'RunTurn')
+    return { type, host: task.workspace?.host, input: turnInput(state, task) };
+  if (type === 'ReviewChange') return { type, input: reviewInput(state, task) };
+
+  const route = sure(routeOf(state, task), `repo for ${id}`);
+  const { repo, branch, base } = route;
+  const [target] = route.targets;
+  const host = task.workspace?.host ?? repo.host;
+  switch (type) {
+    case 'CutWorkspace':
+      return { type, host, input: { id: route.workspace, repo, branch, target, base } };
+    case 'RunSetup': {
+      const workspace = sure(task.workspace, 'workspace');
+      const timeoutMinutes = state.settings.verifyTimeoutMinutes;
+      const command = repo.setup ?? '';
+      return { type, host, input: { task: id, workspace, repo, command, timeoutMinutes } };
+    }
+    case 'ImportWork': {
+      const [work, copied] = [task.turnWork ?? null, task.workspace?.copied ?? []];
+      return { type, host, input: { repo, branch, target, base, work, copied } };
+    }
+    default: {
+      const work = sure(task.work, 'work');
+      const subject = { kind: 'commit', commit: work.head, base: work.base } as const;
+      const checks = sure(route.checks, 'checks');
+      return { type: 'Verify', host, input: { task: id, repo, subject, checks } };
+    }
+  }
+}
+
+function turnInput(state: ProjectState, task: Task): JobInput<'RunTurn'> {
+  const { settings, folder, planFile } = state;
+  const engineer = task.byHand ? null : sure(engineerOf(state, task), 'engineer');
+  const route = routeOf(state, task);
+  const readOnly = [
+    ...PLAN_FILES.map((name) => `${folder}/${name}`),
+    ...(planFile ? [planFile] : []),
+  ];
+  return {
+    attempt: task.attempts,
+    agent: engineer && { name: engineer.name, program: sure(engineer.program, 'program') },
+    place: route
+      ? { kind: 'workspace', workspace: sure(task.workspace, 'workspace'), repo: route.repo }
+      : { kind: 'folder', path: sure(folder, 'folder'), readOnly: [...new Set(readOnly)] },
+    projectFolder: folder,
+    mergeIn: route && !task.byHand ? mergeIns(state, task, route.targets[0]) : [],
+    brief: briefOf(state, task),
+    permission: task.permission,
+    timeoutMinutes: settings.taskTimeoutMinutes,
+    stallMinutes: settings.stallMinutes,
+  };
+}
+
+/**
+ * What the workspace must hold: the work of the nearest dependencies in its repo, which holds that
+ * of theirs. The walk goes on through tasks in other repos, and through those that landed nothing.
+ */
+function mergeIns(state: ProjectState, task: Task, target: string): JobInput<'RunTurn'>['mergeIn'] {
+  const found = task.mergeIn ? [{ name: 'the target branch', revision: task.mergeIn }] : [];
+  const reached = new Set(task.spec.dependsOn);
+  for (const id of reached) {
+    const { spec, progress } = taskOf(state, id);
+    const landed = spec.repo === task.spec.repo ? progress.landed[0] : undefined;
+    const branch = spec.repo === task.spec.repo ? (spec.branch ?? spec.mergeInto) : undefined;
+    const revision = landed ?? branch;
+    if (revision) found.push({ name: id, revision });
+    if (!landed) for (const next of spec.dependsOn) reached.add(next);
+  }
+  // A new branch starts from `base`; so does a task's own, when the base is not its target.
+  const { base, branch } = task.spec;
+  return base && !branch && base !== target ? [{ name: base, revision: base }, ...found] : found;
+}
+
+const requirementsOf = ({ plan }: ProjectState, { spec }: Task) =>
+  plan.prd?.requirements.filter(({ id }) => spec.requirements.includes(id)) ?? [];
+
+function briefOf(state: ProjectState, task: Task): TaskBrief {
+  const { prd } = state.plan;
+  const repo = routeOf(state, task)?.repo;
+  return {
+    project: state.name,
+    task: task.spec,
+    product: prd ? paragraphs(prd.title, prd.summary) : '',
+    nonGoals: prd?.nonGoals ?? [],
+    requirements: requirementsOf(state, task),
+    guidance: state.guidance,
+    dependencies: task.spec.dependsOn.map((id) => {
+      const { spec, summary, notes } = taskOf(state, id);
+      const told = paragraphs(summary, ...notes.slice(-5).map(({ text }) => `Note: ${text}`));
+      return { id, title: spec.title, summary: told };
+    }),
+    notes: task.notes.map(({ text }) => text),
+    subfolder: repo?.subfolder,
+    verify: repo?.verify,
+    step: task.stepsFinished < task.spec.steps.length ? task.stepsFinished : null,
+    feedback: task.feedback,
+  };
+}
+
+function reviewInput(state: ProjectState, task: Task): JobInput<'ReviewChange'> {
+  const verify = routeOf(state, task)?.checks?.verify;
+  const passed = verify && task.verification && task.verification.outcome !== 'failed';
+  return {
+    model: sure(state.settings.model, 'model'),
+    task: task.spec,
+    requirements: requirementsOf(state, task),
+    guidance: state.guidance,
+    claim: task.summary,
+    diff: hasChange(task) ? (task.work?.diff ?? null) : null,
+    verify: passed && hasChange(task) ? verify : null,
+    earlier: task.reviews,
+  };
+}

@@ -1,0 +1,166 @@
+import type { JobType, Review, TurnResult, Verification } from '@bloom/contracts';
+import { type Finished, jobFor } from '../../jobs.ts';
+import { bullets, codeBlock, paragraphs } from '../../wording.ts';
+import { notify } from '../conversation/notices.ts';
+import { advanceParked, park } from '../delivery/bases.ts';
+import { offerWork } from '../delivery/changes.ts';
+import { changeOf } from '../delivery/state.ts';
+import { ask, questionHolding } from '../questions/asking.ts';
+import { mayStart, startJob } from '../starting.ts';
+import type { ProjectDecision } from '../state.ts';
+import { blockTask, finishTask, taskOf } from './endings.ts';
+import { askSignOff, giveUp, sendBack } from './escalation.ts';
+import { engineerOf, mayChangeNothing, routeOf, stepOf } from './route.ts';
+import { hasFreeSeat } from './scheduler.ts';
+import type { Task } from './state.ts';
+
+/** Asks for whatever a task under way needs next, unless it is waiting for that already. */
+export function advanceTask(decision: ProjectDecision, id: string): void {
+  const { state } = decision;
+  const task = taskOf(state, id);
+  const purpose = { kind: 'task', task: id } as const;
+  if (jobFor(state, purpose) || changeOf(state, id)) return;
+  if (task.spec.repo !== undefined && task.spec.doneBy === 'agent' && !routeOf(state, task)) return;
+  const start = (type: JobType, provider?: string) =>
+    startJob(decision, { type, purpose, provider });
+
+  // Work shows in the repo after every turn, even if the task has been stopped since.
+  if (!task.imported) return start('ImportWork');
+  if (task.phase !== 'active' || questionHolding(state, id)) return;
+
+  const step = stepOf(state, task);
+  switch (step) {
+    case 'import':
+      return;
+    case 'cut':
+    case 'setup':
+    case 'turn':
+      if (!task.byHand) return advanceAgent(decision, task, step);
+      return task.workspace ? start('RunTurn') : decision.emit('WorkHandedIn', { task: id });
+    case 'parked':
+      return advanceParked(decision, task);
+    case 'verify':
+      return start('Verify');
+    case 'review':
+      return start('ReviewChange', state.settings.model?.provider);
+    case 'sign_off':
+      return askSignOff(decision, task);
+    case 'merge':
+      return offerWork(decision, task);
+    case 'finish': {
+      const unmerged = task.byHand ? 'declared' : 'nothing_to_merge';
+      return finishTask(decision, id, task.progress.landed.length > 0 ? 'merged' : unmerged);
+    }
+  }
+}
+
+function advanceAgent(decision: ProjectDecision, task: Task, step: 'cut' | 'setup' | 'turn'): void {
+  const { id } = task.spec;
+  const engineer = engineerOf(decision.state, task);
+  if (!engineer) {
+    const why = task.feedback.at(-1)?.text;
+    return blockTask(
+      decision,
+      id,
+      paragraphs(`No agent is to do it; mend it and run \`bloom done ${id}\`.`, why),
+    );
+  }
+  if (!engineer.program) {
+    return giveUp(
+      decision,
+      id,
+      `There is no agent "${engineer.name}". Add it under \`agents:\` in the config.`,
+    );
+  }
+  if (!hasFreeSeat(decision.state) || !mayStart(decision, 'RunTurn', engineer.provider)) return;
+
+  if (task.agent !== engineer.name)
+    decision.emit('TaskStarted', { task: id, agent: engineer.name });
+  if (task.attemptOver) decision.emit('AttemptStarted', { task: id, attempt: task.attempts + 1 });
+  const purpose = { kind: 'task', task: id } as const;
+  if (step === 'turn')
+    startJob(decision, { type: 'RunTurn', purpose, provider: engineer.provider });
+  else startJob(decision, { type: step === 'cut' ? 'CutWorkspace' : 'RunSetup', purpose });
+}
+
+export function takeTaskResult(decision: ProjectDecision, task: string, job: Finished): void {
+  switch (job.type) {
+    case 'CutWorkspace':
+      return decision.emit('WorkspaceCut', { task, workspace: job.result });
+    case 'RunSetup':
+      return decision.emit('SetupRan', { task, ...job.result });
+    case 'RunTurn':
+      return takeTurn(decision, task, job.result);
+    case 'ImportWork': {
+      const work = job.result.imported;
+      decision.emit('WorkImported', { task, work });
+      if (!work?.unsafe || !taskOf(decision.state, task).progress.handedIn) return;
+      return sendBack(decision, task, { reason: 'unsafe_commit', text: work.unsafe }, 'attempt');
+    }
+    case 'Verify':
+      return takeVerification(decision, task, job.result);
+    case 'ReviewChange':
+      return takeReview(decision, task, job.result.review);
+    default:
+  }
+}
+
+function takeTurn(decision: ProjectDecision, id: string, result: TurnResult): void {
+  decision.emit('TurnEnded', { task: id, ...result });
+  const { state } = decision;
+  const task = taskOf(state, id);
+  const { outcome, permission, work } = result;
+  if (task.phase !== 'active') return;
+
+  if (outcome === 'needs_permission' && permission) {
+    const wants = `${task.agent} wants to use ${permission.tool} beyond its sandbox, for ${id}:`;
+    const text = paragraphs(wants, codeBlock(permission.description), 'Allow it?');
+    const purpose = { kind: 'permission', task: id, permission } as const;
+    return ask(decision, { type: 'permission', task: id, text, purpose });
+  }
+  if (outcome !== 'finished') {
+    return sendBack(decision, id, { reason: 'failed', text: result.summary }, 'attempt');
+  }
+  if (task.byHand) return decision.emit('WorkHandedIn', { task: id });
+  // It asked something and has not had the answer, so it has another turn when it can.
+  if (task.answerUnread || questionHolding(state, id)) return;
+
+  const [step, nextStep] = task.spec.steps.slice(task.stepsFinished);
+  if (step && nextStep) return decision.emit('StepFinished', { task: id, step: step.id });
+
+  const unchanged = work && (!work.changed || work.head === task.refusedHead);
+  if (unchanged && !mayChangeNothing(state, task)) {
+    const text = work.changed
+      ? 'The turn ended with no change to the work that was sent back.'
+      : 'The turn ended with nothing changed in the repo, so the task is not done.';
+    return sendBack(decision, id, { reason: 'no_change', text }, 'attempt');
+  }
+  decision.emit('WorkHandedIn', { task: id });
+}
+
+function takeVerification(decision: ProjectDecision, task: string, verification: Verification) {
+  decision.emit('WorkVerified', { task, verification });
+  const { outcome, output, baseRed, remembered } = verification;
+  if (outcome === 'flaky' && !remembered) {
+    notify(
+      decision,
+      'warning',
+      `verify is flaky: it failed on ${task}, then passed on the same tree.`,
+    );
+  }
+  if (outcome !== 'failed') return;
+  if (baseRed) park(decision, task, output);
+  else sendBack(decision, task, { reason: 'verify_failed', text: output }, 'attempt');
+}
+
+function takeReview(decision: ProjectDecision, task: string, review: Review): void {
+  const head = taskOf(decision.state, task).work?.head ?? null;
+  decision.emit('WorkReviewed', { task, head, review });
+  if (review.approved) return;
+  const unmet = review.criteria
+    .filter(({ met }) => !met)
+    .map(({ criterion, evidence }) => `Not met: ${criterion} (${evidence})`);
+  const text = paragraphs(review.summary, bullets([...unmet, ...review.findings]));
+  notify(decision, 'progress', `Review sent ${task} back: ${review.summary}`);
+  sendBack(decision, task, { reason: 'review', text }, 'round');
+}

@@ -1,0 +1,123 @@
+import {
+  type AgentProgram,
+  type Checks,
+  EXTERNAL,
+  programOf,
+  type Repo,
+  slug,
+  token,
+  uniqueSlug,
+} from '@bloom/contracts';
+import { mainTarget, type ProjectState, repoOf } from '../state.ts';
+import { allTasks, type Task } from './state.ts';
+
+/** Where a task's work comes from and goes to. */
+export interface Route {
+  repo: Repo;
+  /** The task's own branch. No other moves but through the merge queue. */
+  branch: string;
+  workspace: string;
+  /** The branches that the work lands on, in order. The workspace is cut from the first. */
+  targets: [string, ...string[]];
+  /** Where a target that does not exist starts. */
+  base: string;
+  checks: Checks | null;
+}
+
+/** Undefined for a task with no repo, or whose repo is not open yet. */
+export function routeOf(state: ProjectState, { spec }: Task): Route | undefined {
+  const repo = spec.doneBy === 'agent' ? repoOf(state, spec.repo) : undefined;
+  if (!repo) return;
+  const name = uniqueSlug(spec.id);
+  const first = spec.branch ?? spec.mergeInto ?? mainTarget(repo);
+  return {
+    repo,
+    branch: `bloom/${slug(state.name, 20)}-${state.id}/${name}`,
+    workspace: `${state.id}-${token(repo.name, 4)}-${name}`,
+    targets: spec.mergeInto && spec.mergeInto !== first ? [first, spec.mergeInto] : [first],
+    base: spec.base ?? repo.defaultBranch,
+    checks: checksOf(state, repo),
+  };
+}
+
+export function checksOf({ settings }: ProjectState, { setup, verify }: Repo): Checks | null {
+  if (!verify) return null;
+  const { verifyRetries: retries, verifyTimeoutMinutes: timeoutMinutes } = settings;
+  return { setup, verify, retries, timeoutMinutes };
+}
+
+export interface Engineer {
+  name: string;
+  /** Unset where the settings have no agent of that name. */
+  program: AgentProgram | undefined;
+  /** Tasks of one lane take turns. */
+  lane: string | undefined;
+  /** Whose account pays, and so whose limits apply. */
+  provider: string;
+}
+
+/** Null leaves the task to people and outside agents. */
+export function engineerOf({ settings }: ProjectState, task: Task): Engineer | null {
+  const { assignedTo, spec } = task;
+  const configured = (name: string | undefined) =>
+    name && programOf(settings, name) ? name : undefined;
+  const name =
+    configured(assignedTo) ?? spec.agent ?? configured(spec.agentName) ?? settings.defaultAgent;
+  if (name === EXTERNAL || assignedTo === EXTERNAL) return null;
+  const program = programOf(settings, name);
+  const label = assignedTo ?? spec.agentName;
+  return {
+    name,
+    program,
+    lane: configured(label) ? undefined : label,
+    provider: program?.kind === 'claude-code' ? program.kind : name,
+  };
+}
+
+export const isReviewed = ({ settings }: ProjectState) =>
+  settings.review !== 'none' && settings.model !== null;
+
+/** A task that checks another has done its job if it finds nothing to mend. */
+export const mayChangeNothing = (state: ProjectState, { spec }: Task) =>
+  allTasks(state).some((other) => other.spec.validatedBy === spec.id);
+
+export type Step =
+  | 'import'
+  | 'cut'
+  | 'setup'
+  | 'turn'
+  | 'parked'
+  | 'verify'
+  | 'review'
+  | 'sign_off'
+  | 'merge'
+  | 'finish';
+
+/** Whether anything of the work that was handed in is to land. */
+export function hasChange({ work, turnWork, reverts }: Task): boolean {
+  if (!work) return reverts !== undefined;
+  return work.files.length > 0 && turnWork?.changed !== false;
+}
+
+/** What an active task needs next. It follows from the facts, so a pause or a crash loses no place. */
+export function stepOf(state: ProjectState, task: Task): Step {
+  const { progress, spec, work } = task;
+  const route = routeOf(state, task);
+  if (spec.doneBy === 'person') return 'sign_off';
+  if (!task.imported) return 'import';
+  if (!progress.handedIn) {
+    if (route && !task.workspace) return 'cut';
+    return route?.repo.setup && !task.setupRan && !task.byHand ? 'setup' : 'turn';
+  }
+  if (progress.parked !== undefined) return 'parked';
+  const changed = hasChange(task);
+  if (task.byHand && !changed) return 'finish';
+  if (work && changed && route?.checks && !progress.verified) return 'verify';
+  // A revert that git made cleanly has no work of an agent's to review.
+  const written = work !== undefined || !task.reverts;
+  if (written && isReviewed(state) && !progress.reviewed) return 'review';
+  const gated = spec.checkpoint || (changed && state.settings.merge === 'manual');
+  if (written && gated && !progress.signedOff) return 'sign_off';
+  const carries = changed || (work && route?.targets.length === 2);
+  return route && carries && progress.landed.length < route.targets.length ? 'merge' : 'finish';
+}

@@ -1,0 +1,108 @@
+import type { JobType } from '@bloom/contracts';
+import { jobFor } from '../../jobs.ts';
+import { baseIsKnown } from '../delivery/bases.ts';
+import { changeOf } from '../delivery/state.ts';
+import { questionHolding } from '../questions/asking.ts';
+import { mayStart } from '../starting.ts';
+import type { ProjectDecision, ProjectState } from '../state.ts';
+import { finishTask } from './endings.ts';
+import { askCheckpoint } from './escalation.ts';
+import { advanceTask } from './pipeline.ts';
+import { engineerOf, routeOf, stepOf } from './route.ts';
+import { allTasks, type Task, unmetDependencies } from './state.ts';
+
+const SEATED_JOBS = new Set<JobType | undefined>(['CutWorkspace', 'RunSetup', 'RunTurn']);
+
+const jobOf = (state: ProjectState, { spec }: Task) =>
+  jobFor(state, { kind: 'task', task: spec.id });
+
+/** Agents at work, or about to be. Verifying, review and waiting for a person take no seat. */
+export const seatsTaken = (state: ProjectState) =>
+  Object.values(state.jobs.pending).filter(({ type }) => SEATED_JOBS.has(type)).length;
+
+export const hasFreeSeat = (state: ProjectState) => seatsTaken(state) < state.settings.maxAgents;
+
+/** The task that has this one's lane or named branch. */
+export function rivalOf(
+  state: ProjectState,
+  task: Task,
+  active: readonly Task[],
+): Task | undefined {
+  const lane = engineerOf(state, task)?.lane;
+  const { repo, branch } = task.spec;
+  return active.find(
+    (other) =>
+      (lane !== undefined && other.agent !== null && engineerOf(state, other)?.lane === lane) ||
+      (branch !== undefined && other.spec.repo === repo && other.spec.branch === branch),
+  );
+}
+
+const folderOf = (path: string) => `${path.replace(/^\.\/|[*?{[].*$/g, '').replace(/\/$/, '')}/`;
+
+function sharePaths({ spec: a }: Task, { spec: b }: Task): boolean {
+  if (a.repo !== b.repo) return false;
+  const others = b.paths.map(folderOf);
+  return a.paths
+    .map(folderOf)
+    .some((path) => others.some((other) => path.startsWith(other) || other.startsWith(path)));
+}
+
+/** The one rule that starts tasks, whatever they came from. Work under way is served first. */
+export function advanceTasks(decision: ProjectDecision): void {
+  const { rank } = decision.state.tasks;
+  const byRank = (a: Task, b: Task) => (rank[b.spec.id] ?? 0) - (rank[a.spec.id] ?? 0);
+  const before = decision.events.length;
+  const tasks = allTasks(decision.state);
+
+  const underWay = tasks.filter(({ phase, imported }) => phase === 'active' || !imported);
+  for (const task of underWay.sort(byRank)) advanceTask(decision, task.spec.id);
+  // Whatever that changed is seen on the next pass.
+  if (decision.events.length > before) return;
+
+  const active = tasks.filter(({ phase }) => phase === 'active');
+  const ready = tasks
+    .filter((task) => task.phase === 'waiting' && isReady(decision.state, task))
+    .sort(byRank);
+
+  for (const task of ready.filter(({ spec }) => spec.doneBy !== 'agent')) {
+    if (decision.state.paused) break;
+    if (task.spec.doneBy === 'group') finishTask(decision, task.spec.id, 'nothing_to_merge');
+    else askCheckpoint(decision, task);
+  }
+  // A task between two of its turns is importing, and will want its seat back.
+  const returning = active.filter(
+    (task) => task.agent && !task.progress.handedIn && stepOf(decision.state, task) === 'import',
+  );
+  if (seatsTaken(decision.state) + returning.length >= decision.state.settings.maxAgents) return;
+
+  let overlapping: Task | undefined;
+  for (const task of ready) {
+    if (!mayBegin(decision, task, active)) continue;
+    if (!active.some((other) => sharePaths(task, other))) return begin(decision, task);
+    overlapping ??= task;
+  }
+  if (overlapping) begin(decision, overlapping);
+}
+
+/** A task that was reset waits for its old jobs and change to end, so it never has two. */
+function isReady(state: ProjectState, task: Task): boolean {
+  const { id } = task.spec;
+  if (unmetDependencies(state, task).length > 0 || questionHolding(state, id)) return false;
+  return !changeOf(state, id) && !jobOf(state, task) && !jobFor(state, { kind: 'tidy', task: id });
+}
+
+function mayBegin(decision: ProjectDecision, task: Task, active: readonly Task[]): boolean {
+  const { state } = decision;
+  const engineer = task.spec.doneBy === 'agent' && engineerOf(state, task);
+  if (!engineer || rivalOf(state, task, active)) return false;
+  const route = routeOf(state, task);
+  if (task.spec.repo !== undefined && !route) return false;
+  return (
+    mayStart(decision, 'RunTurn', engineer.provider) && (!route || baseIsKnown(decision, route))
+  );
+}
+
+function begin(decision: ProjectDecision, task: Task): void {
+  const agent = engineerOf(decision.state, task)?.name ?? null;
+  decision.emit('TaskStarted', { task: task.spec.id, agent });
+}

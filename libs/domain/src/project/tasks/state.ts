@@ -1,0 +1,210 @@
+import {
+  dependencyOrder,
+  type Event,
+  type Feedback,
+  type ImportedWork,
+  type Permission,
+  type Review,
+  type TaskSpec,
+  type TaskStatus,
+  type TurnResult,
+  type Verification,
+  type Workspace,
+} from '@bloom/contracts';
+import { refuse } from '../../decision.ts';
+import type { ProjectState } from '../state.ts';
+import { evolveWork, freshCounts, noProgress } from './work.ts';
+
+/** How far the work that was last handed in has come. New work starts from nothing again. */
+export interface Progress {
+  handedIn: boolean;
+  verified: boolean;
+  reviewed: boolean;
+  signedOff: boolean;
+  /** The commits that landed it, one for each of its targets so far. */
+  landed: string[];
+  /** Why it fails `verify`, while it waits for its base to turn green. */
+  parked?: string;
+}
+
+export interface Task {
+  spec: TaskSpec;
+  phase: 'waiting' | 'active' | 'blocked' | 'done' | 'cancelled';
+  blockedFor?: string;
+  assignedTo?: string;
+  /** Who took it up; null for a person. */
+  agent: string | null;
+  /** A person says that it is done, so there is only their work to gather. */
+  byHand: boolean;
+  /** An agent has been at work on it since it was taken up. */
+  begun: boolean;
+  /** It undoes this task's commit. */
+  reverts?: { task: string; commit: string };
+
+  attempts: number;
+  /** Its next turn is a new attempt. */
+  attemptOver: boolean;
+  /** What counts to the caps, since a person last let it go on. */
+  counts: { attempt: number; round: number; conflict: number };
+
+  workspace?: Workspace;
+  setupRan: boolean;
+  stepsFinished: number;
+  /** For the agent's next turn. It is kept until work is handed in. */
+  feedback: Feedback[];
+  /** An answer has come since the running turn began. */
+  answerUnread: boolean;
+  permission?: Permission & { allowed: boolean };
+  mergeIn?: string;
+  session?: string;
+  summary: string;
+  /** What the agent said with `bloom done` in its running turn. */
+  claim?: string;
+
+  /** What the last turn left. */
+  turnWork?: TurnResult['work'];
+  imported: boolean;
+  work?: ImportedWork;
+  /** The head that was last sent back. Handing it in again is no change. */
+  refusedHead?: string;
+  progress: Progress;
+  verification?: Verification;
+  reviews: Review[];
+  /** What is left to clear away once it is done. */
+  leftover?: { workspace: string; stage: 'workspace' | 'branches' };
+
+  notes: { text: string; author: string; time: string }[];
+  startedAt?: string;
+  completedAt?: string;
+}
+
+export interface Tasks {
+  /** In the order of the plan. */
+  ids: string[];
+  byId: Record<string, Task>;
+  /** The length of the longest chain of tasks that starts at each: its place on the critical path. */
+  rank: Record<string, number>;
+}
+
+export const noTasks = (): Tasks => ({ ids: [], byId: {}, rank: {} });
+
+const newTask = (spec: TaskSpec): Task => ({
+  spec,
+  phase: 'waiting',
+  agent: null,
+  byHand: false,
+  begun: false,
+  attempts: 0,
+  attemptOver: true,
+  counts: freshCounts(),
+  setupRan: false,
+  stepsFinished: 0,
+  feedback: [],
+  answerUnread: false,
+  summary: '',
+  imported: true,
+  progress: noProgress(),
+  reviews: [],
+  notes: [],
+});
+
+export const findTask = ({ tasks }: Pick<ProjectState, 'tasks'>, id: string) =>
+  Object.hasOwn(tasks.byId, id) ? tasks.byId[id] : undefined;
+
+export const allTasks = ({ tasks }: ProjectState) =>
+  tasks.ids.flatMap((id) => tasks.byId[id] ?? []);
+
+export const noSuchTask = (id: string) =>
+  refuse('not_found', `There is no task "${id}". \`bloom list\` shows those that there are.`);
+
+export const isOver = ({ phase }: Task) => phase === 'done' || phase === 'cancelled';
+
+export const unmetDependencies = (state: ProjectState, { spec }: Task) =>
+  spec.dependsOn.filter((id) => findTask(state, id)?.phase !== 'done');
+
+export function statusOf(state: ProjectState, task: Task): TaskStatus {
+  if (task.phase === 'active') return task.begun || !task.agent ? 'in_progress' : 'assigned';
+  if (task.phase !== 'waiting') return task.phase;
+  if (unmetDependencies(state, task).length > 0) return 'todo';
+  return task.assignedTo ? 'assigned' : 'ready_for_agent';
+}
+
+export function evolveTasks(state: ProjectState, before: ProjectState, event: Event, time: string) {
+  if (event.type === 'TasksPlanned') {
+    state.tasks = withSpecs(before.tasks, event.data.tasks);
+    return;
+  }
+  const id = taskIdOf(before, event);
+  const task = id === undefined ? undefined : findTask(state, id);
+  if (!task) return;
+  evolvePhase(task, event, time);
+  evolveWork(task, event);
+}
+
+function taskIdOf(before: ProjectState, { type, data }: Event): string | undefined {
+  if (type === 'JobRequested') return data.purpose.kind === 'task' ? data.purpose.task : undefined;
+  if (type === 'ChangeLanded') return before.delivery.changes[data.change]?.change.task;
+  return 'task' in data ? data.task : undefined;
+}
+
+function evolvePhase(task: Task, { type, data }: Event, time: string): void {
+  switch (type) {
+    case 'TaskAssigned':
+      task.assignedTo = data.agent;
+      return;
+    case 'TaskStarted':
+      Object.assign(task, { phase: 'active', agent: data.agent, byHand: data.agent === null });
+      task.startedAt ??= time;
+      delete task.blockedFor;
+      return;
+    case 'TaskBlocked':
+      Object.assign(task, { phase: 'blocked', blockedFor: data.reason });
+      return;
+    case 'ReviewOverruled':
+      task.phase = 'active';
+      delete task.blockedFor;
+      return;
+    case 'TaskReset':
+      Object.assign(task, { phase: 'waiting', byHand: false, begun: false });
+      delete task.blockedFor;
+      delete task.completedAt;
+      return;
+    case 'TaskCancelled':
+      task.phase = 'cancelled';
+      return;
+    case 'TaskDone':
+      Object.assign(task, { phase: 'done', completedAt: time });
+      return;
+    case 'NoteAdded':
+      task.notes.push({ text: data.text, author: data.author, time });
+      return;
+    case 'RevertRequested':
+      task.reverts = { task: data.reverts, commit: data.commit };
+      return;
+    default:
+  }
+}
+
+function withSpecs(tasks: Tasks, specs: readonly TaskSpec[]): Tasks {
+  const ids = [...tasks.ids];
+  const byId = { ...tasks.byId };
+  for (const spec of specs) {
+    const old = findTask({ tasks }, spec.id);
+    if (!old) ids.push(spec.id);
+    const moved = old && old.spec.repo !== spec.repo && !isOver(old);
+    const { phase, notes, attempts, blockedFor } = old ?? newTask(spec);
+    // What was cut from another repo is of no use here; its branch stays there.
+    byId[spec.id] =
+      old && !moved ? { ...old, spec } : { ...newTask(spec), phase, notes, attempts, blockedFor };
+  }
+
+  const rank: Tasks['rank'] = {};
+  const all = Object.values(byId).map(({ spec }) => spec);
+  for (const id of dependencyOrder(all).reverse()) {
+    const own = (rank[id] ??= 1);
+    for (const other of byId[id]?.spec.dependsOn ?? []) {
+      rank[other] = Math.max(rank[other] ?? 1, own + 1);
+    }
+  }
+  return { ids, byId, rank };
+}

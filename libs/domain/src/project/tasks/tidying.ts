@@ -1,0 +1,70 @@
+import type { JobOrder, JobType } from '@bloom/contracts';
+import { type Finished, forgive, sure } from '../../jobs.ts';
+import { notify } from '../conversation/notices.ts';
+import { startJob } from '../starting.ts';
+import type { ProjectDecision, ProjectState } from '../state.ts';
+import { taskOf } from './endings.ts';
+import { routeOf } from './route.ts';
+import { allTasks } from './state.ts';
+
+/** Only a task that is done is cleared away, and each job refuses whatever exists nowhere else. */
+export function advanceTidying(decision: ProjectDecision): void {
+  const { state } = decision;
+  if (state.settings.autoCleanupMerged === false) return;
+  for (const task of allTasks(state)) {
+    if (!task.leftover || !task.imported || !routeOf(state, task)) continue;
+    const type = task.leftover.stage === 'workspace' ? 'RemoveWorkspace' : 'TidyBranches';
+    startJob(decision, { type, purpose: { kind: 'tidy', task: task.spec.id } });
+  }
+}
+
+export function tidyOrder(state: ProjectState, id: string, type: JobType): JobOrder {
+  const task = taskOf(state, id);
+  if (type === 'RemoveWorkspace') {
+    const workspace = sure(task.workspace, 'workspace');
+    const head = task.turnWork?.head ?? workspace.base;
+    return { type, host: workspace.host, input: { workspace, head } };
+  }
+  const { repo, branch, targets, workspace } = sure(routeOf(state, task), 'route');
+  const [first, last = first] = targets;
+  const stillUsed = allTasks(state).some(
+    ({ spec, phase }) =>
+      phase !== 'done' &&
+      spec.repo === repo.name &&
+      [spec.branch, spec.base, spec.mergeInto].includes(first),
+  );
+  const named =
+    state.settings.autoCleanupMerged &&
+    first !== last &&
+    first !== repo.defaultBranch &&
+    !stillUsed;
+  const branches = named ? [branch, first] : [branch];
+  return {
+    type: 'TidyBranches',
+    host: repo.host,
+    input: { repo, workspace, branches, target: last },
+  };
+}
+
+export function takeTidyResult(decision: ProjectDecision, task: string, job: Finished): void {
+  if (job.type === 'TidyBranches') decision.emit('BranchesTidied', { task, ...job.result });
+  if (job.type === 'RemoveWorkspace') keepOrRemove(decision, task, job.result.kept);
+}
+
+/** Tidying is not worth a question: what could not be cleared stays. */
+export function abandonTidying(
+  decision: ProjectDecision,
+  task: string,
+  type: JobType,
+  why: string,
+) {
+  forgive(decision, { kind: 'tidy', task });
+  if (type === 'RemoveWorkspace') keepOrRemove(decision, task, why);
+  else decision.emit('BranchesTidied', { task, deleted: [] });
+}
+
+function keepOrRemove(decision: ProjectDecision, task: string, kept: string | null): void {
+  const path = taskOf(decision.state, task).workspace?.path;
+  decision.emit('WorkspaceRemoved', { task, kept });
+  if (kept) notify(decision, 'warning', `The workspace of ${task} stays at ${path}: ${kept}`);
+}

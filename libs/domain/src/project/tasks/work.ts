@@ -1,0 +1,130 @@
+import type { Event, EventData } from '@bloom/contracts';
+import type { Progress, Task } from './state.ts';
+
+const REVIEWS_KEPT = 10;
+
+export const freshCounts = (): Task['counts'] => ({ attempt: 0, round: 0, conflict: 0 });
+
+export const noProgress = (): Progress => ({
+  handedIn: false,
+  verified: false,
+  reviewed: false,
+  signedOff: false,
+  landed: [],
+});
+
+/** Folds what happens to a task's work, from its workspace to its landing. */
+export function evolveWork(task: Task, { type, data }: Event): void {
+  switch (type) {
+    case 'AttemptStarted':
+      Object.assign(task, { attempts: data.attempt, attemptOver: false });
+      return;
+    case 'WorkspaceCut':
+      Object.assign(task, { workspace: data.workspace, setupRan: false });
+      return;
+    case 'SetupRan':
+      task.setupRan = true;
+      if (!data.passed) task.feedback.push({ reason: 'setup_failed', text: data.output });
+      return;
+    case 'JobRequested':
+      if (data.type === 'RunTurn') Object.assign(task, { answerUnread: false, claim: undefined });
+      return;
+    case 'TurnBegan':
+      task.begun = true;
+      return;
+    case 'DoneClaimed':
+      task.claim = data.summary;
+      return;
+    case 'TurnEnded':
+      task.summary = task.claim || data.summary || task.summary;
+      task.session = data.session ?? task.session;
+      task.turnWork = data.work;
+      task.imported = data.work === null;
+      delete task.permission;
+      return;
+    case 'StepFinished':
+      task.stepsFinished++;
+      task.feedback = task.feedback.filter(({ reason }) => reason === 'setup_failed');
+      return;
+    case 'AgentAnswered':
+      task.feedback.push({ reason: 'answer', text: data.text });
+      task.answerUnread = true;
+      return;
+    case 'PermissionAnswered':
+      task.permission = { ...data.permission, allowed: data.allowed };
+      return;
+    case 'WorkHandedIn':
+      task.progress = { ...noProgress(), handedIn: true };
+      task.feedback = [];
+      task.stepsFinished = task.spec.steps.length;
+      // With no workspace, a person's work is on the branch in the repo, if anywhere.
+      if (task.byHand && !task.workspace && task.spec.repo && !task.reverts) {
+        Object.assign(task, { imported: false, turnWork: null });
+      }
+      return;
+    case 'WorkImported':
+      Object.assign(task, { imported: true, work: data.work ?? undefined });
+      return;
+    case 'WorkVerified':
+      task.verification = data.verification;
+      task.progress.verified = data.verification.outcome !== 'failed';
+      return;
+    case 'WorkReviewed':
+      task.reviews = [...task.reviews, data.review].slice(-REVIEWS_KEPT);
+      task.progress.reviewed = data.review.approved;
+      return;
+    case 'ReviewOverruled':
+      Object.assign(task.progress, { handedIn: true, reviewed: true });
+      Object.assign(task, { feedback: [], counts: freshCounts() });
+      return;
+    case 'WorkSignedOff':
+      task.progress.signedOff = true;
+      return;
+    case 'WorkSentBack':
+      return sendBack(task, data);
+    case 'WorkParked':
+      task.progress.parked = data.evidence;
+      return;
+    case 'WorkUnparked':
+      delete task.progress.parked;
+      task.progress.verified = true;
+      task.counts.conflict++;
+      return;
+    case 'ChangeLanded':
+      task.progress.landed.push(data.commit);
+      return;
+    case 'TaskReset':
+      Object.assign(task, { progress: noProgress(), counts: freshCounts(), attemptOver: true });
+      delete task.permission;
+      delete task.leftover;
+      return;
+    case 'TaskDone':
+      task.refusedHead = task.work?.head;
+      task.stepsFinished = 0;
+      task.feedback = [];
+      if (task.workspace) task.leftover = { workspace: task.workspace.id, stage: 'workspace' };
+      return;
+    case 'WorkspaceRemoved':
+      if (data.kept === null) delete task.workspace;
+      if (data.kept === null && task.leftover) task.leftover.stage = 'branches';
+      else delete task.leftover;
+      return;
+    case 'BranchesTidied':
+      delete task.leftover;
+      return;
+    default:
+  }
+}
+
+function sendBack(task: Task, { feedback, spends, mergeIn }: EventData<'WorkSentBack'>): void {
+  // Work that only met a moved or broken base may rightly come back as it was.
+  if (task.progress.handedIn) task.refusedHead = mergeIn ? undefined : task.work?.head;
+  task.progress.handedIn = false;
+  delete task.progress.parked;
+  task.byHand = false;
+  task.mergeIn = mergeIn ?? task.mergeIn;
+  const repeats = ({ reason }: typeof feedback) => reason === feedback.reason && reason !== 'owner';
+  task.feedback = [...task.feedback.filter((old) => !repeats(old)), feedback];
+  if (spends !== 'nothing') task.counts[spends]++;
+  if (spends === 'attempt') task.attemptOver = true;
+}

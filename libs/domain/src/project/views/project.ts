@@ -1,0 +1,113 @@
+import {
+  type CostView,
+  type ProjectStatus,
+  type ProjectView,
+  TaskStatus,
+  type WorkflowView,
+} from '@bloom/contracts';
+import { pendingJobs } from '../../jobs.ts';
+import { limitsOf } from '../budget/rules.ts';
+import { offeredChanges } from '../delivery/state.ts';
+import { isPlanning } from '../lifecycle/advance.ts';
+import { describeJob } from '../reports.ts';
+import { obstacleTo } from '../starting.ts';
+import type { ProjectState } from '../state.ts';
+import { allTasks, isOver, statusOf, unmetDependencies } from '../tasks/state.ts';
+import { isSettled, simulatedParts } from './progress.ts';
+import { awaitingAnswer, jobWait, taskWait } from './waiting.ts';
+
+function projectStatus(state: ProjectState): ProjectStatus {
+  const { run, tasks } = state;
+  const finished = !run?.node && isSettled(state);
+  if (finished) return run?.fault || (!run && tasks.ids.length === 0) ? 'idle' : 'done';
+  if (state.paused) return 'paused';
+  return isPlanning(state) ? 'planning' : 'building';
+}
+
+/** Something will happen by itself: a job, a merge, or the end of a provider's limit. */
+function isMoving(state: ProjectState): boolean {
+  const working = pendingJobs(state).some(
+    ({ type, job }) => type !== 'Wake' && !isListening(state, job),
+  );
+  const merging = offeredChanges(state).some(
+    ({ waitingFor, returned }) => !waitingFor && !returned,
+  );
+  const limited = !state.paused && state.budget.holds.some(({ kind }) => kind === 'limit');
+  return working || merging || limited;
+}
+
+/** Its agent is running, but only to wait for an answer. */
+const isListening = ({ questions }: ProjectState, job: string) =>
+  questions.open.some(({ purpose }) => purpose.kind === 'asked' && purpose.listener === job);
+
+function projectWait(state: ProjectState, moving: boolean): string | null {
+  if (state.run?.fault) return `The lifecycle graph cannot go on. ${state.run.fault}`;
+  const [question] = state.questions.open;
+  if (question) return awaitingAnswer(question);
+  const held = offeredChanges(state).find(({ waitingFor }) => waitingFor)?.waitingFor;
+  const obstacle = obstacleTo(state, 'WritePrd', state.settings.model?.provider)?.text;
+  if (held ?? obstacle) return held ?? obstacle ?? null;
+
+  const job = pendingJobs(state).find(({ purpose }) => ['repo', 'node'].includes(purpose.kind));
+  if (job) return jobWait(state, job) ?? `Waiting for Bloom to ${describeJob(state, job)}.`;
+  if (moving) return null;
+  const open = allTasks(state).filter((task) => !isOver(task));
+  const first = open.find((task) => unmetDependencies(state, task).length === 0) ?? open[0];
+  const active = open.filter(({ phase }) => phase === 'active');
+  return first ? `${first.spec.id}: ${taskWait(state, first, active)}` : null;
+}
+
+export function projectView(state: ProjectState): ProjectView {
+  const { id, name, owner, settings, budget, plan } = state;
+  const status = projectStatus(state);
+  const moving = isMoving(state);
+  const taskCounts = Object.fromEntries(
+    TaskStatus.options.map((each) => [each, 0]),
+  ) as ProjectView['taskCounts'];
+  for (const task of allTasks(state)) taskCounts[statusOf(state, task)]++;
+  return {
+    id,
+    name,
+    owner,
+    status,
+    needsPerson: status !== 'done' && !moving,
+    waitingFor: status === 'done' ? null : projectWait(state, moving),
+    node: state.run?.node ?? null,
+    folder: state.folder ?? null,
+    planFile: state.planFile ?? null,
+    repos: state.repos.flatMap(({ source, location }) =>
+      location
+        ? { name: source.name, path: location.path, defaultBranch: location.defaultBranch }
+        : [],
+    ),
+    model: settings.model,
+    engineer: settings.defaultAgent,
+    simulated: simulatedParts(state),
+    prd: plan.prd && { ...plan.prd, path: state.delivery.prdPath },
+    milestones: plan.milestones,
+    taskCounts,
+    openQuestions: state.questions.open.length,
+    spentUsd: budget.total.usd,
+    unpricedTokens: budget.total.unpricedTokens,
+    budgetUsd: limitsOf(state).usd,
+    createdAt: state.createdAt ?? '',
+  };
+}
+
+export function costView(state: ProjectState): CostView {
+  const { total, byTask, byModel } = state.budget;
+  const limits = limitsOf(state);
+  return {
+    project: state.id,
+    budgetUsd: limits.usd,
+    budgetTokens: limits.tokens,
+    total,
+    byTask: Object.entries(byTask).map(([task, spend]) => ({ task: task || null, ...spend })),
+    byModel: Object.entries(byModel).map(([model, spend]) => ({ model, ...spend })),
+  };
+}
+
+export function workflowView({ run }: ProjectState): WorkflowView {
+  const graph = run && { name: run.graph.name, version: run.graph.version };
+  return { graph, node: run?.node ?? null, path: run?.path ?? [] };
+}

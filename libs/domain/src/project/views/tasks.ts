@@ -1,0 +1,58 @@
+import { programOf, type TaskStage, type TaskView } from '@bloom/contracts';
+import type { ProjectState } from '../state.ts';
+import { routeOf, type Step, stepOf } from '../tasks/route.ts';
+import { allTasks, statusOf, type Task } from '../tasks/state.ts';
+import { taskWait } from './waiting.ts';
+
+const stages: Record<Step, TaskStage> = {
+  cut: 'working',
+  setup: 'working',
+  turn: 'working',
+  import: 'working',
+  verify: 'verifying',
+  parked: 'verifying',
+  review: 'in_review',
+  sign_off: 'awaiting_client',
+  merge: 'merging',
+  finish: 'merging',
+};
+
+export function taskViews(state: ProjectState): TaskView[] {
+  const tasks = allTasks(state);
+  const active = tasks.filter(({ phase }) => phase === 'active');
+  return tasks.map((task, order) => taskView(state, task, order, active));
+}
+
+function taskView(state: ProjectState, task: Task, order: number, active: Task[]): TaskView {
+  const { spec, agent, verification } = task;
+  const status = statusOf(state, task);
+  const route = routeOf(state, task);
+  return {
+    id: spec.id,
+    project: state.id,
+    title: spec.title,
+    order,
+    status,
+    stage: status === 'in_progress' ? stages[stepOf(state, task)] : null,
+    waitingFor: taskWait(state, task, active),
+    dependsOn: spec.dependsOn,
+    attempts: task.attempts,
+    notes: task.notes,
+    branch: spec.branch ?? route?.branch ?? null,
+    targets: route?.targets ?? [],
+    spec,
+    agent: task.assignedTo ?? agent,
+    simulated: agent !== null && programOf(state.settings, agent)?.kind === 'simulator',
+    workspace: task.workspace?.path ?? null,
+    session: task.session ?? null,
+    summary: task.summary,
+    reviews: task.reviews,
+    verification: verification
+      ? { outcome: verification.outcome, output: verification.output }
+      : null,
+    commit: task.phase === 'done' ? (task.progress.landed.at(-1) ?? null) : null,
+    spentUsd: state.budget.byTask[spec.id]?.usd ?? 0,
+    startedAt: task.startedAt ?? null,
+    completedAt: task.completedAt ?? null,
+  };
+}

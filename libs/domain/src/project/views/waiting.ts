@@ -1,0 +1,104 @@
+import type { JobType } from '@bloom/contracts';
+import { jobFor, type PendingJob, troubleOf } from '../../jobs.ts';
+import { clockTime, code, count, oneLine, shorten, some } from '../../wording.ts';
+import { baseOf } from '../delivery/bases.ts';
+import { changeOf } from '../delivery/state.ts';
+import { questionHolding } from '../questions/asking.ts';
+import type { Question } from '../questions/state.ts';
+import { describeJob } from '../reports.ts';
+import { obstacleTo } from '../starting.ts';
+import type { ProjectState } from '../state.ts';
+import { engineerOf, routeOf, stepOf } from '../tasks/route.ts';
+import { hasFreeSeat, rivalOf } from '../tasks/scheduler.ts';
+import { findTask, isOver, type Task, unmetDependencies } from '../tasks/state.ts';
+
+export const awaitingAnswer = ({ question, text }: Question) =>
+  `Waiting for your answer to ${question}: ${shorten(oneLine(text), 160)}`;
+
+/** Why a job that has been asked for is not running yet, if that is known. */
+export function jobWait(state: ProjectState, job: PendingJob): string | null {
+  const trouble = troubleOf(state, job.purpose);
+  if (!job.notBefore || !trouble) return null;
+  const time = clockTime(job.notBefore, state.settings.timezone);
+  const why = shorten(oneLine(trouble.failure.message), 300);
+  return `Bloom could not ${describeJob(state, job)}, and tries again from ${time}: ${why}`;
+}
+
+/** Why a task is not moving, or null if it is moving or over. `active` is the tasks under way. */
+export function taskWait(state: ProjectState, task: Task, active: readonly Task[]): string | null {
+  if (isOver(task)) return null;
+  const { id, repo } = task.spec;
+  const question = questionHolding(state, id);
+  if (task.phase === 'blocked') {
+    const remedy = question
+      ? `Answer ${question.question}.`
+      : `\`bloom reset ${id}\` queues it again.`;
+    return `${task.blockedFor?.replace(/(?<![.!?…])$/, '.')} ${remedy}`;
+  }
+  if (question) return awaitingAnswer(question);
+
+  const offered = changeOf(state, id);
+  if (offered?.recalled) return 'Waiting for the merge queue to give its earlier change back.';
+  if (offered) return offered.waitingFor;
+  const job = jobFor(state, { kind: 'task', task: id });
+  if (job?.type === 'RunTurn' && !task.begun && !task.byHand) {
+    return jobWait(state, job) ?? 'Waiting for an agent slot on a runner.';
+  }
+  if (job) return jobWait(state, job);
+
+  const unmet = task.phase === 'waiting' ? unmetDependencies(state, task) : [];
+  if (unmet.length > 0) return dependencyWait(state, unmet);
+  if (repo !== undefined && task.spec.doneBy === 'agent' && !routeOf(state, task)) {
+    return `Waiting for the repo ${repo} to be opened.`;
+  }
+  return task.phase === 'waiting' ? startWait(state, task, active) : stepWait(state, task);
+}
+
+function dependencyWait(state: ProjectState, unmet: string[]): string {
+  const names = unmet.map((id) => {
+    const phase = findTask(state, id)?.phase;
+    return phase === 'blocked' || phase === 'cancelled' ? `${id} (${phase})` : id;
+  });
+  return `Waiting for ${some(names)}.`;
+}
+
+const seatWait = ({ settings }: ProjectState) =>
+  `Waiting for a free agent: max_agents allows ${count(settings.maxAgents, 'task')} at once.`;
+
+function startWait(state: ProjectState, task: Task, active: readonly Task[]): string {
+  const { id, branch, doneBy } = task.spec;
+  const engineer = engineerOf(state, task);
+  if (!engineer && doneBy === 'agent') {
+    return `Waiting for ${task.assignedTo ?? 'a person or an outside agent'} to do it and run \`bloom done ${id}\`.`;
+  }
+  const obstacle = obstacleTo(state, 'RunTurn', engineer?.provider);
+  if (obstacle) return obstacle.text;
+  const rival = rivalOf(state, task, active)?.spec;
+  if (rival) {
+    const shared = branch && rival.branch === branch ? code(branch) : `the lane ${engineer?.lane}`;
+    return `Waiting for ${rival.id}, which has ${shared}.`;
+  }
+  const route = routeOf(state, task);
+  if (!route?.checks || !hasFreeSeat(state)) return seatWait(state);
+  const base = { kind: 'base', repo: route.repo.name, branch: route.targets[0] } as const;
+  const checking = jobFor(state, base) ?? troubleOf(state, base);
+  return checking
+    ? `Waiting for verify to run on ${code(base.branch)} as it stands.`
+    : seatWait(state);
+}
+
+function stepWait(state: ProjectState, task: Task): string {
+  const step = stepOf(state, task);
+  if (step === 'parked') {
+    const { branch } = baseOf(state, task);
+    return `Waiting for ${code(branch)} to pass verify, which it fails without this work too.`;
+  }
+  const [type, provider]: [JobType, string | undefined] =
+    step === 'review'
+      ? ['ReviewChange', state.settings.model?.provider]
+      : [
+          'RunTurn',
+          step === 'verify' || task.byHand ? undefined : engineerOf(state, task)?.provider,
+        ];
+  return obstacleTo(state, type, provider)?.text ?? seatWait(state);
+}
