@@ -6,7 +6,7 @@ export function fakeModel(): Model {
     async ask(request, { spend }) {
       const tokens = { input: 0, output: 0, cacheRead: 0, cacheWrite: 0 };
       await spend({ provider: 'fake', model: 'fake', tokens, usd: 0 });
-      return { outcome: 'answered', json: request.scripted() };
+      return { outcome: 'answered', json: await request.scripted() };
     },
   };
 }

@@ -1,6 +1,7 @@
 import Anthropic from '@anthropic-ai/sdk';
 import { zodOutputFormat } from '@anthropic-ai/sdk/helpers/zod';
-import { JobFailure, type Usage } from '@bloom/contracts';
+import { JobFailure } from '@bloom/contracts';
+import { tokensOf, unusableReply } from '../messages-api.ts';
 import type { Model, ModelReply, ModelRequest } from '../model.ts';
 import { anthropicFailure } from './failure.ts';
 
@@ -38,7 +39,7 @@ export function anthropicModel({ model, apiKey, baseURL }: Options): Model {
         const failure = anthropicFailure(cause, model);
         throw failure ? new JobFailure(failure, { cause }) : cause;
       } finally {
-        if (soFar) await spend(usageOf(model, soFar.usage));
+        if (soFar) await spend({ provider: 'anthropic', model, tokens: tokensOf(soFar.usage) });
       }
     },
   };
@@ -62,23 +63,12 @@ function parameters(model: string, request: ModelRequest): Anthropic.MessageStre
 }
 
 function replyOf({ stop_reason: stop, content }: Anthropic.Message): ModelReply {
-  if (stop === 'refusal') return { outcome: 'refused' };
-  if (stop === 'schema_enforcement_failed') return { outcome: 'malformed' };
-  if (stop !== 'end_turn') return { outcome: 'cut_short' };
+  const unusable = unusableReply(stop);
+  if (unusable) return unusable;
   const text = content.map((block) => (block.type === 'text' ? block.text : '')).join('');
   try {
     return { outcome: 'answered', json: JSON.parse(text) };
   } catch {
     return { outcome: 'malformed' };
   }
-}
-
-function usageOf(model: string, usage: Anthropic.Usage): Usage {
-  const tokens = {
-    input: usage.input_tokens,
-    output: usage.output_tokens,
-    cacheRead: usage.cache_read_input_tokens ?? 0,
-    cacheWrite: usage.cache_creation_input_tokens ?? 0,
-  };
-  return { provider: 'anthropic', model, tokens };
 }

@@ -2,6 +2,7 @@ import { type Options, query, type SDKMessage } from '@anthropic-ai/claude-agent
 import { JobFailure, type Tokens } from '@bloom/contracts';
 import type { Environment } from '@bloom/settings';
 import { z } from 'zod';
+import { tokensOf, unusableReply } from '../messages-api.ts';
 import type { Model, ModelReply, ModelRequest } from '../model.ts';
 import { claudeCodeFailure } from './failure.ts';
 import type { SignIn } from './sign-in.ts';
@@ -72,6 +73,7 @@ function optionsFor({ model, env, signIn }: Setting, request: ModelRequest): Opt
       ANTHROPIC_BASE_URL: env.ANTHROPIC_BASE_URL,
       CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1',
       CLAUDE_CODE_DISABLE_AUTO_MEMORY: '1',
+      ENABLE_TOOL_SEARCH: 'false',
       // Enough to renew an expired token. The job queue does the rest of the retrying.
       CLAUDE_CODE_MAX_RETRIES: '1',
     },
@@ -84,14 +86,7 @@ function count(calls: Tokens[], message: SDKMessage): void {
   const { event } = message;
   const current = calls.at(-1);
   if (event.type === 'message_delta' && current) current.output = event.usage.output_tokens;
-  if (event.type !== 'message_start') return;
-  const { usage } = event.message;
-  calls.push({
-    input: usage.input_tokens,
-    output: usage.output_tokens,
-    cacheRead: usage.cache_read_input_tokens ?? 0,
-    cacheWrite: usage.cache_creation_input_tokens ?? 0,
-  });
+  if (event.type === 'message_start') calls.push(tokensOf(event.message.usage));
 }
 
 /** Null while the run should go on. */
@@ -102,11 +97,7 @@ function replyIn(message: SDKMessage): ModelReply | null {
   }
   if (message.type === 'stream_event' && message.event.type === 'message_delta') {
     // Left alone, Claude Code would go on from a broken reply, at a cost and out of our sight.
-    const stop = message.event.delta.stop_reason;
-    if (stop === 'refusal') return { outcome: 'refused' };
-    if (stop === 'max_tokens' || stop === 'model_context_window_exceeded') {
-      return { outcome: 'cut_short' };
-    }
+    return unusableReply(message.event.delta.stop_reason);
   }
   if (message.type !== 'result') return null;
   if (message.subtype === 'error_during_execution') {

@@ -1,0 +1,24 @@
+import type { StopReason, Usage } from '@anthropic-ai/sdk/resources/messages';
+import type { BetaStopReason } from '@anthropic-ai/sdk/resources/beta';
+import type { Tokens } from '@bloom/contracts';
+import type { ModelReply } from './model.ts';
+
+// What the Messages API says reads the same whether it comes directly or through Claude Code.
+
+/** Null only where the model finished what it had to say. */
+export function unusableReply(stop: StopReason | BetaStopReason | null): ModelReply | null {
+  if (stop === 'end_turn' || stop === 'tool_use') return null;
+  if (stop === 'refusal') return { outcome: 'refused' };
+  return { outcome: stop === 'schema_enforcement_failed' ? 'malformed' : 'cut_short' };
+}
+
+type Counts = Pick<Usage, Extract<keyof Usage, `${string}_tokens`>>;
+
+export function tokensOf(usage: Counts): Tokens {
+  return {
+    input: usage.input_tokens,
+    output: usage.output_tokens,
+    cacheRead: usage.cache_read_input_tokens ?? 0,
+    cacheWrite: usage.cache_creation_input_tokens ?? 0,
+  };
+}

@@ -1,0 +1,41 @@
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { readEnvironment } from '@bloom/settings';
+import { scratchFolder } from '@bloom/testing';
+import { expect, it } from 'vitest';
+import { openModel, resolveProvider } from './providers.ts';
+
+function machine({ signedIn = false, ...variables } = {}) {
+  const folder = scratchFolder();
+  if (signedIn) writeFileSync(join(folder, '.credentials.json'), '{}');
+  return readEnvironment({ CLAUDE_CONFIG_DIR: folder, ...variables });
+}
+
+it.each([
+  [{ ANTHROPIC_API_KEY: 'key', signedIn: true }, 'anthropic'],
+  [{ BLOOM_LLM_API_KEY: 'key' }, 'anthropic'],
+  [{ signedIn: true }, 'claude-code'],
+  [{ CLAUDE_CODE_OAUTH_TOKEN: 'token' }, 'claude-code'],
+])('with %o, auto takes %s', async (has, provider) => {
+  expect(await resolveProvider('auto', machine(has))).toEqual({ provider, problem: null });
+});
+
+it('takes fake only by name', async () => {
+  // A server that the demo started has this in its environment.
+  const env = machine({ BLOOM_LLM_PROVIDER: 'fake' });
+  expect(await resolveProvider('auto', env)).toEqual({
+    provider: null,
+    problem: expect.stringMatching(/claude auth login[^]*ANTHROPIC_API_KEY/),
+  });
+  expect(await resolveProvider('fake', env)).toEqual({ provider: 'fake', problem: null });
+});
+
+it('puts no other provider in the place of the one asked for', async () => {
+  const env = machine({ signedIn: true });
+  const { provider, problem } = await resolveProvider('anthropic', env);
+  expect(provider).toBeNull();
+  expect(problem).toMatch(/ANTHROPIC_API_KEY.*bloom down/);
+  await expect(openModel({ provider: 'anthropic', model: 'any' }, env)).rejects.toMatchObject({
+    failure: { kind: 'credential', message: problem },
+  });
+});

@@ -1,0 +1,122 @@
+import { DEMO_IDEA, type Prd } from '@bloom/contracts';
+import { spellOut } from '../demo-files.ts';
+import type { PlanReply } from '../replies.ts';
+import { labelled } from './label.ts';
+
+/** The demo writes a README and a package.json, so it keeps out of a repo that has its own. */
+export function isDemo({ idea, survey }: { idea: string; survey: string }): boolean {
+  return idea === DEMO_IDEA && !/README\.md|package\.json|\.js\b/i.test(survey);
+}
+
+export const DEMO_PRD: Prd = {
+  title: 'Moon',
+  summary: labelled('A command that shows what the moon looks like tonight, or on any night.'),
+  goals: ['See the moon without going outside.', 'Run with Node alone.'],
+  nonGoals: ['Times of moonrise and moonset.', 'Accuracy to better than a day.'],
+  assumptions: ['The moon is drawn as it is seen from the northern hemisphere.'],
+  requirements: [
+    { id: 'R1', text: 'It names the phase, how much is lit and the days until the full moon.' },
+    {
+      id: 'R2',
+      text: 'It draws the moon, lit from the right when waxing and the left when waning.',
+    },
+    { id: 'R3', text: 'It takes a day such as 1969-07-20, and refuses one that does not exist.' },
+    { id: 'R4', text: '`npm start` runs it and `npm test` tests it, with nothing to install.' },
+    { id: 'R5', text: 'A README says how to use it.' },
+  ],
+};
+
+type Task = PlanReply['tasks'][number];
+
+/** Each criterion ends with something that the fake review can look for in the diff. */
+const TASKS: (Task & { drafted?: true })[] = [
+  {
+    id: 'set-up',
+    title: 'Set up the package',
+    kind: 'chore',
+    milestone: 'parts',
+    instructions: 'Make a package with no dependencies.',
+    acceptanceCriteria: ["It uses Node's test runner: `package.json` contains `node --test`."],
+    requirements: ['R4'],
+    dependsOn: [],
+    paths: ['package.json'],
+  },
+  {
+    id: 'phase',
+    title: 'Work out the phase',
+    kind: 'feature',
+    milestone: 'parts',
+    instructions: 'Count lunar months from a known new moon.',
+    acceptanceCriteria: ['It is tested against the sky: `test/phase.test.js` contains `eclipse`.'],
+    requirements: ['R1'],
+    dependsOn: ['set-up'],
+    paths: ['src/phase.js', 'test/phase.test.js'],
+  },
+  {
+    id: 'picture',
+    title: 'Draw the moon',
+    kind: 'feature',
+    milestone: 'parts',
+    instructions: 'Draw a disc of block characters, with the shadow where the phase puts it.',
+    acceptanceCriteria: ['Both sides are tested: `test/picture.test.js` contains `wanes`.'],
+    requirements: ['R2'],
+    dependsOn: ['set-up'],
+    paths: ['src/picture.js', 'test/picture.test.js'],
+  },
+  {
+    id: 'night',
+    title: 'Read which night to show',
+    kind: 'feature',
+    milestone: 'parts',
+    instructions: 'Take a day, or tonight. The simulator hands in the draft first, on purpose.',
+    acceptanceCriteria: [
+      'A given day is tested: `test/night.test.js` contains `1969-07-20`.',
+      'A day such as 30 February is refused: `src/night.js` contains `is not a date`.',
+    ],
+    requirements: ['R3'],
+    dependsOn: ['set-up'],
+    paths: ['src/night.js', 'test/night.test.js'],
+    drafted: true,
+  },
+  {
+    id: 'command',
+    title: 'Put the command together',
+    kind: 'feature',
+    milestone: 'command',
+    instructions: 'Print the picture, then the phase in words.',
+    acceptanceCriteria: ['The real command is tested: `test/moon.test.js` contains `moon.js`.'],
+    requirements: ['R1', 'R2', 'R3'],
+    dependsOn: ['phase', 'picture', 'night'],
+    paths: ['moon.js', 'test/moon.test.js'],
+  },
+  {
+    id: 'readme',
+    title: 'Say how to use it',
+    kind: 'docs',
+    milestone: 'command',
+    instructions: 'Show the commands, and say how accurate it is.',
+    acceptanceCriteria: ['It shows the command: `README.md` contains `node moon.js`.'],
+    requirements: ['R5'],
+    dependsOn: ['command'],
+    paths: ['README.md'],
+  },
+];
+
+export async function demoPlan(): Promise<PlanReply> {
+  const tasks = TASKS.map(async ({ drafted, ...task }) => {
+    const versions = drafted ? (['final', 'draft'] as const) : (['final'] as const);
+    const files = versions.flatMap((version) => task.paths.map((path) => spellOut(path, version)));
+    const instructions = [task.instructions, ...(await Promise.all(files))].join('\n\n');
+    return { ...task, instructions };
+  });
+  return {
+    summary: labelled('Three small modules are built side by side, then joined in one command.'),
+    milestones: [
+      { id: 'parts', title: 'The parts', goal: 'The phase, the picture and the date all work.' },
+      { id: 'command', title: 'The command', goal: '`npm start` draws tonight’s moon.' },
+    ],
+    tasks: await Promise.all(tasks),
+    setup: null,
+    verify: 'node --test',
+  };
+}

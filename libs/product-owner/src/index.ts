@@ -1,0 +1,5 @@
+export type { Adviser } from './consult.ts';
+export { converse, reviewMilestone } from './jobs/conversation.ts';
+export { draftFile } from './jobs/draft.ts';
+export { clarify, writePlan, writePrd } from './jobs/planning.ts';
+export { reviewChange } from './jobs/review.ts';

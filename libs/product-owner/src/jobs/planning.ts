@@ -1,0 +1,81 @@
+import { type JobInput, type JobResult, Plan } from '@bloom/contracts';
+import { type Adviser, consult } from '../consult.ts';
+import { fakePlan, fakePrd, fakeQuestions } from '../fake/planning.ts';
+import { fence } from '../fence.ts';
+import { ClarifyReply, PlanReply, PrdReply } from '../replies.ts';
+import { planProblems } from '../rules/plan.ts';
+import { prdProblems } from '../rules/prd.ts';
+
+const brief = ({ survey, idea }: { survey: string; idea: string }) => [
+  fence('survey', survey),
+  fence('idea', idea),
+];
+
+export async function clarify(
+  input: JobInput<'Clarify'>,
+  adviser: Adviser,
+): Promise<JobResult<'Clarify'>> {
+  // The PRD lists what was assumed, so there is nothing to pay a model for here.
+  if (!input.mayAsk) return { questions: [] };
+  return consult(adviser, {
+    job: 'Clarify',
+    doing: 'decide what to ask',
+    prompts: ['clarify'],
+    background: brief(input),
+    material: [fence('conversation', input.conversation)],
+    request: 'What must you ask, if anything?',
+    schema: ClarifyReply,
+    scripted: () => ({ questions: fakeQuestions(input) }),
+  });
+}
+
+export async function writePrd(
+  input: JobInput<'WritePrd'>,
+  adviser: Adviser,
+): Promise<JobResult<'WritePrd'>> {
+  const { conversation, previous, feedback } = input;
+  const prd = await consult(adviser, {
+    job: 'WritePrd',
+    doing: 'write the PRD',
+    prompts: ['write-prd'],
+    background: brief(input),
+    material: [
+      fence('conversation', conversation),
+      fence('previous-prd', previous),
+      fence('feedback', feedback),
+    ],
+    request: previous ? 'Revise the PRD.' : 'Write the PRD.',
+    schema: PrdReply,
+    check: (reply) => prdProblems(reply.requirements, previous?.requirements ?? []),
+    scripted: () => fakePrd(input),
+  });
+  return { prd };
+}
+
+export async function writePlan(
+  input: JobInput<'WritePlan'>,
+  adviser: Adviser,
+): Promise<JobResult<'WritePlan'>> {
+  const { prd, configured, previous } = input;
+  const { setup, verify, ...plan } = await consult(adviser, {
+    job: 'WritePlan',
+    doing: 'write the plan',
+    prompts: ['write-plan', 'tasks'],
+    background: [...brief(input), fence('prd', prd), fence('configured', configured)],
+    material: [
+      fence('conversation', input.conversation),
+      fence('previous-plan', previous),
+      fence('feedback', input.feedback),
+    ],
+    request: previous ? 'Revise the plan.' : 'Write the plan.',
+    schema: PlanReply,
+    check: (reply) => planProblems(reply, input),
+    scripted: () => fakePlan(input),
+  });
+  // The owner's commands stand, whatever the model proposes.
+  const proposed = {
+    ...(setup && !configured.setup && { setup }),
+    ...(verify && !configured.verify && { verify }),
+  };
+  return { plan: Plan.parse({ ...plan, ...proposed }) };
+}

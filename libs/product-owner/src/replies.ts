@@ -1,0 +1,74 @@
+import { z } from 'zod';
+
+// What a model returns for each job. These are apart from the contracts' shapes because providers
+// limit a schema: every field is required, and few may be null. Fields come in the order in which
+// they are best written, reasons before verdicts.
+
+const Words = z.string().trim().min(1);
+
+export const ClarifyReply = z.object({ questions: z.array(Words).max(5) });
+
+export const PrdReply = z.object({
+  title: Words,
+  summary: Words,
+  goals: z.array(Words).min(1),
+  nonGoals: z.array(Words),
+  assumptions: z.array(Words),
+  requirements: z.array(z.object({ id: z.string().regex(/^R[1-9]\d*$/), text: Words })).min(1),
+});
+
+const task = {
+  id: z.string(),
+  title: Words,
+  kind: z.enum(['feature', 'fix', 'refactor', 'test', 'docs', 'design', 'chore']),
+  instructions: Words,
+  acceptanceCriteria: z.array(Words).min(1),
+  dependsOn: z.array(z.string()),
+  paths: z.array(Words),
+};
+
+export const PlanReply = z.object({
+  summary: Words,
+  milestones: z.array(z.object({ id: Words, title: Words, goal: Words })).min(1),
+  tasks: z
+    .array(z.object({ ...task, milestone: z.string(), requirements: z.array(z.string()) }))
+    .min(1),
+  setup: z.string().trim().nullable(),
+  verify: z.string().trim().nullable(),
+});
+export type PlanReply = z.infer<typeof PlanReply>;
+
+export const ReviewReply = z.object({
+  criteria: z.array(z.object({ number: z.number(), evidence: Words, met: z.boolean() })),
+  findings: z.array(Words),
+  summary: Words,
+});
+export type ReviewReply = z.infer<typeof ReviewReply>;
+
+export const PartReply = z.object({ notes: Words, defects: z.array(Words) });
+export type PartReply = z.infer<typeof PartReply>;
+
+export const MilestoneReply = z.object({ summary: Words });
+
+export const ConverseReply = z.object({ reply: Words });
+
+export const DocumentReply = z.object({ document: Words.nullable(), reply: Words });
+export type DocumentReply = z.infer<typeof DocumentReply>;
+
+export const TasksReply = z.object({
+  tasks: z
+    .array(
+      z.object({
+        ...task,
+        // A person's own task may have neither, and must be returned as it is.
+        instructions: z.string().trim(),
+        acceptanceCriteria: z.array(Words),
+        repo: z.string().nullable(),
+        phase: z.string().trim(),
+        checkpoint: z.boolean(),
+      }),
+    )
+    .min(1),
+  reply: Words,
+});
+export type TasksReply = z.infer<typeof TasksReply>;
