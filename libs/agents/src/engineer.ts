@@ -16,6 +16,8 @@ export interface Turn {
   conflicts: string[];
   attempt: number;
   cwd: string;
+  /** Where the project's plan files lie, if it has any. The agent may read it. */
+  projectFolder?: string | undefined;
   /** The program's HOME: private to this workspace, writable, and kept from turn to turn. */
   home: string;
   /** The session to go on with, if there is one. A session that cannot be found starts afresh. */
@@ -24,8 +26,8 @@ export interface Turn {
   interrupted: boolean;
   /** The owner's answer to the permission that ended the last turn. */
   permission: (Permission & { allowed: boolean }) | undefined;
-  /** Whether Bloom's sandbox confines what `launch` starts, and the paths that it may write. */
-  sandbox: { confined: boolean; writable: string[] };
+  /** Whether Bloom's sandbox confines what `launch` starts, the paths it may write, and exceptions. */
+  sandbox: { confined: boolean; writable: string[]; readOnly?: string[] };
   /** Bloom's API, as this turn may use it. */
   bloom: { url: string; token: string; project: string };
   /** When it aborts, stop. The runner ends every process that `launch` started, whatever happens. */
@@ -48,6 +50,9 @@ export type TurnEnding =
 export interface Engineer {
   /** Why it cannot run here, with the remedy; or null. Calls no model. */
   problem(): Promise<string | null>;
-  /** Trouble that is not the work's fault (a limit, a key, the network) is a thrown `JobFailure`. */
+  /**
+   * Trouble that is not the work's fault (a limit, a key, the network) is a thrown `JobFailure`.
+   * It also rejects when `turn.signal` aborts.
+   */
   work(turn: Turn): Promise<TurnEnding>;
 }

@@ -13,8 +13,9 @@ const URL_CREDENTIALS = /:\/\/(?:([^\s/:@]*):)?([^\s/@]+)@/;
 
 /** Secrets that are known by their look, whoever they belong to. */
 const SHAPES = [
+  /\bbloom_[0-9a-f]{20}_[0-9a-f]{64}/,
   /\bsk-(?:ant|proj)-[\w-]{16,}/,
-  /\b(?:gh[pousr]_|github_pat_|glpat-|npm_)[A-Za-z0-9][\w-]{19,}(?<=\d[\w-]*)/,
+  /\b(?:gh[pousr]_|github_pat_|glpat-|npm_)[A-Za-z0-9]{20}[\w-]*/,
   /\bxox[abprs]-[\w-]{16,}/,
   /\b(?:AKIA|ASIA)[A-Z0-9]{16}\b/,
   /-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----[^]*?(?:-----END [A-Z ]{0,20}PRIVATE KEY-----|$)/,

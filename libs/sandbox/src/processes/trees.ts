@@ -7,6 +7,7 @@ import { MARK_VARIABLE, membersOf, Tree } from './members.ts';
 import { processTable } from './table.ts';
 
 const GRACE_MS = 2000;
+const DRAIN_MS = 5000;
 
 export interface TreeOptions {
   cwd: string;
@@ -43,7 +44,14 @@ export class ProcessTree {
     this.#tree.root = this.child.pid ? processTable.find(this.child.pid) : null;
     this.#record();
     // Whoever awaits `end` hears of a failure.
-    this.child.once('exit', () => void this.end().catch(() => undefined));
+    this.child.once('exit', () => {
+      void this.end().catch(() => undefined);
+      if (wrapped) return;
+      // With no sandbox a process can get away, and hold the pipes open for ever.
+      const hangUp = () => this.child.stdio.forEach((pipe) => pipe?.destroy());
+      const timer = setTimeout(hangUp, GRACE_MS + DRAIN_MS);
+      this.child.once('close', () => clearTimeout(timer));
+    });
   }
 
   /** The command lines of its living processes. */

@@ -1,0 +1,37 @@
+import type { ToolCallUpdate } from '@agentclientprotocol/sdk/unstable';
+import { z } from 'zod';
+import type { Action } from '../permissions/policy.ts';
+import type { Profile } from './known-agents.ts';
+
+/** `rawInput` is each agent's own, but they agree on this much. */
+const Command = z.object({
+  command: z.union([z.string(), z.array(z.string()).transform((words) => words.join(' '))]),
+});
+
+export function actionOf(call: ToolCallUpdate, { asksToEscape = false }: Profile): Action {
+  const paths = [
+    ...(call.locations ?? []),
+    ...(call.content ?? []).filter((part) => part.type === 'diff'),
+  ].map(({ path }) => path);
+  const detail = [call.title, JSON.stringify(call.rawInput)].filter(Boolean).join(' ');
+  const unknown = { kind: 'unknown', detail } as const;
+
+  switch (call.kind) {
+    case 'read':
+    case 'search':
+      return { kind: 'read', paths };
+    case 'edit':
+    case 'delete':
+    case 'move':
+      return paths.length > 0 ? { kind: 'write', paths: [...new Set(paths)] } : unknown;
+    case 'execute': {
+      const command = Command.safeParse(call.rawInput).data?.command;
+      return command ? { kind: 'run', command, escapes: asksToEscape } : unknown;
+    }
+    case 'think':
+    case 'fetch':
+      return { kind: 'harmless' };
+    default:
+      return unknown;
+  }
+}

@@ -1,0 +1,112 @@
+import {
+  client,
+  type ClientContext,
+  methods,
+  type RequestPermissionRequest,
+  type RequestPermissionResponse,
+  type SessionUpdate,
+  type StopReason,
+} from '@agentclientprotocol/sdk/unstable';
+import type { Permission } from '@bloom/contracts';
+import type { Environment } from '@bloom/settings';
+import type { Turn, TurnEnding } from '../engineer.ts';
+import { policyFor, type Verdict } from '../permissions/policy.ts';
+import { promptFor } from '../prompt.ts';
+import { actionOf } from './actions.ts';
+import type { Profile } from './known-agents.ts';
+import { dollarsIn, meterFor } from './meter.ts';
+import { modelOf, openSession, setMode } from './session.ts';
+import { transcriber } from './transcript.ts';
+
+export interface Setting {
+  profile: Profile;
+  mode: string | undefined;
+  env: Environment;
+}
+
+const CANCELLED: RequestPermissionResponse = { outcome: { outcome: 'cancelled' } };
+
+const STOPS: Record<Exclude<StopReason, 'end_turn'>, string> = {
+  max_tokens: 'ran out of tokens',
+  max_turn_requests: 'reached its own limit of model calls',
+  refusal: 'refused the task',
+  cancelled: 'stopped before it had finished',
+};
+
+/** Bloom's side of one turn: `app` answers the agent, and `hold` prompts it. */
+export function conversationFor(turn: Turn, { profile, mode, env }: Setting) {
+  const policy = policyFor(turn, env);
+  const transcript = transcriber(turn.say);
+  /** Set once the prompt is sent. Updates before that replay the session's history. */
+  let meter: ReturnType<typeof meterFor> | undefined;
+  let statedCost: number | undefined;
+  let waiting: Permission | undefined;
+
+  function onUpdate(update: SessionUpdate) {
+    if (update.sessionUpdate === 'usage_update') statedCost = dollarsIn(update.cost) ?? statedCost;
+    if (!meter) return;
+    if (statedCost !== undefined) meter.noteCost(statedCost);
+    transcript.transcribe(update);
+  }
+
+  async function onPermission(request: RequestPermissionRequest, agent: ClientContext) {
+    if (waiting) return CANCELLED;
+    const call = transcript.track(request.toolCall);
+    transcript.announce(call);
+    const verdict: Verdict =
+      call.kind === 'switch_mode'
+        ? { kind: 'refuse', reason: "Bloom sets the session's mode." }
+        : policy(call.kind ?? 'other', actionOf(call, profile));
+
+    if (verdict.kind === 'ask') {
+      // The protocol cannot put a call off, so the turn ends and the agent is told to repeat it.
+      waiting = verdict.permission;
+      await agent.notify(methods.agent.session.cancel, { sessionId: request.sessionId });
+      return CANCELLED;
+    }
+    if (verdict.kind === 'refuse') turn.say({ kind: 'notice', text: `Refused: ${verdict.reason}` });
+    // Never "always": the agent would stop asking.
+    const wanted = verdict.kind === 'allow' ? 'allow_once' : 'reject_once';
+    const optionId = request.options.find(({ kind }) => kind === wanted)?.optionId;
+    return optionId ? { outcome: { outcome: 'selected' as const, optionId } } : CANCELLED;
+  }
+
+  async function prompt(agent: ClientContext): Promise<StopReason> {
+    const session = await openSession(agent, turn, profile);
+    const { sessionId, resumed } = session;
+    turn.rememberSession(sessionId);
+    await setMode(agent, session, profile, mode);
+
+    const text = promptFor(turn, { resumed });
+    turn.say({ kind: 'prompt', text });
+    const payee = { provider: profile.name, model: modelOf(session) ?? profile.name };
+    meter = meterFor(turn.spend, payee, resumed ? statedCost : 0);
+    const { stopReason, usage } = await agent.request(methods.agent.session.prompt, {
+      sessionId,
+      prompt: [{ type: 'text', text }],
+    });
+    if (usage) meter.noteTokens(usage);
+    return stopReason;
+  }
+
+  async function hold(agent: ClientContext): Promise<TurnEnding> {
+    const stop = await prompt(agent)
+      .catch((error: unknown) => {
+        // Some agents answer a cancellation with an error.
+        if (waiting) return 'cancelled' as const;
+        throw error;
+      })
+      .finally(transcript.flush);
+    const summary = transcript.lastWords();
+    if (waiting) return { outcome: 'needs_permission', summary, permission: waiting };
+    if (stop === 'end_turn') return { outcome: 'finished', summary };
+    return { outcome: 'failed', summary: `${profile.name} ${STOPS[stop]}.\n${summary}`.trim() };
+  }
+
+  const app = client({ name: 'bloom' })
+    .onNotification(methods.client.session.update, ({ params }) => onUpdate(params.update))
+    .onRequest(methods.client.session.requestPermission, ({ params, agent }) =>
+      onPermission(params, agent),
+    );
+  return { app, hold, hasBegun: () => meter !== undefined };
+}

@@ -1,0 +1,75 @@
+import { basename } from 'node:path';
+
+/** What Bloom knows of one ACP agent beyond the protocol. */
+export interface Profile {
+  name: string;
+  install?: string;
+  signInHelp: string;
+  /** The only variables of the runner's that reach it. */
+  keys: string[];
+  /** Its sign-in file, from the home folder. */
+  signIn?: string;
+  env: Record<string, string>;
+  /** Session modes, best first. */
+  modes: string[];
+  /** It runs commands in a sandbox of its own, and asks only when it wants to leave it. */
+  asksToEscape?: boolean;
+}
+
+interface Surroundings {
+  confined: boolean;
+  variables: NodeJS.ProcessEnv;
+}
+
+function codex({ confined, variables }: Surroundings): Profile {
+  const keys = ['CODEX_API_KEY', 'OPENAI_API_KEY'];
+  const hasKey = keys.some((name) => variables[name]);
+  return {
+    name: 'codex',
+    install: 'Install it with `npm install -g @agentclientprotocol/codex-acp`',
+    signInHelp: 'Run `codex login`, or restart Bloom with a working OPENAI_API_KEY.',
+    keys,
+    signIn: '.codex/auth.json',
+    env: { NO_BROWSER: '1', ...(hasKey && { DEFAULT_AUTH_REQUEST: '{"methodId":"api-key"}' }) },
+    // Its own sandbox has no network and cannot commit, so it serves only where Bloom has none.
+    modes: [confined ? 'agent-full-access' : 'workspace-write'],
+    asksToEscape: true,
+  };
+}
+
+function opencode(): Profile {
+  const providers = ['OPENCODE', 'ANTHROPIC', 'OPENAI', 'OPENROUTER', 'GOOGLE_GENERATIVE_AI'];
+  return {
+    name: 'opencode',
+    install: 'Install it with `npm install -g opencode-ai`',
+    signInHelp: "Run `opencode auth login`, or restart Bloom with its provider's key.",
+    keys: providers.map((provider) => `${provider}_API_KEY`),
+    signIn: '.local/share/opencode/auth.json',
+    env: {
+      // Left alone it asks about almost nothing. Edits and commands are judged wherever they lead.
+      OPENCODE_PERMISSION: JSON.stringify({
+        read: 'ask',
+        edit: 'ask',
+        bash: 'ask',
+        external_directory: 'allow',
+      }),
+      OPENCODE_DISABLE_PROJECT_CONFIG: '1',
+      OPENCODE_DISABLE_AUTOUPDATE: '1',
+    },
+    modes: ['build'],
+  };
+}
+
+/** An agent is known by any word of its command, so `npx opencode-ai@1 acp` is opencode too. */
+export function profileOf(argv: readonly string[], surroundings: Surroundings): Profile {
+  const names = argv.map((word) => basename(word).replace(/@[^@]*$/, ''));
+  if (names.includes('codex-acp')) return codex(surroundings);
+  if (names.includes('opencode') || names.includes('opencode-ai')) return opencode();
+  return {
+    name: names[0] ?? 'acp',
+    signInHelp: 'Grant it its key variable or sign-in file in its entry under `agents:`.',
+    keys: [],
+    env: {},
+    modes: ['default'],
+  };
+}

@@ -1,0 +1,46 @@
+import type { Cost, Usage as StatedUsage } from '@agentclientprotocol/sdk/unstable';
+import type { Turn } from '../engineer.ts';
+
+const NO_TOKENS = { input: 0, output: 0, cacheRead: 0, cacheWrite: 0 };
+
+/**
+ * An agent may state a session's running cost, a prompt's tokens, both or neither. Cost is reported
+ * as it grows, so that a budget can stop the turn; tokens are then not priced a second time.
+ *
+ * `costBefore` is unknown for a resumed session whose agent did not state it on opening.
+ */
+export function meterFor(
+  spend: Turn['spend'],
+  payee: { provider: string; model: string },
+  costBefore: number | undefined,
+) {
+  let cost = costBefore;
+  let charged = false;
+
+  return {
+    noteCost(total: number) {
+      if (cost === undefined || total <= cost) return;
+      spend({ ...payee, tokens: NO_TOKENS, usd: total - cost });
+      cost = total;
+      charged = true;
+    },
+    noteTokens(usage: StatedUsage) {
+      const cacheRead = usage.cachedReadTokens ?? 0;
+      const cacheWrite = usage.cachedWriteTokens ?? 0;
+      const input = usage.inputTokens;
+      // Agents differ on whether thinking is part of `outputTokens`; the total settles it.
+      const output = Math.max(
+        usage.outputTokens,
+        usage.totalTokens - input - cacheRead - cacheWrite,
+      );
+      spend({
+        ...payee,
+        tokens: { input, output, cacheRead, cacheWrite },
+        ...(charged && { usd: 0 }),
+      });
+    },
+  };
+}
+
+export const dollarsIn = (cost: Cost | null | undefined) =>
+  cost?.currency === 'USD' ? cost.amount : undefined;

@@ -1,0 +1,78 @@
+import type { SessionUpdate, ToolCallUpdate } from '@agentclientprotocol/sdk/unstable';
+import { inLines } from '../child.ts';
+import type { Turn } from '../engineer.ts';
+
+/** Writes a session's updates to the transcript, and keeps what is known of each tool call. */
+export function transcriber(say: Turn['say']) {
+  const text = inLines((text) => say({ kind: 'text', text }));
+  const thinking = inLines((text) => say({ kind: 'thinking', text }));
+  const calls = new Map<string, ToolCallUpdate>();
+  const announced = new Set<string>();
+  let lastWords = '';
+
+  function flush() {
+    thinking.flush();
+    text.flush();
+  }
+
+  /** An update holds only what changed. Returns the whole call. */
+  function track(update: ToolCallUpdate): ToolCallUpdate {
+    const given = Object.entries(update).filter(([, value]) => value != null);
+    const call = {
+      ...calls.get(update.toolCallId),
+      ...Object.fromEntries(given),
+    } as ToolCallUpdate;
+    calls.set(call.toolCallId, call);
+    return call;
+  }
+
+  function announce({ toolCallId, kind, title, rawInput }: ToolCallUpdate) {
+    if (announced.has(toolCallId)) return;
+    announced.add(toolCallId);
+    flush();
+    lastWords = '';
+    const words = [title, JSON.stringify(rawInput)].filter(Boolean).join(' ');
+    say({ kind: 'tool_call', tool: kind ?? 'other', text: words });
+  }
+
+  function onCall(call: ToolCallUpdate) {
+    // While it is pending, its input may still be on its way.
+    if (call.status === 'pending') return;
+    announce(call);
+    if (call.status !== 'completed' && call.status !== 'failed') return;
+    say({ kind: 'tool_result', tool: call.kind ?? 'other', text: resultOf(call) });
+    calls.delete(call.toolCallId);
+  }
+
+  function transcribe(update: SessionUpdate): void {
+    switch (update.sessionUpdate) {
+      case 'agent_message_chunk':
+        if (update.content.type !== 'text') return;
+        thinking.flush();
+        lastWords += update.content.text;
+        return text.add(update.content.text);
+      case 'agent_thought_chunk':
+        if (update.content.type === 'text') thinking.add(update.content.text);
+        return;
+      case 'tool_call':
+      case 'tool_call_update':
+        return onCall(track(update));
+      case 'plan': {
+        flush();
+        const lines = update.entries.map(({ status, content }) => `[${status}] ${content}`);
+        return say({ kind: 'notice', text: lines.join('\n') });
+      }
+      default:
+    }
+  }
+
+  return { transcribe, track, announce, flush, lastWords: () => lastWords.trim() };
+}
+
+function resultOf({ content, rawOutput, status }: ToolCallUpdate): string {
+  const parts = (content ?? []).flatMap((part) => {
+    if (part.type === 'diff') return `Changed ${part.path}`;
+    return part.type === 'content' && part.content.type === 'text' ? part.content.text : [];
+  });
+  return parts.join('\n') || JSON.stringify(rawOutput ?? status);
+}

@@ -1,0 +1,33 @@
+import { type AgentProgram, DEFAULT_MODEL, JobFailure } from '@bloom/contracts';
+import type { Environment } from '@bloom/settings';
+import type { Engineer } from '../engineer.ts';
+import { claudeBinary, NO_BINARY } from './binary.ts';
+import { claudeCodePayer, credentialsFor, NO_PAYER } from './credentials.ts';
+
+type Program = Extract<AgentProgram, { kind: 'claude-code' }>;
+
+/** Claude Code, through its Agent SDK. */
+export function claudeCodeEngineer({ model = DEFAULT_MODEL }: Program, env: Environment): Engineer {
+  return {
+    async problem() {
+      if (!claudeBinary()) return NO_BINARY;
+      return (await claudeCodePayer(env)) ? null : NO_PAYER;
+    },
+
+    async work(turn) {
+      const binary = claudeBinary();
+      if (!binary) throw new JobFailure({ kind: 'setup', message: NO_BINARY });
+      const credentials = await credentialsFor(env, binary);
+      const { runTurn } = await import('./run.ts');
+      try {
+        return await runTurn(turn, { binary, model, env, credentials: credentials.env });
+      } catch (cause) {
+        const refused = cause instanceof JobFailure && cause.failure.kind === 'credential';
+        if (!refused || !(await credentials.lapsed())) throw cause;
+        const message =
+          "Claude Code's token ran out during the turn, which goes on with a new one.";
+        throw new JobFailure({ kind: 'environment', message }, { cause });
+      }
+    },
+  };
+}

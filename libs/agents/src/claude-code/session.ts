@@ -1,0 +1,82 @@
+import { setTimeout as delay } from 'node:timers/promises';
+import {
+  type ModelUsage,
+  type Query,
+  query,
+  type SDKUserMessage,
+  type SpawnOptions,
+} from '@anthropic-ai/claude-agent-sdk';
+import { type Exit, watch } from '../child.ts';
+import type { Turn } from '../engineer.ts';
+import { openedPaths } from '../permissions/policy.ts';
+import { verbsFor } from '../verbs.ts';
+import { gateFor } from './gate.ts';
+import { optionsFor, type Setting } from './options.ts';
+import { bloomTools } from './tools.ts';
+
+/** How long Claude Code has to save its session and exit, before the runner ends it. */
+const PARTING_MS = 5000;
+
+/** Starts Claude Code through the turn's sandbox, and gives it `prompt` once it is ready. */
+export function startSession(turn: Turn, setting: Setting, prompt: string, resume?: string) {
+  const verbs = verbsFor(turn, 'claude-code');
+  let exited: Promise<Exit | null> = Promise.resolve(null);
+
+  function spawn({ command, args, env }: SpawnOptions) {
+    const set = Object.entries(env).filter((entry): entry is [string, string] => !!entry[1]);
+    const child = turn.launch({
+      argv: [command, ...args],
+      env: Object.fromEntries(set),
+      grants: { write: openedPaths(turn) },
+    });
+    exited = watch(turn, child, [child.stderr]).catch(() => null);
+    return child;
+  }
+
+  /** A deferred call starts a turn by itself. The prompt joins that turn, rather than add one. */
+  const replay = async () => ((await initialized)?.resumes_deferred_tool ? prompt : null);
+  const gate = gateFor(turn, setting.env, verbs, replay);
+
+  // The input stays open until the result, as hooks and tools are answered over it.
+  const input = new TransformStream<SDKUserMessage, SDKUserMessage>();
+  const writer = input.writable.getWriter();
+  const run = query({
+    prompt: input.readable,
+    options: {
+      ...optionsFor(turn, setting),
+      ...gate.options,
+      resume,
+      mcpServers: { bloom: bloomTools(verbs) },
+      spawnClaudeCodeProcess: spawn,
+    },
+  });
+  const initialized = run.initializationResult().catch(() => null);
+  const totalsBefore = resume ? totalsOf(run) : Promise.resolve({});
+
+  async function send() {
+    await totalsBefore;
+    if (await replay()) return;
+    const message = { role: 'user', content: prompt } as const;
+    await writer.write({ type: 'user', message, parent_tool_use_id: null });
+  }
+  // Both fail only when Claude Code has gone, which `run` reports.
+  send().catch(() => {});
+  function dismiss() {
+    writer.close().catch(() => {});
+    return Promise.race([exited, delay(PARTING_MS, null, { ref: false })]);
+  }
+
+  return { run, totalsBefore, permissionFor: gate.permissionFor, dismiss };
+}
+
+/** What the session had used before this run. Without it, only streamed calls are counted. */
+async function totalsOf(run: Query): Promise<Record<string, ModelUsage> | null> {
+  try {
+    const usage = run.usage_EXPERIMENTAL_MAY_CHANGE_DO_NOT_RELY_ON_THIS_API_YET({
+      skipBehaviors: true,
+    });
+    return (await usage).session.model_usage;
+  } catch {
+    return null;
+  }
+}

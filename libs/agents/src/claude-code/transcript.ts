@@ -1,0 +1,43 @@
+import type { SDKMessage } from '@anthropic-ai/claude-agent-sdk';
+import type { Turn } from '../engineer.ts';
+
+/** Writes a run's messages to the transcript. */
+export function transcriber(say: Turn['say']) {
+  const toolOfCall = new Map<string, string>();
+
+  return function transcribe(message: SDKMessage): void {
+    if (message.type === 'system' && message.subtype === 'api_retry') {
+      const cause = message.error_status ?? 'no answer';
+      say({ kind: 'notice', text: `A model call failed (${cause}).` });
+    }
+    if (message.type === 'system' && message.subtype === 'compact_boundary') {
+      say({ kind: 'notice', text: 'The session was summarised to make room.' });
+    }
+    if (message.type === 'assistant') {
+      for (const block of message.message.content) {
+        if (block.type === 'text')
+          say({ kind: message.error ? 'notice' : 'text', text: block.text });
+        if (block.type === 'thinking' && block.thinking) {
+          say({ kind: 'thinking', text: block.thinking });
+        }
+        if (block.type === 'tool_use') {
+          toolOfCall.set(block.id, block.name);
+          say({ kind: 'tool_call', tool: block.name, text: JSON.stringify(block.input) });
+        }
+      }
+    }
+    if (message.type === 'user' && Array.isArray(message.message.content)) {
+      for (const block of message.message.content) {
+        if (block.type !== 'tool_result') continue;
+        const { content = '' } = block;
+        const text =
+          typeof content === 'string'
+            ? content
+            : content
+                .map((part) => (part.type === 'text' ? part.text : `[${part.type}]`))
+                .join('\n');
+        say({ kind: 'tool_result', tool: toolOfCall.get(block.tool_use_id), text });
+      }
+    }
+  };
+}

@@ -1,0 +1,26 @@
+import type { AgentProgram } from '@bloom/contracts';
+import { describeExit, watch } from './child.ts';
+import type { Engineer } from './engineer.ts';
+import { programProblem, requireProgram } from './program.ts';
+import { promptFor } from './prompt.ts';
+
+/** Any program. It has no session, so every turn gives it the whole prompt, on stdin. */
+export function commandEngineer(program: Extract<AgentProgram, { kind: 'command' }>): Engineer {
+  return {
+    problem: () => programProblem(program.argv),
+
+    async work(turn) {
+      await requireProgram(program.argv);
+      const prompt = promptFor(turn, { resumed: false });
+      turn.say({ kind: 'prompt', text: prompt });
+
+      const child = turn.launch({ argv: program.argv, grants: program.grants });
+      const exited = watch(turn, child, [child.stdout, child.stderr]);
+      child.stdin.end(prompt);
+      const exit = await exited;
+      return exit.succeeded
+        ? { outcome: 'finished', summary: exit.tail }
+        : { outcome: 'failed', summary: describeExit('The agent', exit) };
+    },
+  };
+}

@@ -1,0 +1,3 @@
+export { claudeCodePayer } from './claude-code/credentials.ts';
+export type * from './engineer.ts';
+export { engineerFor } from './engineers.ts';

@@ -1,0 +1,25 @@
+import { posix } from 'node:path';
+import { type TaskBrief, uniqueSlug } from '@bloom/contracts';
+
+/** One folder a project, so that two projects in a repo never share a note. */
+export function notePath({ task, subfolder = '' }: TaskBrief, project: string): string {
+  return posix.join(subfolder, 'simulated', project, `${uniqueSlug(task.id)}.md`);
+}
+
+export function noteHeading({ task }: TaskBrief): string {
+  const label = "Simulated: Bloom's simulator wrote this note in place of real work.";
+  return `# ${oneLine(task.title)}\n\n${label}\n\n`;
+}
+
+export function noteEntry({ task, step, feedback }: TaskBrief, attempt: number): string {
+  const current = step === null ? undefined : task.steps[step];
+  const answers = feedback.map(({ reason, text }) => `answered ${reason}: ${oneLine(text)}`);
+  const done = current ? `took step ${oneLine(current.id)}` : `took up ${task.id}`;
+  return (answers.length > 0 ? answers : [done])
+    .map((line) => `- Attempt ${attempt} ${line}\n`)
+    .join('');
+}
+
+function oneLine(text: string): string {
+  return [...text.replace(/[\s\p{Cc}]+/gu, ' ')].slice(0, 200).join('').trim();
+}
