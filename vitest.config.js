@@ -6,14 +6,17 @@ import { LeftOutReporter } from './libs/testing/src/left-out-reporter.js';
 const here = (path) => fileURLToPath(new URL(path, import.meta.url));
 const { paths } = JSON.parse(readFileSync(here('tsconfig.base.json'), 'utf8')).compilerOptions;
 
-export default defineConfig({
+// Installing needs the registry and takes minutes, so it is a suite of its own: `--mode install`.
+const install = 'tests/install.test.ts';
+
+export default defineConfig(({ mode }) => ({
   resolve: {
     alias: Object.entries(paths).map(([name, [path]]) => ({ find: name, replacement: here(path) })),
   },
   test: {
-    include: ['{libs,services,tests}/**/*.test.ts'],
-    exclude: ['**/assets/**', '**/node_modules/**'],
-    globalSetup: 'libs/testing/src/global-setup.js',
+    include: [mode === 'install' ? install : '{libs,services,tests}/**/*.test.ts'],
+    exclude: ['**/assets/**', '**/node_modules/**', ...(mode === 'install' ? [] : [install])],
+    globalSetup: 'libs/testing/src/global-setup.ts',
     reporters: ['default', new LeftOutReporter()],
     maxWorkers: 2,
     // Deadlines for a hung test, not measures of speed.
@@ -21,4 +24,4 @@ export default defineConfig({
     hookTimeout: 120_000,
     expect: { poll: { timeout: 60_000, interval: 25 } },
   },
-});
+}));

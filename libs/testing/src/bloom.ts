@@ -2,7 +2,7 @@ import { existsSync, mkdirSync, readFileSync, renameSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { execa, execaSync } from 'execa';
-import { inject, onTestFinished } from 'vitest';
+import { afterAll, inject, onTestFinished } from 'vitest';
 import { natsProgram } from './nats.ts';
 import { makeFolder, removeFolder } from './scratch.ts';
 
@@ -29,7 +29,20 @@ export function builtBloom() {
  * needs it; whatever does is stopped when the test ends. `home` is `BLOOM_HOME`, and `cwd` is an
  * empty folder, where commands run unless they are told otherwise.
  */
-export function bloomHome({ env: extra = {}, program = builtBloom() } = {}) {
+export function bloomHome(options = {}) {
+  const { close, ...bloom } = openHome(options);
+  onTestFinished(({ task }) => close(task));
+  return bloom;
+}
+
+/** As `bloomHome`, but for a whole file: call it at the top. */
+export function sharedBloom(options = {}) {
+  const { close, ...bloom } = openHome(options);
+  afterAll(() => close());
+  return bloom;
+}
+
+function openHome({ env: extra = {}, program = builtBloom() }) {
   const top = makeFolder();
   const [home, user, cwd] = ['bloom', 'user', 'work'].map((name) => join(top, name));
   for (const folder of [home, user, cwd]) mkdirSync(folder);
@@ -78,15 +91,15 @@ export function bloomHome({ env: extra = {}, program = builtBloom() } = {}) {
     return existsSync(file) ? readFileSync(file, 'utf8') : '';
   }
 
-  onTestFinished(async ({ task }) => {
-    if (task.result?.state === 'fail') console.error(`Bloom's log:\n${logs().slice(-6000)}`);
+  async function close(task = undefined) {
+    if (task?.result?.state === 'fail') console.error(`Bloom's log:\n${logs().slice(-6000)}`);
     for (const child of children) child.kill();
     await Promise.all(children);
     await run(['down'], { env: { BLOOM_URL: '' } });
     removeFolder(top);
-  });
+  }
 
-  return { home, cwd, env, program, run, ok, json, server, logs };
+  return { home, cwd, env, program, run, ok, json, server, logs, close };
 }
 
 /** As `bloomHome`, with Bloom up. */

@@ -6,3 +6,4 @@ export * from './postgres.ts';
 export * from './programs.ts';
 export * from './scratch.ts';
 export * from './product-owner.ts';
+export * from './simulation.ts';

@@ -2,18 +2,13 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { connectLog } from '@bloom/event-log';
 import { pino } from 'pino';
-import { onTestFinished } from 'vitest';
-import { findProgram } from './programs.ts';
+import { inject, onTestFinished } from 'vitest';
 import { scratchFolder } from './scratch.ts';
 
 export const testLogger = () => pino({ level: process.env.BLOOM_LOG_LEVEL ?? 'silent' });
 
-/** `npm test` fetches one where the machine has none, and names it in `BLOOM_NATS_SERVER`. */
-export function natsProgram() {
-  const program = process.env.BLOOM_NATS_SERVER || findProgram('nats-server');
-  if (!program) throw new Error('There is no nats-server. Run the tests with `npm test`.');
-  return program;
-}
+/** The `nats-server` that Bloom would use here, fetched before the run if there was none. */
+export const natsProgram = () => inject('natsServer');
 
 /** A real `nats-server` on a free loopback port, ended with the test. */
 export async function startNats({ program = natsProgram() } = {}) {

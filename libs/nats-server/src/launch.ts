@@ -1,0 +1,62 @@
+import { spawn } from 'node:child_process';
+import { createInterface } from 'node:readline';
+import type { Logger } from 'pino';
+
+export interface Launched {
+  port: number;
+  /** Resolves when the server has gone, for whatever reason. */
+  exited: Promise<void>;
+  kill(signal: NodeJS.Signals): void;
+}
+
+export interface Launch {
+  program: string;
+  args: string[];
+  logger: Logger;
+  /** Called before the server runs, so that no crash can leave one that nobody knows of. */
+  record: (pid: number) => void;
+}
+
+const LEVELS: Record<string, 'warn' | 'error'> = { WRN: 'warn', ERR: 'error', FTL: 'error' };
+/** Always said, and of no concern where the password lies in a private file. */
+const EXPECTED = /Plaintext passwords/;
+
+/** Runs one `nats-server`, and resolves when it takes connections. */
+export async function launch({ program, args, logger, record }: Launch): Promise<Launched> {
+  // The shell waits for a line, then becomes the server under the same pid. Being in a group of
+  // its own spares it the terminal's Ctrl-C, so the services can still stop in good order.
+  const child = spawn('/bin/sh', ['-c', 'read go && exec "$@"', 'sh', program, ...args], {
+    detached: true,
+    env: {},
+    stdio: ['pipe', 'ignore', 'pipe'],
+  });
+  const kill = (signal: NodeJS.Signals) => void child.kill(signal);
+  const endWithUs = () => kill('SIGTERM');
+  process.once('exit', endWithUs);
+  const exited = new Promise<void>((resolve) => child.once('close', () => resolve()));
+  void exited.then(() => process.off('exit', endWithUs));
+
+  const ready = new Promise<number>((resolve, reject) => {
+    let port = 0;
+    let lastWords = 'it said nothing';
+    createInterface({ input: child.stderr }).on('line', (line) => {
+      const [, level = '', text = line] = /\[([A-Z]{3})\] (.*)/.exec(line) ?? [];
+      logger[(!EXPECTED.test(text) && LEVELS[level]) || 'debug'](text);
+      if (level !== 'INF') lastWords = text;
+      port = Number(/client connections on [\d.]+:(\d+)/.exec(text)?.[1] ?? port);
+      if (text === 'Server is ready') resolve(port);
+    });
+    child.on('error', reject).stdin.on('error', reject);
+    void exited.then(() => reject(new Error(`nats-server did not start: ${lastWords}`)));
+  });
+
+  try {
+    if (child.pid !== undefined) record(child.pid);
+    child.stdin.end('\n');
+    return { port: await ready, exited, kill };
+  } catch (error) {
+    kill('SIGKILL');
+    await ready.catch(() => undefined);
+    throw error;
+  }
+}

@@ -1,0 +1,118 @@
+import { randomBytes } from 'node:crypto';
+import { existsSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { setTimeout as delay } from 'node:timers/promises';
+import { endProcess, identify, isRunning, ProcessIdentity } from '@bloom/sandbox';
+import type { Logger } from 'pino';
+import { z } from 'zod';
+import { type NatsProgram, syncsEveryWrite } from './find.ts';
+import { launch } from './launch.ts';
+
+export interface Supervised {
+  /** With its credentials, which are new at each start. */
+  url: string;
+  stop(): Promise<void>;
+}
+
+const Recorded = z.object({ process: ProcessIdentity, url: z.string().optional() });
+type Recorded = z.infer<typeof Recorded>;
+
+const STOP_MS = 15_000;
+const recordIn = (folder: string) => join(folder, 'process.json');
+
+function writePrivately(path: string, text: string): void {
+  writeFileSync(`${path}.new`, text, { mode: 0o600, flush: true });
+  renameSync(`${path}.new`, path);
+}
+
+function readRecord(folder: string): Recorded | null {
+  const path = recordIn(folder);
+  return existsSync(path) ? Recorded.parse(JSON.parse(readFileSync(path, 'utf8'))) : null;
+}
+
+/** The URL of the server that runs in `folder`, if one does. */
+export function runningNatsUrl(folder: string): string | null {
+  const record = readRecord(folder);
+  return record?.url && isRunning(record.process) ? record.url : null;
+}
+
+/** Ends a server that was left running in `folder`: two would both open its store, and ruin it. */
+export async function endNatsServer(folder: string): Promise<void> {
+  const record = readRecord(folder);
+  if (record) await endProcess(record.process);
+  rmSync(recordIn(folder), { force: true });
+}
+
+/**
+ * Keeps a `nats-server` running on loopback, with its store in `folder`, for a caller who holds the
+ * lock on it. A server that dies is started again on the same port, where its clients look for it.
+ */
+export async function superviseNatsServer(
+  program: NatsProgram,
+  folder: string,
+  logger: Logger,
+): Promise<Supervised> {
+  mkdirSync(folder, { recursive: true, mode: 0o700 });
+  await endNatsServer(folder);
+
+  // In a file, since anyone on the machine can read a command line.
+  const password = randomBytes(24).toString('hex');
+  const config = join(folder, 'server.conf');
+  const sync = syncsEveryWrite(program) ? 'sync_interval: always' : '';
+  writePrivately(
+    config,
+    `authorization { user: bloom, password: "${password}", timeout: 30 }\njetstream { ${sync} }\n`,
+  );
+  const urlAt = (port: number) => `nats://bloom:${password}@127.0.0.1:${port}`;
+
+  async function start(port: number) {
+    const write = (record: Recorded) => writePrivately(recordIn(folder), JSON.stringify(record));
+    const server = await launch({
+      program: program.path,
+      args: ['-c', config, '--store_dir', folder, '--addr', '127.0.0.1', '--port', String(port)],
+      logger,
+      record(pid) {
+        const identity = identify(pid);
+        if (identity) write({ process: identity });
+      },
+    });
+    const record = readRecord(folder);
+    if (record) write({ ...record, url: urlAt(server.port) });
+    return server;
+  }
+
+  let server = await start(-1);
+  const { port } = server;
+  const stopping = new AbortController();
+  const { signal } = stopping;
+  const stopped = new Promise((resolve) => signal.addEventListener('abort', resolve));
+
+  async function keepRunning() {
+    for (let failures = 0; ;) {
+      await Promise.race([server.exited, stopped]);
+      await delay(Math.min(50 * 2 ** failures, 5000), undefined, { signal }).catch(() => undefined);
+      if (signal.aborted) return;
+      logger.warn('nats-server ended; starting it again');
+      try {
+        server = await start(port);
+        failures = 0;
+      } catch (err) {
+        logger.error({ err, failures: ++failures }, 'Could not start nats-server');
+      }
+    }
+  }
+  const supervision = keepRunning();
+
+  return {
+    url: urlAt(port),
+    async stop() {
+      stopping.abort();
+      await supervision;
+      server.kill('SIGTERM');
+      const deadline = setTimeout(() => server.kill('SIGKILL'), STOP_MS);
+      await server.exited;
+      clearTimeout(deadline);
+      rmSync(recordIn(folder), { force: true });
+    },
+  };
+}

@@ -1,0 +1,19 @@
+import { mkdirSync, mkdtempSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { obtainNatsServer } from '@bloom/nats-server';
+
+export default async function setup({ config, provide }) {
+  const builds = join(config.root, '.build');
+  const nats = await obtainNatsServer({
+    named: process.env.BLOOM_NATS_SERVER || undefined,
+    cache: join(builds, 'programs'),
+    tell: console.error,
+  });
+  provide('natsServer', nats.path);
+
+  // A folder for each run, so that runs side by side do not collide.
+  mkdirSync(builds, { recursive: true });
+  const folder = mkdtempSync(join(builds, 'run-'));
+  provide('buildFolder', folder);
+  return () => rmSync(folder, { recursive: true, force: true });
+}
