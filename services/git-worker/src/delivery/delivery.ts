@@ -1,0 +1,24 @@
+import type { Candidate, Change, JobInput, JobResult, Repo } from '@bloom/contracts';
+import type { JobContext } from '@bloom/event-log';
+import { advanceBranch } from './plain-git/advance-branch.ts';
+import { buildCandidate } from './plain-git/build-candidate.ts';
+
+/** Where changes land. `target` starts at `base` if it does not exist. */
+export type Destination = Pick<Change, 'repo' | 'target' | 'base'>;
+
+/** How changes reach a branch. The merge queue verifies between the two steps, and repeats either. */
+export interface Delivery {
+  /** Builds what would land, in order, as commits in the host's repo. Lands nothing. */
+  buildCandidate(to: Destination, changes: readonly Change[], job: JobContext): Promise<Candidate>;
+  /** Lands exactly `to`, and only on a target that is still at `from`. */
+  advanceBranch(
+    input: JobInput<'AdvanceBranch'>,
+    job: JobContext,
+  ): Promise<JobResult<'AdvanceBranch'>>;
+}
+
+const deliveries: Record<Repo['delivery'], Delivery> = {
+  git: { buildCandidate, advanceBranch },
+};
+
+export const deliveryFor = (repo: Repo): Delivery => deliveries[repo.delivery];

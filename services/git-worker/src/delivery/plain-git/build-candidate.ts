@@ -1,0 +1,80 @@
+import type { Candidate, CandidateEntry, Change } from '@bloom/contracts';
+import type { JobContext } from '@bloom/event-log';
+import { setupFailure } from '../../failures.ts';
+import {
+  branchHead,
+  moveBranch,
+  requireFreeName,
+  startingPoint,
+} from '../../repository/branches.ts';
+import { holdersOf } from '../../repository/checkouts.ts';
+import { writeCommit } from '../../repository/commits.ts';
+import { ownRefs } from '../../repository/own-refs.ts';
+import { Repository } from '../../repository/repository.ts';
+import type { Destination } from '../delivery.ts';
+import { commitMessage } from '../message.ts';
+import { placeDocument } from './documents.ts';
+import { findLanded, readLandings } from './landed.ts';
+import { mergeTrees, revertTree, type TreeResult } from './merging.ts';
+
+/** Touches no checkout: every commit is made from objects alone. */
+export async function buildCandidate(
+  destination: Destination,
+  changes: readonly Change[],
+  job: JobContext,
+): Promise<Candidate> {
+  const repository = await Repository.open(destination.repo.path, job.signal);
+  const base = await repository.inTurn(() => ensureTarget(repository, destination));
+  const landings = await readLandings(repository, base);
+
+  const entries: CandidateEntry[] = [];
+  let tip = base;
+  for (const change of changes) {
+    const entry =
+      (await findLanded(repository, change, { head: base, landings })) ??
+      (await build(repository, change, tip));
+    if (entry.outcome === 'built') tip = entry.commit;
+    entries.push(entry);
+  }
+
+  const ref = ownRefs.candidate(destination.target);
+  if (tip !== base) await repository.inTurn(() => repository.git(['update-ref', ref, tip]));
+  return { base, entries };
+}
+
+async function ensureTarget(repository: Repository, destination: Destination): Promise<string> {
+  const { target } = destination;
+  const head = await startingPoint(repository, destination);
+  if (await branchHead(repository, target)) return head;
+
+  await requireFreeName(repository, target);
+  const [orphan] = await holdersOf(repository, target);
+  if (orphan) {
+    throw setupFailure(`${target} has no commit yet in ${orphan.path}. Make its first one there.`);
+  }
+  await moveBranch(repository, target, { from: null, to: head });
+  return head;
+}
+
+async function build(repository: Repository, change: Change, tip: string): Promise<CandidateEntry> {
+  const result = await treeAfter(repository, change, tip);
+  if ('conflicts' in result) {
+    return { outcome: 'conflict', change: change.id, files: result.conflicts };
+  }
+  const { tree, ...document } = result;
+  const parents = change.content.kind === 'work' ? [tip, change.content.head] : [tip];
+  const commit = await writeCommit(repository, { tree, parents, message: commitMessage(change) });
+  return { outcome: 'built', change: change.id, commit, ...document };
+}
+
+function treeAfter(repository: Repository, change: Change, tip: string): Promise<TreeResult> {
+  const { content } = change;
+  switch (content.kind) {
+    case 'work':
+      return mergeTrees(repository, tip, content.head);
+    case 'revert':
+      return revertTree(repository, tip, content.commit);
+    case 'document':
+      return placeDocument(repository, tip, { ...change, content });
+  }
+}

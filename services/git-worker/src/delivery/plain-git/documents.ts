@@ -1,0 +1,52 @@
+import { join, posix } from 'node:path';
+import type { Change, ChangeContent } from '@bloom/contracts';
+import { entryAt } from '../../disk.ts';
+import { holdersOf } from '../../repository/checkouts.ts';
+import { writeBlob } from '../../repository/commits.ts';
+import type { Repository } from '../../repository/repository.ts';
+import { withIndexOf } from '../../repository/scratch-index.ts';
+import { readTrailers } from './landed.ts';
+import type { TreeResult } from './merging.ts';
+
+type DocumentChange = Change & { content: Extract<ChangeContent, { kind: 'document' }> };
+
+export async function placeDocument(
+  repository: Repository,
+  tip: string,
+  change: DocumentChange,
+): Promise<TreeResult> {
+  const blob = await writeBlob(repository, change.content.text);
+  const path = await choosePath(repository, tip, change, blob);
+  return withIndexOf(repository, tip, async (index) => {
+    // git refuses a path that leaves the tree, enters `.git`, or needs a file to be a folder.
+    const args = ['update-index', '--add', '--cacheinfo', '100644', blob, path];
+    if ((await repository.try(args, index)).exitCode !== 0) return { conflicts: [path] };
+    return { tree: await repository.git(['write-tree'], index), path };
+  });
+}
+
+/** With no `otherPath`, the document replaces what is at `path`. Otherwise it takes no one's place. */
+async function choosePath(repository: Repository, tip: string, change: DocumentChange, blob: string) {
+  const { path, otherPath } = change.content;
+  if (otherPath === undefined) return path;
+  const holders = await holdersOf(repository, change.target);
+
+  // A person's uncommitted file counts too, or the merge would wait for it to be moved.
+  async function isFree(name: string): Promise<boolean> {
+    const committed = await repository.resolve(`${tip}:${name}`);
+    if (committed !== null) return committed === blob;
+    return !holders.some((checkout) => entryAt(join(checkout.path, name)));
+  }
+  async function isEarlierRevision(name: string): Promise<boolean> {
+    const args = ['-1', tip, '--', `:(literal)${name}`];
+    const [last] = await readTrailers(repository, 'Bloom-Project', args);
+    return last?.value === change.project;
+  }
+
+  if (await isFree(path)) return path;
+  const { dir, name, ext } = posix.parse(otherPath);
+  for (let number = 1; ; number++) {
+    const other = number === 1 ? otherPath : posix.join(dir, `${name}-${number}${ext}`);
+    if ((await isFree(other)) || (await isEarlierRevision(other))) return other;
+  }
+}

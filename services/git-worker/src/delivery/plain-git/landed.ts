@@ -1,0 +1,38 @@
+import type { CandidateEntry, Change } from '@bloom/contracts';
+import type { Repository } from '../../repository/repository.ts';
+import { listChanges } from '../../repository/trees.ts';
+import { oneLine } from '../message.ts';
+
+/** A change is looked for again only after a crash, so it cannot be far back. */
+const COMMITS_SEARCHED = 5000;
+
+/** The value of one trailer in the first-parent commits that `args` select, newest first. */
+export async function readTrailers(repository: Repository, key: string, args: string[]) {
+  const format = `--format=%H %(trailers:key=${key},valueonly,unfold,separator=%x2C)`;
+  const log = await repository.git(['rev-list', '--first-parent', '--no-commit-header', format, ...args]);
+  return log.split('\n').map((line) => {
+    const [commit = '', ...words] = line.split(' ');
+    return { commit, value: words.join(' ') };
+  });
+}
+
+/** Commits by the change that they landed. An agent's own are never on the first-parent line. */
+export async function readLandings(repository: Repository, head: string) {
+  const found = await readTrailers(repository, 'Bloom-Change', [`-${COMMITS_SEARCHED}`, head]);
+  return new Map(found.map(({ commit, value }) => [value, commit]));
+}
+
+export async function findLanded(
+  repository: Repository,
+  { id, content }: Change,
+  { head, landings }: { head: string; landings: Map<string, string> },
+): Promise<CandidateEntry | null> {
+  const commit = landings.get(oneLine(id));
+  if (commit === undefined) {
+    const merged = content.kind === 'work' && (await repository.contains(head, content.head));
+    return merged ? { outcome: 'landed', change: id, commit: head } : null;
+  }
+  if (content.kind !== 'document') return { outcome: 'landed', change: id, commit };
+  const [written] = await listChanges(repository, [commit]);
+  return { outcome: 'landed', change: id, commit, path: written?.path ?? content.path };
+}

@@ -1,0 +1,35 @@
+import { GitError, splitNul } from '@bloom/git';
+import { writeCommit } from '../../repository/commits.ts';
+import type { Repository } from '../../repository/repository.ts';
+
+/** The tree with a change in it, and where a document went; or the files that conflict. */
+export type TreeResult = { tree: string; path?: string } | { conflicts: string[] };
+
+export async function mergeTrees(
+  repository: Repository,
+  ours: string,
+  theirs: string,
+): Promise<TreeResult> {
+  const args = ['merge-tree', '--write-tree', '--name-only', '--no-messages', '-z', ours, theirs];
+  const result = await repository.try(args, { config: { 'merge.renormalize': 'false' } });
+  const [tree, ...conflicts] = splitNul(result.stdout);
+  if (result.stderr.includes('unrelated histories')) return { conflicts: [] };
+  if (tree === undefined || result.exitCode > 1) throw new GitError(args, result);
+  return result.exitCode === 0 ? { tree } : { conflicts };
+}
+
+/**
+ * A revert is a merge of `commit`'s parent with `commit` as the base. `merge-tree` takes a base only
+ * from git 2.40, so each side's tree is put in a throwaway child of `commit`.
+ */
+export async function revertTree(
+  repository: Repository,
+  tip: string,
+  commit: string,
+): Promise<TreeResult> {
+  const parent = await repository.resolve(`${commit}^1`);
+  if (parent === null) return { conflicts: [] };
+  const side = (source: string) =>
+    writeCommit(repository, { tree: `${source}^{tree}`, parents: [commit], message: source });
+  return mergeTrees(repository, await side(tip), await side(parent));
+}

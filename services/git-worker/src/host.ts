@@ -1,0 +1,12 @@
+import type { BlobRef } from '@bloom/contracts';
+import type { Logger } from 'pino';
+
+/** The machine that git-worker runs on, as its jobs see it. */
+export interface Host {
+  id: string;
+  /** `BLOOM_HOME`. */
+  home: string;
+  logger: Logger;
+  /** Puts content in the object store. */
+  store(aggregate: string, content: Uint8Array | string): Promise<BlobRef>;
+}

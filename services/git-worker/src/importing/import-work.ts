@@ -1,0 +1,59 @@
+import type { JobInput, JobResult } from '@bloom/contracts';
+import type { JobContext } from '@bloom/event-log';
+import { setupFailure } from '../failures.ts';
+import type { Host } from '../host.ts';
+import { collectLfsObjects } from '../lfs/objects.ts';
+import { branchHead, startingPoint } from '../repository/branches.ts';
+import { Repository } from '../repository/repository.ts';
+import { listChanges } from '../repository/trees.ts';
+import { workspacesOn } from '../workspaces/records.ts';
+import { unbundle } from './bundle.ts';
+import { readDiff, TOO_LARGE } from './diff.ts';
+import { describeLeaks } from './leaks.ts';
+import { holdWork, showWork } from './task-branch.ts';
+
+const UNRELATED = 'This work shares no history with its target. Redo it on top of that branch.';
+
+export async function importWork(
+  host: Host,
+  input: JobInput<'ImportWork'>,
+  job: JobContext,
+): Promise<JobResult<'ImportWork'>> {
+  const { repo, branch, target, work, copied } = input;
+  if (work && [target, repo.defaultBranch].includes(branch)) {
+    throw setupFailure(`An agent's work reaches ${branch} only through the merge queue.`);
+  }
+  const repository = await Repository.open(repo.path, job.signal);
+  const head = work ? work.head : await branchHead(repository, branch);
+  if (head === null) return { imported: null };
+
+  if (work) {
+    await unbundle(repository, work);
+    for (const { path } of await workspacesOn(repository, branch)) {
+      await collectLfsObjects(repository, path);
+    }
+  }
+
+  const onto = await repository.inTurn(() => startingPoint(repository, input));
+  const fork = await repository.ask(['merge-base', onto, head]);
+  const base = fork ?? onto;
+  const leaks = await describeLeaks(repository, { repo, onto, head, copied });
+  // A diff is stored and shown to a model, so none is made of work that holds a secret.
+  const refusal = leaks ?? (fork === null ? UNRELATED : null);
+  const diff = refusal === null ? await readDiff(repository, base, head) : null;
+  const unsafe = diff ? null : (refusal ?? TOO_LARGE);
+
+  if (work) {
+    const notice = await repository.inTurn(async () => {
+      const shown = unsafe === null ? await showWork(repository, branch, head) : null;
+      await holdWork(repository, branch, head);
+      return shown;
+    });
+    if (notice) await job.report('branch', { type: 'PostNotice', data: { text: notice } });
+  }
+
+  const changes = await listChanges(repository, [base, head]);
+  const files = changes.slice(0, 200).map(({ path }) => path);
+  const stored = await host.store(job.aggregate, diff ?? `No diff was made. ${unsafe}`);
+  return { imported: { head, base, diff: stored, files, unsafe } };
+}

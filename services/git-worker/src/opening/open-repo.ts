@@ -1,0 +1,69 @@
+import { existsSync } from 'node:fs';
+import type { JobInput, RepoLocation, RepoSource } from '@bloom/contracts';
+import type { JobContext } from '@bloom/event-log';
+import { GitError, gitProblem, repoLocation, type RepoPlace } from '@bloom/git';
+import { setupFailure } from '../failures.ts';
+import type { Host } from '../host.ts';
+import { findBranch } from '../repository/branches.ts';
+import { describeMissingRemote, remoteOf } from '../repository/remotes.ts';
+import { Repository } from '../repository/repository.ts';
+import { clonedRepo, newRepo } from './own-repos.ts';
+import { tidySubfolder } from './subfolder.ts';
+
+/** Finds, clones or makes the repo, and checks what was asked of it. Changes no one's checkout. */
+export async function openRepo(
+  host: Host,
+  { source }: JobInput<'OpenRepo'>,
+  job: JobContext,
+): Promise<RepoLocation> {
+  const problem = await gitProblem();
+  if (problem) throw setupFailure(problem);
+
+  const folder =
+    source.path ??
+    (source.url === undefined
+      ? await newRepo(host, source.name, job)
+      : await clonedRepo(host, source.url, job));
+  const { path, defaultBranch } = await locate(folder, source);
+
+  const repository = await Repository.open(path, job.signal);
+  if (source.remote !== undefined && !remoteOf(repository, source.remote)) {
+    throw setupFailure(describeMissingRemote(repository, source.remote));
+  }
+  await checkSubfolder(repository, source, defaultBranch);
+  return { path, defaultBranch, host: host.id, delivery: 'git' };
+}
+
+async function locate(folder: string, { url }: RepoSource): Promise<RepoPlace> {
+  if (!existsSync(folder)) {
+    const remedy = url === undefined ? 'Check the path.' : 'Clone it with `bloom repo sync`.';
+    throw setupFailure(`There is no repo at ${folder}, which does not exist. ${remedy}`);
+  }
+  const place = await repoLocation(folder).catch((error: unknown) => {
+    if (!(error instanceof GitError)) throw error;
+    throw setupFailure(`Bloom cannot open the repo at ${folder}.\n${error.stderr}`, error);
+  });
+  if (!place) {
+    throw setupFailure(`${folder} is not a git repo. Run \`git init\` in it, and commit its files.`);
+  }
+  // It may be meant as a repo of its own, and the one around it must not be changed on a guess.
+  if (place.subfolder !== '') {
+    throw setupFailure(
+      `${folder} is a folder inside the repo at ${place.path}. To work on that part of it, ` +
+        `use --repo ${place.path} --path ${place.subfolder}; to make it a repo, run \`git init\` in it.`,
+    );
+  }
+  return place;
+}
+
+async function checkSubfolder(repository: Repository, source: RepoSource, defaultBranch: string) {
+  const subfolder = tidySubfolder(source.subfolder);
+  if (subfolder === '') return;
+  const head = await findBranch(repository, source, source.into ?? defaultBranch, defaultBranch);
+  // In a repo with no commits, every folder is still to come.
+  if (head === null || (await repository.resolve(`${head}:${subfolder}/`))) return;
+  throw setupFailure(
+    `${repository.path} has no committed folder ${subfolder} on ${source.into ?? defaultBranch}. ` +
+      `Check --path, which starts at the repo's top, or commit a file in that folder.`,
+  );
+}

@@ -1,0 +1,54 @@
+import { existsSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import { slug, token } from '@bloom/contracts';
+import { inTurns, type JobContext } from '@bloom/event-log';
+import { git, repoLocation } from '@bloom/git';
+import { homeLayout } from '@bloom/settings';
+import { fastForward } from '../checkout/fast-forward.ts';
+import { buildFolder } from '../disk.ts';
+import { withRemote } from '../failures.ts';
+import type { Host } from '../host.ts';
+import { branchHead } from '../repository/branches.ts';
+import { Repository } from '../repository/repository.ts';
+
+const turns = inTurns();
+
+const folderFor = (host: Host, name: string, identity: string) =>
+  join(homeLayout(host.home).repos, `${slug(name)}-${token(identity, 8)}`);
+
+/** One for each project that asks, even under the same name. */
+export function newRepo(host: Host, name: string, job: JobContext): Promise<string> {
+  const path = folderFor(host, name, `${job.aggregate}\0${name}`);
+  return turns(path, async () => {
+    if (existsSync(path)) return path;
+    await buildFolder(path, (draft) => git(draft, ['init', '--quiet', '--initial-branch=main']));
+    return path;
+  });
+}
+
+/** One for each URL, so that its projects share a merge queue. */
+export function clonedRepo(host: Host, url: string, { signal }: JobContext): Promise<string> {
+  const path = folderFor(host, basename(url, '.git'), url);
+  const remedy = 'Check the URL, and that `git clone` works for it on this machine with no prompt.';
+  return turns(path, () =>
+    withRemote({ doing: 'get the repo', remedy }, async () => {
+      const args = ['clone', '--quiet', '--origin=origin', '--', url];
+      if (existsSync(path)) await catchUp(await Repository.open(path, signal));
+      else await buildFolder(path, (draft) => git(draft, [...args, draft], { signal }));
+      return path;
+    }),
+  );
+}
+
+/** A later project starts from the remote's newest code, unless the clone has work of its own. */
+async function catchUp(repository: Repository): Promise<void> {
+  await repository.git(['fetch', '--quiet', '--no-recurse-submodules', 'origin']);
+  const branch = (await repoLocation(repository.path))?.defaultBranch;
+  if (branch === undefined) return;
+  await repository.inTurn(async () => {
+    const from = await branchHead(repository, branch);
+    const to = await repository.resolve(`refs/remotes/origin/${branch}`);
+    if (!from || !to || from === to || !(await repository.contains(to, from))) return;
+    await fastForward(repository, branch, { from, to });
+  });
+}

@@ -1,0 +1,74 @@
+import type { Repo } from '@bloom/contracts';
+import { setupFailure } from '../failures.ts';
+import { emptyTree, identityIn, writeCommit } from './commits.ts';
+import { remoteOf } from './remotes.ts';
+import type { Repository } from './repository.ts';
+
+/** Always spelt out, or a tag of the same name would win. */
+export const headsRef = (branch: string) => `refs/heads/${branch}`;
+
+export const branchHead = (repository: Repository, branch: string) =>
+  repository.resolve(headsRef(branch));
+
+/** The head of the first of `branches` that exists, here or, as after a clone, on the remote. */
+export async function findBranch(
+  repository: Repository,
+  { remote: configured }: Pick<Repo, 'remote'>,
+  ...branches: string[]
+): Promise<string | null> {
+  const remote = remoteOf(repository, configured);
+  for (const branch of branches) {
+    const head =
+      (await branchHead(repository, branch)) ??
+      (remote === null ? null : await repository.resolve(`refs/remotes/${remote}/${branch}`));
+    if (head) return head;
+  }
+  return null;
+}
+
+/** Fails unless the branch is still at `from`; null means that it must not exist. */
+export async function moveBranch(
+  repository: Repository,
+  branch: string,
+  { from, to }: { from: string | null; to: string },
+): Promise<void> {
+  const args = ['update-ref', '-m', 'bloom', headsRef(branch), to, from ?? ''];
+  await repository.git(args, { config: identityIn(repository) });
+}
+
+/** git keeps branches as files, so `a` and `a/b` cannot both exist. */
+export async function requireFreeName(repository: Repository, branch: string): Promise<void> {
+  const [top = ''] = branch.split('/');
+  const near = await repository.git(['for-each-ref', '--format=%(refname:lstrip=2)', headsRef(top)]);
+  const clash = near
+    .split('\n')
+    .find((other) => other.startsWith(`${branch}/`) || branch.startsWith(`${other}/`));
+  if (clash === undefined) return;
+  throw setupFailure(
+    `git cannot have a branch ${branch} beside ${clash} in ${repository.path}. ` +
+      `Rename that one with \`git branch -m\`.`,
+  );
+}
+
+/** Where work for `target` starts. An empty repo gets its first commit here, so take the turn. */
+export async function startingPoint(
+  repository: Repository,
+  { repo, target, base }: { repo: Repo; target: string; base: string },
+): Promise<string> {
+  const found = await findBranch(repository, repo, target, base);
+  if (found) return found;
+  if (base !== repo.defaultBranch || !(await hasNoBranches(repository))) {
+    throw setupFailure(
+      `${repo.path} has no branch ${base} to start from. Create or fetch it, or name another.`,
+    );
+  }
+  // Its tree is empty, so a checkout that waits on this branch stays true to it.
+  const tree = await emptyTree(repository);
+  const root = await writeCommit(repository, { tree, parents: [], message: 'Initial commit\n' });
+  await moveBranch(repository, base, { from: null, to: root });
+  return root;
+}
+
+export async function hasNoBranches(repository: Repository): Promise<boolean> {
+  return (await repository.git(['for-each-ref', '--count=1', 'refs/heads'])) === '';
+}

@@ -1,0 +1,34 @@
+import type { Repository } from './repository.ts';
+
+/** The owner, where git knows who that is. */
+export function identityIn({ config }: Repository) {
+  return {
+    'user.name': config.get('user.name') || 'Bloom',
+    'user.email': config.get('user.email') || 'bloom@localhost',
+  };
+}
+
+/** Unsigned, since signing may wait for a passphrase or a touch that nobody is there to give. */
+export function writeCommit(
+  repository: Repository,
+  { tree, parents, message }: { tree: string; parents: string[]; message: string },
+): Promise<string> {
+  const args = ['commit-tree', '--no-gpg-sign', ...parents.flatMap((id) => ['-p', id]), tree];
+  return repository.git(args, { input: message, config: identityIn(repository) });
+}
+
+export const writeBlob = (repository: Repository, text: string) =>
+  repository.git(['hash-object', '-w', '--stdin'], { input: text });
+
+export const emptyTree = (repository: Repository) => repository.git(['mktree']);
+
+/**
+ * The blob of `path` as a person last committed it on the line of `revision`. Files that name
+ * servers are read so, because git-worker would take the owner's credentials to them.
+ */
+export async function ownersVersion(repository: Repository, revision: string, path: string) {
+  const notBlooms = ['--first-parent', '--invert-grep', '--grep=^Bloom-Change: '];
+  const args = ['rev-list', '--ignore-missing', '-1', ...notBlooms, revision, '--', path];
+  const commit = await repository.git(args);
+  return commit === '' ? null : repository.resolve(`${commit}:${path}`);
+}

@@ -1,0 +1,19 @@
+import { slug, token } from '@bloom/contracts';
+
+const part = (name: string) => `${slug(name)}-${token(name, 8)}`;
+
+/** The refs that Bloom keeps in a repo. They hold objects against gc, and are never pushed. */
+export const ownRefs = {
+  /** What a workspace borrows. */
+  workspaceBase: (id: string) => `refs/bloom/bases/${part(id)}`,
+  /** A blob: the workspace as it was cut. */
+  workspaceRecord: (id: string) => `refs/bloom/workspaces/${part(id)}`,
+  workspaceRecords: 'refs/bloom/workspaces',
+  /** The newest work imported for a branch, whether or not the branch could show it. */
+  imported: (branch: string) => `refs/bloom/imported/${part(branch)}`,
+  /** Commits that would otherwise have been lost. Only a person removes these. */
+  kept: (branch: string, commit: string) =>
+    `refs/bloom/kept/${slug(branch)}/${commit.slice(0, 12)}`,
+  /** The merge being verified. A target has one at a time. */
+  candidate: (target: string) => `refs/bloom/candidates/${part(target)}`,
+};

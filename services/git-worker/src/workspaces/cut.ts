@@ -1,0 +1,92 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import type { HostInput, JobInput, Repo, Workspace } from '@bloom/contracts';
+import { inTurns, type JobContext } from '@bloom/event-log';
+import { homeLayout } from '@bloom/settings';
+import { buildFolder, removeFolder } from '../disk.ts';
+import { setupFailure } from '../failures.ts';
+import type { Host } from '../host.ts';
+import { branchHead, headsRef, requireFreeName, startingPoint } from '../repository/branches.ts';
+import { remoteOf } from '../repository/remotes.ts';
+import { Repository } from '../repository/repository.ts';
+import { borrowingCheckout } from './borrow.ts';
+import { copyEnvFiles } from './env-files.ts';
+import { findRecord, pinBase, saveRecord } from './records.ts';
+import { checkOutSubmodules } from './submodules.ts';
+
+const CHECKOUT_BRANCH = 'bloom/checkout';
+
+const turns = inTurns();
+
+function folderOf(host: Host, id: string): string {
+  if (!/^[^./\0][^/\0]*$/.test(id)) throw setupFailure(`"${id}" cannot name a workspace's folder.`);
+  return join(homeLayout(host.home).workspaces, id);
+}
+
+/** A workspace that exists is its agent's: a repeat answers from the record, and never looks in. */
+export async function cutWorkspace(
+  host: Host,
+  input: JobInput<'CutWorkspace'>,
+  job: JobContext,
+): Promise<Workspace> {
+  const { id, repo, branch } = input;
+  const path = folderOf(host, id);
+  const repository = await Repository.open(repo.path, job.signal);
+
+  return turns(path, async () => {
+    if (existsSync(path)) {
+      const record = await findRecord(repository, id);
+      if (record?.path === path && record.branch === branch) return record;
+      throw setupFailure(`${path} is not the workspace of ${branch}, and may hold work. Move it.`);
+    }
+    const base = await repository.inTurn(async () => {
+      await requireFreeName(repository, branch);
+      const start =
+        (await branchHead(repository, branch)) ?? (await startingPoint(repository, input));
+      await pinBase(repository, id, start);
+      return start;
+    });
+    return buildFolder(path, async (draft) => {
+      const workspace = await fill(draft, { host, repository, repo }, { id, path, branch, base });
+      await repository.inTurn(() => saveRecord(repository, workspace));
+      return workspace;
+    });
+  });
+}
+
+/** Needs no pin: `commit` is a branch's, a candidate or imported work, each of which has a ref. */
+export async function cutCheckout(
+  host: Host,
+  { id, repo, commit }: HostInput<'CutCheckout'>,
+): Promise<Workspace> {
+  const path = folderOf(host, id);
+  const repository = await Repository.open(repo.path);
+
+  return turns(path, async () => {
+    if (await findRecord(repository, id)) throw setupFailure(`${id} is a task's workspace.`);
+    await removeFolder(path);
+    const place = { id, path, branch: CHECKOUT_BRANCH, base: commit };
+    return buildFolder(path, (draft) => fill(draft, { host, repository, repo }, place));
+  });
+}
+
+async function fill(
+  draft: string,
+  { host, repository, repo }: { host: Host; repository: Repository; repo: Repo },
+  place: Pick<Workspace, 'id' | 'path' | 'branch' | 'base'>,
+): Promise<Workspace> {
+  const { branch, base: commit } = place;
+  const remote = remoteOf(repository, repo.remote);
+  const checkout = await borrowingCheckout(repository, draft, { branch, commit, remote });
+  const unknown = await checkOutSubmodules(checkout, {
+    repository,
+    line: headsRef(repo.defaultBranch),
+    url: repository.config.get(`remote.${remote}.url`) ?? repository.path,
+  });
+  const { copied, tooLarge } = await copyEnvFiles(repository, repo.defaultBranch, checkout);
+  if (unknown.length + tooLarge.length > 0) {
+    const left = { workspace: place.id, submodules: unknown, envFiles: tooLarge };
+    host.logger.warn(left, 'Left out submodules that no person named, or env files over 1 MiB');
+  }
+  return { ...place, host: host.id, objects: join(repository.commonDir, 'objects'), copied };
+}

@@ -1,0 +1,25 @@
+import { CommitId, type HostInput, type HostResult } from '@bloom/contracts';
+import { findBranch } from '../repository/branches.ts';
+import { Repository } from '../repository/repository.ts';
+import { listTree } from '../repository/trees.ts';
+
+/** Dotfiles, prose and licences. Not every `.txt`: `CMakeLists.txt` is code. */
+const NOT_CODE =
+  /(^|\/)\.|\.(md|markdown|rst|adoc)$|(^|\/)(readme|licen[cs]e(-\w+)?|copying|notice|authors)(\.txt)?$/i;
+
+export async function resolveRevision({
+  repo,
+  revisions,
+}: HostInput<'ResolveRevision'>): Promise<HostResult<'ResolveRevision'>> {
+  const repository = await Repository.open(repo.path);
+  for (const revision of revisions) {
+    const commit = CommitId.safeParse(revision).success
+      ? await repository.resolve(`${revision}^{commit}`)
+      : await findBranch(repository, repo, revision);
+    if (commit === null) continue;
+    const tree = await repository.git(['rev-parse', `${commit}^{tree}`]);
+    const entries = await listTree(repository, tree);
+    return { commit, tree, empty: entries.every(({ path }) => NOT_CODE.test(path)) };
+  }
+  return null;
+}

@@ -1,0 +1,103 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { splitNul } from '@bloom/git';
+import { entryAt, staysInside } from '../disk.ts';
+import { withRemote } from '../failures.ts';
+import { lendLfsObjects, LFS_OFFLINE, usesLfs } from '../lfs/objects.ts';
+import { ownersVersion } from '../repository/commits.ts';
+import { Repository } from '../repository/repository.ts';
+import { listTree, SUBMODULE } from '../repository/trees.ts';
+import { initLike } from './borrow.ts';
+
+/** Whose word is taken for where submodules come from. */
+interface Authority {
+  repository: Repository;
+  /** The revision on whose line `.gitmodules` is read. */
+  line: string;
+  /** What relative URLs start from. */
+  url: string;
+  /** The git directory under which the owner's own copies lie, if not the repository's. */
+  copies?: string;
+}
+
+interface Submodule {
+  name: string;
+  url: string;
+  /** Where the owner's copy would be. */
+  copy: string;
+}
+
+/**
+ * Checks out each submodule, nested ones too, and gives the paths of those that no person named.
+ * `git submodule update` would take the owner's credentials to any URL that an agent had written.
+ */
+export async function checkOutSubmodules(
+  checkout: Repository,
+  authority: Authority,
+): Promise<string[]> {
+  const links = (await listTree(checkout, 'HEAD')).filter(({ mode }) => mode === SUBMODULE);
+  if (links.length === 0) return [];
+  const known = await readSubmodules(authority);
+
+  const unknown = [];
+  for (const { id: commit, path } of links) {
+    const submodule = known.get(path);
+    const folder = join(checkout.path, path);
+    if (!submodule || !staysInside(checkout.path, path) || !entryAt(folder)?.isDirectory()) {
+      unknown.push(path);
+      continue;
+    }
+    const inner = await initLike(checkout, folder);
+    await fetchCommit(inner, submodule, commit);
+    await inner.git(['checkout', '--quiet', '--detach', commit], { config: LFS_OFFLINE });
+    await checkout.git(['config', `submodule.${submodule.name}.active`, 'true']);
+
+    const { url, copy: copies } = submodule;
+    const nested = await checkOutSubmodules(inner, { repository: inner, line: commit, url, copies });
+    unknown.push(...nested.map((name) => `${path}/${name}`));
+  }
+  return unknown;
+}
+
+/** By path. The owner's `submodule.<name>.url` outranks the file, as it does in git. */
+async function readSubmodules(authority: Authority): Promise<Map<string, Submodule>> {
+  const { repository, line, copies = repository.commonDir } = authority;
+  const blob = await ownersVersion(repository, line, '.gitmodules');
+  const listing = blob ? await repository.git(['config', '-z', '--list', '--blob', blob]) : '';
+  const file = new Map(splitNul(listing).map((entry) => entry.split('\n') as [string, string]));
+
+  const submodules = new Map<string, Submodule>();
+  for (const [key, path] of file) {
+    const name = /^submodule\.(.+)\.path$/.exec(key)?.[1];
+    const url = repository.config.get(`submodule.${name}.url`) ?? file.get(`submodule.${name}.url`);
+    if (name === undefined || url === undefined || name.split('/').includes('..')) continue;
+    const copy = join(copies, 'modules', name);
+    submodules.set(path, { name, url: absoluteUrl(authority.url, url), copy });
+  }
+  return submodules;
+}
+
+/** As git reads `../other.git`: beside the superproject, be that a URL, `host:path` or a folder. */
+export function absoluteUrl(base: string, url: string): string {
+  const [, step, rest = ''] = /^(\.\.?)\/(.*)/s.exec(url) ?? [];
+  if (step === undefined) return url;
+  const folder = base.replace(/\/?$/, base.endsWith(':') ? '' : '/');
+  const next = step === '..' ? folder.replace(/[^/:]+\/$/, '') : folder;
+  return /^\.\.?\//.test(rest) ? absoluteUrl(next, rest) : next + rest;
+}
+
+/** One commit and no history, from the owner's copy where that has it. The URL is not recorded. */
+async function fetchCommit(inner: Repository, { name, url, copy }: Submodule, commit: string) {
+  const owners = existsSync(copy) ? await Repository.open(copy, inner.signal) : null;
+  const source = owners && (await owners.resolve(`${commit}^{commit}`)) ? copy : url;
+  const args = ['fetch', '--quiet', '--depth=1', '--no-write-fetch-head', '--no-recurse-submodules'];
+  const remedy = 'Check that `git submodule update --init --recursive` works in your checkout.';
+  // As for git's own submodules, only the common protocols; a local path only from the owner's copy.
+  const env = source === copy ? undefined : { GIT_PROTOCOL_FROM_USER: '0' };
+  await withRemote({ doing: `get commit ${commit} of the submodule ${name}`, remedy }, () =>
+    inner.git([...args, '--', source, commit], { env, config: { 'protocol.version': '2' } }),
+  );
+  if (owners && source === copy && (await usesLfs(owners, commit))) {
+    await lendLfsObjects(owners, { commit, remote: null, checkout: inner });
+  }
+}
