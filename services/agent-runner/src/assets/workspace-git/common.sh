@@ -1,0 +1,141 @@
+# Shared by the scripts beside it. They run in a workspace's sandbox, because its git config is
+# the agent's; and they are scripts so that each costs one sandbox, not one for every git command.
+#
+# In:  BLOOM_BRANCH, BLOOM_BASE, BLOOM_OBJECTS, BLOOM_COPIED (a path a line), BLOOM_MESSAGE.
+# Out: a `<fact> <value>` a line. All else goes to stderr.
+
+set -euf
+exec 4>&1 1>&2
+IFS='
+'
+# Without these, git would search upwards from a workspace that has lost its .git.
+export GIT_DIR="$PWD/.git" GIT_WORK_TREE="$PWD" GIT_LITERAL_PATHSPECS=1
+
+branch=refs/heads/$BLOOM_BRANCH
+# The base with all that Bloom put on it. Whatever differs from this is the agent's own work.
+given=refs/bloom/given
+# Files that have been in conflict, and so are searched for markers.
+conflicted=.git/bloom-conflicted
+
+report() { printf '%s %s\n' "$1" "$2" >&4; }
+paths() { git "$@" -z | tr '\0' '\n'; }
+resolve() { git rev-parse --quiet --verify "$1" || :; }
+repo_has() { GIT_OBJECT_DIRECTORY=$BLOOM_OBJECTS git cat-file -e "$1^{commit}" 2>/dev/null; }
+holds() { git merge-base --is-ancestor "$2" "$1" 2>/dev/null; }
+merging() { [ -f .git/MERGE_HEAD ]; }
+rebasing() { [ -d .git/rebase-merge ] || [ -d .git/rebase-apply ]; }
+intact() { git cat-file -e "$BLOOM_BASE" 2>/dev/null; }
+
+# Nothing else runs in the workspace, so every lock is a dead process's.
+repair() {
+  intact || rebuild
+  find .git -path .git/objects -prune -o -type f -name '*.lock' -exec rm -f {} +
+}
+
+# Puts a new git directory under the files as they stand, and keeps what is left of the old one.
+rebuild() {
+  damaged=$(mktemp -d .git-damaged.XXXXXX)
+  if [ -e .git ] || [ -L .git ]; then mv .git "$damaged/git"; fi
+  if [ ${#BLOOM_BASE} -eq 64 ]; then format=sha256; else format=sha1; fi
+  git init --quiet --object-format=$format --initial-branch="$BLOOM_BRANCH"
+  mv "$damaged" .git/damaged
+  printf '%s\n' "$BLOOM_OBJECTS" >.git/objects/info/alternates
+  if repo_has "$BLOOM_LAST_HEAD"; then start=$BLOOM_LAST_HEAD; else start=$BLOOM_BASE; fi
+  git update-ref "$branch" "$start"
+  git reset --quiet
+  report rebuilt yes
+}
+
+unmerged() { paths diff --name-only --diff-filter=U; }
+
+has_markers() { grep -q '^<<<<<<< ' "$1" && grep -q '^>>>>>>> ' "$1"; }
+
+# A file that had markers in the base, such as a manual of git, may keep them.
+still_marked() {
+  [ -s $conflicted ] || return 0
+  for file in $(sort -u $conflicted); do
+    if [ -f "$file" ] && has_markers "./$file" &&
+      ! git cat-file blob "$BLOOM_BASE:$file" 2>/dev/null | grep -q '^<<<<<<< '; then
+      printf '%s\n' "$file"
+    fi
+  done
+}
+
+# A scaffolding tool's `git init` would make its folder land as an empty link.
+flatten_nested_repos() {
+  for folder in $(paths ls-files --others --exclude-standard | grep '/$' || :); do
+    mv "./$folder.git" "$(mktemp -d .git/nested.XXXXXX)/git"
+  done
+}
+
+commit_leftovers() {
+  changes=$(git status --porcelain --untracked-files=normal --ignore-submodules=dirty)
+  [ -n "$changes" ] || merging || return 0
+  unmerged >>$conflicted
+  flatten_nested_repos
+  git add --all
+  if [ -n "$BLOOM_COPIED" ]; then git reset --quiet -- $BLOOM_COPIED; fi
+  if merging; then
+    git commit --quiet --no-edit --cleanup=strip
+  elif ! git diff --cached --quiet; then
+    git commit --quiet --cleanup=whitespace --message "$BLOOM_MESSAGE"
+  fi
+}
+
+# Fails on a conflict, which it leaves in the files. Any other trouble ends the script.
+merge() {
+  git merge --quiet --ff --commit --no-edit --allow-unrelated-histories -m "Merge $2" "$1" && return
+  merging || exit 1
+  unmerged >>$conflicted
+  return 1
+}
+
+note_given() {
+  before=$(resolve $given)
+  before=${before:-$BLOOM_BASE}
+  tree=$(git merge-tree --write-tree --allow-unrelated-histories "$before" "$1" | sed -n 1p)
+  after=$(git commit-tree -p "$before" -p "$1" -m 'What the agent was given' "$tree")
+  git update-ref $given "$after"
+}
+
+# Half a rebase is not work that can land, so it is set aside and the branch is as it was before.
+set_rebase_aside() {
+  if [ -f .git/rebase-apply/applying ]; then git am --quit; fi
+  if [ -d .git/sequencer ]; then git cherry-pick --quit; fi
+  rebasing || return 0
+  commit_leftovers
+  aside=unfinished/$(git rev-parse --short HEAD)
+  git branch --force "$aside"
+  git rebase --abort || rm -rf .git/rebase-merge .git/rebase-apply
+  report rebase "$aside"
+}
+
+bring_onto_branch() {
+  merge "$1" "work done away from $BLOOM_BRANCH" || commit_leftovers
+  report strayed "$1"
+}
+
+# Leaves the workspace clean and on its branch, which holds all that was in the files.
+settle() {
+  set_rebase_aside
+  commit_leftovers
+  [ "$(git symbolic-ref --quiet HEAD || :)" != "$branch" ] || return 0
+  stray=$(resolve HEAD)
+  [ -n "$(resolve "$branch")" ] || git update-ref "$branch" "${stray:-$BLOOM_BASE}"
+  git checkout --quiet "$BLOOM_BRANCH" --
+  if [ -n "$stray" ] && ! holds HEAD "$stray"; then bring_onto_branch "$stray"; fi
+}
+
+# Takes pairs of a commit and its name. Stops at the first conflict, with that merge under way.
+merge_in() {
+  while [ $# -gt 0 ]; do
+    if ! holds HEAD "$1"; then
+      note_given "$1"
+      if ! merge "$1" "$2"; then
+        report conflicting "$1"
+        return
+      fi
+    fi
+    shift 2
+  done
+}

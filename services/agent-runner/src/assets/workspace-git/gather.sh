@@ -1,0 +1,56 @@
+# After an agent: commits all its work to the branch, merges in the given commits if it has not,
+# and writes a bundle to descriptor 3 unless the repo has the result already.
+. "${0%/*}/common.sh"
+
+changed() {
+  start=$(resolve $given)
+  ! git diff-tree --quiet "${start:-$BLOOM_BASE}" HEAD
+}
+
+# Commits left behind on a detached HEAD are known only to the reflog, which forgets.
+name_detached_commits() {
+  for left in $(git log --walk-reflogs --format=%gs HEAD -- |
+    sed -n 's/^checkout: moving from \([0-9a-f]\{40,64\}\) to .*/\1/p'); do
+    if ! repo_has "$left" && [ -z "$(git for-each-ref --contains "$left" refs/heads)" ]; then
+      git branch --force "detached/$(git rev-parse --short "$left")" "$left"
+    fi
+  done
+}
+
+side_branches() {
+  for side in $(git for-each-ref --no-merged HEAD --format='%(refname)' refs/heads); do
+    case $side in refs/heads/unfinished/*) continue ;; esac
+    repo_has "$side" || printf '%s\n' "$side"
+  done
+}
+
+# Beside work on its own branch, a side branch is an experiment. Alone, it is the work.
+account_for_side_branches() {
+  name_detached_commits
+  set -- $(side_branches)
+  if [ $# -eq 1 ] && ! changed; then
+    bring_onto_branch "$(resolve "$1")"
+  else
+    for side; do report side "${side#refs/heads/}"; done
+  fi
+}
+
+repair
+settle
+account_for_side_branches
+
+marked=$(still_marked)
+for file in $marked; do report marked "$file"; done
+if [ -z "$marked" ]; then
+  merge_in "$@"
+  if merging; then git merge --abort; fi
+  rm -f $conflicted
+fi
+
+head=$(git rev-parse --verify HEAD)
+report head "$head"
+if changed; then report changed yes; fi
+if ! repo_has "$head"; then
+  git bundle create --quiet - "$branch" "^$BLOOM_BASE" >&3
+  report bundled yes
+fi

@@ -1,0 +1,38 @@
+import type { JobInput, JobResult } from '@bloom/contracts';
+import type { JobContext } from '@bloom/event-log';
+import { WorkspaceGit } from '../git/workspace-git.ts';
+import { Secrets } from '../output/secrets.ts';
+import { Transcript } from '../output/transcript.ts';
+import { openSandbox } from '../places/sandbox.ts';
+import type { Runner } from '../runner.ts';
+import { TurnMemory } from '../turns/memory.ts';
+import { runCommand } from './command.ts';
+
+export function runSetup(
+  runner: Runner,
+  { task, workspace, repo, command, timeoutMinutes }: JobInput<'RunSetup'>,
+  job: JobContext,
+): Promise<JobResult<'RunSetup'>> {
+  return runner.places.hold(workspace.id, job.signal, async (place) => {
+    const secrets = new Secrets(runner);
+    await secrets.addWorkspace(workspace, repo);
+    const { redact } = secrets;
+    const transcript = new Transcript(runner.log, job, { task, source: 'setup' }, redact);
+    place.beforeRelease(() => transcript.close());
+
+    const sandbox = await openSandbox(runner, place, { workspace, repo });
+    const { signal } = place;
+    const result = await runCommand(command, {
+      sandbox,
+      transcript,
+      redact,
+      timeoutMinutes,
+      signal,
+    });
+    // Once an agent has been here, what is uncommitted may be its work.
+    if (new TurnMemory(place).isBlank) {
+      await new WorkspaceGit(sandbox, place, workspace, secrets).commitWhatSetupMade();
+    }
+    return result;
+  });
+}

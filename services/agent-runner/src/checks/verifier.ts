@@ -1,0 +1,103 @@
+import { JobFailure, type JobInput, token, Verification } from '@bloom/contracts';
+import type { JobContext } from '@bloom/event-log';
+import { resolveRevision, type Revision } from '../git/revisions.ts';
+import { Transcript } from '../output/transcript.ts';
+import type { Runner } from '../runner.ts';
+import { unlessAborted } from '../waiting.ts';
+import { type Verdict, verifyInCheckout } from './checkout.ts';
+
+type Input = JobInput<'Verify'>;
+type Proof = Verdict & { remembered: boolean };
+
+const Pass = Verification.pick({ outcome: true });
+const PASS_KEPT_MS = 30 * 24 * 3600_000;
+
+/** Git's own name for "no object". */
+const NOTHING = '0'.repeat(40);
+const EMPTY = { outcome: 'empty', remembered: false, output: '', baseRed: false } as const;
+
+/** Proves trees, and runs as little as it can: nothing that has passed, and nothing twice at once. */
+export class Verifier {
+  readonly #running = new Map<string, Promise<Proof>>();
+
+  constructor(private readonly runner: Runner) {}
+
+  async verify(input: Input, job: JobContext): Promise<Verification> {
+    const { repo, subject } = input;
+    const resolve = (...names: string[]) =>
+      resolveRevision(this.runner.log, repo, names, job.signal);
+
+    if (subject.kind === 'base') {
+      const base = await resolve(subject.branch, subject.base);
+      const { commit, tree } = base ?? { commit: NOTHING, tree: NOTHING };
+      if (!base || base.empty) return { commit, tree, ...EMPTY };
+      return { commit, tree, ...(await this.#prove(input, base, job)), baseRed: false };
+    }
+
+    const revision = await resolve(subject.commit);
+    if (!revision) {
+      const message = `${repo.name} no longer has commit ${subject.commit}, so it cannot be verified.`;
+      throw new JobFailure({ kind: 'setup', message });
+    }
+    const { commit, tree } = revision;
+    const proof = await this.#prove(input, revision, job);
+    const base = proof.outcome === 'failed' && subject.base ? await resolve(subject.base) : null;
+    // With no code in the base there is nothing to be red: the change is what must pass.
+    const baseRed =
+      base?.empty === false &&
+      (base.tree === tree || (await this.#prove(input, base, job)).outcome === 'failed');
+    return { commit, tree, ...proof, baseRed };
+  }
+
+  async #prove(input: Input, revision: Revision, job: JobContext): Promise<Proof> {
+    const { repo, checks } = input;
+    const key = token(JSON.stringify([repo.path, revision.tree, checks.setup, checks.verify]), 40);
+    for (let other; (other = this.#running.get(key));) {
+      // If that job is cancelled, this one runs the checks after all.
+      const proof = await unlessAborted(
+        other.catch(() => null),
+        job.signal,
+      );
+      if (proof) return this.#borrow(input, job, proof);
+    }
+    const proving = this.#recallOrRun(key, input, revision, job).finally(() =>
+      this.#running.delete(key),
+    );
+    this.#running.set(key, proving);
+    return proving;
+  }
+
+  async #recallOrRun(
+    key: string,
+    input: Input,
+    { commit }: Revision,
+    job: JobContext,
+  ): Promise<Proof> {
+    const passes = await this.runner.log.bucket('verified', PASS_KEPT_MS);
+    const pass = await passes.get(key);
+    if (pass?.operation === 'PUT') {
+      return this.#borrow(input, job, { ...Pass.parse(pass.json()), output: '' });
+    }
+    const verdict = await verifyInCheckout(this.runner, input, commit, job);
+    if (verdict.outcome !== 'failed') await passes.put(key, JSON.stringify(Pass.parse(verdict)));
+    return { ...verdict, remembered: false };
+  }
+
+  /** Takes another run's verdict, and tells the task's transcript why it shows no run. */
+  async #borrow({ task }: Input, job: JobContext, { outcome, output }: Verdict): Promise<Proof> {
+    const remembered = outcome !== 'failed';
+    const alreadyRedacted = (text: string) => text;
+    const transcript = new Transcript(
+      this.runner.log,
+      job,
+      { task, source: 'verify' },
+      alreadyRedacted,
+    );
+    transcript.notice(
+      `This tree has ${remembered ? 'already passed' : 'just failed'} these checks.`,
+    );
+    if (output) transcript.say({ kind: 'output', text: output });
+    await transcript.close();
+    return { outcome, output, remembered };
+  }
+}

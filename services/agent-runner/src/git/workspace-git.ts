@@ -1,0 +1,123 @@
+import { randomUUID } from 'node:crypto';
+import { rename, rm } from 'node:fs/promises';
+import { join } from 'node:path';
+import { CommitId, type TurnResult, type Workspace } from '@bloom/contracts';
+import type { Sandbox } from '@bloom/sandbox';
+import { listed } from '../output/listed.ts';
+import type { Secrets } from '../output/secrets.ts';
+import type { Place } from '../places/places.ts';
+import { type Facts, runScript, type Script } from './scripts.ts';
+import { gitIdentity } from './settings.ts';
+
+export interface Merge {
+  name: string;
+  commit: string;
+}
+
+/** How Bloom commits what it finds uncommitted. */
+export interface Signature {
+  message: string;
+  agent?: string;
+  /** Where a git directory that the agent destroyed starts again. */
+  lastHead?: string;
+}
+
+export interface Gathered {
+  work: NonNullable<TurnResult['work']>;
+  /** Files that were committed with conflict markers in them. */
+  marked: string[];
+  /** The branch that keeps a rebase which was left half done. */
+  unfinishedRebase: string | undefined;
+  /** The first merge that is still to do, because it conflicts. */
+  conflicting: Merge | undefined;
+  /** What was put right or set aside, for the transcript. */
+  notices: string[];
+}
+
+/** All that Bloom does with git in a workspace. Each method is one launch in its sandbox. */
+export class WorkspaceGit {
+  constructor(
+    private readonly sandbox: Sandbox,
+    private readonly place: Place,
+    private readonly workspace: Workspace,
+    private readonly secrets: Secrets,
+    private readonly signature: Signature = { message: 'Record what setup generated' },
+  ) {}
+
+  /** Merges until one conflicts. Gives the files to resolve, and that merge if it began now. */
+  async prepare(merges: Merge[]) {
+    const facts = await this.#run('prepare', pairs(merges));
+    return { conflicts: facts('conflict'), conflicting: conflictingIn(facts, merges) };
+  }
+
+  async commitWhatSetupMade(): Promise<void> {
+    await this.#run('after-setup', []);
+  }
+
+  /** Commits everything to the workspace's branch, does the `merges` that are clean, and bundles. */
+  async gather(merges: Merge[]): Promise<Gathered> {
+    const draft = join(this.place.folder, `${randomUUID()}.part`);
+    try {
+      const facts = await this.#run('gather', pairs(merges), draft);
+      const has = (fact: string) => facts(fact).length > 0;
+      const head = CommitId.parse(facts('head').at(-1));
+      const bundle = has('bundled') ? join(this.place.folder, `${head}.bundle`) : null;
+      if (bundle) await rename(draft, bundle);
+
+      const { branch } = this.workspace;
+      const notices = [
+        has('rebuilt') && 'The git directory was damaged. Bloom made a new one from the files.',
+        has('strayed') && `Commits made away from ${branch} were brought onto it.`,
+        has('side') && `Kept in the workspace, and not handed in: ${listed(facts('side'))}.`,
+      ];
+      return {
+        work: { head, bundle, changed: has('changed') },
+        marked: facts('marked'),
+        unfinishedRebase: facts('rebase')[0],
+        conflicting: conflictingIn(facts, merges),
+        notices: notices.filter((notice) => notice !== false),
+      };
+    } finally {
+      await rm(draft, { force: true });
+    }
+  }
+
+  /** In words, what would be lost with the workspace, given that `head` was delivered. */
+  async unrecoverable(head: string): Promise<string[]> {
+    const facts = await this.#run('inspect', [head]);
+    const named = (what: string, names: string[]) =>
+      names.length ? `${what} ${listed(names)}` : [];
+    return [
+      named('uncommitted changes to', facts('edited')),
+      named('other commits on', facts('commits')),
+      facts('holds'),
+    ]
+      .flat()
+      .map(this.secrets.redact);
+  }
+
+  #run(name: Script['name'], args: string[], bundle?: string): Promise<Facts> {
+    const { path, branch, base, objects, copied } = this.workspace;
+    const { message, agent, lastHead = base } = this.signature;
+    const env = {
+      ...gitIdentity(agent),
+      BLOOM_BRANCH: branch,
+      BLOOM_BASE: base,
+      BLOOM_LAST_HEAD: lastHead,
+      BLOOM_OBJECTS: objects,
+      BLOOM_COPIED: copied.join('\n'),
+      BLOOM_MESSAGE: oneLine(message),
+    };
+    const around = { signal: this.place.signal, redact: this.secrets.redact, path };
+    return runScript(this.sandbox, { name, args, env, bundle }, around);
+  }
+}
+
+const oneLine = (text: string) => text.replace(/[\s\p{Cc}]+/gu, ' ').slice(0, 200);
+
+/** A name is worded so that it can never be taken for the path of a script to show the sandbox. */
+const pairs = (merges: Merge[]) =>
+  merges.flatMap(({ commit, name }) => [commit, `in ${oneLine(name)}`]);
+
+const conflictingIn = (facts: Facts, merges: Merge[]) =>
+  merges.find(({ commit }) => facts('conflicting').includes(commit));

@@ -1,0 +1,67 @@
+import {
+  type Running,
+  runWorker,
+  serveHost,
+  type ServiceContext,
+  together,
+} from '@bloom/event-log';
+import { runSetup } from './checks/run-setup.ts';
+import { Verifier } from './checks/verifier.ts';
+import { clearLeftovers } from './leftovers.ts';
+import { modelHandlers } from './product-owner/handlers.ts';
+import { readiness } from './readiness.ts';
+import { removeWorkspace } from './remove-workspace.ts';
+import { openRunner } from './runner.ts';
+import { runTurn } from './turns/run-turn.ts';
+
+const MODEL_CALLS_AT_ONCE = 16;
+const REMOVALS_AT_ONCE = 4;
+
+/** Turns and checks take minutes, and resume after a restart, so a stop hardly waits for them. */
+const LONG_JOB_DRAIN_MS = 250;
+
+export async function start(context: ServiceContext): Promise<Running> {
+  const { env, log, logger } = context;
+  const runner = await openRunner(context);
+  await clearLeftovers(runner);
+  const problem = (await runner.sandboxSupport())?.problem;
+  if (problem) logger.warn({ problem, mode: env.BLOOM_SANDBOX }, 'There is no sandbox');
+
+  const verifier = new Verifier(runner);
+  const host = env.BLOOM_HOST_ID;
+  const worker = { service: 'agent-runner', host, maxAttempts: env.BLOOM_JOB_MAX_ATTEMPTS };
+  return together(
+    await Promise.all([
+      runWorker(log, {
+        ...worker,
+        queue: 'turn',
+        concurrency: env.BLOOM_AGENT_SLOTS,
+        drainMs: LONG_JOB_DRAIN_MS,
+        handlers: { RunTurn: (input, job) => runTurn(runner, input, job) },
+      }),
+      runWorker(log, {
+        ...worker,
+        queue: 'check',
+        concurrency: env.BLOOM_VERIFY_SLOTS,
+        drainMs: LONG_JOB_DRAIN_MS,
+        handlers: {
+          RunSetup: (input, job) => runSetup(runner, input, job),
+          Verify: (input, job) => verifier.verify(input, job),
+        },
+      }),
+      runWorker(log, {
+        ...worker,
+        queue: 'host',
+        concurrency: REMOVALS_AT_ONCE,
+        handlers: { RemoveWorkspace: (input, job) => removeWorkspace(runner, input, job) },
+      }),
+      runWorker(log, {
+        ...worker,
+        queue: 'model',
+        concurrency: MODEL_CALLS_AT_ONCE,
+        handlers: modelHandlers(context),
+      }),
+      serveHost(log, host, { Readiness: (input) => readiness(runner, input) }),
+    ]),
+  );
+}

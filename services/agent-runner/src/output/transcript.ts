@@ -1,0 +1,96 @@
+import { splitAggregate, type TranscriptEntry } from '@bloom/contracts';
+import {
+  appendTranscript,
+  type EventLog,
+  type JobContext,
+  messageOf,
+  persist,
+} from '@bloom/event-log';
+import type { Redact } from '@bloom/sandbox';
+
+/** For one run of one job. Each entry is charged a little more than its text. */
+const MAX_CHARACTERS = 20_000_000;
+const ENTRY_OVERHEAD = 100;
+const JOINED_CHARACTERS = 16_000;
+/** How long a job's end waits for NATS to take what is still unwritten. */
+const FLUSH_MS = 10_000;
+
+export interface Speaker {
+  /** Without one, or outside a project, there is no transcript to write to. */
+  task: string | undefined;
+  source: string;
+  attempt?: number;
+}
+
+type Said = Pick<TranscriptEntry, 'kind' | 'text' | 'tool'>;
+
+/** Writes to a task's transcript in order, redacted and bounded, without holding up the speaker. */
+export class Transcript {
+  readonly #queue: TranscriptEntry[] = [];
+  readonly #giveUp = new AbortController();
+  #writing: Promise<void> | undefined;
+  #room = MAX_CHARACTERS;
+
+  constructor(
+    private readonly log: EventLog,
+    private readonly job: JobContext,
+    private readonly speaker: Speaker,
+    private readonly redact: Redact,
+  ) {}
+
+  say(said: Said): void {
+    if (this.#room < 0) return;
+    this.#room -= said.text.length + ENTRY_OVERHEAD;
+    if (this.#room >= 0) this.#add(said);
+    else
+      this.notice(`This run's output passed ${MAX_CHARACTERS} characters. The rest is left out.`);
+  }
+
+  /** Bloom's own word on what happened. There is always room for it. */
+  notice(text: string): void {
+    this.#add({ kind: 'notice', text });
+  }
+
+  /** Resolves when all is written. A lost transcript is logged, and fails no job. */
+  async close(): Promise<void> {
+    const impatience = setTimeout(() => this.#giveUp.abort(), FLUSH_MS);
+    await this.#writing;
+    clearTimeout(impatience);
+  }
+
+  #add({ kind, tool, text: raw }: Said): void {
+    const { task, source, attempt } = this.speaker;
+    const { kind: aggregate, id: project } = splitAggregate(this.job.aggregate);
+    if (task === undefined || aggregate !== 'project') return;
+
+    const text = this.redact(raw);
+    const last = this.#queue.at(-1);
+    // Output that comes faster than it is stored travels together.
+    if (
+      kind === 'output' &&
+      last?.kind === kind &&
+      last.text.length + text.length < JOINED_CHARACTERS
+    ) {
+      last.text += `\n${text}`;
+    } else {
+      const time = new Date().toISOString();
+      this.#queue.push({ time, source, attempt, kind, tool: tool && this.redact(tool), text });
+    }
+    this.#writing ??= this.#write({ project, task });
+  }
+
+  async #write(name: { project: string; task: string }): Promise<void> {
+    const { logger } = this.job;
+    const trying = { logger, signal: this.#giveUp.signal, doing: 'write a transcript' };
+    try {
+      for (let entry; (entry = this.#queue.shift());) {
+        const next = entry;
+        await persist(trying, () => appendTranscript(this.log, name, next));
+      }
+    } catch (error) {
+      const lost = this.#queue.splice(0).length + 1;
+      logger.warn({ reason: messageOf(error), lost }, 'Part of a transcript was not stored');
+    }
+    this.#writing = undefined;
+  }
+}

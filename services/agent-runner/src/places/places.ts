@@ -1,0 +1,113 @@
+import { randomUUID } from 'node:crypto';
+import { existsSync, mkdirSync, readdirSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { JobFailure } from '@bloom/contracts';
+import { endRecordedTrees, identify, isRunning, ProcessIdentity } from '@bloom/sandbox';
+import { z } from 'zod';
+import { choosePorts } from './ports.ts';
+import { readRecord, writeRecord } from './records.ts';
+
+const Holder = z.object({ hold: z.string(), runner: ProcessIdentity });
+
+const holderFile = (folder: string) => join(folder, 'holder.json');
+
+/** A failure and not an error, or the older job would be retried and take the place back. */
+const superseded = () =>
+  new JobFailure({ kind: 'environment', message: 'A newer job took over this workspace.' });
+
+/** One job's hold on a workspace, a checkout, or a task's share of a project's folder. */
+export class Place {
+  /** The HOME of its programs: the only part of `folder` that they can reach. */
+  readonly home: string;
+  readonly processes: string;
+  readonly #hold = randomUUID();
+  readonly #cleanUps: (() => Promise<void>)[] = [];
+
+  constructor(
+    /** The runner's records of it. */
+    readonly folder: string,
+    readonly firstPort: number,
+    /** Aborts with the job, and when a newer job wants the place. */
+    readonly signal: AbortSignal,
+  ) {
+    this.home = join(folder, 'home');
+    this.processes = join(folder, 'processes');
+  }
+
+  /** Fences any holder in another process, then ends whatever earlier holders left running. */
+  async take(): Promise<void> {
+    mkdirSync(this.folder, { recursive: true, mode: 0o700 });
+    writeRecord(holderFile(this.folder), { hold: this.#hold, runner: identify(process.pid) });
+    await endRecordedTrees(this.processes);
+  }
+
+  /** Throws unless the job may still act here. */
+  check(): void {
+    this.signal.throwIfAborted();
+    if (!this.isHeld()) throw superseded();
+  }
+
+  beforeRelease(cleanUp: () => Promise<void>): void {
+    this.#cleanUps.push(cleanUp);
+  }
+
+  async release(): Promise<void> {
+    for (const cleanUp of this.#cleanUps) await cleanUp();
+    if (this.isHeld()) rmSync(holderFile(this.folder));
+  }
+
+  isHeld(): boolean {
+    return readRecord(holderFile(this.folder), Holder)?.hold === this.#hold;
+  }
+}
+
+interface Hold {
+  firstPort: number;
+  supersede: AbortController;
+  over: Promise<unknown>;
+}
+
+/** Lets one job at a time into each place. */
+export class Places {
+  readonly #holds = new Map<string, Hold>();
+
+  constructor(private readonly folder: string) {}
+
+  /** Ends the job that holds the place and waits for it, then runs `work` there. */
+  async hold<T>(name: string, job: AbortSignal, work: (place: Place) => Promise<T>): Promise<T> {
+    // A job that is already cancelled has no right to end another.
+    job.throwIfAborted();
+    const older = this.#holds.get(name);
+    older?.supersede.abort(superseded());
+
+    const taken = new Set([...this.#holds.values()].map((hold) => hold.firstPort));
+    const firstPort = older?.firstPort ?? choosePorts(name, taken);
+    const supersede = new AbortController();
+    const signal = AbortSignal.any([job, supersede.signal]);
+    const place = new Place(join(this.folder, name), firstPort, signal);
+
+    const result = (async () => {
+      await older?.over;
+      signal.throwIfAborted();
+      await place.take();
+      try {
+        return await work(place);
+      } catch (error) {
+        throw signal.aborted ? signal.reason : error;
+      } finally {
+        await place.release();
+      }
+    })();
+    const hold = { firstPort, supersede, over: result.catch(() => undefined) };
+    this.#holds.set(name, hold);
+    return result.finally(() => this.#holds.get(name) === hold && this.#holds.delete(name));
+  }
+
+  /** The places whose holder died without releasing them. */
+  abandoned(): string[] {
+    return (existsSync(this.folder) ? readdirSync(this.folder) : []).filter((name) => {
+      const holder = readRecord(holderFile(join(this.folder, name)), Holder);
+      return holder && !isRunning(holder.runner);
+    });
+  }
+}

@@ -1,0 +1,88 @@
+import { existsSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import { JobFailure, type Repo, token, type Workspace } from '@bloom/contracts';
+import { isWithin, type Program, Sandbox, type SandboxOptions } from '@bloom/sandbox';
+import type { Runner } from '../runner.ts';
+import type { Place } from './places.ts';
+import { portVariables } from './ports.ts';
+
+/** Where programs run: in a workspace, or in a project's folder. */
+export type Site = { projectFolder?: string } & (
+  { workspace: Workspace; repo?: Repo } | { path: string; readOnly: readonly string[] }
+);
+
+/** Whoever can write these in a project's folder has the owner run their commands. */
+const OWNERS_OWN = ['.git', 'bloom.config.yaml'];
+
+export const sandboxRequired = (problem: string) =>
+  `BLOOM_SANDBOX is "required", and there is no sandbox. ${problem}`;
+
+class HeldSandbox extends Sandbox {
+  constructor(
+    private readonly place: Place,
+    options: SandboxOptions,
+  ) {
+    super(options);
+    place.beforeRelease(() => this.endProcesses());
+  }
+
+  override launch(program: Program) {
+    this.place.check();
+    const child = super.launch(program);
+    // A new holder that looked for processes just before this one was recorded has missed it.
+    this.place.check();
+    return child;
+  }
+}
+
+/** A sandbox that starts nothing once the place is lost, and leaves nothing when it is released. */
+export async function openSandbox(runner: Runner, place: Place, site: Site): Promise<Sandbox> {
+  const { env, host, folders } = runner;
+  const support = await runner.sandboxSupport();
+  if (support?.problem && env.BLOOM_SANDBOX === 'required') {
+    throw new JobFailure({ kind: 'setup', message: sandboxRequired(support.problem) });
+  }
+
+  const {
+    read = [],
+    hidden = [],
+    ...where
+  } = 'workspace' in site ? inWorkspace(site) : inFolder(site);
+  if (!existsSync(where.cwd)) {
+    const message = `The folder ${where.cwd} is gone. Put it back, or reset the task.`;
+    throw new JobFailure({ kind: 'setup', message });
+  }
+  // A plan file in the owner's home is no reason to show all of it.
+  const { projectFolder } = site;
+  const project = projectFolder && !isWithin(host.ownerHome, projectFolder) ? [projectFolder] : [];
+
+  return new HeldSandbox(place, {
+    ...where,
+    host,
+    bubblewrap: support?.bubblewrap ?? null,
+    home: place.home,
+    records: place.processes,
+    cache: join(folders.caches, token('workspace' in site ? site.workspace.objects : site.path)),
+    read: [...folders.installation, ...project, ...read],
+    hidden: [env.BLOOM_HOME, ...hidden],
+    programs: [folders.programs],
+    env: portVariables(place.firstPort),
+  });
+}
+
+type Where = Pick<SandboxOptions, 'cwd' | 'read' | 'readOnly' | 'hidden' | 'grants'>;
+
+function inWorkspace({ workspace, repo }: { workspace: Workspace; repo?: Repo }): Where {
+  // Named one by one, since the checkout is shown after all where it is the project's folder.
+  const privateParts = ['.', '.git', ...workspace.copied];
+  return {
+    cwd: workspace.path,
+    read: [workspace.objects],
+    hidden: repo && privateParts.map((part) => join(repo.path, part)),
+    grants: repo?.grants,
+  };
+}
+
+function inFolder({ path, readOnly }: { path: string; readOnly: readonly string[] }): Where {
+  return { cwd: path, readOnly: [...readOnly, ...OWNERS_OWN].map((file) => resolve(path, file)) };
+}

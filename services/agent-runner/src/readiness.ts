@@ -1,0 +1,23 @@
+import type { HostInput, HostResult } from '@bloom/contracts';
+import { resolveProvider } from '@bloom/llm';
+import { sandboxRequired } from './places/sandbox.ts';
+import type { Runner } from './runner.ts';
+
+export async function readiness(
+  runner: Runner,
+  input: HostInput<'Readiness'>,
+): Promise<HostResult<'Readiness'>> {
+  const [{ provider, problem }, support, ofAgents] = await Promise.all([
+    resolveProvider(input.provider, runner.env),
+    runner.sandboxSupport(),
+    Promise.all(Object.values(input.agents).map((program) => runner.engineer(program).problem())),
+  ]);
+  const problems = [...new Set(ofAgents.flatMap((found) => found ?? []))];
+  const warnings = [];
+  if (support?.problem && runner.env.BLOOM_SANDBOX === 'required') {
+    problems.push(sandboxRequired(support.problem));
+  } else if (support?.problem) {
+    warnings.push(`Agents, setup and verify can reach all your files. ${support.problem}`);
+  }
+  return { provider, providerProblem: problem, problems, warnings };
+}

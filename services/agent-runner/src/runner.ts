@@ -1,0 +1,45 @@
+import { join } from 'node:path';
+import { type Engineer, engineerFor } from '@bloom/agents';
+import type { AgentProgram } from '@bloom/contracts';
+import type { ServiceContext } from '@bloom/event-log';
+import { type Host, type SandboxSupport, sandboxSupport, surveyHost } from '@bloom/sandbox';
+import { homeLayout } from '@bloom/settings';
+import { installationPaths, installBloomCommand } from './installation.ts';
+import { Places } from './places/places.ts';
+
+/** What every job on this host shares. */
+export interface Runner extends ServiceContext {
+  host: Host;
+  places: Places;
+  folders: { workspaces: string; programs: string; caches: string; installation: string[] };
+  /** Null when the owner has turned the sandbox off. */
+  sandboxSupport(): Promise<SandboxSupport | null>;
+  engineer(program: AgentProgram): Engineer;
+}
+
+export async function openRunner(context: ServiceContext, host = surveyHost()): Promise<Runner> {
+  const { env } = context;
+  const { runner, workspaces } = homeLayout(env.BLOOM_HOME);
+  const programs = join(runner, 'bin');
+  await installBloomCommand(programs);
+
+  let support: SandboxSupport | undefined;
+  return {
+    ...context,
+    host,
+    places: new Places(join(runner, 'places')),
+    folders: {
+      workspaces,
+      programs,
+      caches: join(runner, 'caches'),
+      installation: installationPaths(),
+    },
+    async sandboxSupport() {
+      if (env.BLOOM_SANDBOX === 'off') return null;
+      // Only success is kept, so that installing bubblewrap needs no restart.
+      if (!support?.available) support = await sandboxSupport(host.env.PATH);
+      return support;
+    },
+    engineer: (program) => engineerFor(program, env),
+  };
+}

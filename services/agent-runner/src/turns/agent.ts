@@ -1,0 +1,135 @@
+import { issueAgentToken, revokeAgentToken } from '@bloom/access';
+import type { Launch, Turn } from '@bloom/agents';
+import { JobFailure, type JobInput, splitAggregate } from '@bloom/contracts';
+import { findAddress, type JobContext, messageOf } from '@bloom/event-log';
+import { type Sandbox, secretsIn } from '@bloom/sandbox';
+import { gitIdentity } from '../git/settings.ts';
+import type { Secrets } from '../output/secrets.ts';
+import type { Transcript } from '../output/transcript.ts';
+import type { Place } from '../places/places.ts';
+import type { Runner } from '../runner.ts';
+import { unlessAborted } from '../waiting.ts';
+import type { Watchdog } from '../watchdog.ts';
+import type { Ledger } from './ledger.ts';
+import type { Ending, TurnMemory } from './memory.ts';
+
+type Input = JobInput<'RunTurn'>;
+export type Agent = NonNullable<Input['agent']>;
+
+/** All that one run of a `RunTurn` job works with. */
+export interface TurnContext {
+  runner: Runner;
+  job: JobContext;
+  input: Input;
+  place: Place;
+  cwd: string;
+  sandbox: Sandbox;
+  memory: TurnMemory;
+  secrets: Secrets;
+  transcript: Transcript;
+  ledger: Ledger;
+  watchdog: Watchdog;
+}
+
+/** How long an engineer whose processes are gone has to report its last model call. */
+const LAST_WORDS_MS = 5000;
+
+/**
+ * Lets the agent work once. When this ends, however it ends, its token opens nothing and none of
+ * its processes is left. Running out of time is an ending; being cancelled throws.
+ */
+export async function runAgent(
+  context: TurnContext,
+  agent: Agent,
+  start: Pick<Turn, 'conflicts' | 'permission'>,
+): Promise<Ending> {
+  const { runner, job, place, sandbox, memory, transcript, watchdog } = context;
+  const engineer = runner.engineer(agent.program);
+  const problem = await engineer.problem();
+  if (problem) throw new JobFailure({ kind: 'setup', message: problem });
+
+  const bloom = await admit(context, agent);
+  const over = new AbortController();
+  const signal = AbortSignal.any([place.signal, watchdog.signal, over.signal]);
+  let working: Promise<Ending> | undefined;
+  try {
+    signal.throwIfAborted();
+    const turn = { ...turnFor(context, agent, bloom, signal), ...start };
+    if (turn.interrupted) transcript.notice('Going on with a turn that was cut off.');
+    memory.note({ underWay: true, ended: undefined });
+    working = engineer.work(turn);
+    return await unlessAborted(working, signal);
+  } catch (error) {
+    if (place.signal.aborted || !watchdog.verdict) throw error;
+    return { outcome: 'failed', summary: `The agent ${watchdog.verdict}, and was stopped.` };
+  } finally {
+    over.abort(new Error('The turn is over.'));
+    // The domain refuses a finished job's token too, so an outage here must not fail the turn.
+    const revoking = revokeAgentToken(runner.log, job.id, job.epoch).catch((error: unknown) =>
+      job.logger.warn({ reason: messageOf(error) }, "Could not revoke an agent's token"),
+    );
+    await sandbox.endProcesses();
+    await Promise.allSettled([
+      revoking,
+      working && unlessAborted(working, AbortSignal.timeout(LAST_WORDS_MS)),
+    ]);
+  }
+}
+
+async function admit(
+  { runner, job, input, secrets }: TurnContext,
+  agent: Agent,
+): Promise<Turn['bloom']> {
+  const ingress = await findAddress(runner.log, 'ingress');
+  if (!ingress) throw new Error('ingress has not started, so an agent could not reach Bloom.');
+  const project = splitAggregate(job.aggregate).id;
+  const token = await issueAgentToken(runner.log, {
+    project,
+    agent: agent.name,
+    task: input.brief.task.id,
+    attempt: input.attempt,
+    job: job.id,
+    epoch: job.epoch,
+  });
+  secrets.add([token]);
+  return { url: ingress.url, token, project };
+}
+
+function turnFor(context: TurnContext, agent: Agent, bloom: Turn['bloom'], signal: AbortSignal) {
+  const { input, place, cwd, sandbox, memory, secrets, transcript, ledger, watchdog } = context;
+  const { brief, attempt } = input;
+  const variables = {
+    ...gitIdentity(agent.name),
+    BLOOM_URL: bloom.url,
+    BLOOM_TOKEN: bloom.token,
+    BLOOM_PROJECT: bloom.project,
+    BLOOM_TASK_ID: brief.task.id,
+    BLOOM_ATTEMPT: String(attempt),
+  };
+  return {
+    brief,
+    attempt,
+    cwd,
+    home: place.home,
+    session: memory.sessionOf(agent.name),
+    interrupted: memory.known.underWay ?? false,
+    sandbox: { confined: sandbox.confined, writable: sandbox.writable },
+    bloom,
+    signal,
+    launch({ argv, env = {}, grants }: Launch) {
+      signal.throwIfAborted();
+      secrets.add(secretsIn(env));
+      secrets.addGranted(grants);
+      return sandbox.launch({ argv, env: { ...variables, ...env }, grants });
+    },
+    say(entry) {
+      watchdog.noteLife();
+      transcript.say(entry);
+    },
+    spend(usage) {
+      watchdog.noteLife();
+      ledger.spend(usage);
+    },
+    rememberSession: (id) => memory.note({ session: { agent: agent.name, id } }),
+  } satisfies Omit<Turn, 'conflicts' | 'permission'>;
+}

@@ -1,0 +1,49 @@
+import type { Redact } from '@bloom/sandbox';
+import type { Gathered } from '../git/workspace-git.ts';
+import { listed } from '../output/listed.ts';
+import type { Agent, TurnContext } from './agent.ts';
+import type { Ending } from './memory.ts';
+
+const SUMMARY_CHARACTERS = 4000;
+
+const LEFT_BY_A_PERSON: Ending = { outcome: 'finished', summary: 'Gathered from the workspace.' };
+
+/** Runs the agent, unless this job has already seen it end. */
+export async function endingOf(context: TurnContext, work: (agent: Agent) => Promise<Ending>) {
+  const { input, job, place, memory, secrets } = context;
+  if (!input.agent) return LEFT_BY_A_PERSON;
+  if (memory.known.ended?.job === job.id) return memory.known.ended.ending;
+  const ending = fitForLog(await work(input.agent), secrets.redact);
+  // An agent that a newer job killed did not fail.
+  place.check();
+  memory.note({ underWay: false, ended: { job: job.id, ending } });
+  return ending;
+}
+
+/** Redacted before it is cut, since half a secret is not recognised. */
+export function fitForLog({ outcome, summary, permission }: Ending, redact: Redact): Ending {
+  const fit = (text: string) => {
+    const clean = redact(text);
+    if (clean.length <= SUMMARY_CHARACTERS) return clean;
+    // A report leads with its point, and an error ends with it.
+    const half = SUMMARY_CHARACTERS / 2 - 2;
+    return Buffer.from(`${clean.slice(0, half)}\n…\n${clean.slice(-half)}`).toString();
+  };
+  return {
+    outcome,
+    summary: fit(summary),
+    ...(permission && { permission: { ...permission, description: fit(permission.description) } }),
+  };
+}
+
+/** Why work that its agent calls finished is not; or null. */
+export function faultIn({ marked, unfinishedRebase, conflicting }: Gathered): string | null {
+  if (marked.length > 0) return `Conflict markers are still in ${listed(marked)}. Resolve them.`;
+  if (unfinishedRebase) {
+    return `A rebase was left half done, so it was undone. The branch ${unfinishedRebase} keeps how far it got.`;
+  }
+  if (conflicting) {
+    return `The merge of ${conflicting.name} (${conflicting.commit}) was abandoned. Resolve its conflicts, and do not abort it.`;
+  }
+  return null;
+}

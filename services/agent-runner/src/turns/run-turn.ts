@@ -1,0 +1,89 @@
+import { JobFailure, type JobInput, token, type TurnResult } from '@bloom/contracts';
+import { type JobContext, messageOf } from '@bloom/event-log';
+import type { Redact } from '@bloom/sandbox';
+import { Secrets } from '../output/secrets.ts';
+import { Transcript } from '../output/transcript.ts';
+import type { Place } from '../places/places.ts';
+import { openSandbox } from '../places/sandbox.ts';
+import type { Runner } from '../runner.ts';
+import { Watchdog } from '../watchdog.ts';
+import { runAgent, type TurnContext } from './agent.ts';
+import { endingOf } from './endings.ts';
+import { Ledger } from './ledger.ts';
+import { TurnMemory } from './memory.ts';
+import { turnInWorkspace } from './workspace-turn.ts';
+
+type Input = JobInput<'RunTurn'>;
+
+/** The command line that the `bloom` on an agent's PATH gives `bloom ask --wait`. */
+const ASKS_AND_WAITS = /\/bloom\.js (--\S+ )*ask (.* )?--wait( |$)/s;
+
+export function runTurn(runner: Runner, input: Input, job: JobContext): Promise<TurnResult> {
+  // Tasks share their project's folder, and each has its own HOME and session there.
+  const name =
+    input.place.kind === 'workspace'
+      ? input.place.workspace.id
+      : `folder_${token(`${job.aggregate} ${input.brief.task.id}`)}`;
+
+  return runner.places.hold(name, job.signal, async (place) => {
+    await job.report(`start-${job.epoch}`, { type: 'ReportStart', data: { job: job.id } });
+    const context = await openTurn(runner, input, job, place);
+    const { memory, secrets, transcript, ledger, watchdog } = context;
+    try {
+      const result = await take(context);
+      if (result.outcome === 'failed') transcript.notice(result.summary);
+      return { ...result, session: memory.sessionOf(input.agent?.name) };
+    } catch (error) {
+      transcript.notice(`The turn was cut off. ${messageOf(place.signal.reason ?? error)}`);
+      throw redacted(error, secrets.redact);
+    } finally {
+      watchdog.stop();
+      await Promise.all([ledger.close(), transcript.close()]);
+    }
+  });
+}
+
+async function take(context: TurnContext): Promise<TurnResult> {
+  const { place, permission } = context.input;
+  if (place.kind === 'workspace') return turnInWorkspace(context, place);
+  const start = { conflicts: [], permission };
+  return { ...(await endingOf(context, (agent) => runAgent(context, agent, start))), work: null };
+}
+
+async function openTurn(
+  runner: Runner,
+  input: Input,
+  job: JobContext,
+  place: Place,
+): Promise<TurnContext> {
+  const { place: site, projectFolder, agent, attempt, timeoutMinutes, stallMinutes } = input;
+  const task = input.brief.task.id;
+  const secrets = new Secrets(runner);
+  if (site.kind === 'workspace') await secrets.addWorkspace(site.workspace, site.repo);
+  const sandbox = await openSandbox(runner, place, { ...site, projectFolder });
+  const speaker = { task, source: agent?.name ?? 'bloom', attempt };
+  const waitsForPerson = () => sandbox.commands().some((command) => ASKS_AND_WAITS.test(command));
+  return {
+    runner,
+    job,
+    input,
+    place,
+    cwd: site.kind === 'workspace' ? site.workspace.path : site.path,
+    sandbox,
+    secrets,
+    memory: new TurnMemory(place),
+    transcript: new Transcript(runner.log, job, speaker, secrets.redact),
+    ledger: new Ledger(job, task),
+    watchdog: new Watchdog({ timeoutMinutes, stallMinutes, waitsForPerson }),
+  };
+}
+
+/** An error can quote an agent, and goes to the log. Its cause is left behind for that reason. */
+function redacted(error: unknown, redact: Redact): Error {
+  const message = redact(messageOf(error));
+  if (error instanceof JobFailure) return new JobFailure({ ...error.failure, message });
+  return Object.assign(
+    new Error(message),
+    error instanceof Error && { stack: redact(error.stack ?? '') },
+  );
+}

@@ -1,0 +1,63 @@
+import type { Repo, TurnResult, Workspace } from '@bloom/contracts';
+import { resolveRevision } from '../git/revisions.ts';
+import { type Merge, WorkspaceGit } from '../git/workspace-git.ts';
+import { runAgent, type TurnContext } from './agent.ts';
+import { endingOf, faultIn, fitForLog } from './endings.ts';
+
+/**
+ * Merges, lets the agent work, and gathers. Git takes one conflicting merge at a time, so the
+ * agent is called back, within the same turn, for each further one.
+ */
+export async function turnInWorkspace(
+  context: TurnContext,
+  { workspace, repo }: { workspace: Workspace; repo: Repo },
+): Promise<TurnResult> {
+  const { input, place, sandbox, memory, secrets, transcript } = context;
+  const git = new WorkspaceGit(sandbox, place, workspace, secrets, {
+    message: input.brief.task.title,
+    agent: input.agent?.name,
+    lastHead: memory.known.head,
+  });
+  const merges = input.agent ? await mergesFor(context, workspace, repo) : [];
+  const offered = new Set<Merge | undefined>();
+
+  for (let { permission } = input; ; permission = undefined) {
+    const ending = await endingOf(context, async (agent) => {
+      const { underWay, unresolved } = memory.known;
+      const needed = merges.length > 0 || underWay || unresolved;
+      const prepared = needed ? await git.prepare(merges) : undefined;
+      offered.add(prepared?.conflicting);
+      return runAgent(context, agent, { conflicts: prepared?.conflicts ?? [], permission });
+    });
+
+    const finished = ending.outcome === 'finished';
+    const gathered = await git.gather(finished ? merges : []);
+    const { work, conflicting, marked, unfinishedRebase } = gathered;
+    for (const notice of gathered.notices) transcript.notice(notice);
+    memory.note({ head: work.head, unresolved: marked.length > 0 });
+
+    if (conflicting && !offered.has(conflicting) && !unfinishedRebase) {
+      offered.add(conflicting);
+      transcript.notice(`${conflicting.name} conflicts with this work, so the agent goes on.`);
+      memory.note({ ended: undefined });
+      continue;
+    }
+    const fault = finished && faultIn(gathered);
+    if (!fault) return { ...ending, work };
+    const failure = fitForLog({ outcome: 'failed', summary: fault }, secrets.redact);
+    // Gathering again would find the rebase set aside, and nothing wrong.
+    memory.note({ ended: { job: context.job.id, ending: failure } });
+    return { ...failure, work };
+  }
+}
+
+async function mergesFor({ runner, input, place }: TurnContext, { base }: Workspace, repo: Repo) {
+  const merges = await Promise.all(
+    input.mergeIn.map(async ({ name, revision }): Promise<Merge[]> => {
+      if (revision === base) return [];
+      const found = await resolveRevision(runner.log, repo, [revision], place.signal);
+      return found && found.commit !== base ? [{ name, commit: found.commit }] : [];
+    }),
+  );
+  return merges.flat();
+}
