@@ -1,0 +1,112 @@
+import { Agent, type IncomingMessage, request as send } from 'node:http';
+import { json } from 'node:stream/consumers';
+import { pipeline } from 'node:stream/promises';
+import { setTimeout as delay } from 'node:timers/promises';
+import { type Caller, VOUCHER_ACCEPTED, vouchFor } from '@bloom/access';
+import { Problem, ProjectView, routes } from '@bloom/contracts';
+import { type Address, type EventLog, findAddress } from '@bloom/event-log';
+import { hangUpSignal, HttpProblem } from '@bloom/http';
+import type { FastifyReply, FastifyRequest } from 'fastify';
+
+/** Long enough for projection to restart. */
+const PATIENCE_MS = 15_000;
+const RETRY_MS = 100;
+/** A machine that is gone refuses nothing; it only stays silent. */
+const CONNECT_MS = 3000;
+
+interface Question {
+  path: string;
+  method?: string;
+  lastEventId?: string | string[];
+  signal?: AbortSignal;
+}
+
+/** The way to the projection service, wherever it listens now. */
+export class Projection {
+  readonly #agent = new Agent({ keepAlive: true });
+  #address: Address | null = null;
+  #closed = false;
+
+  constructor(private readonly log: EventLog) {}
+
+  /** Pipes projection's answer to the caller, so a slow reader slows the source. */
+  async passOn(caller: Caller, request: FastifyRequest, reply: FastifyReply): Promise<void> {
+    const { method, url: path, headers } = request;
+    const question = { method, path, lastEventId: headers['last-event-id'] };
+    const answer = await this.#ask(caller, { ...question, signal: hangUpSignal(reply) });
+    const response = reply.hijack().raw;
+    for (const name of ['content-type', 'content-length', 'retry-after']) {
+      if (answer.headers[name]) response.setHeader(name, answer.headers[name]);
+    }
+    // The second header keeps nginx from holding a stream's events back.
+    const uncached = { 'cache-control': 'no-store', 'x-accel-buffering': 'no' };
+    response.writeHead(answer.statusCode ?? 502, uncached);
+    // Whichever side breaks, the other is cut: there is nobody left to tell.
+    await pipeline(answer, response).catch(() => undefined);
+  }
+
+  async project(caller: Caller, id: string, after: number): Promise<ProjectView> {
+    const path = `${routes.getProject.path.replace(':id', id)}?after=${after}`;
+    const answer = await this.#ask(caller, { path });
+    const body = await json(answer);
+    if (answer.statusCode === 200) return ProjectView.parse(body);
+    const { status, detail } = Problem.parse(body);
+    throw new HttpProblem(status, detail);
+  }
+
+  async isReady(caller: Caller): Promise<boolean> {
+    const question = { path: '/readyz', signal: AbortSignal.timeout(CONNECT_MS) };
+    const answer = await this.#askOnce(caller, question).catch(() => null);
+    return answer?.resume().statusCode === 200;
+  }
+
+  /** Cuts every stream, which would otherwise keep the server open. */
+  close(): void {
+    this.#closed = true;
+    this.#agent.destroy();
+  }
+
+  /** Everything that projection serves is safe to ask twice. */
+  async #ask(caller: Caller, question: Question): Promise<IncomingMessage> {
+    const deadline = Date.now() + PATIENCE_MS;
+    for (;;) {
+      try {
+        return await this.#askOnce(caller, question);
+      } catch (cause) {
+        if (this.#closed || question.signal?.aborted) {
+          throw new HttpProblem(503, 'The read was cut short. Try again.');
+        }
+        if (Date.now() > deadline) {
+          throw new HttpProblem(503, 'projection does not answer. Is it running?', { cause });
+        }
+        await delay(RETRY_MS);
+      }
+    }
+  }
+
+  async #askOnce(caller: Caller, { lastEventId, ...question }: Question): Promise<IncomingMessage> {
+    const address = (this.#address ??= await findAddress(this.log, 'projection'));
+    if (!address?.secret || this.#closed) throw new Error('projection has published no address');
+    const headers = {
+      ...vouchFor(caller, address.secret),
+      ...(lastEventId && { 'last-event-id': lastEventId }),
+    };
+    try {
+      const answer = await new Promise<IncomingMessage>((resolve, reject) => {
+        const sent = send(address.url, { ...question, headers, agent: this.#agent }, resolve);
+        sent.on('socket', (socket) => {
+          if (!socket.connecting) return;
+          const giveUp = () => socket.connecting && sent.destroy(new Error('No connection'));
+          setTimeout(giveUp, CONNECT_MS).unref();
+        });
+        sent.on('error', reject).end();
+      });
+      if (answer.headers[VOUCHER_ACCEPTED]) return answer;
+      answer.destroy();
+      throw new Error(`Another server now listens at ${address.url}`);
+    } catch (error) {
+      this.#address = null;
+      throw error;
+    }
+  }
+}

@@ -1,0 +1,59 @@
+import { OWNER } from '@bloom/access';
+import { type Route, type RouteName, type RouteParams, routes } from '@bloom/contracts';
+import type { ServiceContext } from '@bloom/event-log';
+import { createServer, HttpProblem } from '@bloom/http';
+import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
+import { callerOf, guard } from './guard.ts';
+import { bodyLimitOf, limitRequests } from './limits.ts';
+import { describeApi, schemaOf } from './openapi.ts';
+import type { Projection } from './projection.ts';
+import { handlers, type Write, type WriteName } from './writes/handlers.ts';
+import { keyFor } from './writes/idempotency.ts';
+
+const isWrite = (name: RouteName): name is WriteName => name in handlers;
+
+/** Bloom's one public port. Every route of the API comes from the `routes` table. */
+export async function publicServer(
+  context: ServiceContext,
+  projection: Projection,
+): Promise<FastifyInstance> {
+  const { log } = context;
+  const app = createServer(context.logger);
+  guard(app, context);
+  await limitRequests(app);
+  await describeApi(app);
+
+  const probe = (summary: string) => ({
+    config: { open: true },
+    schema: { summary, security: [] },
+  });
+  app.get('/healthz', probe('Is the process alive?'), () => ({ status: 'ok' }));
+  app.get('/readyz', probe('Can it take writes and serve reads?'), async () => {
+    if (!log.connected) throw new HttpProblem(503, 'NATS is away.');
+    if (!(await projection.isReady(OWNER))) throw new HttpProblem(503, 'projection is not ready.');
+    return { status: 'ok' };
+  });
+
+  async function write(name: WriteName, request: FastifyRequest) {
+    const handle = handlers[name] as (write: Write<unknown>) => Promise<unknown>;
+    const caller = callerOf(request);
+    const params = request.params as RouteParams;
+    const key = await keyFor(log, caller, name, request);
+    return handle({ ...context, projection, caller, key, params, body: request.body });
+  }
+
+  const passOn = (request: FastifyRequest, reply: FastifyReply) =>
+    projection.passOn(callerOf(request), request, reply);
+
+  for (const [name, route] of Object.entries(routes) as [RouteName, Route][]) {
+    app.route({
+      method: route.method,
+      url: route.path,
+      schema: schemaOf(name, route),
+      bodyLimit: bodyLimitOf(name),
+      config: { agents: route.agents },
+      handler: isWrite(name) ? (request) => write(name, request) : passOn,
+    });
+  }
+  return app;
+}

@@ -1,0 +1,60 @@
+import {
+  type Command,
+  type CommandType,
+  type RouteName,
+  type RouteResponse,
+  type Routes,
+  token,
+} from '@bloom/contracts';
+import type { z } from 'zod';
+import { decide, type Write } from './decide.ts';
+import { configure, startProject } from './projects.ts';
+
+export type { Write };
+
+/** `rebuild` changes nothing in the log, so it goes to projection as reads do. */
+export type WriteName = Exclude<
+  { [N in RouteName]: Routes[N]['method'] extends 'GET' ? never : N }[RouteName],
+  'rebuild'
+>;
+
+/** For a route whose command is its body, with the task or question that its path names. */
+const command =
+  <T extends CommandType, Named extends 'task' | 'question' = never>(type: T, named?: Named) =>
+  (write: Write<Omit<Command<T>['data'], NoInfer<Named>>>) => {
+    const data = { ...write.body, ...(named && { [named]: write.params[named] }) };
+    return decide(write, { type, data } as Command);
+  };
+
+/** One handler for each write in `routes`; the type sees that none is missing. */
+export const handlers: {
+  [N in WriteName]: (write: Write<z.infer<Routes[N]['body']>>) => Promise<RouteResponse<N>>;
+} = {
+  startProject,
+  configure,
+  editPlan: command('EditPlan'),
+  pause: command('Pause'),
+  resume: command('Resume'),
+  setBudget: command('SetBudget'),
+  say: command('Say'),
+
+  assignTask: command('AssignTask', 'task'),
+  finishTask: command('FinishTask', 'task'),
+  blockTask: command('BlockTask', 'task'),
+  addNote: command('AddNote', 'task'),
+  resetTask: command('ResetTask', 'task'),
+  cancelTask: command('CancelTask', 'task'),
+  revertTask: command('RevertTask', 'task'),
+
+  answer: command('Answer', 'question'),
+  async ask(write) {
+    const question = `q-${token(write.key, 8)}`;
+    const data = { ...write.body, question };
+    return { ...(await decide(write, { type: 'Ask', data })), question };
+  },
+  async requestDraft(write) {
+    const draft = `d-${token(write.key, 12)}`;
+    const data = { ...write.body, draft };
+    return { ...(await decide(write, { type: 'RequestDraft', data })), draft };
+  },
+};

@@ -1,0 +1,67 @@
+import { basename, dirname, isAbsolute, resolve } from 'node:path';
+import { type RouteResponse, type Routes, slug, token } from '@bloom/contracts';
+import { logEnd } from '@bloom/event-log';
+import { HttpProblem } from '@bloom/http';
+import type { z } from 'zod';
+import { decide, type Write } from './decide.ts';
+import { setUp } from './set-up.ts';
+
+const ID_LENGTH = 12;
+const NAME_LENGTH = 32;
+
+/** The idea's first words, whole, in a form that can be typed without quotes. */
+export function nameFor(idea: string): string {
+  const [firstLine = ''] = idea.match(/[\p{L}\p{N}].*/u) ?? [];
+  const name = slug(firstLine, NAME_LENGTH);
+  const rest = slug(firstLine, NAME_LENGTH + 2).slice(name.length);
+  return rest === '' || rest.startsWith('-') ? name : name.replace(/-[^-]*$/, '');
+}
+
+/** A relative path would be read from wherever the server happened to be started. */
+function checkPaths(body: { planFile?: string; repos?: { path?: string }[] }): void {
+  for (const path of [body.planFile, ...(body.repos ?? []).map((repo) => repo.path)]) {
+    if (path === undefined || (isAbsolute(path) && !path.includes('\0'))) continue;
+    throw new HttpProblem(422, `Give a full path on Bloom's machine, not ${JSON.stringify(path)}.`);
+  }
+}
+
+export async function startProject(
+  write: Write<z.infer<Routes['startProject']['body']>>,
+): Promise<RouteResponse<'startProject'>> {
+  const { body, caller, projection } = write;
+  checkPaths(body);
+  const { message: idea, graph, guidance = '' } = body;
+  const planFile = body.planFile && resolve(body.planFile);
+  const folder = planFile && dirname(planFile);
+  const id = token(planFile ? `plan file ${planFile}` : write.key, ID_LENGTH);
+  const name = body.name ?? (idea ? nameFor(idea) : basename(folder ?? '').slice(0, 200) || 'plan');
+
+  let ready;
+  try {
+    ready = await setUp(write, idea ? { model: true, agents: 'default' } : { agents: [] });
+  } catch (error) {
+    // A retry, or a plan file that has run before, finds its project whatever is missing now.
+    const { position } = await logEnd(write.log);
+    const found = await projection.project(caller, id, position).catch(() => null);
+    if (!found) throw error;
+    return { ...found, position, warnings: [(error as Error).message] };
+  }
+
+  const { settings, warnings } = ready;
+  const repos = idea && !body.repos?.length ? [{ name: slug(name) }] : ready.repos;
+  const data = { name, idea, graph, folder, planFile, guidance, repos, settings };
+  const { position } = await decide(write, { type: 'StartProject', data }, id);
+  return { ...(await projection.project(caller, id, position)), position, warnings };
+}
+
+export async function configure(
+  write: Write<z.infer<Routes['configure']['body']>>,
+): Promise<RouteResponse<'configure'>> {
+  const { body, caller, params, projection } = write;
+  checkPaths(body);
+  const project = await projection.project(caller, params.id, (await logEnd(write.log)).position);
+  const needs = { model: project.planFile === null, agents: body.needs ?? [] };
+  const { settings, repos, warnings } = await setUp(write, needs);
+  const data = { settings, repos, guidance: body.guidance ?? '' };
+  return { ...(await decide(write, { type: 'Configure', data })), warnings };
+}

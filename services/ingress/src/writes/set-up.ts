@@ -1,0 +1,89 @@
+import {
+  type AgentProgram,
+  BUILT_IN_AGENTS,
+  DEFAULT_MODEL,
+  EXTERNAL,
+  type HostInput,
+  programOf,
+  ProjectSettings,
+  type Provider,
+  type Routes,
+} from '@bloom/contracts';
+import { ANY_HOST, askHost, persist, type ServiceContext } from '@bloom/event-log';
+import { HttpProblem } from '@bloom/http';
+import { type Environment, loadConfig, SettingsError, setUpFor } from '@bloom/settings';
+import type { z } from 'zod';
+import type { Write } from './decide.ts';
+
+/** Long enough for agent-runner to start beside ingress, or to restart. */
+const PATIENCE_MS = 15_000;
+
+type Asked = Omit<z.infer<Routes['configure']['body']>, 'needs'>;
+
+interface Needs {
+  /** The project cannot run without a model, whatever its settings. */
+  model?: boolean;
+  /** Only these are checked: a missing program that no task uses stops nothing. */
+  agents: 'default' | string[];
+}
+
+/** Read at each use, so that an edit to config.yaml needs no restart. */
+function serverDefaults(env: Environment) {
+  try {
+    const config = loadConfig({ cwd: null, env });
+    return { ...setUpFor(config, env), repos: config.repos };
+  } catch (error) {
+    throw error instanceof SettingsError ? new HttpProblem(422, error.message) : error;
+  }
+}
+
+function programsOf(settings: ProjectSettings, names: string[]): Record<string, AgentProgram> {
+  const programs = names
+    .filter((name) => name !== EXTERNAL)
+    .map((name): [string, AgentProgram] => {
+      const program = programOf(settings, name);
+      if (program) return [name, program];
+      const known = Object.keys({ ...BUILT_IN_AGENTS, ...settings.agents }).join(', ');
+      const remedy = `Add it under \`agents\` in the config, or use one of: ${known}.`;
+      throw new HttpProblem(422, `There is no agent ${JSON.stringify(name)}. ${remedy}`);
+    });
+  return Object.fromEntries(programs);
+}
+
+function askRunner({ log, logger }: ServiceContext, input: HostInput<'Readiness'>) {
+  const trying = { logger, signal: AbortSignal.timeout(PATIENCE_MS), doing: 'ask agent-runner' };
+  return persist(trying, () => askHost(log, ANY_HOST, 'Readiness', input)).catch(
+    (cause: unknown) => {
+      throw new HttpProblem(503, 'agent-runner does not answer. Is it running?', { cause });
+    },
+  );
+}
+
+const defaultModel = (provider: Provider) => (provider === 'fake' ? 'fake' : DEFAULT_MODEL);
+
+/** What the caller asked for, completed from the server's settings and checked with a runner. */
+export async function setUp(write: Write<Asked>, needs: Needs) {
+  const { body } = write;
+  const server = serverDefaults(write.env);
+  const settings = ProjectSettings.parse({ ...server.settings, ...body.settings });
+  const named = body.provider ?? server.provider;
+  const { provider, providerProblem, problems, warnings } = await askRunner(write, {
+    provider: named ?? 'auto',
+    agents: programsOf(
+      settings,
+      needs.agents === 'default' ? [settings.defaultAgent] : needs.agents,
+    ),
+  });
+
+  if (provider) {
+    // The server's model means nothing to a provider other than the server's.
+    const serverModel = (server.provider ?? provider) === provider ? server.model : undefined;
+    settings.model = { provider, model: body.model ?? serverModel ?? defaultModel(provider) };
+  } else {
+    const missing = providerProblem ?? 'No model is set up. Set BLOOM_LLM_PROVIDER.';
+    if (needs.model || settings.review === 'product-owner') problems.unshift(missing);
+    else if (named) warnings.push(`Changes will not be reviewed. ${missing}`);
+  }
+  if (problems.length > 0) throw new HttpProblem(422, problems.join('\n'));
+  return { settings, repos: body.repos ?? server.repos, warnings };
+}

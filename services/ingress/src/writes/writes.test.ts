@@ -1,0 +1,115 @@
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { rules } from '@bloom/domain';
+import { orchestrate } from '@bloom/event-log';
+import { expect, it, onTestFinished, vi } from 'vitest';
+import { useApi } from '../fixtures/api.ts';
+import { nameFor } from './projects.ts';
+
+const startApi = useApi();
+const PROJECTS = '/api/projects';
+
+it.each([
+  ['Add CSV export', 'add-csv-export'],
+  ['# A shop\r\n\r\nIt sells plants.', 'a-shop'],
+  ['Let customers export their order history as CSV', 'let-customers-export-their-order'],
+  ['Let the customers export their orders as CSV', 'let-the-customers-export-their'],
+  ['注文をCSVで書き出す', '注文をcsvで書き出す'],
+  ['🌸', 'untitled'],
+])('names the idea %j %s', (idea, name) => expect(nameFor(idea)).toBe(name));
+
+it('makes nothing twice on a retry, and refuses a key that is reused', async () => {
+  const { post, get, logged, runner } = await startApi();
+  const start = () => post(PROJECTS, { message: 'Add CSV export' }, { key: 'one' });
+  const [first, twin] = await Promise.all([start(), start()]);
+  expect(first).toMatchObject({ code: 200, name: 'add-csv-export', warnings: [] });
+  expect(twin).toMatchObject({ id: first.id, position: first.position });
+  expect(await logged('ProjectStarted')).toMatchObject([{ repos: [{ name: 'add-csv-export' }] }]);
+  expect((await post(PROJECTS, { message: 'Another idea' }, { key: 'one' })).code).toBe(422);
+  expect((await post(PROJECTS, { message: 'Add CSV export' })).id).not.toBe(first.id);
+
+  const planned = await post(PROJECTS, { planFile: '/plans/shop/tasks.yaml' });
+  expect(planned).toMatchObject({ name: 'shop', folder: '/plans/shop', repos: [] });
+  expect((await post(PROJECTS, { planFile: '/plans/./shop/tasks.yaml' })).id).toBe(planned.id);
+
+  const project = `${PROJECTS}/${planned.id}`;
+  const question = { agent: 'me', text: 'Which?', type: 'choice', choices: ['red', 'blue'] };
+  const asked = await post(`${project}/questions`, question, { key: 'one' });
+  expect(asked.question).toMatch(/^q-[0-9a-f]{8}$/);
+  expect(await post(`${project}/questions`, question, { key: 'one' })).toEqual(asked);
+  expect((await get(`${project}/questions?after=${asked.position}`)).items).toHaveLength(1);
+  const answer = (text) => post(`${project}/questions/${asked.question}/answer`, { text });
+  expect((await answer('green')).code).toBe(422);
+  expect((await answer('red')).code).toBe(200);
+
+  const files = { prd: '', plan: '', tasks: '', guidance: '', references: [] };
+  const request = { purpose: 'plan', files, conversation: [] };
+  const drafted = await post(`${project}/drafts`, request, { key: 'one' });
+  expect(await post(`${project}/drafts`, request, { key: 'one' })).toEqual(drafted);
+  expect(await get(`${project}/drafts/${drafted.draft}?after=${drafted.position}`)).toMatchObject({
+    status: 'writing',
+    draft: null,
+  });
+
+  runner.provider = null;
+  expect(await start()).toMatchObject({ code: 200, id: first.id, warnings: ['Set a key.'] });
+});
+
+it("fills gaps from the server's settings, and checks only what will be used", async () => {
+  const variables = { BLOOM_LLM_PROVIDER: 'anthropic', BLOOM_LLM_MODEL: 'the-servers' };
+  const { post, put, home, runner, logged } = await startApi(variables);
+  const config = (text) => writeFileSync(join(home, 'config.yaml'), text);
+  const refusal = (detail) => ({ code: 422, detail: expect.stringContaining(detail) });
+  config('max_agents: 7\nbudget_usd: 9\n');
+  runner.missing = ['codex'];
+
+  await post(PROJECTS, { message: 'One', settings: { budgetUsd: 5 } });
+  await post(PROJECTS, { message: 'Two', provider: 'fake' });
+  expect((await logged('ProjectStarted')).map(({ settings }) => settings)).toMatchObject([
+    { maxAgents: 7, budgetUsd: 5, model: { provider: 'anthropic', model: 'the-servers' } },
+    { maxAgents: 7, budgetUsd: 9, model: { provider: 'fake', model: 'fake' } },
+  ]);
+  const idea = (defaultAgent) => post(PROJECTS, { message: 'Three', settings: { defaultAgent } });
+  expect(await idea('codex')).toMatchObject(refusal('Install codex.'));
+  expect(await idea('nobody')).toMatchObject(refusal('There is no agent "nobody"'));
+
+  runner.provider = null;
+  expect(await idea('external')).toMatchObject(refusal('Set a key.'));
+  const planFile = '/plans/tasks.yaml';
+  const reviewed = { settings: { review: 'product-owner' } };
+  expect(await post(PROJECTS, { planFile, ...reviewed })).toMatchObject(refusal('Set a key.'));
+  const planned = await post(PROJECTS, { planFile, settings: { defaultAgent: 'codex' } });
+  expect(planned).toMatchObject({
+    model: null,
+    warnings: [expect.stringContaining('not be reviewed')],
+  });
+
+  const settings = `${PROJECTS}/${planned.id}/settings`;
+  expect(await put(settings, { needs: ['codex'] })).toMatchObject(refusal('Install codex.'));
+  expect((await put(settings, { needs: ['simulator'], guidance: 'Be brief' })).code).toBe(200);
+  expect(await logged('ProjectConfigured')).toMatchObject([{ guidance: 'Be brief' }]);
+  config('max_agents: many\n');
+  expect(await put(settings, {})).toMatchObject(refusal('config.yaml'));
+});
+
+it('answers 503 to a write that is not decided, which then takes effect once', async () => {
+  const { post, plan, log, orchestrator, logged } = await startApi();
+  await plan('shop01', [{ id: 'a' }]);
+  await orchestrator.stop();
+  const subscribe = log.nats.subscribe.bind(log.nats);
+  const impatient = vi
+    .spyOn(log.nats, 'subscribe')
+    .mockImplementation((subject, options) =>
+      subscribe(subject, { ...options, timeout: options?.timeout && 200 }),
+    );
+  const note = () => post(`${PROJECTS}/shop01/tasks/a/notes`, { text: 'Once' }, { key: 'one' });
+  expect(await note()).toMatchObject({
+    code: 503,
+    detail: expect.stringContaining('same Idempotency-Key'),
+  });
+
+  impatient.mockRestore();
+  onTestFinished((await orchestrate(log, rules)).stop);
+  expect((await note()).code).toBe(200);
+  expect(await logged('NoteAdded')).toHaveLength(1);
+});

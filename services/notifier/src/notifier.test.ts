@@ -1,0 +1,51 @@
+import { OWNER } from '@bloom/access';
+import { rules } from '@bloom/domain';
+import { followLog, orchestrate, publishJob, request } from '@bloom/event-log';
+import { readEnvironment } from '@bloom/settings';
+import { startNats, testLogger } from '@bloom/testing';
+import { expect, it, onTestFinished } from 'vitest';
+import { conversation } from './conversation.ts';
+import { runNotifier } from './notifier.ts';
+
+it('posts each notice to the conversation once and in order, while another channel falters', async () => {
+  const log = await (await startNats()).connect();
+  onTestFinished((await orchestrate(log, rules)).stop);
+  const aggregate = 'project.shop01';
+  const data = { name: 'shop', repos: [], settings: {} };
+  await request(log, {
+    key: 'start',
+    aggregate,
+    actor: OWNER,
+    command: { type: 'StartProject', data },
+  });
+
+  const texts = Array.from({ length: 12 }, (_, n) => `Notice ${n}`);
+  for (const [n, text] of texts.entries()) {
+    const input = { project: 'shop01', level: 'progress', text };
+    await publishJob(log, { id: `notice-${n}`, aggregate, type: 'Notify', input, causedBy: '1.0' });
+  }
+  const delivered = [];
+  let calls = 0;
+  const faltering = {
+    name: 'a chat service',
+    async deliver({ text }) {
+      if (++calls % 4 === 0) throw new Error('Try later');
+      delivered.push(text);
+    },
+  };
+  const context = { env: readEnvironment({}), log, logger: testLogger() };
+  onTestFinished((await runNotifier(context, [faltering, conversation])).stop);
+
+  const posted = [];
+  for await (const { events } of followLog(log, {
+    after: 0,
+    signal: new AbortController().signal,
+  })) {
+    posted.push(
+      ...events.filter(({ type }) => type === 'MessagePosted').map(({ data }) => data.text),
+    );
+    if (posted.includes(texts.at(-1))) break;
+  }
+  expect(posted).toEqual(texts);
+  await expect.poll(() => delivered).toEqual(texts);
+});

@@ -1,0 +1,61 @@
+import { type Kysely, type Migration, Migrator } from 'kysely';
+import type { Database } from './schema.ts';
+
+async function createReadModels({ schema }: Kysely<unknown>): Promise<void> {
+  const resources = ['projects', 'tasks', 'costs', 'workflows', 'questions', 'messages', 'drafts'];
+  for (const table of resources) {
+    await schema
+      .createTable(table)
+      .addColumn('project', 'text')
+      .addColumn('id', 'text')
+      .addColumn('place', 'bigint', (column) => column.notNull())
+      .addColumn('status', 'text')
+      .addColumn('view', 'text', (column) => column.notNull())
+      .addPrimaryKeyConstraint(`${table}_key`, ['project', 'id'])
+      .execute();
+  }
+  await schema
+    .createTable('events')
+    .addColumn('place', 'bigint', (column) => column.primaryKey())
+    .addColumn('aggregate', 'text', (column) => column.notNull())
+    .addColumn('view', 'text', (column) => column.notNull())
+    .execute();
+  await schema
+    .createTable('readers')
+    .addColumn('person', 'text')
+    .addColumn('aggregate', 'text')
+    .addPrimaryKeyConstraint('readers_key', ['person', 'aggregate'])
+    .execute();
+  await schema
+    .createTable('checkpoint')
+    .addColumn('log', 'text', (column) => column.notNull())
+    .addColumn('rules', 'text', (column) => column.notNull())
+    .addColumn('position', 'bigint', (column) => column.notNull())
+    .execute();
+
+  const lists = [
+    ['projects', 'place'],
+    ['tasks', 'project', 'place'],
+    ['messages', 'project', 'place'],
+    ['questions', 'status', 'place'],
+    ['events', 'aggregate', 'place'],
+  ] as const;
+  for (const [table, ...columns] of lists) {
+    await schema.createIndex(`${table}_in_order`).on(table).columns(columns).execute();
+  }
+}
+
+/** A released migration never changes. Adding one rebuilds every row, so none has to move data. */
+const migrations: Record<string, Migration> = {
+  '001-read-models': { up: createReadModels },
+};
+
+export const SCHEMA_VERSION = Object.keys(migrations).length;
+
+/** Safe for replicas to run at once: Kysely takes an advisory lock. */
+export async function migrate(db: Database): Promise<void> {
+  const provider = { getMigrations: () => Promise.resolve(migrations) };
+  const { error } = await new Migrator({ db, provider }).migrateToLatest();
+  if (error)
+    throw error instanceof Error ? error : new Error('A migration failed', { cause: error });
+}

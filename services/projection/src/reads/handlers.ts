@@ -1,0 +1,78 @@
+import type { Caller } from '@bloom/access';
+import type { RouteName, RouteParams, Routes } from '@bloom/contracts';
+import { type EventLog, logEnd } from '@bloom/event-log';
+import type { z } from 'zod';
+import type { Database } from '../database/schema.ts';
+import type { Follower } from '../follower.ts';
+import type { Resources } from './resources.ts';
+import type { ServerSentEvent } from './server-sent-events.ts';
+import { eventStream, startOf, type StreamOptions, transcriptStream } from './streams.ts';
+
+export interface Sources {
+  db: Database;
+  log: EventLog;
+  follower: Follower;
+}
+
+export interface Read<Query> extends Sources {
+  caller: Caller;
+  resources: Resources;
+  params: RouteParams;
+  query: Query;
+  lastEventId: unknown;
+  signal: AbortSignal;
+}
+
+/** JSON text, or a stream. */
+export type Answer = string | AsyncIterable<ServerSentEvent>;
+
+type ReadName = { [N in RouteName]: Routes[N]['method'] extends 'GET' ? N : never }[RouteName];
+type ReadOf<N extends ReadName> = Read<z.infer<Routes[N]['query']>>;
+
+const streamOptions = ({ query, lastEventId, signal }: ReadOf<'streamEvents'>): StreamOptions => ({
+  follow: query.follow === 'true',
+  start: startOf(lastEventId, query.from),
+  signal,
+});
+
+async function streamEvents(read: ReadOf<'streamEvents'>): Promise<Answer> {
+  const options = streamOptions(read);
+  // "The present" is LOG's, which the read models may be a moment behind.
+  if (!options.follow) await read.follower.reach((await logEnd(read.log)).position, read.signal);
+  return eventStream(read, { caller: read.caller, project: read.params.id }, options);
+}
+
+const listQuestions = ({ resources, params, query }: ReadOf<'listQuestions'>) =>
+  resources.page('questions', {
+    ...query,
+    project: params.id,
+    status: query.status === 'all' ? undefined : query.status,
+  });
+
+/** One handler for each read in `routes`; the type sees that none is missing. */
+export const handlers: { [N in ReadName]: (read: ReadOf<N>) => Promise<Answer> } = {
+  listProjects: ({ resources, query }) => resources.page('projects', query),
+  getProject: ({ resources, params: { id } }) => resources.one('projects', id, id),
+  getCost: ({ resources, params: { id } }) => resources.one('costs', id, id),
+  getWorkflow: ({ resources, params: { id } }) => resources.one('workflows', id, id),
+
+  listMessages: ({ resources, params, query }) =>
+    resources.page('messages', { ...query, project: params.id }),
+  getDraft: ({ resources, params }) => resources.one('drafts', params.id, params.draft),
+
+  listTasks: ({ resources, params, query }) =>
+    resources.page('tasks', { ...query, project: params.id }),
+  getTask: ({ resources, params }) => resources.one('tasks', params.id, params.task),
+  async streamTranscript(read) {
+    const { id: project, task } = read.params;
+    await read.resources.one('tasks', project, task);
+    return transcriptStream(read.log, { project, task }, streamOptions(read));
+  },
+
+  listAllQuestions: listQuestions,
+  listQuestions,
+  getQuestion: ({ resources, params }) => resources.one('questions', params.id, params.question),
+
+  streamEvents,
+  streamAllEvents: streamEvents,
+};
