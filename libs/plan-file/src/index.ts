@@ -1,1 +1,11 @@
+export * from './limits.ts';
+export { agentFor, unknownAgent } from './reading/agents.ts';
+export * from './reading/json-schema.ts';
+export * from './reading/plan.ts';
+export type { PlanRepo, Surroundings } from './reading/repos.ts';
+export type { FileTask } from './reading/tasks.ts';
+export { Baseline, baselineOf, type Progress, progressSince } from './syncing/baseline.ts';
+export * from './syncing/edits.ts';
 export * from './template.ts';
+export * from './writing/regenerate.ts';
+export * from './writing/write-back.ts';

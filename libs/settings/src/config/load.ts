@@ -12,6 +12,7 @@ import {
 import { type Environment, SettingsError } from '../environment.ts';
 import { homeLayout } from '../home.ts';
 import { describeProblem, nearest } from '../yaml/problems.ts';
+import { cloneUrl } from './clone-url.ts';
 import { type CheckedConfig, readConfigFile, refuseErrors } from './file.ts';
 import { findRoot, resolvePath, rootLayout } from './root.ts';
 import { type GitProtocol, type RepoEntry, settingKeys } from './schema.ts';
@@ -70,7 +71,9 @@ export function loadConfig({ cwd, env }: { cwd: string | null; env: Environment 
     ...fromEnvironment(env),
   };
   const settings = settingsFrom(origins);
-  const repos = root === null ? [] : (shared?.values.repos ?? []).map((repo) => place(root, repo));
+  const gitProtocol = origins.git_protocol?.value as GitProtocol;
+  const repos =
+    root === null ? [] : (shared?.values.repos ?? []).map((repo) => place(root, repo, gitProtocol));
   repos.forEach((value, index) => {
     if (shared) origins[`repos.${value.name}`] = { value, from: lineOf(shared, 'repos', index) };
   });
@@ -80,7 +83,7 @@ export function loadConfig({ cwd, env }: { cwd: string | null; env: Environment 
     provider: origins.provider?.value as Provider | undefined,
     model: origins.model?.value as string | undefined,
     repos,
-    gitProtocol: origins.git_protocol?.value as GitProtocol,
+    gitProtocol,
     origins,
     warnings: problems.map(describeProblem),
   };
@@ -178,10 +181,11 @@ function settingsFrom(origins: Config['origins']): ProjectSettings {
   return parsed.data;
 }
 
-function place(root: string, repo: RepoEntry): ConfiguredRepo {
+function place(root: string, repo: RepoEntry, protocol: GitProtocol): ConfiguredRepo {
   return {
     ...repo,
     path: repo.path ? resolvePath(root, repo.path) : rootLayout(root).bareRepo(repo.name),
+    ...(repo.url && { url: cloneUrl(repo.url, protocol, root) }),
     ...(repo.grants && { grants: placeGrants(root, repo.grants) }),
   };
 }
