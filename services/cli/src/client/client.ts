@@ -1,0 +1,192 @@
+import { setTimeout as delay } from 'node:timers/promises';
+import { type Route, type RouteName, type Routes, routes } from '@bloom/contracts';
+import type { z } from 'zod';
+import { tell } from '../terminal/output.ts';
+import { type Endpoint, exchange, isPassing, readJson, UnreachableError } from './http.ts';
+
+type ParamNames<Path> = Path extends `${string}:${infer Rest}`
+  ? Rest extends `${infer Name}/${infer Tail}`
+    ? Name | ParamNames<Tail>
+    : Rest
+  : never;
+
+/** The path's parameters by name, then `query` and `body`: `{ id, task, body: { text } }`. */
+export type Request<N extends RouteName> = Record<ParamNames<Routes[N]['path']>, string> & {
+  query?: Routes[N] extends { query: infer Query } ? Partial<z.output<Query>> : never;
+  body?: Routes[N] extends { body: infer Body } ? z.input<Body> : never;
+  signal?: AbortSignal;
+  /** How long to keep trying a Bloom that is away. */
+  patienceMs?: number;
+};
+export type Response<N extends RouteName> = z.output<Routes[N]['response']>;
+
+type ListName = { [N in RouteName]: Response<N> extends { items: unknown } ? N : never }[RouteName];
+type Item<N extends RouteName> = Response<N> extends { items: (infer T)[] } ? T : never;
+type StreamName = { [N in RouteName]: Routes[N] extends { stream: true } ? N : never }[RouteName];
+
+interface Page<T> {
+  items: T[];
+  next: string | null;
+}
+
+interface StreamOptions {
+  lastEventId?: string;
+  /** Called at each connection. */
+  onOpen?: () => void;
+  /** Called with the id at which a stream `from: 'now'` begins. */
+  onMark?: (id: string) => void;
+}
+
+interface AnyRequest {
+  query?: Record<string, unknown>;
+  body?: unknown;
+  signal?: AbortSignal;
+  patienceMs?: number;
+}
+
+const CALL_PATIENCE_MS = 30_000;
+export const WATCH_PATIENCE_MS = 10 * 60_000;
+const SILENCE_MS = 5 * 60_000;
+const PAGE = 1000;
+
+/** Bloom's API, typed from its routes. Every read includes what this client has written. */
+export class Client {
+  /** Where the client says that Bloom is away, and that it is back. */
+  notify: (text: string) => void = tell;
+  #position = 0;
+  #awaySince: number | null = null;
+  #saidAway = false;
+
+  /** `locate` is asked at each try, since a restarted Bloom may have another port and token. */
+  constructor(
+    readonly locate: () => Endpoint,
+    /** Reached through `BLOOM_URL`, so perhaps on another machine. */
+    readonly remote = false,
+  ) {}
+
+  /** Makes later reads include the log up to `position`. */
+  include(position: number): void {
+    this.#position = Math.max(this.#position, position);
+  }
+
+  /** A write is tried again under the same key, so it takes effect once. */
+  async call<N extends Exclude<RouteName, StreamName>>(
+    name: N,
+    request: Request<N>,
+  ): Promise<Response<N>> {
+    return (await this.#send(routes[name], request as AnyRequest)) as Response<N>;
+  }
+
+  async #send(route: Route, request: AnyRequest): Promise<unknown> {
+    const { signal, patienceMs = CALL_PATIENCE_MS, body = {} } = request;
+    const write = route.body && { body, headers: { 'idempotency-key': crypto.randomUUID() } };
+    const what = {
+      method: route.method,
+      path: this.#path(route, request),
+      signal,
+      ...write,
+    };
+
+    for (;;) {
+      try {
+        const to = this.locate();
+        const response = await exchange(to, { ...what, silenceMs: SILENCE_MS });
+        const answer = route.response.parse(await readJson(to, response));
+        this.#noteBack();
+        if (write) this.include((answer as { position: number }).position);
+        return answer;
+      } catch (error) {
+        await this.#waitOut(error, patienceMs, signal);
+      }
+    }
+  }
+
+  /** Every page of a list. */
+  async all<N extends ListName>(name: N, request: Request<N>): Promise<Item<N>[]> {
+    const items: Item<N>[] = [];
+    let cursor: string | null = null;
+    do {
+      const query = { limit: PAGE, ...(request as AnyRequest).query, cursor };
+      const page = (await this.#send(routes[name], { ...request, query })) as Page<Item<N>>;
+      items.push(...page.items);
+      cursor = page.next;
+    } while (cursor !== null);
+    return items;
+  }
+
+  /**
+   * A stream's items, with no gap and no repeat through restarts. It ends when `signal` aborts or,
+   * with `follow: 'false'`, at the present.
+   */
+  async *stream<N extends StreamName>(
+    name: N,
+    request: Request<N> & StreamOptions,
+  ): AsyncGenerator<Response<N>> {
+    const { readEvents } = await import('./server-sent-events.ts');
+    const route: Route = routes[name];
+    const { signal, query } = request as AnyRequest;
+    const follows = query?.follow !== 'false';
+    const patienceMs = request.patienceMs ?? (follows ? WATCH_PATIENCE_MS : CALL_PATIENCE_MS);
+    let { lastEventId } = request;
+
+    while (!signal?.aborted) {
+      try {
+        const response = await exchange(this.locate(), {
+          method: route.method,
+          path: this.#path(route, request as AnyRequest),
+          headers: lastEventId === undefined ? {} : { 'last-event-id': lastEventId },
+          signal,
+          silenceMs: SILENCE_MS,
+        });
+        this.#noteBack();
+        request.onOpen?.();
+        for await (const { id, data } of readEvents(response)) {
+          lastEventId = id ?? lastEventId;
+          if (data) yield route.response.parse(JSON.parse(data)) as Response<N>;
+          else if (id) request.onMark?.(id);
+        }
+        if (!follows) return;
+        await delay(100);
+      } catch (error) {
+        await this.#waitOut(error, patienceMs, signal).catch((reason: unknown) => {
+          if (!signal?.aborted) throw reason;
+        });
+      }
+    }
+  }
+
+  #path(route: Route, request: AnyRequest): string {
+    const params = request as Record<string, string>;
+    const path = route.path.replace(/:(\w+)/g, (_, name: string) =>
+      encodeURIComponent(params[name] ?? ''),
+    );
+    const after = (route.query && this.#position) || undefined;
+    const query = Object.entries({ after, ...request.query })
+      .filter(([, value]) => value !== undefined && value !== null)
+      .map(([name, value]): [string, string] => [name, String(value)]);
+    return query.length > 0 ? `${path}?${new URLSearchParams(query).toString()}` : path;
+  }
+
+  /** Returns when it is time to try again, or throws. */
+  async #waitOut(error: unknown, patienceMs: number, signal?: AbortSignal): Promise<void> {
+    if (signal?.aborted || !isPassing(error)) throw error;
+    const awayMs = performance.now() - (this.#awaySince ??= performance.now());
+    if (awayMs >= patienceMs) {
+      const remedy = this.remote ? 'Check BLOOM_URL.' : '`bloom up --detach` starts it.';
+      const reason = error.message || (error as NodeJS.ErrnoException).code;
+      const message = `Cannot reach Bloom at ${this.locate().url}: ${reason}. ${remedy}`;
+      throw new UnreachableError(message, undefined, { cause: error });
+    }
+    if (awayMs > 500 && !this.#saidAway) {
+      this.#saidAway = true;
+      this.notify(`Bloom is not answering at ${this.locate().url}; waiting for it.`);
+    }
+    await delay(Math.min(50 + awayMs / 2, 1000), undefined, { signal });
+  }
+
+  #noteBack(): void {
+    if (this.#saidAway) this.notify('Bloom is back.');
+    this.#saidAway = false;
+    this.#awaySince = null;
+  }
+}

@@ -1,0 +1,96 @@
+import { existsSync, realpathSync } from 'node:fs';
+import { dirname, join, resolve, sep } from 'node:path';
+import { ProjectId, type ProjectView } from '@bloom/contracts';
+import { CliError, UsageError } from '../terminal/errors.ts';
+import type { Client } from './client.ts';
+import { ApiError } from './http.ts';
+
+export interface ProjectChoice {
+  /** A name or an id. */
+  project?: string;
+  /** A plan file. */
+  file?: string;
+}
+
+/** Nothing matches. `planFile` is set where there is a plan file that Bloom has not yet run. */
+export class NoProjectError extends CliError {
+  constructor(
+    message: string,
+    readonly planFile?: string,
+  ) {
+    super(message);
+  }
+}
+
+/** The project that was named; else that of `BLOOM_PROJECT`, or of the folder; else the only one. */
+export async function findProject(
+  client: Client,
+  { project, file }: ProjectChoice = {},
+  cwd = process.cwd(),
+): Promise<ProjectView> {
+  const name = project ?? (file === undefined ? process.env.BLOOM_PROJECT || undefined : undefined);
+  // By id first, since an agent's token cannot list projects.
+  const identified = name === undefined ? null : await byId(client, name);
+  if (identified) return identified;
+
+  const projects = await client.all('listProjects', {});
+  if (name !== undefined) return byName(projects, name);
+  return file === undefined ? byFolder(projects, cwd) : byFile(projects, resolve(cwd, file));
+}
+
+async function byId(client: Client, id: string): Promise<ProjectView | null> {
+  if (!ProjectId.safeParse(id).success) return null;
+  try {
+    return await client.call('getProject', { id });
+  } catch (error) {
+    if (error instanceof ApiError && error.status === 404) return null;
+    throw error;
+  }
+}
+
+function byName(projects: ProjectView[], name: string): ProjectView {
+  const fold = (text: string) => text.normalize().toLowerCase();
+  const exact = projects.filter((project) => project.name === name);
+  const named = exact.length > 0 ? exact : projects.filter((p) => fold(p.name) === fold(name));
+  return theOne(named, `No project is called "${name}". \`bloom projects\` lists them.`);
+}
+
+function byFile(projects: ProjectView[], path: string): ProjectView {
+  if (!existsSync(path)) throw new UsageError(`There is no file at ${path}.`);
+  const planFile = realpathSync(path);
+  const found = projects.find((project) => project.planFile === planFile);
+  if (found) return found;
+  throw new NoProjectError(`Bloom has not run ${planFile} yet. \`bloom run\` does.`, planFile);
+}
+
+function byFolder(projects: ProjectView[], cwd: string): ProjectView {
+  for (let folder = realpathSync(cwd); folder !== dirname(folder); folder = dirname(folder)) {
+    const planFile = join(folder, 'tasks.yaml');
+    const planned = projects.filter((project) => project.folder === folder);
+    if (existsSync(planFile) && planned.length !== 1) return byFile(projects, planFile);
+    const here = planned.length > 0 ? planned : projects.filter((p) => hasRepoAt(p, folder));
+    if (here.length > 0) return theOne(here, '');
+  }
+  if (projects.length > 1) throw ambiguous(projects);
+  return theOne(projects, 'There is no project yet. `bloom new "<idea>"` starts one.');
+}
+
+/** A bare repo's worktrees lie beside it. */
+const hasRepoAt = ({ repos }: ProjectView, folder: string) =>
+  repos.some(
+    ({ path }) => path === folder || path === join(folder, `${folder.split(sep).at(-1)}.git`),
+  );
+
+/** Finished projects give way to one that is still under way. */
+function theOne(matches: ProjectView[], otherwise: string): ProjectView {
+  const open = matches.filter((project) => project.status !== 'done');
+  const [first, second] = open.length === 1 ? open : matches;
+  if (!first) throw new NoProjectError(otherwise);
+  if (second) throw ambiguous(matches);
+  return first;
+}
+
+function ambiguous(projects: ProjectView[]): UsageError {
+  const lines = projects.slice(0, 20).map(({ id, name, status }) => `${id}  ${name} (${status})`);
+  return new UsageError(['Say which project, by its id or its name:', ...lines].join('\n  '));
+}

@@ -1,0 +1,79 @@
+import type { IncomingMessage } from 'node:http';
+import { text } from 'node:stream/consumers';
+import { Problem } from '@bloom/contracts';
+import { CliError, EXIT } from '../terminal/errors.ts';
+
+export interface Endpoint {
+  url: string;
+  token?: string;
+}
+
+/** Bloom answered, and the answer is no. */
+export class ApiError extends CliError {
+  constructor(
+    readonly status: number,
+    detail: string,
+  ) {
+    super(detail, [400, 413, 422].includes(status) ? EXIT.usage : EXIT.failed);
+  }
+}
+
+export class UnreachableError extends CliError {}
+
+/** Trouble that passes: a lost connection, or a Bloom that is starting or stopping. */
+export function isPassing(error: unknown): error is Error {
+  if (error instanceof ApiError) return [502, 503, 504].includes(error.status);
+  const { code = '' } = error as NodeJS.ErrnoException;
+  return /^(ECONN\w+|EPIPE|ETIMEDOUT|E(HOST|NET)UNREACH|EAI_AGAIN)$/.test(code);
+}
+
+export interface Exchange {
+  method: string;
+  path: string;
+  headers?: Record<string, string>;
+  body?: unknown;
+  signal?: AbortSignal;
+  /** Gives the connection up after this long without a byte. */
+  silenceMs?: number;
+}
+
+/** One request. `node:http` loads in a fraction of the time that `fetch` takes. */
+export async function exchange(to: Endpoint, what: Exchange): Promise<IncomingMessage> {
+  const url = new URL(to.url.replace(/\/+$/, '') + what.path);
+  const { request } = await (url.protocol === 'https:'
+    ? import('node:https')
+    : import('node:http'));
+  const body = what.body === undefined ? undefined : JSON.stringify(what.body);
+  const headers = {
+    ...what.headers,
+    ...(to.token && { authorization: `Bearer ${to.token}` }),
+    ...(body && { 'content-type': 'application/json' }),
+  };
+  const response = await new Promise<IncomingMessage>((resolve, reject) => {
+    const { method, signal, silenceMs: timeout = 0 } = what;
+    const sent = request(url, { method, headers, signal, timeout }, resolve).on('error', reject);
+    sent.on('timeout', () => {
+      sent.destroy(Object.assign(new Error('it gave no answer'), { code: 'ETIMEDOUT' }));
+    });
+    sent.end(body);
+  });
+  const status = response.statusCode ?? 0;
+  if (status < 300) return response;
+
+  const said = await text(response);
+  const isProblem = response.headers['content-type']?.includes('problem+json');
+  const detail = isProblem ? Problem.parse(JSON.parse(said)).detail : notBloom(to, status);
+  throw new ApiError(status, detail);
+}
+
+const notBloom = ({ url }: Endpoint, status?: number) =>
+  `${url} answered ${status}, and not as Bloom does. Is that Bloom's address?`;
+
+export async function readJson(from: Endpoint, response: IncomingMessage): Promise<unknown> {
+  const said = await text(response);
+  try {
+    return JSON.parse(said);
+  } catch (cause) {
+    throw new CliError(notBloom(from, response.statusCode), EXIT.failed, { cause });
+  }
+}

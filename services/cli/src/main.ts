@@ -1,0 +1,47 @@
+#!/usr/bin/env node
+import { Command, CommanderError } from 'commander';
+import { register as projects } from './projects/commands.ts';
+import { register as questions } from './questions/commands.ts';
+import { register as repos } from './repos/commands.ts';
+import { register as root } from './root/commands.ts';
+import { register as running } from './running/commands.ts';
+import { EXIT, reportError } from './terminal/errors.ts';
+import { printFailure, useJson } from './terminal/output.ts';
+
+/** Written in by the build. */
+declare const BLOOM_VERSION: string;
+
+function offerJson(command: Command): void {
+  command.option('--json', 'print one JSON value on stdout, and progress on stderr');
+  command.commands.forEach(offerJson);
+}
+
+const program = new Command('bloom')
+  .description('An AI Product Owner with a team of coding agents.')
+  .version(BLOOM_VERSION)
+  .showHelpAfterError('Add --help to see what this command takes.')
+  .exitOverride();
+
+for (const register of [running, projects, questions, root, repos]) register(program);
+offerJson(program);
+
+// As it is parsed, so that a usage error further along the line is JSON too.
+program.on('option:json', useJson);
+
+// `bloom events | head` is not a failure.
+process.stdout.on('error', (error: NodeJS.ErrnoException) => {
+  if (error.code !== 'EPIPE') throw error;
+  process.exit();
+});
+
+try {
+  await program.parseAsync();
+} catch (error) {
+  if (!(error instanceof CommanderError)) {
+    process.exitCode = reportError(error);
+  } else if (error.exitCode !== 0) {
+    const asksForCommand = error.code === 'commander.help';
+    printFailure(asksForCommand ? 'Name a command.' : error.message, EXIT.usage);
+    process.exitCode = EXIT.usage;
+  }
+}

@@ -1,0 +1,53 @@
+import type { Author, Event, MessageView, QuestionView } from '@bloom/contracts';
+import { clip, indent, oneLine } from '../terminal/text.ts';
+
+const SPEAKERS: Record<Author, string> = {
+  owner: 'You',
+  'product-owner': 'Product Owner',
+  bloom: 'Bloom',
+};
+
+export function describeMessage({ author, text }: Pick<MessageView, 'author' | 'text'>): string {
+  const said = text.trim();
+  return `${SPEAKERS[author]}:${said.includes('\n') ? `\n${indent(said)}` : ` ${said}`}`;
+}
+
+/** The document to read first, then the question and its choices. */
+export function describeQuestion({ id, task, text, document, choices, type }: QuestionView) {
+  return [
+    ...(document ? [document.trim().replace(/^/gm, '│ '), ''] : []),
+    `Question ${id}${task ? `, about ${task}` : ''}:`,
+    indent(text.trim()),
+    ...(type === 'choice' ? choices.map((choice) => `  - ${oneLine(choice)}`) : []),
+  ].join('\n');
+}
+
+export const REPLIES: Record<QuestionView['type'], string> = {
+  yes_no: 'yes or no',
+  permission: 'yes or no',
+  approval: 'yes, or what to change',
+  choice: 'one of the choices',
+  open: 'your answer',
+};
+
+/** Picks out of a project's events what a person who watches should read. */
+export function narrator(): (event: Event) => string | null {
+  // A notice is shown as it is raised: its copy in the conversation may come after the watch ends.
+  const notices = new Set<string>();
+
+  return ({ type, data }) => {
+    switch (type) {
+      case 'NoticeRaised':
+        notices.add(data.text);
+        return data.level === 'progress' ? null : describeMessage({ author: 'bloom', ...data });
+      case 'MessagePosted':
+        if (data.author === 'owner' || data.question || notices.has(data.text)) return null;
+        return describeMessage(data);
+      case 'WorkSentBack':
+        if (data.spends === 'nothing') return null;
+        return `${data.task} was sent back: ${clip(oneLine(data.feedback.text), 300)}`;
+      default:
+        return null;
+    }
+  };
+}

@@ -1,0 +1,38 @@
+import type { QuestionView } from '@bloom/contracts';
+import { exitCodeFor, watchProject } from '../progress/index.ts';
+import { sendAnswer } from '../questions/answer.ts';
+import { openProject, writeBack } from '../tasks/open-project.ts';
+import { CliError, print, tell, UsageError } from '../terminal/index.ts';
+import { projectStanding } from './describe.ts';
+
+export async function approve(name: string | undefined, { wait }: { wait?: boolean }) {
+  const opened = await openProject({ project: name });
+  const { client, project } = opened;
+  const open = await client.all('listQuestions', { id: project.id });
+  const approvals = open.filter(({ type }) => type === 'approval');
+  const [approval, another] = approvals;
+  if (!approval) {
+    const hint = open.length > 0 ? ' `bloom questions` shows what is asked.' : '';
+    throw new CliError(`Nothing waits for approval. ${projectStanding(project)}${hint}`);
+  }
+  if (another) {
+    const lines = approvals.map((each) => `bloom answer ${each.id} yes   # ${subjectOf(each)}`);
+    throw new UsageError(['Several things wait for approval. Say which:', ...lines].join('\n  '));
+  }
+
+  const answered = await sendAnswer(opened, approval.id, 'yes');
+  const said = `Approved: ${subjectOf(approval)}`;
+  if (wait) {
+    tell(said);
+    process.exitCode = exitCodeFor((await watchProject(client, project.id)).outcome);
+    await writeBack(opened);
+  }
+  const now = await client.call('getProject', { id: project.id });
+  print(answered, wait ? projectStanding(now) : `${said}\n${projectStanding(now)}`);
+}
+
+function subjectOf({ document, text, task }: QuestionView): string {
+  const title = /^#+ (.+)/m.exec(document ?? '')?.[1] ?? task;
+  const [question = ''] = text.split('\n');
+  return title ? `${title} (${question})` : question;
+}

@@ -1,0 +1,85 @@
+import type { Event, EventView, MessageView, ProjectView } from '@bloom/contracts';
+import type { Client } from '../client/index.ts';
+import { until } from './until.ts';
+
+/** A project's conversation, read from its events, since they alone say which messages were heard. */
+export class Conversation {
+  #lastEventId: string | undefined;
+  #unread: MessageView[] = [];
+  /** The positions of the owner's messages that the Product Owner has yet to take up. */
+  #unheard: number[] = [];
+  #heardAt = 0;
+  /** The owner's last message that was taken up, and the last that has had its reply. */
+  #heard = 0;
+  #repliedTo = 0;
+  #answeredAt = 0;
+
+  constructor(
+    readonly client: Client,
+    readonly id: string,
+  ) {}
+
+  /** What was said since the last reading. */
+  async read(): Promise<MessageView[]> {
+    await this.#catchUp();
+    return this.#unread.splice(0);
+  }
+
+  /** Waits until the Product Owner is not in the middle of a draft. */
+  settle(): Promise<ProjectView> {
+    return this.#until((project) => project.status !== 'planning' || project.needsPerson);
+  }
+
+  /** Resolves once the reply can be read, or it is plain that none is on its way. */
+  async say(text: string): Promise<ProjectView> {
+    const { position } = await this.client.call('say', { id: this.id, body: { text } });
+    return this.#until(({ status, needsPerson, node, taskCounts }) => {
+      if (this.#repliedTo >= position) return true;
+      const drafting = node !== null && Object.values(taskCounts).every((count) => count === 0);
+      // Approving a plan starts the work, and needs no reply. Any other message gets one, but
+      // during planning that is the next draft, which a pause or a spent budget holds up.
+      if (this.#answeredAt >= position && status !== 'planning') return true;
+      return drafting && (needsPerson || status === 'paused');
+    });
+  }
+
+  #until(holds: (project: ProjectView) => boolean): Promise<ProjectView> {
+    const { client, id } = this;
+    let told: string | null = null;
+    return until(client, id, async () => {
+      // In this order, whatever led to the state has been read when the state is judged.
+      const before = await client.call('getProject', { id });
+      await this.#catchUp();
+      if (holds(before)) return client.call('getProject', { id });
+      if (before.waitingFor && before.waitingFor !== told) client.notify(before.waitingFor);
+      told = before.waitingFor;
+      return undefined;
+    });
+  }
+
+  async #catchUp(): Promise<void> {
+    const query = { follow: 'false' } as const;
+    const request = { id: this.id, query, lastEventId: this.#lastEventId };
+    for await (const event of this.client.stream('streamEvents', request)) {
+      this.#lastEventId = event.id;
+      this.client.include(event.position);
+      this.#note(event as EventView & Event);
+    }
+  }
+
+  #note(event: EventView & Event): void {
+    const { id, position, time } = event;
+    if (event.type === 'MessagesHeard') {
+      this.#heard = Math.max(this.#heard, ...this.#unheard.splice(0, event.data.count));
+      this.#heardAt = position;
+    }
+    if (event.type !== 'MessagePosted') return;
+    const { author, text, question = null, unheard } = event.data;
+    this.#unread.push({ id, project: this.id, author, text, question, time });
+    if (unheard) this.#unheard.push(position);
+    else if (author === 'owner') this.#heard = this.#answeredAt = position;
+    // Bloom's own notices are no reply, unless it spoke in the Product Owner's place.
+    else if (author === 'product-owner' || position === this.#heardAt)
+      this.#repliedTo = this.#heard;
+  }
+}

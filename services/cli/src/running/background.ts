@@ -1,0 +1,88 @@
+import { spawn } from 'node:child_process';
+import { closeSync, realpathSync } from 'node:fs';
+import { setTimeout as delay } from 'node:timers/promises';
+import type { Environment } from '@bloom/settings';
+import { CliError } from '../terminal/errors.ts';
+import { lockHolder } from './home-lock.ts';
+import { logFile, openLogFile } from './logging.ts';
+import { obtainNats } from './nats.ts';
+import { findServer, type ServerFile } from './server-file.ts';
+
+/** What a background `up` tells the command that started it. */
+export type Report =
+  | { outcome: 'ready'; server: ServerFile }
+  | { outcome: 'locked' }
+  | { outcome: 'failed'; message: string; exitCode: number };
+
+/** `started` is false where another command's Bloom got there first. */
+export type Started = ServerFile & { started: boolean };
+
+const START_MS = 180_000;
+
+/** These choose for one project, and travel with the command that starts it. */
+const PER_PROJECT = ['BLOOM_LLM_PROVIDER', 'BLOOM_LLM_MODEL', 'BLOOM_ENGINEER'];
+
+/** Starts Bloom for a command that needs it, without making that command's choices its defaults. */
+export function startOnDemand(env: Environment): Promise<Started> {
+  const variables = Object.entries(process.env).filter(([name]) => !PER_PROJECT.includes(name));
+  return startInBackground(env, Object.fromEntries(variables));
+}
+
+/** Resolves when a Bloom is ready in `BLOOM_HOME`, whoever started it. */
+export async function startInBackground(
+  env: Environment,
+  variables: NodeJS.ProcessEnv,
+): Promise<Started> {
+  const home = env.BLOOM_HOME;
+  for (const began = performance.now(); ; await delay(50)) {
+    const server = findServer(home);
+    if (server) return { ...server, started: false };
+
+    // A holder with no server.json is on its way up, or on its way down.
+    const holder = lockHolder(home);
+    if (holder && performance.now() - began > START_MS) {
+      const remedy = `See ${logFile(home)}; \`bloom down\` ends it.`;
+      throw new CliError(`Bloom (pid ${holder.pid}) is running, but is not ready. ${remedy}`);
+    }
+    if (holder) continue;
+
+    const report = await spawnUp(env, variables);
+    if (report.outcome === 'ready') return { ...report.server, started: true };
+    if (report.outcome === 'failed') throw new CliError(report.message, report.exitCode);
+  }
+}
+
+async function spawnUp(env: Environment, variables: NodeJS.ProcessEnv): Promise<Report> {
+  const home = env.BLOOM_HOME;
+  // Here, where there is a person to tell and to ask.
+  const nats = env.BLOOM_NATS_URL ? null : await obtainNats(env);
+  const log = openLogFile(home);
+  const bloom = realpathSync(process.argv[1] ?? '');
+  const child = spawn(process.execPath, [bloom, 'up', '--report-to-parent'], {
+    // Not the caller's folder, which may be removed while Bloom runs.
+    cwd: home,
+    env: { ...variables, BLOOM_HOME: home, BLOOM_NATS_SERVER: nats ? realpathSync(nats.path) : '' },
+    detached: true,
+    stdio: ['ignore', log, log, 'ipc'],
+  });
+  closeSync(log);
+
+  const failed = (message: string): Report => ({ outcome: 'failed', message, exitCode: 1 });
+  let deadline: NodeJS.Timeout | undefined;
+  try {
+    return await new Promise<Report>((resolve, reject) => {
+      child.once('error', reject).once('message', (report) => resolve(report as Report));
+      child.once('disconnect', () =>
+        resolve(failed(`Bloom ended as it started. See ${logFile(home)}.`)),
+      );
+      deadline = setTimeout(() => {
+        child.kill();
+        resolve(failed(`Bloom did not start in time. See ${logFile(home)}.`));
+      }, START_MS);
+    });
+  } finally {
+    clearTimeout(deadline);
+    if (child.connected) child.disconnect();
+    child.unref();
+  }
+}

@@ -1,0 +1,126 @@
+import { claudeCodePayer } from '@bloom/agents';
+import { DEFAULT_MODEL, programOf } from '@bloom/contracts';
+import { connectLog, countDeadLetters } from '@bloom/event-log';
+import { git, gitProblem } from '@bloom/git';
+import { resolveProvider } from '@bloom/llm';
+import {
+  describeVersion,
+  findNatsServer,
+  howToInstall,
+  runningNatsUrl,
+  syncsEveryWrite,
+} from '@bloom/nats-server';
+import { sandboxSupport } from '@bloom/sandbox';
+import { type Environment, homeLayout, loadConfig } from '@bloom/settings';
+import { pino } from 'pino';
+import { connectIfRunning } from '../client/index.ts';
+import { counted } from '../terminal/text.ts';
+import { natsSearch } from './nats.ts';
+
+export interface Finding {
+  /** A `problem` stops Bloom from running at all. A `warning` limits what it can do or promise. */
+  status: 'ok' | 'warning' | 'problem';
+  detail: string;
+}
+
+const finding = (status: Finding['status']) => (detail: string) => ({ status, detail });
+const [ok, warning, problem] = [finding('ok'), finding('warning'), finding('problem')];
+
+const configHere = (env: Environment) => loadConfig({ cwd: process.cwd(), env });
+
+/** For the checks that only consult the config: a bad file is the `config` check's to report. */
+function configIfValid(env: Environment) {
+  try {
+    return configHere(env);
+  } catch {
+    return null;
+  }
+}
+
+/** What `bloom doctor` looks at. A check that throws has found a problem. */
+export const checks: Record<string, (env: Environment) => Finding | Promise<Finding>> = {
+  node() {
+    const [major = 0, minor = 0] = process.versions.node.split('.').map(Number);
+    if (major > 20 || (major === 20 && minor >= 19)) return ok(process.versions.node);
+    return problem(`${process.versions.node} is too old. Install Node 20.19 or later.`);
+  },
+
+  async git() {
+    const wrong = await gitProblem();
+    return wrong ? problem(wrong) : ok((await git('/', ['--version'])).replace('git version ', ''));
+  },
+
+  async 'nats-server'(env) {
+    if (env.BLOOM_NATS_URL) {
+      const { host } = new URL(env.BLOOM_NATS_URL);
+      return ok(`Your own, at ${host}. It outlasts a power cut only with sync_interval: always.`);
+    }
+    const program = await findNatsServer(natsSearch(env));
+    if (!program) {
+      const { automatic, text } = howToInstall();
+      return (automatic ? warning : problem)(`Not found. ${text}`);
+    }
+    const found = `${describeVersion(program)} at ${program.path}`;
+    if (syncsEveryWrite(program)) return ok(`${found}; every write is synced to disk.`);
+    return warning(
+      `${found} cannot sync every write. A killed process loses nothing, but a power cut\n` +
+        'can lose the last two minutes. Set BLOOM_NATS_SERVER to a nats-server of 2.10 or later.',
+    );
+  },
+
+  async sandbox(env) {
+    if (env.BLOOM_SANDBOX === 'off') {
+      return warning('BLOOM_SANDBOX is off: agents can read and write whatever you can.');
+    }
+    const support = await sandboxSupport();
+    if (support.available) return ok('bubblewrap confines agents, setup and verify.');
+    return (env.BLOOM_SANDBOX === 'required' ? problem : warning)(support.problem);
+  },
+
+  config(env) {
+    const { root, warnings } = configHere(env);
+    if (warnings.length > 0) return warning(warnings.join('\n'));
+    return ok(root ? `Valid, with the root at ${root}.` : 'Valid. This folder is in no root.');
+  },
+
+  async model(env) {
+    const config = configIfValid(env);
+    const found = await resolveProvider(config?.provider ?? env.BLOOM_LLM_PROVIDER ?? 'auto', env);
+    if (!found.provider) return warning(found.problem ?? 'None is set up.');
+    if (found.provider === 'fake') return warning('fake: its replies are scripted, not thought.');
+    return ok(`${config?.model ?? DEFAULT_MODEL}, through ${found.provider}.`);
+  },
+
+  async 'claude-code'(env) {
+    const payer = await claudeCodePayer(env);
+    if (payer === 'api-key') return ok('The API key pays for its work, by the token.');
+    if (payer === 'sign-in') return ok('Your Claude Code sign-in pays, from its own allowance.');
+    const settings = configIfValid(env)?.settings;
+    if (settings && programOf(settings, settings.defaultAgent)?.kind !== 'claude-code') {
+      return ok(`Not signed in, and not needed: the default agent is ${settings.defaultAgent}.`);
+    }
+    return warning('Nothing pays for it. Run `claude auth login`, or set ANTHROPIC_API_KEY.');
+  },
+
+  async server(env) {
+    const client = connectIfRunning(env);
+    if (!client) return ok('Not running. The first command that needs it starts it.');
+    const signal = AbortSignal.timeout(15_000);
+    await client.call('listProjects', { query: { limit: 1 }, patienceMs: 0, signal });
+    return ok(`Answering at ${client.locate().url}.`);
+  },
+
+  async 'dead letters'(env) {
+    const url = env.BLOOM_NATS_URL ?? runningNatsUrl(homeLayout(env.BLOOM_HOME).nats);
+    if (!url) return ok('Not looked at, as no Bloom runs here.');
+    const [logger, signal] = [pino({ level: 'silent' }), AbortSignal.timeout(3000)];
+    const log = await connectLog({ url, name: 'doctor', logger, signal }).catch(
+      (cause: unknown) => {
+        throw new Error(`Cannot connect to NATS at ${new URL(url).host}.`, { cause });
+      },
+    );
+    const count = await countDeadLetters(log).finally(() => log.close());
+    if (count === 0) return ok('None.');
+    return warning(`${counted(count, 'message')} could not be handled. The log says why.`);
+  },
+};

@@ -1,0 +1,16 @@
+import { obtainNatsServer } from '@bloom/nats-server';
+import { type Environment, homeLayout } from '@bloom/settings';
+import { tell } from '../terminal/output.ts';
+import { atTerminal, confirm } from '../terminal/prompts.ts';
+
+export const natsSearch = (env: Environment) => ({
+  named: env.BLOOM_NATS_SERVER,
+  cache: homeLayout(env.BLOOM_HOME).programs,
+});
+
+export const obtainNats = (env: Environment) =>
+  obtainNatsServer({
+    ...natsSearch(env),
+    tell,
+    confirm: atTerminal() ? (question) => confirm(question, true) : undefined,
+  });

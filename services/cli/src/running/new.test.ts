@@ -1,0 +1,70 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { bloomHome, describeWith, makeRepo, scratchFolder } from '@bloom/testing';
+import { execa } from 'execa';
+import { expect, it, onTestFinished } from 'vitest';
+
+const env = { BLOOM_LLM_PROVIDER: 'fake', BLOOM_ENGINEER: 'simulator' };
+
+it('builds a working program in the demo, says what is simulated, and stops Bloom', async () => {
+  const bloom = bloomHome();
+  const { stdout, stderr } = await bloom.ok(['demo']);
+  expect(stderr).toContain('the model is scripted');
+  expect(stderr).toMatch(/: done \(simulated\) in \d/);
+  expect(stderr.match(/was sent back/g)).toHaveLength(1);
+  expect(stdout).toContain('ANTHROPIC_API_KEY');
+  expect(existsSync(join(bloom.home, 'server.json'))).toBe(false);
+
+  const [, repo] = /program is in (.*):/.exec(stdout);
+  expect((await execa(process.execPath, ['--test'], { cwd: repo })).stdout).toMatch(/pass [1-9]/);
+});
+
+it('waits through a restart; and with nobody to ask, shows the question and exits 3', async () => {
+  const bloom = bloomHome({ env });
+  const { path } = await makeRepo({ 'README.md': '# Shop\n' });
+  const waiting = bloom.run(['new', 'add CSV export', '--repo', path, '--yes', '--wait', '--json']);
+  let progress = '';
+  waiting.stderr.on('data', (text) => (progress += text));
+  await expect.poll(() => progress).toContain('Simulated:');
+  process.kill(bloom.server().pid, 'SIGKILL');
+  await expect.poll(() => progress).toContain('waiting for it');
+  await bloom.ok(['up', '--detach']);
+
+  const { exitCode, stdout } = await waiting;
+  expect(progress).toContain('Bloom is back.');
+  expect([exitCode, JSON.parse(stdout).status]).toEqual([0, 'done']);
+
+  const unattended = await bloom.run(['new', 'add PDF export', '--repo', path, '--wait']);
+  const [question] = await bloom.json(['questions']);
+  expect(unattended.exitCode).toBe(3);
+  expect(unattended.stderr).toContain(`bloom answer ${question.id} `);
+});
+
+describeWith('tmux', 'at a terminal', (program) => {
+  it('shows the documents, asks inline, and leaves one board behind', async () => {
+    const bloom = bloomHome({ env });
+    const socket = join(scratchFolder(), 'tmux');
+    const tmux = (...args) =>
+      execa(program, ['-u', '-S', socket, ...args], { env: bloom.env, extendEnv: false });
+    const command = ['sh', '-c', '"$@"; echo "exit $?"; read _', 'sh', process.execPath];
+    await tmux('new-session', '-d', ...command, bloom.program, 'new', 'a recipe box');
+    onTestFinished(() => tmux('kill-server'));
+    const screen = async () => (await tmux('capture-pane', '-pJ', '-S', '-')).stdout.trimEnd();
+
+    let answered = 0;
+    async function agreeToAll() {
+      const text = await screen();
+      const prompts = text.match(/^\(.*\) >/gm)?.length ?? 0;
+      if (prompts > answered) await tmux('send-keys', 'yes', 'Enter');
+      answered = prompts;
+      return text;
+    }
+    await expect.poll(agreeToAll, { interval: 200, timeout: 100_000 }).toMatch(/exit \d$/);
+
+    const text = await screen();
+    expect(text).toMatch(/^│ .*R1/m);
+    expect(text.match(/\(yes, or what to change\) > yes/g)).toHaveLength(2);
+    expect(text.match(/ of \d+ done · /g)).toHaveLength(1);
+    expect(text).toMatch(/exit 0$/);
+  });
+});

@@ -1,0 +1,67 @@
+import { type ProjectView, slug, Text } from '@bloom/contracts';
+import { readEnvironment, setUpFor } from '@bloom/settings';
+import { connect } from '../client/index.ts';
+import { simulationNote } from '../progress/board.ts';
+import type { Watched } from '../progress/index.ts';
+import { EXIT, UsageError } from '../terminal/errors.ts';
+import { isJson, print, tell, warn } from '../terminal/output.ts';
+import { atTerminal } from '../terminal/prompts.ts';
+import { followFromStart } from './following.ts';
+import { chooseRepo, type RepoOptions } from './repo-option.ts';
+
+interface NewOptions extends RepoOptions {
+  name?: string;
+  graph?: string;
+  yes?: boolean;
+  wait?: boolean;
+}
+
+export async function newProject(idea: string, options: NewOptions): Promise<void> {
+  const { name, yes, wait } = options;
+  const unusable = Text.safeParse(idea).error?.issues[0];
+  if (unusable) throw new UsageError(`The idea will not do. ${unusable.message}.`);
+
+  const env = readEnvironment();
+  const where = { name: slug(name ?? idea), cwd: process.cwd(), env };
+  const { config, repo } = await chooseRepo(options, where);
+  config.warnings.forEach(warn);
+  const graph =
+    options.graph === undefined
+      ? undefined
+      : (await import('./graph-option.ts')).readGraph(options.graph);
+  const setUp = setUpFor(config, env);
+  const settings = { ...setUp.settings, autoApprove: yes ?? false };
+
+  const client = await connect(env);
+  const { warnings, ...project } = await client.call('startProject', {
+    body: { ...setUp, settings, message: idea, name, graph, repos: [repo] },
+  });
+  warnings.forEach(warn);
+
+  const started = `Started ${project.name} (${project.id}).`;
+  if (!wait && (isJson() || !atTerminal())) {
+    const lines = [started, simulationNote(project), howToFollow(project)];
+    return print(project, lines.filter(Boolean).join('\n'));
+  }
+
+  tell(started);
+  const watched = await followFromStart(client, project.id);
+  print(watched.project, ending(watched));
+  if (watched.outcome === 'needs_person') process.exitCode = EXIT.needsPerson;
+  if (watched.outcome === 'stopped' && wait) process.exitCode = EXIT.failed;
+}
+
+const howToFollow = ({ id }: ProjectView) =>
+  `\`bloom chat ${id}\` talks to its Product Owner, and \`bloom status ${id}\` shows how it goes.`;
+
+function ending({ outcome, project }: Watched): string {
+  const { name, id, repos, waitingFor } = project;
+  switch (outcome) {
+    case 'done':
+      return [`${name} is done.`, ...repos.map(({ path }) => `The work is in ${path}.`)].join(' ');
+    case 'needs_person':
+      return `${name} needs you. ${waitingFor ?? ''}\n${howToFollow(project)}`;
+    case 'stopped':
+      return `${name} goes on; \`bloom pause ${id}\` stops it.\n${howToFollow(project)}`;
+  }
+}
