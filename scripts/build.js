@@ -3,6 +3,7 @@ import { cpSync, existsSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
+import { writePgliteSeed } from './pglite-seed.js';
 
 const root = fileURLToPath(new URL('..', import.meta.url));
 const outdir = resolve(root, process.argv[2] ?? 'dist');
@@ -28,6 +29,8 @@ await build({
   define: { BLOOM_VERSION: JSON.stringify(version) },
   logLevel: 'warning',
 }).catch(() => process.exit(1));
+
+await writePgliteSeed(outdir);
 
 for (const group of ['libs', 'services']) {
   for (const project of readdirSync(join(root, group))) {
