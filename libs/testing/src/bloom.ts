@@ -83,6 +83,12 @@ function openHome({ env: extra = {}, program = builtBloom() }) {
   const json = async (args, options = {}) =>
     JSON.parse((await ok([...args, '--json'], options)).stdout);
 
+  /** The log so far: one project's events, or everyone's. */
+  async function events(project = undefined) {
+    const { stdout } = await ok(['events', ...(project ? [project] : []), '--json']);
+    return stdout.split('\n').flatMap((line) => (line ? [JSON.parse(line)] : []));
+  }
+
   /** `{url, token, pid}` of the running Bloom. */
   const server = () => JSON.parse(readFileSync(join(home, 'server.json'), 'utf8'));
 
@@ -99,7 +105,7 @@ function openHome({ env: extra = {}, program = builtBloom() }) {
     removeFolder(top);
   }
 
-  return { home, cwd, env, program, run, ok, json, server, logs, close };
+  return { home, cwd, env, program, run, ok, json, events, server, logs, close };
 }
 
 /** As `bloomHome`, with Bloom up. */

@@ -7,3 +7,4 @@ export * from './programs.ts';
 export * from './scratch.ts';
 export * from './product-owner.ts';
 export * from './simulation.ts';
+export * from './services.ts';
