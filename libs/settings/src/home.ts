@@ -4,6 +4,8 @@ import { join } from 'node:path';
 export function homeLayout(home: string) {
   return {
     config: join(home, 'config.yaml'),
+    /** What the CLI remembers of each plan file. */
+    plans: join(home, 'plans'),
     server: join(home, 'server.json'),
     logs: join(home, 'logs'),
     nats: join(home, 'nats'),

@@ -1,10 +1,12 @@
 #!/usr/bin/env node
 import { Command, CommanderError } from 'commander';
+import { register as plans } from './plans/commands.ts';
 import { register as projects } from './projects/commands.ts';
 import { register as questions } from './questions/commands.ts';
 import { register as repos } from './repos/commands.ts';
 import { register as root } from './root/commands.ts';
 import { register as running } from './running/commands.ts';
+import { register as tasks } from './tasks/commands.ts';
 import { EXIT, reportError } from './terminal/errors.ts';
 import { printFailure, useJson } from './terminal/output.ts';
 
@@ -22,7 +24,7 @@ const program = new Command('bloom')
   .showHelpAfterError('Add --help to see what this command takes.')
   .exitOverride();
 
-for (const register of [running, projects, questions, root, repos]) register(program);
+for (const register of [running, projects, plans, tasks, questions, root, repos]) register(program);
 offerJson(program);
 
 // As it is parsed, so that a usage error further along the line is JSON too.

@@ -1,5 +1,13 @@
 import { randomUUID } from 'node:crypto';
-import { existsSync, realpathSync, renameSync, statSync, writeFileSync } from 'node:fs';
+import {
+  existsSync,
+  readFileSync,
+  realpathSync,
+  renameSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from 'node:fs';
 import { type Document, isCollection, isScalar, visit } from 'yaml';
 import type { YamlFile } from './read.ts';
 
@@ -44,11 +52,22 @@ function keepCommentsBesideKeys(document: Document, text: string): void {
   });
 }
 
-/** A reader sees the old text or the new, never a part. A symbolic link and the mode are kept. */
-export function replaceFile(file: string, text: string): void {
+/**
+ * A reader sees the old text or the new, never a part. A symbolic link and the mode are kept. False,
+ * with nothing written, where the file no longer holds `expected`: someone has saved it meanwhile.
+ */
+export function replaceFile(file: string, text: string, expected?: string): boolean {
   const exists = existsSync(file);
   const target = exists ? realpathSync(file) : file;
   const draft = `${target}.${randomUUID()}.tmp`;
   writeFileSync(draft, text, { flush: true, mode: exists ? statSync(target).mode : undefined });
+  // After the slow write, so that an editor has the least time to slip in.
+  if (expected !== undefined && textOrEmpty(target) !== expected) {
+    rmSync(draft);
+    return false;
+  }
   renameSync(draft, target);
+  return true;
 }
+
+export const textOrEmpty = (file: string) => (existsSync(file) ? readFileSync(file, 'utf8') : '');

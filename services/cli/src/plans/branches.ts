@@ -1,0 +1,51 @@
+import { isFinished } from '@bloom/plan-file';
+import type { Client } from '../client/index.ts';
+import { until } from '../projects/until.ts';
+import { atTerminal, CliError, confirm, tell } from '../terminal/index.ts';
+import { inTurn, recall, remember } from './memory.ts';
+import type { Synced } from './sync.ts';
+
+/** Names the branches that the work left will move. A terminal is asked once about each. */
+export async function agreeOnBranches(
+  client: Client,
+  planFile: string,
+  synced: Synced,
+  yes = false,
+) {
+  const { project, tasks } = await withReposOpen(client, synced);
+  const moves = tasks
+    .filter(({ status }) => !isFinished(status))
+    .flatMap(({ spec, targets }) => targets.map((branch) => `${branch} in ${spec.repo}`));
+  const branches = [...new Set(moves)];
+  if (branches.length === 0) return;
+
+  const { agreed, setUp } = recall(planFile, project);
+  const pushes = setUp?.settings?.pushToRemote;
+  const heading = pushes ? 'This run will move and push:' : 'This run will move, and not push:';
+  tell([heading, ...branches].join('\n  '));
+  const isNew = branches.some((branch) => !agreed.includes(branch));
+  if (!isNew) return;
+  if (!yes && atTerminal() && !(await confirm('Go on?'))) {
+    await client.call('pause', { id: project.id });
+    throw new CliError('Nothing was started. `branch:` on a task sends its work elsewhere.');
+  }
+  await inTurn(planFile, () =>
+    remember(planFile, project, { agreed: [...new Set([...agreed, ...branches])] }),
+  );
+}
+
+/** A repo's default branch is known only once Bloom has opened it. */
+async function withReposOpen(client: Client, synced: Synced): Promise<Synced> {
+  const { id } = synced.project;
+  const unopened = synced.tasks.filter(
+    ({ spec, status, targets }) =>
+      spec.repo && spec.doneBy === 'agent' && !isFinished(status) && targets.length === 0,
+  );
+  if (unopened.length === 0) return synced;
+  const project = await until(client, id, async () => {
+    const now = await client.call('getProject', { id });
+    const isOpen = unopened.every(({ spec }) => now.repos.some(({ name }) => name === spec.repo));
+    return isOpen || now.needsPerson ? now : undefined;
+  });
+  return { project, tasks: await client.all('listTasks', { id }) };
+}

@@ -1,0 +1,41 @@
+import type { Command } from 'commander';
+import { lazy } from '../terminal/lazy.ts';
+
+export function register(program: Command): void {
+  program.commandsGroup('Plans as files:');
+  const onPlanFile = (name: string, description: string) =>
+    program
+      .command(name)
+      .description(description)
+      .option('-f, --file <file>', 'the plan file', 'tasks.yaml');
+  const drafting = (name: string, description: string) =>
+    onPlanFile(name, description)
+      .option('-m, --message <text>', 'what to tell the Product Owner')
+      .option('-y, --yes', 'replace what you wrote without asking')
+      .option('--dry-run', 'show the changes, and write nothing');
+
+  program
+    .command('create <name>')
+    .description("Make a project's folder from template/")
+    .action(lazy(() => import('./create.ts'), 'create'));
+
+  drafting('refine', 'Improve the PRD or the plan in conversation')
+    .argument('[document]', 'prd or plan', 'prd')
+    .action(lazy(() => import('./drafts/refine.ts'), 'refine'));
+
+  drafting('plan', 'Write plan.md from the PRD').action(
+    lazy(() => import('./drafts/plan.ts'), 'plan'),
+  );
+
+  drafting('generate', 'Write tasks.yaml from plan.md').action(
+    lazy(() => import('./drafts/generate.ts'), 'generate'),
+  );
+
+  onPlanFile('validate', 'Report every problem in a plan file')
+    .option('--schema', "print the file's JSON Schema, for an editor")
+    .action(lazy(() => import('./validate.ts'), 'validate'));
+
+  onPlanFile('run', 'Run the tasks of a plan file')
+    .option('-y, --yes', 'do not ask before the first run moves a branch')
+    .action(lazy(() => import('./run.ts'), 'run'));
+}

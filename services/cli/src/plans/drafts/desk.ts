@@ -1,0 +1,64 @@
+import { existsSync } from 'node:fs';
+import type { Draft, DraftRequest, PlanFiles, ProjectView, Remark } from '@bloom/contracts';
+import { Text } from '@bloom/contracts';
+import { type Client, connect } from '../../client/index.ts';
+import { until } from '../../projects/until.ts';
+import { CliError, tell, UsageError, warn } from '../../terminal/index.ts';
+import { inTurn } from '../memory.ts';
+import type { FileOption } from '../place.ts';
+import { surroundingsOf } from '../reading.ts';
+import { projectFor, setUpProject } from '../set-up.ts';
+
+export interface DraftOptions extends FileOption {
+  message?: string;
+  yes?: boolean;
+  dryRun?: boolean;
+}
+
+/** A project that is ready to have its files drafted. */
+export interface Desk {
+  client: Client;
+  project: ProjectView;
+  planFile: string;
+}
+
+/** The Product Owner gets to read every repo of the root, since a plan may use any. */
+export async function openDesk(planFile: string): Promise<Desk> {
+  const { config } = surroundingsOf(planFile);
+  config.warnings.forEach(tell);
+  const client = await connect();
+  const repos = config.repos.filter(({ path }) => existsSync(path));
+  const project = await inTurn(planFile, async () => {
+    const found = await projectFor(client, planFile, config);
+    const wanted = { config, repos, renew: 'model' } as const;
+    (await setUpProject(client, found, planFile, wanted)).forEach(warn);
+    return found;
+  });
+  return { client, project, planFile };
+}
+
+export function remarksOf(message: string | undefined): Remark[] {
+  if (message === undefined) return [];
+  const { data, error } = Text.safeParse(message);
+  if (error) throw new UsageError(`The message will not do. ${error.issues[0]?.message}.`);
+  return [{ author: 'owner', text: data }];
+}
+
+export async function requestDraft(
+  { client, project: { id } }: Desk,
+  purpose: DraftRequest['purpose'],
+  files: PlanFiles,
+  conversation: Remark[],
+): Promise<Draft> {
+  const { draft } = await client.call('requestDraft', {
+    id,
+    body: { purpose, files, conversation },
+  });
+  tell('The Product Owner is writing…');
+  const ended = await until(client, id, async () => {
+    const view = await client.call('getDraft', { id, draft });
+    return view.status === 'writing' ? undefined : view;
+  });
+  if (!ended.draft) throw new CliError(`Nothing was written. ${ended.problem}`);
+  return ended.draft;
+}

@@ -1,0 +1,35 @@
+import { dirname } from 'node:path';
+import { readPlan, type Surroundings } from '@bloom/plan-file';
+import {
+  describeProblem,
+  type FileProblem,
+  isError,
+  loadConfig,
+  readEnvironment,
+} from '@bloom/settings';
+import { counted, UsageError } from '../terminal/index.ts';
+import { shown } from './place.ts';
+
+/** The root is the one that the file lies in, wherever the command is run. */
+export function surroundingsOf(planFile: string) {
+  const folder = dirname(planFile);
+  return {
+    folder,
+    config: loadConfig({ cwd: folder, env: readEnvironment() }),
+  } satisfies Surroundings;
+}
+
+export const describeProblems = (problems: FileProblem[]) =>
+  problems.map((problem) => describeProblem({ ...problem, file: shown(problem.file) }));
+
+export function mistakesIn(planFile: string, problems: FileProblem[]): UsageError {
+  const summary = `${shown(planFile)} has ${counted(problems.filter(isError).length, 'error')}:`;
+  return new UsageError([summary, ...describeProblems(problems)].join('\n'));
+}
+
+export function readValidPlan(planFile: string) {
+  const around = surroundingsOf(planFile);
+  const { plan, problems } = readPlan(planFile, around);
+  if (!plan) throw mistakesIn(planFile, problems);
+  return { plan, around, warnings: [...around.config.warnings, ...describeProblems(problems)] };
+}

@@ -1,0 +1,74 @@
+import { existsSync } from 'node:fs';
+import { isDeepStrictEqual } from 'node:util';
+import { type ProjectView, type RepoSource, routes } from '@bloom/contracts';
+import { type Config, readEnvironment, setUpFor, textOrEmpty } from '@bloom/settings';
+import type { Client } from '../client/index.ts';
+import { UsageError } from '../terminal/index.ts';
+import { type Memory, recall, remember } from './memory.ts';
+import { documentsBeside, shown } from './place.ts';
+
+type SetUp = NonNullable<Memory['setUp']>;
+
+export interface Wanted {
+  config: Config;
+  repos: RepoSource[];
+  /** What the plan file's `git:` block sets. Unset keeps what it last set. */
+  git?: SetUp['settings'];
+  /** What is taken from the config and the environment anew. The rest stays as it was last sent. */
+  renew?: 'all' | 'model';
+  /** Agents whose programs must be there. */
+  needs?: string[];
+}
+
+/** Finds the plan file's project, or starts it, paused. */
+export async function projectFor(client: Client, planFile: string, config: Config) {
+  const body = { planFile, ...setUpFor(config, readEnvironment()), repos: [] };
+  const { position: _, warnings: __, ...project } = await client.call('startProject', { body });
+  return project;
+}
+
+/** Sends the settings, repos and CLAUDE.md where they have changed, and gives Bloom's warnings. */
+export async function setUpProject(
+  client: Client,
+  project: ProjectView,
+  planFile: string,
+  { config, repos, git, renew, needs }: Wanted,
+): Promise<string[]> {
+  const last = recall(planFile, project).setUp;
+  const fresh = setUpFor(config, readEnvironment());
+  const { provider, model } = renew || !last ? fresh : last;
+  const kept = renew === 'all' || !last ? fresh.settings : last.settings;
+  const { pushToRemote, autoCleanupMerged } = { ...fresh.settings, ...(git ?? kept) };
+
+  // A task that has left the file may still have work in its repo.
+  const earlier = (last?.repos ?? []).filter(
+    ({ name, path = '' }) => existsSync(path) && !repos.some((repo) => repo.name === name),
+  );
+  const setUp = JSON.parse(
+    JSON.stringify({
+      provider,
+      model,
+      settings: { ...kept, pushToRemote, autoCleanupMerged },
+      repos: [...repos, ...earlier].sort((a, b) => (a.name < b.name ? -1 : 1)),
+      guidance: readGuidance(planFile),
+    }),
+  ) as SetUp;
+  if (!renew && isDeepStrictEqual(setUp, last)) return [];
+
+  const { warnings } = await client.call('configure', {
+    id: project.id,
+    body: { ...setUp, needs },
+  });
+  remember(planFile, project, { setUp });
+  return warnings;
+}
+
+export function readGuidance(planFile: string): string {
+  const file = documentsBeside(planFile).guidance;
+  const text = textOrEmpty(file).replace(/^\uFEFF/, '');
+  const limit = routes.configure.body.shape.guidance.unwrap().maxLength ?? Infinity;
+  if (text.length <= limit) return text;
+  throw new UsageError(
+    `${shown(file)} is over the limit of ${limit.toLocaleString('en')} characters. Shorten it: every agent reads it.`,
+  );
+}

@@ -1,0 +1,61 @@
+import type { TaskStatus, TranscriptEntry } from '@bloom/contracts';
+import type { ProjectChoice } from '../client/index.ts';
+import { until } from '../projects/until.ts';
+import { indent, isJson, print, tell } from '../terminal/index.ts';
+import { standing } from './describe.ts';
+import { openProject, readTask } from './open-project.ts';
+
+const AT_REST: TaskStatus[] = ['done', 'blocked', 'cancelled'];
+
+export async function logs(named: string, options: ProjectChoice & { follow?: boolean }) {
+  const opened = await openProject(options);
+  const { client, project } = opened;
+  let task = await readTask(opened, named);
+  const target = { id: project.id, task: task.id };
+  if (task.simulated) tell('This work is simulated: no real agent did it.');
+
+  const describe = narrator();
+  let printed = 0;
+  if (options.follow) {
+    const rest = new AbortController();
+    const watching = until(client, project.id, async () => {
+      task = await readTask(opened, task.id);
+      return AT_REST.includes(task.status) || undefined;
+    }).finally(() => rest.abort());
+    const printing = async () => {
+      for await (const entry of client.stream('streamTranscript', {
+        ...target,
+        signal: rest.signal,
+      })) {
+        print(entry, () => describe(entry));
+        printed++;
+      }
+    };
+    await Promise.all([watching, printing()]);
+  }
+
+  // After following, this is what was written between the last entry to arrive and the task's end.
+  const entries: TranscriptEntry[] = [];
+  const query = { follow: 'false' } as const;
+  for await (const entry of client.stream('streamTranscript', { ...target, query })) {
+    if (printed > 0) printed--;
+    else if (isJson() && !options.follow) entries.push(entry);
+    else print(entry, () => describe(entry));
+  }
+  if (isJson() && !options.follow) print(entries, '');
+  else tell(standing(task));
+}
+
+/** Names the speaker only when it changes, so that a program's output reads as it was printed. */
+function narrator() {
+  let last = '';
+  return ({ time, source, attempt, kind, tool, text }: TranscriptEntry): string => {
+    const speaker = attempt === undefined ? source : `${source}, attempt ${attempt}`;
+    const heading = speaker === last ? [] : [`── ${speaker} (${time})`];
+    last = speaker;
+    const body = text.replace(/\n$/, '');
+    const label = [kind.replace('_', ' '), tool].filter(Boolean).join(' ');
+    const plain = kind === 'text' || kind === 'output';
+    return [...heading, plain ? body : `[${label}] ${indent(body).trimStart()}`].join('\n');
+  };
+}

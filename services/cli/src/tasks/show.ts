@@ -1,0 +1,61 @@
+import type { Review, TaskView } from '@bloom/contracts';
+import type { ProjectChoice } from '../client/index.ts';
+import { dollars, indent, print, table } from '../terminal/index.ts';
+import { stateOf } from './describe.ts';
+import { openProject, readTask } from './open-project.ts';
+
+export async function show(named: string | undefined, choice: ProjectChoice): Promise<void> {
+  const opened = await openProject(choice);
+  const task = await readTask(opened, named);
+  const { model, unpricedTokens } = opened.project;
+  print(task, () => describeTask(task, model?.provider === 'fake', unpricedTokens > 0));
+}
+
+const bullets = (items: string[]) =>
+  items.map((item) => `- ${indent(item).trimStart()}`).join('\n');
+
+function describeTask(task: TaskView, fakeModel: boolean, unpriced: boolean): string {
+  const { spec, verification } = task;
+  const spent = `${dollars(task.spentUsd)}${unpriced ? ', leaving out calls of unknown price' : ''}`;
+  const facts = Object.entries({
+    Status: stateOf(task),
+    'Waiting for': task.waitingFor,
+    Agent: task.agent,
+    Attempts: task.attempts,
+    'Depends on': task.dependsOn.join(', '),
+    Phase: spec.phase,
+    Milestone: spec.milestone,
+    Requirements: spec.requirements.join(', '),
+    Repo: spec.repo,
+    Branch: task.branch,
+    'Lands on': task.targets.join(', then '),
+    Workspace: task.workspace,
+    Commit: task.commit,
+    Started: task.startedAt,
+    Completed: task.completedAt,
+    Spent: task.attempts > 0 && spent,
+  }).flatMap(([label, value]) => (value ? [[label, value]] : []));
+
+  const sections = Object.entries({
+    Instructions: spec.instructions,
+    Steps: bullets(spec.steps.map(({ id, instruction }) => `${id}: ${instruction}`)),
+    'Acceptance criteria': bullets(spec.acceptanceCriteria),
+    Summary: task.summary,
+    Verification: verification && `${verification.outcome}\n${verification.output}`,
+    [fakeModel ? 'Reviews (by the fake model)' : 'Reviews']: bullets(
+      task.reviews.map(describeReview),
+    ),
+    Notes: bullets(task.notes.map(({ author, text }) => `${author}: ${text}`)),
+  }).flatMap(([title, text]) => (text ? [`${title}\n${indent(text.trimEnd())}`] : []));
+
+  return [`${task.id}: ${task.title}`, table(facts), ...sections].join('\n\n');
+}
+
+function describeReview({ approved, summary, criteria, findings }: Review): string {
+  const unmet = criteria.filter(({ met }) => !met);
+  return [
+    `${approved ? 'Approved' : 'Sent back'}: ${summary}`,
+    ...unmet.map(({ criterion, evidence }) => `Not met: ${criterion} (${evidence})`),
+    ...findings.map((finding) => `To change: ${finding}`),
+  ].join('\n');
+}
