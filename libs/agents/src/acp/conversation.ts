@@ -2,6 +2,7 @@ import {
   client,
   type ClientContext,
   methods,
+  type PromptRequest,
   type RequestPermissionRequest,
   type RequestPermissionResponse,
   type SessionUpdate,
@@ -81,10 +82,8 @@ export function conversationFor(turn: Turn, { profile, mode, env }: Setting) {
     turn.say({ kind: 'prompt', text });
     const payee = { provider: profile.name, model: modelOf(session) ?? profile.name };
     meter = meterFor(turn.spend, payee, resumed ? statedCost : 0);
-    const { stopReason, usage } = await agent.request(methods.agent.session.prompt, {
-      sessionId,
-      prompt: [{ type: 'text', text }],
-    });
+    const request: PromptRequest = { sessionId, prompt: [{ type: 'text', text }] };
+    const { stopReason, usage } = await agent.request(methods.agent.session.prompt, request);
     if (usage) meter.noteTokens(usage);
     return stopReason;
   }

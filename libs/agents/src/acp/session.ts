@@ -1,6 +1,7 @@
 import {
   type ClientContext,
   methods,
+  type NewSessionRequest,
   type NewSessionResponse,
   PROTOCOL_VERSION,
   RequestError,
@@ -27,7 +28,7 @@ export async function openSession(agent: ClientContext, turn: Turn, profile: Pro
     throw new JobFailure({ kind: 'setup', message });
   }
 
-  const place = { cwd: turn.cwd, mcpServers: [] };
+  const place: NewSessionRequest = { cwd: turn.cwd, mcpServers: [] };
   const sessionId = turn.session;
   if (sessionId && (can?.sessionCapabilities?.resume || can?.loadSession)) {
     try {

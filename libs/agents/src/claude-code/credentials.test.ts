@@ -65,7 +65,9 @@ describe("the owner's sign-in", () => {
   it('stops nobody when its token is replaced during a turn', async () => {
     function model(request) {
       signIn(agent, 'access-2');
-      return credentialOf(request) === 'access-2' ? { text: 'Done.' } : { status: 401, error: 'Old' };
+      return credentialOf(request) === 'access-2'
+        ? { text: 'Done.' }
+        : { status: 401, error: 'Old' };
     }
     const agent = await withClaudeCode([model], { variables: NO_KEY });
     signIn(agent, 'access-1');
@@ -98,14 +100,20 @@ describeWith('openssl', 'an expired sign-in', () => {
 
 describeWith('bwrap', 'an agent on the sign-in', (bubblewrap) => {
   it("gets the access token, and nothing else of the owner's folder", async () => {
-    const look = () => bash(`env; cat ${agent.owner}/.claude/.credentials.json ${agent.owner}/.claude/*`);
-    const agent = await withClaudeCode([look, { text: 'Done.' }], { variables: NO_KEY, bubblewrap });
+    const look = () =>
+      bash(`env; cat ${agent.owner}/.claude/.credentials.json ${agent.owner}/.claude/*`);
+    const agent = await withClaudeCode([look, { text: 'Done.' }], {
+      variables: NO_KEY,
+      bubblewrap,
+    });
     signIn(agent, 'access-1');
     write(join(agent.owner, '.claude/CLAUDE.md'), 'private memory');
     await agent.run();
 
     expect(agent.model.requests.map(credentialOf)).toEqual(['access-1', 'access-1']);
     expect(agent.heard().results[0].text).toContain('No such file');
-    expect(JSON.stringify([agent.model.requests, agent.launches])).not.toMatch(/refresh-1|private memory/);
+    expect(JSON.stringify([agent.model.requests, agent.launches])).not.toMatch(
+      /refresh-1|private memory/,
+    );
   });
 });

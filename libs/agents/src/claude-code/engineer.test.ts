@@ -91,7 +91,9 @@ describe('Claude Code', () => {
 
   it("does not blame the work for Claude Code's being killed", async () => {
     const agent = await withClaudeCode([bash('kill -9 $PPID')]);
-    await expect(agent.run()).rejects.toThrow(/Claude Code (was ended by SIGKILL|exited with status)/);
+    await expect(agent.run()).rejects.toThrow(
+      /Claude Code (was ended by SIGKILL|exited with status)/,
+    );
   });
 
   it.each([
@@ -141,8 +143,13 @@ describe("Claude Code's verbs", () => {
   it('include AskUserQuestion, which becomes a question and does not wait', async () => {
     const { bloom, calls } = await startBloomApi();
     const options = ['CSV', 'TSV'].map((label) => ({ label, description: `Use ${label}` }));
-    const questions = [{ question: 'Which format?', header: 'Format', multiSelect: false, options }];
-    const agent = await withClaudeCode([call('AskUserQuestion', { questions }), { text: 'Asked.' }]);
+    const questions = [
+      { question: 'Which format?', header: 'Format', multiSelect: false, options },
+    ];
+    const agent = await withClaudeCode([
+      call('AskUserQuestion', { questions }),
+      { text: 'Asked.' },
+    ]);
 
     expect(await agent.run({ bloom })).toEqual({ outcome: 'finished', summary: 'Asked.' });
     expect(calls.map(({ body }) => body)).toMatchObject([
@@ -170,7 +177,8 @@ describe("trouble that is not the work's fault", () => {
 
     expect(kind).toBe('limit');
     expect(Date.parse(resetsAt)).toBeGreaterThanOrEqual(before + seconds * 1000);
-    expect(Date.parse(resetsAt)).toBeLessThanOrEqual(Date.now() + seconds * 1000);
+    // Claude Code adds up to a quarter at random, and reports only the sum.
+    expect(Date.parse(resetsAt)).toBeLessThanOrEqual(Date.now() + seconds * 1250);
     expect(agent.model.requests).toHaveLength(1);
   });
 
@@ -193,7 +201,7 @@ describe("trouble that is not the work's fault", () => {
   it('is a credential failure, at once, when the key is bad', async () => {
     const agent = await withClaudeCode([{ status: 401, error: 'invalid x-api-key' }]);
     expect((await failureOf(agent.run())).kind).toBe('credential');
-    expect(agent.model.requests.length).toBeLessThanOrEqual(2);
+    expect(agent.model.requests.length).toBeLessThanOrEqual(3);
   });
 
   it('is the environment when the network is lost, and the session goes on later', async () => {

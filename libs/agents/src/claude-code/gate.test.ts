@@ -88,7 +88,10 @@ it('edits any file of its workspace unasked, even those that Claude Code guards'
 });
 
 it('is stopped when it tries to push, with no question to the owner', async () => {
-  const agent = await withClaudeCode([bash('touch ran && git push origin HEAD'), { text: 'Done.' }]);
+  const agent = await withClaudeCode([
+    bash('touch ran && git push origin HEAD'),
+    { text: 'Done.' },
+  ]);
   expect((await agent.run()).outcome).toBe('finished');
   expect(agent.heard().results[0].text).toContain('Bloom pushes and merges');
   expect(existsSync(join(agent.cwd, 'ran'))).toBe(false);

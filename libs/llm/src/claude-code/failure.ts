@@ -9,6 +9,8 @@ import { isLimitNotice, resetInNotice } from './notice.ts';
 
 /** Claude Code sits out shorter waits itself. A longer one should free its slot. */
 const PATIENCE_MS = 10_000;
+/** Claude Code calls most of these `unknown`. Sending the same request again cannot help. */
+const REJECTED = /^API Error: (400|413|422)\b/;
 
 /**
  * Give it every message of a run, and stop the run at the first failure. It finds the trouble that
@@ -64,6 +66,7 @@ function apiFailure({ error, message }: SDKAssistantMessage, now: number): Failu
     case 'max_output_tokens':
       return null;
     default:
+      if (REJECTED.test(said)) return null;
       return { kind: 'environment', message: `Claude Code could not reach its model: ${said}` };
   }
 }
