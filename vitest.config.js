@@ -6,18 +6,18 @@ import { LeftOutReporter } from './libs/testing/src/left-out-reporter.js';
 const here = (path) => fileURLToPath(new URL(path, import.meta.url));
 const { paths } = JSON.parse(readFileSync(here('tsconfig.base.json'), 'utf8')).compilerOptions;
 
-// Installing needs the registry and takes minutes, so it is a suite of its own: `--mode install`.
-const install = 'tests/install.test.ts';
+// These need the registry and take minutes, so each runs apart, as `npm run test:<mode>`.
+const apart = { install: 'tests/install.test.ts', acp: 'tests/acp/**/*.test.ts' };
 
 export default defineConfig(({ mode }) => ({
   resolve: {
     alias: Object.entries(paths).map(([name, [path]]) => ({ find: name, replacement: here(path) })),
   },
   test: {
-    include: [mode === 'install' ? install : '{libs,services,tests}/**/*.test.ts'],
-    exclude: ['**/assets/**', '**/node_modules/**', ...(mode === 'install' ? [] : [install])],
+    include: [apart[mode] ?? '{libs,services,tests}/**/*.test.ts'],
+    exclude: ['**/assets/**', '**/node_modules/**', ...(apart[mode] ? [] : Object.values(apart))],
     globalSetup: 'libs/testing/src/global-setup.ts',
-    reporters: ['default', new LeftOutReporter()],
+    reporters: ['default', new LeftOutReporter(apart[mode] ? {} : apart)],
     maxWorkers: 2,
     // Deadlines for a hung test, not measures of speed.
     testTimeout: 120_000,
