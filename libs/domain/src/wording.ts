@@ -32,10 +32,12 @@ export function code(text: string): string {
 export const codeBlock = (text: string) => `${ticks(text, 3)}\n${text.trim()}\n${ticks(text, 3)}`;
 
 export const clockTime = (time: string, timeZone: string) =>
-  new Date(time).toLocaleString('en-GB', {
-    timeZone,
-    weekday: 'short',
-    hour: '2-digit',
-    minute: '2-digit',
-    timeZoneName: 'short',
-  });
+  new Date(time)
+    .toLocaleString('en-GB', {
+      timeZone,
+      weekday: 'short',
+      hour: '2-digit',
+      minute: '2-digit',
+      timeZoneName: 'short',
+    })
+    .replace(',', '');

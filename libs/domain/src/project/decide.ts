@@ -13,7 +13,7 @@ import { editPlan } from './plan/edits.ts';
 import { answerQuestion } from './questions/answers.ts';
 import { askForSomeone } from './questions/asking.ts';
 import { takeFailure, takeResult, takeStart } from './reports.ts';
-import { advanceRepos, configure, startProject } from './setup.ts';
+import { advanceRepos, configure, resume, startProject } from './setup.ts';
 import { stopHeldJobs } from './starting.ts';
 import { evolve, type ProjectDecision, type ProjectState } from './state.ts';
 import { addNote, assign, block, cancel, finish, reset, revert } from './tasks/commands.ts';
@@ -73,7 +73,7 @@ function handle(decision: ProjectDecision, { type, data }: Command, actor: Actor
     case 'Pause':
       return paused ? undefined : decision.emit('ProjectPaused', {});
     case 'Resume':
-      return paused ? decision.emit('ProjectResumed', {}) : undefined;
+      return resume(decision);
     case 'SetBudget':
       return setBudget(decision, data);
     case 'EditPlan':

@@ -64,15 +64,24 @@ export function configure(decision: ProjectDecision, next: CommandData<'Configur
       (purpose.kind !== 'task' && moved.length > 0);
     if (stale) cancelJob(decision, purpose);
   }
-  for (const { name: repo } of moved) {
-    forgive(decision, { kind: 'repo', repo });
-    withdrawQuestions(
-      decision,
-      ({ purpose }) =>
-        purpose.kind === 'trouble' && 'repo' in purpose.job && purpose.job.repo === repo,
-    );
-  }
+  for (const { name } of moved) openAfresh(decision, name);
   decision.emit('ProjectConfigured', next);
+}
+
+function openAfresh(decision: ProjectDecision, repo: string): void {
+  forgive(decision, { kind: 'repo', repo });
+  withdrawQuestions(
+    decision,
+    ({ purpose }) =>
+      purpose.kind === 'trouble' && 'repo' in purpose.job && purpose.job.repo === repo,
+  );
+}
+
+/** A repo that could not be opened may have been cloned since. */
+export function resume(decision: ProjectDecision): void {
+  const { paused, repos } = decision.state;
+  if (paused) decision.emit('ProjectResumed', {});
+  for (const { source, location } of repos) if (!location) openAfresh(decision, source.name);
 }
 
 export function advanceRepos(decision: ProjectDecision): void {

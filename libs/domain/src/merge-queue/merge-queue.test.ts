@@ -1,0 +1,160 @@
+import { describe, expect, it } from 'vitest';
+import { givenTasks, Story } from '../fixtures/story.ts';
+
+/** `first` holds the queue until every other task has joined it, so that they form one batch. */
+function givenBatch(patchesByTask, options = {}) {
+  const ids = Object.keys(patchesByTask);
+  const story = givenTasks(
+    ['first', ...ids].map((id) => ({ id })),
+    { settings: { maxAgents: 20 }, ...options },
+  );
+  const turns = ids.map((id) => `RunTurn ${id}`);
+  story.runUntil('AdvanceBranch', ...turns);
+  for (const id of ids) {
+    const job = story.job(`RunTurn ${id}`);
+    story.world.retire(job);
+    story.deliver(story.world.perform(job, { patches: patchesByTask[id] }));
+  }
+  story.finish('AdvanceBranch');
+  return story;
+}
+
+const verifiedSizes = ({ world }) =>
+  world.log
+    .flatMap(({ events }) => events)
+    .filter(({ type }) => type === 'CandidateVerified')
+    .map(({ data }) => data.size);
+
+describe('batches', () => {
+  it('verifies ready changes together, once', () => {
+    const story = givenBatch({ a: ['x'], b: ['y'], c: ['z'] });
+    story.run();
+
+    expect(verifiedSizes(story)).toEqual([1, 3]);
+    expect(story.git.landed()).toEqual(['first', 'a', 'b', 'c']);
+  });
+
+  it('bisects two changes that pass alone and fail together, and sends the second back', () => {
+    const story = givenBatch({ a: ['left:x'], b: ['y'], c: ['right:x'], d: ['z'] });
+    const turn = story.runUntil('RunTurn c');
+
+    expect(verifiedSizes(story)).toEqual([1, 4, 2, 3, 1]);
+    expect(story.git.landed()).toEqual(['first', 'a', 'b', 'd']);
+    expect(turn.input.brief.feedback[0].text).toMatch(/Merged with main[^]*x fails/);
+
+    story.run();
+    expect(story.git.faults(story.git.resolve('main'))).toEqual([]);
+    expect(story.all('WorkReviewed').filter(({ task }) => task === 'c')).toHaveLength(2);
+  });
+
+  it('sends a conflict back with the target to merge in, and spends no attempt', () => {
+    const story = givenBatch({ a: ['x'] });
+    story.finish('BuildCandidate', { conflicts: ['a'] });
+    const { input } = story.runUntil('RunTurn a');
+
+    expect(input.attempt).toBe(1);
+    expect(input.mergeIn).toEqual([
+      { name: 'the target branch', revision: story.git.resolve('main') },
+    ]);
+  });
+
+  it('builds again when a person moves the branch first', () => {
+    const story = givenTasks([{ id: 'a' }]);
+    story.runUntil('AdvanceBranch');
+    story.git.push('main', 'own:edit');
+    story.run();
+
+    expect(verifiedSizes(story)).toEqual([1, 1]);
+    expect([...story.git.patches(story.git.resolve('main'))]).toContain('own:edit');
+  });
+
+  it('is shared by the projects of one repo', () => {
+    const one = givenTasks([{ id: 'a' }]);
+    const other = givenTasks([{ id: 'b' }], { story: new Story(one.world, 'proj02') });
+    one.run();
+
+    expect([...one.world.states.keys()].filter((name) => /^queue/.test(name))).toHaveLength(1);
+    expect([one.statuses(), other.statuses()]).toEqual([{ a: 'done' }, { b: 'done' }]);
+  });
+
+  it('reports a pass on a rerun as flaky', () => {
+    const story = givenTasks([{ id: 'a' }]);
+    story.finish('Verify a', { result: { outcome: 'flaky' } });
+
+    expect(story.notices()).toEqual([
+      'verify is flaky: it failed on a, then passed on the same tree.',
+    ]);
+  });
+});
+
+describe('a red base', () => {
+  function givenRedBase(tasks) {
+    const story = new Story();
+    story.git.push('main', 'bug:old');
+    return givenTasks(tasks, { story });
+  }
+
+  it('is reported before any agent starts', () => {
+    const story = givenRedBase([{ id: 'a' }]);
+    story.runUntil('Verify');
+    expect(story.all('TaskStarted')).toEqual([]);
+
+    story.finish('Verify');
+    expect(story.notices()[0]).toMatch(/`main` of shop already fails verify/);
+  });
+
+  it('costs no attempt, and lets the change that mends it land', () => {
+    const story = givenRedBase([{ id: 'a' }, { id: 'mend' }]);
+    story.runUntil('RunTurn mend');
+    expect(story.task('a').waitingFor).toMatch(/Waiting for `main` to pass verify/);
+
+    story.finish('RunTurn mend', { patches: ['fix:old'] });
+    story.run();
+    expect(story.git.landed()).toEqual(['mend', 'a']);
+    expect(story.task('a').attempts).toBe(1);
+  });
+
+  it('becomes a question when no work is left that could mend it', () => {
+    const story = givenRedBase([{ id: 'a' }]);
+    story.run();
+    expect(story.questions).toMatchObject([{ choices: ['retry', 'fix'] }]);
+
+    story.git.push('main', 'fix:old');
+    story.answer('retry');
+    story.run();
+    expect(story.git.landed()).toEqual(['a']);
+  });
+});
+
+describe('taking changes back', () => {
+  it('lands nothing of a task that is cancelled in the queue', () => {
+    const story = givenBatch({ a: ['x'], b: ['y'] });
+    story.runUntil('Verify');
+    story.when('CancelTask', { task: 'a' });
+    story.run();
+
+    expect(story.git.landed()).toEqual(['first', 'b']);
+    expect(story.task('a').status).toBe('cancelled');
+  });
+
+  it('calls a task done when its cancellation came too late', () => {
+    const story = givenTasks([{ id: 'a' }]);
+    story.world.perform(story.runUntil('AdvanceBranch'));
+    story.when('CancelTask', { task: 'a' });
+    story.run();
+
+    expect(story.task('a').status).toBe('done');
+    expect(story.git.landed()).toEqual(['a']);
+  });
+
+  it('reverts through the queue, names what was built on the task, and does so once', () => {
+    const story = givenTasks([{ id: 'a' }, { id: 'b', dependsOn: ['a'] }]);
+    story.run();
+    story.when('RevertTask', { task: 'a' });
+    story.run();
+
+    expect(story.git.landed()).toEqual(['a', 'b', 'revert-a']);
+    expect(story.notices()).toContain('Reverting a. Built on a: b.');
+    expect(story.when('RevertTask', { task: 'a' }).message).toBe('revert-a undoes a already.');
+  });
+});
