@@ -66,3 +66,11 @@ it('tells a notice once, though the notifier posts it too', () => {
   ];
   expect(events.map(narrator())).toEqual(['Bloom: Built.', null, 'Product Owner:\n  One\n  Two']);
 });
+
+it('tells why work was sent back in a few lines', () => {
+  const feedback = { text: 'Verify failed.\n\n1\n2\n3\n4\n5\n6' };
+  const event = { type: 'WorkSentBack', data: { task: 'csv', spends: 'attempt', feedback } };
+  expect(narrator()(event)).toBe(
+    'csv was sent back:\n  Verify failed.\n  1\n  2\n  3\n  4\n  and 2 more lines',
+  );
+});

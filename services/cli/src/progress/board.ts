@@ -27,6 +27,13 @@ export function stateOf({ status, stage, attempts, simulated }: TaskView): strin
   return `${word}${attempt}${simulated ? ' (simulated)' : ''}`;
 }
 
+/** The state and the reason for it, on one line. */
+export function sentenceOf(task: TaskView): string {
+  const { status, waitingFor } = task;
+  if (!waitingFor) return stateOf(task);
+  return status === 'todo' ? waitingFor : `${stateOf(task)}. ${waitingFor}`;
+}
+
 export function timeOf({ startedAt, completedAt, status }: TaskView, now: number): string {
   if (!startedAt || (!completedAt && status !== 'in_progress')) return '';
   return duration((completedAt ? Date.parse(completedAt) : now) - Date.parse(startedAt));

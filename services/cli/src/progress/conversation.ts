@@ -1,5 +1,7 @@
 import type { Author, Event, MessageView, QuestionView } from '@bloom/contracts';
-import { clip, indent, oneLine } from '../terminal/text.ts';
+import { clip, counted, indent, oneLine } from '../terminal/text.ts';
+
+const EXCERPT_LINES = 5;
 
 const SPEAKERS: Record<Author, string> = {
   owner: 'You',
@@ -30,6 +32,14 @@ export const REPLIES: Record<QuestionView['type'], string> = {
   open: 'your answer',
 };
 
+/** A review or a failed test run may be pages long. */
+function excerpt(text: string): string {
+  const lines = text.split('\n').map(oneLine).filter(Boolean);
+  const shown = lines.slice(0, EXCERPT_LINES).map((line) => clip(line, 200));
+  const left = lines.length - shown.length;
+  return [...shown, ...(left > 0 ? [`and ${counted(left, 'more line')}`] : [])].join('\n');
+}
+
 /** Picks out of a project's events what a person who watches should read. */
 export function narrator(): (event: Event) => string | null {
   // A notice is shown as it is raised: its copy in the conversation may come after the watch ends.
@@ -45,7 +55,7 @@ export function narrator(): (event: Event) => string | null {
         return describeMessage(data);
       case 'WorkSentBack':
         if (data.spends === 'nothing') return null;
-        return `${data.task} was sent back: ${clip(oneLine(data.feedback.text), 300)}`;
+        return `${data.task} was sent back:\n${indent(excerpt(data.feedback.text))}`;
       default:
         return null;
     }

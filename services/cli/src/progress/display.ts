@@ -1,6 +1,6 @@
 import { tell } from '../terminal/output.ts';
 import { clip, dollars, duration, oneLine } from '../terminal/text.ts';
-import { board, groupOf, headline, simulationNote, stateOf, timeOf } from './board.ts';
+import { board, groupOf, headline, sentenceOf, simulationNote, timeOf } from './board.ts';
 import type { Snapshot } from './snapshot.ts';
 
 /** Shows progress on stderr. */
@@ -92,7 +92,7 @@ function plain(): Display {
       tellChange(':waiting', project.waitingFor);
       for (const task of tasks) {
         const name = [groupOf(task, project), task.id].filter(Boolean).join(' / ');
-        const state = [`${name}: ${stateOf(task)}`, task.waitingFor].filter(Boolean).join('. ');
+        const state = `${name}: ${sentenceOf(task)}`;
         const time = task.status === 'done' && timeOf(task, Date.now());
         tellChange(task.id, state, time ? ` in ${time}, ${dollars(task.spentUsd)}` : '');
       }
