@@ -1,3 +1,4 @@
+import { builtinModules } from 'node:module';
 import js from '@eslint/js';
 import nx from '@nx/eslint-plugin';
 import { defineConfig } from 'eslint/config';
@@ -21,6 +22,7 @@ const arrows = [
   { sourceTag: 'kind:service', onlyDependOnLibsWithTags: libraries },
   { sourceTag: 'kind:cli', onlyDependOnLibsWithTags: [...libraries, 'kind:service'] },
 ];
+const noIo = 'Rules do no I/O. Of Node, they may import node:crypto alone.';
 const lazy = { checkDynamicDependenciesExceptions: ['@bloom/.*'] };
 
 export default defineConfig(
@@ -50,7 +52,10 @@ export default defineConfig(
     rules: {
       'no-restricted-imports': [
         'error',
-        { patterns: [{ group: ['node:*', '!node:crypto'], message: 'Rules do no I/O.' }] },
+        {
+          paths: builtinModules.map((name) => ({ name, message: noIo })),
+          patterns: [{ group: ['node:*', '!node:crypto'], message: noIo }],
+        },
       ],
     },
   },
