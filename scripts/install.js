@@ -20,7 +20,9 @@ const outdated = Object.entries(packagesIn(new URL('package-lock.json', root))).
 
 if (outdated) {
   console.error('Installing dependencies.');
-  const { status } = spawnSync('npm', ['ci', '--include=dev', '--no-audit', '--no-fund'], {
+  // Some packages name a later Node than they need, and npm's warnings would fill the screen.
+  const quietly = ['--no-audit', '--no-fund', '--loglevel=error'];
+  const { status } = spawnSync('npm', ['ci', '--include=dev', ...quietly], {
     cwd: fileURLToPath(root),
     stdio: ['ignore', 2, 2],
   });
