@@ -1,12 +1,16 @@
 import { createHash } from 'node:crypto';
+import { Readable } from 'node:stream';
 import { buffer } from 'node:stream/consumers';
 import { BlobRef } from '@bloom/contracts';
 import { z } from 'zod';
 import type { EventLog } from './connection.ts';
-import { PermanentError, permanently } from './persist.ts';
+import { isConflict, PermanentError, permanently } from './persist.ts';
 
 /** Well under the server's 1 MiB, which counts headers too. */
 const INLINE_BYTES = 256 * 1024;
+
+/** Far above a real read. One whose object is deleted under it would otherwise never end. */
+const readDeadlineMs = (bytes: number) => 20_000 + bytes / 1000;
 
 /** Stores content by aggregate and hash, so that storing it twice is harmless. */
 export async function putBlob(
@@ -17,30 +21,42 @@ export async function putBlob(
   const bytes = Buffer.from(content);
   const name = `${aggregate}/${createHash('sha256').update(bytes).digest('hex')}`;
   const stored = await log.objects.info(name);
-  if (!stored || stored.deleted) await log.objects.putBlob({ name }, bytes);
+  if (!stored || stored.deleted) {
+    // A second writer must not replace the first one's chunks, which someone may be reading.
+    await log.objects
+      .putBlob({ name }, bytes, { previousRevision: stored?.revision ?? 0 })
+      .catch((error: unknown) => {
+        if (!isConflict(error)) throw error;
+      });
+  }
   return { name, size: bytes.length };
 }
 
 export async function getBlob(log: EventLog, { name }: BlobRef): Promise<Buffer> {
   const object = await log.objects.get(name);
   if (!object) throw new PermanentError(`The object store has no ${name}`);
-  // A server that dies mid-read leaves the stream open for ever.
-  let stopListening = () => {};
-  const interrupted = new Promise<never>((_, reject) => {
-    stopListening = log.onReconnect(() => reject(new Error(`NATS went away during ${name}`)));
-  });
-  try {
-    return await Promise.race([buffer(object.data), interrupted]);
-  } finally {
-    stopListening();
-  }
+  // The stream below throws the same error; left alone, this would end the process.
+  object.error.catch(() => undefined);
+  const signal = AbortSignal.timeout(Math.ceil(readDeadlineMs(object.info.size)));
+  const data = Readable.fromWeb(object.data, { signal });
+  // A server that dies mid-read leaves the stream open.
+  const stopListening = log.onReconnect(() =>
+    data.destroy(new Error(`NATS went away during ${name}`)),
+  );
+  return buffer(data).finally(stopListening);
 }
 
 const Pointer = z.object({ $blob: BlobRef });
 
 /** JSON for a message or a KV entry. What is large goes to the object store, behind a pointer. */
-export async function pack(log: EventLog, aggregate: string, value: unknown): Promise<Uint8Array> {
-  const bytes = Buffer.from(JSON.stringify(value));
+export const pack = (log: EventLog, aggregate: string, value: unknown) =>
+  packBytes(log, aggregate, Buffer.from(JSON.stringify(value)));
+
+export async function packBytes(
+  log: EventLog,
+  aggregate: string,
+  bytes: Uint8Array,
+): Promise<Uint8Array> {
   if (bytes.length <= INLINE_BYTES) return bytes;
   return Buffer.from(JSON.stringify({ $blob: await putBlob(log, aggregate, bytes) }));
 }

@@ -1,6 +1,9 @@
+import type { Envelope, Failure } from '@bloom/contracts';
 import type { JsMsg } from '@nats-io/jetstream';
 import { headers } from '@nats-io/transport-node';
+import { packBytes } from './blobs.ts';
 import type { EventLog } from './connection.ts';
+import { send } from './inbox/send.ts';
 import { messageOf } from './persist.ts';
 import { subjects } from './topology.ts';
 
@@ -14,10 +17,21 @@ export async function deadLetter(log: EventLog, message: JsMsg, err: unknown): P
     'Bloom-Cause',
     encodeURIComponent(Buffer.from(messageOf(err).slice(0, 2000)).toString()),
   );
-  await log.streams.publish(subjects.dead(stream), message.data, {
+  await log.streams.publish(subjects.dead(stream), await packBytes(log, 'dead', message.data), {
     headers: about,
     msgID: `${stream}.${message.seq}`,
   });
+}
+
+/** Tells an aggregate that a dead letter was its job's, or it would wait for that job for ever. */
+export function failJob(
+  log: EventLog,
+  { aggregate, actor, causedBy }: Pick<Envelope, 'aggregate' | 'actor' | 'causedBy'>,
+  job: string,
+  failure: Failure,
+): Promise<void> {
+  const command = { type: 'ReportFailure', data: { job, failure } } as const;
+  return send(log, { key: `${job}:dead`, aggregate, actor, causedBy, command });
 }
 
 export async function countDeadLetters(log: EventLog): Promise<number> {

@@ -28,6 +28,10 @@ export async function decideOnce(
         return { position: commit.position };
       }
       await folded.catchUp();
+      if (folded.position === position) {
+        folded.discarded = true;
+        throw new Error(`LOG no longer holds position ${position} of ${envelope.aggregate}`);
+      }
     } else {
       // Only an append proves that the cache was current, so look before saying no.
       await folded.catchUp();

@@ -3,13 +3,13 @@ import type { JsMsg } from '@nats-io/jetstream';
 import { unpack } from '../blobs.ts';
 import type { EventLog } from '../connection.ts';
 import { consume } from '../consume.ts';
-import { deadLetter } from '../dead-letters.ts';
+import { deadLetter, failJob } from '../dead-letters.ts';
 import type { Aggregates } from '../log/aggregates.ts';
 import { PermanentError, permanently, persist } from '../persist.ts';
 import { type Running, together } from '../service.ts';
 import { PARTITIONS, subjects } from '../topology.ts';
 import { decideForCaller, decideOnce } from './decide.ts';
-import { type Outcome, REPLY_HEADER, send } from './send.ts';
+import { type Outcome, REPLY_HEADER } from './send.ts';
 
 /** Decides every command in INBOX. One message in flight a partition keeps order with no leader. */
 export async function runPartitions(log: EventLog, aggregates: Aggregates): Promise<Running> {
@@ -25,7 +25,13 @@ export async function runPartitions(log: EventLog, aggregates: Aggregates): Prom
     } catch (error) {
       if (!(error instanceof PermanentError)) throw error;
       await deadLetter(log, message, error);
-      if (envelope) await failItsJob(log, envelope, error);
+      if (envelope?.command.type === 'ReportResult') {
+        const { job, type } = envelope.command.data;
+        await failJob(log, envelope, job, {
+          kind: 'setup',
+          message: `Bloom could not use the result of ${type}: ${error.message}`,
+        });
+      }
       return { error: error.message };
     }
   }
@@ -49,18 +55,4 @@ export async function runPartitions(log: EventLog, aggregates: Aggregates): Prom
     }),
   );
   return together(await Promise.all(partitions));
-}
-
-/** Otherwise the aggregate would wait for ever for a result that has come and gone. */
-async function failItsJob(log: EventLog, { command, ...envelope }: Envelope, error: Error) {
-  if (command.type !== 'ReportResult') return;
-  const message = `Bloom could not use the result of ${command.data.type}: ${error.message}`;
-  await send(log, {
-    ...envelope,
-    key: `${envelope.key}:dead`,
-    command: {
-      type: 'ReportFailure',
-      data: { job: command.data.job, failure: { kind: 'setup', message } },
-    },
-  });
 }

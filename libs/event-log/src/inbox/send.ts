@@ -50,6 +50,7 @@ export async function request(
   };
   // A reply is lost if the orchestrator or the server dies at the wrong moment.
   const asking = setInterval(ask, ASK_AGAIN_MS);
+  const stopListening = log.onReconnect(ask);
   let cause: unknown;
   try {
     ask();
@@ -58,6 +59,7 @@ export async function request(
     cause = error;
   } finally {
     clearInterval(asking);
+    stopListening();
     replies.unsubscribe();
   }
   throw new UndecidedError('The orchestrator did not answer in time.', { cause });

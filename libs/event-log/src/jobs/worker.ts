@@ -1,10 +1,11 @@
 import { type Command, JobMessage, type Queue } from '@bloom/contracts';
 import type { JsMsg } from '@nats-io/jetstream';
 import pLimit from 'p-limit';
+import { z } from 'zod';
 import { unpack } from '../blobs.ts';
 import type { EventLog } from '../connection.ts';
 import { consume, HEARTBEAT_MS } from '../consume.ts';
-import { deadLetter } from '../dead-letters.ts';
+import { deadLetter, failJob } from '../dead-letters.ts';
 import { send } from '../inbox/send.ts';
 import { PermanentError, permanently, persist } from '../persist.ts';
 import { type Running, together } from '../service.ts';
@@ -15,6 +16,11 @@ import { type Run, runClaimed } from './run.ts';
 
 /** The server's timers stand still while a laptop sleeps, so long waits look at the clock again. */
 const LONGEST_NAK_MS = 60_000;
+
+/** Enough to report on a job that cannot be run, such as one from a newer Bloom. */
+const Sender = JobMessage.pick({ id: true, aggregate: true, causedBy: true }).extend({
+  type: z.string(),
+});
 
 class Worker<Q extends Queue> {
   readonly running = new Map<string, AbortController>();
@@ -45,12 +51,21 @@ class Worker<Q extends Queue> {
   }
 
   async #read(message: JsMsg): Promise<JobMessage | null> {
+    const { log, options } = this;
+    let sender: z.infer<typeof Sender> | undefined;
     try {
-      const value = await unpack(this.log, message.data);
+      const value = await unpack(log, message.data);
+      sender = Sender.safeParse(value).data;
+      if (sender && !Object.hasOwn(options.handlers, sender.type)) {
+        throw new PermanentError(`This ${options.service} has no handler for ${sender.type}.`);
+      }
       return permanently(() => JobMessage.parse(value));
     } catch (error) {
       if (!(error instanceof PermanentError)) throw error;
-      await deadLetter(this.log, message, error);
+      await deadLetter(log, message, error);
+      const actor = { kind: 'service', id: options.service } as const;
+      const failure = { kind: 'environment', message: error.message } as const;
+      if (sender) await failJob(log, { ...sender, actor }, sender.id, failure);
       return null;
     }
   }

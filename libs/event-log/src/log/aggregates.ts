@@ -20,6 +20,8 @@ export class Folded {
   state: unknown;
   /** The keys of the last week's commits, oldest first. */
   handled = new Map<string, { position: number; at: number }>();
+  /** LOG no longer holds what was read, so the aggregate must be loaded afresh. */
+  discarded = false;
   readonly decider: Decider<unknown>;
   #sinceSnapshot = 0;
 
@@ -44,15 +46,13 @@ export class Folded {
     return this;
   }
 
-  /** Reads forward, to the end or to `until`. True if the state moved. */
-  async catchUp(until = Infinity): Promise<boolean> {
-    const before = this.position;
+  /** Reads forward, to the end or to `until`. */
+  async catchUp(until = Infinity): Promise<void> {
     while (this.position < until) {
       const commit = await nextCommit(this.log, this.aggregate, this.position);
       if (!commit) break;
       this.apply(commit);
     }
-    return this.position > before;
   }
 
   /** `commit` is the next one or, since readers run side by side, one already applied. */
@@ -70,7 +70,8 @@ export class Folded {
   }
 
   async snapshotIfDue(): Promise<void> {
-    if (this.#sinceSnapshot < COMMITS_PER_SNAPSHOT) return;
+    // Rarer as they grow, so that a decision's share of their cost stays the same.
+    if (this.#sinceSnapshot < Math.max(COMMITS_PER_SNAPSHOT, this.handled.size / 20)) return;
     this.#sinceSnapshot = 0;
     const { position, state } = this;
     const snapshot = { rules: this.rules.version, position, state, handled: [...this.handled] };
@@ -96,7 +97,14 @@ export class Aggregates {
     private readonly rules: Rules,
   ) {}
 
-  get(aggregate: string): Promise<Folded> {
+  async get(aggregate: string): Promise<Folded> {
+    const folded = await this.#cached(aggregate);
+    if (!folded.discarded) return folded;
+    this.#cache.delete(aggregate);
+    return this.#cached(aggregate);
+  }
+
+  #cached(aggregate: string): Promise<Folded> {
     let folded = this.#cache.get(aggregate);
     if (!folded) {
       folded = new Folded(this.log, this.rules, aggregate).load();

@@ -2,7 +2,7 @@ import { type Commit, type Effect, eventId, token } from '@bloom/contracts';
 import type { JsMsg } from '@nats-io/jetstream';
 import type { EventLog } from '../connection.ts';
 import { consume } from '../consume.ts';
-import { deadLetter } from '../dead-letters.ts';
+import { deadLetter, failJob } from '../dead-letters.ts';
 import { send } from '../inbox/send.ts';
 import { cancelJob } from '../jobs/claims.ts';
 import { publishJob } from '../jobs/publish.ts';
@@ -22,8 +22,21 @@ export function runRelay(log: EventLog, aggregates: Aggregates): Promise<Running
     const folded = await aggregates.get(commit.aggregate);
     await folded.catchUp(commit.position);
     for (const [index, event] of commit.events.entries()) {
-      const effects = permanently(() => folded.decider.effects(folded.state, event));
-      for (const effect of effects) await perform(log, commit, index, effect);
+      try {
+        const effects = permanently(() => folded.decider.effects(folded.state, event));
+        for (const effect of effects) await perform(log, commit, index, effect);
+      } catch (error) {
+        // The commit's other events are not at fault, and someone waits for their effects.
+        if (!(error instanceof PermanentError)) throw error;
+        await deadLetter(log, message, error);
+        if (event.type !== 'JobRequested') continue;
+        const actor = { kind: 'service', id: 'orchestrator' } as const;
+        const from = { aggregate: commit.aggregate, actor, causedBy: eventId(commit, index) };
+        await failJob(log, from, event.data.job, {
+          kind: 'setup',
+          message: `Bloom could not prepare ${event.data.type}: ${error.message}`,
+        });
+      }
     }
   }
 

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { pack, unpack } from '../blobs.ts';
 import type { EventLog } from '../connection.ts';
+import { nextCommit } from './commits.ts';
 
 const Snapshot = z.object({
   rules: z.string(),
@@ -18,11 +19,17 @@ export async function loadSnapshot(log: EventLog, aggregate: string, rules: stri
     const entry = await (await log.bucket('snapshots')).get(aggregate);
     if (entry?.operation !== 'PUT') return null;
     const snapshot = Snapshot.parse(await unpack(log, entry.value));
-    return snapshot.rules === rules ? snapshot : null;
+    return snapshot.rules === rules && (await isInLog(log, aggregate, snapshot)) ? snapshot : null;
   } catch (err) {
     log.logger.warn({ err, aggregate }, 'Ignoring a snapshot');
     return null;
   }
+}
+
+/** A power cut or a restore can leave a snapshot of commits that LOG no longer holds. */
+async function isInLog(log: EventLog, aggregate: string, { position, handled }: Snapshot) {
+  const commit = await nextCommit(log, aggregate, position - 1);
+  return commit?.position === position && commit.key === handled.at(-1)?.[0];
 }
 
 export async function saveSnapshot(log: EventLog, aggregate: string, snapshot: Snapshot) {
