@@ -12,6 +12,15 @@ const reducers: Record<Reducer, { empty: unknown; reduce(old: unknown, next: unk
     add: { empty: 0, reduce: (old, next) => Number(old) + Number(next) },
   };
 
+const kindOf = (value: unknown) =>
+  Array.isArray(value) ? 'a list' : typeof value === 'object' ? 'an object' : `a ${typeof value}`;
+
+export function initialProblem({ reducer, initial }: Graph['channels'][string]): string | null {
+  const { empty } = reducers[reducer];
+  const fits = reducer === 'replace' || kindOf(initial ?? empty) === kindOf(empty);
+  return fits ? null : `"${reducer}" must start from ${kindOf(empty)}`;
+}
+
 export function initialChannels(graph: Graph): Writes {
   return Object.fromEntries(
     Object.entries(graph.channels).map(([name, { initial, reducer }]) => [

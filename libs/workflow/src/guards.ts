@@ -13,6 +13,15 @@ function environmentOf({ channels }: Graph): Environment {
   return environment;
 }
 
+/** CEL has words of its own, such as `in` and `list`. */
+export function isReserved(channel: string): boolean {
+  try {
+    return new Environment().registerVariable(channel, 'dyn').check(channel).type !== 'dyn';
+  } catch {
+    return true;
+  }
+}
+
 /** CEL's own messages go on to draw the expression. */
 export const firstLine = (error: unknown) => String(error).replace(/^\w*Error: |\n.*/gs, '');
 

@@ -1,6 +1,10 @@
 import { Graph, type GraphNode } from '@bloom/contracts';
-import { guardProblem } from './guards.ts';
+import type { z } from 'zod';
+import { initialProblem } from './channels.ts';
+import { guardProblem, isReserved } from './guards.ts';
 import { END } from './run.ts';
+
+const MAX_DEPTH = 50;
 
 export interface Signature {
   reads: readonly string[];
@@ -18,16 +22,24 @@ export type Loaded = { graph: Graph } | { problems: string[] };
 
 /** Checks a graph, naming every problem, and leaves out its `"mvp": false` nodes. */
 export function loadGraph(json: unknown, vocabulary: Vocabulary): Loaded {
-  const parsed = Graph.safeParse(json);
-  if (!parsed.success) {
-    const { issues } = parsed.error;
-    return {
-      problems: issues.map(({ path, message }) => `${path.join('.') || 'graph'}: ${message}`),
-    };
+  if (isDeeperThan(MAX_DEPTH, json)) {
+    return { problems: [`graph: it is nested more than ${MAX_DEPTH} deep`] };
   }
+  const parsed = Graph.safeParse(json);
+  if (!parsed.success) return { problems: parsed.error.issues.map(describeIssue) };
   const whole = parsed.data;
+  const reserved = Object.keys(whole.channels).filter(isReserved);
+  // One such name would make every guard look bad.
+  if (reserved.length > 0) {
+    return { problems: reserved.map((name) => `${name}: guards keep this name; choose another`) };
+  }
+
   const problems = [
     ...shapeProblems(whole),
+    ...Object.entries(whole.channels).flatMap(([name, channel]) => {
+      const problem = initialProblem(channel);
+      return problem ? [`${name}: ${problem}`] : [];
+    }),
     ...Object.entries(whole.nodes).flatMap(([name, node]) =>
       nodeProblems(whole, node, vocabulary).map((problem) => `${name}: ${problem}`),
     ),
@@ -39,18 +51,35 @@ export function loadGraph(json: unknown, vocabulary: Vocabulary): Loaded {
   return left.length > 0 ? { problems: left } : { graph };
 }
 
-function shapeProblems({ start, nodes }: Graph): string[] {
-  if (Object.hasOwn(nodes, END)) return [`${END}: this name is kept for the end of a run`];
-  if (!Object.hasOwn(nodes, start)) return [`start: there is no node "${start}"`];
+const isDeeperThan = (depth: number, value: unknown): boolean =>
+  typeof value === 'object' &&
+  value !== null &&
+  (depth === 0 || Object.values(value).some((inner) => isDeeperThan(depth - 1, inner)));
+
+function describeIssue(issue: z.core.$ZodIssue): string {
+  const { message } = (issue.code === 'invalid_key' && issue.issues[0]) || issue;
+  return `${issue.path.join('.') || 'graph'}: ${message}`;
+}
+
+function reachableFrom(start: string, nodes: Graph['nodes']): Set<string> {
   const reached = new Set([start]);
   for (const name of reached) {
     for (const { to } of nodes[name]?.next ?? []) reached.add(to);
   }
-  const unreachable = Object.keys(nodes).filter((name) => !reached.has(name));
-  return [
-    ...unreachable.map((name) => `${name}: unreachable from "${start}"`),
-    ...(reached.has(END) ? [] : [`start: no path leads to "${END}"`]),
-  ];
+  return reached;
+}
+
+function shapeProblems({ start, nodes }: Graph): string[] {
+  if (Object.hasOwn(nodes, END)) return [`${END}: this name is kept for the end of a run`];
+  if (!Object.hasOwn(nodes, start)) return [`start: there is no node "${start}"`];
+  const reached = reachableFrom(start, nodes);
+  // An edge to a node that does not exist counts as a way out, since it is named by itself.
+  const hasWayOut = (name: string) =>
+    [...reachableFrom(name, nodes)].some((other) => !Object.hasOwn(nodes, other));
+  return Object.keys(nodes).flatMap((name) => {
+    if (!reached.has(name)) return [`${name}: unreachable from "${start}"`];
+    return hasWayOut(name) ? [] : [`${name}: no path leads on to "${END}"`];
+  });
 }
 
 function nodeProblems(graph: Graph, node: GraphNode, vocabulary: Vocabulary): string[] {
@@ -58,7 +87,8 @@ function nodeProblems(graph: Graph, node: GraphNode, vocabulary: Vocabulary): st
   for (const [index, { to, when }] of node.next.entries()) {
     if (to !== END && !Object.hasOwn(graph.nodes, to)) problems.push(`there is no node "${to}"`);
     const last = index === node.next.length - 1;
-    if (last && when !== undefined) problems.push('its last edge needs no guard, as the way out');
+    if (last && when !== undefined)
+      problems.push('its last edge is the way out, and must have no guard');
     if (!last && when === undefined) problems.push(`the edges after "${to}" are never taken`);
     const problem = when === undefined ? null : guardProblem(graph, when);
     if (problem) problems.push(`bad guard "${when}": ${problem}`);
