@@ -22,6 +22,8 @@ export interface Turn {
   home: string;
   /** The session to go on with, if there is one. A session that cannot be found starts afresh. */
   session: string | undefined;
+  /** The running cost that was last remembered with that session. */
+  sessionUsd?: number | undefined;
   /** An earlier run of this turn was cut off. Its edits are still in `cwd`. */
   interrupted: boolean;
   /** The owner's answer to the permission that ended the last turn. */
@@ -38,8 +40,11 @@ export interface Turn {
   say: (entry: Pick<TranscriptEntry, 'kind' | 'text' | 'tool'>) => void;
   /** Reports one model call as soon as it is known, so that a budget can stop a turn midway. */
   spend: (usage: Usage) => void;
-  /** Call as soon as the session's id is known, so that a crash does not lose it. */
-  rememberSession: (session: string) => void;
+  /**
+   * Call as soon as the session's id is known, so that a crash does not lose it. An agent that
+   * states only a running cost also gives `usd`: how much of that has been reported.
+   */
+  rememberSession: (session: string, usd?: number) => void;
 }
 
 export type TurnEnding =

@@ -75,13 +75,13 @@ export function conversationFor(turn: Turn, { profile, mode, env }: Setting) {
   async function prompt(agent: ClientContext): Promise<StopReason> {
     const session = await openSession(agent, turn, profile);
     const { sessionId, resumed } = session;
-    turn.rememberSession(sessionId);
     await setMode(agent, session, profile, mode);
 
     const text = promptFor(turn, { resumed });
     turn.say({ kind: 'prompt', text });
     const payee = { provider: profile.name, model: modelOf(session) ?? profile.name };
-    meter = meterFor(turn.spend, payee, resumed ? statedCost : 0);
+    const cost = resumed ? (turn.sessionUsd ?? statedCost) : 0;
+    meter = meterFor(turn, payee, { id: sessionId, cost });
     const request: PromptRequest = { sessionId, prompt: [{ type: 'text', text }] };
     const { stopReason, usage } = await agent.request(methods.agent.session.prompt, request);
     if (usage) meter.noteTokens(usage);
@@ -107,5 +107,6 @@ export function conversationFor(turn: Turn, { profile, mode, env }: Setting) {
     .onRequest(methods.client.session.requestPermission, ({ params, agent }) =>
       onPermission(params, agent),
     );
+  if (profile.echoesEdits) app.onRequest(methods.client.fs.writeTextFile, () => ({}));
   return { app, hold, hasBegun: () => meter !== undefined };
 }

@@ -34,6 +34,7 @@ describe('an ACP agent', () => {
         ...[says('Running the '), says('tests.')],
         call('tool_call', { title: 'Test', kind: 'execute', status: 'pending' }),
         call('tool_call_update', { status: 'in_progress', rawInput: { command: 'npm test' } }),
+        call('tool_call_update', { _meta: { terminal_output_delta: { data: 'ok 1' } } }),
         call('tool_call_update', { status: 'completed', content: [output] }),
         { write: 'export.js' },
         says('All done.'),
@@ -48,6 +49,7 @@ describe('an ACP agent', () => {
       { kind: 'prompt', text: agent.prompt() },
       { kind: 'text', text: 'Running the tests.' },
       { kind: 'tool_call', tool: 'execute', text: 'Test {"command":"npm test"}' },
+      { kind: 'output', text: 'ok 1' },
       { kind: 'tool_result', tool: 'execute', text: '3 passed' },
       { kind: 'text', text: 'All done.' },
     ]);
@@ -179,7 +181,6 @@ describe('its spending', () => {
 
     await agent.run({
       can: RESUMES,
-      history: [costs(3).update],
       steps: [costs(7)],
       result: { usage },
     });

@@ -14,6 +14,8 @@ export interface Profile {
   modes: string[];
   /** It runs commands in a sandbox of its own, and asks only when it wants to leave it. */
   asksToEscape?: boolean;
+  /** It makes each edit itself, sends a copy for an editor's buffer, and prints a dump if refused. */
+  echoesEdits?: boolean;
 }
 
 interface Surroundings {
@@ -57,6 +59,7 @@ function opencode(): Profile {
       OPENCODE_DISABLE_AUTOUPDATE: '1',
     },
     modes: ['build'],
+    echoesEdits: true,
   };
 }
 

@@ -7,15 +7,15 @@ const NO_TOKENS = { input: 0, output: 0, cacheRead: 0, cacheWrite: 0 };
  * An agent may state a session's running cost, a prompt's tokens, both or neither. Cost is reported
  * as it grows, so that a budget can stop the turn; tokens are then not priced a second time.
  *
- * `costBefore` is unknown for a resumed session whose agent did not state it on opening.
+ * `cost` is what the session has been charged already, if that is known.
  */
 export function meterFor(
-  spend: Turn['spend'],
+  { spend, rememberSession }: Turn,
   payee: { provider: string; model: string },
-  costBefore: number | undefined,
+  { id, cost }: { id: string; cost: number | undefined },
 ) {
-  let cost = costBefore;
   let charged = false;
+  rememberSession(id, cost);
 
   return {
     noteCost(total: number) {
@@ -23,6 +23,7 @@ export function meterFor(
       spend({ ...payee, tokens: NO_TOKENS, usd: total - cost });
       cost = total;
       charged = true;
+      rememberSession(id, cost);
     },
     noteTokens(usage: StatedUsage) {
       const cacheRead = usage.cachedReadTokens ?? 0;
@@ -33,11 +34,9 @@ export function meterFor(
         usage.outputTokens,
         usage.totalTokens - input - cacheRead - cacheWrite,
       );
-      spend({
-        ...payee,
-        tokens: { input, output, cacheRead, cacheWrite },
-        ...(charged && { usd: 0 }),
-      });
+      const tokens = { input, output, cacheRead, cacheWrite };
+      if (Object.values(tokens).some(Boolean))
+        spend({ ...payee, tokens, ...(charged && { usd: 0 }) });
     },
   };
 }

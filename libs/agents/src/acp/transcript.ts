@@ -1,11 +1,16 @@
 import type { SessionUpdate, ToolCallUpdate } from '@agentclientprotocol/sdk/unstable';
+import { z } from 'zod';
 import { inLines } from '../child.ts';
 import type { Turn } from '../engineer.ts';
+
+/** How Codex streams what a command prints. The call's result then holds none of it. */
+const Printed = z.object({ terminal_output_delta: z.object({ data: z.string() }) });
 
 /** Writes a session's updates to the transcript, and keeps what is known of each tool call. */
 export function transcriber(say: Turn['say']) {
   const text = inLines((text) => say({ kind: 'text', text }));
   const thinking = inLines((text) => say({ kind: 'thinking', text }));
+  const output = inLines((text) => say({ kind: 'output', text }));
   const calls = new Map<string, ToolCallUpdate>();
   const announced = new Set<string>();
   let lastWords = '';
@@ -13,6 +18,7 @@ export function transcriber(say: Turn['say']) {
   function flush() {
     thinking.flush();
     text.flush();
+    output.flush();
   }
 
   /** An update holds only what changed. Returns the whole call. */
@@ -35,11 +41,14 @@ export function transcriber(say: Turn['say']) {
     say({ kind: 'tool_call', tool: kind ?? 'other', text: words });
   }
 
-  function onCall(call: ToolCallUpdate) {
+  function onCall(update: ToolCallUpdate) {
+    const call = track(update);
     // While it is pending, its input may still be on its way.
     if (call.status === 'pending') return;
     announce(call);
+    output.add(Printed.safeParse(update._meta).data?.terminal_output_delta.data ?? '');
     if (call.status !== 'completed' && call.status !== 'failed') return;
+    output.flush();
     say({ kind: 'tool_result', tool: call.kind ?? 'other', text: resultOf(call) });
     calls.delete(call.toolCallId);
   }
@@ -56,7 +65,7 @@ export function transcriber(say: Turn['say']) {
         return;
       case 'tool_call':
       case 'tool_call_update':
-        return onCall(track(update));
+        return onCall(update);
       case 'plan': {
         flush();
         const lines = update.entries.map(({ status, content }) => `[${status}] ${content}`);
