@@ -8,6 +8,7 @@ const REDACTED = '[redacted]';
 const SHORTEST_SECRET = 6;
 
 const SECRET_NAME = /(^|_)(API_?KEY|KEY|TOKEN|SECRET|PASSWORD|PASSWD|PASS|CREDENTIALS?|AUTH)$/i;
+/** Values that every project has. */
 const COMMONPLACE = /^(development|production|staging|testing|localhost|127\.0\.0\.1|0\.0\.0\.0)$/i;
 const URL_CREDENTIALS = /:\/\/(?:([^\s/:@]*):)?([^\s/@]+)@/;
 
@@ -32,11 +33,10 @@ export function secretsIn(env: object): string[] {
   });
 }
 
-/** Every value in the text of a `.env` file, but for a few that every project has. */
+/** Every value in the text of a `.env` file. */
 export function secretsInEnvFile(text: string): string[] {
   const variables = parseEnv(text.replace(/^\uFEFF/, '')) as Record<string, string>;
-  const values = Object.values(variables).filter((value) => !COMMONPLACE.test(value));
-  return [...values, ...secretsIn(variables)];
+  return [...Object.values(variables), ...secretsIn(variables)];
 }
 
 /** Blanks out these secrets, as they stand and as JSON, a URL or base64 would spell them. */
@@ -44,7 +44,7 @@ export function redactor(secrets: Iterable<string | undefined>): Redact {
   const spellings = [...secrets]
     // Output is read by the line, so each line of a long key must be known alone.
     .flatMap((secret = '') => [secret, ...secret.split('\n')].map((part) => part.trim()))
-    .filter((secret) => secret.length >= SHORTEST_SECRET)
+    .filter((secret) => secret.length >= SHORTEST_SECRET && !COMMONPLACE.test(secret))
     .flatMap((secret) => [
       secret,
       JSON.stringify(secret).slice(1, -1),

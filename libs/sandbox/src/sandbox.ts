@@ -27,6 +27,8 @@ export interface SandboxOptions {
   readOnly?: readonly string[];
   /** Kept from view even inside a folder that is shown. */
   hidden?: readonly string[];
+  /** Bloom's own data. It is hidden, and no command line that names a file in it shows that file. */
+  data?: string;
   /** Folders that come first on PATH. */
   programs?: readonly string[];
   env?: Record<string, string>;
@@ -45,6 +47,7 @@ export interface Program {
 export class Sandbox {
   readonly confined: boolean;
   readonly writable: string[];
+  readonly readOnly: string[];
   readonly #trees = new Set<ProcessTree>();
 
   constructor(private readonly options: SandboxOptions) {
@@ -53,6 +56,7 @@ export class Sandbox {
       mkdirSync(folder, { recursive: true, mode: 0o700 });
     this.confined = bubblewrap !== null;
     this.writable = [cwd, home, cache, ...this.#expand(grants?.write)];
+    this.readOnly = [...(options.readOnly ?? [])];
   }
 
   launch(program: Program): ChildProcessWithoutNullStreams {
@@ -102,9 +106,9 @@ export class Sandbox {
   }
 
   #view(argv: readonly string[], grantedRead: string[], grantedWrite: string[]): View {
-    const { host, cwd, home, cache, read = [], programs = [], hidden = [] } = this.options;
+    const { host, cwd, home, cache, data, read = [], programs = [], hidden = [] } = this.options;
     const own = [cwd, home, cache];
-    const credentials = credentialPaths(host.ownerHome);
+    const credentials = [...credentialPaths(host.ownerHome), ...(data ? [data] : [])];
     const tools = host.tools.filter((path) => !isWithinAny(path, [...hidden, ...credentials]));
     const named = this.#filesNamedIn(argv)
       .filter((file) => !isWithinAny(file, [...own, ...grantedWrite, ...credentials]))
@@ -118,7 +122,7 @@ export class Sandbox {
       ),
       write: [...own, ...grantedWrite.filter(trusted)],
       hidden: [host.ownerHome, ...credentials, ...hidden].filter((path) => path !== '/'),
-      readOnly: this.options.readOnly?.filter(inCwd),
+      readOnly: this.readOnly.filter(inCwd),
     };
   }
 

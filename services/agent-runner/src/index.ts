@@ -14,6 +14,8 @@ import { removeWorkspace } from './remove-workspace.ts';
 import { openRunner } from './runner.ts';
 import { runTurn } from './turns/run-turn.ts';
 
+export { endAbandonedProcesses } from './leftovers.ts';
+
 const MODEL_CALLS_AT_ONCE = 16;
 const REMOVALS_AT_ONCE = 4;
 

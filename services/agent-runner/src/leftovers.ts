@@ -1,7 +1,16 @@
 import { join } from 'node:path';
+import { endRecordedTrees } from '@bloom/sandbox';
 import { CHECKOUT_PREFIX } from './checks/checkout.ts';
 import { emptyBin, throwAway } from './places/bin.ts';
+import { placesIn, processesIn } from './places/places.ts';
 import type { Runner } from './runner.ts';
+
+/** For when no runner is to follow: ends the processes that one which died left running. */
+export async function endAbandonedProcesses(home: string): Promise<void> {
+  const places = placesIn(home);
+  const records = places.abandoned().map((name) => processesIn(join(places.folder, name)));
+  await Promise.all(records.map(endRecordedTrees));
+}
 
 /** Ends the processes that a runner which died left running, and removes its checkouts. */
 export async function clearLeftovers({ places, folders, logger }: Runner): Promise<void> {

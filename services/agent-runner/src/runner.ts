@@ -5,7 +5,7 @@ import type { ServiceContext } from '@bloom/event-log';
 import { type Host, type SandboxSupport, sandboxSupport, surveyHost } from '@bloom/sandbox';
 import { homeLayout } from '@bloom/settings';
 import { installationPaths, installBloomCommand } from './installation.ts';
-import { Places } from './places/places.ts';
+import { type Places, placesIn } from './places/places.ts';
 
 /** What every job on this host shares. */
 export interface Runner extends ServiceContext {
@@ -27,7 +27,7 @@ export async function openRunner(context: ServiceContext, host = surveyHost()): 
   return {
     ...context,
     host,
-    places: new Places(join(runner, 'places')),
+    places: placesIn(env.BLOOM_HOME),
     folders: {
       workspaces,
       programs,

@@ -6,51 +6,69 @@ import { Transcript } from '../output/transcript.ts';
 import { throwAway } from '../places/bin.ts';
 import { openSandbox } from '../places/sandbox.ts';
 import type { Runner } from '../runner.ts';
-import { type CommandOptions, type CommandResult, runCommand } from './command.ts';
+import { runCommand } from './command.ts';
 
 export const CHECKOUT_PREFIX = 'verify_';
 
-export type Verdict = Pick<Verification, 'outcome' | 'output'>;
+type Input = JobInput<'Verify'>;
+
+export type Verdict = Pick<Verification, 'outcome' | 'output'> & { failedIn?: 'setup' | 'verify' };
 
 /** Short at first, in case git-worker has died; longer on each retry, in case the repo is huge. */
 const cutDeadlineMs = (epoch: number) => Math.min(30_000 * 3 ** (epoch - 1), 20 * 60_000);
 
-/** Runs `setup` and `verify` on a commit, in a checkout that is made for it and then removed. */
-export function verifyInCheckout(
+/**
+ * Runs `setup` and `verify` on a commit until they pass or the reruns are spent. Each run has a new
+ * checkout, or a check that mends what it finds, as formatters do, would pass a tree that fails.
+ */
+export async function runChecks(
   runner: Runner,
-  { task, repo, checks }: JobInput<'Verify'>,
+  input: Input,
   commit: string,
+  job: JobContext,
+): Promise<Verdict> {
+  const { retries } = input.checks;
+  let flake: Verdict | undefined;
+  for (let rerun = 0; ; rerun++) {
+    const again = rerun > 0 ? ` again (rerun ${rerun} of ${retries})` : '';
+    const notice = `Verifying ${commit.slice(0, 12)}${again} in a clean checkout.`;
+    const verdict = await runInCheckout(runner, input, { commit, notice }, job);
+    if (!verdict.failedIn) return flake ? { outcome: 'flaky', output: flake.output } : verdict;
+    if (rerun >= retries) return verdict;
+    if (verdict.failedIn === 'verify') flake = verdict;
+  }
+}
+
+function runInCheckout(
+  runner: Runner,
+  { task, repo, checks }: Input,
+  { commit, notice }: { commit: string; notice: string },
   job: JobContext,
 ): Promise<Verdict> {
   const { log, places, folders } = runner;
   // The same on a retry, which so ends and replaces whatever the last run left.
   const id = CHECKOUT_PREFIX + token(`${job.id} ${commit}`);
-  return places.hold(id, job.signal, async (place) => {
+  return places.hold(id, job.signal, async (place): Promise<Verdict> => {
     try {
+      const deadlineMs = cutDeadlineMs(job.epoch);
       const order = { id, repo, commit };
-      const workspace = await askHost(
-        log,
-        repo.host,
-        'CutCheckout',
-        order,
-        cutDeadlineMs(job.epoch),
-      );
+      const workspace = await askHost(log, repo.host, 'CutCheckout', order, deadlineMs);
       const secrets = new Secrets(runner);
       await secrets.addWorkspace(workspace, repo);
       const { redact } = secrets;
       const transcript = new Transcript(log, job, { task, source: 'verify' }, redact);
       place.beforeRelease(() => transcript.close());
 
-      const sandbox = await openSandbox(runner, place, { workspace, repo });
+      const sandbox = await openSandbox(runner, place, { workspace, repo, verifying: true });
       const { timeoutMinutes } = checks;
-      transcript.notice(`Verifying ${commit.slice(0, 12)} in a clean checkout.`);
-      return await runChecks(checks, {
-        sandbox,
-        transcript,
-        redact,
-        timeoutMinutes,
-        signal: place.signal,
-      });
+      const options = { sandbox, transcript, redact, timeoutMinutes, signal: place.signal };
+      transcript.notice(notice);
+      for (const step of ['setup', 'verify'] as const) {
+        const command = checks[step];
+        const run = command ? await runCommand(command, options) : undefined;
+        if (run?.passed === false) return { outcome: 'failed', output: run.output, failedIn: step };
+      }
+      return { outcome: 'passed', output: '' };
     } finally {
       if (place.isHeld()) {
         await throwAway(join(folders.workspaces, id), folders.workspaces);
@@ -58,28 +76,4 @@ export function verifyInCheckout(
       }
     }
   });
-}
-
-async function runChecks(
-  { setup, verify, retries }: JobInput<'Verify'>['checks'],
-  options: CommandOptions,
-): Promise<Verdict> {
-  async function withReruns(command: string): Promise<CommandResult[]> {
-    const runs = [await runCommand(command, options)];
-    while (!runs.at(-1)?.passed && runs.length <= retries) {
-      options.transcript.notice(
-        `Running it again on the same tree (${runs.length} of ${retries}).`,
-      );
-      runs.push(await runCommand(command, options));
-    }
-    return runs;
-  }
-
-  const lastSetup = setup ? (await withReruns(setup)).at(-1) : undefined;
-  if (lastSetup?.passed === false) return { outcome: 'failed', output: lastSetup.output };
-
-  const runs = await withReruns(verify);
-  const failure = runs.findLast((run) => !run.passed);
-  if (!failure) return { outcome: 'passed', output: '' };
-  return { outcome: runs.at(-1)?.passed ? 'flaky' : 'failed', output: failure.output };
 }

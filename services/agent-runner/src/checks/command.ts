@@ -7,6 +7,11 @@ import { Watchdog } from '../watchdog.ts';
 
 const OUTPUT_CHARACTERS = 8000;
 
+/** How a shell tells of a program or script that it cannot see, and the system of a refused write. */
+const UNREACHABLE = /sh: .*(not found|cannot open|No such file)|read-only file system/i;
+const GRANT_ADVICE =
+  "It ran in Bloom's sandbox: if it needs a path outside the repo, the owner can add that to the repo's `grants`.";
+
 export interface CommandResult {
   passed: boolean;
   /** The end of what it printed, redacted. If it failed, the last line says how. */
@@ -48,7 +53,8 @@ export async function runCommand(command: string, options: CommandOptions): Prom
 
   const ending =
     status === null ? `was killed by ${child.signalCode}` : `exited with status ${status}`;
-  const verdict = `The command ${watchdog.verdict ?? ending}.`;
+  const advice = sandbox.confined && UNREACHABLE.test(output) ? ` ${GRANT_ADVICE}` : '';
+  const verdict = `The command ${watchdog.verdict ?? ending}.${advice}`;
   transcript.notice(verdict);
   keep(/(^|\n)$/.test(output) ? verdict : `\n${verdict}`);
   return { passed: false, output };

@@ -4,7 +4,7 @@ import { resolveRevision, type Revision } from '../git/revisions.ts';
 import { Transcript } from '../output/transcript.ts';
 import type { Runner } from '../runner.ts';
 import { unlessAborted } from '../waiting.ts';
-import { type Verdict, verifyInCheckout } from './checkout.ts';
+import { runChecks, type Verdict } from './checkout.ts';
 
 type Input = JobInput<'Verify'>;
 type Proof = Verdict & { remembered: boolean };
@@ -43,10 +43,24 @@ export class Verifier {
     const proof = await this.#prove(input, revision, job);
     const base = proof.outcome === 'failed' && subject.base ? await resolve(subject.base) : null;
     // With no code in the base there is nothing to be red: the change is what must pass.
-    const baseRed =
-      base?.empty === false &&
-      (base.tree === tree || (await this.#prove(input, base, job)).outcome === 'failed');
-    return { commit, tree, ...proof, baseRed };
+    if (!base || base.empty) return { commit, tree, ...proof, baseRed: false };
+    const ofBase = base.tree === tree ? proof : await this.#prove(input, base, job);
+    if (proof.failedIn === 'setup' && ofBase.remembered) await this.#requireSetup(input, base, job);
+    return { commit, tree, ...proof, baseRed: ofBase.outcome === 'failed' };
+  }
+
+  /** When `setup` now fails on a tree where it has passed, the network is at fault and no change is. */
+  async #requireSetup(input: Input, passed: Revision, job: JobContext): Promise<void> {
+    const checks = { ...input.checks, verify: '', retries: 0 };
+    const { failedIn, output } = await runChecks(
+      this.runner,
+      { ...input, checks },
+      passed.commit,
+      job,
+    );
+    if (!failedIn) return;
+    const message = `The setup of ${input.repo.name} now fails on code where it has passed before.\n${output}`;
+    throw new JobFailure({ kind: 'environment', message });
   }
 
   async #prove(input: Input, revision: Revision, job: JobContext): Promise<Proof> {
@@ -78,13 +92,14 @@ export class Verifier {
     if (pass?.operation === 'PUT') {
       return this.#borrow(input, job, { ...Pass.parse(pass.json()), output: '' });
     }
-    const verdict = await verifyInCheckout(this.runner, input, commit, job);
+    const verdict = await runChecks(this.runner, input, commit, job);
     if (verdict.outcome !== 'failed') await passes.put(key, JSON.stringify(Pass.parse(verdict)));
     return { ...verdict, remembered: false };
   }
 
   /** Takes another run's verdict, and tells the task's transcript why it shows no run. */
-  async #borrow({ task }: Input, job: JobContext, { outcome, output }: Verdict): Promise<Proof> {
+  async #borrow({ task }: Input, job: JobContext, verdict: Verdict): Promise<Proof> {
+    const { outcome, output } = verdict;
     const remembered = outcome !== 'failed';
     const alreadyRedacted = (text: string) => text;
     const transcript = new Transcript(
@@ -98,6 +113,6 @@ export class Verifier {
     );
     if (output) transcript.say({ kind: 'output', text: output });
     await transcript.close();
-    return { outcome, output, remembered };
+    return { ...verdict, remembered };
   }
 }

@@ -3,6 +3,7 @@ import { existsSync, mkdirSync, readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { JobFailure } from '@bloom/contracts';
 import { endRecordedTrees, identify, isRunning, ProcessIdentity } from '@bloom/sandbox';
+import { homeLayout } from '@bloom/settings';
 import { z } from 'zod';
 import { choosePorts } from './ports.ts';
 import { readRecord, writeRecord } from './records.ts';
@@ -10,6 +11,7 @@ import { readRecord, writeRecord } from './records.ts';
 const Holder = z.object({ hold: z.string(), runner: ProcessIdentity });
 
 const holderFile = (folder: string) => join(folder, 'holder.json');
+export const processesIn = (folder: string) => join(folder, 'processes');
 
 /** A failure and not an error, or the older job would be retried and take the place back. */
 const superseded = () =>
@@ -31,7 +33,7 @@ export class Place {
     readonly signal: AbortSignal,
   ) {
     this.home = join(folder, 'home');
-    this.processes = join(folder, 'processes');
+    this.processes = processesIn(folder);
   }
 
   /** Fences any holder in another process, then ends whatever earlier holders left running. */
@@ -71,7 +73,7 @@ interface Hold {
 export class Places {
   readonly #holds = new Map<string, Hold>();
 
-  constructor(private readonly folder: string) {}
+  constructor(readonly folder: string) {}
 
   /** Ends the job that holds the place and waits for it, then runs `work` there. */
   async hold<T>(name: string, job: AbortSignal, work: (place: Place) => Promise<T>): Promise<T> {
@@ -111,3 +113,5 @@ export class Places {
     });
   }
 }
+
+export const placesIn = (home: string) => new Places(join(homeLayout(home).runner, 'places'));

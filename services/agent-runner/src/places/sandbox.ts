@@ -1,4 +1,4 @@
-import { existsSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { JobFailure, type Repo, token, type Workspace } from '@bloom/contracts';
 import { isWithin, type Program, Sandbox, type SandboxOptions } from '@bloom/sandbox';
@@ -7,7 +7,7 @@ import type { Place } from './places.ts';
 import { portVariables } from './ports.ts';
 
 /** Where programs run: in a workspace, or in a project's folder. */
-export type Site = { projectFolder?: string } & (
+export type Site = { projectFolder?: string; verifying?: boolean } & (
   { workspace: Workspace; repo?: Repo } | { path: string; readOnly: readonly string[] }
 );
 
@@ -43,18 +43,22 @@ export async function openSandbox(runner: Runner, place: Place, site: Site): Pro
     throw new JobFailure({ kind: 'setup', message: sandboxRequired(support.problem) });
   }
 
-  const {
-    read = [],
-    hidden = [],
-    ...where
-  } = 'workspace' in site ? inWorkspace(site) : inFolder(site);
+  const { read = [], ...where } = 'workspace' in site ? inWorkspace(site) : inFolder(site);
   if (!existsSync(where.cwd)) {
     const message = `The folder ${where.cwd} is gone. Put it back, or reset the task.`;
+    throw new JobFailure({ kind: 'setup', message });
+  }
+  if (support?.available && isWithin(host.ownerHome, where.cwd)) {
+    const message = `A task with no repo may write all of ${where.cwd}, which holds your home. Move the plan to a folder of its own.`;
     throw new JobFailure({ kind: 'setup', message });
   }
   // A plan file in the owner's home is no reason to show all of it.
   const { projectFolder } = site;
   const project = projectFolder && !isWithin(host.ownerHome, projectFolder) ? [projectFolder] : [];
+  const caches = join(
+    folders.caches,
+    token('workspace' in site ? site.workspace.objects : site.path),
+  );
 
   return new HeldSandbox(place, {
     ...where,
@@ -62,9 +66,10 @@ export async function openSandbox(runner: Runner, place: Place, site: Site): Pro
     bubblewrap: support?.bubblewrap ?? null,
     home: place.home,
     records: place.processes,
-    cache: join(folders.caches, token('workspace' in site ? site.workspace.objects : site.path)),
+    // Caches hold programs and settings too, so what an agent puts in one must not reach verify.
+    cache: join(caches, site.verifying ? 'verify' : 'agents'),
     read: [...folders.installation, ...project, ...read],
-    hidden: [env.BLOOM_HOME, ...hidden],
+    data: env.BLOOM_HOME,
     programs: [folders.programs],
     env: portVariables(place.firstPort),
   });
@@ -77,10 +82,21 @@ function inWorkspace({ workspace, repo }: { workspace: Workspace; repo?: Repo })
   const privateParts = ['.', '.git', ...workspace.copied];
   return {
     cwd: workspace.path,
-    read: [workspace.objects],
+    read: withLenders(workspace.objects),
     hidden: repo && privateParts.map((part) => join(repo.path, part)),
     grants: repo?.grants,
   };
+}
+
+/** The repo may itself borrow objects, as after `git clone --reference`. */
+function withLenders(objects: string): string[] {
+  const folders = new Set([objects]);
+  for (const folder of folders) {
+    const file = join(folder, 'info', 'alternates');
+    const lines = existsSync(file) ? readFileSync(file, 'utf8').split('\n') : [];
+    for (const line of lines) if (/^[^#]/.test(line)) folders.add(resolve(folder, line));
+  }
+  return [...folders];
 }
 
 function inFolder({ path, readOnly }: { path: string; readOnly: readonly string[] }): Where {

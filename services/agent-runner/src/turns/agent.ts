@@ -110,10 +110,11 @@ function turnFor(context: TurnContext, agent: Agent, bloom: Turn['bloom'], signa
     brief,
     attempt,
     cwd,
+    projectFolder: input.projectFolder,
     home: place.home,
     session: memory.sessionOf(agent.name),
     interrupted: memory.known.underWay ?? false,
-    sandbox: { confined: sandbox.confined, writable: sandbox.writable },
+    sandbox: { confined: sandbox.confined, writable: sandbox.writable, readOnly: sandbox.readOnly },
     bloom,
     signal,
     launch({ argv, env = {}, grants }: Launch) {

@@ -34,6 +34,10 @@ repair() {
 
 # Puts a new git directory under the files as they stand, and keeps what is left of the old one.
 rebuild() {
+  if ! [ -d "$BLOOM_OBJECTS" ]; then
+    echo "The repo's objects are no longer in $BLOOM_OBJECTS. Put the repo back."
+    exit 1
+  fi
   damaged=$(mktemp -d .git-damaged.XXXXXX)
   if [ -e .git ] || [ -L .git ]; then mv .git "$damaged/git"; fi
   if [ ${#BLOOM_BASE} -eq 64 ]; then format=sha256; else format=sha1; fi
@@ -65,6 +69,28 @@ still_marked() {
 flatten_nested_repos() {
   for folder in $(paths ls-files --others --exclude-standard | grep '/$' || :); do
     mv "./$folder.git" "$(mktemp -d .git/nested.XXXXXX)/git"
+  done
+}
+
+# Worktrees that an agent added inside its workspace, by their paths from its top.
+inner_worktrees() {
+  for line in $(git worktree list --porcelain); do
+    folder=${line#"worktree $(pwd -P)/"}
+    if [ "$folder" != "$line" ] && [ -f "./$folder/.git" ]; then printf '%s\n' "$folder"; fi
+  done
+}
+git_in() { (unset GIT_DIR GIT_WORK_TREE && git -C "$@"); }
+
+# Each would otherwise land as a second copy of the repo. Its work becomes a side branch.
+commit_inner_worktrees() {
+  [ -d .git/worktrees ] || return 0
+  mkdir -p .git/info
+  for inner in $(inner_worktrees); do
+    grep -sqxF "/$inner/" .git/info/exclude || printf '\n/%s/\n' "$inner" >>.git/info/exclude
+    git_in "$inner" add --all
+    git_in "$inner" diff --cached --quiet || git_in "$inner" commit --quiet --message "$BLOOM_MESSAGE"
+    git_in "$inner" symbolic-ref --quiet HEAD >/dev/null ||
+      git_in "$inner" checkout --quiet -B "detached/$(git_in "$inner" rev-parse --short HEAD)"
   done
 }
 
@@ -117,6 +143,7 @@ bring_onto_branch() {
 
 # Leaves the workspace clean and on its branch, which holds all that was in the files.
 settle() {
+  commit_inner_worktrees
   set_rebase_aside
   commit_leftovers
   [ "$(git symbolic-ref --quiet HEAD || :)" != "$branch" ] || return 0

@@ -13,6 +13,10 @@ for change in $changes; do
   printf '%s\n' "$BLOOM_COPIED" | grep -qxF -- "$file" || report edited "$file"
 done
 
+for inner in $(inner_worktrees); do
+  [ -z "$(git_in "$inner" status --porcelain)" ] || report edited "$inner/"
+done
+
 [ -z "$(resolve refs/stash)" ] || report holds 'a stash'
 if merging || rebasing; then report holds 'a merge or rebase under way'; fi
 

@@ -1,0 +1,144 @@
+import { readdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { describeWith, repoAt, scratchFolder } from '@bloom/testing';
+import { describe, expect, it } from 'vitest';
+import { appears, startRunner } from '../fixtures/runner.ts';
+
+const main = { kind: 'base', branch: 'main', base: 'main' };
+const change = (commit, base = null) => ({ kind: 'commit', commit, base });
+
+/** A runner whose checks can write to `outside`, where the test sees what they did. */
+async function watchedRunner(options = {}) {
+  const outside = repoAt(scratchFolder());
+  const grants = { env: ['OUTSIDE'], read: [], write: [outside.path] };
+  const env = { OUTSIDE: outside.path, ...options.env };
+  return { ...(await startRunner({ ...options, grants, env })), outside };
+}
+
+describe('verify', () => {
+  it('runs once for a tree that passes, across commits and restarts, until the checks change', async () => {
+    const runner = await watchedRunner();
+    const verify = 'echo ran >> $OUTSIDE/runs';
+    const together = await Promise.all([1, 2].map(() => runner.verify(main, { verify })));
+    expect(together.map(({ remembered }) => remembered).sort()).toEqual([false, true]);
+
+    await runner.stop();
+    await runner.start();
+    const sameTree = runner.checkout.commit({ 'app.txt': 'one\n' });
+    expect(await runner.verify(change(sameTree), { verify })).toMatchObject({
+      outcome: 'passed',
+      remembered: true,
+    });
+    expect(runner.outside.read('runs')).toBe('ran\n');
+
+    await runner.verify(main, { setup: 'true', verify });
+    expect(runner.outside.read('runs')).toBe('ran\nran\n');
+    expect(readdirSync(join(runner.home, 'workspaces'))).toEqual(['.removing']);
+  });
+
+  it('reruns a failure as often as it is told, and does not remember it', async () => {
+    const runner = await watchedRunner();
+    const checks = { verify: 'printf x >> $OUTSIDE/runs; echo broken >&2; exit 4', retries: 2 };
+    expect(await runner.verify(main, checks)).toMatchObject({
+      outcome: 'failed',
+      output: 'broken\nThe command exited with status 4.',
+    });
+    await runner.verify(main, { ...checks, retries: 0 });
+    expect(runner.outside.read('runs')).toBe('xxxx');
+  });
+
+  it('calls a pass after a failure flaky, unless only setup failed', async () => {
+    const runner = await watchedRunner();
+    const failsOnce = (name) => `! mkdir $OUTSIDE/${name} || { echo timed out; exit 1; }`;
+    expect(await runner.verify(main, { verify: failsOnce('a'), retries: 1 })).toMatchObject({
+      outcome: 'flaky',
+      output: 'timed out\nThe command exited with status 1.',
+    });
+    const checks = { setup: failsOnce('b'), verify: 'true', retries: 1 };
+    expect((await runner.verify(main, checks)).outcome).toBe('passed');
+  });
+
+  it('passes no tree on the strength of files that are not in it', async () => {
+    const runner = await startRunner({ files: { '.gitignore': 'built\n', 'app.txt': 'one\n' } });
+    const mends = 'grep formatted app.txt || { echo formatted > app.txt; exit 1; }';
+    expect((await runner.verify(main, { verify: mends, retries: 1 })).outcome).toBe('failed');
+
+    const workspace = await runner.cut();
+    const plant = 'mkdir -p $XDG_CACHE_HOME; touch new built ~/built $XDG_CACHE_HOME/built';
+    const result = await workspace.turn(plant);
+    expect(await workspace.handIn(result)).toEqual(['new']);
+    const verify = 'test -e built || test -e ~/built || test -e $XDG_CACHE_HOME/built';
+    expect((await runner.verify(change(result.work.head), { verify })).outcome).toBe('failed');
+  });
+
+  it('fails at its time limit, even if it then exits with 0', async () => {
+    const runner = await startRunner();
+    const verify = 'trap "exit 0" TERM; sleep 600 & wait';
+    expect(await runner.verify(main, { verify, timeoutMinutes: 0.01 })).toMatchObject({
+      outcome: 'failed',
+      output: expect.stringContaining('ran past its time limit of 0.01 minutes'),
+    });
+  });
+
+  it('keeps to BLOOM_VERIFY_SLOTS, and takes no slot from agents', async () => {
+    const env = { BLOOM_VERIFY_SLOTS: '1', BLOOM_AGENT_SLOTS: '1' };
+    const runner = await watchedRunner({ env });
+    const verify = `cd $OUTSIDE; echo in >> runs; until [ -e go ]; do sleep 0.05; done; echo out >> runs`;
+    const both = ['a', 'b'].map((name) => runner.verify(main, { verify: `${verify} # ${name}` }));
+    await appears(runner.outside, 'runs');
+    await (await runner.cut()).turn('touch $OUTSIDE/go');
+    await Promise.all(both);
+    expect(runner.outside.read('runs')).toBe('in\nout\nin\nout\n');
+  });
+
+  it("tells a red base from a change's own failure", async () => {
+    const { checkout, verify } = await startRunner({ files: { state: 'green', 'app.js': '' } });
+    const checks = { verify: 'grep green state' };
+    const green = checkout.git('rev-parse', 'HEAD');
+    const red = checkout.commit({ state: 'red' });
+    const unrelated = checkout.commit({ other: '' });
+    const mended = checkout.commit({ state: 'green' });
+    const verdict = async (commit, base) => {
+      const { outcome, baseRed } = await verify(change(commit, base), checks);
+      return [outcome, baseRed];
+    };
+    expect(await verdict(red, green)).toEqual(['failed', false]);
+    expect(await verdict(unrelated, red)).toEqual(['failed', true]);
+    expect(await verdict(mended, red)).toEqual(['passed', false]);
+  });
+
+  it('does not call a base with no code red', async () => {
+    const { checkout, verify } = await startRunner({ files: { 'README.md': '# Shop\n' } });
+    expect((await verify(main, { verify: 'false' })).outcome).toBe('empty');
+    const base = checkout.git('rev-parse', 'HEAD');
+    const first = change(checkout.commit({ 'app.js': '' }), base);
+    expect(await verify(first, { verify: 'false' })).toMatchObject({ baseRed: false });
+  });
+
+  it('blames a change for breaking setup, and not for a lost network', async () => {
+    const { checkout, outside, verify } = await watchedRunner({ files: { 'deps.js': 'good' } });
+    const checks = { setup: 'grep -q good deps.js && ! cat $OUTSIDE/offline', verify: 'true' };
+    const base = (await verify(main, checks)).commit;
+    const broken = change(checkout.commit({ 'deps.js': 'bad' }), base);
+    expect(await verify(broken, checks)).toMatchObject({ outcome: 'failed', baseRed: false });
+
+    outside.write({ offline: 'no route to the registry\n' });
+    const sound = change(checkout.commit({ 'deps.js': 'good, and more' }), base);
+    await expect(verify(sound, checks)).rejects.toMatchObject({
+      failure: { kind: 'environment', message: expect.stringContaining('no route') },
+    });
+  });
+});
+
+describeWith('bwrap', 'a setup that fails in the sandbox', () => {
+  it('points to grants only where it missed a path', async () => {
+    const runner = await startRunner({ sandbox: 'required' });
+    runner.owner.write({ 'setup.sh': '#!/bin/sh\n' });
+    const workspace = await runner.cut();
+    expect((await workspace.setup(`${runner.owner.path}/setup.sh`)).output).toContain('`grants`');
+    expect(await workspace.setup('false')).toEqual({
+      passed: false,
+      output: 'The command exited with status 1.',
+    });
+  });
+});
