@@ -43,7 +43,10 @@ try {
     process.exitCode = reportError(error);
   } else if (error.exitCode !== 0) {
     const asksForCommand = error.code === 'commander.help';
-    printFailure(asksForCommand ? 'Name a command.' : error.message, EXIT.usage);
+    printFailure(
+      asksForCommand ? 'Name a command.' : error.message.replace(/^error: /, ''),
+      EXIT.usage,
+    );
     process.exitCode = EXIT.usage;
   }
 }

@@ -36,9 +36,9 @@ it.each([
   'repos:\n  # note\nmerge: auto',
 ])('lists the first repo in %j', async (shared) => {
   const { root, text, load } = givenFiles({ shared });
-  await listRepo(root, { name: 'null', url: 'u' });
+  await listRepo(root, { name: 'null', url: 'git@host:shop.git' });
 
-  expect(load().repos).toMatchObject([{ name: 'null', url: 'u' }]);
+  expect(load().repos).toMatchObject([{ name: 'null', url: 'git@host:shop.git' }]);
   expect(text().includes('# note')).toBe(shared !== '');
 });
 

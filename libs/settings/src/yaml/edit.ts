@@ -6,6 +6,7 @@ import {
   renameSync,
   rmSync,
   statSync,
+  truncateSync,
   writeFileSync,
 } from 'node:fs';
 import { type Document, isCollection, isScalar, visit } from 'yaml';
@@ -56,7 +57,11 @@ function keepCommentsBesideKeys(document: Document, text: string): void {
  * A reader sees the old text or the new, never a part. A symbolic link and the mode are kept. False,
  * with nothing written, where the file no longer holds `expected`: someone has saved it meanwhile.
  */
-export function replaceFile(file: string, text: string, expected?: string): boolean {
+export function replaceFile(
+  file: string,
+  text: string,
+  { expected, keepInode }: { expected?: string; keepInode?: boolean } = {},
+): boolean {
   const exists = existsSync(file);
   const target = exists ? realpathSync(file) : file;
   const draft = `${target}.${randomUUID()}.tmp`;
@@ -66,8 +71,21 @@ export function replaceFile(file: string, text: string, expected?: string): bool
     rmSync(draft);
     return false;
   }
-  renameSync(draft, target);
+  if (keepInode) {
+    overwrite(target, Buffer.from(text));
+    rmSync(draft);
+  } else renameSync(draft, target);
   return true;
+}
+
+/**
+ * For a file that a sandbox has mounted read-only: a rename would drop the mount. One write covers
+ * all of the old text, and the draft outlives it, in case the power fails.
+ */
+function overwrite(file: string, bytes: Buffer): void {
+  const padding = Buffer.alloc(Math.max(0, statSync(file).size - bytes.length), '\n');
+  writeFileSync(file, Buffer.concat([bytes, padding]), { flag: 'r+', flush: true });
+  if (padding.length > 0) truncateSync(file, bytes.length);
 }
 
 export const textOrEmpty = (file: string) => (existsSync(file) ? readFileSync(file, 'utf8') : '');

@@ -74,7 +74,8 @@ export async function exchange(
     if (progress.length > 0) {
       const written = writeBack(plan, progress, around);
       if (!written) throw cannotWrite(planFile);
-      if (!replaceFile(planFile, written.yaml.text, plan.yaml.text)) continue;
+      const how = { expected: plan.yaml.text, keepInode: tasks.some(mayWorkInFolder) };
+      if (!replaceFile(planFile, written.yaml.text, how)) continue;
       remember(planFile, project, {
         baseline: baselineOf(written.tasks, baseline),
         fingerprint: fingerprint(written.yaml.text, guidance),
@@ -84,6 +85,10 @@ export async function exchange(
   }
   throw new CliError(`${shown(planFile)} keeps changing. Stop what is writing to it.`);
 }
+
+/** One that is only waiting counts too: its agent may start before the file is written. */
+const mayWorkInFolder = ({ spec, status }: TaskView) =>
+  spec.repo === undefined && spec.doneBy === 'agent' && !isFinished(status);
 
 const cannotWrite = (planFile: string) =>
   new CliError(

@@ -51,8 +51,9 @@ export async function offer(
   if (objection) tell(objection);
   const agreed = !objection || (atTerminal() && (await confirm('Write it?')));
 
+  const keepInode = current !== '' && project.status === 'building';
   return inTurn(planFile, () => {
-    if (!agreed || !replaceFile(file, text, current)) {
+    if (!agreed || !replaceFile(file, text, { expected: current, keepInode })) {
       return { file, outcome: 'set_aside', proposed: setAside(file, text), diff };
     }
     const fromDrafts = [...after].filter((line) => notOwn.has(line) || !before.has(line));
