@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { rename, rm } from 'node:fs/promises';
+import { readdir, rename, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { CommitId, type TurnResult, type Workspace } from '@bloom/contracts';
 import type { Sandbox } from '@bloom/sandbox';
@@ -63,6 +63,7 @@ export class WorkspaceGit {
       const head = CommitId.parse(facts('head').at(-1));
       const bundle = has('bundled') ? join(this.place.folder, `${head}.bundle`) : null;
       if (bundle) await rename(draft, bundle);
+      await this.#dropBundlesBut(bundle);
 
       const { branch } = this.workspace;
       const notices = [
@@ -94,6 +95,14 @@ export class WorkspaceGit {
     ]
       .flat()
       .map(this.secrets.redact);
+  }
+
+  /** A turn's bundle is imported before the next turn, whose own holds all of the branch. */
+  async #dropBundlesBut(kept: string | null): Promise<void> {
+    this.place.check();
+    const files = (await readdir(this.place.folder)).map((name) => join(this.place.folder, name));
+    const spent = files.filter((file) => /\.(bundle|part)$/.test(file) && file !== kept);
+    await Promise.all(spent.map((file) => rm(file, { force: true })));
   }
 
   #run(name: Script['name'], args: string[], bundle?: string): Promise<Facts> {

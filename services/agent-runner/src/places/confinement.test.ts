@@ -154,16 +154,22 @@ describeWith('bwrap', 'the sandbox', () => {
     expect(result).toMatchObject({ outcome: 'finished', summary: notes, work: null });
   });
 
-  it('holds a plan file read-only only until the file is replaced', async () => {
+  it('holds a plan file read-only when it is rewritten in place, but not once it is replaced', async () => {
     const runner = await startRunner({ sandbox: 'required' });
     const folder = repoAt(scratchFolder());
     folder.write({ 'tasks.yaml': 'old\n', draft: 'new\n' });
     const place = { kind: 'folder', path: folder.path, readOnly: ['tasks.yaml'] };
-    const wait = 'touch began; while [ -e draft ]; do sleep 0.05; done';
-    const turn = runner.turnAt(place, `${wait}; ${writable(['tasks.yaml'])}`);
-    await appears(folder, 'began');
-    renameSync(join(folder.path, 'draft'), join(folder.path, 'tasks.yaml'));
-    expect((await turn).summary).toBe('tasks.yaml');
+    async function writableAfter(save) {
+      const wait = 'touch began; while [ -e began ]; do sleep 0.05; done';
+      const turn = runner.turnAt(place, `${wait}; ${writable(['tasks.yaml'])}`);
+      await appears(folder, 'began');
+      save();
+      folder.write({ began: null });
+      return (await turn).summary;
+    }
+    expect(await writableAfter(() => folder.write({ 'tasks.yaml': 'newer\n' }))).toBe('');
+    const replace = () => renameSync(join(folder.path, 'draft'), join(folder.path, 'tasks.yaml'));
+    expect(await writableAfter(replace)).toBe('tasks.yaml');
   });
 
   it("refuses a task that would work in the owner's whole home", async () => {

@@ -98,6 +98,7 @@ async function admit(
 function turnFor(context: TurnContext, agent: Agent, bloom: Turn['bloom'], signal: AbortSignal) {
   const { input, place, cwd, sandbox, memory, secrets, transcript, ledger, watchdog } = context;
   const { brief, attempt } = input;
+  const session = memory.sessionOf(agent.name);
   const variables = {
     ...gitIdentity(agent.name),
     BLOOM_URL: bloom.url,
@@ -112,7 +113,8 @@ function turnFor(context: TurnContext, agent: Agent, bloom: Turn['bloom'], signa
     cwd,
     projectFolder: input.projectFolder,
     home: place.home,
-    session: memory.sessionOf(agent.name),
+    session: session?.id,
+    sessionUsd: session?.usd,
     interrupted: memory.known.underWay ?? false,
     sandbox: { confined: sandbox.confined, writable: sandbox.writable, readOnly: sandbox.readOnly },
     bloom,
@@ -131,6 +133,6 @@ function turnFor(context: TurnContext, agent: Agent, bloom: Turn['bloom'], signa
       watchdog.noteLife();
       ledger.spend(usage);
     },
-    rememberSession: (id) => memory.note({ session: { agent: agent.name, id } }),
+    rememberSession: (id, usd) => memory.note({ session: { agent: agent.name, id, usd } }),
   } satisfies Omit<Turn, 'conflicts' | 'permission'>;
 }

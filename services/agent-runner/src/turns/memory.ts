@@ -8,8 +8,8 @@ export const Ending = TurnResult.pick({ outcome: true, summary: true, permission
 export type Ending = z.infer<typeof Ending>;
 
 const Memory = z.object({
-  /** One agent's session means nothing to another. */
-  session: z.object({ agent: z.string(), id: z.string() }).optional(),
+  /** One agent's session means nothing to another. `usd` is what it has cost so far. */
+  session: z.object({ agent: z.string(), id: z.string(), usd: z.number().optional() }).optional(),
   /** An agent began, and was not seen to end. */
   underWay: z.boolean().optional(),
   /** How an agent ended, so that a crash while its work is gathered does not pay for it again. */
@@ -35,9 +35,9 @@ export class TurnMemory {
     return Object.keys(this.known).length === 0;
   }
 
-  sessionOf(agent: string | undefined): string | undefined {
+  sessionOf(agent: string | undefined): Memory['session'] {
     const { session } = this.known;
-    return session?.agent === agent ? session?.id : undefined;
+    return session?.agent === agent ? session : undefined;
   }
 
   note(change: Memory): void {

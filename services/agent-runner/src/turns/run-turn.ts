@@ -32,7 +32,7 @@ export function runTurn(runner: Runner, input: Input, job: JobContext): Promise<
     try {
       const result = await take(context);
       if (result.outcome === 'failed') transcript.notice(result.summary);
-      return { ...result, session: memory.sessionOf(input.agent?.name) };
+      return { ...result, session: memory.sessionOf(input.agent?.name)?.id };
     } catch (error) {
       transcript.notice(`The turn was cut off. ${messageOf(place.signal.reason ?? error)}`);
       throw redacted(error, secrets.redact);

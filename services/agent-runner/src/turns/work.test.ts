@@ -24,6 +24,7 @@ withAndWithoutSandbox('a task from setup to removal', (sandbox) => {
     const simulated = await workspace.turn({ name: 'simulator', program: { kind: 'simulator' } });
     expect(await workspace.handIn(simulated)).toHaveLength(3);
     const { head } = simulated.work;
+    expect(existsSync(edited.work.bundle)).toBe(false);
     expect(runner.checkout.git('log', '-1', '--format=%s', head)).toMatch(/^\[simulated]/);
 
     const subject = { kind: 'commit', commit: head, base: null };

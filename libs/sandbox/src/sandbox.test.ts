@@ -1,0 +1,60 @@
+import { once } from 'node:events';
+import { mkdirSync, symlinkSync } from 'node:fs';
+import { join } from 'node:path';
+import { text } from 'node:stream/consumers';
+import { describeWith, repoAt, scratchFolder } from '@bloom/testing';
+import { expect, it } from 'vitest';
+import { surveyHost } from './host.ts';
+import { Sandbox } from './sandbox.ts';
+import { sandboxSupport } from './support.ts';
+
+describeWith('bwrap', 'toolchains in the sandbox', (bubblewrap) => {
+  async function run(owner, folders, script, options = {}) {
+    const PATH = [...folders.map((folder) => join(owner.path, folder)), '.', '/usr/bin'].join(':');
+    const [cwd, home, cache, records] = [1, 2, 3, 4].map(() => scratchFolder());
+    const host = surveyHost({ HOME: owner.path, PATH });
+    const sandbox = new Sandbox({ host, bubblewrap, cwd, home, cache, records, ...options });
+    const child = sandbox.launch({ argv: ['sh', '-c', script] });
+    const [printed] = await Promise.all([text(child.stdout), once(child, 'exit')]);
+    await sandbox.endProcesses();
+    return printed;
+  }
+
+  it("run from the owner's home, without the files that lie beside them", async () => {
+    const owner = repoAt(scratchFolder());
+    owner.write({
+      '.tool/bin/tool': '#!/bin/sh\ncd "${0%/*}/.."; cat lib/part credentials',
+      '.tool/lib/part': 'library\n',
+      '.tool/credentials': 'stand-in\n',
+      '.local/share/keyring': 'stand-in\n',
+      'apps/linked/bin/linked': '#!/bin/sh\necho linked',
+    });
+    mkdirSync(join(owner.path, '.local/bin'));
+    symlinkSync(join(owner.path, 'apps/linked/bin/linked'), join(owner.path, '.local/bin/linked'));
+    const script = `tool; linked; cat ${owner.path}/.local/share/keyring`;
+    expect(await run(owner, ['.tool/bin', '.local/bin'], script)).toBe('library\nlinked\n');
+  });
+
+  it('do not bring the home into view when PATH names it, nor the workspace onto PATH', async () => {
+    const owner = repoAt(scratchFolder());
+    owner.write({ diary: 'stand-in\n' });
+    const printed = await run(owner, ['.'], `cat ${owner.path}/diary; echo ":$PATH:"`);
+    expect(printed).not.toMatch(/stand-in|:\.:/);
+    expect(printed).toContain(':/usr/bin:');
+  });
+
+  it('cannot see the processes outside', async () => {
+    const script = `test -e /proc/${process.pid}/environ || echo hidden`;
+    expect(await run(repoAt(scratchFolder()), [], script)).toBe('hidden\n');
+  });
+});
+
+it('says why there is no sandbox, and what to do', async () => {
+  const programs = repoAt(scratchFolder());
+  expect((await sandboxSupport(programs.path, 'darwin')).problem).toContain('needs Linux');
+  expect((await sandboxSupport(programs.path, 'linux')).problem).toContain('apt install');
+  programs.write({ bwrap: '#!/bin/sh\necho "setting up uid map: Permission denied" >&2; exit 1' });
+  expect((await sandboxSupport(programs.path, 'linux')).problem).toMatch(
+    /uid map: Permission denied.*user namespaces/,
+  );
+});
