@@ -8,3 +8,4 @@ export * from './scratch.ts';
 export * from './product-owner.ts';
 export * from './simulation.ts';
 export * from './services.ts';
+export * from './github/index.ts';

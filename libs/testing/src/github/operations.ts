@@ -1,0 +1,33 @@
+import { accountOperations, canSee } from './accounts.ts';
+import { checkOperations } from './checks.ts';
+import { issueOperations } from './issues.ts';
+import { labelOperations } from './labels.ts';
+import { mergeOperations } from './merging.ts';
+import { milestoneOperations } from './milestones.ts';
+import { pullOperations } from './pulls.ts';
+import { found, refuse } from './replies.ts';
+import { repoOperations } from './repos.ts';
+import { reviewOperations } from './reviews.ts';
+import { hookOperations } from './webhooks.ts';
+
+/** Handlers, by the operation's id in GitHub's OpenAPI description. */
+export const operations = {
+  ...accountOperations,
+  ...checkOperations,
+  ...hookOperations,
+  ...issueOperations,
+  ...labelOperations,
+  ...mergeOperations,
+  ...milestoneOperations,
+  ...pullOperations,
+  ...repoOperations,
+  ...reviewOperations,
+};
+
+export function perform(world, caller, id, parameters, body = {}) {
+  if (caller.signedBy && !id.startsWith('apps/')) refuse(401, 'Bad credentials');
+  const name = parameters.repo && `${parameters.owner}/${parameters.repo}`.toLowerCase();
+  const repo = name && found(world.repos.get(name));
+  if (repo && !caller.signedBy && !canSee(caller, repo)) refuse(404, 'Not Found');
+  return operations[id]({ ...parameters, world, caller, repo, body });
+}
