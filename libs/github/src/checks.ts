@@ -1,0 +1,92 @@
+import { stripVTControlCharacters } from 'node:util';
+import { z } from 'zod';
+import type { Api } from './api.ts';
+import { unless } from './failures.ts';
+import { Text } from './replies.ts';
+import { clip } from './text.ts';
+import type { Check } from './types.ts';
+
+/** For each of a failed run's summary, annotations and log. */
+const OUTPUT_LIMIT = 8000;
+const PASSING = ['success', 'neutral', 'skipped'];
+
+const Run = z.object({
+  id: z.number(),
+  name: z.string(),
+  status: z.string(),
+  conclusion: z.string().nullable(),
+  html_url: z.string().nullable(),
+  app: z.object({ slug: z.string().optional() }).nullable(),
+  output: z.object({ title: Text, summary: Text, text: Text, annotations_count: z.number() }),
+});
+type Run = z.infer<typeof Run>;
+
+const Status = z.object({
+  context: z.string(),
+  state: z.string(),
+  description: Text,
+  target_url: z.string().nullable(),
+});
+
+const Annotation = z.object({ path: z.string(), start_line: z.number(), message: Text });
+
+/** The ends of failed runs' logs, by id. They never change, and each reading costs quota. */
+export interface Logs {
+  get(id: number): string | undefined;
+  set(id: number, output: string): unknown;
+}
+
+export async function readChecks(api: Api, ref: string, logs: Logs): Promise<Check[]> {
+  const [runs, statuses] = await Promise.all([
+    api.list('/commits/{ref}/check-runs', Run, { ref, filter: 'latest' }, 'check_runs'),
+    // Its summary says `pending` where there are no statuses at all, so only the items count.
+    api.list('/commits/{ref}/status', Status, { ref }, 'statuses'),
+  ]);
+
+  const fromRuns = runs.map(async (run): Promise<Check> => {
+    const passed = PASSING.includes(run.conclusion ?? '');
+    // A run that waits for a person's leave to start has not failed.
+    const pending = run.status !== 'completed' || run.conclusion === 'action_required';
+    const state = pending ? 'pending' : passed ? 'passed' : 'failed';
+    const output = state === 'failed' ? await outputOf(api, run, logs) : null;
+    return { name: run.name, source: 'run', state, url: run.html_url, output };
+  });
+  const fromStatuses = statuses.map((status): Check => {
+    const state =
+      status.state === 'pending' ? 'pending' : status.state === 'success' ? 'passed' : 'failed';
+    const output = state === 'failed' ? status.description : null;
+    return { name: status.context, source: 'status', state, url: status.target_url, output };
+  });
+  return [...(await Promise.all(fromRuns)), ...fromStatuses];
+}
+
+async function outputOf(api: Api, { id, app, output, conclusion }: Run, logs: Logs) {
+  const annotations =
+    output.annotations_count > 0
+      ? await api.get('/check-runs/{id}/annotations', z.array(Annotation), { id, per_page: 50 })
+      : [];
+  const parts = [
+    [output.title, output.summary, output.text].filter(Boolean).join('\n'),
+    annotations.map((each) => `${each.path}:${each.start_line}: ${each.message}`).join('\n'),
+  ].map((part) => clip(part, OUTPUT_LIMIT));
+  if (app?.slug === 'github-actions') parts.push(await logOf(api, id, logs));
+  return parts.filter(Boolean).join('\n\n') || `It ended as ${conclusion}.`;
+}
+
+/** Actions puts what a job printed only in its log, which may have expired or be barred to Bloom. */
+async function logOf(api: Api, id: number, logs: Logs) {
+  let end = logs.get(id);
+  if (end === undefined) {
+    const log =
+      (await unless([403, 404, 410], api.get('/actions/jobs/{id}/logs', Text, { id }))) ?? '';
+    // Clean-up steps follow the error.
+    const error = log.lastIndexOf('##[error]');
+    const stop = error < 0 ? log.length : `${log}\n`.indexOf('\n', error);
+    const tail = log.slice(Math.max(0, stop - 3 * OUTPUT_LIMIT), stop);
+    end = stripVTControlCharacters(tail)
+      .replace(/^\ufeff?\d{4}-\S+Z /gm, '')
+      .slice(-OUTPUT_LIMIT);
+    logs.set(id, end);
+  }
+  return end;
+}

@@ -1,0 +1,63 @@
+import { LRUCache } from 'lru-cache';
+import pLimit from 'p-limit';
+import { type Api, openApi } from './api.ts';
+import { gitAccess, inspect } from './inspect.ts';
+import { assign, ensureBlockedBy, ensureComment, ensureIssue, setIssueState } from './issues.ts';
+import { ADOPTION_LABEL, ensureLabels, setLabels } from './labels.ts';
+import { merge } from './merging.ts';
+import { ensureMilestone, setMilestoneState } from './milestones.ts';
+import { closePullRequest, ensurePullRequest, requestReviewers } from './pull-requests.ts';
+import { ensureReview } from './reviews.ts';
+import { readPullRequest, readState } from './state.ts';
+import type { GitHubOptions, GitHubRepo } from './types.ts';
+import { ensureWebhook } from './webhook.ts';
+
+export interface GitHub {
+  /** `name` is `owner/repo`. */
+  repo(name: string): GitHubRepo;
+}
+
+/** Sends nothing until it is asked for something. */
+export function connectGitHub(options: GitHubOptions): GitHub {
+  const apiFor = openApi(options);
+  const repos = new Map<string, GitHubRepo>();
+  return {
+    repo(name) {
+      const repo = repos.get(name.toLowerCase()) ?? operationsOn(apiFor(name));
+      repos.set(name.toLowerCase(), repo);
+      return repo;
+    },
+  };
+}
+
+function operationsOn(api: Api): GitHubRepo {
+  const logs = new LRUCache<number, string>({ max: 200 });
+  const queue = pLimit(1);
+  // Two at once could both look, find nothing, and create.
+  const inTurn =
+    <Args extends unknown[], Result>(operation: (api: Api, ...args: Args) => Promise<Result>) =>
+    (...args: Args) =>
+      queue(() => operation(api, ...args));
+
+  return {
+    inspect: (branch) => inspect(api, branch),
+    gitAccess: () => gitAccess(api),
+    readPullRequest: (number) => readPullRequest(api, logs, number),
+    readState: (watch) => readState(api, logs, watch?.pullRequests ?? []),
+    ensureLabels: (names) => inTurn(ensureLabels)([ADOPTION_LABEL, ...names]),
+    ensureWebhook: inTurn(ensureWebhook),
+    ensureMilestone: inTurn(ensureMilestone),
+    setMilestoneState: inTurn(setMilestoneState),
+    ensureIssue: inTurn(ensureIssue),
+    setIssueState: inTurn(setIssueState),
+    setLabels: inTurn(setLabels),
+    assign: inTurn(assign),
+    ensureBlockedBy: inTurn(ensureBlockedBy),
+    ensureComment: inTurn(ensureComment),
+    ensurePullRequest: inTurn(ensurePullRequest),
+    closePullRequest: inTurn(closePullRequest),
+    requestReviewers: inTurn(requestReviewers),
+    ensureReview: inTurn(ensureReview),
+    merge: inTurn(merge),
+  };
+}

@@ -1,0 +1,116 @@
+import { type Api, Ignored } from './api.ts';
+import { unless } from './failures.ts';
+import { ensureLabels, labelNames, setLabels } from './labels.ts';
+import { keyOf, marked, revise } from './marker.ts';
+import { among, Issue, Written } from './replies.ts';
+import { bodyText, titleText } from './text.ts';
+import type { Draft, IssueDraft, IssueState, Made, Posted } from './types.ts';
+
+/** Oldest first, so that a new issue changes only the last page. GitHub lists pull requests too. */
+export async function listIssues(api: Api, filter: { creator: string } | { labels: string }) {
+  const query = { ...filter, state: 'all', sort: 'created', direction: 'asc' };
+  return (await api.list('/issues', Issue, query)).filter((issue) => !issue.pull_request);
+}
+
+const getIssue = (api: Api, issue_number: number) =>
+  api.get('/issues/{issue_number}', Issue, { issue_number });
+
+async function findIssue(api: Api, { key, number }: IssueDraft) {
+  if (number !== undefined) return getIssue(api, number);
+  const { login } = await api.identity();
+  // Not by search, whose index lags behind a write.
+  return (await listIssues(api, { creator: login })).find((issue) => keyOf(issue, login) === key);
+}
+
+export async function ensureIssue(api: Api, draft: IssueDraft): Promise<Made> {
+  const { key, milestone, labels } = draft;
+  const wanted = { title: titleText(draft.title), body: bodyText(draft.body), milestone };
+  const found = await findIssue(api, draft);
+
+  if (!found) {
+    const names = labelNames(labels ?? {});
+    await ensureLabels(api, names);
+    const fields = { ...wanted, body: marked(key, wanted), labels: names };
+    const made = await api.write('POST /issues', Issue, fields);
+    return { number: made.number, url: made.html_url, created: true, kept: [] };
+  }
+  const { login } = await api.identity();
+  const { kept, patch } = revise(key, { ...found, milestone: found.milestone?.number }, wanted);
+  if (patch && keyOf(found, login) === key) {
+    await api.write('PATCH /issues/{issue_number}', Ignored, {
+      issue_number: found.number,
+      ...patch,
+    });
+  }
+  if (labels) await setLabels(api, found.number, labels);
+  return { number: found.number, url: found.html_url, created: false, kept };
+}
+
+export function stateOf({ state, state_reason }: Issue): IssueState['state'] {
+  if (state === 'open') return 'open';
+  return (state_reason ?? 'completed') === 'completed' ? 'completed' : 'not_planned';
+}
+
+/** An issue that is closed already keeps the reason that it was closed for. */
+export async function setIssueState(api: Api, issue_number: number, state: IssueState['state']) {
+  const open = state === 'open';
+  if (((await getIssue(api, issue_number)).state === 'open') === open) return;
+  await api.write('PATCH /issues/{issue_number}', Ignored, {
+    issue_number,
+    state: open ? 'open' : 'closed',
+    state_reason: open ? 'reopened' : state,
+  });
+}
+
+export async function assign(
+  api: Api,
+  issue_number: number,
+  { add = [], remove = [] }: { add?: string[]; remove?: string[] },
+) {
+  const before = (await getIssue(api, issue_number)).assignees;
+  const change = (method: 'POST' | 'DELETE', assignees: string[]) =>
+    api.write(`${method} /issues/{issue_number}/assignees`, Issue, { issue_number, assignees });
+  const leaving = remove.filter((login) => among(before, login) && !among(add, login));
+  const joining = add.filter((login) => !among(before, login));
+  if (leaving.length > 0) await change('DELETE', leaving);
+  // GitHub passes over whom it cannot assign, in silence.
+  const after = joining.length > 0 ? (await change('POST', joining)).assignees : before;
+  return { refused: joining.filter((login) => !among(after, login)) };
+}
+
+export async function ensureBlockedBy(api: Api, issue_number: number, blockers: number[]) {
+  const path = '/issues/{issue_number}/dependencies/blocked_by';
+  const linked = await unless([404], api.list(path, Issue, { issue_number }));
+  if (!linked) return false;
+  for (const number of new Set(blockers)) {
+    const { id } = await getIssue(api, number);
+    if (linked.some((issue) => issue.id === id)) continue;
+    await api.write(`POST ${path}`, Ignored, { issue_number, issue_id: id });
+  }
+  return true;
+}
+
+/** On an issue or a pull request. New text under the same key rewrites the comment. */
+export async function ensureComment(
+  api: Api,
+  issue_number: number,
+  { key, body }: Omit<Draft, 'title'>,
+): Promise<Posted> {
+  const { login } = await api.identity();
+  const wanted = { body: bodyText(body) };
+  const path = '/issues/{issue_number}/comments';
+  const found = (await api.list(path, Written, { issue_number })).find(
+    (comment) => keyOf(comment, login) === key,
+  );
+  const patch = found && revise(key, found, wanted).patch;
+  if (patch) {
+    await api.write('PATCH /issues/comments/{comment_id}', Ignored, {
+      comment_id: found.id,
+      ...patch,
+    });
+  }
+  const { id, html_url } =
+    found ??
+    (await api.write(`POST ${path}`, Written, { issue_number, body: marked(key, wanted) }));
+  return { id, url: html_url, created: !found };
+}
