@@ -4,8 +4,8 @@ import { endProcess } from '@bloom/sandbox';
 import { homeLayout, readEnvironment } from '@bloom/settings';
 import { print, warn } from '../terminal/output.ts';
 import { lockHolder, takeLock } from './home-lock.ts';
-import { removeServerFile } from './server-file.ts';
-import { STOP_MS } from './services.ts';
+import { readServerFile, removeServerFile } from './server-file.ts';
+import { endAbandonedProcesses, STOP_MS } from './services.ts';
 
 export async function down(): Promise<void> {
   const env = readEnvironment();
@@ -23,6 +23,8 @@ export async function stopBloom(home: string): Promise<boolean> {
   // If another Bloom has started meanwhile, what runs is its own.
   if (takeLock(home) === null) {
     await endNatsServer(homeLayout(home).nats);
+    // A Bloom that stops in good order removes its file.
+    if (readServerFile(home)) await endAbandonedProcesses(home);
     removeServerFile(home);
   }
   return holder !== null;

@@ -14,6 +14,10 @@ export const services: Record<ServiceName, () => Promise<Service>> = {
   projection: () => import('@bloom/projection'),
 };
 
+/** For when no runner is to follow a killed one, and end what it left running. */
+export const endAbandonedProcesses = async (home: string) =>
+  (await import('@bloom/agent-runner')).endAbandonedProcesses(home);
+
 /**
  * In the order that `up` starts them. They stop in reverse, so that agents can report to the last;
  * and a taken port is found before any agent has begun.
