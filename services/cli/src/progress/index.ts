@@ -1,8 +1,3 @@
 export { describeQuestion, describeMessage } from './conversation.ts';
-export {
-  exitCodeFor,
-  type Snapshot,
-  type Watched,
-  type WatchOptions,
-  watchProject,
-} from './watch.ts';
+export { exitCodeFor, follow } from './following.ts';
+export { type Snapshot, type Watched, type WatchOptions, watchProject } from './watch.ts';

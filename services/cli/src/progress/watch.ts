@@ -1,7 +1,6 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import type { QuestionView } from '@bloom/contracts';
 import type { Client } from '../client/index.ts';
-import { EXIT } from '../terminal/errors.ts';
 import { atTerminal } from '../terminal/prompts.ts';
 import { askInline, howToAnswer } from './asking.ts';
 import { narrator } from './conversation.ts';
@@ -25,9 +24,6 @@ export interface WatchOptions {
 export interface Watched extends Snapshot {
   outcome: 'done' | 'needs_person' | 'stopped';
 }
-
-export const exitCodeFor = (outcome: Watched['outcome']) =>
-  outcome === 'needs_person' ? EXIT.needsPerson : EXIT.done;
 
 /** The least time between two readings, so that a burst of events costs one. */
 const BREATH_MS = 100;

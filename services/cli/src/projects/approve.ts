@@ -1,5 +1,5 @@
 import type { QuestionView } from '@bloom/contracts';
-import { exitCodeFor, watchProject } from '../progress/index.ts';
+import { exitCodeFor, follow } from '../progress/index.ts';
 import { sendAnswer } from '../questions/answer.ts';
 import { openProject, writeBack } from '../tasks/open-project.ts';
 import { CliError, print, tell, UsageError } from '../terminal/index.ts';
@@ -24,7 +24,7 @@ export async function approve(name: string | undefined, { wait }: { wait?: boole
   const said = `Approved: ${subjectOf(approval)}`;
   if (wait) {
     tell(said);
-    process.exitCode = exitCodeFor((await watchProject(client, project.id)).outcome);
+    process.exitCode = exitCodeFor((await follow(client, project.id)).outcome);
     await writeBack(opened);
   }
   const now = await client.call('getProject', { id: project.id });

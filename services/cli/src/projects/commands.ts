@@ -31,6 +31,7 @@ export function register(program: Command): void {
     .command('status')
     .description('show where a project stands, and what it waits for')
     .argument(...HERE)
+    .option('--wait', 'first follow the work, until it is done or needs a person')
     .action(lazy(() => import('./status.ts'), 'status'));
   program
     .command('pause')

@@ -43,7 +43,9 @@ it('pauses all, says that no reply will come, and resumes', async () => {
 
   expect(await json(['resume', 'later'])).toMatchObject({ status: 'planning' });
   expect((await ok(['chat', 'later'])).stdout).toMatch(/Product Owner:[^]*totals/);
-  expect((await ok(['status', 'later'])).stdout).toMatch(/^Status +planning, needs you$/m);
+  const { exitCode, stdout, stderr } = await run(['status', 'later', '--wait']);
+  expect(stdout).toMatch(/^Status +planning, needs you$/m);
+  expect([exitCode, stderr]).toEqual([3, expect.stringContaining('bloom answer q-')]);
 });
 
 it('sets budgets, which a follower of the events sees', async () => {

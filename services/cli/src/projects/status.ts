@@ -1,8 +1,9 @@
-import type { ProjectView } from '@bloom/contracts';
+import type { ProjectView, TaskStatus } from '@bloom/contracts';
 import { connect } from '../client/index.ts';
 import { spendOf } from '../progress/board.ts';
+import { exitCodeFor, follow } from '../progress/index.ts';
 import { taskTable } from '../tasks/describe.ts';
-import { openProject } from '../tasks/open-project.ts';
+import { type OpenProject, openProject, writeBack } from '../tasks/open-project.ts';
 import { counted, print, table } from '../terminal/index.ts';
 import { projectLabel } from './describe.ts';
 
@@ -30,11 +31,21 @@ export async function projects(): Promise<void> {
   );
 }
 
-export async function status(name: string | undefined): Promise<void> {
-  const { client, project } = await openProject({ project: name });
+export async function status(name: string | undefined, { wait }: { wait?: boolean }) {
+  const opened = await openProject({ project: name });
+  if (!wait) return printStatus(opened);
+  const { outcome, project } = await follow(opened.client, opened.project.id);
+  await writeBack(opened);
+  await printStatus({ ...opened, project });
+  process.exitCode = exitCodeFor(outcome);
+}
+
+const UNDER_WAY: TaskStatus[] = ['assigned', 'in_progress', 'blocked'];
+
+async function printStatus({ client, project }: OpenProject): Promise<void> {
   const { id, model, prd, openQuestions } = project;
   const tasks = await client.all('listTasks', { id });
-  const active = tasks.filter(({ status }) => status === 'in_progress' || status === 'blocked');
+  const active = tasks.filter(({ status }) => UNDER_WAY.includes(status));
   const facts = [
     ['Project', `${project.name} (${id})`],
     ['Status', stateOf(project)],

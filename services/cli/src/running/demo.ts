@@ -4,12 +4,12 @@ import { git } from '@bloom/git';
 import { type Environment, readEnvironment } from '@bloom/settings';
 import { localClient } from '../client/connect.ts';
 import { type Client, connectIfRunning } from '../client/index.ts';
+import { follow } from '../progress/index.ts';
 import { CliError } from '../terminal/errors.ts';
 import { print, tell, warn } from '../terminal/output.ts';
 import { indent } from '../terminal/text.ts';
 import { startOnDemand } from './background.ts';
 import { stopBloom } from './down.ts';
-import { followFromStart } from './following.ts';
 
 const OPENING = `This demo needs no key, because the model is scripted and the engineer simulated.
 All else is real: the services, the event log, the git branches, the tests and the merges.
@@ -61,7 +61,7 @@ async function build(client: Client): Promise<ProjectView> {
     },
   });
   warnings.forEach(warn);
-  const { outcome, project } = await followFromStart(client, id);
+  const { outcome, project } = await follow(client, id, 'all');
   if (outcome === 'done') return project;
   await client.call('pause', { id });
   const why = outcome === 'stopped' ? 'It was interrupted.' : (project.waitingFor ?? '');

@@ -2,11 +2,10 @@ import { type ProjectView, slug, Text } from '@bloom/contracts';
 import { readEnvironment, setUpFor } from '@bloom/settings';
 import { connect } from '../client/index.ts';
 import { simulationNote } from '../progress/board.ts';
-import type { Watched } from '../progress/index.ts';
-import { EXIT, UsageError } from '../terminal/errors.ts';
+import { exitCodeFor, follow, type Watched } from '../progress/index.ts';
+import { UsageError } from '../terminal/errors.ts';
 import { isJson, print, tell, warn } from '../terminal/output.ts';
 import { atTerminal } from '../terminal/prompts.ts';
-import { followFromStart } from './following.ts';
 import { chooseRepo, type RepoOptions } from './repo-option.ts';
 
 interface NewOptions extends RepoOptions {
@@ -45,14 +44,13 @@ export async function newProject(idea: string, options: NewOptions): Promise<voi
   }
 
   tell(started);
-  const watched = await followFromStart(client, project.id);
+  const watched = await follow(client, project.id, 'all');
   print(watched.project, ending(watched));
-  if (watched.outcome === 'needs_person') process.exitCode = EXIT.needsPerson;
-  if (watched.outcome === 'stopped' && wait) process.exitCode = EXIT.failed;
+  if (wait || watched.outcome !== 'stopped') process.exitCode = exitCodeFor(watched.outcome);
 }
 
 const howToFollow = ({ id }: ProjectView) =>
-  `\`bloom chat ${id}\` talks to its Product Owner, and \`bloom status ${id}\` shows how it goes.`;
+  `\`bloom chat ${id}\` talks to its Product Owner, and \`bloom status ${id} --wait\` follows it.`;
 
 function ending({ outcome, project }: Watched): string {
   const { name, id, repos, waitingFor } = project;
