@@ -40,6 +40,13 @@ export interface Config {
   warnings: string[];
 }
 
+interface Where {
+  cwd: string | null;
+  env: Environment;
+  /** False spares the time that loading the zones takes, for a caller that runs nothing. */
+  systemTimezone?: boolean;
+}
+
 const SETTING_KEYS = Object.keys(settingKeys);
 const TABLES = ['agents', 'prices'] as const;
 
@@ -49,7 +56,7 @@ const camelCase = (key: string) => key.replace(/_(.)/g, (_, next: string) => nex
  * The settings in force in `cwd`. Later sources win: the defaults, the user's config.yaml, the
  * root's bloom.config.yaml, the environment. With `cwd` null there is no root.
  */
-export function loadConfig({ cwd, env }: { cwd: string | null; env: Environment }): Config {
+export function loadConfig({ cwd, env, systemTimezone = true }: Where): Config {
   const root = cwd === null ? null : findRoot(cwd);
   const user = readConfigFile(homeLayout(env.BLOOM_HOME).config);
   const shared = root === null ? undefined : readConfigFile(rootLayout(root).config);
@@ -67,6 +74,7 @@ export function loadConfig({ cwd, env }: { cwd: string | null; env: Environment 
 
   const origins: Config['origins'] = {
     ...defaults(),
+    timezone: (systemTimezone && fromSystem()) || { value: undefined, from: 'default' },
     ...Object.fromEntries(files.flatMap(originsIn)),
     ...fromEnvironment(env),
   };
@@ -102,16 +110,18 @@ export function setUpFor(config: Config, env: Environment) {
 function defaults(): Config['origins'] {
   const settings: Record<string, unknown> = ProjectSettings.parse({});
   const unset = (value?: unknown) => ({ value, from: 'default' });
-  const timezone = ProjectSettings.shape.timezone.safeParse(
-    Intl.DateTimeFormat().resolvedOptions().timeZone,
-  );
   return {
     git_protocol: unset('https'),
     provider: unset(),
     model: unset(),
     ...Object.fromEntries(SETTING_KEYS.map((key) => [key, unset(settings[camelCase(key)])])),
-    ...(timezone.success && { timezone: { value: timezone.data, from: 'system' } }),
   };
+}
+
+function fromSystem(): Origin | undefined {
+  const { timeZone } = Intl.DateTimeFormat().resolvedOptions();
+  const { data } = ProjectSettings.shape.timezone.safeParse(timeZone);
+  return data === undefined ? undefined : { value: data, from: 'system' };
 }
 
 function lineOf({ yaml }: CheckedConfig, ...path: PropertyKey[]) {

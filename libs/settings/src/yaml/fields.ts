@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { toDotPath } from 'zod/v4/core';
 import { byPosition, type FileProblem, isError, nearest } from './problems.ts';
 import type { YamlFile } from './read.ts';
 import { isMapping, type YamlPath } from './tree.ts';
@@ -86,7 +87,7 @@ function warnOf(yaml: YamlFile, { owner, key, shape }: UnknownKey): FileProblem 
   };
 }
 
-const nameOf = (path: YamlPath) => (path.length === 0 ? 'The file' : z.core.toDotPath(path));
+const nameOf = (path: YamlPath) => (path.length === 0 ? 'The file' : toDotPath(path));
 
 const quote = (text: string) => JSON.stringify(text.length > 60 ? `${text.slice(0, 60)}…` : text);
 

@@ -11,11 +11,11 @@ import { counted, UsageError } from '../terminal/index.ts';
 import { shown } from './place.ts';
 
 /** The root is the one that the file lies in, wherever the command is run. */
-export function surroundingsOf(planFile: string) {
+export function surroundingsOf(planFile: string, { systemTimezone = true } = {}) {
   const folder = dirname(planFile);
   return {
     folder,
-    config: loadConfig({ cwd: folder, env: readEnvironment() }),
+    config: loadConfig({ cwd: folder, env: readEnvironment(), systemTimezone }),
   } satisfies Surroundings;
 }
 

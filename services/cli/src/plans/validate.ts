@@ -10,7 +10,7 @@ export function validate(options: FileOption & { schema?: boolean }): void {
     return print(schema, JSON.stringify(schema, null, 2));
   }
   const file = findPlanFile(options.file);
-  const around = surroundingsOf(file);
+  const around = surroundingsOf(file, { systemTimezone: false });
   around.config.warnings.forEach(tell);
   const { plan, problems } = readPlan(file, around);
 
