@@ -36,13 +36,8 @@ export function recordUsage(decision: ProjectDecision, report: CommandData<'Repo
   const purpose = findJob(state, report.job)?.purpose;
   const named = report.task ?? (purpose?.kind === 'task' ? purpose.task : undefined);
   const task = named === undefined ? undefined : findTask(state, named)?.spec.id;
-  const usd = costOf(state.settings, usage.model, usage.tokens);
-  // A call that cost nothing, as the fake model's, does so under any model's name.
-  decision.emit('SpendRecorded', {
-    task,
-    usage,
-    usd: usage.usd === 0 ? 0 : (usd ?? usage.usd ?? null),
-  });
+  const usd = usage.usd ?? costOf(state.settings, usage.model, usage.tokens);
+  decision.emit('SpendRecorded', { task, usage, usd });
 
   const nearly = overBudget(decision.state, 0.8);
   if (!nearly || state.budget.warned || overBudget(decision.state)) return;

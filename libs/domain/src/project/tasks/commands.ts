@@ -6,7 +6,7 @@ import { notify } from '../conversation/notices.ts';
 import { changeOf } from '../delivery/state.ts';
 import type { ProjectDecision, ProjectState } from '../state.ts';
 import { blockTask, cancelTask, finishTask, resetTask, taskOf } from './endings.ts';
-import { routeOf } from './route.ts';
+import { needsRepo, routeOf } from './route.ts';
 import { allTasks, findTask, isOver, type Task } from './state.ts';
 
 const MAX_NOTES = 500;
@@ -44,7 +44,7 @@ function finishByHand(decision: ProjectDecision, id: string): Verdict {
   const task = taskOf(state, id);
   if (task.phase === 'done') return;
   if (task.phase === 'cancelled') return isOverAlready(task);
-  if (task.spec.doneBy !== 'agent' || task.spec.repo === undefined) {
+  if (!needsRepo(task.spec)) {
     return finishTask(decision, id, 'declared');
   }
   if (task.phase === 'active' && (task.progress.handedIn || task.byHand)) {

@@ -4,7 +4,7 @@ import { ask } from '../questions/asking.ts';
 import type { Reading } from '../questions/reading.ts';
 import type { ProjectDecision } from '../state.ts';
 import { blockTask, cancelTask, finishTask, resetTask, taskOf } from './endings.ts';
-import { hasChange, routeOf } from './route.ts';
+import { hasChange, isCarrier, routeOf } from './route.ts';
 import type { Task } from './state.ts';
 
 /** Conflicts are nobody's fault and spend no attempt, but they too must end. */
@@ -70,7 +70,7 @@ export function answerStuck(decision: ProjectDecision, task: string, answer: Rea
 /** The gate of `checkpoint: true` and of `merge: manual`. */
 export function askSignOff(decision: ProjectDecision, task: Task): void {
   const { spec, work, reviews, summary } = task;
-  if (spec.doneBy === 'person') return askCheckpoint(decision, task);
+  if (spec.doneBy === 'person' && !isCarrier(spec)) return askCheckpoint(decision, task);
   const route = routeOf(decision.state, task);
   const merging = route && work && hasChange(task);
   ask(decision, {

@@ -10,7 +10,7 @@ import { mayStart, startJob } from '../starting.ts';
 import type { ProjectDecision } from '../state.ts';
 import { blockTask, finishTask, taskOf } from './endings.ts';
 import { askSignOff, giveUp, sendBack } from './escalation.ts';
-import { engineerOf, mayChangeNothing, routeOf, stepOf } from './route.ts';
+import { engineerOf, mayChangeNothing, needsRepo, routeOf, stepOf } from './route.ts';
 import { hasFreeSeat } from './scheduler.ts';
 import type { Task } from './state.ts';
 
@@ -20,7 +20,7 @@ export function advanceTask(decision: ProjectDecision, id: string): void {
   const task = taskOf(state, id);
   const purpose = { kind: 'task', task: id } as const;
   if (jobFor(state, purpose) || changeOf(state, id)) return;
-  if (task.spec.repo !== undefined && task.spec.doneBy === 'agent' && !routeOf(state, task)) return;
+  if (needsRepo(task.spec) && !routeOf(state, task)) return;
   const start = (type: JobType, provider?: string) =>
     startJob(decision, { type, purpose, provider });
 
@@ -157,10 +157,7 @@ function takeReview(decision: ProjectDecision, task: string, review: Review): vo
   const head = taskOf(decision.state, task).work?.head ?? null;
   decision.emit('WorkReviewed', { task, head, review });
   if (review.approved) return;
-  const unmet = review.criteria
-    .filter(({ met }) => !met)
-    .map(({ criterion, evidence }) => `Not met: ${criterion} (${evidence})`);
-  const text = paragraphs(review.summary, bullets([...unmet, ...review.findings]));
+  const text = paragraphs(review.summary, bullets(review.findings));
   notify(decision, 'progress', `Review sent ${task} back: ${review.summary}`);
   sendBack(decision, task, { reason: 'review', text }, 'round');
 }

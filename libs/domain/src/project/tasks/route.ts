@@ -5,6 +5,7 @@ import {
   programOf,
   type Repo,
   slug,
+  type TaskSpec,
   token,
   uniqueSlug,
 } from '@bloom/contracts';
@@ -24,15 +25,23 @@ export interface Route {
   checks: Checks | null;
 }
 
+/** A parent with no work of its own, which still has to take its subtasks' branch further. */
+export const isCarrier = ({ doneBy, repo, branch, mergeInto }: TaskSpec) =>
+  doneBy !== 'agent' && Boolean(repo && branch && mergeInto) && branch !== mergeInto;
+
+export const needsRepo = (spec: TaskSpec) =>
+  spec.repo !== undefined && (spec.doneBy === 'agent' || isCarrier(spec));
+
 /** Undefined for a task with no repo, or whose repo is not open yet. */
 export function routeOf(state: ProjectState, { spec }: Task): Route | undefined {
-  const repo = spec.doneBy === 'agent' ? repoOf(state, spec.repo) : undefined;
+  const repo = needsRepo(spec) ? repoOf(state, spec.repo) : undefined;
   if (!repo) return;
   const name = uniqueSlug(spec.id);
-  const first = spec.branch ?? spec.mergeInto ?? mainTarget(repo);
+  const carried = isCarrier(spec) ? spec.branch : undefined;
+  const first = (carried ? undefined : spec.branch) ?? spec.mergeInto ?? mainTarget(repo);
   return {
     repo,
-    branch: `bloom/${slug(state.name, 20)}-${state.id}/${name}`,
+    branch: carried ?? `bloom/${slug(state.name, 20)}-${state.id}/${name}`,
     workspace: `${state.id}-${token(repo.name, 4)}-${name}`,
     targets: spec.mergeInto && spec.mergeInto !== first ? [first, spec.mergeInto] : [first],
     base: spec.base ?? repo.defaultBranch,
@@ -77,9 +86,9 @@ export function engineerOf({ settings }: ProjectState, task: Task): Engineer | n
 export const isReviewed = ({ settings }: ProjectState) =>
   settings.review !== 'none' && settings.model !== null;
 
-/** A task that checks another has done its job if it finds nothing to mend. */
+/** A task that checks another, or its own subtasks, has done its job if it finds nothing to mend. */
 export const mayChangeNothing = (state: ProjectState, { spec }: Task) =>
-  allTasks(state).some((other) => other.spec.validatedBy === spec.id);
+  allTasks(state).some((other) => [other.spec.validatedBy, other.spec.parent].includes(spec.id));
 
 export type Step =
   | 'import'
@@ -103,7 +112,7 @@ export function hasChange({ work, turnWork, reverts }: Task): boolean {
 export function stepOf(state: ProjectState, task: Task): Step {
   const { progress, spec, work } = task;
   const route = routeOf(state, task);
-  if (spec.doneBy === 'person') return 'sign_off';
+  if (spec.doneBy === 'person' && !isCarrier(spec)) return 'sign_off';
   if (!task.imported) return 'import';
   if (!progress.handedIn) {
     if (route && !task.workspace) return 'cut';
@@ -111,12 +120,13 @@ export function stepOf(state: ProjectState, task: Task): Step {
   }
   if (progress.parked !== undefined) return 'parked';
   const changed = hasChange(task);
-  if (task.byHand && !changed) return 'finish';
+  const unsigned = spec.doneBy === 'person' && !progress.signedOff;
+  if (task.byHand && !changed) return unsigned ? 'sign_off' : 'finish';
   if (work && changed && route?.checks && !progress.verified) return 'verify';
   // A revert that git made cleanly has no work of an agent's to review.
   const written = work !== undefined || !task.reverts;
   if (written && isReviewed(state) && !progress.reviewed) return 'review';
-  const gated = spec.checkpoint || (changed && state.settings.merge === 'manual');
+  const gated = spec.checkpoint || unsigned || (changed && state.settings.merge === 'manual');
   if (written && gated && !progress.signedOff) return 'sign_off';
   const carries = changed || (work && route?.targets.length === 2);
   return route && carries && progress.landed.length < route.targets.length ? 'merge' : 'finish';

@@ -96,6 +96,23 @@ describe('starting tasks', () => {
     expect(story.task('a').waitingFor).toMatch(/a person or an outside agent/);
   });
 
+  it.each(['group', 'person'])("has a %s parent merge its subtasks' branch", (doneBy) => {
+    const story = givenTasks([
+      { id: 'parent', doneBy, dependsOn: ['a'], branch: 'feature', mergeInto: 'main' },
+      { id: 'a', branch: 'feature' },
+    ]);
+    story.run();
+    if (doneBy === 'person') {
+      expect(story.git.landed()).toEqual([]);
+      story.answer('yes');
+      story.run();
+    }
+
+    expect(story.git.landed()).toEqual(['parent']);
+    expect(story.git.holds(story.git.resolve('main'), story.task('a').commit)).toBe(true);
+    expect(story.all('AttemptStarted')).toHaveLength(1);
+  });
+
   it('finishes a parent after its subtasks, with no agent', () => {
     const story = givenTasks([{ id: 'parent', doneBy: 'group', dependsOn: ['a'] }, { id: 'a' }]);
     story.run();

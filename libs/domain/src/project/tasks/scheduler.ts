@@ -8,7 +8,7 @@ import type { ProjectDecision, ProjectState } from '../state.ts';
 import { finishTask } from './endings.ts';
 import { askCheckpoint } from './escalation.ts';
 import { advanceTask } from './pipeline.ts';
-import { engineerOf, routeOf, stepOf } from './route.ts';
+import { engineerOf, isCarrier, routeOf, stepOf } from './route.ts';
 import { allTasks, type Task, unmetDependencies } from './state.ts';
 
 const SEATED_JOBS = new Set<JobType | undefined>(['CutWorkspace', 'RunSetup', 'RunTurn']);
@@ -66,7 +66,8 @@ export function advanceTasks(decision: ProjectDecision): void {
 
   for (const task of ready.filter(({ spec }) => spec.doneBy !== 'agent')) {
     if (decision.state.paused) break;
-    if (task.spec.doneBy === 'group') finishTask(decision, task.spec.id, 'nothing_to_merge');
+    if (isCarrier(task.spec)) decision.emit('TaskStarted', { task: task.spec.id, agent: null });
+    else if (task.spec.doneBy === 'group') finishTask(decision, task.spec.id, 'nothing_to_merge');
     else askCheckpoint(decision, task);
   }
   // A task between two of its turns is importing, and will want its seat back.

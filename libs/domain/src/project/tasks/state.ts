@@ -71,7 +71,7 @@ export interface Task {
   verification?: Verification;
   reviews: Review[];
   /** What is left to clear away once it is done. */
-  leftover?: { workspace: string; stage: 'workspace' | 'branches' };
+  leftover?: { stage: 'workspace' | 'branches' };
 
   notes: { text: string; author: string; time: string }[];
   startedAt?: string;

@@ -26,19 +26,17 @@ export function tidyOrder(state: ProjectState, id: string, type: JobType): JobOr
     return { type, host: workspace.host, input: { workspace, head } };
   }
   const { repo, branch, targets, workspace } = sure(routeOf(state, task), 'route');
-  const [first, last = first] = targets;
+  const last = targets.at(-1) ?? targets[0];
+  const named = task.spec.branch;
   const stillUsed = allTasks(state).some(
     ({ spec, phase }) =>
       phase !== 'done' &&
       spec.repo === repo.name &&
-      [spec.branch, spec.base, spec.mergeInto].includes(first),
+      [spec.branch, spec.base, spec.mergeInto].includes(named),
   );
-  const named =
-    state.settings.autoCleanupMerged &&
-    first !== last &&
-    first !== repo.defaultBranch &&
-    !stillUsed;
-  const branches = named ? [branch, first] : [branch];
+  const unwanted = state.settings.autoCleanupMerged && named !== repo.defaultBranch && !stillUsed;
+  const branches = branch === named ? [] : [branch];
+  if (named && named !== last && unwanted) branches.push(named);
   return {
     type: 'TidyBranches',
     host: repo.host,

@@ -102,7 +102,8 @@ export function evolveWork(task: Task, { type, data }: Event): void {
       task.refusedHead = task.work?.head;
       task.stepsFinished = 0;
       task.feedback = [];
-      if (task.workspace) task.leftover = { workspace: task.workspace.id, stage: 'workspace' };
+      if (task.workspace) task.leftover = { stage: 'workspace' };
+      else if (task.work) task.leftover = { stage: 'branches' };
       return;
     case 'WorkspaceRemoved':
       if (data.kept === null) delete task.workspace;

@@ -8,7 +8,7 @@ import type { Question } from '../questions/state.ts';
 import { describeJob } from '../reports.ts';
 import { obstacleTo } from '../starting.ts';
 import type { ProjectState } from '../state.ts';
-import { engineerOf, routeOf, stepOf } from '../tasks/route.ts';
+import { engineerOf, needsRepo, routeOf, stepOf } from '../tasks/route.ts';
 import { hasFreeSeat, rivalOf } from '../tasks/scheduler.ts';
 import { findTask, isOver, type Task, unmetDependencies } from '../tasks/state.ts';
 
@@ -48,7 +48,7 @@ export function taskWait(state: ProjectState, task: Task, active: readonly Task[
 
   const unmet = task.phase === 'waiting' ? unmetDependencies(state, task) : [];
   if (unmet.length > 0) return dependencyWait(state, unmet);
-  if (repo !== undefined && task.spec.doneBy === 'agent' && !routeOf(state, task)) {
+  if (needsRepo(task.spec) && !routeOf(state, task)) {
     return `Waiting for the repo ${repo} to be opened.`;
   }
   return task.phase === 'waiting' ? startWait(state, task, active) : stepWait(state, task);
