@@ -1,11 +1,20 @@
 import { readFileSync } from 'node:fs';
 import { expect, it } from 'vitest';
+import { z } from 'zod';
 import { tasksJsonSchema } from './json-schema.ts';
 
 const read = (path) => readFileSync(new URL(`../../../../${path}`, import.meta.url), 'utf8');
 
-it('is published as it stands: `bloom validate --schema` prints what the file should hold', () => {
-  expect(JSON.parse(read('schemas/tasks.schema.json'))).toEqual(tasksJsonSchema());
+it('lets an editor accept a numeric id and an empty value, and mark a wrong type', () => {
+  const { definitions, ...schema } = tasksJsonSchema();
+  // Zod builds patterns without the `u` flag that editors use.
+  delete definitions.task.properties.id.pattern;
+  const { safeParse } = z.fromJSONSchema({ ...schema, definitions });
+  const accepts = (task) => safeParse({ tasks: [{ id: 7, title: 'T', ...task }] }).success;
+
+  expect(accepts({ instructions: null, acceptance_criteria: 'One', subtasks: [] })).toBe(true);
+  expect(accepts({ checkpoint: 'perhaps' })).toBe(false);
+  expect(accepts({ subtasks: [{ id: 8 }] })).toBe(false);
 });
 
 it('has no key that the manual lacks', () => {

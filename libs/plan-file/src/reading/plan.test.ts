@@ -70,6 +70,9 @@ describe('problems', () => {
 
   it.each([
     ['', 'has no "tasks:"'],
+    ['# Top\rtasks:\r  - id: a\r    title: A\r', 'CR alone'],
+    ['```yaml\ntasks: []\n```\n', 'code fence'],
+    ['git:\n  push_to_remote:\u00a0true\ntasks:', ':2:1: error: This line has a no-break space'],
     ['- id: a', 'Write keys and values'],
     ['tasks:\n\t- id: a', 'Indent with spaces'],
     ['tasks:\n  - id: a\n    title: [CHECKPOINT] Look', 'in quotes'],

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { toDotPath } from 'zod/v4/core';
 import { byPosition, type FileProblem, isError, nearest } from './problems.ts';
 import type { YamlFile } from './read.ts';
+import { slipsBehind } from './slips.ts';
 import { isMapping, type YamlPath } from './tree.ts';
 
 const FLAGS = new Map([
@@ -60,7 +61,7 @@ export function checkYaml<S extends z.ZodType>(
   schema: S,
 ): { data: z.output<S> | undefined; problems: FileProblem[] } {
   if (yaml.value === undefined && yaml.problems.length > 0) {
-    return { data: undefined, problems: yaml.problems };
+    return { data: undefined, problems: withSlips(yaml.problems, yaml) };
   }
   const unknown: UnknownKey[] = (unknownKeys = []);
   const parsed = schema.safeParse(yaml.value ?? {}, { error: wording });
@@ -73,9 +74,15 @@ export function checkYaml<S extends z.ZodType>(
       message: `${nameOf(path)}: ${message.replace(/(?<![.?])$/, '.')}`,
     })),
     ...unknown.filter(({ key }) => !key.startsWith('x-')).map((found) => warnOf(yaml, found)),
-  ].sort(byPosition);
-  return { data: problems.some(isError) ? undefined : parsed.data, problems };
+  ];
+  return {
+    data: problems.some(isError) ? undefined : parsed.data,
+    problems: withSlips(problems, yaml),
+  };
 }
+
+const withSlips = (problems: FileProblem[], yaml: YamlFile) =>
+  [...slipsBehind(problems, yaml), ...problems].sort(byPosition);
 
 function warnOf(yaml: YamlFile, { owner, key, shape }: UnknownKey): FileProblem {
   const meant = nearest(key, Object.keys(shape));

@@ -64,6 +64,17 @@ export function readYaml(file: string, limits: YamlLimits): YamlFile {
 export function parseYaml(text: string, file: string, limits: YamlLimits): YamlFile {
   if (Buffer.byteLength(text) > limits.maxBytes) return tooLarge(file, limits);
   if (text.includes('\0')) return refused(file, 'The file is not UTF-8 text.', 'Save it as UTF-8.');
+  const loneCr = text.search(/\r[^\r\n]/);
+  if (loneCr !== -1) {
+    // The library takes it for no line break, so a comment would swallow all that follows.
+    const line = text.slice(0, loneCr).split('\n').length;
+    return refused(
+      file,
+      'A line ends in CR alone.',
+      'Save the file with LF or CRLF endings.',
+      line,
+    );
+  }
   const lineCounter = new LineCounter();
   const tokens = tokenize(text, lineCounter);
   if (!tokens) return refused(file, ...TOO_DEEP, lineCounter.lineStarts.length);
