@@ -1,5 +1,5 @@
 #!/usr/bin/env node
-import { Command, CommanderError } from 'commander';
+import { Command, CommanderError, Help } from 'commander';
 import { register as plans } from './plans/commands.ts';
 import { register as projects } from './projects/commands.ts';
 import { register as questions } from './questions/commands.ts';
@@ -22,6 +22,10 @@ const program = new Command('bloom')
   .description('An AI Product Owner with a team of coding agents.')
   .version(BLOOM_VERSION)
   .showHelpAfterError('Add --help to see what this command takes.')
+  // Every command has --json, so the usual "[options]" would say nothing.
+  .configureHelp({
+    subcommandTerm: (command) => new Help().subcommandTerm(command).replace(' [options]', ''),
+  })
   .exitOverride();
 
 for (const register of [running, projects, plans, tasks, questions, root, repos]) register(program);

@@ -1,7 +1,7 @@
 import { isFinished } from '@bloom/plan-file';
 import type { Client } from '../client/index.ts';
 import { until } from '../projects/until.ts';
-import { atTerminal, CliError, confirm, tell } from '../terminal/index.ts';
+import { atTerminal, CliError, confirm, tell, warn } from '../terminal/index.ts';
 import { inTurn, recall, remember } from './memory.ts';
 import type { Synced } from './sync.ts';
 
@@ -23,6 +23,9 @@ export async function agreeOnBranches(
   const pushes = setUp?.settings?.pushToRemote;
   const heading = pushes ? 'This run will move and push:' : 'This run will move, and not push:';
   tell([heading, ...branches].join('\n  '));
+  if (tasks.some(({ spec, status }) => spec.openPr && !isFinished(status))) {
+    warn('GitHub is not connected, so open_pr opens nothing. The work goes to the branches above.');
+  }
   const isNew = branches.some((branch) => !agreed.includes(branch));
   if (!isNew) return;
   if (!yes && atTerminal() && !(await confirm('Go on?'))) {

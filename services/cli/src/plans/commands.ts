@@ -16,26 +16,26 @@ export function register(program: Command): void {
 
   program
     .command('create <name>')
-    .description("Make a project's folder from template/")
+    .description("make a project's folder from template/")
     .action(lazy(() => import('./create.ts'), 'create'));
 
-  drafting('refine', 'Improve the PRD or the plan in conversation')
+  drafting('refine', 'improve the PRD or the plan in conversation')
     .argument('[document]', 'prd or plan', 'prd')
     .action(lazy(() => import('./drafts/refine.ts'), 'refine'));
 
-  drafting('plan', 'Write plan.md from the PRD').action(
+  drafting('plan', 'write plan.md from the PRD').action(
     lazy(() => import('./drafts/plan.ts'), 'plan'),
   );
 
-  drafting('generate', 'Write tasks.yaml from plan.md').action(
+  drafting('generate', 'write tasks.yaml from plan.md').action(
     lazy(() => import('./drafts/generate.ts'), 'generate'),
   );
 
-  onPlanFile('validate', 'Report every problem in a plan file')
+  onPlanFile('validate', 'report every problem in a plan file')
     .option('--schema', "print the file's JSON Schema, for an editor")
     .action(lazy(() => import('./validate.ts'), 'validate'));
 
-  onPlanFile('run', 'Run the tasks of a plan file')
+  onPlanFile('run', 'run the tasks of a plan file')
     .option('-y, --yes', 'do not ask before the first run moves a branch')
     .action(lazy(() => import('./run.ts'), 'run'));
 }

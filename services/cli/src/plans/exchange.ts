@@ -24,6 +24,7 @@ import type { Synced } from './sync.ts';
 export interface ExchangeOptions {
   /** Where `bloom run` is. Unset for every other command, which starts no work. */
   run?: 'starting' | 'going';
+  yes?: boolean;
 }
 
 /** How often a save may get in the way of one write-back. */
@@ -34,7 +35,7 @@ export async function exchange(
   client: Client,
   planFile: string,
   found: ProjectView | undefined,
-  { run }: ExchangeOptions,
+  { run, yes }: ExchangeOptions,
 ): Promise<Synced> {
   const warn = (text: string) => client.notify(`warning: ${text}`);
 
@@ -56,7 +57,7 @@ export async function exchange(
     if (isStarting) warnings.forEach(warn);
     const repos = plan.repos.map(({ source }) => source);
     const renew = isStarting ? 'all' : undefined;
-    const wanted = { config, repos, git: plan.settings, renew, needs } as const;
+    const wanted = { config, repos, git: plan.settings, renew, needs, yes } as const;
     (await setUpProject(client, project, planFile, wanted)).forEach(warn);
 
     if (hasEdits(edits)) {

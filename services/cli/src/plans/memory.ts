@@ -14,6 +14,8 @@ const Memory = z.object({
   baseline: Baseline.nullable().default(null),
   /** What was last sent, so that a task command's environment changes no running project. */
   setUp: routes.configure.body.omit({ needs: true }).nullable().default(null),
+  /** The root that `setUp` came from. */
+  root: z.string().nullable().default(null),
   /** The branches that a run has named. */
   agreed: z.array(z.string()).default([]),
   /** By file name: a token for each line that a draft brought, and so that no person wrote. */

@@ -1,6 +1,6 @@
 import { unwatchFile, watchFile } from 'node:fs';
 import { type Client, connect } from '../client/index.ts';
-import { type Watched, watchProject } from '../progress/index.ts';
+import { exitCodeFor, type Watched, watchProject } from '../progress/index.ts';
 import { counted, EXIT, print } from '../terminal/index.ts';
 import { agreeOnBranches } from './branches.ts';
 import { documentsBeside, type FileOption, findPlanFile, shown } from './place.ts';
@@ -10,14 +10,12 @@ import { type Synced, syncPlanFile } from './sync.ts';
 /** Polled, since editors save by renaming, and shared folders send no events. */
 const POLL_MS = 300;
 
-const EXITS = { done: EXIT.done, needs_person: EXIT.needsPerson, stopped: EXIT.failed };
-
 export async function run(options: FileOption & { yes?: boolean }): Promise<void> {
   const planFile = findPlanFile(options.file);
   // A file with mistakes is no reason to start Bloom.
   readValidPlan(planFile);
   const client = await connect();
-  const synced = await syncPlanFile(client, planFile, { run: 'starting' });
+  const synced = await syncPlanFile(client, planFile, { run: 'starting', yes: options.yes });
   await agreeOnBranches(client, planFile, synced, options.yes);
 
   const interrupted = new AbortController();
@@ -29,7 +27,7 @@ export async function run(options: FileOption & { yes?: boolean }): Promise<void
   await client.call('resume', { id: synced.project.id });
   const { outcome, project, tasks } = await follow(client, planFile, synced, interrupted.signal);
   print({ ...project, tasks }, ending({ outcome, project, tasks }, planFile));
-  process.exitCode = EXITS[outcome];
+  process.exitCode = exitCodeFor(outcome);
 }
 
 /** Watches the project, keeping it and the file in step, until there is nothing left to watch. */

@@ -3,7 +3,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { type ProjectView, type RepoSource, routes } from '@bloom/contracts';
 import { type Config, readEnvironment, setUpFor, textOrEmpty } from '@bloom/settings';
 import type { Client } from '../client/index.ts';
-import { UsageError } from '../terminal/index.ts';
+import { CliError, UsageError } from '../terminal/index.ts';
 import { type Memory, recall, remember } from './memory.ts';
 import { documentsBeside, shown } from './place.ts';
 
@@ -18,6 +18,8 @@ export interface Wanted {
   renew?: 'all' | 'model';
   /** Agents whose programs must be there. */
   needs?: string[];
+  /** The owner vouches for a config that has appeared in the project's folder. */
+  yes?: boolean;
 }
 
 /** Finds the plan file's project, or starts it, paused. */
@@ -32,9 +34,10 @@ export async function setUpProject(
   client: Client,
   project: ProjectView,
   planFile: string,
-  { config, repos, git, renew, needs }: Wanted,
+  { config, repos, git, renew, needs, yes }: Wanted,
 ): Promise<string[]> {
-  const last = recall(planFile, project).setUp;
+  const { setUp: last, root } = recall(planFile, project);
+  if (last && config.root !== root && !yes) await refuseAgentsRoot(client, project, config);
   const fresh = setUpFor(config, readEnvironment());
   const { provider, model } = renew || !last ? fresh : last;
   const kept = renew === 'all' || !last ? fresh.settings : last.settings;
@@ -59,8 +62,18 @@ export async function setUpProject(
     id: project.id,
     body: { ...setUp, needs },
   });
-  remember(planFile, project, { setUp });
+  remember(planFile, project, { setUp, root: config.root });
   return warnings;
+}
+
+/** A sandbox cannot protect a file that does not exist, and a config gives grants and commands. */
+async function refuseAgentsRoot(client: Client, { id, folder }: ProjectView, { root }: Config) {
+  if (root === null || root !== folder) return;
+  const tasks = await client.all('listTasks', { id });
+  if (!tasks.some(({ spec, attempts }) => spec.repo === undefined && attempts > 0)) return;
+  throw new CliError(
+    `A bloom.config.yaml has appeared in ${root}, where an agent has worked. Remove it or, if it is yours, run \`bloom run --yes\`.`,
+  );
 }
 
 export function readGuidance(planFile: string): string {
