@@ -9,7 +9,7 @@ import {
 import type { Msg } from '@nats-io/transport-node';
 import { z } from 'zod';
 import type { EventLog } from './connection.ts';
-import { messageOf } from './persist.ts';
+import { messageOf, persist } from './persist.ts';
 import type { Running } from './service.ts';
 import { ANY_HOST, subjects } from './topology.ts';
 
@@ -55,7 +55,7 @@ export async function serveHost(
       }),
     ),
   );
-  await log.nats.flush();
+  await persist({ logger: log.logger, doing: 'subscribe to requests' }, () => log.nats.flush());
 
   return {
     async stop() {

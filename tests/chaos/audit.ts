@@ -1,0 +1,110 @@
+/** Each audit gives a sentence for each fault that it finds in a run's evidence. */
+export const audit = (evidence) => ({
+  lostWork: lostWork(evidence),
+  doubledMerges: doubledMerges(evidence),
+  overlappingAttempts: [...overlapsInJournal(evidence), ...overlapsInLog(evidence)],
+  orphans: evidence.processes.map(({ pid, command }) => `${pid} still runs: ${command}`),
+  otherFaults: otherFaults(evidence),
+});
+
+const eventsOf = (commits, type: string) =>
+  commits.flatMap(({ events }) => events.filter((e) => e.type === type).map(({ data }) => data));
+
+function repeats(names: string[]): string[] {
+  const seen = new Set();
+  return [...new Set(names.filter((name) => seen.has(name) || !seen.add(name)))];
+}
+
+function lostWork({ tasks, journal, git, commits, seenLive, notes }) {
+  const done = new Set(eventsOf(commits, 'TaskDone').map(({ task }) => task));
+  const merged = new Set(git.merges.map(({ task }) => task));
+  const onMain = new Set(git.merges.map(({ commit }) => commit));
+  const noted = new Set(eventsOf(commits, 'NoteAdded').map(({ text }) => text));
+  const keys = new Map(commits.map(({ position, key }) => [position, key]));
+  const written = journal.filter(({ did }) => did === 'wrote');
+  // A task that never landed is one loss, not one for each of its lines.
+  const landed = tasks.filter((task) => merged.has(task));
+  return [
+    ...tasks.filter((task) => !merged.has(task)).map((task) => `${task} is not on main`),
+    ...landed.filter((task) => !done.has(task)).map((task) => `${task} landed, and is not done`),
+    ...landed
+      .filter((task) => !written.some((entry) => entry.task === task))
+      .map((task) => `${task} landed, but no agent wrote it`),
+    ...written
+      .filter(
+        ({ task, run, line }) => merged.has(task) && !git.lines[task]?.includes(`${run} ${line}`),
+      )
+      .map(({ task, run, line }) => `line ${line} of run ${run} of ${task} is not on main`),
+    ...eventsOf(commits, 'ChangeLanded')
+      .filter(({ commit }) => !onMain.has(commit))
+      .map(({ commit }) => `${commit} landed, and has left main`),
+    ...notes
+      .filter((text) => !noted.has(text))
+      .map((text) => `"${text}" was acknowledged, and is gone`),
+    ...seenLive
+      .filter(({ position, key }) => keys.get(position) !== key)
+      .map(({ position }) => `position ${position} of the log was read, and is gone`),
+  ];
+}
+
+function doubledMerges({ git, commits }) {
+  const twice = (type: string, field: string) =>
+    repeats(eventsOf(commits, type).map((data) => data[field])).map(
+      (name) => `the log has ${type} more than once for ${name}`,
+    );
+  return [
+    ...repeats(git.merges.map(({ task }) => task)).map(
+      (task) => `${task} is on main more than once`,
+    ),
+    ...Object.keys(git.lines)
+      .filter((task) => repeats(git.lines[task]).length > 0)
+      .map((task) => `lines of ${task} are on main more than once`),
+    ...twice('ChangeMerged', 'change'),
+    ...twice('ChangeLanded', 'change'),
+    ...twice('TaskDone', 'task'),
+  ];
+}
+
+/** A run, or something that it started, did anything after a later run of its task began. */
+function overlapsInJournal({ journal }) {
+  const latest = new Map();
+  const faults = new Set<string>();
+  for (const { task, run, did } of journal) {
+    if (did === 'began') latest.set(task, run);
+    else if (latest.get(task) !== run)
+      faults.add(`run ${run} of ${task} went on beside a later one`);
+  }
+  return [...faults];
+}
+
+function overlapsInLog({ commits }) {
+  const turns = new Map();
+  const faults = [];
+  for (const { type, data } of commits.flatMap(({ events }) => events)) {
+    if (['JobSucceeded', 'JobFailed', 'JobCancelled'].includes(type)) turns.delete(data.job);
+    if (type !== 'JobRequested' || data.type !== 'RunTurn') continue;
+    const { task } = data.purpose;
+    if ([...turns.values()].includes(task)) faults.push(`the log gave ${task} two turns at once`);
+    turns.set(data.job, task);
+  }
+  return faults;
+}
+
+function otherFaults({ commits, git, statuses, deadLetters, crashes, gaveUp }) {
+  const commands = commits.map(({ aggregate, key }) => `${key} of ${aggregate}`);
+  const notes = eventsOf(commits, 'NoteAdded').map(({ text }) => `"${text}"`);
+  return [
+    ...(gaveUp ? [gaveUp] : []),
+    ...crashes,
+    ...repeats([...commands, ...notes]).map((name) => `${name} took effect more than once`),
+    ...eventsOf(commits, 'AttemptStarted')
+      .filter(({ attempt }) => attempt > 1)
+      .map(({ task }) => `a kill cost ${task} an attempt`),
+    ...eventsOf(commits, 'QuestionAsked').map(({ text }) => `the owner was asked: ${text}`),
+    ...eventsOf(commits, 'TaskDone')
+      .filter(({ task }) => statuses[task] !== 'done')
+      .map(({ task }) => `${task} is done, and the API says ${statuses[task]}`),
+    ...(deadLetters > 0 ? [`dead letters: ${deadLetters}`] : []),
+    ...(git.uncommitted ? [`the owner's checkout was left changed: ${git.uncommitted}`] : []),
+  ];
+}

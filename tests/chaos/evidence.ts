@@ -1,0 +1,47 @@
+import { readFileSync } from 'node:fs';
+import { followLog, logEnd } from '@bloom/event-log';
+import { processTable } from '../../libs/sandbox/src/processes/table.ts';
+
+/** What is on `main`: the commits of its first-parent line, and each task's lines. */
+export function readGit(repo) {
+  const format = '--format=%H %(trailers:key=Bloom-Task,valueonly,separator=%x20)';
+  const merges = repo
+    .git('log', '--first-parent', format, 'main')
+    .split('\n')
+    .map((line) => line.trim().split(' '))
+    .flatMap(([commit, ...tasks]) => tasks.map((task) => ({ commit, task })));
+  const files = repo.git('ls-tree', '-r', '--name-only', 'main', 'work').split('\n');
+  const lines = Object.fromEntries(
+    files
+      .filter(Boolean)
+      .map((file) => [
+        /work\/(.*)\.txt/.exec(file)[1],
+        repo.git('show', `main:${file}`).split('\n'),
+      ]),
+  );
+  return { merges, lines, uncommitted: repo.git('status', '--porcelain') };
+}
+
+export function readJournal(file: string) {
+  const lines = readFileSync(file, 'utf8').split('\n').filter(Boolean);
+  return lines
+    .map((text) => text.split(' '))
+    .map(([task, run, did, line]) => ({ task, run, did, line }));
+}
+
+/** The whole log as it is stored now. */
+export async function readLog(log, signal: AbortSignal) {
+  const commits = [];
+  const until = (await logEnd(log)).position;
+  for await (const commit of followLog(log, { after: 0, until, signal })) commits.push(commit);
+  signal.throwIfAborted();
+  return commits;
+}
+
+/** The living processes that have `text` in their command line or their environment. */
+export const processesNaming = (text: string) =>
+  processTable
+    .all()
+    .filter(({ pid }) => pid !== process.pid)
+    .map(({ pid }) => ({ pid, command: processTable.commandOf(pid) }))
+    .filter(({ pid, command }) => (command + processTable.environmentOf(pid)).includes(text));
