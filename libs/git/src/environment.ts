@@ -19,6 +19,9 @@ const SETTINGS = {
   'gc.auto': '0',
   'maintenance.auto': 'false',
   'submodule.recurse': 'false',
+  // A server that falls silent ends the command, which git would otherwise wait on for ever.
+  'http.lowSpeedLimit': '1',
+  'http.lowSpeedTime': '300',
   'protocol.ext.allow': 'never',
   'safe.bareRepository': 'all',
 };

@@ -54,5 +54,7 @@ async function findDefaultBranch(path: string, bare: boolean): Promise<string> {
   if (followed) return followed.slice(followed.indexOf('/') + 1);
 
   const likely = USUAL_NAMES.includes(head) ? [head, ...USUAL_NAMES] : [...USUAL_NAMES, head];
-  return likely.find((name) => branches.includes(name)) ?? branches[0] ?? (head || 'main');
+  // A clone has no branch of its own where the remote's HEAD names one that was never pushed.
+  const known = branches.length > 0 ? branches : await list('%(refname:lstrip=3)', 'refs/remotes');
+  return likely.find((name) => known.includes(name)) ?? known[0] ?? (head || 'main');
 }

@@ -6,7 +6,10 @@ export const setupFailure = (message: string, cause?: unknown) =>
   new JobFailure({ kind: 'setup', message }, { cause });
 
 const NETWORK_TROUBLE =
-  /could not resolve|failed to connect|couldn't connect|connection (refused|reset|closed)|timed out|timeout|unreachable|no such host|early EOF|returned error: (429|5\d\d)/i;
+  /could not resolve|failed to connect|couldn't connect|connection (refused|reset|closed)|timed out|timeout|unreachable|no such host|early EOF|too slow|returned error: (429|5\d\d)/i;
+
+/** For a git that talks to a remote: ssh would ask on Bloom's terminal, and wait for ever. */
+export const NO_TERMINAL = { detached: true };
 
 /** Runs a step that talks to a remote. What is not the network's fault is not tried again. */
 export async function withRemote<T>(
@@ -18,7 +21,8 @@ export async function withRemote<T>(
   } catch (error) {
     if (!(error instanceof GitError)) throw error;
     const message = `Bloom could not ${doing}. ${error.message}`;
-    if (!NETWORK_TROUBLE.test(error.stderr)) throw setupFailure(`${message}\n${remedy}`, error);
+    const withoutUrls = error.stderr.replace(/\S+/g, (word) => (word.includes('/') ? '' : word));
+    if (!NETWORK_TROUBLE.test(withoutUrls)) throw setupFailure(`${message}\n${remedy}`, error);
     throw new JobFailure({ kind: 'environment', message }, { cause: error });
   }
 }

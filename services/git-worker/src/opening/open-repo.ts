@@ -44,7 +44,9 @@ async function locate(folder: string, { url }: RepoSource): Promise<RepoPlace> {
     throw setupFailure(`Bloom cannot open the repo at ${folder}.\n${error.stderr}`, error);
   });
   if (!place) {
-    throw setupFailure(`${folder} is not a git repo. Run \`git init\` in it, and commit its files.`);
+    throw setupFailure(
+      `${folder} is not a git repo. Run \`git init\` in it, and commit its files.`,
+    );
   }
   // It may be meant as a repo of its own, and the one around it must not be changed on a guess.
   if (place.subfolder !== '') {

@@ -6,9 +6,10 @@ import { git, repoLocation } from '@bloom/git';
 import { homeLayout } from '@bloom/settings';
 import { fastForward } from '../checkout/fast-forward.ts';
 import { buildFolder } from '../disk.ts';
-import { withRemote } from '../failures.ts';
+import { NO_TERMINAL, withRemote } from '../failures.ts';
 import type { Host } from '../host.ts';
 import { branchHead } from '../repository/branches.ts';
+import { readConfig, safeguards } from '../repository/config.ts';
 import { Repository } from '../repository/repository.ts';
 
 const turns = inTurns();
@@ -32,17 +33,28 @@ export function clonedRepo(host: Host, url: string, { signal }: JobContext): Pro
   const remedy = 'Check the URL, and that `git clone` works for it on this machine with no prompt.';
   return turns(path, () =>
     withRemote({ doing: 'get the repo', remedy }, async () => {
-      const args = ['clone', '--quiet', '--origin=origin', '--', url];
       if (existsSync(path)) await catchUp(await Repository.open(path, signal));
-      else await buildFolder(path, (draft) => git(draft, [...args, draft], { signal }));
+      else await buildFolder(path, (draft) => clone(url, draft, signal));
       return path;
     }),
   );
 }
 
+async function clone(url: string, folder: string, signal: AbortSignal): Promise<void> {
+  const options = { ...NO_TERMINAL, signal, config: safeguards(await readConfig(folder, folder)) };
+  await git(folder, ['clone', '--quiet', '--origin=origin', '--', url, folder], options);
+
+  // git checks nothing out where the remote's HEAD names a branch that was never pushed.
+  const repository = await Repository.open(folder, signal);
+  const branch = (await repoLocation(folder))?.defaultBranch;
+  if (branch && (await repository.resolve(`refs/remotes/origin/${branch}`))) {
+    await repository.git(['switch', '--quiet', '--guess', '--', branch], NO_TERMINAL);
+  }
+}
+
 /** A later project starts from the remote's newest code, unless the clone has work of its own. */
 async function catchUp(repository: Repository): Promise<void> {
-  await repository.git(['fetch', '--quiet', '--no-recurse-submodules', 'origin']);
+  await repository.git(['fetch', '--quiet', '--no-recurse-submodules', 'origin'], NO_TERMINAL);
   const branch = (await repoLocation(repository.path))?.defaultBranch;
   if (branch === undefined) return;
   await repository.inTurn(async () => {

@@ -39,7 +39,11 @@ export async function moveBranch(
 /** git keeps branches as files, so `a` and `a/b` cannot both exist. */
 export async function requireFreeName(repository: Repository, branch: string): Promise<void> {
   const [top = ''] = branch.split('/');
-  const near = await repository.git(['for-each-ref', '--format=%(refname:lstrip=2)', headsRef(top)]);
+  const near = await repository.git([
+    'for-each-ref',
+    '--format=%(refname:lstrip=2)',
+    headsRef(top),
+  ]);
   const clash = near
     .split('\n')
     .find((other) => other.startsWith(`${branch}/`) || branch.startsWith(`${other}/`));
@@ -57,7 +61,7 @@ export async function startingPoint(
 ): Promise<string> {
   const found = await findBranch(repository, repo, target, base);
   if (found) return found;
-  if (base !== repo.defaultBranch || !(await hasNoBranches(repository))) {
+  if (base !== repo.defaultBranch || (await hasCommits(repository))) {
     throw setupFailure(
       `${repo.path} has no branch ${base} to start from. Create or fetch it, or name another.`,
     );
@@ -69,6 +73,7 @@ export async function startingPoint(
   return root;
 }
 
-export async function hasNoBranches(repository: Repository): Promise<boolean> {
-  return (await repository.git(['for-each-ref', '--count=1', 'refs/heads'])) === '';
+async function hasCommits(repository: Repository): Promise<boolean> {
+  const args = ['rev-list', '--ignore-missing', '-1', 'HEAD', '--branches', '--remotes', '--'];
+  return (await repository.git(args)) !== '';
 }

@@ -6,7 +6,11 @@ import { headsRef } from './branches.ts';
 import type { Repository } from './repository.ts';
 
 /** The files in which a rebase names the branches that it will move when it ends. */
-const REBASE_NOTES = ['rebase-merge/head-name', 'rebase-merge/update-refs', 'rebase-apply/head-name'];
+const REBASE_NOTES = [
+  'rebase-merge/head-name',
+  'rebase-merge/update-refs',
+  'rebase-apply/head-name',
+];
 
 async function listCheckouts(repository: Repository): Promise<Worktree[]> {
   const worktrees = await listWorktrees(repository.path);

@@ -13,11 +13,13 @@ export const LFS_FILTER = {
 
 /** Keys that can name a program or a server, and that `safeguards` cannot simply override. */
 const REACHES_OUT =
-  /^(core\.(sshcommand|askpass|gitproxy|alternaterefscommand|worktree)$|(credential|remote|url|http|protocol|lfs|hook)\.|submodule\..+\.url$)/;
+  /^(core\.(sshcommand|askpass|gitproxy|alternaterefscommand|worktree)$|alias\.lfs$|(credential|remote|url|http|protocol|lfs|hook)\.|submodule\..+\.url$)/;
 
 /** Refuses a repo whose config includes a file of the checkout that could steer git-worker. */
 export async function readConfig(path: string, commonDir: string): Promise<Config> {
-  const fields = splitNul(await git(path, ['config', '-z', '--list', '--show-scope', '--show-origin']));
+  const fields = splitNul(
+    await git(path, ['config', '-z', '--list', '--show-scope', '--show-origin']),
+  );
   const config = new Map<string, string>();
   for (let at = 0; at < fields.length; at += 3) {
     const [scope = '', origin = '', entry = ''] = fields.slice(at, at + 3);

@@ -15,7 +15,9 @@ export async function outlastRefLock(
   repo: { path: string; commonDir: string },
   signal?: AbortSignal,
 ): Promise<boolean> {
-  const blamed = /^(?:fatal|error): .*Unable to create '(.+\.lock)': File exists/m.exec(stderr)?.[1];
+  const blamed = /^(?:fatal|error): .*Unable to create '(.+\.lock)': File exists/m.exec(
+    stderr,
+  )?.[1];
   if (!blamed || basename(blamed) === 'index.lock') return false;
   const lock = resolve(repo.path, blamed);
   if (!lock.startsWith(repo.commonDir + sep)) return false;

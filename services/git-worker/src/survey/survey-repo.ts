@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import type { JobInput, Repo, Survey } from '@bloom/contracts';
 import type { JobContext } from '@bloom/event-log';
 import { redactor, secretsIn } from '@bloom/sandbox';
@@ -74,7 +75,7 @@ async function quoteFiles(
 async function listUncommitted(repository: Repository, repo: Repo, branch: string) {
   const [holder] = await holdersOf(repository, branch);
   const path = holder?.path ?? (await ownersCheckout(repository, repo.defaultBranch));
-  if (path === null) return [];
+  if (path === null || !existsSync(path)) return [];
   const checkout = await Repository.open(path, repository.signal);
   return (await readStatus(checkout, '--untracked-files=all')).map((entry) => entry.path);
 }
