@@ -35,8 +35,23 @@ export async function fastForward(
   return (await findObstacle(checkout, move)) ?? merge(checkout, branch, move);
 }
 
+/**
+ * For a job that finds its move already made. Left there, the note of that move would have a
+ * person's later `git reset` taken for a merge of Bloom's that was cut short.
+ */
+export async function settleMove(repository: Repository, branch: string): Promise<void> {
+  for (const { path } of await holdersOf(repository, branch)) {
+    if (existsSync(path)) await recoverMove(await Repository.open(path, repository.signal));
+  }
+}
+
 async function merge(checkout: Repository, branch: string, move: Move): Promise<string | null> {
-  const careful = ['--ff-only', '--no-autostash', '--no-overwrite-ignore', '--no-verify-signatures'];
+  const careful = [
+    '--ff-only',
+    '--no-autostash',
+    '--no-overwrite-ignore',
+    '--no-verify-signatures',
+  ];
   const config = {
     ...identityIn(checkout),
     ...LFS_OFFLINE,

@@ -3,6 +3,7 @@ import { readFile, readlink, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import { CommitId } from '@bloom/contracts';
+import { GitError, type GitResult } from '@bloom/git';
 import { identify, isRunning } from '@bloom/sandbox';
 import { z } from 'zod';
 import { entryAt, staysInside, withScratchFile } from '../disk.ts';
@@ -25,23 +26,30 @@ const Note = z.object({
 /** git takes the index lock as it starts. One taken later than this is someone else's. */
 const LOCK_WINDOW_MS = 60_000;
 
+/** git had begun on the files, as when the disk fills up. A refusal comes before it writes any. */
+const GAVE_UP =
+  /^(error|fatal): (unable to (write|create|unlink|read)|cannot create directory|.*filter \S+ failed$)/m;
+
 const noteOf = (checkout: Repository) => join(checkout.gitDir, 'bloom-move');
 
 /**
  * Runs a merge with a note of it in the git directory. git writes files, then the index, then the
  * ref; killed between them, it leaves what looks like a person's edits, and the note tells which.
  */
-export async function whileMoving<T>(
+export async function whileMoving(
   checkout: Repository,
   move: Move,
-  merge: (onStart: (pid: number) => void) => Promise<T>,
-): Promise<T> {
+  merge: (onStart: (pid: number) => void) => Promise<GitResult>,
+): Promise<GitResult> {
   const note = noteOf(checkout);
   await writeFile(note, `${JSON.stringify({ ...move, git: null })}\n`);
   const result = await merge((pid) =>
     appendFileSync(note, `${JSON.stringify({ ...move, git: identify(pid) })}\n`),
   );
+  const gaveUp = result.exitCode !== 0 && GAVE_UP.test(result.stderr);
+  if (gaveUp) await takeBack(checkout, move);
   await rm(note);
+  if (gaveUp) throw new GitError(['merge'], result);
   return result;
 }
 
@@ -56,11 +64,14 @@ export async function recoverMove(checkout: Repository): Promise<void> {
     const { git, ...move } = Note.parse(JSON.parse(line));
     while (git && isRunning(git)) await delay(100, undefined, { signal: checkout.signal });
 
-    const lock = join(checkout.gitDir, 'index.lock');
-    const locked = entryAt(lock)?.mtimeMs;
-    if (locked !== undefined && Math.abs(locked - begun) > LOCK_WINDOW_MS) return;
-    await rm(lock, { force: true });
-    if ((await checkout.resolve('HEAD')) === move.from) await takeBack(checkout, move);
+    // git lets go of the index before it moves the ref, so after that any lock is someone else's.
+    if ((await checkout.resolve('HEAD')) === move.from) {
+      const lock = join(checkout.gitDir, 'index.lock');
+      const locked = entryAt(lock)?.mtimeMs;
+      if (locked !== undefined && Math.abs(locked - begun) > LOCK_WINDOW_MS) return;
+      await rm(lock, { force: true });
+      await takeBack(checkout, move);
+    }
   }
   await rm(note);
 }
@@ -72,7 +83,9 @@ async function takeBack(checkout: Repository, { from, to }: Move): Promise<void>
 
   const changes = await listChanges(checkout, [from, to]);
   const pathsBut = (status: string) =>
-    changes.filter((each) => each.status !== status && each.mode !== SUBMODULE).map((each) => each.path);
+    changes
+      .filter((each) => each.status !== status && each.mode !== SUBMODULE)
+      .map((each) => each.path);
 
   await withScratchFile(async (folder) => {
     const input = pathsBut('D').join('\0');

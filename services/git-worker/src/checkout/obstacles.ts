@@ -59,7 +59,8 @@ async function findEdits(checkout: Repository, { to }: Move, changes: TreeChange
     .filter(({ path, mode }) => mode !== SUBMODULE && notYetStaged.has(path))
     .filter(({ path, status: change }) => {
       const entry = status.get(path);
-      if (entry) return entry.staged !== ' ' || entry.unstaged !== 'D';
+      // git would bring back a file that its owner has deleted, but a deletion is an edit too.
+      if (entry) return change !== 'D' || entry.staged !== ' ' || entry.unstaged !== 'D';
       if (change !== 'A' || leaving.has(path.toLowerCase())) return false;
       const found = staysInside(checkout.path, path) && entryAt(join(checkout.path, path));
       return found && !found.isDirectory();
@@ -74,7 +75,9 @@ async function findFiltered(checkout: Repository, { to }: Move, changes: TreeCha
   if (filters.size === 0) return [];
   const input = changes.map(({ path }) => `${path}\0`).join('');
   const args = ['check-attr', '--cached', '--stdin', '-z', 'filter'];
-  const answer = await withIndexOf(checkout, to, (index) => checkout.git(args, { ...index, input }));
+  const answer = await withIndexOf(checkout, to, (index) =>
+    checkout.git(args, { ...index, input }),
+  );
   const fields = answer.split('\0');
   return changes.filter((_, at) => filters.has(fields[at * 3 + 2] ?? '')).map(({ path }) => path);
 }

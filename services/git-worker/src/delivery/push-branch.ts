@@ -1,7 +1,7 @@
 import type { JobInput, JobResult } from '@bloom/contracts';
 import type { JobContext } from '@bloom/event-log';
 import { GitError } from '@bloom/git';
-import { setupFailure, withRemote } from '../failures.ts';
+import { NO_TERMINAL, setupFailure, withRemote } from '../failures.ts';
 import { transferLfs, usesLfs } from '../lfs/objects.ts';
 import { branchHead, headsRef } from '../repository/branches.ts';
 import { describeMissingRemote, remoteOf } from '../repository/remotes.ts';
@@ -27,7 +27,7 @@ export async function pushBranch(
   const remedy = `Check that \`git push ${remote} ${branch}\` works in ${repo.path} with no prompt.`;
 
   await withRemote({ doing: `push ${branch} to ${remote}`, remedy }, async () => {
-    const result = await repository.try(args, { config });
+    const result = await repository.try(args, { ...NO_TERMINAL, config });
     if (result.exitCode === 0) return;
     const verdict = /^!\t\S+\t(.*)$/m.exec(result.stdout)?.[1];
     if (verdict?.startsWith('[rejected]')) {

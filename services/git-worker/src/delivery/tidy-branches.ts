@@ -13,7 +13,10 @@ export async function tidyBranches(
   const repository = await Repository.open(repo.path, job.signal);
 
   async function deleteIfMerged(ref: string): Promise<boolean> {
-    const [head, targetHead] = [await repository.resolve(ref), await branchHead(repository, target)];
+    const [head, targetHead] = [
+      await repository.resolve(ref),
+      await branchHead(repository, target),
+    ];
     if (!head || !targetHead || !(await repository.contains(targetHead, head))) return false;
     // With the old value, so that a commit made this instant is not deleted with it.
     await repository.git(['update-ref', '--no-deref', '-d', ref, head]);

@@ -1,4 +1,4 @@
-import { fastForward } from '../checkout/fast-forward.ts';
+import { fastForward, settleMove } from '../checkout/fast-forward.ts';
 import { branchHead, moveBranch, requireFreeName } from '../repository/branches.ts';
 import { holdersOf } from '../repository/checkouts.ts';
 import { ownRefs } from '../repository/own-refs.ts';
@@ -26,7 +26,10 @@ export async function showWork(
   head: string,
 ): Promise<string | null> {
   const from = await branchHead(repository, branch);
-  if (from === head) return null;
+  if (from === head) {
+    await settleMove(repository, branch);
+    return null;
+  }
   const leftAlone = (why: string) =>
     `Bloom left ${branch} as it is; the agent's newest work is at ${ownRefs.imported(branch)}. ${why}`;
 

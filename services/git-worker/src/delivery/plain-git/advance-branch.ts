@@ -1,7 +1,7 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import { type JobInput, type JobResult, token } from '@bloom/contracts';
 import type { JobContext } from '@bloom/event-log';
-import { fastForward } from '../../checkout/fast-forward.ts';
+import { fastForward, settleMove } from '../../checkout/fast-forward.ts';
 import { branchHead } from '../../repository/branches.ts';
 import { ownRefs } from '../../repository/own-refs.ts';
 import { Repository } from '../../repository/repository.ts';
@@ -41,6 +41,8 @@ async function tryToAdvance(repository: Repository, input: Input): Promise<Resul
   if ((await branchHead(repository, target)) === from && from !== to) {
     const obstacle = await fastForward(repository, target, { from, to });
     if (obstacle) return obstacle;
+  } else {
+    await settleMove(repository, target);
   }
   // Read back, since a person may have switched branches in the instant before git ran.
   const head = await branchHead(repository, target);

@@ -26,8 +26,14 @@ export async function placeDocument(
 }
 
 /** With no `otherPath`, the document replaces what is at `path`. Otherwise it takes no one's place. */
-async function choosePath(repository: Repository, tip: string, change: DocumentChange, blob: string) {
-  const { path, otherPath } = change.content;
+async function choosePath(
+  repository: Repository,
+  tip: string,
+  change: DocumentChange,
+  blob: string,
+) {
+  const { otherPath } = change.content;
+  const path = posix.normalize(change.content.path);
   if (otherPath === undefined) return path;
   const holders = await holdersOf(repository, change.target);
 
@@ -40,13 +46,16 @@ async function choosePath(repository: Repository, tip: string, change: DocumentC
   async function isEarlierRevision(name: string): Promise<boolean> {
     const args = ['-1', tip, '--', `:(literal)${name}`];
     const [last] = await readTrailers(repository, 'Bloom-Project', args);
-    return last?.value === change.project;
+    const isWork = last && (await repository.resolve(`${last.commit}^2`));
+    return last?.value === change.project && !isWork;
   }
 
-  if (await isFree(path)) return path;
+  const isOurs = async (name: string) => (await isFree(name)) || isEarlierRevision(name);
+
+  if (await isOurs(path)) return path;
   const { dir, name, ext } = posix.parse(otherPath);
   for (let number = 1; ; number++) {
-    const other = number === 1 ? otherPath : posix.join(dir, `${name}-${number}${ext}`);
-    if ((await isFree(other)) || (await isEarlierRevision(other))) return other;
+    const other = posix.join(dir, number === 1 ? name + ext : `${name}-${number}${ext}`);
+    if (await isOurs(other)) return other;
   }
 }

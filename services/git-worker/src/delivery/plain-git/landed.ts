@@ -9,14 +9,20 @@ const COMMITS_SEARCHED = 5000;
 /** The value of one trailer in the first-parent commits that `args` select, newest first. */
 export async function readTrailers(repository: Repository, key: string, args: string[]) {
   const format = `--format=%H %(trailers:key=${key},valueonly,unfold,separator=%x2C)`;
-  const log = await repository.git(['rev-list', '--first-parent', '--no-commit-header', format, ...args]);
+  const log = await repository.git([
+    'rev-list',
+    '--first-parent',
+    '--no-commit-header',
+    format,
+    ...args,
+  ]);
   return log.split('\n').map((line) => {
     const [commit = '', ...words] = line.split(' ');
     return { commit, value: words.join(' ') };
   });
 }
 
-/** Commits by the change that they landed. An agent's own are never on the first-parent line. */
+/** Commits by the change that they landed. */
 export async function readLandings(repository: Repository, head: string) {
   const found = await readTrailers(repository, 'Bloom-Change', [`-${COMMITS_SEARCHED}`, head]);
   return new Map(found.map(({ commit, value }) => [value, commit]));
@@ -28,10 +34,12 @@ export async function findLanded(
   { head, landings }: { head: string; landings: Map<string, string> },
 ): Promise<CandidateEntry | null> {
   const commit = landings.get(oneLine(id));
-  if (commit === undefined) {
-    const merged = content.kind === 'work' && (await repository.contains(head, content.head));
-    return merged ? { outcome: 'landed', change: id, commit: head } : null;
+  // Anyone can write a trailer, so work has landed only if the target holds it.
+  if (content.kind === 'work') {
+    const merged = await repository.contains(head, content.head);
+    return merged ? { outcome: 'landed', change: id, commit: commit ?? head } : null;
   }
+  if (commit === undefined) return null;
   if (content.kind !== 'document') return { outcome: 'landed', change: id, commit };
   const [written] = await listChanges(repository, [commit]);
   return { outcome: 'landed', change: id, commit, path: written?.path ?? content.path };
