@@ -4,6 +4,7 @@ import { join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
 import { writePgliteSeed } from './pglite-seed.js';
+import { addQuickCommands } from './quick-commands.js';
 
 const root = fileURLToPath(new URL('..', import.meta.url));
 const outdir = resolve(root, process.argv[2] ?? 'dist');
@@ -11,7 +12,7 @@ const { version } = JSON.parse(readFileSync(join(root, 'package.json'), 'utf8'))
 
 rmSync(outdir, { recursive: true, force: true });
 
-await build({
+const options = {
   absWorkingDir: root,
   entryPoints: {
     bloom: 'services/cli/src/main.ts',
@@ -28,9 +29,9 @@ await build({
   target: 'node20.19',
   define: { BLOOM_VERSION: JSON.stringify(version) },
   logLevel: 'warning',
-}).catch(() => process.exit(1));
-
-await writePgliteSeed(outdir);
+};
+await build(options).catch(() => process.exit(1));
+await Promise.all([addQuickCommands(options), writePgliteSeed(outdir)]);
 
 for (const group of ['libs', 'services']) {
   for (const project of readdirSync(join(root, group))) {
