@@ -1,6 +1,7 @@
-import { createReadStream, existsSync } from 'node:fs';
+import { createReadStream } from 'node:fs';
 import { buffer } from 'node:stream/consumers';
 import { JobFailure } from '@bloom/contracts';
+import { entryAt } from '../disk.ts';
 import type { Repository } from '../repository/repository.ts';
 
 const LONGEST_HEADER_BYTES = 1024 * 1024;
@@ -23,7 +24,9 @@ export async function unbundle(
   { head, bundle }: { head: string; bundle: string | null },
 ): Promise<void> {
   if (await hasWhole(repository, head)) return;
-  if (bundle === null || !existsSync(bundle)) throw badWork(`The bundle of ${head} is missing.`);
+  // It was written in a sandbox, so it could be a link, or a pipe that never ends.
+  if (bundle === null || !entryAt(bundle)?.isFile())
+    throw badWork(`The bundle of ${head} is missing.`);
 
   const header = await buffer(createReadStream(bundle, { end: LONGEST_HEADER_BYTES }));
   const end = header.indexOf('\n\nPACK');

@@ -16,7 +16,9 @@ export function readDiff(repository: Repository, base: string, head: string) {
     const env = { GIT_WORK_TREE: dirname(file), GIT_INDEX_FILE: `${file}.none` };
     const where = ['-C', dirname(file), `--git-dir=${repository.gitDir}`];
     const options = ['-p', '-M', '--no-ext-diff', '--no-textconv', '--ignore-submodules=none'];
-    await repository.git([...where, 'diff-tree', ...options, `--output=${file}`, base, head], { env });
+    await repository.git([...where, 'diff-tree', ...options, `--output=${file}`, base, head], {
+      env,
+    });
     return (await stat(file)).size > LARGEST_MIB * 1024 * 1024 ? null : readFile(file);
   });
 }

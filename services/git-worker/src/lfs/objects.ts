@@ -3,8 +3,10 @@ import { constants, createReadStream } from 'node:fs';
 import { copyFile, mkdir, readdir, rename, rm } from 'node:fs/promises';
 import { basename, dirname, join, resolve } from 'node:path';
 import { pipeline } from 'node:stream/promises';
+import { repoLocation } from '@bloom/git';
 import { entryAt } from '../disk.ts';
-import { setupFailure, withRemote } from '../failures.ts';
+import { NO_TERMINAL, setupFailure, withRemote } from '../failures.ts';
+import { headsRef } from '../repository/branches.ts';
 import { ownersVersion } from '../repository/commits.ts';
 import { filtersIn } from '../repository/config.ts';
 import type { Repository } from '../repository/repository.ts';
@@ -27,15 +29,17 @@ export async function usesLfs(repository: Repository, commit: string): Promise<b
 /** Runs `git lfs` against the server, which `.lfsconfig` may name only on a person's word. */
 export async function transferLfs(repository: Repository, args: string[]): Promise<void> {
   const current = await repository.resolve('HEAD:.lfsconfig');
-  if (current && current !== (await ownersVersion(repository, 'HEAD', '.lfsconfig'))) {
+  // Not HEAD's line: on a task's branch, an agent's commits look like a person's.
+  const line = current && (await repoLocation(repository.path))?.defaultBranch;
+  if (line && current !== (await ownersVersion(repository, headsRef(line), '.lfsconfig'))) {
     throw setupFailure(
-      `An agent changed .lfsconfig in ${repository.path}, so Bloom will not use the server that ` +
-        `it names. Check the file, and commit an edit to it yourself.`,
+      `.lfsconfig in ${repository.path} is not as a person last committed it on ${line}, so Bloom ` +
+        `will not use the server that it names. Check the file, and commit an edit to it there.`,
     );
   }
   const remedy = `Check that \`git lfs ${args[0]}\` works in ${repository.path}.`;
   await withRemote({ doing: 'transfer the LFS files', remedy }, () =>
-    repository.git(['lfs', ...args]),
+    repository.git(['lfs', ...args], NO_TERMINAL),
   );
 }
 
@@ -48,7 +52,8 @@ export async function lendLfsObjects(
   const oids = new Set(listing.match(/^[0-9a-f]{64}/gm));
   const store = storeOf(repository);
   const isStored = (oid: string) => entryAt(objectIn(store, oid)) !== undefined;
-  if (remote && ![...oids].every(isStored)) await transferLfs(repository, ['fetch', remote, commit]);
+  if (remote && ![...oids].every(isStored))
+    await transferLfs(repository, ['fetch', remote, commit]);
   for (const oid of [...oids].filter(isStored)) {
     await copyObject(objectIn(store, oid), objectIn(storeOf(checkout), oid));
   }

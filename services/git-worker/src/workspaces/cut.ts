@@ -6,7 +6,7 @@ import { homeLayout } from '@bloom/settings';
 import { buildFolder, removeFolder } from '../disk.ts';
 import { setupFailure } from '../failures.ts';
 import type { Host } from '../host.ts';
-import { branchHead, headsRef, requireFreeName, startingPoint } from '../repository/branches.ts';
+import { findBranch, headsRef, requireFreeName, startingPoint } from '../repository/branches.ts';
 import { remoteOf } from '../repository/remotes.ts';
 import { Repository } from '../repository/repository.ts';
 import { borrowingCheckout } from './borrow.ts';
@@ -42,7 +42,7 @@ export async function cutWorkspace(
     const base = await repository.inTurn(async () => {
       await requireFreeName(repository, branch);
       const start =
-        (await branchHead(repository, branch)) ?? (await startingPoint(repository, input));
+        (await findBranch(repository, repo, branch)) ?? (await startingPoint(repository, input));
       await pinBase(repository, id, start);
       return start;
     });

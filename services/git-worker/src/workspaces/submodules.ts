@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { splitNul } from '@bloom/git';
 import { entryAt, staysInside } from '../disk.ts';
-import { withRemote } from '../failures.ts';
+import { NO_TERMINAL, withRemote } from '../failures.ts';
 import { lendLfsObjects, LFS_OFFLINE, usesLfs } from '../lfs/objects.ts';
 import { ownersVersion } from '../repository/commits.ts';
 import { Repository } from '../repository/repository.ts';
@@ -25,6 +25,8 @@ interface Submodule {
   url: string;
   /** Where the owner's copy would be. */
   copy: string;
+  /** `update = none`: often one that is private, and that the project builds without. */
+  optional: boolean;
 }
 
 /**
@@ -42,6 +44,7 @@ export async function checkOutSubmodules(
   const unknown = [];
   for (const { id: commit, path } of links) {
     const submodule = known.get(path);
+    if (submodule?.optional) continue;
     const folder = join(checkout.path, path);
     if (!submodule || !staysInside(checkout.path, path) || !entryAt(folder)?.isDirectory()) {
       unknown.push(path);
@@ -53,13 +56,18 @@ export async function checkOutSubmodules(
     await checkout.git(['config', `submodule.${submodule.name}.active`, 'true']);
 
     const { url, copy: copies } = submodule;
-    const nested = await checkOutSubmodules(inner, { repository: inner, line: commit, url, copies });
+    const nested = await checkOutSubmodules(inner, {
+      repository: inner,
+      line: commit,
+      url,
+      copies,
+    });
     unknown.push(...nested.map((name) => `${path}/${name}`));
   }
   return unknown;
 }
 
-/** By path. The owner's `submodule.<name>.url` outranks the file, as it does in git. */
+/** By path. The owner's config outranks the file, as it does in git. */
 async function readSubmodules(authority: Authority): Promise<Map<string, Submodule>> {
   const { repository, line, copies = repository.commonDir } = authority;
   const blob = await ownersVersion(repository, line, '.gitmodules');
@@ -69,10 +77,13 @@ async function readSubmodules(authority: Authority): Promise<Map<string, Submodu
   const submodules = new Map<string, Submodule>();
   for (const [key, path] of file) {
     const name = /^submodule\.(.+)\.path$/.exec(key)?.[1];
-    const url = repository.config.get(`submodule.${name}.url`) ?? file.get(`submodule.${name}.url`);
+    const setting = (word: string) =>
+      repository.config.get(`submodule.${name}.${word}`) ?? file.get(`submodule.${name}.${word}`);
+    const url = setting('url');
     if (name === undefined || url === undefined || name.split('/').includes('..')) continue;
     const copy = join(copies, 'modules', name);
-    submodules.set(path, { name, url: absoluteUrl(authority.url, url), copy });
+    const optional = setting('update') === 'none';
+    submodules.set(path, { name, url: absoluteUrl(authority.url, url), copy, optional });
   }
   return submodules;
 }
@@ -90,12 +101,22 @@ export function absoluteUrl(base: string, url: string): string {
 async function fetchCommit(inner: Repository, { name, url, copy }: Submodule, commit: string) {
   const owners = existsSync(copy) ? await Repository.open(copy, inner.signal) : null;
   const source = owners && (await owners.resolve(`${commit}^{commit}`)) ? copy : url;
-  const args = ['fetch', '--quiet', '--depth=1', '--no-write-fetch-head', '--no-recurse-submodules'];
+  const args = [
+    'fetch',
+    '--quiet',
+    '--depth=1',
+    '--no-write-fetch-head',
+    '--no-recurse-submodules',
+  ];
   const remedy = 'Check that `git submodule update --init --recursive` works in your checkout.';
   // As for git's own submodules, only the common protocols; a local path only from the owner's copy.
   const env = source === copy ? undefined : { GIT_PROTOCOL_FROM_USER: '0' };
   await withRemote({ doing: `get commit ${commit} of the submodule ${name}`, remedy }, () =>
-    inner.git([...args, '--', source, commit], { env, config: { 'protocol.version': '2' } }),
+    inner.git([...args, '--', source, commit], {
+      ...NO_TERMINAL,
+      env,
+      config: { 'protocol.version': '2' },
+    }),
   );
   if (owners && source === copy && (await usesLfs(owners, commit))) {
     await lendLfsObjects(owners, { commit, remote: null, checkout: inner });
