@@ -49,7 +49,7 @@ const NONE = [
   'Bloom has no model to think with. Do one of these:',
   `  - ${SIGN_IN}`,
   `  - set ANTHROPIC_API_KEY, ${RESTART}`,
-  '  - set BLOOM_LLM_PROVIDER=fake to try Bloom with scripted replies',
+  '  - set BLOOM_LLM_PROVIDER=fake and BLOOM_ENGINEER=simulator to try Bloom with scripts',
 ].join('\n');
 
 /** The provider to use on this machine or, where there is none, how to set one up. */

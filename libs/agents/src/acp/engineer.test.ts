@@ -208,6 +208,16 @@ describe("trouble that is not the work's fault", () => {
     expect(Date.parse(failure.resetsAt) > Date.now()).toBe(kind === 'limit');
   });
 
+  it('is a limit until the time of day that Codex names', async () => {
+    const reset = new Date((Math.floor(Date.now() / 60_000) + 40) * 60_000);
+    const time = reset.toLocaleTimeString('en-US', { timeStyle: 'short' }).replace(/\s/, ' ');
+    const message = `You’ve hit your usage limit. Try again at ${time}.`;
+    const failure = await failureOf(
+      anAcpAgent().run({ errors: { 'session/prompt': { message } } }),
+    );
+    expect(failure).toMatchObject({ kind: 'limit', resetsAt: reset.toISOString() });
+  });
+
   it('is set-up when the program speaks another version, or no ACP at all', async () => {
     const agent = anAcpAgent();
     expect((await failureOf(agent.run({ version: 9 }))).message).toContain('speaks ACP 9');

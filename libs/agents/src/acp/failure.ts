@@ -1,9 +1,10 @@
 import type { RequestError } from '@agentclientprotocol/sdk/unstable';
 import type { Failure } from '@bloom/contracts';
+import { resetInNotice } from '@bloom/llm';
 import type { Profile } from './known-agents.ts';
 
 const AUTH_REQUIRED = -32000;
-/** The protocol states no reset. Meeting the limit again costs nothing. */
+/** For a limit whose words name no reset. Meeting the limit again costs nothing. */
 const LIMIT_WAIT_MS = 5 * 60_000;
 
 // The protocol has a code only for signing in; the rest is told by the provider's words.
@@ -21,7 +22,9 @@ export function failureIn(error: RequestError, { name, signInHelp }: Profile): F
   const refused = `${name} has no sign-in or key that works (${said}). ${signInHelp}`;
   // Limits go first, as some agents report a used-up plan as a need to sign in.
   if (LIMIT.test(said)) {
-    const resetsAt = new Date(Date.now() + LIMIT_WAIT_MS).toISOString();
+    const now = Date.now();
+    const stated = resetInNotice(said, now) ?? NaN;
+    const resetsAt = new Date(stated > now ? stated : now + LIMIT_WAIT_MS).toISOString();
     return { kind: 'limit', message: `${name} has reached a limit (${said}).`, resetsAt };
   }
   if (error.code === AUTH_REQUIRED || REFUSED.test(said)) {

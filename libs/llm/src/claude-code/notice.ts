@@ -12,14 +12,15 @@ export function isLimitNotice(text: string): boolean {
 }
 
 /**
- * Reads `…|1767225600` and `resets 3:30pm (Europe/Paris)`. A reset that is days away is taken as
- * the next such hour: work then meets the limit again, at no cost, and waits again.
+ * Reads `…|1767225600`, `resets 3:30pm (Europe/Paris)` and Codex's `Try again at 3:30 PM`. A reset
+ * that is days away is taken as the next such hour: work then meets the limit again, at no cost.
  */
 export function resetInNotice(text: string, now: number): number | undefined {
   const [, seconds] = /\|(\d{10})\b/.exec(text) ?? [];
   if (seconds) return Number(seconds) * 1000;
 
-  const clock = /resets?\b.*?\b(\d{1,2})(?::(\d\d))? ?([ap])m(?: \(([^)]+)\))?/i.exec(text);
+  const clock =
+    /(?:resets?|try again at)\b.*?\b(\d{1,2})(?::(\d\d))? ?([ap])m(?: \(([^)]+)\))?/i.exec(text);
   if (!clock) return spendingLimitReset(text);
   const [, hour, minute = 0, half, timeZone] = clock;
   const then = ((Number(hour) % 12) + (half?.toLowerCase() === 'p' ? 12 : 0)) * 60 + Number(minute);
