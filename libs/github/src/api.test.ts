@@ -43,6 +43,7 @@ describe('a crash between the reply and the record', () => {
     const { github, repo, connect, offer, ada } = await shop();
     const pull = await offer();
     ada.push('two', { 'two.txt': '2' });
+    const earlier = github.requests.length;
     const life = new AbortController();
     const held = github.hold(operation);
     const first = failureOf(act(connect({ signal: life.signal }), pull));
@@ -53,7 +54,9 @@ describe('a crash between the reply and the record', () => {
 
     await act(connect(), pull);
     expect(made(repo)).toHaveLength(1);
-    expect(github.requests.filter((each) => each.operation === operation)).toHaveLength(1);
+    expect(
+      github.requests.slice(earlier).filter((each) => each.operation === operation),
+    ).toHaveLength(1);
   });
 });
 

@@ -43,7 +43,7 @@ function operationsOn(api: Api): GitHubRepo {
     inspect: (branch) => inspect(api, branch),
     gitAccess: () => gitAccess(api),
     readPullRequest: (number) => readPullRequest(api, logs, number),
-    readState: (watch) => readState(api, logs, watch?.pullRequests ?? []),
+    readState: (watch) => readState(api, logs, watch ?? {}),
     ensureLabels: (names) => inTurn(ensureLabels)([ADOPTION_LABEL, ...names]),
     ensureWebhook: inTurn(ensureWebhook),
     ensureMilestone: inTurn(ensureMilestone),

@@ -12,7 +12,7 @@ export async function listIssues(api: Api, filter: { creator: string } | { label
   return (await api.list('/issues', Issue, query)).filter((issue) => !issue.pull_request);
 }
 
-const getIssue = (api: Api, issue_number: number) =>
+export const getIssue = (api: Api, issue_number: number) =>
   api.get('/issues/{issue_number}', Issue, { issue_number });
 
 async function findIssue(api: Api, { key, number }: IssueDraft) {

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import type { Api } from './api.ts';
 import { type Logs, readChecks } from './checks.ts';
 import { unless } from './failures.ts';
-import { listIssues, stateOf } from './issues.ts';
+import { getIssue, listIssues, stateOf } from './issues.ts';
 import { ADOPTION_LABEL, labelledBy } from './labels.ts';
 import { keyOf, unmarked } from './marker.ts';
 import { getPull, isFork, listReviews, pullState } from './pull-requests.ts';
@@ -16,7 +16,10 @@ import type {
   PullRequestSummary,
   RepoState,
   Review,
+  Watch,
 } from './types.ts';
+
+const GONE = [404, 410];
 
 const Permission = z.object({ permission: z.string() });
 
@@ -75,7 +78,7 @@ async function startLook(api: Api, logs: Logs): Promise<Look> {
   return { api, logs, login, author };
 }
 
-async function readIssues({ api, login, author }: Look): Promise<IssueState[]> {
+async function readIssues({ api, login, author }: Look, watched: number[]): Promise<IssueState[]> {
   const [own, labelled] = await Promise.all([
     listIssues(api, { creator: login }),
     listIssues(api, { labels: ADOPTION_LABEL }),
@@ -89,10 +92,14 @@ async function readIssues({ api, login, author }: Look): Promise<IssueState[]> {
   }
 
   const all = new Map([...own, ...labelled].map((issue) => [issue.number, issue]));
+  for (const number of watched.filter((each) => !all.has(each))) {
+    const issue = await unless(GONE, getIssue(api, number));
+    if (issue) all.set(number, issue);
+  }
   const states = [...all.values()].map(async (issue): Promise<IssueState[]> => {
     const key = keyOf(issue, login);
     const adoptedBy = key === null ? await adopter(issue) : null;
-    if (key === null && adoptedBy === null) return [];
+    if (key === null && adoptedBy === null && !watched.includes(issue.number)) return [];
     return [{ ...(await describeIssue(issue, author)), key, adoptedBy }];
   });
   return (await Promise.all(states)).flat().sort((one, other) => one.number - other.number);
@@ -178,10 +185,11 @@ export async function readPullRequest(api: Api, logs: Logs, number: number) {
   return detail(await startLook(api, logs), await getPull(api, number));
 }
 
-export async function readState(api: Api, logs: Logs, watched: number[]): Promise<RepoState> {
+export async function readState(api: Api, logs: Logs, watch: Watch): Promise<RepoState> {
+  const watched = watch.pullRequests ?? [];
   const look = await startLook(api, logs);
   // Issues come first: an issue that reads as closed by a merge then comes with that merge.
-  const issues = await readIssues(look);
+  const issues = await readIssues(look, watch.issues ?? []);
   const open = await api.list('/pulls', ListedPull, {
     state: 'open',
     sort: 'created',
@@ -198,9 +206,12 @@ export async function readState(api: Api, logs: Logs, watched: number[]): Promis
 
   const ended = new Map(closed.filter(matters).map((pull) => [pull.number, pull]));
   const unsettled = new Set([...open.filter(matters).map((pull) => pull.number), ...watched]);
-  const pulls = await Promise.all(
-    [...unsettled].filter((number) => !ended.has(number)).map((number) => getPull(api, number)),
+  const found = await Promise.all(
+    [...unsettled]
+      .filter((number) => !ended.has(number))
+      .map((number) => unless(GONE, getPull(api, number))),
   );
+  const pulls = found.filter((pull) => pull !== undefined);
   for (const pull of pulls) if (pull.state === 'closed') ended.set(pull.number, pull);
 
   const [details, summaries] = await Promise.all([

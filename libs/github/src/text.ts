@@ -101,13 +101,11 @@ const CLOSES = new RegExp(
   'gi',
 );
 
-/** The issues of `repo` that a pull request's body closes. A template's comments do not count. */
+/** The issues of `repo` that a pull request's body closes. Comments and code do not count. */
 export function closedBy(body: string, repo: string): number[] {
-  const shown = body.replace(/<!--[^]*?(?:-->|$)/g, '');
-  const matches = [...shown.matchAll(CLOSES)];
-  const code = matches.length > 0 && /[`~]| {4}/.test(shown) ? codeIn(shown) : [];
-  const numbers = matches
-    .filter(({ index }) => !code.some(([start, end]) => index >= start && index < end))
+  // Not the parser: anyone can write this text, and some Markdown takes seconds to parse.
+  const prose = body.replace(/<!--[^]*?(?:-->|$)|(```|~~~)[^]*?(?:\1|$)|`[^`\n]*`/g, '…');
+  const numbers = [...prose.matchAll(CLOSES)]
     .filter((match) => (match[1] ?? match[2] ?? repo).toLowerCase() === repo.toLowerCase())
     .map((match) => Number(match[3]));
   return [...new Set(numbers)];

@@ -236,7 +236,13 @@ export interface GitHubRepo {
   merge(number: number, request: MergeRequest): Promise<MergeOutcome>;
   readPullRequest(number: number): Promise<PullRequestState>;
   /** Costs no quota while nothing changes, so keep one client for the life of the process. */
-  readState(watch?: { pullRequests?: number[] }): Promise<RepoState>;
+  readState(watch?: Watch): Promise<RepoState>;
+}
+
+/** What to read even if it has lost its marker or label. What has been deleted is left out. */
+export interface Watch {
+  issues?: number[];
+  pullRequests?: number[];
 }
 
 export interface Posted {
