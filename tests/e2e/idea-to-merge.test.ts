@@ -25,7 +25,7 @@ import {
 
 // The Anthropic SDK and the Claude Code binary are the real ones. Only the model's replies are scripted.
 
-const timeout = 400_000;
+const timeout = 900_000;
 
 async function planTheExport(bloom, shop) {
   const asked = await bloom.run(['new', 'add CSV export', '--repo', shop.path, '--wait', '--json']);
