@@ -24,7 +24,7 @@ it('reads the issues that Bloom made, and those that someone with write access g
   repo.setRole('ada', 'read');
   expect((await bloom.readState()).issues).toHaveLength(1);
 
-  ada.editIssue(1, { body: 'No marker.' });
+  repo.as('grace').editIssue(1, { body: 'No marker.' });
   expect(await bloom.readState({ issues: [1, 99], pullRequests: [99] })).toMatchObject({
     issues: [{ number: 1, key: null, state: 'not_planned' }],
     open: [],

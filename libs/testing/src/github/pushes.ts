@@ -1,5 +1,6 @@
 import { announce, setState } from './issues.ts';
 
+const CLOSING = /\b(?:close[sd]?|fix(?:e[sd])?|resolve[sd]?):? +([\w.-]+\/[\w.-]+)?#(\d+)/gi;
 const NOTHING = '0'.repeat(40);
 
 /** Copies a pull request's head to `refs/pull/N/head`, which is how a fork's commits get here. */
@@ -15,9 +16,8 @@ export function markMerged(request, pull, commit) {
   setState(request, pull, 'closed');
   if (pull.base.ref !== repo.defaultBranch) return;
   const said = `${pull.body}\n${repo.bare.git(['log', '-1', '--format=%B', commit])}`;
-  for (const [, number] of said.matchAll(
-    /\b(?:close[sd]?|fix(?:e[sd])?|resolve[sd]?):? +#(\d+)/gi,
-  )) {
+  for (const [, name = repo.fullName, number] of said.matchAll(CLOSING)) {
+    if (name !== repo.fullName) continue;
     if (repo.issues[number - 1]) setState(request, repo.issues[number - 1], 'closed');
   }
 }
