@@ -64,6 +64,11 @@ export class Client {
     readonly remote = false,
   ) {}
 
+  /** The log's position as of the last write, or the last event heard. */
+  get position(): number {
+    return this.#position;
+  }
+
   /** Makes later reads include the log up to `position`. */
   include(position: number): void {
     this.#position = Math.max(this.#position, position);

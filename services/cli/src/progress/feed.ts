@@ -12,14 +12,14 @@ function isAfter(id: string, other: string): boolean {
 /** A project's events, each once and in order, however often `follow` and `catchUp` overlap. */
 export function eventFeed(
   client: Client,
-  { id, from, signal }: { id: string; from: 'start' | 'now'; signal: AbortSignal },
+  { id, since, signal }: { id: string; since?: number; signal: AbortSignal },
   onEvent: (event: Event) => void,
 ) {
-  let lastEventId: string | undefined;
+  let lastEventId = since === undefined ? undefined : String(Math.max(since - 1, 0));
   const onMark = (mark: string) => (lastEventId ??= mark);
 
   async function read(follow: 'true' | 'false') {
-    const query = { follow, from };
+    const query = { follow, from: 'now' } as const;
     const request = { id, signal, query, lastEventId, onMark, patienceMs: WATCH_PATIENCE_MS };
     for await (const event of client.stream('streamEvents', request)) {
       if (lastEventId !== undefined && !isAfter(event.id, lastEventId)) continue;

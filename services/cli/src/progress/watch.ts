@@ -15,8 +15,8 @@ export interface WatchOptions {
   signal?: AbortSignal;
   /** Called with each new state, and awaited before the next is read. */
   onChange?: (snapshot: Snapshot) => unknown;
-  /** Whether to show what was said before the watch began. By default, only what is `new`. */
-  conversation?: 'all' | 'new';
+  /** Shows what was said from this position on. By default, only what is new. */
+  since?: number;
   /** Ends the watch as `stopped` once it is true. */
   until?: (snapshot: Snapshot) => boolean;
 }
@@ -64,8 +64,8 @@ class Watch {
   ) {
     this.#notify = client.notify;
     client.notify = (text) => this.#display.say(text);
-    const from = options.conversation === 'all' ? 'start' : 'now';
-    this.#feed = eventFeed(client, { id, from, signal: this.#ended.signal }, (event) => {
+    const { since } = options;
+    this.#feed = eventFeed(client, { id, since, signal: this.#ended.signal }, (event) => {
       const text = this.#narrate(event);
       if (text) this.#display.say(text);
       this.#wake();

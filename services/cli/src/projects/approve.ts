@@ -24,7 +24,9 @@ export async function approve(name: string | undefined, { wait }: { wait?: boole
   const said = `Approved: ${subjectOf(approval)}`;
   if (wait) {
     tell(said);
-    process.exitCode = exitCodeFor((await follow(client, project.id)).outcome);
+    // The approval's own commit may hold the last word, as the final report.
+    const { outcome } = await follow(client, project.id, client.position);
+    process.exitCode = exitCodeFor(outcome);
     await writeBack(opened);
   }
   const now = await client.call('getProject', { id: project.id });

@@ -61,7 +61,7 @@ async function build(client: Client): Promise<ProjectView> {
     },
   });
   warnings.forEach(warn);
-  const { outcome, project } = await follow(client, id, 'all');
+  const { outcome, project } = await follow(client, id, 0);
   if (outcome === 'done') return project;
   await client.call('pause', { id });
   const why = outcome === 'stopped' ? 'It was interrupted.' : (project.waitingFor ?? '');

@@ -44,7 +44,7 @@ export async function newProject(idea: string, options: NewOptions): Promise<voi
   }
 
   tell(started);
-  const watched = await follow(client, project.id, 'all');
+  const watched = await follow(client, project.id, 0);
   print(watched.project, ending(watched));
   if (wait || watched.outcome !== 'stopped') process.exitCode = exitCodeFor(watched.outcome);
 }
