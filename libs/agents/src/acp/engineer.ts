@@ -12,7 +12,8 @@ export function acpEngineer(
   { argv, mode, grants }: Extract<AgentProgram, { kind: 'acp' }>,
   env: Environment,
 ): Engineer {
-  const profileWhen = (confined: boolean) => profileOf(argv, { confined, variables: process.env });
+  const profileWhen = (confined: boolean) =>
+    profileOf(argv, { confined, variables: process.env, granted: grants?.env ?? [] });
 
   return {
     problem: () => programProblem(argv, profileWhen(false).install),

@@ -21,9 +21,21 @@ export interface Profile {
 interface Surroundings {
   confined: boolean;
   variables: NodeJS.ProcessEnv;
+  /** The names of the variables that the owner lets through. */
+  granted: readonly string[];
 }
 
-function codex({ confined, variables }: Surroundings): Profile {
+/** A login shell resets PATH, which would hide `bloom` and the owner's toolchains. */
+function codexConfig(owners = '{}'): string {
+  try {
+    return JSON.stringify({ allow_login_shell: false, ...(JSON.parse(owners) as object) });
+  } catch {
+    // Codex says what is wrong with it.
+    return owners;
+  }
+}
+
+function codex({ confined, variables, granted }: Surroundings): Profile {
   const keys = ['CODEX_API_KEY', 'OPENAI_API_KEY'];
   const hasKey = keys.some((name) => variables[name]);
   return {
@@ -32,7 +44,13 @@ function codex({ confined, variables }: Surroundings): Profile {
     signInHelp: 'Run `codex login`, or restart Bloom with a working OPENAI_API_KEY.',
     keys,
     signIn: '.codex/auth.json',
-    env: { NO_BROWSER: '1', ...(hasKey && { DEFAULT_AUTH_REQUEST: '{"methodId":"api-key"}' }) },
+    env: {
+      NO_BROWSER: '1',
+      CODEX_CONFIG: codexConfig(
+        granted.includes('CODEX_CONFIG') ? variables.CODEX_CONFIG : undefined,
+      ),
+      ...(hasKey && { DEFAULT_AUTH_REQUEST: '{"methodId":"api-key"}' }),
+    },
     // Its own sandbox has no network and cannot commit, so it serves only where Bloom has none.
     modes: [confined ? 'agent-full-access' : 'workspace-write'],
     asksToEscape: true,
