@@ -1,9 +1,12 @@
 import swagger from '@fastify/swagger';
-import { Problem, type Route, type RouteName } from '@bloom/contracts';
+import { Graph, Problem, type Route, type RouteName } from '@bloom/contracts';
 import { PROBLEM_TYPE } from '@bloom/http';
 import type { FastifyInstance, FastifySchema } from 'fastify';
 import { jsonSchemaTransform, jsonSchemaTransformObject } from 'fastify-type-provider-zod';
 import { z } from 'zod';
+
+// A schema that refers to itself needs a name, or the description holds a reference to nothing.
+z.globalRegistry.add(Graph.shape.channels.valueType.shape.initial.unwrap(), { id: 'Json' });
 
 const WriteHeaders = z.looseObject({
   'idempotency-key': z

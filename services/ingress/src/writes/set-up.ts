@@ -84,6 +84,7 @@ export async function setUp(write: Write<Asked>, needs: Needs) {
     if (needs.model || settings.review === 'product-owner') problems.unshift(missing);
     else if (named) warnings.push(`Changes will not be reviewed. ${missing}`);
   }
-  if (problems.length > 0) throw new HttpProblem(422, problems.join('\n'));
+  // The request is sound, and will pass as it is once the machine has what it lacks.
+  if (problems.length > 0) throw new HttpProblem(409, problems.join('\n'));
   return { settings, repos: body.repos ?? server.repos, warnings };
 }

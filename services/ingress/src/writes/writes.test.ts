@@ -60,6 +60,7 @@ it("fills gaps from the server's settings, and checks only what will be used", a
   const { post, put, home, runner, logged } = await startApi(variables);
   const config = (text) => writeFileSync(join(home, 'config.yaml'), text);
   const refusal = (detail) => ({ code: 422, detail: expect.stringContaining(detail) });
+  const lack = (detail) => ({ ...refusal(detail), code: 409 });
   config('max_agents: 7\nbudget_usd: 9\n');
   runner.missing = ['codex'];
 
@@ -70,14 +71,14 @@ it("fills gaps from the server's settings, and checks only what will be used", a
     { maxAgents: 7, budgetUsd: 9, model: { provider: 'fake', model: 'fake' } },
   ]);
   const idea = (defaultAgent) => post(PROJECTS, { message: 'Three', settings: { defaultAgent } });
-  expect(await idea('codex')).toMatchObject(refusal('Install codex.'));
+  expect(await idea('codex')).toMatchObject(lack('Install codex.'));
   expect(await idea('nobody')).toMatchObject(refusal('There is no agent "nobody"'));
 
   runner.provider = null;
-  expect(await idea('external')).toMatchObject(refusal('Set a key.'));
+  expect(await idea('external')).toMatchObject(lack('Set a key.'));
   const planFile = '/plans/tasks.yaml';
   const reviewed = { settings: { review: 'product-owner' } };
-  expect(await post(PROJECTS, { planFile, ...reviewed })).toMatchObject(refusal('Set a key.'));
+  expect(await post(PROJECTS, { planFile, ...reviewed })).toMatchObject(lack('Set a key.'));
   const planned = await post(PROJECTS, { planFile, settings: { defaultAgent: 'codex' } });
   expect(planned).toMatchObject({
     model: null,
@@ -85,7 +86,7 @@ it("fills gaps from the server's settings, and checks only what will be used", a
   });
 
   const settings = `${PROJECTS}/${planned.id}/settings`;
-  expect(await put(settings, { needs: ['codex'] })).toMatchObject(refusal('Install codex.'));
+  expect(await put(settings, { needs: ['codex'] })).toMatchObject(lack('Install codex.'));
   expect((await put(settings, { needs: ['simulator'], guidance: 'Be brief' })).code).toBe(200);
   expect(await logged('ProjectConfigured')).toMatchObject([{ guidance: 'Be brief' }]);
   config('max_agents: many\n');
