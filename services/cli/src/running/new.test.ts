@@ -1,23 +1,9 @@
-import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { bloomHome, describeWith, makeRepo, scratchFolder } from '@bloom/testing';
 import { execa } from 'execa';
 import { expect, it, onTestFinished } from 'vitest';
 
 const env = { BLOOM_LLM_PROVIDER: 'fake', BLOOM_ENGINEER: 'simulator' };
-
-it('builds a working program in the demo, says what is simulated, and stops Bloom', async () => {
-  const bloom = bloomHome();
-  const { stdout, stderr } = await bloom.ok(['demo']);
-  expect(stderr).toContain('the model is scripted');
-  expect(stderr).toMatch(/: done \(simulated\) in \d/);
-  expect(stderr.match(/was sent back/g)).toHaveLength(1);
-  expect(stdout).toContain('ANTHROPIC_API_KEY');
-  expect(existsSync(join(bloom.home, 'server.json'))).toBe(false);
-
-  const [, repo] = /program is in (.*):/.exec(stdout);
-  expect((await execa(process.execPath, ['--test'], { cwd: repo })).stdout).toMatch(/pass [1-9]/);
-});
 
 it('waits through a restart; and with nobody to ask, shows the question and exits 3', async () => {
   const bloom = bloomHome({ env });

@@ -1,0 +1,28 @@
+import { existsSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { bloomHome, repoAt } from '@bloom/testing';
+import { execa } from 'execa';
+import { expect, it } from 'vitest';
+import { claimedTasks, landedTasks } from './fixtures/history.ts';
+
+it('builds a working program with no key, says what is simulated, and stops Bloom', async () => {
+  const bloom = bloomHome();
+  // The user's own defaults would each stall it.
+  writeFileSync(join(bloom.home, 'config.yaml'), 'merge: manual\nmax_review_rounds: 1\n');
+  const { stdout, stderr } = await bloom.ok(['demo']);
+  expect(stderr).toContain('the model is scripted');
+  expect(stderr).toMatch(/: done \(simulated\) in \d/);
+  expect(stderr.match(/was sent back/g)).toHaveLength(1);
+  expect(stdout).toContain('ANTHROPIC_API_KEY');
+  expect(existsSync(join(bloom.home, 'server.json'))).toBe(false);
+  expect(bloom.logs()).not.toMatch(/"level":"(error|fatal)"|the seed/);
+
+  const [, cwd] = /program is in (.*):/.exec(stdout);
+  const node = (...args) => execa(process.execPath, args, { cwd, reject: false });
+  expect((await node('--test')).stdout).toMatch(/pass [1-9]\d*\n. fail 0/);
+  expect((await node('moon.js', '2019-01-21')).stdout).toMatch(/full moon/i);
+  expect((await node('moon.js', '2019-02-30')).stderr).toContain('is not a date');
+
+  const [, id] = /bloom status (\w+)/.exec(stdout);
+  expect(await claimedTasks(bloom, id)).toEqual(landedTasks(repoAt(cwd), id));
+}, 900_000);
