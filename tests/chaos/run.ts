@@ -1,4 +1,4 @@
-import { copyFileSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
+import { copyFileSync, mkdirSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import { connectLog, countDeadLetters, followLog } from '@bloom/event-log';
@@ -144,6 +144,13 @@ async function startProject(client, { repo, witness, tasks }) {
   return id;
 }
 
+/** Turns are short here, and a kill between them would test the least. */
+function untilAnAgentWorks(witness: string, signal: AbortSignal) {
+  const size = () => statSync(join(witness, 'journal')).size;
+  const before = size();
+  return until(() => size() > before, signal);
+}
+
 async function drive(run, { client, id, reached, signal }) {
   const { cluster, tasks, blows, kills, notes } = run;
   const done = () => tasks.filter(({ id }) => reached.has(`TaskDone ${id}`)).length;
@@ -157,6 +164,7 @@ async function drive(run, { client, id, reached, signal }) {
     write.catch(() => undefined);
     writes.push(write);
 
+    if (victim === 'agent-runner') await untilAnAgentWorks(run.witness, signal);
     await delay(jitterMs);
     await cluster.kill(victim, signal);
     kills[victim] = (kills[victim] ?? 0) + 1;
