@@ -1,13 +1,15 @@
 import { z } from 'zod';
 import { Text } from './conversation.ts';
+import { DecisionStatus, Shelf } from './decisions.ts';
 import { Change, Return } from './delivery.ts';
 import { Failure } from './failure.ts';
+import { Fence, GitHubBinding, GitHubName, SeenIssue, SeenPull } from './github.ts';
 import { Graph } from './graph.ts';
 import { JobType } from './jobs/catalogue.ts';
 import { DraftRequest } from './jobs/model.ts';
-import { Actor, Aggregate, CommitId, ProjectId, TaskId, Time } from './names.ts';
+import { Actor, Aggregate, CommitId, ProjectId, Role, TaskId, Time } from './names.ts';
 import { MAX_TASKS, TaskSpec, TaskStatus } from './planning.ts';
-import { ProjectSettings, RepoSource } from './settings.ts';
+import { ProjectSettings, QuietHours, RepoSource } from './settings.ts';
 import { Usage } from './spend.ts';
 
 /** Something outside the project that stops some of its work. */
@@ -64,6 +66,8 @@ export const commandCatalogue = {
     guidance: z.string().default(''),
     repos: z.array(RepoSource),
     settings: ProjectSettings,
+    /** The repos that are connected from the start. */
+    bindings: z.array(z.object({ repo: z.string(), binding: GitHubBinding })).optional(),
   }),
   Configure: z.object({
     settings: ProjectSettings,
@@ -85,6 +89,12 @@ export const commandCatalogue = {
   ResetTask: z.object(task),
   CancelTask: z.object(task),
   RevertTask: z.object(task),
+  ConnectGitHub: z.object({ repo: z.string(), binding: GitHubBinding }),
+  MoveDecision: z.object({ decision: z.string(), to: DecisionStatus }),
+  /** A null role takes the account off the project. */
+  SetMember: z.object({ account: z.string(), role: Role.exclude(['owner']).nullable() }),
+  Archive: z.object({}),
+  Delete: z.object({}),
 
   // People and agents, to a project
   FinishTask: z.object({ ...task, summary: Text.optional() }),
@@ -103,6 +113,26 @@ export const commandCatalogue = {
   ReportObstacle: z.object({ job: z.string(), reason: z.string() }),
   PostNotice: z.object({ text: z.string() }),
 
+  // The clock and its probes, to a project
+  /** Carries the server's settings, for a project that has none of its own. */
+  Tick: z.object({ proactive: z.boolean(), quietHours: QuietHours.optional() }),
+  NoteGitHub: z.object({
+    repo: z.string(),
+    fence: Fence,
+    issues: z.array(SeenIssue),
+    pulls: z.array(SeenPull),
+  }),
+  /** `known` is the digest that the probe was given. */
+  NoteDecisions: z.object({ repo: z.string(), known: z.string(), shelf: Shelf }),
+
+  // A binding, its projects and ingress, to one another
+  BindProject: z.object({ project: ProjectId, name: GitHubName }),
+  UnbindProject: z.object({ project: ProjectId }),
+  /** It says only that something happened; the truth is then read. Its key is the delivery's id. */
+  ReceiveWebhook: z.object({ delivery: z.string(), event: z.string() }),
+  /** Only one project makes tasks of the issues that people label. */
+  NoteAdopter: z.object({ name: GitHubName, adopts: z.boolean(), revision: z.int() }),
+
   // A project and a merge queue, to each other
   EnqueueChange: z.object({ change: Change }),
   WithdrawChange: z.object({ change: z.string(), project: ProjectId }),
@@ -118,6 +148,7 @@ export const commandCatalogue = {
 
   // A project and its owner's account, to each other
   JoinAccount: z.object({ project: ProjectId, timezone: z.string(), dailyBudgetUsd: z.number() }),
+  LeaveAccount: z.object({ project: ProjectId }),
   RaiseDailyBudget: z.object({ usd: z.number() }),
   ChargeAccount: z.object({ project: ProjectId, usd: z.number() }),
   HoldProvider: z.object({ hold: Hold }),

@@ -14,7 +14,13 @@ export interface Input {
 export type Effect =
   | { kind: 'job'; id?: string; order: JobOrder; notBefore?: string }
   | { kind: 'cancel'; job: string }
-  | { kind: 'command'; aggregate: string; command: Command };
+  | { kind: 'command'; aggregate: string; command: Command }
+  /** Publishes that aggregate's probes now, without waiting for its next tick. */
+  | { kind: 'probe'; aggregate: string }
+  /** Starts or stops this aggregate's ticks. */
+  | { kind: 'clock'; running: boolean }
+  /** The event's commit is a tombstone: all that came before it goes, objects and transcripts too. */
+  | { kind: 'purge' };
 
 /** The rules of one kind of aggregate. Every function is pure, and every state is plain JSON. */
 export interface Decider<State> {
@@ -26,4 +32,6 @@ export interface Decider<State> {
    * asked for. Effects may arrive twice, and in any order.
    */
   effects(state: State, event: Event): Effect[];
+  /** Read-only jobs that compare the state with the world. Only what differs reaches the log. */
+  probes?(state: State): JobOrder[];
 }

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { DecisionDraft, DecisionStatus } from './decisions.ts';
 import { BranchName, CommitId, ProjectId } from './names.ts';
 import { Checks, Repo } from './settings.ts';
 
@@ -32,6 +33,15 @@ export const ChangeContent = z.discriminatedUnion('kind', [
     otherPath: z.string().optional(),
     text: z.string(),
   }),
+  /**
+   * A document too. `record` takes the next number on the target as it is built, and each of Bloom's
+   * own records in `moves` changes status in the same commit.
+   */
+  z.object({
+    kind: z.literal('decision'),
+    record: DecisionDraft.nullable(),
+    moves: z.array(z.object({ path: z.string(), to: DecisionStatus })),
+  }),
   /** Lands as a plain commit that undoes what `commit` brought to its first parent. */
   z.object({ kind: z.literal('revert'), commit: CommitId }),
 ]);
@@ -52,6 +62,8 @@ export const Change = z.object({
   body: z.string(),
   requirements: z.array(z.string()),
   checks: Checks.nullable(),
+  /** The pull request to merge, whose head is the content's. */
+  pull: z.int().optional(),
 });
 export type Change = z.infer<typeof Change>;
 
@@ -71,9 +83,25 @@ export type Verification = z.infer<typeof Verification>;
 
 /** Why the merge queue gave a change back. */
 export const Return = z.object({
-  reason: z.enum(['conflict', 'verify_failed', 'base_red', 'trouble']),
+  /**
+   * On GitHub also `stale`: the pull request is no longer as it was offered; `updated`: it had to
+   * hold its base, which is now merged into it; `proposed`: a document went by pull request.
+   */
+  reason: z.enum([
+    'conflict',
+    'verify_failed',
+    'base_red',
+    'trouble',
+    'stale',
+    'updated',
+    'proposed',
+  ]),
   evidence: z.string(),
   /** The target's head, for the agent to merge in. */
   targetHead: CommitId.optional(),
+  /** With `updated` and `proposed`. */
+  pull: z.object({ number: z.int(), url: z.string(), head: CommitId }).optional(),
+  /** Where a proposed document would lie. */
+  path: z.string().optional(),
 });
 export type Return = z.infer<typeof Return>;

@@ -48,6 +48,7 @@ export const Graph = z
     name: z.string(),
     version: z.int().positive(),
     start: Name,
+    reentry: Name.optional().describe('Where a run that has ended goes on when work is added.'),
     channels: z.record(Name, Channel),
     nodes: z
       .record(Name, GraphNode)

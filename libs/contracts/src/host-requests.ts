@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { Workspace } from './delivery.ts';
+import { GitHubBinding, GitHubName } from './github.ts';
 import { BranchName, CommitId } from './names.ts';
 import { AgentProgram, Provider, Repo } from './settings.ts';
 
@@ -31,6 +32,20 @@ export const hostRequests = {
   CutCheckout: {
     input: z.object({ id: z.string().regex(/^[\w-]+$/), repo: Repo, commit: CommitId }),
     result: Workspace,
+  },
+  /** git-worker: checks permissions, reads the branch's rules, and makes the labels and the webhook. */
+  ConnectGitHub: {
+    input: z.object({
+      name: GitHubName,
+      /** Unset: the default branch. */
+      branch: BranchName.optional(),
+      webhook: z.object({ url: z.string(), secret: z.string() }).nullable(),
+    }),
+    result: z.object({
+      binding: GitHubBinding,
+      cloneUrl: z.string(),
+      warnings: z.array(z.string()),
+    }),
   },
 } as const;
 

@@ -19,3 +19,8 @@ export * from './planning.ts';
 export * from './settings.ts';
 export * from './spend.ts';
 export * from './transcript.ts';
+export * from './api/history.ts';
+export * from './decisions.ts';
+export * from './github.ts';
+export * from './jobs/github.ts';
+export * from './team.ts';

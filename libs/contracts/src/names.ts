@@ -39,16 +39,17 @@ export function uniqueSlug(text: string): string {
   return readable === text ? readable : `${readable}-${token(text, 6)}`;
 }
 
-export const AggregateKind = z.enum(['project', 'queue', 'account']);
+export const AggregateKind = z.enum(['project', 'queue', 'account', 'binding']);
 export type AggregateKind = z.infer<typeof AggregateKind>;
 
 /** `<kind>.<id>`: the last two tokens of the aggregate's subjects. */
-export const Aggregate = z.string().regex(/^(project|queue|account)\.[a-z0-9]+$/);
+export const Aggregate = z.string().regex(/^(project|queue|account|binding)\.[a-z0-9]+$/);
 
 export const aggregates = {
   project: (id: string) => `project.${id}`,
   queue: (repoPath: string, target: string) => `queue.${token(`${repoPath}\0${target}`)}`,
   account: (id: string) => `account.${token(id)}`,
+  binding: (gitHubName: string) => `binding.${token(gitHubName.toLowerCase())}`,
 };
 
 export function splitAggregate(aggregate: string): { kind: AggregateKind; id: string } {
@@ -58,6 +59,10 @@ export function splitAggregate(aggregate: string): { kind: AggregateKind; id: st
 
 /** The account of a Bloom that has only one. */
 export const LOCAL_OWNER = 'owner';
+
+/** Members talk, answer and approve; viewers only read. */
+export const Role = z.enum(['owner', 'member', 'viewer']);
+export type Role = z.infer<typeof Role>;
 
 export const Actor = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('person'), id: z.string() }),

@@ -51,6 +51,8 @@ export const TaskSpec = z.object({
   steps: z.array(z.object({ id: z.string(), instruction: z.string() })).default([]),
   /** The task that checks this one. It may rightly change nothing. */
   validatedBy: TaskId.optional(),
+  /** The merged task whose work this one reworks or, if its kind is `removal`, removes. */
+  follows: TaskId.optional(),
 });
 export type TaskSpec = z.infer<typeof TaskSpec>;
 
@@ -63,6 +65,10 @@ export const Plan = z.object({
   verify: z.string().optional(),
 });
 export type Plan = z.infer<typeof Plan>;
+
+/** The PRD and the whole plan, as the Product Owner wants them after a change request. */
+export const Revision = z.object({ summary: z.string(), prd: Prd, plan: Plan });
+export type Revision = z.infer<typeof Revision>;
 
 export const TaskStatus = z.enum([
   'todo',

@@ -1,5 +1,7 @@
 import { z } from 'zod';
+import { GitHubBinding, GitHubName } from './github.ts';
 import { BranchName } from './names.ts';
+import { Collaborator, Specialist } from './team.ts';
 
 export const Provider = z.enum(['anthropic', 'claude-code', 'fake']);
 export type Provider = z.infer<typeof Provider>;
@@ -51,6 +53,11 @@ export const Price = z.object({
 });
 export type Price = z.infer<typeof Price>;
 
+/** It may run across midnight. */
+export const QuietHours = z
+  .string()
+  .regex(/^([01]?\d|2[0-3]):[0-5]\d-([01]?\d|2[0-3]):[0-5]\d$/, 'Write it as 22:00-07:00');
+
 /** The settings in force for one project. They are recorded on it, whatever the server's are. */
 export const ProjectSettings = z.object({
   model: ModelChoice.nullable().default(null),
@@ -77,6 +84,18 @@ export const ProjectSettings = z.object({
   pushToRemote: z.boolean().default(false),
   /** Unset: merged workspaces and Bloom's own branches go, and branches that people named stay. */
   autoCleanupMerged: z.boolean().optional(),
+  collaborators: z.array(Collaborator).max(100).default([]),
+  specialists: z.array(Specialist).max(3).default([]),
+  /** How long after a push a pull request with no checks is taken to have none coming. */
+  checksGraceSeconds: z.number().nonnegative().default(60),
+  /** Unset, these two are the server's. */
+  proactive: z.boolean().optional(),
+  quietHours: QuietHours.optional(),
+  /** How long a task may show no activity before a nudge, and before it needs attention. */
+  nudgeHours: z.number().positive().default(4),
+  attentionHours: z.number().positive().default(24),
+  /** The least time between two digests. */
+  digestHours: z.number().positive().default(4),
 });
 export type ProjectSettings = z.infer<typeof ProjectSettings>;
 
@@ -113,6 +132,8 @@ export const RepoSource = z.object({
   ...repoSettings,
   path: z.string().optional(),
   url: z.string().optional(),
+  /** Connects it to this repo on GitHub, as `bloom github connect` does. */
+  github: GitHubName.optional(),
 });
 export type RepoSource = z.infer<typeof RepoSource>;
 
@@ -122,11 +143,16 @@ export const RepoLocation = z.object({
   path: z.string(),
   defaultBranch: BranchName,
   host: z.string(),
-  delivery: z.enum(['git']),
+  delivery: z.enum(['git', 'github']),
 });
 export type RepoLocation = z.infer<typeof RepoLocation>;
 
-export const Repo = z.object({ ...repoSettings, ...RepoLocation.shape });
+/** Where `delivery` is `github`, its targets are GitHub's branches and not the local ones. */
+export const Repo = z.object({
+  ...repoSettings,
+  ...RepoLocation.shape,
+  github: GitHubBinding.optional(),
+});
 export type Repo = z.infer<typeof Repo>;
 
 /** How a tree is proved. Always the owner's words, never read from the branch under test. */

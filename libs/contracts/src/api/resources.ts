@@ -1,18 +1,21 @@
 import { z } from 'zod';
 import { Author, QuestionType } from '../conversation.ts';
+import { GitHubBinding, Link } from '../github.ts';
 import { Draft } from '../jobs/model.ts';
-import { Actor } from '../names.ts';
+import { Actor, Role } from '../names.ts';
 import { Milestone, Prd, Review, TaskSpec, TaskStage, TaskStatus } from '../planning.ts';
 import { ModelChoice } from '../settings.ts';
 import { Tokens } from '../spend.ts';
+import { SpecialistResult } from '../team.ts';
 
-export const ProjectStatus = z.enum(['planning', 'building', 'paused', 'done', 'idle']);
+export const ProjectStatus = z.enum(['planning', 'building', 'paused', 'done', 'idle', 'archived']);
 export type ProjectStatus = z.infer<typeof ProjectStatus>;
 
 export const ProjectView = z.object({
   id: z.string(),
   name: z.string(),
   owner: z.string(),
+  members: z.array(z.object({ account: z.string(), role: Role })),
   status: ProjectStatus,
   /** Nothing will move until a person acts. False once the project is done. */
   needsPerson: z.boolean(),
@@ -21,7 +24,14 @@ export const ProjectView = z.object({
   node: z.string().nullable(),
   folder: z.string().nullable(),
   planFile: z.string().nullable(),
-  repos: z.array(z.object({ name: z.string(), path: z.string(), defaultBranch: z.string() })),
+  repos: z.array(
+    z.object({
+      name: z.string(),
+      path: z.string(),
+      defaultBranch: z.string(),
+      github: GitHubBinding.nullable(),
+    }),
+  ),
   model: ModelChoice.nullable(),
   engineer: z.string(),
   /** What is not real here, in words to show beside the project: the fake model, the simulator. */
@@ -30,6 +40,15 @@ export const ProjectView = z.object({
   milestones: z.array(Milestone.extend({ finished: z.boolean() })),
   taskCounts: z.record(TaskStatus, z.int()),
   openQuestions: z.int(),
+  /** Each specialist, over the last look that it took at each task. */
+  specialists: z.array(
+    SpecialistResult.pick({ role: true, login: true }).extend({
+      reviewed: z.int(),
+      pending: z.int(),
+      failed: z.int(),
+      findings: z.int(),
+    }),
+  ),
   spentUsd: z.number(),
   /** Tokens of models with no known price, which `spentUsd` leaves out. */
   unpricedTokens: z.int(),
@@ -60,6 +79,12 @@ export const TaskView = z.object({
   session: z.string().nullable(),
   summary: z.string(),
   reviews: z.array(Review),
+  specialists: z.array(SpecialistResult),
+  issue: Link.nullable(),
+  pullRequest: Link.extend({ state: z.enum(['open', 'closed', 'merged']) }).nullable(),
+  /** It is blocked, or has been still past the second threshold. */
+  needsAttention: z.boolean(),
+  lastActivityAt: z.string().nullable(),
   verification: z.object({ outcome: z.string(), output: z.string() }).nullable(),
   /** The commit that landed it. */
   commit: z.string().nullable(),

@@ -7,6 +7,7 @@ export const accountEvents = {
     "A project counts to the account's daily budget, which it sets.",
     commandCatalogue.JoinAccount.shape,
   ),
+  ProjectLeft: event('A project was deleted.', commandCatalogue.LeaveAccount.shape),
   DayBegan: event("The account's spend starts again from nothing.", { endsAt: z.string() }),
   AccountCharged: event('A project spent money.', commandCatalogue.ChargeAccount.shape),
   DailyBudgetWarned: event("80% of the day's budget is spent.", {

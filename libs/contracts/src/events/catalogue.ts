@@ -3,7 +3,9 @@ import type { EventView } from '../api/resources.ts';
 import { Actor, Aggregate, Time } from '../names.ts';
 import { accountEvents } from './account.ts';
 import { type EventDefinition, upcast, versionOf } from './definition.ts';
+import { bindingEvents, gitHubEvents } from './github.ts';
 import { jobEvents } from './job.ts';
+import { decisionEvents, heartbeatEvents, proposalEvents } from './living-plan.ts';
 import { mergeQueueEvents } from './merge-queue.ts';
 import {
   budgetEvents,
@@ -22,13 +24,18 @@ export const eventGroups = {
   Conversation: conversationEvents,
   Lifecycle: lifecycleEvents,
   Plans: planEvents,
+  Proposals: proposalEvents,
+  Decisions: decisionEvents,
   Tasks: taskEvents,
   Attempts: attemptEvents,
   Changes: changeEvents,
+  GitHub: gitHubEvents,
+  Heartbeat: heartbeatEvents,
   Budgets: budgetEvents,
   Jobs: jobEvents,
   'Merge queues': mergeQueueEvents,
   Accounts: accountEvents,
+  'Repo bindings': bindingEvents,
 } satisfies Record<string, Record<string, EventDefinition>>;
 
 type Groups = typeof eventGroups;

@@ -17,7 +17,7 @@ const draft = { draft: z.string() };
 
 export const projectEvents = {
   ProjectStarted: event('A project began, with the settings that it runs under.', {
-    ...commandCatalogue.StartProject.omit({ graph: true }).shape,
+    ...commandCatalogue.StartProject.omit({ graph: true, bindings: true }).shape,
     owner: z.string(),
   }),
   ProjectConfigured: event(
@@ -25,7 +25,23 @@ export const projectEvents = {
     commandCatalogue.Configure.shape,
   ),
   ProjectPaused: event('Running work ends, and none starts.', {}),
-  ProjectResumed: event('Work goes on after a pause.', {}),
+  ProjectResumed: event('Work goes on after a pause, or after being archived.', {}),
+  ProjectArchived: event('The project is paused and put away, and its heartbeat stops.', {}),
+  ProjectDeleted: event(
+    "A tombstone. It holds all that is needed once the project's past is purged.",
+    {
+      owner: z.string(),
+      /** Its changes in merge queues, and the GitHub repos that it followed. */
+      changes: z.array(z.object({ queue: z.string(), change: z.string() })),
+      bindings: z.array(z.string()),
+      /** A plan file that is run again gets the same project id, and must repeat no other id. */
+      counts: z.object({ jobs: z.int(), offers: z.int(), questions: z.int() }),
+    },
+  ),
+  MemberSet: event(
+    'An account joined or left, or its role changed.',
+    commandCatalogue.SetMember.shape,
+  ),
   RepoOpened: event('A repo was found, cloned or made.', { ...repo, location: RepoLocation }),
   ChecksAdopted: event("The plan's commands became those of a repo that had none.", {
     ...repo,
@@ -49,6 +65,8 @@ export const conversationEvents = {
   MessagePosted: event("Something was said in the project's conversation.", {
     author: Author,
     text: z.string(),
+    /** Which account, where the author is `owner`. */
+    by: z.string().optional(),
     question: z.string().optional(),
     /** The Product Owner has yet to take it into account. */
     unheard: z.boolean().optional(),
@@ -83,6 +101,7 @@ export const lifecycleEvents = {
     graph: Graph,
     writes: Writes,
   }),
+  RunResumed: event('A run that had ended goes on, since work was added.', {}),
   NodeEntered: event('The run reached a node.', { node: z.string() }),
   ItemFinished: event('A mapped node finished one item of its list.', {
     item: z.int(),
@@ -97,11 +116,19 @@ export const lifecycleEvents = {
   }),
 };
 
+/** `automatic`: by `--yes`, or in a graph that asks nobody. */
+const approver = { by: z.string(), automatic: z.boolean() };
+
 export const planEvents = {
-  PrdApproved: event('A revision of the PRD was frozen.', { revision: z.int(), prd: Prd }),
+  PrdApproved: event('A revision of the PRD was frozen.', {
+    revision: z.int(),
+    prd: Prd,
+    ...approver,
+  }),
   PlanApproved: event('A plan was adopted.', {
     summary: z.string(),
     milestones: z.array(Milestone),
+    ...approver,
   }),
   TasksPlanned: event('Tasks were added, or what they ask for changed.', {
     tasks: z.array(TaskSpec),

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { Permission } from '../jobs/workspace.ts';
 import { TaskStatus } from '../planning.ts';
+import { SpecialistRole } from '../team.ts';
 
 const kind = <K extends string, S extends z.ZodRawShape>(name: K, shape: S) =>
   z.object({ kind: z.literal(name), ...shape });
@@ -20,6 +21,11 @@ export const JobPurpose = z.discriminatedUnion('kind', [
   kind('draft', { draft: z.string() }),
   kind('wake', { at: z.string() }),
   kind('batch', {}),
+  kind('issue', task),
+  kind('milestone', { repo: z.string(), milestone: z.string() }),
+  kind('specialist', { ...task, role: SpecialistRole }),
+  kind('proposal', {}),
+  kind('decision', {}),
 ]);
 export type JobPurpose = z.infer<typeof JobPurpose>;
 
@@ -44,5 +50,10 @@ export const QuestionPurpose = z.discriminatedUnion('kind', [
   kind('credential', { provider: z.string() }),
   kind('red_base', branch),
   kind('document', {}),
+  kind('github', {}),
+  kind('adoption', task),
+  kind('proposal', {}),
+  kind('decision', {}),
+  kind('confirm', { action: z.enum(['archive', 'delete']) }),
 ]);
 export type QuestionPurpose = z.infer<typeof QuestionPurpose>;

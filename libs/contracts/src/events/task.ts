@@ -5,12 +5,16 @@ import { Feedback, Permission, TurnResult } from '../jobs/workspace.ts';
 import { CommitId } from '../names.ts';
 import { Review } from '../planning.ts';
 import { event } from './definition.ts';
+import { Specialist, SpecialistResult } from '../team.ts';
 
 const task = { task: z.string() };
 const change = { change: z.string() };
 
 export const taskEvents = {
-  TaskAssigned: event('A person chose who does a task.', { ...task, agent: z.string() }),
+  TaskAssigned: event('A person, or the rule of the team, chose who does a task.', {
+    ...task,
+    agent: z.string(),
+  }),
   TaskStarted: event('A ready task was taken up. `agent` is null where a person did the work.', {
     ...task,
     agent: z.string().nullable(),
@@ -20,7 +24,7 @@ export const taskEvents = {
   TaskCancelled: event('A task was given up, keeping its branch.', task),
   TaskDone: event('A task was delivered or, where there was nothing to deliver, declared done.', {
     ...task,
-    how: z.enum(['merged', 'nothing_to_merge', 'declared']),
+    how: z.enum(['merged', 'merged_by_person', 'nothing_to_merge', 'declared']),
   }),
   NoteAdded: event('Someone left a note on a task.', {
     ...task,
@@ -72,6 +76,15 @@ export const attemptEvents = {
     head: CommitId.nullable(),
     review: Review,
   }),
+  PanelConvened: event('The specialists are to look at this head.', {
+    ...task,
+    head: CommitId,
+    roster: z.array(Specialist),
+  }),
+  SpecialistReported: event('A specialist gave its result, or failed to.', {
+    ...task,
+    result: SpecialistResult,
+  }),
   ReviewOverruled: event('The owner accepted work that review had not.', {
     ...task,
     by: z.string(),
@@ -99,7 +112,11 @@ export const attemptEvents = {
 };
 
 export const changeEvents = {
-  ChangeOffered: event('A change was sent to the merge queue.', { change: Change }),
+  ChangeOffered: event('A change was sent to the merge queue.', {
+    change: Change,
+    /** The keys of the decisions that bound its task. */
+    decisions: z.array(z.string()).optional(),
+  }),
   ChangeWaiting: event(
     'The merge queue cannot move the branch yet or, with no `reason`, now can.',
     {

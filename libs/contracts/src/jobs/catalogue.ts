@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { NoticeLevel } from '../conversation.ts';
 import { Aggregate, Time } from '../names.ts';
 import { gitJobs } from './git.ts';
+import { gitHubJobs } from './github.ts';
 import { modelJobs } from './model.ts';
 import { workspaceJobs } from './workspace.ts';
 
@@ -13,6 +14,7 @@ export const jobCatalogue = {
   ...modelJobs,
   ...workspaceJobs,
   ...gitJobs,
+  ...gitHubJobs,
   Notify: {
     queue: 'notify',
     input: z.object({ project: z.string(), level: NoticeLevel, text: z.string() }),

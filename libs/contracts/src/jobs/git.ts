@@ -1,5 +1,6 @@
 import { z } from 'zod';
-import { BlobRef, Change, Workspace } from '../delivery.ts';
+import { Shelf } from '../decisions.ts';
+import { BlobRef, Change, Return, Workspace } from '../delivery.ts';
 import { BranchName, CommitId } from '../names.ts';
 import { Survey } from '../planning.ts';
 import { Repo, RepoLocation, RepoSource } from '../settings.ts';
@@ -36,6 +37,8 @@ export const ImportedWork = z.object({
   files: z.array(z.string()),
   /** Why this work must not land, as when one of its commits holds a copied `.env` file. */
   unsafe: z.string().nullable(),
+  /** The repo's own docs on its design, as `base` has them. Bounded. */
+  docs: BlobRef.optional(),
 });
 export type ImportedWork = z.infer<typeof ImportedWork>;
 
@@ -44,7 +47,13 @@ export const gitJobs = {
   OpenRepo: {
     queue: 'git',
     input: z.object({ source: RepoSource }),
-    result: RepoLocation,
+    result: RepoLocation.extend({ decisions: Shelf.optional() }),
+  },
+  /** A probe. It reports `NoteDecisions` if the digest on `branch` is no longer `known`. */
+  ReadDecisions: {
+    queue: 'git',
+    input: z.object({ repo: Repo, branch: BranchName, known: z.string() }),
+    result: z.object({}),
   },
   /** Reads `branch`, or the default branch where that does not exist yet. */
   SurveyRepo: {
@@ -74,6 +83,7 @@ export const gitJobs = {
       /** Null takes `branch` as it stands in the repo, where a person did the work. */
       work: z.object({ head: CommitId, bundle: z.string().nullable() }).nullable(),
       copied: z.array(z.string()),
+      withDocs: z.boolean().optional(),
     }),
     /** Null where there is no such branch. */
     result: z.object({ imported: ImportedWork.nullable() }),
@@ -87,9 +97,21 @@ export const gitJobs = {
   /** While a checkout is in the way, it reports `ReportObstacle` and waits. */
   AdvanceBranch: {
     queue: 'git',
-    input: z.object({ repo: Repo, target: BranchName, from: CommitId, to: CommitId }),
+    input: z.object({
+      repo: Repo,
+      target: BranchName,
+      from: CommitId,
+      to: CommitId,
+      /** On GitHub, where a batch is one change. */
+      change: Change.optional(),
+    }),
     /** `advanced` also where `to` is there already. `moved`: the target is no longer at `from`. */
-    result: z.object({ outcome: z.enum(['advanced', 'moved']) }),
+    result: z.discriminatedUnion('outcome', [
+      /** `commit` is GitHub's own, where it made one in place of `to`. The repo holds it. */
+      z.object({ outcome: z.literal('advanced'), commit: CommitId.optional() }),
+      z.object({ outcome: z.literal('moved') }),
+      z.object({ outcome: z.literal('returned'), ...Return.shape }),
+    ]),
   },
   PushBranch: {
     queue: 'git',
@@ -103,6 +125,8 @@ export const gitJobs = {
       repo: Repo,
       workspace: z.string(),
       branches: z.array(BranchName),
+      /** A merged pull request's head. What it holds is safe, though a squash left it off `target`. */
+      merged: CommitId.optional(),
       target: BranchName,
     }),
     result: z.object({ deleted: z.array(z.string()) }),

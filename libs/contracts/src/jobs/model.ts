@@ -1,8 +1,19 @@
 import { z } from 'zod';
 import { Remark } from '../conversation.ts';
+import { BindingDecision, Rationale } from '../decisions.ts';
 import { BlobRef } from '../delivery.ts';
-import { Milestone, Plan, Prd, Requirement, Review, TaskSpec } from '../planning.ts';
+import {
+  Milestone,
+  Plan,
+  Prd,
+  Requirement,
+  Review,
+  Revision,
+  TaskSpec,
+  TaskStatus,
+} from '../planning.ts';
 import { ModelChoice } from '../settings.ts';
+import { Opinion, SpecialistRole } from '../team.ts';
 
 const call = { model: ModelChoice };
 
@@ -39,6 +50,15 @@ export const Draft = z.object({
 });
 export type Draft = z.infer<typeof Draft>;
 
+/** What every reviewer is shown. */
+const reviewed = {
+  ...call,
+  task: TaskSpec,
+  requirements: z.array(Requirement),
+  decisions: z.array(BindingDecision).default([]),
+  guidance: z.string(),
+};
+
 /** The Product Owner's work. Each is a model call, repeated a few times if the reply is invalid. */
 export const modelJobs = {
   Clarify: {
@@ -66,10 +86,7 @@ export const modelJobs = {
   ReviewChange: {
     queue: 'model',
     input: z.object({
-      ...call,
-      task: TaskSpec,
-      requirements: z.array(Requirement),
-      guidance: z.string(),
+      ...reviewed,
       /** The agent's own account: a claim, not evidence. */
       claim: z.string(),
       /** Null for a task with no repo, or one that rightly changed nothing. */
@@ -78,6 +95,17 @@ export const modelJobs = {
       earlier: z.array(Review),
     }),
     result: z.object({ review: Review }),
+  },
+  ReviewAsSpecialist: {
+    queue: 'model',
+    input: z.object({
+      ...reviewed,
+      role: SpecialistRole,
+      prd: Prd.nullable(),
+      diff: BlobRef,
+      docs: BlobRef.nullable(),
+    }),
+    result: Opinion,
   },
   ReviewMilestone: {
     queue: 'model',
@@ -91,8 +119,50 @@ export const modelJobs = {
   Converse: {
     queue: 'model',
     /** `status` describes the project as it is now; the last remarks are the ones to answer. */
-    input: z.object({ ...call, status: z.string(), conversation: z.array(Remark) }),
-    result: z.object({ reply: z.string() }),
+    input: z.object({
+      ...call,
+      status: z.string(),
+      conversation: z.array(Remark),
+      /** False where the plan is kept in files, which only their owner changes. */
+      mayChange: z.boolean(),
+    }),
+    /** `reply` answers a question. For any other intent it only says what was understood. */
+    result: z.object({
+      reply: z.string(),
+      intent: z.enum(['question', 'change', 'archive', 'delete']).default('question'),
+    }),
+  },
+  /** Requirements and tasks keep their ids, and a new requirement takes a number never used before. */
+  RevisePlan: {
+    queue: 'model',
+    input: z.object({
+      ...call,
+      /** The change request, and then what the owner said of each draft of it. */
+      request: z.array(z.string()),
+      survey: z.string(),
+      conversation: z.array(Remark),
+      prd: Prd,
+      nextRequirement: z.int(),
+      plan: Plan,
+      /** By task id. For a merged task that is changed or loses its requirements, Bloom adds the rework. */
+      statuses: z.record(z.string(), TaskStatus),
+      decisions: z.array(BindingDecision),
+      previous: Revision.nullable(),
+    }),
+    result: Revision,
+  },
+  /** `rationale` is null where the approval holds no decision worth keeping. */
+  ProposeDecision: {
+    queue: 'model',
+    input: z.object({
+      ...call,
+      /** What was approved, as the owner read it. */
+      approved: z.string(),
+      conversation: z.array(Remark),
+      requirements: z.array(Requirement),
+      onRecord: z.array(z.object({ id: z.string(), title: z.string() })),
+    }),
+    result: z.object({ rationale: Rationale.nullable() }),
   },
   DraftFile: {
     queue: 'model',

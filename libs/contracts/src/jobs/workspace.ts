@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { BindingDecision } from '../decisions.ts';
 import { Verification, Workspace } from '../delivery.ts';
 import { BranchName, CommitId } from '../names.ts';
 import { Requirement, TaskSpec } from '../planning.ts';
@@ -13,6 +14,8 @@ export const Feedback = z.object({
     'unsafe_commit',
     'verify_failed',
     'review',
+    'checks_failed',
+    'comments',
     'conflict',
     'owner',
     'answer',
@@ -29,6 +32,7 @@ export const TaskBrief = z.object({
   product: z.string(),
   nonGoals: z.array(z.string()),
   requirements: z.array(Requirement),
+  decisions: z.array(BindingDecision).default([]),
   /** The project's `CLAUDE.md`. */
   guidance: z.string(),
   dependencies: z.array(z.object({ id: z.string(), title: z.string(), summary: z.string() })),
