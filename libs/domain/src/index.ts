@@ -1,18 +1,24 @@
 import type { Decider } from '@bloom/contracts';
 import { account } from './account/account.ts';
+import { binding } from './binding/binding.ts';
 import { decide as decideQueue } from './merge-queue/decide.ts';
 import { effects as queueEffects } from './merge-queue/effects.ts';
 import * as queueState from './merge-queue/state.ts';
 import { decide } from './project/decide.ts';
 import { effects } from './project/effects.ts';
+import { probes } from './project/probes.ts';
 import { evolve, initialState, type ProjectState } from './project/state.ts';
 
 export { bundledLifecycle, checkLifecycle } from './project/lifecycle/graph.ts';
 export type { ProjectState } from './project/state.ts';
+export { roleOf } from './project/access.ts';
+export { decisionViews } from './project/views/decisions.ts';
+export { graphView } from './project/views/graph.ts';
+export { landingViews } from './project/views/landings.ts';
 export { costView, projectView, workflowView } from './project/views/project.ts';
 export { taskViews } from './project/views/tasks.ts';
 
-export const project: Decider<ProjectState> = { initialState, evolve, decide, effects };
+export const project: Decider<ProjectState> = { initialState, evolve, decide, effects, probes };
 
 const queue: Decider<queueState.QueueState> = {
   initialState: queueState.initialState,
@@ -23,6 +29,6 @@ const queue: Decider<queueState.QueueState> = {
 
 export const rules = {
   /** Raise it when a state or a view changes shape: snapshots and read models are then made anew. */
-  version: '1',
-  deciders: { project, queue, account },
+  version: '2',
+  deciders: { project, queue, account, binding },
 };

@@ -97,12 +97,15 @@ export function requestJob<State extends WithJobs>(
   const { state } = decision;
   const trouble = troubleOf(state, request.purpose);
   if (jobFor(state, request.purpose) || (trouble && isHopeless(trouble))) return;
-  const waitMs = trouble?.failure.kind === 'environment' && RETRY_AFTER_MS[trouble.times - 1];
-  decision.emit('JobRequested', {
-    job: `${state.id}-${state.jobs.requested + 1}`,
-    ...request,
-    ...(trouble && waitMs && { notBefore: later(trouble.at, waitMs) }),
-  });
+  const notBefore = trouble && retryAt(trouble, request.provider);
+  const job = `${state.id}-${state.jobs.requested + 1}`;
+  decision.emit('JobRequested', { job, ...request, ...(notBefore && { notBefore }) });
+}
+
+/** A provider's limit is waited out by a hold on all its jobs. GitHub's is waited out here. */
+function retryAt({ failure, at, times }: Trouble, provider: string | undefined) {
+  if (failure.kind === 'environment') return later(at, RETRY_AFTER_MS[times - 1] ?? 0);
+  if (failure.kind === 'limit' && !provider) return failure.resetsAt ?? later(at, 60_000);
 }
 
 /** Has the aggregate woken at `at`. */
@@ -124,6 +127,12 @@ export type Finished = {
   [T in JobType]: { type: T; result: JobResult<T>; purpose: JobPurpose };
 }[JobType];
 
+/** For a purpose that has only one type of job. */
+export function resultOf<T extends JobType>(job: Finished, type: T): JobResult<T> {
+  if (job.type !== type) throw new Error(`${job.type} gave the result that ${type} should`);
+  return job.result as JobResult<T>;
+}
+
 /** Closes the job that a result belongs to. Gives nothing for a stale or repeated one. */
 export function acceptResult<State extends WithJobs>(
   decision: Decision<State>,
@@ -142,7 +151,10 @@ export function acceptFailure<State extends WithJobs>(
 ): { job: PendingJob; trouble: Trouble } | undefined {
   const job = findJob(decision.state, report.job);
   if (!job) return;
-  decision.emit('JobFailed', report);
+  // With no provider to hold, a refused credential is one more thing for a person to mend.
+  const kind =
+    report.failure.kind === 'credential' && !job.provider ? 'setup' : report.failure.kind;
+  decision.emit('JobFailed', { job: job.job, failure: { ...report.failure, kind } });
   const trouble = troubleOf(decision.state, job.purpose);
   return trouble && { job, trouble };
 }

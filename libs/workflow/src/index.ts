@@ -5,6 +5,7 @@ export {
   fault,
   finishNode,
   openItems,
+  resumeRun,
   type Run,
   type RunEvent,
   startRun,

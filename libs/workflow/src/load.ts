@@ -69,9 +69,10 @@ function reachableFrom(start: string, nodes: Graph['nodes']): Set<string> {
   return reached;
 }
 
-function shapeProblems({ start, nodes }: Graph): string[] {
+function shapeProblems({ start, reentry, nodes }: Graph): string[] {
   if (Object.hasOwn(nodes, END)) return [`${END}: this name is kept for the end of a run`];
   if (!Object.hasOwn(nodes, start)) return [`start: there is no node "${start}"`];
+  if (reentry && !Object.hasOwn(nodes, reentry)) return [`reentry: there is no node "${reentry}"`];
   const reached = reachableFrom(start, nodes);
   // An edge to a node that does not exist counts as a way out, since it is named by itself.
   const hasWayOut = (name: string) =>

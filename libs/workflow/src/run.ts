@@ -8,7 +8,7 @@ const PATH_KEPT = 200;
 const MAX_VISITS = 100;
 
 export type RunEvent = EventOf<
-  'RunStarted' | 'NodeEntered' | 'ItemFinished' | 'NodeFinished' | 'RunEnded'
+  'RunStarted' | 'RunResumed' | 'NodeEntered' | 'ItemFinished' | 'NodeFinished' | 'RunEnded'
 >;
 
 /** A run is suspended at `node` until its caller finishes that node. */
@@ -38,6 +38,13 @@ export function evolveRun(run: Run | null, event: RunEvent): Run | null {
       const visits = { ...run.visits, [node]: visitsTo(run, node) + 1 };
       return { ...run, node, items: {}, path, visits };
     }
+    case 'RunResumed': {
+      // What was gathered has been reported, so the new spell gathers its own.
+      const fresh = Object.entries(initialChannels(run.graph)).filter(
+        ([name]) => run.graph.channels[name]?.reducer === 'append',
+      );
+      return { ...run, channels: { ...run.channels, ...Object.fromEntries(fresh) }, visits: {} };
+    }
     case 'ItemFinished':
       return { ...run, items: { ...run.items, [event.data.item]: event.data.writes } };
     case 'NodeFinished':
@@ -63,6 +70,11 @@ export function currentNode(run: Run | null): GraphNode | undefined {
 
 export function startRun(graph: Graph, writes: Writes): RunEvent[] {
   return [{ type: 'RunStarted', data: { graph, writes } }, enter(graph.start)];
+}
+
+/** Sets a run that reached its end going again, if its graph says where. */
+export function resumeRun({ graph: { reentry }, node, fault }: Run): RunEvent[] {
+  return reentry && !node && !fault ? [{ type: 'RunResumed', data: {} }, enter(reentry)] : [];
 }
 
 /** Resumes the run with what its node wrote, and takes the first edge whose guard holds. */

@@ -33,6 +33,8 @@ const evolve = (state: AccountState, { type, data }: Event) =>
       if (!state.projects.includes(data.project)) account.projects.push(data.project);
       account.timezone = data.timezone;
       account.dailyBudgetUsd = data.dailyBudgetUsd;
+    } else if (type === 'ProjectLeft') {
+      account.projects = state.projects.filter((project) => project !== data.project);
     } else if (type === 'DayBegan') {
       account.today = { endsAt: data.endsAt, spentUsd: 0, raisedTo: null, warned: false };
     } else if (type === 'HoldsChanged') {
@@ -52,6 +54,8 @@ function handle(decision: AccountDecision, { type, data }: Command): Verdict {
     case 'JoinAccount':
       decision.emit('ProjectJoined', data);
       return beginDay(decision);
+    case 'LeaveAccount':
+      return decision.emit('ProjectLeft', data);
     case 'ChargeAccount':
       beginDay(decision);
       decision.emit('AccountCharged', data);

@@ -1,4 +1,4 @@
-import type { Candidate, Change, Return } from '@bloom/contracts';
+import type { Candidate, Change, JobResult, Return } from '@bloom/contracts';
 import type { Decision } from '../decision.ts';
 import { cancelJob, forgive, jobFor, requestJob, sure } from '../jobs.ts';
 import { some } from '../wording.ts';
@@ -45,7 +45,9 @@ function formBatch(decision: QueueDecision): void {
   const { queued } = decision.state;
   const first = queued.find(({ recalled }) => recalled) ?? queued[0];
   if (!first) return;
-  const alone = ({ apart, recalled }: Queued) => apart || recalled;
+  // GitHub merges one pull request at a time, so each tree on the way has to have passed.
+  const alone = ({ apart, recalled, change }: Queued) =>
+    apart || recalled || change.repo.delivery === 'github';
   const proof = ({ change }: Queued) => JSON.stringify([change.checks, change.repo.grants]);
   const fellows = queued.filter((other) => !alone(other) && proof(other) === proof(first));
   const batch = alone(first) ? [first] : fellows.slice(0, MAX_BATCH);
@@ -73,15 +75,31 @@ export function takeCandidate(decision: QueueDecision, candidate: Candidate): vo
   }
 }
 
-/** After the branch has moved, or when nothing could land. */
-export function finishBatch(decision: QueueDecision): void {
+export function takeAdvance(decision: QueueDecision, result: JobResult<'AdvanceBranch'>): void {
+  if (result.outcome === 'advanced') return finishBatch(decision, result.commit);
+  if (result.outcome === 'returned') {
+    const { outcome, ...why } = result;
+    const { change } = sure(inBatch(decision.state)[0], 'change in its batch');
+    const path = decision.state.batch?.candidate?.built[0]?.path;
+    reject(decision, change, { ...why, path });
+  }
+  endBatch(decision);
+}
+
+/** After the branch has moved, or when nothing could land. `made` is a commit of GitHub's own. */
+function finishBatch(decision: QueueDecision, made?: string): void {
   const { candidate, failed, flaky } = sure(decision.state.batch, 'batch');
   const { base, built } = sure(candidate, 'candidate');
   const landed = built.slice(0, sizeToLand(decision.state));
   const changeOf = (id: string) => sure(findQueued(decision.state, id), 'such change').change;
 
   for (const { change, commit, path } of landed) {
-    decision.emit('ChangeMerged', { ...names(changeOf(change)), commit, path, flaky });
+    decision.emit('ChangeMerged', {
+      ...names(changeOf(change)),
+      commit: made ?? commit,
+      path,
+      flaky,
+    });
   }
   const culprit = failed && built[failed.size - 1];
   if (culprit) {

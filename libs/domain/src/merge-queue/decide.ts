@@ -13,10 +13,10 @@ import {
   advanceQueue,
   BATCH,
   endBatch,
-  finishBatch,
   type QueueDecision,
   reject,
   sizeToVerify,
+  takeAdvance,
   takeCandidate,
 } from './batch.ts';
 import { evolve, findQueued, inBatch, type QueueState } from './state.ts';
@@ -69,7 +69,7 @@ function takeResult(decision: QueueDecision, job: Finished | undefined): void {
       return decision.emit('CandidateVerified', { size, verification: job.result });
     }
     case 'AdvanceBranch':
-      return job.result.outcome === 'advanced' ? finishBatch(decision) : endBatch(decision);
+      return takeAdvance(decision, job.result);
     default:
   }
 }

@@ -43,7 +43,8 @@ function orderFor(state: QueueState, { type }: PendingJob): JobOrder {
   const { base, built } = sure(batch.candidate, 'candidate');
   const tip = (size: number | null) => sure(built[(size ?? 0) - 1], 'such commit').commit;
   if (type === 'AdvanceBranch') {
-    return { type, host, input: { repo, target, from: base, to: tip(sizeToLand(state)) } };
+    const change = repo.delivery === 'github' ? changes[0] : undefined;
+    return { type, host, input: { repo, target, from: base, to: tip(sizeToLand(state)), change } };
   }
   // The first failure settles whether the base is red.
   const commit = tip(sizeToVerify(batch));

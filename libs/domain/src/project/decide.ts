@@ -1,15 +1,24 @@
-import type { Actor, Command, CommandType, Event, Input, Refusal } from '@bloom/contracts';
+import type { Actor, Command, Event, Input, Refusal } from '@bloom/contracts';
 import { Decision, refuse, type Verdict } from '../decision.ts';
-import { findJob } from '../jobs.ts';
+import { admit, setMember } from './access.ts';
 import { advanceBudget, noteHolds, recordUsage, setBudget } from './budget/rules.ts';
+import { archive, deleteProject } from './closing.ts';
 import { notify } from './conversation/notices.ts';
 import { advanceReplies, say } from './conversation/replies.ts';
+import { advanceDecisions } from './decisions/proposing.ts';
+import { moveDecision, noteDecisions } from './decisions/records.ts';
 import { askAboutRedBases } from './delivery/bases.ts';
 import { noteLanded, noteReturned, noteWaiting, noteWithdrawn } from './delivery/changes.ts';
 import { advancePushes } from './delivery/pushes.ts';
+import { connect, noteAdopter } from './github/connecting.ts';
+import { advanceIssues } from './github/issues.ts';
+import { advanceMilestones } from './github/milestones.ts';
+import { noteGitHub } from './github/reconcile.ts';
+import { speakUp } from './heartbeat/speaking.ts';
 import { advanceLifecycle } from './lifecycle/advance.ts';
 import { advanceDrafts, requestDraft } from './plan/drafts.ts';
 import { editPlan } from './plan/edits.ts';
+import { advanceProposal } from './proposals/proposing.ts';
 import { answerQuestion } from './questions/answers.ts';
 import { askForSomeone } from './questions/asking.ts';
 import { takeFailure, takeResult, takeStart } from './reports.ts';
@@ -18,8 +27,8 @@ import { stopHeldJobs } from './starting.ts';
 import { evolve, type ProjectDecision, type ProjectState } from './state.ts';
 import { addNote, assign, block, cancel, finish, reset, revert } from './tasks/commands.ts';
 import { advanceTasks } from './tasks/scheduler.ts';
-import { findTask, noSuchTask } from './tasks/state.ts';
 import { advanceTidying } from './tasks/tidying.ts';
+import { advancePanels } from './team/specialists.ts';
 
 /** A command records what happened. The standing rules then ask for whatever should follow. */
 export function decide(state: ProjectState, { command, actor, now }: Input): Event[] | Refusal {
@@ -28,6 +37,8 @@ export function decide(state: ProjectState, { command, actor, now }: Input): Eve
   if (refusal) return refusal;
   decision.settle(advance);
   askAboutRedBases(decision);
+  if (command.type === 'Tick') speakUp(decision, command.data);
+  advanceGitHub(decision);
   return decision.events;
 }
 
@@ -35,32 +46,21 @@ function advance(decision: ProjectDecision): void {
   advanceBudget(decision);
   stopHeldJobs(decision);
   advanceRepos(decision);
+  advancePanels(decision);
   advanceTasks(decision);
   advanceTidying(decision);
   advancePushes(decision);
   advanceLifecycle(decision);
   advanceReplies(decision);
+  advanceProposal(decision);
+  advanceDecisions(decision);
   advanceDrafts(decision);
 }
 
-/** An agent can report on its work and ask. It can never approve, answer or merge. */
-const AGENT_COMMANDS = new Set<CommandType>(['FinishTask', 'BlockTask', 'AddNote', 'Ask']);
-
-function admit(state: ProjectState, { type, data }: Command, actor: Actor): Refusal | undefined {
-  const known = state.createdAt !== null;
-  const stranger = known && actor.kind === 'person' && actor.id !== state.owner;
-  if (stranger || (!known && type !== 'StartProject')) {
-    return refuse('not_found', `There is no project ${state.id}.`);
-  }
-  const task = 'task' in data && type !== 'ReportUsage' ? data.task : undefined;
-  if (task !== undefined && !findTask(state, task)) return noSuchTask(task);
-  if (actor.kind !== 'agent') return;
-
-  if (!AGENT_COMMANDS.has(type)) return refuse('forbidden', 'Only a person can do that.');
-  if (!findJob(state, actor.job)) return refuse('conflict', 'This attempt is over.');
-  if (task !== undefined && task !== actor.task) {
-    return refuse('forbidden', `An agent can act only on its own task, ${actor.task}.`);
-  }
+/** After the rest has settled, so that GitHub is not told of states that last no time. */
+function advanceGitHub(decision: ProjectDecision): void {
+  advanceMilestones(decision);
+  advanceIssues(decision);
 }
 
 function handle(decision: ProjectDecision, { type, data }: Command, actor: Actor): Verdict {
@@ -74,6 +74,16 @@ function handle(decision: ProjectDecision, { type, data }: Command, actor: Actor
       return paused ? undefined : decision.emit('ProjectPaused', {});
     case 'Resume':
       return resume(decision);
+    case 'Archive':
+      return archive(decision);
+    case 'Delete':
+      return deleteProject(decision);
+    case 'SetMember':
+      return setMember(decision, data);
+    case 'ConnectGitHub':
+      return connect(decision, data);
+    case 'MoveDecision':
+      return moveDecision(decision, data);
     case 'SetBudget':
       return setBudget(decision, data);
     case 'EditPlan':
@@ -112,6 +122,15 @@ function handle(decision: ProjectDecision, { type, data }: Command, actor: Actor
       return takeStart(decision, data.job);
     case 'PostNotice':
       return decision.emit('MessagePosted', { author: 'bloom', text: data.text });
+
+    case 'Tick':
+      return;
+    case 'NoteGitHub':
+      return noteGitHub(decision, data);
+    case 'NoteDecisions':
+      return noteDecisions(decision, data);
+    case 'NoteAdopter':
+      return noteAdopter(decision, data);
 
     case 'NoteChangeLanded':
       return noteLanded(decision, data);

@@ -4,23 +4,65 @@ import {
   type Command,
   type Effect,
   type Event,
+  type EventData,
   type JobOrder,
 } from '@bloom/contracts';
 import { jobEffects, type PendingJob, sure } from '../jobs.ts';
+import { replyOrder } from './conversation/replies.ts';
+import { decisionOrder } from './decisions/proposing.ts';
 import { baseOrder } from './delivery/bases.ts';
 import { pushOrder } from './delivery/pushes.ts';
+import { issueOrder } from './github/issues.ts';
+import { milestoneOrder } from './github/milestones.ts';
 import { nodeOrder } from './lifecycle/advance.ts';
 import { draftOrder } from './plan/drafts.ts';
+import { callsForProbe } from './probes.ts';
+import { proposalOrder } from './proposals/proposing.ts';
 import { findRepo, type ProjectState } from './state.ts';
 import { taskOrder } from './tasks/orders.ts';
 import { tidyOrder } from './tasks/tidying.ts';
-import { describeProgress } from './views/progress.ts';
+import { specialistOrder } from './team/specialists.ts';
 
 const toQueue = ({ repo, target }: Change, command: Command): Effect[] => [
   { kind: 'command', aggregate: aggregates.queue(repo.path, target), command },
 ];
 
+const toBinding = (name: string, command: Command): Effect => ({
+  kind: 'command',
+  aggregate: aggregates.binding(name),
+  command,
+});
+
 export function effects(state: ProjectState, event: Event): Effect[] {
+  const all = ownEffects(state, event);
+  if (callsForProbe(event)) all.push({ kind: 'probe', aggregate: aggregates.project(state.id) });
+  if (
+    ['ProjectStarted', 'ProjectResumed', 'ProjectArchived', 'ProjectDeleted'].includes(event.type)
+  ) {
+    all.push({ kind: 'clock', running: state.createdAt !== null && !state.archived });
+  }
+  return all;
+}
+
+function farewells(project: string, tombstone: EventData<'ProjectDeleted'>): Effect[] {
+  const tell = (aggregate: string, command: Command): Effect => ({
+    kind: 'command',
+    aggregate,
+    command,
+  });
+  return [
+    ...tombstone.changes.map(({ queue, change }) =>
+      tell(queue, { type: 'WithdrawChange', data: { change, project } }),
+    ),
+    ...tombstone.bindings.map((name) =>
+      toBinding(name, { type: 'UnbindProject', data: { project } }),
+    ),
+    tell(aggregates.account(tombstone.owner), { type: 'LeaveAccount', data: { project } }),
+    { kind: 'purge' },
+  ];
+}
+
+function ownEffects(state: ProjectState, event: Event): Effect[] {
   const project = state.id;
   const toAccount = (command: Command): Effect[] => [
     { kind: 'command', aggregate: aggregates.account(state.owner), command },
@@ -34,6 +76,12 @@ export function effects(state: ProjectState, event: Event): Effect[] {
       const data = { ...event.data, project };
       return change ? toQueue(change, { type: 'WithdrawChange', data }) : [];
     }
+    case 'GitHubConnected': {
+      const { name } = event.data.binding;
+      return [toBinding(name, { type: 'BindProject', data: { project, name } })];
+    }
+    case 'ProjectDeleted':
+      return farewells(project, event.data);
     case 'NoticeRaised':
       return [{ kind: 'job', order: { type: 'Notify', input: { project, ...event.data } } }];
     case 'ProjectStarted':
@@ -77,10 +125,17 @@ function orderFor(state: ProjectState, { type, purpose }: PendingJob): JobOrder 
         type: 'OpenRepo',
         input: { source: sure(findRepo(state, purpose.repo), 'repo').source },
       };
-    default: {
-      const model = sure(state.settings.model, 'model');
-      const conversation = state.conversation.recent;
-      return { type: 'Converse', input: { model, status: describeProgress(state), conversation } };
-    }
+    case 'issue':
+      return issueOrder(state, purpose.task);
+    case 'milestone':
+      return milestoneOrder(state, purpose.milestone);
+    case 'specialist':
+      return specialistOrder(state, purpose.task, purpose.role);
+    case 'proposal':
+      return proposalOrder(state, type);
+    case 'decision':
+      return decisionOrder(state);
+    default:
+      return replyOrder(state);
   }
 }

@@ -1,34 +1,68 @@
 import type { CommandData, JobPurpose } from '@bloom/contracts';
-import { acceptFailure, acceptResult, findJob, isHopeless, type PendingJob } from '../jobs.ts';
+import {
+  acceptFailure,
+  acceptResult,
+  findJob,
+  forgive,
+  isHopeless,
+  type PendingJob,
+  resultOf,
+} from '../jobs.ts';
 import { code } from '../wording.ts';
 import { holdProvider } from './budget/rules.ts';
-import { reply, replyWithoutModel } from './conversation/replies.ts';
+import { replyWithoutModel, takeReply } from './conversation/replies.ts';
+import { dropDecision, takeRationale } from './decisions/proposing.ts';
+import { noteShelf } from './decisions/records.ts';
 import { takeBaseResult } from './delivery/bases.ts';
 import { takePushResult } from './delivery/pushes.ts';
+import { askAboutGitHub, isSyncing } from './github/connecting.ts';
+import { takeMilestone } from './github/milestones.ts';
 import { takeNodeResult } from './lifecycle/advance.ts';
 import { failDraft, takeDraftResult } from './plan/drafts.ts';
+import { endProposal, takeProposalResult } from './proposals/proposing.ts';
 import { askOnce } from './questions/asking.ts';
 import type { ProjectDecision, ProjectState } from './state.ts';
 import { taskOf } from './tasks/endings.ts';
 import { giveUp, sendBack } from './tasks/escalation.ts';
 import { takeTaskResult } from './tasks/pipeline.ts';
 import { abandonTidying, takeTidyResult } from './tasks/tidying.ts';
+import { failSpecialist, takeOpinion } from './team/specialists.ts';
 
 export function takeResult(decision: ProjectDecision, report: CommandData<'ReportResult'>): void {
   const job = acceptResult(decision, report);
   if (!job) return;
   const { purpose } = job;
-  if (purpose.kind === 'task') takeTaskResult(decision, purpose.task, job);
-  else if (purpose.kind === 'tidy') takeTidyResult(decision, purpose.task, job);
-  else if (purpose.kind === 'node') takeNodeResult(decision, purpose.item, job);
-  else if (purpose.kind === 'draft') takeDraftResult(decision, purpose.draft, job);
-  else if (job.type === 'Converse') reply(decision, 'product-owner', job.result.reply);
-  else if (purpose.kind === 'base' && job.type === 'Verify') {
-    takeBaseResult(decision, purpose, job.result);
-  } else if (purpose.kind === 'push' && job.type === 'PushBranch') {
-    takePushResult(decision, purpose, job.result.remote);
-  } else if (purpose.kind === 'repo' && job.type === 'OpenRepo') {
-    decision.emit('RepoOpened', { repo: purpose.repo, location: job.result });
+  switch (purpose.kind) {
+    case 'task':
+      return takeTaskResult(decision, purpose.task, job);
+    case 'tidy':
+      return takeTidyResult(decision, purpose.task, job);
+    case 'node':
+      return takeNodeResult(decision, purpose.item, job);
+    case 'draft':
+      return takeDraftResult(decision, purpose.draft, job);
+    case 'proposal':
+      return takeProposalResult(decision, job);
+    case 'reply':
+      return takeReply(decision, resultOf(job, 'Converse'));
+    case 'decision':
+      return takeRationale(decision, resultOf(job, 'ProposeDecision').rationale);
+    case 'specialist':
+      return takeOpinion(decision, purpose, resultOf(job, 'ReviewAsSpecialist'));
+    case 'base':
+      return takeBaseResult(decision, purpose, resultOf(job, 'Verify'));
+    case 'push':
+      return takePushResult(decision, purpose, resultOf(job, 'PushBranch').remote);
+    case 'milestone':
+      return takeMilestone(decision, purpose, resultOf(job, 'SyncMilestone'));
+    case 'issue':
+      return decision.emit('IssueSynced', { task: purpose.task, ...resultOf(job, 'SyncIssue') });
+    case 'repo': {
+      const { decisions, ...location } = resultOf(job, 'OpenRepo');
+      decision.emit('RepoOpened', { repo: purpose.repo, location });
+      return decisions && noteShelf(decision, purpose.repo, decisions);
+    }
+    default:
   }
 }
 
@@ -50,13 +84,19 @@ export function takeFailure(decision: ProjectDecision, report: CommandData<'Repo
   // Someone is waiting for these, and would rather hear now.
   if (purpose.kind === 'draft') return failDraft(decision, purpose.draft, message);
   if (purpose.kind === 'reply') return replyWithoutModel(decision, message);
+  // Neither of these may hold anything up.
+  if (purpose.kind === 'decision') return dropDecision(decision, 'failed');
+  if (purpose.kind === 'specialist') return failSpecialist(decision, purpose, message);
   if (!isHopeless(trouble)) return;
 
   const tries = trouble.times > 1 ? `, ${trouble.times} times in a row` : '';
   const why = `Bloom could not ${describeJob(decision.state, job)}${tries}. ${message}`;
+  if (purpose.kind === 'proposal') return endProposal(decision, `${why} The plan stays as it is.`);
+  if (isSyncing(purpose)) return askAboutGitHub(decision, why);
   if (purpose.kind === 'tidy') return abandonTidying(decision, purpose.task, type, message);
   if (purpose.kind !== 'task' || type === 'ImportWork')
     return askAboutTrouble(decision, purpose, why);
+  if (taskOf(decision.state, purpose.task).phase !== 'active') return forgive(decision, purpose);
   if (type !== 'RunTurn' || kind !== 'work') return giveUp(decision, purpose.task, why);
   decision.emit('FailuresForgiven', { purpose });
   sendBack(decision, purpose.task, { reason: 'failed', text: message }, 'attempt');
@@ -86,6 +126,10 @@ export function describeJob(state: ProjectState, { type, purpose }: PendingJob):
     ImportWork: 'import the work',
     Verify: `verify ${branch}`,
     ReviewChange: 'review the work',
+    RevisePlan: 'work out the change',
+    PublishWork: 'open the pull request',
+    SyncIssue: 'update an issue on GitHub',
+    SyncMilestone: 'update a milestone on GitHub',
     PushBranch: `push ${branch}`,
   };
   return descriptions[type] ?? `run ${type}`;

@@ -11,12 +11,13 @@ import { allTasks, isOver } from './tasks/state.ts';
 
 export function startProject(
   decision: ProjectDecision,
-  { graph: ownGraph, ...project }: CommandData<'StartProject'>,
+  { graph: ownGraph, bindings = [], ...project }: CommandData<'StartProject'>,
   actor: Actor,
 ): Verdict {
   if (decision.state.createdAt) return;
   const { idea, settings, planFile } = project;
   decision.emit('ProjectStarted', { ...project, owner: actor.id });
+  for (const binding of bindings) decision.emit('GitHubConnected', binding);
   // Importing a plan starts no work: `bloom run` does.
   if (planFile) decision.emit('ProjectPaused', {});
   if (idea === undefined) return;
@@ -26,7 +27,7 @@ export function startProject(
   if ('problems' in loaded) {
     return refuse('invalid', `The lifecycle graph has problems:\n${bullets(loaded.problems)}`);
   }
-  decision.emit('MessagePosted', { author: 'owner', text: idea });
+  decision.emit('MessagePosted', { author: 'owner', by: actor.id, text: idea });
   decision.emitAll(startRun(loaded.graph, { idea }));
 }
 

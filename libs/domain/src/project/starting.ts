@@ -11,6 +11,7 @@ const PAUSABLE = new Set<JobType>([
   'WritePrd',
   'WritePlan',
   'ReviewChange',
+  'ReviewAsSpecialist',
   'ReviewMilestone',
   'RunSetup',
   'RunTurn',

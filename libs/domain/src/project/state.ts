@@ -1,9 +1,12 @@
 import {
   type Event,
+  type EventData,
+  type GitHubBinding,
   ProjectSettings,
   type Repo,
   type RepoLocation,
   type RepoSource,
+  type Role,
 } from '@bloom/contracts';
 import { evolveRun, type Run } from '@bloom/workflow';
 import { produce } from 'immer';
@@ -11,8 +14,13 @@ import type { Decision } from '../decision.ts';
 import { evolveJobs, type Jobs, noJobs } from '../jobs.ts';
 import { type Budget, evolveBudget, noBudget } from './budget/state.ts';
 import { type Conversation, evolveConversation } from './conversation/state.ts';
+import { type Decisions, evolveDecisions, noDecisions } from './decisions/state.ts';
 import { type Delivery, evolveDelivery, noDelivery } from './delivery/state.ts';
+import { evolveGitHub, type GitHubState, noGitHub } from './github/state.ts';
+import { evolveHeartbeat, type Heartbeat, noHeartbeat } from './heartbeat/state.ts';
+import { evolveHistory, type History, noHistory } from './history/state.ts';
 import { evolvePlan, noPlan, type PlanState } from './plan/state.ts';
+import { evolveProposal, type Proposal } from './proposals/state.ts';
 import { evolveQuestions, type Questions } from './questions/state.ts';
 import { evolveTasks, noTasks, type Tasks } from './tasks/state.ts';
 
@@ -22,6 +30,7 @@ export interface ProjectRepo {
   location?: RepoLocation;
   /** The approved plan's commands, for want of the owner's own. */
   adopted?: { setup?: string; verify?: string };
+  github?: GitHubBinding;
 }
 
 /** One aggregate, so that claims on tasks, capacity and budget are decided together. */
@@ -31,11 +40,13 @@ export interface ProjectState {
   createdAt: string | null;
   name: string;
   owner: string;
+  members: { account: string; role: Role }[];
   folder?: string;
   planFile?: string;
   guidance: string;
   settings: ProjectSettings;
   paused: boolean;
+  archived: boolean;
   repos: ProjectRepo[];
   run: Run | null;
   jobs: Jobs;
@@ -45,6 +56,11 @@ export interface ProjectState {
   tasks: Tasks;
   delivery: Delivery;
   budget: Budget;
+  github: GitHubState;
+  proposal: Proposal | null;
+  decisions: Decisions;
+  heartbeat: Heartbeat;
+  history: History;
 }
 
 export type ProjectDecision = Decision<ProjectState>;
@@ -54,22 +70,30 @@ export const initialState = (id: string): ProjectState => ({
   createdAt: null,
   name: '',
   owner: '',
+  members: [],
   guidance: '',
   settings: ProjectSettings.parse({}),
   paused: false,
+  archived: false,
   repos: [],
   run: null,
   jobs: noJobs(),
   conversation: { recent: [], unheard: [], hearing: 0 },
-  questions: { asked: 0, open: [] },
+  questions: { asked: 0, open: [], approver: null },
   plan: noPlan(),
   tasks: noTasks(),
   delivery: noDelivery(),
   budget: noBudget(),
+  github: noGitHub(),
+  proposal: null,
+  decisions: noDecisions(),
+  heartbeat: noHeartbeat(),
+  history: noHistory(),
 });
 
-export const evolve = (before: ProjectState, event: Event, time: string) =>
-  produce(before, (state) => {
+export function evolve(before: ProjectState, event: Event, time: string): ProjectState {
+  if (event.type === 'ProjectDeleted') return afterDeletion(before.id, event.data);
+  return produce(before, (state) => {
     evolveProject(state, before, event, time);
     evolveJobs(state.jobs, event, time);
     evolveConversation(state.conversation, event);
@@ -78,7 +102,22 @@ export const evolve = (before: ProjectState, event: Event, time: string) =>
     evolveTasks(state, before, event, time);
     evolveDelivery(state.delivery, event);
     evolveBudget(state.budget, before.settings, event);
+    evolveGitHub(state.github, before, event);
+    state.proposal = evolveProposal(before.proposal, event);
+    evolveDecisions(state.decisions, event);
+    evolveHeartbeat(state.heartbeat, event, time);
+    evolveHistory(state.history, before, event, time);
   });
+}
+
+function afterDeletion(id: string, { owner, counts }: EventData<'ProjectDeleted'>): ProjectState {
+  const state = initialState(id);
+  state.owner = owner;
+  state.jobs.requested = counts.jobs;
+  state.delivery.offers = counts.offers;
+  state.questions.asked = counts.questions;
+  return state;
+}
 
 function evolveProject(state: ProjectState, before: ProjectState, event: Event, time: string) {
   switch (event.type) {
@@ -93,8 +132,19 @@ function evolveProject(state: ProjectState, before: ProjectState, event: Event, 
       state.repos = withSources(before.repos, event.data.repos);
       return;
     case 'ProjectPaused':
+    case 'ProjectArchived':
     case 'ProjectResumed':
-      state.paused = event.type === 'ProjectPaused';
+      state.paused = event.type !== 'ProjectResumed';
+      state.archived = event.type === 'ProjectArchived';
+      return;
+    case 'MemberSet': {
+      const { account, role } = event.data;
+      state.members = before.members.filter((member) => member.account !== account);
+      if (role) state.members.push({ account, role });
+      return;
+    }
+    case 'GitHubConnected':
+      Object.assign(findRepo(state, event.data.repo) ?? {}, { github: event.data.binding });
       return;
     case 'RepoOpened':
     case 'ChecksAdopted': {
@@ -104,6 +154,7 @@ function evolveProject(state: ProjectState, before: ProjectState, event: Event, 
       return;
     }
     case 'RunStarted':
+    case 'RunResumed':
     case 'NodeEntered':
     case 'ItemFinished':
     case 'NodeFinished':
@@ -137,9 +188,10 @@ export const findRepo = (state: ProjectState, name: string | undefined) =>
 export function repoOf(state: ProjectState, name: string | undefined): Repo | undefined {
   const repo = findRepo(state, name);
   if (!repo?.location) return;
-  const { url, path, ...settings } = repo.source;
+  const { url, path, github, ...settings } = repo.source;
   const { setup = repo.adopted?.setup, verify = repo.adopted?.verify } = settings;
-  return { ...settings, setup, verify, ...repo.location };
+  const connected = repo.github && ({ delivery: 'github', github: repo.github } as const);
+  return { ...settings, setup, verify, ...repo.location, ...connected };
 }
 
 /** The repo that the Product Owner plans for. */

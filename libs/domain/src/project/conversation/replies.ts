@@ -1,22 +1,34 @@
-import type { Author } from '@bloom/contracts';
+import type { Author, JobOrder, JobResult } from '@bloom/contracts';
 import type { Verdict } from '../../decision.ts';
-import { forgive, jobFor } from '../../jobs.ts';
+import { forgive, jobFor, sure } from '../../jobs.ts';
 import { paragraphs } from '../../wording.ts';
+import { askToConfirm } from '../closing.ts';
 import { isPlanning } from '../lifecycle/advance.ts';
+import { mayChangePlan, requestProposal } from '../proposals/proposing.ts';
 import { answerQuestion } from '../questions/answers.ts';
-import { withdrawQuestions } from '../questions/asking.ts';
+import { conversationQuestion, withdrawQuestions } from '../questions/asking.ts';
+import { isUnrelated, readAnswer } from '../questions/reading.ts';
 import { obstacleTo, startJob } from '../starting.ts';
-import type { ProjectDecision } from '../state.ts';
+import type { ProjectDecision, ProjectState } from '../state.ts';
 import { describeProgress } from '../views/progress.ts';
 
 const REPLY = { kind: 'reply' } as const;
 
 export function say(decision: ProjectDecision, text: string, by: string): Verdict {
-  const { open } = decision.state.questions;
-  const asked = open.find(({ purpose }) => purpose.kind === 'lifecycle');
-  if (asked) return answerQuestion(decision, { question: asked.question, text }, by);
+  const asked = conversationQuestion(decision.state);
+  if (!asked) return overhear(decision, text, by);
+  // While a proposal is open, the owner may still ask how things stand.
+  const reading = readAnswer(asked, text);
+  if (asked.purpose.kind === 'proposal' && 'choice' in reading && isUnrelated(reading, text)) {
+    return overhear(decision, text, by);
+  }
+  return answerQuestion(decision, { question: asked.question, text }, by);
+}
 
-  decision.emit('MessagePosted', { author: 'owner', text, unheard: true });
+/** A message that answers no question. */
+export function overhear(decision: ProjectDecision, text: string, by: string): void {
+  const { open } = decision.state.questions;
+  decision.emit('MessagePosted', { author: 'owner', by, text, unheard: true });
   // The message may be just what a draft that kept failing was missing.
   for (const { purpose, question } of open) {
     if (purpose.kind !== 'trouble' || purpose.job.kind !== 'node') continue;
@@ -35,7 +47,33 @@ export function advanceReplies(decision: ProjectDecision): void {
   else startJob(decision, { type: 'Converse', purpose: REPLY, provider });
 }
 
-export function reply(decision: ProjectDecision, author: Author, text: string, count?: number) {
+export function replyOrder(state: ProjectState): JobOrder {
+  const input = {
+    model: sure(state.settings.model, 'model'),
+    status: describeProgress(state),
+    conversation: state.conversation.recent,
+    mayChange: mayChangePlan(state),
+  };
+  return { type: 'Converse', input };
+}
+
+/** The model only sorts the message. What follows from that is for these rules, and then the owner. */
+export function takeReply(
+  decision: ProjectDecision,
+  { reply: text, intent }: JobResult<'Converse'>,
+) {
+  const { state } = decision;
+  const { unheard, hearing } = state.conversation;
+  reply(decision, 'product-owner', text);
+  if (intent === 'change' && mayChangePlan(state)) {
+    requestProposal(decision, unheard.slice(0, hearing).join('\n\n'));
+  } else if (intent === 'archive' || intent === 'delete') {
+    withdrawQuestions(decision, ({ purpose }) => purpose.kind === 'confirm');
+    askToConfirm(decision, intent);
+  }
+}
+
+function reply(decision: ProjectDecision, author: Author, text: string, count?: number) {
   decision.emit('MessagesHeard', { count: count ?? decision.state.conversation.hearing });
   decision.emit('MessagePosted', { author, text });
 }

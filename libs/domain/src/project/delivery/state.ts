@@ -3,6 +3,8 @@ import type { ProjectState } from '../state.ts';
 
 export interface Offered {
   change: Change;
+  /** The keys of the decisions that bound its task. */
+  decisions?: string[];
   recalled: boolean;
   /** What the merge queue is waiting for. */
   waitingFor: string | null;
@@ -56,7 +58,12 @@ export function evolveDelivery(delivery: Delivery, { type, data }: Event): void 
       return;
     case 'ChangeReturned': {
       const offered = changes[data.change];
-      if (offered?.change.content.kind === 'document') offered.returned = true;
+      if (!offered) return;
+      const { task, pull, content } = offered.change;
+      if (data.reason === 'proposed' && content.kind === 'document') {
+        delivery.prdPath = data.path ?? delivery.prdPath;
+      }
+      if (task === undefined && !pull && data.reason !== 'proposed') offered.returned = true;
       else delete changes[data.change];
       return;
     }
@@ -69,8 +76,9 @@ export function evolveDelivery(delivery: Delivery, { type, data }: Event): void 
       const branch = { repo: change.repo.name, branch: change.target };
       const moved = delivery.moved.find(isBranch(branch));
       if (moved) moved.commit = data.commit;
-      else delivery.moved.push({ ...branch, commit: data.commit });
-      delivery.prdPath = data.path ?? delivery.prdPath;
+      else if (change.repo.delivery === 'git')
+        delivery.moved.push({ ...branch, commit: data.commit });
+      if (change.content.kind === 'document') delivery.prdPath = data.path ?? delivery.prdPath;
       delete changes[data.change];
       return;
     }

@@ -13,7 +13,9 @@ import type { Signature } from '@bloom/workflow';
 import { z } from 'zod';
 import { sure } from '../../jobs.ts';
 import { notify } from '../conversation/notices.ts';
+import { seekDecision } from '../decisions/proposing.ts';
 import { offerPrd } from '../delivery/changes.ts';
+import { renderPrd } from '../plan/documents.ts';
 import { planProblem } from '../plan/edits.ts';
 import { mainRepo, mainTarget, type ProjectDecision, type ProjectState } from '../state.ts';
 import { allTasks, statusOf } from '../tasks/state.ts';
@@ -58,6 +60,11 @@ const briefOf = (state: ProjectState) => ({
 });
 
 const feedbackOf = (state: ProjectState) => channel(state, 'feedback', z.string()) ?? '';
+
+const approverOf = ({ questions: { approver }, owner }: ProjectState) => ({
+  by: approver ?? owner,
+  automatic: approver === null,
+});
 
 function plannedTasks(state: ProjectState) {
   const repo = state.repos[0]?.source.name;
@@ -111,8 +118,17 @@ export const actions: Record<string, Action> = {
     problem: needs('prd', Prd),
     run(decision) {
       const prd = sure(channel(decision.state, 'prd', Prd), 'PRD');
-      decision.emit('PrdApproved', { revision: (decision.state.plan.prd?.revision ?? 0) + 1, prd });
+      const revision = (decision.state.plan.prd?.revision ?? 0) + 1;
+      const { by, automatic } = approverOf(decision.state);
+      decision.emit('PrdApproved', { revision, prd, by, automatic });
       offerPrd(decision);
+      if (revision < 0)
+        seekDecision(decision, {
+          approval: `prd-${revision}`,
+          by,
+          approved: renderPrd(prd),
+          tasks: [],
+        });
       return {};
     },
   },
@@ -142,7 +158,7 @@ export const actions: Record<string, Action> = {
       const { state } = decision;
       const { summary, milestones, setup, verify } = sure(channel(state, 'plan', Plan), 'plan');
       const repo = mainRepo(state)?.name;
-      decision.emit('PlanApproved', { summary, milestones });
+      decision.emit('PlanApproved', { summary, milestones, ...approverOf(state) });
       if (repo && (setup ?? verify)) decision.emit('ChecksAdopted', { repo, setup, verify });
       decision.emit('TasksPlanned', { tasks: plannedTasks(state) });
       return {};

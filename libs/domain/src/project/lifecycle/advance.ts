@@ -1,13 +1,14 @@
 import { type GraphNode, type JobOrder, Plan, Prd, type Writes } from '@bloom/contracts';
-import { currentNode, fault, finishNode, openItems, type Run } from '@bloom/workflow';
+import { currentNode, fault, finishNode, openItems, resumeRun, type Run } from '@bloom/workflow';
 import { refuse, type Verdict } from '../../decision.ts';
 import { cancelJob, type Finished, jobFor, pendingJobs, sure } from '../../jobs.ts';
 import { codeBlock } from '../../wording.ts';
 import { renderPlan, renderPrd } from '../plan/documents.ts';
-import { ask, isAsking } from '../questions/asking.ts';
+import { ask, conversationQuestion } from '../questions/asking.ts';
 import type { Reading } from '../questions/reading.ts';
 import { startJob } from '../starting.ts';
 import type { ProjectDecision, ProjectState } from '../state.ts';
+import { allTasks, isOver } from '../tasks/state.ts';
 import { type Action, actions, awaitables, orderOf } from './actions.ts';
 
 const LIFECYCLE = { kind: 'lifecycle' } as const;
@@ -43,6 +44,7 @@ function announceFault(decision: ProjectDecision): void {
 export function advanceLifecycle(decision: ProjectDecision): void {
   const { state } = decision;
   const node = currentNode(state.run);
+  if (state.run && !node && !allTasks(state).every(isOver)) decision.emitAll(resumeRun(state.run));
   if (!node || state.paused || state.repos.some(({ location }) => !location)) return;
   const run = runOf(state);
   switch (node.type) {
@@ -88,7 +90,7 @@ function hear(decision: ProjectDecision): string {
 
 function askOwner(decision: ProjectDecision, node: Extract<GraphNode, { type: 'human' }>): void {
   const { state } = decision;
-  if (isAsking(state, LIFECYCLE)) return;
+  if (conversationQuestion(state)) return;
   // What the owner said while a draft was being written is not in it, so it is revised first.
   const said = node.ask === 'approval' && node.show && hear(decision);
   if (said) return resume(decision, { approved: false, feedback: said });

@@ -20,7 +20,7 @@ export function renderPrd(prd: Prd): string {
   );
 }
 
-function renderTask(task: Plan['tasks'][number]): string {
+export function renderTask(task: Plan['tasks'][number]): string {
   const facts = [
     task.requirements.length > 0 && `serves ${task.requirements.join(', ')}`,
     task.dependsOn.length > 0 && `after ${task.dependsOn.join(', ')}`,
@@ -66,8 +66,9 @@ function consequences(state: ProjectState, plan: Plan): string[] {
     };
     const [setup, verify] = [command('setup'), command('verify')];
     lines.push(
-      `The branch ${code(mainTarget(repo))} of ${repo.path} moves as each task is merged.`,
+      `The branch ${code(mainTarget(repo))} of ${repo.github?.url ?? repo.path} moves as each task is merged.`,
     );
+    if (repo.github) lines.push('Each task gets an issue and a pull request there.');
     if (setup) lines.push(`${setup} runs in each new workspace.`);
     lines.push(verify ? `${verify} must pass before each merge.` : 'No command verifies the work.');
   }

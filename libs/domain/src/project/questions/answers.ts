@@ -2,14 +2,20 @@ import type { CommandData, QuestionPurpose } from '@bloom/contracts';
 import { refuse, type Verdict } from '../../decision.ts';
 import { findJob, forgive } from '../../jobs.ts';
 import { answerBudget, answerDailyBudget } from '../budget/rules.ts';
+import { answerConfirm } from '../closing.ts';
+import { overhear } from '../conversation/replies.ts';
+import { answerDecision, dropDecision } from '../decisions/proposing.ts';
 import { answerRedBase } from '../delivery/bases.ts';
 import { offerDocumentsAgain } from '../delivery/changes.ts';
 import { skipPush } from '../delivery/pushes.ts';
+import { retryGitHub } from '../github/connecting.ts';
 import { answerLifecycle } from '../lifecycle/advance.ts';
+import { answerProposal } from '../proposals/proposing.ts';
 import type { ProjectDecision } from '../state.ts';
 import { setStatus } from '../tasks/commands.ts';
+import { cancelTask } from '../tasks/endings.ts';
 import { answerCheckpoint, answerSignOff, answerStuck } from '../tasks/escalation.ts';
-import { type Reading, readAnswer } from './reading.ts';
+import { isUnrelated, type Reading, readAnswer } from './reading.ts';
 import type { Question } from './state.ts';
 
 export function answerQuestion(
@@ -23,10 +29,16 @@ export function answerQuestion(
   }
   const reading = readAnswer(question, text);
   if ('code' in reading) return reading;
+  const { kind } = question.purpose;
+  if ((kind === 'decision' || kind === 'confirm') && isUnrelated(reading, text)) {
+    decision.emit('QuestionWithdrawn', { question: id });
+    if (kind === 'decision') dropDecision(decision, 'abandoned');
+    return overhear(decision, text, by);
+  }
 
   const answer = [reading.choice, reading.detail].filter(Boolean).join(': ');
   decision.emit('QuestionAnswered', { question: id, answer, by });
-  decision.emit('MessagePosted', { author: 'owner', text, question: id });
+  decision.emit('MessagePosted', { author: 'owner', by, text, question: id });
   return act(decision, question, reading, by);
 }
 
@@ -64,6 +76,16 @@ function act(decision: ProjectDecision, question: Question, reading: Reading, by
       return answerRedBase(decision, purpose, reading);
     case 'document':
       return offerDocumentsAgain(decision);
+    case 'github':
+      return retryGitHub(decision);
+    case 'adoption':
+      return reading.choice === 'yes' ? undefined : cancelTask(decision, purpose.task);
+    case 'proposal':
+      return answerProposal(decision, reading, by);
+    case 'decision':
+      return answerDecision(decision, reading, by);
+    case 'confirm':
+      return answerConfirm(decision, purpose.action, reading, by);
   }
 }
 

@@ -23,6 +23,13 @@ const fixedChoices: Partial<Record<QuestionType, string[]>> = {
 type Asking = Pick<EventData<'QuestionAsked'>, 'type' | 'text' | 'purpose'> &
   Partial<EventData<'QuestionAsked'>>;
 
+const isConversational = ({ purpose }: Pick<Question, 'purpose'>) =>
+  ['lifecycle', 'proposal', 'decision', 'confirm'].includes(purpose.kind);
+
+/** The question that a plain message answers. They are asked one at a time, so "yes" has one meaning. */
+export const conversationQuestion = ({ questions }: ProjectState) =>
+  questions.open.findLast(isConversational);
+
 /** Puts a question in the queue and in the conversation. */
 export function ask(decision: ProjectDecision, asking: Asking): void {
   const { id, questions } = decision.state;
@@ -30,7 +37,7 @@ export function ask(decision: ProjectDecision, asking: Asking): void {
   const choices = fixedChoices[asking.type] ?? asking.choices ?? [];
   decision.emit('QuestionAsked', { ...asking, question, choices, askedBy });
   decision.emit('MessagePosted', {
-    author: asking.purpose.kind === 'lifecycle' ? 'product-owner' : 'bloom',
+    author: isConversational(asking) ? 'product-owner' : 'bloom',
     text: paragraphs(asking.document, asking.text),
     question,
   });

@@ -40,6 +40,10 @@ export function readAnswer(question: Question, text: string): Reading | Refusal 
   return refuse('invalid', `"${text}" is not among the choices: ${choices.join(', ')}.`);
 }
 
+/** Of an approval: the text was neither a yes nor a no. */
+export const isUnrelated = ({ choice, detail }: Reading, text: string) =>
+  choice === 'no' && detail === text;
+
 /** "80", "$80", "1,000" or "5m". */
 export function readAmount(text: string): number | null {
   const match = /^\$?\s*((?:\d{1,3}(?:,\d{3})+|\d+)(?:\.\d+)?)\s*([km]?)$/i.exec(text.trim());

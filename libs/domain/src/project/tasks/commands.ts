@@ -141,7 +141,8 @@ export function revert(decision: ProjectDecision, id: string): Verdict {
   });
   decision.emit('TasksPlanned', { tasks: [spec] });
   decision.emit('RevertRequested', { task: name, reverts: id, commit });
-  decision.emit('TaskStarted', { task: name, agent: null });
+  // On GitHub it needs a pull request, and so a branch, which an agent makes.
+  if (!route.pulled) decision.emit('TaskStarted', { task: name, agent: null });
 
   const dependents = builtOn(state, id).map((dependent) => dependent.spec.id);
   const text =

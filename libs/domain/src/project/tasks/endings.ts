@@ -5,6 +5,7 @@ import { notify } from '../conversation/notices.ts';
 import { changeOf } from '../delivery/state.ts';
 import { isPersonsOwn, withdrawQuestions } from '../questions/asking.ts';
 import type { ProjectDecision, ProjectState } from '../state.ts';
+import { dismissPanel } from '../team/specialists.ts';
 import { allTasks, findTask, isOver } from './state.ts';
 
 export const taskOf = (state: ProjectState, id: string) => sure(findTask(state, id), `task ${id}`);
@@ -13,8 +14,10 @@ export const taskOf = (state: ProjectState, id: string) => sure(findTask(state, 
 export function interrupt(decision: ProjectDecision, task: string): void {
   const { state } = decision;
   const purpose = { kind: 'task', task } as const;
-  // An import only keeps work safe, so it goes on.
-  if (jobFor(state, purpose)?.type !== 'ImportWork') cancelJob(decision, purpose);
+  // An import only keeps work safe, and a pull request that is opened must be known, so they go on.
+  const running = jobFor(state, purpose)?.type;
+  if (running !== 'ImportWork' && running !== 'PublishWork') cancelJob(decision, purpose);
+  dismissPanel(decision, taskOf(state, task));
   forgive(decision, purpose);
   withdrawQuestions(decision, (open) => open.task === task && !isPersonsOwn(open));
   const offered = changeOf(state, task);
@@ -44,7 +47,8 @@ export function finishTask(
   interrupt(decision, id);
   decision.emit('TaskDone', { task: id, how });
   const { spec, reverts } = taskOf(decision.state, id);
-  if (how === 'merged') notify(decision, 'progress', `Merged ${id}: ${oneLine(spec.title)}`);
+  if (how.startsWith('merged'))
+    notify(decision, 'progress', `Merged ${id}: ${oneLine(spec.title)}`);
   if (!reverts) return;
 
   const text = `Its change was undone by ${id}.`;

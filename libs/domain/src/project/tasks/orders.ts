@@ -1,6 +1,9 @@
 import type { JobInput, JobOrder, JobType, TaskBrief } from '@bloom/contracts';
 import { sure } from '../../jobs.ts';
 import { paragraphs } from '../../wording.ts';
+import { asBinding, decisionsFor } from '../decisions/binding.ts';
+import { publishOrder } from '../github/pulls.ts';
+import { openPull } from '../github/state.ts';
 import type { ProjectState } from '../state.ts';
 import { taskOf } from './endings.ts';
 import { engineerOf, hasChange, routeOf } from './route.ts';
@@ -14,6 +17,7 @@ export function taskOrder(state: ProjectState, id: string, type: JobType): JobOr
   if (type === 'RunTurn')
     return { type, host: task.workspace?.host, input: turnInput(state, task) };
   if (type === 'ReviewChange') return { type, input: reviewInput(state, task) };
+  if (type === 'PublishWork') return publishOrder(state, task);
 
   const route = sure(routeOf(state, task), `repo for ${id}`);
   const { repo, branch, base } = route;
@@ -30,7 +34,8 @@ export function taskOrder(state: ProjectState, id: string, type: JobType): JobOr
     }
     case 'ImportWork': {
       const [work, copied] = [task.turnWork ?? null, task.workspace?.copied ?? []];
-      return { type, host, input: { repo, branch, target, base, work, copied } };
+      const withDocs = state.settings.specialists.length > 0;
+      return { type, host, input: { repo, branch, target, base, work, copied, withDocs } };
     }
     default: {
       const work = sure(task.work, 'work');
@@ -70,6 +75,9 @@ function turnInput(state: ProjectState, task: Task): JobInput<'RunTurn'> {
  */
 function mergeIns(state: ProjectState, task: Task, target: string): JobInput<'RunTurn'>['mergeIn'] {
   const found = task.mergeIn ? [{ name: 'the target branch', revision: task.mergeIn }] : [];
+  const pull = openPull(task);
+  if (pull && pull.head !== pull.pushed)
+    found.push({ name: 'the pull request', revision: pull.head });
   const reached = new Set(task.spec.dependsOn);
   for (const id of reached) {
     const { spec, progress } = taskOf(state, id);
@@ -84,7 +92,7 @@ function mergeIns(state: ProjectState, task: Task, target: string): JobInput<'Ru
   return base && !branch && base !== target ? [{ name: base, revision: base }, ...found] : found;
 }
 
-const requirementsOf = ({ plan }: ProjectState, { spec }: Task) =>
+export const requirementsOf = ({ plan }: ProjectState, { spec }: Task) =>
   plan.prd?.requirements.filter(({ id }) => spec.requirements.includes(id)) ?? [];
 
 function briefOf(state: ProjectState, task: Task): TaskBrief {
@@ -96,6 +104,7 @@ function briefOf(state: ProjectState, task: Task): TaskBrief {
     product: prd ? paragraphs(prd.title, prd.summary) : '',
     nonGoals: prd?.nonGoals ?? [],
     requirements: requirementsOf(state, task),
+    decisions: decisionsFor(state, task).map(asBinding),
     guidance: state.guidance,
     dependencies: task.spec.dependsOn.map((id) => {
       const { spec, summary, notes } = taskOf(state, id);
@@ -110,14 +119,20 @@ function briefOf(state: ProjectState, task: Task): TaskBrief {
   };
 }
 
+/** What every reviewer is shown. */
+export const reviewedInput = (state: ProjectState, task: Task) => ({
+  model: sure(state.settings.model, 'model'),
+  task: task.spec,
+  requirements: requirementsOf(state, task),
+  decisions: decisionsFor(state, task).map(asBinding),
+  guidance: state.guidance,
+});
+
 function reviewInput(state: ProjectState, task: Task): JobInput<'ReviewChange'> {
   const verify = routeOf(state, task)?.checks?.verify;
   const passed = verify && task.verification && task.verification.outcome !== 'failed';
   return {
-    model: sure(state.settings.model, 'model'),
-    task: task.spec,
-    requirements: requirementsOf(state, task),
-    guidance: state.guidance,
+    ...reviewedInput(state, task),
     claim: task.summary,
     diff: hasChange(task) ? (task.work?.diff ?? null) : null,
     verify: passed && hasChange(task) ? verify : null,

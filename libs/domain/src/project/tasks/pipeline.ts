@@ -5,6 +5,9 @@ import { notify } from '../conversation/notices.ts';
 import { advanceParked, park } from '../delivery/bases.ts';
 import { offerWork } from '../delivery/changes.ts';
 import { changeOf } from '../delivery/state.ts';
+import { post } from '../github/issues.ts';
+import { heedObjection, postVerdicts, takePublished, tellAuthor } from '../github/pulls.ts';
+import { openPull } from '../github/state.ts';
 import { ask, questionHolding } from '../questions/asking.ts';
 import { mayStart, startJob } from '../starting.ts';
 import type { ProjectDecision } from '../state.ts';
@@ -31,6 +34,8 @@ export function advanceTask(decision: ProjectDecision, id: string): void {
   const step = stepOf(state, task);
   switch (step) {
     case 'import':
+    case 'panel':
+    case 'github':
       return;
     case 'cut':
     case 'setup':
@@ -41,6 +46,12 @@ export function advanceTask(decision: ProjectDecision, id: string): void {
       return advanceParked(decision, task);
     case 'verify':
       return start('Verify');
+    case 'publish':
+      return task.github.issue && start('PublishWork');
+    case 'objection':
+      return heedObjection(decision, task);
+    case 'author':
+      return tellAuthor(decision, task);
     case 'review':
       return start('ReviewChange', state.settings.model?.provider);
     case 'sign_off':
@@ -99,6 +110,8 @@ export function takeTaskResult(decision: ProjectDecision, task: string, job: Fin
     }
     case 'Verify':
       return takeVerification(decision, task, job.result);
+    case 'PublishWork':
+      return takePublished(decision, task, job.result);
     case 'ReviewChange':
       return takeReview(decision, task, job.result.review);
     default:
@@ -128,7 +141,7 @@ function takeTurn(decision: ProjectDecision, id: string, result: TurnResult): vo
   const [step, nextStep] = task.spec.steps.slice(task.stepsFinished);
   if (step && nextStep) return decision.emit('StepFinished', { task: id, step: step.id });
 
-  const unchanged = work && (!work.changed || work.head === task.refusedHead);
+  const unchanged = work && ((!work.changed && !openPull(task)) || work.head === task.refusedHead);
   if (unchanged && !mayChangeNothing(state, task)) {
     const text = work.changed
       ? 'The turn ended with no change to the work that was sent back.'
@@ -136,6 +149,11 @@ function takeTurn(decision: ProjectDecision, id: string, result: TurnResult): vo
     return sendBack(decision, id, { reason: 'no_change', text }, 'attempt');
   }
   decision.emit('WorkHandedIn', { task: id });
+  if (!openPull(task) || !task.summary) return;
+  post(decision, id, {
+    key: `turn-${task.github.said.length}`,
+    body: paragraphs(`**${task.agent}:**`, task.summary),
+  });
 }
 
 function takeVerification(decision: ProjectDecision, task: string, verification: Verification) {
@@ -156,6 +174,7 @@ function takeVerification(decision: ProjectDecision, task: string, verification:
 function takeReview(decision: ProjectDecision, task: string, review: Review): void {
   const head = taskOf(decision.state, task).work?.head ?? null;
   decision.emit('WorkReviewed', { task, head, review });
+  postVerdicts(decision, task);
   if (review.approved) return;
   const text = paragraphs(review.summary, bullets(review.findings));
   notify(decision, 'progress', `Review sent ${task} back: ${review.summary}`);

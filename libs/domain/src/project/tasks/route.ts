@@ -9,7 +9,11 @@ import {
   token,
   uniqueSlug,
 } from '@bloom/contracts';
+import { gateOf, isPublished, objectionTo } from '../github/gate.ts';
+import { openPull } from '../github/state.ts';
 import { mainTarget, type ProjectState, repoOf } from '../state.ts';
+import { isPerson } from '../team/assigning.ts';
+import { awaitsPanel } from '../team/specialists.ts';
 import { allTasks, type Task } from './state.ts';
 
 /** Where a task's work comes from and goes to. */
@@ -22,6 +26,8 @@ export interface Route {
   targets: [string, ...string[]];
   /** Where a target that does not exist starts. */
   base: string;
+  /** The target that is reached by a pull request. */
+  pulled: string | undefined;
   checks: Checks | null;
 }
 
@@ -33,21 +39,33 @@ export const needsRepo = (spec: TaskSpec) =>
   spec.repo !== undefined && (spec.doneBy === 'agent' || isCarrier(spec));
 
 /** Undefined for a task with no repo, or whose repo is not open yet. */
-export function routeOf(state: ProjectState, { spec }: Task): Route | undefined {
+export function routeOf(state: ProjectState, task: Task): Route | undefined {
+  const { spec, github } = task;
   const repo = needsRepo(spec) ? repoOf(state, spec.repo) : undefined;
   if (!repo) return;
   const name = uniqueSlug(spec.id);
   const carried = isCarrier(spec) ? spec.branch : undefined;
-  const first = (carried ? undefined : spec.branch) ?? spec.mergeInto ?? mainTarget(repo);
+  const onward = spec.mergeInto ?? (spec.openPr && repo.github ? mainTarget(repo) : undefined);
+  const first = (carried ? undefined : spec.branch) ?? onward ?? mainTarget(repo);
+  const last = onward ?? first;
+  const pulled =
+    repo.github && (last !== spec.branch || last === mainTarget(repo)) ? last : undefined;
+  const own = `bloom/${slug(state.name, 20)}-${state.id}/${name}`;
+  // A person's commits stay off the agent's branch, so that no agent ever starts from a fork's.
+  const theirs = github.pull?.author ? `${own}-pr-${github.pull.number}` : undefined;
+  const forIssue = pulled && github.issue ? issueBranch(github.issue.number) : undefined;
   return {
     repo,
-    branch: carried ?? `bloom/${slug(state.name, 20)}-${state.id}/${name}`,
+    branch: theirs ?? carried ?? task.branch ?? forIssue ?? own,
     workspace: `${state.id}-${token(repo.name, 4)}-${name}`,
-    targets: spec.mergeInto && spec.mergeInto !== first ? [first, spec.mergeInto] : [first],
+    targets: last === first || theirs ? [last] : [first, last],
     base: spec.base ?? repo.defaultBranch,
-    checks: checksOf(state, repo),
+    pulled,
+    checks: openPull(task)?.fork ? null : checksOf(state, repo),
   };
 }
+
+export const issueBranch = (issue: number) => `feat/issue-${issue}`;
 
 export function checksOf({ settings }: ProjectState, { setup, verify }: Repo): Checks | null {
   if (!verify) return null;
@@ -73,6 +91,7 @@ export function engineerOf({ settings }: ProjectState, task: Task): Engineer | n
   const name =
     configured(assignedTo) ?? spec.agent ?? configured(spec.agentName) ?? settings.defaultAgent;
   if (name === EXTERNAL || assignedTo === EXTERNAL) return null;
+  if (assignedTo && isPerson(settings, assignedTo)) return null;
   const program = programOf(settings, name);
   const label = assignedTo ?? spec.agentName;
   return {
@@ -86,8 +105,9 @@ export function engineerOf({ settings }: ProjectState, task: Task): Engineer | n
 export const isReviewed = ({ settings }: ProjectState) =>
   settings.review !== 'none' && settings.model !== null;
 
-/** A task that checks another, or its own subtasks, has done its job if it finds nothing to mend. */
+/** A task that checks or reworks another, or its own subtasks, has done its job if it finds nothing to mend. */
 export const mayChangeNothing = (state: ProjectState, { spec }: Task) =>
+  spec.follows !== undefined ||
   allTasks(state).some((other) => [other.spec.validatedBy, other.spec.parent].includes(spec.id));
 
 export type Step =
@@ -97,15 +117,21 @@ export type Step =
   | 'turn'
   | 'parked'
   | 'verify'
+  | 'publish'
+  | 'objection'
+  | 'author'
   | 'review'
+  | 'panel'
+  | 'github'
   | 'sign_off'
   | 'merge'
   | 'finish';
 
 /** Whether anything of the work that was handed in is to land. */
-export function hasChange({ work, turnWork, reverts }: Task): boolean {
+export function hasChange(task: Task): boolean {
+  const { work, turnWork, reverts } = task;
   if (!work) return reverts !== undefined;
-  return work.files.length > 0 && turnWork?.changed !== false;
+  return (work.files.length > 0 && turnWork?.changed !== false) || openPull(task) !== undefined;
 }
 
 /** What an active task needs next. It follows from the facts, so a pause or a crash loses no place. */
@@ -115,19 +141,26 @@ export function stepOf(state: ProjectState, task: Task): Step {
   if (spec.doneBy === 'person' && !isCarrier(spec)) return 'sign_off';
   if (!task.imported) return 'import';
   if (!progress.handedIn) {
+    if (openPull(task)?.author) return 'author';
     if (route && !task.workspace) return 'cut';
     return route?.repo.setup && !task.setupRan && !task.byHand ? 'setup' : 'turn';
   }
   if (progress.parked !== undefined) return 'parked';
   const changed = hasChange(task);
   const unsigned = spec.doneBy === 'person' && !progress.signedOff;
-  if (task.byHand && !changed) return unsigned ? 'sign_off' : 'finish';
+  if (task.byHand && !changed && !openPull(task)) return unsigned ? 'sign_off' : 'finish';
   if (work && changed && route?.checks && !progress.verified) return 'verify';
+  const carries = changed || (work && route?.targets.length === 2);
+  const next = carries ? route?.targets[progress.landed.length] : undefined;
+  const pulled = next !== undefined && next === route?.pulled;
+  if (pulled && !isPublished(task)) return 'publish';
+  if (pulled && objectionTo(task)) return 'objection';
   // A revert that git made cleanly has no work of an agent's to review.
   const written = work !== undefined || !task.reverts;
   if (written && isReviewed(state) && !progress.reviewed) return 'review';
+  if (awaitsPanel(state, task)) return 'panel';
+  if (pulled && gateOf(state, task)) return 'github';
   const gated = spec.checkpoint || unsigned || (changed && state.settings.merge === 'manual');
   if (written && gated && !progress.signedOff) return 'sign_off';
-  const carries = changed || (work && route?.targets.length === 2);
-  return route && carries && progress.landed.length < route.targets.length ? 'merge' : 'finish';
+  return next === undefined ? 'finish' : 'merge';
 }

@@ -5,8 +5,10 @@ import { changeOf } from '../delivery/state.ts';
 import { questionHolding } from '../questions/asking.ts';
 import { mayStart } from '../starting.ts';
 import type { ProjectDecision, ProjectState } from '../state.ts';
+import { assignTasks, candidatesFor } from '../team/assigning.ts';
 import { finishTask } from './endings.ts';
 import { askCheckpoint } from './escalation.ts';
+import { pathsOverlap } from './paths.ts';
 import { advanceTask } from './pipeline.ts';
 import { engineerOf, isCarrier, routeOf, stepOf } from './route.ts';
 import { allTasks, type Task, unmetDependencies } from './state.ts';
@@ -37,15 +39,8 @@ export function rivalOf(
   );
 }
 
-const folderOf = (path: string) => `${path.replace(/^\.\/|[*?{[].*$/g, '').replace(/\/$/, '')}/`;
-
-function sharePaths({ spec: a }: Task, { spec: b }: Task): boolean {
-  if (a.repo !== b.repo) return false;
-  const others = b.paths.map(folderOf);
-  return a.paths
-    .map(folderOf)
-    .some((path) => others.some((other) => path.startsWith(other) || other.startsWith(path)));
-}
+const sharePaths = ({ spec: a }: Task, { spec: b }: Task) =>
+  a.repo === b.repo && pathsOverlap(a.paths, b.paths);
 
 /** The one rule that starts tasks, whatever they came from. Work under way is served first. */
 export function advanceTasks(decision: ProjectDecision): void {
@@ -63,6 +58,9 @@ export function advanceTasks(decision: ProjectDecision): void {
   const ready = tasks
     .filter((task) => task.phase === 'waiting' && isReady(decision.state, task))
     .sort(byRank);
+
+  assignTasks(decision, ready);
+  if (decision.events.length > before) return;
 
   for (const task of ready.filter(({ spec }) => spec.doneBy !== 'agent')) {
     if (decision.state.paused) break;
@@ -95,9 +93,12 @@ function isReady(state: ProjectState, task: Task): boolean {
 function mayBegin(decision: ProjectDecision, task: Task, active: readonly Task[]): boolean {
   const { state } = decision;
   const engineer = task.spec.doneBy === 'agent' && engineerOf(state, task);
-  if (!engineer || rivalOf(state, task, active)) return false;
+  if (!engineer || candidatesFor(state, task).length > 0 || rivalOf(state, task, active))
+    return false;
   const route = routeOf(state, task);
   if (task.spec.repo !== undefined && !route) return false;
+  // Its branch is named after its issue.
+  if (route?.pulled && !task.github.issue) return false;
   return (
     mayStart(decision, 'RunTurn', engineer.provider) && (!route || baseIsKnown(decision, route))
   );

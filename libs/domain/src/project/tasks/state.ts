@@ -12,7 +12,16 @@ import {
   type Workspace,
 } from '@bloom/contracts';
 import { refuse } from '../../decision.ts';
+import {
+  evolveIssue,
+  evolvePull,
+  notePullMerged,
+  nothingOnGitHub,
+  type OnGitHub,
+} from '../github/state.ts';
+import { evolveActivity } from '../heartbeat/state.ts';
 import type { ProjectState } from '../state.ts';
+import { evolvePanel, type Panel } from '../team/specialists.ts';
 import { evolveWork, freshCounts, noProgress } from './work.ts';
 
 /** How far the work that was last handed in has come. New work starts from nothing again. */
@@ -29,6 +38,8 @@ export interface Progress {
 
 export interface Task {
   spec: TaskSpec;
+  /** How often `spec` has changed. */
+  edits: number;
   phase: 'waiting' | 'active' | 'blocked' | 'done' | 'cancelled';
   blockedFor?: string;
   assignedTo?: string;
@@ -48,6 +59,8 @@ export interface Task {
   counts: { attempt: number; round: number; conflict: number };
 
   workspace?: Workspace;
+  /** The branch that its workspace was cut on, which outlives the workspace. */
+  branch?: string;
   setupRan: boolean;
   stepsFinished: number;
   /** For the agent's next turn. It is kept until work is handed in. */
@@ -70,12 +83,19 @@ export interface Task {
   progress: Progress;
   verification?: Verification;
   reviews: Review[];
+  /** What the last review was of, and how many there have been. */
+  reviewed?: { head: string | null; count: number };
+  panel?: Panel;
+  github: OnGitHub;
   /** What is left to clear away once it is done. */
   leftover?: { stage: 'workspace' | 'branches' };
 
   notes: { text: string; author: string; time: string }[];
   startedAt?: string;
   completedAt?: string;
+  activeAt?: string;
+  /** What has been said of its stillness since then. */
+  stall?: 'nudged' | 'flagged';
 }
 
 export interface Tasks {
@@ -90,6 +110,7 @@ export const noTasks = (): Tasks => ({ ids: [], byId: {}, rank: {} });
 
 const newTask = (spec: TaskSpec): Task => ({
   spec,
+  edits: 0,
   phase: 'waiting',
   agent: null,
   byHand: false,
@@ -105,6 +126,7 @@ const newTask = (spec: TaskSpec): Task => ({
   imported: true,
   progress: noProgress(),
   reviews: [],
+  github: nothingOnGitHub(),
   notes: [],
 });
 
@@ -118,6 +140,9 @@ export const noSuchTask = (id: string) =>
   refuse('not_found', `There is no task "${id}". \`bloom list\` shows those that there are.`);
 
 export const isOver = ({ phase }: Task) => phase === 'done' || phase === 'cancelled';
+
+export const needsAttention = (task: Task) =>
+  task.phase === 'blocked' || (task.stall === 'flagged' && !isOver(task));
 
 export const unmetDependencies = (state: ProjectState, { spec }: Task) =>
   spec.dependsOn.filter((id) => findTask(state, id)?.phase !== 'done');
@@ -139,11 +164,20 @@ export function evolveTasks(state: ProjectState, before: ProjectState, event: Ev
   if (!task) return;
   evolvePhase(task, event, time);
   evolveWork(task, event);
+  evolvePanel(task, event);
+  evolveIssue(task, event);
+  evolvePull(task, event, time);
+  evolveActivity(task, event, time);
+  if (event.type === 'ChangeLanded' && before.delivery.changes[event.data.change]?.change.pull) {
+    notePullMerged(task);
+  }
 }
 
 function taskIdOf(before: ProjectState, { type, data }: Event): string | undefined {
   if (type === 'JobRequested') return data.purpose.kind === 'task' ? data.purpose.task : undefined;
-  if (type === 'ChangeLanded') return before.delivery.changes[data.change]?.change.task;
+  if (type === 'ChangeLanded' || type === 'ChangeReturned') {
+    return before.delivery.changes[data.change]?.change.task;
+  }
   return 'task' in data ? data.task : undefined;
 }
 
@@ -195,7 +229,9 @@ function withSpecs(tasks: Tasks, specs: readonly TaskSpec[]): Tasks {
     const { phase, notes, attempts, blockedFor } = old ?? newTask(spec);
     // What was cut from another repo is of no use here; its branch stays there.
     byId[spec.id] =
-      old && !moved ? { ...old, spec } : { ...newTask(spec), phase, notes, attempts, blockedFor };
+      old && !moved
+        ? { ...old, spec, edits: old.edits + 1 }
+        : { ...newTask(spec), phase, notes, attempts, blockedFor };
   }
 
   const rank: Tasks['rank'] = {};

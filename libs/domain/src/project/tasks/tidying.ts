@@ -27,6 +27,7 @@ export function tidyOrder(state: ProjectState, id: string, type: JobType): JobOr
   }
   const { repo, branch, targets, workspace } = sure(routeOf(state, task), 'route');
   const last = targets.at(-1) ?? targets[0];
+  const { pull } = task.github;
   const named = task.spec.branch;
   const stillUsed = allTasks(state).some(
     ({ spec, phase }) =>
@@ -40,7 +41,13 @@ export function tidyOrder(state: ProjectState, id: string, type: JobType): JobOr
   return {
     type: 'TidyBranches',
     host: repo.host,
-    input: { repo, workspace, branches, target: last },
+    input: {
+      repo,
+      workspace,
+      branches,
+      target: last,
+      merged: pull?.state === 'merged' ? pull.head : undefined,
+    },
   };
 }
 

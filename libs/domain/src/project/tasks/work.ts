@@ -20,7 +20,11 @@ export function evolveWork(task: Task, { type, data }: Event): void {
       Object.assign(task, { attempts: data.attempt, attemptOver: false });
       return;
     case 'WorkspaceCut':
-      Object.assign(task, { workspace: data.workspace, setupRan: false });
+      Object.assign(task, {
+        workspace: data.workspace,
+        branch: data.workspace.branch,
+        setupRan: false,
+      });
       return;
     case 'SetupRan':
       task.setupRan = true;
@@ -72,6 +76,7 @@ export function evolveWork(task: Task, { type, data }: Event): void {
     case 'WorkReviewed':
       task.reviews = [...task.reviews, data.review].slice(-REVIEWS_KEPT);
       task.progress.reviewed = data.review.approved;
+      task.reviewed = { head: data.head, count: (task.reviewed?.count ?? 0) + 1 };
       return;
     case 'ReviewOverruled':
       Object.assign(task.progress, { handedIn: true, reviewed: true });
@@ -118,13 +123,15 @@ export function evolveWork(task: Task, { type, data }: Event): void {
 }
 
 function sendBack(task: Task, { feedback, spends, mergeIn }: EventData<'WorkSentBack'>): void {
-  // Work that only met a moved or broken base may rightly come back as it was.
-  if (task.progress.handedIn) task.refusedHead = mergeIn ? undefined : task.work?.head;
+  // Work that only met a moved or broken base, or a comment, may rightly come back as it was.
+  const mayStand = mergeIn !== undefined || feedback.reason === 'comments';
+  if (task.progress.handedIn) task.refusedHead = mayStand ? undefined : task.work?.head;
   task.progress.handedIn = false;
   delete task.progress.parked;
   task.byHand = false;
   task.mergeIn = mergeIn ?? task.mergeIn;
-  const repeats = ({ reason }: typeof feedback) => reason === feedback.reason && reason !== 'owner';
+  const repeats = ({ reason }: typeof feedback) =>
+    reason === feedback.reason && reason !== 'owner' && reason !== 'comments';
   task.feedback = [...task.feedback.filter((old) => !repeats(old)), feedback];
   if (spends !== 'nothing') task.counts[spends]++;
   if (spends === 'attempt') task.attemptOver = true;

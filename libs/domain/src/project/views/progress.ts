@@ -11,11 +11,13 @@ import { taskViews } from './tasks.ts';
 
 const TASKS_DESCRIBED = 300;
 
+const TRAILING = ['task', 'tidy', 'issue', 'milestone', 'decision', 'proposal'];
+
 /** Every task is over, and all that follows from that has been done. */
 export function isSettled(state: ProjectState): boolean {
   if (!allTasks(state).every(isOver) || offeredChanges(state).length > 0) return false;
-  const tidying = pendingJobs(state).some(({ purpose }) => ['task', 'tidy'].includes(purpose.kind));
-  return !tidying && unpushed(state).length === 0;
+  const trailing = pendingJobs(state).some(({ purpose }) => TRAILING.includes(purpose.kind));
+  return !trailing && unpushed(state).length === 0;
 }
 
 export function milestonesJustFinished(state: ProjectState): Milestone[] {
@@ -40,7 +42,7 @@ export function simulatedParts(state: ProjectState): string[] {
   ].filter((part) => part !== false);
 }
 
-function describeSpend(state: ProjectState): string {
+export function describeSpend(state: ProjectState): string {
   const { usd, unpricedTokens } = state.budget.total;
   const unpriced =
     unpricedTokens > 0 ? `, and ${count(unpricedTokens, 'token')} of unknown price` : '';
@@ -53,9 +55,10 @@ export function describeProgress(state: ProjectState): string {
   const done = tasks.filter(({ status }) => status === 'done');
   const lines = [...tasks.filter(({ status }) => status !== 'done'), ...done]
     .slice(0, TASKS_DESCRIBED)
-    .map(({ id, title, status, stage, waitingFor }) =>
-      oneLine(`${id} (${title}): ${stage ?? status}. ${waitingFor ?? ''}`),
-    );
+    .map(({ id, title, status, stage, waitingFor, pullRequest: pull }) => {
+      const link = pull ? `Pull request #${pull.number} is ${pull.state}: ${pull.url}` : '';
+      return oneLine(`${id} (${title}): ${stage ?? status}. ${waitingFor ?? ''} ${link}`);
+    });
   const questions = state.questions.open.map(
     ({ question, text }) => `${question}: ${oneLine(text)}`,
   );
@@ -87,7 +90,8 @@ export function finalReport(state: ProjectState, summaries: string[]): string {
     bullets(lines),
     cancelled.length > 0 && `Cancelled: ${some(cancelled, 20)}.`,
     unserved.length > 0 && `No finished task serves ${unserved.map(({ id }) => id).join(', ')}.`,
-    repo && `It is on ${code(mainTarget(repo))} in ${repo.path}. ${describeSpend(state)}`,
+    repo &&
+      `It is on ${code(mainTarget(repo))} in ${repo.github?.url ?? repo.path}. ${describeSpend(state)}`,
     simulated.length > 0 && `This run was simulated: ${simulated.join(', ')}.`,
   );
 }

@@ -8,6 +8,7 @@ import {
 import { pendingJobs } from '../../jobs.ts';
 import { limitsOf } from '../budget/rules.ts';
 import { offeredChanges } from '../delivery/state.ts';
+import { gateOf } from '../github/gate.ts';
 import { isPlanning } from '../lifecycle/advance.ts';
 import { describeJob } from '../reports.ts';
 import { obstacleTo } from '../starting.ts';
@@ -18,10 +19,15 @@ import { awaitingAnswer, jobWait, taskWait } from './waiting.ts';
 
 function projectStatus(state: ProjectState): ProjectStatus {
   const { run, tasks } = state;
-  const finished = !run?.node && isSettled(state);
+  if (state.archived) return 'archived';
+  // A message that has yet to be sorted may be a change request.
+  const talking = state.proposal !== null || state.conversation.unheard.length > 0;
+  const finished = !run?.node && isSettled(state) && !talking;
   if (finished) return run?.fault || (!run && tasks.ids.length === 0) ? 'idle' : 'done';
   if (state.paused) return 'paused';
-  return isPlanning(state) ? 'planning' : 'building';
+  return isPlanning(state) || (state.proposal && allTasks(state).every(isOver))
+    ? 'planning'
+    : 'building';
 }
 
 /** Something will happen by itself: a job, a merge, or the end of a provider's limit. */
@@ -33,7 +39,11 @@ function isMoving(state: ProjectState): boolean {
     ({ waitingFor, returned }) => !waitingFor && !returned,
   );
   const limited = !state.paused && state.budget.holds.some(({ kind }) => kind === 'limit');
-  return working || merging || limited;
+  const checking = allTasks(state).some(
+    (task) =>
+      task.phase === 'active' && task.progress.handedIn && gateOf(state, task)?.forPeople === false,
+  );
+  return working || merging || limited || checking;
 }
 
 /** Its agent is running, but only to wait for an answer. */
@@ -48,13 +58,32 @@ function projectWait(state: ProjectState, moving: boolean): string | null {
   const obstacle = obstacleTo(state, 'WritePrd', state.settings.model?.provider)?.text;
   if (held ?? obstacle) return held ?? obstacle ?? null;
 
-  const job = pendingJobs(state).find(({ purpose }) => ['repo', 'node'].includes(purpose.kind));
+  const job = pendingJobs(state).find(({ purpose }) =>
+    ['repo', 'node', 'proposal'].includes(purpose.kind),
+  );
   if (job) return jobWait(state, job) ?? `Waiting for Bloom to ${describeJob(state, job)}.`;
   if (moving) return null;
   const open = allTasks(state).filter((task) => !isOver(task));
   const first = open.find((task) => unmetDependencies(state, task).length === 0) ?? open[0];
   const active = open.filter(({ phase }) => phase === 'active');
   return first ? `${first.spec.id}: ${taskWait(state, first, active)}` : null;
+}
+
+function specialistTallies(state: ProjectState): ProjectView['specialists'] {
+  const all = allTasks(state).flatMap(({ panel }) => panel?.results ?? []);
+  return state.settings.specialists.map((specialist) => {
+    const results = all.filter(({ role }) => role === specialist.role);
+    const tally = (...wanted: string[]) =>
+      results.filter(({ status }) => wanted.includes(status)).length;
+    const findings = results.flatMap((result) => result.findings).length;
+    return {
+      ...specialist,
+      reviewed: tally('reviewed'),
+      pending: tally('pending', 'asked'),
+      failed: tally('failed'),
+      findings,
+    };
+  });
 }
 
 export function projectView(state: ProjectState): ProjectView {
@@ -69,15 +98,16 @@ export function projectView(state: ProjectState): ProjectView {
     id,
     name,
     owner,
+    members: [{ account: owner, role: 'owner' }, ...state.members],
     status,
     needsPerson: status !== 'done' && !moving,
     waitingFor: status === 'done' ? null : projectWait(state, moving),
     node: state.run?.node ?? null,
     folder: state.folder ?? null,
     planFile: state.planFile ?? null,
-    repos: state.repos.flatMap(({ source, location }) =>
+    repos: state.repos.flatMap(({ source, location, github = null }) =>
       location
-        ? { name: source.name, path: location.path, defaultBranch: location.defaultBranch }
+        ? { name: source.name, path: location.path, defaultBranch: location.defaultBranch, github }
         : [],
     ),
     model: settings.model,
@@ -87,6 +117,7 @@ export function projectView(state: ProjectState): ProjectView {
     milestones: plan.milestones,
     taskCounts,
     openQuestions: state.questions.open.length,
+    specialists: specialistTallies(state),
     spentUsd: budget.total.usd,
     unpricedTokens: budget.total.unpricedTokens,
     budgetUsd: limitsOf(state).usd,

@@ -1,7 +1,7 @@
 import { programOf, type TaskStage, type TaskView } from '@bloom/contracts';
 import type { ProjectState } from '../state.ts';
 import { routeOf, type Step, stepOf } from '../tasks/route.ts';
-import { allTasks, statusOf, type Task } from '../tasks/state.ts';
+import { allTasks, needsAttention, statusOf, type Task } from '../tasks/state.ts';
 import { taskWait } from './waiting.ts';
 
 const stages: Record<Step, TaskStage> = {
@@ -12,10 +12,18 @@ const stages: Record<Step, TaskStage> = {
   verify: 'verifying',
   parked: 'verifying',
   review: 'in_review',
+  publish: 'in_review',
+  objection: 'in_review',
+  panel: 'in_review',
+  github: 'in_review',
+  author: 'working',
   sign_off: 'awaiting_client',
   merge: 'merging',
   finish: 'merging',
 };
+
+export const isSimulated = ({ settings }: ProjectState, { agent }: Task) =>
+  agent !== null && programOf(settings, agent)?.kind === 'simulator';
 
 export function taskViews(state: ProjectState): TaskView[] {
   const tasks = allTasks(state);
@@ -25,6 +33,7 @@ export function taskViews(state: ProjectState): TaskView[] {
 
 function taskView(state: ProjectState, task: Task, order: number, active: Task[]): TaskView {
   const { spec, agent, verification } = task;
+  const { issue, pull } = task.github;
   const status = statusOf(state, task);
   const route = routeOf(state, task);
   return {
@@ -42,11 +51,16 @@ function taskView(state: ProjectState, task: Task, order: number, active: Task[]
     targets: route?.targets ?? [],
     spec,
     agent: task.assignedTo ?? agent,
-    simulated: agent !== null && programOf(state.settings, agent)?.kind === 'simulator',
+    simulated: isSimulated(state, task),
     workspace: task.workspace?.path ?? null,
     session: task.session ?? null,
     summary: task.summary,
     reviews: task.reviews,
+    specialists: task.panel?.results ?? [],
+    issue: issue ?? null,
+    pullRequest: pull ? { number: pull.number, url: pull.url, state: pull.state } : null,
+    needsAttention: needsAttention(task),
+    lastActivityAt: task.activeAt ?? null,
     verification: verification
       ? { outcome: verification.outcome, output: verification.output }
       : null,

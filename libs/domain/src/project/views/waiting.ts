@@ -3,6 +3,8 @@ import { jobFor, type PendingJob, troubleOf } from '../../jobs.ts';
 import { clockTime, code, count, oneLine, shorten, some } from '../../wording.ts';
 import { baseOf } from '../delivery/bases.ts';
 import { changeOf } from '../delivery/state.ts';
+import { gateOf } from '../github/gate.ts';
+import { openPull } from '../github/state.ts';
 import { questionHolding } from '../questions/asking.ts';
 import type { Question } from '../questions/state.ts';
 import { describeJob } from '../reports.ts';
@@ -11,6 +13,7 @@ import type { ProjectState } from '../state.ts';
 import { engineerOf, needsRepo, routeOf, stepOf } from '../tasks/route.ts';
 import { hasFreeSeat, rivalOf } from '../tasks/scheduler.ts';
 import { findTask, isOver, type Task, unmetDependencies } from '../tasks/state.ts';
+import { candidatesFor, roleFor } from '../team/assigning.ts';
 
 export const awaitingAnswer = ({ question, text }: Question) =>
   `Waiting for your answer to ${question}: ${shorten(oneLine(text), 160)}`;
@@ -62,14 +65,25 @@ function dependencyWait(state: ProjectState, unmet: string[]): string {
   return `Waiting for ${some(names)}.`;
 }
 
+const ISSUE_WAIT = 'Waiting for its issue to be made on GitHub.';
+
 const seatWait = ({ settings }: ProjectState) =>
   `Waiting for a free agent: max_agents allows ${count(settings.maxAgents, 'task')} at once.`;
 
 function startWait(state: ProjectState, task: Task, active: readonly Task[]): string {
   const { id, branch, doneBy } = task.spec;
   const engineer = engineerOf(state, task);
+  const route = routeOf(state, task);
+  const { issue } = task.github;
+  const team = candidatesFor(state, task).map(({ name }) => name);
+  if (team.length > 0 && !state.paused)
+    return `Waiting for a free ${roleFor(task)}: ${some(team)}.`;
+  if (route?.pulled && !issue) return ISSUE_WAIT;
   if (!engineer && doneBy === 'agent') {
-    return `Waiting for ${task.assignedTo ?? 'a person or an outside agent'} to do it and run \`bloom done ${id}\`.`;
+    const how = route?.pulled
+      ? `open a pull request that closes #${issue?.number}`
+      : `do it and run \`bloom done ${id}\``;
+    return `Waiting for ${task.assignedTo ?? 'a person or an outside agent'} to ${how}.`;
   }
   const obstacle = obstacleTo(state, 'RunTurn', engineer?.provider);
   if (obstacle) return obstacle.text;
@@ -78,7 +92,6 @@ function startWait(state: ProjectState, task: Task, active: readonly Task[]): st
     const shared = branch && rival.branch === branch ? code(branch) : `the lane ${engineer?.lane}`;
     return `Waiting for ${rival.id}, which has ${shared}.`;
   }
-  const route = routeOf(state, task);
   if (!route?.checks || !hasFreeSeat(state)) return seatWait(state);
   const base = { kind: 'base', repo: route.repo.name, branch: route.targets[0] } as const;
   const checking = jobFor(state, base) ?? troubleOf(state, base);
@@ -89,6 +102,15 @@ function startWait(state: ProjectState, task: Task, active: readonly Task[]): st
 
 function stepWait(state: ProjectState, task: Task): string {
   const step = stepOf(state, task);
+  const pull = openPull(task);
+  if (step === 'publish') return ISSUE_WAIT;
+  if (step === 'author')
+    return `Waiting for ${pull?.author} to update pull request #${pull?.number}.`;
+  if (step === 'github') return gateOf(state, task)?.text ?? '';
+  if (step === 'panel') {
+    const held = obstacleTo(state, 'ReviewAsSpecialist', state.settings.model?.provider);
+    return held?.text ?? 'Waiting for the specialists.';
+  }
   if (step === 'parked') {
     const { branch } = baseOf(state, task);
     return `Waiting for ${code(branch)} to pass verify, which it fails without this work too.`;

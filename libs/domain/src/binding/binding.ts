@@ -1,0 +1,42 @@
+import { aggregates, type Decider, type Effect } from '@bloom/contracts';
+import { refuse } from '../decision.ts';
+
+/** The projects that follow one GitHub repo. The last to be bound takes its labelled issues. */
+export interface BindingState {
+  name: string;
+  projects: string[];
+  revision: number;
+}
+
+export const binding: Decider<BindingState> = {
+  initialState: () => ({ name: '', projects: [], revision: 0 }),
+
+  evolve(state, { type, data }) {
+    if (type !== 'ProjectBound' && type !== 'ProjectUnbound') return state;
+    const others = state.projects.filter((project) => project !== data.project);
+    const revision = state.revision + 1;
+    if (type === 'ProjectUnbound') return { ...state, projects: others, revision };
+    return { name: data.name, projects: [...others, data.project], revision };
+  },
+
+  decide({ projects }, { command: { type, data } }) {
+    switch (type) {
+      case 'BindProject':
+        return projects.at(-1) === data.project ? [] : [{ type: 'ProjectBound', data }];
+      case 'UnbindProject':
+        return projects.includes(data.project) ? [{ type: 'ProjectUnbound', data }] : [];
+      case 'ReceiveWebhook':
+        return projects.length > 0 ? [{ type: 'WebhookReceived', data }] : [];
+      default:
+        return refuse('invalid', `A repo binding takes no ${type}.`);
+    }
+  },
+
+  effects: ({ name, projects, revision }, { type }) =>
+    projects.map((project): Effect => {
+      const aggregate = aggregates.project(project);
+      if (type === 'WebhookReceived') return { kind: 'probe', aggregate };
+      const data = { name, adopts: project === projects.at(-1), revision };
+      return { kind: 'command', aggregate, command: { type: 'NoteAdopter', data } };
+    }),
+};

@@ -1,0 +1,53 @@
+import type { Actor, Command, CommandData, CommandType, Refusal, Role } from '@bloom/contracts';
+import { refuse, type Verdict } from '../decision.ts';
+import { findJob } from '../jobs.ts';
+import type { ProjectDecision, ProjectState } from './state.ts';
+import { findTask, noSuchTask } from './tasks/state.ts';
+
+const MAX_MEMBERS = 200;
+
+/** An agent can report on its work and ask. It can never approve, answer or merge. */
+const AGENT_COMMANDS = new Set<CommandType>(['FinishTask', 'BlockTask', 'AddNote', 'Ask']);
+const MEMBER_COMMANDS = new Set<CommandType>(['Say', 'Answer', 'Ask', 'AddNote']);
+
+export function roleOf({ owner, members }: ProjectState, account: string): Role | undefined {
+  return account === owner ? 'owner' : members.find((each) => each.account === account)?.role;
+}
+
+/** Why this actor may not give this command, if it may not. */
+export function admit(
+  state: ProjectState,
+  { type, data }: Command,
+  actor: Actor,
+): Refusal | undefined {
+  const known = state.createdAt !== null;
+  const role = known && actor.kind === 'person' ? roleOf(state, actor.id) : 'owner';
+  if (!role || (!known && type !== 'StartProject')) {
+    return refuse('not_found', `There is no project ${state.id}.`);
+  }
+  if (role === 'viewer') return refuse('forbidden', 'A viewer can only read this project.');
+  if (role === 'member' && !MEMBER_COMMANDS.has(type)) return ownersOwn();
+
+  const task = 'task' in data && type !== 'ReportUsage' ? data.task : undefined;
+  if (task !== undefined && !findTask(state, task)) return noSuchTask(task);
+  if (actor.kind !== 'agent') return;
+
+  if (!AGENT_COMMANDS.has(type)) return refuse('forbidden', 'Only a person can do that.');
+  if (!findJob(state, actor.job)) return refuse('conflict', 'This attempt is over.');
+  if (task !== undefined && task !== actor.task) {
+    return refuse('forbidden', `An agent can act only on its own task, ${actor.task}.`);
+  }
+}
+
+export const ownersOwn = () => refuse('forbidden', "Only the project's owner can do that.");
+
+export function setMember(decision: ProjectDecision, member: CommandData<'SetMember'>): Verdict {
+  const { state } = decision;
+  const role = roleOf(state, member.account) ?? null;
+  if (role === 'owner') return refuse('invalid', "The owner's role cannot be changed.");
+  if (role === member.role) return;
+  if (!role && state.members.length >= MAX_MEMBERS) {
+    return refuse('conflict', `A project may have at most ${MAX_MEMBERS} members.`);
+  }
+  decision.emit('MemberSet', member);
+}

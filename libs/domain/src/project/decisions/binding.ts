@@ -1,0 +1,64 @@
+import type { BindingDecision, DecisionView } from '@bloom/contracts';
+import type { ProjectState } from '../state.ts';
+import { pathsOverlap } from '../tasks/paths.ts';
+import type { Task } from '../tasks/state.ts';
+import { keyOf } from './state.ts';
+
+export type OnRecord = Omit<DecisionView, 'builtOn'>;
+
+/** Every record. One that a person wrote is superseded by the edge alone, as its file is left be. */
+export function onRecord({ decisions }: ProjectState): OnRecord[] {
+  const unlanded = { id: null, path: null, format: 'bloom' } as const;
+  const all = [
+    ...decisions.shelves.flatMap(({ repo, records }) =>
+      records.map((record) => ({ ...record, repo, key: keyOf(repo, record) })),
+    ),
+    ...decisions.accepted.map(({ repo, record }) => ({
+      ...record,
+      ...unlanded,
+      repo,
+      key: keyOf(repo, record),
+    })),
+  ];
+  const successors = new Map(
+    all
+      .filter(({ status }) => status !== 'proposed')
+      .flatMap(({ repo, key, supersedes }) => supersedes.map((id) => [`${repo} ${id}`, key])),
+  );
+  return all.map((record) => {
+    const supersededBy = successors.get(`${record.repo} ${record.id}`) ?? null;
+    return { ...record, supersededBy, status: supersededBy ? 'superseded' : record.status };
+  });
+}
+
+/** Requirements and tasks are numbered by project, and projects share repos. */
+export const namesOurs = ({ id }: ProjectState, { derivesFrom }: OnRecord) =>
+  (derivesFrom?.project ?? id) === id;
+
+/** The accepted decisions that affect a task's paths or requirements. */
+export function decisionsFor(state: ProjectState, { spec, work }: Task): OnRecord[] {
+  const paths = [...spec.paths, ...(work?.files ?? [])];
+  return onRecord(state).filter((record) => {
+    const { status, repo, affects, motivates } = record;
+    if (status !== 'accepted' || repo !== spec.repo) return false;
+    const served = affects.requirements.some((id) => spec.requirements.includes(id));
+    const named = namesOurs(state, record) && (served || motivates.includes(spec.id));
+    return named || pathsOverlap(affects.paths, paths);
+  });
+}
+
+export const bindingKeys = (state: ProjectState, task: Task) =>
+  decisionsFor(state, task).map(({ key }) => key);
+
+export const asBinding = ({ id, title, decision, consequences }: OnRecord): BindingDecision => ({
+  id,
+  title,
+  decision,
+  consequences,
+});
+
+export const builtOn = ({ history }: ProjectState, key: string) => [
+  ...new Set(
+    history.landings.filter(({ decisions }) => decisions.includes(key)).map(({ task }) => task),
+  ),
+];

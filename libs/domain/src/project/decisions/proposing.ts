@@ -1,0 +1,166 @@
+import {
+  type DecisionDraft,
+  type EventData,
+  type JobOrder,
+  Plan,
+  type Rationale,
+  slug,
+} from '@bloom/contracts';
+import { cancelJob, forgive, jobFor, sure } from '../../jobs.ts';
+import { bullets, code, oneLine, paragraphs, some } from '../../wording.ts';
+import { notify } from '../conversation/notices.ts';
+import { offerDocument } from '../delivery/changes.ts';
+import { ask, conversationQuestion } from '../questions/asking.ts';
+import type { Reading } from '../questions/reading.ts';
+import { obstacleTo, startJob } from '../starting.ts';
+import { mainRepo, type ProjectDecision, type ProjectState } from '../state.ts';
+import { pathsOverlap } from '../tasks/paths.ts';
+import { allTasks } from '../tasks/state.ts';
+import { builtOn, onRecord } from './binding.ts';
+
+const DECISION = { kind: 'decision' } as const;
+
+/** Only an approval calls this. Ordinary chat never proposes a decision. */
+export function seekDecision(decision: ProjectDecision, sought: EventData<'DecisionSought'>): void {
+  const { state } = decision;
+  if (mainRepo(state) && state.settings.model) decision.emit('DecisionSought', sought);
+}
+
+const recordsHere = (state: ProjectState) =>
+  onRecord(state).filter(({ repo }) => repo === mainRepo(state)?.name);
+
+export function advanceDecisions(decision: ProjectDecision): void {
+  const { state } = decision;
+  const { sought, draft } = state.decisions;
+  if (sought.length === 0 || jobFor(state, DECISION)) return;
+  if (!draft) {
+    const provider = state.settings.model?.provider;
+    // A record is never worth a question about the budget.
+    if (!provider || obstacleTo(state, 'ProposeDecision', provider))
+      return dropDecision(decision, 'failed');
+    return startJob(decision, { type: 'ProposeDecision', purpose: DECISION, provider });
+  }
+  if (state.settings.autoApprove && sought[0]?.approval === 'prd-1')
+    return accept(decision, state.owner);
+  if (conversationQuestion(state) || state.conversation.unheard.length > 0) return;
+  const text = 'Shall I record this decision in the repo? Only a clear yes saves it.';
+  const document = describe(state, draft);
+  ask(decision, { type: 'approval', text, document, askedBy: 'product-owner', purpose: DECISION });
+}
+
+export function decisionOrder(state: ProjectState): JobOrder {
+  const current = recordsHere(state).filter(({ status }) => status === 'accepted');
+  const input = {
+    model: sure(state.settings.model, 'model'),
+    approved: sure(state.decisions.sought[0], 'approval to weigh').approved,
+    conversation: state.conversation.recent,
+    requirements: state.plan.prd?.requirements ?? [],
+    onRecord: current.flatMap(({ id, title }) => (id ? { id, title } : [])),
+  };
+  return { type: 'ProposeDecision', input };
+}
+
+export function takeRationale(decision: ProjectDecision, rationale: Rationale | null): void {
+  const { state, now } = decision;
+  if (!rationale) return dropDecision(decision, 'none');
+  const current = recordsHere(state).filter(
+    ({ status }) => status === 'accepted' || status === 'proposed',
+  );
+  const supersedes = current.flatMap(({ id, status }) =>
+    id && status === 'accepted' && rationale.supersedes.includes(id) ? id : [],
+  );
+  const twin = current.find(({ title }) => slug(title) === slug(rationale.title));
+  if (twin && !supersedes.includes(twin.id ?? '')) return dropDecision(decision, 'duplicate');
+
+  const { approval, by } = sure(state.decisions.sought[0], 'approval to weigh');
+  const known = state.plan.prd?.requirements.map(({ id }) => id) ?? [];
+  const requirements = known.filter((id) => rationale.affects.requirements.includes(id));
+  decision.emit('DecisionDrafted', {
+    draft: {
+      ...rationale,
+      title: oneLine(rationale.title),
+      affects: { ...rationale.affects, requirements },
+      supersedes,
+      status: 'proposed',
+      date: new Date(now).toLocaleDateString('sv', { timeZone: state.settings.timezone }),
+      motivates: [],
+      derivesFrom: { project: state.id, approval, by },
+    },
+  });
+}
+
+/** A failure here holds nothing up, and is not tried again. */
+export function dropDecision(
+  decision: ProjectDecision,
+  why: EventData<'DecisionDropped'>['why'],
+): void {
+  cancelJob(decision, DECISION);
+  forgive(decision, DECISION);
+  decision.emit('DecisionDropped', { why });
+}
+
+export function answerDecision(decision: ProjectDecision, { choice }: Reading, by: string): void {
+  if (choice === 'yes') accept(decision, by);
+  else dropDecision(decision, 'refused');
+}
+
+const replacedBy = (state: ProjectState, { supersedes }: DecisionDraft) =>
+  recordsHere(state).filter(({ id }) => id !== null && supersedes.includes(id));
+
+const describeReplaced = (state: ProjectState, draft: DecisionDraft) =>
+  replacedBy(state, draft).map(({ id, key, title }) => {
+    const tasks = some(builtOn(state, key), 50) || 'no task of this project';
+    return `It supersedes ${id} (${oneLine(title)}). Built on that: ${tasks}.`;
+  });
+
+function describe(state: ProjectState, draft: DecisionDraft): string {
+  const affected = [...draft.affects.requirements, ...draft.affects.paths.map(code)];
+  return paragraphs(
+    `# Decision: ${draft.title}`,
+    ...(['Context', 'Decision', 'Alternatives', 'Consequences'] as const).map(
+      (name) => `**${name}.** ${draft[name.toLowerCase() as Lowercase<typeof name>]}`,
+    ),
+    bullets([
+      ...(affected.length > 0 ? [`It binds work on ${affected.join(', ')}.`] : []),
+      ...describeReplaced(state, draft),
+    ]),
+  );
+}
+
+/** The approval's own tasks or, for a PRD, those of the plan or of its draft. */
+function motivated(state: ProjectState, { affects }: DecisionDraft): string[] {
+  const { tasks: own } = sure(state.decisions.sought[0], 'approval to weigh');
+  const planned = allTasks(state).map(({ spec }) => spec);
+  const specs =
+    planned.length > 0 ? planned : (Plan.safeParse(state.run?.channels.plan).data?.tasks ?? []);
+  return specs
+    .filter(({ id }) => own.length === 0 || own.includes(id))
+    .filter(
+      ({ paths, requirements }) =>
+        pathsOverlap(paths, affects.paths) ||
+        requirements.some((id) => affects.requirements.includes(id)),
+    )
+    .map(({ id }) => id);
+}
+
+function accept(decision: ProjectDecision, by: string): void {
+  const { state } = decision;
+  const draft = sure(state.decisions.draft, 'draft');
+  const repo = sure(mainRepo(state), 'repo');
+  const record = { ...draft, status: 'accepted', motivates: motivated(state, draft) } as const;
+  const moves = replacedBy(state, draft).flatMap(({ path, format }) =>
+    path && format === 'bloom' ? ({ path, to: 'superseded' } as const) : [],
+  );
+  decision.emit('DecisionAccepted', { repo: repo.name, record });
+  offerDocument(decision, repo, {
+    content: { kind: 'decision', record, moves },
+    subject: `Record a decision: ${record.title}`,
+    body: `Accepted by ${by}.`,
+    requirements: record.affects.requirements,
+  });
+  notify(
+    decision,
+    'milestone',
+    [`Decision recorded: ${record.title}.`, ...describeReplaced(state, draft)].join(' '),
+  );
+}

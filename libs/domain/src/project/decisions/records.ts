@@ -1,0 +1,60 @@
+import { type ChangeContent, type CommandData, mayMove, type Shelf } from '@bloom/contracts';
+import { refuse, type Verdict } from '../../decision.ts';
+import { sure } from '../../jobs.ts';
+import { oneLine } from '../../wording.ts';
+import { offerDocument } from '../delivery/changes.ts';
+import { type ProjectDecision, repoOf } from '../state.ts';
+import { onRecord } from './binding.ts';
+
+export function noteShelf(
+  decision: ProjectDecision,
+  repo: string,
+  { digest, records }: Shelf,
+): void {
+  const old = decision.state.decisions.shelves.find((shelf) => shelf.repo === repo);
+  if (digest === (old?.digest ?? '')) return;
+  const known = new Map(old?.records.map((record) => [record.path, JSON.stringify(record)]));
+  const changed = records.filter((record) => known.get(record.path) !== JSON.stringify(record));
+  for (const { path } of records) known.delete(path);
+  decision.emit('DecisionsRead', { repo, digest, changed, removed: [...known.keys()] });
+}
+
+export function noteDecisions(
+  decision: ProjectDecision,
+  noted: CommandData<'NoteDecisions'>,
+): void {
+  const { repo, known, shelf } = noted;
+  const digest = decision.state.decisions.shelves.find((each) => each.repo === repo)?.digest ?? '';
+  if (known === digest && repoOf(decision.state, repo)) noteShelf(decision, repo, shelf);
+}
+
+/** For the moves that no approval makes: accepting a proposed record, and deprecating one. */
+export function moveDecision(
+  decision: ProjectDecision,
+  move: CommandData<'MoveDecision'>,
+): Verdict {
+  const { state } = decision;
+  const { to } = move;
+  const record = onRecord(state).find(
+    ({ id, key }) => key === move.decision || (id !== null && Number(id) === Number(move.decision)),
+  );
+  if (!record?.path)
+    return refuse(
+      'not_found',
+      `No decision ${move.decision} is in the repo. See \`bloom decisions\`.`,
+    );
+  const { id, path, status, title, format } = record;
+  if (status === to) return;
+  if (format !== 'bloom') return refuse('conflict', `A person wrote ${path}, so edit it yourself.`);
+  if (to === 'superseded') return refuse('invalid', 'Only a new decision supersedes one.');
+  if (!mayMove(status, to))
+    return refuse('conflict', `${id} is ${status}, and cannot become ${to}.`);
+  const content: ChangeContent = { kind: 'decision', record: null, moves: [{ path, to }] };
+  const subject = `Mark decision ${id} ${to}: ${oneLine(title)}`;
+  offerDocument(decision, sure(repoOf(state, record.repo), 'repo'), {
+    content,
+    subject,
+    body: '',
+    requirements: [],
+  });
+}

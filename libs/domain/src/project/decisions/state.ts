@@ -1,0 +1,58 @@
+import type { DecisionDraft, DecisionRecord, Event, EventData } from '@bloom/contracts';
+
+export interface Decisions {
+  /** The records in each repo, as last read. The repo is their truth. */
+  shelves: { repo: string; digest: string; records: DecisionRecord[] }[];
+  /** Accepted, and not yet read back from the repo. */
+  accepted: EventData<'DecisionAccepted'>[];
+  /** Approvals to weigh, one at a time. `draft` is the first one's. */
+  sought: EventData<'DecisionSought'>[];
+  draft: DecisionDraft | null;
+}
+
+export const noDecisions = (): Decisions => ({
+  shelves: [],
+  accepted: [],
+  sought: [],
+  draft: null,
+});
+
+/** An approval leaves at most one record, so it names that record before it has a number. */
+export function keyOf(
+  repo: string,
+  { derivesFrom, path }: DecisionDraft & { path?: string },
+): string {
+  return derivesFrom ? `${derivesFrom.project}/${derivesFrom.approval}` : `${repo}:${path}`;
+}
+
+export function evolveDecisions(decisions: Decisions, { type, data }: Event): void {
+  switch (type) {
+    case 'DecisionsRead': {
+      const { repo, digest, changed, removed } = data;
+      const gone = new Set([...removed, ...changed.map(({ path }) => path)]);
+      const old = decisions.shelves.find((shelf) => shelf.repo === repo)?.records ?? [];
+      const records = [...old.filter(({ path }) => !gone.has(path)), ...changed];
+      records.sort((a, b) => (a.path < b.path ? -1 : 1));
+      const others = decisions.shelves.filter((shelf) => shelf.repo !== repo);
+      decisions.shelves = [...others, { repo, digest, records }];
+      const landed = new Set(changed.map((record) => keyOf(repo, record)));
+      decisions.accepted = decisions.accepted.filter(
+        ({ record }) => !landed.has(keyOf(repo, record)),
+      );
+      return;
+    }
+    case 'DecisionSought':
+      decisions.sought.push(data);
+      return;
+    case 'DecisionDrafted':
+      decisions.draft = data.draft;
+      return;
+    case 'DecisionAccepted':
+    case 'DecisionDropped':
+      if (type === 'DecisionAccepted') decisions.accepted.push(data);
+      decisions.sought.shift();
+      decisions.draft = null;
+      return;
+    default:
+  }
+}

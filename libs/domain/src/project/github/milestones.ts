@@ -1,0 +1,46 @@
+import { type JobOrder, type JobResult, type Milestone, token } from '@bloom/contracts';
+import { sure } from '../../jobs.ts';
+import { oneLine } from '../../wording.ts';
+import { startJob } from '../starting.ts';
+import { mainRepo, type ProjectDecision, type ProjectState } from '../state.ts';
+import { allTasks, isOver } from '../tasks/state.ts';
+import { maySync } from './connecting.ts';
+
+export const syncedMilestone = ({ github }: ProjectState, repo: string, id: string | undefined) =>
+  github.milestones.find((each) => each.repo === repo && each.milestone === id);
+
+function wanted(state: ProjectState, { id, title, goal }: Milestone) {
+  const closed = allTasks(state).every((task) => task.spec.milestone !== id || isOver(task));
+  const draft = { key: `${state.id}:${id}`, title: oneLine(title), body: goal, closed };
+  return { ...draft, signature: token(JSON.stringify(draft)) };
+}
+
+export function advanceMilestones(decision: ProjectDecision): void {
+  const { state } = decision;
+  const repo = mainRepo(state);
+  if (!repo?.github) return;
+  for (const milestone of state.plan.milestones) {
+    const synced = syncedMilestone(state, repo.name, milestone.id);
+    const { closed, signature } = wanted(state, milestone);
+    if (synced ? synced.signature === signature : closed) continue;
+    const purpose = { kind: 'milestone', repo: repo.name, milestone: milestone.id } as const;
+    if (maySync(decision.state)) startJob(decision, { type: 'SyncMilestone', purpose });
+  }
+}
+
+export function milestoneOrder(state: ProjectState, id: string): JobOrder {
+  const repo = sure(mainRepo(state), 'repo');
+  const milestone = sure(
+    state.plan.milestones.find((each) => each.id === id),
+    'such milestone',
+  );
+  return { type: 'SyncMilestone', host: repo.host, input: { repo, ...wanted(state, milestone) } };
+}
+
+export function takeMilestone(
+  decision: ProjectDecision,
+  { repo, milestone }: { repo: string; milestone: string },
+  { milestone: link, signature }: JobResult<'SyncMilestone'>,
+): void {
+  decision.emit('MilestoneSynced', { repo, milestone, link, signature });
+}

@@ -1,0 +1,102 @@
+import type { JobOrder, JobResult, Review } from '@bloom/contracts';
+import { sure } from '../../jobs.ts';
+import { bullets, codeBlock, oneLine, paragraphs } from '../../wording.ts';
+import { notify } from '../conversation/notices.ts';
+import type { ProjectDecision, ProjectState } from '../state.ts';
+import { taskOf } from '../tasks/endings.ts';
+import { sendBack } from '../tasks/escalation.ts';
+import { issueBranch, routeOf } from '../tasks/route.ts';
+import type { Task } from '../tasks/state.ts';
+import { describePanel, isSitting } from '../team/specialists.ts';
+import { isSimulated } from '../views/tasks.ts';
+import { headToPublish, isPublished, objectionTo } from './gate.ts';
+import { checklist, post } from './issues.ts';
+import { openPull } from './state.ts';
+
+export function publishOrder(state: ProjectState, task: Task): JobOrder {
+  const { repo, pulled } = sure(routeOf(state, task), 'route');
+  const { spec, github, summary } = task;
+  const issue = sure(github.issue, 'issue').number;
+  const input = {
+    repo,
+    branch: issueBranch(issue),
+    head: sure(headToPublish(task), 'work'),
+    replaces: github.pull?.pushed ?? null,
+    target: sure(pulled, 'target on GitHub'),
+    base: repo.defaultBranch,
+    key: `${state.id}:${spec.id}:${github.ended.length + 1}`,
+    title: oneLine(spec.title),
+    body: paragraphs(
+      summary,
+      spec.acceptanceCriteria.length > 0 &&
+        `### Acceptance criteria\n\n${checklist(spec.acceptanceCriteria)}`,
+      isSimulated(state, task) && '_The engineer is simulated._',
+    ),
+    closes: issue,
+  };
+  return { type: 'PublishWork', host: repo.host, input };
+}
+
+export function takePublished(
+  decision: ProjectDecision,
+  id: string,
+  result: JobResult<'PublishWork'>,
+) {
+  const task = taskOf(decision.state, id);
+  if (result.outcome === 'diverged') {
+    if (task.phase !== 'active' || !task.progress.handedIn) return;
+    const text =
+      'Someone has pushed to the branch on GitHub. Keep their commits, and build on them.';
+    return sendBack(decision, id, { reason: 'conflict', text }, 'conflict', result.theirs);
+  }
+  decision.emit('WorkPublished', { task: id, pull: result.pull, head: result.head });
+  if (!openPull(task)) notify(decision, 'progress', `Opened ${result.pull.url} for ${id}.`);
+  postVerdicts(decision, id);
+}
+
+/** Failed checks, conflicts and review comments go back to the same agent, on the same pull request. */
+export function heedObjection(decision: ProjectDecision, task: Task): void {
+  const feedback = sure(objectionTo(task), 'objection');
+  if (feedback.reason !== 'conflict') return sendBack(decision, task.spec.id, feedback, 'round');
+  sendBack(decision, task.spec.id, feedback, 'conflict', openPull(task)?.baseHead ?? undefined);
+}
+
+/** The author of a pull request hears on it why their work came back. */
+export function tellAuthor(decision: ProjectDecision, task: Task): void {
+  const feedback = task.feedback.at(-1);
+  if (!feedback || feedback.reason === 'review') return;
+  post(decision, task.spec.id, {
+    key: `back-${openPull(task)?.head}-${feedback.reason}`,
+    body: paragraphs('This cannot be merged as it is.', codeBlock(feedback.text.slice(-4000))),
+  });
+}
+
+function describeReview({ approved, summary, criteria, findings }: Review): string {
+  const verdicts = criteria.map(
+    ({ criterion, met, evidence }) =>
+      `**${met ? 'Met' : 'Not met'}:** ${oneLine(criterion)}\n  ${oneLine(evidence)}`,
+  );
+  return paragraphs(
+    `### Product Owner: ${approved ? 'approved' : 'changes requested'}`,
+    summary,
+    bullets(verdicts),
+    findings.length > 0 && `To change:\n\n${bullets(findings.map(oneLine))}`,
+  );
+}
+
+/** Always as COMMENT reviews: GitHub lets no author approve their own pull request. */
+export function postVerdicts(decision: ProjectDecision, id: string): void {
+  const task = taskOf(decision.state, id);
+  const { panel, reviews, reviewed, work } = task;
+  const sha = openPull(task)?.head;
+  if (!isPublished(task)) return;
+  const review = reviewed?.head === work?.head && reviews.at(-1);
+  if (review)
+    post(decision, id, { key: `review-${reviewed?.count}`, sha, body: describeReview(review) });
+  if (!panel || panel.head !== work?.head || isSitting(panel)) return;
+  const findings = panel.results.flatMap(({ role, findings }) =>
+    findings.map((finding) => ({ ...finding, text: `**${role}:** ${finding.text}` })),
+  );
+  const body = `### Specialists\n\n${describePanel(panel.results)}`;
+  post(decision, id, { key: `panel-${panel.head}`, sha, body, findings });
+}

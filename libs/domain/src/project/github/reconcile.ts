@@ -1,0 +1,138 @@
+import {
+  type CommandData,
+  type JobOrder,
+  MAX_TASKS,
+  type Repo,
+  type SeenIssue,
+  type SeenPull,
+  TaskSpec,
+  uniqueSlug,
+} from '@bloom/contracts';
+import { jobFor } from '../../jobs.ts';
+import { oneLine, paragraphs } from '../../wording.ts';
+import { notify } from '../conversation/notices.ts';
+import { offerAgain } from '../delivery/changes.ts';
+import { changeOf } from '../delivery/state.ts';
+import { ask } from '../questions/asking.ts';
+import { type ProjectDecision, type ProjectState, repoOf } from '../state.ts';
+import { cancelTask, finishTask, resetTask, taskOf } from '../tasks/endings.ts';
+import { allTasks, findTask, isOver, type Task } from '../tasks/state.ts';
+import { isSameName } from './connecting.ts';
+import { notePulls } from './sightings.ts';
+import { openPull } from './state.ts';
+
+const tasksOn = (state: ProjectState, repo: string) =>
+  allTasks(state).filter(({ spec, github }) => spec.repo === repo && github.issue);
+
+export function gitHubProbe(state: ProjectState, repo: Repo): JobOrder {
+  const tasks = tasksOn(state, repo.name);
+  const documents = state.github.documents.filter(({ change }) => change.repo.name === repo.name);
+  const pulls = [
+    ...tasks.flatMap((task) => openPull(task)?.number ?? []),
+    ...documents.map(({ pull }) => pull),
+  ];
+  const fence = tasks.flatMap(({ spec, github: { revisions } }): [string, number][] => [
+    [`issue ${spec.id}`, revisions.issue],
+    [`pull ${spec.id}`, revisions.pull],
+  ]);
+  return {
+    type: 'ReadGitHub',
+    host: repo.host,
+    input: { repo, pulls, fence: Object.fromEntries(fence) },
+  };
+}
+
+/** Takes in GitHub as it was just read. It looks only at state, so late, doubled and lost webhooks are all alike. */
+export function noteGitHub(decision: ProjectDecision, seen: CommandData<'NoteGitHub'>): void {
+  const { state } = decision;
+  const repo = repoOf(state, seen.repo);
+  if (!repo?.github || state.archived) return;
+  const issues = new Map(seen.issues.map((issue) => [issue.number, issue]));
+
+  for (const { spec, github } of tasksOn(state, repo.name)) {
+    const { id } = spec;
+    const isCurrent = (kind: 'issue' | 'pull') =>
+      seen.fence[`${kind} ${id}`] === github.revisions[kind];
+    const issue = issues.get(github.issue?.number ?? 0);
+    issues.delete(github.issue?.number ?? 0);
+    // Pull requests first: merging one closes its issue, which is then no cancellation.
+    if (!isCurrent('pull')) continue;
+    notePulls(decision, id, seen.pulls);
+    if (issue && isCurrent('issue')) noteIssue(decision, taskOf(decision.state, id), issue);
+  }
+  const { name } = repo.github;
+  if (state.github.adopters.some((each) => each.adopts && isSameName(each.name, name))) {
+    for (const issue of issues.values()) adopt(decision, repo, issue);
+  }
+  for (const pull of seen.pulls) noteDocument(decision, repo, pull);
+}
+
+function noteIssue(decision: ProjectDecision, task: Task, { state, activeAt, number }: SeenIssue) {
+  const { id, doneBy } = task.spec;
+  if (activeAt && !isOver(task) && activeAt > (task.github.activeAt ?? '')) {
+    decision.emit('ActivitySeen', { task: id, at: activeAt });
+  }
+  // Bloom's own write or merge may be what moved it.
+  const busy = jobFor(decision.state, { kind: 'issue', task: id }) ?? changeOf(decision.state, id);
+  const wasOpen = task.github.synced.open === 'yes';
+  if (busy || wasOpen === (state === 'open') || task.phase === 'done') return;
+
+  decision.emit('IssueMoved', { task: id, state });
+  if (state === 'open') return task.phase === 'cancelled' ? resetTask(decision, id) : undefined;
+  if (isOver(task)) return;
+  if (state === 'completed' && doneBy === 'person' && !task.work)
+    return finishTask(decision, id, 'declared');
+  cancelTask(decision, id);
+  notify(decision, 'milestone', `Issue #${number} was closed, so ${id} is cancelled.`);
+}
+
+/** The text is taken once, since its author can edit it afterwards. */
+function adopt(decision: ProjectDecision, repo: Repo, issue: SeenIssue): void {
+  const { state } = decision;
+  const { number, url, adoptedBy: by, author, body, labels } = issue;
+  // A status label shows that a project has it already.
+  const taken = issue.own || labels.some((label) => label.startsWith('status:'));
+  if (!by || taken || issue.state !== 'open' || state.tasks.ids.length >= MAX_TASKS) return;
+  const names = [`issue-${number}`, `issue-${number}-${uniqueSlug(repo.name)}`];
+  const id = names.find((name) => !findTask(state, name));
+  if (!id) return;
+
+  const title = oneLine(issue.title) || `Issue ${number}`;
+  const spec = TaskSpec.parse({
+    id,
+    title,
+    instructions: body,
+    acceptanceCriteria: [...body.matchAll(/^[ \t]*[-*] \[[ xX]\] (.+)$/gm)].map(([, text = '']) =>
+      text.trim(),
+    ),
+    kind: labels.find((label) => label.startsWith('type:'))?.slice('type:'.length),
+    repo: repo.name,
+  });
+  decision.emit('TasksPlanned', { tasks: [spec] });
+  decision.emit('IssueAdopted', { task: id, issue: { number, url }, by });
+  if (author.canWrite) return notify(decision, 'milestone', `${by} made ${url} a task: ${title}`);
+  ask(decision, {
+    type: 'approval',
+    task: id,
+    document: paragraphs(`# ${title}`, body),
+    text: `${by} labelled ${url}, but ${author.login}, who wrote it, has no write access. May an agent take this text as its instructions?`,
+    purpose: { kind: 'adoption', task: id },
+  });
+}
+
+/** A document's pull request holds nothing up. It goes to the merge queue when GitHub would take it. */
+function noteDocument(decision: ProjectDecision, repo: Repo, seen: SeenPull): void {
+  const document = decision.state.github.documents.find(
+    ({ pull, change }) => pull === seen.number && change.repo.name === repo.name,
+  );
+  if (!document) return;
+  const { pull, change } = document;
+  if (seen.state !== 'open') return decision.emit('DocumentSeen', { pull, state: 'ended' });
+  const ready =
+    ['clean', 'behind'].includes(seen.mergeability) &&
+    seen.checks.every(({ state }) => state === 'passed') &&
+    seen.approvedBy.length >= (repo.github?.requiredApprovals ?? 0);
+  if (ready === document.ready) return;
+  decision.emit('DocumentSeen', { pull, state: ready ? 'ready' : 'waiting' });
+  if (ready) offerAgain(decision, { ...change, pull, content: { kind: 'work', head: seen.head } });
+}

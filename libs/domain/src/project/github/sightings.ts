@@ -1,0 +1,175 @@
+import type { SeenPull, SeenRemark, Standing } from '@bloom/contracts';
+import { isPast, later } from '../../decision.ts';
+import { jobFor, sure } from '../../jobs.ts';
+import { paragraphs } from '../../wording.ts';
+import { notify } from '../conversation/notices.ts';
+import { bindingKeys } from '../decisions/binding.ts';
+import { changeOf } from '../delivery/state.ts';
+import { questionHolding } from '../questions/asking.ts';
+import { findRepo, type ProjectDecision } from '../state.ts';
+import { finishTask, interrupt, resetTask, taskOf } from '../tasks/endings.ts';
+import { giveUp } from '../tasks/escalation.ts';
+import { routeOf } from '../tasks/route.ts';
+import { isOver, type Task, unmetDependencies } from '../tasks/state.ts';
+import { notePersonsReview } from '../team/specialists.ts';
+import { isPublished } from './gate.ts';
+import { openPull, type Pull } from './state.ts';
+
+const MAX_EVIDENCE = 4000;
+
+/** What one reading of the repo's pull requests means for a task. */
+export function notePulls(decision: ProjectDecision, id: string, pulls: readonly SeenPull[]): void {
+  const task = taskOf(decision.state, id);
+  if (jobFor(decision.state, { kind: 'task', task: id })?.type === 'PublishWork') return;
+  const pull = openPull(task);
+  const own = pulls.find(({ number }) => number === pull?.number);
+  if (pull && own?.state === 'open') noteOpen(decision, task, pull, own);
+  // While the merge queue has it, the queue finds out what became of it.
+  if (changeOf(decision.state, id)) return;
+  if (own && own.state !== 'open') return noteEnded(decision, task, own);
+
+  const target = routeOf(decision.state, task)?.pulled;
+  const offers = pulls.filter(
+    (seen) =>
+      !seen.own &&
+      seen.base.branch === target &&
+      seen.closes.includes(task.github.issue?.number ?? 0) &&
+      !(seen.state === 'merged' && task.github.ended.includes(seen.number)),
+  );
+  const merged = offers.find(({ state }) => state === 'merged');
+  if (merged && task.phase !== 'done') return noteEnded(decision, task, merged);
+  const open = offers.find(
+    ({ state, draft, author }) =>
+      state === 'open' && !draft && (author.canWrite || author.login === task.assignedTo),
+  );
+  if (open && !pull) link(decision, task, open);
+}
+
+function link(
+  decision: ProjectDecision,
+  task: Task,
+  { number, url, author, fork, head }: SeenPull,
+) {
+  const { state } = decision;
+  const { id } = task.spec;
+  const free = task.phase === 'waiting' && task.imported && !questionHolding(state, id);
+  if (!free || unmetDependencies(state, task).length > 0) return;
+  decision.emit('TaskStarted', { task: id, agent: null });
+  decision.emit('PullRequestLinked', {
+    task: id,
+    pull: { number, url },
+    author: author.login,
+    fork,
+    head,
+  });
+}
+
+function noteEnded(decision: ProjectDecision, task: Task, seen: SeenPull): void {
+  const { id } = task.spec;
+  const { number, url, head } = seen;
+  const commit = seen.state === 'merged' && task.phase !== 'done' ? seen.mergedCommit : null;
+  const decisions = bindingKeys(decision.state, task);
+  const ending = {
+    task: id,
+    pull: { number, url },
+    commit,
+    head,
+    target: seen.base.branch,
+    decisions,
+  };
+  const author = openPull(task)?.author;
+  decision.emit('PullRequestEnded', ending);
+  if (commit) return finishTask(decision, id, 'merged_by_person');
+  if (isOver(task)) return;
+  if (!author) return giveUp(decision, id, `Its pull request, ${url}, was closed without merging.`);
+  resetTask(decision, id);
+  notify(decision, 'progress', `${url} was closed, so ${id} is open again.`);
+}
+
+function noteOpen(decision: ProjectDecision, task: Task, pull: Pull, seen: SeenPull): void {
+  const { id } = task.spec;
+  if (isOver(task)) return;
+  const latest = seen.remarks
+    .map(({ at }) => at)
+    .sort()
+    .at(-1);
+  if (latest && latest > (task.github.activeAt ?? ''))
+    decision.emit('ActivitySeen', { task: id, at: latest });
+
+  for (const { author, kind, body, at } of seen.remarks) {
+    if (kind === 'inline' || kind === 'comment' || isPast(at, later(pull.movedAt, -1000))) continue;
+    const said = (author.canWrite && body) || kind.replace('_', ' ');
+    notePersonsReview(decision, taskOf(decision.state, id), author.login, said);
+  }
+
+  const offered = changeOf(decision.state, id);
+  const remarks = pull.author
+    ? []
+    : seen.remarks.filter((r) => isInstruction(r) && !pull.heard.includes(r.id));
+  if (remarks.length > 0) {
+    decision.emit('RemarksSeen', {
+      task: id,
+      remarks: remarks.map((r) => ({ id: r.id, text: quote(r) })),
+    });
+    if (offered) interrupt(decision, id);
+  }
+  if (offered) return;
+  if (seen.head !== pull.head) {
+    if (pull.author || !pull.past.includes(seen.head)) notePush(decision, task, pull, seen.head);
+    return;
+  }
+  const standing = standingOf(decision, task, pull, seen);
+  if (JSON.stringify(standing) === JSON.stringify(pull.standing)) return;
+  decision.emit('PullRequestSeen', { task: id, standing, baseHead: seen.base.head });
+}
+
+/** An agent at work goes on, and has the push merged in for its next turn. */
+function notePush(decision: ProjectDecision, task: Task, pull: Pull, head: string): void {
+  const { id } = task.spec;
+  const settled = task.phase === 'active' && task.imported;
+  if (pull.author && !settled) return;
+  const taken = settled && (pull.author !== null || (task.progress.handedIn && isPublished(task)));
+  if (taken) interrupt(decision, id);
+  decision.emit('WorkPushed', { task: id, head, taken });
+}
+
+/** Reviews are for the agent. Talk in the conversation is not, unless it starts with `/bloom`. */
+function isInstruction({ author, kind, body }: SeenRemark): boolean {
+  if (!author.canWrite || body.trim() === '') return false;
+  if (kind === 'comment') return /^\s*\/bloom\b/.test(body);
+  return kind !== 'approved' && kind !== 'dismissed';
+}
+
+function quote({ author, path, line, body }: SeenRemark): string {
+  const place = path ? ` on ${[path, line].filter(Boolean).join(':')}` : '';
+  return `${author.login} wrote${place}:\n${body.replace(/^\s*\/bloom\b/, '').trim()}`;
+}
+
+function standingOf(
+  { state, now }: ProjectDecision,
+  task: Task,
+  pull: Pull,
+  seen: SeenPull,
+): Standing {
+  const { checks, mergeability, draft, requestedReviewers, approvedBy, changesRequestedBy } = seen;
+  const { requiredChecks } = sure(findRepo(state, task.spec.repo)?.github, 'binding');
+  const names = (wanted: string) => checks.filter((check) => check.state === wanted);
+  const unreported = requiredChecks.filter((name) => !checks.some((check) => check.name === name));
+  const pending = [...names('pending').map(({ name }) => name), ...unreported].sort();
+  const graceEnds = later(pull.movedAt, state.settings.checksGraceSeconds * 1000);
+  if (checks.length + pending.length === 0 && !isPast(graceEnds, now))
+    pending.push('any checks to start');
+  const failure = paragraphs(
+    ...names('failed').map(
+      ({ name, output }) => `${name} failed:\n${(output ?? '').slice(-MAX_EVIDENCE)}`,
+    ),
+  );
+  return {
+    // GitHub forgets it whenever the base moves, which is no news.
+    mergeability:
+      mergeability === 'unknown' ? (pull.standing?.mergeability ?? mergeability) : mergeability,
+    pending,
+    failure,
+    ...{ draft, requestedReviewers, approvedBy, changesRequestedBy },
+  };
+}

@@ -1,0 +1,88 @@
+import type { CommandData } from '@bloom/contracts';
+import { bullets, count, oneLine, paragraphs, some } from '../../wording.ts';
+import { notify } from '../conversation/notices.ts';
+import { post } from '../github/issues.ts';
+import { obstacleTo } from '../starting.ts';
+import type { ProjectDecision, ProjectState } from '../state.ts';
+import { taskOf } from '../tasks/endings.ts';
+import { engineerOf, stepOf } from '../tasks/route.ts';
+import { allTasks, statusOf, type Task } from '../tasks/state.ts';
+import { describePanel } from '../team/specialists.ts';
+import { describeSpend } from '../views/progress.ts';
+import { taskWait } from '../views/waiting.ts';
+import { isQuiet } from './quiet-hours.ts';
+
+const HOUR_MS = 3600_000;
+
+const hoursSince = (now: string, ...times: (string | null | undefined)[]) =>
+  (Date.parse(now) - Math.max(...times.map((time) => (time ? Date.parse(time) : 0)))) / HOUR_MS;
+
+/** The second half of a tick, after the standing rules have healed what they can. No model is called. */
+export function speakUp(decision: ProjectDecision, server: CommandData<'Tick'>): void {
+  const { state, now } = decision;
+  const { proactive = true, quietHours = server.quietHours, timezone } = state.settings;
+  if (!server.proactive || !proactive || state.archived || isQuiet(quietHours, now, timezone))
+    return;
+  for (const task of allTasks(state)) if (couldStall(state, task)) noteStall(decision, task);
+  sendDigest(decision);
+}
+
+/** Someone has it, and nothing that the owner already knows of is in their way. */
+function couldStall(state: ProjectState, task: Task): boolean {
+  const engineer = engineerOf(state, task);
+  const assigned = !engineer && statusOf(state, task) === 'assigned';
+  if (!assigned && (task.phase !== 'active' || stepOf(state, task) === 'sign_off')) return false;
+  return !obstacleTo(state, 'RunTurn', engineer?.provider);
+}
+
+function noteStall(decision: ProjectDecision, task: Task): void {
+  const { state, now } = decision;
+  const { id } = task.spec;
+  const { nudgeHours, attentionHours } = state.settings;
+  const still = hoursSince(now, task.activeAt, state.heartbeat.releasedAt);
+  const flags = still >= attentionHours && task.stall !== 'flagged';
+  if (!flags && (still < nudgeHours || task.stall)) return;
+
+  const time =
+    still < 1 ? count(Math.floor(still * 60), 'minute') : count(Math.floor(still), 'hour');
+  const active = allTasks(state).filter(({ phase }) => phase === 'active');
+  const text = [`Nothing has happened on ${id} for ${time}.`, taskWait(state, task, active)]
+    .filter(Boolean)
+    .join(' ');
+  decision.emit(flags ? 'TaskFlagged' : 'TaskNudged', { task: id });
+  notify(decision, flags ? 'warning' : 'milestone', flags ? `${text} It needs attention.` : text);
+  if (!flags) post(decision, id, { key: `nudge-${task.activeAt}`, body: text });
+}
+
+function sendDigest(decision: ProjectDecision): void {
+  const { state, now } = decision;
+  const { news, digestAt } = state.heartbeat;
+  if (news.length === 0 || hoursSince(now, digestAt, state.createdAt) < state.settings.digestHours)
+    return;
+  const tasks = news.map((id) => taskOf(state, id));
+  const headings = {
+    done: 'Done',
+    active: 'Under way',
+    blocked: 'Blocked',
+    cancelled: 'Cancelled',
+  };
+  const lines = Object.entries(headings).flatMap(([phase, heading]) => {
+    const ids = tasks.filter((task) => task.phase === phase).map(({ spec }) => spec.id);
+    return ids.length > 0 ? `${heading}: ${some(ids, 20)}` : [];
+  });
+  const panels = tasks.flatMap(({ spec, panel }) =>
+    panel ? `The specialists on ${spec.id}:\n${describePanel(panel.results)}` : [],
+  );
+  const all = allTasks(state);
+  const done = all.filter(({ phase }) => phase === 'done').length;
+  const questions = state.questions.open.length;
+  decision.emit('DigestSent', {});
+  const text = paragraphs(
+    `${oneLine(state.name)}: ${done} of ${count(all.length, 'task')} done. ${describeSpend(state)}`,
+    bullets(lines),
+    ...panels.slice(0, 10),
+    panels.length > 10 && `The specialists looked at ${panels.length - 10} more.`,
+    questions > 0 && `Open: ${count(questions, 'question')}.`,
+  );
+  notify(decision, 'milestone', text);
+}

@@ -1,0 +1,59 @@
+import type { Revision, TaskSpec } from '@bloom/contracts';
+import { bullets, code, oneLine, paragraphs } from '../../wording.ts';
+import { forecast } from '../budget/forecast.ts';
+import { openPull } from '../github/state.ts';
+import { renderTask } from '../plan/documents.ts';
+import type { ProjectState } from '../state.ts';
+import { taskOf } from '../tasks/endings.ts';
+import { routeOf } from '../tasks/route.ts';
+import type { Delta } from './delta.ts';
+import { REMOVAL } from './lineage.ts';
+
+const section = (title: string, text: string) => text && `## ${title}\n\n${text}`;
+
+export function describeRequirements({ plan }: ProjectState, { requirements }: Delta): string[] {
+  const was = (id: string) => plan.prd?.requirements.find((each) => each.id === id)?.text ?? '';
+  return [
+    ...requirements.added.map(({ id, text }) => `**${id}** is new: ${oneLine(text)}`),
+    ...requirements.changed.map(
+      ({ id, text }) => `**${id}** becomes: ${oneLine(text)} (It was: ${oneLine(was(id))})`,
+    ),
+    ...requirements.dropped.map(({ id, text }) => `**${id}** is dropped: ${oneLine(text)}`),
+  ];
+}
+
+function describeWorkInProgress(state: ProjectState, { closes, restarts }: Delta): string[] {
+  return [
+    ...closes.map((id) => {
+      const task = taskOf(state, id);
+      const [pull, branch] = [openPull(task), routeOf(state, task)?.branch];
+      const closed = pull && !pull.author ? `, and pull request #${pull.number} is closed` : '';
+      return `**${id}** is stopped${closed}.${branch ? ` Its work stays on ${code(branch)}.` : ''}`;
+    }),
+    ...restarts.map((id) => `**${id}** starts again, from the work that it has so far.`),
+  ];
+}
+
+export function describeDelta(state: ProjectState, revision: Revision, delta: Delta): string {
+  const { add, update, retire, followUps } = delta;
+  const tasks = (specs: TaskSpec[]) => specs.map(renderTask).join('\n');
+  const touched = followUps.map(({ id, follows, kind }) => {
+    const title = oneLine(taskOf(state, follows ?? id).spec.title);
+    return `**${follows}** ${title}: **${id}** ${kind === REMOVAL ? 'removes' : 'reworks'} it.`;
+  });
+  const work = add.length + followUps.length;
+  return paragraphs(
+    '# Proposed change',
+    revision.summary.trim(),
+    section('Requirements', bullets(describeRequirements(state, delta))),
+    section('Add', tasks(add)),
+    section('Update', tasks(update)),
+    section(
+      'Retire',
+      bullets(retire.map((id) => `**${id}** ${oneLine(taskOf(state, id).spec.title)}`)),
+    ),
+    section('Work in progress', bullets(describeWorkInProgress(state, delta))),
+    section('Merged work that it touches', bullets(touched)),
+    work > 0 && forecast(state, work),
+  );
+}

@@ -1,0 +1,170 @@
+import type { JobOrder, JobType, Revision } from '@bloom/contracts';
+import { cancelJob, type Finished, forgive, jobFor, sure } from '../../jobs.ts';
+import { paragraphs } from '../../wording.ts';
+import { asBinding, onRecord } from '../decisions/binding.ts';
+import { seekDecision } from '../decisions/proposing.ts';
+import { offerPrd } from '../delivery/changes.ts';
+import { renderPrd } from '../plan/documents.ts';
+import { planProblem } from '../plan/edits.ts';
+import { ask, conversationQuestion, withdrawQuestions } from '../questions/asking.ts';
+import type { Reading } from '../questions/reading.ts';
+import { startJob } from '../starting.ts';
+import { mainRepo, mainTarget, type ProjectDecision, type ProjectState } from '../state.ts';
+import { cancelTask, resetTask, taskOf } from '../tasks/endings.ts';
+import { findTask, statusOf } from '../tasks/state.ts';
+import { changesTasks, type Delta, deltaOf, fingerprintOf } from './delta.ts';
+import { describeDelta, describeRequirements } from './describe.ts';
+import { currentPlan, lineages } from './lineage.ts';
+
+const PROPOSAL = { kind: 'proposal' } as const;
+
+export const mayChangePlan = ({ plan }: ProjectState) => plan.approved && plan.prd !== null;
+
+/** A request that comes while a proposal is open is about that proposal. */
+export function requestProposal(decision: ProjectDecision, text: string): void {
+  cancelJob(decision, PROPOSAL);
+  withdrawQuestions(decision, ({ purpose }) => purpose.kind === 'proposal');
+  decision.emit('ProposalRequested', { text });
+}
+
+export function endProposal(decision: ProjectDecision, text: string): void {
+  forgive(decision, PROPOSAL);
+  decision.emit('ProposalEnded', { applied: false });
+  decision.emit('MessagePosted', { author: 'product-owner', text });
+}
+
+const changesPrd = ({ plan }: ProjectState, { prd }: Revision) =>
+  !plan.prd || renderPrd(plan.prd) !== renderPrd(prd);
+
+export function advanceProposal(decision: ProjectDecision): void {
+  const { state } = decision;
+  const { proposal } = state;
+  if (!proposal || jobFor(state, PROPOSAL)) return;
+  if (proposal.survey === null)
+    return startJob(decision, { type: 'SurveyRepo', purpose: PROPOSAL });
+  if (!proposal.drafted || !proposal.draft) {
+    const provider = state.settings.model?.provider;
+    if (!provider)
+      return endProposal(decision, 'A change of plan needs a model, and there is none.');
+    return startJob(decision, { type: 'RevisePlan', purpose: PROPOSAL, provider });
+  }
+  if (conversationQuestion(state)) return;
+
+  const delta = deltaOf(state, proposal.draft);
+  const problem = planProblem(state, [...delta.add, ...delta.update, ...delta.followUps]);
+  if (problem)
+    return endProposal(decision, `That change does not fit the plan as it is now. ${problem}`);
+  if (!changesTasks(delta) && !changesPrd(state, proposal.draft)) {
+    return endProposal(
+      decision,
+      paragraphs('That changes nothing in the PRD or the plan.', proposal.draft.summary),
+    );
+  }
+  const overtaken =
+    proposal.shown !== null &&
+    'Work has moved on since you read this, so I have worked it out again.';
+  decision.emit('ProposalShown', { fingerprint: fingerprintOf(delta) });
+  ask(decision, {
+    type: 'approval',
+    text: paragraphs(
+      overtaken,
+      'Do you approve this change? If not, say what to change, or "no" to drop it.',
+    ),
+    document: describeDelta(state, proposal.draft, delta),
+    askedBy: 'product-owner',
+    purpose: PROPOSAL,
+  });
+}
+
+export function proposalOrder(state: ProjectState, type: JobType): JobOrder {
+  if (type === 'SurveyRepo') {
+    const repo = sure(mainRepo(state), 'repo');
+    return { type, host: repo.host, input: { repo, branch: mainTarget(repo) } };
+  }
+  const { request, survey, draft } = sure(state.proposal, 'proposal');
+  const statuses = [...lineages(state)].map(
+    ([id, { head }]) => [id, statusOf(state, head)] as const,
+  );
+  const input = {
+    model: sure(state.settings.model, 'model'),
+    request,
+    survey: survey ?? '',
+    conversation: state.conversation.recent,
+    prd: sure(state.plan.prd, 'PRD'),
+    nextRequirement: state.plan.lastRequirement + 1,
+    plan: currentPlan(state),
+    statuses: Object.fromEntries(statuses),
+    decisions: onRecord(state)
+      .filter(({ status }) => status === 'accepted')
+      .map(asBinding),
+    previous: draft,
+  };
+  return { type: 'RevisePlan', input };
+}
+
+export function takeProposalResult(decision: ProjectDecision, job: Finished): void {
+  if (job.type === 'SurveyRepo') decision.emit('ProposalSurveyed', { survey: job.result.text });
+  if (job.type === 'RevisePlan') decision.emit('ProposalDrafted', job.result);
+}
+
+export function answerProposal(decision: ProjectDecision, { choice, detail }: Reading, by: string) {
+  const { draft, shown } = sure(decision.state.proposal, 'proposal');
+  if (choice !== 'yes') {
+    return detail
+      ? requestProposal(decision, detail)
+      : endProposal(decision, 'The plan stays as it is.');
+  }
+  const revision = sure(draft, 'draft');
+  const delta = deltaOf(decision.state, revision);
+  // A yes to another delta than this approves nothing, and the standing rule asks again.
+  if (fingerprintOf(delta) === shown) apply(decision, revision, delta, by);
+}
+
+function apply(decision: ProjectDecision, revision: Revision, delta: Delta, by: string): void {
+  const before = decision.state;
+  const { prd, plan } = revision;
+  const approver = { by, automatic: false };
+  const news = describeRequirements(before, delta).join('\n');
+  const approved = describeDelta(before, revision, delta);
+  decision.emit('ProposalEnded', { applied: true });
+  if (changesPrd(before, revision)) {
+    decision.emit('PrdApproved', {
+      revision: (before.plan.prd?.revision ?? 0) + 1,
+      prd,
+      ...approver,
+    });
+    offerPrd(decision);
+  }
+  decision.emit('PlanApproved', {
+    summary: revision.summary,
+    milestones: plan.milestones,
+    ...approver,
+  });
+
+  for (const id of delta.retire) cancelTask(decision, id);
+  const revived = delta.add.filter(({ id }) => findTask(before, id)).map(({ id }) => id);
+  for (const id of [...delta.restarts, ...revived]) resetTask(decision, id);
+  const tasks = [...delta.add, ...delta.update, ...delta.followUps];
+  if (tasks.length > 0) decision.emit('TasksPlanned', { tasks });
+
+  const tell = (task: string, text: string) =>
+    decision.emit('NoteAdded', {
+      task,
+      author: 'product-owner',
+      text: paragraphs(text, revision.summary, news),
+    });
+  for (const id of delta.restarts)
+    tell(id, 'The plan changed while this was under way. Bring the work so far in line.');
+  for (const {
+    id,
+    dependsOn: [earlier],
+  } of delta.followUps) {
+    const commit = earlier && taskOf(before, earlier).progress.landed.at(-1);
+    tell(
+      id,
+      `This changes what ${earlier} built${commit ? `, which was merged as ${commit}` : ''}.`,
+    );
+  }
+  const approval = sure(decision.state.history.approvals.at(-1), 'approval').id;
+  seekDecision(decision, { approval, by, approved, tasks: tasks.map(({ id }) => id) });
+}

@@ -1,0 +1,48 @@
+import { type Collaborator, EXTERNAL, programOf, type ProjectSettings } from '@bloom/contracts';
+import { gateOf } from '../github/gate.ts';
+import type { ProjectDecision, ProjectState } from '../state.ts';
+import { allTasks, type Task } from '../tasks/state.ts';
+
+/** Which role does which kind of task. Every other kind is an engineer's. */
+const ROLES = new Map<string, Collaborator['role']>([
+  ['design', 'designer'],
+  ['ux', 'designer'],
+]);
+
+export const roleFor = ({ spec }: Task) => ROLES.get(spec.kind) ?? 'engineer';
+
+export const peopleOf = (settings: ProjectSettings) =>
+  settings.collaborators.filter(({ name }) => !programOf(settings, name));
+
+export const isPerson = (settings: ProjectSettings, name: string) =>
+  peopleOf(settings).some((person) => person.name === name);
+
+/** Who could be given this task. None where it names its own agent, or the team has no such role. */
+export function candidatesFor({ settings }: ProjectState, task: Task): Collaborator[] {
+  const { doneBy, agent, agentName } = task.spec;
+  if (doneBy !== 'agent' || (task.assignedTo ?? agent ?? agentName) !== undefined) return [];
+  const team = settings.defaultAgent === EXTERNAL ? peopleOf(settings) : settings.collaborators;
+  return team.filter(({ role }) => role === roleFor(task));
+}
+
+/** Work that waits for someone else's approval is no load. */
+function isLoad(state: ProjectState, task: Task): boolean {
+  if (task.phase !== 'active') return task.phase === 'waiting';
+  return !task.progress.handedIn || (task.agent === null && !gateOf(state, task)?.forPeople);
+}
+
+/** The one rule that assigns: each ready task, in order, to whoever of its role has most room. */
+export function assignTasks(decision: ProjectDecision, ready: readonly Task[]): void {
+  const { state } = decision;
+  if (state.paused || state.settings.collaborators.length === 0) return;
+  const holders = allTasks(state).flatMap((task) => (isLoad(state, task) && task.assignedTo) || []);
+  const share = ({ name, capacity }: Collaborator) =>
+    holders.filter((holder) => holder === name).length / capacity;
+
+  for (const task of ready) {
+    const [chosen] = candidatesFor(state, task).sort((a, b) => share(a) - share(b));
+    if (!chosen || share(chosen) >= 1) continue;
+    decision.emit('TaskAssigned', { task: task.spec.id, agent: chosen.name });
+    holders.push(chosen.name);
+  }
+}

@@ -1,0 +1,134 @@
+import type { Event, JobOrder, Opinion, SpecialistResult, SpecialistRole } from '@bloom/contracts';
+import { cancelJob, forgive, sure } from '../../jobs.ts';
+import { bullets, count, oneLine } from '../../wording.ts';
+import { notify } from '../conversation/notices.ts';
+import { postVerdicts } from '../github/pulls.ts';
+import { startJob } from '../starting.ts';
+import type { ProjectDecision, ProjectState } from '../state.ts';
+import { taskOf } from '../tasks/endings.ts';
+import { reviewedInput } from '../tasks/orders.ts';
+import { hasChange, routeOf, stepOf } from '../tasks/route.ts';
+import { allTasks, type Task } from '../tasks/state.ts';
+
+/** The specialists' look at one head. `results` keep the roster's order. */
+export interface Panel {
+  head: string;
+  results: SpecialistResult[];
+}
+
+export function evolvePanel(task: Task, { type, data }: Event): void {
+  if (type === 'PanelConvened') {
+    const results = data.roster.map((specialist): SpecialistResult => {
+      const status = specialist.login ? 'asked' : 'pending';
+      return { ...specialist, status, summary: '', findings: [] };
+    });
+    task.panel = { head: data.head, results };
+  } else if (type === 'SpecialistReported' && task.panel) {
+    const { result } = data;
+    task.panel.results = task.panel.results.map((old) => (old.role === result.role ? result : old));
+  }
+}
+
+/** A person is never waited for. */
+export const isSitting = ({ results }: Panel) => results.some(({ status }) => status === 'pending');
+
+/** The merge waits for the models to have spoken, whatever they say, so that they speak in time. */
+export function awaitsPanel({ settings }: ProjectState, task: Task): boolean {
+  const { panel, work } = task;
+  if (settings.specialists.length === 0 || !work || !hasChange(task)) return false;
+  return panel?.head !== work.head || isSitting(panel);
+}
+
+const purposeOf = ({ spec }: Task, role: SpecialistRole) =>
+  ({ kind: 'specialist', task: spec.id, role }) as const;
+
+export function dismissPanel(decision: ProjectDecision, task: Task): void {
+  for (const { role } of task.panel?.results ?? []) cancelJob(decision, purposeOf(task, role));
+}
+
+/** They start with the Product Owner's review, and run beside it and one another. */
+export function advancePanels(decision: ProjectDecision): void {
+  const { state } = decision;
+  const { specialists: roster, model } = state.settings;
+  for (const task of roster.length > 0 ? allTasks(state) : []) {
+    const { panel, work, spec } = task;
+    if (task.phase !== 'active' || !work || !awaitsPanel(state, task) || !routeOf(state, task))
+      continue;
+    if (!['review', 'panel'].includes(stepOf(state, task))) continue;
+    if (panel?.head !== work.head) {
+      dismissPanel(decision, task);
+      decision.emit('PanelConvened', { task: spec.id, head: work.head, roster });
+      conclude(decision, spec.id);
+      continue;
+    }
+    for (const { role } of panel.results.filter(({ status }) => status === 'pending')) {
+      const purpose = purposeOf(task, role);
+      if (model)
+        startJob(decision, { type: 'ReviewAsSpecialist', purpose, provider: model.provider });
+      else failSpecialist(decision, purpose, 'No model is set up.');
+    }
+  }
+}
+
+export function specialistOrder(state: ProjectState, id: string, role: SpecialistRole): JobOrder {
+  const task = taskOf(state, id);
+  const { diff, docs = null } = sure(task.work, 'work');
+  const input = { ...reviewedInput(state, task), role, prd: state.plan.prd, diff, docs };
+  return { type: 'ReviewAsSpecialist', input };
+}
+
+type Seat = ReturnType<typeof purposeOf>;
+
+export function takeOpinion(
+  decision: ProjectDecision,
+  { task, role }: Seat,
+  opinion: Opinion,
+): void {
+  decision.emit('SpecialistReported', { task, result: { role, status: 'reviewed', ...opinion } });
+  conclude(decision, task);
+}
+
+/** One's failure is that role's result, and is not tried again. */
+export function failSpecialist(decision: ProjectDecision, seat: Seat, summary: string): void {
+  const { task, role } = seat;
+  forgive(decision, seat);
+  decision.emit('SpecialistReported', {
+    task,
+    result: { role, status: 'failed', summary, findings: [] },
+  });
+  conclude(decision, task);
+}
+
+function conclude(decision: ProjectDecision, id: string): void {
+  const { panel } = taskOf(decision.state, id);
+  if (!panel || isSitting(panel)) return;
+  notify(decision, 'progress', `The specialists on ${id}:\n${describePanel(panel.results)}`);
+  postVerdicts(decision, id);
+}
+
+export function describePanel(results: readonly SpecialistResult[]): string {
+  const lines = results.map(({ role, login, status, summary, findings }) => {
+    const said = {
+      pending: 'still reading.',
+      asked: `${login} is asked for a review.`,
+      failed: `no review. ${oneLine(summary)}`,
+      reviewed: `${oneLine(summary)} (${count(findings.length, 'finding')})`,
+    }[status];
+    return `**${role}:** ${said}`;
+  });
+  return bullets(lines);
+}
+
+/** A person who was asked has reviewed the pull request. */
+export function notePersonsReview(
+  decision: ProjectDecision,
+  task: Task,
+  login: string,
+  text: string,
+) {
+  for (const asked of task.panel?.results ?? []) {
+    if (asked.status !== 'asked' || asked.login?.toLowerCase() !== login.toLowerCase()) continue;
+    const result = { ...asked, status: 'reviewed', summary: text } as const;
+    decision.emit('SpecialistReported', { task: task.spec.id, result });
+  }
+}

@@ -1,0 +1,6 @@
+import type { DecisionView } from '@bloom/contracts';
+import { builtOn, onRecord } from '../decisions/binding.ts';
+import type { ProjectState } from '../state.ts';
+
+export const decisionViews = (state: ProjectState): DecisionView[] =>
+  onRecord(state).map((record) => ({ ...record, builtOn: builtOn(state, record.key) }));

@@ -1,0 +1,41 @@
+import type { LandingView } from '@bloom/contracts';
+import type { ProjectState } from '../state.ts';
+import { taskOf } from '../tasks/endings.ts';
+import { allTasks } from '../tasks/state.ts';
+import { decisionViews } from './decisions.ts';
+import { isSimulated } from './tasks.ts';
+
+/** Oldest first. */
+export function landingViews(state: ProjectState): LandingView[] {
+  const records = decisionViews(state);
+  const followers = allTasks(state).filter(
+    ({ spec, reverts, phase }) => (spec.follows ?? reverts) && phase !== 'cancelled',
+  );
+  const order = (id: string) => state.tasks.ids.indexOf(id);
+  const wording = new Map(state.plan.prd?.requirements.map(({ id, text }) => [id, text]));
+
+  return state.history.landings.map((landing) => {
+    const task = taskOf(state, landing.task);
+    const { id, title, repo = '', follows = id } = task.spec;
+    const spend = state.budget.byTask[id];
+    const followedBy = followers.filter(
+      ({ spec, reverts }) =>
+        reverts?.task === id || (spec.follows === follows && order(spec.id) > order(id)),
+    );
+    return {
+      ...landing,
+      project: state.id,
+      repo,
+      task: { id, title, agent: task.agent ?? task.github.pull?.author ?? null },
+      simulated: isSimulated(state, task),
+      requirements: landing.requirements.map((each) => ({
+        ...each,
+        now: wording.get(each.id) ?? null,
+      })),
+      decisions: records.filter(({ key }) => landing.decisions.includes(key)),
+      followedBy: followedBy.map(({ spec }) => spec.id),
+      spentUsd: spend?.usd ?? 0,
+      unpricedTokens: spend?.unpricedTokens ?? 0,
+    };
+  });
+}
