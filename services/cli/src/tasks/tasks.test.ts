@@ -57,7 +57,9 @@ it('labels simulated work, follows its logs to the end, and reverts it', async (
 
 it('serves an agent inside its worktree, which can ask but cannot answer or cancel', async () => {
   const script = `set -e
-bloom note "$BLOOM_TASK_ID" "I see $(bloom list --json | grep -o '"dependsOn"' | wc -l | tr -d ' ')"
+# The answer that it did not wait for brings a second turn.
+if [ -e colour.txt ]; then cat > told.txt; exit; fi
+bloom note "$BLOOM_TASK_ID" "I see $(bloom list --json | grep -o '"waitingFor"' | wc -l | tr -d ' ')"
 bloom show > shown.txt
 bloom cancel "$BLOOM_TASK_ID" || echo refused > cancel.txt
 question=$(bloom ask me Tabs? --type yes_no --json | cut -d'"' -f4)
@@ -86,6 +88,7 @@ bloom done --summary Painted
   await expect.poll(async () => (await json('show', 'paint')).status).toBe('done');
 
   expect(repo.read('colour.txt')).toBe('blue\n');
+  expect(repo.read('told.txt')).toContain('You asked: Tabs?');
   expect(repo.read('shown.txt')).toContain('paint: Paint');
   expect(repo.read('cancel.txt')).toBe('refused\n');
   expect(repo.read('answer.txt')).toMatch(/^error: .*agent/);
