@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { Blame, BlameQuestion } from './blame.ts';
 import { Workspace } from './delivery.ts';
 import { GitHubBinding, GitHubName } from './github.ts';
 import { BranchName, CommitId } from './names.ts';
@@ -47,6 +48,8 @@ export const hostRequests = {
       warnings: z.array(z.string()),
     }),
   },
+  /** git-worker: the commits that wrote a file's lines, and those that landed them. */
+  Blame: { input: BlameQuestion, result: Blame },
 } as const;
 
 export type HostRequest = keyof typeof hostRequests;

@@ -1,5 +1,6 @@
 export * from './api/resources.ts';
 export * from './api/routes.ts';
+export * from './blame.ts';
 export * from './commands.ts';
 export * from './conversation.ts';
 export * from './decider.ts';

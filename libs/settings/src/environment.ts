@@ -1,6 +1,6 @@
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
-import { Provider } from '@bloom/contracts';
+import { Provider, QuietHours } from '@bloom/contracts';
 import { z } from 'zod';
 
 const count = z.coerce.number().int().positive();
@@ -43,6 +43,10 @@ const Variables = z.object({
   BLOOM_VERIFY_SLOTS: count.default(2),
   BLOOM_SANDBOX: z.enum(['auto', 'required', 'off']).default('auto'),
   BLOOM_JOB_MAX_ATTEMPTS: count.default(5),
+
+  BLOOM_SCHEDULER_INTERVAL_SECONDS: count.max(86_400).default(60),
+  BLOOM_PROACTIVE: z.stringbool({ error: 'Use on or off' }).default(true),
+  BLOOM_QUIET_HOURS: QuietHours.optional(),
 });
 
 export type Environment = z.infer<typeof Variables>;
