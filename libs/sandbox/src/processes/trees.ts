@@ -38,7 +38,7 @@ export class ProcessTree {
       stdio: Array<'pipe'>(3 + extraPipes).fill('pipe'),
       // A session of its own also keeps it from the owner's terminal, and from Ctrl-C there.
       detached: true,
-    }) as ChildProcessWithoutNullStreams;
+    });
     // A program need not read its input.
     this.child.stdin.on('error', () => undefined);
     this.#tree.root = this.child.pid ? processTable.find(this.child.pid) : null;
