@@ -91,5 +91,5 @@ bloom done --summary Painted
   expect(repo.read('told.txt')).toContain('You asked: Tabs?');
   expect(repo.read('shown.txt')).toContain('paint: Paint');
   expect(repo.read('cancel.txt')).toBe('refused\n');
-  expect(repo.read('answer.txt')).toMatch(/^error: .*agent/);
+  expect(repo.read('answer.txt')).toContain('Only a person can');
 });
