@@ -39,6 +39,12 @@ const Variables = z.object({
   BLOOM_ENGINEER: z.string().optional(),
   BLOOM_TIMEZONE: z.string().optional(),
 
+  BLOOM_GITHUB_API_URL: httpUrl.default('https://api.github.com'),
+  BLOOM_GITHUB_TOKEN: z.string().optional(),
+  BLOOM_GITHUB_APP_ID: z.string().optional(),
+  BLOOM_GITHUB_PRIVATE_KEY: z.string().optional(),
+  BLOOM_GITHUB_WEBHOOK_SECRET: z.string().optional(),
+
   BLOOM_AGENT_SLOTS: count.default(8),
   BLOOM_VERIFY_SLOTS: count.default(2),
   BLOOM_SANDBOX: z.enum(['auto', 'required', 'off']).default('auto'),
