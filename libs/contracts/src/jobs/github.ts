@@ -67,10 +67,15 @@ export const gitHubJobs = {
       z.object({ outcome: z.literal('diverged'), theirs: CommitId }),
     ]),
   },
-  /** A probe. It reports `NoteGitHub`, with `pulls` among what it read even if they have ended. */
+  /** A probe. It reports `NoteGitHub`, with `issues` and `pulls` among what it read, whatever became of them. */
   ReadGitHub: {
     queue: 'git',
-    input: z.object({ repo: Repo, pulls: z.array(z.int()), fence: Fence }),
+    input: z.object({
+      repo: Repo,
+      issues: z.array(z.int()),
+      pulls: z.array(z.int()),
+      fence: Fence,
+    }),
     result: z.object({}),
   },
 } as const;

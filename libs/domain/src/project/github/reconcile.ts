@@ -31,6 +31,9 @@ export function gitHubProbe(state: ProjectState, repo: Repo): JobOrder {
     ...tasks.flatMap((task) => openPull(task)?.number ?? []),
     ...documents.map(({ pull }) => pull),
   ];
+  const issues = tasks.flatMap(
+    ({ phase, github }) => (phase !== 'done' && github.issue?.number) || [],
+  );
   const fence = tasks.flatMap(({ spec, github: { revisions } }): [string, number][] => [
     [`issue ${spec.id}`, revisions.issue],
     [`pull ${spec.id}`, revisions.pull],
@@ -38,7 +41,7 @@ export function gitHubProbe(state: ProjectState, repo: Repo): JobOrder {
   return {
     type: 'ReadGitHub',
     host: repo.host,
-    input: { repo, pulls, fence: Object.fromEntries(fence) },
+    input: { repo, issues, pulls, fence: Object.fromEntries(fence) },
   };
 }
 
