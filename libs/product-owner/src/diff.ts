@@ -38,3 +38,20 @@ function piecesOf(file: string, maxBytes: number): string[] {
   const run = new RegExp(`[^]{1,${Math.floor(maxBytes / 4)}}`, 'gu');
   return file.split(/(?<=\n)/).flatMap((line) => (fits(line) ? line : (line.match(run) ?? [])));
 }
+
+/** The file that one of `filesOf` leaves behind. */
+export const pathOf = (file: string): string | undefined =>
+  /^diff --git .* "?b\/(.*?)"?\n/.exec(file)?.[1];
+
+/** Puts each line's place in the new file before it, since a model counts lines badly. */
+export function numberLines(diff: string): string {
+  let next: number | null = null;
+  const lines = diff.split('\n').map((line) => {
+    const hunk = /^@@ -\S+ \+(\d+)/.exec(line);
+    if (hunk) next = Number(hunk[1]);
+    else if (line.startsWith('diff --git ')) next = null;
+    else if (next !== null && /^[ +]/.test(line)) return `${next++} ${line}`;
+    return line;
+  });
+  return lines.join('\n');
+}

@@ -1,4 +1,5 @@
 import { readFile } from 'node:fs/promises';
+import type { SpecialistRole } from '@bloom/contracts';
 
 export type PromptName =
   | 'clarify'
@@ -7,12 +8,17 @@ export type PromptName =
   | 'files'
   | 'generate'
   | 'plan'
+  | 'propose-decision'
   | 'refine-plan'
   | 'refine-prd'
   | 'review'
   | 'review-milestone'
   | 'review-part'
+  | 'revise-plan'
   | 'role'
+  | 'specialist'
+  | 'specialist-part'
+  | `specialist-${SpecialistRole}`
   | 'tasks'
   | 'write-plan'
   | 'write-prd';

@@ -8,13 +8,15 @@ const Words = z.string().trim().min(1);
 
 export const ClarifyReply = z.object({ questions: z.array(Words).max(5) });
 
+const requirement = z.object({ id: z.string().regex(/^R[1-9]\d*$/), text: Words });
+
 export const PrdReply = z.object({
   title: Words,
   summary: Words,
   goals: z.array(Words).min(1),
   nonGoals: z.array(Words),
   assumptions: z.array(Words),
-  requirements: z.array(z.object({ id: z.string().regex(/^R[1-9]\d*$/), text: Words })).min(1),
+  requirements: z.array(requirement).min(1),
 });
 
 const task = {
@@ -27,9 +29,11 @@ const task = {
   paths: z.array(Words),
 };
 
+const milestone = z.object({ id: Words, title: Words, goal: Words });
+
 export const PlanReply = z.object({
   summary: Words,
-  milestones: z.array(z.object({ id: Words, title: Words, goal: Words })).min(1),
+  milestones: z.array(milestone).min(1),
   tasks: z
     .array(z.object({ ...task, milestone: z.string(), requirements: z.array(z.string()) }))
     .min(1),
@@ -50,7 +54,47 @@ export type PartReply = z.infer<typeof PartReply>;
 
 export const MilestoneReply = z.object({ summary: Words });
 
-export const ConverseReply = z.object({ reply: Words });
+export const ConverseReply = z.object({
+  intent: z.enum(['question', 'change', 'archive', 'delete']),
+  reply: Words,
+});
+export type ConverseReply = z.infer<typeof ConverseReply>;
+
+/** Only what changes: a model that copied out the rest would reword some, and so have it reworked. */
+export const RevisionReply = z.object({
+  requirements: z.array(requirement),
+  dropped: z.array(z.string()),
+  overview: PrdReply.omit({ requirements: true }).nullable(),
+  milestones: z.array(milestone),
+  tasks: z.array(
+    z.object({ ...task, milestone: z.string().nullable(), requirements: z.array(z.string()) }),
+  ),
+  retired: z.array(z.string()),
+  summary: Words,
+});
+export type RevisionReply = z.infer<typeof RevisionReply>;
+
+export const DecisionReply = z.object({
+  judgement: Words,
+  rationale: z
+    .object({
+      title: Words,
+      context: Words,
+      decision: Words,
+      alternatives: Words,
+      consequences: Words,
+      affects: z.object({ requirements: z.array(z.string()), paths: z.array(Words) }),
+      supersedes: z.array(z.string()),
+    })
+    .nullable(),
+});
+export type DecisionReply = z.infer<typeof DecisionReply>;
+
+export const OpinionReply = z.object({
+  findings: z.array(z.object({ path: Words.nullable(), line: z.number().nullable(), text: Words })),
+  summary: Words,
+});
+export type OpinionReply = z.infer<typeof OpinionReply>;
 
 export const DocumentReply = z.object({ document: Words.nullable(), reply: Words });
 export type DocumentReply = z.infer<typeof DocumentReply>;

@@ -1,8 +1,8 @@
 import { readConversation } from './messages-server.ts';
 
 /**
- * Which of the Product Owner's jobs a Messages request is, or null for an engineer's: `Clarify`,
- * `WritePrd`, `WritePlan`, `ReviewChange`, `ReviewPart`, `ReviewMilestone`, `Converse`, `DraftFile`.
+ * Which of the Product Owner's jobs a Messages request is, or null for an engineer's. It is the
+ * job's name, or `ReviewPart` or `SpecialistPart` for one part of a large diff.
  */
 export const jobOf = (request) =>
   /^# Job: (\w+)$/m.exec(readConversation(request).system)?.[1] ?? null;
@@ -31,11 +31,8 @@ export const prdReply = (...requirements) => ({
   requirements: requirements.map((text, index) => ({ id: `R${index + 1}`, text })),
 });
 
-/** `planReply({a: {}, b: {dependsOn: ['a']}}, {verify})`. A task serves R1 unless it says otherwise. */
-export const planReply = (tasks, rest = {}) => ({
-  summary: 'A plan from a script.',
-  milestones: [{ id: 'm1', title: 'First milestone', goal: 'It works' }],
-  tasks: Object.entries(tasks).map(([id, task]) => ({
+const tasksOf = (tasks) =>
+  Object.entries(tasks).map(([id, task]) => ({
     id,
     title: `Do ${id}`,
     kind: 'feature',
@@ -46,10 +43,44 @@ export const planReply = (tasks, rest = {}) => ({
     milestone: 'm1',
     requirements: ['R1'],
     ...task,
-  })),
+  }));
+
+/** `planReply({a: {}, b: {dependsOn: ['a']}}, {verify})`. A task serves R1 unless it says otherwise. */
+export const planReply = (tasks, rest = {}) => ({
+  summary: 'A plan from a script.',
+  milestones: [{ id: 'm1', title: 'First milestone', goal: 'It works' }],
+  tasks: tasksOf(tasks),
   setup: null,
   verify: 'node --test',
   ...rest,
+});
+
+/** Only what changes: `revisionReply({requirements: {R2: 'New words'}, tasks: {a: {}}})`. */
+export const revisionReply = ({ requirements = {}, tasks = {}, ...rest } = {}) => ({
+  requirements: Object.entries(requirements).map(([id, text]) => ({ id, text })),
+  dropped: [],
+  overview: null,
+  milestones: [],
+  tasks: tasksOf(tasks),
+  retired: [],
+  summary: 'A change from a script.',
+  ...rest,
+});
+
+/** No decision or, given a `title` at least, one that binds R1 unless it says otherwise. */
+export const decisionReply = (rationale?) => ({
+  judgement: 'A judgement from a script.',
+  rationale: rationale
+    ? {
+        context: 'A choice had to be made.',
+        decision: `${rationale.title}.`,
+        alternatives: 'The other way.',
+        consequences: 'Later work keeps to it.',
+        affects: { requirements: ['R1'], paths: [] },
+        supersedes: [],
+        ...rationale,
+      }
+    : null,
 });
 
 /** Approves the change in `request` or, given a `fault`, fails its first criterion for that. */
@@ -74,6 +105,9 @@ export const reviewReply = (request, fault?) => ({
  *     await startMessagesServer((request) => owner(request) ?? engineer(request));
  *
  * `review` returns the fault that sends a change back, or nothing. `questions` are asked once.
+ * `changes` maps a message of the owner's to what `revisionReply` takes; any other is a question.
+ * `decision({approved, onRecord})` returns what `decisionReply` takes, and `specialist({role, task,
+ * diff})` a list of findings `{text, path?, line?}`.
  */
 export function scriptProductOwner({
   questions = [],
@@ -82,6 +116,9 @@ export function scriptProductOwner({
   setup = null,
   verify = 'node --test',
   review = null,
+  changes = {},
+  decision = null,
+  specialist = null,
 } = {}) {
   const replies = {
     Clarify: (request) => {
@@ -97,7 +134,25 @@ export function scriptProductOwner({
     },
     ReviewPart: () => ({ notes: 'Nothing stands out.', defects: [] }),
     ReviewMilestone: () => ({ summary: 'The milestone is built.' }),
-    Converse: () => ({ reply: 'A scripted answer.' }),
+    Converse: (request) => {
+      const remarks = JSON.parse(blockOf(request, 'conversation') ?? '[]');
+      const said = remarks.findLast(({ author }) => author === 'owner')?.text;
+      const intent = Object.hasOwn(changes, said) ? 'change' : 'question';
+      return { intent, reply: 'A scripted answer.' };
+    },
+    RevisePlan: (request) => revisionReply(changes[JSON.parse(blockOf(request, 'request')).at(-1)]),
+    ProposeDecision: (request) => {
+      const onRecord = JSON.parse(blockOf(request, 'on-record') ?? '[]');
+      return decisionReply(decision?.({ approved: blockOf(request, 'approved'), onRecord }));
+    },
+    ReviewAsSpecialist: (request) => {
+      const [, role] = /Give your (\w+) review/.exec(readConversation(request).prompt);
+      const task = JSON.parse(blockOf(request, 'task')).id;
+      const found = specialist?.({ role, task, diff: blockOf(request, 'diff') ?? '' }) || [];
+      const findings = found.map((finding) => ({ path: null, line: null, ...finding }));
+      return { findings, summary: `A scripted ${role} review.` };
+    },
+    SpecialistPart: () => ({ findings: [], summary: 'Nothing stands out.' }),
     DraftFile: () => ({ document: null, reply: 'A scripted answer.' }),
   };
   return (request) => {

@@ -1,9 +1,24 @@
 import type { JobInput } from '@bloom/contracts';
+import type { ConverseReply } from '../replies.ts';
 import { excerpt, labelled } from './label.ts';
 
-export function fakeAnswer({ conversation, status }: JobInput<'Converse'>): string {
-  const said = conversation.findLast(({ author }) => author === 'owner')?.text ?? '';
-  return labelled(`Answering “${excerpt(said)}” takes a real model. As things stand:\n\n${status}`);
+const CLOSING = /^(?:please )?(archive|delete)(?: (?:it|this|(?:this|the) project))?[.!]?$/i;
+const CHANGE = /^(?:please |also )*(?:add|change|drop|make|remove|use)\s/i;
+
+/** Goes by the first word alone. */
+export function fakeAnswer(input: JobInput<'Converse'>): ConverseReply {
+  const { conversation, status, mayChange } = input;
+  const said = conversation.findLast(({ author }) => author === 'owner')?.text.trim() ?? '';
+  const closing = CLOSING.exec(said)?.[1]?.toLowerCase();
+  if (closing === 'archive' || closing === 'delete')
+    return { intent: closing, reply: labelled(`You want to ${closing} this project.`) };
+  if (!CHANGE.test(said)) {
+    const reply = `Answering “${excerpt(said)}” takes a real model. As things stand:\n\n${status}`;
+    return { intent: 'question', reply: labelled(reply) };
+  }
+  return mayChange
+    ? { intent: 'change', reply: labelled(`I will work out a proposal for “${excerpt(said)}”.`) }
+    : { intent: 'question', reply: labelled('This plan is kept in files. Edit tasks.yaml.') };
 }
 
 export function fakeMilestoneSummary({ tasks }: JobInput<'ReviewMilestone'>): string {

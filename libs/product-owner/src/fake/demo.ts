@@ -1,4 +1,4 @@
-import { DEMO_IDEA, type Prd } from '@bloom/contracts';
+import { DEMO_IDEA, type Prd, type Rationale } from '@bloom/contracts';
 import { spellOut } from '../demo-files.ts';
 import type { PlanReply } from '../replies.ts';
 import { labelled } from './label.ts';
@@ -24,6 +24,18 @@ export const DEMO_PRD: Prd = {
     { id: 'R4', text: '`npm start` runs it and `npm test` tests it, with nothing to install.' },
     { id: 'R5', text: 'A README says how to use it.' },
   ],
+};
+
+export const DEMO_DECISION: Rationale = {
+  title: 'Count mean lunar months from a known new moon',
+  context: labelled('The command must run with Node alone, and need only be right to the day.'),
+  decision: 'The phase is the time since one known new moon, divided by the mean lunar month.',
+  alternatives:
+    'An astronomy package or a web service: exact, but one more thing to install or reach.',
+  consequences:
+    'It works offline, and may be out by some hours. It must never print a time of day.',
+  affects: { requirements: ['R1'], paths: ['src/phase.js'] },
+  supersedes: [],
 };
 
 type Task = PlanReply['tasks'][number];

@@ -1,4 +1,4 @@
-import { filesOf } from '../diff.ts';
+import { filesOf, pathOf } from '../diff.ts';
 import type { PartReply, ReviewReply } from '../replies.ts';
 import { labelled } from './label.ts';
 
@@ -44,7 +44,7 @@ function leftInConflict(files: ChangedFile[]): string[] {
 
 function changedFiles(diff: string): ChangedFile[] {
   return filesOf(diff).flatMap((file) => {
-    const [, path] = /^diff --git .* "?b\/(.*?)"?\n/.exec(file) ?? [];
+    const path = pathOf(file);
     const hunks = file.slice(file.indexOf('\n@@')).split('\n');
     const added = hunks.filter((line) => line.startsWith('+')).join('\n');
     return path ? [{ path, added }] : [];

@@ -4,6 +4,9 @@ import { fakeAnswer, fakeMilestoneSummary } from '../fake/conversation.ts';
 import { fence } from '../fence.ts';
 import { ConverseReply, MilestoneReply } from '../replies.ts';
 
+const KEPT_IN_FILES =
+  'This project has no PRD that you can revise, so the intent is never `change`. If they want one, tell them to edit tasks.yaml or to run `bloom refine`.';
+
 export function converse(
   input: JobInput<'Converse'>,
   adviser: Adviser,
@@ -14,9 +17,10 @@ export function converse(
     prompts: ['converse'],
     background: [],
     material: [fence('status', input.status), fence('conversation', input.conversation)],
-    request: 'Answer the owner.',
+    request: input.mayChange ? 'Answer the owner.' : `Answer the owner. ${KEPT_IN_FILES}`,
     schema: ConverseReply,
-    scripted: () => ({ reply: fakeAnswer(input) }),
+    check: ({ intent }) => (intent === 'change' && !input.mayChange ? [KEPT_IN_FILES] : []),
+    scripted: () => fakeAnswer(input),
   });
 }
 

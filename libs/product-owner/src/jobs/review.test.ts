@@ -1,7 +1,8 @@
 import { blockOf, jobOf, reviewReply } from '@bloom/testing';
 import { expect, it } from 'vitest';
 import { added, change, scriptedAdviser } from '../fixtures/advisers.ts';
-import { MAX_DIFF_BYTES, PART_BYTES, reviewChange } from './review.ts';
+import { MAX_DIFF_BYTES, PART_BYTES } from '../reviewing.ts';
+import { reviewChange } from './review.ts';
 
 const small = change(added('csv.js', 'export'), { acceptanceCriteria: ['Exports', 'Quotes'] });
 const approve = (request) => reviewReply(request);

@@ -4,3 +4,8 @@ export function repeatedIds(what: string, items: readonly { id: string }[]): str
   for (const { id } of items) (seen.has(id) ? repeated : seen).add(id);
   return [...repeated].map((id) => `More than one ${what} has the id "${id}".`);
 }
+
+export function unknownIds(ids: readonly string[], items: readonly { id: string }[]): string[] {
+  const known = new Set(items.map(({ id }) => id));
+  return ids.filter((id) => !known.has(id));
+}

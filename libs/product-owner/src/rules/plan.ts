@@ -1,4 +1,4 @@
-import type { JobInput } from '@bloom/contracts';
+import type { JobInput, TaskSpec } from '@bloom/contracts';
 import type { PlanReply } from '../replies.ts';
 import { repeatedIds } from './ids.ts';
 import { taskProblems } from './tasks.ts';
@@ -33,10 +33,17 @@ function coverageProblems({ tasks }: PlanReply, required: string[]): string[] {
   const served = new Set(tasks.flatMap((task) => task.requirements));
   return [
     ...required.filter((id) => !served.has(id)).map((id) => `No task serves ${id}.`),
-    ...tasks.flatMap((task) =>
-      task.requirements
-        .filter((id) => !required.includes(id))
-        .map((id) => `Task "${task.id}" serves "${id}", which is not in the PRD.`),
-    ),
+    ...servesUnknown(tasks, required),
   ];
+}
+
+export function servesUnknown(
+  tasks: Pick<TaskSpec, 'id' | 'requirements'>[],
+  required: string[],
+): string[] {
+  return tasks.flatMap((task) =>
+    task.requirements
+      .filter((id) => !required.includes(id))
+      .map((id) => `Task "${task.id}" serves "${id}", which is not in the PRD.`),
+  );
 }

@@ -7,9 +7,13 @@ const SAME = 0.85;
 
 export const numberOf = ({ id }: Requirement) => Number(id.slice(1));
 
-export function prdProblems(requirements: Requirement[], earlier: Requirement[]): string[] {
+/** `highest` is the last number ever used, which may be that of a requirement since dropped. */
+export function prdProblems(
+  requirements: Requirement[],
+  earlier: Requirement[],
+  highest = Math.max(0, ...earlier.map(numberOf)),
+): string[] {
   const known = new Set(earlier.map(({ id }) => id));
-  const highest = Math.max(0, ...earlier.map(numberOf));
   const reused = requirements.filter((one) => !known.has(one.id) && numberOf(one) <= highest);
   return [
     ...repeatedIds('requirement', requirements),

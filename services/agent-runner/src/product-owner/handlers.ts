@@ -1,4 +1,4 @@
-import type { ModelChoice } from '@bloom/contracts';
+import type { BlobRef, ModelChoice } from '@bloom/contracts';
 import { getBlob, type JobContext, type JobHandlers, type ServiceContext } from '@bloom/event-log';
 import { openModel } from '@bloom/llm';
 import {
@@ -6,8 +6,11 @@ import {
   clarify,
   converse,
   draftFile,
+  proposeDecision,
+  reviewAsSpecialist,
   reviewChange,
   reviewMilestone,
+  revisePlan,
   writePlan,
   writePrd,
 } from '@bloom/product-owner';
@@ -35,16 +38,28 @@ export function modelHandlers({ env, log }: ServiceContext): JobHandlers<'model'
     async (input: Input, job: JobContext) =>
       work(input, await adviser(input.model, job));
 
+  const read = (blob: BlobRef) => getBlob(log, blob).then(String);
+  const stored = (blob: BlobRef) => ({ size: blob.size, read: () => read(blob) });
+
   return {
     Clarify: handler(clarify),
     WritePrd: handler(writePrd),
     WritePlan: handler(writePlan),
     ReviewMilestone: handler(reviewMilestone),
     Converse: handler(converse),
+    RevisePlan: handler(revisePlan),
+    ProposeDecision: handler(proposeDecision),
     DraftFile: handler(draftFile),
     async ReviewChange({ diff: blob, ...input }, job) {
-      const diff = blob && { size: blob.size, read: () => getBlob(log, blob).then(String) };
+      const diff = blob && stored(blob);
       return reviewChange({ ...input, diff }, await adviser(input.model, job, input.task.id));
+    },
+    async ReviewAsSpecialist(input, job) {
+      const texts = { diff: stored(input.diff), docs: input.docs && (await read(input.docs)) };
+      return reviewAsSpecialist(
+        { ...input, ...texts },
+        await adviser(input.model, job, input.task.id),
+      );
     },
   };
 }

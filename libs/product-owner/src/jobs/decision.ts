@@ -1,0 +1,29 @@
+import type { JobInput, JobResult } from '@bloom/contracts';
+import { type Adviser, consult } from '../consult.ts';
+import { fakeDecision } from '../fake/decision.ts';
+import { fence } from '../fence.ts';
+import { DecisionReply } from '../replies.ts';
+import { rationaleProblems } from '../rules/rationale.ts';
+
+export async function proposeDecision(
+  input: JobInput<'ProposeDecision'>,
+  adviser: Adviser,
+): Promise<JobResult<'ProposeDecision'>> {
+  const { rationale } = await consult(adviser, {
+    job: 'ProposeDecision',
+    doing: 'draft a decision',
+    prompts: ['propose-decision'],
+    background: [],
+    material: [
+      fence('on-record', input.onRecord),
+      fence('requirements', input.requirements),
+      fence('conversation', input.conversation),
+      fence('approved', input.approved),
+    ],
+    request: 'Is there a decision worth keeping?',
+    schema: DecisionReply,
+    check: (reply) => (reply.rationale ? rationaleProblems(reply.rationale, input) : []),
+    scripted: () => fakeDecision(input),
+  });
+  return { rationale };
+}
