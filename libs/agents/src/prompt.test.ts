@@ -63,6 +63,21 @@ describe("an engineer's prompt", () => {
     ]);
   });
 
+  it.each([false, true])('gives the decisions that bind it (resumed: %s)', (resumed) => {
+    const decisions = [
+      { id: '0002', title: 'Use cents', decision: '## Whole cents', consequences: 'No floats.' },
+      { id: null, title: 'Use UTC', decision: 'Always.', consequences: '' },
+    ];
+    expect(prompt({ decisions }, { resumed })).toContain(
+      '```\n0002: Use cents\n\n## Whole cents\n\nNo floats.\n```\n\n```\nUse UTC\n\nAlways.\n```',
+    );
+  });
+
+  it('says of a rework, and not of a removal, that the code is to be kept and changed', () => {
+    expect(prompt({ task: { follows: 'orders' } })).toContain('What the task `orders` built');
+    expect(prompt({ task: { follows: 'orders', kind: 'removal' } })).not.toContain('rework');
+  });
+
   it('names the one step to do now', () => {
     const steps = ['parse', 'write'].map((id) => ({ id, instruction: `Now ${id} it.` }));
     expect(prompt({ task: { steps }, step: 1 }, { resumed: true })).toContain(

@@ -27,6 +27,7 @@ function introduction({ brief, projectFolder }: Occasion): Section[] {
   return [
     fill('opening', { project: brief.project, title: task.title, id: task.id }),
     task.instructions.trim(),
+    task.follows && task.kind !== 'removal' && fill('rework', { task: task.follows }),
     subfolder && fill('subfolder', { subfolder }),
     listing('paths', 'paths', task.paths),
     listing('criteria', 'criteria', task.acceptanceCriteria),
@@ -35,6 +36,7 @@ function introduction({ brief, projectFolder }: Occasion): Section[] {
     product && fill('product', { product }),
     projectFolder && fill('project-folder', { folder: projectFolder }),
     listing('requirements', 'requirements', requirements),
+    decisions(brief),
     listing('non-goals', 'nonGoals', brief.nonGoals),
     listing('dependencies', 'dependencies', dependencies),
     guidance.trim() && fill('guidance', { guidance: fenced(guidance) }),
@@ -42,12 +44,23 @@ function introduction({ brief, projectFolder }: Occasion): Section[] {
   ];
 }
 
-/** The criteria come again: the plan may have been edited, and long sessions get summarised. */
-function reminder({ task }: TaskBrief): Section[] {
+/** Criteria and decisions come again: they may have changed, and long sessions get summarised. */
+function reminder(brief: TaskBrief): Section[] {
+  const { task } = brief;
   return [
     fill('resuming', { title: task.title, id: task.id }),
     listing('criteria', 'criteria', task.acceptanceCriteria),
+    decisions(brief),
   ];
+}
+
+/** Fenced, as a record is a file of the repo's, with headings of its own. */
+function decisions(brief: TaskBrief): Section {
+  const records = brief.decisions.map(({ id, title, decision, consequences }) => {
+    const parts = [id ? `${id}: ${title}` : title, decision, consequences];
+    return fenced(parts.filter(Boolean).join('\n\n'));
+  });
+  return records.length > 0 && fill('decisions', { decisions: records.join('\n\n') });
 }
 
 /** Why there is a turn now. It comes last, where a model attends most. */

@@ -29,6 +29,19 @@ it('changes something for a second project, for each step and for any feedback',
   expect(commits(repo)).toBe(1 + turns.length);
 });
 
+it("reworks a task in that task's note, and removes it with a removal", async () => {
+  const repo = shop();
+  await simulate(repo.path, {});
+  await simulate(repo.path, { id: 'rework-export', follows: 'export' });
+  expect(repo.read(NOTE)).toMatch(/took up export\n.*took up rework-export\n$/);
+
+  const removal = { id: 'remove-export', kind: 'removal', follows: 'export', paths: ['README.md'] };
+  expect((await simulate(repo.path, removal)).summary).toBe(`Simulated: removed ${NOTE}.`);
+  expect(repo.git('ls-tree', '-r', '--name-only', 'HEAD')).toBe('README.md');
+  await simulate(repo.path, removal, told('review'));
+  expect(repo.git('show', '--format=', '--name-only')).toBe('simulated/abc123/remove-export.md');
+});
+
 it('hands in the draft first, the file after feedback, and never the draft again', async () => {
   const repo = shop();
   const instructions = [

@@ -25,10 +25,12 @@ export function simulator(): Engineer {
       const changed = await writeFiles(tree, files, brief);
       // A run that was cut off may have written the files already; that is no reason for a note.
       const doneBefore = turn.interrupted && files.length > 0 && brief.feedback.length === 0;
-      const notes = changed || doneBefore ? [] : [await writeNote(tree, turn)];
+      const removed = await removeNote(tree, turn);
+      const notes = changed || doneBefore ? [] : [removed ?? (await writeNote(tree, turn))];
       const paths = [...new Set([...conflicts, ...files.map(({ path }) => path), ...notes])];
 
-      const verb = brief.feedback.length > 0 ? 'reworked' : 'wrote';
+      const again = brief.feedback.length > 0 || brief.task.follows !== undefined;
+      const verb = removed ? 'removed' : again ? 'reworked' : 'wrote';
       const summary = `Simulated: ${verb} ${paths.join(', ')}.`;
       // A project's folder may lie in a repo too, but that one is not the task's to commit in.
       if (brief.task.repo !== undefined) {
@@ -66,8 +68,20 @@ async function writeFiles(tree: Tree, files: SpelledFile[], brief: TaskBrief): P
   return changed;
 }
 
+/** A note is all that it takes out: it cannot tell whose other files are, or what relies on them. */
+async function removeNote(tree: Tree, { brief, bloom }: Turn): Promise<string | null> {
+  const { kind, follows } = brief.task;
+  if (kind !== 'removal' || follows === undefined) return null;
+  const path = notePath(brief, bloom.project, follows);
+  if (!(await tree.read(path))) return null;
+  await tree.remove(path);
+  return path;
+}
+
 async function writeNote(tree: Tree, turn: Turn): Promise<string> {
-  const path = notePath(turn.brief, turn.bloom.project);
+  const { id, kind, follows = id } = turn.brief.task;
+  // A rework goes on in the note of the task that it follows.
+  const path = notePath(turn.brief, turn.bloom.project, kind === 'removal' ? id : follows);
   const note = (await tree.read(path))?.toString() ?? noteHeading(turn.brief);
   const entry = noteEntry(turn.brief, turn.attempt);
   if (!(turn.interrupted && note.endsWith(entry))) await tree.write(path, note + entry);

@@ -2,8 +2,8 @@ import { posix } from 'node:path';
 import { type TaskBrief, uniqueSlug } from '@bloom/contracts';
 
 /** One folder a project, so that two projects in a repo never share a note. */
-export function notePath({ task, subfolder = '' }: TaskBrief, project: string): string {
-  return posix.join(subfolder, 'simulated', project, `${uniqueSlug(task.id)}.md`);
+export function notePath({ subfolder = '' }: TaskBrief, project: string, task: string): string {
+  return posix.join(subfolder, 'simulated', project, `${uniqueSlug(task)}.md`);
 }
 
 export function noteHeading({ task }: TaskBrief): string {

@@ -31,6 +31,11 @@ export class Tree {
     await this.#run(['sh', '-c', script, 'sh', `./${path}`], content);
   }
 
+  async remove(path: string): Promise<void> {
+    this.turn.say({ kind: 'tool_call', tool: 'remove', text: path });
+    await this.#run(['rm', '-f', '--', `./${path}`]);
+  }
+
   /** Also concludes a merge. Does nothing where all is committed already. */
   async commit(paths: string[], message: string): Promise<void> {
     await this.#run(['git', 'add', '--all', '--force', '--', ...paths]);
