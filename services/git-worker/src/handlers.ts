@@ -1,4 +1,6 @@
 import type { HostHandlers, JobHandlers } from '@bloom/event-log';
+import { blame } from './blame/blame.ts';
+import { readDecisions } from './decisions/shelf.ts';
 import { deliveryFor } from './delivery/delivery.ts';
 import { pushBranch } from './delivery/push-branch.ts';
 import { tidyBranches } from './delivery/tidy-branches.ts';
@@ -12,6 +14,7 @@ import { resolveRevision } from './workspaces/resolve-revision.ts';
 export function gitHandlers(host: Host): JobHandlers<'git'> {
   return {
     OpenRepo: (input, job) => openRepo(host, input, job),
+    ReadDecisions: readDecisions,
     SurveyRepo: surveyRepo,
     CutWorkspace: (input, job) => cutWorkspace(host, input, job),
     ImportWork: (input, job) => importWork(host, input, job),
@@ -28,6 +31,7 @@ export function gitHandlers(host: Host): JobHandlers<'git'> {
 
 export function hostHandlers(host: Host): HostHandlers {
   return {
+    Blame: blame,
     ResolveRevision: resolveRevision,
     CutCheckout: (input) => cutCheckout(host, input),
   };

@@ -1,7 +1,8 @@
 import { existsSync } from 'node:fs';
-import type { JobInput, RepoLocation, RepoSource } from '@bloom/contracts';
+import type { JobInput, JobResult, RepoSource } from '@bloom/contracts';
 import type { JobContext } from '@bloom/event-log';
 import { GitError, gitProblem, repoLocation, type RepoPlace } from '@bloom/git';
+import { readShelf } from '../decisions/shelf.ts';
 import { setupFailure } from '../failures.ts';
 import type { Host } from '../host.ts';
 import { findBranch } from '../repository/branches.ts';
@@ -15,15 +16,11 @@ export async function openRepo(
   host: Host,
   { source }: JobInput<'OpenRepo'>,
   job: JobContext,
-): Promise<RepoLocation> {
+): Promise<JobResult<'OpenRepo'>> {
   const problem = await gitProblem();
   if (problem) throw setupFailure(problem);
 
-  const folder =
-    source.path ??
-    (source.url === undefined
-      ? await newRepo(host, source.name, job)
-      : await clonedRepo(host, source.url, job));
+  const folder = source.path ?? (await ownRepo(host, source, job));
   const { path, defaultBranch } = await locate(folder, source);
 
   const repository = await Repository.open(path, job.signal);
@@ -31,7 +28,18 @@ export async function openRepo(
     throw setupFailure(describeMissingRemote(repository, source.remote));
   }
   await checkSubfolder(repository, source, defaultBranch);
-  return { path, defaultBranch, host: host.id, delivery: 'git' };
+  const location = { path, defaultBranch, host: host.id, delivery: 'git' } as const;
+  const wanted = { branch: source.into ?? defaultBranch, known: '' };
+  const decisions = await readShelf(repository, { ...source, ...location }, wanted);
+  return decisions ? { ...location, decisions } : location;
+}
+
+async function ownRepo(host: Host, { name, url, github }: RepoSource, job: JobContext) {
+  if (github !== undefined) {
+    const access = await (await host.gitHub(job.aggregate)).repo(github).gitAccess();
+    return clonedRepo(host, access, job);
+  }
+  return url === undefined ? newRepo(host, name, job) : clonedRepo(host, { url }, job);
 }
 
 async function locate(folder: string, { url }: RepoSource): Promise<RepoPlace> {

@@ -1,5 +1,6 @@
 import type { Candidate, CandidateEntry, Change } from '@bloom/contracts';
 import type { JobContext } from '@bloom/event-log';
+import { findDecision, placeDecision } from '../../decisions/placing.ts';
 import { setupFailure } from '../../failures.ts';
 import {
   branchHead,
@@ -30,9 +31,12 @@ export async function buildCandidate(
   const entries: CandidateEntry[] = [];
   let tip = base;
   for (const change of changes) {
-    const entry =
-      (await findLanded(repository, change, { head: base, landings })) ??
-      (await build(repository, change, tip));
+    const { id, content } = change;
+    const landed =
+      content.kind === 'decision'
+        ? await findDecision(repository, base, id, content)
+        : await findLanded(repository, change, { head: base, landings });
+    const entry = landed ?? (await build(repository, change, tip));
     if (entry.outcome === 'built') tip = entry.commit;
     entries.push(entry);
   }
@@ -76,5 +80,7 @@ function treeAfter(repository: Repository, change: Change, tip: string): Promise
       return revertTree(repository, tip, content.commit);
     case 'document':
       return placeDocument(repository, tip, { ...change, content });
+    case 'decision':
+      return placeDecision(repository, tip, change, content);
   }
 }

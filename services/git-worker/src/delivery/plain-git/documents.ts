@@ -5,6 +5,7 @@ import { holdersOf } from '../../repository/checkouts.ts';
 import { writeBlob } from '../../repository/commits.ts';
 import type { Repository } from '../../repository/repository.ts';
 import { withIndexOf } from '../../repository/scratch-index.ts';
+import type { TreeEntry } from '../../repository/trees.ts';
 import { readTrailers } from './landed.ts';
 import type { TreeResult } from './merging.ts';
 
@@ -17,11 +18,23 @@ export async function placeDocument(
 ): Promise<TreeResult> {
   const blob = await writeBlob(repository, change.content.text);
   const path = await choosePath(repository, tip, change, blob);
+  const result = await treeWith(repository, tip, [{ mode: '100644', id: blob, path }]);
+  return 'tree' in result ? { ...result, path } : result;
+}
+
+/** The tree of `tip`, with these files written over it. */
+export function treeWith(
+  repository: Repository,
+  tip: string,
+  files: readonly TreeEntry[],
+): Promise<TreeResult> {
   return withIndexOf(repository, tip, async (index) => {
-    // git refuses a path that leaves the tree, enters `.git`, or needs a file to be a folder.
-    const args = ['update-index', '--add', '--cacheinfo', '100644', blob, path];
-    if ((await repository.try(args, index)).exitCode !== 0) return { conflicts: [path] };
-    return { tree: await repository.git(['write-tree'], index), path };
+    for (const { mode, id, path } of files) {
+      // git refuses a path that leaves the tree, enters `.git`, or needs a file to be a folder.
+      const args = ['update-index', '--add', '--cacheinfo', mode, id, path];
+      if ((await repository.try(args, index)).exitCode !== 0) return { conflicts: [path] };
+    }
+    return { tree: await repository.git(['write-tree'], index) };
   });
 }
 
