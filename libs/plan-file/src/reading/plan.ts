@@ -4,7 +4,6 @@ import {
   checkYaml,
   type FileProblem,
   isError,
-  isMapping,
   parseYaml,
   readYaml,
   type YamlFile,
@@ -52,7 +51,7 @@ export function checkPlan(yaml: YamlFile, around: Surroundings): CheckedPlan {
   }
 
   const { data, problems: wrongValues } = checkYaml(yaml, TasksFile);
-  if (yaml.problems.length === 0 && !hasTasksKey(yaml)) {
+  if (yaml.problems.length === 0 && !yaml.has('tasks')) {
     // Never an empty plan: this is how a file looks halfway through being saved.
     report.error(yaml.value, [], 'The file has no "tasks:".', 'List the tasks under that key.');
   }
@@ -75,7 +74,3 @@ export function checkPlan(yaml: YamlFile, around: Surroundings): CheckedPlan {
   };
   return { plan, problems };
 }
-
-/** `value` leaves out a key with nothing after it, which here is a plan with no tasks yet. */
-const hasTasksKey = (yaml: YamlFile) =>
-  isMapping(yaml.value) && (yaml.value.tasks !== undefined || yaml.document.has('tasks'));

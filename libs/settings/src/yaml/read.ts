@@ -1,16 +1,10 @@
 import { readFileSync, statSync } from 'node:fs';
-import {
-  Composer,
-  type CST,
-  type Document,
-  isScalar,
-  Lexer,
-  LineCounter,
-  Parser,
-  type YAMLError,
-} from 'yaml';
+import { parseEvents, YAMLException } from 'js-yaml';
+import type { Document } from 'yaml';
+import { documentOf, explain, syntaxErrors } from './document.ts';
 import type { FileProblem } from './problems.ts';
 import {
+  isMapping,
   MAX_DEPTH,
   TOO_DEEP,
   Unreadable,
@@ -29,13 +23,16 @@ export interface YamlFile {
   file: string;
   /** Exactly what was read, with its BOM and line endings. The ranges of nodes index into it. */
   text: string;
-  document: Document.Parsed;
+  /** For editing. It is parsed when first asked for. */
+  readonly document: Document.Parsed;
   /**
    * Every scalar is the text that was typed, so `007` and `1.10` stay whole and the schema decides
    * what is a number. Empty values are left out, and aliases and `<<` are expanded. Undefined when
    * the file is empty, or too broken to have a value.
    */
   value: YamlValue | undefined;
+  /** Whether the file has this key at its top, even with nothing after it. */
+  has(key: string): boolean;
   /** Faults of size, encoding and syntax. All are errors. */
   problems: FileProblem[];
   /**
@@ -75,68 +72,86 @@ export function parseYaml(text: string, file: string, limits: YamlLimits): YamlF
       line,
     );
   }
-  const lineCounter = new LineCounter();
-  const tokens = tokenize(text, lineCounter);
-  if (!tokens) return refused(file, ...TOO_DEEP, lineCounter.lineStarts.length);
-  // The tree reports repeated keys, in linear time and with both lines.
-  const composer = new Composer({ schema: 'failsafe', customTags: ['null'], uniqueKeys: false });
-  const [document, second] = composer.compose(tokens, true, text.length);
-  if (!document) throw new Error('The YAML composer gave no document');
-  const at = (offset: number) => {
-    const { line, col } = lineCounter.linePos(offset);
-    return { file, line: Math.max(line, 1), column: Math.max(col, 1) };
-  };
+  const at = locator(text, file);
   const problems: FileProblem[] = [];
-  const report = (offset: number, message: string, hint: string) =>
+  const report: Report = (offset, message, hint) =>
     problems.push({ severity: 'error', ...at(offset), message, hint });
-
-  if (second?.contents && !(isScalar(second.contents) && second.contents.value === null)) {
-    report(second.range[0], 'The file holds more than one YAML document.', 'Remove this "---".');
-  }
-  for (const error of document.errors) {
-    // One slip tends to raise several errors on its line, and only the first names the cause.
-    if (problems.at(-1)?.line !== at(error.pos[0]).line) report(error.pos[0], ...explain(error));
-  }
-  const tree = new YamlTree(limits.maxBytes, (offset, key, first) =>
-    report(offset, `"${key}" is already set on line ${at(first).line}.`, 'Keep one of the two.'),
-  );
+  let tree: YamlTree | undefined;
   let value: YamlValue | undefined;
   try {
-    if (problems.length === 0) value = tree.read(document.contents);
+    // The tree has the exact limit. This one only keeps the parser from overflowing the stack.
+    const events = parseEvents(text, { maxDepth: 2 * MAX_DEPTH });
+    tree = new YamlTree(text, events, limits.maxBytes, (offset, key, first) =>
+      report(offset, `"${key}" is already set on line ${at(first).line}.`, 'Keep one of the two.'),
+    );
+    value = onlyDocument(tree, text);
   } catch (error) {
-    if (!(error instanceof Unreadable)) throw error;
-    report(error.offset, error.message, error.hint);
+    if (error instanceof Unreadable) report(error.offset, error.message, error.hint);
+    else if (error instanceof YAMLException) reportSyntax(text, error, report);
+    else throw error;
   }
-  const locate = (path: YamlPath, from: unknown = value) => at(tree.offsetOf(from, path));
-  return { file, text, document, value, problems, locate };
+
+  let document: Document.Parsed | undefined;
+  return {
+    file,
+    text,
+    get document() {
+      return (document ??= documentOf(text));
+    },
+    value,
+    has: (key) => isMapping(value) && tree?.has(value, key) === true,
+    problems,
+    locate: (path, from = value) => at(tree?.offsetOf(from, path) ?? 0),
+  };
 }
 
-/** Null where nesting passes the limit: composing recurses, and Node may not survive an overflow. */
-function tokenize(text: string, lineCounter: LineCounter): CST.Token[] | null {
-  const parser = new Parser(lineCounter.addNewLine);
-  const tokens: CST.Token[] = [];
-  lineCounter.addNewLine(0);
-  for (const lexeme of new Lexer().lex(text)) {
-    for (const token of parser.next(lexeme)) tokens.push(token);
-    // Beside the collections, the stack holds the document and a scalar.
-    if (parser.stack.length > MAX_DEPTH + 2) return null;
-  }
-  return [...tokens, ...parser.end()];
+type Report = (offset: number, message: string, hint: string) => void;
+
+function locator(text: string, file: string) {
+  let starts: number[] | undefined;
+  return (offset: number) => {
+    starts ??= [0, ...Array.from(text.matchAll(/\n/g), ({ index }) => index + 1)];
+    let [low, high] = [0, starts.length];
+    while (high - low > 1) {
+      const middle = (low + high) >> 1;
+      if ((starts[middle] ?? 0) <= offset) low = middle;
+      else high = middle;
+    }
+    return { file, line: low + 1, column: offset - (starts[low] ?? 0) + 1 };
+  };
 }
 
-const QUOTE =
-  'Put text in quotes if it holds ": " or " #", or starts with a symbol such as [ or @.';
+function onlyDocument(tree: YamlTree, text: string): YamlValue | undefined {
+  const first = tree.read();
+  for (let other = tree.read(); other; other = tree.read()) {
+    if (other.value === undefined) continue;
+    const marker = text.lastIndexOf('\n---', other.offset) + 1;
+    throw new Unreadable(
+      marker,
+      'The file holds more than one YAML document.',
+      'Remove this "---".',
+    );
+  }
+  return first?.value;
+}
 
-function explain({ code, message }: YAMLError): [message: string, hint: string] {
-  switch (code) {
-    case 'TAB_AS_INDENT':
-      return ['YAML does not allow tabs as indentation.', 'Indent with spaces.'];
-    case 'BAD_DQ_ESCAPE':
-      return [`${message}.`, 'Use single quotes around text with backslashes.'];
-    case 'BAD_INDENT':
-      return [`${message}.`, 'Line this up with its neighbours, and close every bracket.'];
-    default:
-      return [`This is not valid YAML: ${message}.`, `Check the indentation. ${QUOTE}`];
+function reportSyntax(text: string, { reason, mark }: YAMLException, report: Report): void {
+  const offset = mark?.position ?? 0;
+  if (reason.includes('maxDepth')) return report(offset, ...TOO_DEEP);
+  const errors = syntaxErrors(text);
+  if (errors.length === 0)
+    report(
+      offset,
+      `This is not valid YAML: ${reason}.`,
+      'Check the indentation, quotes and brackets.',
+    );
+  let lineEnd = -1;
+  for (const error of errors) {
+    const [start] = error.pos;
+    // One slip tends to raise several errors on its line, and only the first names the cause.
+    if (start <= lineEnd) continue;
+    report(start, ...explain(error));
+    lineEnd = `${text}\n`.indexOf('\n', start);
   }
 }
 
@@ -146,5 +161,5 @@ function tooLarge(file: string, { maxBytes }: YamlLimits): YamlFile {
 
 function refused(file: string, message: string, hint: string, line = 1): YamlFile {
   const problem = { severity: 'error', file, line, column: 1, message, hint } as const;
-  return { ...parseYaml('', file, { maxBytes: 0 }), problems: [problem] };
+  return Object.assign(parseYaml('', file, { maxBytes: 0 }), { problems: [problem] });
 }

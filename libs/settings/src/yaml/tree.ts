@@ -1,4 +1,4 @@
-import { isAlias, isScalar, isSeq, type ParsedNode, type YAMLMap, type YAMLSeq } from 'yaml';
+import { type Event, EVENT_ID, getScalarValue, SCALAR_STYLE } from 'js-yaml';
 
 export type YamlValue = string | YamlValue[] | YamlMapping;
 export interface YamlMapping {
@@ -19,6 +19,10 @@ export class Unreadable extends Error {
   }
 }
 
+type NodeEvent = Exclude<Event, { type: typeof EVENT_ID.DOCUMENT | typeof EVENT_ID.POP }>;
+
+const NULL = /^(~|null|Null|NULL)$/;
+
 interface Expanded {
   value: YamlValue | undefined;
   /** Roughly the characters that it would take with every alias written out. */
@@ -30,20 +34,36 @@ export const isMapping = (value: unknown): value is YamlMapping =>
   typeof value === 'object' && value !== null && !Array.isArray(value);
 
 /**
- * Turns nodes into plain values, remembering where each was written. An alias shares its anchor's
+ * Turns a parser's events into plain values, remembering where each was written. An alias shares its anchor's
  * value, so a file that would expand without bound is measured and refused in linear time.
  */
 export class YamlTree {
   readonly #anchors = new Map<string, Expanded>();
   readonly #offsets = new Map<object, Map<PropertyKey, number>>();
+  #next = 0;
+  /** Where the node last taken is written. An empty one is where the one before it is. */
+  #offset = 0;
 
   constructor(
+    private readonly text: string,
+    private readonly events: readonly Event[],
     private readonly maxSize: number,
     private readonly onRepeat: (offset: number, key: string, firstOffset: number) => void,
   ) {}
 
-  read(node: ParsedNode | null): YamlValue | undefined {
-    return this.#expand(node, 0).value;
+  /** The next document's value, and where that starts. Null after the last. */
+  read(): { value: YamlValue | undefined; offset: number } | null {
+    if (this.#next++ >= this.events.length) return null;
+    const node = this.#take();
+    const offset = this.#offset;
+    const value = node && this.#expand(node, 0).value;
+    if (node) this.#take();
+    return { value, offset };
+  }
+
+  /** Whether a mapping has this key, even with nothing after it. */
+  has(mapping: YamlMapping, key: string): boolean {
+    return this.#offsets.get(mapping)?.has(key) ?? false;
   }
 
   offsetOf(root: unknown, path: YamlPath): number {
@@ -57,57 +77,76 @@ export class YamlTree {
     return offset;
   }
 
-  #expand(node: ParsedNode | null, depth: number): Expanded {
+  /** Undefined at the end of a collection. */
+  #take(): NodeEvent | undefined {
+    const event = this.events[this.#next++];
+    if (!event || event.type === EVENT_ID.POP || event.type === EVENT_ID.DOCUMENT) return;
+    if (event.type === EVENT_ID.ALIAS) this.#offset = event.anchorStart - 1;
+    else if (event.type !== EVENT_ID.SCALAR) this.#offset = event.start;
+    else if (event.valueStart >= 0) {
+      const { SINGLE_QUOTED, DOUBLE_QUOTED } = SCALAR_STYLE;
+      const quoted = event.style === SINGLE_QUOTED || event.style === DOUBLE_QUOTED;
+      this.#offset = event.valueStart - Number(quoted);
+    }
+    return event;
+  }
+
+  #expand(node: NodeEvent | undefined, depth: number): Expanded {
     if (!node) return { value: undefined, size: 0, height: 0 };
-    const [offset] = node.range;
+    const offset = this.#offset;
     const expanded = this.#convert(node, depth);
     if (depth + expanded.height > MAX_DEPTH) throw new Unreadable(offset, ...TOO_DEEP);
     if (expanded.size > this.maxSize) {
       const message = `Aliases expand the file past the limit of ${this.maxSize / 2 ** 20} MB.`;
       throw new Unreadable(offset, message, 'Use fewer or smaller aliases.');
     }
-    if (!isAlias(node) && node.anchor) this.#anchors.set(node.anchor, expanded);
+    if (node.type !== EVENT_ID.ALIAS && node.anchorStart >= 0) {
+      this.#anchors.set(this.text.slice(node.anchorStart, node.anchorEnd), expanded);
+    }
     return expanded;
   }
 
-  #convert(node: ParsedNode, depth: number): Expanded {
-    if (isAlias(node)) {
-      const anchored = this.#anchors.get(node.source);
+  #convert(node: NodeEvent, depth: number): Expanded {
+    if (node.type === EVENT_ID.ALIAS) {
+      const name = this.text.slice(node.anchorStart, node.anchorEnd);
+      const anchored = this.#anchors.get(name);
       if (anchored) return anchored;
       throw new Unreadable(
-        node.range[0],
-        `*${node.source} is an alias, but no complete &${node.source} comes before it.`,
+        this.#offset,
+        `*${name} is an alias, but no complete &${name} comes before it.`,
         'Define the anchor first or, if this is text, put it in quotes.',
       );
     }
-    if (isScalar(node)) {
-      const text = node.value === null ? '' : node.source;
-      return { value: text.trim() === '' ? undefined : text, size: text.length + 1, height: 0 };
+    if (node.type === EVENT_ID.SCALAR) {
+      const text = getScalarValue(this.text, node);
+      const empty = text.trim() === '' || (node.style === SCALAR_STYLE.PLAIN && NULL.test(text));
+      return { value: empty ? undefined : text, size: text.length + 1, height: 0 };
     }
-    return isSeq(node) ? this.#list(node, depth) : this.#mapping(node, depth);
+    return node.type === EVENT_ID.SEQUENCE ? this.#list(depth) : this.#mapping(depth);
   }
 
-  #list(node: YAMLSeq.Parsed, depth: number): Expanded {
+  #list(depth: number): Expanded {
     const list: YamlValue[] = [];
     const offsets = new Map<PropertyKey, number>();
     const total = { size: 1, height: 1 };
-    for (const item of node.items) {
+    for (let item = this.#take(); item; item = this.#take()) {
+      const offset = this.#offset;
       const { value } = include(total, this.#expand(item, depth + 1));
-      if (value !== undefined) offsets.set(list.push(value) - 1, item.range[0]);
+      if (value !== undefined) offsets.set(list.push(value) - 1, offset);
     }
     this.#offsets.set(list, offsets);
     return { value: list, ...total };
   }
 
-  #mapping(node: YAMLMap.Parsed, depth: number): Expanded {
+  #mapping(depth: number): Expanded {
     const entries = new Map<string, YamlValue>();
     const offsets = new Map<PropertyKey, number>();
     const inherited: YamlMapping[] = [];
     const total = { size: 1, height: 1 };
-    for (const pair of node.items) {
-      const [offset] = pair.key.range;
-      const { value: key } = include(total, this.#expand(pair.key, depth + 1));
-      const { value } = include(total, this.#expand(pair.value, depth + 1));
+    for (let node = this.#take(); node; node = this.#take()) {
+      const offset = this.#offset;
+      const { value: key } = include(total, this.#expand(node, depth + 1));
+      const { value } = include(total, this.#expand(this.#take(), depth + 1));
       if (typeof key !== 'string') {
         throw new Unreadable(offset, 'A key must be text.', 'Put the value in quotes.');
       }
