@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { chatCommands } from './chat.ts';
 import { Text } from './conversation.ts';
 import { DecisionStatus, Shelf } from './decisions.ts';
 import { Change, Return } from './delivery.ts';
@@ -155,6 +156,9 @@ export const commandCatalogue = {
   /** `revision` orders these, as they may arrive out of order. */
   NoteHolds: z.object({ revision: z.int(), holds: z.array(Hold) }),
   NoteWarning: z.object({ text: z.string() }),
+
+  // People, to a chat
+  ...chatCommands,
 } as const;
 
 export type CommandType = keyof typeof commandCatalogue;

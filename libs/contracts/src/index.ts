@@ -25,3 +25,4 @@ export * from './decisions.ts';
 export * from './github.ts';
 export * from './jobs/github.ts';
 export * from './team.ts';
+export * from './chat.ts';

@@ -1,6 +1,7 @@
 import type { Decider } from '@bloom/contracts';
 import { account } from './account/account.ts';
 import { binding } from './binding/binding.ts';
+import { chat } from './chat/chat.ts';
 import { decide as decideQueue } from './merge-queue/decide.ts';
 import { effects as queueEffects } from './merge-queue/effects.ts';
 import * as queueState from './merge-queue/state.ts';
@@ -9,6 +10,9 @@ import { effects } from './project/effects.ts';
 import { probes } from './project/probes.ts';
 import { evolve, initialState, type ProjectState } from './project/state.ts';
 
+export { type ChatState, hasJoined, whyFixed } from './chat/chat.ts';
+export { isHeard, type News, newsOf } from './chat/news.ts';
+export { bullets, code, count, dollars, oneLine, paragraphs, shorten } from './wording.ts';
 export { bundledLifecycle, checkLifecycle } from './project/lifecycle/graph.ts';
 export type { ProjectState } from './project/state.ts';
 export { roleOf } from './project/access.ts';
@@ -30,5 +34,5 @@ const queue: Decider<queueState.QueueState> = {
 export const rules = {
   /** Raise it when a state or a view changes shape: snapshots and read models are then made anew. */
   version: '2',
-  deciders: { project, queue, account, binding },
+  deciders: { project, queue, account, binding, chat },
 };

@@ -1,4 +1,5 @@
 export { getBlob, putBlob } from './blobs.ts';
+export { type Checks, readChecks } from './clock/entries.ts';
 export { connectLog, type ConnectOptions, EventLog } from './connection.ts';
 export { countDeadLetters } from './dead-letters.ts';
 export { type Address, findAddress, publishAddress } from './directory.ts';
@@ -8,7 +9,7 @@ export { type Outcome, request, send, UndecidedError } from './inbox/send.ts';
 export type { JobContext, JobHandler, JobHandlers, WorkerOptions } from './jobs/context.ts';
 export { publishJob } from './jobs/publish.ts';
 export { runWorker } from './jobs/worker.ts';
-export type { Rules } from './log/aggregates.ts';
+export { Aggregates, type Rules } from './log/aggregates.ts';
 export { followLog, logEnd } from './log/commits.ts';
 export { orchestrate } from './orchestrate.ts';
 export { isConflict, messageOf, persist } from './persist.ts';

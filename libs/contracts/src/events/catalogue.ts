@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import type { EventView } from '../api/resources.ts';
+import { chatEvents } from '../chat.ts';
 import { Actor, Aggregate, Time } from '../names.ts';
 import { accountEvents } from './account.ts';
 import { type EventDefinition, upcast, versionOf } from './definition.ts';
@@ -36,6 +37,7 @@ export const eventGroups = {
   'Merge queues': mergeQueueEvents,
   Accounts: accountEvents,
   'Repo bindings': bindingEvents,
+  Chats: chatEvents,
 } satisfies Record<string, Record<string, EventDefinition>>;
 
 type Groups = typeof eventGroups;
