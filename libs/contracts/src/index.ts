@@ -26,3 +26,4 @@ export * from './github.ts';
 export * from './jobs/github.ts';
 export * from './team.ts';
 export * from './chat.ts';
+export * from './webhooks.ts';

@@ -2,6 +2,7 @@ import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { Provider, QuietHours } from '@bloom/contracts';
 import { z } from 'zod';
+import { Collaborators, Specialists } from './config/team.ts';
 
 const count = z.coerce.number().int().positive();
 const port = z.coerce.number().int().min(0).max(65_535);
@@ -45,6 +46,8 @@ const Variables = z.object({
   CLAUDE_CODE_OAUTH_TOKEN: z.string().optional(),
   BLOOM_ENGINEER: z.string().optional(),
   BLOOM_TIMEZONE: z.string().optional(),
+  BLOOM_COLLABORATORS: Collaborators.optional(),
+  BLOOM_SPECIALIST_REVIEWERS: Specialists.optional(),
 
   BLOOM_GITHUB_API_URL: httpUrl.default('https://api.github.com'),
   BLOOM_GITHUB_TOKEN: z.string().optional(),

@@ -1,5 +1,6 @@
 #!/usr/bin/env node
 import { Command, CommanderError, Help } from 'commander';
+import { register as github } from './github/commands.ts';
 import { register as plans } from './plans/commands.ts';
 import { register as projects } from './projects/commands.ts';
 import { register as questions } from './questions/commands.ts';
@@ -28,7 +29,8 @@ const program = new Command('bloom')
   })
   .exitOverride();
 
-for (const register of [running, projects, plans, tasks, questions, root, repos]) register(program);
+for (const register of [running, projects, plans, tasks, questions, root, repos, github])
+  register(program);
 offerJson(program);
 
 // As it is parsed, so that a usage error further along the line is JSON too.

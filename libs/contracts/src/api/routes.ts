@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { AskedQuestion, commandCatalogue as commands, PlanEdits } from '../commands.ts';
 import { Text } from '../conversation.ts';
+import { GitHubName } from '../github.ts';
 import { Graph } from '../graph.ts';
 import { DraftRequest } from '../jobs/model.ts';
 import { TaskStatus } from '../planning.ts';
@@ -128,6 +129,22 @@ export const routes = {
     ),
     method: 'PUT',
     response: Written.extend({ warnings }),
+  },
+  connectGitHub: {
+    ...write(
+      `${project}/github`,
+      'Connect a repo to GitHub, or read its rules again',
+      z.object({
+        name: GitHubName,
+        repo: z.string().max(200).optional().describe('Needed where the project has several.'),
+      }),
+    ),
+    response: Written.extend({
+      ...commands.ConnectGitHub.shape,
+      branch: z.string(),
+      pollSeconds: z.int(),
+      warnings,
+    }),
   },
   editPlan: write(`${project}/plan`, 'Apply the edits of a plan file', PlanEdits),
   pause: write(`${project}/pause`, 'End running work and start no more', None),

@@ -1,4 +1,4 @@
-import type { ProjectSettings, TaskSpec, TaskStatus } from '@bloom/contracts';
+import { type ProjectSettings, type TaskSpec, type TaskStatus, uniqueSlug } from '@bloom/contracts';
 import { agentCalled } from './agents.ts';
 import type { PlanRepo } from './repos.ts';
 import type { TaskEntry } from './schema.ts';
@@ -45,7 +45,9 @@ function specOf(entry: TaskEntry, parent: TaskSpec | undefined, resolved: Resolv
     parent: parent?.id,
     repo,
     ...(repo !== undefined && delivery(entry, parent?.repo === repo ? parent : undefined)),
-    agent: choosesAgent ? entry.agent && agentCalled(entry.agent, resolved.settings) : parent?.agent,
+    agent: choosesAgent
+      ? entry.agent && agentCalled(entry.agent, resolved.settings)
+      : parent?.agent,
     agentName: choosesAgent ? entry.agent_name : parent?.agentName,
     checkpoint: entry.checkpoint ?? false,
     steps: entry.steps ?? [],
@@ -67,10 +69,13 @@ function delivery(entry: TaskEntry, parent: TaskSpec | undefined) {
   const branch = entry.branch ?? entry.worktree ?? parent?.branch;
   const inherited = branch === undefined ? parent : undefined;
   const mergeInto = entry.merge_into ?? inherited?.mergeInto;
+  const openPr = entry.open_pr ?? inherited?.openPr;
+  // Work that is to be offered must not land on the default branch for want of GitHub.
+  const offered = openPr && mergeInto === undefined && doneBy(entry) === 'agent';
   return {
     base: entry.base_branch ?? parent?.base,
-    branch,
+    branch: branch ?? (offered ? `pr/${uniqueSlug(entry.id)}` : undefined),
     mergeInto: mergeInto === branch ? undefined : mergeInto,
-    openPr: entry.open_pr ?? inherited?.openPr,
+    openPr,
   };
 }

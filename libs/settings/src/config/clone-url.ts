@@ -1,4 +1,6 @@
 import { existsSync } from 'node:fs';
+import { GitHubName } from '@bloom/contracts';
+import { z } from 'zod';
 import { resolvePath } from './root.ts';
 import type { GitProtocol } from './schema.ts';
 
@@ -12,8 +14,23 @@ export function cloneUrl(source: string, protocol: GitProtocol, folder: string):
   const path = resolvePath(folder, source);
   const repo = ON_GITHUB.exec(source)?.[1];
   if (!repo || existsSync(path)) return path;
-  return protocol === 'ssh' ? `git@github.com:${repo}.git` : `https://github.com/${repo}.git`;
+  return gitHubUrl(repo, protocol);
 }
+
+/** A repo's address on the GitHub whose API is at `apiUrl`. */
+export function gitHubUrl(name: string, protocol: GitProtocol, apiUrl = 'https://api.github.com') {
+  const site = new URL(apiUrl.replace('://api.', '://'));
+  return protocol === 'ssh' ? `git@${site.hostname}:${name}.git` : `${site.origin}/${name}.git`;
+}
+
+/** `owner/repo`, also from an address on github.com as people copy it. */
+export const GitHubRepoName = z
+  .string()
+  .trim()
+  .transform((text) =>
+    text.replace(/^(https:\/\/(www\.)?|git@)?github\.com[/:]|(\.git)?\/?$/gi, ''),
+  )
+  .pipe(GitHubName);
 
 /** A user's name goes too, as hosts take a token in its place. */
 export const withoutCredentials = (url: string) => url.replace(/^(https?:\/\/)[^/]*@/i, '$1');

@@ -12,10 +12,11 @@ import {
 import { type Environment, SettingsError } from '../environment.ts';
 import { homeLayout } from '../home.ts';
 import { describeProblem, nearest } from '../yaml/problems.ts';
-import { cloneUrl } from './clone-url.ts';
+import { cloneUrl, gitHubUrl } from './clone-url.ts';
 import { type CheckedConfig, readConfigFile, refuseErrors } from './file.ts';
 import { findRoot, resolvePath, rootLayout } from './root.ts';
 import { type GitProtocol, type RepoEntry, settingKeys } from './schema.ts';
+import { teamFaults } from './team.ts';
 
 /** A value in force, and where it came from: `default`, `system`, `file:line` or a variable. */
 export interface Origin {
@@ -81,7 +82,9 @@ export function loadConfig({ cwd, env, systemTimezone = true }: Where): Config {
   const settings = settingsFrom(origins);
   const gitProtocol = origins.git_protocol?.value as GitProtocol;
   const repos =
-    root === null ? [] : (shared?.values.repos ?? []).map((repo) => place(root, repo, gitProtocol));
+    root === null
+      ? []
+      : (shared?.values.repos ?? []).map((repo) => place(root, repo, gitProtocol, env));
   repos.forEach((value, index) => {
     if (shared) origins[`repos.${value.name}`] = { value, from: lineOf(shared, 'repos', index) };
   });
@@ -93,7 +96,10 @@ export function loadConfig({ cwd, env, systemTimezone = true }: Where): Config {
     repos,
     gitProtocol,
     origins,
-    warnings: problems.map(describeProblem),
+    warnings: [
+      ...problems.map(describeProblem),
+      ...nearAgents(settings, origins.collaborators?.from),
+    ],
   };
 }
 
@@ -151,6 +157,8 @@ function fromEnvironment(env: Environment): Config['origins'] {
     model: 'BLOOM_LLM_MODEL',
     default_agent: 'BLOOM_ENGINEER',
     timezone: 'BLOOM_TIMEZONE',
+    collaborators: 'BLOOM_COLLABORATORS',
+    specialists: 'BLOOM_SPECIALIST_REVIEWERS',
   } as const;
   return Object.fromEntries(
     Object.entries(variables)
@@ -188,12 +196,30 @@ function settingsFrom(origins: Config['origins']): ProjectSettings {
         (meant ? `Did you mean "${meant}"?` : `Add it under agents, or use ${known.join(' | ')}.`),
     );
   }
+  const faults = teamFaults(parsed.data).map((fault) => `${origins.collaborators?.from}: ${fault}`);
+  if (faults.length > 0) throw new SettingsError(faults.join('\n'));
   return parsed.data;
 }
 
-function place(root: string, repo: RepoEntry, protocol: GitProtocol): ConfiguredRepo {
+/** A slip in an agent's name would leave its tasks waiting for a person of that name. */
+function nearAgents(settings: ProjectSettings, from = ''): string[] {
+  const agents = Object.keys({ ...BUILT_IN_AGENTS, ...settings.agents });
+  return settings.collaborators.flatMap(({ name }) => {
+    const meant = !programOf(settings, name) && nearest(name, agents);
+    return meant ? `${from}: "${name}" is taken for a GitHub login. Did you mean "${meant}"?` : [];
+  });
+}
+
+function place(
+  root: string,
+  repo: RepoEntry,
+  protocol: GitProtocol,
+  env: Environment,
+): ConfiguredRepo {
   return {
     ...repo,
+    ...(repo.github &&
+      !repo.path && { url: gitHubUrl(repo.github, protocol, env.BLOOM_GITHUB_API_URL) }),
     path: repo.path ? resolvePath(root, repo.path) : rootLayout(root).bareRepo(repo.name),
     ...(repo.url && { url: cloneUrl(repo.url, protocol, root) }),
     ...(repo.grants && { grants: placeGrants(root, repo.grants) }),

@@ -4,9 +4,12 @@ import {
   EXTERNAL,
   ProjectSettings,
   Provider,
+  QuietHours,
 } from '@bloom/contracts';
 import { z } from 'zod';
 import { field } from '../yaml/fields.ts';
+import { GitHubRepoName } from './clone-url.ts';
+import { Collaborators, Specialists } from './team.ts';
 
 export const GIT_PROTOCOLS = ['ssh', 'https'] as const;
 export type GitProtocol = (typeof GIT_PROTOCOLS)[number];
@@ -42,6 +45,7 @@ const RepoEntry = field
     subfolder: text,
     into: field.text.pipe(BranchName).optional(),
     remote: text,
+    github: GitHubRepoName.optional(),
     setup: text,
     verify: text,
     grants: GrantsEntry.optional(),
@@ -122,6 +126,14 @@ export const settingKeys = {
   timezone: field.text.pipe(shape.timezone.unwrap()),
   push_to_remote: field.flag,
   auto_cleanup_merged: field.flag,
+  collaborators: Collaborators,
+  specialists: Specialists,
+  checks_grace_seconds: field.number(shape.checksGraceSeconds.unwrap()),
+  proactive: field.flag,
+  quiet_hours: field.text.transform((text) => text.replace(/\s*[-–]\s*/, '-')).pipe(QuietHours),
+  nudge_hours: field.number(shape.nudgeHours.unwrap()),
+  attention_hours: field.number(shape.attentionHours.unwrap()),
+  digest_hours: field.number(shape.digestHours.unwrap()),
 };
 
 export const ConfigFile = field.mapping(

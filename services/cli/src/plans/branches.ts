@@ -13,18 +13,27 @@ export async function agreeOnBranches(
   yes = false,
 ) {
   const { project, tasks } = await withReposOpen(client, synced);
+  const connected = new Map(project.repos.map(({ name, github }) => [name, github?.name]));
+  const placeOf = (repo = '') => (connected.get(repo) ? `${connected.get(repo)} on GitHub` : repo);
   const moves = tasks
     .filter(({ status }) => !isFinished(status))
-    .flatMap(({ spec, targets }) => targets.map((branch) => `${branch} in ${spec.repo}`));
+    .flatMap(({ spec, targets }) => targets.map((branch) => `${branch} in ${placeOf(spec.repo)}`));
   const branches = [...new Set(moves)];
   if (branches.length === 0) return;
 
   const { agreed, setUp } = recall(planFile, project);
   const pushes = setUp?.settings?.pushToRemote;
-  const heading = pushes ? 'This run will move and push:' : 'This run will move, and not push:';
+  const local = [...connected.values()].some(Boolean)
+    ? 'This run will move:'
+    : 'This run will move, and not push:';
+  const heading = pushes ? 'This run will move and push:' : local;
   tell([heading, ...branches].join('\n  '));
-  if (tasks.some(({ spec, status }) => spec.openPr && !isFinished(status))) {
-    warn('GitHub is not connected, so open_pr opens nothing. The work goes to the branches above.');
+  for (const { name, github } of project.repos) {
+    const offers = tasks.filter(({ spec }) => spec.openPr && spec.repo === name);
+    if (github || offers.every(({ status }) => isFinished(status))) continue;
+    warn(
+      `${name} is not connected to GitHub, so open_pr opens nothing. The work goes to the branches above.`,
+    );
   }
   const isNew = branches.some((branch) => !agreed.includes(branch));
   if (!isNew) return;

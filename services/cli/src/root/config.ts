@@ -45,6 +45,8 @@ function asWritten(value: unknown): unknown {
   if (typeof value === 'string') return withoutCredentials(value);
   if (Array.isArray(value)) return value.map(asWritten);
   if (typeof value !== 'object' || value === null) return value ?? null;
+  // A collaborator or a specialist.
+  if ('role' in value) return Object.values(value).join(':');
   const { kind, argv, name: _inTheKey, ...rest } = value as Record<string, unknown>;
   return Object.fromEntries(
     Object.entries({ [String(kind)]: argv, ...rest })

@@ -14,6 +14,7 @@ import { sandboxSupport } from '@bloom/sandbox';
 import { type Environment, homeLayout, loadConfig } from '@bloom/settings';
 import { pino } from 'pino';
 import { connectIfRunning } from '../client/index.ts';
+import { checkGitHub } from '../github/check.ts';
 import { counted } from '../terminal/text.ts';
 import { natsSearch } from './nats.ts';
 
@@ -101,6 +102,9 @@ export const checks: Record<string, (env: Environment) => Finding | Promise<Find
     }
     return warning('Nothing pays for it. Run `claude auth login`, or set ANTHROPIC_API_KEY.');
   },
+
+  github: (env) =>
+    checkGitHub(env, configIfValid(env)?.repos.flatMap(({ github }) => github ?? []) ?? []),
 
   async server(env) {
     const client = connectIfRunning(env);

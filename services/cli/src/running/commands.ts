@@ -40,6 +40,7 @@ export function register(program: Command): void {
     .argument('<idea>', 'what you want, in your own words')
     .option('--name <name>', "the project's name")
     .option('--repo <repo>', 'a path, a URL or a name from bloom.config.yaml (default: a new repo)')
+    .option('--github <owner/repo>', 'deliver there, by pull request; without --repo, clone it')
     .option('--path <subfolder>', 'the part of a monorepo that the project is about')
     .option('--into <branch>', 'where changes land (default: the default branch)')
     .option('--graph <file>', "a lifecycle graph to follow in place of Bloom's own")

@@ -9,6 +9,7 @@ import {
   resolvePath,
   withoutCredentials,
 } from '@bloom/settings';
+import { gitHubNameIn } from '../github/name.ts';
 import { UsageError } from '../terminal/errors.ts';
 import { warn } from '../terminal/output.ts';
 
@@ -16,6 +17,7 @@ export interface RepoOptions {
   repo?: string;
   path?: string;
   into?: string;
+  github?: string;
 }
 
 interface Chosen {
@@ -36,13 +38,24 @@ export async function chooseRepo(
   if (into !== undefined && !isBranchName(into)) {
     throw new UsageError(`--into takes a branch, and git refuses the name "${into}".`);
   }
+  const github = options.github === undefined ? undefined : gitHubNameIn(options.github);
   const here = loadConfig({ cwd, env });
   const { config, repo } =
     options.repo === undefined
-      ? { config: here, repo: { name } as RepoSource }
+      ? { config: here, repo: github ? fromGitHub(github, here) : { name } }
       : await findRepo(options.repo, here, cwd, env);
   const subfolder = path === undefined ? repo.subfolder : subfolderOf(repo, path);
-  return { config, repo: { ...repo, subfolder, into: into ?? repo.into } };
+  return {
+    config,
+    repo: { ...repo, subfolder, into: into ?? repo.into, ...(github && { github }) },
+  };
+}
+
+/** The root's entry for it gives its setup and verify. Bloom clones what is not on this machine. */
+function fromGitHub(github: string, { repos }: Config): RepoSource {
+  const listed = repos.find((repo) => repo.github?.toLowerCase() === github.toLowerCase());
+  if (!listed) return { name: basename(github) };
+  return existsSync(listed.path) ? listed : { ...listed, path: undefined };
 }
 
 async function findRepo(text: string, here: Config, cwd: string, env: Environment) {

@@ -7,6 +7,7 @@ import {
   token,
 } from '@bloom/contracts';
 import type { z } from 'zod';
+import { connectGitHub } from '../github/connecting.ts';
 import { decide, type Write } from './decide.ts';
 import { configure, startProject } from './projects.ts';
 
@@ -32,6 +33,7 @@ export const handlers: {
 } = {
   startProject,
   configure,
+  connectGitHub,
   editPlan: command('EditPlan'),
   pause: command('Pause'),
   resume: command('Resume'),

@@ -3,6 +3,7 @@ import { type RouteResponse, type Routes, slug, token } from '@bloom/contracts';
 import { logEnd } from '@bloom/event-log';
 import { HttpProblem } from '@bloom/http';
 import type { z } from 'zod';
+import { bindingsFor, configureConnected } from '../github/connecting.ts';
 import { decide, type Write } from './decide.ts';
 import { setUp } from './set-up.ts';
 
@@ -36,9 +37,10 @@ export async function startProject(
   const id = token(planFile ? `plan file ${planFile}` : write.key, ID_LENGTH);
   const name = body.name ?? (idea ? nameFor(idea) : basename(folder ?? '').slice(0, 200) || 'plan');
 
-  let ready;
+  let ready, connected;
   try {
     ready = await setUp(write, idea ? { model: true, agents: 'default' } : { agents: [] });
+    connected = await bindingsFor(write, ready.repos);
   } catch (error) {
     // A retry, or a plan file that has run before, finds its project whatever is missing now.
     const { position } = await logEnd(write.log);
@@ -47,9 +49,11 @@ export async function startProject(
     return { ...found, position, warnings: [(error as Error).message] };
   }
 
-  const { settings, warnings } = ready;
+  const { settings } = ready;
+  const { bindings } = connected;
+  const warnings = [...ready.warnings, ...connected.warnings];
   const repos = idea && !body.repos?.length ? [{ name: slug(name) }] : ready.repos;
-  const data = { name, idea, graph, folder, planFile, guidance, repos, settings };
+  const data = { name, idea, graph, folder, planFile, guidance, repos, settings, bindings };
   const { position } = await decide(write, { type: 'StartProject', data }, id);
   return { ...(await projection.project(caller, id, position)), position, warnings };
 }
@@ -63,5 +67,6 @@ export async function configure(
   const needs = { model: project.planFile === null, agents: body.needs ?? [] };
   const { settings, repos, warnings } = await setUp(write, needs);
   const data = { settings, repos, guidance: body.guidance ?? '' };
-  return { ...(await decide(write, { type: 'Configure', data })), warnings };
+  const written = await configureConnected(write, project, data);
+  return { ...written, warnings: [...warnings, ...written.warnings] };
 }

@@ -1,0 +1,120 @@
+import {
+  type Command,
+  type Failure,
+  GITHUB_WEBHOOK_PATH,
+  type HostInput,
+  JobFailure,
+  type ProjectView,
+  type RepoSource,
+  type RouteResponse,
+  type Routes,
+  token,
+} from '@bloom/contracts';
+import { ANY_HOST, askHost, logEnd, type ServiceContext } from '@bloom/event-log';
+import { HttpProblem } from '@bloom/http';
+import type { Environment } from '@bloom/settings';
+import type { z } from 'zod';
+import { decide, type Write } from '../writes/decide.ts';
+
+/** Making the labels takes some twenty writes, one after another. */
+const CONNECT_MS = 120_000;
+
+/** None is a 5xx, which clients take for Bloom's own absence and wait out. */
+const STATUS: Partial<Record<Failure['kind'], number>> = { limit: 429, environment: 424 };
+
+function webhookOf(env: Environment): HostInput<'ConnectGitHub'>['webhook'] {
+  const secret = env.BLOOM_GITHUB_WEBHOOK_SECRET?.trim();
+  if (!env.BLOOM_PUBLIC_URL || !secret) return null;
+  return { url: env.BLOOM_PUBLIC_URL.replace(/\/+$/, '') + GITHUB_WEBHOOK_PATH, secret };
+}
+
+/** Has git-worker check the repo on GitHub, read its rules, and make its labels and webhook. */
+async function prepare({ env, log }: ServiceContext, name: string, branch: string | undefined) {
+  const input = { name, branch, webhook: webhookOf(env) };
+  const { binding, warnings } = await askHost(
+    log,
+    ANY_HOST,
+    'ConnectGitHub',
+    input,
+    CONNECT_MS,
+  ).catch((cause: unknown) => {
+    if (cause instanceof JobFailure) {
+      throw new HttpProblem(STATUS[cause.failure.kind] ?? 409, cause.message);
+    }
+    throw new HttpProblem(503, `git-worker did not connect ${name}. Is it running?`, { cause });
+  });
+  if (env.BLOOM_PUBLIC_URL && !input.webhook) {
+    warnings.push('BLOOM_GITHUB_WEBHOOK_SECRET is unset, so Bloom made no webhook, and polls.');
+  }
+  return { binding, warnings };
+}
+
+const isSameName = (a: string, b: string) => a.toLowerCase() === b.toLowerCase();
+
+/** The project would refuse it too, but only after the other repo had been given labels. */
+function refuseAnother({ name: repo, github }: ProjectView['repos'][number], name: string): void {
+  if (!github || isSameName(github.name, name)) return;
+  throw new HttpProblem(409, `${repo} is connected to ${github.name}, which has its issues.`);
+}
+
+function repoOf({ name: project, repos }: ProjectView, wanted: string | undefined) {
+  const [found, another] = repos.filter(({ name }) => name === (wanted ?? name));
+  if (found && !another) return found;
+  const names = repos.map(({ name }) => name).join(', ');
+  if (another) throw new HttpProblem(422, `Say which repo of ${project}, with --repo: ${names}.`);
+  if (names) throw new HttpProblem(404, `${project} has no repo "${wanted}". It has ${names}.`);
+  throw new HttpProblem(409, `${project} has no open repo yet. \`bloom status\` says why.`);
+}
+
+export async function connectGitHub(
+  write: Write<z.infer<Routes['connectGitHub']['body']>>,
+): Promise<RouteResponse<'connectGitHub'>> {
+  const { body, caller, env, log, params, projection } = write;
+  const project = await projection.project(caller, params.id, (await logEnd(log)).position);
+  const repo = repoOf(project, body.repo);
+  refuseAnother(repo, body.name);
+  const branch = repo.defaultBranch;
+  const { binding, warnings } = await prepare(write, body.name, branch);
+  const data = { repo: repo.name, binding };
+  const { position } = await decide(write, { type: 'ConnectGitHub', data });
+  return { position, ...data, branch, pollSeconds: env.BLOOM_SCHEDULER_INTERVAL_SECONDS, warnings };
+}
+
+/**
+ * Prepares each repo that names one on GitHub. It comes before the project hears of the repo, or
+ * work that was meant for a pull request could be merged locally.
+ */
+export async function bindingsFor(context: ServiceContext, repos: RepoSource[], of?: ProjectView) {
+  const bindings: Command<'ConnectGitHub'>['data'][] = [];
+  const warnings: string[] = [];
+  for (const { name: repo, github, into } of repos) {
+    if (github === undefined) continue;
+    const known = of?.repos.find(({ name }) => name === repo);
+    if (known) refuseAnother(known, github);
+    try {
+      const prepared = await prepare(context, github, into);
+      bindings.push({ repo, binding: prepared.binding });
+      warnings.push(...prepared.warnings);
+    } catch (error) {
+      if (!known?.github || !(error instanceof HttpProblem)) throw error;
+      bindings.push({ repo, binding: known.github });
+      warnings.push(`The rules of ${github} are as they were last read. ${error.message}`);
+    }
+  }
+  return { bindings, warnings };
+}
+
+/** Sends `Configure`, and connects the repos in it that name one on GitHub. */
+export async function configureConnected(
+  write: Write<unknown>,
+  project: ProjectView,
+  data: Command<'Configure'>['data'],
+) {
+  const { bindings, warnings } = await bindingsFor(write, data.repos, project);
+  let { position } = await decide(write, { type: 'Configure', data });
+  for (const binding of bindings) {
+    const key = `${write.key}-${token(binding.repo, 8)}`;
+    ({ position } = await decide({ ...write, key }, { type: 'ConnectGitHub', data: binding }));
+  }
+  return { position, warnings };
+}
