@@ -27,3 +27,5 @@ export * from './jobs/github.ts';
 export * from './team.ts';
 export * from './chat.ts';
 export * from './webhooks.ts';
+export * from './api/past.ts';
+export * from './api/why.ts';

@@ -14,7 +14,7 @@ export { type ChatState, hasJoined, whyFixed } from './chat/chat.ts';
 export { isHeard, type News, newsOf } from './chat/news.ts';
 export { bullets, code, count, dollars, oneLine, paragraphs, shorten } from './wording.ts';
 export { bundledLifecycle, checkLifecycle } from './project/lifecycle/graph.ts';
-export type { ProjectState } from './project/state.ts';
+export { type ProjectState, repoOf } from './project/state.ts';
 export { roleOf } from './project/access.ts';
 export { decisionViews } from './project/views/decisions.ts';
 export { graphView } from './project/views/graph.ts';

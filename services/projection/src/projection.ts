@@ -6,6 +6,7 @@ import { SCHEMA_VERSION } from './database/migrations.ts';
 import type { Schema } from './database/schema.ts';
 import { Follower } from './follower.ts';
 import { Writer } from './models/writer.ts';
+import { Past } from './reads/past.ts';
 import { readServer } from './reads/server.ts';
 
 const REPUBLISH_MS = 2000;
@@ -21,7 +22,7 @@ export async function runProjection(
   const writer = new Writer(db, `${rulesVersion}/${SCHEMA_VERSION}`, logger);
   const follower = new Follower(log, writer, logger);
   const secret = randomBytes(32).toString('hex');
-  const app = readServer({ db, log, follower }, secret, logger);
+  const app = readServer({ db, log, follower, past: new Past(db) }, secret, logger);
   let republishing: NodeJS.Timeout | undefined;
 
   async function stop(): Promise<void> {

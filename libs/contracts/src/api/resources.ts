@@ -20,6 +20,8 @@ export const ProjectView = z.object({
   /** Nothing will move until a person acts. False once the project is done. */
   needsPerson: z.boolean(),
   waitingFor: z.string().nullable(),
+  /** What the Product Owner is busy with, to follow "to", as in "write the PRD". */
+  composing: z.string().nullable(),
   /** The lifecycle node that the project is at. */
   node: z.string().nullable(),
   folder: z.string().nullable(),
@@ -29,6 +31,8 @@ export const ProjectView = z.object({
       name: z.string(),
       path: z.string(),
       defaultBranch: z.string(),
+      /** Where changes land. */
+      target: z.string(),
       github: GitHubBinding.nullable(),
     }),
   ),
@@ -98,6 +102,8 @@ export const QuestionView = z.object({
   id: z.string(),
   project: z.string(),
   type: QuestionType,
+  /** Why it was asked, such as `proposal`, `decision` or `confirm`. More kinds may come. */
+  purpose: z.string(),
   text: z.string(),
   choices: z.array(z.string()),
   task: z.string().nullable(),
@@ -116,6 +122,8 @@ export const MessageView = z.object({
   id: z.string(),
   project: z.string(),
   author: Author,
+  /** Which account, where the author is `owner`. */
+  by: z.string().nullable(),
   /** Markdown. */
   text: z.string(),
   question: z.string().nullable(),

@@ -7,6 +7,8 @@ import { DraftRequest } from '../jobs/model.ts';
 import { TaskStatus } from '../planning.ts';
 import { ProjectSettings, Provider, RepoSource } from '../settings.ts';
 import { TranscriptEntry } from '../transcript.ts';
+import { DecisionView, GraphView, LandingView } from './history.ts';
+import { AsOf, At, HeartbeatView, PrdView, SpendInMinute } from './past.ts';
 import {
   CostView,
   DraftView,
@@ -17,9 +19,10 @@ import {
   TaskView,
   WorkflowView,
 } from './resources.ts';
+import { WhyQuestion, WhyView } from './why.ts';
 
 export interface Route {
-  method: 'GET' | 'POST' | 'PUT';
+  method: 'GET' | 'POST' | 'PUT' | 'DELETE';
   path: string;
   summary: string;
   query?: z.ZodObject;
@@ -47,6 +50,7 @@ const List = Read.extend({
   cursor: z.string().max(500).optional(),
   limit: z.coerce.number().int().min(1).max(5000).default(100),
 });
+const at = At.optional().describe('As it was at this position or time.');
 const Stream = Read.extend({
   follow: z.enum(['true', 'false']).default('true').describe('false ends at the present.'),
   from: z.enum(['start', 'now']).default('start').describe('Last-Event-ID overrides this.'),
@@ -120,7 +124,26 @@ export const routes = {
     ),
     response: ProjectView.extend({ ...Written.shape, warnings }),
   },
-  getProject: forAgents(read(project, 'Read a project', Read, ProjectView)),
+  getProject: forAgents(
+    read(
+      project,
+      'Read a project',
+      Read.extend({ at }),
+      ProjectView.extend({ asOf: AsOf.optional() }),
+    ),
+  ),
+  archive: write(`${project}/archive`, 'Pause a project and put it away', None),
+  deleteProject: {
+    ...write(project, 'Delete all that Bloom recorded of a project', None),
+    method: 'DELETE',
+    body: undefined,
+  },
+  getSettings: read(
+    `${project}/settings`,
+    'Read the settings, repos and guidance',
+    Read,
+    z.object({ settings: ProjectSettings, repos: z.array(RepoSource), guidance: z.string() }),
+  ),
   configure: {
     ...write(
       `${project}/settings`,
@@ -150,8 +173,40 @@ export const routes = {
   pause: write(`${project}/pause`, 'End running work and start no more', None),
   resume: write(`${project}/resume`, 'Carry on after a pause', None),
   setBudget: write(`${project}/budget`, 'Set the budgets', commands.SetBudget),
-  getCost: read(`${project}/cost`, 'Read what was spent', Read, CostView),
-  getWorkflow: read(`${project}/workflow`, 'Read the lifecycle run', Read, WorkflowView),
+  getCost: read(
+    `${project}/cost`,
+    'Read what was spent',
+    Read,
+    CostView.extend({ overTime: z.array(SpendInMinute) }),
+  ),
+  getWorkflow: read(
+    `${project}/workflow`,
+    'Read the lifecycle run',
+    Read,
+    WorkflowView.extend({ definition: Graph.nullable() }),
+  ),
+  getHeartbeat: read(
+    `${project}/heartbeat`,
+    'Read the last and the next check',
+    Read,
+    HeartbeatView,
+  ),
+
+  listPrds: read(`${project}/prds`, 'List every revision of the PRD', List, page(PrdView)),
+  listDecisions: read(`${project}/decisions`, 'List decision records', List, page(DecisionView)),
+  moveDecision: write(
+    `${project}/decisions/:decision/status`,
+    'Accept a proposed record, or deprecate an accepted one',
+    commands.MoveDecision.omit({ decision: true }),
+  ),
+  getGraph: read(`${project}/graph`, 'Read the graph, with coverage', Read, GraphView),
+  listLandings: read(
+    `${project}/landings`,
+    'List the commits that tasks landed, each with its reasons',
+    List.extend({ task: z.string().optional() }),
+    page(LandingView),
+  ),
+  why: read('/api/why', 'Explain a line or a file', Read.extend(WhyQuestion.shape), WhyView),
 
   listMessages: read(`${project}/messages`, 'List the conversation', List, page(MessageView)),
   say: write(`${project}/messages`, 'Talk to the Product Owner', commands.Say),
@@ -165,11 +220,11 @@ export const routes = {
     read(
       `${project}/tasks`,
       'List tasks, in the order of the plan',
-      List.extend({ status: TaskStatus.optional() }),
+      List.extend({ status: TaskStatus.optional(), at }),
       page(TaskView),
     ),
   ),
-  getTask: forAgents(read(task, 'Read a task', Read, TaskView)),
+  getTask: forAgents(read(task, 'Read a task', Read.extend({ at }), TaskView)),
   assignTask: write(`${task}/assign`, 'Assign a task', commands.AssignTask.omit({ task: true })),
   finishTask: forAgents(
     write(`${task}/done`, 'Hand work in', commands.FinishTask.omit({ task: true })),
@@ -215,5 +270,5 @@ export const routes = {
 
 export type Routes = typeof routes;
 export type RouteName = keyof Routes;
-export type RouteParams = Record<'id' | 'task' | 'question' | 'draft', string>;
+export type RouteParams = Record<'id' | 'task' | 'question' | 'draft' | 'decision', string>;
 export type RouteResponse<N extends RouteName> = z.infer<Routes[N]['response']>;

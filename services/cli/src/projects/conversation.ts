@@ -74,8 +74,8 @@ export class Conversation {
       this.#heardAt = position;
     }
     if (event.type !== 'MessagePosted') return;
-    const { author, text, question = null, unheard } = event.data;
-    this.#unread.push({ id, project: this.id, author, text, question, time });
+    const { author, by = null, text, question = null, unheard } = event.data;
+    this.#unread.push({ id, project: this.id, author, by, text, question, time });
     if (unheard) this.#unheard.push(position);
     else if (author === 'owner') this.#heard = this.#answeredAt = position;
     // Bloom's own notices are no reply, unless it spoke in the Product Owner's place.

@@ -21,7 +21,10 @@ export type WriteName = Exclude<
 
 /** For a route whose command is its body, with the task or question that its path names. */
 const command =
-  <T extends CommandType, Named extends 'task' | 'question' = never>(type: T, named?: Named) =>
+  <T extends CommandType, Named extends 'task' | 'question' | 'decision' = never>(
+    type: T,
+    named?: Named,
+  ) =>
   (write: Write<Omit<Command<T>['data'], NoInfer<Named>>>) => {
     const data = { ...write.body, ...(named && { [named]: write.params[named] }) };
     return decide(write, { type, data } as Command);
@@ -39,6 +42,9 @@ export const handlers: {
   resume: command('Resume'),
   setBudget: command('SetBudget'),
   say: command('Say'),
+  archive: command('Archive'),
+  deleteProject: (write) => decide(write, { type: 'Delete', data: {} }),
+  moveDecision: command('MoveDecision', 'decision'),
 
   assignTask: command('AssignTask', 'task'),
   finishTask: command('FinishTask', 'task'),

@@ -1,9 +1,8 @@
 import { type Kysely, type Migration, Migrator } from 'kysely';
 import type { Database } from './schema.ts';
 
-async function createReadModels({ schema }: Kysely<unknown>): Promise<void> {
-  const resources = ['projects', 'tasks', 'costs', 'workflows', 'questions', 'messages', 'drafts'];
-  for (const table of resources) {
+async function createResources({ schema }: Kysely<unknown>, tables: string[]): Promise<void> {
+  for (const table of tables) {
     await schema
       .createTable(table)
       .addColumn('project', 'text')
@@ -14,6 +13,12 @@ async function createReadModels({ schema }: Kysely<unknown>): Promise<void> {
       .addPrimaryKeyConstraint(`${table}_key`, ['project', 'id'])
       .execute();
   }
+}
+
+async function createReadModels(db: Kysely<unknown>): Promise<void> {
+  const { schema } = db;
+  const resources = ['projects', 'tasks', 'costs', 'workflows', 'questions', 'messages', 'drafts'];
+  await createResources(db, resources);
   await schema
     .createTable('events')
     .addColumn('place', 'bigint', (column) => column.primaryKey())
@@ -45,9 +50,23 @@ async function createReadModels({ schema }: Kysely<unknown>): Promise<void> {
   }
 }
 
+async function addHistory(db: Kysely<unknown>): Promise<void> {
+  const resources = ['settings', 'repos', 'prds', 'decisions', 'graphs', 'landings', 'marks'];
+  await createResources(db, resources);
+  await db.schema.dropTable('readers').execute();
+  await db.schema
+    .createTable('readers')
+    .addColumn('person', 'text')
+    .addColumn('aggregate', 'text')
+    .addColumn('project', 'text')
+    .addPrimaryKeyConstraint('readers_key', ['person', 'aggregate', 'project'])
+    .execute();
+}
+
 /** A released migration never changes. Adding one rebuilds every row, so none has to move data. */
 const migrations: Record<string, Migration> = {
   '001-read-models': { up: createReadModels },
+  '002-history': { up: addHistory },
 };
 
 export const SCHEMA_VERSION = Object.keys(migrations).length;

@@ -15,7 +15,7 @@ import {
 import pLimit from 'p-limit';
 import type { Logger } from 'pino';
 import { lockFolder } from './folder-lock.ts';
-import { PgliteThread } from './pglite-thread.ts';
+import { PgliteProcess } from './pglite-process.ts';
 
 export interface PgliteOptions {
   folder: string;
@@ -24,9 +24,9 @@ export interface PgliteOptions {
   logger: Logger;
 }
 
-const connectionTo = (thread: PgliteThread): DatabaseConnection => ({
+const connectionTo = (engine: PgliteProcess): DatabaseConnection => ({
   async executeQuery<Row>({ sql, parameters }: CompiledQuery) {
-    return { rows: (await thread.query({ sql, parameters: [...parameters] })) as Row[] };
+    return { rows: (await engine.query({ sql, parameters: [...parameters] })) as Row[] };
   },
   streamQuery() {
     throw new Error('PGlite does not stream rows');
@@ -37,7 +37,7 @@ const connectionTo = (thread: PgliteThread): DatabaseConnection => ({
 class PgliteDriver implements Driver {
   readonly #turns = pLimit(1);
   #endTurn = () => {};
-  #thread?: PgliteThread;
+  #engine?: PgliteProcess;
   #unlock?: () => Promise<void>;
 
   constructor(private readonly options: PgliteOptions) {}
@@ -49,9 +49,9 @@ class PgliteDriver implements Driver {
   acquireConnection(): Promise<DatabaseConnection> {
     return new Promise((resolve, reject) => {
       this.#turns(async () => {
-        if (!this.#thread || this.#thread.damaged) this.#thread = await this.#open();
+        if (!this.#engine || this.#engine.damaged) this.#engine = await this.#open();
         const turn = new Promise<void>((end) => (this.#endTurn = end));
-        resolve(connectionTo(this.#thread));
+        resolve(connectionTo(this.#engine));
         await turn;
       }).catch(reject);
     });
@@ -74,20 +74,20 @@ class PgliteDriver implements Driver {
   }
 
   async destroy(): Promise<void> {
-    await this.#turns(() => this.#thread?.close());
+    await this.#turns(() => this.#engine?.close());
     await this.#unlock?.();
   }
 
   /** The database that is there, or else the seed, or else one made from nothing. */
-  async #open(): Promise<PgliteThread> {
+  async #open(): Promise<PgliteProcess> {
     const { worker, logger } = this.options;
     const folder = join(this.options.folder, 'data');
     const seed = fileURLToPath(new URL('pglite-seed.tgz', worker));
-    const keep = !this.#thread && existsSync(folder);
-    await this.#thread?.close();
+    const keep = !this.#engine && existsSync(folder);
+    await this.#engine?.close();
 
     const attempt = (opening: { seed?: string }, failure: string) =>
-      PgliteThread.open(worker, { folder, ...opening }).catch((error: Error) =>
+      PgliteProcess.open(worker, { folder, ...opening }).catch((error: Error) =>
         logger.warn({ reason: messageOf(error.cause ?? error) }, failure),
       );
     const clear = () => rm(folder, { recursive: true, force: true });
@@ -98,7 +98,7 @@ class PgliteDriver implements Driver {
     const seeded = await attempt({ seed }, 'Could not use the seed; making a database');
     if (seeded) return seeded;
     await clear();
-    return PgliteThread.open(worker, { folder });
+    return PgliteProcess.open(worker, { folder });
   }
 }
 

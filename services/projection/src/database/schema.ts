@@ -11,6 +11,7 @@ interface Resource {
   project: string;
   id: string;
   place: BigInteger;
+  /** What a list can be narrowed by. For a landing it is the task. */
   status: string | null;
   view: string;
 }
@@ -23,13 +24,20 @@ export const RESOURCE_TABLES = [
   'questions',
   'messages',
   'drafts',
+  'settings',
+  'repos',
+  'prds',
+  'decisions',
+  'graphs',
+  'landings',
+  'marks',
 ] as const;
 export type ResourceTable = (typeof RESOURCE_TABLES)[number];
 
 export interface Schema extends Record<ResourceTable, Resource> {
   events: { place: BigInteger; aggregate: string; view: string };
-  /** Who may read what an aggregate did. */
-  readers: { person: string; aggregate: string };
+  /** Who may read what an aggregate did, and through which project. */
+  readers: { person: string; aggregate: string; project: string };
   /** One row: how far the other tables go, in which log, and under which rules. */
   checkpoint: { log: string; rules: string; position: BigInteger };
 }
@@ -47,3 +55,5 @@ const EVENTS_PER_COMMIT = 2 ** 20;
 /** An event's place among all events. With no `index`, the place just past its whole commit. */
 export const placeOf = (position: number, index = EVENTS_PER_COMMIT - 1) =>
   position * EVENTS_PER_COMMIT + index;
+
+export const positionOf = (place: number) => Math.floor(place / EVENTS_PER_COMMIT);

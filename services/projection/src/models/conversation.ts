@@ -12,13 +12,22 @@ type Edit = { table: 'messages' | 'questions' | 'drafts'; id: string } & (
 function editFor({ project, id: eventId, time, event }: ProjectEvent): Edit | null {
   switch (event.type) {
     case 'MessagePosted': {
-      const { author, text, question = null } = event.data;
-      const make = { id: eventId, project, author, text, question, time };
+      const { author, by = null, text, question = null } = event.data;
+      const make = { id: eventId, project, author, by, text, question, time };
       return { table: 'messages', id: eventId, make };
     }
     case 'QuestionAsked': {
       const { question: id, type, text, choices, task = null, document = null } = event.data;
-      const asked = { id, project, type, text, choices, task, document };
+      const asked = {
+        id,
+        project,
+        type,
+        purpose: event.data.purpose.kind,
+        text,
+        choices,
+        task,
+        document,
+      };
       const open = { status: 'open', answer: null, answeredBy: null } as const;
       const make = { ...asked, askedBy: event.data.askedBy, askedAt: time, ...open };
       return { table: 'questions', id, make };

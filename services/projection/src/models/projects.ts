@@ -1,41 +1,16 @@
-import { aggregates, type Event } from '@bloom/contracts';
-import { costView, project, projectView, taskViews, workflowView } from '@bloom/domain';
 import type { Logger } from 'pino';
 import type { Database } from '../database/schema.ts';
-import type { ProjectEvent } from './project-events.ts';
-import { loadRows, removeRows, type Row, rowOf, saveRows } from './rows.ts';
+import { emptyFold, type Fold, foldIn } from './fold.ts';
+import { FOLDED_TABLES, type FoldedRows, rowsOf } from './folded-rows.ts';
+import { type ProjectEvent, storedEvents } from './project-events.ts';
+import { loadRows, removeRows, saveRows } from './rows.ts';
 
 const CACHED_PROJECTS = 200;
-const EVENTS_PER_READ = 5000;
-const TABLES = ['projects', 'tasks', 'costs', 'workflows'] as const;
 
-type Rows = Record<(typeof TABLES)[number], Row[]>;
-
-interface Fold {
-  state: ReturnType<typeof project.initialState>;
-  /** The places of the first and the last event folded in; 0 before any. */
-  first: number;
-  last: number;
-  /** What the tables held at `last`, if this process wrote it. */
-  rows?: Rows;
-}
-
-function foldIn(fold: Fold, events: readonly Pick<ProjectEvent, 'place' | 'time' | 'event'>[]) {
-  for (const { place, time, event } of events) {
-    fold.state = project.evolve(fold.state, event, time);
-    fold.first ||= place;
-    fold.last = place;
-  }
-}
-
-function rowsOf(id: string, { state, first }: Fold): Rows {
-  const tasks = taskViews(state).toSorted((one, other) => one.order - other.order);
-  return {
-    projects: [rowOf(id, id, first, projectView(state))],
-    tasks: tasks.map((task, index) => rowOf(id, task.id, index, task)),
-    costs: [rowOf(id, id, first, costView(state))],
-    workflows: [rowOf(id, id, first, workflowView(state))],
-  };
+interface Cached {
+  fold: Fold;
+  /** What the tables held at the fold's last event, if this process wrote it. */
+  rows?: FoldedRows;
 }
 
 /** The rules failed on one project. Trying again cannot help, and must not hold up the others. */
@@ -50,17 +25,22 @@ function underRules<T>(run: () => T): T {
 }
 
 /**
- * Project, task, cost and workflow rows, from the domain's own fold and views. States are only
+ * The rows that come from the domain's own fold and views. States are only
  * cached: one that is missing, or behind another replica's work, reads the `events` table forward.
  */
 export class ProjectRows {
-  readonly #folds = new Map<string, Fold>();
+  readonly #folds = new Map<string, Cached>();
 
   constructor(private readonly logger: Logger) {}
 
   /** Call this when a transaction is lost, or the tables are emptied. */
   forget(): void {
     this.#folds.clear();
+  }
+
+  /** Call this when a project's rows are removed. */
+  forgetProject(id: string): void {
+    this.#folds.delete(id);
   }
 
   /** `events` follow those in the `events` table, and are not in it yet. */
@@ -80,16 +60,17 @@ export class ProjectRows {
   }
 
   async #writeProject(db: Database, id: string, events: readonly ProjectEvent[]): Promise<void> {
-    const fold = this.#folds.get(id) ?? { state: project.initialState(id), first: 0, last: 0 };
+    let { fold, rows: written } = this.#folds.get(id) ?? { fold: emptyFold(id) };
     this.#folds.delete(id);
-    await this.#readForward(db, id, fold);
-    const rows = underRules(() => {
-      foldIn(fold, events);
-      return rowsOf(id, fold);
-    });
+    for await (const missed of storedEvents(db, id, fold.last)) {
+      written = undefined;
+      fold = underRules(() => missed.reduce(foldIn, fold));
+    }
+    fold = underRules(() => events.reduce(foldIn, fold));
+    const rows = underRules(() => rowsOf(fold));
 
-    for (const table of TABLES) {
-      const before = fold.rows?.[table] ?? (await loadRows(db, table, id));
+    for (const table of FOLDED_TABLES) {
+      const before = written?.[table] ?? (await loadRows(db, table, id));
       const left = new Map(before.map((row) => [row.id, row]));
       const changed = rows[table].filter((row) => {
         const old = left.get(row.id);
@@ -100,28 +81,8 @@ export class ProjectRows {
       await removeRows(db, table, [...left.values()]);
     }
 
-    this.#folds.set(id, { ...fold, rows });
+    this.#folds.set(id, { fold, rows });
     const [oldest] = this.#folds.keys();
     if (oldest && this.#folds.size > CACHED_PROJECTS) this.#folds.delete(oldest);
-  }
-
-  async #readForward(db: Database, id: string, fold: Fold): Promise<void> {
-    for (;;) {
-      const stored = await db
-        .selectFrom('events')
-        .select(['place', 'view'])
-        .where('aggregate', '=', aggregates.project(id))
-        .where('place', '>', fold.last)
-        .orderBy('place')
-        .limit(EVENTS_PER_READ)
-        .execute();
-      if (stored.length === 0) return;
-      const events = stored.map(({ place, view }) => {
-        const event = JSON.parse(view) as Event & { time: string };
-        return { place: Number(place), time: event.time, event };
-      });
-      fold.rows = undefined;
-      underRules(() => foldIn(fold, events));
-    }
   }
 }

@@ -1,13 +1,15 @@
-import type { Commit } from '@bloom/contracts';
+import { aggregates, type Commit } from '@bloom/contracts';
 import { sql } from 'kysely';
 import pLimit from 'p-limit';
 import type { Logger } from 'pino';
 import { migrate } from '../database/migrations.ts';
 import { type Database, READ_MODELS } from '../database/schema.ts';
 import { writeConversation } from './conversation.ts';
-import { writeEvents, writeReaders } from './history.ts';
+import { writeEvents } from './history.ts';
 import { projectEvents } from './project-events.ts';
 import { ProjectRows } from './projects.ts';
+import { writeReaders } from './readers.ts';
+import { removeProject, tombstonesIn } from './tombstones.ts';
 
 export interface LogEnd {
   position: number;
@@ -90,10 +92,19 @@ export class Writer {
   async #write(db: Database, commits: readonly Commit[]): Promise<number | undefined> {
     const position = commits.at(-1)?.position;
     if (position === undefined) return undefined;
-    const events = projectEvents(commits);
+    const tombstones = tombstonesIn(commits);
+    for (const { project } of tombstones.values()) {
+      this.#projects.forgetProject(project);
+      await removeProject(db, project);
+    }
+    const stands = (aggregate: string, place: number) =>
+      place >= (tombstones.get(aggregate)?.place ?? 0);
+    const events = projectEvents(commits).filter(({ project, place }) =>
+      stands(aggregates.project(project), place),
+    );
     await this.#projects.write(db, events);
     await writeConversation(db, events);
-    await writeEvents(db, commits);
+    await writeEvents(db, commits, stands);
     await writeReaders(db, commits);
     await db.updateTable('checkpoint').set({ position }).execute();
     return position;

@@ -1,9 +1,11 @@
 import type { Caller } from '@bloom/access';
-import type { RouteName, RouteParams, Routes } from '@bloom/contracts';
-import { type EventLog, logEnd } from '@bloom/event-log';
+import { aggregates, type RouteName, type RouteParams, type Routes } from '@bloom/contracts';
+import { type EventLog, logEnd, readChecks } from '@bloom/event-log';
 import type { z } from 'zod';
-import type { Database } from '../database/schema.ts';
+import type { Database, ResourceTable } from '../database/schema.ts';
 import type { Follower } from '../follower.ts';
+import { explain } from '../why/explain.ts';
+import type { Past } from './past.ts';
 import type { Resources } from './resources.ts';
 import type { ServerSentEvent } from './server-sent-events.ts';
 import { eventStream, startOf, type StreamOptions, transcriptStream } from './streams.ts';
@@ -12,6 +14,7 @@ export interface Sources {
   db: Database;
   log: EventLog;
   follower: Follower;
+  past: Past;
 }
 
 export interface Read<Query> extends Sources {
@@ -49,20 +52,39 @@ const listQuestions = ({ resources, params, query }: ReadOf<'listQuestions'>) =>
     status: query.status === 'all' ? undefined : query.status,
   });
 
+const listOf =
+  (table: ResourceTable) =>
+  ({ resources, params, query }: ReadOf<'listMessages'>) =>
+    resources.page(table, { ...query, project: params.id });
+
 /** One handler for each read in `routes`; the type sees that none is missing. */
 export const handlers: { [N in ReadName]: (read: ReadOf<N>) => Promise<Answer> } = {
   listProjects: ({ resources, query }) => resources.page('projects', query),
-  getProject: ({ resources, params: { id } }) => resources.one('projects', id, id),
+  getProject: ({ resources, past, params: { id }, query: { at } }) =>
+    at === undefined ? resources.one('projects', id, id) : past.project(id, at),
+  getSettings: ({ resources, params: { id } }) => resources.one('settings', id, id),
   getCost: ({ resources, params: { id } }) => resources.one('costs', id, id),
   getWorkflow: ({ resources, params: { id } }) => resources.one('workflows', id, id),
 
-  listMessages: ({ resources, params, query }) =>
-    resources.page('messages', { ...query, project: params.id }),
+  getHeartbeat: async ({ log, params }) =>
+    JSON.stringify(await readChecks(log, aggregates.project(params.id))),
+
+  listMessages: listOf('messages'),
   getDraft: ({ resources, params }) => resources.one('drafts', params.id, params.draft),
 
-  listTasks: ({ resources, params, query }) =>
-    resources.page('tasks', { ...query, project: params.id }),
-  getTask: ({ resources, params }) => resources.one('tasks', params.id, params.task),
+  listPrds: listOf('prds'),
+  listDecisions: listOf('decisions'),
+  getGraph: ({ resources, params: { id } }) => resources.one('graphs', id, id),
+  listLandings: ({ resources, params, query: { task, ...query } }) =>
+    resources.page('landings', { ...query, project: params.id, status: task }),
+  why: async (read) => JSON.stringify(await explain(read, read.query)),
+
+  listTasks: ({ resources, past, params: { id }, query: { at, ...query } }) =>
+    at === undefined
+      ? resources.page('tasks', { ...query, project: id })
+      : past.tasks(id, at, query),
+  getTask: ({ resources, past, params: { id, task }, query: { at } }) =>
+    at === undefined ? resources.one('tasks', id, task) : past.task(id, at, task),
   async streamTranscript(read) {
     const { id: project, task } = read.params;
     await read.resources.one('tasks', project, task);

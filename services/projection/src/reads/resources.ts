@@ -1,5 +1,6 @@
 import type { Caller } from '@bloom/access';
 import { HttpProblem } from '@bloom/http';
+import { sql } from 'kysely';
 import { type Database, keyOf, type ResourceTable } from '../database/schema.ts';
 import { mayReadProject } from './visibility.ts';
 
@@ -23,10 +24,18 @@ export class Resources {
     throw new HttpProblem(404, `There is no ${table.slice(0, -1)} ${JSON.stringify(id)}.`);
   }
 
+  /** Rows for projection's own use, parsed: all of a table, or those with these ids. */
+  async find<View>(table: ResourceTable, project?: string, ids?: readonly string[]) {
+    let query = this.#rows(table, project).select(['project', 'id']).orderBy('place');
+    if (ids) query = query.where('id', '=', sql<string>`any(${ids.map(keyOf)}::text[])`);
+    const rows = await query.execute();
+    return rows.map((row) => ({ ...row, view: JSON.parse(row.view) as View }));
+  }
+
   /** A cursor is the last place served, so rows that arrive meanwhile shift no later page. */
   async page(table: ResourceTable, { project, status, cursor, limit }: Listing): Promise<string> {
     let query = this.#rows(table, project);
-    if (status) query = query.where('status', '=', status);
+    if (status) query = query.where('status', '=', keyOf(status));
     if (cursor) query = query.where('place', '>', placeAt(cursor));
     const rows = await query
       .orderBy('place')
@@ -46,7 +55,7 @@ export class Resources {
   }
 }
 
-function placeAt(cursor: string): number {
+export function placeAt(cursor: string): number {
   if (/^\d{1,16}$/.test(cursor)) return Number(cursor);
   throw new HttpProblem(400, 'cursor: Pass the `next` of the page before, unchanged.');
 }

@@ -1,0 +1,93 @@
+import type { LandingView, Repo, TaskView } from '@bloom/contracts';
+import {
+  costView,
+  decisionViews,
+  graphView,
+  landingViews,
+  type ProjectState,
+  projectView,
+  repoOf,
+  taskViews,
+  workflowView,
+} from '@bloom/domain';
+import { keyOf } from '../database/schema.ts';
+import type { Fold } from './fold.ts';
+import { marksOf } from './marks.ts';
+import { type Row, rowOf } from './rows.ts';
+
+export const FOLDED_TABLES = [
+  'projects',
+  'tasks',
+  'costs',
+  'workflows',
+  'settings',
+  'repos',
+  'prds',
+  'decisions',
+  'graphs',
+  'landings',
+  'marks',
+] as const;
+
+export type FoldedRows = Record<(typeof FOLDED_TABLES)[number], Row[]>;
+
+/** A row of `repos`: what it takes to ask a host about a repo, and to read its answer. */
+export interface RepoRow {
+  repo: Repo;
+  url: string | null;
+  project: { id: string; name: string; owner: string; createdAt: string };
+  /** The branches that changes have landed on, the latest first. */
+  targets: string[];
+  /** Pull requests that were merged, perhaps as several commits. */
+  merged: { commit: string; head: string }[];
+}
+
+export const tasksInOrder = (state: ProjectState): TaskView[] =>
+  taskViews(state).toSorted((one, other) => one.order - other.order);
+
+function repoRows(state: ProjectState, landings: readonly LandingView[]): RepoRow[] {
+  const project = {
+    id: state.id,
+    name: state.name,
+    owner: state.owner,
+    createdAt: state.createdAt ?? '',
+  };
+  return state.repos.flatMap(({ source: { name, url = null } }) => {
+    const repo = repoOf(state, name);
+    if (!repo) return [];
+    const own = landings.filter((landing) => landing.repo === name);
+    const targets = [...new Set(own.map(({ target }) => target).reverse())];
+    const merged = own.flatMap(({ commit, head, pull }) => (pull && head ? { commit, head } : []));
+    return { repo, url, project, targets, merged };
+  });
+}
+
+export function rowsOf(fold: Fold): FoldedRows {
+  const { state, first } = fold;
+  const { id, settings, guidance, run } = state;
+  // Deleted, and not started again.
+  if (state.createdAt === null) {
+    return Object.fromEntries(FOLDED_TABLES.map((table) => [table, [] as Row[]])) as FoldedRows;
+  }
+  const one = (view: object) => [rowOf(id, id, first, view)];
+  const list = <View extends object>(views: readonly View[], nameOf: (view: View) => string) =>
+    views.map((view, index) => rowOf(id, nameOf(view), index, view));
+  const landings = landingViews(state);
+  return {
+    projects: one(projectView(state)),
+    tasks: list(tasksInOrder(state), (task) => task.id),
+    costs: one({ ...costView(state), overTime: fold.spending }),
+    workflows: one({ ...workflowView(state), definition: run?.graph ?? null }),
+    settings: one({ settings, repos: state.repos.map(({ source }) => source), guidance }),
+    repos: list(repoRows(state, landings), ({ repo }) => repo.name),
+    prds: fold.prds.map((prd, index) => rowOf(id, String(index), index, prd)),
+    // Not by key: a copied record has the key of its original.
+    decisions: decisionViews(state).map((view, index) => rowOf(id, String(index), index, view)),
+    graphs: one(graphView(state)),
+    landings: landings.map((landing, index) => ({
+      ...rowOf(id, String(index), index, landing),
+      status: keyOf(landing.task.id),
+    })),
+    marks: [...marksOf(fold, landings)].map(([mark, view]) => rowOf(id, mark, 0, view)),
+  };
+}
