@@ -9,7 +9,7 @@ import {
 import { idOf, nextId, parseRecord, pathFor, renderRecord, withStatus } from '@bloom/decisions';
 import { treeWith } from '../delivery/plain-git/documents.ts';
 import type { TreeResult } from '../delivery/plain-git/merging.ts';
-import { findBranch } from '../repository/branches.ts';
+import { findBranch, proposedHeads } from '../repository/branches.ts';
 import { writeBlob } from '../repository/commits.ts';
 import type { Repository } from '../repository/repository.ts';
 import type { TreeEntry } from '../repository/trees.ts';
@@ -91,7 +91,10 @@ async function chooseId(
   record: DecisionDraft,
   onTarget: RecordFile[],
 ): Promise<string> {
-  const heads = [await findBranch(repository, repo, base)];
+  const heads = [
+    await findBranch(repository, repo, base),
+    ...(await proposedHeads(repository, repo)),
+  ];
   const files = new Map(onTarget.map((file) => [file.path, file]));
   const elsewhere = [];
   for (const head of heads.flatMap((each) => each ?? [])) {
