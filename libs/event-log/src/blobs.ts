@@ -4,6 +4,7 @@ import { buffer } from 'node:stream/consumers';
 import { BlobRef } from '@bloom/contracts';
 import { z } from 'zod';
 import type { EventLog } from './connection.ts';
+import { removeObjectBefore, touchObject } from './object-records.ts';
 import { isConflict, PermanentError, permanently } from './persist.ts';
 
 /** Well under the server's 1 MiB, which counts headers too. */
@@ -20,16 +21,33 @@ export async function putBlob(
 ): Promise<BlobRef> {
   const bytes = Buffer.from(content);
   const name = `${aggregate}/${createHash('sha256').update(bytes).digest('hex')}`;
-  const stored = await log.objects.info(name);
-  if (!stored || stored.deleted) {
-    // A second writer must not replace the first one's chunks, which someone may be reading.
-    await log.objects
-      .putBlob({ name }, bytes, { previousRevision: stored?.revision ?? 0 })
-      .catch((error: unknown) => {
-        if (!isConflict(error)) throw error;
-      });
+  for (let kept = false; !kept;) {
+    const stored = await log.objects.info(name);
+    // Touched, so that the purge of its aggregate's earlier life leaves it.
+    if (stored && !stored.deleted) kept = await touchObject(log, stored.revision);
+    else {
+      // A second writer must not replace the first one's chunks, which someone may be reading.
+      await log.objects
+        .putBlob({ name }, bytes, { previousRevision: stored?.revision ?? 0 })
+        .catch((error: unknown) => {
+          if (!isConflict(error)) throw error;
+        });
+      kept = true;
+    }
   }
   return { name, size: bytes.length };
+}
+
+/** Removes the objects that an aggregate last stored before a time. */
+export async function removeBlobs(
+  log: EventLog,
+  aggregate: string,
+  { before, but }: { before: Date; but: string | undefined },
+): Promise<void> {
+  for (const { name } of await log.objects.list()) {
+    if (name.startsWith(`${aggregate}/`) && name !== but)
+      await removeObjectBefore(log, name, before);
+  }
 }
 
 export async function getBlob(log: EventLog, { name }: BlobRef): Promise<Buffer> {
@@ -69,3 +87,6 @@ export async function unpack(log: EventLog, bytes: Uint8Array): Promise<unknown>
   if (typeof value !== 'object' || value === null || !('$blob' in value)) return value;
   return parse(await getBlob(log, permanently(() => Pointer.parse(value)).$blob));
 }
+
+/** The name of the object that packed bytes point at, if they do. */
+export const blobBehind = (bytes: Uint8Array) => Pointer.safeParse(parse(bytes)).data?.$blob.name;

@@ -14,7 +14,7 @@ export interface FollowOptions {
 /** A subject's messages in order, with no gap and no repeat, through restarts of the server. */
 export async function* follow(
   log: EventLog,
-  stream: Stream,
+  stream: Stream | `KV_${string}`,
   subject: string,
   { after, until = Infinity, signal }: FollowOptions,
 ): AsyncGenerator<JsMsg> {
@@ -59,4 +59,10 @@ export async function* follow(
 export async function lastSequence(log: EventLog, stream: Stream, subject: string) {
   const message = await log.manager.streams.getMessage(stream, { last_by_subj: subject });
   return message?.seq ?? 0;
+}
+
+/** A subject's first message after the sequence `after`, if it has one. */
+export function nextMessage(log: EventLog, stream: string, subject: string, after: number) {
+  const request = { seq: after + 1, next_by_subj: subject };
+  return log.manager.streams.getMessage(stream, request);
 }

@@ -1,3 +1,5 @@
+import { runClock } from './clock/clock.ts';
+import type { ClockOptions } from './clock/round.ts';
 import type { EventLog } from './connection.ts';
 import { runPartitions } from './inbox/partitions.ts';
 import { Aggregates, type Rules } from './log/aggregates.ts';
@@ -5,9 +7,20 @@ import { runRelay } from './log/relay.ts';
 import { type Running, together } from './service.ts';
 import { keepTrimmed } from './trimming.ts';
 
-/** Takes INBOX to LOG and LOG to JOBS under these rules. Any number of replicas may run it. */
-export async function orchestrate(log: EventLog, rules: Rules): Promise<Running> {
+/**
+ * Takes INBOX to LOG and LOG to JOBS under these rules and, given `clock`, ticks and probes. Any
+ * number of replicas may run it.
+ */
+export async function orchestrate(
+  log: EventLog,
+  rules: Rules,
+  clock?: ClockOptions,
+): Promise<Running> {
   const aggregates = new Aggregates(log, rules);
-  const parts = await Promise.all([runPartitions(log, aggregates), runRelay(log, aggregates)]);
-  return together([...parts, keepTrimmed(log)]);
+  const parts = await Promise.all([
+    runPartitions(log, aggregates),
+    runRelay(log, aggregates, clock?.intervalMs ?? 0),
+  ]);
+  const ticking = clock ? [await runClock(log, aggregates, clock)] : [];
+  return together([...parts, ...ticking, keepTrimmed(log)]);
 }

@@ -16,6 +16,7 @@ export const subjects = {
   jobs: (queue: Queue, host: string) => `job.${queue}.${host}`,
   cancel: (job: string) => `cancel.${job}`,
   transcript: (project: string, task: string) => `transcript.${project}.${token(task)}`,
+  transcripts: (project: string) => `transcript.${project}.>`,
   dead: (source: string) => `dead.${source}`,
   host: (host: string, request: string) => `host.${host}.${request}`,
 };

@@ -9,12 +9,17 @@ import {
 
 /** Folds, decides and appends; relays; and keeps the clock. It talks to nothing but NATS. */
 export async function start({ log, env }: ServiceContext): Promise<Running> {
-  const clock = runWorker(log, {
+  const waking = runWorker(log, {
     queue: 'clock',
     service: 'orchestrator',
     concurrency: 50,
     maxAttempts: env.BLOOM_JOB_MAX_ATTEMPTS,
     handlers: { Wake: () => Promise.resolve({}) },
   });
-  return together(await Promise.all([orchestrate(log, rules), clock]));
+  const data = { proactive: env.BLOOM_PROACTIVE, quietHours: env.BLOOM_QUIET_HOURS };
+  const deciding = orchestrate(log, rules, {
+    intervalMs: env.BLOOM_SCHEDULER_INTERVAL_SECONDS * 1000,
+    tick: { type: 'Tick', data },
+  });
+  return together(await Promise.all([deciding, waking]));
 }

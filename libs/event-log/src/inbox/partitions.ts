@@ -11,6 +11,8 @@ import { PARTITIONS, subjects } from '../topology.ts';
 import { decideForCaller, decideOnce } from './decide.ts';
 import { type Outcome, REPLY_HEADER } from './send.ts';
 
+export const partitionName = (partition: number) => `partition-${partition}`;
+
 /** Decides every command in INBOX. One message in flight a partition keeps order with no leader. */
 export async function runPartitions(log: EventLog, aggregates: Aggregates): Promise<Running> {
   async function decide(message: JsMsg, waited: boolean): Promise<Outcome> {
@@ -47,7 +49,7 @@ export async function runPartitions(log: EventLog, aggregates: Aggregates): Prom
   const partitions = Array.from({ length: PARTITIONS }, (_, partition) =>
     consume(log, {
       stream: 'INBOX',
-      durable: `partition-${partition}`,
+      durable: partitionName(partition),
       subject: subjects.partition(partition),
       inFlight: 1,
       capacity: 100,

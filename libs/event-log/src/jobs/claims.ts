@@ -34,18 +34,30 @@ const Claim = z.discriminatedUnion('state', [
 ]);
 type Claim = z.infer<typeof Claim>;
 
-const claimsOf = (log: EventLog) => log.bucket('claims', WEEK_MS);
+export const PROBE_PREFIX = 'probe-';
+
+/** A probe only reads, and nobody waits for it: its end is not reported, nor its failure retried. */
+export const isProbe = (job: string) => job.startsWith(PROBE_PREFIX);
+
+/** Probes come every minute, so their claims are not kept for long. */
+const claimsOf = (log: EventLog, job: string) =>
+  isProbe(job) ? log.bucket('probes', 3600_000) : log.bucket('claims', WEEK_MS);
 
 async function read(log: EventLog, job: string) {
-  const entry = await (await claimsOf(log)).get(job);
+  const entry = await (await claimsOf(log, job)).get(job);
   if (entry?.operation !== 'PUT') return { revision: entry?.revision ?? 0, claim: undefined };
   const value = await unpack(log, entry.value);
   return { revision: entry.revision, claim: permanently(() => Claim.parse(value)) };
 }
 
+export async function hasEnded(log: EventLog, job: string): Promise<boolean> {
+  const state = (await read(log, job)).claim?.state;
+  return state === 'finished' || state === 'cancelled';
+}
+
 /** Stops a job whether it is running or has yet to arrive. */
 export async function cancelJob(log: EventLog, job: string): Promise<void> {
-  await (await claimsOf(log)).put(job, JSON.stringify({ state: 'cancelled' } satisfies Claim));
+  await (await claimsOf(log, job)).put(job, JSON.stringify({ state: 'cancelled' } satisfies Claim));
   // Only for speed: the holder's next heartbeat would find out too.
   log.nats.publish(subjects.cancel(job));
 }
@@ -83,7 +95,7 @@ export class Lease {
       for (;;) {
         try {
           const options = { previousSeq: this.revision };
-          this.revision = await (await claimsOf(log)).put(job.id, payload, options);
+          this.revision = await (await claimsOf(log, job.id)).put(job.id, payload, options);
           return true;
         } catch (error) {
           if (!isConflict(error)) throw error;

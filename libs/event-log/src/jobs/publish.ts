@@ -3,7 +3,13 @@ import { pack } from '../blobs.ts';
 import type { EventLog } from '../connection.ts';
 import { ANY_HOST, subjects } from '../topology.ts';
 
-export async function publishJob(log: EventLog, job: JobMessage): Promise<void> {
+/** Gives its sequence in JOBS. */
+export async function storeJob(log: EventLog, job: JobMessage): Promise<number> {
   const subject = subjects.jobs(jobCatalogue[job.type].queue, job.host ?? ANY_HOST);
-  await log.streams.publish(subject, await pack(log, job.aggregate, job), { msgID: job.id });
+  const payload = await pack(log, job.aggregate, job);
+  return (await log.streams.publish(subject, payload, { msgID: job.id })).seq;
+}
+
+export async function publishJob(log: EventLog, job: JobMessage): Promise<void> {
+  await storeJob(log, job);
 }

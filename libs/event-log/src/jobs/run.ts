@@ -2,7 +2,7 @@ import { type Failure, jobCatalogue, JobFailure, type JobMessage } from '@bloom/
 import type { EventLog } from '../connection.ts';
 import { HEARTBEAT_MS } from '../consume.ts';
 import { backoffMs, messageOf, PermanentError, permanently } from '../persist.ts';
-import type { Lease, Report } from './claims.ts';
+import { isProbe, type Lease, type Report } from './claims.ts';
 import type { JobContext } from './context.ts';
 
 /** A job that keeps taking its process down with it must not do so for ever. */
@@ -60,6 +60,10 @@ export async function runClaimed(log: EventLog, run: Run): Promise<Ending> {
     return { kind: 'report', report: { type: 'ReportResult', data } };
   } catch (error) {
     if (signal.aborted) return { kind: 'again', inMs: 0 };
+    if (isProbe(job.id)) {
+      logger.warn({ reason: messageOf(error) }, 'A probe failed; the next tick looks again');
+      return failed({ kind: 'environment', message: messageOf(error) });
+    }
     if (error instanceof JobFailure) return failed(error.failure);
     if (++tally.failures >= run.maxAttempts || error instanceof PermanentError) {
       return failed({ kind: 'environment', message: messageOf(error) }, error);

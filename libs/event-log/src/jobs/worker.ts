@@ -10,7 +10,7 @@ import { send } from '../inbox/send.ts';
 import { PermanentError, permanently, persist } from '../persist.ts';
 import { type Running, together } from '../service.ts';
 import { ANY_HOST, subjects } from '../topology.ts';
-import { claim, type Lease } from './claims.ts';
+import { cancelJob, claim, isProbe, type Lease, type Report } from './claims.ts';
 import type { WorkerOptions } from './context.ts';
 import { type Run, runClaimed } from './run.ts';
 
@@ -62,6 +62,11 @@ class Worker<Q extends Queue> {
       return permanently(() => JobMessage.parse(value));
     } catch (error) {
       if (!(error instanceof PermanentError)) throw error;
+      if (sender && isProbe(sender.id)) {
+        log.logger.warn({ reason: error.message }, 'Dropping a probe');
+        await cancelJob(log, sender.id);
+        return null;
+      }
       await deadLetter(log, message, error);
       const actor = { kind: 'service', id: options.service } as const;
       const failure = { kind: 'environment', message: error.message } as const;
@@ -80,7 +85,7 @@ class Worker<Q extends Queue> {
         // Never an ack: if the holder dies, this may be the only copy left.
         return message.nak(claimed.inMs);
       case 'finished':
-        await this.#send(job, 'end', claimed.report, stop);
+        await this.#end(job, claimed.report, stop);
         return message.ack();
       case 'taken':
         return this.#run(message, job, claimed.lease, abort, stop);
@@ -113,8 +118,12 @@ class Worker<Q extends Queue> {
     if (ending.deadLetter) await persist(trying, () => deadLetter(log, message, ending.deadLetter));
     // If the lease is gone, the next delivery learns from the claim what became of the job.
     if (!(await persist(trying, () => lease.finish(ending.report)))) return message.nak();
-    await this.#send(job, 'end', ending.report, signal);
+    await this.#end(job, ending.report, signal);
     message.ack();
+  }
+
+  async #end(job: JobMessage, report: Report, signal: AbortSignal): Promise<void> {
+    if (!isProbe(job.id)) await this.#send(job, 'end', report, signal);
   }
 
   #send(job: JobMessage, name: string, command: Command, signal: AbortSignal): Promise<void> {

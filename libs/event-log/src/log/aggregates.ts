@@ -58,11 +58,13 @@ export class Folded {
   /** `commit` is the next one or, since readers run side by side, one already applied. */
   apply(commit: Commit): void {
     if (commit.position <= this.position) return;
+    // What led to a tombstone may be purged, so every replica starts afresh from it, keys and all.
+    const tombstone = commit.events.findLastIndex(({ type }) => type === 'ProjectDeleted');
+    if (tombstone >= 0) this.handled.clear();
     this.state = permanently(() =>
-      commit.events.reduce(
-        (state, event) => this.decider.evolve(state, event, commit.time),
-        this.state,
-      ),
+      commit.events
+        .slice(Math.max(tombstone, 0))
+        .reduce((state, event) => this.decider.evolve(state, event, commit.time), this.state),
     );
     this.position = commit.position;
     this.#remember(commit);

@@ -1,7 +1,7 @@
 import { type Commit, readCommit, writeCommit } from '@bloom/contracts';
 import { pack, unpack } from '../blobs.ts';
 import type { EventLog } from '../connection.ts';
-import { follow, type FollowOptions } from '../follow.ts';
+import { follow, type FollowOptions, nextMessage } from '../follow.ts';
 import { isConflict, permanently, persist } from '../persist.ts';
 import { subjects } from '../topology.ts';
 
@@ -25,22 +25,35 @@ export async function append(
   }
 }
 
-export async function decodeCommit(log: EventLog, message: { seq: number; data: Uint8Array }) {
-  const stored = await unpack(log, message.data);
-  return permanently(() => readCommit(message.seq, stored));
+/** Null if the commit has been purged since it was fetched, and its object with it. */
+export async function decodeCommit(
+  log: EventLog,
+  { seq, data }: { seq: number; data: Uint8Array },
+): Promise<Commit | null> {
+  try {
+    const stored = await unpack(log, data);
+    return permanently(() => readCommit(seq, stored));
+  } catch (error) {
+    if (await log.manager.streams.getMessage('LOG', { seq })) throw error;
+    return null;
+  }
 }
 
-export async function nextCommit(log: EventLog, aggregate: string, after: number) {
-  const request = { seq: after + 1, next_by_subj: subjects.log(aggregate) };
-  const message = await log.manager.streams.getMessage('LOG', request);
-  return message && decodeCommit(log, message);
+export async function nextCommit(
+  log: EventLog,
+  aggregate: string,
+  after: number,
+): Promise<Commit | null> {
+  const message = await nextMessage(log, 'LOG', subjects.log(aggregate), after);
+  return message && ((await decodeCommit(log, message)) ?? nextCommit(log, aggregate, message.seq));
 }
 
 /** Every commit after `options.after`, in order, and then each new one as it comes. */
 export async function* followLog(log: EventLog, options: FollowOptions): AsyncGenerator<Commit> {
   const trying = { logger: log.logger, signal: options.signal, doing: 'read a commit' };
   for await (const message of follow(log, 'LOG', subjects.log('>'), options)) {
-    yield await persist(trying, () => decodeCommit(log, message));
+    const commit = await persist(trying, () => decodeCommit(log, message));
+    if (commit) yield commit;
   }
 }
 

@@ -1,30 +1,56 @@
 import { type Commit, type Effect, eventId, token } from '@bloom/contracts';
 import type { JsMsg } from '@nats-io/jetstream';
+import { callForProbes, setClock } from '../clock/entries.ts';
 import type { EventLog } from '../connection.ts';
 import { consume } from '../consume.ts';
 import { deadLetter, failJob } from '../dead-letters.ts';
 import { send } from '../inbox/send.ts';
 import { cancelJob } from '../jobs/claims.ts';
 import { publishJob } from '../jobs/publish.ts';
-import { PermanentError, permanently, persist } from '../persist.ts';
+import { backoffMs, PermanentError, permanently, persist } from '../persist.ts';
 import type { Running } from '../service.ts';
 import { subjects } from '../topology.ts';
 import { inTurns } from '../turns.ts';
 import type { Aggregates } from './aggregates.ts';
 import { decodeCommit } from './commits.ts';
+import { hasUnrelayed, purge } from './purge.ts';
+
+/** About 20 seconds: time for a dead replica's commits to be relayed by another. */
+const PURGE_DEFERRALS = 15;
+
+/** A commit, and what its effects need to know of it. */
+interface Cause {
+  message: JsMsg;
+  commit: Commit;
+  index: number;
+  /** Of the state that gave the effect. */
+  position: number;
+  intervalMs: number;
+}
 
 /** Publishes what LOG's events ask for. Every id comes from the event, so a repeat is harmless. */
-export function runRelay(log: EventLog, aggregates: Aggregates): Promise<Running> {
+export function runRelay(
+  log: EventLog,
+  aggregates: Aggregates,
+  intervalMs: number,
+): Promise<Running> {
   const inTurn = inTurns();
 
-  async function relay(message: JsMsg): Promise<void> {
+  /** False where the commit must come again. */
+  async function relay(message: JsMsg): Promise<boolean> {
     const commit = await decodeCommit(log, message);
+    if (!commit) return true;
+    let finished = true;
     const folded = await aggregates.get(commit.aggregate);
     await folded.catchUp(commit.position);
     for (const [index, event] of commit.events.entries()) {
       try {
         const effects = permanently(() => folded.decider.effects(folded.state, event));
-        for (const effect of effects) await perform(log, commit, index, effect);
+        const cause = { message, commit, index, position: folded.position, intervalMs };
+        for (const effect of effects) {
+          if (effect.kind === 'purge' && (await mustWait(log, message))) finished = false;
+          else await perform(log, cause, effect);
+        }
       } catch (error) {
         // The commit's other events are not at fault, and someone waits for their effects.
         if (!(error instanceof PermanentError)) throw error;
@@ -38,6 +64,7 @@ export function runRelay(log: EventLog, aggregates: Aggregates): Promise<Running
         });
       }
     }
+    return finished;
   }
 
   return consume(log, {
@@ -50,7 +77,9 @@ export function runRelay(log: EventLog, aggregates: Aggregates): Promise<Running
       inTurn(message.subject, async () => {
         try {
           const trying = { logger: log.logger, signal, doing: 'relay a commit' };
-          await persist(trying, () => relay(message));
+          if (!(await persist(trying, () => relay(message)))) {
+            return message.nak(backoffMs(message.info.deliveryCount, 50, 2000));
+          }
         } catch (error) {
           if (!(error instanceof PermanentError)) throw error;
           await deadLetter(log, message, error);
@@ -60,11 +89,24 @@ export function runRelay(log: EventLog, aggregates: Aggregates): Promise<Running
   });
 }
 
-function perform(log: EventLog, commit: Commit, index: number, effect: Effect): Promise<void> {
+/** A commit that is purged before it is relayed loses its effects, such as a charge to an account. */
+const mustWait = async (log: EventLog, tombstone: JsMsg) =>
+  tombstone.info.deliveryCount <= PURGE_DEFERRALS && hasUnrelayed(log, tombstone);
+
+function perform(log: EventLog, cause: Cause, effect: Effect): Promise<void> {
+  const { commit, index, position } = cause;
   const causedBy = eventId(commit, index);
   switch (effect.kind) {
     case 'cancel':
       return cancelJob(log, effect.job);
+    case 'probe':
+      return callForProbes(log, effect.aggregate);
+    case 'clock': {
+      const firstTick = effect.running ? Date.now() + cause.intervalMs : null;
+      return setClock(log, commit.aggregate, { position, firstTick });
+    }
+    case 'purge':
+      return purge(log, commit.aggregate, cause.message);
     case 'job': {
       const { aggregate } = commit;
       const id = effect.id ?? `${token(aggregate, 8)}-${commit.position}-${index}`;

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { pack, unpack } from '../blobs.ts';
+import { blobBehind, pack, unpack } from '../blobs.ts';
 import type { EventLog } from '../connection.ts';
 import { nextCommit } from './commits.ts';
 
@@ -10,8 +10,6 @@ const Snapshot = z.object({
   handled: z.array(z.tuple([z.string(), z.object({ position: z.int(), at: z.number() })])),
 });
 export type Snapshot = z.infer<typeof Snapshot>;
-
-const Pointer = z.object({ $blob: z.object({ name: z.string() }) });
 
 /** Null where there is none that these rules can use. A snapshot is only a cache, so any fault is a miss. */
 export async function loadSnapshot(log: EventLog, aggregate: string, rules: string) {
@@ -39,8 +37,8 @@ export async function saveSnapshot(log: EventLog, aggregate: string, snapshot: S
     const payload = await pack(log, aggregate, snapshot);
     await bucket.put(aggregate, payload);
     if (previous?.operation !== 'PUT' || Buffer.from(payload).equals(previous.value)) return;
-    const replaced = Pointer.safeParse(previous.json());
-    if (replaced.success) await log.objects.delete(replaced.data.$blob.name);
+    const replaced = blobBehind(previous.value);
+    if (replaced) await log.objects.delete(replaced);
   } catch (err) {
     log.logger.warn({ err, aggregate }, 'Could not save a snapshot');
   }

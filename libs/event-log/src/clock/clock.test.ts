@@ -1,0 +1,153 @@
+import { expect, it } from 'vitest';
+import { countDeadLetters } from '../dead-letters.ts';
+import { heldHandler, job, startWorker } from '../fixtures/jobs.ts';
+import {
+  AGGREGATE,
+  envelope,
+  note,
+  notebook,
+  startOrchestrator,
+  stateOf,
+  TICK,
+  unsettled,
+  valuesIn,
+} from '../fixtures/notebook.ts';
+import { onEachServer } from '../fixtures/servers.ts';
+import { request } from '../inbox/send.ts';
+import { Entry, readChecks, setClock, update } from './entries.ts';
+
+const HOUR_MS = 3600_000;
+
+/** A note starts the clock and a pause stops it. The one probe says how many notes there are. */
+function ticking() {
+  const { decide } = notebook().deciders.project;
+  return notebook({
+    decide: (state, input) => (input.command.type === 'Tick' ? [] : decide(state, input)),
+    effects: ({ paused }, { data }) => [
+      data.text?.startsWith('look')
+        ? { kind: 'probe', aggregate: AGGREGATE }
+        : { kind: 'clock', running: !paused },
+    ],
+    probes: ({ notes }) => [{ type: 'Notify', input: job(`${notes} notes`).input }],
+  });
+}
+
+async function twoReplicas(nats, intervalMs) {
+  const replicas = [];
+  for (const rules of [ticking(), ticking()]) {
+    replicas.push(await startOrchestrator(nats, rules, intervalMs));
+  }
+  return replicas;
+}
+
+const ticksIn = async (log) =>
+  (await valuesIn(log, 'INBOX')).filter(({ command }) => command.type === 'Tick');
+
+const entryIn = async (log) =>
+  Entry.parse((await (await log.bucket('clock')).get(AGGREGATE))?.json() ?? {});
+
+const atRest = (log) =>
+  expect.poll(() => entryIn(log)).toMatchObject({ wanted: false, busyUntil: null });
+
+onEachServer('The clock', (startNats) => {
+  it('ticks once an interval with two replicas, after its probe, and adds nothing to LOG', async () => {
+    const nats = await startNats();
+    const [first] = await twoReplicas(nats, 300);
+    const { log, runs } = await startWorker(nats, () => Promise.reject(new Error('No repo')));
+    expect(await readChecks(log, AGGREGATE)).toEqual({ lastCheck: null, nextCheck: null });
+    await request(log, note('start'));
+    await expect.poll(async () => (await ticksIn(log)).length).toBeGreaterThanOrEqual(3);
+    await first.stop();
+    const before = (await ticksIn(log)).length;
+    await expect.poll(async () => (await ticksIn(log)).length).toBeGreaterThan(before);
+    expect((await stateOf(log, 'LOG')).messages).toBe(1);
+
+    await request(log, envelope('stop', 'Pause'));
+    await expect.poll(() => entryIn(log)).toMatchObject({ nextCheck: null, busyUntil: null });
+    await expect.poll(() => unsettled(log, 'JOBS')).toBe(0);
+    const ticks = await ticksIn(log);
+    const times = ticks.map(({ key }) => Number(key.slice('tick:'.length)));
+    const gaps = times.slice(1).map((time, at) => time - times[at]);
+    expect(Math.min(...gaps)).toBeGreaterThanOrEqual(300);
+    expect(ticks[0]).toMatchObject({ aggregate: AGGREGATE, command: TICK });
+    expect(await readChecks(log, AGGREGATE)).toEqual({
+      lastCheck: expect.stringMatching(/Z$/),
+      nextCheck: null,
+    });
+
+    // Each probe failed: none ran twice, was reported or became a dead letter.
+    expect(runs.map(({ id }) => id)).toEqual((await valuesIn(log, 'JOBS')).map(({ id }) => id));
+    expect(runs[0].input.text).toBe('1 notes');
+    expect(await valuesIn(log, 'INBOX')).toHaveLength(ticks.length + 2);
+    expect(await countDeadLetters(log)).toBe(0);
+  });
+
+  it('ticks once after ten days asleep, behind what its probe found, and then rests', async () => {
+    const nats = await startNats();
+    const { log } = await startWorker(nats, async (_, { report }) => {
+      await report('found', note('found').command);
+      return {};
+    });
+    await setClock(log, AGGREGATE, { position: 1, firstTick: Date.now() - 240 * HOUR_MS });
+    await twoReplicas(nats, HOUR_MS);
+    await expect.poll(async () => (await entryIn(log)).lastCheck).not.toBeNull();
+
+    const commands = (await valuesIn(log, 'INBOX')).map(({ command }) => command.type);
+    expect(commands).toEqual(['AddNote', 'Tick']);
+    expect((await entryIn(log)).nextCheck).toBeGreaterThan(Date.now() + HOUR_MS / 2);
+  });
+
+  it('goes on ticking with no worker, and keeps one probe waiting, however old', async () => {
+    const nats = await startNats();
+    await twoReplicas(nats, 100);
+    const log = await nats.connect();
+    await request(log, note('start'));
+    await expect.poll(async () => (await ticksIn(log)).length).toBeGreaterThanOrEqual(4);
+    expect(await stateOf(log, 'JOBS')).toMatchObject({ messages: 1, last_seq: 1 });
+
+    const ageProbe = ({ busyUntil, probes: { '0 Notify': probe } }) =>
+      busyUntil === null && probe.sequence === 1
+        ? { probes: { '0 Notify': { ...probe, at: probe.at - HOUR_MS } } }
+        : null;
+    await expect
+      .poll(() => update(log, AGGREGATE, ageProbe).then(() => stateOf(log, 'JOBS')))
+      .toMatchObject({ messages: 1, last_seq: 2 });
+  });
+
+  it('probes at once when asked, and once more for all that was asked meanwhile', async () => {
+    const nats = await startNats();
+    await twoReplicas(nats, HOUR_MS);
+    const { handler, finish } = heldHandler();
+    const { log, runs } = await startWorker(nats, handler);
+    await request(log, note('look'));
+    await expect.poll(() => runs).toHaveLength(1);
+    for (const text of ['look 2', 'look 3', 'look 4']) await request(log, note(text));
+    await expect.poll(() => unsettled(log, 'LOG')).toBe(0);
+    expect((await stateOf(log, 'JOBS')).messages).toBe(1);
+
+    finish();
+    await expect.poll(() => runs).toHaveLength(2);
+    await atRest(log);
+    expect(runs.map(({ input }) => input.text)).toEqual(['1 notes', '4 notes']);
+    expect(await ticksIn(log)).toEqual([]);
+  });
+
+  it('takes over the round of a replica that died, through a restart of the server', async () => {
+    const nats = await startNats();
+    await twoReplicas(nats, HOUR_MS);
+    const { log, runs } = await startWorker(nats);
+    await nats.kill();
+    await nats.start();
+    const died = () => update(log, AGGREGATE, () => ({ busyUntil: Date.now() }));
+    await expect.poll(() => log.connected && died().then(() => true)).toBe(true);
+    await expect.poll(() => runs).toHaveLength(1);
+    await atRest(log);
+  });
+
+  it('is not stopped by a replica that relays an older event late', async () => {
+    const log = await (await startNats()).connect();
+    await setClock(log, AGGREGATE, { position: 9, firstTick: 1000 });
+    await setClock(log, AGGREGATE, { position: 8, firstTick: null });
+    expect((await readChecks(log, AGGREGATE)).nextCheck).toBe('1970-01-01T00:00:01.000Z');
+  });
+});

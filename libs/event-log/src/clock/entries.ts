@@ -1,0 +1,91 @@
+import { z } from 'zod';
+import type { EventLog } from '../connection.ts';
+import { isConflict } from '../persist.ts';
+
+const Probe = z.object({
+  job: z.string(),
+  /** Its message in JOBS. */
+  sequence: z.int(),
+  at: z.number(),
+  /** Called for again since it was published, so another must follow it. */
+  stale: z.boolean(),
+});
+export type Probe = z.infer<typeof Probe>;
+
+/** One aggregate's clock. Times are in milliseconds. */
+export const Entry = z.object({
+  /** The position of the state that last started or stopped it. */
+  position: z.int().default(0),
+  lastCheck: z.number().nullable().default(null),
+  /** Null while it is stopped. */
+  nextCheck: z.number().nullable().default(null),
+  /** Its probes are called for, without waiting for a tick. */
+  wanted: z.boolean().default(false),
+  /** Set while an orchestrator has a round in hand. Once past, that orchestrator has died. */
+  busyUntil: z.number().nullable().default(null),
+  /** Those that the last round left unfinished, by their place among the aggregate's probes. */
+  probes: z.record(z.string(), Probe).default({}),
+  /** Where the last `Tick` lies in INBOX. */
+  tick: z.int().default(0),
+});
+export type Entry = z.infer<typeof Entry>;
+
+export const BUCKET = 'clock';
+
+async function read(log: EventLog, aggregate: string) {
+  const stored = await (await log.bucket(BUCKET)).get(aggregate);
+  const entry = Entry.parse(stored?.operation === 'PUT' ? stored.json() : {});
+  return { entry, revision: stored?.revision ?? 0 };
+}
+
+/** False if someone else has written since `revision`. */
+export async function swap(log: EventLog, aggregate: string, entry: Entry, revision: number) {
+  try {
+    const bucket = await log.bucket(BUCKET);
+    await bucket.put(aggregate, JSON.stringify(entry), { previousSeq: revision });
+    return true;
+  } catch (error) {
+    if (isConflict(error)) return false;
+    throw error;
+  }
+}
+
+/** `change` may be asked more than once. Null leaves the entry as it is. */
+export async function update(
+  log: EventLog,
+  aggregate: string,
+  change: (entry: Entry) => Partial<Entry> | null,
+): Promise<void> {
+  for (;;) {
+    const { entry, revision } = await read(log, aggregate);
+    const changed = change(entry);
+    if (!changed || (await swap(log, aggregate, { ...entry, ...changed }, revision))) return;
+  }
+}
+
+/** `firstTick` null stops it. Replicas relay in any order, so the later `position` wins. */
+export const setClock = (
+  log: EventLog,
+  aggregate: string,
+  { position, firstTick }: { position: number; firstTick: number | null },
+) =>
+  update(log, aggregate, (entry) =>
+    entry.position >= position
+      ? null
+      : { position, nextCheck: firstTick === null ? null : (entry.nextCheck ?? firstTick) },
+  );
+
+export const callForProbes = (log: EventLog, aggregate: string) =>
+  update(log, aggregate, ({ wanted }) => (wanted ? null : { wanted: true }));
+
+export interface Checks {
+  lastCheck: string | null;
+  /** Null where the clock is stopped. In the past while no orchestrator runs. */
+  nextCheck: string | null;
+}
+
+export async function readChecks(log: EventLog, aggregate: string): Promise<Checks> {
+  const { lastCheck, nextCheck } = (await read(log, aggregate)).entry;
+  const iso = (time: number | null) => (time === null ? null : new Date(time).toISOString());
+  return { lastCheck: iso(lastCheck), nextCheck: iso(nextCheck) };
+}

@@ -1,0 +1,42 @@
+import { headers } from '@nats-io/transport-node';
+import { z } from 'zod';
+import type { EventLog } from './connection.ts';
+import { isConflict } from './persist.ts';
+
+/** The client's own update and delete do not compare and set, so these write its records directly. */
+const STREAM = 'OBJ_blobs';
+
+const ObjectRecord = z.looseObject({ nuid: z.string() });
+
+const recordAt = (log: EventLog, revision: number) =>
+  log.manager.streams.getMessage(STREAM, { seq: revision });
+
+async function replace(log: EventLog, old: { subject: string; seq: number }, record: unknown) {
+  const rollup = headers();
+  rollup.set('Nats-Rollup', 'sub');
+  try {
+    const options = { headers: rollup, expect: { lastSubjectSequence: old.seq } };
+    await log.streams.publish(old.subject, JSON.stringify(record), options);
+    return true;
+  } catch (error) {
+    if (isConflict(error)) return false;
+    throw error;
+  }
+}
+
+/** Makes an object count as stored now. False if it has changed since `revision`. */
+export async function touchObject(log: EventLog, revision: number): Promise<boolean> {
+  const message = await recordAt(log, revision);
+  return message !== null && replace(log, message, message.json());
+}
+
+/** Deletes an object, unless it has been stored or touched since `time`. */
+export async function removeObjectBefore(log: EventLog, name: string, time: Date): Promise<void> {
+  const info = await log.objects.info(name);
+  const message = info && (await recordAt(log, info.revision));
+  if (!message || message.time >= time) return;
+  const record = ObjectRecord.parse(message.json());
+  if (await replace(log, message, { ...record, deleted: true, size: 0, chunks: 0, digest: '' })) {
+    await log.manager.streams.purge(STREAM, { filter: `$O.blobs.C.${record.nuid}` });
+  }
+}
