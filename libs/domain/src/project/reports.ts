@@ -126,6 +126,8 @@ export function describeJob(state: ProjectState, { type, purpose }: PendingJob):
     ImportWork: 'import the work',
     Verify: `verify ${branch}`,
     ReviewChange: 'review the work',
+    Converse: 'answer',
+    ProposeDecision: 'weigh a decision',
     RevisePlan: 'work out the change',
     PublishWork: 'open the pull request',
     SyncIssue: 'update an issue on GitHub',

@@ -122,13 +122,12 @@ export const actions: Record<string, Action> = {
       const { by, automatic } = approverOf(decision.state);
       decision.emit('PrdApproved', { revision, prd, by, automatic });
       offerPrd(decision);
-      if (revision < 0)
-        seekDecision(decision, {
-          approval: `prd-${revision}`,
-          by,
-          approved: renderPrd(prd),
-          tasks: [],
-        });
+      seekDecision(decision, {
+        approval: `prd-${revision}`,
+        by,
+        approved: renderPrd(prd),
+        tasks: [],
+      });
       return {};
     },
   },

@@ -1,4 +1,4 @@
-import type { Revision, TaskSpec } from '@bloom/contracts';
+import type { Prd, Revision, TaskSpec } from '@bloom/contracts';
 import { bullets, code, oneLine, paragraphs } from '../../wording.ts';
 import { forecast } from '../budget/forecast.ts';
 import { openPull } from '../github/state.ts';
@@ -19,6 +19,23 @@ export function describeRequirements({ plan }: ProjectState, { requirements }: D
       ({ id, text }) => `**${id}** becomes: ${oneLine(text)} (It was: ${oneLine(was(id))})`,
     ),
     ...requirements.dropped.map(({ id, text }) => `**${id}** is dropped: ${oneLine(text)}`),
+  ];
+}
+
+/** Approval freezes the whole PRD, so the owner sees every other line of it that changes. */
+function describeRest({ plan }: ProjectState, { prd }: Revision): string[] {
+  const linesOf = (each: Prd | null) =>
+    Object.entries({
+      Title: each ? [each.title] : [],
+      Summary: each ? [each.summary] : [],
+      Goal: each?.goals ?? [],
+      'Non-goal': each?.nonGoals ?? [],
+      Assumption: each?.assumptions ?? [],
+    }).flatMap(([name, texts]) => texts.map((text) => `${name}: ${oneLine(text)}`));
+  const [old, next] = [linesOf(plan.prd), linesOf(prd)];
+  return [
+    ...next.filter((line) => !old.includes(line)).map((line) => `In: ${line}`),
+    ...old.filter((line) => !next.includes(line)).map((line) => `Out: ${line}`),
   ];
 }
 
@@ -46,6 +63,7 @@ export function describeDelta(state: ProjectState, revision: Revision, delta: De
     '# Proposed change',
     revision.summary.trim(),
     section('Requirements', bullets(describeRequirements(state, delta))),
+    section('Elsewhere in the PRD', bullets(describeRest(state, revision))),
     section('Add', tasks(add)),
     section('Update', tasks(update)),
     section(

@@ -32,8 +32,8 @@ export interface Route {
 }
 
 /** A parent with no work of its own, which still has to take its subtasks' branch further. */
-export const isCarrier = ({ doneBy, repo, branch, mergeInto }: TaskSpec) =>
-  doneBy !== 'agent' && Boolean(repo && branch && mergeInto) && branch !== mergeInto;
+export const isCarrier = ({ doneBy, repo, branch, mergeInto, openPr }: TaskSpec) =>
+  doneBy !== 'agent' && Boolean(repo && branch && (mergeInto ?? openPr)) && branch !== mergeInto;
 
 export const needsRepo = (spec: TaskSpec) =>
   spec.repo !== undefined && (spec.doneBy === 'agent' || isCarrier(spec));

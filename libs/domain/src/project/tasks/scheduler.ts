@@ -4,7 +4,7 @@ import { baseIsKnown } from '../delivery/bases.ts';
 import { changeOf } from '../delivery/state.ts';
 import { questionHolding } from '../questions/asking.ts';
 import { mayStart } from '../starting.ts';
-import type { ProjectDecision, ProjectState } from '../state.ts';
+import { findRepo, type ProjectDecision, type ProjectState } from '../state.ts';
 import { assignTasks, candidatesFor } from '../team/assigning.ts';
 import { finishTask } from './endings.ts';
 import { askCheckpoint } from './escalation.ts';
@@ -64,7 +64,9 @@ export function advanceTasks(decision: ProjectDecision): void {
 
   for (const task of ready.filter(({ spec }) => spec.doneBy !== 'agent')) {
     if (decision.state.paused) break;
-    if (isCarrier(task.spec)) decision.emit('TaskStarted', { task: task.spec.id, agent: null });
+    const onward = task.spec.mergeInto ?? findRepo(decision.state, task.spec.repo)?.github;
+    if (isCarrier(task.spec) && onward)
+      decision.emit('TaskStarted', { task: task.spec.id, agent: null });
     else if (task.spec.doneBy === 'group') finishTask(decision, task.spec.id, 'nothing_to_merge');
     else askCheckpoint(decision, task);
   }

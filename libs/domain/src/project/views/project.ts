@@ -69,6 +69,14 @@ function projectWait(state: ProjectState, moving: boolean): string | null {
   return first ? `${first.spec.id}: ${taskWait(state, first, active)}` : null;
 }
 
+function composing(state: ProjectState): string | null {
+  const kinds = ['repo', 'node', 'reply', 'proposal', 'decision'];
+  const job = pendingJobs(state).find(
+    ({ purpose, notBefore }) => kinds.includes(purpose.kind) && !notBefore,
+  );
+  return job ? describeJob(state, job) : null;
+}
+
 function specialistTallies(state: ProjectState): ProjectView['specialists'] {
   const all = allTasks(state).flatMap(({ panel }) => panel?.results ?? []);
   return state.settings.specialists.map((specialist) => {
@@ -102,12 +110,19 @@ export function projectView(state: ProjectState): ProjectView {
     status,
     needsPerson: status !== 'done' && !moving,
     waitingFor: status === 'done' ? null : projectWait(state, moving),
+    composing: composing(state),
     node: state.run?.node ?? null,
     folder: state.folder ?? null,
     planFile: state.planFile ?? null,
     repos: state.repos.flatMap(({ source, location, github = null }) =>
       location
-        ? { name: source.name, path: location.path, defaultBranch: location.defaultBranch, github }
+        ? {
+            name: source.name,
+            path: location.path,
+            defaultBranch: location.defaultBranch,
+            target: source.into ?? location.defaultBranch,
+            github,
+          }
         : [],
     ),
     model: settings.model,

@@ -1,0 +1,161 @@
+import { describe, expect, it } from 'vitest';
+import {
+  givenApproved,
+  propose,
+  RATIONALE,
+  record,
+  revised,
+  shelve,
+} from '../../fixtures/shipped.ts';
+import { givenIdea, givenTasks } from '../../fixtures/story.ts';
+import { decisionViews, graphView, landingViews } from '../../index.ts';
+
+/** The owner has approved the PRD, and the model has weighed it. */
+function givenDraft(rationale = RATIONALE, records = []) {
+  const story = givenIdea();
+  story.run();
+  shelve(story, records);
+  story.world.workers.ProposeDecision = () => ({ rationale });
+  story.answer('yes');
+  story.run();
+  return story;
+}
+
+const kinds = (story) => story.questions.map(({ purpose }) => purpose.kind);
+const dropped = (story) => story.all('DecisionDropped').map(({ why }) => why);
+
+describe('an approval', () => {
+  it('proposes a decision, which a clear yes saves, before the plan is put to the owner', () => {
+    const story = givenDraft();
+    expect(kinds(story)).toEqual(['decision']);
+
+    story.when('Say', { text: 'Yes.' });
+    expect(kinds(story)).toEqual(['lifecycle']);
+    expect(story.all('ChangeOffered').at(-1).change.content.record).toEqual({
+      ...RATIONALE,
+      affects: { paths: ['src/export'], requirements: ['R1'] },
+      status: 'accepted',
+      date: '2030-01-07',
+      motivates: ['writer'],
+      derivesFrom: { project: 'proj01', approval: 'prd-1', by: 'owner' },
+    });
+  });
+
+  it.each([
+    ['no', 'refused', []],
+    ['Also export refunds', 'abandoned', ['WritePlan']],
+    ['yes, but later', 'abandoned', ['WritePlan']],
+  ])('saves nothing on "%s"', (text, why, jobs) => {
+    const story = givenDraft();
+    story.when('Say', { text });
+
+    expect([dropped(story), story.waiting(), decisionViews(story.state)]).toEqual([
+      [why],
+      jobs,
+      [],
+    ]);
+  });
+
+  it('asks nothing when the model finds no decision, or fails', () => {
+    expect([dropped(givenDraft(null)), kinds(givenDraft(null))]).toEqual([['none'], ['lifecycle']]);
+
+    const story = givenIdea();
+    story.run();
+    story.answer('yes');
+    story.finish('ProposeDecision', { failure: { kind: 'environment', message: 'Down' } });
+    expect([dropped(story), kinds(story)]).toEqual([['failed'], ['lifecycle']]);
+  });
+
+  it('drops a draft whose slug is on record, unless it supersedes that', () => {
+    const twin = [record('0001', { title: 'export as csv!' })];
+
+    expect(dropped(givenDraft(RATIONALE, twin))).toEqual(['duplicate']);
+    expect(kinds(givenDraft({ ...RATIONALE, supersedes: ['0001'] }, twin))).toEqual(['decision']);
+  });
+
+  it("supersedes a person's record without touching its file", () => {
+    const records = [record('0001', { format: 'madr' }), record('0002', { title: 'Other' })];
+    const story = givenDraft({ ...RATIONALE, supersedes: ['0001', '0002', '0404'] }, records);
+    story.answer('yes');
+
+    expect(story.all('ChangeOffered').at(-1).change.content.moves).toEqual([
+      { path: 'docs/decisions/0002.md', to: 'superseded' },
+    ]);
+    expect(decisionViews(story.state).map(({ status }) => status)).toEqual([
+      'superseded',
+      'superseded',
+      'accepted',
+    ]);
+  });
+
+  it('of a change lists the work that was built on what it supersedes', () => {
+    const story = givenApproved('RunTurn writer');
+    shelve(story, [record('0001')]);
+    story.run();
+    story.world.workers.ProposeDecision = () => ({
+      rationale: { ...RATIONALE, title: 'Export as TSV', supersedes: ['0001'] },
+    });
+    propose(story, revised({ requirements: { R1: 'As TSV.' } }));
+    story.answer('yes');
+    story.runAllBut('RunTurn rework-writer');
+    expect(story.all('QuestionAsked').at(-1).document).toContain('Built on that: writer.');
+
+    story.answer('yes');
+    story.run();
+    const chains = landingViews(story.state).map(({ decisions }) =>
+      decisions.map(({ title, status }) => `${title} ${status}`),
+    );
+    expect(chains).toEqual([['Export as CSV superseded'], [], ['Export as TSV accepted']]);
+    expect(graphView(story.state).edges).toContainEqual({
+      from: 'decision:proj01/plan-2',
+      type: 'supersedes',
+      to: 'decision:shop:docs/decisions/0001.md',
+    });
+  });
+});
+
+describe('records', () => {
+  it("bind the engineer and the reviewers of a task by its paths, and by its own project's requirements", () => {
+    const tasks = [{ id: 'a', paths: ['src/export/csv.js'], requirements: ['R1'] }];
+    const story = givenTasks(tasks, { settings: { specialists: [{ role: 'qa' }] } });
+    story.finish('OpenRepo', {
+      result: {
+        decisions: {
+          digest: 'd',
+          records: [
+            record('0001', { affects: { paths: ['src/**/*.js'], requirements: [] } }),
+            record('0002', { status: 'proposed' }),
+            record('0003', { affects: { paths: ['src/exports'], requirements: [] } }),
+            record('0004', {
+              affects: { paths: [], requirements: ['R1'] },
+              derivesFrom: { project: 'other1', approval: 'prd-1', by: 'owner' },
+            }),
+          ],
+        },
+      },
+    });
+    const told = [story.runUntil('RunTurn a').input.brief];
+    story.runUntil('ReviewChange a', 'ReviewAsSpecialist a');
+    told.push(story.job('ReviewChange a').input, story.job('ReviewAsSpecialist a').input);
+
+    expect(told.map(({ decisions }) => decisions.map(({ id }) => id))).toEqual([
+      ['0001'],
+      ['0001'],
+      ['0001'],
+    ]);
+  });
+
+  it.each([
+    ['proposed', 'accepted', ['ChangeOffered']],
+    ['accepted', 'deprecated', ['ChangeOffered']],
+    ['proposed', 'deprecated', expect.objectContaining({ code: 'conflict' })],
+    ['deprecated', 'accepted', expect.objectContaining({ code: 'conflict' })],
+    ['accepted', 'superseded', expect.objectContaining({ code: 'invalid' })],
+  ])('may go from %s to %s: %j', (status, to, outcome) => {
+    const story = givenTasks([]);
+    story.run();
+    shelve(story, [record('0007', { status })]);
+
+    expect(story.when('MoveDecision', { decision: '7', to })).toEqual(outcome);
+  });
+});
