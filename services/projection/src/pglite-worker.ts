@@ -1,25 +1,32 @@
-// The thread that runs PGlite, which blocks whichever thread it is on.
+// The process that runs PGlite, which blocks whichever thread it is on.
 import { openAsBlob } from 'node:fs';
-import { parentPort, workerData } from 'node:worker_threads';
-import { PGlite } from '@electric-sql/pglite';
-import type { Opening, Query, Reply } from './database/pglite-thread.ts';
+import type { PGlite } from '@electric-sql/pglite';
+import type { Opening, Query, Reply } from './database/pglite-process.ts';
 
-const { folder, seed } = workerData as Opening;
-const answer = (reply: Reply) => parentPort?.postMessage(reply);
+let database: PGlite | undefined;
 
-const loadDataDir = seed ? await openAsBlob(seed, { type: 'application/x-gzip' }) : undefined;
-const database = await PGlite.create(folder, { loadDataDir });
+async function open({ folder, seed }: Opening): Promise<PGlite> {
+  const { PGlite } = await import('@electric-sql/pglite');
+  const loadDataDir = seed ? await openAsBlob(seed, { type: 'application/x-gzip' }) : undefined;
+  return PGlite.create(folder, { loadDataDir });
+}
 
-async function run(query: Query): Promise<Reply> {
+async function run(message: Opening | Query): Promise<Reply> {
   try {
-    if (query === 'close') return await database.close().then(() => ({ rows: [] }));
-    const { rows } = await database.query(query.sql, query.parameters);
-    return { rows };
+    if (message === 'close') await database?.close();
+    else if ('folder' in message) database = await open(message);
+    else if (database)
+      return { rows: (await database.query(message.sql, message.parameters)).rows };
+    return { rows: [] };
   } catch (error) {
     const { message, code } = error as Error & { code?: string };
     return { message, code };
   }
 }
 
-parentPort?.on('message', (query: Query) => void run(query).then(answer));
-answer({ rows: [] });
+process.on('message', (message: Opening | Query) => {
+  void run(message).then((reply) => process.send?.(reply));
+});
+process.on('disconnect', () => process.exit());
+// Ctrl-C reaches the whole group, and projection closes the database in its own time.
+for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, () => {});
