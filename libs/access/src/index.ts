@@ -1,4 +1,51 @@
-export { actorOf, type AgentGrant, Caller, OWNER } from './caller.ts';
+export {
+  type Account,
+  accountFor,
+  changeAccount,
+  findAccount,
+  findAccountByEmail,
+  type Identity,
+  invite,
+  isAdmitted,
+} from './accounts/accounts.ts';
+export { addressFrom, GOOGLE } from './accounts/allow-list.ts';
+export {
+  accountOfChatUser,
+  chatUsersOf,
+  issueLinkCode,
+  type Redeemed,
+  redeemLinkCode,
+  unlinkChatUser,
+} from './accounts/chat-links.ts';
+export {
+  accountOfSession,
+  csrfTokenOf,
+  endEverySession,
+  endSession,
+  SESSION_MS,
+  startSession,
+} from './accounts/sessions.ts';
+export { Tickets } from './accounts/tickets.ts';
+export { actorOf, type AgentGrant, Caller, isOperator, OWNER } from './caller.ts';
+export {
+  type Holder,
+  listCredentials,
+  removeCredential,
+  rotateKey,
+  setCredential,
+} from './credentials/store.ts';
+export { gitHubTokenOf, modelKeyOf, variablesOf, type Whose } from './credentials/supply.ts';
+export { announceLoss, onLoss } from './losses.ts';
+export { ownerOf } from './ownership.ts';
+export { AccessError } from './refusal.ts';
 export { sameSecret } from './secrets.ts';
-export { authenticate, issueAgentToken, issueOwnerToken, revokeAgentToken } from './tokens.ts';
+export {
+  authenticate,
+  issueAgentToken,
+  issueApiToken,
+  issueOwnerToken,
+  listApiTokens,
+  revokeAgentToken,
+  revokeApiToken,
+} from './tokens.ts';
 export { VOUCHER_ACCEPTED, vouchedCaller, vouchFor } from './vouching.ts';

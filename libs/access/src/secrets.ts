@@ -1,5 +1,7 @@
-import { timingSafeEqual } from 'node:crypto';
+import { randomBytes, timingSafeEqual } from 'node:crypto';
 import { token } from '@bloom/contracts';
+
+export const newSecret = () => randomBytes(32).toString('hex');
 
 /** A secret is 256 random bits, so a plain hash leaves nothing to guess. */
 export const hashOf = (secret: string) => token(secret, 64);

@@ -1,78 +1,101 @@
-import { randomBytes } from 'node:crypto';
-import { token } from '@bloom/contracts';
-import { type EventLog, isConflict } from '@bloom/event-log';
+import { token, type TokenView } from '@bloom/contracts';
+import type { EventLog } from '@bloom/event-log';
 import { z } from 'zod';
 import { type AgentGrant, Caller, OWNER } from './caller.ts';
-import { hashOf, sameSecret } from './secrets.ts';
+import { announceLoss } from './losses.ts';
+import { Records } from './records.ts';
+import { AccessError } from './refusal.ts';
+import { hashOf, newSecret, sameSecret } from './secrets.ts';
 
 /** `bloom_<slot>_<secret>`. A slot holds one token, so that replacing it is a single write. */
 const TOKEN = /^bloom_([0-9a-f]{20})_[0-9a-f]{64}$/;
 
-const Stored = z.object({ hash: z.string(), name: z.string().optional(), caller: Caller });
+const MAX_TOKENS = 100;
 
-const tokens = (log: EventLog) => log.bucket('tokens');
+const Stored = z.object({
+  hash: z.string(),
+  name: z.string().optional(),
+  createdAt: z.string().optional(),
+  caller: Caller,
+});
+type Stored = z.infer<typeof Stored>;
+
+const tokens = new Records('tokens', Stored);
 const slotOfJob = (job: string) => token(`job ${job}`);
-const mint = (slot: string) => `bloom_${slot}_${randomBytes(32).toString('hex')}`;
-
-async function readSlot(log: EventLog, slot: string) {
-  const entry = await (await tokens(log)).get(slot);
-  const stored = entry?.operation === 'PUT' ? Stored.parse(entry.json()) : null;
-  return { stored, revision: entry?.revision ?? 0 };
-}
+const slotsOf = (account: string) => token(`account ${account}`, 12);
+const slotOfName = (account: string, name: string) => slotsOf(account) + token(name.normalize(), 8);
+const mint = (slot: string) => `bloom_${slot}_${newSecret()}`;
 
 /** Changes a job's slot unless a later run of the job holds it. */
-async function unlessOvertaken(
-  log: EventLog,
-  slot: string,
-  epoch: number,
-  change: (revision: number) => Promise<unknown>,
-): Promise<void> {
-  for (;;) {
-    const { stored, revision } = await readSlot(log, slot);
-    if (stored?.caller.kind === 'agent' && stored.caller.epoch > epoch) return;
-    try {
-      await change(revision);
-      return;
-    } catch (error) {
-      if (!isConflict(error)) throw error;
-    }
-  }
-}
+const unlessOvertaken = (log: EventLog, job: string, epoch: number, next: Stored | null) =>
+  tokens.update(log, slotOfJob(job), (held) =>
+    held?.caller.kind === 'agent' && held.caller.epoch > epoch ? held : next,
+  );
 
 /** Only its hash is kept, so it cannot be shown again. It replaces an earlier token of this name. */
 export async function issueOwnerToken(log: EventLog, name = 'local'): Promise<string> {
   const slot = token(`owner ${name}`);
   const issued = mint(slot);
-  const stored = { hash: hashOf(issued), name, caller: OWNER };
-  await (await tokens(log)).put(slot, JSON.stringify(stored));
+  await tokens.put(log, slot, { hash: hashOf(issued), name, caller: OWNER });
   return issued;
 }
 
 /** Replaces the job's earlier token. A run that has been taken over gets one that opens nothing. */
 export async function issueAgentToken(log: EventLog, grant: AgentGrant): Promise<string> {
-  const bucket = await tokens(log);
-  const slot = slotOfJob(grant.job);
-  const issued = mint(slot);
-  const stored = JSON.stringify({ hash: hashOf(issued), caller: { ...grant, kind: 'agent' } });
-  await unlessOvertaken(log, slot, grant.epoch, (revision) =>
-    bucket.put(slot, stored, { previousSeq: revision }),
-  );
+  const issued = mint(slotOfJob(grant.job));
+  const caller = { ...grant, kind: 'agent' } as const;
+  await unlessOvertaken(log, grant.job, grant.epoch, { hash: hashOf(issued), caller });
   return issued;
 }
 
 /** With `epoch`, a run that has been taken over leaves its successor's token alone. */
 export async function revokeAgentToken(log: EventLog, job: string, epoch = Infinity) {
-  const bucket = await tokens(log);
-  const slot = slotOfJob(job);
-  await unlessOvertaken(log, slot, epoch, (revision) =>
-    bucket.delete(slot, { previousSeq: revision }),
-  );
+  await unlessOvertaken(log, job, epoch, null);
+}
+
+const viewOf = ({ name = '', createdAt = '', caller }: Stored): TokenView => ({
+  name,
+  readOnly: caller.kind === 'person' && caller.readOnly === true,
+  createdAt,
+});
+
+export async function listApiTokens(log: EventLog, account: string): Promise<TokenView[]> {
+  const held = await tokens.startingWith(log, slotsOf(account));
+  return [...held.values()].map(viewOf);
+}
+
+export async function issueApiToken(
+  log: EventLog,
+  account: string,
+  { name, readOnly }: Omit<TokenView, 'createdAt'>,
+): Promise<TokenView & { token: string }> {
+  if ((await listApiTokens(log, account)).length >= MAX_TOKENS) {
+    throw new AccessError('conflict', `An account may have ${MAX_TOKENS} tokens. Revoke one.`);
+  }
+  const slot = slotOfName(account, name);
+  const issued = mint(slot);
+  const caller = { kind: 'person', id: account, ...(readOnly && { readOnly }) } as const;
+  const stored = { hash: hashOf(issued), name, createdAt: new Date().toISOString(), caller };
+  await tokens.update(log, slot, (held) => {
+    if (!held) return stored;
+    throw new AccessError(
+      'conflict',
+      `A token is named "${name}". Revoke it, or use another name.`,
+    );
+  });
+  return { ...viewOf(stored), token: issued };
+}
+
+/** False where the account has no token of this name. */
+export async function revokeApiToken(log: EventLog, account: string, name: string) {
+  const revoked = await tokens.take(log, slotOfName(account, name));
+  if (revoked) announceLoss(log);
+  return revoked !== null;
 }
 
 /** Null for any text that is not a token in force. Throws only if NATS is away. */
 export async function authenticate(log: EventLog, presented: string): Promise<Caller | null> {
   const slot = TOKEN.exec(presented)?.[1];
-  if (!slot) return null;
-  const { stored } = await readSlot(log, slot);
+  const stored = slot ? await tokens.get(log, slot) : null;
   return stored && sameSecret(stored.hash, hashOf(presented)) ? stored.caller : null;
 }

@@ -13,6 +13,8 @@ export const hostRequests = {
       /** `auto` takes the first real provider that is available, and never `fake`. */
       provider: z.union([Provider, z.literal('auto')]),
       agents: z.record(z.string(), AgentProgram),
+      /** Whose stored model key counts. */
+      holder: z.object({ account: z.string(), project: z.string().optional() }).optional(),
     }),
     result: z.object({
       provider: Provider.nullable(),

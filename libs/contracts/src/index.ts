@@ -29,3 +29,4 @@ export * from './chat.ts';
 export * from './webhooks.ts';
 export * from './api/past.ts';
 export * from './api/why.ts';
+export * from './api/accounts.ts';

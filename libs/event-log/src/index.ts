@@ -10,7 +10,7 @@ export type { JobContext, JobHandler, JobHandlers, WorkerOptions } from './jobs/
 export { publishJob } from './jobs/publish.ts';
 export { runWorker } from './jobs/worker.ts';
 export { Aggregates, type Rules } from './log/aggregates.ts';
-export { followLog, logEnd } from './log/commits.ts';
+export { followLog, logEnd, nextCommit } from './log/commits.ts';
 export { orchestrate } from './orchestrate.ts';
 export { isConflict, messageOf, persist } from './persist.ts';
 export { type Running, type ServiceContext, together } from './service.ts';

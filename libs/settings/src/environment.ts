@@ -2,6 +2,7 @@ import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { Provider, QuietHours } from '@bloom/contracts';
 import { z } from 'zod';
+import { accessVariables, completeAccess } from './access.ts';
 import { Collaborators, Specialists } from './config/team.ts';
 
 const count = z.coerce.number().int().positive();
@@ -79,7 +80,7 @@ const Variables = z.object({
 
   BLOOM_AGENT_SLOTS: count.default(8),
   BLOOM_VERIFY_SLOTS: count.default(2),
-  BLOOM_SANDBOX: z.enum(['auto', 'required', 'off']).default('auto'),
+  ...accessVariables,
   BLOOM_JOB_MAX_ATTEMPTS: count.default(5),
 
   BLOOM_SCHEDULER_INTERVAL_SECONDS: count.max(86_400).default(60),
@@ -87,7 +88,8 @@ const Variables = z.object({
   BLOOM_QUIET_HOURS: QuietHours.optional(),
 });
 
-export type Environment = z.infer<typeof Variables>;
+const Environment = Variables.transform(completeAccess);
+export type Environment = z.infer<typeof Environment>;
 
 /** Input that a person must mend. The message names every problem. */
 export class SettingsError extends Error {
@@ -97,7 +99,7 @@ export class SettingsError extends Error {
 /** An empty variable counts as unset, as it does for most programs. */
 export function readEnvironment(source: NodeJS.ProcessEnv = process.env): Environment {
   const set = Object.entries(source).filter(([, value]) => value !== '');
-  const parsed = Variables.safeParse(Object.fromEntries(set));
+  const parsed = Environment.safeParse(Object.fromEntries(set));
   if (parsed.success) return parsed.data;
   const problems = parsed.error.issues.map(({ path, message }) => `${path.join('.')}: ${message}`);
   throw new SettingsError(['Some environment variables are wrong:', ...problems].join('\n  '));

@@ -7,6 +7,8 @@ export function homeLayout(home: string) {
     /** What the CLI remembers of each plan file. */
     plans: join(home, 'plans'),
     server: join(home, 'server.json'),
+    /** What encrypts credentials, where BLOOM_SECRET_KEY is unset. */
+    secretKey: join(home, 'secret-key'),
     logs: join(home, 'logs'),
     nats: join(home, 'nats'),
     database: join(home, 'database'),

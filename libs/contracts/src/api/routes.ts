@@ -5,8 +5,9 @@ import { GitHubName } from '../github.ts';
 import { Graph } from '../graph.ts';
 import { DraftRequest } from '../jobs/model.ts';
 import { TaskStatus } from '../planning.ts';
-import { ProjectSettings, Provider, RepoSource } from '../settings.ts';
+import { ProjectSettings, Provider, QuietHours, RepoSource } from '../settings.ts';
 import { TranscriptEntry } from '../transcript.ts';
+import { accountRoutes } from './accounts.ts';
 import { DecisionView, GraphView, LandingView } from './history.ts';
 import { AsOf, At, HeartbeatView, PrdView, SpendInMinute } from './past.ts';
 import {
@@ -22,7 +23,7 @@ import {
 import { WhyQuestion, WhyView } from './why.ts';
 
 export interface Route {
-  method: 'GET' | 'POST' | 'PUT' | 'DELETE';
+  method: 'GET' | 'POST' | 'PUT' | 'PATCH' | 'DELETE';
   path: string;
   summary: string;
   query?: z.ZodObject;
@@ -32,6 +33,14 @@ export interface Route {
   stream?: true;
   /** Open to an agent's token, within its own project. */
   agents?: true;
+  /** The least role in its project. Unset: any member may read, and only the owner may write. */
+  role?: 'member' | 'owner';
+  /** For the operator alone. */
+  operator?: true;
+  /** Needs no sign-in. */
+  open?: true;
+  /** ingress answers it by itself, with no command and no read model. */
+  ingress?: true;
 }
 
 /** An RFC 9457 problem document. */
@@ -63,16 +72,19 @@ const page = <T extends z.ZodType>(item: T) =>
 const Written = z.object({ position: z.int() });
 
 type Settings = Omit<ProjectSettings, 'model'>;
+type ChangedSettings = Partial<Omit<Settings, 'quietHours'>> & { quietHours?: string | null };
 
 /** No defaults, which would hide from the server what the caller left out. */
-const GivenSettings = z.object(
-  Object.fromEntries(
-    Object.entries(ProjectSettings.omit({ model: true }).shape).map(([name, field]) => [
-      name,
-      field instanceof z.ZodDefault ? field.unwrap().optional() : field,
-    ]),
-  ),
-) as z.ZodType<Partial<Settings>, Omit<z.input<typeof ProjectSettings>, 'model'>>;
+const givenSettings = Object.fromEntries(
+  Object.entries(ProjectSettings.omit({ model: true }).shape).map(([name, field]) => [
+    name,
+    field instanceof z.ZodDefault ? field.unwrap().optional() : field,
+  ]),
+);
+const GivenSettings = z.object(givenSettings) as z.ZodType<
+  Partial<Settings>,
+  Omit<z.input<typeof ProjectSettings>, 'model'>
+>;
 
 /** How a caller wants a project run. What it leaves out comes from the server's own settings. */
 const setUp = {
@@ -95,6 +107,7 @@ const write = <P extends string, B extends z.ZodType>(path: P, summary: string, 
   ({ method: 'POST', path, summary, body, response: Written }) as const;
 
 const forAgents = <R extends Route>(route: R) => ({ ...route, agents: true }) as const;
+const forMembers = <R extends Route>(route: R) => ({ ...route, role: 'member' }) as const;
 const streamed = <R extends Route>(route: R) => ({ ...route, stream: true }) as const;
 
 const project = '/api/projects/:id';
@@ -153,6 +166,23 @@ export const routes = {
     method: 'PUT',
     response: Written.extend({ warnings }),
   },
+  changeSettings: {
+    ...write(
+      `${project}/settings`,
+      'Change some settings, and keep the rest',
+      z.object({
+        settings: z
+          .object({ ...givenSettings, quietHours: QuietHours.nullish() })
+          .default({}) as z.ZodType<ChangedSettings, ChangedSettings | undefined>,
+        repos: z
+          .array(RepoSource.pick({ name: true, setup: true, verify: true }))
+          .max(100)
+          .default([]),
+      }),
+    ),
+    method: 'PATCH',
+    response: Written.extend({ warnings }),
+  },
   connectGitHub: {
     ...write(
       `${project}/github`,
@@ -209,7 +239,7 @@ export const routes = {
   why: read('/api/why', 'Explain a line or a file', Read.extend(WhyQuestion.shape), WhyView),
 
   listMessages: read(`${project}/messages`, 'List the conversation', List, page(MessageView)),
-  say: write(`${project}/messages`, 'Talk to the Product Owner', commands.Say),
+  say: forMembers(write(`${project}/messages`, 'Talk to the Product Owner', commands.Say)),
   requestDraft: {
     ...write(`${project}/drafts`, 'Have the Product Owner draft a plan file', DraftRequest),
     response: Written.extend({ draft: z.string() }),
@@ -232,7 +262,9 @@ export const routes = {
   blockTask: forAgents(
     write(`${task}/block`, 'Block a task', commands.BlockTask.omit({ task: true })),
   ),
-  addNote: forAgents(write(`${task}/notes`, 'Add a note', commands.AddNote.omit({ task: true }))),
+  addNote: forAgents(
+    forMembers(write(`${task}/notes`, 'Add a note', commands.AddNote.omit({ task: true }))),
+  ),
   resetTask: write(`${task}/reset`, 'Queue a task again, keeping its branch', None),
   cancelTask: write(`${task}/cancel`, 'Cancel a task, keeping its branch', None),
   revertTask: write(`${task}/revert`, 'Undo a merged task through the merge queue', None),
@@ -248,13 +280,15 @@ export const routes = {
     read(`${project}/questions/:question`, 'Read a question', Read, QuestionView),
   ),
   ask: forAgents({
-    ...write(`${project}/questions`, 'Ask a person', AskedQuestion),
+    ...forMembers(write(`${project}/questions`, 'Ask a person', AskedQuestion)),
     response: Written.extend({ question: z.string() }),
   }),
-  answer: write(
-    `${project}/questions/:question/answer`,
-    'Answer a question',
-    commands.Answer.omit({ question: true }),
+  answer: forMembers(
+    write(
+      `${project}/questions/:question/answer`,
+      'Answer a question',
+      commands.Answer.omit({ question: true }),
+    ),
   ),
 
   streamEvents: forAgents(
@@ -265,10 +299,25 @@ export const routes = {
   rebuild: {
     ...write('/api/rebuild', 'Drop the read models and rebuild them from the log', None),
     response: Written.extend({ events: z.int() }),
+    operator: true,
   },
+  getReadiness: {
+    ...read(
+      '/api/readiness',
+      "Say what a new project would lack, with the server's settings",
+      None,
+      z.object({ provider: Provider.nullable(), problems: z.array(z.string()), warnings }),
+    ),
+    ingress: true,
+  },
+
+  ...accountRoutes,
 } as const satisfies Record<string, Route>;
 
 export type Routes = typeof routes;
 export type RouteName = keyof Routes;
-export type RouteParams = Record<'id' | 'task' | 'question' | 'draft' | 'decision', string>;
+export type RouteParams = Record<
+  'id' | 'task' | 'question' | 'draft' | 'decision' | 'name' | 'member' | 'channel' | 'user',
+  string
+>;
 export type RouteResponse<N extends RouteName> = z.infer<Routes[N]['response']>;

@@ -1,0 +1,54 @@
+import { z } from 'zod';
+
+const LOOPBACK = /^(localhost|127(\.\d+){3}|\[::1\])$/;
+const SHORTEST_KEY = 32;
+
+const words = (text: string) => text.match(/[^\s,;]+/g) ?? [];
+const list = (entry: z.ZodType<string, string>) =>
+  z.string().toLowerCase().transform(words).pipe(z.array(entry)).default([]);
+
+const AddressOrDomain = z
+  .string()
+  .overwrite((entry) => entry.replace(/^\*?@/, ''))
+  .regex(/^([^@*<>"]+@)?[^@*<>"/:]+\.[^@*<>"/:.]+$/, 'Write ada@example.com, or @example.com');
+
+const Issuer = z
+  .url({ protocol: /^https?$/, abort: true })
+  .refine((url) => /^https:/i.test(url) || LOOPBACK.test(new URL(url).hostname), 'Use https')
+  .refine((url) => !url.includes('/.well-known/'), 'Leave out /.well-known/ and what follows');
+
+/** Who may come in, and what keeps them apart. */
+export const accessVariables = {
+  BLOOM_OIDC_ISSUER: Issuer.optional(),
+  BLOOM_OIDC_CLIENT_ID: z.string().trim().optional(),
+  BLOOM_OIDC_CLIENT_SECRET: z.string().trim().optional(),
+  BLOOM_ALLOWED_EMAILS: list(AddressOrDomain),
+  BLOOM_OPERATOR_EMAIL: z
+    .string()
+    .trim()
+    .toLowerCase()
+    .pipe(z.email('Give one address'))
+    .optional(),
+  BLOOM_ALLOWED_HOSTS: list(z.string().regex(/^[\w.-]+$/, 'Give names with no scheme or port')),
+  BLOOM_SECRET_KEY: z
+    .string()
+    .regex(
+      new RegExp(`^[\\s,]*([^\\s,]{${SHORTEST_KEY},}([\\s,]+|$))+$`),
+      `A key has ${SHORTEST_KEY} characters or more: \`openssl rand -hex 32\` makes one`,
+    )
+    .optional(),
+  BLOOM_SANDBOX: z.enum(['auto', 'required', 'off']).optional(),
+};
+
+/** With accounts, one person's agent must never run where it could read another's work. */
+export function completeAccess<Env extends z.infer<z.ZodObject<typeof accessVariables>>>(
+  env: Env,
+  context: z.RefinementCtx,
+) {
+  const issuer = env.BLOOM_OIDC_ISSUER;
+  if (!issuer && env.BLOOM_OIDC_CLIENT_ID) {
+    const message = 'Set it beside BLOOM_OIDC_CLIENT_ID. For Google: https://accounts.google.com';
+    context.addIssue({ code: 'custom', path: ['BLOOM_OIDC_ISSUER'], message });
+  }
+  return { ...env, BLOOM_SANDBOX: env.BLOOM_SANDBOX ?? (issuer ? 'required' : 'auto') };
+}
