@@ -24,6 +24,7 @@ it('delivers each task to the branch that it names, from all that it depends on'
   - { id: two, title: Two, repo: api, worktree: feature/a }
   - { id: fix, title: Fix, repo: api, branch: hotfix, base_branch: release, merge_into: release }
   - { id: offer, title: Offer, repo: api, branch: feature-a, open_pr: true, depends_on: [one, two] }
+  - { id: unnamed, title: Unnamed, repo: api, open_pr: true }
   - { id: plain, title: Plain, repo: ${repo.path} }
 `,
   });
@@ -31,7 +32,7 @@ it('delivers each task to the branch that it names, from all that it depends on'
   const { stderr } = await ok('run');
 
   expect(stderr).toContain(
-    ['feature/a', 'hotfix', 'release', 'feature-a', 'trunk']
+    ['feature/a', 'hotfix', 'release', 'feature-a', 'pr/unnamed', 'trunk']
       .map((name) => `  ${name} in api`)
       .join('\n'),
   );
@@ -41,6 +42,7 @@ it('delivers each task to the branch that it names, from all that it depends on'
   expect(saw('offer')).toEqual(expect.arrayContaining(['one.txt', 'two.txt']));
   expect(filesOn(repo, 'feature/a')).toEqual(expect.arrayContaining(['one.txt', 'two.txt']));
   expect(filesOn(repo, 'feature-a')).toContain('offer.txt');
+  expect(filesOn(repo, 'pr/unnamed')).toContain('unnamed.txt');
   expect(filesOn(repo, 'hotfix')).toEqual(['fix.txt', 'release.txt']);
   expect(filesOn(repo, 'release')).toEqual(['fix.txt', 'release.txt']);
   expect(filesOn(repo, 'trunk')).toEqual(['plain.txt']);

@@ -1,3 +1,4 @@
+import { isOperator } from '@bloom/access';
 import {
   type Command,
   type Failure,
@@ -10,7 +11,7 @@ import {
   type Routes,
   token,
 } from '@bloom/contracts';
-import { ANY_HOST, askHost, logEnd, type ServiceContext } from '@bloom/event-log';
+import { ANY_HOST, askHost, logEnd } from '@bloom/event-log';
 import { HttpProblem } from '@bloom/http';
 import type { Environment } from '@bloom/settings';
 import type { z } from 'zod';
@@ -29,8 +30,12 @@ function webhookOf(env: Environment): HostInput<'ConnectGitHub'>['webhook'] {
 }
 
 /** Has git-worker check the repo on GitHub, read its rules, and make its labels and webhook. */
-async function prepare({ env, log }: ServiceContext, name: string, branch: string | undefined) {
-  const input = { name, branch, webhook: webhookOf(env) };
+async function prepare(write: Write<unknown>, name: string, branch: string | undefined) {
+  const { caller, env, log, params } = write;
+  // A repo's webhook can be pointed elsewhere, so the server's secret goes only into the operator's.
+  const offersWebhook = env.BLOOM_PUBLIC_URL !== undefined && isOperator(caller);
+  const webhook = offersWebhook ? webhookOf(env) : null;
+  const input = { name, branch, webhook, account: caller.id, project: params.id };
   const { binding, warnings } = await askHost(
     log,
     ANY_HOST,
@@ -43,7 +48,7 @@ async function prepare({ env, log }: ServiceContext, name: string, branch: strin
     }
     throw new HttpProblem(503, `git-worker did not connect ${name}. Is it running?`, { cause });
   });
-  if (env.BLOOM_PUBLIC_URL && !input.webhook) {
+  if (offersWebhook && !webhook) {
     warnings.push('BLOOM_GITHUB_WEBHOOK_SECRET is unset, so Bloom made no webhook, and polls.');
   }
   return { binding, warnings };
@@ -73,7 +78,7 @@ export async function connectGitHub(
   const project = await projection.project(caller, params.id, (await logEnd(log)).position);
   const repo = repoOf(project, body.repo);
   refuseAnother(repo, body.name);
-  const branch = repo.defaultBranch;
+  const branch = repo.target;
   const { binding, warnings } = await prepare(write, body.name, branch);
   const data = { repo: repo.name, binding };
   const { position } = await decide(write, { type: 'ConnectGitHub', data });
@@ -84,7 +89,7 @@ export async function connectGitHub(
  * Prepares each repo that names one on GitHub. It comes before the project hears of the repo, or
  * work that was meant for a pull request could be merged locally.
  */
-export async function bindingsFor(context: ServiceContext, repos: RepoSource[], of?: ProjectView) {
+export async function bindingsFor(write: Write<unknown>, repos: RepoSource[], of?: ProjectView) {
   const bindings: Command<'ConnectGitHub'>['data'][] = [];
   const warnings: string[] = [];
   for (const { name: repo, github, into } of repos) {
@@ -92,7 +97,7 @@ export async function bindingsFor(context: ServiceContext, repos: RepoSource[], 
     const known = of?.repos.find(({ name }) => name === repo);
     if (known) refuseAnother(known, github);
     try {
-      const prepared = await prepare(context, github, into);
+      const prepared = await prepare(write, github, into);
       bindings.push({ repo, binding: prepared.binding });
       warnings.push(...prepared.warnings);
     } catch (error) {
