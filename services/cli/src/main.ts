@@ -1,6 +1,7 @@
 #!/usr/bin/env node
 import { Command, CommanderError, Help } from 'commander';
 import { register as github } from './github/commands.ts';
+import { register as history } from './history/commands.ts';
 import { register as plans } from './plans/commands.ts';
 import { register as projects } from './projects/commands.ts';
 import { register as questions } from './questions/commands.ts';
@@ -29,7 +30,7 @@ const program = new Command('bloom')
   })
   .exitOverride();
 
-for (const register of [running, projects, plans, tasks, questions, root, repos, github])
+for (const register of [running, projects, plans, tasks, questions, history, root, repos, github])
   register(program);
 offerJson(program);
 

@@ -215,11 +215,8 @@ export const routes = {
     Read,
     WorkflowView.extend({ definition: Graph.nullable() }),
   ),
-  getHeartbeat: read(
-    `${project}/heartbeat`,
-    'Read the last and the next check',
-    Read,
-    HeartbeatView,
+  getHeartbeat: forAgents(
+    read(`${project}/heartbeat`, 'Read the last and the next check', Read, HeartbeatView),
   ),
 
   listPrds: read(`${project}/prds`, 'List every revision of the PRD', List, page(PrdView)),

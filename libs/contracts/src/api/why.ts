@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { BlamedCommit, BlamedLines, BlameQuestion } from '../blame.ts';
 import { ProjectId } from '../names.ts';
-import { LandingView } from './history.ts';
+import { DecisionView, LandingView } from './history.ts';
 
 /** With neither `revision` nor `checkout`, the file is read where changes land. */
 export const WhyQuestion = z.object({
@@ -35,8 +35,12 @@ export const Reason = z.object({
   commit: BlamedCommit.nullable(),
   /** The commit is not the one that Bloom landed, and only its trailers say that it is a copy. */
   byTrailer: z.boolean(),
-  project: z.object({ id: z.string(), name: z.string() }).nullable(),
+  project: z
+    .object({ id: z.string(), name: z.string(), simulated: z.array(z.string()) })
+    .nullable(),
   landing: LandingView.nullable(),
+  /** The records that have since superseded its decisions. */
+  replacements: z.array(DecisionView),
 });
 export type Reason = z.infer<typeof Reason>;
 

@@ -83,7 +83,7 @@ const hasRepoAt = ({ repos }: ProjectView, folder: string) =>
 
 /** Finished projects give way to one that is still under way. */
 function theOne(matches: ProjectView[], otherwise: string): ProjectView {
-  const open = matches.filter((project) => project.status !== 'done');
+  const open = matches.filter(({ status }) => status !== 'done' && status !== 'archived');
   const [first, second] = open.length === 1 ? open : matches;
   if (!first) throw new NoProjectError(otherwise);
   if (second) throw ambiguous(matches);

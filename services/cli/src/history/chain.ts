@@ -1,0 +1,132 @@
+import type { Approval, DecisionView, LandingView, Reason } from '@bloom/contracts';
+import { counted, dollars } from '../terminal/index.ts';
+import { type Paragraph, type Section, shortCommit } from './layout.ts';
+import { localTime } from './times.ts';
+
+export interface Chain extends Pick<Reason, 'project' | 'replacements'> {
+  landing: LandingView;
+}
+
+const APPROVED: Record<Approval['what'], string> = {
+  prd: 'the PRD',
+  plan: 'the plan',
+  issue: 'its issue as a task',
+  merge: 'the merge',
+  overrule: "the work, over the review's objection",
+};
+
+export const nameOf = ({ id, title }: DecisionView) => (id ? `${id} ${title}` : title);
+
+/** Sets a paragraph under the text of one that hangs from `mark`. */
+const under = (mark: string, text: string): Paragraph => [' '.repeat(mark.length), text];
+
+function change({
+  commit,
+  target,
+  at,
+  task,
+  pull,
+  mergedByPerson,
+  simulated,
+}: LandingView): Paragraph[] {
+  const how = mergedByPerson ? 'was merged by a person into' : 'landed on';
+  const author = task.agent && `Written by ${task.agent}${simulated ? ' (simulated)' : ''}.`;
+  return [
+    `${shortCommit(commit)} ${how} ${target}, ${localTime(at)}. ${author ?? ''}`,
+    ...(pull ? [`Pull request #${pull.number}: ${pull.url}`] : []),
+  ];
+}
+
+export function requirements(all: LandingView['requirements']): Paragraph[] {
+  const widest = Math.max(...all.map(({ id }) => id.length));
+  return all.flatMap(({ id, text, revision, now }): Paragraph[] => {
+    const mark = id.padEnd(widest + 1);
+    if (now === text) return [[mark, text]];
+    return [
+      [mark, `Then, in revision ${revision} of the PRD: ${text}`],
+      under(mark, now === null ? 'Now: dropped from the PRD.' : `Now: ${now}`),
+    ];
+  });
+}
+
+export function statusToday(
+  { status, supersededBy }: DecisionView,
+  replacements: readonly DecisionView[],
+): string {
+  const next = replacements.find(({ key }) => key === supersededBy);
+  if (status === 'accepted') return 'Still in force.';
+  if (!next) return `In force then, and ${status} now.`;
+  const later = next.status === 'accepted' ? '' : `, which is itself ${next.status}`;
+  return `In force then. Since superseded by ${nameOf(next)}${later}.`;
+}
+
+function decisions({ landing, replacements }: Chain): Paragraph[] {
+  return landing.decisions.flatMap((record): Paragraph[] => {
+    const mark = `${record.id ?? 'new'} `;
+    const said = [record.decision, statusToday(record, replacements), record.path];
+    return [[mark, record.title], ...said.flatMap((text) => (text ? [under(mark, text)] : []))];
+  });
+}
+
+function review({ review, mergedByPerson }: LandingView): Paragraph[] {
+  if (!review)
+    return [mergedByPerson ? 'Bloom did not review what was merged.' : 'It was not reviewed.'];
+  return [
+    `${review.approved ? 'Approved' : 'Not approved'} by the Product Owner: ${review.summary}`,
+    ...review.criteria.flatMap(({ criterion, met, evidence }): Paragraph[] => [
+      [met ? '✓' : '✗', criterion],
+      ...(evidence ? [under('✓', evidence)] : []),
+    ]),
+    ...review.findings.map((finding): Paragraph => ['!', finding]),
+  ];
+}
+
+export function specialists(results: LandingView['specialists']): Paragraph[] {
+  return results.flatMap(({ role, login, status, summary, findings }): Paragraph[] => [
+    `${role}${login ? ` (${login})` : ''}: ${status === 'reviewed' ? summary : `${status}. ${summary}`}`,
+    ...findings.map(({ text, path, line }): Paragraph => {
+      const place = [path, line].filter(Boolean).join(':');
+      return ['!', place ? `${place}: ${text}` : text];
+    }),
+  ]);
+}
+
+function approvals({ approvals }: LandingView): Paragraph[] {
+  if (approvals.length === 0) return ['None was asked for.'];
+  return approvals
+    .toSorted((one, other) => one.at.localeCompare(other.at))
+    .map(({ what, by, automatic, at }) => [
+      `${localTime(at)} `,
+      `${by} approved ${APPROVED[what]}${automatic ? ' automatically, without being asked' : ''}`,
+    ]);
+}
+
+export function costOf({
+  spentUsd,
+  unpricedTokens,
+}: Pick<LandingView, 'spentUsd' | 'unpricedTokens'>): string {
+  const unpriced = unpricedTokens > 0 ? ` and ${counted(unpricedTokens, 'unpriced token')}` : '';
+  return dollars(spentUsd) + unpriced;
+}
+
+/** From what was wanted to what it cost. `asides` go with the change. */
+export function chainOf(
+  chain: Chain,
+  asides: readonly (Paragraph | false | null)[] = [],
+): Section[] {
+  const { landing, project } = chain;
+  const wanted = requirements(landing.requirements);
+  const { followedBy } = landing;
+  return [
+    ['Task', [`${landing.task.title} (${landing.task.id}), in ${project?.name}`]],
+    ['Requirements', wanted.length > 0 ? wanted : ['The task names none.']],
+    ['Decisions', decisions(chain)],
+    ['Change', [...change(landing), ...asides]],
+    ['Review', review(landing)],
+    ['Specialists', specialists(landing.specialists)],
+    ['Approvals', approvals(landing)],
+    ['Since', [followedBy.length > 0 && `Reworked or undone by ${followedBy.join(', ')}.`]],
+    ['Cost', [`${costOf(landing)} for the whole task`]],
+    ['Simulated', [project?.simulated.join('; ') ?? null]],
+  ];
+}

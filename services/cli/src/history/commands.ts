@@ -1,0 +1,29 @@
+import { type Command, Option } from 'commander';
+import { inProject } from '../tasks/project-options.ts';
+import { lazy } from '../terminal/lazy.ts';
+
+export function register(program: Command): void {
+  program.commandsGroup('History:');
+  inProject(program.command('why'))
+    .description('explain why a line or a file exists, or what a task waits for')
+    .argument('[place]', 'a file, or one line of it: src/export.ts:42')
+    .option('--task <task>', 'explain what this task waits for, or why it merged')
+    .option('--repo <name>', "outside a checkout: which of the project's repos")
+    .action(lazy(() => import('./why.ts'), 'why'));
+
+  const modes = {
+    graph: ['--graph', 'print requirements, decisions, tasks and commits as Mermaid'],
+    show: ['--show <decision>', 'print one record, by its number'],
+    accept: ['--accept <decision>', 'accept a proposed record'],
+    deprecate: ['--deprecate <decision>', 'retire an accepted record, so that it binds no more'],
+  } as const;
+  const decisions = program
+    .command('decisions')
+    .description("list a project's decisions, and how far each requirement is covered")
+    .argument('[project]', "a project's name or id (default: this folder's)")
+    .action(lazy(() => import('./decisions.ts'), 'decisions'));
+  for (const [name, [flags, help]] of Object.entries(modes)) {
+    const others = Object.keys(modes).filter((other) => other !== name);
+    decisions.addOption(new Option(flags, help).conflicts(others));
+  }
+}
