@@ -2,7 +2,7 @@ import type { QuestionView } from '@bloom/contracts';
 import { ApiError, type Client } from '../client/index.ts';
 import { tell } from '../terminal/output.ts';
 import { prompt } from '../terminal/prompts.ts';
-import { describeQuestion, REPLIES } from './conversation.ts';
+import { describeQuestion, repliesTo } from './conversation.ts';
 
 /**
  * Asks at the terminal until an answer is accepted, or `closed` says that none is needed any more.
@@ -11,7 +11,7 @@ import { describeQuestion, REPLIES } from './conversation.ts';
 export async function askInline(client: Client, question: QuestionView, closed: AbortSignal) {
   tell(`\n${describeQuestion(question)}`);
   for (;;) {
-    const text = await prompt(`(${REPLIES[question.type]}) >`, closed);
+    const text = await prompt(`(${repliesTo(question)}) >`, closed);
     if (text === null) return closed.aborted;
     if (text === '') continue;
     try {
@@ -25,4 +25,4 @@ export async function askInline(client: Client, question: QuestionView, closed: 
 }
 
 export const howToAnswer = (question: QuestionView) =>
-  `${describeQuestion(question)}\n  bloom answer ${question.id} "<${REPLIES[question.type]}>"`;
+  `${describeQuestion(question)}\n  bloom answer ${question.id} "<${repliesTo(question)}>"`;

@@ -32,6 +32,13 @@ export const REPLIES: Record<QuestionView['type'], string> = {
   open: 'your answer',
 };
 
+/** A decision's draft, or an archive or a delete to confirm. Anything but a yes is a no. */
+export const needsClearYes = ({ purpose }: QuestionView) =>
+  purpose === 'decision' || purpose === 'confirm';
+
+export const repliesTo = (question: QuestionView) =>
+  REPLIES[needsClearYes(question) ? 'yes_no' : question.type];
+
 /** A review or a failed test run may be pages long. */
 function excerpt(text: string): string {
   const lines = text.split('\n').map(oneLine).filter(Boolean);

@@ -1,4 +1,5 @@
 import type { QuestionView } from '@bloom/contracts';
+import { needsClearYes } from '../progress/conversation.ts';
 import { exitCodeFor, follow } from '../progress/index.ts';
 import { sendAnswer } from '../questions/answer.ts';
 import { openProject, writeBack } from '../tasks/open-project.ts';
@@ -9,14 +10,21 @@ export async function approve(name: string | undefined, { wait }: { wait?: boole
   const opened = await openProject({ project: name });
   const { client, project } = opened;
   const open = await client.all('listQuestions', { id: project.id });
-  const approvals = open.filter(({ type }) => type === 'approval');
+  const approvals = open.filter(
+    (question) => question.type === 'approval' && !needsClearYes(question),
+  );
+  const byName = open.filter(needsClearYes).map(answerLine);
   const [approval, another] = approvals;
+  if (!approval && byName.length > 0) {
+    const refusal = '`bloom approve` never saves a decision, archives or deletes. To agree:';
+    throw new CliError([refusal, ...byName].join('\n  '));
+  }
   if (!approval) {
     const hint = open.length > 0 ? ' `bloom questions` shows what is asked.' : '';
     throw new CliError(`Nothing waits for approval. ${projectStanding(project)}${hint}`);
   }
   if (another) {
-    const lines = approvals.map((each) => `bloom answer ${each.id} yes   # ${subjectOf(each)}`);
+    const lines = approvals.map(answerLine);
     throw new UsageError(['Several things wait for approval. Say which:', ...lines].join('\n  '));
   }
 
@@ -32,6 +40,9 @@ export async function approve(name: string | undefined, { wait }: { wait?: boole
   const now = await client.call('getProject', { id: project.id });
   print(answered, wait ? projectStanding(now) : `${said}\n${projectStanding(now)}`);
 }
+
+const answerLine = (question: QuestionView) =>
+  `bloom answer ${question.id} yes   # ${subjectOf(question)}`;
 
 function subjectOf({ document, text, task }: QuestionView): string {
   const title = /^#+ (.+)/m.exec(document ?? '')?.[1] ?? task;

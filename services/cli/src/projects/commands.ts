@@ -1,4 +1,4 @@
-import type { Command } from 'commander';
+import { type Command, Option } from 'commander';
 import { lazy } from '../terminal/lazy.ts';
 
 const PROJECT = ['<project>', "a project's name or id"] as const;
@@ -19,19 +19,28 @@ export function register(program: Command): void {
     .action(lazy(() => import('./talk.ts'), 'chat'));
   program
     .command('approve')
-    .description('approve what waits for approval: a PRD, a plan, a checkpoint or a merge')
+    .description(
+      'approve what waits for approval: a PRD, a plan, a change of plan, a checkpoint or a merge',
+    )
     .argument(...HERE)
     .option('--wait', 'then follow the work, until it is done or needs a person')
     .action(lazy(() => import('./approve.ts'), 'approve'));
   program
     .command('projects')
     .description('list the projects')
+    .option('--all', 'include those that are archived')
     .action(lazy(() => import('./status.ts'), 'projects'));
   program
     .command('status')
     .description('show where a project stands, and what it waits for')
     .argument(...HERE)
     .option('--wait', 'first follow the work, until it is done or needs a person')
+    .addOption(
+      new Option(
+        '--at <position|time>',
+        'show it as it was: 120, "2026-03-01 09:30" or "2h ago"',
+      ).conflicts('wait'),
+    )
     .action(lazy(() => import('./status.ts'), 'status'));
   program
     .command('pause')
@@ -41,9 +50,20 @@ export function register(program: Command): void {
     .action(lazy(() => import('./pause.ts'), 'pause'));
   program
     .command('resume')
-    .description('carry on after a pause')
+    .description('carry on after a pause, or bring an archived project back')
     .argument(...HERE)
     .action(lazy(() => import('./pause.ts'), 'resume'));
+  program
+    .command('archive')
+    .description('pause a project and put it away; resume brings it back')
+    .argument(...PROJECT)
+    .action(lazy(() => import('./closing.ts'), 'archive'));
+  program
+    .command('delete')
+    .description('delete all that Bloom recorded of a project; its repos and branches stay')
+    .argument(...PROJECT)
+    .option('-y, --yes', 'do not ask first')
+    .action(lazy(() => import('./closing.ts'), 'deleteProject'));
   program
     .command('cost')
     .description('show what a project has spent, by task and by model')

@@ -1,5 +1,6 @@
 import type { Event, EventView, MessageView, ProjectView } from '@bloom/contracts';
-import type { Client } from '../client/index.ts';
+import { ApiError, type Client } from '../client/index.ts';
+import { Drafting } from './drafting.ts';
 import { until } from './until.ts';
 
 /** A project's conversation, read from its events, since they alone say which messages were heard. */
@@ -13,6 +14,9 @@ export class Conversation {
   #heard = 0;
   #repliedTo = 0;
   #answeredAt = 0;
+  /** The state being judged includes the log up to here. */
+  #judgedAt = 0;
+  readonly #drafting = new Drafting();
 
   constructor(
     readonly client: Client,
@@ -30,16 +34,30 @@ export class Conversation {
     return this.#until((project) => project.status !== 'planning' || project.needsPerson);
   }
 
-  /** Resolves once the reply can be read, or it is plain that none is on its way. */
-  async say(text: string): Promise<ProjectView> {
+  /**
+   * Resolves once the reply can be read, with any proposal or decision that the message sets off,
+   * or it is plain that none is on its way. Null if the message confirmed the project's deletion.
+   */
+  async say(text: string): Promise<ProjectView | null> {
     const { position } = await this.client.call('say', { id: this.id, body: { text } });
+    try {
+      return await this.#replyTo(position);
+    } catch (error) {
+      if (error instanceof ApiError && error.status === 404) return null;
+      throw error;
+    }
+  }
+
+  #replyTo(position: number): Promise<ProjectView> {
     return this.#until(({ status, needsPerson, node, taskCounts }) => {
+      const stopped = needsPerson || status === 'paused' || status === 'archived';
+      if (this.#drafting.since(position)) return stopped && this.#judgedAt >= this.#drafting.began;
       if (this.#repliedTo >= position) return true;
       const drafting = node !== null && Object.values(taskCounts).every((count) => count === 0);
       // Approving a plan starts the work, and needs no reply. Any other message gets one, but
       // during planning that is the next draft, which a pause or a spent budget holds up.
       if (this.#answeredAt >= position && status !== 'planning') return true;
-      return drafting && (needsPerson || status === 'paused');
+      return drafting && stopped;
     });
   }
 
@@ -48,6 +66,7 @@ export class Conversation {
     let told: string | null = null;
     return until(client, id, async () => {
       // In this order, whatever led to the state has been read when the state is judged.
+      this.#judgedAt = client.position;
       const before = await client.call('getProject', { id });
       await this.#catchUp();
       if (holds(before)) return client.call('getProject', { id });
@@ -69,6 +88,7 @@ export class Conversation {
 
   #note(event: EventView & Event): void {
     const { id, position, time } = event;
+    this.#drafting.note(event, position);
     if (event.type === 'MessagesHeard') {
       this.#heard = Math.max(this.#heard, ...this.#unheard.splice(0, event.data.count));
       this.#heardAt = position;

@@ -12,7 +12,9 @@ export async function pause(name: string | undefined, { all }: { all?: boolean }
     return print(project, projectStanding(project));
   }
   const projects = await client.all('listProjects', {});
-  const underWay = projects.filter(({ status }) => status !== 'done' && status !== 'paused');
+  const underWay = projects.filter(
+    ({ status }) => !['done', 'paused', 'archived'].includes(status),
+  );
   const paused = await Promise.all(underWay.map((project) => apply(client, 'pause', project)));
   print(paused, paused.map(projectStanding).join('\n') || 'No project is under way.');
 }

@@ -1,10 +1,11 @@
-import type { ProjectView, TaskStatus } from '@bloom/contracts';
-import { connect } from '../client/index.ts';
+import type { ProjectView, TaskStatus, TaskView } from '@bloom/contracts';
+import { connect, findProject } from '../client/index.ts';
+import { localTime, readPoint } from '../history/times.ts';
 import { spendOf } from '../progress/board.ts';
 import { exitCodeFor, follow } from '../progress/index.ts';
 import { taskTable } from '../tasks/describe.ts';
 import { type OpenProject, openProject, writeBack } from '../tasks/open-project.ts';
-import { counted, print, table } from '../terminal/index.ts';
+import { type Cell, counted, print, table, tell } from '../terminal/index.ts';
 import { projectLabel } from './describe.ts';
 
 function progressOf({ taskCounts: { cancelled: _givenUp, ...counts } }: ProjectView): string {
@@ -13,25 +14,32 @@ function progressOf({ taskCounts: { cancelled: _givenUp, ...counts } }: ProjectV
 }
 
 const stateOf = ({ status, needsPerson }: ProjectView) =>
-  needsPerson && status !== 'paused' ? `${status}, needs you` : status;
+  needsPerson && status !== 'paused' && status !== 'archived' ? `${status}, needs you` : status;
 
-export async function projects(): Promise<void> {
-  const all = await (await connect()).all('listProjects', {});
-  const rows = all.map((project) => [
+export async function projects({ all }: { all?: boolean }): Promise<void> {
+  const every = await (await connect()).all('listProjects', {});
+  const shown = every.filter(({ status }) => all || status !== 'archived');
+  const rows = shown.map((project) => [
     project.id,
     projectLabel(project),
     stateOf(project),
     progressOf(project) || '-',
     spendOf(project),
   ]);
-  print(all, () =>
-    rows.length === 0
-      ? 'There is no project yet. `bloom new "<idea>"` starts one.'
-      : table([['ID', 'NAME', 'STATUS', 'TASKS', 'SPENT'], ...rows]),
-  );
+  print(shown, () => {
+    if (every.length === 0) return 'There is no project yet. `bloom new "<idea>"` starts one.';
+    return rows.length === 0 ? '' : table([['ID', 'NAME', 'STATUS', 'TASKS', 'SPENT'], ...rows]);
+  });
+  const hidden = every.length - shown.length;
+  if (hidden > 0)
+    tell(`This leaves out ${counted(hidden, 'archived project')}; --all shows everything.`);
 }
 
-export async function status(name: string | undefined, { wait }: { wait?: boolean }) {
+export async function status(
+  name: string | undefined,
+  { wait, at }: { wait?: boolean; at?: string },
+) {
+  if (at !== undefined) return printPast(name, readPoint(at));
   const opened = await openProject({ project: name });
   if (!wait) return printStatus(opened);
   const { outcome, project } = await follow(opened.client, opened.project.id);
@@ -43,10 +51,53 @@ export async function status(name: string | undefined, { wait }: { wait?: boolea
 const UNDER_WAY: TaskStatus[] = ['assigned', 'in_progress', 'blocked'];
 
 async function printStatus({ client, project }: OpenProject): Promise<void> {
-  const { id, model, prd, openQuestions } = project;
-  const tasks = await client.all('listTasks', { id });
+  const { id } = project;
+  const [tasks, checks] = await Promise.all([
+    client.all('listTasks', { id }),
+    client.call('getHeartbeat', { id }),
+  ]);
   const active = tasks.filter(({ status }) => UNDER_WAY.includes(status));
-  const facts = [
+  const times = [
+    ['Last check', checks.lastCheck && localTime(checks.lastCheck)],
+    ['Next check', checks.nextCheck && localTime(checks.nextCheck)],
+  ];
+  print({ ...project, ...checks }, () => describeStatus([...factsOf(project), ...times], active));
+}
+
+/** With every task, since `bloom list` shows only the present. */
+async function printPast(name: string | undefined, typed: string): Promise<void> {
+  const client = await connect();
+  const { id } = await findProject(client, { project: name });
+  const project = await client.call('getProject', { id, query: { at: typed } });
+  // By position, so that both reads are of one moment even where the time asked for is yet to come.
+  const at = String(project.asOf?.position);
+  const tasks = await client.all('listTasks', { id, query: { at } });
+  const asOf = ['As of', project.asOf && `position ${at}, ${localTime(project.asOf.time)}`];
+  print({ ...project, tasks }, () => describeStatus([asOf, ...factsOf(project)], tasks));
+}
+
+const describeStatus = (facts: Cell[][], tasks: TaskView[]) =>
+  table(facts.filter(([, value]) => value)) + (tasks.length > 0 ? `\n\n${taskTable(tasks)}` : '');
+
+function specialistOf({
+  role,
+  login,
+  reviewed,
+  pending,
+  failed,
+  findings,
+}: ProjectView['specialists'][number]): string {
+  const tally = [
+    reviewed > 0 && `${reviewed} reviewed, with ${counted(findings, 'finding')}`,
+    pending > 0 && `${pending} pending`,
+    failed > 0 && `${failed} failed`,
+  ];
+  return `${role}${login ? ` (${login})` : ''}: ${tally.filter(Boolean).join('; ') || 'nothing yet'}`;
+}
+
+function factsOf(project: ProjectView): Cell[][] {
+  const { id, model, prd, openQuestions } = project;
+  return [
     ['Project', `${project.name} (${id})`],
     ['Status', stateOf(project)],
     ['Waiting for', project.waitingFor],
@@ -57,12 +108,19 @@ async function printStatus({ client, project }: OpenProject): Promise<void> {
       'Milestone',
       finished ? `${title} (finished)` : title,
     ]),
-    ['PRD', prd && `${prd.title}, with ${counted(prd.requirements.length, 'requirement')}`],
+    [
+      'PRD',
+      prd &&
+        `${prd.title}, revision ${prd.revision}, with ${counted(prd.requirements.length, 'requirement')}`,
+    ],
     ['Plan file', project.planFile],
-    ...project.repos.map((repo) => ['Repo', `${repo.name} (${repo.defaultBranch}) ${repo.path}`]),
+    ...project.repos.flatMap(({ name, defaultBranch, path, github }) => [
+      ['Repo', `${name} (${defaultBranch}) ${path}`],
+      ['GitHub', github && `${github.url} (${github.webhook ? 'webhooks' : 'polling'})`],
+    ]),
     ['Model', model && `${model.model} (${model.provider})`],
     ['Agent', project.engineer],
+    ...project.specialists.map((each) => ['Specialist', specialistOf(each)]),
     ['Spent', spendOf(project)],
-  ].filter(([, value]) => value);
-  print(project, () => table(facts) + (active.length > 0 ? `\n\n${taskTable(active)}` : ''));
+  ];
 }

@@ -8,6 +8,9 @@ import { projectStanding, tellIfSimulated } from './describe.ts';
 
 /** How much of the past a chat opens with. */
 const RECAP = 4;
+const DELETED = 'The project is deleted.';
+/** Long enough for any way of saying yes. */
+const BARE_ANSWER = /^.{1,25}$/;
 
 async function openConversation(name: string | undefined): Promise<Conversation> {
   const client = await connect();
@@ -17,6 +20,9 @@ async function openConversation(name: string | undefined): Promise<Conversation>
 }
 
 const fromOthers = (messages: MessageView[]) => messages.filter(({ author }) => author !== 'owner');
+
+const isAskedInConversation = ({ author, question }: MessageView) =>
+  author === 'product-owner' && question !== null;
 
 /** The conversation answers only the Product Owner's questions; the rest go by their id. */
 function describe(message: MessageView): string {
@@ -28,6 +34,7 @@ export async function say(name: string, words: string[]): Promise<void> {
   const conversation = await openConversation(name);
   await conversation.read();
   const project = await conversation.say(words.join(' '));
+  if (!project) return print({ project, replies: [] }, DELETED);
   const replies = fromOthers(await conversation.read());
   print({ project, replies }, replies.map(describe).join('\n\n') || projectStanding(project));
   if (replies.length > 0 && project.needsPerson && project.waitingFor) tell(project.waitingFor);
@@ -53,10 +60,23 @@ export async function chat(name: string | undefined): Promise<void> {
     const text = line.trim();
     if (text === '/quit') break;
     try {
-      const project = text === '' ? null : await conversation.say(text);
+      const missed = fromOthers(await conversation.read());
+      show(missed);
+      if (text === '') continue;
+      if (atTerminal() && BARE_ANSWER.test(text) && missed.some(isAskedInConversation)) {
+        tell(
+          'That was asked while you typed, so your message was not sent. Send it again to answer.',
+        );
+        continue;
+      }
+      const project = await conversation.say(text);
+      if (!project) {
+        tell(DELETED);
+        break;
+      }
       const replies = fromOthers(await conversation.read());
       show(replies);
-      if (project && replies.length === 0) tell(projectStanding(project));
+      if (replies.length === 0) tell(projectStanding(project));
     } catch (error) {
       // A script's later lines count on this one, while a person can just try again.
       if (!(error instanceof ApiError && atTerminal())) throw error;

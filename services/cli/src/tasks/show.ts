@@ -1,5 +1,7 @@
 import type { Review, TaskView } from '@bloom/contracts';
 import type { ProjectChoice } from '../client/index.ts';
+import { specialists } from '../history/chain.ts';
+import { paragraph } from '../history/layout.ts';
 import { dollars, indent, print, table } from '../terminal/index.ts';
 import { stateOf } from './describe.ts';
 import { openProject, readTask } from './open-project.ts';
@@ -15,11 +17,12 @@ const bullets = (items: string[]) =>
   items.map((item) => `- ${indent(item).trimStart()}`).join('\n');
 
 function describeTask(task: TaskView, fakeModel: boolean, unpriced: boolean): string {
-  const { spec, verification } = task;
+  const { spec, verification, issue, pullRequest: pull } = task;
   const spent = `${dollars(task.spentUsd)}${unpriced ? ', leaving out calls of unknown price' : ''}`;
   const facts = Object.entries({
     Status: stateOf(task),
     'Waiting for': task.waitingFor,
+    'Last activity': task.needsAttention && task.lastActivityAt,
     Agent: task.agent,
     Attempts: task.attempts,
     'Depends on': task.dependsOn.join(', '),
@@ -27,6 +30,8 @@ function describeTask(task: TaskView, fakeModel: boolean, unpriced: boolean): st
     Milestone: spec.milestone,
     Requirements: spec.requirements.join(', '),
     Repo: spec.repo,
+    Issue: issue && `#${issue.number} ${issue.url}`,
+    'Pull request': pull && `#${pull.number} (${pull.state}) ${pull.url}`,
     Branch: task.branch,
     'Lands on': task.targets.join(', then '),
     Workspace: task.workspace,
@@ -45,6 +50,9 @@ function describeTask(task: TaskView, fakeModel: boolean, unpriced: boolean): st
     [fakeModel ? 'Reviews (by the fake model)' : 'Reviews']: bullets(
       task.reviews.map(describeReview),
     ),
+    Specialists: specialists(task.specialists)
+      .flatMap((each) => paragraph(each))
+      .join('\n'),
     Notes: bullets(task.notes.map(({ author, text }) => `${author}: ${text}`)),
   }).flatMap(([title, text]) => (text ? [`${title}\n${indent(text.trimEnd())}`] : []));
 

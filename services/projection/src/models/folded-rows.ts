@@ -1,4 +1,4 @@
-import type { LandingView, Repo, TaskView } from '@bloom/contracts';
+import type { LandingView, ProjectView, Repo, TaskView } from '@bloom/contracts';
 import {
   costView,
   decisionViews,
@@ -35,7 +35,9 @@ export type FoldedRows = Record<(typeof FOLDED_TABLES)[number], Row[]>;
 export interface RepoRow {
   repo: Repo;
   url: string | null;
-  project: { id: string; name: string; owner: string; createdAt: string };
+  project: { id: string; name: string; simulated: string[] };
+  owner: string;
+  createdAt: string;
   /** The branches that changes have landed on, the latest first. */
   targets: string[];
   /** Pull requests that were merged, perhaps as several commits. */
@@ -45,20 +47,20 @@ export interface RepoRow {
 export const tasksInOrder = (state: ProjectState): TaskView[] =>
   taskViews(state).toSorted((one, other) => one.order - other.order);
 
-function repoRows(state: ProjectState, landings: readonly LandingView[]): RepoRow[] {
-  const project = {
-    id: state.id,
-    name: state.name,
-    owner: state.owner,
-    createdAt: state.createdAt ?? '',
-  };
+function repoRows(
+  state: ProjectState,
+  view: ProjectView,
+  landings: readonly LandingView[],
+): RepoRow[] {
+  const { id, name, simulated, owner, createdAt } = view;
+  const project = { id, name, simulated };
   return state.repos.flatMap(({ source: { name, url = null } }) => {
     const repo = repoOf(state, name);
     if (!repo) return [];
     const own = landings.filter((landing) => landing.repo === name);
     const targets = [...new Set(own.map(({ target }) => target).reverse())];
     const merged = own.flatMap(({ commit, head, pull }) => (pull && head ? { commit, head } : []));
-    return { repo, url, project, targets, merged };
+    return { repo, url, project, owner, createdAt, targets, merged };
   });
 }
 
@@ -72,14 +74,15 @@ export function rowsOf(fold: Fold): FoldedRows {
   const one = (view: object) => [rowOf(id, id, first, view)];
   const list = <View extends object>(views: readonly View[], nameOf: (view: View) => string) =>
     views.map((view, index) => rowOf(id, nameOf(view), index, view));
+  const view = projectView(state);
   const landings = landingViews(state);
   return {
-    projects: one(projectView(state)),
+    projects: one(view),
     tasks: list(tasksInOrder(state), (task) => task.id),
     costs: one({ ...costView(state), overTime: fold.spending }),
     workflows: one({ ...workflowView(state), definition: run?.graph ?? null }),
     settings: one({ settings, repos: state.repos.map(({ source }) => source), guidance }),
-    repos: list(repoRows(state, landings), ({ repo }) => repo.name),
+    repos: list(repoRows(state, view, landings), ({ repo }) => repo.name),
     prds: fold.prds.map((prd, index) => rowOf(id, String(index), index, prd)),
     // Not by key: a copied record has the key of its original.
     decisions: decisionViews(state).map((view, index) => rowOf(id, String(index), index, view)),

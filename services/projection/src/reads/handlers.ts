@@ -29,7 +29,13 @@ export interface Read<Query> extends Sources {
 /** JSON text, or a stream. */
 export type Answer = string | AsyncIterable<ServerSentEvent>;
 
-type ReadName = { [N in RouteName]: Routes[N]['method'] extends 'GET' ? N : never }[RouteName];
+type ReadName = {
+  [N in RouteName]: Routes[N] extends { ingress: true }
+    ? never
+    : Routes[N]['method'] extends 'GET'
+      ? N
+      : never;
+}[RouteName];
 type ReadOf<N extends ReadName> = Read<z.infer<Routes[N]['query']>>;
 
 const streamOptions = ({ query, lastEventId, signal }: ReadOf<'streamEvents'>): StreamOptions => ({

@@ -1,5 +1,12 @@
 import type { Caller } from '@bloom/access';
-import type { HostInput, LandingView, Reason, WhyQuestion, WhyView } from '@bloom/contracts';
+import type {
+  DecisionView,
+  HostInput,
+  LandingView,
+  Reason,
+  WhyQuestion,
+  WhyView,
+} from '@bloom/contracts';
 import { askHost, type EventLog, messageOf } from '@bloom/event-log';
 import { HttpProblem } from '@bloom/http';
 import { keyOf } from '../database/schema.ts';
@@ -21,7 +28,7 @@ export async function explain(
   const [{ repo }] = rows;
   const { path, line, revision, checkout } = question;
   // A checkout holds what was never committed, such as `.env`.
-  const owns = rows.some((row) => row.project.owner === caller.id && row.repo.path === repo.path);
+  const owns = rows.some((row) => row.owner === caller.id && row.repo.path === repo.path);
   if (checkout !== undefined && !owns) {
     throw new HttpProblem(403, "Only a project's owner can ask about a checkout. Give a revision.");
   }
@@ -81,7 +88,11 @@ async function withLandings(resources: Resources, reasons: readonly Attribution[
       landing === null
         ? []
         : await resources.find<LandingView>('landings', reason.project?.id, [landing]);
-    whole.push({ ...reason, landing: row?.view ?? null });
+    const keys = row?.view.decisions.flatMap(({ supersededBy }) => supersededBy ?? []) ?? [];
+    const records =
+      keys.length > 0 ? await resources.find<DecisionView>('decisions', row?.project) : [];
+    const replacements = records.map(({ view }) => view).filter(({ key }) => keys.includes(key));
+    whole.push({ ...reason, landing: row?.view ?? null, replacements });
   }
   return whole;
 }

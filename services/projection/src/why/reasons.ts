@@ -12,7 +12,7 @@ export interface FoundMark extends Mark {
 }
 
 /** A reason, before its landing is read. */
-export interface Attribution extends Omit<Reason, 'landing'> {
+export interface Attribution extends Omit<Reason, 'landing' | 'replacements'> {
   landing: string | null;
 }
 
@@ -42,16 +42,12 @@ function attribute(
   const none = { byTrailer: false, project: null, landing: null };
   if (wrote === null) return { kind: 'uncommitted', commit: null, ...none };
   const chain = [wrote, ...through, landed].flatMap((id) => commits[id ?? ''] ?? []);
-  const found = (
-    { project: { id, name }, landing }: FoundMark,
-    commit: BlamedCommit,
-    byTrailer: boolean,
-  ) =>
+  const found = ({ project, landing }: FoundMark, commit: BlamedCommit, byTrailer: boolean) =>
     ({
       kind: landing === null ? 'document' : 'task',
       commit,
       byTrailer,
-      project: { id, name },
+      project,
       landing,
     }) as const;
 
@@ -73,8 +69,7 @@ function attribute(
     .get(trailerMark(claiming) ?? '')
     ?.find((each) => each.project.id === project.id);
   if (mark) return found(mark, claiming, true);
-  const { id, name } = project;
-  return { kind: 'unrecorded', commit: claiming, ...none, project: { id, name } };
+  return { kind: 'unrecorded', commit: claiming, ...none, project };
 }
 
 /** The lines, gathered by what explains them. */

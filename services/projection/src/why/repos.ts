@@ -34,7 +34,7 @@ export async function findRepo(
   const named = rows
     .filter((row) => (project ?? row.project.id) === row.project.id)
     .filter((row) => repo === undefined || isKnownAs(row, repo))
-    .toSorted((one, other) => other.project.createdAt.localeCompare(one.project.createdAt));
+    .toSorted((one, other) => other.createdAt.localeCompare(one.createdAt));
   const [first] = named;
   if (!first) throw new HttpProblem(404, 'No project of yours has that repo.');
   const isSame = (row: RepoRow) =>
