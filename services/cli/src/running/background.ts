@@ -20,7 +20,13 @@ export type Started = ServerFile & { started: boolean };
 const START_MS = 180_000;
 
 /** These choose for one project, and travel with the command that starts it. */
-const PER_PROJECT = ['BLOOM_LLM_PROVIDER', 'BLOOM_LLM_MODEL', 'BLOOM_ENGINEER'];
+const PER_PROJECT = [
+  'BLOOM_LLM_PROVIDER',
+  'BLOOM_LLM_MODEL',
+  'BLOOM_ENGINEER',
+  'BLOOM_COLLABORATORS',
+  'BLOOM_SPECIALIST_REVIEWERS',
+];
 
 /** Starts Bloom for a command that needs it, without making that command's choices its defaults. */
 export function startOnDemand(env: Environment): Promise<Started> {
