@@ -4,7 +4,7 @@ import { buffer } from 'node:stream/consumers';
 import { BlobRef } from '@bloom/contracts';
 import { z } from 'zod';
 import type { EventLog } from './connection.ts';
-import { removeObjectBefore, touchObject } from './object-records.ts';
+import { objectNames, removeObjectBefore, touchObject } from './object-records.ts';
 import { isConflict, PermanentError, permanently } from './persist.ts';
 
 /** Well under the server's 1 MiB, which counts headers too. */
@@ -44,7 +44,7 @@ export async function removeBlobs(
   aggregate: string,
   { before, but }: { before: Date; but: string | undefined },
 ): Promise<void> {
-  for (const { name } of await log.objects.list()) {
+  for (const name of await objectNames(log)) {
     if (name.startsWith(`${aggregate}/`) && name !== but)
       await removeObjectBefore(log, name, before);
   }

@@ -6,6 +6,8 @@ import { isConflict } from './persist.ts';
 /** The client's own update and delete do not compare and set, so these write its records directly. */
 const STREAM = 'OBJ_blobs';
 
+const RECORDS = '$O.blobs.M.';
+
 const ObjectRecord = z.looseObject({ nuid: z.string() });
 
 const recordAt = (log: EventLog, revision: number) =>
@@ -39,4 +41,12 @@ export async function removeObjectBefore(log: EventLog, name: string, time: Date
   if (await replace(log, message, { ...record, deleted: true, size: 0, chunks: 0, digest: '' })) {
     await log.manager.streams.purge(STREAM, { filter: `$O.blobs.C.${record.nuid}` });
   }
+}
+
+/** Deleted ones too. On 2.9 the client's own listing loses its place when anyone writes meanwhile. */
+export async function objectNames(log: EventLog): Promise<string[]> {
+  const { state } = await log.manager.streams.info(STREAM, { subjects_filter: `${RECORDS}>` });
+  return Object.keys(state.subjects ?? {}).map((subject) =>
+    Buffer.from(subject.slice(RECORDS.length), 'base64url').toString(),
+  );
 }

@@ -1,5 +1,6 @@
 import type { EventLog } from './connection.ts';
 import type { Running } from './service.ts';
+import type { Stream } from './topology.ts';
 
 const TRIM_EVERY_MS = 5 * 60_000;
 
@@ -30,4 +31,13 @@ export function keepTrimmed(log: EventLog): Running {
     );
   }, TRIM_EVERY_MS);
   return { stop: () => Promise.resolve(clearInterval(timer)) };
+}
+
+/** Removes one message, if it is still there. Its bytes are not overwritten. */
+export async function removeMessage(log: EventLog, stream: Stream, seq: number): Promise<void> {
+  try {
+    await log.manager.streams.deleteMessage(stream, seq, false);
+  } catch (error) {
+    if (await log.manager.streams.getMessage(stream, { seq })) throw error;
+  }
 }

@@ -1,11 +1,11 @@
 import { randomUUID } from 'node:crypto';
 import { setTimeout as delay } from 'node:timers/promises';
 import type { JobOrder } from '@bloom/contracts';
-import { JetStreamApiError } from '@nats-io/jetstream';
 import type { EventLog } from '../connection.ts';
 import { cancelJob, hasEnded, PROBE_PREFIX } from '../jobs/claims.ts';
 import { storeJob } from '../jobs/publish.ts';
 import { backoffMs } from '../persist.ts';
+import { removeMessage } from '../trimming.ts';
 import type { Entry, Probe } from './entries.ts';
 
 /** A probe this old hangs, or has no worker. It is taken back, so that it blocks no other. */
@@ -44,10 +44,7 @@ async function isUnderWay(log: EventLog, { job, sequence, at }: Probe): Promise<
   if (await hasEnded(log, job)) return false;
   if (Date.now() - at < LONGEST_PROBE_MS) return true;
   await cancelJob(log, job);
-  await log.manager.streams.deleteMessage('JOBS', sequence, false).catch((error: unknown) => {
-    // It has been trimmed.
-    if (!(error instanceof JetStreamApiError)) throw error;
-  });
+  await removeMessage(log, 'JOBS', sequence);
   return false;
 }
 

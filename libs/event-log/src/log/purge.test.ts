@@ -15,6 +15,7 @@ import {
 } from '../fixtures/notebook.ts';
 import { onEachServer } from '../fixtures/servers.ts';
 import { request } from '../inbox/send.ts';
+import { objectNames } from '../object-records.ts';
 import { appendTranscript } from '../transcripts.ts';
 import { Aggregates } from './aggregates.ts';
 import { decodeCommit } from './commits.ts';
@@ -32,10 +33,13 @@ function deletable(
 ) {
   const { decide, evolve, initialState } = notebook().deciders.project;
   return notebook({
-    decide: (state, input) =>
-      input.command.type === 'Delete'
-        ? [{ type: 'ProjectResumed', data: {} }, tombstone]
-        : decide(state, input),
+    decide(state, input) {
+      const { type, data } = input.command;
+      if (type === 'Delete') return [{ type: 'ProjectResumed', data: {} }, tombstone];
+      const events = decide(state, input);
+      // A commit so large that it lies in the object store.
+      return data.text === 'x' ? Array(5000).fill(events[0]) : events;
+    },
     evolve(state, event) {
       if (event.type === 'ProjectResumed' && !state.paused) throw new Error('It was not paused');
       return event.type === 'ProjectDeleted' ? initialState() : evolve(state, event);
@@ -51,11 +55,9 @@ const print = (log, project, text) =>
     { time: new Date().toISOString(), source: 'agent', kind: 'text', text },
   );
 
-const large = (text) => envelope(text, 'AddNote', { task: 'a', text: text.repeat(300_000) });
-
 /** Leaves something in every place that a purge must reach, and beside it what it must not. */
 async function liveAndDelete(log) {
-  await request(log, large('x'));
+  await request(log, note('x'));
   await request(log, note('first'));
   for (const aggregate of [AGGREGATE, NEIGHBOUR]) {
     await request(log, envelope('pause', 'Pause', {}, aggregate));
@@ -74,7 +76,9 @@ async function holdings(log) {
   };
   return {
     commits: (await commitsIn(log)).map(({ aggregate, key }) => `${aggregate} ${key}`),
-    objects: (await log.objects.list()).map(({ name }) => name.split('/')[0]).sort(),
+    objects: (await Promise.all((await objectNames(log)).map((name) => log.objects.info(name))))
+      .filter(({ deleted }) => !deleted)
+      .map(({ name }) => name.split('/')[0]),
     transcripts: (await valuesIn(log, 'TRANSCRIPT')).map(({ text }) => text),
     snapshots: await subjectsIn('KV_snapshots'),
     outcomes: (await subjectsIn('KV_outcomes')).sort(),
@@ -88,6 +92,12 @@ onEachServer('A purge', (startNats) => {
     await startOrchestrator(nats, deletable());
     const log = await nats.connect();
     const stale = await new Aggregates(log, deletable()).get(AGGREGATE);
+    await log.manager.consumers.add('LOG', {
+      name: 'behind',
+      filter_subject: 'log.>',
+      ack_policy: 'explicit',
+      inactive_threshold: 600e9,
+    });
     const remove = await liveAndDelete(log);
     await stale.catchUp(2);
     const [fetched] = await messagesIn(log, 'LOG');
@@ -102,6 +112,10 @@ onEachServer('A purge', (startNats) => {
       outcomes: [NEIGHBOUR],
     });
     expect((await stateOf(log, 'OBJ_blobs')).bytes).toBeLessThan(10_000);
+    expect(await log.manager.consumers.info('LOG', 'behind')).toMatchObject({
+      delivered: { consumer_seq: 0 },
+      num_pending: 2,
+    });
     expect(await decodeCommit(log, fetched)).toBeNull();
 
     // Under the same id, and with keys that its earlier life had used.
@@ -123,7 +137,7 @@ onEachServer('A purge', (startNats) => {
     await (
       await liveAndDelete(log)
     )();
-    await request(log, large('x'));
+    await request(log, note('x'));
     await request(log, envelope('idle', 'Resume'));
     const diff = await putBlob(log, AGGREGATE, 'a diff');
     await print(log, 'abc123', 'new');

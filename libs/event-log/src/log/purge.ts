@@ -3,7 +3,8 @@ import type { JsMsg } from '@nats-io/jetstream';
 import { blobBehind, removeBlobs } from '../blobs.ts';
 import type { EventLog } from '../connection.ts';
 import { nextMessage } from '../follow.ts';
-import { WEEK_MS, subjects } from '../topology.ts';
+import { subjects, WEEK_MS } from '../topology.ts';
+import { removeMessage } from '../trimming.ts';
 
 /** Whether the relay has yet to finish with one of the commits that `tombstone` would remove. */
 export async function hasUnrelayed(log: EventLog, tombstone: JsMsg): Promise<boolean> {
@@ -19,7 +20,7 @@ export async function hasUnrelayed(log: EventLog, tombstone: JsMsg): Promise<boo
 export async function purge(log: EventLog, aggregate: string, tombstone: JsMsg): Promise<void> {
   const { subject, seq, time } = tombstone;
   // Commits first, so that none is left pointing at an object that has gone.
-  await purgeBelow(log, 'LOG', subject, seq);
+  await removeCommits(log, tombstone);
   await removeBlobs(log, aggregate, { before: time, but: blobBehind(tombstone.data) });
 
   await Promise.all([log.bucket('snapshots'), log.bucket('outcomes', WEEK_MS)]);
@@ -40,6 +41,19 @@ export async function purge(log: EventLog, aggregate: string, tombstone: JsMsg):
     ? await firstFrom(log, 'TRANSCRIPT', transcripts, restart.time)
     : state.last_seq + 1;
   await purgeBelow(log, 'TRANSCRIPT', transcripts, end);
+}
+
+/**
+ * One by one, because 2.9 answers a filtered purge by moving the relay, and every other reader of
+ * LOG, past other aggregates' commits. Newest first, so that what is left always folds.
+ */
+async function removeCommits(log: EventLog, { subject, seq }: JsMsg): Promise<void> {
+  const positions = [];
+  let found = await nextMessage(log, 'LOG', subject, 0);
+  for (; found && found.seq < seq; found = await nextMessage(log, 'LOG', subject, found.seq)) {
+    positions.push(found.seq);
+  }
+  for (const position of positions.reverse()) await removeMessage(log, 'LOG', position);
 }
 
 async function purgeBelow(log: EventLog, stream: string, filter: string, seq: number) {
