@@ -13,6 +13,8 @@ export async function decideOnce(
   { command, ...envelope }: Envelope,
 ): Promise<Outcome> {
   for (;;) {
+    // A tombstone that this cache has not seen would have made the key new again.
+    if (folded.handled.has(envelope.key)) await folded.catchUp();
     const handled = folded.handled.get(envelope.key);
     if (handled) return { position: handled.position };
 

@@ -14,6 +14,7 @@ import {
   valuesIn,
 } from '../fixtures/notebook.ts';
 import { onEachServer } from '../fixtures/servers.ts';
+import { decideOnce } from '../inbox/decide.ts';
 import { request } from '../inbox/send.ts';
 import { objectNames } from '../object-records.ts';
 import { appendTranscript } from '../transcripts.ts';
@@ -63,6 +64,7 @@ async function liveAndDelete(log) {
     await request(log, envelope('pause', 'Pause', {}, aggregate));
     await request(log, note('refused', aggregate));
     await putBlob(log, aggregate, 'a diff');
+    await (await log.bucket('credentials')).put(aggregate, 'sealed');
     await print(log, aggregate.slice('project.'.length), `old, of ${aggregate}`);
     await saveSnapshot(log, aggregate, { rules: '1', position: 1, state: {}, handled: [] });
   }
@@ -80,6 +82,7 @@ async function holdings(log) {
       .filter(({ deleted }) => !deleted)
       .map(({ name }) => name.split('/')[0]),
     transcripts: (await valuesIn(log, 'TRANSCRIPT')).map(({ text }) => text),
+    credentials: await subjectsIn('KV_credentials'),
     snapshots: await subjectsIn('KV_snapshots'),
     outcomes: (await subjectsIn('KV_outcomes')).sort(),
   };
@@ -108,6 +111,7 @@ onEachServer('A purge', (startNats) => {
       commits: [`${NEIGHBOUR} pause`, `${AGGREGATE} delete`],
       objects: [NEIGHBOUR],
       transcripts: [`old, of ${NEIGHBOUR}`],
+      credentials: [NEIGHBOUR],
       snapshots: [NEIGHBOUR],
       outcomes: [NEIGHBOUR],
     });
@@ -119,7 +123,7 @@ onEachServer('A purge', (startNats) => {
     expect(await decodeCommit(log, fetched)).toBeNull();
 
     // Under the same id, and with keys that its earlier life had used.
-    await request(log, note('first'));
+    await decideOnce(log, stale, note('first'));
     await request(log, note('refused'));
     await stale.catchUp();
     expect(stale.state).toEqual({ notes: 2, paused: false });

@@ -23,15 +23,20 @@ export async function purge(log: EventLog, aggregate: string, tombstone: JsMsg):
   await removeCommits(log, tombstone);
   await removeBlobs(log, aggregate, { before: time, but: blobBehind(tombstone.data) });
 
-  await Promise.all([log.bucket('snapshots'), log.bucket('outcomes', WEEK_MS)]);
+  await Promise.all([
+    log.bucket('snapshots'),
+    log.bucket('credentials'),
+    log.bucket('outcomes', WEEK_MS),
+  ]);
+  // Only a cache, and one that a replica may have written late.
   await log.manager.streams.purge('KV_snapshots', { filter: `$KV.snapshots.${aggregate}` });
-  const outcomes = `$KV.outcomes.${aggregate}.>`;
-  await purgeBelow(
-    log,
-    'KV_outcomes',
-    outcomes,
-    await firstFrom(log, 'KV_outcomes', outcomes, time),
-  );
+  for (const [bucket, keys] of Object.entries({
+    credentials: aggregate,
+    outcomes: `${aggregate}.>`,
+  })) {
+    const [stream, filter] = [`KV_${bucket}`, `$KV.${bucket}.${keys}`];
+    await purgeBelow(log, stream, filter, await firstFrom(log, stream, filter, time));
+  }
 
   // An agent prints until it hears that it is cancelled, so only a new start sets the limit here.
   const transcripts = subjects.transcripts(splitAggregate(aggregate).id);
