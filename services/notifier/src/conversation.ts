@@ -1,7 +1,21 @@
-import type { Channel } from './channel.ts';
+import { persist, type Running, runWorker, type ServiceContext } from '@bloom/event-log';
 
-/** The project's own conversation, which `bloom chat` and the API show. It takes every level. */
-export const conversation: Channel = {
-  name: 'the conversation',
-  deliver: ({ text }, job) => job.report('conversation', { type: 'PostNotice', data: { text } }),
-};
+/** Posts each notice to its project's own conversation, which `bloom chat` and the API show. */
+export function postNotices({ env, log }: ServiceContext): Promise<Running> {
+  return runWorker(log, {
+    queue: 'notify',
+    service: 'notifier',
+    // Claims taken side by side can finish in any order, and a project's notices must keep theirs.
+    concurrency: 1,
+    maxAttempts: env.BLOOM_JOB_MAX_ATTEMPTS,
+    handlers: {
+      async Notify({ text }, job) {
+        // In place, since a notice that goes back to the queue is overtaken.
+        await persist({ logger: job.logger, signal: job.signal, doing: 'post a notice' }, () =>
+          job.report('conversation', { type: 'PostNotice', data: { text } }),
+        );
+        return {};
+      },
+    },
+  });
+}

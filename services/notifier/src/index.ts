@@ -1,7 +1,7 @@
-import type { Running, ServiceContext } from '@bloom/event-log';
-import { conversation } from './conversation.ts';
-import { runNotifier } from './notifier.ts';
+import { type Running, type ServiceContext, together } from '@bloom/event-log';
+import { tellChats } from './chats/index.ts';
+import { postNotices } from './conversation.ts';
 
 export async function start(context: ServiceContext): Promise<Running> {
-  return runNotifier(context, [conversation]);
+  return together(await Promise.all([postNotices(context), tellChats(context)]));
 }

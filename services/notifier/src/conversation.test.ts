@@ -4,10 +4,9 @@ import { followLog, orchestrate, publishJob, request } from '@bloom/event-log';
 import { readEnvironment } from '@bloom/settings';
 import { startNats, testLogger } from '@bloom/testing';
 import { expect, it, onTestFinished } from 'vitest';
-import { conversation } from './conversation.ts';
-import { runNotifier } from './notifier.ts';
+import { postNotices } from './conversation.ts';
 
-it('posts each notice to the conversation once and in order, while another channel falters', async () => {
+it('posts each notice to the conversation once and in order', async () => {
   const log = await (await startNats()).connect();
   onTestFinished((await orchestrate(log, rules)).stop);
   const aggregate = 'project.shop01';
@@ -24,17 +23,8 @@ it('posts each notice to the conversation once and in order, while another chann
     const input = { project: 'shop01', level: 'progress', text };
     await publishJob(log, { id: `notice-${n}`, aggregate, type: 'Notify', input, causedBy: '1.0' });
   }
-  const delivered = [];
-  let calls = 0;
-  const faltering = {
-    name: 'a chat service',
-    async deliver({ text }) {
-      if (++calls % 4 === 0) throw new Error('Try later');
-      delivered.push(text);
-    },
-  };
   const context = { env: readEnvironment({}), log, logger: testLogger() };
-  onTestFinished((await runNotifier(context, [faltering, conversation])).stop);
+  onTestFinished((await postNotices(context)).stop);
 
   const posted = [];
   for await (const { events } of followLog(log, {
@@ -47,5 +37,4 @@ it('posts each notice to the conversation once and in order, while another chann
     if (posted.includes(texts.at(-1))) break;
   }
   expect(posted).toEqual(texts);
-  await expect.poll(() => delivered).toEqual(texts);
 });

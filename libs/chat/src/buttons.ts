@@ -1,0 +1,31 @@
+import type { EventData } from '@bloom/contracts';
+import { oneLine } from '@bloom/domain';
+import type { Button } from './channel.ts';
+import { cut } from './text/split.ts';
+
+/** What Slack and Discord allow. */
+const MAX_BUTTONS = 25;
+const MAX_LABEL = 70;
+
+type Asked = Pick<EventData<'QuestionAsked'>, 'question' | 'type' | 'choices'>;
+
+const LABELS: Partial<Record<Asked['type'], string[]>> = {
+  approval: ['Approve', 'Not like this'],
+  yes_no: ['Yes', 'No'],
+  permission: ['Allow', 'Deny'],
+};
+
+/** A question's id belongs to one revision of what it asks about, so a button does too. */
+export const buttonsFor = (project: string, { question, type, choices }: Asked): Button[] =>
+  (LABELS[type] ?? choices).slice(0, MAX_BUTTONS).map((label, choice) => ({
+    label: cut(oneLine(label), MAX_LABEL),
+    value: `${project}:${question}:${choice}`,
+  }));
+
+export const fitOnButtons = (choices: string[]) =>
+  choices.length <= MAX_BUTTONS && choices.every((choice) => choice.length <= MAX_LABEL);
+
+export function readButton(value: string) {
+  const [, project, question, choice] = /^([a-z0-9]{6,32}):([\w-]+):(\d+)$/.exec(value) ?? [];
+  return project && question ? { project, question, choice: Number(choice) } : undefined;
+}

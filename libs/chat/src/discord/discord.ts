@@ -1,0 +1,126 @@
+import { createPublicKey, verify } from 'node:crypto';
+import type { Environment } from '@bloom/settings';
+import {
+  API,
+  type APIActionRowComponent,
+  type APIButtonComponentWithCustomId,
+  type APIInteractionResponse,
+  ApplicationCommandOptionType,
+  ButtonStyle,
+  ComponentType,
+  InteractionResponseType,
+  MessageFlags,
+} from '@discordjs/core';
+import { DiscordAPIError, REST } from '@discordjs/rest';
+import type { Logger } from 'pino';
+import {
+  type Button,
+  CALL_MS,
+  type Channel,
+  ForgedError,
+  isRecent,
+  type Receive,
+  type WebhookRequest,
+} from '../channel.ts';
+import { commandList } from '../commands.ts';
+import { listenToGateway } from './gateway.ts';
+import { markup } from './markup.ts';
+import { Interaction, PING, readInteraction } from './payloads.ts';
+
+const BUTTONS_A_ROW = 5;
+const NO_MENTIONS = { allowed_mentions: { parse: [] } };
+
+const MENU = commandList.map(([name, { takes, optional, about }]) => ({
+  name,
+  description: about,
+  options: (takes ? [takes] : []).map((option) => ({
+    type: ApplicationCommandOptionType.String as const,
+    name: option,
+    description: `The ${option.replaceAll('-', ' ')}`,
+    required: !optional,
+  })),
+}));
+
+const rows = (buttons: Button[]): APIActionRowComponent<APIButtonComponentWithCustomId>[] =>
+  Array.from({ length: Math.ceil(buttons.length / BUTTONS_A_ROW) }, (_, row) => ({
+    type: ComponentType.ActionRow,
+    components: buttons.slice(row * BUTTONS_A_ROW, (row + 1) * BUTTONS_A_ROW).map((button) => ({
+      type: ComponentType.Button,
+      style: ButtonStyle.Secondary,
+      label: button.label,
+      custom_id: button.value,
+    })),
+  }));
+
+function isSigned({ headers, body }: WebhookRequest, publicKey: string): boolean {
+  const time = String(headers['x-signature-timestamp']);
+  const x = Buffer.from(publicKey, 'hex').toString('base64url');
+  const key = createPublicKey({ format: 'jwk', key: { kty: 'OKP', crv: 'Ed25519', x } });
+  const signature = Buffer.from(String(headers['x-signature-ed25519']), 'hex');
+  return isRecent(time) && verify(null, Buffer.concat([Buffer.from(time), body]), key, signature);
+}
+
+/** Discord wants an answer within three seconds. The real one follows as a message. */
+async function respond(
+  interaction: Interaction,
+  receive: Receive,
+): Promise<APIInteractionResponse> {
+  if (interaction.type === PING) return { type: InteractionResponseType.Pong };
+  const incoming = readInteraction(interaction);
+  const words = incoming ? await receive(incoming) : 'Bloom cannot take that here.';
+  if (!words && incoming?.act.kind === 'press') {
+    return { type: InteractionResponseType.DeferredMessageUpdate };
+  }
+  const content = markup([{ text: words ?? 'Got it.' }]);
+  const data = { content, flags: MessageFlags.Ephemeral, ...NO_MENTIONS };
+  return { type: InteractionResponseType.ChannelMessageWithSource, data };
+}
+
+export function connect(token: string, env: Environment, logger: Logger): Channel {
+  // This client waits out rate limits itself, for each channel apart.
+  const url = env.BLOOM_DISCORD_API_URL.replace(/\/+$/, '');
+  const rest = new REST({ api: url, version: '10', timeout: CALL_MS, retries: 0 });
+  const api = new API(rest.setToken(token));
+
+  return {
+    threads: false,
+    limit: 2000,
+    measure: (spans) => markup(spans).length,
+
+    troubleOf(error) {
+      if (!(error instanceof DiscordAPIError)) return;
+      if (error.status !== 401) return { kind: 'refused' };
+      // The client forgets its token at a 401, after which its errors no longer say why.
+      rest.setToken(token);
+    },
+
+    async send({ chat, nonce }, spans, buttons) {
+      const message = { content: markup(spans), components: rows(buttons), ...NO_MENTIONS };
+      return (await api.channels.createMessage(chat, { ...message, nonce, enforce_nonce: true }))
+        .id;
+    },
+
+    async attach({ chat, nonce }, name, data) {
+      const message = { files: [{ name, data }], nonce, enforce_nonce: true, ...NO_MENTIONS };
+      return (await api.channels.createMessage(chat, message)).id;
+    },
+
+    async edit(chat, message, spans) {
+      const edited = { content: markup(spans), components: [], ...NO_MENTIONS };
+      await api.channels.editMessage(chat, message, edited);
+    },
+
+    async webhook(request, receive) {
+      const key = env.BLOOM_DISCORD_PUBLIC_KEY;
+      if (!key || !isSigned(request, key)) throw new ForgedError();
+      return respond(Interaction.parse(JSON.parse(request.body.toString())), receive);
+    },
+
+    async listen(receive, signal) {
+      const { id, flags } = await api.applications.getCurrent({ signal });
+      await api.applicationCommands.bulkOverwriteGlobalCommands(id, MENU, { signal });
+      const answer = (interaction: Interaction) => respond(interaction, receive);
+      await listenToGateway({ api, token, flags, receive, respond: answer, logger, signal });
+    },
+  };
+}

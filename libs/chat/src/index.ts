@@ -1,0 +1,13 @@
+export { readButton } from './buttons.ts';
+export { ForgedError, Incoming, type Place, type Receive } from './channel.ts';
+export { type Channels, type OpenChannel, openChannels } from './channels.ts';
+export { commandList, type CommandName, isCommand, readCommand } from './commands.ts';
+export { aborted, pause, whileLeading } from './mail/leading.ts';
+export { type Item, Mailbox } from './mail/mailbox.ts';
+export { type About, type Closing, type Letter, type Message, Outbox } from './mail/outbox.ts';
+export { patiently } from './mail/patience.ts';
+export { type Receipt, Receipts } from './mail/receipts.ts';
+export { accountOfSender } from './senders.ts';
+export { keyPrefix, States } from './states.ts';
+export { literal, type Span, spansOf } from './text/spans.ts';
+export { cut, split } from './text/split.ts';

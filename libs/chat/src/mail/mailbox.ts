@@ -1,0 +1,90 @@
+import { token } from '@bloom/contracts';
+import { type EventLog, isConflict, messageOf, persist } from '@bloom/event-log';
+import type { z } from 'zod';
+
+/** How long an id is remembered, and how long an item waits for a service that is down. */
+const KEPT_MS = 7 * 24 * 3600_000;
+
+export interface Item<T> {
+  key: string;
+  value: T;
+}
+
+/** Deals with the first of a lane's items, or the first few, and says how many. `waiting` grows meanwhile. */
+export type Take<T> = (first: Item<T>, waiting: readonly Item<T>[]) => Promise<number>;
+
+/**
+ * A durable queue for each chat. Jobs would not do: a job that must wait is overtaken, or holds up
+ * every other chat. An item that is done leaves only its id, so no text outlives its delivery.
+ */
+export class Mailbox<T> {
+  constructor(
+    private readonly log: EventLog,
+    private readonly name: string,
+    private readonly schema: z.ZodType<T>,
+  ) {}
+
+  /** Resolves once the item is stored. An id that the lane has seen is dropped. */
+  async put(lane: string, id: string, value: T): Promise<void> {
+    const bucket = await this.log.bucket(this.name, KEPT_MS);
+    await bucket
+      .create(`${token(lane)}.${token(id)}`, JSON.stringify(value))
+      .catch((error: unknown) => {
+        if (!isConflict(error)) throw error;
+      });
+  }
+
+  /** Works each lane in order, and lanes side by side, until `signal` aborts. One process at a time. */
+  async drain(take: Take<T>, signal: AbortSignal): Promise<void> {
+    const { log } = this;
+    const bucket = await log.bucket(this.name, KEPT_MS);
+    const lanes = new Map<string, { waiting: Item<T>[]; working: Promise<void> }>();
+    const trying = { logger: log.logger, signal, doing: `work through ${this.name}` };
+
+    async function work(lane: string, waiting: Item<T>[]): Promise<void> {
+      for (let [first] = waiting; first && !signal.aborted; [first] = waiting) {
+        const taken = await take(first, waiting).catch((error: unknown) => {
+          if (signal.aborted) return 0;
+          log.logger.error({ reason: messageOf(error) }, 'A chat message was dropped');
+          return 1;
+        });
+        for (const { key } of waiting.splice(0, taken)) {
+          await persist(trying, () => bucket.put(key, '')).catch(() => undefined);
+        }
+      }
+      lanes.delete(lane);
+    }
+
+    function enqueue(item: Item<T>): void {
+      const [lane = ''] = item.key.split('.');
+      const busy = lanes.get(lane);
+      if (busy) return void busy.waiting.push(item);
+      const waiting = [item];
+      lanes.set(lane, { waiting, working: work(lane, waiting) });
+    }
+
+    for (let seen = 0; !signal.aborted;) {
+      const from = { resumeFromRevision: seen + 1 };
+      const watch = await persist(trying, () => bucket.watch(from)).catch(() => undefined);
+      const stop = () => watch?.stop();
+      // A restarted server has forgotten the watch.
+      const stopListening = log.onReconnect(stop);
+      signal.addEventListener('abort', stop);
+      if (signal.aborted) stop();
+      try {
+        for await (const entry of watch ?? []) {
+          seen = entry.revision;
+          if (entry.length > 0) enqueue({ key: entry.key, value: this.schema.parse(entry.json()) });
+        }
+      } catch (error) {
+        log.logger.error({ reason: messageOf(error) }, `Could not read an item of ${this.name}`);
+      } finally {
+        stop();
+        stopListening();
+        signal.removeEventListener('abort', stop);
+      }
+      if (log.nats.isClosed()) break;
+    }
+    await Promise.all([...lanes.values()].map(({ working }) => working));
+  }
+}
