@@ -2,6 +2,7 @@ import { builtinModules } from 'node:module';
 import js from '@eslint/js';
 import nx from '@nx/eslint-plugin';
 import { defineConfig } from 'eslint/config';
+import reactHooks from 'eslint-plugin-react-hooks';
 import globals from 'globals';
 import ts from 'typescript-eslint';
 
@@ -20,17 +21,19 @@ const arrows = [
   },
   { sourceTag: 'kind:io', onlyDependOnLibsWithTags: libraries },
   { sourceTag: 'kind:service', onlyDependOnLibsWithTags: libraries },
+  // The dashboard knows Bloom only by its public API.
+  { sourceTag: 'kind:browser', onlyDependOnLibsWithTags: [] },
   { sourceTag: 'kind:cli', onlyDependOnLibsWithTags: [...libraries, 'kind:service'] },
 ];
 const noIo = 'Rules do no I/O. Of Node, they may import node:crypto alone.';
 const lazy = { checkDynamicDependenciesExceptions: ['@bloom/.*'] };
 
 export default defineConfig(
-  { ignores: ['dist', '.build', '.nx'] },
+  { ignores: ['dist', '.build', '.nx', 'services/dashboard/src/api/openapi.d.ts'] },
   js.configs.recommended,
   { languageOptions: { globals: globals.node }, plugins: { '@nx': nx } },
   {
-    files: ['**/*.ts'],
+    files: ['**/*.{ts,tsx}'],
     ignores: tests,
     extends: [ts.configs.recommendedTypeChecked],
     languageOptions: { parserOptions: { projectService: true } },
@@ -58,6 +61,11 @@ export default defineConfig(
         },
       ],
     },
+  },
+  {
+    files: ['services/dashboard/src/**/*.{ts,tsx}'],
+    extends: [reactHooks.configs.flat.recommended],
+    languageOptions: { globals: globals.browser },
   },
   {
     files: ['services/cli/**/*.ts'],

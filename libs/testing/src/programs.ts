@@ -16,6 +16,7 @@ export function findProgram(name) {
 const programs = {
   PostgreSQL: { find: () => findProgram('initdb') },
   bwrap: { find: () => findProgram('bwrap'), only: 'linux' },
+  chromium: { find: () => findProgram('chromium'), only: 'linux' },
   'git-lfs': { find: () => findProgram('git-lfs') },
   'apt-get': { find: () => findProgram('apt-get'), only: 'linux' },
   tmux: { find: () => findProgram('tmux') },

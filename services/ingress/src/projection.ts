@@ -18,6 +18,7 @@ interface Question {
   path: string;
   method?: string;
   lastEventId?: string | string[];
+  encodings?: string;
   signal?: AbortSignal;
 }
 
@@ -30,17 +31,25 @@ export class Projection {
   constructor(private readonly log: EventLog) {}
 
   /** Pipes projection's answer to the caller, so a slow reader slows the source. */
-  async passOn(caller: Caller, request: FastifyRequest, reply: FastifyReply): Promise<void> {
-    const { method, url: path, headers } = request;
-    const question = { method, path, lastEventId: headers['last-event-id'] };
+  async passOn(
+    caller: Caller,
+    request: FastifyRequest,
+    reply: FastifyReply,
+    /** A `lasting` answer may be kept for as long as projection says. */
+    { path = request.url, lasting = false } = {},
+  ): Promise<void> {
+    const { 'last-event-id': lastEventId, 'accept-encoding': encodings } = request.headers;
+    const question = { method: request.method, path, lastEventId, encodings };
     const answer = await this.#ask(caller, { ...question, signal: hangUpSignal(reply) });
     const response = reply.hijack().raw;
-    for (const name of ['content-type', 'content-length', 'retry-after']) {
+    for (const name of ['content-type', 'content-length', 'content-encoding', 'retry-after']) {
       if (answer.headers[name]) response.setHeader(name, answer.headers[name]);
     }
     // The second header keeps nginx from holding a stream's events back.
-    const uncached = { 'cache-control': 'no-store', 'x-accel-buffering': 'no' };
-    response.writeHead(answer.statusCode ?? 502, uncached);
+    response.writeHead(answer.statusCode ?? 502, {
+      'cache-control': (lasting && answer.headers['cache-control']) || 'no-store',
+      'x-accel-buffering': 'no',
+    });
     // Whichever side breaks, the other is cut: there is nobody left to tell.
     await pipeline(answer, response).catch(() => undefined);
   }
@@ -84,12 +93,13 @@ export class Projection {
     }
   }
 
-  async #askOnce(caller: Caller, { lastEventId, ...question }: Question): Promise<IncomingMessage> {
+  async #askOnce(caller: Caller, { lastEventId, encodings, ...question }: Question): Promise<IncomingMessage> {
     const address = (this.#address ??= await findAddress(this.log, 'projection'));
     if (!address?.secret || this.#closed) throw new Error('projection has published no address');
     const headers = {
       ...vouchFor(caller, address.secret),
       ...(lastEventId && { 'last-event-id': lastEventId }),
+      ...(encodings && { 'accept-encoding': encodings }),
     };
     try {
       const answer = await new Promise<IncomingMessage>((resolve, reject) => {

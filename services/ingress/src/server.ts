@@ -3,6 +3,7 @@ import { type Route, type RouteName, type RouteParams, routes } from '@bloom/con
 import type { ServiceContext } from '@bloom/event-log';
 import { createServer, HttpProblem } from '@bloom/http';
 import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
+import { serveDashboard } from './dashboard.ts';
 import { receiveGitHubWebhooks } from './github/webhook.ts';
 import { callerOf, guard } from './guard.ts';
 import { bodyLimitOf, limitRequests } from './limits.ts';
@@ -23,6 +24,7 @@ export async function publicServer(
   guard(app, context);
   await limitRequests(app);
   await describeApi(app);
+  serveDashboard(app, projection);
   await receiveGitHubWebhooks(app, context);
 
   const probe = (summary: string) => ({

@@ -265,6 +265,17 @@ export const routes = {
   resetTask: write(`${task}/reset`, 'Queue a task again, keeping its branch', None),
   cancelTask: write(`${task}/cancel`, 'Cancel a task, keeping its branch', None),
   revertTask: write(`${task}/revert`, 'Undo a merged task through the merge queue', None),
+  getDiff: read(
+    `${task}/diff`,
+    "Read a task's work as a patch",
+    Read,
+    z.object({
+      base: z.string().nullable(),
+      head: z.string().nullable().describe('Null, with an empty patch, before there is work.'),
+      patch: z.string(),
+      cut: z.boolean().describe('The patch is only the first 2 MiB.'),
+    }),
+  ),
   streamTranscript: streamed(
     read(`${task}/transcript`, 'Stream what agents and checks printed', Stream, TranscriptEntry),
   ),

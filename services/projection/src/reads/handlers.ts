@@ -2,6 +2,7 @@ import type { Caller } from '@bloom/access';
 import { aggregates, type RouteName, type RouteParams, type Routes } from '@bloom/contracts';
 import { type EventLog, logEnd, readChecks } from '@bloom/event-log';
 import type { z } from 'zod';
+import { readDiff } from '../dashboard/diff.ts';
 import type { Database, ResourceTable } from '../database/schema.ts';
 import type { Follower } from '../follower.ts';
 import { explain } from '../why/explain.ts';
@@ -91,6 +92,7 @@ export const handlers: { [N in ReadName]: (read: ReadOf<N>) => Promise<Answer> }
       : past.tasks(id, at, query),
   getTask: ({ resources, past, params: { id, task }, query: { at } }) =>
     at === undefined ? resources.one('tasks', id, task) : past.task(id, at, task),
+  getDiff: async (read) => JSON.stringify(await readDiff(read)),
   async streamTranscript(read) {
     const { id: project, task } = read.params;
     await read.resources.one('tasks', project, task);

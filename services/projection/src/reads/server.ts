@@ -3,6 +3,7 @@ import { type RouteParams, routes } from '@bloom/contracts';
 import { createServer, hangUpSignal, HttpProblem } from '@bloom/http';
 import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
 import type { Logger } from 'pino';
+import { serveDashboardFiles } from '../dashboard/files.ts';
 import type { Follower } from '../follower.ts';
 import { type Answer, handlers, type Read, type Sources } from './handlers.ts';
 import { Resources } from './resources.ts';
@@ -82,6 +83,8 @@ export function readServer(sources: Sources, secret: string, logger: Logger): Fa
     await waitFor(follower, 0, hangUpSignal(reply));
     return follower.rebuild();
   });
+
+  serveDashboardFiles(app);
 
   app.get('/readyz', () => {
     if (!follower.ready) throw behind(follower, 0);
