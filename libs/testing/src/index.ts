@@ -9,3 +9,4 @@ export * from './product-owner.ts';
 export * from './simulation.ts';
 export * from './services.ts';
 export * from './github/index.ts';
+export * from './identity-provider.ts';

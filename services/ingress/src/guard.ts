@@ -1,62 +1,107 @@
-import { authenticate, type Caller, OWNER, sameSecret } from '@bloom/access';
-import { ProjectId, type RouteParams } from '@bloom/contracts';
+import cookie from '@fastify/cookie';
+import { type Caller, isOperator } from '@bloom/access';
+import { ProjectId, type Role, type Route, type RouteParams } from '@bloom/contracts';
 import type { ServiceContext } from '@bloom/event-log';
 import { HttpProblem } from '@bloom/http';
 import type { FastifyInstance, FastifyRequest } from 'fastify';
+import { identify } from './access/identify.ts';
+import { roleIn } from './access/membership.ts';
+import { OpenStreams } from './access/open-streams.ts';
+import { checkHostAndOrigin } from './access/origins.ts';
+import type { Projection } from './projection.ts';
 
 declare module 'fastify' {
+  /** As in the table of routes. */
   interface FastifyContextConfig {
-    /** Needs no token. */
     open?: boolean;
-    /** Takes an agent's token, within its own project. */
     agents?: boolean;
+    operator?: boolean;
+    role?: Route['role'];
+    stream?: boolean;
   }
 }
+
+type Gate = ServiceContext & { projection: Projection };
+
+const RANK: Record<Role, number> = { viewer: 0, member: 1, owner: 2 };
+const MAX_STREAMS = 200;
 
 export const callerOf = (request: FastifyRequest) => request.getDecorator<Caller>('caller');
 
-async function identify({ env, log }: ServiceContext, request: FastifyRequest): Promise<Caller> {
-  const token = /^Bearer +(.+)$/i.exec(request.headers.authorization ?? '')?.[1];
-  if (!token) {
-    const where = "A local Bloom keeps the owner's in server.json, in BLOOM_HOME.";
-    throw new HttpProblem(401, `Send a token, as Authorization: Bearer <token>. ${where}`);
-  }
-  // A secret read from a file ends in a newline, which no header can carry.
-  const configured = env.BLOOM_TOKEN?.trim();
-  if (configured && sameSecret(token, configured)) return OWNER;
+/** Whom a limit counts against: an account, or one turn of an agent. */
+export const holderOf = (caller: Caller) =>
+  caller.kind === 'agent' ? `job ${caller.job}` : `person ${caller.id}`;
 
-  if (!log.connected) throw new HttpProblem(503, 'NATS is away. Try again.');
-  const caller = await authenticate(log, token).catch((cause: unknown) => {
-    throw new HttpProblem(503, 'The token could not be checked. Try again.', { cause });
-  });
-  if (caller) return caller;
-  throw new HttpProblem(401, 'This token is not in force: it is wrong, replaced or revoked.');
+async function checkMembership(gate: Gate, caller: Caller, request: FastifyRequest) {
+  const { id } = request.params as Partial<RouteParams>;
+  if (id === undefined) return;
+  const unknown = () => new HttpProblem(404, `There is no project ${JSON.stringify(id)}.`);
+  if (!ProjectId.safeParse(id).success) throw unknown();
+  if (caller.kind === 'agent') {
+    if (id === caller.project) return;
+    throw unknown();
+  }
+  const role = await roleIn(gate, caller.id, id);
+  if (!role) throw unknown();
+  const needed =
+    request.routeOptions.config.role ?? (request.method === 'GET' ? 'viewer' : 'owner');
+  if (RANK[role] >= RANK[needed]) return;
+  const who = needed === 'owner' ? "the project's owner" : 'a member';
+  throw new HttpProblem(403, `Only ${who} can do that, and you are a ${role}.`);
 }
 
-function admit(caller: Caller, request: FastifyRequest): void {
-  const { id } = request.params as Partial<RouteParams>;
-  const isAgent = caller.kind === 'agent';
-  if (
-    id !== undefined &&
-    (!ProjectId.safeParse(id).success || (isAgent && id !== caller.project))
-  ) {
-    throw new HttpProblem(404, `There is no project ${JSON.stringify(id)}.`);
-  }
-  if (isAgent && !request.routeOptions.config.agents && !request.is404) {
+function checkKind(caller: Caller, { method, routeOptions: { config } }: FastifyRequest): void {
+  if (caller.kind === 'agent' && !config.agents) {
     throw new HttpProblem(403, 'Only a person can do this. To ask one, use `bloom ask`.');
+  }
+  if (caller.kind === 'person' && caller.readOnly && method !== 'GET') {
+    throw new HttpProblem(403, 'This token can only read. `bloom token create` makes another.');
+  }
+  if (config.operator && !isOperator(caller)) {
+    throw new HttpProblem(403, "Only this Bloom's operator can do that.");
+  }
+}
+
+async function admit(gate: Gate, request: FastifyRequest): Promise<Caller> {
+  try {
+    const caller = await identify(gate, request);
+    if (request.is404) return caller;
+    await checkMembership(gate, caller, request);
+    checkKind(caller, request);
+    return caller;
+  } catch (cause) {
+    if (cause instanceof HttpProblem) throw cause;
+    throw new HttpProblem(503, 'Your access could not be checked. Try again.', { cause });
   }
 }
 
 /**
- * The one place where tokens are checked, before any body is read. A route is for people alone
- * unless its config says otherwise, so one that is added later is closed from the start.
+ * The one place where callers are checked, before any body is read. Unless its config says
+ * otherwise a route is for people alone, and a write under `:id` for that project's owner, so one
+ * that is added later is closed from the start.
  */
-export function guard(app: FastifyInstance, context: ServiceContext): void {
+export async function guard(app: FastifyInstance, gate: Gate): Promise<void> {
+  const streams = new OpenStreams(gate.log);
+  app.addHook('onClose', (_, done) => {
+    streams.close();
+    done();
+  });
+  await app.register(cookie);
   app.decorateRequest('caller');
-  app.addHook('onRequest', async (request) => {
-    if (request.routeOptions.config.open) return;
-    const caller = await identify(context, request);
-    admit(caller, request);
+  app.addHook('onRequest', async (request, reply) => {
+    const { open, stream } = request.routeOptions.config;
+    checkHostAndOrigin(gate.env, request);
+    if (open) return;
+    reply.header('cache-control', 'no-store');
+    const admittedAt = streams.losses;
+    const caller = await admit(gate, request);
     request.setDecorator('caller', caller);
+    if (!stream) return;
+
+    const holder = holderOf(caller);
+    if (!isOperator(caller) && streams.countOf(holder) >= MAX_STREAMS) {
+      throw new HttpProblem(429, `A caller may hold ${MAX_STREAMS} streams open. Close one.`);
+    }
+    streams.add({ holder, reply, admit: () => admit(gate, request) }, admittedAt);
   });
 }

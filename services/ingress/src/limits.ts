@@ -1,8 +1,9 @@
 import rateLimit from '@fastify/rate-limit';
+import { isOperator } from '@bloom/access';
 import type { RouteName } from '@bloom/contracts';
 import { HttpProblem } from '@bloom/http';
-import type { FastifyInstance } from 'fastify';
-import { callerOf } from './guard.ts';
+import type { FastifyInstance, FastifyRequest } from 'fastify';
+import { callerOf, holderOf } from './guard.ts';
 
 /** 1 MiB holds the longest text in any script. These routes carry whole files. */
 const BODY_MIB: Partial<Record<RouteName, number>> = {
@@ -13,7 +14,24 @@ const BODY_MIB: Partial<Record<RouteName, number>> = {
 };
 const MAX_DEPTH = 64;
 /** The log keeps every write for ever, so an agent that loops must not be able to fill it. */
-const WRITES_A_MINUTE = { agent: 300, person: 30_000 };
+const A_MINUTE = {
+  write: { agent: 300, account: 600, operator: 30_000 },
+  read: { agent: 3000, account: 6000, operator: Infinity },
+};
+/** By address, so behind a proxy all callers share these. */
+const OPEN_A_MINUTE = { signIn: 300, other: 12_000 };
+
+function allowanceOf(request: FastifyRequest): { key: string; max: number } {
+  const { config, url = '' } = request.routeOptions;
+  if (config.open) {
+    const kind = url.startsWith('/auth/') ? 'signIn' : 'other';
+    return { key: `${url} ${request.ip}`, max: OPEN_A_MINUTE[kind] };
+  }
+  const caller = callerOf(request);
+  const act = request.method === 'GET' ? 'read' : 'write';
+  const who = caller.kind === 'agent' ? 'agent' : isOperator(caller) ? 'operator' : 'account';
+  return { key: `${act} ${holderOf(caller)}`, max: A_MINUTE[act][who] };
+}
 
 export const bodyLimitOf = (name: RouteName) => (BODY_MIB[name] ?? 1) * 2 ** 20;
 
@@ -22,7 +40,7 @@ function isDeeperThan(depth: number, value: unknown): boolean {
   return depth === 0 || Object.values(value).some((inner) => isDeeperThan(depth - 1, inner));
 }
 
-/** Bodies are JSON of a bounded depth, and writes have a bounded rate. */
+/** Bodies are JSON of a bounded depth, and requests have a bounded rate. */
 export async function limitRequests(app: FastifyInstance): Promise<void> {
   const parseJson = app.getDefaultJsonParser('error', 'error');
   app.removeAllContentTypeParsers();
@@ -41,14 +59,11 @@ export async function limitRequests(app: FastifyInstance): Promise<void> {
   await app.register(rateLimit, {
     hook: 'preParsing',
     timeWindow: 60_000,
-    allowList: (request) => request.method === 'GET',
-    keyGenerator(request) {
-      if (request.method === 'GET') return '';
-      const caller = callerOf(request);
-      return caller.kind === 'agent' ? `job ${caller.job}` : `person ${caller.id}`;
-    },
-    max: (request) => WRITES_A_MINUTE[callerOf(request).kind],
+    // The operator's own scripts and benchmarks may read as fast as they like.
+    allowList: (request) => allowanceOf(request).max === Infinity,
+    keyGenerator: (request) => allowanceOf(request).key,
+    max: (request) => allowanceOf(request).max,
     errorResponseBuilder: (_, { max, after }) =>
-      new HttpProblem(429, `A caller may make ${max} writes a minute. Try again in ${after}.`),
+      new HttpProblem(429, `You may make ${max} such requests a minute. Try again in ${after}.`),
   });
 }

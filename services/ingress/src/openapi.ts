@@ -34,8 +34,11 @@ export function schemaOf(name: RouteName, route: Route): FastifySchema {
     operationId: name,
     summary,
     ...(agents && { description: "Open to an agent's token, within its own project." }),
+    ...(route.operator && { description: 'For the operator alone.' }),
+    ...(route.open && { security: [] }),
     ...(query && { querystring: query }),
-    ...(body && { body, headers: WriteHeaders }),
+    ...(body && { body }),
+    ...(route.method !== 'GET' && !route.ingress && { headers: WriteHeaders }),
     ...(stream && { headers: StreamHeaders }),
     response: {
       200: stream
@@ -52,8 +55,18 @@ export async function describeApi(app: FastifyInstance): Promise<void> {
     openapi: {
       openapi: '3.1.0',
       info: { title: 'Bloom', version: '1' },
-      components: { securitySchemes: { token: { type: 'http', scheme: 'bearer' } } },
-      security: [{ token: [] }],
+      components: {
+        securitySchemes: {
+          token: { type: 'http', scheme: 'bearer' },
+          session: {
+            type: 'apiKey',
+            in: 'cookie',
+            name: 'bloom_session',
+            description: 'A write also needs the header X-CSRF-Token.',
+          },
+        },
+      },
+      security: [{ token: [] }, { session: [] }],
     },
     transform: jsonSchemaTransform,
     transformObject: jsonSchemaTransformObject,

@@ -7,6 +7,7 @@ import { Problem, ProjectView, routes } from '@bloom/contracts';
 import { type Address, type EventLog, findAddress } from '@bloom/event-log';
 import { hangUpSignal, HttpProblem } from '@bloom/http';
 import type { FastifyReply, FastifyRequest } from 'fastify';
+import type { z } from 'zod';
 
 /** Long enough for projection to restart. */
 const PATIENCE_MS = 15_000;
@@ -54,11 +55,16 @@ export class Projection {
     await pipeline(answer, response).catch(() => undefined);
   }
 
-  async project(caller: Caller, id: string, after: number): Promise<ProjectView> {
+  project(caller: Caller, id: string, after: number): Promise<ProjectView> {
     const path = `${routes.getProject.path.replace(':id', id)}?after=${after}`;
+    return this.read(caller, path, ProjectView);
+  }
+
+  /** Gives what the caller would read at `path`, or throws their problem. */
+  async read<T>(caller: Caller, path: string, schema: z.ZodType<T>): Promise<T> {
     const answer = await this.#ask(caller, { path });
     const body = await json(answer);
-    if (answer.statusCode === 200) return ProjectView.parse(body);
+    if (answer.statusCode === 200) return schema.parse(body);
     const { status, detail } = Problem.parse(body);
     throw new HttpProblem(status, detail);
   }
@@ -93,7 +99,10 @@ export class Projection {
     }
   }
 
-  async #askOnce(caller: Caller, { lastEventId, encodings, ...question }: Question): Promise<IncomingMessage> {
+  async #askOnce(
+    caller: Caller,
+    { lastEventId, encodings, ...question }: Question,
+  ): Promise<IncomingMessage> {
     const address = (this.#address ??= await findAddress(this.log, 'projection'));
     if (!address?.secret || this.#closed) throw new Error('projection has published no address');
     const headers = {

@@ -1,18 +1,25 @@
-import { OWNER } from '@bloom/access';
+import { randomUUID } from 'node:crypto';
+import { AccessError, OWNER } from '@bloom/access';
 import { type Route, type RouteName, type RouteParams, routes } from '@bloom/contracts';
 import type { ServiceContext } from '@bloom/event-log';
 import { createServer, HttpProblem } from '@bloom/http';
 import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
 import { serveDashboard } from './dashboard.ts';
+import type { Call, OwnName } from './accounts/call.ts';
+import { ownHandlers } from './accounts/handlers.ts';
+import { IdentityProvider } from './accounts/provider.ts';
+import { serveSignIn } from './accounts/sign-in.ts';
 import { receiveGitHubWebhooks } from './github/webhook.ts';
 import { callerOf, guard } from './guard.ts';
 import { bodyLimitOf, limitRequests } from './limits.ts';
 import { describeApi, schemaOf } from './openapi.ts';
 import type { Projection } from './projection.ts';
+import { STATUS } from './writes/decide.ts';
 import { handlers, type Write, type WriteName } from './writes/handlers.ts';
 import { keyFor } from './writes/idempotency.ts';
 
 const isWrite = (name: RouteName): name is WriteName => name in handlers;
+const isOwn = (name: RouteName): name is OwnName => name in ownHandlers;
 
 /** Bloom's one public port. Every route of the API comes from the `routes` table. */
 export async function publicServer(
@@ -21,14 +28,16 @@ export async function publicServer(
 ): Promise<FastifyInstance> {
   const { log } = context;
   const app = createServer(context.logger);
-  guard(app, context);
+  const provider = IdentityProvider.of(context.env);
+  await guard(app, { ...context, projection });
   await limitRequests(app);
   await describeApi(app);
+  serveSignIn(app, context, provider);
   serveDashboard(app, projection);
   await receiveGitHubWebhooks(app, context);
 
   const probe = (summary: string) => ({
-    config: { open: true },
+    config: { open: true, rateLimit: false as const },
     schema: { summary, security: [] },
   });
   app.get('/healthz', probe('Is the process alive?'), () => ({ status: 'ok' }));
@@ -46,17 +55,34 @@ export async function publicServer(
     return handle({ ...context, projection, caller, key, params, body: request.body });
   }
 
+  /** These keep no fingerprint of a body, which may be a secret. */
+  async function answer(name: OwnName, request: FastifyRequest, reply: FastifyReply) {
+    const handle = ownHandlers[name] as (call: Call) => Promise<unknown>;
+    const { body, params } = request as { body: unknown; params: RouteParams };
+    const asked = { caller: callerOf(request), key: `http-${randomUUID()}`, params, body };
+    return handle({ ...context, ...asked, projection, provider, request, reply }).catch(
+      (error: unknown) => {
+        if (error instanceof AccessError) throw new HttpProblem(STATUS[error.code], error.message);
+        throw error;
+      },
+    );
+  }
+
   const passOn = (request: FastifyRequest, reply: FastifyReply) =>
     projection.passOn(callerOf(request), request, reply);
 
   for (const [name, route] of Object.entries(routes) as [RouteName, Route][]) {
+    const { open, agents, operator, role, stream } = route;
     app.route({
       method: route.method,
       url: route.path,
       schema: schemaOf(name, route),
       bodyLimit: bodyLimitOf(name),
-      config: { agents: route.agents },
-      handler: isWrite(name) ? (request) => write(name, request) : passOn,
+      config: { open, agents, operator, role, stream },
+      handler(request, reply) {
+        if (isOwn(name)) return answer(name, request, reply);
+        return isWrite(name) ? write(name, request) : passOn(request, reply);
+      },
     });
   }
   return app;

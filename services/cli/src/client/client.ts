@@ -84,7 +84,10 @@ export class Client {
 
   async #send(route: Route, request: AnyRequest): Promise<unknown> {
     const { signal, patienceMs = CALL_PATIENCE_MS, body = {} } = request;
-    const write = route.body && { body, headers: { 'idempotency-key': crypto.randomUUID() } };
+    const write = route.method !== 'GET' && {
+      body: route.body && body,
+      headers: { 'idempotency-key': crypto.randomUUID() },
+    };
     const what = {
       method: route.method,
       path: this.#path(route, request),
@@ -98,7 +101,7 @@ export class Client {
         const response = await exchange(to, { ...what, silenceMs: SILENCE_MS });
         const answer = route.response.parse(await readJson(to, response));
         this.#noteBack();
-        if (write) this.include((answer as { position: number }).position);
+        if (write) this.include((answer as { position?: number }).position ?? 0);
         return answer;
       } catch (error) {
         await this.#waitOut(error, patienceMs, signal);

@@ -13,12 +13,18 @@ export interface Write<Body> extends ServiceContext {
   body: Body;
 }
 
-const STATUS: Record<Refusal['code'], number> = {
+export const STATUS: Record<Refusal['code'], number> = {
   forbidden: 403,
   not_found: 404,
   conflict: 409,
   invalid: 422,
 };
+
+/** For a route that no agent reaches. */
+export function accountOf({ caller }: { caller: Caller }): string {
+  if (caller.kind === 'person') return caller.id;
+  throw new HttpProblem(403, 'Only a person can do this.');
+}
 
 /** Sends a project a command, and gives its position or throws its refusal. */
 export async function decide(

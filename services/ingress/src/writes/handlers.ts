@@ -10,12 +10,15 @@ import type { z } from 'zod';
 import { connectGitHub } from '../github/connecting.ts';
 import { decide, type Write } from './decide.ts';
 import { configure, startProject } from './projects.ts';
+import { changeSettings } from './settings.ts';
 
 export type { Write };
 
 /** `rebuild` changes nothing in the log, so it goes to projection as reads do. */
 export type WriteName = Exclude<
-  { [N in RouteName]: Routes[N]['method'] extends 'GET' ? never : N }[RouteName],
+  {
+    [N in RouteName]: Routes[N] extends { method: 'GET' } | { ingress: true } ? never : N;
+  }[RouteName],
   'rebuild'
 >;
 
@@ -36,6 +39,7 @@ export const handlers: {
 } = {
   startProject,
   configure,
+  changeSettings,
   connectGitHub,
   editPlan: command('EditPlan'),
   pause: command('Pause'),

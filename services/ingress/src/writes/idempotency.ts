@@ -11,7 +11,7 @@ const REMEMBERED_MS = 7 * 24 * 3600_000;
 /** True unless the key was first sent with another body. */
 async function isFirstUseOrRetry(log: EventLog, key: string, body: unknown): Promise<boolean> {
   const bodies = await log.bucket('idempotency', REMEMBERED_MS);
-  const fingerprint = token(JSON.stringify(body), 32);
+  const fingerprint = token(JSON.stringify(body ?? null), 32);
   try {
     await bodies.create(key, fingerprint);
     return true;

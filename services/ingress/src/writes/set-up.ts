@@ -1,3 +1,4 @@
+import { type Caller, isOperator } from '@bloom/access';
 import {
   type AgentProgram,
   BUILT_IN_AGENTS,
@@ -7,18 +8,20 @@ import {
   programOf,
   ProjectSettings,
   type Provider,
+  type RouteResponse,
   type Routes,
 } from '@bloom/contracts';
 import { ANY_HOST, askHost, persist, type ServiceContext } from '@bloom/event-log';
 import { HttpProblem } from '@bloom/http';
 import { type Environment, loadConfig, SettingsError, setUpFor } from '@bloom/settings';
 import type { z } from 'zod';
-import type { Write } from './decide.ts';
+import { accountOf, type Write } from './decide.ts';
+import { refuseOperatorsOwn, withinServersBudget } from './operators-own.ts';
 
 /** Long enough for agent-runner to start beside ingress, or to restart. */
 const PATIENCE_MS = 15_000;
 
-type Asked = Omit<z.infer<Routes['configure']['body']>, 'needs'>;
+type Asked = Omit<z.infer<Routes['configure']['body']>, 'needs'> & { planFile?: string };
 
 interface Needs {
   /** The project cannot run without a model, whatever its settings. */
@@ -28,7 +31,7 @@ interface Needs {
 }
 
 /** Read at each use, so that an edit to config.yaml needs no restart. */
-function serverDefaults(env: Environment) {
+export function serverDefaults(env: Environment) {
   try {
     const config = loadConfig({ cwd: null, env });
     return { ...setUpFor(config, env), repos: config.repos };
@@ -37,7 +40,10 @@ function serverDefaults(env: Environment) {
   }
 }
 
-function programsOf(settings: ProjectSettings, names: string[]): Record<string, AgentProgram> {
+export function programsOf(
+  settings: ProjectSettings,
+  names: string[],
+): Record<string, AgentProgram> {
   const programs = names
     .filter((name) => name !== EXTERNAL)
     .map((name): [string, AgentProgram] => {
@@ -61,11 +67,19 @@ function askRunner({ log, logger }: ServiceContext, input: HostInput<'Readiness'
 
 const defaultModel = (provider: Provider) => (provider === 'fake' ? 'fake' : DEFAULT_MODEL);
 
-/** What the caller asked for, completed from the server's settings and checked with a runner. */
-export async function setUp(write: Write<Asked>, needs: Needs) {
-  const { body } = write;
+/** The settings that this caller may have, of those that they ask for. */
+export const boundFor = (
+  caller: Caller,
+  settings: ProjectSettings,
+  server: Omit<ProjectSettings, 'model'>,
+) => (isOperator(caller) ? { settings, warnings: [] } : withinServersBudget(settings, server));
+
+async function inspect(write: Write<Asked>, needs: Needs) {
+  const { body, caller } = write;
   const server = serverDefaults(write.env);
-  const settings = ProjectSettings.parse({ ...server.settings, ...body.settings });
+  if (!isOperator(caller)) refuseOperatorsOwn(body, server.settings);
+  const asked = ProjectSettings.parse({ ...server.settings, ...body.settings });
+  const { settings, warnings: overruled } = boundFor(caller, asked, server.settings);
   const named = body.provider ?? server.provider;
   const { provider, providerProblem, problems, warnings } = await askRunner(write, {
     provider: named ?? 'auto',
@@ -73,7 +87,9 @@ export async function setUp(write: Write<Asked>, needs: Needs) {
       settings,
       needs.agents === 'default' ? [settings.defaultAgent] : needs.agents,
     ),
+    holder: { account: accountOf(write), project: write.params.id || undefined },
   });
+  warnings.push(...overruled);
 
   if (provider) {
     // The server's model means nothing to a provider other than the server's.
@@ -84,7 +100,20 @@ export async function setUp(write: Write<Asked>, needs: Needs) {
     if (needs.model || settings.review === 'product-owner') problems.unshift(missing);
     else if (named) warnings.push(`Changes will not be reviewed. ${missing}`);
   }
+  const repos = body.repos ?? (isOperator(caller) ? server.repos : []);
+  return { provider, problems, settings, repos, warnings };
+}
+
+/** What the caller asked for, completed from the server's settings and checked with a runner. */
+export async function setUp(write: Write<Asked>, needs: Needs) {
+  const { problems, settings, repos, warnings } = await inspect(write, needs);
   // The request is sound, and will pass as it is once the machine has what it lacks.
-  if (problems.length > 0) throw new HttpProblem(409, problems.join('\n'));
-  return { settings, repos: body.repos ?? server.repos, warnings };
+  if (problems.length > 0) throw new HttpProblem(409, [...new Set(problems)].join('\n'));
+  return { settings, repos, warnings };
+}
+
+/** What stands between the caller and a project from an idea. */
+export async function readiness(write: Write<unknown>): Promise<RouteResponse<'getReadiness'>> {
+  const found = await inspect({ ...write, body: {} }, { model: true, agents: 'default' });
+  return { provider: found.provider, problems: found.problems, warnings: found.warnings };
 }

@@ -1,0 +1,22 @@
+import type { RouteName, RouteResponse, Routes } from '@bloom/contracts';
+import type { FastifyReply, FastifyRequest } from 'fastify';
+import type { z } from 'zod';
+import type { Write } from '../writes/decide.ts';
+import type { IdentityProvider } from './provider.ts';
+
+/** A request to a route that ingress answers by itself. */
+export interface Call<Body = unknown> extends Write<Body> {
+  provider: IdentityProvider | null;
+  request: FastifyRequest;
+  reply: FastifyReply;
+}
+
+export type OwnName = {
+  [N in RouteName]: Routes[N] extends { ingress: true } ? N : never;
+}[RouteName];
+
+export type Handler<N extends OwnName> = (
+  call: Call<Routes[N] extends { body: infer Body } ? z.infer<Body> : unknown>,
+) => Promise<RouteResponse<N>>;
+
+export const listOf = <T>(items: T[]) => ({ items, next: null });

@@ -1,0 +1,76 @@
+import {
+  type Holder,
+  issueApiToken,
+  issueLinkCode,
+  listApiTokens,
+  listCredentials,
+  removeCredential,
+  revokeApiToken,
+  rotateKey,
+  setCredential,
+} from '@bloom/access';
+import { logEnd } from '@bloom/event-log';
+import { HttpProblem } from '@bloom/http';
+import { publicOrigin } from '../access/origins.ts';
+import { accountOf } from '../writes/decide.ts';
+import { readiness } from '../writes/set-up.ts';
+import { type Call, type Handler, listOf, type OwnName } from './call.ts';
+import { changeMe, getMe, signOut, unlink } from './me.ts';
+import { listMembers, removeMember, setMember } from './members.ts';
+import { LINK, signInLinks } from './sign-in.ts';
+
+/** The store that the path names. A deleted project is not found, so nothing is kept for it. */
+async function storeOf(call: Call): Promise<Holder> {
+  const { log, caller, params, projection } = call;
+  const account = accountOf(call);
+  if (!params.id) return { account };
+  await projection.project(caller, params.id, (await logEnd(log)).position);
+  return { account, project: params.id };
+}
+
+const list: Handler<'listCredentials'> = async (call) =>
+  listOf(await listCredentials(call.log, await storeOf(call)));
+
+const set: Handler<'setCredential'> = async (call) =>
+  setCredential(call, await storeOf(call), call.params.name, call.body.value);
+
+const remove: Handler<'removeCredential'> = async (call) => {
+  await removeCredential(call.log, await storeOf(call), call.params.name);
+  return {};
+};
+
+/** One handler for each route that ingress answers by itself; the type sees that none is missing. */
+export const ownHandlers: { [N in OwnName]: Handler<N> } = {
+  getSignIn: ({ provider }) => Promise.resolve({ provider: provider?.name ?? null }),
+  async createSignInLink(call) {
+    const link = { account: accountOf(call), next: call.body.next };
+    const { ticket, expiresAt } = await signInLinks.issue(call.log, link);
+    return { url: `${publicOrigin(call.env, call.request)}${LINK}?code=${ticket}`, expiresAt };
+  },
+  signOut,
+  getMe,
+  changeMe,
+  createLinkCode: (call) => issueLinkCode(call.log, accountOf(call)),
+  unlinkChatUser: unlink,
+
+  listTokens: async (call) => listOf(await listApiTokens(call.log, accountOf(call))),
+  createToken: (call) => issueApiToken(call.log, accountOf(call), call.body),
+  async revokeToken(call) {
+    if (await revokeApiToken(call.log, accountOf(call), call.params.name)) return {};
+    throw new HttpProblem(404, 'You have no token of that name. `bloom token list` names them.');
+  },
+
+  listMembers,
+  setMember,
+  removeMember,
+
+  listCredentials: list,
+  setCredential: set,
+  removeCredential: remove,
+  listProjectCredentials: list,
+  setProjectCredential: set,
+  removeProjectCredential: remove,
+  rotateSecretKey: rotateKey,
+
+  getReadiness: readiness,
+};
