@@ -7,6 +7,7 @@ import {
 } from '@bloom/event-log';
 import { runSetup } from './checks/run-setup.ts';
 import { Verifier } from './checks/verifier.ts';
+import { projectOf, runnerFor } from './credentials.ts';
 import { clearLeftovers } from './leftovers.ts';
 import { modelHandlers } from './product-owner/handlers.ts';
 import { readiness } from './readiness.ts';
@@ -39,7 +40,10 @@ export async function start(context: ServiceContext): Promise<Running> {
         queue: 'turn',
         concurrency: env.BLOOM_AGENT_SLOTS,
         drainMs: LONG_JOB_DRAIN_MS,
-        handlers: { RunTurn: (input, job) => runTurn(runner, input, job) },
+        handlers: {
+          RunTurn: async (input, job) =>
+            runTurn(await runnerFor(runner, projectOf(job)), input, job),
+        },
       }),
       runWorker(log, {
         ...worker,
@@ -47,7 +51,8 @@ export async function start(context: ServiceContext): Promise<Running> {
         concurrency: env.BLOOM_VERIFY_SLOTS,
         drainMs: LONG_JOB_DRAIN_MS,
         handlers: {
-          RunSetup: (input, job) => runSetup(runner, input, job),
+          RunSetup: async (input, job) =>
+            runSetup(await runnerFor(runner, projectOf(job)), input, job),
           Verify: (input, job) => verifier.verify(input, job),
         },
       }),

@@ -1,12 +1,21 @@
-import type { HostInput, HostResult } from '@bloom/contracts';
+import { type HostInput, type HostResult, JobFailure } from '@bloom/contracts';
 import { resolveProvider } from '@bloom/llm';
+import { runnerFor } from './credentials.ts';
 import { sandboxRequired } from './places/sandbox.ts';
 import type { Runner } from './runner.ts';
 
 export async function readiness(
-  runner: Runner,
+  shared: Runner,
   input: HostInput<'Readiness'>,
 ): Promise<HostResult<'Readiness'>> {
+  let runner: Runner;
+  try {
+    runner = await runnerFor(shared, input.holder);
+  } catch (error) {
+    if (!(error instanceof JobFailure)) throw error;
+    const { message } = error;
+    return { provider: null, providerProblem: message, problems: [message], warnings: [] };
+  }
   const [{ provider, problem }, support, ofAgents] = await Promise.all([
     resolveProvider(input.provider, runner.env),
     runner.sandboxSupport(),

@@ -11,6 +11,8 @@ import { type Places, placesIn } from './places/places.ts';
 export interface Runner extends ServiceContext {
   host: Host;
   places: Places;
+  /** What a project's owner has stored for its agents, setup and verify. See `runnerFor`. */
+  variables?: Record<string, string>;
   folders: { workspaces: string; programs: string; caches: string; installation: string[] };
   /** Null when the owner has turned the sandbox off. */
   sandboxSupport(): Promise<SandboxSupport | null>;

@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { type JobInput, token, type Verification } from '@bloom/contracts';
 import { askHost, type JobContext } from '@bloom/event-log';
+import { projectOf, runnerFor } from '../credentials.ts';
 import { Secrets } from '../output/secrets.ts';
 import { Transcript } from '../output/transcript.ts';
 import { throwAway } from '../places/bin.ts';
@@ -22,11 +23,12 @@ const cutDeadlineMs = (epoch: number) => Math.min(30_000 * 3 ** (epoch - 1), 20 
  * checkout, or a check that mends what it finds, as formatters do, would pass a tree that fails.
  */
 export async function runChecks(
-  runner: Runner,
+  shared: Runner,
   input: Input,
   commit: string,
   job: JobContext,
 ): Promise<Verdict> {
+  const runner = await runnerFor(shared, input.project ?? projectOf(job));
   const { retries } = input.checks;
   let flake: Verdict | undefined;
   for (let rerun = 0; ; rerun++) {

@@ -7,12 +7,13 @@ import type { Runner } from '../runner.ts';
 
 const MAX_ENV_FILE_BYTES = 1024 * 1024;
 
-/** All that one job must keep out of what it reports. It starts with the runner's own keys. */
+/** All that one job must keep out of what it reports. It starts with the keys that it can see. */
 export class Secrets {
   readonly #values = new Set<string | undefined>();
   #redact: Redact | undefined;
 
-  constructor(private readonly runner: Pick<Runner, 'env' | 'host'>) {
+  constructor(private readonly runner: Pick<Runner, 'env' | 'host' | 'variables'>) {
+    this.add([...Object.values(runner.variables ?? {}), ...secretsIn(runner.variables ?? {})]);
     this.add([...secretsIn(runner.env), ...secretsIn(runner.host.env)]);
   }
 

@@ -71,7 +71,7 @@ export async function openSandbox(runner: Runner, place: Place, site: Site): Pro
     read: [...folders.installation, ...project, ...read],
     data: env.BLOOM_HOME,
     programs: [folders.programs],
-    env: portVariables(place.firstPort),
+    env: { ...runner.variables, ...portVariables(place.firstPort) },
   });
 }
 

@@ -14,13 +14,14 @@ import {
   writePlan,
   writePrd,
 } from '@bloom/product-owner';
+import { environmentFor, projectOf } from '../credentials.ts';
 
 /** The Product Owner's jobs, each on the model that its project chose. */
 export function modelHandlers({ env, log }: ServiceContext): JobHandlers<'model'> {
   async function adviser(choice: ModelChoice, job: JobContext, task?: string): Promise<Adviser> {
     let calls = 0;
     return {
-      model: await openModel(choice, env),
+      model: await openModel(choice, await environmentFor({ env, log }, projectOf(job))),
       signal: job.signal,
       // A job that runs again pays again, so its reports must not pass for repeats.
       spend: (usage) =>
