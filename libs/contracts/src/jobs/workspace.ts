@@ -118,6 +118,8 @@ export const workspaceJobs = {
     queue: 'check',
     input: z.object({
       task: z.string().optional(),
+      /** Set by a merge queue, whose jobs belong to no project: whose granted variables to use. */
+      project: z.string().optional(),
       repo: Repo,
       subject: z.discriminatedUnion('kind', [
         /** A branch as it stands; `base` if it does not exist yet. */

@@ -48,7 +48,9 @@ function formBatch(decision: QueueDecision): void {
   // GitHub merges one pull request at a time, so each tree on the way has to have passed.
   const alone = ({ apart, recalled, change }: Queued) =>
     apart || recalled || change.repo.delivery === 'github';
-  const proof = ({ change }: Queued) => JSON.stringify([change.checks, change.repo.grants]);
+  // A granted variable's value may be one project's own.
+  const proof = ({ change: { checks, repo, project } }: Queued) =>
+    JSON.stringify([checks, repo.grants, repo.grants?.env.length ? project : null]);
   const fellows = queued.filter((other) => !alone(other) && proof(other) === proof(first));
   const batch = alone(first) ? [first] : fellows.slice(0, MAX_BATCH);
   decision.emit('BatchFormed', { changes: batch.map(({ change }) => change.id) });

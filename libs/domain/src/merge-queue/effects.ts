@@ -35,7 +35,7 @@ export function effects(state: QueueState, event: Event): Effect[] {
 
 function orderFor(state: QueueState, { type }: PendingJob): JobOrder {
   const changes = inBatch(state).map(({ change }) => change);
-  const { repo, target, checks } = sure(changes[0], 'change in its batch');
+  const { repo, target, checks, project } = sure(changes[0], 'change in its batch');
   const { host } = repo;
   if (type === 'BuildCandidate') return { type, host, input: { changes } };
 
@@ -49,5 +49,9 @@ function orderFor(state: QueueState, { type }: PendingJob): JobOrder {
   // The first failure settles whether the base is red.
   const commit = tip(sizeToVerify(batch));
   const subject = { kind: 'commit', commit, base: batch.failed ? null : base } as const;
-  return { type: 'Verify', host, input: { repo, subject, checks: sure(checks, 'checks') } };
+  return {
+    type: 'Verify',
+    host,
+    input: { project, repo, subject, checks: sure(checks, 'checks') },
+  };
 }

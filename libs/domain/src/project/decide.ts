@@ -7,7 +7,7 @@ import { notify } from './conversation/notices.ts';
 import { advanceReplies, say } from './conversation/replies.ts';
 import { advanceDecisions } from './decisions/proposing.ts';
 import { moveDecision, noteDecisions } from './decisions/records.ts';
-import { askAboutRedBases } from './delivery/bases.ts';
+import { askAboutRedBases, dropNeedlessChecks } from './delivery/bases.ts';
 import { noteLanded, noteReturned, noteWaiting, noteWithdrawn } from './delivery/changes.ts';
 import { advancePushes } from './delivery/pushes.ts';
 import { connect, noteAdopter } from './github/connecting.ts';
@@ -49,6 +49,7 @@ function advance(decision: ProjectDecision): void {
   advancePanels(decision);
   advanceTasks(decision);
   advanceTidying(decision);
+  dropNeedlessChecks(decision);
   advancePushes(decision);
   advanceLifecycle(decision);
   advanceReplies(decision);

@@ -1,7 +1,7 @@
 import type { Hold, JobType } from '@bloom/contracts';
 import { jobFor, type PendingJob, pendingJobs, requestJob } from '../jobs.ts';
 import { clockTime } from '../wording.ts';
-import { overBudget } from './budget/rules.ts';
+import { isOperators, overBudget } from './budget/rules.ts';
 import { askOnce } from './questions/asking.ts';
 import type { ProjectDecision, ProjectState } from './state.ts';
 
@@ -70,7 +70,8 @@ function heldBy({ kind, message, until }: Hold, provider: string, timezone: stri
 /** Whether a job may run. Only when work is really held up is the owner asked to clear the way. */
 export function mayStart(decision: ProjectDecision, type: JobType, provider?: string): boolean {
   const obstacle = obstacleTo(decision.state, type, provider);
-  if (obstacle?.question) askOnce(decision, obstacle.question);
+  const answerable = obstacle?.kind !== 'daily_budget' || isOperators(decision.state);
+  if (obstacle?.question && answerable) askOnce(decision, obstacle.question);
   return !obstacle;
 }
 

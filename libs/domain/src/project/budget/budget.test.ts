@@ -74,6 +74,15 @@ describe('the daily budget', () => {
     expect(second.questions).toEqual([]);
   });
 
+  it("is not another account's to raise", () => {
+    const story = new Story();
+    const guest = { kind: 'person', id: 'guest' };
+    story.when('StartProject', { name: 'Shop', repos: [], settings: {} }, guest);
+
+    expect(story.when('SetBudget', { dailyBudgetUsd: 900 }, guest).code).toBe('forbidden');
+    expect(story.when('SetBudget', { budgetUsd: 80 }, guest)).toEqual(['BudgetSet']);
+  });
+
   it.each([
     ['2030-03-30T23:30:00Z', 'Europe/Paris', '2030-03-31T22:00:00.000Z'],
     ['2030-01-07T18:14:59Z', 'Asia/Kathmandu', '2030-01-07T18:15:00.000Z'],

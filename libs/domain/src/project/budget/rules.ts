@@ -1,4 +1,4 @@
-import type { CommandData, Failure } from '@bloom/contracts';
+import { type CommandData, type Failure, LOCAL_OWNER } from '@bloom/contracts';
 import { isPast, later, refuse, type Verdict } from '../../decision.ts';
 import { cancelJob, findJob, pendingJobs, wakeAt } from '../../jobs.ts';
 import { clockTime, dollars } from '../../wording.ts';
@@ -17,6 +17,9 @@ export const limitsOf = ({ budget, settings }: ProjectState) => ({
   usd: budget.usd ?? settings.budgetUsd,
   tokens: budget.tokens ?? settings.budgetTokens,
 });
+
+/** Other accounts may be spending the operator's key, so some budgets are not theirs to raise. */
+export const isOperators = ({ owner }: ProjectState) => owner === LOCAL_OWNER;
 
 /** Which budget has had this share of it used, with the figures in words. */
 export function overBudget(state: ProjectState, share = 1) {
@@ -48,6 +51,12 @@ export function recordUsage(decision: ProjectDecision, report: CommandData<'Repo
 export function setBudget(decision: ProjectDecision, budgets: CommandData<'SetBudget'>): Verdict {
   if (Object.values(budgets).every((value) => value === undefined)) {
     return refuse('invalid', 'Give a budget to set.');
+  }
+  if (
+    !isOperators(decision.state) &&
+    (budgets.dailyBudgetUsd ?? budgets.budgetTokens) !== undefined
+  ) {
+    return refuse('forbidden', 'Only the operator sets the daily budget and the cap on tokens.');
   }
   decision.emit('BudgetSet', budgets);
   const daily = { kind: 'daily_budget' } as const;

@@ -9,7 +9,7 @@ import { type ProjectDecision, type ProjectState, repoOf } from '../state.ts';
 import { taskOf } from '../tasks/endings.ts';
 import { giveUp, MAX_CONFLICTS, sendBack } from '../tasks/escalation.ts';
 import { checksOf, type Route, routeOf } from '../tasks/route.ts';
-import { allTasks, type Task } from '../tasks/state.ts';
+import { allTasks, isOver, type Task } from '../tasks/state.ts';
 import { type Branch, isBranch, offeredChanges } from './state.ts';
 
 const findBase = (state: ProjectState, branch: Branch) =>
@@ -30,6 +30,13 @@ function knownBase(decision: ProjectDecision, branch: Branch): Verification | un
 /** Has a task's base verified before any agent is paid to build on it. */
 export function baseIsKnown(decision: ProjectDecision, { repo, targets, checks }: Route): boolean {
   return !checks || knownBase(decision, { repo: repo.name, branch: targets[0] }) !== undefined;
+}
+
+/** With no task left to build on it, a base is nobody's concern. */
+export function dropNeedlessChecks(decision: ProjectDecision): void {
+  const checks = pendingJobs(decision.state).filter(({ purpose }) => purpose.kind === 'base');
+  if (checks.length === 0 || !allTasks(decision.state).every(isOver)) return;
+  for (const { purpose } of checks) cancelJob(decision, purpose);
 }
 
 export function baseOrder(state: ProjectState, { repo: name, branch }: Branch): JobOrder {
