@@ -2,9 +2,16 @@ import { LRUCache } from 'lru-cache';
 import pLimit from 'p-limit';
 import { type Api, openApi } from './api.ts';
 import { gitAccess, inspect } from './inspect.ts';
-import { assign, ensureBlockedBy, ensureComment, ensureIssue, setIssueState } from './issues.ts';
+import {
+  assign,
+  ensureBlockedBy,
+  ensureComment,
+  ensureIssue,
+  hasIssue,
+  setIssueState,
+} from './issues.ts';
 import { ADOPTION_LABEL, ensureLabels, setLabels } from './labels.ts';
-import { merge } from './merging.ts';
+import { countQueueExits, merge } from './merging.ts';
 import { ensureMilestone, setMilestoneState } from './milestones.ts';
 import { closePullRequest, ensurePullRequest, requestReviewers } from './pull-requests.ts';
 import { ensureReview } from './reviews.ts';
@@ -42,6 +49,8 @@ function operationsOn(api: Api): GitHubRepo {
   return {
     inspect: (branch) => inspect(api, branch),
     gitAccess: () => gitAccess(api),
+    hasIssue: (number) => hasIssue(api, number),
+    countQueueExits: (number) => countQueueExits(api, number),
     readPullRequest: (number) => readPullRequest(api, logs, number),
     readState: (watch) => readState(api, logs, watch ?? {}),
     ensureLabels: (names) => inTurn(ensureLabels)([ADOPTION_LABEL, ...names]),

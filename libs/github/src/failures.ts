@@ -62,6 +62,8 @@ export function classify(error: RequestError): GitHubError {
 export const refusedWith = (error: unknown, ...statuses: number[]): error is GitHubError =>
   error instanceof GitHubError && statuses.includes(error.status);
 
+export const GONE = [404, 410];
+
 /** Gives undefined where GitHub answers with one of these statuses. */
 export async function unless<T>(statuses: number[], asking: Promise<T>): Promise<T | undefined> {
   try {

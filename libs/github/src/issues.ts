@@ -1,5 +1,5 @@
 import { type Api, Ignored } from './api.ts';
-import { unless } from './failures.ts';
+import { GONE, unless } from './failures.ts';
 import { ensureLabels, labelNames, setLabels } from './labels.ts';
 import { keyOf, marked, revise } from './marker.ts';
 import { among, Issue, Written } from './replies.ts';
@@ -14,6 +14,18 @@ export async function listIssues(api: Api, filter: { creator: string } | { label
 
 export const getIssue = (api: Api, issue_number: number) =>
   api.get('/issues/{issue_number}', Issue, { issue_number });
+
+/** Undefined if it has been deleted, or moved to another repo, to which GitHub redirects. */
+export async function issueIfAny(api: Api, number: number) {
+  const issue = await unless(GONE, getIssue(api, number));
+  return issue?.number === number ? issue : undefined;
+}
+
+export async function hasIssue(api: Api, number: number) {
+  // This fails where the whole repo is out of reach, which GitHub answers in the same way.
+  await api.get('', Ignored);
+  return (await issueIfAny(api, number)) !== undefined;
+}
 
 async function findIssue(api: Api, { key, number }: IssueDraft) {
   if (number !== undefined) return getIssue(api, number);
@@ -83,8 +95,8 @@ export async function ensureBlockedBy(api: Api, issue_number: number, blockers: 
   const linked = await unless([404], api.list(path, Issue, { issue_number }));
   if (!linked) return false;
   for (const number of new Set(blockers)) {
-    const { id } = await getIssue(api, number);
-    if (linked.some((issue) => issue.id === id)) continue;
+    const id = (await issueIfAny(api, number))?.id;
+    if (id === undefined || linked.some((issue) => issue.id === id)) continue;
     await api.write(`POST ${path}`, Ignored, { issue_number, issue_id: id });
   }
   return true;

@@ -53,9 +53,12 @@ const IssueEvent = z.object({
   label: z.object({ name: z.string() }).optional(),
 });
 
+export const listEvents = (api: Api, issue_number: number) =>
+  api.list('/issues/{issue_number}/events', IssueEvent, { issue_number });
+
 /** Who last put this label on the issue. */
 export async function labelledBy(api: Api, issue_number: number, name: string) {
-  const events = await api.list('/issues/{issue_number}/events', IssueEvent, { issue_number });
+  const events = await listEvents(api, issue_number);
   return events.findLast(({ event, label }) => event === 'labeled' && same(label?.name ?? '', name))
     ?.actor;
 }

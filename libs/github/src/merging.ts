@@ -4,6 +4,7 @@ import { z } from 'zod';
 import type { Api } from './api.ts';
 import { refusedWith } from './failures.ts';
 import { branchRules } from './inspect.ts';
+import { listEvents } from './labels.ts';
 import { getPull } from './pull-requests.ts';
 import type { Pull } from './replies.ts';
 import { BODY_LIMIT, clip, plainText, titleText } from './text.ts';
@@ -54,12 +55,7 @@ export async function merge(
         reason: `The checks, approvals or other rules of ${rules.branch} are not met.`,
       };
     }
-    if (pull.mergeable_state === 'unknown' && rules.protected) {
-      return {
-        outcome: 'blocked',
-        reason: 'GitHub is still working out whether it can be merged.',
-      };
-    }
+    if (pull.mergeable_state === 'unknown' && rules.protected) return { outcome: 'undecided' };
     const merged = await api.write(
       'PUT /pulls/{pull_number}/merge',
       z.object({ sha: z.string() }),
@@ -81,6 +77,11 @@ export async function merge(
       pending ? { outcome: 'queued' } : { outcome: 'blocked', reason: error.reason },
     );
   }
+}
+
+export async function countQueueExits(api: Api, number: number) {
+  const events = await listEvents(api, number);
+  return events.filter(({ event }) => event === 'removed_from_merge_queue').length;
 }
 
 async function enqueue(api: Api, pull_number: number, sha: string): Promise<MergeOutcome> {

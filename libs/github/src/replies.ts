@@ -33,6 +33,7 @@ export const Issue = z.object({
   labels: z.array(Label),
   assignees: Logins,
   milestone: z.object({ number: z.number() }).nullable(),
+  comments: z.number(),
   pull_request: z.object({}).optional(),
 });
 export type Issue = z.infer<typeof Issue>;

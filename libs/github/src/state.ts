@@ -1,8 +1,8 @@
 import { z } from 'zod';
 import type { Api } from './api.ts';
 import { type Logs, readChecks } from './checks.ts';
-import { unless } from './failures.ts';
-import { getIssue, listIssues, stateOf } from './issues.ts';
+import { GONE, unless } from './failures.ts';
+import { issueIfAny, listIssues, stateOf } from './issues.ts';
 import { ADOPTION_LABEL, labelledBy } from './labels.ts';
 import { keyOf, unmarked } from './marker.ts';
 import { getPull, isFork, listReviews, pullState } from './pull-requests.ts';
@@ -18,8 +18,6 @@ import type {
   Review,
   Watch,
 } from './types.ts';
-
-const GONE = [404, 410];
 
 const Permission = z.object({ permission: z.string() });
 
@@ -91,16 +89,28 @@ async function readIssues({ api, login, author }: Look, watched: number[]): Prom
     return actor && (await author(actor)).canWrite ? actor : null;
   }
 
+  async function activeAt({ number, state, comments }: Issue) {
+    if (state !== 'open' || comments === 0) return null;
+    const said = await unless(
+      GONE,
+      api.list('/issues/{number}/comments', CommentReply, { number }),
+    );
+    const last = said?.findLast((comment) => keyOf(comment, login) === null);
+    return last ? new Date(last.created_at).toISOString() : null;
+  }
+
   const all = new Map([...own, ...labelled].map((issue) => [issue.number, issue]));
   for (const number of watched.filter((each) => !all.has(each))) {
-    const issue = await unless(GONE, getIssue(api, number));
+    const issue = await issueIfAny(api, number);
     if (issue) all.set(number, issue);
   }
   const states = [...all.values()].map(async (issue): Promise<IssueState[]> => {
     const key = keyOf(issue, login);
     const adoptedBy = key === null ? await adopter(issue) : null;
     if (key === null && adoptedBy === null && !watched.includes(issue.number)) return [];
-    return [{ ...(await describeIssue(issue, author)), key, adoptedBy }];
+    return [
+      { ...(await describeIssue(issue, author)), key, adoptedBy, activeAt: await activeAt(issue) },
+    ];
   });
   return (await Promise.all(states)).flat().sort((one, other) => one.number - other.number);
 }

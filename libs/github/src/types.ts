@@ -103,8 +103,11 @@ export type MergeOutcome =
   | { outcome: 'head_moved'; head: string }
   | { outcome: 'base_moved'; base: string }
   | { outcome: 'blocked'; reason: string }
-  /** `queued` ends when the pull request reads as merged; asking again is harmless. */
-  | { outcome: 'queued' | 'conflict' | 'behind' | 'closed' };
+  /** `queued` ends when the pull request reads as merged; asking again puts it back if it was thrown out. */
+  | { outcome: 'queued' }
+  /** GitHub is still working out whether it can be merged. Ask again shortly. */
+  | { outcome: 'undecided' }
+  | { outcome: 'conflict' | 'behind' | 'closed' };
 
 export interface Author {
   login: string;
@@ -127,6 +130,8 @@ export interface IssueState {
   labels: string[];
   assignees: string[];
   milestone: number | null;
+  /** When someone other than Bloom last commented, on an issue that is open. */
+  activeAt: string | null;
 }
 
 export interface Check {
@@ -217,6 +222,8 @@ export interface GitHubRepo {
   setMilestoneState(number: number, state: 'open' | 'closed'): Promise<void>;
   /** Makes the issue, or brings it up to date wherever no person has changed it. */
   ensureIssue(draft: IssueDraft): Promise<Made>;
+  /** False if it has been deleted. */
+  hasIssue(number: number): Promise<boolean>;
   setIssueState(number: number, state: IssueState['state']): Promise<void>;
   setLabels(number: number, labels: OwnLabels): Promise<void>;
   /** Leaves other assignees alone. `refused` are those whom GitHub would not assign. */
@@ -234,6 +241,8 @@ export interface GitHubRepo {
   requestReviewers(number: number, logins: string[]): Promise<{ refused: string[] }>;
   ensureReview(number: number, draft: ReviewDraft): Promise<Posted>;
   merge(number: number, request: MergeRequest): Promise<MergeOutcome>;
+  /** How often it has left the merge queue, merged or not. Nothing else in REST shows the queue. */
+  countQueueExits(number: number): Promise<number>;
   readPullRequest(number: number): Promise<PullRequestState>;
   /** Costs no quota while nothing changes, so keep one client for the life of the process. */
   readState(watch?: Watch): Promise<RepoState>;

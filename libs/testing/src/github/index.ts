@@ -126,8 +126,8 @@ function createRepo(
     protect: protect('classic'),
     /** A ruleset: as `protect`, and `{methods, mergeQueue}`. */
     addRuleset: protect('ruleset'),
-    /** The queue moves only when the test says. */
-    runMergeQueue: () => runMergeQueue(world, repo),
+    /** The queue moves only when the test says. With `failing`, its own checks throw everything out. */
+    runMergeQueue: (options = {}) => runMergeQueue(world, repo, options),
 
     // The records themselves, for a test to read.
     git: (...args) => repo.bare.git(args),

@@ -5,7 +5,10 @@ import { issueView, pullView, writtenView } from './views.ts';
 
 export const BODY_LIMIT = 65_536;
 
-export const issueOf = ({ repo, issue_number }) => found(repo.issues[issue_number - 1]);
+export function issueOf({ repo, issue_number }) {
+  const issue = found(repo.issues[issue_number - 1]);
+  return issue.deleted ? refuse(410, 'This issue was deleted') : issue;
+}
 
 /** Marks an issue or a pull request as changed, and sends its webhook. */
 export function announce({ world, repo, caller }, issue, action, fields = {}) {
@@ -117,7 +120,9 @@ export const issueOperations = {
     const has = (issue) => (name) => issue.labels.some((label) => same(label.name, name));
     const matching = repo.issues.filter(
       (issue) =>
-        same(issue.user, creator ?? issue.user) && (labels?.split(',') ?? []).every(has(issue)),
+        !issue.deleted &&
+        same(issue.user, creator ?? issue.user) &&
+        (labels?.split(',') ?? []).every(has(issue)),
     );
     return paged(inOrder(matching, request), issueView);
   },

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { mkdtempSync } from 'node:fs';
 import { join } from 'node:path';
-import { demand, may } from './accounts.ts';
+import { demand, may, userView } from './accounts.ts';
 import { gitIn } from './bare.ts';
 import { resultsOn } from './checks.ts';
 import { announce } from './issues.ts';
@@ -83,10 +83,11 @@ function land(request, pull, { merge_method: method, commit_title, commit_messag
 }
 
 /** Merges what waits in the queue, in order, and drops what can no longer be merged. */
-export function runMergeQueue(world, repo) {
+export function runMergeQueue(world, repo, { failing = false } = {}) {
   const request = { world, repo, caller: { login: 'github-merge-queue[bot]' } };
   for (const pull of repo.mergeQueue.splice(0)) {
-    if (mergeability(repo, pull).obstacle) announce(request, pull, 'dequeued');
+    pull.events.push({ event: 'removed_from_merge_queue', actor: userView(request.caller.login) });
+    if (failing || mergeability(repo, pull).obstacle) announce(request, pull, 'dequeued');
     else land(request, pull, { merge_method: 'squash' });
   }
 }

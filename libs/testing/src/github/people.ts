@@ -4,7 +4,7 @@ import { repoAt } from '../git.ts';
 import { may } from './accounts.ts';
 import { gitIn } from './bare.ts';
 import { addRun } from './checks.ts';
-import { setLabels } from './issues.ts';
+import { announce, setLabels } from './issues.ts';
 import { perform } from './operations.ts';
 import { noticePush } from './pushes.ts';
 import { addRepo, protectedRefs } from './repos.ts';
@@ -55,6 +55,13 @@ export function personIn(world, repo, login) {
     label: (issue_number, ...labels) => call('issues/add-labels', { issue_number }, { labels }),
     unlabel: (issue_number, name) => call('issues/remove-label', { issue_number, name }),
     comment: (issue_number, body) => call('issues/create-comment', { issue_number }, { body }),
+    deleteIssue(number) {
+      announce(
+        { world, repo, caller },
+        Object.assign(repo.issues[number - 1], { deleted: true }),
+        'deleted',
+      );
+    },
     /** An issue or a pull request. */
     close: (number, state_reason = undefined) =>
       editIssue(number, { state: 'closed', state_reason }),
