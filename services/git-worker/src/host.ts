@@ -1,5 +1,6 @@
 import type { BlobRef } from '@bloom/contracts';
 import type { Logger } from 'pino';
+import type { GitHubFor } from './github/client.ts';
 
 /** The machine that git-worker runs on, as its jobs see it. */
 export interface Host {
@@ -7,6 +8,7 @@ export interface Host {
   /** `BLOOM_HOME`. */
   home: string;
   logger: Logger;
+  gitHub: GitHubFor;
   /** Puts content in the object store. */
   store(aggregate: string, content: Uint8Array | string): Promise<BlobRef>;
 }

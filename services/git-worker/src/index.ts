@@ -6,28 +6,41 @@ import {
   type ServiceContext,
   together,
 } from '@bloom/event-log';
+import { gitHubClients } from './github/client.ts';
 import { gitHandlers, hostHandlers } from './handlers.ts';
 import type { Host } from './host.ts';
 
 /** Generous, because a job that waits for a person's checkout keeps its slot. */
 const JOBS_AT_ONCE = 64;
+const DRAIN_MS = 3000;
 
 export async function start({ env, log, logger }: ServiceContext): Promise<Running> {
+  const stopping = new AbortController();
   const host: Host = {
     id: env.BLOOM_HOST_ID,
     home: env.BLOOM_HOME,
     logger,
+    gitHub: gitHubClients(env, stopping.signal),
     store: (aggregate, content) => putBlob(log, aggregate, content),
   };
-  return together([
+  const running = together([
     await serveHost(log, host.id, hostHandlers(host)),
     await runWorker(log, {
       queue: 'git',
       service: 'git-worker',
       host: host.id,
       concurrency: JOBS_AT_ONCE,
+      drainMs: DRAIN_MS,
       maxAttempts: env.BLOOM_JOB_MAX_ATTEMPTS,
       handlers: gitHandlers(host),
     }),
   ]);
+  return {
+    async stop() {
+      // A request to GitHub, or a wait for its limits, does not end with the job that began it.
+      const impatience = setTimeout(() => stopping.abort(), DRAIN_MS);
+      await running.stop();
+      clearTimeout(impatience);
+    },
+  };
 }

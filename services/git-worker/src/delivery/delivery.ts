@@ -1,5 +1,7 @@
 import type { Candidate, Change, JobInput, JobResult, Repo } from '@bloom/contracts';
 import type { JobContext } from '@bloom/event-log';
+import { gitHubDelivery } from '../github/delivery/delivery.ts';
+import type { Host } from '../host.ts';
 import { advanceBranch } from './plain-git/advance-branch.ts';
 import { buildCandidate } from './plain-git/build-candidate.ts';
 
@@ -17,8 +19,5 @@ export interface Delivery {
   ): Promise<JobResult<'AdvanceBranch'>>;
 }
 
-const deliveries: Record<Repo['delivery'], Delivery> = {
-  git: { buildCandidate, advanceBranch },
-};
-
-export const deliveryFor = (repo: Repo): Delivery => deliveries[repo.delivery];
+export const deliveryFor = (host: Host, repo: Repo): Delivery =>
+  repo.delivery === 'github' ? gitHubDelivery(host) : { buildCandidate, advanceBranch };

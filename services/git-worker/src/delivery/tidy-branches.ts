@@ -1,23 +1,32 @@
 import type { JobInput, JobResult } from '@bloom/contracts';
 import type { JobContext } from '@bloom/event-log';
-import { branchHead, headsRef } from '../repository/branches.ts';
+import { branchHead, gitHubHead, headsRef } from '../repository/branches.ts';
 import { holdersOf } from '../repository/checkouts.ts';
 import { ownRefs } from '../repository/own-refs.ts';
 import { Repository } from '../repository/repository.ts';
 import { unpin } from '../workspaces/records.ts';
 
 export async function tidyBranches(
-  { repo, workspace, branches, target }: JobInput<'TidyBranches'>,
+  { repo, workspace, branches, target, merged }: JobInput<'TidyBranches'>,
   job: JobContext,
 ): Promise<JobResult<'TidyBranches'>> {
   const repository = await Repository.open(repo.path, job.signal);
 
-  async function deleteIfMerged(ref: string): Promise<boolean> {
-    const [head, targetHead] = [
-      await repository.resolve(ref),
+  async function isSafe(commit: string): Promise<boolean> {
+    const holders = [
       await branchHead(repository, target),
+      await gitHubHead(repository, repo, target),
+      merged && (await repository.resolve(`${merged}^{commit}`)),
     ];
-    if (!head || !targetHead || !(await repository.contains(targetHead, head))) return false;
+    for (const holder of holders) {
+      if (holder && (await repository.contains(holder, commit))) return true;
+    }
+    return false;
+  }
+
+  async function deleteIfMerged(ref: string): Promise<boolean> {
+    const head = await repository.resolve(ref);
+    if (!head || !(await isSafe(head))) return false;
     // With the old value, so that a commit made this instant is not deleted with it.
     await repository.git(['update-ref', '--no-deref', '-d', ref, head]);
     return true;
@@ -28,6 +37,7 @@ export async function tidyBranches(
     for (const branch of branches) {
       if (branch === target || branch === repo.defaultBranch) continue;
       await deleteIfMerged(ownRefs.imported(branch));
+      await deleteIfMerged(ownRefs.pushedByOthers(branch));
       if ((await holdersOf(repository, branch)).length > 0) continue;
       if (await deleteIfMerged(headsRef(branch))) deleted.push(branch);
     }

@@ -2,18 +2,13 @@ import { createReadStream } from 'node:fs';
 import { buffer } from 'node:stream/consumers';
 import { JobFailure } from '@bloom/contracts';
 import { entryAt } from '../disk.ts';
+import { hasWhole } from '../repository/commits.ts';
 import type { Repository } from '../repository/repository.ts';
 
 const LONGEST_HEADER_BYTES = 1024 * 1024;
 
 const badWork = (reason: string) =>
   new JobFailure({ kind: 'work', message: `Bloom cannot import the agent's commits. ${reason}` });
-
-/** Whether the repo has `head` as a commit, with everything that it refers to. */
-async function hasWhole(repository: Repository, head: string): Promise<boolean> {
-  const args = ['rev-list', '--objects', '--quiet', `${head}^{commit}`, '--not', '--all'];
-  return (await repository.try(args)).exitCode === 0;
-}
 
 /**
  * Takes in a bundle's objects, and none of its refs. `git fetch` checks a bundle's objects only

@@ -1,6 +1,7 @@
 import type { JobInput, JobResult } from '@bloom/contracts';
 import type { JobContext } from '@bloom/event-log';
 import { setupFailure } from '../failures.ts';
+import { fetchIfConnected } from '../github/upstream.ts';
 import type { Host } from '../host.ts';
 import { collectLfsObjects } from '../lfs/objects.ts';
 import { branchHead, startingPoint } from '../repository/branches.ts';
@@ -8,6 +9,7 @@ import { Repository } from '../repository/repository.ts';
 import { listChanges } from '../repository/trees.ts';
 import { workspacesOn } from '../workspaces/records.ts';
 import { unbundle } from './bundle.ts';
+import { readDesignDocs } from './design-docs.ts';
 import { readDiff, TOO_LARGE } from './diff.ts';
 import { describeLeaks } from './leaks.ts';
 import { holdWork, showWork } from './task-branch.ts';
@@ -27,6 +29,8 @@ export async function importWork(
   const head = work ? work.head : await branchHead(repository, branch);
   if (head === null) return { imported: null };
 
+  // Work with no bundle may be a person's, pushed to GitHub.
+  await fetchIfConnected(host, repo, job, work?.bundle === null ? [head] : []);
   if (work) {
     await unbundle(repository, work);
     for (const { path } of await workspacesOn(repository, branch)) {
@@ -55,5 +59,8 @@ export async function importWork(
   const changes = await listChanges(repository, [base, head]);
   const files = changes.slice(0, 200).map(({ path }) => path);
   const stored = await host.store(job.aggregate, diff ?? `No diff was made. ${unsafe}`);
-  return { imported: { head, base, diff: stored, files, unsafe } };
+  const docs = input.withDocs
+    ? await host.store(job.aggregate, await readDesignDocs(repository, base, repo.subfolder))
+    : undefined;
+  return { imported: { head, base, diff: stored, files, unsafe, docs } };
 }

@@ -3,7 +3,7 @@ import { constants, createReadStream } from 'node:fs';
 import { copyFile, mkdir, readdir, rename, rm } from 'node:fs/promises';
 import { basename, dirname, join, resolve } from 'node:path';
 import { pipeline } from 'node:stream/promises';
-import { repoLocation } from '@bloom/git';
+import { type GitOptions, repoLocation } from '@bloom/git';
 import { entryAt } from '../disk.ts';
 import { NO_TERMINAL, setupFailure, withRemote } from '../failures.ts';
 import { headsRef } from '../repository/branches.ts';
@@ -27,7 +27,11 @@ export async function usesLfs(repository: Repository, commit: string): Promise<b
 }
 
 /** Runs `git lfs` against the server, which `.lfsconfig` may name only on a person's word. */
-export async function transferLfs(repository: Repository, args: string[]): Promise<void> {
+export async function transferLfs(
+  repository: Repository,
+  args: string[],
+  options: GitOptions = {},
+): Promise<void> {
   const current = await repository.resolve('HEAD:.lfsconfig');
   // Not HEAD's line: on a task's branch, an agent's commits look like a person's.
   const line = current && (await repoLocation(repository.path))?.defaultBranch;
@@ -39,7 +43,7 @@ export async function transferLfs(repository: Repository, args: string[]): Promi
   }
   const remedy = `Check that \`git lfs ${args[0]}\` works in ${repository.path}.`;
   await withRemote({ doing: 'transfer the LFS files', remedy }, () =>
-    repository.git(['lfs', ...args], NO_TERMINAL),
+    repository.git(['lfs', ...args], { ...NO_TERMINAL, ...options }),
   );
 }
 

@@ -30,7 +30,11 @@ export async function openRepo(
   await checkSubfolder(repository, source, defaultBranch);
   const location = { path, defaultBranch, host: host.id, delivery: 'git' } as const;
   const wanted = { branch: source.into ?? defaultBranch, known: '' };
-  const decisions = await readShelf(repository, { ...source, ...location }, wanted);
+  const decisions = await readShelf(
+    repository,
+    { ...source, ...location, github: undefined },
+    wanted,
+  );
   return decisions ? { ...location, decisions } : location;
 }
 

@@ -7,10 +7,13 @@ import { homeLayout } from '@bloom/settings';
 import { fastForward } from '../checkout/fast-forward.ts';
 import { buildFolder } from '../disk.ts';
 import { NO_TERMINAL, withRemote } from '../failures.ts';
+import { ACCESS_REMEDY } from '../github/upstream.ts';
 import type { Host } from '../host.ts';
 import { branchHead } from '../repository/branches.ts';
 import { readConfig, safeguards } from '../repository/config.ts';
 import { Repository } from '../repository/repository.ts';
+
+type Settings = Record<string, string>;
 
 const turns = inTurns();
 
@@ -27,34 +30,52 @@ export function newRepo(host: Host, name: string, job: JobContext): Promise<stri
   });
 }
 
-/** One for each URL, so that its projects share a merge queue. */
-export function clonedRepo(host: Host, url: string, { signal }: JobContext): Promise<string> {
+/** One for each URL, so that its projects share a merge queue. `config` may hold a credential. */
+export function clonedRepo(
+  host: Host,
+  { url, config }: { url: string; config?: Settings },
+  { signal }: JobContext,
+): Promise<string> {
   const path = folderFor(host, basename(url, '.git'), url);
-  const remedy = 'Check the URL, and that `git clone` works for it on this machine with no prompt.';
+  const remedy = config
+    ? ACCESS_REMEDY
+    : 'Check the URL, and that `git clone` works for it on this machine with no prompt.';
   return turns(path, () =>
     withRemote({ doing: 'get the repo', remedy }, async () => {
-      if (existsSync(path)) await catchUp(await Repository.open(path, signal));
-      else await buildFolder(path, (draft) => clone(url, draft, signal));
+      if (existsSync(path)) await catchUp(await Repository.open(path, signal), config);
+      else await buildFolder(path, (draft) => clone(url, draft, signal, config));
       return path;
     }),
   );
 }
 
-async function clone(url: string, folder: string, signal: AbortSignal): Promise<void> {
-  const options = { ...NO_TERMINAL, signal, config: safeguards(await readConfig(folder, folder)) };
+async function clone(
+  url: string,
+  folder: string,
+  signal: AbortSignal,
+  access?: Settings,
+): Promise<void> {
+  const config = { ...safeguards(await readConfig(folder, folder)), ...access };
+  const options = { ...NO_TERMINAL, signal, config };
   await git(folder, ['clone', '--quiet', '--origin=origin', '--', url, folder], options);
 
   // git checks nothing out where the remote's HEAD names a branch that was never pushed.
   const repository = await Repository.open(folder, signal);
   const branch = (await repoLocation(folder))?.defaultBranch;
   if (branch && (await repository.resolve(`refs/remotes/origin/${branch}`))) {
-    await repository.git(['switch', '--quiet', '--guess', '--', branch], NO_TERMINAL);
+    await repository.git(['switch', '--quiet', '--guess', '--', branch], {
+      ...NO_TERMINAL,
+      config,
+    });
   }
 }
 
 /** A later project starts from the remote's newest code, unless the clone has work of its own. */
-async function catchUp(repository: Repository): Promise<void> {
-  await repository.git(['fetch', '--quiet', '--no-recurse-submodules', 'origin'], NO_TERMINAL);
+async function catchUp(repository: Repository, config?: Settings): Promise<void> {
+  await repository.git(['fetch', '--quiet', '--no-recurse-submodules', 'origin'], {
+    ...NO_TERMINAL,
+    config,
+  });
   const branch = (await repoLocation(repository.path))?.defaultBranch;
   if (branch === undefined) return;
   await repository.inTurn(async () => {

@@ -1,6 +1,7 @@
 import type { Repo } from '@bloom/contracts';
 import { setupFailure } from '../failures.ts';
 import { emptyTree, identityIn, writeCommit } from './commits.ts';
+import { ownRefs } from './own-refs.ts';
 import { remoteOf } from './remotes.ts';
 import type { Repository } from './repository.ts';
 
@@ -10,16 +11,58 @@ export const headsRef = (branch: string) => `refs/heads/${branch}`;
 export const branchHead = (repository: Repository, branch: string) =>
   repository.resolve(headsRef(branch));
 
-/** The head of the first of `branches` that exists, here or, as after a clone, on the remote. */
+/** How the branch of a document's pull request begins. */
+export const DOCUMENT_BRANCHES = 'bloom/docs-';
+
+type Whereabouts = Partial<Pick<Repo, 'remote' | 'into' | 'defaultBranch'>> & {
+  /** Only a name, before the repo is connected. */
+  github?: Repo['github'] | string;
+};
+
+const nameOnGitHub = ({ github }: Whereabouts) =>
+  typeof github === 'object' ? github.name : undefined;
+
+/** GitHub's branch, as it was last fetched. Null on plain git. */
+export async function gitHubHead(repository: Repository, repo: Whereabouts, branch: string) {
+  const name = nameOnGitHub(repo);
+  return name === undefined ? null : repository.resolve(ownRefs.gitHubBranch(name, branch));
+}
+
+/** The heads of the documents that Bloom has proposed on GitHub, as last fetched. */
+export async function proposedHeads(repository: Repository, repo: Repo): Promise<string[]> {
+  if (!repo.github) return [];
+  const pattern = ownRefs.gitHubBranch(repo.github.name, `${DOCUMENT_BRANCHES}*`);
+  const heads = await repository.git(['for-each-ref', '--format=%(objectname)', pattern]);
+  return heads.split('\n').filter(Boolean);
+}
+
+/**
+ * The main target is always GitHub's. Another branch stays local while it is ahead, or has changes
+ * that Bloom landed here and GitHub lacks, since later tasks build on those.
+ */
+async function currentHead(repository: Repository, repo: Whereabouts, branch: string) {
+  const theirs = await gitHubHead(repository, repo, branch);
+  if (theirs && branch === (repo.into ?? repo.defaultBranch)) return theirs;
+  const local = await branchHead(repository, branch);
+  if (!theirs || !local) return local ?? theirs;
+  if (await repository.contains(local, theirs)) return local;
+  const args = ['rev-list', '-1', '--grep=^Bloom-Change: ', local, `^${theirs}`];
+  return (await repository.git(args)) === '' ? theirs : local;
+}
+
+/**
+ * The head of the first of `branches` that exists: here, on GitHub if the repo is connected or, as
+ * after a clone, on the remote. It fetches nothing.
+ */
 export async function findBranch(
   repository: Repository,
-  { remote: configured }: Pick<Repo, 'remote'>,
+  repo: Whereabouts,
   ...branches: string[]
 ): Promise<string | null> {
-  const remote = remoteOf(repository, configured);
+  const remote = remoteOf(repository, repo.remote);
   for (const branch of branches) {
     const head =
-      (await branchHead(repository, branch)) ??
+      (await currentHead(repository, repo, branch)) ??
       (remote === null ? null : await repository.resolve(`refs/remotes/${remote}/${branch}`));
     if (head) return head;
   }

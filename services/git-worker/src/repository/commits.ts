@@ -17,6 +17,13 @@ export function writeCommit(
   return repository.git(args, { input: message, config: identityIn(repository) });
 }
 
+/** Whether the repo has these commits, with everything that they refer to. */
+export async function hasWhole(repository: Repository, ...commits: string[]): Promise<boolean> {
+  const named = commits.map((commit) => `${commit}^{commit}`);
+  const args = ['rev-list', '--objects', '--quiet', ...named, '--not', '--all'];
+  return commits.length === 0 || (await repository.try(args)).exitCode === 0;
+}
+
 export const writeBlob = (repository: Repository, text: string) =>
   repository.git(['hash-object', '-w', '--stdin'], { input: text });
 

@@ -2,6 +2,8 @@ import { slug, token } from '@bloom/contracts';
 
 const part = (name: string) => `${slug(name)}-${token(name, 8)}`;
 
+const gitHub = (name: string) => `refs/bloom/github/${part(name.toLowerCase())}`;
+
 /** The refs that Bloom keeps in a repo. They hold objects against gc, and are never pushed. */
 export const ownRefs = {
   /** What a workspace borrows. */
@@ -16,4 +18,11 @@ export const ownRefs = {
     `refs/bloom/kept/${slug(branch)}/${commit.slice(0, 12)}`,
   /** The merge being verified. A target has one at a time. */
   candidate: (target: string) => `refs/bloom/candidates/${part(target)}`,
+  /** All that was fetched from the repo on GitHub with this name. */
+  gitHub,
+  gitHubBranch: (name: string, branch: string) => `${gitHub(name)}/heads/${branch}`,
+  /** It outlives the merge, as a squash or a rebase leaves these commits on no branch. */
+  gitHubPull: (name: string, number: number) => `${gitHub(name)}/pulls/${number}`,
+  /** The newest commit that someone other than Bloom pushed to a task's branch on GitHub. */
+  pushedByOthers: (branch: string) => `refs/bloom/pushed/${part(branch)}`,
 };

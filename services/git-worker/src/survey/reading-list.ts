@@ -10,12 +10,16 @@ const WORTH_READING = [
 ];
 
 /** What to read in the folder `prefix`, then in each folder above it, whose rules hold there too. */
-export function readingList(entries: readonly TreeEntry[], prefix: string): TreeEntry[] {
+export function readingList(
+  entries: readonly TreeEntry[],
+  prefix: string,
+  names = WORTH_READING,
+): TreeEntry[] {
   const files = entries.filter(({ mode }) => mode.startsWith('100'));
   const parts = prefix.split('/').slice(0, -1);
   const folders = [...parts.map((_, at) => `${parts.slice(0, at + 1).join('/')}/`).reverse(), ''];
   const found = folders.flatMap((folder) =>
-    WORTH_READING.flatMap((name) =>
+    names.flatMap((name) =>
       files.filter(({ path }) => path.startsWith(folder) && name.test(path.slice(folder.length))),
     ),
   );

@@ -1,18 +1,16 @@
 import { existsSync } from 'node:fs';
 import type { JobInput, Repo, Survey } from '@bloom/contracts';
 import type { JobContext } from '@bloom/event-log';
-import { redactor, secretsIn } from '@bloom/sandbox';
 import { tidySubfolder } from '../opening/subfolder.ts';
 import { findBranch } from '../repository/branches.ts';
 import { holdersOf, ownersCheckout, readStatus } from '../repository/checkouts.ts';
 import { Repository } from '../repository/repository.ts';
-import { listTree, type TreeEntry } from '../repository/trees.ts';
+import { listTree } from '../repository/trees.ts';
 import { describeLayout } from './layout.ts';
+import { quoteFiles, secretRemover } from './quoting.ts';
 import { readingList } from './reading-list.ts';
 
-const FILE_CHARACTERS = 6000;
-const ALL_FILES_CHARACTERS = 40_000;
-const LARGEST_FILE_BYTES = 1024 * 1024;
+const LIMITS = { file: 6000, all: 40_000 };
 
 /** Reads only what is committed, since that is all that agents will see. */
 export async function surveyRepo(
@@ -40,36 +38,8 @@ async function describe(repository: Repository, head: string | null, subfolder: 
     describeLayout(paths, prefix),
     '## Recent commits',
     redact(subjects.replace(/ +$/gm, '')),
-    ...(await quoteFiles(repository, readingList(entries, prefix), redact)),
+    ...(await quoteFiles(repository, readingList(entries, prefix), LIMITS)),
   ].join('\n\n');
-}
-
-/** Committed files are not meant to hold secrets, but a README or a CI file sometimes does. */
-function secretRemover(): (text: string) => string {
-  const redact = redactor(secretsIn(process.env));
-  return (text) => redact(text).replace(/(?<=:\/\/)[^/\s:@]+:[^/\s@]+(?=@)/g, '[redacted]');
-}
-
-async function quoteFiles(
-  repository: Repository,
-  files: TreeEntry[],
-  redact: (text: string) => string,
-): Promise<string[]> {
-  const sections = [];
-  let room = ALL_FILES_CHARACTERS;
-  for (const [at, { id, path }] of files.entries()) {
-    if (room <= 0) return [...sections, `[${files.length - at} more such files are not shown]`];
-    const tooLarge = Number(await repository.git(['cat-file', '-s', id])) > LARGEST_FILE_BYTES;
-    const text = tooLarge
-      ? '[too large to show]'
-      : redact((await repository.git(['cat-file', 'blob', id])).replaceAll('\r\n', '\n').trim());
-    const left = text.length - FILE_CHARACTERS;
-    const shown = left > 0 ? `${text.slice(0, FILE_CHARACTERS)}\n[${left} more characters]` : text;
-    const section = `## File ${path}\n\n${shown}`;
-    sections.push(section);
-    room -= section.length;
-  }
-  return sections;
 }
 
 async function listUncommitted(repository: Repository, repo: Repo, branch: string) {

@@ -6,7 +6,13 @@ import { homeLayout } from '@bloom/settings';
 import { buildFolder, removeFolder } from '../disk.ts';
 import { setupFailure } from '../failures.ts';
 import type { Host } from '../host.ts';
-import { findBranch, headsRef, requireFreeName, startingPoint } from '../repository/branches.ts';
+import {
+  branchHead,
+  findBranch,
+  headsRef,
+  requireFreeName,
+  startingPoint,
+} from '../repository/branches.ts';
 import { remoteOf } from '../repository/remotes.ts';
 import { Repository } from '../repository/repository.ts';
 import { borrowingCheckout } from './borrow.ts';
@@ -42,7 +48,9 @@ export async function cutWorkspace(
     const base = await repository.inTurn(async () => {
       await requireFreeName(repository, branch);
       const start =
-        (await findBranch(repository, repo, branch)) ?? (await startingPoint(repository, input));
+        (await branchHead(repository, branch)) ??
+        (await findBranch(repository, repo, branch)) ??
+        (await startingPoint(repository, input));
       await pinBase(repository, id, start);
       return start;
     });

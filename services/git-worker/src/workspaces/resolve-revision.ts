@@ -1,4 +1,6 @@
 import { CommitId, type HostInput, type HostResult } from '@bloom/contracts';
+import { fetchIfConnected } from '../github/upstream.ts';
+import type { Host } from '../host.ts';
 import { findBranch } from '../repository/branches.ts';
 import { Repository } from '../repository/repository.ts';
 import { listTree } from '../repository/trees.ts';
@@ -7,13 +9,16 @@ import { listTree } from '../repository/trees.ts';
 const NOT_CODE =
   /(^|\/)\.|\.(md|markdown|rst|adoc)$|(^|\/)(readme|licen[cs]e(-\w+)?|copying|notice|authors)(\.txt)?$/i;
 
-export async function resolveRevision({
-  repo,
-  revisions,
-}: HostInput<'ResolveRevision'>): Promise<HostResult<'ResolveRevision'>> {
+const isCommit = (revision: string) => CommitId.safeParse(revision).success;
+
+export async function resolveRevision(
+  host: Host,
+  { repo, revisions }: HostInput<'ResolveRevision'>,
+): Promise<HostResult<'ResolveRevision'>> {
+  if (!revisions.every(isCommit)) await fetchIfConnected(host, repo, { aggregate: null });
   const repository = await Repository.open(repo.path);
   for (const revision of revisions) {
-    const commit = CommitId.safeParse(revision).success
+    const commit = isCommit(revision)
       ? await repository.resolve(`${revision}^{commit}`)
       : await findBranch(repository, repo, revision);
     if (commit === null) continue;

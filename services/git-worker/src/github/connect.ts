@@ -1,0 +1,76 @@
+import { type HostInput, type HostResult, JobFailure } from '@bloom/contracts';
+import type { GitHubRepo, RepoReport } from '@bloom/github';
+import { setupFailure } from '../failures.ts';
+import type { Host } from '../host.ts';
+
+/** Any other kind of work gets its label when a task first has it. */
+const KINDS = ['feature', 'fix', 'refactor', 'test', 'docs', 'design', 'chore'];
+const STATUSES = [
+  'todo',
+  'ready',
+  'in-progress',
+  'in-review',
+  'awaiting-client',
+  'needs-attention',
+  'blocked',
+  'done',
+  'cancelled',
+];
+const LABELS = [...KINDS.map((kind) => `type:${kind}`), ...STATUSES.map((to) => `status:${to}`)];
+
+type Input = HostInput<'ConnectGitHub'>;
+
+/** Writes nothing to a repo that Bloom could not work in. */
+export async function connectRepo(host: Host, input: Input): Promise<HostResult<'ConnectGitHub'>> {
+  const api = (await host.gitHub(null)).repo(input.name);
+  const report = await inspect(api, input);
+  const { name, url, login, cloneUrl, problems, rules } = report;
+  if (problems.length > 0) throw setupFailure(problems.join('\n'));
+
+  await api.ensureLabels(LABELS);
+  const noWebhook = input.webhook && (await registerWebhook(api, report, input.webhook));
+  const unreadable =
+    rules.requiredApprovals === null &&
+    `Only an administrator can read how many approvals ${rules.branch} needs. Bloom waits until GitHub allows each merge.`;
+  const { requiredChecks, requiredApprovals, mergeMethods, mergeQueue } = rules;
+  return {
+    binding: {
+      name,
+      url,
+      login,
+      protected: rules.protected,
+      requiredChecks,
+      requiredApprovals,
+      mergeMethods,
+      mergeQueue,
+      webhook: input.webhook !== null && noWebhook === null,
+    },
+    cloneUrl,
+    warnings: [noWebhook, unreadable].filter((warning) => typeof warning === 'string'),
+  };
+}
+
+/** A target that GitHub lacks is no problem, as Bloom makes it from the default branch. */
+async function inspect(api: GitHubRepo, { branch }: Input): Promise<RepoReport> {
+  const report = await api.inspect(branch);
+  if (report.rules.head !== null || branch === undefined) return report;
+  return { ...report, problems: (await api.inspect()).problems };
+}
+
+/** Gives why there is none, or null. */
+async function registerWebhook(
+  api: GitHubRepo,
+  { name, login, canManageWebhooks }: RepoReport,
+  webhook: NonNullable<Input['webhook']>,
+): Promise<string | null> {
+  const instead = `Bloom polls instead. An administrator can add one for ${webhook.url}.`;
+  if (!canManageWebhooks) return `${login} may not add a webhook to ${name}, so ${instead}`;
+  try {
+    await api.ensureWebhook(webhook);
+    return null;
+  } catch (error) {
+    // An administrator's token may still lack the scope, and GitHub refuses some addresses.
+    if (!(error instanceof JobFailure) || error.failure.kind !== 'setup') throw error;
+    return `${error.message}\n${instead}`;
+  }
+}

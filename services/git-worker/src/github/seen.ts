@@ -1,0 +1,62 @@
+import type { SeenIssue, SeenPull, SeenRemark } from '@bloom/contracts';
+import type { IssueState, PullRequestState, PullRequestSummary, Remark } from '@bloom/github';
+
+// What a reading tells a project. It leaves out text that no rule may use.
+
+export function seenIssue(issue: IssueState, { isTask }: { isTask: boolean }): SeenIssue {
+  const { number, url, key, adoptedBy, author, title, body, state, labels, activeAt } = issue;
+  const told = { number, url, adoptedBy, author, title, state, labels, activeAt };
+  return { ...told, own: key !== null, body: isTask ? '' : body };
+}
+
+export const deletedIssue = (repoUrl: string, number: number): SeenIssue => ({
+  number,
+  url: `${repoUrl}/issues/${number}`,
+  own: false,
+  adoptedBy: null,
+  author: { login: 'ghost', canWrite: false },
+  title: '',
+  body: '',
+  state: 'not_planned',
+  labels: [],
+  activeAt: null,
+});
+
+/** `baseHead` is the branch's own. The commit that GitHub names for a pull request's base lags. */
+export function seenPull(
+  pull: PullRequestSummary | PullRequestState,
+  baseHead: string | null,
+): SeenPull {
+  const { number, url, author, state, draft, fork, closes, mergedCommit } = pull;
+  const open = 'checks' in pull ? pull : undefined;
+  return {
+    ...{ number, url, author, state, draft, fork, closes, mergedCommit },
+    own: pull.key !== null,
+    head: pull.head.sha,
+    base: { branch: pull.base.branch, head: baseHead },
+    mergeability: open?.mergeability ?? 'unknown',
+    checks: open?.checks.map(({ name, state, output }) => ({ name, state, output })) ?? [],
+    remarks: open ? remarksOn(open) : [],
+    requestedReviewers: open?.requestedReviewers ?? [],
+    approvedBy: open?.approvedBy ?? [],
+    changesRequestedBy: open?.changesRequestedBy ?? [],
+  };
+}
+
+function remarksOn({ reviews, comments }: PullRequestState): SeenRemark[] {
+  const isOthers = ({ key }: Remark) => key === null;
+  const remark = (series: string, { id, author, body, at }: Remark) => ({
+    id: `${series}-${id}`,
+    author,
+    body: author.canWrite ? body : '',
+    at: new Date(at).toISOString(),
+  });
+  const all: SeenRemark[] = [
+    ...reviews.filter(isOthers).map((each) => ({ ...remark('review', each), kind: each.verdict })),
+    ...comments.filter(isOthers).map(({ path, line, ...each }) => {
+      const kind = path === null ? ('comment' as const) : ('inline' as const);
+      return { ...remark(kind, each), kind, path: path ?? undefined, line: line ?? undefined };
+    }),
+  ];
+  return all.sort((one, other) => one.at.localeCompare(other.at));
+}
