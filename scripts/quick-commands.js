@@ -11,7 +11,7 @@ const BUNDLES = {
 };
 /** Rarely needed, and its imports would otherwise load with every command. */
 const STARTER = 'services/cli/src/running/background.ts';
-const INSIDE = ['commander', 'fastest-levenshtein', 'js-yaml', 'zod'];
+const INSIDE = ['commander', 'fastest-levenshtein', 'js-yaml', 'yaml', 'zod'];
 
 /** Imports each name from the file that defines it, as an index would load its whole library. */
 function pastIndexes(root, source) {

@@ -1,9 +1,11 @@
 import { existsSync, mkdirSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { type ProjectView, Remark, routes, token } from '@bloom/contracts';
+import { type ProjectView, Remark, type Routes, token } from '@bloom/contracts';
 import { Baseline } from '@bloom/plan-file';
 import { homeLayout, readEnvironment, replaceFile } from '@bloom/settings';
 import { z } from 'zod';
+
+type SetUp = Omit<z.infer<Routes['configure']['body']>, 'needs'>;
 
 /** What the CLI remembers of a plan file. Losing it loses no work: the log then wins every status. */
 const Memory = z.object({
@@ -12,8 +14,8 @@ const Memory = z.object({
   /** Of the plan file and CLAUDE.md, when the log last agreed with them. */
   fingerprint: z.string().default(''),
   baseline: Baseline.nullable().default(null),
-  /** What was last sent, so that a task command's environment changes no running project. */
-  setUp: routes.configure.body.omit({ needs: true }).nullable().default(null),
+  /** What was last sent, so that a task command's environment changes no running project. The server checks it. */
+  setUp: z.custom<SetUp>().nullable().default(null),
   /** The root that `setUp` came from. */
   root: z.string().nullable().default(null),
   /** The branches that a run has named. */
