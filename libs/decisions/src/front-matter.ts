@@ -1,4 +1,4 @@
-import { parseDocument } from 'yaml';
+import { FAILSAFE_SCHEMA, load } from 'js-yaml';
 import { z } from 'zod';
 
 const FRONT_MATTER = /^\s*---[ \t]*\n((?:[^\n]*\n)*?)(?:---|\.\.\.)[ \t]*(?:\n|$)/;
@@ -19,12 +19,11 @@ export function splitFrontMatter(text: string): Parts {
   return { fields: readFields(head), head, body: plain.slice(whole.length) };
 }
 
+/** Not with `yaml`, which has no limit on nesting: Node may not survive its overflow. */
 function readFields(head: string): Parts['fields'] {
   try {
-    const document = parseDocument(head, { schema: 'failsafe' });
-    return document.errors.length > 0 ? null : (Fields.safeParse(document.toJS()).data ?? null);
+    return Fields.parse(load(head, { schema: FAILSAFE_SCHEMA, maxDepth: 32 }));
   } catch {
-    // Aliases that multiply, or nesting deeper than the stack.
     return null;
   }
 }

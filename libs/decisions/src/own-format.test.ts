@@ -62,7 +62,19 @@ One file, \`notes.db\`.
 const pieces = fc.constantFrom(
   ...['\n', '\n\n', '\r\n', '\r', ' ', '\t', '---', '...', '# ', '## Decision', '##\tcontext '],
   ...['```', '<!--', '&#10;', '&', '#35;', '\\', '"', 'null', '~', 'status: deprecated', '$1'],
-  ...['\0', '\uFEFF', '\u2028', '\u0085', '\u00a0', '\ud83d', '\ude00', '## Conſequences'],
+  ...[
+    '\0',
+    '\uFEFF',
+    '\u2028',
+    '\u0085',
+    '\u00a0',
+    '\u007f',
+    '\u009f',
+    '\uffff',
+    '\ud83d',
+    '\ude00',
+    '## Conſequences',
+  ],
 );
 const text = fc
   .array(fc.oneof({ arbitrary: pieces, weight: 4 }, fc.string({ unit: 'binary' })))
@@ -122,6 +134,7 @@ describe("Bloom's own records", () => {
     const edited = FILE.replace('supersedes:\n  - "0002"', 'supersedes: 0002')
       .replace('motivates:\n  - "add-store"\n', '')
       .replace('status: accepted', 'status: Accepted')
+      .replace('# Store', '#\u00a0Store')
       .replace('## Alternatives\n\n', '');
     expect(parseRecord(PATH, edited)).toEqual({ ...place, ...draft, motivates: [] });
   });

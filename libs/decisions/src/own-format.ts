@@ -8,7 +8,7 @@ const SECTIONS = ['Context', 'Decision', 'Alternatives', 'Consequences'] as cons
 
 const keyOf = (name: string) => name.toLowerCase() as Lowercase<(typeof SECTIONS)[number]>;
 
-const HEADING = new RegExp(`^##[ \\t]+(${SECTIONS.join('|')})[ \\t]*$`, 'gim');
+const HEADING = new RegExp(`^##[ \\t\\u00a0]+(${SECTIONS.join('|')})[ \\t\\u00a0]*$`, 'gim');
 
 /** `parseRecord` gives `record` back exactly, whatever its text. Its number is in its file's name. */
 export function renderRecord(record: DecisionDraft): string {
@@ -55,7 +55,7 @@ const FrontMatter = z.object({
 export function parseOwn({ fields, body }: Parts): DecisionDraft | null {
   const front = fields && 'derives_from' in fields && FrontMatter.safeParse(fields).data;
   const [preamble = '', ...rest] = body.split(HEADING);
-  const title = unescape(/^#[ \t](.*)$/m.exec(preamble)?.[1] ?? '');
+  const title = unescape(/^#[ \t\u00a0](.*)$/m.exec(preamble)?.[1] ?? '');
   if (!front || title === '') return null;
 
   const sections = { context: '', decision: '', alternatives: '', consequences: '' };

@@ -177,6 +177,11 @@ describe('Records that people wrote', () => {
     );
   });
 
+  it('are read past front matter that is nested deeper than the stack', () => {
+    const record = parseRecord(PATH, madr4(`proposed\nx: ${'['.repeat(50_000)}`));
+    expect(record).toMatchObject({ title: 'Cache prices', status: 'proposed' });
+  });
+
   it('are looked for where .adr-dir says, if that is inside the repo', () => {
     const usual = foldersOfRecords();
     expect(foldersOfRecords('\uFEFF.\\design\\adr\\\r\n')).toEqual([...usual, 'design/adr']);
