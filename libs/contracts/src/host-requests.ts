@@ -27,7 +27,12 @@ export const hostRequests = {
   },
   /** git-worker: the first of `revisions` that exists. Null in a repo with no such commit. */
   ResolveRevision: {
-    input: z.object({ repo: Repo, revisions: z.array(z.union([CommitId, BranchName])) }),
+    input: z.object({
+      repo: Repo,
+      revisions: z.array(z.union([CommitId, BranchName])),
+      /** With a project's, GitHub's branches are fetched first, by its credential. */
+      aggregate: z.string().optional(),
+    }),
     /** `empty`: the tree holds no more than documents, a licence and dotfiles. */
     result: z.object({ commit: CommitId, tree: CommitId, empty: z.boolean() }).nullable(),
   },
