@@ -1,5 +1,6 @@
 #!/usr/bin/env node
 import { Command, CommanderError, Help } from 'commander';
+import { register as accounts } from './accounts/commands.ts';
 import { register as github } from './github/commands.ts';
 import { register as history } from './history/commands.ts';
 import { register as plans } from './plans/commands.ts';
@@ -30,7 +31,18 @@ const program = new Command('bloom')
   })
   .exitOverride();
 
-for (const register of [running, projects, plans, tasks, questions, history, root, repos, github])
+for (const register of [
+  running,
+  projects,
+  plans,
+  tasks,
+  questions,
+  history,
+  root,
+  repos,
+  github,
+  accounts,
+])
   register(program);
 offerJson(program);
 

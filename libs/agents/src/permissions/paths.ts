@@ -22,9 +22,11 @@ const CREDENTIALS = [
 
 /** What no answer of the owner's opens to an agent. Its own workspace is the one exception. */
 export function privatePaths(env: Environment): string[] {
-  const { server, config, logs, nats, database, workspaces } = homeLayout(env.BLOOM_HOME);
+  const { server, secretKey, config, logs, nats, database, workspaces } = homeLayout(
+    env.BLOOM_HOME,
+  );
   return [
-    ...[server, config, logs, nats, database, workspaces],
+    ...[server, secretKey, config, logs, nats, database, workspaces],
     ...CREDENTIALS.map((path) => join(homedir(), path)),
     ...(env.CLAUDE_CONFIG_DIR ? [env.CLAUDE_CONFIG_DIR] : []),
   ];
