@@ -10,3 +10,4 @@ export * from './simulation.ts';
 export * from './services.ts';
 export * from './github/index.ts';
 export * from './identity-provider.ts';
+export * from './chat/index.ts';

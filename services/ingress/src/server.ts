@@ -9,6 +9,7 @@ import type { Call, OwnName } from './accounts/call.ts';
 import { ownHandlers } from './accounts/handlers.ts';
 import { IdentityProvider } from './accounts/provider.ts';
 import { serveSignIn } from './accounts/sign-in.ts';
+import { serveChats } from './chat/index.ts';
 import { receiveGitHubWebhooks } from './github/webhook.ts';
 import { callerOf, guard } from './guard.ts';
 import { bodyLimitOf, limitRequests } from './limits.ts';
@@ -35,6 +36,7 @@ export async function publicServer(
   serveSignIn(app, context, provider);
   serveDashboard(app, projection);
   await receiveGitHubWebhooks(app, context);
+  await serveChats(app, context, projection);
 
   const probe = (summary: string) => ({
     config: { open: true, rateLimit: false as const },

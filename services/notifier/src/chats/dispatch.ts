@@ -13,6 +13,7 @@ import {
 import { type ChatAddress, type Commit, splitAggregate } from '@bloom/contracts';
 import {
   type ChatState,
+  code,
   hasJoined,
   isHeard,
   type News,
@@ -106,10 +107,17 @@ export class Dispatcher {
   }
 
   async #tell(commit: Commit, chats: ChatState[]): Promise<boolean> {
+    const { id } = splitAggregate(commit.aggregate);
+    if (commit.events.some(({ type }) => type === 'ProjectDeleted')) {
+      const text = `The project ${code(id)} was deleted.`;
+      for (const chat of chats.filter((chat) => chat.active === id || hasJoined(chat, id))) {
+        if (chat.address) await this.#outbox.post(chat.address, `${commit.position}`, { text });
+      }
+      return true;
+    }
     const news = newsOf(commit);
     if (news.length === 0) return false;
     if (chats.length === 0) return true;
-    const { id } = splitAggregate(commit.aggregate);
     // As it is now, so that someone who has left the project hears nothing more.
     const project = await this.#states.project(id);
     if (project.createdAt === null) return true;

@@ -1,0 +1,152 @@
+import { createHmac } from 'node:crypto';
+import { expect } from 'vitest';
+import { must, personIn, postWebhook, repeatable, startStandIn } from './stand-in.ts';
+
+const [BOT_TOKEN, APP_TOKEN] = ['xoxb-stand-in-bot-token', 'xapp-stand-in-app-token'];
+const SECRET = 'stand-in-signing-secret';
+const BOT = 'UBLOOM';
+
+const ok = (fields = {}) => [200, { ok: true, ...fields }];
+const escaped = (text) =>
+  text.replaceAll('&', '&amp;').replaceAll('<', '&lt;').replaceAll('>', '&gt;');
+
+export function slackHeaders(body, time = Math.floor(Date.now() / 1000)) {
+  const signature = createHmac('sha256', SECRET).update(`v0:${time}:${body}`).digest('hex');
+  return {
+    'content-type': body.startsWith('{') ? 'application/json' : 'application/x-www-form-urlencoded',
+    'x-slack-request-timestamp': `${time}`,
+    'x-slack-signature': `v0=${signature}`,
+  };
+}
+
+function contentOf(fields) {
+  must(!/[<>]/.test(fields.text) && fields.link_names !== 'true', 'The text could mention someone');
+  const blocks = JSON.parse(fields.blocks);
+  must(blocks.length <= 50, 'Too many blocks');
+  const within = (type) => blocks.flatMap((block) => (block.type === type ? block.elements : []));
+  const runs = within('rich_text').flatMap(({ elements }) => elements);
+  for (const run of runs)
+    must(run.type === 'link' ? run.url : run.type === 'text' && run.text, 'Bad run');
+  const text = runs.map((run) => run.text ?? run.url).join('');
+  must(text.trim() && text.length <= 3000 && text.isWellFormed(), 'Bad text');
+  const buttons = within('actions').map(({ text, value }) => ({ label: text.text, value }));
+  const ids = new Set(within('actions').map(({ action_id }) => action_id));
+  must(buttons.length <= 25 && ids.size === buttons.length, 'Bad actions');
+  for (const { label, value } of buttons)
+    must(label.length <= 75 && value.length <= 2000, 'Bad button');
+  return { text, buttons };
+}
+
+/** A strict stand-in for Slack. Payloads go signed to `webhookOrigin`, or with `socket` by Socket Mode. */
+export async function startSlack({ socket = false, ...options } = {}) {
+  let ids = 100;
+  const stamp = () => `1700000000.${`${++ids}`.padStart(6, '0')}`;
+  const uploads = new Map();
+  const acknowledged = new Set();
+
+  function send(chat, thread, content) {
+    const fault = standIn.faultIn(chat);
+    if (fault?.seconds) return [429, { ok: false }, { 'retry-after': `${fault.seconds}` }];
+    if (fault) return fault.down ? [502, {}] : [200, { ok: false, error: 'channel_not_found' }];
+    const { id } = standIn.post({
+      id: stamp(),
+      chat,
+      thread,
+      ...content,
+      offered: content.buttons,
+    });
+    return ok({ ts: id, files: [] });
+  }
+
+  const methods = {
+    'apps.connections.open': () => ok({ url: standIn.url.replace('http', 'ws') }),
+    'chat.postMessage': (fields) => send(fields.channel, fields.thread_ts, contentOf(fields)),
+    'chat.postEphemeral': () => ok(),
+    'chat.update'(fields) {
+      standIn.edit(fields.channel, fields.ts, contentOf(fields));
+      return ok();
+    },
+    'files.getUploadURLExternal'({ filename, length }) {
+      const file_id = `F${++ids}`;
+      uploads.set(file_id, { name: filename, length: +length });
+      return ok({ file_id, upload_url: `${standIn.url}/upload/${file_id}` });
+    },
+    'files.completeUploadExternal'({ files, channel_id, thread_ts }) {
+      const file = uploads.get(JSON.parse(files)[0].id);
+      must(Buffer.byteLength(file.text) === file.length, 'The upload is not of the stated length');
+      return send(channel_id, thread_ts, { file });
+    },
+  };
+
+  const standIn = await startStandIn(options, ({ path, headers, fields }) => {
+    const [, upload] = /^\/upload\/(.*)/.exec(path) ?? [];
+    if (upload) {
+      uploads.get(upload).text = fields.body.text;
+      return ok();
+    }
+    const method = path.slice('/api/'.length);
+    const token = method.startsWith('apps.') ? APP_TOKEN : BOT_TOKEN;
+    must(headers.authorization === `Bearer ${token}` && methods[method], 'Wrong token or method');
+    return methods[method](fields);
+  });
+  standIn.sockets.on('connection', (client) => {
+    client.on('message', (data) => acknowledged.add(JSON.parse(`${data}`).envelope_id));
+    client.send(JSON.stringify({ type: 'hello' }));
+  });
+
+  async function bySocket(type, payload) {
+    const open = () => [...standIn.sockets.clients].find((client) => client.readyState === 1);
+    await expect.poll(open).toBeDefined();
+    const envelope_id = `envelope-${++ids}`;
+    open().send(JSON.stringify({ type, envelope_id, payload }));
+    await expect.poll(() => acknowledged.has(envelope_id)).toBe(true);
+  }
+
+  function byWebhook(type, payload) {
+    const form = type === 'interactive' ? { payload: JSON.stringify(payload) } : payload;
+    const body = type === 'events_api' ? JSON.stringify(payload) : `${new URLSearchParams(form)}`;
+    return postWebhook(`${standIn.webhookOrigin}/webhooks/slack`, slackHeaders(body), body);
+  }
+
+  const deliver = (type, payload) =>
+    repeatable(() => (socket ? bySocket : byWebhook)(type, payload));
+
+  /** In their private chat, or in the channel `inGroup`. A reply goes to its message's thread. */
+  function person(user, inGroup = undefined) {
+    const channel = inGroup ?? `D${user}`;
+    return personIn(standIn, channel, user, {
+      say(typed, { replyTo, mention }) {
+        const text = `${mention ? `<@${BOT}> ` : ''}${escaped(typed)}`;
+        const thread = replyTo && { thread_ts: replyTo.thread ?? replyTo.id, parent_user_id: BOT };
+        return deliver('events_api', {
+          type: 'event_callback',
+          event_id: `Ev${++ids}`,
+          authorizations: [{ user_id: BOT, is_bot: true }],
+          event: { type: 'message', channel, user, text, ts: stamp(), ...thread },
+        });
+      },
+      command: (name, words) =>
+        deliver('slash_commands', {
+          command: '/bloom',
+          text: escaped(`${name} ${words}`.trim()),
+          user_id: user,
+          channel_id: channel,
+          trigger_id: `trigger-${++ids}`,
+        }),
+      press: (_, value) =>
+        deliver('interactive', {
+          type: 'block_actions',
+          user: { id: user },
+          channel: { id: channel },
+          actions: [{ type: 'button', action_id: value, value, action_ts: stamp() }],
+        }),
+    });
+  }
+
+  const env = {
+    BLOOM_SLACK_BOT_TOKEN: BOT_TOKEN,
+    BLOOM_SLACK_API_URL: `${standIn.url}/api`,
+    ...(socket ? { BLOOM_SLACK_APP_TOKEN: APP_TOKEN } : { BLOOM_SLACK_SIGNING_SECRET: SECRET }),
+  };
+  return Object.assign(standIn, { env, person });
+}

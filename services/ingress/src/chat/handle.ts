@@ -1,0 +1,123 @@
+import { AccessError, redeemLinkCode } from '@bloom/access';
+import {
+  accountOfSender,
+  isCommand,
+  keyPrefix,
+  literal,
+  type OpenChannel,
+  pause,
+  readCommand,
+  type Receipt,
+  Receipts,
+} from '@bloom/chat';
+import { aggregates, token } from '@bloom/contracts';
+import { logEnd, persist, send } from '@bloom/event-log';
+import { HttpProblem } from '@bloom/http';
+import { ZodError } from 'zod';
+import { roleIn } from '../access/membership.ts';
+import { commands } from './commands.ts';
+import type { Stored } from './receive.ts';
+import { press, talk } from './talk.ts';
+import { type Desk, Objection, type Reply, tellChat, type Turn, typed } from './turn.ts';
+
+type Said = Extract<Stored['act'], { kind: 'text' }>;
+
+/** How long a reply may be ahead of the record of the message that it answers. */
+const RECEIPT_LOOKS = 10;
+const RECEIPT_LOOK_MS = 200;
+
+async function parentOf(receipts: Receipts, { parent }: Said, signal: AbortSignal) {
+  if (!parent) return;
+  for (let looks = 1; ; looks++) {
+    const receipt = await receipts.get('message', parent.message);
+    if (receipt || !parent.isBlooms || looks === RECEIPT_LOOKS) return receipt;
+    await pause(RECEIPT_LOOK_MS, signal);
+  }
+}
+
+/** In a group, people also talk among themselves. */
+async function isForBloom(turn: Turn, said: Said, parent?: Receipt<'message'>): Promise<boolean> {
+  const { chat, isPrivate, account } = turn;
+  if (isPrivate || said.addressed || parent || said.parent?.isBlooms) return true;
+  const command = readCommand(said.text);
+  if (command) return isCommand(command.name);
+  if (!chat.bound || !chat.active || said.parent || !said.text.trim()) return false;
+  const role = await roleIn(turn, account, chat.active);
+  return role === 'owner' || role === 'member';
+}
+
+async function open(turn: Turn): Promise<Turn> {
+  const { chat, address, isPrivate, user, states } = turn;
+  if (chat.address) return turn;
+  await tellChat(turn, { type: 'OpenChat', data: { address, user: isPrivate ? user : null } });
+  return { ...turn, chat: await states.chat(address) };
+}
+
+async function hear(turn: Turn, said: Said, signal: AbortSignal): Promise<Reply | void> {
+  const parent = await parentOf(new Receipts(turn.log, turn.address), said, signal);
+  if (!(await isForBloom(turn, said, parent))) return;
+  const opened = { ...(await open(turn)), repliedTo: parent?.project };
+  const command = readCommand(said.text);
+  if (command && isCommand(command.name)) return commands[command.name](opened, command.rest);
+  if (command) {
+    throw new Objection(`There is no such command. ${typed(turn, 'help')} lists them.`);
+  }
+  if (said.parent?.isBlooms && !parent) {
+    throw new Objection('Bloom no longer knows which project that was. Answer a newer message.');
+  }
+  return talk(opened, said.text, parent?.question);
+}
+
+function explain(error: unknown): Reply {
+  if (error instanceof Objection) return { text: error.message };
+  if (error instanceof AccessError) return { text: literal(error.message) };
+  if (error instanceof HttpProblem && error.status !== 503) return { text: literal(error.message) };
+  // A fault in the code would otherwise be tried for ever, and hold up the chat.
+  if (error instanceof TypeError || error instanceof RangeError || error instanceof ZodError) {
+    return { text: `Bloom failed: ${literal(error.message)}` };
+  }
+  throw error;
+}
+
+/** Acts on one stored message or press, through any outage. Doing so again changes nothing. */
+export async function handle(
+  desk: Desk,
+  channel: OpenChannel,
+  { id, act, user, isPrivate, chat }: Stored,
+  signal: AbortSignal,
+): Promise<void> {
+  const { log, logger } = desk;
+  const address = { channel: channel.name, id: chat };
+  const key = keyPrefix(address) + token(id);
+
+  async function replyTo(): Promise<Reply | void> {
+    if (act.kind === 'move') {
+      const command = { type: 'MoveChat', data: { to: { ...address, id: act.to } } } as const;
+      const actor = { kind: 'service', id: channel.name } as const;
+      return send(log, { key, aggregate: aggregates.chat(address), actor, command });
+    }
+    const command = act.kind === 'text' ? readCommand(act.text) : undefined;
+    if (command?.name === 'link' && command.rest) {
+      const linked = await redeemLinkCode(desk, { channel: channel.name, user }, command.rest);
+      if ('refused' in linked) return { text: linked.message };
+    }
+    const account = await accountOfSender(desk, channel, user);
+    if (account === null) return;
+    const turn: Turn = {
+      ...desk,
+      ...{ channel, address, isPrivate, user, account, key },
+      caller: { kind: 'person', id: account },
+      chat: await desk.states.chat(address),
+      position: (await logEnd(log)).position,
+    };
+    return act.kind === 'press' ? press(turn, act.button) : hear(turn, act, signal);
+  }
+
+  await persist({ logger, signal, doing: `act on a message from ${channel.title}` }, async () => {
+    const reply = await replyTo().catch(explain);
+    if (!reply) return;
+    // The answer goes where the message was. A press is in its project's thread.
+    const thread = act.kind === 'text' ? (act.parent?.message ?? null) : undefined;
+    await desk.outbox.post(address, key, { ...reply, thread });
+  });
+}

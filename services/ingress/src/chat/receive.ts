@@ -1,0 +1,61 @@
+import {
+  accountOfSender,
+  Incoming,
+  literal,
+  type Mailbox,
+  type OpenChannel,
+  readCommand,
+  type Receive,
+} from '@bloom/chat';
+import { aggregates } from '@bloom/contracts';
+import { inTurns } from '@bloom/event-log';
+import { LRUCache } from 'lru-cache';
+import { z } from 'zod';
+import type { Desk } from './turn.ts';
+
+const ACTS_A_MINUTE = { known: 120, stranger: 5 };
+
+export const Stored = Incoming.extend({ channel: z.string() });
+export type Stored = z.infer<typeof Stored>;
+
+export const howToLink = ({ prefix }: OpenChannel, user: string) =>
+  `Bloom does not know you (id ${user}). Get a code with "bloom link", and send: ${prefix}link CODE`;
+
+/** The door. Of what a stranger sends, only an attempt to link is stored. */
+export function receiver(desk: Desk, channel: OpenChannel, inbox: Mailbox<Stored>): Receive {
+  const counts = new LRUCache<string, number>({ max: 10_000, ttl: 60_000, noUpdateTTL: true });
+  const inTurn = inTurns();
+
+  async function receive(incoming: Incoming): Promise<string | undefined> {
+    const { id, act, user, isPrivate } = incoming;
+    const address = { channel: channel.name, id: incoming.chat };
+    const store = () =>
+      inbox.put(aggregates.chat(address), id, { ...incoming, channel: channel.name });
+    /** A private chat is told once in each period, however much is sent. */
+    async function turnAway(text: string, periodMs: number): Promise<string | undefined> {
+      if (!isPrivate || act.kind === 'press') return text;
+      const once = `turned away ${periodMs} ${Math.floor(Date.now() / periodMs)}`;
+      await desk.outbox.post(address, once, { text: literal(text) });
+      return text;
+    }
+
+    if (act.kind === 'move') return store().then(() => undefined);
+    const known = (await accountOfSender(desk, channel, user)) !== null;
+    const isLinking = act.kind === 'text' && readCommand(act.text)?.name === 'link';
+    if (!known && !isLinking) return turnAway(howToLink(channel, user), 3600_000);
+
+    const count = (counts.get(user) ?? 0) + 1;
+    const most = ACTS_A_MINUTE[known ? 'known' : 'stranger'];
+    counts.set(user, count);
+    if (count > most) {
+      return turnAway(
+        `Bloom takes ${most} messages a minute from you. Send it again soon.`,
+        60_000,
+      );
+    }
+    await store();
+  }
+
+  // Sockets hand over a chat's messages without waiting, and they must be stored in order.
+  return (incoming) => inTurn(incoming.chat, () => receive(incoming));
+}

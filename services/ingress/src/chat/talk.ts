@@ -1,0 +1,70 @@
+import { literal, readButton, Receipts } from '@bloom/chat';
+import { type ProjectView, QuestionView, routes, Text } from '@bloom/contracts';
+import { code, shorten } from '@bloom/domain';
+import { HttpProblem } from '@bloom/http';
+import { about, list, projectById, projectMeant } from './projects.ts';
+import { Objection, type Reply, tellProject, type Turn, typed } from './turn.ts';
+
+export function readText(text: string, ifEmpty: string): string {
+  const { data, error } = Text.safeParse(text);
+  if (error) throw new Objection(text.trim() ? `${error.issues[0]?.message}.` : ifEmpty);
+  return data;
+}
+
+export const openQuestions = (turn: Turn, { id }: ProjectView) =>
+  list(turn, routes.listQuestions.path.replace(':id', id), QuestionView);
+
+function questionOf({ projection, caller, position }: Turn, project: ProjectView, id: string) {
+  const path = routes.getQuestion.path.replace(':id', project.id).replace(':question', id);
+  return projection.read(caller, `${path}?after=${position}`, QuestionView);
+}
+
+/** The project decides whether the question is still open, so two answers at once are one. */
+async function answer(turn: Turn, project: ProjectView, asked: QuestionView, text: string) {
+  try {
+    await tellProject(turn, project.id, { type: 'Answer', data: { question: asked.id, text } });
+  } catch (error) {
+    if (!(error instanceof HttpProblem) || error.status >= 500) throw error;
+    const was = asked.answer
+      ? `was answered “${literal(shorten(asked.answer, 200))}”`
+      : 'is closed';
+    const stale = `That is out of date: ${code(asked.id)} ${was}, so nothing changed.`;
+    const isStale = error.message.includes('not an open question');
+    const why = isStale ? `${stale} ${typed(turn, 'questions')} shows what waits now.` : undefined;
+    return { project: about(project), text: why ?? literal(error.message) };
+  }
+}
+
+export async function press(turn: Turn, value: string): Promise<Reply | void> {
+  const button = readButton(value);
+  if (!button) return;
+  const project = await projectById(turn, button.project);
+  const asked = await questionOf(turn, project, button.question);
+  const choice = asked.choices[button.choice];
+  if (choice !== undefined) return answer(turn, project, asked, choice);
+}
+
+/** `question` is the one whose message is being replied to. */
+export async function talk(turn: Turn, said: string, question?: string): Promise<Reply | void> {
+  const text = readText(said, 'Bloom reads only text. Type or paste it.');
+  const project = await projectMeant(turn);
+  if (question) {
+    const asked = await questionOf(turn, project, question);
+    // "Yes" under an old revision must not approve the one that followed it.
+    if (asked.status === 'open' || project.openQuestions > 0) {
+      return answer(turn, project, asked, text);
+    }
+  }
+  await tellProject(turn, project.id, { type: 'Say', data: { text } });
+}
+
+export async function answerById(turn: Turn, words: string): Promise<Reply | void> {
+  const [, id = '', said = ''] = /^`?([\w-]+)`?:?\s(.*)$/s.exec(words) ?? [];
+  const text = readText(
+    said,
+    `Give the question's id, as in ${typed(turn, 'answer q-1a2b3c4d yes')}.`,
+  );
+  const told = await new Receipts(turn.log, turn.address).get('question', id);
+  const project = await (told ? projectById(turn, told.project) : projectMeant(turn));
+  return answer(turn, project, await questionOf(turn, project, id), text);
+}

@@ -1,0 +1,63 @@
+import { actorOf, type Caller } from '@bloom/access';
+import type { About, OpenChannel, Outbox, States } from '@bloom/chat';
+import { aggregates, type ChatAddress, type Command } from '@bloom/contracts';
+import { type ChatState, code } from '@bloom/domain';
+import { request, type ServiceContext } from '@bloom/event-log';
+import { HttpProblem } from '@bloom/http';
+import type { Projection } from '../projection.ts';
+import { decide, type Write } from '../writes/decide.ts';
+
+export interface Desk extends ServiceContext {
+  projection: Projection;
+  states: States;
+  outbox: Outbox;
+}
+
+/** One act of one known person in one chat. */
+export interface Turn extends Desk {
+  channel: OpenChannel;
+  address: ChatAddress;
+  chat: ChatState;
+  isPrivate: boolean;
+  user: string;
+  account: string;
+  caller: Caller;
+  /** The same each time this act is handled. */
+  key: string;
+  /** The end of the log when it began, which every read includes. */
+  position: number;
+  /** The project of the message that it answers. */
+  repliedTo?: string;
+}
+
+/** Markdown for the chat. */
+export interface Reply {
+  text: string;
+  project?: About;
+}
+
+/** Ends a turn with this Markdown as its reply. */
+export class Objection extends Error {
+  override readonly name = 'Objection';
+}
+
+/** A command as it is typed in this chat. */
+export const typed = ({ channel }: Pick<Turn, 'channel'>, command: string) =>
+  code(channel.prefix + command);
+
+export const writeOf = <Body>(turn: Turn, body: Body): Write<Body> =>
+  ({ ...turn, params: {}, body }) as Write<Body>;
+
+/** As the sender, so that the project's own rules judge their role. */
+export const tellProject = (turn: Turn, project: string, command: Command) =>
+  decide(writeOf(turn, undefined), command, project);
+
+export async function tellChat(
+  { log, key, address, caller }: Pick<Turn, 'log' | 'key' | 'address' | 'caller'>,
+  command: Command,
+): Promise<void> {
+  const from = { key: `${key}:${command.type}`, actor: actorOf(caller) };
+  const outcome = await request(log, { ...from, aggregate: aggregates.chat(address), command });
+  if ('refusal' in outcome) throw new HttpProblem(409, outcome.refusal.message);
+  if ('error' in outcome) throw new HttpProblem(500, outcome.error);
+}
