@@ -98,8 +98,8 @@ export const accountRoutes = {
   getSignIn: {
     ...get(
       '/api/sign-in',
-      'Name the sign-in provider',
-      z.object({ provider: z.string().nullable() }),
+      'Name the sign-in provider, and say whether the caller is signed in',
+      z.object({ provider: z.string().nullable(), signedIn: z.boolean() }),
     ),
     open: true,
   },

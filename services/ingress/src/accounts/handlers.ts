@@ -11,6 +11,7 @@ import {
 } from '@bloom/access';
 import { logEnd } from '@bloom/event-log';
 import { HttpProblem } from '@bloom/http';
+import { identify } from '../access/identify.ts';
 import { publicOrigin } from '../access/origins.ts';
 import { accountOf } from '../writes/decide.ts';
 import { readiness } from '../writes/set-up.ts';
@@ -41,7 +42,13 @@ const remove: Handler<'removeCredential'> = async (call) => {
 
 /** One handler for each route that ingress answers by itself; the type sees that none is missing. */
 export const ownHandlers: { [N in OwnName]: Handler<N> } = {
-  getSignIn: ({ provider }) => Promise.resolve({ provider: provider?.name ?? null }),
+  async getSignIn(call) {
+    const caller = await identify(call, call.request).catch((error: unknown) => {
+      if (error instanceof HttpProblem && error.status === 401) return null;
+      throw error;
+    });
+    return { provider: call.provider?.name ?? null, signedIn: caller !== null };
+  },
   async createSignInLink(call) {
     const link = { account: accountOf(call), next: call.body.next };
     const { ticket, expiresAt } = await signInLinks.issue(call.log, link);
