@@ -3,6 +3,7 @@ import { cpSync, existsSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
+import { writeDashboard } from './dashboard.js';
 import { writePgliteSeed } from './pglite-seed.js';
 import { addQuickCommands } from './quick-commands.js';
 
@@ -31,7 +32,7 @@ const options = {
   logLevel: 'warning',
 };
 await build(options).catch(() => process.exit(1));
-await Promise.all([addQuickCommands(options), writePgliteSeed(outdir)]);
+await Promise.all([addQuickCommands(options), writePgliteSeed(outdir), writeDashboard(outdir)]);
 
 for (const group of ['libs', 'services']) {
   for (const project of readdirSync(join(root, group))) {

@@ -1,4 +1,4 @@
-import { existsSync, readdirSync } from 'node:fs';
+import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
 import { bloomHome, scratchFolder } from '@bloom/testing';
@@ -31,7 +31,11 @@ async function expectDemoToWork(program) {
   expect(project.status).toBe('done');
   const tests = await execa(process.execPath, ['--test'], { cwd: project.repos[0].path });
   expect(tests.stdout).toMatch(/pass [1-9]/);
-  expect(existsSync(join(bloom.home, 'server.json'))).toBe(false);
+
+  const { url } = bloom.server();
+  const page = await (await fetch(`${url}/p/${project.id}/details`)).text();
+  const [, script] = /<script [^>]*src="(.*?)"/.exec(page);
+  expect(await (await fetch(url + script)).text()).toContain('Sign in to Bloom');
 }
 
 describe('outside the checkout, the demo works', { timeout: 900_000 }, () => {

@@ -1,11 +1,11 @@
-import { existsSync, writeFileSync } from 'node:fs';
+import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { bloomHome, repoAt } from '@bloom/testing';
 import { execa } from 'execa';
 import { expect, it } from 'vitest';
 import { claimedTasks, landedTasks } from './fixtures/history.ts';
 
-it('builds a working program with no key, says what is simulated, and stops Bloom', async () => {
+it('builds a working program with no key, says what is simulated, and links to its dashboard', async () => {
   const bloom = bloomHome();
   // The user's own defaults would each stall it.
   writeFileSync(join(bloom.home, 'config.yaml'), 'merge: manual\nmax_review_rounds: 1\n');
@@ -14,7 +14,6 @@ it('builds a working program with no key, says what is simulated, and stops Bloo
   expect(stderr).toMatch(/: done \(simulated\) in \d/);
   expect(stderr.match(/was sent back/g)).toHaveLength(1);
   expect(stdout).toContain('ANTHROPIC_API_KEY');
-  expect(existsSync(join(bloom.home, 'server.json'))).toBe(false);
   expect(bloom.logs()).not.toMatch(/"level":"(error|fatal)"|the seed/);
 
   const [, cwd] = /program is in (.*):/.exec(stdout);
@@ -25,4 +24,11 @@ it('builds a working program with no key, says what is simulated, and stops Bloo
 
   const [, id] = /bloom status (\w+)/.exec(stdout);
   expect(await claimedTasks(bloom, id)).toEqual(landedTasks(repoAt(cwd), id));
+
+  const [, link] = /in its dashboard:\n +(.*)/.exec(stdout);
+  const signedIn = await fetch(link, { redirect: 'manual' });
+  expect(signedIn.headers.get('location')).toBe(`/p/${id}/details`);
+  const [, stop] = /To stop Bloom:\n +(.*)/.exec(stdout);
+  await execa('sh', ['-c', stop], { cwd: bloom.cwd, env: bloom.env, extendEnv: false });
+  await expect(fetch(link)).rejects.toThrow('fetch failed');
 }, 900_000);

@@ -1,15 +1,13 @@
 import { join } from 'node:path';
 import { DEMO_IDEA, type ProjectView } from '@bloom/contracts';
 import { git } from '@bloom/git';
-import { type Environment, readEnvironment } from '@bloom/settings';
-import { localClient } from '../client/connect.ts';
-import { type Client, connectIfRunning } from '../client/index.ts';
+import { readEnvironment } from '@bloom/settings';
+import { type Client, connect } from '../client/index.ts';
 import { follow } from '../progress/index.ts';
 import { CliError } from '../terminal/errors.ts';
 import { print, tell, warn } from '../terminal/output.ts';
 import { indent } from '../terminal/text.ts';
-import { startOnDemand } from './background.ts';
-import { stopBloom } from './down.ts';
+import { ownCommand } from './own-command.ts';
 
 const OPENING = `This demo needs no key, because the model is scripted and the engineer simulated.
 All else is real: the services, the event log, the git branches, the tests and the merges.
@@ -25,7 +23,8 @@ const NEXT = `To build something of your own with a real model, sign in to Claud
 export async function demo(): Promise<void> {
   const env = readEnvironment();
   tell(OPENING);
-  const project = await withBloom(env, build);
+  const client = await connect(env);
+  const project = await build(client);
   const repo = project.repos[0];
   const lines = [''];
   if (repo && !env.BLOOM_URL) {
@@ -39,7 +38,9 @@ export async function demo(): Promise<void> {
   lines.push(
     `\`bloom status ${project.id}\` and \`bloom events ${project.id}\` show what happened.`,
   );
-  print(project, [...lines, '', NEXT].join('\n'));
+  lines.push('', NEXT);
+  if (!env.BLOOM_URL) lines.push('', await howToLook(client, project));
+  print(project, lines.join('\n'));
 }
 
 async function build(client: Client): Promise<ProjectView> {
@@ -68,21 +69,13 @@ async function build(client: Client): Promise<ProjectView> {
   throw new CliError(`The demo did not finish, and its project (${id}) is paused. ${why}`);
 }
 
-/** Leaves Bloom as it was found, unless someone has begun to use the one that the demo started. */
-async function withBloom<T>(env: Environment, use: (client: Client) => Promise<T>): Promise<T> {
-  const running = connectIfRunning(env);
-  if (running) return use(running);
-
-  tell('Starting Bloom for the demo.');
-  const since = new Date().toISOString();
-  const server = await startOnDemand(env);
-  const client = localClient(env.BLOOM_HOME, server);
-  try {
-    return await use(client);
-  } finally {
-    const projects = await client.all('listProjects', { patienceMs: 0 }).catch(() => []);
-    const shared = !server.started || projects.filter((p) => p.createdAt >= since).length > 1;
-    if (!shared) await stopBloom(env.BLOOM_HOME);
-    tell(shared ? 'Bloom is in use, and stays up; `bloom down` stops it.' : 'Bloom has stopped.');
-  }
+/** Bloom stays up, so that the project can be looked at. */
+async function howToLook(client: Client, { id }: ProjectView): Promise<string> {
+  const body = { next: `/p/${id}/details` };
+  const { url } = await client.call('createSignInLink', { body });
+  const bloom = ownCommand();
+  return `Bloom is still running. See the project in its dashboard:
+  ${url}
+That link signs you in once; \`${bloom} open\` makes another. To stop Bloom:
+  ${bloom} down`;
 }

@@ -1,0 +1,5945 @@
+// Made from the OpenAPI document by `npm run generate`.
+
+export interface paths {
+  '/api/openapi.json': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /** Describe this API */
+    get: {
+      parameters: {
+        query?: never;
+        header?: never;
+        path?: never;
+        cookie?: never;
+      };
+      requestBody?: never;
+      responses: {
+        /** @description Default Response */
+        200: {
+          headers: {
+            [name: string]: unknown;
+          };
+          content?: never;
+        };
+      };
+    };
+    put?: never;
+    post?: never;
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  '/webhooks/github': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    put?: never;
+    /** Take a signed delivery from GitHub */
+    post: {
+      parameters: {
+        query?: never;
+        header?: never;
+        path?: never;
+        cookie?: never;
+      };
+      requestBody?: never;
+      responses: {
+        /** @description Default Response */
+        200: {
+          headers: {
+            [name: string]: unknown;
+          };
+          content?: never;
+        };
+      };
+    };
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  '/healthz': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /** Is the process alive? */
+    get: {
+      parameters: {
+        query?: never;
+        header?: never;
+        path?: never;
+        cookie?: never;
+      };
+      requestBody?: never;
+      responses: {
+        /** @description Default Response */
+        200: {
+          headers: {
+            [name: string]: unknown;
+          };
+          content?: never;
+        };
+      };
+    };
+    put?: never;
+    post?: never;
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  '/readyz': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /** Can it take writes and serve reads? */
+    get: {
+      parameters: {
+        query?: never;
+        header?: never;
+        path?: never;
+        cookie?: never;
+      };
+      requestBody?: never;
+      responses: {
+        /** @description Default Response */
+        200: {
+          headers: {
+            [name: string]: unknown;
+          };
+          content?: never;
+        };
+      };
+    };
+    put?: never;
+    post?: never;
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  '/api/projects': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /** List projects */
+    get: operations['listProjects'];
+    put?: never;
+    /** Start a project from an idea, or find or start the one for a plan file */
+    post: operations['startProject'];
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  '/api/projects/{id}': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /**
+     * Read a project
+     * @description Open to an agent's token, within its own project.
+     */
+    get: operations['getProject'];
+    put?: never;
+    post?: never;
+    /** Delete all that Bloom recorded of a project */
+    delete: operations['deleteProject'];
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  '/api/projects/{id}/archive': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    put?: never;
+    /** Pause a project and put it away */
+    post: operations['archive'];
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  '/api/projects/{id}/settings': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /** Read the settings, repos and guidance */
+    get: operations['getSettings'];
+    /** Replace the settings, repos and guidance */
+    put: operations['configure'];
+    post?: never;
+    delete?: never;
+    options?: never;
+    head?: never;
+    /** Change some settings, and keep the rest */
+    patch: operations['changeSettings'];
+    trace?: never;
+  };
+  '/api/projects/{id}/github': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    put?: never;
+    /** Connect a repo to GitHub, or read its rules again */
+    post: operations['connectGitHub'];
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  '/api/projects/{id}/plan': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    put?: never;
+    /** Apply the edits of a plan file */
+    post: operations['editPlan'];
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  '/api/projects/{id}/pause': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    put?: never;
+    /** End running work and start no more */
+    post: operations['pause'];
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  '/api/projects/{id}/resume': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    put?: never;
+    /** Carry on after a pause */
+    post: operations['resume'];
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  '/api/projects/{id}/budget': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    put?: never;
+    /** Set the budgets */
+    post: operations['setBudget'];
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  '/api/projects/{id}/cost': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /** Read what was spent */
+    get: operations['getCost'];
+    put?: never;
+    post?: never;
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  '/api/projects/{id}/workflow': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /** Read the lifecycle run */
+    get: operations['getWorkflow'];
+    put?: never;
+    post?: never;
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  '/api/projects/{id}/heartbeat': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /**
+     * Read the last and the next check
+     * @description Open to an agent's token, within its own project.
+     */
+    get: operations['getHeartbeat'];
+    put?: never;
+    post?: never;
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  '/api/projects/{id}/prds': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /** List every revision of the PRD */
+    get: operations['listPrds'];
+    put?: never;
+    post?: never;
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  '/api/projects/{id}/decisions': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /** List decision records */
+    get: operations['listDecisions'];
+    put?: never;
+    post?: never;
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  '/api/projects/{id}/decisions/{decision}/status': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    put?: never;
+    /** Accept a proposed record, or deprecate an accepted one */
+    post: operations['moveDecision'];
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  '/api/projects/{id}/graph': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /** Read the graph, with coverage */
+    get: operations['getGraph'];
+    put?: never;
+    post?: never;
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  '/api/projects/{id}/landings': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /** List the commits that tasks landed, each with its reasons */
+    get: operations['listLandings'];
+    put?: never;
+    post?: never;
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  '/api/why': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /** Explain a line or a file */
+    get: operations['why'];
+    put?: never;
+    post?: never;
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  '/api/projects/{id}/messages': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /** List the conversation */
+    get: operations['listMessages'];
+    put?: never;
+    /** Talk to the Product Owner */
+    post: operations['say'];
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  '/api/projects/{id}/drafts': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    put?: never;
+    /** Have the Product Owner draft a plan file */
+    post: operations['requestDraft'];
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  '/api/projects/{id}/drafts/{draft}': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /** Read a draft */
+    get: operations['getDraft'];
+    put?: never;
+    post?: never;
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  '/api/projects/{id}/tasks': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /**
+     * List tasks, in the order of the plan
+     * @description Open to an agent's token, within its own project.
+     */
+    get: operations['listTasks'];
+    put?: never;
+    post?: never;
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  '/api/projects/{id}/tasks/{task}': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /**
+     * Read a task
+     * @description Open to an agent's token, within its own project.
+     */
+    get: operations['getTask'];
+    put?: never;
+    post?: never;
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  '/api/projects/{id}/tasks/{task}/assign': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    put?: never;
+    /** Assign a task */
+    post: operations['assignTask'];
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  '/api/projects/{id}/tasks/{task}/done': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    put?: never;
+    /**
+     * Hand work in
+     * @description Open to an agent's token, within its own project.
+     */
+    post: operations['finishTask'];
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  '/api/projects/{id}/tasks/{task}/block': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    put?: never;
+    /**
+     * Block a task
+     * @description Open to an agent's token, within its own project.
+     */
+    post: operations['blockTask'];
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  '/api/projects/{id}/tasks/{task}/notes': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    put?: never;
+    /**
+     * Add a note
+     * @description Open to an agent's token, within its own project.
+     */
+    post: operations['addNote'];
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  '/api/projects/{id}/tasks/{task}/reset': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    put?: never;
+    /** Queue a task again, keeping its branch */
+    post: operations['resetTask'];
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  '/api/projects/{id}/tasks/{task}/cancel': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    put?: never;
+    /** Cancel a task, keeping its branch */
+    post: operations['cancelTask'];
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  '/api/projects/{id}/tasks/{task}/revert': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    put?: never;
+    /** Undo a merged task through the merge queue */
+    post: operations['revertTask'];
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  '/api/projects/{id}/tasks/{task}/diff': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /** Read a task's work as a patch */
+    get: operations['getDiff'];
+    put?: never;
+    post?: never;
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  '/api/projects/{id}/tasks/{task}/transcript': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /** Stream what agents and checks printed */
+    get: operations['streamTranscript'];
+    put?: never;
+    post?: never;
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  '/api/questions': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /** List all questions */
+    get: operations['listAllQuestions'];
+    put?: never;
+    post?: never;
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  '/api/projects/{id}/questions': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /**
+     * List questions
+     * @description Open to an agent's token, within its own project.
+     */
+    get: operations['listQuestions'];
+    put?: never;
+    /**
+     * Ask a person
+     * @description Open to an agent's token, within its own project.
+     */
+    post: operations['ask'];
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  '/api/projects/{id}/questions/{question}': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /**
+     * Read a question
+     * @description Open to an agent's token, within its own project.
+     */
+    get: operations['getQuestion'];
+    put?: never;
+    post?: never;
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  '/api/projects/{id}/questions/{question}/answer': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    put?: never;
+    /** Answer a question */
+    post: operations['answer'];
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  '/api/projects/{id}/events': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /**
+     * Stream a project's events
+     * @description Open to an agent's token, within its own project.
+     */
+    get: operations['streamEvents'];
+    put?: never;
+    post?: never;
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  '/api/events': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /** Stream all events */
+    get: operations['streamAllEvents'];
+    put?: never;
+    post?: never;
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  '/api/rebuild': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    put?: never;
+    /**
+     * Drop the read models and rebuild them from the log
+     * @description For the operator alone.
+     */
+    post: operations['rebuild'];
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  '/api/readiness': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /** Say what a new project would lack, with the server's settings */
+    get: operations['getReadiness'];
+    put?: never;
+    post?: never;
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  '/api/sign-in': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /** Name the sign-in provider */
+    get: operations['getSignIn'];
+    put?: never;
+    post?: never;
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  '/api/sign-in-links': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    put?: never;
+    /**
+     * Make a link that signs a browser in, once
+     * @description For the operator alone.
+     */
+    post: operations['createSignInLink'];
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  '/api/sign-out': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    put?: never;
+    /** End this session, or all of the account's */
+    post: operations['signOut'];
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  '/api/me': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /** Read the caller's account */
+    get: operations['getMe'];
+    put?: never;
+    post?: never;
+    delete?: never;
+    options?: never;
+    head?: never;
+    /** Name the account's GitHub login */
+    patch: operations['changeMe'];
+    trace?: never;
+  };
+  '/api/link-codes': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    put?: never;
+    /** Make a code that ties a chat user to the account */
+    post: operations['createLinkCode'];
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  '/api/chat-users/{channel}/{user}': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    put?: never;
+    post?: never;
+    /** Untie a chat user */
+    delete: operations['unlinkChatUser'];
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  '/api/tokens': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /** List the account's API tokens */
+    get: operations['listTokens'];
+    put?: never;
+    /** Make an API token, which is shown this once */
+    post: operations['createToken'];
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  '/api/tokens/{name}': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    put?: never;
+    post?: never;
+    /** Revoke an API token */
+    delete: operations['revokeToken'];
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  '/api/projects/{id}/members': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /** List the members */
+    get: operations['listMembers'];
+    put?: never;
+    post?: never;
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  '/api/projects/{id}/members/{member}': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    /** Add a member by address or account id, or change their role */
+    put: operations['setMember'];
+    post?: never;
+    /** Remove a member */
+    delete: operations['removeMember'];
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  '/api/credentials': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /** Name the account's credentials */
+    get: operations['listCredentials'];
+    put?: never;
+    post?: never;
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  '/api/credentials/{name}': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    /** Store a credential for all the account's projects */
+    put: operations['setCredential'];
+    post?: never;
+    /** Remove one of the account's credentials */
+    delete: operations['removeCredential'];
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  '/api/projects/{id}/credentials': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /** Name the credentials in force for a project */
+    get: operations['listProjectCredentials'];
+    put?: never;
+    post?: never;
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  '/api/projects/{id}/credentials/{name}': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    /** Store a credential that overrides the account's */
+    put: operations['setProjectCredential'];
+    post?: never;
+    /** Remove one of a project's credentials */
+    delete: operations['removeProjectCredential'];
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  '/api/secret-key/rotate': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    put?: never;
+    /**
+     * Encrypt every credential again, with the newest key
+     * @description For the operator alone.
+     */
+    post: operations['rotateSecretKey'];
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+}
+export type webhooks = Record<string, never>;
+export interface components {
+  schemas: {
+    JsonInput: unknown;
+    Json: unknown;
+  };
+  responses: never;
+  parameters: never;
+  requestBodies: never;
+  headers: never;
+  pathItems: never;
+}
+export type $defs = Record<string, never>;
+export interface operations {
+  listProjects: {
+    parameters: {
+      query?: {
+        /** @description Include this position. */
+        after?: number;
+        cursor?: string;
+        limit?: number;
+      };
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description Done */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/json': {
+            items: {
+              id: string;
+              name: string;
+              owner: string;
+              members: {
+                account: string;
+                /** @enum {string} */
+                role: 'owner' | 'member' | 'viewer';
+              }[];
+              /** @enum {string} */
+              status: 'planning' | 'building' | 'paused' | 'done' | 'idle' | 'archived';
+              needsPerson: boolean;
+              waitingFor: string | null;
+              composing: string | null;
+              node: string | null;
+              folder: string | null;
+              planFile: string | null;
+              repos: {
+                name: string;
+                path: string;
+                defaultBranch: string;
+                target: string;
+                github: {
+                  name: string;
+                  url: string;
+                  login: string;
+                  protected: boolean;
+                  requiredChecks: string[];
+                  requiredApprovals: number | null;
+                  mergeMethods: ('merge' | 'squash' | 'rebase')[];
+                  mergeQueue: boolean;
+                  webhook: boolean;
+                } | null;
+              }[];
+              model: {
+                /** @enum {string} */
+                provider: 'anthropic' | 'claude-code' | 'fake';
+                model: string;
+              } | null;
+              engineer: string;
+              simulated: string[];
+              prd: {
+                title: string;
+                summary: string;
+                goals: string[];
+                nonGoals: string[];
+                assumptions: string[];
+                requirements: {
+                  id: string;
+                  text: string;
+                }[];
+                revision: number;
+                path: string | null;
+              } | null;
+              milestones: {
+                id: string;
+                title: string;
+                goal: string;
+                finished: boolean;
+              }[];
+              taskCounts: {
+                [key: string]: number;
+              };
+              openQuestions: number;
+              specialists: {
+                /** @enum {string} */
+                role: 'architecture' | 'security' | 'qa';
+                login?: string;
+                reviewed: number;
+                pending: number;
+                failed: number;
+                findings: number;
+              }[];
+              spentUsd: number;
+              unpricedTokens: number;
+              budgetUsd: number;
+              createdAt: string;
+            }[];
+            next: string | null;
+          };
+        };
+      };
+      /** @description An RFC 9457 problem document */
+      default: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/problem+json': {
+            type: string;
+            title: string;
+            status: number;
+            detail: string;
+          };
+        };
+      };
+    };
+  };
+  startProject: {
+    parameters: {
+      query?: never;
+      header?: {
+        /** @description Sent again with the same request, it gives the first outcome and does nothing more. */
+        'idempotency-key'?: string;
+      };
+      path?: never;
+      cookie?: never;
+    };
+    requestBody: {
+      content: {
+        'application/json': {
+          message?: string;
+          name?: string;
+          /** Bloom lifecycle graph */
+          graph?: {
+            $schema?: string;
+            name: string;
+            version: number;
+            start: string;
+            /** @description Where a run that has ended goes on when work is added. */
+            reentry?: string;
+            channels: {
+              [key: string]: {
+                /**
+                 * @description How a write combines with the value that is there.
+                 * @enum {string}
+                 */
+                reducer: 'replace' | 'append' | 'merge' | 'add';
+                initial?: components['schemas']['JsonInput'];
+                description?: string;
+              };
+            };
+            nodes: {
+              [key: string]:
+                | {
+                    /** @enum {string} */
+                    type: 'agent';
+                    action: string;
+                    description?: string;
+                    /** @description false leaves the node out when the graph is loaded. */
+                    mvp?: boolean;
+                    /**
+                     * @description The channels that this node may write.
+                     * @default []
+                     */
+                    writes?: string[];
+                    /** @description The first edge whose guard holds is taken. */
+                    next: {
+                      /** @description A node, or "end". */
+                      to: string;
+                      /** @description A CEL expression over the channels. */
+                      when?: string;
+                    }[];
+                  }
+                | {
+                    /** @enum {string} */
+                    type: 'tool';
+                    action: string;
+                    description?: string;
+                    /** @description false leaves the node out when the graph is loaded. */
+                    mvp?: boolean;
+                    /**
+                     * @description The channels that this node may write.
+                     * @default []
+                     */
+                    writes?: string[];
+                    /** @description The first edge whose guard holds is taken. */
+                    next: {
+                      /** @description A node, or "end". */
+                      to: string;
+                      /** @description A CEL expression over the channels. */
+                      when?: string;
+                    }[];
+                  }
+                | {
+                    /** @enum {string} */
+                    type: 'human';
+                    /**
+                     * @description An approval writes `approved` and `feedback`.
+                     * @enum {string}
+                     */
+                    ask: 'approval' | 'open';
+                    prompt: string;
+                    /** @description The channel whose value is put before the owner. */
+                    show?: string;
+                    description?: string;
+                    /** @description false leaves the node out when the graph is loaded. */
+                    mvp?: boolean;
+                    /**
+                     * @description The channels that this node may write.
+                     * @default []
+                     */
+                    writes?: string[];
+                    /** @description The first edge whose guard holds is taken. */
+                    next: {
+                      /** @description A node, or "end". */
+                      to: string;
+                      /** @description A CEL expression over the channels. */
+                      when?: string;
+                    }[];
+                  }
+                | {
+                    /** @enum {string} */
+                    type: 'event_wait';
+                    event: string;
+                    description?: string;
+                    /** @description false leaves the node out when the graph is loaded. */
+                    mvp?: boolean;
+                    /**
+                     * @description The channels that this node may write.
+                     * @default []
+                     */
+                    writes?: string[];
+                    /** @description The first edge whose guard holds is taken. */
+                    next: {
+                      /** @description A node, or "end". */
+                      to: string;
+                      /** @description A CEL expression over the channels. */
+                      when?: string;
+                    }[];
+                  }
+                | {
+                    /** @enum {string} */
+                    type: 'mapped';
+                    /** @description A channel that holds a list. The action runs once for each item. */
+                    over: string;
+                    action: string;
+                    description?: string;
+                    /** @description false leaves the node out when the graph is loaded. */
+                    mvp?: boolean;
+                    /**
+                     * @description The channels that this node may write.
+                     * @default []
+                     */
+                    writes?: string[];
+                    /** @description The first edge whose guard holds is taken. */
+                    next: {
+                      /** @description A node, or "end". */
+                      to: string;
+                      /** @description A CEL expression over the channels. */
+                      when?: string;
+                    }[];
+                  };
+            };
+          };
+          /** @description A real path. One file is one project. */
+          planFile?: string;
+          /** @enum {string} */
+          provider?: 'anthropic' | 'claude-code' | 'fake';
+          model?: string;
+          settings?: {
+            defaultAgent?: string;
+            agents?: {
+              [key: string]:
+                | {
+                    /** @enum {string} */
+                    kind: 'claude-code';
+                    model?: string;
+                  }
+                | {
+                    /** @enum {string} */
+                    kind: 'simulator';
+                  }
+                | {
+                    /** @enum {string} */
+                    kind: 'command';
+                    argv: string[];
+                    grants?: {
+                      /** @default [] */
+                      env?: string[];
+                      /** @default [] */
+                      read?: string[];
+                      /** @default [] */
+                      write?: string[];
+                    };
+                  }
+                | {
+                    /** @enum {string} */
+                    kind: 'acp';
+                    argv: string[];
+                    mode?: string;
+                    grants?: {
+                      /** @default [] */
+                      env?: string[];
+                      /** @default [] */
+                      read?: string[];
+                      /** @default [] */
+                      write?: string[];
+                    };
+                  };
+            };
+            maxAgents?: number;
+            /** @enum {string} */
+            review?: 'auto' | 'product-owner' | 'none';
+            /** @enum {string} */
+            merge?: 'auto' | 'manual';
+            maxAttempts?: number;
+            maxReviewRounds?: number;
+            verifyRetries?: number;
+            verifyTimeoutMinutes?: number;
+            taskTimeoutMinutes?: number;
+            stallMinutes?: number;
+            budgetUsd?: number;
+            dailyBudgetUsd?: number;
+            budgetTokens?: number;
+            prices?: {
+              [key: string]: {
+                input: number;
+                output: number;
+                cacheRead?: number;
+                cacheWrite?: number;
+              };
+            };
+            timezone?: string;
+            autoApprove?: boolean;
+            pushToRemote?: boolean;
+            autoCleanupMerged?: boolean;
+            collaborators?: {
+              name: string;
+              /** @enum {string} */
+              role: 'engineer' | 'designer' | 'reviewer';
+              /** @default 1 */
+              capacity?: number;
+            }[];
+            specialists?: {
+              /** @enum {string} */
+              role: 'architecture' | 'security' | 'qa';
+              login?: string;
+            }[];
+            checksGraceSeconds?: number;
+            proactive?: boolean;
+            quietHours?: string;
+            nudgeHours?: number;
+            attentionHours?: number;
+            digestHours?: number;
+          };
+          repos?: {
+            name: string;
+            subfolder?: string;
+            into?: string;
+            setup?: string;
+            verify?: string;
+            grants?: {
+              /** @default [] */
+              env?: string[];
+              /** @default [] */
+              read?: string[];
+              /** @default [] */
+              write?: string[];
+            };
+            remote?: string;
+            path?: string;
+            url?: string;
+            github?: string;
+          }[];
+          guidance?: string;
+        };
+      };
+    };
+    responses: {
+      /** @description Done */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/json': {
+            id: string;
+            name: string;
+            owner: string;
+            members: {
+              account: string;
+              /** @enum {string} */
+              role: 'owner' | 'member' | 'viewer';
+            }[];
+            /** @enum {string} */
+            status: 'planning' | 'building' | 'paused' | 'done' | 'idle' | 'archived';
+            needsPerson: boolean;
+            waitingFor: string | null;
+            composing: string | null;
+            node: string | null;
+            folder: string | null;
+            planFile: string | null;
+            repos: {
+              name: string;
+              path: string;
+              defaultBranch: string;
+              target: string;
+              github: {
+                name: string;
+                url: string;
+                login: string;
+                protected: boolean;
+                requiredChecks: string[];
+                requiredApprovals: number | null;
+                mergeMethods: ('merge' | 'squash' | 'rebase')[];
+                mergeQueue: boolean;
+                webhook: boolean;
+              } | null;
+            }[];
+            model: {
+              /** @enum {string} */
+              provider: 'anthropic' | 'claude-code' | 'fake';
+              model: string;
+            } | null;
+            engineer: string;
+            simulated: string[];
+            prd: {
+              title: string;
+              summary: string;
+              goals: string[];
+              nonGoals: string[];
+              assumptions: string[];
+              requirements: {
+                id: string;
+                text: string;
+              }[];
+              revision: number;
+              path: string | null;
+            } | null;
+            milestones: {
+              id: string;
+              title: string;
+              goal: string;
+              finished: boolean;
+            }[];
+            taskCounts: {
+              [key: string]: number;
+            };
+            openQuestions: number;
+            specialists: {
+              /** @enum {string} */
+              role: 'architecture' | 'security' | 'qa';
+              login?: string;
+              reviewed: number;
+              pending: number;
+              failed: number;
+              findings: number;
+            }[];
+            spentUsd: number;
+            unpricedTokens: number;
+            budgetUsd: number;
+            createdAt: string;
+            position: number;
+            warnings: string[];
+          };
+        };
+      };
+      /** @description An RFC 9457 problem document */
+      default: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/problem+json': {
+            type: string;
+            title: string;
+            status: number;
+            detail: string;
+          };
+        };
+      };
+    };
+  };
+  getProject: {
+    parameters: {
+      query?: {
+        /** @description Include this position. */
+        after?: number;
+        /** @description As it was at this position or time. */
+        at?: string;
+      };
+      header?: never;
+      path: {
+        id: string;
+      };
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description Done */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/json': {
+            id: string;
+            name: string;
+            owner: string;
+            members: {
+              account: string;
+              /** @enum {string} */
+              role: 'owner' | 'member' | 'viewer';
+            }[];
+            /** @enum {string} */
+            status: 'planning' | 'building' | 'paused' | 'done' | 'idle' | 'archived';
+            needsPerson: boolean;
+            waitingFor: string | null;
+            composing: string | null;
+            node: string | null;
+            folder: string | null;
+            planFile: string | null;
+            repos: {
+              name: string;
+              path: string;
+              defaultBranch: string;
+              target: string;
+              github: {
+                name: string;
+                url: string;
+                login: string;
+                protected: boolean;
+                requiredChecks: string[];
+                requiredApprovals: number | null;
+                mergeMethods: ('merge' | 'squash' | 'rebase')[];
+                mergeQueue: boolean;
+                webhook: boolean;
+              } | null;
+            }[];
+            model: {
+              /** @enum {string} */
+              provider: 'anthropic' | 'claude-code' | 'fake';
+              model: string;
+            } | null;
+            engineer: string;
+            simulated: string[];
+            prd: {
+              title: string;
+              summary: string;
+              goals: string[];
+              nonGoals: string[];
+              assumptions: string[];
+              requirements: {
+                id: string;
+                text: string;
+              }[];
+              revision: number;
+              path: string | null;
+            } | null;
+            milestones: {
+              id: string;
+              title: string;
+              goal: string;
+              finished: boolean;
+            }[];
+            taskCounts: {
+              [key: string]: number;
+            };
+            openQuestions: number;
+            specialists: {
+              /** @enum {string} */
+              role: 'architecture' | 'security' | 'qa';
+              login?: string;
+              reviewed: number;
+              pending: number;
+              failed: number;
+              findings: number;
+            }[];
+            spentUsd: number;
+            unpricedTokens: number;
+            budgetUsd: number;
+            createdAt: string;
+            asOf?: {
+              position: number;
+              time: string;
+            };
+          };
+        };
+      };
+      /** @description An RFC 9457 problem document */
+      default: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/problem+json': {
+            type: string;
+            title: string;
+            status: number;
+            detail: string;
+          };
+        };
+      };
+    };
+  };
+  deleteProject: {
+    parameters: {
+      query?: never;
+      header?: {
+        /** @description Sent again with the same request, it gives the first outcome and does nothing more. */
+        'idempotency-key'?: string;
+      };
+      path: {
+        id: string;
+      };
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description Done */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/json': {
+            position: number;
+          };
+        };
+      };
+      /** @description An RFC 9457 problem document */
+      default: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/problem+json': {
+            type: string;
+            title: string;
+            status: number;
+            detail: string;
+          };
+        };
+      };
+    };
+  };
+  archive: {
+    parameters: {
+      query?: never;
+      header?: {
+        /** @description Sent again with the same request, it gives the first outcome and does nothing more. */
+        'idempotency-key'?: string;
+      };
+      path: {
+        id: string;
+      };
+      cookie?: never;
+    };
+    requestBody: {
+      content: {
+        'application/json': Record<string, never>;
+      };
+    };
+    responses: {
+      /** @description Done */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/json': {
+            position: number;
+          };
+        };
+      };
+      /** @description An RFC 9457 problem document */
+      default: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/problem+json': {
+            type: string;
+            title: string;
+            status: number;
+            detail: string;
+          };
+        };
+      };
+    };
+  };
+  getSettings: {
+    parameters: {
+      query?: {
+        /** @description Include this position. */
+        after?: number;
+      };
+      header?: never;
+      path: {
+        id: string;
+      };
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description Done */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/json': {
+            settings: {
+              /** @default null */
+              model: {
+                /** @enum {string} */
+                provider: 'anthropic' | 'claude-code' | 'fake';
+                model: string;
+              } | null;
+              /** @default claude-code */
+              defaultAgent: string;
+              /** @default {} */
+              agents: {
+                [key: string]:
+                  | {
+                      /** @enum {string} */
+                      kind: 'claude-code';
+                      model?: string;
+                    }
+                  | {
+                      /** @enum {string} */
+                      kind: 'simulator';
+                    }
+                  | {
+                      /** @enum {string} */
+                      kind: 'command';
+                      argv: string[];
+                      grants?: {
+                        /** @default [] */
+                        env: string[];
+                        /** @default [] */
+                        read: string[];
+                        /** @default [] */
+                        write: string[];
+                      };
+                    }
+                  | {
+                      /** @enum {string} */
+                      kind: 'acp';
+                      argv: string[];
+                      mode?: string;
+                      grants?: {
+                        /** @default [] */
+                        env: string[];
+                        /** @default [] */
+                        read: string[];
+                        /** @default [] */
+                        write: string[];
+                      };
+                    };
+              };
+              /** @default 4 */
+              maxAgents: number;
+              /**
+               * @default auto
+               * @enum {string}
+               */
+              review: 'auto' | 'product-owner' | 'none';
+              /**
+               * @default auto
+               * @enum {string}
+               */
+              merge: 'auto' | 'manual';
+              /** @default 3 */
+              maxAttempts: number;
+              /** @default 3 */
+              maxReviewRounds: number;
+              /** @default 1 */
+              verifyRetries: number;
+              /** @default 30 */
+              verifyTimeoutMinutes: number;
+              /** @default 60 */
+              taskTimeoutMinutes: number;
+              /** @default 20 */
+              stallMinutes: number;
+              /** @default 50 */
+              budgetUsd: number;
+              /** @default 200 */
+              dailyBudgetUsd: number;
+              /** @default 20000000 */
+              budgetTokens: number;
+              /** @default {} */
+              prices: {
+                [key: string]: {
+                  input: number;
+                  output: number;
+                  cacheRead?: number;
+                  cacheWrite?: number;
+                };
+              };
+              /** @default UTC */
+              timezone: string;
+              /** @default false */
+              autoApprove: boolean;
+              /** @default false */
+              pushToRemote: boolean;
+              autoCleanupMerged?: boolean;
+              /** @default [] */
+              collaborators: {
+                name: string;
+                /** @enum {string} */
+                role: 'engineer' | 'designer' | 'reviewer';
+                /** @default 1 */
+                capacity: number;
+              }[];
+              /** @default [] */
+              specialists: {
+                /** @enum {string} */
+                role: 'architecture' | 'security' | 'qa';
+                login?: string;
+              }[];
+              /** @default 60 */
+              checksGraceSeconds: number;
+              proactive?: boolean;
+              quietHours?: string;
+              /** @default 4 */
+              nudgeHours: number;
+              /** @default 24 */
+              attentionHours: number;
+              /** @default 4 */
+              digestHours: number;
+            };
+            repos: {
+              name: string;
+              subfolder?: string;
+              into?: string;
+              setup?: string;
+              verify?: string;
+              grants?: {
+                /** @default [] */
+                env: string[];
+                /** @default [] */
+                read: string[];
+                /** @default [] */
+                write: string[];
+              };
+              remote?: string;
+              path?: string;
+              url?: string;
+              github?: string;
+            }[];
+            guidance: string;
+          };
+        };
+      };
+      /** @description An RFC 9457 problem document */
+      default: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/problem+json': {
+            type: string;
+            title: string;
+            status: number;
+            detail: string;
+          };
+        };
+      };
+    };
+  };
+  configure: {
+    parameters: {
+      query?: never;
+      header?: {
+        /** @description Sent again with the same request, it gives the first outcome and does nothing more. */
+        'idempotency-key'?: string;
+      };
+      path: {
+        id: string;
+      };
+      cookie?: never;
+    };
+    requestBody: {
+      content: {
+        'application/json': {
+          /** @enum {string} */
+          provider?: 'anthropic' | 'claude-code' | 'fake';
+          model?: string;
+          settings?: {
+            defaultAgent?: string;
+            agents?: {
+              [key: string]:
+                | {
+                    /** @enum {string} */
+                    kind: 'claude-code';
+                    model?: string;
+                  }
+                | {
+                    /** @enum {string} */
+                    kind: 'simulator';
+                  }
+                | {
+                    /** @enum {string} */
+                    kind: 'command';
+                    argv: string[];
+                    grants?: {
+                      /** @default [] */
+                      env?: string[];
+                      /** @default [] */
+                      read?: string[];
+                      /** @default [] */
+                      write?: string[];
+                    };
+                  }
+                | {
+                    /** @enum {string} */
+                    kind: 'acp';
+                    argv: string[];
+                    mode?: string;
+                    grants?: {
+                      /** @default [] */
+                      env?: string[];
+                      /** @default [] */
+                      read?: string[];
+                      /** @default [] */
+                      write?: string[];
+                    };
+                  };
+            };
+            maxAgents?: number;
+            /** @enum {string} */
+            review?: 'auto' | 'product-owner' | 'none';
+            /** @enum {string} */
+            merge?: 'auto' | 'manual';
+            maxAttempts?: number;
+            maxReviewRounds?: number;
+            verifyRetries?: number;
+            verifyTimeoutMinutes?: number;
+            taskTimeoutMinutes?: number;
+            stallMinutes?: number;
+            budgetUsd?: number;
+            dailyBudgetUsd?: number;
+            budgetTokens?: number;
+            prices?: {
+              [key: string]: {
+                input: number;
+                output: number;
+                cacheRead?: number;
+                cacheWrite?: number;
+              };
+            };
+            timezone?: string;
+            autoApprove?: boolean;
+            pushToRemote?: boolean;
+            autoCleanupMerged?: boolean;
+            collaborators?: {
+              name: string;
+              /** @enum {string} */
+              role: 'engineer' | 'designer' | 'reviewer';
+              /** @default 1 */
+              capacity?: number;
+            }[];
+            specialists?: {
+              /** @enum {string} */
+              role: 'architecture' | 'security' | 'qa';
+              login?: string;
+            }[];
+            checksGraceSeconds?: number;
+            proactive?: boolean;
+            quietHours?: string;
+            nudgeHours?: number;
+            attentionHours?: number;
+            digestHours?: number;
+          };
+          repos?: {
+            name: string;
+            subfolder?: string;
+            into?: string;
+            setup?: string;
+            verify?: string;
+            grants?: {
+              /** @default [] */
+              env?: string[];
+              /** @default [] */
+              read?: string[];
+              /** @default [] */
+              write?: string[];
+            };
+            remote?: string;
+            path?: string;
+            url?: string;
+            github?: string;
+          }[];
+          guidance?: string;
+          /** @description Agents to check. */
+          needs?: string[];
+        };
+      };
+    };
+    responses: {
+      /** @description Done */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/json': {
+            position: number;
+            warnings: string[];
+          };
+        };
+      };
+      /** @description An RFC 9457 problem document */
+      default: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/problem+json': {
+            type: string;
+            title: string;
+            status: number;
+            detail: string;
+          };
+        };
+      };
+    };
+  };
+  changeSettings: {
+    parameters: {
+      query?: never;
+      header?: {
+        /** @description Sent again with the same request, it gives the first outcome and does nothing more. */
+        'idempotency-key'?: string;
+      };
+      path: {
+        id: string;
+      };
+      cookie?: never;
+    };
+    requestBody: {
+      content: {
+        'application/json': {
+          /** @default {} */
+          settings?: {
+            defaultAgent?: string;
+            agents?: {
+              [key: string]:
+                | {
+                    /** @enum {string} */
+                    kind: 'claude-code';
+                    model?: string;
+                  }
+                | {
+                    /** @enum {string} */
+                    kind: 'simulator';
+                  }
+                | {
+                    /** @enum {string} */
+                    kind: 'command';
+                    argv: string[];
+                    grants?: {
+                      /** @default [] */
+                      env?: string[];
+                      /** @default [] */
+                      read?: string[];
+                      /** @default [] */
+                      write?: string[];
+                    };
+                  }
+                | {
+                    /** @enum {string} */
+                    kind: 'acp';
+                    argv: string[];
+                    mode?: string;
+                    grants?: {
+                      /** @default [] */
+                      env?: string[];
+                      /** @default [] */
+                      read?: string[];
+                      /** @default [] */
+                      write?: string[];
+                    };
+                  };
+            };
+            maxAgents?: number;
+            /** @enum {string} */
+            review?: 'auto' | 'product-owner' | 'none';
+            /** @enum {string} */
+            merge?: 'auto' | 'manual';
+            maxAttempts?: number;
+            maxReviewRounds?: number;
+            verifyRetries?: number;
+            verifyTimeoutMinutes?: number;
+            taskTimeoutMinutes?: number;
+            stallMinutes?: number;
+            budgetUsd?: number;
+            dailyBudgetUsd?: number;
+            budgetTokens?: number;
+            prices?: {
+              [key: string]: {
+                input: number;
+                output: number;
+                cacheRead?: number;
+                cacheWrite?: number;
+              };
+            };
+            timezone?: string;
+            autoApprove?: boolean;
+            pushToRemote?: boolean;
+            autoCleanupMerged?: boolean;
+            collaborators?: {
+              name: string;
+              /** @enum {string} */
+              role: 'engineer' | 'designer' | 'reviewer';
+              /** @default 1 */
+              capacity?: number;
+            }[];
+            specialists?: {
+              /** @enum {string} */
+              role: 'architecture' | 'security' | 'qa';
+              login?: string;
+            }[];
+            checksGraceSeconds?: number;
+            proactive?: boolean;
+            quietHours?: string | null;
+            nudgeHours?: number;
+            attentionHours?: number;
+            digestHours?: number;
+          };
+          /** @default [] */
+          repos?: {
+            name: string;
+            setup?: string;
+            verify?: string;
+          }[];
+        };
+      };
+    };
+    responses: {
+      /** @description Done */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/json': {
+            position: number;
+            warnings: string[];
+          };
+        };
+      };
+      /** @description An RFC 9457 problem document */
+      default: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/problem+json': {
+            type: string;
+            title: string;
+            status: number;
+            detail: string;
+          };
+        };
+      };
+    };
+  };
+  connectGitHub: {
+    parameters: {
+      query?: never;
+      header?: {
+        /** @description Sent again with the same request, it gives the first outcome and does nothing more. */
+        'idempotency-key'?: string;
+      };
+      path: {
+        id: string;
+      };
+      cookie?: never;
+    };
+    requestBody: {
+      content: {
+        'application/json': {
+          name: string;
+          /** @description Needed where the project has several. */
+          repo?: string;
+        };
+      };
+    };
+    responses: {
+      /** @description Done */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/json': {
+            position: number;
+            repo: string;
+            binding: {
+              name: string;
+              url: string;
+              login: string;
+              protected: boolean;
+              requiredChecks: string[];
+              requiredApprovals: number | null;
+              mergeMethods: ('merge' | 'squash' | 'rebase')[];
+              mergeQueue: boolean;
+              webhook: boolean;
+            };
+            branch: string;
+            pollSeconds: number;
+            warnings: string[];
+          };
+        };
+      };
+      /** @description An RFC 9457 problem document */
+      default: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/problem+json': {
+            type: string;
+            title: string;
+            status: number;
+            detail: string;
+          };
+        };
+      };
+    };
+  };
+  editPlan: {
+    parameters: {
+      query?: never;
+      header?: {
+        /** @description Sent again with the same request, it gives the first outcome and does nothing more. */
+        'idempotency-key'?: string;
+      };
+      path: {
+        id: string;
+      };
+      cookie?: never;
+    };
+    requestBody: {
+      content: {
+        'application/json': {
+          /** @default [] */
+          tasks?: {
+            id: string;
+            title: string;
+            /** @default  */
+            instructions?: string;
+            /** @default [] */
+            acceptanceCriteria?: string[];
+            /** @default [] */
+            dependsOn?: string[];
+            /** @default feature */
+            kind?: string;
+            /** @default [] */
+            requirements?: string[];
+            /** @default [] */
+            paths?: string[];
+            milestone?: string;
+            phase?: string;
+            /**
+             * @default agent
+             * @enum {string}
+             */
+            doneBy?: 'agent' | 'person' | 'group';
+            parent?: string;
+            repo?: string;
+            base?: string;
+            branch?: string;
+            mergeInto?: string;
+            openPr?: boolean;
+            agent?: string;
+            agentName?: string;
+            /** @default false */
+            checkpoint?: boolean;
+            /** @default [] */
+            steps?: {
+              id: string;
+              instruction: string;
+            }[];
+            validatedBy?: string;
+            follows?: string;
+          }[];
+          /** @default [] */
+          removed?: string[];
+          /** @default [] */
+          statuses?: {
+            task: string;
+            from:
+              | (
+                  | 'todo'
+                  | 'ready_for_agent'
+                  | 'assigned'
+                  | 'in_progress'
+                  | 'done'
+                  | 'blocked'
+                  | 'cancelled'
+                )
+              | null;
+            /** @enum {string} */
+            to:
+              | 'todo'
+              | 'ready_for_agent'
+              | 'assigned'
+              | 'in_progress'
+              | 'done'
+              | 'blocked'
+              | 'cancelled';
+          }[];
+          /** @default [] */
+          notes?: {
+            task: string;
+            text: string;
+          }[];
+        };
+      };
+    };
+    responses: {
+      /** @description Done */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/json': {
+            position: number;
+          };
+        };
+      };
+      /** @description An RFC 9457 problem document */
+      default: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/problem+json': {
+            type: string;
+            title: string;
+            status: number;
+            detail: string;
+          };
+        };
+      };
+    };
+  };
+  pause: {
+    parameters: {
+      query?: never;
+      header?: {
+        /** @description Sent again with the same request, it gives the first outcome and does nothing more. */
+        'idempotency-key'?: string;
+      };
+      path: {
+        id: string;
+      };
+      cookie?: never;
+    };
+    requestBody: {
+      content: {
+        'application/json': Record<string, never>;
+      };
+    };
+    responses: {
+      /** @description Done */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/json': {
+            position: number;
+          };
+        };
+      };
+      /** @description An RFC 9457 problem document */
+      default: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/problem+json': {
+            type: string;
+            title: string;
+            status: number;
+            detail: string;
+          };
+        };
+      };
+    };
+  };
+  resume: {
+    parameters: {
+      query?: never;
+      header?: {
+        /** @description Sent again with the same request, it gives the first outcome and does nothing more. */
+        'idempotency-key'?: string;
+      };
+      path: {
+        id: string;
+      };
+      cookie?: never;
+    };
+    requestBody: {
+      content: {
+        'application/json': Record<string, never>;
+      };
+    };
+    responses: {
+      /** @description Done */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/json': {
+            position: number;
+          };
+        };
+      };
+      /** @description An RFC 9457 problem document */
+      default: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/problem+json': {
+            type: string;
+            title: string;
+            status: number;
+            detail: string;
+          };
+        };
+      };
+    };
+  };
+  setBudget: {
+    parameters: {
+      query?: never;
+      header?: {
+        /** @description Sent again with the same request, it gives the first outcome and does nothing more. */
+        'idempotency-key'?: string;
+      };
+      path: {
+        id: string;
+      };
+      cookie?: never;
+    };
+    requestBody: {
+      content: {
+        'application/json': {
+          budgetUsd?: number;
+          budgetTokens?: number;
+          dailyBudgetUsd?: number;
+        };
+      };
+    };
+    responses: {
+      /** @description Done */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/json': {
+            position: number;
+          };
+        };
+      };
+      /** @description An RFC 9457 problem document */
+      default: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/problem+json': {
+            type: string;
+            title: string;
+            status: number;
+            detail: string;
+          };
+        };
+      };
+    };
+  };
+  getCost: {
+    parameters: {
+      query?: {
+        /** @description Include this position. */
+        after?: number;
+      };
+      header?: never;
+      path: {
+        id: string;
+      };
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description Done */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/json': {
+            project: string;
+            budgetUsd: number;
+            budgetTokens: number;
+            total: {
+              calls: number;
+              tokens: {
+                input: number;
+                output: number;
+                cacheRead: number;
+                cacheWrite: number;
+              };
+              usd: number;
+              unpricedTokens: number;
+            };
+            byTask: {
+              calls: number;
+              tokens: {
+                input: number;
+                output: number;
+                cacheRead: number;
+                cacheWrite: number;
+              };
+              usd: number;
+              unpricedTokens: number;
+              task: string | null;
+            }[];
+            byModel: {
+              calls: number;
+              tokens: {
+                input: number;
+                output: number;
+                cacheRead: number;
+                cacheWrite: number;
+              };
+              usd: number;
+              unpricedTokens: number;
+              model: string;
+            }[];
+            overTime: {
+              time: string;
+              usd: number;
+              tokens: number;
+            }[];
+          };
+        };
+      };
+      /** @description An RFC 9457 problem document */
+      default: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/problem+json': {
+            type: string;
+            title: string;
+            status: number;
+            detail: string;
+          };
+        };
+      };
+    };
+  };
+  getWorkflow: {
+    parameters: {
+      query?: {
+        /** @description Include this position. */
+        after?: number;
+      };
+      header?: never;
+      path: {
+        id: string;
+      };
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description Done */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/json': {
+            graph: {
+              name: string;
+              version: number;
+            } | null;
+            node: string | null;
+            path: string[];
+            definition: {
+              $schema?: string;
+              name: string;
+              version: number;
+              start: string;
+              /** @description Where a run that has ended goes on when work is added. */
+              reentry?: string;
+              channels: {
+                [key: string]: {
+                  /**
+                   * @description How a write combines with the value that is there.
+                   * @enum {string}
+                   */
+                  reducer: 'replace' | 'append' | 'merge' | 'add';
+                  initial?: components['schemas']['Json'];
+                  description?: string;
+                };
+              };
+              nodes: {
+                [key: string]:
+                  | {
+                      /** @enum {string} */
+                      type: 'agent';
+                      action: string;
+                      description?: string;
+                      /** @description false leaves the node out when the graph is loaded. */
+                      mvp?: boolean;
+                      /**
+                       * @description The channels that this node may write.
+                       * @default []
+                       */
+                      writes: string[];
+                      /** @description The first edge whose guard holds is taken. */
+                      next: {
+                        /** @description A node, or "end". */
+                        to: string;
+                        /** @description A CEL expression over the channels. */
+                        when?: string;
+                      }[];
+                    }
+                  | {
+                      /** @enum {string} */
+                      type: 'tool';
+                      action: string;
+                      description?: string;
+                      /** @description false leaves the node out when the graph is loaded. */
+                      mvp?: boolean;
+                      /**
+                       * @description The channels that this node may write.
+                       * @default []
+                       */
+                      writes: string[];
+                      /** @description The first edge whose guard holds is taken. */
+                      next: {
+                        /** @description A node, or "end". */
+                        to: string;
+                        /** @description A CEL expression over the channels. */
+                        when?: string;
+                      }[];
+                    }
+                  | {
+                      /** @enum {string} */
+                      type: 'human';
+                      /**
+                       * @description An approval writes `approved` and `feedback`.
+                       * @enum {string}
+                       */
+                      ask: 'approval' | 'open';
+                      prompt: string;
+                      /** @description The channel whose value is put before the owner. */
+                      show?: string;
+                      description?: string;
+                      /** @description false leaves the node out when the graph is loaded. */
+                      mvp?: boolean;
+                      /**
+                       * @description The channels that this node may write.
+                       * @default []
+                       */
+                      writes: string[];
+                      /** @description The first edge whose guard holds is taken. */
+                      next: {
+                        /** @description A node, or "end". */
+                        to: string;
+                        /** @description A CEL expression over the channels. */
+                        when?: string;
+                      }[];
+                    }
+                  | {
+                      /** @enum {string} */
+                      type: 'event_wait';
+                      event: string;
+                      description?: string;
+                      /** @description false leaves the node out when the graph is loaded. */
+                      mvp?: boolean;
+                      /**
+                       * @description The channels that this node may write.
+                       * @default []
+                       */
+                      writes: string[];
+                      /** @description The first edge whose guard holds is taken. */
+                      next: {
+                        /** @description A node, or "end". */
+                        to: string;
+                        /** @description A CEL expression over the channels. */
+                        when?: string;
+                      }[];
+                    }
+                  | {
+                      /** @enum {string} */
+                      type: 'mapped';
+                      /** @description A channel that holds a list. The action runs once for each item. */
+                      over: string;
+                      action: string;
+                      description?: string;
+                      /** @description false leaves the node out when the graph is loaded. */
+                      mvp?: boolean;
+                      /**
+                       * @description The channels that this node may write.
+                       * @default []
+                       */
+                      writes: string[];
+                      /** @description The first edge whose guard holds is taken. */
+                      next: {
+                        /** @description A node, or "end". */
+                        to: string;
+                        /** @description A CEL expression over the channels. */
+                        when?: string;
+                      }[];
+                    };
+              };
+            } | null;
+          };
+        };
+      };
+      /** @description An RFC 9457 problem document */
+      default: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/problem+json': {
+            type: string;
+            title: string;
+            status: number;
+            detail: string;
+          };
+        };
+      };
+    };
+  };
+  getHeartbeat: {
+    parameters: {
+      query?: {
+        /** @description Include this position. */
+        after?: number;
+      };
+      header?: never;
+      path: {
+        id: string;
+      };
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description Done */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/json': {
+            lastCheck: string | null;
+            nextCheck: string | null;
+          };
+        };
+      };
+      /** @description An RFC 9457 problem document */
+      default: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/problem+json': {
+            type: string;
+            title: string;
+            status: number;
+            detail: string;
+          };
+        };
+      };
+    };
+  };
+  listPrds: {
+    parameters: {
+      query?: {
+        /** @description Include this position. */
+        after?: number;
+        cursor?: string;
+        limit?: number;
+      };
+      header?: never;
+      path: {
+        id: string;
+      };
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description Done */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/json': {
+            items: {
+              title: string;
+              summary: string;
+              goals: string[];
+              nonGoals: string[];
+              assumptions: string[];
+              requirements: {
+                id: string;
+                text: string;
+              }[];
+              revision: number;
+              approvedBy: string;
+              automatic: boolean;
+              approvedAt: string;
+              position: number;
+            }[];
+            next: string | null;
+          };
+        };
+      };
+      /** @description An RFC 9457 problem document */
+      default: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/problem+json': {
+            type: string;
+            title: string;
+            status: number;
+            detail: string;
+          };
+        };
+      };
+    };
+  };
+  listDecisions: {
+    parameters: {
+      query?: {
+        /** @description Include this position. */
+        after?: number;
+        cursor?: string;
+        limit?: number;
+      };
+      header?: never;
+      path: {
+        id: string;
+      };
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description Done */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/json': {
+            items: {
+              id: string | null;
+              path: string | null;
+              /** @enum {string} */
+              format: 'bloom' | 'madr' | 'adr-tools';
+              title: string;
+              context: string;
+              decision: string;
+              alternatives: string;
+              consequences: string;
+              affects: {
+                paths: string[];
+                requirements: string[];
+              };
+              supersedes: string[];
+              /** @enum {string} */
+              status: 'proposed' | 'accepted' | 'superseded' | 'deprecated';
+              date: string;
+              motivates: string[];
+              derivesFrom: {
+                project: string;
+                approval: string;
+                by: string;
+              } | null;
+              key: string;
+              repo: string;
+              supersededBy: string | null;
+              builtOn: string[];
+            }[];
+            next: string | null;
+          };
+        };
+      };
+      /** @description An RFC 9457 problem document */
+      default: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/problem+json': {
+            type: string;
+            title: string;
+            status: number;
+            detail: string;
+          };
+        };
+      };
+    };
+  };
+  moveDecision: {
+    parameters: {
+      query?: never;
+      header?: {
+        /** @description Sent again with the same request, it gives the first outcome and does nothing more. */
+        'idempotency-key'?: string;
+      };
+      path: {
+        id: string;
+        decision: string;
+      };
+      cookie?: never;
+    };
+    requestBody: {
+      content: {
+        'application/json': {
+          /** @enum {string} */
+          to: 'proposed' | 'accepted' | 'superseded' | 'deprecated';
+        };
+      };
+    };
+    responses: {
+      /** @description Done */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/json': {
+            position: number;
+          };
+        };
+      };
+      /** @description An RFC 9457 problem document */
+      default: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/problem+json': {
+            type: string;
+            title: string;
+            status: number;
+            detail: string;
+          };
+        };
+      };
+    };
+  };
+  getGraph: {
+    parameters: {
+      query?: {
+        /** @description Include this position. */
+        after?: number;
+      };
+      header?: never;
+      path: {
+        id: string;
+      };
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description Done */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/json': {
+            nodes: {
+              id: string;
+              /** @enum {string} */
+              type: 'requirement' | 'decision' | 'approval' | 'task' | 'change' | 'commit' | 'file';
+              label: string;
+              status: string | null;
+            }[];
+            edges: {
+              from: string;
+              /** @enum {string} */
+              type:
+                | 'serves'
+                | 'depends_on'
+                | 'follows'
+                | 'affects'
+                | 'supersedes'
+                | 'motivates'
+                | 'derives_from'
+                | 'built_on'
+                | 'delivers'
+                | 'lands'
+                | 'touches';
+              to: string;
+            }[];
+            coverage: {
+              id: string;
+              text: string;
+              planned: string[];
+              merged: string[];
+              evidence: {
+                criterion: string;
+                met: boolean;
+                evidence: string;
+                task: string;
+              }[];
+            }[];
+          };
+        };
+      };
+      /** @description An RFC 9457 problem document */
+      default: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/problem+json': {
+            type: string;
+            title: string;
+            status: number;
+            detail: string;
+          };
+        };
+      };
+    };
+  };
+  listLandings: {
+    parameters: {
+      query?: {
+        /** @description Include this position. */
+        after?: number;
+        cursor?: string;
+        limit?: number;
+        task?: string;
+      };
+      header?: never;
+      path: {
+        id: string;
+      };
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description Done */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/json': {
+            items: {
+              project: string;
+              repo: string;
+              task: {
+                id: string;
+                title: string;
+                agent: string | null;
+              };
+              commit: string;
+              head: string | null;
+              target: string;
+              at: string;
+              pull: {
+                number: number;
+                url: string;
+              } | null;
+              mergedByPerson: boolean;
+              simulated: boolean;
+              files: string[];
+              requirements: {
+                id: string;
+                text: string;
+                revision: number;
+                now: string | null;
+              }[];
+              decisions: {
+                id: string | null;
+                path: string | null;
+                /** @enum {string} */
+                format: 'bloom' | 'madr' | 'adr-tools';
+                title: string;
+                context: string;
+                decision: string;
+                alternatives: string;
+                consequences: string;
+                affects: {
+                  paths: string[];
+                  requirements: string[];
+                };
+                supersedes: string[];
+                /** @enum {string} */
+                status: 'proposed' | 'accepted' | 'superseded' | 'deprecated';
+                date: string;
+                motivates: string[];
+                derivesFrom: {
+                  project: string;
+                  approval: string;
+                  by: string;
+                } | null;
+                key: string;
+                repo: string;
+                supersededBy: string | null;
+                builtOn: string[];
+              }[];
+              review: {
+                approved: boolean;
+                summary: string;
+                criteria: {
+                  criterion: string;
+                  met: boolean;
+                  evidence: string;
+                }[];
+                findings: string[];
+              } | null;
+              specialists: {
+                /** @enum {string} */
+                role: 'architecture' | 'security' | 'qa';
+                login?: string;
+                /** @enum {string} */
+                status: 'pending' | 'asked' | 'reviewed' | 'failed';
+                summary: string;
+                findings: {
+                  text: string;
+                  path?: string;
+                  line?: number;
+                }[];
+              }[];
+              approvals: {
+                id: string;
+                /** @enum {string} */
+                what: 'prd' | 'plan' | 'issue' | 'merge' | 'overrule';
+                by: string;
+                automatic: boolean;
+                at: string;
+              }[];
+              followedBy: string[];
+              spentUsd: number;
+              unpricedTokens: number;
+            }[];
+            next: string | null;
+          };
+        };
+      };
+      /** @description An RFC 9457 problem document */
+      default: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/problem+json': {
+            type: string;
+            title: string;
+            status: number;
+            detail: string;
+          };
+        };
+      };
+    };
+  };
+  why: {
+    parameters: {
+      query: {
+        /** @description Include this position. */
+        after?: number;
+        /** @description A repo's real path, its URL, or its name. */
+        repo?: string;
+        /** @description Look among the repos of this project. */
+        project?: string;
+        /** @description From the repo's top. */
+        path: string;
+        /** @description Unset: the whole file. */
+        line?: number;
+        /** @description Read the file in this commit or branch. */
+        revision?: string;
+        /** @description Read it in this worktree of the repo. */
+        checkout?: string;
+      };
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description Done */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/json': {
+            repo: string;
+            path: string;
+            line: number | null;
+            text: string | null;
+            reasons: {
+              /** @enum {string} */
+              kind:
+                | 'task'
+                | 'document'
+                | 'outside'
+                | 'uncommitted'
+                | 'unmerged'
+                | 'unseen'
+                | 'unrecorded';
+              lines: {
+                from: number;
+                to: number;
+                origin: {
+                  path: string;
+                  line: number;
+                };
+              }[];
+              commit: {
+                commit: string;
+                author: string;
+                time: string;
+                subject: string;
+                trailers: {
+                  project: string | null;
+                  task: string | null;
+                  change: string | null;
+                  requirements: string[];
+                };
+              } | null;
+              byTrailer: boolean;
+              project: {
+                id: string;
+                name: string;
+                simulated: string[];
+              } | null;
+              landing: {
+                project: string;
+                repo: string;
+                task: {
+                  id: string;
+                  title: string;
+                  agent: string | null;
+                };
+                commit: string;
+                head: string | null;
+                target: string;
+                at: string;
+                pull: {
+                  number: number;
+                  url: string;
+                } | null;
+                mergedByPerson: boolean;
+                simulated: boolean;
+                files: string[];
+                requirements: {
+                  id: string;
+                  text: string;
+                  revision: number;
+                  now: string | null;
+                }[];
+                decisions: {
+                  id: string | null;
+                  path: string | null;
+                  /** @enum {string} */
+                  format: 'bloom' | 'madr' | 'adr-tools';
+                  title: string;
+                  context: string;
+                  decision: string;
+                  alternatives: string;
+                  consequences: string;
+                  affects: {
+                    paths: string[];
+                    requirements: string[];
+                  };
+                  supersedes: string[];
+                  /** @enum {string} */
+                  status: 'proposed' | 'accepted' | 'superseded' | 'deprecated';
+                  date: string;
+                  motivates: string[];
+                  derivesFrom: {
+                    project: string;
+                    approval: string;
+                    by: string;
+                  } | null;
+                  key: string;
+                  repo: string;
+                  supersededBy: string | null;
+                  builtOn: string[];
+                }[];
+                review: {
+                  approved: boolean;
+                  summary: string;
+                  criteria: {
+                    criterion: string;
+                    met: boolean;
+                    evidence: string;
+                  }[];
+                  findings: string[];
+                } | null;
+                specialists: {
+                  /** @enum {string} */
+                  role: 'architecture' | 'security' | 'qa';
+                  login?: string;
+                  /** @enum {string} */
+                  status: 'pending' | 'asked' | 'reviewed' | 'failed';
+                  summary: string;
+                  findings: {
+                    text: string;
+                    path?: string;
+                    line?: number;
+                  }[];
+                }[];
+                approvals: {
+                  id: string;
+                  /** @enum {string} */
+                  what: 'prd' | 'plan' | 'issue' | 'merge' | 'overrule';
+                  by: string;
+                  automatic: boolean;
+                  at: string;
+                }[];
+                followedBy: string[];
+                spentUsd: number;
+                unpricedTokens: number;
+              } | null;
+              replacements: {
+                id: string | null;
+                path: string | null;
+                /** @enum {string} */
+                format: 'bloom' | 'madr' | 'adr-tools';
+                title: string;
+                context: string;
+                decision: string;
+                alternatives: string;
+                consequences: string;
+                affects: {
+                  paths: string[];
+                  requirements: string[];
+                };
+                supersedes: string[];
+                /** @enum {string} */
+                status: 'proposed' | 'accepted' | 'superseded' | 'deprecated';
+                date: string;
+                motivates: string[];
+                derivesFrom: {
+                  project: string;
+                  approval: string;
+                  by: string;
+                } | null;
+                key: string;
+                repo: string;
+                supersededBy: string | null;
+                builtOn: string[];
+              }[];
+            }[];
+          };
+        };
+      };
+      /** @description An RFC 9457 problem document */
+      default: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/problem+json': {
+            type: string;
+            title: string;
+            status: number;
+            detail: string;
+          };
+        };
+      };
+    };
+  };
+  listMessages: {
+    parameters: {
+      query?: {
+        /** @description Include this position. */
+        after?: number;
+        cursor?: string;
+        limit?: number;
+      };
+      header?: never;
+      path: {
+        id: string;
+      };
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description Done */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/json': {
+            items: {
+              id: string;
+              project: string;
+              /** @enum {string} */
+              author: 'owner' | 'product-owner' | 'bloom';
+              by: string | null;
+              text: string;
+              question: string | null;
+              time: string;
+            }[];
+            next: string | null;
+          };
+        };
+      };
+      /** @description An RFC 9457 problem document */
+      default: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/problem+json': {
+            type: string;
+            title: string;
+            status: number;
+            detail: string;
+          };
+        };
+      };
+    };
+  };
+  say: {
+    parameters: {
+      query?: never;
+      header?: {
+        /** @description Sent again with the same request, it gives the first outcome and does nothing more. */
+        'idempotency-key'?: string;
+      };
+      path: {
+        id: string;
+      };
+      cookie?: never;
+    };
+    requestBody: {
+      content: {
+        'application/json': {
+          text: string;
+        };
+      };
+    };
+    responses: {
+      /** @description Done */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/json': {
+            position: number;
+          };
+        };
+      };
+      /** @description An RFC 9457 problem document */
+      default: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/problem+json': {
+            type: string;
+            title: string;
+            status: number;
+            detail: string;
+          };
+        };
+      };
+    };
+  };
+  requestDraft: {
+    parameters: {
+      query?: never;
+      header?: {
+        /** @description Sent again with the same request, it gives the first outcome and does nothing more. */
+        'idempotency-key'?: string;
+      };
+      path: {
+        id: string;
+      };
+      cookie?: never;
+    };
+    requestBody: {
+      content: {
+        'application/json': {
+          /** @enum {string} */
+          purpose: 'refine_prd' | 'refine_plan' | 'plan' | 'generate';
+          files: {
+            prd: string;
+            plan: string;
+            tasks: string;
+            guidance: string;
+            references: {
+              path: string;
+              text: string;
+            }[];
+          };
+          conversation: {
+            /** @enum {string} */
+            author: 'owner' | 'product-owner' | 'bloom';
+            text: string;
+          }[];
+        };
+      };
+    };
+    responses: {
+      /** @description Done */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/json': {
+            position: number;
+            draft: string;
+          };
+        };
+      };
+      /** @description An RFC 9457 problem document */
+      default: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/problem+json': {
+            type: string;
+            title: string;
+            status: number;
+            detail: string;
+          };
+        };
+      };
+    };
+  };
+  getDraft: {
+    parameters: {
+      query?: {
+        /** @description Include this position. */
+        after?: number;
+      };
+      header?: never;
+      path: {
+        id: string;
+        draft: string;
+      };
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description Done */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/json': {
+            id: string;
+            /** @enum {string} */
+            status: 'writing' | 'written' | 'failed';
+            draft: {
+              reply: string;
+              document: string | null;
+              tasks:
+                | {
+                    id: string;
+                    title: string;
+                    /** @default  */
+                    instructions: string;
+                    /** @default [] */
+                    acceptanceCriteria: string[];
+                    /** @default [] */
+                    dependsOn: string[];
+                    /** @default feature */
+                    kind: string;
+                    /** @default [] */
+                    requirements: string[];
+                    /** @default [] */
+                    paths: string[];
+                    milestone?: string;
+                    phase?: string;
+                    /**
+                     * @default agent
+                     * @enum {string}
+                     */
+                    doneBy: 'agent' | 'person' | 'group';
+                    parent?: string;
+                    repo?: string;
+                    base?: string;
+                    branch?: string;
+                    mergeInto?: string;
+                    openPr?: boolean;
+                    agent?: string;
+                    agentName?: string;
+                    /** @default false */
+                    checkpoint: boolean;
+                    /** @default [] */
+                    steps: {
+                      id: string;
+                      instruction: string;
+                    }[];
+                    validatedBy?: string;
+                    follows?: string;
+                  }[]
+                | null;
+            } | null;
+            problem: string | null;
+          };
+        };
+      };
+      /** @description An RFC 9457 problem document */
+      default: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/problem+json': {
+            type: string;
+            title: string;
+            status: number;
+            detail: string;
+          };
+        };
+      };
+    };
+  };
+  listTasks: {
+    parameters: {
+      query?: {
+        /** @description Include this position. */
+        after?: number;
+        cursor?: string;
+        limit?: number;
+        status?:
+          | 'todo'
+          | 'ready_for_agent'
+          | 'assigned'
+          | 'in_progress'
+          | 'done'
+          | 'blocked'
+          | 'cancelled';
+        /** @description As it was at this position or time. */
+        at?: string;
+      };
+      header?: never;
+      path: {
+        id: string;
+      };
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description Done */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/json': {
+            items: {
+              id: string;
+              project: string;
+              title: string;
+              order: number;
+              /** @enum {string} */
+              status:
+                | 'todo'
+                | 'ready_for_agent'
+                | 'assigned'
+                | 'in_progress'
+                | 'done'
+                | 'blocked'
+                | 'cancelled';
+              stage: ('working' | 'verifying' | 'in_review' | 'awaiting_client' | 'merging') | null;
+              waitingFor: string | null;
+              dependsOn: string[];
+              attempts: number;
+              notes: {
+                text: string;
+                author: string;
+                time: string;
+              }[];
+              branch: string | null;
+              targets: string[];
+              spec: {
+                id: string;
+                title: string;
+                /** @default  */
+                instructions: string;
+                /** @default [] */
+                acceptanceCriteria: string[];
+                /** @default [] */
+                dependsOn: string[];
+                /** @default feature */
+                kind: string;
+                /** @default [] */
+                requirements: string[];
+                /** @default [] */
+                paths: string[];
+                milestone?: string;
+                phase?: string;
+                /**
+                 * @default agent
+                 * @enum {string}
+                 */
+                doneBy: 'agent' | 'person' | 'group';
+                parent?: string;
+                repo?: string;
+                base?: string;
+                branch?: string;
+                mergeInto?: string;
+                openPr?: boolean;
+                agent?: string;
+                agentName?: string;
+                /** @default false */
+                checkpoint: boolean;
+                /** @default [] */
+                steps: {
+                  id: string;
+                  instruction: string;
+                }[];
+                validatedBy?: string;
+                follows?: string;
+              };
+              agent: string | null;
+              simulated: boolean;
+              workspace: string | null;
+              session: string | null;
+              summary: string;
+              reviews: {
+                approved: boolean;
+                summary: string;
+                criteria: {
+                  criterion: string;
+                  met: boolean;
+                  evidence: string;
+                }[];
+                findings: string[];
+              }[];
+              specialists: {
+                /** @enum {string} */
+                role: 'architecture' | 'security' | 'qa';
+                login?: string;
+                /** @enum {string} */
+                status: 'pending' | 'asked' | 'reviewed' | 'failed';
+                summary: string;
+                findings: {
+                  text: string;
+                  path?: string;
+                  line?: number;
+                }[];
+              }[];
+              issue: {
+                number: number;
+                url: string;
+              } | null;
+              pullRequest: {
+                number: number;
+                url: string;
+                /** @enum {string} */
+                state: 'open' | 'closed' | 'merged';
+              } | null;
+              needsAttention: boolean;
+              lastActivityAt: string | null;
+              verification: {
+                outcome: string;
+                output: string;
+              } | null;
+              commit: string | null;
+              spentUsd: number;
+              startedAt: string | null;
+              completedAt: string | null;
+            }[];
+            next: string | null;
+          };
+        };
+      };
+      /** @description An RFC 9457 problem document */
+      default: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/problem+json': {
+            type: string;
+            title: string;
+            status: number;
+            detail: string;
+          };
+        };
+      };
+    };
+  };
+  getTask: {
+    parameters: {
+      query?: {
+        /** @description Include this position. */
+        after?: number;
+        /** @description As it was at this position or time. */
+        at?: string;
+      };
+      header?: never;
+      path: {
+        id: string;
+        task: string;
+      };
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description Done */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/json': {
+            id: string;
+            project: string;
+            title: string;
+            order: number;
+            /** @enum {string} */
+            status:
+              | 'todo'
+              | 'ready_for_agent'
+              | 'assigned'
+              | 'in_progress'
+              | 'done'
+              | 'blocked'
+              | 'cancelled';
+            stage: ('working' | 'verifying' | 'in_review' | 'awaiting_client' | 'merging') | null;
+            waitingFor: string | null;
+            dependsOn: string[];
+            attempts: number;
+            notes: {
+              text: string;
+              author: string;
+              time: string;
+            }[];
+            branch: string | null;
+            targets: string[];
+            spec: {
+              id: string;
+              title: string;
+              /** @default  */
+              instructions: string;
+              /** @default [] */
+              acceptanceCriteria: string[];
+              /** @default [] */
+              dependsOn: string[];
+              /** @default feature */
+              kind: string;
+              /** @default [] */
+              requirements: string[];
+              /** @default [] */
+              paths: string[];
+              milestone?: string;
+              phase?: string;
+              /**
+               * @default agent
+               * @enum {string}
+               */
+              doneBy: 'agent' | 'person' | 'group';
+              parent?: string;
+              repo?: string;
+              base?: string;
+              branch?: string;
+              mergeInto?: string;
+              openPr?: boolean;
+              agent?: string;
+              agentName?: string;
+              /** @default false */
+              checkpoint: boolean;
+              /** @default [] */
+              steps: {
+                id: string;
+                instruction: string;
+              }[];
+              validatedBy?: string;
+              follows?: string;
+            };
+            agent: string | null;
+            simulated: boolean;
+            workspace: string | null;
+            session: string | null;
+            summary: string;
+            reviews: {
+              approved: boolean;
+              summary: string;
+              criteria: {
+                criterion: string;
+                met: boolean;
+                evidence: string;
+              }[];
+              findings: string[];
+            }[];
+            specialists: {
+              /** @enum {string} */
+              role: 'architecture' | 'security' | 'qa';
+              login?: string;
+              /** @enum {string} */
+              status: 'pending' | 'asked' | 'reviewed' | 'failed';
+              summary: string;
+              findings: {
+                text: string;
+                path?: string;
+                line?: number;
+              }[];
+            }[];
+            issue: {
+              number: number;
+              url: string;
+            } | null;
+            pullRequest: {
+              number: number;
+              url: string;
+              /** @enum {string} */
+              state: 'open' | 'closed' | 'merged';
+            } | null;
+            needsAttention: boolean;
+            lastActivityAt: string | null;
+            verification: {
+              outcome: string;
+              output: string;
+            } | null;
+            commit: string | null;
+            spentUsd: number;
+            startedAt: string | null;
+            completedAt: string | null;
+          };
+        };
+      };
+      /** @description An RFC 9457 problem document */
+      default: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/problem+json': {
+            type: string;
+            title: string;
+            status: number;
+            detail: string;
+          };
+        };
+      };
+    };
+  };
+  assignTask: {
+    parameters: {
+      query?: never;
+      header?: {
+        /** @description Sent again with the same request, it gives the first outcome and does nothing more. */
+        'idempotency-key'?: string;
+      };
+      path: {
+        id: string;
+        task: string;
+      };
+      cookie?: never;
+    };
+    requestBody: {
+      content: {
+        'application/json': {
+          agent: string;
+        };
+      };
+    };
+    responses: {
+      /** @description Done */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/json': {
+            position: number;
+          };
+        };
+      };
+      /** @description An RFC 9457 problem document */
+      default: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/problem+json': {
+            type: string;
+            title: string;
+            status: number;
+            detail: string;
+          };
+        };
+      };
+    };
+  };
+  finishTask: {
+    parameters: {
+      query?: never;
+      header?: {
+        /** @description Sent again with the same request, it gives the first outcome and does nothing more. */
+        'idempotency-key'?: string;
+      };
+      path: {
+        id: string;
+        task: string;
+      };
+      cookie?: never;
+    };
+    requestBody: {
+      content: {
+        'application/json': {
+          summary?: string;
+        };
+      };
+    };
+    responses: {
+      /** @description Done */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/json': {
+            position: number;
+          };
+        };
+      };
+      /** @description An RFC 9457 problem document */
+      default: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/problem+json': {
+            type: string;
+            title: string;
+            status: number;
+            detail: string;
+          };
+        };
+      };
+    };
+  };
+  blockTask: {
+    parameters: {
+      query?: never;
+      header?: {
+        /** @description Sent again with the same request, it gives the first outcome and does nothing more. */
+        'idempotency-key'?: string;
+      };
+      path: {
+        id: string;
+        task: string;
+      };
+      cookie?: never;
+    };
+    requestBody: {
+      content: {
+        'application/json': {
+          reason?: string;
+        };
+      };
+    };
+    responses: {
+      /** @description Done */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/json': {
+            position: number;
+          };
+        };
+      };
+      /** @description An RFC 9457 problem document */
+      default: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/problem+json': {
+            type: string;
+            title: string;
+            status: number;
+            detail: string;
+          };
+        };
+      };
+    };
+  };
+  addNote: {
+    parameters: {
+      query?: never;
+      header?: {
+        /** @description Sent again with the same request, it gives the first outcome and does nothing more. */
+        'idempotency-key'?: string;
+      };
+      path: {
+        id: string;
+        task: string;
+      };
+      cookie?: never;
+    };
+    requestBody: {
+      content: {
+        'application/json': {
+          text: string;
+        };
+      };
+    };
+    responses: {
+      /** @description Done */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/json': {
+            position: number;
+          };
+        };
+      };
+      /** @description An RFC 9457 problem document */
+      default: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/problem+json': {
+            type: string;
+            title: string;
+            status: number;
+            detail: string;
+          };
+        };
+      };
+    };
+  };
+  resetTask: {
+    parameters: {
+      query?: never;
+      header?: {
+        /** @description Sent again with the same request, it gives the first outcome and does nothing more. */
+        'idempotency-key'?: string;
+      };
+      path: {
+        id: string;
+        task: string;
+      };
+      cookie?: never;
+    };
+    requestBody: {
+      content: {
+        'application/json': Record<string, never>;
+      };
+    };
+    responses: {
+      /** @description Done */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/json': {
+            position: number;
+          };
+        };
+      };
+      /** @description An RFC 9457 problem document */
+      default: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/problem+json': {
+            type: string;
+            title: string;
+            status: number;
+            detail: string;
+          };
+        };
+      };
+    };
+  };
+  cancelTask: {
+    parameters: {
+      query?: never;
+      header?: {
+        /** @description Sent again with the same request, it gives the first outcome and does nothing more. */
+        'idempotency-key'?: string;
+      };
+      path: {
+        id: string;
+        task: string;
+      };
+      cookie?: never;
+    };
+    requestBody: {
+      content: {
+        'application/json': Record<string, never>;
+      };
+    };
+    responses: {
+      /** @description Done */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/json': {
+            position: number;
+          };
+        };
+      };
+      /** @description An RFC 9457 problem document */
+      default: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/problem+json': {
+            type: string;
+            title: string;
+            status: number;
+            detail: string;
+          };
+        };
+      };
+    };
+  };
+  revertTask: {
+    parameters: {
+      query?: never;
+      header?: {
+        /** @description Sent again with the same request, it gives the first outcome and does nothing more. */
+        'idempotency-key'?: string;
+      };
+      path: {
+        id: string;
+        task: string;
+      };
+      cookie?: never;
+    };
+    requestBody: {
+      content: {
+        'application/json': Record<string, never>;
+      };
+    };
+    responses: {
+      /** @description Done */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/json': {
+            position: number;
+          };
+        };
+      };
+      /** @description An RFC 9457 problem document */
+      default: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/problem+json': {
+            type: string;
+            title: string;
+            status: number;
+            detail: string;
+          };
+        };
+      };
+    };
+  };
+  getDiff: {
+    parameters: {
+      query?: {
+        /** @description Include this position. */
+        after?: number;
+      };
+      header?: never;
+      path: {
+        id: string;
+        task: string;
+      };
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description Done */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/json': {
+            base: string | null;
+            /** @description Null, with an empty patch, before there is work. */
+            head: string | null;
+            patch: string;
+            /** @description The patch is only the first 2 MiB. */
+            cut: boolean;
+          };
+        };
+      };
+      /** @description An RFC 9457 problem document */
+      default: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/problem+json': {
+            type: string;
+            title: string;
+            status: number;
+            detail: string;
+          };
+        };
+      };
+    };
+  };
+  streamTranscript: {
+    parameters: {
+      query?: {
+        /** @description Include this position. */
+        after?: number;
+        /** @description false ends at the present. */
+        follow?: 'true' | 'false';
+        /** @description Last-Event-ID overrides this. */
+        from?: 'start' | 'now';
+      };
+      header?: {
+        /** @description Resume after this event. */
+        'last-event-id'?: string;
+      };
+      path: {
+        id: string;
+        task: string;
+      };
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description Server-sent events, each with this as its data */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'text/event-stream': {
+            /** Format: date-time */
+            time: string;
+            source: string;
+            attempt?: number;
+            /** @enum {string} */
+            kind:
+              'prompt' | 'text' | 'thinking' | 'tool_call' | 'tool_result' | 'output' | 'notice';
+            tool?: string;
+            text: string;
+          };
+        };
+      };
+      /** @description An RFC 9457 problem document */
+      default: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/problem+json': {
+            type: string;
+            title: string;
+            status: number;
+            detail: string;
+          };
+        };
+      };
+    };
+  };
+  listAllQuestions: {
+    parameters: {
+      query?: {
+        /** @description Include this position. */
+        after?: number;
+        cursor?: string;
+        limit?: number;
+        status?: 'open' | 'all';
+      };
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description Done */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/json': {
+            items: {
+              id: string;
+              project: string;
+              /** @enum {string} */
+              type: 'yes_no' | 'choice' | 'open' | 'approval' | 'permission';
+              purpose: string;
+              text: string;
+              choices: string[];
+              task: string | null;
+              document: string | null;
+              askedBy: string;
+              askedAt: string;
+              /** @enum {string} */
+              status: 'open' | 'answered' | 'withdrawn';
+              answer: string | null;
+              answeredBy: string | null;
+            }[];
+            next: string | null;
+          };
+        };
+      };
+      /** @description An RFC 9457 problem document */
+      default: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/problem+json': {
+            type: string;
+            title: string;
+            status: number;
+            detail: string;
+          };
+        };
+      };
+    };
+  };
+  listQuestions: {
+    parameters: {
+      query?: {
+        /** @description Include this position. */
+        after?: number;
+        cursor?: string;
+        limit?: number;
+        status?: 'open' | 'all';
+      };
+      header?: never;
+      path: {
+        id: string;
+      };
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description Done */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/json': {
+            items: {
+              id: string;
+              project: string;
+              /** @enum {string} */
+              type: 'yes_no' | 'choice' | 'open' | 'approval' | 'permission';
+              purpose: string;
+              text: string;
+              choices: string[];
+              task: string | null;
+              document: string | null;
+              askedBy: string;
+              askedAt: string;
+              /** @enum {string} */
+              status: 'open' | 'answered' | 'withdrawn';
+              answer: string | null;
+              answeredBy: string | null;
+            }[];
+            next: string | null;
+          };
+        };
+      };
+      /** @description An RFC 9457 problem document */
+      default: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/problem+json': {
+            type: string;
+            title: string;
+            status: number;
+            detail: string;
+          };
+        };
+      };
+    };
+  };
+  ask: {
+    parameters: {
+      query?: never;
+      header?: {
+        /** @description Sent again with the same request, it gives the first outcome and does nothing more. */
+        'idempotency-key'?: string;
+      };
+      path: {
+        id: string;
+      };
+      cookie?: never;
+    };
+    requestBody: {
+      content: {
+        'application/json': {
+          agent: string;
+          text: string;
+          task?: string;
+          /**
+           * @default open
+           * @enum {string}
+           */
+          type?: 'yes_no' | 'choice' | 'open';
+          /** @default [] */
+          choices?: string[];
+          /** @enum {string} */
+          onYes?:
+            | 'todo'
+            | 'ready_for_agent'
+            | 'assigned'
+            | 'in_progress'
+            | 'done'
+            | 'blocked'
+            | 'cancelled';
+          /** @enum {string} */
+          onNo?:
+            | 'todo'
+            | 'ready_for_agent'
+            | 'assigned'
+            | 'in_progress'
+            | 'done'
+            | 'blocked'
+            | 'cancelled';
+          /** @default false */
+          wait?: boolean;
+        };
+      };
+    };
+    responses: {
+      /** @description Done */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/json': {
+            position: number;
+            question: string;
+          };
+        };
+      };
+      /** @description An RFC 9457 problem document */
+      default: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/problem+json': {
+            type: string;
+            title: string;
+            status: number;
+            detail: string;
+          };
+        };
+      };
+    };
+  };
+  getQuestion: {
+    parameters: {
+      query?: {
+        /** @description Include this position. */
+        after?: number;
+      };
+      header?: never;
+      path: {
+        id: string;
+        question: string;
+      };
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description Done */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/json': {
+            id: string;
+            project: string;
+            /** @enum {string} */
+            type: 'yes_no' | 'choice' | 'open' | 'approval' | 'permission';
+            purpose: string;
+            text: string;
+            choices: string[];
+            task: string | null;
+            document: string | null;
+            askedBy: string;
+            askedAt: string;
+            /** @enum {string} */
+            status: 'open' | 'answered' | 'withdrawn';
+            answer: string | null;
+            answeredBy: string | null;
+          };
+        };
+      };
+      /** @description An RFC 9457 problem document */
+      default: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/problem+json': {
+            type: string;
+            title: string;
+            status: number;
+            detail: string;
+          };
+        };
+      };
+    };
+  };
+  answer: {
+    parameters: {
+      query?: never;
+      header?: {
+        /** @description Sent again with the same request, it gives the first outcome and does nothing more. */
+        'idempotency-key'?: string;
+      };
+      path: {
+        id: string;
+        question: string;
+      };
+      cookie?: never;
+    };
+    requestBody: {
+      content: {
+        'application/json': {
+          text: string;
+        };
+      };
+    };
+    responses: {
+      /** @description Done */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/json': {
+            position: number;
+          };
+        };
+      };
+      /** @description An RFC 9457 problem document */
+      default: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/problem+json': {
+            type: string;
+            title: string;
+            status: number;
+            detail: string;
+          };
+        };
+      };
+    };
+  };
+  streamEvents: {
+    parameters: {
+      query?: {
+        /** @description Include this position. */
+        after?: number;
+        /** @description false ends at the present. */
+        follow?: 'true' | 'false';
+        /** @description Last-Event-ID overrides this. */
+        from?: 'start' | 'now';
+      };
+      header?: {
+        /** @description Resume after this event. */
+        'last-event-id'?: string;
+      };
+      path: {
+        id: string;
+      };
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description Server-sent events, each with this as its data */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'text/event-stream': {
+            position: number;
+            id: string;
+            aggregate: string;
+            type: string;
+            version: number;
+            time: string;
+            actor:
+              | {
+                  /** @enum {string} */
+                  kind: 'person';
+                  id: string;
+                }
+              | {
+                  /** @enum {string} */
+                  kind: 'agent';
+                  id: string;
+                  task: string;
+                  attempt: number;
+                  job: string;
+                }
+              | {
+                  /** @enum {string} */
+                  kind: 'service';
+                  id: string;
+                };
+            causedBy: string;
+            data: unknown;
+          };
+        };
+      };
+      /** @description An RFC 9457 problem document */
+      default: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/problem+json': {
+            type: string;
+            title: string;
+            status: number;
+            detail: string;
+          };
+        };
+      };
+    };
+  };
+  streamAllEvents: {
+    parameters: {
+      query?: {
+        /** @description Include this position. */
+        after?: number;
+        /** @description false ends at the present. */
+        follow?: 'true' | 'false';
+        /** @description Last-Event-ID overrides this. */
+        from?: 'start' | 'now';
+      };
+      header?: {
+        /** @description Resume after this event. */
+        'last-event-id'?: string;
+      };
+      path?: never;
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description Server-sent events, each with this as its data */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'text/event-stream': {
+            position: number;
+            id: string;
+            aggregate: string;
+            type: string;
+            version: number;
+            time: string;
+            actor:
+              | {
+                  /** @enum {string} */
+                  kind: 'person';
+                  id: string;
+                }
+              | {
+                  /** @enum {string} */
+                  kind: 'agent';
+                  id: string;
+                  task: string;
+                  attempt: number;
+                  job: string;
+                }
+              | {
+                  /** @enum {string} */
+                  kind: 'service';
+                  id: string;
+                };
+            causedBy: string;
+            data: unknown;
+          };
+        };
+      };
+      /** @description An RFC 9457 problem document */
+      default: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/problem+json': {
+            type: string;
+            title: string;
+            status: number;
+            detail: string;
+          };
+        };
+      };
+    };
+  };
+  rebuild: {
+    parameters: {
+      query?: never;
+      header?: {
+        /** @description Sent again with the same request, it gives the first outcome and does nothing more. */
+        'idempotency-key'?: string;
+      };
+      path?: never;
+      cookie?: never;
+    };
+    requestBody: {
+      content: {
+        'application/json': Record<string, never>;
+      };
+    };
+    responses: {
+      /** @description Done */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/json': {
+            position: number;
+            events: number;
+          };
+        };
+      };
+      /** @description An RFC 9457 problem document */
+      default: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/problem+json': {
+            type: string;
+            title: string;
+            status: number;
+            detail: string;
+          };
+        };
+      };
+    };
+  };
+  getReadiness: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description Done */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/json': {
+            provider: ('anthropic' | 'claude-code' | 'fake') | null;
+            problems: string[];
+            warnings: string[];
+          };
+        };
+      };
+      /** @description An RFC 9457 problem document */
+      default: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/problem+json': {
+            type: string;
+            title: string;
+            status: number;
+            detail: string;
+          };
+        };
+      };
+    };
+  };
+  getSignIn: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description Done */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/json': {
+            provider: string | null;
+          };
+        };
+      };
+      /** @description An RFC 9457 problem document */
+      default: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/problem+json': {
+            type: string;
+            title: string;
+            status: number;
+            detail: string;
+          };
+        };
+      };
+    };
+  };
+  createSignInLink: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    requestBody: {
+      content: {
+        'application/json': {
+          /** @default / */
+          next?: string;
+        };
+      };
+    };
+    responses: {
+      /** @description Done */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/json': {
+            expiresAt: string;
+            url: string;
+          };
+        };
+      };
+      /** @description An RFC 9457 problem document */
+      default: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/problem+json': {
+            type: string;
+            title: string;
+            status: number;
+            detail: string;
+          };
+        };
+      };
+    };
+  };
+  signOut: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    requestBody: {
+      content: {
+        'application/json': {
+          /** @default false */
+          everywhere?: boolean;
+        };
+      };
+    };
+    responses: {
+      /** @description Done */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/json': Record<string, never>;
+        };
+      };
+      /** @description An RFC 9457 problem document */
+      default: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/problem+json': {
+            type: string;
+            title: string;
+            status: number;
+            detail: string;
+          };
+        };
+      };
+    };
+  };
+  getMe: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description Done */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/json': {
+            email: string | null;
+            name: string | null;
+            githubLogin: string | null;
+            id: string;
+            operator: boolean;
+            readOnly: boolean;
+            chatUsers: {
+              /** @enum {string} */
+              channel: 'telegram' | 'slack' | 'discord';
+              user: string;
+              name?: string;
+            }[];
+            csrfToken: string | null;
+          };
+        };
+      };
+      /** @description An RFC 9457 problem document */
+      default: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/problem+json': {
+            type: string;
+            title: string;
+            status: number;
+            detail: string;
+          };
+        };
+      };
+    };
+  };
+  changeMe: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    requestBody: {
+      content: {
+        'application/json': {
+          githubLogin: string | null;
+        };
+      };
+    };
+    responses: {
+      /** @description Done */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/json': {
+            email: string | null;
+            name: string | null;
+            githubLogin: string | null;
+            id: string;
+            operator: boolean;
+            readOnly: boolean;
+            chatUsers: {
+              /** @enum {string} */
+              channel: 'telegram' | 'slack' | 'discord';
+              user: string;
+              name?: string;
+            }[];
+            csrfToken: string | null;
+          };
+        };
+      };
+      /** @description An RFC 9457 problem document */
+      default: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/problem+json': {
+            type: string;
+            title: string;
+            status: number;
+            detail: string;
+          };
+        };
+      };
+    };
+  };
+  createLinkCode: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    requestBody: {
+      content: {
+        'application/json': Record<string, never>;
+      };
+    };
+    responses: {
+      /** @description Done */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/json': {
+            expiresAt: string;
+            code: string;
+          };
+        };
+      };
+      /** @description An RFC 9457 problem document */
+      default: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/problem+json': {
+            type: string;
+            title: string;
+            status: number;
+            detail: string;
+          };
+        };
+      };
+    };
+  };
+  unlinkChatUser: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path: {
+        channel: string;
+        user: string;
+      };
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description Done */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/json': Record<string, never>;
+        };
+      };
+      /** @description An RFC 9457 problem document */
+      default: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/problem+json': {
+            type: string;
+            title: string;
+            status: number;
+            detail: string;
+          };
+        };
+      };
+    };
+  };
+  listTokens: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description Done */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/json': {
+            items: {
+              name: string;
+              readOnly: boolean;
+              createdAt: string;
+            }[];
+            next: null;
+          };
+        };
+      };
+      /** @description An RFC 9457 problem document */
+      default: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/problem+json': {
+            type: string;
+            title: string;
+            status: number;
+            detail: string;
+          };
+        };
+      };
+    };
+  };
+  createToken: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    requestBody: {
+      content: {
+        'application/json': {
+          name: string;
+          /** @default false */
+          readOnly?: boolean;
+        };
+      };
+    };
+    responses: {
+      /** @description Done */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/json': {
+            name: string;
+            readOnly: boolean;
+            createdAt: string;
+            token: string;
+          };
+        };
+      };
+      /** @description An RFC 9457 problem document */
+      default: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/problem+json': {
+            type: string;
+            title: string;
+            status: number;
+            detail: string;
+          };
+        };
+      };
+    };
+  };
+  revokeToken: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path: {
+        name: string;
+      };
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description Done */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/json': Record<string, never>;
+        };
+      };
+      /** @description An RFC 9457 problem document */
+      default: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/problem+json': {
+            type: string;
+            title: string;
+            status: number;
+            detail: string;
+          };
+        };
+      };
+    };
+  };
+  listMembers: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path: {
+        id: string;
+      };
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description Done */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/json': {
+            items: {
+              email: string | null;
+              name: string | null;
+              githubLogin: string | null;
+              account: string;
+              /** @enum {string} */
+              role: 'owner' | 'member' | 'viewer';
+            }[];
+            next: null;
+          };
+        };
+      };
+      /** @description An RFC 9457 problem document */
+      default: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/problem+json': {
+            type: string;
+            title: string;
+            status: number;
+            detail: string;
+          };
+        };
+      };
+    };
+  };
+  setMember: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path: {
+        id: string;
+        member: string;
+      };
+      cookie?: never;
+    };
+    requestBody: {
+      content: {
+        'application/json': {
+          /**
+           * @default member
+           * @enum {string}
+           */
+          role?: 'member' | 'viewer';
+        };
+      };
+    };
+    responses: {
+      /** @description Done */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/json': {
+            email: string | null;
+            name: string | null;
+            githubLogin: string | null;
+            account: string;
+            /** @enum {string} */
+            role: 'owner' | 'member' | 'viewer';
+            position: number;
+          };
+        };
+      };
+      /** @description An RFC 9457 problem document */
+      default: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/problem+json': {
+            type: string;
+            title: string;
+            status: number;
+            detail: string;
+          };
+        };
+      };
+    };
+  };
+  removeMember: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path: {
+        id: string;
+        member: string;
+      };
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description Done */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/json': {
+            position: number;
+          };
+        };
+      };
+      /** @description An RFC 9457 problem document */
+      default: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/problem+json': {
+            type: string;
+            title: string;
+            status: number;
+            detail: string;
+          };
+        };
+      };
+    };
+  };
+  listCredentials: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description Done */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/json': {
+            items: {
+              name: string;
+              /** @enum {string} */
+              scope: 'account' | 'project';
+              /** @enum {string} */
+              use: 'github' | 'model' | 'agents';
+              updatedAt: string;
+            }[];
+            next: null;
+          };
+        };
+      };
+      /** @description An RFC 9457 problem document */
+      default: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/problem+json': {
+            type: string;
+            title: string;
+            status: number;
+            detail: string;
+          };
+        };
+      };
+    };
+  };
+  setCredential: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path: {
+        name: string;
+      };
+      cookie?: never;
+    };
+    requestBody: {
+      content: {
+        'application/json': {
+          value: string;
+        };
+      };
+    };
+    responses: {
+      /** @description Done */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/json': {
+            name: string;
+            /** @enum {string} */
+            scope: 'account' | 'project';
+            /** @enum {string} */
+            use: 'github' | 'model' | 'agents';
+            updatedAt: string;
+          };
+        };
+      };
+      /** @description An RFC 9457 problem document */
+      default: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/problem+json': {
+            type: string;
+            title: string;
+            status: number;
+            detail: string;
+          };
+        };
+      };
+    };
+  };
+  removeCredential: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path: {
+        name: string;
+      };
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description Done */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/json': Record<string, never>;
+        };
+      };
+      /** @description An RFC 9457 problem document */
+      default: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/problem+json': {
+            type: string;
+            title: string;
+            status: number;
+            detail: string;
+          };
+        };
+      };
+    };
+  };
+  listProjectCredentials: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path: {
+        id: string;
+      };
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description Done */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/json': {
+            items: {
+              name: string;
+              /** @enum {string} */
+              scope: 'account' | 'project';
+              /** @enum {string} */
+              use: 'github' | 'model' | 'agents';
+              updatedAt: string;
+            }[];
+            next: null;
+          };
+        };
+      };
+      /** @description An RFC 9457 problem document */
+      default: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/problem+json': {
+            type: string;
+            title: string;
+            status: number;
+            detail: string;
+          };
+        };
+      };
+    };
+  };
+  setProjectCredential: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path: {
+        id: string;
+        name: string;
+      };
+      cookie?: never;
+    };
+    requestBody: {
+      content: {
+        'application/json': {
+          value: string;
+        };
+      };
+    };
+    responses: {
+      /** @description Done */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/json': {
+            name: string;
+            /** @enum {string} */
+            scope: 'account' | 'project';
+            /** @enum {string} */
+            use: 'github' | 'model' | 'agents';
+            updatedAt: string;
+          };
+        };
+      };
+      /** @description An RFC 9457 problem document */
+      default: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/problem+json': {
+            type: string;
+            title: string;
+            status: number;
+            detail: string;
+          };
+        };
+      };
+    };
+  };
+  removeProjectCredential: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path: {
+        id: string;
+        name: string;
+      };
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description Done */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/json': Record<string, never>;
+        };
+      };
+      /** @description An RFC 9457 problem document */
+      default: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/problem+json': {
+            type: string;
+            title: string;
+            status: number;
+            detail: string;
+          };
+        };
+      };
+    };
+  };
+  rotateSecretKey: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    requestBody: {
+      content: {
+        'application/json': Record<string, never>;
+      };
+    };
+    responses: {
+      /** @description Done */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/json': {
+            credentials: number;
+            unreadable: number;
+            /** @enum {string} */
+            keptIn: 'file' | 'variable';
+          };
+        };
+      };
+      /** @description An RFC 9457 problem document */
+      default: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/problem+json': {
+            type: string;
+            title: string;
+            status: number;
+            detail: string;
+          };
+        };
+      };
+    };
+  };
+}

@@ -1,0 +1,151 @@
+import { keepPreviousData, queryOptions, skipToken, useQuery } from '@tanstack/react-query';
+import { api, at, result } from './client.ts';
+import type { Task } from './resources.ts';
+
+// A key's first word says what makes it stale: `all`, any project's event; `project`, its own.
+
+const PAGE = 1000;
+const HEARTBEAT_MS = 30_000;
+
+interface Page<T> {
+  items: T[];
+  next: string | null;
+}
+type Paging = { limit: number; cursor?: string };
+
+async function everything<T>(page: (query: Paging) => Promise<Page<T>>): Promise<T[]> {
+  const all: T[] = [];
+  let cursor: string | undefined;
+  do {
+    const { items, next } = await page({ limit: PAGE, cursor });
+    all.push(...items);
+    cursor = next ?? undefined;
+  } while (cursor);
+  return all;
+}
+
+const within = <Query>(id: string, query: Query) => ({ params: { path: { id }, query } });
+
+const ofProject = <T>(id: string, name: string, queryFn: () => Promise<T>) =>
+  queryOptions({ queryKey: ['project', id, name], queryFn });
+
+export const useProjects = () =>
+  useQuery({
+    queryKey: ['all', 'projects'],
+    queryFn: async () => {
+      const all = await everything((query) =>
+        result(api.GET('/api/projects', { params: { query } })),
+      );
+      return all.sort((a, b) => b.createdAt.localeCompare(a.createdAt));
+    },
+  });
+
+export const useOpenQuestions = () =>
+  useQuery({
+    queryKey: ['all', 'questions'],
+    queryFn: () => everything((query) => result(api.GET('/api/questions', { params: { query } }))),
+  });
+
+const readProject = (id: string, at?: string) =>
+  result(api.GET('/api/projects/{id}', within(id, { at })));
+
+const readTasks = (id: string, at?: string) =>
+  everything((query) => result(api.GET('/api/projects/{id}/tasks', within(id, { ...query, at }))));
+
+export const useProject = (id: string) =>
+  useQuery(ofProject(id, 'overview', () => readProject(id)));
+
+export const tasksOf = (id: string) => ofProject(id, 'tasks', () => readTasks(id));
+export const useTasks = (id: string) => useQuery(tasksOf(id));
+
+/** The project and its tasks as they were at `position`. */
+export function usePast(id: string, position: number | undefined) {
+  async function read() {
+    const then = String(position);
+    const [project, tasks] = await Promise.all([readProject(id, then), readTasks(id, then)]);
+    return { project, tasks };
+  }
+  return useQuery({
+    queryKey: ['past', id, position],
+    queryFn: position === undefined ? skipToken : read,
+    placeholderData: position === undefined ? undefined : keepPreviousData,
+    staleTime: 'static',
+  });
+}
+
+export const useTask = (id: string, task: string) =>
+  useQuery(
+    ofProject(id, `task ${task}`, () =>
+      result(api.GET('/api/projects/{id}/tasks/{task}', at({ id, task }))),
+    ),
+  );
+
+/** A patch can be large, so it is read again only when its task has moved. */
+export const useDiff = ({ project: id, id: task, stage, lastActivityAt }: Task) =>
+  useQuery({
+    queryKey: ['diff', id, task, stage, lastActivityAt],
+    queryFn: () => result(api.GET('/api/projects/{id}/tasks/{task}/diff', at({ id, task }))),
+    placeholderData: keepPreviousData,
+  });
+
+export const useMessages = (id: string) =>
+  useQuery(
+    ofProject(id, 'messages', () =>
+      everything((query) => result(api.GET('/api/projects/{id}/messages', within(id, query)))),
+    ),
+  );
+
+export const useQuestions = (id: string) =>
+  useQuery(
+    ofProject(id, 'questions', () =>
+      everything((query) =>
+        result(
+          api.GET('/api/projects/{id}/questions', within(id, { ...query, status: 'all' as const })),
+        ),
+      ),
+    ),
+  );
+
+export const usePrds = (id: string) =>
+  useQuery(
+    ofProject(id, 'prds', () =>
+      everything((query) => result(api.GET('/api/projects/{id}/prds', within(id, query)))),
+    ),
+  );
+
+export const useDecisions = (id: string) =>
+  useQuery(
+    ofProject(id, 'decisions', () =>
+      everything((query) => result(api.GET('/api/projects/{id}/decisions', within(id, query)))),
+    ),
+  );
+
+export const useGraph = (id: string) =>
+  useQuery(ofProject(id, 'graph', () => result(api.GET('/api/projects/{id}/graph', at({ id })))));
+
+export const useCost = (id: string) =>
+  useQuery(ofProject(id, 'cost', () => result(api.GET('/api/projects/{id}/cost', at({ id })))));
+
+export const useWorkflow = (id: string) =>
+  useQuery(
+    ofProject(id, 'workflow', () => result(api.GET('/api/projects/{id}/workflow', at({ id })))),
+  );
+
+export const useSetUp = (id: string) =>
+  useQuery(
+    ofProject(id, 'settings', () => result(api.GET('/api/projects/{id}/settings', at({ id })))),
+  );
+
+export const useMembers = (id: string) =>
+  useQuery(
+    ofProject(id, 'members', () => result(api.GET('/api/projects/{id}/members', at({ id })))),
+  );
+
+/** A check that finds nothing leaves no event, so this one is asked for. */
+export const useHeartbeat = (id: string) =>
+  useQuery({
+    ...ofProject(id, 'heartbeat', () =>
+      result(api.GET('/api/projects/{id}/heartbeat', at({ id }))),
+    ),
+    refetchInterval: HEARTBEAT_MS,
+  });

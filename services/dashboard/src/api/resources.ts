@@ -1,0 +1,29 @@
+import type { operations } from './openapi.d.ts';
+
+type Content<N extends keyof operations> = operations[N]['responses'] extends {
+  200: { content: infer C };
+}
+  ? C
+  : never;
+type Reply<N extends keyof operations> = Content<N>[keyof Content<N>];
+type Item<N extends keyof operations> = Reply<N> extends { items: (infer T)[] } ? T : never;
+
+export type Account = Reply<'getMe'>;
+export type Cost = Reply<'getCost'>;
+export type Credential = Item<'listCredentials'>;
+export type Decision = Item<'listDecisions'>;
+export type LogEvent = Reply<'streamEvents'>;
+export type Member = Item<'listMembers'>;
+export type Message = Item<'listMessages'>;
+export type Prd = Item<'listPrds'>;
+export type Project = Item<'listProjects'>;
+export type Provenance = Reply<'getGraph'>;
+export type Question = Item<'listQuestions'>;
+export type SetUp = Reply<'getSettings'>;
+export type Task = Reply<'getTask'>;
+export type TranscriptEntry = Reply<'streamTranscript'>;
+export type Workflow = Reply<'getWorkflow'>;
+
+export type SettingsChange = NonNullable<
+  operations['changeSettings']['requestBody']
+>['content']['application/json'];

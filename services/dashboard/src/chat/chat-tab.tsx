@@ -1,0 +1,114 @@
+import { MessagesSquare } from 'lucide-react';
+import { useEffect, useRef, useState } from 'react';
+import { useLocation } from 'react-router';
+import { useWrite } from '../api/cache.ts';
+import { api, at, result } from '../api/client.ts';
+import { useMembers, useMessages, useQuestions } from '../api/reads.ts';
+import { useAccount } from '../api/session.ts';
+import { Empty, Loaded, Notice } from '../controls/states.tsx';
+import { useCurrentProject, useRights } from '../project/current.ts';
+import { Composer } from './composer.tsx';
+import { ChatMessage, Sending, Typing } from './message.tsx';
+
+const PAGE = 60;
+const NEAR_PX = 80;
+
+/** Keeps the end of the conversation in view, unless the reader has scrolled back. */
+function useEndInView() {
+  const scroller = useRef<HTMLDivElement>(null);
+  useEffect(() => {
+    const box = scroller.current;
+    if (!box?.firstElementChild) return;
+    let [atEnd, top] = [true, 0];
+    const onScroll = () => {
+      const near = box.scrollHeight - box.scrollTop - box.clientHeight < NEAR_PX;
+      [atEnd, top] = [near || (atEnd && box.scrollTop >= top), box.scrollTop];
+    };
+    const growth = new ResizeObserver(() => atEnd && box.scrollTo({ top: box.scrollHeight }));
+    growth.observe(box);
+    growth.observe(box.firstElementChild);
+    box.addEventListener('scroll', onScroll);
+    return () => {
+      growth.disconnect();
+      box.removeEventListener('scroll', onScroll);
+    };
+  }, []);
+  return scroller;
+}
+
+export function ChatTab() {
+  const project = useCurrentProject();
+  const { id } = project;
+  const { mayAct } = useRights(project);
+  const messages = useMessages(id);
+  const questions = new Map(useQuestions(id).data?.map((question) => [question.id, question]));
+  const me = useAccount();
+  const others = useMembers(id).data?.items.filter(({ account }) => account !== me.id);
+  const names = new Map(
+    others?.map(({ account, name, email }) => [account, name ?? email ?? account]),
+  );
+  const [shown, setShown] = useState(PAGE);
+  const scroller = useEndInView();
+  // What Bloom warned of as it started the project.
+  const warning: unknown = useLocation().state;
+  const known = messages.data ?? [];
+
+  const say = useWrite(({ text }: { text: string; after: number }) =>
+    result(api.POST('/api/projects/{id}/messages', { ...at({ id }), body: { text } })),
+  );
+  const sending = say.isPending ? say.variables : null;
+  const arrived = sending && known.slice(sending.after).some(({ text }) => text === sending.text);
+  // An open question stays in reach however much has been said since.
+  const recent = known.filter(
+    ({ question }, index) =>
+      index >= known.length - shown || questions.get(question ?? '')?.status === 'open',
+  );
+
+  return (
+    <>
+      <div ref={scroller} className="page" tabIndex={0}>
+        <div className="column narrow conversation-log" role="log" aria-label="Conversation">
+          {typeof warning === 'string' && warning && <Notice tone="warn">{warning}</Notice>}
+          {recent.length < known.length && (
+            <button className="earlier" onClick={() => setShown(shown + PAGE)}>
+              Show earlier messages
+            </button>
+          )}
+          <Loaded query={messages}>
+            {() =>
+              recent.map((message) => (
+                <ChatMessage
+                  key={message.id}
+                  message={message}
+                  question={questions.get(message.question ?? '')}
+                  writer={names.get(message.by ?? '')}
+                  mayAct={mayAct}
+                />
+              ))
+            }
+          </Loaded>
+          {messages.data?.length === 0 && !sending && (
+            <Empty icon={MessagesSquare} title="Nothing has been said yet">
+              Ask how the work is going, or say what should change.
+            </Empty>
+          )}
+          {sending && !arrived && <Sending text={sending.text} />}
+          {project.composing && <Typing doing={project.composing} />}
+        </div>
+      </div>
+      {mayAct ? (
+        <Composer
+          project={id}
+          busy={say.isPending}
+          error={say.error}
+          send={(text) => {
+            scroller.current?.scrollTo({ top: scroller.current.scrollHeight });
+            return say.mutateAsync({ text, after: known.length });
+          }}
+        />
+      ) : (
+        <p className="composer muted">You are a viewer: you can read, but not write.</p>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,105 @@
+import { Check, CornerDownRight } from 'lucide-react';
+import { memo } from 'react';
+import type { Message, Question } from '../api/resources.ts';
+import { Markdown } from '../controls/markdown.tsx';
+import { Badge } from '../controls/states.tsx';
+import { Time } from '../controls/time.tsx';
+import { AnswerForm, kindOf } from '../questions/answer-form.tsx';
+import logo from '../shell/logo.svg';
+import { TaskLink } from '../tasks/task-link.tsx';
+
+const Avatar = () => <img className="avatar" src={logo} alt="" width={22} height={22} />;
+
+function Outcome({ question: { status, type, answer } }: { question: Question }) {
+  if (status === 'withdrawn') return <small>This no longer needs an answer.</small>;
+  const approved = type === 'approval' && answer === 'yes';
+  return (
+    <small className={approved ? 'row approved' : 'row'}>
+      {approved ? <Check size={14} /> : <CornerDownRight size={14} />}
+      <span className="clip">{approved ? 'Approved' : `Answered: ${answer}`}</span>
+    </small>
+  );
+}
+
+function QuestionCard({ question, mayAct }: { question: Question; mayAct: boolean }) {
+  const open = question.status === 'open';
+  const title = /^#+ (.+)/.exec(question.document ?? '')?.[1] ?? 'Document';
+  return (
+    <div className={open ? 'card question open' : 'card question'}>
+      <div className="row wrap">
+        <Badge tone={open ? 'warn' : 'quiet'}>{kindOf(question)}</Badge>
+        {question.task && <TaskLink task={question.task} />}
+      </div>
+      {question.document &&
+        (open ? (
+          <Markdown text={question.document} />
+        ) : (
+          <details className="document">
+            <summary>{title}</summary>
+            <Markdown text={question.document} />
+          </details>
+        ))}
+      <div className={open && question.document ? 'asking' : undefined}>
+        <Markdown text={question.text} />
+      </div>
+      {open ? mayAct && <AnswerForm question={question} /> : <Outcome question={question} />}
+    </div>
+  );
+}
+
+interface Props {
+  message: Message;
+  question: Question | undefined;
+  /** Who wrote it, if that was another member. */
+  writer: string | undefined;
+  mayAct: boolean;
+}
+
+export const ChatMessage = memo(function ChatMessage({ message, question, writer, mayAct }: Props) {
+  if (message.author === 'owner') {
+    return (
+      <article className="message own">
+        <p className="bubble">{message.text}</p>
+        <small>
+          {writer && `${writer} · `}
+          <Time at={message.time} />
+        </small>
+      </article>
+    );
+  }
+  return (
+    <article className="message">
+      <header>
+        <Avatar />
+        <strong>{message.author === 'bloom' ? 'Bloom' : 'Product Owner'}</strong>
+        <small>
+          <Time at={message.time} />
+        </small>
+      </header>
+      {question ? (
+        <QuestionCard question={question} mayAct={mayAct} />
+      ) : (
+        <Markdown text={message.text} />
+      )}
+    </article>
+  );
+});
+
+export const Sending = ({ text }: { text: string }) => (
+  <article className="message own">
+    <p className="bubble">{text}</p>
+    <small>Sending…</small>
+  </article>
+);
+
+export const Typing = ({ doing }: { doing: string }) => (
+  <div className="typing">
+    <Avatar />
+    <span className="dots" aria-hidden>
+      <i />
+      <i />
+      <i />
+    </span>
+    <small>Working to {doing}</small>
+  </div>
+);

@@ -1,0 +1,104 @@
+import type { UseMutationResult } from '@tanstack/react-query';
+import { Check } from 'lucide-react';
+import { cloneElement, type ReactElement, type ReactNode, useId } from 'react';
+import { Failure } from './states.tsx';
+
+/** A form's fields by name, without the spaces that pasting brings. */
+export type Fields = (name: string) => string;
+
+interface Props<Input, Result> {
+  write: UseMutationResult<Result, Error, Input>;
+  read: (field: Fields) => Input;
+  submit: string;
+  /** Once written, either the form is emptied or it says that it was saved. */
+  then?: 'clear' | 'confirm';
+  danger?: boolean;
+  disabled?: boolean;
+  children: ReactNode;
+}
+
+/** A form that keeps what was typed if its write fails, and says why. */
+export function Form<Input, Result>(props: Props<Input, Result>) {
+  const { write, read, submit, then, danger, disabled, children } = props;
+  return (
+    <form
+      className="stack"
+      onChange={() => write.isSuccess && then === 'confirm' && write.reset()}
+      onSubmit={(event) => {
+        event.preventDefault();
+        event.stopPropagation();
+        if (disabled || write.isPending) return;
+        const form = event.currentTarget;
+        const data = new FormData(form);
+        const input = read((name) => {
+          const value = data.get(name);
+          return typeof value === 'string' ? value.trim() : '';
+        });
+        write.mutate(input, { onSuccess: () => then === 'clear' && form.reset() });
+      }}
+    >
+      {children}
+      <Failure error={write.error} />
+      <div className="row end">
+        <span role="status" className="saved">
+          {write.isSuccess && then === 'confirm' && (
+            <>
+              <Check size={14} /> Saved
+            </>
+          )}
+        </span>
+        <button
+          className={danger ? 'danger' : 'primary'}
+          disabled={disabled}
+          aria-busy={write.isPending}
+        >
+          {submit}
+        </button>
+      </div>
+    </form>
+  );
+}
+
+interface FieldProps {
+  label: string;
+  hint?: ReactNode;
+  children: ReactElement<{ id?: string; 'aria-describedby'?: string }>;
+}
+
+export function Field({ label, hint, children }: FieldProps) {
+  const id = useId();
+  return (
+    <div className="field">
+      <label htmlFor={id}>{label}</label>
+      {cloneElement(children, { id, 'aria-describedby': hint ? `${id}-hint` : undefined })}
+      {hint && <small id={`${id}-hint`}>{hint}</small>}
+    </div>
+  );
+}
+
+export const Options = ({ labels }: { labels: Record<string, string> }) =>
+  Object.entries(labels).map(([value, label]) => (
+    <option key={value} value={value}>
+      {label}
+    </option>
+  ));
+
+interface SwitchProps<T extends string> {
+  label: string;
+  labels: Record<T, ReactNode>;
+  value: T;
+  onChange: (value: T) => void;
+}
+
+/** One of a few views. */
+export function Switch<T extends string>({ label, labels, value, onChange }: SwitchProps<T>) {
+  return (
+    <div className="switch" role="group" aria-label={label}>
+      {(Object.keys(labels) as T[]).map((key) => (
+        <button key={key} type="button" aria-pressed={key === value} onClick={() => onChange(key)}>
+          {labels[key]}
+        </button>
+      ))}
+    </div>
+  );
+}

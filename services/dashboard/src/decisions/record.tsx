@@ -1,0 +1,65 @@
+import { useWrite } from '../api/cache.ts';
+import { api, at, result } from '../api/client.ts';
+import type { Decision } from '../api/resources.ts';
+import { ConfirmButton } from '../controls/dialog.tsx';
+import { Markdown } from '../controls/markdown.tsx';
+import { Badge, Failure, type Tone } from '../controls/states.tsx';
+import { inWords } from '../controls/wording.ts';
+import { useCurrentProject, useRights } from '../project/current.ts';
+import { TASK_TONES } from '../tasks/standing.ts';
+
+const TONES: Record<string, Tone> = {
+  ...TASK_TONES,
+  accepted: 'good',
+  proposed: 'warn',
+  merged: 'good',
+};
+const SECTIONS = ['context', 'decision', 'alternatives', 'consequences'] as const;
+
+export const toneOf = (status: string | null) => TONES[status ?? ''] ?? 'quiet';
+
+function Moves({ decision: { key, status } }: { decision: Decision }) {
+  const { id } = useCurrentProject();
+  const move = (to: Decision['status']) =>
+    result(
+      api.POST('/api/projects/{id}/decisions/{decision}/status', {
+        ...at({ id, decision: key }),
+        body: { to },
+      }),
+    );
+  const accept = useWrite(() => move('accepted'));
+  return (
+    <div className="row wrap">
+      {status === 'proposed' && <button onClick={() => accept.mutate()}>Accept</button>}
+      {status === 'accepted' && (
+        <ConfirmButton label="Deprecate" title="Deprecate it?" act={() => move('deprecated')}>
+          It stops binding new work, for good. Its file stays in the repo.
+        </ConfirmButton>
+      )}
+      <Failure error={accept.error} />
+    </div>
+  );
+}
+
+export function DecisionRecord({ decision, folded }: { decision: Decision; folded?: boolean }) {
+  const { mayAct } = useRights(useCurrentProject());
+  const { id, title, status, date, path, format } = decision;
+  return (
+    <details open={!folded} className="record">
+      <summary>
+        <strong>{[id, title].filter(Boolean).join(' · ')}</strong>{' '}
+        <Badge tone={toneOf(status)}>{inWords(status)}</Badge>
+      </summary>
+      <div className="stack">
+        <small>{[date, path ?? 'On its way to the repo'].filter(Boolean).join(' · ')}</small>
+        {SECTIONS.filter((section) => decision[section]).map((section) => (
+          <div key={section}>
+            <h3>{inWords(section)}</h3>
+            <Markdown text={decision[section]} />
+          </div>
+        ))}
+        {mayAct && path && format === 'bloom' && <Moves decision={decision} />}
+      </div>
+    </details>
+  );
+}

@@ -1,0 +1,22 @@
+import { Page } from '../controls/card.tsx';
+import { TasksCard } from '../tasks/tasks-card.tsx';
+import { Coverage } from './coverage.tsx';
+import { Glance } from './glance.tsx';
+import { Milestones } from './milestones.tsx';
+import { PrdCard } from './prd-card.tsx';
+import { Spend } from './spend.tsx';
+
+export function DetailsTab() {
+  return (
+    <Page>
+      <Glance />
+      <TasksCard />
+      <div className="pair">
+        <Milestones />
+        <Spend />
+      </div>
+      <Coverage />
+      <PrdCard />
+    </Page>
+  );
+}

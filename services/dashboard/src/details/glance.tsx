@@ -1,0 +1,61 @@
+import type { ReactNode } from 'react';
+import { Link } from 'react-router';
+import { useHeartbeat } from '../api/reads.ts';
+import { Sentence } from '../controls/markdown.tsx';
+import { Meter, Notice } from '../controls/states.tsx';
+import { Time } from '../controls/time.tsx';
+import { count, money } from '../controls/wording.ts';
+import { useCurrentProject } from '../project/current.ts';
+import { budgetTone, progressOf } from '../project/standing.ts';
+
+const Figure = (props: { name: string; value: ReactNode; of?: string; children: ReactNode }) => (
+  <div className="card figure">
+    <small>{props.name}</small>
+    <span>
+      <strong>{props.value}</strong> {props.of && <span className="muted">of {props.of}</span>}
+    </span>
+    {props.children}
+  </div>
+);
+
+/** What is happening, what it costs and what needs the owner. */
+export function Glance() {
+  const project = useCurrentProject();
+  const { spentUsd, budgetUsd, openQuestions, waitingFor } = project;
+  const { done, blocked, total } = progressOf(project);
+  const checks = useHeartbeat(project.id).data;
+  return (
+    <>
+      <div className="figures">
+        <Figure name="Tasks done" value={done} of={String(total)}>
+          <Meter value={done} max={total} label="Tasks done" />
+        </Figure>
+        <Figure name="Spent" value={money(spentUsd)} of={money(budgetUsd)}>
+          <Meter value={spentUsd} max={budgetUsd} label="Budget used" tone={budgetTone(project)} />
+        </Figure>
+        <Figure name="Open questions" value={openQuestions}>
+          <small>
+            {openQuestions > 0 ? (
+              <Link to="../chat">Answer in Chat</Link>
+            ) : blocked > 0 ? (
+              `${count(blocked, 'task')} blocked`
+            ) : (
+              'Nothing to answer'
+            )}
+          </small>
+        </Figure>
+        <Figure
+          name="Last check"
+          value={checks?.lastCheck ? <Time at={checks.lastCheck} /> : checks ? 'none yet' : '…'}
+        >
+          <small>Next: {checks?.nextCheck ? <Time at={checks.nextCheck} /> : 'none planned'}</small>
+        </Figure>
+      </div>
+      {waitingFor && openQuestions === 0 && (
+        <Notice tone={project.needsPerson ? 'warn' : 'quiet'}>
+          <Sentence text={waitingFor} />
+        </Notice>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,139 @@
+import {
+  Background,
+  Controls,
+  type Node,
+  type NodeProps,
+  ReactFlow,
+  type ReactFlowInstance,
+  useReactFlow,
+  ViewportPortal,
+} from '@xyflow/react';
+import '@xyflow/react/dist/style.css';
+import { useId, useRef } from 'react';
+import type { DiagramEdge, DiagramNode, DiagramProps } from './diagram.tsx';
+import { curveThrough, edgeKey, type Layout, type Shape } from './layout.ts';
+
+const MARGIN = 24;
+/** Below this, titles cannot be read: better a part of the graph than a speckle of all of it. */
+const READABLE_ZOOM = 0.66;
+const TALLEST = { TB: 1400, LR: 600 };
+/** Past this, only what is in view is in the page. */
+const MANY_NODES = 150;
+
+type Box = Node<{ node: DiagramNode; current: boolean; onSelect: (id: string) => void }>;
+
+function BoxNode({ data: { node, current, onSelect } }: NodeProps<Box>) {
+  const flow = useReactFlow();
+  function reveal(button: HTMLElement) {
+    const [zoom, nodes] = [flow.getZoom(), [{ id: node.id }]];
+    if (button.matches(':focus-visible'))
+      void flow.fitView({ nodes, minZoom: zoom, maxZoom: zoom });
+  }
+  return (
+    <button
+      className={`box-node ${node.tone} ${node.emphasis}`}
+      aria-current={current}
+      title={node.title}
+      onClick={() => onSelect(node.id)}
+      onFocus={({ currentTarget }) => reveal(currentTarget)}
+    >
+      <span className="clip">{node.title}</span>
+      <small className="clip">{node.caption}</small>
+    </button>
+  );
+}
+const nodeTypes = { box: BoxNode };
+
+/** Drawn along the layout's own routes, which go around the nodes. */
+function Edges({ edges, layout }: { edges: DiagramEdge[]; layout: Layout }) {
+  const arrow = useId();
+  return (
+    <svg className="edges" width={layout.width} height={layout.height} aria-hidden>
+      {['strong', 'plain', 'faint'].map((emphasis) => (
+        <marker
+          key={emphasis}
+          id={arrow + emphasis}
+          className={emphasis}
+          viewBox="0 0 8 8"
+          refX={7}
+          refY={4}
+          markerWidth={7}
+          markerHeight={7}
+          markerUnits="userSpaceOnUse"
+          orient="auto"
+        >
+          <polygon points="0,0 8,4 0,8" />
+        </marker>
+      ))}
+      {edges.map((edge, index) => {
+        const route = layout.edges.get(edgeKey(edge));
+        return (
+          route && (
+            <g key={index} className={edge.emphasis}>
+              <path d={curveThrough(route.points)} markerEnd={`url(#${arrow}${edge.emphasis})`} />
+              {edge.label && <text {...route.label}>{edge.label}</text>}
+            </g>
+          )
+        );
+      })}
+    </svg>
+  );
+}
+
+export default function Canvas(props: DiagramProps & { layout: Layout; box: Shape['box'] }) {
+  const { label, direction, edges, current, onSelect, layout, box } = props;
+  const frame = useRef<HTMLDivElement>(null);
+  const height = Math.max(260, Math.min(TALLEST[direction], layout.height + 2 * MARGIN));
+  const nodes = props.nodes.flatMap((node): Box[] => {
+    const position = layout.nodes.get(node.id);
+    const data = { node, current: node.id === current, onSelect };
+    return position ? [{ id: node.id, type: 'box', position, ...box, data }] : [];
+  });
+
+  function frameGraph(flow: ReactFlowInstance<Box>) {
+    const width = frame.current?.clientWidth ?? 0;
+    const fits = Math.min(
+      (width - 2 * MARGIN) / layout.width,
+      (height - 2 * MARGIN) / layout.height,
+    );
+    const zoom = Math.min(1, Math.max(READABLE_ZOOM, fits));
+    const focus = layout.nodes.get(current ?? '') ?? nodes[0]?.position ?? { x: 0, y: 0 };
+    const offset = (room: number, whole: number, centre: number) =>
+      whole * zoom <= room - MARGIN
+        ? (room - whole * zoom) / 2
+        : Math.min(MARGIN, Math.max(room - MARGIN - whole * zoom, room / 2 - centre * zoom));
+    void flow.setViewport({
+      x: offset(width, layout.width, focus.x + box.width / 2),
+      y: offset(height, layout.height, focus.y + box.height / 2),
+      zoom,
+    });
+  }
+
+  return (
+    <div ref={frame} className="diagram" style={{ height }}>
+      <ReactFlow
+        key={`${layout.width} ${layout.height}`}
+        aria-label={label}
+        nodes={nodes}
+        nodeTypes={nodeTypes}
+        onInit={frameGraph}
+        onlyRenderVisibleElements={nodes.length > MANY_NODES}
+        minZoom={0.05}
+        maxZoom={1.5}
+        nodesDraggable={false}
+        nodesConnectable={false}
+        nodesFocusable={false}
+        elementsSelectable={false}
+        panActivationKeyCode={null}
+        zoomOnScroll={false}
+        preventScrolling={false}
+      >
+        <Background gap={20} />
+        <Controls showInteractive={false} position="top-right" />
+        <ViewportPortal>
+          <Edges edges={edges} layout={layout} />
+        </ViewportPortal>
+      </ReactFlow>
+    </div>
+  );
+}

@@ -1,0 +1,30 @@
+import * as z from 'zod/mini';
+import type { LogEvent } from '../api/resources.ts';
+
+/** An event's data is untyped in the API, so a field of another shape is read as missing. */
+const optional = <T extends z.ZodMiniType>(schema: T) => z.catch(z.optional(schema), undefined);
+const text = optional(z.string());
+
+const Data = z.object({
+  task: text,
+  agent: text,
+  job: text,
+  type: text,
+  provider: text,
+  node: text,
+  text,
+  answer: text,
+  reason: text,
+  summary: text,
+  purpose: optional(z.object({ kind: z.string(), task: text })),
+});
+
+export const dataOf = (event: LogEvent): z.infer<typeof Data> =>
+  Data.safeParse(event.data).data ?? {};
+
+/** The few words that tell an event from others of its type. */
+export function gistOf(event: LogEvent): string {
+  const { task, purpose, node, type, text, answer, reason, summary, agent } = dataOf(event);
+  const detail = text ?? answer ?? reason ?? summary ?? node ?? agent ?? type;
+  return [task ?? purpose?.task, detail?.slice(0, 200)].filter(Boolean).join(' · ');
+}

@@ -1,0 +1,111 @@
+import { SearchX } from 'lucide-react';
+import { useDeferredValue, useMemo, useState } from 'react';
+import type { LogEvent } from '../api/resources.ts';
+import { Card, Facts } from '../controls/card.tsx';
+import { Dialog } from '../controls/dialog.tsx';
+import { LongList } from '../controls/long-list.tsx';
+import { Empty } from '../controls/states.tsx';
+import { clockTime, count, dateTime, inWords, matches } from '../controls/wording.ts';
+import { gistOf } from './event-data.ts';
+
+type Index = Map<string, LogEvent>;
+
+function causeOf({ causedBy, actor }: LogEvent, index: Index): string {
+  const cause = index.get(causedBy);
+  if (cause) return `${inWords(cause.type)} ${cause.id}`;
+  return actor.kind === 'service' ? actor.id : `a request from ${actor.id}`;
+}
+
+interface OneProps {
+  event: LogEvent;
+  index: Index;
+  onOpen: (event: LogEvent | null) => void;
+  onVisit: (event: LogEvent) => void;
+}
+
+function EventDrawer({ event, index, onOpen, onVisit }: OneProps) {
+  const cause = index.get(event.causedBy);
+  const effects = [...index.values()].filter(({ causedBy }) => causedBy === event.id);
+  const link = (to: LogEvent) => (
+    <div key={to.id}>
+      <button className="link" onClick={() => onOpen(to)}>
+        {inWords(to.type)} {to.id}
+      </button>
+    </div>
+  );
+  const facts = {
+    Event: <code>{event.id}</code>,
+    Time: dateTime(event.time),
+    By: `${event.actor.id} (${event.actor.kind})`,
+    'Caused by': cause ? link(cause) : <code>{event.causedBy}</code>,
+    'Led to': effects.length > 0 && effects.map(link),
+  };
+  function visit() {
+    onVisit(event);
+    onOpen(null);
+    document.querySelector('.page')?.scrollTo({ top: 0 });
+  }
+  return (
+    <Dialog title={inWords(event.type)} shape="drawer" onClose={() => onOpen(null)}>
+      <Facts facts={facts} />
+      <div>
+        <button onClick={visit}>Show the project as it was then</button>
+      </div>
+      <pre className="output">{JSON.stringify(event.data, null, 2)}</pre>
+    </Dialog>
+  );
+}
+
+interface Props {
+  events: LogEvent[];
+  moment: LogEvent | null;
+  onVisit: (event: LogEvent) => void;
+}
+
+export function EventList({ events, moment, onVisit }: Props) {
+  const [filter, setFilter] = useState('');
+  const query = useDeferredValue(filter);
+  const [open, setOpen] = useState<LogEvent | null>(null);
+  const index = useMemo(() => new Map(events.map((event) => [event.id, event])), [events]);
+  const found = useMemo(() => {
+    const wanted = (event: LogEvent) =>
+      matches(`${event.type} ${event.id} ${event.actor.id} ${gistOf(event)}`, query);
+    return query ? events.filter(wanted) : events;
+  }, [events, query]);
+  const shown = found.filter(({ position }) => !moment || position <= moment.position).reverse();
+
+  const search = (
+    <input
+      type="search"
+      aria-label="Filter events"
+      placeholder="Filter"
+      value={filter}
+      onChange={({ target }) => setFilter(target.value)}
+    />
+  );
+  return (
+    <Card
+      title="Events"
+      about={`${count(shown.length, 'event')}, the latest first`}
+      actions={search}
+    >
+      {shown.length === 0 ? (
+        <Empty icon={SearchX} title="No event matches" />
+      ) : (
+        <LongList label="Events" className="events" items={shown} rowHeight={38}>
+          {(event) => (
+            <button className="event" onClick={() => setOpen(event)}>
+              <small>{clockTime(event.time)}</small>
+              <span className="clip">
+                <strong>{inWords(event.type)}</strong>{' '}
+                <span className="muted">{gistOf(event)}</span>
+              </span>
+              <small className="clip">after {causeOf(event, index)}</small>
+            </button>
+          )}
+        </LongList>
+      )}
+      {open && <EventDrawer event={open} index={index} onOpen={setOpen} onVisit={onVisit} />}
+    </Card>
+  );
+}

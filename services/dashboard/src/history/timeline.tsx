@@ -1,0 +1,86 @@
+import { ChartGantt } from 'lucide-react';
+import { memo, useMemo } from 'react';
+import type { LogEvent } from '../api/resources.ts';
+import { useParameter } from '../controls/address.ts';
+import { Card } from '../controls/card.tsx';
+import { Empty } from '../controls/states.tsx';
+import { useNow } from '../controls/time.tsx';
+import { count, dateTime, duration, inWords } from '../controls/wording.ts';
+import { rowsOf, type Shift, shiftsOf } from './shifts.ts';
+
+const HUES: Record<string, string> = {
+  'Product Owner': 'good',
+  Specialists: 'warn',
+  Verify: 'quiet',
+};
+
+const percent = (part: number, whole: number) => `${(100 * part) / Math.max(whole, 1)}%`;
+
+const Lanes = memo(function Lanes(props: { shifts: Shift[]; start: number; end: number }) {
+  const { shifts, start, end } = props;
+  const [, openTask] = useParameter('task');
+  const lengthOf = (shift: Shift) => (shift.end ?? end) - shift.start;
+  return [...rowsOf(shifts)].map(([worker, rows]) => {
+    const all = rows.flat();
+    const worked = duration(all.reduce((sum, shift) => sum + lengthOf(shift), 0));
+    return (
+      <div key={worker} className="lane">
+        <span>
+          <span className="clip">{worker}</span>
+          <small>{worked}</small>
+        </span>
+        <div role="img" aria-label={`${worker}: ${count(all.length, 'job')}, ${worked} in all`}>
+          {rows.map((row, index) => (
+            <div key={index} className="track">
+              {row.map((shift, place) => (
+                <span
+                  key={place}
+                  className={HUES[worker] ?? 'busy'}
+                  title={[shift.task, inWords(shift.doing), duration(lengthOf(shift))]
+                    .filter(Boolean)
+                    .join(' · ')}
+                  style={{
+                    left: percent(shift.start - start, end - start),
+                    width: percent(lengthOf(shift), end - start),
+                  }}
+                  onClick={() => shift.task && openTask(shift.task)}
+                >
+                  <span>{shift.task ?? inWords(shift.doing)}</span>
+                </span>
+              ))}
+            </div>
+          ))}
+        </div>
+      </div>
+    );
+  });
+});
+
+/** `moment` is marked with a line. */
+export function Timeline({ events, moment }: { events: LogEvent[]; moment?: string }) {
+  const shifts = useMemo(() => shiftsOf(events), [events]);
+  const now = useNow();
+  const start = shifts[0]?.start ?? now;
+  const end = shifts.reduce((last, shift) => Math.max(last, shift.end ?? now), start);
+  const mark = moment && Math.min(end, Math.max(start, Date.parse(moment))) - start;
+  return (
+    <Card title="Who worked when">
+      {shifts.length === 0 ? (
+        <Empty icon={ChartGantt} title="No work has begun" />
+      ) : (
+        <div className="timeline">
+          <Lanes shifts={shifts} start={start} end={end} />
+          <small className="row spread axis">
+            <span>{dateTime(start)}</span>
+            <span>+{duration(end - start)}</span>
+          </small>
+          {typeof mark === 'number' && (
+            <div className="moment">
+              <span style={{ left: percent(mark, end - start) }} />
+            </div>
+          )}
+        </div>
+      )}
+    </Card>
+  );
+}

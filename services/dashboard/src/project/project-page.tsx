@@ -1,0 +1,91 @@
+import { Pause, Play } from 'lucide-react';
+import { useEffect, useRef } from 'react';
+import { NavLink, Outlet, useLocation, useParams } from 'react-router';
+import { useWrite } from '../api/cache.ts';
+import { api, ApiError, at, result } from '../api/client.ts';
+import { useProject } from '../api/reads.ts';
+import type { Project } from '../api/resources.ts';
+import { useParameter } from '../controls/address.ts';
+import { Page } from '../controls/card.tsx';
+import { Badge, Failure, Loaded } from '../controls/states.tsx';
+import { inWords, money } from '../controls/wording.ts';
+import { NotFound } from '../shell/dead-ends.tsx';
+import { TopBar } from '../shell/top-bar.tsx';
+import { TaskDrawer } from '../tasks/task-drawer.tsx';
+import { CurrentProject, useRights } from './current.ts';
+import { standingOf } from './standing.ts';
+
+const TABS = ['chat', 'details', 'workflow', 'decisions', 'history', 'credentials', 'settings'];
+
+function Header({ project }: { project: Project }) {
+  const { id, status, simulated } = project;
+  const { label, tone } = standingOf(project);
+  const { mayAct } = useRights(project);
+  const stopped = status === 'paused' || status === 'archived';
+  const toggle = useWrite(() =>
+    result(
+      api.POST(`/api/projects/{id}/${stopped ? 'resume' : 'pause'}`, { ...at({ id }), body: {} }),
+    ),
+  );
+  return (
+    <>
+      <TopBar title={project.name}>
+        <Badge tone={tone}>{label}</Badge>
+        <span className="grow" />
+        <span className="muted wide-only">
+          {money(project.spentUsd)} of {money(project.budgetUsd)}
+        </span>
+        {mayAct && status !== 'done' && status !== 'idle' && (
+          <button aria-busy={toggle.isPending} onClick={() => toggle.mutate()}>
+            {stopped ? <Play size={14} /> : <Pause size={14} />}
+            <span className="wide-label">{stopped ? 'Resume' : 'Pause'}</span>
+          </button>
+        )}
+      </TopBar>
+      <Tabs />
+      {simulated.length > 0 && <p className="simulated">Simulated: {simulated.join('; ')}</p>}
+      <Failure error={toggle.error} />
+    </>
+  );
+}
+
+function Tabs() {
+  const tabs = useRef<HTMLElement>(null);
+  const { pathname } = useLocation();
+  useEffect(() => {
+    tabs.current?.querySelector('.active')?.scrollIntoView({ block: 'nearest', inline: 'center' });
+  }, [pathname]);
+  return (
+    <nav ref={tabs} className="tabs" aria-label="Project">
+      {TABS.map((tab) => (
+        <NavLink key={tab} to={tab}>
+          {inWords(tab)}
+        </NavLink>
+      ))}
+    </nav>
+  );
+}
+
+export function ProjectPage() {
+  const { id = '' } = useParams();
+  const query = useProject(id);
+  const [task, setTask] = useParameter('task');
+  if (query.error instanceof ApiError && query.error.status === 404) return <NotFound />;
+  if (!query.data) {
+    return (
+      <>
+        <TopBar title="Project" />
+        <Page>
+          <Loaded query={query}>{() => null}</Loaded>
+        </Page>
+      </>
+    );
+  }
+  return (
+    <CurrentProject key={id} value={query.data}>
+      <Header project={query.data} />
+      <Outlet />
+      {task && <TaskDrawer key={task} id={task} onClose={() => setTask(null)} />}
+    </CurrentProject>
+  );
+}

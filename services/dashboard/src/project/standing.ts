@@ -1,0 +1,26 @@
+import type { Project } from '../api/resources.ts';
+import type { Tone } from '../controls/states.tsx';
+import { inWords } from '../controls/wording.ts';
+
+/** A project's status in a word or two. Needing a person outranks the rest. */
+export function standingOf(project: Project): { label: string; tone: Tone } {
+  const { status, openQuestions, needsPerson } = project;
+  const label = inWords(status);
+  if (status === 'archived' || status === 'paused') return { label, tone: 'quiet' };
+  if (openQuestions > 0 || (needsPerson && status !== 'idle')) {
+    return { label: 'Needs you', tone: 'warn' };
+  }
+  return { label, tone: status === 'done' ? 'good' : status === 'idle' ? 'quiet' : 'busy' };
+}
+
+export function progressOf({ taskCounts }: Project) {
+  const { done = 0, blocked = 0, in_progress: working = 0, cancelled = 0 } = taskCounts;
+  const all = Object.values(taskCounts).reduce((sum, tasks) => sum + tasks, 0);
+  return { done, blocked, working, total: all - cancelled };
+}
+
+/** Bloom warns its owner at the same share. */
+export function budgetTone({ spentUsd, budgetUsd }: Project): Tone {
+  if (spentUsd > 0 && spentUsd >= budgetUsd) return 'bad';
+  return spentUsd > budgetUsd * 0.8 ? 'warn' : 'good';
+}

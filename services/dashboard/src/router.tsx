@@ -1,0 +1,43 @@
+import { createBrowserRouter, Navigate } from 'react-router';
+import { AccountPage } from './account/account-page.tsx';
+import { ChatTab } from './chat/chat-tab.tsx';
+import { CredentialsPage, CredentialsTab } from './credentials/credentials.tsx';
+import { DecisionsTab } from './decisions/decisions-tab.tsx';
+import { DetailsTab } from './details/details-tab.tsx';
+import { HistoryTab } from './history/history-tab.tsx';
+import { HomePage } from './home/home-page.tsx';
+import { ProjectPage } from './project/project-page.tsx';
+import { SettingsTab } from './settings/settings-tab.tsx';
+import { Crashed, NotFound } from './shell/dead-ends.tsx';
+import { Gate } from './shell/gate.tsx';
+import { WorkflowTab } from './workflow/workflow-tab.tsx';
+
+const tabs = [
+  { index: true, element: <Navigate to="chat" replace /> },
+  { path: 'chat', Component: ChatTab },
+  { path: 'details', Component: DetailsTab },
+  { path: 'workflow', Component: WorkflowTab },
+  { path: 'decisions', Component: DecisionsTab },
+  { path: 'history', Component: HistoryTab },
+  { path: 'credentials', Component: CredentialsTab },
+  { path: 'settings', Component: SettingsTab },
+];
+
+/** ingress answers these paths with the page: see `PAGES` in its dashboard.ts. */
+export const router = createBrowserRouter([
+  {
+    Component: Gate,
+    ErrorBoundary: Crashed,
+    children: [
+      { index: true, Component: HomePage },
+      { path: 'credentials', Component: CredentialsPage },
+      { path: 'account', Component: AccountPage },
+      {
+        path: 'p/:id',
+        Component: ProjectPage,
+        children: tabs.map((tab) => ({ ...tab, ErrorBoundary: Crashed })),
+      },
+      { path: '*', Component: NotFound },
+    ],
+  },
+]);

@@ -1,0 +1,46 @@
+import { useNavigate } from 'react-router';
+import { api, at, result } from '../api/client.ts';
+import { Card } from '../controls/card.tsx';
+import { ConfirmButton } from '../controls/dialog.tsx';
+import { useCurrentProject } from '../project/current.ts';
+
+export function Closing() {
+  const { id, name, status } = useCurrentProject();
+  const navigate = useNavigate();
+  async function remove() {
+    await result(api.DELETE('/api/projects/{id}', at({ id })));
+    // Leaving at once keeps the page from reading a project that is gone.
+    await navigate('/', { flushSync: true });
+  }
+  return (
+    <Card title="Archive or delete">
+      <ul className="rows">
+        <li className="row">
+          <span className="grow muted">
+            {status === 'archived'
+              ? 'This project is archived. Resume, at the top, brings it back.'
+              : 'Archiving stops the work and puts the project away, until you resume it.'}
+          </span>
+          {status !== 'archived' && (
+            <ConfirmButton
+              label="Archive"
+              title={`Archive ${name}?`}
+              act={() =>
+                result(api.POST('/api/projects/{id}/archive', { ...at({ id }), body: {} }))
+              }
+            >
+              Running agents stop. Nothing is lost.
+            </ConfirmButton>
+          )}
+        </li>
+        <li className="row">
+          <span className="grow muted">Deleting removes all that Bloom recorded, for good.</span>
+          <ConfirmButton label="Delete" title={`Delete ${name}?`} typed={name} act={remove}>
+            Its conversation, history, transcripts and credentials go, and cannot be brought back.
+            The repo and its branches stay.
+          </ConfirmButton>
+        </li>
+      </ul>
+    </Card>
+  );
+}

@@ -1,0 +1,79 @@
+import { Link } from 'react-router';
+import type { SetUp } from '../api/resources.ts';
+import { Field, type Fields, Options } from '../controls/form.tsx';
+import { NumberField, SettingsCard } from './settings-card.tsx';
+
+type Props = Pick<SetUp, 'settings'>;
+
+export function Notifications({ settings }: Props) {
+  const { proactive } = settings;
+  const read = (field: Fields) => ({
+    settings: {
+      proactive: field('proactive') ? field('proactive') === 'true' : undefined,
+      digestHours: Number(field('digest')),
+      nudgeHours: Number(field('nudge')),
+      attentionHours: Number(field('attention')),
+    },
+  });
+  const about = (
+    <>
+      Bloom writes here and to your <Link to="/account">linked chat apps</Link>, where each chat
+      chooses how much it hears.
+    </>
+  );
+  const choices = {
+    ...(proactive === undefined && { '': 'As the server is set' }),
+    true: 'On',
+    false: 'Off',
+  };
+  return (
+    <SettingsCard title="Notifications" about={about} read={read}>
+      <Field label="Digests and nudges">
+        <select name="proactive" defaultValue={String(proactive ?? '')}>
+          <Options labels={choices} />
+        </select>
+      </Field>
+      <NumberField label="Hours between digests" name="digest" value={settings.digestHours} />
+      <NumberField
+        label="Nudge a still task after, in hours"
+        name="nudge"
+        value={settings.nudgeHours}
+      />
+      <NumberField
+        label="Flag it for attention after, in hours"
+        name="attention"
+        value={settings.attentionHours}
+      />
+    </SettingsCard>
+  );
+}
+
+export function QuietHours({ settings: { quietHours, timezone } }: Props) {
+  const [from, until] = quietHours?.split('-').map((time) => time.padStart(5, '0')) ?? [];
+  const zones = new Set([timezone, 'UTC', ...Intl.supportedValuesOf('timeZone')]);
+  const read = (field: Fields) => ({
+    settings: {
+      quietHours: field('from') || field('until') ? `${field('from')}-${field('until')}` : null,
+      timezone: field('timezone'),
+    },
+  });
+  return (
+    <SettingsCard
+      title="Quiet hours"
+      about="Digests and nudges wait; work goes on. Left empty, the server’s hours apply."
+      read={read}
+    >
+      <Field label="From">
+        <input type="time" name="from" defaultValue={from} />
+      </Field>
+      <Field label="Until">
+        <input type="time" name="until" defaultValue={until} />
+      </Field>
+      <Field label="Time zone">
+        <select name="timezone" defaultValue={timezone}>
+          <Options labels={Object.fromEntries([...zones].map((zone) => [zone, zone]))} />
+        </select>
+      </Field>
+    </SettingsCard>
+  );
+}

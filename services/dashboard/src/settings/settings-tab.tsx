@@ -1,0 +1,34 @@
+import { useSetUp } from '../api/reads.ts';
+import { Page } from '../controls/card.tsx';
+import { Loaded, Notice } from '../controls/states.tsx';
+import { useCurrentProject, useRights } from '../project/current.ts';
+import { Budget } from './budget.tsx';
+import { Closing } from './closing.tsx';
+import { Members } from './members.tsx';
+import { Notifications, QuietHours } from './notifications.tsx';
+import { Repos } from './repos.tsx';
+import { Agents, Reviewers } from './team.tsx';
+
+export function SettingsTab() {
+  const project = useCurrentProject();
+  const { mayManage } = useRights(project);
+  return (
+    <Page narrow>
+      {!mayManage && <Notice>Only the project’s owner can change these.</Notice>}
+      <Loaded query={useSetUp(project.id)}>
+        {({ settings, repos }) => (
+          <fieldset className="settings" disabled={!mayManage}>
+            <Repos sources={repos} />
+            <Members />
+            <Agents settings={settings} />
+            <Reviewers settings={settings} />
+            <Budget />
+            <Notifications settings={settings} />
+            <QuietHours settings={settings} />
+            <Closing />
+          </fieldset>
+        )}
+      </Loaded>
+    </Page>
+  );
+}

@@ -1,0 +1,33 @@
+import { useQuery } from '@tanstack/react-query';
+import { Link } from 'react-router';
+import { api, result } from '../api/client.ts';
+import { Markdown } from '../controls/markdown.tsx';
+import { Notice } from '../controls/states.tsx';
+
+/** What stands between this Bloom and a first project. Nothing, once it is set up. */
+export function SetUpNotice({ onLeave }: { onLeave?: () => void }) {
+  const { data } = useQuery({
+    queryKey: ['readiness'],
+    queryFn: () => result(api.GET('/api/readiness')),
+  });
+  if (!data?.problems.length) return null;
+  return (
+    <Notice tone="warn">
+      <div className="stack tight">
+        <strong>{data.provider ? 'Bloom is not ready to build' : 'No model is set up'}</strong>
+        {!data.provider && (
+          <p>
+            The quickest way is to store <code>ANTHROPIC_API_KEY</code> in{' '}
+            <Link to="/credentials" onClick={onLeave}>
+              Credentials
+            </Link>
+            .
+          </p>
+        )}
+        {data.problems.map((problem) => (
+          <Markdown key={problem} text={problem} />
+        ))}
+      </div>
+    </Notice>
+  );
+}

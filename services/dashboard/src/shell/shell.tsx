@@ -1,0 +1,52 @@
+import { useEffect, useMemo, useState } from 'react';
+import { Outlet } from 'react-router';
+import { useLive } from '../api/live.ts';
+import { Dialog } from '../controls/dialog.tsx';
+import { NewProject } from './new-project.tsx';
+import { Search } from './search.tsx';
+import { Sidebar } from './sidebar.tsx';
+import { ShellActions } from './top-bar.tsx';
+
+export function Shell() {
+  const connected = useLive();
+  const [open, setOpen] = useState<'menu' | 'search' | 'new' | null>(null);
+  const close = () => setOpen(null);
+  const actions = useMemo(
+    () => ({ openMenu: () => setOpen('menu'), newProject: () => setOpen('new') }),
+    [],
+  );
+
+  useEffect(() => {
+    function onKey(event: KeyboardEvent) {
+      if (event.key !== 'k' || !(event.metaKey || event.ctrlKey)) return;
+      event.preventDefault();
+      setOpen((now) => now ?? 'search');
+    }
+    addEventListener('keydown', onKey);
+    return () => removeEventListener('keydown', onKey);
+  }, []);
+
+  return (
+    <ShellActions value={actions}>
+      <div className="shell">
+        <a className="skip" href="#main">
+          Skip to the content
+        </a>
+        <Sidebar onOpen={setOpen} />
+        <main id="main" tabIndex={-1}>
+          <div role="status">
+            {!connected && <p className="offline">Bloom is not answering. Reconnecting…</p>}
+          </div>
+          <Outlet />
+        </main>
+      </div>
+      {open === 'menu' && (
+        <Dialog title="Bloom" shape="drawer" onClose={close}>
+          <Sidebar onOpen={setOpen} />
+        </Dialog>
+      )}
+      {open === 'search' && <Search onClose={close} />}
+      {open === 'new' && <NewProject onClose={close} />}
+    </ShellActions>
+  );
+}

@@ -1,0 +1,57 @@
+import { memo } from 'react';
+import type { Task } from '../api/resources.ts';
+import { LongList } from '../controls/long-list.tsx';
+import { Sentence } from '../controls/markdown.tsx';
+import { Badge } from '../controls/states.tsx';
+import { money } from '../controls/wording.ts';
+import { isOver, standingOf } from './standing.ts';
+import { TaskLink } from './task-link.tsx';
+
+const COLUMNS = ['To do', 'In progress', 'Needs you', 'Done'] as const;
+
+function columnOf(task: Task): (typeof COLUMNS)[number] {
+  if (isOver(task)) return 'Done';
+  const { tone } = standingOf(task);
+  return tone === 'busy' ? 'In progress' : tone === 'quiet' ? 'To do' : 'Needs you';
+}
+
+const TaskCard = memo(function TaskCard({ task }: { task: Task }) {
+  const { label, tone } = standingOf(task);
+  const about = [task.agent, task.spentUsd > 0 && money(task.spentUsd)].filter(Boolean);
+  return (
+    <TaskLink task={task.id} className="task-card">
+      <span className="two-lines">{task.title}</span>
+      {task.waitingFor && (
+        <small className="two-lines">
+          <Sentence text={task.waitingFor} />
+        </small>
+      )}
+      <span className="row spread">
+        <Badge tone={tone}>{label}</Badge>
+        <small className="clip">{about.join(' · ') || task.id}</small>
+      </span>
+    </TaskLink>
+  );
+});
+
+export function Board({ tasks }: { tasks: Task[] }) {
+  return (
+    <div className="board">
+      {COLUMNS.map((name) => {
+        const column = tasks.filter((task) => columnOf(task) === name);
+        return (
+          <div key={name} className="board-column">
+            <h3>
+              {name} <span className="muted">{column.length}</span>
+            </h3>
+            {column.length > 0 && (
+              <LongList label={name} items={column} rowHeight={84}>
+                {(task) => <TaskCard task={task} />}
+              </LongList>
+            )}
+          </div>
+        );
+      })}
+    </div>
+  );
+}

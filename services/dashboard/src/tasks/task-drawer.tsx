@@ -1,0 +1,92 @@
+import { RotateCcw } from 'lucide-react';
+import { useState } from 'react';
+import { useWrite } from '../api/cache.ts';
+import { api, at, result } from '../api/client.ts';
+import { useQuestions, useTask } from '../api/reads.ts';
+import type { Task } from '../api/resources.ts';
+import { ConfirmButton, Dialog } from '../controls/dialog.tsx';
+import { Switch } from '../controls/form.tsx';
+import { Markdown, Sentence } from '../controls/markdown.tsx';
+import { Badge, Failure, Loaded, Notice } from '../controls/states.tsx';
+import { useCurrentProject, useRights } from '../project/current.ts';
+import { AnswerForm } from '../questions/answer-form.tsx';
+import { Diff } from './diff.tsx';
+import { Overview } from './overview.tsx';
+import { Reviews, Verification } from './reviews.tsx';
+import { isOver, standingOf } from './standing.ts';
+import { Transcript } from './transcript.tsx';
+
+const VIEWS = { Overview, Transcript, Diff, Verify: Verification, Reviews };
+type View = keyof typeof VIEWS;
+const labels = Object.fromEntries(Object.keys(VIEWS).map((name) => [name, name]));
+
+function Actions({ task }: { task: Task }) {
+  const act = (action: 'reset' | 'cancel') =>
+    result(
+      api.POST(`/api/projects/{id}/tasks/{task}/${action}`, {
+        ...at({ id: task.project, task: task.id }),
+        body: {},
+      }),
+    );
+  const retry = useWrite(() => act('reset'));
+  const mayRetry = ['blocked', 'cancelled', 'assigned', 'in_progress'].includes(task.status);
+  return (
+    <>
+      {mayRetry && (
+        <button aria-busy={retry.isPending} onClick={() => retry.mutate()}>
+          <RotateCcw size={14} /> Retry
+        </button>
+      )}
+      {!isOver(task) && (
+        <ConfirmButton label="Cancel task" title="Cancel this task?" act={() => act('cancel')}>
+          Its agent stops, and tasks that depend on it cannot start. Its branch is kept, and Retry
+          brings it back.
+        </ConfirmButton>
+      )}
+      <Failure error={retry.error} />
+    </>
+  );
+}
+
+function TaskBody({ task }: { task: Task }) {
+  const { mayAct } = useRights(useCurrentProject());
+  const [view, setView] = useState<string>('Overview');
+  const Shown = VIEWS[view as View];
+  const { label, tone } = standingOf(task);
+  const questions = (useQuestions(task.project).data ?? []).filter(
+    (question) => question.task === task.id && question.status === 'open',
+  );
+  return (
+    <>
+      <div className="row wrap">
+        <Badge tone={tone}>{label}</Badge>
+        {task.simulated && <Badge>Simulated</Badge>}
+        <code>{task.id}</code>
+        <span className="grow" />
+        {mayAct && <Actions task={task} />}
+      </div>
+      {task.waitingFor && questions.length === 0 && (
+        <Notice tone={task.needsAttention ? 'warn' : 'quiet'}>
+          <Sentence text={task.waitingFor} />
+        </Notice>
+      )}
+      {questions.map((question) => (
+        <div key={question.id} className="card question open">
+          <Markdown text={question.text} />
+          {mayAct && <AnswerForm question={question} />}
+        </div>
+      ))}
+      <Switch label="Part" labels={labels} value={view} onChange={setView} />
+      <Shown task={task} />
+    </>
+  );
+}
+
+export function TaskDrawer({ id, onClose }: { id: string; onClose: () => void }) {
+  const task = useTask(useCurrentProject().id, id);
+  return (
+    <Dialog title={task.data?.title ?? id} shape="drawer" onClose={onClose}>
+      <Loaded query={task}>{(found) => <TaskBody task={found} />}</Loaded>
+    </Dialog>
+  );
+}

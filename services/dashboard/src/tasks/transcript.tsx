@@ -1,0 +1,55 @@
+import { ScrollText } from 'lucide-react';
+import { memo, useState } from 'react';
+import type { Task, TranscriptEntry } from '../api/resources.ts';
+import { useStream } from '../api/use-stream.ts';
+import { LongList } from '../controls/long-list.tsx';
+import { Markdown } from '../controls/markdown.tsx';
+import { Empty, Loading, Notice } from '../controls/states.tsx';
+import { clockTime, count, inWords } from '../controls/wording.ts';
+
+const FOLDED = /^(?:.{0,300}\n){0,7}.{0,300}/;
+
+const Entry = memo(function Entry({ entry }: { entry: TranscriptEntry }) {
+  const { kind, source, tool, text, time } = entry;
+  const [whole, setWhole] = useState(false);
+  const start = kind === 'text' ? text : (FOLDED.exec(text)?.[0] ?? '');
+  const cut = start.length < text.trimEnd().length;
+  return (
+    <div className="transcript-entry" data-kind={kind}>
+      <small className="row">
+        <strong>{source}</strong>
+        <span className="grow">{kind !== 'text' && (tool ?? inWords(kind))}</span>
+        {clockTime(time)}
+      </small>
+      {kind === 'text' ? <Markdown text={text} /> : <pre>{whole ? text : start}</pre>}
+      {cut && (
+        <button className="link" aria-expanded={whole} onClick={() => setWhole(!whole)}>
+          {whole ? 'Show less' : 'Show all'}
+        </button>
+      )}
+    </div>
+  );
+});
+
+export function Transcript({ task }: { task: Task }) {
+  const url = `/api/projects/${task.project}/tasks/${encodeURIComponent(task.id)}/transcript`;
+  const { items, state } = useStream<TranscriptEntry>(url);
+  if (state === 'refused')
+    return <Notice tone="bad">This transcript can no longer be read.</Notice>;
+  if (items.length === 0) {
+    if (state === 'opening') return <Loading />;
+    return (
+      <Empty icon={ScrollText} title="Nothing has been printed yet">
+        What the agent says and does appears here as it happens.
+      </Empty>
+    );
+  }
+  return (
+    <>
+      <LongList label="Transcript" className="fills" items={items} rowHeight={64} followEnd>
+        {(entry) => <Entry entry={entry} />}
+      </LongList>
+      <small>{count(items.length, 'row')}</small>
+    </>
+  );
+}
