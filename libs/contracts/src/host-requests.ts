@@ -45,6 +45,9 @@ export const hostRequests = {
   ConnectGitHub: {
     input: z.object({
       name: GitHubName,
+      /** Whose credential is used. `project` is unset before there is one. */
+      account: z.string(),
+      project: z.string().optional(),
       /** Unset: the default branch. */
       branch: BranchName.optional(),
       webhook: z.object({ url: z.string(), secret: z.string() }).nullable(),
