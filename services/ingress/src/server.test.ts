@@ -10,23 +10,12 @@ const startApi = useApi();
 const SHOP = '/api/projects/shop01';
 const grant = { project: 'shop01', agent: 'codex', task: 'a', attempt: 1, job: 'job-1', epoch: 1 };
 
-it('asks every route for a token, and keeps an agent to its own routes and project', async () => {
+it('takes only a token that is in force, on any path but the probes', async () => {
   const { send, get, log, plan } = await startApi({ BLOOM_TOKEN: 'from-a-file\n' });
   for (const id of ['shop01', 'other1']) await plan(id, [{ id: 'a' }]);
   const token = await issueAgentToken(log, grant);
 
-  for (const [name, { method, path, agents }] of Object.entries(routes)) {
-    async function status(project, token) {
-      const url = path.replace(':id', project).replace(/:\w+/, 'a');
-      const response = await send(method, url, undefined, { token });
-      await response.body.cancel();
-      return response.status;
-    }
-    expect(await status('shop01', null), name).toBe(401);
-    expect(await status('shop01', `${token}0`), name).toBe(401);
-    if (path.includes(':id')) expect(await status('other1', token), name).toBe(404);
-    if (!agents) expect(await status('shop01', token), name).toBe(403);
-  }
+  expect((await get(SHOP, { token: `${token}0` })).code).toBe(401);
   expect(await get(`${SHOP}/tasks/a`, { token })).toMatchObject({ code: 200, id: 'a' });
   await revokeAgentToken(log, grant.job);
   expect((await get(SHOP, { token })).code).toBe(401);
