@@ -40,7 +40,7 @@ export function gitHandlers(host: Host): JobHandlers<'git'> {
       return deliveryFor(host, first.repo).buildCandidate(first, changes, job);
     },
     AdvanceBranch: (input, job) => deliveryFor(host, input.repo).advanceBranch(input, job),
-    PushBranch: pushBranch,
+    PushBranch: (input, job) => pushBranch(host, input, job),
     TidyBranches: tidyBranches,
     SyncMilestone: (input, job) => syncMilestone(host, input, job),
     SyncIssue: (input, job) => syncIssue(host, input, job),

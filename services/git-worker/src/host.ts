@@ -9,6 +9,8 @@ export interface Host {
   home: string;
   logger: Logger;
   gitHub: GitHubFor;
+  /** The account that owns a project. */
+  ownerOf(project: string): Promise<string | null>;
   /** Puts content in the object store. */
   store(aggregate: string, content: Uint8Array | string): Promise<BlobRef>;
 }

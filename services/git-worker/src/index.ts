@@ -1,3 +1,4 @@
+import { gitHubTokenOf, ownerOf } from '@bloom/access';
 import {
   putBlob,
   type Running,
@@ -20,7 +21,8 @@ export async function start({ env, log, logger }: ServiceContext): Promise<Runni
     id: env.BLOOM_HOST_ID,
     home: env.BLOOM_HOME,
     logger,
-    gitHub: gitHubClients(env, stopping.signal),
+    gitHub: gitHubClients(env, (whose) => gitHubTokenOf({ env, log }, whose), stopping.signal),
+    ownerOf: (project) => ownerOf(log, project),
     store: (aggregate, content) => putBlob(log, aggregate, content),
   };
   const running = together([

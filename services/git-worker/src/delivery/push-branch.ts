@@ -2,6 +2,8 @@ import type { JobInput, JobResult } from '@bloom/contracts';
 import type { JobContext } from '@bloom/event-log';
 import { GitError } from '@bloom/git';
 import { NO_TERMINAL, setupFailure, withRemote } from '../failures.ts';
+import { credentialFor } from '../github/upstream.ts';
+import type { Host } from '../host.ts';
 import { transferLfs, usesLfs } from '../lfs/objects.ts';
 import { branchHead, headsRef } from '../repository/branches.ts';
 import { describeMissingRemote, remoteOf } from '../repository/remotes.ts';
@@ -9,6 +11,7 @@ import { Repository } from '../repository/repository.ts';
 
 /** Pushes this branch and nothing else, never by force, whatever the repo's push settings say. */
 export async function pushBranch(
+  host: Host,
   { repo, branch }: JobInput<'PushBranch'>,
   job: JobContext,
 ): Promise<JobResult<'PushBranch'>> {
@@ -18,12 +21,19 @@ export async function pushBranch(
   const head = await branchHead(repository, branch);
   if (head === null) throw setupFailure(`${repo.path} has no branch ${branch} to push.`);
 
+  const access = await credentialFor(
+    host,
+    repo,
+    job,
+    repository.config.get(`remote.${remote}.url`),
+  );
   // LFS would do this in its pre-push hook, and no hook runs.
-  if (await usesLfs(repository, head)) await transferLfs(repository, ['push', remote, head]);
+  if (await usesLfs(repository, head))
+    await transferLfs(repository, ['push', remote, head], { config: access });
 
   const only = ['--porcelain', '--no-follow-tags', '--no-signed', '--recurse-submodules=no'];
   const args = ['push', ...only, '--', remote, `${head}:${headsRef(branch)}`];
-  const config = { [`remote.${remote}.mirror`]: 'false' };
+  const config = { ...access, [`remote.${remote}.mirror`]: 'false' };
   const remedy = `Check that \`git push ${remote} ${branch}\` works in ${repo.path} with no prompt.`;
 
   await withRemote({ doing: `push ${branch} to ${remote}`, remedy }, async () => {

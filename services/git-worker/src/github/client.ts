@@ -1,18 +1,33 @@
+import type { Whose } from '@bloom/access';
 import type { GitHub, GitHubOptions } from '@bloom/github';
 import type { Environment } from '@bloom/settings';
+import { LRUCache } from 'lru-cache';
 import { setupFailure } from '../failures.ts';
 
-/** `aggregate` is the project's, or null where no project asks. */
-export type GitHubFor = (aggregate: string | null) => Promise<GitHub>;
+const MOST_CLIENTS = 200;
 
-/** One client serves every project for the life of the process, as it holds the cache and the limits. */
-export function gitHubClients(env: Environment, signal: AbortSignal): GitHubFor {
-  let client: GitHub | undefined;
-  return async () => {
-    const auth = credentialIn(env);
+export type GitHubFor = (whose: Whose) => Promise<GitHub>;
+
+/**
+ * Each credential has one long-lived client, which holds its cache and its limits. `tokenOf` gives
+ * a stored token, or undefined for the server's own credential; it is asked at every job.
+ */
+export function gitHubClients(
+  env: Environment,
+  tokenOf: (whose: Whose) => Promise<string | undefined>,
+  signal: AbortSignal,
+): GitHubFor {
+  const clients = new LRUCache<string, GitHub>({ max: MOST_CLIENTS });
+  return async (whose) => {
+    const token = await tokenOf(whose);
+    const auth = token === undefined ? credentialIn(env) : { token };
     // Octokit is slow to load, and a host on plain git never needs it.
     const { connectGitHub } = await import('@bloom/github');
-    return (client ??= connectGitHub({ apiUrl: env.BLOOM_GITHUB_API_URL, auth, signal }));
+    const key = JSON.stringify(auth);
+    const client =
+      clients.get(key) ?? connectGitHub({ apiUrl: env.BLOOM_GITHUB_API_URL, auth, signal });
+    clients.set(key, client);
+    return client;
   };
 }
 

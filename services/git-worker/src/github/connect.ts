@@ -22,7 +22,8 @@ type Input = HostInput<'ConnectGitHub'>;
 
 /** Writes nothing to a repo that Bloom could not work in. */
 export async function connectRepo(host: Host, input: Input): Promise<HostResult<'ConnectGitHub'>> {
-  const api = (await host.gitHub(null)).repo(input.name);
+  const { account, project } = input;
+  const api = (await host.gitHub({ account, project })).repo(input.name);
   const report = await inspect(api, input);
   const { name, url, login, cloneUrl, problems, rules } = report;
   if (problems.length > 0) throw setupFailure(problems.join('\n'));

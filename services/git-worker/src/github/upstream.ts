@@ -1,4 +1,4 @@
-import type { GitHubBinding, Repo } from '@bloom/contracts';
+import { type GitHubBinding, type Repo, splitAggregate } from '@bloom/contracts';
 import { inTurns } from '@bloom/event-log';
 import { GitError } from '@bloom/git';
 import type { GitHubRepo } from '@bloom/github';
@@ -18,9 +18,9 @@ export const ACCESS_REMEDY = 'Check that the token or App may read and write its
 
 const fetching = inTurns();
 
-/** Whose job it is. A host request has no project, and no signal. */
+/** The project whose job it is. A host request has no signal. */
 export interface Asker {
-  aggregate: string | null;
+  aggregate: string;
   signal?: AbortSignal;
 }
 
@@ -32,7 +32,7 @@ function bindingOf({ name, github }: Repo): GitHubBinding {
 }
 
 export const apiOf = async (host: Host, repo: Repo, { aggregate }: Asker): Promise<GitHubRepo> =>
-  (await host.gitHub(aggregate)).repo(bindingOf(repo).name);
+  (await host.gitHub(splitAggregate(aggregate).id)).repo(bindingOf(repo).name);
 
 /**
  * The host's repo together with its repo on GitHub, for one job. git reaches GitHub by URL, with
@@ -158,6 +158,13 @@ export class Upstream {
       step({ url, options: { ...NO_TERMINAL, config } }),
     );
   }
+}
+
+/** git's settings for a remote at `url`: Bloom's credential, if that is the connected repo. */
+export async function credentialFor(host: Host, repo: Repo, asker: Asker, url?: string) {
+  if (repo.delivery !== 'github') return {};
+  const access = await (await apiOf(host, repo, asker)).gitAccess();
+  return access.url === url ? access.config : {};
 }
 
 /** For work that reads a repo's branches: on GitHub, it first makes them current. */

@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import type { JobInput, JobResult, RepoSource } from '@bloom/contracts';
+import { type JobInput, type JobResult, type RepoSource, splitAggregate } from '@bloom/contracts';
 import type { JobContext } from '@bloom/event-log';
 import { GitError, gitProblem, repoLocation, type RepoPlace } from '@bloom/git';
 import { readShelf } from '../decisions/shelf.ts';
@@ -40,7 +40,11 @@ export async function openRepo(
 
 async function ownRepo(host: Host, { name, url, github }: RepoSource, job: JobContext) {
   if (github !== undefined) {
-    const access = await (await host.gitHub(job.aggregate)).repo(github).gitAccess();
+    const access = await (
+      await host.gitHub(splitAggregate(job.aggregate).id)
+    )
+      .repo(github)
+      .gitAccess();
     return clonedRepo(host, access, job);
   }
   return url === undefined ? newRepo(host, name, job) : clonedRepo(host, { url }, job);

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { slug, token } from '@bloom/contracts';
+import { LOCAL_OWNER, slug, splitAggregate, token } from '@bloom/contracts';
 import { inTurns, type JobContext } from '@bloom/event-log';
 import { git, repoLocation } from '@bloom/git';
 import { homeLayout } from '@bloom/settings';
@@ -30,14 +30,18 @@ export function newRepo(host: Host, name: string, job: JobContext): Promise<stri
   });
 }
 
-/** One for each URL, so that its projects share a merge queue. `config` may hold a credential. */
-export function clonedRepo(
+/** One for each URL and owner, so that their projects share a merge queue. `access` holds a credential. */
+export async function clonedRepo(
   host: Host,
-  { url, config }: { url: string; config?: Settings },
-  { signal }: JobContext,
+  { url, config: access }: { url: string; config?: Settings },
+  { aggregate, signal }: JobContext,
 ): Promise<string> {
-  const path = folderFor(host, basename(url, '.git'), url);
-  const remedy = config
+  const owner = (await host.ownerOf(splitAggregate(aggregate).id)) ?? LOCAL_OWNER;
+  const isOperators = owner === LOCAL_OWNER;
+  const path = folderFor(host, basename(url, '.git'), isOperators ? url : `${owner}\0${url}`);
+  // This machine's git sign-in is the operator's alone.
+  const config = isOperators ? access : { 'credential.helper': '', ...access };
+  const remedy = access
     ? ACCESS_REMEDY
     : 'Check the URL, and that `git clone` works for it on this machine with no prompt.';
   return turns(path, () =>

@@ -13,9 +13,9 @@ const isCommit = (revision: string) => CommitId.safeParse(revision).success;
 
 export async function resolveRevision(
   host: Host,
-  { repo, revisions }: HostInput<'ResolveRevision'>,
+  { repo, revisions, aggregate }: HostInput<'ResolveRevision'>,
 ): Promise<HostResult<'ResolveRevision'>> {
-  if (!revisions.every(isCommit)) await fetchIfConnected(host, repo, { aggregate: null });
+  if (aggregate && !revisions.every(isCommit)) await fetchIfConnected(host, repo, { aggregate });
   const repository = await Repository.open(repo.path);
   for (const revision of revisions) {
     const commit = isCommit(revision)
