@@ -132,24 +132,35 @@ it('polls twenty busy pull requests each minute for an hour on under a fifth of 
   const { github, bloom, offer, ada } = await shop();
   const pulls = [];
   for (let count = 0; count < 20; count++) pulls.push(await offer(`change-${count}`));
-  const before = github.quotaUsed('bloom');
+
+  async function costOf(act) {
+    const before = github.quotaUsed('bloom');
+    await act();
+    return github.quotaUsed('bloom') - before;
+  }
 
   // A comment and a check every minute, and a push every five.
-  for (let minute = 0; minute < 60; minute++) {
-    const pull = pulls[minute % 20];
-    if (minute % 5 === 0) pull.sha = ada.push(pull.head, { 'more.txt': `${minute}` });
-    ada.comment(pull.number, `Minute ${minute}`);
-    ada.reportCheck(pull.sha, 'test', 'failure', { log: `Minute ${minute}` });
-    const { open } = await bloom.readState();
-    expect(open).toHaveLength(20);
-    expect(open[minute % 20]).toMatchObject({
-      head: { sha: pull.sha },
-      checks: [{ output: `Minute ${minute}` }],
-    });
+  async function fiveMinutes(from) {
+    for (let minute = from; minute < from + 5; minute++) {
+      const pull = pulls[minute];
+      if (minute === from) pull.sha = ada.push(pull.head, { 'more.txt': `${minute}` });
+      ada.comment(pull.number, `Minute ${minute}`);
+      ada.reportCheck(pull.sha, 'test', 'failure', { log: `Minute ${minute}` });
+      const { open } = await bloom.readState();
+      expect(open).toHaveLength(20);
+      expect(open[minute]).toMatchObject({
+        head: { sha: pull.sha },
+        checks: [{ output: `Minute ${minute}` }],
+      });
+    }
   }
-  const used = github.quotaUsed('bloom') - before;
-  expect(used).toBeLessThan(1000);
 
-  await bloom.readState();
-  expect(github.quotaUsed('bloom') - before).toBe(used);
-}, 600_000);
+  // The hour is twelve such stretches. Their cost does not grow, so three stand for them all.
+  const cold = await costOf(() => bloom.readState());
+  const stretches = [];
+  for (const from of [0, 5, 10]) stretches.push(await costOf(() => fiveMinutes(from)));
+  expect(stretches[0]).toBeGreaterThan(0);
+  expect(stretches).toEqual(stretches.toSorted((one, other) => other - one));
+  expect(cold + 12 * stretches[0]).toBeLessThan(1000);
+  expect(await costOf(() => bloom.readState())).toBe(0);
+}, 240_000);

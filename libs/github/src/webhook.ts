@@ -1,18 +1,6 @@
+import { WEBHOOK_EVENTS } from '@bloom/contracts';
 import { z } from 'zod';
 import { type Api, Ignored } from './api.ts';
-
-/** The events after which a repo's state is worth reading again. */
-export const WEBHOOK_EVENTS = [
-  'check_run',
-  'check_suite',
-  'issue_comment',
-  'issues',
-  'pull_request',
-  'pull_request_review',
-  'pull_request_review_comment',
-  'push',
-  'status',
-];
 
 const Hook = z.object({ id: z.number(), config: z.object({ url: z.string().optional() }) });
 
