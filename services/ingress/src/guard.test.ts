@@ -13,7 +13,15 @@ const OPERATORS = ['rebuild', 'createSignInLink', 'rotateSecretKey'];
 const MEMBERS = ['say', 'answer', 'ask', 'addNote'];
 const OWNERS_READS = ['listProjectCredentials'];
 const AGENTS = [
-  ...['getProject', 'listTasks', 'getTask', 'listQuestions', 'getQuestion', 'streamEvents'],
+  ...[
+    'getProject',
+    'listTasks',
+    'getTask',
+    'listQuestions',
+    'getQuestion',
+    'streamEvents',
+    'getHeartbeat',
+  ],
   ...['finishTask', 'blockTask', 'addNote', 'ask'],
 ];
 

@@ -15,6 +15,7 @@ import { callerOf, guard } from './guard.ts';
 import { bodyLimitOf, limitRequests } from './limits.ts';
 import { describeApi, schemaOf } from './openapi.ts';
 import type { Projection } from './projection.ts';
+import { withoutSecrets } from './writes/agents-words.ts';
 import { STATUS } from './writes/decide.ts';
 import { handlers, type Write, type WriteName } from './writes/handlers.ts';
 import { keyFor } from './writes/idempotency.ts';
@@ -54,7 +55,11 @@ export async function publicServer(
     const caller = callerOf(request);
     const params = request.params as RouteParams;
     const key = await keyFor(log, caller, name, request);
-    return handle({ ...context, projection, caller, key, params, body: request.body });
+    const body =
+      caller.kind === 'agent'
+        ? await withoutSecrets(context, caller.project, request.body)
+        : request.body;
+    return handle({ ...context, projection, caller, key, params, body });
   }
 
   /** These keep no fingerprint of a body, which may be a secret. */
