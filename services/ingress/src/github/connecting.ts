@@ -46,6 +46,10 @@ async function prepare(write: Write<unknown>, name: string, branch: string | und
     if (cause instanceof JobFailure) {
       throw new HttpProblem(STATUS[cause.failure.kind] ?? 409, cause.message);
     }
+    // git-worker's own errors come as plain ones, and silence as one of NATS's kinds.
+    if (cause instanceof Error && cause.constructor === Error) {
+      throw new HttpProblem(500, `${name} could not be connected. ${cause.message}`, { cause });
+    }
     throw new HttpProblem(503, `git-worker did not connect ${name}. Is it running?`, { cause });
   });
   if (offersWebhook && !webhook) {
