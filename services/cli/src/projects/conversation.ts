@@ -1,6 +1,5 @@
 import type { Event, EventView, MessageView, ProjectView } from '@bloom/contracts';
 import { ApiError, type Client } from '../client/index.ts';
-import { Drafting } from './drafting.ts';
 import { until } from './until.ts';
 
 /** A project's conversation, read from its events, since they alone say which messages were heard. */
@@ -14,9 +13,6 @@ export class Conversation {
   #heard = 0;
   #repliedTo = 0;
   #answeredAt = 0;
-  /** The state being judged includes the log up to here. */
-  #judgedAt = 0;
-  readonly #drafting = new Drafting();
 
   constructor(
     readonly client: Client,
@@ -31,7 +27,9 @@ export class Conversation {
 
   /** Waits until the Product Owner is not in the middle of a draft. */
   settle(): Promise<ProjectView> {
-    return this.#until((project) => project.status !== 'planning' || project.needsPerson);
+    return this.#until(
+      ({ status, needsPerson, composing }) => !composing && (status !== 'planning' || needsPerson),
+    );
   }
 
   /**
@@ -49,9 +47,9 @@ export class Conversation {
   }
 
   #replyTo(position: number): Promise<ProjectView> {
-    return this.#until(({ status, needsPerson, node, taskCounts }) => {
+    return this.#until(({ status, needsPerson, composing, node, taskCounts }) => {
       const stopped = needsPerson || status === 'paused' || status === 'archived';
-      if (this.#drafting.since(position)) return stopped && this.#judgedAt >= this.#drafting.began;
+      if (composing) return false;
       if (this.#repliedTo >= position) return true;
       const drafting = node !== null && Object.values(taskCounts).every((count) => count === 0);
       // Approving a plan starts the work, and needs no reply. Any other message gets one, but
@@ -66,7 +64,6 @@ export class Conversation {
     let told: string | null = null;
     return until(client, id, async () => {
       // In this order, whatever led to the state has been read when the state is judged.
-      this.#judgedAt = client.position;
       const before = await client.call('getProject', { id });
       await this.#catchUp();
       if (holds(before)) return client.call('getProject', { id });
@@ -88,7 +85,6 @@ export class Conversation {
 
   #note(event: EventView & Event): void {
     const { id, position, time } = event;
-    this.#drafting.note(event, position);
     if (event.type === 'MessagesHeard') {
       this.#heard = Math.max(this.#heard, ...this.#unheard.splice(0, event.data.count));
       this.#heardAt = position;

@@ -28,7 +28,9 @@ export async function explain(
   const [{ repo }] = rows;
   const { path, line, revision, checkout } = question;
   // A checkout holds what was never committed, such as `.env`.
-  const owns = rows.some((row) => row.owner === caller.id && row.repo.path === repo.path);
+  const owns = rows.some(
+    (row) => caller.kind === 'person' && row.owner === caller.id && row.repo.path === repo.path,
+  );
   if (checkout !== undefined && !owns) {
     throw new HttpProblem(403, "Only a project's owner can ask about a checkout. Give a revision.");
   }
