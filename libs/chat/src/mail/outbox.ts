@@ -74,13 +74,15 @@ export class Outbox {
   ask(to: ChatAddress, id: string, project: About, asked: Asked, prefix: string): Promise<void> {
     const { question, type, choices } = asked;
     const answer = code(`${prefix}answer ${question} …`);
+    // Only what is to be approved is a document to keep. Clarifying questions are just read.
+    const document = (type === 'approval' && asked.document) || undefined;
     const text = paragraphs(
+      !document && asked.document,
       asked.text,
       !fitOnButtons(choices) && bullets(choices.map(literal)),
       type === 'open' || !fitOnButtons(choices) ? `Reply, or use ${answer}` : code(question),
     );
     const buttons = buttonsFor(project.id, asked);
-    const document = asked.document ?? undefined;
     return this.post(to, id, { project, text, question, buttons, document });
   }
 

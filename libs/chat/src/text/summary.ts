@@ -17,8 +17,10 @@ export function summaryOf(document: string): string {
       return items ? `${heading} (${items})` : heading;
     });
   const attached = cut(contents.join(', '), OPENING / 2);
+  // A title alone says too little, so the first sections stand in for an opening.
+  const lead = opening.trim().includes('\n') ? opening : document.replace(consequences ?? '', '');
   return [
-    cut(opening.trim(), OPENING),
+    cut(lead.trim(), OPENING),
     `_The whole document is attached${attached && `: ${attached}`}._`,
     consequences?.trim(),
   ]

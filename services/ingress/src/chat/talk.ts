@@ -1,6 +1,7 @@
 import { literal, readButton, Receipts } from '@bloom/chat';
 import { type ProjectView, QuestionView, routes, Text } from '@bloom/contracts';
 import { code, shorten } from '@bloom/domain';
+import { logEnd } from '@bloom/event-log';
 import { HttpProblem } from '@bloom/http';
 import { about, list, projectById, projectMeant } from './projects.ts';
 import { Objection, type Reply, tellProject, type Turn, typed } from './turn.ts';
@@ -25,13 +26,13 @@ async function answer(turn: Turn, project: ProjectView, asked: QuestionView, tex
     await tellProject(turn, project.id, { type: 'Answer', data: { question: asked.id, text } });
   } catch (error) {
     if (!(error instanceof HttpProblem) || error.status >= 500) throw error;
-    const was = asked.answer
-      ? `was answered “${literal(shorten(asked.answer, 200))}”`
-      : 'is closed';
+    const { position } = await logEnd(turn.log);
+    const { status, answer: given } = await questionOf({ ...turn, position }, project, asked.id);
+    if (status === 'open') return { project: about(project), text: literal(error.message) };
+    const was = given ? `was answered “${literal(shorten(given, 200))}”` : 'was withdrawn';
     const stale = `That is out of date: ${code(asked.id)} ${was}, so nothing changed.`;
-    const isStale = error.message.includes('not an open question');
-    const why = isStale ? `${stale} ${typed(turn, 'questions')} shows what waits now.` : undefined;
-    return { project: about(project), text: why ?? literal(error.message) };
+    const text = `${stale} ${typed(turn, 'questions')} shows what waits now.`;
+    return { project: about(project), text };
   }
 }
 

@@ -1,0 +1,102 @@
+import { literal, Outbox } from '@bloom/chat';
+import { readEnvironment } from '@bloom/settings';
+import { startDiscord, startNats, startSlack, startTelegram, testLogger } from '@bloom/testing';
+import { expect, it, onTestFinished } from 'vitest';
+import { tellChats } from './index.ts';
+
+const project = { id: 'shop01', name: 'shop_*' };
+
+async function setUp(channel, start, users) {
+  const service = await start();
+  const nats = await startNats();
+  const log = await nats.connect();
+  const context = { env: readEnvironment(service.env), log, logger: testLogger() };
+  const people = users.map((user) => service.person(user));
+  const to = ({ chat }) => ({ channel, id: chat });
+  async function run() {
+    const running = await tellChats(context);
+    onTestFinished(running.stop);
+    return running;
+  }
+  return { service, nats, people, to, run, outbox: new Outbox(log) };
+}
+
+it.each([
+  ['telegram', startTelegram],
+  ['slack', startSlack],
+  ['discord', startDiscord],
+])(
+  '%s: keeps order through a 429, folds, splits and attaches, past dead chats',
+  async (name, start) => {
+    const { service, people, to, run, outbox } = await setUp(name, start, ['1', '2', '3']);
+    const [well, down, blocked] = people;
+    service.down.add(down.chat);
+    service.blocked.add(blocked.chat);
+    service.limitNext(well.chat);
+
+    const loud = '@everyone <!here> <@U1> <i>x</i> &amp; ||no|| ~~no~~ __init__ [a](b) 👩‍👩‍👧';
+    const long = Array.from(
+      { length: 60 },
+      (_, n) => `Paragraph ${n} ${'_*_ word '.repeat(8)}ends.`,
+    );
+    const choices = Array.from({ length: 30 }, (_, n) =>
+      `Option ${n} ${'long '.repeat(20)}`.trim(),
+    );
+    for (const person of [down, blocked]) await outbox.post(to(person), 'a', { text: 'first' });
+    await outbox.post(to(well), 'loud', { text: literal(loud) });
+    await outbox.post(to(well), 'loud', { text: 'a repeat' });
+    for (const n of [1, 2, 3]) {
+      await outbox.post(to(well), `p${n}`, { project, text: `Merged t${n}`, progress: true });
+    }
+    await outbox.post(to(well), 'long', { text: long.map(literal).join('\n\n') });
+    await outbox.post(to(well), 'huge', { text: 'huge '.repeat(5000) });
+    const asked = { question: 'q-1', type: 'choice', text: 'Which?', choices };
+    await outbox.ask(to(well), 'ask', project, asked, '/');
+    await outbox.close(to(well), 'close', 'q-1', '_'.repeat(111));
+    await outbox.post(to(well), 'end', { text: 'The end' });
+    // Two notifiers, of which only one may send.
+    await Promise.all([run(), run()]);
+
+    await well.next(/The end/);
+    const [first, folded, ...rest] = well.seen().filter(({ text }) => !/in this thread/.test(text));
+    expect(service.limited).toBe(1);
+    expect(first.text).toBe(loud);
+    expect(folded.text).toMatch(/• Merged t1\n• Merged t2\n• Merged t3$/);
+    const parts = rest.filter(({ text }) => text.startsWith('Paragraph'));
+    expect(parts.length).toBeGreaterThan(1);
+    expect(parts.map(({ text }) => text).join('\n\n')).toBe(long.join('\n\n'));
+    expect(rest[parts.length].file.text).toBe('huge '.repeat(5000));
+    expect(rest.at(-2)).toMatchObject({ buttons: [], offered: { length: 25 } });
+    expect(rest.at(-2).text).toMatch(/answer q-1[^]*_{111}$/);
+    expect(rest.map(({ text }) => text).join()).toContain(choices.at(-1));
+
+    expect(down.seen()).toEqual([]);
+    service.down.clear();
+    service.blocked.clear();
+    for (const person of [down, blocked]) {
+      await outbox.post(to(person), 'b', { text: 'second' });
+      await person.next(/second/);
+    }
+    expect(down.seen().map(({ text }) => text)).toEqual(['first', 'second']);
+    expect(blocked.seen().map(({ text }) => text)).toEqual(['second']);
+  },
+);
+
+it('goes on after NATS and the notifier restart, and repeats at most the message that was under way', async () => {
+  const { nats, people, to, run, outbox } = await setUp('telegram', startTelegram, ['1']);
+  const [person] = people;
+  async function tell(text) {
+    await expect.poll(() => outbox.post(to(person), text, { text }).then(() => true)).toBe(true);
+    await person.next(new RegExp(text));
+  }
+  const first = await run();
+  await tell('one');
+  await nats.kill();
+  await nats.start();
+  await tell('two');
+  await first.stop();
+  await run();
+  await tell('three');
+  const texts = person.seen().map(({ text }) => text);
+  expect(texts.join(' ')).toMatch(/^(one )?one two three$/);
+});
