@@ -47,6 +47,13 @@ export function decisionsFor(state: ProjectState, { spec, work }: Task): OnRecor
   });
 }
 
+/** A decision that the task's own approval may be about to replace. Building on it would be waste. */
+export function decisionInDoubt(state: ProjectState, task: Task): OnRecord | undefined {
+  const { sought, draft } = state.decisions;
+  if (!sought[0]?.tasks.includes(task.spec.id)) return;
+  return decisionsFor(state, task).find(({ id }) => id && (draft?.supersedes.includes(id) ?? true));
+}
+
 export const bindingKeys = (state: ProjectState, task: Task) =>
   decisionsFor(state, task).map(({ key }) => key);
 

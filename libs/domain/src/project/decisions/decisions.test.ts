@@ -97,7 +97,8 @@ describe('an approval', () => {
     });
     propose(story, revised({ requirements: { R1: 'As TSV.' } }));
     story.answer('yes');
-    story.runAllBut('RunTurn rework-writer');
+    story.run();
+    expect(story.task('rework-writer').waitingFor).toMatch(/whether decision 0001, which binds it/);
     expect(story.all('QuestionAsked').at(-1).document).toContain('Built on that: writer.');
 
     story.answer('yes');

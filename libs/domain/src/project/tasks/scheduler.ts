@@ -1,5 +1,6 @@
 import type { JobType } from '@bloom/contracts';
 import { jobFor } from '../../jobs.ts';
+import { decisionInDoubt } from '../decisions/binding.ts';
 import { baseIsKnown } from '../delivery/bases.ts';
 import { changeOf } from '../delivery/state.ts';
 import { questionHolding } from '../questions/asking.ts';
@@ -99,6 +100,7 @@ function mayBegin(decision: ProjectDecision, task: Task, active: readonly Task[]
     return false;
   const route = routeOf(state, task);
   if (task.spec.repo !== undefined && !route) return false;
+  if (decisionInDoubt(state, task)) return false;
   // Its branch is named after its issue.
   if (route?.pulled && !task.github.issue) return false;
   return (

@@ -1,6 +1,7 @@
 import type { JobType } from '@bloom/contracts';
 import { jobFor, type PendingJob, troubleOf } from '../../jobs.ts';
 import { clockTime, code, count, oneLine, shorten, some } from '../../wording.ts';
+import { decisionInDoubt } from '../decisions/binding.ts';
 import { baseOf } from '../delivery/bases.ts';
 import { changeOf } from '../delivery/state.ts';
 import { gateOf } from '../github/gate.ts';
@@ -87,6 +88,9 @@ function startWait(state: ProjectState, task: Task, active: readonly Task[]): st
   }
   const obstacle = obstacleTo(state, 'RunTurn', engineer?.provider);
   if (obstacle) return obstacle.text;
+  const doubted = decisionInDoubt(state, task);
+  if (doubted)
+    return `Waiting to learn whether decision ${doubted.id}, which binds it, is superseded.`;
   const rival = rivalOf(state, task, active)?.spec;
   if (rival) {
     const shared = branch && rival.branch === branch ? code(branch) : `the lane ${engineer?.lane}`;
