@@ -10,7 +10,7 @@ import { NO_TERMINAL, withRemote } from '../failures.ts';
 import { ACCESS_REMEDY } from '../github/upstream.ts';
 import type { Host } from '../host.ts';
 import { branchHead } from '../repository/branches.ts';
-import { readConfig, safeguards } from '../repository/config.ts';
+import { GUEST, NO_SIGN_IN, readConfig, safeguards } from '../repository/config.ts';
 import { Repository } from '../repository/repository.ts';
 
 type Settings = Record<string, string>;
@@ -39,15 +39,19 @@ export async function clonedRepo(
   const owner = (await host.ownerOf(splitAggregate(aggregate).id)) ?? LOCAL_OWNER;
   const isOperators = owner === LOCAL_OWNER;
   const path = folderFor(host, basename(url, '.git'), isOperators ? url : `${owner}\0${url}`);
-  // This machine's git sign-in is the operator's alone.
-  const config = isOperators ? access : { 'credential.helper': '', ...access };
+  const config = isOperators ? access : { ...NO_SIGN_IN, ...access };
   const remedy = access
     ? ACCESS_REMEDY
     : 'Check the URL, and that `git clone` works for it on this machine with no prompt.';
   return turns(path, () =>
     withRemote({ doing: 'get the repo', remedy }, async () => {
       if (existsSync(path)) await catchUp(await Repository.open(path, signal), config);
-      else await buildFolder(path, (draft) => clone(url, draft, signal, config));
+      else {
+        await buildFolder(path, async (draft) => {
+          await clone(url, draft, signal, config);
+          if (!isOperators) await git(draft, ['config', GUEST, 'true']);
+        });
+      }
       return path;
     }),
   );

@@ -11,6 +11,18 @@ export const LFS_FILTER = {
   'filter.lfs.smudge': 'git-lfs smudge -- %f',
 };
 
+/** Set in the clones of any account but the operator's. */
+export const GUEST = 'bloom.guest';
+
+/** This machine's git sign-in and ssh keys are the operator's alone. */
+export const NO_SIGN_IN = {
+  'credential.helper': '',
+  'protocol.ssh.allow': 'never',
+  'protocol.git.allow': 'never',
+};
+
+export const signInFor = (config: Config) => (config.has(GUEST) ? NO_SIGN_IN : {});
+
 /** Keys that can name a program or a server, and that `safeguards` cannot simply override. */
 const REACHES_OUT =
   /^(core\.(sshcommand|askpass|gitproxy|alternaterefscommand|worktree)$|alias\.lfs$|(credential|remote|url|http|protocol|lfs|hook)\.|submodule\..+\.url$)/;
@@ -55,6 +67,7 @@ export function safeguards(config: Config): Record<string, string> {
     'i18n.commitEncoding': 'UTF-8',
     'i18n.logOutputEncoding': 'UTF-8',
     'trailer.separators': ':',
+    ...signInFor(config),
   };
   for (const filter of filtersIn(config)) {
     for (const step of ['process', 'clean', 'smudge']) settings[`filter.${filter}.${step}`] = '';

@@ -13,6 +13,7 @@ import {
   requireFreeName,
   startingPoint,
 } from '../repository/branches.ts';
+import { signInFor } from '../repository/config.ts';
 import { remoteOf } from '../repository/remotes.ts';
 import { Repository } from '../repository/repository.ts';
 import { borrowingCheckout } from './borrow.ts';
@@ -88,6 +89,7 @@ async function fill(
   const checkout = await borrowingCheckout(repository, draft, { branch, commit, remote });
   const unknown = await checkOutSubmodules(checkout, {
     repository,
+    signIn: signInFor(repository.config),
     line: headsRef(repo.defaultBranch),
     url: repository.config.get(`remote.${remote}.url`) ?? repository.path,
   });

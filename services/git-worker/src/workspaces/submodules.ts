@@ -18,6 +18,8 @@ interface Authority {
   url: string;
   /** The git directory under which the owner's own copies lie, if not the repository's. */
   copies?: string;
+  /** Settings that keep the machine's sign-in from another account's repo. */
+  signIn: Record<string, string>;
 }
 
 interface Submodule {
@@ -51,7 +53,7 @@ export async function checkOutSubmodules(
       continue;
     }
     const inner = await initLike(checkout, folder);
-    await fetchCommit(inner, submodule, commit);
+    await fetchCommit(inner, submodule, commit, authority);
     await inner.git(['checkout', '--quiet', '--detach', commit], { config: LFS_OFFLINE });
     await checkout.git(['config', `submodule.${submodule.name}.active`, 'true']);
 
@@ -61,6 +63,7 @@ export async function checkOutSubmodules(
       line: commit,
       url,
       copies,
+      signIn: authority.signIn,
     });
     unknown.push(...nested.map((name) => `${path}/${name}`));
   }
@@ -98,7 +101,12 @@ export function absoluteUrl(base: string, url: string): string {
 }
 
 /** One commit and no history, from the owner's copy where that has it. The URL is not recorded. */
-async function fetchCommit(inner: Repository, { name, url, copy }: Submodule, commit: string) {
+async function fetchCommit(
+  inner: Repository,
+  { name, url, copy }: Submodule,
+  commit: string,
+  { signIn }: Authority,
+) {
   const owners = existsSync(copy) ? await Repository.open(copy, inner.signal) : null;
   const source = owners && (await owners.resolve(`${commit}^{commit}`)) ? copy : url;
   const args = [
@@ -115,7 +123,7 @@ async function fetchCommit(inner: Repository, { name, url, copy }: Submodule, co
     inner.git([...args, '--', source, commit], {
       ...NO_TERMINAL,
       env,
-      config: { 'protocol.version': '2' },
+      config: { ...signIn, 'protocol.version': '2' },
     }),
   );
   if (owners && source === copy && (await usesLfs(owners, commit))) {
