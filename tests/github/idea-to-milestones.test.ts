@@ -17,6 +17,7 @@ import {
   RED,
   REMARK,
   reviewOf,
+  showEventsOnFailure,
   startShop,
   until,
 } from './fixtures/team.ts';
@@ -78,6 +79,7 @@ it.each([
         BLOOM_SPECIALIST_REVIEWERS: 'security',
       },
     });
+    showEventsOnFailure(bloom);
     configure(bloom);
     const { id } = await bloom.json(['new', 'A shop', '--github', 'acme/shop', '--yes']);
 

@@ -6,7 +6,8 @@ import { created, inOrder, invalid, ok, paged } from './replies.ts';
 import { pullView } from './views.ts';
 
 function fullView(repo, pull) {
-  const { state } = mergeability(repo, pull);
+  // A test may set `undecided` to the number of looks for which GitHub is still working it out.
+  const { state } = pull.undecided-- > 0 ? { state: 'unknown' } : mergeability(repo, pull);
   const mergeable = state === 'unknown' ? null : state !== 'dirty';
   return { ...pullView(pull), merged: !!pull.merged_at, mergeable, mergeable_state: state };
 }

@@ -24,8 +24,10 @@ export class Verifier {
 
   async verify(input: Input, job: JobContext): Promise<Verification> {
     const { repo, subject } = input;
+    // Only a branch can have moved on GitHub; a commit is here already.
+    const aggregate = subject.kind === 'base' ? job.aggregate : undefined;
     const resolve = (...names: string[]) =>
-      resolveRevision(this.runner.log, repo, names, job.signal);
+      resolveRevision(this.runner.log, repo, names, { signal: job.signal, aggregate });
 
     if (subject.kind === 'base') {
       const base = await resolve(subject.branch, subject.base);

@@ -6,13 +6,22 @@ export type Revision = NonNullable<HostResult<'ResolveRevision'>>;
 
 const ANSWER_MS = 15_000;
 
-/** The first of `revisions` that the repo has. Only git-worker looks in a repo. */
+/**
+ * The first of `revisions` that the repo has. Only git-worker looks in a repo. Given a project's
+ * `aggregate`, it first fetches from GitHub.
+ */
 export function resolveRevision(
   log: EventLog,
   repo: Repo,
   revisions: string[],
-  signal: AbortSignal,
+  { signal, aggregate }: { signal: AbortSignal; aggregate?: string },
 ) {
-  const asking = askHost(log, repo.host, 'ResolveRevision', { repo, revisions }, ANSWER_MS);
+  const asking = askHost(
+    log,
+    repo.host,
+    'ResolveRevision',
+    { repo, revisions, aggregate },
+    ANSWER_MS,
+  );
   return unlessAborted(asking, signal);
 }

@@ -57,6 +57,10 @@ describe('a pull request', () => {
     const advance = () => run('AdvanceBranch', move);
     github.fail('pulls/merge', { status: 405, message: 'Commits must be signed' });
     expect(await advance()).toEqual(returned('trouble', /must be signed/));
+    const elsewhere = { ...move, change: { ...change, target: 'next' } };
+    expect(await run('AdvanceBranch', elsewhere)).toEqual(
+      returned('trouble', /now goes into main/),
+    );
     const targetHead = ada.push('main', { 'task.txt': 'hers\n' });
     expect(await advance()).toEqual(returned('conflict', /conflicts with main/, { targetHead }));
     ada.push(branch, { 'task.txt': 'hers\n' });
@@ -88,6 +92,7 @@ describe('a pull request', () => {
     expect(await run('AdvanceBranch', move)).toEqual(result);
 
     const again = await prepare({ ...change, content: { kind: 'work', head: update } });
+    remote.item(pull).undecided = 3;
     expect(await run('AdvanceBranch', again)).toMatchObject({ outcome: 'advanced' });
   });
 
@@ -121,6 +126,22 @@ describe('a document', () => {
     expect(await run('AdvanceBranch', move)).toEqual({ outcome: 'advanced' });
     expect(await run('AdvanceBranch', move)).toEqual({ outcome: 'advanced' });
     expect([remote.head(), owner.read('PRD.md')]).toEqual([move.to, prd.text]);
+  });
+
+  it('takes a number past those of the decisions that are still proposed', async () => {
+    const { run, remote, change, prepare, build } = await connectedProject();
+    remote.protect('main');
+    const prose = { context: 'Why.', decision: 'What.', alternatives: '', consequences: '' };
+    const edges = { affects: { paths: [], requirements: [] }, supersedes: [], motivates: [] };
+    function decision(title) {
+      const derivesFrom = { project: 'shop01', approval: title, by: 'owner' };
+      const record = { title, status: 'accepted', date: '', derivesFrom, ...prose, ...edges };
+      return change(title, { kind: 'decision', record, moves: [] });
+    }
+    await run('AdvanceBranch', await prepare(decision('first')));
+    expect((await build(decision('second'))).entries).toMatchObject([
+      { path: expect.stringContaining('0002-second') },
+    ]);
   });
 
   it('is proposed once where the branch is protected, and merged later', async () => {
