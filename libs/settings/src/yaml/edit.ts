@@ -1,5 +1,8 @@
 import { randomUUID } from 'node:crypto';
 import {
+  accessSync,
+  chmodSync,
+  constants,
   existsSync,
   readFileSync,
   realpathSync,
@@ -65,7 +68,12 @@ export function replaceFile(
   const exists = existsSync(file);
   const target = exists ? realpathSync(file) : file;
   const draft = `${target}.${randomUUID()}.tmp`;
-  writeFileSync(draft, text, { flush: true, mode: exists ? statSync(target).mode : undefined });
+  const mode = exists ? statSync(target).mode : undefined;
+  // Or each try at a read-only file would leave its draft behind.
+  if (exists && keepInode) accessSync(target, constants.W_OK);
+  writeFileSync(draft, text, { flush: true, mode });
+  // The umask has narrowed it.
+  if (mode !== undefined) chmodSync(draft, mode);
   // After the slow write, so that an editor has the least time to slip in.
   if (expected !== undefined && textOrEmpty(target) !== expected) {
     rmSync(draft);

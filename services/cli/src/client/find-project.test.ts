@@ -40,5 +40,6 @@ it('finds by a plan file above the folder, or by the repo that it is in', async 
   expect((await from('shop/src')).id).toBe('checkout');
   expect((await from('api/main')).id).toBe('bare');
   await expect(from('new')).rejects.toMatchObject({ planFile: join(top, 'new/tasks.yaml') });
+  expect((await findProject(client, { file: 'plan' }, top)).id).toBe('planned');
   await expect(from('.')).rejects.toThrow(/Say which project/);
 });

@@ -1,6 +1,7 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { dirname, join, resolve, sep } from 'node:path';
 import { ProjectId, type ProjectView } from '@bloom/contracts';
+import { findPlanFile } from '../plans/place.ts';
 import { CliError, UsageError } from '../terminal/errors.ts';
 import type { Client } from './client.ts';
 import { ApiError } from './http.ts';
@@ -8,7 +9,7 @@ import { ApiError } from './http.ts';
 export interface ProjectChoice {
   /** A name or an id. */
   project?: string;
-  /** A plan file. */
+  /** A plan file, or its folder. */
   file?: string;
 }
 
@@ -56,8 +57,7 @@ function byName(projects: ProjectView[], name: string): ProjectView {
 }
 
 function byFile(projects: ProjectView[], path: string): ProjectView {
-  if (!existsSync(path)) throw new UsageError(`There is no file at ${path}.`);
-  const planFile = realpathSync(path);
+  const planFile = findPlanFile(path);
   const found = projects.find((project) => project.planFile === planFile);
   if (found) return found;
   throw new NoProjectError(`Bloom has not run ${planFile} yet. \`bloom run\` does.`, planFile);
