@@ -25,6 +25,24 @@ it('builds a working program with no key, says what is simulated, and links to i
   const [, id] = /bloom status (\w+)/.exec(stdout);
   expect(await claimedTasks(bloom, id)).toEqual(landedTasks(repoAt(cwd), id));
 
+  const why = stdout.slice(stdout.indexOf(`$ bloom why src/phase.js:2 --project ${id}`));
+  for (const part of [
+    'LUNAR_MONTH',
+    'Work out the phase',
+    'R1',
+    '0001',
+    'Count mean lunar months',
+  ]) {
+    expect(why).toContain(part);
+  }
+
+  // The same stand-ins carry a change of plan through.
+  const proposal = await bloom.ok(['say', id, 'change R5 to A README names the licence']);
+  expect(proposal.stdout).toMatch(/\[fake model\][^]*rework-readme/);
+  await bloom.ok(['approve', id, '--wait']);
+  expect(repoAt(cwd).read('PRD.md')).toContain('A README names the licence');
+  expect(landedTasks(repoAt(cwd), id)).toHaveProperty('rework-readme');
+
   const [, link] = /in its dashboard:\n +(.*)/.exec(stdout);
   const signedIn = await fetch(link, { redirect: 'manual' });
   expect(signedIn.headers.get('location')).toBe(`/p/${id}/details`);

@@ -21,7 +21,12 @@ async function viewsFromTheLog(log, id) {
     for (const event of commit.events) state = project.evolve(state, event, commit.time);
   }
   const tasks = { items: taskViews(state), next: null };
-  return [projectView(state), tasks, costView(state), workflowView(state)];
+  return [
+    projectView(state),
+    tasks,
+    { ...costView(state), overTime: [] },
+    { ...workflowView(state), definition: state.run?.graph ?? null },
+  ];
 }
 
 async function busyShop({ plan, command }) {

@@ -1,8 +1,9 @@
 import { join } from 'node:path';
-import { DEMO_IDEA, type ProjectView } from '@bloom/contracts';
+import { DEMO_IDEA, DEMO_LINE, type ProjectView } from '@bloom/contracts';
 import { git } from '@bloom/git';
 import { readEnvironment } from '@bloom/settings';
 import { type Client, connect } from '../client/index.ts';
+import { describeWhy } from '../history/describe-why.ts';
 import { follow } from '../progress/index.ts';
 import { CliError } from '../terminal/errors.ts';
 import { print, tell, warn } from '../terminal/output.ts';
@@ -38,7 +39,7 @@ export async function demo(): Promise<void> {
   lines.push(
     `\`bloom status ${project.id}\` and \`bloom events ${project.id}\` show what happened.`,
   );
-  lines.push('', NEXT);
+  lines.push('', await traceALine(client, project), '', NEXT);
   if (!env.BLOOM_URL) lines.push('', await howToLook(client, project));
   print(project, lines.join('\n'));
 }
@@ -67,6 +68,12 @@ async function build(client: Client): Promise<ProjectView> {
   await client.call('pause', { id });
   const why = outcome === 'stopped' ? 'It was interrupted.' : (project.waitingFor ?? '');
   throw new CliError(`The demo did not finish, and its project (${id}) is paused. ${why}`);
+}
+
+async function traceALine(client: Client, { id }: ProjectView): Promise<string> {
+  const view = await client.call('why', { query: { project: id, ...DEMO_LINE } });
+  const command = `bloom why ${DEMO_LINE.path}:${DEMO_LINE.line} --project ${id}`;
+  return `Any line can be traced to its reasons:\n  $ ${command}\n\n${indent(describeWhy(view))}`;
 }
 
 /** Bloom stays up, so that the project can be looked at. */
