@@ -1,11 +1,12 @@
 import { useMutation } from '@tanstack/react-query';
+import { use } from 'react';
 import { useWrite } from '../api/cache.ts';
 import { api, result } from '../api/client.ts';
 import { useAccount } from '../api/session.ts';
 import { Card, Page } from '../controls/card.tsx';
 import { Field, Form } from '../controls/form.tsx';
 import { Failure } from '../controls/states.tsx';
-import { TopBar } from '../shell/top-bar.tsx';
+import { ShellActions, TopBar } from '../shell/top-bar.tsx';
 import { ChatLinks } from './chat-links.tsx';
 import { Tokens } from './tokens.tsx';
 
@@ -27,7 +28,10 @@ function Profile() {
 }
 
 function SignOut() {
+  const { holdLive } = use(ShellActions);
   const signOut = useMutation({
+    onMutate: () => holdLive(true),
+    onError: () => holdLive(false),
     mutationFn: (everywhere: boolean) =>
       result(api.POST('/api/sign-out', { body: { everywhere } })),
     // A fresh page keeps nothing of this account in memory.

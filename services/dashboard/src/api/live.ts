@@ -26,12 +26,12 @@ async function refreshChanged() {
 }
 
 /** Keeps every read current: an event only says which project to read again. False while cut off. */
-export function useLive(): boolean {
+export function useLive(held: boolean): boolean {
   const [connected, setConnected] = useState(true);
   const visible = useIsVisible();
 
   useEffect(() => {
-    if (!visible) return;
+    if (!visible || held) return;
     const stop = new AbortController();
     void follow<LogEvent>('/api/events?from=now', {
       signal: stop.signal,
@@ -51,7 +51,7 @@ export function useLive(): boolean {
       onRefusal: checkSession,
     });
     return () => stop.abort();
-  }, [visible]);
+  }, [visible, held]);
 
   return connected;
 }

@@ -866,7 +866,7 @@ export interface paths {
       path?: never;
       cookie?: never;
     };
-    /** Name the sign-in provider */
+    /** Name the sign-in provider, and say whether the caller is signed in */
     get: operations['getSignIn'];
     put?: never;
     post?: never;
@@ -5089,6 +5089,7 @@ export interface operations {
         content: {
           'application/json': {
             provider: string | null;
+            signedIn: boolean;
           };
         };
       };

@@ -1,40 +1,17 @@
 import { MessagesSquare } from 'lucide-react';
-import { useEffect, useRef, useState } from 'react';
+import { useRef, useState } from 'react';
 import { useLocation } from 'react-router';
 import { useWrite } from '../api/cache.ts';
 import { api, at, result } from '../api/client.ts';
 import { useMembers, useMessages, useQuestions } from '../api/reads.ts';
 import { useAccount } from '../api/session.ts';
+import { useEndInView } from '../controls/end-in-view.ts';
 import { Empty, Loaded, Notice } from '../controls/states.tsx';
 import { useCurrentProject, useRights } from '../project/current.ts';
 import { Composer } from './composer.tsx';
 import { ChatMessage, Sending, Typing } from './message.tsx';
 
 const PAGE = 60;
-const NEAR_PX = 80;
-
-/** Keeps the end of the conversation in view, unless the reader has scrolled back. */
-function useEndInView() {
-  const scroller = useRef<HTMLDivElement>(null);
-  useEffect(() => {
-    const box = scroller.current;
-    if (!box?.firstElementChild) return;
-    let [atEnd, top] = [true, 0];
-    const onScroll = () => {
-      const near = box.scrollHeight - box.scrollTop - box.clientHeight < NEAR_PX;
-      [atEnd, top] = [near || (atEnd && box.scrollTop >= top), box.scrollTop];
-    };
-    const growth = new ResizeObserver(() => atEnd && box.scrollTo({ top: box.scrollHeight }));
-    growth.observe(box);
-    growth.observe(box.firstElementChild);
-    box.addEventListener('scroll', onScroll);
-    return () => {
-      growth.disconnect();
-      box.removeEventListener('scroll', onScroll);
-    };
-  }, []);
-  return scroller;
-}
 
 export function ChatTab() {
   const project = useCurrentProject();
@@ -48,7 +25,8 @@ export function ChatTab() {
     others?.map(({ account, name, email }) => [account, name ?? email ?? account]),
   );
   const [shown, setShown] = useState(PAGE);
-  const scroller = useEndInView();
+  const scroller = useRef<HTMLDivElement>(null);
+  useEndInView(scroller);
   // What Bloom warned of as it started the project.
   const warning: unknown = useLocation().state;
   const known = messages.data ?? [];

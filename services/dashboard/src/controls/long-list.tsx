@@ -1,7 +1,6 @@
 import { useVirtualizer } from '@tanstack/react-virtual';
-import { type ReactNode, useEffect, useLayoutEffect, useRef } from 'react';
-
-const NEAR_PX = 40;
+import { type ReactNode, useRef } from 'react';
+import { useEndInView } from './end-in-view.ts';
 
 interface Props<T> {
   label: string;
@@ -10,16 +9,14 @@ interface Props<T> {
   className?: string;
   /** Stays at the end as items arrive, until the reader scrolls back. */
   followEnd?: boolean;
-  /** The index of an item to bring into view. */
-  reveal?: number;
-  children: (item: T, index: number) => ReactNode;
+  children: (item: T) => ReactNode;
 }
 
 /** A list of any length: only the rows in view are in the page. `rowHeight` is an estimate. */
 export function LongList<T>(props: Props<T>) {
-  const { label, items, rowHeight, className = '', followEnd, reveal = -1, children } = props;
+  const { label, items, rowHeight, className = '', followEnd = false, children } = props;
   const scroller = useRef<HTMLDivElement>(null);
-  const reading = useRef({ atEnd: true, top: 0 });
+  useEndInView(scroller, followEnd);
   // eslint-disable-next-line react-hooks/incompatible-library -- nothing of it is memoised
   const list = useVirtualizer({
     count: items.length,
@@ -27,15 +24,6 @@ export function LongList<T>(props: Props<T>) {
     estimateSize: () => rowHeight,
     overscan: 8,
   });
-  const height = list.getTotalSize();
-
-  useLayoutEffect(() => {
-    if (followEnd && reading.current.atEnd) scroller.current?.scrollTo({ top: height });
-  }, [followEnd, height]);
-
-  useEffect(() => {
-    if (reveal >= 0) list.scrollToIndex(reveal);
-  }, [list, reveal]);
 
   return (
     <div
@@ -44,13 +32,8 @@ export function LongList<T>(props: Props<T>) {
       role="group"
       aria-label={label}
       tabIndex={0}
-      onScroll={({ currentTarget: { scrollTop, scrollHeight, clientHeight } }) => {
-        const near = scrollHeight - scrollTop - clientHeight < NEAR_PX;
-        const { atEnd, top } = reading.current;
-        reading.current = { atEnd: near || (atEnd && scrollTop >= top), top: scrollTop };
-      }}
     >
-      <ul style={{ height }}>
+      <ul style={{ height: list.getTotalSize() }}>
         {list.getVirtualItems().map(({ index, key, start }) => (
           <li
             key={key}
@@ -60,7 +43,7 @@ export function LongList<T>(props: Props<T>) {
             aria-setsize={items.length}
             style={{ transform: `translateY(${start}px)` }}
           >
-            {children(items[index] as T, index)}
+            {children(items[index] as T)}
           </li>
         ))}
       </ul>

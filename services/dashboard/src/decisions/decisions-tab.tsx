@@ -29,7 +29,7 @@ function Explorer({ graph }: { graph: Provenance }) {
     !lineage ? 'plain' : ids.every((id) => lineage.has(id)) ? 'strong' : 'faint';
 
   return (
-    <>
+    <div className={node && 'with-aside'}>
       <Card
         title="From requirement to commit"
         about="Choose anything to see what led to it, and what came of it."
@@ -51,7 +51,7 @@ function Explorer({ graph }: { graph: Provenance }) {
         />
       </Card>
       {node && <NodeCard key={node.id} graph={graph} node={node} onSelect={select} />}
-    </>
+    </div>
   );
 }
 

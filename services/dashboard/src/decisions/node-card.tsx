@@ -48,7 +48,8 @@ export function NodeCard({ graph, node, onSelect }: Props) {
   const ref = useRef<HTMLDivElement>(null);
   useEffect(() => {
     ref.current?.focus({ preventScroll: true });
-    ref.current?.scrollIntoView({ block: 'nearest' });
+    // On a narrow screen it lies under the graph.
+    ref.current?.querySelector('header')?.scrollIntoView({ block: 'nearest' });
   }, []);
 
   const neighbours = [...neighboursOf(graph, node.id)].map(([reading, others]) => {
@@ -63,7 +64,7 @@ export function NodeCard({ graph, node, onSelect }: Props) {
     return [reading, links] as const;
   });
   return (
-    <div ref={ref} tabIndex={-1}>
+    <div ref={ref} className="aside" tabIndex={-1}>
       <Card
         title={inWords(node.type)}
         about={!decision && <code>{name}</code>}

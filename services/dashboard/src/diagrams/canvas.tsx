@@ -4,19 +4,17 @@ import {
   type Node,
   type NodeProps,
   ReactFlow,
-  type ReactFlowInstance,
   useReactFlow,
   ViewportPortal,
 } from '@xyflow/react';
 import '@xyflow/react/dist/style.css';
-import { useId, useRef } from 'react';
+import { type RefObject, useEffect, useId, useRef } from 'react';
 import type { DiagramEdge, DiagramNode, DiagramProps } from './diagram.tsx';
 import { curveThrough, edgeKey, type Layout, type Shape } from './layout.ts';
 
 const MARGIN = 24;
 /** Below this, titles cannot be read: better a part of the graph than a speckle of all of it. */
-const READABLE_ZOOM = 0.66;
-const TALLEST = { TB: 1400, LR: 600 };
+const READABLE_ZOOM = 0.7;
 /** Past this, only what is in view is in the page. */
 const MANY_NODES = 150;
 
@@ -80,43 +78,53 @@ function Edges({ edges, layout }: { edges: DiagramEdge[]; layout: Layout }) {
   );
 }
 
+interface Framing {
+  frame: RefObject<HTMLElement | null>;
+  layout: Layout;
+  /** The middle of the node to keep in view. */
+  x: number;
+  y: number;
+}
+
+/** Shows the whole graph if it can be read so, and else the part around one node. */
+function Framer({ frame, layout: { width, height }, x, y }: Framing) {
+  const { setViewport, viewportInitialized } = useReactFlow();
+  useEffect(() => {
+    const box = frame.current;
+    if (!box || !viewportInitialized) return;
+    const resizing = new ResizeObserver(() => {
+      const [across, down] = [box.clientWidth - 2 * MARGIN, box.clientHeight - 2 * MARGIN];
+      const zoom = Math.min(1, Math.max(READABLE_ZOOM, Math.min(across / width, down / height)));
+      const offset = (room: number, whole: number, middle: number) =>
+        MARGIN +
+        (whole * zoom <= room
+          ? (room - whole * zoom) / 2
+          : Math.min(0, Math.max(room - whole * zoom, room / 2 - middle * zoom)));
+      void setViewport({ x: offset(across, width, x), y: offset(down, height, y), zoom });
+    });
+    resizing.observe(box);
+    return () => resizing.disconnect();
+  }, [frame, width, height, x, y, setViewport, viewportInitialized]);
+  return null;
+}
+
 export default function Canvas(props: DiagramProps & { layout: Layout; box: Shape['box'] }) {
-  const { label, direction, edges, current, onSelect, layout, box } = props;
+  const { label, edges, current, onSelect, layout, box } = props;
   const frame = useRef<HTMLDivElement>(null);
-  const height = Math.max(260, Math.min(TALLEST[direction], layout.height + 2 * MARGIN));
   const nodes = props.nodes.flatMap((node): Box[] => {
     const position = layout.nodes.get(node.id);
     const data = { node, current: node.id === current, onSelect };
     return position ? [{ id: node.id, type: 'box', position, ...box, data }] : [];
   });
 
-  function frameGraph(flow: ReactFlowInstance<Box>) {
-    const width = frame.current?.clientWidth ?? 0;
-    const fits = Math.min(
-      (width - 2 * MARGIN) / layout.width,
-      (height - 2 * MARGIN) / layout.height,
-    );
-    const zoom = Math.min(1, Math.max(READABLE_ZOOM, fits));
-    const focus = layout.nodes.get(current ?? '') ?? nodes[0]?.position ?? { x: 0, y: 0 };
-    const offset = (room: number, whole: number, centre: number) =>
-      whole * zoom <= room - MARGIN
-        ? (room - whole * zoom) / 2
-        : Math.min(MARGIN, Math.max(room - MARGIN - whole * zoom, room / 2 - centre * zoom));
-    void flow.setViewport({
-      x: offset(width, layout.width, focus.x + box.width / 2),
-      y: offset(height, layout.height, focus.y + box.height / 2),
-      zoom,
-    });
-  }
+  const { x, y } = layout.nodes.get(current ?? '') ?? nodes[0]?.position ?? { x: 0, y: 0 };
 
   return (
-    <div ref={frame} className="diagram" style={{ height }}>
+    <div ref={frame} className="diagram" style={{ height: layout.height + 2 * MARGIN }}>
       <ReactFlow
-        key={`${layout.width} ${layout.height}`}
         aria-label={label}
         nodes={nodes}
         nodeTypes={nodeTypes}
-        onInit={frameGraph}
         onlyRenderVisibleElements={nodes.length > MANY_NODES}
         minZoom={0.05}
         maxZoom={1.5}
@@ -128,6 +136,7 @@ export default function Canvas(props: DiagramProps & { layout: Layout; box: Shap
         zoomOnScroll={false}
         preventScrolling={false}
       >
+        <Framer frame={frame} layout={layout} x={x + box.width / 2} y={y + box.height / 2} />
         <Background gap={20} />
         <Controls showInteractive={false} position="top-right" />
         <ViewportPortal>

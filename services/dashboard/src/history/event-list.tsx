@@ -13,7 +13,7 @@ type Index = Map<string, LogEvent>;
 function causeOf({ causedBy, actor }: LogEvent, index: Index): string {
   const cause = index.get(causedBy);
   if (cause) return `${inWords(cause.type)} ${cause.id}`;
-  return actor.kind === 'service' ? actor.id : `a request from ${actor.id}`;
+  return actor.kind === 'service' ? `a report from ${actor.id}` : `a request from ${actor.id}`;
 }
 
 interface OneProps {

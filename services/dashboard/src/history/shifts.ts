@@ -58,3 +58,34 @@ export function rowsOf(shifts: Shift[]): Map<string, Shift[][]> {
   }
   return workers;
 }
+
+/** The most that one idle stretch may take of the picture, as a share of the busy time. */
+const IDLE_SHARE = 0.15;
+
+/**
+ * Where a time lies in the picture, from 0 to 1. Idle stretches are shortened, or a night's wait
+ * for an approval would leave no room for the work. `shifts` are in the order of their starts.
+ */
+export function scaleOf(shifts: Shift[], now: number): (time: number) => number {
+  const busy: { start: number; end: number }[] = [];
+  for (const { start, end } of shifts) {
+    const last = busy.at(-1);
+    const until = Math.max(start, end ?? now);
+    if (last && start <= last.end) last.end = Math.max(last.end, until);
+    else busy.push({ start, end: until });
+  }
+  const longestIdle = busy.reduce((sum, { start, end }) => sum + end - start, 0) * IDLE_SHARE;
+  let width = 0;
+  const stretches = busy.map(({ start, end }, index) => {
+    const left = width;
+    const idle = Math.min(longestIdle, (busy[index + 1]?.start ?? end) - end);
+    width += end - start + idle;
+    return { start, left, right: width };
+  });
+  return (time) => {
+    const stretch = stretches.findLast(({ start }) => start <= time);
+    return stretch && width > 0
+      ? Math.min(stretch.right, stretch.left + time - stretch.start) / width
+      : 0;
+  };
+}

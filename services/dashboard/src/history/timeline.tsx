@@ -6,7 +6,7 @@ import { Card } from '../controls/card.tsx';
 import { Empty } from '../controls/states.tsx';
 import { useNow } from '../controls/time.tsx';
 import { count, dateTime, duration, inWords } from '../controls/wording.ts';
-import { rowsOf, type Shift, shiftsOf } from './shifts.ts';
+import { rowsOf, scaleOf, type Shift, shiftsOf } from './shifts.ts';
 
 const HUES: Record<string, string> = {
   'Product Owner': 'good',
@@ -14,10 +14,11 @@ const HUES: Record<string, string> = {
   Verify: 'quiet',
 };
 
-const percent = (part: number, whole: number) => `${(100 * part) / Math.max(whole, 1)}%`;
+const percent = (share: number) => `${100 * share}%`;
 
-const Lanes = memo(function Lanes(props: { shifts: Shift[]; start: number; end: number }) {
-  const { shifts, start, end } = props;
+const Lanes = memo(function Lanes(props: { shifts: Shift[]; end: number }) {
+  const { shifts, end } = props;
+  const place = scaleOf(shifts, end);
   const [, openTask] = useParameter('task');
   const lengthOf = (shift: Shift) => (shift.end ?? end) - shift.start;
   return [...rowsOf(shifts)].map(([worker, rows]) => {
@@ -32,16 +33,16 @@ const Lanes = memo(function Lanes(props: { shifts: Shift[]; start: number; end: 
         <div role="img" aria-label={`${worker}: ${count(all.length, 'job')}, ${worked} in all`}>
           {rows.map((row, index) => (
             <div key={index} className="track">
-              {row.map((shift, place) => (
+              {row.map((shift, turn) => (
                 <span
-                  key={place}
+                  key={turn}
                   className={HUES[worker] ?? 'busy'}
                   title={[shift.task, inWords(shift.doing), duration(lengthOf(shift))]
                     .filter(Boolean)
                     .join(' · ')}
                   style={{
-                    left: percent(shift.start - start, end - start),
-                    width: percent(lengthOf(shift), end - start),
+                    left: percent(place(shift.start)),
+                    width: percent(place(shift.end ?? end) - place(shift.start)),
                   }}
                   onClick={() => shift.task && openTask(shift.task)}
                 >
@@ -62,21 +63,20 @@ export function Timeline({ events, moment }: { events: LogEvent[]; moment?: stri
   const now = useNow();
   const start = shifts[0]?.start ?? now;
   const end = shifts.reduce((last, shift) => Math.max(last, shift.end ?? now), start);
-  const mark = moment && Math.min(end, Math.max(start, Date.parse(moment))) - start;
   return (
-    <Card title="Who worked when">
+    <Card title="Who worked when" about="Long idle stretches are shortened.">
       {shifts.length === 0 ? (
         <Empty icon={ChartGantt} title="No work has begun" />
       ) : (
         <div className="timeline">
-          <Lanes shifts={shifts} start={start} end={end} />
+          <Lanes shifts={shifts} end={end} />
           <small className="row spread axis">
             <span>{dateTime(start)}</span>
-            <span>+{duration(end - start)}</span>
+            <span>{duration(end - start)} later</span>
           </small>
-          {typeof mark === 'number' && (
+          {moment && (
             <div className="moment">
-              <span style={{ left: percent(mark, end - start) }} />
+              <span style={{ left: percent(scaleOf(shifts, end)(Date.parse(moment))) }} />
             </div>
           )}
         </div>

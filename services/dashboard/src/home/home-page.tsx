@@ -82,7 +82,7 @@ function Overview({ projects }: { projects: Project[] }) {
           )
         }
       </Loaded>
-      <div className="row spread">
+      <div className="row spread section-heading">
         <h2>Projects</h2>
         <span className="muted">
           {count(working, 'task')} in progress · {money(spent)} spent

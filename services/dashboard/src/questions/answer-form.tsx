@@ -39,7 +39,7 @@ export function AnswerForm({ question }: { question: Question }) {
 
   if (type === 'open' || explaining) {
     const label = explaining ? 'What should change?' : 'Your answer';
-    const worded = (text: string) => (explaining ? ['no', text].filter(Boolean).join(': ') : text);
+    const worded = (text: string) => (explaining ? `No. ${text}`.trim() : text);
     return (
       <Form
         write={answer}

@@ -1,16 +1,23 @@
+import { use } from 'react';
 import { useNavigate } from 'react-router';
 import { api, at, result } from '../api/client.ts';
 import { Card } from '../controls/card.tsx';
 import { ConfirmButton } from '../controls/dialog.tsx';
 import { useCurrentProject } from '../project/current.ts';
+import { ShellActions } from '../shell/top-bar.tsx';
 
 export function Closing() {
   const { id, name, status } = useCurrentProject();
   const navigate = useNavigate();
+  const { holdLive } = use(ShellActions);
   async function remove() {
-    await result(api.DELETE('/api/projects/{id}', at({ id })));
-    // Leaving at once keeps the page from reading a project that is gone.
-    await navigate('/', { flushSync: true });
+    holdLive(true);
+    try {
+      await result(api.DELETE('/api/projects/{id}', at({ id })));
+      await navigate('/', { flushSync: true });
+    } finally {
+      holdLive(false);
+    }
   }
   return (
     <Card title="Archive or delete">

@@ -1,4 +1,5 @@
 import { useEffect, useMemo, useState } from 'react';
+import { flushSync } from 'react-dom';
 import { Outlet } from 'react-router';
 import { useLive } from '../api/live.ts';
 import { Dialog } from '../controls/dialog.tsx';
@@ -8,11 +9,16 @@ import { Sidebar } from './sidebar.tsx';
 import { ShellActions } from './top-bar.tsx';
 
 export function Shell() {
-  const connected = useLive();
+  const [held, setHeld] = useState(false);
+  const connected = useLive(held);
   const [open, setOpen] = useState<'menu' | 'search' | 'new' | null>(null);
   const close = () => setOpen(null);
   const actions = useMemo(
-    () => ({ openMenu: () => setOpen('menu'), newProject: () => setOpen('new') }),
+    () => ({
+      openMenu: () => setOpen('menu'),
+      newProject: () => setOpen('new'),
+      holdLive: (hold: boolean) => flushSync(() => setHeld(hold)),
+    }),
     [],
   );
 

@@ -2,7 +2,12 @@ import { Menu } from 'lucide-react';
 import { createContext, type ReactNode, use } from 'react';
 import { useOpenQuestions } from '../api/reads.ts';
 
-export const ShellActions = createContext({ openMenu() {}, newProject() {} });
+export const ShellActions = createContext({
+  openMenu() {},
+  newProject() {},
+  /** Stops following events, for a write that takes away what the page is showing. */
+  holdLive: (held: boolean): unknown => held,
+});
 
 export function TopBar({ title, children }: { title: string; children?: ReactNode }) {
   const shell = use(ShellActions);

@@ -1,0 +1,274 @@
+import { describeWith, repoAt, startBloom, startIdentityProvider } from '@bloom/testing';
+import { expect, it } from 'vitest';
+import { checkScreen, startChromium } from './fixtures/browser.ts';
+
+// Bloom and the browser are real. The model is the fake one, and the engineer the simulator.
+
+const IDEA = 'A tide table <img src=x onerror=alert(1)> for whom?';
+const HOSTILE = [
+  '<script>document.title = "run"</script>',
+  '[a link](javascript:alert(1)) ![a chart](https://elsewhere.invalid/pixel.png) **bold** &amp;',
+].join('\n\n');
+const SECRET = 'a-value-that-never-comes-back';
+
+async function signIn({ page }, email) {
+  await page.getByRole('link', { name: /^Continue with/ }).click();
+  await page.getByRole('button').filter({ hasText: email }).click();
+}
+
+const openQuestion = (page, text) => page.locator('.question.open').filter({ hasText: text });
+
+async function planTheProject(window) {
+  const { page, button, sees } = window;
+  await button('New project').click();
+  await page.getByLabel('What do you want built?').fill(IDEA);
+  await page.getByLabel('Name').fill('tides');
+  await checkScreen(page, 'new-project');
+  await button('Start project').click();
+  await page.waitForURL('**/p/*/chat');
+  await sees(IDEA);
+  await sees('Simulated: fake model');
+
+  await page.getByLabel('Your answer').fill('Sailors');
+  await button('Answer').click();
+  await button('Ask for changes or decline', openQuestion(page, 'approve this PRD')).click();
+  await page.getByLabel('What should change?').fill('Use metres instead of feet');
+  await button('Send back').click();
+  await openQuestion(page, 'R6').waitFor();
+  await page.getByRole('link', { name: /tides.*1 open question/ }).waitFor();
+  await checkScreen(page, 'chat');
+  await button('Approve').click();
+  return page.url().split('/').at(-2);
+}
+
+/** The decision and the plan are asked about one after the other, in either order. */
+async function approveFromHome({ page, button, sees }) {
+  await page.getByRole('link', { name: /^Home/ }).click();
+  await page.locator('.question.open').first().waitFor();
+  await checkScreen(page, 'home');
+  await Promise.all(
+    [/approve this plan/, /^Decision/].map((text) =>
+      button('Approve', openQuestion(page, text)).click(),
+    ),
+  );
+  await sees('No open questions');
+}
+
+async function readATask({ page, button, sees, card }) {
+  await card('Tasks').getByRole('link').first().click();
+  const task = page.getByRole('dialog');
+  await sees('Acceptance criteria', task);
+  await checkScreen(page, 'task');
+  const parts = {
+    Transcript: 'simulator',
+    Diff: /^simulated\/.*\.md$/,
+    Verify: 'Passed',
+    Reviews: 'Approved',
+  };
+  for (const [part, text] of Object.entries(parts)) {
+    await button(part, task).click();
+    await sees(text, task);
+    await checkScreen(page, `task-${part}`);
+  }
+  await page.keyboard.press('Escape');
+  await task.waitFor({ state: 'hidden' });
+}
+
+async function clickFromRequirementToCommit({ page, card, sees }) {
+  await page.getByRole('button', { name: /Requirement R6/ }).click();
+  await card('Requirement')
+    .getByRole('button', { name: /Use metres$/ })
+    .click();
+  await sees('Using feet.', card('Decision'));
+  await checkScreen(page, 'decisions');
+  const follow = (from, to) =>
+    card(from)
+      .locator('dd > div')
+      .filter({ hasText: new RegExp(`^${to} `) })
+      .getByRole('button');
+  await follow('Decision', 'Task').first().click();
+  await follow('Task', 'Change').click();
+  await follow('Change', 'Commit').click();
+  return card('Commit').locator('code').first().textContent();
+}
+
+describeWith('chromium', 'the dashboard', (chromium) => {
+  it('takes a project from a sign-in to merged code, across a restart', async () => {
+    const provider = await startIdentityProvider();
+    const simulated = { BLOOM_LLM_PROVIDER: 'fake', BLOOM_ENGINEER: 'simulator' };
+    const bloom = await startBloom({ env: { ...provider.env, ...simulated } });
+    const { url } = bloom.server();
+    const openWindow = await startChromium(chromium);
+    const window = await openWindow(url);
+    const { page, errors, button, card, sees } = window;
+
+    const served = await page.goto(url);
+    expect(served.headers()['content-security-policy']).toMatch(
+      /^default-src 'none'; script-src 'self';/,
+    );
+    await signIn(window, 'mallory@elsewhere.test');
+    await sees('not on this Bloom’s allow-list');
+    await checkScreen(page, 'sign-in');
+    await signIn(window, 'olga@example.test');
+    await sees('What shall we build?');
+
+    const id = await planTheProject(window);
+    const visit = (tab) => page.goto(`${url}/p/${id}/${tab}`);
+    await approveFromHome(window);
+
+    // The page stays open on History while Bloom goes away in the middle of the work.
+    await visit('history');
+    await sees(/^Turn began$|^Job succeeded$/, card('Events'));
+    expect(errors).toEqual([]);
+    await bloom.ok(['down']);
+    await sees('Reconnecting');
+    await bloom.ok(['up', '--detach', '--port', new URL(url).port]);
+    await page.getByText('Reconnecting').waitFor({ state: 'hidden' });
+    await page.locator('.top-bar').getByText('Done', { exact: true }).waitFor();
+    const shownEvents = async () =>
+      parseInt((await card('Events').locator('p').innerText()).replace(',', ''));
+    await expect.poll(async () => (await bloom.events(id)).length - (await shownEvents())).toBe(0);
+    // The browser itself reports each connection that a stopped server cut or refused.
+    expect(errors.splice(0).filter((error) => !/net::ERR_|status of 503/.test(error))).toEqual([]);
+
+    await page.getByRole('slider').press('Home');
+    await sees(/No PRD · No tasks/, page.getByRole('group', { name: 'The project then' }));
+    await button('Back to now').click();
+    await sees('6 of 6 tasks done');
+    await page.getByRole('img', { name: /^simulator: \d+ jobs/ }).waitFor();
+    await checkScreen(page, 'history');
+    await page.getByLabel('Filter events').fill('WorkReviewed');
+    await card('Events')
+      .getByRole('button', { name: /^\S+.* Work reviewed/ })
+      .first()
+      .click();
+    await page
+      .getByRole('dialog')
+      .getByRole('button', { name: /^Job requested/ })
+      .first()
+      .click();
+    await sees('"ReviewChange"', page.getByRole('dialog'));
+
+    await visit('decisions');
+    const commit = await clickFromRequirementToCommit(window);
+    const { repos } = await bloom.json(['status', id]);
+    const merged = repoAt(repos[0].path).git('log', '--first-parent', '--format=%H');
+    expect(merged.split('\n')).toContain(commit);
+
+    await visit('workflow');
+    await page.getByRole('button', { name: 'PRD approval You · 2 times' }).waitFor();
+    await checkScreen(page, 'workflow');
+
+    await visit('chat');
+    await page.getByLabel('Message').fill('Add a view of the week');
+    await page.keyboard.press('Enter');
+    await button('Approve', openQuestion(page, 'Change of plan')).click();
+    await visit('details');
+    await button('Changes').click();
+    await sees('view of the week', card('PRD').locator('ins'));
+    await sees('7 of 7', page.getByRole('navigation', { name: 'Bloom' }));
+    await checkScreen(page, 'details');
+    await readATask(window);
+    await button('Graph').click();
+    await page
+      .getByRole('button', { name: /Done · critical/ })
+      .first()
+      .waitFor();
+
+    // A question from another channel arrives live, and its markup stays text.
+    await visit('chat');
+    await bloom.ok([
+      'ask',
+      'scout',
+      HOSTILE,
+      '--project',
+      id,
+      '--type',
+      'choice',
+      '--choices',
+      'a,b',
+    ]);
+    const hostile = openQuestion(page, '<script>document.title');
+    await sees('bold', hostile.locator('strong'));
+    expect(await hostile.locator('script, img, [href^=javascript]').count()).toBe(0);
+    await expect(page.evaluate("document.body.innerHTML = '<b>x</b>'")).rejects.toThrow(
+      'TrustedHTML',
+    );
+    expect(errors.splice(0).filter((error) => !error.includes('TrustedHTML'))).toEqual([]);
+
+    await visit('credentials');
+    await page.getByLabel('Name').fill('TIDE_KEY');
+    await page.getByLabel('Value').fill(SECRET);
+    await button('Store').click();
+    await sees('TIDE_KEY', card('Stored credentials'));
+    await expect.poll(() => page.getByLabel('Value').inputValue()).toBe('');
+    await checkScreen(page, 'credentials');
+
+    await visit('settings');
+    const save = async (name, values) => {
+      for (const [label, value] of Object.entries(values))
+        await card(name).getByLabel(label).fill(value);
+      await button('Save', card(name)).click();
+      await sees('Saved', card(name));
+    };
+    await save('Budget', { 'US dollars': '75' });
+    await save('Quiet hours', { From: '22:00', Until: '07:00' });
+    await save('Agents', { 'Agents at once': '2' });
+    await card('Reviewers').getByRole('checkbox', { name: 'Security' }).check();
+    await save('Reviewers', {});
+    await save('Notifications', { 'between digests': '8' });
+    await save(`Repo: ${repos[0].name}`, { 'Verify command': 'true' });
+    await sees('of $75.00', page.locator('.top-bar'));
+    const stored = await page.evaluate(
+      `fetch('/api/projects/${id}/settings').then((r) => r.json())`,
+    );
+    expect(stored).toMatchObject({
+      settings: {
+        quietHours: '22:00-07:00',
+        maxAgents: 2,
+        digestHours: 8,
+        specialists: [{ role: 'security' }],
+      },
+      repos: [{ verify: 'true' }],
+    });
+    await page.getByLabel('Email address').fill('bob@example.test');
+    await page.getByLabel('Role', { exact: true }).selectOption('viewer');
+    await button('Add member').click();
+    await sees('bob@example.test', card('Members'));
+    await checkScreen(page, 'settings');
+
+    const viewer = await openWindow(url);
+    await viewer.page.goto(`${url}/p/${id}/chat`);
+    await signIn(viewer, 'bob@example.test');
+    await viewer.sees('You are a viewer');
+    await openQuestion(viewer.page, 'a chart').waitFor();
+    expect(await viewer.page.getByRole('log').getByRole('button').count()).toBe(0);
+    expect(viewer.errors).toEqual([]);
+    await viewer.page.close();
+
+    await button('Archive').click();
+    await button('Archive', page.getByRole('dialog')).click();
+    await sees('Archived (1)');
+    await button('Delete').click();
+    await page.getByLabel('Type tides to confirm').fill('tides');
+    await page.keyboard.press('Enter');
+    await sees('What shall we build?');
+
+    await page.getByRole('link', { name: 'Account' }).click();
+    await button('Link a chat app').click();
+    await sees(/^\/link \S+$/);
+    await page.getByLabel('Token name').fill('laptop');
+    await button('Make a token').click();
+    const authorization = `Bearer ${await card('API tokens').locator('code').innerText()}`;
+    const tokenStatus = async () =>
+      (await fetch(`${url}/api/me`, { headers: { authorization } })).status;
+    expect(await tokenStatus()).toBe(200);
+    await checkScreen(page, 'account');
+    await button('Revoke').click();
+    await button('Revoke', page.getByRole('dialog')).click();
+    await expect.poll(tokenStatus).toBe(401);
+    await button('Sign out').click();
+    await sees('Sign in to Bloom');
+    expect(errors).toEqual([]);
+  }, 900_000);
+});

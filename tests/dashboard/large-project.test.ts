@@ -1,0 +1,95 @@
+import { appendTranscript, connectLog } from '@bloom/event-log';
+import { describeWith, startBloom, startNats, testLogger } from '@bloom/testing';
+import { expect, it, onTestFinished } from 'vitest';
+import { checkScreen, startChromium } from './fixtures/browser.ts';
+
+const TASKS = 500;
+const ROWS = 10_000;
+/** Smooth means that the page holds what is in view, and not what there is. */
+const FEW = 100;
+
+const tasks = Array.from({ length: TASKS }, (_, n) => ({
+  id: `t${n}`,
+  title: `Survey harbour ${n}`,
+  dependsOn: n === 0 ? [] : [...new Set([n >> 1, Math.max(0, n - 20)])].map((m) => `t${m}`),
+}));
+
+describeWith('chromium', 'the dashboard of a local Bloom with no model', (chromium) => {
+  it('says what to set up, and shows 500 tasks and 10,000 rows a few at a time', async () => {
+    const nats = await startNats();
+    const bloom = await startBloom({
+      env: { BLOOM_NATS_URL: nats.url, BLOOM_ENGINEER: 'external' },
+    });
+    const { url, token } = bloom.server();
+    async function post(path, body) {
+      const headers = { authorization: `Bearer ${token}`, 'content-type': 'application/json' };
+      const response = await fetch(url + path, {
+        method: 'POST',
+        headers,
+        body: JSON.stringify(body),
+      });
+      expect(response.status, await response.clone().text()).toBe(200);
+      return response.json();
+    }
+    const { page, errors, button, card, sees } = await (await startChromium(chromium))(url);
+
+    await page.goto(url);
+    await sees('bloom open');
+    await page.goto((await post('/api/sign-in-links', {})).url);
+    await sees('No model is set up');
+    await checkScreen(page, 'first-visit');
+
+    const { id } = await post('/api/projects', {
+      planFile: `${bloom.cwd}/tasks.yaml`,
+      name: 'coast',
+    });
+    await post(`/api/projects/${id}/plan`, { tasks });
+    await page.getByRole('link', { name: /^coast.*0 of 500 tasks/ }).click();
+    await sees('Survey harbour 1');
+    expect(await page.locator('.task-card').count()).toBeLessThan(FEW);
+    await button('Graph').click();
+    await sees('Critical path: 30 tasks left');
+    await page.getByRole('button', { name: /^Survey harbour 0 .*critical/ }).waitFor();
+    expect(await page.locator('.box-node').count()).toBeLessThan(FEW);
+    await checkScreen(page, 'large-graph');
+
+    const log = await connectLog({ url: nats.url, name: 'surveyor', logger: testLogger() });
+    onTestFinished(() => log.close());
+    const print = (text) =>
+      appendTranscript(
+        log,
+        { project: id, task: 't499' },
+        { time: new Date().toISOString(), source: 'surveyor', kind: 'output', text },
+      );
+    await Promise.all(Array.from({ length: ROWS - 1 }, (_, n) => print(`Sounding ${n}`)));
+
+    // By keyboard alone.
+    await page.keyboard.press('Control+k');
+    await page.keyboard.type('harbour 499');
+    await page.getByRole('option', { name: /harbour 499/, selected: true }).waitFor();
+    await checkScreen(page, 'search');
+    await page.keyboard.press('Enter');
+    await button('Transcript').press('Enter');
+    await sees('9,999 rows');
+    await print('The last sounding');
+    await sees('10,000 rows');
+    await sees('The last sounding');
+    expect(await page.locator('.transcript-entry').count()).toBeLessThan(FEW);
+
+    await button('Cancel task').click();
+    await button('Cancel task', page.getByRole('dialog', { name: 'Cancel this task?' })).click();
+    await sees('Cancelled', page.getByRole('dialog'));
+    await button('Retry').click();
+    await sees('To do', page.getByRole('dialog'));
+
+    await page.goto(`${url}/p/${id}/workflow`);
+    await sees('This project has no lifecycle');
+    await page.getByRole('link', { name: 'Credentials' }).first().click();
+    await sees('None is stored', card('Stored credentials'));
+    expect(errors).toEqual([]);
+
+    await page.goto(`${url}/p/nosuchproject/chat`);
+    await sees('There is nothing here');
+    expect((await fetch(`${url}/static/..%2F..%2Fbloom.js`)).ok).toBe(false);
+  }, 900_000);
+});
