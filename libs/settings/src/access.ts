@@ -3,7 +3,7 @@ import { z } from 'zod';
 const LOOPBACK = /^(localhost|127(\.\d+){3}|\[::1\])$/;
 const SHORTEST_KEY = 32;
 
-const words = (text: string) => text.match(/[^\s,;]+/g) ?? [];
+const words = (text: string): string[] => text.match(/[^\s,;]+/g) ?? [];
 const list = (entry: z.ZodType<string, string>) =>
   z.string().toLowerCase().transform(words).pipe(z.array(entry)).default([]);
 

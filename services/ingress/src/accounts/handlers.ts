@@ -29,13 +29,12 @@ async function storeOf(call: Call): Promise<Holder> {
   return { account, project: params.id };
 }
 
-const list: Handler<'listCredentials'> = async (call) =>
-  listOf(await listCredentials(call.log, await storeOf(call)));
+const list = async (call: Call) => listOf(await listCredentials(call.log, await storeOf(call)));
 
-const set: Handler<'setCredential'> = async (call) =>
+const set = async (call: Call<{ value: string }>) =>
   setCredential(call, await storeOf(call), call.params.name, call.body.value);
 
-const remove: Handler<'removeCredential'> = async (call) => {
+const remove = async (call: Call) => {
   await removeCredential(call.log, await storeOf(call), call.params.name);
   return {};
 };

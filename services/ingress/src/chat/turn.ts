@@ -45,8 +45,11 @@ export class Objection extends Error {
 export const typed = ({ channel }: Pick<Turn, 'channel'>, command: string) =>
   code(channel.prefix + command);
 
-export const writeOf = <Body>(turn: Turn, body: Body): Write<Body> =>
-  ({ ...turn, params: {}, body }) as Write<Body>;
+export const writeOf = <Body>(turn: Turn, body: Body): Write<Body> => ({
+  ...turn,
+  params: {} as Write<Body>['params'],
+  body,
+});
 
 /** As the sender, so that the project's own rules judge their role. */
 export const tellProject = (turn: Turn, project: string, command: Command) =>

@@ -15,7 +15,7 @@ import { ANY_HOST, askHost, logEnd } from '@bloom/event-log';
 import { HttpProblem } from '@bloom/http';
 import type { Environment } from '@bloom/settings';
 import type { z } from 'zod';
-import { decide, type Write } from '../writes/decide.ts';
+import { accountOf, decide, type Write } from '../writes/decide.ts';
 
 /** Making the labels takes some twenty writes, one after another. */
 const CONNECT_MS = 120_000;
@@ -35,7 +35,7 @@ async function prepare(write: Write<unknown>, name: string, branch: string | und
   // A repo's webhook can be pointed elsewhere, so the server's secret goes only into the operator's.
   const offersWebhook = env.BLOOM_PUBLIC_URL !== undefined && isOperator(caller);
   const webhook = offersWebhook ? webhookOf(env) : null;
-  const input = { name, branch, webhook, account: caller.id, project: params.id };
+  const input = { name, branch, webhook, account: accountOf(write), project: params.id };
   const { binding, warnings } = await askHost(
     log,
     ANY_HOST,
