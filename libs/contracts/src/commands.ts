@@ -12,6 +12,7 @@ import { Actor, Aggregate, CommitId, ProjectId, Role, TaskId, Time } from './nam
 import { MAX_TASKS, TaskSpec, TaskStatus } from './planning.ts';
 import { ProjectSettings, QuietHours, RepoSource } from './settings.ts';
 import { Usage } from './spend.ts';
+import { workspaceCommands } from './workspaces.ts';
 
 /** Something outside the project that stops some of its work. */
 export const Hold = z.object({
@@ -96,6 +97,7 @@ export const commandCatalogue = {
   SetMember: z.object({ account: z.string(), role: Role.exclude(['owner']).nullable() }),
   Archive: z.object({}),
   Delete: z.object({}),
+  ...workspaceCommands,
 
   // People and agents, to a project
   FinishTask: z.object({ ...task, summary: Text.optional() }),

@@ -30,3 +30,8 @@ export * from './webhooks.ts';
 export * from './api/past.ts';
 export * from './api/why.ts';
 export * from './api/accounts.ts';
+export * from './api/panes.ts';
+export * from './api/workspaces.ts';
+export * from './panes.ts';
+export * from './sessions.ts';
+export * from './workspaces.ts';

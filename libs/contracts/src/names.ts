@@ -71,6 +71,7 @@ export const Actor = z.discriminatedUnion('kind', [
   z.object({
     kind: z.literal('agent'),
     id: z.string(),
+    /** In a session, its thread. */
     task: z.string(),
     attempt: z.int(),
     job: z.string(),

@@ -6,8 +6,21 @@ export const TranscriptEntry = z.object({
   /** An agent's name, `setup` or `verify`. */
   source: z.string(),
   attempt: z.int().optional(),
-  kind: z.enum(['prompt', 'text', 'thinking', 'tool_call', 'tool_result', 'output', 'notice']),
+  kind: z.enum([
+    'prompt',
+    'text',
+    'thinking',
+    'tool_call',
+    'tool_result',
+    'output',
+    'notice',
+    'media',
+  ]),
   tool: z.string().optional(),
+  /** Pairs a `tool_result` with its `tool_call`. */
+  call: z.string().optional(),
+  /** Paths in the workspace: a prompt's attachments, or what `media` shows. */
+  files: z.array(z.string()).optional(),
   text: z.string(),
 });
 export type TranscriptEntry = z.infer<typeof TranscriptEntry>;

@@ -21,6 +21,7 @@ export { graphView } from './project/views/graph.ts';
 export { landingViews } from './project/views/landings.ts';
 export { costView, projectView, workflowView } from './project/views/project.ts';
 export { taskViews } from './project/views/tasks.ts';
+export { workspaceViews } from './project/views/workspaces.ts';
 
 export const project: Decider<ProjectState> = { initialState, evolve, decide, effects, probes };
 
@@ -33,6 +34,6 @@ const queue: Decider<queueState.QueueState> = {
 
 export const rules = {
   /** Raise it when a state or a view changes shape: snapshots and read models are then made anew. */
-  version: '2',
+  version: '3',
   deciders: { project, queue, account, binding, chat },
 };

@@ -17,6 +17,8 @@ export const ProjectView = z.object({
   owner: z.string(),
   members: z.array(z.object({ account: z.string(), role: Role })),
   status: ProjectStatus,
+  /** Left out of the sidebar, and nothing more. */
+  hidden: z.boolean(),
   /** Nothing will move until a person acts. False once the project is done. */
   needsPerson: z.boolean(),
   waitingFor: z.string().nullable(),
@@ -107,6 +109,10 @@ export const QuestionView = z.object({
   text: z.string(),
   choices: z.array(z.string()),
   task: z.string().nullable(),
+  workspace: z.string().nullable(),
+  session: z.string().nullable(),
+  /** What the answer "always" can allow for the session, the smallest first: `always: <rule>`. */
+  rules: z.array(z.string()),
   /** Markdown to read before answering: the PRD or the plan under approval. */
   document: z.string().nullable(),
   askedBy: z.string(),

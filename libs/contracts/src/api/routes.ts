@@ -9,6 +9,7 @@ import { ProjectSettings, Provider, QuietHours, RepoSource } from '../settings.t
 import { TranscriptEntry } from '../transcript.ts';
 import { accountRoutes } from './accounts.ts';
 import { DecisionView, GraphView, LandingView } from './history.ts';
+import { paneRoutes } from './panes.ts';
 import { AsOf, At, HeartbeatView, PrdView, SpendInMinute } from './past.ts';
 import {
   CostView,
@@ -20,28 +21,24 @@ import {
   TaskView,
   WorkflowView,
 } from './resources.ts';
+import {
+  forAgents,
+  forMembers,
+  List,
+  None,
+  page,
+  Read,
+  read,
+  type Route,
+  Stream,
+  streamed,
+  write,
+  Written,
+} from './route.ts';
 import { WhyQuestion, WhyView } from './why.ts';
+import { workspaceRoutes } from './workspaces.ts';
 
-export interface Route {
-  method: 'GET' | 'POST' | 'PUT' | 'PATCH' | 'DELETE';
-  path: string;
-  summary: string;
-  query?: z.ZodObject;
-  body?: z.ZodType;
-  /** For a stream of server-sent events, the schema of each one's data. */
-  response: z.ZodType;
-  stream?: true;
-  /** Open to an agent's token, within its own project. */
-  agents?: true;
-  /** The least role in its project. Unset: any member may read, and only the owner may write. */
-  role?: 'member' | 'owner';
-  /** For the operator alone. */
-  operator?: true;
-  /** Needs no sign-in. */
-  open?: true;
-  /** ingress answers it by itself, with no command and no read model. */
-  ingress?: true;
-}
+export type { Route };
 
 /** An RFC 9457 problem document. */
 export const Problem = z.object({
@@ -52,24 +49,8 @@ export const Problem = z.object({
 });
 export type Problem = z.infer<typeof Problem>;
 
-const Read = z.object({
-  after: z.coerce.number().int().nonnegative().optional().describe('Include this position.'),
-});
-const List = Read.extend({
-  cursor: z.string().max(500).optional(),
-  limit: z.coerce.number().int().min(1).max(5000).default(100),
-});
 const at = At.optional().describe('As it was at this position or time.');
-const Stream = Read.extend({
-  follow: z.enum(['true', 'false']).default('true').describe('false ends at the present.'),
-  from: z.enum(['start', 'now']).default('start').describe('Last-Event-ID overrides this.'),
-});
 const Questions = List.extend({ status: z.enum(['open', 'all']).default('open') });
-
-const page = <T extends z.ZodType>(item: T) =>
-  z.object({ items: z.array(item), next: z.string().nullable() });
-
-const Written = z.object({ position: z.int() });
 
 type Settings = Omit<ProjectSettings, 'model'>;
 type ChangedSettings = Partial<Omit<Settings, 'quietHours'>> & { quietHours?: string | null };
@@ -96,23 +77,8 @@ const setUp = {
 };
 const warnings = z.array(z.string());
 
-const read = <P extends string, Q extends z.ZodObject, R extends z.ZodType>(
-  path: P,
-  summary: string,
-  query: Q,
-  response: R,
-) => ({ method: 'GET', path, summary, query, response }) as const;
-
-const write = <P extends string, B extends z.ZodType>(path: P, summary: string, body: B) =>
-  ({ method: 'POST', path, summary, body, response: Written }) as const;
-
-const forAgents = <R extends Route>(route: R) => ({ ...route, agents: true }) as const;
-const forMembers = <R extends Route>(route: R) => ({ ...route, role: 'member' }) as const;
-const streamed = <R extends Route>(route: R) => ({ ...route, stream: true }) as const;
-
 const project = '/api/projects/:id';
 const task = `${project}/tasks/:task` as const;
-const None = z.object({});
 
 /** The HTTP API. ingress serves the writes, projection the reads, and clients are typed from it. */
 export const routes = {
@@ -120,7 +86,7 @@ export const routes = {
   startProject: {
     ...write(
       '/api/projects',
-      'Start a project from an idea, or find or start the one for a plan file',
+      'Start a project from an idea or a repo, or find or start the one for a plan file',
       z
         .object({
           message: Text.optional(),
@@ -133,7 +99,10 @@ export const routes = {
             .describe('A real path. One file is one project.'),
           ...setUp,
         })
-        .refine((body) => body.message ?? body.planFile, 'Give a message that describes the idea'),
+        .refine(
+          (body) => body.message ?? body.planFile ?? body.repos?.length,
+          'Give a message that describes the idea',
+        ),
     ),
     response: ProjectView.extend({ ...Written.shape, warnings }),
   },
@@ -319,13 +288,26 @@ export const routes = {
     ingress: true,
   },
 
+  ...workspaceRoutes,
+  ...paneRoutes,
   ...accountRoutes,
 } as const satisfies Record<string, Route>;
 
 export type Routes = typeof routes;
 export type RouteName = keyof Routes;
 export type RouteParams = Record<
-  'id' | 'task' | 'question' | 'draft' | 'decision' | 'name' | 'member' | 'channel' | 'user',
+  | 'id'
+  | 'task'
+  | 'question'
+  | 'draft'
+  | 'decision'
+  | 'name'
+  | 'member'
+  | 'channel'
+  | 'user'
+  | 'workspace'
+  | 'session'
+  | 'pane',
   string
 >;
 export type RouteResponse<N extends RouteName> = z.infer<Routes[N]['response']>;

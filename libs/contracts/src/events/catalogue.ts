@@ -16,6 +16,7 @@ import {
   projectEvents,
 } from './project.ts';
 import { attemptEvents, changeEvents, taskEvents } from './task.ts';
+import { sessionEvents, workspaceEvents } from './workspace.ts';
 
 export { type EventDefinition, versionOf };
 
@@ -30,6 +31,8 @@ export const eventGroups = {
   Tasks: taskEvents,
   Attempts: attemptEvents,
   Changes: changeEvents,
+  Workspaces: workspaceEvents,
+  Sessions: sessionEvents,
   GitHub: gitHubEvents,
   Heartbeat: heartbeatEvents,
   Budgets: budgetEvents,

@@ -84,6 +84,8 @@ export const conversationEvents = {
     text: z.string(),
     choices: z.array(z.string()),
     task: z.string().optional(),
+    workspace: z.string().optional(),
+    session: z.string().optional(),
     document: z.string().optional(),
     askedBy: z.string(),
     purpose: QuestionPurpose,

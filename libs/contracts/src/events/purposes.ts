@@ -7,6 +7,7 @@ const kind = <K extends string, S extends z.ZodRawShape>(name: K, shape: S) =>
   z.object({ kind: z.literal(name), ...shape });
 
 const task = { task: z.string() };
+const session = { workspace: z.string(), session: z.string() };
 const branch = { repo: z.string(), branch: z.string() };
 
 /** What a job is for. Each purpose has at most one job at a time. */
@@ -26,6 +27,8 @@ export const JobPurpose = z.discriminatedUnion('kind', [
   kind('specialist', { ...task, role: SpecialistRole }),
   kind('proposal', {}),
   kind('decision', {}),
+  kind('workspace', { workspace: z.string() }),
+  kind('session', session),
 ]);
 export type JobPurpose = z.infer<typeof JobPurpose>;
 
@@ -38,6 +41,8 @@ export const QuestionPurpose = z.discriminatedUnion('kind', [
   kind('sign_off_reason', task),
   kind('checkpoint', task),
   kind('permission', { ...task, permission: Permission }),
+  kind('session_permission', { ...session, permission: Permission }),
+  kind('consent', {}),
   kind('asked', {
     byAgent: z.boolean(),
     /** The turn that is waiting to read the answer. */

@@ -70,6 +70,8 @@ export const gitJobs = {
       branch: BranchName,
       target: BranchName,
       base: BranchName,
+      /** `branch` must exist, in the repo or on its remote. */
+      restoring: z.boolean().optional(),
     }),
     result: Workspace,
   },

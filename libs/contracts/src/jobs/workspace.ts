@@ -3,7 +3,9 @@ import { BindingDecision } from '../decisions.ts';
 import { Verification, Workspace } from '../delivery.ts';
 import { BranchName, CommitId } from '../names.ts';
 import { Requirement, TaskSpec } from '../planning.ts';
+import { SessionBrief } from '../sessions.ts';
 import { AgentProgram, Checks, Repo } from '../settings.ts';
+import { Stake } from '../workspaces.ts';
 
 /** Why an agent is being asked again, with what it needs to know. */
 export const Feedback = z.object({
@@ -52,6 +54,8 @@ export const Permission = z.object({
   description: z.string(),
   /** Paths that a yes opens in the sandbox, for the next turn. */
   write: z.array(z.string()).optional(),
+  /** In a session: the standing rules that would each allow it, the smallest first. */
+  rules: z.array(z.string()).optional(),
 });
 export type Permission = z.infer<typeof Permission>;
 
@@ -105,9 +109,12 @@ export const workspaceJobs = {
        * are left for it to resolve.
        */
       mergeIn: z.array(z.object({ name: z.string(), revision: z.union([CommitId, BranchName]) })),
-      brief: TaskBrief,
+      brief: z.union([TaskBrief, SessionBrief]),
       /** The owner's answer to the permission that ended the last turn. */
-      permission: Permission.extend({ allowed: z.boolean() }).optional(),
+      permission: Permission.extend({
+        allowed: z.boolean(),
+        advice: z.string().optional(),
+      }).optional(),
       timeoutMinutes: z.number(),
       stallMinutes: z.number(),
     }),
@@ -136,5 +143,24 @@ export const workspaceJobs = {
     queue: 'host',
     input: z.object({ workspace: Workspace, head: CommitId }),
     result: z.object({ kept: z.string().nullable() }),
+  },
+  /** Removes the folder if nothing is at stake, or by force. It leaves the branch to `TidyBranches`. */
+  ArchiveWorkspace: {
+    queue: 'host',
+    input: z.object({
+      workspace: Workspace,
+      repo: Repo,
+      target: BranchName,
+      /** Heads whose changes have landed, perhaps by squash. */
+      merged: z.array(CommitId),
+      deleteBranch: z.boolean(),
+      force: z.boolean(),
+    }),
+    result: z.object({
+      removed: z.boolean(),
+      atStake: z.array(Stake),
+      /** The branch in the repo, as it was judged. Null where there is none. */
+      branchHead: CommitId.nullable(),
+    }),
   },
 } as const;

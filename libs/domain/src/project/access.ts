@@ -3,11 +3,23 @@ import { refuse, type Verdict } from '../decision.ts';
 import { findJob } from '../jobs.ts';
 import type { ProjectDecision, ProjectState } from './state.ts';
 import { findTask, noSuchTask } from './tasks/state.ts';
+import { seatOf } from './workspaces/occupancy.ts';
+import { findSession, noSuchSession } from './workspaces/sessions.ts';
+import { findWorkspace, noSuchWorkspace } from './workspaces/state.ts';
 
 const MAX_MEMBERS = 200;
 
-/** An agent can report on its work and ask. It can never approve, answer or merge. */
-const AGENT_COMMANDS = new Set<CommandType>(['FinishTask', 'BlockTask', 'AddNote', 'Ask']);
+/** An agent can report on its work, ask, and arrange its workspace. It can never approve, answer or merge. */
+const AGENT_COMMANDS = new Set<CommandType>([
+  'FinishTask',
+  'BlockTask',
+  'AddNote',
+  'Ask',
+  'AskConsent',
+  'WithdrawConsent',
+  'RenameWorkspace',
+  'ChangeLayout',
+]);
 const MEMBER_COMMANDS = new Set<CommandType>(['Say', 'Answer', 'Ask', 'AddNote']);
 
 export function roleOf({ owner, members }: ProjectState, account: string): Role | undefined {
@@ -30,12 +42,21 @@ export function admit(
 
   const task = 'task' in data && type !== 'ReportUsage' ? data.task : undefined;
   if (task !== undefined && !findTask(state, task)) return noSuchTask(task);
+  const workspace = 'workspace' in data && type !== 'StartWorkspace' ? data.workspace : undefined;
+  if (workspace !== undefined) {
+    const found = findWorkspace(state, workspace);
+    if (!found) return noSuchWorkspace(workspace);
+    if ('session' in data && !findSession(found, data.session)) return noSuchSession(data.session);
+  }
   if (actor.kind !== 'agent') return;
 
   if (!AGENT_COMMANDS.has(type)) return refuse('forbidden', 'Only a person can do that.');
   if (!findJob(state, actor.job)) return refuse('conflict', 'This attempt is over.');
   if (task !== undefined && task !== actor.task) {
     return refuse('forbidden', `An agent can act only on its own task, ${actor.task}.`);
+  }
+  if (workspace !== undefined && workspace !== seatOf(state, actor.job).workspace) {
+    return refuse('forbidden', 'An agent can act only in its own workspace.');
   }
 }
 

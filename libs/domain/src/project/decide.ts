@@ -21,6 +21,7 @@ import { editPlan } from './plan/edits.ts';
 import { advanceProposal } from './proposals/proposing.ts';
 import { answerQuestion } from './questions/answers.ts';
 import { askForSomeone } from './questions/asking.ts';
+import { askConsent, withdrawConsent } from './questions/consent.ts';
 import { takeFailure, takeResult, takeStart } from './reports.ts';
 import { advanceRepos, configure, resume, startProject } from './setup.ts';
 import { stopHeldJobs } from './starting.ts';
@@ -29,6 +30,16 @@ import { addNote, assign, block, cancel, finish, reset, revert } from './tasks/c
 import { advanceTasks } from './tasks/scheduler.ts';
 import { advanceTidying } from './tasks/tidying.ts';
 import { advancePanels } from './team/specialists.ts';
+import { archiveWorkspace } from './workspaces/archiving.ts';
+import {
+  mergeWorkspace,
+  renameWorkspace,
+  restoreWorkspace,
+  startWorkspace,
+} from './workspaces/commands.ts';
+import { changeLayout } from './workspaces/layout.ts';
+import { configureSession, sendPrompt, stopTurn } from './workspaces/sessions.ts';
+import { advanceWorkspaces } from './workspaces/steps.ts';
 
 /** A command records what happened. The standing rules then ask for whatever should follow. */
 export function decide(state: ProjectState, { command, actor, now }: Input): Event[] | Refusal {
@@ -47,6 +58,7 @@ function advance(decision: ProjectDecision): void {
   stopHeldJobs(decision);
   advanceRepos(decision);
   advancePanels(decision);
+  advanceWorkspaces(decision);
   advanceTasks(decision);
   advanceTidying(decision);
   dropNeedlessChecks(decision);
@@ -65,7 +77,7 @@ function advanceGitHub(decision: ProjectDecision): void {
 }
 
 function handle(decision: ProjectDecision, { type, data }: Command, actor: Actor): Verdict {
-  const { paused } = decision.state;
+  const { paused, hidden } = decision.state;
   switch (type) {
     case 'StartProject':
       return startProject(decision, data, actor);
@@ -79,6 +91,8 @@ function handle(decision: ProjectDecision, { type, data }: Command, actor: Actor
       return archive(decision);
     case 'Delete':
       return deleteProject(decision);
+    case 'SetHidden':
+      return hidden === data.hidden ? undefined : decision.emit('HiddenSet', data);
     case 'SetMember':
       return setMember(decision, data);
     case 'ConnectGitHub':
@@ -97,6 +111,29 @@ function handle(decision: ProjectDecision, { type, data }: Command, actor: Actor
       return askForSomeone(decision, data, actor);
     case 'Answer':
       return answerQuestion(decision, data, actor.id);
+    case 'AskConsent':
+      return askConsent(decision, data, actor);
+    case 'WithdrawConsent':
+      return withdrawConsent(decision, data.question);
+
+    case 'StartWorkspace':
+      return startWorkspace(decision, data);
+    case 'RenameWorkspace':
+      return renameWorkspace(decision, data);
+    case 'MergeWorkspace':
+      return mergeWorkspace(decision, data, actor);
+    case 'ArchiveWorkspace':
+      return archiveWorkspace(decision, data, actor.id);
+    case 'RestoreWorkspace':
+      return restoreWorkspace(decision, data.workspace);
+    case 'ChangeLayout':
+      return changeLayout(decision, data);
+    case 'ConfigureSession':
+      return configureSession(decision, data);
+    case 'SendPrompt':
+      return sendPrompt(decision, data);
+    case 'StopTurn':
+      return stopTurn(decision, data, actor.id);
 
     case 'AssignTask':
       return assign(decision, data);

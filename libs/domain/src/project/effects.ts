@@ -22,6 +22,8 @@ import { findRepo, type ProjectState } from './state.ts';
 import { taskOrder } from './tasks/orders.ts';
 import { tidyOrder } from './tasks/tidying.ts';
 import { specialistOrder } from './team/specialists.ts';
+import { turnOrder } from './workspaces/sessions.ts';
+import { workspaceOrder } from './workspaces/steps.ts';
 
 const toQueue = ({ repo, target }: Change, command: Command): Effect[] => [
   { kind: 'command', aggregate: aggregates.queue(repo.path, target), command },
@@ -112,6 +114,10 @@ function orderFor(state: ProjectState, { type, purpose }: PendingJob): JobOrder 
       return taskOrder(state, purpose.task, type);
     case 'tidy':
       return tidyOrder(state, purpose.task, type);
+    case 'workspace':
+      return workspaceOrder(state, purpose.workspace, type);
+    case 'session':
+      return turnOrder(state, purpose);
     case 'node':
       return nodeOrder(state, purpose.item);
     case 'base':

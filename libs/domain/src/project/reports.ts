@@ -27,6 +27,8 @@ import { giveUp, sendBack } from './tasks/escalation.ts';
 import { takeTaskResult } from './tasks/pipeline.ts';
 import { abandonTidying, takeTidyResult } from './tasks/tidying.ts';
 import { failSpecialist, takeOpinion } from './team/specialists.ts';
+import { failTurn, takeTurn } from './workspaces/sessions.ts';
+import { failWorkspace, takeWorkspaceResult } from './workspaces/steps.ts';
 
 export function takeResult(decision: ProjectDecision, report: CommandData<'ReportResult'>): void {
   const job = acceptResult(decision, report);
@@ -37,6 +39,10 @@ export function takeResult(decision: ProjectDecision, report: CommandData<'Repor
       return takeTaskResult(decision, purpose.task, job);
     case 'tidy':
       return takeTidyResult(decision, purpose.task, job);
+    case 'workspace':
+      return takeWorkspaceResult(decision, purpose.workspace, job);
+    case 'session':
+      return takeTurn(decision, purpose, resultOf(job, 'RunTurn'));
     case 'node':
       return takeNodeResult(decision, purpose.item, job);
     case 'draft':
@@ -94,6 +100,9 @@ export function takeFailure(decision: ProjectDecision, report: CommandData<'Repo
   if (purpose.kind === 'proposal') return endProposal(decision, `${why} The plan stays as it is.`);
   if (isSyncing(purpose)) return askAboutGitHub(decision, why);
   if (purpose.kind === 'tidy') return abandonTidying(decision, purpose.task, type, message);
+  if (purpose.kind === 'session') return failTurn(decision, purpose, message);
+  if (purpose.kind === 'workspace' && type !== 'ImportWork')
+    return failWorkspace(decision, purpose.workspace, why);
   if (purpose.kind !== 'task' || type === 'ImportWork')
     return askAboutTrouble(decision, purpose, why);
   if (taskOf(decision.state, purpose.task).phase !== 'active') return forgive(decision, purpose);
@@ -122,7 +131,13 @@ export function describeJob(state: ProjectState, { type, purpose }: PendingJob):
     ReviewMilestone: 'review a milestone',
     CutWorkspace: 'cut a workspace',
     RunSetup: 'run setup',
-    RunTurn: agent ? `run ${agent}` : 'gather the work',
+    RunTurn: agent
+      ? `run ${agent}`
+      : purpose.kind === 'session'
+        ? 'run the turn'
+        : 'gather the work',
+    ArchiveWorkspace: 'archive the workspace',
+    TidyBranches: 'delete the branch',
     ImportWork: 'import the work',
     Verify: `verify ${branch}`,
     ReviewChange: 'review the work',

@@ -23,6 +23,7 @@ import { evolvePlan, noPlan, type PlanState } from './plan/state.ts';
 import { evolveProposal, type Proposal } from './proposals/state.ts';
 import { evolveQuestions, type Questions } from './questions/state.ts';
 import { evolveTasks, noTasks, type Tasks } from './tasks/state.ts';
+import { evolveWorkspaces, type Workspaces } from './workspaces/state.ts';
 
 export interface ProjectRepo {
   source: RepoSource;
@@ -47,6 +48,7 @@ export interface ProjectState {
   settings: ProjectSettings;
   paused: boolean;
   archived: boolean;
+  hidden: boolean;
   repos: ProjectRepo[];
   run: Run | null;
   jobs: Jobs;
@@ -54,6 +56,7 @@ export interface ProjectState {
   questions: Questions;
   plan: PlanState;
   tasks: Tasks;
+  workspaces: Workspaces;
   delivery: Delivery;
   budget: Budget;
   github: GitHubState;
@@ -75,6 +78,7 @@ export const initialState = (id: string): ProjectState => ({
   settings: ProjectSettings.parse({}),
   paused: false,
   archived: false,
+  hidden: false,
   repos: [],
   run: null,
   jobs: noJobs(),
@@ -82,6 +86,7 @@ export const initialState = (id: string): ProjectState => ({
   questions: { asked: 0, open: [], approver: null },
   plan: noPlan(),
   tasks: noTasks(),
+  workspaces: {},
   delivery: noDelivery(),
   budget: noBudget(),
   github: noGitHub(),
@@ -100,6 +105,7 @@ export function evolve(before: ProjectState, event: Event, time: string): Projec
     evolveQuestions(state.questions, event);
     evolvePlan(state.plan, event);
     evolveTasks(state, before, event, time);
+    evolveWorkspaces(state, before, event, time);
     evolveDelivery(state.delivery, event);
     evolveBudget(state.budget, before.settings, event);
     evolveGitHub(state.github, before, event);
@@ -136,6 +142,9 @@ function evolveProject(state: ProjectState, before: ProjectState, event: Event, 
     case 'ProjectResumed':
       state.paused = event.type !== 'ProjectResumed';
       state.archived = event.type === 'ProjectArchived';
+      return;
+    case 'HiddenSet':
+      state.hidden = event.data.hidden;
       return;
     case 'MemberSet': {
       const { account, role } = event.data;

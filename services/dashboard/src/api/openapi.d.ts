@@ -147,7 +147,7 @@ export interface paths {
     /** List projects */
     get: operations['listProjects'];
     put?: never;
-    /** Start a project from an idea, or find or start the one for a plan file */
+    /** Start a project from an idea or a repo, or find or start the one for a plan file */
     post: operations['startProject'];
     delete?: never;
     options?: never;
@@ -859,6 +859,364 @@ export interface paths {
     patch?: never;
     trace?: never;
   };
+  '/api/projects/{id}/hidden': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    put?: never;
+    /** Hide a project, or show it */
+    post: operations['setHidden'];
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  '/api/workspaces': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /** List all workspaces */
+    get: operations['listAllWorkspaces'];
+    put?: never;
+    post?: never;
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  '/api/projects/{id}/workspaces': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /** List workspaces */
+    get: operations['listWorkspaces'];
+    put?: never;
+    /** Start a workspace */
+    post: operations['startWorkspace'];
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  '/api/projects/{id}/workspaces/{workspace}': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /** Read a workspace */
+    get: operations['getWorkspace'];
+    put?: never;
+    post?: never;
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  '/api/projects/{id}/workspaces/{workspace}/rename': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    put?: never;
+    /** Rename a workspace */
+    post: operations['renameWorkspace'];
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  '/api/projects/{id}/workspaces/{workspace}/merge': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    put?: never;
+    /** Send a workspace's work through verify, review and the merge queue */
+    post: operations['mergeWorkspace'];
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  '/api/projects/{id}/workspaces/{workspace}/archive': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    put?: never;
+    /** Delete a workspace's folder, unless something is at stake */
+    post: operations['archiveWorkspace'];
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  '/api/projects/{id}/workspaces/{workspace}/restore': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    put?: never;
+    /** Cut a workspace again from its branch */
+    post: operations['restoreWorkspace'];
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  '/api/projects/{id}/workspaces/{workspace}/layout': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    put?: never;
+    /** Change the tabs and panes */
+    post: operations['changeLayout'];
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  '/api/projects/{id}/workspaces/{workspace}/sessions/{session}': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    put?: never;
+    post?: never;
+    delete?: never;
+    options?: never;
+    head?: never;
+    /** Change a session's model, effort or mode */
+    patch: operations['configureSession'];
+    trace?: never;
+  };
+  '/api/projects/{id}/workspaces/{workspace}/sessions/{session}/prompts': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    put?: never;
+    /** Send a prompt */
+    post: operations['sendPrompt'];
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  '/api/projects/{id}/workspaces/{workspace}/sessions/{session}/stop': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    put?: never;
+    /** Stop a session's turn */
+    post: operations['stopTurn'];
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  '/api/projects/{id}/workspaces/{workspace}/sessions/{session}/transcript': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /** Stream a session's transcript */
+    get: operations['streamSession'];
+    put?: never;
+    post?: never;
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  '/api/projects/{id}/workspaces/{workspace}/diff': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /** Read all that a workspace would merge, uncommitted edits included */
+    get: operations['getWorkspaceDiff'];
+    put?: never;
+    post?: never;
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  '/api/projects/{id}/workspaces/{workspace}/attachments': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    put?: never;
+    /** Copy a file into a workspace, where no commit will take it */
+    post: operations['attachFile'];
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  '/api/projects/{id}/workspaces/{workspace}/media': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /** Read an image or a video that lies in a workspace */
+    get: operations['getMedia'];
+    put?: never;
+    post?: never;
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  '/api/projects/{id}/workspaces/{workspace}/terminals/{pane}/start': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    put?: never;
+    /** Start a pane's shell, unless it is running */
+    post: operations['startTerminal'];
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  '/api/projects/{id}/workspaces/{workspace}/terminals/{pane}': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /** Read what a terminal has printed, waiting for more if there is none */
+    get: operations['readTerminal'];
+    put?: never;
+    post?: never;
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  '/api/projects/{id}/workspaces/{workspace}/terminals/{pane}/input': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    put?: never;
+    /** Type into a terminal, or resize it */
+    post: operations['writeTerminal'];
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  '/api/projects/{id}/workspaces/{workspace}/browsers/{pane}/actions': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    put?: never;
+    /** Act in a browser */
+    post: operations['driveBrowser'];
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  '/api/projects/{id}/workspaces/{workspace}/browsers/{pane}': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /** Read a browser's picture, waiting until it differs from `seen` */
+    get: operations['viewBrowser'];
+    put?: never;
+    post?: never;
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
   '/api/sign-in': {
     parameters: {
       query?: never;
@@ -1172,6 +1530,7 @@ export interface operations {
               }[];
               /** @enum {string} */
               status: 'planning' | 'building' | 'paused' | 'done' | 'idle' | 'archived';
+              hidden: boolean;
               needsPerson: boolean;
               waitingFor: string | null;
               composing: string | null;
@@ -1538,6 +1897,7 @@ export interface operations {
             }[];
             /** @enum {string} */
             status: 'planning' | 'building' | 'paused' | 'done' | 'idle' | 'archived';
+            hidden: boolean;
             needsPerson: boolean;
             waitingFor: string | null;
             composing: string | null;
@@ -1658,6 +2018,7 @@ export interface operations {
             }[];
             /** @enum {string} */
             status: 'planning' | 'building' | 'paused' | 'done' | 'idle' | 'archived';
+            hidden: boolean;
             needsPerson: boolean;
             waitingFor: string | null;
             composing: string | null;
@@ -4521,8 +4882,17 @@ export interface operations {
             attempt?: number;
             /** @enum {string} */
             kind:
-              'prompt' | 'text' | 'thinking' | 'tool_call' | 'tool_result' | 'output' | 'notice';
+              | 'prompt'
+              | 'text'
+              | 'thinking'
+              | 'tool_call'
+              | 'tool_result'
+              | 'output'
+              | 'notice'
+              | 'media';
             tool?: string;
+            call?: string;
+            files?: string[];
             text: string;
           };
         };
@@ -4574,6 +4944,9 @@ export interface operations {
               text: string;
               choices: string[];
               task: string | null;
+              workspace: string | null;
+              session: string | null;
+              rules: string[];
               document: string | null;
               askedBy: string;
               askedAt: string;
@@ -4635,6 +5008,9 @@ export interface operations {
               text: string;
               choices: string[];
               task: string | null;
+              workspace: string | null;
+              session: string | null;
+              rules: string[];
               document: string | null;
               askedBy: string;
               askedAt: string;
@@ -4770,6 +5146,9 @@ export interface operations {
             text: string;
             choices: string[];
             task: string | null;
+            workspace: string | null;
+            session: string | null;
+            rules: string[];
             document: string | null;
             askedBy: string;
             askedAt: string;
@@ -5053,6 +5432,1382 @@ export interface operations {
             provider: ('anthropic' | 'claude-code' | 'fake') | null;
             problems: string[];
             warnings: string[];
+          };
+        };
+      };
+      /** @description An RFC 9457 problem document */
+      default: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/problem+json': {
+            type: string;
+            title: string;
+            status: number;
+            detail: string;
+          };
+        };
+      };
+    };
+  };
+  setHidden: {
+    parameters: {
+      query?: never;
+      header?: {
+        /** @description Sent again with the same request, it gives the first outcome and does nothing more. */
+        'idempotency-key'?: string;
+      };
+      path: {
+        id: string;
+      };
+      cookie?: never;
+    };
+    requestBody: {
+      content: {
+        'application/json': {
+          hidden: boolean;
+        };
+      };
+    };
+    responses: {
+      /** @description Done */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/json': {
+            position: number;
+          };
+        };
+      };
+      /** @description An RFC 9457 problem document */
+      default: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/problem+json': {
+            type: string;
+            title: string;
+            status: number;
+            detail: string;
+          };
+        };
+      };
+    };
+  };
+  listAllWorkspaces: {
+    parameters: {
+      query?: {
+        /** @description Include this position. */
+        after?: number;
+        cursor?: string;
+        limit?: number;
+      };
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description Done */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/json': {
+            items: {
+              id: string;
+              project: string;
+              name: string;
+              repo: string;
+              path: string | null;
+              host: string | null;
+              branch: string;
+              target: string;
+              archived: boolean;
+              /** @enum {string} */
+              status: 'preparing' | 'ready' | 'working' | 'merging' | 'archiving' | 'archived';
+              waitingFor: string | null;
+              problem: string | null;
+              atStake: {
+                /** @enum {string} */
+                kind: 'turn' | 'edited' | 'untracked' | 'ignored' | 'stash' | 'commits';
+                text: string;
+                items: string[];
+              }[];
+              branchDeleted: boolean;
+              /** @enum {string} */
+              startedBy: 'hand' | 'task';
+              task: string | null;
+              commit: string | null;
+              pullRequest: {
+                number: number;
+                url: string;
+                /** @enum {string} */
+                state: 'open' | 'closed' | 'merged';
+              } | null;
+              prompt: string | null;
+              sessions: {
+                model: string | null;
+                effort: ('low' | 'medium' | 'high' | 'max') | null;
+                /** @enum {string} */
+                mode: 'ask' | 'edits' | 'sandbox' | 'plan';
+                id: string;
+                name: string;
+                agent: string;
+                simulated: boolean;
+                /** @enum {string} */
+                status: 'idle' | 'working' | 'waiting';
+                waitingFor: string | null;
+                queued: {
+                  text: string;
+                  /**
+                   * @description Paths that uploads were given.
+                   * @default []
+                   */
+                  attachments: string[];
+                }[];
+                rules: string[];
+                ending: {
+                  /** @enum {string} */
+                  outcome: 'failed' | 'stopped';
+                  text: string;
+                } | null;
+                spentUsd: number;
+              }[];
+              layout: {
+                tabs: {
+                  id: string;
+                  columns: {
+                    id: string;
+                    /** @enum {string} */
+                    kind: 'chat' | 'terminal' | 'browser';
+                    title: string;
+                    session: string | null;
+                    url: string | null;
+                  }[][];
+                }[];
+                selected: string | null;
+              };
+              createdAt: string;
+            }[];
+            next: string | null;
+          };
+        };
+      };
+      /** @description An RFC 9457 problem document */
+      default: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/problem+json': {
+            type: string;
+            title: string;
+            status: number;
+            detail: string;
+          };
+        };
+      };
+    };
+  };
+  listWorkspaces: {
+    parameters: {
+      query?: {
+        /** @description Include this position. */
+        after?: number;
+        cursor?: string;
+        limit?: number;
+      };
+      header?: never;
+      path: {
+        id: string;
+      };
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description Done */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/json': {
+            items: {
+              id: string;
+              project: string;
+              name: string;
+              repo: string;
+              path: string | null;
+              host: string | null;
+              branch: string;
+              target: string;
+              archived: boolean;
+              /** @enum {string} */
+              status: 'preparing' | 'ready' | 'working' | 'merging' | 'archiving' | 'archived';
+              waitingFor: string | null;
+              problem: string | null;
+              atStake: {
+                /** @enum {string} */
+                kind: 'turn' | 'edited' | 'untracked' | 'ignored' | 'stash' | 'commits';
+                text: string;
+                items: string[];
+              }[];
+              branchDeleted: boolean;
+              /** @enum {string} */
+              startedBy: 'hand' | 'task';
+              task: string | null;
+              commit: string | null;
+              pullRequest: {
+                number: number;
+                url: string;
+                /** @enum {string} */
+                state: 'open' | 'closed' | 'merged';
+              } | null;
+              prompt: string | null;
+              sessions: {
+                model: string | null;
+                effort: ('low' | 'medium' | 'high' | 'max') | null;
+                /** @enum {string} */
+                mode: 'ask' | 'edits' | 'sandbox' | 'plan';
+                id: string;
+                name: string;
+                agent: string;
+                simulated: boolean;
+                /** @enum {string} */
+                status: 'idle' | 'working' | 'waiting';
+                waitingFor: string | null;
+                queued: {
+                  text: string;
+                  /**
+                   * @description Paths that uploads were given.
+                   * @default []
+                   */
+                  attachments: string[];
+                }[];
+                rules: string[];
+                ending: {
+                  /** @enum {string} */
+                  outcome: 'failed' | 'stopped';
+                  text: string;
+                } | null;
+                spentUsd: number;
+              }[];
+              layout: {
+                tabs: {
+                  id: string;
+                  columns: {
+                    id: string;
+                    /** @enum {string} */
+                    kind: 'chat' | 'terminal' | 'browser';
+                    title: string;
+                    session: string | null;
+                    url: string | null;
+                  }[][];
+                }[];
+                selected: string | null;
+              };
+              createdAt: string;
+            }[];
+            next: string | null;
+          };
+        };
+      };
+      /** @description An RFC 9457 problem document */
+      default: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/problem+json': {
+            type: string;
+            title: string;
+            status: number;
+            detail: string;
+          };
+        };
+      };
+    };
+  };
+  startWorkspace: {
+    parameters: {
+      query?: never;
+      header?: {
+        /** @description Sent again with the same request, it gives the first outcome and does nothing more. */
+        'idempotency-key'?: string;
+      };
+      path: {
+        id: string;
+      };
+      cookie?: never;
+    };
+    requestBody: {
+      content: {
+        'application/json': {
+          model?: string | null;
+          effort?: ('low' | 'medium' | 'high' | 'max') | null;
+          /** @enum {string} */
+          mode?: 'ask' | 'edits' | 'sandbox' | 'plan';
+          /** @description The first session's first prompt. */
+          prompt?: string;
+          name?: string;
+          /** @description Needed where the project has several. */
+          repo?: string;
+          agent?: string;
+        };
+      };
+    };
+    responses: {
+      /** @description Done */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/json': {
+            position: number;
+            workspace: string;
+          };
+        };
+      };
+      /** @description An RFC 9457 problem document */
+      default: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/problem+json': {
+            type: string;
+            title: string;
+            status: number;
+            detail: string;
+          };
+        };
+      };
+    };
+  };
+  getWorkspace: {
+    parameters: {
+      query?: {
+        /** @description Include this position. */
+        after?: number;
+      };
+      header?: never;
+      path: {
+        id: string;
+        workspace: string;
+      };
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description Done */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/json': {
+            id: string;
+            project: string;
+            name: string;
+            repo: string;
+            path: string | null;
+            host: string | null;
+            branch: string;
+            target: string;
+            archived: boolean;
+            /** @enum {string} */
+            status: 'preparing' | 'ready' | 'working' | 'merging' | 'archiving' | 'archived';
+            waitingFor: string | null;
+            problem: string | null;
+            atStake: {
+              /** @enum {string} */
+              kind: 'turn' | 'edited' | 'untracked' | 'ignored' | 'stash' | 'commits';
+              text: string;
+              items: string[];
+            }[];
+            branchDeleted: boolean;
+            /** @enum {string} */
+            startedBy: 'hand' | 'task';
+            task: string | null;
+            commit: string | null;
+            pullRequest: {
+              number: number;
+              url: string;
+              /** @enum {string} */
+              state: 'open' | 'closed' | 'merged';
+            } | null;
+            prompt: string | null;
+            sessions: {
+              model: string | null;
+              effort: ('low' | 'medium' | 'high' | 'max') | null;
+              /** @enum {string} */
+              mode: 'ask' | 'edits' | 'sandbox' | 'plan';
+              id: string;
+              name: string;
+              agent: string;
+              simulated: boolean;
+              /** @enum {string} */
+              status: 'idle' | 'working' | 'waiting';
+              waitingFor: string | null;
+              queued: {
+                text: string;
+                /**
+                 * @description Paths that uploads were given.
+                 * @default []
+                 */
+                attachments: string[];
+              }[];
+              rules: string[];
+              ending: {
+                /** @enum {string} */
+                outcome: 'failed' | 'stopped';
+                text: string;
+              } | null;
+              spentUsd: number;
+            }[];
+            layout: {
+              tabs: {
+                id: string;
+                columns: {
+                  id: string;
+                  /** @enum {string} */
+                  kind: 'chat' | 'terminal' | 'browser';
+                  title: string;
+                  session: string | null;
+                  url: string | null;
+                }[][];
+              }[];
+              selected: string | null;
+            };
+            createdAt: string;
+          };
+        };
+      };
+      /** @description An RFC 9457 problem document */
+      default: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/problem+json': {
+            type: string;
+            title: string;
+            status: number;
+            detail: string;
+          };
+        };
+      };
+    };
+  };
+  renameWorkspace: {
+    parameters: {
+      query?: never;
+      header?: {
+        /** @description Sent again with the same request, it gives the first outcome and does nothing more. */
+        'idempotency-key'?: string;
+      };
+      path: {
+        id: string;
+        workspace: string;
+      };
+      cookie?: never;
+    };
+    requestBody: {
+      content: {
+        'application/json': {
+          name: string;
+        };
+      };
+    };
+    responses: {
+      /** @description Done */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/json': {
+            position: number;
+          };
+        };
+      };
+      /** @description An RFC 9457 problem document */
+      default: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/problem+json': {
+            type: string;
+            title: string;
+            status: number;
+            detail: string;
+          };
+        };
+      };
+    };
+  };
+  mergeWorkspace: {
+    parameters: {
+      query?: never;
+      header?: {
+        /** @description Sent again with the same request, it gives the first outcome and does nothing more. */
+        'idempotency-key'?: string;
+      };
+      path: {
+        id: string;
+        workspace: string;
+      };
+      cookie?: never;
+    };
+    requestBody: {
+      content: {
+        'application/json': {
+          /**
+           * @description Its agent first finishes the work off.
+           * @default false
+           */
+          byAgent?: boolean;
+        };
+      };
+    };
+    responses: {
+      /** @description Done */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/json': {
+            position: number;
+          };
+        };
+      };
+      /** @description An RFC 9457 problem document */
+      default: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/problem+json': {
+            type: string;
+            title: string;
+            status: number;
+            detail: string;
+          };
+        };
+      };
+    };
+  };
+  archiveWorkspace: {
+    parameters: {
+      query?: never;
+      header?: {
+        /** @description Sent again with the same request, it gives the first outcome and does nothing more. */
+        'idempotency-key'?: string;
+      };
+      path: {
+        id: string;
+        workspace: string;
+      };
+      cookie?: never;
+    };
+    requestBody: {
+      content: {
+        'application/json': {
+          /** @default false */
+          deleteBranch?: boolean;
+          /**
+           * @description Destroy whatever is at stake.
+           * @default false
+           */
+          force?: boolean;
+        };
+      };
+    };
+    responses: {
+      /** @description Done */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/json': {
+            position: number;
+          };
+        };
+      };
+      /** @description An RFC 9457 problem document */
+      default: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/problem+json': {
+            type: string;
+            title: string;
+            status: number;
+            detail: string;
+          };
+        };
+      };
+    };
+  };
+  restoreWorkspace: {
+    parameters: {
+      query?: never;
+      header?: {
+        /** @description Sent again with the same request, it gives the first outcome and does nothing more. */
+        'idempotency-key'?: string;
+      };
+      path: {
+        id: string;
+        workspace: string;
+      };
+      cookie?: never;
+    };
+    requestBody: {
+      content: {
+        'application/json': Record<string, never>;
+      };
+    };
+    responses: {
+      /** @description Done */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/json': {
+            position: number;
+          };
+        };
+      };
+      /** @description An RFC 9457 problem document */
+      default: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/problem+json': {
+            type: string;
+            title: string;
+            status: number;
+            detail: string;
+          };
+        };
+      };
+    };
+  };
+  changeLayout: {
+    parameters: {
+      query?: never;
+      header?: {
+        /** @description Sent again with the same request, it gives the first outcome and does nothing more. */
+        'idempotency-key'?: string;
+      };
+      path: {
+        id: string;
+        workspace: string;
+      };
+      cookie?: never;
+    };
+    requestBody: {
+      content: {
+        'application/json':
+          | {
+              /** @enum {string} */
+              action: 'select';
+              tab: string;
+            }
+          | {
+              /** @enum {string} */
+              action: 'open';
+              /** @enum {string} */
+              kind: 'chat' | 'terminal' | 'browser';
+              title?: string;
+              /** @description For a chat. Unset opens a new session. */
+              session?: string;
+              /** Format: uri */
+              url?: string;
+            }
+          | {
+              /** @enum {string} */
+              action: 'split';
+              pane: string;
+              /** @enum {string} */
+              direction: 'right' | 'down';
+              /** @enum {string} */
+              kind: 'chat' | 'terminal' | 'browser';
+              title?: string;
+              /** @description For a chat. Unset opens a new session. */
+              session?: string;
+              /** Format: uri */
+              url?: string;
+            }
+          | {
+              /** @enum {string} */
+              action: 'close';
+              pane: string;
+            }
+          | {
+              /** @enum {string} */
+              action: 'rename';
+              pane: string;
+              title: string;
+            }
+          | {
+              /** @enum {string} */
+              action: 'visit';
+              pane: string;
+              /** Format: uri */
+              url: string;
+            };
+      };
+    };
+    responses: {
+      /** @description Done */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/json': {
+            position: number;
+            /** @description Of any new pane, tab and session. */
+            id: string;
+          };
+        };
+      };
+      /** @description An RFC 9457 problem document */
+      default: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/problem+json': {
+            type: string;
+            title: string;
+            status: number;
+            detail: string;
+          };
+        };
+      };
+    };
+  };
+  configureSession: {
+    parameters: {
+      query?: never;
+      header?: {
+        /** @description Sent again with the same request, it gives the first outcome and does nothing more. */
+        'idempotency-key'?: string;
+      };
+      path: {
+        id: string;
+        workspace: string;
+        session: string;
+      };
+      cookie?: never;
+    };
+    requestBody: {
+      content: {
+        'application/json': {
+          model?: string | null;
+          effort?: ('low' | 'medium' | 'high' | 'max') | null;
+          /** @enum {string} */
+          mode?: 'ask' | 'edits' | 'sandbox' | 'plan';
+        };
+      };
+    };
+    responses: {
+      /** @description Done */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/json': {
+            position: number;
+          };
+        };
+      };
+      /** @description An RFC 9457 problem document */
+      default: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/problem+json': {
+            type: string;
+            title: string;
+            status: number;
+            detail: string;
+          };
+        };
+      };
+    };
+  };
+  sendPrompt: {
+    parameters: {
+      query?: never;
+      header?: {
+        /** @description Sent again with the same request, it gives the first outcome and does nothing more. */
+        'idempotency-key'?: string;
+      };
+      path: {
+        id: string;
+        workspace: string;
+        session: string;
+      };
+      cookie?: never;
+    };
+    requestBody: {
+      content: {
+        'application/json': {
+          text: string;
+          /**
+           * @description Paths that uploads were given.
+           * @default []
+           */
+          attachments?: string[];
+        };
+      };
+    };
+    responses: {
+      /** @description Done */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/json': {
+            position: number;
+          };
+        };
+      };
+      /** @description An RFC 9457 problem document */
+      default: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/problem+json': {
+            type: string;
+            title: string;
+            status: number;
+            detail: string;
+          };
+        };
+      };
+    };
+  };
+  stopTurn: {
+    parameters: {
+      query?: never;
+      header?: {
+        /** @description Sent again with the same request, it gives the first outcome and does nothing more. */
+        'idempotency-key'?: string;
+      };
+      path: {
+        id: string;
+        workspace: string;
+        session: string;
+      };
+      cookie?: never;
+    };
+    requestBody: {
+      content: {
+        'application/json': Record<string, never>;
+      };
+    };
+    responses: {
+      /** @description Done */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/json': {
+            position: number;
+          };
+        };
+      };
+      /** @description An RFC 9457 problem document */
+      default: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/problem+json': {
+            type: string;
+            title: string;
+            status: number;
+            detail: string;
+          };
+        };
+      };
+    };
+  };
+  streamSession: {
+    parameters: {
+      query?: {
+        /** @description Include this position. */
+        after?: number;
+        /** @description false ends at the present. */
+        follow?: 'true' | 'false';
+        /** @description Last-Event-ID overrides this. */
+        from?: 'start' | 'now';
+      };
+      header?: {
+        /** @description Resume after this event. */
+        'last-event-id'?: string;
+      };
+      path: {
+        id: string;
+        workspace: string;
+        session: string;
+      };
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description Server-sent events, each with this as its data */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'text/event-stream': {
+            /** Format: date-time */
+            time: string;
+            source: string;
+            attempt?: number;
+            /** @enum {string} */
+            kind:
+              | 'prompt'
+              | 'text'
+              | 'thinking'
+              | 'tool_call'
+              | 'tool_result'
+              | 'output'
+              | 'notice'
+              | 'media';
+            tool?: string;
+            call?: string;
+            files?: string[];
+            text: string;
+          };
+        };
+      };
+      /** @description An RFC 9457 problem document */
+      default: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/problem+json': {
+            type: string;
+            title: string;
+            status: number;
+            detail: string;
+          };
+        };
+      };
+    };
+  };
+  getWorkspaceDiff: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path: {
+        id: string;
+        workspace: string;
+      };
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description Done */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/json': {
+            base: string;
+            patch: string;
+            /** @description The patch is only the first 2 MiB. */
+            cut: boolean;
+          };
+        };
+      };
+      /** @description An RFC 9457 problem document */
+      default: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/problem+json': {
+            type: string;
+            title: string;
+            status: number;
+            detail: string;
+          };
+        };
+      };
+    };
+  };
+  attachFile: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path: {
+        id: string;
+        workspace: string;
+      };
+      cookie?: never;
+    };
+    requestBody: {
+      content: {
+        'application/json': {
+          name: string;
+          /** Format: byte */
+          base64: string;
+        };
+      };
+    };
+    responses: {
+      /** @description Done */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/json': {
+            path: string;
+          };
+        };
+      };
+      /** @description An RFC 9457 problem document */
+      default: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/problem+json': {
+            type: string;
+            title: string;
+            status: number;
+            detail: string;
+          };
+        };
+      };
+    };
+  };
+  getMedia: {
+    parameters: {
+      query: {
+        path: string;
+      };
+      header?: never;
+      path: {
+        id: string;
+        workspace: string;
+      };
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description Done */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/json': {
+            type: string;
+            base64: string;
+          };
+        };
+      };
+      /** @description An RFC 9457 problem document */
+      default: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/problem+json': {
+            type: string;
+            title: string;
+            status: number;
+            detail: string;
+          };
+        };
+      };
+    };
+  };
+  startTerminal: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path: {
+        id: string;
+        workspace: string;
+        pane: string;
+      };
+      cookie?: never;
+    };
+    requestBody: {
+      content: {
+        'application/json': {
+          columns?: number;
+          rows?: number;
+        };
+      };
+    };
+    responses: {
+      /** @description Done */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/json': Record<string, never>;
+        };
+      };
+      /** @description An RFC 9457 problem document */
+      default: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/problem+json': {
+            type: string;
+            title: string;
+            status: number;
+            detail: string;
+          };
+        };
+      };
+    };
+  };
+  readTerminal: {
+    parameters: {
+      query?: {
+        from?: number;
+        waitSeconds?: number;
+      };
+      header?: never;
+      path: {
+        id: string;
+        workspace: string;
+        pane: string;
+      };
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description Done */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/json': {
+            data: string;
+            next: number;
+            reset: boolean;
+            running: boolean;
+            exitCode: number | null;
+          };
+        };
+      };
+      /** @description An RFC 9457 problem document */
+      default: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/problem+json': {
+            type: string;
+            title: string;
+            status: number;
+            detail: string;
+          };
+        };
+      };
+    };
+  };
+  writeTerminal: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path: {
+        id: string;
+        workspace: string;
+        pane: string;
+      };
+      cookie?: never;
+    };
+    requestBody: {
+      content: {
+        'application/json': {
+          /** @default  */
+          data?: string;
+          size?: {
+            columns: number;
+            rows: number;
+          };
+        };
+      };
+    };
+    responses: {
+      /** @description Done */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/json': Record<string, never>;
+        };
+      };
+      /** @description An RFC 9457 problem document */
+      default: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/problem+json': {
+            type: string;
+            title: string;
+            status: number;
+            detail: string;
+          };
+        };
+      };
+    };
+  };
+  driveBrowser: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path: {
+        id: string;
+        workspace: string;
+        pane: string;
+      };
+      cookie?: never;
+    };
+    requestBody: {
+      content: {
+        'application/json':
+          | {
+              /** @enum {string} */
+              action: 'go';
+              /** Format: uri */
+              url: string;
+            }
+          | {
+              /** @enum {string} */
+              action: 'reload' | 'back' | 'forward';
+            }
+          | {
+              /** @enum {string} */
+              action: 'scroll';
+              /** @default 0 */
+              x?: number;
+              y: number;
+            }
+          | {
+              /** @enum {string} */
+              action: 'resize';
+              width: number;
+              height: number;
+            }
+          | {
+              /** @enum {string} */
+              action: 'click';
+              x: number;
+              y: number;
+            }
+          | {
+              /** @enum {string} */
+              action: 'type';
+              text: string;
+            }
+          | {
+              /** @enum {string} */
+              action: 'press';
+              key: string;
+            };
+      };
+    };
+    responses: {
+      /** @description Done */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/json': {
+            url: string;
+            title: string;
+          };
+        };
+      };
+      /** @description An RFC 9457 problem document */
+      default: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/problem+json': {
+            type: string;
+            title: string;
+            status: number;
+            detail: string;
+          };
+        };
+      };
+    };
+  };
+  viewBrowser: {
+    parameters: {
+      query?: {
+        seen?: string;
+        waitSeconds?: number;
+      };
+      header?: never;
+      path: {
+        id: string;
+        workspace: string;
+        pane: string;
+      };
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description Done */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/json': {
+            url: string;
+            title: string;
+            version: string;
+            picture: {
+              type: string;
+              base64: string;
+            } | null;
           };
         };
       };

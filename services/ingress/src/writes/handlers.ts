@@ -2,6 +2,7 @@ import {
   type Command,
   type CommandType,
   type RouteName,
+  type RouteParams,
   type RouteResponse,
   type Routes,
   token,
@@ -22,14 +23,12 @@ export type WriteName = Exclude<
   'rebuild'
 >;
 
-/** For a route whose command is its body, with the task or question that its path names. */
+/** For a route whose command is its body, with what its path names. */
 const command =
-  <T extends CommandType, Named extends 'task' | 'question' | 'decision' = never>(
-    type: T,
-    named?: Named,
-  ) =>
+  <T extends CommandType, Named extends keyof RouteParams = never>(type: T, ...named: Named[]) =>
   (write: Write<Omit<Command<T>['data'], NoInfer<Named>>>) => {
-    const data = { ...write.body, ...(named && { [named]: write.params[named] }) };
+    const inPath = Object.fromEntries(named.map((name) => [name, write.params[name]]));
+    const data = { ...write.body, ...inPath };
     return decide(write, { type, data } as Command);
   };
 
@@ -57,6 +56,25 @@ export const handlers: {
   resetTask: command('ResetTask', 'task'),
   cancelTask: command('CancelTask', 'task'),
   revertTask: command('RevertTask', 'task'),
+
+  setHidden: command('SetHidden'),
+  async startWorkspace(write) {
+    const workspace = `w-${token(write.key, 10)}`;
+    const data = { ...write.body, workspace };
+    return { ...(await decide(write, { type: 'StartWorkspace', data })), workspace };
+  },
+  renameWorkspace: command('RenameWorkspace', 'workspace'),
+  mergeWorkspace: command('MergeWorkspace', 'workspace'),
+  archiveWorkspace: command('ArchiveWorkspace', 'workspace'),
+  restoreWorkspace: command('RestoreWorkspace', 'workspace'),
+  async changeLayout(write) {
+    const id = token(write.key, 10);
+    const data = { workspace: write.params.workspace, id, change: write.body };
+    return { ...(await decide(write, { type: 'ChangeLayout', data })), id };
+  },
+  configureSession: command('ConfigureSession', 'workspace', 'session'),
+  sendPrompt: command('SendPrompt', 'workspace', 'session'),
+  stopTurn: command('StopTurn', 'workspace', 'session'),
 
   answer: command('Answer', 'question'),
   async ask(write) {

@@ -35,11 +35,18 @@ export async function startProject(
   const planFile = body.planFile && resolve(body.planFile);
   const folder = planFile && dirname(planFile);
   const id = token(planFile ? `plan file ${planFile}` : write.key, ID_LENGTH);
-  const name = body.name ?? (idea ? nameFor(idea) : basename(folder ?? '').slice(0, 200) || 'plan');
+  const name =
+    body.name ??
+    (idea
+      ? nameFor(idea)
+      : basename(folder ?? body.repos?.[0]?.name ?? '').slice(0, 200) || 'plan');
 
   let ready, connected;
   try {
-    ready = await setUp(write, idea ? { model: true, agents: 'default' } : { agents: [] });
+    ready = await setUp(write, {
+      model: Boolean(idea),
+      agents: planFile && !idea ? [] : 'default',
+    });
     connected = await bindingsFor(write, ready.repos);
   } catch (error) {
     // A retry, or a plan file that has run before, finds its project whatever is missing now.

@@ -67,6 +67,7 @@ async function addHistory(db: Kysely<unknown>): Promise<void> {
 const migrations: Record<string, Migration> = {
   '001-read-models': { up: createReadModels },
   '002-history': { up: addHistory },
+  '003-workspaces': { up: (db) => createResources(db, ['workspaces']) },
 };
 
 export const SCHEMA_VERSION = Object.keys(migrations).length;

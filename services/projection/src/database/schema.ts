@@ -31,6 +31,7 @@ export const RESOURCE_TABLES = [
   'graphs',
   'landings',
   'marks',
+  'workspaces',
 ] as const;
 export type ResourceTable = (typeof RESOURCE_TABLES)[number];
 

@@ -18,14 +18,19 @@ function editFor({ project, id: eventId, time, event }: ProjectEvent): Edit | nu
     }
     case 'QuestionAsked': {
       const { question: id, type, text, choices, task = null, document = null } = event.data;
+      const { purpose, workspace = null, session = null } = event.data;
+      const rules = ('permission' in purpose && purpose.permission.rules) || [];
       const asked = {
         id,
         project,
         type,
-        purpose: event.data.purpose.kind,
+        purpose: purpose.kind,
         text,
         choices,
         task,
+        workspace,
+        session,
+        rules,
         document,
       };
       const open = { status: 'open', answer: null, answeredBy: null } as const;

@@ -15,6 +15,8 @@ export interface Fold {
   spending: readonly SpendInMinute[];
   /** Every change that landed, Bloom's own documents too. */
   changes: readonly { change: string; commit: string }[];
+  /** Where each workspace began, which orders them across projects. */
+  workspaces: Readonly<Record<string, number>>;
 }
 
 export const emptyFold = (id: string): Fold => ({
@@ -25,6 +27,7 @@ export const emptyFold = (id: string): Fold => ({
   prds: [],
   spending: [],
   changes: [],
+  workspaces: {},
 });
 
 export function foldIn(before: Fold, { place, time, event }: ProjectEvent): Fold {
@@ -44,6 +47,10 @@ export function foldIn(before: Fold, { place, time, event }: ProjectEvent): Fold
       const { change, commit } = event.data;
       return { ...fold, changes: [...fold.changes, { change, commit }] };
     }
+    case 'WorkspaceStarted':
+      return { ...fold, workspaces: { [event.data.workspace]: place, ...fold.workspaces } };
+    case 'WorkspaceCut':
+      return { ...fold, workspaces: { [event.data.workspace.id]: place, ...fold.workspaces } };
     default:
       return fold;
   }

@@ -9,6 +9,7 @@ import {
   repoOf,
   taskViews,
   workflowView,
+  workspaceViews,
 } from '@bloom/domain';
 import { keyOf } from '../database/schema.ts';
 import type { Fold } from './fold.ts';
@@ -27,6 +28,7 @@ export const FOLDED_TABLES = [
   'graphs',
   'landings',
   'marks',
+  'workspaces',
 ] as const;
 
 export type FoldedRows = Record<(typeof FOLDED_TABLES)[number], Row[]>;
@@ -91,6 +93,9 @@ export function rowsOf(fold: Fold): FoldedRows {
       ...rowOf(id, String(index), index, landing),
       status: keyOf(landing.task.id),
     })),
+    workspaces: workspaceViews(state).map((view) =>
+      rowOf(id, view.id, fold.workspaces[view.id] ?? first, view),
+    ),
     marks: [...marksOf(fold, landings)].map(([mark, view]) => rowOf(id, mark, 0, view)),
   };
 }

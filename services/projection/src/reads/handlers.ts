@@ -1,6 +1,14 @@
 import type { Caller } from '@bloom/access';
-import { aggregates, type RouteName, type RouteParams, type Routes } from '@bloom/contracts';
+import {
+  aggregates,
+  type RouteName,
+  type RouteParams,
+  type Routes,
+  threadOf,
+  type WorkspaceView,
+} from '@bloom/contracts';
 import { type EventLog, logEnd, readChecks } from '@bloom/event-log';
+import { HttpProblem } from '@bloom/http';
 import type { z } from 'zod';
 import { readDiff } from '../dashboard/diff.ts';
 import type { Database, ResourceTable } from '../database/schema.ts';
@@ -97,6 +105,20 @@ export const handlers: { [N in ReadName]: (read: ReadOf<N>) => Promise<Answer> }
     const { id: project, task } = read.params;
     await read.resources.one('tasks', project, task);
     return transcriptStream(read.log, { project, task }, streamOptions(read));
+  },
+
+  listAllWorkspaces: listOf('workspaces'),
+  listWorkspaces: listOf('workspaces'),
+  getWorkspace: ({ resources, params }) => resources.one('workspaces', params.id, params.workspace),
+  async streamSession(read) {
+    const { id: project, workspace, session } = read.params;
+    const view = JSON.parse(
+      await read.resources.one('workspaces', project, workspace),
+    ) as WorkspaceView;
+    if (!view.sessions.some(({ id }) => id === session)) {
+      throw new HttpProblem(404, `There is no session ${JSON.stringify(session)}.`);
+    }
+    return transcriptStream(read.log, { project, task: threadOf(session) }, streamOptions(read));
   },
 
   listAllQuestions: listQuestions,

@@ -1,4 +1,4 @@
-import { type CommandData, type Failure, LOCAL_OWNER } from '@bloom/contracts';
+import { type CommandData, type Failure, isThread, LOCAL_OWNER } from '@bloom/contracts';
 import { isPast, later, refuse, type Verdict } from '../../decision.ts';
 import { cancelJob, findJob, pendingJobs, wakeAt } from '../../jobs.ts';
 import { clockTime, dollars } from '../../wording.ts';
@@ -38,7 +38,9 @@ export function recordUsage(decision: ProjectDecision, report: CommandData<'Repo
   const { usage } = report;
   const purpose = findJob(state, report.job)?.purpose;
   const named = report.task ?? (purpose?.kind === 'task' ? purpose.task : undefined);
-  const task = named === undefined ? undefined : findTask(state, named)?.spec.id;
+  // A turn that was stopped is no longer known by its job.
+  const task =
+    named !== undefined && (isThread(named) || findTask(state, named)) ? named : undefined;
   const usd = usage.usd ?? costOf(state.settings, usage.model, usage.tokens);
   decision.emit('SpendRecorded', { task, usage, usd });
 

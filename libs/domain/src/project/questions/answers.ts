@@ -1,6 +1,7 @@
-import type { CommandData, QuestionPurpose } from '@bloom/contracts';
+import { type CommandData, MAX_TEXT, type QuestionPurpose } from '@bloom/contracts';
 import { refuse, type Verdict } from '../../decision.ts';
 import { findJob, forgive } from '../../jobs.ts';
+import { ownersOwn } from '../access.ts';
 import { answerBudget, answerDailyBudget } from '../budget/rules.ts';
 import { answerConfirm } from '../closing.ts';
 import { overhear } from '../conversation/replies.ts';
@@ -15,6 +16,7 @@ import type { ProjectDecision } from '../state.ts';
 import { setStatus } from '../tasks/commands.ts';
 import { cancelTask } from '../tasks/endings.ts';
 import { answerCheckpoint, answerSignOff, answerStuck } from '../tasks/escalation.ts';
+import { answerPermission, sendPrompt } from '../workspaces/sessions.ts';
 import { isUnrelated, type Reading, readAnswer } from './reading.ts';
 import type { Question } from './state.ts';
 
@@ -64,6 +66,12 @@ function act(decision: ProjectDecision, question: Question, reading: Reading, by
       if (reading.detail) decision.emit('AgentAnswered', { task, text: reading.detail });
       return;
     }
+    case 'session_permission':
+      return by === decision.state.owner
+        ? answerPermission(decision, purpose, reading)
+        : ownersOwn();
+    case 'consent':
+      return by === decision.state.owner ? undefined : ownersOwn();
     case 'asked':
       return answerAsker(decision, question, purpose, reading);
     case 'budget':
@@ -91,16 +99,22 @@ function act(decision: ProjectDecision, question: Question, reading: Reading, by
 
 function answerAsker(
   decision: ProjectDecision,
-  { task, text }: Question,
+  { task, workspace, session, text }: Question,
   purpose: Extract<QuestionPurpose, { kind: 'asked' }>,
   { choice, detail }: Reading,
-): void {
-  if (task === undefined) return;
-  const listening = purpose.listener && findJob(decision.state, purpose.listener);
-  if (purpose.byAgent && !listening) {
-    const answer = [choice, detail].filter(Boolean).join(': ');
-    decision.emit('AgentAnswered', { task, text: `You asked: ${text}\nThe answer: ${answer}` });
+): Verdict {
+  const unheard = purpose.byAgent && !findJob(decision.state, purpose.listener ?? '');
+  const told = `You asked: ${text}\nThe answer: ${[choice, detail].filter(Boolean).join(': ')}`;
+  if (unheard && workspace && session) {
+    return sendPrompt(decision, {
+      workspace,
+      session,
+      text: told.slice(-MAX_TEXT),
+      attachments: [],
+    });
   }
+  if (task === undefined) return;
+  if (unheard) decision.emit('AgentAnswered', { task, text: told });
   const status = choice === 'yes' ? purpose.onYes : purpose.onNo;
   if (status) setStatus(decision, task, status, `The answer to "${text}" was ${choice}.`);
 }

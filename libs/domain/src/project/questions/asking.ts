@@ -11,6 +11,7 @@ import { paragraphs } from '../../wording.ts';
 import type { ProjectDecision, ProjectState } from '../state.ts';
 import { findTask, noSuchTask } from '../tasks/state.ts';
 import type { Question } from './state.ts';
+import { seatOf } from '../workspaces/occupancy.ts';
 
 const MAX_OPEN_PER_TASK = 20;
 
@@ -34,7 +35,7 @@ export const conversationQuestion = ({ questions }: ProjectState) =>
 export function ask(decision: ProjectDecision, asking: Asking): void {
   const { id, questions } = decision.state;
   const { question = `q-${token(`${id} ${questions.asked}`, 8)}`, askedBy = 'bloom' } = asking;
-  const choices = fixedChoices[asking.type] ?? asking.choices ?? [];
+  const choices = asking.choices?.length ? asking.choices : (fixedChoices[asking.type] ?? []);
   decision.emit('QuestionAsked', { ...asking, question, choices, askedBy });
   decision.emit('MessagePosted', {
     author: isConversational(asking) ? 'product-owner' : 'bloom',
@@ -45,7 +46,17 @@ export function ask(decision: ProjectDecision, asking: Asking): void {
 
 /** Sorted, because a purpose read back from the log has its fields in the schema's order. */
 const nameOf = (purpose: QuestionPurpose) =>
-  JSON.stringify(purpose, ['kind', 'task', 'repo', 'branch', 'provider', 'job', 'item', 'draft']);
+  JSON.stringify(purpose, [
+    'kind',
+    'task',
+    'repo',
+    'branch',
+    'provider',
+    'job',
+    'item',
+    'draft',
+    'workspace',
+  ]);
 
 export const isAsking = (state: ProjectState, purpose: QuestionPurpose) =>
   state.questions.open.some((open) => nameOf(open.purpose) === nameOf(purpose));
@@ -74,7 +85,8 @@ export function askForSomeone(
 ): Verdict {
   const { state } = decision;
   const byAgent = actor.kind === 'agent';
-  const task = byAgent ? actor.task : asked.task;
+  const seat = byAgent ? seatOf(state, actor.job) : {};
+  const task = seat.session ? undefined : byAgent ? actor.task : asked.task;
   if (task !== undefined && !findTask(state, task)) return noSuchTask(task);
   if (asked.type === 'choice' && asked.choices.length < 2) {
     return refuse('invalid', 'A choice needs at least two --choices.');
@@ -98,6 +110,7 @@ export function askForSomeone(
     ...asked,
     text: paragraphs(asked.text, outcomes.filter(Boolean).join(' ')),
     task,
+    ...(seat.session && seat),
     askedBy: byAgent ? actor.id : agent,
     purpose: { kind: 'asked', byAgent, listener, onYes, onNo },
   });

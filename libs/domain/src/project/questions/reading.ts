@@ -29,6 +29,7 @@ export function readAnswer(question: Question, text: string): Reading | Refusal 
     if (named) return { choice: named, detail };
   } else {
     const [yes = 'yes', no = 'no'] = choices;
+    if (choices.includes('always') && same(word, 'always')) return { choice: 'always', detail };
     if (NO.test(word)) return { choice: no, detail };
     if (type !== 'approval' && YES.test(word)) return { choice: yes, detail };
     // "Yes, but drop R3" is a request for changes. Only a plain yes approves.

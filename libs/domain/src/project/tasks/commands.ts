@@ -116,6 +116,12 @@ function builtOn(state: ProjectState, id: string): Task[] {
   return tasks.filter(({ spec, startedAt }) => spec.id !== id && found.has(spec.id) && startedAt);
 }
 
+export function unusedTaskId(state: ProjectState, wanted: string): string {
+  let id = wanted;
+  for (let n = 2; findTask(state, id); n++) id = `${wanted}-${n}`;
+  return id;
+}
+
 /** A revert is a task that starts at the merge queue. It meets an agent only if it is sent back. */
 export function revert(decision: ProjectDecision, id: string): Verdict {
   const { state } = decision;
@@ -129,8 +135,7 @@ export function revert(decision: ProjectDecision, id: string): Verdict {
   const earlier = allTasks(state).find(({ reverts }) => reverts?.commit === commit);
   if (earlier) return refuse('conflict', `${earlier.spec.id} undoes ${id} already.`);
 
-  let name = `revert-${id}`.slice(0, 190);
-  for (let n = 2; findTask(state, name); n++) name = `${`revert-${id}`.slice(0, 190)}-${n}`;
+  const name = unusedTaskId(state, `revert-${id}`.slice(0, 190));
   const { repo, base, branch, mergeInto, agent, requirements } = task.spec;
   const spec = TaskSpec.parse({
     id: name,

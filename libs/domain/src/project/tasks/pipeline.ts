@@ -11,6 +11,7 @@ import { openPull } from '../github/state.ts';
 import { ask, questionHolding } from '../questions/asking.ts';
 import { mayStart, startJob } from '../starting.ts';
 import type { ProjectDecision } from '../state.ts';
+import { isInUse } from '../workspaces/occupancy.ts';
 import { blockTask, finishTask, taskOf } from './endings.ts';
 import { askSignOff, giveUp, sendBack } from './escalation.ts';
 import { engineerOf, mayChangeNothing, needsRepo, routeOf, stepOf } from './route.ts';
@@ -40,6 +41,7 @@ export function advanceTask(decision: ProjectDecision, id: string): void {
     case 'cut':
     case 'setup':
     case 'turn':
+      if (isInUse(state, task)) return;
       if (!task.byHand) return advanceAgent(decision, task, step);
       return task.workspace ? start('RunTurn') : decision.emit('WorkHandedIn', { task: id });
     case 'parked':

@@ -98,9 +98,12 @@ export function engineerOf({ settings }: ProjectState, task: Task): Engineer | n
     name,
     program,
     lane: configured(label) ? undefined : label,
-    provider: program?.kind === 'claude-code' ? program.kind : name,
+    provider: providerOf(name, program),
   };
 }
+
+export const providerOf = (agent: string, program: AgentProgram | undefined) =>
+  program?.kind === 'claude-code' ? program.kind : agent;
 
 export const isReviewed = ({ settings }: ProjectState) =>
   settings.review !== 'none' && settings.model !== null;

@@ -3,6 +3,7 @@ import { type Finished, forgive, sure } from '../../jobs.ts';
 import { notify } from '../conversation/notices.ts';
 import { startJob } from '../starting.ts';
 import type { ProjectDecision, ProjectState } from '../state.ts';
+import { findWorkspace, isInhabited } from '../workspaces/state.ts';
 import { taskOf } from './endings.ts';
 import { routeOf } from './route.ts';
 import { allTasks } from './state.ts';
@@ -13,6 +14,8 @@ export function advanceTidying(decision: ProjectDecision): void {
   if (state.settings.autoCleanupMerged === false) return;
   for (const task of allTasks(state)) {
     if (!task.leftover || !task.imported || !routeOf(state, task)) continue;
+    const workspace = findWorkspace(state, task.workspace?.id);
+    if (workspace && isInhabited(workspace)) continue;
     const type = task.leftover.stage === 'workspace' ? 'RemoveWorkspace' : 'TidyBranches';
     startJob(decision, { type, purpose: { kind: 'tidy', task: task.spec.id } });
   }

@@ -108,6 +108,7 @@ export function projectView(state: ProjectState): ProjectView {
     owner,
     members: [{ account: owner, role: 'owner' }, ...state.members],
     status,
+    hidden: state.hidden,
     needsPerson: status !== 'done' && !moving,
     waitingFor: status === 'done' ? null : projectWait(state, moving),
     composing: composing(state),

@@ -15,6 +15,7 @@ import { engineerOf, needsRepo, routeOf, stepOf } from '../tasks/route.ts';
 import { hasFreeSeat, rivalOf } from '../tasks/scheduler.ts';
 import { findTask, isOver, type Task, unmetDependencies } from '../tasks/state.ts';
 import { candidatesFor, roleFor } from '../team/assigning.ts';
+import { isInUse } from '../workspaces/occupancy.ts';
 
 export const awaitingAnswer = ({ question, text }: Question) =>
   `Waiting for your answer to ${question}: ${shorten(oneLine(text), 160)}`;
@@ -107,6 +108,8 @@ function startWait(state: ProjectState, task: Task, active: readonly Task[]): st
 function stepWait(state: ProjectState, task: Task): string {
   const step = stepOf(state, task);
   const pull = openPull(task);
+  if (!task.progress.handedIn && isInUse(state, task))
+    return 'Waiting for the turn of a session in its workspace to end.';
   if (step === 'publish') return ISSUE_WAIT;
   if (step === 'author')
     return `Waiting for ${pull?.author} to update pull request #${pull?.number}.`;

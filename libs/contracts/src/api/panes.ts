@@ -1,0 +1,122 @@
+import { z } from 'zod';
+import { WebAddress } from '../panes.ts';
+import { MAX_ATTACHMENT_BYTES } from '../sessions.ts';
+import { None } from './route.ts';
+import { WORKSPACE_PATH as workspace } from './workspaces.ts';
+
+const get = <P extends string, Q extends z.ZodObject, R extends z.ZodType>(
+  path: P,
+  summary: string,
+  query: Q,
+  response: R,
+) => ({ ingress: true, method: 'GET', path, summary, query, response }) as const;
+
+const post = <P extends string, B extends z.ZodType, R extends z.ZodType>(
+  path: P,
+  summary: string,
+  body: B,
+  response: R,
+) => ({ ingress: true, method: 'POST', path, summary, body, response }) as const;
+
+const forOwner = <R extends object>(route: R) => ({ ...route, role: 'owner' }) as const;
+
+export const TerminalSize = z.object({
+  columns: z.int().min(2).max(1000),
+  rows: z.int().min(2).max(500),
+});
+
+export const TerminalOutput = z.object({
+  /** As the program printed it, escape sequences and all. */
+  data: z.string(),
+  /** Pass it as `from` to read on. */
+  next: z.int(),
+  /** `data` does not follow on from `from`: it is another shell's, or output was dropped. */
+  reset: z.boolean(),
+  running: z.boolean(),
+  exitCode: z.int().nullable(),
+});
+
+export const PageState = z.object({ url: z.string(), title: z.string() });
+
+export const BrowserAction = z.discriminatedUnion('action', [
+  z.object({ action: z.literal('go'), url: WebAddress }),
+  z.object({ action: z.enum(['reload', 'back', 'forward']) }),
+  z.object({ action: z.literal('scroll'), x: z.number().default(0), y: z.number() }),
+  z.object({ action: z.literal('resize'), width: z.int(), height: z.int() }),
+  z.object({ action: z.literal('click'), x: z.number(), y: z.number() }),
+  z.object({ action: z.literal('type'), text: z.string().max(10_000) }),
+  z.object({ action: z.literal('press'), key: z.string().max(50) }),
+]);
+
+export const Media = z.object({ type: z.string(), base64: z.string() });
+
+const terminal = `${workspace}/terminals/:pane` as const;
+const browser = `${workspace}/browsers/:pane` as const;
+
+/** What is only true now, on a workspace's host. ingress asks that host, outside the log. */
+export const paneRoutes = {
+  getWorkspaceDiff: get(
+    `${workspace}/diff`,
+    'Read all that a workspace would merge, uncommitted edits included',
+    None,
+    z.object({
+      base: z.string(),
+      patch: z.string(),
+      cut: z.boolean().describe('The patch is only the first 2 MiB.'),
+    }),
+  ),
+  attachFile: post(
+    `${workspace}/attachments`,
+    'Copy a file into a workspace, where no commit will take it',
+    z.object({
+      name: z.string().min(1).max(255),
+      base64: z.base64().max(Math.ceil(MAX_ATTACHMENT_BYTES / 3) * 4, 'Keep a file within 20 MiB'),
+    }),
+    z.object({ path: z.string() }),
+  ),
+  getMedia: forOwner(
+    get(
+      `${workspace}/media`,
+      'Read an image or a video that lies in a workspace',
+      z.object({ path: z.string().max(4096) }),
+      Media,
+    ),
+  ),
+
+  startTerminal: post(
+    `${terminal}/start`,
+    "Start a pane's shell, unless it is running",
+    TerminalSize.partial(),
+    None,
+  ),
+  readTerminal: forOwner(
+    get(
+      terminal,
+      'Read what a terminal has printed, waiting for more if there is none',
+      z.object({
+        from: z.coerce.number().int().nonnegative().default(0),
+        waitSeconds: z.coerce.number().min(0).max(25).default(0),
+      }),
+      TerminalOutput,
+    ),
+  ),
+  writeTerminal: post(
+    `${terminal}/input`,
+    'Type into a terminal, or resize it',
+    z.object({ data: z.string().max(100_000).default(''), size: TerminalSize.optional() }),
+    None,
+  ),
+
+  driveBrowser: post(`${browser}/actions`, 'Act in a browser', BrowserAction, PageState),
+  viewBrowser: forOwner(
+    get(
+      browser,
+      "Read a browser's picture, waiting until it differs from `seen`",
+      z.object({
+        seen: z.string().max(100).optional(),
+        waitSeconds: z.coerce.number().min(0).max(25).default(0),
+      }),
+      PageState.extend({ version: z.string(), picture: Media.nullable() }),
+    ),
+  ),
+} as const;

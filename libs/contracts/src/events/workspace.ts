@@ -1,0 +1,101 @@
+import { z } from 'zod';
+import { Workspace } from '../delivery.ts';
+import { Permission, TurnResult } from '../jobs/workspace.ts';
+import { CommitId } from '../names.ts';
+import { Layout } from '../panes.ts';
+import { Prompt, SessionSettings } from '../sessions.ts';
+import { Stake } from '../workspaces.ts';
+import { event } from './definition.ts';
+
+const workspace = { workspace: z.string() };
+const session = { ...workspace, session: z.string() };
+
+export const workspaceEvents = {
+  HiddenSet: event('A project was hidden from the sidebar, or shown again.', {
+    hidden: z.boolean(),
+  }),
+  WorkspaceStarted: event('Someone started a workspace by hand.', {
+    ...workspace,
+    name: z.string(),
+    repo: z.string(),
+    branch: z.string(),
+    prompt: z.string().optional(),
+  }),
+  WorkspaceOpened: event('A workspace that was started or restored has its folder.', {
+    ...workspace,
+    place: Workspace,
+  }),
+  WorkspacePrepared: event("The repo's `setup` ran in such a workspace.", {
+    ...workspace,
+    passed: z.boolean(),
+    output: z.string(),
+  }),
+  WorkspaceRenamed: event('A workspace has a new name. Its branch stays.', {
+    ...workspace,
+    name: z.string(),
+  }),
+  WorkspaceSaved: event("What a session did is on the workspace's branch in the repo.", {
+    ...workspace,
+    head: CommitId.nullable(),
+  }),
+  WorkspaceOffered: event('A task was made to take a workspace through the merge queue.', {
+    ...workspace,
+    task: z.string(),
+  }),
+  ArchiveRequested: event('A workspace is to be archived, if nothing is at stake or by force.', {
+    ...workspace,
+    deleteBranch: z.boolean(),
+    force: z.boolean(),
+  }),
+  WorkspaceKept: event('A workspace was not archived, since these would be lost.', {
+    ...workspace,
+    atStake: z.array(Stake),
+  }),
+  WorkspaceArchived: event("A workspace's folder is gone, and with it whatever is `lost`.", {
+    ...workspace,
+    lost: z.array(Stake),
+    branchHead: CommitId.nullable(),
+  }),
+  WorkspaceBranchTidied: event("An archived workspace's branch was deleted, or could not be.", {
+    ...workspace,
+    deleted: z.boolean(),
+  }),
+  RestoreRequested: event('An archived workspace is to be cut again from its branch.', workspace),
+  WorkspaceTroubled: event('What was asked of a workspace could not be done.', {
+    ...workspace,
+    problem: z.string(),
+  }),
+  LayoutChanged: event("A workspace's tabs and panes are now these.", {
+    ...workspace,
+    layout: Layout,
+  }),
+};
+
+export const sessionEvents = {
+  SessionOpened: event('A conversation with a coding agent began.', {
+    ...session,
+    name: z.string(),
+    agent: z.string(),
+    settings: SessionSettings,
+  }),
+  SessionConfigured: event("A session's next turns have these settings.", {
+    ...session,
+    settings: SessionSettings,
+  }),
+  PromptSent: event('A session has a prompt to take up.', { ...session, prompt: Prompt }),
+  SessionTurnEnded: event("A session's agent stopped, and its work was committed.", {
+    ...session,
+    result: TurnResult,
+  }),
+  TurnStopped: event("A person stopped a session's turn, and dropped its waiting prompts.", {
+    ...session,
+    by: z.string(),
+  }),
+  SessionPermitted: event('A person allowed or denied a call, and with `rule` all like it.', {
+    ...session,
+    permission: Permission,
+    allowed: z.boolean(),
+    rule: z.string().optional(),
+    advice: z.string().optional(),
+  }),
+};

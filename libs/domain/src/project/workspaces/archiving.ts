@@ -1,0 +1,58 @@
+import type { CommandData, JobResult, Stake } from '@bloom/contracts';
+import { refuse, type Verdict } from '../../decision.ts';
+import { withdrawQuestions } from '../questions/asking.ts';
+import type { ProjectDecision, ProjectState } from '../state.ts';
+import { cancelTask } from '../tasks/endings.ts';
+import { liveTaskOf } from './commands.ts';
+import { stopTurn } from './sessions.ts';
+import { workspaceOf, type WorkspaceState } from './state.ts';
+
+/** What the log knows to be at stake. The rest takes a look at the folder and the repo. */
+function workUnderWay(state: ProjectState, workspace: WorkspaceState): Stake[] {
+  const busy = workspace.sessions.filter(({ prompts }) => prompts.length > 0);
+  const task = liveTaskOf(state, workspace);
+  const stakes: Stake[] = [
+    { kind: 'turn', text: 'A turn is under way.', items: busy.map(({ name }) => name) },
+    {
+      kind: 'turn',
+      text: 'A task is under way here, and would be cancelled.',
+      items: task?.phase === 'active' ? [task.spec.id] : [],
+    },
+  ];
+  return stakes.filter(({ items }) => items.length > 0);
+}
+
+export function archiveWorkspace(
+  decision: ProjectDecision,
+  request: CommandData<'ArchiveWorkspace'>,
+  by: string,
+): Verdict {
+  const { state } = decision;
+  const workspace = workspaceOf(state, request.workspace);
+  const { id, name, phase, archiving } = workspace;
+  if (phase === 'archived') return;
+  if (phase === 'opening')
+    return refuse('conflict', `${name} is not ready yet. Try again shortly.`);
+  if (archiving) return refuse('conflict', `${name} is being archived already.`);
+
+  const atStake = workUnderWay(state, workspace);
+  if (atStake.length > 0 && !request.force) {
+    return decision.emit('WorkspaceKept', { workspace: id, atStake });
+  }
+  for (const session of workspace.sessions) {
+    stopTurn(decision, { workspace: id, session: session.id }, by);
+  }
+  const task = liveTaskOf(state, workspace);
+  if (task?.phase === 'active') cancelTask(decision, task.spec.id);
+  decision.emit('ArchiveRequested', request);
+}
+
+export function takeArchiving(
+  decision: ProjectDecision,
+  workspace: string,
+  { removed, atStake, branchHead }: JobResult<'ArchiveWorkspace'>,
+): void {
+  if (!removed) return decision.emit('WorkspaceKept', { workspace, atStake });
+  withdrawQuestions(decision, (open) => open.workspace === workspace);
+  decision.emit('WorkspaceArchived', { workspace, lost: atStake, branchHead });
+}

@@ -1,0 +1,38 @@
+import type { JobType } from '@bloom/contracts';
+import { findJob, jobFor, pendingJobs } from '../../jobs.ts';
+import type { ProjectState } from '../state.ts';
+import { findTask, type Task } from '../tasks/state.ts';
+import { findWorkspace, type WorkspaceState } from './state.ts';
+
+// One job at a time works in a workspace: each turn ends by committing all that it finds there.
+
+const IN_THE_FOLDER = new Set<JobType | undefined>(['CutWorkspace', 'RunSetup', 'RunTurn']);
+
+/** The job that a person has set going in a workspace. */
+export const handsOnJob = (state: ProjectState, id: string | undefined) =>
+  pendingJobs(state).find(({ purpose }) => 'workspace' in purpose && purpose.workspace === id);
+
+/** The task whose job is in the workspace, or whose work is still on its way to the repo. */
+export function taskAtWork(state: ProjectState, workspace: WorkspaceState): Task | undefined {
+  const task = workspace.task === undefined ? undefined : findTask(state, workspace.task);
+  if (!task) return;
+  const own = jobFor(state, { kind: 'task', task: task.spec.id });
+  const tidying = jobFor(state, { kind: 'tidy', task: task.spec.id });
+  return !task.imported || tidying || IN_THE_FOLDER.has(own?.type) ? task : undefined;
+}
+
+/** A person's work in a task's workspace, which the task's next step there waits for. */
+export function isInUse(state: ProjectState, task: Task): boolean {
+  const workspace = findWorkspace(state, task.workspace?.id);
+  return Boolean(workspace && (workspace.unsaved ?? handsOnJob(state, workspace.id)));
+}
+
+/** Where the agent of a running turn is. */
+export function seatOf(state: ProjectState, job: string): { workspace?: string; session?: string } {
+  const purpose = findJob(state, job)?.purpose;
+  if (purpose?.kind === 'session')
+    return { workspace: purpose.workspace, session: purpose.session };
+  return purpose?.kind === 'task'
+    ? { workspace: findTask(state, purpose.task)?.workspace?.id }
+    : {};
+}

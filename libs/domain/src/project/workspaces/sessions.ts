@@ -1,0 +1,188 @@
+import {
+  type CommandData,
+  type JobOrder,
+  programOf,
+  type QuestionPurpose,
+  type SessionSettings,
+  type TurnResult,
+} from '@bloom/contracts';
+import { refuse, type Verdict } from '../../decision.ts';
+import { cancelJob, forgive, sure } from '../../jobs.ts';
+import { code, codeBlock, paragraphs } from '../../wording.ts';
+import { ask, withdrawQuestions } from '../questions/asking.ts';
+import type { Reading } from '../questions/reading.ts';
+import { startJob } from '../starting.ts';
+import { type ProjectDecision, type ProjectState, repoOf } from '../state.ts';
+import { providerOf } from '../tasks/route.ts';
+import type { Session } from './session-state.ts';
+import { workspaceOf, type WorkspaceState } from './state.ts';
+
+const MAX_SESSIONS = 100;
+const MAX_WAITING_PROMPTS = 20;
+
+interface Named {
+  workspace: string;
+  session: string;
+}
+
+export const findSession = ({ sessions }: WorkspaceState, id: string) =>
+  sessions.find((session) => session.id === id);
+
+const sessionOf = (state: ProjectState, { workspace, session }: Named) =>
+  sure(findSession(workspaceOf(state, workspace), session), `session ${session}`);
+
+export const noSuchSession = (id: string) => refuse('not_found', `There is no session "${id}".`);
+
+export const turnPurpose = ({ workspace, session }: Named) =>
+  ({ kind: 'session', workspace, session }) as const;
+
+export const permissionAwaited = ({ questions }: ProjectState, { id }: Session) =>
+  questions.open.find((open) => open.session === id && open.purpose.kind === 'session_permission');
+
+export function openSession(
+  decision: ProjectDecision,
+  { workspace, session }: Named,
+  wanted: Partial<SessionSettings> & { agent?: string } = {},
+): Verdict {
+  const { sessions } = workspaceOf(decision.state, workspace);
+  const last = sessions.at(-1);
+  const { agent = last?.agent ?? decision.state.settings.defaultAgent } = wanted;
+  if (!programOf(decision.state.settings, agent)) {
+    return refuse(
+      'invalid',
+      `There is no agent "${agent}". Add it under \`agents:\` in the config.`,
+    );
+  }
+  if (sessions.length >= MAX_SESSIONS) {
+    return refuse('conflict', `A workspace may have ${MAX_SESSIONS} sessions. Start another one.`);
+  }
+  const settings = withChanges({ model: null, effort: null, mode: 'sandbox' }, wanted);
+  const name = `Session ${sessions.length + 1}`;
+  decision.emit('SessionOpened', { workspace, session, name, agent, settings });
+}
+
+function withChanges(old: SessionSettings, changes: Partial<SessionSettings>): SessionSettings {
+  const { model = old.model, effort = old.effort, mode = old.mode } = changes;
+  return { model, effort, mode };
+}
+
+export function configureSession(
+  decision: ProjectDecision,
+  { workspace, session, ...changes }: CommandData<'ConfigureSession'>,
+): void {
+  const old = sessionOf(decision.state, { workspace, session }).settings;
+  const settings = withChanges(old, changes);
+  const same = (['model', 'effort', 'mode'] as const).every((key) => settings[key] === old[key]);
+  if (!same) decision.emit('SessionConfigured', { workspace, session, settings });
+}
+
+export function sendPrompt(
+  decision: ProjectDecision,
+  { workspace, session, ...prompt }: CommandData<'SendPrompt'>,
+): Verdict {
+  const { phase, archiving, name } = workspaceOf(decision.state, workspace);
+  if (phase === 'archived' || archiving) {
+    return refuse('conflict', `${name} is ${archiving ? 'being ' : ''}archived. Restore it first.`);
+  }
+  if (sessionOf(decision.state, { workspace, session }).prompts.length >= MAX_WAITING_PROMPTS) {
+    return refuse('conflict', `${MAX_WAITING_PROMPTS} prompts are waiting. Let them run, or stop.`);
+  }
+  decision.emit('PromptSent', { workspace, session, prompt });
+}
+
+/** What the turn has edited stays in the workspace. */
+export function stopTurn(decision: ProjectDecision, named: Named, by: string): void {
+  if (sessionOf(decision.state, named).prompts.length === 0) return;
+  cancelJob(decision, turnPurpose(named));
+  forgive(decision, turnPurpose(named));
+  withdrawQuestions(decision, (open) => open.session === named.session);
+  decision.emit('TurnStopped', { ...named, by });
+}
+
+/** Gives a free workspace to the first session that has something to do. */
+export function startTurn(decision: ProjectDecision, workspace: WorkspaceState): void {
+  const { state } = decision;
+  const ready = workspace.sessions.filter(
+    (session) => session.prompts.length > 0 && !permissionAwaited(state, session),
+  );
+  const session = ready.find(({ permission }) => permission) ?? ready[0];
+  if (!session) return;
+  const purpose = turnPurpose({ workspace: workspace.id, session: session.id });
+  const program = programOf(state.settings, session.agent);
+  if (!program) return failTurn(decision, purpose, `The agent ${session.agent} left the config.`);
+  startJob(decision, { type: 'RunTurn', purpose, provider: providerOf(session.agent, program) });
+}
+
+export function turnOrder(state: ProjectState, named: Named): JobOrder {
+  const { name, place, repo, setupFailure } = workspaceOf(state, named.workspace);
+  const { agent, settings, rules, prompts, taken, permission } = sessionOf(state, named);
+  const workspace = sure(place, 'folder');
+  const prompt = { ...sure(prompts[0], 'prompt'), number: taken + 1 };
+  const about = { project: state.name, workspace: name, guidance: state.guidance, setupFailure };
+  return {
+    type: 'RunTurn',
+    host: workspace.host,
+    input: {
+      attempt: prompt.number,
+      agent: { name: agent, program: sure(programOf(state.settings, agent), 'program') },
+      place: { kind: 'workspace', workspace, repo: sure(repoOf(state, repo), 'repo') },
+      projectFolder: state.folder,
+      mergeIn: [],
+      brief: { ...about, ...settings, session: named.session, prompt, rules },
+      permission,
+      timeoutMinutes: state.settings.taskTimeoutMinutes,
+      stallMinutes: state.settings.stallMinutes,
+    },
+  };
+}
+
+export function takeTurn(
+  decision: ProjectDecision,
+  { workspace, session }: Named,
+  result: TurnResult,
+): void {
+  decision.emit('SessionTurnEnded', { workspace, session, result });
+  withdrawQuestions(
+    decision,
+    (open) => open.session === session && open.purpose.kind === 'consent',
+  );
+  const { outcome, permission } = result;
+  if (outcome !== 'needs_permission' || !permission) return;
+
+  const { agent } = sessionOf(decision.state, { workspace, session });
+  const { name } = workspaceOf(decision.state, workspace);
+  const [rule] = permission.rules ?? [];
+  ask(decision, {
+    type: 'permission',
+    workspace,
+    session,
+    choices: rule === undefined ? undefined : ['allow', 'deny', 'always'],
+    purpose: { kind: 'session_permission', workspace, session, permission },
+    text: paragraphs(
+      `${agent} wants to use ${permission.tool} in ${name}:`,
+      codeBlock(permission.description),
+      rule === undefined ? 'Allow it?' : `Allow it? "always" allows ${code(rule)} in this session.`,
+    ),
+  });
+}
+
+/** Someone is there to read why, and to ask again. */
+export function failTurn(decision: ProjectDecision, named: Named, summary: string): void {
+  forgive(decision, turnPurpose(named));
+  takeTurn(decision, named, { outcome: 'failed', summary, work: null });
+}
+
+export function answerPermission(
+  decision: ProjectDecision,
+  { workspace, session, permission }: Extract<QuestionPurpose, { kind: 'session_permission' }>,
+  { choice, detail }: Reading,
+): Verdict {
+  const answer = { workspace, session, permission, allowed: choice !== 'deny' };
+  if (choice !== 'always') {
+    return decision.emit('SessionPermitted', { ...answer, advice: detail || undefined });
+  }
+  const { rules = [] } = permission;
+  const rule = detail ? rules.find((each) => each === detail) : rules[0];
+  if (rule === undefined) return refuse('invalid', `Name one of its rules: ${rules.join(', ')}.`);
+  decision.emit('SessionPermitted', { ...answer, rule });
+}

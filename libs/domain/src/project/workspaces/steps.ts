@@ -1,0 +1,103 @@
+import { type JobOrder, type JobType, threadOf } from '@bloom/contracts';
+import { type Finished, forgive, sure } from '../../jobs.ts';
+import { startJob } from '../starting.ts';
+import { mainTarget, type ProjectDecision, type ProjectState, repoOf } from '../state.ts';
+import { routeOf } from '../tasks/route.ts';
+import { findTask } from '../tasks/state.ts';
+import { takeArchiving } from './archiving.ts';
+import { handsOnJob, taskAtWork } from './occupancy.ts';
+import { startTurn } from './sessions.ts';
+import { isInhabited, workspaceOf, type WorkspaceState } from './state.ts';
+
+/** The job that a workspace needs before any session can have it. */
+export function choreOf(state: ProjectState, workspace: WorkspaceState): JobType | undefined {
+  if (workspace.doomedHead) return 'TidyBranches';
+  if (workspace.phase === 'archived') return;
+  if (workspace.phase === 'opening') return 'CutWorkspace';
+  if (workspace.unsaved) return 'ImportWork';
+  if (workspace.archiving) return 'ArchiveWorkspace';
+  if (!workspace.prepared && repoOf(state, workspace.repo)?.setup) return 'RunSetup';
+}
+
+/** It runs before tasks advance, so a person's prompt goes in between a task's turns. */
+export function advanceWorkspaces(decision: ProjectDecision): void {
+  for (const workspace of Object.values(decision.state.workspaces)) {
+    const { state } = decision;
+    const type = choreOf(state, workspace);
+    if (!type && (workspace.phase !== 'open' || !isInhabited(workspace))) continue;
+    const free = !handsOnJob(state, workspace.id) && !taskAtWork(state, workspace);
+    if (!free || !repoOf(state, workspace.repo)) continue;
+    if (type) startJob(decision, { type, purpose: { kind: 'workspace', workspace: workspace.id } });
+    else startTurn(decision, workspace);
+  }
+}
+
+/** Where a workspace's work goes, and where that branch starts if it is new. */
+export function courseOf(state: ProjectState, workspace: WorkspaceState) {
+  const repo = repoOf(state, workspace.repo);
+  const task = findTask(state, workspace.task ?? '');
+  const route = task && routeOf(state, task);
+  if (route) return { repo: route.repo, target: route.targets[0], base: route.base };
+  return repo && { repo, target: mainTarget(repo), base: repo.defaultBranch };
+}
+
+export function workspaceOrder(state: ProjectState, id: string, type: JobType): JobOrder {
+  const own = workspaceOf(state, id);
+  const { repo, target, base } = sure(courseOf(state, own), 'repo');
+  const { branch, merged, hadBranch: restoring, doomedHead } = own;
+  const host = own.place?.host ?? repo.host;
+  if (type === 'CutWorkspace') {
+    return { type, host, input: { id, repo, branch, target, base, restoring } };
+  }
+  if (type === 'TidyBranches') {
+    const input = { repo, workspace: id, branches: [branch], target, merged: doomedHead };
+    return { type, host, input };
+  }
+
+  const workspace = sure(own.place, 'folder');
+  if (type === 'RunSetup') {
+    const session = own.sessions[0]?.id;
+    const task = session === undefined ? sure(own.task, 'task') : threadOf(session);
+    const timeoutMinutes = state.settings.verifyTimeoutMinutes;
+    return {
+      type,
+      host,
+      input: { task, workspace, repo, command: repo.setup ?? '', timeoutMinutes },
+    };
+  }
+  if (type === 'ImportWork') {
+    const [work, { copied }] = [sure(own.unsaved, 'work'), workspace];
+    return { type, host, input: { repo, branch, target, base, work, copied } };
+  }
+  const how = sure(own.archiving, 'request to archive');
+  return { type: 'ArchiveWorkspace', host, input: { workspace, repo, target, merged, ...how } };
+}
+
+export function takeWorkspaceResult(decision: ProjectDecision, workspace: string, job: Finished) {
+  switch (job.type) {
+    case 'CutWorkspace':
+      return decision.emit('WorkspaceOpened', { workspace, place: job.result });
+    case 'RunSetup':
+      return decision.emit('WorkspacePrepared', { workspace, ...job.result });
+    case 'ImportWork':
+      return decision.emit('WorkspaceSaved', {
+        workspace,
+        head: job.result.imported?.head ?? null,
+      });
+    case 'ArchiveWorkspace':
+      return takeArchiving(decision, workspace, job.result);
+    case 'TidyBranches': {
+      const deleted = job.result.deleted.length > 0;
+      decision.emit('WorkspaceBranchTidied', { workspace, deleted });
+      const problem = 'Its branch stays: it has moved since, or someone has it checked out.';
+      return deleted ? undefined : decision.emit('WorkspaceTroubled', { workspace, problem });
+    }
+    default:
+  }
+}
+
+/** Whoever asked is there to read why, and to ask again. */
+export function failWorkspace(decision: ProjectDecision, workspace: string, problem: string): void {
+  forgive(decision, { kind: 'workspace', workspace });
+  decision.emit('WorkspaceTroubled', { workspace, problem });
+}
