@@ -35,3 +35,5 @@ export * from './api/workspaces.ts';
 export * from './panes.ts';
 export * from './sessions.ts';
 export * from './workspaces.ts';
+export * from './api/mcp.ts';
+export * from './api/quick-prompts.ts';

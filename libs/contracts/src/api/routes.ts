@@ -9,8 +9,10 @@ import { ProjectSettings, Provider, QuietHours, RepoSource } from '../settings.t
 import { TranscriptEntry } from '../transcript.ts';
 import { accountRoutes } from './accounts.ts';
 import { DecisionView, GraphView, LandingView } from './history.ts';
+import { mcpRoutes } from './mcp.ts';
 import { paneRoutes } from './panes.ts';
 import { AsOf, At, HeartbeatView, PrdView, SpendInMinute } from './past.ts';
+import { quickPromptRoutes } from './quick-prompts.ts';
 import {
   CostView,
   DraftView,
@@ -290,6 +292,8 @@ export const routes = {
 
   ...workspaceRoutes,
   ...paneRoutes,
+  ...quickPromptRoutes,
+  ...mcpRoutes,
   ...accountRoutes,
 } as const satisfies Record<string, Route>;
 
@@ -307,7 +311,8 @@ export type RouteParams = Record<
   | 'user'
   | 'workspace'
   | 'session'
-  | 'pane',
+  | 'pane'
+  | 'prompt',
   string
 >;
 export type RouteResponse<N extends RouteName> = z.infer<Routes[N]['response']>;
