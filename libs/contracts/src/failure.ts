@@ -34,3 +34,15 @@ export const Refusal = z.object({
   message: z.string(),
 });
 export type Refusal = z.infer<typeof Refusal>;
+
+/** A host's "no" to a request, which `askHost` throws in turn. */
+export class HostRefusal extends Error {
+  override readonly name = 'HostRefusal';
+
+  constructor(
+    readonly code: Refusal['code'],
+    message: string,
+  ) {
+    super(message);
+  }
+}

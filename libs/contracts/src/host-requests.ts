@@ -3,6 +3,7 @@ import { Blame, BlameQuestion } from './blame.ts';
 import { Workspace } from './delivery.ts';
 import { GitHubBinding, GitHubName } from './github.ts';
 import { BranchName, CommitId } from './names.ts';
+import { paneRequests } from './pane-requests.ts';
 import { AgentProgram, Provider, Repo } from './settings.ts';
 
 /** What a host answers directly, outside the log, because it is only true now. */
@@ -41,6 +42,17 @@ export const hostRequests = {
     input: z.object({ id: z.string().regex(/^[\w-]+$/), repo: Repo, commit: CommitId }),
     result: Workspace,
   },
+  /** git-worker: what would still hold a workspace's commits, and the owner's own checkout. */
+  FindHolders: {
+    input: z.object({ repo: Repo, branch: BranchName, target: BranchName, aggregate: z.string() }),
+    result: z.object({
+      branchHead: CommitId.nullable(),
+      target: CommitId.nullable(),
+      /** What every other branch and tag points to. */
+      others: z.array(CommitId),
+      checkout: z.string().nullable(),
+    }),
+  },
   /** git-worker: checks permissions, reads the branch's rules, and makes the labels and the webhook. */
   ConnectGitHub: {
     input: z.object({
@@ -60,6 +72,7 @@ export const hostRequests = {
   },
   /** git-worker: the commits that wrote a file's lines, and those that landed them. */
   Blame: { input: BlameQuestion, result: Blame },
+  ...paneRequests,
 } as const;
 
 export type HostRequest = keyof typeof hostRequests;

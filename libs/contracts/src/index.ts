@@ -32,6 +32,7 @@ export * from './api/why.ts';
 export * from './api/accounts.ts';
 export * from './api/panes.ts';
 export * from './api/workspaces.ts';
+export * from './pane-requests.ts';
 export * from './panes.ts';
 export * from './sessions.ts';
 export * from './workspaces.ts';

@@ -1,20 +1,24 @@
 import {
   Failure,
   type HostInput,
+  HostRefusal,
   type HostRequest,
   hostRequests,
   type HostResult,
   JobFailure,
+  Refusal,
 } from '@bloom/contracts';
 import type { Msg } from '@nats-io/transport-node';
 import { z } from 'zod';
 import type { EventLog } from './connection.ts';
+import { collect, dispatch } from './parcels.ts';
 import { messageOf, persist } from './persist.ts';
 import type { Running } from './service.ts';
 import { ANY_HOST, subjects } from './topology.ts';
 
 const Reply = z.union([
   z.object({ error: z.string(), failure: Failure.optional() }),
+  z.object({ refusal: Refusal }),
   z.object({ result: z.unknown() }),
 ]);
 
@@ -33,8 +37,12 @@ export async function serveHost(
   async function answer(request: HostRequest, message: Msg): Promise<z.infer<typeof Reply>> {
     const handle = handlers[request] as (input: unknown) => Promise<unknown>;
     try {
-      return { result: await handle(hostRequests[request].input.parse(message.json())) };
+      const input = hostRequests[request].input.parse(await collect(log, message));
+      return { result: await handle(input) };
     } catch (error) {
+      if (error instanceof HostRefusal) {
+        return { refusal: { code: error.code, message: error.message } };
+      }
       const failure = error instanceof JobFailure ? error.failure : undefined;
       return { error: messageOf(error), failure };
     }
@@ -47,7 +55,7 @@ export async function serveHost(
         callback(error, message) {
           if (error) return log.logger.error({ err: error, request }, 'Cannot take requests');
           const reply = answer(request, message)
-            .then((value) => message.respond(JSON.stringify(value)))
+            .then((value) => message.respond(dispatch(log, value)))
             .catch((err: unknown) => log.logger.warn({ err, request }, 'Could not answer'))
             .finally(() => answering.delete(reply));
           answering.add(reply);
@@ -65,7 +73,7 @@ export async function serveHost(
   };
 }
 
-/** Asks a host, or `ANY_HOST`. Throws if none answers; a handler's `JobFailure` is thrown here. */
+/** Asks a host, or `ANY_HOST`. Throws if none answers, and throws a handler's failure or refusal. */
 export async function askHost<R extends HostRequest>(
   log: EventLog,
   host: string,
@@ -73,10 +81,11 @@ export async function askHost<R extends HostRequest>(
   input: HostInput<R>,
   timeoutMs = 30_000,
 ): Promise<HostResult<R>> {
-  const message = await log.nats.request(subjects.host(host, request), JSON.stringify(input), {
+  const message = await log.nats.request(subjects.host(host, request), dispatch(log, input), {
     timeout: timeoutMs,
   });
-  const reply = Reply.parse(message.json());
+  const reply = Reply.parse(await collect(log, message));
+  if ('refusal' in reply) throw new HostRefusal(reply.refusal.code, reply.refusal.message);
   if ('error' in reply)
     throw reply.failure ? new JobFailure(reply.failure) : new Error(reply.error);
   return hostRequests[request].result.parse(reply.result) as HostResult<R>;

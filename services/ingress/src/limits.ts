@@ -1,6 +1,6 @@
 import rateLimit from '@fastify/rate-limit';
 import { isOperator } from '@bloom/access';
-import type { RouteName } from '@bloom/contracts';
+import { paneRoutes, type RouteName } from '@bloom/contracts';
 import { HttpProblem } from '@bloom/http';
 import type { FastifyInstance, FastifyRequest } from 'fastify';
 import { callerOf, holderOf } from './guard.ts';
@@ -11,13 +11,21 @@ const BODY_MIB: Partial<Record<RouteName, number>> = {
   configure: 4,
   editPlan: 32,
   requestDraft: 32,
+  attachFile: 28,
 };
 const MAX_DEPTH = 64;
 /** The log keeps every write for ever, so an agent that loops must not be able to fill it. */
 const A_MINUTE = {
   write: { agent: 300, account: 600, operator: 30_000 },
   read: { agent: 3000, account: 6000, operator: Infinity },
+  live: { agent: 3000, account: 30_000, operator: Infinity },
 };
+/** Keystrokes and pictures come fast and are not logged, so they have an allowance of their own. */
+const LIVE = new Set<string>(
+  (['readTerminal', 'writeTerminal', 'viewBrowser', 'driveBrowser'] as const).map(
+    (name) => paneRoutes[name].path,
+  ),
+);
 /** By address, so behind a proxy all callers share these. */
 const OPEN_A_MINUTE = { signIn: 300, other: 12_000 };
 
@@ -28,7 +36,7 @@ function allowanceOf(request: FastifyRequest): { key: string; max: number } {
     return { key: `${url} ${request.ip}`, max: OPEN_A_MINUTE[kind] };
   }
   const caller = callerOf(request);
-  const act = request.method === 'GET' ? 'read' : 'write';
+  const act = LIVE.has(url) ? 'live' : request.method === 'GET' ? 'read' : 'write';
   const who = caller.kind === 'agent' ? 'agent' : isOperator(caller) ? 'operator' : 'account';
   return { key: `${act} ${holderOf(caller)}`, max: A_MINUTE[act][who] };
 }

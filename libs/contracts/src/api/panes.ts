@@ -47,6 +47,7 @@ export const BrowserAction = z.discriminatedUnion('action', [
   z.object({ action: z.literal('type'), text: z.string().max(10_000) }),
   z.object({ action: z.literal('press'), key: z.string().max(50) }),
 ]);
+export type BrowserAction = z.infer<typeof BrowserAction>;
 
 export const Media = z.object({ type: z.string(), base64: z.string() });
 

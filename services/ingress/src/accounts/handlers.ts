@@ -13,6 +13,7 @@ import { logEnd } from '@bloom/event-log';
 import { HttpProblem } from '@bloom/http';
 import { identify } from '../access/identify.ts';
 import { publicOrigin } from '../access/origins.ts';
+import { paneHandlers } from '../panes/handlers.ts';
 import { accountOf } from '../writes/decide.ts';
 import { readiness } from '../writes/set-up.ts';
 import { type Call, type Handler, listOf, type OwnName } from './call.ts';
@@ -79,4 +80,5 @@ export const ownHandlers: { [N in OwnName]: Handler<N> } = {
   rotateSecretKey: rotateKey,
 
   getReadiness: readiness,
+  ...paneHandlers,
 };

@@ -1,0 +1,106 @@
+import { z } from 'zod';
+import {
+  BrowserAction,
+  Media,
+  PageState,
+  paneRoutes,
+  TerminalOutput,
+  TerminalSize,
+} from './api/panes.ts';
+import { None } from './api/route.ts';
+import { Workspace } from './delivery.ts';
+import { BranchName, CommitId, ProjectId } from './names.ts';
+import { Repo } from './settings.ts';
+
+export const TerminalKey = z.enum([
+  ...['enter', 'tab', 'shift-tab', 'escape', 'backspace', 'delete', 'space'],
+  ...['up', 'down', 'left', 'right', 'home', 'end', 'page-up', 'page-down'],
+  ...[
+    'ctrl-a',
+    'ctrl-c',
+    'ctrl-d',
+    'ctrl-e',
+    'ctrl-k',
+    'ctrl-l',
+    'ctrl-r',
+    'ctrl-u',
+    'ctrl-w',
+    'ctrl-z',
+  ],
+] as const);
+export type TerminalKey = z.infer<typeof TerminalKey>;
+
+export const Opener = z.enum(['file_manager', 'editor']);
+export type Opener = z.infer<typeof Opener>;
+
+export const WorkspaceSite = z.object({ project: ProjectId, workspace: Workspace, repo: Repo });
+export type WorkspaceSite = z.infer<typeof WorkspaceSite>;
+
+export const PaneSite = WorkspaceSite.extend({
+  pane: z.string(),
+  /** Where a browser opens. */
+  url: z.string().nullable(),
+  /** The pane was open at this position of the log. Its host reads on from there. */
+  position: z.int(),
+});
+export type PaneSite = z.infer<typeof PaneSite>;
+
+const waitSeconds = z.number().min(0).max(25);
+
+/** agent-runner answers these. All text in their results is redacted, but for `ReadTerminal`'s. */
+export const paneRequests = {
+  StartTerminal: { input: PaneSite.extend(TerminalSize.partial().shape), result: None },
+  ReadTerminal: { input: PaneSite.extend({ from: z.int(), waitSeconds }), result: TerminalOutput },
+  ReadTerminalText: {
+    input: PaneSite.extend({ lines: z.int().positive() }),
+    result: TerminalOutput.pick({ running: true, exitCode: true }).extend({ text: z.string() }),
+  },
+  /** Resizes, then types `data`, then presses `key`. */
+  WriteTerminal: {
+    input: PaneSite.extend({
+      ...paneRoutes.writeTerminal.body.shape,
+      key: TerminalKey.optional(),
+    }),
+    result: None,
+  },
+
+  /** With no action it only says where the browser is. */
+  DriveBrowser: { input: PaneSite.extend({ act: BrowserAction.optional() }), result: PageState },
+  ViewBrowser: {
+    input: PaneSite.extend({ seen: z.string().optional(), waitSeconds }),
+    result: paneRoutes.viewBrowser.response,
+  },
+  ReadPageText: {
+    input: PaneSite,
+    result: PageState.extend({ text: z.string(), cut: z.boolean() }),
+  },
+
+  WorkspaceDiff: {
+    input: WorkspaceSite.extend({
+      /** The first that exists is what the work would merge into. */
+      targets: z.array(BranchName),
+      /** Heads whose changes have landed, perhaps by squash. */
+      merged: z.array(CommitId),
+    }),
+    result: paneRoutes.getWorkspaceDiff.response,
+  },
+  AttachFile: {
+    input: WorkspaceSite.extend(paneRoutes.attachFile.body.shape),
+    result: paneRoutes.attachFile.response,
+  },
+  ReadMedia: { input: WorkspaceSite.extend({ path: z.string() }), result: Media },
+  /** Checks the file, and adds it to the transcript `thread`. */
+  ShowMedia: {
+    input: WorkspaceSite.extend({
+      path: z.string(),
+      thread: z.string(),
+      source: z.string(),
+      caption: z.string(),
+    }),
+    result: z.object({ path: z.string(), type: z.string() }),
+  },
+  Reveal: {
+    input: z.object({ path: z.string().startsWith('/'), opener: Opener }),
+    result: z.object({ path: z.string(), program: z.string() }),
+  },
+} as const;

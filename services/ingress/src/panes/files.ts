@@ -1,0 +1,64 @@
+import { type Caller, isOperator } from '@bloom/access';
+import { type Opener, threadOf } from '@bloom/contracts';
+import { ANY_HOST, type EventLog } from '@bloom/event-log';
+import { HttpProblem } from '@bloom/http';
+import { askAt, locate, projectNow, type WorkspaceName } from './sites.ts';
+
+export async function workspaceDiff(name: WorkspaceName) {
+  const { site, course, known } = await locate(name);
+  const input = { ...site, targets: [course.target, course.base], merged: known.merged };
+  return askAt(name.log, site.workspace.host, 'WorkspaceDiff', input);
+}
+
+export async function attachFile(name: WorkspaceName, file: { name: string; base64: string }) {
+  const { site } = await locate(name);
+  return askAt(name.log, site.workspace.host, 'AttachFile', { ...file, ...site });
+}
+
+export async function readMedia(name: WorkspaceName, path: string) {
+  const { site } = await locate(name);
+  return askAt(name.log, site.workspace.host, 'ReadMedia', { ...site, path });
+}
+
+interface Showing {
+  path: string;
+  /** Who shows it, such as an agent's name. */
+  source: string;
+  caption?: string;
+  /** Unset: the transcript of the task that the workspace was cut for, or else its last session. */
+  session?: string;
+}
+
+/** Puts an image or a video of the workspace's into a chat. Gives its path from the top. */
+export async function showMedia(name: WorkspaceName, { session, caption = '', ...what }: Showing) {
+  const { site, known } = await locate(name);
+  const chat = known.sessions.findLast(({ id }) => id === (session ?? id));
+  const ofTask = session === undefined && !known.byHand ? known.task : undefined;
+  const thread = ofTask ?? (chat && threadOf(chat.id));
+  if (thread === undefined) throw new HttpProblem(404, `${known.name} has no such session.`);
+  return askAt(name.log, site.workspace.host, 'ShowMedia', { ...what, ...site, caption, thread });
+}
+
+/** Opens a workspace's folder, or else the project's, on its host's desktop. */
+export async function reveal(
+  { log, project, workspace }: { log: EventLog; project: string; workspace?: string },
+  caller: Caller,
+  opener: Opener,
+) {
+  if (!isOperator(caller)) {
+    throw new HttpProblem(403, "Only Bloom's operator can open a folder on its machine.");
+  }
+  const { host, path } =
+    workspace === undefined
+      ? await folderOf(log, project)
+      : (await locate({ log, project, workspace })).site.workspace;
+  return askAt(log, host, 'Reveal', { path, opener });
+}
+
+async function folderOf(log: EventLog, project: string) {
+  const { folder, repos, name } = (await projectNow(log, project)).state;
+  const checkouts = repos.flatMap(({ location }) => location ?? []);
+  const path = checkouts.length === 1 ? checkouts[0]?.path : (folder ?? checkouts[0]?.path);
+  if (path === undefined) throw new HttpProblem(409, `${name} has no folder yet.`);
+  return { host: checkouts[0]?.host ?? ANY_HOST, path };
+}

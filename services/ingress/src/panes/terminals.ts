@@ -1,0 +1,25 @@
+import type { TerminalKey } from '@bloom/contracts';
+import { askPane, type PaneName } from './sites.ts';
+
+interface Size {
+  columns: number;
+  rows: number;
+}
+
+/** Starts the pane's shell, unless it is running. */
+export const startTerminal = (pane: PaneName, size: Partial<Size> = {}) =>
+  askPane(pane, 'terminal', 'StartTerminal', size);
+
+/** As it was printed, and not redacted: for the owner's own screen. */
+export const readTerminal = (pane: PaneName, query: { from: number; waitSeconds: number }) =>
+  askPane(pane, 'terminal', 'ReadTerminal', query);
+
+/** The last lines as a screen shows them, redacted, once output has paused. */
+export const readTerminalText = (pane: PaneName, lines = 200) =>
+  askPane(pane, 'terminal', 'ReadTerminalText', { lines });
+
+/** Resizes, types `data`, then presses `key`. */
+export const writeTerminal = (
+  pane: PaneName,
+  { data = '', size, key }: { data?: string; size?: Size; key?: TerminalKey },
+) => askPane(pane, 'terminal', 'WriteTerminal', { data, size, key });
