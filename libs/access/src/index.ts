@@ -18,6 +18,12 @@ export {
   unlinkChatUser,
 } from './accounts/chat-links.ts';
 export {
+  createQuickPrompt,
+  deleteQuickPrompt,
+  listQuickPrompts,
+  updateQuickPrompt,
+} from './accounts/quick-prompts.ts';
+export {
   accountOfSession,
   csrfTokenOf,
   endEverySession,
@@ -36,6 +42,8 @@ export {
 } from './credentials/store.ts';
 export { gitHubTokenOf, modelKeyOf, variablesOf, type Whose } from './credentials/supply.ts';
 export { announceLoss, onLoss } from './losses.ts';
+export { releaseStart, reserveStart } from './mcp/starts.ts';
+export { accountOfMcpToken, mcpTokenOf, regenerateMcpToken } from './mcp/token.ts';
 export { ownerOf } from './ownership.ts';
 export { AccessError } from './refusal.ts';
 export { sameSecret } from './secrets.ts';

@@ -24,7 +24,8 @@ const tokens = new Records('tokens', Stored);
 const slotOfJob = (job: string) => token(`job ${job}`);
 const slotsOf = (account: string) => token(`account ${account}`, 12);
 const slotOfName = (account: string, name: string) => slotsOf(account) + token(name.normalize(), 8);
-const mint = (slot: string) => `bloom_${slot}_${newSecret()}`;
+export const mint = (slot: string) => `bloom_${slot}_${newSecret()}`;
+export const slotIn = (presented: string) => TOKEN.exec(presented)?.[1];
 
 /** Changes a job's slot unless a later run of the job holds it. */
 const unlessOvertaken = (log: EventLog, job: string, epoch: number, next: Stored | null) =>
@@ -95,7 +96,7 @@ export async function revokeApiToken(log: EventLog, account: string, name: strin
 
 /** Null for any text that is not a token in force. Throws only if NATS is away. */
 export async function authenticate(log: EventLog, presented: string): Promise<Caller | null> {
-  const slot = TOKEN.exec(presented)?.[1];
+  const slot = slotIn(presented);
   const stored = slot ? await tokens.get(log, slot) : null;
   return stored && sameSecret(stored.hash, hashOf(presented)) ? stored.caller : null;
 }

@@ -78,7 +78,10 @@ export const commandCatalogue = {
   }),
   EditPlan: PlanEdits,
   RequestDraft: DraftRequest.extend({ draft: z.string() }),
-  Say: z.object({ text: Text }),
+  Say: z.object({
+    text: Text,
+    byTool: z.boolean().optional().describe('It cannot confirm archiving or deleting the project.'),
+  }),
   Pause: z.object({}),
   Resume: z.object({}),
   SetBudget: z.object({

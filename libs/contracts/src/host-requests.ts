@@ -1,10 +1,10 @@
 import { z } from 'zod';
 import { Blame, BlameQuestion } from './blame.ts';
 import { Workspace } from './delivery.ts';
-import { GitHubBinding, GitHubName } from './github.ts';
+import { GitHubBinding, GitHubName, SeenPull } from './github.ts';
 import { BranchName, CommitId } from './names.ts';
 import { paneRequests } from './pane-requests.ts';
-import { AgentProgram, Provider, Repo } from './settings.ts';
+import { AgentProgram, Provider, Repo, RepoSource } from './settings.ts';
 
 /** What a host answers directly, outside the log, because it is only true now. */
 export const hostRequests = {
@@ -70,6 +70,17 @@ export const hostRequests = {
       warnings: z.array(z.string()),
     }),
   },
+  /** git-worker: each branch's pull request, as GitHub has it now. */
+  FindPulls: {
+    input: z.object({ project: z.string(), name: GitHubName, branches: z.array(BranchName) }),
+    result: z.array(
+      SeenPull.pick({ number: true, url: true, state: true, draft: true })
+        .extend({ checks: z.array(SeenPull.shape.checks.element.omit({ output: true })) })
+        .nullable(),
+    ),
+  },
+  /** git-worker: the repo at a path, or a failure that says why no project is made of it. */
+  InspectRepo: { input: z.object({ path: z.string() }), result: RepoSource },
   /** git-worker: the commits that wrote a file's lines, and those that landed them. */
   Blame: { input: BlameQuestion, result: Blame },
   ...paneRequests,

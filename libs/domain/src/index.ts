@@ -12,7 +12,16 @@ import { evolve, initialState, type ProjectState } from './project/state.ts';
 
 export { type ChatState, hasJoined, whyFixed } from './chat/chat.ts';
 export { isHeard, type News, newsOf } from './chat/news.ts';
-export { bullets, code, count, dollars, oneLine, paragraphs, shorten } from './wording.ts';
+export {
+  bullets,
+  code,
+  codeBlock,
+  count,
+  dollars,
+  oneLine,
+  paragraphs,
+  shorten,
+} from './wording.ts';
 export { bundledLifecycle, checkLifecycle } from './project/lifecycle/graph.ts';
 export { type ProjectState, repoOf } from './project/state.ts';
 export { roleOf } from './project/access.ts';

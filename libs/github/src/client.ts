@@ -13,7 +13,12 @@ import {
 import { ADOPTION_LABEL, ensureLabels, setLabels } from './labels.ts';
 import { countQueueExits, merge } from './merging.ts';
 import { ensureMilestone, setMilestoneState } from './milestones.ts';
-import { closePullRequest, ensurePullRequest, requestReviewers } from './pull-requests.ts';
+import {
+  closePullRequest,
+  ensurePullRequest,
+  findPullRequest,
+  requestReviewers,
+} from './pull-requests.ts';
 import { ensureReview } from './reviews.ts';
 import { readPullRequest, readState } from './state.ts';
 import type { GitHubOptions, GitHubRepo } from './types.ts';
@@ -51,6 +56,7 @@ function operationsOn(api: Api): GitHubRepo {
     gitAccess: () => gitAccess(api),
     hasIssue: (number) => hasIssue(api, number),
     countQueueExits: (number) => countQueueExits(api, number),
+    findPullRequest: (head) => findPullRequest(api, head),
     readPullRequest: (number) => readPullRequest(api, logs, number),
     readState: (watch) => readState(api, logs, watch ?? {}),
     ensureLabels: (names) => inTurn(ensureLabels)([ADOPTION_LABEL, ...names]),

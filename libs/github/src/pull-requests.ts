@@ -16,6 +16,17 @@ export const pullState = (pull: ListedPull) => (pull.merged_at ? 'merged' : pull
 /** A fork that has been deleted leaves no repo. */
 export const isFork = ({ head, base }: ListedPull) => !head.repo || head.repo.id !== base.repo?.id;
 
+async function pullsFrom(api: Api, head: string): Promise<ListedPull[]> {
+  const query = { state: 'all', head: `${api.name.replace(/\/.*/, '')}:${head}` };
+  const pulls = await api.list('/pulls', ListedPull, query);
+  return pulls.filter((pull) => !isFork(pull) && pull.head.ref === head);
+}
+
+export async function findPullRequest(api: Api, head: string): Promise<number | null> {
+  const pulls = (await pullsFrom(api, head)).sort((one, other) => other.number - one.number);
+  return (pulls.find(({ state }) => state === 'open') ?? pulls[0])?.number ?? null;
+}
+
 export async function ensurePullRequest(
   api: Api,
   { key, head, base, closes, ...draft }: PullRequestDraft,
@@ -23,10 +34,7 @@ export async function ensurePullRequest(
   const { login } = await api.identity();
   const closing = closes === undefined ? '' : `Closes #${closes}\n\n`;
   const wanted = { title: titleText(draft.title), body: closing + bodyText(draft.body) };
-  const query = { state: 'all', head: `${api.name.replace(/\/.*/, '')}:${head}` };
-  const forBranch = (await api.list('/pulls', ListedPull, query)).filter(
-    (pull) => !isFork(pull) && pull.head.ref === head,
-  );
+  const forBranch = await pullsFrom(api, head);
   const found =
     forBranch.find((pull) => pull.state === 'open' && pull.base.ref === base) ??
     forBranch.find((pull) => keyOf(pull, login) === key);

@@ -243,6 +243,8 @@ export interface GitHubRepo {
   merge(number: number, request: MergeRequest): Promise<MergeOutcome>;
   /** How often it has left the merge queue, merged or not. Nothing else in REST shows the queue. */
   countQueueExits(number: number): Promise<number>;
+  /** The branch's open one, or else its newest. */
+  findPullRequest(head: string): Promise<number | null>;
   readPullRequest(number: number): Promise<PullRequestState>;
   /** Costs no quota while nothing changes, so keep one client for the life of the process. */
   readState(watch?: Watch): Promise<RepoState>;

@@ -1,6 +1,6 @@
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
-import { Provider, QuietHours } from '@bloom/contracts';
+import { McpRole, Provider, QuietHours } from '@bloom/contracts';
 import { z } from 'zod';
 import { accessVariables, completeAccess } from './access.ts';
 import { Collaborators, Specialists } from './config/team.ts';
@@ -27,6 +27,13 @@ const Variables = z.object({
   BLOOM_URL: httpUrl.optional(),
   BLOOM_TOKEN: z.string().optional(),
   BLOOM_LOG_LEVEL: z.enum(['debug', 'info', 'warn', 'error', 'silent']).default('info'),
+
+  BLOOM_BRIDGE_SOCKET: z
+    .string()
+    .transform((path) => resolve(path))
+    .optional(),
+  BLOOM_BRIDGE_TOKEN: secret,
+  BLOOM_BRIDGE_ROLE: McpRole.optional(),
 
   BLOOM_NATS_URL: z.url({ protocol: /^(nats|tls)$/ }).optional(),
   BLOOM_NATS_SERVER: z.string().optional(),

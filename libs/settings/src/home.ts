@@ -1,4 +1,16 @@
+import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { token } from '@bloom/contracts';
+
+/** macOS allows 103 bytes, and Linux 107. */
+const MAX_SOCKET_BYTES = 103;
+
+/** Where `bloom up` listens for `bloom mcp`. */
+export function bridgeSocketOf(home: string): string {
+  const inHome = join(home, 'mcp.sock');
+  const fits = Buffer.byteLength(inHome) <= MAX_SOCKET_BYTES;
+  return fits ? inHome : join(tmpdir(), `bloom-${token(home, 12)}.sock`);
+}
 
 /** Where everything lies in `BLOOM_HOME`. */
 export function homeLayout(home: string) {

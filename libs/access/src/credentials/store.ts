@@ -113,6 +113,36 @@ export async function readCredentials(
   ]);
 }
 
+const SOLE = 'value';
+const opened = (keys: string[], key: string, store: Store | null) =>
+  (store?.[SOLE] && unseal(keys, placeOf(key, SOLE), store[SOLE])) ?? undefined;
+
+/** A secret of Bloom's own, in a store to itself, so that a rotation takes it along. */
+export async function readSealed({ env, log }: Vault, key: string): Promise<string | undefined> {
+  const before = readKeys(env);
+  const store = await stores.get(log, key);
+  return opened([...before, ...readKeys(env)], key, store);
+}
+
+/** `change` is given nothing where there is no value, or none that a key opens. */
+export async function replaceSealed(
+  { env, log }: Vault,
+  key: string,
+  change: (old?: string) => string,
+): Promise<string> {
+  let value = '';
+  await turns(env.BLOOM_HOME, () =>
+    stores.update(log, key, (held) => {
+      const old = opened(readKeys(env), key, held);
+      value = change(old);
+      if (value === old) return held;
+      const sealed = seal(readKeys(env)[0] ?? addKey(env), placeOf(key, SOLE), value);
+      return { [SOLE]: { ...sealed, updatedAt: new Date().toISOString() } };
+    }),
+  );
+  return value;
+}
+
 /**
  * Seals everything again with the first key, which for a key file is a new one. The older keys
  * stay in the file until the end, so a crash on the way loses nothing.

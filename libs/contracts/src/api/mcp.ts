@@ -2,6 +2,13 @@ import { z } from 'zod';
 
 export const MCP_PATH = '/mcp';
 
+/** `owner`: a client outside. `agent`: one inside a workspace. The token decides. */
+export const McpRole = z.enum(['owner', 'agent']);
+export type McpRole = z.infer<typeof McpRole>;
+
+/** The role that a client expects. A token with another is refused. */
+export const MCP_ROLE_HEADER = 'bloom-role';
+
 export const McpClient = z.enum(['claude', 'codex']);
 export type McpClient = z.infer<typeof McpClient>;
 

@@ -106,7 +106,7 @@ function handle(decision: ProjectDecision, { type, data }: Command, actor: Actor
     case 'RequestDraft':
       return requestDraft(decision, data);
     case 'Say':
-      return say(decision, data.text, actor.id);
+      return say(decision, data, actor.id);
     case 'Ask':
       return askForSomeone(decision, data, actor);
     case 'Answer':

@@ -1,5 +1,5 @@
-import type { Author, JobOrder, JobResult } from '@bloom/contracts';
-import type { Verdict } from '../../decision.ts';
+import type { Author, CommandData, JobOrder, JobResult } from '@bloom/contracts';
+import { refuse, type Verdict } from '../../decision.ts';
 import { forgive, jobFor, sure } from '../../jobs.ts';
 import { paragraphs } from '../../wording.ts';
 import { askToConfirm } from '../closing.ts';
@@ -14,11 +14,24 @@ import { describeProgress } from '../views/progress.ts';
 
 const REPLY = { kind: 'reply' } as const;
 
-export function say(decision: ProjectDecision, text: string, by: string): Verdict {
+export function say(
+  decision: ProjectDecision,
+  { text, byTool }: CommandData<'Say'>,
+  by: string,
+): Verdict {
   const asked = conversationQuestion(decision.state);
   if (!asked) return overhear(decision, text, by);
   // While a proposal is open, the owner may still ask how things stand.
   const reading = readAnswer(asked, text);
+  if (
+    byTool &&
+    asked.purpose.kind === 'confirm' &&
+    'choice' in reading &&
+    reading.choice === 'yes'
+  ) {
+    const where = `in the dashboard, or with \`bloom answer ${asked.question}\``;
+    return refuse('forbidden', `Only the owner can confirm that: ${where}.`);
+  }
   if (asked.purpose.kind === 'proposal' && 'choice' in reading && isUnrelated(reading, text)) {
     return overhear(decision, text, by);
   }
