@@ -1,4 +1,5 @@
 import type { AgentProgram } from '@bloom/contracts';
+import { isSession } from './brief.ts';
 import { describeExit, watch } from './child.ts';
 import type { Engineer } from './engineer.ts';
 import { programProblem, requireProgram } from './program.ts';
@@ -11,10 +12,19 @@ export function commandEngineer(program: Extract<AgentProgram, { kind: 'command'
 
     async work(turn) {
       await requireProgram(program.argv);
+      const session = isSession(turn.brief) ? turn.brief : undefined;
+      if (session && session.mode !== 'sandbox') {
+        const summary = `A command agent cannot be held to the mode "${session.mode}", as it never asks. Set the session's mode to "sandbox".`;
+        return { outcome: 'failed', summary };
+      }
+      const env = {
+        ...(session?.model && { BLOOM_SESSION_MODEL: session.model }),
+        ...(session?.effort && { BLOOM_SESSION_EFFORT: session.effort }),
+      };
       const prompt = promptFor(turn, { resumed: false });
       turn.say({ kind: 'prompt', text: prompt });
 
-      const child = turn.launch({ argv: program.argv, grants: program.grants });
+      const child = turn.launch({ argv: program.argv, env, grants: program.grants });
       const exited = watch(turn, child, [child.stdout, child.stderr]);
       child.stdin.end(prompt);
       const exit = await exited;

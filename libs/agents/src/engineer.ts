@@ -1,5 +1,6 @@
 import type { ChildProcessWithoutNullStreams } from 'node:child_process';
-import type { Grants, Permission, TaskBrief, TranscriptEntry, Usage } from '@bloom/contracts';
+import type { Grants, JobInput, Permission, TranscriptEntry, Usage } from '@bloom/contracts';
+import type { Brief } from './brief.ts';
 
 export interface Launch {
   argv: readonly string[];
@@ -9,9 +10,11 @@ export interface Launch {
   grants?: Partial<Grants>;
 }
 
-/** One turn, as agent-runner hands it to an engineer. */
-export interface Turn {
-  brief: TaskBrief;
+export type Said = Pick<TranscriptEntry, 'kind' | 'text' | 'tool' | 'call' | 'files'>;
+
+/** One turn of a task or of a session, as agent-runner hands it to an engineer. */
+export interface Turn<For extends Brief = Brief> {
+  brief: For;
   /** Files that a merge left in conflict, for the agent to resolve first. */
   conflicts: string[];
   attempt: number;
@@ -26,18 +29,22 @@ export interface Turn {
   sessionUsd?: number | undefined;
   /** An earlier run of this turn was cut off. Its edits are still in `cwd`. */
   interrupted: boolean;
+  /** In a session: a person stopped the turn before this one. */
+  stopped?: boolean | undefined;
+  /** In a session: how its last prompts went, for an agent that has no conversation to go on with. */
+  earlier?: { prompt: string; reply: string }[] | undefined;
   /** The owner's answer to the permission that ended the last turn. */
-  permission: (Permission & { allowed: boolean }) | undefined;
+  permission: JobInput<'RunTurn'>['permission'];
   /** Whether Bloom's sandbox confines what `launch` starts, the paths it may write, and exceptions. */
   sandbox: { confined: boolean; writable: string[]; readOnly?: string[] };
-  /** Bloom's API, as this turn may use it. */
-  bloom: { url: string; token: string; project: string };
+  /** Bloom's API, as this turn may use it. In a workspace, `mcp` is the address of its tools. */
+  bloom: { url: string; token: string; project: string; mcp?: string };
   /** When it aborts, stop. The runner ends every process that `launch` started, whatever happens. */
   signal: AbortSignal;
   /** The only way to start a program: in `cwd`, in the sandbox, with `bloom` on its PATH. */
   launch: (launch: Launch) => ChildProcessWithoutNullStreams;
   /** Adds to the transcript, and counts as a sign of life. The runner redacts it. */
-  say: (entry: Pick<TranscriptEntry, 'kind' | 'text' | 'tool'>) => void;
+  say: (entry: Said) => void;
   /** Reports one model call as soon as it is known, so that a budget can stop a turn midway. */
   spend: (usage: Usage) => void;
   /**

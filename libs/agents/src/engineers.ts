@@ -16,6 +16,6 @@ export function engineerFor(program: AgentProgram, env: Environment): Engineer {
     case 'command':
       return commandEngineer(program);
     case 'simulator':
-      return simulator();
+      return simulator(env);
   }
 }

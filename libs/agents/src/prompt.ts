@@ -1,20 +1,24 @@
-import { readFileSync } from 'node:fs';
 import type { TaskBrief } from '@bloom/contracts';
+import { isSession } from './brief.ts';
 import type { Turn } from './engineer.ts';
+import { sessionPrompt } from './session-prompt.ts';
+import { fenced, joined, type Section, templatesIn } from './templates.ts';
 
-type Occasion = Pick<Turn, 'brief' | 'conflicts' | 'interrupted' | 'permission' | 'projectFolder'>;
-type Section = string | false | undefined;
+type Occasion = Turn<TaskBrief>;
 
-/** A session that is `resumed` already holds the task, so it is told only what may have changed. */
-export function promptFor(turn: Occasion, { resumed }: { resumed: boolean }): string {
+const { fill, listing } = templatesIn('engineer');
+
+/** An agent that has `resumed` already holds the task, so it is told only what may have changed. */
+export function promptFor(turn: Turn, { resumed }: { resumed: boolean }): string {
   const { brief } = turn;
-  const sections = [
-    ...(resumed ? reminder(brief) : introduction(turn)),
+  if (isSession(brief)) return sessionPrompt({ ...turn, brief }, resumed);
+  const occasion = { ...turn, brief };
+  return joined([
+    ...(resumed ? reminder(brief) : introduction(occasion)),
     listing('notes', 'notes', brief.notes),
-    ...news(turn),
+    ...news(occasion),
     fill('closing'),
-  ];
-  return `${sections.filter(Boolean).join('\n\n')}\n`;
+  ]);
 }
 
 function introduction({ brief, projectFolder }: Occasion): Section[] {
@@ -79,26 +83,4 @@ function currentStep({ task, step }: TaskBrief): Section {
   if (step === null) return undefined;
   const current = task.steps[step];
   return current && fill('step', { ...current, number: step + 1, count: task.steps.length });
-}
-
-function listing(template: string, blank: string, items: string[]): Section {
-  const bullets = items.map((item) => `- ${item.trim().replaceAll('\n', '\n  ')}`);
-  return items.length > 0 && fill(template, { [blank]: bullets.join('\n') });
-}
-
-/** The fence is longer than any in the text, so that the text cannot close it. */
-function fenced(text: string): string {
-  const longest = (text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 2);
-  const fence = '`'.repeat(longest + 1);
-  return `${fence}\n${text.trimEnd()}\n${fence}`;
-}
-
-/** One pass, so that a value is never read as a template. */
-function fill(name: string, values: Record<string, string | number> = {}): string {
-  const template = readFileSync(new URL(`./assets/engineer/${name}.md`, import.meta.url), 'utf8');
-  return template.trim().replace(/\{\{(\w+)\}\}/g, (_, blank: string) => {
-    const value = values[blank];
-    if (value === undefined) throw new Error(`The prompt ${name}.md has no value for ${blank}.`);
-    return String(value);
-  });
 }

@@ -1,32 +1,37 @@
 import type { TaskBrief } from '@bloom/contracts';
+import type { Environment } from '@bloom/settings';
+import { isSession } from './brief.ts';
 import type { Engineer, Turn } from './engineer.ts';
 import { keepBothSides } from './simulator/conflicts.ts';
 import { noteEntry, noteHeading, notePath } from './simulator/note.ts';
+import { simulateSession } from './simulator/session.ts';
 import { isInsideTree, type SpelledFile, spelledFiles } from './simulator/spelled-files.ts';
 import { Tree } from './simulator/tree.ts';
 
 /** An engineer with no model behind it. Its commits are real, and all that it says is labelled. */
-export function simulator(): Engineer {
+export function simulator(env: Environment): Engineer {
   return {
     problem: () => Promise.resolve(null),
 
     async work(turn) {
       const { brief, conflicts } = turn;
       turn.say({ kind: 'notice', text: 'Simulated engineer: no model is writing this.' });
-      const files = spelledFiles(instructionsOf(brief));
+      const files = spelledFiles(isSession(brief) ? brief.prompt.text : instructionsOf(brief));
       const stray = files.find(({ path }) => !isInsideTree(path));
       if (stray) {
         const summary = `Simulated: ${stray.path} is not a file of this workspace. Give a relative path with no ".." or ".git" in it.`;
         return { outcome: 'failed', summary };
       }
 
+      if (isSession(brief)) return simulateSession({ ...turn, brief }, files, env);
+
       const tree = new Tree(turn);
       for (const path of conflicts) await resolve(tree, path);
       const changed = await writeFiles(tree, files, brief);
       // A run that was cut off may have written the files already; that is no reason for a note.
       const doneBefore = turn.interrupted && files.length > 0 && brief.feedback.length === 0;
-      const removed = await removeNote(tree, turn);
-      const notes = changed || doneBefore ? [] : [removed ?? (await writeNote(tree, turn))];
+      const removed = await removeNote(tree, { ...turn, brief });
+      const notes = changed || doneBefore ? [] : [removed ?? (await writeNote(tree, { ...turn, brief }))];
       const paths = [...new Set([...conflicts, ...files.map(({ path }) => path), ...notes])];
 
       const again = brief.feedback.length > 0 || brief.task.follows !== undefined;
@@ -69,7 +74,7 @@ async function writeFiles(tree: Tree, files: SpelledFile[], brief: TaskBrief): P
 }
 
 /** A note is all that it takes out: it cannot tell whose other files are, or what relies on them. */
-async function removeNote(tree: Tree, { brief, bloom }: Turn): Promise<string | null> {
+async function removeNote(tree: Tree, { brief, bloom }: Turn<TaskBrief>): Promise<string | null> {
   const { kind, follows } = brief.task;
   if (kind !== 'removal' || follows === undefined) return null;
   const path = notePath(brief, bloom.project, follows);
@@ -78,11 +83,11 @@ async function removeNote(tree: Tree, { brief, bloom }: Turn): Promise<string | 
   return path;
 }
 
-async function writeNote(tree: Tree, turn: Turn): Promise<string> {
+async function writeNote(tree: Tree, turn: Turn<TaskBrief>): Promise<string> {
   const { id, kind, follows = id } = turn.brief.task;
   // A rework goes on in the note of the task that it follows.
   const path = notePath(turn.brief, turn.bloom.project, kind === 'removal' ? id : follows);
-  const note = (await tree.read(path))?.toString() ?? noteHeading(turn.brief);
+  const note = (await tree.read(path))?.toString() ?? noteHeading(turn.brief.task.title);
   const entry = noteEntry(turn.brief, turn.attempt);
   if (!(turn.interrupted && note.endsWith(entry))) await tree.write(path, note + entry);
   return path;

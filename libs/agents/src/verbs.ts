@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { Problem, type Route, routes } from '@bloom/contracts';
 import type { z } from 'zod';
+import { isSession } from './brief.ts';
 import type { Turn } from './engineer.ts';
 
 const DEADLINE_MS = 30_000;
@@ -8,14 +9,14 @@ const DEADLINE_MS = 30_000;
 export type Question = Pick<z.input<typeof routes.ask.body>, 'text' | 'type' | 'choices'>;
 export type Verbs = ReturnType<typeof verbsFor>;
 
-/** What an agent may tell Bloom about its task. Each resolves to words for the agent to read. */
+/** What an agent may tell Bloom. Each resolves to words for it to read. A session has only `ask`. */
 export function verbsFor({ bloom, brief, signal }: Turn, agent: string) {
-  const task = brief.task.id;
+  const task = isSession(brief) ? undefined : brief.task.id;
 
   async function call(route: Route, body?: object, query = ''): Promise<unknown> {
     const path = route.path
       .replace(':id', encodeURIComponent(bloom.project))
-      .replace(':task', encodeURIComponent(task));
+      .replace(':task', encodeURIComponent(task ?? ''));
     const response = await fetch(`${bloom.url.replace(/\/$/, '')}${path}${query}`, {
       method: route.method,
       headers: {
@@ -48,6 +49,7 @@ export function verbsFor({ bloom, brief, signal }: Turn, agent: string) {
     },
     async ask(question: Question) {
       await call(routes.ask, { ...question, agent, task });
+      if (!task) return 'The question has been put. End your turn: the answer is the next message.';
       return (
         'The question is with the owner, and has no answer yet. Do what you can without it, ' +
         'then end your turn: the answer comes with your next one.'

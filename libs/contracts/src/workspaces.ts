@@ -6,7 +6,7 @@ import { Prompt, SessionSettings } from './sessions.ts';
 /** Something that archiving would destroy, and that exists nowhere else. */
 export const Stake = z.object({
   kind: z.enum(['turn', 'edited', 'untracked', 'ignored', 'stash', 'commits']),
-  /** One sentence. */
+  /** A heading for the items. */
   text: z.string(),
   /** The first 50 paths, stashes or commits. */
   items: z.array(z.string()),

@@ -5,13 +5,13 @@ import {
   type ServiceContext,
   together,
 } from '@bloom/event-log';
+import { archiveWorkspace, removeWorkspace } from './archiving/remove.ts';
 import { runSetup } from './checks/run-setup.ts';
 import { Verifier } from './checks/verifier.ts';
 import { projectOf, runnerFor } from './credentials.ts';
 import { clearLeftovers } from './leftovers.ts';
 import { modelHandlers } from './product-owner/handlers.ts';
 import { readiness } from './readiness.ts';
-import { removeWorkspace } from './remove-workspace.ts';
 import { openRunner } from './runner.ts';
 import { runTurn } from './turns/run-turn.ts';
 
@@ -60,7 +60,10 @@ export async function start(context: ServiceContext): Promise<Running> {
         ...worker,
         queue: 'host',
         concurrency: REMOVALS_AT_ONCE,
-        handlers: { RemoveWorkspace: (input, job) => removeWorkspace(runner, input, job) },
+        handlers: {
+ RemoveWorkspace: (input, job) => removeWorkspace(runner, input, job),
+ ArchiveWorkspace: (input, job) => archiveWorkspace(runner, input, job),
+},
       }),
       runWorker(log, {
         ...worker,

@@ -12,6 +12,7 @@ import { register as running } from './running/commands.ts';
 import { register as tasks } from './tasks/commands.ts';
 import { EXIT, reportError } from './terminal/errors.ts';
 import { printFailure, useJson } from './terminal/output.ts';
+import { register as workspaces } from './workspaces/commands.ts';
 
 /** Written in by the build. */
 declare const BLOOM_VERSION: string;
@@ -37,6 +38,7 @@ for (const register of [
   plans,
   tasks,
   questions,
+  workspaces,
   history,
   root,
   repos,

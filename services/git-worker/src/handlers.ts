@@ -5,6 +5,7 @@ import { readDecisions } from './decisions/shelf.ts';
 import { deliveryFor } from './delivery/delivery.ts';
 import { pushBranch } from './delivery/push-branch.ts';
 import { tidyBranches } from './delivery/tidy-branches.ts';
+import { findPulls } from './github/branch-pulls.ts';
 import { connectRepo } from './github/connect.ts';
 import { publishWork } from './github/publish.ts';
 import { readGitHub } from './github/read.ts';
@@ -12,9 +13,11 @@ import { syncIssue, syncMilestone } from './github/sync.ts';
 import { fetchIfConnected } from './github/upstream.ts';
 import type { Host } from './host.ts';
 import { importWork } from './importing/import-work.ts';
+import { inspectOfferedRepo } from './opening/offered-repo.ts';
 import { openRepo } from './opening/open-repo.ts';
 import { surveyRepo } from './survey/survey-repo.ts';
 import { cutCheckout, cutWorkspace } from './workspaces/cut.ts';
+import { findHolders } from './workspaces/holders.ts';
 import { resolveRevision } from './workspaces/resolve-revision.ts';
 
 export function gitHandlers(host: Host): JobHandlers<'git'> {
@@ -54,6 +57,9 @@ export function hostHandlers(host: Host): HostHandlers {
     Blame: blame,
     ResolveRevision: (input) => resolveRevision(host, input),
     ConnectGitHub: (input) => connectRepo(host, input),
+    FindHolders: (input) => findHolders(host, input),
+    FindPulls: (input) => findPulls(host, input),
+    InspectRepo: (input) => inspectOfferedRepo(host, input),
     CutCheckout: (input) => cutCheckout(host, input),
   };
 }

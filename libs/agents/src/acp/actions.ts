@@ -1,6 +1,8 @@
 import type { ToolCallUpdate } from '@agentclientprotocol/sdk/unstable';
 import { z } from 'zod';
+import { changeOf } from '../permissions/modes.ts';
 import type { Action } from '../permissions/policy.ts';
+import { WORKSPACE_SERVER, workspaceAction } from '../workspace-tools.ts';
 import type { Profile } from './known-agents.ts';
 
 /** `rawInput` is each agent's own, but they agree on this much. */
@@ -8,11 +10,13 @@ const Command = z.object({
   command: z.union([z.string(), z.array(z.string()).transform((words) => words.join(' '))]),
 });
 
+/** The protocol has no field for a call's server, but agents begin its title with server and tool. */
+const WORKSPACE_TOOL = new RegExp(`^(?:mcp[._]+)?${WORKSPACE_SERVER}[._/]+(\\w+)`);
+
 export function actionOf(call: ToolCallUpdate, { asksToEscape = false }: Profile): Action {
-  const paths = [
-    ...(call.locations ?? []),
-    ...(call.content ?? []).filter((part) => part.type === 'diff'),
-  ].map(({ path }) => path);
+  const diffs = (call.content ?? []).filter((part) => part.type === 'diff');
+  const paths = [...new Set([...(call.locations ?? []), ...diffs].map(({ path }) => path))];
+  const change = diffs.map(({ oldText, newText }) => changeOf(oldText ?? '', newText)).join('\n');
   const detail = [call.title, JSON.stringify(call.rawInput)].filter(Boolean).join(' ');
   const unknown = { kind: 'unknown', detail } as const;
 
@@ -23,7 +27,7 @@ export function actionOf(call: ToolCallUpdate, { asksToEscape = false }: Profile
     case 'edit':
     case 'delete':
     case 'move':
-      return paths.length > 0 ? { kind: 'write', paths: [...new Set(paths)] } : unknown;
+      return paths.length > 0 ? { kind: 'write', paths, change } : unknown;
     case 'execute': {
       const command = Command.safeParse(call.rawInput).data?.command;
       return command ? { kind: 'run', command, escapes: asksToEscape } : unknown;
@@ -31,7 +35,9 @@ export function actionOf(call: ToolCallUpdate, { asksToEscape = false }: Profile
     case 'think':
     case 'fetch':
       return { kind: 'harmless' };
-    default:
-      return unknown;
+    default: {
+      const tool = WORKSPACE_TOOL.exec(call.title ?? '')?.[1];
+      return tool ? workspaceAction(tool, call.rawInput) : unknown;
+    }
   }
 }

@@ -10,13 +10,15 @@ import {
 } from '@agentclientprotocol/sdk/unstable';
 import type { Permission } from '@bloom/contracts';
 import type { Environment } from '@bloom/settings';
+import { isSession } from '../brief.ts';
 import type { Turn, TurnEnding } from '../engineer.ts';
 import { policyFor, type Verdict } from '../permissions/policy.ts';
 import { promptFor } from '../prompt.ts';
 import { actionOf } from './actions.ts';
 import type { Profile } from './known-agents.ts';
 import { dollarsIn, meterFor } from './meter.ts';
-import { modelOf, openSession, setMode } from './session.ts';
+import { openSession } from './session.ts';
+import { modelOf, setMode, setModel } from './settings.ts';
 import { transcriber } from './transcript.ts';
 
 export interface Setting {
@@ -75,7 +77,10 @@ export function conversationFor(turn: Turn, { profile, mode, env }: Setting) {
   async function prompt(agent: ClientContext): Promise<StopReason> {
     const session = await openSession(agent, turn, profile);
     const { sessionId, resumed } = session;
-    await setMode(agent, session, profile, mode);
+    const { brief } = turn;
+    const mustAsk = isSession(brief) && brief.mode !== 'sandbox';
+    await setMode(agent, session, profile, (mustAsk && profile.askingMode) || mode);
+    if (isSession(brief)) await setModel(agent, session, { ...turn, brief }, profile);
 
     const text = promptFor(turn, { resumed });
     turn.say({ kind: 'prompt', text });

@@ -12,6 +12,8 @@ export interface Profile {
   env: Record<string, string>;
   /** Session modes, best first. */
   modes: string[];
+  /** For a session that is to ask first, where `modes` would not. */
+  askingMode?: string;
   /** It runs commands in a sandbox of its own, and asks only when it wants to leave it. */
   asksToEscape?: boolean;
   /** It makes each edit itself, sends a copy for an editor's buffer, and prints a dump if refused. */
@@ -53,6 +55,7 @@ function codex({ confined, variables, granted }: Surroundings): Profile {
     },
     // Its own sandbox has no network and cannot commit, so it serves only where Bloom has none.
     modes: [confined ? 'agent-full-access' : 'workspace-write'],
+    askingMode: 'read-only',
     asksToEscape: true,
   };
 }

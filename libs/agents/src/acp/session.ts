@@ -1,18 +1,22 @@
 import {
+  type AgentCapabilities,
   type ClientContext,
+  type McpServer,
   methods,
   type NewSessionRequest,
   type NewSessionResponse,
   PROTOCOL_VERSION,
   RequestError,
-  type SessionConfigOption,
 } from '@agentclientprotocol/sdk/unstable';
 import { JobFailure } from '@bloom/contracts';
 import type { Turn } from '../engineer.ts';
+import { WORKSPACE_SERVER } from '../workspace-tools.ts';
 import { failureIn } from './failure.ts';
 import type { Profile } from './known-agents.ts';
 
 export type Session = NewSessionResponse & { resumed: boolean };
+
+const PING_MS = 5000;
 
 const { initialize, session: sessions } = methods.agent;
 
@@ -28,7 +32,7 @@ export async function openSession(agent: ClientContext, turn: Turn, profile: Pro
     throw new JobFailure({ kind: 'setup', message });
   }
 
-  const place: NewSessionRequest = { cwd: turn.cwd, mcpServers: [] };
+  const place: NewSessionRequest = { cwd: turn.cwd, mcpServers: await serversFor(turn, can) };
   const sessionId = turn.session;
   if (sessionId && (can?.sessionCapabilities?.resume || can?.loadSession)) {
     try {
@@ -44,41 +48,22 @@ export async function openSession(agent: ClientContext, turn: Turn, profile: Pro
   return { ...(await agent.request(sessions.new, place)), resumed: false };
 }
 
-/** An agent may start in a mode that asks nothing, or that edits nothing, so Bloom always chooses. */
-export async function setMode(
-  agent: ClientContext,
-  session: Session,
-  profile: Profile,
-  configured: string | undefined,
-): Promise<void> {
-  const { sessionId, modes } = session;
-  const option = selector(session, 'mode');
-  const offered = modes?.availableModes.map(({ id }) => id) ?? valuesOf(option);
-  if (offered.length === 0 && !configured) return;
-
-  const wanted = configured ? [configured] : profile.modes;
-  const mode = wanted.find((id) => offered.includes(id));
-  if (!mode) {
-    const message =
-      `${profile.name} has no mode "${wanted.join('" or "')}". In its entry under \`agents:\`, ` +
-      (offered.length > 0 ? `set \`mode\` to one of: ${offered.join(', ')}.` : 'remove `mode`.');
-    throw new JobFailure({ kind: 'setup', message });
-  }
-  if (option && !modes) {
-    await agent.request(sessions.setConfigOption, { sessionId, configId: option.id, value: mode });
-  } else {
-    await agent.request(sessions.setMode, { sessionId, modeId: mode });
-  }
+/** Some agents open no session when a server of theirs is down, so it is tried first. */
+async function serversFor({ bloom, signal }: Turn, can?: AgentCapabilities): Promise<McpServer[]> {
+  const { mcp: url, token } = bloom;
+  if (!url || !can?.mcpCapabilities?.http) return [];
+  const value = `Bearer ${token}`;
+  const response = await fetch(url, {
+    method: 'POST',
+    headers: {
+      authorization: value,
+      accept: 'application/json, text/event-stream',
+      'content-type': 'application/json',
+    },
+    body: JSON.stringify({ jsonrpc: '2.0', id: 0, method: 'ping' }),
+    signal: AbortSignal.any([signal, AbortSignal.timeout(PING_MS)]),
+  }).catch(() => null);
+  await response?.body?.cancel();
+  if (!response?.ok) return [];
+  return [{ type: 'http', name: WORKSPACE_SERVER, url, headers: [{ name: 'Authorization', value }] }];
 }
-
-/** Without its provider's prefix, as the price table names models. */
-export const modelOf = (session: Session) =>
-  selector(session, 'model')?.currentValue.replace(/^.*\//, '');
-
-type Selector = Extract<SessionConfigOption, { type: 'select' }>;
-
-const selector = ({ configOptions }: Session, category: string) =>
-  configOptions?.find((it): it is Selector => it.type === 'select' && it.category === category);
-
-const valuesOf = (option: Selector | undefined) =>
-  (option?.options ?? []).flatMap((it) => ('group' in it ? it.options : it)).map((it) => it.value);

@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto';
 import type { SessionUpdate, ToolCallUpdate } from '@agentclientprotocol/sdk/unstable';
 import { z } from 'zod';
 import { inLines } from '../child.ts';
@@ -14,6 +15,8 @@ export function transcriber(say: Turn['say']) {
   const calls = new Map<string, ToolCallUpdate>();
   const announced = new Set<string>();
   let lastWords = '';
+  // An agent may number its calls afresh in each run.
+  const run = randomUUID().slice(0, 8);
 
   function flush() {
     thinking.flush();
@@ -38,7 +41,7 @@ export function transcriber(say: Turn['say']) {
     flush();
     lastWords = '';
     const words = [title, JSON.stringify(rawInput)].filter(Boolean).join(' ');
-    say({ kind: 'tool_call', tool: kind ?? 'other', text: words });
+    say({ kind: 'tool_call', tool: kind ?? 'other', call: `${run}:${toolCallId}`, text: words });
   }
 
   function onCall(update: ToolCallUpdate) {
@@ -49,7 +52,7 @@ export function transcriber(say: Turn['say']) {
     output.add(Printed.safeParse(update._meta).data?.terminal_output_delta.data ?? '');
     if (call.status !== 'completed' && call.status !== 'failed') return;
     output.flush();
-    say({ kind: 'tool_result', tool: call.kind ?? 'other', text: resultOf(call) });
+    say({ kind: 'tool_result', tool: call.kind ?? 'other', call: `${run}:${call.toolCallId}`, text: resultOf(call) });
     calls.delete(call.toolCallId);
   }
 

@@ -1,14 +1,24 @@
 import { z } from 'zod';
+import { changeOf } from '../permissions/modes.ts';
 import type { Action } from '../permissions/policy.ts';
+import { WORKSPACE_SERVER, workspaceAction } from '../workspace-tools.ts';
 
 type Reader = z.ZodType<Action>;
 
 const harmless: Reader = z.unknown().transform(() => ({ kind: 'harmless' }) as const);
 
-const touching = (kind: 'read' | 'write', field: string): Reader =>
-  z
-    .object({ [field]: z.string().optional() })
-    .transform((input) => ({ kind, paths: [input[field] ?? '.'] }));
+const strings = (...fields: string[]) =>
+  z.object(Object.fromEntries(fields.map((field) => [field, z.string().optional()])));
+
+const reading = (path: string): Reader =>
+  strings(path).transform((input) => ({ kind: 'read', paths: [input[path] ?? '.'] }));
+
+const writing = (path: string, after: string): Reader =>
+  strings(path, 'old_string', after).transform((input) => ({
+    kind: 'write',
+    paths: [input[path] ?? '.'],
+    change: changeOf(input.old_string ?? '', input[after] ?? ''),
+  }));
 
 const READERS: Record<string, Reader> = {
   Bash: z
@@ -18,12 +28,12 @@ const READERS: Record<string, Reader> = {
       command,
       escapes,
     })),
-  Read: touching('read', 'file_path'),
-  Glob: touching('read', 'path'),
-  Grep: touching('read', 'path'),
-  Edit: touching('write', 'file_path'),
-  Write: touching('write', 'file_path'),
-  NotebookEdit: touching('write', 'notebook_path'),
+  Read: reading('file_path'),
+  Glob: reading('path'),
+  Grep: reading('path'),
+  Edit: writing('file_path', 'new_string'),
+  Write: writing('file_path', 'content'),
+  NotebookEdit: writing('notebook_path', 'new_source'),
   WebFetch: harmless,
   WebSearch: harmless,
   TodoWrite: harmless,
@@ -40,5 +50,7 @@ export const BUILT_IN_TOOLS = Object.keys(READERS);
 /** Null for a tool that is not an engineer's, or for input that is not the tool's. */
 export function actionOf(tool: string, input: unknown): Action | null {
   if (tool.startsWith('mcp__bloom__')) return { kind: 'harmless' };
+  const prefix = `mcp__${WORKSPACE_SERVER}__`;
+  if (tool.startsWith(prefix)) return workspaceAction(tool.slice(prefix.length), input);
   return (Object.hasOwn(READERS, tool) && READERS[tool]?.safeParse(input).data) || null;
 }

@@ -51,6 +51,8 @@ export function gateFor(
       for (const question of AskedOfUser.parse(call.tool_input)) said = await verbs.ask(question);
       return deny(said);
     }
+    // The rules or the mode may allow it by now, but the person has moved on.
+    if (replayed && turn.stopped) return deny('The turn was stopped, so this call was not made.');
     const verdict = judge(call.tool_name, call.tool_input);
     if (verdict.kind === 'allow') return { permissionDecision: 'allow' };
     if (verdict.kind === 'refuse') return deny(verdict.reason);

@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import type { Options } from '@anthropic-ai/claude-agent-sdk';
 import type { Environment } from '@bloom/settings';
+import { isSession, threadName } from '../brief.ts';
 import type { Turn } from '../engineer.ts';
 import { privatePaths } from '../permissions/paths.ts';
 import { writablePaths } from '../permissions/policy.ts';
@@ -20,7 +21,12 @@ export function optionsFor(turn: Turn, setting: Setting, platform = process.plat
     model: setting.model,
     cwd: turn.cwd,
     // A title spares the model call that would make one up.
-    title: turn.brief.task.id,
+    title: threadName(turn.brief),
+    ...(isSession(turn.brief) && {
+      effort: turn.brief.effort ?? undefined,
+      // Newer models keep their reasoning to themselves unless they are asked for it.
+      extraArgs: { 'thinking-display': 'summarized' },
+    }),
     systemPrompt: { type: 'preset', preset: 'claude_code' },
     tools: BUILT_IN_TOOLS,
     permissionMode: 'default',
@@ -34,6 +40,7 @@ export function optionsFor(turn: Turn, setting: Setting, platform = process.plat
     sandbox: platform === 'darwin' ? ownSandbox(turn, setting.env) : undefined,
     env: {
       ...setting.credentials,
+      BLOOM_TOKEN: turn.bloom.token,
       CLAUDE_CONFIG_DIR: join(turn.home, '.claude'),
       CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1',
       CLAUDE_CODE_DISABLE_AUTO_MEMORY: '1',

@@ -12,7 +12,7 @@ import { openedPaths } from '../permissions/policy.ts';
 import { verbsFor } from '../verbs.ts';
 import { gateFor } from './gate.ts';
 import { optionsFor, type Setting } from './options.ts';
-import { bloomTools } from './tools.ts';
+import { serversFor } from './tools.ts';
 
 /** How long Claude Code has to save its session and exit, before the runner ends it. */
 const PARTING_MS = 5000;
@@ -46,7 +46,7 @@ export function startSession(turn: Turn, setting: Setting, prompt: string, resum
       ...optionsFor(turn, setting),
       ...gate.options,
       resume,
-      mcpServers: { bloom: bloomTools(verbs) },
+      mcpServers: serversFor(turn, verbs),
       spawnClaudeCodeProcess: spawn,
     },
   });

@@ -1,24 +1,37 @@
-import { createSdkMcpServer, tool } from '@anthropic-ai/claude-agent-sdk';
+import { createSdkMcpServer, type Options, tool } from '@anthropic-ai/claude-agent-sdk';
 import { z } from 'zod';
+import { isSession } from '../brief.ts';
+import type { Turn } from '../engineer.ts';
 import type { Question, Verbs } from '../verbs.ts';
+import { WORKSPACE_SERVER } from '../workspace-tools.ts';
 
 /** The SDK hands a thrown error to the model as the tool's result. */
 const reply = async (words: Promise<string>) => ({
   content: [{ type: 'text' as const, text: await words }],
 });
 
-/** The verbs as tools, served from the runner's own process. */
-export function bloomTools(verbs: Verbs) {
-  return createSdkMcpServer({
-    name: 'bloom',
-    alwaysLoad: true,
-    tools: [
-      tool(
-        'note',
-        'Record a decision or a finding on your task, for the owner and for later turns.',
-        { text: z.string() },
-        ({ text }) => reply(verbs.note(text)),
-      ),
+/** Some workspace tools wait for the owner, so the turn's own limits are the ones that count. */
+const TOOL_TIMEOUT_MS = 24 * 3_600_000;
+
+/** The verbs, served from the runner's own process, and the workspace's tools, from ingress. */
+export function serversFor({ brief, bloom }: Turn, verbs: Verbs): Options['mcpServers'] {
+  const tools = [askTool(verbs), ...(isSession(brief) ? [] : taskTools(verbs))];
+  return {
+    bloom: createSdkMcpServer({ name: 'bloom', alwaysLoad: true, tools }),
+    ...(bloom.mcp && {
+      [WORKSPACE_SERVER]: {
+        type: 'http',
+        url: bloom.mcp,
+        // This goes on Claude Code's command line. It fills the token in from its environment.
+        headers: { Authorization: 'Bearer ${BLOOM_TOKEN}' },
+        alwaysLoad: true,
+        timeout: TOOL_TIMEOUT_MS,
+      },
+    }),
+  };
+}
+
+const askTool = (verbs: Verbs) =>
       tool(
         'ask',
         'Ask the owner what only they can decide. The answer comes with your next turn.',
@@ -29,6 +42,14 @@ export function bloomTools(verbs: Verbs) {
         },
         ({ question, choices = [], type = choices.length > 0 ? 'choice' : 'open' }) =>
           reply(verbs.ask({ text: question, type, choices })),
+      );
+
+const taskTools = (verbs: Verbs) => [
+      tool(
+        'note',
+        'Record a decision or a finding on your task, for the owner and for later turns.',
+        { text: z.string() },
+        ({ text }) => reply(verbs.note(text)),
       ),
       tool(
         'block',
@@ -45,9 +66,7 @@ export function bloomTools(verbs: Verbs) {
       tool('next', 'List the tasks that are ready. They are not yours to start.', {}, () =>
         reply(verbs.next()),
       ),
-    ],
-  });
-}
+];
 
 /** The input of Claude Code's own AskUserQuestion, as Bloom's questions. */
 export const AskedOfUser = z

@@ -22,7 +22,7 @@ export function transcriber(say: Turn['say']) {
         }
         if (block.type === 'tool_use') {
           toolOfCall.set(block.id, block.name);
-          say({ kind: 'tool_call', tool: block.name, text: JSON.stringify(block.input) });
+          say({ kind: 'tool_call', tool: block.name, call: block.id, text: JSON.stringify(block.input) });
         }
       }
     }
@@ -36,7 +36,8 @@ export function transcriber(say: Turn['say']) {
             : content
                 .map((part) => (part.type === 'text' ? part.text : `[${part.type}]`))
                 .join('\n');
-        say({ kind: 'tool_result', tool: toolOfCall.get(block.tool_use_id), text });
+        const call = block.tool_use_id;
+        say({ kind: 'tool_result', tool: toolOfCall.get(call), call, text });
       }
     }
   };

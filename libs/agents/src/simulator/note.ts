@@ -6,9 +6,9 @@ export function notePath({ subfolder = '' }: TaskBrief, project: string, task: s
   return posix.join(subfolder, 'simulated', project, `${uniqueSlug(task)}.md`);
 }
 
-export function noteHeading({ task }: TaskBrief): string {
+export function noteHeading(title: string): string {
   const label = "Simulated: Bloom's simulator wrote this note in place of real work.";
-  return `# ${oneLine(task.title)}\n\n${label}\n\n`;
+  return `# ${oneLine(title)}\n\n${label}\n\n`;
 }
 
 export function noteEntry({ task, step, feedback }: TaskBrief, attempt: number): string {
@@ -20,6 +20,6 @@ export function noteEntry({ task, step, feedback }: TaskBrief, attempt: number):
     .join('');
 }
 
-function oneLine(text: string): string {
+export function oneLine(text: string): string {
   return [...text.replace(/[\s\p{Cc}]+/gu, ' ')].slice(0, 200).join('').trim();
 }

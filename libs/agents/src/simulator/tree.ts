@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
 import { buffer, text } from 'node:stream/consumers';
 import type { Turn } from '../engineer.ts';
@@ -25,15 +26,13 @@ export class Tree {
   }
 
   async write(path: string, content: string | Buffer): Promise<void> {
-    this.turn.say({ kind: 'tool_call', tool: 'write', text: path });
     // Renamed into place, so that a crash leaves no half of a file.
     const script = 'mkdir -p "${1%/*}" && cat > "$1.simulated" && mv -f "$1.simulated" "$1"';
-    await this.#run(['sh', '-c', script, 'sh', `./${path}`], content);
+    await this.#call('write', path, ['sh', '-c', script, 'sh', `./${path}`], content);
   }
 
   async remove(path: string): Promise<void> {
-    this.turn.say({ kind: 'tool_call', tool: 'remove', text: path });
-    await this.#run(['rm', '-f', '--', `./${path}`]);
+    await this.#call('remove', path, ['rm', '-f', '--', `./${path}`]);
   }
 
   /** Also concludes a merge. Does nothing where all is committed already. */
@@ -41,8 +40,15 @@ export class Tree {
     await this.#run(['git', 'add', '--all', '--force', '--', ...paths]);
     const same = await this.#try(['git', 'diff', '--cached', '--quiet']);
     if (same.ok && !(await this.#try(['git', 'rev-parse', '--verify', 'MERGE_HEAD'])).ok) return;
-    this.turn.say({ kind: 'tool_call', tool: 'commit', text: message.trim() });
-    await this.#run(['git', 'commit', '--no-verify', '--no-gpg-sign', '--file=-'], message);
+    const argv = ['git', 'commit', '--no-verify', '--no-gpg-sign', '--file=-'];
+    await this.#call('commit', message.trim(), argv, message);
+  }
+
+  async #call(tool: string, text: string, argv: string[], input?: string | Buffer): Promise<void> {
+    const call = randomUUID();
+    this.turn.say({ kind: 'tool_call', tool, call, text });
+    await this.#run(argv, input);
+    this.turn.say({ kind: 'tool_result', tool, call, text: 'Done.' });
   }
 
   async #run(argv: string[], input?: string | Buffer): Promise<void> {

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { readdir, rename, rm } from 'node:fs/promises';
 import { join } from 'node:path';
-import { CommitId, type TurnResult, type Workspace } from '@bloom/contracts';
+import { ATTACHMENTS_FOLDER, CommitId, type TurnResult, type Workspace } from '@bloom/contracts';
 import type { Sandbox } from '@bloom/sandbox';
 import { listed } from '../output/listed.ts';
 import type { Secrets } from '../output/secrets.ts';
@@ -20,6 +20,18 @@ export interface Signature {
   agent?: string;
   /** Where a git directory that the agent destroyed starts again. */
   lastHead?: string;
+}
+
+/** What holds a workspace's work apart from the workspace. */
+export interface Elsewhere {
+  /** Commits that are safe, with their ancestors. */
+  safe: string[];
+  /** A commit whose change is in this one is safe too. */
+  target?: string | null;
+  /** The head of a branch that would be deleted with the workspace. */
+  going?: string | null;
+  /** Whether ignored files are of interest. */
+  ignored?: boolean;
 }
 
 export interface Gathered {
@@ -58,7 +70,7 @@ export class WorkspaceGit {
   async gather(merges: Merge[]): Promise<Gathered> {
     const draft = join(this.place.folder, `${randomUUID()}.part`);
     try {
-      const facts = await this.#run('gather', pairs(merges), draft);
+      const facts = await this.#run('gather', pairs(merges), { bundle: draft });
       const has = (fact: string) => facts(fact).length > 0;
       const head = CommitId.parse(facts('head').at(-1));
       const bundle = has('bundled') ? join(this.place.folder, `${head}.bundle`) : null;
@@ -69,6 +81,7 @@ export class WorkspaceGit {
       const notices = [
         has('rebuilt') && 'The git directory was damaged. Bloom made a new one from the files.',
         has('strayed') && `Commits made away from ${branch} were brought onto it.`,
+        has('attachments') && 'Attachments were taken out of the commits that held them.',
         has('side') && `Kept in the workspace, and not handed in: ${listed(facts('side'))}.`,
       ];
       return {
@@ -83,18 +96,14 @@ export class WorkspaceGit {
     }
   }
 
-  /** In words, what would be lost with the workspace, given that `head` was delivered. */
-  async unrecoverable(head: string): Promise<string[]> {
-    const facts = await this.#run('inspect', [head]);
-    const named = (what: string, names: string[]) =>
-      names.length ? `${what} ${listed(names)}` : [];
-    return [
-      named('uncommitted changes to', facts('edited')),
-      named('other commits on', facts('commits')),
-      facts('holds'),
-    ]
-      .flat()
-      .map(this.secrets.redact);
+  /** What would be lost with the workspace. */
+  inspect({ safe, target, going, ignored }: Elsewhere): Promise<Facts> {
+    const env = {
+      BLOOM_TARGET: target ?? '',
+      BLOOM_GOING: going ?? '',
+      BLOOM_IGNORED: ignored ? 'yes' : '',
+    };
+    return this.#run('inspect', safe, { env });
   }
 
   /** A turn's bundle is imported before the next turn, whose own holds all of the branch. */
@@ -105,20 +114,22 @@ export class WorkspaceGit {
     await Promise.all(spent.map((file) => rm(file, { force: true })));
   }
 
-  #run(name: Script['name'], args: string[], bundle?: string): Promise<Facts> {
+  #run(name: Script['name'], args: string[], more: Partial<Script> = {}): Promise<Facts> {
     const { path, branch, base, objects, copied } = this.workspace;
     const { message, agent, lastHead = base } = this.signature;
     const env = {
+      ...more.env,
       ...gitIdentity(agent),
       BLOOM_BRANCH: branch,
       BLOOM_BASE: base,
       BLOOM_LAST_HEAD: lastHead,
       BLOOM_OBJECTS: objects,
       BLOOM_COPIED: copied.join('\n'),
+      BLOOM_ATTACHMENTS: ATTACHMENTS_FOLDER,
       BLOOM_MESSAGE: oneLine(message),
     };
     const around = { signal: this.place.signal, redact: this.secrets.redact, path };
-    return runScript(this.sandbox, { name, args, env, bundle }, around);
+    return runScript(this.sandbox, { ...more, name, args, env }, around);
   }
 }
 

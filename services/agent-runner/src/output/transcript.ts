@@ -1,3 +1,4 @@
+import type { Said } from '@bloom/agents';
 import { splitAggregate, type TranscriptEntry } from '@bloom/contracts';
 import {
   appendTranscript,
@@ -22,9 +23,7 @@ export interface Speaker {
   attempt?: number;
 }
 
-type Said = Pick<TranscriptEntry, 'kind' | 'text' | 'tool'>;
-
-/** Writes to a task's transcript in order, redacted and bounded, without holding up the speaker. */
+/** Writes to a task's or a session's transcript in order, redacted and bounded, without holding up the speaker. */
 export class Transcript {
   readonly #queue: TranscriptEntry[] = [];
   readonly #giveUp = new AbortController();
@@ -51,6 +50,11 @@ export class Transcript {
     this.#add({ kind: 'notice', text });
   }
 
+  /** Resolves when all that was said so far is stored. */
+  async stored(): Promise<void> {
+    await this.#writing;
+  }
+
   /** Resolves when all is written. A lost transcript is logged, and fails no job. */
   async close(): Promise<void> {
     const impatience = setTimeout(() => this.#giveUp.abort(), FLUSH_MS);
@@ -58,7 +62,7 @@ export class Transcript {
     clearTimeout(impatience);
   }
 
-  #add({ kind, tool, text: raw }: Said): void {
+  #add({ kind, tool, call, files, text: raw }: Said): void {
     const { task, source, attempt } = this.speaker;
     const { kind: aggregate, id: project } = splitAggregate(this.job.aggregate);
     if (task === undefined || aggregate !== 'project') return;
@@ -74,7 +78,7 @@ export class Transcript {
       last.text += `\n${text}`;
     } else {
       const time = new Date().toISOString();
-      this.#queue.push({ time, source, attempt, kind, tool: tool && this.redact(tool), text });
+      this.#queue.push({ time, source, attempt, kind, tool: tool && this.redact(tool), call, files, text });
     }
     this.#writing ??= this.#write({ project, task });
   }

@@ -1,5 +1,5 @@
 import { issueAgentToken, revokeAgentToken } from '@bloom/access';
-import type { Launch, Turn } from '@bloom/agents';
+import { isSession, type Launch, threadName, type Turn } from '@bloom/agents';
 import { JobFailure, type JobInput, splitAggregate } from '@bloom/contracts';
 import { findAddress, type JobContext, messageOf } from '@bloom/event-log';
 import { type Sandbox, secretsIn } from '@bloom/sandbox';
@@ -86,13 +86,14 @@ async function admit(
   const token = await issueAgentToken(runner.log, {
     project,
     agent: agent.name,
-    task: input.brief.task.id,
+    task: threadName(input.brief),
     attempt: input.attempt,
     job: job.id,
     epoch: job.epoch,
   });
   secrets.add([token]);
-  return { url: ingress.url, token, project };
+  const mcp = input.place.kind === 'workspace' ? `${ingress.url}/mcp` : undefined;
+  return { url: ingress.url, token, project, mcp };
 }
 
 function turnFor(context: TurnContext, agent: Agent, bloom: Turn['bloom'], signal: AbortSignal) {
@@ -104,7 +105,7 @@ function turnFor(context: TurnContext, agent: Agent, bloom: Turn['bloom'], signa
     BLOOM_URL: bloom.url,
     BLOOM_TOKEN: bloom.token,
     BLOOM_PROJECT: bloom.project,
-    BLOOM_TASK_ID: brief.task.id,
+    ...(isSession(brief) ? { BLOOM_SESSION: brief.session } : { BLOOM_TASK_ID: brief.task.id }),
     BLOOM_ATTEMPT: String(attempt),
   };
   return {
@@ -116,6 +117,9 @@ function turnFor(context: TurnContext, agent: Agent, bloom: Turn['bloom'], signa
     session: session?.id,
     sessionUsd: session?.usd,
     interrupted: memory.known.underWay ?? false,
+    // Whatever follows an answer belongs to this prompt, and not to the stopped one.
+    stopped: memory.known.prompt?.afterStop && !input.permission,
+    earlier: memory.known.earlier,
     sandbox: { confined: sandbox.confined, writable: sandbox.writable, readOnly: sandbox.readOnly },
     bloom,
     signal,
@@ -127,6 +131,8 @@ function turnFor(context: TurnContext, agent: Agent, bloom: Turn['bloom'], signa
     },
     say(entry) {
       watchdog.noteLife();
+      // A session's transcript has the prompt as it was typed, and ends where it was stopped.
+      if (isSession(brief) && (entry.kind === 'prompt' || place.signal.aborted)) return;
       transcript.say(entry);
     },
     spend(usage) {

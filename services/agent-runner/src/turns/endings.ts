@@ -29,11 +29,11 @@ export function fitForLog({ outcome, summary, permission }: Ending, redact: Reda
     const half = SUMMARY_CHARACTERS / 2 - 2;
     return Buffer.from(`${clean.slice(0, half)}\n…\n${clean.slice(-half)}`).toString();
   };
-  return {
-    outcome,
-    summary: fit(summary),
-    ...(permission && { permission: { ...permission, description: fit(permission.description) } }),
-  };
+  if (!permission) return { outcome, summary: fit(summary) };
+  // A redacted rule would match nothing, and without it the default would be a wider one.
+  const rules = permission.rules?.some((rule) => redact(rule) !== rule) ? [] : permission.rules;
+  const description = fit(permission.description);
+  return { outcome, summary: fit(summary), permission: { ...permission, description, rules } };
 }
 
 /** Why work that its agent calls finished is not; or null. */

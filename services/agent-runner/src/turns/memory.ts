@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { TurnResult } from '@bloom/contracts';
+import { token, TurnResult } from '@bloom/contracts';
 import { z } from 'zod';
 import type { Place } from '../places/places.ts';
 import { readRecord, writeRecord } from '../places/records.ts';
@@ -7,28 +7,49 @@ import { readRecord, writeRecord } from '../places/records.ts';
 export const Ending = TurnResult.pick({ outcome: true, summary: true, permission: true });
 export type Ending = z.infer<typeof Ending>;
 
-const Memory = z.object({
+/** True of the workspace, whoever's turn it is. */
+const Shared = z.object({
+  /** The last commit that was gathered. */
+  head: z.string().optional(),
+  /** The last gathering left the agent something to resolve. */
+  unresolved: z.boolean().optional(),
+  /** An agent has been at work since the last gathering. */
+  ungathered: z.boolean().optional(),
+});
+
+const Memory = Shared.extend({
   /** One agent's session means nothing to another. `usd` is what it has cost so far. */
   session: z.object({ agent: z.string(), id: z.string(), usd: z.number().optional() }).optional(),
   /** An agent began, and was not seen to end. */
   underWay: z.boolean().optional(),
   /** How an agent ended, so that a crash while its work is gathered does not pay for it again. */
   ended: z.object({ job: z.string(), ending: Ending }).optional(),
-  /** The last commit that was gathered. */
-  head: z.string().optional(),
-  /** The last gathering left the agent something to resolve. */
-  unresolved: z.boolean().optional(),
+  /** A session's latest prompt, which its transcript has. `afterStop`: the one before was stopped. */
+  prompt: z.object({ number: z.int(), text: z.string(), afterStop: z.boolean() }).optional(),
+  earlier: z.array(z.object({ prompt: z.string(), reply: z.string() })).optional(),
 });
 type Memory = z.infer<typeof Memory>;
 
-/** What one turn in a place leaves for the next, and for itself after a crash. */
+/**
+ * What one turn in a place leaves for the next, and for itself after a crash. Each session has a
+ * record of its own; the place's record is its task's, and holds what they all share.
+ */
 export class TurnMemory {
-  readonly #file: string;
+  readonly #placeFile: string;
+  readonly #sessionFile: string | undefined;
+  #ofPlace: Memory;
   known: Readonly<Memory>;
 
-  constructor(private readonly place: Place) {
-    this.#file = join(place.folder, 'turn.json');
-    this.known = readRecord(this.#file, Memory) ?? {};
+  constructor(
+    private readonly place: Place,
+    session?: string,
+  ) {
+    this.#placeFile = join(place.folder, 'turn.json');
+    this.#sessionFile = session && join(place.folder, `session-${token(session)}.json`);
+    this.#ofPlace = readRecord(this.#placeFile, Memory) ?? {};
+    this.known = this.#sessionFile
+      ? { ...readRecord(this.#sessionFile, Memory), ...Shared.parse(this.#ofPlace) }
+      : this.#ofPlace;
   }
 
   get isBlank(): boolean {
@@ -42,6 +63,9 @@ export class TurnMemory {
 
   note(change: Memory): void {
     this.known = { ...this.known, ...change };
-    if (this.place.isHeld()) writeRecord(this.#file, this.known);
+    this.#ofPlace = { ...this.#ofPlace, ...(this.#sessionFile ? Shared.parse(change) : change) };
+    if (!this.place.isHeld()) return;
+    writeRecord(this.#placeFile, this.#ofPlace);
+    if (this.#sessionFile) writeRecord(this.#sessionFile, this.known);
   }
 }

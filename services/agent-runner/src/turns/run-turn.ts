@@ -1,3 +1,4 @@
+import { isSession, threadName } from '@bloom/agents';
 import { JobFailure, type JobInput, token, type TurnResult } from '@bloom/contracts';
 import { type JobContext, messageOf } from '@bloom/event-log';
 import type { Redact } from '@bloom/sandbox';
@@ -11,6 +12,7 @@ import { runAgent, type TurnContext } from './agent.ts';
 import { endingOf } from './endings.ts';
 import { Ledger } from './ledger.ts';
 import { TurnMemory } from './memory.ts';
+import { STOPPED, takeUpPrompt } from './session-turn.ts';
 import { turnInWorkspace } from './workspace-turn.ts';
 
 type Input = JobInput<'RunTurn'>;
@@ -23,7 +25,7 @@ export function runTurn(runner: Runner, input: Input, job: JobContext): Promise<
   const name =
     input.place.kind === 'workspace'
       ? input.place.workspace.id
-      : `folder_${token(`${job.aggregate} ${input.brief.task.id}`)}`;
+      : `folder_${token(`${job.aggregate} ${threadName(input.brief)}`)}`;
 
   return runner.places.hold(name, job.signal, async (place) => {
     await job.report(`start-${job.epoch}`, { type: 'ReportStart', data: { job: job.id } });
@@ -34,7 +36,8 @@ export function runTurn(runner: Runner, input: Input, job: JobContext): Promise<
       if (result.outcome === 'failed') transcript.notice(result.summary);
       return { ...result, session: memory.sessionOf(input.agent?.name)?.id };
     } catch (error) {
-      transcript.notice(`The turn was cut off. ${messageOf(place.signal.reason ?? error)}`);
+      const cutOff = `The turn was cut off. ${messageOf(place.signal.reason ?? error)}`;
+      transcript.notice(isSession(input.brief) && place.signal.aborted ? STOPPED : cutOff);
       throw redacted(error, secrets.redact);
     } finally {
       watchdog.stop();
@@ -44,7 +47,8 @@ export function runTurn(runner: Runner, input: Input, job: JobContext): Promise<
 }
 
 async function take(context: TurnContext): Promise<TurnResult> {
-  const { place, permission } = context.input;
+  const { place, permission, brief } = context.input;
+  if (isSession(brief)) await takeUpPrompt(context, brief.prompt);
   if (place.kind === 'workspace') return turnInWorkspace(context, place);
   const start = { conflicts: [], permission };
   return { ...(await endingOf(context, (agent) => runAgent(context, agent, start))), work: null };
@@ -57,7 +61,7 @@ async function openTurn(
   place: Place,
 ): Promise<TurnContext> {
   const { place: site, projectFolder, agent, attempt, timeoutMinutes, stallMinutes } = input;
-  const task = input.brief.task.id;
+  const task = threadName(input.brief);
   const secrets = new Secrets(runner);
   if (site.kind === 'workspace') await secrets.addWorkspace(site.workspace, site.repo);
   const sandbox = await openSandbox(runner, place, { ...site, projectFolder });
@@ -71,7 +75,7 @@ async function openTurn(
     cwd: site.kind === 'workspace' ? site.workspace.path : site.path,
     sandbox,
     secrets,
-    memory: new TurnMemory(place),
+    memory: new TurnMemory(place, isSession(input.brief) ? input.brief.session : undefined),
     transcript: new Transcript(runner.log, job, speaker, secrets.redact),
     ledger: new Ledger(job, task),
     watchdog: new Watchdog({ timeoutMinutes, stallMinutes, waitsForPerson }),

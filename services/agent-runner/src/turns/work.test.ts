@@ -86,7 +86,7 @@ describe("an agent's work is kept", () => {
 
     workspace.write({ 'notes.txt': 'by hand' });
     expect(await workspace.remove(result.work.head)).toEqual({
-      kept: 'It holds uncommitted changes to notes.txt; other commits on idea.',
+      kept: expect.stringMatching(/^Files .*: notes.txt\. Commits .*: \w+ .*\.$/),
     });
     expect(workspace.read('notes.txt')).toBe('by hand');
 

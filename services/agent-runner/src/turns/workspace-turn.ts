@@ -1,3 +1,4 @@
+import { commitSubject } from '@bloom/agents';
 import type { Repo, TurnResult, Workspace } from '@bloom/contracts';
 import { resolveRevision } from '../git/revisions.ts';
 import { type Merge, WorkspaceGit } from '../git/workspace-git.ts';
@@ -14,7 +15,7 @@ export async function turnInWorkspace(
 ): Promise<TurnResult> {
   const { input, place, sandbox, memory, secrets, transcript } = context;
   const git = new WorkspaceGit(sandbox, place, workspace, secrets, {
-    message: input.brief.task.title,
+    message: secrets.redact(commitSubject(input.brief)),
     agent: input.agent?.name,
     lastHead: memory.known.head,
   });
@@ -23,10 +24,11 @@ export async function turnInWorkspace(
 
   for (let { permission } = input; ; permission = undefined) {
     const ending = await endingOf(context, async (agent) => {
-      const { underWay, unresolved } = memory.known;
-      const needed = merges.length > 0 || underWay || unresolved;
+      const { underWay, unresolved, ungathered } = memory.known;
+      const needed = merges.length > 0 || underWay || unresolved || ungathered;
       const prepared = needed ? await git.prepare(merges) : undefined;
       offered.add(prepared?.conflicting);
+      memory.note({ ungathered: true });
       return runAgent(context, agent, { conflicts: prepared?.conflicts ?? [], permission });
     });
 
@@ -34,7 +36,7 @@ export async function turnInWorkspace(
     const gathered = await git.gather(finished ? merges : []);
     const { work, conflicting, marked, unfinishedRebase } = gathered;
     for (const notice of gathered.notices) transcript.notice(notice);
-    memory.note({ head: work.head, unresolved: marked.length > 0 });
+    memory.note({ head: work.head, unresolved: marked.length > 0, ungathered: false });
 
     if (conflicting && !offered.has(conflicting) && !unfinishedRebase) {
       offered.add(conflicting);

@@ -47,7 +47,7 @@ export async function logs(named: string, options: ProjectChoice & { follow?: bo
 }
 
 /** Names the speaker only when it changes, so that a program's output reads as it was printed. */
-function narrator() {
+export function narrator() {
   let last = '';
   return ({ time, source, attempt, kind, tool, text }: TranscriptEntry): string => {
     const speaker = attempt === undefined ? source : `${source}, attempt ${attempt}`;

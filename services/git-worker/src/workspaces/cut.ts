@@ -19,6 +19,7 @@ import { Repository } from '../repository/repository.ts';
 import { borrowingCheckout } from './borrow.ts';
 import { copyEnvFiles } from './env-files.ts';
 import { findRecord, pinBase, saveRecord } from './records.ts';
+import { requireBranch } from './restore.ts';
 import { checkOutSubmodules } from './submodules.ts';
 
 const CHECKOUT_BRANCH = 'bloom/checkout';
@@ -46,6 +47,7 @@ export async function cutWorkspace(
       if (record?.path === path && record.branch === branch) return record;
       throw setupFailure(`${path} is not the workspace of ${branch}, and may hold work. Move it.`);
     }
+    if (input.restoring) await requireBranch(host, repository, input, job);
     const base = await repository.inTurn(async () => {
       await requireFreeName(repository, branch);
       const start =

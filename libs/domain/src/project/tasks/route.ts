@@ -65,6 +65,9 @@ export function routeOf(state: ProjectState, task: Task): Route | undefined {
   };
 }
 
+/** The kind of a task that takes a person's workspace to the merge queue. */
+export const HANDS_ON = 'hands-on';
+
 export const issueBranch = (issue: number) => `feat/issue-${issue}`;
 
 export function checksOf({ settings }: ProjectState, { setup, verify }: Repo): Checks | null {
@@ -111,6 +114,7 @@ export const isReviewed = ({ settings }: ProjectState) =>
 /** A task that checks or reworks another, or its own subtasks, has done its job if it finds nothing to mend. */
 export const mayChangeNothing = (state: ProjectState, { spec }: Task) =>
   spec.follows !== undefined ||
+  spec.kind === HANDS_ON ||
   allTasks(state).some((other) => [other.spec.validatedBy, other.spec.parent].includes(spec.id));
 
 export type Step =
@@ -134,7 +138,9 @@ export type Step =
 export function hasChange(task: Task): boolean {
   const { work, turnWork, reverts } = task;
   if (!work) return reverts !== undefined;
-  return (work.files.length > 0 && turnWork?.changed !== false) || openPull(task) !== undefined;
+  // A restored workspace starts from its own earlier work.
+  const own = turnWork?.changed !== false || task.spec.kind === HANDS_ON;
+  return (work.files.length > 0 && own) || openPull(task) !== undefined;
 }
 
 /** What an active task needs next. It follows from the facts, so a pause or a crash loses no place. */

@@ -12,10 +12,10 @@ function workUnderWay(state: ProjectState, workspace: WorkspaceState): Stake[] {
   const busy = workspace.sessions.filter(({ prompts }) => prompts.length > 0);
   const task = liveTaskOf(state, workspace);
   const stakes: Stake[] = [
-    { kind: 'turn', text: 'A turn is under way.', items: busy.map(({ name }) => name) },
+    { kind: 'turn', text: 'Turns under way', items: busy.map(({ name }) => name) },
     {
       kind: 'turn',
-      text: 'A task is under way here, and would be cancelled.',
+      text: 'A task under way, which would be cancelled',
       items: task?.phase === 'active' ? [task.spec.id] : [],
     },
   ];

@@ -3,6 +3,7 @@ import { refuse, type Verdict } from '../../decision.ts';
 import { oneLine, paragraphs, shorten, some } from '../../wording.ts';
 import type { ProjectDecision, ProjectState } from '../state.ts';
 import { finish, unusedTaskId } from '../tasks/commands.ts';
+import { HANDS_ON } from '../tasks/route.ts';
 import { findTask, isOver } from '../tasks/state.ts';
 import { changeLayout } from './layout.ts';
 import { openSession, sendPrompt } from './sessions.ts';
@@ -82,7 +83,7 @@ function mergeSpec(state: ProjectState, workspace: WorkspaceState): TaskSpec {
   return TaskSpec.parse({
     id: unusedTaskId(state, `merge-${slug(name, 30)}`),
     title: name,
-    kind: 'hands-on',
+    kind: HANDS_ON,
     instructions: paragraphs(
       'The work in this workspace was directed by a person, who now wants it merged. Finish what is half done and mend what is broken. Add nothing else.',
       prompt && `They began by asking:\n${prompt}`,

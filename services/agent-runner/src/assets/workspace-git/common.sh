@@ -1,7 +1,8 @@
 # Shared by the scripts beside it. They run in a workspace's sandbox, because its git config is
 # the agent's; and they are scripts so that each costs one sandbox, not one for every git command.
 #
-# In:  BLOOM_BRANCH, BLOOM_BASE, BLOOM_OBJECTS, BLOOM_COPIED (a path a line), BLOOM_MESSAGE.
+# In:  BLOOM_BRANCH, BLOOM_BASE, BLOOM_OBJECTS, BLOOM_COPIED (a path a line), BLOOM_ATTACHMENTS,
+#      BLOOM_MESSAGE.
 # Out: a `<fact> <value>` a line. All else goes to stderr.
 
 set -euf
@@ -100,7 +101,7 @@ commit_leftovers() {
   unmerged >>$conflicted
   flatten_nested_repos
   git add --all
-  if [ -n "$BLOOM_COPIED" ]; then git reset --quiet -- $BLOOM_COPIED; fi
+  git reset --quiet -- $BLOOM_COPIED "$BLOOM_ATTACHMENTS"
   if merging; then
     git commit --quiet --no-edit --cleanup=strip
   elif ! git diff --cached --quiet; then

@@ -35,9 +35,31 @@ account_for_side_branches() {
   fi
 }
 
+# Whoever forced an attachment into a commit, the commits are made again without it. The files stay.
+drop_attachments() {
+  start=$(resolve $given)
+  set -- HEAD "^$BLOOM_BASE" "^${start:-$BLOOM_BASE}"
+  [ -n "$(git rev-list --full-history -1 "$@" -- "$BLOOM_ATTACHMENTS")" ] || return 0
+  scratch=$(mktemp -d "$GIT_DIR/rewrite.XXXXXX")
+  : >"$scratch/parents.sed"
+  for old in $(git rev-list --reverse --topo-order "$@"); do
+    tree=$(export GIT_INDEX_FILE="$scratch/index" && git read-tree "$old" &&
+      git reset --quiet "$BLOOM_BASE" -- "$BLOOM_ATTACHMENTS" && git write-tree)
+    git cat-file commit "$old" >"$scratch/commit"
+    new=$(sed -e "1s/.*/tree $tree/" -f "$scratch/parents.sed" "$scratch/commit" |
+      git hash-object -t commit -w --stdin)
+    echo "1,/^author /s/^parent $old\$/parent $new/" >>"$scratch/parents.sed"
+  done
+  git update-ref "$branch" "$new"
+  git reset --quiet -- "$BLOOM_ATTACHMENTS"
+  rm -rf "$scratch"
+  report attachments yes
+}
+
 repair
 settle
 account_for_side_branches
+drop_attachments
 
 marked=$(still_marked)
 for file in $marked; do report marked "$file"; done

@@ -1,0 +1,80 @@
+import { type Command, Option } from 'commander';
+import { lazy } from '../terminal/lazy.ts';
+
+const WORKSPACE = ['<workspace>', "the workspace's id or name"] as const;
+
+export function register(program: Command): void {
+  program.commandsGroup('Workspaces:');
+  const workspace = program
+    .command('workspace')
+    .description('work by hand with an agent, in a checkout of its own');
+
+  workspace
+    .command('start')
+    .description('start a workspace, and give its agent a first prompt')
+    .argument('<project>', "a project's id or name, or the path of a git repo")
+    .argument('[prompt]', 'what the agent is to do')
+    .option('--name <name>', 'its name (default: the start of the prompt)')
+    .option('--repo <name>', 'which repo, where the project has several')
+    .option('--agent <name>', "which agent (default: the project's)")
+    .option('--model <id>', "the session's model")
+    .addOption(
+      new Option('--effort <level>', 'how hard it thinks').choices(['low', 'medium', 'high', 'max']),
+    )
+    .addOption(
+      new Option('--mode <mode>', 'what it asks leave for (default: sandbox)').choices([
+        'ask',
+        'edits',
+        'sandbox',
+        'plan',
+      ]),
+    )
+    .option('--wait', 'print the turn as it goes')
+    .action(lazy(() => import('./start.ts'), 'start'));
+  workspace
+    .command('list')
+    .description('list workspaces')
+    .argument('[project]', "a project's id or name (default: all)")
+    .option('--archived', 'list the archived ones too')
+    .action(lazy(() => import('./show.ts'), 'list'));
+  workspace
+    .command('say')
+    .description("send a prompt to a workspace's newest session, and print the turn")
+    .argument(...WORKSPACE)
+    .argument('<prompt>', 'what the agent is to do')
+    .action(lazy(() => import('./talk.ts'), 'say'));
+  workspace
+    .command('stop')
+    .description("stop a workspace's turns, keeping their edits")
+    .argument(...WORKSPACE)
+    .action(lazy(() => import('./talk.ts'), 'stop'));
+  workspace
+    .command('diff')
+    .description('print all that a workspace would merge')
+    .argument(...WORKSPACE)
+    .action(lazy(() => import('./show.ts'), 'diff'));
+  workspace
+    .command('rename')
+    .description('rename a workspace; its branch stays')
+    .argument(...WORKSPACE)
+    .argument('<name>', 'the new name')
+    .action(lazy(() => import('./change.ts'), 'rename'));
+  workspace
+    .command('merge')
+    .description('send its work through verify, review and the merge queue')
+    .argument(...WORKSPACE)
+    .option('--wait', 'wait until it has landed')
+    .action(lazy(() => import('./change.ts'), 'merge'));
+  workspace
+    .command('archive')
+    .description('delete its folder, unless that holds something that exists nowhere else')
+    .argument(...WORKSPACE)
+    .option('--delete-branch', 'delete its branch too')
+    .option('--force', 'destroy whatever is at stake')
+    .action(lazy(() => import('./archive.ts'), 'archive'));
+  workspace
+    .command('restore')
+    .description('cut an archived workspace again from its branch')
+    .argument(...WORKSPACE)
+    .action(lazy(() => import('./archive.ts'), 'restore'));
+}

@@ -1,0 +1,46 @@
+import { existsSync } from 'node:fs';
+import { type ProjectView, slug } from '@bloom/contracts';
+import { readEnvironment, setUpFor } from '@bloom/settings';
+import { type Client, connect, findProject, NoProjectError, type Request } from '../client/index.ts';
+import { chooseRepo } from '../running/repo-option.ts';
+import { print, warn } from '../terminal/index.ts';
+import { OpenWorkspace } from './open.ts';
+import { printTurn } from './talk.ts';
+
+type StartOptions = NonNullable<Request<'startWorkspace'>['body']> & { wait?: boolean };
+
+export async function start(named: string, prompt: string | undefined, options: StartOptions) {
+  const { wait, ...wanted } = options;
+  const client = await connect();
+  const { id } = await findProject(client, { project: named }).catch((error: unknown) => {
+    if (error instanceof NoProjectError && existsSync(named)) return projectOfRepo(client, named);
+    throw error;
+  });
+  const { workspace } = await client.call('startWorkspace', { id, body: { ...wanted, prompt } });
+  const opened = new OpenWorkspace(client, await client.call('getWorkspace', { id, workspace }));
+  const { name, path, branch, sessions } = await opened.ready();
+  if (wait && prompt && sessions[0]) await printTurn(opened, sessions[0].id);
+  const simulated = sessions[0]?.simulated ? ' Its agent is simulated.' : '';
+  print(opened.view, `${name} (${workspace}) is at ${path}, on ${branch}.${simulated}`);
+}
+
+/** A project may be no more than a repo. The first workspace in one makes it. */
+async function projectOfRepo(client: Client, path: string): Promise<ProjectView> {
+  const env = readEnvironment();
+  const where = { name: slug(path), cwd: process.cwd(), env };
+  const { config, repo } = await chooseRepo({ repo: path }, where);
+  config.warnings.forEach(warn);
+  const known = (await client.all('listProjects', {})).find(
+    (project) =>
+      project.prd === null &&
+      project.node === null &&
+      project.planFile === null &&
+      project.status !== 'archived' &&
+      project.repos.some((each) => each.path === repo.path),
+  );
+  if (known) return known;
+  const body = { ...setUpFor(config, env), repos: [repo] };
+  const { warnings, ...project } = await client.call('startProject', { body });
+  warnings.forEach(warn);
+  return project;
+}

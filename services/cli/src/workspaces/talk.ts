@@ -1,0 +1,60 @@
+import type { TranscriptEntry } from '@bloom/contracts';
+import { narrator } from '../tasks/logs.ts';
+import { CliError, EXIT, print, tell } from '../terminal/index.ts';
+import { OpenWorkspace } from './open.ts';
+
+export async function say(named: string, text: string): Promise<void> {
+  const opened = await OpenWorkspace.named(named);
+  const { client, path, view } = opened;
+  const session =
+    view.sessions.at(-1)?.id ??
+    (await client.call('changeLayout', { ...path, body: { action: 'open', kind: 'chat' } })).id;
+  const before = await transcriptOf(opened, session);
+  await client.call('sendPrompt', { ...path, session, body: { text } });
+  await printTurn(opened, session, before.length);
+  print(opened.view, '');
+}
+
+export async function stop(named: string): Promise<void> {
+  const opened = await OpenWorkspace.named(named);
+  const busy = opened.view.sessions.filter(({ status }) => status !== 'idle');
+  for (const { id: session } of busy) await opened.client.call('stopTurn', { ...opened.path, session });
+  print(await opened.read(), busy.length > 0 ? 'Stopped. Its edits stay.' : 'No turn is under way.');
+}
+
+async function transcriptOf({ client, path }: OpenWorkspace, session: string) {
+  const entries: TranscriptEntry[] = [];
+  const request = { ...path, session, query: { follow: 'false' } } as const;
+  for await (const entry of client.stream('streamSession', request)) entries.push(entry);
+  return entries;
+}
+
+/** Prints a session's transcript, past `known` entries, until it is idle or asks something. */
+export async function printTurn(opened: OpenWorkspace, session: string, known = 0): Promise<void> {
+  const { client, path } = opened;
+  const describe = narrator();
+  const over = new AbortController();
+  let seen = 0;
+  const printing = async () => {
+    const request = { ...path, session, signal: over.signal };
+    for await (const entry of client.stream('streamSession', request)) {
+      if (seen++ >= known) tell(describe(entry));
+    }
+  };
+  const own = () => opened.view.sessions.find(({ id }) => id === session);
+  const asked = async () =>
+    (await client.all('listQuestions', path)).find(
+      (question) => question.session === session || question.purpose.endsWith('budget'),
+    );
+  const resting = opened.until(async () => own()?.status === 'idle' || Boolean(await asked()));
+  await Promise.all([resting.finally(() => over.abort()), printing()]);
+  const rest = (await transcriptOf(opened, session)).slice(Math.max(seen, known));
+  for (const entry of rest) tell(describe(entry));
+
+  const { status, ending } = own() ?? {};
+  if (ending) throw new CliError(ending.text);
+  const question = status !== 'idle' && (await asked());
+  if (!question) return;
+  tell(`${question.text}\n\`bloom answer ${question.id} "…"\` lets it go on.`);
+  process.exitCode = EXIT.needsPerson;
+}

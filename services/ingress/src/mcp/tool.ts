@@ -1,0 +1,103 @@
+import type { McpRole, ProjectView } from '@bloom/contracts';
+import type { CallToolResult, ToolAnnotations } from '@modelcontextprotocol/sdk/types.js';
+import { z } from 'zod';
+import { checkRole } from '../guard.ts';
+import type { ToolCall } from './call.ts';
+import { ownPlace, type Place, projectNamed, workspaceNamed } from './naming.ts';
+
+export interface Tool {
+  name: string;
+  description: string;
+  inputSchema: z.ZodObject;
+  annotations: ToolAnnotations;
+  run: (call: ToolCall, args: unknown) => Promise<CallToolResult>;
+}
+
+/** A tool as each role that has it sees it. */
+export type Offer = Partial<Record<McpRole, Tool>>;
+
+/** A result that has a picture beside its fields. */
+export class Pictured {
+  constructor(
+    readonly fields: object,
+    readonly picture: { type: string; base64: string },
+  ) {}
+}
+
+interface Definition<Input extends z.ZodRawShape, Scope extends unknown[]> {
+  name: string;
+  description: string;
+  input: Input;
+  effect: 'reads' | 'changes' | 'destroys';
+  run: (call: ToolCall, args: z.infer<z.ZodObject<Input>>, ...scope: Scope) => Promise<object> | object;
+}
+
+export const Name = z.string().min(1).max(300);
+const project = Name.describe("A project's name or id.");
+const workspace = Name.describe("A workspace's name or id.");
+
+/** An agent may leave it out. A client outside cannot see the screen, and must say which. */
+export const SolePane = Name.optional().describe('Its id or title. Unset: the only one that fits.');
+const pane = Name.describe("A pane's id or title, from pane_list.");
+
+function resultOf(value: object): CallToolResult {
+  const { fields, picture } = value instanceof Pictured ? value : { fields: value, picture: null };
+  const content: CallToolResult['content'] = [{ type: 'text', text: JSON.stringify(fields) }];
+  if (picture) content.push({ type: 'image', mimeType: picture.type, data: picture.base64 });
+  return { content, structuredContent: { ...fields } };
+}
+
+function build<Input extends z.ZodRawShape, Scope extends unknown[]>(
+  { name, description, input, effect, run }: Definition<Input, Scope>,
+  naming: z.ZodRawShape,
+  scopeOf: (call: ToolCall, args: Record<'project' | 'workspace', string>) => Promise<Scope>,
+): Tool {
+  return {
+    name,
+    description,
+    // Strict, so that an agent which names another project is told, and not quietly given its own.
+    inputSchema: z.strictObject({ ...input, ...naming }),
+    annotations: { readOnlyHint: effect === 'reads', destructiveHint: effect === 'destroys' },
+    run: async (call, args) =>
+      resultOf(await run(call, args as never, ...(await scopeOf(call, args as never)))),
+  };
+}
+
+/** A tool that concerns no one project. */
+export function bloomTool<Input extends z.ZodRawShape>(
+  roles: McpRole[],
+  definition: Definition<Input, []>,
+): Offer {
+  const tool = build(definition, {}, () => Promise.resolve<[]>([]));
+  return Object.fromEntries(roles.map((role) => [role, tool]));
+}
+
+/** For clients outside, which name the project. */
+export const projectTool = <Input extends z.ZodRawShape>(
+  definition: Definition<Input, [ProjectView]>,
+): Offer => ({
+  owner: build(definition, { project }, async (call, args): Promise<[ProjectView]> => [
+    await projectNamed(call, args.project),
+  ]),
+});
+
+/** An agent gets it for its own workspace. From outside it is for the project's owner, who names all. */
+export function workspaceTool<Input extends z.ZodRawShape>(
+  definition: Definition<Input, [Place]>,
+): Offer {
+  async function placeOf(call: ToolCall, args: Record<'project' | 'workspace', string>): Promise<[Place]> {
+    const { caller } = call;
+    if (caller.kind === 'agent') return [await ownPlace(call, caller.project, caller.job)];
+    const { id } = await projectNamed(call, args.project);
+    await checkRole(call, caller, id, 'owner');
+    return [{ workspace: await workspaceNamed(call, id, args.workspace) }];
+  }
+  const naming = { project, workspace, ...(definition.input.pane === SolePane && { pane }) };
+  return { owner: build(definition, naming, placeOf), agent: build(definition, {}, placeOf) };
+}
+
+/** A workspace as the routes' paths name it. */
+export const paramsOf = ({ workspace }: Place) => ({ id: workspace.project, workspace: workspace.id });
+
+/** A workspace as questions and panes name it. */
+export const siteOf = ({ workspace }: Place) => ({ project: workspace.project, workspace: workspace.id });

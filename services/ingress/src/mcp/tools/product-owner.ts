@@ -1,0 +1,101 @@
+import { type MessageView, type QuestionView, Text, Title, WhyQuestion } from '@bloom/contracts';
+import { z } from 'zod';
+import { all, read, settled, type ToolCall, write } from '../call.ts';
+import { bloomTool, projectTool } from '../tool.ts';
+import { describeProject, repoAt, RepoPath } from './projects.ts';
+
+const LAST_MESSAGES = 5;
+
+const describeMessage = ({ author, text, question, time }: MessageView) => ({ author, text, question, time });
+
+const describeQuestion = (question: QuestionView) => {
+  const { id, type, purpose, text, choices, document, task, workspace, askedBy, askedAt } = question;
+  return { id, type, purpose, text, choices, document, task, workspace, askedBy, askedAt };
+};
+
+/** What has been said after `position`, once the Product Owner is done or has had half a minute. */
+async function repliesAfter(call: ToolCall, id: string, position: number) {
+  const look = () => read(call, 'getProject', { id });
+  const project = await settled(call, id, look, ({ composing, repos, needsPerson }) =>
+    composing === null && (repos.length > 0 || needsPerson),
+  );
+  // A message's id begins with the position of its commit.
+  const replies = (await all(call, 'listMessages', { id })).filter(
+    (message) => parseInt(message.id) >= position && message.author !== 'owner',
+  );
+  const { composing } = project;
+  return { ...describeProject(project), composing, replies: replies.map(describeMessage) };
+}
+
+const LATER = 'While `composing` is set, more is to come: read it with project_status.';
+
+export const productOwnerTools = [
+  bloomTool(['owner'], {
+    name: 'project_start',
+    description: `Give the Product Owner an idea, which it turns into a PRD and a plan for approval. ${LATER}`,
+    input: {
+      idea: Text,
+      name: Title.optional(),
+      path: RepoPath.optional().describe("The full path of a git repo on Bloom's machine. Unset: Bloom makes one of its own."),
+    },
+    effect: 'changes',
+    async run(call, { idea: message, name, path }) {
+      const repos = path === undefined ? undefined : [await repoAt(call, path)];
+      const { id, warnings } = await write(call, 'startProject', {}, { message, name, repos });
+      return { ...(await repliesAfter(call, id, 0)), warnings };
+    },
+  }),
+
+  projectTool({
+    name: 'project_say',
+    description: `Talk to a project's Product Owner in the owner's name. A plain "yes" approves the PRD, plan or proposal that is open, so send it only on their word. ${LATER}`,
+    input: { text: Text },
+    effect: 'changes',
+    async run(call, { text }, { id }) {
+      const { position } = await write(call, 'say', { id }, { text, byTool: true });
+      return repliesAfter(call, id, position);
+    },
+  }),
+
+  projectTool({
+    name: 'project_status',
+    description: "Give a project's state, its tasks, what each waits for, its spend and its last messages.",
+    input: {},
+    effect: 'reads',
+    async run(call, _, project) {
+      const { id, composing, needsPerson, openQuestions, taskCounts, spentUsd, budgetUsd } = project;
+      const [tasks, messages] = await Promise.all([
+        all(call, 'listTasks', { id }),
+        all(call, 'listMessages', { id }),
+      ]);
+      return {
+        ...describeProject(project),
+        ...{ composing, needsPerson, openQuestions, taskCounts, spentUsd, budgetUsd },
+        tasks: tasks.map(({ id, title, status, stage, waitingFor }) => ({ id, title, status, stage, waitingFor })),
+        messages: messages.slice(-LAST_MESSAGES).map(describeMessage),
+      };
+    },
+  }),
+
+  projectTool({
+    name: 'question_list',
+    description: 'List what waits for a person in a project. They answer in the dashboard, in chat or with `bloom answer`.',
+    input: {},
+    effect: 'reads',
+    run: async (call, _, { id }) => ({
+      questions: (await all(call, 'listQuestions', { id })).map(describeQuestion),
+    }),
+  }),
+
+  projectTool({
+    name: 'why',
+    description: 'Trace a file or a line to the task, review, requirement and decisions that it came from.',
+    input: {
+      path: WhyQuestion.shape.path,
+      line: z.int().positive().optional().describe('Unset: the whole file.'),
+      repo: WhyQuestion.shape.repo.describe('Needed where the project has several.'),
+    },
+    effect: 'reads',
+    run: (call, { path, line, repo }, { id }) => read(call, 'why', {}, { project: id, path, line, repo }),
+  }),
+];

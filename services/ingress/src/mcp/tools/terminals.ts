@@ -1,0 +1,91 @@
+import { TerminalKey, Title } from '@bloom/contracts';
+import { code } from '@bloom/domain';
+import { HttpProblem } from '@bloom/http';
+import { z } from 'zod';
+import { readTerminalText, startTerminal, writeTerminal } from '../../panes/terminals.ts';
+import { type ToolCall, write } from '../call.ts';
+import { askOwner } from '../consent.ts';
+import { paneIn, type Place } from '../naming.ts';
+import { Name, paramsOf, siteOf, SolePane, workspaceTool } from '../tool.ts';
+
+const Typed = z.string().min(1).max(20_000);
+
+const terminalOf = ({ log }: ToolCall, place: Place, pane: string | undefined) => ({
+  log,
+  ...siteOf(place),
+  pane: paneIn(place, pane, 'terminal').id,
+});
+
+/** Control characters are keys too, and the owner must see them. */
+const visible = (text: string) =>
+  text.replace(/[^\P{C}\n]/gu, (hidden) => `\\u{${hidden.codePointAt(0)?.toString(16)}}`);
+
+/** A terminal must be no way round the session's permission mode. */
+async function allowTyping(call: ToolCall, place: Place, to: string, text?: string) {
+  const mode = place.workspace.sessions.find(({ id }) => id === place.session)?.mode ?? 'sandbox';
+  if (mode === 'plan') throw new HttpProblem(403, 'In plan mode you can only read a terminal.');
+  if (mode !== 'sandbox') await askOwner(call, { ...siteOf(place), to, quoting: text && visible(text) });
+}
+
+export const terminalTools = [
+  workspaceTool({
+    name: 'terminal_start',
+    description:
+      "Start a shell in the workspace's sandbox, which the owner sees and which outlasts your turn. Use it for a server or a watcher.",
+    input: {
+      pane: Name.optional().describe("A terminal's id or title. Unset opens a new one."),
+      title: Title.optional().describe('For a new terminal.'),
+      command: Typed.optional().describe('Typed into it, with Enter.'),
+    },
+    effect: 'changes',
+    async run(call, { pane: named, title, command }, place) {
+      const known = named === undefined ? undefined : paneIn(place, named, 'terminal');
+      if (command) await allowTyping(call, place, 'run this in a terminal', command);
+      const opening = { action: 'open', kind: 'terminal', title } as const;
+      const { id: pane } = known ?? (await write(call, 'changeLayout', paramsOf(place), opening));
+      const terminal = { log: call.log, ...siteOf(place), pane };
+      await startTerminal(terminal);
+      if (command) await writeTerminal(terminal, { data: command, key: 'enter' });
+      return { pane };
+    },
+  }),
+
+  workspaceTool({
+    name: 'terminal_read',
+    description: "Read a terminal's last lines, as its screen shows them.",
+    input: { pane: SolePane, lines: z.int().min(1).max(1000).default(200) },
+    effect: 'reads',
+    run: (call, { pane, lines }, place) => readTerminalText(terminalOf(call, place, pane), lines),
+  }),
+
+  workspaceTool({
+    name: 'terminal_write',
+    description: 'Type text into a terminal. terminal_read gives what it prints.',
+    input: {
+      pane: SolePane,
+      text: Typed,
+      submit: z.boolean().default(true).describe('Press Enter after it.'),
+    },
+    effect: 'changes',
+    async run(call, { pane, text, submit }, place) {
+      const terminal = terminalOf(call, place, pane);
+      await allowTyping(call, place, 'type this into a terminal', text);
+      const key = submit && !/[\r\n]$/.test(text) ? 'enter' : undefined;
+      await writeTerminal(terminal, { data: text, key });
+      return { pane: terminal.pane };
+    },
+  }),
+
+  workspaceTool({
+    name: 'terminal_send_key',
+    description: 'Press one key in a terminal.',
+    input: { pane: SolePane, key: TerminalKey },
+    effect: 'changes',
+    async run(call, { pane, key }, place) {
+      const terminal = terminalOf(call, place, pane);
+      await allowTyping(call, place, `press ${code(key)} in a terminal`);
+      await writeTerminal(terminal, { key });
+      return { pane: terminal.pane };
+    },
+  }),
+];

@@ -1,0 +1,154 @@
+import { releaseStart, reserveStart } from '@bloom/access';
+import { type ProjectView, type Routes, routes, Text, Title, type WorkspaceView } from '@bloom/contracts';
+import { code } from '@bloom/domain';
+import { ANY_HOST } from '@bloom/event-log';
+import { HttpProblem } from '@bloom/http';
+import { z } from 'zod';
+import { checkRole } from '../../guard.ts';
+import { askAt } from '../../panes/sites.ts';
+import { accountOf } from '../../writes/decide.ts';
+import { all, read, settled, type ToolCall, write } from '../call.ts';
+import { askOwner } from '../consent.ts';
+import { paramsOf, projectTool, siteOf, workspaceTool } from '../tool.ts';
+
+/** A list waits this long for a folder that is just being cut. */
+const CUT_MS = 5000;
+
+function describe({ sessions, ...view }: WorkspaceView) {
+  const { id, project, name, path, branch, target, repo, archived, status, waitingFor } = view;
+  const { problem, task, commit, pullRequest } = view;
+  return {
+    ...{ id, project, name, path, branch, target, repo, archived, status, waitingFor },
+    ...{ problem, task, commit, pullRequest },
+    sessions: sessions.map(({ id, name, agent, simulated, status }) => ({ id, name, agent, simulated, status })),
+  };
+}
+
+const isBeingCut = ({ path, status, problem }: WorkspaceView) =>
+  path === null && status === 'preparing' && problem === null;
+
+/** Gives the workspaces with their pull requests as they are now, and says what was not seen. */
+async function lookAtGitHub(call: ToolCall, project: ProjectView, workspaces: WorkspaceView[]) {
+  const pulls = new Map<string, object | null>();
+  const missed: string[] = [];
+  let looked = false;
+  for (const { name: repo, github } of project.repos) {
+    const own = workspaces.filter((workspace) => workspace.repo === repo);
+    if (own.length === 0) continue;
+    try {
+      if (!github) throw new HttpProblem(409, 'It is not connected; `bloom github connect` does that.');
+      const input = { project: project.id, name: github.name, branches: own.map((w) => w.branch) };
+      const found = await askAt(call.log, ANY_HOST, 'FindPulls', input);
+      own.forEach(({ id }, index) => pulls.set(id, found[index] ?? null));
+      looked = true;
+    } catch (error) {
+      if (!(error instanceof HttpProblem)) throw error;
+      missed.push(`Did not look at GitHub for ${repo}. ${error.message}`);
+    }
+  }
+  const note = missed.join('\n') || (looked ? 'Looked at GitHub just now.' : 'Did not look at GitHub: there is no workspace.');
+  return { pulls, github: { looked: looked && missed.length === 0, note } };
+}
+
+const NOT_LOOKED = {
+  looked: false,
+  note: 'Did not look at GitHub, so pull requests are as Bloom last saw them. include_github looks.',
+};
+
+/** A repeat is not counted, be it of a start that is still under way at another replica. */
+async function start(call: ToolCall, id: string, body: z.input<Routes['startWorkspace']['body']>) {
+  const { prompt, repo } = body;
+  const same = (await all(call, 'listWorkspaces', { id })).filter(
+    (known) => known.prompt === prompt && known.repo === (repo ?? known.repo),
+  );
+  const first = same.find(({ archived }) => !archived);
+  if (first) return { workspace: first.id, repeated: true };
+
+  const account = accountOf(call);
+  const wanted = JSON.stringify([id, prompt, repo, same.length]);
+  const { key, repeated } = await reserveStart(call.log, account, wanted);
+  try {
+    return { ...(await write(call, 'startWorkspace', { id }, body, key)), repeated };
+  } catch (error) {
+    // One that is undecided may yet take effect, and keeps its key for the retry.
+    const isRefused = error instanceof HttpProblem && error.status < 500;
+    if (isRefused) await releaseStart(call.log, account, key);
+    throw error;
+  }
+}
+
+const { name, repo, agent, model, effort } = routes.startWorkspace.body.shape;
+
+export const workspaceTools = [
+  projectTool({
+    name: 'workspace_list',
+    description: "List a project's workspaces, each with its folder, branch and state.",
+    input: {
+      include_github: z.boolean().default(false).describe('Ask GitHub for pull requests and checks.'),
+      include_archived: z.boolean().default(false).describe('These have no folder.'),
+    },
+    effect: 'reads',
+    async run(call, args, project) {
+      const look = () => all(call, 'listWorkspaces', { id: project.id });
+      const known = await settled(call, project.id, look, (seen) => !seen.some(isBeingCut), CUT_MS);
+      const listed = known.filter(({ archived }) => args.include_archived || !archived);
+      if (!args.include_github) return { workspaces: listed.map(describe), github: NOT_LOOKED };
+
+      const { pulls, github } = await lookAtGitHub(call, project, listed);
+      const workspaces = listed.map((workspace) => ({
+        ...describe(workspace),
+        ...(pulls.has(workspace.id) && { pullRequest: pulls.get(workspace.id) }),
+      }));
+      return { workspaces, github };
+    },
+  }),
+
+  projectTool({
+    name: 'workspace_start',
+    description:
+      'Start a workspace on a branch of its own, and give its agent a prompt. The same prompt again gives the first workspace, until that is archived. At most six starts in fifteen minutes.',
+    input: {
+      prompt: Text.describe('All that the agent needs to know: it sees nothing of your conversation.'),
+      ...{ name, repo, agent, model, effort },
+    },
+    effect: 'changes',
+    async run(call, { prompt, name, repo, agent, model, effort }, { id }) {
+      await checkRole(call, call.caller, id, 'owner');
+      const body = { prompt, name, repo, agent, model, effort };
+      const { workspace, repeated } = await start(call, id, body);
+      const look = () => read(call, 'getWorkspace', { id, workspace });
+      return { ...describe(await settled(call, id, look, (seen) => !isBeingCut(seen))), repeated };
+    },
+  }),
+
+  workspaceTool({
+    name: 'workspace_rename',
+    description: 'Rename a workspace. Its branch and folder stay as they are.',
+    input: { name: Title },
+    effect: 'changes',
+    async run(call, { name }, place) {
+      await write(call, 'renameWorkspace', paramsOf(place), { name });
+      return describe(await read(call, 'getWorkspace', paramsOf(place)));
+    },
+  }),
+
+  workspaceTool({
+    name: 'workspace_merge',
+    description:
+      "Have a workspace's agent finish its work off, and send that through verify, review and the merge queue. It returns before the work lands. From inside the workspace it asks the owner first, and begins when your turn ends.",
+    input: {},
+    effect: 'changes',
+    async run(call, _, place) {
+      const params = paramsOf(place);
+      let { caller } = call;
+      if (caller.kind === 'agent') {
+        const { name, target } = place.workspace;
+        await askOwner(call, { ...siteOf(place), to: `merge ${code(name)} into ${code(target)}` });
+        // No agent may give this command. It is the owner's, who has just allowed it.
+        caller = { kind: 'person', id: (await read(call, 'getProject', params)).owner };
+      }
+      await write({ ...call, caller }, 'mergeWorkspace', params, { byAgent: true });
+      return describe(await read(call, 'getWorkspace', params));
+    },
+  }),
+];
