@@ -148,6 +148,41 @@ describe('Records that people wrote', () => {
     ]);
   });
 
+  it.each([nygard('Rejected\n\nSupersedes ADR 1'), madr4('withdrawn\nsupersedes: ADR-0001')])(
+    'supersede nothing if they were never adopted (%#)',
+    (text) => {
+      expect(parseRecord(PATH, text)).toMatchObject({ status: 'deprecated', supersedes: [] });
+    },
+  );
+
+  const quoting = nygard('Accepted').replace(
+    'Keep them',
+    'Keep `application/json` from `/api/prices`, `example.com/x` and `@acme/prices` in `src/cache/`, by `ttl`,',
+  );
+  it.each([
+    ['the paths in their decision', quoting, ['src/cache/'], []],
+    [
+      'what a line says',
+      quoting.replace('Date:', '**Affects:** `*.{js,ts}`, R2\nDate:'),
+      ['*.{js,ts}'],
+      ['R2'],
+    ],
+    [
+      'a list in front matter',
+      madr4('accepted\naffects:\n  - my docs\n  - R1'),
+      ['my docs'],
+      ['R1'],
+    ],
+    [
+      "Bloom's own key",
+      madr4('accepted\naffects: { paths: [db], requirements: R3 }'),
+      ['db'],
+      ['R3'],
+    ],
+  ])('affect %s', (_, text, paths, requirements) => {
+    expect(parseRecord(PATH, text).affects).toEqual({ paths, requirements });
+  });
+
   it('leave out what is no record, and cut a section that is very long', () => {
     const files = [
       { path: 'docs/adr/README.md', text: nygard('Accepted') },

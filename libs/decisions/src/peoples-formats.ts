@@ -1,6 +1,7 @@
 import type { DecisionRecord } from '@bloom/contracts';
 import type { Parts } from './front-matter.ts';
 import { outline, type Section } from './outline.ts';
+import { scopeOf } from './scope.ts';
 import { readStanding } from './standing.ts';
 
 /** Every project on the repo keeps each record, and the file has the rest. */
@@ -83,7 +84,10 @@ export function parsePeoples({ fields, head, body }: Parts): PeoplesRecord | nul
     decision: clipped(parts.decision),
     alternatives: clipped(parts.alternatives),
     consequences: clipped(parts.consequences),
-    affects: { paths: [], requirements: [] },
+    affects: scopeOf(
+      fields?.affects ?? field('affects'),
+      `${parts.decision ?? ''}\n${parts.consequences ?? ''}`,
+    ),
     ...readStanding(status ?? '', [...edges, ...links]),
     date: /\d{4}-\d\d-\d\d/.exec(field('date') ?? parts.date ?? '')?.[0] ?? '',
     motivates: [],

@@ -50,5 +50,7 @@ export function readStanding(status: string, links: readonly string[]): Standing
       standing[/by$/i.test(edge[0]) ? 'supersededBy' : 'supersedes'].push(...ids);
     }
   }
+  // What was never adopted replaced nothing, whatever it set out to do.
+  if (/^\W*(rejected|withdrawn)\b/im.test(status)) standing.supersedes = [];
   return standing.supersededBy.length > 0 ? { ...standing, status: 'superseded' } : standing;
 }
