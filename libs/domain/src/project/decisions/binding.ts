@@ -1,4 +1,5 @@
 import type { BindingDecision, DecisionView } from '@bloom/contracts';
+import { some } from '../../wording.ts';
 import type { ProjectState } from '../state.ts';
 import { pathsOverlap } from '../tasks/paths.ts';
 import type { Task } from '../tasks/state.ts';
@@ -50,8 +51,11 @@ export function decisionsFor(state: ProjectState, { spec, work }: Task): OnRecor
 /** A decision that the task's own approval may be about to replace. Building on it would be waste. */
 export function decisionInDoubt(state: ProjectState, task: Task): OnRecord | undefined {
   const { sought, draft } = state.decisions;
-  if (!sought[0]?.tasks.includes(task.spec.id)) return;
-  return decisionsFor(state, task).find(({ id }) => id && (draft?.supersedes.includes(id) ?? true));
+  const at = sought.findLastIndex(({ tasks }) => tasks.includes(task.spec.id));
+  if (at < 0) return;
+  // Until its approval has been weighed, any of them may go.
+  const doomed = at === 0 ? draft?.supersedes : undefined;
+  return decisionsFor(state, task).find(({ id }) => id && (doomed?.includes(id) ?? true));
 }
 
 export const bindingKeys = (state: ProjectState, task: Task) =>
@@ -69,3 +73,14 @@ export const builtOn = ({ history }: ProjectState, key: string) => [
     history.landings.filter(({ decisions }) => decisions.includes(key)).map(({ task }) => task),
   ),
 ];
+
+export const describeBuiltOn = (state: ProjectState, key: string) =>
+  `Built on that: ${some(builtOn(state, key), 50) || 'no task of this project'}.`;
+
+/** The status moves that replacing these calls for. A person's file is left be. */
+export const supersedingMoves = (replaced: readonly OnRecord[]) =>
+  replaced.flatMap(({ path, format, status }) =>
+    path && format === 'bloom' && status === 'accepted'
+      ? ({ path, to: 'superseded' } as const)
+      : [],
+  );

@@ -98,7 +98,9 @@ describe('an approval', () => {
     propose(story, revised({ requirements: { R1: 'As TSV.' } }));
     story.answer('yes');
     story.run();
-    expect(story.task('rework-writer').waitingFor).toMatch(/whether decision 0001, which binds it/);
+    expect(story.task('rework-writer').waitingFor).toBe(
+      `Waiting to learn whether decision 0001, which binds it, is superseded. Answer ${story.questions[0].question}.`,
+    );
     expect(story.all('QuestionAsked').at(-1).document).toContain('Built on that: writer.');
 
     story.answer('yes');
@@ -115,7 +117,56 @@ describe('an approval', () => {
   });
 });
 
+describe('a decision in doubt', () => {
+  const started = (story) => story.all('TaskStarted').map(({ task }) => task);
+  const TSV = { requirements: { R1: 'As TSV.' } };
+
+  it('holds work that starts again, until the model finds nothing to replace it', () => {
+    const story = givenApproved('RunTurn writer');
+    shelve(story, [record('0001')]);
+    propose(story, revised(TSV), 'RunTurn writer');
+    story.answer('yes');
+    story.runAllBut('ProposeDecision');
+    expect(story.task('writer').waitingFor).toMatch(/whether decision 0001/);
+
+    story.run();
+    expect(story.project.status).toBe('done');
+  });
+
+  it('holds the work of an approval that waits its turn to be weighed', () => {
+    const story = givenApproved();
+    shelve(story, [record('0001')]);
+    const extra = { tasks: { extra: {} } };
+    for (const edits of [extra, { ...extra, ...TSV }]) {
+      propose(story, revised(edits), 'ProposeDecision');
+      story.answer('yes');
+    }
+    story.runAllBut('ProposeDecision');
+    expect(started(story)).toEqual(['writer', 'button', 'extra']);
+
+    story.run();
+    expect(started(story).at(-1)).toBe('rework-writer');
+  });
+});
+
 describe('records', () => {
+  it('list what was built on one, when a proposed successor is accepted', () => {
+    const story = givenApproved('RunTurn writer');
+    const successor = record('0002', { title: 'Export as TSV', supersedes: ['0001'] });
+    shelve(story, [record('0001'), { ...successor, status: 'proposed' }]);
+    story.run();
+
+    story.when('MoveDecision', { decision: '2', to: 'accepted' });
+    expect(story.all('ChangeOffered').at(-1).change.content.moves).toEqual([
+      { path: 'docs/decisions/0002.md', to: 'accepted' },
+      { path: 'docs/decisions/0001.md', to: 'superseded' },
+    ]);
+    shelve(story, [record('0001', { status: 'superseded' }), successor]);
+    expect(story.notices().at(-1)).toBe(
+      'Decision 0001 (Export as CSV) is superseded. Built on that: writer.',
+    );
+  });
+
   it("bind the engineer and the reviewers of a task by its paths, and by its own project's requirements", () => {
     const tasks = [{ id: 'a', paths: ['src/export/csv.js'], requirements: ['R1'] }];
     const story = givenTasks(tasks, { settings: { specialists: [{ role: 'qa' }] } });

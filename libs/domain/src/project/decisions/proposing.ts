@@ -7,7 +7,7 @@ import {
   slug,
 } from '@bloom/contracts';
 import { cancelJob, forgive, jobFor, sure } from '../../jobs.ts';
-import { bullets, code, oneLine, paragraphs, some } from '../../wording.ts';
+import { bullets, code, oneLine, paragraphs } from '../../wording.ts';
 import { notify } from '../conversation/notices.ts';
 import { offerDocument } from '../delivery/changes.ts';
 import { ask, conversationQuestion } from '../questions/asking.ts';
@@ -16,7 +16,7 @@ import { obstacleTo, startJob } from '../starting.ts';
 import { mainRepo, type ProjectDecision, type ProjectState } from '../state.ts';
 import { pathsOverlap } from '../tasks/paths.ts';
 import { allTasks } from '../tasks/state.ts';
-import { builtOn, onRecord } from './binding.ts';
+import { describeBuiltOn, onRecord, supersedingMoves } from './binding.ts';
 
 const DECISION = { kind: 'decision' } as const;
 
@@ -108,10 +108,10 @@ const replacedBy = (state: ProjectState, { supersedes }: DecisionDraft) =>
   recordsHere(state).filter(({ id }) => id !== null && supersedes.includes(id));
 
 const describeReplaced = (state: ProjectState, draft: DecisionDraft) =>
-  replacedBy(state, draft).map(({ id, key, title }) => {
-    const tasks = some(builtOn(state, key), 50) || 'no task of this project';
-    return `It supersedes ${id} (${oneLine(title)}). Built on that: ${tasks}.`;
-  });
+  replacedBy(state, draft).map(
+    ({ id, key, title }) =>
+      `It supersedes ${id} (${oneLine(title)}). ${describeBuiltOn(state, key)}`,
+  );
 
 function describe(state: ProjectState, draft: DecisionDraft): string {
   const affected = [...draft.affects.requirements, ...draft.affects.paths.map(code)];
@@ -148,9 +148,7 @@ function accept(decision: ProjectDecision, by: string): void {
   const draft = sure(state.decisions.draft, 'draft');
   const repo = sure(mainRepo(state), 'repo');
   const record = { ...draft, status: 'accepted', motivates: motivated(state, draft) } as const;
-  const moves = replacedBy(state, draft).flatMap(({ path, format }) =>
-    path && format === 'bloom' ? ({ path, to: 'superseded' } as const) : [],
-  );
+  const moves = supersedingMoves(replacedBy(state, draft));
   decision.emit('DecisionAccepted', { repo: repo.name, record });
   offerDocument(decision, repo, {
     content: { kind: 'decision', record, moves },

@@ -2,9 +2,10 @@ import { type ChangeContent, type CommandData, mayMove, type Shelf } from '@bloo
 import { refuse, type Verdict } from '../../decision.ts';
 import { sure } from '../../jobs.ts';
 import { oneLine } from '../../wording.ts';
+import { notify } from '../conversation/notices.ts';
 import { offerDocument } from '../delivery/changes.ts';
 import { type ProjectDecision, repoOf } from '../state.ts';
-import { onRecord } from './binding.ts';
+import { builtOn, describeBuiltOn, onRecord, supersedingMoves } from './binding.ts';
 
 export function noteShelf(
   decision: ProjectDecision,
@@ -16,7 +17,23 @@ export function noteShelf(
   const known = new Map(old?.records.map((record) => [record.path, JSON.stringify(record)]));
   const changed = records.filter((record) => known.get(record.path) !== JSON.stringify(record));
   for (const { path } of records) known.delete(path);
+  const inForce = onRecord(decision.state).filter(({ status }) => status === 'accepted');
   decision.emit('DecisionsRead', { repo, digest, changed, removed: [...known.keys()] });
+  tellOfSuperseded(decision, new Set(inForce.map(({ key }) => key)));
+}
+
+/** A record may be replaced in the repo, where no draft has shown what was built on it. */
+function tellOfSuperseded(decision: ProjectDecision, wereInForce: ReadonlySet<string>): void {
+  const { state } = decision;
+  for (const { id, key, status, title } of onRecord(state)) {
+    if (status !== 'superseded' || !wereInForce.has(key) || builtOn(state, key).length === 0)
+      continue;
+    notify(
+      decision,
+      'milestone',
+      `Decision ${id} (${oneLine(title)}) is superseded. ${describeBuiltOn(state, key)}`,
+    );
+  }
 }
 
 export function noteDecisions(
@@ -35,7 +52,8 @@ export function moveDecision(
 ): Verdict {
   const { state } = decision;
   const { to } = move;
-  const record = onRecord(state).find(
+  const records = onRecord(state);
+  const record = records.find(
     ({ id, key }) => key === move.decision || (id !== null && Number(id) === Number(move.decision)),
   );
   if (!record?.path)
@@ -49,7 +67,11 @@ export function moveDecision(
   if (to === 'superseded') return refuse('invalid', 'Only a new decision supersedes one.');
   if (!mayMove(status, to))
     return refuse('conflict', `${id} is ${status}, and cannot become ${to}.`);
-  const content: ChangeContent = { kind: 'decision', record: null, moves: [{ path, to }] };
+  const replaced = records.filter(
+    (other) => other.repo === record.repo && record.supersedes.includes(other.id ?? ''),
+  );
+  const moves = [{ path, to }, ...supersedingMoves(replaced)];
+  const content: ChangeContent = { kind: 'decision', record: null, moves };
   const subject = `Mark decision ${id} ${to}: ${oneLine(title)}`;
   offerDocument(decision, sure(repoOf(state, record.repo), 'repo'), {
     content,

@@ -166,5 +166,6 @@ function apply(decision: ProjectDecision, revision: Revision, delta: Delta, by: 
     );
   }
   const approval = sure(decision.state.history.approvals.at(-1), 'approval').id;
-  seekDecision(decision, { approval, by, approved, tasks: tasks.map(({ id }) => id) });
+  const affected = new Set([...tasks.map(({ id }) => id), ...delta.restarts]);
+  seekDecision(decision, { approval, by, approved, tasks: [...affected] });
 }

@@ -89,8 +89,11 @@ function startWait(state: ProjectState, task: Task, active: readonly Task[]): st
   const obstacle = obstacleTo(state, 'RunTurn', engineer?.provider);
   if (obstacle) return obstacle.text;
   const doubted = decisionInDoubt(state, task);
-  if (doubted)
-    return `Waiting to learn whether decision ${doubted.id}, which binds it, is superseded.`;
+  if (doubted) {
+    const asked = state.questions.open.find(({ purpose }) => purpose.kind === 'decision');
+    const remedy = asked ? ` Answer ${asked.question}.` : '';
+    return `Waiting to learn whether decision ${doubted.id}, which binds it, is superseded.${remedy}`;
+  }
   const rival = rivalOf(state, task, active)?.spec;
   if (rival) {
     const shared = branch && rival.branch === branch ? code(branch) : `the lane ${engineer?.lane}`;
