@@ -15,6 +15,7 @@ export { isHeard, type News, newsOf } from './chat/news.ts';
 export { bullets, code, count, dollars, oneLine, paragraphs, shorten } from './wording.ts';
 export { bundledLifecycle, checkLifecycle } from './project/lifecycle/graph.ts';
 export { type ProjectState, repoOf } from './project/state.ts';
+export { isConversational } from './project/questions/asking.ts';
 export { roleOf } from './project/access.ts';
 export { decisionViews } from './project/views/decisions.ts';
 export { graphView } from './project/views/graph.ts';

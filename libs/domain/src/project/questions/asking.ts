@@ -23,7 +23,7 @@ const fixedChoices: Partial<Record<QuestionType, string[]>> = {
 type Asking = Pick<EventData<'QuestionAsked'>, 'type' | 'text' | 'purpose'> &
   Partial<EventData<'QuestionAsked'>>;
 
-const isConversational = ({ purpose }: Pick<Question, 'purpose'>) =>
+export const isConversational = ({ purpose }: { purpose: { kind: string } }) =>
   ['lifecycle', 'proposal', 'decision', 'confirm'].includes(purpose.kind);
 
 /** The question that a plain message answers. They are asked one at a time, so "yes" has one meaning. */
