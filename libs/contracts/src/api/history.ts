@@ -89,8 +89,8 @@ export const GraphView = z.object({
   ),
   coverage: z.array(
     Requirement.extend({
+      /** Work that landed for an earlier wording of the requirement is in neither list. */
       planned: z.array(z.string()),
-      /** Only work that landed for the requirement as it is worded now. */
       merged: z.array(z.string()),
       evidence: z.array(Review.shape.criteria.element.extend({ task: z.string() })),
     }),

@@ -11,15 +11,29 @@ export interface Lineage {
   head: Task;
   /** The last one that is done. */
   merged: Task | undefined;
+  /** Some of its work is merged, and has not been reverted. */
+  stands: boolean;
 }
+
+export const revertedTasks = (state: ProjectState) =>
+  new Set(
+    allTasks(state).flatMap(({ reverts, phase }) => (phase === 'done' && reverts?.task) || []),
+  );
 
 export function lineages(state: ProjectState): Map<string, Lineage> {
   const found = new Map<string, Lineage>();
+  const reverted = revertedTasks(state);
   for (const task of allTasks(state).filter(({ reverts }) => !reverts)) {
     const { id, follows } = task.spec;
-    const lineage = found.get(follows ?? id) ?? { root: task, head: task, merged: undefined };
+    const lineage = found.get(follows ?? id) ?? {
+      root: task,
+      head: task,
+      merged: undefined,
+      stands: false,
+    };
     if (task.phase !== 'cancelled') lineage.head = task;
     if (task.phase === 'done') lineage.merged = task;
+    if (task.phase === 'done' && !reverted.has(id)) lineage.stands = true;
     found.set(lineage.root.spec.id, lineage);
   }
   return found;

@@ -1,5 +1,7 @@
 import type { GraphView } from '@bloom/contracts';
+import { oneLine } from '../../wording.ts';
 import { namesOurs, onRecord } from '../decisions/binding.ts';
+import { revertedTasks } from '../proposals/lineage.ts';
 import type { ProjectState } from '../state.ts';
 import { allTasks, statusOf } from '../tasks/state.ts';
 
@@ -96,18 +98,15 @@ function addDecisions(graph: Builder, state: ProjectState): void {
 function coverageOf(state: ProjectState): GraphView['coverage'] {
   const tasks = allTasks(state);
   const lastLanding = new Map(state.history.landings.map((landing) => [landing.task, landing]));
-  const undone = new Set(
-    tasks.flatMap(({ reverts, phase }) => (phase === 'done' && reverts?.task) || []),
-  );
+  const undone = revertedTasks(state);
   return (state.plan.prd?.requirements ?? []).map(({ id, text }) => {
-    const planned = tasks.filter(
-      ({ spec, phase, reverts }) =>
-        spec.requirements.includes(id) && phase !== 'cancelled' && !reverts,
-    );
-    const merged = planned.filter(({ spec, phase }) => {
+    const planned = tasks.filter(({ spec, phase, reverts }) => {
+      if (!spec.requirements.includes(id) || phase === 'cancelled' || reverts) return false;
+      // Work that was done for other words has given way to its rework.
       const then = lastLanding.get(spec.id)?.requirements.find((each) => each.id === id);
-      return phase === 'done' && !undone.has(spec.id) && (then?.text ?? text) === text;
+      return phase !== 'done' || oneLine(then?.text ?? text) === oneLine(text);
     });
+    const merged = planned.filter(({ spec, phase }) => phase === 'done' && !undone.has(spec.id));
     const evidence = merged.flatMap(
       ({ spec, reviews }) =>
         reviews.at(-1)?.criteria.map((each) => ({ ...each, task: spec.id })) ?? [],
