@@ -1,11 +1,13 @@
 import { aggregates } from '@bloom/contracts';
 import type { Verdict } from '../decision.ts';
 import { pendingJobs } from '../jobs.ts';
+import { some } from '../wording.ts';
 import { ownersOwn } from './access.ts';
 import { offeredChanges } from './delivery/state.ts';
 import { ask } from './questions/asking.ts';
 import type { Reading } from './questions/reading.ts';
 import type { ProjectDecision } from './state.ts';
+import { allTasks, isOver } from './tasks/state.ts';
 
 type Action = 'archive' | 'delete';
 
@@ -35,9 +37,14 @@ export function deleteProject(decision: ProjectDecision): void {
 /** A model only guesses what a message meant, so nothing is closed without a clear yes. */
 export function askToConfirm(decision: ProjectDecision, action: Action): void {
   const { id, name } = decision.state;
+  const unmerged = allTasks(decision.state).flatMap((task) =>
+    task.startedAt && !isOver(task) ? task.spec.id : [],
+  );
+  const stranded =
+    unmerged.length > 0 ? ` Nothing will merge the work begun on ${some(unmerged, 20)}.` : '';
   const text = {
     archive: `Archive ${name}? Its work stops, and \`bloom resume ${id}\` brings it back.`,
-    delete: `Delete ${name}? Its conversation, plan, history and transcripts go for good. Its repos, branches and workspaces stay.`,
+    delete: `Delete ${name}? Its conversation, plan, history and transcripts go for good. Its repos, branches and workspaces stay.${stranded}`,
   }[action];
   ask(decision, { type: 'approval', text, purpose: { kind: 'confirm', action } });
 }

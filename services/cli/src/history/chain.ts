@@ -95,10 +95,11 @@ function approvals({ approvals }: LandingView): Paragraph[] {
   if (approvals.length === 0) return ['None was asked for.'];
   return approvals
     .toSorted((one, other) => one.at.localeCompare(other.at))
-    .map(({ what, by, automatic, at }) => [
-      `${localTime(at)} `,
-      `${by} approved ${APPROVED[what]}${automatic ? ' automatically, without being asked' : ''}`,
-    ]);
+    .map(({ id, what, by, automatic, at }) => {
+      const which = what === 'prd' || what === 'plan' ? ` (${id})` : '';
+      const how = automatic ? ' automatically, without being asked' : '';
+      return [`${localTime(at)} `, `${by} approved ${APPROVED[what]}${which}${how}`];
+    });
 }
 
 export function costOf({

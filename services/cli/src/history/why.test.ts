@@ -9,7 +9,6 @@ const { ok, run, json } = bloom;
 /** With its wrapping undone. */
 const said = async (args, options) => {
   const { stdout } = await ok(args, options);
-  if (process.env.SHOW) console.log(`$ bloom ${args.join(' ')}\n${stdout}`);
   return stdout.replace(/\s+/g, ' ');
 };
 
@@ -33,6 +32,7 @@ async function change(words) {
     'Do you approve this change?',
   );
   expect(await said(['say', 'shop', 'yes'])).toContain('Shall I record this decision');
+  expect(await said(['questions'])).toMatch(/bloom answer \S+ yes \| no$/);
   const refused = await run(['approve', 'shop']);
   expect([refused.exitCode, refused.stderr]).toEqual([
     1,
@@ -78,12 +78,14 @@ describeWith('PostgreSQL', 'bloom why', () => {
     expect(line).toMatch(/0001 Use CSV .* Since superseded by 0002 Use JSON\./);
     expect(line).toContain(`${landing.commit.slice(0, 8)} landed on main`);
     expect(line).toContain(`✓ ${landing.review.criteria[0].criterion}`);
-    expect(line).toMatch(/owner approved the PRD automatically.* Cost \$0\.00 .* Simulated .*fake/);
+    expect(line).toMatch(
+      /owner approved the PRD \(prd-1\) automatically.* Cost \$0\.00 .* Simulated .*fake/,
+    );
     expect(await said(['why', '--task', landing.task.id], here)).toMatch(
       /is done, and merged into main\. Task /,
     );
     expect(await said(['decisions', 'shop'])).toMatch(
-      /0001 superseded by 0002 .* 0002 accepted .* R1 \d of \d merged/,
+      /0001 superseded by 0002 .* 0002 accepted .* R1 1 of 1 merged/,
     );
     expect(await said(['decisions', 'shop', '--graph'])).toMatch(
       /^flowchart LR .*-->\|supersedes\|/,

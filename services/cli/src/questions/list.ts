@@ -1,5 +1,6 @@
 import type { ProjectView, QuestionView } from '@bloom/contracts';
 import { connect, findProject, type ProjectChoice } from '../client/index.ts';
+import { needsClearYes } from '../progress/conversation.ts';
 import { projectLabel } from '../projects/describe.ts';
 import { indent, print } from '../terminal/index.ts';
 
@@ -30,7 +31,8 @@ function describe(question: QuestionView, project?: ProjectView): string {
   return `${id}  ${about.filter(Boolean).join(', ')}\n${indent(body.filter(Boolean).join('\n\n'))}`;
 }
 
-function outcome({ id, type, choices, status, answer, answeredBy }: QuestionView): string {
+function outcome(question: QuestionView): string {
+  const { id, type, choices, status, answer, answeredBy } = question;
   if (status === 'answered') return `${answeredBy} answered: ${answer}`;
   if (status === 'withdrawn') return 'Withdrawn.';
   const forms = {
@@ -40,5 +42,5 @@ function outcome({ id, type, choices, status, answer, answeredBy }: QuestionView
     choice: choices.map((choice) => JSON.stringify(choice)).join(' | '),
     open: '"<text>"',
   };
-  return `bloom answer ${id} ${forms[type]}`;
+  return `bloom answer ${id} ${forms[needsClearYes(question) ? 'yes_no' : type]}`;
 }

@@ -54,9 +54,12 @@ function describeWorkInProgress(state: ProjectState, { closes, restarts }: Delta
 export function describeDelta(state: ProjectState, revision: Revision, delta: Delta): string {
   const { add, update, retire, followUps } = delta;
   const tasks = (specs: TaskSpec[]) => specs.map(renderTask).join('\n');
-  const touched = followUps.map(({ id, follows, kind }) => {
+  const touched = followUps.map(({ id, follows, kind, acceptanceCriteria }) => {
     const title = oneLine(taskOf(state, follows ?? id).spec.title);
-    return `**${follows}** ${title}: **${id}** ${kind === REMOVAL ? 'removes' : 'reworks'} it.`;
+    return [
+      `- **${follows}** ${title}: **${id}** ${kind === REMOVAL ? 'removes' : 'reworks'} it.`,
+      ...acceptanceCriteria.map((criterion) => `  - ${oneLine(criterion)}`),
+    ].join('\n');
   });
   const work = add.length + followUps.length;
   return paragraphs(
@@ -71,7 +74,7 @@ export function describeDelta(state: ProjectState, revision: Revision, delta: De
       bullets(retire.map((id) => `**${id}** ${oneLine(taskOf(state, id).spec.title)}`)),
     ),
     section('Work in progress', bullets(describeWorkInProgress(state, delta))),
-    section('Merged work that it touches', bullets(touched)),
+    section('Merged work that it touches', touched.join('\n')),
     work > 0 && forecast(state, work),
   );
 }
