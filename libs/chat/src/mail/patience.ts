@@ -29,11 +29,14 @@ export async function patiently<T>(
 ): Promise<T> {
   for (let failures = 1; ; failures++) {
     signal.throwIfAborted();
+    const began = Date.now();
     try {
       return await briefly(call(), signal);
     } catch (error) {
       const trouble = troubleOf(error);
       if (signal.aborted || trouble?.kind === 'refused') throw error;
+      // A connection that lasted was no failure: services close their sockets every few hours.
+      if (Date.now() - began > LONGEST_BACKOFF_MS) failures = 1;
       // Only the message: a client's error holds its request, and so the token.
       if (!trouble && Number.isInteger(Math.log2(failures))) {
         logger.warn({ reason: messageOf(error), failures }, `Could not ${doing}; trying again`);
