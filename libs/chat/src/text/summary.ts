@@ -1,28 +1,39 @@
 import { cut } from './split.ts';
 
-const OPENING = 700;
+const OPENING = 500;
+const LINE = 110;
+/** About two screens of a phone. */
+const OUTLINE = 1400;
+const MOST_ITEMS = 12;
+
+/** A section's heading and its first items or, where it has no list, its first words. */
+function outlineOf(section: string, most: number): string {
+  const [heading = '', ...lines] = section.split('\n').filter((line) => line.trim());
+  const items = lines.filter((line) => line.startsWith('- '));
+  const shown = (items.length > 0 ? items : lines.slice(0, 1)).slice(0, most);
+  const left = items.length > most ? [`- _and ${items.length - most} more_`] : [];
+  return [heading, ...shown, ...left].map((line) => cut(line, LINE)).join('\n');
+}
+
+function outline(sections: string[]): string {
+  for (let most = MOST_ITEMS; ; most--) {
+    const text = sections.map((section) => outlineOf(section, most)).join('\n\n');
+    if (text.length <= OUTLINE || most === 1) return cut(text, OUTLINE);
+  }
+}
 
 /**
- * A document's title and opening, and what it says that approving will do: that must be seen by
+ * A document's opening and outline, and all that it says approving will do: that must be seen by
  * someone who presses the button without opening the file.
  */
 export function summaryOf(document: string): string {
   const [opening = '', ...sections] = document.split(/^(?=## )/m);
   const consequences = sections.findLast((section) => section.startsWith('## If you approve'));
-  const contents = sections
-    .filter((section) => section !== consequences)
-    .map((section) => {
-      const [heading = ''] = section.slice(3).split('\n');
-      const items = section.match(/^- /gm)?.length;
-      return items ? `${heading} (${items})` : heading;
-    });
-  const attached = cut(contents.join(', '), OPENING / 2);
-  // A title alone says too little, so the first sections stand in for an opening.
-  const lead = opening.trim().includes('\n') ? opening : document.replace(consequences ?? '', '');
   return [
-    cut(lead.trim(), OPENING),
-    `_The whole document is attached${attached && `: ${attached}`}._`,
+    cut(opening.trim(), OPENING),
+    outline(sections.filter((section) => section !== consequences)),
     consequences?.trim(),
+    '_This is a summary. The whole document is attached._',
   ]
     .filter(Boolean)
     .join('\n\n');

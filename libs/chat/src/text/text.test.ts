@@ -72,12 +72,23 @@ describe('splitting', () => {
   });
 });
 
-it("a summary keeps what approving does, and counts the document's parts", () => {
-  const plan =
-    '# Plan\n\nShort.\n\n## Core\n\n- a\n  - x\n- b\n\n## If you approve\n\n- main moves';
-  expect(summaryOf(plan)).toBe(
-    '# Plan\n\nShort.\n\n_The whole document is attached: Core (2)._\n\n## If you approve\n\n- main moves',
-  );
+describe('a summary', () => {
+  it('outlines the document, and keeps what approving does', () => {
+    const plan =
+      '# Plan\n\nShort.\n\n## Core\n\nGoal.\n\n- a\n  - x\n- b\n\n## Why\n\nOne.\n\nTwo.\n\n## If you approve\n\n- main moves';
+    expect(summaryOf(plan)).toBe(
+      '# Plan\n\nShort.\n\n## Core\n- a\n- b\n\n## Why\nOne.\n\n## If you approve\n\n- main moves\n\n_This is a summary. The whole document is attached._',
+    );
+  });
+
+  it('stays short however long the document is, and counts what it leaves out', () => {
+    const section = (n) => `## Part ${n}\n\n${`- ${'word '.repeat(99)}\n`.repeat(50)}`;
+    const parts = (length) => Array.from({ length }, (_, n) => section(n)).join('\n');
+    expect(summaryOf(`# Plan\n\n${parts(2)}`)).toMatch(/and 44 more[^]*Part 1[^]*and 44 more/);
+    const huge = summaryOf(`${'Long. '.repeat(999)}\n${parts(99)}\n## If you approve\n\n- it all`);
+    expect(huge.length).toBeLessThan(2000);
+    expect(huge).toContain('- it all');
+  });
 });
 
 it.each([
