@@ -7,6 +7,10 @@ type Settings = Partial<Omit<ProjectSettings, 'model' | 'quietHours'>>;
 
 const LOCAL_NAME = /^[^.]*$|\.(localhost|local|localdomain|internal|lan|home\.arpa|svc)$/;
 
+/** The server's settings have undefined fields, which a client that sends them back leaves out. */
+const isSameOnTheWire = (asked: unknown, own: unknown) =>
+  isDeepStrictEqual(JSON.parse(JSON.stringify([asked])), JSON.parse(JSON.stringify([own])));
+
 /** ssh would use the machine's keys, and a password in a URL would be kept in the log. */
 function isPublicUrl(text: string): boolean {
   // git and the URL standard read a backslash, and white space, in different ways.
@@ -28,7 +32,7 @@ function* inRepo({ name, path, url, grants }: RepoSource) {
 
 function* inSettings({ agents = {}, pushToRemote }: Settings, server: Settings) {
   for (const [name, program] of Object.entries(agents)) {
-    if ('argv' in program && !isDeepStrictEqual(program, server.agents?.[name])) {
+    if ('argv' in program && !isSameOnTheWire(program, server.agents?.[name])) {
       yield `define an agent by its command line, as ${name} is. Name one that the server has.`;
     }
   }
@@ -66,7 +70,7 @@ export function withinServersBudget<S extends Settings>(
     timezone: server.timezone,
   };
   const overruled = (Object.keys(allowed) as Bound[]).filter(
-    (name) => name in asked && !isDeepStrictEqual(asked[name], allowed[name]),
+    (name) => name in asked && !isSameOnTheWire(asked[name], allowed[name]),
   );
   const warnings = overruled.length
     ? [`The operator's settings hold for ${overruled.join(', ')}.`]
