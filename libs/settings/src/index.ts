@@ -1,3 +1,4 @@
+export * from './chat.ts';
 export * from './config/clone-url.ts';
 export * from './config/edit.ts';
 export * from './config/load.ts';

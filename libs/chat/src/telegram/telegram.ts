@@ -1,7 +1,7 @@
 import { createHmac } from 'node:crypto';
 import { sameSecret } from '@bloom/access';
 import { messageOf } from '@bloom/event-log';
-import type { Environment } from '@bloom/settings';
+import { type Environment, telegramWebhook } from '@bloom/settings';
 import { Api, GrammyError, InputFile } from 'grammy';
 import type { MessageEntity } from 'grammy/types';
 import type { Logger } from 'pino';
@@ -44,7 +44,7 @@ const following = <T>(chat: string, call: (chat: number) => Promise<T>) =>
 export function connect(token: string, env: Environment, logger: Logger): Channel {
   const apiRoot = env.BLOOM_TELEGRAM_API_URL.replace(/\/+$/, '');
   const api = new Api(token, { apiRoot, timeoutSeconds: POLL_SECONDS + CALL_MS / 1000 });
-  const { BLOOM_PUBLIC_URL: publicUrl, BLOOM_TELEGRAM_WEBHOOK_SECRET: given } = env;
+  const given = env.BLOOM_TELEGRAM_WEBHOOK_SECRET;
   const secret = given ?? createHmac('sha256', token).update('webhook').digest('hex');
   let bot: Bot | undefined;
 
@@ -111,8 +111,8 @@ export function connect(token: string, env: Environment, logger: Logger): Channe
     async listen(receive, signal) {
       const menu = commandList.map(([command, { about }]) => ({ command, description: about }));
       await api.setMyCommands(menu, {}, signal as never);
-      if (!publicUrl || !(given ?? publicUrl.startsWith('https:'))) return poll(receive, signal);
-      const url = `${publicUrl.replace(/\/+$/, '')}/webhooks/telegram`;
+      const url = telegramWebhook(env);
+      if (!url) return poll(receive, signal);
       // One connection, so that a chat's messages arrive in their order.
       const options = { secret_token: secret, allowed_updates: UPDATES, max_connections: 1 };
       await api.setWebhook(url, options, signal as never);

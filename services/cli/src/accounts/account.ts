@@ -29,7 +29,7 @@ export async function link(): Promise<void> {
   const made = await (await connect()).call('createLinkCode', {});
   print(made, made.code);
   tell(
-    `Within ten minutes, send Bloom's bot "/link ${made.code}" (Slack: "/bloom link ${made.code}").`,
+    `Within ten minutes, send Bloom's bot "/link ${made.code}" (in Slack, "/bloom link ${made.code}").`,
   );
 }
 

@@ -13,6 +13,7 @@ import {
 import { sandboxSupport } from '@bloom/sandbox';
 import { type Environment, homeLayout, loadConfig } from '@bloom/settings';
 import { pino } from 'pino';
+import { checkChat } from '../accounts/check.ts';
 import { connectIfRunning } from '../client/index.ts';
 import { checkGitHub } from '../github/check.ts';
 import { counted } from '../terminal/text.ts';
@@ -105,6 +106,8 @@ export const checks: Record<string, (env: Environment) => Finding | Promise<Find
 
   github: (env) =>
     checkGitHub(env, configIfValid(env)?.repos.flatMap(({ github }) => github ?? []) ?? []),
+
+  chat: checkChat,
 
   async server(env) {
     const client = connectIfRunning(env);
