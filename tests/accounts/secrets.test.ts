@@ -6,6 +6,7 @@ import {
   startGitHub,
   startIdentityProvider,
   startMessagesServer,
+  startTelegram,
 } from '@bloom/testing';
 import { expect, it } from 'vitest';
 
@@ -19,10 +20,13 @@ const PLANTED = {
   serverModelKey: 'planted-server-model-key-0a3f',
 };
 
+const PASTED = `ghp_${'pasted'.repeat(6)}`;
+
 /** It prints all that it is given, as it stands and encoded. */
 const AGENT = `cat >/dev/null; env; printf %s "$REGISTRY" | base64
 echo built > built.txt
 bloom note "$BLOOM_TASK_ID" "The registry is $REGISTRY"
+bloom ask script "Is $REGISTRY right?" --type yes_no --wait
 echo "Done, with $REGISTRY"`;
 
 /** Passes only where the project's value has taken the place of the account's. */
@@ -49,12 +53,14 @@ function finder(folder) {
 
 it("runs an account's project on its own credentials, and keeps none in the clear", async () => {
   const [provider, github] = [await startIdentityProvider(), await startGitHub()];
+  const telegram = await startTelegram();
   const repo = github.createRepo('acme/shop', { collaborators: { ada: 'admin', server: 'admin' } });
   const [adasGitHub, serversGitHub] = [github.tokenFor('ada'), github.tokenFor('server')];
   const model = await startMessagesServer(scriptProductOwner({ verify: VERIFY }));
   const bloom = await startBloom({
     env: {
       ...provider.env,
+      ...telegram.env,
       ANTHROPIC_API_KEY: PLANTED.serverModelKey,
       ANTHROPIC_BASE_URL: model.url,
       BLOOM_GITHUB_API_URL: github.apiUrl,
@@ -82,8 +88,18 @@ it("runs an account's project on its own credentials, and keeps none in the clea
   const env = { BLOOM_URL: url, BLOOM_TOKEN: token };
   const ada = (args, input = undefined) => bloom.json(args, { env, input });
 
-  const start = ['new', IDEA, '--name', 'shop', '--github', 'acme/shop'];
-  expect((await bloom.run(start, { env })).stderr).toContain('bloom credential set GITHUB_TOKEN');
+  const phone = telegram.person('21');
+  const { code } = await ada(['link']);
+  await phone.command('link', code);
+  await phone.next(/^Linked to the account of Ada/);
+  await phone.command('hear', 'everything');
+  await phone.command('new', `--repo /srv/shop ${IDEA}`);
+  await phone.next(/Only Bloom's operator can name a path/);
+  const start = () => phone.command('new', `${IDEA} —github acme/shop`);
+  await start();
+  await phone.next(/bloom credential set GITHUB_TOKEN/);
+  await phone.say(`Here it is: ${PASTED}`);
+  await phone.next(/holds a key or a token/);
   const mistyped = await bloom.run(['credential', 'set', 'REGISTRY', PLANTED.accountVariable], {
     env,
   });
@@ -95,14 +111,19 @@ it("runs an account's project on its own credentials, and keeps none in the clea
   await ada(['credential', 'set', 'GITHUB_TOKEN'], `\ufeff${adasGitHub}\r\n`);
   await call('PUT', '/credentials/ANTHROPIC_API_KEY', { value: PLANTED.modelKey });
   await call('PUT', '/credentials/REGISTRY', { value: PLANTED.accountVariable });
-  const { id } = await ada(start);
-  await ada(['credential', 'set', 'REGISTRY', '--project', 'shop'], PLANTED.projectVariable);
+  await start();
+  await phone.next(/Started/);
+  const [{ id }] = (await read('/projects')).items;
+  await ada(['credential', 'set', 'REGISTRY', '--project', id], PLANTED.projectVariable);
   expect(await bloom.json(['credential', 'rotate-key'])).toMatchObject({ credentials: 4 });
 
   const project = `/projects/${id}`;
+  expect(await call('POST', `${project}/messages`, { text: PASTED })).toMatchObject({
+    status: 422,
+  });
   async function approveWhatWaits() {
     for (const { id: question, type, text } of (await read(`${project}/questions`)).items) {
-      if (type !== 'approval') return text;
+      if (type !== 'approval' && type !== 'yes_no') return text;
       await call('POST', `${project}/questions/${question}/answer`, { text: 'yes' });
     }
     return (await read(project)).status;
@@ -111,9 +132,11 @@ it("runs an account's project on its own credentials, and keeps none in the clea
 
   expect(repo.pullRequests().filter((pull) => pull.merged_at)).not.toEqual([]);
   expect(new Set(github.requests.map(({ login }) => login))).toEqual(new Set(['ada']));
-  expect(new Set(model.requests.map((it) => it.headers['x-api-key']))).toEqual(
-    new Set([PLANTED.modelKey]),
+  expect(new Set(model.requests.map(({ headers }) => headers.authorization))).toEqual(
+    new Set([`Bearer ${PLANTED.modelKey}`]),
   );
+  await phone.next(/Is \[redacted\] right\?/);
+  await phone.next(/1 of 1 task done/);
 
   const text = (path) => fetch(`${url}/api${path}`, { headers }).then((it) => it.text());
   const transcript = await text(`${project}/tasks/only/transcript?follow=false`);
@@ -129,29 +152,33 @@ it("runs an account's project on its own credentials, and keeps none in the clea
     api: [transcript, ...(await Promise.all(parts.map((part) => text(project + part))))].join('\n'),
     model: JSON.stringify(model.requests),
     github: JSON.stringify(github.requests),
+    chat: JSON.stringify(telegram.messages),
   };
-  const [{ url: link }, { code }, reader] = await Promise.all([
+  const [{ url: link }, reader] = await Promise.all([
     bloom.json(['open']),
-    ada(['link']),
     ada(['token', 'create', 'ci', '--read-only']),
   ]);
   await ada(['token', 'revoke', 'ci']);
   expect(await ada(['token', 'list'])).toMatchObject([{ name: 'laptop', readOnly: false }]);
-  expect(
-    await ada(['member', 'add', 'shop', 'bob@example.test', '--role', 'viewer']),
-  ).toMatchObject({ role: 'viewer' });
+  expect(await ada(['member', 'add', id, 'bob@example.test', '--role', 'viewer'])).toMatchObject({
+    role: 'viewer',
+  });
   await bloom.ok(['down']);
 
   for (const [name, said] of Object.entries(told))
     writeFileSync(join(bloom.home, `${name}.txt`), said);
   const find = finder(bloom.home);
-  // The search does see into the streams, the database and the log.
-  const places = [...find(IDEA), ...find('Bloom is up')].map((path) => path.split('/')[0]);
+  // The search does see into the streams, the database, the log and the messages.
+  const places = [IDEA, 'Bloom is up', 'Linked to the account']
+    .flatMap(find)
+    .map((path) => path.split('/')[0]);
   expect(places).toEqual(
-    expect.arrayContaining(['nats', 'database', 'logs', 'api.txt', 'model.txt']),
+    expect.arrayContaining(['nats', 'database', 'logs', 'api.txt', 'model.txt', 'chat.txt']),
   );
   const secrets = {
     ...{ ...PLANTED, adasGitHub, serversGitHub, token, csrfToken },
+    pasted: PASTED,
+    botToken: telegram.env.BLOOM_TELEGRAM_TOKEN,
     reader: reader.token,
     session: cookie.split('.')[1],
     link: new URL(link).searchParams.get('code'),

@@ -67,6 +67,8 @@ describe('by webhooks', { timeout: 600_000 }, () => {
     // Slack has no reply to one message, so there the word answers the question that is open.
     if (service !== slack) {
       await owner.next(/out of date/);
+      await owner.say('/answer yes', { replyTo: first });
+      await owner.next(/out of date/);
       await (
         await owner.press(second, 'Approve')
       )();

@@ -55,14 +55,24 @@ it(
 
     // A stranger is told once how to link, and leaves nothing in the log.
     const stranger = telegram.person('66');
+    await stranger.command('link');
+    await stranger.next(/does not know you \(id 66\)/);
     await stranger.command('new', 'a free lunch');
     await stranger.say('hello?');
-    await stranger.next(/does not know you \(id 66\)/);
     const olgasPhone = telegram.person('21');
     const code = await olga.link(olgasPhone);
     await stranger.command('link', code);
     await stranger.next(/wrong, used or/);
-    expect(stranger.seen()).toHaveLength(2);
+    // Twice, if the hour has just turned.
+    expect(stranger.seen().filter(({ text }) => /not know you/.test(text)).length).toBeLessThan(3);
+
+    // Slack passes on a command from where Bloom could not answer.
+    await olga.link(slack.person('U1'));
+    for (const absent of [slack.person('U1', 'C9'), slack.person('U1', 'D9')]) {
+      slack.blocked.add(absent.chat);
+      await absent.command('new', 'a silent project');
+      expect(slack.answers.at(-1).text).toMatch(/not in this conversation/);
+    }
     expect(await bloom.json(['projects'])).toEqual([]);
 
     // A project that is started in a group is heard there from its first word, and after an upgrade.
@@ -79,7 +89,6 @@ it(
     const [olgaAtDesk, bobAtDesk, eveAtDesk] = ['U1', 'U2', 'U3'].map((user) =>
       slack.person(user, 'C1'),
     );
-    await olga.link(slack.person('U1'));
     await bob.link(slack.person('U2'));
     await eve.link(slack.person('U3'));
     await setRole(bob, 'member');
@@ -87,6 +96,7 @@ it(
     await bobAtDesk.next(/Only the project's owner can bring/);
     await olgaAtDesk.command('bind', 'a garden');
     const inChannel = await olgaAtDesk.next(/approve this PRD/);
+    expect(olgaAtDesk.seen().filter(({ broadcast }) => broadcast)).toEqual([inChannel]);
 
     // Nobody but a member moves it: not by a button, a reply or a word in the channel.
     await telegram.person('66', '-500').press(prd, 'Approve');
@@ -110,12 +120,12 @@ it(
       );
     expect(await answers()).toEqual([]);
 
-    // A member's word in the bound channel counts, and is theirs.
+    // A member's word counts, and is theirs.
     const bobOnDiscord = discord.person('31');
     await bob.link(bobOnDiscord);
     await inGroup.upgradeGroup('-100500');
     const upgraded = telegram.person('21', '-100500');
-    await bobAtDesk.say('Also track the frost');
+    await bobAtDesk.say('!answer Also track the frost', { replyTo: inChannel });
     const revised = await bobOnDiscord.next(/approve this PRD/);
     await upgraded.next(/approve this PRD/);
     await upgraded.command('status');
@@ -127,14 +137,14 @@ it(
     await bobOnDiscord.press(revised, 'Approve');
     process.kill(bloom.server().pid, 'SIGKILL');
     await bloom.ok(['up', '--detach']);
-    const plan = await bobOnDiscord.next(/approve this plan/);
+    await bobOnDiscord.next(/approve this plan/);
     await upgraded.next(/approve this plan/);
     expect(olgasPhone.seen().filter(({ text }) => /approve this plan/.test(text))).toEqual([]);
     telegram.down.clear();
     await olgasPhone.next(/approve this plan/);
-    await bobOnDiscord.say('Make the tasks smaller', { replyTo: plan });
     await olgaAtDesk.next(/approve this plan/);
-    await olgaAtDesk.next(/approve this plan/);
+    await bobAtDesk.say('Make the tasks smaller');
+    await olgaAtDesk.next(/Bob answered: no: Make/);
     expect(await answers()).toEqual([
       [bob.id, 'no: Also track the frost'],
       [bob.id, 'yes'],

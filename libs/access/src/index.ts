@@ -7,6 +7,7 @@ export {
   type Identity,
   invite,
   isAdmitted,
+  nameOfAccount,
 } from './accounts/accounts.ts';
 export { addressFrom, GOOGLE } from './accounts/allow-list.ts';
 export {

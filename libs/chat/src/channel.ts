@@ -36,6 +36,8 @@ export interface Button {
 export interface Place {
   chat: string;
   thread?: string;
+  /** The message waits for an answer. */
+  asks?: boolean;
   /** The same when a send is repeated, for a service that can drop the repeat. */
   nonce: string;
 }

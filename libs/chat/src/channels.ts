@@ -25,7 +25,8 @@ const ENTRIES: Record<ChannelName, Entry> = {
   },
   slack: {
     title: 'Slack',
-    prefix: '/bloom ',
+    // `/bloom` works too, but Slack allows no app's command in a thread.
+    prefix: '!',
     token: (env) => env.BLOOM_SLACK_BOT_TOKEN,
     allowedUsers: (env) => env.BLOOM_SLACK_ALLOWED_USERS,
     load: () => import('./slack/slack.ts'),

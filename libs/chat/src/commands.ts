@@ -1,11 +1,11 @@
 /** What people can ask for. `/help` and each service's own menu are made from this. */
 export const COMMANDS = {
-  new: { takes: 'idea', about: 'Start a project' },
+  new: { takes: 'idea', about: 'Start a project. Add --github owner/repo to use your own repo' },
   projects: { about: 'List your projects' },
   switch: { takes: 'project', about: 'Choose the project that messages go to' },
   status: { takes: 'project', optional: true, about: 'See how it stands' },
   questions: { takes: 'project', optional: true, about: 'Show the open questions again' },
-  answer: { takes: 'question-and-answer', about: 'Answer a question by its id' },
+  answer: { takes: 'answer', about: 'Answer the open question. Of several, give its id first' },
   cost: { takes: 'project', optional: true, about: 'See what it has spent' },
   pause: { takes: 'project', optional: true, about: 'Stop its work' },
   resume: { takes: 'project', optional: true, about: 'Go on after a pause' },

@@ -19,6 +19,7 @@ import { withoutSecrets } from './writes/agents-words.ts';
 import { STATUS } from './writes/decide.ts';
 import { handlers, type Write, type WriteName } from './writes/handlers.ts';
 import { keyFor } from './writes/idempotency.ts';
+import { refusePastedSecrets } from './writes/pasted-secrets.ts';
 
 const isWrite = (name: RouteName): name is WriteName => name in handlers;
 const isOwn = (name: RouteName): name is OwnName => name in ownHandlers;
@@ -54,6 +55,7 @@ export async function publicServer(
     const handle = handlers[name] as (write: Write<unknown>) => Promise<unknown>;
     const caller = callerOf(request);
     const params = request.params as RouteParams;
+    if (caller.kind === 'person') refusePastedSecrets(request.body);
     const key = await keyFor(log, caller, name, request);
     const body =
       caller.kind === 'agent'

@@ -53,6 +53,12 @@ export async function findAccount(log: EventLog, id: string): Promise<Account | 
   return (await accounts.get(log, token(id))) ?? (id === LOCAL_OWNER ? blank(id) : null);
 }
 
+/** What to call an account before other people. */
+export async function nameOfAccount(log: EventLog, id: string): Promise<string> {
+  const found = await findAccount(log, id);
+  return found?.name ?? found?.email ?? id;
+}
+
 export const changeAccount = (
   log: EventLog,
   id: string,

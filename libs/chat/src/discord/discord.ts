@@ -6,8 +6,10 @@ import {
   type APIButtonComponentWithCustomId,
   type APIInteractionResponse,
   ApplicationCommandOptionType,
+  ApplicationIntegrationType,
   ButtonStyle,
   ComponentType,
+  InteractionContextType,
   InteractionResponseType,
   MessageFlags,
 } from '@discordjs/core';
@@ -33,6 +35,9 @@ const NO_MENTIONS = { allowed_mentions: { parse: [] } };
 const MENU = commandList.map(([name, { takes, optional, about }]) => ({
   name,
   description: about,
+  // Only where the bot is, and so can answer: not in other people's direct messages.
+  integration_types: [ApplicationIntegrationType.GuildInstall],
+  contexts: [InteractionContextType.Guild, InteractionContextType.BotDM],
   options: (takes ? [takes] : []).map((option) => ({
     type: ApplicationCommandOptionType.String as const,
     name: option,

@@ -1,9 +1,9 @@
-import { aggregates, BlobRef, ChatAddress, type EventData, slug } from '@bloom/contracts';
-import { bullets, code, paragraphs } from '@bloom/domain';
+import { aggregates, BlobRef, ChatAddress, slug } from '@bloom/contracts';
+import { paragraphs } from '@bloom/domain';
 import { type EventLog, putBlob } from '@bloom/event-log';
 import { z } from 'zod';
-import { buttonsFor, fitOnButtons } from '../buttons.ts';
-import { literal } from '../text/spans.ts';
+import { buttonsFor } from '../buttons.ts';
+import { type Asked, type Manners, wordsFor } from '../questions.ts';
 import { cut } from '../text/split.ts';
 import { summaryOf } from '../text/summary.ts';
 import { Mailbox } from './mailbox.ts';
@@ -42,9 +42,6 @@ const Letter = z.discriminatedUnion('kind', [Message, Closing]);
 export type Letter = z.infer<typeof Letter>;
 
 type Draft = Omit<z.input<typeof Message>, 'kind' | 'to' | 'files'> & { document?: string };
-type Asked = Pick<EventData<'QuestionAsked'>, 'question' | 'type' | 'text' | 'choices'> & {
-  document?: string | null;
-};
 
 /** What is on its way to chats. Anyone may post; the notifier delivers. An id is posted once. */
 export class Outbox {
@@ -70,20 +67,10 @@ export class Outbox {
     await this.#put(id, Message.parse({ ...draft, kind: 'message', to, text, files }));
   }
 
-  /** `prefix` is how commands begin in that chat. */
-  ask(to: ChatAddress, id: string, project: About, asked: Asked, prefix: string): Promise<void> {
-    const { question, type, choices } = asked;
-    const answer = code(`${prefix}answer ${question} …`);
-    // Only what is to be approved is a document to keep. Clarifying questions are just read.
-    const document = (type === 'approval' && asked.document) || undefined;
-    const text = paragraphs(
-      !document && asked.document,
-      asked.text,
-      !fitOnButtons(choices) && bullets(choices.map(literal)),
-      type === 'open' || !fitOnButtons(choices) ? `Reply, or use ${answer}` : code(question),
-    );
+  ask(to: ChatAddress, id: string, project: About, asked: Asked, manners: Manners): Promise<void> {
     const buttons = buttonsFor(project.id, asked);
-    return this.post(to, id, { project, text, question, buttons, document });
+    const { question } = asked;
+    return this.post(to, id, { ...wordsFor(asked, manners), project, question, buttons });
   }
 
   close(to: ChatAddress, id: string, question: string, outcome: string): Promise<void> {

@@ -43,11 +43,15 @@ const asTyped = (text: string) =>
     .replaceAll('&gt;', '>')
     .replaceAll('&amp;', '&');
 
+export const isDirect = (chat: string) => chat.startsWith('D');
+
+export const isSlashCommand = (payload: unknown) => Command.safeParse(payload).success;
+
 const from = (id: string, chat: string, user: string) => ({
   id,
   chat,
   user,
-  isPrivate: chat.startsWith('D'),
+  isPrivate: isDirect(chat),
 });
 
 /** Payloads are the same over HTTP and over Socket Mode. */

@@ -22,11 +22,16 @@ import {
 } from '../channel.ts';
 import { aborted } from '../mail/leading.ts';
 import { content, fallback } from './blocks.ts';
-import { readPayload } from './payloads.ts';
+import { isDirect, isSlashCommand, readPayload } from './payloads.ts';
 
 /** Errors that pass, by themselves or once the token is mended. */
 const PASSING = /^(internal_error|fatal_error|service_unavailable|request_timeout|rate_?limited)$/;
 const TOKEN = /^(invalid_auth|not_authed|token_(expired|revoked)|account_inactive)$/;
+
+/** A command must be answered within three seconds. */
+const LOOK_MS = 1500;
+const ABSENT =
+  'Bloom is not in this conversation, so it did nothing. Invite it, or write to it directly.';
 
 const Challenge = z.object({ type: z.literal('url_verification'), challenge: z.string() });
 
@@ -69,10 +74,21 @@ export function connect(token: string, env: Environment, logger: Logger): Channe
     rejectRateLimitedCalls: true,
   };
   const web = new WebClient(token, { ...clientOptions, logger: silent });
+  const hurried = new WebClient(token, { ...clientOptions, timeout: LOOK_MS, logger: silent });
+
+  /** Slack passes on a command from anywhere, but lets the app answer only where it is a member. */
+  const isAbsentFrom = (channel: string) =>
+    hurried.conversations.info({ channel }).then(
+      (found) => found.channel?.is_im !== true && found.channel?.is_member === false,
+      (error: unknown) =>
+        error instanceof WebAPIPlatformError && error.data.error === 'channel_not_found',
+    );
 
   async function take(payload: unknown, receive: Receive): Promise<object | undefined> {
     const incoming = readPayload(payload);
-    const text = incoming && (await receive(incoming));
+    if (!incoming) return;
+    const isAbsent = isSlashCommand(payload) && (await isAbsentFrom(incoming.chat));
+    const text = isAbsent ? ABSENT : await receive(incoming);
     if (!text) return;
     const shown = fallback([{ text }]);
     if (incoming.act.kind !== 'press') return { response_type: 'ephemeral', text: shown };
@@ -88,9 +104,13 @@ export function connect(token: string, env: Environment, logger: Logger): Channe
     measure: (spans) => fallback(spans).length,
     troubleOf,
 
-    async send({ chat: channel, thread: thread_ts }, spans, buttons) {
+    async send({ chat: channel, thread, asks }, spans, buttons) {
       const plainly = { mrkdwn: false, unfurl_links: false, unfurl_media: false };
-      const message = { channel, thread_ts, ...content(spans, buttons), ...plainly };
+      // In a channel, only those who follow a thread would learn that it waits for them.
+      const where = thread
+        ? { thread_ts: thread, reply_broadcast: asks === true && !isDirect(channel) }
+        : {};
+      const message = { channel, ...where, ...content(spans, buttons), ...plainly };
       return z.string().parse((await web.chat.postMessage(message)).ts);
     },
 

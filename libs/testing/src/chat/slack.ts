@@ -7,6 +7,7 @@ const SECRET = 'stand-in-signing-secret';
 const BOT = 'UBLOOM';
 
 const ok = (fields = {}) => [200, { ok: true, ...fields }];
+const NOT_FOUND = [200, { ok: false, error: 'channel_not_found' }];
 const escaped = (text) =>
   text.replaceAll('&', '&amp;').replaceAll('<', '&lt;').replaceAll('>', '&gt;');
 
@@ -43,11 +44,13 @@ export async function startSlack({ socket = false, ...options } = {}) {
   const stamp = () => `1700000000.${`${++ids}`.padStart(6, '0')}`;
   const uploads = new Map();
   const acknowledged = new Set();
+  /** What came back with each acknowledgement on the socket. */
+  const answers = [];
 
   function send(chat, thread, content) {
     const fault = standIn.faultIn(chat);
     if (fault?.seconds) return [429, { ok: false }, { 'retry-after': `${fault.seconds}` }];
-    if (fault) return fault.down ? [502, {}] : [200, { ok: false, error: 'channel_not_found' }];
+    if (fault) return fault.down ? [502, {}] : NOT_FOUND;
     const { id } = standIn.post({
       id: stamp(),
       chat,
@@ -60,7 +63,15 @@ export async function startSlack({ socket = false, ...options } = {}) {
 
   const methods = {
     'apps.connections.open': () => ok({ url: standIn.url.replace('http', 'ws') }),
-    'chat.postMessage': (fields) => send(fields.channel, fields.thread_ts, contentOf(fields)),
+    'conversations.info'({ channel }) {
+      const absent = standIn.blocked.has(channel);
+      if (!channel.startsWith('D')) return ok({ channel: { is_member: !absent } });
+      return absent ? NOT_FOUND : ok({ channel: { is_im: true } });
+    },
+    'chat.postMessage'(fields) {
+      const broadcast = fields.reply_broadcast === 'true';
+      return send(fields.channel, fields.thread_ts, { ...contentOf(fields), broadcast });
+    },
     'chat.postEphemeral': () => ok(),
     'chat.update'(fields) {
       standIn.edit(fields.channel, fields.ts, contentOf(fields));
@@ -90,7 +101,11 @@ export async function startSlack({ socket = false, ...options } = {}) {
     return methods[method](fields);
   });
   standIn.sockets.on('connection', (client) => {
-    client.on('message', (data) => acknowledged.add(JSON.parse(`${data}`).envelope_id));
+    client.on('message', (data) => {
+      const { envelope_id, payload } = JSON.parse(`${data}`);
+      answers.push(payload);
+      acknowledged.add(envelope_id);
+    });
     client.send(JSON.stringify({ type: 'hello' }));
   });
 
@@ -148,5 +163,5 @@ export async function startSlack({ socket = false, ...options } = {}) {
     BLOOM_SLACK_API_URL: `${standIn.url}/api`,
     ...(socket ? { BLOOM_SLACK_APP_TOKEN: APP_TOKEN } : { BLOOM_SLACK_SIGNING_SECRET: SECRET }),
   };
-  return Object.assign(standIn, { env, person });
+  return Object.assign(standIn, { env, person, answers });
 }

@@ -1,4 +1,5 @@
 import { EventEmitter, once } from 'node:events';
+import { setTimeout as delay } from 'node:timers/promises';
 import { expect } from 'vitest';
 import { must, personIn, postWebhook, repeatable, startStandIn } from './stand-in.ts';
 
@@ -29,7 +30,7 @@ function contentOf({ text, entities = [], parse_mode, reply_markup }) {
  * `webhookOrigin` if that is given, and otherwise wait for `getUpdates`.
  */
 export async function startTelegram(options = {}) {
-  const arrivals = new EventEmitter();
+  const arrivals = new EventEmitter().setMaxListeners(0);
   let [ids, pending] = [100, []];
 
   function send(fields, content) {
@@ -60,11 +61,13 @@ export async function startTelegram(options = {}) {
       standIn.webhook = undefined;
       return ok(true);
     },
-    async getUpdates({ offset = 0 }, response) {
+    async getUpdates({ offset = 0, timeout = 0 }, response) {
       must(!standIn.webhook, 'A webhook is set');
       pending = pending.filter(({ update_id, again }) => again || update_id >= offset);
-      if (pending.length === 0)
-        await Promise.race([once(arrivals, 'update'), once(response, 'close')]);
+      if (pending.length === 0) {
+        const over = delay(timeout * 1000, undefined, { ref: false });
+        await Promise.race([once(arrivals, 'update'), once(response, 'close'), over]);
+      }
       pending = pending.map((update) => ({ ...update, again: undefined }));
       return ok(pending);
     },

@@ -1,12 +1,13 @@
-import { unlinkChatUser } from '@bloom/access';
-import type { CommandName } from '@bloom/chat';
+import { nameOfAccount, unlinkChatUser } from '@bloom/access';
+import { type CommandName, literal } from '@bloom/chat';
 import { Hearing, type ProjectView } from '@bloom/contracts';
 import { hasJoined, paragraphs, whyFixed } from '@bloom/domain';
 import { roleIn } from '../access/membership.ts';
 import { startProject } from '../writes/projects.ts';
+import { readIdea } from './idea.ts';
 import { about, named, ownProjects, projectMeant } from './projects.ts';
 import { cost, help, projects, simulated, status } from './reports.ts';
-import { answerById, openQuestions, readText } from './talk.ts';
+import { answerCommand, openQuestions, readText } from './talk.ts';
 import { Objection, type Reply, tellChat, tellProject, type Turn, typed, writeOf } from './turn.ts';
 
 type Handler = (turn: Turn, words: string) => Promise<Reply | void> | Reply;
@@ -20,18 +21,19 @@ const HEARD: Record<Hearing, string> = {
 async function showQuestions(turn: Turn, project: ProjectView): Promise<number> {
   const { outbox, address, key, channel } = turn;
   const open = await openQuestions(turn, project);
-  for (const { id: question, ...asked } of open) {
-    const id = `${key} ${question}`;
-    await outbox.ask(address, id, about(project), { ...asked, question }, channel.prefix);
+  for (const { id: question, purpose: kind, ...rest } of open) {
+    const asked = { ...rest, question, purpose: { kind } };
+    await outbox.ask(address, `${key} ${question}`, about(project), asked, channel);
   }
   return open.length;
 }
 
 async function start(turn: Turn, words: string): Promise<Reply | void> {
-  const message = readText(words, `Say what to build, as in ${typed(turn, 'new a recipe site')}.`);
+  const { idea, repos } = readIdea(words);
+  const message = readText(idea, `Say what to build, as in ${typed(turn, 'new a recipe site')}.`);
   const fixed = whyFixed(turn.chat);
   if (fixed) throw new Objection(fixed.message);
-  const project = await startProject(writeOf(turn, { message }));
+  const project = await startProject(writeOf(turn, { message, repos }));
   const started = 'Started. Messages now go to this project.';
   const text = paragraphs(started, ...project.warnings, simulated(project));
   await turn.outbox.post(turn.address, turn.key, { project: about(project), text });
@@ -84,7 +86,7 @@ export const commands: Record<CommandName, Handler> = {
   cost,
   help,
   hear,
-  answer: answerById,
+  answer: answerCommand,
   pause: order('Pause', 'Paused.'),
   resume: order('Resume', 'Resumed.'),
   switch: (turn, words) => turnTo(turn, words, 'SwitchChat', 'Messages now go to this project.'),
@@ -106,11 +108,15 @@ export const commands: Record<CommandName, Handler> = {
   },
 
   // The code was redeemed before the turn began, since a turn needs an account.
-  link: (turn, words) => ({
-    text: words
-      ? `Linked. Start a project with ${typed(turn, 'new IDEA')}, or see ${typed(turn, 'help')}.`
-      : `Get a code with \`bloom link\`, and send ${typed(turn, 'link CODE')}.`,
-  }),
+  async link(turn, words) {
+    if (!words) {
+      return { text: `Get a code with \`bloom link\`, and send ${typed(turn, 'link CODE')}.` };
+    }
+    // Named, so that someone who was handed another person's code can see it.
+    const account = literal(await nameOfAccount(turn.log, turn.account));
+    const next = `Start a project with ${typed(turn, 'new IDEA')}, or see ${typed(turn, 'help')}.`;
+    return { text: `Linked to the account of ${account}. ${next}` };
+  },
 
   async unlink({ log, channel, user }) {
     await unlinkChatUser(log, { channel: channel.name, user });

@@ -15,12 +15,13 @@ import { logEnd, persist, send } from '@bloom/event-log';
 import { HttpProblem } from '@bloom/http';
 import { ZodError } from 'zod';
 import { roleIn } from '../access/membership.ts';
+import { PASTED_SECRET } from '../writes/pasted-secrets.ts';
 import { commands } from './commands.ts';
 import type { Stored } from './receive.ts';
 import { press, talk } from './talk.ts';
 import { type Desk, Objection, type Reply, tellChat, type Turn, typed } from './turn.ts';
 
-type Said = Extract<Stored['act'], { kind: 'text' }>;
+type Said = Extract<Stored['act'], { kind: 'text' }> & Pick<Stored, 'hadSecret'>;
 
 /** How long a reply may be ahead of the record of the message that it answers. */
 const RECEIPT_LOOKS = 10;
@@ -56,7 +57,8 @@ async function open(turn: Turn): Promise<Turn> {
 async function hear(turn: Turn, said: Said, signal: AbortSignal): Promise<Reply | void> {
   const parent = await parentOf(new Receipts(turn.log, turn.address), said, signal);
   if (!(await isForBloom(turn, said, parent))) return;
-  const opened = { ...(await open(turn)), repliedTo: parent?.project };
+  if (said.hadSecret) throw new Objection(`${PASTED_SECRET} Delete your message.`);
+  const opened = { ...(await open(turn)), repliedTo: parent };
   const command = readCommand(said.text);
   if (command && isCommand(command.name)) return commands[command.name](opened, command.rest);
   if (command) {
@@ -65,7 +67,7 @@ async function hear(turn: Turn, said: Said, signal: AbortSignal): Promise<Reply 
   if (said.parent?.isBlooms && !parent) {
     throw new Objection('Bloom no longer knows which project that was. Answer a newer message.');
   }
-  return talk(opened, said.text, parent?.question);
+  return talk(opened, said.text);
 }
 
 function explain(error: unknown): Reply {
@@ -83,7 +85,7 @@ function explain(error: unknown): Reply {
 export async function handle(
   desk: Desk,
   channel: OpenChannel,
-  { id, act, user, isPrivate, chat }: Stored,
+  { id, act, user, isPrivate, chat, hadSecret }: Stored,
   signal: AbortSignal,
 ): Promise<void> {
   const { log, logger } = desk;
@@ -110,7 +112,9 @@ export async function handle(
       chat: await desk.states.chat(address),
       position: (await logEnd(log)).position,
     };
-    return act.kind === 'press' ? press(turn, act.button) : hear(turn, act, signal);
+    return act.kind === 'press'
+      ? press(turn, act.button)
+      : hear(turn, { ...act, hadSecret }, signal);
   }
 
   await persist({ logger, signal, doing: `act on a message from ${channel.title}` }, async () => {

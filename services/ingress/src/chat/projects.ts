@@ -58,7 +58,7 @@ export function named(turn: Turn, projects: ProjectView[], words: string): Proje
 /** The project that is named, or replied to, or active, or the only one. */
 export async function projectMeant(turn: Turn, words = ''): Promise<ProjectView> {
   if (words) return named(turn, await projectsHere(turn), words);
-  const id = turn.repliedTo ?? turn.chat.active;
+  const id = turn.repliedTo?.project ?? turn.chat.active;
   if (id) return projectById(turn, id);
   const [only, another] = await projectsHere(turn);
   if (only && !another) return only;

@@ -11,14 +11,22 @@ import { aggregates } from '@bloom/contracts';
 import { inTurns } from '@bloom/event-log';
 import { LRUCache } from 'lru-cache';
 import { z } from 'zod';
+import { withoutPastedSecrets } from '../writes/pasted-secrets.ts';
 import type { Desk } from './turn.ts';
 
 const ACTS_A_MINUTE = { known: 120, stranger: 5 };
 
-export const Stored = Incoming.extend({ channel: z.string() });
+export const Stored = Incoming.extend({ channel: z.string(), hadSecret: z.boolean().optional() });
 export type Stored = z.infer<typeof Stored>;
 
-export const howToLink = ({ prefix }: OpenChannel, user: string) =>
+/** Not even the inbox is to hold one. */
+function withoutSecrets({ act }: Incoming): Pick<Stored, 'act' | 'hadSecret'> {
+  if (act.kind !== 'text') return { act };
+  const text = withoutPastedSecrets(act.text);
+  return { act: { ...act, text }, hadSecret: text !== act.text };
+}
+
+const howToLink = ({ prefix }: OpenChannel, user: string) =>
   `Bloom does not know you (id ${user}). Get a code with "bloom link", and send: ${prefix}link CODE`;
 
 /** The door. Of what a stranger sends, only an attempt to link is stored. */
@@ -29,8 +37,8 @@ export function receiver(desk: Desk, channel: OpenChannel, inbox: Mailbox<Stored
   async function receive(incoming: Incoming): Promise<string | undefined> {
     const { id, act, user, isPrivate } = incoming;
     const address = { channel: channel.name, id: incoming.chat };
-    const store = () =>
-      inbox.put(aggregates.chat(address), id, { ...incoming, channel: channel.name });
+    const stored = () => ({ ...incoming, ...withoutSecrets(incoming), channel: channel.name });
+    const store = () => inbox.put(aggregates.chat(address), id, stored());
     /** A private chat is told once in each period, however much is sent. */
     async function turnAway(text: string, periodMs: number): Promise<string | undefined> {
       if (!isPrivate || act.kind === 'press') return text;
@@ -41,7 +49,8 @@ export function receiver(desk: Desk, channel: OpenChannel, inbox: Mailbox<Stored
 
     if (act.kind === 'move') return store().then(() => undefined);
     const known = (await accountOfSender(desk, channel, user)) !== null;
-    const isLinking = act.kind === 'text' && readCommand(act.text)?.name === 'link';
+    const command = act.kind === 'text' ? readCommand(act.text) : undefined;
+    const isLinking = command?.name === 'link' && command.rest !== '';
     if (!known && !isLinking) return turnAway(howToLink(channel, user), 3600_000);
 
     const count = (counts.get(user) ?? 0) + 1;

@@ -46,7 +46,7 @@ export async function status(turn: Turn, words: string): Promise<Reply> {
   const { openQuestions, spentUsd, budgetUsd } = project;
   const text = paragraphs(
     `Status **${project.status}**${done}. Spent ${dollars(spentUsd)} of ${dollars(budgetUsd)}.`,
-    project.waitingFor,
+    !lines.some((line) => line.includes(oneLine(project.waitingFor ?? ''))) && project.waitingFor,
     bullets(lines),
     more(left, TASKS_SHOWN),
     openQuestions > 0 && `${count(openQuestions, 'open question')}: ${typed(turn, 'questions')}`,

@@ -45,10 +45,10 @@ export async function press(turn: Turn, value: string): Promise<Reply | void> {
   if (choice !== undefined) return answer(turn, project, asked, choice);
 }
 
-/** `question` is the one whose message is being replied to. */
-export async function talk(turn: Turn, said: string, question?: string): Promise<Reply | void> {
+export async function talk(turn: Turn, said: string): Promise<Reply | void> {
   const text = readText(said, 'Bloom reads only text. Type or paste it.');
   const project = await projectMeant(turn);
+  const question = turn.repliedTo?.question;
   if (question) {
     const asked = await questionOf(turn, project, question);
     // "Yes" under an old revision must not approve the one that followed it.
@@ -59,13 +59,18 @@ export async function talk(turn: Turn, said: string, question?: string): Promise
   await tellProject(turn, project.id, { type: 'Say', data: { text } });
 }
 
-export async function answerById(turn: Turn, words: string): Promise<Reply | void> {
-  const [, id = '', said = ''] = /^`?([\w-]+)`?:?\s(.*)$/s.exec(words) ?? [];
-  const text = readText(
-    said,
-    `Give the question's id, as in ${typed(turn, 'answer q-1a2b3c4d yes')}.`,
-  );
-  const told = await new Receipts(turn.log, turn.address).get('question', id);
+/** The id may be left out in a reply to the question, or where only one question is open. */
+export async function answerCommand(turn: Turn, words: string): Promise<Reply | void> {
+  const [, typedId, said = words] = /^`?(q-\w+)`?(?::|\s|$)(.*)$/is.exec(words) ?? [];
+  const example = typed(turn, 'answer q-1a2b3c4d yes');
+  const text = readText(said, `Give the answer, as in ${example}.`);
+  const id = typedId?.toLowerCase() ?? turn.repliedTo?.question;
+  const told = id && (await new Receipts(turn.log, turn.address).get('question', id));
   const project = await (told ? projectById(turn, told.project) : projectMeant(turn));
-  return answer(turn, project, await questionOf(turn, project, id), text);
+  if (id) return answer(turn, project, await questionOf(turn, project, id), text);
+
+  const [only, another] = await openQuestions(turn, project);
+  if (only && !another) return answer(turn, project, only, text);
+  const why = only ? `Several questions are open. Say which: ${example}.` : 'No question is open.';
+  return { project: about(project), text: why };
 }

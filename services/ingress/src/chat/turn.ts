@@ -1,5 +1,5 @@
 import { actorOf, type Caller } from '@bloom/access';
-import type { About, OpenChannel, Outbox, States } from '@bloom/chat';
+import type { About, OpenChannel, Outbox, Receipt, States } from '@bloom/chat';
 import { aggregates, type ChatAddress, type Command } from '@bloom/contracts';
 import { type ChatState, code } from '@bloom/domain';
 import { request, type ServiceContext } from '@bloom/event-log';
@@ -26,8 +26,8 @@ export interface Turn extends Desk {
   key: string;
   /** The end of the log when it began, which every read includes. */
   position: number;
-  /** The project of the message that it answers. */
-  repliedTo?: string;
+  /** What the message that it answers was about. */
+  repliedTo?: Receipt<'message'>;
 }
 
 /** Markdown for the chat. */

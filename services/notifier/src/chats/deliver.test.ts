@@ -50,8 +50,14 @@ it.each([
     }
     await outbox.post(to(well), 'long', { text: long.map(literal).join('\n\n') });
     await outbox.post(to(well), 'huge', { text: 'huge '.repeat(5000) });
-    const asked = { question: 'q-1', type: 'choice', text: 'Which?', choices };
-    await outbox.ask(to(well), 'ask', project, asked, '/');
+    const asked = {
+      question: 'q-1',
+      type: 'choice',
+      text: 'Which?',
+      choices,
+      purpose: { kind: 'asked' },
+    };
+    await outbox.ask(to(well), 'ask', project, asked, { prefix: '/', threads: true });
     await outbox.close(to(well), 'close', 'q-1', '_'.repeat(111));
     await outbox.post(to(well), 'end', { text: 'The end' });
     // Two notifiers, of which only one may send.

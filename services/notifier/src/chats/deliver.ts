@@ -90,8 +90,9 @@ export class Courier {
     const parts = split([...heading, ...spansOf(message.text)], fits);
     for (const [n, spans] of parts.entries()) {
       const isLast = n === parts.length - 1;
+      const asks = isLast && question !== undefined;
       const sent = await this.#once(`${key} ${n}`, thread, about, (place) =>
-        this.#call(() => channel.send(place, spans, isLast ? buttons : [])),
+        this.#call(() => channel.send({ ...place, asks }, spans, isLast ? buttons : [])),
       );
       if (isLast && sent && project && question)
         await this.#noteAsked(project, question, sent, spans);

@@ -1,4 +1,4 @@
-import { findAccount } from '@bloom/access';
+import { nameOfAccount } from '@bloom/access';
 import {
   type About,
   accountOfSender,
@@ -152,7 +152,7 @@ export class Dispatcher {
         return outbox.post(address, news.id, { project, text });
       }
       case 'question':
-        return outbox.ask(address, news.id, project, news.asked, channel.prefix);
+        return outbox.ask(address, news.id, project, news.asked, channel);
       case 'closed': {
         const { answer } = news;
         const outcome = answer
@@ -164,7 +164,6 @@ export class Dispatcher {
   }
 
   async #nameOf(account: string): Promise<string> {
-    const found = await findAccount(this.context.log, account);
-    return cut(oneLine(found?.name ?? found?.email ?? account), NAME_LENGTH);
+    return cut(oneLine(await nameOfAccount(this.context.log, account)), NAME_LENGTH);
   }
 }

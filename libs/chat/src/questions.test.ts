@@ -1,0 +1,13 @@
+import { expect, it } from 'vitest';
+import { wordsFor } from './questions.ts';
+
+it.each([
+  ['open', 'asked', false, '_To answer, reply to this message._ `q-1`'],
+  ['open', 'lifecycle', true, '_To answer, reply in this thread._ `q-1`'],
+  ['open', 'asked', true, '_To answer, send_ `!answer q-1 YOUR ANSWER`'],
+  ['approval', 'sign_off', true, '_To answer in words, send_ `!answer q-1 YOUR ANSWER`'],
+  ['approval', 'lifecycle', true, '`q-1`'],
+])('says how to answer: %s, %s, in a thread: %s', (type, kind, threads, hint) => {
+  const asked = { question: 'q-1', type, text: 'Well?', choices: [], purpose: { kind } };
+  expect(wordsFor(asked, { prefix: '!', threads }).text).toBe(`Well?\n\n${hint}`);
+});
