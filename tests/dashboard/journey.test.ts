@@ -62,7 +62,7 @@ async function readATask({ page, button, sees, card }) {
   const parts = {
     Transcript: 'simulator',
     Diff: /^simulated\/.*\.md$/,
-    Verify: 'Passed',
+    Verify: /^Verifying \w+ in a clean checkout/,
     Reviews: 'Approved',
   };
   for (const [part, text] of Object.entries(parts)) {
@@ -163,6 +163,8 @@ describeWith('chromium', 'the dashboard', (chromium) => {
     await page.getByLabel('Message').fill('Add a view of the week');
     await page.keyboard.press('Enter');
     await button('Approve', openQuestion(page, 'Change of plan')).click();
+    // Leaving the page any sooner could cut the answer off.
+    await openQuestion(page, 'Change of plan').waitFor({ state: 'detached' });
     await visit('details');
     await button('Changes').click();
     await sees('view of the week', card('PRD').locator('ins'));
@@ -190,6 +192,7 @@ describeWith('chromium', 'the dashboard', (chromium) => {
     ]);
     const hostile = openQuestion(page, '<script>document.title');
     await sees('bold', hostile.locator('strong'));
+    await sees('asked by scout', hostile);
     expect(await hostile.locator('script, img, [href^=javascript]').count()).toBe(0);
     await expect(page.evaluate("document.body.innerHTML = '<b>x</b>'")).rejects.toThrow(
       'TrustedHTML',
@@ -217,6 +220,7 @@ describeWith('chromium', 'the dashboard', (chromium) => {
     await card('Reviewers').getByRole('checkbox', { name: 'Security' }).check();
     await save('Reviewers', {});
     await save('Notifications', { 'between digests': '8' });
+    await page.getByPlaceholder(/ \(from the plan\)$/).waitFor();
     await save(`Repo: ${repos[0].name}`, { 'Verify command': 'true' });
     await sees('of $75.00', page.locator('.top-bar'));
     const stored = await page.evaluate(

@@ -44,14 +44,18 @@ describeWith('chromium', 'the dashboard of a local Bloom with no model', (chromi
       name: 'coast',
     });
     await post(`/api/projects/${id}/plan`, { tasks });
+    await post(`/api/projects/${id}/tasks/t7/block`, { reason: 'The chart is missing' });
+    await sees('1 task cannot go on without you');
     await page.getByRole('link', { name: /^coast.*0 of 500 tasks/ }).click();
-    await sees('Survey harbour 1');
+    await sees('The chart is missing', page.getByRole('group', { name: 'Needs you' }));
     expect(await page.locator('.task-card').count()).toBeLessThan(FEW);
     await button('Graph').click();
     await sees('Critical path: 30 tasks left');
     await page.getByRole('button', { name: /^Survey harbour 0 .*critical/ }).waitFor();
-    expect(await page.locator('.box-node').count()).toBeLessThan(FEW);
     await checkScreen(page, 'large-graph');
+    await button('All 500').click();
+    await page.getByRole('button', { name: /^Survey harbour 0 .*critical/ }).waitFor();
+    expect(await page.locator('.box-node').count()).toBeLessThan(FEW);
 
     const log = await connectLog({ url: nats.url, name: 'surveyor', logger: testLogger() });
     onTestFinished(() => log.close());
@@ -84,8 +88,18 @@ describeWith('chromium', 'the dashboard of a local Bloom with no model', (chromi
 
     await page.goto(`${url}/p/${id}/workflow`);
     await sees('This project has no lifecycle');
-    await page.getByRole('link', { name: 'Credentials' }).first().click();
+
+    // What the notice advises is enough.
+    await page.getByRole('link', { name: 'Home' }).click();
+    await page.locator('.notice').getByRole('link', { name: 'Credentials' }).click();
     await sees('None is stored', card('Stored credentials'));
+    await page.getByLabel('Name').fill('ANTHROPIC_API_KEY');
+    await page.getByLabel('Value').fill('a-key-that-is-never-used');
+    await button('Store').click();
+    await sees('For the model', card('Stored credentials'));
+    await page.getByRole('link', { name: 'Home' }).click();
+    await sees('Needs you');
+    await page.getByText('No model is set up').waitFor({ state: 'detached' });
     expect(errors).toEqual([]);
 
     await page.goto(`${url}/p/nosuchproject/chat`);

@@ -33,6 +33,9 @@ export const ProjectView = z.object({
       defaultBranch: z.string(),
       /** Where changes land. */
       target: z.string(),
+      /** The commands in force: the owner's, or else the approved plan's. */
+      setup: z.string().nullable(),
+      verify: z.string().nullable(),
       github: GitHubBinding.nullable(),
     }),
   ),

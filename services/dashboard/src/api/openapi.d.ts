@@ -1183,6 +1183,8 @@ export interface operations {
                 path: string;
                 defaultBranch: string;
                 target: string;
+                setup: string | null;
+                verify: string | null;
                 github: {
                   name: string;
                   url: string;
@@ -1549,6 +1551,8 @@ export interface operations {
               path: string;
               defaultBranch: string;
               target: string;
+              setup: string | null;
+              verify: string | null;
               github: {
                 name: string;
                 url: string;
@@ -1669,6 +1673,8 @@ export interface operations {
               path: string;
               defaultBranch: string;
               target: string;
+              setup: string | null;
+              verify: string | null;
               github: {
                 name: string;
                 url: string;

@@ -9,7 +9,7 @@ import { useEndInView } from '../controls/end-in-view.ts';
 import { Empty, Loaded, Notice } from '../controls/states.tsx';
 import { useCurrentProject, useRights } from '../project/current.ts';
 import { Composer } from './composer.tsx';
-import { ChatMessage, Sending, Typing } from './message.tsx';
+import { ChatMessage, continues, Sending, Typing } from './message.tsx';
 
 const PAGE = 60;
 
@@ -54,12 +54,13 @@ export function ChatTab() {
           )}
           <Loaded query={messages}>
             {() =>
-              recent.map((message) => (
+              recent.map((message, index) => (
                 <ChatMessage
                   key={message.id}
                   message={message}
                   question={questions.get(message.question ?? '')}
                   writer={names.get(message.by ?? '')}
+                  continued={continues(message, recent[index - 1])}
                   mayAct={mayAct}
                 />
               ))

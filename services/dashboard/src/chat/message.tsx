@@ -4,7 +4,7 @@ import type { Message, Question } from '../api/resources.ts';
 import { Markdown } from '../controls/markdown.tsx';
 import { Badge } from '../controls/states.tsx';
 import { Time } from '../controls/time.tsx';
-import { AnswerForm, kindOf } from '../questions/answer-form.tsx';
+import { AnswerForm, Asker, kindOf } from '../questions/answer-form.tsx';
 import logo from '../shell/logo.svg';
 import { TaskLink } from '../tasks/task-link.tsx';
 
@@ -29,6 +29,7 @@ function QuestionCard({ question, mayAct }: { question: Question; mayAct: boolea
       <div className="row wrap">
         <Badge tone={open ? 'warn' : 'quiet'}>{kindOf(question)}</Badge>
         {question.task && <TaskLink task={question.task} />}
+        <Asker question={question} />
       </div>
       {question.document &&
         (open ? (
@@ -52,10 +53,19 @@ interface Props {
   question: Question | undefined;
   /** Who wrote it, if that was another member. */
   writer: string | undefined;
+  /** It goes on from the message before, and shares its heading. */
+  continued: boolean;
   mayAct: boolean;
 }
 
-export const ChatMessage = memo(function ChatMessage({ message, question, writer, mayAct }: Props) {
+const PAUSE_MS = 5 * 60_000;
+
+export const continues = (message: Message, before: Message | undefined) =>
+  before?.author === message.author &&
+  Date.parse(message.time) - Date.parse(before.time) < PAUSE_MS;
+
+export const ChatMessage = memo(function ChatMessage(props: Props) {
+  const { message, question, writer, continued, mayAct } = props;
   if (message.author === 'owner') {
     return (
       <article className="message own">
@@ -68,8 +78,8 @@ export const ChatMessage = memo(function ChatMessage({ message, question, writer
     );
   }
   return (
-    <article className="message">
-      <header>
+    <article className={continued ? 'message continued' : 'message'}>
+      <header hidden={continued}>
         <Avatar />
         <strong>{message.author === 'bloom' ? 'Bloom' : 'Product Owner'}</strong>
         <small>

@@ -1,6 +1,6 @@
 import type { UseMutationResult } from '@tanstack/react-query';
 import { Check } from 'lucide-react';
-import { cloneElement, type ReactElement, type ReactNode, useId } from 'react';
+import { cloneElement, type ReactElement, type ReactNode, useId, useState } from 'react';
 import { Failure } from './states.tsx';
 
 /** A form's fields by name, without the spaces that pasting brings. */
@@ -20,10 +20,16 @@ interface Props<Input, Result> {
 /** A form that keeps what was typed if its write fails, and says why. */
 export function Form<Input, Result>(props: Props<Input, Result>) {
   const { write, read, submit, then, danger, disabled, children } = props;
+  // On a page of many forms, only the one with something to save calls for attention.
+  const [edited, setEdited] = useState(false);
+  const resting = then === 'confirm' && (!edited || write.isSuccess);
   return (
     <form
       className="stack"
-      onChange={() => write.isSuccess && then === 'confirm' && write.reset()}
+      onChange={() => {
+        setEdited(true);
+        if (write.isSuccess && then === 'confirm') write.reset();
+      }}
       onSubmit={(event) => {
         event.preventDefault();
         event.stopPropagation();
@@ -48,7 +54,7 @@ export function Form<Input, Result>(props: Props<Input, Result>) {
           )}
         </span>
         <button
-          className={danger ? 'danger' : 'primary'}
+          className={danger ? 'danger' : resting ? undefined : 'primary'}
           disabled={disabled}
           aria-busy={write.isPending}
         >
@@ -73,6 +79,22 @@ export function Field({ label, hint, children }: FieldProps) {
       {cloneElement(children, { id, 'aria-describedby': hint ? `${id}-hint` : undefined })}
       {hint && <small id={`${id}-hint`}>{hint}</small>}
     </div>
+  );
+}
+
+/** It follows `value` when that changes, so a change made elsewhere is not saved away. */
+export function Choice(props: {
+  label: string;
+  name: string;
+  value: string;
+  labels: Record<string, string>;
+}) {
+  return (
+    <Field label={props.label}>
+      <select key={props.value} name={props.name} defaultValue={props.value}>
+        <Options labels={props.labels} />
+      </select>
+    </Field>
   );
 }
 

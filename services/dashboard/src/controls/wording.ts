@@ -3,6 +3,7 @@ const compact = new Intl.NumberFormat('en', { notation: 'compact', maximumFracti
 const relative = new Intl.RelativeTimeFormat('en');
 const clock = new Intl.DateTimeFormat(undefined, { timeStyle: 'medium' });
 const calendar = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeStyle: 'short' });
+const day = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium' });
 
 export const money = (usd: number) => (usd > 0 && usd < 0.005 ? '<$0.01' : dollars.format(usd));
 export const amount = (number: number) => compact.format(number);
@@ -10,6 +11,12 @@ export const count = (number: number, noun: string) =>
   `${number.toLocaleString('en')} ${noun}${number === 1 ? '' : 's'}`;
 export const clockTime = (time: string | number) => clock.format(new Date(time));
 export const dateTime = (time: string | number) => calendar.format(new Date(time));
+
+/** A time of day alone would be taken for today's. */
+export function timeOrDay(time: string): string {
+  const then = day.format(new Date(time));
+  return then === day.format(new Date()) ? clockTime(time) : then;
+}
 
 const UNITS = [
   ['day', 86_400_000],

@@ -29,7 +29,18 @@ export function flowOf({ nodes, edges }: Pick<Provenance, 'nodes' | 'edges'>) {
     for (const neighbour of around) link(neighbour, other);
     aroundChange.set(change, [...around, other]);
   }
-  return { nodes: nodes.filter(({ id }) => stage(id) >= 0), links: [...links.values()] };
+
+  // Each stage that has a node is a column, and a link spans those that it passes over.
+  const present = new Set(types.values());
+  const columns = STAGES.filter((type) => present.has(type));
+  const column = (id: string) => columns.indexOf(types.get(id) ?? 'file');
+  return {
+    nodes: nodes.filter(({ id }) => stage(id) >= 0),
+    links: [...links.values()].map((each) => ({
+      ...each,
+      span: column(each.to) - column(each.from),
+    })),
+  };
 }
 
 /** A node, all that led to it, and all that came of it. */

@@ -27,7 +27,11 @@ export function Glance() {
   return (
     <>
       <div className="figures">
-        <Figure name="Tasks done" value={done} of={String(total)}>
+        <Figure
+          name="Tasks done"
+          value={total > 0 ? done : 'none yet'}
+          of={total > 0 ? String(total) : undefined}
+        >
           <Meter value={done} max={total} label="Tasks done" />
         </Figure>
         <Figure name="Spent" value={money(spentUsd)} of={money(budgetUsd)}>

@@ -30,7 +30,7 @@ function Plot({ cost: { overTime, total, budgetUsd } }: { cost: Cost }) {
   return (
     <figure className="plot">
       <small className="row spread">
-        <span>{money(top)}</span>
+        <span>{top === budgetUsd ? 'Running total' : money(top)}</span>
         <span className="row">
           {budgetInView && <span className="key-line dashed" />}
           Budget {money(budgetUsd)}

@@ -10,11 +10,13 @@ import {
 import '@xyflow/react/dist/style.css';
 import { type RefObject, useEffect, useId, useRef } from 'react';
 import type { DiagramEdge, DiagramNode, DiagramProps } from './diagram.tsx';
-import { curveThrough, edgeKey, type Layout, type Shape } from './layout.ts';
+import { edgeKey, type Layout, type Shape } from './layout.ts';
 
-const MARGIN = 24;
+const MARGIN = 16;
+/** Room for the zoom buttons, under the graph. */
+const CONTROLS = 28;
 /** Below this, titles cannot be read: better a part of the graph than a speckle of all of it. */
-const READABLE_ZOOM = 0.7;
+const READABLE_ZOOM = 0.8;
 /** Past this, only what is in view is in the page. */
 const MANY_NODES = 150;
 
@@ -35,7 +37,7 @@ function BoxNode({ data: { node, current, onSelect } }: NodeProps<Box>) {
       onClick={() => onSelect(node.id)}
       onFocus={({ currentTarget }) => reveal(currentTarget)}
     >
-      <span className="clip">{node.title}</span>
+      <span className="two-lines">{node.title.replaceAll('`', '')}</span>
       <small className="clip">{node.caption}</small>
     </button>
   );
@@ -68,7 +70,7 @@ function Edges({ edges, layout }: { edges: DiagramEdge[]; layout: Layout }) {
         return (
           route && (
             <g key={index} className={edge.emphasis}>
-              <path d={curveThrough(route.points)} markerEnd={`url(#${arrow}${edge.emphasis})`} />
+              <path d={route.path} markerEnd={`url(#${arrow}${edge.emphasis})`} />
               {edge.label && <text {...route.label}>{edge.label}</text>}
             </g>
           )
@@ -93,7 +95,8 @@ function Framer({ frame, layout: { width, height }, x, y }: Framing) {
     const box = frame.current;
     if (!box || !viewportInitialized) return;
     const resizing = new ResizeObserver(() => {
-      const [across, down] = [box.clientWidth - 2 * MARGIN, box.clientHeight - 2 * MARGIN];
+      const across = box.clientWidth - 2 * MARGIN;
+      const down = box.clientHeight - 2 * MARGIN - CONTROLS;
       const zoom = Math.min(1, Math.max(READABLE_ZOOM, Math.min(across / width, down / height)));
       const offset = (room: number, whole: number, middle: number) =>
         MARGIN +
@@ -109,7 +112,7 @@ function Framer({ frame, layout: { width, height }, x, y }: Framing) {
 }
 
 export default function Canvas(props: DiagramProps & { layout: Layout; box: Shape['box'] }) {
-  const { label, edges, current, onSelect, layout, box } = props;
+  const { label, edges, current, start, onSelect, layout, box } = props;
   const frame = useRef<HTMLDivElement>(null);
   const nodes = props.nodes.flatMap((node): Box[] => {
     const position = layout.nodes.get(node.id);
@@ -117,10 +120,10 @@ export default function Canvas(props: DiagramProps & { layout: Layout; box: Shap
     return position ? [{ id: node.id, type: 'box', position, ...box, data }] : [];
   });
 
-  const { x, y } = layout.nodes.get(current ?? '') ?? nodes[0]?.position ?? { x: 0, y: 0 };
+  const { x, y } = layout.nodes.get(current ?? start ?? '') ?? nodes[0]?.position ?? { x: 0, y: 0 };
 
   return (
-    <div ref={frame} className="diagram" style={{ height: layout.height + 2 * MARGIN }}>
+    <div ref={frame} className="diagram" style={{ height: layout.height + 2 * MARGIN + CONTROLS }}>
       <ReactFlow
         aria-label={label}
         nodes={nodes}
@@ -138,7 +141,7 @@ export default function Canvas(props: DiagramProps & { layout: Layout; box: Shap
       >
         <Framer frame={frame} layout={layout} x={x + box.width / 2} y={y + box.height / 2} />
         <Background gap={20} />
-        <Controls showInteractive={false} position="top-right" />
+        <Controls showInteractive={false} position="bottom-left" orientation="horizontal" />
         <ViewportPortal>
           <Edges edges={edges} layout={layout} />
         </ViewportPortal>

@@ -18,6 +18,8 @@ export interface DiagramEdge {
   from: string;
   to: string;
   label?: string;
+  /** How many columns or rows it crosses at least. */
+  span?: number;
   emphasis: Emphasis;
 }
 
@@ -28,23 +30,27 @@ export interface DiagramProps {
   edges: DiagramEdge[];
   /** Outlined, and in view at the start where the whole cannot be. */
   current?: string | null;
+  /** What is in view at the start, where nothing is current. */
+  start?: string;
   onSelect: (id: string) => void;
 }
 
-const BOX = { width: 184, height: 46 };
+/** Across the page, width is scarce and titles are long, so they get two lines. */
+const BOXES = { LR: { width: 156, height: 62 }, TB: { width: 184, height: 46 } };
 const Canvas = lazy(() => import('./canvas.tsx'));
 
 /** A graph that lays itself out. */
 export function Diagram(props: DiagramProps) {
+  const box = BOXES[props.direction];
   const layout = useLayout({
     direction: props.direction,
-    box: BOX,
+    box,
     nodes: props.nodes.map(({ id }) => id),
-    edges: props.edges.map(({ from, to, label }) => ({ from, to, label })),
+    edges: props.edges.map(({ from, to, label, span }) => ({ from, to, label, span })),
   });
   return (
     <Suspense fallback={<Loading />}>
-      <Loaded query={layout}>{(laid) => <Canvas {...props} box={BOX} layout={laid} />}</Loaded>
+      <Loaded query={layout}>{(laid) => <Canvas {...props} box={box} layout={laid} />}</Loaded>
     </Suspense>
   );
 }

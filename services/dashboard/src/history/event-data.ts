@@ -1,5 +1,6 @@
 import * as z from 'zod/mini';
 import type { LogEvent } from '../api/resources.ts';
+import { inWords } from '../controls/wording.ts';
 
 /** An event's data is untyped in the API, so a field of another shape is read as missing. */
 const optional = <T extends z.ZodMiniType>(schema: T) => z.catch(z.optional(schema), undefined);
@@ -25,6 +26,7 @@ export const dataOf = (event: LogEvent): z.infer<typeof Data> =>
 /** The few words that tell an event from others of its type. */
 export function gistOf(event: LogEvent): string {
   const { task, purpose, node, type, text, answer, reason, summary, agent } = dataOf(event);
-  const detail = text ?? answer ?? reason ?? summary ?? node ?? agent ?? type;
+  const name = node ?? type;
+  const detail = text ?? answer ?? reason ?? summary ?? agent ?? (name && inWords(name));
   return [task ?? purpose?.task, detail?.slice(0, 200)].filter(Boolean).join(' · ');
 }

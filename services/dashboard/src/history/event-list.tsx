@@ -5,14 +5,15 @@ import { Card, Facts } from '../controls/card.tsx';
 import { Dialog } from '../controls/dialog.tsx';
 import { LongList } from '../controls/long-list.tsx';
 import { Empty } from '../controls/states.tsx';
-import { clockTime, count, dateTime, inWords, matches } from '../controls/wording.ts';
+import { count, dateTime, inWords, matches, timeOrDay } from '../controls/wording.ts';
 import { gistOf } from './event-data.ts';
 
 type Index = Map<string, LogEvent>;
 
 function causeOf({ causedBy, actor }: LogEvent, index: Index): string {
   const cause = index.get(causedBy);
-  if (cause) return `${inWords(cause.type)} ${cause.id}`;
+  if (cause?.type === 'JobRequested') return `the job ${gistOf(cause)}`;
+  if (cause) return inWords(cause.type);
   return actor.kind === 'service' ? `a report from ${actor.id}` : `a request from ${actor.id}`;
 }
 
@@ -30,7 +31,8 @@ function EventDrawer({ event, index, onOpen, onVisit }: OneProps) {
     <div key={to.id}>
       <button className="link" onClick={() => onOpen(to)}>
         {inWords(to.type)} {to.id}
-      </button>
+      </button>{' '}
+      <span className="muted">{gistOf(to)}</span>
     </div>
   );
   const facts = {
@@ -95,7 +97,7 @@ export function EventList({ events, moment, onVisit }: Props) {
         <LongList label="Events" className="events" items={shown} rowHeight={38}>
           {(event) => (
             <button className="event" onClick={() => setOpen(event)}>
-              <small>{clockTime(event.time)}</small>
+              <small title={dateTime(event.time)}>{timeOrDay(event.time)}</small>
               <span className="clip">
                 <strong>{inWords(event.type)}</strong>{' '}
                 <span className="muted">{gistOf(event)}</span>

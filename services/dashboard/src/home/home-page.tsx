@@ -33,7 +33,10 @@ function Welcome() {
 function ProjectCard({ project }: { project: Project }) {
   const { label, tone } = standingOf(project);
   const { done, total } = progressOf(project);
-  const line = project.openQuestions === 0 && project.waitingFor;
+  const line =
+    (project.openQuestions === 0 && project.waitingFor) ||
+    project.prd?.summary ||
+    (project.planFile ? 'Its tasks come from a plan file.' : 'No PRD has been approved yet.');
   return (
     <Link to={`/p/${project.id}/details`} className="card project-card">
       <span className="row">
@@ -42,7 +45,7 @@ function ProjectCard({ project }: { project: Project }) {
         <Badge tone={tone}>{label}</Badge>
       </span>
       <span className="muted two-lines grow">
-        <Sentence text={line || (project.prd?.summary ?? 'No PRD has been approved.')} />
+        <Sentence text={line} />
       </span>
       <Meter value={done} max={total} label="Tasks done" />
       <small className="row spread">
@@ -55,17 +58,28 @@ function ProjectCard({ project }: { project: Project }) {
   );
 }
 
+const Blocked = ({ project }: { project: Project }) => (
+  <div className="card">
+    <div className="row wrap">
+      <Badge tone="bad">Blocked</Badge>
+      <Link to={`/p/${project.id}/details`}>{project.name}</Link>
+      {count(progressOf(project).blocked, 'task')} cannot go on without you.
+    </div>
+  </div>
+);
+
 function Overview({ projects }: { projects: Project[] }) {
   const questions = useOpenQuestions();
   const active = projects.filter(({ status }) => status !== 'archived');
   const spent = projects.reduce((sum, { spentUsd }) => sum + spentUsd, 0);
   const working = active.reduce((sum, project) => sum + progressOf(project).working, 0);
+  const blocked = active.filter((project) => progressOf(project).blocked > 0);
   return (
     <>
       <h2>Needs you</h2>
       <Loaded query={questions}>
         {(open) =>
-          open.length === 0 ? (
+          open.length + blocked.length === 0 ? (
             <div className="card">
               <Empty icon={CircleCheck} title="No open questions">
                 Approvals and questions from every project arrive here.
@@ -82,6 +96,9 @@ function Overview({ projects }: { projects: Project[] }) {
           )
         }
       </Loaded>
+      {blocked.map((project) => (
+        <Blocked key={project.id} project={project} />
+      ))}
       <div className="row spread section-heading">
         <h2>Projects</h2>
         <span className="muted">

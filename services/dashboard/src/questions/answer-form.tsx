@@ -22,6 +22,10 @@ const PURPOSES: Record<string, string> = {
 
 export const kindOf = ({ type, purpose }: Question) => PURPOSES[purpose] ?? TYPES[type];
 
+/** Named only where it is an agent, whose words must not pass for Bloom's own. */
+export const Asker = ({ question: { askedBy } }: { question: Question }) =>
+  askedBy !== 'bloom' && askedBy !== 'product-owner' && <small>asked by {askedBy}</small>;
+
 const capitalised = (text: string) => text.charAt(0).toUpperCase() + text.slice(1);
 
 /** An answer names its question, so it can never be taken for the answer to a later one. */

@@ -5,7 +5,7 @@ import { Badge } from '../controls/states.tsx';
 import { Time } from '../controls/time.tsx';
 import { useRights } from '../project/current.ts';
 import { taskAddress } from '../tasks/task-link.tsx';
-import { AnswerForm, kindOf } from './answer-form.tsx';
+import { AnswerForm, Asker, kindOf } from './answer-form.tsx';
 
 /** An open question, away from its conversation. */
 export function QueuedQuestion({ question, project }: { question: Question; project?: Project }) {
@@ -18,6 +18,7 @@ export function QueuedQuestion({ question, project }: { question: Question; proj
         {question.task && (
           <Link to={taskAddress(question.project, question.task)}>{question.task}</Link>
         )}
+        <Asker question={question} />
         <span className="grow" />
         <small>
           <Time at={question.askedAt} />

@@ -1,7 +1,9 @@
+import { useQuery } from '@tanstack/react-query';
 import { useWrite } from '../api/cache.ts';
 import { api, at, result } from '../api/client.ts';
 import { useMembers } from '../api/reads.ts';
 import type { Member } from '../api/resources.ts';
+import { session, useAccount } from '../api/session.ts';
 import { Card } from '../controls/card.tsx';
 import { ConfirmButton } from '../controls/dialog.tsx';
 import { Field, Form, Options } from '../controls/form.tsx';
@@ -21,7 +23,8 @@ function useSetMember() {
 function Row({ member: { account: member, role, name, email } }: { member: Member }) {
   const { id } = useCurrentProject();
   const set = useSetMember();
-  const who = name ?? email ?? member;
+  const me = useAccount();
+  const who = name ?? email ?? (member === me.id ? 'You' : member);
   return (
     <li className="row wrap">
       <span className="grow">
@@ -54,6 +57,7 @@ function Row({ member: { account: member, role, name, email } }: { member: Membe
 
 export function Members() {
   const add = useSetMember();
+  const alone = useQuery(session).data?.provider === null;
   return (
     <Card title="Members" about="Members talk, answer and approve. Viewers only read.">
       <Loaded query={useMembers(useCurrentProject().id)}>
@@ -72,7 +76,10 @@ export function Members() {
         then="clear"
       >
         <div className="fields">
-          <Field label="Email address">
+          <Field
+            label="Email address"
+            hint={alone && 'Others can sign in once BLOOM_OIDC_ISSUER is set.'}
+          >
             <input name="email" type="email" required autoComplete="off" />
           </Field>
           <Field label="Role">

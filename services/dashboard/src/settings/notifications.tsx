@@ -1,6 +1,6 @@
 import { Link } from 'react-router';
 import type { SetUp } from '../api/resources.ts';
-import { Field, type Fields, Options } from '../controls/form.tsx';
+import { Choice, Field, type Fields } from '../controls/form.tsx';
 import { NumberField, SettingsCard } from './settings-card.tsx';
 
 type Props = Pick<SetUp, 'settings'>;
@@ -28,19 +28,20 @@ export function Notifications({ settings }: Props) {
   };
   return (
     <SettingsCard title="Notifications" about={about} read={read}>
-      <Field label="Digests and nudges">
-        <select name="proactive" defaultValue={String(proactive ?? '')}>
-          <Options labels={choices} />
-        </select>
-      </Field>
+      <Choice
+        label="Digests and nudges"
+        name="proactive"
+        value={String(proactive ?? '')}
+        labels={choices}
+      />
       <NumberField label="Hours between digests" name="digest" value={settings.digestHours} />
       <NumberField
-        label="Nudge a still task after, in hours"
+        label="Hours before an idle task is nudged"
         name="nudge"
         value={settings.nudgeHours}
       />
       <NumberField
-        label="Flag it for attention after, in hours"
+        label="Hours before it is flagged for you"
         name="attention"
         value={settings.attentionHours}
       />
@@ -69,11 +70,12 @@ export function QuietHours({ settings: { quietHours, timezone } }: Props) {
       <Field label="Until">
         <input type="time" name="until" defaultValue={until} />
       </Field>
-      <Field label="Time zone">
-        <select name="timezone" defaultValue={timezone}>
-          <Options labels={Object.fromEntries([...zones].map((zone) => [zone, zone]))} />
-        </select>
-      </Field>
+      <Choice
+        label="Time zone"
+        name="timezone"
+        value={timezone}
+        labels={Object.fromEntries([...zones].map((zone) => [zone, zone]))}
+      />
     </SettingsCard>
   );
 }

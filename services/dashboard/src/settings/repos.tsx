@@ -34,6 +34,10 @@ function ConnectGitHub({ repo, connected }: { repo: string; connected: boolean }
   );
 }
 
+/** Where none is set here, the approved plan's command is in force. */
+const fromPlan = (own?: string, inForce?: string | null) =>
+  !own && inForce ? `${inForce} (from the plan)` : undefined;
+
 function Repo({ source: { name, url, setup, verify } }: { source: SetUp['repos'][number] }) {
   const opened = useCurrentProject().repos.find((repo) => repo.name === name);
   const save = useSettingsChange();
@@ -55,10 +59,22 @@ function Repo({ source: { name, url, setup, verify } }: { source: SetUp['repos']
       >
         <div className="fields">
           <Field label="Setup command" hint="Runs once in each new workspace.">
-            <textarea name="setup" rows={1} defaultValue={setup} spellCheck={false} />
+            <textarea
+              name="setup"
+              rows={1}
+              defaultValue={setup}
+              placeholder={fromPlan(setup, opened?.setup)}
+              spellCheck={false}
+            />
           </Field>
           <Field label="Verify command" hint="Must pass before anything is merged.">
-            <textarea name="verify" rows={1} defaultValue={verify} spellCheck={false} />
+            <textarea
+              name="verify"
+              rows={1}
+              defaultValue={verify}
+              placeholder={fromPlan(verify, opened?.verify)}
+              spellCheck={false}
+            />
           </Field>
         </div>
       </Form>

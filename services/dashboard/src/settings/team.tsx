@@ -1,5 +1,5 @@
 import type { SetUp } from '../api/resources.ts';
-import { Field, type Fields, Options } from '../controls/form.tsx';
+import { Choice, type Fields } from '../controls/form.tsx';
 import { inWords } from '../controls/wording.ts';
 import { useCurrentProject } from '../project/current.ts';
 import { NumberField, SettingsCard } from './settings-card.tsx';
@@ -18,7 +18,8 @@ export function Agents({ settings }: { settings: Settings }) {
   const configured = Object.keys(settings.agents).map((name) => [name, name] as const);
   const team = settings.collaborators.map(({ name, role }) => `${name} (${role})`).join(', ');
   const about = [
-    model && `The Product Owner runs on ${model.model} (${model.provider}).`,
+    model &&
+      `The Product Owner’s model is ${[...new Set([model.model, model.provider])].join(', through ')}.`,
     team && `Collaborators: ${team}.`,
   ];
   const read = (field: Fields) => ({
@@ -31,11 +32,12 @@ export function Agents({ settings }: { settings: Settings }) {
   });
   return (
     <SettingsCard title="Agents" about={about.filter(Boolean).join(' ')} read={read}>
-      <Field label="Engineer">
-        <select name="defaultAgent" defaultValue={settings.defaultAgent}>
-          <Options labels={{ ...BUILT_IN, ...Object.fromEntries(configured) }} />
-        </select>
-      </Field>
+      <Choice
+        label="Engineer"
+        name="defaultAgent"
+        value={settings.defaultAgent}
+        labels={{ ...BUILT_IN, ...Object.fromEntries(configured) }}
+      />
       <NumberField label="Agents at once" name="maxAgents" value={settings.maxAgents} whole />
       <NumberField
         label="Attempts at a task"
@@ -74,19 +76,12 @@ export function Reviewers({ settings }: { settings: Settings }) {
   });
   return (
     <SettingsCard title="Reviewers" read={read}>
-      <Field label="Work is reviewed by">
-        <select name="review" defaultValue={settings.review}>
-          <Options labels={REVIEWS} />
-        </select>
-      </Field>
-      <Field label="Work is merged">
-        <select name="merge" defaultValue={settings.merge}>
-          <Options labels={MERGES} />
-        </select>
-      </Field>
+      <Choice label="Work is reviewed by" name="review" value={settings.review} labels={REVIEWS} />
+      <Choice label="Work is merged" name="merge" value={settings.merge} labels={MERGES} />
       <NumberField label="Rounds of review" name="rounds" value={settings.maxReviewRounds} whole />
       <fieldset className="specialists">
         <legend>Specialists</legend>
+        <small>Each is a model, unless you name a person on GitHub.</small>
         {SPECIALISTS.map((role) => {
           const specialist = settings.specialists.find((each) => each.role === role);
           return (
@@ -98,7 +93,7 @@ export function Reviewers({ settings }: { settings: Settings }) {
               <input
                 name={`${role}-login`}
                 aria-label={`GitHub login for ${inWords(role)}`}
-                placeholder="A model, or a GitHub login"
+                placeholder="GitHub login"
                 defaultValue={specialist?.login}
                 autoCapitalize="none"
               />

@@ -11,22 +11,28 @@ export function SetUpNotice({ onLeave }: { onLeave?: () => void }) {
     queryFn: () => result(api.GET('/api/readiness')),
   });
   if (!data?.problems.length) return null;
+  const problems = data.problems.map((problem) => <Markdown key={problem} text={problem} />);
   return (
     <Notice tone="warn">
       <div className="stack tight">
         <strong>{data.provider ? 'Bloom is not ready to build' : 'No model is set up'}</strong>
-        {!data.provider && (
-          <p>
-            The quickest way is to store <code>ANTHROPIC_API_KEY</code> in{' '}
-            <Link to="/credentials" onClick={onLeave}>
-              Credentials
-            </Link>
-            .
-          </p>
+        {data.provider ? (
+          problems
+        ) : (
+          <>
+            <p>
+              To start a project, store <code>ANTHROPIC_API_KEY</code> in{' '}
+              <Link to="/credentials" onClick={onLeave}>
+                Credentials
+              </Link>
+              .
+            </p>
+            <details>
+              <summary>Other ways</summary>
+              <div className="stack tight">{problems}</div>
+            </details>
+          </>
         )}
-        {data.problems.map((problem) => (
-          <Markdown key={problem} text={problem} />
-        ))}
       </div>
     </Notice>
   );

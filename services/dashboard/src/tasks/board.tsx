@@ -40,7 +40,7 @@ export function Board({ tasks }: { tasks: Task[] }) {
       {COLUMNS.map((name) => {
         const column = tasks.filter((task) => columnOf(task) === name);
         return (
-          <div key={name} className="board-column">
+          <div key={name} className="board-column" data-column={name}>
             <h3>
               {name} <span className="muted">{column.length}</span>
             </h3>

@@ -1,3 +1,4 @@
+import { Link } from 'react-router';
 import type { Task } from '../api/resources.ts';
 import { Facts } from '../controls/card.tsx';
 import { Markdown, OutsideLink } from '../controls/markdown.tsx';
@@ -13,7 +14,15 @@ export function Overview({ task }: { task: Task }) {
     Cost: money(task.spentUsd),
     Took: startedAt && completedAt && duration(Date.parse(completedAt) - Date.parse(startedAt)),
     'Last activity': !completedAt && lastActivityAt && <Time at={lastActivityAt} />,
-    Requirements: spec.requirements.join(', '),
+    Requirements: spec.requirements.length > 0 && (
+      <span className="row wrap">
+        {spec.requirements.map((id) => (
+          <Link key={id} to={`/p/${task.project}/decisions?node=requirement:${id}`}>
+            {id}
+          </Link>
+        ))}
+      </span>
+    ),
     'Depends on': task.dependsOn.length > 0 && <TaskLinks tasks={task.dependsOn} />,
     Branch: task.branch && <code>{task.branch}</code>,
     Commit: task.commit && <code title={task.commit}>{task.commit.slice(0, 10)}</code>,
@@ -27,12 +36,6 @@ export function Overview({ task }: { task: Task }) {
   return (
     <>
       <Facts facts={facts} />
-      {spec.instructions && (
-        <section>
-          <h3>Instructions</h3>
-          <Markdown text={spec.instructions} />
-        </section>
-      )}
       {spec.acceptanceCriteria.length > 0 && (
         <section>
           <h3>Acceptance criteria</h3>
@@ -56,6 +59,12 @@ export function Overview({ task }: { task: Task }) {
           <Markdown text={note.text} />
         </section>
       ))}
+      {spec.instructions && (
+        <section>
+          <h3>Instructions</h3>
+          <Markdown text={spec.instructions} />
+        </section>
+      )}
     </>
   );
 }

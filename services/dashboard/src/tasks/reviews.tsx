@@ -3,6 +3,7 @@ import type { Task } from '../api/resources.ts';
 import { Markdown, Sentence } from '../controls/markdown.tsx';
 import { Badge, Empty } from '../controls/states.tsx';
 import { inWords } from '../controls/wording.ts';
+import { Transcript } from './transcript.tsx';
 
 export function Criteria({ criteria }: Pick<Task['reviews'][number], 'criteria'>) {
   return (
@@ -71,7 +72,11 @@ export function Reviews({ task: { reviews, specialists } }: { task: Task }) {
   );
 }
 
-export function Verification({ task: { verification } }: { task: Task }) {
+export function Verification({ task }: { task: Task }) {
+  const { verification, stage } = task;
+  // Only a failure's output is kept with the task. Every run's is in the transcript.
+  const runs = <Transcript task={task} source="verify" />;
+  if (stage === 'verifying') return runs;
   if (!verification) {
     return (
       <Empty icon={FlaskConical} title="Verify has not run">
@@ -87,7 +92,7 @@ export function Verification({ task: { verification } }: { task: Task }) {
           {outcome === 'empty' ? 'Nothing was checked' : inWords(outcome)}
         </Badge>
       </div>
-      <pre className="output">{output || 'It printed nothing.'}</pre>
+      {output ? <pre className="output">{output}</pre> : outcome !== 'empty' && runs}
     </>
   );
 }

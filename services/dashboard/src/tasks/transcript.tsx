@@ -5,7 +5,7 @@ import { useStream } from '../api/use-stream.ts';
 import { LongList } from '../controls/long-list.tsx';
 import { Markdown } from '../controls/markdown.tsx';
 import { Empty, Loading, Notice } from '../controls/states.tsx';
-import { clockTime, count, inWords } from '../controls/wording.ts';
+import { count, dateTime, inWords, timeOrDay } from '../controls/wording.ts';
 
 const FOLDED = /^(?:.{0,300}\n){0,7}.{0,300}/;
 
@@ -19,7 +19,7 @@ const Entry = memo(function Entry({ entry }: { entry: TranscriptEntry }) {
       <small className="row">
         <strong>{source}</strong>
         <span className="grow">{kind !== 'text' && (tool ?? inWords(kind))}</span>
-        {clockTime(time)}
+        <span title={dateTime(time)}>{timeOrDay(time)}</span>
       </small>
       {kind === 'text' ? <Markdown text={text} /> : <pre>{whole ? text : start}</pre>}
       {cut && (
@@ -31,16 +31,18 @@ const Entry = memo(function Entry({ entry }: { entry: TranscriptEntry }) {
   );
 });
 
-export function Transcript({ task }: { task: Task }) {
+/** With `source`, only what that one printed. */
+export function Transcript({ task, source }: { task: Task; source?: string }) {
   const url = `/api/projects/${task.project}/tasks/${encodeURIComponent(task.id)}/transcript`;
-  const { items, state } = useStream<TranscriptEntry>(url);
+  const { items: all, state } = useStream<TranscriptEntry>(url);
+  const items = source ? all.filter((entry) => entry.source === source) : all;
   if (state === 'refused')
     return <Notice tone="bad">This transcript can no longer be read.</Notice>;
   if (items.length === 0) {
     if (state === 'opening') return <Loading />;
     return (
       <Empty icon={ScrollText} title="Nothing has been printed yet">
-        What the agent says and does appears here as it happens.
+        It appears here as it happens.
       </Empty>
     );
   }

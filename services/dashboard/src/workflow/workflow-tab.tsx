@@ -17,7 +17,7 @@ const DONE_BY: Record<Step['type'], string> = {
   agent: 'Product Owner',
   tool: 'Bloom',
   human: 'You',
-  event_wait: 'Waits',
+  event_wait: 'Waiting',
   mapped: 'For each item',
 };
 
@@ -28,7 +28,7 @@ function draw(graph: Graph, path: string[], current: string) {
     const visits = path.filter((node) => node === id).length;
     const here = id === current && id !== END;
     const notes = [
-      type ? DONE_BY[type] : 'Finished',
+      type ? DONE_BY[type] : visits > 0 && 'Finished',
       here ? 'now' : visits > 1 && `${visits} times`,
     ];
     return {
@@ -51,7 +51,7 @@ function draw(graph: Graph, path: string[], current: string) {
 function About({ name, step }: { name: string; step: Step | undefined }) {
   if (!step) return <Card title="End">The run is over. It goes on if work is added.</Card>;
   const facts = {
-    'Done by': DONE_BY[step.type],
+    'Done by': 'event' in step || step.type === 'mapped' ? null : DONE_BY[step.type],
     Action: 'action' in step && <code>{step.action}</code>,
     Asks: 'prompt' in step && step.prompt,
     'Waits for': 'event' in step && <code>{step.event}</code>,
@@ -76,7 +76,10 @@ function Run({ graph, workflow }: { graph: Graph; workflow: Workflow }) {
   const shown = selected ?? current;
   return (
     <div className="with-aside">
-      <Card title="Lifecycle" about={`The graph “${graph.name}”, version ${graph.version}`}>
+      <Card
+        title="Lifecycle"
+        about={`“${graph.name}”, version ${graph.version}. Drag to move it, and choose a step to read about it.`}
+      >
         <Diagram
           label="Lifecycle"
           direction="TB"

@@ -78,7 +78,12 @@ function composing(state: ProjectState): string | null {
 }
 
 function specialistTallies(state: ProjectState): ProjectView['specialists'] {
-  const all = allTasks(state).flatMap(({ panel }) => panel?.results ?? []);
+  // Nothing is pending on a task that is over, whoever has not answered.
+  const all = allTasks(state).flatMap((task) =>
+    (task.panel?.results ?? []).filter(
+      ({ status }) => !isOver(task) || status === 'reviewed' || status === 'failed',
+    ),
+  );
   return state.settings.specialists.map((specialist) => {
     const results = all.filter(({ role }) => role === specialist.role);
     const tally = (...wanted: string[]) =>
@@ -114,13 +119,15 @@ export function projectView(state: ProjectState): ProjectView {
     node: state.run?.node ?? null,
     folder: state.folder ?? null,
     planFile: state.planFile ?? null,
-    repos: state.repos.flatMap(({ source, location, github = null }) =>
+    repos: state.repos.flatMap(({ source, location, adopted, github = null }) =>
       location
         ? {
             name: source.name,
             path: location.path,
             defaultBranch: location.defaultBranch,
             target: source.into ?? location.defaultBranch,
+            setup: source.setup ?? adopted?.setup ?? null,
+            verify: source.verify ?? adopted?.verify ?? null,
             github,
           }
         : [],
