@@ -25,8 +25,7 @@ it.each(Object.keys(PLACES))(
   async (where) => {
     const place = await PLACES[where]();
     const model = await startModel();
-    const env = { BLOOM_ENGINEER: 'simulator', BLOOM_SCHEDULER_INTERVAL_SECONDS: '1' };
-    const bloom = bloomHome({ env: { ...env, ...place.env, ...model.env } });
+    const bloom = bloomHome({ env: { BLOOM_ENGINEER: 'simulator', ...place.env, ...model.env } });
     showEventsOnFailure(bloom);
     writeFileSync(join(bloom.home, 'config.yaml'), 'checks_grace_seconds: 0\n');
     const { id } = await bloom.json(['new', 'Export the orders', ...place.repoOption]);

@@ -106,7 +106,7 @@ export function deltaOf(state: ProjectState, { prd, plan }: Revision): Delta {
     const pending = !isOver(head);
     successors.set(id, head.spec.id);
     if (!merged) {
-      if (!spec && pending && !root.github.adopted) retire(head);
+      if (!spec && pending && !root.github.adoptedAt) retire(head);
       continue;
     }
     const served = head.spec.requirements;
@@ -116,13 +116,14 @@ export function deltaOf(state: ProjectState, { prd, plan }: Revision): Delta {
     if (!orphaned && !revived && !touched) continue;
 
     if (pending) retire(head);
+    wanted.delete(id);
+    if (orphaned && !lineage.stands) continue;
     const kept = { ...head.spec, dependsOn: [], requirements: served.filter((r) => !isDropped(r)) };
     const followUp = orphaned
       ? removalOf(state, lineage, merged)
       : asRework(lineage, spec ?? kept, freeId(state, `rework-${id}`));
     successors.set(id, followUp.id);
     delta.followUps.push(followUp);
-    wanted.delete(id);
   }
 
   const wired = (spec: TaskSpec): TaskSpec => {

@@ -1,7 +1,8 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
+import { connect } from '../../fixtures/github.ts';
 import { givenApproved, propose, revised } from '../../fixtures/shipped.ts';
-import { givenTasks } from '../../fixtures/story.ts';
+import { givenIdea, givenTasks } from '../../fixtures/story.ts';
 import { graphView, landingViews } from '../../index.ts';
 import { changesTasks, deltaOf } from './delta.ts';
 
@@ -88,7 +89,8 @@ describe('a change request', () => {
     expect(document).toContain('**writer** writer: **rework-writer** reworks it.');
 
     story.when('Say', { text: 'yes' });
-    expect(graphView(story.state).coverage[0]).toMatchObject({ merged: [] });
+    const coverage = () => graphView(story.state).coverage[0];
+    expect(coverage()).toMatchObject({ planned: ['rework-writer'], merged: [] });
     story.run();
 
     const [old, , fresh] = landingViews(story.state);
@@ -102,7 +104,7 @@ describe('a change request', () => {
       ['prd-1', 'plan-1'],
       ['prd-2', 'plan-2'],
     ]);
-    expect(graphView(story.state).coverage[0].merged).toEqual(['rework-writer']);
+    expect(coverage()).toMatchObject({ planned: ['rework-writer'], merged: ['rework-writer'] });
     expect(
       story.all('ChangeOffered').findLast(({ change }) => !change.task).change.content,
     ).toEqual({
@@ -124,6 +126,24 @@ describe('a change request', () => {
     propose(story, revision);
     expect(story.questions).toEqual([]);
     expect(story.all('MessagePosted').at(-1).text).toMatch(/^That changes nothing/);
+  });
+
+  it('shows what a rework will be held to', () => {
+    const revision = revised({ tasks: { button: { acceptanceCriteria: ['It is blue'] } } });
+
+    expect(propose(givenApproved(), revision).document).toContain(
+      '**rework-button** reworks it.\n  - It is blue',
+    );
+  });
+
+  it('proposes no removal of work that has been reverted', () => {
+    const story = givenApproved();
+    story.when('RevertTask', { task: 'button' });
+    story.run();
+    const revision = revised({ requirements: { R2: null }, tasks: { button: null } });
+
+    expect(story.task('revert-button').status).toBe('done');
+    expect(changesTasks(deltaOf(story.state, revision))).toBe(false);
   });
 
   it('is worked out again when work overtakes it', () => {
@@ -148,6 +168,40 @@ describe('a change request', () => {
     story.run();
     story.when('Say', { text: 'no' });
     expect([story.state.proposal, story.project.prd.revision]).toEqual([null, 1]);
+  });
+});
+
+describe('an approved change on GitHub', () => {
+  function givenConnected(...held) {
+    const story = givenIdea({ settings: { checksGraceSeconds: 0 } });
+    story.run();
+    const hub = connect(story);
+    for (let approvals = 0; approvals < 2; approvals++) {
+      story.run();
+      story.answer('yes');
+    }
+    hub.settle(...held);
+    return { story, hub };
+  }
+
+  it('closes what is retired, opens what is new, and patches the rest without its labels', () => {
+    const { story, hub } = givenConnected('ReviewChange writer');
+    const pull = hub.pullOf('writer');
+    const labels = (hub.issueOf('button').labels = ['status:theirs', 'eng:ada']);
+    const button = { title: 'A PDF button', dependsOn: ['pdf'] };
+    const tasks = { writer: null, button, pdf: { requirements: ['R1'] } };
+    const { document } = propose(story, revised({ tasks }), 'ReviewChange writer');
+    expect(document).toContain(`**writer** is stopped, and pull request #${pull.number} is closed`);
+
+    story.answer('yes');
+    hub.settle('RunTurn pdf');
+    expect([pull.state, hub.issueOf('writer').state]).toEqual(['closed', 'not_planned']);
+    expect(hub.issueOf('pdf').labels).toContain('status:in-progress');
+    expect(hub.issueOf('button')).toMatchObject({
+      title: 'A PDF button',
+      blockedBy: [hub.issueOf('pdf').number],
+      labels,
+    });
   });
 });
 
@@ -177,6 +231,7 @@ describe('closing a project from chat', () => {
     story.when('SetMember', { account: 'mate', role: 'member' });
     story.runUntil('BuildCandidate');
     ask(story, 'delete');
+    expect(story.questions[0].text).toContain('Nothing will merge the work begun on a.');
     expect(story.when('Say', { text: 'yes' }, { kind: 'person', id: 'mate' }).code).toBe(
       'forbidden',
     );
