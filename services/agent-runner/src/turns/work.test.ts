@@ -37,7 +37,9 @@ withAndWithoutSandbox('a task from setup to removal', (sandbox) => {
 });
 
 describe("an agent's work is kept", () => {
-  const commit = (name) => `echo ${name} > ${name}; git add ${name}; git commit -qm ${name}`;
+  // Or two stories within one second would make the same commit, which the repo then has already.
+  let commits = 0;
+  const commit = (name) => `echo ${name} > ${name}; git add ${name}; git commit -qm ${++commits}`;
 
   it('whatever it does with git', async () => {
     const runner = await startRunner();
