@@ -123,6 +123,7 @@ export const commandCatalogue = {
     issues: z.array(SeenIssue),
     pulls: z.array(SeenPull),
   }),
+  NoteGitHubUnread: z.object({ repo: z.string(), failure: Failure }),
   /** `known` is the digest that the probe was given. */
   NoteDecisions: z.object({ repo: z.string(), known: z.string(), shelf: Shelf }),
 

@@ -24,6 +24,18 @@ export const GitHubBinding = z.object({
 });
 export type GitHubBinding = z.infer<typeof GitHubBinding>;
 
+/** The labels that say where a task stands. */
+export const STATUS_LABELS = [
+  'todo',
+  'ready',
+  'in-progress',
+  'in-review',
+  'awaiting-client',
+  'needs-attention',
+  'done',
+  'cancelled',
+].map((status) => `status:${status}`);
+
 /** An issue, a milestone or a pull request. */
 export const Link = z.object({ number: z.int(), url: z.string() });
 export type Link = z.infer<typeof Link>;
@@ -87,6 +99,7 @@ export const SeenPull = z.object({
   base: z.object({ branch: z.string(), head: CommitId.nullable() }),
   closes: z.array(z.int()),
   mergedCommit: CommitId.nullable(),
+  mergedAt: Time.nullable().default(null),
   mergeability: Mergeability,
   /** Runs and statuses alike. `output` is a failed one's. */
   checks: z.array(

@@ -34,6 +34,6 @@ const queue: Decider<queueState.QueueState> = {
 
 export const rules = {
   /** Raise it when a state or a view changes shape: snapshots and read models are then made anew. */
-  version: '2',
+  version: '3',
   deciders: { project, queue, account, binding, chat },
 };

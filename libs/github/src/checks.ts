@@ -43,14 +43,20 @@ export async function readChecks(api: Api, ref: string, logs: Logs): Promise<Che
     api.list('/commits/{ref}/status', Status, { ref }, 'statuses'),
   ]);
 
-  const fromRuns = runs.map(async (run): Promise<Check> => {
-    const passed = PASSING.includes(run.conclusion ?? '');
-    // A run that waits for a person's leave to start has not failed.
-    const pending = run.status !== 'completed' || run.conclusion === 'action_required';
-    const state = pending ? 'pending' : passed ? 'passed' : 'failed';
-    const output = state === 'failed' ? await outputOf(api, run, logs) : null;
-    return { name: run.name, source: 'run', state, url: run.html_url, output };
-  });
+  // `latest` holds within one suite. A workflow that starts again cancels its run in the earlier one.
+  const isSuperseded = ({ id, name, conclusion }: Run) =>
+    conclusion === 'cancelled' && runs.some((other) => other.name === name && other.id > id);
+
+  const fromRuns = runs
+    .filter((run) => !isSuperseded(run))
+    .map(async (run): Promise<Check> => {
+      const passed = PASSING.includes(run.conclusion ?? '');
+      // A run that waits for a person's leave to start has not failed.
+      const pending = run.status !== 'completed' || run.conclusion === 'action_required';
+      const state = pending ? 'pending' : passed ? 'passed' : 'failed';
+      const output = state === 'failed' ? await outputOf(api, run, logs) : null;
+      return { name: run.name, source: 'run', state, url: run.html_url, output };
+    });
   const fromStatuses = statuses.map((status): Check => {
     const state =
       status.state === 'pending' ? 'pending' : status.state === 'success' ? 'passed' : 'failed';

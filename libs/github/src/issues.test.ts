@@ -102,6 +102,14 @@ describe('an issue', () => {
     expect(await bloom.ensureBlockedBy(2, [1])).toBe(false);
   });
 
+  it('is made without its milestone where a person has deleted that', async () => {
+    const { repo, bloom } = await shop();
+    const { number } = await bloom.ensureMilestone(task());
+    repo.milestones.pop();
+    await bloom.ensureIssue(task({ milestone: number }));
+    expect(repo.issues().map(({ milestone }) => milestone)).toEqual([undefined]);
+  });
+
   it('fits however long its text is', async () => {
     const { repo, bloom } = await shop();
     const draft = task({ title: '🌼'.repeat(300), body: '@ada 🌼 '.repeat(20_000) });

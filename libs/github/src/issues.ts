@@ -2,6 +2,7 @@ import { type Api, Ignored } from './api.ts';
 import { GONE, unless } from './failures.ts';
 import { ensureLabels, labelNames, setLabels } from './labels.ts';
 import { keyOf, marked, revise } from './marker.ts';
+import { milestoneIfAny } from './milestones.ts';
 import { among, Issue, Written } from './replies.ts';
 import { bodyText, titleText } from './text.ts';
 import type { Draft, IssueDraft, IssueState, Made, Posted } from './types.ts';
@@ -35,7 +36,9 @@ async function findIssue(api: Api, { key, number }: IssueDraft) {
 }
 
 export async function ensureIssue(api: Api, draft: IssueDraft): Promise<Made> {
-  const { key, milestone, labels } = draft;
+  const { key, labels } = draft;
+  // GitHub refuses an issue whose milestone a person has deleted.
+  const milestone = await milestoneIfAny(api, draft.milestone);
   const wanted = { title: titleText(draft.title), body: bodyText(draft.body), milestone };
   const found = await findIssue(api, draft);
 

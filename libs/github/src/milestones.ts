@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { type Api, Ignored } from './api.ts';
+import { GONE, unless } from './failures.ts';
 import { keyOf, marked, revise } from './marker.ts';
 import { among, Login, Text } from './replies.ts';
 import { bodyText, clip, titleText } from './text.ts';
@@ -50,12 +51,17 @@ function freeTitle(title: string, taken: string[]) {
   return free;
 }
 
+const getMilestone = (api: Api, milestone_number: number) =>
+  api.get('/milestones/{milestone_number}', Milestone, { milestone_number });
+
+export const milestoneIfAny = async (api: Api, number: number | undefined) =>
+  number === undefined ? undefined : (await unless(GONE, getMilestone(api, number)))?.number;
+
 export async function setMilestoneState(
   api: Api,
   milestone_number: number,
   state: 'open' | 'closed',
 ) {
-  const found = await api.get('/milestones/{milestone_number}', Milestone, { milestone_number });
-  if (found.state === state) return;
+  if ((await getMilestone(api, milestone_number)).state === state) return;
   await api.write('PATCH /milestones/{milestone_number}', Ignored, { milestone_number, state });
 }

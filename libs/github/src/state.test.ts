@@ -10,6 +10,7 @@ it('reads the issues that Bloom made, and those that someone with write access g
   repo.as('reader').label(ada.openIssue({ title: 'By a triager' }), 'bloom');
   repo.as('bloom').openIssue({ title: "By the token's owner" });
   ada.close(1, 'not_planned');
+  ada.close(ada.openIssue({ title: 'Given long ago', labels: ['bloom'] }));
 
   expect((await bloom.readState()).issues).toMatchObject([
     { number: 1, key: 'p1/T1', adoptedBy: null, body: 'Holds items.', state: 'not_planned' },
@@ -89,6 +90,8 @@ it('reads runs and statuses, with what the failing ones said', async () => {
     annotations: [{ path: 'one.txt', start_line: 1, message: 'Unused' }],
   });
   ada.reportCheck(sha, 'test', 'timed_out', { log });
+  ada.reportCheck(sha, 'restarted', 'cancelled');
+  ada.reportCheck(sha, 'restarted', 'success', { suite: 2 });
   ada.reportStatus(sha, 'deploy', 'pending');
   ada.reportStatus(sha, 'deploy', 'error', 'No disk');
 

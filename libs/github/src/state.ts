@@ -84,7 +84,9 @@ async function readIssues({ api, login, author }: Look, watched: number[]): Prom
 
   // Having the label proves nothing: an issue template puts labels on anyone's issue.
   async function adopter(issue: Issue) {
-    if (!issue.labels.some((label) => same(label.name, ADOPTION_LABEL))) return null;
+    const labelled = issue.labels.some((label) => same(label.name, ADOPTION_LABEL));
+    // Closed ones pile up, and each would cost every poll a request.
+    if (!labelled || issue.state !== 'open') return null;
     const actor = await labelledBy(api, issue.number, ADOPTION_LABEL);
     return actor && (await author(actor)).canWrite ? actor : null;
   }
@@ -141,6 +143,7 @@ const summarise = async (look: Look, pull: ListedPull): Promise<PullRequestSumma
   fork: isFork(pull),
   closes: closedBy(pull.body, look.api.name),
   mergedCommit: pull.merged_at ? pull.merge_commit_sha : null,
+  mergedAt: pull.merged_at && new Date(pull.merged_at).toISOString(),
   requestedReviewers: pull.requested_reviewers,
 });
 

@@ -120,7 +120,7 @@ export interface IssueState {
   url: string;
   /** The draft's key, if Bloom made it. */
   key: string | null;
-  /** The collaborator with write access who labelled it `bloom`. */
+  /** The collaborator with write access who labelled it `bloom`, while it is open. */
   adoptedBy: string | null;
   /** Can edit the title and body at any time, with or without write access. */
   author: Author;
@@ -180,6 +180,7 @@ export interface PullRequestSummary {
   /** The issues of this repo that its body says it closes. */
   closes: number[];
   mergedCommit: string | null;
+  mergedAt: string | null;
   requestedReviewers: string[];
 }
 

@@ -15,6 +15,11 @@ export const gitHubEvents = {
     'The project learnt whether labelled issues are for it.',
     commandCatalogue.NoteAdopter.shape,
   ),
+  GitHubUnread: event(
+    'A repo on GitHub could not be read.',
+    commandCatalogue.NoteGitHubUnread.shape,
+  ),
+  GitHubReadAgain: event('It can be read again.', { repo: z.string() }),
   MilestoneSynced: event('A milestone is on GitHub as the plan has it.', {
     repo: z.string(),
     milestone: z.string(),
@@ -55,6 +60,10 @@ export const gitHubEvents = {
     ...task,
     standing: Standing,
     baseHead: CommitId.nullable(),
+  }),
+  ChecksExcused: event('The owner accepted the head of a pull request whose checks fail.', {
+    ...task,
+    by: z.string(),
   }),
   RemarksSeen: event("Collaborators' review comments wait for the task's agent.", {
     ...task,

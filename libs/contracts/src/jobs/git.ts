@@ -39,6 +39,8 @@ export const ImportedWork = z.object({
   unsafe: z.string().nullable(),
   /** The repo's own docs on its design, as `base` has them. Bounded. */
   docs: BlobRef.optional(),
+  /** The work is the first target as it stands, and `base` is where that parted from the next. */
+  carried: z.boolean().optional(),
 });
 export type ImportedWork = z.infer<typeof ImportedWork>;
 
@@ -84,6 +86,8 @@ export const gitJobs = {
       work: z.object({ head: CommitId, bundle: z.string().nullable() }).nullable(),
       copied: z.array(z.string()),
       withDocs: z.boolean().optional(),
+      /** Where `target` goes next. With nothing new on `branch`, the work is then `target` itself. */
+      onward: BranchName.optional(),
     }),
     /** Null where there is no such branch. */
     result: z.object({ imported: ImportedWork.nullable() }),

@@ -67,7 +67,10 @@ export const gitHubJobs = {
       z.object({ outcome: z.literal('diverged'), theirs: CommitId }),
     ]),
   },
-  /** A probe. It reports `NoteGitHub`, with `issues` and `pulls` among what it read, whatever became of them. */
+  /**
+   * A probe. It reports `NoteGitHub`, with `issues` and `pulls` among what it read, whatever became
+   * of them, or else `NoteGitHubUnread`.
+   */
   ReadGitHub: {
     queue: 'git',
     input: z.object({

@@ -14,6 +14,7 @@ import { connect, noteAdopter } from './github/connecting.ts';
 import { advanceIssues } from './github/issues.ts';
 import { advanceMilestones } from './github/milestones.ts';
 import { noteGitHub } from './github/reconcile.ts';
+import { noteUnread } from './github/trouble.ts';
 import { speakUp } from './heartbeat/speaking.ts';
 import { advanceLifecycle } from './lifecycle/advance.ts';
 import { advanceDrafts, requestDraft } from './plan/drafts.ts';
@@ -128,6 +129,8 @@ function handle(decision: ProjectDecision, { type, data }: Command, actor: Actor
       return;
     case 'NoteGitHub':
       return noteGitHub(decision, data);
+    case 'NoteGitHubUnread':
+      return noteUnread(decision, data);
     case 'NoteDecisions':
       return noteDecisions(decision, data);
     case 'NoteAdopter':

@@ -21,14 +21,24 @@ export const resultsOn = (repo, sha) => [
 
 const without = (record, ...names) =>
   Object.fromEntries(Object.entries(record).filter(([name]) => !names.includes(name)));
-const runView = (run) => without(run, 'annotations', 'log');
+const runView = (run) => without(run, 'annotations', 'log', 'suite');
 const runOf = (repo, id) => found(repo.runs.find((run) => run.id === id));
 
-/** A run with a `log` is a job of GitHub Actions. */
+/** A run with a `log` is a job of GitHub Actions. It replaces one of its name only in its own `suite`. */
 export function addRun(
   world,
   repo,
-  { name, sha, conclusion, title = null, summary = null, text = null, annotations = [], log },
+  {
+    name,
+    sha,
+    conclusion,
+    title = null,
+    summary = null,
+    text = null,
+    annotations = [],
+    log,
+    suite = 1,
+  },
 ) {
   const id = world.nextId();
   const slug = log === undefined ? 'ci' : 'github-actions';
@@ -43,6 +53,7 @@ export function addRun(
     output: { title, summary, text, annotations_count: annotations.length },
     annotations,
     log,
+    suite,
   };
   repo.runs.push(run);
   world.emit(repo, `${slug}[bot]`, 'check_run', {
@@ -54,7 +65,10 @@ export function addRun(
 export const checkOperations = {
   'checks/list-for-ref'({ repo, ref, filter = 'latest' }) {
     const all = runsOn(repo, commitOf(repo, ref));
-    const runs = filter === 'latest' ? latest(all, 'name') : all;
+    const runs =
+      filter === 'latest'
+        ? [...new Map(all.map((run) => [`${run.suite} ${run.name}`, run])).values()]
+        : all;
     return paged(runs, runView, (check_runs) => ({ total_count: runs.length, check_runs }));
   },
 

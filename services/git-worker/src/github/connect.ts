@@ -1,22 +1,11 @@
-import { type HostInput, type HostResult, JobFailure } from '@bloom/contracts';
+import { type HostInput, type HostResult, JobFailure, STATUS_LABELS } from '@bloom/contracts';
 import type { GitHubRepo, RepoReport } from '@bloom/github';
 import { setupFailure } from '../failures.ts';
 import type { Host } from '../host.ts';
 
 /** Any other kind of work gets its label when a task first has it. */
 const KINDS = ['feature', 'fix', 'refactor', 'test', 'docs', 'design', 'chore'];
-const STATUSES = [
-  'todo',
-  'ready',
-  'in-progress',
-  'in-review',
-  'awaiting-client',
-  'needs-attention',
-  'blocked',
-  'done',
-  'cancelled',
-];
-const LABELS = [...KINDS.map((kind) => `type:${kind}`), ...STATUSES.map((to) => `status:${to}`)];
+const LABELS = [...KINDS.map((kind) => `type:${kind}`), ...STATUS_LABELS];
 
 type Input = HostInput<'ConnectGitHub'>;
 

@@ -63,6 +63,15 @@ it('tells what people did, holds the commits that it names, and leaves out what 
   expect(owner.git('rev-parse', 'main')).toBe(mergedCommit);
 });
 
+it('tells the project when it cannot read', async () => {
+  const { read, github, token, reports } = await connectedProject();
+  github.revoke(token);
+  await expect(read()).rejects.toThrow('401');
+  expect(reports).toMatchObject([
+    { type: 'NoteGitHubUnread', data: { repo: 'shop', failure: { kind: 'credential' } } },
+  ]);
+});
+
 it('collapses a burst into the newest probe, which reads afresh', async () => {
   const { run, repo, github, ada, reports } = await connectedProject();
   const probe = (revision) =>

@@ -1,4 +1,4 @@
-import type { JobInput, JobResult } from '@bloom/contracts';
+import { JobFailure, type JobInput, type JobResult } from '@bloom/contracts';
 import { inTurns, type JobContext } from '@bloom/event-log';
 import type { PullRequestSummary } from '@bloom/github';
 import type { Host } from '../host.ts';
@@ -30,7 +30,17 @@ export function readGitHub(
   return turns(key, async () => {
     burst.delete(probe);
     if (burst.size === 0) waiting.delete(key);
-    if (![...burst].some((later) => ageOf(later) >= ageOf(probe))) await read(host, probe, job);
+    if ([...burst].some((later) => ageOf(later) >= ageOf(probe))) return {};
+    try {
+      await read(host, probe, job);
+    } catch (error) {
+      // Nobody hears of a probe's end, and tasks would wait on GitHub with no word of why.
+      if (error instanceof JobFailure) {
+        const data = { repo: input.repo.name, failure: error.failure };
+        await job.report(`unread-${job.epoch}`, { type: 'NoteGitHubUnread', data });
+      }
+      throw error;
+    }
     return {};
   });
 }

@@ -27,10 +27,10 @@ export function seenPull(
   pull: PullRequestSummary | PullRequestState,
   baseHead: string | null,
 ): SeenPull {
-  const { number, url, author, state, draft, fork, closes, mergedCommit } = pull;
+  const { number, url, author, state, draft, fork, closes, mergedCommit, mergedAt } = pull;
   const open = 'checks' in pull ? pull : undefined;
   return {
-    ...{ number, url, author, state, draft, fork, closes, mergedCommit },
+    ...{ number, url, author, state, draft, fork, closes, mergedCommit, mergedAt },
     own: pull.key !== null,
     head: pull.head.sha,
     base: { branch: pull.base.branch, head: baseHead },

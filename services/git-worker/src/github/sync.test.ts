@@ -28,7 +28,7 @@ describe('connecting', () => {
     expect(remote.hooks).toHaveLength(1);
     const labels = remote.labels.map(({ name }) => name);
     expect(labels).toEqual(expect.arrayContaining(['bloom', 'type:fix', 'status:needs-attention']));
-    expect(labels.filter((name) => name.startsWith('status:'))).toHaveLength(9);
+    expect(labels.filter((name) => name.startsWith('status:'))).toHaveLength(8);
   });
 
   it('refuses without write access, and polls where it may not add a webhook', async () => {

@@ -25,6 +25,21 @@ describe('importing', () => {
     expect(owner.git('tag')).toBe('');
   });
 
+  it("takes a named branch as a person's work, measured against where it goes next", async () => {
+    const { owner, route, run } = makeProject();
+    const input = { ...route, branch: 'bloom/a', work: null, copied: [], onward: 'main' };
+    const take = async () => (await run('ImportWork', { ...input, target: 'login' })).imported;
+    expect(await take()).toBeNull();
+
+    owner.git('switch', '-qc', 'login');
+    const head = owner.commit({ 'login.txt': '1' });
+    expect(await take()).toMatchObject({ head, files: ['login.txt'], carried: true });
+
+    owner.git('switch', '-qc', 'bloom/a');
+    owner.commit({ 'own.txt': '1' });
+    expect(await take()).toMatchObject({ files: ['own.txt'], carried: undefined });
+  });
+
   it('follows a rewritten history, and keeps the old one', async () => {
     const { owner, cut, handIn, reports } = makeProject();
     const agent = await cut();

@@ -4,7 +4,7 @@ import { setupFailure } from '../failures.ts';
 import { fetchIfConnected } from '../github/upstream.ts';
 import type { Host } from '../host.ts';
 import { collectLfsObjects } from '../lfs/objects.ts';
-import { branchHead, startingPoint } from '../repository/branches.ts';
+import { branchHead, findBranch, startingPoint } from '../repository/branches.ts';
 import { Repository } from '../repository/repository.ts';
 import { listChanges } from '../repository/trees.ts';
 import { workspacesOn } from '../workspaces/records.ts';
@@ -26,11 +26,11 @@ export async function importWork(
     throw setupFailure(`An agent's work reaches ${branch} only through the merge queue.`);
   }
   const repository = await Repository.open(repo.path, job.signal);
-  const head = work ? work.head : await branchHead(repository, branch);
-  if (head === null) return { imported: null };
+  const own = work ? work.head : await branchHead(repository, branch);
+  if (own === null && !input.onward) return { imported: null };
 
   // Work with no bundle may be a person's, pushed to GitHub.
-  await fetchIfConnected(host, repo, job, work?.bundle === null ? [head] : []);
+  await fetchIfConnected(host, repo, job, work?.bundle === null ? [work.head] : []);
   if (work) {
     await unbundle(repository, work);
     for (const { path } of await workspacesOn(repository, branch)) {
@@ -38,7 +38,11 @@ export async function importWork(
     }
   }
 
-  const onto = await repository.inTurn(() => startingPoint(repository, input));
+  const carried = await findCarried(repository, input, own);
+  const head = carried?.head ?? own;
+  if (head === null) return { imported: null };
+
+  const onto = await repository.inTurn(() => startingPoint(repository, carried ?? input));
   const fork = await repository.ask(['merge-base', onto, head]);
   const base = fork ?? onto;
   const leaks = await describeLeaks(repository, { repo, onto, head, copied });
@@ -49,8 +53,8 @@ export async function importWork(
 
   if (work) {
     const notice = await repository.inTurn(async () => {
-      const shown = unsafe === null ? await showWork(repository, branch, head) : null;
-      await holdWork(repository, branch, head);
+      const shown = unsafe === null ? await showWork(repository, branch, work.head) : null;
+      await holdWork(repository, branch, work.head);
       return shown;
     });
     if (notice) await job.report('branch', { type: 'PostNotice', data: { text: notice } });
@@ -62,5 +66,27 @@ export async function importWork(
   const docs = input.withDocs
     ? await host.store(job.aggregate, await readDesignDocs(repository, base, repo.subfolder))
     : undefined;
-  return { imported: { head, base, diff: stored, files, unsafe, docs } };
+  return {
+    imported: {
+      head,
+      base,
+      diff: stored,
+      files,
+      unsafe,
+      docs,
+      carried: carried ? true : undefined,
+    },
+  };
+}
+
+/** A person who does a task that names a branch commits there, and not on the task's own. */
+async function findCarried(
+  repository: Repository,
+  { repo, target, onward, work }: JobInput<'ImportWork'>,
+  own: string | null,
+) {
+  if (!onward) return;
+  const head = await findBranch(repository, repo, target);
+  if (head === null || (!work && own && !(await repository.contains(head, own)))) return;
+  return { repo, head, target: onward, base: repo.defaultBranch };
 }

@@ -84,6 +84,12 @@ export async function connectGitHub(
   refuseAnother(repo, body.name);
   const branch = repo.target;
   const { binding, warnings } = await prepare(write, body.name, branch);
+  if (!repo.github && project.taskCounts.done > 0) {
+    warnings.push(
+      `Tasks now start from GitHub's ${branch}, and connecting pushes no code. If GitHub lacks ` +
+        `the tasks that are done already, push ${branch} there from ${repo.path}.`,
+    );
+  }
   const data = { repo: repo.name, binding };
   const { position } = await decide(write, { type: 'ConnectGitHub', data });
   return { position, ...data, branch, pollSeconds: env.BLOOM_SCHEDULER_INTERVAL_SECONDS, warnings };

@@ -1,10 +1,12 @@
 import type { Feedback } from '@bloom/contracts';
-import { count, paragraphs, some } from '../../wording.ts';
+import { count, oneLine, paragraphs, shorten, some } from '../../wording.ts';
 import { findRepo, type ProjectState } from '../state.ts';
 import { isReviewed } from '../tasks/route.ts';
 import type { Task } from '../tasks/state.ts';
 import { peopleOf } from '../team/assigning.ts';
-import { openPull } from './state.ts';
+import { isSameName } from './connecting.ts';
+import { openPull, type Pull } from './state.ts';
+import { isSyncHalted, needsMending, whyUnread } from './trouble.ts';
 
 /** The commit that a pull request should carry: the work, or what landed it on a branch before. */
 export const headToPublish = ({ progress, work }: Task) => progress.landed.at(-1) ?? work?.head;
@@ -13,6 +15,15 @@ export const isPublished = (task: Task) => {
   const pull = openPull(task);
   return pull !== undefined && (pull.author !== null || pull.carries === headToPublish(task));
 };
+
+const failureOf = ({ standing, head, excused }: Pull) =>
+  excused === head ? '' : standing?.failure;
+
+/** Each login once, but for those in `others`. The owner may spell one in another case than GitHub. */
+const without = (logins: string[], others: string[]) =>
+  logins.filter(
+    (login, index) => ![...logins.slice(0, index), ...others].some((it) => isSameName(it, login)),
+  );
 
 /** What GitHub holds against Bloom's own pull request. A person sees that on theirs for themselves. */
 export function objectionTo(task: Task): Feedback | null {
@@ -25,7 +36,8 @@ export function objectionTo(task: Task): Feedback | null {
       text: `GitHub reports that #${pull.number} conflicts with its base.`,
     };
   }
-  return pull.standing?.failure ? { reason: 'checks_failed', text: pull.standing.failure } : null;
+  const text = failureOf(pull);
+  return text ? { reason: 'checks_failed', text } : null;
 }
 
 function lacksApproval(state: ProjectState, task: Task): boolean {
@@ -44,8 +56,8 @@ export function reviewersFor(state: ProjectState, task: Task): string[] {
   const pull = openPull(task);
   if (!pull || task.phase !== 'active' || !task.progress.handedIn || !isPublished(task)) return [];
   const { settings } = state;
-  const author = pull.author ?? findRepo(state, task.spec.repo)?.github?.login;
-  const people = peopleOf(settings).filter(({ name }) => name !== author);
+  const author = pull.author ?? findRepo(state, task.spec.repo)?.github?.login ?? '';
+  const people = peopleOf(settings).filter(({ name }) => !isSameName(name, author));
   const reviewers = people.filter(({ role }) => role === 'reviewer');
   const due = (task.progress.reviewed || !isReviewed(state)) && lacksApproval(state, task);
   const approvers = (reviewers.length > 0 ? reviewers : people).map(({ name }) => name);
@@ -53,7 +65,7 @@ export function reviewersFor(state: ProjectState, task: Task): string[] {
     ...settings.specialists.flatMap(({ login }) => login ?? []),
     ...(due ? [...(pull.standing?.changesRequestedBy ?? []), ...approvers] : []),
   ];
-  return [...new Set(logins)].filter((login) => login !== author);
+  return without(logins, [author]);
 }
 
 export interface Wait {
@@ -71,18 +83,24 @@ export function gateOf(state: ProjectState, task: Task): Wait | null {
   const itself = (what: string) => ({ text: `Waiting for ${what}.`, forPeople: false });
   const people = (what: string) => ({ text: `Waiting for ${what}.`, forPeople: true });
 
-  if (task.github.posts.length > 0) return itself(`Bloom's review to be posted on ${name}`);
+  const unread = whyUnread(state, task.spec.repo);
+  if (unread) {
+    const text = `Bloom cannot read ${name}: ${shorten(oneLine(unread.message), 300)}`;
+    return { text, forPeople: needsMending(unread) };
+  }
+  if (task.github.posts.length > 0)
+    return (isSyncHalted(state) ? people : itself)(`Bloom's review to be posted on ${name}`);
   if (fork) return people(`a person to merge ${name}, since Bloom runs no code from a fork`);
   if (!standing) return itself(`GitHub to report on ${name}`);
   if (standing.draft) return people(`${name} to be marked ready for review`);
   if (standing.mergeability === 'conflict')
     return people(`${author} to resolve the conflicts of ${name}`);
-  if (standing.failure) return people(`${author} to mend the failed checks of ${name}`);
+  if (failureOf(pull)) return people(`${author} to mend the failed checks of ${name}`);
   if (standing.pending.length > 0) return itself(`${some(standing.pending)} on ${name}`);
   if (!lacksApproval(state, task)) return null;
 
-  const asked = new Set([...standing.requestedReviewers, ...reviewersFor(state, task)]);
-  const awaited = [...asked].filter((login) => !standing.approvedBy.includes(login));
+  const asked = [...standing.requestedReviewers, ...reviewersFor(state, task)];
+  const awaited = without(asked, standing.approvedBy);
   const required = findRepo(state, task.spec.repo)?.github?.requiredApprovals ?? 0;
   const missing = count(Math.max(1, required - standing.approvedBy.length), 'approval');
   return people(`${missing} of ${name}, from ${some(awaited, 10) || 'someone with write access'}`);

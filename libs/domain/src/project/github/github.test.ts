@@ -1,7 +1,7 @@
 import { aggregates } from '@bloom/contracts';
 import { describe, expect, it } from 'vitest';
 import { connect, givenGitHub, STRANGER } from '../../fixtures/github.ts';
-import { givenIdea, Story } from '../../fixtures/story.ts';
+import { givenIdea, givenTasks, Story } from '../../fixtures/story.ts';
 import { review } from '../../fixtures/workers.ts';
 import { SERVICE } from '../../fixtures/world.ts';
 
@@ -77,6 +77,16 @@ describe('keeping GitHub in step', () => {
     expect(story.job('SyncIssue a').input.labels).toEqual({});
   });
 
+  it('leaves the text of a closed issue as it was', () => {
+    const { story, hub } = givenPull();
+    story.when('CancelTask', { task: 'a' });
+    hub.settle();
+    story.when('EditPlan', { tasks: [{ id: 'a', title: 'Better', repo: 'shop' }] });
+    hub.settle();
+
+    expect([story.task('a').title, hub.issueOf('a').title]).toEqual(['Better', 'a']);
+  });
+
   it('asks once when GitHub refuses the token, and waits out a rate limit', () => {
     const { story, hub } = givenGitHub([{ id: 'a' }, { id: 'b' }]);
     const resetsAt = new Date(story.world.now + 60_000).toISOString();
@@ -90,9 +100,42 @@ describe('keeping GitHub in step', () => {
     story.answer('retry');
     story.finish('SyncIssue a', { failure: { kind: 'limit', message: '429', resetsAt } });
     expect(story.waiting()).toEqual([]);
+    expect(story.task('a').waitingFor).toMatch(/could not update an issue.* from .*: 429$/);
     story.wait(1);
     hub.settle();
     expect(story.statuses()).toEqual({ a: 'done', b: 'done' });
+  });
+
+  it('says why it cannot read GitHub, asks only if that needs a person, and goes on by itself', () => {
+    const { story, hub } = givenPull();
+    const fail = (kind, message) =>
+      story.when('NoteGitHubUnread', { repo: 'shop', failure: { kind, message } }, SERVICE);
+
+    expect([fail('environment', 'Offline.'), fail('environment', '502')]).toEqual([
+      ['GitHubUnread'],
+      [],
+    ]);
+    expect(story.task('a').waitingFor).toBe('Bloom cannot read pull request #2: Offline.');
+    expect(story.project.needsPerson).toBe(false);
+
+    fail('credential', 'Renew the token.');
+    expect(fail('credential', 'Renew the token.')).toEqual([]);
+    expect(story.questions).toMatchObject([{ text: expect.stringContaining('Renew the token.') }]);
+    expect(story.project.needsPerson).toBe(true);
+
+    pass(hub);
+    expect([story.questions, story.task('a').status]).toEqual([[], 'done']);
+    expect(fail('credential', 'Renew the token.')).toEqual(['GitHubUnread']);
+  });
+
+  it('needs a person when its review cannot be posted', () => {
+    const { story, hub } = givenGitHub([{ id: 'a' }]);
+    hub.settle('ReviewChange a');
+    story.finish('ReviewChange a');
+    story.finish('SyncIssue a', { failure: { kind: 'setup', message: '403' } });
+    story.run();
+
+    expect(story.project.needsPerson).toBe(true);
   });
 
   it('has each project on a repo read it when a webhook comes, once for a delivery', () => {
@@ -136,6 +179,31 @@ describe("Bloom's own pull request", () => {
     expect(hub.pulls).toHaveLength(1);
     expect(hub.issueOf('a').labels).toContain('status:needs-attention');
     expect(story.questions).toMatchObject([{ purpose: { kind: 'stuck' } }]);
+  });
+
+  it('is merged despite a check that the owner accepts as red', () => {
+    const { story, hub } = givenPull({ settings: { maxReviewRounds: 1 } });
+    hub.pullOf('a').checks = [...check('passed'), { name: 'cover', state: 'failed', output: '' }];
+    hub.settle();
+    story.answer('accept');
+    hub.settle();
+
+    expect(story.task('a').status).toBe('done');
+    expect(story.all('WorkSentBack')).toHaveLength(1);
+  });
+
+  it('may stay as it is when a red check turns green on a second run', () => {
+    const { story, hub } = givenPull();
+    const pull = hub.pullOf('a');
+    pull.checks = check('failed');
+    hub.settle('RunTurn a');
+    pull.checks = check('passed');
+    story.deliver(hub.read());
+    const work = { head: pull.head, bundle: null, changed: true };
+    story.finish('RunTurn a', { result: { outcome: 'finished', summary: 'It is flaky.', work } });
+    hub.settle();
+
+    expect(story.task('a')).toMatchObject({ status: 'done', attempts: 1 });
   });
 
   it("takes a collaborator's review comment as an instruction, once, and nobody else's", () => {
@@ -240,6 +308,19 @@ describe("Bloom's own pull request", () => {
     expect(hub.pulls.map(({ state }) => state)).toEqual(['closed', 'open']);
   });
 
+  it('counts as merged when a person closes, reopens and merges it, but not for a second run', () => {
+    const { story, hub } = givenPull();
+    hub.pullOf('a').state = 'closed';
+    hub.settle();
+    hub.mergeByHand(hub.pullOf('a'));
+    hub.settle();
+    expect([story.task('a').status, story.questions]).toEqual(['done', []]);
+
+    story.when('ResetTask', { task: 'a' });
+    hub.settle();
+    expect(hub.pulls.map(({ state }) => state)).toEqual(['merged', 'open']);
+  });
+
   it('is closed when its issue is, and the task goes on when the issue is reopened', () => {
     const { story, hub } = givenPull();
     hub.issueOf('a').state = 'not_planned';
@@ -285,6 +366,30 @@ describe('issues that people wrote', () => {
     expect([first.statuses(), story.statuses()]).toEqual([{}, { 'issue-1': 'done' }]);
     expect(story.task('issue-1').spec.acceptanceCriteria).toEqual(['It is blue']);
     expect(hub.issues).toMatchObject([{ title: 'Fix the footer', state: 'completed' }]);
+  });
+
+  it("become tasks whatever the team's own labels say, unless another project has them", () => {
+    const { story, hub } = givenGitHub([]);
+    hub.openIssue({ ...labelled, labels: ['status: triage', 'Type: Design'] });
+    hub.openIssue({ ...labelled, labels: ['status:in-review'] });
+    hub.settle();
+
+    expect(story.statuses()).toEqual({ 'issue-1': 'done' });
+    expect(story.task('issue-1').spec.kind).toBe('design');
+  });
+
+  it('are not done by a fix that was merged before they were labelled', () => {
+    const { story, hub } = givenGitHub([]);
+    hub.settle();
+    const issue = hub.openIssue(labelled);
+    hub.mergeByHand(hub.openPull({ head: story.git.commit([]), closes: [issue.number] }));
+    issue.state = 'open';
+    story.wait(60);
+    story.deliver(hub.read());
+    story.deliver(hub.read());
+    hub.settle();
+
+    expect(story.all('TaskDone')).toEqual([{ task: 'issue-1', how: 'merged' }]);
   });
 
   it("wait for the owner's yes when their author has no write access", () => {
@@ -360,6 +465,58 @@ describe('the team', () => {
     expect(story.task('a').waitingFor).toMatch(/a person to merge pull request #2/);
   });
 
+  it.each(['ImportWork a', 'nothing'])(
+    "keeps a fork's commits from the next agent when it is closed before %s",
+    (held) => {
+      const { story, hub } = givenAssigned();
+      const pull = offer({ story, hub }, { fork: true });
+      hub.settle(held);
+      pull.state = 'closed';
+      story.deliver(hub.read());
+      story.when('AssignTask', { task: 'a', agent: 'simulator' });
+      hub.settle('CutWorkspace a');
+      expect(story.job('CutWorkspace a').input.branch).toBe('feat/issue-1');
+
+      hub.settle();
+      expect(story.task('a').status).toBe('done');
+      expect([...story.git.patches(story.git.resolve('main'))]).not.toContain('own:work');
+    },
+  );
+
+  it('knows a login in any case', () => {
+    const collaborators = [
+      { name: 'Stranger', role: 'engineer' },
+      { name: 'Writer', role: 'engineer' },
+    ];
+    const options = { settings: { collaborators }, rules: { requiredApprovals: 1 } };
+    const { story, hub } = givenGitHub([{ id: 'a' }], options);
+    hub.settle();
+    offer({ story, hub }, { author: STRANGER, requestedReviewers: ['writer'] });
+    hub.settle();
+
+    expect(story.task('a').waitingFor).toBe(
+      'Waiting for 1 approval of pull request #2, from writer.',
+    );
+  });
+
+  it('says that a person cannot be asked to review a local change', () => {
+    const specialists = [{ role: 'security', login: 'guard' }, { role: 'qa' }];
+    const story = givenTasks([{ id: 'a' }], { settings: { specialists } });
+    story.run();
+
+    expect(story.task('a')).toMatchObject({
+      status: 'done',
+      specialists: [
+        {
+          login: 'guard',
+          status: 'failed',
+          summary: expect.stringContaining('only on a pull request'),
+        },
+        { role: 'qa', status: 'reviewed' },
+      ],
+    });
+  });
+
   it("pays no heed to a stranger's pull request", () => {
     const { story, hub } = givenAssigned();
     offer({ story, hub }, { author: STRANGER, fork: true });
@@ -392,10 +549,12 @@ describe('the team', () => {
       },
     ]);
     expect(hub.pulls).toMatchObject([{ requestedReviewers: ['guard'], state: 'merged' }]);
-    expect(story.project.specialists.map(({ failed, findings }) => [failed, findings])).toEqual([
-      [1, 0],
-      [0, 0],
-      [0, 1],
+    expect(
+      story.project.specialists.map(({ failed, pending, findings }) => [failed, pending, findings]),
+    ).toEqual([
+      [1, 0, 0],
+      [0, 0, 0],
+      [0, 0, 1],
     ]);
   });
 });

@@ -1,4 +1,4 @@
-import type { JobInput, JobOrder, Post } from '@bloom/contracts';
+import { type JobInput, type JobOrder, type Post, token } from '@bloom/contracts';
 import { sure } from '../../jobs.ts';
 import { bullets, oneLine, paragraphs } from '../../wording.ts';
 import { startJob } from '../starting.ts';
@@ -9,10 +9,10 @@ import { routeOf, stepOf } from '../tasks/route.ts';
 import { allTasks, isOver, needsAttention, statusOf, type Task } from '../tasks/state.ts';
 import { isPerson } from '../team/assigning.ts';
 import { isSimulated } from '../views/tasks.ts';
-import { maySync } from './connecting.ts';
 import { reviewersFor } from './gate.ts';
 import { syncedMilestone } from './milestones.ts';
 import { openPull } from './state.ts';
+import { maySync } from './trouble.ts';
 
 /** Few enough that a task costs GitHub a handful of writes. */
 function statusLabel(state: ProjectState, task: Task): string {
@@ -34,15 +34,20 @@ const blockersOf = (state: ProjectState, task: Task) =>
     spec.repo === task.spec.repo && github.issue ? github.issue.number : [],
   );
 
+/** Stands for the issue's text. A person's is theirs, and a closed one says what was asked at the time. */
+function textOf(state: ProjectState, task: Task): string {
+  const { github, edits } = task;
+  if (github.adoptedAt || (github.issue && isOver(task))) return github.synced.text ?? '';
+  return token(JSON.stringify([edits, requirementsOf(state, task), blockersOf(state, task)]));
+}
+
 /** What the task should look like on GitHub. Only a facet that changes is written, so people's edits stay. */
 function facetsOf(state: ProjectState, task: Task): Record<string, string> {
   const { spec, github, assignedTo, agent } = task;
   const pull = openPull(task);
   const reviewers = reviewersFor(state, task);
   return {
-    text: github.adopted
-      ? ''
-      : `${task.edits} ${state.plan.prd?.revision} ${blockersOf(state, task).join()}`,
+    text: textOf(state, task),
     type: spec.kind,
     status: statusLabel(state, task),
     eng: assignedTo ?? agent ?? pull?.author ?? '',

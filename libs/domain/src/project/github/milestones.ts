@@ -4,7 +4,7 @@ import { oneLine } from '../../wording.ts';
 import { startJob } from '../starting.ts';
 import { mainRepo, type ProjectDecision, type ProjectState } from '../state.ts';
 import { allTasks, isOver } from '../tasks/state.ts';
-import { maySync } from './connecting.ts';
+import { maySync } from './trouble.ts';
 
 export const syncedMilestone = ({ github }: ProjectState, repo: string, id: string | undefined) =>
   github.milestones.find((each) => each.repo === repo && each.milestone === id);

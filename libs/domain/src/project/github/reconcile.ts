@@ -5,6 +5,7 @@ import {
   type Repo,
   type SeenIssue,
   type SeenPull,
+  STATUS_LABELS,
   TaskSpec,
   uniqueSlug,
 } from '@bloom/contracts';
@@ -20,6 +21,7 @@ import { allTasks, findTask, isOver, type Task } from '../tasks/state.ts';
 import { isSameName } from './connecting.ts';
 import { notePulls } from './sightings.ts';
 import { openPull } from './state.ts';
+import { noteReadable } from './trouble.ts';
 
 const tasksOn = (state: ProjectState, repo: string) =>
   allTasks(state).filter(({ spec, github }) => spec.repo === repo && github.issue);
@@ -50,6 +52,7 @@ export function noteGitHub(decision: ProjectDecision, seen: CommandData<'NoteGit
   const { state } = decision;
   const repo = repoOf(state, seen.repo);
   if (!repo?.github || state.archived) return;
+  noteReadable(decision, repo.name);
   const issues = new Map(seen.issues.map((issue) => [issue.number, issue]));
 
   for (const { spec, github } of tasksOn(state, repo.name)) {
@@ -93,8 +96,8 @@ function noteIssue(decision: ProjectDecision, task: Task, { state, activeAt, num
 function adopt(decision: ProjectDecision, repo: Repo, issue: SeenIssue): void {
   const { state } = decision;
   const { number, url, adoptedBy: by, author, body, labels } = issue;
-  // A status label shows that a project has it already.
-  const taken = issue.own || labels.some((label) => label.startsWith('status:'));
+  // One of Bloom's own status labels shows that a project has it already.
+  const taken = issue.own || labels.some((label) => STATUS_LABELS.includes(label));
   if (!by || taken || issue.state !== 'open' || state.tasks.ids.length >= MAX_TASKS) return;
   const names = [`issue-${number}`, `issue-${number}-${uniqueSlug(repo.name)}`];
   const id = names.find((name) => !findTask(state, name));
@@ -108,7 +111,7 @@ function adopt(decision: ProjectDecision, repo: Repo, issue: SeenIssue): void {
     acceptanceCriteria: [...body.matchAll(/^[ \t]*[-*] \[[ xX]\] (.+)$/gm)].map(([, text = '']) =>
       text.trim(),
     ),
-    kind: labels.find((label) => label.startsWith('type:'))?.slice('type:'.length),
+    kind: labels.map((label) => /^type:\s*(\S.*)/.exec(label.toLowerCase())?.[1]).find(Boolean),
     repo: repo.name,
   });
   decision.emit('TasksPlanned', { tasks: [spec] });

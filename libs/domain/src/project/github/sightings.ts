@@ -12,6 +12,7 @@ import { giveUp } from '../tasks/escalation.ts';
 import { routeOf } from '../tasks/route.ts';
 import { isOver, type Task, unmetDependencies } from '../tasks/state.ts';
 import { notePersonsReview } from '../team/specialists.ts';
+import { isSameName } from './connecting.ts';
 import { isPublished } from './gate.ts';
 import { openPull, type Pull } from './state.ts';
 
@@ -30,19 +31,25 @@ export function notePulls(decision: ProjectDecision, id: string, pulls: readonly
 
   const target = routeOf(decision.state, task)?.pulled;
   const offers = pulls.filter(
-    (seen) =>
-      !seen.own &&
-      seen.base.branch === target &&
-      seen.closes.includes(task.github.issue?.number ?? 0) &&
-      !(seen.state === 'merged' && task.github.ended.includes(seen.number)),
+    (seen) => seen.base.branch === target && seen.closes.includes(task.github.issue?.number ?? 0),
   );
-  const merged = offers.find(({ state }) => state === 'merged');
+  const merged = offers.find((seen) => isNewMerge(task, seen));
   if (merged && task.phase !== 'done') return noteEnded(decision, task, merged);
   const open = offers.find(
-    ({ state, draft, author }) =>
-      state === 'open' && !draft && (author.canWrite || author.login === task.assignedTo),
+    ({ own, state, draft, author }) =>
+      !own &&
+      state === 'open' &&
+      !draft &&
+      (author.canWrite || isSameName(author.login, task.assignedTo ?? '')),
   );
   if (open && !pull) link(decision, task, open);
+}
+
+/** An issue may be given to Bloom because the fix that was merged for it did not hold. */
+function isNewMerge({ github }: Task, { state, number, mergedAt }: SeenPull): boolean {
+  const counted = github.ended.some((pull) => pull.number === number && pull.merged);
+  const earlier = mergedAt && github.adoptedAt && isPast(mergedAt, github.adoptedAt);
+  return state === 'merged' && !counted && !earlier;
 }
 
 function link(

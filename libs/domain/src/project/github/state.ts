@@ -1,4 +1,4 @@
-import type { Change, Event, Link, Post, Standing } from '@bloom/contracts';
+import type { Change, Event, Failure, Link, Post, Standing } from '@bloom/contracts';
 import type { ProjectState } from '../state.ts';
 import type { Task } from '../tasks/state.ts';
 import { noProgress } from '../tasks/work.ts';
@@ -21,6 +21,8 @@ export interface Pull extends Link {
   /** Null until GitHub has been read for this head. */
   standing: Standing | null;
   baseHead: string | null;
+  /** The head that the owner accepted although its checks fail. */
+  excused?: string;
   /** The ids of the remarks taken in, and the text of those that the agent has yet to get. */
   heard: string[];
   unheard: string[];
@@ -29,23 +31,22 @@ export interface Pull extends Link {
 /** What one task has on GitHub. */
 export interface OnGitHub {
   issue?: Link;
-  /** A person wrote its issue. */
-  adopted: boolean;
+  /** Set where a person wrote its issue. */
+  adoptedAt?: string;
   /** What the issue was last brought to, facet by facet. */
   synced: Record<string, string>;
   posts: Post[];
   /** The keys of every post so far. */
   said: string[];
   pull?: Pull;
-  /** Its pull requests that have ended. */
-  ended: number[];
+  /** Its pull requests that have ended. One that was closed may yet be reopened and merged. */
+  ended: { number: number; merged: boolean }[];
   /** These rise with each change of what Bloom knows, to fence readings that began before it. */
   revisions: { issue: number; pull: number };
   activeAt?: string;
 }
 
 export const nothingOnGitHub = (): OnGitHub => ({
-  adopted: false,
   synced: {},
   posts: [],
   said: [],
@@ -58,9 +59,16 @@ export interface GitHubState {
   /** Bloom's documents that went by pull request. */
   documents: { change: Change; pull: number; ready: boolean }[];
   adopters: { name: string; adopts: boolean; revision: number }[];
+  /** The repos whose last reading failed. */
+  unread: { repo: string; failure: Failure }[];
 }
 
-export const noGitHub = (): GitHubState => ({ milestones: [], documents: [], adopters: [] });
+export const noGitHub = (): GitHubState => ({
+  milestones: [],
+  documents: [],
+  adopters: [],
+  unread: [],
+});
 
 export const openPull = ({ github: { pull } }: Task) => (pull?.state === 'open' ? pull : undefined);
 
@@ -71,6 +79,9 @@ export function evolveGitHub(github: GitHubState, before: ProjectState, { type, 
     github.milestones = [...github.milestones.filter(other), data];
   } else if (type === 'AdopterNoted') {
     github.adopters = [...github.adopters.filter(({ name }) => name !== data.name), data];
+  } else if (type === 'GitHubUnread' || type === 'GitHubReadAgain') {
+    github.unread = github.unread.filter(({ repo }) => repo !== data.repo);
+    if (type === 'GitHubUnread') github.unread.push(data);
   } else if (type === 'ChangeReturned' && data.reason === 'proposed' && data.pull) {
     const change = before.delivery.changes[data.change]?.change;
     if (change) github.documents.push({ change, pull: data.pull.number, ready: false });
@@ -81,10 +92,10 @@ export function evolveGitHub(github: GitHubState, before: ProjectState, { type, 
   }
 }
 
-export function evolveIssue({ github }: Task, { type, data }: Event): void {
+export function evolveIssue({ github }: Task, { type, data }: Event, time: string): void {
   switch (type) {
     case 'IssueAdopted':
-      Object.assign(github, { issue: data.issue, adopted: true, synced: { open: 'yes' } });
+      Object.assign(github, { issue: data.issue, adoptedAt: time, synced: { open: 'yes' } });
       return;
     case 'IssueSynced':
       Object.assign(github, { issue: data.issue, synced: data.synced });
@@ -125,6 +136,16 @@ function takeAsWork(task: Task, head: string): void {
   Object.assign(task, { progress, turnWork, imported: false, feedback: [] });
 }
 
+/** Nothing of a person's pull request, which may be a fork's, reaches whoever does the task next. */
+function forgetTheirs(task: Task): void {
+  delete task.github.pull;
+  delete task.turnWork;
+  delete task.work;
+  delete task.mergeIn;
+  task.imported = true;
+  task.feedback = task.feedback.filter(({ reason }) => reason === 'owner');
+}
+
 export function evolvePull(task: Task, event: Event, time: string): void {
   if (changePull(task, event, time)) task.github.revisions.pull++;
 }
@@ -140,12 +161,14 @@ function changePull(task: Task, { type, data }: Event, time: string): boolean {
     github.pull = { ...newPull(data.pull, data.head, time), author: data.author, fork: data.fork };
     takeAsWork(task, data.head);
   } else if (type === 'PullRequestEnded') {
-    github.ended.push(data.pull.number);
+    github.ended.push({ number: data.pull.number, merged: data.commit !== null });
     if (data.commit) task.progress.landed.push(data.commit);
     // Another pull request did the task. Its own stays open until it has been closed.
     if (pull && pull.number !== data.pull.number) return true;
     github.pull = pull ?? newPull(data.pull, data.head, time);
     Object.assign(github.pull, { state: data.commit ? 'merged' : 'closed', head: data.head });
+  } else if (type === 'TaskReset' && github.pull?.author) {
+    forgetTheirs(task);
   } else if (!pull) {
     return false;
   } else if (type === 'WorkPushed') {
@@ -164,8 +187,8 @@ function changePull(task: Task, { type, data }: Event, time: string): boolean {
   } else if (type === 'ChangeReturned' && data.reason === 'stale') {
     pull.standing = null;
     task.counts.conflict++;
-  } else if (type === 'TaskReset' && pull.author) {
-    delete github.pull;
+  } else if (type === 'ChecksExcused') {
+    pull.excused = pull.head;
   } else return false;
   return true;
 }
@@ -174,6 +197,6 @@ function changePull(task: Task, { type, data }: Event, time: string): boolean {
 export function notePullMerged({ github }: Task): void {
   if (!github.pull) return;
   github.pull.state = 'merged';
-  github.ended.push(github.pull.number);
+  github.ended.push({ number: github.pull.number, merged: true });
   github.revisions.pull++;
 }

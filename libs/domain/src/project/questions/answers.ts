@@ -8,7 +8,7 @@ import { answerDecision, dropDecision } from '../decisions/proposing.ts';
 import { answerRedBase } from '../delivery/bases.ts';
 import { offerDocumentsAgain } from '../delivery/changes.ts';
 import { skipPush } from '../delivery/pushes.ts';
-import { retryGitHub } from '../github/connecting.ts';
+import { retryGitHub } from '../github/trouble.ts';
 import { answerLifecycle } from '../lifecycle/advance.ts';
 import { answerProposal } from '../proposals/proposing.ts';
 import type { ProjectDecision } from '../state.ts';

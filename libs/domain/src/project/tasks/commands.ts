@@ -6,7 +6,7 @@ import { notify } from '../conversation/notices.ts';
 import { changeOf } from '../delivery/state.ts';
 import type { ProjectDecision, ProjectState } from '../state.ts';
 import { blockTask, cancelTask, finishTask, resetTask, taskOf } from './endings.ts';
-import { needsRepo, routeOf } from './route.ts';
+import { hasChange, needsRepo, routeOf } from './route.ts';
 import { allTasks, findTask, isOver, type Task } from './state.ts';
 
 const MAX_NOTES = 500;
@@ -121,8 +121,9 @@ export function revert(decision: ProjectDecision, id: string): Verdict {
   const { state } = decision;
   const task = taskOf(state, id);
   const route = routeOf(state, task);
-  // On a branch that others share, only the first landing is this task's own.
-  const [commit] = task.progress.landed;
+  // On a branch that others share, only the first landing is this task's own, unless it added nothing there.
+  const { landed } = task.progress;
+  const commit = hasChange(task) && !task.work?.carried ? landed[0] : landed.at(-1);
   if (task.phase !== 'done' || !commit || !route) {
     return refuse('conflict', `Bloom has merged nothing for ${id}, so there is nothing to revert.`);
   }

@@ -59,7 +59,11 @@ export function giveUp(
 
 export function answerStuck(decision: ProjectDecision, task: string, answer: Reading, by: string) {
   if (answer.choice === 'cancel') return cancelTask(decision, task);
-  if (answer.choice === 'accept') return decision.emit('ReviewOverruled', { task, by });
+  if (answer.choice === 'accept') {
+    if (taskOf(decision.state, task).feedback.at(-1)?.reason === 'checks_failed')
+      decision.emit('ChecksExcused', { task, by });
+    return decision.emit('ReviewOverruled', { task, by });
+  }
   if (answer.detail) sendBack(decision, task, { reason: 'owner', text: answer.detail }, 'nothing');
   const { progress, agent } = taskOf(decision.state, task);
   // Where only a check or the queue was in trouble, the work stands and no agent need run again.

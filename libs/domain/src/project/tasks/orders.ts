@@ -35,7 +35,8 @@ export function taskOrder(state: ProjectState, id: string, type: JobType): JobOr
     case 'ImportWork': {
       const [work, copied] = [task.turnWork ?? null, task.workspace?.copied ?? []];
       const withDocs = state.settings.specialists.length > 0;
-      return { type, host, input: { repo, branch, target, base, work, copied, withDocs } };
+      const onward = task.byHand && !work?.changed ? route.targets[1] : undefined;
+      return { type, host, input: { repo, branch, target, base, work, copied, withDocs, onward } };
     }
     default: {
       const work = sure(task.work, 'work');

@@ -131,7 +131,8 @@ export type Step =
 export function hasChange(task: Task): boolean {
   const { work, turnWork, reverts } = task;
   if (!work) return reverts !== undefined;
-  return (work.files.length > 0 && turnWork?.changed !== false) || openPull(task) !== undefined;
+  const isOwn = work.carried === true || turnWork?.changed !== false;
+  return (work.files.length > 0 && isOwn) || openPull(task) !== undefined;
 }
 
 /** What an active task needs next. It follows from the facts, so a pause or a crash loses no place. */

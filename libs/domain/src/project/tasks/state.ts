@@ -165,7 +165,7 @@ export function evolveTasks(state: ProjectState, before: ProjectState, event: Ev
   evolvePhase(task, event, time);
   evolveWork(task, event);
   evolvePanel(task, event);
-  evolveIssue(task, event);
+  evolveIssue(task, event, time);
   evolvePull(task, event, time);
   evolveActivity(task, event, time);
   if (event.type === 'ChangeLanded' && before.delivery.changes[event.data.change]?.change.pull) {

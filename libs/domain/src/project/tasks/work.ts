@@ -123,8 +123,8 @@ export function evolveWork(task: Task, { type, data }: Event): void {
 }
 
 function sendBack(task: Task, { feedback, spends, mergeIn }: EventData<'WorkSentBack'>): void {
-  // Work that only met a moved or broken base, or a comment, may rightly come back as it was.
-  const mayStand = mergeIn !== undefined || feedback.reason === 'comments';
+  // Work that only met a moved or broken base, a comment or a flaky check may come back as it was.
+  const mayStand = mergeIn !== undefined || ['comments', 'checks_failed'].includes(feedback.reason);
   if (task.progress.handedIn) task.refusedHead = mayStand ? undefined : task.work?.head;
   task.progress.handedIn = false;
   delete task.progress.parked;

@@ -58,6 +58,12 @@ export function advancePanels(decision: ProjectDecision): void {
     if (panel?.head !== work.head) {
       dismissPanel(decision, task);
       decision.emit('PanelConvened', { task: spec.id, head: work.head, roster });
+      const pulled = routeOf(state, task)?.pulled;
+      for (const seat of pulled ? [] : roster.filter(({ login }) => login)) {
+        const summary = `${seat.login} can be asked only on a pull request, and this change has none.`;
+        const result: SpecialistResult = { ...seat, status: 'failed', summary, findings: [] };
+        decision.emit('SpecialistReported', { task: spec.id, result });
+      }
       conclude(decision, spec.id);
       continue;
     }

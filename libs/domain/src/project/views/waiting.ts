@@ -6,6 +6,7 @@ import { baseOf } from '../delivery/bases.ts';
 import { changeOf } from '../delivery/state.ts';
 import { gateOf } from '../github/gate.ts';
 import { openPull } from '../github/state.ts';
+import { syncJobs } from '../github/trouble.ts';
 import { questionHolding } from '../questions/asking.ts';
 import type { Question } from '../questions/state.ts';
 import { describeJob } from '../reports.ts';
@@ -66,7 +67,12 @@ function dependencyWait(state: ProjectState, unmet: string[]): string {
   return `Waiting for ${some(names)}.`;
 }
 
-const ISSUE_WAIT = 'Waiting for its issue to be made on GitHub.';
+/** Writes to GitHub share their limits, so what holds one up holds them all. */
+const syncWait = (state: ProjectState) =>
+  syncJobs(state).flatMap((job) => jobWait(state, job) ?? [])[0];
+
+const issueWait = (state: ProjectState) =>
+  syncWait(state) ?? 'Waiting for its issue to be made on GitHub.';
 
 const seatWait = ({ settings }: ProjectState) =>
   `Waiting for a free agent: max_agents allows ${count(settings.maxAgents, 'task')} at once.`;
@@ -79,7 +85,7 @@ function startWait(state: ProjectState, task: Task, active: readonly Task[]): st
   const team = candidatesFor(state, task).map(({ name }) => name);
   if (team.length > 0 && !state.paused)
     return `Waiting for a free ${roleFor(task)}: ${some(team)}.`;
-  if (route?.pulled && !issue) return ISSUE_WAIT;
+  if (route?.pulled && !issue) return issueWait(state);
   if (!engineer && doneBy === 'agent') {
     const how = route?.pulled
       ? `open a pull request that closes #${issue?.number}`
@@ -110,10 +116,13 @@ function startWait(state: ProjectState, task: Task, active: readonly Task[]): st
 function stepWait(state: ProjectState, task: Task): string {
   const step = stepOf(state, task);
   const pull = openPull(task);
-  if (step === 'publish') return ISSUE_WAIT;
+  if (step === 'publish') return issueWait(state);
   if (step === 'author')
     return `Waiting for ${pull?.author} to update pull request #${pull?.number}.`;
-  if (step === 'github') return gateOf(state, task)?.text ?? '';
+  if (step === 'github') {
+    const unposted = task.github.posts.length > 0 ? syncWait(state) : undefined;
+    return unposted ?? gateOf(state, task)?.text ?? '';
+  }
   if (step === 'panel') {
     const held = obstacleTo(state, 'ReviewAsSpecialist', state.settings.model?.provider);
     return held?.text ?? 'Waiting for the specialists.';

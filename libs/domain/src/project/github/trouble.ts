@@ -1,0 +1,63 @@
+import type { CommandData, Failure } from '@bloom/contracts';
+import { forgive, pendingJobs } from '../../jobs.ts';
+import { askOnce, isAsking, withdrawQuestions } from '../questions/asking.ts';
+import { findRepo, type ProjectDecision, type ProjectState } from '../state.ts';
+import { allTasks, isOver } from '../tasks/state.ts';
+
+/** GitHub's secondary limits punish writes made side by side. */
+const SYNCS_AT_ONCE = 4;
+const TROUBLE = { kind: 'github' } as const;
+
+export const isSyncing = (purpose: { kind: string }) =>
+  ['issue', 'milestone'].includes(purpose.kind);
+
+export const syncJobs = (state: ProjectState) =>
+  pendingJobs(state).filter(({ purpose }) => isSyncing(purpose));
+
+export const isSyncHalted = (state: ProjectState) => isAsking(state, TROUBLE);
+
+export const maySync = (state: ProjectState) =>
+  !isSyncHalted(state) && syncJobs(state).length < SYNCS_AT_ONCE;
+
+/** One question, however many issues have met the same trouble. */
+export function askAboutGitHub(decision: ProjectDecision, why: string): void {
+  const text = `${why}\n\nGitHub is not kept in step meanwhile. Answer "retry" once that is mended.`;
+  askOnce(decision, { type: 'choice', choices: ['retry'], text, purpose: TROUBLE });
+}
+
+export function retryGitHub(decision: ProjectDecision): void {
+  const { state } = decision;
+  for (const { spec } of allTasks(state)) forgive(decision, { kind: 'issue', task: spec.id });
+  for (const { source } of state.repos) {
+    for (const { id } of state.plan.milestones) {
+      forgive(decision, { kind: 'milestone', repo: source.name, milestone: id });
+    }
+  }
+}
+
+/** Why the last reading of a repo failed, if it did. */
+export const whyUnread = ({ github }: ProjectState, repo: string | undefined) =>
+  github.unread.find((each) => each.repo === repo)?.failure;
+
+/** An outage or a rate limit passes by itself. */
+export const needsMending = ({ kind }: Failure) => kind === 'credential' || kind === 'setup';
+
+/** Every poll may fail alike, so only a new kind of failure is recorded. An idle project asks nothing. */
+export function noteUnread(decision: ProjectDecision, unread: CommandData<'NoteGitHubUnread'>) {
+  const { state } = decision;
+  const { repo, failure } = unread;
+  const name = findRepo(state, repo)?.github?.name;
+  if (!name || state.archived) return;
+  if (whyUnread(state, repo)?.kind !== failure.kind) decision.emit('GitHubUnread', unread);
+  const atWork = allTasks(state).some((task) => task.spec.repo === repo && !isOver(task));
+  if (atWork && needsMending(failure))
+    askAboutGitHub(decision, `Bloom cannot read ${name}. ${failure.message}`);
+}
+
+/** What barred the reading most likely barred the writes too. If they still fail, that is asked anew. */
+export function noteReadable(decision: ProjectDecision, repo: string): void {
+  if (!whyUnread(decision.state, repo)) return;
+  decision.emit('GitHubReadAgain', { repo });
+  withdrawQuestions(decision, ({ purpose }) => purpose.kind === TROUBLE.kind);
+  retryGitHub(decision);
+}
