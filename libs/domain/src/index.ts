@@ -24,6 +24,7 @@ export {
 } from './wording.ts';
 export { bundledLifecycle, checkLifecycle } from './project/lifecycle/graph.ts';
 export { type ProjectState, repoOf } from './project/state.ts';
+export { isConversational } from './project/questions/asking.ts';
 export { roleOf } from './project/access.ts';
 export { decisionViews } from './project/views/decisions.ts';
 export { graphView } from './project/views/graph.ts';
@@ -45,6 +46,6 @@ const queue: Decider<queueState.QueueState> = {
 
 export const rules = {
   /** Raise it when a state or a view changes shape: snapshots and read models are then made anew. */
-  version: '3',
+  version: '4',
   deciders: { project, queue, account, binding, chat },
 };

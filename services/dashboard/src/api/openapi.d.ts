@@ -1542,6 +1542,8 @@ export interface operations {
                 path: string;
                 defaultBranch: string;
                 target: string;
+                setup: string | null;
+                verify: string | null;
                 github: {
                   name: string;
                   url: string;
@@ -1909,6 +1911,8 @@ export interface operations {
               path: string;
               defaultBranch: string;
               target: string;
+              setup: string | null;
+              verify: string | null;
               github: {
                 name: string;
                 url: string;
@@ -2030,6 +2034,8 @@ export interface operations {
               path: string;
               defaultBranch: string;
               target: string;
+              setup: string | null;
+              verify: string | null;
               github: {
                 name: string;
                 url: string;

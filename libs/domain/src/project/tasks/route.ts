@@ -139,8 +139,8 @@ export function hasChange(task: Task): boolean {
   const { work, turnWork, reverts } = task;
   if (!work) return reverts !== undefined;
   // A restored workspace starts from its own earlier work.
-  const own = turnWork?.changed !== false || task.spec.kind === HANDS_ON;
-  return (work.files.length > 0 && own) || openPull(task) !== undefined;
+  const isOwn = work.carried === true || turnWork?.changed !== false || task.spec.kind === HANDS_ON;
+  return (work.files.length > 0 && isOwn) || openPull(task) !== undefined;
 }
 
 /** What an active task needs next. It follows from the facts, so a pause or a crash loses no place. */
