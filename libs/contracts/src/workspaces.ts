@@ -34,6 +34,7 @@ export const workspaceCommands = {
   ArchiveWorkspace: z.object({
     ...workspace,
     deleteBranch: z.boolean().default(false),
+    interrupt: z.boolean().default(false).describe('End work under way, then look at the folder.'),
     force: z.boolean().default(false).describe('Destroy whatever is at stake.'),
   }),
   RestoreWorkspace: z.object(workspace),

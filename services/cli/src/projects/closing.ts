@@ -1,4 +1,4 @@
-import type { ProjectView, TaskView } from '@bloom/contracts';
+import type { ProjectView, TaskView, WorkspaceView } from '@bloom/contracts';
 import { connect, findProject } from '../client/index.ts';
 import { writeBack } from '../tasks/open-project.ts';
 import {
@@ -27,7 +27,8 @@ export async function deleteProject(name: string, { yes }: { yes?: boolean }): P
   const client = await connect();
   const project = await findProject(client, { project: name });
   const { id } = project;
-  const left = leftBehind(project, await client.all('listTasks', { id }));
+  const tasks = await client.all('listTasks', { id });
+  const left = leftBehind(project, tasks, await client.all('listWorkspaces', { id }));
   const warning = describeLoss(project, left);
   if (!yes && !atTerminal())
     throw new UsageError(`${warning}\n\nPass --yes to delete it, or use \`bloom archive\`.`);
@@ -39,7 +40,11 @@ export async function deleteProject(name: string, { yes }: { yes?: boolean }): P
   print({ id, name: project.name, position, ...left }, `${project.name} is deleted.`);
 }
 
-function leftBehind({ repos, planFile }: ProjectView, tasks: TaskView[]) {
+function leftBehind(
+  { repos, planFile }: ProjectView,
+  tasks: TaskView[],
+  workspaces: WorkspaceView[],
+) {
   const isOpen = ({ pullRequest }: TaskView) => pullRequest?.state === 'open';
   const unmerged = tasks
     .filter((task) => task.status !== 'done' && (task.attempts > 0 || isOpen(task)))
@@ -51,6 +56,7 @@ function leftBehind({ repos, planFile }: ProjectView, tasks: TaskView[]) {
     ...repos.map(({ path }) => path),
     planFile,
     ...tasks.map(({ workspace }) => workspace),
+    ...workspaces.map(({ path }) => path),
   ];
   return { unmerged, onDisk: [...new Set(paths.filter((path) => path !== null))] };
 }

@@ -13,21 +13,27 @@ const describe = (stakes: Stake[]) =>
 export async function archive(named: string, options: ArchiveOptions): Promise<void> {
   const opened = await OpenWorkspace.named(named);
   const { deleteBranch, force } = options;
-  const attempt = async (force: boolean | undefined) => {
-    await opened.client.call('archiveWorkspace', { ...opened.path, body: { deleteBranch, force } });
+  const attempt = async (leave: { interrupt?: boolean; force?: boolean }) => {
+    await opened.client.call('archiveWorkspace', {
+      ...opened.path,
+      body: { deleteBranch, ...leave },
+    });
     return opened.until(({ status }) => status !== 'archiving');
   };
 
-  let view = await attempt(force);
-  if (!view.archived && view.problem === null) {
+  let view = await attempt({ force });
+  while (!view.archived && view.problem === null) {
     const warning = `Archiving ${view.name} would destroy what exists nowhere else.\n${describe(view.atStake)}`;
     if (!atTerminal()) {
       process.exitCode = EXIT.failed;
       return print(view, `${warning}\nNothing was changed. --force archives it regardless.`);
     }
     tell(warning);
-    if (!(await confirm('Destroy these?'))) throw new CliError('Nothing was changed.');
-    view = await attempt(true);
+    // A folder is looked at only once nothing runs in it, and a yes covers only what was named.
+    const busy = view.atStake.some(({ kind }) => kind === 'turn');
+    if (!(await confirm(busy ? 'End these?' : 'Destroy these?')))
+      throw new CliError(`${view.name} was not archived.`);
+    view = await attempt(busy ? { interrupt: true } : { force: true });
   }
   if (!view.archived) throw new CliError(view.problem ?? `${view.name} was not archived.`);
 

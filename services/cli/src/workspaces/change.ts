@@ -24,7 +24,8 @@ export async function merge(named: string, { wait }: { wait?: boolean }): Promis
   const view = await opened.until(async () => (await atRest()) || stuck());
   const task = await readTask();
   if (task.status === 'done') {
-    const landed = task.commit && `${name} is merged into ${target}, as ${task.commit.slice(0, 12)}.`;
+    const landed =
+      task.commit && `${name} is merged into ${target}, as ${task.commit.slice(0, 12)}.`;
     return print(view, landed ?? `${name} has nothing that ${target} lacks.`);
   }
   print(view, standing(task));

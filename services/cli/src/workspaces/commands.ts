@@ -19,7 +19,12 @@ export function register(program: Command): void {
     .option('--agent <name>', "which agent (default: the project's)")
     .option('--model <id>', "the session's model")
     .addOption(
-      new Option('--effort <level>', 'how hard it thinks').choices(['low', 'medium', 'high', 'max']),
+      new Option('--effort <level>', 'how hard it thinks').choices([
+        'low',
+        'medium',
+        'high',
+        'max',
+      ]),
     )
     .addOption(
       new Option('--mode <mode>', 'what it asks leave for (default: sandbox)').choices([

@@ -28,7 +28,9 @@ export class OpenWorkspace {
       throw new CliError(`No workspace is called "${name}". \`bloom workspace list\` lists them.`);
     }
     if (other) {
-      throw new UsageError(`Say which "${name}", by its id: ${named.map(({ id }) => id).join(', ')}.`);
+      throw new UsageError(
+        `Say which "${name}", by its id: ${named.map(({ id }) => id).join(', ')}.`,
+      );
     }
     return new OpenWorkspace(client, found);
   }
@@ -55,8 +57,7 @@ export class OpenWorkspace {
       (await client.all('listQuestions', path)).some(({ purpose }) => purpose === 'trouble') &&
       !(await client.call('getProject', path)).repos.some(({ name }) => name === this.view.repo);
     const view = await this.until(
-      async ({ path, archived }) =>
-        path !== null || archived || (await inTrouble()),
+      async ({ path, archived }) => path !== null || archived || (await inTrouble()),
     );
     if (view.path !== null) return view;
     throw new CliError(view.problem ?? (await client.call('getProject', path)).waitingFor ?? '');

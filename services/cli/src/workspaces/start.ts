@@ -1,7 +1,13 @@
 import { existsSync } from 'node:fs';
 import { type ProjectView, slug } from '@bloom/contracts';
 import { readEnvironment, setUpFor } from '@bloom/settings';
-import { type Client, connect, findProject, NoProjectError, type Request } from '../client/index.ts';
+import {
+  type Client,
+  connect,
+  findProject,
+  NoProjectError,
+  type Request,
+} from '../client/index.ts';
 import { chooseRepo } from '../running/repo-option.ts';
 import { print, warn } from '../terminal/index.ts';
 import { OpenWorkspace } from './open.ts';

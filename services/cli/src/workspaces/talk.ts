@@ -18,8 +18,12 @@ export async function say(named: string, text: string): Promise<void> {
 export async function stop(named: string): Promise<void> {
   const opened = await OpenWorkspace.named(named);
   const busy = opened.view.sessions.filter(({ status }) => status !== 'idle');
-  for (const { id: session } of busy) await opened.client.call('stopTurn', { ...opened.path, session });
-  print(await opened.read(), busy.length > 0 ? 'Stopped. Its edits stay.' : 'No turn is under way.');
+  for (const { id: session } of busy)
+    await opened.client.call('stopTurn', { ...opened.path, session });
+  print(
+    await opened.read(),
+    busy.length > 0 ? 'Stopped. Its edits stay.' : 'No turn is under way.',
+  );
 }
 
 async function transcriptOf({ client, path }: OpenWorkspace, session: string) {

@@ -24,7 +24,7 @@ function workUnderWay(state: ProjectState, workspace: WorkspaceState): Stake[] {
 
 export function archiveWorkspace(
   decision: ProjectDecision,
-  request: CommandData<'ArchiveWorkspace'>,
+  { interrupt, ...request }: CommandData<'ArchiveWorkspace'>,
   by: string,
 ): Verdict {
   const { state } = decision;
@@ -36,7 +36,7 @@ export function archiveWorkspace(
   if (archiving) return refuse('conflict', `${name} is being archived already.`);
 
   const atStake = workUnderWay(state, workspace);
-  if (atStake.length > 0 && !request.force) {
+  if (atStake.length > 0 && !interrupt && !request.force) {
     return decision.emit('WorkspaceKept', { workspace: id, atStake });
   }
   for (const session of workspace.sessions) {

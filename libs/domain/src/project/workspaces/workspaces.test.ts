@@ -209,6 +209,15 @@ describe('archiving', () => {
     expect(story.waiting()).toEqual(['ArchiveWorkspace']);
   });
 
+  it('still names what the folder holds, once told only to end the turn', () => {
+    const story = givenWorkspace();
+    story.runUntil('RunTurn');
+    expect(archive(story, { interrupt: true })).toEqual(['TurnStopped', 'ArchiveRequested']);
+    expect(story.state.workspaces[workspace].archiving.force).toBe(false);
+    story.finish('ArchiveWorkspace', { result: { removed: false, atStake: [EDITED] } });
+    expect(viewOf(story)).toMatchObject({ archived: false, atStake: [EDITED] });
+  });
+
   it('lists what the host finds, and leaves the workspace in use', () => {
     const story = givenWork();
     archive(story);

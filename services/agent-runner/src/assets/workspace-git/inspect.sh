@@ -56,7 +56,7 @@ if [ -f .gitmodules ]; then
   done
 fi
 
-changes=$(git status --porcelain --no-renames --untracked-files=all --ignore-submodules=none)
+changes=$(paths status --porcelain --no-renames --untracked-files=all --ignore-submodules=none)
 for change in $(printf '%s\n' "$changes" | head -n $MOST); do
   file=${change#???}
   case $change in '??'*) kind=untracked ;; *) kind=edited ;; esac
