@@ -30,7 +30,7 @@ export const TerminalKey = z.enum([
 ] as const);
 export type TerminalKey = z.infer<typeof TerminalKey>;
 
-export const Opener = z.enum(['file_manager', 'editor']);
+export const Opener = z.enum(['file_manager', 'editor', 'browser']);
 export type Opener = z.infer<typeof Opener>;
 
 export const WorkspaceSite = z.object({ project: ProjectId, workspace: Workspace, repo: Repo });
@@ -100,7 +100,8 @@ export const paneRequests = {
     result: z.object({ path: z.string(), type: z.string() }),
   },
   Reveal: {
-    input: z.object({ path: z.string().startsWith('/'), opener: Opener }),
+    /** `path` is a folder or, for a browser, an address. */
+    input: z.object({ path: z.string().regex(/^(\/|https?:\/\/)/), opener: Opener }),
     result: z.object({ path: z.string(), program: z.string() }),
   },
 } as const;

@@ -32,6 +32,7 @@ export { landingViews } from './project/views/landings.ts';
 export { costView, projectView, workflowView } from './project/views/project.ts';
 export { taskViews } from './project/views/tasks.ts';
 export { workspaceViews } from './project/views/workspaces.ts';
+export { seatOf } from './project/workspaces/occupancy.ts';
 export { findWorkspace, noSuchWorkspace } from './project/workspaces/state.ts';
 export { courseOf } from './project/workspaces/steps.ts';
 

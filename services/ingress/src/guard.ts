@@ -18,6 +18,9 @@ declare module 'fastify' {
     operator?: boolean;
     role?: Route['role'];
     stream?: boolean;
+    unredacted?: boolean;
+    /** The one route that an MCP token opens. */
+    mcp?: boolean;
   }
 }
 
@@ -32,9 +35,8 @@ export const callerOf = (request: FastifyRequest) => request.getDecorator<Caller
 export const holderOf = (caller: Caller) =>
   caller.kind === 'agent' ? `job ${caller.job}` : `person ${caller.id}`;
 
-async function checkMembership(gate: Gate, caller: Caller, request: FastifyRequest) {
-  const { id } = request.params as Partial<RouteParams>;
-  if (id === undefined) return;
+/** Throws unless the caller has at least this role in a project. An agent has its own project alone. */
+export async function checkRole(gate: Gate, caller: Caller, id: string, needed: Role) {
   const unknown = () => new HttpProblem(404, `There is no project ${JSON.stringify(id)}.`);
   if (!ProjectId.safeParse(id).success) throw unknown();
   if (caller.kind === 'agent') {
@@ -43,18 +45,23 @@ async function checkMembership(gate: Gate, caller: Caller, request: FastifyReque
   }
   const role = await roleIn(gate, caller.id, id);
   if (!role) throw unknown();
-  const needed =
-    request.routeOptions.config.role ?? (request.method === 'GET' ? 'viewer' : 'owner');
   if (RANK[role] >= RANK[needed]) return;
   const who = needed === 'owner' ? "the project's owner" : 'a member';
   throw new HttpProblem(403, `Only ${who} can do that, and you are a ${role}.`);
+}
+
+async function checkMembership(gate: Gate, caller: Caller, request: FastifyRequest) {
+  const { id } = request.params as Partial<RouteParams>;
+  const needed =
+    request.routeOptions.config.role ?? (request.method === 'GET' ? 'viewer' : 'owner');
+  if (id !== undefined) await checkRole(gate, caller, id, needed);
 }
 
 function checkKind(caller: Caller, { method, routeOptions: { config } }: FastifyRequest): void {
   if (caller.kind === 'agent' && !config.agents) {
     throw new HttpProblem(403, 'Only a person can do this. To ask one, use `bloom ask`.');
   }
-  if (caller.kind === 'person' && caller.readOnly && method !== 'GET') {
+  if (caller.kind === 'person' && caller.readOnly && (method !== 'GET' || config.unredacted)) {
     throw new HttpProblem(403, 'This token can only read. `bloom token create` makes another.');
   }
   if (config.operator && !isOperator(caller)) {

@@ -13,6 +13,7 @@ import { serveChats } from './chat/index.ts';
 import { receiveGitHubWebhooks } from './github/webhook.ts';
 import { callerOf, guard } from './guard.ts';
 import { bodyLimitOf, limitRequests } from './limits.ts';
+import { serveMcp } from './mcp/index.ts';
 import { describeApi, schemaOf } from './openapi.ts';
 import type { Projection } from './projection.ts';
 import { withoutSecrets } from './writes/agents-words.ts';
@@ -39,6 +40,7 @@ export async function publicServer(
   serveDashboard(app, projection);
   await receiveGitHubWebhooks(app, context);
   await serveChats(app, context, projection);
+  serveMcp(app, context, projection);
 
   const probe = (summary: string) => ({
     config: { open: true, rateLimit: false as const },
@@ -81,13 +83,13 @@ export async function publicServer(
     projection.passOn(callerOf(request), request, reply);
 
   for (const [name, route] of Object.entries(routes) as [RouteName, Route][]) {
-    const { open, agents, operator, role, stream } = route;
+    const { open, agents, operator, role, stream, unredacted } = route;
     app.route({
       method: route.method,
       url: route.path,
       schema: schemaOf(name, route),
       bodyLimit: bodyLimitOf(name),
-      config: { open, agents, operator, role, stream },
+      config: { open, agents, operator, role, stream, unredacted },
       handler(request, reply) {
         if (isOwn(name)) return answer(name, request, reply);
         return isWrite(name) ? write(name, request) : passOn(request, reply);

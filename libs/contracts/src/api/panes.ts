@@ -18,7 +18,8 @@ const post = <P extends string, B extends z.ZodType, R extends z.ZodType>(
   response: R,
 ) => ({ ingress: true, method: 'POST', path, summary, body, response }) as const;
 
-const forOwner = <R extends object>(route: R) => ({ ...route, role: 'owner' }) as const;
+const forOwner = <R extends object>(route: R) =>
+  ({ ...route, role: 'owner', unredacted: true }) as const;
 
 export const TerminalSize = z.object({
   columns: z.int().min(2).max(1000),

@@ -13,6 +13,8 @@ export interface Route {
   agents?: true;
   /** The least role in its project. Unset: any member may read, and only the owner may write. */
   role?: 'member' | 'owner';
+  /** It may show secrets, so a token that can only read is refused. */
+  unredacted?: true;
   /** For the operator alone. */
   operator?: true;
   /** Needs no sign-in. */

@@ -4,7 +4,7 @@ import { setTimeout as delay } from 'node:timers/promises';
 import { authenticate, issueOwnerToken } from '@bloom/access';
 import type { EventLog } from '@bloom/event-log';
 import { superviseNatsServer } from '@bloom/nats-server';
-import { type Environment, homeLayout } from '@bloom/settings';
+import { bridgeSocketOf, type Environment, homeLayout } from '@bloom/settings';
 import { exchange, isPassing } from '../client/http.ts';
 import { CliError } from '../terminal/errors.ts';
 import { Lifetime } from './lifetime.ts';
@@ -16,8 +16,9 @@ import { SERVICE_NAMES } from './services.ts';
 const READY_MS = 120_000;
 
 /** Runs all six services in this process until it is asked to stop. The caller holds the lock. */
-export async function runAllServices(env: Environment, onReady: (server: ServerFile) => void) {
-  const home = env.BLOOM_HOME;
+export async function runAllServices(given: Environment, onReady: (server: ServerFile) => void) {
+  const home = given.BLOOM_HOME;
+  const env = { ...given, BLOOM_BRIDGE_SOCKET: given.BLOOM_BRIDGE_SOCKET ?? bridgeSocketOf(home) };
   removeServerFile(home);
   const program = env.BLOOM_NATS_URL ?? (await obtainNats(env));
   const { logger, hide } = createLogger(env);

@@ -1,4 +1,5 @@
 import {
+  accountOfMcpToken,
   accountOfSession,
   authenticate,
   type Caller,
@@ -25,14 +26,32 @@ function requireNats({ log }: ServiceContext): void {
   if (!log.connected) throw new HttpProblem(503, 'NATS is away. Try again.');
 }
 
-async function byToken(context: ServiceContext, token: string): Promise<Caller> {
+async function byToken(
+  context: ServiceContext,
+  request: FastifyRequest,
+  token: string,
+): Promise<Caller> {
   // A secret read from a file ends in a newline, which no header can carry.
   const configured = context.env.BLOOM_TOKEN?.trim();
   if (configured && sameSecret(token, configured)) return OWNER;
   requireNats(context);
   const caller = await authenticate(context.log, token);
   if (caller) return caller;
-  throw new HttpProblem(401, 'This token is not in force: it is wrong, replaced or revoked.');
+
+  const { mcp } = request.routeOptions.config;
+  const id = await accountOfMcpToken(context, token);
+  if (id !== null && mcp) return { kind: 'person', id };
+  if (id !== null) {
+    throw new HttpProblem(
+      401,
+      'This token opens MCP alone. `bloom token create` makes one for the API.',
+    );
+  }
+  const remedy = mcp ? ' `bloom mcp connect` prints the command that connects a client.' : '';
+  throw new HttpProblem(
+    401,
+    `This token is not in force: it is wrong, replaced or revoked.${remedy}`,
+  );
 }
 
 async function bySession(context: ServiceContext, request: FastifyRequest): Promise<Caller> {
@@ -55,7 +74,7 @@ async function bySession(context: ServiceContext, request: FastifyRequest): Prom
 /** Who is calling. */
 export async function identify(context: ServiceContext, request: FastifyRequest): Promise<Caller> {
   const token = bearerOf(request);
-  const caller = await (token ? byToken(context, token) : bySession(context, request));
+  const caller = await (token ? byToken(context, request, token) : bySession(context, request));
   if (caller.kind === 'agent' || (await isAdmitted(context, caller.id))) return caller;
   throw new HttpProblem(401, 'This Bloom no longer admits your account. Ask its operator.');
 }

@@ -6,9 +6,14 @@ import type { FastifyRequest } from 'fastify';
 /** A platform probes by any name, and a webhook proves itself by its signature. */
 const BY_ANY_NAME = /^\/(healthz$|readyz$|webhooks\/)/;
 
-/** Where a browser reaches this Bloom. */
-export const publicOrigin = (env: Environment, request: FastifyRequest) =>
-  new URL(env.BLOOM_PUBLIC_URL ?? `http://${request.host}`).origin;
+/** Where a browser reaches this Bloom. A request over the MCP socket names no port. */
+export function publicOrigin(env: Environment, { host, server, socket }: FastifyRequest): string {
+  const reached = socket.localPort === undefined ? server.listeningOrigin : `http://${host}`;
+  return new URL(env.BLOOM_PUBLIC_URL ?? reached).origin;
+}
+
+export const isLoopback = (origin: string) =>
+  /^(127(\.\d+){3}|\[::1\]|(.+\.)?localhost)$/.test(new URL(origin).hostname);
 
 /** An address cannot be pointed elsewhere, as another site can point its own name at this port. */
 function isOwnName(env: Environment, name: string): boolean {

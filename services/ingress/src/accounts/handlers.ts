@@ -13,12 +13,14 @@ import { logEnd } from '@bloom/event-log';
 import { HttpProblem } from '@bloom/http';
 import { identify } from '../access/identify.ts';
 import { publicOrigin } from '../access/origins.ts';
+import { connectionHandlers } from '../mcp/connecting.ts';
 import { paneHandlers } from '../panes/handlers.ts';
 import { accountOf } from '../writes/decide.ts';
 import { readiness } from '../writes/set-up.ts';
 import { type Call, type Handler, listOf, type OwnName } from './call.ts';
 import { changeMe, getMe, signOut, unlink } from './me.ts';
 import { listMembers, removeMember, setMember } from './members.ts';
+import { quickPromptHandlers } from './quick-prompts.ts';
 import { LINK, signInLinks } from './sign-in.ts';
 
 /** The store that the path names. A deleted project is not found, so nothing is kept for it. */
@@ -81,4 +83,6 @@ export const ownHandlers: { [N in OwnName]: Handler<N> } = {
 
   getReadiness: readiness,
   ...paneHandlers,
+  ...quickPromptHandlers,
+  ...connectionHandlers,
 };

@@ -18,6 +18,7 @@ import { checkRole } from '../guard.ts';
 import type { Projection } from '../projection.ts';
 import { withoutSecrets } from '../writes/agents-words.ts';
 import { handlers, type Write, type WriteName } from '../writes/handlers.ts';
+import { refusePastedSecrets } from '../writes/pasted-secrets.ts';
 
 // How a tool reaches Bloom: through the routes' own handlers, reads and checks of membership.
 
@@ -54,6 +55,7 @@ export async function write<N extends WriteName>(
 ): Promise<RouteResponse<N>> {
   const route: Route = routes[name];
   if (params.id !== undefined) await checkRole(call, call.caller, params.id, route.role ?? 'owner');
+  if (call.caller.kind === 'person') refusePastedSecrets(body);
   const parsed = route.body?.parse(await cleaned(call, body as object));
   const handle = handlers[name] as (write: Write<unknown>) => Promise<RouteResponse<N>>;
   return handle(asWrite(call, params, parsed, key));

@@ -5,16 +5,13 @@ import { isOperator, mcpTokenOf, regenerateMcpToken } from '@bloom/access';
 import { MCP_PATH, type McpConnection, type mcpRoutes, token } from '@bloom/contracts';
 import { HttpProblem } from '@bloom/http';
 import type { Environment } from '@bloom/settings';
-import { publicOrigin } from '../access/origins.ts';
+import { isLoopback, publicOrigin } from '../access/origins.ts';
 import type { Call, Handler } from '../accounts/call.ts';
 import { accountOf } from '../writes/decide.ts';
 
 type Asking = Call<{ transport?: McpConnection['transport'] }>;
 
 const COMMITS = 'would commit the token, and whoever can read the repo could then use your Bloom.';
-
-const isLoopback = (origin: string) =>
-  /^(127(\.\d+){3}|\[::1\]|(.+\.)?localhost)$/.test(new URL(origin).hostname);
 
 /** A client keeps one server under each name, so a second Bloom must not take the first one's. */
 export function serverName(env: Environment, origin: string): string {
@@ -32,7 +29,7 @@ function clientsOf(name: string, claude: string[], codex: string[], codexNeeds =
   return {
     claude: {
       command: line('claude', 'mcp', 'add', '--scope', 'user', name, ...claude),
-      warning: `Keep --scope user. Project scope writes .mcp.json, which ${COMMITS}`,
+      warning: `Keep --scope user. Project scope writes .mcp.json, which ${COMMITS}\nIf Claude Code has ${name} already, first run: claude mcp remove --scope user ${name}`,
     },
     codex: {
       command: line('codex', 'mcp', 'add', name, ...codex),

@@ -5,7 +5,7 @@ import { send } from '@bloom/event-log';
 import { HttpProblem } from '@bloom/http';
 import { identify } from '../access/identify.ts';
 import { decide } from '../writes/decide.ts';
-import { asWrite, cleaned, commitsOf, type ToolCall } from './call.ts';
+import { asWrite, cleaned, commitsOf, read, type ToolCall } from './call.ts';
 
 const PATIENCE_MINUTES = 10;
 
@@ -46,7 +46,8 @@ export async function askOwner(call: ToolCall, { project, workspace, to, quoting
     text: paragraphs(`${asker} wants to ${to}.`, quoting && codeBlock(quoting)),
   });
   // The owner must see all that they allow.
-  if (text.length > MAX_TEXT) throw new HttpProblem(422, 'That is too long to ask about. Send less.');
+  if (text.length > MAX_TEXT)
+    throw new HttpProblem(422, 'That is too long to ask about. Send less.');
   const question = `q-${token(randomUUID(), 8)}`;
 
   let answer: string | null = null;
@@ -64,8 +65,19 @@ export async function askOwner(call: ToolCall, { project, workspace, to, quoting
     throw new HttpProblem(409, `${silence}, so nothing was done.`);
   }
   if (!/^allow(:|$)/.test(answer)) {
-    throw new HttpProblem(403, `The owner did not allow it, so nothing was done. They said: ${answer}`);
+    throw new HttpProblem(
+      403,
+      `The owner did not allow it, so nothing was done. They said: ${answer}`,
+    );
   }
   // The token may have been revoked a moment before the answer.
   await identify(call, call.request);
+}
+
+/** For what only a person may do. An agent asks, and the call is then its project's owner's. */
+export async function asPerson(call: ToolCall, asking: Asking): Promise<ToolCall> {
+  if (call.caller.kind === 'person') return call;
+  await askOwner(call, asking);
+  const { owner } = await read(call, 'getProject', { id: asking.project });
+  return { ...call, caller: { kind: 'person', id: owner } };
 }

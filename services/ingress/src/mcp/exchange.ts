@@ -32,14 +32,20 @@ interface Exchange {
 
 function refusal({ logger, request, signal }: ToolCall, tool: string, error: unknown) {
   const isMeant = error instanceof HttpProblem || error instanceof AccessError;
-  if (!isMeant && !signal.aborted) logger.error({ err: error, tool, reqId: request.id }, 'A tool failed');
-  const text = isMeant ? error.message : `Bloom failed. Its log has the cause, under ${request.id}.`;
+  if (!isMeant && !signal.aborted)
+    logger.error({ err: error, tool, reqId: request.id }, 'A tool failed');
+  const text = isMeant
+    ? error.message
+    : `Bloom failed. Its log has the cause, under ${request.id}.`;
   return { isError: true, content: [{ type: 'text', text }] } satisfies CallToolResult;
 }
 
 function serverFor(call: ToolCall, track: Exchange['track']): McpServer {
   const role = roleOf(call.caller);
-  const server = new McpServer({ name: 'bloom', version: '1' }, { instructions: INSTRUCTIONS[role] });
+  const server = new McpServer(
+    { name: 'bloom', version: '1' },
+    { instructions: INSTRUCTIONS[role] },
+  );
   for (const { name, run, ...described } of toolsFor(role)) {
     server.registerTool(name, described, async (args, { signal, _meta, sendNotification }) => {
       const own = { ...call, signal: AbortSignal.any([call.signal, signal]) };

@@ -1,4 +1,10 @@
-import { type Pane, type PaneKind, panesOf, type ProjectView, type WorkspaceView } from '@bloom/contracts';
+import {
+  type Pane,
+  type PaneKind,
+  panesOf,
+  type ProjectView,
+  type WorkspaceView,
+} from '@bloom/contracts';
 import { seatOf } from '@bloom/domain';
 import { HttpProblem } from '@bloom/http';
 import { projectNow } from '../panes/sites.ts';
@@ -51,9 +57,13 @@ export async function workspaceNamed(call: ToolCall, project: string, wanted: st
 }
 
 /** Where an agent's turn is running. */
-export async function ownPlace(call: ToolCall, project: string, job: string): Promise<Place> {
+export async function ownPlace(call: ToolCall): Promise<Place> {
+  if (call.caller.kind !== 'agent')
+    throw new HttpProblem(403, 'Only an agent has a workspace of its own.');
+  const { project, job } = call.caller;
   const { workspace, session } = seatOf((await projectNow(call.log, project)).state, job);
-  if (workspace === undefined) throw new HttpProblem(409, 'This turn is over, or has no workspace.');
+  if (workspace === undefined)
+    throw new HttpProblem(409, 'This turn is over, or has no workspace.');
   return { workspace: await read(call, 'getWorkspace', { id: project, workspace }), session };
 }
 

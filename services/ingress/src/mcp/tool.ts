@@ -1,7 +1,6 @@
 import type { McpRole, ProjectView } from '@bloom/contracts';
 import type { CallToolResult, ToolAnnotations } from '@modelcontextprotocol/sdk/types.js';
 import { z } from 'zod';
-import { checkRole } from '../guard.ts';
 import type { ToolCall } from './call.ts';
 import { ownPlace, type Place, projectNamed, workspaceNamed } from './naming.ts';
 
@@ -29,16 +28,18 @@ interface Definition<Input extends z.ZodRawShape, Scope extends unknown[]> {
   description: string;
   input: Input;
   effect: 'reads' | 'changes' | 'destroys';
-  run: (call: ToolCall, args: z.infer<z.ZodObject<Input>>, ...scope: Scope) => Promise<object> | object;
+  run: (
+    call: ToolCall,
+    args: z.infer<z.ZodObject<Input>>,
+    ...scope: Scope
+  ) => Promise<object> | object;
 }
 
 export const Name = z.string().min(1).max(300);
 const project = Name.describe("A project's name or id.");
 const workspace = Name.describe("A workspace's name or id.");
 
-/** An agent may leave it out. A client outside cannot see the screen, and must say which. */
 export const SolePane = Name.optional().describe('Its id or title. Unset: the only one that fits.');
-const pane = Name.describe("A pane's id or title, from pane_list.");
 
 function resultOf(value: object): CallToolResult {
   const { fields, picture } = value instanceof Pictured ? value : { fields: value, picture: null };
@@ -81,23 +82,32 @@ export const projectTool = <Input extends z.ZodRawShape>(
   ]),
 });
 
-/** An agent gets it for its own workspace. From outside it is for the project's owner, who names all. */
-export function workspaceTool<Input extends z.ZodRawShape>(
+/** For agents inside a workspace. A client outside stands in none, and would have to guess a pane. */
+export const paneTool = <Input extends z.ZodRawShape>(
   definition: Definition<Input, [Place]>,
-): Offer {
-  async function placeOf(call: ToolCall, args: Record<'project' | 'workspace', string>): Promise<[Place]> {
-    const { caller } = call;
-    if (caller.kind === 'agent') return [await ownPlace(call, caller.project, caller.job)];
+): Offer => ({
+  agent: build(definition, {}, async (call): Promise<[Place]> => [await ownPlace(call)]),
+});
+
+/** An agent gets it for its own workspace. A client outside names the project and the workspace. */
+export const workspaceTool = <Input extends z.ZodRawShape>(
+  definition: Definition<Input, [Place]>,
+): Offer => ({
+  ...paneTool(definition),
+  owner: build(definition, { project, workspace }, async (call, args): Promise<[Place]> => {
     const { id } = await projectNamed(call, args.project);
-    await checkRole(call, caller, id, 'owner');
     return [{ workspace: await workspaceNamed(call, id, args.workspace) }];
-  }
-  const naming = { project, workspace, ...(definition.input.pane === SolePane && { pane }) };
-  return { owner: build(definition, naming, placeOf), agent: build(definition, {}, placeOf) };
-}
+  }),
+});
 
 /** A workspace as the routes' paths name it. */
-export const paramsOf = ({ workspace }: Place) => ({ id: workspace.project, workspace: workspace.id });
+export const paramsOf = ({ workspace }: Place) => ({
+  id: workspace.project,
+  workspace: workspace.id,
+});
 
 /** A workspace as questions and panes name it. */
-export const siteOf = ({ workspace }: Place) => ({ project: workspace.project, workspace: workspace.id });
+export const siteOf = ({ workspace }: Place) => ({
+  project: workspace.project,
+  workspace: workspace.id,
+});

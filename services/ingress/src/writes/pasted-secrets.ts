@@ -10,8 +10,8 @@ export const PASTED_SECRET =
 
 /** Someone who is told that a token is missing may well paste it into the conversation. */
 export function refusePastedSecrets(body: unknown): void {
-  const { text, message } = (body ?? {}) as Record<string, unknown>;
-  for (const words of [text, message]) {
+  const { text, message, prompt } = (body ?? {}) as Record<string, unknown>;
+  for (const words of [text, message, prompt]) {
     if (typeof words === 'string' && withoutPastedSecrets(words) !== words) {
       throw new HttpProblem(422, PASTED_SECRET);
     }

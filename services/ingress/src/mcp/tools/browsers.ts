@@ -6,7 +6,7 @@ import { driveBrowser, readBrowser, readPageText, viewBrowser } from '../../pane
 import type { ToolCall } from '../call.ts';
 import { askOwner } from '../consent.ts';
 import { paneIn, type Place } from '../naming.ts';
-import { Pictured, siteOf, SolePane, workspaceTool } from '../tool.ts';
+import { Pictured, siteOf, SolePane, paneTool } from '../tool.ts';
 
 const ASKS = 'It asks the owner every time.';
 const UNTRUSTED =
@@ -30,21 +30,25 @@ async function onAllowedPage<Page extends { url: string }>(
 ): Promise<Page> {
   const browser = browserOf(call, place, pane);
   const { url } = await readBrowser(browser);
-  await askOwner(call, { ...siteOf(place), to: `${to} ${url ? code(shorten(url, 2000)) : 'a blank page'}` });
+  await askOwner(call, {
+    ...siteOf(place),
+    to: `${to} ${url ? code(shorten(url, 2000)) : 'a blank page'}`,
+  });
   if ((await readBrowser(browser)).url === url) return act(browser);
   throw new HttpProblem(409, 'The browser has left the page that the owner allowed. Ask again.');
 }
 
 export const browserTools = [
-  workspaceTool({
+  paneTool({
     name: 'browser_read',
     description: "Give a browser's address and title, and nothing of its page.",
     input: { pane: SolePane },
     effect: 'reads',
-    run: async (call, { pane }, place) => addressOf(await readBrowser(browserOf(call, place, pane))),
+    run: async (call, { pane }, place) =>
+      addressOf(await readBrowser(browserOf(call, place, pane))),
   }),
 
-  workspaceTool({
+  paneTool({
     name: 'browser_go',
     description: `Take a browser to an http or https address. ${ASKS}`,
     input: { pane: SolePane, url: WebAddress },
@@ -56,7 +60,7 @@ export const browserTools = [
     },
   }),
 
-  workspaceTool({
+  paneTool({
     name: 'browser_reload',
     description: `Load a browser's page again. ${ASKS}`,
     input: { pane: SolePane },
@@ -67,7 +71,7 @@ export const browserTools = [
       ).then(addressOf),
   }),
 
-  workspaceTool({
+  paneTool({
     name: 'browser_scroll',
     description: `Scroll a browser's page. ${ASKS}`,
     input: {
@@ -82,19 +86,25 @@ export const browserTools = [
       ).then(addressOf),
   }),
 
-  workspaceTool({
+  paneTool({
     name: 'browser_screenshot',
     description: `Take a picture of what a browser shows. ${ASKS}`,
     input: { pane: SolePane },
     effect: 'reads',
     async run(call, { pane }, place) {
-      const { picture, ...page } = await onAllowedPage(call, place, pane, 'take a picture of', viewBrowser);
+      const { picture, ...page } = await onAllowedPage(
+        call,
+        place,
+        pane,
+        'take a picture of',
+        viewBrowser,
+      );
       if (!picture) throw new HttpProblem(409, 'The browser gave no picture. Try again.');
       return new Pictured({ untrusted: true, warning: UNTRUSTED, ...addressOf(page) }, picture);
     },
   }),
 
-  workspaceTool({
+  paneTool({
     name: 'browser_text',
     description: `Read the text of a browser's page, which is untrusted. ${ASKS}`,
     input: { pane: SolePane },

@@ -10,7 +10,7 @@ import { paneTools } from './panes.ts';
 import { productOwnerTools } from './product-owner.ts';
 import { projectTools } from './projects.ts';
 import { quickPromptTools } from './quick-prompts.ts';
-import { dashboardOrigin, showingTools } from './showing.ts';
+import { showingTools } from './showing.ts';
 import { terminalTools } from './terminals.ts';
 import { workspaceTools } from './workspaces.ts';
 
@@ -22,16 +22,17 @@ const whoami = bloomTool(['owner', 'agent'], {
   async run(call) {
     const { caller, env, request } = call;
     const role = roleOf(caller);
+    const url = publicOrigin(env, request);
     const bloom = {
-      name: serverName(env, publicOrigin(env, request)),
-      url: dashboardOrigin(call),
+      name: serverName(env, url),
+      url,
       ...(isOperator(caller) && { home: env.BLOOM_HOME }),
     };
     const capabilities = toolsFor(role).map(({ name }) => name);
     if (caller.kind === 'person') return { bloom, role, account: caller.id, capabilities };
 
     const project = await read(call, 'getProject', { id: caller.project });
-    const { workspace, session = null } = await ownPlace(call, caller.project, caller.job);
+    const { workspace, session = null } = await ownPlace(call);
     const { id, name, path, branch, task } = workspace;
     return {
       bloom,

@@ -1,11 +1,18 @@
-import { type Layout, type LayoutChange, PaneKind, panesOf, Title, WebAddress } from '@bloom/contracts';
+import {
+  type Layout,
+  type LayoutChange,
+  PaneKind,
+  panesOf,
+  Title,
+  WebAddress,
+} from '@bloom/contracts';
 import { code } from '@bloom/domain';
 import { HttpProblem } from '@bloom/http';
 import { z } from 'zod';
 import { read, type ToolCall, write } from '../call.ts';
 import { askOwner } from '../consent.ts';
 import { oneNamed, paneIn, type Place } from '../naming.ts';
-import { Name, paramsOf, siteOf, SolePane, workspaceTool } from '../tool.ts';
+import { Name, paramsOf, siteOf, SolePane, paneTool } from '../tool.ts';
 
 /** A tab goes by its first pane's title. */
 const tabsOf = ({ tabs, selected }: Layout) =>
@@ -42,15 +49,16 @@ const LOST = {
 };
 
 export const paneTools = [
-  workspaceTool({
+  paneTool({
     name: 'workspace_tabs',
-    description: "List a workspace's tabs, each with its columns of panes, and say which is selected.",
+    description:
+      "List a workspace's tabs, each with its columns of panes, and say which is selected.",
     input: {},
     effect: 'reads',
     run: (_call, _, { workspace }) => ({ tabs: tabsOf(workspace.layout) }),
   }),
 
-  workspaceTool({
+  paneTool({
     name: 'workspace_tab_select',
     description: 'Bring a tab to the front in the dashboard.',
     input: { tab: Name.describe("A tab's id or name, from workspace_tabs.") },
@@ -61,7 +69,7 @@ export const paneTools = [
     },
   }),
 
-  workspaceTool({
+  paneTool({
     name: 'pane_list',
     description: "List a workspace's chats, terminals and browsers.",
     input: {},
@@ -73,7 +81,7 @@ export const paneTools = [
     }),
   }),
 
-  workspaceTool({
+  paneTool({
     name: 'pane_open',
     description: 'Open a terminal, a browser, or a chat with a new session, in a tab of its own.',
     input: newPane,
@@ -84,9 +92,10 @@ export const paneTools = [
     },
   }),
 
-  workspaceTool({
+  paneTool({
     name: 'pane_split',
-    description: 'Open a pane beside or below another. Inside a session, that is your own chat unless you name one.',
+    description:
+      'Open a pane beside or below another. Inside a session, that is your own chat unless you name one.',
     input: { pane: SolePane, direction: z.enum(['right', 'down']).default('right'), ...newPane },
     effect: 'changes',
     async run(call, { pane, direction, kind, title, url }, place) {
@@ -97,7 +106,7 @@ export const paneTools = [
     },
   }),
 
-  workspaceTool({
+  paneTool({
     name: 'pane_close',
     description: 'Close a pane, and end what runs in it. It asks the owner first.',
     input: { pane: Name.describe("A pane's id or title.") },
@@ -110,7 +119,7 @@ export const paneTools = [
     },
   }),
 
-  workspaceTool({
+  paneTool({
     name: 'pane_rename',
     description: 'Give a pane another title.',
     input: { pane: Name.describe("A pane's id or title."), title: Title },

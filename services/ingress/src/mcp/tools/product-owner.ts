@@ -6,18 +6,27 @@ import { describeProject, repoAt, RepoPath } from './projects.ts';
 
 const LAST_MESSAGES = 5;
 
-const describeMessage = ({ author, text, question, time }: MessageView) => ({ author, text, question, time });
+const describeMessage = ({ author, text, question, time }: MessageView) => ({
+  author,
+  text,
+  question,
+  time,
+});
 
 const describeQuestion = (question: QuestionView) => {
-  const { id, type, purpose, text, choices, document, task, workspace, askedBy, askedAt } = question;
+  const { id, type, purpose, text, choices, document, task, workspace, askedBy, askedAt } =
+    question;
   return { id, type, purpose, text, choices, document, task, workspace, askedBy, askedAt };
 };
 
 /** What has been said after `position`, once the Product Owner is done or has had half a minute. */
 async function repliesAfter(call: ToolCall, id: string, position: number) {
   const look = () => read(call, 'getProject', { id });
-  const project = await settled(call, id, look, ({ composing, repos, needsPerson }) =>
-    composing === null && (repos.length > 0 || needsPerson),
+  const project = await settled(
+    call,
+    id,
+    look,
+    ({ composing, repos, needsPerson }) => composing === null && (repos.length > 0 || needsPerson),
   );
   // A message's id begins with the position of its commit.
   const replies = (await all(call, 'listMessages', { id })).filter(
@@ -36,7 +45,9 @@ export const productOwnerTools = [
     input: {
       idea: Text,
       name: Title.optional(),
-      path: RepoPath.optional().describe("The full path of a git repo on Bloom's machine. Unset: Bloom makes one of its own."),
+      path: RepoPath.optional().describe(
+        "The full path of a git repo on Bloom's machine. Unset: Bloom makes one of its own.",
+      ),
     },
     effect: 'changes',
     async run(call, { idea: message, name, path }) {
@@ -59,11 +70,13 @@ export const productOwnerTools = [
 
   projectTool({
     name: 'project_status',
-    description: "Give a project's state, its tasks, what each waits for, its spend and its last messages.",
+    description:
+      "Give a project's state, its tasks, what each waits for, its spend and its last messages.",
     input: {},
     effect: 'reads',
     async run(call, _, project) {
-      const { id, composing, needsPerson, openQuestions, taskCounts, spentUsd, budgetUsd } = project;
+      const { id, composing, needsPerson, openQuestions, taskCounts, spentUsd, budgetUsd } =
+        project;
       const [tasks, messages] = await Promise.all([
         all(call, 'listTasks', { id }),
         all(call, 'listMessages', { id }),
@@ -71,7 +84,13 @@ export const productOwnerTools = [
       return {
         ...describeProject(project),
         ...{ composing, needsPerson, openQuestions, taskCounts, spentUsd, budgetUsd },
-        tasks: tasks.map(({ id, title, status, stage, waitingFor }) => ({ id, title, status, stage, waitingFor })),
+        tasks: tasks.map(({ id, title, status, stage, waitingFor }) => ({
+          id,
+          title,
+          status,
+          stage,
+          waitingFor,
+        })),
         messages: messages.slice(-LAST_MESSAGES).map(describeMessage),
       };
     },
@@ -79,7 +98,8 @@ export const productOwnerTools = [
 
   projectTool({
     name: 'question_list',
-    description: 'List what waits for a person in a project. They answer in the dashboard, in chat or with `bloom answer`.',
+    description:
+      'List what waits for a person in a project. They answer in the dashboard, in chat or with `bloom answer`.',
     input: {},
     effect: 'reads',
     run: async (call, _, { id }) => ({
@@ -89,13 +109,15 @@ export const productOwnerTools = [
 
   projectTool({
     name: 'why',
-    description: 'Trace a file or a line to the task, review, requirement and decisions that it came from.',
+    description:
+      'Trace a file or a line to the task, review, requirement and decisions that it came from.',
     input: {
       path: WhyQuestion.shape.path,
       line: z.int().positive().optional().describe('Unset: the whole file.'),
       repo: WhyQuestion.shape.repo.describe('Needed where the project has several.'),
     },
     effect: 'reads',
-    run: (call, { path, line, repo }, { id }) => read(call, 'why', {}, { project: id, path, line, repo }),
+    run: (call, { path, line, repo }, { id }) =>
+      read(call, 'why', {}, { project: id, path, line, repo }),
   }),
 ];

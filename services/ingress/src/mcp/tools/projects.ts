@@ -9,7 +9,15 @@ import { bloomTool, projectTool } from '../tool.ts';
 
 export const RepoPath = z.string().min(1).max(4096).describe("A full path on Bloom's machine.");
 
-export const describeProject = ({ id, name, status, hidden, waitingFor, repos, simulated }: ProjectView) => ({
+export const describeProject = ({
+  id,
+  name,
+  status,
+  hidden,
+  waitingFor,
+  repos,
+  simulated,
+}: ProjectView) => ({
   id,
   name,
   status,
@@ -55,7 +63,8 @@ export const projectTools = [
     async run(call, { path, name }) {
       const repo = await repoAt(call, path);
       const known = (await all(call, 'listProjects')).find(
-        ({ status, repos }) => status !== 'archived' && repos.some(({ path }) => path === repo.path),
+        ({ status, repos }) =>
+          status !== 'archived' && repos.some(({ path }) => path === repo.path),
       );
       if (known) return { ...describeProject(known), added: false };
 
@@ -70,6 +79,10 @@ export const projectTools = [
     },
   }),
 
-  setHidden('project_hide', true, "Leave a project out of the dashboard's sidebar. Nothing else changes."),
+  setHidden(
+    'project_hide',
+    true,
+    "Leave a project out of the dashboard's sidebar. Nothing else changes.",
+  ),
   setHidden('project_unhide', false, "Show a project in the dashboard's sidebar again."),
 ];

@@ -34,7 +34,10 @@ async function projectToAskIn(call: ToolCall): Promise<string> {
   const own = (await all(call, 'listProjects')).filter(({ owner }) => owner === caller.id);
   const newest = own.findLast(({ status }) => status !== 'archived') ?? own.at(-1);
   if (newest) return newest.id;
-  throw new HttpProblem(409, 'That needs the owner, who has no project to be asked in. They can do it in the dashboard.');
+  throw new HttpProblem(
+    409,
+    'That needs the owner, who has no project to be asked in. They can do it in the dashboard.',
+  );
 }
 
 const ask = async (call: ToolCall, to: string, quoting?: string) =>
@@ -51,25 +54,29 @@ export const quickPromptTools = [
 
   bloomTool(['owner', 'agent'], {
     name: 'quick_prompt_create',
-    description: 'Save a quick prompt for all projects. From inside a workspace it asks the owner first.',
+    description:
+      'Save a quick prompt for all projects. From inside a workspace it asks the owner first.',
     input: QuickPromptFields.shape,
     effect: 'changes',
     async run(call, args) {
       const { name, text } = await cleaned(call, args);
       // One click would send an agent's words to the agents of every other project.
-      if (call.caller.kind === 'agent') await ask(call, `save the quick prompt ${code(name)}`, text);
+      if (call.caller.kind === 'agent')
+        await ask(call, `save the quick prompt ${code(name)}`, text);
       return createQuickPrompt(call.log, await accountFor(call), { name, text });
     },
   }),
 
   bloomTool(['owner', 'agent'], {
     name: 'quick_prompt_update',
-    description: "Change a quick prompt's name or text. The old ones are lost, so it asks the owner first.",
+    description:
+      "Change a quick prompt's name or text. The old ones are lost, so it asks the owner first.",
     input: { prompt, ...QuickPromptFields.partial().shape },
     effect: 'destroys',
     async run(call, args) {
       const { name, text } = await cleaned(call, args);
-      if ((name ?? text) === undefined) throw new HttpProblem(422, 'Give a new name or a new text.');
+      if ((name ?? text) === undefined)
+        throw new HttpProblem(422, 'Give a new name or a new text.');
       const { account, id, name: old } = await promptNamed(call, args.prompt);
       const changes = [name && `name it ${code(name)}`, text && 'replace its text with this'];
       const to = `change the quick prompt ${code(old)}: ${changes.filter(Boolean).join(', and ')}`;

@@ -6,7 +6,7 @@ import { readTerminalText, startTerminal, writeTerminal } from '../../panes/term
 import { type ToolCall, write } from '../call.ts';
 import { askOwner } from '../consent.ts';
 import { paneIn, type Place } from '../naming.ts';
-import { Name, paramsOf, siteOf, SolePane, workspaceTool } from '../tool.ts';
+import { Name, paramsOf, siteOf, SolePane, paneTool } from '../tool.ts';
 
 const Typed = z.string().min(1).max(20_000);
 
@@ -24,11 +24,12 @@ const visible = (text: string) =>
 async function allowTyping(call: ToolCall, place: Place, to: string, text?: string) {
   const mode = place.workspace.sessions.find(({ id }) => id === place.session)?.mode ?? 'sandbox';
   if (mode === 'plan') throw new HttpProblem(403, 'In plan mode you can only read a terminal.');
-  if (mode !== 'sandbox') await askOwner(call, { ...siteOf(place), to, quoting: text && visible(text) });
+  if (mode !== 'sandbox')
+    await askOwner(call, { ...siteOf(place), to, quoting: text && visible(text) });
 }
 
 export const terminalTools = [
-  workspaceTool({
+  paneTool({
     name: 'terminal_start',
     description:
       "Start a shell in the workspace's sandbox, which the owner sees and which outlasts your turn. Use it for a server or a watcher.",
@@ -50,7 +51,7 @@ export const terminalTools = [
     },
   }),
 
-  workspaceTool({
+  paneTool({
     name: 'terminal_read',
     description: "Read a terminal's last lines, as its screen shows them.",
     input: { pane: SolePane, lines: z.int().min(1).max(1000).default(200) },
@@ -58,7 +59,7 @@ export const terminalTools = [
     run: (call, { pane, lines }, place) => readTerminalText(terminalOf(call, place, pane), lines),
   }),
 
-  workspaceTool({
+  paneTool({
     name: 'terminal_write',
     description: 'Type text into a terminal. terminal_read gives what it prints.',
     input: {
@@ -76,7 +77,7 @@ export const terminalTools = [
     },
   }),
 
-  workspaceTool({
+  paneTool({
     name: 'terminal_send_key',
     description: 'Press one key in a terminal.',
     input: { pane: SolePane, key: TerminalKey },

@@ -1,5 +1,12 @@
 import { releaseStart, reserveStart } from '@bloom/access';
-import { type ProjectView, type Routes, routes, Text, Title, type WorkspaceView } from '@bloom/contracts';
+import {
+  type ProjectView,
+  type Routes,
+  routes,
+  Text,
+  Title,
+  type WorkspaceView,
+} from '@bloom/contracts';
 import { code } from '@bloom/domain';
 import { ANY_HOST } from '@bloom/event-log';
 import { HttpProblem } from '@bloom/http';
@@ -8,7 +15,7 @@ import { checkRole } from '../../guard.ts';
 import { askAt } from '../../panes/sites.ts';
 import { accountOf } from '../../writes/decide.ts';
 import { all, read, settled, type ToolCall, write } from '../call.ts';
-import { askOwner } from '../consent.ts';
+import { asPerson } from '../consent.ts';
 import { paramsOf, projectTool, siteOf, workspaceTool } from '../tool.ts';
 
 /** A list waits this long for a folder that is just being cut. */
@@ -20,7 +27,13 @@ function describe({ sessions, ...view }: WorkspaceView) {
   return {
     ...{ id, project, name, path, branch, target, repo, archived, status, waitingFor },
     ...{ problem, task, commit, pullRequest },
-    sessions: sessions.map(({ id, name, agent, simulated, status }) => ({ id, name, agent, simulated, status })),
+    sessions: sessions.map(({ id, name, agent, simulated, status }) => ({
+      id,
+      name,
+      agent,
+      simulated,
+      status,
+    })),
   };
 }
 
@@ -36,7 +49,8 @@ async function lookAtGitHub(call: ToolCall, project: ProjectView, workspaces: Wo
     const own = workspaces.filter((workspace) => workspace.repo === repo);
     if (own.length === 0) continue;
     try {
-      if (!github) throw new HttpProblem(409, 'It is not connected; `bloom github connect` does that.');
+      if (!github)
+        throw new HttpProblem(409, 'It is not connected; `bloom github connect` does that.');
       const input = { project: project.id, name: github.name, branches: own.map((w) => w.branch) };
       const found = await askAt(call.log, ANY_HOST, 'FindPulls', input);
       own.forEach(({ id }, index) => pulls.set(id, found[index] ?? null));
@@ -46,7 +60,9 @@ async function lookAtGitHub(call: ToolCall, project: ProjectView, workspaces: Wo
       missed.push(`Did not look at GitHub for ${repo}. ${error.message}`);
     }
   }
-  const note = missed.join('\n') || (looked ? 'Looked at GitHub just now.' : 'Did not look at GitHub: there is no workspace.');
+  const note =
+    missed.join('\n') ||
+    (looked ? 'Looked at GitHub just now.' : 'Did not look at GitHub: there is no workspace.');
   return { pulls, github: { looked: looked && missed.length === 0, note } };
 }
 
@@ -84,7 +100,10 @@ export const workspaceTools = [
     name: 'workspace_list',
     description: "List a project's workspaces, each with its folder, branch and state.",
     input: {
-      include_github: z.boolean().default(false).describe('Ask GitHub for pull requests and checks.'),
+      include_github: z
+        .boolean()
+        .default(false)
+        .describe('Ask GitHub for pull requests and checks.'),
       include_archived: z.boolean().default(false).describe('These have no folder.'),
     },
     effect: 'reads',
@@ -108,7 +127,9 @@ export const workspaceTools = [
     description:
       'Start a workspace on a branch of its own, and give its agent a prompt. The same prompt again gives the first workspace, until that is archived. At most six starts in fifteen minutes.',
     input: {
-      prompt: Text.describe('All that the agent needs to know: it sees nothing of your conversation.'),
+      prompt: Text.describe(
+        'All that the agent needs to know: it sees nothing of your conversation.',
+      ),
       ...{ name, repo, agent, model, effort },
     },
     effect: 'changes',
@@ -140,14 +161,10 @@ export const workspaceTools = [
     effect: 'changes',
     async run(call, _, place) {
       const params = paramsOf(place);
-      let { caller } = call;
-      if (caller.kind === 'agent') {
-        const { name, target } = place.workspace;
-        await askOwner(call, { ...siteOf(place), to: `merge ${code(name)} into ${code(target)}` });
-        // No agent may give this command. It is the owner's, who has just allowed it.
-        caller = { kind: 'person', id: (await read(call, 'getProject', params)).owner };
-      }
-      await write({ ...call, caller }, 'mergeWorkspace', params, { byAgent: true });
+      const { name, target } = place.workspace;
+      const to = `merge ${code(name)} into ${code(target)}`;
+      const allowed = await asPerson(call, { ...siteOf(place), to });
+      await write(allowed, 'mergeWorkspace', params, { byAgent: true });
       return describe(await read(call, 'getWorkspace', params));
     },
   }),
