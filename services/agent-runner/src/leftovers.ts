@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { endRecordedTrees } from '@bloom/sandbox';
 import { CHECKOUT_PREFIX } from './checks/checkout.ts';
 import { emptyBin, throwAway } from './places/bin.ts';
-import { placesIn, processesIn } from './places/places.ts';
+import { placesIn, processesIn, VISIT_PREFIX } from './places/places.ts';
 import type { Runner } from './runner.ts';
 
 /** For when no runner is to follow: ends the processes that one which died left running. */
@@ -18,6 +18,7 @@ export async function clearLeftovers({ places, folders, logger }: Runner): Promi
   const clearing = places.abandoned().map((name) =>
     places
       .hold(name, new AbortController().signal, async (place) => {
+        if (name.startsWith(VISIT_PREFIX)) await throwAway(place.folder, folders.workspaces);
         if (!name.startsWith(CHECKOUT_PREFIX)) return;
         await throwAway(join(folders.workspaces, name), folders.workspaces);
         await throwAway(place.folder, folders.workspaces);

@@ -49,9 +49,12 @@ export async function nextCommit(
 }
 
 /** Every commit after `options.after`, in order, and then each new one as it comes. */
-export async function* followLog(log: EventLog, options: FollowOptions): AsyncGenerator<Commit> {
+export async function* followLog(
+  log: EventLog,
+  { aggregate = '>', ...options }: FollowOptions & { aggregate?: string },
+): AsyncGenerator<Commit> {
   const trying = { logger: log.logger, signal: options.signal, doing: 'read a commit' };
-  for await (const message of follow(log, 'LOG', subjects.log('>'), options)) {
+  for await (const message of follow(log, 'LOG', subjects.log(aggregate), options)) {
     const commit = await persist(trying, () => decodeCommit(log, message));
     if (commit) yield commit;
   }

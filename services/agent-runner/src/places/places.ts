@@ -1,7 +1,8 @@
 import { randomUUID } from 'node:crypto';
 import { existsSync, mkdirSync, readdirSync, rmSync } from 'node:fs';
+import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
-import { JobFailure } from '@bloom/contracts';
+import { HostRefusal, JobFailure } from '@bloom/contracts';
 import { endRecordedTrees, identify, isRunning, ProcessIdentity } from '@bloom/sandbox';
 import { homeLayout } from '@bloom/settings';
 import { z } from 'zod';
@@ -13,14 +14,14 @@ const Holder = z.object({ hold: z.string(), runner: ProcessIdentity });
 const holderFile = (folder: string) => join(folder, 'holder.json');
 export const processesIn = (folder: string) => join(folder, 'processes');
 
+export const VISIT_PREFIX = 'visit.';
+
 /** A failure and not an error, or the older job would be retried and take the place back. */
 const superseded = () =>
   new JobFailure({ kind: 'environment', message: 'A newer job took over this workspace.' });
 
 /** One job's hold on a workspace, a checkout, or a task's share of a project's folder. */
 export class Place {
-  /** The HOME of its programs: the only part of `folder` that they can reach. */
-  readonly home: string;
   readonly processes: string;
   readonly #hold = randomUUID();
   readonly #cleanUps: (() => Promise<void>)[] = [];
@@ -31,8 +32,9 @@ export class Place {
     readonly firstPort: number,
     /** Aborts with the job, and when a newer job wants the place. */
     readonly signal: AbortSignal,
+    /** The HOME of its programs: the only part of the runner's records that they can reach. */
+    readonly home: string,
   ) {
-    this.home = join(folder, 'home');
     this.processes = processesIn(folder);
   }
 
@@ -64,6 +66,8 @@ export class Place {
 }
 
 interface Hold {
+  /** Whose HOME and ports it has: its own, unless it is a visit. */
+  at: string;
   firstPort: number;
   supersede: AbortController;
   over: Promise<unknown>;
@@ -76,17 +80,47 @@ export class Places {
   constructor(readonly folder: string) {}
 
   /** Ends the job that holds the place and waits for it, then runs `work` there. */
-  async hold<T>(name: string, job: AbortSignal, work: (place: Place) => Promise<T>): Promise<T> {
+  hold<T>(name: string, job: AbortSignal, work: (place: Place) => Promise<T>): Promise<T> {
+    return this.#hold({ name, at: name }, job, work);
+  }
+
+  /** Runs `work` beside whichever job holds the place, with its HOME and ports. Neither ends the other. */
+  visit<T>(at: string, signal: AbortSignal, work: (place: Place) => Promise<T>): Promise<T> {
+    return this.#hold({ name: `${VISIT_PREFIX}${randomUUID()}`, at }, signal, work);
+  }
+
+  /** Ends the visits to one place, or to all, with their processes. Says whether there were any. */
+  async endVisits(at?: string): Promise<boolean> {
+    const visits = [...this.#holds]
+      .filter(([name, hold]) => name !== hold.at && hold.at === (at ?? hold.at))
+      .map(([, hold]) => hold);
+    const reason = at === undefined ? 'Its host is stopping.' : 'The workspace is being archived.';
+    for (const { supersede } of visits) supersede.abort(new HostRefusal('conflict', reason));
+    await Promise.all(visits.map(({ over }) => over));
+    return visits.length > 0;
+  }
+
+  async #hold<T>(
+    { name, at }: { name: string; at: string },
+    job: AbortSignal,
+    work: (place: Place) => Promise<T>,
+  ): Promise<T> {
     // A job that is already cancelled has no right to end another.
     job.throwIfAborted();
     const older = this.#holds.get(name);
     older?.supersede.abort(superseded());
 
-    const taken = new Set([...this.#holds.values()].map((hold) => hold.firstPort));
-    const firstPort = older?.firstPort ?? choosePorts(name, taken);
+    const holds = [...this.#holds.values()];
+    const taken = new Set(holds.map((hold) => hold.firstPort));
+    const firstPort = holds.find((hold) => hold.at === at)?.firstPort ?? choosePorts(at, taken);
     const supersede = new AbortController();
     const signal = AbortSignal.any([job, supersede.signal]);
-    const place = new Place(join(this.folder, name), firstPort, signal);
+    const place = new Place(
+      join(this.folder, name),
+      firstPort,
+      signal,
+      join(this.folder, at, 'home'),
+    );
 
     const result = (async () => {
       await older?.over;
@@ -98,9 +132,10 @@ export class Places {
         throw signal.aborted ? signal.reason : error;
       } finally {
         await place.release();
+        if (name !== at) await rm(place.folder, { recursive: true, force: true, maxRetries: 5 });
       }
     })();
-    const hold = { firstPort, supersede, over: result.catch(() => undefined) };
+    const hold = { at, firstPort, supersede, over: result.catch(() => undefined) };
     this.#holds.set(name, hold);
     return result.finally(() => this.#holds.get(name) === hold && this.#holds.delete(name));
   }
