@@ -15,6 +15,9 @@ export function commitSubject(brief: Brief): string {
   if (!isSession(brief)) return brief.task.title;
   const line = [...(brief.prompt.text.trim().split('\n', 1)[0] ?? '').trim()];
   return line.length > SUBJECT_CHARACTERS
-    ? `${line.slice(0, SUBJECT_CHARACTERS - 1).join('').trimEnd()}…`
+    ? `${line
+        .slice(0, SUBJECT_CHARACTERS - 1)
+        .join('')
+        .trimEnd()}…`
     : line.join('');
 }

@@ -2,3 +2,4 @@ export { commitSubject, isSession, threadName } from './brief.ts';
 export { claudeCodePayer } from './claude-code/credentials.ts';
 export type * from './engineer.ts';
 export { engineerFor } from './engineers.ts';
+export { callsWorkspaceTool } from './workspace-tools.ts';

@@ -31,7 +31,8 @@ export function simulator(env: Environment): Engineer {
       // A run that was cut off may have written the files already; that is no reason for a note.
       const doneBefore = turn.interrupted && files.length > 0 && brief.feedback.length === 0;
       const removed = await removeNote(tree, { ...turn, brief });
-      const notes = changed || doneBefore ? [] : [removed ?? (await writeNote(tree, { ...turn, brief }))];
+      const notes =
+        changed || doneBefore ? [] : [removed ?? (await writeNote(tree, { ...turn, brief }))];
       const paths = [...new Set([...conflicts, ...files.map(({ path }) => path), ...notes])];
 
       const again = brief.feedback.length > 0 || brief.task.follows !== undefined;

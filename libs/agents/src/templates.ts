@@ -15,7 +15,10 @@ export function fenced(text: string): string {
 export function templatesIn(folder: 'engineer' | 'session') {
   /** One pass, so that a value is never read as a template. */
   function fill(name: string, values: Record<string, string | number> = {}): string {
-    const template = readFileSync(new URL(`./assets/${folder}/${name}.md`, import.meta.url), 'utf8');
+    const template = readFileSync(
+      new URL(`./assets/${folder}/${name}.md`, import.meta.url),
+      'utf8',
+    );
     return template.trim().replace(/\{\{(\w+)\}\}/g, (_, blank: string) => {
       const value = values[blank];
       if (value === undefined) throw new Error(`The prompt ${name}.md has no value for ${blank}.`);

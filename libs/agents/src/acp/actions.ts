@@ -2,16 +2,13 @@ import type { ToolCallUpdate } from '@agentclientprotocol/sdk/unstable';
 import { z } from 'zod';
 import { changeOf } from '../permissions/modes.ts';
 import type { Action } from '../permissions/policy.ts';
-import { WORKSPACE_SERVER, workspaceAction } from '../workspace-tools.ts';
+import { workspaceAction } from '../workspace-tools.ts';
 import type { Profile } from './known-agents.ts';
 
 /** `rawInput` is each agent's own, but they agree on this much. */
 const Command = z.object({
   command: z.union([z.string(), z.array(z.string()).transform((words) => words.join(' '))]),
 });
-
-/** The protocol has no field for a call's server, but agents begin its title with server and tool. */
-const WORKSPACE_TOOL = new RegExp(`^(?:mcp[._]+)?${WORKSPACE_SERVER}[._/]+(\\w+)`);
 
 export function actionOf(call: ToolCallUpdate, { asksToEscape = false }: Profile): Action {
   const diffs = (call.content ?? []).filter((part) => part.type === 'diff');
@@ -35,9 +32,8 @@ export function actionOf(call: ToolCallUpdate, { asksToEscape = false }: Profile
     case 'think':
     case 'fetch':
       return { kind: 'harmless' };
-    default: {
-      const tool = WORKSPACE_TOOL.exec(call.title ?? '')?.[1];
-      return tool ? workspaceAction(tool, call.rawInput) : unknown;
-    }
+    default:
+      // The protocol has no field for a call's server, but agents begin its title with that.
+      return workspaceAction(call.title ?? '', call.rawInput) ?? unknown;
   }
 }

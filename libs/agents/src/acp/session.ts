@@ -16,8 +16,6 @@ import type { Profile } from './known-agents.ts';
 
 export type Session = NewSessionResponse & { resumed: boolean };
 
-const PING_MS = 5000;
-
 const { initialize, session: sessions } = methods.agent;
 
 /** Goes on with the turn's session where the agent can, and otherwise starts one. */
@@ -32,7 +30,7 @@ export async function openSession(agent: ClientContext, turn: Turn, profile: Pro
     throw new JobFailure({ kind: 'setup', message });
   }
 
-  const place: NewSessionRequest = { cwd: turn.cwd, mcpServers: await serversFor(turn, can) };
+  const place: NewSessionRequest = { cwd: turn.cwd, mcpServers: serversFor(turn, can) };
   const sessionId = turn.session;
   if (sessionId && (can?.sessionCapabilities?.resume || can?.loadSession)) {
     try {
@@ -48,22 +46,18 @@ export async function openSession(agent: ClientContext, turn: Turn, profile: Pro
   return { ...(await agent.request(sessions.new, place)), resumed: false };
 }
 
-/** Some agents open no session when a server of theirs is down, so it is tried first. */
-async function serversFor({ bloom, signal }: Turn, can?: AgentCapabilities): Promise<McpServer[]> {
-  const { mcp: url, token } = bloom;
-  if (!url || !can?.mcpCapabilities?.http) return [];
-  const value = `Bearer ${token}`;
-  const response = await fetch(url, {
-    method: 'POST',
-    headers: {
-      authorization: value,
-      accept: 'application/json, text/event-stream',
-      'content-type': 'application/json',
-    },
-    body: JSON.stringify({ jsonrpc: '2.0', id: 0, method: 'ping' }),
-    signal: AbortSignal.any([signal, AbortSignal.timeout(PING_MS)]),
-  }).catch(() => null);
-  await response?.body?.cancel();
-  if (!response?.ok) return [];
-  return [{ type: 'http', name: WORKSPACE_SERVER, url, headers: [{ name: 'Authorization', value }] }];
+/** The protocol makes HTTP optional, and stdio a duty. */
+function serversFor({ bloom }: Turn, can?: AgentCapabilities): McpServer[] {
+  if (!bloom.mcp) return [];
+  const name = WORKSPACE_SERVER;
+  if (can?.mcpCapabilities?.http) {
+    const headers = [{ name: 'Authorization', value: `Bearer ${bloom.token}` }];
+    return [{ type: 'http', name, url: bloom.mcp, headers }];
+  }
+  const env = [
+    { name: 'BLOOM_URL', value: bloom.url },
+    { name: 'BLOOM_TOKEN', value: bloom.token },
+  ];
+  // The command must be an absolute path, and `bloom` is on the agent's PATH.
+  return [{ name, command: '/usr/bin/env', args: ['bloom', 'mcp'], env }];
 }

@@ -52,7 +52,12 @@ export function transcriber(say: Turn['say']) {
     output.add(Printed.safeParse(update._meta).data?.terminal_output_delta.data ?? '');
     if (call.status !== 'completed' && call.status !== 'failed') return;
     output.flush();
-    say({ kind: 'tool_result', tool: call.kind ?? 'other', call: `${run}:${call.toolCallId}`, text: resultOf(call) });
+    say({
+      kind: 'tool_result',
+      tool: call.kind ?? 'other',
+      call: `${run}:${call.toolCallId}`,
+      text: resultOf(call),
+    });
     calls.delete(call.toolCallId);
   }
 

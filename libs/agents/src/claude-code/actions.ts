@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { changeOf } from '../permissions/modes.ts';
 import type { Action } from '../permissions/policy.ts';
-import { WORKSPACE_SERVER, workspaceAction } from '../workspace-tools.ts';
+import { workspaceAction } from '../workspace-tools.ts';
 
 type Reader = z.ZodType<Action>;
 
@@ -50,7 +50,6 @@ export const BUILT_IN_TOOLS = Object.keys(READERS);
 /** Null for a tool that is not an engineer's, or for input that is not the tool's. */
 export function actionOf(tool: string, input: unknown): Action | null {
   if (tool.startsWith('mcp__bloom__')) return { kind: 'harmless' };
-  const prefix = `mcp__${WORKSPACE_SERVER}__`;
-  if (tool.startsWith(prefix)) return workspaceAction(tool.slice(prefix.length), input);
-  return (Object.hasOwn(READERS, tool) && READERS[tool]?.safeParse(input).data) || null;
+  if (!Object.hasOwn(READERS, tool)) return workspaceAction(tool, input);
+  return READERS[tool]?.safeParse(input).data ?? null;
 }

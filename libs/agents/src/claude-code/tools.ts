@@ -10,8 +10,8 @@ const reply = async (words: Promise<string>) => ({
   content: [{ type: 'text' as const, text: await words }],
 });
 
-/** Some workspace tools wait for the owner, so the turn's own limits are the ones that count. */
-const TOOL_TIMEOUT_MS = 24 * 3_600_000;
+/** Longer than a workspace's tool waits for the owner. */
+const TOOL_TIMEOUT_MS = 15 * 60_000;
 
 /** The verbs, served from the runner's own process, and the workspace's tools, from ingress. */
 export function serversFor({ brief, bloom }: Turn, verbs: Verbs): Options['mcpServers'] {
@@ -32,40 +32,40 @@ export function serversFor({ brief, bloom }: Turn, verbs: Verbs): Options['mcpSe
 }
 
 const askTool = (verbs: Verbs) =>
-      tool(
-        'ask',
-        'Ask the owner what only they can decide. The answer comes with your next turn.',
-        {
-          question: z.string().describe('Complete in itself: the owner has not seen your work.'),
-          type: z.enum(['open', 'yes_no', 'choice']).optional(),
-          choices: z.array(z.string()).optional(),
-        },
-        ({ question, choices = [], type = choices.length > 0 ? 'choice' : 'open' }) =>
-          reply(verbs.ask({ text: question, type, choices })),
-      );
+  tool(
+    'ask',
+    'Ask the owner what only they can decide. The answer comes with your next turn.',
+    {
+      question: z.string().describe('Complete in itself: the owner has not seen your work.'),
+      type: z.enum(['open', 'yes_no', 'choice']).optional(),
+      choices: z.array(z.string()).optional(),
+    },
+    ({ question, choices = [], type = choices.length > 0 ? 'choice' : 'open' }) =>
+      reply(verbs.ask({ text: question, type, choices })),
+  );
 
 const taskTools = (verbs: Verbs) => [
-      tool(
-        'note',
-        'Record a decision or a finding on your task, for the owner and for later turns.',
-        { text: z.string() },
-        ({ text }) => reply(verbs.note(text)),
-      ),
-      tool(
-        'block',
-        'Stop, because your task cannot be done until a person acts.',
-        { reason: z.string().describe('What stands in the way, and what the person must do.') },
-        ({ reason }) => reply(verbs.block(reason)),
-      ),
-      tool(
-        'done',
-        'Hand your finished work in, to be checked, reviewed and merged.',
-        { summary: z.string().optional().describe('What you changed, and how you checked it.') },
-        ({ summary }) => reply(verbs.done(summary)),
-      ),
-      tool('next', 'List the tasks that are ready. They are not yours to start.', {}, () =>
-        reply(verbs.next()),
-      ),
+  tool(
+    'note',
+    'Record a decision or a finding on your task, for the owner and for later turns.',
+    { text: z.string() },
+    ({ text }) => reply(verbs.note(text)),
+  ),
+  tool(
+    'block',
+    'Stop, because your task cannot be done until a person acts.',
+    { reason: z.string().describe('What stands in the way, and what the person must do.') },
+    ({ reason }) => reply(verbs.block(reason)),
+  ),
+  tool(
+    'done',
+    'Hand your finished work in, to be checked, reviewed and merged.',
+    { summary: z.string().optional().describe('What you changed, and how you checked it.') },
+    ({ summary }) => reply(verbs.done(summary)),
+  ),
+  tool('next', 'List the tasks that are ready. They are not yours to start.', {}, () =>
+    reply(verbs.next()),
+  ),
 ];
 
 /** The input of Claude Code's own AskUserQuestion, as Bloom's questions. */

@@ -22,7 +22,12 @@ export function transcriber(say: Turn['say']) {
         }
         if (block.type === 'tool_use') {
           toolOfCall.set(block.id, block.name);
-          say({ kind: 'tool_call', tool: block.name, call: block.id, text: JSON.stringify(block.input) });
+          say({
+            kind: 'tool_call',
+            tool: block.name,
+            call: block.id,
+            text: JSON.stringify(block.input),
+          });
         }
       }
     }

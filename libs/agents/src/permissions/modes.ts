@@ -3,7 +3,7 @@ import type { SessionSettings } from '@bloom/contracts';
 import { isWithin } from '@bloom/sandbox';
 import { isBloomVerb } from './commands.ts';
 import type { Action, Concern } from './policy.ts';
-import { commandRules, editRules, NO_RULES, TERMINAL_RULES } from './rules.ts';
+import { commandRules, editRules, NO_RULES } from './rules.ts';
 
 const PREVIEW_CHARACTERS = 2000;
 
@@ -19,6 +19,8 @@ export function concernOfMode(
   workspace: string,
 ): Concern | undefined {
   if (mode === 'sandbox' || action.kind === 'harmless' || action.kind === 'read') return;
+  // Its server asks the owner, and once is enough.
+  if (action.kind === 'terminal') return;
   if (action.kind === 'run' && isBloomVerb(action.command)) return;
   if (mode === 'plan') return PLANNING;
 
@@ -34,8 +36,6 @@ export function concernOfMode(
       const rules = commandRules(action.command, { unsandboxed: false });
       return { kind: 'ask', what: `Run: ${action.command}`, rules };
     }
-    case 'terminal':
-      return { kind: 'ask', what: `Use a terminal: ${action.detail}`, rules: TERMINAL_RULES };
     case 'unknown':
       return { kind: 'ask', what: `Use a tool: ${action.detail}`, rules: NO_RULES };
   }

@@ -18,7 +18,7 @@ export type Action =
   | { kind: 'run'; command: string; escapes: boolean }
   | { kind: 'harmless' }
   /** Typing in one of the workspace's terminals. */
-  | { kind: 'terminal'; detail: string }
+  | { kind: 'terminal'; typed: string }
   | { kind: 'unknown'; detail: string };
 
 export type Verdict =
@@ -88,7 +88,11 @@ export function policyFor(turn: Bounds, env: Environment) {
     const rules = commandRules(command, { unsandboxed: true });
     if (escapes) {
       const limit = "\nBloom's own sandbox holds even so; only the repo's grants widen it.";
-      return { kind: 'ask', what: `Run with no sandbox: ${command}${confined ? limit : ''}`, rules };
+      return {
+        kind: 'ask',
+        what: `Run with no sandbox: ${command}${confined ? limit : ''}`,
+        rules,
+      };
     }
     const named = command.match(/(?<![\w.~-])\/[^\s'"`;&|<>()]+/g) ?? [];
     if (named.map(locate).some(isPrivate)) return PRIVATE;
@@ -99,8 +103,9 @@ export function policyFor(turn: Bounds, env: Environment) {
   function concern(action: Action): Concern {
     switch (action.kind) {
       case 'harmless':
-      case 'terminal':
         return ALLOW;
+      case 'terminal':
+        return running(action.typed, false);
       case 'read':
         return !confined && action.paths.map(locate).some(isPrivate) ? PRIVATE : ALLOW;
       case 'write':
@@ -108,7 +113,9 @@ export function policyFor(turn: Bounds, env: Environment) {
       case 'run':
         return running(action.command, action.escapes);
       case 'unknown':
-        return confined ? ALLOW : { kind: 'ask', what: `Use a tool: ${action.detail}`, rules: NO_RULES };
+        return confined
+          ? ALLOW
+          : { kind: 'ask', what: `Use a tool: ${action.detail}`, rules: NO_RULES };
     }
   }
 
@@ -130,7 +137,8 @@ export function policyFor(turn: Bounds, env: Environment) {
   }
 
   return function judge(tool: string, action: Action): Verdict {
-    const located = action.kind === 'write' ? { ...action, paths: action.paths.map(locate) } : action;
+    const located =
+      action.kind === 'write' ? { ...action, paths: action.paths.map(locate) } : action;
     const found = weigh(located);
     if (found.kind !== 'ask') return found;
     const { what: description, unseen = '', write } = found;
@@ -143,7 +151,13 @@ export function policyFor(turn: Bounds, env: Environment) {
       return refuse(`This needs the owner's yes, so keep it within ${LONGEST_REQUEST} characters.`);
     }
     const rules = session && found.rules.offered;
-    const permission = { call, tool, description, ...(write && { write }), ...(rules && { rules }) };
+    const permission = {
+      call,
+      tool,
+      description,
+      ...(write && { write }),
+      ...(rules && { rules }),
+    };
     return { kind: 'ask', permission };
   };
 }

@@ -21,7 +21,6 @@ const anyOf = (offered: string[], others: string[] = []): Rules => ({
 });
 
 export const NO_RULES: Rules = { offered: [], needed: [] };
-export const TERMINAL_RULES = anyOf(['Terminal(*)']);
 
 /** On one line, with nothing unseen, and with no `*` that could pass for a rule's own. */
 const literal = (text: string) =>

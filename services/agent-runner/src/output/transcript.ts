@@ -78,7 +78,16 @@ export class Transcript {
       last.text += `\n${text}`;
     } else {
       const time = new Date().toISOString();
-      this.#queue.push({ time, source, attempt, kind, tool: tool && this.redact(tool), call, files, text });
+      this.#queue.push({
+        time,
+        source,
+        attempt,
+        kind,
+        tool: tool && this.redact(tool),
+        call,
+        files,
+        text,
+      });
     }
     this.#writing ??= this.#write({ project, task });
   }

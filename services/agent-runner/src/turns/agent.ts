@@ -1,5 +1,5 @@
 import { issueAgentToken, revokeAgentToken } from '@bloom/access';
-import { isSession, type Launch, threadName, type Turn } from '@bloom/agents';
+import { callsWorkspaceTool, isSession, type Launch, threadName, type Turn } from '@bloom/agents';
 import { JobFailure, type JobInput, splitAggregate } from '@bloom/contracts';
 import { findAddress, type JobContext, messageOf } from '@bloom/event-log';
 import { type Sandbox, secretsIn } from '@bloom/sandbox';
@@ -29,6 +29,8 @@ export interface TurnContext {
   transcript: Transcript;
   ledger: Ledger;
   watchdog: Watchdog;
+  /** Calls to the workspace's tools that have no result yet. Only the owner keeps one waiting. */
+  openCalls: Set<string | undefined>;
 }
 
 /** How long an engineer whose processes are gone has to report its last model call. */
@@ -64,6 +66,7 @@ export async function runAgent(
     return { outcome: 'failed', summary: `The agent ${watchdog.verdict}, and was stopped.` };
   } finally {
     over.abort(new Error('The turn is over.'));
+    context.openCalls.clear();
     // The domain refuses a finished job's token too, so an outage here must not fail the turn.
     const revoking = revokeAgentToken(runner.log, job.id, job.epoch).catch((error: unknown) =>
       job.logger.warn({ reason: messageOf(error) }, "Could not revoke an agent's token"),
@@ -131,6 +134,8 @@ function turnFor(context: TurnContext, agent: Agent, bloom: Turn['bloom'], signa
     },
     say(entry) {
       watchdog.noteLife();
+      if (callsWorkspaceTool(entry)) context.openCalls.add(entry.call);
+      if (entry.kind === 'tool_result') context.openCalls.delete(entry.call);
       // A session's transcript has the prompt as it was typed, and ends where it was stopped.
       if (isSession(brief) && (entry.kind === 'prompt' || place.signal.aborted)) return;
       transcript.say(entry);

@@ -66,7 +66,9 @@ async function openTurn(
   if (site.kind === 'workspace') await secrets.addWorkspace(site.workspace, site.repo);
   const sandbox = await openSandbox(runner, place, { ...site, projectFolder });
   const speaker = { task, source: agent?.name ?? 'bloom', attempt };
-  const waitsForPerson = () => sandbox.commands().some((command) => ASKS_AND_WAITS.test(command));
+  const openCalls = new Set<string | undefined>();
+  const waitsForPerson = () =>
+    openCalls.size > 0 || sandbox.commands().some((command) => ASKS_AND_WAITS.test(command));
   return {
     runner,
     job,
@@ -75,6 +77,7 @@ async function openTurn(
     cwd: site.kind === 'workspace' ? site.workspace.path : site.path,
     sandbox,
     secrets,
+    openCalls,
     memory: new TurnMemory(place, isSession(input.brief) ? input.brief.session : undefined),
     transcript: new Transcript(runner.log, job, speaker, secrets.redact),
     ledger: new Ledger(job, task),

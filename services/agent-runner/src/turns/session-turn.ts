@@ -1,3 +1,4 @@
+import type { Turn } from '@bloom/agents';
 import type { SessionBrief } from '@bloom/contracts';
 import { unlessAborted } from '../waiting.ts';
 import type { TurnContext } from './agent.ts';
@@ -8,17 +9,26 @@ const PROMPT_CHARACTERS_KEPT = 4000;
 /** As true of a pause or a shutdown as of Stop, which a runner cannot tell apart. */
 export const STOPPED = 'The turn was stopped. Its edits stay in the workspace.';
 
-/** Puts a new prompt in the transcript, and the last one behind it. One that goes on needs neither. */
+function answerTo({ allowed, description, advice }: NonNullable<Turn['permission']>): string {
+  const [request] = description.split('\n', 1);
+  return [`${allowed ? 'Allowed' : 'Refused'}: ${request}`, advice].filter(Boolean).join('\n');
+}
+
+/** Puts a new prompt in the transcript, and the last one behind it; or the answer that it goes on with. */
 export async function takeUpPrompt(
-  { place, memory, transcript }: TurnContext,
+  { input, job, place, memory, transcript }: TurnContext,
   { number, text, attachments }: SessionBrief['prompt'],
 ): Promise<void> {
   const { prompt: last, underWay = false, ended, earlier = [] } = memory.known;
-  if (last?.number === number) return;
+  const wasAsking = ended?.ending.outcome === 'needs_permission';
+  if (last?.number === number) {
+    const { permission } = input;
+    if (permission && wasAsking && ended.job !== job.id) transcript.notice(answerTo(permission));
+    return;
+  }
 
   // No job was running to say so at the time.
-  const stoppedWhileAsking = ended?.ending.outcome === 'needs_permission';
-  if (stoppedWhileAsking) transcript.notice(STOPPED);
+  if (wasAsking) transcript.notice(STOPPED);
   transcript.say({ kind: 'prompt', text, ...(attachments.length > 0 && { files: attachments }) });
   await unlessAborted(transcript.stored(), place.signal);
 
@@ -27,7 +37,7 @@ export async function takeUpPrompt(
     prompt: {
       number,
       text: [...text].slice(0, PROMPT_CHARACTERS_KEPT).join(''),
-      afterStop: underWay || stoppedWhileAsking,
+      afterStop: underWay || wasAsking,
     },
     earlier: [...earlier, ...behind].slice(-EXCHANGES_KEPT),
     underWay: false,
