@@ -10,6 +10,7 @@ import { runSetup } from './checks/run-setup.ts';
 import { Verifier } from './checks/verifier.ts';
 import { projectOf, runnerFor } from './credentials.ts';
 import { clearLeftovers } from './leftovers.ts';
+import { servePanes } from './panes/serve.ts';
 import { modelHandlers } from './product-owner/handlers.ts';
 import { readiness } from './readiness.ts';
 import { openRunner } from './runner.ts';
@@ -61,9 +62,9 @@ export async function start(context: ServiceContext): Promise<Running> {
         queue: 'host',
         concurrency: REMOVALS_AT_ONCE,
         handlers: {
- RemoveWorkspace: (input, job) => removeWorkspace(runner, input, job),
- ArchiveWorkspace: (input, job) => archiveWorkspace(runner, input, job),
-},
+          RemoveWorkspace: (input, job) => removeWorkspace(runner, input, job),
+          ArchiveWorkspace: (input, job) => archiveWorkspace(runner, input, job),
+        },
       }),
       runWorker(log, {
         ...worker,
@@ -72,6 +73,7 @@ export async function start(context: ServiceContext): Promise<Running> {
         handlers: modelHandlers(context),
       }),
       serveHost(log, host, { Readiness: (input) => readiness(runner, input) }),
+      servePanes(runner),
     ]),
   );
 }

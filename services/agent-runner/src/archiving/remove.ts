@@ -29,6 +29,7 @@ export function removeWorkspace(
   const { workspaces } = runner.folders;
   return runner.places.hold(workspace.id, job.signal, async (place) => {
     if (existsSync(workspace.path)) {
+      await runner.places.endVisits(workspace.id);
       const held = await inspect(runner, place, workspace, { safe: [head] }, null);
       const kept = held.map(({ text, items }) => `${text}: ${listed(items)}.`).join(' ');
       if (kept) return { kept };
@@ -61,7 +62,11 @@ export function archiveWorkspace(
       going: deleteBranch ? branchHead : null,
       ignored: true,
     };
-    const atStake = await inspect(runner, place, workspace, elsewhere, found.checkout);
+    const look = () => inspect(runner, place, workspace, elsewhere, found.checkout);
+    let atStake = await look();
+    // Terminals and browsers go only with the folder, and what ran in them may write as it ends.
+    const going = atStake.length === 0 || force;
+    if (going && (await runner.places.endVisits(workspace.id))) atStake = await look();
     if (atStake.length > 0 && !force) return { removed: false, atStake, branchHead };
     await throwAway(workspace.path, runner.folders.workspaces);
     return { removed: true, atStake, branchHead };

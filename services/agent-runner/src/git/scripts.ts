@@ -16,7 +16,7 @@ const MAX_REPORT_CHARACTERS = 1_000_000;
 const COMPLAINT_CHARACTERS = 2000;
 
 export interface Script {
-  name: 'prepare' | 'gather' | 'after-setup' | 'inspect';
+  name: 'prepare' | 'gather' | 'after-setup' | 'inspect' | 'diff';
   args: string[];
   env: Record<string, string>;
   /** Where what it writes to descriptor 3 goes. It gets a pipe, and never learns of this file. */

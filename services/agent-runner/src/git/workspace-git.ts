@@ -106,6 +106,13 @@ export class WorkspaceGit {
     return this.#run('inspect', safe, { env });
   }
 
+  /** Writes at most `bytes` of what would be merged to `file`, and gives the commit that it starts from. */
+  async diff(target: string, merged: string[], { file, bytes }: { file: string; bytes: number }) {
+    const more = { bundle: file, env: { BLOOM_MOST_BYTES: String(bytes) } };
+    const facts = await this.#run('diff', [target, ...merged], more);
+    return CommitId.parse(facts('base').at(-1));
+  }
+
   /** A turn's bundle is imported before the next turn, whose own holds all of the branch. */
   async #dropBundlesBut(kept: string | null): Promise<void> {
     this.place.check();

@@ -66,6 +66,7 @@ done
 [ -n "$BLOOM_IGNORED" ] || exit 0
 # What a build fetches again is nobody's work.
 rebuilt='(^|/)(node_modules/|__pycache__/|\.venv/|\.DS_Store$)'
-ignored=$(paths ls-files --others --ignored --exclude-standard | grep -Ev "$rebuilt" || :)
+ignored=$(paths ls-files --others --ignored --exclude-standard | grep -Ev "$rebuilt" |
+  grep -vxF "$BLOOM_ATTACHMENTS/.gitignore" || :)
 [ "$(printf '%s\n' "$ignored" | wc -l)" -le $MOST ] || report holds "over $MOST ignored files"
 for file in $(printf '%s\n' "$ignored" | head -n $MOST); do report ignored "$file"; done

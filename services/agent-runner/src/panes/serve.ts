@@ -1,0 +1,53 @@
+import { HostRefusal } from '@bloom/contracts';
+import { type Running, serveHost } from '@bloom/event-log';
+import pLimit from 'p-limit';
+import type { Runner } from '../runner.ts';
+import { attachFile } from './files/attachments.ts';
+import { workspaceDiff } from './files/diff.ts';
+import { readMedia, showMedia } from './files/media.ts';
+import { reveal } from './files/reveal.ts';
+import { OpenPanes } from './open-panes.ts';
+import { Terminal } from './terminal/terminal.ts';
+
+const DIFFS_AT_ONCE = 4;
+
+/** Answers for the terminals, browsers and files of this host's workspaces. */
+export async function servePanes(runner: Runner): Promise<Running> {
+  const stopping = new AbortController();
+  const terminals = new OpenPanes(runner, stopping.signal, {
+    name: 'terminals',
+    most: 64,
+    make: (_site, place) => Promise.resolve(new Terminal(runner, place)),
+  });
+  const diffs = pLimit(DIFFS_AT_ONCE);
+
+  const serving = await serveHost(runner.log, runner.env.BLOOM_HOST_ID, {
+    async StartTerminal(input) {
+      await (await terminals.of(input)).start(input);
+      return {};
+    },
+    async WriteTerminal(input) {
+      await (await terminals.of(input)).write(input);
+      return {};
+    },
+    ReadTerminal: async (input) => (await terminals.of(input)).read(input.from, input.waitSeconds),
+    ReadTerminalText: async (input) => (await terminals.of(input)).text(input, input.lines),
+
+    WorkspaceDiff: (input) =>
+      diffs(() => {
+        stopping.signal.throwIfAborted();
+        return workspaceDiff(runner, input);
+      }),
+    AttachFile: attachFile,
+    ReadMedia: readMedia,
+    ShowMedia: (input) => showMedia(runner, input),
+    Reveal: (input) => reveal(runner.host, input),
+  });
+
+  return {
+    async stop() {
+      stopping.abort(new HostRefusal('conflict', 'Its host is stopping.'));
+      await Promise.all([serving.stop(), runner.places.endVisits()]);
+    },
+  };
+}

@@ -1,0 +1,92 @@
+import type { ChildProcessWithoutNullStreams } from 'node:child_process';
+import { delimiter } from 'node:path';
+import { HostRefusal, type TerminalKey } from '@bloom/contracts';
+import type { Host, Sandbox } from '@bloom/sandbox';
+import which from 'which';
+import { gitIdentity } from '../../git/settings.ts';
+import { PTY_PROGRAM } from '../../installation.ts';
+import { sequenceOf } from './keys.ts';
+import { type Screen, type Size, withoutQuestions } from './screen.ts';
+import { Scrollback } from './scrollback.ts';
+
+const MAX_UNREAD_BYTES = 2 ** 20;
+
+export interface Typing {
+  data: string;
+  size?: Size;
+  key?: TerminalKey;
+}
+
+/** One run of the owner's shell in a sandbox, with what it has printed. */
+export class Shell {
+  readonly scrollback = new Scrollback();
+  running = true;
+  exitCode: number | null = null;
+  readonly #child: ChildProcessWithoutNullStreams;
+
+  constructor(
+    sandbox: Sandbox,
+    host: Host,
+    readonly screen: Screen,
+    private readonly changed: () => void,
+  ) {
+    this.#child = sandbox.launch({
+      argv: [process.execPath, PTY_PROGRAM, shellOf(host), `${screen.cols}`, `${screen.rows}`],
+      env: {
+        ...gitIdentity(),
+        TERM: 'xterm-256color',
+        COLORTERM: 'truecolor',
+        // With no locale, a shell garbles whatever is typed beyond ASCII.
+        LANG: host.variables.LANG ?? 'C.UTF-8',
+      },
+    });
+    for (const output of [this.#child.stdout, this.#child.stderr]) {
+      output.setEncoding('utf8').on('data', (text: string) => {
+        // A program that prints faster than the screen can follow is made to wait.
+        output.pause();
+        screen.write(text, () => output.resume());
+        this.#print(withoutQuestions(text));
+      });
+    }
+    screen.onData((data) => this.#isClogged() || this.#send({ data }));
+    this.#child.on('error', ({ message }) => this.#print(message));
+    this.#child.once('close', (status) => {
+      this.running = false;
+      this.exitCode = status;
+      this.#print(`\r\n[The shell ended${status ? ` with status ${status}` : ''}]\r\n`);
+    });
+  }
+
+  type({ data, size, key }: Typing): void {
+    if (this.#isClogged()) {
+      const message = 'The terminal has not read what was typed before. Wait, or close the pane.';
+      throw new HostRefusal('conflict', message);
+    }
+    if (size) this.screen.resize(size.columns, size.rows);
+    const pressed = key ? sequenceOf(key, this.screen.modes.applicationCursorKeysMode) : '';
+    this.#send({ data: data + pressed, size });
+  }
+
+  #isClogged(): boolean {
+    return this.#child.stdin.writableLength > MAX_UNREAD_BYTES;
+  }
+
+  #send(typing: Typing): void {
+    // A line reader may take these two for the end of a line.
+    const escape = (character: string) => `\\u${character.charCodeAt(0).toString(16)}`;
+    this.#child.stdin.write(`${JSON.stringify(typing).replace(/[\u2028\u2029]/g, escape)}\n`);
+  }
+
+  #print(text: string): void {
+    this.scrollback.add(text);
+    this.changed();
+  }
+}
+
+function shellOf({ variables: { SHELL = '' }, searchPath }: Host): string {
+  const path = searchPath.join(delimiter);
+  // A service's account often has a shell that only refuses.
+  const own = /^$|\/(nologin|false)$/.test(SHELL) ? [] : [SHELL];
+  const found = [...own, 'bash'].map((name) => which.sync(name, { path, nothrow: true }));
+  return found.find((file) => file !== null) ?? '/bin/sh';
+}

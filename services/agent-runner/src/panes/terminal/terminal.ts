@@ -1,0 +1,81 @@
+import { HostRefusal, type HostInput, type HostResult, type PaneSite } from '@bloom/contracts';
+import pLimit from 'p-limit';
+import type { Secrets } from '../../output/secrets.ts';
+import type { Place } from '../../places/places.ts';
+import { openSandbox } from '../../places/sandbox.ts';
+import type { Runner } from '../../runner.ts';
+import { accessTo } from '../access.ts';
+import { Changes } from '../changes.ts';
+import { openScreen, textOf } from './screen.ts';
+import { Shell, type Typing } from './shell.ts';
+
+/** Text is read once output has paused for this long, or at the latest after the second. */
+const PAUSE_MS = 300;
+const LONGEST_SETTLING_MS = 3000;
+const MAX_TEXT_CHARACTERS = 100_000;
+
+/** A terminal pane. It has one shell at a time, whose output stays until the next starts. */
+export class Terminal {
+  readonly #changes: Changes;
+  readonly #inTurn = pLimit(1);
+  #run: { shell: Shell; secrets: Secrets } | undefined;
+
+  constructor(
+    private readonly runner: Runner,
+    private readonly place: Place,
+  ) {
+    this.#changes = new Changes(place.signal);
+  }
+
+  start({ columns = 120, rows = 32, ...site }: HostInput<'StartTerminal'>): Promise<void> {
+    return this.#inTurn(async () => {
+      if (this.#run?.shell.running) return;
+      const { runner, secrets } = await accessTo(this.runner, site);
+      const screen = await openScreen({ columns, rows });
+      this.place.check();
+      const sandbox = await openSandbox(runner, this.place, site);
+      const shell = new Shell(sandbox, runner.host, screen, () => this.#changes.announce());
+      this.#run = { shell, secrets };
+      this.#changes.announce();
+    });
+  }
+
+  write(typing: Typing): Promise<void> {
+    return this.#inTurn(() => {
+      const shell = this.#run?.shell;
+      if (shell?.running) return shell.type(typing);
+      // A window may change its size at any time.
+      if (typing.data === '' && !typing.key) return;
+      throw new HostRefusal('conflict', "The terminal's shell is not running. Start it first.");
+    });
+  }
+
+  async read(from: number, waitSeconds: number): Promise<HostResult<'ReadTerminal'>> {
+    if (from === (this.#run?.shell.scrollback.end ?? 0)) {
+      await this.#changes.within(waitSeconds * 1000);
+    }
+    const output = this.#run?.shell.scrollback.since(from);
+    return { ...(output ?? { data: '', next: 0, reset: from !== 0 }), ...this.#state() };
+  }
+
+  async text(site: PaneSite, lines: number): Promise<HostResult<'ReadTerminalText'>> {
+    if (!this.#run) return { text: '', ...this.#state() };
+    const { shell, secrets } = this.#run;
+    const deadline = performance.now() + LONGEST_SETTLING_MS;
+    // A shell that has not even shown its prompt has not paused.
+    const patience = () => (shell.scrollback.since(0).data === '' ? Infinity : PAUSE_MS);
+    for (let printing = true; printing && shell.running;) {
+      printing = await this.#changes.within(Math.min(patience(), deadline - performance.now()));
+    }
+
+    await secrets.addWorkspace(site.workspace, site.repo);
+    await new Promise<void>((drawn) => shell.screen.write('', drawn));
+    const last = secrets.redact(textOf(shell.screen)).split('\n').slice(-lines);
+    return { text: last.join('\n').slice(-MAX_TEXT_CHARACTERS), ...this.#state() };
+  }
+
+  #state() {
+    const { running = false, exitCode = null } = this.#run?.shell ?? {};
+    return { running, exitCode };
+  }
+}
