@@ -3,6 +3,7 @@ import { Command, CommanderError, Help } from 'commander';
 import { register as accounts } from './accounts/commands.ts';
 import { register as github } from './github/commands.ts';
 import { register as history } from './history/commands.ts';
+import { register as mcp } from './mcp/commands.ts';
 import { register as plans } from './plans/commands.ts';
 import { register as projects } from './projects/commands.ts';
 import { register as questions } from './questions/commands.ts';
@@ -43,6 +44,7 @@ for (const register of [
   root,
   repos,
   github,
+  mcp,
   accounts,
 ])
   register(program);

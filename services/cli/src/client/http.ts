@@ -6,6 +6,8 @@ import { CliError, EXIT } from '../terminal/errors.ts';
 export interface Endpoint {
   url: string;
   token?: string;
+  /** Reach `url` through this socket. */
+  socketPath?: string;
 }
 
 /** Bloom answered, and the answer is no. */
@@ -51,7 +53,8 @@ export async function exchange(to: Endpoint, what: Exchange): Promise<IncomingMe
   };
   const response = await new Promise<IncomingMessage>((resolve, reject) => {
     const { method, signal, silenceMs: timeout = 0 } = what;
-    const sent = request(url, { method, headers, signal, timeout }, resolve).on('error', reject);
+    const options = { method, headers, signal, timeout, socketPath: to.socketPath };
+    const sent = request(url, options, resolve).on('error', reject);
     sent.on('timeout', () => {
       sent.destroy(Object.assign(new Error('it gave no answer'), { code: 'ETIMEDOUT' }));
     });
