@@ -69,6 +69,8 @@ export const SeenIssue = z.object({
   labels: z.array(z.string()),
   /** When someone other than Bloom last commented. */
   activeAt: Time.nullable(),
+  /** What people with write access have commented, while it is labelled `status:in-review`. */
+  deliverable: z.string().optional(),
 });
 export type SeenIssue = z.infer<typeof SeenIssue>;
 

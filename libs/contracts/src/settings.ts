@@ -53,6 +53,10 @@ export const Price = z.object({
 });
 export type Price = z.infer<typeof Price>;
 
+/** `ux_preview` is Figma, and `asset_render` is Blender. */
+export const Surface = z.enum(['ux_preview', 'asset_render']);
+export type Surface = z.infer<typeof Surface>;
+
 /** It may run across midnight. */
 export const QuietHours = z
   .string()
@@ -86,6 +90,9 @@ export const ProjectSettings = z.object({
   autoCleanupMerged: z.boolean().optional(),
   collaborators: z.array(Collaborator).max(100).default([]),
   specialists: z.array(Specialist).max(3).default([]),
+  /** Tasks of these kinds wait for a sign-off once review has approved them. */
+  clientApprovalKinds: z.array(z.string().min(1).max(100)).max(50).default([]),
+  designSurfaces: z.array(Surface).default([]),
   /** How long after a push a pull request with no checks is taken to have none coming. */
   checksGraceSeconds: z.number().nonnegative().default(60),
   /** Unset, these two are the server's. */

@@ -1,9 +1,22 @@
 import { z } from 'zod';
 
+/** The kinds of task that each role does. An engineer does all the rest, and a reviewer none. */
+export const KINDS_OF_ROLE = {
+  engineer: [],
+  designer: ['design', 'ux'],
+  reviewer: [],
+} satisfies Record<string, string[]>;
+
+export type TeamRole = keyof typeof KINDS_OF_ROLE;
+export const TeamRole = z.enum(Object.keys(KINDS_OF_ROLE) as [TeamRole, ...TeamRole[]]);
+
+export const roleOfKind = (kind: string): TeamRole =>
+  TeamRole.options.find((role) => KINDS_OF_ROLE[role].some((each) => each === kind)) ?? 'engineer';
+
 /** An agent, by its name in the settings; any other name is a person's GitHub login. */
 export const Collaborator = z.object({
   name: z.string().min(1).max(200),
-  role: z.enum(['engineer', 'designer', 'reviewer']),
+  role: TeamRole,
   /** Tasks at once. */
   capacity: z.int().positive().default(1),
 });

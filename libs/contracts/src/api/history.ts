@@ -22,7 +22,7 @@ export type DecisionView = z.infer<typeof DecisionView>;
 export const Approval = z.object({
   /** Such as `prd-2` or `plan-1`. */
   id: z.string(),
-  what: z.enum(['prd', 'plan', 'issue', 'merge', 'overrule']),
+  what: z.enum(['prd', 'plan', 'design', 'issue', 'merge', 'overrule']),
   by: z.string(),
   /** By `--yes`, or in a graph that asks nobody. */
   automatic: z.boolean(),

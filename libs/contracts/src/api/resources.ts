@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { Author, QuestionType } from '../conversation.ts';
+import { DesignView } from '../design.ts';
 import { GitHubBinding, Link } from '../github.ts';
 import { Draft } from '../jobs/model.ts';
 import { Actor, Role } from '../names.ts';
@@ -89,6 +90,8 @@ export const TaskView = z.object({
   summary: z.string(),
   reviews: z.array(Review),
   specialists: z.array(SpecialistResult),
+  /** The Designer's latest studies. */
+  design: DesignView.nullable(),
   issue: Link.nullable(),
   pullRequest: Link.extend({ state: z.enum(['open', 'closed', 'merged']) }).nullable(),
   /** It is blocked, or has been still past the second threshold. */

@@ -7,6 +7,7 @@ import { type EventDefinition, upcast, versionOf } from './definition.ts';
 import { bindingEvents, gitHubEvents } from './github.ts';
 import { jobEvents } from './job.ts';
 import { decisionEvents, heartbeatEvents, proposalEvents } from './living-plan.ts';
+import { designEvents } from './design.ts';
 import { mergeQueueEvents } from './merge-queue.ts';
 import {
   budgetEvents,
@@ -31,6 +32,7 @@ export const eventGroups = {
   Tasks: taskEvents,
   Attempts: attemptEvents,
   Changes: changeEvents,
+  Designs: designEvents,
   Workspaces: workspaceEvents,
   Sessions: sessionEvents,
   GitHub: gitHubEvents,

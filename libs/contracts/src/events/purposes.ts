@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { Permission } from '../jobs/workspace.ts';
 import { TaskStatus } from '../planning.ts';
+import { Surface } from '../settings.ts';
 import { SpecialistRole } from '../team.ts';
 
 const kind = <K extends string, S extends z.ZodRawShape>(name: K, shape: S) =>
@@ -25,6 +26,7 @@ export const JobPurpose = z.discriminatedUnion('kind', [
   kind('issue', task),
   kind('milestone', { repo: z.string(), milestone: z.string() }),
   kind('specialist', { ...task, role: SpecialistRole }),
+  kind('surface', { ...task, surface: Surface }),
   kind('proposal', {}),
   kind('decision', {}),
   kind('workspace', { workspace: z.string() }),

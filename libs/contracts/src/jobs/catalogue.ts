@@ -1,17 +1,28 @@
 import { z } from 'zod';
 import { NoticeLevel } from '../conversation.ts';
 import { Aggregate, Time } from '../names.ts';
+import { designJobs } from './design.ts';
 import { gitJobs } from './git.ts';
 import { gitHubJobs } from './github.ts';
 import { modelJobs } from './model.ts';
 import { workspaceJobs } from './workspace.ts';
 
 /** A queue is a kind of capacity: only `turn` takes agent slots, and only `check` takes verify's. */
-export const Queue = z.enum(['model', 'turn', 'check', 'host', 'git', 'notify', 'clock']);
+export const Queue = z.enum([
+  'model',
+  'turn',
+  'check',
+  'host',
+  'git',
+  'surface',
+  'notify',
+  'clock',
+]);
 export type Queue = z.infer<typeof Queue>;
 
 export const jobCatalogue = {
   ...modelJobs,
+  ...designJobs,
   ...workspaceJobs,
   ...gitJobs,
   ...gitHubJobs,

@@ -57,6 +57,8 @@ const reviewed = {
   requirements: z.array(Requirement),
   decisions: z.array(BindingDecision).default([]),
   guidance: z.string(),
+  /** What was chosen in the design tasks that this one depends on. */
+  designs: z.array(z.string()).default([]),
 };
 
 /** The Product Owner's work. Each is a model call, repeated a few times if the reply is invalid. */
@@ -91,6 +93,8 @@ export const modelJobs = {
       claim: z.string(),
       /** Null for a task with no repo, or one that rightly changed nothing. */
       diff: BlobRef.nullable(),
+      /** Studies, or what a person wrote on the issue. It is reviewed in place of a diff. */
+      deliverable: z.string().optional(),
       verify: z.string().nullable(),
       earlier: z.array(Review),
     }),

@@ -38,6 +38,8 @@ export const TaskBrief = z.object({
   /** The project's `CLAUDE.md`. */
   guidance: z.string(),
   dependencies: z.array(z.object({ id: z.string(), title: z.string(), summary: z.string() })),
+  /** What was chosen in the design tasks that this one depends on. */
+  designs: z.array(z.string()).default([]),
   notes: z.array(z.string()),
   subfolder: z.string().optional(),
   verify: z.string().optional(),
