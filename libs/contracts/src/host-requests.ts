@@ -4,6 +4,7 @@ import { Workspace } from './delivery.ts';
 import { GitHubBinding, GitHubName, SeenPull } from './github.ts';
 import { BranchName, CommitId } from './names.ts';
 import { paneRequests } from './pane-requests.ts';
+import { Correlation, RuntimeName, RuntimeReadiness } from './runtime.ts';
 import { AgentProgram, Provider, Repo, RepoSource } from './settings.ts';
 
 /** What a host answers directly, outside the log, because it is only true now. */
@@ -13,6 +14,8 @@ export const hostRequests = {
     input: z.object({
       /** `auto` takes the first real provider that is available, and never `fake`. */
       provider: z.union([Provider, z.literal('auto')]),
+      /** Those that roles name besides. */
+      others: z.array(Provider).optional(),
       agents: z.record(z.string(), AgentProgram),
       /** Whose stored model key counts. */
       holder: z.object({ account: z.string(), project: z.string().optional() }).optional(),
@@ -24,8 +27,13 @@ export const hostRequests = {
       /** Each names a missing program or sign-in and its remedy, or a required sandbox. */
       problems: z.array(z.string()),
       warnings: z.array(z.string()),
+      runtime: RuntimeName.optional(),
     }),
   },
+  /** agent-runner: could it execute nodes on the OpenClaw gateway? Calls no model. */
+  RuntimeReadiness: { input: z.object({}), result: RuntimeReadiness },
+  /** agent-runner: a project's calls to the gateway, oldest first. */
+  RuntimeCalls: { input: z.object({ project: z.string() }), result: z.array(Correlation) },
   /** git-worker: the first of `revisions` that exists. Null in a repo with no such commit. */
   ResolveRevision: {
     input: z.object({

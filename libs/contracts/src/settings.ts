@@ -1,9 +1,16 @@
 import { z } from 'zod';
 import { GitHubBinding, GitHubName } from './github.ts';
 import { BranchName } from './names.ts';
-import { Collaborator, Specialist } from './team.ts';
+import { RuntimeName } from './runtime.ts';
+import { Collaborator, Specialist, SpecialistRole } from './team.ts';
 
-export const Provider = z.enum(['anthropic', 'claude-code', 'fake']);
+export const Provider = z.enum([
+  'anthropic',
+  'claude-code',
+  'openai-compatible',
+  'openclaw',
+  'fake',
+]);
 export type Provider = z.infer<typeof Provider>;
 
 export const DEFAULT_MODEL = 'claude-opus-4-8';
@@ -11,6 +18,26 @@ export const DEFAULT_MODEL = 'claude-opus-4-8';
 /** Holds no key: keys stay in agent-runner's environment. */
 export const ModelChoice = z.object({ provider: Provider, model: z.string().min(1) });
 export type ModelChoice = z.infer<typeof ModelChoice>;
+
+/** As `openclaw`'s model, leaves the choice to the gateway. */
+export const GATEWAY_MODEL = 'default';
+
+/** The model where none is named. OpenAI-compatible servers have no model in common. */
+export const DEFAULT_MODELS: Record<Provider, string | undefined> = {
+  anthropic: DEFAULT_MODEL,
+  'claude-code': DEFAULT_MODEL,
+  'openai-compatible': undefined,
+  openclaw: GATEWAY_MODEL,
+  fake: 'fake',
+};
+
+export const ModelRole = z.enum([
+  'product-owner',
+  'reviewer',
+  ...SpecialistRole.options,
+  'designer',
+]);
+export type ModelRole = z.infer<typeof ModelRole>;
 
 const Argv = z.array(z.string()).min(1);
 
@@ -65,6 +92,10 @@ export const QuietHours = z
 /** The settings in force for one project. They are recorded on it, whatever the server's are. */
 export const ProjectSettings = z.object({
   model: ModelChoice.nullable().default(null),
+  /** The roles that do not use `model`. One that names no provider keeps `model`'s. */
+  models: z.partialRecord(ModelRole, ModelChoice.partial({ provider: true })).default({}),
+  /** Unset in a request, it is agent-runner's. */
+  runtime: RuntimeName.optional(),
   defaultAgent: z.string().default('claude-code'),
   agents: z.record(z.string(), AgentProgram).default({}),
   maxAgents: z.int().positive().default(4),
@@ -113,6 +144,13 @@ function isTimeZone(timeZone: string): boolean {
   } catch {
     return false;
   }
+}
+
+/** A project on `fake` is a simulation that costs nothing, so no role leaves it. */
+export function modelFor({ model, models }: ProjectSettings, role: ModelRole): ModelChoice | null {
+  const own = models[role];
+  if (!model || !own || model.provider === 'fake') return model;
+  return { provider: own.provider ?? model.provider, model: own.model };
 }
 
 /** The program behind an agent's name, if it has one. */

@@ -1,9 +1,10 @@
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
-import { McpRole, Provider, QuietHours } from '@bloom/contracts';
+import { McpRole, Provider, QuietHours, RuntimeName } from '@bloom/contracts';
 import { z } from 'zod';
 import { accessVariables, completeAccess } from './access.ts';
 import { Collaborators, Specialists } from './config/team.ts';
+import { assignEndpoint } from './endpoint.ts';
 
 const count = z.coerce.number().int().positive();
 const port = z.coerce.number().int().min(0).max(65_535);
@@ -50,6 +51,16 @@ const Variables = z.object({
   BLOOM_LLM_API_KEY: z.string().optional(),
   ANTHROPIC_API_KEY: z.string().optional(),
   ANTHROPIC_BASE_URL: httpUrl.optional(),
+  OPENAI_API_KEY: secret,
+  OPENAI_BASE_URL: httpUrl.optional(),
+  OPENCLAW_GATEWAY_TOKEN: secret,
+  OPENCLAW_GATEWAY_URL: httpUrl.optional(),
+  BLOOM_ORCHESTRATION_RUNTIME: RuntimeName.default('builtin'),
+  /** Narrows the pilot. Unset, it has every node that the capability policy allows. */
+  BLOOM_OPENCLAW_NODES: z
+    .string()
+    .transform((list) => list.split(/[\s,]+/).filter(Boolean))
+    .optional(),
   CLAUDE_CONFIG_DIR: z.string().optional(),
   CLAUDE_CODE_OAUTH_TOKEN: z.string().optional(),
   BLOOM_ENGINEER: z.string().optional(),
@@ -95,7 +106,7 @@ const Variables = z.object({
   BLOOM_QUIET_HOURS: QuietHours.optional(),
 });
 
-const Environment = Variables.transform(completeAccess);
+const Environment = Variables.transform(completeAccess).transform(assignEndpoint);
 export type Environment = z.infer<typeof Environment>;
 
 /** Input that a person must mend. The message names every problem. */

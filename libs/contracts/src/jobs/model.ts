@@ -12,6 +12,7 @@ import {
   TaskSpec,
   TaskStatus,
 } from '../planning.ts';
+import { NodeRun } from '../runtime.ts';
 import { ModelChoice } from '../settings.ts';
 import { Opinion, SpecialistRole } from '../team.ts';
 
@@ -71,7 +72,13 @@ export const modelJobs = {
   WritePrd: {
     queue: 'model',
     /** `feedback` is what the owner asked to change in `previous`. Requirements keep their ids. */
-    input: z.object({ ...brief, previous: Prd.nullable(), feedback: z.string() }),
+    input: z.object({
+      ...brief,
+      previous: Prd.nullable(),
+      feedback: z.string(),
+      /** Set where a runtime other than the built-in one may execute it. */
+      run: NodeRun.optional(),
+    }),
     result: z.object({ prd: Prd }),
   },
   WritePlan: {
@@ -110,6 +117,17 @@ export const modelJobs = {
       docs: BlobRef.nullable(),
     }),
     result: Opinion,
+  },
+  /** `track_progress`, where it is offered to a runtime. Otherwise it needs no job. */
+  TrackProgress: {
+    queue: 'model',
+    input: z.object({
+      run: NodeRun,
+      /** Those that have not been called finished yet. */
+      milestones: z.array(z.object({ id: z.string(), title: z.string(), openTasks: z.int() })),
+      workLeft: z.boolean(),
+    }),
+    result: z.object({ finished: z.array(z.string()), settled: z.boolean() }),
   },
   ReviewMilestone: {
     queue: 'model',

@@ -49,7 +49,7 @@ interface Where {
 }
 
 const SETTING_KEYS = Object.keys(settingKeys);
-const TABLES = ['agents', 'prices'] as const;
+const TABLES = ['agents', 'prices', 'models'] as const;
 
 const camelCase = (key: string) => key.replace(/_(.)/g, (_, next: string) => next.toUpperCase());
 
@@ -134,9 +134,9 @@ function lineOf({ yaml }: CheckedConfig, ...path: PropertyKey[]) {
   return `${yaml.file}:${yaml.locate(path).line}`;
 }
 
-/** Agents and prices are merged name by name, so that a root adds to the user's own. */
+/** Agents, prices and models are merged name by name, so that a root adds to the user's own. */
 function originsIn(file: CheckedConfig): [string, Origin][] {
-  const { repos: _placedByRoot, agents = {}, prices = {}, ...plain } = file.values;
+  const { repos: _placedByRoot, agents = {}, prices = {}, models = {}, ...plain } = file.values;
   const folder = dirname(file.yaml.file);
   const entry = (value: unknown, ...path: string[]): [string, Origin] => [
     path.join('.'),
@@ -148,6 +148,7 @@ function originsIn(file: CheckedConfig): [string, Origin][] {
       entry(placeAgent(folder, agent), 'agents', name),
     ),
     ...Object.entries(prices).map(([model, price]) => entry(price, 'prices', model)),
+    ...Object.entries(models).map(([role, model]) => entry(model, 'models', role)),
   ];
 }
 

@@ -2,6 +2,7 @@ import {
   type AgentProgram,
   BranchName,
   EXTERNAL,
+  ModelRole,
   ProjectSettings,
   Provider,
   QuietHours,
@@ -108,6 +109,16 @@ const PriceEntry = field
     cacheWrite: cache_write,
   }));
 
+/** A model's name alone keeps the project's provider. */
+const RoleModel = z.preprocess(
+  (value) => (typeof value === 'string' ? { model: value } : value),
+  field.mapping({ provider: field.word(Provider.options).optional(), model: field.text.min(1) }),
+);
+
+const RoleModels = field.mapping(
+  Object.fromEntries(ModelRole.options.map((role) => [role, RoleModel.optional()])),
+);
+
 /** Each key is the snake_case of a field of `ProjectSettings`, and keeps that field's bounds. */
 export const settingKeys = {
   default_agent: field.text,
@@ -143,6 +154,7 @@ export const ConfigFile = field.mapping(
       git_protocol: field.word(GIT_PROTOCOLS),
       provider: field.word(Provider.options),
       model: field.text,
+      models: RoleModels,
       repos: Repos,
       agents: Agents,
       prices: z.record(z.string(), PriceEntry),
