@@ -15,6 +15,8 @@ export type Said = Pick<TranscriptEntry, 'kind' | 'text' | 'tool' | 'call' | 'fi
 /** One turn of a task or of a session, as agent-runner hands it to an engineer. */
 export interface Turn<For extends Brief = Brief> {
   brief: For;
+  /** The engineer's skills, as the text that opens a task's prompt. */
+  skills?: string;
   /** Files that a merge left in conflict, for the agent to resolve first. */
   conflicts: string[];
   attempt: number;

@@ -3,7 +3,7 @@ import { join, resolve } from 'node:path';
 import { McpRole, Provider, QuietHours, RuntimeName } from '@bloom/contracts';
 import { z } from 'zod';
 import { accessVariables, completeAccess } from './access.ts';
-import { Collaborators, Specialists } from './config/team.ts';
+import { Collaborators, Kinds, Specialists, Surfaces } from './config/team.ts';
 import { assignEndpoint } from './endpoint.ts';
 
 const count = z.coerce.number().int().positive();
@@ -49,6 +49,8 @@ const Variables = z.object({
   BLOOM_LLM_MODEL: z.string().optional(),
   BLOOM_LLM_BASE_URL: httpUrl.optional(),
   BLOOM_LLM_API_KEY: z.string().optional(),
+  /** Whose those two are, where it is not `BLOOM_LLM_PROVIDER`'s. */
+  BLOOM_LLM_ENDPOINT_OF: Provider.optional(),
   ANTHROPIC_API_KEY: z.string().optional(),
   ANTHROPIC_BASE_URL: httpUrl.optional(),
   OPENAI_API_KEY: secret,
@@ -67,6 +69,8 @@ const Variables = z.object({
   BLOOM_TIMEZONE: z.string().optional(),
   BLOOM_COLLABORATORS: Collaborators.optional(),
   BLOOM_SPECIALIST_REVIEWERS: Specialists.optional(),
+  BLOOM_CLIENT_APPROVAL_KINDS: Kinds.optional(),
+  BLOOM_DESIGN_SURFACES: Surfaces.optional(),
 
   BLOOM_GITHUB_API_URL: httpUrl.default('https://api.github.com'),
   BLOOM_GITHUB_TOKEN: z.string().optional(),
@@ -96,6 +100,12 @@ const Variables = z.object({
   BLOOM_DISCORD_ALLOWED_USERS: userIds(/^\d+$/, '123456789012345678'),
   BLOOM_DISCORD_API_URL: httpUrl.default('https://discord.com/api'),
 
+  BLOOM_FIGMA_TOKEN: secret,
+  BLOOM_FIGMA_API_URL: httpUrl.default('https://api.figma.com'),
+  BLOOM_BLENDER: z.string().default('blender'),
+  BLOOM_BLENDER_TIMEOUT_MINUTES: z.coerce.number().positive().default(5),
+
+  BLOOM_AGENT_SKILLS: z.string().optional(),
   BLOOM_AGENT_SLOTS: count.default(8),
   BLOOM_VERIFY_SLOTS: count.default(2),
   ...accessVariables,

@@ -21,6 +21,8 @@ export function homeLayout(home: string) {
     server: join(home, 'server.json'),
     /** What encrypts credentials, where BLOOM_SECRET_KEY is unset. */
     secretKey: join(home, 'secret-key'),
+    /** The operator's own skills, a Markdown file each. */
+    skills: join(home, 'skills'),
     logs: join(home, 'logs'),
     nats: join(home, 'nats'),
     database: join(home, 'database'),

@@ -4,6 +4,7 @@ import type { AgentProgram } from '@bloom/contracts';
 import type { ServiceContext } from '@bloom/event-log';
 import { type Host, type SandboxSupport, sandboxSupport, surveyHost } from '@bloom/sandbox';
 import { homeLayout } from '@bloom/settings';
+import { loadSkills, type Skills } from '@bloom/skills';
 import { installationPaths, installBloomCommand } from './installation.ts';
 import { type Places, placesIn } from './places/places.ts';
 
@@ -11,6 +12,7 @@ import { type Places, placesIn } from './places/places.ts';
 export interface Runner extends ServiceContext {
   host: Host;
   places: Places;
+  skills: Skills;
   /** What a project's owner has stored for its agents, setup and verify. See `runnerFor`. */
   variables?: Record<string, string>;
   folders: { workspaces: string; programs: string; caches: string; installation: string[] };
@@ -30,6 +32,7 @@ export async function openRunner(context: ServiceContext, host = surveyHost()): 
     ...context,
     host,
     places: placesIn(env.BLOOM_HOME),
+    skills: loadSkills(env),
     folders: {
       workspaces,
       programs,

@@ -113,6 +113,7 @@ function turnFor(context: TurnContext, agent: Agent, bloom: Turn['bloom'], signa
   };
   return {
     brief,
+    skills: context.runner.skills.engineer.text,
     attempt,
     cwd,
     projectFolder: input.projectFolder,

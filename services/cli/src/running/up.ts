@@ -1,4 +1,5 @@
 import { type Environment, readEnvironment } from '@bloom/settings';
+import { loadSkills } from '@bloom/skills';
 import { CliError, EXIT, exitCodeOf, UsageError } from '../terminal/errors.ts';
 import { print } from '../terminal/output.ts';
 import { type Report, startInBackground } from './background.ts';
@@ -18,6 +19,8 @@ export async function up({ detach, port, reportToParent }: UpOptions): Promise<v
   }
   const variables = { ...process.env, ...(port && { BLOOM_PORT: port }) };
   const env = readEnvironment(variables);
+  // agent-runner would refuse an unknown one too, but only once all the rest had started.
+  loadSkills(env);
 
   if (reportToParent) return inBackground(env);
   if (detach) {
