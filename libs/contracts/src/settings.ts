@@ -31,6 +31,9 @@ export const DEFAULT_MODELS: Record<Provider, string | undefined> = {
   fake: 'fake',
 };
 
+export const NO_MODEL_NAME =
+  'The openai-compatible provider has no default model. Name one in BLOOM_LLM_MODEL, or as `model` in the config.';
+
 export const ModelRole = z.enum([
   'product-owner',
   'reviewer',

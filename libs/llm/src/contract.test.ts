@@ -1,47 +1,54 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { JobFailure } from '@bloom/contracts';
-import { readEnvironment } from '@bloom/settings';
-import {
-  readConversation,
-  scratchFolder,
-  startMessagesServer,
-  structuredReply,
-} from '@bloom/testing';
+import { JobFailure, Provider } from '@bloom/contracts';
+import { readConversation } from '@bloom/testing';
 import { afterEach, describe, expect, it, vi } from 'vitest';
-import { z } from 'zod';
-import { openModel } from './providers.ts';
-
-const MODEL = 'claude-opus-4-8';
-const QUESTION = {
-  instructions: 'You name colours.',
-  background: 'It is a clear day.',
-  prompt: 'What colour is the sky?',
-  schema: z.object({ colour: z.string() }),
-  scripted: () => ({ colour: 'scripted' }),
-};
-const blue = (request) => structuredReply(request, { colour: 'blue' });
+import { blue, itKeepsTheContract, MODEL, QUESTION, setUp } from './fixtures/contract.ts';
 
 afterEach(() => vi.unstubAllEnvs());
 
-async function setUp(provider, script, variables = {}) {
-  const home = scratchFolder();
-  vi.stubEnv('HOME', home);
-  const { url, requests } = await startMessagesServer(script);
-  const env = readEnvironment({ ANTHROPIC_API_KEY: 'key', ANTHROPIC_BASE_URL: url, ...variables });
-  const spent = [];
-  const abort = new AbortController();
-  const call = { signal: abort.signal, spend: async (usage) => void spent.push(usage) };
-  const ask = async (question = {}) =>
-    (await openModel({ provider, model: MODEL }, env)).ask({ ...QUESTION, ...question }, call);
-  const failure = () => ask().then(expect.unreachable, (error) => error);
-  return { ask, failure, requests, spent, abort, home };
-}
+const SERVED = Provider.options.filter((provider) => provider !== 'fake');
+
+describe.each(Provider.options)('the contract, on %s', (provider) => {
+  itKeepsTheContract(provider, (script) => setUp(provider, script));
+});
+
+describe.each(SERVED)('%s, when its own server fails', (provider) => {
+  it('reports a rate limit with its reset', async () => {
+    const headers = { 'retry-after': '45' };
+    const { failure } = await setUp(provider, () => ({ status: 429, headers, error: 'Slow down' }));
+    const before = Date.now();
+    const { kind, resetsAt } = (await failure()).failure;
+    expect(kind).toBe('limit');
+    expect(Date.parse(resetsAt)).toBeGreaterThanOrEqual(before + 45_000);
+    // Claude Code adds up to a quarter, at random.
+    expect(Date.parse(resetsAt)).toBeLessThanOrEqual(Date.now() + 45_000 * 1.25);
+  });
+
+  it.each([
+    [401, 'invalid x-api-key', 'credential'],
+    [404, `model: ${MODEL}`, 'setup'],
+    [400, 'prompt is too long: 1200000 tokens > 1000000 maximum', 'setup'],
+  ])('stops at a %i: %s', async (status, error, kind) => {
+    const { failure } = await setUp(provider, () => ({ status, error }));
+    expect((await failure()).failure).toMatchObject({ kind });
+  });
+
+  it.each([{ status: 529, error: 'Overloaded' }, { hangUp: true }])(
+    'leaves %o to be tried again',
+    async (reply) => {
+      const { failure } = await setUp(provider, () => reply);
+      const error = await failure();
+      expect(error).toBeInstanceOf(Error);
+      expect(error).not.toBeInstanceOf(JobFailure);
+    },
+  );
+});
 
 describe.each(['anthropic', 'claude-code'])(
   '%s, against a scripted Messages server',
   (provider) => {
-    it('answers in the schema, and reports what it used', async () => {
+    it('reports what it used, by kind', async () => {
       const usage = {
         input_tokens: 11,
         output_tokens: 22,
@@ -57,10 +64,7 @@ describe.each(['anthropic', 'claude-code'])(
       expect(await ask()).toEqual({ outcome: 'answered', json: { colour: 'blue' } });
       const tokens = { input: 11, output: 22, cacheRead: 33, cacheWrite: 44 };
       expect(spent).toEqual([{ provider, model: MODEL, tokens }]);
-      expect(requests.map(({ model }) => model)).toEqual([MODEL]);
-      const { system, prompt } = readConversation(requests[0]);
-      expect(system).toContain(QUESTION.instructions);
-      expect(prompt).toMatch(/clear day\.\s+What colour/);
+      expect(readConversation(requests[0]).system).toContain(QUESTION.instructions);
     });
 
     it.each([
@@ -74,27 +78,6 @@ describe.each(['anthropic', 'claude-code'])(
       expect(spent[0].tokens).toMatchObject({ input: 100, output: 20 });
     });
 
-    it('takes no prose for an answer, and counts every call', async () => {
-      const { ask, spent, requests } = await setUp(provider, () => ({ text: 'Blue, I think.' }));
-      expect(await ask()).toEqual({ outcome: 'malformed' });
-      expect(spent).toHaveLength(requests.length);
-    });
-
-    it('reports a rate limit with its reset', async () => {
-      const headers = { 'retry-after': '45' };
-      const { failure } = await setUp(provider, () => ({
-        status: 429,
-        headers,
-        error: 'Slow down',
-      }));
-      const before = Date.now();
-      const { kind, resetsAt } = (await failure()).failure;
-      expect(kind).toBe('limit');
-      expect(Date.parse(resetsAt)).toBeGreaterThanOrEqual(before + 45_000);
-      // Claude Code adds up to a quarter, at random.
-      expect(Date.parse(resetsAt)).toBeLessThanOrEqual(Date.now() + 45_000 * 1.25);
-    });
-
     it('reports a spending limit with its reset', async () => {
       const error =
         'You have reached your specified API usage limits. You will regain access on 2099-02-01 at 00:00 UTC.';
@@ -103,32 +86,10 @@ describe.each(['anthropic', 'claude-code'])(
       expect((await failure()).failure).toMatchObject({ kind: 'limit', resetsAt });
     });
 
-    it.each([
-      [401, 'invalid x-api-key', 'credential'],
-      [400, 'Your credit balance is too low to access the Anthropic API.', 'credential'],
-      [404, `model: ${MODEL}`, 'setup'],
-      [400, 'prompt is too long: 1200000 tokens > 1000000 maximum', 'setup'],
-    ])('stops at a %i: %s', async (status, error, kind) => {
-      const { failure } = await setUp(provider, () => ({ status, error }));
-      expect((await failure()).failure).toMatchObject({ kind });
-    });
-
-    it.each([{ status: 529, error: 'Overloaded' }, { hangUp: true }])(
-      'leaves %o to be tried again',
-      async (reply) => {
-        const { failure } = await setUp(provider, () => reply);
-        const error = await failure();
-        expect(error).toBeInstanceOf(Error);
-        expect(error).not.toBeInstanceOf(JobFailure);
-      },
-    );
-
-    it('gives up when it is aborted', async () => {
-      const { failure, requests, abort } = await setUp(provider, () => new Promise(() => {}));
-      const ending = failure();
-      await expect.poll(() => requests.length).toBe(1);
-      abort.abort();
-      expect(await ending).not.toBeInstanceOf(JobFailure);
+    it('stops when the account has no credit', async () => {
+      const error = 'Your credit balance is too low to access the Anthropic API.';
+      const { failure } = await setUp(provider, () => ({ status: 400, error }));
+      expect((await failure()).failure).toMatchObject({ kind: 'credential' });
     });
   },
 );
@@ -193,5 +154,75 @@ describe('claude-code', () => {
     }));
     const resetsAt = '2100-01-01T00:00:00.000Z';
     expect((await failure()).failure).toMatchObject({ kind: 'limit', resetsAt });
+  });
+});
+
+describe('openai-compatible', () => {
+  const given = (script, variables = {}) => setUp('openai-compatible', script, variables);
+
+  it('asks for a strict schema, and shows it to the model too', async () => {
+    const { ask, requests } = await given(blue);
+    await ask();
+    const { strict, schema } = requests[0].response_format.json_schema;
+    expect({ strict, ...schema }).toMatchObject({
+      strict: true,
+      required: ['colour'],
+      additionalProperties: false,
+    });
+    expect(readConversation(requests[0]).system).toContain(JSON.stringify(schema));
+  });
+
+  it('counts cached tokens once', async () => {
+    const usage = {
+      prompt_tokens: 50,
+      completion_tokens: 7,
+      prompt_tokens_details: { cached_tokens: 30 },
+    };
+    const { ask, spent } = await given((request) => ({ ...blue(request), usage }));
+    await ask();
+    expect(spent[0].tokens).toEqual({ input: 20, output: 7, cacheRead: 30, cacheWrite: 0 });
+  });
+
+  it.each([null, { prompt_tokens: 0, completion_tokens: 0 }])(
+    'estimates a usage of %o',
+    async (usage) => {
+      const { ask, spent } = await given((request) => ({ ...blue(request), usage }));
+      await ask({ prompt: 'x'.repeat(3000) });
+      expect(spent[0].tokens.input).toBeGreaterThan(1000);
+      expect(spent[0].tokens.output).toBe(6);
+    },
+  );
+
+  it.each([
+    ['a stop at the length', { json: {}, finishReason: 'length' }, 'cut_short'],
+    ['a reply that runs on', { text: 'a'.repeat(300_000) }, 'cut_short'],
+    ['a filter', { json: {}, finishReason: 'content_filter' }, 'refused'],
+    ['a refusal', { refusal: 'No.' }, 'refused'],
+    ['thinking and a code block', { text: '<think>{</think>\n```json\n{}\n```' }, 'answered'],
+  ])('reads %s', async (_, reply, outcome) => {
+    const { ask, spent } = await given(() => reply);
+    expect((await ask()).outcome).toBe(outcome);
+    expect(spent).toHaveLength(1);
+  });
+
+  it('takes nothing from a stream that ends early', async () => {
+    const { failure } = await given(() => ({ json: {}, finishReason: null }));
+    expect((await failure()).message).toMatch(/before the model had finished/);
+  });
+
+  it('does not wait out an empty account as if it were a rate limit', async () => {
+    const error = { code: 'insufficient_quota', message: 'You exceeded your current quota' };
+    const { failure } = await given(() => ({ status: 429, error }));
+    expect((await failure()).failure.kind).toBe('credential');
+  });
+});
+
+describe('openclaw', () => {
+  it('refuses a request that the gateway would, before sending it', async () => {
+    const { ask, requests } = await setUp('openclaw', blue);
+    await expect(ask({ prompt: 'x'.repeat(2 * 1024 * 1024) })).rejects.toThrow(
+      /larger than the 2 MB/,
+    );
+    expect(requests).toEqual([]);
   });
 });

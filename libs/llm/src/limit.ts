@@ -15,3 +15,9 @@ export function spendingLimitReset(text: string): number | undefined {
   const [, day, time] = /regain access on (\d{4}-\d\d-\d\d) at (\d\d:\d\d) UTC/.exec(text) ?? [];
   return day && time ? Date.parse(`${day}T${time}Z`) : undefined;
 }
+
+/** The header holds either seconds or a date. */
+export function retryAfter(value: string | null | undefined, now: number): number | undefined {
+  if (!value) return undefined;
+  return /^[\d.]+$/.test(value) ? now + Math.max(Number(value), 1) * 1000 : Date.parse(value);
+}

@@ -16,6 +16,8 @@ export interface ModelRequest {
 
 export interface ModelCall {
   signal: AbortSignal;
+  /** Names the call to a provider that keeps such a name. */
+  id?: string;
   /** Hears of everything that was used, also when the reply is no good or never ends. */
   spend: (usage: Usage) => Promise<void>;
 }

@@ -39,3 +39,25 @@ it('puts no other provider in the place of the one asked for', async () => {
     failure: { kind: 'credential', message: problem },
   });
 });
+
+it.each(['openai-compatible', 'openclaw'])(
+  "never takes %s's key for Anthropic's",
+  async (provider) => {
+    const pair = { BLOOM_LLM_API_KEY: 'key', BLOOM_LLM_BASE_URL: 'http://127.0.0.1:1' };
+    for (const owner of ['BLOOM_LLM_PROVIDER', 'BLOOM_LLM_ENDPOINT_OF']) {
+      const env = machine({ [owner]: provider, ...pair });
+      expect((await resolveProvider(provider, env)).provider).toBe(provider);
+      expect((await resolveProvider('auto', env)).provider).toBeNull();
+      expect(env.BLOOM_LLM_BASE_URL).toBeUndefined();
+    }
+  },
+);
+
+it.each([{}, { BLOOM_LLM_PROVIDER: 'openai-compatible' }])(
+  "keeps a local server's prompts from OpenAI, and OpenAI's key from it, with %o",
+  (named) => {
+    const local = 'http://127.0.0.1:11434/v1';
+    const env = machine({ ...named, BLOOM_LLM_BASE_URL: local, OPENAI_API_KEY: 'for-openai' });
+    expect([env.OPENAI_BASE_URL, env.OPENAI_API_KEY]).toEqual([local, undefined]);
+  },
+);

@@ -3,6 +3,7 @@ import type { Environment } from '@bloom/settings';
 import { claudeCodeSignIn } from './claude-code/sign-in.ts';
 import { fakeModel } from './fake.ts';
 import type { Model } from './model.ts';
+import { gatewayOf } from './openclaw/gateway.ts';
 
 type Opener = (model: string) => Promise<Model>;
 
@@ -14,6 +15,9 @@ interface Entry {
 
 const RESTART = 'then restart Bloom from that shell with `bloom down` and `bloom up --detach`';
 const SIGN_IN = 'sign in to Claude Code (`claude auth login`)';
+const OPENAI_URL = 'https://api.openai.com/v1';
+
+export const NO_GATEWAY = `The running Bloom has no token for the OpenClaw gateway. Set OPENCLAW_GATEWAY_TOKEN, ${RESTART}.`;
 
 const providers: Record<Provider, Entry> = {
   anthropic: {
@@ -39,16 +43,35 @@ const providers: Record<Provider, Entry> = {
       };
     },
   },
+  'openai-compatible': {
+    missing: `The running Bloom has no OpenAI-compatible server. Set OPENAI_BASE_URL for your own, or OPENAI_API_KEY for OpenAI's, ${RESTART}.`,
+    find({ OPENAI_API_KEY: apiKey, OPENAI_BASE_URL: url }) {
+      if (!apiKey && !url) return null;
+      return async (model) => {
+        const { openAiCompatibleModel } = await import('./openai-compatible/model.ts');
+        return openAiCompatibleModel({ model, apiKey, baseURL: url ?? OPENAI_URL });
+      };
+    },
+  },
+  openclaw: {
+    missing: NO_GATEWAY,
+    find(env) {
+      const gateway = gatewayOf(env);
+      if (!gateway) return null;
+      return async (model) => (await import('./openclaw/model.ts')).openClawModel(gateway, model);
+    },
+  },
   fake: { missing: '', find: () => () => Promise.resolve(fakeModel()) },
 };
 
-/** What `auto` tries, in order. `fake` is only ever taken by name. */
+/** What `auto` tries, in order. The others are only ever taken by name. */
 const REAL: Provider[] = ['anthropic', 'claude-code'];
 
 const NONE = [
   'Bloom has no model to think with. Do one of these:',
   `  - ${SIGN_IN}`,
   `  - set ANTHROPIC_API_KEY, ${RESTART}`,
+  '  - set BLOOM_LLM_PROVIDER to openai-compatible or openclaw, as docs/models.md describes',
   '  - set BLOOM_LLM_PROVIDER=fake and BLOOM_ENGINEER=simulator to try Bloom with scripts',
 ].join('\n');
 

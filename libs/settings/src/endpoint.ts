@@ -1,6 +1,6 @@
 type Variables = Partial<
   Record<
-    | `BLOOM_LLM_${'PROVIDER' | 'BASE_URL' | 'API_KEY'}`
+    | `BLOOM_LLM_${'PROVIDER' | 'ENDPOINT_OF' | 'BASE_URL' | 'API_KEY'}`
     | `OPENAI_${'BASE_URL' | 'API_KEY'}`
     | `OPENCLAW_GATEWAY_${'URL' | 'TOKEN'}`,
     string
@@ -12,7 +12,8 @@ type Variables = Partial<
  * names. They are moved to that provider's own variables, so that its key reaches no other server.
  */
 export function assignEndpoint<V extends Variables>(env: V): V {
-  const { BLOOM_LLM_PROVIDER: provider, BLOOM_LLM_BASE_URL: url, BLOOM_LLM_API_KEY: key } = env;
+  const { BLOOM_LLM_BASE_URL: url, BLOOM_LLM_API_KEY: key } = env;
+  const provider = env.BLOOM_LLM_ENDPOINT_OF ?? env.BLOOM_LLM_PROVIDER;
   const taken = { ...env, BLOOM_LLM_BASE_URL: undefined, BLOOM_LLM_API_KEY: undefined };
   if (provider === 'openclaw') {
     return {

@@ -4,7 +4,6 @@ export * from './config/edit.ts';
 export * from './config/load.ts';
 export * from './config/root.ts';
 export { GIT_PROTOCOLS, type GitProtocol, RepoName } from './config/schema.ts';
-export * from './endpoint.ts';
 export * from './environment.ts';
 export * from './home.ts';
 export * from './yaml/edit.ts';

@@ -11,3 +11,5 @@ export * from './services.ts';
 export * from './github/index.ts';
 export * from './identity-provider.ts';
 export * from './chat/index.ts';
+export * from './chat-completions-server.ts';
+export * from './gateway-stand-in.ts';

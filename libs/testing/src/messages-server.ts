@@ -25,25 +25,42 @@ const ERROR_TYPES = {
  * `requests` holds the bodies so far. Each also has the request's `headers`, not enumerable.
  * If the script throws, the caller gets a 400 and the test fails when it ends.
  */
-export async function startMessagesServer(script) {
+export const startMessagesServer = (script) =>
+  startScriptedServer(script, {
+    path: '/v1/messages',
+    send(response, request, reply) {
+      const message = messageFor(request, reply);
+      if (request.stream) sendStream(response, message, reply.headers);
+      else sendJson(response, 200, message, reply.headers);
+    },
+  });
+
+/**
+ * What every scripted API shares. `read` gives a body the shape of a Messages request, so that one
+ * script serves them all. `intercept` answers a request that is not for the script, and says so.
+ */
+export async function startScriptedServer(
+  script,
+  { path, send, read = (body) => body, intercept = null },
+) {
   const requests = [];
   const faults = [];
 
   async function answer(incoming, response) {
     const { pathname } = new URL(incoming.url, 'http://localhost');
-    if (incoming.method !== 'POST' || pathname !== '/v1/messages') {
+    const body = await readJson(incoming).catch(() => null);
+    if (intercept?.(incoming, body, response)) return;
+    if (incoming.method !== 'POST' || pathname !== path) {
       return sendError(response, { status: 404, error: `Nothing is scripted at ${pathname}` });
     }
-    const request = await readJson(incoming).catch(() => null);
-    if (!request) return sendError(response, { status: 400, error: 'The body is not JSON' });
-    requests.push(Object.defineProperty(request, 'headers', { value: incoming.headers }));
+    if (!body) return sendError(response, { status: 400, error: 'The body is not JSON' });
+    const request = Object.defineProperty(read(body), 'headers', { value: incoming.headers });
+    requests.push(request);
 
     const reply = await script(request);
     if (reply.hangUp) return response.destroy();
     if (reply.status) return sendError(response, reply);
-    const message = messageFor(request, reply);
-    if (request.stream) sendStream(response, message, reply.headers);
-    else sendJson(response, 200, message, reply.headers);
+    send(response, request, reply);
   }
 
   const server = createServer((incoming, response) => {
@@ -111,7 +128,7 @@ function messageFor(request, reply) {
   };
 }
 
-function sendJson(response, status, body, headers) {
+export function sendJson(response, status, body, headers = {}) {
   response.writeHead(status, { 'content-type': 'application/json', ...headers });
   response.end(JSON.stringify(body));
 }

@@ -83,6 +83,21 @@ export const decisionReply = (rationale?) => ({
     : null,
 });
 
+/** `studiesReply('Tabs', 'Wizard')` has A and B, and recommends A. */
+export const studiesReply = (...names) => ({
+  points: ['Layout'],
+  studies: names.map((name, index) => ({
+    id: 'ABCDE'[index],
+    name,
+    summary: `${name}, from a script.`,
+    answers: [`It is laid out as ${name}.`],
+    wireframe: `<svg viewBox="0 0 40 30"><rect width="${index + 1}" height="9"/></svg>`,
+    scene: null,
+  })),
+  reason: 'A reason from a script.',
+  recommended: 'A',
+});
+
 /** Approves the change in `request` or, given a `fault`, fails its first criterion for that. */
 export const reviewReply = (request, fault?) => ({
   criteria: JSON.parse(blockOf(request, 'criteria')).map(({ number }) =>
@@ -131,6 +146,12 @@ export function scriptProductOwner({
       const task = JSON.parse(blockOf(request, 'task')).id;
       const round = JSON.parse(blockOf(request, 'earlier-reviews') ?? '[]').length + 1;
       return reviewReply(request, review?.({ task, round, diff: blockOf(request, 'diff') ?? '' }));
+    },
+    DrawStudies: () => studiesReply('Tabs', 'Wizard'),
+    TrackProgress: (request) => {
+      const { milestones, workLeft } = JSON.parse(blockOf(request, 'progress'));
+      const finished = milestones.filter(({ openTasks }) => openTasks === 0).map(({ id }) => id);
+      return { finished, settled: !workLeft };
     },
     ReviewPart: () => ({ notes: 'Nothing stands out.', defects: [] }),
     ReviewMilestone: () => ({ summary: 'The milestone is built.' }),

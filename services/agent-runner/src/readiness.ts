@@ -22,11 +22,16 @@ export async function readiness(
     Promise.all(Object.values(input.agents).map((program) => runner.engineer(program).problem())),
   ]);
   const problems = [...new Set(ofAgents.flatMap((found) => found ?? []))];
+  for (const other of provider && provider !== 'fake' ? (input.others ?? []) : []) {
+    const missing = (await resolveProvider(other, runner.env)).problem;
+    if (missing) problems.push(`A role under \`models\` uses ${other}. ${missing}`);
+  }
   const warnings = [];
   if (support?.problem && runner.env.BLOOM_SANDBOX === 'required') {
     problems.push(sandboxRequired(support.problem));
   } else if (support?.problem) {
     warnings.push(`Agents, setup and verify can reach all your files. ${support.problem}`);
   }
-  return { provider, providerProblem: problem, problems, warnings };
+  const runtime = runner.env.BLOOM_ORCHESTRATION_RUNTIME;
+  return { provider, providerProblem: problem, problems, warnings, runtime };
 }

@@ -1,7 +1,7 @@
 import { APIError } from '@anthropic-ai/sdk';
 import type { Failure } from '@bloom/contracts';
 import { z } from 'zod';
-import { limitFailure, spendingLimitReset } from '../limit.ts';
+import { limitFailure, retryAfter, spendingLimitReset } from '../limit.ts';
 
 const Body = z.object({ error: z.object({ type: z.string(), message: z.string() }) });
 
@@ -30,10 +30,4 @@ export function anthropicFailure(error: unknown, model: string, now = Date.now()
   }
   if (status === undefined || status === 408 || status === 409 || status >= 500) return null;
   return { kind: 'setup', message: `Anthropic rejected the request to ${model}: ${said}` };
-}
-
-/** The header holds either seconds or a date. */
-function retryAfter(value: string | null | undefined, now: number): number | undefined {
-  if (!value) return undefined;
-  return /^[\d.]+$/.test(value) ? now + Math.max(Number(value), 1) * 1000 : Date.parse(value);
 }

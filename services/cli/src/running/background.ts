@@ -26,12 +26,16 @@ const PER_PROJECT = [
   'BLOOM_ENGINEER',
   'BLOOM_COLLABORATORS',
   'BLOOM_SPECIALIST_REVIEWERS',
+  'BLOOM_CLIENT_APPROVAL_KINDS',
+  'BLOOM_DESIGN_SURFACES',
 ];
 
 /** Starts Bloom for a command that needs it, without making that command's choices its defaults. */
 export function startOnDemand(env: Environment): Promise<Started> {
   const variables = Object.entries(process.env).filter(([name]) => !PER_PROJECT.includes(name));
-  return startInBackground(env, Object.fromEntries(variables));
+  // The key and the address stay, so the server must still know whose they are.
+  const BLOOM_LLM_ENDPOINT_OF = env.BLOOM_LLM_ENDPOINT_OF ?? env.BLOOM_LLM_PROVIDER;
+  return startInBackground(env, { ...Object.fromEntries(variables), BLOOM_LLM_ENDPOINT_OF });
 }
 
 /** Resolves when a Bloom is ready in `BLOOM_HOME`, whoever started it. */

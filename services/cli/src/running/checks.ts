@@ -1,8 +1,8 @@
 import { claudeCodePayer } from '@bloom/agents';
-import { DEFAULT_MODEL, programOf } from '@bloom/contracts';
+import { programOf } from '@bloom/contracts';
 import { connectLog, countDeadLetters } from '@bloom/event-log';
 import { git, gitProblem } from '@bloom/git';
-import { resolveProvider } from '@bloom/llm';
+import { gatewayOf, NO_GATEWAY } from '@bloom/llm';
 import {
   describeVersion,
   findNatsServer,
@@ -17,6 +17,7 @@ import { checkChat } from '../accounts/check.ts';
 import { connectIfRunning } from '../client/index.ts';
 import { checkGitHub } from '../github/check.ts';
 import { counted } from '../terminal/text.ts';
+import { checkModels } from './model-check.ts';
 import { natsSearch } from './nats.ts';
 
 export interface Finding {
@@ -85,12 +86,12 @@ export const checks: Record<string, (env: Environment) => Finding | Promise<Find
     return ok(root ? `Valid, with the root at ${root}.` : 'Valid. This folder is in no root.');
   },
 
-  async model(env) {
-    const config = configIfValid(env);
-    const found = await resolveProvider(config?.provider ?? env.BLOOM_LLM_PROVIDER ?? 'auto', env);
-    if (!found.provider) return warning(found.problem ?? 'None is set up.');
-    if (found.provider === 'fake') return warning('fake: its replies are scripted, not thought.');
-    return ok(`${config?.model ?? DEFAULT_MODEL}, through ${found.provider}.`);
+  model: (env) => checkModels(env, configIfValid(env)),
+
+  runtime(env) {
+    if (env.BLOOM_ORCHESTRATION_RUNTIME === 'builtin') return ok('builtin.');
+    if (!gatewayOf(env)) return warning(NO_GATEWAY);
+    return ok('openclaw_pilot. `bloom runtime readiness` checks its gateway.');
   },
 
   async 'claude-code'(env) {

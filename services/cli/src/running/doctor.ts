@@ -1,10 +1,6 @@
 import { readEnvironment } from '@bloom/settings';
-import { EXIT } from '../terminal/errors.ts';
-import { print } from '../terminal/output.ts';
-import { indent } from '../terminal/text.ts';
 import { checks, type Finding } from './checks.ts';
-
-const MARKS = { ok: '✓', warning: '!', problem: '✗' };
+import { printFindings } from './findings.ts';
 
 /** Starts nothing, installs nothing and calls no model. */
 export async function doctor(): Promise<void> {
@@ -18,13 +14,5 @@ export async function doctor(): Promise<void> {
       }
     }),
   );
-
-  const width = Math.max(...findings.map(({ name }) => name.length)) + 2;
-  const lines = findings.map(({ name, status, detail }) => {
-    const text = indent(detail, ' '.repeat(width + 2)).trimStart();
-    return `${MARKS[status]} ${name.padEnd(width)}${text}`;
-  });
-  const ok = findings.every(({ status }) => status !== 'problem');
-  print({ ok, checks: findings }, lines.join('\n'));
-  if (!ok) process.exitCode = EXIT.failed;
+  printFindings(findings);
 }

@@ -2,12 +2,12 @@ import { type Caller, isOperator } from '@bloom/access';
 import {
   type AgentProgram,
   BUILT_IN_AGENTS,
-  DEFAULT_MODEL,
+  DEFAULT_MODELS,
   EXTERNAL,
   type HostInput,
+  NO_MODEL_NAME,
   programOf,
   ProjectSettings,
-  type Provider,
   type RouteResponse,
   type Routes,
 } from '@bloom/contracts';
@@ -65,8 +65,6 @@ function askRunner({ log, logger }: ServiceContext, input: HostInput<'Readiness'
   );
 }
 
-const defaultModel = (provider: Provider) => (provider === 'fake' ? 'fake' : DEFAULT_MODEL);
-
 /** The settings that this caller may have, of those that they ask for. */
 export const boundFor = (
   caller: Caller,
@@ -81,8 +79,9 @@ async function inspect(write: Write<Asked>, needs: Needs) {
   const asked = ProjectSettings.parse({ ...server.settings, ...body.settings });
   const { settings, warnings: overruled } = boundFor(caller, asked, server.settings);
   const named = body.provider ?? server.provider;
-  const { provider, providerProblem, problems, warnings } = await askRunner(write, {
+  const { provider, providerProblem, problems, warnings, runtime } = await askRunner(write, {
     provider: named ?? 'auto',
+    others: [...new Set(Object.values(settings.models).flatMap((own) => own.provider ?? []))],
     agents: programsOf(
       settings,
       needs.agents === 'default' ? [settings.defaultAgent] : needs.agents,
@@ -90,11 +89,14 @@ async function inspect(write: Write<Asked>, needs: Needs) {
     holder: { account: accountOf(write), project: write.params.id || undefined },
   });
   warnings.push(...overruled);
+  if (runtime === 'openclaw_pilot') settings.runtime ??= runtime;
 
   if (provider) {
     // The server's model means nothing to a provider other than the server's.
     const serverModel = (server.provider ?? provider) === provider ? server.model : undefined;
-    settings.model = { provider, model: body.model ?? serverModel ?? defaultModel(provider) };
+    const model = body.model ?? serverModel ?? DEFAULT_MODELS[provider];
+    if (model) settings.model = { provider, model };
+    else problems.unshift(NO_MODEL_NAME);
   } else {
     const missing = providerProblem ?? 'No model is set up. Set BLOOM_LLM_PROVIDER.';
     if (needs.model || settings.review === 'product-owner') problems.unshift(missing);

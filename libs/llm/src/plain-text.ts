@@ -1,0 +1,28 @@
+import type { Tokens } from '@bloom/contracts';
+import type { ModelReply, ModelRequest } from './model.ts';
+
+// For servers that may not enforce a schema, show it to the model, or say what was used.
+
+/** Prose has about four bytes to a token and code fewer. A budget should err on the safe side. */
+const BYTES_PER_TOKEN = 3;
+
+export const instructionsWith = ({ instructions }: ModelRequest, schema: unknown) =>
+  `${instructions}\n\nReply with one JSON object and nothing else. It must fit this JSON Schema:\n${JSON.stringify(schema)}`;
+
+export const messageOf = ({ background, prompt }: ModelRequest) =>
+  [background, prompt].filter(Boolean).join('\n\n');
+
+export function estimatedTokens(sent: string, received: string): Tokens {
+  const count = (text: string) => Math.ceil(Buffer.byteLength(text) / BYTES_PER_TOKEN);
+  return { input: count(sent), output: count(received), cacheRead: 0, cacheWrite: 0 };
+}
+
+/** Local models often think aloud first, or put their JSON in a code block. */
+export function readJson(text: string): ModelReply {
+  const said = text.replace(/^\s*<think>[^]*?<\/think>/, '').trim();
+  try {
+    return { outcome: 'answered', json: JSON.parse(said.replace(/^```(?:json)?|```$/g, '')) };
+  } catch {
+    return { outcome: 'malformed' };
+  }
+}
