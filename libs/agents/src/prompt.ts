@@ -21,7 +21,7 @@ export function promptFor(turn: Turn, { resumed }: { resumed: boolean }): string
   ]);
 }
 
-function introduction({ brief, projectFolder }: Occasion): Section[] {
+function introduction({ brief, projectFolder, skills }: Occasion): Section[] {
   const { task, product, guidance, subfolder, verify } = brief;
   const requirements = brief.requirements.map(({ id, text }) => `${id}: ${text}`);
   const steps = task.steps.map(({ id, instruction }) => `${id}: ${instruction}`);
@@ -29,6 +29,8 @@ function introduction({ brief, projectFolder }: Occasion): Section[] {
     [`${title} (${id})`, summary].filter(Boolean).join(': '),
   );
   return [
+    // First, as they are the same for every task, and so can be cached.
+    skills,
     fill('opening', { project: brief.project, title: task.title, id: task.id }),
     task.instructions.trim(),
     task.follows && task.kind !== 'removal' && fill('rework', { task: task.follows }),
@@ -41,6 +43,7 @@ function introduction({ brief, projectFolder }: Occasion): Section[] {
     projectFolder && fill('project-folder', { folder: projectFolder }),
     listing('requirements', 'requirements', requirements),
     decisions(brief),
+    designs(brief),
     listing('non-goals', 'nonGoals', brief.nonGoals),
     listing('dependencies', 'dependencies', dependencies),
     guidance.trim() && fill('guidance', { guidance: fenced(guidance) }),
@@ -65,6 +68,10 @@ function decisions(brief: TaskBrief): Section {
     return fenced(parts.filter(Boolean).join('\n\n'));
   });
   return records.length > 0 && fill('decisions', { decisions: records.join('\n\n') });
+}
+
+function designs({ designs }: TaskBrief): Section {
+  return designs.length > 0 && fill('designs', { designs: designs.map(fenced).join('\n\n') });
 }
 
 /** Why there is a turn now. It comes last, where a model attends most. */

@@ -1,8 +1,9 @@
 import { JobFailure } from '@bloom/contracts';
 import type { Model, ModelCall, ModelReply } from '@bloom/llm';
+import type { Skills } from '@bloom/skills';
 import type { z } from 'zod';
 import { fence } from './fence.ts';
-import { instructionsFor, type PromptName, readPrompt } from './prompts.ts';
+import { instructionsFor, type PromptName, readPrompt, type Role, ROLES } from './prompts.ts';
 
 /** The first reply and two corrections. */
 export const MAX_TRIES = 3;
@@ -11,9 +12,12 @@ const MAX_PROBLEMS = 20;
 /** A model, as one job may use it. */
 export interface Adviser extends ModelCall {
   model: Model;
+  skills?: Skills;
 }
 
 export interface Consultation<Reply> {
+  /** The Product Owner, unless it says otherwise. */
+  role?: Role;
   job: string;
   /** Completes "The Product Owner could not …". */
   doing: string;
@@ -40,8 +44,12 @@ const UNUSABLE = {
 
 /** Asks until the reply is valid, sending each invalid one back with the reasons. */
 export async function consult<Reply>(adviser: Adviser, ask: Consultation<Reply>): Promise<Reply> {
-  const { schema, scripted } = ask;
-  const instructions = await instructionsFor(ask.job, ask.prompts);
+  const { role = 'product-owner', schema, scripted } = ask;
+  const instructions = await instructionsFor(
+    { role, skills: adviser.skills },
+    ask.job,
+    ask.prompts,
+  );
   const background = paragraphs(ask.background);
   let correction: string[] = [];
 
@@ -55,7 +63,7 @@ export async function consult<Reply>(adviser: Adviser, ask: Consultation<Reply>)
 
     const problems = list(judged.problems);
     if (tries === MAX_TRIES) {
-      const message = `The Product Owner could not ${ask.doing} in ${tries} tries. The last went wrong like this:\n${problems}`;
+      const message = `${ROLES[role].title} could not ${ask.doing} in ${tries} tries. The last went wrong like this:\n${problems}`;
       throw new JobFailure({ kind: 'work', message });
     }
     correction = [

@@ -3,6 +3,8 @@ export { converse, reviewMilestone } from './jobs/conversation.ts';
 export { proposeDecision } from './jobs/decision.ts';
 export { draftFile } from './jobs/draft.ts';
 export { clarify, writePlan, writePrd } from './jobs/planning.ts';
+export { progressOf, trackProgress } from './jobs/progress.ts';
 export { reviewChange } from './jobs/review.ts';
 export { revisePlan } from './jobs/revision.ts';
 export { reviewAsSpecialist } from './jobs/specialist.ts';
+export { drawStudies } from './jobs/studies.ts';

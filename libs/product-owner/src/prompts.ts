@@ -1,25 +1,32 @@
 import { readFile } from 'node:fs/promises';
 import type { SpecialistRole } from '@bloom/contracts';
+import type { Skills } from '@bloom/skills';
 
 export type PromptName =
   | 'clarify'
   | 'converse'
   | 'correction'
+  | 'designer'
+  | 'draw-studies'
   | 'files'
   | 'generate'
+  | 'no-scenes'
   | 'plan'
   | 'propose-decision'
   | 'refine-plan'
   | 'refine-prd'
   | 'review'
+  | 'review-deliverable'
   | 'review-milestone'
   | 'review-part'
   | 'revise-plan'
   | 'role'
+  | 'scenes'
   | 'specialist'
   | 'specialist-part'
   | `specialist-${SpecialistRole}`
   | 'tasks'
+  | 'track-progress'
   | 'write-plan'
   | 'write-prd';
 
@@ -29,8 +36,21 @@ export async function readPrompt(name: PromptName): Promise<string> {
   return (await readFile(new URL(`${name}.md`, folder), 'utf8')).trim();
 }
 
-/** The role, then the job's own files. Nothing in it varies, so that it stays in a model's cache. */
-export async function instructionsFor(job: string, names: PromptName[]): Promise<string> {
+/** Who a model is asked to be. Reviewing is the Product Owner's work, with skills of its own. */
+export const ROLES = {
+  'product-owner': { title: 'The Product Owner', prompt: 'role' },
+  reviewer: { title: 'The Product Owner', prompt: 'role' },
+  designer: { title: 'The Designer', prompt: 'designer' },
+} as const;
+export type Role = keyof typeof ROLES;
+
+/** The role, its skills, then the job's own files. Nothing varies, so it stays in a model's cache. */
+export async function instructionsFor(
+  { role, skills }: { role: Role; skills: Skills | undefined },
+  job: string,
+  names: PromptName[],
+): Promise<string> {
   const parts = await Promise.all(names.map(readPrompt));
-  return [await readPrompt('role'), `# Job: ${job}`, ...parts].join('\n\n');
+  const prefix = [await readPrompt(ROLES[role].prompt), skills?.[role].text];
+  return [...prefix, `# Job: ${job}`, ...parts].filter(Boolean).join('\n\n');
 }

@@ -1,3 +1,4 @@
+import { Scene } from '@bloom/contracts';
 import { z } from 'zod';
 
 // What a model returns for each job. These are apart from the contracts' shapes because providers
@@ -22,7 +23,7 @@ export const PrdReply = z.object({
 const task = {
   id: z.string(),
   title: Words,
-  kind: z.enum(['feature', 'fix', 'refactor', 'test', 'docs', 'design', 'chore']),
+  kind: z.enum(['feature', 'fix', 'refactor', 'test', 'docs', 'design', 'ux', 'chore']),
   instructions: Words,
   acceptanceCriteria: z.array(Words).min(1),
   dependsOn: z.array(z.string()),
@@ -51,6 +52,24 @@ export type ReviewReply = z.infer<typeof ReviewReply>;
 
 export const PartReply = z.object({ notes: Words, defects: z.array(Words) });
 export type PartReply = z.infer<typeof PartReply>;
+
+/** The lengths keep all the studies within one issue comment. */
+export const StudiesReply = z.object({
+  points: z.array(Words.max(100)),
+  studies: z.array(
+    z.object({
+      id: z.string(),
+      name: Words.max(80),
+      summary: Words.max(2500),
+      answers: z.array(Words.max(500)),
+      wireframe: z.string(),
+      scene: Scene.nullable(),
+    }),
+  ),
+  reason: Words.max(1500),
+  recommended: z.string(),
+});
+export type StudiesReply = z.infer<typeof StudiesReply>;
 
 export const MilestoneReply = z.object({ summary: Words });
 
@@ -116,3 +135,5 @@ export const TasksReply = z.object({
   reply: Words,
 });
 export type TasksReply = z.infer<typeof TasksReply>;
+
+export const ProgressReply = z.object({ finished: z.array(z.string()), settled: z.boolean() });

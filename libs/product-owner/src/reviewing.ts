@@ -14,16 +14,20 @@ export interface StoredDiff {
   read: () => Promise<string>;
 }
 
-type Reviewed = Pick<JobInput<'ReviewChange'>, 'task' | 'requirements' | 'decisions' | 'guidance'>;
+type Reviewed = Pick<
+  JobInput<'ReviewChange'>,
+  'task' | 'requirements' | 'decisions' | 'designs' | 'guidance'
+>;
 
 /** What a change is held to: the same for every reviewer, in every part and every round. */
-export function standard({ task, requirements, decisions, guidance }: Reviewed): string[] {
+export function standard({ task, requirements, decisions, designs, guidance }: Reviewed): string[] {
   const { id, title, kind, follows, instructions, steps } = task;
   const criteria = criteriaOf(task).map((criterion, index) => ({ number: index + 1, criterion }));
   return [
     fence('guidance', guidance),
     fence('requirements', requirements),
     fence('decisions', decisions),
+    fence('designs', designs.join('\n\n')),
     fence('task', { id, title, kind, follows, instructions, steps }),
     fence('criteria', criteria),
   ];

@@ -9,7 +9,7 @@ export async function simulate(cwd, task, { project = 'abc123', brief = {}, ...t
   const spec = TaskSpec.parse({ id: 'export', title: 'Export', repo: 'shop', ...task });
   const clean = { PATH: process.env.PATH, GIT_CONFIG_GLOBAL: '/dev/null' };
   const ending = await engineerFor({ kind: 'simulator' }, readEnvironment({})).work({
-    brief: { task: spec, step: null, feedback: [], ...brief },
+    brief: { task: spec, step: null, feedback: [], designs: [], ...brief },
     conflicts: [],
     attempt: 1,
     interrupted: false,

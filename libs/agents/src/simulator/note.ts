@@ -11,11 +11,14 @@ export function noteHeading(title: string): string {
   return `# ${oneLine(title)}\n\n${label}\n\n`;
 }
 
-export function noteEntry({ task, step, feedback }: TaskBrief, attempt: number): string {
+export function noteEntry({ task, step, feedback, designs }: TaskBrief, attempt: number): string {
   const current = step === null ? undefined : task.steps[step];
   const answers = feedback.map(({ reason, text }) => `answered ${reason}: ${oneLine(text)}`);
   const done = current ? `took step ${oneLine(current.id)}` : `took up ${task.id}`;
-  return (answers.length > 0 ? answers : [done])
+  const given = designs.map(
+    (text) => `was given the design: ${oneLine(text.trim().split('\n', 1).join())}`,
+  );
+  return (answers.length > 0 ? answers : [done, ...given])
     .map((line) => `- Attempt ${attempt} ${line}\n`)
     .join('');
 }

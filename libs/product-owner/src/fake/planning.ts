@@ -42,7 +42,7 @@ export function fakePrd(input: JobInput<'WritePrd'>): Prd {
 
 export async function fakePlan(input: JobInput<'WritePlan'>): Promise<PlanReply> {
   const { prd, previous, feedback } = input;
-  const plan = isDemo(input) ? await demoPlan() : outlinePlan(prd);
+  const plan = isDemo(input) ? await demoPlan() : withDesign(outlinePlan(prd), input);
   const milestone = plan.milestones.at(-1)?.id ?? '';
   const dependsOn = plan.tasks.slice(0, 1).map(({ id }) => id);
   const extra = { kind: 'feature' as const, milestone, dependsOn, requirements: [] };
@@ -65,6 +65,24 @@ export async function fakePlan(input: JobInput<'WritePlan'>): Promise<PlanReply>
     tasks.push({ ...extra, ...placeholder('Act on', feedback), id });
   }
   return { ...plan, tasks };
+}
+
+/** For an idea that holds the word "design", the main case waits for one, and the rest does not. */
+function withDesign(plan: PlanReply, { idea, prd }: JobInput<'WritePlan'>): PlanReply {
+  if (!/\bdesign\b/i.test(idea)) return plan;
+  const tasks = plan.tasks.flatMap((task): PlanReply['tasks'] => {
+    if (task.id !== 'main-case') return [task];
+    const design = {
+      ...task,
+      ...placeholder('Design', prd.title),
+      id: 'design',
+      kind: 'design' as const,
+      acceptanceCriteria: ['There are at least two studies to choose from.'],
+      dependsOn: [],
+    };
+    return [design, { ...task, dependsOn: [...task.dependsOn, design.id] }];
+  });
+  return { ...plan, summary: `${plan.summary} The main case waits for a design.`, tasks };
 }
 
 function outlinePlan({ title }: Prd): PlanReply {

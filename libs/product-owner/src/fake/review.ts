@@ -19,6 +19,21 @@ export function fakeReview(criteria: string[], diff: string | null): ReviewReply
   return { criteria: verdicts, findings, summary: labelled(summary) };
 }
 
+export function fakeDeliverableReview(criteria: string[], deliverable: string): ReviewReply {
+  const verdicts = criteria.map((criterion, index) => {
+    const number = index + 1;
+    const [, text] = /contains `([^`]+)`/.exec(criterion) ?? [];
+    if (!deliverable.trim()) return { number, met: false, evidence: 'Nothing was handed in.' };
+    if (!text)
+      return { number, met: true, evidence: 'Something was handed in; no more is checked.' };
+    const met = deliverable.includes(text);
+    return { number, met, evidence: `The deliverable ${met ? 'holds' : 'lacks'} "${text}".` };
+  });
+  const faults = new Set(verdicts.filter(({ met }) => !met).map(({ evidence }) => evidence));
+  const summary = [...faults].join(' ') || 'The deliverable passes its literal checks.';
+  return { criteria: verdicts, findings: [], summary: labelled(summary) };
+}
+
 export function fakeReading(part: string): PartReply {
   const paths = changedFiles(part).map(({ path }) => path);
   return { notes: labelled(`Files in this part: ${paths.join(', ')}`), defects: [] };

@@ -1,7 +1,7 @@
 import type { JobInput, JobResult, Review, TaskSpec } from '@bloom/contracts';
 import { type Adviser, consult } from '../consult.ts';
 import { type DiffPart, splitDiff } from '../diff.ts';
-import { fakeReading, fakeReview } from '../fake/review.ts';
+import { fakeDeliverableReview, fakeReading, fakeReview } from '../fake/review.ts';
 import { fence } from '../fence.ts';
 import { PartReply, ReviewReply } from '../replies.ts';
 import {
@@ -20,7 +20,8 @@ export async function reviewChange(
   input: Input,
   adviser: Adviser,
 ): Promise<JobResult<'ReviewChange'>> {
-  const { task } = input;
+  const { task, deliverable } = input;
+  if (deliverable !== undefined) return reviewDeliverable(input, deliverable, adviser);
   if (input.diff && input.diff.size > MAX_DIFF_BYTES) return { review: tooLarge(task) };
   const diff = input.diff && (await input.diff.read());
   const parts = splitDiff(diff ?? '', PART_BYTES);
@@ -28,6 +29,7 @@ export async function reviewChange(
 
   const criteria = criteriaOf(task);
   const reply = await consult(adviser, {
+    role: 'reviewer',
     job: 'ReviewChange',
     doing: `review ${task.id}`,
     prompts: ['review'],
@@ -49,9 +51,39 @@ export async function reviewChange(
   return { review: reviewOf(reply, criteria, defects) };
 }
 
+async function reviewDeliverable(
+  input: Input,
+  deliverable: string,
+  adviser: Adviser,
+): Promise<JobResult<'ReviewChange'>> {
+  if (Buffer.byteLength(deliverable) > PART_BYTES) {
+    const summary = `Not reviewed: the deliverable is over the limit of ${PART_BYTES / 1000} kB.`;
+    return { review: unreviewed(input.task, summary, 'Shorten it, or have the task split.') };
+  }
+  const criteria = criteriaOf(input.task);
+  const reply = await consult(adviser, {
+    role: 'reviewer',
+    job: 'ReviewChange',
+    doing: `review ${input.task.id}`,
+    prompts: ['review-deliverable'],
+    background: standard(input),
+    material: [
+      fence('earlier-reviews', input.earlier),
+      fence('claim', input.claim),
+      fence('deliverable', deliverable),
+    ],
+    request: deliverable.trim() ? 'Review the deliverable.' : 'Nothing was handed in. Review that.',
+    schema: ReviewReply,
+    check: (reply) => reviewProblems(reply, criteria),
+    scripted: () => fakeDeliverableReview(criteria, deliverable),
+  });
+  return { review: reviewOf(reply, criteria, []) };
+}
+
 function readParts(input: Input, parts: DiffPart[], adviser: Adviser): Promise<PartReply[]> {
   return readInTurn(parts, (part, which, material) =>
     consult(adviser, {
+      role: 'reviewer',
       job: 'ReviewPart',
       doing: `review ${which} of ${input.task.id}`,
       prompts: ['review-part'],
@@ -65,9 +97,12 @@ function readParts(input: Input, parts: DiffPart[], adviser: Adviser): Promise<P
 }
 
 function tooLarge(task: TaskSpec): Review {
-  const summary = TOO_LARGE;
   const remedy =
     'Take generated, vendored and data files out of the change, or have the task split.';
+  return unreviewed(task, TOO_LARGE, remedy);
+}
+
+function unreviewed(task: TaskSpec, summary: string, remedy: string): Review {
   return {
     approved: false,
     summary,

@@ -26,6 +26,7 @@ export async function reviewAsSpecialist(input: Input, adviser: Adviser): Promis
   const parts = splitDiff(diff, PART_BYTES);
   const prompts = ['specialist', `specialist-${role}`] as const;
   const common = {
+    role: 'reviewer' as const,
     background: [fence('docs', input.docs), fence('prd', input.prd), ...standard(input)],
     schema: OpinionReply,
     check: opinionProblems,

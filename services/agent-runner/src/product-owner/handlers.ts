@@ -6,22 +6,27 @@ import {
   clarify,
   converse,
   draftFile,
+  drawStudies,
   proposeDecision,
   reviewAsSpecialist,
   reviewChange,
   reviewMilestone,
   revisePlan,
   writePlan,
-  writePrd,
 } from '@bloom/product-owner';
+import { loadSkills } from '@bloom/skills';
 import { environmentFor, projectOf } from '../credentials.ts';
+import { openRuntime } from '../runtime/open.ts';
 
 /** The Product Owner's jobs, each on the model that its project chose. */
 export function modelHandlers({ env, log }: ServiceContext): JobHandlers<'model'> {
+  const skills = loadSkills(env);
+
   async function adviser(choice: ModelChoice, job: JobContext, task?: string): Promise<Adviser> {
     let calls = 0;
     return {
       model: await openModel(choice, await environmentFor({ env, log }, projectOf(job))),
+      skills,
       signal: job.signal,
       // A job that runs again pays again, so its reports must not pass for repeats.
       spend: (usage) =>
@@ -44,13 +49,15 @@ export function modelHandlers({ env, log }: ServiceContext): JobHandlers<'model'
 
   return {
     Clarify: handler(clarify),
-    WritePrd: handler(writePrd),
+    ...openRuntime({ env, log, adviser }),
     WritePlan: handler(writePlan),
     ReviewMilestone: handler(reviewMilestone),
     Converse: handler(converse),
     RevisePlan: handler(revisePlan),
     ProposeDecision: handler(proposeDecision),
     DraftFile: handler(draftFile),
+    DrawStudies: async (input, job) =>
+      drawStudies(input, await adviser(input.model, job, input.task.id)),
     async ReviewChange({ diff: blob, ...input }, job) {
       const diff = blob && stored(blob);
       return reviewChange({ ...input, diff }, await adviser(input.model, job, input.task.id));

@@ -1,0 +1,27 @@
+import type { JobInput, JobResult } from '@bloom/contracts';
+import { type Adviser, consult } from '../consult.ts';
+import { fakeStudies } from '../fake/studies.ts';
+import { fence } from '../fence.ts';
+import { StudiesReply } from '../replies.ts';
+import { standard } from '../reviewing.ts';
+import { designOf, studiesProblems } from '../rules/studies.ts';
+
+export async function drawStudies(
+  input: JobInput<'DrawStudies'>,
+  adviser: Adviser,
+): Promise<JobResult<'DrawStudies'>> {
+  const { task, previous, feedback, withScenes } = input;
+  const reply = await consult(adviser, {
+    role: 'designer',
+    job: 'DrawStudies',
+    doing: `draw studies for ${task.id}`,
+    prompts: ['draw-studies', withScenes ? 'scenes' : 'no-scenes'],
+    background: [fence('product', input.product), ...standard(input)],
+    material: [fence('previous-studies', previous), fence('changes', feedback)],
+    request: previous ? 'Revise the studies.' : 'Draw the studies.',
+    schema: StudiesReply,
+    check: studiesProblems,
+    scripted: () => fakeStudies(input),
+  });
+  return { design: designOf(reply, withScenes) };
+}
