@@ -22,7 +22,9 @@ export {
   paragraphs,
   shorten,
 } from './wording.ts';
-export { bundledLifecycle, checkLifecycle } from './project/lifecycle/graph.ts';
+export { PILOT_NODES, whyBuiltInOnly } from './project/lifecycle/capabilities.ts';
+export { describeNode } from './project/lifecycle/delegation.ts';
+export { bundledLifecycle, checkLifecycle, loadLifecycle } from './project/lifecycle/graph.ts';
 export { type ProjectState, repoOf } from './project/state.ts';
 export { isConversational } from './project/questions/asking.ts';
 export { roleOf } from './project/access.ts';

@@ -1,4 +1,4 @@
-import type { Actor, CommandData } from '@bloom/contracts';
+import type { Actor, CommandData, ProjectSettings } from '@bloom/contracts';
 import { startRun } from '@bloom/workflow';
 import { refuse, type Verdict } from '../decision.ts';
 import { cancelJob, forgive, pendingJobs } from '../jobs.ts';
@@ -31,6 +31,8 @@ export function startProject(
   decision.emitAll(startRun(loaded.graph, { idea }));
 }
 
+const thinkers = ({ model, models, runtime }: ProjectSettings) => [model, models, runtime];
+
 export function configure(decision: ProjectDecision, next: CommandData<'Configure'>): Verdict {
   const { state } = decision;
   if (state.run?.node && !next.settings.model) {
@@ -60,7 +62,7 @@ export function configure(decision: ProjectDecision, next: CommandData<'Configur
   for (const { type, purpose, provider } of pendingJobs(state)) {
     const usesModel = provider !== undefined && type !== 'RunTurn';
     const stale =
-      (usesModel && !same(settings.model, next.settings.model)) ||
+      (usesModel && !same(thinkers(settings), thinkers(next.settings))) ||
       (type === 'Verify' && !same(repos, next.repos)) ||
       (purpose.kind !== 'task' && moved.length > 0);
     if (stale) cancelJob(decision, purpose);

@@ -1,4 +1,10 @@
-import type { Author, CommandData, JobOrder, JobResult } from '@bloom/contracts';
+import {
+  type Author,
+  type CommandData,
+  type JobOrder,
+  type JobResult,
+  modelFor,
+} from '@bloom/contracts';
 import { refuse, type Verdict } from '../../decision.ts';
 import { forgive, jobFor, sure } from '../../jobs.ts';
 import { paragraphs } from '../../wording.ts';
@@ -19,7 +25,7 @@ export function say(
   { text, byTool }: CommandData<'Say'>,
   by: string,
 ): Verdict {
-  const asked = conversationQuestion(decision.state);
+  const asked = conversationQuestion(decision.state) ?? signOffMeant(decision.state, text);
   if (!asked) return overhear(decision, text, by);
   // While a proposal is open, the owner may still ask how things stand.
   const reading = readAnswer(asked, text);
@@ -38,6 +44,14 @@ export function say(
   return answerQuestion(decision, { question: asked.question, text }, by);
 }
 
+/** A message signs off only if there is one thing to sign off, and it is a clear answer. */
+function signOffMeant({ questions }: ProjectState, text: string) {
+  const [only, other] = questions.open.filter(({ purpose }) => purpose.kind === 'sign_off');
+  if (!only || other) return;
+  const reading = readAnswer(only, text);
+  return 'choice' in reading && !isUnrelated(reading, text) ? only : undefined;
+}
+
 /** A message that answers no question. */
 export function overhear(decision: ProjectDecision, text: string, by: string): void {
   const { open } = decision.state.questions;
@@ -54,7 +68,7 @@ export function overhear(decision: ProjectDecision, text: string, by: string): v
 export function advanceReplies(decision: ProjectDecision): void {
   const { state } = decision;
   if (state.conversation.unheard.length === 0 || isPlanning(state) || jobFor(state, REPLY)) return;
-  const provider = state.settings.model?.provider;
+  const provider = modelFor(state.settings, 'product-owner')?.provider;
   const obstacle = provider ? obstacleTo(state, 'Converse', provider)?.text : 'It has no model.';
   if (obstacle) replyWithoutModel(decision, obstacle);
   else startJob(decision, { type: 'Converse', purpose: REPLY, provider });
@@ -62,7 +76,7 @@ export function advanceReplies(decision: ProjectDecision): void {
 
 export function replyOrder(state: ProjectState): JobOrder {
   const input = {
-    model: sure(state.settings.model, 'model'),
+    model: sure(modelFor(state.settings, 'product-owner'), 'model'),
     status: describeProgress(state),
     conversation: state.conversation.recent,
     mayChange: mayChangePlan(state),

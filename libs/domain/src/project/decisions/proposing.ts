@@ -2,6 +2,7 @@ import {
   type DecisionDraft,
   type EventData,
   type JobOrder,
+  modelFor,
   Plan,
   type Rationale,
   slug,
@@ -34,7 +35,7 @@ export function advanceDecisions(decision: ProjectDecision): void {
   const { sought, draft } = state.decisions;
   if (sought.length === 0 || jobFor(state, DECISION)) return;
   if (!draft) {
-    const provider = state.settings.model?.provider;
+    const provider = modelFor(state.settings, 'product-owner')?.provider;
     // A record is never worth a question about the budget.
     if (!provider || obstacleTo(state, 'ProposeDecision', provider))
       return dropDecision(decision, 'failed');
@@ -51,7 +52,7 @@ export function advanceDecisions(decision: ProjectDecision): void {
 export function decisionOrder(state: ProjectState): JobOrder {
   const current = recordsHere(state).filter(({ status }) => status === 'accepted');
   const input = {
-    model: sure(state.settings.model, 'model'),
+    model: sure(modelFor(state.settings, 'product-owner'), 'model'),
     approved: sure(state.decisions.sought[0], 'approval to weigh').approved,
     conversation: state.conversation.recent,
     requirements: state.plan.prd?.requirements ?? [],

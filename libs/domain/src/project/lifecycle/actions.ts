@@ -1,11 +1,15 @@
 import {
+  jobCatalogue,
   type JobInput,
   type JobOrder,
   type JobResult,
   type JobType,
   Milestone,
+  modelFor,
+  type NodeRun,
   Plan,
   Prd,
+  type SideEffects,
   Survey,
   type Writes,
 } from '@bloom/contracts';
@@ -18,25 +22,30 @@ import { offerPrd } from '../delivery/changes.ts';
 import { renderPrd } from '../plan/documents.ts';
 import { planProblem } from '../plan/edits.ts';
 import { mainRepo, mainTarget, type ProjectDecision, type ProjectState } from '../state.ts';
-import { allTasks, statusOf } from '../tasks/state.ts';
+import { allTasks, isOver, statusOf } from '../tasks/state.ts';
 import { finalReport, isSettled, milestonesJustFinished } from '../views/progress.ts';
 
 interface Common extends Signature {
   node: 'agent' | 'tool' | 'mapped';
+  /** Of executing it, apart from what Bloom then records. Unset: `external`. */
+  sideEffects?: SideEffects;
   /** Why the node cannot run, in a graph that reaches it too soon. */
   problem?(state: ProjectState, item: unknown): string | null;
 }
 
 /** Its effect is a job, whose result resumes the run. */
-interface JobAction<T extends JobType = JobType> extends Common {
+export interface JobAction<T extends JobType = JobType> extends Common {
   job: T;
-  input(state: ProjectState, item: unknown): JobInput<T>;
+  /** `run` is set where a runtime other than the built-in one may execute it. */
+  input(state: ProjectState, item: unknown, run?: NodeRun): JobInput<T>;
   finish(decision: ProjectDecision, result: JobResult<T>, item: unknown): Writes;
 }
 
 /** It is done within the decision that reaches it. */
 interface RuleAction extends Common {
   run(decision: ProjectDecision): Writes;
+  /** The same as a job, for a runtime that is outside the decision. */
+  delegated?: JobAction;
 }
 
 export type Action = JobAction | RuleAction;
@@ -50,7 +59,7 @@ const channel = <T>(state: ProjectState, name: string, schema: z.ZodType<T>) =>
 const needs = (name: string, schema: z.ZodType) => (state: ProjectState) =>
   channel(state, name, schema) ? null : `No node has written the channel "${name}" yet.`;
 
-const modelOf = (state: ProjectState) => sure(state.settings.model, 'model');
+const modelOf = (state: ProjectState) => sure(modelFor(state.settings, 'product-owner'), 'model');
 
 const briefOf = (state: ProjectState) => ({
   model: modelOf(state),
@@ -69,6 +78,37 @@ const approverOf = ({ questions: { approver }, owner }: ProjectState) => ({
 function plannedTasks(state: ProjectState) {
   const repo = state.repos[0]?.source.name;
   return sure(channel(state, 'plan', Plan), 'plan').tasks.map((task) => ({ ...task, repo }));
+}
+
+const TRACKING: Common = {
+  node: 'tool',
+  reads: [],
+  writes: ['finished', 'settled'],
+  sideEffects: 'none',
+};
+
+function progressFacts(state: ProjectState) {
+  const open = allTasks(state).filter((task) => !isOver(task));
+  const milestones = state.plan.milestones
+    .filter(({ finished }) => !finished)
+    .map(({ id, title }) => ({
+      id,
+      title,
+      openTasks: open.filter(({ spec }) => spec.milestone === id).length,
+    }));
+  return { milestones, workLeft: !isSettled(state) };
+}
+
+function recordProgress(
+  decision: ProjectDecision,
+  finished: Milestone[],
+  maySettle: boolean,
+): Writes {
+  for (const { id } of finished) decision.emit('MilestoneFinished', { milestone: id });
+  const { state } = decision;
+  // A run that settled with a milestone left over would never review it.
+  const settled = maySettle && isSettled(state) && milestonesJustFinished(state).length === 0;
+  return { finished, settled };
 }
 
 /** What the nodes of a lifecycle graph can do. A new kind of node is one more entry here. */
@@ -102,9 +142,11 @@ export const actions: Record<string, Action> = {
     node: 'agent',
     reads: ['idea'],
     writes: ['prd', 'feedback'],
+    sideEffects: 'run_state',
     job: 'WritePrd',
-    input: (state) => ({
+    input: (state, _, run) => ({
       ...briefOf(state),
+      run,
       previous: channel(state, 'prd', Prd),
       feedback: feedbackOf(state),
     }),
@@ -165,14 +207,20 @@ export const actions: Record<string, Action> = {
   },
 
   track_progress: {
-    node: 'tool',
-    reads: [],
-    writes: ['finished', 'settled'],
-    run(decision) {
-      const finished = milestonesJustFinished(decision.state);
-      for (const { id } of finished) decision.emit('MilestoneFinished', { milestone: id });
-      return { finished, settled: isSettled(decision.state) };
-    },
+    ...TRACKING,
+    run: (decision) => recordProgress(decision, milestonesJustFinished(decision.state), true),
+    delegated: byJob({
+      ...TRACKING,
+      job: 'TrackProgress',
+      input: (state, _, run) => ({ run: sure(run, 'node run'), ...progressFacts(state) }),
+      // The reply is a claim about an earlier state, so only what still holds is taken.
+      finish(decision, { finished, settled }) {
+        const confirmed = milestonesJustFinished(decision.state).filter(({ id }) =>
+          finished.includes(id),
+        );
+        return recordProgress(decision, confirmed, settled);
+      },
+    }),
   },
 
   review_milestone: byJob({
@@ -221,7 +269,14 @@ export const awaitables: Record<string, Signature & { holds(state: ProjectState)
   },
 };
 
-export function orderOf(state: ProjectState, action: JobAction, item: unknown): JobOrder {
-  const host = action.node === 'tool' ? mainRepo(state)?.host : undefined;
-  return { type: action.job, host, input: action.input(state, item) } as JobOrder;
+export function orderOf(
+  state: ProjectState,
+  action: JobAction,
+  item: unknown,
+  run?: NodeRun,
+): JobOrder {
+  const host = callsModel(action) ? undefined : mainRepo(state)?.host;
+  return { type: action.job, host, input: action.input(state, item, run) } as JobOrder;
 }
+
+export const callsModel = ({ job }: JobAction) => jobCatalogue[job].queue === 'model';

@@ -1,15 +1,23 @@
-import { type GraphNode, type JobOrder, Plan, Prd, type Writes } from '@bloom/contracts';
+import { type GraphNode, type JobOrder, modelFor, Plan, Prd, type Writes } from '@bloom/contracts';
 import { currentNode, fault, finishNode, openItems, resumeRun, type Run } from '@bloom/workflow';
 import { refuse, type Verdict } from '../../decision.ts';
-import { cancelJob, type Finished, jobFor, pendingJobs, sure } from '../../jobs.ts';
+import { cancelJob, type Finished, forgive, jobFor, pendingJobs, sure } from '../../jobs.ts';
 import { codeBlock } from '../../wording.ts';
 import { renderPlan, renderPrd } from '../plan/documents.ts';
-import { ask, conversationQuestion } from '../questions/asking.ts';
+import { ask, conversationQuestion, withdrawQuestions } from '../questions/asking.ts';
 import type { Reading } from '../questions/reading.ts';
 import { startJob } from '../starting.ts';
 import type { ProjectDecision, ProjectState } from '../state.ts';
 import { allTasks, isOver } from '../tasks/state.ts';
-import { type Action, actions, awaitables, orderOf } from './actions.ts';
+import {
+  type Action,
+  actions,
+  awaitables,
+  callsModel,
+  type JobAction,
+  orderOf,
+} from './actions.ts';
+import { currentRun, delegatedRun } from './delegation.ts';
 
 const LIFECYCLE = { kind: 'lifecycle' } as const;
 
@@ -21,6 +29,9 @@ function actionOf(run: Run): Action {
   const node = currentNode(run);
   return sure(node && 'action' in node ? actions[node.action] : undefined, 'such action');
 }
+
+const asJob = (action: Action): JobAction =>
+  'run' in action ? sure(action.delegated, 'job for this node') : action;
 
 const itemOf = (run: Run, index: number) =>
   openItems(run).find((open) => open.index === index)?.item;
@@ -73,10 +84,21 @@ function act(decision: ProjectDecision, index: number, item: unknown): void {
     decision.emitAll([fault(`At ${runOf(state).node}: ${problem}`)]);
     return announceFault(decision);
   }
-  if ('run' in action) return resume(decision, action.run(decision));
+  if ('run' in action && !delegatedRun(state)) {
+    // The gateway may have been failing when the project was switched back.
+    forgive(decision, purpose);
+    withdrawQuestions(
+      decision,
+      ({ purpose: why }) => why.kind === 'trouble' && why.job.kind === 'node',
+    );
+    return resume(decision, action.run(decision));
+  }
 
-  const provider = action.node === 'tool' ? undefined : state.settings.model?.provider;
-  startJob(decision, { type: action.job, purpose, provider });
+  const work = asJob(action);
+  const provider = callsModel(work)
+    ? modelFor(state.settings, 'product-owner')?.provider
+    : undefined;
+  startJob(decision, { type: work.job, purpose, provider });
   // The job is shown the conversation, so what was said up to now is heard.
   if (action.node === 'agent' && jobFor(decision.state, purpose)) hear(decision);
 }
@@ -129,14 +151,14 @@ export function answerLifecycle(decision: ProjectDecision, { choice, detail }: R
 
 export function nodeOrder(state: ProjectState, index: number): JobOrder {
   const action = actionOf(runOf(state));
-  if ('run' in action) throw new Error('This node has no job');
-  return orderOf(state, action, itemOf(runOf(state), index));
+  // A rule has a job only because it was delegated, whatever the settings have become since.
+  const run = 'run' in action ? sure(currentRun(state), 'node run') : delegatedRun(state);
+  return orderOf(state, asJob(action), itemOf(runOf(state), index), run);
 }
 
 export function takeNodeResult(decision: ProjectDecision, index: number, job: Finished): void {
   const run = runOf(decision.state);
-  const action = actionOf(run);
-  if ('run' in action) return;
+  const action = asJob(actionOf(run));
   const writes = action.finish(decision, job.result, itemOf(run, index));
   if (action.node === 'mapped') decision.emit('ItemFinished', { item: index, writes });
   else resume(decision, writes);

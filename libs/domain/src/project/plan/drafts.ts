@@ -1,4 +1,4 @@
-import type { CommandData, JobOrder } from '@bloom/contracts';
+import { type CommandData, type JobOrder, modelFor } from '@bloom/contracts';
 import { refuse, type Verdict } from '../../decision.ts';
 import { type Finished, forgive, jobFor, pendingJobs, sure } from '../../jobs.ts';
 import { obstacleTo, startJob } from '../starting.ts';
@@ -40,7 +40,7 @@ function repoToSurvey(state: ProjectState, { surveys }: PendingDraft) {
 export function advanceDrafts(decision: ProjectDecision): void {
   const { state } = decision;
   if (pendingJobs(state).some(({ type }) => type === 'OpenRepo')) return;
-  const provider = state.settings.model?.provider;
+  const provider = modelFor(state.settings, 'product-owner')?.provider;
   for (const draft of state.plan.drafts) {
     const purpose = { kind: 'draft', draft: draft.id } as const;
     if (jobFor(state, purpose)) continue;
@@ -64,7 +64,7 @@ export function draftOrder(state: ProjectState, id: string, type: JobOrder['type
     const repo = sure(repoToSurvey(state, draft), 'repo to survey');
     return { type, host: repo.host, input: { repo, branch: mainTarget(repo) } };
   }
-  const model = sure(state.settings.model, 'model');
+  const model = sure(modelFor(state.settings, 'product-owner'), 'model');
   return { type: 'DraftFile', input: { model, ...draft.request, repos: draft.surveys } };
 }
 

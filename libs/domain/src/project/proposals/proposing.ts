@@ -1,4 +1,4 @@
-import type { JobOrder, JobType, Revision } from '@bloom/contracts';
+import { type JobOrder, type JobType, modelFor, type Revision } from '@bloom/contracts';
 import { cancelJob, type Finished, forgive, jobFor, sure } from '../../jobs.ts';
 import { paragraphs } from '../../wording.ts';
 import { asBinding, onRecord } from '../decisions/binding.ts';
@@ -43,7 +43,7 @@ export function advanceProposal(decision: ProjectDecision): void {
   if (proposal.survey === null)
     return startJob(decision, { type: 'SurveyRepo', purpose: PROPOSAL });
   if (!proposal.drafted || !proposal.draft) {
-    const provider = state.settings.model?.provider;
+    const provider = modelFor(state.settings, 'product-owner')?.provider;
     if (!provider)
       return endProposal(decision, 'A change of plan needs a model, and there is none.');
     return startJob(decision, { type: 'RevisePlan', purpose: PROPOSAL, provider });
@@ -86,7 +86,7 @@ export function proposalOrder(state: ProjectState, type: JobType): JobOrder {
     ([id, { head }]) => [id, statusOf(state, head)] as const,
   );
   const input = {
-    model: sure(state.settings.model, 'model'),
+    model: sure(modelFor(state.settings, 'product-owner'), 'model'),
     request,
     survey: survey ?? '',
     conversation: state.conversation.recent,

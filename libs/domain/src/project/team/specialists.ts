@@ -1,4 +1,11 @@
-import type { Event, JobOrder, Opinion, SpecialistResult, SpecialistRole } from '@bloom/contracts';
+import {
+  type Event,
+  type JobOrder,
+  modelFor,
+  type Opinion,
+  type SpecialistResult,
+  type SpecialistRole,
+} from '@bloom/contracts';
 import { cancelJob, forgive, sure } from '../../jobs.ts';
 import { bullets, count, oneLine } from '../../wording.ts';
 import { notify } from '../conversation/notices.ts';
@@ -49,7 +56,7 @@ export function dismissPanel(decision: ProjectDecision, task: Task): void {
 /** They start with the Product Owner's review, and run beside it and one another. */
 export function advancePanels(decision: ProjectDecision): void {
   const { state } = decision;
-  const { specialists: roster, model } = state.settings;
+  const roster = state.settings.specialists;
   for (const task of roster.length > 0 ? allTasks(state) : []) {
     const { panel, work, spec } = task;
     if (task.phase !== 'active' || !work || !awaitsPanel(state, task) || !routeOf(state, task))
@@ -69,6 +76,7 @@ export function advancePanels(decision: ProjectDecision): void {
     }
     for (const { role } of panel.results.filter(({ status }) => status === 'pending')) {
       const purpose = purposeOf(task, role);
+      const model = modelFor(state.settings, role);
       if (model)
         startJob(decision, { type: 'ReviewAsSpecialist', purpose, provider: model.provider });
       else failSpecialist(decision, purpose, 'No model is set up.');
@@ -79,7 +87,7 @@ export function advancePanels(decision: ProjectDecision): void {
 export function specialistOrder(state: ProjectState, id: string, role: SpecialistRole): JobOrder {
   const task = taskOf(state, id);
   const { diff, docs = null } = sure(task.work, 'work');
-  const input = { ...reviewedInput(state, task), role, prd: state.plan.prd, diff, docs };
+  const input = { ...reviewedInput(state, task, role), role, prd: state.plan.prd, diff, docs };
   return { type: 'ReviewAsSpecialist', input };
 }
 

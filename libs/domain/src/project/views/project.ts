@@ -1,5 +1,6 @@
 import {
   type CostView,
+  modelFor,
   type ProjectStatus,
   type ProjectView,
   TaskStatus,
@@ -33,7 +34,7 @@ function projectStatus(state: ProjectState): ProjectStatus {
 /** Something will happen by itself: a job, a merge, or the end of a provider's limit. */
 function isMoving(state: ProjectState): boolean {
   const working = pendingJobs(state).some(
-    ({ type, job }) => type !== 'Wake' && !isListening(state, job),
+    ({ type, job }) => type !== 'Wake' && type !== 'ShowStudies' && !isListening(state, job),
   );
   const merging = offeredChanges(state).some(
     ({ waitingFor, returned }) => !waitingFor && !returned,
@@ -55,7 +56,11 @@ function projectWait(state: ProjectState, moving: boolean): string | null {
   const [question] = state.questions.open;
   if (question) return awaitingAnswer(question);
   const held = offeredChanges(state).find(({ waitingFor }) => waitingFor)?.waitingFor;
-  const obstacle = obstacleTo(state, 'WritePrd', state.settings.model?.provider)?.text;
+  const obstacle = obstacleTo(
+    state,
+    'WritePrd',
+    modelFor(state.settings, 'product-owner')?.provider,
+  )?.text;
   if (held ?? obstacle) return held ?? obstacle ?? null;
 
   const job = pendingJobs(state).find(({ purpose }) =>
@@ -133,7 +138,7 @@ export function projectView(state: ProjectState): ProjectView {
           }
         : [],
     ),
-    model: settings.model,
+    model: modelFor(settings, 'product-owner'),
     engineer: settings.defaultAgent,
     simulated: simulatedParts(state),
     prd: plan.prd && { ...plan.prd, path: state.delivery.prdPath },
