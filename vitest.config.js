@@ -7,7 +7,11 @@ const here = (path) => fileURLToPath(new URL(path, import.meta.url));
 const { paths } = JSON.parse(readFileSync(here('tsconfig.base.json'), 'utf8')).compilerOptions;
 
 // These need the registry and take minutes, so each runs apart, as `npm run test:<mode>`.
-const apart = { install: 'tests/install.test.ts', acp: 'tests/acp/**/*.test.ts' };
+const apart = {
+  install: 'tests/install.test.ts',
+  acp: 'tests/acp/**/*.test.ts',
+  openclaw: 'tests/openclaw/**/*.test.ts',
+};
 
 export default defineConfig(({ mode }) => ({
   resolve: {

@@ -1,3 +1,4 @@
+import { aggregates } from '@bloom/contracts';
 import {
   type Running,
   runWorker,
@@ -14,12 +15,16 @@ import { servePanes } from './panes/serve.ts';
 import { modelHandlers } from './product-owner/handlers.ts';
 import { readiness } from './readiness.ts';
 import { openRunner } from './runner.ts';
+import { correlationsOf } from './runtime/correlations.ts';
+import { runtimeReadiness } from './runtime/readiness.ts';
+import { showStudies } from './surfaces/show-studies.ts';
 import { runTurn } from './turns/run-turn.ts';
 
 export { endAbandonedProcesses } from './leftovers.ts';
 
 const MODEL_CALLS_AT_ONCE = 16;
 const REMOVALS_AT_ONCE = 4;
+const SURFACES_AT_ONCE = 2;
 
 /** Turns and checks take minutes, and resume after a restart, so a stop hardly waits for them. */
 const LONG_JOB_DRAIN_MS = 250;
@@ -72,7 +77,18 @@ export async function start(context: ServiceContext): Promise<Running> {
         concurrency: MODEL_CALLS_AT_ONCE,
         handlers: modelHandlers(context),
       }),
-      serveHost(log, host, { Readiness: (input) => readiness(runner, input) }),
+      runWorker(log, {
+        ...worker,
+        queue: 'surface',
+        concurrency: SURFACES_AT_ONCE,
+        drainMs: LONG_JOB_DRAIN_MS,
+        handlers: { ShowStudies: (input, job) => showStudies(runner, input, job) },
+      }),
+      serveHost(log, host, {
+        Readiness: (input) => readiness(runner, input),
+        RuntimeReadiness: () => runtimeReadiness(context),
+        RuntimeCalls: ({ project }) => correlationsOf(log, aggregates.project(project)),
+      }),
       servePanes(runner),
     ]),
   );

@@ -10,6 +10,7 @@ import { register as questions } from './questions/commands.ts';
 import { register as repos } from './repos/commands.ts';
 import { register as root } from './root/commands.ts';
 import { register as running } from './running/commands.ts';
+import { register as runtime } from './runtime/commands.ts';
 import { register as tasks } from './tasks/commands.ts';
 import { EXIT, reportError } from './terminal/errors.ts';
 import { printFailure, useJson } from './terminal/output.ts';
@@ -35,6 +36,7 @@ const program = new Command('bloom')
 
 for (const register of [
   running,
+  runtime,
   projects,
   plans,
   tasks,

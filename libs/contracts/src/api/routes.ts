@@ -37,6 +37,7 @@ import {
   write,
   Written,
 } from './route.ts';
+import { runtimeRoutes } from './runtime.ts';
 import { WhyQuestion, WhyView } from './why.ts';
 import { workspaceRoutes } from './workspaces.ts';
 
@@ -247,6 +248,26 @@ export const routes = {
       cut: z.boolean().describe('The patch is only the first 2 MiB.'),
     }),
   ),
+  getWireframe: {
+    ...read(
+      `${task}/wireframes/:study`,
+      "Read a study's wireframe",
+      Read.extend({
+        hash: z.string().optional().describe('Ignored: it gives revised studies a new address.'),
+      }),
+      z.string(),
+    ),
+    image: 'image/svg+xml',
+  },
+  getPicture: {
+    ...read(
+      `${task}/pictures/:picture`,
+      "Read a surface's picture, by the hash that ends its name",
+      Read,
+      z.string(),
+    ),
+    image: 'image/png',
+  },
   streamTranscript: streamed(
     read(`${task}/transcript`, 'Stream what agents and checks printed', Stream, TranscriptEntry),
   ),
@@ -293,6 +314,7 @@ export const routes = {
   ...workspaceRoutes,
   ...paneRoutes,
   ...quickPromptRoutes,
+  ...runtimeRoutes,
   ...mcpRoutes,
   ...accountRoutes,
 } as const satisfies Record<string, Route>;
@@ -302,6 +324,8 @@ export type RouteName = keyof Routes;
 export type RouteParams = Record<
   | 'id'
   | 'task'
+  | 'study'
+  | 'picture'
   | 'question'
   | 'draft'
   | 'decision'

@@ -26,12 +26,14 @@ export async function purge(log: EventLog, aggregate: string, tombstone: JsMsg):
   await Promise.all([
     log.bucket('snapshots'),
     log.bucket('credentials'),
+    log.bucket('correlations'),
     log.bucket('outcomes', WEEK_MS),
   ]);
   // Only a cache, and one that a replica may have written late.
   await log.manager.streams.purge('KV_snapshots', { filter: `$KV.snapshots.${aggregate}` });
   for (const [bucket, keys] of Object.entries({
     credentials: aggregate,
+    correlations: `${aggregate}.>`,
     outcomes: `${aggregate}.>`,
   })) {
     const [stream, filter] = [`KV_${bucket}`, `$KV.${bucket}.${keys}`];

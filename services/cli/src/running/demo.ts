@@ -52,6 +52,7 @@ async function build(client: Client): Promise<ProjectView> {
     merge: 'auto',
     maxReviewRounds: 3,
     autoApprove: true,
+    runtime: 'builtin',
   } as const;
   const { id, warnings } = await client.call('startProject', {
     body: {

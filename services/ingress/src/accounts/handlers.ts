@@ -17,6 +17,7 @@ import { connectionHandlers } from '../mcp/connecting.ts';
 import { paneHandlers } from '../panes/handlers.ts';
 import { accountOf } from '../writes/decide.ts';
 import { readiness } from '../writes/set-up.ts';
+import { runtimeHandlers } from '../runtime.ts';
 import { type Call, type Handler, listOf, type OwnName } from './call.ts';
 import { changeMe, getMe, signOut, unlink } from './me.ts';
 import { listMembers, removeMember, setMember } from './members.ts';
@@ -84,5 +85,6 @@ export const ownHandlers: { [N in OwnName]: Handler<N> } = {
   getReadiness: readiness,
   ...paneHandlers,
   ...quickPromptHandlers,
+  ...runtimeHandlers,
   ...connectionHandlers,
 };
