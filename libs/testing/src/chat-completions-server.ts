@@ -6,14 +6,15 @@ const USAGE = { prompt_tokens: 100, completion_tokens: 20 };
  * As `startMessagesServer`, for OpenAI's streamed chat completions; `url` ends in `/v1`. A reply has
  * `text`, `json` or `refusal`, and may have `finishReason` and `usage`, which null leaves out.
  */
-export async function startChatCompletionsServer(script) {
+export async function startChatCompletionsServer(script, options = {}) {
   const { url, requests } = await startScriptedServer(script, {
+    ...options,
     path: '/v1/chat/completions',
     read: (body) => ({
       ...body,
       system: body.messages.find(({ role }) => role === 'system')?.content,
     }),
-    send(response, { model, stream_options: options }, reply) {
+    send(response, { model, stream_options: wanted }, reply) {
       const { refusal, finishReason = 'stop', usage = USAGE } = reply;
       const text = ('json' in reply ? JSON.stringify(reply.json) : reply.text) ?? '';
       const send = (rest) =>
@@ -27,7 +28,7 @@ export async function startChatCompletionsServer(script) {
       say({ role: 'assistant', content: text.slice(0, 5), refusal });
       say({ content: text.slice(5) });
       say({}, finishReason);
-      if (usage && options?.include_usage) send({ choices: [], usage });
+      if (usage && wanted?.include_usage) send({ choices: [], usage });
       response.end('data: [DONE]\n\n');
     },
   });

@@ -41,7 +41,7 @@ export const startMessagesServer = (script) =>
  */
 export async function startScriptedServer(
   script,
-  { path, send, read = (body) => body, intercept = null },
+  { path, send, read = (body) => body, intercept = null, atEnd = onTestFinished },
 ) {
   const requests = [];
   const faults = [];
@@ -70,7 +70,7 @@ export async function startScriptedServer(
     });
   });
   await once(server.listen(0, '127.0.0.1'), 'listening');
-  onTestFinished(() => {
+  atEnd(() => {
     server.close().closeAllConnections();
     if (faults.length > 0) throw faults[0];
   });

@@ -1,0 +1,100 @@
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import {
+  bloomHome,
+  makeRepo,
+  scratchFolder,
+  scriptProductOwner,
+  startChatCompletionsServer,
+  startTelegram,
+} from '@bloom/testing';
+import { execa } from 'execa';
+import { expect, it, onTestFinished } from 'vitest';
+import { startShop } from '../github/fixtures/team.ts';
+import { testResult } from './result.js';
+
+// These test the live test's own plumbing, against scripts and stand-ins. Nothing here is live.
+
+const MAIN = fileURLToPath(new URL('main.js', import.meta.url));
+const TEST = `require('node:test')('one', () => {})`;
+
+function runLive(variables = {}, config = {}) {
+  const { env, home, program } = bloomHome();
+  writeFileSync(join(home, 'config.yaml'), JSON.stringify(config));
+  const options = {
+    env: { ...env, TMPDIR: scratchFolder(), ...variables },
+    extendEnv: false,
+    reject: false,
+  };
+  const child = execa(process.execPath, [MAIN, program], {
+    ...options,
+    forceKillAfterDelay: false,
+  });
+  onTestFinished(async () => void (child.kill(), await child));
+  return child;
+}
+
+it.each([
+  [{}, /claude auth login/],
+  [{ BLOOM_LLM_PROVIDER: 'fake', BLOOM_ENGINEER: 'simulator' }, /scripted, not thought/],
+])('refuses to run with %o', async (variables, why) => {
+  const { exitCode, stderr } = await runLive(variables);
+  expect(stderr).toMatch(/needs real credentials, and has run nothing/);
+  expect(stderr).toMatch(why);
+  expect(exitCode).toBe(2);
+});
+
+it.each([
+  ['no test', { 'README.md': '' }],
+  ['a failing test', { 'a.test.js': TEST, 'b.test.js': 'throw new Error()' }],
+])('does not pass a result with %s', async (_, files) => {
+  expect(
+    (await testResult({ path: makeRepo(files).path, target: 'main' }, scratchFolder())).ok,
+  ).toBe(false);
+});
+
+it(
+  'reports the cost and the tests of a project built through GitHub, and a chat',
+  { timeout: 400_000 },
+  async () => {
+    const [model, shop, telegram] = await Promise.all([
+      startChatCompletionsServer(scriptProductOwner()),
+      startShop(),
+      startTelegram(),
+    ]);
+    const running = runLive(
+      {
+        ...shop.env,
+        BLOOM_LIVE_GITHUB_REPO: 'acme/shop',
+        BLOOM_SCHEDULER_INTERVAL_SECONDS: '1',
+        ...telegram.env,
+        BLOOM_TELEGRAM_ALLOWED_USERS: '11',
+        BLOOM_LLM_PROVIDER: 'openai-compatible',
+        BLOOM_LLM_BASE_URL: model.url,
+        BLOOM_LLM_MODEL: 'large',
+      },
+      {
+        models: { reviewer: 'small' },
+        prices: { small: { input: 1000, output: 0 } },
+        agents: { script: { command: ['sh', '-c', `echo "${TEST}" > roman.test.js`] } },
+        default_agent: 'script',
+        checks_grace_seconds: 0,
+      },
+    );
+    const owner = telegram.person('11');
+    for await (const line of running.iterable({ from: 'stderr' })) {
+      if (line.startsWith('Send /help')) await owner.command('help');
+      if (line.startsWith('Answer the bot'))
+        await owner.press(await owner.next(/Are you reading this/), 'Yes');
+    }
+
+    const { exitCode, stdout, stderr } = await running;
+    expect(exitCode, `${stdout}\n${stderr}`).toBe(0);
+    expect(stdout).toMatch(/Cost +\$0\.10 of \$5, and \d+ tokens of unknown price/);
+    expect(stdout).toMatch(/Models +openai-compatible\/large, openai-compatible\/small/);
+    expect(stdout).toMatch(/GitHub +http.*acme\/shop/);
+    expect(stdout).toMatch(/Its tests +pass: 1 passed/);
+    expect(stdout).toMatch(/telegram +a question went there[^]*slack +left out/);
+  },
+);
