@@ -17,8 +17,8 @@ const LABELS: Partial<Record<Asked['type'], string[]>> = {
 
 /** A question's id belongs to one revision of what it asks about, so a button does too. */
 export const buttonsFor = (project: string, { question, type, choices }: Asked): Button[] =>
-  (LABELS[type] ?? choices).slice(0, MAX_BUTTONS).map((label, choice) => ({
-    label: cut(oneLine(label), MAX_LABEL),
+  choices.slice(0, MAX_BUTTONS).map((text, choice) => ({
+    label: cut(oneLine(LABELS[type]?.[choice] ?? text), MAX_LABEL),
     value: `${project}:${question}:${choice}`,
   }));
 

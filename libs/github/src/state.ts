@@ -19,6 +19,9 @@ import type {
   Watch,
 } from './types.ts';
 
+/** Of a longer thread, the end. One comment on GitHub holds at most 65,536 characters. */
+const MAX_DELIVERABLE = 100_000;
+
 const Permission = z.object({ permission: z.string() });
 
 const CommentReply = Written.extend({
@@ -91,14 +94,22 @@ async function readIssues({ api, login, author }: Look, watched: number[]): Prom
     return actor && (await author(actor)).canWrite ? actor : null;
   }
 
-  async function activeAt({ number, state, comments }: Issue) {
-    if (state !== 'open' || comments === 0) return null;
-    const said = await unless(
-      GONE,
-      api.list('/issues/{number}/comments', CommentReply, { number }),
-    );
-    const last = said?.findLast((comment) => keyOf(comment, login) === null);
-    return last ? new Date(last.created_at).toISOString() : null;
+  async function talk({ number, state, comments, labels }: Issue) {
+    if (state !== 'open') return { activeAt: null };
+    const all =
+      comments === 0
+        ? []
+        : await unless(GONE, api.list('/issues/{number}/comments', CommentReply, { number }));
+    const said = all?.filter((comment) => keyOf(comment, login) === null) ?? [];
+    const last = said.at(-1);
+    const activeAt = last ? new Date(last.created_at).toISOString() : null;
+    if (!labels.some(({ name }) => same(name, 'status:in-review'))) return { activeAt };
+
+    const trusted = [];
+    for (const { user, body } of said) {
+      if ((await author(user)).canWrite) trusted.push(`${user} wrote:\n${body}`);
+    }
+    return { activeAt, deliverable: trusted.join('\n\n').slice(-MAX_DELIVERABLE) };
   }
 
   const all = new Map([...own, ...labelled].map((issue) => [issue.number, issue]));
@@ -110,9 +121,7 @@ async function readIssues({ api, login, author }: Look, watched: number[]): Prom
     const key = keyOf(issue, login);
     const adoptedBy = key === null ? await adopter(issue) : null;
     if (key === null && adoptedBy === null && !watched.includes(issue.number)) return [];
-    return [
-      { ...(await describeIssue(issue, author)), key, adoptedBy, activeAt: await activeAt(issue) },
-    ];
+    return [{ ...(await describeIssue(issue, author)), key, adoptedBy, ...(await talk(issue)) }];
   });
   return (await Promise.all(states)).flat().sort((one, other) => one.number - other.number);
 }

@@ -132,6 +132,8 @@ export interface IssueState {
   milestone: number | null;
   /** When someone other than Bloom last commented, on an issue that is open. */
   activeAt: string | null;
+  /** The comments of people with write access, while it is open and labelled `status:in-review`. */
+  deliverable?: string;
 }
 
 export interface Check {

@@ -10,6 +10,7 @@ import { moveDecision, noteDecisions } from './decisions/records.ts';
 import { askAboutRedBases, dropNeedlessChecks } from './delivery/bases.ts';
 import { noteLanded, noteReturned, noteWaiting, noteWithdrawn } from './delivery/changes.ts';
 import { advancePushes } from './delivery/pushes.ts';
+import { advanceSurfaces } from './design/surfaces.ts';
 import { connect, noteAdopter } from './github/connecting.ts';
 import { advanceIssues } from './github/issues.ts';
 import { advanceMilestones } from './github/milestones.ts';
@@ -61,6 +62,7 @@ function advance(decision: ProjectDecision): void {
   advancePanels(decision);
   advanceWorkspaces(decision);
   advanceTasks(decision);
+  advanceSurfaces(decision);
   advanceTidying(decision);
   dropNeedlessChecks(decision);
   advancePushes(decision);

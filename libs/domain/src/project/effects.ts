@@ -12,6 +12,7 @@ import { replyOrder } from './conversation/replies.ts';
 import { decisionOrder } from './decisions/proposing.ts';
 import { baseOrder } from './delivery/bases.ts';
 import { pushOrder } from './delivery/pushes.ts';
+import { surfaceOrder } from './design/surfaces.ts';
 import { issueOrder } from './github/issues.ts';
 import { milestoneOrder } from './github/milestones.ts';
 import { nodeOrder } from './lifecycle/advance.ts';
@@ -137,6 +138,8 @@ function orderFor(state: ProjectState, { type, purpose }: PendingJob): JobOrder 
       return milestoneOrder(state, purpose.milestone);
     case 'specialist':
       return specialistOrder(state, purpose.task, purpose.role);
+    case 'surface':
+      return surfaceOrder(state, purpose);
     case 'proposal':
       return proposalOrder(state, type);
     case 'decision':

@@ -15,6 +15,7 @@ import { dropDecision, takeRationale } from './decisions/proposing.ts';
 import { noteShelf } from './decisions/records.ts';
 import { takeBaseResult } from './delivery/bases.ts';
 import { takePushResult } from './delivery/pushes.ts';
+import { failSurface, takePictures } from './design/surfaces.ts';
 import { takeMilestone } from './github/milestones.ts';
 import { askAboutGitHub, isSyncing } from './github/trouble.ts';
 import { takeNodeResult } from './lifecycle/advance.ts';
@@ -55,6 +56,8 @@ export function takeResult(decision: ProjectDecision, report: CommandData<'Repor
       return takeRationale(decision, resultOf(job, 'ProposeDecision').rationale);
     case 'specialist':
       return takeOpinion(decision, purpose, resultOf(job, 'ReviewAsSpecialist'));
+    case 'surface':
+      return takePictures(decision, purpose, resultOf(job, 'ShowStudies'));
     case 'base':
       return takeBaseResult(decision, purpose, resultOf(job, 'Verify'));
     case 'push':
@@ -90,9 +93,10 @@ export function takeFailure(decision: ProjectDecision, report: CommandData<'Repo
   // Someone is waiting for these, and would rather hear now.
   if (purpose.kind === 'draft') return failDraft(decision, purpose.draft, message);
   if (purpose.kind === 'reply') return replyWithoutModel(decision, message);
-  // Neither of these may hold anything up.
+  // None of these may hold anything up.
   if (purpose.kind === 'decision') return dropDecision(decision, 'failed');
   if (purpose.kind === 'specialist') return failSpecialist(decision, purpose, message);
+  if (purpose.kind === 'surface') return failSurface(decision, purpose, message);
   if (!isHopeless(trouble)) return;
 
   const tries = trouble.times > 1 ? `, ${trouble.times} times in a row` : '';
@@ -128,6 +132,7 @@ export function describeJob(state: ProjectState, { type, purpose }: PendingJob):
     Clarify: 'think the idea over',
     WritePrd: 'write the PRD',
     WritePlan: 'write the plan',
+    TrackProgress: 'track progress on the OpenClaw gateway',
     ReviewMilestone: 'review a milestone',
     CutWorkspace: 'cut a workspace',
     RunSetup: 'run setup',
@@ -140,6 +145,7 @@ export function describeJob(state: ProjectState, { type, purpose }: PendingJob):
     TidyBranches: 'delete the branch',
     ImportWork: 'import the work',
     Verify: `verify ${branch}`,
+    DrawStudies: 'draw the studies',
     ReviewChange: 'review the work',
     Converse: 'answer',
     ProposeDecision: 'weigh a decision',

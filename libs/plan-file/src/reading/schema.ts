@@ -55,6 +55,7 @@ const taskKeys = {
   open_pr: optional(field.flag, 'Offer the work as a pull request, once GitHub is connected.'),
   paths: optional(field.list(field.text), 'Tasks that expect the same paths are kept apart.'),
   agent: optional(field.text, 'Which program does it.'),
+  kind: optional(field.text, '`design` and `ux` go to a designer, and the rest to an engineer.'),
   agent_name: optional(field.text, 'A configured agent, or a lane: one task at a time.'),
   checkpoint: optional(field.flag, 'Hold dependents until a person approves the work.'),
   steps: optional(z.array(Step), 'Done in order, in one agent session.'),

@@ -37,7 +37,7 @@ function specOf(entry: TaskEntry, parent: TaskSpec | undefined, resolved: Resolv
     instructions: entry.instructions ?? '',
     acceptanceCriteria: entry.acceptance_criteria ?? [],
     dependsOn: resolved.dependencies.get(entry.id) ?? [],
-    kind: 'feature',
+    kind: entry.kind?.toLowerCase() ?? 'feature',
     requirements: [],
     paths: entry.paths ?? [],
     phase: entry.phase ?? parent?.phase,

@@ -74,7 +74,9 @@ function undoes(status: TaskStatus, base: TaskStatus | undefined): boolean {
 function removed(tasks: FileTask[], log: readonly LoggedTask[]): string[] {
   const inFile = new Set(tasks.map(({ spec }) => spec.id));
   return log
-    .filter(({ id, spec, status }) => !inFile.has(id) && !isFinished(status) && spec.kind !== 'revert')
+    .filter(
+      ({ id, spec, status }) => !inFile.has(id) && !isFinished(status) && spec.kind !== 'revert',
+    )
     .map(({ id }) => id);
 }
 

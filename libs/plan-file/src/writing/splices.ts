@@ -10,7 +10,8 @@ const UNPRINTABLE = /[\u007f-\u009f\u2028\u2029\ufeff\ufffe\uffff]/g;
 /** Always one line, so no text can become a key, or take in the comments that follow it. */
 function scalar(text: string, quote: boolean): string {
   if (!quote && PLAIN.test(text) && !KEYWORD.test(text)) return text;
-  const escape = (character: string) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
+  const escape = (character: string) =>
+    `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
   return JSON.stringify(text).replace(UNPRINTABLE, escape);
 }
 

@@ -160,6 +160,8 @@ function fromEnvironment(env: Environment): Config['origins'] {
     timezone: 'BLOOM_TIMEZONE',
     collaborators: 'BLOOM_COLLABORATORS',
     specialists: 'BLOOM_SPECIALIST_REVIEWERS',
+    client_approval_kinds: 'BLOOM_CLIENT_APPROVAL_KINDS',
+    design_surfaces: 'BLOOM_DESIGN_SURFACES',
   } as const;
   return Object.fromEntries(
     Object.entries(variables)

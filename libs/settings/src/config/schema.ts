@@ -10,7 +10,7 @@ import {
 import { z } from 'zod';
 import { field } from '../yaml/fields.ts';
 import { GitHubRepoName } from './clone-url.ts';
-import { Collaborators, Specialists } from './team.ts';
+import { Collaborators, Kinds, Specialists, Surfaces } from './team.ts';
 
 export const GIT_PROTOCOLS = ['ssh', 'https'] as const;
 export type GitProtocol = (typeof GIT_PROTOCOLS)[number];
@@ -139,6 +139,8 @@ export const settingKeys = {
   auto_cleanup_merged: field.flag,
   collaborators: Collaborators,
   specialists: Specialists,
+  client_approval_kinds: Kinds,
+  design_surfaces: Surfaces,
   checks_grace_seconds: field.number(shape.checksGraceSeconds.unwrap()),
   proactive: field.flag,
   quiet_hours: field.text.transform((text) => text.replace(/\s*[-–]\s*/, '-')).pipe(QuietHours),

@@ -5,6 +5,7 @@ import {
   type ProjectSettings,
   type Specialist,
   SpecialistRole,
+  Surface,
 } from '@bloom/contracts';
 import { z } from 'zod';
 
@@ -60,6 +61,26 @@ export const Specialists = roster(
   },
   ({ role }) => role,
 );
+
+export const Kinds = roster(
+  'a kind of task, such as design',
+  (parts) => ({
+    kind: parts
+      .join(':')
+      .toLowerCase()
+      .replace(/^type:/, ''),
+  }),
+  ({ kind }) => kind,
+).transform((entries) => entries.map(({ kind }) => kind));
+
+export const Surfaces = roster(
+  Surface.options.join(' or '),
+  (parts) => {
+    const { data: surface } = Surface.safeParse(parts.join(':').toLowerCase());
+    return surface ? { surface } : 'is no design surface';
+  },
+  ({ surface }) => surface,
+).transform((entries) => entries.map(({ surface }) => surface));
 
 /** What is wrong with the collaborators, which shows only once the agents are known. */
 export function teamFaults(settings: ProjectSettings): string[] {

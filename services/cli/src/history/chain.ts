@@ -10,6 +10,7 @@ export interface Chain extends Pick<Reason, 'project' | 'replacements'> {
 const APPROVED: Record<Approval['what'], string> = {
   prd: 'the PRD',
   plan: 'the plan',
+  design: 'the design',
   issue: 'its issue as a task',
   merge: 'the merge',
   overrule: "the work, over the review's objection",
@@ -96,7 +97,7 @@ function approvals({ approvals }: LandingView): Paragraph[] {
   return approvals
     .toSorted((one, other) => one.at.localeCompare(other.at))
     .map(({ id, what, by, automatic, at }) => {
-      const which = what === 'prd' || what === 'plan' ? ` (${id})` : '';
+      const which = ['prd', 'plan', 'design'].includes(what) ? ` (${id})` : '';
       const how = automatic ? ' automatically, without being asked' : '';
       return [`${localTime(at)} `, `${by} approved ${APPROVED[what]}${which}${how}`];
     });

@@ -1,4 +1,4 @@
-import type { Review, TaskView } from '@bloom/contracts';
+import type { DesignView, Review, TaskView } from '@bloom/contracts';
 import type { ProjectChoice } from '../client/index.ts';
 import { specialists } from '../history/chain.ts';
 import { paragraph } from '../history/layout.ts';
@@ -45,6 +45,7 @@ function describeTask(task: TaskView, fakeModel: boolean, unpriced: boolean): st
     Instructions: spec.instructions,
     Steps: bullets(spec.steps.map(({ id, instruction }) => `${id}: ${instruction}`)),
     'Acceptance criteria': bullets(spec.acceptanceCriteria),
+    Studies: task.design && describeDesign(task.design),
     Summary: task.summary,
     Verification: verification && `${verification.outcome}\n${verification.output}`,
     [fakeModel ? 'Reviews (by the fake model)' : 'Reviews']: bullets(
@@ -57,6 +58,18 @@ function describeTask(task: TaskView, fakeModel: boolean, unpriced: boolean): st
   }).flatMap(([title, text]) => (text ? [`${title}\n${indent(text.trimEnd())}`] : []));
 
   return [`${task.id}: ${task.title}`, table(facts), ...sections].join('\n\n');
+}
+
+function describeDesign({ studies, points, chosen, recommended, surfaces }: DesignView): string {
+  const described = studies.map(({ id, name, summary, answers }) => {
+    const mark = id === chosen ? ' (chosen)' : id === recommended ? ' (recommended)' : '';
+    const lines = points.map((point, at) => `${point}: ${answers[at]}`);
+    return [`${id}: ${name}${mark}`, summary, ...lines].join('\n');
+  });
+  const shown = surfaces.map(({ surface, status, note }) =>
+    `${surface}: ${status}. ${note}`.trim(),
+  );
+  return bullets([...described, ...shown]);
 }
 
 function describeReview({ approved, summary, criteria, findings }: Review): string {

@@ -6,7 +6,8 @@ import type { IssueState, PullRequestState, PullRequestSummary, Remark } from '@
 export function seenIssue(issue: IssueState, { isTask }: { isTask: boolean }): SeenIssue {
   const { number, url, key, adoptedBy, author, title, body, state, labels, activeAt } = issue;
   const told = { number, url, adoptedBy, author, title, state, labels, activeAt };
-  return { ...told, own: key !== null, body: isTask ? '' : body };
+  const text = isTask ? { body: '', deliverable: issue.deliverable } : { body };
+  return { ...told, own: key !== null, ...text };
 }
 
 export const deletedIssue = (repoUrl: string, number: number): SeenIssue => ({

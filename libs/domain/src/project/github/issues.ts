@@ -5,7 +5,7 @@ import { startJob } from '../starting.ts';
 import { findRepo, type ProjectDecision, type ProjectState, repoOf } from '../state.ts';
 import { taskOf } from '../tasks/endings.ts';
 import { requirementsOf } from '../tasks/orders.ts';
-import { routeOf, stepOf } from '../tasks/route.ts';
+import { isDeliverable, routeOf, stepOf } from '../tasks/route.ts';
 import { allTasks, isOver, needsAttention, statusOf, type Task } from '../tasks/state.ts';
 import { isPerson } from '../team/assigning.ts';
 import { isSimulated } from '../views/tasks.ts';
@@ -23,7 +23,8 @@ function statusLabel(state: ProjectState, task: Task): string {
   }
   const waitsForRepo = task.spec.doneBy === 'agent' && !routeOf(state, task);
   if (!waitsForRepo && stepOf(state, task) === 'sign_off') return 'awaiting-client';
-  return task.progress.handedIn && openPull(task) ? 'in-review' : 'in-progress';
+  const shown = openPull(task) ?? isDeliverable(task);
+  return task.progress.handedIn && shown ? 'in-review' : 'in-progress';
 }
 
 const dependenciesOf = (state: ProjectState, { spec }: Task) =>

@@ -1,11 +1,11 @@
-import type { JobOrder, JobResult, Review } from '@bloom/contracts';
+import { type JobOrder, type JobResult, type Review, token } from '@bloom/contracts';
 import { sure } from '../../jobs.ts';
 import { bullets, codeBlock, oneLine, paragraphs } from '../../wording.ts';
 import { notify } from '../conversation/notices.ts';
 import type { ProjectDecision, ProjectState } from '../state.ts';
 import { taskOf } from '../tasks/endings.ts';
 import { sendBack } from '../tasks/escalation.ts';
-import { issueBranch, routeOf } from '../tasks/route.ts';
+import { isDeliverable, issueBranch, routeOf } from '../tasks/route.ts';
 import type { Task } from '../tasks/state.ts';
 import { describePanel, isSitting } from '../team/specialists.ts';
 import { isSimulated } from '../views/tasks.ts';
@@ -65,9 +65,13 @@ export function heedObjection(decision: ProjectDecision, task: Task): void {
 export function tellAuthor(decision: ProjectDecision, task: Task): void {
   const feedback = task.feedback.at(-1);
   if (!feedback || feedback.reason === 'review') return;
+  const pull = openPull(task);
   post(decision, task.spec.id, {
-    key: `back-${openPull(task)?.head}-${feedback.reason}`,
-    body: paragraphs('This cannot be merged as it is.', codeBlock(feedback.text.slice(-4000))),
+    key: `back-${pull?.head ?? token(task.written + feedback.text)}-${feedback.reason}`,
+    body: paragraphs(
+      pull ? 'This cannot be merged as it is.' : 'This is not signed off as it is.',
+      codeBlock(feedback.text.slice(-4000)),
+    ),
   });
 }
 
@@ -89,8 +93,8 @@ export function postVerdicts(decision: ProjectDecision, id: string): void {
   const task = taskOf(decision.state, id);
   const { panel, reviews, reviewed, work } = task;
   const sha = openPull(task)?.head;
-  if (!isPublished(task)) return;
-  const review = reviewed?.head === work?.head && reviews.at(-1);
+  if (!isPublished(task) && !isDeliverable(task)) return;
+  const review = (isDeliverable(task) || reviewed?.head === work?.head) && reviews.at(-1);
   if (review)
     post(decision, id, { key: `review-${reviewed?.count}`, sha, body: describeReview(review) });
   if (!panel || panel.head !== work?.head || isSitting(panel)) return;

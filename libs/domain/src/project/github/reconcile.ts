@@ -14,6 +14,7 @@ import { oneLine, paragraphs } from '../../wording.ts';
 import { notify } from '../conversation/notices.ts';
 import { offerAgain } from '../delivery/changes.ts';
 import { changeOf } from '../delivery/state.ts';
+import { noteSubmission } from '../design/deliverables.ts';
 import { ask } from '../questions/asking.ts';
 import { type ProjectDecision, type ProjectState, repoOf } from '../state.ts';
 import { cancelTask, finishTask, resetTask, taskOf } from '../tasks/endings.ts';
@@ -64,7 +65,9 @@ export function noteGitHub(decision: ProjectDecision, seen: CommandData<'NoteGit
     // Pull requests first: merging one closes its issue, which is then no cancellation.
     if (!isCurrent('pull')) continue;
     notePulls(decision, id, seen.pulls);
-    if (issue && isCurrent('issue')) noteIssue(decision, taskOf(decision.state, id), issue);
+    if (!issue || !isCurrent('issue')) continue;
+    noteIssue(decision, taskOf(decision.state, id), issue);
+    noteSubmission(decision, taskOf(decision.state, id), issue);
   }
   const { name } = repo.github;
   if (state.github.adopters.some((each) => each.adopts && isSameName(each.name, name))) {

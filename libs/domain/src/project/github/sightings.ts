@@ -59,7 +59,9 @@ function link(
 ) {
   const { state } = decision;
   const { id } = task.spec;
-  const free = task.phase === 'waiting' && task.imported && !questionHolding(state, id);
+  const sentBack = task.phase === 'active' && task.written !== undefined && !task.progress.handedIn;
+  const free =
+    (task.phase === 'waiting' || sentBack) && task.imported && !questionHolding(state, id);
   if (!free || unmetDependencies(state, task).length > 0) return;
   decision.emit('TaskStarted', { task: id, agent: null });
   decision.emit('PullRequestLinked', {

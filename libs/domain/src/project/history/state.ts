@@ -15,7 +15,7 @@ export interface Landing extends Pick<LandingView, AsItWas | 'specialists' | 'ap
 }
 
 export interface History {
-  /** Of PRDs and plans. */
+  /** Of PRDs, plans and designs. */
   approvals: Approval[];
   /** By task: the plan that last changed it, and what was approved of it alone. */
   ofTask: Record<string, Approval[]>;
@@ -58,6 +58,13 @@ export function evolveHistory(
       return;
     case 'WorkSignedOff':
       return approve(data.task, 'merge', data.by);
+    case 'DeliverableSignedOff': {
+      const id = `design-${history.approvals.filter(({ what }) => what === 'design').length + 1}`;
+      const approval = { id, what: 'design', by: data.by, automatic: false, at } as const;
+      history.approvals.push(approval);
+      history.ofTask[data.task] = [approval];
+      return;
+    }
     case 'ReviewOverruled':
       return approve(data.task, 'overrule', data.by);
     case 'ChangeLanded': {
@@ -97,6 +104,9 @@ function land(history: History, before: ProjectState, { pull, ...facts }: Facts)
     approvals: [
       ...(requirements.length > 0 ? lastOf(before.history, 'prd') : []),
       ...(before.history.ofTask[facts.task] ?? []),
+      ...task.spec.dependsOn
+        .flatMap((id) => before.history.ofTask[id] ?? [])
+        .filter(({ what }) => what === 'design'),
     ],
   });
 }

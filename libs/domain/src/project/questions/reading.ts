@@ -30,6 +30,10 @@ export function readAnswer(question: Question, text: string): Reading | Refusal 
   } else {
     const [yes = 'yes', no = 'no'] = choices;
     if (choices.includes('always') && same(word, 'always')) return { choice: 'always', detail };
+    // An approval of one among several, such as a study.
+    const named = plain(text).replace(/^study /i, '');
+    const one = type === 'approval' && choices.slice(2).find((choice) => same(choice, named));
+    if (one) return { choice: one, detail: '' };
     if (NO.test(word)) return { choice: no, detail };
     if (type !== 'approval' && YES.test(word)) return { choice: yes, detail };
     // "Yes, but drop R3" is a request for changes. Only a plain yes approves.

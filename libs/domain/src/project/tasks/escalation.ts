@@ -1,10 +1,11 @@
 import type { EventData, Feedback } from '@bloom/contracts';
 import { code, codeBlock, count, oneLine, paragraphs, shorten, some } from '../../wording.ts';
+import { signOffDeliverable } from '../design/deliverables.ts';
 import { ask } from '../questions/asking.ts';
 import type { Reading } from '../questions/reading.ts';
 import type { ProjectDecision } from '../state.ts';
 import { blockTask, cancelTask, finishTask, resetTask, taskOf } from './endings.ts';
-import { hasChange, isCarrier, routeOf } from './route.ts';
+import { hasChange, isCarrier, isDeliverable, routeOf } from './route.ts';
 import type { Task } from './state.ts';
 
 /** Conflicts are nobody's fault and spend no attempt, but they too must end. */
@@ -71,7 +72,7 @@ export function answerStuck(decision: ProjectDecision, task: string, answer: Rea
   decision.emit('TaskStarted', { task, agent });
 }
 
-/** The gate of `checkpoint: true` and of `merge: manual`. */
+/** The gate of `checkpoint: true`, of `merge: manual` and of the client's kinds, for code. */
 export function askSignOff(decision: ProjectDecision, task: Task): void {
   const { spec, work, reviews, summary } = task;
   if (spec.doneBy === 'person' && !isCarrier(spec)) return askCheckpoint(decision, task);
@@ -97,7 +98,10 @@ export function answerSignOff(
   answer: Reading,
   by: string,
 ) {
-  if (answer.choice === 'yes') return decision.emit('WorkSignedOff', { task, by });
+  const approves = !['no', ''].includes(answer.choice);
+  if (approves && isDeliverable(taskOf(decision.state, task)))
+    return signOffDeliverable(decision, task, answer.choice, by);
+  if (approves) return decision.emit('WorkSignedOff', { task, by });
   if (answer.detail)
     return sendBack(decision, task, { reason: 'owner', text: answer.detail }, 'nothing');
   const text = `What should change in ${task}?`;

@@ -1,12 +1,22 @@
-import type { JobInput, JobOrder, JobType, TaskBrief } from '@bloom/contracts';
+import {
+  type JobInput,
+  type JobOrder,
+  type JobType,
+  modelFor,
+  type ModelRole,
+  type TaskBrief,
+} from '@bloom/contracts';
 import { sure } from '../../jobs.ts';
 import { paragraphs } from '../../wording.ts';
 import { asBinding, decisionsFor } from '../decisions/binding.ts';
+import { deliverableOf } from '../design/deliverables.ts';
+import { designsFor } from '../design/describe.ts';
+import { studiesOrder } from '../design/designer.ts';
 import { publishOrder } from '../github/pulls.ts';
 import { openPull } from '../github/state.ts';
 import type { ProjectState } from '../state.ts';
 import { taskOf } from './endings.ts';
-import { engineerOf, hasChange, routeOf } from './route.ts';
+import { engineerOf, hasChange, isDeliverable, routeOf } from './route.ts';
 import type { Task } from './state.ts';
 
 const PLAN_FILES = ['PRD.md', 'plan.md', 'CLAUDE.md', 'tasks.yaml', 'bloom.config.yaml'];
@@ -17,6 +27,7 @@ export function taskOrder(state: ProjectState, id: string, type: JobType): JobOr
   if (type === 'RunTurn')
     return { type, host: task.workspace?.host, input: turnInput(state, task) };
   if (type === 'ReviewChange') return { type, input: reviewInput(state, task) };
+  if (type === 'DrawStudies') return studiesOrder(state, task);
   if (type === 'PublishWork') return publishOrder(state, task);
 
   const route = sure(routeOf(state, task), `repo for ${id}`);
@@ -112,6 +123,7 @@ function briefOf(state: ProjectState, task: Task): TaskBrief {
       const told = paragraphs(summary, ...notes.slice(-5).map(({ text }) => `Note: ${text}`));
       return { id, title: spec.title, summary: told };
     }),
+    designs: designsFor(state, task),
     notes: task.notes.map(({ text }) => text),
     subfolder: repo?.subfolder,
     verify: repo?.verify,
@@ -121,15 +133,20 @@ function briefOf(state: ProjectState, task: Task): TaskBrief {
 }
 
 /** What every reviewer is shown. */
-export const reviewedInput = (state: ProjectState, task: Task) => ({
-  model: sure(state.settings.model, 'model'),
+export const reviewedInput = (state: ProjectState, task: Task, role: ModelRole = 'reviewer') => ({
+  model: sure(modelFor(state.settings, role), 'model'),
   task: task.spec,
   requirements: requirementsOf(state, task),
   decisions: decisionsFor(state, task).map(asBinding),
   guidance: state.guidance,
+  designs: designsFor(state, task),
 });
 
 function reviewInput(state: ProjectState, task: Task): JobInput<'ReviewChange'> {
+  if (isDeliverable(task)) {
+    const shown = { deliverable: deliverableOf(task), claim: '', diff: null, verify: null };
+    return { ...reviewedInput(state, task), ...shown, earlier: task.reviews };
+  }
   const verify = routeOf(state, task)?.checks?.verify;
   const passed = verify && task.verification && task.verification.outcome !== 'failed';
   return {

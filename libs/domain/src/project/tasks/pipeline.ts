@@ -1,10 +1,19 @@
-import type { JobType, Review, TurnResult, Verification } from '@bloom/contracts';
+import {
+  DESIGNER,
+  type JobType,
+  modelFor,
+  type Review,
+  type TurnResult,
+  type Verification,
+} from '@bloom/contracts';
 import { type Finished, jobFor } from '../../jobs.ts';
 import { bullets, codeBlock, paragraphs } from '../../wording.ts';
 import { notify } from '../conversation/notices.ts';
 import { advanceParked, park } from '../delivery/bases.ts';
 import { offerWork } from '../delivery/changes.ts';
 import { changeOf } from '../delivery/state.ts';
+import { askClient } from '../design/deliverables.ts';
+import { takeStudies } from '../design/designer.ts';
 import { post } from '../github/issues.ts';
 import { heedObjection, postVerdicts, takePublished, tellAuthor } from '../github/pulls.ts';
 import { openPull } from '../github/state.ts';
@@ -14,7 +23,14 @@ import type { ProjectDecision } from '../state.ts';
 import { isInUse } from '../workspaces/occupancy.ts';
 import { blockTask, finishTask, taskOf } from './endings.ts';
 import { askSignOff, giveUp, sendBack } from './escalation.ts';
-import { engineerOf, mayChangeNothing, needsRepo, routeOf, stepOf } from './route.ts';
+import {
+  engineerOf,
+  isDeliverable,
+  mayChangeNothing,
+  needsRepo,
+  routeOf,
+  stepOf,
+} from './route.ts';
 import { hasFreeSeat } from './scheduler.ts';
 import type { Task } from './state.ts';
 
@@ -44,6 +60,8 @@ export function advanceTask(decision: ProjectDecision, id: string): void {
       if (isInUse(state, task)) return;
       if (!task.byHand) return advanceAgent(decision, task, step);
       return task.workspace ? start('RunTurn') : decision.emit('WorkHandedIn', { task: id });
+    case 'draw':
+      return advanceAgent(decision, task, step);
     case 'parked':
       return advanceParked(decision, task);
     case 'verify':
@@ -55,19 +73,26 @@ export function advanceTask(decision: ProjectDecision, id: string): void {
     case 'author':
       return tellAuthor(decision, task);
     case 'review':
-      return start('ReviewChange', state.settings.model?.provider);
+      return start('ReviewChange', modelFor(state.settings, 'reviewer')?.provider);
     case 'sign_off':
-      return askSignOff(decision, task);
+      return (isDeliverable(task) ? askClient : askSignOff)(decision, task);
     case 'merge':
       return offerWork(decision, task);
     case 'finish': {
-      const unmerged = task.byHand ? 'declared' : 'nothing_to_merge';
+      const unmerged = task.byHand && !isDeliverable(task) ? 'declared' : 'nothing_to_merge';
       return finishTask(decision, id, task.progress.landed.length > 0 ? 'merged' : unmerged);
     }
   }
 }
 
-function advanceAgent(decision: ProjectDecision, task: Task, step: 'cut' | 'setup' | 'turn'): void {
+const JOB_OF_STEP = {
+  cut: 'CutWorkspace',
+  setup: 'RunSetup',
+  turn: 'RunTurn',
+  draw: 'DrawStudies',
+} as const;
+
+function advanceAgent(decision: ProjectDecision, task: Task, step: keyof typeof JOB_OF_STEP): void {
   const { id } = task.spec;
   const engineer = engineerOf(decision.state, task);
   if (!engineer) {
@@ -78,7 +103,11 @@ function advanceAgent(decision: ProjectDecision, task: Task, step: 'cut' | 'setu
       paragraphs(`No agent is to do it; mend it and run \`bloom done ${id}\`.`, why),
     );
   }
-  if (!engineer.program) {
+  // The plan or the settings have changed who does it, and with that what kind of work it is.
+  if ((engineer.name === DESIGNER) !== (step === 'draw')) {
+    return decision.emit('TaskStarted', { task: id, agent: engineer.name });
+  }
+  if (!engineer.program && step !== 'draw') {
     return giveUp(
       decision,
       id,
@@ -90,10 +119,8 @@ function advanceAgent(decision: ProjectDecision, task: Task, step: 'cut' | 'setu
   if (task.agent !== engineer.name)
     decision.emit('TaskStarted', { task: id, agent: engineer.name });
   if (task.attemptOver) decision.emit('AttemptStarted', { task: id, attempt: task.attempts + 1 });
-  const purpose = { kind: 'task', task: id } as const;
-  if (step === 'turn')
-    startJob(decision, { type: 'RunTurn', purpose, provider: engineer.provider });
-  else startJob(decision, { type: step === 'cut' ? 'CutWorkspace' : 'RunSetup', purpose });
+  const paid = (step === 'turn' || step === 'draw') && { provider: engineer.provider };
+  startJob(decision, { type: JOB_OF_STEP[step], purpose: { kind: 'task', task: id }, ...paid });
 }
 
 export function takeTaskResult(decision: ProjectDecision, task: string, job: Finished): void {
@@ -104,6 +131,8 @@ export function takeTaskResult(decision: ProjectDecision, task: string, job: Fin
       return decision.emit('SetupRan', { task, ...job.result });
     case 'RunTurn':
       return takeTurn(decision, task, job.result);
+    case 'DrawStudies':
+      return takeStudies(decision, task, job.result.design);
     case 'ImportWork': {
       const work = job.result.imported;
       decision.emit('WorkImported', { task, work });

@@ -1,7 +1,9 @@
 import {
   type AgentProgram,
   type Checks,
+  DESIGNER,
   EXTERNAL,
+  modelFor,
   programOf,
   type Repo,
   slug,
@@ -12,7 +14,7 @@ import {
 import { gateOf, isPublished, objectionTo } from '../github/gate.ts';
 import { openPull } from '../github/state.ts';
 import { mainTarget, type ProjectState, repoOf } from '../state.ts';
-import { isPerson } from '../team/assigning.ts';
+import { isPerson, roleFor } from '../team/assigning.ts';
 import { awaitsPanel } from '../team/specialists.ts';
 import { allTasks, type Task } from './state.ts';
 
@@ -78,7 +80,7 @@ export function checksOf({ settings }: ProjectState, { setup, verify }: Repo): C
 
 export interface Engineer {
   name: string;
-  /** Unset where the settings have no agent of that name. */
+  /** Unset for the Designer, and where the settings have no agent of that name. */
   program: AgentProgram | undefined;
   /** Tasks of one lane take turns. */
   lane: string | undefined;
@@ -89,6 +91,11 @@ export interface Engineer {
 /** Null leaves the task to people and outside agents. */
 export function engineerOf({ settings }: ProjectState, task: Task): Engineer | null {
   const { assignedTo, spec } = task;
+  const unclaimed = (assignedTo ?? spec.agent ?? spec.agentName ?? DESIGNER) === DESIGNER;
+  const designer = modelFor(settings, 'designer');
+  if (designer && roleFor(task) === 'designer' && unclaimed) {
+    return { name: DESIGNER, program: undefined, lane: undefined, provider: designer.provider };
+  }
   const configured = (name: string | undefined) =>
     name && programOf(settings, name) ? name : undefined;
   const name =
@@ -122,6 +129,7 @@ export type Step =
   | 'cut'
   | 'setup'
   | 'turn'
+  | 'draw'
   | 'parked'
   | 'verify'
   | 'publish'
@@ -143,10 +151,27 @@ export function hasChange(task: Task): boolean {
   return (work.files.length > 0 && isOwn) || openPull(task) !== undefined;
 }
 
+/** Its work is something to read, and nothing of it lands in a repo. */
+export const isDeliverable = (task: Task) => task.written !== undefined || task.agent === DESIGNER;
+
+const needsClient = ({ settings }: ProjectState, { spec }: Task) =>
+  spec.checkpoint || settings.clientApprovalKinds.includes(spec.kind);
+
+function deliverableStep(state: ProjectState, task: Task): Step {
+  const { progress, written } = task;
+  if (!progress.handedIn) return written === undefined ? 'draw' : 'author';
+  if (isReviewed(state) && !progress.reviewed) return 'review';
+  // A label is only a claim, so someone must have read what it stands for.
+  const unread = written !== undefined && !isReviewed(state);
+  const gated = needsClient(state, task) || unread || task.spec.doneBy === 'person';
+  return gated && !progress.signedOff ? 'sign_off' : 'finish';
+}
+
 /** What an active task needs next. It follows from the facts, so a pause or a crash loses no place. */
 export function stepOf(state: ProjectState, task: Task): Step {
   const { progress, spec, work } = task;
   const route = routeOf(state, task);
+  if (isDeliverable(task)) return deliverableStep(state, task);
   if (spec.doneBy === 'person' && !isCarrier(spec)) return 'sign_off';
   if (!task.imported) return 'import';
   if (!progress.handedIn) {
@@ -169,7 +194,8 @@ export function stepOf(state: ProjectState, task: Task): Step {
   if (written && isReviewed(state) && !progress.reviewed) return 'review';
   if (awaitsPanel(state, task)) return 'panel';
   if (pulled && gateOf(state, task)) return 'github';
-  const gated = spec.checkpoint || unsigned || (changed && state.settings.merge === 'manual');
+  const gated =
+    needsClient(state, task) || unsigned || (changed && state.settings.merge === 'manual');
   if (written && gated && !progress.signedOff) return 'sign_off';
   return next === undefined ? 'finish' : 'merge';
 }

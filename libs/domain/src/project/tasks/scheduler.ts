@@ -1,4 +1,4 @@
-import type { JobType } from '@bloom/contracts';
+import { DESIGNER, type JobType } from '@bloom/contracts';
 import { jobFor } from '../../jobs.ts';
 import { decisionInDoubt } from '../decisions/binding.ts';
 import { baseIsKnown } from '../delivery/bases.ts';
@@ -14,7 +14,12 @@ import { advanceTask } from './pipeline.ts';
 import { engineerOf, isCarrier, routeOf, stepOf } from './route.ts';
 import { allTasks, type Task, unmetDependencies } from './state.ts';
 
-const SEATED_JOBS = new Set<JobType | undefined>(['CutWorkspace', 'RunSetup', 'RunTurn']);
+const SEATED_JOBS = new Set<JobType | undefined>([
+  'CutWorkspace',
+  'RunSetup',
+  'RunTurn',
+  'DrawStudies',
+]);
 
 const jobOf = (state: ProjectState, { spec }: Task) =>
   jobFor(state, { kind: 'task', task: spec.id });
@@ -35,7 +40,10 @@ export function rivalOf(
   const { repo, branch } = task.spec;
   return active.find(
     (other) =>
-      (lane !== undefined && other.agent !== null && engineerOf(state, other)?.lane === lane) ||
+      (lane !== undefined &&
+        other.agent !== null &&
+        engineerOf(state, other)?.lane === lane &&
+        stepOf(state, other) !== 'sign_off') ||
       (branch !== undefined && other.spec.repo === repo && other.spec.branch === branch),
   );
 }
@@ -103,9 +111,8 @@ function mayBegin(decision: ProjectDecision, task: Task, active: readonly Task[]
   if (decisionInDoubt(state, task)) return false;
   // Its branch is named after its issue.
   if (route?.pulled && !task.github.issue) return false;
-  return (
-    mayStart(decision, 'RunTurn', engineer.provider) && (!route || baseIsKnown(decision, route))
-  );
+  if (!mayStart(decision, 'RunTurn', engineer.provider)) return false;
+  return !route || engineer.name === DESIGNER || baseIsKnown(decision, route);
 }
 
 function begin(decision: ProjectDecision, task: Task): void {

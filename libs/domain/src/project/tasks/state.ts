@@ -1,5 +1,6 @@
 import {
   dependencyOrder,
+  type DesignView,
   type Event,
   type Feedback,
   type ImportedWork,
@@ -12,6 +13,7 @@ import {
   type Workspace,
 } from '@bloom/contracts';
 import { refuse } from '../../decision.ts';
+import { evolveDeliverable } from '../design/state.ts';
 import {
   evolveIssue,
   evolvePull,
@@ -86,6 +88,9 @@ export interface Task {
   /** What the last review was of, and how many there have been. */
   reviewed?: { head: string | null; count: number };
   panel?: Panel;
+  /** Work that is not code: the Designer's latest studies, or what a person wrote on its issue. */
+  design?: DesignView;
+  written?: string;
   github: OnGitHub;
   /** What is left to clear away once it is done. */
   leftover?: { stage: 'workspace' | 'branches' };
@@ -165,6 +170,7 @@ export function evolveTasks(state: ProjectState, before: ProjectState, event: Ev
   evolvePhase(task, event, time);
   evolveWork(task, event);
   evolvePanel(task, event);
+  evolveDeliverable(task, event);
   evolveIssue(task, event, time);
   evolvePull(task, event, time);
   evolveActivity(task, event, time);

@@ -1,15 +1,16 @@
-import { type Collaborator, EXTERNAL, programOf, type ProjectSettings } from '@bloom/contracts';
+import {
+  type Collaborator,
+  EXTERNAL,
+  programOf,
+  type ProjectSettings,
+  roleOfKind,
+} from '@bloom/contracts';
 import { gateOf } from '../github/gate.ts';
 import type { ProjectDecision, ProjectState } from '../state.ts';
+import { stepOf } from '../tasks/route.ts';
 import { allTasks, type Task } from '../tasks/state.ts';
 
-/** Which role does which kind of task. Every other kind is an engineer's. */
-const ROLES = new Map<string, Collaborator['role']>([
-  ['design', 'designer'],
-  ['ux', 'designer'],
-]);
-
-export const roleFor = ({ spec }: Task) => ROLES.get(spec.kind) ?? 'engineer';
+export const roleFor = ({ spec }: Task) => roleOfKind(spec.kind);
 
 export const peopleOf = (settings: ProjectSettings) =>
   settings.collaborators.filter(({ name }) => !programOf(settings, name));
@@ -28,7 +29,10 @@ export function candidatesFor({ settings }: ProjectState, task: Task): Collabora
 /** Work that waits for someone else's approval is no load. */
 function isLoad(state: ProjectState, task: Task): boolean {
   if (task.phase !== 'active') return task.phase === 'waiting';
-  return !task.progress.handedIn || (task.agent === null && !gateOf(state, task)?.forPeople);
+  if (!task.progress.handedIn) return true;
+  return (
+    task.agent === null && !gateOf(state, task)?.forPeople && stepOf(state, task) !== 'sign_off'
+  );
 }
 
 /** The one rule that assigns: each ready task, in order, to whoever of its role has most room. */

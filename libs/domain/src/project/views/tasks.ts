@@ -1,6 +1,6 @@
 import { programOf, type TaskStage, type TaskView } from '@bloom/contracts';
 import type { ProjectState } from '../state.ts';
-import { routeOf, type Step, stepOf } from '../tasks/route.ts';
+import { isDeliverable, routeOf, type Step, stepOf } from '../tasks/route.ts';
 import { allTasks, needsAttention, statusOf, type Task } from '../tasks/state.ts';
 import { taskWait } from './waiting.ts';
 
@@ -8,6 +8,7 @@ const stages: Record<Step, TaskStage> = {
   cut: 'working',
   setup: 'working',
   turn: 'working',
+  draw: 'working',
   import: 'working',
   verify: 'verifying',
   parked: 'verifying',
@@ -35,7 +36,7 @@ function taskView(state: ProjectState, task: Task, order: number, active: Task[]
   const { spec, agent, verification } = task;
   const { issue, pull } = task.github;
   const status = statusOf(state, task);
-  const route = routeOf(state, task);
+  const route = isDeliverable(task) ? undefined : routeOf(state, task);
   return {
     id: spec.id,
     project: state.id,
@@ -57,6 +58,7 @@ function taskView(state: ProjectState, task: Task, order: number, active: Task[]
     summary: task.summary,
     reviews: task.reviews,
     specialists: task.panel?.results ?? [],
+    design: task.design ?? null,
     issue: issue ?? null,
     pullRequest: pull ? { number: pull.number, url: pull.url, state: pull.state } : null,
     needsAttention: needsAttention(task),

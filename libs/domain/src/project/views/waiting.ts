@@ -1,4 +1,4 @@
-import type { JobType } from '@bloom/contracts';
+import { type JobType, modelFor } from '@bloom/contracts';
 import { jobFor, type PendingJob, troubleOf } from '../../jobs.ts';
 import { clockTime, code, count, oneLine, shorten, some } from '../../wording.ts';
 import { decisionInDoubt } from '../decisions/binding.ts';
@@ -120,6 +120,10 @@ function stepWait(state: ProjectState, task: Task): string {
   if (!task.progress.handedIn && isInUse(state, task))
     return 'Waiting for the turn of a session in its workspace to end.';
   if (step === 'publish') return issueWait(state);
+  if (step === 'author' && !pull) {
+    const issue = `issue #${task.github.issue?.number}`;
+    return `Waiting for ${task.assignedTo ?? 'a person'} to set ${issue} to status:in-review again.`;
+  }
   if (step === 'author')
     return `Waiting for ${pull?.author} to update pull request #${pull?.number}.`;
   if (step === 'github') {
@@ -127,7 +131,12 @@ function stepWait(state: ProjectState, task: Task): string {
     return unposted ?? gateOf(state, task)?.text ?? '';
   }
   if (step === 'panel') {
-    const held = obstacleTo(state, 'ReviewAsSpecialist', state.settings.model?.provider);
+    const [held] = (task.panel?.results ?? [])
+      .filter(({ status }) => status === 'pending')
+      .flatMap(
+        ({ role }) =>
+          obstacleTo(state, 'ReviewAsSpecialist', modelFor(state.settings, role)?.provider) ?? [],
+      );
     return held?.text ?? 'Waiting for the specialists.';
   }
   if (step === 'parked') {
@@ -136,7 +145,7 @@ function stepWait(state: ProjectState, task: Task): string {
   }
   const [type, provider]: [JobType, string | undefined] =
     step === 'review'
-      ? ['ReviewChange', state.settings.model?.provider]
+      ? ['ReviewChange', modelFor(state.settings, 'reviewer')?.provider]
       : [
           'RunTurn',
           step === 'verify' || task.byHand ? undefined : engineerOf(state, task)?.provider,

@@ -1,0 +1,89 @@
+import type { SeenIssue } from '@bloom/contracts';
+import { jobFor } from '../../jobs.ts';
+import { oneLine, paragraphs, shorten } from '../../wording.ts';
+import { seekDecision } from '../decisions/proposing.ts';
+import { post } from '../github/issues.ts';
+import { openPull } from '../github/state.ts';
+import { ask, questionHolding } from '../questions/asking.ts';
+import type { ProjectDecision, ProjectState } from '../state.ts';
+import { allTasks, type Task, unmetDependencies } from '../tasks/state.ts';
+import { taskOf } from '../tasks/endings.ts';
+import { compareStudies, describeStudy, nameOf, outcomeOf } from './describe.ts';
+import { dismissSurfaces } from './surfaces.ts';
+
+const MAX_SHOWN = 4000;
+
+/** A person has set the issue to in-review, and there is no pull request to review. */
+export function noteSubmission(decision: ProjectDecision, task: Task, issue: SeenIssue): void {
+  const { state } = decision;
+  const { spec, github, phase, written, progress } = task;
+  if (issue.deliverable === undefined || issue.state !== 'open' || openPull(task)) return;
+  // The label may be Bloom's own, or one that Bloom is about to take off.
+  const stale = ['', 'in-review'].includes(github.synced.status ?? '');
+  if (stale || jobFor(state, { kind: 'issue', task: spec.id })) return;
+  const free = phase === 'waiting' && task.imported && unmetDependencies(state, task).length === 0;
+  const sentBack = phase === 'active' && written !== undefined && !progress.handedIn;
+  if (!(free || sentBack) || spec.doneBy === 'group' || questionHolding(state, spec.id)) return;
+
+  if (free) decision.emit('TaskStarted', { task: spec.id, agent: null });
+  dismissSurfaces(decision, spec.id);
+  decision.emit('DeliverableSubmitted', { task: spec.id, text: issue.deliverable });
+}
+
+export const deliverableOf = ({ design, written }: Task) =>
+  design
+    ? paragraphs(
+        ...design.studies.map((study) => describeStudy(design, study)),
+        `Recommended: ${design.recommended}. ${design.reason}`,
+      )
+    : written;
+
+/** The client's gate. A plain yes takes the study that is recommended. */
+export function askClient(decision: ProjectDecision, task: Task): void {
+  const { spec, design, written = '', reviews } = task;
+  const others = design?.studies.map(({ id }) => id) ?? [];
+  const how = design
+    ? `Sign off with study ${design.recommended}? To take another, answer with its letter.`
+    : 'Do you sign it off?';
+  ask(decision, {
+    type: 'approval',
+    task: spec.id,
+    choices: ['yes', 'no', ...others],
+    purpose: { kind: 'sign_off', task: spec.id },
+    document: paragraphs(
+      `# ${oneLine(spec.title)}`,
+      design ? compareStudies(design) : shorten(written, MAX_SHOWN),
+    ),
+    text: paragraphs(
+      `${spec.id} is ready for you.`,
+      reviews.at(-1)?.summary,
+      `${how} Or answer "no:" and what to change.`,
+    ),
+  });
+}
+
+export function signOffDeliverable(
+  decision: ProjectDecision,
+  id: string,
+  choice: string,
+  by: string,
+): void {
+  const { design } = taskOf(decision.state, id);
+  const wanted = choice === 'yes' ? design?.recommended : choice;
+  const study = design?.studies.find((each) => each.id === wanted);
+  decision.emit('DeliverableSignedOff', { task: id, study: study?.id ?? null, by });
+
+  const { state } = decision;
+  const task = taskOf(state, id);
+  const body = study ? `Signed off, with study ${nameOf(study)}` : 'Signed off.';
+  post(decision, id, { key: `signed-${task.github.said.length}`, body });
+  seekDecision(decision, {
+    approval: state.history.approvals.at(-1)?.id ?? '',
+    by,
+    approved: paragraphs(`# ${task.spec.title}`, design && compareStudies(design), outcomeOf(task)),
+    tasks: dependentsOf(state, id),
+  });
+}
+
+const dependentsOf = (state: ProjectState, id: string) =>
+  allTasks(state).flatMap(({ spec }) => (spec.dependsOn.includes(id) ? spec.id : []));
