@@ -25,7 +25,9 @@ export function say(
   { text, byTool }: CommandData<'Say'>,
   by: string,
 ): Verdict {
-  const asked = conversationQuestion(decision.state) ?? signOffMeant(decision.state, text);
+  // A sign-off is a person's gate, or a client could ask for a merge and then approve it.
+  const signOff = byTool ? undefined : signOffMeant(decision.state, text);
+  const asked = conversationQuestion(decision.state) ?? signOff;
   if (!asked) return overhear(decision, text, by);
   // While a proposal is open, the owner may still ask how things stand.
   const reading = readAnswer(asked, text);

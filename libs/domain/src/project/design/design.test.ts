@@ -105,6 +105,12 @@ describe("the client's gate", () => {
     expect(story.runUntil('RunTurn page').input.brief.designs[0]).toMatch(/Study B: Grid/);
   });
 
+  it('takes no sign-off from an MCP client', () => {
+    const story = givenGate();
+    story.when('Say', { text: 'yes', byTool: true });
+    expect(story.task('look').stage).toBe('awaiting_client');
+  });
+
   it('holds no seat, and never stalls', () => {
     const story = givenGate({ maxAgents: 1 });
     expect(statuses(story)).toEqual(['in_progress', 'todo', 'done']);
