@@ -1,12 +1,14 @@
 import type { SeenIssue, SeenPull, SeenRemark } from '@bloom/contracts';
 import type { IssueState, PullRequestState, PullRequestSummary, Remark } from '@bloom/github';
+import { secretRemover } from '../survey/quoting.ts';
 
 // What a reading tells a project. It leaves out text that no rule may use.
 
 export function seenIssue(issue: IssueState, { isTask }: { isTask: boolean }): SeenIssue {
   const { number, url, key, adoptedBy, author, title, body, state, labels, activeAt } = issue;
   const told = { number, url, adoptedBy, author, title, state, labels, activeAt };
-  const text = isTask ? { body: '', deliverable: issue.deliverable } : { body };
+  const deliverable = issue.deliverable && secretRemover()(issue.deliverable);
+  const text = isTask ? { body: '', deliverable } : { body };
   return { ...told, own: key !== null, ...text };
 }
 
