@@ -6,10 +6,11 @@ import { LeftOutReporter } from './libs/testing/src/left-out-reporter.js';
 const here = (path) => fileURLToPath(new URL(path, import.meta.url));
 const { paths } = JSON.parse(readFileSync(here('tsconfig.base.json'), 'utf8')).compilerOptions;
 
-// These need the registry and take minutes, so each runs apart, as `npm run test:<mode>`.
+// These need the registry or a large program, and take minutes, so each runs apart, as `npm run test:<mode>`.
 const apart = {
   install: 'tests/install.test.ts',
   acp: 'tests/acp/**/*.test.ts',
+  blender: 'tests/blender/**/*.test.ts',
   openclaw: 'tests/openclaw/**/*.test.ts',
 };
 

@@ -17,6 +17,7 @@ const SHAPES = [
   /\bbloom_[0-9a-f]{20}_[0-9a-f]{64}/,
   /\bsk-(?:ant|proj)-[\w-]{16,}/,
   /\b(?:gh[pousr]_|github_pat_|glpat-|npm_)[A-Za-z0-9]{20}[\w-]*/,
+  /\bfigd_[\w-]{20,}/,
   /\bxox[abprs]-[\w-]{16,}/,
   /\b(?:AKIA|ASIA)[A-Z0-9]{16}\b/,
   /-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----[^]*?(?:-----END [A-Z ]{0,20}PRIVATE KEY-----|$)/,

@@ -1,4 +1,6 @@
 export * from './bloom.ts';
+export * from './design.ts';
+export * from './figma.ts';
 export * from './git.ts';
 export * from './messages-server.ts';
 export * from './nats.ts';

@@ -3,7 +3,7 @@ export class LeftOutReporter {
   /** `apart` holds the files of the suites that run only when asked for, by mode. */
   constructor(apart) {
     this.apart = Object.entries(apart).map(
-      ([mode, files]) => `  ${files}: needs the npm registry; \`npm run test:${mode}\` runs it`,
+      ([mode, files]) => `  ${files}: needs a large download; \`npm run test:${mode}\` runs it`,
     );
   }
 

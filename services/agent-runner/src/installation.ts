@@ -7,6 +7,7 @@ import { fileURLToPath } from 'node:url';
 const here = (path: string) => resolve(fileURLToPath(new URL(path, import.meta.url)));
 
 export const GIT_SCRIPTS = here('./assets/workspace-git');
+export const BLENDER_SCRIPT = here('./assets/blender/render.py');
 export const PTY_PROGRAM = here('./assets/terminal/pty.js');
 
 function upwardsFrom(folder: string): string[] {

@@ -18,6 +18,7 @@ import { connectIfRunning } from '../client/index.ts';
 import { checkGitHub } from '../github/check.ts';
 import { counted } from '../terminal/text.ts';
 import { checkModels } from './model-check.ts';
+import { checkBlender, checkFigma, checkSkills } from './design-checks.ts';
 import { natsSearch } from './nats.ts';
 
 export interface Finding {
@@ -109,6 +110,10 @@ export const checks: Record<string, (env: Environment) => Finding | Promise<Find
     checkGitHub(env, configIfValid(env)?.repos.flatMap(({ github }) => github ?? []) ?? []),
 
   chat: checkChat,
+
+  skills: checkSkills,
+  figma: (env) => checkFigma(env, configIfValid(env)?.settings.designSurfaces ?? []),
+  blender: (env) => checkBlender(env, configIfValid(env)?.settings.designSurfaces ?? []),
 
   async server(env) {
     const client = connectIfRunning(env);

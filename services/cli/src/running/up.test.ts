@@ -99,3 +99,15 @@ it('has a doctor who reports every problem at once, and who pays', async () => {
   expect(checks['claude-code'].detail).toContain('The API key pays');
   expect(stdout).not.toContain(key);
 });
+
+it('starts nothing with an unknown skill, and the doctor names it and the missing surfaces', async () => {
+  const surfaces = { BLOOM_DESIGN_SURFACES: 'ux_preview,asset_render', BLOOM_BLENDER: 'no-such' };
+  const bloom = bloomHome({ env: { BLOOM_AGENT_SKILLS: 'juggling', ...surfaces } });
+  const { exitCode, stderr } = await bloom.run(['up', '--detach']);
+  expect([exitCode, stderr]).toEqual([2, expect.stringContaining('no skill "juggling"')]);
+  expect(existsSync(join(bloom.home, 'nats'))).toBe(false);
+
+  const { checks } = JSON.parse((await bloom.run(['doctor', '--json'])).stdout);
+  const statuses = Object.fromEntries(checks.map(({ name, status }) => [name, status]));
+  expect(statuses).toMatchObject({ skills: 'problem', figma: 'warning', blender: 'warning' });
+});
