@@ -15,6 +15,15 @@ const RETRY_MS = 100;
 /** A machine that is gone refuses nothing; it only stays silent. */
 const CONNECT_MS = 3000;
 
+const PASSED_HEADERS = [
+  'content-type',
+  'content-length',
+  'content-encoding',
+  'content-security-policy',
+  'x-content-type-options',
+  'retry-after',
+];
+
 interface Question {
   path: string;
   method?: string;
@@ -43,7 +52,7 @@ export class Projection {
     const question = { method: request.method, path, lastEventId, encodings };
     const answer = await this.#ask(caller, { ...question, signal: hangUpSignal(reply) });
     const response = reply.hijack().raw;
-    for (const name of ['content-type', 'content-length', 'content-encoding', 'retry-after']) {
+    for (const name of PASSED_HEADERS) {
       if (answer.headers[name]) response.setHeader(name, answer.headers[name]);
     }
     // The second header keeps nginx from holding a stream's events back.

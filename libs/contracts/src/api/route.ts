@@ -9,6 +9,8 @@ export interface Route {
   /** For a stream of server-sent events, the schema of each one's data. */
   response: z.ZodType;
   stream?: true;
+  /** It answers with an image of this type, and not with JSON. */
+  image?: 'image/png' | 'image/svg+xml';
   /** Open to an agent's token, within its own project. */
   agents?: true;
   /** The least role in its project. Unset: any member may read, and only the owner may write. */

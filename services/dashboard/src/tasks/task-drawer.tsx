@@ -8,6 +8,7 @@ import { ConfirmButton, Dialog } from '../controls/dialog.tsx';
 import { Switch } from '../controls/form.tsx';
 import { Markdown, Sentence } from '../controls/markdown.tsx';
 import { Badge, Failure, Loaded, Notice } from '../controls/states.tsx';
+import { Studies } from '../design/studies.tsx';
 import { useCurrentProject, useRights } from '../project/current.ts';
 import { AnswerForm } from '../questions/answer-form.tsx';
 import { Diff } from './diff.tsx';
@@ -17,8 +18,8 @@ import { isOver, standingOf } from './standing.ts';
 import { Transcript } from './transcript.tsx';
 
 const VIEWS = { Overview, Transcript, Diff, Verify: Verification, Reviews };
-type View = keyof typeof VIEWS;
-const labels = Object.fromEntries(Object.keys(VIEWS).map((name) => [name, name]));
+/** The Designer has no transcript, and its work no diff. */
+const DESIGN_VIEWS = { Studies, Overview, Reviews };
 
 function Actions({ task }: { task: Task }) {
   const act = (action: 'reset' | 'cancel') =>
@@ -50,8 +51,13 @@ function Actions({ task }: { task: Task }) {
 
 function TaskBody({ task }: { task: Task }) {
   const { mayAct } = useRights(useCurrentProject());
-  const [view, setView] = useState<string>('Overview');
-  const Shown = VIEWS[view as View];
+  const [wanted, setView] = useState('');
+  const views: Record<string, typeof Overview | typeof Studies> = task.design
+    ? DESIGN_VIEWS
+    : VIEWS;
+  const labels = Object.fromEntries(Object.keys(views).map((name) => [name, name]));
+  const view = wanted in views ? wanted : task.design ? 'Studies' : 'Overview';
+  const Shown = views[view] ?? Overview;
   const { label, tone } = standingOf(task);
   const questions = (useQuestions(task.project).data ?? []).filter(
     (question) => question.task === task.id && question.status === 'open',

@@ -11,6 +11,7 @@ import { type EventLog, logEnd, readChecks } from '@bloom/event-log';
 import { HttpProblem } from '@bloom/http';
 import type { z } from 'zod';
 import { readDiff } from '../dashboard/diff.ts';
+import { readPicture, readWireframe } from '../dashboard/pictures.ts';
 import type { Database, ResourceTable } from '../database/schema.ts';
 import type { Follower } from '../follower.ts';
 import { explain } from '../why/explain.ts';
@@ -35,8 +36,8 @@ export interface Read<Query> extends Sources {
   signal: AbortSignal;
 }
 
-/** JSON text, or a stream. */
-export type Answer = string | AsyncIterable<ServerSentEvent>;
+/** JSON text, an image, or a stream. */
+export type Answer = string | Buffer | AsyncIterable<ServerSentEvent>;
 
 type ReadName = {
   [N in RouteName]: Routes[N] extends { ingress: true }
@@ -101,6 +102,8 @@ export const handlers: { [N in ReadName]: (read: ReadOf<N>) => Promise<Answer> }
   getTask: ({ resources, past, params: { id, task }, query: { at } }) =>
     at === undefined ? resources.one('tasks', id, task) : past.task(id, at, task),
   getDiff: async (read) => JSON.stringify(await readDiff(read)),
+  getWireframe: readWireframe,
+  getPicture: readPicture,
   async streamTranscript(read) {
     const { id: project, task } = read.params;
     await read.resources.one('tasks', project, task);

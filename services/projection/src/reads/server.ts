@@ -1,5 +1,5 @@
 import { type Caller, VOUCHER_ACCEPTED, vouchedCaller } from '@bloom/access';
-import { type RouteParams, routes } from '@bloom/contracts';
+import { type Route, type RouteParams, routes } from '@bloom/contracts';
 import { createServer, hangUpSignal, HttpProblem } from '@bloom/http';
 import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
 import type { Logger } from 'pino';
@@ -10,6 +10,12 @@ import { Resources } from './resources.ts';
 import { sendEvents } from './server-sent-events.ts';
 
 const PATIENCE_MS = 30_000;
+
+/** An SVG that is opened in a tab of its own is a page, on the dashboard's origin. */
+const IMAGE_HEADERS = {
+  'content-security-policy': "default-src 'none'; sandbox",
+  'x-content-type-options': 'nosniff',
+};
 
 function behind({ trouble, position, ready }: Follower, after: number): HttpProblem {
   if (trouble) return new HttpProblem(503, `The read models are not available: ${trouble}`);
@@ -47,6 +53,7 @@ export function readServer(sources: Sources, secret: string, logger: Logger): Fa
 
   async function answer(
     handle: (read: Read<never>) => Promise<Answer>,
+    { image }: Route,
     request: FastifyRequest,
     reply: FastifyReply,
   ) {
@@ -62,6 +69,10 @@ export function readServer(sources: Sources, secret: string, logger: Logger): Fa
       if (params.id !== undefined) await resources.one('projects', params.id, params.id);
       const read = { ...sources, caller, resources, params, query, lastEventId, signal };
       const answered = await handle(read);
+      if (Buffer.isBuffer(answered)) {
+        reply.headers({ ...IMAGE_HEADERS, 'content-type': image });
+        return answered;
+      }
       if (typeof answered !== 'string') return await sendEvents(reply, answered, signal);
       reply.type('application/json');
       return answered;
@@ -75,7 +86,7 @@ export function readServer(sources: Sources, secret: string, logger: Logger): Fa
   for (const name of Object.keys(handlers) as (keyof typeof handlers)[]) {
     const { path, query } = routes[name];
     app.get(path, { schema: { querystring: query } }, (request, reply) =>
-      answer(handlers[name], request, reply),
+      answer(handlers[name], routes[name], request, reply),
     );
   }
 
