@@ -37,6 +37,14 @@ describe("an engineer's prompt", () => {
     expect(text).not.toContain('{{');
   });
 
+  it('opens with the skills, whatever the task, and holds the chosen design', () => {
+    const skills = '# Skill: testing\n\nUse tape.';
+    const text = prompt({ designs: ['Study B: Grid\n```\n<svg/>\n```'] }, { skills });
+    expect(text.startsWith(`${skills}\n\nYou are a software engineer`)).toBe(true);
+    expect(text).toContain('````\nStudy B: Grid\n```\n<svg/>\n```\n````');
+    expect(prompt({}, { skills, resumed: true })).not.toContain(skills);
+  });
+
   it('has no section with nothing in it', () => {
     expect(headings(prompt({}))).toEqual([
       '# Your task: Export orders as CSV',

@@ -23,9 +23,12 @@ const isPlain = (value: string) =>
   /^[\w \t\r\n.,#%+'()-]+$/.test(value) && !/[()]/.test(value.replace(FUNCTIONS, ''));
 
 const ESCAPES: Record<string, string> = { '&': '&amp;', '<': '&lt;', '>': '&gt;' };
-const NOT_XML = /[^\t\n\r -\uD7FF\uE000-\uFFFD\u{10000}-\u{10FFFF}]/gu;
+const NOT_XML = /[^ -\uD7FF\uE000-\uFFFC\u{10000}-\u{10FFFF}]/gu;
 const escaped = (text: string) =>
-  text.replace(NOT_XML, '').replace(/[&<>]/g, (sign) => ESCAPES[sign] ?? '');
+  text
+    .replace(/[\t\n\r\u0085\u2028\u2029]/g, ' ')
+    .replace(NOT_XML, '')
+    .replace(/[&<>]/g, (sign) => ESCAPES[sign] ?? '');
 
 /** Its message completes "The wireframe …", for the model. */
 class Unusable extends Error {}
