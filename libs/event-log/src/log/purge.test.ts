@@ -65,6 +65,7 @@ async function liveAndDelete(log) {
     await request(log, note('refused', aggregate));
     await putBlob(log, aggregate, 'a diff');
     await (await log.bucket('credentials')).put(aggregate, 'sealed');
+    await (await log.bucket('correlations')).put(`${aggregate}.call`, '{}');
     await print(log, aggregate.slice('project.'.length), `old, of ${aggregate}`);
     await saveSnapshot(log, aggregate, { rules: '1', position: 1, state: {}, handled: [] });
   }
@@ -83,6 +84,7 @@ async function holdings(log) {
       .map(({ name }) => name.split('/')[0]),
     transcripts: (await valuesIn(log, 'TRANSCRIPT')).map(({ text }) => text),
     credentials: await subjectsIn('KV_credentials'),
+    correlations: await subjectsIn('KV_correlations'),
     snapshots: await subjectsIn('KV_snapshots'),
     outcomes: (await subjectsIn('KV_outcomes')).sort(),
   };
@@ -112,6 +114,7 @@ onEachServer('A purge', (startNats) => {
       objects: [NEIGHBOUR],
       transcripts: [`old, of ${NEIGHBOUR}`],
       credentials: [NEIGHBOUR],
+      correlations: [NEIGHBOUR],
       snapshots: [NEIGHBOUR],
       outcomes: [NEIGHBOUR],
     });
