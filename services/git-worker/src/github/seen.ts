@@ -32,26 +32,35 @@ export function seenPull(
 ): SeenPull {
   const { number, url, author, state, draft, fork, closes, mergedCommit, mergedAt } = pull;
   const open = 'checks' in pull ? pull : undefined;
+  const clean = secretRemover();
   return {
     ...{ number, url, author, state, draft, fork, closes, mergedCommit, mergedAt },
     own: pull.key !== null,
     head: pull.head.sha,
     base: { branch: pull.base.branch, head: baseHead },
     mergeability: open?.mergeability ?? 'unknown',
-    checks: open?.checks.map(({ name, state, output }) => ({ name, state, output })) ?? [],
-    remarks: open ? remarksOn(open) : [],
+    checks:
+      open?.checks.map(({ name, state, output }) => ({
+        name,
+        state,
+        output: output && clean(output),
+      })) ?? [],
+    remarks: open ? remarksOn(open, clean) : [],
     requestedReviewers: open?.requestedReviewers ?? [],
     approvedBy: open?.approvedBy ?? [],
     changesRequestedBy: open?.changesRequestedBy ?? [],
   };
 }
 
-function remarksOn({ reviews, comments }: PullRequestState): SeenRemark[] {
+function remarksOn(
+  { reviews, comments }: PullRequestState,
+  clean: (text: string) => string,
+): SeenRemark[] {
   const isOthers = ({ key }: Remark) => key === null;
   const remark = (series: string, { id, author, body, at }: Remark) => ({
     id: `${series}-${id}`,
     author,
-    body: author.canWrite ? body : '',
+    body: author.canWrite ? clean(body) : '',
     at: new Date(at).toISOString(),
   });
   const all: SeenRemark[] = [

@@ -46,10 +46,10 @@ export function say(
   return answerQuestion(decision, { question: asked.question, text }, by);
 }
 
-/** A message signs off only if there is one thing to sign off, and it is a clear answer. */
-function signOffMeant({ questions }: ProjectState, text: string) {
-  const [only, other] = questions.open.filter(({ purpose }) => purpose.kind === 'sign_off');
-  if (!only || other) return;
+/** An "ok" that is meant for anything else must sign nothing off. */
+function signOffMeant({ questions, conversation }: ProjectState, text: string) {
+  const [only, other] = questions.open.filter(({ purpose }) => purpose.kind.startsWith('sign_off'));
+  if (!only || other || only.question !== conversation.justAsked) return;
   const reading = readAnswer(only, text);
   return 'choice' in reading && !isUnrelated(reading, text) ? only : undefined;
 }

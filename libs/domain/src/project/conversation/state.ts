@@ -9,6 +9,8 @@ export interface Conversation {
   unheard: string[];
   /** How many of those the reply being written covers. */
   hearing: number;
+  /** The question that Bloom last asked, until the owner or the Product Owner speaks. */
+  justAsked?: string;
 }
 
 export function evolveConversation(conversation: Conversation, { type, data }: Event): void {
@@ -16,6 +18,9 @@ export function evolveConversation(conversation: Conversation, { type, data }: E
     const remark = { author: data.author, text: data.text };
     conversation.recent = [...conversation.recent, remark].slice(-REMARKS_KEPT);
     if (data.unheard) conversation.unheard.push(data.text);
+    delete conversation.justAsked;
+  } else if (type === 'MessagePosted' && data.question) {
+    conversation.justAsked = data.question;
   } else if (type === 'MessagesHeard') {
     conversation.unheard.splice(0, data.count);
   } else if (type === 'JobRequested' && data.type === 'Converse') {

@@ -95,10 +95,8 @@ describe("the client's gate", () => {
   it('takes a change and then a choice, both in plain chat', () => {
     const story = givenGate();
     expect(story.task('look').stage).toBe('awaiting_client');
-    story.when('Say', { text: 'How is it going?' });
-    expect(story.all('QuestionAnswered')).toEqual([]);
-
-    story.when('Say', { text: 'No: use larger type' });
+    story.when('Say', { text: 'No' });
+    story.when('Say', { text: 'use larger type' });
     story.run();
     expect(story.task('look').design.studies[0].summary).toBe('use larger type');
     story.when('Say', { text: 'Study b.' });
@@ -109,6 +107,14 @@ describe("the client's gate", () => {
     const story = givenGate();
     story.when('Say', { text: 'yes', byTool: true });
     expect(story.task('look').stage).toBe('awaiting_client');
+  });
+
+  it('takes no "ok" for a sign-off once the talk has moved on', () => {
+    const story = givenGate();
+    story.when('Say', { text: 'How is it going?' });
+    story.run();
+    story.when('Say', { text: 'ok' });
+    expect(story.all('QuestionAnswered')).toEqual([]);
   });
 
   it('holds no seat, and never stalls', () => {
