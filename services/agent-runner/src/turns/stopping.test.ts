@@ -1,10 +1,11 @@
+import { once } from 'node:events';
 import { describe, expect, it, vi } from 'vitest';
 import { servers } from '../../../../libs/sandbox/src/fixtures/servers.ts';
 import { appears, startRunner, withAndWithoutSandbox } from '../fixtures/runner.ts';
 
 const { scripted } = vi.hoisted(() => ({ scripted: { work: undefined } }));
 
-// No real program shows what the runner tells an engineer, so one test brings an engineer of its own.
+// No real program shows what the runner tells an engineer, so some tests bring their own.
 vi.mock('@bloom/agents', async (original) => {
   const agents = await original();
   const engineerFor = (program, env) =>
@@ -38,6 +39,24 @@ withAndWithoutSandbox("an agent's processes", (sandbox) => {
 });
 
 describe('a turn', () => {
+  it("is not stalled while a workspace's tool waits for the owner, but is afterwards", async () => {
+    const workspace = await (await startRunner()).cut();
+    const limitMs = 1500;
+    let outlasted = false;
+    scripted.work = async ({ say, signal }) => {
+      say({ kind: 'tool_call', tool: 'mcp__bloom_workspace__browser_go', call: 'a', text: '{}' });
+      await once(AbortSignal.timeout(limitMs * 2), 'abort');
+      outlasted = !signal.aborted;
+      say({ kind: 'tool_result', call: 'a', text: 'Allowed.' });
+      await once(signal, 'abort');
+      signal.throwIfAborted();
+    };
+    const agent = { name: 'scripted', program: { kind: 'acp', argv: ['unused'] } };
+    const result = await workspace.turn(agent, { stallMinutes: limitMs / 60_000 });
+    expect(outlasted).toBe(true);
+    expect(result.summary).toContain('stalled');
+  });
+
   it('fails at its time limit however much the agent says, and keeps its work', async () => {
     const workspace = await (await startRunner()).cut();
     const busy = 'touch edit; while :; do echo busy; sleep 0.1; done';
