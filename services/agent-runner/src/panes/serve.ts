@@ -2,6 +2,7 @@ import { HostRefusal } from '@bloom/contracts';
 import { type Running, serveHost } from '@bloom/event-log';
 import pLimit from 'p-limit';
 import type { Runner } from '../runner.ts';
+import { Browser } from './browser/browser.ts';
 import { attachFile } from './files/attachments.ts';
 import { workspaceDiff } from './files/diff.ts';
 import { readMedia, showMedia } from './files/media.ts';
@@ -19,6 +20,11 @@ export async function servePanes(runner: Runner): Promise<Running> {
     most: 64,
     make: (_site, place) => Promise.resolve(new Terminal(runner, place)),
   });
+  const browsers = new OpenPanes(runner, stopping.signal, {
+    name: 'browsers',
+    most: 8,
+    make: (site, place, close) => Browser.open(runner, site, place, close),
+  });
   const diffs = pLimit(DIFFS_AT_ONCE);
 
   const serving = await serveHost(runner.log, runner.env.BLOOM_HOST_ID, {
@@ -32,6 +38,10 @@ export async function servePanes(runner: Runner): Promise<Running> {
     },
     ReadTerminal: async (input) => (await terminals.of(input)).read(input.from, input.waitSeconds),
     ReadTerminalText: async (input) => (await terminals.of(input)).text(input, input.lines),
+
+    DriveBrowser: async (input) => (await browsers.of(input)).drive(input.act),
+    ViewBrowser: async (input) => (await browsers.of(input)).view(input.seen, input.waitSeconds),
+    ReadPageText: async (input) => (await browsers.of(input)).text(input),
 
     WorkspaceDiff: (input) =>
       diffs(() => {
