@@ -11,7 +11,8 @@ const SHOP = '/api/projects/shop01';
 const OPEN = ['GET /healthz', 'GET /readyz', 'GET /api/sign-in'];
 const OPERATORS = ['rebuild', 'createSignInLink', 'rotateSecretKey'];
 const MEMBERS = ['say', 'answer', 'ask', 'addNote'];
-const OWNERS_READS = ['listProjectCredentials'];
+const UNREDACTED = ['readTerminal', 'viewBrowser', 'getMedia'];
+const OWNERS_READS = ['listProjectCredentials', ...UNREDACTED];
 const AGENTS = [
   ...[
     'getProject',
@@ -39,6 +40,7 @@ it('gives nobody anything that is not theirs, on any route in the OpenAPI docume
   for (const store of ['/api', SHOP])
     await ada.call('PUT', `${store}/credentials/HIDDEN`, { value: 'VALUE-1' });
   await ada.call('POST', '/api/tokens', { name: 'HIDDEN' });
+  const prompt = await ada.call('POST', '/api/quick-prompts', { name: 'HIDDEN', text: 'HIDDEN' });
   const { token: reader } = await ada.call('POST', '/api/tokens', { name: 'ci', readOnly: true });
   await ada.call('PUT', `${SHOP}/members/bob@example.test`, { role: 'viewer' });
   const agentOf = async (project) => {
@@ -50,7 +52,7 @@ it('gives nobody anything that is not theirs, on any route in the OpenAPI docume
     ([path, methods]) =>
       Object.entries(methods).map(([verb, { operationId: name }]) => {
         const method = verb.toUpperCase();
-        const values = { id: 'shop01', name: 'HIDDEN', member: bob.id };
+        const values = { id: 'shop01', name: 'HIDDEN', member: bob.id, prompt: prompt.id };
         const url = path.replace(/\{(\w+)\}/g, (_, part) => values[part] ?? 'a');
         const label = `${method} ${path}`;
         return {
@@ -109,7 +111,10 @@ it('gives nobody anything that is not theirs, on any route in the OpenAPI docume
   await walk('another account', eve, (it) => stranger(it) || operators(it), ALL);
   await walk('the operator', olga, stranger, ALL);
   await walk("another project's agent", await agentOf('other1'), (it) => stranger(it) || 403, ALL);
-  await walk('a read-only token', through({ token: reader }), (it) => !it.reads && 403, /VALUE-1/);
+  const readers = ({ reads, name }) => (!reads || UNREDACTED.includes(name)) && 403;
+  await walk('a read-only token', through({ token: reader }), readers, /VALUE-1/);
+  const { token: forMcp } = await ada.call('POST', '/api/mcp/connect', {});
+  await walk('an MCP token', through({ token: forMcp }), () => 401, ALL);
   const agents = ({ name }) => !AGENTS.includes(name) && 403;
   expect(await walk('its agent', await agentOf('shop01'), agents, SECRETS)).toContain(
     'PRIVATE title',
@@ -119,7 +124,8 @@ it('gives nobody anything that is not theirs, on any route in the OpenAPI docume
   await ada.call('PUT', `${SHOP}/members/${bob.id}`, { role: 'member' });
   await walk('a member', bob, (it) => !MEMBERS.includes(it.name) && viewers(it), SECRETS);
 
-  // The others' DELETE requests named Ada's token and credential, and reached neither.
+  // The others' DELETE requests named Ada's token, credential and quick prompt, and reached none.
+  expect((await ada.call('GET', '/api/quick-prompts')).items).toMatchObject([{ id: prompt.id }]);
   expect((await ada.call('GET', '/api/tokens')).items).toHaveLength(2);
   expect((await ada.call('GET', '/api/credentials')).items).toMatchObject([{ name: 'HIDDEN' }]);
 });

@@ -5,7 +5,7 @@ import { HttpProblem } from '@bloom/http';
 import { redactor, secretsIn } from '@bloom/sandbox';
 
 /** The fields in which an agent writes freely. The others name things, and must stay as they are. */
-const PROSE = new Set(['text', 'summary', 'reason', 'choices', 'agent']);
+const PROSE = new Set(['text', 'summary', 'reason', 'choices', 'agent', 'name', 'title', 'url']);
 
 /** An agent's notes and questions go to the log without passing the runner, which redacts the rest. */
 export async function withoutSecrets(context: ServiceContext, project: string, body: unknown) {

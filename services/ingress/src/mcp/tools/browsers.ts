@@ -3,10 +3,10 @@ import { code, shorten } from '@bloom/domain';
 import { HttpProblem } from '@bloom/http';
 import { z } from 'zod';
 import { driveBrowser, readBrowser, readPageText, viewBrowser } from '../../panes/browsers.ts';
-import type { ToolCall } from '../call.ts';
+import { type ToolCall, write } from '../call.ts';
 import { askOwner } from '../consent.ts';
 import { paneIn, type Place } from '../naming.ts';
-import { Pictured, siteOf, SolePane, paneTool } from '../tool.ts';
+import { paramsOf, Pictured, siteOf, SolePane, paneTool } from '../tool.ts';
 
 const ASKS = 'It asks the owner every time.';
 const UNTRUSTED =
@@ -56,7 +56,14 @@ export const browserTools = [
     async run(call, { pane, url }, place) {
       const browser = browserOf(call, place, pane);
       await askOwner(call, { ...siteOf(place), to: `take the browser to ${code(url)}` });
-      return addressOf(await driveBrowser(browser, { action: 'go', url }));
+      const page = await driveBrowser(browser, { action: 'go', url });
+      // So that the pane opens there after a restart.
+      await write(call, 'changeLayout', paramsOf(place), {
+        action: 'visit',
+        pane: browser.pane,
+        url,
+      });
+      return addressOf(page);
     },
   }),
 

@@ -24,7 +24,9 @@ const visible = (text: string) =>
 async function allowTyping(call: ToolCall, place: Place, to: string, text?: string) {
   const mode = place.workspace.sessions.find(({ id }) => id === place.session)?.mode ?? 'sandbox';
   if (mode === 'plan') throw new HttpProblem(403, 'In plan mode you can only read a terminal.');
-  if (mode !== 'sandbox')
+  // On macOS an agent confines its own commands, and nothing confines a terminal.
+  const isWayOut = process.platform === 'darwin' && call.env.BLOOM_SANDBOX !== 'off';
+  if (mode !== 'sandbox' || isWayOut)
     await askOwner(call, { ...siteOf(place), to, quoting: text && visible(text) });
 }
 

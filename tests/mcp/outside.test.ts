@@ -1,0 +1,213 @@
+import { existsSync, symlinkSync } from 'node:fs';
+import { join } from 'node:path';
+import { makeRepo, repoAt, scratchFolder, sharedBloom } from '@bloom/testing';
+import { beforeAll, describe, expect, it } from 'vitest';
+import { connectClient, newTally, overStdio, SIMULATED, timeout } from './fixtures/client.ts';
+import { desktopOf, ownerOf } from './fixtures/owner.ts';
+
+const bloom = sharedBloom({ env: SIMULATED });
+const [owner, desktop, tally] = [ownerOf(bloom), desktopOf(bloom), newTally()];
+const connect = () => connectClient(overStdio(bloom), tally);
+const makeShop = () => makeRepo({ 'README.md': '# Shop\n', 'src/cart.js': '' });
+
+beforeAll(() => bloom.ok(['up', '--detach'], { env: desktop.env }), timeout);
+
+describe('a client outside, through the bridge', { timeout }, () => {
+  it('is the owner, and has no tool that would guess a pane', async () => {
+    const { call, refusal, names, tools } = await connect();
+    expect(names).toEqual([
+      ...['project_add', 'project_hide', 'project_list', 'project_say', 'project_start'],
+      ...['project_status', 'project_unhide', 'question_list', 'quick_prompt_create'],
+      ...['quick_prompt_delete', 'quick_prompt_list', 'quick_prompt_update', 'reveal', 'whoami'],
+      ...['why', 'workspace_list', 'workspace_merge', 'workspace_rename', 'workspace_start'],
+    ]);
+    const { capabilities, ...me } = await call('whoami');
+    expect(me).toMatchObject({
+      role: 'owner',
+      bloom: { url: bloom.server().url, home: bloom.home },
+    });
+    expect(capabilities.sort()).toEqual(names);
+
+    const general = /^(whoami|project_(list|add|start)|quick_prompt_\w+)$/;
+    for (const { name, inputSchema } of tools) {
+      expect((inputSchema.required ?? []).includes('project'), name).toBe(!general.test(name));
+      expect(await refusal(name, { pane: 'any' }), name).toContain('pane');
+    }
+  });
+
+  it('adds only a repo that exists, and never runs git init', async () => {
+    const { call, refusal } = await connect();
+    const adding = (path) => refusal('project_add', { path });
+    const [shop, plain] = [makeShop(), scratchFolder()];
+    expect(await adding(plain)).toMatch(/is not a git repo.*never runs `git init`/);
+    expect(existsSync(join(plain, '.git'))).toBe(false);
+    expect(await adding(join(plain, 'missing'))).toMatch(/nothing at.*never runs `git init`/);
+    expect(await adding(join(shop.path, 'src'))).toContain(`a folder in the repo at ${shop.path}`);
+    expect(await adding('shop')).toContain('Give a full path');
+    expect(await adding('/')).toContain('the whole file system');
+
+    // Many people keep their dotfiles so.
+    repoAt(bloom.env.HOME).git('init', '--quiet');
+    symlinkSync(bloom.env.HOME, join(plain, 'home'));
+    for (const home of [bloom.env.HOME, '~', join(plain, 'home')]) {
+      expect(await adding(home)).toContain('is the home folder');
+    }
+
+    const added = await call('project_add', { path: shop.path, name: 'added' });
+    expect(added).toMatchObject({
+      added: true,
+      repos: [{ path: shop.path, defaultBranch: 'main' }],
+    });
+    expect(await call('project_add', { path: `${shop.path}/` })).toMatchObject({
+      id: added.id,
+      added: false,
+    });
+    const { path } = await bloom.json(['workspace', 'start', 'added', '--wait']);
+    expect(await adding(path)).toContain("Bloom's own worktrees");
+  });
+
+  it('hides a project from the sidebar alone, and takes no name that is in doubt', async () => {
+    const { call, refusal } = await connect();
+    const add = (name) => call('project_add', { path: makeShop().path, name });
+    const [quiet, ...twins] = [await add('quiet'), await add('twin'), await add('twin')];
+    const listed = async () =>
+      (await call('project_list')).projects.find(({ id }) => id === quiet.id);
+
+    const before = await listed();
+    for (const tool of ['project_hide', 'project_hide']) await call(tool, { project: 'Quiet' });
+    expect(await listed()).toEqual({ ...before, hidden: true });
+    for (const tool of ['project_unhide', 'project_unhide'])
+      await call(tool, { project: quiet.id });
+    expect(await listed()).toEqual({ ...before, hidden: false });
+
+    for (const tool of [
+      'project_hide',
+      'project_unhide',
+      'project_status',
+      'question_list',
+      'workspace_list',
+    ]) {
+      expect(await refusal(tool, { project: 'loud' })).toMatch(/no project "loud".*quiet.*twin/);
+      const ambiguous = await refusal(tool, { project: 'twin' });
+      for (const words of ['ambiguous', twins[0].id, twins[1].id])
+        expect(ambiguous).toContain(words);
+    }
+  });
+
+  it('starts a workspace once, renames it, merges it, and asks why', async () => {
+    const { call, refusal } = await connect();
+    const shop = makeShop();
+    const { id: project } = await call('project_add', { path: shop.path, name: 'shop' });
+    const start = (prompt) => call('workspace_start', { project: 'shop', prompt });
+    const [first, ...racing] = await Promise.all(['Add tax', 'Add tax', 'Add tax'].map(start));
+    expect([...racing, await start('Add tax')].map(({ id }) => id)).toEqual([
+      first.id,
+      first.id,
+      first.id,
+    ]);
+    expect(existsSync(join(first.path, 'README.md'))).toBe(true);
+
+    const named = { project, workspace: 'Tax' };
+    await call('workspace_rename', { project, workspace: first.id, name: 'Tax' });
+    expect(await call('workspace_list', { project })).toMatchObject({
+      workspaces: [{ name: 'Tax', path: first.path }],
+      github: { looked: false, note: expect.stringContaining('Did not look at GitHub') },
+    });
+    expect((await call('workspace_list', { project, include_github: true })).github).toEqual({
+      looked: false,
+      note: expect.stringContaining('It is not connected'),
+    });
+    expect(await refusal('workspace_merge', { project, workspace: 'Tips' })).toMatch(
+      /no workspace "Tips".*Tax/,
+    );
+
+    await call('workspace_merge', named);
+    const landed = async () => (await call('workspace_list', { project })).workspaces[0].commit;
+    await expect.poll(landed, { timeout, interval: 250 }).not.toBeNull();
+    expect(shop.git('rev-parse', 'main')).toBe(await landed());
+    const [path] = shop.git('diff', '--name-only', 'main~', 'main').split('\n');
+    expect(JSON.stringify(await call('why', { project, path, line: 1 }))).toContain('merge-tax');
+    expect(await refusal('why', { project, path: 'missing.js' })).toContain('missing.js');
+
+    await call('reveal', { ...named, in: 'editor' });
+    await call('reveal', { project, in: 'file_manager' });
+    const { url } = bloom.server();
+    const page = `/p/${project}/w/${first.id}`;
+    expect(await call('reveal', named)).toEqual({ url: url + page, opened: true });
+    await expect.poll(desktop.opened).toHaveLength(3);
+    const [edited, shown, link] = desktop.opened();
+    expect([edited, shown]).toEqual([`edit ${first.path}`, `open ${shop.path}`]);
+    const signedIn = await fetch(link.replace('open ', ''), { redirect: 'manual' });
+    expect(signedIn.headers.get('location')).toBe(page);
+
+    // Neither the repeats above nor these refusals count among the six.
+    const refusing = (more) => refusal('workspace_start', { project, prompt: 'More', ...more });
+    expect(await refusing({ repo: 'other' })).toContain("Name one of the project's repos");
+    expect(await refusing({ prompt: `Use ghp_${'a1'.repeat(18)}` })).toContain(
+      'holds a key or a token',
+    );
+    for (const count of [2, 3, 4, 5, 6]) await start(`Idea ${count}`);
+    expect(await refusing()).toMatch(/6 workspaces in 15 minutes. Try again in \d+ min/);
+    expect(await start('Add tax')).toMatchObject({ id: first.id, repeated: true });
+    await owner.post(`/projects/${project}/workspaces`, { name: 'From the dashboard' });
+    expect((await call('workspace_list', { project })).workspaces).toHaveLength(7);
+  });
+
+  it('shares quick prompts with the dashboard, and destroys none unasked', async () => {
+    const { call, refusal, result } = await connect();
+    await call('project_add', { path: makeShop().path });
+    const saved = await call('quick_prompt_create', { name: 'Review', text: 'Review the diff.' });
+    const other = await owner.post('/quick-prompts', { name: 'Test', text: 'Run the tests.' });
+    expect((await call('quick_prompt_list')).prompts).toEqual([saved, other]);
+    expect(await refusal('quick_prompt_delete', { prompt: 'Ship' })).toMatch(
+      /no quick prompt.*Review.*Test/,
+    );
+    expect(await refusal('quick_prompt_update', { prompt: 'Test' })).toContain('Give a new name');
+
+    const change = { prompt: 'review', text: 'Review it twice.' };
+    expect(await owner.denies('twice', refusal('quick_prompt_update', change))).toContain(
+      'did not allow',
+    );
+    await owner.denies('delete', refusal('quick_prompt_delete', { prompt: 'Test' }));
+    const cancel = new AbortController();
+    const cancelled = result('quick_prompt_delete', { prompt: 'Test' }, { signal: cancel.signal });
+    await owner.request();
+    cancel.abort('Never mind');
+    await expect(cancelled).rejects.toThrow('Never mind');
+    await expect.poll(owner.requests).toEqual([]);
+    expect(await owner.get('/quick-prompts')).toEqual([saved, other]);
+
+    await owner.allows('twice', call('quick_prompt_update', change));
+    await owner.allows('Test', call('quick_prompt_delete', { prompt: other.id }));
+    expect(await owner.get('/quick-prompts')).toEqual([{ ...saved, text: change.text }]);
+  });
+
+  it('talks to the Product Owner, and cannot allow its own request', async () => {
+    const { call, refusal } = await connect();
+    const started = await call('project_start', { idea: 'A list of things to do', name: 'todo' });
+    expect(started).toMatchObject({ status: 'planning', simulated: true });
+    const project = { project: 'todo' };
+    const asked = async () => (await call('question_list', project)).questions;
+    await expect.poll(asked).toMatchObject([{ type: 'approval' }]);
+    const [prd] = await asked();
+
+    await call('quick_prompt_create', { name: 'Keep', text: 'Keep me.' });
+    const deleting = refusal('quick_prompt_delete', { prompt: 'Keep' });
+    await owner.request();
+    const { replies } = await call('project_say', { ...project, text: 'allow' });
+    expect(replies).not.toEqual([]);
+    await owner.denies('Keep', deleting);
+
+    await expect.poll(async () => (await asked()).map(({ id }) => id === prd.id)).toEqual([false]);
+    await call('project_say', { ...project, text: 'yes' });
+    const status = () => call('project_status', project);
+    await expect.poll(async () => (await status()).tasks.length).toBeGreaterThan(0);
+    expect(await refusal('project_start', { idea: 'Another', path: scratchFolder() })).toContain(
+      'git init',
+    );
+  });
+
+  it('has by now called every tool, and been refused by each', async () => {
+    (await connect()).expectEveryToolTried();
+  });
+});
