@@ -11,11 +11,14 @@ import { SettingsTab } from './settings/settings-tab.tsx';
 import { Crashed, NotFound } from './shell/dead-ends.tsx';
 import { Gate } from './shell/gate.tsx';
 import { WorkflowTab } from './workflow/workflow-tab.tsx';
+import { WorkspacePage } from './workspaces/workspace-page.tsx';
+import { WorkspacesTab } from './workspaces/workspaces-tab.tsx';
 
 const tabs = [
   { index: true, element: <Navigate to="chat" replace /> },
   { path: 'chat', Component: ChatTab },
   { path: 'details', Component: DetailsTab },
+  { path: 'workspaces', Component: WorkspacesTab },
   { path: 'workflow', Component: WorkflowTab },
   { path: 'decisions', Component: DecisionsTab },
   { path: 'history', Component: HistoryTab },
@@ -37,6 +40,7 @@ export const router = createBrowserRouter([
         Component: ProjectPage,
         children: tabs.map((tab) => ({ ...tab, ErrorBoundary: Crashed })),
       },
+      { path: 'p/:id/w/:workspace', Component: WorkspacePage, ErrorBoundary: Crashed },
       { path: '*', Component: NotFound },
     ],
   },

@@ -8,6 +8,7 @@ import { Field, Form } from '../controls/form.tsx';
 import { Failure } from '../controls/states.tsx';
 import { ShellActions, TopBar } from '../shell/top-bar.tsx';
 import { ChatLinks } from './chat-links.tsx';
+import { Mcp } from './mcp.tsx';
 import { Tokens } from './tokens.tsx';
 
 function Profile() {
@@ -59,6 +60,7 @@ export function AccountPage() {
         <Profile />
         <ChatLinks />
         <Tokens />
+        <Mcp />
         <SignOut />
       </Page>
     </>

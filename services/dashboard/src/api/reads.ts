@@ -13,7 +13,7 @@ interface Page<T> {
 }
 type Paging = { limit: number; cursor?: string };
 
-async function everything<T>(page: (query: Paging) => Promise<Page<T>>): Promise<T[]> {
+export async function everything<T>(page: (query: Paging) => Promise<Page<T>>): Promise<T[]> {
   const all: T[] = [];
   let cursor: string | undefined;
   do {

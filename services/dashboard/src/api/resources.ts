@@ -27,3 +27,20 @@ export type Workflow = Reply<'getWorkflow'>;
 export type SettingsChange = NonNullable<
   operations['changeSettings']['requestBody']
 >['content']['application/json'];
+
+type Body<N extends keyof operations> =
+  NonNullable<operations[N]['requestBody']> extends {
+    content: { 'application/json': infer B };
+  }
+    ? B
+    : never;
+
+export type Workspace = Reply<'getWorkspace'>;
+export type Session = Workspace['sessions'][number];
+export type SessionSettings = Pick<Session, 'model' | 'effort' | 'mode'>;
+export type Tab = Workspace['layout']['tabs'][number];
+export type Pane = Tab['columns'][number][number];
+export type LayoutChange = Body<'changeLayout'>;
+export type BrowserAction = Body<'driveBrowser'>;
+export type Media = Reply<'getMedia'>;
+export type QuickPrompt = Item<'listQuickPrompts'>;

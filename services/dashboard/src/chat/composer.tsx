@@ -3,9 +3,15 @@ import { type KeyboardEvent, useEffect, useState } from 'react';
 import { Failure } from '../controls/states.tsx';
 
 /** Enter sends, but not on a touch keyboard, which has no Shift-Enter, nor while an IME composes. */
+export function enterSends(event: KeyboardEvent): boolean {
+  // Safari has ended the composition by then, and only the key's code tells.
+  const composing = event.nativeEvent.isComposing || event.keyCode === 229;
+  if (event.key !== 'Enter' || event.shiftKey || composing) return false;
+  return event.metaKey || event.ctrlKey || !matchMedia('(pointer: coarse)').matches;
+}
+
 export function submitOnEnter(event: KeyboardEvent<HTMLTextAreaElement>): void {
-  if (event.key !== 'Enter' || event.shiftKey || event.nativeEvent.isComposing) return;
-  if (matchMedia('(pointer: coarse)').matches) return;
+  if (!enterSends(event)) return;
   event.preventDefault();
   event.currentTarget.form?.requestSubmit();
 }

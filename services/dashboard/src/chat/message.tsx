@@ -21,7 +21,7 @@ function Outcome({ question: { status, type, answer } }: { question: Question })
   );
 }
 
-function QuestionCard({ question, mayAct }: { question: Question; mayAct: boolean }) {
+export function QuestionCard({ question, mayAct }: { question: Question; mayAct: boolean }) {
   const open = question.status === 'open';
   const title = /^#+ (.+)/.exec(question.document ?? '')?.[1] ?? 'Document';
   return (

@@ -15,7 +15,16 @@ import { TaskDrawer } from '../tasks/task-drawer.tsx';
 import { CurrentProject, useRights } from './current.ts';
 import { standingOf } from './standing.ts';
 
-const TABS = ['chat', 'details', 'workflow', 'decisions', 'history', 'credentials', 'settings'];
+const TABS = [
+  'chat',
+  'details',
+  'workspaces',
+  'workflow',
+  'decisions',
+  'history',
+  'credentials',
+  'settings',
+];
 
 function Header({ project }: { project: Project }) {
   const { id, status, simulated } = project;

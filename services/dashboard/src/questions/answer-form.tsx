@@ -5,6 +5,7 @@ import { api, at, result } from '../api/client.ts';
 import type { Question } from '../api/resources.ts';
 import { Form } from '../controls/form.tsx';
 import { Failure } from '../controls/states.tsx';
+import { PermissionForm } from './permission-form.tsx';
 
 const TYPES: Record<Question['type'], string> = {
   approval: 'Approval',
@@ -41,6 +42,9 @@ export function AnswerForm({ question }: { question: Question }) {
     ),
   );
 
+  if (purpose === 'session_permission') {
+    return <PermissionForm rules={question.rules} answer={answer} />;
+  }
   if (type === 'open' || explaining) {
     const label = explaining ? 'What should change?' : 'Your answer';
     const worded = (text: string) => (explaining ? `No. ${text}`.trim() : text);

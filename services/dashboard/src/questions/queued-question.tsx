@@ -5,6 +5,7 @@ import { Badge } from '../controls/states.tsx';
 import { Time } from '../controls/time.tsx';
 import { useRights } from '../project/current.ts';
 import { taskAddress } from '../tasks/task-link.tsx';
+import { workspaceAddress } from '../workspaces/standing.ts';
 import { AnswerForm, Asker, kindOf } from './answer-form.tsx';
 
 /** An open question, away from its conversation. */
@@ -17,6 +18,9 @@ export function QueuedQuestion({ question, project }: { question: Question; proj
         <Link to={`/p/${question.project}/chat`}>{project?.name ?? question.project}</Link>
         {question.task && (
           <Link to={taskAddress(question.project, question.task)}>{question.task}</Link>
+        )}
+        {question.workspace && (
+          <Link to={workspaceAddress(question.project, question.workspace)}>Its workspace</Link>
         )}
         <Asker question={question} />
         <span className="grow" />

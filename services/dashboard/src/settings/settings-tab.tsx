@@ -2,6 +2,7 @@ import { useSetUp } from '../api/reads.ts';
 import { Page } from '../controls/card.tsx';
 import { Loaded, Notice } from '../controls/states.tsx';
 import { useCurrentProject, useRights } from '../project/current.ts';
+import { Hiding } from '../workspaces/hiding.tsx';
 import { Budget } from './budget.tsx';
 import { Closing } from './closing.tsx';
 import { Members } from './members.tsx';
@@ -25,6 +26,7 @@ export function SettingsTab() {
             <Budget />
             <Notifications settings={settings} />
             <QuietHours settings={settings} />
+            <Hiding />
             <Closing />
           </fieldset>
         )}

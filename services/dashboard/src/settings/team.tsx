@@ -6,7 +6,7 @@ import { NumberField, SettingsCard } from './settings-card.tsx';
 
 type Settings = SetUp['settings'];
 
-const BUILT_IN = {
+export const BUILT_IN = {
   'claude-code': 'Claude Code',
   codex: 'Codex',
   simulator: 'Simulator (writes no real code)',

@@ -8,7 +8,7 @@ import { Field, type Fields, Form } from '../controls/form.tsx';
 import { SetUpNotice } from './set-up-notice.tsx';
 
 /** Anything that is not plainly a URL goes as a path, and Bloom says what is wrong with it. */
-function repoAt(place: string) {
+export function repoAt(place: string) {
   const name = /([^/:]+?)(\.git)?\/*$/.exec(place)?.[1] ?? 'repo';
   return /^[\w+]+:\/\/|^[\w.-]+@[\w.-]+:/.test(place)
     ? { name, url: place }

@@ -3,11 +3,13 @@ import { SearchX } from 'lucide-react';
 import { useDeferredValue, useId, useState } from 'react';
 import { useNavigate } from 'react-router';
 import { tasksOf, useOpenQuestions, useProjects } from '../api/reads.ts';
+import { useWorkspaces } from '../api/workspaces.ts';
 import { Dialog } from '../controls/dialog.tsx';
 import { Empty, Loading } from '../controls/states.tsx';
 import { matches } from '../controls/wording.ts';
 import { standingOf } from '../project/standing.ts';
 import { taskAddress } from '../tasks/task-link.tsx';
+import { workspaceAddress } from '../workspaces/standing.ts';
 
 const SHOWN = 30;
 
@@ -23,6 +25,7 @@ interface Hit {
 function useHits(query: string): { hits: Hit[]; searching: boolean } {
   const projects = useProjects().data ?? [];
   const questions = useOpenQuestions().data ?? [];
+  const workspaces = useWorkspaces().data ?? [];
   const enabled = query.trim() !== '';
   const tasks = useQueries({ queries: projects.map(({ id }) => ({ ...tasksOf(id), enabled })) });
 
@@ -38,6 +41,14 @@ function useHits(query: string): { hits: Hit[]; searching: boolean } {
     ...questions
       .filter(({ project }) => project === id)
       .map(({ text }) => ({ title: text, where: `Question · ${name}`, to: `/p/${id}/chat` })),
+    ...workspaces
+      .filter(({ project, startedBy }) => project === id && startedBy === 'hand')
+      .map((workspace) => ({
+        title: workspace.name,
+        where: `Workspace · ${name}`,
+        to: workspaceAddress(id, workspace.id),
+        more: workspace.branch,
+      })),
     ...(tasks[index]?.data ?? []).map((task) => ({
       title: task.title,
       where: `Task · ${name}`,

@@ -1,8 +1,9 @@
 import { useEffect, useMemo, useState } from 'react';
 import { flushSync } from 'react-dom';
-import { Outlet } from 'react-router';
+import { Outlet, useParams } from 'react-router';
 import { useLive } from '../api/live.ts';
 import { Dialog } from '../controls/dialog.tsx';
+import { NewWorkspace } from '../workspaces/new-workspace.tsx';
 import { NewProject } from './new-project.tsx';
 import { Search } from './search.tsx';
 import { Sidebar } from './sidebar.tsx';
@@ -11,7 +12,8 @@ import { ShellActions } from './top-bar.tsx';
 export function Shell() {
   const [held, setHeld] = useState(false);
   const connected = useLive(held);
-  const [open, setOpen] = useState<'menu' | 'search' | 'new' | null>(null);
+  const { id } = useParams();
+  const [open, setOpen] = useState<'menu' | 'search' | 'new' | 'workspace' | null>(null);
   const close = () => setOpen(null);
   const actions = useMemo(
     () => ({
@@ -53,6 +55,7 @@ export function Shell() {
       )}
       {open === 'search' && <Search onClose={close} />}
       {open === 'new' && <NewProject onClose={close} />}
+      {open === 'workspace' && <NewWorkspace project={id} onClose={close} />}
     </ShellActions>
   );
 }

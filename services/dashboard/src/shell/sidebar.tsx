@@ -1,10 +1,13 @@
-import { CircleUser, House, KeyRound, Plus, Search } from 'lucide-react';
+import { CircleUser, GitBranchPlus, House, KeyRound, Plus, Search } from 'lucide-react';
+import { Fragment } from 'react';
 import { Link, NavLink } from 'react-router';
 import { useOpenQuestions, useProjects } from '../api/reads.ts';
 import type { Project } from '../api/resources.ts';
 import { Loaded } from '../controls/states.tsx';
 import { count } from '../controls/wording.ts';
 import { progressOf, standingOf } from '../project/standing.ts';
+import { useListed } from '../workspaces/hiding.tsx';
+import { OpenWorkspaces, WorkspaceArchive } from '../workspaces/sidebar-workspaces.tsx';
 import logo from './logo.svg';
 import { ThemeSwitch } from './theme.tsx';
 
@@ -16,7 +19,10 @@ function ProjectLink({ project }: { project: Project }) {
       <span className={`dot ${tone}`} />
       <span className="grow">
         <span className="clip">{project.name}</span>
-        <small>{total > 0 ? `${label} · ${done} of ${total}` : label}</small>
+        <small>
+          {total > 0 ? `${label} · ${done} of ${total}` : label}
+          {project.hidden && ' · hidden'}
+        </small>
       </span>
       <Waiting questions={project.openQuestions} />
     </NavLink>
@@ -30,15 +36,21 @@ const Waiting = ({ questions }: { questions: number }) =>
     </span>
   );
 
-function Projects({ projects }: { projects: Project[] }) {
+function Projects({ all }: { all: Project[] }) {
+  const { projects, hiddenSwitch } = useListed(all);
   const links = (archived: boolean) =>
     projects
       .filter(({ status }) => (status === 'archived') === archived)
-      .map((project) => <ProjectLink key={project.id} project={project} />);
+      .map((project) => (
+        <Fragment key={project.id}>
+          <ProjectLink project={project} />
+          <OpenWorkspaces project={project.id} />
+        </Fragment>
+      ));
   const archived = links(true);
   return (
     <>
-      {projects.length === 0 && <small className="none">Your projects will be listed here.</small>}
+      {all.length === 0 && <small className="none">Your projects will be listed here.</small>}
       {links(false)}
       {archived.length > 0 && (
         <details>
@@ -46,12 +58,18 @@ function Projects({ projects }: { projects: Project[] }) {
           {archived}
         </details>
       )}
+      <WorkspaceArchive projects={projects} />
+      {hiddenSwitch}
     </>
   );
 }
 
 /** `onOpen(null)` is called when a link is followed, which closes the menu on a phone. */
-export function Sidebar({ onOpen }: { onOpen: (what: 'search' | 'new' | null) => void }) {
+export function Sidebar({
+  onOpen,
+}: {
+  onOpen: (what: 'search' | 'new' | 'workspace' | null) => void;
+}) {
   const questions = useOpenQuestions().data?.length ?? 0;
   return (
     <nav
@@ -65,6 +83,9 @@ export function Sidebar({ onOpen }: { onOpen: (what: 'search' | 'new' | null) =>
       <button className="primary" onClick={() => onOpen('new')}>
         <Plus size={16} /> New project
       </button>
+      <button className="entry" onClick={() => onOpen('workspace')}>
+        <GitBranchPlus size={16} /> <span className="grow">New workspace</span>
+      </button>
       <button className="entry" aria-keyshortcuts="Control+K" onClick={() => onOpen('search')}>
         <Search size={16} /> <span className="grow">Search</span>
         <kbd aria-hidden>{navigator.userAgent.includes('Mac') ? '⌘K' : 'Ctrl K'}</kbd>
@@ -74,7 +95,7 @@ export function Sidebar({ onOpen }: { onOpen: (what: 'search' | 'new' | null) =>
       </NavLink>
       <h2>Projects</h2>
       <div className="projects">
-        <Loaded query={useProjects()}>{(projects) => <Projects projects={projects} />}</Loaded>
+        <Loaded query={useProjects()}>{(projects) => <Projects all={projects} />}</Loaded>
       </div>
       <NavLink to="/credentials" className="entry">
         <KeyRound size={16} /> Credentials

@@ -7,7 +7,7 @@ import { Empty, Loaded, Notice } from '../controls/states.tsx';
 import { count } from '../controls/wording.ts';
 import { type DiffLine, diffLines } from './diff-lines.ts';
 
-function Patch({ patch }: { patch: string }) {
+export function Patch({ patch }: { patch: string }) {
   const lines = useMemo(() => diffLines(patch), [patch]);
   const tally = (kind: DiffLine['kind']) => lines.filter((line) => line.kind === kind).length;
   return (

@@ -10,6 +10,7 @@ import { Markdown, Sentence } from '../controls/markdown.tsx';
 import { Badge, Failure, Loaded, Notice } from '../controls/states.tsx';
 import { useCurrentProject, useRights } from '../project/current.ts';
 import { AnswerForm } from '../questions/answer-form.tsx';
+import { StepIn } from '../workspaces/step-in.tsx';
 import { Diff } from './diff.tsx';
 import { Overview } from './overview.tsx';
 import { Reviews, Verification } from './reviews.tsx';
@@ -63,6 +64,7 @@ function TaskBody({ task }: { task: Task }) {
         {task.simulated && <Badge>Simulated</Badge>}
         <code>{task.id}</code>
         <span className="grow" />
+        <StepIn task={task} />
         {mayAct && <Actions task={task} />}
       </div>
       {task.waitingFor && questions.length === 0 && (

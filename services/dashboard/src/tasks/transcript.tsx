@@ -6,6 +6,7 @@ import { LongList } from '../controls/long-list.tsx';
 import { Markdown } from '../controls/markdown.tsx';
 import { Empty, Loading, Notice } from '../controls/states.tsx';
 import { count, dateTime, inWords, timeOrDay } from '../controls/wording.ts';
+import { TaskMedia } from '../sessions/media.tsx';
 
 const FOLDED = /^(?:.{0,300}\n){0,7}.{0,300}/;
 
@@ -49,7 +50,9 @@ export function Transcript({ task, source }: { task: Task; source?: string }) {
   return (
     <>
       <LongList label="Transcript" className="fills" items={items} rowHeight={64} followEnd>
-        {(entry) => <Entry entry={entry} />}
+        {(entry) =>
+          entry.kind === 'media' ? <TaskMedia task={task} entry={entry} /> : <Entry entry={entry} />
+        }
       </LongList>
       <small>{count(items.length, 'row')}</small>
     </>

@@ -1,0 +1,86 @@
+import { type DragEvent, useEffect, useRef, useState } from 'react';
+import { useWrite } from '../api/cache.ts';
+import { api, at, result } from '../api/client.ts';
+import type { Session, Workspace } from '../api/resources.ts';
+import { pathOf } from '../api/workspaces.ts';
+import { useEndInView } from '../controls/end-in-view.ts';
+import { Failure } from '../controls/states.tsx';
+import { useCurrentProject, useRights } from '../project/current.ts';
+import { useAttachments } from './attachments.ts';
+import { Composer } from './composer.tsx';
+import { Conversation } from './conversation.tsx';
+
+const SESSION = '/api/projects/{id}/workspaces/{workspace}/sessions/{session}';
+
+/** Cmd/Ctrl-. works from anywhere on the page but another session's chat. */
+function useStopKey(session: string, enabled: boolean, stop: () => void) {
+  useEffect(() => {
+    if (!enabled) return;
+    function onKey(event: KeyboardEvent) {
+      if (event.key !== '.' || !(event.metaKey || event.ctrlKey)) return;
+      const focused = document.activeElement?.closest<HTMLElement>('[data-session]');
+      if (focused && focused.dataset.session !== session) return;
+      event.preventDefault();
+      stop();
+    }
+    addEventListener('keydown', onKey, true);
+    return () => removeEventListener('keydown', onKey, true);
+  }, [session, enabled, stop]);
+}
+
+export function ChatPane(props: { workspace: Workspace; session: Session; holds: boolean }) {
+  const { workspace, session } = props;
+  const { mayManage } = useRights(useCurrentProject());
+  const mayWrite = mayManage && !workspace.archived;
+  const scroller = useRef<HTMLDivElement>(null);
+  useEndInView(scroller);
+  const attachments = useAttachments(workspace, session.id);
+  const [dragging, setDragging] = useState(false);
+
+  const here = at({ ...pathOf(workspace), session: session.id });
+  const send = useWrite((body: { text: string; attachments: string[] }) =>
+    result(api.POST(`${SESSION}/prompts`, { ...here, body })),
+  );
+  const stop = useWrite(() => result(api.POST(`${SESSION}/stop`, { ...here, body: {} })));
+  useStopKey(session.id, mayWrite && session.status !== 'idle', stop.mutate);
+
+  function onDrag(event: DragEvent) {
+    if (!mayWrite || !event.dataTransfer.types.includes('Files')) return;
+    event.preventDefault();
+    setDragging(event.type === 'dragover');
+    if (event.type === 'drop') attachments.add(event.dataTransfer.files);
+  }
+
+  return (
+    <div
+      className={dragging ? 'chat-pane dropping' : 'chat-pane'}
+      data-session={session.id}
+      onDragOver={onDrag}
+      onDragLeave={onDrag}
+      onDrop={onDrag}
+    >
+      <div ref={scroller} className="page" tabIndex={0}>
+        <div className="column narrow session-log" role="log" aria-label="Transcript">
+          {session.simulated && <p className="aside-note">Simulated: it writes no real code.</p>}
+          <Conversation {...props} sending={send.isPending ? send.variables : undefined} />
+        </div>
+      </div>
+      {mayWrite && (
+        <Composer
+          workspace={workspace}
+          session={session}
+          attachments={attachments}
+          busy={send.isPending}
+          stop={() => stop.mutate()}
+          send={(text, files) => {
+            scroller.current?.scrollTo({ top: scroller.current.scrollHeight });
+            return send.mutateAsync({ text, attachments: files });
+          }}
+        >
+          <Failure error={send.error ?? stop.error} />
+        </Composer>
+      )}
+      {!mayManage && <p className="composer muted">Only the project’s owner can write here.</p>}
+    </div>
+  );
+}

@@ -1,0 +1,135 @@
+import { ArrowUp, Paperclip, Square, X } from 'lucide-react';
+import { type ClipboardEvent, type ReactNode, useEffect, useRef, useState } from 'react';
+import type { Session, Workspace } from '../api/resources.ts';
+import { enterSends } from '../chat/composer.tsx';
+import { Failure } from '../controls/states.tsx';
+import type { Attachments } from './attachments.ts';
+import { QuickPrompts } from './quick-prompts.tsx';
+import { Settings } from './settings.tsx';
+
+function Files({ attachments: { paths, setPaths, copying } }: { attachments: Attachments }) {
+  if (paths.length + copying.length === 0) return null;
+  return (
+    <ul className="row wrap attachments" aria-label="Attachments">
+      {paths.map((path) => (
+        <li key={path}>
+          <Paperclip size={12} /> <span className="clip">{path}</span>
+          <button
+            className="icon"
+            aria-label={`Remove ${path}`}
+            onClick={() => setPaths(paths.filter((other) => other !== path))}
+          >
+            <X size={13} />
+          </button>
+        </li>
+      ))}
+      {copying.map(({ name }, index) => (
+        <li key={index}>
+          <span className="clip">Copying {name}…</span>
+        </li>
+      ))}
+    </ul>
+  );
+}
+
+interface Props {
+  workspace: Workspace;
+  session: Session;
+  attachments: Attachments;
+  busy: boolean;
+  send: (text: string, attachments: string[]) => Promise<unknown>;
+  stop: () => void;
+  /** Shown above the box. */
+  children: ReactNode;
+}
+
+export function Composer({ workspace, session, attachments, busy, send, stop, children }: Props) {
+  const key = `bloom.draft.${session.id}`;
+  const [draft, setDraft] = useState(() => sessionStorage.getItem(key) ?? '');
+  useEffect(() => sessionStorage.setItem(key, draft), [key, draft]);
+  const picker = useRef<HTMLInputElement>(null);
+  const { paths, setPaths, copying, add } = attachments;
+  const text = draft.trim();
+  const ready = !busy && copying.length === 0;
+
+  /** The files go with it. What was not taken comes back. */
+  function deliver(words: string, giveBack?: () => void) {
+    setPaths([]);
+    send(words, paths).catch(() => {
+      setPaths((since) => [...paths, ...since]);
+      giveBack?.();
+    });
+  }
+
+  function submit() {
+    if (!text || !ready) return;
+    setDraft('');
+    deliver(text, () => setDraft((since) => [text, since].filter(Boolean).join('\n\n')));
+  }
+
+  function onPaste(event: ClipboardEvent) {
+    const { files, types } = event.clipboardData;
+    // A spreadsheet offers a picture of its cells beside their text.
+    if (files.length === 0 || (types.includes('text/html') && types.includes('text/plain'))) return;
+    event.preventDefault();
+    add(files);
+  }
+
+  return (
+    <div className="composer">
+      {children}
+      <Failure error={attachments.error} />
+      <QuickPrompts send={(words) => ready && deliver(words)} />
+      <div className="composer-box session-box">
+        <Files attachments={attachments} />
+        <textarea
+          aria-label="Prompt"
+          placeholder={paths.length > 0 ? 'Say what to do with it' : `Message ${session.agent}`}
+          rows={1}
+          value={draft}
+          onChange={({ target }) => setDraft(target.value)}
+          onPaste={onPaste}
+          onKeyDown={(event) => {
+            if (!enterSends(event)) return;
+            event.preventDefault();
+            submit();
+          }}
+        />
+        <div className="row">
+          <input
+            ref={picker}
+            type="file"
+            multiple
+            hidden
+            onChange={({ target }) => {
+              add(target.files);
+              target.value = '';
+            }}
+          />
+          <button
+            className="icon"
+            aria-label="Attach files"
+            title="Attach files, or drop or paste them"
+            onClick={() => picker.current?.click()}
+          >
+            <Paperclip size={16} />
+          </button>
+          <Settings workspace={workspace} session={session} />
+          {session.status !== 'idle' && (
+            <button aria-keyshortcuts="Control+. Meta+." title="Ctrl-. or ⌘-." onClick={stop}>
+              <Square size={11} fill="currentColor" /> Stop
+            </button>
+          )}
+          <button
+            className="primary icon"
+            aria-label="Send"
+            disabled={!text || !ready}
+            onClick={submit}
+          >
+            <ArrowUp size={18} />
+          </button>
+        </div>
+      </div>
+    </div>
+  );
+}
