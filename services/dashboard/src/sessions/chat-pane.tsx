@@ -62,7 +62,11 @@ export function ChatPane(props: { workspace: Workspace; session: Session; holds:
       <div ref={scroller} className="page" tabIndex={0}>
         <div className="column narrow session-log" role="log" aria-label="Transcript">
           {session.simulated && <p className="aside-note">Simulated: it writes no real code.</p>}
-          <Conversation {...props} sending={send.isPending ? send.variables : undefined} />
+          <Conversation
+            {...props}
+            sent={send.isError ? undefined : send.variables}
+            sending={send.isPending}
+          />
         </div>
       </div>
       {mayWrite && (

@@ -43,11 +43,24 @@ interface Props {
   session: Session;
   /** It may keep a connection open. Otherwise it asks again and again. */
   holds: boolean;
-  /** A prompt that Bloom has not acknowledged yet. */
-  sending?: { text: string; attachments: string[] };
+  /** The last prompt from this window, unless it was refused. */
+  sent?: Sent;
+  sending: boolean;
 }
 
-export function Conversation({ workspace, session, holds, sending }: Props) {
+type Sent = Session['queued'][number];
+
+/** A prompt is in neither the queue nor the transcript while it travels, and while its turn starts. */
+function useOnItsWay({ session, sent, sending }: Props, entries: TranscriptEntry[]) {
+  const prompts = entries.filter(({ kind }) => kind === 'prompt').length;
+  const [then, setThen] = useState({ sent, prompts });
+  if (then.sent !== sent) setThen({ sent, prompts });
+  const arrived = prompts > then.prompts || session.queued.at(-1)?.text === sent?.text;
+  return !arrived && (sending || session.status !== 'idle') ? sent : undefined;
+}
+
+export function Conversation(props: Props) {
+  const { workspace, session, holds } = props;
   const { project, id, path } = workspace;
   const { mayManage } = useRights(useCurrentProject());
   const { items, state } = useStream<TranscriptEntry>(
@@ -60,6 +73,7 @@ export function Conversation({ workspace, session, holds, sending }: Props) {
     return { rows: rowsOf(items, settled), open: own.filter(({ status }) => status === 'open') };
   }, [items, all, session.id]);
   const [shown, setShown] = useState(PAGE);
+  const sending = useOnItsWay(props, items);
 
   if (state === 'refused') return <Notice tone="bad">This transcript cannot be read.</Notice>;
   const quiet = rows.length === 0 && session.status === 'idle' && !session.ending && !sending;
@@ -71,7 +85,6 @@ export function Conversation({ workspace, session, holds, sending }: Props) {
       </Empty>
     );
   }
-  const arrived = session.queued.at(-1) ?? items.at(-1);
   return (
     <>
       {rows.length > shown && (
@@ -94,9 +107,7 @@ export function Conversation({ workspace, session, holds, sending }: Props) {
       {session.queued.map(({ text, attachments }, index) => (
         <Prompt key={index} text={text} files={attachments} note="Queued" />
       ))}
-      {sending && sending.text !== arrived?.text && (
-        <Prompt text={sending.text} files={sending.attachments} note="Sending…" />
-      )}
+      {sending && <Prompt text={sending.text} files={sending.attachments} note="Sending…" />}
       {open.length === 0 && <Activity session={session} />}
     </>
   );

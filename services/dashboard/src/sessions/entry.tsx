@@ -23,11 +23,7 @@ function Fold(props: FoldProps) {
         <span className="clip">{props.gist}</span>
         <ChevronRight size={14} className="turns" />
       </summary>
-      {open && (
-        <dl tabIndex={0} aria-label={props.title}>
-          {props.children}
-        </dl>
-      )}
+      {open && <dl tabIndex={0}>{props.children}</dl>}
     </details>
   );
 }
