@@ -185,7 +185,10 @@ describe('a client outside, through the bridge', { timeout }, () => {
   it('talks to the Product Owner, and cannot allow its own request', async () => {
     const { call, refusal } = await connect();
     const started = await call('project_start', { idea: 'A list of things to do', name: 'todo' });
-    expect(started).toMatchObject({ status: 'planning', simulated: true });
+    expect(started).toMatchObject({
+      status: 'planning',
+      simulated: ['fake model', 'simulated engineer'],
+    });
     const project = { project: 'todo' };
     const asked = async () => (await call('question_list', project)).questions;
     await expect.poll(asked).toMatchObject([{ type: 'approval' }]);

@@ -27,12 +27,14 @@ function describe({ sessions, ...view }: WorkspaceView) {
   return {
     ...{ id, project, name, path, branch, target, repo, archived, status, waitingFor },
     ...{ problem, task, commit, pullRequest },
-    sessions: sessions.map(({ id, name, agent, simulated, status }) => ({
+    sessions: sessions.map(({ id, name, agent, simulated, status, waitingFor, ending }) => ({
       id,
       name,
       agent,
       simulated,
       status,
+      waitingFor,
+      ending,
     })),
   };
 }
