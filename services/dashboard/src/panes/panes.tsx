@@ -35,7 +35,8 @@ function PaneBody(props: PaneProps) {
   );
 }
 
-function Columns({ tab, workspace, arrange }: Arranging & { tab: Tab }) {
+/** A pane that is `closing` asks its host nothing more. */
+function Columns({ tab, closing, workspace, arrange }: Arranging & { tab: Tab; closing?: string }) {
   const panes = panesOf(tab);
   return (
     <div className={panes.length > 1 ? 'pane-columns split' : 'pane-columns'}>
@@ -44,7 +45,9 @@ function Columns({ tab, workspace, arrange }: Arranging & { tab: Tab }) {
           {column.map((pane) => (
             <section key={pane.id} className="pane" aria-label={pane.title}>
               {panes.length > 1 && <PaneHeader {...{ workspace, pane, arrange }} />}
-              <PaneBody workspace={workspace} pane={pane} holds={panes.indexOf(pane) < HOLDING} />
+              {pane.id !== closing && (
+                <PaneBody workspace={workspace} pane={pane} holds={panes.indexOf(pane) < HOLDING} />
+              )}
             </section>
           ))}
         </div>
@@ -108,7 +111,12 @@ export function Panes({ workspace }: { workspace: Workspace }) {
       )}
       <Failure error={change.error} />
       {tab ? (
-        <Columns tab={tab} workspace={workspace} arrange={arrange} />
+        <Columns
+          tab={tab}
+          closing={asked?.action === 'close' ? asked.pane : undefined}
+          workspace={workspace}
+          arrange={arrange}
+        />
       ) : (
         <NoTabs workspace={workspace} arrange={arrange} />
       )}

@@ -2,7 +2,7 @@ import { FitAddon } from '@xterm/addon-fit';
 import { Terminal } from '@xterm/xterm';
 import { api, at, result } from '../api/client.ts';
 import { inOrder } from '../api/in-order.ts';
-import { strictDocument } from './strict-document.ts';
+import { openStrictly, strictDocument } from './strict-document.ts';
 import { watch } from './watch.ts';
 import { wayOut } from './way-out.ts';
 
@@ -46,7 +46,7 @@ function openScreen(box: HTMLElement) {
   screen.parser.registerDcsHandler({ intermediates: '$', final: 'q' }, () => true);
   const fit = new FitAddon();
   screen.loadAddon(fit);
-  screen.open(box);
+  openStrictly(() => screen.open(box));
   fit.fit();
   const resizing = new ResizeObserver(() => fit.fit());
   resizing.observe(box);

@@ -1,11 +1,13 @@
 // xterm writes <style> elements and style attributes, which the page's policy forbids. It takes
 // another document to work in, and this one puts the same rules through the CSS object model.
 
+const create = document.createElement.bind(document);
+
 /** Stands in for a <style>. */
 function sheetHolder(): HTMLElement {
   const sheet = new CSSStyleSheet();
   document.adoptedStyleSheets.push(sheet);
-  return Object.defineProperties(document.createElement('template'), {
+  return Object.defineProperties(create('template'), {
     textContent: { set: (rules: string) => sheet.replaceSync(rules) },
     remove: {
       value() {
@@ -21,7 +23,7 @@ function setAttribute(this: HTMLElement, name: string, value: string) {
 }
 
 const createElement = (tag: string) =>
-  tag === 'style' ? sheetHolder() : Object.assign(document.createElement(tag), { setAttribute });
+  tag === 'style' ? sheetHolder() : Object.assign(create(tag), { setAttribute });
 
 export const strictDocument = new Proxy(document, {
   get(real, name): unknown {
@@ -30,3 +32,13 @@ export const strictDocument = new Proxy(document, {
     return typeof value === 'function' ? value.bind(real) : value;
   },
 });
+
+/** While it opens, xterm 6.0 makes its scroll bar's <style> in the real document all the same. */
+export function openStrictly(open: () => void): void {
+  Object.assign(document, { createElement });
+  try {
+    open();
+  } finally {
+    Reflect.deleteProperty(document, 'createElement');
+  }
+}

@@ -82,19 +82,6 @@ export function Composer({ workspace, session, attachments, busy, send, stop, ch
       <QuickPrompts send={(words) => ready && deliver(words)} />
       <div className="composer-box session-box">
         <Files attachments={attachments} />
-        <textarea
-          aria-label="Prompt"
-          placeholder={paths.length > 0 ? 'Say what to do with it' : `Message ${session.agent}`}
-          rows={1}
-          value={draft}
-          onChange={({ target }) => setDraft(target.value)}
-          onPaste={onPaste}
-          onKeyDown={(event) => {
-            if (!enterSends(event)) return;
-            event.preventDefault();
-            submit();
-          }}
-        />
         <div className="row">
           <input
             ref={picker}
@@ -114,10 +101,22 @@ export function Composer({ workspace, session, attachments, busy, send, stop, ch
           >
             <Paperclip size={16} />
           </button>
-          <Settings workspace={workspace} session={session} />
+          <textarea
+            aria-label="Prompt"
+            placeholder={paths.length > 0 ? 'Say what to do with it' : `Message ${session.agent}`}
+            rows={1}
+            value={draft}
+            onChange={({ target }) => setDraft(target.value)}
+            onPaste={onPaste}
+            onKeyDown={(event) => {
+              if (!enterSends(event)) return;
+              event.preventDefault();
+              submit();
+            }}
+          />
           {session.status !== 'idle' && (
             <button aria-keyshortcuts="Control+. Meta+." title="Ctrl-. or ⌘-." onClick={stop}>
-              <Square size={11} fill="currentColor" /> Stop
+              <Square size={11} fill="currentColor" /> <span className="wide-label">Stop</span>
             </button>
           )}
           <button
@@ -130,6 +129,7 @@ export function Composer({ workspace, session, attachments, busy, send, stop, ch
           </button>
         </div>
       </div>
+      <Settings workspace={workspace} session={session} />
     </div>
   );
 }

@@ -47,7 +47,7 @@ export function Settings({ workspace, session }: { workspace: Workspace; session
   };
 
   return (
-    <div className="row wrap grow session-settings">
+    <div className="row wrap session-settings">
       <select
         aria-label="Model"
         value={model ?? ''}

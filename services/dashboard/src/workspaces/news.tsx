@@ -9,9 +9,10 @@ import { TaskLink } from '../tasks/task-link.tsx';
 import { Stakes } from './archiving.tsx';
 import { concerns } from './standing.ts';
 
-function Progress({ workspace }: { workspace: Workspace }) {
+/** What it waits for goes unsaid while a question is `asking`, whose card says it better. */
+function Progress({ workspace, asking }: { workspace: Workspace; asking: boolean }) {
   const { status, waitingFor, target, task, commit, pullRequest, branch, atStake } = workspace;
-  const waiting = waitingFor && <Sentence text={waitingFor} />;
+  const waiting = !asking && waitingFor && <Sentence text={waitingFor} />;
   if (status === 'archived') {
     return (
       <Notice>
@@ -66,7 +67,7 @@ export function News({ workspace }: { workspace: Workspace }) {
           <Sentence text={workspace.problem} />
         </Notice>
       )}
-      <Progress workspace={workspace} />
+      <Progress workspace={workspace} asking={questions.length > 0} />
       {questions.map((question) => (
         <QuestionCard key={question.id} question={question} mayAct={mayManage} />
       ))}

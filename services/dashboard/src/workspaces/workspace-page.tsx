@@ -64,7 +64,7 @@ function WorkspaceBody({ workspace }: { workspace: Workspace }) {
           {isUsable(workspace) && (
             <button onClick={() => setOpen('changes')}>
               <FileDiff size={14} />
-              <span className="wide-label">{mayManage ? 'Review and merge' : 'Changes'}</span>
+              <span>Review{mayManage && <span className="wide-label"> and merge</span>}</span>
             </button>
           )}
           {mayManage && workspace.status === 'archived' && <RestoreButton workspace={workspace} />}
