@@ -1,0 +1,192 @@
+import { existsSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { describeWith, readConversation } from '@bloom/testing';
+import { expect, it } from 'vitest';
+import { call, eventually } from '../agents/fixtures/project.ts';
+import { checkScreen } from './fixtures/browser.ts';
+import { openDashboard, PICTURE, startWorkspace, typeInTerminal } from './fixtures/hands-on.ts';
+
+// Bloom, Chromium, git, the shell and Claude Code are real. The model is a script.
+
+const ROUNDING = {
+  question: 'How should totals round?',
+  header: 'Rounding',
+  multiSelect: false,
+  options: [
+    { label: 'Half up', description: 'As a till does' },
+    { label: 'Half even', description: 'As a bank does' },
+  ],
+};
+
+/** Drops a file on `target`, or pastes it there. */
+const giveFile = (target, how, { name, bytes }) =>
+  target.evaluate(
+    (element, { how, name, bytes }) => {
+      const data = new DataTransfer();
+      data.items.add(new File([new Uint8Array(bytes)], name));
+      const options = { bubbles: true, cancelable: true, dataTransfer: data, clipboardData: data };
+      element.dispatchEvent(new (how === 'drop' ? DragEvent : ClipboardEvent)(how, options));
+    },
+    { how, name, bytes: [...bytes] },
+  );
+
+async function attachAndPermit(story) {
+  const { page, button, sees, prompt, log, replies, model, standing } = story;
+  await sees('Nothing has been said yet');
+  await giveFile(prompt, 'drop', { name: 'rates.txt', bytes: Buffer.from('VAT is 20%\n') });
+  await giveFile(prompt, 'paste', { name: 'image.png', bytes: PICTURE });
+  const chips = page
+    .getByRole('list', { name: 'Attachments' })
+    .getByText(/^\.bloom\/attachments\//);
+  await eventually(() => chips.count()).toBe(2);
+  const paths = await chips.allTextContents();
+  const rates = paths.find((path) => path.endsWith('rates.txt'));
+  const { path: folder } = await story.workspace();
+  expect(
+    readFileSync(
+      join(
+        folder,
+        paths.find((path) => path !== rates),
+      ),
+    ),
+  ).toEqual(PICTURE);
+
+  await page.getByLabel('Model').selectOption('sonnet');
+  await page.getByLabel('Effort').selectOption('low');
+  await eventually(async () => (await story.workspace()).sessions[0].effort).toBe('low');
+  replies.push(
+    call('Read', { file_path: join(folder, rates) }, { thinking: 'The rate is in the file.' }),
+    call('Write', { file_path: join(folder, 'src/tax.js'), content: 'export const VAT = 0.2;\n' }),
+    { text: 'The total now includes **VAT**. <img src=x>' },
+  );
+  await prompt.fill('Add tax to the total.');
+  await prompt.press('Shift+Enter');
+  await prompt.pressSequentially('Use this rate.');
+  await prompt.dispatchEvent('keydown', { key: 'Enter', isComposing: true });
+  await checkScreen(page, 'composing');
+  expect(await prompt.inputValue()).toBe('Add tax to the total.\nUse this rate.');
+  await prompt.press('Enter');
+
+  const rule = log.getByLabel('Rule');
+  expect(await rule.inputValue()).toBe('Edit(src/tax.js)');
+  expect(await page.getByRole('dialog').count()).toBe(0);
+  expect(existsSync(join(folder, 'src/tax.js'))).toBe(false);
+  expect(model.requests[0].model).toContain('sonnet');
+  expect(readConversation(model.requests[0]).prompt).toContain(rates);
+  await sees(rates, log);
+  await log.locator('summary').filter({ hasText: 'Read' }).click();
+  await sees('VAT is 20%', log);
+  await checkScreen(page, 'permission');
+  await rule.selectOption('Edit(src/**)');
+  await button('Always allow in this session').click();
+  await sees('The total now includes VAT. <img src=x>', log);
+  await standing('Ready');
+  expect((await story.workspace()).sessions[0].rules).toEqual(['Edit(src/**)']);
+  expect(await log.innerText()).toMatch(
+    /Add tax[^]*The rate is in the file[^]*Read[^]*Write[^]*Permission[^]*The total now/,
+  );
+}
+
+async function choose({ page, button, sees, prompt, log, replies, model, standing }) {
+  replies.push(
+    call('AskUserQuestion', { questions: [ROUNDING] }),
+    { text: 'I will wait for your choice.' },
+    { text: 'Totals round as a bank does.' },
+  );
+  await prompt.fill('Round the totals');
+  await prompt.press('Control+Enter');
+  await sees('I will wait for your choice.', log);
+  await button('Half up', log).waitFor();
+  await checkScreen(page, 'choice');
+  await button('Half even', log).click();
+  await sees('Totals round as a bank does.', log);
+  expect(readConversation(model.requests.at(-1)).prompt).toContain('The answer: Half even');
+  await standing('Ready');
+}
+
+async function stopAQuickPrompt({ page, button, sees, dialog, log, replies, ...story }) {
+  await button('Quick prompts').click();
+  await dialog.getByLabel('Name').fill('Tidy up');
+  await dialog.getByLabel('Instruction').fill('Tidy everything, and take your time.');
+  await button('Add').click();
+  await button('Edit').waitFor();
+  await checkScreen(page, 'quick-prompts');
+  await button('Close', dialog).click();
+
+  replies.push(() => new Promise(() => {}));
+  await button('Tidy up').click();
+  await eventually(() => replies).toEqual([]);
+  await sees('Tidy everything, and take your time.', log);
+  await button('Stop').waitFor();
+  await checkScreen(page, 'working');
+  await page.keyboard.press('Control+.');
+  await sees('The turn was stopped', log);
+  await story.standing('Ready');
+  expect((await story.workspace()).sessions[0].ending).toMatchObject({ outcome: 'stopped' });
+}
+
+async function talkInASecondSession({ page, button, sees, prompt, log, replies, model, ...story }) {
+  await story.pick('New tab', 'New session');
+  await sees('Nothing has been said yet');
+  replies.push({ text: 'This is a fresh conversation.' });
+  await prompt.fill('Who are you?');
+  await button('Send').click();
+  await sees('This is a fresh conversation.', log);
+  expect(readConversation(model.requests.at(-1)).prompt).not.toContain('Round the totals');
+  await story.standing('Ready');
+  await button('Close Session 2').click();
+  await sees('Totals round as a bank does.', log);
+  await story.pick('New tab', 'Reopen Session 2');
+  await sees('This is a fresh conversation.', log);
+  await page.getByRole('button', { name: /^Session 1/ }).click();
+}
+
+async function useATerminal(story) {
+  const { page, sees, card } = story;
+  await story.pick('Arrange Session 1', 'New terminal to the right');
+  const line = String.raw`echo by hand > note.txt; printf '\033[38;2;255;160;0m%s\033[0m\n' $((6*7))ok`;
+  await typeInTerminal(story, line);
+  const answer = card('Terminal').getByText('42ok', { exact: true });
+  await eventually(() => answer.evaluate((it) => getComputedStyle(it).color)).toBe(
+    'rgb(255, 160, 0)',
+  );
+  await page.keyboard.press('Escape');
+  await page.keyboard.press('Shift+Tab');
+  expect(await page.locator('.xterm:focus-within').count()).toBe(0);
+
+  // The layout, the transcript and the shell all outlive the page.
+  await page.reload();
+  await sees('42ok', card('Terminal'));
+  await sees('The turn was stopped', card('Session 1'));
+  await checkScreen(page, 'terminal');
+}
+
+async function merge({ page, button, sees, dialog, shop }) {
+  await button('Review and merge').click();
+  await sees('+export const VAT = 0.2;', dialog);
+  await sees('+by hand', dialog);
+  await checkScreen(page, 'changes');
+  await button('Merge into main').click();
+  await sees('Last merged into main');
+  await sees(shop.git('rev-parse', 'main').slice(0, 7));
+  expect(shop.git('ls-tree', '-r', '--name-only', 'main').split('\n')).toEqual([
+    'README.md',
+    'note.txt',
+    'src/tax.js',
+  ]);
+}
+
+describeWith('chromium', 'a session in the dashboard', (chromium) => {
+  it('holds a conversation with Claude Code, and merges the work', async () => {
+    const story = await openDashboard(chromium);
+    await startWorkspace(story);
+    await attachAndPermit(story);
+    await choose(story);
+    await stopAQuickPrompt(story);
+    await talkInASecondSession(story);
+    await useATerminal(story);
+    await merge(story);
+    expect(story.replies).toEqual([]);
+    expect(story.errors).toEqual([]);
+  }, 900_000);
+});

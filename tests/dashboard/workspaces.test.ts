@@ -1,0 +1,171 @@
+import { once } from 'node:events';
+import { existsSync, writeFileSync } from 'node:fs';
+import { createServer } from 'node:http';
+import { join } from 'node:path';
+import { describeWith, makeRepo, readConversation, scratchFolder } from '@bloom/testing';
+import { expect, it, onTestFinished } from 'vitest';
+import { call, eventually, write } from '../agents/fixtures/project.ts';
+import { checkScreen } from './fixtures/browser.ts';
+import { openDashboard, PICTURE, startWorkspace, typeInTerminal } from './fixtures/hands-on.ts';
+
+// Bloom, both Chromiums, git and Claude Code are real. The model is a script.
+
+async function startShopSite() {
+  const site = createServer((request, response) => {
+    response.setHeader('content-type', 'text/html');
+    response.end(`<title>${request.url}</title><body style="margin:0"><form action="/search">
+      <input name="q" style="width:200px;height:60px"></form><h1>The shop</h1>`);
+  });
+  await once(site.listen(0, '127.0.0.1'), 'listening');
+  onTestFinished(() => site.close().closeAllConnections());
+  return `127.0.0.1:${site.address().port}`;
+}
+
+async function printTheMcpCommand({ page, button, sees, card, dialog }) {
+  await page.getByRole('link', { name: 'Account' }).click();
+  await button('Show the command').click();
+  await sees('would commit the token', card('MCP'));
+  const command = card('MCP').locator('code');
+  const first = await command.innerText();
+  expect(first).toMatch(/^claude mcp add --scope user /);
+  await button('Regenerate token').click();
+  await button('Regenerate token', dialog).click();
+  await eventually(() => command.innerText()).not.toBe(first);
+  await button('Codex').click();
+  await sees(/^codex mcp add /, card('MCP'));
+  await command.scrollIntoViewIfNeeded();
+  await checkScreen(page, 'mcp');
+  await page.getByRole('link', { name: /Cart tax/ }).click();
+}
+
+/** The agent calls one of Bloom's MCP tools, and then says `text`. */
+async function haveTheAgent({ prompt, replies }, tool, input, text) {
+  replies.push(call(`mcp__bloom_workspace__${tool}`, input), { text });
+  await prompt.fill(`Use ${tool}`);
+  await prompt.press('Enter');
+}
+
+async function browseBesideTheAgent(story) {
+  const { page, button, sees, card, log, model, standing } = story;
+  const pane = (await story.workspace()).layout.selected;
+  await haveTheAgent(story, 'pane_split', { pane, direction: 'right', kind: 'browser' }, 'Opened.');
+  await sees('No page is open', card('Browser'));
+  const site = await startShopSite();
+  await page.getByLabel('Address').fill(site);
+  await page.keyboard.press('Enter');
+  await card('Browser')
+    .getByRole('img', { name: '/' })
+    .click({ position: { x: 20, y: 20 } });
+  await page.keyboard.type('tea\n');
+  await card('Browser').getByRole('img', { name: '/search?q=tea' }).waitFor();
+  expect(await page.getByLabel('Address').inputValue()).toBe(`http://${site}/search?q=tea`);
+  await standing('Ready');
+
+  await haveTheAgent(story, 'browser_text', {}, 'I have read it.');
+  await sees('wants to read the text of', log);
+  await checkScreen(page, 'browser');
+  await button('Allow', log).click();
+  await sees('I have read it.', log);
+  expect(readConversation(model.requests.at(-1)).results.at(-1).text).toContain('The shop');
+
+  await story.pick('Arrange Browser', 'Rename');
+  await page.getByRole('textbox', { name: 'Name' }).fill('Preview');
+  await button('Save').click();
+  await card('Preview').waitFor();
+  await standing('Ready');
+}
+
+async function seeAPicture(story) {
+  writeFileSync(join((await story.workspace()).path, 'cart.png'), PICTURE);
+  await haveTheAgent(story, 'media_show', { path: 'cart.png', caption: 'The cart' }, 'There.');
+  const shown = story.log.getByRole('img', { name: 'The cart' });
+  await eventually(() => shown.evaluate((image) => image.naturalWidth)).toBe(1);
+  await story.sees('There.', story.log);
+  await story.standing('Ready');
+  await story.pick('Arrange Preview', 'Close');
+  await story.card('Preview').waitFor({ state: 'detached' });
+}
+
+async function archiveAndRestore(story) {
+  const { page, button, sees, dialog, shop, pick, standing } = story;
+  const { path, branch } = await story.workspace();
+  await pick('Workspace actions', 'Rename');
+  await page.getByRole('textbox', { name: 'Name' }).fill('Pictures');
+  await button('Save').click();
+  await page.getByRole('heading', { name: 'Pictures' }).waitFor();
+
+  writeFileSync(join(path, 'draft.txt'), 'Nowhere else\n');
+  await pick('Workspace actions', 'Archive');
+  await button('Archive', dialog).click();
+  await sees('draft.txt', dialog);
+  expect(existsSync(join(path, 'draft.txt'))).toBe(true);
+  await checkScreen(page, 'archive');
+  await button('Destroy it and archive').click();
+  await standing('Archived');
+  expect(existsSync(path)).toBe(false);
+  await sees('Archived workspaces (1)');
+  await sees('The cart', story.log);
+  await checkScreen(page, 'archived');
+
+  await button('Restore').click();
+  await standing('Ready');
+  await pick('Workspace actions', 'Archive');
+  await page.getByLabel('Delete the branch').check();
+  await button('Archive', dialog).click();
+  await sees('Nothing was deleted', dialog);
+  await button('Destroy it and archive').click();
+  await sees(`${branch} was deleted.`);
+  expect(shop.git('branch', '--list', branch)).toBe('');
+}
+
+async function hideTheProject({ page, button, api }) {
+  const [{ name }] = (await api('/projects')).items;
+  const listed = page.getByRole('navigation', { name: 'Bloom' }).getByRole('link', { name });
+  await page.getByRole('main').getByRole('link', { name }).click();
+  await page.getByRole('region', { name: 'Archive' }).getByText('Pictures').waitFor();
+  await checkScreen(page, 'workspaces');
+  await page.getByRole('link', { name: 'Settings' }).click();
+  await button('Hide').click();
+  await listed.waitFor({ state: 'detached' });
+  await page.getByRole('link', { name: /^Home/ }).click();
+  await page.getByRole('main').getByRole('link', { name }).waitFor();
+  await page.getByRole('button', { name: /^Search/ }).click();
+  await page.getByRole('option', { name }).click();
+  await page.getByRole('switch', { name: /hidden projects/ }).check();
+  await listed.first().waitFor();
+  await checkScreen(page, 'hidden');
+}
+
+async function stepIntoATask({ page, button, sees, card, bloom, replies, dialog }) {
+  const outside = join(scratchFolder(), 'greeting');
+  replies.push(write(outside, { text: 'I will write the greeting.' }));
+  const repo = makeRepo({ 'README.md': '# Hello\n' });
+  const { id } = await bloom.json(['new', 'greet people', '--repo', repo.path, '--yes']);
+  await page.getByRole('link', { name: /Do only/ }).waitFor();
+  await page.goto(`${bloom.server().url}/p/${id}/details?task=only`);
+  await dialog.getByRole('link', { name: 'Open workspace' }).click();
+  await sees('I will write the greeting.', page.getByRole('group', { name: 'Transcript' }));
+  await sees(outside, card('Status'));
+  await checkScreen(page, 'task-workspace');
+  await button('Open a terminal').click();
+  await typeInTerminal({ page, card }, 'cat README.md');
+  await sees('# Hello', card('Terminal'));
+  await page.keyboard.type('exit 3\n');
+  await sees('The shell ended with code 3');
+  await button('Start another').click();
+  await page.getByText('The shell ended with code 3').waitFor({ state: 'detached' });
+}
+
+describeWith('chromium', 'a workspace in the dashboard', (chromium) => {
+  it('follows its agent’s tools, is archived and restored, and may be a task’s', async () => {
+    const story = await openDashboard(chromium);
+    await startWorkspace(story);
+    await printTheMcpCommand(story);
+    await browseBesideTheAgent(story);
+    await seeAPicture(story);
+    await archiveAndRestore(story);
+    await hideTheProject(story);
+    await stepIntoATask(story);
+    expect(story.errors).toEqual([]);
+  }, 900_000);
+});
