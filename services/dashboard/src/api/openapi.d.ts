@@ -6103,6 +6103,11 @@ export interface operations {
           /** @default false */
           deleteBranch?: boolean;
           /**
+           * @description End work under way, then look at the folder.
+           * @default false
+           */
+          interrupt?: boolean;
+          /**
            * @description Destroy whatever is at stake.
            * @default false
            */

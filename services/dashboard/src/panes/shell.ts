@@ -2,7 +2,7 @@ import { FitAddon } from '@xterm/addon-fit';
 import { Terminal } from '@xterm/xterm';
 import { api, at, result } from '../api/client.ts';
 import { inOrder } from '../api/in-order.ts';
-import { openStrictly, strictDocument } from './strict-document.ts';
+import { openStrictly } from './strict-styles.ts';
 import { watch } from './watch.ts';
 import { wayOut } from './way-out.ts';
 
@@ -34,7 +34,6 @@ const ANSWERED_BY_HOST = [
 function openScreen(box: HTMLElement) {
   const { backgroundColor: background, color: foreground, fontFamily } = getComputedStyle(box);
   const screen = new Terminal({
-    documentOverride: strictDocument,
     fontFamily,
     fontSize: 13,
     lineHeight: 1.2,

@@ -8,7 +8,8 @@ import { Loaded } from '../controls/states.tsx';
 /** A ref that gives an element its picture or film, and frees that with the element. */
 export const useSource = ({ type, base64 }: Media) =>
   useCallback(
-    (element: HTMLImageElement | HTMLVideoElement) => {
+    (element: HTMLImageElement | HTMLVideoElement | null) => {
+      if (!element) return;
       const bytes = Uint8Array.from(atob(base64), (character) => character.charCodeAt(0));
       const url = URL.createObjectURL(new Blob([bytes], { type }));
       element.src = url;
