@@ -78,6 +78,7 @@ async function attachAndPermit(story) {
   await sees('VAT is 20%', log);
   await checkScreen(page, 'permission');
   await rule.selectOption('Edit(src/**)');
+  expect(await log.getByText('"always" allows').count()).toBe(0);
   await button('Always allow in this session').click();
   await sees('The total now includes VAT. <img src=x>', log);
   await standing('Ready');
@@ -161,6 +162,23 @@ async function useATerminal(story) {
   await checkScreen(page, 'terminal');
 }
 
+/** Were each of these to hold a connection, the browser would have none left for typing. */
+async function splitFiveWays(story) {
+  const { sees, card, replies } = story;
+  for (const number of [3, 4, 5]) {
+    await story.pick('Arrange Session 1', 'New session below');
+    await sees('Nothing has been said yet', card(`Session ${number}`));
+  }
+  replies.push({ text: 'Heard from the bottom.' });
+  const prompt = card('Session 3').getByRole('textbox', { name: 'Prompt' });
+  await prompt.fill('Can you hear me?');
+  await prompt.press('Enter');
+  await sees('Heard from the bottom.', card('Session 3'));
+  await typeInTerminal(story, 'echo $((6*8))ok');
+  await sees('48ok', card('Terminal'));
+  await story.standing('Ready');
+}
+
 async function merge({ page, button, sees, dialog, shop }) {
   await button('Review and merge').click();
   await sees('+export const VAT = 0.2;', dialog);
@@ -185,6 +203,7 @@ describeWith('chromium', 'a session in the dashboard', (chromium) => {
     await stopAQuickPrompt(story);
     await talkInASecondSession(story);
     await useATerminal(story);
+    await splitFiveWays(story);
     await merge(story);
     expect(story.replies).toEqual([]);
     expect(story.errors).toEqual([]);

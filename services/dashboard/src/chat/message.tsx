@@ -5,6 +5,7 @@ import { Markdown } from '../controls/markdown.tsx';
 import { Badge } from '../controls/states.tsx';
 import { Time } from '../controls/time.tsx';
 import { AnswerForm, Asker, kindOf } from '../questions/answer-form.tsx';
+import { wordsOf } from '../questions/permission-form.tsx';
 import logo from '../shell/logo.svg';
 import { TaskLink } from '../tasks/task-link.tsx';
 
@@ -41,7 +42,7 @@ export function QuestionCard({ question, mayAct }: { question: Question; mayAct:
           </details>
         ))}
       <div className={open && question.document ? 'asking' : undefined}>
-        <Markdown text={question.text} />
+        <Markdown text={wordsOf(question)} />
       </div>
       {open ? mayAct && <AnswerForm question={question} /> : <Outcome question={question} />}
     </div>

@@ -1,6 +1,7 @@
 import type { UseMutationResult } from '@tanstack/react-query';
 import { Check } from 'lucide-react';
 import { useState } from 'react';
+import type { Question } from '../api/resources.ts';
 import { Form } from '../controls/form.tsx';
 import { Failure } from '../controls/states.tsx';
 
@@ -57,3 +58,7 @@ export function PermissionForm({ rules, answer }: Props) {
     </div>
   );
 }
+
+/** A request's last line names its default rule, for channels in which no other can be picked. */
+export const wordsOf = ({ purpose, text }: Question) =>
+  purpose === 'session_permission' ? text.replace(/\n\nAllow it\?[^\n]*$/, '') : text;

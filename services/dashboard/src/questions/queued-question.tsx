@@ -7,6 +7,7 @@ import { useRights } from '../project/current.ts';
 import { taskAddress } from '../tasks/task-link.tsx';
 import { workspaceAddress } from '../workspaces/standing.ts';
 import { AnswerForm, Asker, kindOf } from './answer-form.tsx';
+import { wordsOf } from './permission-form.tsx';
 
 /** An open question, away from its conversation. */
 export function QueuedQuestion({ question, project }: { question: Question; project?: Project }) {
@@ -28,7 +29,7 @@ export function QueuedQuestion({ question, project }: { question: Question; proj
           <Time at={question.askedAt} />
         </small>
       </div>
-      <Markdown text={question.text} />
+      <Markdown text={wordsOf(question)} />
       {question.document && (
         <details className="document">
           <summary>Read it first</summary>

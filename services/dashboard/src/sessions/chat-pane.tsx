@@ -42,7 +42,9 @@ export function ChatPane(props: { workspace: Workspace; session: Session; holds:
     result(api.POST(`${SESSION}/prompts`, { ...here, body })),
   );
   const stop = useWrite(() => result(api.POST(`${SESSION}/stop`, { ...here, body: {} })));
-  useStopKey(session.id, mayWrite && session.status !== 'idle', stop.mutate);
+  // A session also waits for a choice after its turn is over, when there is nothing to stop.
+  const underWay = session.status !== 'idle' && workspace.status !== 'ready';
+  useStopKey(session.id, mayWrite && underWay, stop.mutate);
 
   function onDrag(event: DragEvent) {
     if (!mayWrite || !event.dataTransfer.types.includes('Files')) return;
@@ -75,7 +77,7 @@ export function ChatPane(props: { workspace: Workspace; session: Session; holds:
           session={session}
           attachments={attachments}
           busy={send.isPending}
-          stop={() => stop.mutate()}
+          stop={underWay ? () => stop.mutate() : undefined}
           send={(text, files) => {
             scroller.current?.scrollTo({ top: scroller.current.scrollHeight });
             return send.mutateAsync({ text, attachments: files });

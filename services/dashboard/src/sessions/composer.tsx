@@ -32,13 +32,19 @@ function Files({ attachments: { paths, setPaths, copying } }: { attachments: Att
   );
 }
 
+/** Not from someone who is typing or moving along the tabs, and not where it raises a keyboard. */
+function takeFocus(field: HTMLTextAreaElement | null) {
+  const taken = document.activeElement?.matches('textarea, input, .pane-tab :focus-visible');
+  if (!taken && !matchMedia('(pointer: coarse)').matches) field?.focus({ preventScroll: true });
+}
+
 interface Props {
   workspace: Workspace;
   session: Session;
   attachments: Attachments;
   busy: boolean;
   send: (text: string, attachments: string[]) => Promise<unknown>;
-  stop: () => void;
+  stop?: () => void;
   /** Shown above the box. */
   children: ReactNode;
 }
@@ -102,6 +108,7 @@ export function Composer({ workspace, session, attachments, busy, send, stop, ch
             <Paperclip size={16} />
           </button>
           <textarea
+            ref={takeFocus}
             aria-label="Prompt"
             placeholder={paths.length > 0 ? 'Say what to do with it' : `Message ${session.agent}`}
             rows={1}
@@ -114,7 +121,7 @@ export function Composer({ workspace, session, attachments, busy, send, stop, ch
               submit();
             }}
           />
-          {session.status !== 'idle' && (
+          {stop && (
             <button aria-keyshortcuts="Control+. Meta+." title="Ctrl-. or ⌘-." onClick={stop}>
               <Square size={11} fill="currentColor" /> <span className="wide-label">Stop</span>
             </button>

@@ -13,7 +13,8 @@ import { rowsOf } from './rows.ts';
 
 const PAGE = 150;
 
-function Activity({ session }: { session: Session }) {
+/** `noted`: the transcript ends with a notice, which has told of any Stop. */
+function Activity({ session, noted }: { session: Session; noted: boolean }) {
   const { status, waitingFor, ending, spentUsd, agent } = session;
   if (status !== 'idle') {
     return (
@@ -34,7 +35,10 @@ function Activity({ session }: { session: Session }) {
       </Notice>
     );
   }
-  const facts = [ending && 'Stopped', spentUsd > 0 && `${money(spentUsd)} in this session`];
+  const facts = [
+    ending && !noted && 'Stopped',
+    spentUsd > 0 && `${money(spentUsd)} in this session`,
+  ];
   return facts.some(Boolean) && <small>{facts.filter(Boolean).join(' · ')}</small>;
 }
 
@@ -108,7 +112,7 @@ export function Conversation(props: Props) {
         <Prompt key={index} text={text} files={attachments} note="Queued" />
       ))}
       {sending && <Prompt text={sending.text} files={sending.attachments} note="Sending…" />}
-      {open.length === 0 && <Activity session={session} />}
+      {open.length === 0 && <Activity session={session} noted={items.at(-1)?.kind === 'notice'} />}
     </>
   );
 }
