@@ -32,6 +32,11 @@ describe('archiving lists and keeps', () => {
       { ignored: ['.env', 'out/report'] },
     ],
     [
+      'a folder whose index is damaged',
+      ({ write }) => write({ 'app.txt': 'two\n', '.git/index': 'x' }),
+      { edited: [expect.stringContaining('index')] },
+    ],
+    [
       'a stash',
       ({ write, git }) => [write({ 'app.txt': 'two\n' }), git('stash', 'push', '-m', 'Later')],
       { stash: ['On bloom/export: Later'] },
@@ -75,6 +80,15 @@ describe('archiving lists and keeps', () => {
     expect(await workspace.archive()).toMatchObject({ removed: true, atStake: [] });
   });
 
+  it('the history of a nested repo, which a turn has set aside', async () => {
+    const { workspace } = await givenWorkspace();
+    const nest = 'git init -q lib; cd lib; echo a >a; git add a; git commit -qm Own';
+    await workspace.handIn(await workspace.turn(nest));
+    expect(stakes(await workspace.archive())).toEqual({
+      edited: [expect.stringContaining('nested repo')],
+    });
+  });
+
   it('a commit made after the rest was merged', async () => {
     const { workspace, head } = await givenSavedWork();
     workspace.commit({ c: 'c' }, 'Afterthought');
@@ -94,7 +108,10 @@ describe('archiving goes ahead', () => {
     expect(archived).toEqual({ removed: true, atStake: [], branchHead: null });
   });
 
-  const squash = ({ git }) => [git('merge', '--squash', 'bloom/export'), git('commit', '-m', 'All')];
+  const squash = ({ git }) => [
+    git('merge', '--squash', 'bloom/export'),
+    git('commit', '-m', 'All'),
+  ];
   it.each([
     ['merged', ({ git }) => git('merge', '--no-ff', '-m', 'Merge', 'bloom/export')],
     ['squashed', squash],

@@ -56,6 +56,8 @@ if [ -f .gitmodules ]; then
   done
 fi
 
+# The pipes below would hide a failure, and a damaged index would pass for a clean folder.
+git status --porcelain --untracked-files=no --ignore-submodules=none >/dev/null
 changes=$(paths status --porcelain --no-renames --untracked-files=all --ignore-submodules=none)
 for change in $(printf '%s\n' "$changes" | head -n $MOST); do
   file=${change#???}
@@ -64,6 +66,13 @@ for change in $(printf '%s\n' "$changes" | head -n $MOST); do
 done
 
 [ -n "$BLOOM_IGNORED" ] || exit 0
+# Git directories that a turn's end has set aside.
+for aside in $(find .git -maxdepth 1 -name 'nested.*'); do
+  [ -z "$(git --git-dir="$aside/git" rev-list --all -1 2>/dev/null)" ] ||
+    report holds "the history of a nested repo, in $aside"
+done
+[ ! -e .git/damaged/git ] || report holds 'an earlier git directory, in .git/damaged'
+
 # What a build fetches again is nobody's work.
 rebuilt='(^|/)(node_modules/|__pycache__/|\.venv/|\.DS_Store$)'
 ignored=$(paths ls-files --others --ignored --exclude-standard | grep -Ev "$rebuilt" |
