@@ -27,10 +27,16 @@ merging() { [ -f .git/MERGE_HEAD ]; }
 rebasing() { [ -d .git/rebase-merge ] || [ -d .git/rebase-apply ]; }
 intact() { git cat-file -e "$BLOOM_BASE" 2>/dev/null; }
 
-# Nothing else runs in the workspace, so every lock is a dead process's.
+locks() { find .git -path .git/objects -prune -o -type f -name '*.lock' "$@"; }
+
+# Git may be at work in a terminal, so only a lock that stays is taken for a dead process's.
 repair() {
   intact || rebuild
-  find .git -path .git/objects -prune -o -type f -name '*.lock' -exec rm -f {} +
+  for second in 1 2 3 4 5; do
+    [ -n "$(locks -print)" ] || return 0
+    sleep 1
+  done
+  locks -exec rm -f {} +
 }
 
 # Puts a new git directory under the files as they stand, and keeps what is left of the old one.
