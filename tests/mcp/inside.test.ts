@@ -96,6 +96,7 @@ async function usesTerminal({ owner, route, workspace, call, refusal }) {
   }
   await setMode('plan');
   expect(await refusal('terminal_write', { text: 'touch planned' })).toContain('plan mode');
+  expect(await refusal('terminal_start')).toContain('plan mode');
   await setMode('ask');
   await owner.denies('touch denied', refusal('terminal_write', { text: 'touch denied' }));
   await owner.allows('touch allowed', call('terminal_write', { text: 'touch allowed' }));

@@ -43,7 +43,8 @@ export const terminalTools = [
     effect: 'changes',
     async run(call, { pane: named, title, command }, place) {
       const known = named === undefined ? undefined : paneIn(place, named, 'terminal');
-      if (command) await allowTyping(call, place, 'run this in a terminal', command);
+      // Even with no command, a shell runs the start-up files in the agent's HOME.
+      await allowTyping(call, place, command ? 'run this in a terminal' : 'start a shell', command);
       const opening = { action: 'open', kind: 'terminal', title } as const;
       const { id: pane } = known ?? (await write(call, 'changeLayout', paramsOf(place), opening));
       const terminal = { log: call.log, ...siteOf(place), pane };
