@@ -140,11 +140,14 @@ describeWith('chromium', 'a browser', () => {
       await expect(go(path)).rejects.toThrow('could not load that address');
       expect((await where()).url).toMatch(/^http:/);
     }
-    for (const path of ['/file', '/chrome', '/mail']) {
+    for (const path of ['/file', '/chrome']) {
       await go(path);
       await click();
       await expect.poll(where).toEqual({ url: url + path, title: 'Link' });
     }
+    await go('/mail');
+    await click();
+    await expect.poll(text).toContain('blocked');
     await go('/parts');
     await expect.poll(text).toBe('Refused');
     expect((await where()).title).toBe('Parts');

@@ -1,4 +1,4 @@
-import { mkdir } from 'node:fs/promises';
+import { mkdir, writeFile } from 'node:fs/promises';
 import { delimiter, join } from 'node:path';
 import { HostRefusal } from '@bloom/contracts';
 import { messageOf } from '@bloom/event-log';
@@ -10,6 +10,17 @@ import type { Runner } from '../../runner.ts';
 
 const NAMES = ['chromium', 'chromium-browser', 'google-chrome', 'google-chrome-stable', 'chrome'];
 const START_MS = 60_000;
+
+/**
+ * Without this list Chromium hands a `mailto:` link to a program of the host's, unasked. Beside
+ * the web it allows only what a page makes its own frames of.
+ */
+const PREFERENCES = {
+  policy: {
+    url_blocklist: ['*'],
+    url_allowlist: ['http://*', 'https://*', 'about:*', 'data:*', 'blob:*'],
+  },
+};
 
 /**
  * A Chromium with an empty profile, which goes with `place`. It is driven through a pipe, so it has
@@ -28,9 +39,11 @@ export async function startChromium(runner: Runner, place: Place): Promise<Brows
 
   // Not the workspace's HOME, where an agent could leave settings for it.
   const home = join(place.folder, 'chromium');
-  await mkdir(home);
+  const profile = join(home, 'profile');
+  await mkdir(join(profile, 'Default'), { recursive: true });
+  await writeFile(join(profile, 'Default', 'Preferences'), JSON.stringify(PREFERENCES));
   const { chromium } = await import('playwright-core');
-  const starting = chromium.launchPersistentContext(join(home, 'profile'), {
+  const starting = chromium.launchPersistentContext(profile, {
     executablePath,
     chromiumSandbox,
     env: { ...host.variables, HOME: home, PATH },
