@@ -47,6 +47,9 @@ describe('connecting a client', { timeout }, () => {
           ANTHROPIC_BASE_URL: model.url,
           CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1',
           ENABLE_TOOL_SEARCH: 'false',
+          // Left to itself, it begins without a server that is slow to start.
+          CLAUDE_CODE_MCP_STARTUP_WAIT_MS: String(timeout),
+          MCP_TIMEOUT: String(timeout),
         },
       });
       await terminal('sh', ['-c', `claude() { "$0" "$@"; }; ${printed.stdout}`, CLAUDE]);
@@ -57,6 +60,7 @@ describe('connecting a client', { timeout }, () => {
         `mcp__${name}`,
       ]);
 
+      expect(stdout).toContain('"repeated":false');
       const [workspace] = await bloom.json(['workspace', 'list', 'shop']);
       expect(workspace).toMatchObject({ prompt: 'Add tax', startedBy: 'hand' });
       expect(JSON.parse(stdout)).toMatchObject({ id: workspace.id, path: workspace.path });
