@@ -2,6 +2,7 @@ import {
   type ClientContext,
   methods,
   type SessionConfigOption,
+  type SetSessionConfigOptionResponse,
 } from '@agentclientprotocol/sdk/unstable';
 import { JobFailure, type SessionBrief } from '@bloom/contracts';
 import type { Turn } from '../engineer.ts';
@@ -56,7 +57,11 @@ export async function setModel(
     ]);
     if (!option || value === undefined) return false;
     const request = { sessionId: session.sessionId, configId: option.id, value };
-    session.configOptions = (await agent.request(sessions.setConfigOption, request)).configOptions;
+    const reply = await agent.request<SetSessionConfigOptionResponse>(
+      sessions.setConfigOption,
+      request,
+    );
+    session.configOptions = reply.configOptions;
     return true;
   }
 
