@@ -15,7 +15,8 @@ it('looks at GitHub for a list of workspaces only when it is asked to', { timeou
   const merging = await call('workspace_start', { project, prompt: 'Add tax' });
   const idle = await call('workspace_start', { project, prompt: 'Add tips' });
   await call('workspace_merge', { project, workspace: merging.id });
-  const pull = await until('the pull request', () => repo.pullRequests()[0]);
+  const seen = async () => (await call('workspace_list', { project })).workspaces[0].pullRequest;
+  const pull = await until('the pull request', seen);
 
   // Nothing else in Bloom asks after a branch that is not being merged.
   const looks = () =>

@@ -72,7 +72,12 @@ export const hostRequests = {
   },
   /** git-worker: each branch's pull request, as GitHub has it now. */
   FindPulls: {
-    input: z.object({ project: z.string(), name: GitHubName, branches: z.array(BranchName) }),
+    input: z.object({
+      project: z.string(),
+      name: GitHubName,
+      /** `offered`: the one that Bloom opened for its work, perhaps from a branch of another name. */
+      branches: z.array(z.object({ branch: BranchName, offered: z.int().nullable() })),
+    }),
     result: z.array(
       SeenPull.pick({ number: true, url: true, state: true, draft: true })
         .extend({ checks: z.array(SeenPull.shape.checks.element.omit({ output: true })) })

@@ -7,8 +7,8 @@ export async function findPulls(
 ): Promise<HostResult<'FindPulls'>> {
   const repo = (await host.gitHub(project)).repo(name);
   return Promise.all(
-    branches.map(async (branch) => {
-      const number = await repo.findPullRequest(branch);
+    branches.map(async ({ branch, offered }) => {
+      const number = (await repo.findPullRequest(branch)) ?? offered;
       if (number === null) return null;
       const { url, state, draft, checks } = await repo.readPullRequest(number);
       return {

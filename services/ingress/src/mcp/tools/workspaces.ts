@@ -53,7 +53,11 @@ async function lookAtGitHub(call: ToolCall, project: ProjectView, workspaces: Wo
     try {
       if (!github)
         throw new HttpProblem(409, 'It is not connected; `bloom github connect` does that.');
-      const input = { project: project.id, name: github.name, branches: own.map((w) => w.branch) };
+      const branches = own.map(({ branch, pullRequest }) => ({
+        branch,
+        offered: pullRequest?.number ?? null,
+      }));
+      const input = { project: project.id, name: github.name, branches };
       const found = await askAt(call.log, ANY_HOST, 'FindPulls', input);
       own.forEach(({ id }, index) => pulls.set(id, found[index] ?? null));
       looked = true;
