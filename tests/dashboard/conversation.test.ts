@@ -151,7 +151,7 @@ async function useATerminal(story) {
   await eventually(() => answer.evaluate((it) => getComputedStyle(it).color)).toBe(
     'rgb(255, 160, 0)',
   );
-  await page.keyboard.press('Escape');
+  await page.keyboard.press('Shift+Escape');
   await page.keyboard.press('Shift+Tab');
   expect(await page.locator('.xterm:focus-within').count()).toBe(0);
 

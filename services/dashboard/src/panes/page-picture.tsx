@@ -2,7 +2,7 @@ import { type MouseEvent, type PointerEvent, useCallback, useRef, useState } fro
 import type { BrowserAction, Media } from '../api/resources.ts';
 import { useSource } from '../sessions/media.tsx';
 import { keyOf } from './browsing.ts';
-import { wayOut } from './way-out.ts';
+import { WAY_OUT, wayOut } from './way-out.ts';
 
 interface Props {
   picture: Media;
@@ -57,12 +57,12 @@ export function PagePicture({ picture, title, act }: Props) {
         onCompositionEnd={({ currentTarget }) => type(currentTarget)}
         onKeyDown={(event) => {
           const key = keyOf(event);
-          if (leaves(event.key) || !key || event.nativeEvent.isComposing) return;
+          if (leaves(event) || !key || event.nativeEvent.isComposing) return;
           event.preventDefault();
           act({ action: 'press', key });
         }}
       />
-      <small className="way-out">Esc, then Tab, leaves</small>
+      <small className="way-out">{WAY_OUT}</small>
     </div>
   );
 }

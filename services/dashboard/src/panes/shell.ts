@@ -51,9 +51,10 @@ function openScreen(box: HTMLElement) {
   resizing.observe(box);
 
   const leaves = wayOut();
-  screen.attachCustomKeyEventHandler(({ type, key, ctrlKey }) => {
+  screen.attachCustomKeyEventHandler((event) => {
+    const { type, key, ctrlKey } = event;
     const clipboard = ctrlKey && (key === 'v' || (key === 'c' && screen.hasSelection()));
-    return type !== 'keydown' || !(leaves(key) || clipboard);
+    return type !== 'keydown' || !(leaves(event) || clipboard);
   });
   return { screen, resizing };
 }

@@ -4,6 +4,7 @@ import { useIsVisible } from '../api/use-stream.ts';
 import { Failure, Notice } from '../controls/states.tsx';
 import type { PaneProps } from './kinds.ts';
 import { connectShell } from './shell.ts';
+import { WAY_OUT } from './way-out.ts';
 
 /** What a phone's keyboard lacks. */
 const KEYS = { Esc: '\x1b', Tab: '\t', 'Ctrl-C': '\x03', Up: '\x1b[A', Down: '\x1b[B' };
@@ -40,7 +41,7 @@ export default function TerminalPane({ workspace: { project, id }, pane, holds }
       )}
       <div className="terminal-frame">
         <div ref={connect} className="terminal-screen" />
-        <small className="way-out">Esc, then Tab, leaves</small>
+        <small className="way-out">{WAY_OUT}</small>
       </div>
       <div className="touch-keys">
         {Object.entries(KEYS).map(([name, data]) => (
