@@ -26,9 +26,12 @@ export async function unpackDebianPackage(cache: string): Promise<void> {
       // As root, apt would download as a user who cannot reach this folder.
       'APT::Sandbox::User': process.getuid?.() === 0 ? userInfo().username : '_apt',
     }).flatMap(([name, value]) => ['-o', `${name}=${value}`]);
-    const run = execa({ cwd: work, stdin: 'ignore', timeout: 10 * 60_000, reject: false });
+    const options = { cwd: work, stdin: 'ignore', timeout: 10 * 60_000 } as const;
     const apt = (...args: string[]) =>
-      run('apt-get', ['-qq', '-c', 'apt.conf', ...settings, ...args]);
+      execa('apt-get', ['-qq', '-c', 'apt.conf', ...settings, ...args], {
+        ...options,
+        reject: false,
+      });
 
     // One broken source fails the update, though the source that we need may be fine.
     const updated = await apt('update');
@@ -36,7 +39,7 @@ export async function unpackDebianPackage(cache: string): Promise<void> {
     const archive = (await readdir(work)).find((name) => name.endsWith('.deb'));
     if (!archive) throw new Error([updated.stderr, downloaded.stderr].join('\n').trim());
 
-    await run('dpkg-deb', ['--extract', archive, 'package'], { reject: true });
+    await execa('dpkg-deb', ['--extract', archive, 'package'], options);
     const files = await readdir(join(work, 'package'), { recursive: true });
     const program = files.find((file) => /^usr\/s?bin\/nats-server$/.test(file));
     if (!program) throw new Error(`${archive} holds no nats-server`);

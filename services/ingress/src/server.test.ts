@@ -11,7 +11,7 @@ const SHOP = '/api/projects/shop01';
 const grant = { project: 'shop01', agent: 'codex', task: 'a', attempt: 1, job: 'job-1', epoch: 1 };
 
 it('takes only a token that is in force, on any path but the probes', async () => {
-  const { send, get, log, plan } = await startApi({ BLOOM_TOKEN: 'from-a-file\n' });
+  const { get, log, plan } = await startApi({ BLOOM_TOKEN: 'from-a-file\n' });
   for (const id of ['shop01', 'other1']) await plan(id, [{ id: 'a' }]);
   const token = await issueAgentToken(log, grant);
 

@@ -86,6 +86,10 @@ const GivenSettings = z.object(givenSettings) as z.ZodType<
   Omit<z.input<typeof ProjectSettings>, 'model'>
 >;
 
+const ChangedSettings: z.ZodType<ChangedSettings, ChangedSettings | undefined> = z
+  .object({ ...givenSettings, quietHours: QuietHours.nullish() })
+  .default({});
+
 /** How a caller wants a project run. What it leaves out comes from the server's own settings. */
 const setUp = {
   provider: Provider.optional(),
@@ -171,9 +175,7 @@ export const routes = {
       `${project}/settings`,
       'Change some settings, and keep the rest',
       z.object({
-        settings: z
-          .object({ ...givenSettings, quietHours: QuietHours.nullish() })
-          .default({}) as z.ZodType<ChangedSettings, ChangedSettings | undefined>,
+        settings: ChangedSettings,
         repos: z
           .array(RepoSource.pick({ name: true, setup: true, verify: true }))
           .max(100)

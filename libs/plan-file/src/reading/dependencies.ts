@@ -104,7 +104,9 @@ function reportCycles(graph: Graph, report: Report): void {
     const cycle = findCycle(tasks);
     if (!cycle) return;
     const links = cycle.flatMap((id, index) => graph.get(id)?.get(cycle[index + 1] ?? '') ?? []);
-    const { owner, path } = links.find(({ because }) => !because) ?? (links[0] as Link);
+    const blamed = links.find(({ because }) => !because) ?? links[0];
+    if (!blamed) return;
+    const { owner, path } = blamed;
     const reasons = links.flatMap(({ because }) => because ?? []).slice(0, 3);
     const shown = cycle.length > 20 ? [...cycle.slice(0, 10), '…', ...cycle.slice(-9)] : cycle;
     const hint = `Remove one of these dependencies${reasons.length > 0 ? ` (${reasons.join('; ')})` : ''}.`;

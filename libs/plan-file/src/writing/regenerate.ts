@@ -30,7 +30,9 @@ const isUnset = (value: string | string[] | undefined) => !value?.length;
  * parent, its comments and every key that a draft does not speak of.
  */
 export async function regenerate(current: YamlFile, specs: TaskSpec[], around: Surroundings) {
-  const yaml = isMapping(current.value) ? current : parseYaml('tasks:\n', current.file, PLAN_LIMITS);
+  const yaml = isMapping(current.value)
+    ? current
+    : parseYaml('tasks:\n', current.file, PLAN_LIMITS);
   const written = byId(outline(yaml.value));
   const meant = byId(checkPlan(yaml, around).plan?.tasks.map(({ spec }) => spec) ?? []);
   const staying = new Set(specs.map(({ id }) => id));
@@ -41,7 +43,7 @@ export async function regenerate(current: YamlFile, specs: TaskSpec[], around: S
     for (const spec of specs) {
       const old = written.get(spec.id);
       const { subtasks: _placedBelow, ...keys } = old?.raw ?? { id: spec.id };
-      const node = reusable.get(spec.id) ?? (document.createNode(keys, UNSHARED) as YAMLMap);
+      const node = reusable.get(spec.id) ?? document.createNode(keys, UNSHARED);
       update(document, node, spec, old, meant.get(spec.id));
       nodes.set(spec.id, node);
     }
@@ -78,11 +80,17 @@ function reusableNodes(document: Document): Map<string, YAMLMap> {
       Alias: (key) => void (shares ||= typeof key === 'number'),
     });
   }
-  return shares ? new Map() : taskNodes(document as Document.Parsed);
+  return shares ? new Map<string, YAMLMap>() : taskNodes(document as Document.Parsed);
 }
 
 /** A key is left alone where it already says, or the task already inherits, what the draft does. */
-function update(document: Document, node: YAMLMap, spec: TaskSpec, old?: Outlined, meant?: TaskSpec) {
+function update(
+  document: Document,
+  node: YAMLMap,
+  spec: TaskSpec,
+  old?: Outlined,
+  meant?: TaskSpec,
+) {
   const before: Record<string, string | string[] | undefined> = meant ? drafted(meant) : {};
   for (const [key, value] of Object.entries(drafted(spec))) {
     const says = (other: unknown) => isDeepStrictEqual(value, other);

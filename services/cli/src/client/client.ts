@@ -79,7 +79,7 @@ export class Client {
     name: N,
     request: Request<N>,
   ): Promise<Response<N>> {
-    return (await this.#send(routes[name], request as AnyRequest)) as Response<N>;
+    return (await this.#send(routes[name], request)) as Response<N>;
   }
 
   async #send(route: Route, request: AnyRequest): Promise<unknown> {
@@ -141,7 +141,7 @@ export class Client {
       try {
         const response = await exchange(this.locate(), {
           method: route.method,
-          path: this.#path(route, request as AnyRequest),
+          path: this.#path(route, request),
           headers: lastEventId === undefined ? {} : { 'last-event-id': lastEventId },
           signal,
           silenceMs: SILENCE_MS,

@@ -37,7 +37,7 @@ async function apply(db: Database, aggregate: string, { type, data }: Event): Pr
     case 'ChangeEnqueued': {
       const owner = db
         .selectFrom('readers')
-        .select(({ val }) => ['person', val(aggregate).as('aggregate'), 'project'])
+        .select((eb) => ['person', eb.val(aggregate).as('aggregate'), 'project'])
         .where('project', '=', data.change.project)
         .where('aggregate', 'like', 'account.%');
       return insert().columns(['person', 'aggregate', 'project']).expression(owner).execute();

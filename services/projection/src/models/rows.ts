@@ -37,10 +37,10 @@ export async function saveRows(db: Database, table: ResourceTable, rows: readonl
       .insertInto(table)
       .values(chunk)
       .onConflict((conflict) =>
-        conflict.columns(['project', 'id']).doUpdateSet(({ ref }) => ({
-          place: ref('excluded.place'),
-          status: ref('excluded.status'),
-          view: ref('excluded.view'),
+        conflict.columns(['project', 'id']).doUpdateSet((eb) => ({
+          place: eb.ref('excluded.place'),
+          status: eb.ref('excluded.status'),
+          view: eb.ref('excluded.view'),
         })),
       )
       .execute();
