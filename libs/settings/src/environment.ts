@@ -88,6 +88,8 @@ const Variables = z.object({
   BLOOM_QUIET_HOURS: QuietHours.optional(),
 });
 
+export const VARIABLE_NAMES = Object.keys(Variables.shape);
+
 const Environment = Variables.transform(completeAccess);
 export type Environment = z.infer<typeof Environment>;
 
