@@ -29,6 +29,7 @@ import { evolve, type ProjectDecision, type ProjectState } from './state.ts';
 import { addNote, assign, block, cancel, finish, reset, revert } from './tasks/commands.ts';
 import { advanceTasks } from './tasks/scheduler.ts';
 import { advanceTidying } from './tasks/tidying.ts';
+import { briefPeople } from './team/briefing.ts';
 import { advancePanels } from './team/specialists.ts';
 
 /** A command records what happened. The standing rules then ask for whatever should follow. */
@@ -61,6 +62,7 @@ function advance(decision: ProjectDecision): void {
 
 /** After the rest has settled, so that GitHub is not told of states that last no time. */
 function advanceGitHub(decision: ProjectDecision): void {
+  briefPeople(decision);
   advanceMilestones(decision);
   advanceIssues(decision);
 }

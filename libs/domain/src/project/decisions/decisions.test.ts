@@ -1,4 +1,5 @@
 import { describe, expect, it } from 'vitest';
+import { givenGitHub } from '../../fixtures/github.ts';
 import {
   givenApproved,
   propose,
@@ -114,6 +115,92 @@ describe('an approval', () => {
       type: 'supersedes',
       to: 'decision:shop:docs/decisions/0001.md',
     });
+  });
+});
+
+describe('a sign-off', () => {
+  function givenSignOff(kind) {
+    const story = givenTasks([
+      { id: 'look', kind, checkpoint: true, instructions: 'Draw the export.' },
+      { id: 'page', dependsOn: ['look'], paths: ['src/export'] },
+    ]);
+    story.world.workers.ProposeDecision = () => ({ rationale: RATIONALE });
+    story.run();
+    return story;
+  }
+
+  it('of a design proposes a decision, and the design merges meanwhile', () => {
+    const story = givenSignOff('design');
+    story.answer('yes');
+    expect(story.job('ProposeDecision').input.approved).toContain('Draw the export.');
+    story.runAllBut('RunTurn page');
+    expect([story.task('look').status, kinds(story)]).toEqual(['done', ['decision']]);
+
+    story.answer('yes');
+    expect(decisionViews(story.state)).toMatchObject([
+      { motivates: ['page'], derivesFrom: { approval: 'merge-look', by: 'owner' } },
+    ]);
+    expect(graphView(story.state).edges).toContainEqual({
+      from: 'decision:proj01/merge-look',
+      type: 'derives_from',
+      to: 'approval:merge-look',
+    });
+  });
+
+  it('of the same design again proposes no second', () => {
+    const story = givenSignOff('ux');
+    for (let answers = 0; answers < 2; answers++) {
+      story.answer('yes');
+      story.runAllBut('RunTurn page');
+    }
+    story.when('ResetTask', { task: 'look' });
+    story.runAllBut('RunTurn page');
+    story.answer('yes');
+
+    expect([story.all('WorkSignedOff').length, story.all('DecisionSought').length]).toEqual([2, 1]);
+  });
+
+  it.each([
+    ['feature', 'yes'],
+    ['design', 'no: make it blue'],
+  ])('of a %s task with "%s" proposes none', (kind, answer) => {
+    const story = givenSignOff(kind);
+    story.answer(answer);
+    expect(story.all('DecisionSought')).toEqual([]);
+  });
+});
+
+describe('people on GitHub', () => {
+  const briefs = (hub) => hub.posts.filter(({ body }) => body.startsWith('### Decisions'));
+
+  function givenBound(options) {
+    const tasks = [{ id: 'a', paths: ['src/export'] }, { id: 'b' }];
+    const given = givenGitHub(tasks, options);
+    given.story.runAllBut('SyncIssue a', 'SyncIssue b');
+    shelve(given.story, [record('0001')]);
+    given.hub.settle();
+    return given;
+  }
+
+  it('are told once what binds the task that they are given, and again when that changes', () => {
+    const collaborators = [{ name: 'writer', role: 'engineer', capacity: 2 }];
+    const { story, hub } = givenBound({ settings: { collaborators } });
+    shelve(story, [record('0001'), record('0002', { title: 'Use tabs', supersedes: ['0001'] })]);
+    hub.settle();
+
+    const { number } = hub.issueOf('a');
+    expect(briefs(hub).map((post) => [post.number, post.body.split('\n').slice(2)])).toEqual([
+      [number, ['- **Export as CSV** (`docs/decisions/0001.md`): Orders leave as CSV.']],
+      [number, ['- **Use tabs** (`docs/decisions/0002.md`): Orders leave as CSV.']],
+    ]);
+  });
+
+  it('are told on the pull request that they are asked to review, and not otherwise', () => {
+    const collaborators = [{ name: 'writer', role: 'reviewer' }];
+    const { hub } = givenBound({ settings: { collaborators }, rules: { requiredApprovals: 1 } });
+
+    expect(briefs(hub).map(({ number }) => number)).toEqual([hub.pullOf('a').number]);
+    expect(briefs(givenBound({ settings: { collaborators } }).hub)).toEqual([]);
   });
 });
 

@@ -15,7 +15,8 @@ import type { Reading } from '../questions/reading.ts';
 import { obstacleTo, startJob } from '../starting.ts';
 import { mainRepo, type ProjectDecision, type ProjectState } from '../state.ts';
 import { pathsOverlap } from '../tasks/paths.ts';
-import { allTasks } from '../tasks/state.ts';
+import { allTasks, type Task } from '../tasks/state.ts';
+import { roleFor } from '../team/assigning.ts';
 import { describeBuiltOn, onRecord, supersedingMoves } from './binding.ts';
 
 const DECISION = { kind: 'decision' } as const;
@@ -24,6 +25,27 @@ const DECISION = { kind: 'decision' } as const;
 export function seekDecision(decision: ProjectDecision, sought: EventData<'DecisionSought'>): void {
   const { state } = decision;
   if (mainRepo(state) && state.settings.model) decision.emit('DecisionSought', sought);
+}
+
+/** The tasks that depend on a design are those that its decision is for. */
+export function weighDesign(decision: ProjectDecision, task: Task, by: string): void {
+  const { state } = decision;
+  const { spec, summary, reviews } = task;
+  if (roleFor(task) !== 'designer' || spec.repo !== mainRepo(state)?.name) return;
+  // Work that comes back is signed off again, and an approval leaves one record.
+  const approval = `merge-${spec.id}`;
+  const recorded = onRecord(state).some(({ key }) => key === `${state.id}/${approval}`);
+  if (recorded || state.decisions.sought.some((each) => each.approval === approval)) return;
+
+  const approved = paragraphs(
+    `# Design: ${oneLine(spec.title)}`,
+    spec.instructions.trim(),
+    summary && `## What the designer handed in\n\n${summary}`,
+    reviews.at(-1)?.summary,
+  );
+  const dependents = allTasks(state).filter((other) => other.spec.dependsOn.includes(spec.id));
+  const tasks = [task, ...dependents].map((each) => each.spec.id);
+  seekDecision(decision, { approval, by, approved, tasks });
 }
 
 const recordsHere = (state: ProjectState) =>

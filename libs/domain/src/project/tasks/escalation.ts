@@ -1,5 +1,6 @@
 import type { EventData, Feedback } from '@bloom/contracts';
 import { code, codeBlock, count, oneLine, paragraphs, shorten, some } from '../../wording.ts';
+import { weighDesign } from '../decisions/proposing.ts';
 import { ask } from '../questions/asking.ts';
 import type { Reading } from '../questions/reading.ts';
 import type { ProjectDecision } from '../state.ts';
@@ -97,7 +98,10 @@ export function answerSignOff(
   answer: Reading,
   by: string,
 ) {
-  if (answer.choice === 'yes') return decision.emit('WorkSignedOff', { task, by });
+  if (answer.choice === 'yes') {
+    decision.emit('WorkSignedOff', { task, by });
+    return weighDesign(decision, taskOf(decision.state, task), by);
+  }
   if (answer.detail)
     return sendBack(decision, task, { reason: 'owner', text: answer.detail }, 'nothing');
   const text = `What should change in ${task}?`;

@@ -91,7 +91,9 @@ function addDecisions(graph: Builder, state: ProjectState): void {
     if (!namesOurs(state, record)) continue;
     graph.edges(node, 'affects', named('requirement', affects.requirements));
     graph.edges(node, 'motivates', named('task', motivates));
-    graph.edges(node, 'derives_from', named('approval', derivesFrom ? [derivesFrom.approval] : []));
+    if (!derivesFrom) continue;
+    const { approval, by } = derivesFrom;
+    graph.edges(node, 'derives_from', [graph.node('approval', approval, `${approval}, by ${by}`)]);
   }
 }
 
