@@ -34,10 +34,16 @@ const blockersOf = (state: ProjectState, task: Task) =>
     spec.repo === task.spec.repo && github.issue ? github.issue.number : [],
   );
 
+const canNameDependencies = (state: ProjectState, task: Task) =>
+  dependenciesOf(state, task).every(
+    (other) => other.spec.repo !== task.spec.repo || other.github.issue || isOver(other),
+  );
+
 /** Stands for the issue's text. A person's is theirs, and a closed one says what was asked at the time. */
 function textOf(state: ProjectState, task: Task): string {
   const { github, edits } = task;
-  if (github.adoptedAt || (github.issue && isOver(task))) return github.synced.text ?? '';
+  const stays = github.issue && (isOver(task) || !canNameDependencies(state, task));
+  if (github.adoptedAt || stays) return github.synced.text ?? '';
   return token(JSON.stringify([edits, requirementsOf(state, task), blockersOf(state, task)]));
 }
 
@@ -69,9 +75,7 @@ function isDue(state: ProjectState, task: Task): boolean {
   const planned = state.plan.milestones.some(({ id }) => id === spec.milestone);
   if (isOver(task) || (planned && !syncedMilestone(state, spec.repo ?? '', spec.milestone)))
     return false;
-  return dependenciesOf(state, task).every(
-    (other) => other.spec.repo !== spec.repo || other.github.issue || isOver(other),
-  );
+  return canNameDependencies(state, task);
 }
 
 export function advanceIssues(decision: ProjectDecision): void {

@@ -155,6 +155,19 @@ describe('a change request', () => {
     expect(story.all('QuestionAsked').at(-1).document).toContain('**rework-writer** reworks it');
   });
 
+  it.each([
+    ['Yes please!', 2],
+    ['looks good, thanks', 2],
+    ['No, thank you.', 1],
+    ['no thanks', 1],
+  ])('is settled by "%s"', (text, revision) => {
+    const story = givenApproved();
+    propose(story, TSV);
+    story.when('Say', { text });
+
+    expect([story.state.proposal, story.project.prd.revision]).toEqual([null, revision]);
+  });
+
   it('is drafted again on more words, and dropped on a no', () => {
     const story = givenApproved();
     propose(story, TSV);
@@ -202,6 +215,29 @@ describe('an approved change on GitHub', () => {
       blockedBy: [hub.issueOf('pdf').number],
       labels,
     });
+  });
+
+  it.each([
+    ['R3', []],
+    ['R2', ['button']],
+    // `writer` has merged, and `button` now waits for its rework.
+    ['R1', ['button']],
+  ])('to %s rewrites only the open issues that it alters: %j', (id, rewritten) => {
+    const { story, hub } = givenConnected('RunTurn button');
+    const { workers } = story.world;
+    const [sync, drafts] = [workers.SyncIssue, []];
+    workers.SyncIssue = (input) => {
+      if (input.number && input.draft) drafts.push(input.draft);
+      return sync(input);
+    };
+    const change = revised({ requirements: { [id]: 'Reworded.' } });
+    propose(story, change, 'RunTurn button');
+    story.answer('yes');
+    hub.settle('RunTurn button', 'RunTurn rework-writer');
+
+    expect(story.project.prd.revision).toBe(2);
+    expect(drafts.map(({ title }) => title)).toEqual(rewritten);
+    expect(hub.issueOf('writer').body).toContain('Orders are written as CSV.');
   });
 });
 

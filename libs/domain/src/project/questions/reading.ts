@@ -10,16 +10,24 @@ export interface Reading {
 
 const YES = /^(y|yes|yep|ok|okay|approved?|allow|lgtm|looks good|go ahead)$/i;
 const NO = /^(n|no|nope|deny|reject)$/i;
+const POLITE = /^(.{1,10}?)[\s,.:;!–—-]+(?:please|thanks|thank you)$/i;
 
 const plain = (text: string) => text.trim().replace(/[.!\s]+$/, '');
 const same = (a: string, b: string) => a.normalize().toLowerCase() === b.normalize().toLowerCase();
+
+/** "Yes please" and "no, thanks" say no more than "yes" and "no". */
+function withoutCourtesy(text: string): string {
+  const word = POLITE.exec(plain(text))?.[1] ?? '';
+  return YES.test(word) || NO.test(word) ? word : text;
+}
 
 export function readAnswer(question: Question, text: string): Reading | Refusal {
   const { type, choices, purpose } = question;
   if (type === 'open') return { choice: '', detail: text };
 
-  const [, first = text, detail = ''] =
-    /^(.*?)(?:[:,;\n]|\.\s|\s[-–—]\s)\s*(.*)$/s.exec(text) ?? [];
+  const said = withoutCourtesy(text);
+  const [, first = said, detail = ''] =
+    /^(.*?)(?:[:,;\n]|\.\s|\s[-–—]\s)\s*(.*)$/s.exec(said) ?? [];
   const word = plain(first);
   if (type === 'choice') {
     const whole = choices.find((choice) => choice === text) ?? choices.find((c) => same(c, text));
@@ -33,7 +41,7 @@ export function readAnswer(question: Question, text: string): Reading | Refusal 
     if (type !== 'approval' && YES.test(word)) return { choice: yes, detail };
     // "Yes, but drop R3" is a request for changes. Only a plain yes approves.
     if (type === 'approval') {
-      const approves = YES.test(word) && /^(please|thanks|thank you)?$/i.test(plain(detail));
+      const approves = YES.test(word) && plain(detail) === '';
       return approves ? { choice: yes, detail: '' } : { choice: no, detail: text };
     }
   }
