@@ -368,6 +368,15 @@ describe('issues that people wrote', () => {
     expect(hub.issues).toMatchObject([{ title: 'Fix the footer', state: 'completed' }]);
   });
 
+  it('give a criterion for a checkbox in any kind of list, and none for an empty one', () => {
+    const { story, hub } = givenGitHub([]);
+    const body = '+ [ ] Blue\n1. [x] Wide\n  *   [X]  Flat \n- [ ]  \n- [a link](x)';
+    hub.openIssue({ ...labelled, body });
+    hub.settle();
+
+    expect(story.task('issue-1').spec.acceptanceCriteria).toEqual(['Blue', 'Wide', 'Flat']);
+  });
+
   it("become tasks whatever the team's own labels say, unless another project has them", () => {
     const { story, hub } = givenGitHub([]);
     hub.openIssue({ ...labelled, labels: ['status: triage', 'Type: Design'] });

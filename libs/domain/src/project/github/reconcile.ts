@@ -23,6 +23,8 @@ import { notePulls } from './sightings.ts';
 import { openPull } from './state.ts';
 import { noteReadable } from './trouble.ts';
 
+const CHECKBOX = /^[ \t]*(?:[-*+]|\d+[.)])[ \t]+\[[ xX]\][ \t]+(\S.*)$/gm;
+
 const tasksOn = (state: ProjectState, repo: string) =>
   allTasks(state).filter(({ spec, github }) => spec.repo === repo && github.issue);
 
@@ -108,9 +110,7 @@ function adopt(decision: ProjectDecision, repo: Repo, issue: SeenIssue): void {
     id,
     title,
     instructions: body,
-    acceptanceCriteria: [...body.matchAll(/^[ \t]*[-*] \[[ xX]\] (.+)$/gm)].map(([, text = '']) =>
-      text.trim(),
-    ),
+    acceptanceCriteria: [...body.matchAll(CHECKBOX)].map(([, text = '']) => text.trim()),
     kind: labels.map((label) => /^type:\s*(\S.*)/.exec(label.toLowerCase())?.[1]).find(Boolean),
     repo: repo.name,
   });
