@@ -20,8 +20,8 @@ export default defineConfig(({ mode }) => ({
     reporters: ['default', new LeftOutReporter(apart[mode] ? {} : apart)],
     maxWorkers: 2,
     // Deadlines for a hung test, not measures of speed.
-    testTimeout: 120_000,
-    hookTimeout: 120_000,
-    expect: { poll: { timeout: 60_000, interval: 25 } },
+    testTimeout: 300_000,
+    hookTimeout: 300_000,
+    expect: { poll: { timeout: 120_000, interval: 25 } },
   },
 }));

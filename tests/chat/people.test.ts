@@ -142,9 +142,9 @@ it(
     expect(olgasPhone.seen().filter(({ text }) => /approve this plan/.test(text))).toEqual([]);
     telegram.down.clear();
     await olgasPhone.next(/approve this plan/);
-    await olgaAtDesk.next(/approve this plan/);
+    const plan = await olgaAtDesk.next(/approve this plan/);
     await bobAtDesk.say('Make the tasks smaller');
-    await olgaAtDesk.next(/Bob answered: no: Make/);
+    await expect.poll(() => plan.text).toMatch(/Bob answered: no: Make/);
     expect(await answers()).toEqual([
       [bob.id, 'no: Also track the frost'],
       [bob.id, 'yes'],
