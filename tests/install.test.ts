@@ -24,6 +24,27 @@ async function install(source) {
   return join(folder, 'node_modules/.bin/bloom');
 }
 
+/** The page, and all that it leads to: its script, styles, font, logo and layout worker. */
+async function expectDashboard(url, project) {
+  const files = new Map();
+  async function fetchFrom(path) {
+    if (files.has(path)) return;
+    const response = await fetch(url + path);
+    expect(response.status, path).toBe(200);
+    expect(response.headers.get('content-security-policy'), path).toMatch(/^default-src 'none'/);
+    const text = await response.text();
+    files.set(path, text);
+    for (const [named] of text.matchAll(/\/static\/[\w.-]+\.\w+/g)) await fetchFrom(named);
+  }
+  await fetchFrom(`/p/${project.id}/details`);
+
+  const names = [...files.keys()].join('\n');
+  for (const name of [/\.css$/m, /\.woff2$/m, /\.svg$/m, /layout-worker.*\.js$/m]) {
+    expect(names).toMatch(name);
+  }
+  expect([...files.values()].some((text) => text.includes('Sign in to Bloom'))).toBe(true);
+}
+
 async function expectDemoToWork(program) {
   expect((await execa(program, ['--version'])).stdout).toMatch(/^\d+\.\d+\.\d+/);
   const bloom = bloomHome({ program });
@@ -32,10 +53,7 @@ async function expectDemoToWork(program) {
   const tests = await execa(process.execPath, ['--test'], { cwd: project.repos[0].path });
   expect(tests.stdout).toMatch(/pass [1-9]/);
 
-  const { url } = bloom.server();
-  const page = await (await fetch(`${url}/p/${project.id}/details`)).text();
-  const [, script] = /<script [^>]*src="(.*?)"/.exec(page);
-  expect(await (await fetch(url + script)).text()).toContain('Sign in to Bloom');
+  await expectDashboard(bloom.server().url, project);
 }
 
 describe('outside the checkout, the demo works', { timeout: 900_000 }, () => {
