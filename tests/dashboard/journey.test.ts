@@ -1,6 +1,6 @@
 import { describeWith, repoAt, startBloom, startIdentityProvider } from '@bloom/testing';
 import { expect, it } from 'vitest';
-import { checkScreen, startChromium } from './fixtures/browser.ts';
+import { checkScreen, DESK, PHONE, startChromium } from './fixtures/browser.ts';
 
 // Bloom and the browser are real. The model is the fake one, and the engineer the simulator.
 
@@ -240,6 +240,10 @@ describeWith('chromium', 'the dashboard', (chromium) => {
     await button('Add member').click();
     await sees('bob@example.test', card('Members'));
     await checkScreen(page, 'settings');
+    await page.setViewportSize(PHONE);
+    const lastTab = page.getByRole('link', { name: 'Settings', exact: true });
+    await expect.poll(async () => (await lastTab.boundingBox()).x).toBeLessThan(PHONE.width - 40);
+    await page.setViewportSize(DESK);
 
     const viewer = await openWindow(url);
     await viewer.page.goto(`${url}/p/${id}/chat`);
@@ -247,12 +251,25 @@ describeWith('chromium', 'the dashboard', (chromium) => {
     await viewer.sees('You are a viewer');
     await openQuestion(viewer.page, 'a chart').waitFor();
     expect(await viewer.page.getByRole('log').getByRole('button').count()).toBe(0);
-    expect(viewer.errors).toEqual([]);
-    await viewer.page.close();
+    await card('Members')
+      .getByLabel(/^Role of /)
+      .selectOption('member');
+    await viewer.button('A', openQuestion(viewer.page, 'a chart')).waitFor();
 
     await button('Archive').click();
     await button('Archive', page.getByRole('dialog')).click();
     await sees('Archived (1)');
+    await button('Resume').waitFor();
+
+    // A member is offered nothing that Bloom would refuse or overrule.
+    await viewer.page.goto(`${url}/p/${id}/settings`);
+    await viewer.sees(/^In \w/, viewer.card('Quiet hours'));
+    await viewer.sees('Archived', viewer.page.locator('.top-bar'));
+    expect(await viewer.button('Resume').count()).toBe(0);
+    expect(await viewer.page.getByLabel('Time zone').count()).toBe(0);
+    expect(viewer.errors).toEqual([]);
+    await viewer.page.close();
+
     await button('Delete').click();
     await page.getByLabel('Type tides to confirm').fill('tides');
     await page.keyboard.press('Enter');

@@ -42,7 +42,7 @@ function Moves({ decision: { key, status } }: { decision: Decision }) {
 }
 
 export function DecisionRecord({ decision, folded }: { decision: Decision; folded?: boolean }) {
-  const { mayAct } = useRights(useCurrentProject());
+  const { mayManage } = useRights(useCurrentProject());
   const { id, title, status, date, path, format } = decision;
   return (
     <details open={!folded} className="record">
@@ -58,7 +58,7 @@ export function DecisionRecord({ decision, folded }: { decision: Decision; folde
             <Markdown text={decision[section]} />
           </div>
         ))}
-        {mayAct && path && format === 'bloom' && <Moves decision={decision} />}
+        {mayManage && path && format === 'bloom' && <Moves decision={decision} />}
       </div>
     </details>
   );

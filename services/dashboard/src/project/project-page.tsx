@@ -20,7 +20,7 @@ const TABS = ['chat', 'details', 'workflow', 'decisions', 'history', 'credential
 function Header({ project }: { project: Project }) {
   const { id, status, simulated } = project;
   const { label, tone } = standingOf(project);
-  const { mayAct } = useRights(project);
+  const { mayManage } = useRights(project);
   const stopped = status === 'paused' || status === 'archived';
   const toggle = useWrite(() =>
     result(
@@ -35,7 +35,7 @@ function Header({ project }: { project: Project }) {
         <span className="muted wide-only">
           {money(project.spentUsd)} of {money(project.budgetUsd)}
         </span>
-        {mayAct && status !== 'done' && status !== 'idle' && (
+        {mayManage && status !== 'done' && status !== 'idle' && (
           <button aria-busy={toggle.isPending} onClick={() => toggle.mutate()}>
             {stopped ? <Play size={14} /> : <Pause size={14} />}
             <span className="wide-label">{stopped ? 'Resume' : 'Pause'}</span>
@@ -53,7 +53,14 @@ function Tabs() {
   const tabs = useRef<HTMLElement>(null);
   const { pathname } = useLocation();
   useEffect(() => {
-    tabs.current?.querySelector('.active')?.scrollIntoView({ block: 'nearest', inline: 'center' });
+    const row = tabs.current;
+    if (!row) return;
+    // It also fires at once, and again when a phone is turned.
+    const resizing = new ResizeObserver(() =>
+      row.querySelector('.active')?.scrollIntoView({ block: 'nearest', inline: 'center' }),
+    );
+    resizing.observe(row);
+    return () => resizing.disconnect();
   }, [pathname]);
   return (
     <nav ref={tabs} className="tabs" aria-label="Project">

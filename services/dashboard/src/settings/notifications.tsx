@@ -1,5 +1,6 @@
 import { Link } from 'react-router';
 import type { SetUp } from '../api/resources.ts';
+import { useAccount } from '../api/session.ts';
 import { Choice, Field, type Fields } from '../controls/form.tsx';
 import { NumberField, SettingsCard } from './settings-card.tsx';
 
@@ -50,12 +51,14 @@ export function Notifications({ settings }: Props) {
 }
 
 export function QuietHours({ settings: { quietHours, timezone } }: Props) {
+  // The zone also ends the budget's day, so an account's projects keep the server's.
+  const { operator } = useAccount();
   const [from, until] = quietHours?.split('-').map((time) => time.padStart(5, '0')) ?? [];
   const zones = new Set([timezone, 'UTC', ...Intl.supportedValuesOf('timeZone')]);
   const read = (field: Fields) => ({
     settings: {
       quietHours: field('from') || field('until') ? `${field('from')}-${field('until')}` : null,
-      timezone: field('timezone'),
+      timezone: operator ? field('timezone') : undefined,
     },
   });
   return (
@@ -64,18 +67,20 @@ export function QuietHours({ settings: { quietHours, timezone } }: Props) {
       about="Digests and nudges wait; work goes on. Left empty, the server’s hours apply."
       read={read}
     >
-      <Field label="From">
+      <Field label="From" hint={!operator && `In ${timezone}`}>
         <input type="time" name="from" defaultValue={from} />
       </Field>
       <Field label="Until">
         <input type="time" name="until" defaultValue={until} />
       </Field>
-      <Choice
-        label="Time zone"
-        name="timezone"
-        value={timezone}
-        labels={Object.fromEntries([...zones].map((zone) => [zone, zone]))}
-      />
+      {operator && (
+        <Choice
+          label="Time zone"
+          name="timezone"
+          value={timezone}
+          labels={Object.fromEntries([...zones].map((zone) => [zone, zone]))}
+        />
+      )}
     </SettingsCard>
   );
 }

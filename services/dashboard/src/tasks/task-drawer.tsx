@@ -49,7 +49,7 @@ function Actions({ task }: { task: Task }) {
 }
 
 function TaskBody({ task }: { task: Task }) {
-  const { mayAct } = useRights(useCurrentProject());
+  const { mayAct, mayManage } = useRights(useCurrentProject());
   const [view, setView] = useState<string>('Overview');
   const Shown = VIEWS[view as View];
   const { label, tone } = standingOf(task);
@@ -63,7 +63,7 @@ function TaskBody({ task }: { task: Task }) {
         {task.simulated && <Badge>Simulated</Badge>}
         <code>{task.id}</code>
         <span className="grow" />
-        {mayAct && <Actions task={task} />}
+        {mayManage && <Actions task={task} />}
       </div>
       {task.waitingFor && questions.length === 0 && (
         <Notice tone={task.needsAttention ? 'warn' : 'quiet'}>
