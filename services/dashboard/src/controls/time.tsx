@@ -1,5 +1,5 @@
 import { useSyncExternalStore } from 'react';
-import { dateTime, fromNow } from './wording.ts';
+import { dateTime, dueIn, fromNow } from './wording.ts';
 
 const TICK_MS = 5000;
 
@@ -11,11 +11,11 @@ function onTick(tick: () => void) {
 export const useNow = () =>
   useSyncExternalStore(onTick, () => Math.ceil(Date.now() / TICK_MS) * TICK_MS);
 
-export function Time({ at }: { at: string }) {
+export function Time({ at, upcoming }: { at: string; upcoming?: boolean }) {
   const now = useNow();
   return (
     <time dateTime={at} title={dateTime(at)}>
-      {fromNow(at, now)}
+      {(upcoming ? dueIn : fromNow)(at, now)}
     </time>
   );
 }

@@ -31,6 +31,10 @@ export function fromNow(time: string, now: number): string {
   return ms > 5000 ? 'in a moment' : 'just now';
 }
 
+/** For what is still to come, even if it is late. */
+export const dueIn = (time: string, now: number) =>
+  Date.parse(time) - now > 5000 ? fromNow(time, now) : 'due now';
+
 export function duration(ms: number): string {
   const seconds = Math.round(ms / 1000);
   if (seconds < 60) return `${seconds} s`;

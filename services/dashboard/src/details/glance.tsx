@@ -52,7 +52,9 @@ export function Glance() {
           name="Last check"
           value={checks?.lastCheck ? <Time at={checks.lastCheck} /> : checks ? 'none yet' : '…'}
         >
-          <small>Next: {checks?.nextCheck ? <Time at={checks.nextCheck} /> : 'none planned'}</small>
+          <small>
+            Next: {checks?.nextCheck ? <Time at={checks.nextCheck} upcoming /> : 'none planned'}
+          </small>
         </Figure>
       </div>
       {waitingFor && openQuestions === 0 && (

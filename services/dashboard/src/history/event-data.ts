@@ -23,10 +23,15 @@ const Data = z.object({
 export const dataOf = (event: LogEvent): z.infer<typeof Data> =>
   Data.safeParse(event.data).data ?? {};
 
+/** Markdown's commonest marks are only noise on one line. */
+const unmarked = (text: string) => text.replace(/^#+ |\*\*|`/gm, '');
+
 /** The few words that tell an event from others of its type. */
 export function gistOf(event: LogEvent): string {
   const { task, purpose, node, type, text, answer, reason, summary, agent } = dataOf(event);
   const name = node ?? type;
   const detail = text ?? answer ?? reason ?? summary ?? agent ?? (name && inWords(name));
-  return [task ?? purpose?.task, detail?.slice(0, 200)].filter(Boolean).join(' · ');
+  return [task ?? purpose?.task, detail && unmarked(detail.slice(0, 200))]
+    .filter(Boolean)
+    .join(' · ');
 }
