@@ -1,5 +1,6 @@
 import { appendTranscript, connectLog } from '@bloom/event-log';
 import { describeWith, startBloom, startNats, testLogger } from '@bloom/testing';
+import pLimit from 'p-limit';
 import { expect, it, onTestFinished } from 'vitest';
 import { checkScreen, startChromium } from './fixtures/browser.ts';
 
@@ -18,7 +19,11 @@ describeWith('chromium', 'the dashboard of a local Bloom with no model', (chromi
   it('says what to set up, and shows 500 tasks and 10,000 rows a few at a time', async () => {
     const nats = await startNats();
     const bloom = await startBloom({
-      env: { BLOOM_NATS_URL: nats.url, BLOOM_ENGINEER: 'external' },
+      env: {
+        BLOOM_NATS_URL: nats.url,
+        BLOOM_SECRET_KEY: 'ab'.repeat(32),
+        BLOOM_ENGINEER: 'external',
+      },
     });
     const { url, token } = bloom.server();
     async function post(path, body) {
@@ -65,7 +70,8 @@ describeWith('chromium', 'the dashboard of a local Bloom with no model', (chromi
         { project: id, task: 't499' },
         { time: new Date().toISOString(), source: 'surveyor', kind: 'output', text },
       );
-    await Promise.all(Array.from({ length: ROWS - 1 }, (_, n) => print(`Sounding ${n}`)));
+    // All at once, the last would wait past the client's deadline.
+    await pLimit(50).map(Array(ROWS - 1).keys(), (n) => print(`Sounding ${n}`));
 
     // By keyboard alone.
     await page.keyboard.press('Control+k');

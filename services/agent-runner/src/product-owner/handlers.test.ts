@@ -23,7 +23,8 @@ async function runner(provider, variables = {}) {
 
   async function run(type, given, epoch = 1) {
     const { input, result } = jobCatalogue[type];
-    const job = { id: 'job', epoch, signal: new AbortController().signal, report };
+    const { signal } = new AbortController();
+    const job = { id: 'job', aggregate: 'project.abc123', epoch, signal, report };
     const model = { provider, model: 'claude-opus-4-8' };
     return result.parse(await handlers[type](input.parse({ model, ...given }), job));
   }
@@ -71,8 +72,8 @@ it('plans, sums up and talks through the real Claude Code', async () => {
   expect(tasks.map(({ id }) => id)).toEqual(['a', 'b']);
   const summed = await run('ReviewMilestone', { milestone: milestones[0], tasks: [] });
   expect(summed).toEqual({ summary: 'The milestone is built.' });
-  const said = await run('Converse', { status: 'Building', conversation: [] });
-  expect(said).toEqual({ reply: 'A scripted answer.' });
+  const said = await run('Converse', { status: 'Building', conversation: [], mayChange: true });
+  expect(said).toEqual({ reply: 'A scripted answer.', intent: 'question' });
 });
 
 it('builds the demo for nothing, green at every commit, with one task sent back once', async () => {
