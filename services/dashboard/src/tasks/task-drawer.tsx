@@ -50,7 +50,7 @@ function Actions({ task }: { task: Task }) {
 }
 
 function TaskBody({ task }: { task: Task }) {
-  const { mayAct } = useRights(useCurrentProject());
+  const { mayAct, mayManage } = useRights(useCurrentProject());
   const [view, setView] = useState<string>('Overview');
   const Shown = VIEWS[view as View];
   const { label, tone } = standingOf(task);
@@ -65,7 +65,7 @@ function TaskBody({ task }: { task: Task }) {
         <code>{task.id}</code>
         <span className="grow" />
         <StepIn task={task} />
-        {mayAct && <Actions task={task} />}
+        {mayManage && <Actions task={task} />}
       </div>
       {task.waitingFor && questions.length === 0 && (
         <Notice tone={task.needsAttention ? 'warn' : 'quiet'}>
