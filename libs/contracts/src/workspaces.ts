@@ -13,6 +13,14 @@ export const Stake = z.object({
 });
 export type Stake = z.infer<typeof Stake>;
 
+/** A yes covers only what was named, and not what has been made since. */
+export const isGivenUp = (atStake: Stake[], confirmed: Stake[]) =>
+  atStake.every(({ kind, items }) =>
+    items.every((item) =>
+      confirmed.some((each) => each.kind === kind && each.items.includes(item)),
+    ),
+  );
+
 const workspace = { workspace: z.string() };
 const session = { ...workspace, session: z.string() };
 
@@ -34,7 +42,7 @@ export const workspaceCommands = {
   ArchiveWorkspace: z.object({
     ...workspace,
     deleteBranch: z.boolean().default(false),
-    interrupt: z.boolean().default(false).describe('End work under way, then look at the folder.'),
+    confirm: z.boolean().default(false).describe('Give up what `atStake` lists, and no more.'),
     force: z.boolean().default(false).describe('Destroy whatever is at stake.'),
   }),
   RestoreWorkspace: z.object(workspace),

@@ -46,6 +46,8 @@ export const workspaceEvents = {
     ...workspace,
     deleteBranch: z.boolean(),
     force: z.boolean(),
+    /** What the owner was shown, and gave up. */
+    confirmed: z.array(Stake),
   }),
   WorkspaceKept: event('A workspace was not archived, since these would be lost.', {
     ...workspace,

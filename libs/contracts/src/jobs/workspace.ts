@@ -155,6 +155,7 @@ export const workspaceJobs = {
       merged: z.array(CommitId),
       deleteBranch: z.boolean(),
       force: z.boolean(),
+      confirmed: z.array(Stake).default([]),
     }),
     result: z.object({
       removed: z.boolean(),

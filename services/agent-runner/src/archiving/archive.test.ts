@@ -55,14 +55,19 @@ describe('archiving lists and keeps', () => {
       },
       { commits: [expect.stringMatching(/ Idea$/)] },
     ],
-  ])('%s, until it is forced', async (_, make, expected) => {
+  ])('%s, until it is given up', async (_, make, expected) => {
     const { workspace } = await givenWorkspace();
     make(workspace);
     const kept = await workspace.archive();
     expect([kept.removed, stakes(kept)]).toEqual([false, expected]);
     expect(existsSync(workspace.path)).toBe(true);
 
-    expect(await workspace.archive({ force: true })).toEqual({ ...kept, removed: true });
+    const others = kept.atStake.map((stake) => ({ ...stake, items: ['something else'] }));
+    expect((await workspace.archive({ confirmed: others })).removed).toBe(false);
+    expect(await workspace.archive({ confirmed: kept.atStake })).toEqual({
+      ...kept,
+      removed: true,
+    });
     expect(existsSync(workspace.path)).toBe(false);
   });
 

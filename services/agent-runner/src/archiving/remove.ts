@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { realpath } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import {
+  isGivenUp,
   JobFailure,
   type JobInput,
   type JobResult,
@@ -43,7 +44,7 @@ export function removeWorkspace(
 /** The place's HOME stays, so that sessions go on where they were after a restore. */
 export function archiveWorkspace(
   runner: Runner,
-  { workspace, repo, target, merged, deleteBranch, force }: JobInput<'ArchiveWorkspace'>,
+  { workspace, repo, target, merged, deleteBranch, force, confirmed }: JobInput<'ArchiveWorkspace'>,
   job: JobContext,
 ): Promise<JobResult<'ArchiveWorkspace'>> {
   return runner.places.hold(workspace.id, job.signal, async (place) => {
@@ -65,9 +66,9 @@ export function archiveWorkspace(
     const look = () => inspect(runner, place, workspace, elsewhere, found.checkout);
     let atStake = await look();
     // Terminals and browsers go only with the folder, and what ran in them may write as it ends.
-    const going = atStake.length === 0 || force;
-    if (going && (await runner.places.endVisits(workspace.id))) atStake = await look();
-    if (atStake.length > 0 && !force) return { removed: false, atStake, branchHead };
+    const mayGo = () => force || isGivenUp(atStake, confirmed);
+    if (mayGo() && (await runner.places.endVisits(workspace.id))) atStake = await look();
+    if (!mayGo()) return { removed: false, atStake, branchHead };
     await throwAway(workspace.path, runner.folders.workspaces);
     return { removed: true, atStake, branchHead };
   });

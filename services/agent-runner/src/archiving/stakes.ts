@@ -14,7 +14,8 @@ export async function stakesIn(
   folders: { workspace: string; checkout: string | null },
 ): Promise<Stake[]> {
   const ignored = [];
-  for (const path of facts('ignored')) if (!(await isAsInCheckout(folders, path))) ignored.push(path);
+  for (const path of facts('ignored'))
+    if (!(await isAsInCheckout(folders, path))) ignored.push(path);
 
   const found: [Stake['kind'], string, string[]][] = [
     ['edited', 'Edits that are not committed', facts('edited')],

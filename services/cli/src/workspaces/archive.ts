@@ -13,7 +13,7 @@ const describe = (stakes: Stake[]) =>
 export async function archive(named: string, options: ArchiveOptions): Promise<void> {
   const opened = await OpenWorkspace.named(named);
   const { deleteBranch, force } = options;
-  const attempt = async (leave: { interrupt?: boolean; force?: boolean }) => {
+  const attempt = async (leave: { confirm?: boolean; force?: boolean }) => {
     await opened.client.call('archiveWorkspace', {
       ...opened.path,
       body: { deleteBranch, ...leave },
@@ -29,11 +29,11 @@ export async function archive(named: string, options: ArchiveOptions): Promise<v
       return print(view, `${warning}\nNothing was changed. --force archives it regardless.`);
     }
     tell(warning);
-    // A folder is looked at only once nothing runs in it, and a yes covers only what was named.
+    // A folder is looked at only once nothing runs in it, so a second list may follow.
     const busy = view.atStake.some(({ kind }) => kind === 'turn');
     if (!(await confirm(busy ? 'End these?' : 'Destroy these?')))
       throw new CliError(`${view.name} was not archived.`);
-    view = await attempt(busy ? { interrupt: true } : { force: true });
+    view = await attempt({ confirm: true });
   }
   if (!view.archived) throw new CliError(view.problem ?? `${view.name} was not archived.`);
 

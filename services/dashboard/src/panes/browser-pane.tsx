@@ -57,9 +57,10 @@ export function BrowserPane(props: PaneProps) {
     const here = at({ id: workspace.project, workspace: workspace.id, pane: pane.id });
     async function send(body: BrowserAction) {
       await result(api.POST(`${BROWSER}/actions`, { ...here, body }));
-      // So that it opens there again after a restart.
+      // So that it opens there again after a restart. The rest of an address may be a secret.
       if (body.action === 'go') {
-        await changeLayout(workspace, { action: 'visit', pane: pane.id, url: body.url });
+        const { origin, pathname } = new URL(body.url);
+        await changeLayout(workspace, { action: 'visit', pane: pane.id, url: origin + pathname });
       }
     }
     return inOrder(send, joined, (failure) => {

@@ -21,12 +21,12 @@ export const Stakes = ({ stakes }: { stakes: Workspace['atStake'] }) => (
   </dl>
 );
 
-/** Force is offered only for the very request whose stakes are on the screen. */
+/** A confirmation is offered only for the very request whose stakes are on the screen. */
 export function ArchiveDialog(props: { workspace: Workspace; onClose: () => void }) {
   const { workspace, onClose } = props;
   const { name, branch, status, problem, archived } = workspace;
   const [deleteBranch, setDeleteBranch] = useState(false);
-  const archive = useWrite((how: { force?: boolean; interrupt?: boolean }) =>
+  const archive = useWrite((how: { confirm?: boolean }) =>
     result(
       api.POST('/api/projects/{id}/workspaces/{workspace}/archive', {
         ...at(pathOf(workspace)),
@@ -84,9 +84,9 @@ export function ArchiveDialog(props: { workspace: Workspace; onClose: () => void
         {stakes.length > 0 ? (
           // Its own key, so that the focus of the harmless button does not pass to it.
           <button
-            key="force"
+            key="confirm"
             className="danger"
-            onClick={() => archive.mutate(underWay ? { interrupt: true } : { force: true })}
+            onClick={() => archive.mutate({ confirm: true })}
           >
             {underWay ? 'Stop it and go on' : 'Destroy it and archive'}
           </button>

@@ -1,4 +1,4 @@
-import type { CommandData, JobResult, Stake } from '@bloom/contracts';
+import { type CommandData, isGivenUp, type JobResult, type Stake } from '@bloom/contracts';
 import { refuse, type Verdict } from '../../decision.ts';
 import { withdrawQuestions } from '../questions/asking.ts';
 import type { ProjectDecision, ProjectState } from '../state.ts';
@@ -24,7 +24,7 @@ function workUnderWay(state: ProjectState, workspace: WorkspaceState): Stake[] {
 
 export function archiveWorkspace(
   decision: ProjectDecision,
-  { interrupt, ...request }: CommandData<'ArchiveWorkspace'>,
+  { confirm, ...request }: CommandData<'ArchiveWorkspace'>,
   by: string,
 ): Verdict {
   const { state } = decision;
@@ -36,7 +36,8 @@ export function archiveWorkspace(
   if (archiving) return refuse('conflict', `${name} is being archived already.`);
 
   const atStake = workUnderWay(state, workspace);
-  if (atStake.length > 0 && !interrupt && !request.force) {
+  const confirmed = confirm ? workspace.atStake : [];
+  if (!request.force && !isGivenUp(atStake, confirmed)) {
     return decision.emit('WorkspaceKept', { workspace: id, atStake });
   }
   for (const session of workspace.sessions) {
@@ -44,7 +45,7 @@ export function archiveWorkspace(
   }
   const task = liveTaskOf(state, workspace);
   if (task?.phase === 'active') cancelTask(decision, task.spec.id);
-  decision.emit('ArchiveRequested', request);
+  decision.emit('ArchiveRequested', { ...request, confirmed });
 }
 
 export function takeArchiving(

@@ -34,7 +34,7 @@ export interface WorkspaceState {
   /** The heads that have landed. */
   merged: string[];
   commit?: string;
-  archiving?: Pick<EventData<'ArchiveRequested'>, 'deleteBranch' | 'force'>;
+  archiving?: Omit<EventData<'ArchiveRequested'>, 'workspace'>;
   /** Its branch is to be deleted, if it still holds no more than this. */
   doomedHead?: string;
   branchDeleted: boolean;
@@ -122,7 +122,8 @@ function evolveWorkspace(workspace: WorkspaceState, { type, data }: Event): void
       Object.assign(workspace, { task: data.task, atStake: [], problem: undefined });
       return;
     case 'ArchiveRequested': {
-      const archiving = { deleteBranch: data.deleteBranch, force: data.force };
+      const { deleteBranch, force, confirmed } = data;
+      const archiving = { deleteBranch, force, confirmed };
       Object.assign(workspace, { archiving, atStake: [], problem: undefined });
       return;
     }

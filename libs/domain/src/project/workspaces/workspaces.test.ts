@@ -212,10 +212,13 @@ describe('archiving', () => {
   it('still names what the folder holds, once told only to end the turn', () => {
     const story = givenWorkspace();
     story.runUntil('RunTurn');
-    expect(archive(story, { interrupt: true })).toEqual(['TurnStopped', 'ArchiveRequested']);
+    expect(archive(story, { confirm: true })).toEqual(['WorkspaceKept']);
+    expect(archive(story, { confirm: true })).toEqual(['TurnStopped', 'ArchiveRequested']);
     expect(story.state.workspaces[workspace].archiving.force).toBe(false);
     story.finish('ArchiveWorkspace', { result: { removed: false, atStake: [EDITED] } });
     expect(viewOf(story)).toMatchObject({ archived: false, atStake: [EDITED] });
+    archive(story, { confirm: true });
+    expect(story.job('ArchiveWorkspace').input.confirmed).toEqual([EDITED]);
   });
 
   it('lists what the host finds, and leaves the workspace in use', () => {

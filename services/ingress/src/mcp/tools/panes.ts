@@ -13,6 +13,7 @@ import { read, type ToolCall, write } from '../call.ts';
 import { askOwner } from '../consent.ts';
 import { oneNamed, paneIn, type Place } from '../naming.ts';
 import { Name, paramsOf, siteOf, SolePane, paneTool } from '../tool.ts';
+import { allowTyping } from '../typing.ts';
 
 /** A tab goes by its first pane's title. */
 const tabsOf = ({ tabs, selected }: Layout) =>
@@ -35,8 +36,9 @@ const newPane = {
   url: WebAddress.optional().describe('Where a browser opens. It asks the owner first.'),
 };
 
-/** Opening a browser at an address is going there. */
-async function allowAddress(call: ToolCall, place: Place, kind: PaneKind, url?: string) {
+/** Opening a browser at an address is going there, and a terminal starts its shell once it is seen. */
+async function allowPane(call: ToolCall, place: Place, kind: PaneKind, url?: string) {
+  if (kind === 'terminal' && url === undefined) return allowTyping(call, place, 'start a shell');
   if (url === undefined) return;
   if (kind !== 'browser') throw new HttpProblem(422, 'Only a browser has a url.');
   await askOwner(call, { ...siteOf(place), to: `open a browser at ${code(url)}` });
@@ -87,7 +89,7 @@ export const paneTools = [
     input: newPane,
     effect: 'changes',
     async run(call, { kind, title, url }, place) {
-      await allowAddress(call, place, kind, url);
+      await allowPane(call, place, kind, url);
       return rearrange(call, place, { action: 'open', kind, title, url });
     },
   }),
@@ -101,7 +103,7 @@ export const paneTools = [
     async run(call, { pane, direction, kind, title, url }, place) {
       const own = panesOf(place.workspace.layout).find(({ session }) => session === place.session);
       const { id } = paneIn(place, pane ?? own?.id);
-      await allowAddress(call, place, kind, url);
+      await allowPane(call, place, kind, url);
       return rearrange(call, place, { action: 'split', pane: id, direction, kind, title, url });
     },
   }),

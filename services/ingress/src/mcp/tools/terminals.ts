@@ -1,12 +1,11 @@
 import { TerminalKey, Title } from '@bloom/contracts';
 import { code } from '@bloom/domain';
-import { HttpProblem } from '@bloom/http';
 import { z } from 'zod';
 import { readTerminalText, startTerminal, writeTerminal } from '../../panes/terminals.ts';
 import { type ToolCall, write } from '../call.ts';
-import { askOwner } from '../consent.ts';
 import { paneIn, type Place } from '../naming.ts';
 import { Name, paramsOf, siteOf, SolePane, paneTool } from '../tool.ts';
+import { allowTyping } from '../typing.ts';
 
 const Typed = z.string().min(1).max(20_000);
 
@@ -15,20 +14,6 @@ const terminalOf = ({ log }: ToolCall, place: Place, pane: string | undefined) =
   ...siteOf(place),
   pane: paneIn(place, pane, 'terminal').id,
 });
-
-/** Control characters are keys too, and the owner must see them. */
-const visible = (text: string) =>
-  text.replace(/[^\P{C}\n]/gu, (hidden) => `\\u{${hidden.codePointAt(0)?.toString(16)}}`);
-
-/** A terminal must be no way round the session's permission mode. */
-async function allowTyping(call: ToolCall, place: Place, to: string, text?: string) {
-  const mode = place.workspace.sessions.find(({ id }) => id === place.session)?.mode ?? 'sandbox';
-  if (mode === 'plan') throw new HttpProblem(403, 'In plan mode you can only read a terminal.');
-  // On macOS an agent confines its own commands, and nothing confines a terminal.
-  const isWayOut = process.platform === 'darwin' && call.env.BLOOM_SANDBOX !== 'off';
-  if (mode !== 'sandbox' || isWayOut)
-    await askOwner(call, { ...siteOf(place), to, quoting: text && visible(text) });
-}
 
 export const terminalTools = [
   paneTool({

@@ -1,0 +1,62 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { makeRepo, repoAt, sharedBloom } from '@bloom/testing';
+import { describe, expect, it } from 'vitest';
+
+const bloom = sharedBloom({ env: { BLOOM_LLM_PROVIDER: 'fake', BLOOM_ENGINEER: 'simulator' } });
+const workspace = (...args) => bloom.json(['workspace', ...args]);
+const failing = (...args) => bloom.run(['workspace', ...args]);
+
+describe('a workspace, from the terminal', { timeout: 600_000 }, () => {
+  it('is started, talked to, merged, archived and restored', async () => {
+    const shop = makeRepo({ 'README.md': '# Shop\n' });
+    const started = await workspace('start', shop.path, 'Add tax', '--name', 'cart', '--wait');
+    expect(started).toMatchObject({ status: 'ready', target: 'main', startedBy: 'hand' });
+
+    await workspace('rename', 'cart', 'Tax');
+    const { stderr } = await bloom.ok(['workspace', 'say', 'tax', 'Round to whole cents']);
+    expect(stderr).toContain('Simulated: wrote');
+    repoAt(started.path).write({ 'by hand.txt': 'Typed by a person.\n' });
+    const { patch } = await workspace('diff', 'tax');
+    expect(patch).toContain('Prompt 2: Round to whole cents');
+    expect(patch).toContain('+Typed by a person.');
+
+    const kept = await failing('archive', 'tax');
+    expect(kept.exitCode).toBe(1);
+    expect(kept.stdout).toMatch(/does not track:\s+by hand.txt/);
+
+    const merged = await workspace('merge', 'tax', '--wait');
+    expect(shop.git('rev-parse', 'main')).toBe(merged.commit);
+    expect(shop.git('log', '-1', '--format=%B')).toContain('Bloom-Task: merge-tax');
+    expect(shop.read('by hand.txt')).toBe('Typed by a person.\n');
+
+    expect(await workspace('archive', 'tax')).toMatchObject({ archived: true, atStake: [] });
+    expect(existsSync(started.path)).toBe(false);
+    const restored = await workspace('restore', 'tax');
+    expect(existsSync(join(restored.path, 'by hand.txt'))).toBe(true);
+
+    await workspace('archive', 'tax', '--delete-branch');
+    await expect.poll(() => shop.git('branch', '--list', started.branch)).toBe('');
+    const gone = await failing('restore', 'tax');
+    expect(gone.exitCode).toBe(1);
+    expect(gone.stderr).toContain(started.branch);
+  });
+
+  it('waits for a permission, and is named before its project is deleted', async () => {
+    const shop = makeRepo({ 'README.md': '# Shop\n' });
+    const flags = ['--name', 'careful', '--mode', 'ask', '--wait', '--json'];
+    const asking = await failing('start', shop.path, 'Add tax', ...flags);
+    expect(asking.exitCode).toBe(3);
+    const { project, path } = JSON.parse(asking.stdout);
+
+    const [question] = await bloom.json(['questions', '--project', project]);
+    await bloom.ok(['answer', question.id, 'allow']);
+    await expect.poll(async () => (await workspace('diff', 'careful')).patch).toContain('Add tax');
+
+    const second = await workspace('start', shop.path);
+    expect(second.project).toBe(project);
+    const { stderr } = await bloom.run(['delete', project]);
+    expect(stderr).toContain(path);
+    expect(stderr).toContain(second.path);
+  });
+});
