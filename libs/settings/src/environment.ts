@@ -116,6 +116,8 @@ const Variables = z.object({
   BLOOM_QUIET_HOURS: QuietHours.optional(),
 });
 
+export const VARIABLE_NAMES = Object.keys(Variables.shape);
+
 const Environment = Variables.transform(completeAccess).transform(assignEndpoint);
 export type Environment = z.infer<typeof Environment>;
 

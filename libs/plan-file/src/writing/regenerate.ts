@@ -43,7 +43,7 @@ export async function regenerate(current: YamlFile, specs: TaskSpec[], around: S
     for (const spec of specs) {
       const old = written.get(spec.id);
       const { subtasks: _placedBelow, ...keys } = old?.raw ?? { id: spec.id };
-      const node = reusable.get(spec.id) ?? (document.createNode(keys, UNSHARED) as YAMLMap);
+      const node = reusable.get(spec.id) ?? document.createNode(keys, UNSHARED);
       update(document, node, spec, old, meant.get(spec.id));
       nodes.set(spec.id, node);
     }
@@ -80,7 +80,7 @@ function reusableNodes(document: Document): Map<string, YAMLMap> {
       Alias: (key) => void (shares ||= typeof key === 'number'),
     });
   }
-  return shares ? new Map() : taskNodes(document as Document.Parsed);
+  return shares ? new Map<string, YAMLMap>() : taskNodes(document as Document.Parsed);
 }
 
 /** A key is left alone where it already says, or the task already inherits, what the draft does. */

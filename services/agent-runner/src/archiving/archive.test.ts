@@ -32,6 +32,11 @@ describe('archiving lists and keeps', () => {
       { ignored: ['.env', 'out/report'] },
     ],
     [
+      'a folder whose index is damaged',
+      ({ write }) => write({ 'app.txt': 'two\n', '.git/index': 'x' }),
+      { edited: [expect.stringContaining('index')] },
+    ],
+    [
       'a stash',
       ({ write, git }) => [write({ 'app.txt': 'two\n' }), git('stash', 'push', '-m', 'Later')],
       { stash: ['On bloom/export: Later'] },
@@ -50,14 +55,19 @@ describe('archiving lists and keeps', () => {
       },
       { commits: [expect.stringMatching(/ Idea$/)] },
     ],
-  ])('%s, until it is forced', async (_, make, expected) => {
+  ])('%s, until it is given up', async (_, make, expected) => {
     const { workspace } = await givenWorkspace();
     make(workspace);
     const kept = await workspace.archive();
     expect([kept.removed, stakes(kept)]).toEqual([false, expected]);
     expect(existsSync(workspace.path)).toBe(true);
 
-    expect(await workspace.archive({ force: true })).toEqual({ ...kept, removed: true });
+    const others = kept.atStake.map((stake) => ({ ...stake, items: ['something else'] }));
+    expect((await workspace.archive({ confirmed: others })).removed).toBe(false);
+    expect(await workspace.archive({ confirmed: kept.atStake })).toEqual({
+      ...kept,
+      removed: true,
+    });
     expect(existsSync(workspace.path)).toBe(false);
   });
 
@@ -73,6 +83,15 @@ describe('archiving lists and keeps', () => {
       'By hand',
     ]);
     expect(await workspace.archive()).toMatchObject({ removed: true, atStake: [] });
+  });
+
+  it('the history of a nested repo, which a turn has set aside', async () => {
+    const { workspace } = await givenWorkspace();
+    const nest = 'git init -q lib; cd lib; echo a >a; git add a; git commit -qm Own';
+    await workspace.handIn(await workspace.turn(nest));
+    expect(stakes(await workspace.archive())).toEqual({
+      edited: [expect.stringContaining('nested repo')],
+    });
   });
 
   it('a commit made after the rest was merged', async () => {
@@ -94,7 +113,10 @@ describe('archiving goes ahead', () => {
     expect(archived).toEqual({ removed: true, atStake: [], branchHead: null });
   });
 
-  const squash = ({ git }) => [git('merge', '--squash', 'bloom/export'), git('commit', '-m', 'All')];
+  const squash = ({ git }) => [
+    git('merge', '--squash', 'bloom/export'),
+    git('commit', '-m', 'All'),
+  ];
   it.each([
     ['merged', ({ git }) => git('merge', '--no-ff', '-m', 'Merge', 'bloom/export')],
     ['squashed', squash],

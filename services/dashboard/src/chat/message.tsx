@@ -5,6 +5,7 @@ import { Markdown } from '../controls/markdown.tsx';
 import { Badge } from '../controls/states.tsx';
 import { Time } from '../controls/time.tsx';
 import { AnswerForm, Asker, kindOf } from '../questions/answer-form.tsx';
+import { wordsOf } from '../questions/permission-form.tsx';
 import logo from '../shell/logo.svg';
 import { TaskLink } from '../tasks/task-link.tsx';
 
@@ -21,7 +22,7 @@ function Outcome({ question: { status, type, answer } }: { question: Question })
   );
 }
 
-function QuestionCard({ question, mayAct }: { question: Question; mayAct: boolean }) {
+export function QuestionCard({ question, mayAct }: { question: Question; mayAct: boolean }) {
   const open = question.status === 'open';
   const title = /^#+ (.+)/.exec(question.document ?? '')?.[1] ?? 'Document';
   return (
@@ -41,7 +42,7 @@ function QuestionCard({ question, mayAct }: { question: Question; mayAct: boolea
           </details>
         ))}
       <div className={open && question.document ? 'asking' : undefined}>
-        <Markdown text={question.text} />
+        <Markdown text={wordsOf(question)} />
       </div>
       {open ? mayAct && <AnswerForm question={question} /> : <Outcome question={question} />}
     </div>

@@ -5,7 +5,9 @@ import { Badge } from '../controls/states.tsx';
 import { Time } from '../controls/time.tsx';
 import { useRights } from '../project/current.ts';
 import { taskAddress } from '../tasks/task-link.tsx';
+import { workspaceAddress } from '../workspaces/standing.ts';
 import { AnswerForm, Asker, kindOf } from './answer-form.tsx';
+import { wordsOf } from './permission-form.tsx';
 
 /** An open question, away from its conversation. */
 export function QueuedQuestion({ question, project }: { question: Question; project?: Project }) {
@@ -18,13 +20,16 @@ export function QueuedQuestion({ question, project }: { question: Question; proj
         {question.task && (
           <Link to={taskAddress(question.project, question.task)}>{question.task}</Link>
         )}
+        {question.workspace && (
+          <Link to={workspaceAddress(question.project, question.workspace)}>Its workspace</Link>
+        )}
         <Asker question={question} />
         <span className="grow" />
         <small>
           <Time at={question.askedAt} />
         </small>
       </div>
-      <Markdown text={question.text} />
+      <Markdown text={wordsOf(question)} />
       {question.document && (
         <details className="document">
           <summary>Read it first</summary>

@@ -11,6 +11,7 @@ import { Badge, Failure, Loaded, Notice } from '../controls/states.tsx';
 import { Studies } from '../design/studies.tsx';
 import { useCurrentProject, useRights } from '../project/current.ts';
 import { AnswerForm } from '../questions/answer-form.tsx';
+import { StepIn } from '../workspaces/step-in.tsx';
 import { Diff } from './diff.tsx';
 import { Overview } from './overview.tsx';
 import { Reviews, Verification } from './reviews.tsx';
@@ -50,7 +51,7 @@ function Actions({ task }: { task: Task }) {
 }
 
 function TaskBody({ task }: { task: Task }) {
-  const { mayAct } = useRights(useCurrentProject());
+  const { mayAct, mayManage } = useRights(useCurrentProject());
   const [wanted, setView] = useState('');
   const views: Record<string, typeof Overview | typeof Studies> = task.design
     ? DESIGN_VIEWS
@@ -69,7 +70,8 @@ function TaskBody({ task }: { task: Task }) {
         {task.simulated && <Badge>Simulated</Badge>}
         <code>{task.id}</code>
         <span className="grow" />
-        {mayAct && <Actions task={task} />}
+        <StepIn task={task} />
+        {mayManage && <Actions task={task} />}
       </div>
       {task.waitingFor && questions.length === 0 && (
         <Notice tone={task.needsAttention ? 'warn' : 'quiet'}>

@@ -1,14 +1,13 @@
 import type { SeenIssue } from '@bloom/contracts';
 import { jobFor } from '../../jobs.ts';
 import { oneLine, paragraphs, shorten } from '../../wording.ts';
-import { seekDecision } from '../decisions/proposing.ts';
 import { post } from '../github/issues.ts';
 import { openPull } from '../github/state.ts';
 import { ask, questionHolding } from '../questions/asking.ts';
-import type { ProjectDecision, ProjectState } from '../state.ts';
-import { allTasks, type Task, unmetDependencies } from '../tasks/state.ts';
+import type { ProjectDecision } from '../state.ts';
+import { type Task, unmetDependencies } from '../tasks/state.ts';
 import { taskOf } from '../tasks/endings.ts';
-import { compareStudies, describeStudy, nameOf, outcomeOf } from './describe.ts';
+import { compareStudies, describeStudy, nameOf } from './describe.ts';
 import { dismissSurfaces } from './surfaces.ts';
 
 const MAX_SHOWN = 4000;
@@ -68,22 +67,11 @@ export function signOffDeliverable(
   choice: string,
   by: string,
 ): void {
-  const { design } = taskOf(decision.state, id);
+  const { design, github } = taskOf(decision.state, id);
   const wanted = choice === 'yes' ? design?.recommended : choice;
   const study = design?.studies.find((each) => each.id === wanted);
   decision.emit('DeliverableSignedOff', { task: id, study: study?.id ?? null, by });
 
-  const { state } = decision;
-  const task = taskOf(state, id);
   const body = study ? `Signed off, with study ${nameOf(study)}` : 'Signed off.';
-  post(decision, id, { key: `signed-${task.github.said.length}`, body });
-  seekDecision(decision, {
-    approval: state.history.approvals.at(-1)?.id ?? '',
-    by,
-    approved: paragraphs(`# ${task.spec.title}`, design && compareStudies(design), outcomeOf(task)),
-    tasks: dependentsOf(state, id),
-  });
+  post(decision, id, { key: `signed-${github.said.length}`, body });
 }
-
-const dependentsOf = (state: ProjectState, id: string) =>
-  allTasks(state).flatMap(({ spec }) => (spec.dependsOn.includes(id) ? spec.id : []));

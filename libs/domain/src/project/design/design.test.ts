@@ -142,7 +142,7 @@ describe("the client's gate", () => {
     expect(story.job('ProposeDecision').input.approved).toMatch(/Study A: List/);
     story.run();
     const { approvals } = story.state.history.landings.find(({ task }) => task === 'page');
-    expect(approvals).toMatchObject([{ id: 'design-1', automatic: false }]);
+    expect(approvals).toMatchObject([{ id: 'design-look', automatic: false }]);
   });
 });
 

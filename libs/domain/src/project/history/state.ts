@@ -15,7 +15,7 @@ export interface Landing extends Pick<LandingView, AsItWas | 'specialists' | 'ap
 }
 
 export interface History {
-  /** Of PRDs, plans and designs. */
+  /** Of PRDs and plans. */
   approvals: Approval[];
   /** By task: the plan that last changed it, and what was approved of it alone. */
   ofTask: Record<string, Approval[]>;
@@ -58,13 +58,8 @@ export function evolveHistory(
       return;
     case 'WorkSignedOff':
       return approve(data.task, 'merge', data.by);
-    case 'DeliverableSignedOff': {
-      const id = `design-${history.approvals.filter(({ what }) => what === 'design').length + 1}`;
-      const approval = { id, what: 'design', by: data.by, automatic: false, at } as const;
-      history.approvals.push(approval);
-      history.ofTask[data.task] = [approval];
-      return;
-    }
+    case 'DeliverableSignedOff':
+      return approve(data.task, 'design', data.by);
     case 'ReviewOverruled':
       return approve(data.task, 'overrule', data.by);
     case 'ChangeLanded': {

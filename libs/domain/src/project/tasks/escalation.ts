@@ -1,5 +1,6 @@
 import type { EventData, Feedback } from '@bloom/contracts';
 import { code, codeBlock, count, oneLine, paragraphs, shorten, some } from '../../wording.ts';
+import { weighDesign } from '../decisions/proposing.ts';
 import { signOffDeliverable } from '../design/deliverables.ts';
 import { ask } from '../questions/asking.ts';
 import type { Reading } from '../questions/reading.ts';
@@ -98,10 +99,12 @@ export function answerSignOff(
   answer: Reading,
   by: string,
 ) {
-  const approves = !['no', ''].includes(answer.choice);
-  if (approves && isDeliverable(taskOf(decision.state, task)))
-    return signOffDeliverable(decision, task, answer.choice, by);
-  if (approves) return decision.emit('WorkSignedOff', { task, by });
+  if (!['no', ''].includes(answer.choice)) {
+    if (isDeliverable(taskOf(decision.state, task)))
+      signOffDeliverable(decision, task, answer.choice, by);
+    else decision.emit('WorkSignedOff', { task, by });
+    return weighDesign(decision, taskOf(decision.state, task), by);
+  }
   if (answer.detail)
     return sendBack(decision, task, { reason: 'owner', text: answer.detail }, 'nothing');
   const text = `What should change in ${task}?`;

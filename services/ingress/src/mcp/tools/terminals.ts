@@ -1,12 +1,11 @@
 import { TerminalKey, Title } from '@bloom/contracts';
 import { code } from '@bloom/domain';
-import { HttpProblem } from '@bloom/http';
 import { z } from 'zod';
 import { readTerminalText, startTerminal, writeTerminal } from '../../panes/terminals.ts';
 import { type ToolCall, write } from '../call.ts';
-import { askOwner } from '../consent.ts';
 import { paneIn, type Place } from '../naming.ts';
 import { Name, paramsOf, siteOf, SolePane, paneTool } from '../tool.ts';
+import { allowTyping } from '../typing.ts';
 
 const Typed = z.string().min(1).max(20_000);
 
@@ -15,18 +14,6 @@ const terminalOf = ({ log }: ToolCall, place: Place, pane: string | undefined) =
   ...siteOf(place),
   pane: paneIn(place, pane, 'terminal').id,
 });
-
-/** Control characters are keys too, and the owner must see them. */
-const visible = (text: string) =>
-  text.replace(/[^\P{C}\n]/gu, (hidden) => `\\u{${hidden.codePointAt(0)?.toString(16)}}`);
-
-/** A terminal must be no way round the session's permission mode. */
-async function allowTyping(call: ToolCall, place: Place, to: string, text?: string) {
-  const mode = place.workspace.sessions.find(({ id }) => id === place.session)?.mode ?? 'sandbox';
-  if (mode === 'plan') throw new HttpProblem(403, 'In plan mode you can only read a terminal.');
-  if (mode !== 'sandbox')
-    await askOwner(call, { ...siteOf(place), to, quoting: text && visible(text) });
-}
 
 export const terminalTools = [
   paneTool({
@@ -41,7 +28,8 @@ export const terminalTools = [
     effect: 'changes',
     async run(call, { pane: named, title, command }, place) {
       const known = named === undefined ? undefined : paneIn(place, named, 'terminal');
-      if (command) await allowTyping(call, place, 'run this in a terminal', command);
+      // Even with no command, a shell runs the start-up files in the agent's HOME.
+      await allowTyping(call, place, command ? 'run this in a terminal' : 'start a shell', command);
       const opening = { action: 'open', kind: 'terminal', title } as const;
       const { id: pane } = known ?? (await write(call, 'changeLayout', paramsOf(place), opening));
       const terminal = { log: call.log, ...siteOf(place), pane };

@@ -27,12 +27,14 @@ function describe({ sessions, ...view }: WorkspaceView) {
   return {
     ...{ id, project, name, path, branch, target, repo, archived, status, waitingFor },
     ...{ problem, task, commit, pullRequest },
-    sessions: sessions.map(({ id, name, agent, simulated, status }) => ({
+    sessions: sessions.map(({ id, name, agent, simulated, status, waitingFor, ending }) => ({
       id,
       name,
       agent,
       simulated,
       status,
+      waitingFor,
+      ending,
     })),
   };
 }
@@ -51,7 +53,11 @@ async function lookAtGitHub(call: ToolCall, project: ProjectView, workspaces: Wo
     try {
       if (!github)
         throw new HttpProblem(409, 'It is not connected; `bloom github connect` does that.');
-      const input = { project: project.id, name: github.name, branches: own.map((w) => w.branch) };
+      const branches = own.map(({ branch, pullRequest }) => ({
+        branch,
+        offered: pullRequest?.number ?? null,
+      }));
+      const input = { project: project.id, name: github.name, branches };
       const found = await askAt(call.log, ANY_HOST, 'FindPulls', input);
       own.forEach(({ id }, index) => pulls.set(id, found[index] ?? null));
       looked = true;
