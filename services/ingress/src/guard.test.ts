@@ -9,7 +9,7 @@ const SHOP = '/api/projects/shop01';
 
 // Written out, and not read from the table of routes, so that a route which is opened by mistake fails.
 const OPEN = ['GET /healthz', 'GET /readyz', 'GET /api/sign-in'];
-const OPERATORS = ['rebuild', 'createSignInLink', 'rotateSecretKey'];
+const OPERATORS = ['rebuild', 'createSignInLink', 'rotateSecretKey', 'getRuntimeReadiness'];
 const MEMBERS = ['say', 'answer', 'ask', 'addNote'];
 const UNREDACTED = ['readTerminal', 'viewBrowser', 'getMedia'];
 const OWNERS_READS = ['listProjectCredentials', ...UNREDACTED];
