@@ -690,6 +690,40 @@ export interface paths {
     patch?: never;
     trace?: never;
   };
+  '/api/projects/{id}/tasks/{task}/wireframes/{study}': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /** Read a study's wireframe */
+    get: operations['getWireframe'];
+    put?: never;
+    post?: never;
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  '/api/projects/{id}/tasks/{task}/pictures/{picture}': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /** Read a surface's picture, by the hash that ends its name */
+    get: operations['getPicture'];
+    put?: never;
+    post?: never;
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
   '/api/projects/{id}/tasks/{task}/transcript': {
     parameters: {
       query?: never;
@@ -1253,6 +1287,43 @@ export interface paths {
     patch: operations['updateQuickPrompt'];
     trace?: never;
   };
+  '/api/runtime/readiness': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /**
+     * Check the orchestration runtime, calling no model
+     * @description For the operator alone.
+     */
+    get: operations['getRuntimeReadiness'];
+    put?: never;
+    post?: never;
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  '/api/projects/{id}/runtime-calls': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /** List a project's node runs on the OpenClaw gateway */
+    get: operations['listRuntimeCalls'];
+    put?: never;
+    post?: never;
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
   '/api/mcp/connect': {
     parameters: {
       query?: never;
@@ -1628,7 +1699,7 @@ export interface operations {
               }[];
               model: {
                 /** @enum {string} */
-                provider: 'anthropic' | 'claude-code' | 'fake';
+                provider: 'anthropic' | 'claude-code' | 'openai-compatible' | 'openclaw' | 'fake';
                 model: string;
               } | null;
               engineer: string;
@@ -1840,9 +1911,18 @@ export interface operations {
           /** @description A real path. One file is one project. */
           planFile?: string;
           /** @enum {string} */
-          provider?: 'anthropic' | 'claude-code' | 'fake';
+          provider?: 'anthropic' | 'claude-code' | 'openai-compatible' | 'openclaw' | 'fake';
           model?: string;
           settings?: {
+            models?: {
+              [key: string]: {
+                /** @enum {string} */
+                provider?: 'anthropic' | 'claude-code' | 'openai-compatible' | 'openclaw' | 'fake';
+                model: string;
+              };
+            };
+            /** @enum {string} */
+            runtime?: 'builtin' | 'openclaw_pilot';
             defaultAgent?: string;
             agents?: {
               [key: string]:
@@ -1921,6 +2001,8 @@ export interface operations {
               role: 'architecture' | 'security' | 'qa';
               login?: string;
             }[];
+            clientApprovalKinds?: string[];
+            designSurfaces?: ('ux_preview' | 'asset_render')[];
             checksGraceSeconds?: number;
             proactive?: boolean;
             quietHours?: string;
@@ -1997,7 +2079,7 @@ export interface operations {
             }[];
             model: {
               /** @enum {string} */
-              provider: 'anthropic' | 'claude-code' | 'fake';
+              provider: 'anthropic' | 'claude-code' | 'openai-compatible' | 'openclaw' | 'fake';
               model: string;
             } | null;
             engineer: string;
@@ -2120,7 +2202,7 @@ export interface operations {
             }[];
             model: {
               /** @enum {string} */
-              provider: 'anthropic' | 'claude-code' | 'fake';
+              provider: 'anthropic' | 'claude-code' | 'openai-compatible' | 'openclaw' | 'fake';
               model: string;
             } | null;
             engineer: string;
@@ -2295,9 +2377,20 @@ export interface operations {
               /** @default null */
               model: {
                 /** @enum {string} */
-                provider: 'anthropic' | 'claude-code' | 'fake';
+                provider: 'anthropic' | 'claude-code' | 'openai-compatible' | 'openclaw' | 'fake';
                 model: string;
               } | null;
+              /** @default {} */
+              models: {
+                [key: string]: {
+                  /** @enum {string} */
+                  provider?:
+                    'anthropic' | 'claude-code' | 'openai-compatible' | 'openclaw' | 'fake';
+                  model: string;
+                };
+              };
+              /** @enum {string} */
+              runtime?: 'builtin' | 'openclaw_pilot';
               /** @default claude-code */
               defaultAgent: string;
               /** @default {} */
@@ -2400,6 +2493,10 @@ export interface operations {
                 role: 'architecture' | 'security' | 'qa';
                 login?: string;
               }[];
+              /** @default [] */
+              clientApprovalKinds: string[];
+              /** @default [] */
+              designSurfaces: ('ux_preview' | 'asset_render')[];
               /** @default 60 */
               checksGraceSeconds: number;
               proactive?: boolean;
@@ -2466,9 +2563,18 @@ export interface operations {
       content: {
         'application/json': {
           /** @enum {string} */
-          provider?: 'anthropic' | 'claude-code' | 'fake';
+          provider?: 'anthropic' | 'claude-code' | 'openai-compatible' | 'openclaw' | 'fake';
           model?: string;
           settings?: {
+            models?: {
+              [key: string]: {
+                /** @enum {string} */
+                provider?: 'anthropic' | 'claude-code' | 'openai-compatible' | 'openclaw' | 'fake';
+                model: string;
+              };
+            };
+            /** @enum {string} */
+            runtime?: 'builtin' | 'openclaw_pilot';
             defaultAgent?: string;
             agents?: {
               [key: string]:
@@ -2547,6 +2653,8 @@ export interface operations {
               role: 'architecture' | 'security' | 'qa';
               login?: string;
             }[];
+            clientApprovalKinds?: string[];
+            designSurfaces?: ('ux_preview' | 'asset_render')[];
             checksGraceSeconds?: number;
             proactive?: boolean;
             quietHours?: string;
@@ -2625,6 +2733,15 @@ export interface operations {
         'application/json': {
           /** @default {} */
           settings?: {
+            models?: {
+              [key: string]: {
+                /** @enum {string} */
+                provider?: 'anthropic' | 'claude-code' | 'openai-compatible' | 'openclaw' | 'fake';
+                model: string;
+              };
+            };
+            /** @enum {string} */
+            runtime?: 'builtin' | 'openclaw_pilot';
             defaultAgent?: string;
             agents?: {
               [key: string]:
@@ -2703,6 +2820,8 @@ export interface operations {
               role: 'architecture' | 'security' | 'qa';
               login?: string;
             }[];
+            clientApprovalKinds?: string[];
+            designSurfaces?: ('ux_preview' | 'asset_render')[];
             checksGraceSeconds?: number;
             proactive?: boolean;
             quietHours?: string | null;
@@ -3731,7 +3850,7 @@ export interface operations {
               approvals: {
                 id: string;
                 /** @enum {string} */
-                what: 'prd' | 'plan' | 'issue' | 'merge' | 'overrule';
+                what: 'prd' | 'plan' | 'design' | 'issue' | 'merge' | 'overrule';
                 by: string;
                 automatic: boolean;
                 at: string;
@@ -3911,7 +4030,7 @@ export interface operations {
                 approvals: {
                   id: string;
                   /** @enum {string} */
-                  what: 'prd' | 'plan' | 'issue' | 'merge' | 'overrule';
+                  what: 'prd' | 'plan' | 'design' | 'issue' | 'merge' | 'overrule';
                   by: string;
                   automatic: boolean;
                   at: string;
@@ -4352,6 +4471,46 @@ export interface operations {
                   line?: number;
                 }[];
               }[];
+              design: {
+                points: string[];
+                studies: {
+                  id: string;
+                  name: string;
+                  summary: string;
+                  answers: string[];
+                  wireframe: string;
+                  scene: {
+                    objects: {
+                      /** @enum {string} */
+                      shape: 'cube' | 'sphere' | 'cylinder' | 'cone' | 'torus' | 'plane';
+                      position: number[];
+                      size: number[];
+                      rotation: number[];
+                      colour: string;
+                    }[];
+                  } | null;
+                }[];
+                recommended: string;
+                reason: string;
+                hash: string;
+                chosen: string | null;
+                surfaces: {
+                  /** @enum {string} */
+                  surface: 'ux_preview' | 'asset_render';
+                  /** @enum {string} */
+                  status: 'pending' | 'shown' | 'failed';
+                  pictures: {
+                    title: string;
+                    study: string | null;
+                    image: {
+                      name: string;
+                      size: number;
+                    };
+                    url: string | null;
+                  }[];
+                  note: string;
+                }[];
+              } | null;
               issue: {
                 number: number;
                 url: string;
@@ -4509,6 +4668,46 @@ export interface operations {
                 line?: number;
               }[];
             }[];
+            design: {
+              points: string[];
+              studies: {
+                id: string;
+                name: string;
+                summary: string;
+                answers: string[];
+                wireframe: string;
+                scene: {
+                  objects: {
+                    /** @enum {string} */
+                    shape: 'cube' | 'sphere' | 'cylinder' | 'cone' | 'torus' | 'plane';
+                    position: number[];
+                    size: number[];
+                    rotation: number[];
+                    colour: string;
+                  }[];
+                } | null;
+              }[];
+              recommended: string;
+              reason: string;
+              hash: string;
+              chosen: string | null;
+              surfaces: {
+                /** @enum {string} */
+                surface: 'ux_preview' | 'asset_render';
+                /** @enum {string} */
+                status: 'pending' | 'shown' | 'failed';
+                pictures: {
+                  title: string;
+                  study: string | null;
+                  image: {
+                    name: string;
+                    size: number;
+                  };
+                  url: string | null;
+                }[];
+                note: string;
+              }[];
+            } | null;
             issue: {
               number: number;
               url: string;
@@ -4907,6 +5106,90 @@ export interface operations {
             /** @description The patch is only the first 2 MiB. */
             cut: boolean;
           };
+        };
+      };
+      /** @description An RFC 9457 problem document */
+      default: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/problem+json': {
+            type: string;
+            title: string;
+            status: number;
+            detail: string;
+          };
+        };
+      };
+    };
+  };
+  getWireframe: {
+    parameters: {
+      query?: {
+        /** @description Include this position. */
+        after?: number;
+        /** @description Ignored: it gives revised studies a new address. */
+        hash?: string;
+      };
+      header?: never;
+      path: {
+        id: string;
+        task: string;
+        study: string;
+      };
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description Done */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'image/svg+xml': string;
+        };
+      };
+      /** @description An RFC 9457 problem document */
+      default: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/problem+json': {
+            type: string;
+            title: string;
+            status: number;
+            detail: string;
+          };
+        };
+      };
+    };
+  };
+  getPicture: {
+    parameters: {
+      query?: {
+        /** @description Include this position. */
+        after?: number;
+      };
+      header?: never;
+      path: {
+        id: string;
+        task: string;
+        picture: string;
+      };
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description Done */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'image/png': string;
         };
       };
       /** @description An RFC 9457 problem document */
@@ -5507,7 +5790,8 @@ export interface operations {
         };
         content: {
           'application/json': {
-            provider: ('anthropic' | 'claude-code' | 'fake') | null;
+            provider:
+              ('anthropic' | 'claude-code' | 'openai-compatible' | 'openclaw' | 'fake') | null;
             problems: string[];
             warnings: string[];
           };
@@ -6103,10 +6387,10 @@ export interface operations {
           /** @default false */
           deleteBranch?: boolean;
           /**
-           * @description End work under way, then look at the folder.
+           * @description Give up what `atStake` lists, and no more.
            * @default false
            */
-          interrupt?: boolean;
+          confirm?: boolean;
           /**
            * @description Destroy whatever is at stake.
            * @default false
@@ -7063,6 +7347,99 @@ export interface operations {
             name: string;
             text: string;
             createdAt: string;
+          };
+        };
+      };
+      /** @description An RFC 9457 problem document */
+      default: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/problem+json': {
+            type: string;
+            title: string;
+            status: number;
+            detail: string;
+          };
+        };
+      };
+    };
+  };
+  getRuntimeReadiness: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description Done */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/json': {
+            /** @enum {string} */
+            runtime: 'builtin' | 'openclaw_pilot';
+            checks: {
+              name: string;
+              /** @enum {string} */
+              status: 'ok' | 'warning' | 'problem';
+              detail: string;
+            }[];
+          };
+        };
+      };
+      /** @description An RFC 9457 problem document */
+      default: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/problem+json': {
+            type: string;
+            title: string;
+            status: number;
+            detail: string;
+          };
+        };
+      };
+    };
+  };
+  listRuntimeCalls: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path: {
+        id: string;
+      };
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description Done */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/json': {
+            items: {
+              call: string;
+              project: string;
+              node: string;
+              visit: number;
+              job: string;
+              /** @enum {string} */
+              status: 'sent' | 'answered' | 'failed' | 'abandoned';
+              /** Format: date-time */
+              sentAt: string;
+              endedAt: string | null;
+            }[];
+            next: string | null;
           };
         };
       };
