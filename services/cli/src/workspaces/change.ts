@@ -21,8 +21,9 @@ export async function merge(named: string, { wait }: { wait?: boolean }): Promis
 
   const stuck = async () => (await client.call('getProject', path)).needsPerson;
   const atRest = async () => ['done', 'cancelled', 'blocked'].includes((await readTask()).status);
-  const view = await opened.until(async () => (await atRest()) || stuck());
+  await opened.until(async () => (await atRest()) || stuck());
   const task = await readTask();
+  const view = await opened.read();
   if (task.status === 'done') {
     const landed =
       task.commit && `${name} is merged into ${target}, as ${task.commit.slice(0, 12)}.`;

@@ -1,4 +1,4 @@
-import type { TranscriptEntry } from '@bloom/contracts';
+import type { TranscriptEntry, WorkspaceView } from '@bloom/contracts';
 import { narrator } from '../tasks/logs.ts';
 import { CliError, EXIT, print, tell } from '../terminal/index.ts';
 import { OpenWorkspace } from './open.ts';
@@ -50,7 +50,12 @@ export async function printTurn(opened: OpenWorkspace, session: string, known = 
     (await client.all('listQuestions', path)).find(
       (question) => question.session === session || question.purpose.endsWith('budget'),
     );
-  const resting = opened.until(async () => own()?.status === 'idle' || Boolean(await asked()));
+  // With no turn under way, a workspace that is working has yet to show its work in the repo.
+  const isShown = ({ status, startedBy, sessions }: WorkspaceView) =>
+    status !== 'working' || startedBy === 'task' || sessions.some((each) => each.status !== 'idle');
+  const resting = opened.until(
+    async (view) => (own()?.status === 'idle' && isShown(view)) || Boolean(await asked()),
+  );
   await Promise.all([resting.finally(() => over.abort()), printing()]);
   const rest = (await transcriptOf(opened, session)).slice(Math.max(seen, known));
   for (const entry of rest) tell(describe(entry));
