@@ -36,8 +36,16 @@ export const cache: QueryClient = new QueryClient({
   },
 });
 
-/** Reads again. A read under way is cancelled first, since it may be older than the news. */
+let latest: Promise<void> | undefined;
+
+/** Reads again, and waits for any later round too, which may have cancelled this one's reads. */
 export async function refresh(isStale: (key: QueryKey) => boolean = () => true): Promise<void> {
+  latest = readAgain(isStale);
+  for (let awaited; awaited !== latest;) await (awaited = latest);
+}
+
+/** A read under way is cancelled first, since it may be older than the news. */
+async function readAgain(isStale: (key: QueryKey) => boolean): Promise<void> {
   const predicate = (query: Query) => !query.isStatic() && isStale(query.queryKey);
   await cache.cancelQueries({ predicate });
   await cache.invalidateQueries({ predicate });

@@ -98,6 +98,8 @@ export function Panes({ workspace }: { workspace: Workspace }) {
   const [looking, setLooking] = useState<string>();
   const arrange = mayManage ? change.mutate : undefined;
   const asked = change.isPending ? change.variables : undefined;
+  const closing =
+    change.variables?.action === 'close' && !change.isError ? change.variables.pane : undefined;
   const { tabs, selected } = workspace.layout;
   const wanted = asked?.action === 'select' ? asked.tab : (looking ?? selected);
   const tab = tabs.find(({ id }) => id === wanted) ?? tabs[0];
@@ -111,12 +113,7 @@ export function Panes({ workspace }: { workspace: Workspace }) {
       )}
       <Failure error={change.error} />
       {tab ? (
-        <Columns
-          tab={tab}
-          closing={asked?.action === 'close' ? asked.pane : undefined}
-          workspace={workspace}
-          arrange={arrange}
-        />
+        <Columns tab={tab} closing={closing} workspace={workspace} arrange={arrange} />
       ) : (
         <NoTabs workspace={workspace} arrange={arrange} />
       )}
