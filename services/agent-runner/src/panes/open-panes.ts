@@ -43,13 +43,13 @@ export class OpenPanes<T> {
     const closing = new AbortController();
     const close = () => closing.abort(new HostRefusal('conflict', 'The pane has closed.'));
 
-    return new Promise((resolve, reject: (error: unknown) => void) => {
+    return new Promise((resolve, reject) => {
       const visit = places.visit(site.workspace.id, closing.signal, async (place) => {
         place.signal.addEventListener('abort', forget);
         resolve(await this.maker.make(site, place, close));
         await this.#untilClosed(site, place.signal).finally(close);
       });
-      visit.catch((err: unknown) => {
+      visit.catch((err: Error) => {
         forget();
         reject(err);
         if (!(err instanceof HostRefusal)) logger.warn({ err, pane: site.pane }, 'A pane failed');
