@@ -13,23 +13,19 @@ export const CHANNELS = [
   { name: 'discord', token: 'BLOOM_DISCORD_BOT_TOKEN', needs: ['BLOOM_DISCORD_ALLOWED_USERS'] },
 ];
 
-/** A bot cannot open a chat, so a person has to write first. */
-export async function awaitGreeting(bloom, channel) {
-  console.error(`Send ${channel === 'slack' ? '!' : '/'}help to your bot in ${channel}.`);
-  for (const end = Date.now() + PATIENCE_MS; Date.now() < end; await delay(1000)) {
-    const { stdout } = await bloom.run(['events', '--json']);
-    const events = stdout.split('\n').flatMap((line) => (line ? JSON.parse(line) : []));
-    if (events.some(({ type, data }) => type === 'ChatOpened' && data.address.channel === channel))
-      return;
-  }
-  throw new Error(`Nothing came from ${channel} in five minutes. Check its token and your id.`);
-}
-
 /** Only a chat shows the question, so an answer has been there and back. */
 export async function roundTrip(bloom, project, channel) {
-  console.error(`Answer the bot's question in ${channel}.`);
   const text = `Are you reading this in ${channel}? Answer there.`;
-  const args = ['ask', 'live-test', text, '--type', 'yes_no', '--project', project.id, '--wait'];
-  const { stdout } = await bloom.run(args, { timeout: PATIENCE_MS });
-  return /^yes/i.test(stdout);
+  const where = ['--project', project.id];
+  const { id } = await bloom.json(['ask', 'live-test', text, '--type', 'yes_no', ...where]);
+  // A bot cannot open a chat, so a person has to write first.
+  const command = `${channel === 'slack' ? '!' : '/'}questions ${project.id}`;
+  console.error(`Send "${command}" to your bot in ${channel}, and press Yes.`);
+  for (const end = Date.now() + PATIENCE_MS; Date.now() < end; await delay(1000)) {
+    const asked = (await bloom.json(['questions', '--all', ...where])).find(
+      (each) => each.id === id,
+    );
+    if (asked.status !== 'open') return /^yes/i.test(asked.answer ?? '');
+  }
+  return false;
 }

@@ -84,9 +84,10 @@ it(
     );
     const owner = telegram.person('11');
     for await (const line of running.iterable({ from: 'stderr' })) {
-      if (line.startsWith('Send /help')) await owner.command('help');
-      if (line.startsWith('Answer the bot'))
-        await owner.press(await owner.next(/Are you reading this/), 'Yes');
+      const [, project] = /^Send "\/questions (\S+)"/.exec(line) ?? [];
+      if (!project) continue;
+      await owner.command('questions', project);
+      await owner.press(await owner.next(/Are you reading this/), 'Yes');
     }
 
     const { exitCode, stdout, stderr } = await running;

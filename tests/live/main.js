@@ -4,7 +4,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { openBloom } from './bloom.js';
-import { awaitGreeting, CHANNELS, roundTrip } from './chat.js';
+import { CHANNELS, roundTrip } from './chat.js';
 import { whatIsMissing } from './needs.js';
 import { testResult } from './result.js';
 
@@ -42,9 +42,7 @@ async function reportCost({ id, budgetUsd }) {
 
 /** Whether all went well. */
 async function live() {
-  const channels = CHANNELS.filter(({ token }) => env[token]).map(({ name }) => name);
   await bloom.json(['up', '--detach']);
-  for (const channel of channels) await awaitGreeting(bloom, channel);
 
   const project = await build(env.BLOOM_LIVE_GITHUB_REPO);
   const done = project.status === 'done';
@@ -62,7 +60,7 @@ async function live() {
   row('Its tests', `${tests.ok ? 'pass' : 'FAIL'}: ${tests.passed} passed, ${tests.failed} failed`);
   let answered = true;
   for (const { name, token } of CHANNELS) {
-    if (!channels.includes(name)) {
+    if (!env[token]) {
       row(name, `left out: ${token} is not set`);
       continue;
     }

@@ -121,7 +121,7 @@ it("does not blame the project's provider for the gateway's token", async () => 
 
 it('is ready without calling a model or leaving a record, or says what to mend', async () => {
   const { problems, gateway, log } = await setUp();
-  const saying = expect.stringMatching;
+  const saying = (pattern) => expect.stringMatching(pattern);
   expect(await problems()).toEqual({});
   expect((await log.manager.streams.info('KV_correlations')).state.messages).toBe(0);
 
