@@ -97,7 +97,7 @@ function approvals({ approvals }: LandingView): Paragraph[] {
   return approvals
     .toSorted((one, other) => one.at.localeCompare(other.at))
     .map(({ id, what, by, automatic, at }) => {
-      const which = ['prd', 'plan', 'design'].includes(what) ? ` (${id})` : '';
+      const which = what === 'prd' || what === 'plan' ? ` (${id})` : '';
       const how = automatic ? ' automatically, without being asked' : '';
       return [`${localTime(at)} `, `${by} approved ${APPROVED[what]}${which}${how}`];
     });

@@ -1,4 +1,4 @@
-import { programOf, type TaskStage, type TaskView } from '@bloom/contracts';
+import { DESIGNER, modelFor, programOf, type TaskStage, type TaskView } from '@bloom/contracts';
 import type { ProjectState } from '../state.ts';
 import { isDeliverable, routeOf, type Step, stepOf } from '../tasks/route.ts';
 import { allTasks, needsAttention, statusOf, type Task } from '../tasks/state.ts';
@@ -26,6 +26,9 @@ const stages: Record<Step, TaskStage> = {
 export const isSimulated = ({ settings }: ProjectState, { agent }: Task) =>
   agent !== null && programOf(settings, agent)?.kind === 'simulator';
 
+const isDrawnByScript = ({ settings }: ProjectState, { agent }: Task) =>
+  agent === DESIGNER && modelFor(settings, 'designer')?.provider === 'fake';
+
 export function taskViews(state: ProjectState): TaskView[] {
   const tasks = allTasks(state);
   const active = tasks.filter(({ phase }) => phase === 'active');
@@ -52,7 +55,7 @@ function taskView(state: ProjectState, task: Task, order: number, active: Task[]
     targets: route?.targets ?? [],
     spec,
     agent: task.assignedTo ?? agent,
-    simulated: isSimulated(state, task),
+    simulated: isSimulated(state, task) || isDrawnByScript(state, task),
     workspace: task.workspace?.path ?? null,
     session: task.session ?? null,
     summary: task.summary,
