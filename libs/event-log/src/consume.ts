@@ -9,6 +9,8 @@ import type { Stream } from './topology.ts';
 /** Short, so that a dead process's messages move on soon. Heartbeats keep a live one's. */
 const ACK_WAIT_MS = 5000;
 export const HEARTBEAT_MS = 1500;
+/** A pull that has gone silent is made again after two of these. The default would cost 30 s. */
+const PULL_HEARTBEAT_MS = 3000;
 
 export interface Subscription {
   stream: Stream;
@@ -69,7 +71,11 @@ export async function consume(log: EventLog, subscription: Subscription): Promis
   const consumer = await persist(trying, open);
 
   async function pullOnce(): Promise<void> {
-    pull = await consumer.fetch({ max_messages: capacity - held.size, expires: 30_000 });
+    pull = await consumer.fetch({
+      max_messages: capacity - held.size,
+      expires: 30_000,
+      idle_heartbeat: PULL_HEARTBEAT_MS,
+    });
     if (signal.aborted) pull.stop();
     for await (const message of pull) take(message);
   }
