@@ -96,10 +96,14 @@ export function Panes({ workspace }: { workspace: Workspace }) {
   const { mayManage } = useRights(useCurrentProject());
   const change = useLayoutChange(workspace);
   const [looking, setLooking] = useState<string>();
-  const arrange = mayManage ? change.mutate : undefined;
+  // State of its own, since the write's comes too late: the host would refuse the pane's last look.
+  const [closing, setClosing] = useState<string>();
+  const rearrange: Arranging['arrange'] = (wanted) => {
+    if (wanted.action === 'close') setClosing(wanted.pane);
+    change.mutate(wanted, { onError: () => setClosing(undefined) });
+  };
+  const arrange = mayManage ? rearrange : undefined;
   const asked = change.isPending ? change.variables : undefined;
-  const closing =
-    change.variables?.action === 'close' && !change.isError ? change.variables.pane : undefined;
   const { tabs, selected } = workspace.layout;
   const wanted = asked?.action === 'select' ? asked.tab : (looking ?? selected);
   const tab = tabs.find(({ id }) => id === wanted) ?? tabs[0];

@@ -87,7 +87,8 @@ function WorkspaceBody({ workspace }: { workspace: Workspace }) {
         <p className="simulated">Simulated: {project.simulated.join('; ')}</p>
       )}
       <News workspace={workspace} />
-      <Panes workspace={workspace} />
+      {/* Archiving ends terminals and browsers sooner than the page would hear of it. */}
+      <Panes workspace={open === 'archive' ? { ...workspace, path: null } : workspace} />
       {open === 'changes' && <Changes workspace={workspace} onClose={close} />}
       {open === 'archive' && <ArchiveDialog workspace={workspace} onClose={close} />}
       {open === 'rename' && (
