@@ -112,7 +112,12 @@ it('gives nobody anything that is not theirs, on any route in the OpenAPI docume
   await walk('the operator', olga, stranger, ALL);
   await walk("another project's agent", await agentOf('other1'), (it) => stranger(it) || 403, ALL);
   const readers = ({ reads, name }) => (!reads || UNREDACTED.includes(name)) && 403;
-  await walk('a read-only token', through({ token: reader }), readers, /VALUE-1/);
+  await walk(
+    'a read-only token',
+    through({ token: reader }),
+    (it) => readers(it) || operators(it),
+    /VALUE-1/,
+  );
   const { token: forMcp } = await ada.call('POST', '/api/mcp/connect', {});
   await walk('an MCP token', through({ token: forMcp }), () => 401, ALL);
   const agents = ({ name }) => !AGENTS.includes(name) && 403;

@@ -45,12 +45,14 @@ describe('an ACP agent', () => {
     expect(agent.read('export.js')).toBe('written');
     expect(agent.heard('session/new')[0].cwd).toBe(agent.cwd);
     expect(agent.prompt()).toContain('Add an export command.');
+    const { call: id } = agent.transcript.find(({ kind }) => kind === 'tool_call');
+    expect(id).toMatch(/:a$/);
     expect(agent.transcript).toEqual([
       { kind: 'prompt', text: agent.prompt() },
       { kind: 'text', text: 'Running the tests.' },
-      { kind: 'tool_call', tool: 'execute', text: 'Test {"command":"npm test"}' },
+      { kind: 'tool_call', tool: 'execute', call: id, text: 'Test {"command":"npm test"}' },
       { kind: 'output', text: 'ok 1' },
-      { kind: 'tool_result', tool: 'execute', text: '3 passed' },
+      { kind: 'tool_result', tool: 'execute', call: id, text: '3 passed' },
       { kind: 'text', text: 'All done.' },
     ]);
   });

@@ -25,11 +25,13 @@ describe('Claude Code', () => {
 
     expect(await agent.run()).toEqual({ outcome: 'finished', summary: 'Added the export.' });
     expect(agent.read('orders.csv')).toBe('id\n');
+    const { call } = agent.transcript.find(({ kind }) => kind === 'tool_call');
+    expect(call).toMatch(/^toolu_/);
     expect(agent.transcript.slice(1)).toEqual([
       { kind: 'thinking', text: 'One file will do.' },
       { kind: 'text', text: 'Writing it.' },
-      { kind: 'tool_call', tool: 'Bash', text: expect.stringContaining('orders.csv') },
-      { kind: 'tool_result', tool: 'Bash', text: 'written' },
+      { kind: 'tool_call', tool: 'Bash', call, text: expect.stringContaining('orders.csv') },
+      { kind: 'tool_result', tool: 'Bash', call, text: 'written' },
       { kind: 'text', text: 'Added the export.' },
     ]);
     expect(agent.heard().prompt).toContain(agent.said('prompt')[0].trim());
