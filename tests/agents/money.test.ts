@@ -79,7 +79,8 @@ it("shows an unknown price as unknown, and caps that model's tokens", { timeout 
 
   const printed = (await bloom.ok(['cost', id])).stdout;
   expect(printed).toMatch(/^claude-code\/priced-by-nobody +3 .* unknown$/m);
-  expect(printed).toMatch(/^anthropic\/priced-by-owner +4 .* \$0\.40$/m);
-  expect(printed).toContain('spent $0.40 + unknown');
+  // The PRD, a decision, the plan, a review and a milestone.
+  expect(printed).toMatch(/^anthropic\/priced-by-owner +5 .* \$0\.50$/m);
+  expect(printed).toContain('spent $0.50 + unknown');
   expect(printed).toContain('6,340 tokens have no known price');
 });
