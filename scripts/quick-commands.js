@@ -1,7 +1,10 @@
 // Gives the commands that editors and prompts run most a bundle each. It is the same program, less
 // every other command and with its libraries inside, since loading modules is most of their time.
 import { readdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
+import { isBuiltin } from 'node:module';
 import { join, resolve } from 'node:path';
+import { setFlagsFromString } from 'node:v8';
+import { Script } from 'node:vm';
 import { build } from 'esbuild';
 
 /** The module that each bundle keeps, and the commands that run from it. */
@@ -46,6 +49,13 @@ const only = (root, kept) => ({
       const isCommand = kind === 'dynamic-import' && importer.endsWith('commands.ts');
       return isCommand && resolve(resolveDir, path) !== kept ? { path, external: true } : null;
     });
+    // Importing one of Node's modules loads all that it otherwise loads on demand.
+    bundler.onResolve({ filter: /^[\w:/]+$/ }, ({ path }) =>
+      isBuiltin(path) ? { path, namespace: 'builtin' } : null,
+    );
+    bundler.onLoad({ filter: /./, namespace: 'builtin' }, ({ path }) => ({
+      contents: `module.exports = process.getBuiltinModule(${JSON.stringify(path)});`,
+    }));
     // esbuild can drop the unused parts of Zod only from a namespace import.
     bundler.onLoad({ filter: /\.ts$/ }, ({ path }) => ({
       contents: pastIndexes(root, readFileSync(path, 'utf8')).replace(
@@ -56,6 +66,19 @@ const only = (root, kept) => ({
     }));
   },
 });
+
+/** Makes a bundle a function, and saves its bytecode, which Node 20 cannot do for a module. */
+function precompile(file) {
+  const body = readFileSync(file, 'utf8')
+    .replace(/^#!.*/, '')
+    .replaceAll(/\bimport\("/g, 'load("');
+  const source = `(async (meta, load) => {'use strict';${body}\n})`;
+  writeFileSync(file, source);
+  setFlagsFromString('--no-lazy');
+  const script = new Script(source);
+  setFlagsFromString('--lazy');
+  writeFileSync(`${file}.cache`, script.createCachedData());
+}
 
 /** `options` are those that built `bloom.js`, which becomes `main.js`, behind a launcher. */
 export async function addQuickCommands(options) {
@@ -72,11 +95,10 @@ export async function addQuickCommands(options) {
       external: Object.keys(dependencies).filter((dependency) => !INSIDE.includes(dependency)),
       minifyWhitespace: true,
       plugins: [only(root, join(root, keeps))],
-      // The libraries that are CommonJS ask for Node's own modules.
-      banner: {
-        js: `/*! Licences: see quick-licences.txt */const require = (id) => process.getBuiltinModule(id);`,
-      },
+      define: { ...options.define, 'import.meta': 'meta' },
+      banner: { js: '/*! Licences: see quick-licences.txt */' },
     });
+    precompile(join(outdir, `quick-${name}.js`));
     for (const command of commands) files[command] = `./quick-${name}.js`;
   }
 
@@ -91,8 +113,16 @@ export async function addQuickCommands(options) {
 
   renameSync(join(outdir, 'bloom.js'), join(outdir, 'main.js'));
   const launcher = `#!/usr/bin/env node
-const quick = new Map(${JSON.stringify(Object.entries(files))});
-await import(quick.get(process.argv[2]) ?? './main.js');
+const quick = new Map(${JSON.stringify(Object.entries(files))}).get(process.argv[2]);
+if (quick) {
+  const { readFileSync } = process.getBuiltinModule('fs');
+  const { Script } = process.getBuiltinModule('vm');
+  const filename = import.meta.dirname + quick.slice(1);
+  // Another version of Node ignores the bytecode, and compiles the source.
+  const cachedData = readFileSync(filename + '.cache');
+  const script = new Script(readFileSync(filename, 'utf8'), { filename, cachedData });
+  await script.runInThisContext()(import.meta, (path) => import(path));
+} else await import('./main.js');
 `;
   writeFileSync(join(outdir, 'bloom.js'), launcher, { mode: 0o755 });
 }
