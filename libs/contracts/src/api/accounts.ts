@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { Role } from '../names.ts';
+import { change, None, Written } from './route.ts';
 
 export const CSRF_HEADER = 'x-csrf-token';
 
@@ -71,21 +72,11 @@ const TokenName = z
 /** A pasted value brings white space with it, and a file its last line break. */
 const Secret = z.object({ value: z.string().trim().min(1, 'Give a value') });
 
-const None = z.object({});
-const Written = z.object({ position: z.int() });
 const Expiring = z.object({ expiresAt: z.string() });
 const all = <T extends z.ZodType>(item: T) => z.object({ items: z.array(item), next: z.null() });
 
 const get = <P extends string, R extends z.ZodType>(path: P, summary: string, response: R) =>
   ({ ingress: true, method: 'GET', path, summary, response }) as const;
-
-const change = <M extends string, P extends string, B extends z.ZodType, R extends z.ZodType>(
-  method: M,
-  path: P,
-  summary: string,
-  body: B,
-  response: R,
-) => ({ ingress: true, method, path, summary, body, response }) as const;
 
 const remove = <P extends string, R extends z.ZodType>(path: P, summary: string, response: R) =>
   ({ ingress: true, method: 'DELETE', path, summary, response }) as const;

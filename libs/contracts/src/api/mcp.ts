@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { change } from './route.ts';
 
 export const MCP_PATH = '/mcp';
 
@@ -30,16 +31,15 @@ export type McpConnection = z.infer<typeof McpConnection>;
 
 /** Never a GET, which a token that can only read may send. */
 const giveConnection = <P extends string>(path: P, summary: string) =>
-  ({
-    ingress: true,
-    method: 'POST',
+  change(
+    'POST',
     path,
     summary,
-    body: z.object({
+    z.object({
       transport: McpTransport.optional().describe("Unset: stdio on Bloom's own machine."),
     }),
-    response: McpConnection,
-  }) as const;
+    McpConnection,
+  );
 
 export const mcpRoutes = {
   connectMcp: giveConnection('/api/mcp/connect', 'Give the commands that connect an MCP client'),

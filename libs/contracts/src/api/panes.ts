@@ -1,22 +1,8 @@
 import { z } from 'zod';
 import { WebAddress } from '../panes.ts';
 import { MAX_ATTACHMENT_BYTES } from '../sessions.ts';
-import { None } from './route.ts';
+import { change, inIngress, None, read } from './route.ts';
 import { WORKSPACE_PATH as workspace } from './workspaces.ts';
-
-const get = <P extends string, Q extends z.ZodObject, R extends z.ZodType>(
-  path: P,
-  summary: string,
-  query: Q,
-  response: R,
-) => ({ ingress: true, method: 'GET', path, summary, query, response }) as const;
-
-const post = <P extends string, B extends z.ZodType, R extends z.ZodType>(
-  path: P,
-  summary: string,
-  body: B,
-  response: R,
-) => ({ ingress: true, method: 'POST', path, summary, body, response }) as const;
 
 const forOwner = <R extends object>(route: R) =>
   ({ ...route, role: 'owner', unredacted: true }) as const;
@@ -57,17 +43,20 @@ const browser = `${workspace}/browsers/:pane` as const;
 
 /** What is only true now, on a workspace's host. ingress asks that host, outside the log. */
 export const paneRoutes = {
-  getWorkspaceDiff: get(
-    `${workspace}/diff`,
-    'Read all that a workspace would merge, uncommitted edits included',
-    None,
-    z.object({
-      base: z.string(),
-      patch: z.string(),
-      cut: z.boolean().describe('The patch is only the first 2 MiB.'),
-    }),
+  getWorkspaceDiff: inIngress(
+    read(
+      `${workspace}/diff`,
+      'Read all that a workspace would merge, uncommitted edits included',
+      None,
+      z.object({
+        base: z.string(),
+        patch: z.string(),
+        cut: z.boolean().describe('The patch is only the first 2 MiB.'),
+      }),
+    ),
   ),
-  attachFile: post(
+  attachFile: change(
+    'POST',
     `${workspace}/attachments`,
     'Copy a file into a workspace, where no commit will take it',
     z.object({
@@ -77,48 +66,56 @@ export const paneRoutes = {
     z.object({ path: z.string() }),
   ),
   getMedia: forOwner(
-    get(
-      `${workspace}/media`,
-      'Read an image or a video that lies in a workspace',
-      z.object({ path: z.string().max(4096) }),
-      Media,
+    inIngress(
+      read(
+        `${workspace}/media`,
+        'Read an image or a video that lies in a workspace',
+        z.object({ path: z.string().max(4096) }),
+        Media,
+      ),
     ),
   ),
 
-  startTerminal: post(
+  startTerminal: change(
+    'POST',
     `${terminal}/start`,
     "Start a pane's shell, unless it is running",
     TerminalSize.partial(),
     None,
   ),
   readTerminal: forOwner(
-    get(
-      terminal,
-      'Read what a terminal has printed, waiting for more if there is none',
-      z.object({
-        from: z.coerce.number().int().nonnegative().default(0),
-        waitSeconds: z.coerce.number().min(0).max(25).default(0),
-      }),
-      TerminalOutput,
+    inIngress(
+      read(
+        terminal,
+        'Read what a terminal has printed, waiting for more if there is none',
+        z.object({
+          from: z.coerce.number().int().nonnegative().default(0),
+          waitSeconds: z.coerce.number().min(0).max(25).default(0),
+        }),
+        TerminalOutput,
+      ),
     ),
   ),
-  writeTerminal: post(
+  writeTerminal: change(
+    'POST',
     `${terminal}/input`,
     'Type into a terminal, or resize it',
     z.object({ data: z.string().max(100_000).default(''), size: TerminalSize.optional() }),
     None,
   ),
 
-  driveBrowser: post(`${browser}/actions`, 'Act in a browser', BrowserAction, PageState),
+  driveBrowser: change('POST', `${browser}/actions`, 'Act in a browser', BrowserAction, PageState),
   viewBrowser: forOwner(
-    get(
-      browser,
-      "Read a browser's picture, waiting until it differs from `seen`",
-      z.object({
-        seen: z.string().max(100).optional(),
-        waitSeconds: z.coerce.number().min(0).max(25).default(0),
-      }),
-      PageState.extend({ version: z.string(), picture: Media.nullable() }),
+    inIngress(
+      read(
+        browser,
+        "Read a browser's picture, waiting until it differs from `seen`",
+        z.object({
+          seen: z.string().max(100).optional(),
+          waitSeconds: z.coerce.number().min(0).max(25).default(0),
+        }),
+        PageState.extend({ version: z.string(), picture: Media.nullable() }),
+      ),
     ),
   ),
 } as const;

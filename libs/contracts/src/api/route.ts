@@ -52,6 +52,21 @@ export const read = <P extends string, Q extends z.ZodObject, R extends z.ZodTyp
 export const write = <P extends string, B extends z.ZodType>(path: P, summary: string, body: B) =>
   ({ method: 'POST', path, summary, body, response: Written }) as const;
 
+/** A write that ingress answers by itself. */
+export const change = <
+  M extends string,
+  P extends string,
+  B extends z.ZodType,
+  R extends z.ZodType,
+>(
+  method: M,
+  path: P,
+  summary: string,
+  body: B,
+  response: R,
+) => ({ ingress: true, method, path, summary, body, response }) as const;
+
+export const inIngress = <R extends Route>(route: R) => ({ ...route, ingress: true }) as const;
 export const forAgents = <R extends Route>(route: R) => ({ ...route, agents: true }) as const;
 export const forMembers = <R extends Route>(route: R) => ({ ...route, role: 'member' }) as const;
 export const streamed = <R extends Route>(route: R) => ({ ...route, stream: true }) as const;
