@@ -8,6 +8,7 @@ import type { ProjectDecision } from '../state.ts';
 import { type Task, unmetDependencies } from '../tasks/state.ts';
 import { taskOf } from '../tasks/endings.ts';
 import { compareStudies, describeStudy, nameOf } from './describe.ts';
+import { isSentBack } from './state.ts';
 import { dismissSurfaces } from './surfaces.ts';
 
 const MAX_SHOWN = 4000;
@@ -15,14 +16,14 @@ const MAX_SHOWN = 4000;
 /** A person has set the issue to in-review, and there is no pull request to review. */
 export function noteSubmission(decision: ProjectDecision, task: Task, issue: SeenIssue): void {
   const { state } = decision;
-  const { spec, github, phase, written, progress } = task;
+  const { spec, github, phase } = task;
   if (issue.deliverable === undefined || issue.state !== 'open' || openPull(task)) return;
   // The label may be Bloom's own, or one that Bloom is about to take off.
   const stale = ['', 'in-review'].includes(github.synced.status ?? '');
   if (stale || jobFor(state, { kind: 'issue', task: spec.id })) return;
   const free = phase === 'waiting' && task.imported && unmetDependencies(state, task).length === 0;
-  const sentBack = phase === 'active' && written !== undefined && !progress.handedIn;
-  if (!(free || sentBack) || spec.doneBy === 'group' || questionHolding(state, spec.id)) return;
+  if (!(free || isSentBack(task)) || spec.doneBy === 'group' || questionHolding(state, spec.id))
+    return;
 
   if (free) decision.emit('TaskStarted', { task: spec.id, agent: null });
   dismissSurfaces(decision, spec.id);

@@ -1,21 +1,17 @@
-import { type Design, type JobOrder, modelFor, token } from '@bloom/contracts';
-import { sure } from '../../jobs.ts';
+import { type Design, type JobOrder, token } from '@bloom/contracts';
 import { paragraphs } from '../../wording.ts';
 import { post } from '../github/issues.ts';
 import type { ProjectDecision, ProjectState } from '../state.ts';
-import { reviewedInput } from '../tasks/orders.ts';
+import { productOf, reviewedInput } from '../tasks/orders.ts';
 import type { Task } from '../tasks/state.ts';
 import { compareStudies } from './describe.ts';
 import { dismissSurfaces } from './surfaces.ts';
 
 export function studiesOrder(state: ProjectState, task: Task): JobOrder {
-  const { prd } = state.plan;
-  const { design } = task;
   const input = {
-    ...reviewedInput(state, task),
-    model: sure(modelFor(state.settings, 'designer'), 'model'),
-    product: prd ? paragraphs(prd.title, prd.summary) : '',
-    previous: design ?? null,
+    ...reviewedInput(state, task, 'designer'),
+    product: productOf(state),
+    previous: task.design ?? null,
     feedback: task.feedback,
     withScenes: state.settings.designSurfaces.includes('asset_render'),
   };

@@ -5,6 +5,10 @@ import { noProgress } from '../tasks/work.ts';
 export const chosenStudy = ({ studies, chosen }: DesignView) =>
   studies.find(({ id }) => id === chosen);
 
+/** What a person wrote on the issue was sent back, and they may hand in something else. */
+export const isSentBack = ({ phase, written, progress }: Task) =>
+  phase === 'active' && written !== undefined && !progress.handedIn;
+
 /** Folds work that is not code: the Designer's studies, or what a person wrote on an issue. */
 export function evolveDeliverable(task: Task, { type, data }: Event): void {
   const handIn = () =>

@@ -5,6 +5,7 @@ import { paragraphs } from '../../wording.ts';
 import { notify } from '../conversation/notices.ts';
 import { bindingKeys } from '../decisions/binding.ts';
 import { changeOf } from '../delivery/state.ts';
+import { isSentBack } from '../design/state.ts';
 import { questionHolding } from '../questions/asking.ts';
 import { findRepo, type ProjectDecision } from '../state.ts';
 import { finishTask, interrupt, resetTask, taskOf } from '../tasks/endings.ts';
@@ -59,9 +60,8 @@ function link(
 ) {
   const { state } = decision;
   const { id } = task.spec;
-  const sentBack = task.phase === 'active' && task.written !== undefined && !task.progress.handedIn;
   const free =
-    (task.phase === 'waiting' || sentBack) && task.imported && !questionHolding(state, id);
+    (task.phase === 'waiting' || isSentBack(task)) && task.imported && !questionHolding(state, id);
   if (!free || unmetDependencies(state, task).length > 0) return;
   decision.emit('TaskStarted', { task: id, agent: null });
   decision.emit('PullRequestLinked', {

@@ -107,13 +107,16 @@ function mergeIns(state: ProjectState, task: Task, target: string): JobInput<'Ru
 export const requirementsOf = ({ plan }: ProjectState, { spec }: Task) =>
   plan.prd?.requirements.filter(({ id }) => spec.requirements.includes(id)) ?? [];
 
+export const productOf = ({ plan: { prd } }: ProjectState) =>
+  prd ? paragraphs(prd.title, prd.summary) : '';
+
 function briefOf(state: ProjectState, task: Task): TaskBrief {
   const { prd } = state.plan;
   const repo = routeOf(state, task)?.repo;
   return {
     project: state.name,
     task: task.spec,
-    product: prd ? paragraphs(prd.title, prd.summary) : '',
+    product: productOf(state),
     nonGoals: prd?.nonGoals ?? [],
     requirements: requirementsOf(state, task),
     decisions: decisionsFor(state, task).map(asBinding),
