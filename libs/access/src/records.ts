@@ -1,12 +1,11 @@
-import { type EventLog, isConflict } from '@bloom/event-log';
+import { type BucketName, type EventLog, isConflict } from '@bloom/event-log';
 import type { z } from 'zod';
 
-/** A KV bucket of JSON values of one shape. With `ttlMs`, each goes that long after it is written. */
+/** A KV bucket of JSON values of one shape. */
 export class Records<T> {
   constructor(
-    private readonly name: string,
+    private readonly name: BucketName,
     private readonly schema: z.ZodType<T>,
-    private readonly ttlMs = 0,
   ) {}
 
   async get(log: EventLog, key: string): Promise<T | null> {
@@ -61,7 +60,7 @@ export class Records<T> {
   }
 
   #bucket(log: EventLog) {
-    return log.bucket(this.name, this.ttlMs);
+    return log.bucket(this.name);
   }
 
   async #read(log: EventLog, key: string) {

@@ -9,6 +9,7 @@ import { type KV, Kvm } from '@nats-io/kv';
 import { type ObjectStore, Objm } from '@nats-io/obj';
 import { connect, type NatsConnection } from '@nats-io/transport-node';
 import type { Logger } from 'pino';
+import { type BucketName, type ObjectStoreName, ttlOf } from './buckets.ts';
 import { persist } from './persist.ts';
 import { createStreams } from './topology.ts';
 
@@ -33,12 +34,16 @@ export class EventLog {
     return this.#connected && !this.nats.isClosed();
   }
 
-  /** A KV bucket, made on first use. With `ttlMs`, an entry goes that long after its last write. */
-  bucket(name: string, ttlMs = 0): Promise<KV> {
+  /** A KV bucket, made on first use. */
+  bucket(name: BucketName): Promise<KV> {
     let bucket = this.#buckets.get(name);
     if (!bucket) {
       // Direct gets may be answered by a replica that is behind.
-      bucket = new Kvm(this.nats).create(name, { ttl: ttlMs, history: 1, allow_direct: false });
+      bucket = new Kvm(this.nats).create(name, {
+        ttl: ttlOf(name),
+        history: 1,
+        allow_direct: false,
+      });
       this.#buckets.set(name, bucket);
       bucket.catch(() => this.#buckets.delete(name));
     }
@@ -95,7 +100,12 @@ export async function connectLog(options: ConnectOptions): Promise<EventLog> {
     try {
       const manager = await jetstreamManager(nats);
       await createStreams(manager);
-      return new EventLog(nats, manager, await new Objm(nats).create('blobs'), logger);
+      return new EventLog(
+        nats,
+        manager,
+        await new Objm(nats).create('blobs' satisfies ObjectStoreName),
+        logger,
+      );
     } catch (error) {
       await nats.close();
       throw error;

@@ -1,4 +1,12 @@
 export { getBlob, putBlob } from './blobs.ts';
+export {
+  type BucketName,
+  BUCKETS,
+  OBJECT_STORES,
+  SERVICE_NAMES,
+  type ServiceName,
+  ttlOf,
+} from './buckets.ts';
 export { type Checks, readChecks } from './clock/entries.ts';
 export { connectLog, type ConnectOptions, EventLog } from './connection.ts';
 export { countDeadLetters } from './dead-letters.ts';

@@ -12,8 +12,8 @@ const ALPHABET = 'ABCDEFGHJKMNPQRSTUVWXYZ23456789';
 const CODE_LENGTH = 10;
 const MAX_GUESSES = 5;
 
-const codes = new Tickets('link-codes', z.string(), 10 * 60_000);
-const guesses = new Records('link-guesses', z.int(), 3600_000);
+const codes = new Tickets('link-codes', z.string());
+const guesses = new Records('link-guesses', z.int());
 /** `code` is the hash of the one that made the link. */
 const links = new Records('chat-links', z.object({ account: z.string(), code: z.string() }));
 

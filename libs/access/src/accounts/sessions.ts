@@ -1,16 +1,16 @@
 import { token } from '@bloom/contracts';
-import type { EventLog } from '@bloom/event-log';
+import { type EventLog, ttlOf } from '@bloom/event-log';
 import { z } from 'zod';
 import { announceLoss } from '../losses.ts';
 import { Records } from '../records.ts';
 import { hashOf, newSecret } from '../secrets.ts';
 
-export const SESSION_MS = 30 * 24 * 3600_000;
+export const SESSION_MS = ttlOf('sessions');
 
 /** `<account's token>.<secret>`, so that all the sessions of an account can be found. */
 const SESSION = /^([0-9a-f]{20})\.[0-9a-f]{64}$/;
 
-const sessions = new Records('sessions', z.object({ account: z.string() }), SESSION_MS);
+const sessions = new Records('sessions', z.object({ account: z.string() }));
 const keyOf = (session: string) => `${SESSION.exec(session)?.[1] ?? 'none'}.${hashOf(session)}`;
 
 /** Gives the cookie's value. Only its hash is kept. */

@@ -1,18 +1,16 @@
-import type { EventLog } from '@bloom/event-log';
+import { type BucketName, type EventLog, ttlOf } from '@bloom/event-log';
 import { z } from 'zod';
 import { Records } from '../records.ts';
 import { hashOf, newSecret } from '../secrets.ts';
 
-/** Secrets that are good once, for a short while. Each stands for a value. */
+/** Secrets that are good once, for as long as their bucket keeps them. Each stands for a value. */
 export class Tickets<T> {
+  readonly lifeMs: number;
   readonly #records: Records<{ value: T; expiresAt: string }>;
 
-  constructor(
-    name: string,
-    value: z.ZodType<T>,
-    readonly lifeMs: number,
-  ) {
-    this.#records = new Records(name, z.object({ value, expiresAt: z.string() }), lifeMs);
+  constructor(name: BucketName, value: z.ZodType<T>) {
+    this.lifeMs = ttlOf(name);
+    this.#records = new Records(name, z.object({ value, expiresAt: z.string() }));
   }
 
   async issue(log: EventLog, value: T, ticket = newSecret()) {

@@ -1,16 +1,16 @@
 import { randomUUID } from 'node:crypto';
 import { token } from '@bloom/contracts';
-import type { EventLog } from '@bloom/event-log';
+import { type EventLog, ttlOf } from '@bloom/event-log';
 import { z } from 'zod';
 import { Records } from '../records.ts';
 import { AccessError } from '../refusal.ts';
 
 const MOST = 6;
-const WINDOW_MINUTES = 15;
 const MINUTE_MS = 60_000;
+const WINDOW_MINUTES = ttlOf('mcp-starts') / MINUTE_MS;
 
 const Start = z.object({ request: z.string(), key: z.string(), at: z.number() });
-const starts = new Records('mcp-starts', z.array(Start), WINDOW_MINUTES * MINUTE_MS);
+const starts = new Records('mcp-starts', z.array(Start));
 
 /**
  * Counts a workspace that an account's MCP clients are about to start, and gives its command's key.

@@ -2,7 +2,6 @@ import { setMaxListeners } from 'node:events';
 import { setTimeout as delay } from 'node:timers/promises';
 import { type EventLog, isConflict, messageOf, type Running } from '@bloom/event-log';
 
-const LEASE_MS = 6000;
 const RENEW_MS = 1000;
 
 export const pause = (ms: number, signal: AbortSignal) =>
@@ -26,7 +25,7 @@ export function whileLeading(
   const stopping = new AbortController();
 
   async function term(): Promise<void> {
-    const leases = await log.bucket('chat-leases', LEASE_MS);
+    const leases = await log.bucket('chat-leases');
     let revision = await leases.create(name, '');
     const over = new AbortController();
     const signal = AbortSignal.any([stopping.signal, over.signal]);

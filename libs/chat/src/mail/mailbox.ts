@@ -1,9 +1,6 @@
 import { token } from '@bloom/contracts';
-import { type EventLog, isConflict, messageOf, persist } from '@bloom/event-log';
+import { type BucketName, type EventLog, isConflict, messageOf, persist } from '@bloom/event-log';
 import type { z } from 'zod';
-
-/** How long an id is remembered, and how long an item waits for a service that is down. */
-const KEPT_MS = 7 * 24 * 3600_000;
 
 export interface Item<T> {
   key: string;
@@ -20,13 +17,13 @@ export type Take<T> = (first: Item<T>, waiting: readonly Item<T>[]) => Promise<n
 export class Mailbox<T> {
   constructor(
     private readonly log: EventLog,
-    private readonly name: string,
+    private readonly name: BucketName,
     private readonly schema: z.ZodType<T>,
   ) {}
 
   /** Resolves once the item is stored. An id that the lane has seen is dropped. */
   async put(lane: string, id: string, value: T): Promise<void> {
-    const bucket = await this.log.bucket(this.name, KEPT_MS);
+    const bucket = await this.log.bucket(this.name);
     await bucket
       .create(`${token(lane)}.${token(id)}`, JSON.stringify(value))
       .catch((error: unknown) => {
@@ -37,7 +34,7 @@ export class Mailbox<T> {
   /** Works each lane in order, and lanes side by side, until `signal` aborts. One process at a time. */
   async drain(take: Take<T>, signal: AbortSignal): Promise<void> {
     const { log } = this;
-    const bucket = await log.bucket(this.name, KEPT_MS);
+    const bucket = await log.bucket(this.name);
     const lanes = new Map<string, { waiting: Item<T>[]; working: Promise<void> }>();
     const trying = { logger: log.logger, signal, doing: `work through ${this.name}` };
 

@@ -3,8 +3,6 @@ import type { EventLog } from '@bloom/event-log';
 import { z } from 'zod';
 import { Span } from '../text/spans.ts';
 
-const KEPT_MS = 365 * 24 * 3600_000;
-
 const KINDS = {
   /** By a send's nonce: the message that it made, so that it is not made again. */
   sent: z.string().nullable(),
@@ -35,6 +33,6 @@ export class Receipts {
     await (await this.#bucket()).put(this.#key(kind, id), JSON.stringify(value));
   }
 
-  #bucket = () => this.log.bucket('chat-receipts', KEPT_MS);
+  #bucket = () => this.log.bucket('chat-receipts');
   #key = (kind: Kind, id: string) => `${aggregates.chat(this.chat)}.${kind}.${token(id)}`;
 }

@@ -3,7 +3,6 @@ import type { EventLog } from '../connection.ts';
 import type { Folded } from '../log/aggregates.ts';
 import { append } from '../log/commits.ts';
 import { permanently } from '../persist.ts';
-import { WEEK_MS } from '../topology.ts';
 import { Outcome } from './send.ts';
 
 /** Decides against the latest state and appends the result. A handled key gives its old position. */
@@ -53,7 +52,7 @@ export async function decideForCaller(
   folded: Folded,
   envelope: Envelope,
 ): Promise<Outcome> {
-  const outcomes = await log.bucket('outcomes', WEEK_MS);
+  const outcomes = await log.bucket('outcomes');
   const name = `${envelope.aggregate}.${token(envelope.key, 32)}`;
   const earlier = await outcomes.get(name);
   if (earlier?.operation === 'PUT') return Outcome.parse(earlier.json());

@@ -4,7 +4,7 @@ import { z } from 'zod';
 import { pack, unpack } from '../blobs.ts';
 import type { EventLog } from '../connection.ts';
 import { isConflict, permanently } from '../persist.ts';
-import { subjects, WEEK_MS } from '../topology.ts';
+import { subjects } from '../topology.ts';
 import { inTurns } from '../turns.ts';
 
 /** Four missed heartbeats. */
@@ -41,7 +41,7 @@ export const isProbe = (job: string) => job.startsWith(PROBE_PREFIX);
 
 /** Probes come every minute, so their claims are not kept for long. */
 const claimsOf = (log: EventLog, job: string) =>
-  isProbe(job) ? log.bucket('probes', 3600_000) : log.bucket('claims', WEEK_MS);
+  isProbe(job) ? log.bucket('probes') : log.bucket('claims');
 
 async function read(log: EventLog, job: string) {
   const entry = await (await claimsOf(log, job)).get(job);

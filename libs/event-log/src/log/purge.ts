@@ -3,7 +3,7 @@ import type { JsMsg } from '@nats-io/jetstream';
 import { blobBehind, removeBlobs } from '../blobs.ts';
 import type { EventLog } from '../connection.ts';
 import { nextMessage } from '../follow.ts';
-import { subjects, WEEK_MS } from '../topology.ts';
+import { subjects } from '../topology.ts';
 import { removeMessage } from '../trimming.ts';
 
 /** Whether the relay has yet to finish with one of the commits that `tombstone` would remove. */
@@ -27,7 +27,7 @@ export async function purge(log: EventLog, aggregate: string, tombstone: JsMsg):
     log.bucket('snapshots'),
     log.bucket('credentials'),
     log.bucket('correlations'),
-    log.bucket('outcomes', WEEK_MS),
+    log.bucket('outcomes'),
   ]);
   // Only a cache, and one that a replica may have written late.
   await log.manager.streams.purge('KV_snapshots', { filter: `$KV.snapshots.${aggregate}` });

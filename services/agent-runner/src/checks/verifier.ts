@@ -10,7 +10,6 @@ type Input = JobInput<'Verify'>;
 type Proof = Verdict & { remembered: boolean };
 
 const Pass = Verification.pick({ outcome: true });
-const PASS_KEPT_MS = 30 * 24 * 3600_000;
 
 /** Git's own name for "no object". */
 const NOTHING = '0'.repeat(40);
@@ -89,7 +88,7 @@ export class Verifier {
     { commit }: Revision,
     job: JobContext,
   ): Promise<Proof> {
-    const passes = await this.runner.log.bucket('verified', PASS_KEPT_MS);
+    const passes = await this.runner.log.bucket('verified');
     const pass = await passes.get(key);
     if (pass?.operation === 'PUT') {
       return this.#borrow(input, job, { ...Pass.parse(pass.json()), output: '' });

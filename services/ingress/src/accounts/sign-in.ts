@@ -10,11 +10,10 @@ import { Checks, type IdentityProvider } from './provider.ts';
 const CALLBACK = '/auth/callback';
 export const LINK = '/auth/link';
 
-const pending = new Tickets('sign-ins', Checks.extend({ next: z.string() }), 15 * 60_000);
+const pending = new Tickets('sign-ins', Checks.extend({ next: z.string() }));
 export const signInLinks = new Tickets(
   'sign-in-links',
   z.object({ account: z.string(), next: z.string() }),
-  10 * 60_000,
 );
 
 const Query = z.object({ next: LocalPath.catch('/'), code: z.string().catch('') });

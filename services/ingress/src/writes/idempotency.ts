@@ -5,12 +5,9 @@ import { type EventLog, isConflict } from '@bloom/event-log';
 import { HttpProblem } from '@bloom/http';
 import type { FastifyRequest } from 'fastify';
 
-/** As long as an aggregate remembers the keys that it has handled. */
-const REMEMBERED_MS = 7 * 24 * 3600_000;
-
 /** True unless the key was first sent with another body. */
 async function isFirstUseOrRetry(log: EventLog, key: string, body: unknown): Promise<boolean> {
-  const bodies = await log.bucket('idempotency', REMEMBERED_MS);
+  const bodies = await log.bucket('idempotency');
   const fingerprint = token(JSON.stringify(body ?? null), 32);
   try {
     await bodies.create(key, fingerprint);

@@ -5,9 +5,6 @@ import type { Runner } from '../../runner.ts';
 import { Showing } from '../pictures.ts';
 import { findBlender, renderScene } from './blender.ts';
 
-/** Far longer than any job is repeated for, and it leaves nothing of a deleted project for good. */
-const REMEMBERED_MS = 30 * 24 * 3600_000;
-
 /** Each picture is recorded as it is made, so a repeat, on any host, renders only what is missing. */
 export async function renderAssets(
   shared: Runner,
@@ -22,7 +19,7 @@ export async function renderAssets(
   const runner = { ...(await runnerFor(shared, projectOf(job))), variables: {} };
   const blender = await findBlender(runner);
   const { log } = runner;
-  const renders = await log.bucket('renders', REMEMBERED_MS);
+  const renders = await log.bucket('renders');
 
   async function pictureOf(study: string, scene: Scene): Promise<BlobRef> {
     const key = `${job.aggregate}.${token(`${hash} ${study}`)}`;
