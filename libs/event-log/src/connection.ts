@@ -1,4 +1,5 @@
 import { EventEmitter } from 'node:events';
+import { type NatsAccess, natsHosts } from '@bloom/settings';
 import {
   type JetStreamClient,
   type JetStreamManager,
@@ -7,9 +8,10 @@ import {
 } from '@nats-io/jetstream';
 import { type KV, Kvm } from '@nats-io/kv';
 import { type ObjectStore, Objm } from '@nats-io/obj';
-import { connect, type NatsConnection } from '@nats-io/transport-node';
+import { connect, createInbox, type NatsConnection } from '@nats-io/transport-node';
 import type { Logger } from 'pino';
 import { type BucketName, type ObjectStoreName, ttlOf } from './buckets.ts';
+import { dialling, inboxPrefixOf } from './dialling.ts';
 import { persist } from './persist.ts';
 import { createStreams } from './topology.ts';
 
@@ -25,6 +27,7 @@ export class EventLog {
     readonly manager: JetStreamManager,
     readonly objects: ObjectStore,
     readonly logger: Logger,
+    private readonly access: NatsAccess,
   ) {
     this.streams = jetstream(nats);
     void this.#watch();
@@ -32,6 +35,16 @@ export class EventLog {
 
   get connected(): boolean {
     return this.#connected && !this.nats.isClosed();
+  }
+
+  /** How many servers keep each stream and bucket. A consumer has as many as its stream. */
+  get replicas(): number {
+    return this.access.replicas ?? 1;
+  }
+
+  /** A new subject that this connection may listen on. */
+  inbox(): string {
+    return createInbox(inboxPrefixOf(this.access));
   }
 
   /** A KV bucket, made on first use. */
@@ -43,6 +56,7 @@ export class EventLog {
         ttl: ttlOf(name),
         history: 1,
         allow_direct: false,
+        replicas: this.replicas,
       });
       this.#buckets.set(name, bucket);
       bucket.catch(() => this.#buckets.delete(name));
@@ -71,9 +85,7 @@ export class EventLog {
   }
 }
 
-export interface ConnectOptions {
-  /** Credentials go in it: `nats://user:password@host:port`, or `nats://token@host:port`. */
-  url: string;
+export interface ConnectOptions extends NatsAccess {
   name: string;
   logger: Logger;
   /** Gives up waiting for a server that is not there yet. */
@@ -82,30 +94,16 @@ export interface ConnectOptions {
 
 /** Waits for the server, since services start in any order, and makes the streams. */
 export async function connectLog(options: ConnectOptions): Promise<EventLog> {
-  const { logger, signal } = options;
-  const { protocol, host, username, password } = new URL(options.url);
-  const [user, pass] = [decodeURIComponent(username), decodeURIComponent(password)];
-  const credentials = pass ? { user, pass } : user ? { token: user } : {};
+  const { name, logger, signal, replicas = 1 } = options;
+  const doing = `connect to NATS at ${natsHosts(options.url)}`;
 
-  return persist({ logger, signal, doing: `connect to NATS at ${host}` }, async () => {
-    const nats = await connect({
-      servers: `${protocol}//${host}`,
-      name: options.name,
-      ...credentials,
-      maxReconnectAttempts: -1,
-      reconnectTimeWait: 200,
-      pingInterval: 20_000,
-      noAsyncTraces: true,
-    });
+  return persist({ logger, signal, doing }, async () => {
+    const nats = await connect({ ...dialling(options), name });
     try {
       const manager = await jetstreamManager(nats);
-      await createStreams(manager);
-      return new EventLog(
-        nats,
-        manager,
-        await new Objm(nats).create('blobs' satisfies ObjectStoreName),
-        logger,
-      );
+      await createStreams(manager, replicas);
+      const objects = await new Objm(nats).create('blobs' satisfies ObjectStoreName, { replicas });
+      return new EventLog(nats, manager, objects, logger, options);
     } catch (error) {
       await nats.close();
       throw error;

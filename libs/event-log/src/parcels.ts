@@ -1,4 +1,4 @@
-import { createInbox, type Msg } from '@nats-io/transport-node';
+import type { Msg } from '@nats-io/transport-node';
 import { z } from 'zod';
 import type { EventLog } from './connection.ts';
 
@@ -16,7 +16,7 @@ export function dispatch(log: EventLog, value: unknown): Uint8Array {
   const bytes = Buffer.from(JSON.stringify(value));
   if (bytes.length <= SLICE_BYTES) return bytes;
 
-  const subject = createInbox();
+  const subject = log.inbox();
   const unclaimed = setTimeout(() => slices.unsubscribe(), SLICE_MS).unref();
   const slices = log.nats.subscribe(subject, {
     callback(error, message) {

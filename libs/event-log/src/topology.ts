@@ -30,7 +30,7 @@ const streams = {
 };
 export type Stream = keyof typeof streams;
 
-export async function createStreams(manager: JetStreamManager): Promise<void> {
+export async function createStreams(manager: JetStreamManager, replicas = 1): Promise<void> {
   const existing = new Set<string>();
   for await (const name of manager.streams.names()) existing.add(name);
   for (const [name, subject] of Object.entries(streams)) {
@@ -38,6 +38,7 @@ export async function createStreams(manager: JetStreamManager): Promise<void> {
     await manager.streams.add({
       name,
       subjects: [subject],
+      num_replicas: replicas,
       storage: StorageType.File,
       // Work-queue retention wedges on 2.9 after a crash, and forgets message ids at a restart.
       retention: RetentionPolicy.Limits,

@@ -5,6 +5,7 @@ import { z } from 'zod';
 import { accessVariables, completeAccess } from './access.ts';
 import { Collaborators, Kinds, Specialists, Surfaces } from './config/team.ts';
 import { assignEndpoint } from './endpoint.ts';
+import { natsVariables } from './nats.ts';
 
 const count = z.coerce.number().int().positive();
 const port = z.coerce.number().int().min(0).max(65_535);
@@ -36,8 +37,7 @@ const Variables = z.object({
   BLOOM_BRIDGE_TOKEN: secret,
   BLOOM_BRIDGE_ROLE: McpRole.optional(),
 
-  BLOOM_NATS_URL: z.url({ protocol: /^(nats|tls)$/ }).optional(),
-  BLOOM_NATS_SERVER: z.string().optional(),
+  ...natsVariables,
   BLOOM_DATABASE_URL: z.string().optional(),
   /** Names the machine or pod whose disk holds workspaces. */
   BLOOM_HOST_ID: z

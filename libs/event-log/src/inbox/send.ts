@@ -1,5 +1,5 @@
 import { type Envelope, Refusal, token } from '@bloom/contracts';
-import { createInbox, headers } from '@nats-io/transport-node';
+import { headers } from '@nats-io/transport-node';
 import { z } from 'zod';
 import { pack } from '../blobs.ts';
 import type { EventLog } from '../connection.ts';
@@ -37,7 +37,7 @@ export async function request(
 ): Promise<Outcome> {
   const { aggregate } = envelope;
   const payload = await pack(log, aggregate, envelope);
-  const replyTo = createInbox();
+  const replyTo = log.inbox();
   const replies = log.nats.subscribe(replyTo, { max: 1, timeout: timeoutMs });
 
   // No message id, because a publish that the server drops as a repeat would get no reply.

@@ -11,7 +11,7 @@ import {
   syncsEveryWrite,
 } from '@bloom/nats-server';
 import { sandboxSupport } from '@bloom/sandbox';
-import { type Environment, homeLayout, loadConfig } from '@bloom/settings';
+import { type Environment, homeLayout, loadConfig, natsAccess, natsHosts } from '@bloom/settings';
 import { pino } from 'pino';
 import { checkChat } from '../accounts/check.ts';
 import { connectIfRunning } from '../client/index.ts';
@@ -56,7 +56,7 @@ export const checks: Record<string, (env: Environment) => Finding | Promise<Find
 
   async 'nats-server'(env) {
     if (env.BLOOM_NATS_URL) {
-      const { host } = new URL(env.BLOOM_NATS_URL);
+      const host = natsHosts(env.BLOOM_NATS_URL);
       return ok(`Your own, at ${host}. It outlasts a power cut only with sync_interval: always.`);
     }
     const program = await findNatsServer(natsSearch(env));
@@ -127,9 +127,9 @@ export const checks: Record<string, (env: Environment) => Finding | Promise<Find
     const url = env.BLOOM_NATS_URL ?? runningNatsUrl(homeLayout(env.BLOOM_HOME).nats);
     if (!url) return ok('Not looked at, as no Bloom runs here.');
     const [logger, signal] = [pino({ level: 'silent' }), AbortSignal.timeout(3000)];
-    const log = await connectLog({ url, name: 'doctor', logger, signal }).catch(
+    const log = await connectLog({ ...natsAccess(env, url), name: 'doctor', logger, signal }).catch(
       (cause: unknown) => {
-        throw new Error(`Cannot connect to NATS at ${new URL(url).host}.`, { cause });
+        throw new Error(`Cannot connect to NATS at ${natsHosts(url)}.`, { cause });
       },
     );
     const count = await countDeadLetters(log).finally(() => log.close());

@@ -1,5 +1,5 @@
 import { connectLog, type Running } from '@bloom/event-log';
-import type { Environment } from '@bloom/settings';
+import { type Environment, natsAccess } from '@bloom/settings';
 import type { Logger } from 'pino';
 import { CliError, EXIT } from '../terminal/errors.ts';
 import { type ServiceName, services, STOP_MS } from './services.ts';
@@ -28,7 +28,7 @@ export class Lifetime {
     const logger = this.logger.child({ service: name });
     const [service, log] = await Promise.all([
       services[name](),
-      connectLog({ url, name, logger, signal: this.signal }),
+      connectLog({ ...natsAccess(env, url), name, logger, signal: this.signal }),
     ]);
     this.onStop(() => log.close());
     const running: Running & { url?: string } = await service

@@ -1,0 +1,76 @@
+import { existsSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { z } from 'zod';
+
+const isServer = (url: string) =>
+  URL.canParse(url) && /^(nats|tls):$/.test(new URL(url).protocol) && new URL(url).host !== '';
+
+/** Splits only before a scheme, since a password in a URL may hold a comma. */
+export const natsServers = (list: string) =>
+  list
+    .replace(/[\s,]+$/, '')
+    .split(/\s*,\s*(?=\w+:\/\/)/)
+    .map((url) => url.trim());
+
+/** The servers without their credentials, for a message. */
+export const natsHosts = (list: string) =>
+  natsServers(list)
+    .map((url) => new URL(url).host)
+    .join(', ');
+
+const file = z
+  .string()
+  .transform((path) => resolve(path))
+  .refine(existsSync, 'There is no such file')
+  .optional();
+
+export const natsVariables = {
+  BLOOM_NATS_URL: z
+    .string()
+    .refine(
+      (list) => natsServers(list).every((url) => isServer(url) && !new URL(url).host.includes(',')),
+      'Use nats://host:port or tls://host:port, with commas between several',
+    )
+    .optional(),
+  BLOOM_NATS_SERVER: z.string().optional(),
+  /** It becomes part of a subject. */
+  BLOOM_NATS_USER: z
+    .string()
+    .regex(/^[\w-]+$/, 'Use letters, digits, hyphens and underscores')
+    .optional(),
+  BLOOM_NATS_PASSWORD: z.string().trim().optional(),
+  BLOOM_NATS_CA_FILE: file,
+  BLOOM_NATS_CERT_FILE: file,
+  BLOOM_NATS_KEY_FILE: file,
+  BLOOM_STREAM_REPLICAS: z.coerce.number().int().min(1).max(5).default(1),
+};
+
+/** How to reach NATS, and how many copies it is to keep of what is stored. */
+export interface NatsAccess {
+  /** One server, or a cluster's with commas between. It may hold `user:password@` or `token@`. */
+  url: string;
+  user?: string;
+  password?: string;
+  tls?: { caFile?: string; certFile?: string; keyFile?: string };
+  replicas?: number;
+}
+
+/** The settings are for the server at `BLOOM_NATS_URL`. One that Bloom runs has all in its `url`. */
+export function natsAccess(
+  env: z.infer<z.ZodObject<typeof natsVariables>>,
+  url: string,
+): NatsAccess {
+  if (url !== env.BLOOM_NATS_URL) return { url };
+  const tls = {
+    caFile: env.BLOOM_NATS_CA_FILE,
+    certFile: env.BLOOM_NATS_CERT_FILE,
+    keyFile: env.BLOOM_NATS_KEY_FILE,
+  };
+  return {
+    url,
+    user: env.BLOOM_NATS_USER,
+    password: env.BLOOM_NATS_PASSWORD,
+    tls: Object.values(tls).some(Boolean) ? tls : undefined,
+    replicas: env.BLOOM_STREAM_REPLICAS,
+  };
+}
