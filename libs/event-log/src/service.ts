@@ -5,6 +5,8 @@ import type { EventLog } from './connection.ts';
 export interface Running {
   /** Takes no more work, finishes or hands back what it holds, and resolves when it has. */
   stop(): Promise<void>;
+  /** Why a started service is not ready, NATS aside. Null when it is. */
+  obstacle?(): string | null;
 }
 
 /** What every service's `start` is given. The caller closes `log` after `stop`. */

@@ -6,6 +6,7 @@ import { accessVariables, completeAccess } from './access.ts';
 import { Collaborators, Kinds, Specialists, Surfaces } from './config/team.ts';
 import { assignEndpoint } from './endpoint.ts';
 import { natsVariables } from './nats.ts';
+import { telemetryVariables } from './telemetry.ts';
 
 const count = z.coerce.number().int().positive();
 const port = z.coerce.number().int().min(0).max(65_535);
@@ -109,6 +110,7 @@ const Variables = z.object({
   BLOOM_AGENT_SLOTS: count.default(8),
   BLOOM_VERIFY_SLOTS: count.default(2),
   ...accessVariables,
+  ...telemetryVariables,
   BLOOM_JOB_MAX_ATTEMPTS: count.default(5),
 
   BLOOM_SCHEDULER_INTERVAL_SECONDS: count.max(86_400).default(60),

@@ -43,7 +43,8 @@ export async function runProjection(
       publish().catch((err: unknown) => logger.debug({ err }, 'Could not publish the address'));
     };
     if (env.BLOOM_DATABASE_URL) republishing = setInterval(offer, REPUBLISH_MS);
-    return { stop };
+    const obstacle = () => (follower.ready ? null : (follower.trouble ?? 'catching up'));
+    return { stop, obstacle };
   } catch (error) {
     await stop();
     throw error;

@@ -10,6 +10,7 @@ import { CliError } from '../terminal/errors.ts';
 import { Lifetime } from './lifetime.ts';
 import { createLogger } from './logging.ts';
 import { obtainNats } from './nats.ts';
+import { beObservable } from './observing.ts';
 import { removeServerFile, type ServerFile, writeServerFile } from './server-file.ts';
 import { SERVICE_NAMES } from './services.ts';
 
@@ -34,6 +35,7 @@ export async function runAllServices(given: Environment, onReady: (server: Serve
   }
 
   return lifetime.run(async () => {
+    await beObservable(lifetime, env, SERVICE_NAMES);
     const natsUrl = await startNats();
     let ingress: { log: EventLog; url: string } | undefined;
     for (const name of SERVICE_NAMES) {

@@ -2,6 +2,7 @@ import { connectLog, type Running } from '@bloom/event-log';
 import { type Environment, natsAccess } from '@bloom/settings';
 import type { Logger } from 'pino';
 import { CliError, EXIT } from '../terminal/errors.ts';
+import { Readiness } from './readiness.ts';
 import { type ServiceName, services, STOP_MS } from './services.ts';
 
 /** The life of a server process: what it has started, and how all of that ends. */
@@ -10,6 +11,7 @@ export class Lifetime {
   readonly #asked = new AbortController();
   /** Aborts when the process is asked to stop. */
   readonly signal = this.#asked.signal;
+  readonly readiness = new Readiness(this.signal);
   readonly #ended = new Promise((resolve) => this.signal.addEventListener('abort', resolve));
 
   constructor(readonly logger: Logger) {
@@ -35,6 +37,7 @@ export class Lifetime {
       .start({ env, log, logger })
       .catch((error: unknown) => Promise.reject(explained(error)));
     this.onStop(() => running.stop());
+    this.readiness.started(name, log, running);
     return { log, url: running.url };
   }
 

@@ -3,6 +3,7 @@ import { UsageError } from '../terminal/errors.ts';
 import { print } from '../terminal/output.ts';
 import { Lifetime } from './lifetime.ts';
 import { createLogger } from './logging.ts';
+import { beObservable } from './observing.ts';
 import type { ServiceName } from './services.ts';
 
 export async function serve(service: ServiceName): Promise<void> {
@@ -17,8 +18,9 @@ export async function serve(service: ServiceName): Promise<void> {
   const { logger } = createLogger(env);
   const lifetime = new Lifetime(logger);
   await lifetime.run(async () => {
+    const operationsPort = await beObservable(lifetime, env, [service]);
     const { url } = await lifetime.startService(service, env, natsUrl);
     logger.info({ service, url }, 'Started');
-    print({ service, url, pid: process.pid }, '');
+    print({ service, url, pid: process.pid, operationsPort }, '');
   });
 }
