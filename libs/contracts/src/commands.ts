@@ -3,6 +3,7 @@ import { chatCommands } from './chat.ts';
 import { Text } from './conversation.ts';
 import { DecisionStatus, Shelf } from './decisions.ts';
 import { Change, Return } from './delivery.ts';
+import { JobPurpose } from './events/purposes.ts';
 import { Failure } from './failure.ts';
 import { Fence, GitHubBinding, GitHubName, SeenIssue, SeenPull } from './github.ts';
 import { Graph } from './graph.ts';
@@ -117,7 +118,19 @@ export const commandCatalogue = {
   ReportStart: z.object({ job: z.string() }),
   /** A running job is waiting for something that only a person can move. */
   ReportObstacle: z.object({ job: z.string(), reason: z.string() }),
+  /** A job cannot run yet or, with no reason, runs again. */
+  ReportWait: z.object({
+    job: z.string(),
+    reason: z.string().nullable(),
+    needsPerson: z.boolean(),
+  }),
   PostNotice: z.object({ text: z.string() }),
+
+  // Upkeep, to a project or a merge queue
+  /** Asks at once for what a job that died was to do. */
+  RetryJob: z.object({ job: z.string(), purpose: JobPurpose }),
+  /** Archives the workspaces that have lain unused this long, where that loses nothing. */
+  ExpireWorkspaces: z.object({ days: z.number().positive() }),
 
   // The clock and its probes, to a project
   /** Carries the server's settings, for a project that has none of its own. */

@@ -40,3 +40,4 @@ export * from './sessions.ts';
 export * from './workspaces.ts';
 export * from './api/mcp.ts';
 export * from './api/quick-prompts.ts';
+export * from './shortage.ts';

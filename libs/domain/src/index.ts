@@ -11,6 +11,7 @@ import { probes } from './project/probes.ts';
 import { evolve, initialState, type ProjectState } from './project/state.ts';
 
 export { type ChatState, hasJoined, whyFixed } from './chat/chat.ts';
+export { fateOf } from './dead-jobs.ts';
 export { isHeard, type News, newsOf } from './chat/news.ts';
 export {
   bullets,
@@ -49,6 +50,6 @@ const queue: Decider<queueState.QueueState> = {
 
 export const rules = {
   /** Raise it when a state or a view changes shape: snapshots and read models are then made anew. */
-  version: '5',
+  version: '6',
   deciders: { project, queue, account, binding, chat },
 };

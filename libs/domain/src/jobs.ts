@@ -17,7 +17,7 @@ const RETRY_AFTER_MS = [15_000, 60_000, 300_000, 900_000];
 /** A provider that reports a limit this often in a row is not going to lift it. */
 const MAX_LIMITS = 24;
 
-export type PendingJob = EventData<'JobRequested'>;
+export type PendingJob = EventData<'JobRequested'> & { waitsFor?: string };
 
 /** The failures of one purpose since its last success. */
 export interface Trouble {
@@ -60,6 +60,12 @@ export function evolveJobs(jobs: Jobs, event: Event, time: string): void {
       jobs.requested++;
       jobs.pending[slotOf(event.data.purpose)] = event.data;
       return;
+    case 'JobWaiting': {
+      const job = findJob({ jobs }, event.data.job);
+      const waitsFor = event.data.reason ?? undefined;
+      if (job) jobs.pending[slotOf(job.purpose)] = { ...job, waitsFor };
+      return;
+    }
     case 'FailuresForgiven':
       delete jobs.troubles[slotOf(event.data.purpose)];
       return;

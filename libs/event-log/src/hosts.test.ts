@@ -19,6 +19,6 @@ it('asks a host what is live, outside the log, and hears its failures', async ()
   expect(await ask(ANY_HOST, 'fake')).toEqual(ready);
   await expect(ask('here', 'anthropic')).rejects.toMatchObject({ failure });
   await expect(ask('here', 'nobody')).rejects.toThrow('provider');
-  await expect(ask('there', 'fake')).rejects.toThrow('no responders');
+  await expect(ask('there', 'fake')).rejects.toThrow('none is there to answer Readiness');
   await host.stop();
 });

@@ -8,9 +8,10 @@ import {
   JobFailure,
   Refusal,
 } from '@bloom/contracts';
-import type { Msg } from '@nats-io/transport-node';
+import { type Msg, RequestError } from '@nats-io/transport-node';
 import { z } from 'zod';
 import type { EventLog } from './connection.ts';
+import { NotYetError } from './jobs/waiting.ts';
 import { collect, dispatch } from './parcels.ts';
 import { messageOf, persist } from './persist.ts';
 import type { Running } from './service.ts';
@@ -73,7 +74,10 @@ export async function serveHost(
   };
 }
 
-/** Asks a host, or `ANY_HOST`. Throws if none answers, and throws a handler's failure or refusal. */
+/**
+ * Asks a host, or `ANY_HOST`. Throws a handler's failure or refusal, and a `NotYetError` if nobody is
+ * there, so that a job waits.
+ */
 export async function askHost<R extends HostRequest>(
   log: EventLog,
   host: string,
@@ -81,9 +85,15 @@ export async function askHost<R extends HostRequest>(
   input: HostInput<R>,
   timeoutMs = 30_000,
 ): Promise<HostResult<R>> {
-  const message = await log.nats.request(subjects.host(host, request), dispatch(log, input), {
-    timeout: timeoutMs,
-  });
+  const message = await log.nats
+    .request(subjects.host(host, request), dispatch(log, input), {
+      timeout: timeoutMs,
+    })
+    .catch((cause: unknown) => {
+      if (!(cause instanceof RequestError && cause.isNoResponders())) throw cause;
+      const reason = `Waiting for the services of host ${host}: none is there to answer ${request}.`;
+      throw new NotYetError(reason, { cause });
+    });
   const reply = Reply.parse(await collect(log, message));
   if ('refusal' in reply) throw new HostRefusal(reply.refusal.code, reply.refusal.message);
   if ('error' in reply)

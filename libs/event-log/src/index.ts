@@ -16,6 +16,7 @@ export { askHost, type HostHandlers, serveHost } from './hosts.ts';
 export { type Outcome, request, send, UndecidedError } from './inbox/send.ts';
 export type { JobContext, JobHandler, JobHandlers, WorkerOptions } from './jobs/context.ts';
 export { publishJob } from './jobs/publish.ts';
+export { NotYetError, requireRoom, roomOn } from './jobs/waiting.ts';
 export { runWorker } from './jobs/worker.ts';
 export { Aggregates, type Rules } from './log/aggregates.ts';
 export { followLog, logEnd, nextCommit } from './log/commits.ts';

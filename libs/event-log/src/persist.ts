@@ -1,7 +1,12 @@
 import { setTimeout as delay } from 'node:timers/promises';
-import { NewerLogError } from '@bloom/contracts';
+import { NewerLogError, shortageBehind, SHORTAGES } from '@bloom/contracts';
 import { JetStreamApiError } from '@nats-io/jetstream';
-import { AuthorizationError, ClosedConnectionError } from '@nats-io/transport-node';
+import {
+  AuthorizationError,
+  ClosedConnectionError,
+  RequestError,
+  TimeoutError,
+} from '@nats-io/transport-node';
 import type { Logger } from 'pino';
 
 /** Trying again would give the same result. */
@@ -26,6 +31,12 @@ export const messageOf = (error: unknown) =>
 export const isConflict = (error: unknown) =>
   error instanceof JetStreamApiError && [10071, 10164].includes(error.code);
 
+/** A request, to a peer or to JetStream, that got no answer. */
+export const isSilence = (error: unknown): boolean =>
+  error instanceof TimeoutError ||
+  error instanceof RequestError ||
+  (error instanceof Error && isSilence(error.cause));
+
 export const backoffMs = (failures: number, firstMs: number, mostMs: number) =>
   Math.min(firstMs * 2 ** (failures - 1), mostMs);
 
@@ -43,7 +54,8 @@ export async function persist<T>(
       if (signal?.aborted || hopeless.some((kind) => error instanceof kind)) throw error;
       // At the 1st, 2nd, 4th, 8th… so that a long outage does not flood the log.
       if (Number.isInteger(Math.log2(failures))) {
-        logger.warn({ reason: messageOf(error), failures }, `Could not ${doing}; trying again`);
+        const reason = shortageBehind(error) === 'store' ? SHORTAGES.store : messageOf(error);
+        logger.warn({ reason, failures }, `Could not ${doing}; trying again`);
       }
       await delay(backoffMs(failures, 50, 2000), undefined, { signal });
     }

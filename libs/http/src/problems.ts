@@ -1,5 +1,5 @@
 import { STATUS_CODES } from 'node:http';
-import type { Problem } from '@bloom/contracts';
+import { type Problem, shortageBehind, SHORTAGES } from '@bloom/contracts';
 import type { FastifyError, FastifyReply, FastifyRequest } from 'fastify';
 import { hasZodFastifySchemaValidationErrors } from 'fastify-type-provider-zod';
 
@@ -20,7 +20,14 @@ export class HttpProblem extends Error {
 }
 
 function explain(error: FastifyError, request: FastifyRequest): HttpProblem {
-  if (error instanceof HttpProblem) return error;
+  const own = error instanceof HttpProblem ? error : undefined;
+  const shortage =
+    (own?.status ?? error.statusCode ?? 500) >= 500 && shortageBehind(own ? own.cause : error);
+  if (shortage) {
+    const detail = [SHORTAGES[shortage], own?.message ?? 'This was not stored.'].join(' ');
+    return new HttpProblem(507, detail, { cause: error });
+  }
+  if (own) return own;
   if (hasZodFastifySchemaValidationErrors(error)) {
     const faults = error.validation.map(({ instancePath, message }) => {
       const field = instancePath.slice(1).replaceAll('/', '.') || error.validationContext;

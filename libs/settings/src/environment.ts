@@ -5,6 +5,7 @@ import { z } from 'zod';
 import { accessVariables, completeAccess } from './access.ts';
 import { Collaborators, Kinds, Specialists, Surfaces } from './config/team.ts';
 import { assignEndpoint } from './endpoint.ts';
+import { upkeepVariables } from './upkeep.ts';
 import { natsVariables } from './nats.ts';
 import { telemetryVariables } from './telemetry.ts';
 
@@ -112,6 +113,7 @@ const Variables = z.object({
   ...accessVariables,
   ...telemetryVariables,
   BLOOM_JOB_MAX_ATTEMPTS: count.default(5),
+  ...upkeepVariables,
 
   BLOOM_SCHEDULER_INTERVAL_SECONDS: count.max(86_400).default(60),
   BLOOM_PROACTIVE: z.stringbool({ error: 'Use on or off' }).default(true),

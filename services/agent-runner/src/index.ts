@@ -1,5 +1,6 @@
 import { aggregates } from '@bloom/contracts';
 import {
+  roomOn,
   type Running,
   runWorker,
   serveHost,
@@ -38,7 +39,12 @@ export async function start(context: ServiceContext): Promise<Running> {
 
   const verifier = new Verifier(runner);
   const host = env.BLOOM_HOST_ID;
-  const worker = { service: 'agent-runner', host, maxAttempts: env.BLOOM_JOB_MAX_ATTEMPTS };
+  const worker = {
+    service: 'agent-runner',
+    host,
+    maxAttempts: env.BLOOM_JOB_MAX_ATTEMPTS,
+    precondition: roomOn(env),
+  };
   return together(
     await Promise.all([
       runWorker(log, {

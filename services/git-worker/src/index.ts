@@ -1,6 +1,7 @@
 import { gitHubTokenOf, ownerOf } from '@bloom/access';
 import {
   putBlob,
+  roomOn,
   type Running,
   runWorker,
   serveHost,
@@ -34,6 +35,7 @@ export async function start({ env, log, logger }: ServiceContext): Promise<Runni
       concurrency: JOBS_AT_ONCE,
       drainMs: DRAIN_MS,
       maxAttempts: env.BLOOM_JOB_MAX_ATTEMPTS,
+      precondition: roomOn(env),
       handlers: gitHandlers(host),
     }),
   ]);

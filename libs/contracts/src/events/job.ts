@@ -14,6 +14,13 @@ export const jobEvents = {
     provider: z.string().optional(),
     notBefore: Time.optional(),
   }),
+  JobWaiting: event(
+    'A job waits, at no cost, for a peer or for room. With no reason, it runs again.',
+    {
+      job: z.string(),
+      reason: z.string().nullable(),
+    },
+  ),
   JobSucceeded: event('A job gave its result. Later reports from it change nothing.', {
     job: z.string(),
   }),

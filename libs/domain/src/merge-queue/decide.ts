@@ -9,6 +9,7 @@ import {
   jobFor,
   sure,
 } from '../jobs.ts';
+import { hasten } from '../dead-jobs.ts';
 import {
   advanceQueue,
   BATCH,
@@ -46,6 +47,12 @@ function handle(decision: QueueDecision, { type, data }: Command): Verdict {
     case 'ReportObstacle':
       if (!findJob(state, data.job) || state.obstacle === data.reason) return;
       return decision.emit('BranchObstructed', { reason: data.reason });
+    case 'ReportWait':
+      if (!findJob(state, data.job) || state.obstacle === data.reason) return;
+      if (data.reason === null) return decision.emit('BranchCleared', {});
+      return decision.emit('BranchObstructed', { reason: data.reason });
+    case 'RetryJob':
+      return hasten(decision, data);
     default:
       return refuse('invalid', `A merge queue takes no ${type}.`);
   }

@@ -24,7 +24,8 @@ import { advanceProposal } from './proposals/proposing.ts';
 import { answerQuestion } from './questions/answers.ts';
 import { askForSomeone } from './questions/asking.ts';
 import { askConsent, withdrawConsent } from './questions/consent.ts';
-import { takeFailure, takeResult, takeStart } from './reports.ts';
+import { takeFailure, takeResult, takeStart, takeWait } from './reports.ts';
+import { retryJob } from './retrying.ts';
 import { advanceRepos, configure, resume, startProject } from './setup.ts';
 import { stopHeldJobs } from './starting.ts';
 import { evolve, type ProjectDecision, type ProjectState } from './state.ts';
@@ -40,6 +41,7 @@ import {
   restoreWorkspace,
   startWorkspace,
 } from './workspaces/commands.ts';
+import { expireWorkspaces } from './workspaces/expiry.ts';
 import { changeLayout } from './workspaces/layout.ts';
 import { configureSession, sendPrompt, stopTurn } from './workspaces/sessions.ts';
 import { advanceWorkspaces } from './workspaces/steps.ts';
@@ -163,6 +165,12 @@ function handle(decision: ProjectDecision, { type, data }: Command, actor: Actor
       return recordUsage(decision, data);
     case 'ReportStart':
       return takeStart(decision, data.job);
+    case 'ReportWait':
+      return takeWait(decision, data);
+    case 'RetryJob':
+      return retryJob(decision, data);
+    case 'ExpireWorkspaces':
+      return expireWorkspaces(decision, data.days);
     case 'PostNotice':
       return decision.emit('MessagePosted', { author: 'bloom', text: data.text });
 

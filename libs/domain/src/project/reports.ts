@@ -6,10 +6,12 @@ import {
   forgive,
   isHopeless,
   type PendingJob,
+  pendingJobs,
   resultOf,
 } from '../jobs.ts';
 import { code } from '../wording.ts';
 import { holdProvider } from './budget/rules.ts';
+import { notify } from './conversation/notices.ts';
 import { replyWithoutModel, takeReply } from './conversation/replies.ts';
 import { dropDecision, takeRationale } from './decisions/proposing.ts';
 import { noteShelf } from './decisions/records.ts';
@@ -78,6 +80,16 @@ export function takeResult(decision: ProjectDecision, report: CommandData<'Repor
 export function takeStart(decision: ProjectDecision, job: string): void {
   const purpose = findJob(decision.state, job)?.purpose;
   if (purpose?.kind === 'task') decision.emit('TurnBegan', { task: purpose.task });
+}
+
+/** The owner hears of an obstacle once, however many jobs it holds up. */
+export function takeWait(decision: ProjectDecision, report: CommandData<'ReportWait'>): void {
+  const { job, reason, needsPerson } = report;
+  const pending = findJob(decision.state, job);
+  if (!pending || (pending.waitsFor ?? null) === reason) return;
+  const known = pendingJobs(decision.state).some(({ waitsFor }) => waitsFor === reason);
+  decision.emit('JobWaiting', { job, reason });
+  if (reason && needsPerson && !known) notify(decision, 'warning', reason);
 }
 
 /** Each kind of failure has its own bounded response. The last is always to tell a person. */

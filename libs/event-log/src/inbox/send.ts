@@ -1,4 +1,4 @@
-import { type Envelope, Refusal, token } from '@bloom/contracts';
+import { type Envelope, Refusal, shortageBehind, token } from '@bloom/contracts';
 import { headers } from '@nats-io/transport-node';
 import { z } from 'zod';
 import { pack } from '../blobs.ts';
@@ -29,7 +29,10 @@ export class UndecidedError extends Error {
   override readonly name = 'UndecidedError';
 }
 
-/** Sends a command and waits for its outcome, which is the same whenever its key is sent again. */
+/**
+ * Sends a command and waits for its outcome, which is the same whenever its key is sent again. A
+ * full store ends the wait: with the server's own error, if the command was never stored.
+ */
 export async function request(
   log: EventLog,
   envelope: Envelope,
@@ -40,13 +43,21 @@ export async function request(
   const replyTo = log.inbox();
   const replies = log.nats.subscribe(replyTo, { max: 1, timeout: timeoutMs });
 
+  let asked = 0;
+  let full: { error: unknown; first: boolean } | undefined;
   // No message id, because a publish that the server drops as a repeat would get no reply.
   const ask = () => {
+    const first = ++asked === 1;
     const reply = headers();
     reply.set(REPLY_HEADER, replyTo);
     log.streams
       .publish(subjects.inbox(aggregate), payload, { headers: reply })
-      .catch((err: unknown) => log.logger.warn({ err, aggregate }, 'Could not store a command'));
+      .catch((err: unknown) => {
+        if (!shortageBehind(err))
+          return log.logger.warn({ err, aggregate }, 'Could not store a command');
+        full = { error: err, first };
+        replies.unsubscribe();
+      });
   };
   // A reply is lost if the orchestrator or the server dies at the wrong moment.
   const asking = setInterval(ask, ASK_AGAIN_MS);
@@ -62,5 +73,8 @@ export async function request(
     stopListening();
     replies.unsubscribe();
   }
-  throw new UndecidedError('The orchestrator did not answer in time.', { cause });
+  if (full?.first) throw full.error;
+  throw new UndecidedError('The orchestrator did not answer in time.', {
+    cause: full?.error ?? cause,
+  });
 }

@@ -21,10 +21,14 @@ const Tally = z.object({
   epoch: z.int(),
   /** Runs that threw. */
   failures: z.int(),
-  /** Runs whose process died. */
+  /** Runs whose process died, or that got no answer from a peer or from NATS. */
   crashes: z.int(),
+  /** Runs that could not go on yet. */
+  waits: z.int().default(0),
+  /** What its aggregate has been told that it waits for. */
+  waitsFor: z.string().nullable().default(null),
 });
-type Tally = z.infer<typeof Tally>;
+export type Tally = z.infer<typeof Tally>;
 
 const Claim = z.discriminatedUnion('state', [
   Tally.extend({ state: z.literal('running'), holder: z.string(), until: z.number() }),
@@ -116,7 +120,12 @@ export type Claimed =
   | { outcome: 'cancelled' };
 
 export async function claim(log: EventLog, job: JobMessage): Promise<Claimed> {
-  let lease = new Lease(log, job, { epoch: 1, failures: 0, crashes: 0 }, 0);
+  let lease = new Lease(
+    log,
+    job,
+    { epoch: 1, failures: 0, crashes: 0, waits: 0, waitsFor: null },
+    0,
+  );
   while (!(await lease.renew())) {
     const { claim: found, revision } = await read(log, job.id);
     if (found?.state === 'cancelled') return { outcome: 'cancelled' };
@@ -127,6 +136,8 @@ export async function claim(log: EventLog, job: JobMessage): Promise<Claimed> {
       epoch: (found?.epoch ?? 0) + 1,
       failures: found?.failures ?? 0,
       crashes: (found?.crashes ?? 0) + (found?.state === 'running' ? 1 : 0),
+      waits: found?.waits ?? 0,
+      waitsFor: found?.waitsFor ?? null,
     };
     lease = new Lease(log, job, tally, revision);
   }

@@ -7,6 +7,8 @@ export interface JobContext {
   aggregate: string;
   /** 1 at first. Higher when the job is taken up again, after an error, a crash or a restart. */
   epoch: number;
+  /** How many earlier runs went wrong. Waits and restarts are not among them. */
+  setbacks: number;
   /**
    * Aborts when the job is cancelled, its lease is lost or the service stops. End what was started,
    * then return or throw; either way nothing is reported and no failure is counted.
@@ -19,7 +21,7 @@ export interface JobContext {
 
 /**
  * May run more than once, so it looks before it creates. A thrown `JobFailure` is reported at once;
- * any other error is retried with backoff, then dead-lettered and reported.
+ * a `NotYetError` waits; any other error is retried with backoff, then dead-lettered and reported.
  */
 export type JobHandler<T extends JobType> = (
   input: JobInput<T>,
@@ -39,5 +41,7 @@ export interface WorkerOptions<Q extends Queue> {
   maxAttempts: number;
   /** How long running jobs may go on after `stop`. They are then aborted, and run again later. */
   drainMs?: number;
+  /** Throws a `NotYetError` while no job of this type could succeed here. */
+  precondition?: (type: JobType) => Promise<void>;
   handlers: JobHandlers<Q>;
 }

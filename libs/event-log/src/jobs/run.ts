@@ -1,12 +1,17 @@
-import { type Failure, jobCatalogue, JobFailure, type JobMessage } from '@bloom/contracts';
+import { type Failure, jobCatalogue, type JobMessage, type JobType } from '@bloom/contracts';
 import type { EventLog } from '../connection.ts';
 import { HEARTBEAT_MS } from '../consume.ts';
-import { backoffMs, messageOf, PermanentError, permanently } from '../persist.ts';
+import { messageOf, PermanentError, permanently } from '../persist.ts';
 import { isProbe, type Lease, type Report } from './claims.ts';
 import type { JobContext } from './context.ts';
+import { weighSetback } from './setbacks.ts';
+import { WaitNotice } from './wait-notice.ts';
+import { NotYetError } from './waiting.ts';
 
 /** A job that keeps taking its process down with it must not do so for ever. */
 const MAX_CRASHES = 20;
+/** A run that has lasted this long has got past what it waited for. */
+const UNDER_WAY_MS = 10_000;
 
 export type Ending =
   { kind: 'report'; report: Report; deadLetter?: unknown } | { kind: 'again'; inMs: number };
@@ -16,6 +21,7 @@ export interface Run {
   lease: Lease;
   abort: AbortController;
   maxAttempts: number;
+  precondition: ((type: JobType) => Promise<void>) | undefined;
   handler: (input: unknown, job: JobContext) => Promise<unknown>;
   report: JobContext['report'];
 }
@@ -44,18 +50,35 @@ export async function runClaimed(log: EventLog, run: Run): Promise<Ending> {
       .finally(() => (renewing = false));
   }, HEARTBEAT_MS);
 
+  const notice = new WaitNotice({ id: job.id, report: run.report }, tally);
+  // It fails only as the service stops, and the job's end withdraws it too.
+  const underWay = setTimeout(() => void notice.withdraw().catch(() => undefined), UNDER_WAY_MS);
+  const whyNotYet = async () => run.precondition?.(job.type).catch((why: unknown) => why);
+
   try {
     if (tally.crashes >= MAX_CRASHES) {
-      throw new PermanentError(`Its worker died ${tally.crashes} times while running ${job.type}.`);
+      throw new PermanentError(
+        `${job.type} was cut short ${tally.crashes} times: its worker died, or got no answer.`,
+      );
     }
     const schemas = jobCatalogue[job.type];
     const input = permanently(() => schemas.input.parse(job.input));
+    await run.precondition?.(job.type);
     signal.throwIfAborted();
     const { id, aggregate } = job;
-    const context = { id, aggregate, epoch: tally.epoch, signal, logger, report: run.report };
+    const context = {
+      id,
+      aggregate,
+      epoch: tally.epoch,
+      setbacks: tally.failures + tally.crashes,
+      signal,
+      logger,
+      report: run.report,
+    };
     const value = await run.handler(input, context);
     signal.throwIfAborted();
     const result = permanently(() => schemas.result.parse(value));
+    await notice.withdraw();
     const data = { job: id, type: job.type, result };
     return { kind: 'report', report: { type: 'ReportResult', data } };
   } catch (error) {
@@ -64,13 +87,24 @@ export async function runClaimed(log: EventLog, run: Run): Promise<Ending> {
       logger.warn({ reason: messageOf(error) }, 'A probe failed; the next tick looks again');
       return failed({ kind: 'environment', message: messageOf(error) });
     }
-    if (error instanceof JobFailure) return failed(error.failure);
-    if (++tally.failures >= run.maxAttempts || error instanceof PermanentError) {
-      return failed({ kind: 'environment', message: messageOf(error) }, error);
+    clearTimeout(underWay);
+    // A disk that filled meanwhile shows as any error at all, and is nobody's failed attempt.
+    const obstacle = await whyNotYet();
+    const cause = obstacle instanceof NotYetError ? obstacle : error;
+    const setback = weighSetback(cause, tally, run.maxAttempts);
+    await (cause instanceof NotYetError ? notice.raise(cause) : notice.withdraw());
+    if (setback.kind === 'failure') return failed(setback.failure, setback.dead && error);
+    if (setback.kind === 'retry') {
+      logger.warn(
+        { err: error, failures: tally.failures },
+        'A job failed, and will be tried again',
+      );
+    } else if (Number.isInteger(Math.log2(tally.waits))) {
+      logger.warn({ reason: messageOf(cause), waits: tally.waits }, 'A job waits');
     }
-    logger.warn({ err: error, failures: tally.failures }, 'A job failed, and will be tried again');
-    return { kind: 'again', inMs: backoffMs(tally.failures, 500, 60_000) };
+    return { kind: 'again', inMs: setback.inMs };
   } finally {
+    clearTimeout(underWay);
     clearInterval(heartbeat);
   }
 }

@@ -82,7 +82,11 @@ onEachServer('A worker', (startNats) => {
 
     expect(runs).toEqual([]);
     expect(await reportsIn(log)).toEqual([
-      failure('j1', 'environment', 'Its worker died 20 times while running Notify.'),
+      failure(
+        'j1',
+        'environment',
+        'Notify was cut short 20 times: its worker died, or got no answer.',
+      ),
     ]);
   });
 

@@ -77,7 +77,8 @@ class Worker<Q extends Queue> {
 
   async #claimAndRun(message: JsMsg, job: JobMessage, abort: AbortController, stop: AbortSignal) {
     if (stop.aborted) return message.nak();
-    const claimed = await claim(this.log, job);
+    const trying = { logger: this.log.logger, signal: stop, doing: 'claim a job' };
+    const claimed = await persist(trying, () => claim(this.log, job));
     switch (claimed.outcome) {
       case 'cancelled':
         return message.ack();
@@ -106,6 +107,7 @@ class Worker<Q extends Queue> {
       lease,
       abort,
       maxAttempts: options.maxAttempts,
+      precondition: options.precondition,
       handler: handlers[job.type],
       report: (name, command) => this.#send(job, `said:${name}`, command, signal),
     });

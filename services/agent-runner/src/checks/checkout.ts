@@ -16,7 +16,7 @@ type Input = JobInput<'Verify'>;
 export type Verdict = Pick<Verification, 'outcome' | 'output'> & { failedIn?: 'setup' | 'verify' };
 
 /** Short at first, in case git-worker has died; longer on each retry, in case the repo is huge. */
-const cutDeadlineMs = (epoch: number) => Math.min(30_000 * 3 ** (epoch - 1), 20 * 60_000);
+const cutDeadlineMs = (setbacks: number) => Math.min(30_000 * 3 ** setbacks, 20 * 60_000);
 
 /**
  * Runs `setup` and `verify` on a commit until they pass or the reruns are spent. Each run has a new
@@ -52,7 +52,7 @@ function runInCheckout(
   const id = CHECKOUT_PREFIX + token(`${job.id} ${commit}`);
   return places.hold(id, job.signal, async (place): Promise<Verdict> => {
     try {
-      const deadlineMs = cutDeadlineMs(job.epoch);
+      const deadlineMs = cutDeadlineMs(job.setbacks);
       const order = { id, repo, commit };
       const workspace = await askHost(log, repo.host, 'CutCheckout', order, deadlineMs);
       const secrets = new Secrets(runner);
@@ -63,7 +63,14 @@ function runInCheckout(
 
       const sandbox = await openSandbox(runner, place, { workspace, repo, verifying: true });
       const { timeoutMinutes } = checks;
-      const options = { sandbox, transcript, redact, timeoutMinutes, signal: place.signal };
+      const options = {
+        env: runner.env,
+        sandbox,
+        transcript,
+        redact,
+        timeoutMinutes,
+        signal: place.signal,
+      };
       transcript.notice(notice);
       for (const step of ['setup', 'verify'] as const) {
         const command = checks[step];

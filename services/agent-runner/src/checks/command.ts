@@ -1,4 +1,6 @@
+import { requireRoom } from '@bloom/event-log';
 import type { Redact, Sandbox } from '@bloom/sandbox';
+import type { Environment } from '@bloom/settings';
 import { gitIdentity } from '../git/settings.ts';
 import { readLines } from '../output/lines.ts';
 import type { Transcript } from '../output/transcript.ts';
@@ -19,6 +21,7 @@ export interface CommandResult {
 }
 
 export interface CommandOptions {
+  env: Environment;
   sandbox: Sandbox;
   transcript: Transcript;
   redact: Redact;
@@ -51,6 +54,8 @@ export async function runCommand(command: string, options: CommandOptions): Prom
   // A program that is told to stop may well exit with 0.
   if (status === 0 && !watchdog.verdict) return { passed: true, output };
 
+  // On a full disk a failure says nothing of the work. Once the checkout is gone it would not show.
+  await requireRoom(options.env);
   const ending =
     status === null ? `was killed by ${child.signalCode}` : `exited with status ${status}`;
   const advice = sandbox.confined && UNREACHABLE.test(output) ? ` ${GRANT_ADVICE}` : '';

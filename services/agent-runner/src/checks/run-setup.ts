@@ -23,6 +23,7 @@ export function runSetup(
     const sandbox = await openSandbox(runner, place, { workspace, repo });
     const { signal } = place;
     const result = await runCommand(command, {
+      env: runner.env,
       sandbox,
       transcript,
       redact,

@@ -55,6 +55,7 @@ export const rehearseNodes = (context: ServiceContext) =>
       id,
       aggregate,
       epoch: 1,
+      setbacks: 0,
       signal,
       logger,
       report: nothing,

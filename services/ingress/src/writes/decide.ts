@@ -1,6 +1,12 @@
 import { actorOf, type Caller } from '@bloom/access';
-import { aggregates, type Command, type Refusal, type RouteParams } from '@bloom/contracts';
-import { request, type ServiceContext } from '@bloom/event-log';
+import {
+  aggregates,
+  type Command,
+  type Refusal,
+  type RouteParams,
+  shortageBehind,
+} from '@bloom/contracts';
+import { request, type ServiceContext, UndecidedError } from '@bloom/event-log';
 import { HttpProblem } from '@bloom/http';
 import type { Projection } from '../projection.ts';
 
@@ -34,6 +40,7 @@ export async function decide(
 ): Promise<{ position: number }> {
   const envelope = { key, aggregate: aggregates.project(project), actor: actorOf(caller), command };
   const outcome = await request(log, envelope).catch((cause: unknown) => {
+    if (shortageBehind(cause) && !(cause instanceof UndecidedError)) throw cause;
     const remedy = 'It may yet take effect: send it again with the same Idempotency-Key.';
     throw new HttpProblem(503, `The orchestrator has not decided this write. ${remedy}`, { cause });
   });

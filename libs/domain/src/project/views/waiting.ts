@@ -23,6 +23,7 @@ export const awaitingAnswer = ({ question, text }: Question) =>
 
 /** Why a job that has been asked for is not running yet, if that is known. */
 export function jobWait(state: ProjectState, job: PendingJob): string | null {
+  if (job.waitsFor) return job.waitsFor;
   const trouble = troubleOf(state, job.purpose);
   if (!job.notBefore || !trouble) return null;
   const time = clockTime(job.notBefore, state.settings.timezone);
@@ -55,7 +56,8 @@ export function taskWait(state: ProjectState, task: Task, active: readonly Task[
   const unmet = task.phase === 'waiting' ? unmetDependencies(state, task) : [];
   if (unmet.length > 0) return dependencyWait(state, unmet);
   if (needsRepo(task.spec) && !routeOf(state, task)) {
-    return `Waiting for the repo ${repo} to be opened.`;
+    const opening = repo === undefined ? undefined : jobFor(state, { kind: 'repo', repo });
+    return opening?.waitsFor ?? `Waiting for the repo ${repo} to be opened.`;
   }
   return task.phase === 'waiting' ? startWait(state, task, active) : stepWait(state, task);
 }
@@ -109,6 +111,7 @@ function startWait(state: ProjectState, task: Task, active: readonly Task[]): st
   if (!route?.checks || !hasFreeSeat(state)) return seatWait(state);
   const base = { kind: 'base', repo: route.repo.name, branch: route.targets[0] } as const;
   const checking = jobFor(state, base) ?? troubleOf(state, base);
+  if (checking && 'job' in checking && checking.waitsFor) return checking.waitsFor;
   return checking
     ? `Waiting for verify to run on ${code(base.branch)} as it stands.`
     : seatWait(state);

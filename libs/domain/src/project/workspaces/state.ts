@@ -19,6 +19,8 @@ export interface WorkspaceState {
   repo: string;
   branch: string;
   createdAt: string;
+  /** When anything last happened in it, or to its task. */
+  usedAt: string;
   byHand: boolean;
   prompt?: string;
   /** The task that it was cut for, or that last took it to the merge queue. */
@@ -63,6 +65,7 @@ type Birth = Pick<WorkspaceState, 'id' | 'name' | 'repo' | 'branch' | 'createdAt
 
 const newWorkspace = (birth: Birth): WorkspaceState => ({
   ...birth,
+  usedAt: birth.createdAt,
   phase: 'opening',
   prepared: !birth.byHand,
   hadBranch: false,
@@ -89,6 +92,7 @@ export function evolveWorkspaces(
   const id = 'workspace' in event.data ? event.data.workspace : undefined;
   const workspace = typeof id === 'string' ? findWorkspace(state, id) : undefined;
   if (!workspace) return;
+  workspace.usedAt = time;
   evolveWorkspace(workspace, event);
   evolveSessions(workspace.sessions, event);
   lendToTasks(state, workspace, event);
@@ -156,6 +160,10 @@ function followTasks(state: ProjectState, before: ProjectState, event: Event, ti
     findWorkspace(state, task === undefined ? task : findTask(before, task)?.workspace?.id);
 
   switch (event.type) {
+    case 'TaskDone':
+    case 'TaskCancelled':
+      Object.assign(ofTask(event.data.task) ?? {}, { usedAt: time });
+      return;
     case 'WorkspaceCut': {
       const { task, workspace: place } = event.data;
       const { id, branch } = place;

@@ -1,0 +1,34 @@
+import { panesOf } from '@bloom/contracts';
+import type { ProjectDecision, ProjectState } from '../state.ts';
+import { liveTaskOf } from './commands.ts';
+import { handsOnJob, taskAtWork } from './occupancy.ts';
+import type { WorkspaceState } from './state.ts';
+
+const DAY_MS = 24 * 3600_000;
+
+/**
+ * Archives as a person would who gives nothing up: the branch stays, and so does a folder that holds
+ * what exists nowhere else. Being kept counts as a use, so it is looked at again a term later.
+ */
+export function expireWorkspaces(decision: ProjectDecision, days: number): void {
+  const { state, now } = decision;
+  if (state.settings.autoCleanupMerged === false) return;
+  for (const workspace of Object.values(state.workspaces)) {
+    const old = Date.parse(now) - Date.parse(workspace.usedAt) >= days * DAY_MS;
+    if (!old || workspace.phase !== 'open' || isWanted(state, workspace)) continue;
+    const how = { deleteBranch: false, force: false, confirmed: [] };
+    decision.emit('ArchiveRequested', { workspace: workspace.id, ...how });
+  }
+}
+
+function isWanted(state: ProjectState, workspace: WorkspaceState): boolean {
+  const { id, archiving, unsaved, sessions, layout } = workspace;
+  const underWay = archiving ?? unsaved ?? handsOnJob(state, id) ?? taskAtWork(state, workspace);
+  return (
+    Boolean(underWay ?? liveTaskOf(state, workspace)) ||
+    sessions.some(({ prompts }) => prompts.length > 0) ||
+    state.questions.open.some((question) => question.workspace === id) ||
+    // What is typed in a terminal or a browser never reaches the log.
+    panesOf(layout).some(({ kind }) => kind !== 'chat')
+  );
+}
