@@ -11,6 +11,7 @@ const apart = {
   install: 'tests/install.test.ts',
   acp: 'tests/acp/**/*.test.ts',
   blender: 'tests/blender/**/*.test.ts',
+  kubernetes: 'tests/kubernetes/**/*.test.ts',
   openclaw: 'tests/openclaw/**/*.test.ts',
 };
 

@@ -33,6 +33,7 @@ const kv = {
   clock: { writers: ['orchestrator'], readers: ['projection'], backedUp: true },
   claims: { writers: WORKERS, backedUp: true, ttlMs: 7 * DAY_MS },
   probes: { writers: WORKERS, backedUp: false, ttlMs: HOUR_MS },
+  // As long as an aggregate remembers the keys that it has handled.
   idempotency: { writers: ['ingress'], backedUp: true, ttlMs: 7 * DAY_MS },
   directory: { writers: ['ingress', 'projection'], readers: ['agent-runner'], backedUp: false },
 
@@ -40,6 +41,7 @@ const kv = {
   hosts: { writers: [...HOSTS, 'orchestrator'], backedUp: false },
   'saved-work': { writers: ['git-worker'], backedUp: true },
   verified: { writers: ['agent-runner'], backedUp: false, ttlMs: 30 * DAY_MS },
+  // Far longer than any job is repeated for, and it leaves nothing of a deleted project for good.
   renders: { writers: ['agent-runner'], backedUp: false, ttlMs: 30 * DAY_MS },
   correlations: { writers: ['agent-runner', 'orchestrator'], backedUp: true },
 

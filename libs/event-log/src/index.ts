@@ -20,6 +20,7 @@ export { NotYetError, requireRoom, roomOn } from './jobs/waiting.ts';
 export { runWorker } from './jobs/worker.ts';
 export { Aggregates, type Rules } from './log/aggregates.ts';
 export { followLog, logEnd, nextCommit } from './log/commits.ts';
+export { natsUsers } from './nats-users.ts';
 export { orchestrate } from './orchestrate.ts';
 export { isConflict, messageOf, persist } from './persist.ts';
 export { type Running, type ServiceContext, together } from './service.ts';

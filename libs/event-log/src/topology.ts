@@ -21,7 +21,7 @@ export const subjects = {
   host: (host: string, request: string) => `host.${host}.${request}`,
 };
 
-const streams = {
+export const streams = {
   INBOX: 'in.>',
   LOG: 'log.>',
   JOBS: 'job.>',

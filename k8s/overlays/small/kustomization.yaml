@@ -1,0 +1,6 @@
+# One of everything, for a single node. The base is that already.
+apiVersion: kustomize.config.k8s.io/v1beta1
+kind: Kustomization
+namespace: bloom
+resources:
+  - ../../base
