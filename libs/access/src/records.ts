@@ -1,4 +1,4 @@
-import { type BucketName, type EventLog, isConflict } from '@bloom/event-log';
+import { type BucketName, type EventLog, isConflict, keysOf } from '@bloom/event-log';
 import type { z } from 'zod';
 
 /** A KV bucket of JSON values of one shape. */
@@ -49,8 +49,7 @@ export class Records<T> {
 
   /** Goes through every key, so it is for what people ask now and then. */
   async startingWith(log: EventLog, prefix: string): Promise<Map<string, T>> {
-    const keys = [];
-    for await (const key of await (await this.#bucket(log)).keys()) keys.push(key);
+    const keys = await keysOf(log, this.name);
     const found = new Map<string, T>();
     for (const key of keys.filter((each) => each.startsWith(prefix))) {
       const value = await this.get(log, key);

@@ -1,17 +1,12 @@
 import { createHash } from 'node:crypto';
-import { Readable } from 'node:stream';
-import { buffer } from 'node:stream/consumers';
 import { BlobRef } from '@bloom/contracts';
 import { z } from 'zod';
 import type { EventLog } from './connection.ts';
-import { objectNames, removeObjectBefore, touchObject } from './object-records.ts';
+import { objectNames, readObject, removeObjectBefore, touchObject } from './object-records.ts';
 import { isConflict, PermanentError, permanently } from './persist.ts';
 
 /** Well under the server's 1 MiB, which counts headers too. */
 const INLINE_BYTES = 256 * 1024;
-
-/** Far above a real read. One whose object is deleted under it would otherwise never end. */
-const readDeadlineMs = (bytes: number) => 20_000 + bytes / 1000;
 
 /** Stores content by aggregate and hash, so that storing it twice is harmless. */
 export async function putBlob(
@@ -51,17 +46,9 @@ export async function removeBlobs(
 }
 
 export async function getBlob(log: EventLog, { name }: BlobRef): Promise<Buffer> {
-  const object = await log.objects.get(name);
-  if (!object) throw new PermanentError(`The object store has no ${name}`);
-  // The stream below throws the same error; left alone, this would end the process.
-  object.error.catch(() => undefined);
-  const signal = AbortSignal.timeout(Math.ceil(readDeadlineMs(object.info.size)));
-  const data = Readable.fromWeb(object.data, { signal });
-  // A server that dies mid-read leaves the stream open.
-  const stopListening = log.onReconnect(() =>
-    data.destroy(new Error(`NATS went away during ${name}`)),
-  );
-  return buffer(data).finally(stopListening);
+  const object = await log.objects.info(name);
+  if (!object || object.deleted) throw new PermanentError(`The object store has no ${name}`);
+  return readObject(log, object);
 }
 
 const Pointer = z.object({ $blob: BlobRef });

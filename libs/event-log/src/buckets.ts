@@ -35,7 +35,6 @@ const kv = {
   probes: { writers: WORKERS, backedUp: false, ttlMs: HOUR_MS },
   // As long as an aggregate remembers the keys that it has handled.
   idempotency: { writers: ['ingress'], backedUp: true, ttlMs: 7 * DAY_MS },
-  directory: { writers: ['ingress', 'projection'], readers: ['agent-runner'], backedUp: false },
 
   // Hosts. The orchestrator writes `correlations` and `credentials` only to purge a deleted project.
   hosts: { writers: [...HOSTS, 'orchestrator'], backedUp: false },

@@ -1,6 +1,7 @@
 import { EventEmitter } from 'node:events';
 import { type NatsAccess, natsHosts } from '@bloom/settings';
 import {
+  JetStreamApiError,
   type JetStreamClient,
   type JetStreamManager,
   jetstream,
@@ -12,8 +13,15 @@ import { connect, createInbox, type NatsConnection } from '@nats-io/transport-no
 import type { Logger } from 'pino';
 import { type BucketName, type ObjectStoreName, ttlOf } from './buckets.ts';
 import { dialling, inboxPrefixOf } from './dialling.ts';
-import { persist } from './persist.ts';
+import { throughElections } from './elections.ts';
+import { PermanentError, persist } from './persist.ts';
 import { createStreams } from './topology.ts';
+
+const NOT_A_CLUSTER = 10074;
+
+/** Only what is replicated has elections. */
+const forStorage = (nats: NatsConnection, { replicas = 1 }: NatsAccess) =>
+  replicas > 1 ? throughElections(nats) : nats;
 
 /** A service's one connection to NATS. Everything else in this library takes it first. */
 export class EventLog {
@@ -29,7 +37,7 @@ export class EventLog {
     readonly logger: Logger,
     private readonly access: NatsAccess,
   ) {
-    this.streams = jetstream(nats);
+    this.streams = jetstream(forStorage(nats, access));
     void this.#watch();
   }
 
@@ -52,7 +60,7 @@ export class EventLog {
     let bucket = this.#buckets.get(name);
     if (!bucket) {
       // Direct gets may be answered by a replica that is behind.
-      bucket = new Kvm(this.nats).create(name, {
+      bucket = new Kvm(this.streams).create(name, {
         ttl: ttlOf(name),
         history: 1,
         allow_direct: false,
@@ -100,13 +108,20 @@ export async function connectLog(options: ConnectOptions): Promise<EventLog> {
   return persist({ logger, signal, doing }, async () => {
     const nats = await connect({ ...dialling(options), name });
     try {
-      const manager = await jetstreamManager(nats);
+      const storage = forStorage(nats, options);
+      const manager = await jetstreamManager(storage);
       await createStreams(manager, replicas);
-      const objects = await new Objm(nats).create('blobs' satisfies ObjectStoreName, { replicas });
+      const objects = await new Objm(storage).create('blobs' satisfies ObjectStoreName, {
+        replicas,
+      });
       return new EventLog(nats, manager, objects, logger, options);
     } catch (error) {
       await nats.close();
-      throw error;
+      if (!(error instanceof JetStreamApiError && error.code === NOT_A_CLUSTER)) throw error;
+      const remedy = 'Unset it, or point BLOOM_NATS_URL at a cluster.';
+      throw new PermanentError(
+        `BLOOM_STREAM_REPLICAS is ${replicas}, but NATS is one server. ${remedy}`,
+      );
     }
   });
 }

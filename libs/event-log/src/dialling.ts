@@ -23,6 +23,8 @@ export function dialling(access: NatsAccess): NodeConnectionOptions {
     ...((access.tls ?? secure) && { tls: { ...access.tls } }),
     inboxPrefix: inboxPrefixOf(access),
     maxReconnectAttempts: -1,
+    // A server that comes back with its users wrong may yet be mended.
+    ignoreAuthErrorAbort: true,
     reconnectTimeWait: 200,
     // A machine that vanishes closes no socket: it is given up after two pings with no answer.
     pingInterval: 5000,

@@ -11,6 +11,11 @@ export interface FollowOptions {
   signal: AbortSignal;
 }
 
+/** The reader lives on one server. If that is gone, the client would wait for it for ever. */
+async function stopWhenSilent(messages: ConsumerMessages): Promise<void> {
+  for await (const { type } of messages.status()) if (type === 'heartbeats_missed') messages.stop();
+}
+
 /** A subject's messages in order, with no gap and no repeat, through restarts of the server. */
 export async function* follow(
   log: EventLog,
@@ -35,10 +40,11 @@ export async function* follow(
             opt_start_seq: seen + 1,
             inactive_threshold: 30_000,
           });
-          return consumer.consume({ max_messages: 500, expires: 10_000 });
+          return consumer.consume({ max_messages: 500, expires: 10_000, idle_heartbeat: 2000 });
         },
       );
       if (signal.aborted) return;
+      void stopWhenSilent(messages);
       for await (const message of messages) {
         if (message.seq <= seen) continue;
         seen = message.seq;

@@ -10,7 +10,7 @@ export {
 export { type Checks, readChecks } from './clock/entries.ts';
 export { connectLog, type ConnectOptions, EventLog } from './connection.ts';
 export { countDeadLetters } from './dead-letters.ts';
-export { type Address, findAddress, publishAddress } from './directory.ts';
+export { type Address, addressesOf, findAddress, offerAddress } from './directory.ts';
 export type { FollowOptions } from './follow.ts';
 export { askHost, type HostHandlers, serveHost } from './hosts.ts';
 export { type Outcome, request, send, UndecidedError } from './inbox/send.ts';
@@ -18,12 +18,13 @@ export type { JobContext, JobHandler, JobHandlers, WorkerOptions } from './jobs/
 export { publishJob } from './jobs/publish.ts';
 export { NotYetError, requireRoom, roomOn } from './jobs/waiting.ts';
 export { runWorker } from './jobs/worker.ts';
+export { keysOf } from './keys.ts';
 export { Aggregates, type Rules } from './log/aggregates.ts';
 export { followLog, logEnd, nextCommit } from './log/commits.ts';
 export { natsUsers } from './nats-users.ts';
 export { orchestrate } from './orchestrate.ts';
 export { isConflict, messageOf, persist } from './persist.ts';
-export { type Running, type ServiceContext, together } from './service.ts';
+export { drainMsOf, type Running, type ServiceContext, together } from './service.ts';
 export { ANY_HOST } from './topology.ts';
 export {
   appendTranscript,

@@ -1,6 +1,9 @@
+import { createHash } from 'node:crypto';
+import type { ObjectInfo } from '@nats-io/obj';
 import { headers } from '@nats-io/transport-node';
 import { z } from 'zod';
 import type { EventLog } from './connection.ts';
+import { nextMessage } from './follow.ts';
 import { isConflict } from './persist.ts';
 
 /** The client's own update and delete do not compare and set, so these write its records directly. */
@@ -24,6 +27,21 @@ async function replace(log: EventLog, old: { subject: string; seq: number }, rec
     if (isConflict(error)) return false;
     throw error;
   }
+}
+
+/** Asks the leader for each chunk. The client's own reader hangs if its server or the object goes. */
+export async function readObject(log: EventLog, object: ObjectInfo): Promise<Buffer> {
+  const chunks: Uint8Array[] = [];
+  for (let after = 0; chunks.length < object.chunks;) {
+    const chunk = await nextMessage(log, STREAM, `$O.blobs.C.${object.nuid}`, after);
+    if (!chunk) throw new Error(`${object.name} was removed while it was read`);
+    chunks.push(chunk.data);
+    after = chunk.seq;
+  }
+  const bytes = Buffer.concat(chunks);
+  const digest = createHash('sha256').update(bytes).digest('base64url');
+  if (!object.digest.includes(digest)) throw new Error(`${object.name} is damaged`);
+  return bytes;
 }
 
 /** Makes an object count as stored now. False if it has changed since `revision`. */

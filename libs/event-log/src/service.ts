@@ -16,6 +16,10 @@ export interface ServiceContext {
   logger: Logger;
 }
 
+/** How long work under way may go on after `stop`: what the operator set, or else `usualMs`. */
+export const drainMsOf = ({ BLOOM_DRAIN_SECONDS: seconds }: Environment, usualMs = 3000) =>
+  seconds === undefined ? usualMs : seconds * 1000;
+
 export function together(parts: readonly Running[]): Running {
   return {
     async stop() {

@@ -14,6 +14,7 @@ export const subjects = {
   partition: (partition: number) => `in.${partition}.>`,
   log: (aggregate: string) => `log.${aggregate}`,
   jobs: (queue: Queue, host: string) => `job.${queue}.${host}`,
+  directory: (service: string) => `directory.${service}`,
   cancel: (job: string) => `cancel.${job}`,
   transcript: (project: string, task: string) => `transcript.${project}.${token(task)}`,
   transcripts: (project: string) => `transcript.${project}.>`,
@@ -29,6 +30,7 @@ export const streams = {
   DEAD: 'dead.>',
 };
 export type Stream = keyof typeof streams;
+export const STREAM_NAMES = Object.keys(streams) as Stream[];
 
 export async function createStreams(manager: JetStreamManager, replicas = 1): Promise<void> {
   const existing = new Set<string>();

@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto';
 import { TranscriptEntry } from '@bloom/contracts';
 import type { EventLog } from './connection.ts';
 import { follow, type FollowOptions, lastSequence } from './follow.ts';
@@ -21,7 +22,10 @@ export async function appendTranscript(
   const over = entry.text.length - MAX_ENTRY_CHARACTERS;
   const text =
     over > 0 ? `${entry.text.slice(0, -over)}\n[${over} more characters left out]` : entry.text;
-  await log.streams.publish(subjectOf(name), JSON.stringify({ ...entry, text }));
+  // The id lets it be sent again when a leader dies with the answer.
+  await log.streams.publish(subjectOf(name), JSON.stringify({ ...entry, text }), {
+    msgID: randomUUID(),
+  });
 }
 
 export async function* followTranscript(

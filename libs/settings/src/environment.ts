@@ -28,6 +28,9 @@ const Variables = z.object({
   BLOOM_PORT: port.default(7420),
   BLOOM_HOST: z.string().default('127.0.0.1'),
   BLOOM_PUBLIC_URL: httpUrl.optional(),
+  /** One address for all of ingress's replicas, by which agents reach it. */
+  BLOOM_INGRESS_URL: httpUrl.optional(),
+  BLOOM_DRAIN_SECONDS: z.coerce.number().min(0).max(86_400).optional(),
   BLOOM_URL: httpUrl.optional(),
   BLOOM_TOKEN: z.string().optional(),
   BLOOM_LOG_LEVEL: z.enum(['debug', 'info', 'warn', 'error', 'silent']).default('info'),

@@ -1,5 +1,6 @@
 import { aggregates } from '@bloom/contracts';
 import {
+  drainMsOf,
   roomOn,
   type Running,
   runWorker,
@@ -44,6 +45,7 @@ export async function start(context: ServiceContext): Promise<Running> {
     host,
     maxAttempts: env.BLOOM_JOB_MAX_ATTEMPTS,
     precondition: roomOn(env),
+    drainMs: drainMsOf(env),
   };
   return together(
     await Promise.all([
@@ -51,7 +53,7 @@ export async function start(context: ServiceContext): Promise<Running> {
         ...worker,
         queue: 'turn',
         concurrency: env.BLOOM_AGENT_SLOTS,
-        drainMs: LONG_JOB_DRAIN_MS,
+        drainMs: drainMsOf(env, LONG_JOB_DRAIN_MS),
         handlers: {
           RunTurn: async (input, job) =>
             runTurn(await runnerFor(runner, projectOf(job)), input, job),
@@ -61,7 +63,7 @@ export async function start(context: ServiceContext): Promise<Running> {
         ...worker,
         queue: 'check',
         concurrency: env.BLOOM_VERIFY_SLOTS,
-        drainMs: LONG_JOB_DRAIN_MS,
+        drainMs: drainMsOf(env, LONG_JOB_DRAIN_MS),
         handlers: {
           RunSetup: async (input, job) =>
             runSetup(await runnerFor(runner, projectOf(job)), input, job),
@@ -87,7 +89,7 @@ export async function start(context: ServiceContext): Promise<Running> {
         ...worker,
         queue: 'surface',
         concurrency: SURFACES_AT_ONCE,
-        drainMs: LONG_JOB_DRAIN_MS,
+        drainMs: drainMsOf(env, LONG_JOB_DRAIN_MS),
         handlers: { ShowStudies: (input, job) => showStudies(runner, input, job) },
       }),
       serveHost(log, host, {

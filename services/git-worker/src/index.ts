@@ -1,5 +1,6 @@
 import { gitHubTokenOf, ownerOf } from '@bloom/access';
 import {
+  drainMsOf,
   putBlob,
   roomOn,
   type Running,
@@ -14,9 +15,9 @@ import type { Host } from './host.ts';
 
 /** Generous, because a job that waits for a person's checkout keeps its slot. */
 const JOBS_AT_ONCE = 64;
-const DRAIN_MS = 3000;
 
 export async function start({ env, log, logger }: ServiceContext): Promise<Running> {
+  const drainMs = drainMsOf(env);
   const stopping = new AbortController();
   const host: Host = {
     id: env.BLOOM_HOST_ID,
@@ -33,7 +34,7 @@ export async function start({ env, log, logger }: ServiceContext): Promise<Runni
       service: 'git-worker',
       host: host.id,
       concurrency: JOBS_AT_ONCE,
-      drainMs: DRAIN_MS,
+      drainMs,
       maxAttempts: env.BLOOM_JOB_MAX_ATTEMPTS,
       precondition: roomOn(env),
       handlers: gitHandlers(host),
@@ -42,7 +43,7 @@ export async function start({ env, log, logger }: ServiceContext): Promise<Runni
   return {
     async stop() {
       // A request to GitHub, or a wait for its limits, does not end with the job that began it.
-      const impatience = setTimeout(() => stopping.abort(), DRAIN_MS);
+      const impatience = setTimeout(() => stopping.abort(), drainMs);
       await running.stop();
       clearTimeout(impatience);
     },

@@ -1,4 +1,4 @@
-import { publishAddress, type Running, type ServiceContext } from '@bloom/event-log';
+import { drainMsOf, offerAddress, type Running, type ServiceContext } from '@bloom/event-log';
 import { addressForServices, closeServer, listen } from '@bloom/http';
 import { Projection } from './projection.ts';
 import { publicServer } from './server.ts';
@@ -11,14 +11,19 @@ export async function start(context: ServiceContext): Promise<Running & { url: s
   const projection = new Projection(log);
   const app = await publicServer(context, projection);
 
+  let offer: Running | undefined;
+
   async function stop(): Promise<void> {
+    await offer?.stop();
+    projection.drain();
+    await closeServer(app, drainMsOf(env, GRACE_MS));
     projection.close();
-    await closeServer(app, GRACE_MS);
   }
 
   try {
     const url = await listen(app, env.BLOOM_HOST, env.BLOOM_PORT);
-    await publishAddress(log, 'ingress', { url: addressForServices(context, app) });
+    const inside = env.BLOOM_INGRESS_URL?.replace(/\/+$/, '') ?? addressForServices(context, app);
+    offer = await offerAddress(log, 'ingress', () => ({ url: inside, ready: true }));
     return { url, stop };
   } catch (error) {
     await stop();

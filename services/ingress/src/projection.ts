@@ -4,10 +4,11 @@ import { pipeline } from 'node:stream/promises';
 import { setTimeout as delay } from 'node:timers/promises';
 import { type Caller, VOUCHER_ACCEPTED, vouchFor } from '@bloom/access';
 import { Problem, ProjectView, routes } from '@bloom/contracts';
-import { type Address, type EventLog, findAddress } from '@bloom/event-log';
+import type { EventLog } from '@bloom/event-log';
 import { hangUpSignal, HttpProblem } from '@bloom/http';
 import type { FastifyReply, FastifyRequest } from 'fastify';
 import type { z } from 'zod';
+import { Projections } from './projections.ts';
 
 /** Long enough for projection to restart. */
 const PATIENCE_MS = 15_000;
@@ -32,13 +33,16 @@ interface Question {
   signal?: AbortSignal;
 }
 
-/** The way to the projection service, wherever it listens now. */
+/** The way to the projection service, wherever its replicas listen now. */
 export class Projection {
   readonly #agent = new Agent({ keepAlive: true });
-  #address: Address | null = null;
-  #closed = false;
+  readonly #replicas: Projections;
+  readonly #streams = new Set<IncomingMessage>();
+  #draining = false;
 
-  constructor(private readonly log: EventLog) {}
+  constructor(log: EventLog) {
+    this.#replicas = new Projections(log);
+  }
 
   /** Pipes projection's answer to the caller, so a slow reader slows the source. */
   async passOn(
@@ -60,8 +64,13 @@ export class Projection {
       'cache-control': (lasting && answer.headers['cache-control']) || 'no-store',
       'x-accel-buffering': 'no',
     });
+    if (answer.headers['content-type']?.startsWith('text/event-stream')) {
+      this.#streams.add(answer);
+      if (this.#draining) answer.destroy();
+    }
     // Whichever side breaks, the other is cut: there is nobody left to tell.
     await pipeline(answer, response).catch(() => undefined);
+    this.#streams.delete(answer);
   }
 
   project(caller: Caller, id: string, after: number): Promise<ProjectView> {
@@ -84,9 +93,13 @@ export class Projection {
     return answer?.resume().statusCode === 200;
   }
 
-  /** Cuts every stream, which would otherwise keep the server open. */
+  /** Cuts every stream, which would otherwise keep the server open. Reads under way may finish. */
+  drain(): void {
+    this.#draining = true;
+    for (const stream of this.#streams) stream.destroy();
+  }
+
   close(): void {
-    this.#closed = true;
     this.#agent.destroy();
   }
 
@@ -97,7 +110,7 @@ export class Projection {
       try {
         return await this.#askOnce(caller, question);
       } catch (cause) {
-        if (this.#closed || question.signal?.aborted) {
+        if (this.#draining || question.signal?.aborted) {
           throw new HttpProblem(503, 'The read was cut short. Try again.');
         }
         if (Date.now() > deadline) {
@@ -112,8 +125,8 @@ export class Projection {
     caller: Caller,
     { lastEventId, encodings, ...question }: Question,
   ): Promise<IncomingMessage> {
-    const address = (this.#address ??= await findAddress(this.log, 'projection'));
-    if (!address?.secret || this.#closed) throw new Error('projection has published no address');
+    const address = await this.#replicas.next();
+    if (!address?.secret) throw new Error('No projection runs');
     const headers = {
       ...vouchFor(caller, address.secret),
       ...(lastEventId && { 'last-event-id': lastEventId }),
@@ -133,7 +146,7 @@ export class Projection {
       answer.destroy();
       throw new Error(`Another server now listens at ${address.url}`);
     } catch (error) {
-      this.#address = null;
+      if (!question.signal?.aborted) this.#replicas.drop(address);
       throw error;
     }
   }

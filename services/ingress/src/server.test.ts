@@ -90,7 +90,7 @@ it('describes every route in OpenAPI, with no loose reference', async () => {
 
 it('follows projection to another port, even when another server takes the old one', async () => {
   const { get, send, plan, log, url, stop, projection, startProjection } = await startApi();
-  expect(await findAddress(log, 'ingress')).toEqual({ url });
+  expect(await findAddress(log, 'ingress')).toEqual({ url, ready: true });
   const after = await plan('shop01');
   const stream = eventsOf(await send('GET', `${SHOP}/events?after=${after}&from=now`));
   const cut = expect(stream.next()).rejects.toThrow('terminated');

@@ -1,8 +1,10 @@
 import { setMaxListeners } from 'node:events';
 import { setTimeout as delay } from 'node:timers/promises';
-import { type EventLog, isConflict, messageOf, type Running } from '@bloom/event-log';
+import { BUCKETS, type EventLog, isConflict, messageOf, type Running } from '@bloom/event-log';
 
 const RENEW_MS = 1000;
+/** Short of the lease's life, so that a holder who cannot renew it stops before another begins. */
+const UNRENEWED_MS = (BUCKETS['chat-leases'].ttlMs ?? 0) - RENEW_MS;
 
 export const pause = (ms: number, signal: AbortSignal) =>
   delay(ms, undefined, { signal }).catch(() => undefined);
@@ -30,14 +32,17 @@ export function whileLeading(
     const over = new AbortController();
     const signal = AbortSignal.any([stopping.signal, over.signal]);
     setMaxListeners(0, signal);
+    const lapsing = setTimeout(() => over.abort(), UNRENEWED_MS);
     const renewing = (async () => {
       while (!over.signal.aborted) {
         revision = await leases.update(name, '', revision);
+        lapsing.refresh();
         await pause(RENEW_MS, over.signal);
       }
     })();
     const working = work(signal);
     await Promise.allSettled([renewing, working].map((part) => part.finally(() => over.abort())));
+    clearTimeout(lapsing);
     await leases.delete(name, { previousSeq: revision });
     await working;
   }

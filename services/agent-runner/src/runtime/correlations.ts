@@ -1,5 +1,5 @@
 import { Correlation, type NodeRun, splitAggregate } from '@bloom/contracts';
-import type { EventLog, JobContext } from '@bloom/event-log';
+import { type EventLog, type JobContext, keysOf } from '@bloom/event-log';
 import type { Model } from '@bloom/llm';
 
 /** Keys are `<aggregate>.<call>`, by which a deleted project's are purged. */
@@ -12,8 +12,7 @@ export async function record(log: EventLog, aggregate: string, entry: Correlatio
 /** Oldest first. */
 export async function correlationsOf(log: EventLog, aggregate: string): Promise<Correlation[]> {
   const bucket = await log.bucket(BUCKET);
-  const keys = [];
-  for await (const key of await bucket.keys(`${aggregate}.>`)) keys.push(key);
+  const keys = await keysOf(log, BUCKET, `${aggregate}.>`);
   const entries = await Promise.all(keys.map((key) => bucket.get(key)));
   return entries
     .flatMap((entry) => (entry ? Correlation.parse(entry.json()) : []))

@@ -1,7 +1,7 @@
 import { issueAgentToken, revokeAgentToken } from '@bloom/access';
 import { callsWorkspaceTool, isSession, type Launch, threadName, type Turn } from '@bloom/agents';
 import { JobFailure, type JobInput, splitAggregate } from '@bloom/contracts';
-import { findAddress, type JobContext, messageOf } from '@bloom/event-log';
+import { findAddress, type JobContext, messageOf, persist } from '@bloom/event-log';
 import { type Sandbox, secretsIn } from '@bloom/sandbox';
 import { gitIdentity } from '../git/settings.ts';
 import type { Secrets } from '../output/secrets.ts';
@@ -83,8 +83,12 @@ async function admit(
   { runner, job, input, secrets }: TurnContext,
   agent: Agent,
 ): Promise<Turn['bloom']> {
-  const ingress = await findAddress(runner.log, 'ingress');
-  if (!ingress) throw new Error('ingress has not started, so an agent could not reach Bloom.');
+  // Services start in any order, and waiting for one is no failure of the turn.
+  const ingress = await persist({ ...job, doing: 'begin a turn' }, async () => {
+    const address = await findAddress(runner.log, 'ingress');
+    if (address) return address;
+    throw new Error('No ingress runs, so an agent could not reach Bloom.');
+  });
   const project = splitAggregate(job.aggregate).id;
   const token = await issueAgentToken(runner.log, {
     project,

@@ -19,7 +19,12 @@ const READY_MS = 120_000;
 /** Runs all six services in this process until it is asked to stop. The caller holds the lock. */
 export async function runAllServices(given: Environment, onReady: (server: ServerFile) => void) {
   const home = given.BLOOM_HOME;
-  const env = { ...given, BLOOM_BRIDGE_SOCKET: given.BLOOM_BRIDGE_SOCKET ?? bridgeSocketOf(home) };
+  const env = {
+    ...given,
+    BLOOM_BRIDGE_SOCKET: given.BLOOM_BRIDGE_SOCKET ?? bridgeSocketOf(home),
+    // `bloom down` waits only so long.
+    BLOOM_DRAIN_SECONDS: undefined,
+  };
   removeServerFile(home);
   const program = env.BLOOM_NATS_URL ?? (await obtainNats(env));
   const { logger, hide } = createLogger(env);

@@ -14,7 +14,11 @@ export class Lifetime {
   readonly readiness = new Readiness(this.signal);
   readonly #ended = new Promise((resolve) => this.signal.addEventListener('abort', resolve));
 
-  constructor(readonly logger: Logger) {
+  /** `drainMs` is how long the operator lets work go on, beyond the usual time to stop. */
+  constructor(
+    readonly logger: Logger,
+    private readonly drainMs = 0,
+  ) {
     for (const name of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(name, () => this.#ask(name));
     // What was acknowledged is in the log, so ending is safer than going on in an unknown state.
     process.on('uncaughtException', (err) => this.#abandon('Crashed', err));
@@ -65,7 +69,7 @@ export class Lifetime {
     }
     this.logger.info({ signal }, 'Stopping');
     this.#asked.abort();
-    setTimeout(() => this.#abandon('The services did not stop in time'), STOP_MS);
+    setTimeout(() => this.#abandon('The services did not stop in time'), STOP_MS + this.drainMs);
   }
 
   async #stop(): Promise<void> {

@@ -1,3 +1,4 @@
+import { drainMsOf } from '@bloom/event-log';
 import { readEnvironment } from '@bloom/settings';
 import { UsageError } from '../terminal/errors.ts';
 import { print } from '../terminal/output.ts';
@@ -16,7 +17,7 @@ export async function serve(service: ServiceName): Promise<void> {
     );
   }
   const { logger } = createLogger(env);
-  const lifetime = new Lifetime(logger);
+  const lifetime = new Lifetime(logger, drainMsOf(env, 0));
   await lifetime.run(async () => {
     const operationsPort = await beObservable(lifetime, env, [service]);
     const { url } = await lifetime.startService(service, env, natsUrl);

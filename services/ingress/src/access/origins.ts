@@ -18,7 +18,9 @@ export const isLoopback = (origin: string) =>
 /** An address cannot be pointed elsewhere, as another site can point its own name at this port. */
 function isOwnName(env: Environment, name: string): boolean {
   const named = [env.BLOOM_HOST, ...env.BLOOM_ALLOWED_HOSTS];
-  if (env.BLOOM_PUBLIC_URL) named.push(new URL(env.BLOOM_PUBLIC_URL).hostname);
+  for (const url of [env.BLOOM_PUBLIC_URL, env.BLOOM_INGRESS_URL]) {
+    if (url) named.push(new URL(url).hostname);
+  }
   return (
     isIP(name.replace(/^\[|\]$/g, '')) > 0 || /(^|\.)localhost$/.test(name) || named.includes(name)
   );
