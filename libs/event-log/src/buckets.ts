@@ -34,6 +34,7 @@ const kv = {
   claims: { writers: WORKERS, backedUp: true, ttlMs: 7 * DAY_MS },
   probes: { writers: WORKERS, backedUp: false, ttlMs: HOUR_MS },
   // As long as an aggregate remembers the keys that it has handled.
+  traces: { writers: ['orchestrator'], backedUp: false, ttlMs: 7 * DAY_MS },
   idempotency: { writers: ['ingress'], backedUp: true, ttlMs: 7 * DAY_MS },
 
   // Hosts. The orchestrator writes `correlations` and `credentials` only to purge a deleted project.

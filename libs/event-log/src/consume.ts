@@ -1,4 +1,5 @@
 import { setMaxListeners } from 'node:events';
+import { originIn, within } from '@bloom/telemetry';
 import { AckPolicy, type ConsumerMessages, DeliverPolicy, type JsMsg } from '@nats-io/jetstream';
 import { nanos } from '@nats-io/transport-node';
 import type { EventLog } from './connection.ts';
@@ -77,7 +78,7 @@ export async function consume(log: EventLog, subscription: Subscription): Promis
       idle_heartbeat: PULL_HEARTBEAT_MS,
     });
     if (signal.aborted) pull.stop();
-    for await (const message of pull) take(message);
+    for await (const message of pull) within(originIn(message.headers), () => take(message));
   }
 
   async function pullUntilStopped(): Promise<void> {

@@ -8,10 +8,12 @@ import {
   JobFailure,
   Refusal,
 } from '@bloom/contracts';
+import { originIn, traced } from '@bloom/telemetry';
 import { type Msg, RequestError } from '@nats-io/transport-node';
 import { z } from 'zod';
 import type { EventLog } from './connection.ts';
 import { NotYetError } from './jobs/waiting.ts';
+import { originHeaders } from './observing/headers.ts';
 import { collect, dispatch } from './parcels.ts';
 import { messageOf, persist } from './persist.ts';
 import type { Running } from './service.ts';
@@ -39,7 +41,8 @@ export async function serveHost(
     const handle = handlers[request] as (input: unknown) => Promise<unknown>;
     try {
       const input = hostRequests[request].input.parse(await collect(log, message));
-      return { result: await handle(input) };
+      const span = { kind: 'server', from: originIn(message.headers), onlyAsChild: true } as const;
+      return { result: await traced(`answer ${request}`, span, () => handle(input)) };
     } catch (error) {
       if (error instanceof HostRefusal) {
         return { refusal: { code: error.code, message: error.message } };
@@ -87,6 +90,7 @@ export async function askHost<R extends HostRequest>(
 ): Promise<HostResult<R>> {
   const message = await log.nats
     .request(subjects.host(host, request), dispatch(log, input), {
+      headers: originHeaders(),
       timeout: timeoutMs,
     })
     .catch((cause: unknown) => {

@@ -22,6 +22,7 @@ export { keysOf } from './keys.ts';
 export { Aggregates, type Rules } from './log/aggregates.ts';
 export { followLog, logEnd, nextCommit } from './log/commits.ts';
 export { natsUsers } from './nats-users.ts';
+export { originOf } from './observing/headers.ts';
 export { orchestrate } from './orchestrate.ts';
 export { isConflict, messageOf, persist } from './persist.ts';
 export { drainMsOf, type Running, type ServiceContext, together } from './service.ts';

@@ -4,6 +4,7 @@ import type { EventLog } from './connection.ts';
 import { runPartitions } from './inbox/partitions.ts';
 import { Aggregates, type Rules } from './log/aggregates.ts';
 import { runRelay } from './log/relay.ts';
+import { observeStreams } from './observing/gauges.ts';
 import { raiseReplicas } from './replication.ts';
 import { type Running, together } from './service.ts';
 import { keepTrimmed } from './trimming.ts';
@@ -23,5 +24,5 @@ export async function orchestrate(
     runRelay(log, aggregates, clock?.intervalMs ?? 0),
   ]);
   const ticking = clock ? [await runClock(log, aggregates, clock)] : [];
-  return together([...parts, ...ticking, raiseReplicas(log), keepTrimmed(log)]);
+  return together([...parts, ...ticking, observeStreams(log), raiseReplicas(log), keepTrimmed(log)]);
 }

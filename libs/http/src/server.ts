@@ -5,10 +5,11 @@ import Fastify, {
   LogController,
 } from 'fastify';
 import { validatorCompiler } from 'fastify-type-provider-zod';
+import { observeRequests } from './observing.ts';
 import { answerWithProblems, HttpProblem } from './problems.ts';
 
 /** A server whose routes take Zod schemas, and whose every error is a problem document. */
-export function createServer(logger: FastifyBaseLogger): FastifyInstance {
+export function createServer(service: string, logger: FastifyBaseLogger): FastifyInstance {
   const app = Fastify({
     loggerInstance: logger,
     logController: new LogController({ disableRequestLogging: true }),
@@ -19,6 +20,7 @@ export function createServer(logger: FastifyBaseLogger): FastifyInstance {
     // Room for a task id of 200 characters in any script, percent-encoded.
     routerOptions: { maxParamLength: 2400 },
   });
+  observeRequests(app, service);
   app.setValidatorCompiler(validatorCompiler);
   // Handlers are typed from the same schemas, so a response is not checked again.
   app.setSerializerCompiler(() => (data) => JSON.stringify(data));

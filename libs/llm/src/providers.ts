@@ -4,6 +4,7 @@ import { claudeCodeSignIn } from './claude-code/sign-in.ts';
 import { fakeModel } from './fake.ts';
 import type { Model } from './model.ts';
 import { gatewayOf } from './openclaw/gateway.ts';
+import { tracedModel } from './traced.ts';
 
 type Opener = (model: string) => Promise<Model>;
 
@@ -90,5 +91,5 @@ export async function openModel(choice: ModelChoice, env: Environment): Promise<
   const provider = providers[choice.provider];
   const open = await provider.find(env);
   if (!open) throw new JobFailure({ kind: 'credential', message: provider.missing });
-  return open(choice.model);
+  return tracedModel(choice, await open(choice.model));
 }

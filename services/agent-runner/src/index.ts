@@ -20,6 +20,7 @@ import { openRunner } from './runner.ts';
 import { correlationsOf } from './runtime/correlations.ts';
 import { runtimeReadiness } from './runtime/readiness.ts';
 import { showStudies } from './surfaces/show-studies.ts';
+import { observeAgents } from './turns/observing.ts';
 import { runTurn } from './turns/run-turn.ts';
 
 export { endAbandonedProcesses } from './leftovers.ts';
@@ -98,6 +99,7 @@ export async function start(context: ServiceContext): Promise<Running> {
         RuntimeCalls: ({ project }) => correlationsOf(log, aggregates.project(project)),
       }),
       servePanes(runner),
+      Promise.resolve(observeAgents(env.BLOOM_AGENT_SLOTS)),
     ]),
   );
 }

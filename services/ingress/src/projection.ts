@@ -6,6 +6,7 @@ import { type Caller, VOUCHER_ACCEPTED, vouchFor } from '@bloom/access';
 import { Problem, ProjectView, routes } from '@bloom/contracts';
 import type { EventLog } from '@bloom/event-log';
 import { hangUpSignal, HttpProblem } from '@bloom/http';
+import { currentOrigin, headersOf } from '@bloom/telemetry';
 import type { FastifyReply, FastifyRequest } from 'fastify';
 import type { z } from 'zod';
 import { Projections } from './projections.ts';
@@ -128,6 +129,7 @@ export class Projection {
     const address = await this.#replicas.next();
     if (!address?.secret) throw new Error('No projection runs');
     const headers = {
+      ...headersOf({ traceparent: currentOrigin().traceparent }),
       ...vouchFor(caller, address.secret),
       ...(lastEventId && { 'last-event-id': lastEventId }),
       ...(encodings && { 'accept-encoding': encodings }),

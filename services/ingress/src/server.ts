@@ -3,6 +3,7 @@ import { AccessError, OWNER } from '@bloom/access';
 import { type Route, type RouteName, type RouteParams, routes } from '@bloom/contracts';
 import type { ServiceContext } from '@bloom/event-log';
 import { createServer, HttpProblem } from '@bloom/http';
+import { PROMETHEUS_TEXT, scrape } from '@bloom/telemetry';
 import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
 import { serveDashboard } from './dashboard.ts';
 import type { Call, OwnName } from './accounts/call.ts';
@@ -31,7 +32,7 @@ export async function publicServer(
   projection: Projection,
 ): Promise<FastifyInstance> {
   const { log } = context;
-  const app = createServer(context.logger);
+  const app = createServer('ingress', context.logger);
   const provider = IdentityProvider.of(context.env);
   await guard(app, { ...context, projection });
   await limitRequests(app);
@@ -52,6 +53,9 @@ export async function publicServer(
     if (!(await projection.isReady(OWNER))) throw new HttpProblem(503, 'projection is not ready.');
     return { status: 'ok' };
   });
+  app.get('/metrics', { config: { operator: true }, schema: { hide: true } }, async (_, reply) =>
+    reply.type(PROMETHEUS_TEXT).send(await scrape()),
+  );
 
   async function write(name: WriteName, request: FastifyRequest) {
     const handle = handlers[name] as (write: Write<unknown>) => Promise<unknown>;

@@ -11,6 +11,7 @@ import {
 } from '@bloom/event-log';
 import type { Logger } from 'pino';
 import type { Writer } from './models/writer.ts';
+import { observeLag, tracedWrite } from './observing.ts';
 
 const COMMITS_PER_BATCH = 500;
 
@@ -46,6 +47,7 @@ export class Follower {
       const trying = { logger, signal, doing: 'keep the read models' };
       while (!signal.aborted) await persist(trying, () => this.#followOnce());
     };
+    signal.addEventListener('abort', observeLag(log, this));
     this.#following = follow().catch((err: unknown) => {
       if (!signal.aborted) logger.error({ err }, 'The read models have stopped');
     });
@@ -90,11 +92,15 @@ export class Follower {
       this.trouble = null;
       this.#moveTo(after);
       for await (const commits of batches(this.log, { after, signal: round.signal })) {
-        after = await this.writer.append(after, commits).catch((error: unknown) => {
-          // Leaving the loop waits for the reader, which may be waiting for a commit.
-          round.abort();
-          throw error;
-        });
+        // What was in LOG before is history, and its traces have long ended.
+        const news = commits.filter(({ position }) => position > floor);
+        after = await tracedWrite(news, () => this.writer.append(after, commits)).catch(
+          (error: unknown) => {
+            // Leaving the loop waits for the reader, which may be waiting for a commit.
+            round.abort();
+            throw error;
+          },
+        );
         this.#moveTo(after);
       }
     } catch (error) {

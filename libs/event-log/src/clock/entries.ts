@@ -1,3 +1,4 @@
+import { currentOrigin } from '@bloom/telemetry';
 import { z } from 'zod';
 import type { EventLog } from '../connection.ts';
 import { isConflict } from '../persist.ts';
@@ -21,6 +22,8 @@ export const Entry = z.object({
   nextCheck: z.number().nullable().default(null),
   /** Its probes are called for, without waiting for a tick. */
   wanted: z.boolean().default(false),
+  /** The traces that called for them, as `traceparent`s. */
+  callers: z.array(z.string()).default([]),
   /** Set while an orchestrator has a round in hand. Once past, that orchestrator has died. */
   busyUntil: z.number().nullable().default(null),
   /** Those that the last round left unfinished, by their place among the aggregate's probes. */
@@ -31,6 +34,7 @@ export const Entry = z.object({
 export type Entry = z.infer<typeof Entry>;
 
 export const BUCKET = 'clock';
+export const MOST_CALLERS = 16;
 
 async function read(log: EventLog, aggregate: string) {
   const stored = await (await log.bucket(BUCKET)).get(aggregate);
@@ -75,8 +79,13 @@ export const setClock = (
       : { position, nextCheck: firstTick === null ? null : (entry.nextCheck ?? firstTick) },
   );
 
-export const callForProbes = (log: EventLog, aggregate: string) =>
-  update(log, aggregate, ({ wanted }) => (wanted ? null : { wanted: true }));
+export function callForProbes(log: EventLog, aggregate: string): Promise<void> {
+  const { traceparent } = currentOrigin();
+  return update(log, aggregate, ({ wanted, callers }) => {
+    if (!traceparent || callers.length >= MOST_CALLERS) return wanted ? null : { wanted: true };
+    return { wanted: true, callers: [...callers, traceparent] };
+  });
+}
 
 export interface Checks {
   lastCheck: string | null;

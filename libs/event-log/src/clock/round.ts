@@ -1,11 +1,13 @@
 import type { Command } from '@bloom/contracts';
+import { traced } from '@bloom/telemetry';
 import type { EventLog } from '../connection.ts';
 import { lastSequence } from '../follow.ts';
 import { partitionName } from '../inbox/partitions.ts';
 import { send } from '../inbox/send.ts';
 import type { Aggregates } from '../log/aggregates.ts';
+import { originFor } from '../observing/headers.ts';
 import { partitionOf, subjects } from '../topology.ts';
-import { type Entry, swap, update } from './entries.ts';
+import { type Entry, MOST_CALLERS, swap, update } from './entries.ts';
 import { awaitProbes, publishProbes } from './probes.ts';
 
 export interface ClockOptions {
@@ -46,23 +48,42 @@ export async function runRound(log: EventLog, aggregates: Aggregates, round: Rou
   const ticks = entry.nextCheck !== null && isDue(entry.nextCheck, now, intervalMs);
   // Counted from now, so ticks that were missed are not made up.
   const nextCheck = ticks ? now + intervalMs : entry.nextCheck;
-  const taken = { ...entry, nextCheck, wanted: false, busyUntil: now + waitMs + GRACE_MS };
+  const taken = {
+    ...entry,
+    nextCheck,
+    wanted: false,
+    callers: [],
+    busyUntil: now + waitMs + GRACE_MS,
+  };
   if (!(await swap(log, aggregate, taken, round.revision))) return;
 
   const done: Partial<Entry> = { busyUntil: null };
   const changed = entry.wanted || entry.busyUntil !== null;
   const reason = changed ? 'changed' : ticks ? 'tick' : 'stale';
   const orders = await probesOf(log, aggregates, aggregate);
-  const probes = await publishProbes(log, { aggregate, orders, unfinished: entry.probes, reason });
+  // One look serves all who called for it. It goes on in the first one's trace, and links to the rest.
+  const [first = {}, ...links] = entry.callers.map((traceparent) => ({ traceparent }));
+  const probes = await traced(
+    'probe',
+    { from: originFor(aggregate, first), links, onlyAsChild: orders.length === 0 },
+    () => publishProbes(log, { aggregate, orders, unfinished: entry.probes, reason }),
+  );
+  const unserved = Object.values(probes).some(({ stale }) => stale) ? entry.callers : [];
   done.probes = await awaitProbes(log, probes, { waitMs, signal });
 
   if (ticks && !(await isUndecided(log, aggregate, entry.tick))) {
     const actor = { kind: 'service', id: 'orchestrator' } as const;
-    await send(log, { key: `tick:${now}`, aggregate, actor, command: round.tick });
+    await traced('tick', { from: originFor(aggregate, {}) }, () =>
+      send(log, { key: `tick:${now}`, aggregate, actor, command: round.tick }),
+    );
     done.tick = await lastSequence(log, 'INBOX', subjects.inbox(aggregate));
     done.lastCheck = Date.now();
   }
-  await update(log, aggregate, ({ busyUntil }) => (busyUntil === taken.busyUntil ? done : null));
+  await update(log, aggregate, ({ busyUntil, callers }) =>
+    busyUntil === taken.busyUntil
+      ? { ...done, callers: [...unserved, ...callers].slice(0, MOST_CALLERS) }
+      : null,
+  );
 }
 
 async function probesOf(log: EventLog, aggregates: Aggregates, aggregate: string) {

@@ -2,6 +2,7 @@ import { type Envelope, token } from '@bloom/contracts';
 import type { EventLog } from '../connection.ts';
 import type { Folded } from '../log/aggregates.ts';
 import { append } from '../log/commits.ts';
+import { countSpending } from '../observing/decisions.ts';
 import { permanently } from '../persist.ts';
 import { Outcome } from './send.ts';
 
@@ -25,6 +26,7 @@ export async function decideOnce(
     if (Array.isArray(events) && events.length > 0) {
       const commit = await append(log, { ...envelope, time: now, events }, position);
       if (commit) {
+        countSpending(commit.events);
         folded.apply(commit);
         return { position: commit.position };
       }

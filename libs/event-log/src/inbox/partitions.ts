@@ -5,6 +5,7 @@ import type { EventLog } from '../connection.ts';
 import { consume } from '../consume.ts';
 import { deadLetter, failJob } from '../dead-letters.ts';
 import type { Aggregates } from '../log/aggregates.ts';
+import { tracedDecision } from '../observing/decisions.ts';
 import { PermanentError, permanently, persist } from '../persist.ts';
 import { type Running, together } from '../service.ts';
 import { PARTITIONS, subjects } from '../topology.ts';
@@ -19,11 +20,13 @@ export async function runPartitions(log: EventLog, aggregates: Aggregates): Prom
     let envelope: Envelope | undefined;
     try {
       const value = await unpack(log, message.data);
-      envelope = permanently(() => readEnvelope(value));
-      const folded = await aggregates.get(envelope.aggregate);
-      const outcome = await (waited ? decideForCaller : decideOnce)(log, folded, envelope);
-      void folded.snapshotIfDue();
-      return outcome;
+      const read = (envelope = permanently(() => readEnvelope(value)));
+      return await tracedDecision(message, read, async () => {
+        const folded = await aggregates.get(read.aggregate);
+        const outcome = await (waited ? decideForCaller : decideOnce)(log, folded, read);
+        void folded.snapshotIfDue();
+        return outcome;
+      });
     } catch (error) {
       if (!(error instanceof PermanentError)) throw error;
       await deadLetter(log, message, error);

@@ -1,8 +1,9 @@
 import { type Envelope, Refusal, shortageBehind, token } from '@bloom/contracts';
-import { headers } from '@nats-io/transport-node';
+import { currentOrigin } from '@bloom/telemetry';
 import { z } from 'zod';
 import { pack } from '../blobs.ts';
 import type { EventLog } from '../connection.ts';
+import { originHeaders } from '../observing/headers.ts';
 import { subjects } from '../topology.ts';
 
 export const REPLY_HEADER = 'Bloom-Reply-To';
@@ -20,6 +21,7 @@ export type Outcome = z.infer<typeof Outcome>;
 export async function send(log: EventLog, envelope: Envelope): Promise<void> {
   const { aggregate, key } = envelope;
   await log.streams.publish(subjects.inbox(aggregate), await pack(log, aggregate, envelope), {
+    headers: originHeaders(),
     msgID: token(`${aggregate} ${key}`, 32),
   });
 }
@@ -39,6 +41,7 @@ export async function request(
   timeoutMs = 30_000,
 ): Promise<Outcome> {
   const { aggregate } = envelope;
+  const origin = currentOrigin();
   const payload = await pack(log, aggregate, envelope);
   const replyTo = log.inbox();
   const replies = log.nats.subscribe(replyTo, { max: 1, timeout: timeoutMs });
@@ -48,7 +51,7 @@ export async function request(
   // No message id, because a publish that the server drops as a repeat would get no reply.
   const ask = () => {
     const first = ++asked === 1;
-    const reply = headers();
+    const reply = originHeaders(origin);
     reply.set(REPLY_HEADER, replyTo);
     log.streams
       .publish(subjects.inbox(aggregate), payload, { headers: reply })

@@ -7,12 +7,13 @@ import type { EventLog } from '../connection.ts';
 import { consume, HEARTBEAT_MS } from '../consume.ts';
 import { deadLetter, failJob } from '../dead-letters.ts';
 import { send } from '../inbox/send.ts';
+import { tracedJob } from '../observing/jobs.ts';
 import { PermanentError, permanently, persist } from '../persist.ts';
 import { type Running, together } from '../service.ts';
 import { ANY_HOST, subjects } from '../topology.ts';
 import { cancelJob, claim, isProbe, type Lease, type Report } from './claims.ts';
 import type { WorkerOptions } from './context.ts';
-import { type Run, runClaimed } from './run.ts';
+import { type Ending, type Run, runClaimed } from './run.ts';
 
 /** The server's timers stand still while a laptop sleeps, so long waits look at the clock again. */
 const LONGEST_NAK_MS = 60_000;
@@ -89,7 +90,9 @@ class Worker<Q extends Queue> {
         await this.#end(job, claimed.report, stop);
         return message.ack();
       case 'taken':
-        return this.#run(message, job, claimed.lease, abort, stop);
+        return tracedJob(message, job, claimed.lease.tally.epoch, (ended) =>
+          this.#run(message, job, claimed.lease, abort, stop, ended),
+        );
     }
   }
 
@@ -99,6 +102,7 @@ class Worker<Q extends Queue> {
     lease: Lease,
     abort: AbortController,
     signal: AbortSignal,
+    ended: (ending: Ending) => void,
   ) {
     const { log, options } = this;
     const handlers = options.handlers as unknown as Record<typeof job.type, Run['handler']>;
@@ -111,6 +115,7 @@ class Worker<Q extends Queue> {
       handler: handlers[job.type],
       report: (name, command) => this.#send(job, `said:${name}`, command, signal),
     });
+    ended(ending);
 
     const trying = { logger: log.logger, signal, doing: 'record the end of a job' };
     if (ending.kind === 'again') {

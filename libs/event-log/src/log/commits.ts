@@ -1,7 +1,9 @@
 import { type Commit, readCommit, writeCommit } from '@bloom/contracts';
+import { currentOrigin } from '@bloom/telemetry';
 import { pack, unpack } from '../blobs.ts';
 import type { EventLog } from '../connection.ts';
 import { follow, type FollowOptions, nextMessage } from '../follow.ts';
+import { keepOrigin, originHeaders } from '../observing/headers.ts';
 import { isConflict, permanently, persist } from '../persist.ts';
 import { subjects } from '../topology.ts';
 
@@ -17,6 +19,8 @@ export async function append(
     // No message id: the expected sequence stops a repeat, and the key is found on reading forward.
     const { seq } = await log.streams.publish(subjects.log(commit.aggregate), payload, {
       expect: { lastSubjectSequence: after },
+      // LOG is kept for ever, so it carries an origin only where there is a trace to follow.
+      headers: currentOrigin().traceparent ? originHeaders() : undefined,
     });
     return readCommit(seq, JSON.parse(JSON.stringify(stored)));
   } catch (error) {
@@ -56,7 +60,7 @@ export async function* followLog(
   const trying = { logger: log.logger, signal: options.signal, doing: 'read a commit' };
   for await (const message of follow(log, 'LOG', subjects.log(aggregate), options)) {
     const commit = await persist(trying, () => decodeCommit(log, message));
-    if (commit) yield commit;
+    if (commit) yield keepOrigin(commit, message.headers);
   }
 }
 

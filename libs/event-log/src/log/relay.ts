@@ -7,6 +7,7 @@ import { deadLetter, failJob } from '../dead-letters.ts';
 import { send } from '../inbox/send.ts';
 import { cancelJob } from '../jobs/claims.ts';
 import { publishJob } from '../jobs/publish.ts';
+import { noteThreads, tracedEffect } from '../observing/effects.ts';
 import { backoffMs, PermanentError, permanently, persist } from '../persist.ts';
 import type { Running } from '../service.ts';
 import { subjects } from '../topology.ts';
@@ -47,9 +48,13 @@ export function runRelay(
       try {
         const effects = permanently(() => folded.decider.effects(folded.state, event));
         const cause = { message, commit, index, position: folded.position, intervalMs };
+        await noteThreads(log, commit.aggregate, event);
         for (const effect of effects) {
           if (effect.kind === 'purge' && (await mustWait(log, message))) finished = false;
-          else await perform(log, cause, effect);
+          else
+            await tracedEffect(log, commit.aggregate, event, effect, () =>
+              perform(log, cause, effect),
+            );
         }
       } catch (error) {
         // The commit's other events are not at fault, and someone waits for their effects.

@@ -88,9 +88,8 @@ function instrument(meter: Meter, name: string, { kind, description, unit, bucke
     const histogram = meter.createHistogram(name, { ...about, advice });
     return (value: number, labels: Attributes) => histogram.record(value, labels);
   }
-  const sum =
-    kind === 'counter' ? meter.createCounter(name, about) : meter.createUpDownCounter(name, about);
-  return (value: number, labels: Attributes) => sum.add(value, labels);
+  const counter = meter.createCounter(name, about);
+  return (value: number, labels: Attributes) => counter.add(value, labels);
 }
 
 function observeGauges(meter: Meter, logger: Logger): void {

@@ -12,6 +12,7 @@ import { unlessAborted } from '../waiting.ts';
 import type { Watchdog } from '../watchdog.ts';
 import type { Ledger } from './ledger.ts';
 import type { Ending, TurnMemory } from './memory.ts';
+import { tracedWork } from './observing.ts';
 
 type Input = JobInput<'RunTurn'>;
 export type Agent = NonNullable<Input['agent']>;
@@ -59,7 +60,7 @@ export async function runAgent(
     const turn = { ...turnFor(context, agent, bloom, signal), ...start };
     if (turn.interrupted) transcript.notice('Going on with a turn that was cut off.');
     memory.note({ underWay: true, ended: undefined });
-    working = engineer.work(turn);
+    working = tracedWork(engineer, agent, turn);
     return await unlessAborted(working, signal);
   } catch (error) {
     if (place.signal.aborted || !watchdog.verdict) throw error;

@@ -2,6 +2,7 @@ import { mkdirSync, openSync, renameSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { redactor, secretsIn } from '@bloom/sandbox';
 import { type Environment, homeLayout } from '@bloom/settings';
+import { logFields } from '@bloom/telemetry';
 import { destination, pino, stdTimeFunctions } from 'pino';
 
 const ROTATE_BYTES = 20 * 2 ** 20;
@@ -26,6 +27,7 @@ export function createLogger(env: Environment, to = destination({ fd: 2, sync: t
       level: env.BLOOM_LOG_LEVEL,
       base: { pid: process.pid },
       timestamp: stdTimeFunctions.isoTime,
+      mixin: logFields,
       formatters: { level: (level) => ({ level }) },
       hooks: { streamWrite: (line) => redact(line) },
     },

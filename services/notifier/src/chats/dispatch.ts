@@ -21,7 +21,8 @@ import {
   oneLine,
   roleOf,
 } from '@bloom/domain';
-import { followLog, logEnd, persist, type ServiceContext } from '@bloom/event-log';
+import { followLog, logEnd, originOf, persist, type ServiceContext } from '@bloom/event-log';
+import { within } from '@bloom/telemetry';
 import { z } from 'zod';
 
 const NAME_LENGTH = 40;
@@ -71,7 +72,7 @@ export class Dispatcher {
     for await (const commit of followLog(log, { after: saved, signal })) {
       const { position } = commit;
       await persist(trying, async () => {
-        const told = await this.#take(commit, signal);
+        const told = await within(originOf(commit), () => this.#take(commit, signal));
         if (!told && position - saved < QUIET_COMMITS) return;
         await (await this.#cursors()).put('log', JSON.stringify({ position, created }));
         saved = position;

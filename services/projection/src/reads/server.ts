@@ -40,7 +40,7 @@ async function waitFor(follower: Follower, after: number, hungUp: AbortSignal): 
 /** The read API. It answers ingress alone, which proves itself with `secret`. */
 export function readServer(sources: Sources, secret: string, logger: Logger): FastifyInstance {
   const { db, follower } = sources;
-  const app = createServer(logger);
+  const app = createServer('projection', logger);
 
   app.decorateRequest('caller');
   app.addHook('onRequest', (request, reply, done) => {
@@ -84,8 +84,8 @@ export function readServer(sources: Sources, secret: string, logger: Logger): Fa
   }
 
   for (const name of Object.keys(handlers) as (keyof typeof handlers)[]) {
-    const { path, query } = routes[name];
-    app.get(path, { schema: { querystring: query } }, (request, reply) =>
+    const { path, query, stream }: Route = routes[name];
+    app.get(path, { config: { stream }, schema: { querystring: query } }, (request, reply) =>
       answer(handlers[name], routes[name], request, reply),
     );
   }
