@@ -7,7 +7,13 @@ import { subjects } from './topology.ts';
 
 // Replicas are asked where they listen. Nothing is stored, so a dead one leaves nothing behind.
 
-const Address = z.object({ url: z.string(), secret: z.string().optional(), ready: z.boolean() });
+const Address = z.object({
+  url: z.string(),
+  secret: z.string().optional(),
+  ready: z.boolean(),
+  /** Of the rules that a projection folds by. */
+  version: z.string().optional(),
+});
 export type Address = z.infer<typeof Address>;
 
 type Listed = 'ingress' | 'projection';

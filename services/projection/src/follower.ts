@@ -2,6 +2,7 @@ import { EventEmitter, once } from 'node:events';
 import { Readable } from 'node:stream';
 import type { Commit } from '@bloom/contracts';
 import {
+  addressesOf,
   type EventLog,
   followLog,
   type FollowOptions,
@@ -10,6 +11,8 @@ import {
   persist,
 } from '@bloom/event-log';
 import type { Logger } from 'pino';
+import { TAKEN_OVER } from './models/checkpoint.ts';
+import type { Rebuilt } from './models/rebuild.ts';
 import type { Writer } from './models/writer.ts';
 import { observeLag, tracedWrite } from './observing.ts';
 
@@ -32,6 +35,7 @@ export class Follower {
   trouble: string | null = null;
   /** LOG's end as the tables were last opened. Reads wait for it, so they never go back in time. */
   #floor = Infinity;
+  #hasServed = false;
   #round = new AbortController();
   readonly #moves = new EventEmitter().setMaxListeners(0);
   readonly #stopping = new AbortController();
@@ -40,7 +44,7 @@ export class Follower {
   constructor(
     private readonly log: EventLog,
     private readonly writer: Writer,
-    logger: Logger,
+    private readonly logger: Logger,
   ) {
     const { signal } = this.#stopping;
     const follow = async () => {
@@ -67,12 +71,8 @@ export class Follower {
     if (this.ready) this.#round.abort();
   }
 
-  async rebuild(): Promise<{ position: number; events: number }> {
-    const { log } = this;
-    const { signal } = this.#stopping;
-    const rebuilt = await this.writer.rebuild(async function* () {
-      yield* batches(log, { after: 0, until: (await logEnd(log)).position, signal });
-    });
+  async rebuild(): Promise<Rebuilt> {
+    const rebuilt = await this.#rebuild({ asked: true });
     this.#moveTo(Math.max(this.position, rebuilt.position));
     return rebuilt;
   }
@@ -87,7 +87,7 @@ export class Follower {
     const round = (this.#round = new AbortController());
     try {
       const { position: floor } = await logEnd(this.log);
-      let after = await this.writer.prepare(() => logEnd(this.log));
+      let after = await this.#open();
       this.#floor = floor;
       this.trouble = null;
       this.#moveTo(after);
@@ -109,6 +109,42 @@ export class Follower {
     } finally {
       this.#floor = Infinity;
     }
+  }
+
+  /** Makes the tables fit this log and these rules. Gives their position. */
+  async #open(): Promise<number> {
+    for (;;) {
+      const opened = await this.writer.open(() => logEnd(this.log));
+      if (opened.position !== null) {
+        this.#hasServed = true;
+        return opened.position;
+      }
+      // Taking the tables back would set two versions rebuilding them in turn.
+      if (this.#hasServed && (await this.#anotherRuns(opened.rules))) throw new Error(TAKEN_OVER);
+      if (opened.rules)
+        this.logger.info('The read models are of another log or version; rebuilding');
+      this.trouble = 'They are being rebuilt.';
+      await this.#rebuild({ asked: false });
+    }
+  }
+
+  async #anotherRuns(rules: string | undefined): Promise<boolean> {
+    if (rules === undefined || rules === this.writer.rules) return false;
+    for await (const { version } of addressesOf(this.log, 'projection')) {
+      if (version === rules) return true;
+    }
+    return false;
+  }
+
+  #rebuild({ asked }: { asked: boolean }): Promise<Rebuilt> {
+    const { log } = this;
+    const { signal } = this.#stopping;
+    return this.writer.rebuild({
+      asked,
+      signal,
+      readEnd: () => logEnd(log),
+      readLog: (after, until) => batches(log, { after, until, signal }),
+    });
   }
 
   #moveTo(position: number): void {

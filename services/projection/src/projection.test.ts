@@ -2,6 +2,7 @@ import { costView, project, projectView, taskViews, workflowView } from '@bloom/
 import { followLog, logEnd } from '@bloom/event-log';
 import { Kysely, sql } from 'kysely';
 import { expect, it, onTestFinished } from 'vitest';
+import { migrate, SCHEMA_VERSION } from './database/migrations.ts';
 import { describeOnBoth, describeOnPostgres } from './fixtures/databases.ts';
 import { startWorld } from './fixtures/world.ts';
 
@@ -181,7 +182,51 @@ describeOnPostgres('a shared database', (emptyDatabase) => {
     expect(await other.everything('shop01')).toEqual(shown);
   });
 
-  it('is left to the newer version by a replica of the older', async () => {
+  it('is migrated once by replicas that start together, and refused by an older Bloom', async () => {
+    const dialect = await emptyDatabase();
+    const [db, ...others] = Array.from({ length: 5 }, () => connect(dialect));
+    await Promise.all([db, ...others].map(migrate));
+    expect((await sql`select from kysely_migration`.execute(db)).rows).toHaveLength(SCHEMA_VERSION);
+
+    await sql`insert into kysely_migration values ('999-later', ${new Date().toISOString()})`.execute(
+      db,
+    );
+    await expect(migrate(db)).rejects.toThrow('A newer Bloom has migrated the database');
+  });
+
+  it('is read and kept up while a rebuild waits to swap, and ends with the same tables', async () => {
+    const [world, dialect] = [await startWorld(), await emptyDatabase()];
+    const { get, call, everything } = await world.startProjection(dialect);
+    await busyShop(world);
+    await get(SHOP);
+    const db = connect(dialect);
+    const rowsOf = async (query) => (await query.execute(db)).rows;
+    const layout = () =>
+      rowsOf(sql`select indexdef from pg_indexes where schemaname = 'public' order by indexdef`);
+    const before = await layout();
+    await sql`update questions set view = '"old"' where id = 'q-1'`.execute(db);
+
+    let rebuilding;
+    await db.transaction().execute(async (dump) => {
+      // A long reader, as `pg_dump` is, keeps the swap waiting.
+      await sql`select from readers`.execute(dump);
+      rebuilding = call('/api/rebuild', { method: 'POST' });
+      const waiting = sql`select from pg_locks where not granted and relation = 'readers'::regclass`;
+      await expect.poll(() => rowsOf(waiting)).not.toEqual([]);
+      await world.command('shop01', 'AddNote', { task: 'b', text: 'Meanwhile' });
+      await expect.poll(async () => (await get(`${SHOP}/tasks/b`)).notes).toHaveLength(1);
+      expect(await get(`${SHOP}/questions/q-1`)).toBe('old');
+    });
+
+    expect((await rebuilding).status).toBe(200);
+    expect((await get(`${SHOP}/questions/q-1`)).status).toBe('answered');
+    expect((await everything('shop01')).slice(0, 4)).toEqual(
+      await viewsFromTheLog(world.log, 'shop01'),
+    );
+    expect(await layout()).toEqual(before);
+  });
+
+  it('is left to the newer version by a replica of the older, for as long as the newer runs', async () => {
     const [world, dialect] = [await startWorld(), await emptyDatabase()];
     await world.plan('shop01', [{ id: 'a' }]);
     const older = await world.startProjection(dialect);
@@ -194,6 +239,11 @@ describeOnPostgres('a shared database', (emptyDatabase) => {
       .poll(async () => (await older.call('/readyz')).text())
       .toContain('Another version');
     expect((await newer.get(`${SHOP}/tasks/a`)).status).toBe('done');
+
+    // As when an upgrade is rolled back.
+    await newer.stop();
+    await expect.poll(async () => (await older.call('/readyz')).status).toBe(200);
+    expect((await older.get(`${SHOP}/tasks/a`)).status).toBe('done');
   });
 
   it('has only the rows that changed written, through lost connections', async () => {

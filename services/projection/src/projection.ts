@@ -33,7 +33,12 @@ export async function runProjection(
   try {
     await listen(app, hostForServices(context), 0);
     const url = addressForServices(context, app);
-    offer = await offerAddress(log, 'projection', () => ({ url, secret, ready: follower.ready }));
+    offer = await offerAddress(log, 'projection', () => ({
+      url,
+      secret,
+      ready: follower.ready,
+      version: writer.rules,
+    }));
     const obstacle = () => (follower.ready ? null : (follower.trouble ?? 'catching up'));
     return { stop, obstacle };
   } catch (error) {

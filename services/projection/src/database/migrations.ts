@@ -76,6 +76,11 @@ export const SCHEMA_VERSION = Object.keys(migrations).length;
 export async function migrate(db: Database): Promise<void> {
   const provider = { getMigrations: () => Promise.resolve(migrations) };
   const { error } = await new Migrator({ db, provider }).migrateToLatest();
-  if (error)
-    throw error instanceof Error ? error : new Error('A migration failed', { cause: error });
+  if (!error) return;
+  const failure =
+    error instanceof Error ? error : new Error('A migration failed', { cause: error });
+  if (!/previously executed migration .* is missing/.test(failure.message)) throw failure;
+  const remedy =
+    'Run that version, or give this one an empty database, which it fills from the log.';
+  throw new Error(`A newer Bloom has migrated the database. ${remedy}`, { cause: error });
 }

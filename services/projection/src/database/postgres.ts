@@ -10,6 +10,8 @@ export function postgresDialect(url: string, logger: Logger): Dialect {
         application_name: 'bloom-projection',
         connectionTimeoutMillis: 10_000,
         keepAlive: true,
+        // The system's own delay is two hours, for which a server that vanished would be waited on.
+        keepAliveInitialDelayMillis: 10_000,
         // A frozen replica must not keep the checkpoint from the others.
         idle_in_transaction_session_timeout: 60_000,
       });

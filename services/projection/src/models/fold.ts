@@ -36,6 +36,9 @@ export function foldIn(before: Fold, { place, time, event }: ProjectEvent): Fold
   switch (event.type) {
     case 'ProjectStarted':
       return { ...fold, first: place };
+    case 'ProjectDeleted':
+      // A replica that did not write the tombstone meets it with the earlier life still cached.
+      return { ...emptyFold(state.id), state, last: place, time };
     case 'PrdApproved': {
       const { prd, revision, by: approvedBy, automatic } = event.data;
       const approval = { approvedBy, automatic, approvedAt: time, position: positionOf(place) };

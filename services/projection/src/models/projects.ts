@@ -1,5 +1,6 @@
 import type { Logger } from 'pino';
 import type { Database } from '../database/schema.ts';
+import type { Folding } from './commits.ts';
 import { emptyFold, type Fold, foldIn } from './fold.ts';
 import { FOLDED_TABLES, type FoldedRows, rowsOf } from './folded-rows.ts';
 import { type ProjectEvent, storedEvents } from './project-events.ts';
@@ -28,7 +29,7 @@ function underRules<T>(run: () => T): T {
  * The rows that come from the domain's own fold and views. States are only
  * cached: one that is missing, or behind another replica's work, reads the `events` table forward.
  */
-export class ProjectRows {
+export class ProjectRows implements Folding {
   readonly #folds = new Map<string, Cached>();
 
   constructor(private readonly logger: Logger) {}
@@ -38,12 +39,10 @@ export class ProjectRows {
     this.#folds.clear();
   }
 
-  /** Call this when a project's rows are removed. */
   forgetProject(id: string): void {
     this.#folds.delete(id);
   }
 
-  /** `events` follow those in the `events` table, and are not in it yet. */
   async write(db: Database, events: readonly ProjectEvent[]): Promise<void> {
     const byProject = new Map<string, ProjectEvent[]>();
     for (const event of events) {
@@ -51,15 +50,23 @@ export class ProjectRows {
       byProject.set(event.project, own);
       own.push(event);
     }
-    for (const [id, own] of byProject) {
-      await this.#writeProject(db, id, own).catch((error: unknown) => {
-        if (!(error instanceof FoldError)) throw error;
-        this.logger.error({ err: error.cause, project: id }, "A project's rows are out of date");
-      });
-    }
+    for (const [id, own] of byProject) await this.writeProject(db, id, own);
   }
 
-  async #writeProject(db: Database, id: string, events: readonly ProjectEvent[]): Promise<void> {
+  async writeProject(db: Database, id: string, events: readonly ProjectEvent[]): Promise<void> {
+    await this.#foldAndSave(db, id, events).catch((error: unknown) => {
+      if (!(error instanceof FoldError)) throw error;
+      this.logger.error({ err: error.cause, project: id }, "A project's rows are out of date");
+    });
+  }
+
+  remember(id: string, cached: Cached): void {
+    this.#folds.set(id, cached);
+    const [oldest] = this.#folds.keys();
+    if (oldest && this.#folds.size > CACHED_PROJECTS) this.#folds.delete(oldest);
+  }
+
+  async #foldAndSave(db: Database, id: string, events: readonly ProjectEvent[]): Promise<void> {
     let { fold, rows: written } = this.#folds.get(id) ?? { fold: emptyFold(id) };
     this.#folds.delete(id);
     for await (const missed of storedEvents(db, id, fold.last)) {
@@ -81,8 +88,6 @@ export class ProjectRows {
       await removeRows(db, table, [...left.values()]);
     }
 
-    this.#folds.set(id, { fold, rows });
-    const [oldest] = this.#folds.keys();
-    if (oldest && this.#folds.size > CACHED_PROJECTS) this.#folds.delete(oldest);
+    this.remember(id, { fold, rows });
   }
 }

@@ -19,10 +19,8 @@ export const rowOf = (project: string, id: string, place: number, view: object):
   view: JSON.stringify(view),
 });
 
-export function* inChunks<T>(rows: readonly T[]): Generator<T[]> {
-  for (let at = 0; at < rows.length; at += ROWS_PER_STATEMENT) {
-    yield rows.slice(at, at + ROWS_PER_STATEMENT);
-  }
+export function* inChunks<T>(rows: readonly T[], size = ROWS_PER_STATEMENT): Generator<T[]> {
+  for (let at = 0; at < rows.length; at += size) yield rows.slice(at, at + size);
 }
 
 export async function loadRows(db: Database, table: ResourceTable, project: string, id?: string) {
