@@ -6,7 +6,7 @@ import { startNats, testLogger } from '@bloom/testing';
 import { expect, it, onTestFinished } from 'vitest';
 import { postNotices } from './conversation.ts';
 
-it('posts each notice to the conversation once and in order', async () => {
+it('posts each notice to the conversation once and in order, with two notifiers', async () => {
   const log = await (await startNats()).connect();
   onTestFinished((await orchestrate(log, rules)).stop);
   const aggregate = 'project.shop01';
@@ -24,7 +24,9 @@ it('posts each notice to the conversation once and in order', async () => {
     await publishJob(log, { id: `notice-${n}`, aggregate, type: 'Notify', input, causedBy: '1.0' });
   }
   const context = { env: readEnvironment({}), log, logger: testLogger() };
-  onTestFinished((await postNotices(context)).stop);
+  for (const { stop } of await Promise.all([postNotices(context), postNotices(context)])) {
+    onTestFinished(stop);
+  }
 
   const posted = [];
   for await (const { events } of followLog(log, {
@@ -34,7 +36,7 @@ it('posts each notice to the conversation once and in order', async () => {
     posted.push(
       ...events.filter(({ type }) => type === 'MessagePosted').map(({ data }) => data.text),
     );
-    if (posted.includes(texts.at(-1))) break;
+    if (posted.length >= texts.length) break;
   }
   expect(posted).toEqual(texts);
 });

@@ -7,6 +7,7 @@ export function postNotices({ env, log }: ServiceContext): Promise<Running> {
     service: 'notifier',
     // Claims taken side by side can finish in any order, and a project's notices must keep theirs.
     concurrency: 1,
+    inOrder: true,
     maxAttempts: env.BLOOM_JOB_MAX_ATTEMPTS,
     handlers: {
       async Notify({ text }, job) {
