@@ -5,7 +5,7 @@ import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
 import { writeDashboard } from './dashboard.js';
 import { writePgliteSeed } from './pglite-seed.js';
-import { addQuickCommands } from './quick-commands.js';
+import { addQuickCommands } from './quick-commands/bundles.js';
 
 const root = fileURLToPath(new URL('..', import.meta.url));
 const outdir = resolve(root, process.argv[2] ?? 'dist');
@@ -16,7 +16,8 @@ rmSync(outdir, { recursive: true, force: true });
 const options = {
   absWorkingDir: root,
   entryPoints: {
-    bloom: 'services/cli/src/main.ts',
+    main: 'services/cli/src/main.ts',
+    'agent-runner': 'services/agent-runner/src/index.ts',
     'pglite-worker': 'services/projection/src/pglite-worker.ts',
   },
   outdir,

@@ -1,3 +1,6 @@
+export * from './api/common-reads.ts';
+export * from './api/drafts.ts';
+export * from './api/problem.ts';
 export * from './api/resources.ts';
 export * from './api/routes.ts';
 export * from './blame.ts';

@@ -136,7 +136,8 @@ export class SettingsError extends Error {
 /** An empty variable counts as unset, as it does for most programs. */
 export function readEnvironment(source: NodeJS.ProcessEnv = process.env): Environment {
   const set = Object.entries(source).filter(([, value]) => value !== '');
-  const parsed = Environment.safeParse(Object.fromEntries(set));
+  // Generating a parser for so large a schema would cost more than its few uses save.
+  const parsed = Environment.safeParse(Object.fromEntries(set), { jitless: true });
   if (parsed.success) return parsed.data;
   const problems = parsed.error.issues.map(({ path, message }) => `${path.join('.')}: ${message}`);
   throw new SettingsError(['Some environment variables are wrong:', ...problems].join('\n  '));

@@ -7,6 +7,7 @@ export { GIT_PROTOCOLS, type GitProtocol, RepoName } from './config/schema.ts';
 export * from './environment.ts';
 export * from './home.ts';
 export { type NatsAccess, natsAccess, natsHosts, natsServers } from './nats.ts';
+export * from './replace-file.ts';
 export * from './yaml/edit.ts';
 export * from './yaml/fields.ts';
 export * from './yaml/problems.ts';

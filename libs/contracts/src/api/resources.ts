@@ -2,7 +2,6 @@ import { z } from 'zod';
 import { Author, QuestionType } from '../conversation.ts';
 import { DesignView } from '../design.ts';
 import { GitHubBinding, Link } from '../github.ts';
-import { Draft } from '../jobs/model.ts';
 import { Actor, Role } from '../names.ts';
 import { Milestone, Prd, Review, TaskSpec, TaskStage, TaskStatus } from '../planning.ts';
 import { ModelChoice } from '../settings.ts';
@@ -184,11 +183,3 @@ export const CostView = z.object({
   byModel: z.array(Spend.extend({ model: z.string() })),
 });
 export type CostView = z.infer<typeof CostView>;
-
-export const DraftView = z.object({
-  id: z.string(),
-  status: z.enum(['writing', 'written', 'failed']),
-  draft: Draft.nullable(),
-  problem: z.string().nullable(),
-});
-export type DraftView = z.infer<typeof DraftView>;

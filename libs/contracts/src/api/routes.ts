@@ -4,23 +4,22 @@ import { Text } from '../conversation.ts';
 import { GitHubName } from '../github.ts';
 import { Graph } from '../graph.ts';
 import { DraftRequest } from '../jobs/model.ts';
-import { TaskStatus } from '../planning.ts';
 import { ProjectSettings, Provider, QuietHours, RepoSource } from '../settings.ts';
 import { TranscriptEntry } from '../transcript.ts';
 import { accountRoutes } from './accounts.ts';
+import { commonReads } from './common-reads.ts';
+import { DraftView } from './drafts.ts';
 import { DecisionView, GraphView, LandingView } from './history.ts';
 import { mcpRoutes } from './mcp.ts';
 import { paneRoutes } from './panes.ts';
-import { AsOf, At, HeartbeatView, PrdView, SpendInMinute } from './past.ts';
+import { HeartbeatView, PrdView, SpendInMinute } from './past.ts';
 import { quickPromptRoutes } from './quick-prompts.ts';
 import {
   CostView,
-  DraftView,
   EventView,
   MessageView,
   ProjectView,
   QuestionView,
-  TaskView,
   WorkflowView,
 } from './resources.ts';
 import {
@@ -43,16 +42,6 @@ import { workspaceRoutes } from './workspaces.ts';
 
 export type { Route };
 
-/** An RFC 9457 problem document. */
-export const Problem = z.object({
-  type: z.string(),
-  title: z.string(),
-  status: z.int(),
-  detail: z.string(),
-});
-export type Problem = z.infer<typeof Problem>;
-
-const at = At.optional().describe('As it was at this position or time.');
 const Questions = List.extend({ status: z.enum(['open', 'all']).default('open') });
 
 type Settings = Omit<ProjectSettings, 'model'>;
@@ -89,7 +78,7 @@ const task = `${project}/tasks/:task` as const;
 
 /** The HTTP API. ingress serves the writes, projection the reads, and clients are typed from it. */
 export const routes = {
-  listProjects: read('/api/projects', 'List projects', List, page(ProjectView)),
+  listProjects: commonReads.listProjects,
   startProject: {
     ...write(
       '/api/projects',
@@ -113,14 +102,7 @@ export const routes = {
     ),
     response: ProjectView.extend({ ...Written.shape, warnings }),
   },
-  getProject: forAgents(
-    read(
-      project,
-      'Read a project',
-      Read.extend({ at }),
-      ProjectView.extend({ asOf: AsOf.optional() }),
-    ),
-  ),
+  getProject: commonReads.getProject,
   archive: write(`${project}/archive`, 'Pause a project and put it away', None),
   deleteProject: {
     ...write(project, 'Delete all that Bloom recorded of a project', None),
@@ -217,15 +199,8 @@ export const routes = {
   },
   getDraft: read(`${project}/drafts/:draft`, 'Read a draft', Read, DraftView),
 
-  listTasks: forAgents(
-    read(
-      `${project}/tasks`,
-      'List tasks, in the order of the plan',
-      List.extend({ status: TaskStatus.optional(), at }),
-      page(TaskView),
-    ),
-  ),
-  getTask: forAgents(read(task, 'Read a task', Read.extend({ at }), TaskView)),
+  listTasks: commonReads.listTasks,
+  getTask: commonReads.getTask,
   assignTask: write(`${task}/assign`, 'Assign a task', commands.AssignTask.omit({ task: true })),
   finishTask: forAgents(
     write(`${task}/done`, 'Hand work in', commands.FinishTask.omit({ task: true })),

@@ -114,7 +114,7 @@ export function setUpFor(config: Config, env: Environment) {
 }
 
 function defaults(): Config['origins'] {
-  const settings: Record<string, unknown> = ProjectSettings.parse({});
+  const settings: Record<string, unknown> = ProjectSettings.parse({}, { jitless: true });
   const unset = (value?: unknown) => ({ value, from: 'default' });
   return {
     git_protocol: unset('https'),
@@ -182,6 +182,7 @@ function settingsFrom(origins: Config['origins']): ProjectSettings {
       ...SETTING_KEYS.map((key) => [camelCase(key), origins[key]?.value]),
       ...TABLES.map((name) => [name, table(name)]),
     ]),
+    { jitless: true },
   );
   if (!parsed.success) {
     // The files are checked already, so what is left came from a variable.

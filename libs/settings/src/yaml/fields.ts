@@ -64,7 +64,9 @@ export function checkYaml<S extends z.ZodType>(
     return { data: undefined, problems: withSlips(yaml.problems, yaml) };
   }
   const unknown: UnknownKey[] = (unknownKeys = []);
-  const parsed = schema.safeParse(yaml.value ?? {}, { error: wording });
+  // The code that Zod generates pays for itself only in a long file.
+  const jitless = yaml.text.length < 10_000;
+  const parsed = schema.safeParse(yaml.value ?? {}, { error: wording, jitless });
   unknownKeys = undefined;
   const problems: FileProblem[] = [
     ...yaml.problems,

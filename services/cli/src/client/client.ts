@@ -1,8 +1,10 @@
 import { setTimeout as delay } from 'node:timers/promises';
-import { type Route, type RouteName, type Routes, routes } from '@bloom/contracts';
+import type { Route, RouteName, Routes } from '@bloom/contracts';
 import type { z } from 'zod';
 import { tell } from '../terminal/output.ts';
+import { checkAnswer } from './check-answer.ts';
 import { type Endpoint, exchange, isPassing, readJson, UnreachableError } from './http.ts';
+import { routeNamed } from './route-named.ts';
 
 type ParamNames<Path> = Path extends `${string}:${infer Rest}`
   ? Rest extends `${infer Name}/${infer Tail}`
@@ -79,7 +81,7 @@ export class Client {
     name: N,
     request: Request<N>,
   ): Promise<Response<N>> {
-    return (await this.#send(routes[name], request)) as Response<N>;
+    return (await this.#send(await routeNamed(name), request)) as Response<N>;
   }
 
   async #send(route: Route, request: AnyRequest): Promise<unknown> {
@@ -99,7 +101,7 @@ export class Client {
       try {
         const to = this.locate();
         const response = await exchange(to, { ...what, silenceMs: SILENCE_MS });
-        const answer = route.response.parse(await readJson(to, response));
+        const answer = checkAnswer(route, await readJson(to, response));
         this.#noteBack();
         if (write) this.include((answer as { position?: number }).position ?? 0);
         return answer;
@@ -115,7 +117,9 @@ export class Client {
     let cursor: string | null = null;
     do {
       const query = { limit: PAGE, ...(request as AnyRequest).query, cursor };
-      const page = (await this.#send(routes[name], { ...request, query })) as Page<Item<N>>;
+      const page = (await this.#send(await routeNamed(name), { ...request, query })) as Page<
+        Item<N>
+      >;
       items.push(...page.items);
       cursor = page.next;
     } while (cursor !== null);
@@ -131,7 +135,7 @@ export class Client {
     request: Request<N> & StreamOptions,
   ): AsyncGenerator<Response<N>> {
     const { readEvents } = await import('./server-sent-events.ts');
-    const route: Route = routes[name];
+    const route = await routeNamed(name);
     const { signal, query } = request as AnyRequest;
     const follows = query?.follow !== 'false';
     const patienceMs = request.patienceMs ?? (follows ? WATCH_PATIENCE_MS : CALL_PATIENCE_MS);

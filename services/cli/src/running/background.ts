@@ -4,7 +4,7 @@ import { setTimeout as delay } from 'node:timers/promises';
 import type { Environment } from '@bloom/settings';
 import { CliError } from '../terminal/errors.ts';
 import { lockHolder } from './home-lock.ts';
-import { logFile, openLogFile } from './logging.ts';
+import { logFile, openLogFile } from './log-file.ts';
 import { obtainNats } from './nats.ts';
 import { findServer, type ServerFile } from './server-file.ts';
 

@@ -4,7 +4,7 @@ import { CliError, EXIT, exitCodeOf, UsageError } from '../terminal/errors.ts';
 import { print } from '../terminal/output.ts';
 import { type Report, startInBackground } from './background.ts';
 import { takeLock } from './home-lock.ts';
-import { logFile } from './logging.ts';
+import { logFile } from './log-file.ts';
 import type { ServerFile } from './server-file.ts';
 
 interface UpOptions {

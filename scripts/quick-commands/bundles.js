@@ -1,0 +1,69 @@
+// Loading modules is most of a short command's time. So such commands run from one file: the same
+// program, less its servers, with its libraries inside and its bytecode saved.
+import { cpSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { setFlagsFromString } from 'node:v8';
+import { Script } from 'node:vm';
+import { build } from 'esbuild';
+import { quickPlugin } from './plugin.js';
+
+const EVERYDAY =
+  /^(accounts|github|history|plans|projects|questions|repos|root|tasks|workspaces)\/|^running\/(up|down|new)\.ts$/;
+const SERVERS = /^(running\/all-in-one\.ts$|@bloom\/)/;
+
+/** What each bundle keeps. Editors and prompts call the first two, which are small and so quickest. */
+const BUNDLES = {
+  validate: ({ path }) => path === 'plans/validate.ts',
+  list: ({ path }) => path === 'tasks/list.ts',
+  everyday: ({ path, isCommand }) => (isCommand ? EVERYDAY.test(path) : !SERVERS.test(path)),
+};
+
+/** Makes a bundle a function, and saves its bytecode, which Node 20 cannot do for a module. */
+function precompile({ path, text }) {
+  const body = text.replace(/^#!.*/, '').replaceAll(/\bimport\("/g, '$load("');
+  const source = `(async ($meta, $load) => {'use strict';${body}\n})`;
+  setFlagsFromString('--no-lazy');
+  const script = new Script(source);
+  setFlagsFromString('--lazy');
+  writeFileSync(path, source);
+  writeFileSync(`${path}.cache`, script.createCachedData());
+}
+
+/** The licence of each package that one of `inputs` belongs to. */
+function licencesOf(root, inputs) {
+  const folders = inputs.flatMap(
+    (path) => /^.*node_modules\/(@[^/]+\/)?[^/]+/.exec(path)?.[0] ?? [],
+  );
+  return [...new Set(folders)].sort().map((folder) => {
+    const read = (file) => readFileSync(join(root, folder, file), 'utf8');
+    const { name, license } = JSON.parse(read('package.json'));
+    const file = readdirSync(join(root, folder)).find((entry) => /^licen[cs]e/i.test(entry));
+    return `${name}\n\n${file ? read(file) : license}`;
+  });
+}
+
+/** Writes the bundles, and `bloom.js`, which chooses one. `options` are those of the main build. */
+export async function addQuickCommands(options) {
+  const { absWorkingDir: root, outdir } = options;
+  const inputs = await Promise.all(
+    Object.entries(BUNDLES).map(async ([name, keeps]) => {
+      const { outputFiles, metafile } = await build({
+        ...options,
+        entryPoints: { [`quick-${name}`]: options.entryPoints.main },
+        splitting: false,
+        packages: 'bundle',
+        minifyWhitespace: true,
+        plugins: [quickPlugin(root, keeps)],
+        define: { ...options.define, 'import.meta': '$meta' },
+        banner: { js: '/*! Licences: see quick-licences.txt */' },
+        write: false,
+        metafile: true,
+      });
+      precompile(outputFiles[0]);
+      return Object.values(metafile.outputs).flatMap((output) => Object.keys(output.inputs));
+    }),
+  );
+  writeFileSync(join(outdir, 'quick-licences.txt'), licencesOf(root, inputs.flat()).join('\n\n'));
+
+  cpSync(join(import.meta.dirname, 'launcher.js'), join(outdir, 'bloom.js'));
+}
