@@ -11,7 +11,9 @@ interface Entry {
   prefix: string;
   token(env: Environment): string | undefined;
   allowedUsers(env: Environment): string[];
-  load(): Promise<{ connect: (token: string, env: Environment, logger: Logger) => Channel }>;
+  load(): Promise<{
+    connect: (token: string, env: Environment, logger: Logger) => Channel | Promise<Channel>;
+  }>;
 }
 
 /** Every channel. To add one, write its `Channel`, and list it here with its variables. */
@@ -53,7 +55,8 @@ export async function openChannels(env: Environment, logger: Logger) {
   for (const [name, entry] of Object.entries(ENTRIES) as [ChannelName, Entry][]) {
     const token = entry.token(env);
     if (!token) continue;
-    const channel = (await entry.load()).connect(token, env, logger.child({ channel: name }));
+    const { connect } = await entry.load();
+    const channel = await connect(token, env, logger.child({ channel: name }));
     const { title, prefix } = entry;
     channels.set(name, { ...channel, name, title, prefix, allowedUsers: entry.allowedUsers(env) });
   }

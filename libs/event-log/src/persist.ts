@@ -1,3 +1,4 @@
+import { withNetworkAdvice } from '@bloom/network';
 import { setTimeout as delay } from 'node:timers/promises';
 import { NewerLogError, shortageBehind, SHORTAGES } from '@bloom/contracts';
 import { JetStreamApiError } from '@nats-io/jetstream';
@@ -25,7 +26,7 @@ export function permanently<T>(run: () => T): T {
 }
 
 export const messageOf = (error: unknown) =>
-  error instanceof Error ? error.message : String(error);
+  error instanceof Error ? withNetworkAdvice(error) : String(error);
 
 /** The expected sequence or revision was not the last one: someone else wrote first. */
 export const isConflict = (error: unknown) =>

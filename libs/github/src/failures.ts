@@ -1,4 +1,5 @@
 import { type Failure, JobFailure } from '@bloom/contracts';
+import { withNetworkAdvice } from '@bloom/network';
 import { RequestError } from 'octokit';
 
 /** GitHub refused, or could not be reached. It has no cause, as Octokit's holds the request. */
@@ -40,7 +41,9 @@ export function limitedUntil(error: unknown): number | undefined {
 export function classify(error: RequestError): GitHubError {
   const { status, request, response } = error;
   const { host, pathname } = new URL(request.url);
-  const reason = error.message.replace(/ - https?:\S+$/, '').slice(0, 500);
+  const reason = withNetworkAdvice(error)
+    .replace(/ - https?:\S+$/, '')
+    .slice(0, 500);
   const said = `GitHub answered ${status} to ${request.method} ${pathname}: ${reason}`;
   const failing = (kind: Failure['kind'], message: string) =>
     new GitHubError({ kind, message }, status, reason);

@@ -9,10 +9,15 @@ import { observeRequests } from './observing.ts';
 import { answerWithProblems, HttpProblem } from './problems.ts';
 
 /** A server whose routes take Zod schemas, and whose every error is a problem document. */
-export function createServer(service: string, logger: FastifyBaseLogger): FastifyInstance {
+export function createServer(
+  service: string,
+  logger: FastifyBaseLogger,
+  trustedProxies: string[] = [],
+): FastifyInstance {
   const app = Fastify({
     loggerInstance: logger,
     logController: new LogController({ disableRequestLogging: true }),
+    trustProxy: trustedProxies.length > 0 && trustedProxies,
     exposeHeadRoutes: false,
     return503OnClosing: false,
     requestTimeout: 120_000,

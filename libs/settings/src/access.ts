@@ -12,6 +12,10 @@ const AddressOrDomain = z
   .overwrite((entry) => entry.replace(/^\*?@/, ''))
   .regex(/^([^@*<>"]+@)?[^@*<>"/:]+\.[^@*<>"/:.]+$/, 'Write ada@example.com, or @example.com');
 
+const AddressOrRange = z
+  .union([z.ipv4(), z.ipv6(), z.cidrv4(), z.cidrv6()], 'Give addresses, or ranges as in 10.0.0.0/8')
+  .refine((range) => !range.endsWith('/0'), 'That range would let any caller choose its address');
+
 const Issuer = z
   .url({ protocol: /^https?$/, abort: true })
   .refine((url) => /^https:/i.test(url) || LOOPBACK.test(new URL(url).hostname), 'Use https')
@@ -30,6 +34,8 @@ export const accessVariables = {
     .pipe(z.email('Give one address'))
     .optional(),
   BLOOM_ALLOWED_HOSTS: list(z.string().regex(/^[\w.-]+$/, 'Give names with no scheme or port')),
+  /** Whose `X-Forwarded-For` is believed. */
+  BLOOM_TRUSTED_PROXIES: list(AddressOrRange),
   BLOOM_SECRET_KEY: z
     .string()
     .regex(

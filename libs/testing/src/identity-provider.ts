@@ -31,14 +31,15 @@ const cookiesOf = (response) =>
  * A stand-in for Google's sign-in, from `emulate`, which ends with the test. Give Bloom its `env`.
  * It admits ada@, bob@ and eve@example.test, and olga@example.test as the operator. It refuses
  * mallory@elsewhere.test, and una@example.test, whose address is not verified. In a browser, click
- * the button that holds the address.
+ * the button that holds the address. `outside(url)` gives the address by which Bloom is to know it.
  */
-export async function startIdentityProvider() {
+export async function startIdentityProvider({ outside = (url) => url } = {}) {
   const { createEmulator } = await import('emulate');
   const port = await freePort();
   const url = `http://127.0.0.1:${port}`;
+  const issuer = outside(url);
   const seed = { google: { users: USERS } };
-  const emulator = await createEmulator({ service: 'google', port, baseUrl: url, seed });
+  const emulator = await createEmulator({ service: 'google', port, baseUrl: issuer, seed });
   onTestFinished(() => emulator.close());
 
   /** Goes as far as Bloom's callback, without calling it. `change` alters what the provider is asked. */
@@ -46,7 +47,7 @@ export async function startIdentityProvider() {
     const start = `${bloom}/auth/sign-in?${new URLSearchParams({ next })}`;
     const begun = await fetch(start, { redirect: 'manual' });
     const asked = new URL(begun.headers.get('location'), bloom);
-    if (asked.origin !== url) throw new Error(`Bloom sent the browser to ${asked}`);
+    if (asked.origin !== issuer) throw new Error(`Bloom sent the browser to ${asked}`);
     const form = { ...Object.fromEntries(asked.searchParams), email, ...change };
     const chosen = await fetch(`${url}/o/oauth2/v2/auth/callback`, {
       method: 'POST',
@@ -70,7 +71,7 @@ export async function startIdentityProvider() {
   }
 
   const env = {
-    BLOOM_OIDC_ISSUER: url,
+    BLOOM_OIDC_ISSUER: issuer,
     BLOOM_OIDC_CLIENT_ID: 'bloom',
     BLOOM_OIDC_CLIENT_SECRET: 'a-client-secret-for-tests',
     BLOOM_ALLOWED_EMAILS: '@example.test',

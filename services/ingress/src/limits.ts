@@ -26,7 +26,7 @@ const LIVE = new Set<string>(
     (name) => paneRoutes[name].path,
   ),
 );
-/** By address, so behind a proxy all callers share these. */
+/** By address, so callers share these behind a proxy that `BLOOM_TRUSTED_PROXIES` does not name. */
 const OPEN_A_MINUTE = { signIn: 300, other: 12_000 };
 
 function allowanceOf(request: FastifyRequest): { key: string; max: number } {

@@ -32,7 +32,7 @@ export async function publicServer(
   projection: Projection,
 ): Promise<FastifyInstance> {
   const { log } = context;
-  const app = createServer('ingress', context.logger);
+  const app = createServer('ingress', context.logger, context.env.BLOOM_TRUSTED_PROXIES);
   const provider = IdentityProvider.of(context.env);
   await guard(app, { ...context, projection });
   await limitRequests(app);

@@ -1,6 +1,7 @@
 import { createHmac } from 'node:crypto';
 import { sameSecret } from '@bloom/access';
 import { messageOf } from '@bloom/event-log';
+import { proxyDispatcher } from '@bloom/network';
 import { type Environment, SettingsError } from '@bloom/settings';
 import {
   type Logger as SlackLogger,
@@ -138,7 +139,7 @@ export function connect(token: string, env: Environment, logger: Logger): Channe
       const { SocketModeClient } = await import('@slack/socket-mode');
       // Its own reconnecting ends the process if the network is down, so the caller's is used.
       const options = { appToken, clientOptions, logger: silent, autoReconnectEnabled: false };
-      const socket = new SocketModeClient(options);
+      const socket = new SocketModeClient({ ...options, dispatcher: await proxyDispatcher() });
       socket.on(
         'slack_event',
         (envelope: { body: unknown; ack: (body?: object) => Promise<void> }) => {

@@ -1,6 +1,7 @@
 import { createHmac } from 'node:crypto';
 import { sameSecret } from '@bloom/access';
 import { messageOf } from '@bloom/event-log';
+import { agentFor } from '@bloom/network';
 import { type Environment, telegramWebhook } from '@bloom/settings';
 import { Api, GrammyError, InputFile } from 'grammy';
 import type { MessageEntity } from 'grammy/types';
@@ -41,9 +42,14 @@ const following = <T>(chat: string, call: (chat: number) => Promise<T>) =>
     throw error;
   });
 
-export function connect(token: string, env: Environment, logger: Logger): Channel {
+export async function connect(token: string, env: Environment, logger: Logger): Promise<Channel> {
   const apiRoot = env.BLOOM_TELEGRAM_API_URL.replace(/\/+$/, '');
-  const api = new Api(token, { apiRoot, timeoutSeconds: POLL_SECONDS + CALL_MS / 1000 });
+  const agent = await agentFor(apiRoot);
+  const api = new Api(token, {
+    apiRoot,
+    baseFetchConfig: agent && { agent },
+    timeoutSeconds: POLL_SECONDS + CALL_MS / 1000,
+  });
   const given = env.BLOOM_TELEGRAM_WEBHOOK_SECRET;
   const secret = given ?? createHmac('sha256', token).update('webhook').digest('hex');
   let bot: Bot | undefined;

@@ -1,6 +1,7 @@
 import { type IncomingMessage, request as http } from 'node:http';
 import { request as https } from 'node:https';
 import { type Failure, JobFailure } from '@bloom/contracts';
+import { agentFor } from '@bloom/network';
 import type { Environment } from '@bloom/settings';
 import { z } from 'zod';
 import { limitFailure, retryAfter } from '../limit.ts';
@@ -46,9 +47,10 @@ export async function send(
     method: 'POST',
     headers: { authorization: `Bearer ${gateway.token}`, 'content-type': 'application/json' },
   };
+  const agent = (await agentFor(url)) ?? false;
   const response = await new Promise<IncomingMessage>((resolve, reject) => {
     const request = url.protocol === 'https:' ? https : http;
-    request(url, { signal, agent: false, ...(body !== undefined && post) }, resolve)
+    request(url, { signal, agent, ...(body !== undefined && post) }, resolve)
       .on('error', (cause) =>
         reject(
           new Error(`${nameOf(gateway)} does not answer (${cause.message}). Is it running?`, {

@@ -1,6 +1,7 @@
 import type { IncomingMessage } from 'node:http';
 import { text } from 'node:stream/consumers';
 import { Problem } from '@bloom/contracts';
+import { agentFor } from '@bloom/network';
 import { CliError, EXIT } from '../terminal/errors.ts';
 
 export interface Endpoint {
@@ -45,6 +46,7 @@ export async function exchange(to: Endpoint, what: Exchange): Promise<IncomingMe
   const { request } = await (url.protocol === 'https:'
     ? import('node:https')
     : import('node:http'));
+  const agent = to.socketPath ? undefined : await agentFor(url);
   const body = what.body === undefined ? undefined : JSON.stringify(what.body);
   const headers = {
     ...what.headers,
@@ -53,7 +55,7 @@ export async function exchange(to: Endpoint, what: Exchange): Promise<IncomingMe
   };
   const response = await new Promise<IncomingMessage>((resolve, reject) => {
     const { method, signal, silenceMs: timeout = 0 } = what;
-    const options = { method, headers, signal, timeout, socketPath: to.socketPath };
+    const options = { method, headers, agent, signal, timeout, socketPath: to.socketPath };
     const sent = request(url, options, resolve).on('error', reject);
     sent.on('timeout', () => {
       sent.destroy(Object.assign(new Error('it gave no answer'), { code: 'ETIMEDOUT' }));

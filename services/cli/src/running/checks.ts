@@ -20,6 +20,7 @@ import { counted } from '../terminal/text.ts';
 import { checkModels } from './model-check.ts';
 import { checkBlender, checkFigma, checkSkills } from './design-checks.ts';
 import { natsSearch } from './nats.ts';
+import { checkNetwork } from './network-check.ts';
 
 export interface Finding {
   /** A `problem` stops Bloom from running at all. A `warning` limits what it can do or promise. */
@@ -110,6 +111,8 @@ export const checks: Record<string, (env: Environment) => Finding | Promise<Find
     checkGitHub(env, configIfValid(env)?.repos.flatMap(({ github }) => github ?? []) ?? []),
 
   chat: checkChat,
+
+  network: checkNetwork,
 
   skills: checkSkills,
   figma: (env) => checkFigma(env, configIfValid(env)?.settings.designSurfaces ?? []),

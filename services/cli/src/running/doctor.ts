@@ -1,3 +1,4 @@
+import { withNetworkAdvice } from '@bloom/network';
 import { readEnvironment } from '@bloom/settings';
 import { checks, type Finding } from './checks.ts';
 import { printFindings } from './findings.ts';
@@ -10,7 +11,7 @@ export async function doctor(): Promise<void> {
       try {
         return { name, ...(await check(env)) };
       } catch (error) {
-        return { name, status: 'problem', detail: (error as Error).message };
+        return { name, status: 'problem', detail: withNetworkAdvice(error as Error) };
       }
     }),
   );

@@ -1,4 +1,5 @@
 import { connectLog, type Running } from '@bloom/event-log';
+import { proxyProblems, routeThroughProxies } from '@bloom/network';
 import { type Environment, natsAccess } from '@bloom/settings';
 import type { Logger } from 'pino';
 import { CliError, EXIT } from '../terminal/errors.ts';
@@ -48,6 +49,8 @@ export class Lifetime {
   /** Starts, stays until a signal comes, stops what was started, and exits. */
   async run(start: () => Promise<void>): Promise<never> {
     try {
+      for (const problem of proxyProblems()) this.logger.warn(problem);
+      await routeThroughProxies();
       await start();
       await this.#ended;
     } catch (err) {

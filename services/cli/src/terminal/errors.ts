@@ -1,3 +1,4 @@
+import { withNetworkAdvice } from '@bloom/network';
 import { printFailure, tell } from './output.ts';
 
 /** A command that ends without an error sets `process.exitCode` to one of these. */
@@ -29,7 +30,8 @@ export function exitCodeOf(error: unknown): number {
 
 /** Shows an error, and returns the exit status that it calls for. */
 export function reportError(error: unknown): number {
-  const { message, stack } = error instanceof Error ? error : new Error(String(error));
+  const failure = error instanceof Error ? error : new Error(String(error));
+  const [message, stack] = [withNetworkAdvice(failure), failure.stack];
   const isBug = error instanceof TypeError || error instanceof ReferenceError;
   const exitCode = exitCodeOf(error);
   tell((isBug || process.env.BLOOM_LOG_LEVEL === 'debug' ? stack : null) ?? `error: ${message}`);
