@@ -34,7 +34,7 @@ configMapGenerator:
       - BLOOM_OPERATIONS_PORT=9464
       - BLOOM_NATS_URL=nats://nats-0.nats:4222
       - BLOOM_INGRESS_URL=http://ingress:7420
-      - BLOOM_ALLOWED_HOSTS=ingress
+      - BLOOM_DRAIN_SECONDS=30
       - BLOOM_AGENT_SLOTS=4
   - name: bloom-config
     files: [config.yaml]

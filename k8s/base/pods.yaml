@@ -9,8 +9,8 @@ spec:
       automountServiceAccountToken: false
       # A Service named "bloom" would otherwise set BLOOM_PORT.
       enableServiceLinks: false
-      # Bloom gives itself 60 seconds to drain.
-      terminationGracePeriodSeconds: 75
+      # BLOOM_DRAIN_SECONDS, the 60 that Bloom gives itself after that, and ingress's preStop.
+      terminationGracePeriodSeconds: 100
       securityContext:
         runAsNonRoot: true
         runAsUser: 10001

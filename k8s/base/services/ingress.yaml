@@ -19,6 +19,8 @@ spec:
             - secretRef: { name: bloom-ingress, optional: true }
             - secretRef: { name: bloom-chat, optional: true }
           env:
+            # For `kubectl exec deploy/ingress -- bloom ...`.
+            - { name: BLOOM_URL, value: 'http://127.0.0.1:7420' }
             - { name: BLOOM_NATS_USER, value: ingress }
             - name: BLOOM_NATS_PASSWORD
               valueFrom: { secretKeyRef: { name: nats-ingress, key: password } }

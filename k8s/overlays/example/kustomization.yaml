@@ -16,4 +16,6 @@ configMapGenerator:
     behavior: merge
     literals:
       - BLOOM_PUBLIC_URL=https://bloom.example.com
+      # The addresses of your Ingress controller's pods.
+      - BLOOM_TRUSTED_PROXIES=10.244.0.0/24
       - OTEL_EXPORTER_OTLP_ENDPOINT=http://collector.monitoring.svc:4318
