@@ -124,6 +124,8 @@ export const commandCatalogue = {
     reason: z.string().nullable(),
     needsPerson: z.boolean(),
   }),
+  /** A job has found that its workspace is not on its host's disk, as when that was replaced. */
+  ReportWorkspaceGone: z.object({ job: z.string() }),
   PostNotice: z.object({ text: z.string() }),
 
   // Upkeep, to a project or a merge queue
@@ -134,7 +136,11 @@ export const commandCatalogue = {
 
   // The clock and its probes, to a project
   /** Carries the server's settings, for a project that has none of its own. */
-  Tick: z.object({ proactive: z.boolean(), quietHours: QuietHours.optional() }),
+  Tick: z.object({
+    proactive: z.boolean(),
+    quietHours: QuietHours.optional(),
+    lostHosts: z.array(z.string()).optional(),
+  }),
   NoteGitHub: z.object({
     repo: z.string(),
     fence: Fence,

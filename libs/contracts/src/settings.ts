@@ -185,6 +185,15 @@ export const RepoSource = z.object({
 });
 export type RepoSource = z.infer<typeof RepoSource>;
 
+/** All that any host needs to make its own clone of a repo. */
+export const SharedRepo = z.object({
+  url: z.string(),
+  /** Whose credential reaches it, where it is this repo on GitHub. */
+  project: z.string(),
+  github: GitHubName.optional(),
+});
+export type SharedRepo = z.infer<typeof SharedRepo>;
+
 /** What git-worker found when it opened a repo. */
 export const RepoLocation = z.object({
   /** The real path of the main checkout, or of the bare repo: the same from any of its worktrees. */
@@ -192,6 +201,8 @@ export const RepoLocation = z.object({
   defaultBranch: BranchName,
   host: z.string(),
   delivery: z.enum(['git', 'github']),
+  /** Set with several hosts. Its branches are then the remote's, and `host` is `any`. */
+  shared: SharedRepo.optional(),
 });
 export type RepoLocation = z.infer<typeof RepoLocation>;
 

@@ -12,10 +12,11 @@ it(`keeps the promises through ${seeds.length} histories`, { timeout: 3_600_000 
   }
   // Histories that never reach a rule would prove nothing of it.
   const { Attempts, Changes, Jobs } = eventGroups;
-  const unseen = Object.keys({ ...Attempts, ...Changes, ...Jobs }).filter(
+  const { WorkspaceLost } = eventGroups.Workspaces;
+  const unseen = Object.keys({ ...Attempts, ...Changes, ...Jobs, WorkspaceLost }).filter(
     (type) => !seen.has(type),
   );
-  expect(only ? [] : unseen).toEqual(only ? [] : ['ChangeWaiting']);
+  expect(only ? [] : unseen).toEqual([]);
 });
 
 it('tells the same history for the same seed', () => {

@@ -38,7 +38,7 @@ const kv = {
   idempotency: { writers: ['ingress'], backedUp: true, ttlMs: 7 * DAY_MS },
 
   // Hosts. The orchestrator writes `correlations` and `credentials` only to purge a deleted project.
-  hosts: { writers: [...HOSTS, 'orchestrator'], backedUp: false },
+  hosts: { writers: HOSTS, readers: ['orchestrator'], backedUp: true },
   'saved-work': { writers: ['git-worker'], backedUp: true },
   verified: { writers: ['agent-runner'], backedUp: false, ttlMs: 30 * DAY_MS },
   // Far longer than any job is repeated for, and it leaves nothing of a deleted project for good.

@@ -26,6 +26,8 @@ export { originOf } from './observing/headers.ts';
 export { orchestrate } from './orchestrate.ts';
 export { isConflict, messageOf, persist } from './persist.ts';
 export { drainMsOf, type Running, type ServiceContext, together } from './service.ts';
+export { announcePresence, watchPresence } from './presence.ts';
+export { type SavedRef, type SavedWork, savedWorkIn } from './saved-work.ts';
 export { ANY_HOST } from './topology.ts';
 export {
   appendTranscript,

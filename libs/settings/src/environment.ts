@@ -49,6 +49,11 @@ const Variables = z.object({
     .string()
     .regex(/^(?!any$)[\w-]+$/, 'Use letters, digits and hyphens, and not "any"')
     .default('local'),
+  BLOOM_SEVERAL_HOSTS: z.stringbool({ error: 'Use on or off' }).default(false),
+  BLOOM_HOST_LOST_MINUTES: z.coerce
+    .number({ error: 'Use a number of minutes' })
+    .min(0.2)
+    .default(10),
 
   BLOOM_LLM_PROVIDER: Provider.optional(),
   BLOOM_LLM_MODEL: z.string().optional(),

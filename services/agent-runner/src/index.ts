@@ -2,6 +2,7 @@ import { aggregates } from '@bloom/contracts';
 import {
   drainMsOf,
   roomOn,
+  announcePresence,
   type Running,
   runWorker,
   serveHost,
@@ -47,9 +48,13 @@ export async function start(context: ServiceContext): Promise<Running> {
     maxAttempts: env.BLOOM_JOB_MAX_ATTEMPTS,
     precondition: roomOn(env),
     drainMs: drainMsOf(env),
-  };
+  } as const;
+  const presence = env.BLOOM_SEVERAL_HOSTS
+    ? [await announcePresence(log, host, worker.service)]
+    : [];
   return together(
     await Promise.all([
+      ...presence,
       runWorker(log, {
         ...worker,
         queue: 'turn',

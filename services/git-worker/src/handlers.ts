@@ -2,7 +2,7 @@ import type { Repo } from '@bloom/contracts';
 import type { HostHandlers, JobContext, JobHandlers } from '@bloom/event-log';
 import { blame } from './blame/blame.ts';
 import { readDecisions } from './decisions/shelf.ts';
-import { deliveryFor } from './delivery/delivery.ts';
+import { advanceBranch, buildCandidate } from './delivery/landing.ts';
 import { pushBranch } from './delivery/push-branch.ts';
 import { tidyBranches } from './delivery/tidy-branches.ts';
 import { findPulls } from './github/branch-pulls.ts';
@@ -15,51 +15,63 @@ import type { Host } from './host.ts';
 import { importWork } from './importing/import-work.ts';
 import { inspectOfferedRepo } from './opening/offered-repo.ts';
 import { openRepo } from './opening/open-repo.ts';
+import { onThisHost } from './sharing/clone.ts';
+import { holding, upToDate } from './sharing/current.ts';
+import { cutShared, importShared } from './sharing/workspaces.ts';
 import { surveyRepo } from './survey/survey-repo.ts';
 import { cutCheckout, cutWorkspace } from './workspaces/cut.ts';
 import { findHolders } from './workspaces/holders.ts';
 import { resolveRevision } from './workspaces/resolve-revision.ts';
 
+type Handler<Input, Result> = (host: Host, input: Input, job: JobContext) => Promise<Result>;
+
 export function gitHandlers(host: Host): JobHandlers<'git'> {
+  /** Runs a handler on the repo as `prepare` leaves it. */
+  const given =
+    (prepare: (host: Host, repo: Repo, job: JobContext) => Promise<Repo>) =>
+    <Input extends { repo: Repo }, Result>(handle: Handler<Input, Result>) =>
+    async (input: Input, job: JobContext) =>
+      handle(host, { ...input, repo: await prepare(host, input.repo, job) }, job);
+
+  const cloned = given(onThisHost);
+  const caughtUp = given((host, repo) => upToDate(host, repo));
   /** For a job that reads the repo's branches, which on GitHub have to be fetched first. */
-  const current =
-    <Input extends { repo: Repo }, Result>(
-      handle: (input: Input, job: JobContext) => Promise<Result>,
-    ) =>
-    async (input: Input, job: JobContext) => {
-      await fetchIfConnected(host, input.repo, job);
-      return handle(input, job);
-    };
+  const fetched = given(async (host, repo, job) => {
+    if (!repo.shared) await fetchIfConnected(host, repo, job);
+    return upToDate(host, repo);
+  });
 
   return {
     OpenRepo: (input, job) => openRepo(host, input, job),
-    ReadDecisions: current(readDecisions),
-    SurveyRepo: current(surveyRepo),
-    CutWorkspace: current((input, job) => cutWorkspace(host, input, job)),
-    ImportWork: (input, job) => importWork(host, input, job),
-    BuildCandidate({ changes }, job) {
-      const [first] = changes;
-      if (!first) throw new Error('A candidate needs a change');
-      return deliveryFor(host, first.repo).buildCandidate(first, changes, job);
-    },
-    AdvanceBranch: (input, job) => deliveryFor(host, input.repo).advanceBranch(input, job),
-    PushBranch: (input, job) => pushBranch(host, input, job),
-    TidyBranches: tidyBranches,
+    ReadDecisions: fetched((_, input, job) => readDecisions(input, job)),
+    SurveyRepo: fetched((_, input, job) => surveyRepo(input, job)),
+    CutWorkspace: fetched((host, input, job) =>
+      (input.repo.shared ? cutShared : cutWorkspace)(host, input, job),
+    ),
+    ImportWork: caughtUp((host, input, job) =>
+      (input.repo.shared ? importShared : importWork)(host, input, job),
+    ),
+    BuildCandidate: (input, job) => buildCandidate(host, input, job),
+    AdvanceBranch: (input, job) => advanceBranch(host, input, job),
+    PushBranch: caughtUp(pushBranch),
+    TidyBranches: caughtUp(tidyBranches),
     SyncMilestone: (input, job) => syncMilestone(host, input, job),
     SyncIssue: (input, job) => syncIssue(host, input, job),
-    PublishWork: (input, job) => publishWork(host, input, job),
-    ReadGitHub: (input, job) => readGitHub(host, input, job),
+    PublishWork: caughtUp(publishWork),
+    ReadGitHub: cloned(readGitHub),
   };
 }
 
 export function hostHandlers(host: Host): HostHandlers {
   return {
-    Blame: blame,
+    Blame: async (input) => blame({ ...input, repo: await upToDate(host, input.repo) }),
     ResolveRevision: (input) => resolveRevision(host, input),
     ConnectGitHub: (input) => connectRepo(host, input),
-    FindHolders: (input) => findHolders(host, input),
+    FindHolders: async (input) =>
+      findHolders(host, { ...input, repo: await upToDate(host, input.repo) }),
     FindPulls: (input) => findPulls(host, input),
     InspectRepo: (input) => inspectOfferedRepo(host, input),
-    CutCheckout: (input) => cutCheckout(host, input),
+    CutCheckout: async (input) =>
+      cutCheckout(host, { ...input, repo: await holding(host, input.repo, [input.commit]) }),
   };
 }

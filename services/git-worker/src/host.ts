@@ -1,4 +1,5 @@
 import type { BlobRef } from '@bloom/contracts';
+import type { SavedWork } from '@bloom/event-log';
 import type { Logger } from 'pino';
 import type { GitHubFor } from './github/client.ts';
 
@@ -13,4 +14,7 @@ export interface Host {
   ownerOf(project: string): Promise<string | null>;
   /** Puts content in the object store. */
   store(aggregate: string, content: Uint8Array | string): Promise<BlobRef>;
+  /** `BLOOM_SEVERAL_HOSTS`: the repos that it opens are shared. */
+  isOneOfSeveral: boolean;
+  savedWork: SavedWork;
 }

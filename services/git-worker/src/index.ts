@@ -1,10 +1,12 @@
 import { gitHubTokenOf, ownerOf } from '@bloom/access';
 import {
   drainMsOf,
+  announcePresence,
   putBlob,
   roomOn,
   type Running,
   runWorker,
+  savedWorkIn,
   serveHost,
   type ServiceContext,
   together,
@@ -26,8 +28,11 @@ export async function start({ env, log, logger }: ServiceContext): Promise<Runni
     gitHub: gitHubClients(env, (whose) => gitHubTokenOf({ env, log }, whose), stopping.signal),
     ownerOf: (project) => ownerOf(log, project),
     store: (aggregate, content) => putBlob(log, aggregate, content),
+    isOneOfSeveral: env.BLOOM_SEVERAL_HOSTS,
+    savedWork: savedWorkIn(log),
   };
   const running = together([
+    ...(host.isOneOfSeveral ? [await announcePresence(log, host.id, 'git-worker')] : []),
     await serveHost(log, host.id, hostHandlers(host)),
     await runWorker(log, {
       queue: 'git',

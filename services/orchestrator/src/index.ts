@@ -5,6 +5,7 @@ import {
   runWorker,
   type ServiceContext,
   together,
+  watchPresence,
 } from '@bloom/event-log';
 
 /** Folds, decides and appends; relays; and keeps the clock. It talks to nothing but NATS. */
@@ -17,9 +18,12 @@ export async function start({ log, env }: ServiceContext): Promise<Running> {
     handlers: { Wake: () => Promise.resolve({}) },
   });
   const data = { proactive: env.BLOOM_PROACTIVE, quietHours: env.BLOOM_QUIET_HOURS };
+  const hosts = env.BLOOM_SEVERAL_HOSTS
+    ? await watchPresence(log, env.BLOOM_HOST_LOST_MINUTES * 60_000)
+    : undefined;
   const deciding = orchestrate(log, rules, {
     intervalMs: env.BLOOM_SCHEDULER_INTERVAL_SECONDS * 1000,
-    tick: { type: 'Tick', data },
+    tick: () => ({ type: 'Tick', data: { ...data, lostHosts: hosts?.lost() } }),
   });
-  return together(await Promise.all([deciding, waking]));
+  return together([...(await Promise.all([deciding, waking])), ...(hosts ? [hosts] : [])]);
 }

@@ -63,6 +63,10 @@ export const workspaceEvents = {
     deleted: z.boolean(),
   }),
   RestoreRequested: event('An archived workspace is to be cut again from its branch.', workspace),
+  WorkspaceLost: event("A workspace's folder went with its host. What was saved of it remains.", {
+    ...workspace,
+    host: z.string(),
+  }),
   WorkspaceTroubled: event('What was asked of a workspace could not be done.', {
     ...workspace,
     problem: z.string(),

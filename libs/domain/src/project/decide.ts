@@ -43,6 +43,7 @@ import {
 } from './workspaces/commands.ts';
 import { expireWorkspaces } from './workspaces/expiry.ts';
 import { changeLayout } from './workspaces/layout.ts';
+import { leaveHosts, takeWorkspaceGone } from './workspaces/losing.ts';
 import { configureSession, sendPrompt, stopTurn } from './workspaces/sessions.ts';
 import { advanceWorkspaces } from './workspaces/steps.ts';
 
@@ -171,11 +172,13 @@ function handle(decision: ProjectDecision, { type, data }: Command, actor: Actor
       return retryJob(decision, data);
     case 'ExpireWorkspaces':
       return expireWorkspaces(decision, data.days);
+    case 'ReportWorkspaceGone':
+      return takeWorkspaceGone(decision, data.job);
     case 'PostNotice':
       return decision.emit('MessagePosted', { author: 'bloom', text: data.text });
 
     case 'Tick':
-      return;
+      return leaveHosts(decision, data.lostHosts ?? []);
     case 'NoteGitHub':
       return noteGitHub(decision, data);
     case 'NoteGitHubUnread':

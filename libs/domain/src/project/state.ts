@@ -200,10 +200,15 @@ export function repoOf(state: ProjectState, name: string | undefined): Repo | un
   const { url, path, github, ...settings } = repo.source;
   const { setup = repo.adopted?.setup, verify = repo.adopted?.verify } = settings;
   const connected = repo.github && ({ delivery: 'github', github: repo.github } as const);
-  return { ...settings, setup, verify, ...repo.location, ...connected };
+  const { shared } = repo.location;
+  const reached = shared && repo.github && { shared: { ...shared, github: repo.github.name } };
+  return { ...settings, setup, verify, ...repo.location, ...connected, ...reached };
 }
 
 /** The repo that the Product Owner plans for. */
 export const mainRepo = (state: ProjectState) => repoOf(state, state.repos[0]?.source.name);
 
 export const mainTarget = (repo: Repo) => repo.into ?? repo.defaultBranch;
+
+/** Where a person finds what has landed. */
+export const addressOf = (repo: Repo) => repo.github?.url ?? repo.shared?.url ?? repo.path;

@@ -13,7 +13,7 @@ import { awaitProbes, publishProbes } from './probes.ts';
 export interface ClockOptions {
   intervalMs: number;
   /** What each tick sends its aggregate. */
-  tick: Command;
+  tick(): Command;
 }
 
 const LONGEST_WAIT_MS = 10_000;
@@ -74,7 +74,7 @@ export async function runRound(log: EventLog, aggregates: Aggregates, round: Rou
   if (ticks && !(await isUndecided(log, aggregate, entry.tick))) {
     const actor = { kind: 'service', id: 'orchestrator' } as const;
     await traced('tick', { from: originFor(aggregate, {}) }, () =>
-      send(log, { key: `tick:${now}`, aggregate, actor, command: round.tick }),
+      send(log, { key: `tick:${now}`, aggregate, actor, command: round.tick() }),
     );
     done.tick = await lastSequence(log, 'INBOX', subjects.inbox(aggregate));
     done.lastCheck = Date.now();

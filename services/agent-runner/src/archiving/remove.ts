@@ -49,7 +49,13 @@ export function archiveWorkspace(
 ): Promise<JobResult<'ArchiveWorkspace'>> {
   return runner.places.hold(workspace.id, job.signal, async (place) => {
     const asked = { repo, branch: workspace.branch, target, aggregate: job.aggregate };
-    const found = await askHost(runner.log, repo.host, 'FindHolders', asked, ANSWER_MS);
+    const found = await askHost(
+      runner.log,
+      runner.env.BLOOM_HOST_ID,
+      'FindHolders',
+      asked,
+      ANSWER_MS,
+    );
     const { branchHead } = found;
     // With no folder there is nowhere to judge the branch, so only force deletes it.
     if (!existsSync(workspace.path)) {

@@ -54,7 +54,13 @@ function runInCheckout(
     try {
       const deadlineMs = cutDeadlineMs(job.setbacks);
       const order = { id, repo, commit };
-      const workspace = await askHost(log, repo.host, 'CutCheckout', order, deadlineMs);
+      const workspace = await askHost(
+        log,
+        runner.env.BLOOM_HOST_ID,
+        'CutCheckout',
+        order,
+        deadlineMs,
+      );
       const secrets = new Secrets(runner);
       await secrets.addWorkspace(workspace, repo);
       const { redact } = secrets;

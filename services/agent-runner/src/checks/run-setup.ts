@@ -3,6 +3,7 @@ import type { JobContext } from '@bloom/event-log';
 import { WorkspaceGit } from '../git/workspace-git.ts';
 import { Secrets } from '../output/secrets.ts';
 import { Transcript } from '../output/transcript.ts';
+import { reportIfGone } from '../places/gone.ts';
 import { openSandbox } from '../places/sandbox.ts';
 import type { Runner } from '../runner.ts';
 import { TurnMemory } from '../turns/memory.ts';
@@ -14,6 +15,7 @@ export function runSetup(
   job: JobContext,
 ): Promise<JobResult<'RunSetup'>> {
   return runner.places.hold(workspace.id, job.signal, async (place) => {
+    await reportIfGone({ workspace, repo }, job);
     const secrets = new Secrets(runner);
     await secrets.addWorkspace(workspace, repo);
     const { redact } = secrets;

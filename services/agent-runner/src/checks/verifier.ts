@@ -26,7 +26,7 @@ export class Verifier {
     // Only a branch can have moved on GitHub; a commit is here already.
     const aggregate = subject.kind === 'base' ? job.aggregate : undefined;
     const resolve = (...names: string[]) =>
-      resolveRevision(this.runner.log, repo, names, { signal: job.signal, aggregate });
+      resolveRevision(this.runner, repo, names, { signal: job.signal, aggregate });
 
     if (subject.kind === 'base') {
       const base = await resolve(subject.branch, subject.base);

@@ -1,5 +1,6 @@
 import type { HostResult, Repo } from '@bloom/contracts';
-import { askHost, type EventLog } from '@bloom/event-log';
+import { askHost } from '@bloom/event-log';
+import type { Runner } from '../runner.ts';
 import { unlessAborted } from '../waiting.ts';
 
 export type Revision = NonNullable<HostResult<'ResolveRevision'>>;
@@ -11,14 +12,14 @@ const ANSWER_MS = 15_000;
  * `aggregate`, it first fetches from GitHub.
  */
 export function resolveRevision(
-  log: EventLog,
+  { log, env }: Runner,
   repo: Repo,
   revisions: string[],
   { signal, aggregate }: { signal: AbortSignal; aggregate?: string },
 ) {
   const asking = askHost(
     log,
-    repo.host,
+    env.BLOOM_HOST_ID,
     'ResolveRevision',
     { repo, revisions, aggregate },
     ANSWER_MS,

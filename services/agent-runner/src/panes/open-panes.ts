@@ -70,6 +70,7 @@ function closes({ type, data }: Event, { workspace, pane }: PaneSite): boolean {
     case 'LayoutChanged':
       return data.workspace === workspace.id && !panesOf(data.layout).some(({ id }) => id === pane);
     case 'WorkspaceArchived':
+    case 'WorkspaceLost':
       return data.workspace === workspace.id;
     default:
       return type === 'ProjectDeleted';

@@ -4,6 +4,7 @@ import { type JobContext, messageOf } from '@bloom/event-log';
 import type { Redact } from '@bloom/sandbox';
 import { Secrets } from '../output/secrets.ts';
 import { Transcript } from '../output/transcript.ts';
+import { reportIfGone } from '../places/gone.ts';
 import type { Place } from '../places/places.ts';
 import { openSandbox } from '../places/sandbox.ts';
 import type { Runner } from '../runner.ts';
@@ -28,6 +29,7 @@ export function runTurn(runner: Runner, input: Input, job: JobContext): Promise<
       : `folder_${token(`${job.aggregate} ${threadName(input.brief)}`)}`;
 
   return runner.places.hold(name, job.signal, async (place) => {
+    if (input.place.kind === 'workspace') await reportIfGone(input.place, job);
     await job.report(`start-${job.epoch}`, { type: 'ReportStart', data: { job: job.id } });
     const context = await openTurn(runner, input, job, place);
     const { memory, secrets, transcript, ledger, watchdog } = context;

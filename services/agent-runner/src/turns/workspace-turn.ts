@@ -57,7 +57,7 @@ async function mergesFor({ runner, input, place }: TurnContext, { base }: Worksp
   const merges = await Promise.all(
     input.mergeIn.map(async ({ name, revision }): Promise<Merge[]> => {
       if (revision === base) return [];
-      const found = await resolveRevision(runner.log, repo, [revision], { signal: place.signal });
+      const found = await resolveRevision(runner, repo, [revision], { signal: place.signal });
       return found && found.commit !== base ? [{ name, commit: found.commit }] : [];
     }),
   );

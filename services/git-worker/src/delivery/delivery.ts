@@ -2,6 +2,7 @@ import type { Candidate, Change, JobInput, JobResult, Repo } from '@bloom/contra
 import type { JobContext } from '@bloom/event-log';
 import { gitHubDelivery } from '../github/delivery/delivery.ts';
 import type { Host } from '../host.ts';
+import { sharedDelivery } from '../sharing/delivery.ts';
 import { advanceBranch } from './plain-git/advance-branch.ts';
 import { buildCandidate } from './plain-git/build-candidate.ts';
 
@@ -19,5 +20,7 @@ export interface Delivery {
   ): Promise<JobResult<'AdvanceBranch'>>;
 }
 
-export const deliveryFor = (host: Host, repo: Repo): Delivery =>
-  repo.delivery === 'github' ? gitHubDelivery(host) : { buildCandidate, advanceBranch };
+export function deliveryFor(host: Host, { delivery, shared }: Repo): Delivery {
+  if (delivery === 'github') return gitHubDelivery(host);
+  return shared ? sharedDelivery(host, shared) : { buildCandidate, advanceBranch };
+}

@@ -8,6 +8,7 @@ import { transferLfs, usesLfs } from '../lfs/objects.ts';
 import { branchHead, headsRef } from '../repository/branches.ts';
 import { describeMissingRemote, remoteOf } from '../repository/remotes.ts';
 import { Repository } from '../repository/repository.ts';
+import { PUSH } from '../repository/transfers.ts';
 
 /** Pushes this branch and nothing else, never by force, whatever the repo's push settings say. */
 export async function pushBranch(
@@ -31,8 +32,7 @@ export async function pushBranch(
   if (await usesLfs(repository, head))
     await transferLfs(repository, ['push', remote, head], { config: access });
 
-  const only = ['--porcelain', '--no-follow-tags', '--no-signed', '--recurse-submodules=no'];
-  const args = ['push', ...only, '--', remote, `${head}:${headsRef(branch)}`];
+  const args = [...PUSH, '--', remote, `${head}:${headsRef(branch)}`];
   const config = { ...access, [`remote.${remote}.mirror`]: 'false' };
   const remedy = `Check that \`git push ${remote} ${branch}\` works in ${repo.path} with no prompt.`;
 

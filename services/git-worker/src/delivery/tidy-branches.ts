@@ -1,12 +1,15 @@
 import type { JobInput, JobResult } from '@bloom/contracts';
 import type { JobContext } from '@bloom/event-log';
+import type { Host } from '../host.ts';
 import { branchHead, gitHubHead, headsRef } from '../repository/branches.ts';
 import { holdersOf } from '../repository/checkouts.ts';
 import { ownRefs } from '../repository/own-refs.ts';
 import { Repository } from '../repository/repository.ts';
+import { forgetWork } from '../sharing/saving.ts';
 import { unpin } from '../workspaces/records.ts';
 
 export async function tidyBranches(
+  host: Host,
   { repo, workspace, branches, target, merged }: JobInput<'TidyBranches'>,
   job: JobContext,
 ): Promise<JobResult<'TidyBranches'>> {
@@ -29,6 +32,7 @@ export async function tidyBranches(
     if (!head || !(await isSafe(head))) return false;
     // With the old value, so that a commit made this instant is not deleted with it.
     await repository.git(['update-ref', '--no-deref', '-d', ref, head]);
+    await forgetWork(host, repo, { ref, commit: head });
     return true;
   }
 

@@ -3,6 +3,7 @@ import type { JobContext } from '@bloom/event-log';
 import { setupFailure } from '../failures.ts';
 import type { Host } from '../host.ts';
 import { ownRefs } from '../repository/own-refs.ts';
+import { saveWork } from '../sharing/saving.ts';
 import { Upstream } from './upstream.ts';
 
 type Input = JobInput<'PublishWork'>;
@@ -22,7 +23,7 @@ export async function publishWork(
 
   // It goes round again only if someone pushed in that instant, and then ends as `diverged`.
   for (let theirs; (theirs = await upstream.head(branch)) !== head;) {
-    if (theirs !== null && !(await mayReplace(upstream, theirs, input))) {
+    if (theirs !== null && !(await mayReplace(host, upstream, theirs, input))) {
       return { outcome: 'diverged', theirs };
     }
     const pushed = await upstream.push(branch, { from: theirs, to: head });
@@ -35,11 +36,19 @@ export async function publishWork(
 }
 
 /** Bloom's own last push may hold a person's earlier one, so the newest such push is remembered. */
-async function mayReplace(upstream: Upstream, theirs: string, input: Input): Promise<boolean> {
+async function mayReplace(
+  host: Host,
+  upstream: Upstream,
+  theirs: string,
+  input: Input,
+): Promise<boolean> {
   const { repository } = upstream;
-  const { branch, head, replaces, target } = input;
+  const { repo, branch, head, replaces, target } = input;
   const ref = ownRefs.pushedByOthers(branch);
-  if (theirs !== replaces) await repository.git(['update-ref', ref, theirs]);
+  if (theirs !== replaces) {
+    await repository.git(['update-ref', ref, theirs]);
+    await saveWork(host, repo, { ref, commit: theirs });
+  }
   if (await repository.contains(head, theirs)) return true;
 
   const others = await repository.resolve(ref);

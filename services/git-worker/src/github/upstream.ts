@@ -1,18 +1,15 @@
 import { type GitHubBinding, type Repo, splitAggregate } from '@bloom/contracts';
 import { inTurns } from '@bloom/event-log';
-import { GitError } from '@bloom/git';
 import type { GitHubRepo } from '@bloom/github';
 import { fastForward } from '../checkout/fast-forward.ts';
 import { NO_TERMINAL, setupFailure, withRemote } from '../failures.ts';
 import type { Host } from '../host.ts';
 import { transferLfs, usesLfs } from '../lfs/objects.ts';
-import { branchHead, gitHubHead, headsRef } from '../repository/branches.ts';
+import { branchHead, gitHubHead } from '../repository/branches.ts';
 import { hasWhole } from '../repository/commits.ts';
 import { ownRefs } from '../repository/own-refs.ts';
 import { Repository } from '../repository/repository.ts';
-
-const FETCH = ['fetch', '--quiet', '--no-tags', '--no-recurse-submodules', '--no-write-fetch-head'];
-const PUSH = ['push', '--porcelain', '--no-follow-tags', '--no-signed', '--recurse-submodules=no'];
+import { FETCH, pushWithLease } from '../repository/transfers.ts';
 
 export const ACCESS_REMEDY = 'Check that the token or App may read and write its contents.';
 
@@ -93,21 +90,17 @@ export class Upstream {
   /** Moves GitHub's branch only if it is still at `from`; null means that it must not exist. */
   push(branch: string, { from, to }: { from: string | null; to: string }): Promise<Pushed> {
     const { repository } = this;
-    const ref = headsRef(branch);
     return this.reach(`push ${branch} to`, async ({ url, options }) => {
       // LFS would do this in its pre-push hook, and no hook runs.
       if (await usesLfs(repository, to)) await transferLfs(repository, ['push', url, to], options);
-      const args = [...PUSH, `--force-with-lease=${ref}:${from ?? ''}`, '--', url, `${to}:${ref}`];
-      const result = await repository.try(args, options);
-      if (result.exitCode === 0) return { outcome: 'pushed' };
-      const verdict = /^!\t\S+\t(.*)$/m.exec(result.stdout)?.[1];
-      if (!verdict?.includes('rejected]')) throw new GitError(args, result);
+      const reason = await pushWithLease(repository, url, { branch, from, to }, options);
+      if (reason === null) return { outcome: 'pushed' };
 
       // GitHub also refuses a push that loses a race at its own end.
       await this.fetch();
-      if ((await this.head(branch)) !== from) return { outcome: 'moved' };
-      const said = result.stderr.match(/^remote: .*\S/gm) ?? [];
-      return { outcome: 'refused', reason: [verdict, ...said.slice(-10)].join('\n') };
+      return (await this.head(branch)) === from
+        ? { outcome: 'refused', reason }
+        : { outcome: 'moved' };
     });
   }
 

@@ -1,5 +1,11 @@
 import { existsSync } from 'node:fs';
-import { type JobInput, type JobResult, type RepoSource, splitAggregate } from '@bloom/contracts';
+import {
+  type JobInput,
+  type JobResult,
+  type RepoLocation,
+  type RepoSource,
+  splitAggregate,
+} from '@bloom/contracts';
 import type { JobContext } from '@bloom/event-log';
 import { GitError, gitProblem, repoLocation, type RepoPlace } from '@bloom/git';
 import { readShelf } from '../decisions/shelf.ts';
@@ -8,6 +14,7 @@ import type { Host } from '../host.ts';
 import { findBranch } from '../repository/branches.ts';
 import { describeMissingRemote, remoteOf } from '../repository/remotes.ts';
 import { Repository } from '../repository/repository.ts';
+import { openShared } from '../sharing/open.ts';
 import { clonedRepo, newRepo } from './own-repos.ts';
 import { tidySubfolder } from './subfolder.ts';
 
@@ -20,15 +27,10 @@ export async function openRepo(
   const problem = await gitProblem();
   if (problem) throw setupFailure(problem);
 
-  const folder = source.path ?? (await ownRepo(host, source, job));
-  const { path, defaultBranch } = await locate(folder, source);
-
+  const location = await (host.isOneOfSeveral ? openShared : openHere)(host, source, job);
+  const { path, defaultBranch } = location;
   const repository = await Repository.open(path, job.signal);
-  if (source.remote !== undefined && !remoteOf(repository, source.remote)) {
-    throw setupFailure(describeMissingRemote(repository, source.remote));
-  }
   await checkSubfolder(repository, source, defaultBranch);
-  const location = { path, defaultBranch, host: host.id, delivery: 'git' } as const;
   const wanted = { branch: source.into ?? defaultBranch, known: '' };
   const decisions = await readShelf(
     repository,
@@ -36,6 +38,18 @@ export async function openRepo(
     wanted,
   );
   return decisions ? { ...location, decisions } : location;
+}
+
+async function openHere(host: Host, source: RepoSource, job: JobContext): Promise<RepoLocation> {
+  const folder = source.path ?? (await ownRepo(host, source, job));
+  const { path, defaultBranch } = await locate(folder, source);
+  if (source.remote !== undefined) {
+    const repository = await Repository.open(path, job.signal);
+    if (!remoteOf(repository, source.remote)) {
+      throw setupFailure(describeMissingRemote(repository, source.remote));
+    }
+  }
+  return { path, defaultBranch, host: host.id, delivery: 'git' };
 }
 
 async function ownRepo(host: Host, { name, url, github }: RepoSource, job: JobContext) {

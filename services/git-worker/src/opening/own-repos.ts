@@ -30,15 +30,21 @@ export function newRepo(host: Host, name: string, job: JobContext): Promise<stri
   });
 }
 
-/** One for each URL and owner, so that their projects share a merge queue. `access` holds a credential. */
+/** One for each URL and owner, so that their projects share a merge queue. */
+export async function clonePlace(host: Host, url: string, project: string) {
+  const owner = (await host.ownerOf(project)) ?? LOCAL_OWNER;
+  const isOperators = owner === LOCAL_OWNER;
+  const path = folderFor(host, basename(url, '.git'), isOperators ? url : `${owner}\0${url}`);
+  return { path, isOperators };
+}
+
+/** `access` holds a credential. */
 export async function clonedRepo(
   host: Host,
   { url, config: access }: { url: string; config?: Settings },
   { aggregate, signal }: JobContext,
 ): Promise<string> {
-  const owner = (await host.ownerOf(splitAggregate(aggregate).id)) ?? LOCAL_OWNER;
-  const isOperators = owner === LOCAL_OWNER;
-  const path = folderFor(host, basename(url, '.git'), isOperators ? url : `${owner}\0${url}`);
+  const { path, isOperators } = await clonePlace(host, url, splitAggregate(aggregate).id);
   const config = isOperators ? access : { ...NO_SIGN_IN, ...access };
   const remedy = access
     ? ACCESS_REMEDY

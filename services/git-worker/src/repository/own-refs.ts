@@ -11,6 +11,9 @@ export const ownRefs = {
   /** A blob: the workspace as it was cut. */
   workspaceRecord: (id: string) => `refs/bloom/workspaces/${part(id)}`,
   workspaceRecords: 'refs/bloom/workspaces',
+  allImported: 'refs/bloom/imported',
+  allCandidates: 'refs/bloom/candidates',
+  allPushedByOthers: 'refs/bloom/pushed',
   /** The newest work imported for a branch, whether or not the branch could show it. */
   imported: (branch: string) => `refs/bloom/imported/${part(branch)}`,
   /** Commits that would otherwise have been lost. Only a person removes these. */

@@ -26,7 +26,7 @@ const CHECKOUT_BRANCH = 'bloom/checkout';
 
 const turns = inTurns();
 
-function folderOf(host: Host, id: string): string {
+export function folderOf(host: Host, id: string): string {
   if (!/^[^./\0][^/\0]*$/.test(id)) throw setupFailure(`"${id}" cannot name a workspace's folder.`);
   return join(homeLayout(host.home).workspaces, id);
 }

@@ -24,9 +24,11 @@ export async function findRecord(repository: Repository, id: string) {
   return (await readRecords(repository, ownRefs.workspaceRecord(id))).at(0);
 }
 
+export const allRecords = (repository: Repository) =>
+  readRecords(repository, ownRefs.workspaceRecords);
+
 export async function workspacesOn(repository: Repository, branch: string) {
-  const records = await readRecords(repository, ownRefs.workspaceRecords);
-  return records.filter((record) => record.branch === branch);
+  return (await allRecords(repository)).filter((record) => record.branch === branch);
 }
 
 /** A folder that is still there still borrows its base, and so keeps its pin. */

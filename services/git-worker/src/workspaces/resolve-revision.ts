@@ -4,6 +4,7 @@ import type { Host } from '../host.ts';
 import { findBranch } from '../repository/branches.ts';
 import { Repository } from '../repository/repository.ts';
 import { listTree } from '../repository/trees.ts';
+import { holding, upToDate } from '../sharing/current.ts';
 
 /** Dotfiles, prose and licences. Not every `.txt`: `CMakeLists.txt` is code. */
 const NOT_CODE =
@@ -13,9 +14,11 @@ const isCommit = (revision: string) => CommitId.safeParse(revision).success;
 
 export async function resolveRevision(
   host: Host,
-  { repo, revisions, aggregate }: HostInput<'ResolveRevision'>,
+  { repo: given, revisions, aggregate }: HostInput<'ResolveRevision'>,
 ): Promise<HostResult<'ResolveRevision'>> {
-  if (aggregate && !revisions.every(isCommit)) await fetchIfConnected(host, repo, { aggregate });
+  const readsBranch = !revisions.every(isCommit);
+  const repo = await (readsBranch ? upToDate : holding)(host, given, revisions.filter(isCommit));
+  if (aggregate && readsBranch && !repo.shared) await fetchIfConnected(host, repo, { aggregate });
   const repository = await Repository.open(repo.path);
   for (const revision of revisions) {
     const commit = isCommit(revision)

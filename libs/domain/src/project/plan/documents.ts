@@ -1,7 +1,7 @@
 import { type Plan, type Prd, programOf, Survey } from '@bloom/contracts';
 import { bullets, code, count, oneLine, paragraphs, some } from '../../wording.ts';
 import { forecast } from '../budget/forecast.ts';
-import { mainRepo, mainTarget, type ProjectState } from '../state.ts';
+import { addressOf, mainRepo, mainTarget, type ProjectState } from '../state.ts';
 
 const section = (title: string, items: readonly string[]) =>
   items.length > 0 && `## ${title}\n\n${bullets(items.map(oneLine))}`;
@@ -66,7 +66,7 @@ function consequences(state: ProjectState, plan: Plan): string[] {
     };
     const [setup, verify] = [command('setup'), command('verify')];
     lines.push(
-      `The branch ${code(mainTarget(repo))} of ${repo.github?.url ?? repo.path} moves as each task is merged.`,
+      `The branch ${code(mainTarget(repo))} of ${addressOf(repo)} moves as each task is merged.`,
     );
     if (repo.github) lines.push('Each task gets an issue and a pull request there.');
     if (setup) lines.push(`${setup} runs in each new workspace.`);

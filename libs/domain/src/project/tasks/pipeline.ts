@@ -21,6 +21,7 @@ import { ask, questionHolding } from '../questions/asking.ts';
 import { mayStart, startJob } from '../starting.ts';
 import type { ProjectDecision } from '../state.ts';
 import { isInUse } from '../workspaces/occupancy.ts';
+import { findWorkspace } from '../workspaces/state.ts';
 import { blockTask, finishTask, taskOf } from './endings.ts';
 import { askSignOff, giveUp, sendBack } from './escalation.ts';
 import {
@@ -119,6 +120,12 @@ function advanceAgent(decision: ProjectDecision, task: Task, step: keyof typeof 
   if (task.agent !== engineer.name)
     decision.emit('TaskStarted', { task: id, agent: engineer.name });
   if (task.attemptOver) decision.emit('AttemptStarted', { task: id, attempt: task.attempts + 1 });
+  // Another host would cut a second folder beside the one that a person has restored.
+  const route = step === 'cut' ? routeOf(decision.state, task) : undefined;
+  const restored = route?.repo.shared && findWorkspace(decision.state, route.workspace);
+  if (restored?.place)
+    return decision.emit('WorkspaceCut', { task: id, workspace: restored.place });
+  if (restored?.phase === 'opening') return;
   const paid = (step === 'turn' || step === 'draw') && { provider: engineer.provider };
   startJob(decision, { type: JOB_OF_STEP[step], purpose: { kind: 'task', task: id }, ...paid });
 }
@@ -150,10 +157,12 @@ export function takeTaskResult(decision: ProjectDecision, task: string, job: Fin
 }
 
 function takeTurn(decision: ProjectDecision, id: string, result: TurnResult): void {
-  decision.emit('TurnEnded', { task: id, ...result });
+  const { outcome, permission } = result;
+  const { resumed } = taskOf(decision.state, id);
+  const work = result.work && resumed ? { ...result.work, changed: true } : result.work;
+  decision.emit('TurnEnded', { task: id, ...result, work });
   const { state } = decision;
   const task = taskOf(state, id);
-  const { outcome, permission, work } = result;
   if (task.phase !== 'active') return;
 
   if (outcome === 'needs_permission' && permission) {

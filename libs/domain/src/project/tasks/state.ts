@@ -79,6 +79,10 @@ export interface Task {
   /** What the last turn left. */
   turnWork?: TurnResult['work'];
   imported: boolean;
+  /** Until that is imported: what to go back to, should it be lost with its host. */
+  beforeTurn?: Pick<Task, 'stepsFinished' | 'feedback'>;
+  /** Its workspace was cut from its own earlier work, so a turn there need add nothing. */
+  resumed?: boolean;
   work?: ImportedWork;
   /** The head that was last sent back. Handing it in again is no change. */
   refusedHead?: string;

@@ -1,4 +1,4 @@
-import type { Event, EventData } from '@bloom/contracts';
+import type { Event, EventData, Feedback } from '@bloom/contracts';
 import type { Progress, Task } from './state.ts';
 
 const REVIEWS_KEPT = 10;
@@ -24,6 +24,7 @@ export function evolveWork(task: Task, { type, data }: Event): void {
         workspace: data.workspace,
         branch: data.workspace.branch,
         setupRan: false,
+        resumed: isOwnWork(task, data.workspace.base),
       });
       return;
     case 'SetupRan':
@@ -44,6 +45,9 @@ export function evolveWork(task: Task, { type, data }: Event): void {
       task.session = data.session ?? task.session;
       task.turnWork = data.work;
       task.imported = data.work === null;
+      if (data.work) {
+        task.beforeTurn = { stepsFinished: task.stepsFinished, feedback: [...task.feedback] };
+      }
       delete task.permission;
       return;
     case 'StepFinished':
@@ -68,6 +72,7 @@ export function evolveWork(task: Task, { type, data }: Event): void {
       return;
     case 'WorkImported':
       Object.assign(task, { imported: true, work: data.work ?? undefined });
+      delete task.beforeTurn;
       return;
     case 'WorkVerified':
       task.verification = data.verification;
@@ -120,6 +125,26 @@ export function evolveWork(task: Task, { type, data }: Event): void {
       return;
     default:
   }
+}
+
+function isOwnWork({ turnWork, work }: Task, commit: string): boolean {
+  if (commit === turnWork?.head) return turnWork.changed;
+  return commit === work?.head && work.files.length > 0;
+}
+
+/** Its workspace is gone. A turn that was not saved is as if it had not been. */
+export function loseWorkspace(task: Task): void {
+  delete task.workspace;
+  delete task.permission;
+  if (task.leftover) task.leftover.stage = 'branches';
+  if (task.imported || !task.beforeTurn) return;
+  const { stepsFinished, feedback } = task.beforeTurn;
+  Object.assign(task, { imported: true, progress: noProgress(), stepsFinished });
+  // What came after the turn is kept too: it may be a person's word.
+  const isNew = ({ text }: Feedback) => !feedback.some((earlier) => earlier.text === text);
+  task.feedback = [...feedback, ...task.feedback.filter(isNew)];
+  task.byHand = false;
+  delete task.beforeTurn;
 }
 
 function sendBack(task: Task, { feedback, spends, mergeIn }: EventData<'WorkSentBack'>): void {

@@ -5,7 +5,7 @@ import { limitsOf } from '../budget/rules.ts';
 import { unpushed } from '../delivery/pushes.ts';
 import { offeredChanges } from '../delivery/state.ts';
 import { renderPrd } from '../plan/documents.ts';
-import { mainRepo, mainTarget, type ProjectState } from '../state.ts';
+import { addressOf, mainRepo, mainTarget, type ProjectState } from '../state.ts';
 import { allTasks, isOver } from '../tasks/state.ts';
 import { taskViews } from './tasks.ts';
 
@@ -90,8 +90,7 @@ export function finalReport(state: ProjectState, summaries: string[]): string {
     bullets(lines),
     cancelled.length > 0 && `Cancelled: ${some(cancelled, 20)}.`,
     unserved.length > 0 && `No finished task serves ${unserved.map(({ id }) => id).join(', ')}.`,
-    repo &&
-      `It is on ${code(mainTarget(repo))} in ${repo.github?.url ?? repo.path}. ${describeSpend(state)}`,
+    repo && `It is on ${code(mainTarget(repo))} in ${addressOf(repo)}. ${describeSpend(state)}`,
     simulated.length > 0 && `This run was simulated: ${simulated.join(', ')}.`,
   );
 }

@@ -10,6 +10,7 @@ import { refuse } from '../../decision.ts';
 import { sure } from '../../jobs.ts';
 import type { ProjectState } from '../state.ts';
 import { allTasks, findTask } from '../tasks/state.ts';
+import { loseWorkspace } from '../tasks/work.ts';
 import { evolveSessions, type Session } from './session-state.ts';
 
 /** A task's or started by hand: a person can work in either. */
@@ -96,6 +97,9 @@ export function evolveWorkspaces(
   evolveWorkspace(workspace, event);
   evolveSessions(workspace.sessions, event);
   lendToTasks(state, workspace, event);
+  // Its task makes it again, if that needs it.
+  if (event.type === 'WorkspaceLost' && !isInhabited(workspace))
+    delete state.workspaces[workspace.id];
 }
 
 function evolveWorkspace(workspace: WorkspaceState, { type, data }: Event): void {
@@ -138,6 +142,10 @@ function evolveWorkspace(workspace: WorkspaceState, { type, data }: Event): void
       if (workspace.archiving?.deleteBranch) workspace.doomedHead = data.branchHead ?? undefined;
       Object.assign(workspace, { phase: 'archived', atStake: data.lost });
       Object.assign(workspace, { place: undefined, archiving: undefined });
+      return;
+    case 'WorkspaceLost':
+      Object.assign(workspace, { phase: 'archived', place: undefined });
+      Object.assign(workspace, { archiving: undefined, unsaved: undefined });
       return;
     case 'WorkspaceBranchTidied':
       Object.assign(workspace, { doomedHead: undefined, branchDeleted: data.deleted });
@@ -201,10 +209,13 @@ function lendToTasks(state: ProjectState, workspace: WorkspaceState, event: Even
     const lent = { workspace: place && { ...place }, branch, setupRan: true };
     Object.assign(findTask(state, event.data.task) ?? {}, lent);
   }
+  if (event.type === 'WorkspaceLost') tasksIn(state, workspace.id).forEach(loseWorkspace);
   if (event.type !== 'WorkspaceArchived') return;
-  for (const task of allTasks(state)) {
-    if (task.workspace?.id !== workspace.id) continue;
+  for (const task of tasksIn(state, workspace.id)) {
     delete task.workspace;
     delete task.leftover;
   }
 }
+
+export const tasksIn = (state: ProjectState, workspace: string) =>
+  allTasks(state).filter((task) => task.workspace?.id === workspace);

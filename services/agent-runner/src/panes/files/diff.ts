@@ -23,7 +23,7 @@ export async function workspaceDiff(
 
   const visit = host.places.visit(workspace.id, late.signal, async (place) => {
     const { runner, secrets } = await accessTo(host, input);
-    const target = await resolveRevision(host.log, repo, targets, { signal: place.signal });
+    const target = await resolveRevision(host, repo, targets, { signal: place.signal });
     const sandbox = await openSandbox(runner, place, { workspace, repo });
     const git = new WorkspaceGit(sandbox, place, workspace, secrets);
     const into = { file: join(place.folder, 'patch'), bytes: MAX_PATCH_BYTES + 1 };

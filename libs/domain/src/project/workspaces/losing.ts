@@ -1,0 +1,87 @@
+import type { JobPurpose, JobType } from '@bloom/contracts';
+import { cancelJob, findJob, forgive, jobFor, pendingJobs, slotOf, sure } from '../../jobs.ts';
+import { notify } from '../conversation/notices.ts';
+import { withdrawQuestions } from '../questions/asking.ts';
+import { type ProjectDecision, repoOf } from '../state.ts';
+import { findTask, isOver, type Task } from '../tasks/state.ts';
+import { findWorkspace, isInhabited, tasksIn, type WorkspaceState } from './state.ts';
+
+/** A task's jobs that go to its workspace's host. */
+const ON_ITS_HOST = new Set<JobType>([
+  'RunSetup',
+  'RunTurn',
+  'ImportWork',
+  'Verify',
+  'RemoveWorkspace',
+]);
+
+/** Every tick names the hosts that are lost, so a project that was archived meanwhile hears too. */
+export function leaveHosts(decision: ProjectDecision, lost: readonly string[]): void {
+  for (const workspace of Object.values(decision.state.workspaces)) {
+    if (workspace.place && lost.includes(workspace.place.host)) lose(decision, workspace);
+  }
+}
+
+export function takeWorkspaceGone(decision: ProjectDecision, job: string): void {
+  const { state } = decision;
+  const purpose = findJob(state, job)?.purpose;
+  if (!purpose) return;
+  const ofTask = 'task' in purpose ? findTask(state, purpose.task)?.workspace?.id : undefined;
+  const workspace = findWorkspace(state, 'workspace' in purpose ? purpose.workspace : ofTask);
+  if (workspace?.place) lose(decision, workspace);
+}
+
+/** Only in a shared repo. In any other, the work exists nowhere but on that host, and waits for it. */
+function lose(decision: ProjectDecision, workspace: WorkspaceState): void {
+  const { state } = decision;
+  if (!repoOf(state, workspace.repo)?.shared) return;
+  const { id, name, archiving } = workspace;
+  const { host } = sure(workspace.place, 'folder');
+  const tasks = tasksIn(state, id);
+  const live = tasks.filter((task) => !isOver(task));
+
+  for (const purpose of purposesIn(decision, id, tasks)) startOver(decision, purpose);
+  decision.emit('WorkspaceLost', { workspace: id, host });
+
+  for (const { spec } of live) {
+    const text = `The workspace was lost with ${host}. The branch holds what earlier turns committed: read its log, and go on from there.`;
+    decision.emit('NoteAdded', { task: spec.id, text, author: 'bloom' });
+  }
+  const reopens = isInhabited(workspace) && !archiving && (live.length === 0 || !workspace.byHand);
+  if (reopens) decision.emit('RestoreRequested', { workspace: id });
+  if (live.length === 0 && !isInhabited(workspace)) return;
+  notify(
+    decision,
+    'warning',
+    `The workspace of ${name} was lost with ${host}. Its work is safe up to the last turn that was saved, and goes on from there.`,
+  );
+}
+
+function purposesIn({ state }: ProjectDecision, workspace: string, tasks: Task[]): JobPurpose[] {
+  const ofTasks = tasks.flatMap(({ spec }) => [
+    { kind: 'task', task: spec.id } as const,
+    { kind: 'tidy', task: spec.id } as const,
+  ]);
+  const ofSessions = pendingJobs(state)
+    .map(({ purpose }) => purpose)
+    .filter((purpose) => purpose.kind === 'session' && purpose.workspace === workspace);
+  const isElsewhere = (purpose: JobPurpose) => {
+    const job = jobFor(state, purpose);
+    return job !== undefined && !ON_ITS_HOST.has(job.type);
+  };
+  return [
+    ...ofTasks.filter((purpose) => !isElsewhere(purpose)),
+    ...ofSessions,
+    { kind: 'workspace', workspace },
+  ];
+}
+
+/** What went wrong on a failing host says nothing of the next. */
+function startOver(decision: ProjectDecision, purpose: JobPurpose): void {
+  cancelJob(decision, purpose);
+  forgive(decision, purpose);
+  withdrawQuestions(
+    decision,
+    (open) => open.purpose.kind === 'trouble' && slotOf(open.purpose.job) === slotOf(purpose),
+  );
+}

@@ -1,0 +1,40 @@
+import type { Candidate, JobInput, JobResult } from '@bloom/contracts';
+import type { JobContext } from '@bloom/event-log';
+import type { Host } from '../host.ts';
+import { ownRefs } from '../repository/own-refs.ts';
+import { upToDate } from '../sharing/current.ts';
+import { forgetWork, saveWork } from '../sharing/saving.ts';
+import { deliveryFor } from './delivery.ts';
+
+// The merge queue's steps may each run on another host, so the candidate is saved between them.
+
+export async function buildCandidate(
+  host: Host,
+  { changes }: JobInput<'BuildCandidate'>,
+  job: JobContext,
+): Promise<Candidate> {
+  const [first] = changes;
+  if (!first) throw new Error('A candidate needs a change');
+  const heads = changes.flatMap(({ content }) => (content.kind === 'work' ? content.head : []));
+  const repo = await upToDate(host, first.repo, heads);
+  const here = changes.map((change) => ({ ...change, repo: { ...change.repo, path: repo.path } }));
+  const candidate = await deliveryFor(host, repo).buildCandidate({ ...first, repo }, here, job);
+
+  const tip = candidate.entries.findLast((entry) => entry.outcome === 'built');
+  if (tip) await saveWork(host, repo, { ref: ownRefs.candidate(first.target), commit: tip.commit });
+  return candidate;
+}
+
+export async function advanceBranch(
+  host: Host,
+  input: JobInput<'AdvanceBranch'>,
+  job: JobContext,
+): Promise<JobResult<'AdvanceBranch'>> {
+  const repo = await upToDate(host, input.repo);
+  const change = input.change && { ...input.change, repo };
+  const result = await deliveryFor(host, repo).advanceBranch({ ...input, repo, change }, job);
+  if (result.outcome === 'advanced') {
+    await forgetWork(host, repo, { ref: ownRefs.candidate(input.target), commit: input.to });
+  }
+  return result;
+}
