@@ -1,6 +1,6 @@
 // Loading modules is most of a short command's time. So such commands run from one file: the same
 // program, less its servers, with its libraries inside and its bytecode saved.
-import { cpSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { cpSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setFlagsFromString } from 'node:v8';
 import { Script } from 'node:vm';
@@ -29,41 +29,28 @@ function precompile({ path, text }) {
   writeFileSync(`${path}.cache`, script.createCachedData());
 }
 
-/** The licence of each package that one of `inputs` belongs to. */
-function licencesOf(root, inputs) {
-  const folders = inputs.flatMap(
-    (path) => /^.*node_modules\/(@[^/]+\/)?[^/]+/.exec(path)?.[0] ?? [],
-  );
-  return [...new Set(folders)].sort().map((folder) => {
-    const read = (file) => readFileSync(join(root, folder, file), 'utf8');
-    const { name, license } = JSON.parse(read('package.json'));
-    const file = readdirSync(join(root, folder)).find((entry) => /^licen[cs]e/i.test(entry));
-    return `${name}\n\n${file ? read(file) : license}`;
-  });
-}
-
-/** Writes the bundles, and `bloom.js`, which chooses one. `options` are those of the main build. */
+/**
+ * Writes the bundles, and `bloom.js`, which chooses one. `options` are those of the main build.
+ * Gives esbuild's record of each.
+ */
 export async function addQuickCommands(options) {
   const { absWorkingDir: root, outdir } = options;
-  const inputs = await Promise.all(
+  const metafiles = await Promise.all(
     Object.entries(BUNDLES).map(async ([name, keeps]) => {
       const { outputFiles, metafile } = await build({
         ...options,
         entryPoints: { [`quick-${name}`]: options.entryPoints.main },
         splitting: false,
-        packages: 'bundle',
         minifyWhitespace: true,
         plugins: [quickPlugin(root, keeps)],
         define: { ...options.define, 'import.meta': '$meta' },
-        banner: { js: '/*! Licences: see quick-licences.txt */' },
+        banner: { js: '/*! Licences: see licences.txt */' },
         write: false,
-        metafile: true,
       });
       precompile(outputFiles[0]);
-      return Object.values(metafile.outputs).flatMap((output) => Object.keys(output.inputs));
+      return metafile;
     }),
   );
-  writeFileSync(join(outdir, 'quick-licences.txt'), licencesOf(root, inputs.flat()).join('\n\n'));
-
   cpSync(join(import.meta.dirname, 'launcher.js'), join(outdir, 'bloom.js'));
+  return metafiles;
 }

@@ -8,6 +8,10 @@ import { validatorCompiler } from 'fastify-type-provider-zod';
 import { observeRequests } from './observing.ts';
 import { answerWithProblems, HttpProblem } from './problems.ts';
 
+function unused(): never {
+  throw new Error('Every route is checked by Zod');
+}
+
 /** A server whose routes take Zod schemas, and whose every error is a problem document. */
 export function createServer(
   service: string,
@@ -24,6 +28,8 @@ export function createServer(
     frameworkErrors: answerWithProblems,
     // Room for a task id of 200 characters in any script, percent-encoded.
     routerOptions: { maxParamLength: 2400 },
+    // Or Fastify would load Ajv and its own serialiser, which the two set below replace.
+    schemaController: { compilersFactory: { buildValidator: unused, buildSerializer: unused } },
   });
   observeRequests(app, service);
   app.setValidatorCompiler(validatorCompiler);

@@ -1,14 +1,19 @@
 // The process that runs PGlite, which blocks whichever thread it is on.
-import { openAsBlob } from 'node:fs';
+import { execFileSync } from 'node:child_process';
+import { mkdirSync } from 'node:fs';
 import type { PGlite } from '@electric-sql/pglite';
 import type { Opening, Query, Reply } from './database/pglite-process.ts';
 
 let database: PGlite | undefined;
 
 async function open({ folder, seed }: Opening): Promise<PGlite> {
+  if (seed) {
+    // PGlite can unpack it too, but takes a second longer.
+    mkdirSync(folder, { recursive: true, mode: 0o700 });
+    execFileSync('tar', ['-xzf', seed, '--no-same-owner', '-C', folder], { stdio: 'pipe' });
+  }
   const { PGlite } = await import('@electric-sql/pglite');
-  const loadDataDir = seed ? await openAsBlob(seed, { type: 'application/x-gzip' }) : undefined;
-  return PGlite.create(folder, { loadDataDir });
+  return PGlite.create(folder);
 }
 
 async function run(message: Opening | Query): Promise<Reply> {

@@ -15,6 +15,16 @@ export type Reply = { rows: unknown[] } | { message: string; code?: string };
 /** A damaged folder can leave PGlite spinning, so opening one has an end. */
 const OPENING_MS = 120_000;
 
+/**
+ * V8 would spend seconds of each start on PostgreSQL's code: checking all of it, and optimising
+ * much that hardly runs. So it takes each function at its first call, and optimises the busiest.
+ */
+const WASM_FLAGS = [
+  '--wasm-lazy-compilation',
+  '--wasm-lazy-validation',
+  '--wasm-tiering-budget=2000000000',
+];
+
 /** PostgreSQL's classes for I/O errors and corruption. An error with no code is the engine's own. */
 const meansDamage = (code?: string) => !code || /^(58|XX)/.test(code);
 
@@ -46,7 +56,7 @@ export class PgliteProcess {
   private constructor(program: URL) {
     // Its output is kept off stdout, which may be carrying JSON.
     this.#worker = fork(program, {
-      execArgv: ['--wasm-lazy-compilation'],
+      execArgv: WASM_FLAGS,
       serialization: 'advanced',
       stdio: ['ignore', 'ignore', 'ignore', 'ipc'],
     });
