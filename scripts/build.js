@@ -26,7 +26,6 @@ const INSIDE = [
   'execa',
   'kysely',
   'mdast-util-from-markdown',
-  'yaml',
 ];
 
 /** What is inside and was written as CommonJS asks for Node's modules with `require`. */

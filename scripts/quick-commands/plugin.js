@@ -50,6 +50,12 @@ export const quickPlugin = (root, keeps) => ({
       contents: `module.exports = process.getBuiltinModule(${JSON.stringify(path)});`,
     }));
 
+    // The settings library requires it from outside, and one copy cannot print another's nodes.
+    bundler.onResolve({ filter: /^yaml$/ }, ({ path }) => ({ path, namespace: 'outside' }));
+    bundler.onLoad({ filter: /./, namespace: 'outside' }, ({ path }) => ({
+      contents: `module.exports = require('node:module').createRequire($meta.url)(${JSON.stringify(path)});`,
+    }));
+
     // esbuild can drop the unused parts of Zod only from a namespace import.
     bundler.onLoad({ filter: /\.ts$/ }, ({ path }) => ({
       contents: pastIndexes(root, textOf(path)).replace('import { z } from', 'import * as z from'),
