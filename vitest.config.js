@@ -15,19 +15,67 @@ const apart = {
   openclaw: 'tests/openclaw/**/*.test.ts',
 };
 
-export default defineConfig(({ mode }) => ({
+// These take minutes too, and run the same way. `npm test`, the mode `quick`, has all the rest.
+const slow = {
+  simulation: ['libs/domain/src/simulation.test.ts'],
+  programs: [
+    'libs/{agents,llm}/src/claude-code/**/*.test.ts',
+    'libs/{nats-server,sandbox}/**/*.test.ts',
+    'services/agent-runner/**/*.test.ts',
+  ],
+  e2e: [
+    'tests/!(reference)/**/*.test.ts',
+    'services/cli/src/**/{new,projects,questions,tasks,up,why}.test.ts',
+  ],
+};
+
+// Loading would take longer than these tests do, so a worker keeps its modules from one file to the
+// next. They must mock no module, and leave no state in one.
+const sharing = [
+  'libs/{access,agents,chat,decisions,domain,git,github,llm}/**/*.test.ts',
+  'libs/{plan-file,product-owner,settings,skills,workflow}/**/*.test.ts',
+  'services/{dashboard,git-worker}/**/*.test.ts',
+];
+
+const project = (name, include, exclude) => ({
   resolve: {
-    alias: Object.entries(paths).map(([name, [path]]) => ({ find: name, replacement: here(path) })),
+    alias: Object.entries(paths).map(([find, [path]]) => ({ find, replacement: here(path) })),
   },
   test: {
-    include: [apart[mode] ?? '{libs,services,tests}/**/*.test.ts'],
-    exclude: ['**/assets/**', '**/node_modules/**', ...(apart[mode] ? [] : Object.values(apart))],
-    globalSetup: 'libs/testing/src/global-setup.ts',
-    reporters: ['default', new LeftOutReporter(apart[mode] ? {} : apart)],
-    maxWorkers: 2,
+    name,
+    include: [include].flat(),
+    exclude: ['**/assets/**', '**/node_modules/**', ...exclude.flat()],
     // Deadlines for a hung test, not measures of speed.
     testTimeout: 300_000,
     hookTimeout: 300_000,
     expect: { poll: { timeout: 120_000, interval: 25 } },
+    ...(name === 'sharing' && { isolate: false, setupFiles: 'libs/testing/src/between-files.ts' }),
   },
-}));
+});
+
+/** With no mode, any file that is not `apart` can be named on the command line. */
+function planFor(mode) {
+  if (apart[mode]) return { projects: [project(mode, apart[mode], [])], leftOut: {} };
+  if (slow[mode])
+    return { projects: [project(mode, slow[mode], Object.values(apart))], leftOut: {} };
+  const leftOut = mode === 'quick' ? { ...slow, ...apart } : apart;
+  const others = Object.values(leftOut);
+  const projects = [
+    project('alone', '{libs,services,tests}/**/*.test.ts', [...others, sharing]),
+    project('sharing', sharing, others),
+  ];
+  return { projects, leftOut };
+}
+
+export default defineConfig(({ mode }) => {
+  const { projects, leftOut } = planFor(mode);
+  return {
+    resolve: projects[0].resolve,
+    test: {
+      projects,
+      globalSetup: 'libs/testing/src/global-setup.ts',
+      reporters: ['default', new LeftOutReporter(Object.keys(leftOut))],
+      maxWorkers: 2,
+    },
+  };
+});

@@ -1,10 +1,8 @@
 /** Names every test that did not run, and why, so that none is skipped in silence. */
 export class LeftOutReporter {
-  /** `apart` holds the files of the suites that run only when asked for, by mode. */
-  constructor(apart) {
-    this.apart = Object.entries(apart).map(
-      ([mode, files]) => `  ${files}: needs a large download; \`npm run test:${mode}\` runs it`,
-    );
+  /** `modes` are the suites that this run leaves to their own commands. */
+  constructor(modes) {
+    this.apart = modes.map((mode) => `  what \`npm run test:${mode}\` runs: it takes minutes`);
   }
 
   onTestRunEnd(modules) {
