@@ -5,7 +5,7 @@ const REFUSED_TUNNEL = /^Proxy response \((\d+)\)/;
 const MOST_CAUSES = 8;
 
 export function proxyRefusal(status: number): string {
-  const remedy = status === 407 ? 'the user and password in HTTPS_PROXY' : 'its rules';
+  const remedy = [401, 407].includes(status) ? 'the user and password in HTTPS_PROXY' : 'its rules';
   return `The proxy answered ${status}. Check ${remedy}.`;
 }
 
