@@ -27,7 +27,7 @@ import { askOnce } from './questions/asking.ts';
 import type { ProjectDecision, ProjectState } from './state.ts';
 import { taskOf } from './tasks/endings.ts';
 import { giveUp, sendBack } from './tasks/escalation.ts';
-import { takeTaskResult } from './tasks/pipeline.ts';
+import { takeTaskResult } from './tasks/results.ts';
 import { abandonTidying, takeTidyResult } from './tasks/tidying.ts';
 import { failSpecialist, takeOpinion } from './team/specialists.ts';
 import { failTurn, takeTurn } from './workspaces/sessions.ts';

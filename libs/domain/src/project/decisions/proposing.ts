@@ -17,7 +17,7 @@ import type { Reading } from '../questions/reading.ts';
 import { obstacleTo, startJob } from '../starting.ts';
 import { mainRepo, type ProjectDecision, type ProjectState } from '../state.ts';
 import { pathsOverlap } from '../tasks/paths.ts';
-import { isDeliverable } from '../tasks/route.ts';
+import { isDeliverable } from '../tasks/steps.ts';
 import { allTasks, type Task } from '../tasks/state.ts';
 import { roleFor } from '../team/assigning.ts';
 import { describeBuiltOn, onRecord, supersedingMoves } from './binding.ts';

@@ -1,7 +1,7 @@
 import type { Feedback } from '@bloom/contracts';
 import { count, oneLine, paragraphs, shorten, some } from '../../wording.ts';
 import { findRepo, type ProjectState } from '../state.ts';
-import { isReviewed } from '../tasks/route.ts';
+import { isReviewed } from '../tasks/steps.ts';
 import type { Task } from '../tasks/state.ts';
 import { peopleOf } from '../team/assigning.ts';
 import { isSameName } from './connecting.ts';

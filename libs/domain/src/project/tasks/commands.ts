@@ -6,7 +6,8 @@ import { notify } from '../conversation/notices.ts';
 import { changeOf } from '../delivery/state.ts';
 import type { ProjectDecision, ProjectState } from '../state.ts';
 import { blockTask, cancelTask, finishTask, resetTask, taskOf } from './endings.ts';
-import { hasChange, needsRepo, routeOf } from './route.ts';
+import { needsRepo, routeOf } from './route.ts';
+import { hasChange } from './steps.ts';
 import { allTasks, findTask, isOver, type Task } from './state.ts';
 
 const MAX_NOTES = 500;

@@ -6,7 +6,8 @@ import { ask } from '../questions/asking.ts';
 import type { Reading } from '../questions/reading.ts';
 import type { ProjectDecision } from '../state.ts';
 import { blockTask, cancelTask, finishTask, resetTask, taskOf } from './endings.ts';
-import { hasChange, isCarrier, isDeliverable, routeOf } from './route.ts';
+import { isCarrier, routeOf } from './route.ts';
+import { hasChange, isDeliverable } from './steps.ts';
 import type { Task } from './state.ts';
 
 /** Conflicts are nobody's fault and spend no attempt, but they too must end. */

@@ -16,7 +16,9 @@ import { publishOrder } from '../github/pulls.ts';
 import { openPull } from '../github/state.ts';
 import type { ProjectState } from '../state.ts';
 import { taskOf } from './endings.ts';
-import { engineerOf, hasChange, isDeliverable, routeOf } from './route.ts';
+import { engineerOf } from './engineer.ts';
+import { routeOf } from './route.ts';
+import { hasChange, isDeliverable } from './steps.ts';
 import type { Task } from './state.ts';
 
 const PLAN_FILES = ['PRD.md', 'plan.md', 'CLAUDE.md', 'tasks.yaml', 'bloom.config.yaml'];

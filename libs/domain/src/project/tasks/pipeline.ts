@@ -1,37 +1,21 @@
-import {
-  DESIGNER,
-  type JobType,
-  modelFor,
-  type Review,
-  type TurnResult,
-  type Verification,
-} from '@bloom/contracts';
-import { type Finished, jobFor } from '../../jobs.ts';
-import { bullets, codeBlock, paragraphs } from '../../wording.ts';
-import { notify } from '../conversation/notices.ts';
-import { advanceParked, park } from '../delivery/bases.ts';
+import { type JobType, modelFor } from '@bloom/contracts';
+import { jobFor } from '../../jobs.ts';
+import { paragraphs } from '../../wording.ts';
+import { advanceParked } from '../delivery/bases.ts';
 import { offerWork } from '../delivery/changes.ts';
 import { changeOf } from '../delivery/state.ts';
 import { askClient } from '../design/deliverables.ts';
-import { takeStudies } from '../design/designer.ts';
-import { post } from '../github/issues.ts';
-import { heedObjection, postVerdicts, takePublished, tellAuthor } from '../github/pulls.ts';
-import { openPull } from '../github/state.ts';
-import { ask, questionHolding } from '../questions/asking.ts';
+import { heedObjection, tellAuthor } from '../github/pulls.ts';
+import { questionHolding } from '../questions/asking.ts';
 import { mayStart, startJob } from '../starting.ts';
 import type { ProjectDecision } from '../state.ts';
 import { isInUse } from '../workspaces/occupancy.ts';
 import { findWorkspace } from '../workspaces/state.ts';
 import { blockTask, finishTask, taskOf } from './endings.ts';
-import { askSignOff, giveUp, sendBack } from './escalation.ts';
-import {
-  engineerOf,
-  isDeliverable,
-  mayChangeNothing,
-  needsRepo,
-  routeOf,
-  stepOf,
-} from './route.ts';
+import { askSignOff, giveUp } from './escalation.ts';
+import { engineerOf, SEATED_STEPS, type SeatedStep } from './engineer.ts';
+import { needsRepo, routeOf } from './route.ts';
+import { isDeliverable, stepOf } from './steps.ts';
 import { hasFreeSeat } from './scheduler.ts';
 import type { Task } from './state.ts';
 
@@ -86,14 +70,7 @@ export function advanceTask(decision: ProjectDecision, id: string): void {
   }
 }
 
-const JOB_OF_STEP = {
-  cut: 'CutWorkspace',
-  setup: 'RunSetup',
-  turn: 'RunTurn',
-  draw: 'DrawStudies',
-} as const;
-
-function advanceAgent(decision: ProjectDecision, task: Task, step: keyof typeof JOB_OF_STEP): void {
+function advanceAgent(decision: ProjectDecision, task: Task, step: SeatedStep): void {
   const { id } = task.spec;
   const engineer = engineerOf(decision.state, task);
   if (!engineer) {
@@ -105,10 +82,10 @@ function advanceAgent(decision: ProjectDecision, task: Task, step: keyof typeof 
     );
   }
   // The plan or the settings have changed who does it, and with that what kind of work it is.
-  if ((engineer.name === DESIGNER) !== (step === 'draw')) {
+  if (!engineer.steps.includes(step)) {
     return decision.emit('TaskStarted', { task: id, agent: engineer.name });
   }
-  if (!engineer.program && step !== 'draw') {
+  if (engineer.steps.includes('turn') && !engineer.program) {
     return giveUp(
       decision,
       id,
@@ -127,96 +104,5 @@ function advanceAgent(decision: ProjectDecision, task: Task, step: keyof typeof 
     return decision.emit('WorkspaceCut', { task: id, workspace: restored.place });
   if (restored?.phase === 'opening') return;
   const paid = (step === 'turn' || step === 'draw') && { provider: engineer.provider };
-  startJob(decision, { type: JOB_OF_STEP[step], purpose: { kind: 'task', task: id }, ...paid });
-}
-
-export function takeTaskResult(decision: ProjectDecision, task: string, job: Finished): void {
-  switch (job.type) {
-    case 'CutWorkspace':
-      return decision.emit('WorkspaceCut', { task, workspace: job.result });
-    case 'RunSetup':
-      return decision.emit('SetupRan', { task, ...job.result });
-    case 'RunTurn':
-      return takeTurn(decision, task, job.result);
-    case 'DrawStudies':
-      return takeStudies(decision, task, job.result.design);
-    case 'ImportWork': {
-      const work = job.result.imported;
-      decision.emit('WorkImported', { task, work });
-      if (!work?.unsafe || !taskOf(decision.state, task).progress.handedIn) return;
-      return sendBack(decision, task, { reason: 'unsafe_commit', text: work.unsafe }, 'attempt');
-    }
-    case 'Verify':
-      return takeVerification(decision, task, job.result);
-    case 'PublishWork':
-      return takePublished(decision, task, job.result);
-    case 'ReviewChange':
-      return takeReview(decision, task, job.result.review);
-    default:
-  }
-}
-
-function takeTurn(decision: ProjectDecision, id: string, result: TurnResult): void {
-  const { outcome, permission } = result;
-  const { resumed } = taskOf(decision.state, id);
-  const work = result.work && resumed ? { ...result.work, changed: true } : result.work;
-  decision.emit('TurnEnded', { task: id, ...result, work });
-  const { state } = decision;
-  const task = taskOf(state, id);
-  if (task.phase !== 'active') return;
-
-  if (outcome === 'needs_permission' && permission) {
-    const wants = `${task.agent} wants to use ${permission.tool} beyond its sandbox, for ${id}:`;
-    const text = paragraphs(wants, codeBlock(permission.description), 'Allow it?');
-    const purpose = { kind: 'permission', task: id, permission } as const;
-    return ask(decision, { type: 'permission', task: id, text, purpose });
-  }
-  if (outcome !== 'finished') {
-    return sendBack(decision, id, { reason: 'failed', text: result.summary }, 'attempt');
-  }
-  if (task.byHand) return decision.emit('WorkHandedIn', { task: id });
-  // It asked something and has not had the answer, so it has another turn when it can.
-  if (task.answerUnread || questionHolding(state, id)) return;
-
-  const [step, nextStep] = task.spec.steps.slice(task.stepsFinished);
-  if (step && nextStep) return decision.emit('StepFinished', { task: id, step: step.id });
-
-  const unchanged = work && ((!work.changed && !openPull(task)) || work.head === task.refusedHead);
-  if (unchanged && !mayChangeNothing(state, task)) {
-    const text = work.changed
-      ? 'The turn ended with no change to the work that was sent back.'
-      : 'The turn ended with nothing changed in the repo, so the task is not done.';
-    return sendBack(decision, id, { reason: 'no_change', text }, 'attempt');
-  }
-  decision.emit('WorkHandedIn', { task: id });
-  if (!openPull(task) || !task.summary) return;
-  post(decision, id, {
-    key: `turn-${task.github.said.length}`,
-    body: paragraphs(`**${task.agent}:**`, task.summary),
-  });
-}
-
-function takeVerification(decision: ProjectDecision, task: string, verification: Verification) {
-  decision.emit('WorkVerified', { task, verification });
-  const { outcome, output, baseRed, remembered } = verification;
-  if (outcome === 'flaky' && !remembered) {
-    notify(
-      decision,
-      'warning',
-      `verify is flaky: it failed on ${task}, then passed on the same tree.`,
-    );
-  }
-  if (outcome !== 'failed') return;
-  if (baseRed) park(decision, task, output);
-  else sendBack(decision, task, { reason: 'verify_failed', text: output }, 'attempt');
-}
-
-function takeReview(decision: ProjectDecision, task: string, review: Review): void {
-  const head = taskOf(decision.state, task).work?.head ?? null;
-  decision.emit('WorkReviewed', { task, head, review });
-  postVerdicts(decision, task);
-  if (review.approved) return;
-  const text = paragraphs(review.summary, bullets(review.findings));
-  notify(decision, 'progress', `Review sent ${task} back: ${review.summary}`);
-  sendBack(decision, task, { reason: 'review', text }, 'round');
+  startJob(decision, { type: SEATED_STEPS[step], purpose: { kind: 'task', task: id }, ...paid });
 }

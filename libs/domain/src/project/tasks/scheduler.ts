@@ -1,4 +1,4 @@
-import { DESIGNER, type JobType } from '@bloom/contracts';
+import type { JobType } from '@bloom/contracts';
 import { jobFor } from '../../jobs.ts';
 import { decisionInDoubt } from '../decisions/binding.ts';
 import { baseIsKnown } from '../delivery/bases.ts';
@@ -11,22 +11,19 @@ import { finishTask } from './endings.ts';
 import { askCheckpoint } from './escalation.ts';
 import { pathsOverlap } from './paths.ts';
 import { advanceTask } from './pipeline.ts';
-import { engineerOf, isCarrier, routeOf, stepOf } from './route.ts';
+import { engineerOf, SEATED_STEPS } from './engineer.ts';
+import { isCarrier, routeOf } from './route.ts';
+import { stepOf } from './steps.ts';
 import { allTasks, type Task, unmetDependencies } from './state.ts';
-
-const SEATED_JOBS = new Set<JobType | undefined>([
-  'CutWorkspace',
-  'RunSetup',
-  'RunTurn',
-  'DrawStudies',
-]);
 
 const jobOf = (state: ProjectState, { spec }: Task) =>
   jobFor(state, { kind: 'task', task: spec.id });
 
 /** Agents at work, or about to be. Verifying, review and waiting for a person take no seat. */
-export const seatsTaken = (state: ProjectState) =>
-  Object.values(state.jobs.pending).filter(({ type }) => SEATED_JOBS.has(type)).length;
+function seatsTaken(state: ProjectState): number {
+  const seated: JobType[] = Object.values(SEATED_STEPS);
+  return Object.values(state.jobs.pending).filter(({ type }) => seated.includes(type)).length;
+}
 
 export const hasFreeSeat = (state: ProjectState) => seatsTaken(state) < state.settings.maxAgents;
 
@@ -112,7 +109,7 @@ function mayBegin(decision: ProjectDecision, task: Task, active: readonly Task[]
   // Its branch is named after its issue.
   if (route?.pulled && !task.github.issue) return false;
   if (!mayStart(decision, 'RunTurn', engineer.provider)) return false;
-  return !route || engineer.name === DESIGNER || baseIsKnown(decision, route);
+  return !route || !engineer.steps.includes('cut') || baseIsKnown(decision, route);
 }
 
 function begin(decision: ProjectDecision, task: Task): void {

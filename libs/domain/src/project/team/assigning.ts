@@ -7,7 +7,7 @@ import {
 } from '@bloom/contracts';
 import { gateOf } from '../github/gate.ts';
 import type { ProjectDecision, ProjectState } from '../state.ts';
-import { stepOf } from '../tasks/route.ts';
+import { stepOf } from '../tasks/steps.ts';
 import { allTasks, type Task } from '../tasks/state.ts';
 
 export const roleFor = ({ spec }: Task) => roleOfKind(spec.kind);

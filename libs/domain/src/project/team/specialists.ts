@@ -14,7 +14,8 @@ import { startJob } from '../starting.ts';
 import type { ProjectDecision, ProjectState } from '../state.ts';
 import { taskOf } from '../tasks/endings.ts';
 import { reviewedInput } from '../tasks/orders.ts';
-import { hasChange, routeOf, stepOf } from '../tasks/route.ts';
+import { routeOf } from '../tasks/route.ts';
+import { hasChange, stepOf } from '../tasks/steps.ts';
 import { allTasks, type Task } from '../tasks/state.ts';
 
 /** The specialists' look at one head. `results` keep the roster's order. */

@@ -1,6 +1,7 @@
 import { DESIGNER, modelFor, programOf, type TaskStage, type TaskView } from '@bloom/contracts';
 import type { ProjectState } from '../state.ts';
-import { isDeliverable, routeOf, type Step, stepOf } from '../tasks/route.ts';
+import { routeOf } from '../tasks/route.ts';
+import { isDeliverable, type Step, stepOf } from '../tasks/steps.ts';
 import { allTasks, needsAttention, statusOf, type Task } from '../tasks/state.ts';
 import { taskWait } from './waiting.ts';
 

@@ -3,7 +3,7 @@ import { jobFor } from '../../jobs.ts';
 import { describeJob } from '../reports.ts';
 import { obstacleTo } from '../starting.ts';
 import { type ProjectState, repoOf } from '../state.ts';
-import { providerOf } from '../tasks/route.ts';
+import { providerOf } from '../tasks/engineer.ts';
 import { allTasks, findTask } from '../tasks/state.ts';
 import { liveTaskOf } from '../workspaces/commands.ts';
 import { handsOnJob, taskAtWork } from '../workspaces/occupancy.ts';

@@ -13,7 +13,7 @@ import { ask, withdrawQuestions } from '../questions/asking.ts';
 import type { Reading } from '../questions/reading.ts';
 import { startJob } from '../starting.ts';
 import { type ProjectDecision, type ProjectState, repoOf } from '../state.ts';
-import { providerOf } from '../tasks/route.ts';
+import { providerOf } from '../tasks/engineer.ts';
 import type { Session } from './session-state.ts';
 import { workspaceOf, type WorkspaceState } from './state.ts';
 

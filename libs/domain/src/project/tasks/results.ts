@@ -1,0 +1,106 @@
+import type { Review, TurnResult, Verification } from '@bloom/contracts';
+import type { Finished } from '../../jobs.ts';
+import { bullets, codeBlock, paragraphs } from '../../wording.ts';
+import { notify } from '../conversation/notices.ts';
+import { park } from '../delivery/bases.ts';
+import { takeStudies } from '../design/designer.ts';
+import { post } from '../github/issues.ts';
+import { postVerdicts, takePublished } from '../github/pulls.ts';
+import { openPull } from '../github/state.ts';
+import { ask, questionHolding } from '../questions/asking.ts';
+import type { ProjectDecision } from '../state.ts';
+import { taskOf } from './endings.ts';
+import { sendBack } from './escalation.ts';
+import { mayChangeNothing } from './steps.ts';
+
+/** Records what a task's job brought. What follows from that is for `advanceTask` to say. */
+export function takeTaskResult(decision: ProjectDecision, task: string, job: Finished): void {
+  switch (job.type) {
+    case 'CutWorkspace':
+      return decision.emit('WorkspaceCut', { task, workspace: job.result });
+    case 'RunSetup':
+      return decision.emit('SetupRan', { task, ...job.result });
+    case 'RunTurn':
+      return takeTurn(decision, task, job.result);
+    case 'DrawStudies':
+      return takeStudies(decision, task, job.result.design);
+    case 'ImportWork': {
+      const work = job.result.imported;
+      decision.emit('WorkImported', { task, work });
+      if (!work?.unsafe || !taskOf(decision.state, task).progress.handedIn) return;
+      return sendBack(decision, task, { reason: 'unsafe_commit', text: work.unsafe }, 'attempt');
+    }
+    case 'Verify':
+      return takeVerification(decision, task, job.result);
+    case 'PublishWork':
+      return takePublished(decision, task, job.result);
+    case 'ReviewChange':
+      return takeReview(decision, task, job.result.review);
+    default:
+  }
+}
+
+function takeTurn(decision: ProjectDecision, id: string, result: TurnResult): void {
+  const { outcome, permission } = result;
+  const { resumed } = taskOf(decision.state, id);
+  const work = result.work && resumed ? { ...result.work, changed: true } : result.work;
+  decision.emit('TurnEnded', { task: id, ...result, work });
+  const { state } = decision;
+  const task = taskOf(state, id);
+  if (task.phase !== 'active') return;
+
+  if (outcome === 'needs_permission' && permission) {
+    const wants = `${task.agent} wants to use ${permission.tool} beyond its sandbox, for ${id}:`;
+    const text = paragraphs(wants, codeBlock(permission.description), 'Allow it?');
+    const purpose = { kind: 'permission', task: id, permission } as const;
+    return ask(decision, { type: 'permission', task: id, text, purpose });
+  }
+  if (outcome !== 'finished') {
+    return sendBack(decision, id, { reason: 'failed', text: result.summary }, 'attempt');
+  }
+  if (task.byHand) return decision.emit('WorkHandedIn', { task: id });
+  // It asked something and has not had the answer, so it has another turn when it can.
+  if (task.answerUnread || questionHolding(state, id)) return;
+
+  const [step, nextStep] = task.spec.steps.slice(task.stepsFinished);
+  if (step && nextStep) return decision.emit('StepFinished', { task: id, step: step.id });
+
+  const unchanged = work && ((!work.changed && !openPull(task)) || work.head === task.refusedHead);
+  if (unchanged && !mayChangeNothing(state, task)) {
+    const text = work.changed
+      ? 'The turn ended with no change to the work that was sent back.'
+      : 'The turn ended with nothing changed in the repo, so the task is not done.';
+    return sendBack(decision, id, { reason: 'no_change', text }, 'attempt');
+  }
+  decision.emit('WorkHandedIn', { task: id });
+  if (!openPull(task) || !task.summary) return;
+  post(decision, id, {
+    key: `turn-${task.github.said.length}`,
+    body: paragraphs(`**${task.agent}:**`, task.summary),
+  });
+}
+
+function takeVerification(decision: ProjectDecision, task: string, verification: Verification) {
+  decision.emit('WorkVerified', { task, verification });
+  const { outcome, output, baseRed, remembered } = verification;
+  if (outcome === 'flaky' && !remembered) {
+    notify(
+      decision,
+      'warning',
+      `verify is flaky: it failed on ${task}, then passed on the same tree.`,
+    );
+  }
+  if (outcome !== 'failed') return;
+  if (baseRed) park(decision, task, output);
+  else sendBack(decision, task, { reason: 'verify_failed', text: output }, 'attempt');
+}
+
+function takeReview(decision: ProjectDecision, task: string, review: Review): void {
+  const head = taskOf(decision.state, task).work?.head ?? null;
+  decision.emit('WorkReviewed', { task, head, review });
+  postVerdicts(decision, task);
+  if (review.approved) return;
+  const text = paragraphs(review.summary, bullets(review.findings));
+  notify(decision, 'progress', `Review sent ${task} back: ${review.summary}`);
+  sendBack(decision, task, { reason: 'review', text }, 'round');
+}
