@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { Blame, BlameQuestion } from './blame.ts';
+import { deadLetterRequests } from './dead-letters.ts';
 import { Workspace } from './delivery.ts';
 import { GitHubBinding, GitHubName, SeenPull } from './github.ts';
 import { BranchName, CommitId } from './names.ts';
@@ -97,6 +98,7 @@ export const hostRequests = {
   /** git-worker: the commits that wrote a file's lines, and those that landed them. */
   Blame: { input: BlameQuestion, result: Blame },
   ...paneRequests,
+  ...deadLetterRequests,
 } as const;
 
 export type HostRequest = keyof typeof hostRequests;

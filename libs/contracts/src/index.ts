@@ -44,3 +44,5 @@ export * from './workspaces.ts';
 export * from './api/mcp.ts';
 export * from './api/quick-prompts.ts';
 export * from './shortage.ts';
+export * from './dead-letters.ts';
+export { LetterPage } from './api/dead-letters.ts';

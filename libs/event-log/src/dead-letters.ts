@@ -7,19 +7,31 @@ import { send } from './inbox/send.ts';
 import { messageOf } from './persist.ts';
 import { subjects } from './topology.ts';
 
-/** Keeps a message that could not be handled, as it came, with where it came from and why. */
-export async function deadLetter(log: EventLog, message: JsMsg, err: unknown): Promise<void> {
+export const LETTER_HEADERS = { subject: 'Bloom-Subject', cause: 'Bloom-Cause' };
+
+type Unhandled = Pick<JsMsg, 'subject' | 'seq' | 'data'> & { info: { stream: string } };
+
+/**
+ * Keeps a message that could not be handled, as it came, with where it came from and why. `event` is
+ * the one at fault in a commit.
+ */
+export async function deadLetter(
+  log: EventLog,
+  message: Unhandled,
+  err: unknown,
+  event?: number,
+): Promise<void> {
   const { stream } = message.info;
   log.logger.error({ err, subject: message.subject }, `Dead letter from ${stream}`);
   const about = headers();
-  about.set('Bloom-Subject', message.subject);
+  about.set(LETTER_HEADERS.subject, message.subject);
   about.set(
-    'Bloom-Cause',
+    LETTER_HEADERS.cause,
     encodeURIComponent(Buffer.from(messageOf(err).slice(0, 2000)).toString()),
   );
   await log.streams.publish(subjects.dead(stream), await packBytes(log, 'dead', message.data), {
     headers: about,
-    msgID: `${stream}.${message.seq}`,
+    msgID: [stream, message.seq, ...(event === undefined ? [] : [event])].join('.'),
   });
 }
 

@@ -53,7 +53,7 @@ export async function serveHost(
   }
 
   const subscriptions = (Object.keys(handlers) as HostRequest[]).flatMap((request) =>
-    [host, ANY_HOST].map((name) =>
+    [...new Set([host, ANY_HOST])].map((name) =>
       log.nats.subscribe(subjects.host(name, request), {
         queue: 'hosts',
         callback(error, message) {

@@ -20,11 +20,12 @@ export { NotYetError, requireRoom, roomOn } from './jobs/waiting.ts';
 export { runWorker } from './jobs/worker.ts';
 export { keysOf } from './keys.ts';
 export { Aggregates, type Rules } from './log/aggregates.ts';
-export { followLog, logEnd, nextCommit } from './log/commits.ts';
+export { followLog, historyOf, logEnd, nextCommit } from './log/commits.ts';
 export { natsUsers } from './nats-users.ts';
 export { originOf } from './observing/headers.ts';
+export { relayAgain } from './log/relay.ts';
 export { orchestrate } from './orchestrate.ts';
-export { isConflict, messageOf, persist } from './persist.ts';
+export { isConflict, messageOf, PermanentError, permanently, persist } from './persist.ts';
 export { drainMsOf, type Running, type ServiceContext, together } from './service.ts';
 export { announcePresence, watchPresence } from './presence.ts';
 export { type SavedRef, type SavedWork, savedWorkIn } from './saved-work.ts';
@@ -36,3 +37,5 @@ export {
   type TranscriptName,
 } from './transcripts.ts';
 export { inTurns } from './turns.ts';
+export { dropLetter, type Letter, listLetters, readLetter } from './upkeep/letters.ts';
+export { runUpkeep } from './upkeep/upkeep.ts';

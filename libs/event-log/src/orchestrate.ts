@@ -7,7 +7,6 @@ import { runRelay } from './log/relay.ts';
 import { observeStreams } from './observing/gauges.ts';
 import { raiseReplicas } from './replication.ts';
 import { type Running, together } from './service.ts';
-import { keepTrimmed } from './trimming.ts';
 
 /**
  * Takes INBOX to LOG and LOG to JOBS under these rules and, given `clock`, ticks and probes. Any
@@ -24,5 +23,5 @@ export async function orchestrate(
     runRelay(log, aggregates, clock?.intervalMs ?? 0),
   ]);
   const ticking = clock ? [await runClock(log, aggregates, clock)] : [];
-  return together([...parts, ...ticking, observeStreams(log), raiseReplicas(log), keepTrimmed(log)]);
+  return together([...parts, ...ticking, observeStreams(log), raiseReplicas(log)]);
 }

@@ -2,11 +2,13 @@ import { rules } from '@bloom/domain';
 import {
   orchestrate,
   type Running,
+  runUpkeep,
   runWorker,
   type ServiceContext,
   together,
   watchPresence,
 } from '@bloom/event-log';
+import { serveDeadLetters } from './dead-letters.ts';
 
 /** Folds, decides and appends; relays; and keeps the clock. It talks to nothing but NATS. */
 export async function start({ log, env }: ServiceContext): Promise<Running> {
@@ -21,9 +23,11 @@ export async function start({ log, env }: ServiceContext): Promise<Running> {
   const hosts = env.BLOOM_SEVERAL_HOSTS
     ? await watchPresence(log, env.BLOOM_HOST_LOST_MINUTES * 60_000)
     : undefined;
+  const intervalMs = env.BLOOM_SCHEDULER_INTERVAL_SECONDS * 1000;
   const deciding = orchestrate(log, rules, {
-    intervalMs: env.BLOOM_SCHEDULER_INTERVAL_SECONDS * 1000,
+    intervalMs,
     tick: () => ({ type: 'Tick', data: { ...data, lostHosts: hosts?.lost() } }),
   });
-  return together([...(await Promise.all([deciding, waking])), ...(hosts ? [hosts] : [])]);
+  const parts = await Promise.all([deciding, waking, serveDeadLetters(log, intervalMs)]);
+  return together([...parts, ...(hosts ? [hosts] : []), runUpkeep(log, env)]);
 }

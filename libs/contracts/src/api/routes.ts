@@ -10,6 +10,7 @@ import { accountRoutes } from './accounts.ts';
 import { commonReads } from './common-reads.ts';
 import { DraftView } from './drafts.ts';
 import { DecisionView, GraphView, LandingView } from './history.ts';
+import { deadLetterRoutes } from './dead-letters.ts';
 import { mcpRoutes } from './mcp.ts';
 import { paneRoutes } from './panes.ts';
 import { HeartbeatView, PrdView, SpendInMinute } from './past.ts';
@@ -292,6 +293,7 @@ export const routes = {
   ...paneRoutes,
   ...quickPromptRoutes,
   ...runtimeRoutes,
+  ...deadLetterRoutes,
   ...mcpRoutes,
   ...accountRoutes,
 } as const satisfies Record<string, Route>;
@@ -313,6 +315,7 @@ export type RouteParams = Record<
   | 'workspace'
   | 'session'
   | 'pane'
+  | 'letter'
   | 'prompt',
   string
 >;

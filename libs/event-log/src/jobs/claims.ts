@@ -54,8 +54,10 @@ async function read(log: EventLog, job: string) {
   return { revision: entry.revision, claim: permanently(() => Claim.parse(value)) };
 }
 
+export const claimOf = async (log: EventLog, job: string) => (await read(log, job)).claim;
+
 export async function hasEnded(log: EventLog, job: string): Promise<boolean> {
-  const state = (await read(log, job)).claim?.state;
+  const state = (await claimOf(log, job))?.state;
   return state === 'finished' || state === 'cancelled';
 }
 

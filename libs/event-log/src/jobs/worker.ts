@@ -19,7 +19,7 @@ import { type Ending, type Run, runClaimed } from './run.ts';
 const LONGEST_NAK_MS = 60_000;
 
 /** Enough to report on a job that cannot be run, such as one from a newer Bloom. */
-const Sender = JobMessage.pick({ id: true, aggregate: true, causedBy: true }).extend({
+export const Sender = JobMessage.pick({ id: true, aggregate: true, causedBy: true }).extend({
   type: z.string(),
 });
 

@@ -2,8 +2,8 @@ import { type Commit, readCommit, writeCommit } from '@bloom/contracts';
 import { currentOrigin } from '@bloom/telemetry';
 import { pack, unpack } from '../blobs.ts';
 import type { EventLog } from '../connection.ts';
-import { follow, type FollowOptions, nextMessage } from '../follow.ts';
 import { keepOrigin, originHeaders } from '../observing/headers.ts';
+import { follow, type FollowOptions, lastSequence, nextMessage } from '../follow.ts';
 import { isConflict, permanently, persist } from '../persist.ts';
 import { subjects } from '../topology.ts';
 
@@ -62,6 +62,16 @@ export async function* followLog(
     const commit = await persist(trying, () => decodeCommit(log, message));
     if (commit) yield keepOrigin(commit, message.headers);
   }
+}
+
+/** All of an aggregate's commits so far. */
+export async function historyOf(log: EventLog, aggregate: string): Promise<Commit[]> {
+  const until = await lastSequence(log, 'LOG', subjects.log(aggregate));
+  const { signal } = new AbortController();
+  const commits = [];
+  for await (const commit of followLog(log, { aggregate, after: 0, until, signal }))
+    commits.push(commit);
+  return commits;
 }
 
 /** The position of the last commit, and when this LOG was made, which tells one log from another. */

@@ -6,6 +6,8 @@ import { nextMessage } from '../follow.ts';
 import { subjects } from '../topology.ts';
 import { removeMessage } from '../trimming.ts';
 
+export type Tombstone = Pick<JsMsg, 'subject' | 'seq' | 'time' | 'data'>;
+
 /** Whether the relay has yet to finish with one of the commits that `tombstone` would remove. */
 export async function hasUnrelayed(log: EventLog, tombstone: JsMsg): Promise<boolean> {
   const { ack_floor: floor } = await log.manager.consumers.info('LOG', tombstone.info.consumer);
@@ -17,7 +19,7 @@ export async function hasUnrelayed(log: EventLog, tombstone: JsMsg): Promise<boo
  * Removes what an aggregate stored before its tombstone. It may be repeated, and may run after the
  * aggregate has started again: whatever belongs to its new life stays.
  */
-export async function purge(log: EventLog, aggregate: string, tombstone: JsMsg): Promise<void> {
+export async function purge(log: EventLog, aggregate: string, tombstone: Tombstone): Promise<void> {
   const { subject, seq, time } = tombstone;
   // Commits first, so that none is left pointing at an object that has gone.
   await removeCommits(log, tombstone);
@@ -54,7 +56,7 @@ export async function purge(log: EventLog, aggregate: string, tombstone: JsMsg):
  * One by one, because 2.9 answers a filtered purge by moving the relay, and every other reader of
  * LOG, past other aggregates' commits. Newest first, so that what is left always folds.
  */
-async function removeCommits(log: EventLog, { subject, seq }: JsMsg): Promise<void> {
+async function removeCommits(log: EventLog, { subject, seq }: Tombstone): Promise<void> {
   const positions = [];
   let found = await nextMessage(log, 'LOG', subject, 0);
   for (; found && found.seq < seq; found = await nextMessage(log, 'LOG', subject, found.seq)) {
@@ -63,13 +65,18 @@ async function removeCommits(log: EventLog, { subject, seq }: JsMsg): Promise<vo
   for (const position of positions.reverse()) await removeMessage(log, 'LOG', position);
 }
 
-async function purgeBelow(log: EventLog, stream: string, filter: string, seq: number) {
+export async function purgeBelow(
+  log: EventLog,
+  stream: string,
+  filter: string | undefined,
+  seq: number,
+) {
   // The server takes a limit of 1 for none at all.
   if (seq > 1) await log.manager.streams.purge(stream, { filter, seq });
 }
 
 /** The sequence below which all of a subject's messages were stored before `time`. */
-async function firstFrom(log: EventLog, stream: string, subject: string, time: Date) {
+export async function firstFrom(log: EventLog, stream: string, subject: string, time: Date) {
   let low = 1;
   let high = (await log.manager.streams.info(stream)).state.last_seq + 1;
   while (low < high) {

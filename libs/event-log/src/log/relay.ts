@@ -14,14 +14,14 @@ import { subjects } from '../topology.ts';
 import { inTurns } from '../turns.ts';
 import type { Aggregates } from './aggregates.ts';
 import { decodeCommit } from './commits.ts';
-import { hasUnrelayed, purge } from './purge.ts';
+import { hasUnrelayed, purge, type Tombstone } from './purge.ts';
 
 /** About 20 seconds: time for a dead replica's commits to be relayed by another. */
 const PURGE_DEFERRALS = 15;
 
 /** A commit, and what its effects need to know of it. */
 interface Cause {
-  message: JsMsg;
+  message: Tombstone;
   commit: Commit;
   index: number;
   /** Of the state that gave the effect. */
@@ -59,7 +59,7 @@ export function runRelay(
       } catch (error) {
         // The commit's other events are not at fault, and someone waits for their effects.
         if (!(error instanceof PermanentError)) throw error;
-        await deadLetter(log, message, error);
+        await deadLetter(log, message, error, index);
         if (event.type !== 'JobRequested') continue;
         const actor = { kind: 'service', id: 'orchestrator' } as const;
         const from = { aggregate: commit.aggregate, actor, causedBy: eventId(commit, index) };
@@ -92,6 +92,27 @@ export function runRelay(
         message.ack();
       }),
   });
+}
+
+/** Relays a dead letter's commit, or `only` one of its events. Gives how many effects that had. */
+export async function relayAgain(
+  log: EventLog,
+  aggregates: Aggregates,
+  { commit, only, intervalMs }: { commit: Commit; only: number | undefined; intervalMs: number },
+): Promise<number> {
+  const message = await log.manager.streams.getMessage('LOG', { seq: commit.position });
+  if (!message) return 0;
+  const folded = await aggregates.get(commit.aggregate);
+  await folded.catchUp();
+  let performed = 0;
+  for (const [index, event] of commit.events.entries()) {
+    if ((only ?? index) !== index) continue;
+    const cause = { message, commit, index, position: folded.position, intervalMs };
+    const effects = permanently(() => folded.decider.effects(folded.state, event));
+    for (const effect of effects) await perform(log, cause, effect);
+    performed += effects.length;
+  }
+  return performed;
 }
 
 /** A commit that is purged before it is relayed loses its effects, such as a charge to an account. */

@@ -137,6 +137,8 @@ export const checks: Record<string, (env: Environment) => Finding | Promise<Find
     );
     const count = await countDeadLetters(log).finally(() => log.close());
     if (count === 0) return ok('None.');
-    return warning(`${counted(count, 'message')} could not be handled. The log says why.`);
+    return warning(
+      `${counted(count, 'message')} could not be handled. \`bloom dead-letters\` says why.`,
+    );
   },
 };

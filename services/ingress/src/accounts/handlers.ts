@@ -13,6 +13,7 @@ import { logEnd } from '@bloom/event-log';
 import { HttpProblem } from '@bloom/http';
 import { identify } from '../access/identify.ts';
 import { publicOrigin } from '../access/origins.ts';
+import { deadLetterHandlers } from '../dead-letters.ts';
 import { connectionHandlers } from '../mcp/connecting.ts';
 import { paneHandlers } from '../panes/handlers.ts';
 import { accountOf } from '../writes/decide.ts';
@@ -86,5 +87,6 @@ export const ownHandlers: { [N in OwnName]: Handler<N> } = {
   ...paneHandlers,
   ...quickPromptHandlers,
   ...runtimeHandlers,
+  ...deadLetterHandlers,
   ...connectionHandlers,
 };

@@ -1,0 +1,69 @@
+import { rmSync, statfsSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { setTimeout as delay } from 'node:timers/promises';
+import { connect } from '@nats-io/transport-node';
+
+// A write that meets a full disk hangs a 2.9 server, and makes a newer one refuse that stream until it
+// is restarted. At a limit of its own, either refuses cleanly and goes on serving reads. So a server
+// whose disk is nearly full is run with a limit that it is already past.
+
+const LOOK_MS = 500;
+/** Enough to start a server on a disk that something else has filled to the last byte. */
+const SPARE_BYTES = 256 * 1024;
+const UNANSWERED = 4;
+
+/** Whether the store in a folder may grow. */
+export class Room {
+  #open = true;
+
+  constructor(
+    private readonly folder: string,
+    private readonly reserveBytes: number,
+  ) {}
+
+  get open(): boolean {
+    return this.#open;
+  }
+
+  /** It opens again only at twice the reserve, so that it does not flap. */
+  get hasChanged(): boolean {
+    const { bavail, bsize } = statfsSync(this.folder);
+    return this.#open !== bavail * bsize >= this.reserveBytes * (this.#open ? 1 : 2);
+  }
+
+  /**
+   * The `max_file_store` for a server that is about to start. The server's own default is a share
+   * of what was free at its start, which freeing space would not raise.
+   */
+  takeLimit(): string {
+    if (this.hasChanged) this.#open = !this.#open;
+    const spare = join(this.folder, 'spare');
+    if (this.#open) writeFileSync(spare, Buffer.alloc(SPARE_BYTES));
+    else rmSync(spare, { force: true });
+    return this.#open ? '1000TB' : '1KB';
+  }
+
+  async untilChanged(signal: AbortSignal): Promise<void> {
+    do await delay(LOOK_MS, undefined, { signal });
+    while (!this.hasChanged);
+  }
+}
+
+async function answers(url: string, timeout: number): Promise<boolean> {
+  const { host, username: user, password: pass } = new URL(url);
+  try {
+    const nats = await connect({ servers: host, user, pass, timeout, reconnect: false });
+    await nats.request('$JS.API.INFO', '', { timeout }).finally(() => nats.close());
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+/** For a disk that was full only between two looks, as when a clone fails and clears up. */
+export async function untilHung(url: string, answerMs: number, signal: AbortSignal): Promise<void> {
+  for (let missed = 0; missed < UNANSWERED;) {
+    await delay(answerMs, undefined, { signal });
+    missed = (await answers(url, answerMs)) ? 0 : missed + 1;
+  }
+}

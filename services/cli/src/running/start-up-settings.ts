@@ -1,0 +1,39 @@
+import {
+  type Environment,
+  readEnvironment,
+  SettingsError,
+  startUpProblems,
+  unknownVariables,
+  wrongVariables,
+} from '@bloom/settings';
+import { loadSkills } from '@bloom/skills';
+import type { ServiceName } from './services.ts';
+
+const NO_NATS =
+  'BLOOM_NATS_URL: Set BLOOM_NATS_URL to the NATS server that the services share. ' +
+  'To run all of Bloom on this machine, use `bloom up`.';
+
+/** Throws one `SettingsError` that names all that is wrong. With no `service`, it is for all six. */
+export function startUpSettings(source: NodeJS.ProcessEnv, service?: ServiceName): Environment {
+  const runs = (name: ServiceName) => (service ?? name) === name;
+  const usesHome = runs('agent-runner') || runs('git-worker');
+  const problems = startUpProblems(source, { usesHome });
+  if (service && !source.BLOOM_NATS_URL) problems.push(NO_NATS);
+
+  function checked<T>(read: () => T): T | undefined {
+    try {
+      return read();
+    } catch (error) {
+      if (!(error instanceof SettingsError)) throw error;
+      problems.push(...error.problems);
+    }
+  }
+  const env = checked(() => readEnvironment(source));
+  const { BLOOM_HOME, BLOOM_AGENT_SKILLS } = source;
+  if (runs('agent-runner') && !problems.some((problem) => problem.startsWith('BLOOM_HOME'))) {
+    checked(() => loadSkills(readEnvironment({ BLOOM_HOME, BLOOM_AGENT_SKILLS })));
+  }
+  if (env && problems.length === 0) return env;
+  // A slip in a name may be why a setting is missing.
+  throw wrongVariables([...problems, ...unknownVariables(source)]);
+}
