@@ -9,6 +9,7 @@ import {
   TimeoutError,
 } from '@nats-io/transport-node';
 import type { Logger } from 'pino';
+import { z } from 'zod';
 
 /** Trying again would give the same result. */
 export class PermanentError extends Error {
@@ -21,7 +22,8 @@ export function permanently<T>(run: () => T): T {
     return run();
   } catch (cause) {
     if (cause instanceof NewerLogError) throw cause;
-    throw new PermanentError(messageOf(cause), { cause });
+    const message = cause instanceof z.ZodError ? z.prettifyError(cause) : messageOf(cause);
+    throw new PermanentError(message, { cause });
   }
 }
 

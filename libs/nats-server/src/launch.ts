@@ -6,6 +6,8 @@ export interface Launched {
   port: number;
   /** Resolves when the server has gone, for whatever reason. */
   exited: Promise<void>;
+  /** Resolves if it says that a write met a full disk. */
+  outOfSpace: Promise<void>;
   kill(signal: NodeJS.Signals): void;
 }
 
@@ -36,6 +38,8 @@ export async function launch({ program, args, logger, record }: Launch): Promise
   const exited = new Promise<void>((resolve) => child.once('close', () => resolve()));
   void exited.then(() => process.off('exit', endWithUs));
 
+  let noSpace = () => {};
+  const outOfSpace = new Promise<void>((resolve) => (noSpace = resolve));
   const ready = new Promise<number>((resolve, reject) => {
     let port = 0;
     let lastWords = 'it said nothing';
@@ -44,6 +48,7 @@ export async function launch({ program, args, logger, record }: Launch): Promise
       logger[(!EXPECTED.test(text) && LEVELS[level]) || 'debug'](text);
       if (level !== 'INF') lastWords = text;
       port = Number(/client connections on [\d.]+:(\d+)/.exec(text)?.[1] ?? port);
+      if (/no space left on device|disk quota exceeded/i.test(text)) noSpace();
       if (text === 'Server is ready') resolve(port);
     });
     child.on('error', reject).stdin.on('error', reject);
@@ -53,7 +58,7 @@ export async function launch({ program, args, logger, record }: Launch): Promise
   try {
     if (child.pid !== undefined) record(child.pid);
     child.stdin.end('\n');
-    return { port: await ready, exited, kill };
+    return { port: await ready, exited, outOfSpace, kill };
   } catch (error) {
     kill('SIGKILL');
     await ready.catch(() => undefined);

@@ -7,11 +7,19 @@ import type { Logger } from 'pino';
 import { z } from 'zod';
 import { type NatsProgram, syncsEveryWrite } from './find.ts';
 import { launch } from './launch.ts';
+import { Room, untilHung } from './watch.ts';
 
 export interface Supervised {
   /** With its credentials, which are new at each start. */
   url: string;
   stop(): Promise<void>;
+}
+
+export interface Watching {
+  /** With less than this free on its disk, the server refuses writes. */
+  reserveBytes?: number;
+  /** How often it is asked whether it still works, and how long it has to answer. */
+  answerMs?: number;
 }
 
 const Recorded = z.object({ process: ProcessIdentity, url: z.string().optional() });
@@ -51,6 +59,7 @@ export async function superviseNatsServer(
   program: NatsProgram,
   folder: string,
   logger: Logger,
+  { reserveBytes = 0, answerMs = 5000 }: Watching = {},
 ): Promise<Supervised> {
   mkdirSync(folder, { recursive: true, mode: 0o700 });
   await endNatsServer(folder);
@@ -59,13 +68,15 @@ export async function superviseNatsServer(
   const password = randomBytes(24).toString('hex');
   const config = join(folder, 'server.conf');
   const sync = syncsEveryWrite(program) ? 'sync_interval: always' : '';
-  writePrivately(
-    config,
-    `authorization { user: bloom, password: "${password}", timeout: 30 }\njetstream { ${sync} }\n`,
-  );
+  const access = `authorization { user: bloom, password: "${password}", timeout: 30 }`;
+  const room = new Room(folder, reserveBytes);
   const urlAt = (port: number) => `nats://bloom:${password}@127.0.0.1:${port}`;
 
   async function start(port: number) {
+    const limit = `max_file_store: ${room.takeLimit()}`;
+    writePrivately(config, `${access}\njetstream {\n${limit}\n${sync}\n}\n`);
+    if (!room.open)
+      logger.warn({ folder }, 'The disk is nearly full; writes are refused until there is room');
     const write = (record: Recorded) => writePrivately(recordIn(folder), JSON.stringify(record));
     const server = await launch({
       program: program.path,
@@ -87,9 +98,32 @@ export async function superviseNatsServer(
   const { signal } = stopping;
   const stopped = new Promise((resolve) => signal.addEventListener('abort', resolve));
 
+  async function end(patienceMs: number): Promise<void> {
+    server.kill('SIGTERM');
+    const deadline = setTimeout(() => server.kill('SIGKILL'), patienceMs);
+    await server.exited;
+    clearTimeout(deadline);
+  }
+
+  /** Ends a server that must start afresh to work as it should. */
+  async function untilEnded(): Promise<void> {
+    const watched = new AbortController();
+    const why = await Promise.race([
+      Promise.race([server.exited, stopped]).then(() => undefined),
+      room.untilChanged(watched.signal).then(() => 'The room on its disk has changed'),
+      server.outOfSpace.then(() => 'A write met a full disk'),
+      untilHung(urlAt(port), answerMs, watched.signal).then(() => 'It does not answer'),
+    ])
+      .catch((error: unknown) => `It cannot be watched: ${String(error)}`)
+      .finally(() => watched.abort());
+    if (!why) return;
+    logger.warn({ why }, 'Ending nats-server');
+    await end(answerMs);
+  }
+
   async function keepRunning() {
     for (let failures = 0; ;) {
-      await Promise.race([server.exited, stopped]);
+      await untilEnded();
       await delay(Math.min(50 * 2 ** failures, 5000), undefined, { signal }).catch(() => undefined);
       if (signal.aborted) return;
       logger.warn('nats-server ended; starting it again');
@@ -108,10 +142,7 @@ export async function superviseNatsServer(
     async stop() {
       stopping.abort();
       await supervision;
-      server.kill('SIGTERM');
-      const deadline = setTimeout(() => server.kill('SIGKILL'), STOP_MS);
-      await server.exited;
-      clearTimeout(deadline);
+      await end(STOP_MS);
       rmSync(recordIn(folder), { force: true });
     },
   };

@@ -46,15 +46,16 @@ export const accessVariables = {
   BLOOM_SANDBOX: z.enum(['auto', 'required', 'off']).optional(),
 };
 
+/** From the raw values, so that it is named beside those that do not parse. */
+export const accessProblems = (source: NodeJS.ProcessEnv) =>
+  source.BLOOM_OIDC_CLIENT_ID?.trim() && !source.BLOOM_OIDC_ISSUER
+    ? [
+        'BLOOM_OIDC_ISSUER: Set it beside BLOOM_OIDC_CLIENT_ID. For Google: https://accounts.google.com',
+      ]
+    : [];
+
 /** With accounts, one person's agent must never run where it could read another's work. */
-export function completeAccess<Env extends z.infer<z.ZodObject<typeof accessVariables>>>(
-  env: Env,
-  context: z.RefinementCtx,
-) {
+export function completeAccess<Env extends z.infer<z.ZodObject<typeof accessVariables>>>(env: Env) {
   const issuer = env.BLOOM_OIDC_ISSUER;
-  if (!issuer && env.BLOOM_OIDC_CLIENT_ID) {
-    const message = 'Set it beside BLOOM_OIDC_CLIENT_ID. For Google: https://accounts.google.com';
-    context.addIssue({ code: 'custom', path: ['BLOOM_OIDC_ISSUER'], message });
-  }
   return { ...env, BLOOM_SANDBOX: env.BLOOM_SANDBOX ?? (issuer ? 'required' : 'auto') };
 }

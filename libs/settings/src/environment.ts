@@ -2,16 +2,21 @@ import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { McpRole, Provider, QuietHours, RuntimeName } from '@bloom/contracts';
 import { z } from 'zod';
-import { accessVariables, completeAccess } from './access.ts';
+import { accessProblems, accessVariables, completeAccess } from './access.ts';
 import { Collaborators, Kinds, Specialists, Surfaces } from './config/team.ts';
 import { assignEndpoint } from './endpoint.ts';
 import { upkeepVariables } from './upkeep.ts';
 import { natsVariables } from './nats.ts';
 import { telemetryVariables } from './telemetry.ts';
 
-const count = z.coerce.number().int().positive();
-const port = z.coerce.number().int().min(0).max(65_535);
-const httpUrl = z.url({ protocol: /^https?$/ });
+const COUNT = 'Give a whole number above 0';
+const count = z.coerce.number(COUNT).int(COUNT).positive(COUNT);
+const PORT = 'Give a port, from 0 to 65535';
+const port = z.coerce.number(PORT).int(PORT).min(0, PORT).max(65_535, PORT);
+const httpUrl = z.url({
+  protocol: /^https?$/,
+  error: 'Give an address that starts with http:// or https://',
+});
 const secret = z.string().trim().optional();
 const userIds = (id: RegExp, example: string) =>
   z
@@ -136,14 +141,25 @@ export type Environment = z.infer<typeof Environment>;
 /** Input that a person must mend. The message names every problem. */
 export class SettingsError extends Error {
   override readonly name = 'SettingsError';
+  /** The same, one by one. */
+  problems = [this.message];
 }
+
+export const wrongVariables = (problems: string[]) =>
+  Object.assign(
+    new SettingsError(['Some environment variables are wrong:', ...problems].join('\n  ')),
+    { problems },
+  );
 
 /** An empty variable counts as unset, as it does for most programs. */
 export function readEnvironment(source: NodeJS.ProcessEnv = process.env): Environment {
   const set = Object.entries(source).filter(([, value]) => value !== '');
   // Generating a parser for so large a schema would cost more than its few uses save.
   const parsed = Environment.safeParse(Object.fromEntries(set), { jitless: true });
-  if (parsed.success) return parsed.data;
-  const problems = parsed.error.issues.map(({ path, message }) => `${path.join('.')}: ${message}`);
-  throw new SettingsError(['Some environment variables are wrong:', ...problems].join('\n  '));
+  const problems = (parsed.error?.issues ?? []).map(
+    ({ path, message }) => `${path.join('.')}: ${message}`,
+  );
+  problems.push(...accessProblems(source));
+  if (parsed.success && problems.length === 0) return parsed.data;
+  throw wrongVariables(problems);
 }

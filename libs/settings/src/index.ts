@@ -8,6 +8,7 @@ export * from './environment.ts';
 export * from './home.ts';
 export { type NatsAccess, natsAccess, natsHosts, natsServers } from './nats.ts';
 export * from './replace-file.ts';
+export * from './start-up.ts';
 export * from './yaml/edit.ts';
 export * from './yaml/fields.ts';
 export * from './yaml/problems.ts';

@@ -15,3 +15,4 @@ export * from './identity-provider.ts';
 export * from './chat/index.ts';
 export * from './chat-completions-server.ts';
 export * from './gateway-stand-in.ts';
+export * from './small-disk.ts';

@@ -104,7 +104,8 @@ export async function listLetters(log: EventLog, { after = 0, limit = 100 } = {}
 export async function dropLetter(log: EventLog, id: number): Promise<void> {
   const stored = await log.manager.streams.getMessage('DEAD', { seq: id });
   if (!stored) return;
-  const now = new Date();
+  // The server stamps its messages more finely than a `Date` does.
+  const now = new Date(Date.now() + 1);
   await removeMessage(log, 'DEAD', id);
   const name = objectBehind(stored.data);
   if (!name?.startsWith('dead/')) return;

@@ -2,6 +2,7 @@ import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import { authenticate, issueOwnerToken } from '@bloom/access';
+import { shortageBehind, SHORTAGES } from '@bloom/contracts';
 import type { EventLog } from '@bloom/event-log';
 import { superviseNatsServer } from '@bloom/nats-server';
 import { bridgeSocketOf, type Environment, homeLayout } from '@bloom/settings';
@@ -33,7 +34,11 @@ export async function runAllServices(given: Environment, onReady: (server: Serve
   async function startNats(): Promise<string> {
     if (typeof program === 'string') return program;
     const folder = homeLayout(home).nats;
-    const nats = await superviseNatsServer(program, folder, logger.child({ service: 'nats' }));
+    // Less than a host's, so that work stops while the log can still say why.
+    const reserveBytes = (env.BLOOM_MIN_FREE_MB * 2 ** 20) / 4;
+    const nats = await superviseNatsServer(program, folder, logger.child({ service: 'nats' }), {
+      reserveBytes,
+    });
     lifetime.onStop(() => nats.stop());
     hide(new URL(nats.url).password);
     return nats.url;
@@ -65,7 +70,9 @@ async function ownerToken(log: EventLog, env: Environment): Promise<string> {
   const path = join(env.BLOOM_HOME, 'owner-token');
   const kept = existsSync(path) ? readFileSync(path, 'utf8').trim() : '';
   if (await authenticate(log, kept)) return kept;
-  const token = await issueOwnerToken(log, env.BLOOM_HOST_ID);
+  const token = await issueOwnerToken(log, env.BLOOM_HOST_ID).catch((cause: unknown) => {
+    throw shortageBehind(cause) ? new Error(SHORTAGES.store, { cause }) : cause;
+  });
   writeFileSync(path, `${token}\n`, { mode: 0o600 });
   return token;
 }

@@ -1,6 +1,7 @@
+import { existsSync } from 'node:fs';
 import { claudeCodePayer } from '@bloom/agents';
 import { programOf } from '@bloom/contracts';
-import { connectLog, countDeadLetters } from '@bloom/event-log';
+import { connectLog, countDeadLetters, messageOf, requireRoom } from '@bloom/event-log';
 import { git, gitProblem } from '@bloom/git';
 import { gatewayOf, NO_GATEWAY } from '@bloom/llm';
 import {
@@ -11,7 +12,15 @@ import {
   syncsEveryWrite,
 } from '@bloom/nats-server';
 import { sandboxSupport } from '@bloom/sandbox';
-import { type Environment, homeLayout, loadConfig, natsAccess, natsHosts } from '@bloom/settings';
+import {
+  type Environment,
+  homeLayout,
+  loadConfig,
+  natsAccess,
+  natsHosts,
+  startUpProblems,
+  unknownVariables,
+} from '@bloom/settings';
 import { pino } from 'pino';
 import { checkChat } from '../accounts/check.ts';
 import { connectIfRunning } from '../client/index.ts';
@@ -124,6 +133,20 @@ export const checks: Record<string, (env: Environment) => Finding | Promise<Find
     const signal = AbortSignal.timeout(15_000);
     await client.call('listProjects', { query: { limit: 1 }, patienceMs: 0, signal });
     return ok(`Answering at ${client.locate().url}.`);
+  },
+
+  async disk(env) {
+    if (!existsSync(env.BLOOM_HOME)) return ok('Not looked at, as there is no BLOOM_HOME yet.');
+    return requireRoom(env).then(
+      () => ok(`It has more than the ${env.BLOOM_MIN_FREE_MB} MB free that Bloom keeps.`),
+      (error: unknown) => warning(messageOf(error)),
+    );
+  },
+
+  variables() {
+    const problems = startUpProblems(process.env, { usesHome: true });
+    const all = [...problems, ...unknownVariables(process.env)].join('\n');
+    return all ? (problems.length > 0 ? problem : warning)(all) : ok('All are known.');
   },
 
   async 'dead letters'(env) {

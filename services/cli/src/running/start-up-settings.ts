@@ -10,7 +10,7 @@ import { loadSkills } from '@bloom/skills';
 import type { ServiceName } from './services.ts';
 
 const NO_NATS =
-  'BLOOM_NATS_URL: Set BLOOM_NATS_URL to the NATS server that the services share. ' +
+  'Set BLOOM_NATS_URL to the NATS server that the services share. ' +
   'To run all of Bloom on this machine, use `bloom up`.';
 
 /** Throws one `SettingsError` that names all that is wrong. With no `service`, it is for all six. */

@@ -1,11 +1,11 @@
-import { type Environment, readEnvironment } from '@bloom/settings';
-import { loadSkills } from '@bloom/skills';
+import { type Environment, unknownVariables } from '@bloom/settings';
 import { CliError, EXIT, exitCodeOf, UsageError } from '../terminal/errors.ts';
-import { print } from '../terminal/output.ts';
+import { print, warn } from '../terminal/output.ts';
 import { type Report, startInBackground } from './background.ts';
 import { takeLock } from './home-lock.ts';
 import { logFile } from './log-file.ts';
 import type { ServerFile } from './server-file.ts';
+import { startUpSettings } from './start-up-settings.ts';
 
 interface UpOptions {
   detach?: boolean;
@@ -18,9 +18,8 @@ export async function up({ detach, port, reportToParent }: UpOptions): Promise<v
     throw new UsageError(`--port takes a number from 0 to 65535, and "${port}" is not one.`);
   }
   const variables = { ...process.env, ...(port && { BLOOM_PORT: port }) };
-  const env = readEnvironment(variables);
-  // agent-runner would refuse an unknown one too, but only once all the rest had started.
-  loadSkills(env);
+  const env = startUpSettings(variables);
+  unknownVariables(variables).forEach(warn);
 
   if (reportToParent) return inBackground(env);
   if (detach) {

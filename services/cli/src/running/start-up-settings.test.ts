@@ -1,0 +1,63 @@
+import { unknownVariables } from '@bloom/settings';
+import { scratchFolder } from '@bloom/testing';
+import { expect, it } from 'vitest';
+import { exitCodeOf } from '../terminal/errors.ts';
+import { startUpSettings } from './start-up-settings.ts';
+
+function refusalOf(source, service = undefined) {
+  try {
+    startUpSettings({ BLOOM_HOME: scratchFolder(), ...source }, service);
+  } catch (error) {
+    return error;
+  }
+}
+
+it('names every bad setting at once, of whatever kind, and shows no value', () => {
+  const error = refusalOf(
+    {
+      BLOOM_PORT: 'eighty',
+      BLOOM_TRANSCRIPT_DAYS: '0',
+      BLOOM_TIMEZONE: 'Mars/Olympus',
+      BLOOM_DATABASE_URL: 'mysql://root:hunter2@db/bloom',
+      BLOOM_OIDC_CLIENT_ID: 'bloom',
+      BLOOM_GITHUB_PRIVATE_KEY: 'hunter2',
+      BLOOM_AGENT_SKILLS: 'juggling',
+      BLOOM_NAST_URL: 'nats://bloom:hunter2@nats:4222',
+    },
+    'agent-runner',
+  );
+  expect(exitCodeOf(error)).toBe(2);
+  const named = error.problems.map((problem) => /BLOOM_(\w+)/.exec(problem)[1]);
+  expect(named.sort()).toEqual([
+    ...['AGENT_SKILLS', 'DATABASE_URL', 'GITHUB_APP_ID', 'NAST_URL', 'NATS_URL', 'OIDC_ISSUER'],
+    ...['PORT', 'TIMEZONE', 'TRANSCRIPT_DAYS'],
+  ]);
+  expect(error.message).toContain('Did you mean BLOOM_NATS_URL?');
+  expect(error.message).not.toContain('hunter2');
+});
+
+it('asks for a home only of the services that keep one', () => {
+  const source = { BLOOM_HOME: import.meta.filename, BLOOM_NATS_URL: 'nats://127.0.0.1:4222' };
+  expect(refusalOf(source).message).toContain('is not a folder');
+  expect(refusalOf(source, 'notifier')).toBeUndefined();
+});
+
+it('only warns of an unknown name, and not of those that Kubernetes or Bloom itself sets', () => {
+  const source = {
+    BLOOM_AGENT_SLOT: '2',
+    bloom_log_level: 'debug',
+    BLOOM_FILTER_CAPACITY: '9',
+    BLOOM_NATS_SERVICE_HOST: '10.0.0.1',
+    BLOOM_NATS_SERVICE_PORT_CLIENT: '4222',
+    BLOOM_NATS_PORT: 'tcp://10.0.0.1:4222',
+    BLOOM_NATS_PORT_4222_TCP_ADDR: '10.0.0.1',
+    BLOOM_TASK_ID: 'a',
+  };
+  expect(refusalOf(source)).toBeUndefined();
+  expect(unknownVariables(source)).toEqual([
+    "BLOOM_AGENT_SLOT is not a setting of Bloom's, and is ignored. Did you mean BLOOM_AGENT_SLOTS?",
+    "bloom_log_level is not a setting of Bloom's, and is ignored. Did you mean BLOOM_LOG_LEVEL?",
+    "BLOOM_FILTER_CAPACITY is not a setting of Bloom's, and is ignored.",
+  ]);
+  expect(refusalOf({ BLOOM_PORT: 'tcp://10.0.0.1:80' }).message).toContain('enableServiceLinks');
+});
