@@ -6,11 +6,12 @@ import { nearest } from './yaml/problems.ts';
 
 type Source = NodeJS.ProcessEnv;
 
+/** Whether the process runs a service. Each is given only its own secrets, and few have a disk. */
+type Runs = (service: 'agent-runner' | 'git-worker') => boolean;
+
 /** Neither is of use without the other. */
-const PAIRS = [
-  ['BLOOM_GITHUB_APP_ID', 'BLOOM_GITHUB_PRIVATE_KEY'],
-  ['BLOOM_NATS_CERT_FILE', 'BLOOM_NATS_KEY_FILE'],
-] as const;
+const GITHUB_APP = ['BLOOM_GITHUB_APP_ID', 'BLOOM_GITHUB_PRIVATE_KEY'] as const;
+const NATS_CLIENT = ['BLOOM_NATS_CERT_FILE', 'BLOOM_NATS_KEY_FILE'] as const;
 
 /** Kubernetes sets these for each Service whose name begins with "bloom". */
 const INJECTED = /_SERVICE_(HOST|PORT(_\w+)?)$|_PORT_\d+_(TCP|UDP|SCTP)(_(PROTO|PORT|ADDR))?$/;
@@ -34,8 +35,10 @@ function whyUnfitAsHome(home: string): string | undefined {
  * What a service would otherwise meet only in the middle of its work. A command that talks to a running
  * Bloom is not held to these. They read the raw values, so that they are named beside any that do not parse.
  */
-export function startUpProblems(source: Source, { usesHome }: { usesHome: boolean }): string[] {
+export function startUpProblems(source: Source, runs: Runs = () => true): string[] {
   const { BLOOM_HOME: home, BLOOM_TIMEZONE: zone, BLOOM_DATABASE_URL: database } = source;
+  const usesHome = runs('agent-runner') || runs('git-worker');
+  const pairs = runs('git-worker') ? [GITHUB_APP, NATS_CLIENT] : [NATS_CLIENT];
   const problems = {
     BLOOM_HOME: home && usesHome && whyUnfitAsHome(home),
     BLOOM_TIMEZONE:
@@ -50,7 +53,7 @@ export function startUpProblems(source: Source, { usesHome }: { usesHome: boolea
     ...Object.entries(problems).flatMap(([name, problem]) =>
       problem ? `${name}: ${problem}` : [],
     ),
-    ...PAIRS.flatMap(([one, other]) => {
+    ...pairs.flatMap(([one, other]) => {
       const [set, unset] = source[one] ? [one, other] : [other, one];
       return source[set] && !source[unset] ? `${unset}: Set it beside ${set}, or neither` : [];
     }),

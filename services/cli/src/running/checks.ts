@@ -144,7 +144,7 @@ export const checks: Record<string, (env: Environment) => Finding | Promise<Find
   },
 
   variables() {
-    const problems = startUpProblems(process.env, { usesHome: true });
+    const problems = startUpProblems(process.env);
     const all = [...problems, ...unknownVariables(process.env)].join('\n');
     return all ? (problems.length > 0 ? problem : warning)(all) : ok('All are known.');
   },

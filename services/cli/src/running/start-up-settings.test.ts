@@ -20,7 +20,7 @@ it('names every bad setting at once, of whatever kind, and shows no value', () =
       BLOOM_TIMEZONE: 'Mars/Olympus',
       BLOOM_DATABASE_URL: 'mysql://root:hunter2@db/bloom',
       BLOOM_OIDC_CLIENT_ID: 'bloom',
-      BLOOM_GITHUB_PRIVATE_KEY: 'hunter2',
+      BLOOM_NATS_KEY_FILE: import.meta.filename,
       BLOOM_AGENT_SKILLS: 'juggling',
       BLOOM_NAST_URL: 'nats://bloom:hunter2@nats:4222',
     },
@@ -29,16 +29,20 @@ it('names every bad setting at once, of whatever kind, and shows no value', () =
   expect(exitCodeOf(error)).toBe(2);
   const named = error.problems.map((problem) => /BLOOM_(\w+)/.exec(problem)[1]);
   expect(named.sort()).toEqual([
-    ...['AGENT_SKILLS', 'DATABASE_URL', 'GITHUB_APP_ID', 'NAST_URL', 'NATS_URL', 'OIDC_ISSUER'],
+    ...['AGENT_SKILLS', 'DATABASE_URL', 'NAST_URL', 'NATS_CERT_FILE', 'NATS_URL', 'OIDC_ISSUER'],
     ...['PORT', 'TIMEZONE', 'TRANSCRIPT_DAYS'],
   ]);
   expect(error.message).toContain('Did you mean BLOOM_NATS_URL?');
   expect(error.message).not.toContain('hunter2');
 });
 
-it('asks for a home only of the services that keep one', () => {
-  const source = { BLOOM_HOME: import.meta.filename, BLOOM_NATS_URL: 'nats://127.0.0.1:4222' };
-  expect(refusalOf(source).message).toContain('is not a folder');
+it('asks for a home, and for the key of a GitHub App, only of the services that use them', () => {
+  const source = {
+    BLOOM_HOME: import.meta.filename,
+    BLOOM_GITHUB_APP_ID: '7',
+    BLOOM_NATS_URL: 'nats://127.0.0.1:4222',
+  };
+  expect(refusalOf(source).message).toMatch(/is not a folder\n.*BLOOM_GITHUB_PRIVATE_KEY/);
   expect(refusalOf(source, 'notifier')).toBeUndefined();
 });
 

@@ -16,8 +16,7 @@ const NO_NATS =
 /** Throws one `SettingsError` that names all that is wrong. With no `service`, it is for all six. */
 export function startUpSettings(source: NodeJS.ProcessEnv, service?: ServiceName): Environment {
   const runs = (name: ServiceName) => (service ?? name) === name;
-  const usesHome = runs('agent-runner') || runs('git-worker');
-  const problems = startUpProblems(source, { usesHome });
+  const problems = startUpProblems(source, runs);
   if (service && !source.BLOOM_NATS_URL) problems.push(NO_NATS);
 
   function checked<T>(read: () => T): T | undefined {
