@@ -2,19 +2,13 @@
 // Exits 1 if either is over the limit. Build first, or name another build's folder.
 import { execFileSync } from 'node:child_process';
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
-import { cpus, loadavg, tmpdir } from 'node:os';
-import { join, resolve } from 'node:path';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { bloom, cleanEnv, machine, median } from './measuring.js';
 
 const [TASKS, RUNS] = [500, 21];
-const bloom = resolve(import.meta.dirname, '../..', process.argv[2] ?? 'dist', 'bloom.js');
 const cwd = mkdtempSync(join(tmpdir(), 'bloom-'));
-const env = {
-  PATH: process.env.PATH,
-  HOME: cwd,
-  BLOOM_PORT: '0',
-  BLOOM_ENGINEER: 'external',
-  BLOOM_NATS_SERVER: process.env.BLOOM_NATS_SERVER ?? '',
-};
+const env = cleanEnv(cwd);
 
 const task = (n) => `
   - id: task-${n}
@@ -48,16 +42,15 @@ try {
 
   // Interleaved, so that a busy moment falls on all alike.
   const rounds = Array.from({ length: RUNS }, () => Object.values(commands).map(time));
-  const median = (index) => rounds.map((round) => round[index]).sort((a, b) => a - b)[RUNS >> 1];
-  const limit = 3 * median(0) + 150;
+  const medians = rounds[0].map((_, index) => median(rounds.map((round) => round[index])));
+  const limit = 3 * medians[0] + 150;
   const row = (name, ms) => console.log(`| ${name.padEnd(17)} | ${ms.toFixed(0).padStart(4)} ms |`);
   Object.keys(commands).forEach((name, index) => {
-    row(`\`${name}\``, median(index));
-    if (median(index) >= limit) process.exitCode = 1;
+    row(`\`${name}\``, medians[index]);
+    if (medians[index] >= limit) process.exitCode = 1;
   });
   row('The limit', limit);
-  const machine = `${cpus().length} × ${cpus()[0]?.model}`;
-  console.log(`\nNode ${process.version}, ${machine}, load ${loadavg()[0].toFixed(1)}`);
+  console.log(`\n${machine()}`);
 } finally {
   time([bloom, 'down']);
   rmSync(cwd, { recursive: true, force: true });
