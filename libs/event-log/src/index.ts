@@ -29,7 +29,7 @@ export { isConflict, messageOf, PermanentError, permanently, persist } from './p
 export { drainMsOf, type Running, type ServiceContext, together } from './service.ts';
 export { announcePresence, watchPresence } from './presence.ts';
 export { type SavedRef, type SavedWork, savedWorkIn } from './saved-work.ts';
-export { ANY_HOST } from './topology.ts';
+export { ANY_HOST, subjects } from './topology.ts';
 export {
   appendTranscript,
   followTranscript,

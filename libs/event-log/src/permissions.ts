@@ -47,17 +47,17 @@ const REQUESTS: Topic[] = [
     senders: ['projection'],
     listeners: ['git-worker'],
   },
-  { subject: 'directory.ingress', senders: ['agent-runner'], listeners: ['ingress'] },
+  { subject: subjects.directory('ingress'), senders: ['agent-runner'], listeners: ['ingress'] },
   {
-    subject: 'directory.projection',
+    subject: subjects.directory('projection'),
     senders: ['ingress', 'projection'],
     listeners: ['projection'],
   },
 ];
 const ANNOUNCEMENTS: Topic[] = [
   { subject: subjects.cancel('*'), senders: WORKERS, listeners: WORKERS },
-  { subject: 'access.lost', senders: ['ingress'], listeners: ['ingress'] },
-  { subject: 'mcp.cancel.*', senders: ['ingress'], listeners: ['ingress'] },
+  { subject: subjects.accessLost, senders: ['ingress'], listeners: ['ingress'] },
+  { subject: subjects.cancelCall('*'), senders: ['ingress'], listeners: ['ingress'] },
 ];
 
 const inboxOf = (service: ServiceName) => `_INBOX_${service}.>`;
@@ -99,8 +99,10 @@ function forStreams(service: ServiceName): string[] {
 
 function forStores(service: ServiceName): string[] {
   const store = (stream: string, subject: string, { writers, readers = [] }: BucketUse) => [
-    ...([...writers, ...readers].includes(service) ? [...opening(stream), ...reading(stream)] : []),
-    ...(writers.includes(service) ? [subject, ...api(['STREAM.PURGE'], stream)] : []),
+    ...(readers.includes(service) ? [...opening(stream), ...api(['STREAM.MSG.GET'], stream)] : []),
+    ...(writers.includes(service)
+      ? [subject, ...opening(stream), ...reading(stream), ...api(['STREAM.PURGE'], stream)]
+      : []),
   ];
   return [
     ...Object.entries(BUCKETS).flatMap(([name, use]) => store(`KV_${name}`, `$KV.${name}.>`, use)),

@@ -18,6 +18,8 @@ export const subjects = {
   cancel: (job: string) => `cancel.${job}`,
   transcript: (project: string, task: string) => `transcript.${project}.${token(task)}`,
   transcripts: (project: string) => `transcript.${project}.>`,
+  cancelCall: (call: string) => `mcp.cancel.${call}`,
+  accessLost: 'access.lost',
   dead: (source: string) => `dead.${source}`,
   host: (host: string, request: string) => `host.${host}.${request}`,
 };

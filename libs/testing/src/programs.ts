@@ -19,6 +19,7 @@ const programs = {
   chromium: { find: () => findProgram('chromium'), only: 'linux' },
   'git-lfs': { find: () => findProgram('git-lfs') },
   'apt-get': { find: () => findProgram('apt-get'), only: 'linux' },
+  'kube-apiserver': { find: () => findProgram('kube-apiserver'), only: 'linux' },
   tmux: { find: () => findProgram('tmux') },
   'the newest nats-server': { find: () => process.env.BLOOM_TEST_NEWEST_NATS || null },
 };

@@ -1,6 +1,7 @@
 import type { ServerResponse } from 'node:http';
 import { AccessError } from '@bloom/access';
 import { token } from '@bloom/contracts';
+import { subjects } from '@bloom/event-log';
 import { HttpProblem } from '@bloom/http';
 import { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js';
 import { StreamableHTTPServerTransport } from '@modelcontextprotocol/sdk/server/streamableHttp.js';
@@ -72,7 +73,7 @@ export async function exchange(call: ToolCall, { session, response, track }: Exc
 
   // A cancellation comes in another POST, perhaps to another replica.
   const subjectOf = (id?: RequestId) =>
-    `mcp.cancel.${token(JSON.stringify([holderOf(caller), session, id]))}`;
+    subjects.cancelCall(token(JSON.stringify([holderOf(caller), session, id])));
   server.server.setNotificationHandler(CancelledNotificationSchema, ({ params }) =>
     log.nats.publish(subjectOf(params.requestId)),
   );
