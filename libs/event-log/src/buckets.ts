@@ -51,7 +51,8 @@ const kv = {
   accounts: { writers: ['ingress'], readers: ['notifier'], backedUp: true },
   'account-index': { writers: ['ingress'], backedUp: true },
   'quick-prompts': { writers: ['ingress'], backedUp: true },
-  sessions: { writers: ['ingress'], backedUp: true, ttlMs: 30 * DAY_MS },
+  // A restore would sign in again whoever has signed out since.
+  sessions: { writers: ['ingress'], backedUp: false, ttlMs: 30 * DAY_MS },
   'sign-ins': { writers: ['ingress'], backedUp: false, ttlMs: 15 * MINUTE_MS },
   'sign-in-links': { writers: ['ingress'], backedUp: false, ttlMs: 10 * MINUTE_MS },
   'mcp-starts': { writers: ['ingress'], backedUp: false, ttlMs: 15 * MINUTE_MS },

@@ -28,6 +28,25 @@ export interface Subscription {
   handle(message: JsMsg, stopping: AbortSignal): Promise<void>;
 }
 
+export async function addConsumer(
+  log: EventLog,
+  {
+    stream,
+    durable,
+    ...subscription
+  }: Pick<Subscription, 'stream' | 'durable' | 'subject' | 'inFlight'>,
+) {
+  const info = await log.manager.consumers.add(stream, {
+    durable_name: durable,
+    filter_subject: subscription.subject,
+    ack_policy: AckPolicy.Explicit,
+    deliver_policy: DeliverPolicy.All,
+    ack_wait: nanos(ACK_WAIT_MS),
+    max_ack_pending: subscription.inFlight,
+  });
+  return log.streams.consumers.getConsumerFromInfo(info);
+}
+
 /** Reads a durable consumer for as long as the service runs, through restarts of the server. */
 export async function consume(log: EventLog, subscription: Subscription): Promise<Running> {
   const { stream, durable, capacity } = subscription;
@@ -57,17 +76,7 @@ export async function consume(log: EventLog, subscription: Subscription): Promis
     held.set(message, handling);
   }
 
-  async function open() {
-    const info = await log.manager.consumers.add(stream, {
-      durable_name: durable,
-      filter_subject: subscription.subject,
-      ack_policy: AckPolicy.Explicit,
-      deliver_policy: DeliverPolicy.All,
-      ack_wait: nanos(ACK_WAIT_MS),
-      max_ack_pending: subscription.inFlight,
-    });
-    return log.streams.consumers.getConsumerFromInfo(info);
-  }
+  const open = () => addConsumer(log, subscription);
 
   const consumer = await persist(trying, open);
 

@@ -2,6 +2,7 @@
 import { Command, CommanderError, Help } from 'commander';
 import { register as accounts } from './accounts/commands.ts';
 import { register as deadLetters } from './dead-letters/commands.ts';
+import { register as backups } from './backups/commands.ts';
 import { register as github } from './github/commands.ts';
 import { register as history } from './history/commands.ts';
 import { register as mcp } from './mcp/commands.ts';
@@ -37,6 +38,7 @@ const program = new Command('bloom')
 
 for (const register of [
   running,
+  backups,
   runtime,
   deadLetters,
   projects,

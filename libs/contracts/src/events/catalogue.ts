@@ -9,6 +9,7 @@ import { jobEvents } from './job.ts';
 import { decisionEvents, heartbeatEvents, proposalEvents } from './living-plan.ts';
 import { designEvents } from './design.ts';
 import { mergeQueueEvents } from './merge-queue.ts';
+import { NewerLogError, parseKnown } from './newer.ts';
 import {
   budgetEvents,
   conversationEvents,
@@ -19,7 +20,7 @@ import {
 import { attemptEvents, changeEvents, taskEvents } from './task.ts';
 import { sessionEvents, workspaceEvents } from './workspace.ts';
 
-export { type EventDefinition, versionOf };
+export { type EventDefinition, NewerLogError, versionOf };
 
 /** Every event, under the heading that it has in the reference. */
 export const eventGroups = {
@@ -75,8 +76,9 @@ export interface Commit {
   events: Event[];
 }
 
+const Outline = z.looseObject({ format: z.int() });
+
 const StoredCommit = z.object({
-  format: z.int(),
   aggregate: Aggregate,
   key: z.string(),
   time: Time,
@@ -85,13 +87,6 @@ const StoredCommit = z.object({
   events: z.array(z.object({ type: z.string(), version: z.int().positive(), data: z.unknown() })),
 });
 
-export class NewerLogError extends Error {
-  constructor(what: string) {
-    super(`The log holds ${what}, which a newer Bloom wrote. Upgrade Bloom to read it.`);
-    this.name = 'NewerLogError';
-  }
-}
-
 function definitionOf(type: string): EventDefinition {
   const definition = definitions.get(type);
   if (!definition) throw new NewerLogError(`the event ${type}`);
@@ -99,7 +94,9 @@ function definitionOf(type: string): EventDefinition {
 }
 
 /** Validates as it goes, so that nothing is written that could not be read. */
-export function writeCommit(commit: Omit<Commit, 'position'>): z.infer<typeof StoredCommit> {
+export function writeCommit(
+  commit: Omit<Commit, 'position'>,
+): z.infer<typeof StoredCommit> & { format: number } {
   const events = commit.events.map(({ type, data }) => {
     const definition = definitionOf(type);
     return { type, version: versionOf(definition), data: definition.schema.parse(data) };
@@ -107,13 +104,26 @@ export function writeCommit(commit: Omit<Commit, 'position'>): z.infer<typeof St
   return { format: COMMIT_FORMAT, ...commit, events };
 }
 
-export function readCommit(position: number, stored: unknown): Commit {
-  const { format, events, ...commit } = StoredCommit.parse(stored);
+/** Comes before all else, since a newer format may have any shape. Gives the rest. */
+function checkOutline(stored: unknown): unknown {
+  const { format, ...rest } = Outline.parse(stored);
   if (format > COMMIT_FORMAT) throw new NewerLogError(`commit format ${format}`);
+  if (typeof rest.aggregate === 'string' && !Aggregate.safeParse(rest.aggregate).success) {
+    throw new NewerLogError(`the aggregate ${rest.aggregate}`);
+  }
+  return rest;
+}
+
+export function readCommit(position: number, stored: unknown): Commit {
+  const { events, ...commit } = parseKnown(StoredCommit, checkOutline(stored), 'a commit');
   const read = events.map(({ type, version, data }) => {
     const definition = definitionOf(type);
     if (version > versionOf(definition)) throw new NewerLogError(`version ${version} of ${type}`);
-    return { type, data: upcast(definition, version, data) } as Event;
+    const isOlder = version < versionOf(definition);
+    return {
+      type,
+      data: isOlder ? upcast(definition, version, data) : parseKnown(definition.schema, data, type),
+    } as Event;
   });
   return { position, ...commit, events: read };
 }

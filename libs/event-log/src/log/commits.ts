@@ -1,4 +1,4 @@
-import { type Commit, readCommit, writeCommit } from '@bloom/contracts';
+import { type Commit, NewerLogError, readCommit, writeCommit } from '@bloom/contracts';
 import { currentOrigin } from '@bloom/telemetry';
 import { pack, unpack } from '../blobs.ts';
 import type { EventLog } from '../connection.ts';
@@ -6,6 +6,7 @@ import { keepOrigin, originHeaders } from '../observing/headers.ts';
 import { follow, type FollowOptions, lastSequence, nextMessage } from '../follow.ts';
 import { isConflict, permanently, persist } from '../persist.ts';
 import { subjects } from '../topology.ts';
+import { reportNewerLog } from './newer.ts';
 
 /** Gives the commit as any reader will see it, or null if its aggregate is no longer at `after`. */
 export async function append(
@@ -38,6 +39,7 @@ export async function decodeCommit(
     const stored = await unpack(log, data);
     return permanently(() => readCommit(seq, stored));
   } catch (error) {
+    if (error instanceof NewerLogError) reportNewerLog(log, error);
     if (await log.manager.streams.getMessage('LOG', { seq })) throw error;
     return null;
   }
@@ -72,6 +74,16 @@ export async function historyOf(log: EventLog, aggregate: string): Promise<Commi
   for await (const commit of followLog(log, { aggregate, after: 0, until, signal }))
     commits.push(commit);
   return commits;
+}
+
+/** Throws if a newer Bloom wrote the last commit, as it will have after a downgrade. */
+export async function requireKnownLog(log: EventLog): Promise<void> {
+  const { position: seq } = await logEnd(log);
+  const last = seq > 0 && (await log.manager.streams.getMessage('LOG', { seq }));
+  if (!last) return;
+  await decodeCommit(log, last).catch((error: unknown) => {
+    if (error instanceof NewerLogError) throw error;
+  });
 }
 
 /** The position of the last commit, and when this LOG was made, which tells one log from another. */

@@ -10,11 +10,11 @@ import { publishJob } from '../jobs/publish.ts';
 import { noteThreads, tracedEffect } from '../observing/effects.ts';
 import { backoffMs, PermanentError, permanently, persist } from '../persist.ts';
 import type { Running } from '../service.ts';
-import { subjects } from '../topology.ts';
 import { inTurns } from '../turns.ts';
 import type { Aggregates } from './aggregates.ts';
 import { decodeCommit } from './commits.ts';
 import { hasUnrelayed, purge, type Tombstone } from './purge.ts';
+import { RELAY } from './relayed.ts';
 
 /** About 20 seconds: time for a dead replica's commits to be relayed by another. */
 const PURGE_DEFERRALS = 15;
@@ -73,10 +73,7 @@ export function runRelay(
   }
 
   return consume(log, {
-    stream: 'LOG',
-    durable: 'relay',
-    subject: subjects.log('>'),
-    inFlight: 1000,
+    ...RELAY,
     capacity: 200,
     handle: (message, signal) =>
       inTurn(message.subject, async () => {

@@ -55,6 +55,18 @@ it.each([
   ['version 2 of NoteAdded', stored(2, note)],
   ['the event NoteSung', stored(1, note, 'NoteSung')],
   ['commit format 2', { ...stored(1, note), format: 2 }],
+  ['commit format 3', { format: 3, shaped: 'otherwise' }],
+  ['the aggregate garden.a', { ...stored(1, note), aggregate: 'garden.a' }],
+  ['the field private of NoteAdded', stored(1, { ...note, private: true })],
+  [
+    'the field actor.team of a commit',
+    { ...stored(1, note), actor: { ...commit.actor, team: 'a' } },
+  ],
+  ['an unknown actor.kind in a commit', { ...stored(1, note), actor: { kind: 'plant', id: 'a' } }],
+  [
+    'an unknown failure.kind in JobFailed',
+    stored(1, { job: 'a', failure: { kind: 'weather', message: '' } }, 'JobFailed'),
+  ],
 ])('asks for an upgrade when it meets %s', (what, value) => {
   expect(() => readCommit(1, value)).toThrow(
     `The log holds ${what}, which a newer Bloom wrote. Upgrade Bloom to read it.`,

@@ -1,4 +1,12 @@
-import { connectLog, type Running } from '@bloom/event-log';
+import { isRestoring, unfinishedRestore } from '@bloom/backup';
+import {
+  connectLog,
+  type EventLog,
+  onNewerLog,
+  persist,
+  requireKnownLog,
+  type Running,
+} from '@bloom/event-log';
 import { proxyProblems, routeThroughProxies } from '@bloom/network';
 import { type Environment, natsAccess } from '@bloom/settings';
 import type { Logger } from 'pino';
@@ -14,6 +22,8 @@ export class Lifetime {
   readonly signal = this.#asked.signal;
   readonly readiness = new Readiness(this.signal);
   readonly #ended = new Promise((resolve) => this.signal.addEventListener('abort', resolve));
+  /** Why the process stops, where nobody asked it to. */
+  #failure?: Error;
 
   /** `drainMs` is how long the operator lets work go on, beyond the usual time to stop. */
   constructor(
@@ -38,6 +48,7 @@ export class Lifetime {
       connectLog({ ...natsAccess(env, url), name, logger, signal: this.signal }),
     ]);
     this.onStop(() => log.close());
+    await this.#checkStore(log, env);
     const running: Running & { url?: string } = await service
       .start({ env, log, logger })
       .catch((error: unknown) => Promise.reject(explained(error)));
@@ -61,8 +72,22 @@ export class Lifetime {
       }
     }
     await this.#stop();
+    if (this.#failure) throw this.#failure;
     this.logger.info('Stopped');
     process.exit(EXIT.done);
+  }
+
+  /** No service runs on half a restore, nor goes on with a log that it would misread. */
+  async #checkStore(log: EventLog, env: Environment): Promise<void> {
+    onNewerLog(log, (error) => {
+      if (this.signal.aborted) return;
+      this.#failure = error;
+      this.logger.fatal(error.message);
+      this.#ask(error.name);
+    });
+    const trying = { logger: log.logger, signal: this.signal, doing: 'check the log' };
+    if (await persist(trying, () => isRestoring(log, env.BLOOM_HOME))) throw unfinishedRestore();
+    await persist(trying, () => requireKnownLog(log));
   }
 
   #ask(signal: string): void {
@@ -72,7 +97,10 @@ export class Lifetime {
     }
     this.logger.info({ signal }, 'Stopping');
     this.#asked.abort();
-    setTimeout(() => this.#abandon('The services did not stop in time'), STOP_MS + this.drainMs);
+    setTimeout(
+      () => this.#abandon('The services did not stop in time'),
+      STOP_MS + this.drainMs,
+    ).unref();
   }
 
   async #stop(): Promise<void> {
