@@ -96,7 +96,10 @@ async function movesEverything(from, to) {
   const { file, settled, position } = await backUpLog(log);
   expect([settled, position]).toEqual([true, 63]);
   await restoreLog(file, to);
-  await to.kill();
+  const relay = await (await to.connect()).manager.consumers.info('LOG', 'relay');
+  expect([relay.ack_floor.stream_seq, relay.num_pending]).toEqual([62, 1]);
+  // A laptop's server is stopped after a restore, and must find all of it on its disk.
+  await to.kill('SIGINT');
   await to.start();
 
   const copy = await to.connect();

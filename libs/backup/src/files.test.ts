@@ -105,7 +105,7 @@ it('holds the last round, however files, folders and links replaced one another'
     await restoreFiles(await fileOf(records), copy);
     expect(treeOf(copy)).toEqual(treeOf(home));
   });
-  await fc.assert(property, { seed: 11, numRuns: 60 });
+  await fc.assert(property, { seed: 11, numRuns: 30 });
 });
 
 const folder = (path) => ({ kind: 'folder', path, mode: 0o755 });

@@ -26,12 +26,12 @@ export async function startNats({ program = natsProgram() } = {}) {
     port = /client connections on [\d.]+:(\d+)/.exec(said)[1];
   }
 
-  async function kill() {
-    if (server.kill('SIGKILL')) await once(server, 'exit');
+  async function kill(signal = 'SIGKILL') {
+    if (server.kill(signal)) await once(server, 'exit');
   }
 
   await start();
-  onTestFinished(kill);
+  onTestFinished(() => kill());
   const url = `nats://127.0.0.1:${port}`;
 
   /** A connection of its own, as each service has. */

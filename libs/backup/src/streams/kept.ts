@@ -6,19 +6,17 @@ export interface Kept {
   stream: string;
   /** How each of its subjects begins. */
   prefix: string;
-  /** Its sequences are quoted elsewhere, so a restore keeps them. */
-  numbered: boolean;
+  /** People and events quote its sequences, so a restore keeps them, gaps and all. */
+  numbered?: true;
   /** Makes it, where connecting does not. */
   open?: (log: EventLog) => Promise<unknown>;
 }
 
-const numbered = (stream: string, prefix: string): Kept => ({ stream, prefix, numbered: true });
-
-export const LOG = numbered('LOG', 'log.');
-export const INBOX = numbered('INBOX', 'in.');
-export const JOBS = numbered('JOBS', 'job.');
-export const TRANSCRIPT = numbered('TRANSCRIPT', 'transcript.');
-export const DEAD = numbered('DEAD', 'dead.');
+export const LOG: Kept = { stream: 'LOG', prefix: 'log.', numbered: true };
+export const DEAD: Kept = { stream: 'DEAD', prefix: 'dead.', numbered: true };
+export const INBOX: Kept = { stream: 'INBOX', prefix: 'in.' };
+export const JOBS: Kept = { stream: 'JOBS', prefix: 'job.' };
+export const TRANSCRIPT: Kept = { stream: 'TRANSCRIPT', prefix: 'transcript.' };
 
 const backedUp = (table: Record<string, { backedUp: boolean }>) =>
   Object.keys(table).filter((name) => table[name]?.backedUp);

@@ -1,8 +1,9 @@
 import { type EventLog, logEnd, markRelayed } from '@bloom/event-log';
 import { headers, type MsgHdrs } from '@nats-io/transport-node';
 import { BackupError, newer } from '../errors.ts';
-import { decode, type Message, type StreamRecord } from '../file/records.ts';
-import { bucketStream, type Kept, KEPT, stateOf } from './kept.ts';
+import type { Message, StreamRecord } from '../file/records.ts';
+import { adapted, type Created } from './adapt.ts';
+import { type Kept, KEPT, stateOf } from './kept.ts';
 
 const IN_FLIGHT = { messages: 500, bytes: 4 * 1024 * 1024 };
 /** A server that syncs every write answers the last of a flight late. */
@@ -25,20 +26,26 @@ export class StreamLoad {
   readonly #streams = new Map<string, Loading>();
   #flight: Promise<void>[] = [];
   #flightBytes = 0;
-  #wasCreated = '';
+  #created: Created = { was: '', now: '' };
   #relayed = 0;
 
   constructor(private readonly log: EventLog) {}
 
   async take(record: StreamRecord): Promise<void> {
-    if (record.kind === 'log') this.#wasCreated = record.created;
-    else if (record.kind === 'relayed') this.#relayed = record.position;
+    if (record.kind === 'log') {
+      this.#created = { was: record.created, now: (await logEnd(this.log)).created };
+    } else if (record.kind === 'relayed') this.#relayed = record.position;
     else if (record.kind === 'stream') await this.#skipTo(await this.#open(record), record.last);
     else {
       const loading = await this.#open(record);
       await this.#skipTo(loading, record.sequence - 1);
       loading.messages++;
-      await this.#publish(loading, record.subject, await this.#dataOf(record), headersOf(record));
+      await this.#publish(
+        loading,
+        record.subject,
+        adapted(record, this.#created),
+        headersOf(record),
+      );
     }
   }
 
@@ -47,11 +54,11 @@ export class StreamLoad {
     await this.#land();
     for (const loading of this.#streams.values()) {
       const { stream } = loading;
-      if (!loading.numbered) continue;
       // Safe on 2.9 only because the stream has no reader yet.
       if (loading.fillers > 0) {
         await log.manager.streams.purge(stream, { filter: fillerSubject(loading) });
       }
+      if (!loading.numbered) continue;
       const { messages, last_seq } = await stateOf(log, stream);
       if (messages !== loading.messages || last_seq !== loading.last) throw disturbed(stream);
     }
@@ -69,25 +76,15 @@ export class StreamLoad {
     return loading;
   }
 
-  /** The server alone gives out sequences, so those of a gap must be used up. */
+  /**
+   * The server alone gives out sequences, so a gap's must be used up. A purge could skip
+   * those at the start, but a replicated stream on 2.9 then refuses every write.
+   */
   async #skipTo(loading: Loading, sequence: number): Promise<void> {
-    if (!loading.numbered || loading.last >= sequence) return;
-    if (loading.last === 0) {
-      await this.log.manager.streams.purge(loading.stream, { seq: sequence + 1 });
-      loading.last = sequence;
-    }
+    if (!loading.numbered) return;
     for (; loading.last < sequence; loading.fillers++) {
       await this.#publish(loading, fillerSubject(loading), new Uint8Array());
     }
-  }
-
-  /** The notifier drops a cursor that names another LOG, and with it the news that it had yet to tell. */
-  async #dataOf({ stream, data }: Message): Promise<Uint8Array> {
-    if (stream !== bucketStream('chat-cursor') || !('text' in data)) return decode(data);
-    const { created } = await logEnd(this.log);
-    return Buffer.from(
-      data.text.replace(JSON.stringify(this.#wasCreated), JSON.stringify(created)),
-    );
   }
 
   async #publish(loading: Loading, subject: string, data: Uint8Array, headers?: MsgHdrs) {

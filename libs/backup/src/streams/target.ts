@@ -8,7 +8,7 @@ import { consumersOf } from './messages.ts';
 const MARK = 'RESTORING';
 
 /** What Bloom writes merely by starting. */
-const MADE_AT_START = (['tokens', 'chat-cursor'] as const).map(bucketStream);
+const MADE_AT_START = (['tokens', 'chat-cursor', 'hosts'] as const).map(bucketStream);
 
 export const isMarked = async (log: EventLog) => (await streamNames(log)).has(MARK);
 
