@@ -36,7 +36,7 @@ describe.each(versions)('what Bloom %s stored', (version) => {
     const ends = new Map(recorded.map(({ position, commit }) => [commit.aggregate, position]));
     for (const [name, end] of ends) expect((await aggregates.get(name)).position, name).toBe(end);
     const { state } = await aggregates.get(`project.${project.id}`);
-    expect(Object.keys(state.tasks).sort()).toEqual(tasks.items.map(({ id }) => id).sort());
+    expect(state.tasks.ids.toSorted()).toEqual(tasks.items.map(({ id }) => id).sort());
 
     const repo = repoAt(join(home, 'repos', project.repos[0].path.split('/').at(-1)));
     repo.git('fsck', '--strict');

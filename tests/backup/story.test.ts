@@ -1,17 +1,30 @@
+import { once } from 'node:events';
 import { readdirSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { createInterface } from 'node:readline';
 import {
   bloomHome,
   jobOf,
   repoAt,
   scriptProductOwner,
   startMessagesServer,
+  startNats,
   startTelegram,
 } from '@bloom/testing';
 import { expect, it } from 'vitest';
 import { claimedTasks, landedOn, landedTasks } from '../e2e/fixtures/history.ts';
 import { readModels } from '../e2e/fixtures/read-models.ts';
 import { layTripwires } from '../e2e/fixtures/tripwires.ts';
+
+/** A deployment that is restored from the file, with only the services that change nothing. */
+async function startReadersOf(file, token) {
+  const bloom = bloomHome({ env: { BLOOM_NATS_URL: (await startNats()).url } });
+  await bloom.ok(['restore', file, '--only', 'log']);
+  const [ingress] = ['ingress', 'projection'].map((name) => bloom.run(['serve', name, '--json']));
+  const { url } = JSON.parse((await once(createInterface({ input: ingress.stdout }), 'line'))[0]);
+  await expect.poll(async () => (await fetch(`${url}/readyz`)).status).toBe(200);
+  return { server: () => ({ url, token }) };
+}
 
 it('backs up mid-project, is wiped and restored, repeats nothing, and finishes', async () => {
   const turns = [];
@@ -47,10 +60,10 @@ it('backs up mid-project, is wiped and restored, repeats nothing, and finishes',
 
   // Tidying trails the first task, so a backup counts only if no event came during it.
   const file = join(bloom.cwd, 'bloom.gz');
-  let before;
+  let before, events;
   do {
     rmSync(file, { force: true });
-    before = await readModels(bloom, id);
+    [before, events] = [await readModels(bloom, id), await bloom.events()];
     expect(await bloom.json(['backup', file])).toMatchObject({ file, unreadable: [] });
   } while (`${await readModels(bloom, id)}` !== `${before}`);
   expect([statSync(file).mode & 0o777, readdirSync(bloom.cwd)]).toEqual([0o600, ['bloom.gz']]);
@@ -67,11 +80,12 @@ it('backs up mid-project, is wiped and restored, repeats nothing, and finishes',
   const calls = model.requests.length;
 
   rmSync(bloom.home, { recursive: true });
+  expect(await readModels(await startReadersOf(file, token), id)).toEqual(before);
   await bloom.ok(['restore', file]);
   await bloom.ok(['up', '--detach']);
   expect(bloom.server().token).toBe(token);
   await expect.poll(() => turns).toEqual(['first', 'second', 'second']);
-  expect(await readModels(bloom, id)).toEqual(before);
+  expect((await bloom.events()).slice(0, events.length)).toEqual(events);
   expect(await bloom.json(['credential', 'list'])).toEqual(credentials);
   expect(model.requests).toHaveLength(calls);
 

@@ -81,8 +81,13 @@ async function movesEverything(from, to) {
   const unrelayed = new TextDecoder().decode(data).replaceAll('done 1', 'unrelayed');
   await log.streams.publish(`log.${AGGREGATE}`, unrelayed);
 
-  for (const n of [1, 2, 3, 4]) await log.streams.publish('transcript.a.b', `line ${n} ✓`);
-  for (const n of [2, 4]) await log.manager.streams.deleteMessage('TRANSCRIPT', n, false);
+  for (const n of [1, 2, 3, 4]) await log.streams.publish('dead.JOBS', `letter ${n}`);
+  for (const n of [2, 4]) await log.manager.streams.deleteMessage('DEAD', n, false);
+  await log.streams.publish('transcript.a.b', 'a line ✓');
+  const probes = { '0 Survey': { job: 'probe-a', sequence: 1, at: 0, stale: false } };
+  await (
+    await log.bucket('clock')
+  ).put(NEIGHBOUR, JSON.stringify({ position: 3, tick: 9, probes }));
   const large = randomBytes(5_000_000);
   const blob = await putBlob(log, AGGREGATE, large);
   const tokens = await log.bucket('tokens');
@@ -104,17 +109,19 @@ async function movesEverything(from, to) {
 
   const copy = await to.connect();
   expect(await contentOf(copy, 'LOG')).toEqual(await contentOf(log, 'LOG'));
-  expect((await copy.streams.publish('transcript.a.b', 'next')).seq).toBe(5);
-  expect(await contentOf(copy, 'TRANSCRIPT')).toEqual([
-    [1, 'transcript.a.b', 'line 1 ✓'],
-    [3, 'transcript.a.b', 'line 3 ✓'],
-    [5, 'transcript.a.b', 'next'],
+  await copy.streams.publish('dead.JOBS', 'next');
+  expect(await contentOf(copy, 'DEAD')).toEqual([
+    [1, 'dead.JOBS', 'letter 1'],
+    [3, 'dead.JOBS', 'letter 3'],
+    [5, 'dead.JOBS', 'next'],
   ]);
+  expect(await contentOf(copy, 'TRANSCRIPT')).toEqual([[1, 'transcript.a.b', 'a line ✓']]);
   expect((await getBlob(copy, blob)).equals(large)).toBe(true);
   const entry = async (bucket, key) => (await copy.bucket(bucket)).get(key);
   expect((await entry('tokens', 'kept')).string()).toBe('yes');
   expect((await entry('tokens', 'revoked')).operation).toBe('DEL');
   expect(await entry('snapshots', 'cache')).toBeNull();
+  expect((await entry('clock', NEIGHBOUR)).json()).toEqual({ position: 3, tick: 0, probes: {} });
   const { created } = await logEnd(copy);
   expect((await entry('chat-cursor', 'log')).json()).toEqual({ position: 7, created });
 

@@ -73,12 +73,9 @@ export class StreamCopy {
     return (await logEnd(this.log)).position === this.#began;
   }
 
-  async *end(): AsyncGenerator<StreamRecord> {
+  *end(): Generator<StreamRecord> {
     yield* this.#unsettled;
-    for (const { stream } of [JOBS, INBOX]) {
-      yield { kind: 'stream', stream, last: (await stateOf(this.log, stream)).last_seq };
-    }
-    for (const { stream } of [TRANSCRIPT, DEAD, LOG]) {
+    for (const { stream } of [DEAD, LOG]) {
       yield { kind: 'stream', stream, last: this.#copied.get(stream) ?? 0 };
     }
     yield { kind: 'relayed', position: this.#relayed };

@@ -26,14 +26,12 @@ export const bucketStream = (name: BucketName) => `KV_${name}`;
 export const KEPT_BUCKETS = (backedUp(BUCKETS) as BucketName[]).map((name): Kept => ({
   stream: bucketStream(name),
   prefix: `$KV.${name}.`,
-  numbered: false,
   open: (log) => log.bucket(name),
 }));
 
 export const KEPT_OBJECTS = backedUp(OBJECT_STORES).map((name): Kept => ({
   stream: `OBJ_${name}`,
   prefix: `$O.${name}.`,
-  numbered: false,
   open: (log) => new Objm(log.nats).create(name, { replicas: log.replicas }),
 }));
 
