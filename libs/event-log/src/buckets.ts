@@ -9,7 +9,7 @@ export const SERVICE_NAMES = [
 export type ServiceName = (typeof SERVICE_NAMES)[number];
 
 export interface BucketUse {
-  /** These may also read, watch and purge it. Each service's NATS permissions are made from these lists. */
+  /** These may also read and purge it. Each service's NATS permissions are made from these lists. */
   writers: readonly ServiceName[];
   readers?: readonly ServiceName[];
   /** False for a cache, or for what is true only now. */

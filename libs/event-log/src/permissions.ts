@@ -99,10 +99,8 @@ function forStreams(service: ServiceName): string[] {
 
 function forStores(service: ServiceName): string[] {
   const store = (stream: string, subject: string, { writers, readers = [] }: BucketUse) => [
-    ...(readers.includes(service) ? [...opening(stream), ...api(['STREAM.MSG.GET'], stream)] : []),
-    ...(writers.includes(service)
-      ? [subject, ...opening(stream), ...reading(stream), ...api(['STREAM.PURGE'], stream)]
-      : []),
+    ...([...writers, ...readers].includes(service) ? [...opening(stream), ...reading(stream)] : []),
+    ...(writers.includes(service) ? [subject, ...api(['STREAM.PURGE'], stream)] : []),
   ];
   return [
     ...Object.entries(BUCKETS).flatMap(([name, use]) => store(`KV_${name}`, `$KV.${name}.>`, use)),
