@@ -10,6 +10,7 @@ const { paths } = JSON.parse(readFileSync(here('tsconfig.base.json'), 'utf8')).c
 const apart = {
   install: 'tests/install.test.ts',
   acp: 'tests/acp/**/*.test.ts',
+  cluster: 'tests/cluster/**/*.test.ts',
   blender: 'tests/blender/**/*.test.ts',
   kubernetes: 'tests/kubernetes/**/*.test.ts',
   openclaw: 'tests/openclaw/**/*.test.ts',

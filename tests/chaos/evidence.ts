@@ -3,7 +3,7 @@ import { followLog, logEnd } from '@bloom/event-log';
 import { processTable } from '../../libs/sandbox/src/processes/table.ts';
 
 /** What is on `main`: the commits of its first-parent line, and each task's lines. */
-export function readGit(repo) {
+export function readMain(repo) {
   const format = '--format=%H %(trailers:key=Bloom-Task,valueonly,separator=%x20)';
   const merges = repo
     .git('log', '--first-parent', format, 'main')
@@ -19,8 +19,14 @@ export function readGit(repo) {
         repo.git('show', `main:${file}`).split('\n'),
       ]),
   );
-  return { merges, lines, uncommitted: repo.git('status', '--porcelain') };
+  return { merges, lines };
 }
+
+/** As `readMain`, and what lies changed in the owner's checkout. */
+export const readGit = (repo) => ({
+  ...readMain(repo),
+  uncommitted: repo.git('status', '--porcelain'),
+});
 
 export function readJournal(file: string) {
   const lines = readFileSync(file, 'utf8').split('\n').filter(Boolean);

@@ -1,6 +1,5 @@
-import { once } from 'node:events';
-import { createServer } from 'node:net';
 import { onTestFinished } from 'vitest';
+import { freePort } from './ports.ts';
 
 const USERS = [
   ...['Ada', 'Bob', 'Eve', 'Olga'].map((name) => ({
@@ -10,15 +9,6 @@ const USERS = [
   { name: 'Mallory', email: 'mallory@elsewhere.test' },
   { name: 'Una', email: 'una@example.test', email_verified: false },
 ];
-
-/** The emulator writes its port into its issuer, so it cannot be left to pick one. */
-async function freePort() {
-  const server = createServer().listen(0, '127.0.0.1');
-  await once(server, 'listening');
-  const { port } = server.address();
-  await once(server.close(), 'close');
-  return port;
-}
 
 const cookiesOf = (response) =>
   response.headers
@@ -35,6 +25,7 @@ const cookiesOf = (response) =>
  */
 export async function startIdentityProvider({ outside = (url) => url } = {}) {
   const { createEmulator } = await import('emulate');
+  // The emulator writes its port into its issuer, so it cannot be left to pick one.
   const port = await freePort();
   const url = `http://127.0.0.1:${port}`;
   const issuer = outside(url);

@@ -4,6 +4,7 @@ export * from './figma.ts';
 export * from './git.ts';
 export * from './messages-server.ts';
 export * from './nats.ts';
+export * from './nats-cluster.ts';
 export * from './postgres.ts';
 export * from './programs.ts';
 export * from './scratch.ts';

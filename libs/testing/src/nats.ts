@@ -11,13 +11,13 @@ export const testLogger = () => pino({ level: process.env.BLOOM_LOG_LEVEL ?? 'si
 export const natsProgram = () => inject('natsServer');
 
 /** A real `nats-server` on a free loopback port, ended with the test. */
-export async function startNats({ program = natsProgram() } = {}) {
+export async function startNats({ program = natsProgram(), args = [] } = {}) {
   const store = scratchFolder();
   let port = '-1';
   let server;
 
   async function start() {
-    server = spawn(program, ['-js', '-sd', store, '-a', '127.0.0.1', '-p', port]);
+    server = spawn(program, ['-js', '-sd', store, '-a', '127.0.0.1', '-p', port, ...args]);
     let said = '';
     await new Promise<void>((resolve, reject) => {
       server.on('error', reject).on('exit', () => reject(new Error(said)));

@@ -2,21 +2,13 @@ import { execFileSync, spawn, spawnSync } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
 import { chownSync, realpathSync } from 'node:fs';
-import { createServer } from 'node:net';
 import { dirname, join } from 'node:path';
 import { execa } from 'execa';
 import pg from 'pg';
 import { onTestFinished } from 'vitest';
+import { freePort } from './ports.ts';
 import { findProgram } from './programs.ts';
 import { makeFolder, removeFolder } from './scratch.ts';
-
-async function freePort() {
-  const server = createServer().listen(0, '127.0.0.1');
-  await once(server, 'listening');
-  const { port } = server.address();
-  await new Promise((resolve) => server.close(resolve));
-  return port;
-}
 
 /** PostgreSQL refuses to run as root. */
 function unprivileged(folder) {
@@ -35,17 +27,22 @@ async function fromBinaries() {
 
   const port = await freePort();
   const serving = ['-D', 'data', '-h', '127.0.0.1', '-p', String(port), '-k', '', '-F'];
-  const server = spawn(join(dirname(initdb), 'postgres'), serving, options);
-  let said = '';
-  await new Promise<void>((resolve, reject) => {
-    server.on('error', reject).on('exit', () => reject(new Error(said)));
-    server.stderr.on('data', (text) => (said += text).includes('ready to accept') && resolve());
-  });
-  async function stop() {
-    if (server.kill('SIGQUIT')) await once(server, 'exit');
-    removeFolder(folder);
+  let server;
+  async function start() {
+    server = spawn(join(dirname(initdb), 'postgres'), serving, options);
+    let said = '';
+    await new Promise<void>((resolve, reject) => {
+      server.on('error', reject).on('exit', () => reject(new Error(said)));
+      server.stderr.on('data', (text) => (said += text).includes('ready to accept') && resolve());
+    });
   }
-  return { url: `postgres://postgres@127.0.0.1:${port}/postgres`, stop };
+  /** With no clean shutdown, so the next start is a recovery. */
+  async function halt() {
+    if (server.kill('SIGQUIT')) await once(server, 'exit');
+  }
+  await start();
+  const stop = () => halt().then(() => removeFolder(folder));
+  return { url: `postgres://postgres@127.0.0.1:${port}/postgres`, start, halt, stop };
 }
 
 function dockerAnswers() {
@@ -83,4 +80,11 @@ export async function startPostgres() {
   const { url, stop } = await startPostgresServer();
   onTestFinished(stop);
   return { url };
+}
+
+/** As `startPostgres`, from this machine's programs, so it can `halt` and `start` on the same port. */
+export async function startLocalPostgres() {
+  const { stop, ...server } = await fromBinaries();
+  onTestFinished(stop);
+  return server;
 }
