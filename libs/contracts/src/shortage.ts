@@ -13,6 +13,8 @@ export const SHORTAGES = {
 /** What had no room, if that is behind this error or one of its causes. */
 export function shortageBehind(error: unknown): keyof typeof SHORTAGES | undefined {
   if (!(error instanceof Error)) return;
+  // As a peer passes it on.
+  if (error.message === SHORTAGES.store) return 'store';
   const saysFull = DISK_WORDS.test(error.message);
   if (error.name === 'JetStreamApiError') {
     return saysFull || ('code' in error && STORE_CODES.includes(error.code)) ? 'store' : undefined;

@@ -15,7 +15,7 @@ import type { EventLog } from './connection.ts';
 import { NotYetError } from './jobs/waiting.ts';
 import { originHeaders } from './observing/headers.ts';
 import { collect, dispatch } from './parcels.ts';
-import { messageOf, persist } from './persist.ts';
+import { persist, reasonFor } from './persist.ts';
 import type { Running } from './service.ts';
 import { ANY_HOST, subjects } from './topology.ts';
 
@@ -48,7 +48,7 @@ export async function serveHost(
         return { refusal: { code: error.code, message: error.message } };
       }
       const failure = error instanceof JobFailure ? error.failure : undefined;
-      return { error: messageOf(error), failure };
+      return { error: reasonFor(error), failure };
     }
   }
 

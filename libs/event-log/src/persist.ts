@@ -30,6 +30,10 @@ export function permanently<T>(run: () => T): T {
 export const messageOf = (error: unknown) =>
   error instanceof Error ? withNetworkAdvice(error) : String(error);
 
+/** As `messageOf`, but a full store says what to do, where the server says "insufficient resources". */
+export const reasonFor = (error: unknown) =>
+  shortageBehind(error) === 'store' ? SHORTAGES.store : messageOf(error);
+
 /** The expected sequence or revision was not the last one: someone else wrote first. */
 export const isConflict = (error: unknown) =>
   error instanceof JetStreamApiError && [10071, 10164].includes(error.code);
@@ -57,8 +61,7 @@ export async function persist<T>(
       if (signal?.aborted || hopeless.some((kind) => error instanceof kind)) throw error;
       // At the 1st, 2nd, 4th, 8th… so that a long outage does not flood the log.
       if (Number.isInteger(Math.log2(failures))) {
-        const reason = shortageBehind(error) === 'store' ? SHORTAGES.store : messageOf(error);
-        logger.warn({ reason, failures }, `Could not ${doing}; trying again`);
+        logger.warn({ reason: reasonFor(error), failures }, `Could not ${doing}; trying again`);
       }
       await delay(backoffMs(failures, 50, 2000), undefined, { signal });
     }

@@ -10,7 +10,9 @@ const ANSWER_MS = 60_000;
 function ask<R extends HostRequest>(log: EventLog, request: R, input: HostInput<R>) {
   return askHost(log, ANY_HOST, request, input, ANSWER_MS).catch((cause: unknown) => {
     if (cause instanceof HostRefusal) throw new HttpProblem(STATUS[cause.code], cause.message);
-    throw new HttpProblem(503, 'The orchestrator gave no answer. Asking again is safe.', { cause });
+    throw new HttpProblem(503, 'The orchestrator could not answer. Asking again is safe.', {
+      cause,
+    });
   });
 }
 

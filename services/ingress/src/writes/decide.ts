@@ -40,7 +40,9 @@ export async function decide(
 ): Promise<{ position: number }> {
   const envelope = { key, aggregate: aggregates.project(project), actor: actorOf(caller), command };
   const outcome = await request(log, envelope).catch((cause: unknown) => {
-    if (shortageBehind(cause) && !(cause instanceof UndecidedError)) throw cause;
+    if (shortageBehind(cause) && !(cause instanceof UndecidedError)) {
+      throw new HttpProblem(507, 'This write was not stored.', { cause });
+    }
     const remedy = 'It may yet take effect: send it again with the same Idempotency-Key.';
     throw new HttpProblem(503, `The orchestrator has not decided this write. ${remedy}`, { cause });
   });
