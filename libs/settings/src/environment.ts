@@ -56,7 +56,7 @@ const Variables = z.object({
     .default('local'),
   BLOOM_SEVERAL_HOSTS: z.stringbool({ error: 'Use on or off' }).default(false),
   BLOOM_HOST_LOST_MINUTES: z.coerce
-    .number({ error: 'Use a number of minutes' })
+    .number({ error: 'Give a number of minutes, at least 0.2' })
     .min(0.2)
     .default(10),
 

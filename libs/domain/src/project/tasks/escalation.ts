@@ -6,7 +6,7 @@ import { ask } from '../questions/asking.ts';
 import type { Reading } from '../questions/reading.ts';
 import type { ProjectDecision } from '../state.ts';
 import { blockTask, cancelTask, finishTask, resetTask, taskOf } from './endings.ts';
-import { isCarrier, routeOf } from './route.ts';
+import { isCarrier, type Route, routeOf } from './route.ts';
 import { hasChange, isDeliverable } from './steps.ts';
 import type { Task } from './state.ts';
 
@@ -74,6 +74,12 @@ export function answerStuck(decision: ProjectDecision, task: string, answer: Rea
   decision.emit('TaskStarted', { task, agent });
 }
 
+/** With several hosts the branch is in no checkout that a person has. */
+const whereToRead = ({ repo, branch }: Route, base: string) =>
+  repo.shared
+    ? `open the task in the dashboard (${code('bloom open')}).`
+    : `${code(`git diff ${base.slice(0, 10)} ${branch}`)} in ${repo.path}`;
+
 /** The gate of `checkpoint: true`, of `merge: manual` and of the client's kinds, for code. */
 export function askSignOff(decision: ProjectDecision, task: Task): void {
   const { spec, work, reviews, summary } = task;
@@ -87,8 +93,7 @@ export function askSignOff(decision: ProjectDecision, task: Task): void {
     text: paragraphs(
       `${spec.id} (${oneLine(spec.title)}) is ready for you.`,
       reviews.at(-1)?.summary ?? summary,
-      merging &&
-        `It changes ${some(work.files, 10)}. To read it: ${code(`git diff ${work.base.slice(0, 10)} ${route.branch}`)} in ${route.repo.path}`,
+      merging && `It changes ${some(work.files, 10)}. To read it: ${whereToRead(route, work.base)}`,
       `${merging ? `Merge it into ${route.targets.map(code).join(', then ')}` : 'Is it done'}? If not, say what to change.`,
     ),
   });

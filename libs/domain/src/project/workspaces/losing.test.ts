@@ -21,6 +21,16 @@ const addsNothing = (job) => ({
   result: { work: { head: job.input.place.workspace.base, bundle: null, changed: false } },
 });
 
+it("sends whoever signs work off to the dashboard, and to no host's folder", () => {
+  const asked = (story) => {
+    givenTasks([{ id: 'a' }], { story, settings: { merge: 'manual' } }).run();
+    return story.questions[0].text;
+  };
+  expect(asked(new Story())).toMatch(/To read it: `git diff .*` in \/repos\/shop/);
+  expect(asked(onTwoHosts())).toMatch(/To read it: open the task in the dashboard/);
+  expect(asked(onTwoHosts())).not.toContain('/repos/shop');
+});
+
 describe('when a host is lost', () => {
   it("moves its task, at no cost of an attempt, and leaves the other host's alone", () => {
     const story = givenTasks([{ id: 'a' }, { id: 'b' }], { story: onTwoHosts() });
