@@ -28,6 +28,7 @@ export function addRepo(
       allow_rebase_merge: true,
       ...settings,
     },
+    lfs: new Map(),
     bare: makeBare(join(world.folder, `${fullName}.git`), branch),
     branches: new Map(),
     collaborators: new Map([[owner, 'admin']]),

@@ -2,6 +2,7 @@ import { buffer } from 'node:stream/consumers';
 import { execa } from 'execa';
 import { authenticate, canSee, may } from './accounts.ts';
 import { gitEnvironment } from './bare.ts';
+import { lfsRequest, serveLfs } from './lfs.ts';
 import { noticePush } from './pushes.ts';
 import { protectedRefs } from './repos.ts';
 
@@ -11,9 +12,11 @@ export async function serveGit(world, incoming, response, url) {
   const repo = world.repos.get(name.toLowerCase());
   const { headers, method } = incoming;
   const caller = authenticate(world, headers.authorization);
-  const pushing = (url.searchParams.get('service') ?? rest?.slice(1)) === 'git-receive-pack';
   const input = await buffer(incoming).catch(() => undefined);
   if (!input) return;
+  const lfs = lfsRequest(method, rest, input);
+  const service = url.searchParams.get('service') ?? rest?.slice(1);
+  const pushing = service === 'git-receive-pack' || lfs?.operation === 'upload';
 
   if (!caller && (pushing || headers.authorization || !repo || repo.private)) {
     return response.writeHead(401, { 'www-authenticate': 'Basic realm="GitHub"' }).end();
@@ -21,6 +24,7 @@ export async function serveGit(world, incoming, response, url) {
   if (!repo || !canSee(caller, repo)) return response.writeHead(404).end('Repository not found.');
   if (pushing && !may(caller, repo, 'write'))
     return response.writeHead(403).end('Permission denied.');
+  if (lfs) return serveLfs(repo, lfs, incoming, response);
 
   const { stdout } = await execa('git', ['http-backend'], {
     input,

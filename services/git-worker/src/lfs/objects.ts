@@ -47,17 +47,23 @@ export async function transferLfs(
   );
 }
 
+/** Where content that the repo lacks is fetched from. `access` is asked only when some is. */
+export interface LfsSource {
+  remote: string | null;
+  access?: () => Promise<GitOptions['config']>;
+}
+
 /** Gives `checkout` the content of `commit`'s LFS files: copies, as a link could be written to. */
 export async function lendLfsObjects(
   repository: Repository,
-  { commit, remote, checkout }: { commit: string; remote: string | null; checkout: Repository },
+  { commit, checkout, remote, access }: { commit: string; checkout: Repository } & LfsSource,
 ): Promise<void> {
   const listing = await repository.git(['lfs', 'ls-files', '--long', commit]);
   const oids = new Set(listing.match(/^[0-9a-f]{64}/gm));
   const store = storeOf(repository);
   const isStored = (oid: string) => entryAt(objectIn(store, oid)) !== undefined;
   if (remote && ![...oids].every(isStored))
-    await transferLfs(repository, ['fetch', remote, commit]);
+    await transferLfs(repository, ['fetch', remote, commit], { config: await access?.() });
   for (const oid of [...oids].filter(isStored)) {
     await copyObject(objectIn(store, oid), objectIn(storeOf(checkout), oid));
   }

@@ -15,18 +15,25 @@ export const REMOTE_BRANCHES = `refs/remotes/${ORIGIN}/`;
 
 const turns = inTurns();
 
-/** Runs git against a shared repo's remote, with its project's credential where that is GitHub's. */
+/** git's settings for a shared repo's remote: its project's credential, where that is GitHub's. */
+export async function accessTo(host: Host, { url, project, github }: SharedRepo) {
+  const access = github && (await (await host.gitHub(project)).repo(github).gitAccess());
+  return access && access.url === url ? access.config : {};
+}
+
+/** Runs git against a shared repo's remote. */
 export async function reach<T>(
   host: Host,
-  { url, project, github }: SharedRepo,
+  shared: SharedRepo,
   doing: string,
   step: (options: GitOptions) => Promise<T>,
 ): Promise<T> {
-  const access = github && (await (await host.gitHub(project)).repo(github).gitAccess());
-  const config = access && access.url === url ? access.config : {};
+  const config = await accessTo(host, shared);
   const remedy =
     'Check the URL, and that every host can fetch from it and push to it with no prompt.';
-  return withRemote({ doing: `${doing} ${url}`, remedy }, () => step({ ...NO_TERMINAL, config }));
+  return withRemote({ doing: `${doing} ${shared.url}`, remedy }, () =>
+    step({ ...NO_TERMINAL, config }),
+  );
 }
 
 /**

@@ -23,12 +23,6 @@ export async function saveWork(host: Host, repo: Repo, { ref, commit, branch }: 
   const { shared } = repo;
   if (!shared) return;
   const repository = await Repository.open(repo.path);
-  // A bundle carries only pointers. This uploads what they point to, and moves no branch.
-  if (await usesLfs(repository, commit)) {
-    await reach(host, shared, 'send LFS files to', (options) =>
-      transferLfs(repository, ['push', ORIGIN, commit], options),
-    );
-  }
   // Until it is saved, catching up takes such a ref for a stray one. So it is set again, in turn.
   await repository.inTurn(async () => {
     await repository.git(['update-ref', ref, commit]);
@@ -36,6 +30,17 @@ export async function saveWork(host: Host, repo: Repo, { ref, commit, branch }: 
     await host.savedWork.put(basename(repo.path), ref, { commit, branch, bundle });
     if (branch !== undefined) await repository.git(['update-ref', headsRef(branch), commit]);
   });
+}
+
+/** A bundle carries only pointers. This uploads what they point to, and moves no branch. */
+export async function saveLfsFiles(host: Host, { path, shared }: Repo, commit: string) {
+  const repository = await Repository.open(path);
+  if (!shared || !(await usesLfs(repository, commit))) return;
+  // What earlier turns made on other hosts is on the remote already, and need not be here.
+  const partly = { 'lfs.allowIncompletePush': 'true' };
+  await reach(host, shared, 'send LFS files to', ({ config }) =>
+    transferLfs(repository, ['push', ORIGIN, commit], { config: { ...config, ...partly } }),
+  );
 }
 
 export async function forgetWork(host: Host, repo: Repo, { ref, commit }: Work): Promise<void> {

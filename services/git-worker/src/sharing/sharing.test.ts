@@ -2,7 +2,7 @@ import { existsSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { putBlob, savedWorkIn } from '@bloom/event-log';
-import { makeRepo, repoAt, scratchFolder, startNats } from '@bloom/testing';
+import { describeWith, makeRepo, repoAt, scratchFolder, startNats } from '@bloom/testing';
 import { expect, it } from 'vitest';
 import { bareCloneOf, makeWorker, refusal, stepsOn } from '../fixtures/worker.ts';
 import { connectedProject } from '../github/fixtures/connected.ts';
@@ -189,4 +189,53 @@ it("merges a private repo's pull request from any host, and keeps a person's pus
   const { commit } = await three.run('AdvanceBranch', move);
   expect(remote.head('main')).toBe(commit);
   expect(await one.cut('next')).toMatchObject({ base: commit });
+});
+
+describeWith('git-lfs', 'LFS files', () => {
+  /** Each step is on a new host, which has none of the content. */
+  async function expectToTravel(newHost, repo) {
+    const one = newHost();
+    const attributes = { '.gitattributes': '*.bin filter=lfs diff=lfs merge=lfs -text\n' };
+    await one.land((await worked(one, 'attributes', attributes)).change);
+    const { agent: first } = await worked(one, 'task', { 'logo.bin': 'a sketch' });
+    first.commit({ 'logo.bin': 'the logo' });
+    await one.handIn(first);
+    rmSync(one.home, { recursive: true });
+
+    const two = newHost();
+    const { agent, change } = await worked(two, 'task', { 'icon.bin': 'the icon' });
+    expect(agent.git('show', 'HEAD:logo.bin')).toMatch(/^version https:/);
+    expect(agent.read('logo.bin')).toBe('the logo');
+    rmSync(two.home, { recursive: true });
+
+    const move = await newHost().prepare(change);
+    const checkout = await newHost().ask.CutCheckout({ id: 'verify', repo, commit: move.to });
+    expect(repoAt(checkout.path).read('icon.bin')).toBe('the icon');
+    expect(await newHost().run('AdvanceBranch', move)).toEqual({ outcome: 'advanced' });
+    const next = await newHost().cut('next');
+    expect([next.read('logo.bin'), next.read('icon.bin')]).toEqual(['the logo', 'the icon']);
+  }
+
+  async function hostsWithLfs(source, settings?) {
+    const { addHost } = await cluster(settings);
+    const repo = await addHost('opener').open(source);
+    let hosts = 0;
+    function newHost() {
+      const host = stepsOn(addHost(`host-${++hosts}`), null, repo);
+      repoAt(host.home).git('config', '--file', host.userConfig, 'filter.lfs.required', 'true');
+      return host;
+    }
+    return [newHost, repo];
+  }
+
+  it('travel from host to host by way of the remote', async () => {
+    const remote = bareCloneOf(makeRepo({ 'README.md': 'Shop\n' }));
+    await expectToTravel(...(await hostsWithLfs({ url: pathToFileURL(remote.path).href })));
+  });
+
+  it("travel by Bloom's credential alone, in a private repo on GitHub", async () => {
+    const { github, remote, token } = await connectedProject();
+    const settings = { BLOOM_GITHUB_API_URL: github.apiUrl, BLOOM_GITHUB_TOKEN: token };
+    await expectToTravel(...(await hostsWithLfs({ github: remote.name }, settings)));
+  });
 });

@@ -10,7 +10,7 @@ import { ownRefs } from '../repository/own-refs.ts';
 import { Repository } from '../repository/repository.ts';
 import { cutWorkspace, folderOf } from '../workspaces/cut.ts';
 import { allRecords, unpin } from '../workspaces/records.ts';
-import { saveWork } from './saving.ts';
+import { saveLfsFiles, saveWork } from './saving.ts';
 
 const turns = inTurns();
 
@@ -58,6 +58,7 @@ export async function importShared(
   }
   const result = await importWork(host, input, job);
   if (work && result.imported?.unsafe === null) {
+    await saveLfsFiles(host, repo, work.head);
     await saveWork(host, repo, { ref: ownRefs.imported(branch), commit: work.head, branch });
   }
   return result;

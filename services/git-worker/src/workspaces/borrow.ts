@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { copyFile, mkdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { git } from '@bloom/git';
-import { lendLfsObjects, LFS_OFFLINE, usesLfs } from '../lfs/objects.ts';
+import { lendLfsObjects, LFS_OFFLINE, type LfsSource, usesLfs } from '../lfs/objects.ts';
 import { emptyTree, identityIn } from '../repository/commits.ts';
 import { LFS_FILTER } from '../repository/config.ts';
 import { Repository } from '../repository/repository.ts';
@@ -22,7 +22,7 @@ export async function initLike(like: Repository, folder: string): Promise<Reposi
 export async function borrowingCheckout(
   repository: Repository,
   folder: string,
-  { branch, commit, remote }: { branch: string; commit: string; remote: string | null },
+  { branch, commit, ...source }: { branch: string; commit: string } & LfsSource,
 ): Promise<Repository> {
   const checkout = await initLike(repository, folder);
   const objects = join(repository.commonDir, 'objects');
@@ -43,7 +43,7 @@ export async function borrowingCheckout(
   }
 
   const lfs = await usesLfs(repository, commit);
-  if (lfs) await lendLfsObjects(repository, { commit, remote, checkout });
+  if (lfs) await lendLfsObjects(repository, { commit, checkout, ...source });
 
   // A sandbox hides the user's own git config.
   const settings = { ...identityIn(repository), ...(lfs && LFS_FILTER) };

@@ -16,6 +16,7 @@ import {
 import { signInFor } from '../repository/config.ts';
 import { remoteOf } from '../repository/remotes.ts';
 import { Repository } from '../repository/repository.ts';
+import { accessTo } from '../sharing/clone.ts';
 import { borrowingCheckout } from './borrow.ts';
 import { copyEnvFiles } from './env-files.ts';
 import { findRecord, pinBase, saveRecord } from './records.ts';
@@ -88,7 +89,8 @@ async function fill(
 ): Promise<Workspace> {
   const { branch, base: commit } = place;
   const remote = remoteOf(repository, repo.remote);
-  const checkout = await borrowingCheckout(repository, draft, { branch, commit, remote });
+  const access = async () => repo.shared && accessTo(host, repo.shared);
+  const checkout = await borrowingCheckout(repository, draft, { branch, commit, remote, access });
   const unknown = await checkOutSubmodules(checkout, {
     repository,
     signIn: signInFor(repository.config),
