@@ -35,7 +35,7 @@ interface StreamOptions {
   lastEventId?: string;
   /** Called at each connection. */
   onOpen?: () => void;
-  /** Called with the id at which a stream `from: 'now'` begins. */
+  /** Called with each id that the stream could resume from, as where one `from: 'now'` begins. */
   onMark?: (id: string) => void;
 }
 
@@ -155,7 +155,7 @@ export class Client {
         for await (const { id, data } of readEvents(response)) {
           lastEventId = id ?? lastEventId;
           if (data) yield route.response.parse(JSON.parse(data)) as Response<N>;
-          else if (id) request.onMark?.(id);
+          if (id) request.onMark?.(id);
         }
         if (!follows) return;
         await delay(100);
@@ -165,6 +165,31 @@ export class Client {
         });
       }
     }
+  }
+
+  /** Follows a stream until `over` settles, and then gives what was written up to that moment. */
+  async *streamUntil<N extends StreamName>(
+    name: N,
+    request: Request<N> & StreamOptions,
+    over: Promise<unknown>,
+  ): AsyncGenerator<Response<N>> {
+    const ending = new AbortController();
+    const end = () => ending.abort();
+    over.then(end, end);
+    let { lastEventId } = request;
+    const onMark = (id: string) => (lastEventId = id);
+    yield* this.stream(name, { ...request, onMark, signal: ending.signal });
+    await over;
+    yield* this.stream(name, { ...request, lastEventId, query: { follow: 'false' } });
+  }
+
+  /** The id from which a session's stream gives only what is written after this call. */
+  async endOfSession(request: Request<'streamSession'>): Promise<string | undefined> {
+    let end: string | undefined;
+    const onMark = (id: string) => (end = id);
+    const query = { from: 'now', follow: 'false' } as const;
+    await this.stream('streamSession', { ...request, query, onMark }).next();
+    return end;
   }
 
   #path(route: Route, request: AnyRequest): string {

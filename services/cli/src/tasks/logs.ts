@@ -14,35 +14,23 @@ export async function logs(named: string, options: ProjectChoice & { follow?: bo
   const target = { id: project.id, task: task.id };
   if (task.simulated) tell('This work is simulated: no real agent did it.');
 
-  const describe = narrator();
-  let printed = 0;
-  if (options.follow) {
-    const rest = new AbortController();
-    const watching = until(client, project.id, async () => {
+  const resting = () =>
+    until(client, project.id, async () => {
       task = await readTask(opened, task.id);
       return AT_REST.includes(task.status) || undefined;
-    }).finally(() => rest.abort());
-    const printing = async () => {
-      for await (const entry of client.stream('streamTranscript', {
-        ...target,
-        signal: rest.signal,
-      })) {
-        print(entry, () => describe(entry));
-        printed++;
-      }
-    };
-    await Promise.all([watching, printing()]);
-  }
+    });
+  const transcript = options.follow
+    ? client.streamUntil('streamTranscript', target, resting())
+    : client.stream('streamTranscript', { ...target, query: { follow: 'false' } });
 
-  // After following, this is what was written between the last entry to arrive and the task's end.
+  const describe = narrator();
+  const asOneValue = isJson() && !options.follow;
   const entries: TranscriptEntry[] = [];
-  const query = { follow: 'false' } as const;
-  for await (const entry of client.stream('streamTranscript', { ...target, query })) {
-    if (printed > 0) printed--;
-    else if (isJson() && !options.follow) entries.push(entry);
+  for await (const entry of transcript) {
+    if (asOneValue) entries.push(entry);
     else print(entry, () => describe(entry));
   }
-  if (isJson() && !options.follow) print(entries, '');
+  if (asOneValue) print(entries, '');
   else tell(standing(task));
 }
 

@@ -1,4 +1,4 @@
-import type { TranscriptEntry, WorkspaceView } from '@bloom/contracts';
+import type { WorkspaceView } from '@bloom/contracts';
 import { narrator } from '../tasks/logs.ts';
 import { CliError, EXIT, print, tell } from '../terminal/index.ts';
 import { OpenWorkspace } from './open.ts';
@@ -9,9 +9,9 @@ export async function say(named: string, text: string): Promise<void> {
   const session =
     view.sessions.at(-1)?.id ??
     (await client.call('changeLayout', { ...path, body: { action: 'open', kind: 'chat' } })).id;
-  const before = await transcriptOf(opened, session);
+  const before = await client.endOfSession({ ...path, session });
   await client.call('sendPrompt', { ...path, session, body: { text } });
-  await printTurn(opened, session, before.length);
+  await printTurn(opened, session, before);
   print(opened.view, '');
 }
 
@@ -26,25 +26,13 @@ export async function stop(named: string): Promise<void> {
   );
 }
 
-async function transcriptOf({ client, path }: OpenWorkspace, session: string) {
-  const entries: TranscriptEntry[] = [];
-  const request = { ...path, session, query: { follow: 'false' } } as const;
-  for await (const entry of client.stream('streamSession', request)) entries.push(entry);
-  return entries;
-}
-
-/** Prints a session's transcript, past `known` entries, until it is idle or asks something. */
-export async function printTurn(opened: OpenWorkspace, session: string, known = 0): Promise<void> {
+/** Prints a session's transcript, from `lastEventId` on, until it is idle or asks something. */
+export async function printTurn(
+  opened: OpenWorkspace,
+  session: string,
+  lastEventId?: string,
+): Promise<void> {
   const { client, path } = opened;
-  const describe = narrator();
-  const over = new AbortController();
-  let seen = 0;
-  const printing = async () => {
-    const request = { ...path, session, signal: over.signal };
-    for await (const entry of client.stream('streamSession', request)) {
-      if (seen++ >= known) tell(describe(entry));
-    }
-  };
   const own = () => opened.view.sessions.find(({ id }) => id === session);
   const asked = async () =>
     (await client.all('listQuestions', path)).find(
@@ -56,9 +44,11 @@ export async function printTurn(opened: OpenWorkspace, session: string, known = 
   const resting = opened.until(
     async (view) => (own()?.status === 'idle' && isShown(view)) || Boolean(await asked()),
   );
-  await Promise.all([resting.finally(() => over.abort()), printing()]);
-  const rest = (await transcriptOf(opened, session)).slice(Math.max(seen, known));
-  for (const entry of rest) tell(describe(entry));
+  const describe = narrator();
+  const request = { ...path, session, lastEventId };
+  for await (const entry of client.streamUntil('streamSession', request, resting)) {
+    tell(describe(entry));
+  }
 
   const { status, ending } = own() ?? {};
   if (ending) throw new CliError(ending.text);
