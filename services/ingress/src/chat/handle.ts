@@ -19,7 +19,7 @@ import { PASTED_SECRET } from '../writes/pasted-secrets.ts';
 import { commands } from './commands.ts';
 import type { Stored } from './receive.ts';
 import { press, talk } from './talk.ts';
-import { type Desk, Objection, type Reply, tellChat, type Turn, typed } from './turn.ts';
+import { type Desk, Objection, type Reply, tellChat, type Errand, typed } from './errand.ts';
 
 type Said = Extract<Stored['act'], { kind: 'text' }> & Pick<Stored, 'hadSecret'>;
 
@@ -37,32 +37,36 @@ async function parentOf(receipts: Receipts, { parent }: Said, signal: AbortSigna
 }
 
 /** In a group, people also talk among themselves. */
-async function isForBloom(turn: Turn, said: Said, parent?: Receipt<'message'>): Promise<boolean> {
-  const { chat, isPrivate, account } = turn;
+async function isForBloom(
+  errand: Errand,
+  said: Said,
+  parent?: Receipt<'message'>,
+): Promise<boolean> {
+  const { chat, isPrivate, account } = errand;
   if (isPrivate || said.addressed || parent || said.parent?.isBlooms) return true;
   const command = readCommand(said.text);
   if (command) return isCommand(command.name);
   if (!chat.bound || !chat.active || said.parent || !said.text.trim()) return false;
-  const role = await roleIn(turn, account, chat.active);
+  const role = await roleIn(errand, account, chat.active);
   return role === 'owner' || role === 'member';
 }
 
-async function open(turn: Turn): Promise<Turn> {
-  const { chat, address, isPrivate, user, states } = turn;
-  if (chat.address) return turn;
-  await tellChat(turn, { type: 'OpenChat', data: { address, user: isPrivate ? user : null } });
-  return { ...turn, chat: await states.chat(address) };
+async function open(errand: Errand): Promise<Errand> {
+  const { chat, address, isPrivate, user, states } = errand;
+  if (chat.address) return errand;
+  await tellChat(errand, { type: 'OpenChat', data: { address, user: isPrivate ? user : null } });
+  return { ...errand, chat: await states.chat(address) };
 }
 
-async function hear(turn: Turn, said: Said, signal: AbortSignal): Promise<Reply | void> {
-  const parent = await parentOf(new Receipts(turn.log, turn.address), said, signal);
-  if (!(await isForBloom(turn, said, parent))) return;
+async function hear(errand: Errand, said: Said, signal: AbortSignal): Promise<Reply | void> {
+  const parent = await parentOf(new Receipts(errand.log, errand.address), said, signal);
+  if (!(await isForBloom(errand, said, parent))) return;
   if (said.hadSecret) throw new Objection(`${PASTED_SECRET} Delete your message.`);
-  const opened = { ...(await open(turn)), repliedTo: parent };
+  const opened = { ...(await open(errand)), repliedTo: parent };
   const command = readCommand(said.text);
   if (command && isCommand(command.name)) return commands[command.name](opened, command.rest);
   if (command) {
-    throw new Objection(`There is no such command. ${typed(turn, 'help')} lists them.`);
+    throw new Objection(`There is no such command. ${typed(errand, 'help')} lists them.`);
   }
   if (said.parent?.isBlooms && !parent) {
     throw new Objection('Bloom no longer knows which project that was. Answer a newer message.');
@@ -105,7 +109,7 @@ export async function handle(
     }
     const account = await accountOfSender(desk, channel, user);
     if (account === null) return;
-    const turn: Turn = {
+    const errand: Errand = {
       ...desk,
       ...{ channel, address, isPrivate, user, account, key },
       caller: { kind: 'person', id: account },
@@ -113,8 +117,8 @@ export async function handle(
       position: (await logEnd(log)).position,
     };
     return act.kind === 'press'
-      ? press(turn, act.button)
-      : hear(turn, { ...act, hadSecret }, signal);
+      ? press(errand, act.button)
+      : hear(errand, { ...act, hadSecret }, signal);
   }
 
   await persist({ logger, signal, doing: `act on a message from ${channel.title}` }, async () => {

@@ -12,7 +12,7 @@ import { inTurns } from '@bloom/event-log';
 import { LRUCache } from 'lru-cache';
 import { z } from 'zod';
 import { withoutPastedSecrets } from '../writes/pasted-secrets.ts';
-import type { Desk } from './turn.ts';
+import type { Desk } from './errand.ts';
 
 const ACTS_A_MINUTE = { known: 120, stranger: 5 };
 

@@ -2,7 +2,7 @@ import { commandList, literal } from '@bloom/chat';
 import { CostView, type ProjectView, routes, TaskView } from '@bloom/contracts';
 import { bullets, code, count, dollars, oneLine, paragraphs } from '@bloom/domain';
 import { about, list, projectMeant, projectsHere } from './projects.ts';
-import { type Reply, type Turn, typed } from './turn.ts';
+import { type Reply, type Errand, typed } from './errand.ts';
 
 const TASKS_SHOWN = 15;
 const PROJECTS_SHOWN = 50;
@@ -13,29 +13,29 @@ const more = (all: unknown[], shown: number) =>
 export const simulated = (project: ProjectView) =>
   project.simulated.length > 0 && `_Simulated: ${project.simulated.join(', ')}._`;
 
-export function help(turn: Turn): Reply {
+export function help(errand: Errand): Reply {
   const lines = commandList.map(([name, { takes, optional, about }]) => {
     const argument = takes ? (optional ? ` [${takes}]` : ` <${takes}>`) : '';
-    return `${typed(turn, name + argument)} ${about}`;
+    return `${typed(errand, name + argument)} ${about}`;
   });
   const talk = "Anything else goes to the active project. A reply goes to its message's project.";
   return { text: paragraphs(bullets(lines), talk) };
 }
 
-export async function projects(turn: Turn): Promise<Reply> {
-  const all = await projectsHere(turn);
-  if (all.length === 0) return { text: `None yet. Start one with ${typed(turn, 'new IDEA')}.` };
+export async function projects(errand: Errand): Promise<Reply> {
+  const all = await projectsHere(errand);
+  if (all.length === 0) return { text: `None yet. Start one with ${typed(errand, 'new IDEA')}.` };
   const lines = all.slice(0, PROJECTS_SHOWN).map(({ id, name, status, openQuestions }) => {
     const waiting = openQuestions > 0 ? `, ${count(openQuestions, 'open question')}` : '';
-    const active = id === turn.chat.active ? ' **(active)**' : '';
+    const active = id === errand.chat.active ? ' **(active)**' : '';
     return `${literal(oneLine(name))} ${code(id)}: ${status}${waiting}${active}`;
   });
   return { text: paragraphs(bullets(lines), more(all, PROJECTS_SHOWN)) };
 }
 
-export async function status(turn: Turn, words: string): Promise<Reply> {
-  const project = await projectMeant(turn, words);
-  const tasks = await list(turn, routes.listTasks.path.replace(':id', project.id), TaskView);
+export async function status(errand: Errand, words: string): Promise<Reply> {
+  const project = await projectMeant(errand, words);
+  const tasks = await list(errand, routes.listTasks.path.replace(':id', project.id), TaskView);
   const left = tasks.filter((task) => task.status !== 'done' && task.status !== 'cancelled');
   const lines = left.slice(0, TASKS_SHOWN).map((task) => {
     const state = (task.stage ?? task.status).replaceAll('_', ' ');
@@ -49,16 +49,16 @@ export async function status(turn: Turn, words: string): Promise<Reply> {
     !lines.some((line) => line.includes(oneLine(project.waitingFor ?? ''))) && project.waitingFor,
     bullets(lines),
     more(left, TASKS_SHOWN),
-    openQuestions > 0 && `${count(openQuestions, 'open question')}: ${typed(turn, 'questions')}`,
+    openQuestions > 0 && `${count(openQuestions, 'open question')}: ${typed(errand, 'questions')}`,
     simulated(project),
   );
   return { project: about(project), text };
 }
 
-export async function cost(turn: Turn, words: string): Promise<Reply> {
-  const project = await projectMeant(turn, words);
-  const path = `${routes.getCost.path.replace(':id', project.id)}?after=${turn.position}`;
-  const { total, budgetUsd, byTask } = await turn.projection.read(turn.caller, path, CostView);
+export async function cost(errand: Errand, words: string): Promise<Reply> {
+  const project = await projectMeant(errand, words);
+  const path = `${routes.getCost.path.replace(':id', project.id)}?after=${errand.position}`;
+  const { total, budgetUsd, byTask } = await errand.projection.read(errand.caller, path, CostView);
   const lines = byTask
     .toSorted((a, b) => b.usd - a.usd)
     .slice(0, TASKS_SHOWN)

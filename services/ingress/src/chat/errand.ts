@@ -13,8 +13,8 @@ export interface Desk extends ServiceContext {
   outbox: Outbox;
 }
 
-/** One act of one known person in one chat. */
-export interface Turn extends Desk {
+/** One act of one known person in one chat, and what handling it needs. */
+export interface Errand extends Desk {
   channel: OpenChannel;
   address: ChatAddress;
   chat: ChatState;
@@ -36,27 +36,27 @@ export interface Reply {
   project?: About;
 }
 
-/** Ends a turn with this Markdown as its reply. */
+/** Ends an errand with this Markdown as its reply. */
 export class Objection extends Error {
   override readonly name = 'Objection';
 }
 
 /** A command as it is typed in this chat. */
-export const typed = ({ channel }: Pick<Turn, 'channel'>, command: string) =>
+export const typed = ({ channel }: Pick<Errand, 'channel'>, command: string) =>
   code(channel.prefix + command);
 
-export const writeOf = <Body>(turn: Turn, body: Body): Write<Body> => ({
-  ...turn,
+export const writeOf = <Body>(errand: Errand, body: Body): Write<Body> => ({
+  ...errand,
   params: {} as Write<Body>['params'],
   body,
 });
 
 /** As the sender, so that the project's own rules judge their role. */
-export const tellProject = (turn: Turn, project: string, command: Command) =>
-  decide(writeOf(turn, undefined), command, project);
+export const tellProject = (errand: Errand, project: string, command: Command) =>
+  decide(writeOf(errand, undefined), command, project);
 
 export async function tellChat(
-  { log, key, address, caller }: Pick<Turn, 'log' | 'key' | 'address' | 'caller'>,
+  { log, key, address, caller }: Pick<Errand, 'log' | 'key' | 'address' | 'caller'>,
   command: Command,
 ): Promise<void> {
   const from = { key: `${key}:${command.type}`, actor: actorOf(caller) };
