@@ -1,4 +1,6 @@
 import type { IncomingHttpHeaders } from 'node:http';
+import type { Environment } from '@bloom/settings';
+import type { Logger } from 'pino';
 import { z } from 'zod';
 import type { Span } from './text/spans.ts';
 
@@ -74,6 +76,26 @@ export interface Channel {
    * One process runs it at a time, and runs it again if it throws.
    */
   listen(receive: Receive, signal: AbortSignal): Promise<void>;
+}
+
+/** What a channel's variables amount to, judged without asking its service. */
+export interface Setup {
+  /** How Bloom hears the channel, if it does. */
+  way?: string;
+  fault?: string | false;
+}
+
+/** What is known of a channel before its client library is loaded. */
+export interface ChannelEntry {
+  title: string;
+  /** What is typed before a command's name. */
+  prefix: string;
+  token(env: Environment): string | undefined;
+  allowedUsers(env: Environment): string[];
+  setup(env: Environment): Setup;
+  load(): Promise<{
+    connect: (token: string, env: Environment, logger: Logger) => Channel | Promise<Channel>;
+  }>;
 }
 
 export class ForgedError extends Error {

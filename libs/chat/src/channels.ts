@@ -1,46 +1,18 @@
 import type { ChatUser } from '@bloom/contracts';
 import type { Environment } from '@bloom/settings';
 import type { Logger } from 'pino';
-import type { Channel } from './channel.ts';
+import type { Channel, ChannelEntry } from './channel.ts';
+import { discord } from './discord/entry.ts';
+import { slack } from './slack/entry.ts';
+import { telegram } from './telegram/entry.ts';
 
 type ChannelName = ChatUser['channel'];
 
-interface Entry {
-  title: string;
-  /** What is typed before a command's name. */
-  prefix: string;
-  token(env: Environment): string | undefined;
-  allowedUsers(env: Environment): string[];
-  load(): Promise<{
-    connect: (token: string, env: Environment, logger: Logger) => Channel | Promise<Channel>;
-  }>;
-}
+/** Every channel. All that is particular to one lies in its folder. */
+const ENTRIES: Record<ChannelName, ChannelEntry> = { telegram, slack, discord };
 
-/** Every channel. To add one, write its `Channel`, and list it here with its variables. */
-const ENTRIES: Record<ChannelName, Entry> = {
-  telegram: {
-    title: 'Telegram',
-    prefix: '/',
-    token: (env) => env.BLOOM_TELEGRAM_TOKEN,
-    allowedUsers: (env) => env.BLOOM_TELEGRAM_ALLOWED_USERS,
-    load: () => import('./telegram/telegram.ts'),
-  },
-  slack: {
-    title: 'Slack',
-    // `/bloom` works too, but Slack allows no app's command in a thread.
-    prefix: '!',
-    token: (env) => env.BLOOM_SLACK_BOT_TOKEN,
-    allowedUsers: (env) => env.BLOOM_SLACK_ALLOWED_USERS,
-    load: () => import('./slack/slack.ts'),
-  },
-  discord: {
-    title: 'Discord',
-    prefix: '/',
-    token: (env) => env.BLOOM_DISCORD_BOT_TOKEN,
-    allowedUsers: (env) => env.BLOOM_DISCORD_ALLOWED_USERS,
-    load: () => import('./discord/discord.ts'),
-  },
-};
+export const channelSetups = (env: Environment) =>
+  Object.values(ENTRIES).map((entry) => entry.setup(env));
 
 export interface OpenChannel extends Channel {
   name: ChannelName;
@@ -52,7 +24,7 @@ export interface OpenChannel extends Channel {
 /** The channels that have a token, by name. No other's client library is loaded. */
 export async function openChannels(env: Environment, logger: Logger) {
   const channels = new Map<string, OpenChannel>();
-  for (const [name, entry] of Object.entries(ENTRIES) as [ChannelName, Entry][]) {
+  for (const [name, entry] of Object.entries(ENTRIES) as [ChannelName, ChannelEntry][]) {
     const token = entry.token(env);
     if (!token) continue;
     const { connect } = await entry.load();

@@ -1,4 +1,3 @@
-export * from './chat.ts';
 export * from './config/clone-url.ts';
 export * from './config/edit.ts';
 export * from './config/load.ts';

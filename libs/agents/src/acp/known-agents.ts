@@ -84,13 +84,19 @@ function opencode(): Profile {
   };
 }
 
+/** Every ACP agent whose ways Bloom knows, by the names of its program and its package. */
+const KNOWN: [names: string[], profile: (surroundings: Surroundings) => Profile][] = [
+  [['codex-acp'], codex],
+  [['opencode', 'opencode-ai'], opencode],
+];
+
 /** An agent is known by any word of its command, so `npx opencode-ai@1 acp` is opencode too. */
 export function profileOf(argv: readonly string[], surroundings: Surroundings): Profile {
-  const names = argv.map((word) => basename(word).replace(/@[^@]*$/, ''));
-  if (names.includes('codex-acp')) return codex(surroundings);
-  if (names.includes('opencode') || names.includes('opencode-ai')) return opencode();
+  const words = argv.map((word) => basename(word).replace(/@[^@]*$/, ''));
+  const [, profile] = KNOWN.find(([names]) => names.some((name) => words.includes(name))) ?? [];
+  if (profile) return profile(surroundings);
   return {
-    name: names[0] ?? 'acp',
+    name: words[0] ?? 'acp',
     signInHelp: 'Grant it its key variable or sign-in file in its entry under `agents:`.',
     keys: [],
     env: {},

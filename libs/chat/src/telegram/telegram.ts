@@ -2,7 +2,7 @@ import { createHmac } from 'node:crypto';
 import { sameSecret } from '@bloom/access';
 import { messageOf } from '@bloom/event-log';
 import { agentFor } from '@bloom/network';
-import { type Environment, telegramWebhook } from '@bloom/settings';
+import type { Environment } from '@bloom/settings';
 import { Api, GrammyError, InputFile } from 'grammy';
 import type { MessageEntity } from 'grammy/types';
 import type { Logger } from 'pino';
@@ -10,6 +10,7 @@ import { CALL_MS, type Channel, ForgedError, type Receive, type Trouble } from '
 import { commandList } from '../commands.ts';
 import { type Span, textOf } from '../text/spans.ts';
 import { cut } from '../text/split.ts';
+import { webhookAddress } from './entry.ts';
 import { type Bot, readUpdate, Update } from './updates.ts';
 
 const POLL_SECONDS = 25;
@@ -117,7 +118,7 @@ export async function connect(token: string, env: Environment, logger: Logger): 
     async listen(receive, signal) {
       const menu = commandList.map(([command, { about }]) => ({ command, description: about }));
       await api.setMyCommands(menu, {}, signal as never);
-      const url = telegramWebhook(env);
+      const url = webhookAddress(env);
       if (!url) return poll(receive, signal);
       // One connection, so that a chat's messages arrive in their order.
       const options = { secret_token: secret, allowed_updates: UPDATES, max_connections: 1 };

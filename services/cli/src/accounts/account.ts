@@ -35,7 +35,8 @@ export async function link(): Promise<void> {
 
 export async function unlink(named: string, id: string | undefined): Promise<void> {
   const channel = ChatUser.shape.channel.safeParse(named.toLowerCase()).data;
-  if (!channel) throw new UsageError('Name a channel: telegram, slack or discord.');
+  if (!channel)
+    throw new UsageError(`Name a channel: ${ChatUser.shape.channel.options.join(', ')}.`);
   const client = await connect();
   const { chatUsers } = await client.call('getMe', {});
   const going = chatUsers.filter((who) => who.channel === channel && who.user === (id ?? who.user));
