@@ -1,5 +1,5 @@
 #!/usr/bin/env node
-import { Command, CommanderError, Help } from 'commander';
+import { type Command, CommanderError, Help } from 'commander';
 import { register as accounts } from './accounts/commands.ts';
 import { register as deadLetters } from './dead-letters/commands.ts';
 import { register as backups } from './backups/commands.ts';
@@ -16,6 +16,7 @@ import { register as runtime } from './runtime/commands.ts';
 import { register as tasks } from './tasks/commands.ts';
 import { EXIT, reportError } from './terminal/errors.ts';
 import { printFailure, useJson } from './terminal/output.ts';
+import { HelpfulCommand, offerHelp } from './usage.ts';
 import { register as workspaces } from './workspaces/commands.ts';
 
 /** Written in by the build. */
@@ -26,10 +27,9 @@ function offerJson(command: Command): void {
   command.commands.forEach(offerJson);
 }
 
-const program = new Command('bloom')
+const program = new HelpfulCommand('bloom')
   .description('An AI Product Owner with a team of coding agents.')
   .version(BLOOM_VERSION)
-  .showHelpAfterError('Add --help to see what this command takes.')
   // Every command has --json, so the usual "[options]" would say nothing.
   .configureHelp({
     subcommandTerm: (command) => new Help().subcommandTerm(command).replace(' [options]', ''),
@@ -54,6 +54,7 @@ for (const register of [
   accounts,
 ])
   register(program);
+offerHelp(program);
 offerJson(program);
 
 // As it is parsed, so that a usage error further along the line is JSON too.

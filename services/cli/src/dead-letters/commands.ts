@@ -13,18 +13,18 @@ export function register(program: Command): void {
   letters
     .command('show')
     .description('print one, with its whole cause and its message')
-    .argument('<id>')
+    .argument('<id>', 'its id, from `bloom dead-letters list`')
     .action(lazy(() => import('./show.ts'), 'show'));
   letters
     .command('retry')
     .description('try them again, and say what came of each')
-    .argument('[id...]')
+    .argument('[id...]', 'their ids, from `bloom dead-letters list`')
     .option('--all', 'every dead letter')
     .action(lazy(() => import('./settle.ts'), 'retry'));
   letters
     .command('drop')
     .description('remove them for good')
-    .argument('[id...]')
+    .argument('[id...]', 'their ids, from `bloom dead-letters list`')
     .option('--all', 'every dead letter')
     .action(lazy(() => import('./settle.ts'), 'drop'));
 }

@@ -11,12 +11,14 @@ export function register(program: Command): void {
   mcp
     .command('connect')
     .description('print the one command that connects your own agent to this Bloom')
-    .addArgument(new Argument('<client>').choices(['claude', 'codex']))
+    .addArgument(
+      new Argument('<client>', 'the agent that is to call Bloom').choices(['claude', 'codex']),
+    )
     .addOption(
-      new Option('--transport <kind>', 'by default stdio, and http with BLOOM_URL').choices([
-        'stdio',
-        'http',
-      ]),
+      new Option(
+        '--transport <kind>',
+        'how it connects (default: stdio, or http with BLOOM_URL)',
+      ).choices(['stdio', 'http']),
     )
     .action(lazy(() => import('./connect.ts'), 'connectClient'));
   mcp

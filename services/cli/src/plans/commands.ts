@@ -15,12 +15,13 @@ export function register(program: Command): void {
       .option('--dry-run', 'show the changes, and write nothing');
 
   program
-    .command('create <name>')
-    .description("make a project's folder from template/")
+    .command('create')
+    .description("make a project's folder, from the template/ that `bloom init` made")
+    .argument('<name>', "the project's name, which its folder takes")
     .action(lazy(() => import('./create.ts'), 'create'));
 
   drafting('refine', 'improve the PRD or the plan in conversation')
-    .argument('[document]', 'prd or plan', 'prd')
+    .argument('[document]', 'which to improve: prd or plan', 'prd')
     .action(lazy(() => import('./drafts/refine.ts'), 'refine'));
 
   drafting('plan', 'write plan.md from the PRD').action(

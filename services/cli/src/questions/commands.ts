@@ -22,15 +22,14 @@ export function register(program: Command): void {
     .argument('<question>', 'what to ask')
     .option('--task <task>', 'the task that it is about (default, for an agent: its own)')
     .addOption(
-      new Option('--type <type>', 'default: what the other options imply, or else open').choices([
-        'yes_no',
-        'choice',
-        'open',
-      ]),
+      new Option(
+        '--type <type>',
+        'the kind of answer (default: what the other options imply, or open)',
+      ).choices(['yes_no', 'choice', 'open']),
     )
     .option('--choices <a,b>', 'the answers to choose from, separated by commas')
-    .option('--on-yes <status>', 'the status that a yes gives the task')
-    .option('--on-no <status>', 'the status that a no gives the task')
+    .option('--on-yes <status>', 'the status that a yes gives the task, such as done')
+    .option('--on-no <status>', 'the status that a no gives the task, such as blocked')
     .option('--wait', 'wait for the answer, and print it')
     .action(lazy(() => import('./ask.ts'), 'ask'));
 }

@@ -2,7 +2,7 @@ import type { Command } from 'commander';
 import { lazy } from '../terminal/lazy.ts';
 
 const NAME = ['<repo>', 'its name in bloom.config.yaml'] as const;
-const FORCE = ['--force', 'destroy the work that this names without --force'] as const;
+const FORCE = ['--force', 'go ahead, although work that exists nowhere else is destroyed'] as const;
 
 export function register(program: Command): void {
   const repo = program

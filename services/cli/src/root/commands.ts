@@ -14,6 +14,6 @@ export function register(program: Command): void {
     .action(lazy(() => import('./config.ts'), 'showConfig'))
     .command('set-protocol')
     .description('choose how `bloom repo clone owner/name` reaches GitHub')
-    .addArgument(new Argument('<protocol>').choices(['ssh', 'https']))
+    .addArgument(new Argument('<protocol>', 'what git is to use').choices(['ssh', 'https']))
     .action(lazy(() => import('./config.ts'), 'setProtocol'));
 }

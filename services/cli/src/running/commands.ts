@@ -18,7 +18,7 @@ export function register(program: Command): void {
   program
     .command('serve')
     .description('run one service, against the NATS server at BLOOM_NATS_URL')
-    .addArgument(new Argument('<service>').choices(SERVICE_NAMES))
+    .addArgument(new Argument('<service>', 'the service to run').choices(SERVICE_NAMES))
     .action(lazy(() => import('./serve.ts'), 'serve'));
   program
     .command('doctor')

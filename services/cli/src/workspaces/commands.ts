@@ -1,7 +1,7 @@
 import { type Command, Option } from 'commander';
 import { lazy } from '../terminal/lazy.ts';
 
-const WORKSPACE = ['<workspace>', "the workspace's id or name"] as const;
+const WORKSPACE = ['<workspace>', "the workspace's name or id"] as const;
 
 export function register(program: Command): void {
   program.commandsGroup('Workspaces:');
@@ -12,7 +12,7 @@ export function register(program: Command): void {
   workspace
     .command('start')
     .description('start a workspace, and give its agent a first prompt')
-    .argument('<project>', "a project's id or name, or the path of a git repo")
+    .argument('<project>', "a project's name or id, or the path of a git repo")
     .argument('[prompt]', 'what the agent is to do')
     .option('--name <name>', 'its name (default: the start of the prompt)')
     .option('--repo <name>', 'which repo, where the project has several')
@@ -27,19 +27,17 @@ export function register(program: Command): void {
       ]),
     )
     .addOption(
-      new Option('--mode <mode>', 'what it asks leave for (default: sandbox)').choices([
-        'ask',
-        'edits',
-        'sandbox',
-        'plan',
-      ]),
+      new Option(
+        '--mode <mode>',
+        'what it may do unasked: ask and plan only read, edits also edits, and sandbox (the default) runs commands too',
+      ).choices(['ask', 'edits', 'sandbox', 'plan']),
     )
     .option('--wait', 'print the turn as it goes')
     .action(lazy(() => import('./start.ts'), 'start'));
   workspace
     .command('list')
     .description('list workspaces')
-    .argument('[project]', "a project's id or name (default: all)")
+    .argument('[project]', "a project's name or id (default: every project)")
     .option('--archived', 'list the archived ones too')
     .action(lazy(() => import('./show.ts'), 'list'));
   workspace
@@ -66,20 +64,20 @@ export function register(program: Command): void {
     .action(lazy(() => import('./change.ts'), 'rename'));
   workspace
     .command('merge')
-    .description('send its work through verify, review and the merge queue')
+    .description("send a workspace's work through verify, review and the merge queue")
     .argument(...WORKSPACE)
     .option('--wait', 'wait until it has landed')
     .action(lazy(() => import('./change.ts'), 'merge'));
   workspace
     .command('archive')
-    .description('delete its folder, unless that holds something that exists nowhere else')
+    .description("delete a workspace's folder, unless it holds work that exists nowhere else")
     .argument(...WORKSPACE)
     .option('--delete-branch', 'delete its branch too')
-    .option('--force', 'destroy whatever is at stake')
+    .option('--force', 'go ahead, although work that exists nowhere else is destroyed')
     .action(lazy(() => import('./archive.ts'), 'archive'));
   workspace
     .command('restore')
-    .description('cut an archived workspace again from its branch')
+    .description('bring an archived workspace back, from its branch')
     .argument(...WORKSPACE)
     .action(lazy(() => import('./archive.ts'), 'restore'));
 }

@@ -1,0 +1,55 @@
+import { ChatUser } from '@bloom/contracts';
+import { expect, it } from 'vitest';
+import { HelpfulCommand, offerHelp } from './usage.ts';
+
+const subjects = Object.values(import.meta.glob('./*/commands.ts', { eager: true }));
+
+function givenProgram() {
+  const printed = [];
+  const write = (text) => printed.push(text);
+  const program = new HelpfulCommand('bloom')
+    .exitOverride()
+    // A line that parsed after all would otherwise start a Bloom in the tester's own home.
+    .hook('preAction', (_, command) => expect(command.name()).toBe('help'))
+    .configureOutput({ writeOut: write, writeErr: write });
+  for (const { register } of subjects) register(program);
+  offerHelp(program);
+  return { program, printed };
+}
+
+const everyCommand = ({ commands }) => commands.flatMap((each) => [each, ...everyCommand(each)]);
+const commands = everyCommand(givenProgram().program);
+
+it('describes every command, argument and option', () => {
+  const bare = commands.flatMap((command) => [
+    ...(command.description() ? [] : [command.name()]),
+    ...[...command.registeredArguments, ...command.options]
+      .filter(({ description, hidden }) => !description && !hidden)
+      .map((part) => `${command.name()} ${part.name()}`),
+  ]);
+  expect(commands.length).toBeGreaterThan(80);
+  expect(bare).toEqual([]);
+});
+
+it('names every chat channel where one is asked for', () => {
+  const help = commands.find((command) => command.name() === 'unlink').helpInformation();
+  for (const channel of ChatUser.shape.channel.options) expect(help).toContain(channel);
+});
+
+it.each([
+  ['new add CSV export', 1, 'Put quotes around text'],
+  ['new', 1, "'idea': what you want, in your own words\nUsage: bloom new [options] <idea>"],
+  ['serve', 1, '"orchestrator"'],
+  ['say shop', 1, "'text': an answer"],
+  ['mcp conect', 1, "unknown command 'conect'. bloom mcp has connect, regenerate."],
+  ['note cart -x is gone', 1, 'Put -- before text'],
+  ['repo worktree remove shop', 1, '`bloom repo worktree remove --help` says more.'],
+  ['help repo bogus', 1, "unknown command 'bogus'\nUsage: bloom repo "],
+  ['help repo worktree add', 0, 'Usage: bloom repo worktree add [options] <repo> [branch]'],
+  ['help', 0, 'To begin:'],
+])('answers `bloom %s`', async (line, exitCode, words) => {
+  const { program, printed } = givenProgram();
+  const parsing = program.parseAsync(line.split(' '), { from: 'user' });
+  await expect(parsing).rejects.toMatchObject({ exitCode });
+  expect(printed.join('')).toContain(words);
+});
