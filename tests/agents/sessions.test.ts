@@ -16,15 +16,7 @@ async function startSession() {
   const project = `/api/projects/${started.project}`;
   const workspace = `${project}/workspaces/${started.id}`;
 
-  async function http(path, body = undefined, method = body ? 'POST' : 'GET') {
-    const { url, token } = bloom.server();
-    const headers = { authorization: `Bearer ${token}`, 'content-type': 'application/json' };
-    const response = await fetch(url + path, { method, headers, body: JSON.stringify(body) });
-    const text = await response.text();
-    expect(response.ok, text).toBe(true);
-    return text;
-  }
-  const api = async (...request) => JSON.parse(await http(...request));
+  const { text: http, api } = bloom;
 
   await eventually(() => api(workspace)).toMatchObject({ status: 'ready' });
   const { path, branch, sessions } = await api(workspace);

@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import {
   bloomHome,
+  ownerAt,
   jobOf,
   repoAt,
   scriptProductOwner,
@@ -23,7 +24,7 @@ async function startReadersOf(file, token) {
   const [ingress] = ['ingress', 'projection'].map((name) => bloom.run(['serve', name, '--json']));
   const { url } = JSON.parse((await once(createInterface({ input: ingress.stdout }), 'line'))[0]);
   await expect.poll(async () => (await fetch(`${url}/readyz`)).status).toBe(200);
-  return { server: () => ({ url, token }) };
+  return ownerAt(() => ({ url, token }));
 }
 
 it('backs up mid-project, is wiped and restored, repeats nothing, and finishes', async () => {

@@ -25,17 +25,8 @@ describeWith('chromium', 'the dashboard of a local Bloom with no model', (chromi
         BLOOM_ENGINEER: 'external',
       },
     });
-    const { url, token } = bloom.server();
-    async function post(path, body) {
-      const headers = { authorization: `Bearer ${token}`, 'content-type': 'application/json' };
-      const response = await fetch(url + path, {
-        method: 'POST',
-        headers,
-        body: JSON.stringify(body),
-      });
-      expect(response.status, await response.clone().text()).toBe(200);
-      return response.json();
-    }
+    const { url } = bloom.server();
+    const post = bloom.api;
     const { page, errors, button, card, sees } = await (await startChromium(chromium))(url);
 
     await page.goto(url);

@@ -14,14 +14,8 @@ async function givenWorkspace(env = {}) {
   const workspace = await bloom.json(['workspace', 'start', shop.path, '--wait']);
 
   async function call(path, body = undefined) {
-    const { url, token } = bloom.server();
-    const response = await fetch(
-      `${url}/api/projects/${workspace.project}/workspaces/${workspace.id}${path}`,
-      {
-        headers: { authorization: `Bearer ${token}`, 'content-type': 'application/json' },
-        ...(body && { method: 'POST', body: JSON.stringify(body) }),
-      },
-    );
+    const site = `/api/projects/${workspace.project}/workspaces/${workspace.id}`;
+    const response = await bloom.http(site + path, body);
     return { status: response.status, ...(await response.json()) };
   }
   const open = async (pane) => (await call('/layout', { action: 'open', ...pane })).id;

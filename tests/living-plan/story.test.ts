@@ -135,11 +135,7 @@ it.each(Object.keys(PLACES))(
 function watch(bloom, id) {
   const find = (part, what, test) =>
     until(what, async () => {
-      const { url, token } = bloom.server();
-      const headers = { authorization: `Bearer ${token}` };
-      const { items } = await (
-        await fetch(`${url}/api/projects/${id}/${part}`, { headers })
-      ).json();
+      const { items } = await bloom.api(`/api/projects/${id}/${part}`);
       return items.find(test);
     });
   const seen = new Set();

@@ -1,6 +1,6 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { bloomHome, describeWith, diskOf, onSmallDisk } from '@bloom/testing';
+import { bloomHome, describeWith, diskOf, onSmallDisk, ownerAt } from '@bloom/testing';
 import { execa } from 'execa';
 import { expect, it, onTestFinished } from 'vitest';
 import { attemptsOf, eventually, makePlan, timeout } from '../safety/fixtures/plan.ts';
@@ -24,7 +24,7 @@ async function startOnSmallDisk(bubblewrap) {
   const disk = diskOf(pid, bloom.home);
   const server = JSON.parse(readFileSync(join(disk.path, 'server.json'), 'utf8'));
   Object.assign(bloom.env, { BLOOM_URL: server.url, BLOOM_TOKEN: server.token });
-  return { bloom: { ...bloom, server: () => server }, disk };
+  return { bloom: { ...bloom, ...ownerAt(() => server) }, disk };
 }
 
 describeWith('bwrap', 'a disk that fills', (bubblewrap) => {

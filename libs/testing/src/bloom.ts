@@ -4,6 +4,7 @@ import { fileURLToPath } from 'node:url';
 import { execa, execaSync } from 'execa';
 import { afterAll, inject, onTestFinished } from 'vitest';
 import { natsProgram } from './nats.ts';
+import { ownerAt } from './owner.ts';
 import { makeFolder, removeFolder } from './scratch.ts';
 
 const buildScript = fileURLToPath(new URL('../../../scripts/build.js', import.meta.url));
@@ -105,7 +106,7 @@ function openHome({ env: extra = {}, program = builtBloom() }) {
     removeFolder(top);
   }
 
-  return { home, cwd, env, program, run, ok, json, events, server, logs, close };
+  return { home, cwd, env, program, run, ok, json, events, ...ownerAt(server), logs, close };
 }
 
 /** As `bloomHome`, with Bloom up. */

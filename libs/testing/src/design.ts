@@ -1,4 +1,3 @@
-import { expect } from 'vitest';
 import { startBloom } from './bloom.ts';
 
 /** A Bloom on the fake model, at work on one design task, `look`. `task` is that task's path. */
@@ -6,19 +5,8 @@ export async function startDesigning(env, instructions = '') {
   const bloom = await startBloom({
     env: { BLOOM_LLM_PROVIDER: 'fake', BLOOM_ENGINEER: 'simulator', ...env },
   });
-  const { url, token } = bloom.server();
-  const headers = { authorization: `Bearer ${token}`, 'content-type': 'application/json' };
-  const get = (path) => fetch(url + path, { headers });
-  async function post(path, body) {
-    const response = await fetch(url + path, {
-      method: 'POST',
-      headers,
-      body: JSON.stringify(body),
-    });
-    expect(response.status, await response.clone().text()).toBe(200);
-    return response.json();
-  }
-
+  const { url } = bloom.server();
+  const { api: post, http: get } = bloom;
   const { id } = await post('/api/projects', { planFile: `${bloom.cwd}/tasks.yaml`, name: 'shop' });
   const tasks = [{ id: 'look', title: 'Design the cart', kind: 'design', instructions }];
   await post(`/api/projects/${id}/plan`, { tasks });

@@ -5,6 +5,7 @@ export * from './git.ts';
 export * from './messages-server.ts';
 export * from './nats.ts';
 export * from './nats-cluster.ts';
+export * from './owner.ts';
 export * from './postgres.ts';
 export * from './programs.ts';
 export * from './scratch.ts';

@@ -4,6 +4,7 @@ import { createInterface } from 'node:readline';
 import { expect, onTestFailed } from 'vitest';
 import { bloomHome } from './bloom.ts';
 import { startNats } from './nats.ts';
+import { ownerAt } from './owner.ts';
 
 export const SERVICES = [
   'orchestrator',
@@ -54,5 +55,12 @@ export async function startServices({ env = {}, databaseUrl = '', nats = undefin
   await Promise.all(SERVICES.map(start));
   const url = bloom.env.BLOOM_URL;
   await expect.poll(async () => (await fetch(`${url}/readyz`)).status).toBe(200);
-  return { ...bloom, nats: broker, start, kill, server: () => ({ url, token }), logs: () => log };
+  return {
+    ...bloom,
+    nats: broker,
+    start,
+    kill,
+    ...ownerAt(() => ({ url, token })),
+    logs: () => log,
+  };
 }

@@ -12,12 +12,7 @@ const said = async (args, options) => {
   return stdout.replace(/\s+/g, ' ');
 };
 
-async function read(path) {
-  const { url, token } = bloom.server();
-  return (
-    await fetch(`${url}/api/${path}`, { headers: { authorization: `Bearer ${token}` } })
-  ).json();
-}
+const read = async (path) => (await bloom.http(`/api/${path}`)).json();
 
 const history = (id) =>
   Promise.all(
