@@ -46,7 +46,6 @@ export { announceLoss, onLoss } from './losses.ts';
 export { releaseStart, reserveStart } from './mcp/starts.ts';
 export { accountOfMcpToken, mcpTokenOf, regenerateMcpToken } from './mcp/token.ts';
 export { ownerOf } from './ownership.ts';
-export { AccessError } from './refusal.ts';
 export { sameSecret } from './secrets.ts';
 export {
   authenticate,

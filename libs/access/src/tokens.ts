@@ -1,10 +1,9 @@
-import { token, type TokenView } from '@bloom/contracts';
+import { RefusalError, token, type TokenView } from '@bloom/contracts';
 import type { EventLog } from '@bloom/event-log';
 import { z } from 'zod';
 import { type AgentGrant, Caller, OWNER } from './caller.ts';
 import { announceLoss } from './losses.ts';
 import { Records } from './records.ts';
-import { AccessError } from './refusal.ts';
 import { hashOf, newSecret, sameSecret } from './secrets.ts';
 
 /** `bloom_<slot>_<secret>`. A slot holds one token, so that replacing it is a single write. */
@@ -71,7 +70,7 @@ export async function issueApiToken(
   { name, readOnly }: Omit<TokenView, 'createdAt'>,
 ): Promise<TokenView & { token: string }> {
   if ((await listApiTokens(log, account)).length >= MAX_TOKENS) {
-    throw new AccessError('conflict', `An account may have ${MAX_TOKENS} tokens. Revoke one.`);
+    throw new RefusalError('conflict', `An account may have ${MAX_TOKENS} tokens. Revoke one.`);
   }
   const slot = slotOfName(account, name);
   const issued = mint(slot);
@@ -79,7 +78,7 @@ export async function issueApiToken(
   const stored = { hash: hashOf(issued), name, createdAt: new Date().toISOString(), caller };
   await tokens.update(log, slot, (held) => {
     if (!held) return stored;
-    throw new AccessError(
+    throw new RefusalError(
       'conflict',
       `A token is named "${name}". Revoke it, or use another name.`,
     );

@@ -35,9 +35,9 @@ export const Refusal = z.object({
 });
 export type Refusal = z.infer<typeof Refusal>;
 
-/** A host's "no" to a request, which `askHost` throws in turn. */
-export class HostRefusal extends Error {
-  override readonly name = 'HostRefusal';
+/** The same "no" from code that does I/O. A host's reaches its asker, and ingress answers with it. */
+export class RefusalError extends Error {
+  override readonly name = 'RefusalError';
 
   constructor(
     readonly code: Refusal['code'],

@@ -1,12 +1,12 @@
 import {
   Failure,
   type HostInput,
-  HostRefusal,
   type HostRequest,
   hostRequests,
   type HostResult,
   JobFailure,
   Refusal,
+  RefusalError,
 } from '@bloom/contracts';
 import { originIn, traced } from '@bloom/telemetry';
 import { type Msg, RequestError } from '@nats-io/transport-node';
@@ -44,7 +44,7 @@ export async function serveHost(
       const span = { kind: 'server', from: originIn(message.headers), onlyAsChild: true } as const;
       return { result: await traced(`answer ${request}`, span, () => handle(input)) };
     } catch (error) {
-      if (error instanceof HostRefusal) {
+      if (error instanceof RefusalError) {
         return { refusal: { code: error.code, message: error.message } };
       }
       const failure = error instanceof JobFailure ? error.failure : undefined;
@@ -99,7 +99,7 @@ export async function askHost<R extends HostRequest>(
       throw new NotYetError(reason, { cause });
     });
   const reply = Reply.parse(await collect(log, message));
-  if ('refusal' in reply) throw new HostRefusal(reply.refusal.code, reply.refusal.message);
+  if ('refusal' in reply) throw new RefusalError(reply.refusal.code, reply.refusal.message);
   if ('error' in reply)
     throw reply.failure ? new JobFailure(reply.failure) : new Error(reply.error);
   return hostRequests[request].result.parse(reply.result) as HostResult<R>;

@@ -1,5 +1,11 @@
 import { STATUS_CODES } from 'node:http';
-import { type Problem, shortageBehind, SHORTAGES } from '@bloom/contracts';
+import {
+  type Problem,
+  type Refusal,
+  RefusalError,
+  shortageBehind,
+  SHORTAGES,
+} from '@bloom/contracts';
 import type { FastifyError, FastifyReply, FastifyRequest } from 'fastify';
 import { hasZodFastifySchemaValidationErrors } from 'fastify-type-provider-zod';
 
@@ -19,7 +25,18 @@ export class HttpProblem extends Error {
   }
 }
 
+const STATUS: Record<Refusal['code'], number> = {
+  forbidden: 403,
+  not_found: 404,
+  conflict: 409,
+  invalid: 422,
+};
+
+export const refusalProblem = ({ code, message }: Refusal) =>
+  new HttpProblem(STATUS[code], message);
+
 function explain(error: FastifyError, request: FastifyRequest): HttpProblem {
+  if (error instanceof RefusalError) return refusalProblem(error);
   const own = error instanceof HttpProblem ? error : undefined;
   const shortage =
     (own?.status ?? error.statusCode ?? 500) >= 500 && shortageBehind(own ? own.cause : error);

@@ -1,15 +1,14 @@
-import { type HostInput, HostRefusal, type HostRequest, LetterPage } from '@bloom/contracts';
+import { type HostInput, type HostRequest, LetterPage, RefusalError } from '@bloom/contracts';
 import { ANY_HOST, askHost, type EventLog } from '@bloom/event-log';
-import { HttpProblem } from '@bloom/http';
+import { HttpProblem, refusalProblem } from '@bloom/http';
 import type { Call } from './accounts/call.ts';
-import { STATUS } from './writes/decide.ts';
 
 /** Longer than a retry waits for its decision. */
 const ANSWER_MS = 60_000;
 
 function ask<R extends HostRequest>(log: EventLog, request: R, input: HostInput<R>) {
   return askHost(log, ANY_HOST, request, input, ANSWER_MS).catch((cause: unknown) => {
-    if (cause instanceof HostRefusal) throw new HttpProblem(STATUS[cause.code], cause.message);
+    if (cause instanceof RefusalError) throw refusalProblem(cause);
     throw new HttpProblem(503, 'The orchestrator could not answer. Asking again is safe.', {
       cause,
     });

@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { AccessError, OWNER } from '@bloom/access';
+import { OWNER } from '@bloom/access';
 import { type Route, type RouteName, type RouteParams, routes } from '@bloom/contracts';
 import type { ServiceContext } from '@bloom/event-log';
 import { createServer, HttpProblem } from '@bloom/http';
@@ -18,7 +18,6 @@ import { serveMcp } from './mcp/index.ts';
 import { describeApi, schemaOf } from './openapi.ts';
 import type { Projection } from './projection.ts';
 import { withoutSecrets } from './writes/agents-words.ts';
-import { STATUS } from './writes/decide.ts';
 import { handlers, type Write, type WriteName } from './writes/handlers.ts';
 import { keyFor } from './writes/idempotency.ts';
 import { refusePastedSecrets } from './writes/pasted-secrets.ts';
@@ -75,12 +74,7 @@ export async function publicServer(
     const handle = ownHandlers[name] as (call: Call) => Promise<unknown>;
     const { body, params } = request as { body: unknown; params: RouteParams };
     const asked = { caller: callerOf(request), key: `http-${randomUUID()}`, params, body };
-    return handle({ ...context, ...asked, projection, provider, request, reply }).catch(
-      (error: unknown) => {
-        if (error instanceof AccessError) throw new HttpProblem(STATUS[error.code], error.message);
-        throw error;
-      },
-    );
+    return handle({ ...context, ...asked, projection, provider, request, reply });
   }
 
   const passOn = (request: FastifyRequest, reply: FastifyReply) =>

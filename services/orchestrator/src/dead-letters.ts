@@ -1,4 +1,4 @@
-import { HostRefusal } from '@bloom/contracts';
+import { RefusalError } from '@bloom/contracts';
 import {
   ANY_HOST,
   dropLetter,
@@ -19,7 +19,7 @@ export function serveDeadLetters(log: EventLog, intervalMs: number): Promise<Run
     if (letter) return letter;
     const remedy =
       'It may have been retried or dropped: `bloom dead-letters` lists those there are.';
-    throw new HostRefusal('not_found', `There is no dead letter ${id}. ${remedy}`);
+    throw new RefusalError('not_found', `There is no dead letter ${id}. ${remedy}`);
   }
 
   return serveHost(log, ANY_HOST, {

@@ -1,9 +1,8 @@
 import { randomUUID } from 'node:crypto';
-import { ChatUser, LOCAL_OWNER, Profile, slug, token } from '@bloom/contracts';
+import { ChatUser, LOCAL_OWNER, Profile, RefusalError, slug, token } from '@bloom/contracts';
 import type { EventLog } from '@bloom/event-log';
 import { z } from 'zod';
 import { Records } from '../records.ts';
-import { AccessError } from '../refusal.ts';
 import { type Address, admits, type AllowList, domainOf } from './allow-list.ts';
 
 const Account = Profile.extend({
@@ -91,7 +90,7 @@ export async function invite(directory: Directory, email: string): Promise<Accou
     const remedy = env.BLOOM_OIDC_ISSUER
       ? 'Its operator can add the address to BLOOM_ALLOWED_EMAILS.'
       : 'It has one owner until BLOOM_OIDC_ISSUER is set.';
-    throw new AccessError('invalid', `${email} cannot sign in to this Bloom. ${remedy}`);
+    throw new RefusalError('invalid', `${email} cannot sign in to this Bloom. ${remedy}`);
   }
   const id = await index.update(log, byEmail(email), (taken) => taken ?? newId(email));
   return changeAccount(log, id, () => ({ email }));

@@ -1,8 +1,7 @@
 import { randomUUID } from 'node:crypto';
-import { QuickPrompt, type QuickPromptFields, token } from '@bloom/contracts';
+import { QuickPrompt, type QuickPromptFields, RefusalError, token } from '@bloom/contracts';
 import type { EventLog } from '@bloom/event-log';
 import { Records } from '../records.ts';
-import { AccessError } from '../refusal.ts';
 
 const MAX_PROMPTS = 100;
 
@@ -12,7 +11,7 @@ const prefixOf = (account: string) => `${token(account)}.`;
 const keyOf = (account: string, id: string) => prefixOf(account) + token(id);
 
 const unknown = (id: string) =>
-  new AccessError('not_found', `There is no quick prompt ${JSON.stringify(id)}.`);
+  new RefusalError('not_found', `There is no quick prompt ${JSON.stringify(id)}.`);
 
 /** The oldest first. */
 export async function listQuickPrompts(log: EventLog, account: string): Promise<QuickPrompt[]> {
@@ -30,7 +29,7 @@ export async function createQuickPrompt(
   const same = held.find((prompt) => prompt.name === name && prompt.text === text);
   if (same) return same;
   if (held.length >= MAX_PROMPTS) {
-    throw new AccessError('conflict', `You may have ${MAX_PROMPTS} quick prompts. Delete one.`);
+    throw new RefusalError('conflict', `You may have ${MAX_PROMPTS} quick prompts. Delete one.`);
   }
   const id = `qp-${token(randomUUID(), 10)}`;
   const prompt = { id, name, text, createdAt: new Date().toISOString() };

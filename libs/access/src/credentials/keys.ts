@@ -1,6 +1,6 @@
 import { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
+import { RefusalError } from '@bloom/contracts';
 import { type Environment, homeLayout } from '@bloom/settings';
-import { AccessError } from '../refusal.ts';
 import { newSecret } from '../secrets.ts';
 
 export type KeySource = Pick<Environment, 'BLOOM_HOME' | 'BLOOM_SECRET_KEY' | 'BLOOM_NATS_URL'>;
@@ -25,7 +25,7 @@ export function addKey(env: KeySource): string {
   if (env.BLOOM_NATS_URL) {
     const remedy =
       'Give ingress, agent-runner and git-worker the same one: `openssl rand -hex 32`.';
-    throw new AccessError('conflict', `This Bloom has no BLOOM_SECRET_KEY. ${remedy}`);
+    throw new RefusalError('conflict', `This Bloom has no BLOOM_SECRET_KEY. ${remedy}`);
   }
   const key = newSecret();
   writeKeys(env, [key, ...readKeys(env)]);

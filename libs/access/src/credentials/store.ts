@@ -1,8 +1,7 @@
-import { aggregates, type CredentialView } from '@bloom/contracts';
+import { aggregates, type CredentialView, RefusalError } from '@bloom/contracts';
 import { type EventLog, inTurns } from '@bloom/event-log';
 import { z } from 'zod';
 import { Records } from '../records.ts';
-import { AccessError } from '../refusal.ts';
 import { seal, Sealed, unseal } from './cipher.ts';
 import { addKey, type KeySource, readKeys, writeKeys } from './keys.ts';
 import { problemWithName, useOf } from './names.ts';
@@ -49,12 +48,12 @@ export async function setCredential(
   value: string,
 ): Promise<CredentialView> {
   const problem = problemWithName(name);
-  if (problem) throw new AccessError('invalid', problem);
+  if (problem) throw new RefusalError('invalid', problem);
   if (Buffer.byteLength(value) > MAX_VALUE_BYTES || /[\0\ufffd]/.test(value)) {
-    throw new AccessError('invalid', `A value is UTF-8 text of at most ${MAX_VALUE_BYTES} bytes.`);
+    throw new RefusalError('invalid', `A value is UTF-8 text of at most ${MAX_VALUE_BYTES} bytes.`);
   }
   if (useOf(name) !== 'agents' && !/^[\w.-]+$/.test(value)) {
-    throw new AccessError('invalid', `Give ${name} alone, with no name, quotes or spaces.`);
+    throw new RefusalError('invalid', `Give ${name} alone, with no name, quotes or spaces.`);
   }
   const [key, updatedAt] = [keyOf(holder), new Date().toISOString()];
   await turns(env.BLOOM_HOME, async () => {
@@ -62,7 +61,7 @@ export async function setCredential(
     await stores.update(log, key, (held) => {
       const store = { ...held, [name]: { ...sealed, updatedAt } };
       if (Object.keys(store).length <= MAX_CREDENTIALS) return store;
-      throw new AccessError(
+      throw new RefusalError(
         'conflict',
         `A store holds ${MAX_CREDENTIALS} credentials. Remove one.`,
       );
@@ -76,7 +75,7 @@ export async function removeCredential(log: EventLog, holder: Holder, name: stri
     const kept = Object.entries(held ?? {}).filter(([other]) => other !== name);
     if (held && Object.hasOwn(held, name)) return kept.length ? Object.fromEntries(kept) : null;
     const whose = holder.project === undefined ? 'account' : 'project';
-    throw new AccessError('not_found', `The ${whose}'s store has no credential of that name.`);
+    throw new RefusalError('not_found', `The ${whose}'s store has no credential of that name.`);
   });
 }
 

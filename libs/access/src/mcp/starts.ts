@@ -1,9 +1,8 @@
 import { randomUUID } from 'node:crypto';
-import { token } from '@bloom/contracts';
+import { RefusalError, token } from '@bloom/contracts';
 import { type EventLog, ttlOf } from '@bloom/event-log';
 import { z } from 'zod';
 import { Records } from '../records.ts';
-import { AccessError } from '../refusal.ts';
 
 const MOST = 6;
 const MINUTE_MS = 60_000;
@@ -31,7 +30,7 @@ export async function reserveStart(
     if (recent.some(isSame)) return recent;
     if (recent.length < MOST) return [...recent, fresh];
     const wait = Math.ceil(minutesLeft(Math.min(...recent.map(({ at }) => at))));
-    throw new AccessError(
+    throw new RefusalError(
       'conflict',
       `Outside clients may start ${MOST} workspaces in ${WINDOW_MINUTES} minutes. Try again in ${wait} min, or have the owner start it in the dashboard, which has no limit.`,
     );

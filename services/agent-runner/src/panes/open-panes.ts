@@ -1,4 +1,4 @@
-import { aggregates, type Event, HostRefusal, type PaneSite, panesOf } from '@bloom/contracts';
+import { aggregates, type Event, type PaneSite, panesOf, RefusalError } from '@bloom/contracts';
 import { followLog } from '@bloom/event-log';
 import type { Place } from '../places/places.ts';
 import type { Runner } from '../runner.ts';
@@ -30,7 +30,7 @@ export class OpenPanes<T> {
 
     const { most, name } = this.maker;
     if (this.#open.size >= most) {
-      throw new HostRefusal('conflict', `A host may have ${most} ${name} open. Close one.`);
+      throw new RefusalError('conflict', `A host may have ${most} ${name} open. Close one.`);
     }
     const forget = () => this.#open.get(key) === made && this.#open.delete(key);
     const made: Promise<T> = this.#keep(site, forget);
@@ -41,7 +41,7 @@ export class OpenPanes<T> {
   #keep(site: PaneSite, forget: () => void): Promise<T> {
     const { places, logger } = this.runner;
     const closing = new AbortController();
-    const close = () => closing.abort(new HostRefusal('conflict', 'The pane has closed.'));
+    const close = () => closing.abort(new RefusalError('conflict', 'The pane has closed.'));
 
     return new Promise((resolve, reject) => {
       const visit = places.visit(site.workspace.id, closing.signal, async (place) => {
@@ -52,7 +52,7 @@ export class OpenPanes<T> {
       visit.catch((err: Error) => {
         forget();
         reject(err);
-        if (!(err instanceof HostRefusal)) logger.warn({ err, pane: site.pane }, 'A pane failed');
+        if (!(err instanceof RefusalError)) logger.warn({ err, pane: site.pane }, 'A pane failed');
       });
     });
   }

@@ -1,4 +1,4 @@
-import { HostRefusal } from '@bloom/contracts';
+import { RefusalError } from '@bloom/contracts';
 import { type Running, serveHost } from '@bloom/event-log';
 import pLimit from 'p-limit';
 import type { Runner } from '../runner.ts';
@@ -56,7 +56,7 @@ export async function servePanes(runner: Runner): Promise<Running> {
 
   return {
     async stop() {
-      stopping.abort(new HostRefusal('conflict', 'Its host is stopping.'));
+      stopping.abort(new RefusalError('conflict', 'Its host is stopping.'));
       await Promise.all([serving.stop(), runner.places.endVisits()]);
     },
   };

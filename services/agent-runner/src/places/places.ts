@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { existsSync, mkdirSync, readdirSync, rmSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
-import { HostRefusal, JobFailure } from '@bloom/contracts';
+import { JobFailure, RefusalError } from '@bloom/contracts';
 import { endRecordedTrees, identify, isRunning, ProcessIdentity } from '@bloom/sandbox';
 import { homeLayout } from '@bloom/settings';
 import { z } from 'zod';
@@ -95,7 +95,7 @@ export class Places {
       .filter(([name, hold]) => name !== hold.at && hold.at === (at ?? hold.at))
       .map(([, hold]) => hold);
     const reason = at === undefined ? 'Its host is stopping.' : 'The workspace is being archived.';
-    for (const { supersede } of visits) supersede.abort(new HostRefusal('conflict', reason));
+    for (const { supersede } of visits) supersede.abort(new RefusalError('conflict', reason));
     await Promise.all(visits.map(({ over }) => over));
     return visits.length > 0;
   }

@@ -1,7 +1,7 @@
 import type { RouteName, RouteResponse, Routes } from '@bloom/contracts';
 import type { FastifyReply, FastifyRequest } from 'fastify';
 import type { z } from 'zod';
-import type { Write } from '../writes/decide.ts';
+import type { Write } from '../writes/write.ts';
 import type { IdentityProvider } from './provider.ts';
 
 /** A request to a route that ingress answers by itself. */

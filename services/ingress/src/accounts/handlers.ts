@@ -16,7 +16,7 @@ import { publicOrigin } from '../access/origins.ts';
 import { deadLetterHandlers } from '../dead-letters.ts';
 import { connectionHandlers } from '../mcp/connecting.ts';
 import { paneHandlers } from '../panes/handlers.ts';
-import { accountOf } from '../writes/decide.ts';
+import { accountOf } from '../writes/write.ts';
 import { readiness } from '../writes/set-up.ts';
 import { runtimeHandlers } from '../runtime.ts';
 import { type Call, type Handler, listOf, type OwnName } from './call.ts';

@@ -13,7 +13,7 @@ import type { EventLog } from '@bloom/event-log';
 import { HttpProblem } from '@bloom/http';
 import { sessionCookie } from '../access/cookies.ts';
 import { sessionOf } from '../access/identify.ts';
-import { accountOf } from '../writes/decide.ts';
+import { accountOf } from '../writes/write.ts';
 import type { Call, Handler } from './call.ts';
 
 export async function profileOf(log: EventLog, account: string) {

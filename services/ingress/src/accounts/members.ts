@@ -3,7 +3,7 @@ import type { MemberView } from '@bloom/contracts';
 import { logEnd } from '@bloom/event-log';
 import { HttpProblem } from '@bloom/http';
 import { z } from 'zod';
-import { decide } from '../writes/decide.ts';
+import { submit } from '../writes/submit.ts';
 import { type Call, type Handler, listOf } from './call.ts';
 import { profileOf } from './me.ts';
 
@@ -23,7 +23,7 @@ export const setMember: Handler<'setMember'> = async (call) => {
   const found = await (isAddress ? invite(call, who) : findAccount(log, who));
   if (!found) throw new HttpProblem(404, 'There is no such account. Give an email address.');
   const data = { account: found.id, role: body.role };
-  const written = await decide(call, { type: 'SetMember', data });
+  const written = await submit(call, { type: 'SetMember', data });
   return { ...written, ...data, ...(await profileOf(log, found.id)) };
 };
 
@@ -37,7 +37,7 @@ export const removeMember: Handler<'removeMember'> = async (call) => {
     members.find(({ email }) => email === who);
   if (!member) throw new HttpProblem(404, 'The project has no such member.');
   const data = { account: member.account, role: null };
-  const written = await decide(call, { type: 'SetMember', data });
+  const written = await submit(call, { type: 'SetMember', data });
   announceLoss(call.log);
   return written;
 };

@@ -5,7 +5,7 @@ import {
   updateQuickPrompt,
 } from '@bloom/access';
 import type { quickPromptRoutes } from '@bloom/contracts';
-import { accountOf } from '../writes/decide.ts';
+import { accountOf } from '../writes/write.ts';
 import { type Handler, listOf } from './call.ts';
 
 export const quickPromptHandlers: { [N in keyof typeof quickPromptRoutes]: Handler<N> } = {

@@ -2,10 +2,10 @@ import { actorOf, type Caller } from '@bloom/access';
 import type { About, OpenChannel, Outbox, Receipt, States } from '@bloom/chat';
 import { aggregates, type ChatAddress, type Command } from '@bloom/contracts';
 import { type ChatState, code } from '@bloom/domain';
-import { request, type ServiceContext } from '@bloom/event-log';
-import { HttpProblem } from '@bloom/http';
+import type { ServiceContext } from '@bloom/event-log';
 import type { Projection } from '../projection.ts';
-import { decide, type Write } from '../writes/decide.ts';
+import { submit, submitEnvelope } from '../writes/submit.ts';
+import type { Write } from '../writes/write.ts';
 
 export interface Desk extends ServiceContext {
   projection: Projection;
@@ -53,14 +53,12 @@ export const writeOf = <Body>(errand: Errand, body: Body): Write<Body> => ({
 
 /** As the sender, so that the project's own rules judge their role. */
 export const tellProject = (errand: Errand, project: string, command: Command) =>
-  decide(writeOf(errand, undefined), command, project);
+  submit(writeOf(errand, undefined), command, project);
 
 export async function tellChat(
   { log, key, address, caller }: Pick<Errand, 'log' | 'key' | 'address' | 'caller'>,
   command: Command,
 ): Promise<void> {
   const from = { key: `${key}:${command.type}`, actor: actorOf(caller) };
-  const outcome = await request(log, { ...from, aggregate: aggregates.chat(address), command });
-  if ('refusal' in outcome) throw new HttpProblem(409, outcome.refusal.message);
-  if ('error' in outcome) throw new HttpProblem(500, outcome.error);
+  await submitEnvelope(log, { ...from, aggregate: aggregates.chat(address), command });
 }

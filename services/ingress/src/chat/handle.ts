@@ -1,4 +1,4 @@
-import { AccessError, redeemLinkCode } from '@bloom/access';
+import { redeemLinkCode } from '@bloom/access';
 import {
   accountOfSender,
   isCommand,
@@ -10,7 +10,7 @@ import {
   type Receipt,
   Receipts,
 } from '@bloom/chat';
-import { aggregates, token } from '@bloom/contracts';
+import { aggregates, RefusalError, token } from '@bloom/contracts';
 import { logEnd, persist, send } from '@bloom/event-log';
 import { HttpProblem } from '@bloom/http';
 import { ZodError } from 'zod';
@@ -26,6 +26,9 @@ type Said = Extract<Stored['act'], { kind: 'text' }> & Pick<Stored, 'hadSecret'>
 /** How long a reply may be ahead of the record of the message that it answers. */
 const RECEIPT_LOOKS = 10;
 const RECEIPT_LOOK_MS = 200;
+
+/** An outage and a full store are waited out, as the message is acknowledged already. */
+const PASSING = new Set([503, 507]);
 
 async function parentOf(receipts: Receipts, { parent }: Said, signal: AbortSignal) {
   if (!parent) return;
@@ -76,8 +79,10 @@ async function hear(errand: Errand, said: Said, signal: AbortSignal): Promise<Re
 
 function explain(error: unknown): Reply {
   if (error instanceof Objection) return { text: error.message };
-  if (error instanceof AccessError) return { text: literal(error.message) };
-  if (error instanceof HttpProblem && error.status !== 503) return { text: literal(error.message) };
+  if (error instanceof RefusalError) return { text: literal(error.message) };
+  if (error instanceof HttpProblem && !PASSING.has(error.status)) {
+    return { text: literal(error.message) };
+  }
   // A fault in the code would otherwise be tried for ever, and hold up the chat.
   if (error instanceof TypeError || error instanceof RangeError || error instanceof ZodError) {
     return { text: `Bloom failed: ${literal(error.message)}` };

@@ -6,16 +6,18 @@ import {
   type HostInput,
   JobFailure,
   type ProjectView,
+  RefusalError,
   type RepoSource,
   type RouteResponse,
   type Routes,
   token,
 } from '@bloom/contracts';
 import { ANY_HOST, askHost, logEnd } from '@bloom/event-log';
-import { HttpProblem } from '@bloom/http';
+import { HttpProblem, refusalProblem } from '@bloom/http';
 import type { Environment } from '@bloom/settings';
 import type { z } from 'zod';
-import { accountOf, decide, type Write } from '../writes/decide.ts';
+import { submit } from '../writes/submit.ts';
+import { accountOf, type Write } from '../writes/write.ts';
 
 /** Making the labels takes some twenty writes, one after another. */
 const CONNECT_MS = 120_000;
@@ -43,6 +45,7 @@ async function prepare(write: Write<unknown>, name: string, branch: string | und
     input,
     CONNECT_MS,
   ).catch((cause: unknown) => {
+    if (cause instanceof RefusalError) throw refusalProblem(cause);
     if (cause instanceof JobFailure) {
       throw new HttpProblem(STATUS[cause.failure.kind] ?? 409, cause.message);
     }
@@ -91,7 +94,7 @@ export async function connectGitHub(
     );
   }
   const data = { repo: repo.name, binding };
-  const { position } = await decide(write, { type: 'ConnectGitHub', data });
+  const { position } = await submit(write, { type: 'ConnectGitHub', data });
   return { position, ...data, branch, pollSeconds: env.BLOOM_SCHEDULER_INTERVAL_SECONDS, warnings };
 }
 
@@ -126,10 +129,10 @@ export async function configureConnected(
   data: Command<'Configure'>['data'],
 ) {
   const { bindings, warnings } = await bindingsFor(write, data.repos, project);
-  let { position } = await decide(write, { type: 'Configure', data });
+  let { position } = await submit(write, { type: 'Configure', data });
   for (const binding of bindings) {
     const key = `${write.key}-${token(binding.repo, 8)}`;
-    ({ position } = await decide({ ...write, key }, { type: 'ConnectGitHub', data: binding }));
+    ({ position } = await submit({ ...write, key }, { type: 'ConnectGitHub', data: binding }));
   }
   return { position, warnings };
 }

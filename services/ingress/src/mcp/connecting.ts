@@ -7,7 +7,7 @@ import { HttpProblem } from '@bloom/http';
 import type { Environment } from '@bloom/settings';
 import { isLoopback, publicOrigin } from '../access/origins.ts';
 import type { Call, Handler } from '../accounts/call.ts';
-import { accountOf } from '../writes/decide.ts';
+import { accountOf } from '../writes/write.ts';
 
 type Asking = Call<{ transport?: McpConnection['transport'] }>;
 

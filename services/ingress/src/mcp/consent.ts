@@ -4,7 +4,7 @@ import { codeBlock, paragraphs } from '@bloom/domain';
 import { send } from '@bloom/event-log';
 import { HttpProblem } from '@bloom/http';
 import { identify } from '../access/identify.ts';
-import { decide } from '../writes/decide.ts';
+import { submit } from '../writes/submit.ts';
 import { asWrite, cleaned, commitsOf, read, type ToolCall } from './call.ts';
 
 const PATIENCE_MINUTES = 10;
@@ -52,7 +52,7 @@ export async function askOwner(call: ToolCall, { project, workspace, to, quoting
 
   let answer: string | null = null;
   try {
-    const { position } = await decide(asWrite(call, { id: project }, {}), {
+    const { position } = await submit(asWrite(call, { id: project }, {}), {
       type: 'AskConsent',
       data: { question, asker, text, workspace },
     });

@@ -1,6 +1,5 @@
 import type { ServerResponse } from 'node:http';
-import { AccessError } from '@bloom/access';
-import { token } from '@bloom/contracts';
+import { RefusalError, token } from '@bloom/contracts';
 import { subjects } from '@bloom/event-log';
 import { HttpProblem } from '@bloom/http';
 import { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js';
@@ -32,7 +31,7 @@ interface Exchange {
 }
 
 function refusal({ logger, request, signal }: ToolCall, tool: string, error: unknown) {
-  const isMeant = error instanceof HttpProblem || error instanceof AccessError;
+  const isMeant = error instanceof HttpProblem || error instanceof RefusalError;
   if (!isMeant && !signal.aborted)
     logger.error({ err: error, tool, reqId: request.id }, 'A tool failed');
   const text = isMeant

@@ -1,18 +1,17 @@
 import {
   aggregates,
   type HostInput,
-  HostRefusal,
   type HostRequest,
   type HostResult,
   JobFailure,
   type PaneKind,
   type PaneSite,
   panesOf,
+  RefusalError,
 } from '@bloom/contracts';
 import { courseOf, findWorkspace, noSuchWorkspace, type ProjectState, rules } from '@bloom/domain';
 import { Aggregates, askHost, type EventLog } from '@bloom/event-log';
-import { HttpProblem } from '@bloom/http';
-import { STATUS } from '../writes/decide.ts';
+import { HttpProblem, refusalProblem } from '@bloom/http';
 
 /** Whoever names one has already checked that the caller may use it. */
 export interface WorkspaceName {
@@ -69,7 +68,7 @@ export function askAt<R extends HostRequest>(
   input: HostInput<R>,
 ): Promise<HostResult<R>> {
   return askHost(log, host, request, input, ANSWER_MS).catch((cause: unknown) => {
-    if (cause instanceof HostRefusal) throw new HttpProblem(STATUS[cause.code], cause.message);
+    if (cause instanceof RefusalError) throw refusalProblem(cause);
     if (cause instanceof JobFailure) throw new HttpProblem(409, cause.message);
     const remedy = 'Try again, and see that its agent-runner is running.';
     throw new HttpProblem(503, `The host "${host}" gave no answer. ${remedy}`, { cause });

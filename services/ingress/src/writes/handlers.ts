@@ -9,7 +9,8 @@ import {
 } from '@bloom/contracts';
 import type { z } from 'zod';
 import { connectGitHub } from '../github/connecting.ts';
-import { decide, type Write } from './decide.ts';
+import { submit } from './submit.ts';
+import type { Write } from './write.ts';
 import { configure, startProject } from './projects.ts';
 import { changeSettings } from './settings.ts';
 
@@ -29,7 +30,7 @@ const command =
   (write: Write<Omit<Command<T>['data'], NoInfer<Named>>>) => {
     const inPath = Object.fromEntries(named.map((name) => [name, write.params[name]]));
     const data = { ...write.body, ...inPath };
-    return decide(write, { type, data } as Command);
+    return submit(write, { type, data } as Command);
   };
 
 /** One handler for each write in `routes`; the type sees that none is missing. */
@@ -46,7 +47,7 @@ export const handlers: {
   setBudget: command('SetBudget'),
   say: command('Say'),
   archive: command('Archive'),
-  deleteProject: (write) => decide(write, { type: 'Delete', data: {} }),
+  deleteProject: (write) => submit(write, { type: 'Delete', data: {} }),
   moveDecision: command('MoveDecision', 'decision'),
 
   assignTask: command('AssignTask', 'task'),
@@ -61,7 +62,7 @@ export const handlers: {
   async startWorkspace(write) {
     const workspace = `w-${token(write.key, 10)}`;
     const data = { ...write.body, workspace };
-    return { ...(await decide(write, { type: 'StartWorkspace', data })), workspace };
+    return { ...(await submit(write, { type: 'StartWorkspace', data })), workspace };
   },
   renameWorkspace: command('RenameWorkspace', 'workspace'),
   mergeWorkspace: command('MergeWorkspace', 'workspace'),
@@ -70,7 +71,7 @@ export const handlers: {
   async changeLayout(write) {
     const id = token(write.key, 10);
     const data = { workspace: write.params.workspace, id, change: write.body };
-    return { ...(await decide(write, { type: 'ChangeLayout', data })), id };
+    return { ...(await submit(write, { type: 'ChangeLayout', data })), id };
   },
   configureSession: command('ConfigureSession', 'workspace', 'session'),
   sendPrompt: command('SendPrompt', 'workspace', 'session'),
@@ -80,11 +81,11 @@ export const handlers: {
   async ask(write) {
     const question = `q-${token(write.key, 8)}`;
     const data = { ...write.body, question };
-    return { ...(await decide(write, { type: 'Ask', data })), question };
+    return { ...(await submit(write, { type: 'Ask', data })), question };
   },
   async requestDraft(write) {
     const draft = `d-${token(write.key, 12)}`;
     const data = { ...write.body, draft };
-    return { ...(await decide(write, { type: 'RequestDraft', data })), draft };
+    return { ...(await submit(write, { type: 'RequestDraft', data })), draft };
   },
 };

@@ -4,7 +4,8 @@ import { logEnd } from '@bloom/event-log';
 import { HttpProblem } from '@bloom/http';
 import type { z } from 'zod';
 import { bindingsFor, configureConnected } from '../github/connecting.ts';
-import { decide, type Write } from './decide.ts';
+import { submit } from './submit.ts';
+import type { Write } from './write.ts';
 import { setUp } from './set-up.ts';
 
 const ID_LENGTH = 12;
@@ -61,7 +62,7 @@ export async function startProject(
   const warnings = [...ready.warnings, ...connected.warnings];
   const repos = idea && !body.repos?.length ? [{ name: slug(name) }] : ready.repos;
   const data = { name, idea, graph, folder, planFile, guidance, repos, settings, bindings };
-  const { position } = await decide(write, { type: 'StartProject', data }, id);
+  const { position } = await submit(write, { type: 'StartProject', data }, id);
   return { ...(await projection.project(caller, id, position)), position, warnings };
 }
 

@@ -15,7 +15,7 @@ import { ANY_HOST, askHost, persist, type ServiceContext } from '@bloom/event-lo
 import { HttpProblem } from '@bloom/http';
 import { type Environment, loadConfig, SettingsError, setUpFor } from '@bloom/settings';
 import type { z } from 'zod';
-import { accountOf, type Write } from './decide.ts';
+import { accountOf, type Write } from './write.ts';
 import { refuseOperatorsOwn, withinServersBudget } from './operators-own.ts';
 
 /** Long enough for agent-runner to start beside ingress, or to restart. */

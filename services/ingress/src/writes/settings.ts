@@ -3,7 +3,8 @@ import { ProjectSettings, type RouteResponse, type Routes, routes } from '@bloom
 import { logEnd } from '@bloom/event-log';
 import { HttpProblem } from '@bloom/http';
 import type { z } from 'zod';
-import { decide, type Write } from './decide.ts';
+import { submit } from './submit.ts';
+import type { Write } from './write.ts';
 import { refuseOperatorsOwn } from './operators-own.ts';
 import { boundFor, programsOf, serverDefaults } from './set-up.ts';
 
@@ -32,5 +33,5 @@ export async function changeSettings(
     return { ...repo, setup: setup?.trim() || undefined, verify: verify?.trim() || undefined };
   });
   const data = { settings, repos, guidance: now.guidance };
-  return { ...(await decide(write, { type: 'Configure', data })), warnings };
+  return { ...(await submit(write, { type: 'Configure', data })), warnings };
 }

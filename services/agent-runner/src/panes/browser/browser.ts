@@ -1,9 +1,9 @@
 import { createHash } from 'node:crypto';
 import {
   type BrowserAction,
-  HostRefusal,
   type HostResult,
   type PaneSite,
+  RefusalError,
   WebAddress,
 } from '@bloom/contracts';
 import pLimit from 'p-limit';
@@ -104,7 +104,7 @@ export class Browser {
 
   async #perform(act: BrowserAction): Promise<void> {
     if (this.#inTurn.pendingCount >= MAX_WAITING_ACTIONS) {
-      throw new HostRefusal('conflict', 'The browser is still busy with earlier actions. Wait.');
+      throw new RefusalError('conflict', 'The browser is still busy with earlier actions. Wait.');
     }
     const doing = act.action === 'go' ? 'load that address' : `do "${act.action}"`;
     await this.#inTurn(() => this.#attempt(doing, () => perform(this.pages, act))).finally(() =>
@@ -138,7 +138,7 @@ export class Browser {
     } catch (error) {
       const reason = stuck ? 'The page stopped answering, and was closed.' : reasonOf(error);
       const message = this.secrets.redact(`The browser could not ${doing}. ${reason}`);
-      throw new HostRefusal('conflict', message);
+      throw new RefusalError('conflict', message);
     } finally {
       clearTimeout(timer);
     }

@@ -1,6 +1,6 @@
 import { mkdir, writeFile } from 'node:fs/promises';
 import { delimiter, join } from 'node:path';
-import { HostRefusal } from '@bloom/contracts';
+import { RefusalError } from '@bloom/contracts';
 import { messageOf } from '@bloom/event-log';
 import type { BrowserContext } from 'playwright-core';
 import which from 'which';
@@ -33,7 +33,7 @@ export async function startChromium(runner: Runner, place: Place): Promise<Brows
   const executablePath = found.find((file) => file !== null);
   if (!executablePath) {
     const message = `The browser needs Chromium, and Bloom's PATH has none of ${NAMES.join(', ')}. Install it, as with \`sudo apt install chromium\`.`;
-    throw new HostRefusal('conflict', message);
+    throw new RefusalError('conflict', message);
   }
   const chromiumSandbox = await canSandboxItself(runner);
 
@@ -59,7 +59,7 @@ export async function startChromium(runner: Runner, place: Place): Promise<Brows
   const context = await starting.catch((err: unknown) => {
     logger.warn({ err }, 'Chromium did not start');
     const message = `${executablePath} did not start, and Bloom's log has its output. ${reasonOf(err)}`;
-    throw new HostRefusal('conflict', message);
+    throw new RefusalError('conflict', message);
   });
   // One that has crashed refuses to close, and its profile must go all the same.
   place.beforeRelease(() => context.close().catch(() => undefined));
@@ -70,7 +70,7 @@ export async function startChromium(runner: Runner, place: Place): Promise<Brows
 async function canSandboxItself(runner: Runner): Promise<boolean> {
   const support = await runner.sandboxSupport();
   if (support?.problem && runner.env.BLOOM_SANDBOX === 'required') {
-    throw new HostRefusal('conflict', sandboxRequired(support.problem));
+    throw new RefusalError('conflict', sandboxRequired(support.problem));
   }
   return process.platform !== 'linux' || (support?.available === true && process.getuid?.() !== 0);
 }

@@ -1,7 +1,12 @@
 import { constants } from 'node:fs';
 import { type FileHandle, mkdir, open, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { ATTACHMENTS_FOLDER, type HostInput, HostRefusal, type HostResult } from '@bloom/contracts';
+import {
+  ATTACHMENTS_FOLDER,
+  type HostInput,
+  type HostResult,
+  RefusalError,
+} from '@bloom/contracts';
 import { codeOf, pathTo } from './handles.ts';
 
 const MOST_OF_ONE_NAME = 1000;
@@ -34,7 +39,7 @@ export async function attachFile({
       }
     }
     const message = `${ATTACHMENTS_FOLDER} has ${MOST_OF_ONE_NAME} files of this name. Delete some.`;
-    throw new HostRefusal('conflict', message);
+    throw new RefusalError('conflict', message);
   } finally {
     await Promise.all(handles.map((handle) => handle.close()));
   }
@@ -58,10 +63,10 @@ async function enter(folder: string, workspace: string): Promise<FileHandle> {
     return await open(folder, constants.O_RDONLY | constants.O_DIRECTORY | constants.O_NOFOLLOW);
   } catch (error) {
     const code = codeOf(error);
-    if (code === 'ENOENT') throw new HostRefusal('conflict', `The folder ${workspace} is gone.`);
+    if (code === 'ENOENT') throw new RefusalError('conflict', `The folder ${workspace} is gone.`);
     if (code !== 'ENOTDIR' && code !== 'ELOOP') throw error;
     const message = `A link or a file is in the way of the folder ${ATTACHMENTS_FOLDER}. Remove it from the workspace.`;
-    throw new HostRefusal('conflict', message);
+    throw new RefusalError('conflict', message);
   }
 }
 

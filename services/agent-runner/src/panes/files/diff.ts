@@ -1,6 +1,6 @@
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { type HostInput, HostRefusal, type HostResult } from '@bloom/contracts';
+import { type HostInput, type HostResult, RefusalError } from '@bloom/contracts';
 import { resolveRevision } from '../../git/revisions.ts';
 import { WorkspaceGit } from '../../git/workspace-git.ts';
 import { openSandbox } from '../../places/sandbox.ts';
@@ -18,7 +18,7 @@ export async function workspaceDiff(
   const { workspace, repo, targets, merged } = input;
   const late = new AbortController();
   const message = `git gave no diff of ${workspace.path} within ${TIMEOUT_SECONDS} seconds.`;
-  const giveUp = () => late.abort(new HostRefusal('conflict', message));
+  const giveUp = () => late.abort(new RefusalError('conflict', message));
   const timer = setTimeout(giveUp, TIMEOUT_SECONDS * 1000);
 
   const visit = host.places.visit(workspace.id, late.signal, async (place) => {

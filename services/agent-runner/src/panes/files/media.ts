@@ -1,7 +1,7 @@
 import { constants } from 'node:fs';
 import { type FileHandle, open, realpath } from 'node:fs/promises';
 import { relative, resolve } from 'node:path';
-import { type HostInput, HostRefusal, type HostResult } from '@bloom/contracts';
+import { type HostInput, type HostResult, RefusalError } from '@bloom/contracts';
 import { appendTranscript } from '@bloom/event-log';
 import { isWithin } from '@bloom/sandbox';
 import type { Runner } from '../../runner.ts';
@@ -39,7 +39,7 @@ async function readFrom(folder: string, given: string, most: number) {
   const { file, path, size } = await openInside(folder, given);
   try {
     if (size > MAX_MEBIBYTES * 2 ** 20) {
-      throw new HostRefusal('invalid', `${given} is over ${MAX_MEBIBYTES} MiB. Make it smaller.`);
+      throw new RefusalError('invalid', `${given} is over ${MAX_MEBIBYTES} MiB. Make it smaller.`);
     }
     const { buffer, bytesRead } = await file.read(Buffer.alloc(Math.min(size, most)));
     const bytes = buffer.subarray(0, bytesRead);
@@ -50,7 +50,7 @@ async function readFrom(folder: string, given: string, most: number) {
     if (SHOWN.test(type)) return { path, type, bytes };
     const kinds = 'PNG, JPEG, GIF, WebP, AVIF, BMP, MP4, WebM, QuickTime or Ogg';
     const message = `${given} is not an image or a video that Bloom shows. Give ${kinds}.`;
-    throw new HostRefusal('invalid', message);
+    throw new RefusalError('invalid', message);
   } finally {
     await file.close();
   }
@@ -74,5 +74,5 @@ async function openInside(folder: string, given: string) {
     // Refused below.
   }
   await file?.close();
-  throw new HostRefusal('not_found', `${given} is not a file inside the workspace.`);
+  throw new RefusalError('not_found', `${given} is not a file inside the workspace.`);
 }

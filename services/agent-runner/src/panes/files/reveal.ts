@@ -3,9 +3,9 @@ import { stat } from 'node:fs/promises';
 import { basename, delimiter } from 'node:path';
 import {
   type HostInput,
-  HostRefusal,
   type HostResult,
   type Opener,
+  RefusalError,
   WebAddress,
 } from '@bloom/contracts';
 import type { Host } from '@bloom/sandbox';
@@ -31,7 +31,7 @@ export async function reveal(
 ): Promise<HostResult<'Reveal'>> {
   if (opener === 'browser') WebAddress.parse(path);
   else if (!(await stat(path).catch(() => null))?.isDirectory()) {
-    throw new HostRefusal('not_found', `There is no folder ${path} on this host.`);
+    throw new RefusalError('not_found', `There is no folder ${path} on this host.`);
   }
   const PATH = host.searchPath.join(delimiter);
   const file = programFor(opener, host, PATH);
@@ -47,7 +47,7 @@ export async function reveal(
   });
   if (!failed) return { path, program };
   const message = `${program} could not open ${path}. Bloom's machine may have no desktop; open it there yourself.`;
-  throw new HostRefusal('conflict', message);
+  throw new RefusalError('conflict', message);
 }
 
 function programFor(opener: Opener, { env }: Host, path: string): string {
@@ -59,5 +59,5 @@ function programFor(opener: Opener, { env }: Host, path: string): string {
     if (file) return file;
   }
   const message = `Bloom's PATH has no ${opener.replace('_', ' ')}. It looks for: ${known.join(', ')}.`;
-  throw new HostRefusal('conflict', message);
+  throw new RefusalError('conflict', message);
 }

@@ -1,6 +1,6 @@
 import type { ChildProcessWithoutNullStreams } from 'node:child_process';
 import { delimiter } from 'node:path';
-import { HostRefusal, type TerminalKey } from '@bloom/contracts';
+import { RefusalError, type TerminalKey } from '@bloom/contracts';
 import type { Host, Sandbox } from '@bloom/sandbox';
 import which from 'which';
 import { gitIdentity } from '../../git/settings.ts';
@@ -60,7 +60,7 @@ export class Shell {
   type({ data, size, key }: Typing): void {
     if (this.#isClogged()) {
       const message = 'The terminal has not read what was typed before. Wait, or close the pane.';
-      throw new HostRefusal('conflict', message);
+      throw new RefusalError('conflict', message);
     }
     if (size) this.screen.resize(size.columns, size.rows);
     const pressed = key ? sequenceOf(key, this.screen.modes.applicationCursorKeysMode) : '';

@@ -1,4 +1,4 @@
-import { HostRefusal, type HostInput, type HostResult, type PaneSite } from '@bloom/contracts';
+import { type HostInput, type HostResult, type PaneSite, RefusalError } from '@bloom/contracts';
 import pLimit from 'p-limit';
 import type { Secrets } from '../../output/secrets.ts';
 import type { Place } from '../../places/places.ts';
@@ -46,7 +46,7 @@ export class Terminal {
       if (shell?.running) return shell.type(typing);
       // A window may change its size at any time.
       if (typing.data === '' && !typing.key) return;
-      throw new HostRefusal('conflict', "The terminal's shell is not running. Start it first.");
+      throw new RefusalError('conflict', "The terminal's shell is not running. Start it first.");
     });
   }
 

@@ -6,7 +6,7 @@ import { isLoopback, publicOrigin } from '../../access/origins.ts';
 import { LINK, signInLinks } from '../../accounts/sign-in.ts';
 import { reveal, showMedia } from '../../panes/files.ts';
 import { askAt } from '../../panes/sites.ts';
-import { accountOf } from '../../writes/decide.ts';
+import { accountOf } from '../../writes/write.ts';
 import { cleaned, type ToolCall } from '../call.ts';
 import { asPerson } from '../consent.ts';
 import { workspaceNamed } from '../naming.ts';

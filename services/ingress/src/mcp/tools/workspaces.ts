@@ -13,7 +13,7 @@ import { HttpProblem } from '@bloom/http';
 import { z } from 'zod';
 import { checkRole } from '../../guard.ts';
 import { askAt } from '../../panes/sites.ts';
-import { accountOf } from '../../writes/decide.ts';
+import { accountOf } from '../../writes/write.ts';
 import { all, read, settled, type ToolCall, write } from '../call.ts';
 import { asPerson } from '../consent.ts';
 import { paramsOf, projectTool, siteOf, workspaceTool } from '../tool.ts';
