@@ -15,5 +15,10 @@ export default async function setup({ config, provide }) {
   mkdirSync(builds, { recursive: true });
   const folder = mkdtempSync(join(builds, 'run-'));
   provide('buildFolder', folder);
+
+  // A command that a test runs in its own process must not reach the tester's Bloom, or make one.
+  process.env.BLOOM_HOME = join(folder, 'home');
+  delete process.env.BLOOM_URL;
+  delete process.env.BLOOM_TOKEN;
   return () => rmSync(folder, { recursive: true, force: true });
 }

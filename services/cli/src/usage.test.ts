@@ -1,5 +1,6 @@
+import { join } from 'node:path';
 import { ChatUser } from '@bloom/contracts';
-import { expect, it } from 'vitest';
+import { expect, inject, it } from 'vitest';
 import { HelpfulCommand, offerHelp } from './usage.ts';
 
 const subjects = Object.values(import.meta.glob('./*/commands.ts', { eager: true }));
@@ -9,7 +10,7 @@ function givenProgram() {
   const write = (text) => printed.push(text);
   const program = new HelpfulCommand('bloom')
     .exitOverride()
-    // A line that parsed after all would otherwise start a Bloom in the tester's own home.
+    // A line that parsed after all would otherwise start a Bloom.
     .hook('preAction', (_, command) => expect(command.name()).toBe('help'))
     .configureOutput({ writeOut: write, writeErr: write });
   for (const { register } of subjects) register(program);
@@ -19,6 +20,10 @@ function givenProgram() {
 
 const everyCommand = ({ commands }) => commands.flatMap((each) => [each, ...everyCommand(each)]);
 const commands = everyCommand(givenProgram().program);
+
+it("runs away from the tester's own Bloom", () => {
+  expect(process.env.BLOOM_HOME).toBe(join(inject('buildFolder'), 'home'));
+});
 
 it('describes every command, argument and option', () => {
   const bare = commands.flatMap((command) => [
