@@ -1,12 +1,16 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { VARIABLE_NAMES } from '@bloom/settings';
 import { expect, it } from 'vitest';
 
-const DOCS = fileURLToPath(new URL('../../docs', import.meta.url));
-const pages = readdirSync(DOCS).filter((name) => name.endsWith('.md'));
-const read = (page) => readFileSync(join(DOCS, page), 'utf8');
+const ROOT = fileURLToPath(new URL('../..', import.meta.url));
+const pages = ['.', 'docs', 'deploy'].flatMap((folder) =>
+  readdirSync(join(ROOT, folder))
+    .filter((name) => name.endsWith('.md'))
+    .map((name) => join(folder, name)),
+);
+const read = (page) => readFileSync(join(ROOT, page), 'utf8');
 
 /** As GitHub names a page's headings. */
 const anchorsOf = (page) =>
@@ -17,21 +21,28 @@ const anchorsOf = (page) =>
       .replaceAll(' ', '-'),
   );
 
+const linksOf = (page) =>
+  [...read(page).matchAll(/\]\((?![a-z]+:)([^)#\s]*)(?:#([^)\s]+))?\)/g)].map(
+    ([, file, anchor]) => ({ page, file: file ? join(dirname(page), file) : page, anchor }),
+  );
+
 it('names every variable that Bloom reads', () => {
-  const named = new Set(pages.flatMap((page) => read(page).match(/\w+/g)));
+  const docs = pages.filter((page) => page.startsWith('docs/'));
+  const named = new Set(docs.flatMap((page) => read(page).match(/\w+/g)));
   expect(VARIABLE_NAMES.filter((name) => !named.has(name))).toEqual([]);
 });
 
 it('links only to files and headings that exist', () => {
-  const links = pages.flatMap((page) =>
-    [...read(page).matchAll(/\]\((?![a-z]+:)([^)#\s]*)(?:#([^)\s]+))?\)/g)].map(
-      ([, file, anchor]) => ({ page, file: file || page, anchor }),
-    ),
-  );
+  const links = pages.flatMap(linksOf);
   const broken = links.filter(
     ({ file, anchor }) =>
-      !existsSync(join(DOCS, file)) || (anchor && !anchorsOf(file).includes(anchor)),
+      !existsSync(join(ROOT, file)) || (anchor && !anchorsOf(file).includes(anchor)),
   );
   expect(links.length).toBeGreaterThan(pages.length);
   expect(broken).toEqual([]);
+});
+
+it('lists every page in the README', () => {
+  const listed = linksOf('README.md').map(({ file }) => file);
+  expect(pages.filter((page) => !listed.includes(page))).toEqual(['README.md']);
 });
