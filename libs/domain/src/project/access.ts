@@ -4,8 +4,7 @@ import { findJob } from '../jobs.ts';
 import type { ProjectDecision, ProjectState } from './state.ts';
 import { findTask, noSuchTask } from './tasks/state.ts';
 import { seatOf } from './workspaces/occupancy.ts';
-import { findSession, noSuchSession } from './workspaces/sessions.ts';
-import { findWorkspace, noSuchWorkspace } from './workspaces/state.ts';
+import { findSession, findWorkspace, noSuchSession, noSuchWorkspace } from './workspaces/state.ts';
 
 const MAX_MEMBERS = 200;
 

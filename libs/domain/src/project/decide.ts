@@ -8,7 +8,7 @@ import { advanceReplies, say } from './conversation/replies.ts';
 import { advanceDecisions } from './decisions/proposing.ts';
 import { moveDecision, noteDecisions } from './decisions/records.ts';
 import { askAboutRedBases, dropNeedlessChecks } from './delivery/bases.ts';
-import { noteLanded, noteReturned, noteWaiting, noteWithdrawn } from './delivery/changes.ts';
+import { noteLanded, noteReturned, noteWaiting, noteWithdrawn } from './delivery/outcomes.ts';
 import { advancePushes } from './delivery/pushes.ts';
 import { advanceSurfaces } from './design/surfaces.ts';
 import { connect, noteAdopter } from './github/connecting.ts';

@@ -5,11 +5,9 @@ import {
   findJob,
   forgive,
   isHopeless,
-  type PendingJob,
   pendingJobs,
   resultOf,
 } from '../jobs.ts';
-import { code } from '../wording.ts';
 import { holdProvider } from './budget/rules.ts';
 import { notify } from './conversation/notices.ts';
 import { replyWithoutModel, takeReply } from './conversation/replies.ts';
@@ -24,14 +22,15 @@ import { takeNodeResult } from './lifecycle/advance.ts';
 import { failDraft, takeDraftResult } from './plan/drafts.ts';
 import { endProposal, takeProposalResult } from './proposals/proposing.ts';
 import { askOnce } from './questions/asking.ts';
-import type { ProjectDecision, ProjectState } from './state.ts';
-import { taskOf } from './tasks/endings.ts';
+import type { ProjectDecision } from './state.ts';
+import { taskOf } from './tasks/state.ts';
 import { giveUp, sendBack } from './tasks/escalation.ts';
 import { takeTaskResult } from './tasks/results.ts';
 import { abandonTidying, takeTidyResult } from './tasks/tidying.ts';
 import { failSpecialist, takeOpinion } from './team/specialists.ts';
 import { failTurn, takeTurn } from './workspaces/sessions.ts';
 import { failWorkspace, takeWorkspaceResult } from './workspaces/steps.ts';
+import { describeJob } from './views/jobs.ts';
 
 export function takeResult(decision: ProjectDecision, report: CommandData<'ReportResult'>): void {
   const job = acceptResult(decision, report);
@@ -132,40 +131,4 @@ function askAboutTrouble(decision: ProjectDecision, job: JobPurpose, why: string
   const text = `${why}\n\nAnswer ${choices.map((choice) => `"${choice}"`).join(' or ')}.`;
   const task = job.kind === 'task' ? job.task : undefined;
   askOnce(decision, { type: 'choice', choices, text, task, purpose: { kind: 'trouble', job } });
-}
-
-/** What a job does, to follow "to". */
-export function describeJob(state: ProjectState, { type, purpose }: PendingJob): string {
-  const branch = 'branch' in purpose ? `${code(purpose.branch)} of ${purpose.repo}` : 'the work';
-  const agent = purpose.kind === 'task' ? taskOf(state, purpose.task).agent : null;
-  const descriptions: Partial<Record<PendingJob['type'], string>> = {
-    OpenRepo: `open the repo${'repo' in purpose ? ` ${purpose.repo}` : ''}`,
-    SurveyRepo: 'read the repo',
-    Clarify: 'think the idea over',
-    WritePrd: 'write the PRD',
-    WritePlan: 'write the plan',
-    TrackProgress: 'track progress on the OpenClaw gateway',
-    ReviewMilestone: 'review a milestone',
-    CutWorkspace: 'cut a workspace',
-    RunSetup: 'run setup',
-    RunTurn: agent
-      ? `run ${agent}`
-      : purpose.kind === 'session'
-        ? 'run the turn'
-        : 'gather the work',
-    ArchiveWorkspace: 'archive the workspace',
-    TidyBranches: 'delete the branch',
-    ImportWork: 'import the work',
-    Verify: `verify ${branch}`,
-    DrawStudies: 'draw the studies',
-    ReviewChange: 'review the work',
-    Converse: 'answer',
-    ProposeDecision: 'weigh a decision',
-    RevisePlan: 'work out the change',
-    PublishWork: 'open the pull request',
-    SyncIssue: 'update an issue on GitHub',
-    SyncMilestone: 'update a milestone on GitHub',
-    PushBranch: `push ${branch}`,
-  };
-  return descriptions[type] ?? `run ${type}`;
 }

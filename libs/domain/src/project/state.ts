@@ -212,3 +212,6 @@ export const mainTarget = (repo: Repo) => repo.into ?? repo.defaultBranch;
 
 /** Where a person finds what has landed. */
 export const addressOf = (repo: Repo) => repo.github?.url ?? repo.shared?.url ?? repo.path;
+
+export const isReviewed = ({ settings }: ProjectState) =>
+  settings.review !== 'none' && settings.model !== null;

@@ -17,6 +17,7 @@ import { isUnrelated, readAnswer } from '../questions/reading.ts';
 import { obstacleTo, startJob } from '../starting.ts';
 import type { ProjectDecision, ProjectState } from '../state.ts';
 import { describeProgress } from '../views/progress.ts';
+import { overhear } from './overhearing.ts';
 
 const REPLY = { kind: 'reply' } as const;
 
@@ -52,18 +53,6 @@ function signOffMeant({ questions, conversation }: ProjectState, text: string) {
   if (!only || other || only.question !== conversation.justAsked) return;
   const reading = readAnswer(only, text);
   return 'choice' in reading && !isUnrelated(reading, text) ? only : undefined;
-}
-
-/** A message that answers no question. */
-export function overhear(decision: ProjectDecision, text: string, by: string): void {
-  const { open } = decision.state.questions;
-  decision.emit('MessagePosted', { author: 'owner', by, text, unheard: true });
-  // The message may be just what a draft that kept failing was missing.
-  for (const { purpose, question } of open) {
-    if (purpose.kind !== 'trouble' || purpose.job.kind !== 'node') continue;
-    withdrawQuestions(decision, (other) => other.question === question);
-    forgive(decision, purpose.job);
-  }
 }
 
 /** While the Product Owner is planning, its next draft is the reply. After that, it talks. */

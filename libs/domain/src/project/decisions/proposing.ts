@@ -10,7 +10,7 @@ import {
 import { cancelJob, forgive, jobFor, sure } from '../../jobs.ts';
 import { bullets, code, oneLine, paragraphs } from '../../wording.ts';
 import { notify } from '../conversation/notices.ts';
-import { offerDocument } from '../delivery/changes.ts';
+import { offerDocument } from '../delivery/offers.ts';
 import { compareStudies, outcomeOf } from '../design/describe.ts';
 import { ask, conversationQuestion } from '../questions/asking.ts';
 import type { Reading } from '../questions/reading.ts';
@@ -19,7 +19,7 @@ import { mainRepo, type ProjectDecision, type ProjectState } from '../state.ts';
 import { pathsOverlap } from '../tasks/paths.ts';
 import { isDeliverable } from '../tasks/steps.ts';
 import { allTasks, type Task } from '../tasks/state.ts';
-import { roleFor } from '../team/assigning.ts';
+import { roleFor } from '../team/people.ts';
 import { describeBuiltOn, onRecord, supersedingMoves } from './binding.ts';
 
 const DECISION = { kind: 'decision' } as const;

@@ -6,10 +6,9 @@ import { askOnce, withdrawQuestions } from '../questions/asking.ts';
 import type { Reading } from '../questions/reading.ts';
 import { startJob } from '../starting.ts';
 import { type ProjectDecision, type ProjectState, repoOf } from '../state.ts';
-import { taskOf } from '../tasks/endings.ts';
+import { allTasks, isOver, type Task, taskOf } from '../tasks/state.ts';
 import { giveUp, MAX_CONFLICTS, sendBack } from '../tasks/escalation.ts';
 import { checksOf, type Route, routeOf } from '../tasks/route.ts';
-import { allTasks, isOver, type Task } from '../tasks/state.ts';
 import { type Branch, isBranch, offeredChanges } from './state.ts';
 
 const findBase = (state: ProjectState, branch: Branch) =>

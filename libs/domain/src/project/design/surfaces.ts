@@ -5,8 +5,7 @@ import { notify } from '../conversation/notices.ts';
 import { post } from '../github/issues.ts';
 import { startJob } from '../starting.ts';
 import type { ProjectDecision, ProjectState } from '../state.ts';
-import { taskOf } from '../tasks/endings.ts';
-import { allTasks } from '../tasks/state.ts';
+import { allTasks, taskOf } from '../tasks/state.ts';
 
 const NAMES: Record<Surface, string> = { ux_preview: 'Figma', asset_render: 'Blender' };
 

@@ -1,9 +1,8 @@
 import type { CommandData } from '@bloom/contracts';
 import { refuse, type Verdict } from '../../decision.ts';
-import { offerPrd } from '../delivery/changes.ts';
+import { offerPrd } from '../delivery/offers.ts';
 import { findRepo, type ProjectDecision } from '../state.ts';
-
-export const isSameName = (a: string, b: string) => a.toLowerCase() === b.toLowerCase();
+import { isSameName } from './state.ts';
 
 export function connect(decision: ProjectDecision, data: CommandData<'ConnectGitHub'>): Verdict {
   const { state } = decision;

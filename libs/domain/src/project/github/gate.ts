@@ -1,11 +1,9 @@
 import type { Feedback } from '@bloom/contracts';
 import { count, oneLine, paragraphs, shorten, some } from '../../wording.ts';
-import { findRepo, type ProjectState } from '../state.ts';
-import { isReviewed } from '../tasks/steps.ts';
+import { findRepo, isReviewed, type ProjectState } from '../state.ts';
 import type { Task } from '../tasks/state.ts';
-import { peopleOf } from '../team/assigning.ts';
-import { isSameName } from './connecting.ts';
-import { openPull, type Pull } from './state.ts';
+import { peopleOf } from '../team/people.ts';
+import { isSameName, openPull, type Pull } from './state.ts';
 import { isSyncHalted, needsMending, whyUnread } from './trouble.ts';
 
 /** The commit that a pull request should carry: the work, or what landed it on a branch before. */

@@ -12,16 +12,15 @@ import {
 import { jobFor } from '../../jobs.ts';
 import { oneLine, paragraphs } from '../../wording.ts';
 import { notify } from '../conversation/notices.ts';
-import { offerAgain } from '../delivery/changes.ts';
+import { offerAgain } from '../delivery/offers.ts';
 import { changeOf } from '../delivery/state.ts';
 import { noteSubmission } from '../design/deliverables.ts';
 import { ask } from '../questions/asking.ts';
 import { type ProjectDecision, type ProjectState, repoOf } from '../state.ts';
-import { cancelTask, finishTask, resetTask, taskOf } from '../tasks/endings.ts';
-import { allTasks, findTask, isOver, type Task } from '../tasks/state.ts';
-import { isSameName } from './connecting.ts';
+import { cancelTask, finishTask, resetTask } from '../tasks/endings.ts';
+import { allTasks, findTask, isOver, type Task, taskOf } from '../tasks/state.ts';
+import { isSameName, openPull } from './state.ts';
 import { notePulls } from './sightings.ts';
-import { openPull } from './state.ts';
 import { noteReadable } from './trouble.ts';
 
 const CHECKBOX = /^[ \t]*(?:[-*+]|\d+[.)])[ \t]+\[[ xX]\][ \t]+(\S.*)$/gm;

@@ -8,14 +8,13 @@ import { changeOf } from '../delivery/state.ts';
 import { isSentBack } from '../design/state.ts';
 import { questionHolding } from '../questions/asking.ts';
 import { findRepo, type ProjectDecision } from '../state.ts';
-import { finishTask, interrupt, resetTask, taskOf } from '../tasks/endings.ts';
+import { finishTask, interrupt, resetTask } from '../tasks/endings.ts';
+import { isOver, type Task, taskOf, unmetDependencies } from '../tasks/state.ts';
 import { giveUp } from '../tasks/escalation.ts';
 import { routeOf } from '../tasks/route.ts';
-import { isOver, type Task, unmetDependencies } from '../tasks/state.ts';
 import { notePersonsReview } from '../team/specialists.ts';
-import { isSameName } from './connecting.ts';
+import { isSameName, openPull, type Pull } from './state.ts';
 import { isPublished } from './gate.ts';
-import { openPull, type Pull } from './state.ts';
 
 const MAX_EVIDENCE = 4000;
 

@@ -200,3 +200,5 @@ export function notePullMerged({ github }: Task): void {
   github.ended.push({ number: github.pull.number, merged: true });
   github.revisions.pull++;
 }
+
+export const isSameName = (a: string, b: string) => a.toLowerCase() === b.toLowerCase();

@@ -1,7 +1,7 @@
 import type { Approval, Event, LandingView, Requirement } from '@bloom/contracts';
 import { openPull } from '../github/state.ts';
 import type { ProjectState } from '../state.ts';
-import { requirementsOf } from '../tasks/orders.ts';
+import { requirementsOf } from '../plan/requirements.ts';
 import { findTask } from '../tasks/state.ts';
 
 type AsItWas = 'commit' | 'head' | 'target' | 'at' | 'pull' | 'mergedByPerson' | 'files' | 'review';

@@ -1,56 +1,16 @@
-import {
-  jobCatalogue,
-  type JobInput,
-  type JobOrder,
-  type JobResult,
-  type JobType,
-  Milestone,
-  modelFor,
-  type NodeRun,
-  Plan,
-  Prd,
-  type SideEffects,
-  Survey,
-  type Writes,
-} from '@bloom/contracts';
+import { Milestone, modelFor, Plan, Prd, Survey, type Writes } from '@bloom/contracts';
 import type { Signature } from '@bloom/workflow';
 import { z } from 'zod';
 import { sure } from '../../jobs.ts';
 import { notify } from '../conversation/notices.ts';
 import { seekDecision } from '../decisions/proposing.ts';
-import { offerPrd } from '../delivery/changes.ts';
+import { offerPrd } from '../delivery/offers.ts';
 import { renderPrd } from '../plan/documents.ts';
 import { planProblem } from '../plan/edits.ts';
 import { mainRepo, mainTarget, type ProjectDecision, type ProjectState } from '../state.ts';
 import { allTasks, isOver, statusOf } from '../tasks/state.ts';
 import { finalReport, isSettled, milestonesJustFinished } from '../views/progress.ts';
-
-interface Common extends Signature {
-  node: 'agent' | 'tool' | 'mapped';
-  /** Of executing it, apart from what Bloom then records. Unset: `external`. */
-  sideEffects?: SideEffects;
-  /** Why the node cannot run, in a graph that reaches it too soon. */
-  problem?(state: ProjectState, item: unknown): string | null;
-}
-
-/** Its effect is a job, whose result resumes the run. */
-export interface JobAction<T extends JobType = JobType> extends Common {
-  job: T;
-  /** `run` is set where a runtime other than the built-in one may execute it. */
-  input(state: ProjectState, item: unknown, run?: NodeRun): JobInput<T>;
-  finish(decision: ProjectDecision, result: JobResult<T>, item: unknown): Writes;
-}
-
-/** It is done within the decision that reaches it. */
-interface RuleAction extends Common {
-  run(decision: ProjectDecision): Writes;
-  /** The same as a job, for a runtime that is outside the decision. */
-  delegated?: JobAction;
-}
-
-export type Action = JobAction | RuleAction;
-
-const byJob = <T extends JobType>(action: JobAction<T>) => action as unknown as JobAction;
+import { type Action, byJob, type Common } from './action.ts';
 
 /** A project's own graph may put anything in a channel, so each is read through its schema. */
 const channel = <T>(state: ProjectState, name: string, schema: z.ZodType<T>) =>
@@ -111,7 +71,7 @@ function recordProgress(
   return { finished, settled };
 }
 
-/** What the nodes of a lifecycle graph can do. A new kind of node is one more entry here. */
+/** What the nodes of a lifecycle graph can do. A new action is one more entry here. */
 export const actions: Record<string, Action> = {
   survey_repo: byJob({
     node: 'tool',
@@ -268,15 +228,3 @@ export const awaitables: Record<string, Signature & { holds(state: ProjectState)
     holds: (state) => milestonesJustFinished(state).length > 0 || isSettled(state),
   },
 };
-
-export function orderOf(
-  state: ProjectState,
-  action: JobAction,
-  item: unknown,
-  run?: NodeRun,
-): JobOrder {
-  const host = callsModel(action) ? undefined : mainRepo(state)?.host;
-  return { type: action.job, host, input: action.input(state, item, run) } as JobOrder;
-}
-
-export const callsModel = ({ job }: JobAction) => jobCatalogue[job].queue === 'model';

@@ -9,14 +9,8 @@ import type { Reading } from '../questions/reading.ts';
 import { startJob } from '../starting.ts';
 import type { ProjectDecision, ProjectState } from '../state.ts';
 import { allTasks, isOver } from '../tasks/state.ts';
-import {
-  type Action,
-  actions,
-  awaitables,
-  callsModel,
-  type JobAction,
-  orderOf,
-} from './actions.ts';
+import { type Action, callsModel, type JobAction, orderOf } from './action.ts';
+import { actions, awaitables } from './actions.ts';
 import { currentRun, delegatedRun } from './delegation.ts';
 
 const LIFECYCLE = { kind: 'lifecycle' } as const;

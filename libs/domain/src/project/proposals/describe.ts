@@ -4,7 +4,7 @@ import { forecast } from '../budget/forecast.ts';
 import { openPull } from '../github/state.ts';
 import { renderTask } from '../plan/documents.ts';
 import type { ProjectState } from '../state.ts';
-import { taskOf } from '../tasks/endings.ts';
+import { taskOf } from '../tasks/state.ts';
 import { routeOf } from '../tasks/route.ts';
 import type { Delta } from './delta.ts';
 import { REMOVAL } from './lineage.ts';

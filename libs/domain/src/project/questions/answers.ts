@@ -4,10 +4,10 @@ import { findJob, forgive } from '../../jobs.ts';
 import { ownersOwn } from '../access.ts';
 import { answerBudget, answerDailyBudget } from '../budget/rules.ts';
 import { answerConfirm } from '../closing.ts';
-import { overhear } from '../conversation/replies.ts';
+import { overhear } from '../conversation/overhearing.ts';
 import { answerDecision, dropDecision } from '../decisions/proposing.ts';
 import { answerRedBase } from '../delivery/bases.ts';
-import { offerDocumentsAgain } from '../delivery/changes.ts';
+import { offerDocumentsAgain } from '../delivery/offers.ts';
 import { skipPush } from '../delivery/pushes.ts';
 import { retryGitHub } from '../github/trouble.ts';
 import { answerLifecycle } from '../lifecycle/advance.ts';
@@ -17,7 +17,7 @@ import { setStatus } from '../tasks/commands.ts';
 import { cancelTask } from '../tasks/endings.ts';
 import { answerCheckpoint, answerSignOff, answerStuck } from '../tasks/escalation.ts';
 import { answerPermission, sendPrompt } from '../workspaces/sessions.ts';
-import { isUnrelated, type Reading, readAnswer } from './reading.ts';
+import { isUnrelated, readAnswer, type Reading } from './reading.ts';
 import type { Question } from './state.ts';
 
 export function answerQuestion(

@@ -5,10 +5,10 @@ import { oneLine, some } from '../../wording.ts';
 import { notify } from '../conversation/notices.ts';
 import { changeOf } from '../delivery/state.ts';
 import type { ProjectDecision, ProjectState } from '../state.ts';
-import { blockTask, cancelTask, finishTask, resetTask, taskOf } from './endings.ts';
+import { blockTask, cancelTask, finishTask, resetTask } from './endings.ts';
+import { allTasks, findTask, isOver, type Task, taskOf } from './state.ts';
 import { needsRepo, routeOf } from './route.ts';
 import { hasChange } from './steps.ts';
-import { allTasks, findTask, isOver, type Task } from './state.ts';
 
 const MAX_NOTES = 500;
 

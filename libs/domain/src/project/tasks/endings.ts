@@ -1,14 +1,12 @@
 import type { EventData } from '@bloom/contracts';
-import { cancelJob, forgive, jobFor, sure } from '../../jobs.ts';
+import { cancelJob, forgive, jobFor } from '../../jobs.ts';
 import { oneLine } from '../../wording.ts';
 import { notify } from '../conversation/notices.ts';
 import { changeOf } from '../delivery/state.ts';
 import { isPersonsOwn, withdrawQuestions } from '../questions/asking.ts';
-import type { ProjectDecision, ProjectState } from '../state.ts';
-import { dismissPanel } from '../team/specialists.ts';
-import { allTasks, findTask, isOver } from './state.ts';
-
-export const taskOf = (state: ProjectState, id: string) => sure(findTask(state, id), `task ${id}`);
+import type { ProjectDecision } from '../state.ts';
+import { dismissPanel } from '../team/panel.ts';
+import { allTasks, isOver, taskOf } from './state.ts';
 
 /** Ends what is running or waiting for a task. Its workspace and its branch stay as they are. */
 export function interrupt(decision: ProjectDecision, task: string): void {

@@ -7,7 +7,7 @@ import {
   type ProjectSettings,
 } from '@bloom/contracts';
 import type { ProjectState } from '../state.ts';
-import { isPerson, roleFor } from '../team/assigning.ts';
+import { isPerson, roleFor } from '../team/people.ts';
 import type { Task } from './state.ts';
 
 /** The steps that take one of the project's seats, with the job of each. */
@@ -68,3 +68,6 @@ function agentOf(settings: ProjectSettings, { assignedTo, spec }: Task): Enginee
     provider: providerOf(name, program),
   };
 }
+
+export const isSimulated = ({ settings }: ProjectState, { agent }: Task) =>
+  agent !== null && programOf(settings, agent)?.kind === 'simulator';

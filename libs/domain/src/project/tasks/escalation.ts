@@ -5,10 +5,10 @@ import { signOffDeliverable } from '../design/deliverables.ts';
 import { ask } from '../questions/asking.ts';
 import type { Reading } from '../questions/reading.ts';
 import type { ProjectDecision } from '../state.ts';
-import { blockTask, cancelTask, finishTask, resetTask, taskOf } from './endings.ts';
+import { blockTask, cancelTask, finishTask, resetTask } from './endings.ts';
+import { type Task, taskOf } from './state.ts';
 import { isCarrier, type Route, routeOf } from './route.ts';
 import { hasChange, isDeliverable } from './steps.ts';
-import type { Task } from './state.ts';
 
 /** Conflicts are nobody's fault and spend no attempt, but they too must end. */
 export const MAX_CONFLICTS = 10;

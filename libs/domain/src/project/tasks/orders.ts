@@ -1,25 +1,15 @@
-import {
-  type JobInput,
-  type JobOrder,
-  type JobType,
-  modelFor,
-  type ModelRole,
-  type TaskBrief,
-} from '@bloom/contracts';
+import type { JobInput, JobOrder, JobType } from '@bloom/contracts';
 import { sure } from '../../jobs.ts';
-import { paragraphs } from '../../wording.ts';
-import { asBinding, decisionsFor } from '../decisions/binding.ts';
 import { deliverableOf } from '../design/deliverables.ts';
-import { designsFor } from '../design/describe.ts';
 import { studiesOrder } from '../design/designer.ts';
 import { publishOrder } from '../github/pulls.ts';
 import { openPull } from '../github/state.ts';
 import type { ProjectState } from '../state.ts';
-import { taskOf } from './endings.ts';
+import { type Task, taskOf } from './state.ts';
 import { engineerOf } from './engineer.ts';
 import { routeOf } from './route.ts';
 import { hasChange, isDeliverable } from './steps.ts';
-import type { Task } from './state.ts';
+import { briefOf, reviewedInput } from './briefs.ts';
 
 const PLAN_FILES = ['PRD.md', 'plan.md', 'CLAUDE.md', 'tasks.yaml', 'bloom.config.yaml'];
 
@@ -105,47 +95,6 @@ function mergeIns(state: ProjectState, task: Task, target: string): JobInput<'Ru
   const { base, branch } = task.spec;
   return base && !branch && base !== target ? [{ name: base, revision: base }, ...found] : found;
 }
-
-export const requirementsOf = ({ plan }: ProjectState, { spec }: Task) =>
-  plan.prd?.requirements.filter(({ id }) => spec.requirements.includes(id)) ?? [];
-
-export const productOf = ({ plan: { prd } }: ProjectState) =>
-  prd ? paragraphs(prd.title, prd.summary) : '';
-
-function briefOf(state: ProjectState, task: Task): TaskBrief {
-  const { prd } = state.plan;
-  const repo = routeOf(state, task)?.repo;
-  return {
-    project: state.name,
-    task: task.spec,
-    product: productOf(state),
-    nonGoals: prd?.nonGoals ?? [],
-    requirements: requirementsOf(state, task),
-    decisions: decisionsFor(state, task).map(asBinding),
-    guidance: state.guidance,
-    dependencies: task.spec.dependsOn.map((id) => {
-      const { spec, summary, notes } = taskOf(state, id);
-      const told = paragraphs(summary, ...notes.slice(-5).map(({ text }) => `Note: ${text}`));
-      return { id, title: spec.title, summary: told };
-    }),
-    designs: designsFor(state, task),
-    notes: task.notes.map(({ text }) => text),
-    subfolder: repo?.subfolder,
-    verify: repo?.verify,
-    step: task.stepsFinished < task.spec.steps.length ? task.stepsFinished : null,
-    feedback: task.feedback,
-  };
-}
-
-/** What every reviewer is shown. */
-export const reviewedInput = (state: ProjectState, task: Task, role: ModelRole = 'reviewer') => ({
-  model: sure(modelFor(state.settings, role), 'model'),
-  task: task.spec,
-  requirements: requirementsOf(state, task),
-  decisions: decisionsFor(state, task).map(asBinding),
-  guidance: state.guidance,
-  designs: designsFor(state, task),
-});
 
 function reviewInput(state: ProjectState, task: Task): JobInput<'ReviewChange'> {
   if (isDeliverable(task)) {

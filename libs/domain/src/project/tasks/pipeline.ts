@@ -2,7 +2,7 @@ import { type JobType, modelFor } from '@bloom/contracts';
 import { jobFor } from '../../jobs.ts';
 import { paragraphs } from '../../wording.ts';
 import { advanceParked } from '../delivery/bases.ts';
-import { offerWork } from '../delivery/changes.ts';
+import { offerWork } from '../delivery/offers.ts';
 import { changeOf } from '../delivery/state.ts';
 import { askClient } from '../design/deliverables.ts';
 import { heedObjection, tellAuthor } from '../github/pulls.ts';
@@ -11,13 +11,13 @@ import { mayStart, startJob } from '../starting.ts';
 import type { ProjectDecision } from '../state.ts';
 import { isInUse } from '../workspaces/occupancy.ts';
 import { findWorkspace } from '../workspaces/state.ts';
-import { blockTask, finishTask, taskOf } from './endings.ts';
+import { blockTask, finishTask } from './endings.ts';
+import { type Task, taskOf } from './state.ts';
 import { askSignOff, giveUp } from './escalation.ts';
 import { engineerOf, SEATED_STEPS, type SeatedStep } from './engineer.ts';
 import { needsRepo, routeOf } from './route.ts';
 import { isDeliverable, stepOf } from './steps.ts';
-import { hasFreeSeat } from './scheduler.ts';
-import type { Task } from './state.ts';
+import { hasFreeSeat } from './seats.ts';
 
 /** Asks for whatever a task under way needs next, unless it is waiting for that already. */
 export function advanceTask(decision: ProjectDecision, id: string): void {

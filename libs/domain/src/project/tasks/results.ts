@@ -9,7 +9,7 @@ import { postVerdicts, takePublished } from '../github/pulls.ts';
 import { openPull } from '../github/state.ts';
 import { ask, questionHolding } from '../questions/asking.ts';
 import type { ProjectDecision } from '../state.ts';
-import { taskOf } from './endings.ts';
+import { taskOf } from './state.ts';
 import { sendBack } from './escalation.ts';
 import { mayChangeNothing } from './steps.ts';
 

@@ -1,4 +1,3 @@
-import type { JobType } from '@bloom/contracts';
 import { jobFor } from '../../jobs.ts';
 import { decisionInDoubt } from '../decisions/binding.ts';
 import { baseIsKnown } from '../delivery/bases.ts';
@@ -11,39 +10,14 @@ import { finishTask } from './endings.ts';
 import { askCheckpoint } from './escalation.ts';
 import { pathsOverlap } from './paths.ts';
 import { advanceTask } from './pipeline.ts';
-import { engineerOf, SEATED_STEPS } from './engineer.ts';
+import { engineerOf } from './engineer.ts';
 import { isCarrier, routeOf } from './route.ts';
 import { stepOf } from './steps.ts';
 import { allTasks, type Task, unmetDependencies } from './state.ts';
+import { rivalOf, seatsTaken } from './seats.ts';
 
 const jobOf = (state: ProjectState, { spec }: Task) =>
   jobFor(state, { kind: 'task', task: spec.id });
-
-/** Agents at work, or about to be. Verifying, review and waiting for a person take no seat. */
-function seatsTaken(state: ProjectState): number {
-  const seated: JobType[] = Object.values(SEATED_STEPS);
-  return Object.values(state.jobs.pending).filter(({ type }) => seated.includes(type)).length;
-}
-
-export const hasFreeSeat = (state: ProjectState) => seatsTaken(state) < state.settings.maxAgents;
-
-/** The task that has this one's lane or named branch. */
-export function rivalOf(
-  state: ProjectState,
-  task: Task,
-  active: readonly Task[],
-): Task | undefined {
-  const lane = engineerOf(state, task)?.lane;
-  const { repo, branch } = task.spec;
-  return active.find(
-    (other) =>
-      (lane !== undefined &&
-        other.agent !== null &&
-        engineerOf(state, other)?.lane === lane &&
-        stepOf(state, other) !== 'sign_off') ||
-      (branch !== undefined && other.spec.repo === repo && other.spec.branch === branch),
-  );
-}
 
 const sharePaths = ({ spec: a }: Task, { spec: b }: Task) =>
   a.repo === b.repo && pathsOverlap(a.paths, b.paths);

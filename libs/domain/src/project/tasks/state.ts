@@ -23,8 +23,9 @@ import {
 } from '../github/state.ts';
 import { evolveActivity } from '../heartbeat/state.ts';
 import type { ProjectState } from '../state.ts';
-import { evolvePanel, type Panel } from '../team/specialists.ts';
+import { evolvePanel, type Panel } from '../team/panel.ts';
 import { evolveWork, freshCounts, noProgress } from './work.ts';
+import { sure } from '../../jobs.ts';
 
 /** How far the work that was last handed in has come. New work starts from nothing again. */
 export interface Progress {
@@ -254,3 +255,5 @@ function withSpecs(tasks: Tasks, specs: readonly TaskSpec[]): Tasks {
   }
   return { ids, byId, rank };
 }
+
+export const taskOf = (state: ProjectState, id: string) => sure(findTask(state, id), `task ${id}`);

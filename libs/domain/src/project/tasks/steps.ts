@@ -1,13 +1,10 @@
 import { DESIGNER } from '@bloom/contracts';
 import { gateOf, isPublished, objectionTo } from '../github/gate.ts';
 import { openPull } from '../github/state.ts';
-import type { ProjectState } from '../state.ts';
-import { awaitsPanel } from '../team/specialists.ts';
+import { isReviewed, type ProjectState } from '../state.ts';
 import { HANDS_ON, isCarrier, routeOf } from './route.ts';
 import { allTasks, type Task } from './state.ts';
-
-export const isReviewed = ({ settings }: ProjectState) =>
-  settings.review !== 'none' && settings.model !== null;
+import { isSitting } from '../team/panel.ts';
 
 /** A task that checks or reworks another, or its own subtasks, has done its job if it finds nothing to mend. */
 export const mayChangeNothing = (state: ProjectState, { spec }: Task) =>
@@ -89,4 +86,11 @@ export function stepOf(state: ProjectState, task: Task): Step {
     needsClient(state, task) || unsigned || (changed && state.settings.merge === 'manual');
   if (written && gated && !progress.signedOff) return 'sign_off';
   return next === undefined ? 'finish' : 'merge';
+}
+
+/** The merge waits for the models to have spoken, whatever they say, so that they speak in time. */
+export function awaitsPanel({ settings }: ProjectState, task: Task): boolean {
+  const { panel, work } = task;
+  if (settings.specialists.length === 0 || !work || !hasChange(task)) return false;
+  return panel?.head !== work.head || isSitting(panel);
 }

@@ -4,9 +4,8 @@ import { notify } from '../conversation/notices.ts';
 import { startJob } from '../starting.ts';
 import type { ProjectDecision, ProjectState } from '../state.ts';
 import { findWorkspace, isInhabited } from '../workspaces/state.ts';
-import { taskOf } from './endings.ts';
+import { allTasks, taskOf } from './state.ts';
 import { routeOf } from './route.ts';
-import { allTasks } from './state.ts';
 
 /** Only a task that is done is cleared away, and each job refuses whatever exists nowhere else. */
 export function advanceTidying(decision: ProjectDecision): void {

@@ -1,22 +1,9 @@
-import {
-  type Collaborator,
-  EXTERNAL,
-  programOf,
-  type ProjectSettings,
-  roleOfKind,
-} from '@bloom/contracts';
+import { type Collaborator, EXTERNAL } from '@bloom/contracts';
 import { gateOf } from '../github/gate.ts';
 import type { ProjectDecision, ProjectState } from '../state.ts';
 import { stepOf } from '../tasks/steps.ts';
 import { allTasks, type Task } from '../tasks/state.ts';
-
-export const roleFor = ({ spec }: Task) => roleOfKind(spec.kind);
-
-export const peopleOf = (settings: ProjectSettings) =>
-  settings.collaborators.filter(({ name }) => !programOf(settings, name));
-
-export const isPerson = (settings: ProjectSettings, name: string) =>
-  peopleOf(settings).some((person) => person.name === name);
+import { peopleOf, roleFor } from './people.ts';
 
 /** Who could be given this task. None where it names its own agent, or the team has no such role. */
 export function candidatesFor({ settings }: ProjectState, task: Task): Collaborator[] {

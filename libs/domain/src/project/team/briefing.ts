@@ -6,7 +6,7 @@ import { post } from '../github/issues.ts';
 import { openPull } from '../github/state.ts';
 import type { ProjectDecision, ProjectState } from '../state.ts';
 import { allTasks, isOver, type Task } from '../tasks/state.ts';
-import { isPerson } from './assigning.ts';
+import { isPerson } from './people.ts';
 
 function involvesPerson(state: ProjectState, task: Task): boolean {
   if (task.assignedTo && isPerson(state.settings, task.assignedTo)) return true;

@@ -1,58 +1,20 @@
 import {
-  type Event,
   type JobOrder,
   modelFor,
   type Opinion,
   type SpecialistResult,
   type SpecialistRole,
 } from '@bloom/contracts';
-import { cancelJob, forgive, sure } from '../../jobs.ts';
-import { bullets, count, oneLine } from '../../wording.ts';
+import { forgive, sure } from '../../jobs.ts';
 import { notify } from '../conversation/notices.ts';
 import { postVerdicts } from '../github/pulls.ts';
 import { startJob } from '../starting.ts';
 import type { ProjectDecision, ProjectState } from '../state.ts';
-import { taskOf } from '../tasks/endings.ts';
-import { reviewedInput } from '../tasks/orders.ts';
+import { allTasks, type Task, taskOf } from '../tasks/state.ts';
+import { reviewedInput } from '../tasks/briefs.ts';
 import { routeOf } from '../tasks/route.ts';
-import { hasChange, stepOf } from '../tasks/steps.ts';
-import { allTasks, type Task } from '../tasks/state.ts';
-
-/** The specialists' look at one head. `results` keep the roster's order. */
-export interface Panel {
-  head: string;
-  results: SpecialistResult[];
-}
-
-export function evolvePanel(task: Task, { type, data }: Event): void {
-  if (type === 'PanelConvened') {
-    const results = data.roster.map((specialist): SpecialistResult => {
-      const status = specialist.login ? 'asked' : 'pending';
-      return { ...specialist, status, summary: '', findings: [] };
-    });
-    task.panel = { head: data.head, results };
-  } else if (type === 'SpecialistReported' && task.panel) {
-    const { result } = data;
-    task.panel.results = task.panel.results.map((old) => (old.role === result.role ? result : old));
-  }
-}
-
-/** A person is never waited for. */
-export const isSitting = ({ results }: Panel) => results.some(({ status }) => status === 'pending');
-
-/** The merge waits for the models to have spoken, whatever they say, so that they speak in time. */
-export function awaitsPanel({ settings }: ProjectState, task: Task): boolean {
-  const { panel, work } = task;
-  if (settings.specialists.length === 0 || !work || !hasChange(task)) return false;
-  return panel?.head !== work.head || isSitting(panel);
-}
-
-const purposeOf = ({ spec }: Task, role: SpecialistRole) =>
-  ({ kind: 'specialist', task: spec.id, role }) as const;
-
-export function dismissPanel(decision: ProjectDecision, task: Task): void {
-  for (const { role } of task.panel?.results ?? []) cancelJob(decision, purposeOf(task, role));
-}
+import { awaitsPanel, stepOf } from '../tasks/steps.ts';
+import { describePanel, dismissPanel, isSitting, purposeOf } from './panel.ts';
 
 /** They start with the Product Owner's review, and run beside it and one another. */
 export function advancePanels(decision: ProjectDecision): void {
@@ -119,19 +81,6 @@ function conclude(decision: ProjectDecision, id: string): void {
   if (!panel || isSitting(panel)) return;
   notify(decision, 'progress', `The specialists on ${id}:\n${describePanel(panel.results)}`);
   postVerdicts(decision, id);
-}
-
-export function describePanel(results: readonly SpecialistResult[]): string {
-  const lines = results.map(({ role, login, status, summary, findings }) => {
-    const said = {
-      pending: 'still reading.',
-      asked: `${login} is asked for a review.`,
-      failed: `no review. ${oneLine(summary)}`,
-      reviewed: `${oneLine(summary)} (${count(findings.length, 'finding')})`,
-    }[status];
-    return `**${role}:** ${said}`;
-  });
-  return bullets(lines);
 }
 
 /** A person who was asked has reviewed the pull request. */

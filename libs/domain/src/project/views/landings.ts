@@ -1,9 +1,8 @@
 import type { LandingView } from '@bloom/contracts';
 import type { ProjectState } from '../state.ts';
-import { taskOf } from '../tasks/endings.ts';
-import { allTasks } from '../tasks/state.ts';
+import { allTasks, taskOf } from '../tasks/state.ts';
 import { decisionViews } from './decisions.ts';
-import { isSimulated } from './tasks.ts';
+import { isSimulated } from '../tasks/engineer.ts';
 
 /** Oldest first. */
 export function landingViews(state: ProjectState): LandingView[] {

@@ -11,7 +11,7 @@ import { limitsOf } from '../budget/rules.ts';
 import { offeredChanges } from '../delivery/state.ts';
 import { gateOf } from '../github/gate.ts';
 import { isPlanning } from '../lifecycle/advance.ts';
-import { describeJob } from '../reports.ts';
+import { describeJob } from './jobs.ts';
 import { obstacleTo } from '../starting.ts';
 import type { ProjectState } from '../state.ts';
 import { allTasks, isOver, statusOf, unmetDependencies } from '../tasks/state.ts';

@@ -1,9 +1,10 @@
-import { DESIGNER, modelFor, programOf, type TaskStage, type TaskView } from '@bloom/contracts';
+import { DESIGNER, modelFor, type TaskStage, type TaskView } from '@bloom/contracts';
 import type { ProjectState } from '../state.ts';
 import { routeOf } from '../tasks/route.ts';
 import { isDeliverable, type Step, stepOf } from '../tasks/steps.ts';
 import { allTasks, needsAttention, statusOf, type Task } from '../tasks/state.ts';
 import { taskWait } from './waiting.ts';
+import { isSimulated } from '../tasks/engineer.ts';
 
 const stages: Record<Step, TaskStage> = {
   cut: 'working',
@@ -23,9 +24,6 @@ const stages: Record<Step, TaskStage> = {
   merge: 'merging',
   finish: 'merging',
 };
-
-export const isSimulated = ({ settings }: ProjectState, { agent }: Task) =>
-  agent !== null && programOf(settings, agent)?.kind === 'simulator';
 
 const isDrawnByScript = ({ settings }: ProjectState, { agent }: Task) =>
   agent === DESIGNER && modelFor(settings, 'designer')?.provider === 'fake';

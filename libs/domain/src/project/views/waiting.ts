@@ -9,15 +9,16 @@ import { openPull } from '../github/state.ts';
 import { syncJobs } from '../github/trouble.ts';
 import { questionHolding } from '../questions/asking.ts';
 import type { Question } from '../questions/state.ts';
-import { describeJob } from '../reports.ts';
+import { describeJob } from './jobs.ts';
 import { obstacleTo } from '../starting.ts';
 import type { ProjectState } from '../state.ts';
 import { engineerOf } from '../tasks/engineer.ts';
 import { needsRepo, routeOf } from '../tasks/route.ts';
 import { stepOf } from '../tasks/steps.ts';
-import { hasFreeSeat, rivalOf } from '../tasks/scheduler.ts';
+import { hasFreeSeat, rivalOf } from '../tasks/seats.ts';
 import { findTask, isOver, type Task, unmetDependencies } from '../tasks/state.ts';
-import { candidatesFor, roleFor } from '../team/assigning.ts';
+import { candidatesFor } from '../team/assigning.ts';
+import { roleFor } from '../team/people.ts';
 import { isInUse } from '../workspaces/occupancy.ts';
 
 export const awaitingAnswer = ({ question, text }: Question) =>

@@ -1,6 +1,6 @@
 import { programOf, type SessionView, threadOf, type WorkspaceView } from '@bloom/contracts';
 import { jobFor } from '../../jobs.ts';
-import { describeJob } from '../reports.ts';
+import { describeJob } from './jobs.ts';
 import { obstacleTo } from '../starting.ts';
 import { type ProjectState, repoOf } from '../state.ts';
 import { providerOf } from '../tasks/engineer.ts';
@@ -8,8 +8,8 @@ import { allTasks, findTask } from '../tasks/state.ts';
 import { liveTaskOf } from '../workspaces/commands.ts';
 import { handsOnJob, taskAtWork } from '../workspaces/occupancy.ts';
 import type { Session } from '../workspaces/session-state.ts';
-import { findSession, permissionAwaited, turnPurpose } from '../workspaces/sessions.ts';
-import type { WorkspaceState } from '../workspaces/state.ts';
+import { findSession, type WorkspaceState } from '../workspaces/state.ts';
+import { permissionAwaited, turnPurpose } from '../workspaces/sessions.ts';
 import { choreOf, courseOf } from '../workspaces/steps.ts';
 import { awaitingAnswer, jobWait, taskWait } from './waiting.ts';
 

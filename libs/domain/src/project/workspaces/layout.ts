@@ -9,8 +9,8 @@ import {
 } from '@bloom/contracts';
 import { refuse, type Verdict } from '../../decision.ts';
 import type { ProjectDecision } from '../state.ts';
-import { findSession, noSuchSession, openSession } from './sessions.ts';
-import { workspaceOf } from './state.ts';
+import { findSession, noSuchSession, workspaceOf } from './state.ts';
+import { openSession } from './sessions.ts';
 
 const MAX_PANES = 32;
 

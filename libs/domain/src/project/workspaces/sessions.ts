@@ -15,7 +15,7 @@ import { startJob } from '../starting.ts';
 import { type ProjectDecision, type ProjectState, repoOf } from '../state.ts';
 import { providerOf } from '../tasks/engineer.ts';
 import type { Session } from './session-state.ts';
-import { workspaceOf, type WorkspaceState } from './state.ts';
+import { findSession, workspaceOf, type WorkspaceState } from './state.ts';
 
 const MAX_SESSIONS = 100;
 const MAX_WAITING_PROMPTS = 20;
@@ -25,13 +25,8 @@ interface Named {
   session: string;
 }
 
-export const findSession = ({ sessions }: WorkspaceState, id: string) =>
-  sessions.find((session) => session.id === id);
-
 const sessionOf = (state: ProjectState, { workspace, session }: Named) =>
   sure(findSession(workspaceOf(state, workspace), session), `session ${session}`);
-
-export const noSuchSession = (id: string) => refuse('not_found', `There is no session "${id}".`);
 
 export const turnPurpose = ({ workspace, session }: Named) =>
   ({ kind: 'session', workspace, session }) as const;

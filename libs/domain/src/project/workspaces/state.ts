@@ -1,11 +1,4 @@
-import {
-  type Event,
-  type EventData,
-  type Layout,
-  type Stake,
-  type TurnResult,
-  type Workspace,
-} from '@bloom/contracts';
+import type { Event, EventData, Layout, Stake, TurnResult, Workspace } from '@bloom/contracts';
 import { refuse } from '../../decision.ts';
 import { sure } from '../../jobs.ts';
 import type { ProjectState } from '../state.ts';
@@ -219,3 +212,8 @@ function lendToTasks(state: ProjectState, workspace: WorkspaceState, event: Even
 
 export const tasksIn = (state: ProjectState, workspace: string) =>
   allTasks(state).filter((task) => task.workspace?.id === workspace);
+
+export const findSession = ({ sessions }: WorkspaceState, id: string) =>
+  sessions.find((session) => session.id === id);
+
+export const noSuchSession = (id: string) => refuse('not_found', `There is no session "${id}".`);

@@ -1,95 +1,14 @@
-import {
-  type Change,
-  type ChangeContent,
-  type CommandData,
-  type Repo,
-  slug,
-} from '@bloom/contracts';
-import { sure } from '../../jobs.ts';
-import { code, oneLine, paragraphs } from '../../wording.ts';
+import type { Change, CommandData } from '@bloom/contracts';
+import { code, paragraphs } from '../../wording.ts';
 import { notify } from '../conversation/notices.ts';
-import { bindingKeys } from '../decisions/binding.ts';
-import { openPull } from '../github/state.ts';
-import { renderPrd } from '../plan/documents.ts';
 import { askOnce } from '../questions/asking.ts';
-import { mainRepo, mainTarget, type ProjectDecision, type ProjectState } from '../state.ts';
-import { finishTask, taskOf } from '../tasks/endings.ts';
+import type { ProjectDecision } from '../state.ts';
+import { finishTask } from '../tasks/endings.ts';
+import { taskOf } from '../tasks/state.ts';
 import { giveUp, MAX_CONFLICTS, sendBack } from '../tasks/escalation.ts';
 import { routeOf } from '../tasks/route.ts';
-import type { Task } from '../tasks/state.ts';
 import { doubtRedBase, park } from './bases.ts';
 import { offeredChanges } from './state.ts';
-
-const nextId = ({ id, delivery }: ProjectState) => `${id}-c${delivery.offers + 1}`;
-
-/** Offers the very commit that was reviewed, or what landed it on the target before this one. */
-export function offerWork(decision: ProjectDecision, task: Task): void {
-  const { state } = decision;
-  const { spec, progress, work, reverts } = task;
-  const { repo, targets, base, checks, pulled } = sure(routeOf(state, task), 'route');
-  const target = sure(targets[progress.landed.length], 'target');
-  const pull = target === pulled ? sure(openPull(task), 'pull request') : undefined;
-  const head = pull?.head ?? progress.landed.at(-1) ?? work?.head;
-  const content: ChangeContent = head
-    ? { kind: 'work', head }
-    : { kind: 'revert', commit: sure(reverts, 'commit to revert').commit };
-  decision.emit('ChangeOffered', {
-    change: {
-      id: nextId(state),
-      project: state.id,
-      task: spec.id,
-      repo: pull ? repo : { ...repo, delivery: 'git', github: undefined },
-      target,
-      base: target === targets[0] ? base : repo.defaultBranch,
-      content,
-      subject: oneLine(spec.title),
-      body: paragraphs(task.summary, reverts && `This reverts commit ${reverts.commit}.`),
-      requirements: spec.requirements,
-      checks,
-      pull: pull?.number,
-    },
-    decisions: bindingKeys(state, task),
-  });
-}
-
-export function offerPrd(decision: ProjectDecision): void {
-  const { state } = decision;
-  const repo = mainRepo(state);
-  const { prd } = state.plan;
-  if (!repo || !prd) return;
-  const folder = repo.subfolder ? `${repo.subfolder.replace(/\/+$/, '')}/` : '';
-  const name = slug(state.name);
-  const paths = state.delivery.prdPath
-    ? { path: state.delivery.prdPath }
-    : { path: `${folder}PRD.md`, otherPath: `${folder}docs/prd/${name}.md` };
-  offerDocument(decision, repo, {
-    content: { kind: 'document', ...paths, text: `${renderPrd(prd)}\n` },
-    subject: `Record the PRD: ${oneLine(prd.title)}`,
-    body: `Revision ${prd.revision}, as approved.`,
-    requirements: prd.requirements.map(({ id }) => id),
-  });
-}
-
-/** Bloom's own documents take the queue, without verify or review. */
-export function offerDocument(
-  decision: ProjectDecision,
-  repo: Repo,
-  document: Pick<Change, 'content' | 'subject' | 'body' | 'requirements'>,
-): void {
-  const place = { repo, target: mainTarget(repo), base: repo.defaultBranch };
-  offerAgain(decision, { project: decision.state.id, ...place, ...document, checks: null });
-}
-
-export function offerAgain(decision: ProjectDecision, change: Omit<Change, 'id'>): void {
-  decision.emit('ChangeOffered', { change: { ...change, id: nextId(decision.state) } });
-}
-
-export function offerDocumentsAgain(decision: ProjectDecision): void {
-  for (const { change } of offeredChanges(decision.state).filter(({ returned }) => returned)) {
-    decision.emit('ChangeDropped', { change: change.id });
-    offerAgain(decision, change);
-  }
-}
 
 export function noteLanded(decision: ProjectDecision, landed: CommandData<'NoteChangeLanded'>) {
   const offered = decision.state.delivery.changes[landed.change];
