@@ -1,12 +1,10 @@
-import type { ChatUser } from '@bloom/contracts';
+import type { ChannelName } from '@bloom/contracts';
 import type { Environment } from '@bloom/settings';
 import type { Logger } from 'pino';
 import type { Channel, ChannelEntry } from './channel.ts';
 import { discord } from './discord/entry.ts';
 import { slack } from './slack/entry.ts';
 import { telegram } from './telegram/entry.ts';
-
-type ChannelName = ChatUser['channel'];
 
 /** Every channel. All that is particular to one lies in its folder. */
 const ENTRIES: Record<ChannelName, ChannelEntry> = { telegram, slack, discord };

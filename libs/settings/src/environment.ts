@@ -3,27 +3,18 @@ import { join, resolve } from 'node:path';
 import { McpRole, Provider, QuietHours, RuntimeName } from '@bloom/contracts';
 import { z } from 'zod';
 import { accessProblems, accessVariables, completeAccess } from './access.ts';
+import { chatVariables } from './chat.ts';
 import { Collaborators, Kinds, Specialists, Surfaces } from './config/team.ts';
 import { assignEndpoint } from './endpoint.ts';
 import { upkeepVariables } from './upkeep.ts';
 import { natsVariables } from './nats.ts';
 import { telemetryVariables } from './telemetry.ts';
+import { httpUrl, secret } from './variable-kinds.ts';
 
 const COUNT = 'Give a whole number above 0';
 const count = z.coerce.number(COUNT).int(COUNT).positive(COUNT);
 const PORT = 'Give a port, from 0 to 65535';
 const port = z.coerce.number(PORT).int(PORT).min(0, PORT).max(65_535, PORT);
-const httpUrl = z.url({
-  protocol: /^https?$/,
-  error: 'Give an address that starts with http:// or https://',
-});
-const secret = z.string().trim().optional();
-const userIds = (id: RegExp, example: string) =>
-  z
-    .string()
-    .transform((list) => list.split(/[\s,]+/).filter(Boolean))
-    .pipe(z.array(z.string().regex(id, `Use ids such as ${example}, not names`)))
-    .default([]);
 
 const Variables = z.object({
   BLOOM_HOME: z
@@ -93,27 +84,7 @@ const Variables = z.object({
   BLOOM_GITHUB_PRIVATE_KEY: z.string().optional(),
   BLOOM_GITHUB_WEBHOOK_SECRET: z.string().optional(),
 
-  BLOOM_TELEGRAM_TOKEN: secret,
-  BLOOM_TELEGRAM_WEBHOOK_SECRET: z
-    .string()
-    .trim()
-    .regex(/^[\w-]{1,256}$/, 'Use up to 256 letters, digits, hyphens and underscores')
-    .optional(),
-  BLOOM_TELEGRAM_ALLOWED_USERS: userIds(/^\d+$/, '123456789'),
-  BLOOM_TELEGRAM_API_URL: httpUrl.default('https://api.telegram.org'),
-  BLOOM_SLACK_BOT_TOKEN: secret,
-  BLOOM_SLACK_SIGNING_SECRET: secret,
-  BLOOM_SLACK_APP_TOKEN: secret,
-  BLOOM_SLACK_ALLOWED_USERS: userIds(/^[UW][A-Z0-9]+$/, 'U012AB3CD'),
-  BLOOM_SLACK_API_URL: httpUrl.default('https://slack.com/api'),
-  BLOOM_DISCORD_BOT_TOKEN: secret,
-  BLOOM_DISCORD_PUBLIC_KEY: z
-    .string()
-    .trim()
-    .regex(/^[0-9a-f]{64}$/i, "Use the application's public key: 64 hex digits")
-    .optional(),
-  BLOOM_DISCORD_ALLOWED_USERS: userIds(/^\d+$/, '123456789012345678'),
-  BLOOM_DISCORD_API_URL: httpUrl.default('https://discord.com/api'),
+  ...chatVariables,
 
   BLOOM_FIGMA_TOKEN: secret,
   BLOOM_FIGMA_API_URL: httpUrl.default('https://api.figma.com'),

@@ -1,5 +1,4 @@
 import { join } from 'node:path';
-import { ChatUser } from '@bloom/contracts';
 import { expect, inject, it } from 'vitest';
 import { HelpfulCommand, offerHelp } from './usage.ts';
 
@@ -34,11 +33,6 @@ it('describes every command, argument and option', () => {
   ]);
   expect(commands.length).toBeGreaterThan(80);
   expect(bare).toEqual([]);
-});
-
-it('names every chat channel where one is asked for', () => {
-  const help = commands.find((command) => command.name() === 'unlink').helpInformation();
-  for (const channel of ChatUser.shape.channel.options) expect(help).toContain(channel);
 });
 
 it.each([

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { ChannelName } from '../chat.ts';
 import { Role } from '../names.ts';
 import { change, None, Written } from './route.ts';
 
@@ -14,7 +15,7 @@ export const LocalPath = z
   .regex(/^\/(?![/\\])[!-~]*$/, 'Give a path on this Bloom, such as /credentials');
 
 export const ChatUser = z.object({
-  channel: z.enum(['telegram', 'slack', 'discord']),
+  channel: ChannelName,
   /** The service's own id, which no change of name alters. */
   user: z.string(),
   name: z.string().optional(),

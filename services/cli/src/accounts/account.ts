@@ -1,4 +1,4 @@
-import { ChatUser } from '@bloom/contracts';
+import { ChannelName, type ChatUser } from '@bloom/contracts';
 import { connect } from '../client/index.ts';
 import { CliError, print, table, tell, UsageError } from '../terminal/index.ts';
 
@@ -34,9 +34,8 @@ export async function link(): Promise<void> {
 }
 
 export async function unlink(named: string, id: string | undefined): Promise<void> {
-  const channel = ChatUser.shape.channel.safeParse(named.toLowerCase()).data;
-  if (!channel)
-    throw new UsageError(`Name a channel: ${ChatUser.shape.channel.options.join(', ')}.`);
+  const channel = ChannelName.safeParse(named.toLowerCase()).data;
+  if (!channel) throw new UsageError(`Name a channel: ${ChannelName.options.join(', ')}.`);
   const client = await connect();
   const { chatUsers } = await client.call('getMe', {});
   const going = chatUsers.filter((who) => who.channel === channel && who.user === (id ?? who.user));

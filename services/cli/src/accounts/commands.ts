@@ -23,12 +23,12 @@ function registerAccount(program: Command): void {
     .action(lazy(() => import('./account.ts'), 'signOut'));
   program
     .command('link')
-    .description('make a code that ties your Telegram, Slack or Discord user to your account')
+    .description('make a code that ties your user in a chat app to your account')
     .action(lazy(() => import('./account.ts'), 'link'));
   program
     .command('unlink')
     .description('untie your chat users of one channel')
-    .argument('<channel>', 'telegram, slack or discord')
+    .argument('<channel>', 'as `bloom account` lists it, such as telegram')
     .argument('[user]', 'only the user with this id')
     .action(lazy(() => import('./account.ts'), 'unlink'));
 }
