@@ -156,6 +156,9 @@ export function modelFor({ model, models }: ProjectSettings, role: ModelRole): M
   return { provider: own.provider ?? model.provider, model: own.model };
 }
 
+export const agentNames = ({ agents }: ProjectSettings) =>
+  Object.keys({ ...BUILT_IN_AGENTS, ...agents });
+
 /** The program behind an agent's name, if it has one. */
 export function programOf(settings: ProjectSettings, name: string): AgentProgram | undefined {
   const table = [settings.agents, BUILT_IN_AGENTS].find((agents) => Object.hasOwn(agents, name));

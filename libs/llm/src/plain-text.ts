@@ -9,7 +9,7 @@ const BYTES_PER_TOKEN = 3;
 export const instructionsWith = ({ instructions }: ModelRequest, schema: unknown) =>
   `${instructions}\n\nReply with one JSON object and nothing else. It must fit this JSON Schema:\n${JSON.stringify(schema)}`;
 
-export const messageOf = ({ background, prompt }: ModelRequest) =>
+export const promptOf = ({ background, prompt }: ModelRequest) =>
   [background, prompt].filter(Boolean).join('\n\n');
 
 export function estimatedTokens(sent: string, received: string): Tokens {

@@ -3,7 +3,7 @@ import OpenAI, { APIConnectionError } from 'openai';
 import { zodResponseFormat } from 'openai/helpers/zod';
 import { z } from 'zod';
 import type { Model, ModelReply } from '../model.ts';
-import { estimatedTokens, instructionsWith, messageOf, readJson } from '../plain-text.ts';
+import { estimatedTokens, instructionsWith, promptOf, readJson } from '../plain-text.ts';
 import { openAiFailure } from './failure.ts';
 
 const DEADLINE_MS = 30 * 60_000;
@@ -51,7 +51,7 @@ export function openAiCompatibleModel({ model, apiKey, baseURL }: Options): Mode
     async ask(request, { signal, spend }) {
       const { type, json_schema } = zodResponseFormat(request.schema, 'reply');
       // llama.cpp enforces the schema, but never shows it to the model.
-      const [system, user] = [instructionsWith(request, json_schema.schema), messageOf(request)];
+      const [system, user] = [instructionsWith(request, json_schema.schema), promptOf(request)];
       const ending = AbortSignal.any([signal, AbortSignal.timeout(DEADLINE_MS)]);
       let heard: Heard | undefined;
       try {

@@ -1,7 +1,7 @@
 import { GATEWAY_MODEL, JobFailure } from '@bloom/contracts';
 import { z } from 'zod';
 import type { Model } from '../model.ts';
-import { estimatedTokens, instructionsWith, messageOf } from '../plain-text.ts';
+import { estimatedTokens, instructionsWith, promptOf } from '../plain-text.ts';
 import { type Gateway, invokeLlmTask, nameOf, refusalIn } from './gateway.ts';
 
 const DEADLINE_MS = 30 * 60_000;
@@ -17,7 +17,7 @@ export function openClawModel(gateway: Gateway, model: string): Model {
       signal.throwIfAborted();
       // The tool's own `schema` is never shown to the model, and a reply that broke it would be
       // lost. In the prompt it is seen, and a wrong reply can go back with the reasons.
-      const prompt = `${instructionsWith(request, z.toJSONSchema(request.schema))}\n\n${messageOf(request)}`;
+      const prompt = `${instructionsWith(request, z.toJSONSchema(request.schema))}\n\n${promptOf(request)}`;
       const args = { prompt, timeoutMs: DEADLINE_MS, ...(model !== GATEWAY_MODEL && { model }) };
       const charge = (reply = '') =>
         spend({ provider: 'openclaw', model, tokens: estimatedTokens(prompt, reply) });

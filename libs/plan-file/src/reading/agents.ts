@@ -1,4 +1,4 @@
-import { BUILT_IN_AGENTS, EXTERNAL, programOf, type ProjectSettings } from '@bloom/contracts';
+import { agentNames, EXTERNAL, programOf, type ProjectSettings } from '@bloom/contracts';
 import type { TaskSpec } from '@bloom/contracts';
 import { nearest } from '@bloom/settings';
 import { quoted } from './report.ts';
@@ -14,7 +14,7 @@ export function agentFor({ agent, agentName }: TaskSpec, settings: ProjectSettin
 
 export function unknownAgent(name: string, settings: ProjectSettings) {
   if (name === EXTERNAL || programOf(settings, name)) return undefined;
-  const meant = nearest(name, Object.keys({ ...BUILT_IN_AGENTS, ...settings.agents }));
+  const meant = nearest(name, agentNames(settings));
   return {
     message: `There is no agent named ${quoted(name)}.`,
     hint: meant ? `Did you mean "${meant}"?` : 'Add it under agents in bloom.config.yaml.',

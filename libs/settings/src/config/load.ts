@@ -1,7 +1,7 @@
 import { dirname } from 'node:path';
 import {
   type AgentProgram,
-  BUILT_IN_AGENTS,
+  agentNames,
   EXTERNAL,
   type Grants,
   programOf,
@@ -191,9 +191,9 @@ function settingsFrom(origins: Config['origins']): ProjectSettings {
     );
     throw new SettingsError(faults.join('\n'));
   }
-  const { defaultAgent, agents } = parsed.data;
+  const { defaultAgent } = parsed.data;
   if (defaultAgent !== EXTERNAL && !programOf(parsed.data, defaultAgent)) {
-    const known = [...Object.keys({ ...BUILT_IN_AGENTS, ...agents }), EXTERNAL];
+    const known = [...agentNames(parsed.data), EXTERNAL];
     const meant = nearest(defaultAgent, known);
     throw new SettingsError(
       `${origins.default_agent?.from}: There is no agent named "${defaultAgent}". ` +
@@ -207,7 +207,7 @@ function settingsFrom(origins: Config['origins']): ProjectSettings {
 
 /** A slip in an agent's name would leave its tasks waiting for a person of that name. */
 function nearAgents(settings: ProjectSettings, from = ''): string[] {
-  const agents = Object.keys({ ...BUILT_IN_AGENTS, ...settings.agents });
+  const agents = agentNames(settings);
   return settings.collaborators.flatMap(({ name }) => {
     const meant = !programOf(settings, name) && nearest(name, agents);
     return meant ? `${from}: "${name}" is taken for a GitHub login. Did you mean "${meant}"?` : [];

@@ -23,11 +23,11 @@ export async function serveChats(
   const { env, log, logger } = context;
   const channels = await openChannels(env, logger);
   if (channels.size === 0) return;
-  const inbox = new Mailbox(log, 'chat-inbox', Stored);
+  const mailbox = new Mailbox(log, 'chat-inbox', Stored);
   const desk = { ...context, projection, states: new States(log), outbox: new Outbox(log) };
   const lines = [...channels.values()].map((channel) => ({
     channel,
-    receive: receiver(desk, channel, inbox),
+    receive: receiver(desk, channel, mailbox),
   }));
   for (const { channel, receive } of lines) await serveWebhook(app, log, channel, receive);
 
@@ -45,7 +45,7 @@ export async function serveChats(
 
   const act = () =>
     whileLeading(log, 'chat-inbox', (signal) =>
-      inbox.drain(async ({ value }) => {
+      mailbox.drain(async ({ value }) => {
         const channel = channels.get(value.channel);
         if (channel) await handle(desk, channel, value, signal);
         return 1;

@@ -19,7 +19,7 @@ const ACTS_A_MINUTE = { known: 120, stranger: 5 };
 export const Stored = Incoming.extend({ channel: z.string(), hadSecret: z.boolean().optional() });
 export type Stored = z.infer<typeof Stored>;
 
-/** Not even the inbox is to hold one. */
+/** Not even the mailbox is to hold one. */
 function withoutSecrets({ act }: Incoming): Pick<Stored, 'act' | 'hadSecret'> {
   if (act.kind !== 'text') return { act };
   const text = withoutPastedSecrets(act.text);
@@ -30,7 +30,7 @@ const howToLink = ({ prefix }: OpenChannel, user: string) =>
   `Bloom does not know you (id ${user}). Get a code with "bloom link", and send: ${prefix}link CODE`;
 
 /** The door. Of what a stranger sends, only an attempt to link is stored. */
-export function receiver(desk: Desk, channel: OpenChannel, inbox: Mailbox<Stored>): Receive {
+export function receiver(desk: Desk, channel: OpenChannel, mailbox: Mailbox<Stored>): Receive {
   const counts = new LRUCache<string, number>({ max: 10_000, ttl: 60_000, noUpdateTTL: true });
   const inTurn = inTurns();
 
@@ -38,7 +38,7 @@ export function receiver(desk: Desk, channel: OpenChannel, inbox: Mailbox<Stored
     const { id, act, user, isPrivate } = incoming;
     const address = { channel: channel.name, id: incoming.chat };
     const stored = () => ({ ...incoming, ...withoutSecrets(incoming), channel: channel.name });
-    const store = () => inbox.put(aggregates.chat(address), id, stored());
+    const store = () => mailbox.put(aggregates.chat(address), id, stored());
     /** A private chat is told once in each period, however much is sent. */
     async function turnAway(text: string, periodMs: number): Promise<string | undefined> {
       if (!isPrivate || act.kind === 'press') return text;

@@ -1,7 +1,7 @@
 import { type Caller, isOperator } from '@bloom/access';
 import {
   type AgentProgram,
-  BUILT_IN_AGENTS,
+  agentNames,
   DEFAULT_MODELS,
   EXTERNAL,
   type HostInput,
@@ -49,7 +49,7 @@ export function programsOf(
     .map((name): [string, AgentProgram] => {
       const program = programOf(settings, name);
       if (program) return [name, program];
-      const known = Object.keys({ ...BUILT_IN_AGENTS, ...settings.agents }).join(', ');
+      const known = agentNames(settings).join(', ');
       const remedy = `Add it under \`agents\` in the config, or use one of: ${known}.`;
       throw new HttpProblem(422, `There is no agent ${JSON.stringify(name)}. ${remedy}`);
     });
