@@ -1,5 +1,4 @@
 export {
-  type Account,
   accountFor,
   changeAccount,
   findAccount,
@@ -14,7 +13,6 @@ export {
   accountOfChatUser,
   chatUsersOf,
   issueLinkCode,
-  type Redeemed,
   redeemLinkCode,
   unlinkChatUser,
 } from './accounts/chat-links.ts';
@@ -33,7 +31,7 @@ export {
   startSession,
 } from './accounts/sessions.ts';
 export { Tickets } from './accounts/tickets.ts';
-export { actorOf, type AgentGrant, Caller, isOperator, OWNER } from './caller.ts';
+export { actorOf, Caller, isOperator, OWNER } from './caller.ts';
 export {
   type Holder,
   listCredentials,

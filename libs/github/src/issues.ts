@@ -13,7 +13,7 @@ export async function listIssues(api: Api, filter: { creator: string } | { label
   return (await api.list('/issues', Issue, query)).filter((issue) => !issue.pull_request);
 }
 
-export const getIssue = (api: Api, issue_number: number) =>
+const getIssue = (api: Api, issue_number: number) =>
   api.get('/issues/{issue_number}', Issue, { issue_number });
 
 /** Undefined if it has been deleted, or moved to another repo, to which GitHub redirects. */

@@ -14,7 +14,7 @@ export const Login = z
   .nullish()
   .transform((user) => user?.login ?? 'ghost');
 
-export const Logins = z
+const Logins = z
   .array(Login)
   .nullish()
   .transform((logins) => logins ?? []);

@@ -7,6 +7,5 @@ export {
   openItems,
   resumeRun,
   type Run,
-  type RunEvent,
   startRun,
 } from './run.ts';

@@ -9,7 +9,7 @@ export const BATCH = { kind: 'batch' } as const;
 
 export type QueueDecision = Decision<QueueState>;
 
-export const names = ({ id, project }: Change) => ({ change: id, project });
+const names = ({ id, project }: Change) => ({ change: id, project });
 
 /** How many of the built changes to verify next: all, then halves until the first bad one is found. */
 export function sizeToVerify({ candidate, passed, failed }: Batch): number | null {

@@ -31,7 +31,7 @@ function readProc(path: string): string {
   }
 }
 
-export function procTable(): ProcessTable {
+function procTable(): ProcessTable {
   const boot = readProc('sys/kernel/random/boot_id').trim();
 
   function find(pid: number): ProcessEntry | null {

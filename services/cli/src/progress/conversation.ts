@@ -24,7 +24,7 @@ export function describeQuestion({ id, task, text, document, choices, type }: Qu
   ].join('\n');
 }
 
-export const REPLIES: Record<QuestionView['type'], string> = {
+const REPLIES: Record<QuestionView['type'], string> = {
   yes_no: 'yes or no',
   permission: 'yes or no',
   approval: 'yes, or what to change',

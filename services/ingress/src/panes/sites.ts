@@ -51,7 +51,7 @@ export async function locate({ log, project, workspace: id }: WorkspaceName) {
   return { known, course, position, site: { project, workspace: known.place, repo: course.repo } };
 }
 
-export async function locatePane(name: PaneName, kind: PaneKind): Promise<PaneSite> {
+async function locatePane(name: PaneName, kind: PaneKind): Promise<PaneSite> {
   const { known, site, position } = await locate(name);
   const panes = panesOf(known.layout).filter((pane) => pane.kind === kind);
   const pane = panes.find(({ id }) => id === name.pane);

@@ -2,7 +2,7 @@ import type { BrowserContext, Page } from 'playwright-core';
 
 const MOST_POPUPS = 4;
 
-export const BLANK = 'about:blank';
+const BLANK = 'about:blank';
 const ERROR_PAGE = 'chrome-error://chromewebdata/';
 
 const isAllowed = (url: string) => /^https?:\/\//.test(url) || [BLANK, ERROR_PAGE].includes(url);
