@@ -1,7 +1,7 @@
 // Loading modules is most of a short command's time. So such commands run from one file: the same
 // program, less its servers, with its libraries inside and its bytecode saved.
 import { cpSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import { setFlagsFromString } from 'node:v8';
 import { Script } from 'node:vm';
 import { build } from 'esbuild';
@@ -20,10 +20,11 @@ const BUNDLES = {
 
 /** Makes a bundle a function, and saves its bytecode, which Node 20 cannot do for a module. */
 function precompile({ path, text }) {
-  const body = text.replace(/^#!.*/, '').replaceAll(/\bimport\("/g, '$load("');
+  const body = text.replace(/^#!.*/, '').replaceAll(/\bimport\((?=\s*")/g, '$load(');
   const source = `(async ($meta, $load) => {'use strict';${body}\n})`;
   setFlagsFromString('--no-lazy');
-  const script = new Script(source);
+  // Stack traces take the name that is saved with the bytecode.
+  const script = new Script(source, { filename: basename(path) });
   setFlagsFromString('--lazy');
   writeFileSync(path, source);
   writeFileSync(`${path}.cache`, script.createCachedData());
@@ -42,6 +43,8 @@ export async function addQuickCommands(options) {
         entryPoints: { [`quick-${name}`]: options.entryPoints.main },
         splitting: false,
         minifyWhitespace: true,
+        // Node prints the line on which a program crashed.
+        lineLimit: 200,
         plugins: [quickPlugin(root, keeps)],
         define: { ...options.define, 'import.meta': '$meta' },
         banner: { js: '/*! Licences: see licences.txt */' },

@@ -26,6 +26,7 @@ const own = new Map(Object.entries({ validate: 'validate', list: 'list', next: '
 const mayServe = has('serve') || (has('up') && !has('-d', '--detach'));
 
 if (own && (await runFrom(own))) {
-  // It has left nothing running, and Node would tidy its heap before it ended.
-  process.stdout.write('', () => process.stderr.write('', () => process.exit()));
+  // It has left nothing running, and Node would tidy its heap before it ended. The wait for the
+  // next turn lets it report a write that failed.
+  process.stdout.write('', () => process.stderr.write('', () => setImmediate(process.exit)));
 } else if (mayServe || !(await runFrom('everyday'))) await import('./main.js');

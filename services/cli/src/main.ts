@@ -62,7 +62,7 @@ program.on('option:json', useJson);
 
 // `bloom events | head` is not a failure.
 process.stdout.on('error', (error: NodeJS.ErrnoException) => {
-  if (error.code !== 'EPIPE') throw error;
+  if (error.code !== 'EPIPE') process.exitCode = reportError(error);
   process.exit();
 });
 
