@@ -71,7 +71,10 @@ describe('problems', () => {
   it.each([
     ['', 'has no "tasks:"'],
     ['# Top\rtasks:\r  - id: a\r    title: A\r', 'CR alone'],
-    ['```yaml\ntasks: []\n```\n', 'code fence'],
+    [
+      'tasks: [{ id: ａｂｃｄ, title: A }, { id: z, title: Z, depends_on: abcd }]',
+      'Did you mean "ａｂｃｄ"',
+    ],
     ['git:\n  push_to_remote:\u00a0true\ntasks:', ':2:1: error: This line has a no-break space'],
     ['- id: a', 'Write keys and values'],
     ['tasks:\n\t- id: a', 'Indent with spaces'],
@@ -85,6 +88,42 @@ describe('problems', () => {
   ])('refuse %j', (text, message) => {
     expect(check(text).plan).toBeNull();
     expect(problemsIn(text).join('\n')).toContain(message);
+  });
+
+  it.each([
+    [`\`\`\`yaml\n${CLEAN}\`\`\`\n`, ':1:1: error: This line is a Markdown code fence'],
+    [
+      `${CLEAN}<<<<<<< HEAD\n    status: done\n=======\n    status: todo\n>>>>>>> theirs\n`,
+      ':9:1: error: This line marks a git conflict',
+    ],
+  ])('name only the cause where it derails the parser: %#', (text, message) => {
+    for (const saved of [text, text.replaceAll('\n', '\r\n')]) {
+      expect(check(saved).plan).toBeNull();
+      expect(problemsIn(saved)).toEqual([expect.stringContaining(message)]);
+    }
+  });
+
+  it('warn of text that a # cuts short, and not of comments', () => {
+    const text = `tasks:
+  - id: a #first
+    title: Fix #12
+    instructions: Colour the
+      heading #fff
+    acceptance_criteria:
+      - Posts to #general
+      - "Closes #13" #quoted
+      - Is quick # a comment
+  - id: b
+    title: Port to C#
+    instructions: |
+      See #14
+`;
+    expect(problemsIn(text)).toEqual(
+      ['3:16', '5:15', '7:18'].map((at) =>
+        expect.stringContaining(`:${at}: warning: The text ends here`),
+      ),
+    );
+    expect(specsOf(text).a.title).toBe('Fix');
   });
 
   it('name the limit that a file is over', () => {

@@ -33,6 +33,8 @@ export interface CheckedPlan {
   problems: FileProblem[];
 }
 
+const PROSE = ['title', 'instructions', 'instruction', 'acceptance_criteria', 'phase', 'ai_notes'];
+
 /** Reads a file that exists. What is wrong with its content is returned, never thrown. */
 export const readPlan = (file: string, around: Surroundings) =>
   checkPlan(readYaml(file, PLAN_LIMITS), around);
@@ -60,7 +62,7 @@ export function checkPlan(yaml: YamlFile, around: Surroundings): CheckedPlan {
   const repos = resolveRepos(outlined, around, report);
   checkTasks(outlined, repos, settings, report);
 
-  const problems = [...wrongValues, ...report.problems].sort(byPosition);
+  const problems = [...wrongValues, ...yaml.cutsIn(PROSE), ...report.problems].sort(byPosition);
   if (!data || problems.some(isError)) return { plan: null, problems };
   const { push_to_remote: pushToRemote, auto_cleanup_merged: autoCleanupMerged } = data.git ?? {};
   const plan = {

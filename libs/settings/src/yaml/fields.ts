@@ -1,8 +1,8 @@
 import { z } from 'zod';
 import { toDotPath } from 'zod/v4/core';
-import { byPosition, type FileProblem, isError, nearest } from './problems.ts';
+import { type FileProblem, isError, nearest } from './problems.ts';
 import type { YamlFile } from './read.ts';
-import { slipsBehind } from './slips.ts';
+import { withSlips } from './slips.ts';
 import { isMapping, type YamlPath } from './tree.ts';
 
 const FLAGS = new Map([
@@ -82,9 +82,6 @@ export function checkYaml<S extends z.ZodType>(
     problems: withSlips(problems, yaml),
   };
 }
-
-const withSlips = (problems: FileProblem[], yaml: YamlFile) =>
-  [...slipsBehind(problems, yaml), ...problems].sort(byPosition);
 
 function warnOf(yaml: YamlFile, { owner, key, shape }: UnknownKey): FileProblem {
   const meant = nearest(key, Object.keys(shape));

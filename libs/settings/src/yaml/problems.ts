@@ -24,6 +24,7 @@ export function describeProblem({ file, line, column, severity, message, hint }:
 const fold = (word: string) =>
   word
     .slice(0, 200)
+    .normalize('NFKC')
     .toLowerCase()
     .replace(/[\s_-]/g, '');
 

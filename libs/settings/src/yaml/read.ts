@@ -35,6 +35,8 @@ export interface YamlFile {
   has(key: string): boolean;
   /** Faults of size, encoding and syntax. All are errors. */
   problems: FileProblem[];
+  /** Warnings for the text under `keys` that a comment seems to cut short, as in `Fix #12`. */
+  cutsIn(keys: string[]): FileProblem[];
   /**
    * Where the key or item at `path` is written or, if it is missing, its parent. The path starts
    * at `value`, or at the mapping or list in it that `from` names.
@@ -101,6 +103,15 @@ export function parseYaml(text: string, file: string, limits: YamlLimits): YamlF
     value,
     has: (key) => isMapping(value) && tree?.has(value, key) === true,
     problems,
+    cutsIn: (keys) =>
+      (tree?.cuts ?? [])
+        .filter(({ key }) => keys.includes(key))
+        .map(({ offset }) => ({
+          severity: 'warning',
+          ...at(offset),
+          message: 'The text ends here, since YAML reads " #" as the start of a comment.',
+          hint: 'Put the text in quotes or, if this is a comment, a space after the #.',
+        })),
     locate: (path, from = value) => at(tree?.offsetOf(from, path) ?? 0),
   };
 }

@@ -1,7 +1,10 @@
-import { type FileProblem, isError } from './problems.ts';
+import { byPosition, type FileProblem, isError } from './problems.ts';
 import type { YamlFile } from './read.ts';
 
-/** What copying from a page or a chat leaves behind. YAML's own errors point elsewhere. */
+/**
+ * What a merge, or copying from a page or a chat, leaves behind. YAML's own errors point elsewhere.
+ * After a slip that `derails` the parser, they are about lines that are right.
+ */
 const SLIPS = [
   {
     pattern: /^[ -]*(?:\w+:)?\u00a0/m,
@@ -12,17 +15,25 @@ const SLIPS = [
     pattern: /^```/m,
     message: 'This line is a Markdown code fence.',
     hint: 'Remove the ``` lines.',
+    derails: true,
+  },
+  {
+    pattern: /^(<{7}|={7}|>{7})(\s|$)/m,
+    message: 'This line marks a git conflict.',
+    hint: 'Resolve it, and remove the <<<<<<<, ======= and >>>>>>> lines.',
+    derails: true,
   },
 ];
 
-/** Likely causes of `problems`. Inside a block of text the same things are harmless. */
-export function slipsBehind(problems: FileProblem[], { file, text }: YamlFile): FileProblem[] {
+/** `problems` and their likely causes, in order. Inside a block of text the same things are harmless. */
+export function withSlips(problems: FileProblem[], { file, text }: YamlFile): FileProblem[] {
   if (problems.length === 0) return [];
   const severity = problems.some(isError) ? 'error' : 'warning';
-  return SLIPS.flatMap(({ pattern, message, hint }) => {
-    const index = text.search(pattern);
-    if (index === -1) return [];
-    const line = text.slice(0, index).split('\n').length;
+  const found = SLIPS.filter(({ pattern }) => pattern.test(text));
+  const slips = found.map(({ pattern, message, hint }): FileProblem => {
+    const line = text.slice(0, text.search(pattern)).split('\n').length;
     return { severity, file, line, column: 1, message, hint };
   });
+  const isDerailed = severity === 'error' && found.some(({ derails }) => derails);
+  return [...slips, ...(isDerailed ? [] : problems)].sort(byPosition);
 }

@@ -30,6 +30,16 @@ interface Expanded {
   height: number;
 }
 
+/** Unquoted text that ends at a `#` with a word right after it, as in `Fix #12`. */
+export interface Cut {
+  /** The last key before it. */
+  key: string;
+  /** Of the `#`. */
+  offset: number;
+}
+
+const BEFORE_HASH = /[ \t]+(?=#[^\s#])/y;
+
 export const isMapping = (value: unknown): value is YamlMapping =>
   typeof value === 'object' && value !== null && !Array.isArray(value);
 
@@ -38,9 +48,11 @@ export const isMapping = (value: unknown): value is YamlMapping =>
  * value, so a file that would expand without bound is measured and refused in linear time.
  */
 export class YamlTree {
+  readonly cuts: Cut[] = [];
   readonly #anchors = new Map<string, Expanded>();
   readonly #offsets = new Map<object, Map<PropertyKey, number>>();
   #next = 0;
+  #key = '';
   /** Where the node last taken is written. An empty one is where the one before it is. */
   #offset = 0;
 
@@ -119,6 +131,10 @@ export class YamlTree {
     }
     if (node.type === EVENT_ID.SCALAR) {
       const text = getScalarValue(this.text, node);
+      BEFORE_HASH.lastIndex = node.valueEnd;
+      if (node.style === SCALAR_STYLE.PLAIN && text && BEFORE_HASH.test(this.text)) {
+        this.cuts.push({ key: this.#key, offset: BEFORE_HASH.lastIndex });
+      }
       const empty = text.trim() === '' || (node.style === SCALAR_STYLE.PLAIN && NULL.test(text));
       return { value: empty ? undefined : text, size: text.length + 1, height: 0 };
     }
@@ -146,10 +162,11 @@ export class YamlTree {
     for (let node = this.#take(); node; node = this.#take()) {
       const offset = this.#offset;
       const { value: key } = include(total, this.#expand(node, depth + 1));
-      const { value } = include(total, this.#expand(this.#take(), depth + 1));
       if (typeof key !== 'string') {
         throw new Unreadable(offset, 'A key must be text.', 'Put the value in quotes.');
       }
+      this.#key = key;
+      const { value } = include(total, this.#expand(this.#take(), depth + 1));
       const first = offsets.get(key);
       if (key === '<<') {
         const sources = [value ?? []].flat();
