@@ -4,6 +4,7 @@ import { type ProjectView, Remark, type Routes, token } from '@bloom/contracts';
 import { Baseline } from '@bloom/plan-file';
 import { homeLayout, readEnvironment, replaceFile } from '@bloom/settings';
 import { z } from 'zod';
+import { CliError, EXIT } from '../terminal/errors.ts';
 
 type SetUp = Omit<z.infer<Routes['configure']['body']>, 'needs'>;
 
@@ -29,9 +30,19 @@ export type Memory = z.infer<typeof Memory>;
 const fileFor = (planFile: string) =>
   join(homeLayout(readEnvironment().BLOOM_HOME).plans, `${token(planFile)}.json`);
 
+function read(file: string): Memory {
+  const text = readFileSync(file, 'utf8');
+  try {
+    return Memory.parse(JSON.parse(text));
+  } catch (cause) {
+    const message = `${file} is damaged. Delete it: no work is lost, and the log's statuses stand.`;
+    throw new CliError(message, EXIT.failed, { cause });
+  }
+}
+
 export function recall(planFile: string, { createdAt }: Pick<ProjectView, 'createdAt'>): Memory {
   const file = fileFor(planFile);
-  const kept = existsSync(file) ? Memory.parse(JSON.parse(readFileSync(file, 'utf8'))) : null;
+  const kept = existsSync(file) ? read(file) : null;
   return kept?.createdAt === createdAt ? kept : Memory.parse({ createdAt });
 }
 

@@ -1,3 +1,5 @@
+import { readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { makeRepo, sharedBloom } from '@bloom/testing';
 import { expect, it } from 'vitest';
 import { givenPlan } from './fixtures/plan-folder.ts';
@@ -37,6 +39,24 @@ it('works on a plan file that was never run, takes in edits and writes changes b
 
   expect((await run('show', 'shema')).stderr).toContain('Did you mean "schema"?');
   expect((await run('list', 'sleeping')).exitCode).toBe(2);
+});
+
+it('names a damaged record of the last import, and loses no work when that is deleted', async () => {
+  const { json, run, read, write } = givenPlan(bloom, 'tasks: [{ id: recalled, title: Once }]');
+  const unrun = read('tasks.yaml');
+  await json('done', 'recalled');
+  const folder = join(bloom.home, 'plans');
+  const record = readdirSync(folder)
+    .map((name) => join(folder, name))
+    .find((file) => readFileSync(file, 'utf8').includes('recalled'));
+  writeFileSync(record, '');
+  write({ 'tasks.yaml': unrun });
+
+  expect((await run('list')).stderr).toContain(`${record} is damaged. Delete it`);
+
+  rmSync(record);
+  expect(await json('list')).toMatchObject([{ id: 'recalled', status: 'done' }]);
+  expect(read('tasks.yaml')).toContain('status: done');
 });
 
 it('labels simulated work, follows its logs to the end, and reverts it', async () => {
