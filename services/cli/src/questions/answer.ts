@@ -1,6 +1,7 @@
 import type { QuestionView } from '@bloom/contracts';
 import { type Client, connect, findProject, type ProjectChoice } from '../client/index.ts';
-import { type OpenProject, writeBack } from '../tasks/open-project.ts';
+import { standing } from '../tasks/describe.ts';
+import { type OpenProject, readTask, writeBack } from '../tasks/open-project.ts';
 import { CliError, print } from '../terminal/index.ts';
 import { namesProject } from './list.ts';
 
@@ -9,7 +10,12 @@ export async function answer(question: string, words: string[], choice: ProjectC
   const owner = namesProject(choice) ? choice : await projectThatAsks(client, question);
   const project = await findProject(client, owner);
   const answered = await sendAnswer({ client, project }, question, words.join(' '));
-  print(answered, `Answered ${answered.id}: ${answered.answer}`);
+  const lines = [`Answered ${answered.id}: ${answered.answer}`];
+  // What happened, not what was promised: a finished task cannot be blocked, for one.
+  if (answered.type === 'yes_no' && answered.task !== null) {
+    lines.push(standing(await readTask({ client, project }, answered.task)));
+  }
+  print(answered, lines.join('\n'));
 }
 
 export async function sendAnswer(

@@ -19,6 +19,16 @@ it('lets a yes set the status of a task, answered from any folder', async () => 
   expect((await bloom.run(['answer', id, 'no'])).exitCode).toBe(1);
 });
 
+it('says where the task stands when the answer could not move it', async () => {
+  const { json } = givenPlan(bloom, ONE);
+  const { id } = await json('ask', 'qa', 'Sound?', '--task', 'ship', '--on-no', 'blocked');
+  await json('cancel', 'ship');
+
+  expect((await bloom.ok(['answer', id, 'no'])).stdout).toBe(
+    `Answered ${id}: no\nship is cancelled.`,
+  );
+});
+
 it('waits for a choice, refusing any other answer, and prints it alone', async () => {
   const { json, run } = givenPlan(bloom, ONE);
   const asking = run('ask', 'qa', 'Colour?', '--choices', 'red, deep blue', '--wait');
