@@ -142,7 +142,7 @@ services:
 
   nats:
     <<: *confined
-    image: nats:2.12-alpine
+    image: nats:2.15-alpine
     command: [--config, /etc/nats/bloom.conf]
     environment:
       INGRESS_PASSWORD: ${NATS_INGRESS_PASSWORD:?Run deploy/make-secrets}

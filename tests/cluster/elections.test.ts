@@ -11,7 +11,7 @@ import {
   send,
 } from '@bloom/event-log';
 import { describeWith, natsProgram, startNatsCluster } from '@bloom/testing';
-import { describe, expect, it, onTestFinished } from 'vitest';
+import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import {
   AGGREGATE,
   eventsIn,
@@ -97,7 +97,7 @@ function suite(program) {
     },
   );
 
-  it('copies what one server kept to three, once the setting rises', async () => {
+  it('copies what one server kept to three, once the setting rises, or says why not', async () => {
     const nats = await startNatsCluster({ program: program() });
     const before = await startOrchestrator({ connect: () => nats.connect({ replicas: 1 }) });
     const log = await nats.connect();
@@ -111,9 +111,15 @@ function suite(program) {
     });
     await before.stop();
 
-    await startOrchestrator(nats);
-    await untilAllHaveThree(log);
-    await nats.killLeader(log, 'LOG');
+    const errors = vi.spyOn(log.logger, 'error');
+    await startOrchestrator({ connect: () => log });
+    if (log.nats.info.version.startsWith('2.9.')) {
+      await expect.poll(() => errors.mock.calls.join()).toContain('Upgrade NATS');
+      expect(await copies(log)).toMatchObject({ LOG: 1, 'LOG relay': 1 });
+    } else {
+      await untilAllHaveThree(log);
+      await nats.killLeader(log, 'LOG');
+    }
     await request(log, note('after'), 120_000);
     expect((await eventsIn(log)).map(({ data }) => data.text)).toEqual(['before', 'after']);
     expect((await logEnd(log)).created).toBe(created);
