@@ -3,8 +3,8 @@ kind: Ingress
 metadata:
   name: bloom
   annotations:
-    # For ingress-nginx: GitHub's largest webhook, and event streams that stay open.
-    nginx.ingress.kubernetes.io/proxy-body-size: 25m
+    # For ingress-nginx: the largest plan file, and event streams that stay open.
+    nginx.ingress.kubernetes.io/proxy-body-size: 32m
     nginx.ingress.kubernetes.io/proxy-read-timeout: '3600'
 spec:
   tls:
