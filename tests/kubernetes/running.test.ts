@@ -1,4 +1,5 @@
-import { readFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { aggregates } from '@bloom/contracts';
 import { SERVICE_NAMES, subjects } from '@bloom/event-log';
@@ -50,20 +51,22 @@ function makeRemote() {
   return remote;
 }
 
-const cliFor = (node) =>
-  bloomHome({
-    env: { BLOOM_URL: `http://${node.addressOf('ingress-0')}:7420`, ...node.secret('owner-token') },
-  });
+function cliFor(node, config = 'push_to_remote: true') {
+  const BLOOM_URL = `http://${node.addressOf('ingress-0')}:7420`;
+  const bloom = bloomHome({ env: { BLOOM_URL, ...node.secret('owner-token') } });
+  writeFileSync(join(bloom.home, 'config.yaml'), config);
+  return bloom;
+}
 
-/** Takes an idea to merged code. */
+/** Takes an idea to merged code on the remote. */
 async function finishProject(bloom, remote) {
   const repo = ['--repo', pathToFileURL(remote.path).href];
   const project = await bloom.json(['new', 'a shop', ...repo, '--yes', '--wait']);
   expect(project).toMatchObject({ status: 'done', simulated: [] });
   const tasks = await bloom.json(['list', '--project', project.id]);
-  expect(tasks.map(({ id }) => id).sort()).toEqual(
-    Object.keys(landedTasks(remote, project.id)).sort(),
-  );
+  await expect
+    .poll(() => landedTasks(remote, project.id), SLOWLY)
+    .toEqual(Object.fromEntries(tasks.map(({ id, commit }) => [id, commit])));
   for (const { notes } of tasks) expect(notes).toMatchObject([{ text: 'Built.' }]);
   return project;
 }
@@ -124,6 +127,9 @@ describeInstalled('the services that the manifests render', (install) => {
       const node = await install('small', {
         namespace: 'small',
         components: ['telemetry'],
+        maps: [
+          { name: 'bloom-config', behavior: 'replace', literals: ['config.yaml=max_agents: 3'] },
+        ],
         settings: {
           ANTHROPIC_BASE_URL: model.url,
           OTEL_EXPORTER_OTLP_ENDPOINT: collector.url,
@@ -153,6 +159,8 @@ describeInstalled('the services that the manifests render', (install) => {
       const owner = telegram.person('11');
       await owner.command('new', 'a second shop');
       await owner.next(/approve this PRD/);
+      const started = (await bloom.events()).findLast(({ type }) => type === 'ProjectStarted');
+      expect(started.data.settings.maxAgents).toBe(3);
 
       const metrics = await node.scrape('metrics');
       expect(metrics).toHaveLength(SERVICE_NAMES.length);
