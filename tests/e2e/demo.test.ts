@@ -13,7 +13,7 @@ it('builds a working program with no key, says what is simulated, and links to i
   expect(stderr).toContain('the model is scripted');
   expect(stderr).toMatch(/: done \(simulated\) in \d/);
   expect(stderr.match(/was sent back/g)).toHaveLength(1);
-  expect(stdout).toContain('ANTHROPIC_API_KEY');
+  expect(stdout).toMatch(/ANTHROPIC_API_KEY[^]*bloom down[^]*bloom new/);
   expect(bloom.logs()).not.toMatch(/"level":"(error|fatal)"|the seed/);
 
   const [, cwd] = /program is in (.*):/.exec(stdout);

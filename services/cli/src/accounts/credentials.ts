@@ -3,7 +3,7 @@ import { Writable } from 'node:stream';
 import { text } from 'node:stream/consumers';
 import type { Command } from 'commander';
 import { connect, findProject } from '../client/index.ts';
-import { CliError, print, table, tell, UsageError } from '../terminal/index.ts';
+import { CliError, counted, print, table, tell, UsageError } from '../terminal/index.ts';
 
 interface Options {
   project?: string;
@@ -77,7 +77,7 @@ export async function rotateKey(): Promise<void> {
     rotated.keptIn === 'file'
       ? 'a new key, which is in the file secret-key in BLOOM_HOME'
       : 'the first key of BLOOM_SECRET_KEY';
-  print(rotated, `Credentials encrypted with ${key}: ${rotated.credentials}.`);
+  print(rotated, `Encrypted ${counted(rotated.credentials, 'stored secret')} with ${key}.`);
   if (rotated.unreadable === 0) return;
   throw new CliError(
     `Credentials that no key opens: ${rotated.unreadable}. Put their key back and rotate again, or store them anew.`,

@@ -56,6 +56,11 @@ it.each([
   });
 });
 
+it('names BLOOM_TOKEN when it has no token to send', async () => {
+  const { client } = await serving(problem(401, 'Send Authorization.'));
+  await expect(client.call('pause', { id: 'p' })).rejects.toThrow('set BLOOM_TOKEN');
+});
+
 it('says so when something other than Bloom answers, or nothing does', async () => {
   const { client, server } = await serving((response) => response.end('<html>'));
   await expect(client.call('pause', { id: 'p' })).rejects.toThrow(/not as Bloom does/);

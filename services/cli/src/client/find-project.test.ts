@@ -23,6 +23,19 @@ it('finds by id, then by name in any case, preferring one that is under way', as
   await expect(findProject(client, { project: 'imports' })).rejects.toThrow(/No project is called/);
 });
 
+it('offers the name that was probably meant, and tells namesakes apart', async () => {
+  const client = among(
+    project('aaaaaa', { name: 'shop', status: 'done', prd: { title: 'CSV export' } }),
+    project('bbbbbb', { name: 'shop', status: 'done', prd: null }),
+  );
+  await expect(findProject(client, { project: 'shpo' })).rejects.toThrow('Did you mean "shop"?');
+  await expect(findProject(client, { project: 'shop' })).rejects.toMatchObject({
+    message:
+      '2 projects are called "shop". Use an id:\n  aaaaaa  shop (done): CSV export\n  bbbbbb  shop (done)',
+    exitCode: 2,
+  });
+});
+
 it('finds by a plan file above the folder, or by the repo that it is in', async () => {
   const top = scratchFolder();
   for (const folder of ['plan/designs', 'shop/src', 'api/main', 'new']) {

@@ -1,6 +1,7 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { dirname, join, resolve, sep } from 'node:path';
 import { ProjectId, type ProjectView } from '@bloom/contracts';
+import { nearest } from '@bloom/settings';
 import { findPlanFile } from '../plans/place.ts';
 import { CliError, UsageError } from '../terminal/errors.ts';
 import type { Client } from './client.ts';
@@ -22,6 +23,21 @@ export class NoProjectError extends CliError {
     super(message);
   }
 }
+
+export class SeveralProjectsError extends UsageError {
+  constructor(advice: string, projects: ProjectView[]) {
+    // The PRD's title tells namesakes apart.
+    const lines = projects
+      .slice(0, 20)
+      .map(
+        ({ id, name, status, prd }) => `${id}  ${name} (${status})${prd ? `: ${prd.title}` : ''}`,
+      );
+    super([advice, ...lines].join('\n  '));
+  }
+}
+
+const SAY_WHICH =
+  'Say which project: as an argument or, where the command takes none, with --project.';
 
 /** The project that was named; else that of `BLOOM_PROJECT`, or of the folder; else the only one. */
 export async function findProject(
@@ -53,7 +69,14 @@ function byName(projects: ProjectView[], name: string): ProjectView {
   const fold = (text: string) => text.normalize().toLowerCase();
   const exact = projects.filter((project) => project.name === name);
   const named = exact.length > 0 ? exact : projects.filter((p) => fold(p.name) === fold(name));
-  return theOne(named, `No project is called "${name}". \`bloom projects\` lists them.`);
+  const found = theOne(named, `${named.length} projects are called "${name}". Use an id:`);
+  if (found) return found;
+  const meant = nearest(
+    name,
+    projects.map((project) => project.name),
+  );
+  const hint = meant ? `Did you mean "${meant}"?` : '`bloom projects` lists them.';
+  throw new NoProjectError(`No project is called "${name}". ${hint}`);
 }
 
 function byFile(projects: ProjectView[], path: string): ProjectView {
@@ -69,10 +92,13 @@ function byFolder(projects: ProjectView[], cwd: string): ProjectView {
     const planned = projects.filter((project) => project.folder === folder);
     if (existsSync(planFile) && planned.length !== 1) return byFile(projects, planFile);
     const here = planned.length > 0 ? planned : projects.filter((p) => hasRepoAt(p, folder));
-    if (here.length > 0) return theOne(here, '');
+    const found = theOne(here, SAY_WHICH);
+    if (found) return found;
   }
-  if (projects.length > 1) throw ambiguous(projects);
-  return theOne(projects, 'There is no project yet. `bloom new "<idea>"` starts one.');
+  const [only, other] = projects;
+  if (other) throw new SeveralProjectsError(SAY_WHICH, projects);
+  if (only) return only;
+  throw new NoProjectError('There is no project yet. `bloom new "<idea>"` starts one.');
 }
 
 /** A bare repo's worktrees lie beside it. */
@@ -82,15 +108,9 @@ const hasRepoAt = ({ repos }: ProjectView, folder: string) =>
   );
 
 /** Finished projects give way to one that is still under way. */
-function theOne(matches: ProjectView[], otherwise: string): ProjectView {
+function theOne(matches: ProjectView[], ifSeveral: string): ProjectView | undefined {
   const open = matches.filter(({ status }) => status !== 'done' && status !== 'archived');
   const [first, second] = open.length === 1 ? open : matches;
-  if (!first) throw new NoProjectError(otherwise);
-  if (second) throw ambiguous(matches);
+  if (second) throw new SeveralProjectsError(ifSeveral, matches);
   return first;
-}
-
-function ambiguous(projects: ProjectView[]): UsageError {
-  const lines = projects.slice(0, 20).map(({ id, name, status }) => `${id}  ${name} (${status})`);
-  return new UsageError(['Say which project, by its id or its name:', ...lines].join('\n  '));
 }

@@ -68,8 +68,12 @@ export async function exchange(to: Endpoint, what: Exchange): Promise<IncomingMe
   const said = await text(response);
   const isProblem = response.headers['content-type']?.includes('problem+json');
   const detail = isProblem ? Problem.parse(JSON.parse(said)).detail : notBloom(to, status);
-  throw new ApiError(status, detail);
+  throw new ApiError(status, isProblem && status === 401 && !to.token ? noToken(to) : detail);
 }
+
+/** The server's own advice is about headers, which no user of a command writes. */
+const noToken = ({ url }: Endpoint) =>
+  `${url} wants a token. Make one on its dashboard's Account page, and set BLOOM_TOKEN to it.`;
 
 const notBloom = ({ url }: Endpoint, status?: number) =>
   `${url} answered ${status}, and not as Bloom does. Is that Bloom's address?`;

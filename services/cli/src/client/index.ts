@@ -1,4 +1,9 @@
 export { Client, type Request, type Response } from './client.ts';
 export { connect, connectIfRunning } from './connect.ts';
-export { findProject, NoProjectError, type ProjectChoice } from './find-project.ts';
+export {
+  findProject,
+  NoProjectError,
+  type ProjectChoice,
+  SeveralProjectsError,
+} from './find-project.ts';
 export { ApiError, UnreachableError } from './http.ts';

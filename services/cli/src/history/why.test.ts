@@ -177,3 +177,12 @@ it('says what a task waits for, and what a deletion would leave', async () => {
   expect((await read(`projects/${id}`)).status).toBe(404);
   expect(plan.read('tasks.yaml')).toContain('Design the schema');
 });
+
+it('says that a file or a repo is missing, where it might ask for a project', async () => {
+  for (const name of ['one', 'other']) await ok(['new', 'An idea', '--name', name]);
+  expect(await run(['why', 'shop/nope.ts:42'])).toMatchObject({
+    exitCode: 2,
+    stderr: expect.stringContaining('There is no file shop/nope.ts here.'),
+  });
+  expect((await run(['workspace', 'start', './nope'])).stderr).toMatch(/no repo at .*\/nope\./);
+});

@@ -2,7 +2,13 @@ import { existsSync, statSync } from 'node:fs';
 import { isAbsolute, join, posix } from 'node:path';
 import type { WhyView } from '@bloom/contracts';
 import { tryGit } from '@bloom/git';
-import { type Client, connect, findProject, type ProjectChoice } from '../client/index.ts';
+import {
+  type Client,
+  connect,
+  findProject,
+  type ProjectChoice,
+  SeveralProjectsError,
+} from '../client/index.ts';
 import { print, UsageError } from '../terminal/index.ts';
 import { checkoutOf } from './checkout.ts';
 import { describeWhy } from './describe-why.ts';
@@ -47,7 +53,12 @@ export async function explainPlace(
   if (isAbsolute(file) || (!named && repo === undefined && (found ?? top))) {
     throw new UsageError(found ? `${file} is in no git checkout.` : `There is no file ${file}.`);
   }
-  const project = named ?? (await findProject(client));
+  const project =
+    named ??
+    (await findProject(client).catch((error: unknown) => {
+      if (repo !== undefined || !(error instanceof SeveralProjectsError)) throw error;
+      throw new UsageError(`There is no file ${file} here. To look in a project, add --project.`);
+    }));
   return client.call('why', {
     query: { project: project.id, repo, path: posix.normalize(file), line },
   });

@@ -16,10 +16,17 @@ All else is real: the services, the event log, the git branches, the tests and t
 The idea: ${DEMO_IDEA}
 `;
 
-const NEXT = `To build something of your own with a real model, sign in to Claude Code
+function nextSteps(): string {
+  const steps = [
+    ...(ownCommand() === 'bloom' ? [] : ['npm link     # puts `bloom` on your PATH']),
+    'bloom down   # a running Bloom would not see a new key',
+    'bloom doctor',
+    'bloom new "add CSV export" --repo path/to/your-repo',
+  ];
+  return `To build something of your own with a real model, sign in to Claude Code
 (\`claude auth login\`) or set ANTHROPIC_API_KEY. Then:
-  bloom doctor
-  bloom new "add CSV export" --repo ./your-repo`;
+${indent(steps.join('\n'))}`;
+}
 
 export async function demo(): Promise<void> {
   const env = readEnvironment();
@@ -39,7 +46,7 @@ export async function demo(): Promise<void> {
   lines.push(
     `\`bloom status ${project.id}\` and \`bloom events ${project.id}\` show what happened.`,
   );
-  lines.push('', await traceALine(client, project), '', NEXT);
+  lines.push('', await traceALine(client, project), '', nextSteps());
   if (!env.BLOOM_URL) lines.push('', await howToLook(client, project));
   print(project, lines.join('\n'));
 }

@@ -1,4 +1,4 @@
-import { readFileSync, statSync } from 'node:fs';
+import { existsSync, readFileSync, statSync } from 'node:fs';
 import { Graph } from '@bloom/contracts';
 import { checkLifecycle } from '@bloom/domain';
 import { UsageError } from '../terminal/errors.ts';
@@ -7,6 +7,7 @@ const MAX_BYTES = 512 * 1024;
 
 /** Reads `--graph`, naming every problem before anything starts. */
 export function readGraph(file: string): Graph {
+  if (!existsSync(file)) throw new UsageError(`--graph takes a file, and there is no ${file}.`);
   let json: unknown;
   try {
     if (statSync(file).size > MAX_BYTES) throw new Error(`it is over ${MAX_BYTES / 1024} KB`);

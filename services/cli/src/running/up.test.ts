@@ -75,7 +75,7 @@ it.each([
   [['serve', 'ingress'], /Set BLOOM_NATS_URL/],
   [['serve', 'everything'], /Allowed choices/],
   [['new', '  '], /Write something/],
-  [['new', 'an idea', '--graph', 'missing.json'], /Cannot read missing.json/],
+  [['new', 'an idea', '--graph', 'missing.json'], /there is no missing.json/],
   [['frobnicate'], /unknown command/],
 ])('refuses %j with status 2, as JSON, and starts nothing', async (args, message) => {
   const bloom = bloomHome();

@@ -1,4 +1,5 @@
 import { existsSync } from 'node:fs';
+import { resolve } from 'node:path';
 import { type ProjectView, slug } from '@bloom/contracts';
 import { readEnvironment, setUpFor } from '@bloom/settings';
 import {
@@ -9,7 +10,7 @@ import {
   type Request,
 } from '../client/index.ts';
 import { chooseRepo } from '../running/repo-option.ts';
-import { print, warn } from '../terminal/index.ts';
+import { CliError, print, warn } from '../terminal/index.ts';
 import { OpenWorkspace } from './open.ts';
 import { printTurn } from './talk.ts';
 
@@ -19,8 +20,9 @@ export async function start(named: string, prompt: string | undefined, options: 
   const { wait, ...wanted } = options;
   const client = await connect();
   const { id } = await findProject(client, { project: named }).catch((error: unknown) => {
-    if (error instanceof NoProjectError && existsSync(named)) return projectOfRepo(client, named);
-    throw error;
+    if (!(error instanceof NoProjectError)) throw error;
+    if (existsSync(named)) return projectOfRepo(client, named);
+    throw named.includes('/') ? new CliError(`There is no repo at ${resolve(named)}.`) : error;
   });
   const { workspace } = await client.call('startWorkspace', { id, body: { ...wanted, prompt } });
   const opened = new OpenWorkspace(client, await client.call('getWorkspace', { id, workspace }));
