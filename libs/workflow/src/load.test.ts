@@ -67,13 +67,12 @@ describe('the validator', () => {
     });
   });
 
-  it('names every problem at once, and each only once', () => {
+  it('names every problem at once, and none that only follows from another', () => {
     const { problems } = load((g) => {
       g.nodes.write.writes = ['chapters', 'notes'];
       g.nodes.wait.next = [{ to: 'pubish' }];
     });
     expect(problems).toEqual([
-      'publish: unreachable from "write"',
       'write: unknown channel "notes"',
       'write: undeclared write to "drafts"',
       'wait: there is no node "pubish"',

@@ -77,8 +77,10 @@ function shapeProblems({ start, reentry, nodes }: Graph): string[] {
   // An edge to a node that does not exist counts as a way out, since it is named by itself.
   const hasWayOut = (name: string) =>
     [...reachableFrom(name, nodes)].some((other) => !Object.hasOwn(nodes, other));
+  // Such an edge may have been meant for any node, and all that lie beyond it would bury the slip.
+  const isCutOff = [...reached].some((name) => name !== END && !Object.hasOwn(nodes, name));
   return Object.keys(nodes).flatMap((name) => {
-    if (!reached.has(name)) return [`${name}: unreachable from "${start}"`];
+    if (!reached.has(name)) return isCutOff ? [] : [`${name}: unreachable from "${start}"`];
     return hasWayOut(name) ? [] : [`${name}: no path leads on to "${END}"`];
   });
 }

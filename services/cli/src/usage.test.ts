@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, inject, it } from 'vitest';
 import { HelpfulCommand, offerHelp } from './usage.ts';
@@ -35,12 +36,21 @@ it('describes every command, argument and option', () => {
   expect(bare).toEqual([]);
 });
 
+it('has every command in docs/commands.md', () => {
+  const page = readFileSync(new URL('../../../docs/commands.md', import.meta.url), 'utf8');
+  const listed = new Set(page.match(/^\| .*? \| /gm).flatMap((cell) => cell.match(/[\w-]+/g)));
+  expect(commands.map((each) => each.name()).filter((name) => !listed.has(name))).toEqual(['help']);
+});
+
 it.each([
   ['new add CSV export', 1, 'Put quotes around text'],
   ['new', 1, "'idea': what you want, in your own words\nUsage: bloom new [options] <idea>"],
   ['serve', 1, '"orchestrator"'],
   ['say shop', 1, "'text': an answer"],
   ['mcp conect', 1, "unknown command 'conect'. bloom mcp has connect, regenerate."],
+  ['dead-letters 3', 1, "unknown command '3'. bloom dead-letters has list, show, retry, drop."],
+  ['dead-letters list 3', 1, 'Usage: bloom dead-letters list'],
+  ['repo worktree list a b', 1, 'Usage: bloom repo worktree list'],
   ['note cart -x is gone', 1, 'Put -- before text'],
   ['repo worktree remove shop', 1, '`bloom repo worktree remove --help` says more.'],
   ['help repo bogus', 1, "unknown command 'bogus'\nUsage: bloom repo "],

@@ -37,6 +37,11 @@ export class HelpfulCommand extends Command {
   }
 
   override error(message: string, options?: ErrorOptions): never {
+    // `bloom dead-letters 3` arrives at the default subcommand, which nobody typed.
+    const { parent } = this;
+    if (options?.code === 'commander.excessArguments' && parent && parent.args[0] !== this.name()) {
+      return parent.error(message, options);
+    }
     const name = typed(this);
     this.showHelpAfterError(`Usage: ${name} ${this.usage()}\n\`${name} --help\` says more.`);
     return super.error(mended(this, message, options?.code), options);

@@ -15,7 +15,7 @@ function registerAccount(program: Command): void {
     .command('account')
     .description('show your account, or name its GitHub login')
     .option('--github <login>', 'your login on GitHub')
-    .option('--no-github', 'forget it')
+    .option('--no-github', 'forget your GitHub login')
     .action(lazy(() => import('./account.ts'), 'account'));
   program
     .command('sign-out')

@@ -21,6 +21,6 @@ export function register(program: Command): void {
     .argument('<file>', 'what `bloom backup` wrote, or - for stdin')
     .addOption(only())
     .option('--check', 'only read the file through, and say whether it can be restored')
-    .option('--elsewhere', 'although BLOOM_HOME is not where the backup was made')
+    .option('--elsewhere', 'go ahead, although BLOOM_HOME is not where the backup was made')
     .action(lazy(() => import('./restore.ts'), 'restore'));
 }

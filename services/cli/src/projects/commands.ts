@@ -38,7 +38,7 @@ export function register(program: Command): void {
     .addOption(
       new Option(
         '--at <position|time>',
-        'show it as it was: 120, "2026-03-01 09:30" or "2h ago"',
+        'show it as it was, at a position from `bloom events` or a time: "2026-03-01 09:30" or "2h ago"',
       ).conflicts('wait'),
     )
     .action(lazy(() => import('./status.ts'), 'status'));

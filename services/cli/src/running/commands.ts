@@ -8,7 +8,10 @@ export function register(program: Command): void {
     .command('up')
     .description('run Bloom on this machine, until Ctrl-C or `bloom down`')
     .option('-d, --detach', 'run it in the background')
-    .option('--port <number>', 'the port to listen on; 0 picks a free one (default: 7420)')
+    .option(
+      '--port <number>',
+      'the port to listen on; 0 picks a free one (default: BLOOM_PORT, or 7420)',
+    )
     .addOption(new Option('--report-to-parent').hideHelp())
     .action(lazy(() => import('./up.ts'), 'up'));
   program
@@ -38,13 +41,13 @@ export function register(program: Command): void {
     .command('new')
     .description('give the Product Owner an idea to build')
     .argument('<idea>', 'what you want, in your own words')
-    .option('--name <name>', "the project's name")
+    .option('--name <name>', "the project's name (default: the idea's first words)")
     .option('--repo <repo>', 'a path, a URL or a name from bloom.config.yaml (default: a new repo)')
     .option('--github <owner/repo>', 'deliver there, by pull request; without --repo, clone it')
     .option('--path <subfolder>', 'the part of a monorepo that the project is about')
     .option('--into <branch>', 'where changes land (default: the default branch)')
     .option('--graph <file>', "a lifecycle graph to follow in place of Bloom's own")
     .option('-y, --yes', 'ask nothing: approve the PRD and the plan as drafted')
-    .option('--wait', 'follow the work to its end, even with no terminal')
+    .option('--wait', 'even with no terminal, follow the work until it is done or needs a person')
     .action(lazy(() => import('./new.ts'), 'newProject'));
 }

@@ -35,7 +35,9 @@ export const removeMember: Handler<'removeMember'> = async (call) => {
   const member =
     members.find(({ account }) => account === who || account === id) ??
     members.find(({ email }) => email === who);
-  if (!member) throw new HttpProblem(404, 'The project has no such member.');
+  if (!member) {
+    throw new HttpProblem(404, 'The project has no such member. `bloom member list` names them.');
+  }
   const data = { account: member.account, role: null };
   const written = await submit(call, { type: 'SetMember', data });
   announceLoss(call.log);
