@@ -51,6 +51,8 @@ it.each([
   ['dead-letters 3', 1, "unknown command '3'. bloom dead-letters has list, show, retry, drop."],
   ['dead-letters list 3', 1, 'Usage: bloom dead-letters list'],
   ['repo worktree list a b', 1, 'Usage: bloom repo worktree list'],
+  ['run shop/tasks.yaml', 1, 'takes no argument. Put --file before "shop/tasks.yaml".'],
+  ['questions shop', 1, 'Put --project or --file before "shop".'],
   ['note cart -x is gone', 1, 'Put -- before text'],
   ['repo worktree remove shop', 1, '`bloom repo worktree remove --help` says more.'],
   ['help repo bogus', 1, "unknown command 'bogus'\nUsage: bloom repo "],

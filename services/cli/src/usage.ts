@@ -24,6 +24,11 @@ function mended(command: Command, message: string, code: string | undefined): st
   if (code === 'commander.excessArguments' && takes.length > 0) {
     return `${message} Put quotes around text that has spaces.`;
   }
+  const valued = command.options.filter(({ required, hidden }) => required && !hidden);
+  if (code === 'commander.excessArguments' && valued.length > 0) {
+    const flags = valued.map(({ long }) => long).join(' or ');
+    return `error: ${typed(command)} takes no argument. Put ${flags} before "${command.args[0]}".`;
+  }
   if (code === 'commander.unknownOption' && takes.some(({ variadic }) => variadic)) {
     return `${message}\nPut -- before text that starts with a hyphen.`;
   }

@@ -63,7 +63,7 @@ function registerMembers(member: Command): void {
   member
     .command('list')
     .description("list a project's members")
-    .argument('[project]', PROJECT)
+    .argument('[project]', `${PROJECT} (default: this folder's)`)
     .action(lazy(() => import('./members.ts'), 'list'));
   member
     .command('remove')

@@ -37,6 +37,9 @@ export function register(program: Command): void {
     .action(lazy(() => import('./validate.ts'), 'validate'));
 
   onPlanFile('run', 'run the tasks of a plan file')
-    .option('-y, --yes', 'do not ask before the first run moves a branch')
+    .option(
+      '-y, --yes',
+      "do not ask before moving a branch, and accept a new config in the project's folder",
+    )
     .action(lazy(() => import('./run.ts'), 'run'));
 }

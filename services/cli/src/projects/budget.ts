@@ -33,7 +33,7 @@ export async function budget(name: string, usd: string | undefined, options: Bud
       ['Project', projectLabel(project)],
       ['Budget', `${dollars(budgetUsd)}, of which ${dollars(spentUsd)} is spent`],
       ['Unpriced tokens', `${grouped(budgetTokens)}, of which ${grouped(unpricedTokens)} are used`],
-      ...(dailyBudgetUsd === undefined ? [] : [['Daily budget', dollars(dailyBudgetUsd)]]),
+      ...(dailyBudgetUsd === undefined ? [] : [["Today's budget", dollars(dailyBudgetUsd)]]),
     ]),
   );
 }

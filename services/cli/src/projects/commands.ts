@@ -74,7 +74,7 @@ export function register(program: Command): void {
     .description("set a project's budget or, with no amount, show it")
     .argument(...PROJECT)
     .argument('[usd]', 'the dollars that it may spend in all')
-    .option('--daily <usd>', 'the dollars that all projects together may spend in a day')
+    .option('--daily <usd>', 'the dollars that all projects together may spend today')
     .option('--tokens <count>', 'the tokens that it may use of models whose price is unknown')
     .action(lazy(() => import('./budget.ts'), 'budget'));
   program

@@ -22,7 +22,7 @@ const CONFIG = `# Settings for every project in this folder. \`bloom config\` sh
 #   opencode: { acp: [opencode, acp] }
 
 # \`bloom repo clone\`, \`add\` and \`create\` list repos here. Give each one its commands:
-#   setup: npm ci # runs once in each new worktree
+#   setup: npm ci # runs once in each new workspace
 #   verify: npm test # must pass before a change is merged
 repos: []
 `;
