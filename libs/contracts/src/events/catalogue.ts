@@ -1,8 +1,8 @@
 import { z } from 'zod';
 import type { EventView } from '../api/resources.ts';
-import { chatEvents } from '../chat.ts';
 import { Actor, Aggregate, Time } from '../names.ts';
 import { accountEvents } from './account.ts';
+import { chatEvents } from './chat.ts';
 import { type EventDefinition, upcast, versionOf } from './definition.ts';
 import { bindingEvents, gitHubEvents } from './github.ts';
 import { jobEvents } from './job.ts';

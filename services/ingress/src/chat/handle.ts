@@ -61,7 +61,7 @@ async function open(errand: Errand): Promise<Errand> {
   return { ...errand, chat: await states.chat(address) };
 }
 
-async function hear(errand: Errand, said: Said, signal: AbortSignal): Promise<Reply | void> {
+async function actOnText(errand: Errand, said: Said, signal: AbortSignal): Promise<Reply | void> {
   const parent = await parentOf(new Receipts(errand.log, errand.address), said, signal);
   if (!(await isForBloom(errand, said, parent))) return;
   if (said.hadSecret) throw new Objection(`${PASTED_SECRET} Delete your message.`);
@@ -123,7 +123,7 @@ export async function handle(
     };
     return act.kind === 'press'
       ? press(errand, act.button)
-      : hear(errand, { ...act, hadSecret }, signal);
+      : actOnText(errand, { ...act, hadSecret }, signal);
   }
 
   await persist({ logger, signal, doing: `act on a message from ${channel.title}` }, async () => {
