@@ -1324,6 +1324,70 @@ export interface paths {
     patch?: never;
     trace?: never;
   };
+  '/api/dead-letters': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /**
+     * List what could not be handled, with the causes
+     * @description For the operator alone.
+     */
+    get: operations['listDeadLetters'];
+    put?: never;
+    post?: never;
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  '/api/dead-letters/{letter}': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /**
+     * Read a dead letter, with its message
+     * @description For the operator alone.
+     */
+    get: operations['getDeadLetter'];
+    put?: never;
+    post?: never;
+    /**
+     * Remove a dead letter for good
+     * @description For the operator alone.
+     */
+    delete: operations['dropDeadLetter'];
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  '/api/dead-letters/{letter}/retry': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    put?: never;
+    /**
+     * Retry a dead letter, and say what came of it
+     * @description For the operator alone.
+     */
+    post: operations['retryDeadLetter'];
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
   '/api/mcp/connect': {
     parameters: {
       query?: never;
@@ -7440,6 +7504,198 @@ export interface operations {
               endedAt: string | null;
             }[];
             next: string | null;
+          };
+        };
+      };
+      /** @description An RFC 9457 problem document */
+      default: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/problem+json': {
+            type: string;
+            title: string;
+            status: number;
+            detail: string;
+          };
+        };
+      };
+    };
+  };
+  listDeadLetters: {
+    parameters: {
+      query?: {
+        cursor?: string;
+        limit?: number;
+      };
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description Done */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/json': {
+            items: {
+              id: number;
+              /** Format: date-time */
+              time: string;
+              /** @enum {string} */
+              kind: 'command' | 'job' | 'commit';
+              type: string | null;
+              aggregate: string | null;
+              job: string | null;
+              subject: string;
+              cause: string;
+            }[];
+            next: string | null;
+          };
+        };
+      };
+      /** @description An RFC 9457 problem document */
+      default: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/problem+json': {
+            type: string;
+            title: string;
+            status: number;
+            detail: string;
+          };
+        };
+      };
+    };
+  };
+  getDeadLetter: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path: {
+        letter: string;
+      };
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description Done */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/json': {
+            id: number;
+            /** Format: date-time */
+            time: string;
+            /** @enum {string} */
+            kind: 'command' | 'job' | 'commit';
+            type: string | null;
+            aggregate: string | null;
+            job: string | null;
+            subject: string;
+            cause: string;
+            /** @description As it came, up to 100,000 characters. */
+            message: string;
+          };
+        };
+      };
+      /** @description An RFC 9457 problem document */
+      default: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/problem+json': {
+            type: string;
+            title: string;
+            status: number;
+            detail: string;
+          };
+        };
+      };
+    };
+  };
+  dropDeadLetter: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path: {
+        letter: string;
+      };
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description Done */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/json': {
+            id: number;
+            /** Format: date-time */
+            time: string;
+            /** @enum {string} */
+            kind: 'command' | 'job' | 'commit';
+            type: string | null;
+            aggregate: string | null;
+            job: string | null;
+            subject: string;
+            cause: string;
+          };
+        };
+      };
+      /** @description An RFC 9457 problem document */
+      default: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/problem+json': {
+            type: string;
+            title: string;
+            status: number;
+            detail: string;
+          };
+        };
+      };
+    };
+  };
+  retryDeadLetter: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path: {
+        letter: string;
+      };
+      cookie?: never;
+    };
+    requestBody: {
+      content: {
+        'application/json': Record<string, never>;
+      };
+    };
+    responses: {
+      /** @description Done */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/json': {
+            id: number;
+            /** @enum {string} */
+            outcome: 'retried' | 'obsolete' | 'refused' | 'failed';
+            detail: string;
           };
         };
       };
