@@ -9,12 +9,10 @@ import { assignEndpoint } from './endpoint.ts';
 import { upkeepVariables } from './upkeep.ts';
 import { natsVariables } from './nats.ts';
 import { telemetryVariables } from './telemetry.ts';
-import { httpUrl, secret } from './variable-kinds.ts';
+import { httpUrl, port, secret } from './variable-kinds.ts';
 
 const COUNT = 'Give a whole number above 0';
 const count = z.coerce.number(COUNT).int(COUNT).positive(COUNT);
-const PORT = 'Give a port, from 0 to 65535';
-const port = z.coerce.number(PORT).int(PORT).min(0, PORT).max(65_535, PORT);
 
 const Variables = z.object({
   BLOOM_HOME: z
@@ -26,7 +24,11 @@ const Variables = z.object({
   BLOOM_PUBLIC_URL: httpUrl.optional(),
   /** One address for all of ingress's replicas, by which agents reach it. */
   BLOOM_INGRESS_URL: httpUrl.optional(),
-  BLOOM_DRAIN_SECONDS: z.coerce.number().min(0).max(86_400).optional(),
+  BLOOM_DRAIN_SECONDS: z.coerce
+    .number('Give a number of seconds, from 0 to 86400')
+    .min(0)
+    .max(86_400)
+    .optional(),
   BLOOM_URL: httpUrl.optional(),
   BLOOM_TOKEN: z.string().optional(),
   BLOOM_LOG_LEVEL: z.enum(['debug', 'info', 'warn', 'error', 'silent']).default('info'),
@@ -39,7 +41,7 @@ const Variables = z.object({
   BLOOM_BRIDGE_ROLE: McpRole.optional(),
 
   ...natsVariables,
-  BLOOM_DATABASE_URL: z.string().optional(),
+  BLOOM_DATABASE_URL: secret,
   /** Names the machine or pod whose disk holds workspaces. */
   BLOOM_HOST_ID: z
     .string()
@@ -54,10 +56,10 @@ const Variables = z.object({
   BLOOM_LLM_PROVIDER: Provider.optional(),
   BLOOM_LLM_MODEL: z.string().optional(),
   BLOOM_LLM_BASE_URL: httpUrl.optional(),
-  BLOOM_LLM_API_KEY: z.string().optional(),
+  BLOOM_LLM_API_KEY: secret,
   /** Whose those two are, where it is not `BLOOM_LLM_PROVIDER`'s. */
   BLOOM_LLM_ENDPOINT_OF: Provider.optional(),
-  ANTHROPIC_API_KEY: z.string().optional(),
+  ANTHROPIC_API_KEY: secret,
   ANTHROPIC_BASE_URL: httpUrl.optional(),
   OPENAI_API_KEY: secret,
   OPENAI_BASE_URL: httpUrl.optional(),
@@ -70,7 +72,7 @@ const Variables = z.object({
     .transform((list) => list.split(/[\s,]+/).filter(Boolean))
     .optional(),
   CLAUDE_CONFIG_DIR: z.string().optional(),
-  CLAUDE_CODE_OAUTH_TOKEN: z.string().optional(),
+  CLAUDE_CODE_OAUTH_TOKEN: secret,
   BLOOM_ENGINEER: z.string().optional(),
   BLOOM_TIMEZONE: z.string().optional(),
   BLOOM_COLLABORATORS: Collaborators.optional(),
@@ -79,8 +81,8 @@ const Variables = z.object({
   BLOOM_DESIGN_SURFACES: Surfaces.optional(),
 
   BLOOM_GITHUB_API_URL: httpUrl.default('https://api.github.com'),
-  BLOOM_GITHUB_TOKEN: z.string().optional(),
-  BLOOM_GITHUB_APP_ID: z.string().optional(),
+  BLOOM_GITHUB_TOKEN: secret,
+  BLOOM_GITHUB_APP_ID: z.string().trim().optional(),
   BLOOM_GITHUB_PRIVATE_KEY: z.string().optional(),
   BLOOM_GITHUB_WEBHOOK_SECRET: z.string().optional(),
 
@@ -89,7 +91,10 @@ const Variables = z.object({
   BLOOM_FIGMA_TOKEN: secret,
   BLOOM_FIGMA_API_URL: httpUrl.default('https://api.figma.com'),
   BLOOM_BLENDER: z.string().default('blender'),
-  BLOOM_BLENDER_TIMEOUT_MINUTES: z.coerce.number().positive().default(5),
+  BLOOM_BLENDER_TIMEOUT_MINUTES: z.coerce
+    .number('Give a number of minutes above 0')
+    .positive()
+    .default(5),
 
   BLOOM_AGENT_SKILLS: z.string().optional(),
   BLOOM_AGENT_SLOTS: count.default(8),
@@ -99,7 +104,7 @@ const Variables = z.object({
   BLOOM_JOB_MAX_ATTEMPTS: count.default(5),
   ...upkeepVariables,
 
-  BLOOM_SCHEDULER_INTERVAL_SECONDS: count.max(86_400).default(60),
+  BLOOM_SCHEDULER_INTERVAL_SECONDS: count.max(86_400, 'Give at most 86400 seconds').default(60),
   BLOOM_PROACTIVE: z.stringbool({ error: 'Use on or off' }).default(true),
   BLOOM_QUIET_HOURS: QuietHours.optional(),
 });

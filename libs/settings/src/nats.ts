@@ -42,7 +42,12 @@ export const natsVariables = {
   BLOOM_NATS_CA_FILE: file,
   BLOOM_NATS_CERT_FILE: file,
   BLOOM_NATS_KEY_FILE: file,
-  BLOOM_STREAM_REPLICAS: z.coerce.number().int().min(1).max(5).default(1),
+  BLOOM_STREAM_REPLICAS: z.coerce
+    .number('Give a whole number from 1 to 5')
+    .int()
+    .min(1)
+    .max(5)
+    .default(1),
 };
 
 /** How to reach NATS, and how many copies it is to keep of what is stored. */

@@ -1,3 +1,4 @@
+import { createPrivateKey } from 'node:crypto';
 import { accessSync, constants, existsSync, statSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import { ProjectSettings } from '@bloom/contracts';
@@ -31,12 +32,23 @@ function whyUnfitAsHome(home: string): string | undefined {
   }
 }
 
+/** A key in an environment variable is often written on one line. */
+export function isPrivateKey(pem: string): boolean {
+  try {
+    createPrivateKey(pem.replaceAll('\\n', '\n'));
+    return true;
+  } catch {
+    return false;
+  }
+}
+
 /**
  * What a service would otherwise meet only in the middle of its work. A command that talks to a running
  * Bloom is not held to these. They read the raw values, so that they are named beside any that do not parse.
  */
 export function startUpProblems(source: Source, runs: Runs = () => true): string[] {
   const { BLOOM_HOME: home, BLOOM_TIMEZONE: zone, BLOOM_DATABASE_URL: database } = source;
+  const appKey = runs('git-worker') && source.BLOOM_GITHUB_PRIVATE_KEY;
   const usesHome = runs('agent-runner') || runs('git-worker');
   const pairs = runs('git-worker') ? [GITHUB_APP, NATS_CLIENT] : [NATS_CLIENT];
   const problems = {
@@ -48,6 +60,8 @@ export function startUpProblems(source: Source, runs: Runs = () => true): string
       database &&
       !/^(postgres(ql)?:\/\/|pg:\/\/|socket:|\/)/i.test(database) &&
       'Use postgres://user:password@host:port/database',
+    BLOOM_GITHUB_PRIVATE_KEY:
+      appKey && !isPrivateKey(appKey) && "Give the text of the App's .pem file, not its path",
   };
   return [
     ...Object.entries(problems).flatMap(([name, problem]) =>

@@ -1,9 +1,10 @@
 import { z } from 'zod';
+import { port } from './variable-kinds.ts';
 
 const text = z.string().trim().optional();
 
 export const telemetryVariables = {
-  BLOOM_OPERATIONS_PORT: z.coerce.number().int().min(0).max(65_535).optional(),
+  BLOOM_OPERATIONS_PORT: port.optional(),
   BLOOM_OPERATIONS_HOST: text,
 
   // Other programs read these too, so a value that Bloom cannot use is a warning, not a refusal.

@@ -1,14 +1,11 @@
-import { createPrivateKey } from 'node:crypto';
-import type { Environment } from '@bloom/settings';
+import { type Environment, isPrivateKey } from '@bloom/settings';
 import type { Finding } from '../running/checks.ts';
 
 function credentialFault(env: Environment): string | undefined {
   const { BLOOM_GITHUB_APP_ID: appId, BLOOM_GITHUB_PRIVATE_KEY: key } = env;
   if (!appId && !key) return;
   if (!appId || !key) return 'An App needs both BLOOM_GITHUB_APP_ID and BLOOM_GITHUB_PRIVATE_KEY.';
-  try {
-    createPrivateKey(key.replaceAll('\\n', '\n'));
-  } catch {
+  if (!isPrivateKey(key)) {
     return "BLOOM_GITHUB_PRIVATE_KEY holds no key. Give the text of the App's .pem file, not its path.";
   }
 }

@@ -1,3 +1,4 @@
+import { generateKeyPairSync } from 'node:crypto';
 import { unknownVariables } from '@bloom/settings';
 import { scratchFolder } from '@bloom/testing';
 import { expect, it } from 'vitest';
@@ -44,6 +45,53 @@ it('asks for a home, and for the key of a GitHub App, only of the services that 
   };
   expect(refusalOf(source).message).toMatch(/is not a folder\n.*BLOOM_GITHUB_PRIVATE_KEY/);
   expect(refusalOf(source, 'notifier')).toBeUndefined();
+});
+
+it('says what to give in place of a number that it cannot use', () => {
+  const { problems } = refusalOf({
+    BLOOM_DRAIN_SECONDS: '30s',
+    BLOOM_STREAM_REPLICAS: '7',
+    BLOOM_BLENDER_TIMEOUT_MINUTES: '0',
+    BLOOM_OPERATIONS_PORT: ':9464',
+    BLOOM_SCHEDULER_INTERVAL_SECONDS: '90000',
+  });
+  expect(problems).toEqual([
+    'BLOOM_DRAIN_SECONDS: Give a number of seconds, from 0 to 86400',
+    'BLOOM_STREAM_REPLICAS: Give a whole number from 1 to 5',
+    'BLOOM_BLENDER_TIMEOUT_MINUTES: Give a number of minutes above 0',
+    'BLOOM_OPERATIONS_PORT: Give a port, from 0 to 65535',
+    'BLOOM_SCHEDULER_INTERVAL_SECONDS: Give at most 86400 seconds',
+  ]);
+});
+
+it("stops git-worker for an App's key that is none", () => {
+  const { privateKey } = generateKeyPairSync('rsa', { modulusLength: 1024 });
+  const pem = privateKey.export({ type: 'pkcs1', format: 'pem' });
+  const app = (key) => ({
+    BLOOM_NATS_URL: 'nats://127.0.0.1:4222',
+    BLOOM_GITHUB_APP_ID: '7',
+    BLOOM_GITHUB_PRIVATE_KEY: key,
+  });
+  expect(refusalOf(app('app.pem'), 'git-worker').problems).toEqual([
+    "BLOOM_GITHUB_PRIVATE_KEY: Give the text of the App's .pem file, not its path",
+  ]);
+  expect(refusalOf(app('app.pem'), 'notifier')).toBeUndefined();
+  for (const newline of ['\n', '\r\n', '\\n']) {
+    expect(refusalOf(app(pem.replaceAll('\n', newline)), 'git-worker')).toBeUndefined();
+  }
+});
+
+it('takes a secret without the newline of the file that it came from', () => {
+  const secrets = {
+    ANTHROPIC_API_KEY: 'a',
+    BLOOM_LLM_API_KEY: 'b',
+    CLAUDE_CODE_OAUTH_TOKEN: 'c',
+    BLOOM_GITHUB_TOKEN: 'd',
+    BLOOM_DATABASE_URL: 'postgres://db/bloom',
+  };
+  const saved = Object.entries(secrets).map(([name, value]) => [name, `${value}\r\n`]);
+  const source = { BLOOM_HOME: scratchFolder(), ...Object.fromEntries(saved) };
+  expect(startUpSettings(source)).toMatchObject(secrets);
 });
 
 it('only warns of an unknown name, and not of those that Kubernetes or Bloom itself sets', () => {
