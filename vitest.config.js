@@ -26,7 +26,7 @@ const slow = {
   ],
   e2e: [
     'tests/!(reference)/**/*.test.ts',
-    'services/cli/src/**/{new,projects,questions,tasks,up,why}.test.ts',
+    'services/cli/src/**/{new,projects,questions,tasks,up,why,workspaces}.test.ts',
   ],
 };
 

@@ -3,7 +3,7 @@ import { connect, findProject } from '../client/index.ts';
 import { localTime, readPoint } from '../history/times.ts';
 import { spendOf } from '../progress/board.ts';
 import { exitCodeFor, follow } from '../progress/index.ts';
-import { taskTable } from '../tasks/describe.ts';
+import { awaited, taskTable } from '../tasks/describe.ts';
 import { type OpenProject, openProject, writeBack } from '../tasks/open-project.ts';
 import { type Cell, counted, print, table, tell } from '../terminal/index.ts';
 import { projectLabel } from './describe.ts';
@@ -100,7 +100,7 @@ function factsOf(project: ProjectView): Cell[][] {
   return [
     ['Project', `${project.name} (${id})`],
     ['Status', stateOf(project)],
-    ['Waiting for', project.waitingFor],
+    ['Waiting for', awaited(project.waitingFor)],
     ['Simulated', project.simulated.join('; ')],
     ['Questions', openQuestions > 0 ? `${openQuestions} open; \`bloom questions\` shows them` : ''],
     ['Tasks', progressOf(project)],

@@ -1,6 +1,9 @@
 import type { TaskView } from '@bloom/contracts';
 import { counted, table } from '../terminal/index.ts';
 
+/** For a row that is headed "Waiting for" already. */
+export const awaited = (waitingFor: string | null) => waitingFor?.replace(/^Waiting for /, '');
+
 export function stateOf({ status, stage, simulated, needsAttention }: TaskView): string {
   const details = [
     stage,

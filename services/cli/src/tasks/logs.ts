@@ -1,7 +1,8 @@
 import type { TaskStatus, TranscriptEntry } from '@bloom/contracts';
 import type { ProjectChoice } from '../client/index.ts';
 import { until } from '../projects/until.ts';
-import { indent, isJson, print, tell } from '../terminal/index.ts';
+import { isJson, print, tell } from '../terminal/index.ts';
+import { transcriber } from '../terminal/transcript.ts';
 import { standing } from './describe.ts';
 import { openProject, readTask } from './open-project.ts';
 
@@ -23,7 +24,7 @@ export async function logs(named: string, options: ProjectChoice & { follow?: bo
     ? client.streamUntil('streamTranscript', target, resting())
     : client.stream('streamTranscript', { ...target, query: { follow: 'false' } });
 
-  const describe = narrator();
+  const describe = transcriber('attempt');
   const asOneValue = isJson() && !options.follow;
   const entries: TranscriptEntry[] = [];
   for await (const entry of transcript) {
@@ -32,18 +33,4 @@ export async function logs(named: string, options: ProjectChoice & { follow?: bo
   }
   if (asOneValue) print(entries, '');
   else tell(standing(task));
-}
-
-/** Names the speaker only when it changes, so that a program's output reads as it was printed. */
-export function narrator() {
-  let last = '';
-  return ({ time, source, attempt, kind, tool, text }: TranscriptEntry): string => {
-    const speaker = attempt === undefined ? source : `${source}, attempt ${attempt}`;
-    const heading = speaker === last ? [] : [`── ${speaker} (${time})`];
-    last = speaker;
-    const body = text.replace(/\n$/, '');
-    const label = [kind.replace('_', ' '), tool].filter(Boolean).join(' ');
-    const plain = kind === 'text' || kind === 'output';
-    return [...heading, plain ? body : `[${label}] ${indent(body).trimStart()}`].join('\n');
-  };
 }

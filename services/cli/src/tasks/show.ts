@@ -3,7 +3,7 @@ import type { ProjectChoice } from '../client/index.ts';
 import { specialists } from '../history/chain.ts';
 import { paragraph } from '../history/layout.ts';
 import { dollars, indent, print, table } from '../terminal/index.ts';
-import { stateOf } from './describe.ts';
+import { awaited, stateOf } from './describe.ts';
 import { openProject, readTask } from './open-project.ts';
 
 export async function show(named: string | undefined, choice: ProjectChoice): Promise<void> {
@@ -21,7 +21,7 @@ function describeTask(task: TaskView, fakeModel: boolean, unpriced: boolean): st
   const spent = `${dollars(task.spentUsd)}${unpriced ? ', leaving out calls of unknown price' : ''}`;
   const facts = Object.entries({
     Status: stateOf(task),
-    'Waiting for': task.waitingFor,
+    'Waiting for': awaited(task.waitingFor),
     'Last activity': task.needsAttention && task.lastActivityAt,
     Agent: task.agent,
     Attempts: task.attempts,

@@ -38,7 +38,8 @@ async function projectOfRepo(client: Client, path: string): Promise<ProjectView>
   const where = { name: slug(path), cwd: process.cwd(), env };
   const { config, repo } = await chooseRepo({ repo: path }, where);
   config.warnings.forEach(warn);
-  const known = (await client.all('listProjects', {})).find(
+  const projects = await client.all('listProjects', {});
+  const known = projects.find(
     (project) =>
       project.prd === null &&
       project.node === null &&
@@ -47,7 +48,10 @@ async function projectOfRepo(client: Client, path: string): Promise<ProjectView>
       project.repos.some((each) => each.path === repo.path),
   );
   if (known) return known;
-  const body = { ...setUpFor(config, env), repos: [repo] };
+  // A namesake would make every command that names the other project ask for an id.
+  const isTaken = projects.some(({ name }) => name === repo.name);
+  const name = isTaken ? `${repo.name}-workspaces` : undefined;
+  const body = { ...setUpFor(config, env), name, repos: [repo] };
   const { warnings, ...project } = await client.call('startProject', { body });
   warnings.forEach(warn);
   return project;

@@ -1,6 +1,6 @@
 import type { WorkspaceView } from '@bloom/contracts';
-import { narrator } from '../tasks/logs.ts';
 import { CliError, EXIT, print, tell } from '../terminal/index.ts';
+import { transcriber } from '../terminal/transcript.ts';
 import { OpenWorkspace } from './open.ts';
 
 export async function say(named: string, text: string): Promise<void> {
@@ -44,7 +44,7 @@ export async function printTurn(
   const resting = opened.until(
     async (view) => (own()?.status === 'idle' && isShown(view)) || Boolean(await asked()),
   );
-  const describe = narrator();
+  const describe = transcriber('turn');
   const request = { ...path, session, lastEventId };
   for await (const entry of client.streamUntil('streamSession', request, resting)) {
     tell(describe(entry));

@@ -1,0 +1,22 @@
+import { basename } from 'node:path';
+import { makeRepo, sharedBloom } from '@bloom/testing';
+import { expect, it } from 'vitest';
+
+const { ok, json } = sharedBloom({
+  env: { BLOOM_LLM_PROVIDER: 'fake', BLOOM_ENGINEER: 'simulator' },
+});
+
+it('leaves a project its name when a workspace starts in its repo, and counts turns', async () => {
+  const repo = makeRepo({ 'README.md': 'Shop' });
+  const name = basename(repo.path);
+  const planned = await json(['new', 'Export orders?', '--name', name, '--repo', repo.path]);
+
+  const { stderr } = await ok(['workspace', 'start', repo.path, 'Add tax', '--wait']);
+  expect(stderr).toContain('simulator, turn 1');
+  await ok(['workspace', 'start', repo.path]);
+
+  const names = (await json(['projects'])).map((project) => project.name);
+  expect(names).toEqual([name, `${name}-workspaces`]);
+  expect((await json(['status', name])).id).toBe(planned.id);
+  expect((await ok(['status', name])).stdout).toMatch(/^Waiting for +your answer/m);
+});
