@@ -1,3 +1,4 @@
+import { PassThrough, Readable } from 'node:stream';
 import { makeRepo, scratchFolder } from '@bloom/testing';
 import { afterEach, expect, it, vi } from 'vitest';
 import { git, gitProblem, tryGit } from './index.ts';
@@ -27,6 +28,31 @@ it('gives a refusal as an exit code or an error, without the credentials of a UR
   await expect(git(path, args)).rejects.toThrow(
     /^git switch failed: .*https:\/\/example.com\/shop/,
   );
+});
+
+it('takes input that git leaves unread, as text or as a stream', async () => {
+  const { path } = makeRepo({ 'a.txt': '' });
+  const much = 'x'.repeat(5_000_000);
+  for (const input of [much, Readable.from([much, much])]) {
+    expect(await git(path, ['ls-files'], { input })).toBe('a.txt');
+  }
+});
+
+it('ends git when told to, and gives the reason only once git is gone', async () => {
+  const stopping = new AbortController();
+  let pid;
+  const onStart = (started) => {
+    pid = started;
+    stopping.abort(new Error('Enough'));
+  };
+  const options = { input: new PassThrough(), signal: stopping.signal, onStart };
+  await expect(git(scratchFolder(), ['hash-object', '--stdin'], options)).rejects.toThrow('Enough');
+  expect(() => process.kill(pid, 0)).toThrow('ESRCH');
+});
+
+it('refuses more output than it can hold', async () => {
+  const config = { 'alias.flood': '!head -c 101000000 /dev/zero' };
+  await expect(git(scratchFolder(), ['flood'], { config })).rejects.toThrow('more than 100 MB');
 });
 
 it('names a git that is too old, or missing', async () => {

@@ -1,6 +1,10 @@
-import type { Readable } from 'node:stream';
-import { execa } from 'execa';
+import { spawn } from 'node:child_process';
+import { addAbortListener, once } from 'node:events';
+import { pipeline, type Readable } from 'node:stream';
 import { gitEnvironment } from './environment.ts';
+
+const MOST_BYTES = 100_000_000;
+const NO_GIT = 'git is not on PATH. Install git 2.38 or later.';
 
 export interface GitOptions {
   input?: string | Readable;
@@ -41,22 +45,51 @@ export async function tryGit(
   { input = '', env, config, signal, detached, onStart }: GitOptions = {},
 ): Promise<GitResult> {
   signal?.throwIfAborted();
-  const running = execa('git', ['-C', cwd, ...args], {
+  // Not execa, which doubles the cost of each of the many runs that a task takes.
+  const child = spawn('git', ['-C', cwd, ...args], {
     cwd: '/',
     env: gitEnvironment(env, config),
-    extendEnv: false,
-    input,
-    cancelSignal: signal,
     detached,
-    reject: false,
   });
-  if (running.pid !== undefined) onStart?.(running.pid);
-  const { exitCode, stdout, stderr, code, isMaxBuffer, signal: killedBy } = await running;
+  await once(child, 'spawn').catch((error: NodeJS.ErrnoException) => {
+    throw error.code === 'ENOENT' ? new Error(NO_GIT) : error;
+  });
+  const end = () => child.kill();
+  const aborting = signal && addAbortListener(signal, end);
+  if (child.pid !== undefined) onStart?.(child.pid);
+  // git may leave its input unread, and its exit code says whether it had enough.
+  child.stdin.on('error', () => undefined);
+  if (typeof input === 'string') child.stdin.end(input);
+  else pipeline(input, child.stdin, () => undefined);
+
+  const [stdout, stderr] = await Promise.all([
+    textOf(child.stdout, end),
+    textOf(child.stderr, end),
+    once(child, 'close'),
+  ]).finally(() => aborting?.[Symbol.dispose]());
   signal?.throwIfAborted();
-  if (code === 'ENOENT') throw new Error('git is not on PATH. Install git 2.38 or later.');
-  if (isMaxBuffer) throw new Error(`git ${args[0]} printed more than 100 MB`);
-  if (exitCode === undefined) throw new Error(`git ${args[0]} was ended by ${killedBy ?? code}`);
+  if (stdout === null || stderr === null)
+    throw new Error(`git ${args[0]} printed more than 100 MB`);
+  const { exitCode, signalCode } = child;
+  if (exitCode === null) throw new Error(`git ${args[0]} was ended by ${signalCode}`);
   return { exitCode, stdout, stderr: stderr.replace(/(?<=:\/\/)[^/\s]+@/g, '') };
+}
+
+/** Null if there is too much. */
+async function textOf(output: AsyncIterable<Buffer>, end: () => void): Promise<string | null> {
+  const chunks = [];
+  let bytes = 0;
+  for await (const chunk of output) {
+    bytes += chunk.length;
+    if (bytes > MOST_BYTES) {
+      end();
+      return null;
+    }
+    chunks.push(chunk);
+  }
+  return Buffer.concat(chunks)
+    .toString()
+    .replace(/\r?\n$/, '');
 }
 
 /**

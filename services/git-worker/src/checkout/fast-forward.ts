@@ -3,7 +3,7 @@ import { LFS_OFFLINE } from '../lfs/objects.ts';
 import { moveBranch } from '../repository/branches.ts';
 import { holdersOf } from '../repository/checkouts.ts';
 import { identityIn } from '../repository/commits.ts';
-import { Repository } from '../repository/repository.ts';
+import type { Repository } from '../repository/repository.ts';
 import { type Move, recoverMove, whileMoving } from './interrupted.ts';
 import { findObstacle } from './obstacles.ts';
 
@@ -30,7 +30,7 @@ export async function fastForward(
     return `${branch} is checked out in ${path}, which is missing. Bring that worktree back, or unlock and prune it.`;
   }
 
-  const checkout = await Repository.open(path, repository.signal);
+  const checkout = await repository.at(path);
   await recoverMove(checkout);
   return (await findObstacle(checkout, move)) ?? merge(checkout, branch, move);
 }
@@ -41,7 +41,7 @@ export async function fastForward(
  */
 export async function settleMove(repository: Repository, branch: string): Promise<void> {
   for (const { path } of await holdersOf(repository, branch)) {
-    if (existsSync(path)) await recoverMove(await Repository.open(path, repository.signal));
+    if (existsSync(path)) await recoverMove(await repository.at(path));
   }
 }
 

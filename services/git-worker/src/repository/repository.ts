@@ -38,6 +38,11 @@ export class Repository {
     return new Repository(path, gitDir, commonDir, await readConfig(path, commonDir), signal);
   }
 
+  /** Another of its checkouts, which is most often this one. */
+  async at(path: string): Promise<Repository> {
+    return path === this.path ? this : Repository.open(path, this.signal);
+  }
+
   async try(args: readonly string[], options: GitOptions = {}): Promise<GitResult> {
     const config = { ...safeguards(this.config), ...options.config };
     const settled = { signal: this.signal, ...options, config };

@@ -46,6 +46,6 @@ async function listUncommitted(repository: Repository, repo: Repo, branch: strin
   const [holder] = await holdersOf(repository, branch);
   const path = holder?.path ?? (await ownersCheckout(repository, repo.defaultBranch));
   if (path === null || !existsSync(path)) return [];
-  const checkout = await Repository.open(path, repository.signal);
+  const checkout = await repository.at(path);
   return (await readStatus(checkout, '--untracked-files=all')).map((entry) => entry.path);
 }

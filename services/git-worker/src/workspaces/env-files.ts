@@ -3,7 +3,7 @@ import { appendFile, mkdir, readFile, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { entryAt, staysInside } from '../disk.ts';
 import { ownersCheckout, readStatus } from '../repository/checkouts.ts';
-import { Repository } from '../repository/repository.ts';
+import type { Repository } from '../repository/repository.ts';
 
 const LARGEST_BYTES = 1024 * 1024;
 
@@ -26,7 +26,7 @@ export async function copyEnvFiles(
   const source = await ownersCheckout(repository, defaultBranch);
   if (source === null) return { copied, tooLarge };
 
-  for (const path of await listEnvFiles(await Repository.open(source, repository.signal))) {
+  for (const path of await listEnvFiles(await repository.at(source))) {
     const file = statSync(join(source, path), { throwIfNoEntry: false });
     const copy = join(checkout.path, path);
     // The tree may be an agent's, with a link where the owner has a folder.
