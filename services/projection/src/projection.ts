@@ -7,6 +7,7 @@ import type { Schema } from './database/schema.ts';
 import { Follower } from './follower.ts';
 import { Writer } from './models/writer.ts';
 import { Past } from './reads/past.ts';
+import { SharedReads } from './reads/shared-reads.ts';
 import { readServer } from './reads/server.ts';
 
 /** Resolves once it listens. The database opens meanwhile, and reads wait for it. */
@@ -20,7 +21,11 @@ export async function runProjection(
   const writer = new Writer(db, `${rulesVersion}/${SCHEMA_VERSION}`, logger);
   const follower = new Follower(log, writer, logger);
   const secret = randomBytes(32).toString('hex');
-  const app = readServer({ db, log, follower, past: new Past(db) }, secret, logger);
+  const app = readServer(
+    { db, log, follower, past: new Past(db), shared: new SharedReads() },
+    secret,
+    logger,
+  );
   let offer: Running | undefined;
 
   async function stop(): Promise<void> {

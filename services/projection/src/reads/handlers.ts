@@ -18,6 +18,7 @@ import { explain } from '../why/explain.ts';
 import type { Past } from './past.ts';
 import type { Resources } from './resources.ts';
 import type { ServerSentEvent } from './server-sent-events.ts';
+import type { SharedReads } from './shared-reads.ts';
 import { eventStream, startOf, type StreamOptions, transcriptStream } from './streams.ts';
 
 export interface Sources {
@@ -25,6 +26,7 @@ export interface Sources {
   log: EventLog;
   follower: Follower;
   past: Past;
+  shared: SharedReads;
 }
 
 export interface Read<Query> extends Sources {

@@ -49,6 +49,38 @@ describeOnBoth('streams', (emptyDatabase) => {
     expect((await call(`${SHOP}/events`, resuming('junk'))).status).toBe(400);
   });
 
+  it('give everyone who listens at once their own events, and nobody else’s', async () => {
+    const { plan, command, startProjection } = await startWorld();
+    const { call } = await startProjection(await emptyDatabase());
+    const people = ['ana', 'bo'].map((id) => ({ kind: 'person', id }));
+    let after;
+    for (const person of people) after = await plan(`${person.id}shop`, [{ id: 'a' }], person);
+    const listeners = [...people, ...people];
+    const streams = await Promise.all(
+      listeners.map((caller) => call(`/api/events?from=now&after=${after}`, { caller })),
+    );
+
+    for (const text of ['one', 'two']) {
+      for (const person of people) {
+        await command(
+          `${person.id}shop`,
+          'AddNote',
+          { task: 'a', text: `${person.id} ${text}` },
+          person,
+        );
+      }
+    }
+
+    const heard = await Promise.all(
+      streams.map((stream) =>
+        readEvents(stream, (event) => JSON.stringify(event).includes(' two')),
+      ),
+    );
+    expect(heard.map((events) => JSON.stringify(events).match(/\w+ (one|two)/g))).toEqual(
+      listeners.map(({ id }) => [`${id} one`, `${id} two`]),
+    );
+  });
+
   it("give a task's transcript, past and to come", async () => {
     const { plan, log, startProjection } = await startWorld();
     const { call } = await startProjection(await emptyDatabase());

@@ -11,6 +11,7 @@ import { sql } from 'kysely';
 import { type Database, placeOf } from '../database/schema.ts';
 import type { Follower } from '../follower.ts';
 import type { ServerSentEvent } from './server-sent-events.ts';
+import type { SharedReads } from './shared-reads.ts';
 import { mayRead } from './visibility.ts';
 
 const EVENTS_PER_READ = 200;
@@ -34,7 +35,7 @@ export function startOf(lastEventId: unknown, from: 'start' | 'now'): StreamOpti
  * lose or repeat one, and none is sent before the rows that it changed can be read.
  */
 export async function* eventStream(
-  { db, follower }: { db: Database; follower: Follower },
+  { db, follower, shared }: { db: Database; follower: Follower; shared: SharedReads },
   { caller, project }: { caller: Caller; project?: string },
   { follow, start, signal }: StreamOptions,
 ): AsyncGenerator<ServerSentEvent> {
@@ -52,7 +53,7 @@ export async function* eventStream(
 
   for (;;) {
     const end = placeOf(until);
-    const rows = await events.where('place', '>', sent).where('place', '<=', end).execute();
+    const rows = await shared.read(events.where('place', '>', sent).where('place', '<=', end));
     for (const { place, view } of rows) {
       yield { id: (JSON.parse(view) as EventView).id, data: view };
       sent = Number(place);
