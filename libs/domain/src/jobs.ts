@@ -50,18 +50,19 @@ export function slotOf(purpose: { kind: string }): string {
 export const jobFor = ({ jobs }: WithJobs, purpose: JobPurpose) => jobs.pending[slotOf(purpose)];
 export const troubleOf = ({ jobs }: WithJobs, purpose: JobPurpose) =>
   jobs.troubles[slotOf(purpose)];
-export const pendingJobs = ({ jobs }: Pick<WithJobs, 'jobs'>) => Object.values(jobs.pending);
-export const findJob = (state: Pick<WithJobs, 'jobs'>, id: string) =>
+export const pendingJobs = ({ jobs }: WithJobs) => Object.values(jobs.pending);
+export const findJob = (state: WithJobs, id: string) =>
   pendingJobs(state).find(({ job }) => job === id);
 
-export function evolveJobs(jobs: Jobs, event: Event, time: string): void {
+/** It searches `before`, since every job that is looked at in a draft costs a proxy. */
+export function evolveJobs({ jobs }: WithJobs, before: WithJobs, event: Event, time: string): void {
   switch (event.type) {
     case 'JobRequested':
       jobs.requested++;
       jobs.pending[slotOf(event.data.purpose)] = event.data;
       return;
     case 'JobWaiting': {
-      const job = findJob({ jobs }, event.data.job);
+      const job = findJob(before, event.data.job);
       const waitsFor = event.data.reason ?? undefined;
       if (job) jobs.pending[slotOf(job.purpose)] = { ...job, waitsFor };
       return;
@@ -72,15 +73,15 @@ export function evolveJobs(jobs: Jobs, event: Event, time: string): void {
     case 'JobSucceeded':
     case 'JobCancelled':
     case 'JobFailed': {
-      const job = findJob({ jobs }, event.data.job);
+      const job = findJob(before, event.data.job);
       if (!job) return;
       const slot = slotOf(job.purpose);
       delete jobs.pending[slot];
-      if (event.type === 'JobSucceeded') delete jobs.troubles[slot];
+      const last = troubleOf(before, job.purpose);
+      if (event.type === 'JobSucceeded' && last) delete jobs.troubles[slot];
       if (event.type !== 'JobFailed') return;
       const { failure } = event.data;
-      const before = jobs.troubles[slot];
-      const times = before?.failure.kind === failure.kind ? before.times + 1 : 1;
+      const times = last?.failure.kind === failure.kind ? last.times + 1 : 1;
       jobs.troubles[slot] = { failure, at: time, times };
       return;
     }

@@ -53,7 +53,7 @@ export const inBatch = ({ queued, batch }: QueueState) =>
 
 export const evolve = (state: QueueState, event: Event, time: string) =>
   produce(state, (queue) => {
-    evolveJobs(queue.jobs, event, time);
+    evolveJobs(queue, state, event, time);
     const { batch } = queue;
     switch (event.type) {
       case 'ChangeEnqueued':

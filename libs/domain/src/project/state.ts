@@ -100,7 +100,7 @@ export function evolve(before: ProjectState, event: Event, time: string): Projec
   if (event.type === 'ProjectDeleted') return afterDeletion(before.id, event.data);
   return produce(before, (state) => {
     evolveProject(state, before, event, time);
-    evolveJobs(state.jobs, event, time);
+    evolveJobs(state, before, event, time);
     evolveConversation(state.conversation, event);
     evolveQuestions(state.questions, event);
     evolvePlan(state.plan, event);
