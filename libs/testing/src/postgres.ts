@@ -18,7 +18,7 @@ function unprivileged(folder) {
   return { uid, gid };
 }
 
-async function fromBinaries() {
+async function fromBinaries({ synced = false } = {}) {
   const initdb = realpathSync(findProgram('initdb'));
   const folder = makeFolder();
   const options = { ...unprivileged(folder), cwd: folder, env: { LC_ALL: 'C' } };
@@ -26,7 +26,8 @@ async function fromBinaries() {
   await execa(initdb, creating, { ...options, extendEnv: false });
 
   const port = await freePort();
-  const serving = ['-D', 'data', '-h', '127.0.0.1', '-p', String(port), '-k', '', '-F'];
+  const serving = ['-D', 'data', '-h', '127.0.0.1', '-p', String(port), '-k', ''];
+  if (!synced) serving.push('-F');
   let server;
   async function start() {
     server = spawn(join(dirname(initdb), 'postgres'), serving, options);
@@ -63,8 +64,8 @@ async function fromContainer() {
 }
 
 /** A server for a whole suite, whose tests each take an empty database. The caller stops it. */
-export async function startPostgresServer() {
-  const { url, stop } = await (dockerAnswers() ? fromContainer() : fromBinaries());
+export async function startPostgresServer({ synced = false } = {}) {
+  const { url, stop } = await (dockerAnswers() ? fromContainer() : fromBinaries({ synced }));
   async function createDatabase() {
     const name = `bloom_${randomUUID().replaceAll('-', '')}`;
     const client = new pg.Client(url);

@@ -1,0 +1,87 @@
+import { execFile } from 'node:child_process';
+import { promisify } from 'node:util';
+import { jobCatalogue } from '@bloom/contracts';
+import { getBlob } from '@bloom/event-log';
+import * as owner from '@bloom/product-owner';
+import { readEnvironment } from '@bloom/settings';
+import { loadSkills } from '@bloom/skills';
+import { show } from './figures.ts';
+import { withRig } from './rig.ts';
+
+/** No provider's tokenizer runs offline. This is the usual figure for English and code. */
+const CHARACTERS_A_TOKEN = 4;
+
+const JOBS = {
+  Clarify: owner.clarify,
+  WritePrd: owner.writePrd,
+  WritePlan: owner.writePlan,
+  ProposeDecision: owner.proposeDecision,
+  ReviewChange: owner.reviewChange,
+  ReviewMilestone: owner.reviewMilestone,
+};
+
+/** The fake model counts nothing, so each of the demo's model jobs is run again, on one that does. */
+export function prompts(bench) {
+  return withRig(bench, async (rig) => {
+    const log = await rig.nats();
+    const jobs = new Map();
+    log.nats.subscribe('job.model.*', {
+      callback: (_, message) => void jobs.set(message.json().id, message.json()),
+    });
+    const { url, client } = await rig.up();
+    const options = { env: { ...rig.env, BLOOM_URL: url }, cwd: rig.env.HOME };
+    const demo = await promisify(execFile)(
+      process.execPath,
+      [bench.bloom, 'demo', '--json'],
+      options,
+    );
+    const { total } = await client.call('getCost', { id: JSON.parse(demo.stdout).id });
+
+    const calls = [];
+    const skills = loadSkills(readEnvironment(rig.env));
+    for (const { type, input: stored } of jobs.values()) {
+      if (!JOBS[type]) continue;
+      const input = jobCatalogue[type].input.parse(stored);
+      const diff = input.diff && {
+        ...input.diff,
+        read: () => getBlob(log, input.diff).then(String),
+      };
+      async function ask({ instructions, background, prompt, scripted }) {
+        const json = await scripted();
+        const stable = instructions.length + background.length;
+        calls.push({
+          type,
+          stable,
+          sent: stable + prompt.length,
+          reply: JSON.stringify(json).length,
+        });
+        return { outcome: 'answered', json };
+      }
+      await JOBS[type]({ ...input, diff }, { model: { ask }, skills, signal: rig.signal });
+    }
+    if (calls.length !== total.calls)
+      throw new Error(`The demo made ${total.calls} calls, not ${calls.length}`);
+
+    const kinds = [...new Set(calls.map(({ type }) => type))];
+    return [
+      describe('The demo, in all', calls),
+      ...kinds.map((kind) =>
+        describe(
+          `The demo's \`${kind}\``,
+          calls.filter(({ type }) => type === kind),
+        ),
+      ),
+    ];
+  });
+}
+
+function describe(work: string, calls) {
+  const sum = (part: string) => calls.reduce((all, call) => all + call[part], 0);
+  const tokens = (part: string, unit: string) => show(sum(part) / CHARACTERS_A_TOKEN, unit);
+  const stable = Math.round((100 * sum('stable')) / sum('sent'));
+  const count = `${calls.length} ${calls.length === 1 ? 'call' : 'calls'}`;
+  return {
+    work,
+    bloom: `${count}; ${tokens('sent', 'tokens in')}, ${stable}% stable; ${tokens('reply', 'out')}`,
+  };
+}

@@ -1,0 +1,77 @@
+import { once } from 'node:events';
+import { get } from 'node:http';
+import { setTimeout as delay } from 'node:timers/promises';
+import { until } from '../chaos/until.ts';
+import { interleaved, percentile, show, times } from './figures.ts';
+import { usageOf, withRig } from './rig.ts';
+
+const IDLE_MS = 30_000;
+/** Long enough for the compiler and the collector to finish what starting left them. */
+const SETTLING_MS = 15_000;
+
+/** From a write's being sent to its event's reaching each client, one write at a time. */
+export function streams(bench) {
+  const [clients, writes] = [500, 100];
+  return withRig(bench, async (rig) => {
+    const { client, url } = await rig.up();
+    const id = await rig.plan(client, { tasks: [{ id: 'task' }], argv: ['true'] });
+    const headers = { authorization: `Bearer ${rig.env.BLOOM_TOKEN}` };
+    const delays = [];
+    let sent;
+
+    for (let opened = 0; opened < clients; opened++) {
+      const asking = get(`${url}/api/projects/${id}/events?from=now`, { headers });
+      rig.atEnd(() => asking.destroy());
+      const [reply] = await once(asking, 'response');
+      if (reply.statusCode !== 200) throw new Error(`A stream got ${reply.statusCode}`);
+      reply
+        .on('error', () => {})
+        .on('data', (chunk) => {
+          if (chunk.includes('NoteAdded')) delays.push(performance.now() - sent);
+        });
+    }
+    for (const at of times(writes)) {
+      sent = performance.now();
+      await client.call('addNote', { id, task: 'task', body: { text: `Note ${at}` } });
+      await until(() => delays.length >= (at + 1) * clients, rig.signal);
+    }
+    return [50, 99].map((rank) => ({
+      work: `From a write to ${clients} SSE clients, p${rank}`,
+      bloom: show(percentile(delays, rank), 'ms'),
+    }));
+  });
+}
+
+/** With one project in it, whose clock runs. */
+export function idle(bench) {
+  return withRig(bench, async (rig) => {
+    const first = await rig.up();
+    await rig.plan(first.client, { tasks: [{ id: 'task' }], argv: ['true'] });
+    await first.stop();
+
+    const { bloom } = await interleaved(bench, {
+      async bloom() {
+        const began = performance.now();
+        const { pid, stop } = await rig.up();
+        const seconds = (performance.now() - began) / 1000;
+        await delay(SETTLING_MS);
+        const before = usageOf(pid);
+        await delay(IDLE_MS);
+        const { megabytes, cpuMs } = usageOf(pid);
+        await stop();
+        return { seconds, megabytes, percent: (100 * (cpuMs - before.cpuMs)) / IDLE_MS };
+      },
+    });
+    const row = (work: string, value: number, unit: string, aim: number) => ({
+      work: `\`bloom up\`, ${work}`,
+      bloom: show(value, unit),
+      target: `≤ ${aim} ${unit}`,
+      holds: value <= aim,
+    });
+    return [
+      row('warm, until ready', bloom.seconds, 's', 2),
+      row('idle memory', bloom.megabytes, 'MB', 500),
+      row('idle CPU', bloom.percent, '% of a core', 1),
+    ];
+  });
+}
