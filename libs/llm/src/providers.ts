@@ -18,11 +18,11 @@ const RESTART = 'then restart Bloom from that shell with `bloom down` and `bloom
 const SIGN_IN = 'sign in to Claude Code (`claude auth login`)';
 const OPENAI_URL = 'https://api.openai.com/v1';
 
-export const NO_GATEWAY = `The running Bloom has no token for the OpenClaw gateway. Set OPENCLAW_GATEWAY_TOKEN, ${RESTART}.`;
+export const NO_GATEWAY = `Bloom has no token for the OpenClaw gateway. Set OPENCLAW_GATEWAY_TOKEN, ${RESTART}.`;
 
 const providers: Record<Provider, Entry> = {
   anthropic: {
-    missing: `The running Bloom has no Anthropic API key. Set ANTHROPIC_API_KEY, ${RESTART}.`,
+    missing: `Bloom has no Anthropic API key. Set ANTHROPIC_API_KEY, ${RESTART}.`,
     find(env) {
       const apiKey = env.BLOOM_LLM_API_KEY ?? env.ANTHROPIC_API_KEY;
       if (!apiKey) return null;
@@ -45,7 +45,7 @@ const providers: Record<Provider, Entry> = {
     },
   },
   'openai-compatible': {
-    missing: `The running Bloom has no OpenAI-compatible server. Set OPENAI_BASE_URL for your own, or OPENAI_API_KEY for OpenAI's, ${RESTART}.`,
+    missing: `Bloom has no OpenAI-compatible server. Set OPENAI_BASE_URL for your own, or OPENAI_API_KEY for OpenAI's, ${RESTART}.`,
     find({ OPENAI_API_KEY: apiKey, OPENAI_BASE_URL: url }) {
       if (!apiKey && !url) return null;
       return async (model) => {

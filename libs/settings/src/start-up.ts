@@ -60,6 +60,11 @@ export function startUpProblems(source: Source, runs: Runs = () => true): string
       database &&
       !/^(postgres(ql)?:\/\/|pg:\/\/|socket:|\/)/i.test(database) &&
       'Use postgres://user:password@host:port/database',
+    BLOOM_OIDC_CLIENT_ID:
+      runs('ingress') &&
+      source.BLOOM_OIDC_ISSUER?.trim() &&
+      !source.BLOOM_OIDC_CLIENT_ID?.trim() &&
+      'Set it beside BLOOM_OIDC_ISSUER',
     BLOOM_GITHUB_PRIVATE_KEY:
       appKey && !isPrivateKey(appKey) && "Give the text of the App's .pem file, not its path",
   };

@@ -47,6 +47,17 @@ it('asks for a home, and for the key of a GitHub App, only of the services that 
   expect(refusalOf(source, 'notifier')).toBeUndefined();
 });
 
+it("asks ingress alone for an issuer's client id", () => {
+  const source = {
+    BLOOM_OIDC_ISSUER: 'https://id.example.test',
+    BLOOM_NATS_URL: 'nats://127.0.0.1:4222',
+  };
+  expect(refusalOf(source).problems).toEqual([
+    'BLOOM_OIDC_CLIENT_ID: Set it beside BLOOM_OIDC_ISSUER',
+  ]);
+  expect(refusalOf(source, 'notifier')).toBeUndefined();
+});
+
 it('says what to give in place of a number that it cannot use', () => {
   const { problems } = refusalOf({
     BLOOM_DRAIN_SECONDS: '30s',
