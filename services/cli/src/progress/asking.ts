@@ -2,7 +2,7 @@ import type { QuestionView } from '@bloom/contracts';
 import { ApiError, type Client } from '../client/index.ts';
 import { tell } from '../terminal/output.ts';
 import { prompt } from '../terminal/prompts.ts';
-import { describeQuestion, repliesTo } from './conversation.ts';
+import { answerHint, describeQuestion, repliesTo } from './conversation.ts';
 
 /**
  * Asks at the terminal until an answer is accepted, or `closed` says that none is needed any more.
@@ -25,4 +25,4 @@ export async function askInline(client: Client, question: QuestionView, closed: 
 }
 
 export const howToAnswer = (question: QuestionView) =>
-  `${describeQuestion(question)}\n  bloom answer ${question.id} "<${repliesTo(question)}>"`;
+  `${describeQuestion(question)}\n  ${answerHint(question)}`;

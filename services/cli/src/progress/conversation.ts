@@ -14,13 +14,17 @@ export function describeMessage({ author, text }: Pick<MessageView, 'author' | '
   return `${SPEAKERS[author]}:${said.includes('\n') ? `\n${indent(said)}` : ` ${said}`}`;
 }
 
+export const choicesOf = ({ type, choices }: QuestionView) =>
+  type === 'choice' ? choices.map((choice) => `  - ${oneLine(choice)}`) : [];
+
 /** The document to read first, then the question and its choices. */
-export function describeQuestion({ id, task, text, document, choices, type }: QuestionView) {
+export function describeQuestion(question: QuestionView) {
+  const { id, task, text, document } = question;
   return [
     ...(document ? [document.trim().replace(/^/gm, '│ '), ''] : []),
     `Question ${id}${task ? `, about ${task}` : ''}:`,
     indent(text.trim()),
-    ...(type === 'choice' ? choices.map((choice) => `  - ${oneLine(choice)}`) : []),
+    ...choicesOf(question),
   ].join('\n');
 }
 
@@ -38,6 +42,10 @@ export const needsClearYes = ({ purpose }: QuestionView) =>
 
 export const repliesTo = (question: QuestionView) =>
   REPLIES[needsClearYes(question) ? 'yes_no' : question.type];
+
+/** Pasted as it stands, it must not be a yes, as `yes | no` would be. */
+export const answerHint = (question: QuestionView) =>
+  `bloom answer ${question.id} "<${repliesTo(question)}>"`;
 
 /** A review or a failed test run may be pages long. */
 function excerpt(text: string): string {

@@ -1,6 +1,6 @@
 import type { ProjectView, QuestionView } from '@bloom/contracts';
 import { connect, findProject, type ProjectChoice } from '../client/index.ts';
-import { needsClearYes } from '../progress/conversation.ts';
+import { answerHint, choicesOf } from '../progress/conversation.ts';
 import { projectLabel } from '../projects/describe.ts';
 import { indent, print } from '../terminal/index.ts';
 
@@ -27,20 +27,14 @@ export async function list(options: ProjectChoice & { all?: boolean }): Promise<
 function describe(question: QuestionView, project?: ProjectView): string {
   const { id, task, askedBy, document, text } = question;
   const about = [project && projectLabel(project), task && `task ${task}`, `asked by ${askedBy}`];
-  const body = [question.status === 'open' && document?.trim(), text, outcome(question)];
+  const asked = [text, ...choicesOf(question)].join('\n');
+  const body = [question.status === 'open' && document?.trim(), asked, outcome(question)];
   return `${id}  ${about.filter(Boolean).join(', ')}\n${indent(body.filter(Boolean).join('\n\n'))}`;
 }
 
 function outcome(question: QuestionView): string {
-  const { id, type, choices, status, answer, answeredBy } = question;
+  const { status, answer, answeredBy } = question;
   if (status === 'answered') return `${answeredBy} answered: ${answer}`;
   if (status === 'withdrawn') return 'Withdrawn.';
-  const forms = {
-    yes_no: 'yes | no',
-    permission: 'yes | no',
-    approval: 'yes | "<what to change>"',
-    choice: choices.map((choice) => JSON.stringify(choice)).join(' | '),
-    open: '"<text>"',
-  };
-  return `bloom answer ${id} ${forms[needsClearYes(question) ? 'yes_no' : type]}`;
+  return answerHint(question);
 }

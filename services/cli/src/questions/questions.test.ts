@@ -9,7 +9,8 @@ it('lets a yes set the status of a task, answered from any folder', async () => 
   const { json, read } = givenPlan(bloom, ONE);
   const { id, type } = await json('ask', 'qa', 'Shipped?', '--task', 'ship', '--on-yes', 'done');
   expect(type).toBe('yes_no');
-  expect((await bloom.ok(['questions'])).stdout).toContain(`bloom answer ${id} yes | no`);
+  expect((await bloom.ok(['questions'])).stdout).toContain(`bloom answer ${id} "<yes or no>"`);
+  expect((await bloom.run(['answer', id, '<yes or no>'])).exitCode).toBe(2);
 
   await bloom.ok(['answer', id, 'yes']);
 
