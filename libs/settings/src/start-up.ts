@@ -8,7 +8,7 @@ import { nearest } from './yaml/problems.ts';
 type Source = NodeJS.ProcessEnv;
 
 /** Whether the process runs a service. Each is given only its own secrets, and few have a disk. */
-type Runs = (service: 'agent-runner' | 'git-worker') => boolean;
+type Runs = (service: 'agent-runner' | 'git-worker' | 'ingress') => boolean;
 
 /** Neither is of use without the other. */
 const GITHUB_APP = ['BLOOM_GITHUB_APP_ID', 'BLOOM_GITHUB_PRIVATE_KEY'] as const;
