@@ -3,6 +3,7 @@ import { describeWith, removeFolder, startLocalPostgres, startNatsCluster } from
 import { expect, it } from 'vitest';
 import { readMain } from '../chaos/evidence.ts';
 import { deployment } from './fixtures/deployment.ts';
+import { untilHostsAsk } from './fixtures/hosts.ts';
 import { logged, shop, SLOWLY, untilDone } from './fixtures/shop.ts';
 
 const HOSTS = ['host-1', 'host-2'];
@@ -30,6 +31,7 @@ describeWith('PostgreSQL', 'two replicas of each service, on three NATS servers'
       await Promise.all([...running].map(({ started }) => started));
       const apis = await Promise.all(ingresses.map(async ({ started }) => apiAt(await started)));
       const log = await nats.connect();
+      await untilHostsAsk(log.manager, HOSTS.length);
       const hostOf = ({ folder }) => HOSTS.find((host) => folder.startsWith(machine(host).home));
 
       const project = shop({ a: [], b: [], twice: ['a', 'b'], c: ['twice'], last: ['c'] }, [

@@ -18,6 +18,7 @@ import { jetstream, jetstreamManager } from '@nats-io/jetstream';
 import { headers } from '@nats-io/transport-node';
 import { expect, it } from 'vitest';
 import { LETTER_HEADERS } from '../../libs/event-log/src/dead-letters.ts';
+import { untilHostsAsk } from '../cluster/fixtures/hosts.ts';
 import { landedTasks } from '../e2e/fixtures/history.ts';
 import { startReceiver } from '../telemetry/fixtures/receiver.ts';
 import { connectAs, describeInstalled } from './fixtures/installation.ts';
@@ -221,6 +222,8 @@ describeInstalled('the services that the manifests render', (install) => {
       const bloom = cliFor(node);
       expect(await bloom.json(['projects'])).toMatchObject([{ status: 'done' }]);
 
+      const manager = await jetstreamManager(await connectAs(node, 'operator'));
+      await untilHostsAsk(manager, 2);
       const project = await finishProject(bloom, remote);
       expect(remote.git('show', 'main:last.txt')).toBe('10001');
       const cut = (await bloom.events(project.id)).filter(({ type }) => type === 'WorkspaceCut');
@@ -228,8 +231,7 @@ describeInstalled('the services that the manifests render', (install) => {
         new Set(['hosts-0', 'hosts-1']),
       );
 
-      const { streams } = await jetstreamManager(await connectAs(node, 'operator'));
-      const all = (await streams.list().next()).map(({ config }) => config);
+      const all = (await manager.streams.list().next()).map(({ config }) => config);
       expect(all.map(({ name }) => name)).toEqual(
         expect.arrayContaining(['LOG', 'KV_hosts', 'KV_saved-work']),
       );
