@@ -4,6 +4,7 @@ import { open } from 'node:fs/promises';
 import { dirname, join, resolve } from 'node:path';
 import { PassThrough, type Writable } from 'node:stream';
 import { type BackedUp, backUp, DeletedMeanwhile, type Part, ROOTS } from '@bloom/backup';
+import { shortageBehind } from '@bloom/contracts';
 import { type Environment, homeLayout, readEnvironment } from '@bloom/settings';
 import { CliError, EXIT, UsageError } from '../terminal/errors.ts';
 import { isJson, print, tell, warn } from '../terminal/output.ts';
@@ -31,7 +32,14 @@ export async function backup(name: string, { only }: { only?: Part }): Promise<v
     const log = only === 'files' ? null : await connect();
     const options = { log, home, withFiles: only !== 'log', bloom: BLOOM_VERSION, signal };
     const write: Write = (output) => backUp(output, options);
-    return file ? writeFile(file, write) : writeStdout(write);
+    if (!file) return writeStdout(write);
+    return writeFile(file, write).catch((error: unknown) => {
+      if (shortageBehind(error) !== 'disk') throw error;
+      throw new CliError(
+        `The disk of ${dirname(file)} is full, so no backup was made. ` +
+          'Free some space, or name a file on another disk.',
+      );
+    });
   });
 
   for (const path of result.unreadable) warn(`Left out ${join(home, path)}: it may not be read.`);

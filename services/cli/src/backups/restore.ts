@@ -4,6 +4,7 @@ import { join, resolve } from 'node:path';
 import { Readable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
 import { inspect, type Inspected, type Part, restore as restoreInto } from '@bloom/backup';
+import { shortageBehind } from '@bloom/contracts';
 import { type Environment, readEnvironment } from '@bloom/settings';
 import { takeLock } from '../running/home-lock.ts';
 import { CliError, UsageError } from '../terminal/errors.ts';
@@ -19,6 +20,22 @@ interface Options {
 
 export async function restore(name: string, options: Options): Promise<void> {
   const env = readEnvironment();
+  try {
+    await restoreFrom(name, env, options);
+  } catch (error) {
+    const shortage = shortageBehind(error);
+    if (!shortage) throw error;
+    const why = {
+      disk: `The disk of ${env.BLOOM_HOME} is full. Free some space`,
+      store:
+        'NATS has no room for this backup. ' +
+        'Free disk space or, for a NATS of your own, raise `max_file_store`',
+    };
+    throw new CliError(`${why[shortage]}, and run this again.`);
+  }
+}
+
+async function restoreFrom(name: string, env: Environment, options: Options): Promise<void> {
   if (!options.check && options.only !== 'files') requireDirectAccess(env);
   const backup = await inspect(name === '-' ? await spool(env.BLOOM_HOME) : reader(resolve(name)));
   const parts = backup.parts.filter((part) => part === (options.only ?? part));
