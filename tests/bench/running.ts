@@ -2,12 +2,12 @@ import { once } from 'node:events';
 import { get } from 'node:http';
 import { setTimeout as delay } from 'node:timers/promises';
 import { until } from '../chaos/until.ts';
-import { interleaved, percentile, show, times } from './figures.ts';
+import { interleaved, percentile, show, timed, times } from './figures.ts';
 import { usageOf, withRig } from './rig.ts';
 
-const IDLE_MS = 30_000;
+const IDLE_MS = 60_000;
 /** Long enough for the compiler and the collector to finish what starting left them. */
-const SETTLING_MS = 15_000;
+const SETTLING_MS = 60_000;
 
 /** From a write's being sent to its event's reaching each client, one write at a time. */
 export function streams(bench) {
@@ -49,19 +49,21 @@ export function idle(bench) {
     await rig.plan(first.client, { tasks: [{ id: 'task' }], argv: ['true'] });
     await first.stop();
 
-    const { bloom } = await interleaved(bench, {
-      async bloom() {
-        const began = performance.now();
-        const { pid, stop } = await rig.up();
-        const seconds = (performance.now() - began) / 1000;
-        await delay(SETTLING_MS);
-        const before = usageOf(pid);
-        await delay(IDLE_MS);
-        const { megabytes, cpuMs } = usageOf(pid);
-        await stop();
-        return { seconds, megabytes, percent: (100 * (cpuMs - before.cpuMs)) / IDLE_MS };
+    const { ms } = await interleaved(bench, {
+      async ms() {
+        let running;
+        const took = await timed(async () => (running = await rig.up()));
+        await running.stop();
+        return took;
       },
     });
+
+    const { pid } = await rig.up();
+    await delay(SETTLING_MS);
+    const before = usageOf(pid);
+    await delay(IDLE_MS);
+    const { megabytes, cpuMs } = usageOf(pid);
+
     const row = (work: string, value: number, unit: string, aim: number) => ({
       work: `\`bloom up\`, ${work}`,
       bloom: show(value, unit),
@@ -69,9 +71,9 @@ export function idle(bench) {
       holds: value <= aim,
     });
     return [
-      row('warm, until ready', bloom.seconds, 's', 2),
-      row('idle memory', bloom.megabytes, 'MB', 500),
-      row('idle CPU', bloom.percent, '% of a core', 1),
+      row('warm, until ready', ms / 1000, 's', 2),
+      row('idle memory', megabytes, 'MB', 500),
+      row('idle CPU', (100 * (cpuMs - before.cpuMs)) / IDLE_MS, '% of a core', 1),
     ];
   });
 }

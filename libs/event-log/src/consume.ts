@@ -58,18 +58,19 @@ export async function consume(log: EventLog, subscription: Subscription): Promis
   let pull: ConsumerMessages | undefined;
   let freed = () => {};
 
-  const heartbeat = setInterval(() => {
-    if (log.connected) for (const message of held.keys()) message.working();
-  }, HEARTBEAT_MS);
   const stopListening = log.onReconnect(() => pull?.stop());
 
   function take(message: JsMsg): void {
+    const heartbeat = setInterval(() => {
+      if (log.connected) message.working();
+    }, HEARTBEAT_MS);
     const handling = subscription
       .handle(message, signal)
       .catch((err: unknown) => {
         if (!signal.aborted) log.logger.error({ err, durable }, 'A message will be redelivered');
       })
       .finally(() => {
+        clearInterval(heartbeat);
         held.delete(message);
         freed();
       });
@@ -115,7 +116,6 @@ export async function consume(log: EventLog, subscription: Subscription): Promis
       pull?.stop();
       await pulling;
       await Promise.all(held.values());
-      clearInterval(heartbeat);
     },
   };
 }
