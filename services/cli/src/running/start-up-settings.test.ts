@@ -1,4 +1,6 @@
 import { generateKeyPairSync } from 'node:crypto';
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { unknownVariables } from '@bloom/settings';
 import { scratchFolder } from '@bloom/testing';
 import { expect, it } from 'vitest';
@@ -90,6 +92,24 @@ it("stops git-worker for an App's key that is none", () => {
   for (const newline of ['\n', '\r\n', '\\n']) {
     expect(refusalOf(app(pem.replaceAll('\n', newline)), 'git-worker')).toBeUndefined();
   }
+});
+
+it("stops ingress for a mistake in the server's defaults, with any other that there is", () => {
+  const source = { BLOOM_HOME: scratchFolder(), BLOOM_NATS_URL: 'nats://127.0.0.1:4222' };
+  expect(refusalOf(source, 'ingress')).toBeUndefined();
+  expect(refusalOf({ ...source, BLOOM_HOME: import.meta.filename }, 'ingress')).toBeUndefined();
+  expect(refusalOf({ ...source, BLOOM_ENGINEER: 'claude-cod' }, 'ingress').message).toMatch(
+    /^BLOOM_ENGINEER: .*Did you mean "claude-code"/,
+  );
+  expect(refusalOf({ ...source, BLOOM_TIMEZONE: 'Paris' }, 'ingress').problems).toHaveLength(1);
+
+  writeFileSync(join(source.BLOOM_HOME, 'config.yaml'), 'merge: auto\nmax_agents: many\n');
+  const alone = refusalOf(source, 'ingress');
+  expect([exitCodeOf(alone), alone.message]).toEqual([2, expect.stringContaining('config.yaml:2')]);
+  expect(refusalOf({ ...source, BLOOM_PORT: 'eighty' }, 'ingress').message).toMatch(
+    /BLOOM_PORT[^]*config\.yaml:2/,
+  );
+  expect([refusalOf(source, 'notifier'), refusalOf(source)]).toEqual([undefined, undefined]);
 });
 
 it('takes a secret without the newline of the file that it came from', () => {

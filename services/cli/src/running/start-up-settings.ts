@@ -1,5 +1,6 @@
 import {
   type Environment,
+  loadConfig,
   readEnvironment,
   SettingsError,
   startUpProblems,
@@ -31,6 +32,14 @@ export function startUpSettings(source: NodeJS.ProcessEnv, service?: ServiceName
   const { BLOOM_HOME, BLOOM_AGENT_SKILLS } = source;
   if (runs('agent-runner') && !problems.some((problem) => problem.startsWith('BLOOM_HOME'))) {
     checked(() => loadSkills(readEnvironment({ BLOOM_HOME, BLOOM_AGENT_SKILLS })));
+  }
+  // Not under `bloom up`, where a root's file may hold the agent that the user's file names.
+  if (service === 'ingress') {
+    // The time zone has been checked above.
+    const own = { ...(env ?? readEnvironment({ BLOOM_HOME })), BLOOM_TIMEZONE: undefined };
+    const readDefaults = () => loadConfig({ cwd: null, env: own });
+    if (problems.length > 0) checked(readDefaults);
+    else readDefaults();
   }
   if (env && problems.length === 0) return env;
   // A slip in a name may be why a setting is missing.
