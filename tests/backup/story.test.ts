@@ -103,7 +103,9 @@ it('backs up mid-project, is wiped and restored, repeats nothing, and finishes',
 
   await owner.next(/The milestone is built/);
   // An answer is edited into its question, which must not hide that the question came twice.
-  const told = owner.seen().map(({ text, file }) => file?.text ?? text.split('\n\nowner answered')[0]);
+  const told = owner
+    .seen()
+    .map(({ text, file }) => file?.text ?? text.split('\n\nowner answered')[0]);
   expect(told).toEqual([...new Set(told)]);
   expect(told.filter((text) => /Do you approve/.test(text))).toHaveLength(2);
 }, 900_000);

@@ -52,59 +52,56 @@ export async function start(context: ServiceContext): Promise<Running> {
   const presence = env.BLOOM_SEVERAL_HOSTS
     ? [await announcePresence(log, host, worker.service)]
     : [];
-  return together(
-    await Promise.all([
-      ...presence,
-      runWorker(log, {
-        ...worker,
-        queue: 'turn',
-        concurrency: env.BLOOM_AGENT_SLOTS,
-        drainMs: drainMsOf(env, LONG_JOB_DRAIN_MS),
-        handlers: {
-          RunTurn: async (input, job) =>
-            runTurn(await runnerFor(runner, projectOf(job)), input, job),
-        },
-      }),
-      runWorker(log, {
-        ...worker,
-        queue: 'check',
-        concurrency: env.BLOOM_VERIFY_SLOTS,
-        drainMs: drainMsOf(env, LONG_JOB_DRAIN_MS),
-        handlers: {
-          RunSetup: async (input, job) =>
-            runSetup(await runnerFor(runner, projectOf(job)), input, job),
-          Verify: (input, job) => verifier.verify(input, job),
-        },
-      }),
-      runWorker(log, {
-        ...worker,
-        queue: 'host',
-        concurrency: REMOVALS_AT_ONCE,
-        handlers: {
-          RemoveWorkspace: (input, job) => removeWorkspace(runner, input, job),
-          ArchiveWorkspace: (input, job) => archiveWorkspace(runner, input, job),
-        },
-      }),
-      runWorker(log, {
-        ...worker,
-        queue: 'model',
-        concurrency: MODEL_CALLS_AT_ONCE,
-        handlers: modelHandlers(context),
-      }),
-      runWorker(log, {
-        ...worker,
-        queue: 'surface',
-        concurrency: SURFACES_AT_ONCE,
-        drainMs: drainMsOf(env, LONG_JOB_DRAIN_MS),
-        handlers: { ShowStudies: (input, job) => showStudies(runner, input, job) },
-      }),
-      serveHost(log, host, {
-        Readiness: (input) => readiness(runner, input),
-        RuntimeReadiness: () => runtimeReadiness(context),
-        RuntimeCalls: ({ project }) => correlationsOf(log, aggregates.project(project)),
-      }),
-      servePanes(runner),
-      Promise.resolve(observeAgents(env.BLOOM_AGENT_SLOTS)),
-    ]),
-  );
+  const workers = await Promise.all([
+    runWorker(log, {
+      ...worker,
+      queue: 'turn',
+      concurrency: env.BLOOM_AGENT_SLOTS,
+      drainMs: drainMsOf(env, LONG_JOB_DRAIN_MS),
+      handlers: {
+        RunTurn: async (input, job) => runTurn(await runnerFor(runner, projectOf(job)), input, job),
+      },
+    }),
+    runWorker(log, {
+      ...worker,
+      queue: 'check',
+      concurrency: env.BLOOM_VERIFY_SLOTS,
+      drainMs: drainMsOf(env, LONG_JOB_DRAIN_MS),
+      handlers: {
+        RunSetup: async (input, job) =>
+          runSetup(await runnerFor(runner, projectOf(job)), input, job),
+        Verify: (input, job) => verifier.verify(input, job),
+      },
+    }),
+    runWorker(log, {
+      ...worker,
+      queue: 'host',
+      concurrency: REMOVALS_AT_ONCE,
+      handlers: {
+        RemoveWorkspace: (input, job) => removeWorkspace(runner, input, job),
+        ArchiveWorkspace: (input, job) => archiveWorkspace(runner, input, job),
+      },
+    }),
+    runWorker(log, {
+      ...worker,
+      queue: 'model',
+      concurrency: MODEL_CALLS_AT_ONCE,
+      handlers: modelHandlers(context),
+    }),
+    runWorker(log, {
+      ...worker,
+      queue: 'surface',
+      concurrency: SURFACES_AT_ONCE,
+      drainMs: drainMsOf(env, LONG_JOB_DRAIN_MS),
+      handlers: { ShowStudies: (input, job) => showStudies(runner, input, job) },
+    }),
+    serveHost(log, host, {
+      Readiness: (input) => readiness(runner, input),
+      RuntimeReadiness: () => runtimeReadiness(context),
+      RuntimeCalls: ({ project }) => correlationsOf(log, aggregates.project(project)),
+    }),
+    servePanes(runner),
+    Promise.resolve(observeAgents(env.BLOOM_AGENT_SLOTS)),
+  ]);
+  return together([...presence, ...workers]);
 }
