@@ -54,7 +54,7 @@ export async function consume(log: EventLog, subscription: Subscription): Promis
   const { signal } = stopping;
   setMaxListeners(0, signal);
   const trying = { logger: log.logger, signal, doing: `read ${stream} as ${durable}` };
-  const held = new Map<JsMsg, Promise<void>>();
+  const held = new Set<Promise<void>>();
   let pull: ConsumerMessages | undefined;
   let freed = () => {};
 
@@ -71,10 +71,10 @@ export async function consume(log: EventLog, subscription: Subscription): Promis
       })
       .finally(() => {
         clearInterval(heartbeat);
-        held.delete(message);
+        held.delete(handling);
         freed();
       });
-    held.set(message, handling);
+    held.add(handling);
   }
 
   const open = () => addConsumer(log, subscription);
@@ -115,7 +115,7 @@ export async function consume(log: EventLog, subscription: Subscription): Promis
       stopListening();
       pull?.stop();
       await pulling;
-      await Promise.all(held.values());
+      await Promise.all(held);
     },
   };
 }
