@@ -52,6 +52,12 @@ export function compared(
   };
 }
 
+/** Makes the rows for `large`, whose figures may each be 1.3 times those at a tenth of the size. */
+export const scaledFrom =
+  (against: string, { small, large }) =>
+  (work: string, unit: string, figure: string) =>
+    compared(work, { unit, bloom: large[figure], against, baseline: small[figure], most: 1.3 });
+
 export function table(rows): string {
   const verdict = (holds) => (holds === undefined ? '' : holds ? 'yes' : '**no**');
   const cells = rows.map(({ work, bloom, baseline = '', ratio = '', target = '', holds }) => [

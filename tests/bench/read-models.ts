@@ -1,7 +1,7 @@
 import { writeCommit } from '@bloom/contracts';
 import pg from 'pg';
 import { givenTasks } from '../../libs/domain/src/fixtures/story.ts';
-import { compared, interleaved, median, timed, times } from './figures.ts';
+import { compared, interleaved, median, scaledFrom, timed, times } from './figures.ts';
 import { withRig } from './rig.ts';
 
 const EVENTS = 200_000;
@@ -121,14 +121,7 @@ export async function manyProjects(bench) {
       return { one, list: list / count };
     });
   const { large, small } = await interleaved(bench, { small: readsAt(100), large: readsAt(1000) });
-  const row = (work: string, unit: string, figure: string) =>
-    compared(work, {
-      unit,
-      bloom: large[figure],
-      against: '100 projects',
-      baseline: small[figure],
-      most: 1.3,
-    });
+  const row = scaledFrom('100 projects', { small, large });
   return [
     row('Reading one of 1,000 projects', 'ms', 'one'),
     row('Listing 1,000 projects', 'ms each', 'list'),

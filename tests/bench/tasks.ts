@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { runningNatsUrl } from '@bloom/nats-server';
 import { homeLayout } from '@bloom/settings';
 import { repoAt } from '../../libs/testing/src/git.ts';
-import { compared, interleaved, show, timed, times } from './figures.ts';
+import { compared, interleaved, scaledFrom, show, timed, times } from './figures.ts';
 import { inRepo, usageOf, withRig } from './rig.ts';
 
 const WRITES = 'echo done >"$(mktemp task-XXXXXXXX)"';
@@ -97,14 +97,7 @@ export async function manyTasks(bench) {
     return { ms: ms / count, megabytes: megabytes / count, inAll: megabytes };
   };
   const { large, small } = await interleaved(bench, { small: run(50), large: run(500) });
-  const row = (work: string, unit: string, figure: string) =>
-    compared(work, {
-      unit,
-      bloom: large[figure],
-      against: '50 tasks',
-      baseline: small[figure],
-      most: 1.3,
-    });
+  const row = scaledFrom('50 tasks', { small, large });
   return [
     row('Time at 500 tasks', 'ms a task', 'ms'),
     row('Memory at 500 tasks', 'MB a task', 'megabytes'),

@@ -1,7 +1,6 @@
 // Bloom's streams, partitions and claims, with no validation, no state and no rules.
 import { Kvm } from '@nats-io/kv';
-
-const PARTITIONS = 16;
+import { PARTITIONS } from '../../../libs/event-log/src/topology.ts';
 
 export const bareInbox = (project: number) => `in.${project % PARTITIONS}.${project}`;
 
