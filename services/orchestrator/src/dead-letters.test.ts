@@ -18,7 +18,14 @@ async function givenFaults(...names) {
   const real = rules.deciders.project;
   const project = {
     ...real,
-    decide: (state, input) => (meet(input.command.type), real.decide(state, input)),
+    decide(state, input) {
+      const { type, data } = input.command;
+      meet(type);
+      // As an older Bloom did, whose notices went by a job.
+      if (type === 'NoteWarning')
+        return [{ type: 'NoticeRaised', data: { level: 'warning', ...data } }];
+      return real.decide(state, input);
+    },
     effects: (state, event) => (meet(event.type), real.effects(state, event)),
   };
   const notices = [];

@@ -70,13 +70,17 @@ export const conversationEvents = {
     question: z.string().optional(),
     /** The Product Owner has yet to take it into account. */
     unheard: z.boolean().optional(),
+    /** It is the text of the `NoticeRaised` just before it. */
+    notice: z.boolean().optional(),
   }),
   MessagesHeard: event("The Product Owner took up the owner's oldest unheard messages.", {
     count: z.int(),
   }),
-  NoticeRaised: event('The notifier is to tell the owner something.', {
+  NoticeRaised: event('Bloom has something to tell the owner, unasked.', {
     level: NoticeLevel,
     text: z.string(),
+    /** Its `MessagePosted` comes next. Where this is absent, a `Notify` job posts it later. */
+    posted: z.boolean().optional(),
   }),
   QuestionAsked: event('Something waits for a person.', {
     ...question,

@@ -26,6 +26,7 @@ export const jobCatalogue = {
   ...workspaceJobs,
   ...gitJobs,
   ...gitHubJobs,
+  /** Posts a notice that an older Bloom raised. No rule asks for it now. */
   Notify: {
     queue: 'notify',
     input: z.object({ project: z.string(), level: NoticeLevel, text: z.string() }),

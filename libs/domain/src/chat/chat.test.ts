@@ -75,7 +75,10 @@ describe('news', () => {
     type: 'MessagePosted',
     data: { author, text: 't', ...more },
   });
-  const notice = (level) => ({ type: 'NoticeRaised', data: { level, text: 't' } });
+  const notice = (level) => [
+    { type: 'NoticeRaised', data: { level, text: 't', posted: true } },
+    posted('bloom', { notice: true }),
+  ];
   const asked = { type: 'QuestionAsked', data: {} };
   const heard = { type: 'MessagesHeard', data: {} };
   const told = (events, hears, id = 'agent-runner') =>
@@ -88,15 +91,15 @@ describe('news', () => {
     ['a reply', [heard, posted('product-owner')], [1, 1, 1]],
     ['a report', [posted('product-owner')], [0, 1, 1]],
     ["someone's message", [posted('owner')], [0, 1, 1]],
-    ['a warning', [notice('warning')], [0, 1, 1]],
-    ['progress', [notice('progress')], [0, 0, 1]],
+    ['a warning', notice('warning'), [0, 1, 1]],
+    ['progress', notice('progress'), [0, 0, 1]],
   ])('tells %s to those who chose to hear it', (_, events, counts) => {
     expect(['questions', 'milestones', 'everything'].map((hears) => told(events, hears))).toEqual(
       counts,
     );
   });
 
-  it('does not tell a notice again when it reaches the conversation', () => {
+  it("does not tell an older Bloom's notice again when it reaches the conversation", () => {
     expect(told([posted('bloom')], 'everything', 'notifier')).toBe(0);
   });
 });

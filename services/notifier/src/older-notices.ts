@@ -1,7 +1,10 @@
 import { persist, type Running, runWorker, type ServiceContext } from '@bloom/event-log';
 
-/** Posts each notice to its project's own conversation, which `bloom chat` and the API show. */
-export function postNotices({ env, log }: ServiceContext): Promise<Running> {
+/**
+ * An older Bloom posted each notice to its conversation by a job. This finishes those that an
+ * upgrade, a restored backup or a dead letter still holds.
+ */
+export function postOlderNotices({ env, log }: ServiceContext): Promise<Running> {
   return runWorker(log, {
     queue: 'notify',
     service: 'notifier',
