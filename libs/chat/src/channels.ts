@@ -6,7 +6,7 @@ import { discord } from './discord/entry.ts';
 import { slack } from './slack/entry.ts';
 import { telegram } from './telegram/entry.ts';
 
-/** Every channel. All that is particular to one lies in its folder. */
+/** The code of each channel that the contracts name. */
 const ENTRIES: Record<ChannelName, ChannelEntry> = { telegram, slack, discord };
 
 export const channelSetups = (env: Environment) =>

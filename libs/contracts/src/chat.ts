@@ -1,9 +1,6 @@
 import { z } from 'zod';
 import { ProjectId } from './names.ts';
 
-export const ChannelName = z.enum(['telegram', 'slack', 'discord']);
-export type ChannelName = z.infer<typeof ChannelName>;
-
 /** A chat, by its channel (`telegram`) and that service's own id for it. */
 export const ChatAddress = z.object({ channel: z.string(), id: z.string().min(1).max(100) });
 export type ChatAddress = z.infer<typeof ChatAddress>;

@@ -1,15 +1,22 @@
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
-import { McpRole, Provider, QuietHours, RuntimeName } from '@bloom/contracts';
+import {
+  channelVariables,
+  httpUrl,
+  McpRole,
+  port,
+  Provider,
+  QuietHours,
+  RuntimeName,
+  secret,
+} from '@bloom/contracts';
 import { z } from 'zod';
 import { accessProblems, accessVariables, completeAccess } from './access.ts';
-import { chatVariables } from './chat.ts';
 import { Collaborators, Kinds, Specialists, Surfaces } from './config/team.ts';
 import { assignEndpoint } from './endpoint.ts';
 import { upkeepVariables } from './upkeep.ts';
 import { natsVariables } from './nats.ts';
 import { telemetryVariables } from './telemetry.ts';
-import { httpUrl, port, secret } from './variable-kinds.ts';
 
 const COUNT = 'Give a whole number above 0';
 const count = z.coerce.number(COUNT).int(COUNT).positive(COUNT);
@@ -86,7 +93,7 @@ const Variables = z.object({
   BLOOM_GITHUB_PRIVATE_KEY: z.string().optional(),
   BLOOM_GITHUB_WEBHOOK_SECRET: z.string().optional(),
 
-  ...chatVariables,
+  ...channelVariables,
 
   BLOOM_FIGMA_TOKEN: secret,
   BLOOM_FIGMA_API_URL: httpUrl.default('https://api.figma.com'),

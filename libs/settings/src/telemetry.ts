@@ -1,5 +1,5 @@
+import { port } from '@bloom/contracts';
 import { z } from 'zod';
-import { port } from './variable-kinds.ts';
 
 const text = z.string().trim().optional();
 

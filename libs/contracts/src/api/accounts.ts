@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { ChannelName } from '../chat.ts';
+import { ChannelName } from '../channels.ts';
 import { Role } from '../names.ts';
 import { change, None, Written } from './route.ts';
 

@@ -1,6 +1,10 @@
 import { z } from 'zod';
 import { httpUrl, secret } from './variable-kinds.ts';
 
+/** Here, and not with their code in `libs/chat`, as the API and the settings cannot import that. */
+export const ChannelName = z.enum(['telegram', 'slack', 'discord']);
+export type ChannelName = z.infer<typeof ChannelName>;
+
 const userIds = (id: RegExp, example: string) =>
   z
     .string()
@@ -9,7 +13,7 @@ const userIds = (id: RegExp, example: string) =>
     .default([]);
 
 /** Each channel's entry in `libs/chat` says what its variables amount to. */
-export const chatVariables = {
+export const channelVariables = {
   BLOOM_TELEGRAM_TOKEN: secret,
   BLOOM_TELEGRAM_WEBHOOK_SECRET: z
     .string()
