@@ -66,6 +66,17 @@ describe('a client outside, through the bridge', { timeout }, () => {
     expect(await adding(path)).toContain("Bloom's own worktrees");
   });
 
+  it("gives a repo's planned project, until the CLI has made one for its workspaces", async () => {
+    const { call } = await connect();
+    const { path } = makeShop();
+    const planned = await bloom.json(['new', 'Export orders?', '--repo', path]);
+    expect(await call('project_add', { path })).toMatchObject({ id: planned.id, added: false });
+
+    const { project } = await bloom.json(['workspace', 'start', path]);
+    expect(project).not.toBe(planned.id);
+    expect(await call('project_add', { path })).toMatchObject({ id: project, added: false });
+  });
+
   it('hides a project from the sidebar alone, and takes no name that is in doubt', async () => {
     const { call, refusal } = await connect();
     const add = (name) => call('project_add', { path: makeShop().path, name });

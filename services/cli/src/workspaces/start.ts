@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { type ProjectView, slug } from '@bloom/contracts';
+import { isOnlyRepos, projectOfRepo, type ProjectView, slug } from '@bloom/contracts';
 import { readEnvironment, setUpFor } from '@bloom/settings';
 import {
   type Client,
@@ -21,7 +21,7 @@ export async function start(named: string, prompt: string | undefined, options: 
   const client = await connect();
   const { id } = await findProject(client, { project: named }).catch((error: unknown) => {
     if (!(error instanceof NoProjectError)) throw error;
-    if (existsSync(named)) return projectOfRepo(client, named);
+    if (existsSync(named)) return findOrAddRepo(client, named);
     throw named.includes('/') ? new CliError(`There is no repo at ${resolve(named)}.`) : error;
   });
   const { workspace } = await client.call('startWorkspace', { id, body: { ...wanted, prompt } });
@@ -33,21 +33,14 @@ export async function start(named: string, prompt: string | undefined, options: 
 }
 
 /** A project may be no more than a repo. The first workspace in one makes it. */
-async function projectOfRepo(client: Client, path: string): Promise<ProjectView> {
+async function findOrAddRepo(client: Client, path: string): Promise<ProjectView> {
   const env = readEnvironment();
   const where = { name: slug(path), cwd: process.cwd(), env };
   const { config, repo } = await chooseRepo({ repo: path }, where);
   config.warnings.forEach(warn);
   const projects = await client.all('listProjects', {});
-  const known = projects.find(
-    (project) =>
-      project.prd === null &&
-      project.node === null &&
-      project.planFile === null &&
-      project.status !== 'archived' &&
-      project.repos.some((each) => each.path === repo.path),
-  );
-  if (known) return known;
+  const known = projectOfRepo(projects, repo);
+  if (known && isOnlyRepos(known)) return known;
   // A namesake would make every command that names the other project ask for an id.
   const isTaken = projects.some(({ name }) => name === repo.name);
   const name = isTaken ? `${repo.name}-workspaces` : undefined;

@@ -1,5 +1,5 @@
 import { isOperator } from '@bloom/access';
-import { type ProjectView, Title } from '@bloom/contracts';
+import { projectOfRepo, type ProjectView, Title } from '@bloom/contracts';
 import { ANY_HOST } from '@bloom/event-log';
 import { HttpProblem } from '@bloom/http';
 import { z } from 'zod';
@@ -62,10 +62,7 @@ export const projectTools = [
     effect: 'changes',
     async run(call, { path, name }) {
       const repo = await repoAt(call, path);
-      const known = (await all(call, 'listProjects')).find(
-        ({ status, repos }) =>
-          status !== 'archived' && repos.some(({ path }) => path === repo.path),
-      );
+      const known = projectOfRepo(await all(call, 'listProjects'), repo);
       if (known) return { ...describeProject(known), added: false };
 
       const { id, warnings } = await write(call, 'startProject', {}, { name, repos: [repo] });
