@@ -1,7 +1,7 @@
 export { type Host, surveyHost } from './host.ts';
 export { endProcess, identify, isRunning, ProcessIdentity } from './processes/identity.ts';
 export { endRecordedTrees } from './processes/trees.ts';
-export { type Redact, redactor, secretsIn, secretsInEnvFile } from './redaction.ts';
+export { type Redact, redactor, secretsIn, secretsInEnvFile, variablesIn } from './redaction.ts';
 export { type Program, Sandbox, type SandboxOptions } from './sandbox.ts';
 export { type SandboxSupport, sandboxSupport } from './support.ts';
 export { isWithin } from './view/paths.ts';

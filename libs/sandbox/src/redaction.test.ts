@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { redactor, secretsIn, secretsInEnvFile } from './redaction.ts';
+import { redactor, secretsIn, secretsInEnvFile, variablesIn } from './redaction.ts';
 
 it('blanks out a secret as text, JSON, a URL or base64 spells it', () => {
   const secret = 'stand "in"/key';
@@ -35,9 +35,9 @@ it('takes secrets from variables by their names, and from URLs', () => {
   expect(secretsIn(env)).toEqual(['one', 'two', 'three']);
 });
 
-it('reads a .env file as people save it', () => {
-  const redact = redactor(
-    secretsInEnvFile('\uFEFFA=first-value\r\n# note\r\nexport B="second value" # why\r\n'),
-  );
+it.each(['\n', '\r\n', '\r'])('reads a .env file whose lines end in %j', (end) => {
+  const text = ['\uFEFFA=first-value', '# note', 'export B="second value" # why', ''].join(end);
+  expect(variablesIn(text)).toEqual({ A: 'first-value', B: 'second value' });
+  const redact = redactor(secretsInEnvFile(text));
   expect(redact('first-value, second value, note')).toBe('[redacted], [redacted], note');
 });

@@ -34,9 +34,13 @@ export function secretsIn(env: object): string[] {
   });
 }
 
+/** The variables of a `.env` file. Node's parser would keep a BOM, and join lines that end in CR alone. */
+export const variablesIn = (text: string) =>
+  parseEnv(text.replace(/^\uFEFF/, '').replace(/\r\n?/g, '\n')) as Record<string, string>;
+
 /** Every value in the text of a `.env` file. */
 export function secretsInEnvFile(text: string): string[] {
-  const variables = parseEnv(text.replace(/^\uFEFF/, '')) as Record<string, string>;
+  const variables = variablesIn(text);
   return [...Object.values(variables), ...secretsIn(variables)];
 }
 
