@@ -6,8 +6,14 @@ export const projectLabel = ({ name, simulated }: ProjectView) =>
   simulated.length > 0 ? `${name} (simulated)` : name;
 
 /** Where a project stands, in a sentence or two. */
-export const projectStanding = (project: ProjectView) =>
-  [`${projectLabel(project)} is ${project.status}.`, project.waitingFor].filter(Boolean).join(' ');
+export function projectStanding(project: ProjectView): string {
+  const { status, waitingFor } = project;
+  const standing = `${projectLabel(project)} is ${status}`;
+  // What a paused project waits for begins by saying so.
+  const said = `The project is ${status}`;
+  if (waitingFor?.startsWith(said)) return standing + waitingFor.slice(said.length);
+  return [`${standing}.`, waitingFor].filter(Boolean).join(' ');
+}
 
 export function tellIfSimulated(project: ProjectView): void {
   const note = simulationNote(project);

@@ -40,6 +40,9 @@ it('pauses all, says that no reply will come, and resumes', async () => {
 
   expect(await json(['pause', '--all'])).toMatchObject([{ name: 'later', status: 'paused' }]);
   expect((await ok(['say', 'later', 'Add totals'])).stdout).toContain('is paused');
+  expect((await ok(['pause', 'later'])).stdout).toMatch(
+    /^later \(simulated\) is paused; `bloom resume \w+` sets it going\.$/,
+  );
 
   expect(await json(['resume', 'later'])).toMatchObject({ status: 'planning' });
   expect((await ok(['chat', 'later'])).stdout).toMatch(/Product Owner:[^]*totals/);
