@@ -26,7 +26,16 @@ describeWith('bwrap', 'a disk with no room', (bubblewrap) => {
     const script = '"$@" backup bloom.gz --only files; echo $?; ls -A';
     expect(await onFullDisk(bloom, folder, script)).toMatchObject({
       stdout: '1',
-      stderr: expect.stringMatching(/^error: The disk of \S+ is full, so no backup was made/),
+      stderr: expect.stringMatching(/^error: No backup was made. The disk of \S+ is full/),
+    });
+  });
+
+  it('is named by a backup to stdout', async () => {
+    const [bloom, folder] = [bloomHome(), scratchFolder()];
+    await bloom.ok(['restore', RECORDED, '--only', 'files', '--elsewhere']);
+    expect(await onFullDisk(bloom, folder, '"$@" backup - --only files >bloom.gz')).toMatchObject({
+      exitCode: 1,
+      stderr: 'error: The disk of stdout is full. Free some space there.',
     });
   });
 
@@ -52,7 +61,7 @@ it('says that a NATS is too small for a backup, and restores once it is larger',
   const restore = ['restore', RECORDED, '--only', 'log'];
   expect(await bloom.run(restore)).toMatchObject({
     exitCode: 1,
-    stderr: expect.stringMatching(/no room for this backup.*max_file_store/),
+    stderr: expect.stringMatching(/store is full.*max_file_store[^]*run it again/),
   });
 
   await nats.kill('SIGTERM');

@@ -14,8 +14,9 @@ import { register as root } from './root/commands.ts';
 import { register as running } from './running/commands.ts';
 import { register as runtime } from './runtime/commands.ts';
 import { register as tasks } from './tasks/commands.ts';
-import { EXIT, reportError } from './terminal/errors.ts';
+import { EXIT } from './terminal/errors.ts';
 import { printFailure, useJson } from './terminal/output.ts';
+import { reportError } from './terminal/report.ts';
 import { HelpfulCommand, offerHelp } from './usage.ts';
 import { register as workspaces } from './workspaces/commands.ts';
 
@@ -62,7 +63,7 @@ program.on('option:json', useJson);
 
 // `bloom events | head` is not a failure.
 process.stdout.on('error', (error: NodeJS.ErrnoException) => {
-  if (error.code !== 'EPIPE') process.exitCode = reportError(error);
+  if (error.code !== 'EPIPE') process.exitCode = reportError(error, 'stdout');
   process.exit();
 });
 

@@ -4,7 +4,7 @@ import { open } from 'node:fs/promises';
 import { dirname, join, resolve } from 'node:path';
 import { PassThrough, type Writable } from 'node:stream';
 import { type BackedUp, backUp, DeletedMeanwhile, type Part, ROOTS } from '@bloom/backup';
-import { shortageBehind } from '@bloom/contracts';
+import { describeShortage } from '@bloom/contracts';
 import { type Environment, homeLayout, readEnvironment } from '@bloom/settings';
 import { CliError, EXIT, UsageError } from '../terminal/errors.ts';
 import { isJson, print, tell, warn } from '../terminal/output.ts';
@@ -34,11 +34,8 @@ export async function backup(name: string, { only }: { only?: Part }): Promise<v
     const write: Write = (output) => backUp(output, options);
     if (!file) return writeStdout(write);
     return writeFile(file, write).catch((error: unknown) => {
-      if (shortageBehind(error) !== 'disk') throw error;
-      throw new CliError(
-        `The disk of ${dirname(file)} is full, so no backup was made. ` +
-          'Free some space, or name a file on another disk.',
-      );
+      const shortage = describeShortage(error, dirname(file));
+      throw shortage ? new CliError(`No backup was made. ${shortage}`) : error;
     });
   });
 

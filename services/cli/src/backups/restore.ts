@@ -4,7 +4,7 @@ import { join, resolve } from 'node:path';
 import { Readable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
 import { inspect, type Inspected, type Part, restore as restoreInto } from '@bloom/backup';
-import { shortageBehind } from '@bloom/contracts';
+import { describeShortage } from '@bloom/contracts';
 import { type Environment, readEnvironment } from '@bloom/settings';
 import { takeLock } from '../running/home-lock.ts';
 import { CliError, UsageError } from '../terminal/errors.ts';
@@ -23,15 +23,8 @@ export async function restore(name: string, options: Options): Promise<void> {
   try {
     await restoreFrom(name, env, options);
   } catch (error) {
-    const shortage = shortageBehind(error);
-    if (!shortage) throw error;
-    const why = {
-      disk: `The disk of ${env.BLOOM_HOME} is full. Free some space`,
-      store:
-        'NATS has no room for this backup. ' +
-        'Free disk space or, for a NATS of your own, raise `max_file_store`',
-    };
-    throw new CliError(`${why[shortage]}, and run this again.`);
+    const shortage = describeShortage(error, env.BLOOM_HOME);
+    throw shortage ? new CliError(`${shortage}\nThe restore did not finish: run it again.`) : error;
   }
 }
 

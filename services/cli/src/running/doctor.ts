@@ -1,5 +1,5 @@
-import { withNetworkAdvice } from '@bloom/network';
 import { readEnvironment } from '@bloom/settings';
+import { describeError } from '../terminal/report.ts';
 import { checks, type Finding } from './checks.ts';
 import { printFindings } from './findings.ts';
 
@@ -11,7 +11,7 @@ export async function doctor(): Promise<void> {
       try {
         return { name, ...(await check(env)) };
       } catch (error) {
-        return { name, status: 'problem', detail: withNetworkAdvice(error as Error) };
+        return { name, status: 'problem', detail: describeError(error as Error) };
       }
     }),
   );

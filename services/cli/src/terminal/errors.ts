@@ -1,6 +1,3 @@
-import { withNetworkAdvice } from '@bloom/network';
-import { printFailure, tell } from './output.ts';
-
 /** A command that ends without an error sets `process.exitCode` to one of these. */
 export const EXIT = { done: 0, failed: 1, usage: 2, needsPerson: 3 } as const;
 
@@ -26,15 +23,4 @@ export function exitCodeOf(error: unknown): number {
   if (error instanceof CliError) return error.exitCode;
   // By name: importing the class would make every command load the settings library.
   return error instanceof Error && error.name === 'SettingsError' ? EXIT.usage : EXIT.failed;
-}
-
-/** Shows an error, and returns the exit status that it calls for. */
-export function reportError(error: unknown): number {
-  const failure = error instanceof Error ? error : new Error(String(error));
-  const [message, stack] = [withNetworkAdvice(failure), failure.stack];
-  const isBug = error instanceof TypeError || error instanceof ReferenceError;
-  const exitCode = exitCodeOf(error);
-  tell((isBug || process.env.BLOOM_LOG_LEVEL === 'debug' ? stack : null) ?? `error: ${message}`);
-  printFailure(message, exitCode);
-  return exitCode;
 }
