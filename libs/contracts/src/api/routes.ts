@@ -94,6 +94,10 @@ export const routes = {
             .max(4096)
             .optional()
             .describe('A real path. One file is one project.'),
+          needsModel: z
+            .boolean()
+            .optional()
+            .describe('Start no project without a model, as if there were a message.'),
           ...setUp,
         })
         .refine(

@@ -23,8 +23,13 @@ export interface Wanted {
 }
 
 /** Finds the plan file's project, or starts it, paused. */
-export async function projectFor(client: Client, planFile: string, config: Config) {
-  const body = { planFile, ...setUpFor(config, readEnvironment()), repos: [] };
+export async function projectFor(
+  client: Client,
+  planFile: string,
+  config: Config,
+  { needsModel = false } = {},
+) {
+  const body = { planFile, needsModel, ...setUpFor(config, readEnvironment()), repos: [] };
   const { position: _, warnings: __, ...project } = await client.call('startProject', { body });
   return project;
 }

@@ -45,7 +45,7 @@ export async function startProject(
   let ready, connected;
   try {
     ready = await setUp(write, {
-      model: Boolean(idea),
+      model: Boolean(idea) || body.needsModel,
       agents: planFile && !idea ? [] : 'default',
     });
     connected = await bindingsFor(write, ready.repos);

@@ -29,7 +29,7 @@ export async function openDesk(planFile: string): Promise<Desk> {
   const client = await connect();
   const repos = config.repos.filter(({ path }) => existsSync(path));
   const project = await inTurn(planFile, async () => {
-    const found = await projectFor(client, planFile, config);
+    const found = await projectFor(client, planFile, config, { needsModel: true });
     const wanted = { config, repos, renew: 'model' } as const;
     (await setUpProject(client, found, planFile, wanted)).forEach(warn);
     return found;
