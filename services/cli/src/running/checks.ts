@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { claudeCodePayer } from '@bloom/agents';
+import { claudeCodePayer, engineerFor } from '@bloom/agents';
 import { programOf } from '@bloom/contracts';
 import { connectLog, countDeadLetters, messageOf, requireRoom } from '@bloom/event-log';
 import { git, gitProblem } from '@bloom/git';
@@ -114,6 +114,23 @@ export const checks: Record<string, (env: Environment) => Finding | Promise<Find
       return ok(`Not signed in, and not needed: the default agent is ${settings.defaultAgent}.`);
     }
     return warning('Nothing pays for it. Run `claude auth login`, or set ANTHROPIC_API_KEY.');
+  },
+
+  async agents(env) {
+    const settings = configIfValid(env)?.settings;
+    if (!settings) return ok('Not looked at, as the config is not valid.');
+    const names = [...new Set([settings.defaultAgent, ...Object.keys(settings.agents)])];
+    const faults = [];
+    for (const name of names) {
+      const program = programOf(settings, name);
+      // Claude Code comes with Bloom, and the check above says who pays for it.
+      if (!program || program.kind === 'claude-code') continue;
+      const fault = await engineerFor(program, env).problem();
+      if (fault) faults.push(`${name}: ${fault}`);
+    }
+    return faults.length > 0
+      ? warning(faults.join('\n'))
+      : ok(`No program is missing for ${names.join(', ')}.`);
   },
 
   github: (env) =>

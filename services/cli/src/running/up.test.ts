@@ -111,3 +111,14 @@ it('starts nothing with an unknown skill, and the doctor names it and the missin
   const statuses = Object.fromEntries(checks.map(({ name, status }) => [name, status]));
   expect(statuses).toMatchObject({ skills: 'problem', figma: 'warning', blender: 'warning' });
 });
+
+it("has the doctor name an agent's missing program", async () => {
+  const bloom = bloomHome();
+  const agents = 'agents:\n  here: { command: [sh] }\n  gone: { acp: [no-such-agent] }\n';
+  writeFileSync(join(bloom.cwd, 'bloom.config.yaml'), agents);
+  const { checks } = await bloom.json(['doctor']);
+  expect(checks.find(({ name }) => name === 'agents')).toMatchObject({
+    status: 'warning',
+    detail: expect.stringMatching(/^gone: .*no-such-agent.*$/),
+  });
+});
