@@ -134,15 +134,18 @@ export const wrongVariables = (problems: string[]) =>
     { problems },
   );
 
+const choices = (issue: z.core.$ZodRawIssue) =>
+  issue.code === 'invalid_value' ? `Use ${issue.values.join(' | ')}` : undefined;
+
 /** An empty variable counts as unset, as it does for most programs. */
 export function readEnvironment(source: NodeJS.ProcessEnv = process.env): Environment {
   const set = Object.entries(source).filter(([, value]) => value !== '');
   // Generating a parser for so large a schema would cost more than its few uses save.
-  const parsed = Environment.safeParse(Object.fromEntries(set), { jitless: true });
+  const parsed = Environment.safeParse(Object.fromEntries(set), { jitless: true, error: choices });
   const problems = (parsed.error?.issues ?? []).map(
-    ({ path, message }) => `${path.join('.')}: ${message}`,
+    ({ path: [name], message }) => `${String(name)}: ${message}`,
   );
   problems.push(...accessProblems(source));
   if (parsed.success && problems.length === 0) return parsed.data;
-  throw wrongVariables(problems);
+  throw wrongVariables([...new Set(problems)]);
 }

@@ -6,6 +6,15 @@ To begin:
   bloom doctor                              check that this machine is ready
   bloom new "add CSV export" --repo ./shop  build something of your own`;
 
+/** Other tools' words for Bloom's commands. Spelling alone would offer `status` for `start`. */
+const KNOWN_AS = new Map([
+  ['start', 'up'],
+  ['stop', 'down'],
+  ['tasks', 'list'],
+  ['login', 'open'],
+  ['version', '--version'],
+]);
+
 /** As it is typed: `bloom repo clone`. */
 const typed = (command: Command): string =>
   command.parent ? `${typed(command.parent)} ${command.name()}` : command.name();
@@ -16,6 +25,16 @@ function mended(command: Command, message: string, code: string | undefined): st
   if (code === 'commander.missingArgument') {
     const missing = takes[command.args.length];
     return missing ? `${message}: ${new Help().argumentDescription(missing)}` : message;
+  }
+  const meant = !command.parent && KNOWN_AS.get(command.args[0] ?? '');
+  if (code === 'commander.unknownCommand' && meant) {
+    return `error: unknown command '${command.args[0]}'\n(Did you mean ${meant}?)`;
+  }
+  if (code === 'commander.invalidArgument') {
+    return message.replace(
+      /command-argument value ('.*') is invalid for argument '(.*?)'/,
+      '$1 is not a known $2',
+    );
   }
   if (code === 'commander.excessArguments' && command.commands.length > 0) {
     const names = command.commands.map((each) => each.name()).join(', ');

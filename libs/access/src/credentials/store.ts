@@ -75,7 +75,10 @@ export async function removeCredential(log: EventLog, holder: Holder, name: stri
     const kept = Object.entries(held ?? {}).filter(([other]) => other !== name);
     if (held && Object.hasOwn(held, name)) return kept.length ? Object.fromEntries(kept) : null;
     const whose = holder.project === undefined ? 'account' : 'project';
-    throw new RefusalError('not_found', `The ${whose}'s store has no credential of that name.`);
+    throw new RefusalError(
+      'not_found',
+      `The ${whose}'s store has no credential of that name. \`bloom credential list\` names them.`,
+    );
   });
 }
 

@@ -12,7 +12,7 @@ export async function budget(name: string, usd: string | undefined, options: Bud
   const body = {
     budgetUsd: readAmount('The budget', usd),
     dailyBudgetUsd: readAmount('--daily', options.daily),
-    budgetTokens: readAmount('--tokens', options.tokens),
+    budgetTokens: readAmount('--tokens', options.tokens, '5000000'),
   };
   if (!Number.isSafeInteger(body.budgetTokens ?? 0)) {
     throw new UsageError('--tokens takes a whole number, such as 5000000.');
@@ -39,9 +39,13 @@ export async function budget(name: string, usd: string | undefined, options: Bud
 }
 
 /** No commas: `1,500` is more than a thousand to some people, and under two to others. */
-function readAmount(what: string, typed: string | undefined): number | undefined {
+function readAmount(
+  what: string,
+  typed: string | undefined,
+  example = '80 or 12.5',
+): number | undefined {
   if (typed === undefined) return undefined;
   const digits = /^\$?(\d{1,15}(?:\.\d+)?|\.\d+)$/.exec(typed.trim())?.[1];
   if (digits) return Number(digits);
-  throw new UsageError(`${what} takes a number in digits, such as 80 or 12.5, not "${typed}".`);
+  throw new UsageError(`${what} takes a number in digits, such as ${example}, not "${typed}".`);
 }

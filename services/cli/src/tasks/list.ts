@@ -6,7 +6,10 @@ import { openProject } from './open-project.ts';
 import { readStatus } from './status-word.ts';
 
 export const list = (status: string | undefined, choice: ProjectChoice) =>
-  printTasks(status === undefined ? undefined : readStatus(status), choice);
+  printTasks(
+    status === undefined ? undefined : readStatus(status, ' To name a project, use --project.'),
+    choice,
+  );
 
 export const next = (choice: ProjectChoice) => printTasks('ready_for_agent', choice);
 

@@ -1,4 +1,5 @@
 import type { WorkspaceView } from '@bloom/contracts';
+import { nearest } from '@bloom/settings';
 import { type Client, connect } from '../client/index.ts';
 import { until } from '../projects/until.ts';
 import { CliError, tell, UsageError } from '../terminal/index.ts';
@@ -25,7 +26,12 @@ export class OpenWorkspace {
         ({ length }) => length > 0,
       ) ?? [];
     if (!found) {
-      throw new CliError(`No workspace is called "${name}". \`bloom workspace list\` lists them.`);
+      const meant = nearest(
+        name,
+        all.map((each) => each.name),
+      );
+      const hint = meant ? `Did you mean "${meant}"?` : '`bloom workspace list` lists them.';
+      throw new CliError(`No workspace is called "${name}". ${hint}`);
     }
     if (other) {
       throw new UsageError(

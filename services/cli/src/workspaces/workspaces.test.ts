@@ -2,7 +2,7 @@ import { basename } from 'node:path';
 import { makeRepo, sharedBloom } from '@bloom/testing';
 import { expect, it } from 'vitest';
 
-const { ok, json } = sharedBloom({
+const { ok, run, json } = sharedBloom({
   env: { BLOOM_LLM_PROVIDER: 'fake', BLOOM_ENGINEER: 'simulator' },
 });
 
@@ -13,6 +13,7 @@ it('leaves a project its name when a workspace starts in its repo, and counts tu
 
   const { stderr } = await ok(['workspace', 'start', repo.path, 'Add tax', '--wait']);
   expect(stderr).toContain('simulator, turn 1');
+  expect((await run(['workspace', 'diff', 'add-tax'])).stderr).toContain('Did you mean "Add tax"?');
   await ok(['workspace', 'start', repo.path]);
 
   const names = (await json(['projects'])).map((project) => project.name);

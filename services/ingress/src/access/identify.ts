@@ -47,7 +47,9 @@ async function byToken(
       'This token opens MCP alone. `bloom token create` makes one for the API.',
     );
   }
-  const remedy = mcp ? ' `bloom mcp connect` prints the command that connects a client.' : '';
+  const remedy = mcp
+    ? ' `bloom mcp connect` prints the command that connects a client.'
+    : " Make another on the dashboard's Account page.";
   throw new HttpProblem(
     401,
     `This token is not in force: it is wrong, replaced or revoked.${remedy}`,

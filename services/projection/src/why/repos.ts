@@ -36,7 +36,10 @@ export async function findRepo(
     .filter((row) => repo === undefined || isKnownAs(row, repo))
     .toSorted((one, other) => other.createdAt.localeCompare(one.createdAt));
   const [first] = named;
-  if (!first) throw new HttpProblem(404, 'No project of yours has that repo.');
+  if (!first) {
+    const remedy = "`bloom status` shows a project's repos.";
+    throw new HttpProblem(404, `No project of yours has that repo. ${remedy}`);
+  }
   const isSame = (row: RepoRow) =>
     row.repo.path === first.repo.path && row.repo.host === first.repo.host;
   // Two clones of one address hold the same commits. Two repos of one name need not.
