@@ -1974,6 +1974,8 @@ export interface operations {
           };
           /** @description A real path. One file is one project. */
           planFile?: string;
+          /** @description Start no project without a model, as if there were a message. */
+          needsModel?: boolean;
           /** @enum {string} */
           provider?: 'anthropic' | 'claude-code' | 'openai-compatible' | 'openclaw' | 'fake';
           model?: string;
