@@ -71,6 +71,7 @@ const setUp = {
   settings: GivenSettings.optional(),
   repos: z.array(RepoSource).max(100).optional(),
   guidance: z.string().max(200_000).optional(),
+  needs: z.array(z.string()).optional().describe('Agents to check.'),
 };
 const warnings = z.array(z.string());
 
@@ -121,11 +122,7 @@ export const routes = {
     z.object({ settings: ProjectSettings, repos: z.array(RepoSource), guidance: z.string() }),
   ),
   configure: {
-    ...write(
-      `${project}/settings`,
-      'Replace the settings, repos and guidance',
-      z.object({ ...setUp, needs: z.array(z.string()).optional().describe('Agents to check.') }),
-    ),
+    ...write(`${project}/settings`, 'Replace the settings, repos and guidance', z.object(setUp)),
     method: 'PUT',
     response: Written.extend({ warnings }),
   },

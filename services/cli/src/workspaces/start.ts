@@ -21,7 +21,7 @@ export async function start(named: string, prompt: string | undefined, options: 
   const client = await connect();
   const { id } = await findProject(client, { project: named }).catch((error: unknown) => {
     if (!(error instanceof NoProjectError)) throw error;
-    if (existsSync(named)) return findOrAddRepo(client, named);
+    if (existsSync(named)) return findOrAddRepo(client, named, wanted.agent);
     throw named.includes('/') ? new CliError(`There is no repo at ${resolve(named)}.`) : error;
   });
   const { workspace } = await client.call('startWorkspace', { id, body: { ...wanted, prompt } });
@@ -33,7 +33,7 @@ export async function start(named: string, prompt: string | undefined, options: 
 }
 
 /** A project may be no more than a repo. The first workspace in one makes it. */
-async function findOrAddRepo(client: Client, path: string): Promise<ProjectView> {
+async function findOrAddRepo(client: Client, path: string, agent?: string): Promise<ProjectView> {
   const env = readEnvironment();
   const where = { name: slug(path), cwd: process.cwd(), env };
   const { config, repo } = await chooseRepo({ repo: path }, where);
@@ -44,7 +44,12 @@ async function findOrAddRepo(client: Client, path: string): Promise<ProjectView>
   // A namesake would make every command that names the other project ask for an id.
   const isTaken = projects.some(({ name }) => name === repo.name);
   const name = isTaken ? `${repo.name}-workspaces` : undefined;
-  const body = { ...setUpFor(config, env), name, repos: [repo] };
+  const body = {
+    ...setUpFor(config, env),
+    name,
+    repos: [repo],
+    needs: agent ? [agent] : undefined,
+  };
   const { warnings, ...project } = await client.call('startProject', { body });
   warnings.forEach(warn);
   return project;

@@ -2096,6 +2096,8 @@ export interface operations {
             github?: string;
           }[];
           guidance?: string;
+          /** @description Agents to check. */
+          needs?: string[];
         };
       };
     };

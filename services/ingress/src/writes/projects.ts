@@ -46,7 +46,7 @@ export async function startProject(
   try {
     ready = await setUp(write, {
       model: Boolean(idea) || body.needsModel,
-      agents: planFile && !idea ? [] : 'default',
+      agents: body.needs ?? (planFile && !idea ? [] : 'default'),
     });
     connected = await bindingsFor(write, ready.repos);
   } catch (error) {

@@ -73,6 +73,12 @@ it("fills gaps from the server's settings, and checks only what will be used", a
   const idea = (defaultAgent) => post(PROJECTS, { message: 'Three', settings: { defaultAgent } });
   expect(await idea('codex')).toMatchObject(lack('Install codex.'));
   expect(await idea('nobody')).toMatchObject(refusal('There is no agent "nobody"'));
+  const repo = {
+    repos: [{ name: 'shop', path: '/repos/shop' }],
+    settings: { defaultAgent: 'codex' },
+  };
+  expect(await post(PROJECTS, repo)).toMatchObject(lack('Install codex.'));
+  expect((await post(PROJECTS, { ...repo, needs: ['simulator'] })).code).toBe(200);
 
   runner.provider = null;
   expect(await idea('external')).toMatchObject(lack('Set a key.'));
