@@ -3,7 +3,7 @@ import { json } from 'node:stream/consumers';
 import { pipeline } from 'node:stream/promises';
 import { setTimeout as delay } from 'node:timers/promises';
 import { type Caller, VOUCHER_ACCEPTED, vouchFor } from '@bloom/access';
-import { Problem, ProjectView, routes } from '@bloom/contracts';
+import { Problem } from '@bloom/contracts';
 import type { EventLog } from '@bloom/event-log';
 import { hangUpSignal, HttpProblem } from '@bloom/http';
 import { currentOrigin, headersOf } from '@bloom/telemetry';
@@ -72,11 +72,6 @@ export class Projection {
     // Whichever side breaks, the other is cut: there is nobody left to tell.
     await pipeline(answer, response).catch(() => undefined);
     this.#streams.delete(answer);
-  }
-
-  project(caller: Caller, id: string, after: number): Promise<ProjectView> {
-    const path = `${routes.getProject.path.replace(':id', id)}?after=${after}`;
-    return this.read(caller, path, ProjectView);
   }
 
   /** Gives what the caller would read at `path`, or throws their problem. */

@@ -1,6 +1,7 @@
-import { ANY_HOST, askHost, logEnd } from '@bloom/event-log';
+import { ANY_HOST, askHost } from '@bloom/event-log';
 import { HttpProblem } from '@bloom/http';
 import { type Call, listOf } from './accounts/call.ts';
+import { read } from './reads.ts';
 
 function noRunner(cause: unknown): never {
   throw new HttpProblem(503, 'agent-runner does not answer. Is it running?', { cause });
@@ -11,8 +12,10 @@ export const runtimeHandlers = {
   getRuntimeReadiness: ({ log }: Call) =>
     askHost(log, ANY_HOST, 'RuntimeReadiness', {}).catch(noRunner),
 
-  async listRuntimeCalls({ log, caller, params, projection }: Call) {
-    const { id } = await projection.project(caller, params.id, (await logEnd(log)).position);
-    return listOf(await askHost(log, ANY_HOST, 'RuntimeCalls', { project: id }).catch(noRunner));
+  async listRuntimeCalls(call: Call) {
+    const { id } = await read(call, 'getProject', call.params);
+    return listOf(
+      await askHost(call.log, ANY_HOST, 'RuntimeCalls', { project: id }).catch(noRunner),
+    );
   },
 };

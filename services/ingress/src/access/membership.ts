@@ -1,8 +1,9 @@
 import { ownerOf } from '@bloom/access';
 import type { Role } from '@bloom/contracts';
-import { type EventLog, logEnd } from '@bloom/event-log';
+import type { EventLog } from '@bloom/event-log';
 import { HttpProblem } from '@bloom/http';
 import type { Projection } from '../projection.ts';
+import { read } from '../reads.ts';
 
 /**
  * An account's role in a project, as of now. An owner is known without the read models, so they
@@ -17,12 +18,8 @@ export async function roleIn(
   if (owner === null) return null;
   if (owner === account) return 'owner';
   try {
-    const { position } = await logEnd(log);
-    const { members } = await projection.project(
-      { kind: 'person', id: account },
-      project,
-      position,
-    );
+    const caller = { kind: 'person', id: account } as const;
+    const { members } = await read({ log, projection, caller }, 'getProject', { id: project });
     return members.find((member) => member.account === account)?.role ?? null;
   } catch (error) {
     if (error instanceof HttpProblem && error.status === 404) return null;

@@ -9,13 +9,13 @@ import {
   rotateKey,
   setCredential,
 } from '@bloom/access';
-import { logEnd } from '@bloom/event-log';
 import { HttpProblem } from '@bloom/http';
 import { identify } from '../access/identify.ts';
 import { publicOrigin } from '../access/origins.ts';
 import { deadLetterHandlers } from '../dead-letters.ts';
 import { connectionHandlers } from '../mcp/connecting.ts';
 import { paneHandlers } from '../panes/handlers.ts';
+import { read } from '../reads.ts';
 import { accountOf } from '../writes/write.ts';
 import { readiness } from '../writes/set-up.ts';
 import { runtimeHandlers } from '../runtime.ts';
@@ -27,10 +27,10 @@ import { LINK, signInLinks } from './sign-in.ts';
 
 /** The store that the path names. A deleted project is not found, so nothing is kept for it. */
 async function storeOf(call: Call): Promise<Holder> {
-  const { log, caller, params, projection } = call;
+  const { params } = call;
   const account = accountOf(call);
   if (!params.id) return { account };
-  await projection.project(caller, params.id, (await logEnd(log)).position);
+  await read(call, 'getProject', params);
   return { account, project: params.id };
 }
 

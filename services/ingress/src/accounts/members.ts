@@ -1,15 +1,17 @@
 import { announceLoss, findAccount, findAccountByEmail, invite } from '@bloom/access';
 import type { MemberView } from '@bloom/contracts';
-import { logEnd } from '@bloom/event-log';
 import { HttpProblem } from '@bloom/http';
 import { z } from 'zod';
+import { read } from '../reads.ts';
 import { submit } from '../writes/submit.ts';
 import { type Call, type Handler, listOf } from './call.ts';
 import { profileOf } from './me.ts';
 
-async function membersOf({ log, caller, params, projection }: Call): Promise<MemberView[]> {
-  const { members } = await projection.project(caller, params.id, (await logEnd(log)).position);
-  return Promise.all(members.map(async (m) => ({ ...m, ...(await profileOf(log, m.account)) })));
+async function membersOf(call: Call): Promise<MemberView[]> {
+  const { members } = await read(call, 'getProject', call.params);
+  return Promise.all(
+    members.map(async (m) => ({ ...m, ...(await profileOf(call.log, m.account)) })),
+  );
 }
 
 const named = ({ params }: Call) => params.member.trim().toLowerCase();

@@ -24,8 +24,6 @@ export interface Errand extends Desk {
   caller: Caller;
   /** The same each time this act is handled. */
   key: string;
-  /** The end of the log when it began, which every read includes. */
-  position: number;
   /** What the message that it answers was about. */
   repliedTo?: Receipt<'message'>;
 }

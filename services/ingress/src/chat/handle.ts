@@ -11,7 +11,7 @@ import {
   Receipts,
 } from '@bloom/chat';
 import { aggregates, RefusalError, token } from '@bloom/contracts';
-import { logEnd, persist, send } from '@bloom/event-log';
+import { persist, send } from '@bloom/event-log';
 import { HttpProblem } from '@bloom/http';
 import { ZodError } from 'zod';
 import { roleIn } from '../access/membership.ts';
@@ -119,7 +119,6 @@ export async function handle(
       ...{ channel, address, isPrivate, user, account, key },
       caller: { kind: 'person', id: account },
       chat: await desk.states.chat(address),
-      position: (await logEnd(log)).position,
     };
     return act.kind === 'press'
       ? press(errand, act.button)

@@ -1,22 +1,13 @@
 import { literal } from '@bloom/chat';
-import { ProjectView, routes } from '@bloom/contracts';
+import type { ProjectView } from '@bloom/contracts';
 import { bullets, code, hasJoined, paragraphs } from '@bloom/domain';
-import { z } from 'zod';
 import { roleIn } from '../access/membership.ts';
+import { all, read } from '../reads.ts';
 import { Objection, type Errand, typed } from './errand.ts';
-
-const MOST = 5000;
 
 export const about = ({ id, name }: ProjectView) => ({ id, name });
 
-/** One page of a list, as the sender may see it. */
-export async function list<T>(errand: Errand, path: string, item: z.ZodType<T>): Promise<T[]> {
-  const { projection, caller, position } = errand;
-  const page = z.object({ items: z.array(item) });
-  return (await projection.read(caller, `${path}?after=${position}&limit=${MOST}`, page)).items;
-}
-
-export const ownProjects = (errand: Errand) => list(errand, routes.listProjects.path, ProjectView);
+export const ownProjects = (errand: Errand) => all(errand, 'listProjects');
 
 /** In a group, nothing is said of a project that its owner has not brought there. */
 export const projectsHere = async (errand: Errand) =>
@@ -29,7 +20,7 @@ export async function projectById(errand: Errand, id: string): Promise<ProjectVi
   if (!errand.isPrivate && !hasJoined(errand.chat, id)) {
     throw new Objection('That project is no longer in this group.');
   }
-  return errand.projection.project(errand.caller, id, errand.position);
+  return read(errand, 'getProject', { id });
 }
 
 const plain = (text: string) =>

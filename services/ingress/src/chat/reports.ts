@@ -1,14 +1,15 @@
 import { commandList, literal } from '@bloom/chat';
-import { CostView, type ProjectView, routes, TaskView } from '@bloom/contracts';
+import type { ProjectView } from '@bloom/contracts';
 import { bullets, code, count, dollars, oneLine, paragraphs } from '@bloom/domain';
-import { about, list, projectMeant, projectsHere } from './projects.ts';
+import { all, read } from '../reads.ts';
+import { about, projectMeant, projectsHere } from './projects.ts';
 import { type Reply, type Errand, typed } from './errand.ts';
 
 const TASKS_SHOWN = 15;
 const PROJECTS_SHOWN = 50;
 
-const more = (all: unknown[], shown: number) =>
-  all.length > shown && `And ${all.length - shown} more.`;
+const more = (items: unknown[], shown: number) =>
+  items.length > shown && `And ${items.length - shown} more.`;
 
 export const simulated = (project: ProjectView) =>
   project.simulated.length > 0 && `_Simulated: ${project.simulated.join(', ')}._`;
@@ -23,19 +24,19 @@ export function help(errand: Errand): Reply {
 }
 
 export async function projects(errand: Errand): Promise<Reply> {
-  const all = await projectsHere(errand);
-  if (all.length === 0) return { text: `None yet. Start one with ${typed(errand, 'new IDEA')}.` };
-  const lines = all.slice(0, PROJECTS_SHOWN).map(({ id, name, status, openQuestions }) => {
+  const here = await projectsHere(errand);
+  if (here.length === 0) return { text: `None yet. Start one with ${typed(errand, 'new IDEA')}.` };
+  const lines = here.slice(0, PROJECTS_SHOWN).map(({ id, name, status, openQuestions }) => {
     const waiting = openQuestions > 0 ? `, ${count(openQuestions, 'open question')}` : '';
     const active = id === errand.chat.active ? ' **(active)**' : '';
     return `${literal(oneLine(name))} ${code(id)}: ${status}${waiting}${active}`;
   });
-  return { text: paragraphs(bullets(lines), more(all, PROJECTS_SHOWN)) };
+  return { text: paragraphs(bullets(lines), more(here, PROJECTS_SHOWN)) };
 }
 
 export async function status(errand: Errand, words: string): Promise<Reply> {
   const project = await projectMeant(errand, words);
-  const tasks = await list(errand, routes.listTasks.path.replace(':id', project.id), TaskView);
+  const tasks = await all(errand, 'listTasks', { id: project.id });
   const left = tasks.filter((task) => task.status !== 'done' && task.status !== 'cancelled');
   const lines = left.slice(0, TASKS_SHOWN).map((task) => {
     const state = (task.stage ?? task.status).replaceAll('_', ' ');
@@ -57,8 +58,7 @@ export async function status(errand: Errand, words: string): Promise<Reply> {
 
 export async function cost(errand: Errand, words: string): Promise<Reply> {
   const project = await projectMeant(errand, words);
-  const path = `${routes.getCost.path.replace(':id', project.id)}?after=${errand.position}`;
-  const { total, budgetUsd, byTask } = await errand.projection.read(errand.caller, path, CostView);
+  const { total, budgetUsd, byTask } = await read(errand, 'getCost', { id: project.id });
   const lines = byTask
     .toSorted((a, b) => b.usd - a.usd)
     .slice(0, TASKS_SHOWN)

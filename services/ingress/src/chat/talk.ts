@@ -1,9 +1,9 @@
 import { literal, readButton, Receipts } from '@bloom/chat';
-import { type ProjectView, QuestionView, routes, Text } from '@bloom/contracts';
+import { type ProjectView, type QuestionView, Text } from '@bloom/contracts';
 import { code, shorten } from '@bloom/domain';
-import { logEnd } from '@bloom/event-log';
 import { HttpProblem } from '@bloom/http';
-import { about, list, projectById, projectMeant } from './projects.ts';
+import { all, read } from '../reads.ts';
+import { about, projectById, projectMeant } from './projects.ts';
 import { Objection, type Reply, tellProject, type Errand, typed } from './errand.ts';
 
 export function readText(text: string, ifEmpty: string): string {
@@ -13,12 +13,10 @@ export function readText(text: string, ifEmpty: string): string {
 }
 
 export const openQuestions = (errand: Errand, { id }: ProjectView) =>
-  list(errand, routes.listQuestions.path.replace(':id', id), QuestionView);
+  all(errand, 'listQuestions', { id });
 
-function questionOf({ projection, caller, position }: Errand, project: ProjectView, id: string) {
-  const path = routes.getQuestion.path.replace(':id', project.id).replace(':question', id);
-  return projection.read(caller, `${path}?after=${position}`, QuestionView);
-}
+const questionOf = (errand: Errand, { id }: ProjectView, question: string) =>
+  read(errand, 'getQuestion', { id, question });
 
 /** The project decides whether the question is still open, so two answers at once are one. */
 async function answer(errand: Errand, project: ProjectView, asked: QuestionView, text: string) {
@@ -26,8 +24,7 @@ async function answer(errand: Errand, project: ProjectView, asked: QuestionView,
     await tellProject(errand, project.id, { type: 'Answer', data: { question: asked.id, text } });
   } catch (error) {
     if (!(error instanceof HttpProblem) || error.status >= 500) throw error;
-    const { position } = await logEnd(errand.log);
-    const { status, answer: given } = await questionOf({ ...errand, position }, project, asked.id);
+    const { status, answer: given } = await questionOf(errand, project, asked.id);
     if (status === 'open') return { project: about(project), text: literal(error.message) };
     const was = given ? `was answered “${literal(shorten(given, 200))}”` : 'was withdrawn';
     const stale = `That is out of date: ${code(asked.id)} ${was}, so nothing changed.`;

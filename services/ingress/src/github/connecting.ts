@@ -12,10 +12,11 @@ import {
   type Routes,
   token,
 } from '@bloom/contracts';
-import { ANY_HOST, askHost, logEnd } from '@bloom/event-log';
+import { ANY_HOST, askHost } from '@bloom/event-log';
 import { HttpProblem, refusalProblem } from '@bloom/http';
 import type { Environment } from '@bloom/settings';
 import type { z } from 'zod';
+import { read } from '../reads.ts';
 import { submit } from '../writes/submit.ts';
 import { accountOf, type Write } from '../writes/write.ts';
 
@@ -81,8 +82,8 @@ function repoOf({ name: project, repos }: ProjectView, wanted: string | undefine
 export async function connectGitHub(
   write: Write<z.infer<Routes['connectGitHub']['body']>>,
 ): Promise<RouteResponse<'connectGitHub'>> {
-  const { body, caller, env, log, params, projection } = write;
-  const project = await projection.project(caller, params.id, (await logEnd(log)).position);
+  const { body, env, params } = write;
+  const project = await read(write, 'getProject', params);
   const repo = repoOf(project, body.repo);
   refuseAnother(repo, body.name);
   const branch = repo.target;

@@ -5,8 +5,6 @@ import {
   type Commit,
   type McpRole,
   type Route,
-  type RouteName,
-  type RouteParams,
   type RouteResponse,
   type Routes,
   routes,
@@ -16,6 +14,7 @@ import type { FastifyRequest } from 'fastify';
 import type { z } from 'zod';
 import { checkRole } from '../guard.ts';
 import type { Projection } from '../projection.ts';
+import type { Params } from '../reads.ts';
 import { withoutSecrets } from '../writes/agents-words.ts';
 import { handlers, type Write, type WriteName } from '../writes/handlers.ts';
 import { refusePastedSecrets } from '../writes/pasted-secrets.ts';
@@ -29,10 +28,6 @@ export interface ToolCall extends ServiceContext {
   /** Aborts when the call is cancelled, or its client hangs up or loses its token. */
   signal: AbortSignal;
 }
-
-type Params = Partial<RouteParams>;
-type Query = Record<string, string | number | undefined>;
-type Item<N extends RouteName> = RouteResponse<N> extends { items: (infer T)[] } ? T : never;
 
 export const roleOf = (caller: Caller): McpRole => (caller.kind === 'agent' ? 'agent' : 'owner');
 
@@ -59,38 +54,6 @@ export async function write<N extends WriteName>(
   const parsed = route.body?.parse(await cleaned(call, body as object));
   const handle = handlers[name] as (write: Write<unknown>) => Promise<RouteResponse<N>>;
   return handle(asWrite(call, params, parsed, key));
-}
-
-/** As of now. projection shows a caller only their own projects. */
-export async function read<N extends RouteName>(
-  { log, projection, caller }: ToolCall,
-  name: N,
-  params: Params = {},
-  query: Query = {},
-): Promise<RouteResponse<N>> {
-  const route: Route = routes[name];
-  const path = route.path.replace(/:(\w+)/g, (_, part: keyof Params) =>
-    encodeURIComponent(params[part] ?? ''),
-  );
-  const search = new URLSearchParams({ after: String((await logEnd(log)).position) });
-  for (const [field, value] of Object.entries(query)) {
-    if (value !== undefined) search.set(field, String(value));
-  }
-  const answer = await projection.read(caller, `${path}?${search.toString()}`, route.response);
-  return answer as RouteResponse<N>;
-}
-
-/** Every page of a list. */
-export async function all<N extends RouteName>(call: ToolCall, name: N, params: Params = {}) {
-  const items: Item<N>[] = [];
-  let cursor: string | undefined;
-  do {
-    const page = await read(call, name, params, { cursor, limit: 1000 });
-    const { items: more, next } = page as { items: Item<N>[]; next: string | null };
-    items.push(...more);
-    cursor = next ?? undefined;
-  } while (cursor !== undefined);
-  return items;
 }
 
 /** A project's commits after a position, until the call ends or the time is up. */

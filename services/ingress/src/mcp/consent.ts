@@ -4,8 +4,9 @@ import { codeBlock, paragraphs } from '@bloom/domain';
 import { send } from '@bloom/event-log';
 import { HttpProblem } from '@bloom/http';
 import { identify } from '../access/identify.ts';
+import { read } from '../reads.ts';
 import { submit } from '../writes/submit.ts';
-import { asWrite, cleaned, commitsOf, read, type ToolCall } from './call.ts';
+import { asWrite, cleaned, commitsOf, type ToolCall } from './call.ts';
 
 const PATIENCE_MINUTES = 10;
 

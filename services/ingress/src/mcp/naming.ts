@@ -8,7 +8,8 @@ import {
 import { seatOf } from '@bloom/domain';
 import { HttpProblem } from '@bloom/http';
 import { projectNow } from '../panes/sites.ts';
-import { all, read, type ToolCall } from './call.ts';
+import { all, read } from '../reads.ts';
+import { type ToolCall } from './call.ts';
 
 const MOST_SHOWN = 50;
 

@@ -4,6 +4,7 @@ import { logEnd } from '@bloom/event-log';
 import { HttpProblem } from '@bloom/http';
 import type { z } from 'zod';
 import { bindingsFor, configureConnected } from '../github/connecting.ts';
+import { read } from '../reads.ts';
 import { submit } from './submit.ts';
 import type { Write } from './write.ts';
 import { setUp } from './set-up.ts';
@@ -30,7 +31,7 @@ function checkPaths(body: { planFile?: string; repos?: { path?: string }[] }): v
 export async function startProject(
   write: Write<z.infer<Routes['startProject']['body']>>,
 ): Promise<RouteResponse<'startProject'>> {
-  const { body, caller, projection } = write;
+  const { body } = write;
   checkPaths(body);
   const { message: idea, graph, guidance = '' } = body;
   const planFile = body.planFile && resolve(body.planFile);
@@ -42,6 +43,8 @@ export async function startProject(
       ? nameFor(idea)
       : basename(folder ?? body.repos?.[0]?.name ?? '').slice(0, 200) || 'plan');
 
+  const projectAt = (after: number) => read(write, 'getProject', { id }, { after });
+
   let ready, connected;
   try {
     ready = await setUp(write, {
@@ -52,7 +55,7 @@ export async function startProject(
   } catch (error) {
     // A retry, or a plan file that has run before, finds its project whatever is missing now.
     const { position } = await logEnd(write.log);
-    const found = await projection.project(caller, id, position).catch(() => null);
+    const found = await projectAt(position).catch(() => null);
     if (!found) throw error;
     return { ...found, position, warnings: [(error as Error).message] };
   }
@@ -63,15 +66,15 @@ export async function startProject(
   const repos = idea && !body.repos?.length ? [{ name: slug(name) }] : ready.repos;
   const data = { name, idea, graph, folder, planFile, guidance, repos, settings, bindings };
   const { position } = await submit(write, { type: 'StartProject', data }, id);
-  return { ...(await projection.project(caller, id, position)), position, warnings };
+  return { ...(await projectAt(position)), position, warnings };
 }
 
 export async function configure(
   write: Write<z.infer<Routes['configure']['body']>>,
 ): Promise<RouteResponse<'configure'>> {
-  const { body, caller, params, projection } = write;
+  const { body, params } = write;
   checkPaths(body);
-  const project = await projection.project(caller, params.id, (await logEnd(write.log)).position);
+  const project = await read(write, 'getProject', params);
   const needs = { model: project.planFile === null, agents: body.needs ?? [] };
   const { settings, repos, warnings } = await setUp(write, needs);
   const data = { settings, repos, guidance: body.guidance ?? '' };

@@ -1,8 +1,8 @@
 import { isOperator } from '@bloom/access';
-import { ProjectSettings, type RouteResponse, type Routes, routes } from '@bloom/contracts';
-import { logEnd } from '@bloom/event-log';
+import { ProjectSettings, type RouteResponse, type Routes } from '@bloom/contracts';
 import { HttpProblem } from '@bloom/http';
 import type { z } from 'zod';
+import { read } from '../reads.ts';
 import { submit } from './submit.ts';
 import type { Write } from './write.ts';
 import { refuseOperatorsOwn } from './operators-own.ts';
@@ -12,13 +12,11 @@ import { boundFor, programsOf, serverDefaults } from './set-up.ts';
 export async function changeSettings(
   write: Write<z.infer<Routes['changeSettings']['body']>>,
 ): Promise<RouteResponse<'changeSettings'>> {
-  const { body, caller, env, log, params, projection } = write;
+  const { body, caller, env, params } = write;
   const server = serverDefaults(env).settings;
   if (!isOperator(caller)) refuseOperatorsOwn({ settings: body.settings }, server);
 
-  const { path, response } = routes.getSettings;
-  const asOfNow = `${path.replace(':id', params.id)}?after=${(await logEnd(log)).position}`;
-  const now = await projection.read(caller, asOfNow, response);
+  const now = await read(write, 'getSettings', params);
   const unknown = body.repos.find(({ name }) => !now.repos.some((repo) => repo.name === name));
   if (unknown)
     throw new HttpProblem(404, `The project has no repo ${JSON.stringify(unknown.name)}.`);

@@ -1,7 +1,8 @@
 import { isOperator } from '@bloom/access';
 import type { McpRole } from '@bloom/contracts';
 import { publicOrigin } from '../../access/origins.ts';
-import { read, roleOf } from '../call.ts';
+import { read } from '../../reads.ts';
+import { roleOf } from '../call.ts';
 import { serverName } from '../connecting.ts';
 import { ownPlace } from '../naming.ts';
 import { bloomTool, type Offer, type Tool } from '../tool.ts';

@@ -9,7 +9,8 @@ import {
 import { code } from '@bloom/domain';
 import { HttpProblem } from '@bloom/http';
 import { z } from 'zod';
-import { read, type ToolCall, write } from '../call.ts';
+import { read } from '../../reads.ts';
+import { type ToolCall, write } from '../call.ts';
 import { askOwner } from '../consent.ts';
 import { oneNamed, paneIn, type Place } from '../naming.ts';
 import { Name, paramsOf, siteOf, SolePane, paneTool } from '../tool.ts';

@@ -1,6 +1,7 @@
 import { type MessageView, type QuestionView, Text, Title, WhyQuestion } from '@bloom/contracts';
 import { z } from 'zod';
-import { all, read, settled, type ToolCall, write } from '../call.ts';
+import { all, read } from '../../reads.ts';
+import { settled, type ToolCall, write } from '../call.ts';
 import { bloomTool, projectTool } from '../tool.ts';
 import { describeProject, repoAt, RepoPath } from './projects.ts';
 

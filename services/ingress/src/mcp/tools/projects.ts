@@ -4,7 +4,8 @@ import { ANY_HOST } from '@bloom/event-log';
 import { HttpProblem } from '@bloom/http';
 import { z } from 'zod';
 import { askAt } from '../../panes/sites.ts';
-import { all, read, settled, type ToolCall, write } from '../call.ts';
+import { all, read } from '../../reads.ts';
+import { settled, type ToolCall, write } from '../call.ts';
 import { bloomTool, projectTool } from '../tool.ts';
 
 export const RepoPath = z.string().min(1).max(4096).describe("A full path on Bloom's machine.");

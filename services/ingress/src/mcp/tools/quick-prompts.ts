@@ -7,7 +7,8 @@ import {
 import { QuickPromptFields } from '@bloom/contracts';
 import { code } from '@bloom/domain';
 import { HttpProblem } from '@bloom/http';
-import { all, cleaned, read, type ToolCall } from '../call.ts';
+import { all, read } from '../../reads.ts';
+import { cleaned, type ToolCall } from '../call.ts';
 import { askOwner } from '../consent.ts';
 import { oneNamed } from '../naming.ts';
 import { bloomTool, Name } from '../tool.ts';

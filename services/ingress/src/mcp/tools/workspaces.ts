@@ -13,8 +13,9 @@ import { HttpProblem } from '@bloom/http';
 import { z } from 'zod';
 import { checkRole } from '../../guard.ts';
 import { askAt } from '../../panes/sites.ts';
+import { all, read } from '../../reads.ts';
 import { accountOf } from '../../writes/write.ts';
-import { all, read, settled, type ToolCall, write } from '../call.ts';
+import { settled, type ToolCall, write } from '../call.ts';
 import { asPerson } from '../consent.ts';
 import { paramsOf, projectTool, siteOf, workspaceTool } from '../tool.ts';
 
