@@ -39,6 +39,7 @@ const options = {
   entryPoints: {
     main: 'services/cli/src/main.ts',
     'agent-runner': 'services/agent-runner/src/index.ts',
+    'git-launcher': 'libs/git/src/launcher-main.ts',
     'pglite-worker': 'services/projection/src/pglite-worker.ts',
   },
   outdir,

@@ -1,10 +1,7 @@
-import { spawn } from 'node:child_process';
-import { addAbortListener, once } from 'node:events';
-import { pipeline, type Readable } from 'node:stream';
+import type { Readable } from 'node:stream';
+import { MOST_MEGABYTES, runChild } from './child.ts';
 import { gitEnvironment } from './environment.ts';
-
-const MOST_BYTES = 100_000_000;
-const NO_GIT = 'git is not on PATH. Install git 2.38 or later.';
+import { Launcher } from './launcher.ts';
 
 export interface GitOptions {
   input?: string | Readable;
@@ -38,59 +35,38 @@ export class GitError extends Error {
   }
 }
 
+let launcher: Launcher | undefined;
+
+/** For a process that is large and will run git often. See `Launcher`. */
+export function launchGitFrom(program: URL): void {
+  launcher ??= new Launcher(program);
+}
+
 /** As `git`, for commands whose exit code is an answer. Throws only if git did not run to its end. */
 export async function tryGit(
   cwd: string,
   args: readonly string[],
-  { input = '', env, config, signal, detached, onStart }: GitOptions = {},
+  { input, env, config, signal, detached, onStart }: GitOptions = {},
 ): Promise<GitResult> {
   signal?.throwIfAborted();
-  // Not execa, which doubles the cost of each of the many runs that a task takes.
-  const child = spawn('git', ['-C', cwd, ...args], {
-    cwd: '/',
-    env: gitEnvironment(env, config),
-    detached,
-  });
-  await once(child, 'spawn').catch((error: NodeJS.ErrnoException) => {
-    throw error.code === 'ENOENT' ? new Error(NO_GIT) : error;
-  });
-  const end = () => child.kill();
-  const aborting = signal && addAbortListener(signal, end);
-  if (child.pid !== undefined) onStart?.(child.pid);
-  // git may leave its input unread, and its exit code says whether it had enough.
-  child.stdin.on('error', () => undefined);
-  if (typeof input === 'string') child.stdin.end(input);
-  else pipeline(input, child.stdin, () => undefined);
-
-  const [stdout, stderr] = await Promise.all([
-    textOf(child.stdout, end),
-    textOf(child.stderr, end),
-    once(child, 'close'),
-  ]).finally(() => aborting?.[Symbol.dispose]());
+  const run = { args: ['-C', cwd, ...args], env: gitEnvironment(env, config), detached };
+  // A stream cannot be sent, and whoever records a pid needs it at once.
+  const { exitCode, signalCode, stdout, stderr } =
+    !launcher || typeof input === 'object' || onStart
+      ? await runChild({ ...run, input }, signal, onStart)
+      : await launcher.run({ ...run, input }, signal);
   signal?.throwIfAborted();
   if (stdout === null || stderr === null)
-    throw new Error(`git ${args[0]} printed more than 100 MB`);
-  const { exitCode, signalCode } = child;
+    throw new Error(`git ${args[0]} printed more than ${MOST_MEGABYTES} MB`);
   if (exitCode === null) throw new Error(`git ${args[0]} was ended by ${signalCode}`);
-  return { exitCode, stdout, stderr: stderr.replace(/(?<=:\/\/)[^/\s]+@/g, '') };
+  return {
+    exitCode,
+    stdout: withoutLastNewline(stdout),
+    stderr: withoutLastNewline(stderr).replace(/(?<=:\/\/)[^/\s]+@/g, ''),
+  };
 }
 
-/** Null if there is too much. */
-async function textOf(output: AsyncIterable<Buffer>, end: () => void): Promise<string | null> {
-  const chunks = [];
-  let bytes = 0;
-  for await (const chunk of output) {
-    bytes += chunk.length;
-    if (bytes > MOST_BYTES) {
-      end();
-      return null;
-    }
-    chunks.push(chunk);
-  }
-  return Buffer.concat(chunks)
-    .toString()
-    .replace(/\r?\n$/, '');
-}
+const withoutLastNewline = (text: string) => text.replace(/\r?\n$/, '');
 
 /**
  * Runs git in `cwd` and gives what it printed, or throws a `GitError`. It runs no hook, asks for no

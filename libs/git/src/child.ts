@@ -1,0 +1,60 @@
+import { spawn } from 'node:child_process';
+import { addAbortListener, once } from 'node:events';
+import { pipeline, type Readable } from 'node:stream';
+
+export const MOST_MEGABYTES = 100;
+const NO_GIT = 'git is not on PATH. Install git 2.38 or later.';
+
+/** One run of git, as data that can be sent to another process. */
+export interface Run {
+  args: readonly string[];
+  env: NodeJS.ProcessEnv;
+  input?: string;
+  detached?: boolean;
+}
+
+export interface Ending {
+  exitCode: number | null;
+  signalCode: NodeJS.Signals | null;
+  /** Null if there was too much, as is `stderr`. */
+  stdout: string | null;
+  stderr: string | null;
+}
+
+/** Runs git as a child of this process. `signal` ends it, and the answer comes once it is gone. */
+export async function runChild(
+  { args, env, input, detached }: Omit<Run, 'input'> & { input?: string | Readable },
+  signal?: AbortSignal,
+  onStart?: (pid: number) => void,
+): Promise<Ending> {
+  // Not execa, which doubles the cost of each of the many runs that a task takes.
+  const child = spawn('git', args, { cwd: '/', env, detached });
+  await once(child, 'spawn').catch((error: NodeJS.ErrnoException) => {
+    throw error.code === 'ENOENT' ? new Error(NO_GIT) : error;
+  });
+  const end = () => child.kill();
+  const aborting = signal && addAbortListener(signal, end);
+  if (child.pid !== undefined) onStart?.(child.pid);
+  // git may leave its input unread, and its exit code says whether it had enough.
+  child.stdin.on('error', () => undefined);
+  if (typeof input === 'object') pipeline(input, child.stdin, () => undefined);
+  else if (input) child.stdin.end(input);
+  else child.stdin.destroy();
+
+  const outputs = [child.stdout, child.stderr].map((output) => gather(output, end));
+  await once(child, 'close').finally(() => aborting?.[Symbol.dispose]());
+  const [stdout = null, stderr = null] = outputs.map((text) => text());
+  return { exitCode: child.exitCode, signalCode: child.signalCode, stdout, stderr };
+}
+
+function gather(output: Readable, end: () => void): () => string | null {
+  const chunks: Buffer[] = [];
+  let room = MOST_MEGABYTES * 1e6;
+  output.on('data', (chunk: Buffer) => {
+    room -= chunk.length;
+    if (room >= 0) return chunks.push(chunk);
+    output.destroy();
+    end();
+  });
+  return () => (room < 0 ? null : Buffer.concat(chunks).toString());
+}
