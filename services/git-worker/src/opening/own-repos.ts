@@ -69,7 +69,7 @@ async function clone(
   signal: AbortSignal,
   access?: Settings,
 ): Promise<void> {
-  const config = { ...safeguards(await readConfig(folder, folder)), ...access };
+  const config = { ...safeguards(await readConfig(folder)), ...access };
   const options = { ...NO_TERMINAL, signal, config };
   await git(folder, ['clone', '--quiet', '--origin=origin', '--', url, folder], options);
 

@@ -40,6 +40,7 @@ export async function holdersOf(repository: Repository, branch: string): Promise
 
 /** Where the owner keeps what is not committed: the main checkout or, if bare, that of `branch`. */
 export async function ownersCheckout(repository: Repository, branch: string) {
+  if (repository.config.get('core.bare') === 'false') return repository.path;
   const checkouts = (await listCheckouts(repository)).filter(({ path }) => existsSync(path));
   const found = checkouts.find((each) => each.path === repository.path || each.branch === branch);
   return found?.path ?? null;

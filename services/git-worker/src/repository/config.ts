@@ -1,5 +1,5 @@
 import { resolve, sep } from 'node:path';
-import { git, splitNul } from '@bloom/git';
+import { git, type GitOptions, splitNul } from '@bloom/git';
 import { setupFailure } from '../failures.ts';
 
 /** The settings in force, by key as git prints it: section and name in lower case. */
@@ -27,18 +27,29 @@ export const signInFor = (config: Config) => (config.has(GUEST) ? NO_SIGN_IN : {
 const REACHES_OUT =
   /^(core\.(sshcommand|askpass|gitproxy|alternaterefscommand|worktree)$|alias\.lfs$|(credential|remote|url|http|protocol|lfs|hook)\.|submodule\..+\.url$)/;
 
-/** Refuses a repo whose config includes a file of the checkout that could steer git-worker. */
-export async function readConfig(path: string, commonDir: string): Promise<Config> {
-  const fields = splitNul(
-    await git(path, ['config', '-z', '--list', '--show-scope', '--show-origin']),
-  );
-  const config = new Map<string, string>();
-  for (let at = 0; at < fields.length; at += 3) {
-    const [scope = '', origin = '', entry = ''] = fields.slice(at, at + 3);
-    const [key = '', ...value] = entry.split('\n');
-    config.set(key, value.join('\n'));
+interface Setting {
+  scope: string;
+  /** Relative to the checkout, if it is not absolute. */
+  file: string;
+  key: string;
+  value: string;
+}
 
-    const file = resolve(path, origin.replace(/^file:/, ''));
+/** Every setting that git reads in `path`, in order. */
+export async function listSettings(path: string, options?: GitOptions): Promise<Setting[]> {
+  const args = ['config', '-z', '--list', '--show-scope', '--show-origin'];
+  const fields = splitNul(await git(path, args, options));
+  return Array.from({ length: fields.length / 3 }, (_, at) => {
+    const [scope = '', origin = '', entry = ''] = fields.slice(at * 3, at * 3 + 3);
+    const [key = '', ...value] = entry.split('\n');
+    return { scope, file: origin.replace(/^file:/, ''), key, value: value.join('\n') };
+  });
+}
+
+/** Refuses a repo whose config includes a file of the checkout that could steer git-worker. */
+export function configOf(settings: readonly Setting[], path: string, commonDir: string): Config {
+  for (const { scope, key, ...setting } of settings) {
+    const file = resolve(path, setting.file);
     const mergeable = file.startsWith(path + sep) && !file.startsWith(commonDir + sep);
     if (mergeable && ['local', 'worktree'].includes(scope) && REACHES_OUT.test(key)) {
       throw setupFailure(
@@ -47,8 +58,12 @@ export async function readConfig(path: string, commonDir: string): Promise<Confi
       );
     }
   }
-  return config;
+  return new Map(settings.map(({ key, value }) => [key, value]));
 }
+
+/** For a folder that is about to be cloned into. */
+export const readConfig = async (folder: string) =>
+  configOf(await listSettings(folder), folder, folder);
 
 const namesIn = (config: Config, pattern: RegExp) =>
   new Set([...config.keys()].flatMap((key) => pattern.exec(key)?.[1] ?? []));

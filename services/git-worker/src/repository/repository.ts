@@ -1,12 +1,15 @@
-import { dirname } from 'node:path';
+import { realpath } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
 import { inTurns } from '@bloom/event-log';
 import { git, GitError, type GitOptions, type GitResult, tryGit } from '@bloom/git';
 import { setupFailure } from '../failures.ts';
-import { type Config, readConfig, safeguards } from './config.ts';
+import { type Config, configOf, listSettings, safeguards } from './config.ts';
 import { outlastRefLock } from './ref-locks.ts';
 
 /** The branch's, HEAD's, ORIG_HEAD's and that of the packed refs can all be left at once. */
 const MOST_LOCKS = 5;
+
+const FIND_GIT_DIRS = ['rev-parse', '--path-format=absolute', '--git-dir', '--git-common-dir'];
 
 const turns = inTurns();
 
@@ -26,16 +29,21 @@ export class Repository {
   ) {}
 
   static async open(path: string, signal?: AbortSignal): Promise<Repository> {
-    const args = ['rev-parse', '--path-format=absolute', '--git-dir', '--git-common-dir'];
     // Without a ceiling, a repo that was removed would be taken for the one around it.
-    const env = { GIT_CEILING_DIRECTORIES: dirname(path) };
-    const dirs = await git(path, args, { signal, env }).catch((error: unknown) => {
+    const options = { signal, env: { GIT_CEILING_DIRECTORIES: dirname(path) } };
+    try {
+      const settings = await listSettings(path, options);
+      // Where git read the config says, for most repos, all that a second run would.
+      const isPlain = settings.find(({ scope }) => scope === 'local')?.file === '.git/config';
+      const [gitDir = '', commonDir = gitDir] = isPlain
+        ? [await realpath(join(path, '.git'))]
+        : (await git(path, FIND_GIT_DIRS, options)).split('\n');
+      return new Repository(path, gitDir, commonDir, configOf(settings, path, commonDir), signal);
+    } catch (error) {
       if (!(error instanceof GitError)) throw error;
       const remedy = 'If it was moved or removed, put it back.';
       throw setupFailure(`Bloom cannot open the repo at ${path}. ${remedy}\n${error.stderr}`);
-    });
-    const [gitDir = '', commonDir = ''] = dirs.split('\n');
-    return new Repository(path, gitDir, commonDir, await readConfig(path, commonDir), signal);
+    }
   }
 
   /** Another of its checkouts, which is most often this one. */

@@ -47,7 +47,7 @@ export async function sharedClone(host: Host, shared: SharedRepo): Promise<strin
     if (existsSync(path)) return path;
     await buildFolder(path, async (draft) => {
       const own = {
-        ...safeguards(await readConfig(draft, draft)),
+        ...safeguards(await readConfig(draft)),
         ...(!isOperators && NO_SIGN_IN),
       };
       const args = ['clone', '--quiet', '--bare', `--origin=${ORIGIN}`, '--', shared.url, draft];

@@ -35,6 +35,6 @@ export async function workspacesOn(repository: Repository, branch: string) {
 export async function unpin(repository: Repository, id: string): Promise<void> {
   const record = await findRecord(repository, id);
   if (record && existsSync(record.path)) return;
-  await repository.git(['update-ref', '-d', ownRefs.workspaceBase(id)]);
-  await repository.git(['update-ref', '-d', ownRefs.workspaceRecord(id)]);
+  const input = `delete ${ownRefs.workspaceBase(id)}\ndelete ${ownRefs.workspaceRecord(id)}\n`;
+  await repository.git(['update-ref', '--stdin'], { input });
 }

@@ -25,8 +25,10 @@ export async function resolveRevision(
       ? await repository.resolve(`${revision}^{commit}`)
       : await findBranch(repository, repo, revision);
     if (commit === null) continue;
-    const tree = await repository.git(['rev-parse', `${commit}^{tree}`]);
-    const entries = await listTree(repository, tree);
+    const [tree, entries] = await Promise.all([
+      repository.git(['rev-parse', `${commit}^{tree}`]),
+      listTree(repository, commit),
+    ]);
     return { commit, tree, empty: entries.every(({ path }) => NOT_CODE.test(path)) };
   }
   return null;

@@ -46,7 +46,8 @@ async function tryToAdvance(repository: Repository, input: Input): Promise<Resul
   }
   // Read back, since a person may have switched branches in the instant before git ran.
   const head = await branchHead(repository, target);
-  if (head === null || !(await repository.contains(head, to))) return { outcome: 'moved' };
+  const landed = head === to || (head !== null && (await repository.contains(head, to)));
+  if (!landed) return { outcome: 'moved' };
 
   // The ref stays if it has moved on, to a longer candidate of which `to` is only the start.
   await repository.try(['update-ref', '-d', ownRefs.candidate(target), to]);
