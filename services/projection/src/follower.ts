@@ -1,31 +1,13 @@
 import { EventEmitter, once } from 'node:events';
-import { Readable } from 'node:stream';
+import { setTimeout as delay } from 'node:timers/promises';
 import type { Commit } from '@bloom/contracts';
-import {
-  addressesOf,
-  type EventLog,
-  followLog,
-  type FollowOptions,
-  logEnd,
-  messageOf,
-  persist,
-} from '@bloom/event-log';
+import { addressesOf, type EventLog, logEnd, messageOf, persist } from '@bloom/event-log';
 import type { Logger } from 'pino';
+import { batches } from './batches.ts';
 import { TAKEN_OVER } from './models/checkpoint.ts';
 import type { Rebuilt } from './models/rebuild.ts';
 import type { Writer } from './models/writer.ts';
 import { observeLag, tracedWrite } from './observing.ts';
-
-const COMMITS_PER_BATCH = 500;
-
-/** A batch is whatever arrived while the last was written: one commit when idle, many under load. */
-async function* batches(log: EventLog, options: FollowOptions): AsyncGenerator<Commit[]> {
-  const commits = Readable.from(followLog(log, options), { highWaterMark: COMMITS_PER_BATCH });
-  for await (const first of commits) {
-    const waiting = Array.from({ length: commits.readableLength }, () => commits.read() as Commit);
-    yield [first as Commit, ...waiting];
-  }
-}
 
 /** Keeps the read models up with LOG, through outages of either, and says how far they have got. */
 export class Follower {
@@ -36,6 +18,8 @@ export class Follower {
   /** LOG's end as the tables were last opened. Reads wait for it, so they never go back in time. */
   #floor = Infinity;
   #hasServed = false;
+  /** A commit that has arrived, and is not being written yet because nobody has asked. */
+  #held?: { position: number; wanted: AbortController };
   #round = new AbortController();
   readonly #moves = new EventEmitter().setMaxListeners(0);
   readonly #stopping = new AbortController();
@@ -45,6 +29,7 @@ export class Follower {
     private readonly log: EventLog,
     private readonly writer: Writer,
     private readonly logger: Logger,
+    private readonly lingerMs = 250,
   ) {
     const { signal } = this.#stopping;
     const follow = async () => {
@@ -63,7 +48,9 @@ export class Follower {
 
   /** Resolves once reads include `position`. Rejects if `signal` aborts first. */
   async reach(position: number, signal: AbortSignal): Promise<void> {
-    while (!this.ready || this.position < position) await once(this.#moves, 'moved', { signal });
+    const least = Math.max(position, this.#held?.position ?? 0);
+    this.#held?.wanted.abort();
+    while (!this.ready || this.position < least) await once(this.#moves, 'moved', { signal });
   }
 
   /** A read failed, so the database may have been lost: look at it afresh. */
@@ -80,6 +67,7 @@ export class Follower {
   async stop(): Promise<void> {
     this.#stopping.abort();
     this.#round.abort();
+    this.#held?.wanted.abort();
     await this.#following;
   }
 
@@ -91,7 +79,8 @@ export class Follower {
       this.#floor = floor;
       this.trouble = null;
       this.#moveTo(after);
-      for await (const commits of batches(this.log, { after, signal: round.signal })) {
+      const following = { after, signal: round.signal };
+      for await (const commits of batches(this.log, following, (first) => this.#linger(first))) {
         // What was in LOG before is history, and its traces have long ended.
         const news = commits.filter(({ position }) => position > floor);
         after = await tracedWrite(news, () => this.writer.append(after, commits)).catch(
@@ -109,6 +98,16 @@ export class Follower {
     } finally {
       this.#floor = Infinity;
     }
+  }
+
+  /** A write costs about the same for one commit as for many, so with no reader, more may gather. */
+  async #linger({ position }: Commit): Promise<void> {
+    const awaited = this.#moves.listenerCount('moved') > 0;
+    if (awaited || !this.ready || this.#round.signal.aborted) return;
+    const wanted = new AbortController();
+    this.#held = { position, wanted };
+    await delay(this.lingerMs, undefined, wanted).catch(() => undefined);
+    this.#held = undefined;
   }
 
   /** Makes the tables fit this log and these rules. Gives their position. */
