@@ -83,7 +83,9 @@ export function advanceIssues(decision: ProjectDecision): void {
   const { state } = decision;
   if (!state.repos.some(({ github }) => github)) return;
   // Work under way waits for its posts, so it goes before the rest of a long plan.
-  const tasks = allTasks(state).sort((a, b) => +(b.phase === 'active') - +(a.phase === 'active'));
+  const tasks = allTasks(state).toSorted(
+    (a, b) => +(b.phase === 'active') - +(a.phase === 'active'),
+  );
   for (const task of tasks) {
     if (!maySync(decision.state)) return;
     const repo = findRepo(state, task.spec.repo);

@@ -143,8 +143,15 @@ const newTask = (spec: TaskSpec): Task => ({
 export const findTask = ({ tasks }: Pick<ProjectState, 'tasks'>, id: string) =>
   Object.hasOwn(tasks.byId, id) ? tasks.byId[id] : undefined;
 
-export const allTasks = ({ tasks }: ProjectState) =>
-  tasks.ids.flatMap((id) => tasks.byId[id] ?? []);
+const listings = new WeakMap<Tasks, readonly Task[]>();
+
+/** Most standing rules ask for this at every turn, so it is listed once for each state of them. */
+export function allTasks({ tasks }: ProjectState): readonly Task[] {
+  const listing = listings.get(tasks) ?? tasks.ids.flatMap((id) => tasks.byId[id] ?? []);
+  // What is not frozen is a draft, and may yet change.
+  if (Object.isFrozen(tasks)) listings.set(tasks, listing);
+  return listing;
+}
 
 export const noSuchTask = (id: string) =>
   refuse('not_found', `There is no task "${id}". \`bloom list\` shows those that there are.`);
