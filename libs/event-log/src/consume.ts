@@ -10,8 +10,13 @@ import type { Stream } from './topology.ts';
 /** Short, so that a dead process's messages move on soon. Heartbeats keep a live one's. */
 const ACK_WAIT_MS = 5000;
 export const HEARTBEAT_MS = 1500;
-/** A pull that has gone silent is made again after two of these. The default would cost 30 s. */
-const PULL_HEARTBEAT_MS = 3000;
+
+/**
+ * A pull that has gone silent is made again after two of these. A cluster loses pulls without a word,
+ * and 2.9 has been seen to. Elsewhere, quick beats would only be most of an idle Bloom's work.
+ */
+const pullHeartbeatMs = ({ nats: { info } }: EventLog) =>
+  info?.cluster || info?.version.startsWith('2.9.') ? 3000 : 12_000;
 
 export interface Subscription {
   stream: Stream;
@@ -85,7 +90,7 @@ export async function consume(log: EventLog, subscription: Subscription): Promis
     pull = await consumer.fetch({
       max_messages: capacity - held.size,
       expires: 30_000,
-      idle_heartbeat: PULL_HEARTBEAT_MS,
+      idle_heartbeat: pullHeartbeatMs(log),
     });
     if (signal.aborted) pull.stop();
     for await (const message of pull) within(originIn(message.headers), () => take(message));

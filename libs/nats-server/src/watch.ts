@@ -63,7 +63,7 @@ async function answers(url: string, timeout: number): Promise<boolean> {
 /** For a disk that was full only between two looks, as when a clone fails and clears up. */
 export async function untilHung(url: string, answerMs: number, signal: AbortSignal): Promise<void> {
   for (let missed = 0; missed < UNANSWERED;) {
-    await delay(answerMs, undefined, { signal });
+    await delay(missed > 0 ? answerMs : 3 * answerMs, undefined, { signal });
     missed = (await answers(url, answerMs)) ? 0 : missed + 1;
   }
 }
