@@ -4,13 +4,14 @@ import {
   SERVICES,
   startMessagesServer,
   startServices,
+  startTelegram,
 } from '@bloom/testing';
 import { expect, it } from 'vitest';
 import { configure, freePort, modelAt, startShop, until } from '../github/fixtures/team.ts';
 import { alerts, namesIn, panelQueries, samplesIn, total } from './fixtures/prometheus.ts';
 import { startReceiver } from './fixtures/receiver.ts';
 
-// The services, NATS and git are real. GitHub and the model's API are stand-ins.
+// The services, NATS and git are real. GitHub, Telegram and the model's API are stand-ins.
 
 const WORDS = 'marmalade';
 const SECRET = 'a secret of the test';
@@ -38,11 +39,14 @@ it('follows a webhook through six services to the model and the merge', async ()
     troubled = false;
     return { status: 500, error: `No ${WORDS} today.` };
   });
+  const telegram = await startTelegram();
   const port = await freePort();
   const bloom = await startServices({
     env: {
       ...env,
       ...modelAt(model),
+      ...telegram.env,
+      BLOOM_TELEGRAM_ALLOWED_USERS: '11',
       BLOOM_PORT: port,
       BLOOM_PUBLIC_URL: `http://127.0.0.1:${port}/`,
       BLOOM_GITHUB_WEBHOOK_SECRET: SECRET,
@@ -66,7 +70,10 @@ it('follows a webhook through six services to the model and the merge', async ()
       return unsettled.length === 0 && !wanted && busyUntil === null;
     });
 
-  // Given a project that is built and at rest, with no poll to come.
+  // Given a project that is built and at rest, with no poll to come, and a chat that hears of it.
+  const phone = telegram.person('11');
+  await phone.command('hear', 'everything');
+  await phone.next(/now hears everything/);
   github.webhooks.setMode('drop');
   configure(bloom, { checks_grace_seconds: 0 });
   const log = await bloom.nats.connect();
@@ -93,9 +100,9 @@ it('follows a webhook through six services to the model and the merge', async ()
   await expect
     .poll(() => trace().filter(({ parent }) => !trace().some(({ id }) => id === parent)))
     .toEqual([webhook]);
-  expect(new Set(trace().map(({ service }) => service))).toEqual(
-    new Set(SERVICES.map((service) => `bloom-${service}`)),
-  );
+  await expect
+    .poll(() => new Set(trace().map(({ service }) => service)))
+    .toEqual(new Set(SERVICES.map((service) => `bloom-${service}`)));
   const lineage = (span) =>
     span ? [...lineage(trace().find(({ id }) => id === span.parent)), span.name] : [];
   const [merge] = trace().filter(({ name }) => name === 'run AdvanceBranch');
