@@ -52,11 +52,14 @@ export async function newProject(idea: string, options: NewOptions): Promise<voi
 const howToFollow = ({ id }: ProjectView) =>
   `\`bloom chat ${id}\` talks to its Product Owner, and \`bloom status ${id} --wait\` follows it.`;
 
-function ending({ outcome, project }: Watched): string {
+export function ending({ outcome, project }: Watched): string {
   const { name, id, repos, waitingFor } = project;
   switch (outcome) {
     case 'done':
-      return [`${name} is done.`, ...repos.map(({ path }) => `The work is in ${path}.`)].join(' ');
+      return [
+        `${name} is done.`,
+        ...repos.map(({ path, github }) => `The work is in ${github?.url ?? path}.`),
+      ].join(' ');
     case 'needs_person':
       return `${name} needs you. ${waitingFor ?? ''}\n${howToFollow(project)}`;
     case 'stopped':
