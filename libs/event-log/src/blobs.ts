@@ -66,8 +66,8 @@ export async function packBytes(
   return Buffer.from(JSON.stringify({ $blob: await putBlob(log, aggregate, bytes) }));
 }
 
-const parse = (bytes: Uint8Array) =>
-  permanently((): unknown => JSON.parse(new TextDecoder().decode(bytes)));
+const decoder = new TextDecoder();
+const parse = (bytes: Uint8Array) => permanently((): unknown => JSON.parse(decoder.decode(bytes)));
 
 export async function unpack(log: EventLog, bytes: Uint8Array): Promise<unknown> {
   const value = parse(bytes);
