@@ -172,6 +172,16 @@ describe('a copied env file', () => {
     expect((await handIn(agent)).unsafe).toBeNull();
   });
 
+  it.each([
+    ['CRLF and a BOM', `\uFEFF${SECRET.replaceAll('\n', '\r\n')}`],
+    ['CR alone', SECRET.replaceAll('\n', '\r')],
+  ])('stops the work if pasted from, when saved with %s', async (_, text) => {
+    const { owner, agent, handIn } = await withEnv();
+    owner.write({ '.env': text });
+    agent.commit({ 'a.js': "connect('open-sesame-0123456789');" });
+    expect((await handIn(agent)).unsafe).toMatch(/rewrite the branch/);
+  });
+
   it('is no leak where the repo already holds the same text', async () => {
     const { agent, handIn } = await withEnv({ '.env.example': SECRET });
     agent.commit({ '.env.example': null, 'config/env.example': SECRET });

@@ -1,9 +1,8 @@
 import { readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { parseEnv } from 'node:util';
 import type { Repo } from '@bloom/contracts';
 import { splitNul } from '@bloom/git';
-import { secretsIn } from '@bloom/sandbox';
+import { secretsIn, variablesIn } from '@bloom/sandbox';
 import { someOf } from '../failures.ts';
 import { ownersCheckout } from '../repository/checkouts.ts';
 import type { Repository } from '../repository/repository.ts';
@@ -75,7 +74,7 @@ async function findPastes(
   originals: string[],
 ) {
   const values = originals
-    .flatMap((file) => secretsIn(parseEnv(new TextDecoder().decode(readFileSync(file)))))
+    .flatMap((file) => secretsIn(variablesIn(readFileSync(file, 'utf8'))))
     .flatMap((value) => value.split('\n').map((line) => line.trim()))
     .filter((line) => line.length >= SHORTEST_VALUE && !line.startsWith('-----'));
   const blobs = [...new Set(written.map(({ id }) => id))];
