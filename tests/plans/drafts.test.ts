@@ -56,7 +56,7 @@ it('drafts from a PRD to tasks that run, with the fake model, and overwrites not
 it('says how to get a model where there is none, and leaves no project behind', async () => {
   const bloom = bloomHome();
   expect(await bloom.run(['refine', '-m', 'A shop'])).toMatchObject({
-    exitCode: 1,
+    exitCode: 2,
     stderr: expect.stringContaining('set ANTHROPIC_API_KEY'),
   });
   expect(await bloom.json(['projects'])).toEqual([]);

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import type { Draft, DraftRequest, PlanFiles, ProjectView, Remark } from '@bloom/contracts';
 import { Text } from '@bloom/contracts';
-import { type Client, connect } from '../../client/index.ts';
+import { ApiError, type Client, connect } from '../../client/index.ts';
 import { until } from '../../projects/until.ts';
 import { CliError, tell, UsageError, warn } from '../../terminal/index.ts';
 import { inTurn } from '../memory.ts';
@@ -29,7 +29,14 @@ export async function openDesk(planFile: string): Promise<Desk> {
   const client = await connect();
   const repos = config.repos.filter(({ path }) => existsSync(path));
   const project = await inTurn(planFile, async () => {
-    const found = await projectFor(client, planFile, config, { needsModel: true });
+    const found = await projectFor(client, planFile, config, { needsModel: true }).catch(
+      (error: unknown) => {
+        // The same status as when a project that exists has no model.
+        throw error instanceof ApiError && error.status === 409
+          ? new UsageError(error.message)
+          : error;
+      },
+    );
     const wanted = { config, repos, renew: 'model' } as const;
     (await setUpProject(client, found, planFile, wanted)).forEach(warn);
     return found;
