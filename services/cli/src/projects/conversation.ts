@@ -90,12 +90,12 @@ export class Conversation {
       this.#heardAt = position;
     }
     if (event.type !== 'MessagePosted') return;
-    const { author, by = null, text, question = null, unheard } = event.data;
+    const { author, by = null, text, question = null, unheard, notice } = event.data;
     this.#unread.push({ id, project: this.id, author, by, text, question, time });
     if (unheard) this.#unheard.push(position);
     else if (author === 'owner') this.#heard = this.#answeredAt = position;
     // Bloom's own notices are no reply, unless it spoke in the Product Owner's place.
-    else if (author === 'product-owner' || position === this.#heardAt)
+    else if (author === 'product-owner' || (position === this.#heardAt && !notice))
       this.#repliedTo = this.#heard;
   }
 }
