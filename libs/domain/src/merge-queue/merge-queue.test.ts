@@ -147,6 +147,17 @@ describe('taking changes back', () => {
     expect(story.git.landed()).toEqual(['a']);
   });
 
+  it('names the commit of a merged task that was reset, and so is not reverted', () => {
+    const story = givenTasks([{ id: 'a' }]);
+    const refusal = () => story.when('RevertTask', { task: 'a' }).message;
+    expect(refusal()).toMatch(/merged nothing for a/);
+    story.run();
+    const { commit } = story.task('a');
+    story.when('ResetTask', { task: 'a' });
+    story.when('CancelTask', { task: 'a' });
+    expect(refusal()).toContain(`landed on main as ${commit.slice(0, 12)}`);
+  });
+
   it('reverts through the queue, names what was built on the task, and does so once', () => {
     const story = givenTasks([{ id: 'a' }, { id: 'b', dependsOn: ['a'] }]);
     story.run();

@@ -55,12 +55,14 @@ function signOffMeant({ questions, conversation }: ProjectState, text: string) {
   return 'choice' in reading && !isUnrelated(reading, text) ? only : undefined;
 }
 
+const NO_MODEL = 'It has no model. `bloom doctor` says how to set one up.';
+
 /** While the Product Owner is planning, its next draft is the reply. After that, it talks. */
 export function advanceReplies(decision: ProjectDecision): void {
   const { state } = decision;
   if (state.conversation.unheard.length === 0 || isPlanning(state) || jobFor(state, REPLY)) return;
   const provider = modelFor(state.settings, 'product-owner')?.provider;
-  const obstacle = provider ? obstacleTo(state, 'Converse', provider)?.text : 'It has no model.';
+  const obstacle = provider ? obstacleTo(state, 'Converse', provider)?.text : NO_MODEL;
   if (obstacle) replyWithoutModel(decision, obstacle);
   else startJob(decision, { type: 'Converse', purpose: REPLY, provider });
 }

@@ -123,6 +123,15 @@ export function unusedTaskId(state: ProjectState, wanted: string): string {
   return id;
 }
 
+function whyNoRevert({ history }: ProjectState, id: string): string {
+  const landing = history.landings.findLast(({ task }) => task === id);
+  if (!landing) return `Bloom has merged nothing for ${id}, so there is nothing to revert.`;
+  return (
+    `Bloom reverts only what a task was done with. Other work of ${id} landed on ${landing.target} ` +
+    `as ${landing.commit.slice(0, 12)}: undo that with git, or with a new task.`
+  );
+}
+
 /** A revert is a task that starts at the merge queue. It meets an agent only if it is sent back. */
 export function revert(decision: ProjectDecision, id: string): Verdict {
   const { state } = decision;
@@ -131,9 +140,7 @@ export function revert(decision: ProjectDecision, id: string): Verdict {
   // On a branch that others share, only the first landing is this task's own, unless it added nothing there.
   const { landed } = task.progress;
   const commit = hasChange(task) && !task.work?.carried ? landed[0] : landed.at(-1);
-  if (task.phase !== 'done' || !commit || !route) {
-    return refuse('conflict', `Bloom has merged nothing for ${id}, so there is nothing to revert.`);
-  }
+  if (task.phase !== 'done' || !commit || !route) return refuse('conflict', whyNoRevert(state, id));
   const earlier = allTasks(state).find(({ reverts }) => reverts?.commit === commit);
   if (earlier) return refuse('conflict', `${earlier.spec.id} undoes ${id} already.`);
 
