@@ -1,4 +1,5 @@
 import { type AggregateKind, type Commit, type Decider, splitAggregate } from '@bloom/contracts';
+import { LRUCache } from 'lru-cache';
 import type { EventLog } from '../connection.ts';
 import { permanently } from '../persist.ts';
 import { WEEK_MS } from '../topology.ts';
@@ -92,7 +93,7 @@ export class Folded {
 
 /** The aggregates used most recently. Any of them may be behind LOG. */
 export class Aggregates {
-  readonly #cache = new Map<string, Promise<Folded>>();
+  readonly #cache = new LRUCache<string, Promise<Folded>>({ max: CACHED_AGGREGATES });
 
   constructor(
     private readonly log: EventLog,
@@ -111,11 +112,8 @@ export class Aggregates {
     if (!folded) {
       folded = new Folded(this.log, this.rules, aggregate).load();
       folded.catch(() => this.#cache.delete(aggregate));
+      this.#cache.set(aggregate, folded);
     }
-    this.#cache.delete(aggregate);
-    this.#cache.set(aggregate, folded);
-    const [oldest] = this.#cache.keys();
-    if (oldest && this.#cache.size > CACHED_AGGREGATES) this.#cache.delete(oldest);
     return folded;
   }
 }

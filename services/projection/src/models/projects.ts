@@ -1,3 +1,4 @@
+import { LRUCache } from 'lru-cache';
 import type { Logger } from 'pino';
 import type { Database } from '../database/schema.ts';
 import type { Folding } from './commits.ts';
@@ -30,7 +31,7 @@ function underRules<T>(run: () => T): T {
  * cached: one that is missing, or behind another replica's work, reads the `events` table forward.
  */
 export class ProjectRows implements Folding {
-  readonly #folds = new Map<string, Cached>();
+  readonly #folds = new LRUCache<string, Cached>({ max: CACHED_PROJECTS });
 
   constructor(private readonly logger: Logger) {}
 
@@ -62,8 +63,6 @@ export class ProjectRows implements Folding {
 
   remember(id: string, cached: Cached): void {
     this.#folds.set(id, cached);
-    const [oldest] = this.#folds.keys();
-    if (oldest && this.#folds.size > CACHED_PROJECTS) this.#folds.delete(oldest);
   }
 
   async #foldAndSave(db: Database, id: string, events: readonly ProjectEvent[]): Promise<void> {

@@ -1,6 +1,7 @@
 import { token } from '@bloom/contracts';
 import { projectView } from '@bloom/domain';
 import { HttpProblem } from '@bloom/http';
+import { LRUCache } from 'lru-cache';
 import { type Database, placeOf, positionOf } from '../database/schema.ts';
 import { emptyFold, type Fold, foldIn } from '../models/fold.ts';
 import { tasksInOrder } from '../models/folded-rows.ts';
@@ -21,7 +22,7 @@ function isAfter(at: string): (place: number, time: string) => boolean {
  */
 export class Past {
   /** A fold for each page of events read, so that a slider does not begin from the start. */
-  readonly #saved = new Map<string, Fold[]>();
+  readonly #saved = new LRUCache<string, Fold[]>({ max: REMEMBERED_PROJECTS });
 
   constructor(private readonly db: Database) {}
 
@@ -70,10 +71,7 @@ export class Past {
       .executeTakeFirstOrThrow(() => new HttpProblem(404, `There is no project "${id}".`));
     const name = token(view);
     const saved = this.#saved.get(name) ?? [];
-    this.#saved.delete(name);
     this.#saved.set(name, saved);
-    const [oldest] = this.#saved.keys();
-    if (oldest && this.#saved.size > REMEMBERED_PROJECTS) this.#saved.delete(oldest);
     return saved;
   }
 }
