@@ -12,10 +12,7 @@ sandbox() {
   shift
   bwrap --ro-bind / / --dev /dev --proc /proc --unshare-pid --bind "$folder" "$folder" --chdir "$folder" "$@"
 }
-open() {
-  git -C "$1" rev-parse --path-format=absolute --git-dir --git-common-dir
-  git -C "$1" config -z --list --show-scope --show-origin
-}
+open() { git -C "$1" config -z --list --show-scope --show-origin; }
 resolve() { git rev-parse --verify --quiet --end-of-options "$1" || :; }
 changes() { git diff-tree -r -z --raw --no-commit-id "$1" "$2"; }
 
@@ -29,7 +26,6 @@ fill() {
   git -C "$1" config user.email bloom@localhost
   git -C "$1" checkout --quiet -b "$2" "$3" --
   git -C "$1" ls-tree -r -z HEAD
-  git worktree list --porcelain -z
   git status --porcelain -z --ignored=matching --untracked-files=all
 }
 
@@ -102,7 +98,7 @@ advance_branch() {
   git status --porcelain -z --untracked-files=no
   git diff-index --cached --name-only -z "$base"
   git merge --quiet --ff-only "$candidate"
-  git merge-base --is-ancestor "$candidate" "$(resolve main)"
+  resolve main
   git update-ref -d refs/bloom/candidate
 }
 
@@ -117,8 +113,7 @@ tidy() {
   git merge-base --is-ancestor "$(resolve "$branch")" "$(resolve main)"
   git update-ref -d "$branch"
   git for-each-ref --format='%(raw)' refs/bloom/workspaces/work
-  git update-ref -d refs/bloom/base
-  git update-ref -d refs/bloom/workspaces/work
+  printf 'delete %s\n' refs/bloom/base refs/bloom/workspaces/work | git update-ref --stdin
 }
 
 for task in $(seq "$1"); do
