@@ -1,4 +1,4 @@
-import { realpath } from 'node:fs/promises';
+import { existsSync, realpathSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { inTurns } from '@bloom/event-log';
 import { git, GitError, type GitOptions, type GitResult, tryGit } from '@bloom/git';
@@ -10,6 +10,11 @@ import { outlastRefLock } from './ref-locks.ts';
 const MOST_LOCKS = 5;
 
 const FIND_GIT_DIRS = ['rev-parse', '--path-format=absolute', '--git-dir', '--git-common-dir'];
+
+const cannotOpen = (path: string, why: string) =>
+  setupFailure(
+    `Bloom cannot open the repo at ${path}. If it was moved or removed, put it back.\n${why}`,
+  );
 
 const turns = inTurns();
 
@@ -34,15 +39,17 @@ export class Repository {
     try {
       const settings = await listSettings(path, options);
       // Where git read the config says, for most repos, all that a second run would.
-      const isPlain = settings.find(({ scope }) => scope === 'local')?.file === '.git/config';
-      const [gitDir = '', commonDir = gitDir] = isPlain
-        ? [await realpath(join(path, '.git'))]
-        : (await git(path, FIND_GIT_DIRS, options)).split('\n');
+      const dotGit = join(path, '.git');
+      const local = settings.find(({ scope }) => scope === 'local');
+      const isPlain = local?.file === '.git/config' && existsSync(join(dotGit, 'config'));
+      const [gitDir = '', commonDir = gitDir, subfolder] = isPlain
+        ? [realpathSync.native(dotGit)]
+        : (await git(path, [...FIND_GIT_DIRS, '--show-prefix'], options)).split('\n');
+      // git passes a ceiling that holds a colon, and one that a link leads round.
+      if (subfolder) throw cannotOpen(path, 'It is only a folder of another repo.');
       return new Repository(path, gitDir, commonDir, configOf(settings, path, commonDir), signal);
     } catch (error) {
-      if (!(error instanceof GitError)) throw error;
-      const remedy = 'If it was moved or removed, put it back.';
-      throw setupFailure(`Bloom cannot open the repo at ${path}. ${remedy}\n${error.stderr}`);
+      throw error instanceof GitError ? cannotOpen(path, error.stderr) : error;
     }
   }
 
