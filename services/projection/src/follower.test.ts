@@ -1,7 +1,7 @@
 import { rules } from '@bloom/domain';
 import { testLogger } from '@bloom/testing';
 import { Kysely } from 'kysely';
-import { expect, it, onTestFinished } from 'vitest';
+import { expect, it, onTestFinished, vi } from 'vitest';
 import { describeOnPostgres } from './fixtures/databases.ts';
 import { startWorld, untilTestEnds } from './fixtures/world.ts';
 import { Follower } from './follower.ts';
@@ -19,7 +19,7 @@ describeOnPostgres('a follower', (emptyDatabase) => {
     const follower = new Follower(world.log, writer, testLogger(), lingerMs);
     untilTestEnds({ stop: () => follower.stop() });
     await follower.reach(0, signal);
-    return { ...world, follower };
+    return { ...world, follower, writer };
   }
 
   it('keeps up with no reader', async () => {
@@ -39,6 +39,19 @@ describeOnPostgres('a follower', (emptyDatabase) => {
     };
     await expect.poll(read).toBeGreaterThan(0);
     expect(before).toBe(0);
+  });
+
+  it('has a read include what gathered, if it comes while that is being written', async () => {
+    const { plan, follower, writer } = await start(1);
+    const append = writer.append.bind(writer);
+    const seen = new Promise((resolve) => {
+      vi.spyOn(writer, 'append').mockImplementationOnce((...batch) => {
+        resolve(follower.reach(0, signal).then(() => follower.position));
+        return append(...batch);
+      });
+    });
+    await plan('shop01', [{ id: 'a' }]);
+    expect(await seen).toBeGreaterThan(0);
   });
 
   it('keeps nobody waiting who asked first', async () => {

@@ -18,7 +18,7 @@ export class Follower {
   /** LOG's end as the tables were last opened. Reads wait for it, so they never go back in time. */
   #floor = Infinity;
   #hasServed = false;
-  /** A commit that has arrived, and is not being written yet because nobody has asked. */
+  /** The last commit that was held back because nobody had asked. Every read waits for its batch. */
   #held?: { position: number; wanted: AbortController };
   #round = new AbortController();
   readonly #moves = new EventEmitter().setMaxListeners(0);
@@ -97,6 +97,7 @@ export class Follower {
       throw error;
     } finally {
       this.#floor = Infinity;
+      this.#held = undefined;
     }
   }
 
@@ -107,7 +108,6 @@ export class Follower {
     const wanted = new AbortController();
     this.#held = { position, wanted };
     await delay(this.lingerMs, undefined, wanted).catch(() => undefined);
-    this.#held = undefined;
   }
 
   /** Makes the tables fit this log and these rules. Gives their position. */
