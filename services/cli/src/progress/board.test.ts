@@ -58,7 +58,7 @@ it('keeps what is moving or stuck when the terminal is too short for all', () =>
   ]);
 });
 
-it('tells a notice once, though the notifier posts it too', () => {
+it('tells a notice once, though the conversation holds it too', () => {
   const events = [
     { type: 'NoticeRaised', data: { level: 'milestone', text: 'Built.' } },
     { type: 'MessagePosted', data: { author: 'bloom', text: 'Built.' } },

@@ -57,7 +57,7 @@ function excerpt(text: string): string {
 
 /** Picks out of a project's events what a person who watches should read. */
 export function narrator(): (event: Event) => string | null {
-  // A notice is shown as it is raised: its copy in the conversation may come after the watch ends.
+  // Only a raised notice has its level. Its copy is known by its text, as an older Bloom marked none.
   const notices = new Set<string>();
 
   return ({ type, data }) => {
