@@ -1,3 +1,4 @@
+import { setMaxListeners } from 'node:events';
 import { copyFileSync, mkdirSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
@@ -74,6 +75,7 @@ async function driveAndGather(run, interrupted: AbortSignal) {
   const { cluster, witness, notes, seenLive } = run;
   const over = new AbortController();
   const signal = AbortSignal.any([interrupted, over.signal]);
+  setMaxListeners(0, signal);
   const stuck = new Error(`nothing reached the log for ${STUCK_MS / 1000} s`);
   const watchdog = setTimeout(() => over.abort(stuck), STUCK_MS);
   const logger = pino({ level: 'silent' });
