@@ -156,6 +156,9 @@ describeOnBoth('the read models', (emptyDatabase) => {
     for (const list of ['/api/projects', '/api/questions']) {
       expect(await get(list, stranger)).toEqual({ items: [], next: null });
     }
+    await world.plan('theirs1', [{ id: 'a' }], stranger.caller);
+    expect((await get('/api/projects', stranger)).items.map(({ id }) => id)).toEqual(['theirs1']);
+    expect((await get(`${SHOP}/tasks`, stranger)).status).toBe(404);
     expect((await fetch(url + SHOP)).status).toBe(401);
     expect((await call(SHOP, { headers: { 'bloom-secret': 'wrong' } })).status).toBe(401);
   });

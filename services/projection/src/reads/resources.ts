@@ -50,7 +50,7 @@ export class Resources {
     const rows = this.db
       .selectFrom(table)
       .select(['place', 'view'])
-      .where(mayReadProject(this.caller));
+      .where(mayReadProject(this.caller, table, project));
     return project === undefined ? rows : rows.where('project', '=', keyOf(project));
   }
 }
