@@ -147,7 +147,9 @@ const listings = new WeakMap<Tasks, readonly Task[]>();
 
 /** Most standing rules ask for this at every turn, so it is listed once for each state of them. */
 export function allTasks({ tasks }: ProjectState): readonly Task[] {
-  const listing = listings.get(tasks) ?? tasks.ids.flatMap((id) => tasks.byId[id] ?? []);
+  const known = listings.get(tasks);
+  if (known) return known;
+  const listing = tasks.ids.flatMap((id) => tasks.byId[id] ?? []);
   // What is not frozen is a draft, and may yet change.
   if (Object.isFrozen(tasks)) listings.set(tasks, listing);
   return listing;
