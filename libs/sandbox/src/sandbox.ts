@@ -39,6 +39,8 @@ export interface Program {
   argv: readonly string[];
   env?: Record<string, string>;
   grants?: Partial<Grants>;
+  /** It is a repo's `setup`: the one program that gets the owner's tokens for package registries. */
+  isSetup?: boolean;
   /** Pipes to open after the standard three. */
   extraPipes?: number;
 }

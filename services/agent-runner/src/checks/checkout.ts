@@ -80,7 +80,7 @@ function runInCheckout(
       transcript.notice(notice);
       for (const step of ['setup', 'verify'] as const) {
         const command = checks[step];
-        const run = command ? await runCommand(command, options) : undefined;
+        const run = command ? await runCommand(command, { ...options, step }) : undefined;
         if (run?.passed === false) return { outcome: 'failed', output: run.output, failedIn: step };
       }
       return { outcome: 'passed', output: '' };

@@ -21,6 +21,7 @@ export interface CommandResult {
 }
 
 export interface CommandOptions {
+  step: 'setup' | 'verify';
   env: Environment;
   sandbox: Sandbox;
   transcript: Transcript;
@@ -36,7 +37,8 @@ export async function runCommand(command: string, options: CommandOptions): Prom
   const child = sandbox.launch({
     // One pipe keeps errors in their place among the rest.
     argv: ['/bin/sh', '-c', `exec 2>&1; ${command}`],
-    env: { ...gitIdentity(), CI: 'true', NO_COLOR: '1' },
+    env: { ...gitIdentity(), CI: 'true' },
+    isSetup: options.step === 'setup',
   });
   let output = '';
   const keep = (text: string) => (output = (output + text).slice(-OUTPUT_CHARACTERS));

@@ -25,6 +25,7 @@ export function runSetup(
     const sandbox = await openSandbox(runner, place, { workspace, repo });
     const { signal } = place;
     const result = await runCommand(command, {
+      step: 'setup',
       env: runner.env,
       sandbox,
       transcript,
