@@ -165,6 +165,9 @@ export function programOf(settings: ProjectSettings, name: string): AgentProgram
   return table?.[name];
 }
 
+export const MergeStyle = z.enum(['merge', 'squash']);
+export type MergeStyle = z.infer<typeof MergeStyle>;
+
 const repoSettings = {
   name: z.string().min(1).max(200),
   /** `--path`: the part of a monorepo that the project is about. */
@@ -176,6 +179,8 @@ const repoSettings = {
   grants: Grants.optional(),
   /** The one remote that Bloom may push to. Unset: the only remote, or `origin`. */
   remote: z.string().optional(),
+  /** Unset: `squash` where the owner signs commits, and otherwise `merge`. */
+  mergeStyle: MergeStyle.optional(),
 };
 
 /** A repo as it is asked for. With neither `path` nor `url`, Bloom makes a new one. */

@@ -216,12 +216,13 @@ function nearAgents(settings: ProjectSettings, from = ''): string[] {
 
 function place(
   root: string,
-  repo: RepoEntry,
+  { merge_style: mergeStyle, ...repo }: RepoEntry,
   protocol: GitProtocol,
   env: Environment,
 ): ConfiguredRepo {
   return {
     ...repo,
+    ...(mergeStyle && { mergeStyle }),
     ...(repo.github &&
       !repo.path && { url: gitHubUrl(repo.github, protocol, env.BLOOM_GITHUB_API_URL) }),
     path: repo.path ? resolvePath(root, repo.path) : rootLayout(root).bareRepo(repo.name),

@@ -2,6 +2,7 @@ import {
   type AgentProgram,
   BranchName,
   EXTERNAL,
+  MergeStyle,
   ModelRole,
   ProjectSettings,
   Provider,
@@ -49,6 +50,7 @@ const RepoEntry = field
     github: GitHubRepoName.optional(),
     setup: text,
     verify: text,
+    merge_style: field.word(MergeStyle.options).optional(),
     grants: GrantsEntry.optional(),
   })
   .refine(({ url, path }) => !(url && path), {

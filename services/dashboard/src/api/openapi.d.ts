@@ -2091,6 +2091,8 @@ export interface operations {
               write?: string[];
             };
             remote?: string;
+            /** @enum {string} */
+            mergeStyle?: 'merge' | 'squash';
             path?: string;
             url?: string;
             github?: string;
@@ -2591,6 +2593,8 @@ export interface operations {
                 write: string[];
               };
               remote?: string;
+              /** @enum {string} */
+              mergeStyle?: 'merge' | 'squash';
               path?: string;
               url?: string;
               github?: string;
@@ -2745,6 +2749,8 @@ export interface operations {
               write?: string[];
             };
             remote?: string;
+            /** @enum {string} */
+            mergeStyle?: 'merge' | 'squash';
             path?: string;
             url?: string;
             github?: string;
