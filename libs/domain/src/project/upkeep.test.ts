@@ -117,7 +117,7 @@ describe('old workspaces', () => {
     story.wait(29 * DAY);
     expect(expire(story)).toEqual([]);
     story.wait(DAY);
-    expect(expire(story)).toEqual(['ArchiveRequested']);
+    expect(expire(story)).toEqual(['ArchiveRequested', 'JobRequested']);
     const gentle = { force: false, deleteBranch: false, confirmed: [] };
     expect(story.job('ArchiveWorkspace').input).toMatchObject(gentle);
     story.run();
@@ -155,6 +155,6 @@ describe('old workspaces', () => {
     story.when('CancelTask', { task: 'a' });
     expect(expire(story)).toEqual([]);
     story.wait(30 * DAY);
-    expect(expire(story)).toEqual(['ArchiveRequested']);
+    expect(expire(story)).toEqual(['ArchiveRequested', 'JobRequested']);
   });
 });

@@ -28,7 +28,7 @@ describe("a project's budget", () => {
 
     expect([7, 1, 1].map((usd) => story.spend(turn, usd))).toEqual([
       ['SpendRecorded'],
-      ['SpendRecorded', 'BudgetWarned'],
+      ['SpendRecorded', 'BudgetWarned', 'NoticeRaised', 'MessagePosted'],
       ['SpendRecorded'],
     ]);
     expect(costView(story.state).byTask).toMatchObject([{ task: 'a', calls: 3, usd: 9 }]);

@@ -70,7 +70,7 @@ describe('a tick', () => {
     story.run();
     const ticks = [1, 3, 48].map((hours) => (story.wait(hours * HOUR), story.tick()));
 
-    expect(ticks).toEqual([[], ['DigestSent'], []]);
+    expect(ticks).toEqual([[], ['DigestSent', 'NoticeRaised', 'MessagePosted'], []]);
     expect(story.notices().at(-1)).toMatch(/- Done: a[^]*\*\*qa:\*\* Sound/);
   });
 });

@@ -80,7 +80,7 @@ describe('a change request', () => {
     story.when('Say', { text: 'How is it going?' });
     expect(story.job('Converse').input.status).toMatch(/writer \(writer\): done/);
 
-    expect(story.finish('Converse')).toEqual([]);
+    expect(story.finish('Converse')).toEqual(['JobSucceeded', 'MessagesHeard', 'MessagePosted']);
   });
 
   it('changes a shipped requirement, and keeps the reasons of old and new work apart', () => {
@@ -151,7 +151,13 @@ describe('a change request', () => {
     expect(propose(story, TSV, 'RunTurn writer').document).toContain('**writer** starts again');
     story.run();
 
-    expect(story.answer('yes')).toEqual(['QuestionAnswered', 'ProposalShown', 'QuestionAsked']);
+    expect(story.answer('yes')).toEqual([
+      'QuestionAnswered',
+      'MessagePosted',
+      'ProposalShown',
+      'QuestionAsked',
+      'MessagePosted',
+    ]);
     expect(story.all('QuestionAsked').at(-1).document).toContain('**rework-writer** reworks it');
   });
 

@@ -76,9 +76,19 @@ describe('done means delivered', () => {
     const steps = ['first', 'second'].map((id) => ({ id, instruction: id }));
     const story = one({ steps });
 
-    expect(story.finish('RunTurn a')).toEqual(['TurnEnded', 'StepFinished']);
+    expect(story.finish('RunTurn a')).toEqual([
+      'JobSucceeded',
+      'TurnEnded',
+      'StepFinished',
+      'JobRequested',
+    ]);
     expect(story.runUntil('RunTurn a').input.brief.step).toBe(1);
-    expect(story.finish('RunTurn a')).toEqual(['TurnEnded', 'WorkHandedIn']);
+    expect(story.finish('RunTurn a')).toEqual([
+      'JobSucceeded',
+      'TurnEnded',
+      'WorkHandedIn',
+      'JobRequested',
+    ]);
   });
 });
 

@@ -38,7 +38,14 @@ describe('when a host is lost', () => {
     expect([a.host, b.host]).toEqual(['one', 'two']);
 
     story.world.workers.hosts = ['two'];
-    expect(lose(story, 'one')).toEqual(['WorkspaceLost', 'NoteAdded']);
+    expect(lose(story, 'one')).toEqual([
+      'JobCancelled',
+      'WorkspaceLost',
+      'NoteAdded',
+      'NoticeRaised',
+      'MessagePosted',
+      'JobRequested',
+    ]);
     expect(lose(story, 'one')).toEqual([]);
     expect([story.world.isAwaited(a), story.world.isAwaited(b)]).toEqual([false, true]);
     expect(story.notices().at(-1)).toMatch(/workspace of a was lost with one/);
@@ -60,7 +67,12 @@ describe('when a host is lost', () => {
 
     const turn = story.runUntil('RunTurn a');
     expect(turn.input).toMatchObject({ brief: { step: 1 }, place: { workspace: { base: head } } });
-    expect(story.finish('RunTurn a', addsNothing(turn))).toEqual(['TurnEnded', 'WorkHandedIn']);
+    expect(story.finish('RunTurn a', addsNothing(turn))).toEqual([
+      'JobSucceeded',
+      'TurnEnded',
+      'WorkHandedIn',
+      'JobRequested',
+    ]);
     story.run();
     expect(story.git.holds(story.git.resolve('main'), head)).toBe(true);
   });
@@ -105,7 +117,14 @@ describe('when a host is lost', () => {
     story.when('StartProject', { name: 'Shop', repos: [SHOP], settings });
     story.when('StartWorkspace', { workspace: 'w-1', prompt: 'Fix the cart' });
     story.world.retire(story.runUntil('RunTurn'));
-    expect(lose(story, 'one')).toEqual(['WorkspaceLost', 'RestoreRequested']);
+    expect(lose(story, 'one')).toEqual([
+      'JobCancelled',
+      'WorkspaceLost',
+      'RestoreRequested',
+      'NoticeRaised',
+      'MessagePosted',
+      'JobRequested',
+    ]);
     expect(story.runUntil('RunTurn')).toMatchObject({
       host: 'two',
       input: { brief: { prompt: { text: 'Fix the cart' } } },
@@ -139,7 +158,14 @@ it('moves a task whose host has come back without its folder, and only on a live
   const story = givenTask();
   const turn = story.runUntil('RunTurn a');
   const gone = () => story.when('ReportWorkspaceGone', { job: turn.id }, SERVICE);
-  expect(gone()).toEqual(['WorkspaceLost', 'NoteAdded']);
+  expect(gone()).toEqual([
+    'JobCancelled',
+    'WorkspaceLost',
+    'NoteAdded',
+    'NoticeRaised',
+    'MessagePosted',
+    'JobRequested',
+  ]);
   story.world.retire(turn);
   story.runUntil('RunTurn a');
   expect(gone()).toEqual([]);

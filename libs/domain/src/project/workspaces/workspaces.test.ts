@@ -151,7 +151,7 @@ describe('sessions', () => {
     const story = givenWorkspace();
     const turn = story.runUntil('RunTurn');
     send(story, 'Then this');
-    expect(story.when('StopTurn', named(story))).toEqual(['TurnStopped']);
+    expect(story.when('StopTurn', named(story))).toEqual(['JobCancelled', 'TurnStopped']);
     expect(story.world.cancelled.has(turn.id)).toBe(true);
     expect(story.deliver(story.world.perform(turn))).toEqual([]);
     expect(sessionOf(story)).toMatchObject({ status: 'idle', ending: { outcome: 'stopped' } });
@@ -205,7 +205,12 @@ describe('archiving', () => {
     story.runUntil('RunTurn');
     expect(archive(story)).toEqual(['WorkspaceKept']);
     expect(viewOf(story).atStake).toMatchObject([{ kind: 'turn', items: ['Session 1'] }]);
-    expect(archive(story, { force: true })).toEqual(['TurnStopped', 'ArchiveRequested']);
+    expect(archive(story, { force: true })).toEqual([
+      'JobCancelled',
+      'TurnStopped',
+      'ArchiveRequested',
+      'JobRequested',
+    ]);
     expect(story.waiting()).toEqual(['ArchiveWorkspace']);
   });
 
@@ -213,7 +218,12 @@ describe('archiving', () => {
     const story = givenWorkspace();
     story.runUntil('RunTurn');
     expect(archive(story, { confirm: true })).toEqual(['WorkspaceKept']);
-    expect(archive(story, { confirm: true })).toEqual(['TurnStopped', 'ArchiveRequested']);
+    expect(archive(story, { confirm: true })).toEqual([
+      'JobCancelled',
+      'TurnStopped',
+      'ArchiveRequested',
+      'JobRequested',
+    ]);
     expect(story.state.workspaces[workspace].archiving.force).toBe(false);
     story.finish('ArchiveWorkspace', { result: { removed: false, atStake: [EDITED] } });
     expect(viewOf(story)).toMatchObject({ archived: false, atStake: [EDITED] });
