@@ -49,6 +49,46 @@ describeWith('bwrap', 'toolchains in the sandbox', (bubblewrap) => {
   });
 });
 
+describeWith('bwrap', 'what a sandbox says of a path', (bubblewrap) => {
+  it('is what a program in it finds', async () => {
+    const owner = repoAt(scratchFolder());
+    owner.write({ diary: 'a', 'shown/a': 'a', 'open/a': 'a', 'open/.ssh/key': 'a' });
+    const at = (name) => join(owner.path, name);
+    symlinkSync('../diary', at('shown/out'));
+    symlinkSync('../open/a', at('shown/across'));
+    symlinkSync('shown/a', at('in'));
+    symlinkSync('shown', at('granted-link'));
+    const [cwd, home, cache, records] = [1, 2, 3, 4].map(() => scratchFolder());
+    const options = {
+      ...{ host: surveyHost({ HOME: owner.path }), cwd, home, cache, records },
+      grants: { read: ['~/granted-link'], write: ['~/open'] },
+      hidden: [at('open/.ssh')],
+    };
+    const sandbox = new Sandbox({ ...options, bubblewrap });
+    async function failing(test, paths) {
+      const script = `for path; do (${test}) >/dev/null 2>&1 || echo $path; done`;
+      const child = sandbox.launch({ argv: ['sh', '-c', `set -- ${paths.join(' ')}; ${script}`] });
+      return (await text(child.stdout)).split('\n').filter(Boolean);
+    }
+
+    const hidden = ['diary', 'in', 'shown/out', 'open/.ssh/key'].map(at);
+    const seen = [...['shown/a', 'shown/across', 'granted-link/a'].map(at), '/bin/sh', '/dev/null'];
+    expect(await failing('test -e $path', [...hidden, ...seen])).toEqual(hidden);
+    expect([...hidden, ...seen, at('missing')].filter((path) => sandbox.hides(path))).toEqual(
+      hidden,
+    );
+
+    const refused = [at('shown/a'), at('shown/new'), at('open/.ssh/new'), '/usr/new', '/new'];
+    const written = [at('open/new'), at('shown/across'), join(cwd, 'new'), '/tmp/new'];
+    expect(await failing('echo >> $path', [...refused, ...written])).toEqual(refused);
+    expect([...refused, ...written].filter((path) => sandbox.mayWrite(path))).toEqual(written);
+    await sandbox.endProcesses();
+
+    const unconfined = new Sandbox({ ...options, bubblewrap: null });
+    expect([unconfined.hides(at('diary')), unconfined.mayWrite('/new')]).toEqual([false, true]);
+  });
+});
+
 it('says why there is no sandbox, and what to do', async () => {
   const programs = repoAt(scratchFolder());
   expect((await sandboxSupport(programs.path, 'darwin')).problem).toContain('needs Linux');

@@ -1,5 +1,5 @@
 import type { ChildProcessWithoutNullStreams } from 'node:child_process';
-import { mkdirSync, statSync } from 'node:fs';
+import { existsSync, mkdirSync, statSync } from 'node:fs';
 import { delimiter, isAbsolute, resolve } from 'node:path';
 import type { Grants } from '@bloom/contracts';
 import which from 'which';
@@ -7,7 +7,7 @@ import { cacheVariables, pick } from './environment.ts';
 import { linkIntoHome } from './home-links.ts';
 import type { Host } from './host.ts';
 import { ProcessTree } from './processes/trees.ts';
-import { bubblewrapArguments, type View } from './view/mounts.ts';
+import { accessIn, bubblewrapArguments, type View } from './view/mounts.ts';
 import { isWithin, isWithinAny, realPath } from './view/paths.ts';
 import { credentialPaths, SYSTEM_FOLDERS } from './view/system.ts';
 import { programPaths } from './view/toolchains.ts';
@@ -81,6 +81,16 @@ export class Sandbox {
     return tree.child;
   }
 
+  /** Whether an absolute path exists on this machine, and a program in this sandbox cannot see it. */
+  hides(path: string): boolean {
+    return existsSync(path) && ['hidden', 'scratch'].includes(this.#accessTo(path));
+  }
+
+  /** Whether the sandbox lets a program write or create an absolute path. File modes may still not. */
+  mayWrite(path: string): boolean {
+    return ['write', 'scratch'].includes(this.#accessTo(path));
+  }
+
   /** The command lines of every process that runs in it now. */
   commands(): string[] {
     return [...this.#trees].flatMap((tree) => tree.commands());
@@ -91,6 +101,12 @@ export class Sandbox {
     await Promise.all(
       [...this.#trees].map((tree) => tree.end().then(() => this.#trees.delete(tree))),
     );
+  }
+
+  #accessTo(path: string) {
+    if (!this.confined) return 'write';
+    const { read, write } = this.options.grants ?? {};
+    return accessIn(this.#view([], this.#expand(read), this.#expand(write)), path);
   }
 
   #environment(program: Program): Record<string, string> {

@@ -1,5 +1,6 @@
 import { statSync } from 'node:fs';
-import { isWithin, realPath } from './paths.ts';
+import { join } from 'node:path';
+import { isWithin, isWithinAny, linkTarget, realPath } from './paths.ts';
 
 /**
  * All that a sandboxed program sees of the disk. Where two entries nest, the deeper decides; for
@@ -38,6 +39,34 @@ export function bubblewrapArguments(view: View, cwd: string): string[] {
     ...[...emptied.map(([path]) => path), '/'].flatMap((path) => ['--remount-ro', path]),
     ...['--chdir', cwd, '--'],
   ];
+}
+
+/** As many links as Linux follows in one path. */
+const MAX_LINKS = 40;
+
+/**
+ * What a program in the view finds at an absolute path, with links followed as it would follow them.
+ * `scratch` is in its own `/tmp`: it may write there, and sees nothing of the machine's.
+ */
+export function accessIn(view: View, path: string): Access | 'scratch' {
+  const { mounts, links } = plan(view);
+  const mountAt = (at: string) => mounts.findLast(([folder]) => isWithin(at, folder))?.[1];
+  const madeLinks = new Map(links);
+  const names = path.split('/');
+  let [reached, followed] = ['/', 0];
+  for (let name = names.shift(); name !== undefined; name = names.shift()) {
+    const next = join(reached, name);
+    const shown = (mountAt(next) ?? 'hidden') !== 'hidden';
+    const target = shown ? linkTarget(next) : madeLinks.get(next);
+    if (!target) reached = next;
+    else if (++followed > MAX_LINKS) return 'hidden';
+    else {
+      if (target.startsWith('/')) reached = '/';
+      names.unshift(...target.split('/'));
+    }
+  }
+  if (reached === '/tmp' || isWithinAny(reached, ['/dev', '/proc'])) return 'write';
+  return mountAt(reached) ?? (isWithin(reached, '/tmp') ? 'scratch' : 'hidden');
 }
 
 const isFolder = (path: string) => statSync(path).isDirectory();

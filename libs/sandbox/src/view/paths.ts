@@ -1,4 +1,4 @@
-import { realpathSync } from 'node:fs';
+import { readlinkSync, realpathSync } from 'node:fs';
 
 /** Whether `path` is `folder` or lies in it. Both are absolute and normal; links are not followed. */
 export const isWithin = (path: string, folder: string) =>
@@ -11,6 +11,15 @@ export const isWithinAny = (path: string, folders: readonly string[]) =>
 export function realPath(path: string): string | null {
   try {
     return realpathSync.native(path);
+  } catch {
+    return null;
+  }
+}
+
+/** What a link holds, or null where the path is no link. */
+export function linkTarget(path: string): string | null {
+  try {
+    return readlinkSync(path);
   } catch {
     return null;
   }
