@@ -50,6 +50,6 @@ const queue: Decider<queueState.QueueState> = {
 
 export const rules = {
   /** Raise it when a state or a view changes shape: snapshots and read models are then made anew. */
-  version: '6',
+  version: '7',
   deciders: { project, queue, account, binding, chat },
 };
