@@ -3,6 +3,15 @@ import { DecisionDraft, DecisionStatus } from './decisions.ts';
 import { BranchName, CommitId, ProjectId } from './names.ts';
 import { Checks, Repo } from './settings.ts';
 
+/** How a repo's commit subjects are written. */
+export const Convention = z.object({
+  /** Conventional Commits: a subject starts with a type, as in `feat: add the export`. */
+  typed: z.boolean(),
+  /** The case of the first letter, after any type. Null where the repo has no habit. */
+  initial: z.enum(['lower', 'upper']).nullable(),
+});
+export type Convention = z.infer<typeof Convention>;
+
 export const Workspace = z.object({
   /** Unique in this Bloom, and safe as a folder's name. */
   id: z.string(),
@@ -16,6 +25,9 @@ export const Workspace = z.object({
   base: CommitId,
   /** Ignored `.env*` files copied from the owner's checkout. They must never be committed. */
   copied: z.array(z.string()),
+  /** The branch that its work is for, then the one that this starts from if it does not exist. */
+  targets: z.array(BranchName).optional(),
+  convention: Convention.optional(),
 });
 export type Workspace = z.infer<typeof Workspace>;
 
@@ -24,7 +36,7 @@ export const BlobRef = z.object({ name: z.string(), size: z.int() });
 export type BlobRef = z.infer<typeof BlobRef>;
 
 export const ChangeContent = z.discriminatedUnion('kind', [
-  /** Lands as a merge commit whose second parent is `head`. */
+  /** Lands as a merge commit whose second parent is `head`, or as a squash of it. */
   z.object({ kind: z.literal('work'), head: CommitId }),
   /** Lands as a plain commit, at `otherPath` if `path` is taken. Neither verified nor reviewed. */
   z.object({
@@ -64,6 +76,14 @@ export const Change = z.object({
   checks: Checks.nullable(),
   /** The pull request to merge, whose head is the content's. */
   pull: z.int().optional(),
+  /** The commit's subject and body, word for word, in place of `subject` and `body`. */
+  message: z.string().optional(),
+  /** The repo's hooks passed the work as a whole. They have not seen its single commits. */
+  passedHooks: z.boolean().optional(),
+  /** The agent that wrote the work. */
+  agent: z.string().optional(),
+  /** The branch that the work has landed on already, and is now taken on from. */
+  from: BranchName.optional(),
 });
 export type Change = z.infer<typeof Change>;
 

@@ -76,6 +76,9 @@ export const TurnResult = z.object({
       bundle: z.string().nullable(),
       /** False when the tree holds nothing but its base and what was merged in for it. */
       changed: z.boolean(),
+      /** The message to land it with, where the agent wrote one or a hook has judged it. */
+      message: z.string().optional(),
+      passedHooks: z.boolean().optional(),
     })
     .nullable(),
 });
