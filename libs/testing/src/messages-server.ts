@@ -23,10 +23,12 @@ const ERROR_TYPES = {
  * - `{hangUp: true}`, which drops the connection.
  *
  * `requests` holds the bodies so far. Each also has the request's `headers`, not enumerable.
- * If the script throws, the caller gets a 400 and the test fails when it ends.
+ * If the script throws, the caller gets a 400 and the test fails when it ends. A script that takes
+ * minutes passes its second argument, the response, to `keepWaiting`.
  */
-export const startMessagesServer = (script) =>
+export const startMessagesServer = (script, options = {}) =>
   startScriptedServer(script, {
+    ...options,
     path: '/v1/messages',
     send(response, request, reply) {
       const message = messageFor(request, reply);
@@ -36,12 +38,27 @@ export const startMessagesServer = (script) =>
   });
 
 /**
+ * Starts a successful response and sends a sign of life at intervals, so that the client does not
+ * time out: a `ping` event in a stream, and otherwise white space, which JSON may start with.
+ */
+export function keepWaiting(request, response, { usage, everyMs }) {
+  if (request.stream) startStream(response, messageFor(request, { usage }));
+  else response.writeHead(200, { 'content-type': 'application/json' }).flushHeaders();
+  const timer = setInterval(() => {
+    if (response.writableEnded) return;
+    if (request.stream) sendEvent(response, 'ping');
+    else response.write('\n');
+  }, everyMs);
+  response.on('close', () => clearInterval(timer));
+}
+
+/**
  * What every scripted API shares. `read` gives a body the shape of a Messages request, so that one
  * script serves them all. `intercept` answers a request that is not for the script, and says so.
  */
 export async function startScriptedServer(
   script,
-  { path, send, read = (body) => body, intercept = null, atEnd = onTestFinished },
+  { path, send, read = (body) => body, intercept = null, atEnd = onTestFinished, port = 0 },
 ) {
   const requests = [];
   const faults = [];
@@ -57,7 +74,7 @@ export async function startScriptedServer(
     const request = Object.defineProperty(read(body), 'headers', { value: incoming.headers });
     requests.push(request);
 
-    const reply = await script(request);
+    const reply = await script(request, response);
     if (reply.hangUp) return response.destroy();
     if (reply.status) return sendError(response, reply);
     send(response, request, reply);
@@ -69,7 +86,7 @@ export async function startScriptedServer(
       sendError(response, { status: 400, error: `The script failed: ${fault.message}` });
     });
   });
-  await once(server.listen(0, '127.0.0.1'), 'listening');
+  await once(server.listen(port, '127.0.0.1'), 'listening');
   atEnd(() => {
     server.close().closeAllConnections();
     if (faults.length > 0) throw faults[0];
@@ -77,7 +94,7 @@ export async function startScriptedServer(
   return { url: `http://127.0.0.1:${server.address().port}`, requests };
 }
 
-const blocksOf = (content) =>
+export const blocksOf = (content) =>
   typeof content === 'string' ? [{ type: 'text', text: content }] : (content ?? []);
 
 const textOf = (content) =>
@@ -129,25 +146,36 @@ function messageFor(request, reply) {
 }
 
 export function sendJson(response, status, body, headers = {}) {
-  response.writeHead(status, { 'content-type': 'application/json', ...headers });
+  if (!response.headersSent) {
+    response.writeHead(status, { 'content-type': 'application/json', ...headers });
+  }
   response.end(JSON.stringify(body));
 }
 
-function sendError(response, { status, headers, error }) {
+export function sendError(response, { status, headers, error }) {
+  // The status has gone out as 200, so only a broken connection can tell the client of a failure.
+  if (response.headersSent) return response.destroy();
   const detail = typeof error === 'string' ? { message: error } : error;
   const type = ERROR_TYPES[status] ?? 'api_error';
   sendJson(response, status, { type: 'error', error: { type, ...detail } }, headers);
 }
 
-/** As the real API does, it gives the count of output tokens only in `message_delta`. */
-function sendStream(response, { content, stop_reason, usage, ...message }, headers) {
-  response.writeHead(200, { 'content-type': 'text/event-stream', ...headers });
-  const send = (type, data = {}) =>
-    response.write(`event: ${type}\ndata: ${JSON.stringify({ type, ...data })}\n\n`);
+const sendEvent = (response, type, data = {}) =>
+  response.write(`event: ${type}\ndata: ${JSON.stringify({ type, ...data })}\n\n`);
 
-  send('message_start', {
-    message: { ...message, content: [], stop_reason: null, usage: { ...usage, output_tokens: 1 } },
+/** As the real API does, it gives the count of output tokens only in `message_delta`. */
+function startStream(response, message, headers = {}) {
+  response.writeHead(200, { 'content-type': 'text/event-stream', ...headers });
+  const usage = { ...message.usage, output_tokens: 1 };
+  sendEvent(response, 'message_start', {
+    message: { ...message, content: [], stop_reason: null, usage },
   });
+}
+
+function sendStream(response, message, headers) {
+  const { content, stop_reason, usage } = message;
+  const send = (type, data = {}) => sendEvent(response, type, data);
+  if (!response.headersSent) startStream(response, message, headers);
   content.forEach((block, index) => {
     const [empty, ...deltas] = inPieces(block);
     send('content_block_start', { index, content_block: { ...block, ...empty } });
