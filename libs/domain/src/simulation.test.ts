@@ -5,17 +5,33 @@ import { simulate } from './fixtures/simulation/simulate.ts';
 const { BLOOM_TEST_SEED: only, BLOOM_TEST_HISTORIES: histories = '2000' } = process.env;
 const seeds = only ? [Number(only)] : Array.from({ length: Number(histories) }, (_, n) => n + 1);
 
+/** Bad news that the real workers bring, and that no event's type alone shows. */
+const SETBACKS = {
+  'unsafe work': ({ work }) => work?.unsafe,
+  'a kept workspace': ({ kept }) => kept,
+  'an abandoned merge': ({ summary }) => summary?.includes('abandoned'),
+  'conflict markers': ({ summary }) => summary?.includes('markers'),
+  'a failed setup': ({ passed }) => passed === false,
+  'a flaky verify': ({ verification }) => verification?.outcome === 'flaky',
+  'a remembered pass': ({ verification }) => verification?.remembered,
+  'a base with no code': ({ verification }) => verification?.outcome === 'empty',
+  'a red base': ({ verification }) => verification?.baseRed,
+};
+
 it(`keeps the promises through ${seeds.length} histories`, { timeout: 3_600_000 }, () => {
   const seen = new Set();
   for (const seed of seeds) {
-    for (const { events } of simulate(seed)) for (const { type } of events) seen.add(type);
+    for (const { type, data } of simulate(seed).flatMap(({ events }) => events)) {
+      seen.add(type);
+      for (const [name, shows] of Object.entries(SETBACKS)) if (shows(data)) seen.add(name);
+    }
   }
   // Histories that never reach a rule would prove nothing of it.
   const { Attempts, Changes, Jobs } = eventGroups;
-  const { WorkspaceLost } = eventGroups.Workspaces;
-  const unseen = Object.keys({ ...Attempts, ...Changes, ...Jobs, WorkspaceLost }).filter(
-    (type) => !seen.has(type),
-  );
+  const { WorkspaceLost, WorkspaceKept, WorkspaceArchived } = eventGroups.Workspaces;
+  const ofFolders = { WorkspaceLost, WorkspaceKept, WorkspaceArchived };
+  const wanted = Object.keys({ ...Attempts, ...Changes, ...Jobs, ...ofFolders, ...SETBACKS });
+  const unseen = wanted.filter((name) => !seen.has(name));
   expect(only ? [] : unseen).toEqual([]);
 });
 

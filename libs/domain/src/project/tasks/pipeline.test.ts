@@ -93,6 +93,41 @@ describe('done means delivered', () => {
 });
 
 describe('rework', () => {
+  it('sends back work that holds a secret, and lands it once no commit does', () => {
+    const story = one();
+    story.finish('RunTurn a', { patches: ['secret:key'] });
+
+    expect(story.finish('ImportWork a')).toEqual([
+      'JobSucceeded',
+      'WorkImported',
+      'WorkSentBack',
+      'AttemptStarted',
+      'JobRequested',
+    ]);
+    expect(story.job('RunTurn a').input.brief.feedback).toMatchObject([
+      { reason: 'unsafe_commit' },
+    ]);
+    story.run();
+    expect(story.git.landed()).toEqual(['a']);
+    expect(story.git.secrets(story.git.resolve('main'))).toEqual([]);
+  });
+
+  it('keeps a workspace that a person has edited, with its branch, and says so', () => {
+    const story = one();
+    const { workspace } = story.runUntil('RemoveWorkspace a').input;
+    story.world.workers.folderOf(workspace).edits.push('own:note');
+
+    expect(story.finish('RemoveWorkspace a')).toEqual([
+      'JobSucceeded',
+      'WorkspaceRemoved',
+      'NoticeRaised',
+      'MessagePosted',
+    ]);
+    expect(story.notices().at(-1)).toBe(
+      `The workspace of a stays at ${workspace.path}: Edited files`,
+    );
+  });
+
   it("puts a failed setup in the agent's prompt", () => {
     const story = one({}, { repos: [{ ...SHOP, setup: 'npm ci' }] });
     story.finish('RunSetup a', { result: { passed: false, output: 'No lock file' } });
