@@ -5,6 +5,15 @@ import { review } from '../../fixtures/workers.ts';
 import { SERVICE } from '../../fixtures/world.ts';
 import { workspaceViews } from '../../index.ts';
 
+const TASK_MOVES = [
+  'JobCancelled',
+  'WorkspaceLost',
+  'NoteAdded',
+  'NoticeRaised',
+  'MessagePosted',
+  'JobRequested',
+];
+
 function onTwoHosts() {
   const story = new Story();
   story.world.workers.hosts = ['one', 'two'];
@@ -38,14 +47,7 @@ describe('when a host is lost', () => {
     expect([a.host, b.host]).toEqual(['one', 'two']);
 
     story.world.workers.hosts = ['two'];
-    expect(lose(story, 'one')).toEqual([
-      'JobCancelled',
-      'WorkspaceLost',
-      'NoteAdded',
-      'NoticeRaised',
-      'MessagePosted',
-      'JobRequested',
-    ]);
+    expect(lose(story, 'one')).toEqual(TASK_MOVES);
     expect(lose(story, 'one')).toEqual([]);
     expect([story.world.isAwaited(a), story.world.isAwaited(b)]).toEqual([false, true]);
     expect(story.notices().at(-1)).toMatch(/workspace of a was lost with one/);
@@ -158,14 +160,7 @@ it('moves a task whose host has come back without its folder, and only on a live
   const story = givenTask();
   const turn = story.runUntil('RunTurn a');
   const gone = () => story.when('ReportWorkspaceGone', { job: turn.id }, SERVICE);
-  expect(gone()).toEqual([
-    'JobCancelled',
-    'WorkspaceLost',
-    'NoteAdded',
-    'NoticeRaised',
-    'MessagePosted',
-    'JobRequested',
-  ]);
+  expect(gone()).toEqual(TASK_MOVES);
   story.world.retire(turn);
   story.runUntil('RunTurn a');
   expect(gone()).toEqual([]);
