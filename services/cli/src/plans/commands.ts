@@ -32,6 +32,14 @@ export function register(program: Command): void {
     lazy(() => import('./drafts/generate.ts'), 'generate'),
   );
 
+  program
+    .command('import')
+    .description('write tasks.yaml from a Task Master or Spec Kit file, with no model')
+    .argument('<file>', "Task Master's tasks.json, or Spec Kit's tasks.md")
+    .option('--tag <tag>', "which of Task Master's tags; by default, its current one")
+    .option('--repo <repo>', "the tasks' repo, by name or path; by default, the file's own")
+    .action(lazy(() => import('./import.ts'), 'importPlan'));
+
   onPlanFile('validate', 'report every problem in a plan file')
     .option('--schema', "print the file's JSON Schema, for an editor")
     .action(lazy(() => import('./validate.ts'), 'validate'));
