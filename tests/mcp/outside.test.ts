@@ -39,10 +39,9 @@ describe('a client outside, through the bridge', { timeout }, () => {
     const { call, refusal } = await connect();
     const adding = (path) => refusal('project_add', { path });
     const [shop, plain] = [makeShop(), scratchFolder()];
-    expect(await adding(plain)).toMatch(/is not a git repo.*never runs `git init`/);
+    expect(await adding(plain)).toContain('is not a git repo');
     expect(existsSync(join(plain, '.git'))).toBe(false);
-    expect(await adding(join(plain, 'missing'))).toMatch(/nothing at.*never runs `git init`/);
-    expect(await adding(join(shop.path, 'src'))).toContain(`a folder in the repo at ${shop.path}`);
+    expect(await adding(join(plain, 'missing'))).toContain('There is nothing at');
     expect(await adding('shop')).toContain('Give a full path');
     expect(await adding('/')).toContain('the whole file system');
 
@@ -75,6 +74,19 @@ describe('a client outside, through the bridge', { timeout }, () => {
     const { project } = await bloom.json(['workspace', 'start', path]);
     expect(project).not.toBe(planned.id);
     expect(await call('project_add', { path })).toMatchObject({ id: project, added: false });
+  });
+
+  it("changes a project's settings", async () => {
+    const { call, refusal } = await connect();
+    const shop = makeShop();
+    const { id: project } = await call('project_add', { path: join(shop.path, 'src') });
+    const setting = { project, key: 'max_agents', value: '2' };
+    expect(await call('config_set', setting)).toMatchObject({ changed: ['max_agents: 2'] });
+    expect(await refusal('config_set', { ...setting, value: 'two' })).toContain('in digits');
+    const grant = { project, key: 'grants.read', value: '/etc' };
+    expect(await refusal('config_set', grant)).toContain('Only a person');
+    shop.write({ 'bloom.config.yaml': 'merge: manual\n' });
+    expect((await call('config_apply', { project })).changed).toContain('merge: manual');
   });
 
   it('hides a project from the sidebar alone, and takes no name that is in doubt', async () => {

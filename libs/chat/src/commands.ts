@@ -9,6 +9,7 @@ export const COMMANDS = {
   cost: { takes: 'project', optional: true, about: 'See what it has spent' },
   pause: { takes: 'project', optional: true, about: 'Stop its work' },
   resume: { takes: 'project', optional: true, about: 'Go on after a pause' },
+  config: { takes: 'key value', about: 'Change a setting, or say apply to read its files again' },
   hear: { takes: 'level', optional: true, about: 'Hear questions, milestones or everything' },
   bind: { takes: 'project', about: 'Give this group to one project' },
   unbind: { takes: 'project', optional: true, about: 'Take a project out of this group' },

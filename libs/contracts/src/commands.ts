@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { chatCommands } from './chat.ts';
+import { Filed, SettingChange } from './choices.ts';
 import { Text } from './conversation.ts';
 import { DecisionStatus, Shelf } from './decisions.ts';
 import { Change, Return } from './delivery.ts';
@@ -10,7 +11,7 @@ import { Graph } from './graph.ts';
 import { JobType } from './jobs/catalogue.ts';
 import { DraftRequest } from './jobs/model.ts';
 import { Actor, Aggregate, CommitId, ProjectId, Role, TaskId, Time } from './names.ts';
-import { MAX_TASKS, TaskSpec, TaskStatus } from './planning.ts';
+import { MAX_TASKS, OwnersDocument, TaskSpec, TaskStatus } from './planning.ts';
 import { ProjectSettings, QuietHours, RepoSource } from './settings.ts';
 import { Usage } from './spend.ts';
 import { workspaceCommands } from './workspaces.ts';
@@ -62,6 +63,7 @@ export const commandCatalogue = {
     name: z.string().trim().min(1).max(200),
     /** With an idea, the Product Owner's lifecycle runs. */
     idea: Text.optional(),
+    document: OwnersDocument.optional(),
     graph: Graph.optional(),
     /** Where the plan is kept as files. */
     folder: z.string().optional(),
@@ -69,6 +71,8 @@ export const commandCatalogue = {
     guidance: z.string().default(''),
     repos: z.array(RepoSource),
     settings: ProjectSettings,
+    /** Unset: the files said just what `settings` and `repos` do. */
+    filed: Filed.optional(),
     /** The repos that are connected from the start. */
     bindings: z.array(z.object({ repo: z.string(), binding: GitHubBinding })).optional(),
   }),
@@ -76,7 +80,11 @@ export const commandCatalogue = {
     settings: ProjectSettings,
     repos: z.array(RepoSource),
     guidance: z.string(),
+    /** They were read from files. A setting that was changed in another way stands, unless the files have changed it since. */
+    fromFiles: Filed.pick({ root: true }).optional(),
   }),
+  /** Decided on the settings as they are then, so that changes to different keys all hold. */
+  ChangeSettings: z.object({ changes: z.array(SettingChange) }),
   EditPlan: PlanEdits,
   RequestDraft: DraftRequest.extend({ draft: z.string() }),
   Say: z.object({

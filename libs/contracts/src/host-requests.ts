@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { Blame, BlameQuestion } from './blame.ts';
+import { Choices } from './choices.ts';
 import { deadLetterRequests } from './dead-letters.ts';
 import { Workspace } from './delivery.ts';
 import { GitHubBinding, GitHubName, SeenPull } from './github.ts';
@@ -93,8 +94,31 @@ export const hostRequests = {
         .nullable(),
     ),
   },
-  /** git-worker: the repo at a path, or a failure that says why no project is made of it. */
-  InspectRepo: { input: z.object({ path: z.string() }), result: RepoSource },
+  /** git-worker: where a repo is and what its config says, or a failure that says why it will not do. */
+  InspectRepo: {
+    input: z.object({
+      repo: RepoSource,
+      /** Whose credential reaches it. */
+      account: z.string(),
+      /** A root to read in place of the repo's own file. */
+      root: z.string().optional(),
+    }),
+    result: z.object({
+      /** With its real path, and the subfolder that the given path implied. */
+      repo: RepoSource,
+      /** The bloom.config.yaml that holds for it, if one does. */
+      config: z
+        .object({
+          file: z.string(),
+          choices: Choices,
+          entry: RepoSource.optional(),
+          /** It lies on Bloom's machine. Any other is the word of whoever can push to the repo. */
+          local: z.boolean(),
+        })
+        .nullable(),
+      warnings: z.array(z.string()),
+    }),
+  },
   /** git-worker: the commits that wrote a file's lines, and those that landed them. */
   Blame: { input: BlameQuestion, result: Blame },
   ...paneRequests,

@@ -49,3 +49,4 @@ export * from './api/quick-prompts.ts';
 export * from './shortage.ts';
 export * from './dead-letters.ts';
 export { LetterPage } from './api/dead-letters.ts';
+export * from './choices.ts';

@@ -16,6 +16,22 @@ export const Prd = z.object({
 });
 export type Prd = z.infer<typeof Prd>;
 
+export const MAX_DOCUMENT_BYTES = 500_000;
+
+/** A PRD or a specification that the owner wrote before the project began. */
+export const OwnersDocument = z.object({
+  /** Its file's name. */
+  name: z.string().trim().min(1).max(300),
+  text: z
+    .string()
+    .refine((text) => text.trim() !== '', 'The document is empty')
+    .refine(
+      (text) => new TextEncoder().encode(text).length <= MAX_DOCUMENT_BYTES,
+      'A document may have 500 kB. Leave out what is not to be built now',
+    ),
+});
+export type OwnersDocument = z.infer<typeof OwnersDocument>;
+
 export const Milestone = z.object({ id: z.string(), title: z.string(), goal: z.string() });
 export type Milestone = z.infer<typeof Milestone>;
 

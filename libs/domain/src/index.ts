@@ -27,6 +27,14 @@ export { PILOT_NODES, whyBuiltInOnly } from './project/lifecycle/capabilities.ts
 export { describeNode } from './project/lifecycle/delegation.ts';
 export { bundledLifecycle, checkLifecycle, loadLifecycle } from './project/lifecycle/graph.ts';
 export { type ProjectState, repoOf } from './project/state.ts';
+export {
+  afterReading,
+  changesBetween,
+  describeChange,
+  withChanges,
+} from './project/settings/changes.ts';
+export { isOperatorsKey } from './project/settings/asking.ts';
+export { configurationOf, filedOf } from './project/settings/configuring.ts';
 export { isConversational } from './project/questions/asking.ts';
 export { roleOf } from './project/access.ts';
 export { decisionViews } from './project/views/decisions.ts';
@@ -50,6 +58,6 @@ const queue: Decider<queueState.QueueState> = {
 
 export const rules = {
   /** Raise it when a state or a view changes shape: snapshots and read models are then made anew. */
-  version: '7',
+  version: '8',
   deciders: { project, queue, account, binding, chat },
 };

@@ -11,6 +11,7 @@ export type PromptName =
   | 'files'
   | 'generate'
   | 'no-scenes'
+  | 'owners-document'
   | 'plan'
   | 'propose-decision'
   | 'refine-plan'

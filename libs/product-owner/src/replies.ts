@@ -74,7 +74,12 @@ export type StudiesReply = z.infer<typeof StudiesReply>;
 export const MilestoneReply = z.object({ summary: Words });
 
 export const ConverseReply = z.object({
-  intent: z.enum(['question', 'change', 'archive', 'delete']),
+  intent: z.enum(['question', 'change', 'configure', 'archive', 'delete']),
+  // Nearly always empty, so a model that leaves it out is not asked again.
+  settings: z.preprocess(
+    (list) => list ?? [],
+    z.array(z.object({ key: Words, value: z.string() })),
+  ),
   reply: Words,
 });
 export type ConverseReply = z.infer<typeof ConverseReply>;

@@ -86,6 +86,11 @@ const Variables = z.object({
   BLOOM_SPECIALIST_REVIEWERS: Specialists.optional(),
   BLOOM_CLIENT_APPROVAL_KINDS: Kinds.optional(),
   BLOOM_DESIGN_SURFACES: Surfaces.optional(),
+  /** On a Bloom that a command started: that shell's variables for settings, as a query string. */
+  BLOOM_STARTED_WITH: z
+    .string()
+    .transform((query) => Object.fromEntries(new URLSearchParams(query)))
+    .optional(),
 
   BLOOM_GITHUB_API_URL: httpUrl.default('https://api.github.com'),
   BLOOM_GITHUB_TOKEN: secret,

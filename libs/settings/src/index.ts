@@ -1,6 +1,16 @@
 export * from './config/clone-url.ts';
 export * from './config/edit.ts';
-export * from './config/load.ts';
+export {
+  choicesOfVariables,
+  type Config,
+  type ConfiguredRepo,
+  loadConfig,
+  type Origin,
+  SETTING_VARIABLES,
+  setUpFor,
+} from './config/load.ts';
+export * from './config/one-setting.ts';
+export * from './config/repo-file.ts';
 export * from './config/root.ts';
 export { GIT_PROTOCOLS, type GitProtocol, RepoName } from './config/schema.ts';
 export * from './environment.ts';

@@ -44,7 +44,7 @@ it('has every command in docs/commands.md', () => {
 
 it.each([
   ['new add CSV export', 1, 'Put quotes around text'],
-  ['new', 1, "'idea': what you want, in your own words\nUsage: bloom new [options] <idea>"],
+  ['config set merge', 1, "'value': as in a config file"],
   ['serve', 1, '"orchestrator"'],
   ['serve ingres', 1, "'ingres' is not a known service. Allowed choices are orchestrator"],
   ['stop', 1, "unknown command 'stop'\n(Did you mean down?)"],

@@ -60,6 +60,14 @@ export class HelpfulCommand extends Command {
     return new HelpfulCommand(name);
   }
 
+  /** Front matter and a list start with hyphens, but no option looks like either. */
+  override parseOptions(args: string[]) {
+    const { operands, unknown } = super.parseOptions(
+      args.map((arg) => (/^(---|--?\s)/.test(arg) && this.commands.length === 0 ? ` ${arg}` : arg)),
+    );
+    return { operands, unknown };
+  }
+
   override error(message: string, options?: ErrorOptions): never {
     // `bloom dead-letters 3` arrives at the default subcommand, which nobody typed.
     const { parent } = this;

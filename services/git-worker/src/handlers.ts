@@ -13,7 +13,7 @@ import { syncIssue, syncMilestone } from './github/sync.ts';
 import { fetchIfConnected } from './github/upstream.ts';
 import type { Host } from './host.ts';
 import { importWork } from './importing/import-work.ts';
-import { inspectOfferedRepo } from './opening/offered-repo.ts';
+import { inspectRepo } from './opening/inspect-repo.ts';
 import { openRepo } from './opening/open-repo.ts';
 import { onThisHost } from './sharing/clone.ts';
 import { holding, upToDate } from './sharing/current.ts';
@@ -70,7 +70,7 @@ export function hostHandlers(host: Host): HostHandlers {
     FindHolders: async (input) =>
       findHolders(host, { ...input, repo: await upToDate(host, input.repo) }),
     FindPulls: (input) => findPulls(host, input),
-    InspectRepo: (input) => inspectOfferedRepo(host, input),
+    InspectRepo: (input) => inspectRepo(host, input),
     CutCheckout: async (input) =>
       cutCheckout(host, { ...input, repo: await holding(host, input.repo, [input.commit]) }),
   };

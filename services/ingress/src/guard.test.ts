@@ -1,5 +1,6 @@
 import { issueAgentToken } from '@bloom/access';
 import { logEnd } from '@bloom/event-log';
+import { makeRepo } from '@bloom/testing';
 import { expect, it } from 'vitest';
 import { eventsOf, useApi } from './fixtures/api.ts';
 import { startWithAccounts } from './fixtures/people.ts';
@@ -247,7 +248,7 @@ it("keeps the machine and the server's budget for the operator", async () => {
     expect(await ada.call('PATCH', `${project}/settings`, asked)).toMatchObject(refused);
   }
   expect((await ada.call('POST', `${project}/budget`, { dailyBudgetUsd: 1e6 })).status).toBe(403);
-  expect((await start(olga, { ...repo({ path: '/srv/shop' }), ...ofSettings[0] })).status).toBe(
+  expect((await start(olga, { ...repo({ path: makeRepo().path }), ...ofSettings[0] })).status).toBe(
     200,
   );
 

@@ -1,10 +1,12 @@
 import { z } from 'zod';
+import { Choices, Configuration, Filed, givenSettings, Shell } from '../choices.ts';
 import { AskedQuestion, commandCatalogue as commands, PlanEdits } from '../commands.ts';
 import { Text } from '../conversation.ts';
 import { GitHubName } from '../github.ts';
 import { Graph } from '../graph.ts';
 import { DraftRequest } from '../jobs/model.ts';
-import { ProjectSettings, Provider, QuietHours, RepoSource } from '../settings.ts';
+import { OwnersDocument } from '../planning.ts';
+import { type ProjectSettings, Provider, QuietHours, RepoSource } from '../settings.ts';
 import { TranscriptEntry } from '../transcript.ts';
 import { accountRoutes } from './accounts.ts';
 import { commonReads } from './common-reads.ts';
@@ -48,32 +50,25 @@ const Questions = List.extend({ status: z.enum(['open', 'all']).default('open') 
 type Settings = Omit<ProjectSettings, 'model'>;
 type ChangedSettings = Partial<Omit<Settings, 'quietHours'>> & { quietHours?: string | null };
 
-/** No defaults, which would hide from the server what the caller left out. */
-const givenSettings = Object.fromEntries(
-  Object.entries(ProjectSettings.omit({ model: true }).shape).map(([name, field]) => [
-    name,
-    field instanceof z.ZodDefault ? field.unwrap().optional() : field,
-  ]),
-);
-const GivenSettings = z.object(givenSettings) as z.ZodType<
-  Partial<Settings>,
-  Omit<z.input<typeof ProjectSettings>, 'model'>
->;
-
 const ChangedSettings: z.ZodType<ChangedSettings, ChangedSettings | undefined> = z
   .object({ ...givenSettings, quietHours: QuietHours.nullish() })
   .default({});
 
 /** How a caller wants a project run. What it leaves out comes from the server's own settings. */
 const setUp = {
-  provider: Provider.optional(),
-  model: z.string().min(1).optional(),
-  settings: GivenSettings.optional(),
+  ...Choices.shape,
+  shell: Shell.optional().describe("What the caller's own files say. The CLI sends it."),
   repos: z.array(RepoSource).max(100).optional(),
   guidance: z.string().max(200_000).optional(),
   needs: z.array(z.string()).optional().describe('Agents to check.'),
 };
 const warnings = z.array(z.string());
+
+const SettingsChanged = Written.extend({
+  changed: z.array(z.string()).describe('A line for each setting that changed.'),
+  kept: z.array(z.string()).describe('A line for each that now differs from the files.'),
+  warnings,
+});
 
 const project = '/api/projects/:id';
 const task = `${project}/tasks/:task` as const;
@@ -88,6 +83,7 @@ export const routes = {
       z
         .object({
           message: Text.optional(),
+          document: OwnersDocument.optional().describe('A PRD or a specification to start from.'),
           name: z.string().trim().min(1).max(200).optional(),
           graph: Graph.optional(),
           planFile: z
@@ -102,7 +98,7 @@ export const routes = {
           ...setUp,
         })
         .refine(
-          (body) => body.message ?? body.planFile ?? body.repos?.length,
+          (body) => body.message ?? body.document ?? body.planFile ?? body.repos?.length,
           'Give a message that describes the idea',
         ),
     ),
@@ -119,10 +115,23 @@ export const routes = {
     `${project}/settings`,
     'Read the settings, repos and guidance',
     Read,
-    z.object({ settings: ProjectSettings, repos: z.array(RepoSource), guidance: z.string() }),
+    Configuration.extend({
+      guidance: z.string(),
+      filed: Filed.describe('What its files said when they were last read.'),
+    }),
   ),
   configure: {
-    ...write(`${project}/settings`, 'Replace the settings, repos and guidance', z.object(setUp)),
+    ...write(
+      `${project}/settings`,
+      'Replace the settings, repos and guidance',
+      z.object({
+        ...setUp,
+        keepChanges: z
+          .boolean()
+          .optional()
+          .describe('Keep what was changed since the last replacement, where this repeats that.'),
+      }),
+    ),
     method: 'PUT',
     response: Written.extend({ warnings }),
   },
@@ -140,6 +149,22 @@ export const routes = {
     ),
     method: 'PATCH',
     response: Written.extend({ warnings }),
+  },
+  setSetting: {
+    ...write(
+      `${project}/settings/set`,
+      'Change one setting, written as in a config file',
+      z.object({
+        key: z.string().trim().min(1).max(500).describe('As in max_agents or repos.shop.verify.'),
+        value: z.string().max(20_000).describe('Empty unsets it.'),
+        folder: z.string().max(4096).optional().describe('Where a relative path starts.'),
+      }),
+    ),
+    response: SettingsChanged,
+  },
+  applySettings: {
+    ...write(`${project}/settings/apply`, 'Take up what has changed in its config files', None),
+    response: SettingsChanged,
   },
   connectGitHub: {
     ...write(

@@ -20,10 +20,10 @@ export const projectEvents = {
     ...commandCatalogue.StartProject.omit({ graph: true, bindings: true }).shape,
     owner: z.string(),
   }),
-  ProjectConfigured: event(
-    'Its settings, repos or guidance changed.',
-    commandCatalogue.Configure.shape,
-  ),
+  ProjectConfigured: event('Its settings, repos or guidance changed.', {
+    ...commandCatalogue.Configure.omit({ fromFiles: true }).shape,
+    filed: commandCatalogue.StartProject.shape.filed,
+  }),
   ProjectPaused: event('Running work ends, and none starts.', {}),
   ProjectResumed: event('Work goes on after a pause, or after being archived.', {}),
   ProjectArchived: event('The project is paused and put away, and its heartbeat stops.', {}),

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { SettingChange } from '../choices.ts';
 import { Permission } from '../jobs/workspace.ts';
 import { TaskStatus } from '../planning.ts';
 import { Surface } from '../settings.ts';
@@ -61,6 +62,9 @@ export const QuestionPurpose = z.discriminatedUnion('kind', [
   kind('adoption', task),
   kind('proposal', {}),
   kind('decision', {}),
-  kind('confirm', { action: z.enum(['archive', 'delete']) }),
+  kind('confirm', {
+    action: z.enum(['archive', 'delete', 'configure']),
+    changes: z.array(SettingChange).optional(),
+  }),
 ]);
 export type QuestionPurpose = z.infer<typeof QuestionPurpose>;

@@ -1,9 +1,11 @@
 import { z } from 'zod';
+import { Configuration, SettingChange } from '../choices.ts';
 import { Remark } from '../conversation.ts';
 import { BindingDecision, Rationale } from '../decisions.ts';
 import { BlobRef } from '../delivery.ts';
 import {
   Milestone,
+  OwnersDocument,
   Plan,
   Prd,
   Requirement,
@@ -22,6 +24,7 @@ const call = { model: ModelChoice };
 const brief = {
   ...call,
   idea: z.string(),
+  document: OwnersDocument.optional(),
   survey: z.string(),
   conversation: z.array(Remark),
 };
@@ -147,11 +150,16 @@ export const modelJobs = {
       conversation: z.array(Remark),
       /** False where the plan is kept in files, which only their owner changes. */
       mayChange: z.boolean(),
+      configuration: Configuration.optional(),
+      /** The same for a model to read, a line for each setting. */
+      settings: z.string().optional(),
     }),
     /** `reply` answers a question. For any other intent it only says what was understood. */
     result: z.object({
       reply: z.string(),
-      intent: z.enum(['question', 'change', 'archive', 'delete']).default('question'),
+      intent: z.enum(['question', 'change', 'configure', 'archive', 'delete']).default('question'),
+      /** With `configure`. */
+      changes: z.array(SettingChange).optional(),
     }),
   },
   /** Requirements and tasks keep their ids, and a new requirement takes a number never used before. */

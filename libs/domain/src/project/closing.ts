@@ -1,4 +1,4 @@
-import { aggregates } from '@bloom/contracts';
+import { aggregates, type QuestionPurpose } from '@bloom/contracts';
 import type { Verdict } from '../decision.ts';
 import { pendingJobs } from '../jobs.ts';
 import { some } from '../wording.ts';
@@ -6,6 +6,7 @@ import { ownersOwn } from './access.ts';
 import { offeredChanges } from './delivery/state.ts';
 import { ask } from './questions/asking.ts';
 import type { Reading } from './questions/reading.ts';
+import { changeSettings } from './settings/configuring.ts';
 import type { ProjectDecision } from './state.ts';
 import { allTasks, isOver } from './tasks/state.ts';
 
@@ -51,13 +52,17 @@ export function askToConfirm(decision: ProjectDecision, action: Action): void {
 
 export function answerConfirm(
   decision: ProjectDecision,
-  action: Action,
+  { action, changes = [] }: Extract<QuestionPurpose, { kind: 'confirm' }>,
   { choice }: Reading,
   by: string,
 ): Verdict {
   if (choice !== 'yes') return;
   if (by !== decision.state.owner) return ownersOwn();
   if (action === 'delete') return deleteProject(decision);
+  if (action === 'configure') {
+    decision.emit('MessagePosted', { author: 'bloom', text: 'The settings are changed.' });
+    return changeSettings(decision, changes);
+  }
   archive(decision);
   decision.emit('MessagePosted', { author: 'bloom', text: `${decision.state.name} is archived.` });
 }

@@ -26,7 +26,8 @@ import { askForSomeone } from './questions/asking.ts';
 import { askConsent, withdrawConsent } from './questions/consent.ts';
 import { takeFailure, takeResult, takeStart, takeWait } from './reports.ts';
 import { retryJob } from './retrying.ts';
-import { advanceRepos, configure, resume, startProject } from './setup.ts';
+import { changeSettings, configure } from './settings/configuring.ts';
+import { advanceRepos, resume, startProject } from './setup.ts';
 import { stopHeldJobs } from './starting.ts';
 import { evolve, type ProjectDecision, type ProjectState } from './state.ts';
 import { addNote, assign, block, cancel, finish, reset, revert } from './tasks/commands.ts';
@@ -91,6 +92,8 @@ function handle(decision: ProjectDecision, { type, data }: Command, actor: Actor
       return startProject(decision, data, actor);
     case 'Configure':
       return configure(decision, data);
+    case 'ChangeSettings':
+      return changeSettings(decision, data.changes);
     case 'Pause':
       return paused ? undefined : decision.emit('ProjectPaused', {});
     case 'Resume':

@@ -1,13 +1,12 @@
-import type { Actor, CommandData, ProjectSettings } from '@bloom/contracts';
+import type { Actor, CommandData } from '@bloom/contracts';
 import { startRun } from '@bloom/workflow';
 import { refuse, type Verdict } from '../decision.ts';
-import { cancelJob, forgive, pendingJobs } from '../jobs.ts';
+import { forgive } from '../jobs.ts';
 import { bullets } from '../wording.ts';
 import { loadLifecycle } from './lifecycle/graph.ts';
 import { withdrawQuestions } from './questions/asking.ts';
 import { startJob } from './starting.ts';
-import { findRepo, isSamePlace, type ProjectDecision } from './state.ts';
-import { allTasks, isOver } from './tasks/state.ts';
+import type { ProjectDecision } from './state.ts';
 
 export function startProject(
   decision: ProjectDecision,
@@ -31,47 +30,7 @@ export function startProject(
   decision.emitAll(startRun(loaded.graph, { idea }));
 }
 
-const thinkers = ({ model, models, runtime }: ProjectSettings) => [model, models, runtime];
-
-export function configure(decision: ProjectDecision, next: CommandData<'Configure'>): Verdict {
-  const { state } = decision;
-  if (state.run?.node && !next.settings.model) {
-    return refuse('invalid', 'The Product Owner needs a model.');
-  }
-  const moved = next.repos.filter((source) => {
-    const old = findRepo(state, source.name);
-    return old && !isSamePlace(old.source, source);
-  });
-  const rooted = allTasks(state).find(
-    (task) =>
-      (task.phase === 'active' || (task.workspace && !isOver(task))) &&
-      moved.some(({ name }) => name === task.spec.repo),
-  );
-  if (rooted) {
-    const { id, repo } = rooted.spec;
-    const advice = `Put it back, or cancel ${id}, or give the new place another name.`;
-    return refuse('conflict', `${repo} has moved, but ${id} has work in the old place. ${advice}`);
-  }
-
-  const repos = next.repos.map(({ name }) => findRepo(state, name)?.source);
-  const { settings, guidance } = state;
-  const same = (a: unknown, b: unknown) => JSON.stringify(a) === JSON.stringify(b);
-  if (same([settings, repos, guidance], [next.settings, next.repos, next.guidance])) return;
-
-  // What these were asked for may no longer be wanted. Whatever still is, is asked for again.
-  for (const { type, purpose, provider } of pendingJobs(state)) {
-    const usesModel = provider !== undefined && type !== 'RunTurn';
-    const stale =
-      (usesModel && !same(thinkers(settings), thinkers(next.settings))) ||
-      (type === 'Verify' && !same(repos, next.repos)) ||
-      (purpose.kind !== 'task' && moved.length > 0);
-    if (stale) cancelJob(decision, purpose);
-  }
-  for (const { name } of moved) openAfresh(decision, name);
-  decision.emit('ProjectConfigured', next);
-}
-
-function openAfresh(decision: ProjectDecision, repo: string): void {
+export function openAfresh(decision: ProjectDecision, repo: string): void {
   forgive(decision, { kind: 'repo', repo });
   withdrawQuestions(
     decision,

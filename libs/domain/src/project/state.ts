@@ -1,7 +1,9 @@
 import {
   type Event,
   type EventData,
+  type Filed,
   type GitHubBinding,
+  type OwnersDocument,
   ProjectSettings,
   type Repo,
   type RepoLocation,
@@ -19,6 +21,7 @@ import { type Delivery, evolveDelivery, noDelivery } from './delivery/state.ts';
 import { evolveGitHub, type GitHubState, noGitHub } from './github/state.ts';
 import { evolveHeartbeat, type Heartbeat, noHeartbeat } from './heartbeat/state.ts';
 import { evolveHistory, type History, noHistory } from './history/state.ts';
+import { evolveRan, nothingRan, type Ran } from './labels/state.ts';
 import { evolvePlan, noPlan, type PlanState } from './plan/state.ts';
 import { evolveProposal, type Proposal } from './proposals/state.ts';
 import { evolveQuestions, type Questions } from './questions/state.ts';
@@ -45,7 +48,10 @@ export interface ProjectState {
   folder?: string;
   planFile?: string;
   guidance: string;
+  document?: OwnersDocument;
   settings: ProjectSettings;
+  /** What its files said, where that differs from `settings` and its repos. */
+  filed?: Filed;
   paused: boolean;
   archived: boolean;
   hidden: boolean;
@@ -64,6 +70,7 @@ export interface ProjectState {
   decisions: Decisions;
   heartbeat: Heartbeat;
   history: History;
+  ran: Ran;
 }
 
 export type ProjectDecision = Decision<ProjectState>;
@@ -94,6 +101,7 @@ export const initialState = (id: string): ProjectState => ({
   decisions: noDecisions(),
   heartbeat: noHeartbeat(),
   history: noHistory(),
+  ran: nothingRan(),
 });
 
 export function evolve(before: ProjectState, event: Event, time: string): ProjectState {
@@ -113,6 +121,7 @@ export function evolve(before: ProjectState, event: Event, time: string): Projec
     evolveDecisions(state.decisions, event);
     evolveHeartbeat(state.heartbeat, event, time);
     evolveHistory(state.history, before, event, time);
+    evolveRan(state.ran, before, event);
   });
 }
 
@@ -135,6 +144,7 @@ function evolveProject(state: ProjectState, before: ProjectState, event: Event, 
     case 'ProjectConfigured':
       state.settings = event.data.settings;
       state.guidance = event.data.guidance;
+      state.filed = event.data.filed;
       state.repos = withSources(before.repos, event.data.repos);
       return;
     case 'ProjectPaused':

@@ -1,5 +1,6 @@
-import type { JobInput, Prd } from '@bloom/contracts';
+import type { JobInput, OwnersDocument, Prd } from '@bloom/contracts';
 import type { PlanReply } from '../replies.ts';
+import { numberedIn } from '../rules/owners-document.ts';
 import { numberOf } from '../rules/prd.ts';
 import { DEMO_PRD, demoPlan, isDemo } from './demo.ts';
 import { excerpt, labelled } from './label.ts';
@@ -23,6 +24,7 @@ export function fakePrd(input: JobInput<'WritePrd'>): Prd {
     return { ...previous, requirements: [...previous.requirements, ...added] };
   }
   if (isDemo(input)) return DEMO_PRD;
+  if (input.document) return copiedFrom(input.document);
   const answers = conversation.filter(({ author, text }) => author === 'owner' && text !== idea);
   return {
     title: excerpt(idea, 60) || 'Untitled',
@@ -37,6 +39,21 @@ export function fakePrd(input: JobInput<'WritePrd'>): Prd {
       'Tests cover it.',
       'The documentation says how to use it.',
     ].map((text, index) => ({ id: `R${index + 1}`, text })),
+  };
+}
+
+/** Its numbered requirements or, failing those, its first few lines of text. */
+function copiedFrom({ name, text }: OwnersDocument): Prd {
+  const numbered = numberedIn(text).map((line) => line.text);
+  const lines = text.split(/[\r\n]+/).filter((line) => /[\p{L}\p{N}]/u.test(line));
+  const texts = numbered.length > 0 ? numbered : lines.slice(0, OUTLINE.length);
+  return {
+    title: excerpt(name, 60),
+    summary: labelled(`A stand-in PRD, with lines copied from ${excerpt(name)}.`),
+    goals: ['Show how Bloom takes this document to merged changes.'],
+    nonGoals: ['Understanding the document, which takes a real model.'],
+    assumptions: [],
+    requirements: texts.map((line, index) => ({ id: `R${index + 1}`, text: line.trim() })),
   };
 }
 

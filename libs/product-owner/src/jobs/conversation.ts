@@ -1,4 +1,5 @@
-import type { JobInput, JobResult } from '@bloom/contracts';
+import type { JobInput, JobResult, SettingChange } from '@bloom/contracts';
+import { readSetting, SettingsError } from '@bloom/settings';
 import { type Adviser, consult } from '../consult.ts';
 import { fakeAnswer, fakeMilestoneSummary } from '../fake/conversation.ts';
 import { fence } from '../fence.ts';
@@ -7,21 +8,47 @@ import { ConverseReply, MilestoneReply } from '../replies.ts';
 const KEPT_IN_FILES =
   'This project has no PRD that you can revise, so the intent is never `change`. If they want one, tell them to edit tasks.yaml or to run `bloom refine`.';
 
-export function converse(
+/** The changes that a reply asks for, read as `bloom config set` reads them, and what is wrong. */
+function changesIn({ intent, settings }: ConverseReply, { configuration }: JobInput<'Converse'>) {
+  const changes: SettingChange[] = [];
+  const problems: string[] = [];
+  if (intent !== 'configure' || !configuration) return { changes, problems };
+  if (settings.length === 0) problems.push('With `configure`, give each change in `settings`.');
+  for (const setting of settings) {
+    try {
+      changes.push(readSetting(setting, configuration));
+    } catch (error) {
+      if (!(error instanceof SettingsError)) throw error;
+      problems.push(error.message);
+    }
+  }
+  return { changes, problems };
+}
+
+export async function converse(
   input: JobInput<'Converse'>,
   adviser: Adviser,
 ): Promise<JobResult<'Converse'>> {
-  return consult(adviser, {
+  const answer = await consult(adviser, {
     job: 'Converse',
     doing: 'answer',
     prompts: ['converse'],
-    background: [],
+    background: [fence('settings', input.settings ?? '')],
     material: [fence('status', input.status), fence('conversation', input.conversation)],
     request: input.mayChange ? 'Answer the owner.' : `Answer the owner. ${KEPT_IN_FILES}`,
     schema: ConverseReply,
-    check: ({ intent }) => (intent === 'change' && !input.mayChange ? [KEPT_IN_FILES] : []),
+    check: (reply) =>
+      reply.intent === 'change' && !input.mayChange
+        ? [KEPT_IN_FILES]
+        : changesIn(reply, input).problems,
     scripted: () => fakeAnswer(input),
   });
+  const { intent, reply } = answer;
+  return {
+    intent,
+    reply,
+    ...(intent === 'configure' && { changes: changesIn(answer, input).changes }),
+  };
 }
 
 export function reviewMilestone(

@@ -1,7 +1,7 @@
 import { blockOf, planReply, prdReply, readConversation } from '@bloom/testing';
 import { describe, expect, it } from 'vitest';
 import { MAX_TRIES } from '../consult.ts';
-import { brief, scriptedAdviser } from '../fixtures/advisers.ts';
+import { brief, fakeAdviser, scriptedAdviser } from '../fixtures/advisers.ts';
 import { clarify, writePlan, writePrd } from './planning.ts';
 
 const prd = prdReply('Orders export as CSV');
@@ -93,4 +93,44 @@ it('calls no model about questions that it may not ask', async () => {
   expect(await clarify(brief({ mayAsk: false }), adviser)).toEqual({ questions: [] });
   expect(adviser.requests).toEqual([]);
   expect(await clarify(brief({ mayAsk: true }), adviser)).toEqual({ questions: ['Who for?'] });
+});
+
+describe("the owner's own document", () => {
+  const text = [
+    '# Refunds',
+    '- **FR-001**: A refund *takes* nine days.',
+    '| FR-002 | Refunds round down | High |',
+    'Staff see every refund.',
+  ].join('\n');
+  const document = { name: 'PRD.md', text };
+  const draft = (texts, assumptions = []) => ({
+    ...prd,
+    assumptions,
+    requirements: texts.map((text, at) => ({ id: `R${at + 1}`, text })),
+  });
+  const whole = [
+    'FR-001: A refund takes nine days.',
+    'Refunds round down.',
+    'Staff see every refund.',
+  ];
+
+  it.each([
+    ['R1 is not in the document', draft(whole.with(0, 'Refunds need 9 days.'))],
+    ["The document's FR-002 is missing", draft([whole[0], whole[2]])],
+    ['R4 is not in the document', draft([...whole, 'It is fast.'], ['R40 is mine.'])],
+  ])('sends a draft back that departs from it: %s', async (problem, bad) => {
+    const good = draft([...whole, 'It is fast.'], ['R4 is mine: the owner asked for it.']);
+    const adviser = await scriptedAdviser(bad, good);
+    expect((await writePrd(brief({ document }), adviser)).prd).toEqual(good);
+    expect(blockOf(adviser.requests[0], 'document')).toBe(text);
+    expect(blockOf(adviser.requests[1], 'problems')).toContain(problem);
+  });
+
+  it('is copied by the fake model, and reaches the plan', async () => {
+    const copied = (await writePrd(brief({ document }), await fakeAdviser())).prd;
+    expect(copied.requirements[0].text).toBe('A refund *takes* nine days.');
+    const adviser = await scriptedAdviser(good);
+    await writePlan(brief({ prd, document }), adviser);
+    expect(blockOf(adviser.requests[0], 'document')).toBe(text);
+  });
 });

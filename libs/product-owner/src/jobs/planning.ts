@@ -2,14 +2,22 @@ import { type JobInput, type JobResult, Plan } from '@bloom/contracts';
 import { type Adviser, consult } from '../consult.ts';
 import { fakePlan, fakePrd, fakeQuestions } from '../fake/planning.ts';
 import { fence } from '../fence.ts';
+import type { PromptName } from '../prompts.ts';
 import { ClarifyReply, PlanReply, PrdReply } from '../replies.ts';
+import { departuresFrom } from '../rules/owners-document.ts';
 import { planProblems } from '../rules/plan.ts';
 import { prdProblems } from '../rules/prd.ts';
 
-const brief = ({ survey, idea }: { survey: string; idea: string }) => [
+type Brief = Pick<JobInput<'Clarify'>, 'survey' | 'idea' | 'document'>;
+
+const brief = ({ survey, idea, document }: Brief) => [
   fence('survey', survey),
   fence('idea', idea),
+  fence('document', document?.text ?? ''),
 ];
+
+const promptsFor = ({ document }: Brief, ...names: PromptName[]): PromptName[] =>
+  document ? [...names, 'owners-document'] : names;
 
 export async function clarify(
   input: JobInput<'Clarify'>,
@@ -20,7 +28,7 @@ export async function clarify(
   return consult(adviser, {
     job: 'Clarify',
     doing: 'decide what to ask',
-    prompts: ['clarify'],
+    prompts: promptsFor(input, 'clarify'),
     background: brief(input),
     material: [fence('conversation', input.conversation)],
     request: 'What must you ask, if anything?',
@@ -33,11 +41,11 @@ export async function writePrd(
   input: JobInput<'WritePrd'>,
   adviser: Adviser,
 ): Promise<JobResult<'WritePrd'>> {
-  const { conversation, previous, feedback } = input;
+  const { conversation, previous, feedback, document } = input;
   const prd = await consult(adviser, {
     job: 'WritePrd',
     doing: 'write the PRD',
-    prompts: ['write-prd'],
+    prompts: promptsFor(input, 'write-prd'),
     background: brief(input),
     material: [
       fence('conversation', conversation),
@@ -46,7 +54,11 @@ export async function writePrd(
     ],
     request: previous ? 'Revise the PRD.' : 'Write the PRD.',
     schema: PrdReply,
-    check: (reply) => prdProblems(reply.requirements, previous?.requirements ?? []),
+    check: (reply) => [
+      ...prdProblems(reply.requirements, previous?.requirements ?? []),
+      // Once the owner has asked for changes, their document is no longer the last word.
+      ...(document && !previous ? departuresFrom(document.text, reply) : []),
+    ],
     scripted: () => fakePrd(input),
   });
   return { prd };
@@ -60,7 +72,7 @@ export async function writePlan(
   const { setup, verify, ...plan } = await consult(adviser, {
     job: 'WritePlan',
     doing: 'write the plan',
-    prompts: ['write-plan', 'tasks'],
+    prompts: promptsFor(input, 'write-plan', 'tasks'),
     background: [...brief(input), fence('prd', prd), fence('configured', configured)],
     material: [
       fence('conversation', input.conversation),

@@ -48,7 +48,7 @@ it('reads every kind of setting, from any folder in the root', () => {
 });
 
 it('lets the root override the user, and the environment both, and says which won', () => {
-  const { load, file, userFile, env } = givenFiles({
+  const { load, file, userFile } = givenFiles({
     user: 'git_protocol: ssh\nmax_agents: 9\nbudget_usd: 5\nagents:\n  mine: { command: mine }\n',
     shared: 'default_agent: mine\nmax_agents: 2\nmodel: big\nagents:\n  ours: { command: ours }\n',
     variables: { BLOOM_ENGINEER: 'simulator', BLOOM_LLM_PROVIDER: 'fake' },
@@ -63,7 +63,8 @@ it('lets the root override the user, and the environment both, and says which wo
     max_attempts: { value: 3, from: 'default' },
   });
   expect(Object.keys(config.settings.agents)).toEqual(['mine', 'ours']);
-  expect(setUpFor(config, env)).toMatchObject({ provider: 'fake', model: 'big' });
+  expect(config).toMatchObject({ provider: 'fake', model: 'big' });
+  expect(setUpFor(config)).toMatchObject({ provider: 'fake', model: undefined });
   expect(load(null)).toMatchObject({ root: null, settings: { maxAgents: 9 } });
 });
 

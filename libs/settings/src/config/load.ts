@@ -2,12 +2,15 @@ import { dirname } from 'node:path';
 import {
   type AgentProgram,
   agentNames,
+  type Choices,
   EXTERNAL,
   type Grants,
   programOf,
   ProjectSettings,
   type Provider,
   type RepoSource,
+  type Shell,
+  TABLES,
 } from '@bloom/contracts';
 import { type Environment, SettingsError } from '../environment.ts';
 import { homeLayout } from '../home.ts';
@@ -37,6 +40,8 @@ export interface Config {
   gitProtocol: GitProtocol;
   /** By the key that a file would use: `max_agents`, `agents.opencode`, `repos.backend`. */
   origins: Record<string, Origin>;
+  /** What each source says by itself. */
+  stated: Record<'own' | 'root' | 'variables', Choices>;
   /** Each names its file and line. */
   warnings: string[];
 }
@@ -49,9 +54,21 @@ interface Where {
 }
 
 const SETTING_KEYS = Object.keys(settingKeys);
-const TABLES = ['agents', 'prices', 'models'] as const;
 
-const camelCase = (key: string) => key.replace(/_(.)/g, (_, next: string) => next.toUpperCase());
+/** The variables that stand in for a key. */
+export const SETTING_VARIABLES = {
+  provider: 'BLOOM_LLM_PROVIDER',
+  model: 'BLOOM_LLM_MODEL',
+  default_agent: 'BLOOM_ENGINEER',
+  timezone: 'BLOOM_TIMEZONE',
+  collaborators: 'BLOOM_COLLABORATORS',
+  specialists: 'BLOOM_SPECIALIST_REVIEWERS',
+  client_approval_kinds: 'BLOOM_CLIENT_APPROVAL_KINDS',
+  design_surfaces: 'BLOOM_DESIGN_SURFACES',
+} as const;
+
+export const camelCase = (key: string) =>
+  key.replace(/_(.)/g, (_, next: string) => next.toUpperCase());
 
 /**
  * The settings in force in `cwd`. Later sources win: the defaults, the user's config.yaml, the
@@ -73,12 +90,11 @@ export function loadConfig({ cwd, env, systemTimezone = true }: Where): Config {
   }
   refuseErrors(problems);
 
-  const origins: Config['origins'] = {
-    ...defaults(),
-    timezone: (systemTimezone && fromSystem()) || { value: undefined, from: 'default' },
-    ...Object.fromEntries(files.flatMap(originsIn)),
-    ...fromEnvironment(env),
-  };
+  const timezone = (systemTimezone && fromSystem()) || { value: undefined, from: 'default' };
+  const own = { timezone, ...originsIn(user) };
+  const ofRoot = shared ? originsIn(shared) : {};
+  const variables = fromEnvironment(env);
+  const origins: Config['origins'] = { ...defaults(), ...own, ...ofRoot, ...variables };
   const settings = settingsFrom(origins);
   const gitProtocol = origins.git_protocol?.value as GitProtocol;
   const repos =
@@ -96,6 +112,7 @@ export function loadConfig({ cwd, env, systemTimezone = true }: Where): Config {
     repos,
     gitProtocol,
     origins,
+    stated: { own: choicesIn(own), root: choicesIn(ofRoot), variables: choicesIn(variables) },
     warnings: [
       ...problems.map(describeProblem),
       ...nearAgents(settings, origins.collaborators?.from),
@@ -103,15 +120,16 @@ export function loadConfig({ cwd, env, systemTimezone = true }: Where): Config {
   };
 }
 
-/** The fields with which a project is started or configured. */
-export function setUpFor(config: Config, env: Environment) {
-  const { model: _resolvedByServer, ...settings } = config.settings;
-  return {
-    provider: env.BLOOM_LLM_PROVIDER ?? config.provider,
-    model: env.BLOOM_LLM_MODEL ?? config.model,
-    settings,
+/** The fields with which a command starts or configures a project. Bloom resolves them. */
+export function setUpFor({ root, stated }: Config, { listsRepo = true } = {}) {
+  const shell: Shell = {
+    own: stated.own,
+    root: root === null ? undefined : { path: root, choices: stated.root, listsRepo },
   };
+  return { ...stated.variables, shell };
 }
+
+export const choicesOfVariables = (env: Environment) => choicesIn(fromEnvironment(env));
 
 function defaults(): Config['origins'] {
   const settings: Record<string, unknown> = ProjectSettings.parse({}, { jitless: true });
@@ -135,55 +153,50 @@ function lineOf({ yaml }: CheckedConfig, ...path: PropertyKey[]) {
 }
 
 /** Agents, prices and models are merged name by name, so that a root adds to the user's own. */
-function originsIn(file: CheckedConfig): [string, Origin][] {
+export function originsIn(file: CheckedConfig): Config['origins'] {
   const { repos: _placedByRoot, agents = {}, prices = {}, models = {}, ...plain } = file.values;
   const folder = dirname(file.yaml.file);
   const entry = (value: unknown, ...path: string[]): [string, Origin] => [
     path.join('.'),
     { value, from: lineOf(file, ...path) },
   ];
-  return [
+  return Object.fromEntries([
     ...Object.entries(plain).map(([key, value]) => entry(value, key)),
     ...Object.entries(agents).map(([name, agent]) =>
       entry(placeAgent(folder, agent), 'agents', name),
     ),
     ...Object.entries(prices).map(([model, price]) => entry(price, 'prices', model)),
     ...Object.entries(models).map(([role, model]) => entry(model, 'models', role)),
-  ];
+  ]);
 }
 
 function fromEnvironment(env: Environment): Config['origins'] {
-  const variables = {
-    provider: 'BLOOM_LLM_PROVIDER',
-    model: 'BLOOM_LLM_MODEL',
-    default_agent: 'BLOOM_ENGINEER',
-    timezone: 'BLOOM_TIMEZONE',
-    collaborators: 'BLOOM_COLLABORATORS',
-    specialists: 'BLOOM_SPECIALIST_REVIEWERS',
-    client_approval_kinds: 'BLOOM_CLIENT_APPROVAL_KINDS',
-    design_surfaces: 'BLOOM_DESIGN_SURFACES',
-  } as const;
   return Object.fromEntries(
-    Object.entries(variables)
+    Object.entries(SETTING_VARIABLES)
       .filter(([, name]) => env[name] !== undefined)
       .map(([key, name]) => [key, { value: env[name], from: name }]),
   );
 }
 
-function settingsFrom(origins: Config['origins']): ProjectSettings {
+export function choicesIn(origins: Config['origins']): Choices {
   const table = (name: string) =>
-    Object.fromEntries(
-      Object.entries(origins)
-        .filter(([key]) => key.startsWith(`${name}.`))
-        .map(([key, { value }]) => [key.slice(name.length + 1), value]),
-    );
-  const parsed = ProjectSettings.safeParse(
-    Object.fromEntries([
-      ...SETTING_KEYS.map((key) => [camelCase(key), origins[key]?.value]),
-      ...TABLES.map((name) => [name, table(name)]),
+    Object.entries(origins)
+      .filter(([key]) => key.startsWith(`${name}.`))
+      .map(([key, { value }]) => [key.slice(name.length + 1), value] as const);
+  const stated = SETTING_KEYS.filter((key) => origins[key]?.value !== undefined);
+  const tables = TABLES.filter((name) => table(name).length > 0);
+  return {
+    provider: origins.provider?.value as Provider | undefined,
+    model: origins.model?.value as string | undefined,
+    settings: Object.fromEntries([
+      ...stated.map((key) => [camelCase(key), origins[key]?.value] as const),
+      ...tables.map((name) => [name, Object.fromEntries(table(name))] as const),
     ]),
-    { jitless: true },
-  );
+  };
+}
+
+function settingsFrom(origins: Config['origins']): ProjectSettings {
+  const parsed = ProjectSettings.safeParse(choicesIn(origins).settings, { jitless: true });
   if (!parsed.success) {
     // The files are checked already, so what is left came from a variable.
     const faults = parsed.error.issues.map(
@@ -214,15 +227,19 @@ function nearAgents(settings: ProjectSettings, from = ''): string[] {
   });
 }
 
+export const sourceOf = ({ merge_style: mergeStyle, ...repo }: RepoEntry): RepoSource => ({
+  ...repo,
+  ...(mergeStyle && { mergeStyle }),
+});
+
 function place(
   root: string,
-  { merge_style: mergeStyle, ...repo }: RepoEntry,
+  repo: RepoEntry,
   protocol: GitProtocol,
   env: Environment,
 ): ConfiguredRepo {
   return {
-    ...repo,
-    ...(mergeStyle && { mergeStyle }),
+    ...sourceOf(repo),
     ...(repo.github &&
       !repo.path && { url: gitHubUrl(repo.github, protocol, env.BLOOM_GITHUB_API_URL) }),
     path: repo.path ? resolvePath(root, repo.path) : rootLayout(root).bareRepo(repo.name),
@@ -231,7 +248,7 @@ function place(
   };
 }
 
-function placeAgent(folder: string, agent: AgentProgram): AgentProgram {
+export function placeAgent(folder: string, agent: AgentProgram): AgentProgram {
   if (!('grants' in agent) || !agent.grants) return agent;
   return { ...agent, grants: placeGrants(folder, agent.grants) };
 }

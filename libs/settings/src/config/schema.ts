@@ -33,13 +33,13 @@ const VariableName = field.text.regex(
   "Give a variable's name alone, such as NPM_TOKEN; its value comes from Bloom's environment",
 );
 
-const GrantsEntry = field.mapping({
+export const GrantsEntry = field.mapping({
   env: field.list(VariableName).default([]),
   read: field.list(field.text).default([]),
   write: field.list(field.text).default([]),
 });
 
-const RepoEntry = field
+export const RepoEntry = field
   .mapping({
     name: RepoName,
     url: text,

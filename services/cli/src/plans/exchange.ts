@@ -24,6 +24,8 @@ import type { Synced } from './sync.ts';
 export interface ExchangeOptions {
   /** Where `bloom run` is. Unset for every other command, which starts no work. */
   run?: 'starting' | 'going';
+  /** Takes the settings from the config anew, as a run does when it starts. */
+  renew?: boolean;
   yes?: boolean;
 }
 
@@ -35,7 +37,7 @@ export async function exchange(
   client: Client,
   planFile: string,
   found: ProjectView | undefined,
-  { run, yes }: ExchangeOptions,
+  { run, yes, ...options }: ExchangeOptions,
 ): Promise<Synced> {
   const warn = (text: string) => client.notify(`warning: ${text}`);
 
@@ -56,7 +58,7 @@ export async function exchange(
     const needs = isStarting ? checkNeeds(plan, comparison, tasks, config) : undefined;
     if (isStarting) warnings.forEach(warn);
     const repos = plan.repos.map(({ source }) => source);
-    const renew = isStarting ? 'all' : undefined;
+    const renew = isStarting || options.renew ? 'all' : undefined;
     const wanted = { config, repos, git: plan.settings, renew, needs, yes } as const;
     (await setUpProject(client, project, planFile, wanted)).forEach(warn);
 

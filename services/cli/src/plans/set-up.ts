@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { isDeepStrictEqual } from 'node:util';
 import { type ProjectView, type RepoSource, routes } from '@bloom/contracts';
-import { type Config, readEnvironment, setUpFor, textOrEmpty } from '@bloom/settings';
+import { type Config, setUpFor, textOrEmpty } from '@bloom/settings';
 import type { Client } from '../client/index.ts';
 import { CliError, UsageError } from '../terminal/index.ts';
 import { type Memory, recall, remember } from './memory.ts';
@@ -29,7 +29,7 @@ export async function projectFor(
   config: Config,
   { needsModel = false } = {},
 ) {
-  const body = { planFile, needsModel, ...setUpFor(config, readEnvironment()), repos: [] };
+  const body = { planFile, needsModel, ...setUpFor(config), repos: [] };
   const { position: _, warnings: __, ...project } = await client.call('startProject', { body });
   return project;
 }
@@ -43,10 +43,10 @@ export async function setUpProject(
 ): Promise<string[]> {
   const { setUp: last, root } = recall(planFile, project);
   if (last && config.root !== root && !yes) await refuseAgentsRoot(client, project, config);
-  const fresh = setUpFor(config, readEnvironment());
-  const { provider, model } = renew || !last ? fresh : last;
-  const kept = renew === 'all' || !last ? fresh.settings : last.settings;
-  const { pushToRemote, autoCleanupMerged } = { ...fresh.settings, ...(git ?? kept) };
+  const fresh = setUpFor(config);
+  const kept = renew === 'all' || !last ? fresh : last;
+  const { provider, model } = renew ? config : (last ?? config);
+  const { pushToRemote, autoCleanupMerged } = git ?? last?.settings ?? {};
 
   // A task that has left the file may still have work in its repo.
   const earlier = (last?.repos ?? []).filter(
@@ -56,7 +56,8 @@ export async function setUpProject(
     JSON.stringify({
       provider,
       model,
-      settings: { ...kept, pushToRemote, autoCleanupMerged },
+      shell: kept.shell,
+      settings: { ...kept.settings, pushToRemote, autoCleanupMerged },
       repos: [...repos, ...earlier].sort((a, b) => (a.name < b.name ? -1 : 1)),
       guidance: readGuidance(planFile),
     }),
@@ -65,7 +66,7 @@ export async function setUpProject(
 
   const { warnings } = await client.call('configure', {
     id: project.id,
-    body: { ...setUp, needs },
+    body: { ...setUp, needs, keepChanges: true },
   });
   remember(planFile, project, { setUp, root: config.root });
   return warnings;

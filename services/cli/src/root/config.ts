@@ -5,9 +5,11 @@ import {
   loadConfig,
   readEnvironment,
   setGitProtocol,
-  withoutCredentials,
+  SETTING_VARIABLES,
 } from '@bloom/settings';
+import { findServer } from '../running/server-file.ts';
 import { print, table, tell, warn } from '../terminal/index.ts';
+import { asWritten, flatten } from './as-written.ts';
 
 /** The settings in force in the current folder, with their warnings told. */
 export function configHere(): Config {
@@ -16,8 +18,34 @@ export function configHere(): Config {
   return config;
 }
 
-export function showConfig(): void {
-  const { root, origins, warnings } = configHere();
+/** A running Bloom keeps its variables. Gives those that fill a command's gaps, and a note on the rest. */
+function ofRunningBloom({ origins }: Config) {
+  const env = readEnvironment();
+  const server = env.BLOOM_URL ? null : findServer(env.BLOOM_HOME);
+  const filled: Config['origins'] = {};
+  const notes: string[] = [];
+  for (const [key, name] of server ? Object.entries(SETTING_VARIABLES) : []) {
+    const [own, here] = [server?.variables?.[name], process.env[name] || undefined];
+    const theirs = own ?? server?.startedWith?.[name];
+    if (own && origins[key]?.from === 'default') {
+      filled[key] = { value: own, from: `${name} of the running Bloom` };
+    } else if (theirs !== here) {
+      const has = theirs ? `${name}=${theirs}` : `no ${name}`;
+      notes.push(
+        `The running Bloom was started with ${has}, and that holds for the dashboard, the chats and MCP. \`bloom down\` lets it start afresh.`,
+      );
+    }
+  }
+  return { filled, notes };
+}
+
+export async function showConfig({ project }: { project?: string }): Promise<void> {
+  if (project !== undefined) return (await import('../projects/settings.ts')).show(project);
+  const config = configHere();
+  const { filled, notes } = ofRunningBloom(config);
+  notes.forEach(warn);
+  const { root } = config;
+  const [origins, warnings] = [{ ...config.origins, ...filled }, [...config.warnings, ...notes]];
   const settings = Object.entries(origins).map(
     ([key, { value, from }]) => [key, { value: asWritten(value), from }] as const,
   );
@@ -38,28 +66,4 @@ export async function setProtocol(protocol: GitProtocol): Promise<void> {
   print({ gitProtocol: protocol, file }, `git_protocol is ${protocol}, in ${file}.`);
   const { gitProtocol, origins } = configHere();
   if (gitProtocol !== protocol) warn(`Here, ${origins.git_protocol?.from} overrides it.`);
-}
-
-/** A value under the keys that a config file uses, with no credential in it. */
-function asWritten(value: unknown): unknown {
-  if (typeof value === 'string') return withoutCredentials(value);
-  if (Array.isArray(value)) return value.map(asWritten);
-  if (typeof value !== 'object' || value === null) return value ?? null;
-  // A collaborator or a specialist.
-  if ('role' in value) return Object.values(value).join(':');
-  const { kind, argv, name: _inTheKey, ...rest } = value as Record<string, unknown>;
-  return Object.fromEntries(
-    Object.entries({ [String(kind)]: argv, ...rest })
-      .filter(([, inner]) => inner !== undefined)
-      .map(([key, inner]) => [key.replace(/[A-Z]/g, '_$&').toLowerCase(), asWritten(inner)]),
-  );
-}
-
-function flatten(key: string, value: unknown): [key: string, text: string][] {
-  if (value === null) return [[key, '(unset)']];
-  if (Array.isArray(value)) return value.length === 0 ? [] : [[key, `[${value.join(', ')}]`]];
-  if (typeof value !== 'object') {
-    return [[key, typeof value === 'string' ? value : JSON.stringify(value)]];
-  }
-  return Object.entries(value).flatMap(([inner, item]) => flatten(`${key}.${inner}`, item));
 }

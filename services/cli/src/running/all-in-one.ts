@@ -5,7 +5,7 @@ import { authenticate, issueOwnerToken } from '@bloom/access';
 import { shortageBehind, SHORTAGES } from '@bloom/contracts';
 import type { EventLog } from '@bloom/event-log';
 import { superviseNatsServer } from '@bloom/nats-server';
-import { bridgeSocketOf, type Environment, homeLayout } from '@bloom/settings';
+import { bridgeSocketOf, type Environment, homeLayout, SETTING_VARIABLES } from '@bloom/settings';
 import { exchange, isPassing } from '../client/http.ts';
 import { CliError } from '../terminal/errors.ts';
 import { Lifetime } from './lifetime.ts';
@@ -57,7 +57,13 @@ export async function runAllServices(given: Environment, onReady: (server: Serve
     const token = await ownerToken(ingress.log, env);
     hide(token);
     await untilReady(ingress.url, lifetime.signal);
-    const server = { url: ingress.url, token, pid: process.pid };
+    const variables = Object.fromEntries(
+      Object.values(SETTING_VARIABLES).flatMap((name) =>
+        process.env[name] ? [[name, process.env[name]]] : [],
+      ),
+    );
+    const startedWith = env.BLOOM_STARTED_WITH;
+    const server = { url: ingress.url, token, pid: process.pid, variables, startedWith };
     writeServerFile(home, server);
     lifetime.onStop(() => removeServerFile(home));
     logger.info({ url: server.url }, 'Bloom is up');

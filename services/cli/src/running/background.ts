@@ -1,7 +1,7 @@
 import { spawn } from 'node:child_process';
 import { closeSync, realpathSync } from 'node:fs';
 import { setTimeout as delay } from 'node:timers/promises';
-import type { Environment } from '@bloom/settings';
+import { type Environment, SETTING_VARIABLES } from '@bloom/settings';
 import { CliError } from '../terminal/errors.ts';
 import { lockHolder } from './home-lock.ts';
 import { logFile, openLogFile } from './log-file.ts';
@@ -19,23 +19,24 @@ export type Started = ServerFile & { started: boolean };
 
 const START_MS = 180_000;
 
-/** These choose for one project, and travel with the command that starts it. */
-const PER_PROJECT = [
-  'BLOOM_LLM_PROVIDER',
-  'BLOOM_LLM_MODEL',
-  'BLOOM_ENGINEER',
-  'BLOOM_COLLABORATORS',
-  'BLOOM_SPECIALIST_REVIEWERS',
-  'BLOOM_CLIENT_APPROVAL_KINDS',
-  'BLOOM_DESIGN_SURFACES',
-];
+/** Of those that stand in for a setting, only the time zone is the machine's. */
+const PER_PROJECT: string[] = Object.values(SETTING_VARIABLES).filter(
+  (name) => name !== 'BLOOM_TIMEZONE',
+);
 
-/** Starts Bloom for a command that needs it, without making that command's choices its defaults. */
+/**
+ * Starts Bloom for a command that needs it. That shell's choices hold for the dashboard, the chats
+ * and MCP, which have no shell. They do not for later commands, which each bring their own.
+ */
 export function startOnDemand(env: Environment): Promise<Started> {
-  const variables = Object.entries(process.env).filter(([name]) => !PER_PROJECT.includes(name));
-  // The key and the address stay, so the server must still know whose they are.
-  const BLOOM_LLM_ENDPOINT_OF = env.BLOOM_LLM_ENDPOINT_OF ?? env.BLOOM_LLM_PROVIDER;
-  return startInBackground(env, { ...Object.fromEntries(variables), BLOOM_LLM_ENDPOINT_OF });
+  const all = Object.entries(process.env) as [string, string][];
+  const choices = all.filter(([name, value]) => PER_PROJECT.includes(name) && value);
+  return startInBackground(env, {
+    ...Object.fromEntries(all.filter(([name]) => !PER_PROJECT.includes(name))),
+    BLOOM_STARTED_WITH: new URLSearchParams(choices).toString(),
+    // The key and the address stay, so the server must still know whose they are.
+    BLOOM_LLM_ENDPOINT_OF: env.BLOOM_LLM_ENDPOINT_OF ?? env.BLOOM_LLM_PROVIDER,
+  });
 }
 
 /** Resolves when a Bloom is ready in `BLOOM_HOME`, whoever started it. */

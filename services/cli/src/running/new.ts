@@ -1,41 +1,41 @@
-import { type ProjectView, slug, Text } from '@bloom/contracts';
-import { readEnvironment, setUpFor } from '@bloom/settings';
+import { type ProjectView, slug } from '@bloom/contracts';
+import { readEnvironment } from '@bloom/settings';
 import { connect } from '../client/index.ts';
 import { simulationNote } from '../progress/board.ts';
 import { exitCodeFor, follow, type Watched } from '../progress/index.ts';
-import { UsageError } from '../terminal/errors.ts';
 import { isJson, print, tell, warn } from '../terminal/output.ts';
 import { atTerminal } from '../terminal/prompts.ts';
+import { readIdea } from './idea.ts';
 import { chooseRepo, type RepoOptions } from './repo-option.ts';
 
 interface NewOptions extends RepoOptions {
+  from?: string;
   name?: string;
   graph?: string;
   yes?: boolean;
   wait?: boolean;
 }
 
-export async function newProject(idea: string, options: NewOptions): Promise<void> {
+export async function newProject(typed: string | undefined, options: NewOptions): Promise<void> {
   const { name, yes, wait } = options;
-  const unusable = Text.safeParse(idea).error?.issues[0];
-  if (unusable) throw new UsageError(`The idea will not do. ${unusable.message}.`);
+  const cwd = process.cwd();
+  const idea = await readIdea(typed, options.from, cwd);
 
   const env = readEnvironment();
-  const where = { name: slug(name ?? idea), cwd: process.cwd(), env };
-  const { config, repo } = await chooseRepo(options, where);
-  config.warnings.forEach(warn);
+  const where = { name: slug(name ?? idea.message ?? idea.document?.name ?? ''), cwd, env };
+  const { setUp, repo, warnings: ofConfig } = await chooseRepo(options, where);
+  ofConfig.forEach(warn);
   const graph =
     options.graph === undefined
       ? undefined
       : (await import('./graph-option.ts')).readGraph(options.graph);
-  const setUp = setUpFor(config, env);
   const settings = { ...setUp.settings, autoApprove: yes ?? false };
 
   const client = await connect(env);
   const { warnings, ...project } = await client.call('startProject', {
-    body: { ...setUp, settings, message: idea, name, graph, repos: [repo] },
+    body: { ...setUp, ...idea, settings, name, graph, repos: [repo] },
   });
-  warnings.forEach(warn);
+  warnings.filter((warning) => !ofConfig.includes(warning)).forEach(warn);
 
   const started = `Started ${project.name} (${project.id}).`;
   if (!wait && (isJson() || !atTerminal())) {

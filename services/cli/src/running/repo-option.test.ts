@@ -1,5 +1,5 @@
 import { symlinkSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import { readEnvironment } from '@bloom/settings';
 import { makeRepo, scratchFolder } from '@bloom/testing';
 import { expect, it } from 'vitest';
@@ -10,14 +10,14 @@ const choose = (options, cwd = scratchFolder()) =>
 
 const OWN = 'max_agents: 2\nrepos:\n  - { name: own, path: ., verify: make check }\n';
 
-it("takes settings from the repo's own config, and a subfolder from the path", async () => {
+it("leaves the repo's own config to Bloom, and takes a subfolder from the path", async () => {
   const { path } = await makeRepo({ 'bloom.config.yaml': OWN, 'web/index.html': '' });
-  const { config, repo } = await choose({ repo: join(path, 'web'), into: 'next' });
-  expect(repo).toEqual({ name: 'own', path, verify: 'make check', subfolder: 'web', into: 'next' });
-  expect(config.settings.maxAgents).toBe(2);
+  const { setUp, repo } = await choose({ repo: join(path, 'web'), into: 'next' });
+  expect(repo).toEqual({ name: basename(path), path, subfolder: 'web', into: 'next' });
+  expect(setUp.shell.root).toBeUndefined();
 });
 
-it("prefers the root's entry, by its name or by any path to the repo", async () => {
+it("sends the root's entry, by its name or by any path to the repo", async () => {
   const { path } = await makeRepo({ 'bloom.config.yaml': OWN });
   const root = scratchFolder();
   symlinkSync(path, join(root, 'link'));
@@ -26,8 +26,10 @@ it("prefers the root's entry, by its name or by any path to the repo", async () 
     'max_agents: 7\nrepos:\n  - { name: shop, path: link, verify: npm test }\n',
   );
   for (const given of ['shop', './link', path]) {
-    const { config, repo } = await choose({ repo: given }, root);
-    expect([repo.name, repo.verify, config.settings.maxAgents]).toEqual(['shop', 'npm test', 7]);
+    const { setUp, repo } = await choose({ repo: given }, root);
+    expect([repo.name, repo.verify]).toEqual(['shop', 'npm test']);
+    const choices = { settings: { maxAgents: 7 } };
+    expect(setUp.shell.root).toEqual({ path: root, choices, listsRepo: true });
   }
 });
 

@@ -1,12 +1,14 @@
-import { existsSync, realpathSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { basename, isAbsolute, join, normalize, relative } from 'node:path';
 import { isBranchName, type RepoSource } from '@bloom/contracts';
 import { repoLocation } from '@bloom/git';
 import {
   type Config,
+  entryFor,
   type Environment,
   loadConfig,
   resolvePath,
+  setUpFor,
   withoutCredentials,
 } from '@bloom/settings';
 import { gitHubNameIn } from '../github/name.ts';
@@ -21,44 +23,51 @@ export interface RepoOptions {
 }
 
 interface Chosen {
-  /** The settings that the project runs under. */
-  config: Config;
+  /** The root where the command runs lists it. */
+  listsRepo: boolean;
   repo: RepoSource;
 }
 
 const URL_LIKE = /^([a-z][a-z0-9+.-]*:\/\/|[\w.-]+@[\w.-]+:)/i;
 const plainUrl = (url: string) => url.replace(/(\.git)?\/*$/, '');
 
-/** The repo that `bloom new` works in, with the owner's settings for it. `name` names a new one. */
+/** The repo that a command works in, and what its shell says of settings. `name` names a new repo. */
 export async function chooseRepo(
   options: RepoOptions,
   { name, cwd, env }: { name: string; cwd: string; env: Environment },
-): Promise<Chosen> {
+) {
   const { into, path } = options;
   if (into !== undefined && !isBranchName(into)) {
     throw new UsageError(`--into takes a branch, and git refuses the name "${into}".`);
   }
   const github = options.github === undefined ? undefined : gitHubNameIn(options.github);
   const here = loadConfig({ cwd, env });
-  const { config, repo } =
+  const made: Chosen = { listsRepo: false, repo: { name } };
+  const { listsRepo, repo } =
     options.repo === undefined
-      ? { config: here, repo: github ? fromGitHub(github, here) : { name } }
-      : await findRepo(options.repo, here, cwd, env);
+      ? github
+        ? fromGitHub(github, here)
+        : made
+      : await findRepo(options.repo, here, cwd);
   const subfolder = path === undefined ? repo.subfolder : subfolderOf(repo, path);
   return {
-    config,
+    setUp: setUpFor(here, { listsRepo }),
+    warnings: here.warnings,
     repo: { ...repo, subfolder, into: into ?? repo.into, ...(github && { github }) },
   };
 }
 
 /** The root's entry for it gives its setup and verify. Bloom clones what is not on this machine. */
-function fromGitHub(github: string, { repos }: Config): RepoSource {
+function fromGitHub(github: string, { repos }: Config): Chosen {
   const listed = repos.find((repo) => repo.github?.toLowerCase() === github.toLowerCase());
-  if (!listed) return { name: basename(github) };
-  return existsSync(listed.path) ? listed : { ...listed, path: undefined };
+  if (!listed) return { listsRepo: false, repo: { name: basename(github) } };
+  return {
+    listsRepo: true,
+    repo: existsSync(listed.path) ? listed : { ...listed, path: undefined },
+  };
 }
 
-async function findRepo(text: string, here: Config, cwd: string, env: Environment) {
+async function findRepo(text: string, here: Config, cwd: string): Promise<Chosen> {
   if (text.trim() === '') throw new UsageError('--repo is empty. Give a path or a URL.');
   if (withoutCredentials(text) !== text) {
     throw new UsageError(
@@ -73,18 +82,18 @@ async function findRepo(text: string, here: Config, cwd: string, env: Environmen
   const folder = resolvePath(cwd, text);
   if (isUrl && !listed) {
     const name = plainUrl(text).split(/[/:]/).at(-1) || 'repo';
-    return { config: here, repo: { name, url: text } };
+    return { listsRepo: false, repo: { name, url: text } };
   }
   if (!listed || (!isUrl && existsSync(folder) && (await repoLocation(folder))?.subfolder === '')) {
-    return atFolder(folder, here, env);
+    return atFolder(folder, here);
   }
-  if (existsSync(listed.path)) return { config: here, repo: listed };
+  if (existsSync(listed.path)) return { listsRepo: true, repo: listed };
   const remedy = listed.url ? '`bloom repo sync` clones it.' : 'Mend its path in the config.';
   throw new UsageError(`The repo ${listed.name} is not at ${listed.path}. ${remedy}`);
 }
 
-/** The entry for it in the root where the command runs, or else in the repo's own config. */
-async function atFolder(folder: string, here: Config, env: Environment): Promise<Chosen> {
+/** With its entry in the root where the command runs, if it has one. Bloom reads the repo's own config. */
+async function atFolder(folder: string, here: Config): Promise<Chosen> {
   if (!existsSync(folder)) {
     const remedy = 'Give the path or URL of a repo, or leave --repo out to have a new one made.';
     throw new UsageError(`There is nothing at ${folder}. ${remedy}`);
@@ -92,20 +101,10 @@ async function atFolder(folder: string, here: Config, env: Environment): Promise
   const place = await repoLocation(folder);
   if (!place) throw new UsageError(`${folder} is not a git repo. \`git init\` makes it one.`);
 
-  const own = () => loadConfig({ cwd: place.path, env });
-  const entryIn = ({ repos }: Config) =>
-    repos.find(({ path }) => existsSync(path) && realpathSync(path) === place.path);
-  const config = entryIn(here) ? here : own();
-  const entry = entryIn(config);
-  const applies = entry !== undefined || config.root === place.path;
-  if (!entry && applies && config.repos.length > 0) {
-    warn(
-      `No repo in ${config.root}/bloom.config.yaml has "path: .", so none gives setup or verify.`,
-    );
-  }
+  const entry = entryFor(here, place.path);
   const name = basename(place.path).replace(/(?<=.)\.git$/, '');
   const subfolder = place.subfolder || entry?.subfolder;
-  return { config: applies ? config : here, repo: { name, ...entry, path: place.path, subfolder } };
+  return { listsRepo: entry !== undefined, repo: { name, ...entry, path: place.path, subfolder } };
 }
 
 function subfolderOf(repo: RepoSource, given: string): string | undefined {

@@ -3,7 +3,16 @@ import { homeLayout } from '@bloom/settings';
 import { z } from 'zod';
 import { lockHolder } from './home-lock.ts';
 
-const ServerFile = z.object({ url: z.string(), token: z.string(), pid: z.int() });
+const Variables = z.record(z.string(), z.string());
+
+const ServerFile = z.object({
+  url: z.string(),
+  token: z.string(),
+  pid: z.int(),
+  /** Those that stand in for a setting: the server's own, and those of a shell that started it on demand. */
+  variables: Variables.optional(),
+  startedWith: Variables.optional(),
+});
 export type ServerFile = z.infer<typeof ServerFile>;
 
 /** Null where there is none, or a power cut left it unreadable: the next start writes it anew. */

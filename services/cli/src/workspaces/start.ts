@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { isOnlyRepos, projectOfRepo, type ProjectView, slug } from '@bloom/contracts';
-import { readEnvironment, setUpFor } from '@bloom/settings';
+import { readEnvironment } from '@bloom/settings';
 import {
   type Client,
   connect,
@@ -17,7 +17,9 @@ import { printTurn } from './talk.ts';
 type StartOptions = NonNullable<Request<'startWorkspace'>['body']> & { wait?: boolean };
 
 export async function start(named: string, prompt: string | undefined, options: StartOptions) {
-  const { wait, ...wanted } = options;
+  const { wait, ...given } = options;
+  // A project that exists has its own default, and `bloom config` shows this shell's.
+  const wanted = { ...given, agent: given.agent ?? readEnvironment().BLOOM_ENGINEER };
   const client = await connect();
   const { id } = await findProject(client, { project: named }).catch((error: unknown) => {
     if (!(error instanceof NoProjectError)) throw error;
@@ -36,8 +38,8 @@ export async function start(named: string, prompt: string | undefined, options: 
 async function findOrAddRepo(client: Client, path: string, agent?: string): Promise<ProjectView> {
   const env = readEnvironment();
   const where = { name: slug(path), cwd: process.cwd(), env };
-  const { config, repo } = await chooseRepo({ repo: path }, where);
-  config.warnings.forEach(warn);
+  const { setUp, repo, warnings: ofConfig } = await chooseRepo({ repo: path }, where);
+  ofConfig.forEach(warn);
   const projects = await client.all('listProjects', {});
   const known = projectOfRepo(projects, repo);
   if (known && isOnlyRepos(known)) return known;
@@ -45,7 +47,7 @@ async function findOrAddRepo(client: Client, path: string, agent?: string): Prom
   const isTaken = projects.some(({ name }) => name === repo.name);
   const name = isTaken ? `${repo.name}-workspaces` : undefined;
   const body = {
-    ...setUpFor(config, env),
+    ...setUp,
     name,
     repos: [repo],
     needs: agent ? [agent] : undefined,

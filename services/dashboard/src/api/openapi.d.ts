@@ -212,6 +212,40 @@ export interface paths {
     patch: operations['changeSettings'];
     trace?: never;
   };
+  '/api/projects/{id}/settings/set': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    put?: never;
+    /** Change one setting, written as in a config file */
+    post: operations['setSetting'];
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  '/api/projects/{id}/settings/apply': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    put?: never;
+    /** Take up what has changed in its config files */
+    post: operations['applySettings'];
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
   '/api/projects/{id}/github': {
     parameters: {
       query?: never;
@@ -1839,6 +1873,11 @@ export interface operations {
       content: {
         'application/json': {
           message?: string;
+          /** @description A PRD or a specification to start from. */
+          document?: {
+            name: string;
+            text: string;
+          };
           name?: string;
           /** Bloom lifecycle graph */
           graph?: {
@@ -2075,6 +2114,219 @@ export interface operations {
             nudgeHours?: number;
             attentionHours?: number;
             digestHours?: number;
+          };
+          /** @description What the caller's own files say. The CLI sends it. */
+          shell?: {
+            own: {
+              /** @enum {string} */
+              provider?: 'anthropic' | 'claude-code' | 'openai-compatible' | 'openclaw' | 'fake';
+              model?: string;
+              settings?: {
+                models?: {
+                  [key: string]: {
+                    /** @enum {string} */
+                    provider?:
+                      'anthropic' | 'claude-code' | 'openai-compatible' | 'openclaw' | 'fake';
+                    model: string;
+                  };
+                };
+                /** @enum {string} */
+                runtime?: 'builtin' | 'openclaw_pilot';
+                defaultAgent?: string;
+                agents?: {
+                  [key: string]:
+                    | {
+                        /** @enum {string} */
+                        kind: 'claude-code';
+                        model?: string;
+                      }
+                    | {
+                        /** @enum {string} */
+                        kind: 'simulator';
+                      }
+                    | {
+                        /** @enum {string} */
+                        kind: 'command';
+                        argv: string[];
+                        grants?: {
+                          /** @default [] */
+                          env?: string[];
+                          /** @default [] */
+                          read?: string[];
+                          /** @default [] */
+                          write?: string[];
+                        };
+                      }
+                    | {
+                        /** @enum {string} */
+                        kind: 'acp';
+                        argv: string[];
+                        mode?: string;
+                        grants?: {
+                          /** @default [] */
+                          env?: string[];
+                          /** @default [] */
+                          read?: string[];
+                          /** @default [] */
+                          write?: string[];
+                        };
+                      };
+                };
+                maxAgents?: number;
+                /** @enum {string} */
+                review?: 'auto' | 'product-owner' | 'none';
+                /** @enum {string} */
+                merge?: 'auto' | 'manual';
+                maxAttempts?: number;
+                maxReviewRounds?: number;
+                verifyRetries?: number;
+                verifyTimeoutMinutes?: number;
+                taskTimeoutMinutes?: number;
+                stallMinutes?: number;
+                budgetUsd?: number;
+                dailyBudgetUsd?: number;
+                budgetTokens?: number;
+                prices?: {
+                  [key: string]: {
+                    input: number;
+                    output: number;
+                    cacheRead?: number;
+                    cacheWrite?: number;
+                  };
+                };
+                timezone?: string;
+                autoApprove?: boolean;
+                pushToRemote?: boolean;
+                autoCleanupMerged?: boolean;
+                collaborators?: {
+                  name: string;
+                  /** @enum {string} */
+                  role: 'engineer' | 'designer' | 'reviewer';
+                  /** @default 1 */
+                  capacity?: number;
+                }[];
+                specialists?: {
+                  /** @enum {string} */
+                  role: 'architecture' | 'security' | 'qa';
+                  login?: string;
+                }[];
+                clientApprovalKinds?: string[];
+                designSurfaces?: ('ux_preview' | 'asset_render')[];
+                checksGraceSeconds?: number;
+                proactive?: boolean;
+                quietHours?: string;
+                nudgeHours?: number;
+                attentionHours?: number;
+                digestHours?: number;
+              };
+            };
+            root?: {
+              path: string;
+              choices: {
+                /** @enum {string} */
+                provider?: 'anthropic' | 'claude-code' | 'openai-compatible' | 'openclaw' | 'fake';
+                model?: string;
+                settings?: {
+                  models?: {
+                    [key: string]: {
+                      /** @enum {string} */
+                      provider?:
+                        'anthropic' | 'claude-code' | 'openai-compatible' | 'openclaw' | 'fake';
+                      model: string;
+                    };
+                  };
+                  /** @enum {string} */
+                  runtime?: 'builtin' | 'openclaw_pilot';
+                  defaultAgent?: string;
+                  agents?: {
+                    [key: string]:
+                      | {
+                          /** @enum {string} */
+                          kind: 'claude-code';
+                          model?: string;
+                        }
+                      | {
+                          /** @enum {string} */
+                          kind: 'simulator';
+                        }
+                      | {
+                          /** @enum {string} */
+                          kind: 'command';
+                          argv: string[];
+                          grants?: {
+                            /** @default [] */
+                            env?: string[];
+                            /** @default [] */
+                            read?: string[];
+                            /** @default [] */
+                            write?: string[];
+                          };
+                        }
+                      | {
+                          /** @enum {string} */
+                          kind: 'acp';
+                          argv: string[];
+                          mode?: string;
+                          grants?: {
+                            /** @default [] */
+                            env?: string[];
+                            /** @default [] */
+                            read?: string[];
+                            /** @default [] */
+                            write?: string[];
+                          };
+                        };
+                  };
+                  maxAgents?: number;
+                  /** @enum {string} */
+                  review?: 'auto' | 'product-owner' | 'none';
+                  /** @enum {string} */
+                  merge?: 'auto' | 'manual';
+                  maxAttempts?: number;
+                  maxReviewRounds?: number;
+                  verifyRetries?: number;
+                  verifyTimeoutMinutes?: number;
+                  taskTimeoutMinutes?: number;
+                  stallMinutes?: number;
+                  budgetUsd?: number;
+                  dailyBudgetUsd?: number;
+                  budgetTokens?: number;
+                  prices?: {
+                    [key: string]: {
+                      input: number;
+                      output: number;
+                      cacheRead?: number;
+                      cacheWrite?: number;
+                    };
+                  };
+                  timezone?: string;
+                  autoApprove?: boolean;
+                  pushToRemote?: boolean;
+                  autoCleanupMerged?: boolean;
+                  collaborators?: {
+                    name: string;
+                    /** @enum {string} */
+                    role: 'engineer' | 'designer' | 'reviewer';
+                    /** @default 1 */
+                    capacity?: number;
+                  }[];
+                  specialists?: {
+                    /** @enum {string} */
+                    role: 'architecture' | 'security' | 'qa';
+                    login?: string;
+                  }[];
+                  clientApprovalKinds?: string[];
+                  designSurfaces?: ('ux_preview' | 'asset_render')[];
+                  checksGraceSeconds?: number;
+                  proactive?: boolean;
+                  quietHours?: string;
+                  nudgeHours?: number;
+                  attentionHours?: number;
+                  digestHours?: number;
+                };
+              };
+              listsRepo: boolean;
+            };
           };
           repos?: {
             name: string;
@@ -2600,6 +2852,166 @@ export interface operations {
               github?: string;
             }[];
             guidance: string;
+            /** @description What its files said when they were last read. */
+            filed: {
+              settings: {
+                /** @default null */
+                model: {
+                  /** @enum {string} */
+                  provider: 'anthropic' | 'claude-code' | 'openai-compatible' | 'openclaw' | 'fake';
+                  model: string;
+                } | null;
+                /** @default {} */
+                models: {
+                  [key: string]: {
+                    /** @enum {string} */
+                    provider?:
+                      'anthropic' | 'claude-code' | 'openai-compatible' | 'openclaw' | 'fake';
+                    model: string;
+                  };
+                };
+                /** @enum {string} */
+                runtime?: 'builtin' | 'openclaw_pilot';
+                /** @default claude-code */
+                defaultAgent: string;
+                /** @default {} */
+                agents: {
+                  [key: string]:
+                    | {
+                        /** @enum {string} */
+                        kind: 'claude-code';
+                        model?: string;
+                      }
+                    | {
+                        /** @enum {string} */
+                        kind: 'simulator';
+                      }
+                    | {
+                        /** @enum {string} */
+                        kind: 'command';
+                        argv: string[];
+                        grants?: {
+                          /** @default [] */
+                          env: string[];
+                          /** @default [] */
+                          read: string[];
+                          /** @default [] */
+                          write: string[];
+                        };
+                      }
+                    | {
+                        /** @enum {string} */
+                        kind: 'acp';
+                        argv: string[];
+                        mode?: string;
+                        grants?: {
+                          /** @default [] */
+                          env: string[];
+                          /** @default [] */
+                          read: string[];
+                          /** @default [] */
+                          write: string[];
+                        };
+                      };
+                };
+                /** @default 4 */
+                maxAgents: number;
+                /**
+                 * @default auto
+                 * @enum {string}
+                 */
+                review: 'auto' | 'product-owner' | 'none';
+                /**
+                 * @default auto
+                 * @enum {string}
+                 */
+                merge: 'auto' | 'manual';
+                /** @default 3 */
+                maxAttempts: number;
+                /** @default 3 */
+                maxReviewRounds: number;
+                /** @default 1 */
+                verifyRetries: number;
+                /** @default 30 */
+                verifyTimeoutMinutes: number;
+                /** @default 60 */
+                taskTimeoutMinutes: number;
+                /** @default 20 */
+                stallMinutes: number;
+                /** @default 50 */
+                budgetUsd: number;
+                /** @default 200 */
+                dailyBudgetUsd: number;
+                /** @default 20000000 */
+                budgetTokens: number;
+                /** @default {} */
+                prices: {
+                  [key: string]: {
+                    input: number;
+                    output: number;
+                    cacheRead?: number;
+                    cacheWrite?: number;
+                  };
+                };
+                /** @default UTC */
+                timezone: string;
+                /** @default false */
+                autoApprove: boolean;
+                /** @default false */
+                pushToRemote: boolean;
+                autoCleanupMerged?: boolean;
+                /** @default [] */
+                collaborators: {
+                  name: string;
+                  /** @enum {string} */
+                  role: 'engineer' | 'designer' | 'reviewer';
+                  /** @default 1 */
+                  capacity: number;
+                }[];
+                /** @default [] */
+                specialists: {
+                  /** @enum {string} */
+                  role: 'architecture' | 'security' | 'qa';
+                  login?: string;
+                }[];
+                /** @default [] */
+                clientApprovalKinds: string[];
+                /** @default [] */
+                designSurfaces: ('ux_preview' | 'asset_render')[];
+                /** @default 60 */
+                checksGraceSeconds: number;
+                proactive?: boolean;
+                quietHours?: string;
+                /** @default 4 */
+                nudgeHours: number;
+                /** @default 24 */
+                attentionHours: number;
+                /** @default 4 */
+                digestHours: number;
+              };
+              repos: {
+                name: string;
+                subfolder?: string;
+                into?: string;
+                setup?: string;
+                verify?: string;
+                grants?: {
+                  /** @default [] */
+                  env: string[];
+                  /** @default [] */
+                  read: string[];
+                  /** @default [] */
+                  write: string[];
+                };
+                remote?: string;
+                /** @enum {string} */
+                mergeStyle?: 'merge' | 'squash';
+                path?: string;
+                url?: string;
+                github?: string;
+              }[];
+              root?: string;
+            };
           };
         };
       };
@@ -2734,6 +3146,219 @@ export interface operations {
             attentionHours?: number;
             digestHours?: number;
           };
+          /** @description What the caller's own files say. The CLI sends it. */
+          shell?: {
+            own: {
+              /** @enum {string} */
+              provider?: 'anthropic' | 'claude-code' | 'openai-compatible' | 'openclaw' | 'fake';
+              model?: string;
+              settings?: {
+                models?: {
+                  [key: string]: {
+                    /** @enum {string} */
+                    provider?:
+                      'anthropic' | 'claude-code' | 'openai-compatible' | 'openclaw' | 'fake';
+                    model: string;
+                  };
+                };
+                /** @enum {string} */
+                runtime?: 'builtin' | 'openclaw_pilot';
+                defaultAgent?: string;
+                agents?: {
+                  [key: string]:
+                    | {
+                        /** @enum {string} */
+                        kind: 'claude-code';
+                        model?: string;
+                      }
+                    | {
+                        /** @enum {string} */
+                        kind: 'simulator';
+                      }
+                    | {
+                        /** @enum {string} */
+                        kind: 'command';
+                        argv: string[];
+                        grants?: {
+                          /** @default [] */
+                          env?: string[];
+                          /** @default [] */
+                          read?: string[];
+                          /** @default [] */
+                          write?: string[];
+                        };
+                      }
+                    | {
+                        /** @enum {string} */
+                        kind: 'acp';
+                        argv: string[];
+                        mode?: string;
+                        grants?: {
+                          /** @default [] */
+                          env?: string[];
+                          /** @default [] */
+                          read?: string[];
+                          /** @default [] */
+                          write?: string[];
+                        };
+                      };
+                };
+                maxAgents?: number;
+                /** @enum {string} */
+                review?: 'auto' | 'product-owner' | 'none';
+                /** @enum {string} */
+                merge?: 'auto' | 'manual';
+                maxAttempts?: number;
+                maxReviewRounds?: number;
+                verifyRetries?: number;
+                verifyTimeoutMinutes?: number;
+                taskTimeoutMinutes?: number;
+                stallMinutes?: number;
+                budgetUsd?: number;
+                dailyBudgetUsd?: number;
+                budgetTokens?: number;
+                prices?: {
+                  [key: string]: {
+                    input: number;
+                    output: number;
+                    cacheRead?: number;
+                    cacheWrite?: number;
+                  };
+                };
+                timezone?: string;
+                autoApprove?: boolean;
+                pushToRemote?: boolean;
+                autoCleanupMerged?: boolean;
+                collaborators?: {
+                  name: string;
+                  /** @enum {string} */
+                  role: 'engineer' | 'designer' | 'reviewer';
+                  /** @default 1 */
+                  capacity?: number;
+                }[];
+                specialists?: {
+                  /** @enum {string} */
+                  role: 'architecture' | 'security' | 'qa';
+                  login?: string;
+                }[];
+                clientApprovalKinds?: string[];
+                designSurfaces?: ('ux_preview' | 'asset_render')[];
+                checksGraceSeconds?: number;
+                proactive?: boolean;
+                quietHours?: string;
+                nudgeHours?: number;
+                attentionHours?: number;
+                digestHours?: number;
+              };
+            };
+            root?: {
+              path: string;
+              choices: {
+                /** @enum {string} */
+                provider?: 'anthropic' | 'claude-code' | 'openai-compatible' | 'openclaw' | 'fake';
+                model?: string;
+                settings?: {
+                  models?: {
+                    [key: string]: {
+                      /** @enum {string} */
+                      provider?:
+                        'anthropic' | 'claude-code' | 'openai-compatible' | 'openclaw' | 'fake';
+                      model: string;
+                    };
+                  };
+                  /** @enum {string} */
+                  runtime?: 'builtin' | 'openclaw_pilot';
+                  defaultAgent?: string;
+                  agents?: {
+                    [key: string]:
+                      | {
+                          /** @enum {string} */
+                          kind: 'claude-code';
+                          model?: string;
+                        }
+                      | {
+                          /** @enum {string} */
+                          kind: 'simulator';
+                        }
+                      | {
+                          /** @enum {string} */
+                          kind: 'command';
+                          argv: string[];
+                          grants?: {
+                            /** @default [] */
+                            env?: string[];
+                            /** @default [] */
+                            read?: string[];
+                            /** @default [] */
+                            write?: string[];
+                          };
+                        }
+                      | {
+                          /** @enum {string} */
+                          kind: 'acp';
+                          argv: string[];
+                          mode?: string;
+                          grants?: {
+                            /** @default [] */
+                            env?: string[];
+                            /** @default [] */
+                            read?: string[];
+                            /** @default [] */
+                            write?: string[];
+                          };
+                        };
+                  };
+                  maxAgents?: number;
+                  /** @enum {string} */
+                  review?: 'auto' | 'product-owner' | 'none';
+                  /** @enum {string} */
+                  merge?: 'auto' | 'manual';
+                  maxAttempts?: number;
+                  maxReviewRounds?: number;
+                  verifyRetries?: number;
+                  verifyTimeoutMinutes?: number;
+                  taskTimeoutMinutes?: number;
+                  stallMinutes?: number;
+                  budgetUsd?: number;
+                  dailyBudgetUsd?: number;
+                  budgetTokens?: number;
+                  prices?: {
+                    [key: string]: {
+                      input: number;
+                      output: number;
+                      cacheRead?: number;
+                      cacheWrite?: number;
+                    };
+                  };
+                  timezone?: string;
+                  autoApprove?: boolean;
+                  pushToRemote?: boolean;
+                  autoCleanupMerged?: boolean;
+                  collaborators?: {
+                    name: string;
+                    /** @enum {string} */
+                    role: 'engineer' | 'designer' | 'reviewer';
+                    /** @default 1 */
+                    capacity?: number;
+                  }[];
+                  specialists?: {
+                    /** @enum {string} */
+                    role: 'architecture' | 'security' | 'qa';
+                    login?: string;
+                  }[];
+                  clientApprovalKinds?: string[];
+                  designSurfaces?: ('ux_preview' | 'asset_render')[];
+                  checksGraceSeconds?: number;
+                  proactive?: boolean;
+                  quietHours?: string;
+                  nudgeHours?: number;
+                  attentionHours?: number;
+                  digestHours?: number;
+                };
+              };
+              listsRepo: boolean;
+            };
+          };
           repos?: {
             name: string;
             subfolder?: string;
@@ -2758,6 +3383,8 @@ export interface operations {
           guidance?: string;
           /** @description Agents to check. */
           needs?: string[];
+          /** @description Keep what was changed since the last replacement, where this repeats that. */
+          keepChanges?: boolean;
         };
       };
     };
@@ -2921,6 +3548,113 @@ export interface operations {
         content: {
           'application/json': {
             position: number;
+            warnings: string[];
+          };
+        };
+      };
+      /** @description An RFC 9457 problem document */
+      default: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/problem+json': {
+            type: string;
+            title: string;
+            status: number;
+            detail: string;
+          };
+        };
+      };
+    };
+  };
+  setSetting: {
+    parameters: {
+      query?: never;
+      header?: {
+        /** @description Sent again with the same request, it gives the first outcome and does nothing more. */
+        'idempotency-key'?: string;
+      };
+      path: {
+        id: string;
+      };
+      cookie?: never;
+    };
+    requestBody: {
+      content: {
+        'application/json': {
+          /** @description As in max_agents or repos.shop.verify. */
+          key: string;
+          /** @description Empty unsets it. */
+          value: string;
+          /** @description Where a relative path starts. */
+          folder?: string;
+        };
+      };
+    };
+    responses: {
+      /** @description Done */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/json': {
+            position: number;
+            /** @description A line for each setting that changed. */
+            changed: string[];
+            /** @description A line for each that now differs from the files. */
+            kept: string[];
+            warnings: string[];
+          };
+        };
+      };
+      /** @description An RFC 9457 problem document */
+      default: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/problem+json': {
+            type: string;
+            title: string;
+            status: number;
+            detail: string;
+          };
+        };
+      };
+    };
+  };
+  applySettings: {
+    parameters: {
+      query?: never;
+      header?: {
+        /** @description Sent again with the same request, it gives the first outcome and does nothing more. */
+        'idempotency-key'?: string;
+      };
+      path: {
+        id: string;
+      };
+      cookie?: never;
+    };
+    requestBody: {
+      content: {
+        'application/json': Record<string, never>;
+      };
+    };
+    responses: {
+      /** @description Done */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/json': {
+            position: number;
+            /** @description A line for each setting that changed. */
+            changed: string[];
+            /** @description A line for each that now differs from the files. */
+            kept: string[];
             warnings: string[];
           };
         };

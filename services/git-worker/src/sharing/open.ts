@@ -7,6 +7,10 @@ import { catchUp } from './catch-up.ts';
 import { sharedClone } from './clone.ts';
 import { ensureOnRemote } from './delivery.ts';
 
+export const needsRemote = (name: string) =>
+  `This Bloom has several hosts, so ${name} needs a remote that they all can reach. ` +
+  'Start the project with --repo and a URL, or with --github. An empty repo will do.';
+
 /** A path is passed over: it names a folder on one machine, and any host may be asked next. */
 export async function openShared(
   host: Host,
@@ -16,12 +20,7 @@ export async function openShared(
   const project = splitAggregate(job.aggregate).id;
   const api = github === undefined ? undefined : (await host.gitHub(project)).repo(github);
   const url = (await api?.gitAccess())?.url ?? given;
-  if (url === undefined) {
-    throw setupFailure(
-      `This Bloom has several hosts, so ${name} needs a remote that they all can reach. ` +
-        'Start the project with --repo and a URL, or with --github. An empty repo will do.',
-    );
-  }
+  if (url === undefined) throw setupFailure(needsRemote(name));
   const shared = { url, project, github };
   const path = await sharedClone(host, shared);
   await catchUp(host, path, shared);

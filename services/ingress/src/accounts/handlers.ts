@@ -17,7 +17,7 @@ import { connectionHandlers } from '../mcp/connecting.ts';
 import { paneHandlers } from '../panes/handlers.ts';
 import { read } from '../reads.ts';
 import { accountOf } from '../writes/write.ts';
-import { readiness } from '../writes/set-up.ts';
+import { readiness } from '../settings/resolve.ts';
 import { runtimeHandlers } from '../runtime.ts';
 import { type Call, type Handler, listOf, type OwnName } from './call.ts';
 import { changeMe, getMe, signOut, unlink } from './me.ts';

@@ -1,8 +1,10 @@
 import { nameOfAccount, unlinkChatUser } from '@bloom/access';
 import { type CommandName, literal } from '@bloom/chat';
-import { Hearing, type ProjectView } from '@bloom/contracts';
-import { hasJoined, paragraphs, whyFixed } from '@bloom/domain';
+import { Hearing, type ProjectView, type RouteParams, routes } from '@bloom/contracts';
+import { codeBlock, hasJoined, paragraphs, whyFixed } from '@bloom/domain';
 import { roleIn } from '../access/membership.ts';
+import { checkRole } from '../guard.ts';
+import { applySettings, setSetting } from '../settings/changing.ts';
 import { startProject } from '../writes/projects.ts';
 import { readIdea } from './idea.ts';
 import { about, named, ownProjects, projectMeant } from './projects.ts';
@@ -94,6 +96,23 @@ async function hear(errand: Errand, words: string): Promise<Reply> {
   return { text: `This chat now hears ${HEARD[hears]}.` };
 }
 
+async function config(errand: Errand, words: string): Promise<Reply> {
+  const [, key, value] = /^(?:set\s+)?([^\s:]+):?(?:\s+(.*))?$/is.exec(words) ?? [];
+  const applies = key?.toLowerCase() === 'apply';
+  const setting = routes.setSetting.body.safeParse({ key, value }).data;
+  if (!applies && !setting) {
+    throw new Objection(`Give a key and a value, as in ${typed(errand, 'config merge manual')}.`);
+  }
+  const project = await projectMeant(errand);
+  await checkRole(errand, errand.caller, project.id, 'owner');
+  const write = { ...writeOf(errand, undefined), params: { id: project.id } as RouteParams };
+  const { changed, warnings } = await (setting && !applies
+    ? setSetting({ ...write, body: setting })
+    : applySettings(write));
+  const news = changed.length > 0 ? codeBlock(changed.join('\n')) : 'No setting changed.';
+  return { project: about(project), text: paragraphs(news, ...warnings.map(literal)) };
+}
+
 export const commands: Record<CommandName, Handler> = {
   new: start,
   projects,
@@ -101,6 +120,7 @@ export const commands: Record<CommandName, Handler> = {
   cost,
   help,
   hear,
+  config,
   answer: answerCommand,
   pause: order('Pause', 'Paused.'),
   resume: order('Resume', 'Resumed.'),

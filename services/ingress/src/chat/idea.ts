@@ -7,7 +7,7 @@ import { Objection } from './errand.ts';
 const OPTION = String.raw`(?:--|[—–])(repo|github)(?:=|\s+)(\S+)`;
 /** Only at either end, so that an idea can be about such an option. */
 const AT_AN_END = new RegExp(String.raw`^${OPTION}|\s${OPTION}$`, 'i');
-const LOCATION = /^(https?:\/\/|ssh:\/\/|[\w.-]+@[\w.-]+:|\/)./;
+const LOCATION = /^(https?:\/\/|ssh:\/\/|[\w.-]+@[\w.-]+:|~?\/)./;
 
 function fromGitHub(given: string) {
   const github = GitHubRepoName.safeParse(given).data;
@@ -20,9 +20,11 @@ function fromLocation(given: string) {
     throw new Objection('The log would keep the password in that URL for ever. Leave it out.');
   }
   const name = /([^/:]+?)(?:\.git)?\/*$/.exec(given)?.[1];
-  const repo = RepoSource.safeParse({ name, [given.startsWith('/') ? 'path' : 'url']: given }).data;
+  const repo = RepoSource.safeParse({ name, [/^~?\//.test(given) ? 'path' : 'url']: given }).data;
   if (repo && LOCATION.test(given)) return repo;
-  throw new Objection('Give `--repo` a URL, or name a repo on GitHub with `--github acme/shop`.');
+  throw new Objection(
+    'Give `--repo` a URL or a full path, or name a repo on GitHub with `--github acme/shop`.',
+  );
 }
 
 /** What follows `/new`: the idea and, with `--repo` or `--github`, the repo to build it in. */

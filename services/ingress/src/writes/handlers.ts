@@ -12,7 +12,7 @@ import { connectGitHub } from '../github/connecting.ts';
 import { submit } from './submit.ts';
 import type { Write } from './write.ts';
 import { configure, startProject } from './projects.ts';
-import { changeSettings } from './settings.ts';
+import { applySettings, changeSettings, setSetting } from '../settings/changing.ts';
 
 export type { Write };
 
@@ -40,6 +40,8 @@ export const handlers: {
   startProject,
   configure,
   changeSettings,
+  setSetting,
+  applySettings,
   connectGitHub,
   editPlan: command('EditPlan'),
   pause: command('Pause'),

@@ -10,8 +10,9 @@ export const PASTED_SECRET =
 
 /** Someone who is told that a token is missing may well paste it into the conversation. */
 export function refusePastedSecrets(body: unknown): void {
-  const { text, message, prompt } = (body ?? {}) as Record<string, unknown>;
-  for (const words of [text, message, prompt]) {
+  const { text, message, prompt, value, document } = (body ?? {}) as Record<string, unknown>;
+  if (document) refusePastedSecrets(document);
+  for (const words of [text, message, prompt, value]) {
     if (typeof words === 'string' && withoutPastedSecrets(words) !== words) {
       throw new HttpProblem(422, PASTED_SECRET);
     }

@@ -1,5 +1,11 @@
 import { basename, dirname, isAbsolute, resolve } from 'node:path';
-import { type RouteResponse, type Routes, slug, token } from '@bloom/contracts';
+import {
+  type OwnersDocument,
+  type RouteResponse,
+  type Routes,
+  slug,
+  token,
+} from '@bloom/contracts';
 import { logEnd } from '@bloom/event-log';
 import { HttpProblem } from '@bloom/http';
 import type { z } from 'zod';
@@ -7,7 +13,7 @@ import { bindingsFor, configureConnected } from '../github/connecting.ts';
 import { read } from '../reads.ts';
 import { submit } from './submit.ts';
 import type { Write } from './write.ts';
-import { setUp } from './set-up.ts';
+import { resolveSettings } from '../settings/resolve.ts';
 
 const ID_LENGTH = 12;
 const NAME_LENGTH = 32;
@@ -19,6 +25,10 @@ export function nameFor(idea: string): string {
   const rest = slug(firstLine, NAME_LENGTH + 2).slice(name.length);
   return rest === '' || rest.startsWith('-') ? name : name.replace(/-[^-]*$/, '');
 }
+
+/** Its first heading, or else its file's name. */
+const titleOf = ({ name, text }: OwnersDocument) =>
+  /^#{1,2} +(.*[\p{L}\p{N}].*)/mu.exec(text)?.[1] ?? name.replace(/\.\w+$/, '');
 
 /** A relative path would be read from wherever the server happened to be started. */
 function checkPaths(body: { planFile?: string; repos?: { path?: string }[] }): void {
@@ -32,25 +42,21 @@ export async function startProject(
   write: Write<z.infer<Routes['startProject']['body']>>,
 ): Promise<RouteResponse<'startProject'>> {
   const { body } = write;
-  checkPaths(body);
-  const { message: idea, graph, guidance = '' } = body;
+  const { document, graph, guidance = '' } = body;
+  const idea = body.message ?? (document && `Build what ${document.name} describes.`);
+  const inspect = body.planFile === undefined;
+  if (!inspect) checkPaths(body);
   const planFile = body.planFile && resolve(body.planFile);
   const folder = planFile && dirname(planFile);
   const id = token(planFile ? `plan file ${planFile}` : write.key, ID_LENGTH);
-  const name =
-    body.name ??
-    (idea
-      ? nameFor(idea)
-      : basename(folder ?? body.repos?.[0]?.name ?? '').slice(0, 200) || 'plan');
-
   const projectAt = (after: number) => read(write, 'getProject', { id }, { after });
 
   let ready, connected;
   try {
-    ready = await setUp(write, {
-      model: Boolean(idea) || body.needsModel,
-      agents: body.needs ?? (planFile && !idea ? [] : 'default'),
-    });
+    const model = Boolean(idea) || body.needsModel;
+    const agents = body.needs ?? (idea ? 'default' : []);
+    const nothing = inspect && !model && agents.length === 0;
+    ready = await resolveSettings(write, { model, agents, nothing }, { inspect });
     connected = await bindingsFor(write, ready.repos);
   } catch (error) {
     // A retry, or a plan file that has run before, finds its project whatever is missing now.
@@ -63,8 +69,17 @@ export async function startProject(
   const { settings } = ready;
   const { bindings } = connected;
   const warnings = [...ready.warnings, ...connected.warnings];
-  const repos = idea && !body.repos?.length ? [{ name: slug(name) }] : ready.repos;
-  const data = { name, idea, graph, folder, planFile, guidance, repos, settings, bindings };
+  const title = body.message ?? (document && titleOf(document));
+  const name =
+    body.name ??
+    (title
+      ? nameFor(title)
+      : basename(folder ?? ready.repos[0]?.name ?? '').slice(0, 200) || 'plan');
+  const isNew = idea && !body.repos?.length;
+  const repos = isNew ? [{ name: slug(name) }] : ready.repos;
+  const filed = inspect ? { ...ready.filed, ...(isNew && { repos }) } : undefined;
+  const about = { name, idea, document, graph, folder, planFile, guidance };
+  const data = { ...about, repos, settings, filed, bindings };
   const { position } = await submit(write, { type: 'StartProject', data }, id);
   return { ...(await projectAt(position)), position, warnings };
 }
@@ -76,8 +91,9 @@ export async function configure(
   checkPaths(body);
   const project = await read(write, 'getProject', params);
   const needs = { model: project.planFile === null, agents: body.needs ?? [] };
-  const { settings, repos, warnings } = await setUp(write, needs);
-  const data = { settings, repos, guidance: body.guidance ?? '' };
+  const { settings, repos, warnings } = await resolveSettings(write, needs);
+  const fromFiles = body.keepChanges ? {} : undefined;
+  const data = { settings, repos, guidance: body.guidance ?? '', fromFiles };
   const written = await configureConnected(write, project, data);
   return { ...written, warnings: [...warnings, ...written.warnings] };
 }

@@ -2,6 +2,7 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { rules } from '@bloom/domain';
 import { orchestrate } from '@bloom/event-log';
+import { makeRepo } from '@bloom/testing';
 import { expect, it, onTestFinished, vi } from 'vitest';
 import { useApi } from '../fixtures/api.ts';
 import { nameFor } from './projects.ts';
@@ -74,11 +75,11 @@ it("fills gaps from the server's settings, and checks only what will be used", a
   expect(await idea('codex')).toMatchObject(lack('Install codex.'));
   expect(await idea('nobody')).toMatchObject(refusal('There is no agent "nobody"'));
   const repo = {
-    repos: [{ name: 'shop', path: '/repos/shop' }],
+    repos: [{ name: 'shop', path: makeRepo().path }],
     settings: { defaultAgent: 'codex' },
   };
-  expect(await post(PROJECTS, repo)).toMatchObject(lack('Install codex.'));
-  expect((await post(PROJECTS, { ...repo, needs: ['simulator'] })).code).toBe(200);
+  expect(await post(PROJECTS, repo)).toMatchObject({ code: 200, warnings: [] });
+  expect(await post(PROJECTS, { ...repo, needs: ['codex'] })).toMatchObject(lack('Install codex.'));
 
   runner.provider = null;
   expect(await idea('external')).toMatchObject(lack('Set a key.'));

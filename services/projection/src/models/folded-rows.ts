@@ -1,7 +1,9 @@
 import type { LandingView, ProjectView, Repo, TaskView } from '@bloom/contracts';
 import {
+  configurationOf,
   costView,
   decisionViews,
+  filedOf,
   graphView,
   landingViews,
   type ProjectState,
@@ -68,7 +70,7 @@ function repoRows(
 
 export function rowsOf(fold: Fold): FoldedRows {
   const { state, first } = fold;
-  const { id, settings, guidance, run } = state;
+  const { id, guidance, run } = state;
   // Deleted, and not started again.
   if (state.createdAt === null) {
     return Object.fromEntries(FOLDED_TABLES.map((table) => [table, [] as Row[]])) as FoldedRows;
@@ -83,7 +85,7 @@ export function rowsOf(fold: Fold): FoldedRows {
     tasks: list(tasksInOrder(state), (task) => task.id),
     costs: one({ ...costView(state), overTime: fold.spending }),
     workflows: one({ ...workflowView(state), definition: run?.graph ?? null }),
-    settings: one({ settings, repos: state.repos.map(({ source }) => source), guidance }),
+    settings: one({ ...configurationOf(state), guidance, filed: filedOf(state) }),
     repos: list(repoRows(state, view, landings), ({ repo }) => repo.name),
     prds: fold.prds.map((prd, index) => rowOf(id, String(index), index, prd)),
     // Not by key: a copied record has the key of its original.

@@ -14,6 +14,8 @@ import { mayChangePlan, requestProposal } from '../proposals/proposing.ts';
 import { answerQuestion } from '../questions/answers.ts';
 import { conversationQuestion, withdrawQuestions } from '../questions/asking.ts';
 import { isUnrelated, readAnswer } from '../questions/reading.ts';
+import { askToConfigure, describeSettings } from '../settings/asking.ts';
+import { configurationOf } from '../settings/configuring.ts';
 import { obstacleTo, startJob } from '../starting.ts';
 import type { ProjectDecision, ProjectState } from '../state.ts';
 import { describeProgress } from '../views/progress.ts';
@@ -73,6 +75,8 @@ export function replyOrder(state: ProjectState): JobOrder {
     status: describeProgress(state),
     conversation: state.conversation.recent,
     mayChange: mayChangePlan(state),
+    configuration: configurationOf(state),
+    settings: describeSettings(state),
   };
   return { type: 'Converse', input };
 }
@@ -80,7 +84,7 @@ export function replyOrder(state: ProjectState): JobOrder {
 /** The model only sorts the message. What follows from that is for these rules, and then the owner. */
 export function takeReply(
   decision: ProjectDecision,
-  { reply: text, intent }: JobResult<'Converse'>,
+  { reply: text, intent, changes = [] }: JobResult<'Converse'>,
 ) {
   const { state } = decision;
   const { unheard, hearing } = state.conversation;
@@ -90,6 +94,9 @@ export function takeReply(
   } else if (intent === 'archive' || intent === 'delete') {
     withdrawQuestions(decision, ({ purpose }) => purpose.kind === 'confirm');
     askToConfirm(decision, intent);
+  } else if (intent === 'configure' && changes.length > 0) {
+    withdrawQuestions(decision, ({ purpose }) => purpose.kind === 'confirm');
+    askToConfigure(decision, changes);
   }
 }
 

@@ -8,7 +8,7 @@ import { requirementsOf } from '../plan/requirements.ts';
 import { routeOf } from '../tasks/route.ts';
 import { isDeliverable, stepOf } from '../tasks/steps.ts';
 import { isPerson } from '../team/people.ts';
-import { isSimulated } from '../tasks/engineer.ts';
+import { isSimulated } from '../labels/simulated.ts';
 import { reviewersFor } from './gate.ts';
 import { syncedMilestone } from './milestones.ts';
 import { openPull } from './state.ts';

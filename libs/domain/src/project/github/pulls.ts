@@ -8,7 +8,7 @@ import { sendBack } from '../tasks/escalation.ts';
 import { issueBranch, routeOf } from '../tasks/route.ts';
 import { isDeliverable } from '../tasks/steps.ts';
 import { describePanel, isSitting } from '../team/panel.ts';
-import { isSimulated } from '../tasks/engineer.ts';
+import { isSimulated } from '../labels/simulated.ts';
 import { headToPublish, isPublished, objectionTo } from './gate.ts';
 import { checklist, post } from './issues.ts';
 import { openPull } from './state.ts';

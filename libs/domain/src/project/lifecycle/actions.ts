@@ -24,6 +24,7 @@ const modelOf = (state: ProjectState) => sure(modelFor(state.settings, 'product-
 const briefOf = (state: ProjectState) => ({
   model: modelOf(state),
   idea: channel(state, 'idea', z.string()) ?? '',
+  document: state.document,
   survey: channel(state, 'survey', Survey)?.text ?? '',
   conversation: state.conversation.recent,
 });

@@ -93,7 +93,7 @@ function act(decision: ProjectDecision, question: Question, reading: Reading, by
     case 'decision':
       return answerDecision(decision, reading, by);
     case 'confirm':
-      return answerConfirm(decision, purpose.action, reading, by);
+      return answerConfirm(decision, purpose, reading, by);
   }
 }
 

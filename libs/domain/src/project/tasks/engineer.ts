@@ -68,6 +68,3 @@ function agentOf(settings: ProjectSettings, { assignedTo, spec }: Task): Enginee
     provider: providerOf(name, program),
   };
 }
-
-export const isSimulated = ({ settings }: ProjectState, { agent }: Task) =>
-  agent !== null && programOf(settings, agent)?.kind === 'simulator';

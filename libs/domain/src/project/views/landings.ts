@@ -2,7 +2,7 @@ import type { LandingView } from '@bloom/contracts';
 import type { ProjectState } from '../state.ts';
 import { allTasks, taskOf } from '../tasks/state.ts';
 import { decisionViews } from './decisions.ts';
-import { isSimulated } from '../tasks/engineer.ts';
+import { isSimulated } from '../labels/simulated.ts';
 
 /** Oldest first. */
 export function landingViews(state: ProjectState): LandingView[] {

@@ -1,9 +1,10 @@
-import { type Milestone, programOf } from '@bloom/contracts';
+import type { Milestone } from '@bloom/contracts';
 import { pendingJobs } from '../../jobs.ts';
 import { bullets, code, count, dollars, oneLine, paragraphs, some } from '../../wording.ts';
 import { limitsOf } from '../budget/rules.ts';
 import { unpushed } from '../delivery/pushes.ts';
 import { offeredChanges } from '../delivery/state.ts';
+import { simulatedParts } from '../labels/simulated.ts';
 import { renderPrd } from '../plan/documents.ts';
 import { addressOf, mainRepo, mainTarget, type ProjectState } from '../state.ts';
 import { allTasks, isOver } from '../tasks/state.ts';
@@ -27,19 +28,6 @@ export function milestonesJustFinished(state: ProjectState): Milestone[] {
     allTasks(state).flatMap((task) => (isOver(task) ? [] : task.spec.milestone)),
   );
   return open.filter(({ id }) => !busy.has(id)).map(({ id, title, goal }) => ({ id, title, goal }));
-}
-
-export function simulatedParts(state: ProjectState): string[] {
-  const { settings } = state;
-  const agents = new Set([
-    settings.defaultAgent,
-    ...allTasks(state).flatMap(({ agent }) => agent ?? []),
-  ]);
-  return [
-    settings.model?.provider === 'fake' && 'fake model',
-    [...agents].some((name) => programOf(settings, name)?.kind === 'simulator') &&
-      'simulated engineer',
-  ].filter((part) => part !== false);
 }
 
 export function describeSpend(state: ProjectState): string {

@@ -15,7 +15,8 @@ import { describeJob } from './jobs.ts';
 import { obstacleTo } from '../starting.ts';
 import type { ProjectState } from '../state.ts';
 import { allTasks, isOver, statusOf, unmetDependencies } from '../tasks/state.ts';
-import { isSettled, simulatedParts } from './progress.ts';
+import { simulatedParts } from '../labels/simulated.ts';
+import { isSettled } from './progress.ts';
 import { awaitingAnswer, jobWait, taskWait } from './waiting.ts';
 
 function projectStatus(state: ProjectState): ProjectStatus {

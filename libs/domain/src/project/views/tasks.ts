@@ -1,10 +1,10 @@
-import { DESIGNER, modelFor, type TaskStage, type TaskView } from '@bloom/contracts';
+import type { TaskStage, TaskView } from '@bloom/contracts';
 import type { ProjectState } from '../state.ts';
 import { routeOf } from '../tasks/route.ts';
 import { isDeliverable, type Step, stepOf } from '../tasks/steps.ts';
 import { allTasks, needsAttention, statusOf, type Task } from '../tasks/state.ts';
 import { taskWait } from './waiting.ts';
-import { isSimulated } from '../tasks/engineer.ts';
+import { isSimulated } from '../labels/simulated.ts';
 
 const stages: Record<Step, TaskStage> = {
   cut: 'working',
@@ -24,9 +24,6 @@ const stages: Record<Step, TaskStage> = {
   merge: 'merging',
   finish: 'merging',
 };
-
-const isDrawnByScript = ({ settings }: ProjectState, { agent }: Task) =>
-  agent === DESIGNER && modelFor(settings, 'designer')?.provider === 'fake';
 
 export function taskViews(state: ProjectState): TaskView[] {
   const tasks = allTasks(state);
@@ -54,7 +51,7 @@ function taskView(state: ProjectState, task: Task, order: number, active: Task[]
     targets: route?.targets ?? [],
     spec,
     agent: task.assignedTo ?? agent,
-    simulated: isSimulated(state, task) || isDrawnByScript(state, task),
+    simulated: isSimulated(state, task),
     workspace: task.workspace?.path ?? null,
     session: task.session ?? null,
     summary: task.summary,

@@ -1,5 +1,6 @@
 import { programOf, type SessionView, threadOf, type WorkspaceView } from '@bloom/contracts';
 import { jobFor } from '../../jobs.ts';
+import { isSimulatedSession } from '../labels/simulated.ts';
 import { describeJob } from './jobs.ts';
 import { obstacleTo } from '../starting.ts';
 import { type ProjectState, repoOf } from '../state.ts';
@@ -53,7 +54,7 @@ function sessionView(
     id,
     name,
     agent,
-    simulated: program?.kind === 'simulator',
+    simulated: isSimulatedSession(state, session),
     ...settings,
     status: waitingFor ? 'waiting' : prompts.length > 0 ? 'working' : 'idle',
     waitingFor,

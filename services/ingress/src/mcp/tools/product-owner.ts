@@ -1,4 +1,11 @@
-import { type MessageView, type QuestionView, Text, Title, WhyQuestion } from '@bloom/contracts';
+import {
+  type MessageView,
+  OwnersDocument,
+  type QuestionView,
+  Text,
+  Title,
+  WhyQuestion,
+} from '@bloom/contracts';
 import { z } from 'zod';
 import { all, read } from '../../reads.ts';
 import { settled, type ToolCall, write } from '../call.ts';
@@ -45,15 +52,18 @@ export const productOwnerTools = [
     description: `Give the Product Owner an idea, which it turns into a PRD and a plan for approval. ${LATER}`,
     input: {
       idea: Text,
+      document: OwnersDocument.optional().describe(
+        'A PRD or a specification that the owner has written, whole. Its wording is kept.',
+      ),
       name: Title.optional(),
       path: RepoPath.optional().describe(
         "The full path of a git repo on Bloom's machine. Unset: Bloom makes one of its own.",
       ),
     },
     effect: 'changes',
-    async run(call, { idea: message, name, path }) {
-      const repos = path === undefined ? undefined : [await repoAt(call, path)];
-      const { id, warnings } = await write(call, 'startProject', {}, { message, name, repos });
+    async run(call, { idea: message, path, ...rest }) {
+      const repos = path === undefined ? undefined : [repoAt(path)];
+      const { id, warnings } = await write(call, 'startProject', {}, { ...rest, message, repos });
       return { ...(await repliesAfter(call, id, 0)), warnings };
     },
   }),

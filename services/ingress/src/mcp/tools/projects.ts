@@ -1,11 +1,12 @@
+import { basename } from 'node:path';
 import { isOperator } from '@bloom/access';
-import { projectOfRepo, type ProjectView, Title } from '@bloom/contracts';
-import { ANY_HOST } from '@bloom/event-log';
+import { projectOfRepo, type ProjectView, routes, Title } from '@bloom/contracts';
+import { isOperatorsKey } from '@bloom/domain';
 import { HttpProblem } from '@bloom/http';
 import { z } from 'zod';
-import { askAt } from '../../panes/sites.ts';
 import { all, read } from '../../reads.ts';
-import { settled, type ToolCall, write } from '../call.ts';
+import { repoSources } from '../../settings/sources.ts';
+import { asWrite, settled, write } from '../call.ts';
 import { bloomTool, projectTool } from '../tool.ts';
 
 export const RepoPath = z.string().min(1).max(4096).describe("A full path on Bloom's machine.");
@@ -28,11 +29,14 @@ export const describeProject = ({
   simulated,
 });
 
-/** Another account must not even learn what lies on the machine. */
-export function repoAt({ log, caller }: ToolCall, path: string) {
-  if (isOperator(caller)) return askAt(log, ANY_HOST, 'InspectRepo', { path });
-  throw new HttpProblem(403, "Only Bloom's operator can name a path on its machine.");
-}
+/** Named for its folder, which lets its config give it another name. */
+export const repoAt = (path: string) => ({
+  name:
+    basename(path)
+      .replace(/(?<=.)\.git$/, '')
+      .slice(0, 200) || 'repo',
+  path,
+});
 
 const setHidden = (name: string, hidden: boolean, description: string) =>
   projectTool({
@@ -62,7 +66,11 @@ export const projectTools = [
     input: { path: RepoPath, name: Title.optional().describe("Unset: the folder's name.") },
     effect: 'changes',
     async run(call, { path, name }) {
-      const repo = await repoAt(call, path);
+      // Another account must not even learn what lies on the machine.
+      if (!isOperator(call.caller)) {
+        throw new HttpProblem(403, "Only Bloom's operator can name a path on its machine.");
+      }
+      const { repo } = await repoSources(asWrite(call, {}, undefined), repoAt(path));
       const known = projectOfRepo(await all(call, 'listProjects'), repo);
       if (known) return { ...describeProject(known), added: false };
 
@@ -75,6 +83,30 @@ export const projectTools = [
       );
       return { ...describeProject(project), added: true, warnings };
     },
+  }),
+
+  projectTool({
+    name: 'config_set',
+    description:
+      "Change one setting of a project, on its owner's word. Keys and values are those of bloom.config.yaml.",
+    input: routes.setSetting.body.omit({ folder: true }).shape,
+    effect: 'changes',
+    run(call, setting, { id }) {
+      // The caller is a model, which may have read the request somewhere.
+      if (!isOperatorsKey(setting.key)) return write(call, 'setSetting', { id }, setting);
+      throw new HttpProblem(
+        403,
+        `Only a person can change ${setting.key}, with \`bloom config set\`.`,
+      );
+    },
+  }),
+
+  projectTool({
+    name: 'config_apply',
+    description: 'Have a project take up what has changed in its config files.',
+    input: {},
+    effect: 'changes',
+    run: (call, _, { id }) => write(call, 'applySettings', { id }, {}),
   }),
 
   setHidden(

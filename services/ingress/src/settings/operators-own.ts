@@ -1,5 +1,6 @@
 import { isIP } from 'node:net';
 import { isDeepStrictEqual } from 'node:util';
+import { type Caller, isOperator } from '@bloom/access';
 import type { ProjectSettings, RepoSource } from '@bloom/contracts';
 import { HttpProblem } from '@bloom/http';
 
@@ -78,4 +79,9 @@ export function withinServersBudget<S extends Settings>(
   return { settings: { ...asked, ...allowed }, warnings };
 }
 
-type Bound = 'dailyBudgetUsd' | 'budgetTokens' | 'prices' | 'timezone';
+export const BOUNDS = ['dailyBudgetUsd', 'budgetTokens', 'prices', 'timezone'] as const;
+type Bound = (typeof BOUNDS)[number];
+
+/** The settings that this caller may have, of those that they ask for. */
+export const boundFor = (caller: Caller, settings: ProjectSettings, server: ProjectSettings) =>
+  isOperator(caller) ? { settings, warnings: [] } : withinServersBudget(settings, server);
