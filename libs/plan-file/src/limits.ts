@@ -8,6 +8,9 @@ export const MAX_DEPENDENCIES = 100_000;
 /** Above a plan's own limit, as a Task Master file holds several plans. */
 export const MAX_IMPORT_BYTES = 20 * 2 ** 20;
 
+/** Of a Spec Kit file. */
+export const MAX_IMPORT_LINES = 200_000;
+
 /** Levels of subtasks. */
 export const MAX_IMPORT_DEPTH = 8;
 

@@ -30,6 +30,7 @@ export interface ImportOptions extends Destination, TagChoice {
 
 /** The text of a tasks.yaml for a Task Master or Spec Kit file. Throws `ImportError`. */
 export function convertPlan(source: string, options: ImportOptions) {
+  if (source.trim() === '') throw new ImportError('It is empty.');
   const format = formatOf(source);
   if (!format) {
     throw new ImportError(
@@ -72,7 +73,13 @@ function entriesOf(tasks: SourceTask[], { repo, branch }: Destination, leftOut: 
     const { id, title, status, details, criteria, subtasks } = task;
     const background = [...fromParent, ...task.background];
     const instructions = paragraphs(details, ...(isOpen(task) ? background : []));
-    if (instructions.length > MAX_TEXT) throw overLimit(MAX_TEXT, `characters for the task ${id}`);
+    if (instructions.length > MAX_TEXT) {
+      throw overLimit(
+        MAX_TEXT,
+        `characters for the task ${id}`,
+        "Shorten its text, or its parent's or phase's.",
+      );
+    }
     if ((size += instructions.length) > PLAN_LIMITS.maxBytes) {
       throw overLimit(PLAN_LIMITS.maxBytes / 2 ** 20, 'MB for a tasks.yaml');
     }

@@ -8,8 +8,9 @@ const SPEC_KIT_TASK =
 /** Which tool wrote this text, if either did. */
 export function formatOf(written: string): ImportFormat | null {
   const text = written.trimStart();
-  if (text.startsWith('{')) return isTaskMasters(text) ? 'task-master' : null;
-  return SPEC_KIT_TASK.test(text) && !/^tasks:/m.test(text) ? 'spec-kit' : null;
+  if (/^tasks:/m.test(text)) return null;
+  if (SPEC_KIT_TASK.test(text)) return 'spec-kit';
+  return isTaskMasters(text) ? 'task-master' : null;
 }
 
 const valueAt = (value: unknown, key: string): unknown => Reflect.get(Object(value), key);
@@ -17,7 +18,7 @@ const valueAt = (value: unknown, key: string): unknown => Reflect.get(Object(val
 function isTaskMasters(text: string): boolean {
   let file: object;
   try {
-    file = JSON.parse(text) as object;
+    file = Object(JSON.parse(text)) as object;
   } catch {
     // A broken file counts, so that importing it names the fault.
     return /"(?:dependencies|testStrategy)"\s*:/.test(text) && /"tasks"\s*:/.test(text);

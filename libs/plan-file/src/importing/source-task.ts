@@ -1,3 +1,5 @@
+import { stripVTControlCharacters } from 'node:util';
+
 /** A task as another tool's file has it. Its id may repeat, and its dependencies may not exist. */
 export interface SourceTask {
   id: string;
@@ -32,10 +34,12 @@ export const isOpen = ({ status }: SourceTask) => status === 'todo' || status ==
 export const paragraphs = (...texts: (string | false | null | undefined)[]) =>
   texts.filter(Boolean).join('\n\n');
 
-export const overLimit = (limit: number, what: string) =>
-  new ImportError(
-    `It is over the limit of ${limit.toLocaleString('en')} ${what}. Split it into several files.`,
-  );
+/** With LF endings, and without what a paste from a terminal leaves, which no command can be given. */
+export const plainText = (text: string) =>
+  stripVTControlCharacters(text).replaceAll('\0', '').replace(/\r\n?/g, '\n');
+
+export const overLimit = (limit: number, what: string, advice = 'Split it into several files.') =>
+  new ImportError(`It is over the limit of ${limit.toLocaleString('en')} ${what}. ${advice}`);
 
 /** A list for a message. */
 export const some = (items: string[]) =>

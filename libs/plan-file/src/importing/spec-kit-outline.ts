@@ -1,5 +1,5 @@
-import { MAX_IMPORT_DEPTH, MAX_TASKS } from '../limits.ts';
-import { ImportError, overLimit } from './source-task.ts';
+import { MAX_IMPORT_DEPTH, MAX_IMPORT_LINES, MAX_TASKS } from '../limits.ts';
+import { ImportError, overLimit, plainText } from './source-task.ts';
 
 /** A task as it is written: `- [x] T012 [P] [US1] Create the model`, or a heading with an id. */
 export interface Item {
@@ -103,7 +103,9 @@ function itemIn(line: string, isHeading: boolean): Item | null {
 function* linesOf(text: string) {
   let fence: string | undefined;
   let inComment = false;
-  for (const written of text.split(/\r\n?|\n/)) {
+  const lines = plainText(text).split('\n', MAX_IMPORT_LINES + 1);
+  if (lines.length > MAX_IMPORT_LINES) throw overLimit(MAX_IMPORT_LINES, 'lines');
+  for (const written of lines) {
     const line = written.replace(/^\t+/, (tabs) => '    '.repeat(tabs.length)).trimEnd();
     const start = line.trimStart();
     if (fence !== undefined) {

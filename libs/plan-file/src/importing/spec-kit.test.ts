@@ -52,6 +52,7 @@ it.each([
   ['CRLF', (text) => text.replaceAll('\n', '\r\n')],
   ['CR', (text) => text.replaceAll('\n', '\r')],
   ['spaces at the ends of lines', (text) => text.replaceAll('\n', '  \n')],
+  ['colour codes', (text) => text.replace(/^## .*/gm, '\x1b[1m$&\x1b[0m')],
   ['stars for bullets', (text) => text.replace(/^- \[/gm, '* [')],
   ['no-break spaces', (text) => text.replace(/^- \[ \] /gm, '-\u00A0[\u00A0]\u00A0')],
 ])('reads a file with %s as a clean one', (_, change) => {
@@ -133,6 +134,7 @@ it.each([
   ['prose', '# Plan\n\n- [ ] Think', /neither a Task Master/],
   ['examples alone', '```\n- [ ] T1 One\n```', /has no task/],
   ['an open code block', '- [ ] T1 One\n```\n- [ ] T2 Two', /never closed/],
+  ['too many lines', `- [ ] T1 One${'\n'.repeat(200_000)}`, /limit of 200,000 lines/],
   ['too many tasks', many(5001, (n) => `- [ ] T${n} A`), /limit of 5,000 tasks/],
   ['deep nesting', many(10, (n) => `${'  '.repeat(n)}- [ ] T${n} A`), /limit of 8 levels/],
   ['too many dependencies', `${wide(1)}\n## Next\n${wide(9)}`, /limit of 100,000 dependencies/],

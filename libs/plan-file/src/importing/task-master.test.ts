@@ -153,6 +153,11 @@ it('gives every task a valid id of its own', () => {
   expect(result.warnings).toEqual([expect.stringContaining('now 3-3')]);
 });
 
+it('makes a title one line of plain text', () => {
+  const title = '\x1b[32mQuote\x1b[0m\r\n  commas\0';
+  expect(imported(tagged(task(1, { title }))).specs['1'].title).toBe('Quote commas');
+});
+
 describe('tags', () => {
   const file = (...tags) => Object.fromEntries(tags.map((tag) => [tag, { tasks: [task(tag)] }]));
 
@@ -177,6 +182,8 @@ const nested = (depth) => task(1, depth > 0 ? { subtasks: [nested(depth - 1)] } 
 
 it.each([
   ['broken JSON', JSON.stringify(tagged(task(1))).slice(0, -3), /not valid JSON/],
+  ['a comment', `// Mine\n${JSON.stringify(tagged(task(1)))}`, /not valid JSON/],
+  ['an empty file', '\n', /is empty/],
   ['no tasks', tagged(), /has no tasks/],
   ['a task with no id', tagged(task(1), { title: 'A' }), /tasks\[1\]\.id: Expected a number/],
   ['too many tasks', tagged(task(1, { subtasks: many(5000, task) })), /limit of 5,000 tasks/],
@@ -216,7 +223,9 @@ it('makes a valid plan of any tasks, and loses no task or text', () => {
       expect(ids).toHaveLength(flat(tasks).length);
       const kept = flat(entries).map((entry) => entry['x-details'] ?? specs[entry.id].instructions);
       for (const { details } of flat(tasks)) {
-        expect(kept.some((each) => each.startsWith(details.trim()))).toBe(true);
+        expect(kept.some((each) => each.startsWith(details.replaceAll('\0', '').trim()))).toBe(
+          true,
+        );
       }
     }),
     { seed: 1, numRuns: 100 },

@@ -8,13 +8,14 @@ import {
   ImportError,
   overLimit,
   paragraphs,
+  plainText,
   some,
   type SourcePlan,
   type SourceTask,
 } from './source-task.ts';
 
 const Id = z.union([z.string(), z.number()], 'Expected a number or text').transform(String);
-const Line = z.string().transform((text) => text.replace(/\r\n?/g, '\n').trim());
+const Line = z.string().transform((text) => plainText(text).trim());
 /** Models write these files, and give a list where Task Master has text, or the reverse. */
 const Lines = z
   .union([Line.transform((text) => [text]), z.array(Line)], 'Expected text')
@@ -72,7 +73,7 @@ export function readTaskMaster(text: string, choice: TagChoice): SourcePlan & { 
   const tags = tagsIn(text);
   const tag = chooseTag(tags, choice, warnings);
   const listed = tags.get(tag) ?? [];
-  if (listed.length > MAX_TASKS) throw overLimit(MAX_TASKS, 'tasks');
+  if (countOf(listed) > MAX_TASKS) throw overLimit(MAX_TASKS, 'tasks');
   const { data, error } = z.array(taskAt(0)).safeParse(listed);
   if (error) {
     const faults = error.issues.map(
@@ -86,7 +87,6 @@ export function readTaskMaster(text: string, choice: TagChoice): SourcePlan & { 
   const held = new Map<SourceTask, string>();
   const tasks = data.map((task) => convert(task, undefined, held));
   const all = everyTask(tasks);
-  if (all.length > MAX_TASKS) throw overLimit(MAX_TASKS, 'tasks');
   makeIdsUnique(all, warnings);
   for (const parent of all) orderSubtasks(parent);
   if (held.size > 0) {
@@ -96,6 +96,17 @@ export function readTaskMaster(text: string, choice: TagChoice): SourcePlan & { 
     );
   }
   return { tag, tasks, warnings };
+}
+
+/** Before the tasks are parsed, which takes far longer. */
+function countOf(tasks: unknown[]): number {
+  const all = tasks.slice(0, MAX_TASKS + 1);
+  for (const task of all) {
+    const { subtasks } = Object(task) as { subtasks?: unknown };
+    if (Array.isArray(subtasks)) all.push(...(subtasks as unknown[]).slice(0, MAX_TASKS));
+    if (all.length > MAX_TASKS) break;
+  }
+  return all.length;
 }
 
 function tagsIn(text: string): Map<string, unknown[]> {
@@ -144,7 +155,7 @@ function convert(task: Task, parent: string | undefined, held: Map<SourceTask, s
   const word = task.status.toLowerCase().replace(/[\s_-]/g, '');
   const converted: SourceTask = {
     id,
-    title: task.title || `Task ${id}`,
+    title: task.title.replace(/\s+/g, ' ') || `Task ${id}`,
     status: STATUSES.get(word) ?? 'blocked',
     details: detailsOf(task),
     background: word === 'inprogress' ? ['This was begun already: look for what exists.'] : [],
