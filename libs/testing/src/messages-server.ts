@@ -37,17 +37,32 @@ export const startMessagesServer = (script, options = {}) =>
     },
   });
 
+const NO_THOUGHTS = { type: 'thinking', thinking: '', signature: 'x' };
+
+/** Streams that `keepWaiting` has left in the middle of a thinking block. */
+const stillThinking = new WeakSet();
+
 /**
  * Starts a successful response and sends a sign of life at intervals, so that the client does not
- * time out: a `ping` event in a stream, and otherwise white space, which JSON may start with.
+ * time out. A whole message gets white space, which JSON may start with. A stream gets pings and,
+ * where thinking is on, empty pieces of it: Claude Code gives up after ten minutes of pings alone.
  */
 export function keepWaiting(request, response, { usage, everyMs }) {
+  const thinks = request.stream && request.thinking && request.thinking.type !== 'disabled';
   if (request.stream) startStream(response, messageFor(request, { usage }));
   else response.writeHead(200, { 'content-type': 'application/json' }).flushHeaders();
+  const [empty, piece] = inPieces(NO_THOUGHTS);
   const timer = setInterval(() => {
     if (response.writableEnded) return;
-    if (request.stream) sendEvent(response, 'ping');
-    else response.write('\n');
+    if (!request.stream) return response.write('\n');
+    sendEvent(response, 'ping');
+    if (!thinks) return;
+    if (!stillThinking.has(response)) {
+      const content_block = { ...NO_THOUGHTS, ...empty };
+      sendEvent(response, 'content_block_start', { index: 0, content_block });
+      stillThinking.add(response);
+    }
+    sendEvent(response, 'content_block_delta', { index: 0, delta: piece });
   }, everyMs);
   response.on('close', () => clearInterval(timer));
 }
@@ -176,9 +191,12 @@ function sendStream(response, message, headers) {
   const { content, stop_reason, usage } = message;
   const send = (type, data = {}) => sendEvent(response, type, data);
   if (!response.headersSent) startStream(response, message, headers);
-  content.forEach((block, index) => {
+  const isThinking = stillThinking.has(response);
+  (isThinking ? [NO_THOUGHTS, ...content] : content).forEach((block, index) => {
     const [empty, ...deltas] = inPieces(block);
-    send('content_block_start', { index, content_block: { ...block, ...empty } });
+    if (index > 0 || !isThinking) {
+      send('content_block_start', { index, content_block: { ...block, ...empty } });
+    }
     for (const delta of deltas) send('content_block_delta', { index, delta });
     send('content_block_stop', { index });
   });

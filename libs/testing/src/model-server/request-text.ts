@@ -7,9 +7,10 @@ const section = (title, text) => `======== ${title} ========\n\n${text}\n`;
 
 /** A request as text, in parts. `attach` saves an image or a PDF, and returns its path. */
 export function sectionsOf(request, attach) {
-  const textOf = (content) => blocksOf(content).map(blockText).join('\n\n');
+  const textOf = (content) => blocksOf(content).map(blockText).filter(Boolean).join('\n\n');
   function blockText(block) {
     if (block.type === 'text') return block.text;
+    if (block.type === 'thinking') return block.thinking;
     if (block.type === 'tool_use') {
       return `[call ${block.id}: ${block.name}]\n${JSON.stringify(block.input, null, 2)}`;
     }

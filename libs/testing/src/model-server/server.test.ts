@@ -89,6 +89,18 @@ it.each([
   expect(heard).toMatch(signs);
 });
 
+it('thinks while it waits, where the request lets it', async () => {
+  const server = await start();
+  const stream = server.messages.stream(body({ thinking: { type: 'adaptive' } }));
+  await stream.emitted('thinking');
+  await stream.emitted('thinking');
+  server.reply('0001', { text: 'Done.' });
+  expect((await stream.finalMessage()).content).toMatchObject([
+    { type: 'thinking', thinking: '', signature: 'x' },
+    { type: 'text', text: 'Done.' },
+  ]);
+});
+
 it('sets apart what each conversation has added, with its images', async () => {
   const server = await start();
   const tools = [BASH];
