@@ -9,6 +9,7 @@ import { Aggregates } from '@bloom/event-log';
 import { bloomHome, ownerAt, repoAt, scratchFolder, startNats } from '@bloom/testing';
 import { describe, expect, it } from 'vitest';
 import { messagesIn } from '../../libs/event-log/src/fixtures/notebook.ts';
+import { CORRECTIONS } from './fixtures/corrections.ts';
 import { keptOf, recording, RECORDINGS } from './fixtures/recordings.ts';
 
 const tokenOf = ({ home }) => readFileSync(join(home, 'owner-token'), 'utf8').trim();
@@ -84,7 +85,10 @@ describe.each(RECORDINGS)('what Bloom %s stored', (name) => {
   it('gives the answers and the events that it gave then, to the same token', async () => {
     const read = await startReadersOf(backupFile);
     for (const { path, answer } of answers) {
-      expect.soft(await read(path), path).toMatchObject(keptOf(answer));
+      const project = projects.find(({ id }) => path === `/api/projects/${id}`)?.name;
+      const corrected = CORRECTIONS[name]?.[project];
+      const expected = keptOf(corrected ? { ...answer, ...corrected } : answer);
+      expect.soft(await read(path), project ?? path).toMatchObject(expected);
     }
 
     const shown = events.filter(isShown);
