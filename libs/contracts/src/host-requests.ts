@@ -6,6 +6,7 @@ import { Workspace } from './delivery.ts';
 import { GitHubBinding, GitHubName, SeenPull } from './github.ts';
 import { BranchName, CommitId } from './names.ts';
 import { paneRequests } from './pane-requests.ts';
+import { ruleRequests } from './repo-rules.ts';
 import { Correlation, RuntimeName, RuntimeReadiness } from './runtime.ts';
 import { AgentProgram, Provider, Repo, RepoSource } from './settings.ts';
 
@@ -121,6 +122,7 @@ export const hostRequests = {
   },
   /** git-worker: the commits that wrote a file's lines, and those that landed them. */
   Blame: { input: BlameQuestion, result: Blame },
+  ...ruleRequests,
   ...paneRequests,
   ...deadLetterRequests,
 } as const;

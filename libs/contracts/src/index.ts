@@ -22,6 +22,7 @@ export * from './jobs/model.ts';
 export * from './jobs/workspace.ts';
 export * from './names.ts';
 export * from './planning.ts';
+export * from './repo-rules.ts';
 export * from './runtime.ts';
 export * from './settings.ts';
 export * from './spend.ts';

@@ -1,4 +1,4 @@
-import { spawn } from 'node:child_process';
+import { type ChildProcess, spawn } from 'node:child_process';
 import { addAbortListener, once } from 'node:events';
 import { pipeline, type Readable } from 'node:stream';
 
@@ -32,7 +32,7 @@ export async function runChild(
   await once(child, 'spawn').catch((error: NodeJS.ErrnoException) => {
     throw error.code === 'ENOENT' ? new Error(NO_GIT) : error;
   });
-  const end = () => child.kill();
+  const end = () => (detached ? endGroup(child) : child.kill());
   const aborting = signal && addAbortListener(signal, end);
   if (child.pid !== undefined) onStart?.(child.pid);
   // git may leave its input unread, and its exit code says whether it had enough.
@@ -45,6 +45,15 @@ export async function runChild(
   await once(child, 'close').finally(() => aborting?.[Symbol.dispose]());
   const [stdout = null, stderr = null] = outputs.map((text) => text());
   return { exitCode: child.exitCode, signalCode: child.signalCode, stdout, stderr };
+}
+
+/** A detached git leads a process group, which holds what it started: ssh, or a signing program. */
+function endGroup({ pid }: ChildProcess): void {
+  try {
+    if (pid !== undefined) process.kill(-pid);
+  } catch {
+    // It has ended already.
+  }
 }
 
 function gather(output: Readable, end: () => void): () => string | null {

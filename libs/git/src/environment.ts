@@ -31,7 +31,7 @@ const SETTINGS = {
  * inside a hook. Settings go here too, as `-c` cannot carry a key that holds `=`.
  */
 export function gitEnvironment(
-  variables: Record<string, string> = {},
+  variables: Record<string, string | undefined> = {},
   settings: Record<string, string> = {},
 ): NodeJS.ProcessEnv {
   const inherited = Object.entries(process.env).filter(

@@ -1,5 +1,13 @@
 export { type RepoPlace, repoLocation } from './location.ts';
 export {
+  authorName,
+  BLOOM_EMAIL,
+  draftMessage,
+  oneLine,
+  withoutTrailers,
+  withTrailers,
+} from './message.ts';
+export {
   git,
   GitError,
   type GitOptions,
@@ -8,5 +16,6 @@ export {
   splitNul,
   tryGit,
 } from './run.ts';
+export { conventional, conventionOf } from './subjects.ts';
 export { gitProblem } from './version.ts';
 export { listWorktrees, type Worktree } from './worktrees.ts';

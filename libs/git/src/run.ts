@@ -5,7 +5,8 @@ import { Launcher } from './launcher.ts';
 
 export interface GitOptions {
   input?: string | Readable;
-  env?: Record<string, string>;
+  /** Undefined takes a variable away. */
+  env?: Record<string, string | undefined>;
   /** Settings for this run, which outrank every config file. */
   config?: Record<string, string>;
   signal?: AbortSignal;

@@ -1,4 +1,4 @@
-import { lstatSync, type Stats } from 'node:fs';
+import { existsSync, lstatSync, realpathSync, type Stats } from 'node:fs';
 import { mkdir, mkdtemp, readdir, rename, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { basename, dirname, join } from 'node:path';
@@ -13,6 +13,9 @@ export function entryAt(path: string): Stats | undefined {
     throw error;
   }
 }
+
+/** Where links lead from `path`; `path` itself if nothing is there. */
+export const followLinks = (path: string) => (existsSync(path) ? realpathSync.native(path) : path);
 
 /** Whether each folder on the way from `top` to `path` is a real one, or is not there yet. */
 export function staysInside(top: string, path: string): boolean {

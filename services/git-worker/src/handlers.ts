@@ -12,9 +12,11 @@ import { readGitHub } from './github/read.ts';
 import { syncIssue, syncMilestone } from './github/sync.ts';
 import { fetchIfConnected } from './github/upstream.ts';
 import type { Host } from './host.ts';
+import { stageWork } from './hooks/stage-work.ts';
 import { importWork } from './importing/import-work.ts';
 import { inspectRepo } from './opening/inspect-repo.ts';
 import { openRepo } from './opening/open-repo.ts';
+import { readRules } from './rules/read-rules.ts';
 import { onThisHost } from './sharing/clone.ts';
 import { holding, upToDate } from './sharing/current.ts';
 import { cutShared, importShared } from './sharing/workspaces.ts';
@@ -70,6 +72,9 @@ export function hostHandlers(host: Host): HostHandlers {
     FindHolders: async (input) =>
       findHolders(host, { ...input, repo: await upToDate(host, input.repo) }),
     FindPulls: (input) => findPulls(host, input),
+    ReadRules: async (input) => readRules({ ...input, repo: await onThisHost(host, input.repo) }),
+    StageWork: async (input) =>
+      stageWork(host, { ...input, repo: await onThisHost(host, input.repo) }),
     InspectRepo: (input) => inspectRepo(host, input),
     CutCheckout: async (input) =>
       cutCheckout(host, { ...input, repo: await holding(host, input.repo, [input.commit]) }),

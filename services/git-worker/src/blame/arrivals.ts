@@ -1,4 +1,5 @@
 import type { Repository } from '../repository/repository.ts';
+import { THROUGH_SQUASHES } from '../repository/squashes.ts';
 
 /** How commits reached a branch, read from one listing of its history. */
 export class Arrivals {
@@ -13,9 +14,15 @@ export class Arrivals {
 
   /** Reads back only as far as `commits` need. */
   static async read(repository: Repository, tip: string, commits: string[]): Promise<Arrivals> {
-    const base = await repository.ask(['merge-base', '--octopus', tip, ...commits]);
+    const base = await repository.ask(
+      ['merge-base', '--octopus', tip, ...commits],
+      THROUGH_SQUASHES,
+    );
     const older = base === null ? [] : ['--not', `${base}^@`];
-    const listing = await repository.git(['rev-list', '--parents', tip, ...older, '--']);
+    const listing = await repository.git(
+      ['rev-list', '--parents', tip, ...older, '--'],
+      THROUGH_SQUASHES,
+    );
     const rows = listing.split('\n').map((line) => line.split(' '));
     return new Arrivals(tip, new Map(rows.map(([commit = '', ...parents]) => [commit, parents])));
   }

@@ -2,6 +2,7 @@ import { posix } from 'node:path';
 import type { Blame, BlamedLines, BlameQuestion } from '@bloom/contracts';
 import { findBranch } from '../repository/branches.ts';
 import { Repository } from '../repository/repository.ts';
+import { noteSquashes } from '../repository/squashes.ts';
 import { Arrivals } from './arrivals.ts';
 import { describeCommits } from './commits.ts';
 import { whoWrote, type Written } from './lines.ts';
@@ -39,13 +40,14 @@ async function trace(question: BlameQuestion): Promise<Blame> {
   if (line !== undefined && line > lines.length) {
     return { outcome: 'out_of_range', lines: lines.length };
   }
+  const tip = await findBranch(repository, repo, branch, repo.defaultBranch);
+  if (tip) await noteSquashes(repository, tip);
   // The whole file, even for one line: git tells a move by the lines that moved with it.
   const written = source.tracked
     ? await whoWrote(source.repository, source.commit, path)
     : [{ from: 1, to: lines.length, origin: { path, line: 1 }, wrote: null }];
   const asked = written.flatMap((range) => narrow(range, line));
 
-  const tip = await findBranch(repository, repo, branch, repo.defaultBranch);
   const ranges = await withLandings(repository, tip, asked, question.merged ?? []);
   const named = ranges.flatMap(({ wrote, through, landed }) => [wrote, ...through, landed]);
   const commits = await describeCommits(repository, distinct(named), '--no-walk');

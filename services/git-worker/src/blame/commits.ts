@@ -39,8 +39,9 @@ export async function describeCommits(
 
 /** Not git's own reading, which misses them once GitHub has added co-authors to a squash. */
 function trailersIn(message: string): BlamedCommit['trailers'] {
+  const unfolded = message.replaceAll(',\n ', ', ');
   const last = (key: string) =>
-    [...message.matchAll(new RegExp(`^Bloom-${key}: *(.{1,1000})`, 'gm'))].at(-1)?.[1]?.trim() ??
+    [...unfolded.matchAll(new RegExp(`^Bloom-${key}: *(.{1,1000})`, 'gm'))].at(-1)?.[1]?.trim() ??
     null;
   return {
     project: last('Project'),

@@ -1,5 +1,6 @@
 import type { BlamedLines } from '@bloom/contracts';
 import type { Repository } from '../repository/repository.ts';
+import { THROUGH_SQUASHES } from '../repository/squashes.ts';
 
 export type Written = Pick<BlamedLines, 'from' | 'to' | 'origin' | 'wrote'>;
 
@@ -17,7 +18,7 @@ function unquote(name: string): string {
 
 /**
  * Who wrote each line of `path` at `commit` or, with null, in the checkout. It sees through
- * renames, lines moved within a file or between files, and changes of white space.
+ * squashes, renames, lines moved within a file or between files, and changes of white space.
  */
 export async function whoWrote(
   repository: Repository,
@@ -28,8 +29,8 @@ export async function whoWrote(
   const plain = ['--incremental', '--no-textconv', '--no-ignore-revs-file'];
   const args = ['blame', ...follow, ...plain, ...(commit ? [commit] : []), '--', path];
   // Reading a working file would run the one filter that `Repository` allows.
-  const config = { 'filter.lfs.process': '', 'filter.lfs.clean': '' };
-  const output = await repository.git(args, { config });
+  const config = { ...THROUGH_SQUASHES.config, 'filter.lfs.process': '', 'filter.lfs.clean': '' };
+  const output = await repository.git(args, { env: THROUGH_SQUASHES.env, config });
   return [...output.matchAll(GROUP)]
     .map(([, id = '', origin, from, count, name = '']) => ({
       from: Number(from),

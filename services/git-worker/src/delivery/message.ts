@@ -1,26 +1,21 @@
-import type { Change } from '@bloom/contracts';
+import type { Change, Convention } from '@bloom/contracts';
+import { draftMessage, withTrailers } from '@bloom/git';
 
-/** A line that git would read as one of Bloom's trailers, or as the end of the message. */
-const MISLEADING = /^\s*(bloom-[\w-]*\s*:|---|\S -+ >8)/i;
+/** commitlint's stricter preset allows no more. */
+const DOCUMENT_SUBJECT_CHARACTERS = 72;
 
-const quoted = (line: string) => (MISLEADING.test(line) ? `> ${line}` : line);
+/** The message of the commit that lands `change`. `squashed` is the head that it stands in for. */
+export function commitMessage(change: Change, convention?: Convention, squashed?: string): string {
+  const trailers = { ...change, squashed, keepsOwn: change.message !== undefined };
+  return withTrailers(change.message ?? draftFor(change, convention), trailers);
+}
 
-export const oneLine = (text: string) => text.replace(/[\s\p{Cc}]+/gu, ' ').trim();
-
-/** The message of the commit that lands `change`. Only its last paragraph holds Bloom's trailers. */
-export function commitMessage(change: Change): string {
-  const body = change.body
-    .split(/\r\n|[\n\r\u2028\u2029]/)
-    .map((line) => quoted(line.replace(/(?!\t)\p{Cc}/gu, '')))
-    .join('\n');
-  const trailers = Object.entries({
-    'Bloom-Project': change.project,
-    'Bloom-Task': change.task ?? '',
-    'Bloom-Requirements': change.requirements.join(', '),
-    'Bloom-Change': change.id,
-  })
-    .filter(([, value]) => value !== '')
-    .map(([key, value]) => `${key}: ${oneLine(value)}`);
-  const subject = quoted(oneLine(change.subject)) || 'Land a change';
-  return `${[subject, body.trim(), trailers.join('\n')].filter(Boolean).join('\n\n')}\n`;
+function draftFor(change: Change, convention: Convention | undefined): string {
+  if (change.task !== undefined || !convention?.typed) return draftMessage(change, convention);
+  // No agent is there to shorten the subject of one of Bloom's own documents.
+  const room = DOCUMENT_SUBJECT_CHARACTERS - 'docs: '.length;
+  const { subject, body } = change;
+  if (subject.length <= room) return draftMessage({ subject, body, type: 'docs' }, convention);
+  const start = subject.slice(0, room).replace(/ \S*$|\S$/u, '…');
+  return draftMessage({ subject: start, body: `${subject}\n\n${body}`, type: 'docs' }, convention);
 }

@@ -5,6 +5,7 @@ import { branchHead, gitHubHead, headsRef } from '../repository/branches.ts';
 import { holdersOf } from '../repository/checkouts.ts';
 import { ownRefs } from '../repository/own-refs.ts';
 import { Repository } from '../repository/repository.ts';
+import { holdsWork } from '../repository/squashes.ts';
 import { forgetWork } from '../sharing/saving.ts';
 import { unpin } from '../workspaces/records.ts';
 
@@ -22,7 +23,7 @@ export async function tidyBranches(
       merged && (await repository.resolve(`${merged}^{commit}`)),
     ];
     for (const holder of holders) {
-      if (holder && (await repository.contains(holder, commit))) return true;
+      if (holder && (await holdsWork(repository, holder, commit))) return true;
     }
     return false;
   }

@@ -1,8 +1,10 @@
 import type { JobInput, JobResult } from '@bloom/contracts';
 import type { JobContext } from '@bloom/event-log';
+import { conventional } from '@bloom/git';
 import { setupFailure } from '../failures.ts';
 import type { Host } from '../host.ts';
 import { ownRefs } from '../repository/own-refs.ts';
+import { readConvention } from '../rules/convention.ts';
 import { saveWork } from '../sharing/saving.ts';
 import { Upstream } from './upstream.ts';
 
@@ -30,7 +32,19 @@ export async function publishWork(
     if (pushed.outcome === 'refused') throw upstream.refusal(branch, pushed.reason);
     if (pushed.outcome === 'pushed') break;
   }
-  const draft = { key, title, body, closes, head: branch, base: target };
+  // GitHub offers the title as the subject of a squash, and many repos check it for that reason.
+  const convention = await readConvention(
+    upstream.repository,
+    (await upstream.head(target)) ?? head,
+  );
+  const draft = {
+    key,
+    title: conventional(title, convention),
+    body,
+    closes,
+    head: branch,
+    base: target,
+  };
   const { number, url } = await upstream.api.ensurePullRequest(draft);
   return { outcome: 'published', pull: { number, url }, head };
 }

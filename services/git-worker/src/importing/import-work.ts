@@ -6,6 +6,7 @@ import type { Host } from '../host.ts';
 import { collectLfsObjects } from '../lfs/objects.ts';
 import { branchHead, findBranch, startingPoint } from '../repository/branches.ts';
 import { Repository } from '../repository/repository.ts';
+import { forkOf, holdsWork } from '../repository/squashes.ts';
 import { listChanges } from '../repository/trees.ts';
 import { workspacesOn } from '../workspaces/records.ts';
 import { unbundle } from './bundle.ts';
@@ -43,7 +44,7 @@ export async function importWork(
   if (head === null) return { imported: null };
 
   const onto = await repository.inTurn(() => startingPoint(repository, carried ?? input));
-  const fork = await repository.ask(['merge-base', onto, head]);
+  const fork = await forkOf(repository, onto, head);
   const base = fork ?? onto;
   const leaks = await describeLeaks(repository, { repo, onto, head, copied });
   // A diff is stored and shown to a model, so none is made of work that holds a secret.
@@ -87,6 +88,6 @@ async function findCarried(
 ) {
   if (!onward) return;
   const head = await findBranch(repository, repo, target);
-  if (head === null || (!work && own && !(await repository.contains(head, own)))) return;
+  if (head === null || (!work && own && !(await holdsWork(repository, head, own)))) return;
   return { repo, head, target: onward, base: repo.defaultBranch };
 }

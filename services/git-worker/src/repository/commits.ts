@@ -1,20 +1,34 @@
+import { BLOOM_EMAIL } from '@bloom/git';
 import type { Repository } from './repository.ts';
+import { signCommit, signsCommits } from './signing.ts';
 
 /** The owner, where git knows who that is. */
 export function identityIn({ config }: Repository) {
   return {
     'user.name': config.get('user.name') || 'Bloom',
-    'user.email': config.get('user.email') || 'bloom@localhost',
+    'user.email': config.get('user.email') || BLOOM_EMAIL,
   };
 }
 
-/** Unsigned, since signing may wait for a passphrase or a touch that nobody is there to give. */
-export function writeCommit(
-  repository: Repository,
-  { tree, parents, message }: { tree: string; parents: string[]; message: string },
-): Promise<string> {
-  const args = ['commit-tree', '--no-gpg-sign', ...parents.flatMap((id) => ['-p', id]), tree];
-  return repository.git(args, { input: message, config: identityIn(repository) });
+interface Commit {
+  tree: string;
+  parents: string[];
+  message: string;
+}
+
+const argumentsOf = ({ tree, parents }: Commit) => [...parents.flatMap((id) => ['-p', id]), tree];
+
+/** A commit for a branch. It is signed where the owner signs theirs. */
+export function writeCommit(repository: Repository, commit: Commit): Promise<string> {
+  if (!signsCommits(repository)) return writeScratchCommit(repository, commit);
+  const options = { input: commit.message, config: identityIn(repository) };
+  return signCommit(repository, argumentsOf(commit), options);
+}
+
+/** Never signed: for a commit that only Bloom reads. */
+export function writeScratchCommit(repository: Repository, commit: Commit): Promise<string> {
+  const args = ['commit-tree', '--no-gpg-sign', ...argumentsOf(commit)];
+  return repository.git(args, { input: commit.message, config: identityIn(repository) });
 }
 
 /** Whether the repo has these commits, with everything that they refer to. */

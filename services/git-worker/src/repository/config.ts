@@ -21,6 +21,9 @@ export const NO_SIGN_IN = {
   'protocol.git.allow': 'never',
 };
 
+export const isTrue = (value: string | undefined) =>
+  value !== undefined && !/^(false|no|off|0|)$/i.test(value);
+
 export const signInFor = (config: Config) => (config.has(GUEST) ? NO_SIGN_IN : {});
 
 /** Keys that can name a program or a server, and that `safeguards` cannot simply override. */
@@ -42,13 +45,16 @@ export async function listSettings(path: string, options?: GitOptions): Promise<
   return Array.from({ length: fields.length / 3 }, (_, at) => {
     const [scope = '', origin = '', entry = ''] = fields.slice(at * 3, at * 3 + 3);
     const [key = '', ...value] = entry.split('\n');
-    return { scope, file: origin.replace(/^file:/, ''), key, value: value.join('\n') };
+    // A key that is written with no `=` is a true boolean.
+    const text = value.length === 0 ? 'true' : value.join('\n');
+    return { scope, file: origin.replace(/^file:/, ''), key, value: text };
   });
 }
 
 /** Refuses a repo whose config includes a file of the checkout that could steer git-worker. */
 export function configOf(settings: readonly Setting[], path: string, commonDir: string): Config {
-  for (const { scope, key, ...setting } of settings) {
+  const config = new Map<string, string>();
+  for (const { scope, key, value, ...setting } of settings) {
     const file = resolve(path, setting.file);
     const mergeable = file.startsWith(path + sep) && !file.startsWith(commonDir + sep);
     if (mergeable && ['local', 'worktree'].includes(scope) && REACHES_OUT.test(key)) {
@@ -57,8 +63,11 @@ export function configOf(settings: readonly Setting[], path: string, commonDir: 
           `Move that setting to ${commonDir}/config.`,
       );
     }
+    // Such a file may turn signing on, but neither that nor the hooks off.
+    const loosens = key.startsWith('bloom.') || (key === 'commit.gpgsign' && !isTrue(value));
+    if (!(mergeable && loosens && ['local', 'worktree'].includes(scope))) config.set(key, value);
   }
-  return new Map(settings.map(({ key, value }) => [key, value]));
+  return config;
 }
 
 /** For a folder that is about to be cloned into. */

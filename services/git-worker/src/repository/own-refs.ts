@@ -21,6 +21,9 @@ export const ownRefs = {
     `refs/bloom/kept/${slug(branch)}/${commit.slice(0, 12)}`,
   /** The merge being verified. A target has one at a time. */
   candidate: (target: string) => `refs/bloom/candidates/${part(target)}`,
+  allSquashed: 'refs/bloom/squashed',
+  /** A squash as the merge that it stands for. See squashes.ts. */
+  squashed: (commit: string) => `refs/bloom/squashed/${commit}`,
   /** All that was fetched from the repo on GitHub with this name. */
   gitHub,
   gitHubBranch: (name: string, branch: string) => `${gitHub(name)}/heads/${branch}`,

@@ -47,6 +47,23 @@ async function worked(host, id = 'task', files = { [`${id}.txt`]: 'one\n' }) {
 
 const branchesOf = (repo) => repo.git('for-each-ref', '--format=%(refname)').split('\n');
 
+it('knows a squash on any host, and merges what follows it', async () => {
+  const { one, two, another, repo, remote, bundles } = await twoHosts();
+  repo.mergeStyle = 'squash';
+  const { agent, change } = await worked(one);
+  const commit = await two.land(change);
+  const { entries } = await another('three').build(change);
+  expect(entries).toEqual([{ outcome: 'landed', change: 'task', commit }]);
+
+  const head = agent.commit({ 'task.txt': 'two\n' });
+  await one.handIn(agent);
+  await another('four').land(one.change('more', { kind: 'work', head }));
+  expect(remote.git('log', '--format=%s', 'main')).toBe('Land more\nLand task\nStart the project');
+  const tidy = { repo, workspace: 'task', branches: ['bloom/task'], target: 'main' };
+  expect(await another('five').run('TidyBranches', tidy)).toEqual({ deleted: ['bloom/task'] });
+  expect(await bundles()).toEqual([]);
+});
+
 it('takes each step of a task on another host, and leaves nothing behind', async () => {
   const { one, two, another, repo, remote, bundles } = await twoHosts();
   expect(repo).toMatchObject({ host: 'any', defaultBranch: 'main' });

@@ -6,6 +6,7 @@ import { lendLfsObjects, LFS_OFFLINE, type LfsSource, usesLfs } from '../lfs/obj
 import { emptyTree, identityIn } from '../repository/commits.ts';
 import { LFS_FILTER } from '../repository/config.ts';
 import { Repository } from '../repository/repository.ts';
+import { readExcludes } from '../rules/excludes.ts';
 
 /** An empty repo in `folder`, with `like`'s kind of ids and no hook from the user's template. */
 export async function initLike(like: Repository, folder: string): Promise<Repository> {
@@ -27,10 +28,9 @@ export async function borrowingCheckout(
   const checkout = await initLike(repository, folder);
   const objects = join(repository.commonDir, 'objects');
   await writeFile(join(checkout.gitDir, 'objects', 'info', 'alternates'), `${objects}\n`);
-  for (const name of ['shallow', 'info/exclude']) {
-    const file = join(repository.commonDir, name);
-    if (existsSync(file)) await copyFile(file, join(checkout.gitDir, name));
-  }
+  const shallow = join(repository.commonDir, 'shallow');
+  if (existsSync(shallow)) await copyFile(shallow, join(checkout.gitDir, 'shallow'));
+  await writeFile(join(checkout.gitDir, 'info', 'exclude'), await readExcludes(repository));
 
   // Builds often take their version from `git describe`.
   const format = '--format=create %(refname) %(objectname)';

@@ -16,6 +16,7 @@ import {
 import { signInFor } from '../repository/config.ts';
 import { remoteOf } from '../repository/remotes.ts';
 import { Repository } from '../repository/repository.ts';
+import { readConvention } from '../rules/convention.ts';
 import { accessTo } from '../sharing/clone.ts';
 import { borrowingCheckout } from './borrow.ts';
 import { copyEnvFiles } from './env-files.ts';
@@ -59,7 +60,11 @@ export async function cutWorkspace(
       return start;
     });
     return buildFolder(path, async (draft) => {
-      const workspace = await fill(draft, { host, repository, repo }, { id, path, branch, base });
+      const workspace = {
+        ...(await fill(draft, { host, repository, repo }, { id, path, branch, base })),
+        targets: [input.target, input.base],
+        convention: await readConvention(repository, base),
+      };
       await repository.inTurn(() => saveRecord(repository, workspace));
       return workspace;
     });
@@ -70,6 +75,7 @@ export async function cutWorkspace(
 export async function cutCheckout(
   host: Host,
   { id, repo, commit }: HostInput<'CutCheckout'>,
+  branch = CHECKOUT_BRANCH,
 ): Promise<Workspace> {
   const path = folderOf(host, id);
   const repository = await Repository.open(repo.path);
@@ -77,7 +83,7 @@ export async function cutCheckout(
   return turns(path, async () => {
     if (await findRecord(repository, id)) throw setupFailure(`${id} is a task's workspace.`);
     await removeFolder(path);
-    const place = { id, path, branch: CHECKOUT_BRANCH, base: commit };
+    const place = { id, path, branch, base: commit };
     return buildFolder(path, (draft) => fill(draft, { host, repository, repo }, place));
   });
 }

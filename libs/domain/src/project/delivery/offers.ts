@@ -22,6 +22,7 @@ export function offerWork(decision: ProjectDecision, task: Task): void {
   const content: ChangeContent = head
     ? { kind: 'work', head }
     : { kind: 'revert', commit: sure(reverts, 'commit to revert').commit };
+  const from = work?.carried ? undefined : targets[progress.landed.length - 1];
   decision.emit('ChangeOffered', {
     change: {
       id: nextId(state),
@@ -36,9 +37,22 @@ export function offerWork(decision: ProjectDecision, task: Task): void {
       requirements: spec.requirements,
       checks,
       pull: pull?.number,
+      ...authorship(task),
+      ...(from !== undefined && { from }),
     },
     decisions: bindingKeys(state, task),
   });
+}
+
+/** What the last turn left for the commit, unless the work has come from elsewhere since. */
+function authorship({ work, turnWork, agent }: Task): Partial<Change> {
+  if (!turnWork || turnWork.head !== work?.head) return {};
+  const { message, passedHooks } = turnWork;
+  return {
+    ...(message && { message }),
+    ...(passedHooks && { passedHooks }),
+    ...(agent && { agent }),
+  };
 }
 
 export function offerPrd(decision: ProjectDecision): void {

@@ -58,10 +58,9 @@ describe('a batch', () => {
     );
   });
 
-  it('is unsigned, and by the owner where git knows them', async () => {
+  it('is by the owner where git knows them', async () => {
     const { owner, work, land } = makeProject();
     const [a, b] = ['a', 'b'].map((id) => work(id, { [id]: id }));
-    owner.git('config', 'commit.gpgSign', 'true');
     await land(a);
     owner.git('config', 'user.name', 'Shop Owner');
     await land(b);

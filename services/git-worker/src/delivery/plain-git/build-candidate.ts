@@ -1,4 +1,4 @@
-import type { Candidate, CandidateEntry, Change } from '@bloom/contracts';
+import type { Candidate, CandidateEntry, Change, Convention } from '@bloom/contracts';
 import type { JobContext } from '@bloom/event-log';
 import { findDecision, placeDecision } from '../../decisions/placing.ts';
 import { setupFailure } from '../../failures.ts';
@@ -9,11 +9,14 @@ import {
   startingPoint,
 } from '../../repository/branches.ts';
 import { holdersOf } from '../../repository/checkouts.ts';
-import { writeCommit } from '../../repository/commits.ts';
+import { writeScratchCommit } from '../../repository/commits.ts';
 import { ownRefs } from '../../repository/own-refs.ts';
 import { Repository } from '../../repository/repository.ts';
+import { forgetSquashes } from '../../repository/squashes.ts';
+import { readConvention } from '../../rules/convention.ts';
 import type { Destination } from '../delivery.ts';
 import { commitMessage } from '../message.ts';
+import { writeLanding } from './commits.ts';
 import { placeDocument } from './documents.ts';
 import { findLanded, readLandings } from './landed.ts';
 import { mergeTrees, revertTree, type TreeResult } from './merging.ts';
@@ -26,7 +29,12 @@ export async function buildCandidate(
 ): Promise<Candidate> {
   const repository = await Repository.open(destination.repo.path, job.signal);
   const base = await repository.inTurn(() => ensureTarget(repository, destination));
-  const landings = await readLandings(repository, base);
+  const ref = ownRefs.candidate(destination.target);
+  const [landings, convention] = await Promise.all([
+    readLandings(repository, base),
+    readConvention(repository, base),
+    forgetSquashes(repository, `${base}..${ref}`),
+  ]);
 
   const entries: CandidateEntry[] = [];
   let tip = base;
@@ -36,12 +44,11 @@ export async function buildCandidate(
       content.kind === 'decision'
         ? await findDecision(repository, base, id, content)
         : await findLanded(repository, change, { head: base, landings });
-    const entry = landed ?? (await build(repository, change, tip));
+    const entry = landed ?? (await build(repository, change, tip, convention));
     if (entry.outcome === 'built') tip = entry.commit;
     entries.push(entry);
   }
 
-  const ref = ownRefs.candidate(destination.target);
   if (tip !== base) await repository.inTurn(() => repository.git(['update-ref', ref, tip]));
   return { base, entries };
 }
@@ -60,14 +67,27 @@ async function ensureTarget(repository: Repository, destination: Destination): P
   return head;
 }
 
-async function build(repository: Repository, change: Change, tip: string): Promise<CandidateEntry> {
+async function build(
+  repository: Repository,
+  change: Change,
+  tip: string,
+  convention: Convention,
+): Promise<CandidateEntry> {
   const result = await treeAfter(repository, change, tip);
   if ('conflicts' in result) {
     return { outcome: 'conflict', change: change.id, files: result.conflicts };
   }
   const { tree, ...document } = result;
-  const parents = change.content.kind === 'work' ? [tip, change.content.head] : [tip];
-  const commit = await writeCommit(repository, { tree, parents, message: commitMessage(change) });
+  const { content, pull } = change;
+  // GitHub makes a pull request's commit itself, so this one is only verified, and needs no key.
+  const commit =
+    content.kind === 'work' && pull !== undefined
+      ? await writeScratchCommit(repository, {
+          tree,
+          parents: [tip, content.head],
+          message: commitMessage(change),
+        })
+      : await writeLanding(repository, change, { tip, tree, convention });
   return { outcome: 'built', change: change.id, commit, ...document };
 }
 

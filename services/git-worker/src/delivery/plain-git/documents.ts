@@ -59,8 +59,9 @@ async function choosePath(
   async function isEarlierRevision(name: string): Promise<boolean> {
     const args = ['-1', tip, '--', `:(literal)${name}`];
     const [last] = await readTrailers(repository, 'Bloom-Project', args);
-    const isWork = last && (await repository.resolve(`${last.commit}^2`));
-    return last?.value === change.project && !isWork;
+    if (last?.value !== change.project) return false;
+    const [task] = await readTrailers(repository, 'Bloom-Task', args);
+    return !task?.value && !(await repository.resolve(`${last.commit}^2`));
   }
 
   const isOurs = async (name: string) => (await isFree(name)) || isEarlierRevision(name);

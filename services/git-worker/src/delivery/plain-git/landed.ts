@@ -1,7 +1,8 @@
 import type { CandidateEntry, Change } from '@bloom/contracts';
+import { oneLine } from '@bloom/git';
 import type { Repository } from '../../repository/repository.ts';
+import { holdsWork } from '../../repository/squashes.ts';
 import { listChanges } from '../../repository/trees.ts';
-import { oneLine } from '../message.ts';
 
 /** A change is looked for again only after a crash, so it cannot be far back. */
 const COMMITS_SEARCHED = 5000;
@@ -36,7 +37,7 @@ export async function findLanded(
   const commit = landings.get(oneLine(id));
   // Anyone can write a trailer, so work has landed only if the target holds it.
   if (content.kind === 'work') {
-    const merged = await repository.contains(head, content.head);
+    const merged = await holdsWork(repository, head, content.head);
     return merged ? { outcome: 'landed', change: id, commit: commit ?? head } : null;
   }
   if (commit === undefined) return null;

@@ -1,6 +1,7 @@
 import { GitError, splitNul } from '@bloom/git';
-import { writeCommit } from '../../repository/commits.ts';
+import { writeScratchCommit } from '../../repository/commits.ts';
 import type { Repository } from '../../repository/repository.ts';
+import { MERGING, noteSquashes } from '../../repository/squashes.ts';
 
 /** The tree with a change in it, and where a document went; or the files that conflict. */
 export type TreeResult = { tree: string; path?: string } | { conflicts: string[] };
@@ -10,8 +11,9 @@ export async function mergeTrees(
   ours: string,
   theirs: string,
 ): Promise<TreeResult> {
+  await noteSquashes(repository, `${ours}...${theirs}`);
   const args = ['merge-tree', '--write-tree', '--name-only', '--no-messages', '-z', ours, theirs];
-  const result = await repository.try(args, { config: { 'merge.renormalize': 'false' } });
+  const result = await repository.try(args, MERGING);
   const [tree, ...conflicts] = splitNul(result.stdout);
   if (result.stderr.includes('unrelated histories')) return { conflicts: [] };
   if (tree === undefined || result.exitCode > 1) throw new GitError(args, result);
@@ -30,6 +32,10 @@ export async function revertTree(
   const parent = await repository.resolve(`${commit}^1`);
   if (parent === null) return { conflicts: [] };
   const side = (source: string) =>
-    writeCommit(repository, { tree: `${source}^{tree}`, parents: [commit], message: source });
+    writeScratchCommit(repository, {
+      tree: `${source}^{tree}`,
+      parents: [commit],
+      message: source,
+    });
   return mergeTrees(repository, await side(tip), await side(parent));
 }

@@ -39,6 +39,17 @@ describe('a pull request', () => {
     expect(owner.git('for-each-ref', '--points-at', head)).toContain('/pulls/2');
   });
 
+  it("merges by the repo's merge_style and convention, with no key to sign with", async () => {
+    const files = { '.commitlintrc': 'extends: "@commitlint/config-conventional"' };
+    const { run, repo, owner, offer, prepare } = await connectedProject({ files });
+    repo.mergeStyle = 'merge';
+    const { change, head } = await offer();
+    owner.git('config', 'commit.gpgSign', 'true');
+    const { commit } = await run('AdvanceBranch', await prepare(change));
+    expect(owner.git('rev-parse', `${commit}^2`)).toBe(head);
+    expect(owner.git('log', '-1', '--format=%s', commit)).toBe('feat: land task (#2)');
+  });
+
   it("merges by a method that is allowed, and does not wait for the owner's checkout", async () => {
     const { run, remote, owner, offer, prepare } = await connectedProject();
     remote.addRuleset('main', { methods: ['merge'] });

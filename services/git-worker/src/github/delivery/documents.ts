@@ -1,5 +1,4 @@
 import type { Change, JobResult } from '@bloom/contracts';
-import { commitMessage, oneLine } from '../../delivery/message.ts';
 import { DOCUMENT_BRANCHES } from '../../repository/branches.ts';
 import type { Upstream } from '../upstream.ts';
 
@@ -34,16 +33,23 @@ export async function landDocument(
 }
 
 async function propose(
-  { api }: Upstream,
+  { api, repository }: Upstream,
   change: Change,
   branch: string,
   head: string,
 ): Promise<Result> {
+  const message = await repository.git([
+    'rev-list',
+    '-1',
+    '--no-commit-header',
+    '--format=%B',
+    head,
+  ]);
   const { number, url } = await api.ensurePullRequest({
     key: change.id,
-    title: oneLine(change.subject),
+    title: message.split('\n', 1)[0] ?? '',
     // With the trailers, which a person's squash may take from here.
-    body: commitMessage(change).replace(/^.*\n\n/, ''),
+    body: message.replace(/^.*\n\n/, ''),
     head: branch,
     base: change.target,
   });

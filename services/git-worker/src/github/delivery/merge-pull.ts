@@ -3,6 +3,7 @@ import type { Change, JobResult, Return } from '@bloom/contracts';
 import type { JobContext } from '@bloom/event-log';
 import type { MergeOutcome } from '@bloom/github';
 import { commitMessage } from '../../delivery/message.ts';
+import { readConvention } from '../../rules/convention.ts';
 import type { Upstream } from '../upstream.ts';
 import { findUpdate, updatePull } from './update-pull.ts';
 import { pauses, waitInQueue } from './waiting.ts';
@@ -70,15 +71,17 @@ export async function mergePull(
 
 /** Waits for GitHub to make up its mind, and for its merge queue. */
 async function askToMerge(
-  { api }: Upstream,
+  { api, repository }: Upstream,
   { change, pull, head, from }: Offer,
   job: JobContext,
 ): Promise<MergeOutcome & { queued?: boolean }> {
-  const whole = commitMessage({ ...change, body: change.body.slice(0, LONGEST_BODY) });
+  const body = change.body.slice(0, LONGEST_BODY);
+  const whole = commitMessage({ ...change, body }, await readConvention(repository, from));
   const [subject, ...rest] = whole.split('\n\n');
   const request = {
     sha: head,
     baseSha: from,
+    method: change.repo.mergeStyle,
     title: `${subject} (#${pull})`,
     message: rest.join('\n\n'),
   };

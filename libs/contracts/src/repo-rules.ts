@@ -1,0 +1,42 @@
+import { z } from 'zod';
+import { Workspace } from './delivery.ts';
+import { CommitId } from './names.ts';
+import { Repo } from './settings.ts';
+
+export const HookName = z.enum(['pre-commit', 'commit-msg']);
+export type HookName = z.infer<typeof HookName>;
+
+/** A throwaway checkout of the target, in which the whole of some work is staged. */
+export const StagedWork = z.object({
+  checkout: Workspace,
+  /** Each hook's command line, to run from the top of the checkout. */
+  hooks: z.partialRecord(HookName, z.array(z.string())),
+  /** Hooks and their settings that the work changes. The checkout has the target's instead. */
+  restored: z.array(z.string()),
+  /** Whom the commit that lands will name. */
+  author: z.object({ name: z.string(), email: z.string() }),
+});
+export type StagedWork = z.infer<typeof StagedWork>;
+
+/** What agent-runner asks git-worker, so that a turn follows its repo's rules. */
+export const ruleRequests = {
+  ReadRules: {
+    input: z.object({ repo: Repo, workspace: Workspace, merging: z.array(CommitId) }),
+    result: z.object({
+      /** The owner's own ignore patterns, between two marker lines. */
+      excludes: z.string(),
+      /** Squashes that bear on `merging`, each with a commit that has its work as a second parent. */
+      squashes: z.array(z.tuple([CommitId, CommitId])),
+    }),
+  },
+  /** Null where the target has no hooks, or the work adds nothing. The caller removes the checkout. */
+  StageWork: {
+    input: z.object({
+      id: z.string().regex(/^[\w-]+$/),
+      repo: Repo,
+      workspace: Workspace,
+      work: z.object({ head: CommitId, bundle: z.string().nullable() }),
+    }),
+    result: StagedWork.nullable(),
+  },
+} as const;
