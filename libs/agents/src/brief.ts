@@ -10,9 +10,9 @@ export const threadName = (brief: Brief) =>
 
 const SUBJECT_CHARACTERS = 72;
 
-/** The subject of the commit that holds a turn's work. */
+/** The subject of the commit that holds a turn's work. A task's title is kept for its landing. */
 export function commitSubject(brief: Brief): string {
-  if (!isSession(brief)) return brief.task.title;
+  if (!isSession(brief)) return `Work on ${brief.task.id}`;
   const line = [...(brief.prompt.text.trim().split('\n', 1)[0] ?? '').trim()];
   return line.length > SUBJECT_CHARACTERS
     ? `${line
@@ -20,4 +20,13 @@ export function commitSubject(brief: Brief): string {
         .join('')
         .trimEnd()}…`
     : line.join('');
+}
+
+const MESSAGE_BLOCK = /^ {0,3}(`{3,})commit[ \t]*\r?\n([^]*?)^ {0,3}\1[ \t\r]*$/gm;
+
+/** Takes out of an agent's reply the commit message that it gave in a block labelled `commit`. */
+export function statedMessage(reply: string): { message: string | undefined; rest: string } {
+  const message = [...reply.matchAll(MESSAGE_BLOCK)].at(-1)?.[2]?.trim();
+  if (!message) return { message: undefined, rest: reply };
+  return { message, rest: reply.replace(MESSAGE_BLOCK, '').trim() || message };
 }

@@ -1,4 +1,4 @@
-export { commitSubject, isSession, threadName } from './brief.ts';
+export { commitSubject, isSession, statedMessage, threadName } from './brief.ts';
 export { claudeCodePayer } from './claude-code/credentials.ts';
 export type * from './engineer.ts';
 export { engineerFor } from './engineers.ts';

@@ -1,6 +1,6 @@
 import type { TaskBrief } from '@bloom/contracts';
 import type { Environment } from '@bloom/settings';
-import { isSession } from './brief.ts';
+import { commitSubject, isSession } from './brief.ts';
 import type { Engineer, Turn } from './engineer.ts';
 import { keepBothSides } from './simulator/conflicts.ts';
 import { noteEntry, noteHeading, notePath } from './simulator/note.ts';
@@ -40,7 +40,7 @@ export function simulator(env: Environment): Engineer {
       const summary = `Simulated: ${verb} ${paths.join(', ')}.`;
       // A project's folder may lie in a repo too, but that one is not the task's to commit in.
       if (brief.task.repo !== undefined) {
-        await tree.commit(paths, `[simulated] ${brief.task.title}\n\n${summary}\n`);
+        await tree.commit(paths, `[simulated] ${commitSubject(brief)}\n\n${summary}\n`);
       }
       turn.say({ kind: 'text', text: summary });
       return { outcome: 'finished', summary };

@@ -78,7 +78,7 @@ describe('archiving lists and keeps', () => {
     checkout.git('checkout', '-q', 'main');
     const subjects = stakes(await workspace.archive({ deleteBranch: true })).commits;
     expect(subjects.map((line) => line.replace(/^\w+ /, ''))).toEqual([
-      'Add the export',
+      'Work on export',
       'First',
       'By hand',
     ]);

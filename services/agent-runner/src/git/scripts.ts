@@ -16,9 +16,18 @@ const MAX_REPORT_CHARACTERS = 1_000_000;
 const COMPLAINT_CHARACTERS = 2000;
 
 export interface Script {
-  name: 'prepare' | 'gather' | 'after-setup' | 'inspect' | 'diff';
+  name:
+    | 'prepare'
+    | 'gather'
+    | 'after-setup'
+    | 'inspect'
+    | 'diff'
+    | 'before-hooks'
+    | 'after-hook'
+    | 'apply';
   args: string[];
   env: Record<string, string>;
+  input?: Buffer;
   /** Where what it writes to descriptor 3 goes. It gets a pipe, and never learns of this file. */
   bundle?: string;
 }
@@ -29,7 +38,7 @@ export type Facts = (fact: string) => string[];
 /** Runs one of `assets/workspace-git` in a workspace's sandbox. */
 export async function runScript(
   sandbox: Sandbox,
-  { name, args, env, bundle }: Script,
+  { name, args, env, input, bundle }: Script,
   { signal, redact, path }: { signal: AbortSignal; redact: Redact; path: string },
 ): Promise<Facts> {
   const child = sandbox.launch({
@@ -37,6 +46,8 @@ export async function runScript(
     env: { ...GIT_SETTINGS, ...env },
     extraPipes: bundle ? 1 : 0,
   });
+  // A script may end before it has read all of this, and its status then says why.
+  if (input) child.stdin.on('error', () => undefined).write(input);
   let [report, complaint] = ['', ''];
   child.stdout.setEncoding('utf8').on('data', (text: string) => {
     if (report.length < MAX_REPORT_CHARACTERS) report += text;

@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { authorName, BLOOM_EMAIL } from '@bloom/git';
 import { GIT_SCRIPTS } from '../installation.ts';
 
 /** These outrank the workspace's own config, so that Bloom's git does the same in any workspace. */
@@ -30,15 +31,13 @@ export const GIT_SETTINGS: Record<string, string> = {
   ),
 };
 
-const EMAIL = 'bloom@localhost';
-
 /** A private HOME has no git identity, and the owner's must not be put to an agent's commits. */
 export function gitIdentity(agent?: string): Record<string, string> {
-  const name = agent ? `Bloom (${agent})` : 'Bloom';
+  const name = authorName(agent);
   return {
     GIT_AUTHOR_NAME: name,
-    GIT_AUTHOR_EMAIL: EMAIL,
+    GIT_AUTHOR_EMAIL: BLOOM_EMAIL,
     GIT_COMMITTER_NAME: name,
-    GIT_COMMITTER_EMAIL: EMAIL,
+    GIT_COMMITTER_EMAIL: BLOOM_EMAIL,
   };
 }

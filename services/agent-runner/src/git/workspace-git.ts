@@ -1,7 +1,14 @@
 import { randomUUID } from 'node:crypto';
-import { readdir, rename, rm } from 'node:fs/promises';
+import { readdir, readFile, rename, rm } from 'node:fs/promises';
 import { join } from 'node:path';
-import { ATTACHMENTS_FOLDER, CommitId, type TurnResult, type Workspace } from '@bloom/contracts';
+import {
+  ATTACHMENTS_FOLDER,
+  CommitId,
+  type HostResult,
+  type TurnResult,
+  type Workspace,
+} from '@bloom/contracts';
+import { conventional } from '@bloom/git';
 import type { Sandbox } from '@bloom/sandbox';
 import { listed } from '../output/listed.ts';
 import type { Secrets } from '../output/secrets.ts';
@@ -20,6 +27,7 @@ export interface Signature {
   agent?: string;
   /** Where a git directory that the agent destroyed starts again. */
   lastHead?: string;
+  rules?: HostResult<'ReadRules'>;
 }
 
 /** What holds a workspace's work apart from the workspace. */
@@ -42,6 +50,8 @@ export interface Gathered {
   unfinishedRebase: string | undefined;
   /** The first merge that is still to do, because it conflicts. */
   conflicting: Merge | undefined;
+  /** The message of the newest commit that an agent or a person made. */
+  lastMessage: string;
   /** What was put right or set aside, for the transcript. */
   notices: string[];
 }
@@ -58,7 +68,7 @@ export class WorkspaceGit {
 
   /** Merges until one conflicts. Gives the files to resolve, and that merge if it began now. */
   async prepare(merges: Merge[]) {
-    const facts = await this.#run('prepare', pairs(merges));
+    const facts = await this.#run('prepare', this.#pairs(merges));
     return { conflicts: facts('conflict'), conflicting: conflictingIn(facts, merges) };
   }
 
@@ -70,7 +80,7 @@ export class WorkspaceGit {
   async gather(merges: Merge[]): Promise<Gathered> {
     const draft = join(this.place.folder, `${randomUUID()}.part`);
     try {
-      const facts = await this.#run('gather', pairs(merges), { bundle: draft });
+      const facts = await this.#run('gather', this.#pairs(merges), { bundle: draft });
       const has = (fact: string) => facts(fact).length > 0;
       const head = CommitId.parse(facts('head').at(-1));
       const bundle = has('bundled') ? join(this.place.folder, `${head}.bundle`) : null;
@@ -89,11 +99,30 @@ export class WorkspaceGit {
         marked: facts('marked'),
         unfinishedRebase: facts('rebase')[0],
         conflicting: conflictingIn(facts, merges),
+        lastMessage: facts('message').join('\n').trim(),
         notices: notices.filter((notice) => notice !== false),
       };
     } finally {
       await rm(draft, { force: true });
     }
+  }
+
+  /** Where hooks run: puts the files back as they are staged, and gives their tree. */
+  async beforeHooks(): Promise<string> {
+    return CommitId.parse((await this.#run('before-hooks', []))('tree').at(-1));
+  }
+
+  /** Stages what a hook rewrote. Gives the tree, and a patch to it from `start` without `restored`. */
+  async afterHook(start: string, restored: string[]) {
+    const file = join(this.place.folder, 'rewrites.patch');
+    const more = { bundle: file, env: { BLOOM_RESTORED: restored.join('\n') } };
+    const facts = await this.#run('after-hook', [start], more);
+    return { tree: facts('tree').at(-1) ?? start, patch: await readFile(file) };
+  }
+
+  /** False where the patch does not fit the files, which are then as they were. */
+  async apply(patch: Buffer): Promise<boolean> {
+    return (await this.#run('apply', [], { input: patch }))('applied').length > 0;
   }
 
   /** What would be lost with the workspace. */
@@ -121,9 +150,15 @@ export class WorkspaceGit {
     await Promise.all(spent.map((file) => rm(file, { force: true })));
   }
 
+  /** Each commit with its merge's message, in a form that message linters pass over. */
+  #pairs(merges: Merge[]): string[] {
+    const into = this.workspace.branch;
+    return merges.flatMap(({ commit, name }) => [commit, `Merge ${oneLine(name)} into ${into}`]);
+  }
+
   #run(name: Script['name'], args: string[], more: Partial<Script> = {}): Promise<Facts> {
-    const { path, branch, base, objects, copied } = this.workspace;
-    const { message, agent, lastHead = base } = this.signature;
+    const { path, branch, base, objects, copied, convention } = this.workspace;
+    const { message, agent, lastHead = base, rules } = this.signature;
     const env = {
       ...more.env,
       ...gitIdentity(agent),
@@ -133,7 +168,9 @@ export class WorkspaceGit {
       BLOOM_OBJECTS: objects,
       BLOOM_COPIED: copied.join('\n'),
       BLOOM_ATTACHMENTS: ATTACHMENTS_FOLDER,
-      BLOOM_MESSAGE: oneLine(message),
+      BLOOM_MESSAGE: conventional(oneLine(message), convention, 'chore'),
+      BLOOM_EXCLUDES: rules?.excludes ?? '',
+      BLOOM_SQUASHES: rules?.squashes.map((pair) => pair.join(' ')).join('\n') ?? '',
     };
     const around = { signal: this.place.signal, redact: this.secrets.redact, path };
     return runScript(this.sandbox, { ...more, name, args, env }, around);
@@ -141,10 +178,6 @@ export class WorkspaceGit {
 }
 
 const oneLine = (text: string) => text.replace(/[\s\p{Cc}]+/gu, ' ').slice(0, 200);
-
-/** A name is worded so that it can never be taken for the path of a script to show the sandbox. */
-const pairs = (merges: Merge[]) =>
-  merges.flatMap(({ commit, name }) => [commit, `in ${oneLine(name)}`]);
 
 const conflictingIn = (facts: Facts, merges: Merge[]) =>
   merges.find(({ commit }) => facts('conflicting').includes(commit));

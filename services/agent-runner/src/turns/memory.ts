@@ -20,6 +20,8 @@ const Shared = z.object({
 const Memory = Shared.extend({
   /** One agent's session means nothing to another. `usd` is what it has cost so far. */
   session: z.object({ agent: z.string(), id: z.string(), usd: z.number().optional() }).optional(),
+  /** The commit message that an agent last gave. A person's workspace serves several tasks. */
+  stated: z.object({ task: z.string(), message: z.string() }).optional(),
   /** An agent began, and was not seen to end. */
   underWay: z.boolean().optional(),
   /** How an agent ended, so that a crash while its work is gathered does not pay for it again. */

@@ -18,7 +18,7 @@ withAndWithoutSandbox('a task from setup to removal', (sandbox) => {
 
     const edited = await workspace.turn('grep -q "Add the export"; echo two > app.txt; echo Done');
     expect(edited).toMatchObject({ outcome: 'finished', summary: 'Done', work: { changed: true } });
-    expect(workspace.git('log', '-1', '--format=%an: %s')).toBe('Bloom (script): Add the export');
+    expect(workspace.git('log', '-1', '--format=%an: %s')).toBe('Bloom (script): Work on export');
     expect(await workspace.handIn(edited)).toEqual(['app.txt', 'deps.lock']);
 
     const simulated = await workspace.turn({ name: 'simulator', program: { kind: 'simulator' } });

@@ -1,9 +1,12 @@
-import { commitSubject } from '@bloom/agents';
+import { commitSubject, isSession } from '@bloom/agents';
 import type { Repo, TurnResult, Workspace } from '@bloom/contracts';
+import { askHost } from '@bloom/event-log';
 import { resolveRevision } from '../git/revisions.ts';
 import { type Merge, WorkspaceGit } from '../git/workspace-git.ts';
+import { unlessAborted } from '../waiting.ts';
 import { runAgent, type TurnContext } from './agent.ts';
 import { endingOf, faultIn, fitForLog } from './endings.ts';
+import { handIn } from './hand-in.ts';
 
 /**
  * Merges, lets the agent work, and gathers. Git takes one conflicting merge at a time, so the
@@ -13,13 +16,17 @@ export async function turnInWorkspace(
   context: TurnContext,
   { workspace, repo }: { workspace: Workspace; repo: Repo },
 ): Promise<TurnResult> {
-  const { input, place, sandbox, memory, secrets, transcript } = context;
+  const { runner, input, place, sandbox, memory, secrets, transcript } = context;
+  const { brief } = input;
+  const merges = input.agent ? await mergesFor(context, workspace, repo) : [];
+  const asked = { repo, workspace, merging: merges.map(({ commit }) => commit) };
+  const reading = askHost(runner.log, runner.env.BLOOM_HOST_ID, 'ReadRules', asked);
   const git = new WorkspaceGit(sandbox, place, workspace, secrets, {
-    message: secrets.redact(commitSubject(input.brief)),
+    message: secrets.redact(commitSubject(brief)),
     agent: input.agent?.name,
     lastHead: memory.known.head,
+    rules: await unlessAborted(reading, place.signal),
   });
-  const merges = input.agent ? await mergesFor(context, workspace, repo) : [];
   const offered = new Set<Merge | undefined>();
 
   for (let { permission } = input; ; permission = undefined) {
@@ -45,12 +52,22 @@ export async function turnInWorkspace(
       continue;
     }
     const fault = finished && faultIn(gathered);
-    if (!fault) return { ...ending, work };
-    const failure = fitForLog({ outcome: 'failed', summary: fault }, secrets.redact);
-    // Gathering again would find the rebase set aside, and nothing wrong.
-    memory.note({ ended: { job: context.job.id, ending: failure } });
-    return { ...failure, work };
+    if (fault) return fail(context, fault, work);
+    // Hooks judge work that is to land, and not a session's or a step's work in progress.
+    if (!finished || isSession(brief) || (brief.step ?? Infinity) < brief.task.steps.length - 1) {
+      return { ...ending, work };
+    }
+    const site = { workspace, repo, brief, gathered, reply: ending.summary };
+    const { refusal, ...handed } = await handIn(context, git, site);
+    return refusal ? fail(context, refusal, handed.work) : { ...ending, ...handed };
   }
+}
+
+function fail({ job, memory, secrets }: TurnContext, summary: string, work: TurnResult['work']) {
+  const ending = fitForLog({ outcome: 'failed', summary }, secrets.redact);
+  // Gathering again would find a rebase set aside, and nothing wrong.
+  memory.note({ ended: { job: job.id, ending } });
+  return { ...ending, work };
 }
 
 async function mergesFor({ runner, input, place }: TurnContext, { base }: Workspace, repo: Repo) {

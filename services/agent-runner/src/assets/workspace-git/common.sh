@@ -2,7 +2,8 @@
 # the agent's; and they are scripts so that each costs one sandbox, not one for every git command.
 #
 # In:  BLOOM_BRANCH, BLOOM_BASE, BLOOM_OBJECTS, BLOOM_COPIED (a path a line), BLOOM_ATTACHMENTS,
-#      BLOOM_MESSAGE.
+#      BLOOM_MESSAGE. In a turn also BLOOM_EXCLUDES, the owner's ignore patterns, and
+#      BLOOM_SQUASHES, a squash and its replacement a line (see git-worker's squashes.ts).
 # Out: a `<fact> <value>` a line. All else goes to stderr.
 
 set -euf
@@ -15,6 +16,7 @@ export GIT_DIR="$PWD/.git" GIT_WORK_TREE="$PWD" GIT_LITERAL_PATHSPECS=1
 branch=refs/heads/$BLOOM_BRANCH
 # The base with all that Bloom put on it. Whatever differs from this is the agent's own work.
 given=refs/bloom/given
+squashes=refs/bloom/squashed/
 # Files that have been in conflict, and so are searched for markers.
 conflicted=.git/bloom-conflicted
 
@@ -23,6 +25,9 @@ paths() { git "$@" -z | tr '\0' '\n'; }
 resolve() { git rev-parse --quiet --verify "$1" || :; }
 repo_has() { GIT_OBJECT_DIRECTORY=$BLOOM_OBJECTS git cat-file -e "$1^{commit}" 2>/dev/null; }
 holds() { git merge-base --is-ancestor "$2" "$1" 2>/dev/null; }
+# Runs git as if each squash were a merge of its work, which that work then does not conflict with.
+git_through_squashes() { GIT_REPLACE_REF_BASE=$squashes git "$@"; }
+holds_work() { git_through_squashes merge-base --is-ancestor "$2" "$1" 2>/dev/null; }
 merging() { [ -f .git/MERGE_HEAD ]; }
 rebasing() { [ -d .git/rebase-merge ] || [ -d .git/rebase-apply ]; }
 intact() { git cat-file -e "$BLOOM_BASE" 2>/dev/null; }
@@ -32,11 +37,26 @@ locks() { find .git -path .git/objects -prune -o -type f -name '*.lock' "$@"; }
 # Git may be at work in a terminal, so only a lock that stays is taken for a dead process's.
 repair() {
   intact || rebuild
-  for second in 1 2 3 4 5; do
-    [ -n "$(locks -print)" ] || return 0
-    sleep 1
+  for second in 1 2 3 4 5 never; do
+    [ -n "$(locks -print)" ] || break
+    if [ $second = never ]; then locks -exec rm -f {} +; else sleep 1; fi
   done
-  locks -exec rm -f {} +
+  refresh_excludes
+  note_squashes
+}
+
+# The owner may have changed them since the cut, and so may the agent. Other lines of the file stay.
+refresh_excludes() {
+  [ -n "$BLOOM_EXCLUDES" ] || return 0
+  mkdir -p .git/info
+  others=$(sed "/^# The owner's patterns: start/,/^# The owner's patterns: end/d" .git/info/exclude || :)
+  rm -f .git/info/exclude
+  printf '%s%s\n' "$BLOOM_EXCLUDES" "$others" >.git/info/exclude
+}
+
+note_squashes() {
+  [ -n "$BLOOM_SQUASHES" ] || return 0
+  printf '%s\n' "$BLOOM_SQUASHES" | sed "s|^|update $squashes|" | git update-ref --stdin
 }
 
 # Puts a new git directory under the files as they stand, and keeps what is left of the old one.
@@ -117,7 +137,10 @@ commit_leftovers() {
 
 # Fails on a conflict, which it leaves in the files. Any other trouble ends the script.
 merge() {
-  git merge --quiet --ff --commit --no-edit --allow-unrelated-histories -m "Merge $2" "$1" && return
+  # To fast-forward to a squash would take the commits that it stands for off the branch.
+  if holds "$1" HEAD; then forward=--ff; else forward=--no-ff; fi
+  git_through_squashes merge --quiet $forward --commit --no-edit --allow-unrelated-histories \
+    -m "$2" "$1" && return
   merging || exit 1
   unmerged >>$conflicted
   return 1
@@ -126,7 +149,8 @@ merge() {
 note_given() {
   before=$(resolve $given)
   before=${before:-$BLOOM_BASE}
-  tree=$(git merge-tree --write-tree --allow-unrelated-histories "$before" "$1" | sed -n 1p)
+  tree=$(git_through_squashes merge-tree --write-tree --allow-unrelated-histories "$before" "$1" |
+    sed -n 1p)
   after=$(git commit-tree -p "$before" -p "$1" -m 'What the agent was given' "$tree")
   git update-ref $given "$after"
 }
@@ -144,7 +168,7 @@ set_rebase_aside() {
 }
 
 bring_onto_branch() {
-  merge "$1" "work done away from $BLOOM_BRANCH" || commit_leftovers
+  merge "$1" "Merge work done elsewhere into $BLOOM_BRANCH" || commit_leftovers
   report strayed "$1"
 }
 
@@ -160,10 +184,10 @@ settle() {
   if [ -n "$stray" ] && ! holds HEAD "$stray"; then bring_onto_branch "$stray"; fi
 }
 
-# Takes pairs of a commit and its name. Stops at the first conflict, with that merge under way.
+# Takes pairs of a commit and a message. Stops at the first conflict, with that merge under way.
 merge_in() {
   while [ $# -gt 0 ]; do
-    if ! holds HEAD "$1"; then
+    if ! holds_work HEAD "$1"; then
       note_given "$1"
       if ! merge "$1" "$2"; then
         report conflicting "$1"

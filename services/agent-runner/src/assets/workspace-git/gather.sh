@@ -56,6 +56,17 @@ drop_attachments() {
   report attachments yes
 }
 
+# The newest message that Bloom did not write itself. The commit-msg hook may be offered it.
+report_last_message() {
+  start=$(resolve $given)
+  git rev-list --no-merges -n 20 HEAD "^$BLOOM_BASE" "^${start:-$BLOOM_BASE}" | while read -r commit; do
+    message=$(git log -1 --no-show-signature --format=%B "$commit")
+    [ "$message" != "$BLOOM_MESSAGE" ] || continue
+    printf '%s\n' "$message" | head -n 100 | sed 's/^/message /' >&4
+    break
+  done
+}
+
 repair
 settle
 account_for_side_branches
@@ -71,6 +82,7 @@ fi
 
 head=$(git rev-parse --verify HEAD)
 report head "$head"
+report_last_message
 if changed; then report changed yes; fi
 if ! repo_has "$head"; then
   git bundle create --quiet - "$branch" "^$BLOOM_BASE" >&3

@@ -3,7 +3,7 @@
 
 lacks_any() {
   while [ $# -gt 0 ]; do
-    holds "$branch" "$1" || return 0
+    holds_work "$branch" "$1" || return 0
     shift 2
   done
   return 1

@@ -1,0 +1,55 @@
+import { statedMessage } from '@bloom/agents';
+import type { Repo, TaskBrief, Workspace } from '@bloom/contracts';
+import { draftMessage } from '@bloom/git';
+import type { Gathered, WorkspaceGit } from '../git/workspace-git.ts';
+import { judgeWork } from '../hooks/judge.ts';
+import type { TurnContext } from './agent.ts';
+
+const REWRITES_CLASH =
+  "The repo's pre-commit hook rewrites files that the target branch has changed too. Run the repo's formatter on the files that you changed.";
+
+interface Finished {
+  workspace: Workspace;
+  repo: Repo;
+  brief: TaskBrief;
+  gathered: Gathered;
+  /** The agent's last words. */
+  reply: string;
+}
+
+/** Settles the message that a task's finished work lands with, and has the repo's hooks judge both. */
+export async function handIn(
+  context: TurnContext,
+  git: WorkspaceGit,
+  { gathered, reply, ...site }: Finished,
+): Promise<{ work: Gathered['work']; summary: string; refusal?: string }> {
+  const { input, memory, secrets, transcript } = context;
+  const { task } = site.brief;
+  const { stated } = memory.known;
+  const earlier = stated?.task === task.id ? stated.message : undefined;
+  const { message = earlier, rest: summary } = statedMessage(reply);
+  if (message) memory.note({ stated: { task: task.id, message } });
+
+  const subject = secrets.redact(task.title);
+  const draft = (body: string) => draftMessage({ subject, body }, site.workspace.convention);
+  const committed = gathered.lastMessage && secrets.redact(gathered.lastMessage);
+  const drafts = message
+    ? [message, committed]
+    : [draft(input.agent ? summary : ''), draft(''), committed];
+  const messages = [...new Set(drafts.flatMap((text) => text || []))];
+
+  let { work } = gathered;
+  const verdict = await judgeWork(context, { ...site, work, messages });
+  if (!verdict) return { work: { ...work, ...(message && { message }) }, summary };
+
+  let { refusal } = verdict;
+  if (verdict.rewrites && (await git.apply(verdict.rewrites))) {
+    transcript.notice('The pre-commit hook rewrote files, and Bloom committed them.');
+    ({ work } = await git.gather([]));
+    memory.note({ head: work.head });
+  } else if (verdict.rewrites) refusal ??= REWRITES_CLASH;
+  if (refusal) return { work, summary, refusal };
+
+  const passed = verdict.message ?? message;
+  return { work: { ...work, ...(passed && { message: passed }), passedHooks: true }, summary };
+}
