@@ -20,6 +20,9 @@ import { linesOf, recording } from './fixtures/recordings.ts';
 const { folder, backupFile, events, projects } = recording('0.1.0-26a9f0d');
 const MOUNTED = fileURLToPath(new URL('fixtures/mounted-bloom.js', import.meta.url));
 
+/** A deadline for a story that hangs. All of them run at once, so each may take as long as all. */
+const timeout = 240_000;
+
 /** The recorded Bloom, running at the paths that its log knows, beside its owner's folders. */
 async function startRestored(env) {
   const work = scratchFolder();
@@ -34,7 +37,7 @@ async function startRestored(env) {
   function project(name) {
     const then = projects.find((each) => each.name === name);
     const read = (part = '') => bloom.api(`/api/projects/${then.id}${part}`);
-    const poll = (read) => expect.poll(read, { message: name, interval: 250 });
+    const poll = (read) => expect.poll(read, { message: name, interval: 250, timeout });
     const repo = repoAt(then.repos[0]?.path.replace('/srv/work', work) ?? work);
     return {
       ...{ then, read, poll, repo },
@@ -156,7 +159,7 @@ const stories = {
 };
 
 describeWith('bwrap', 'the work that was in flight in a released Bloom', () => {
-  it('finishes, and what had finished is not done again', async () => {
+  it('finishes, and what had finished is not done again', { timeout: 2 * timeout }, async () => {
     const model = await startMessagesServer(scriptProductOwner());
     const telegram = await startTelegram();
     const sent = linesOf(join(folder, 'telegram.jsonl'));
