@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { isAbsolute, join } from 'node:path';
+import { isAbsolute, join, resolve } from 'node:path';
 
 /** Each names a file or folder of certificates, which the sandbox must show as well. */
 const CERTIFICATES = [
@@ -17,12 +17,14 @@ const CERTIFICATES = [
 ];
 
 /** Where toolchains look for themselves, and where in the owner's home they do so by default. */
-const TOOLCHAIN_HOMES: Record<string, string | null> = {
+export const TOOLCHAIN_HOMES: Record<string, string | null> = {
   RUSTUP_HOME: '.rustup',
   PYENV_ROOT: '.pyenv',
   RBENV_ROOT: '.rbenv',
+  NVM_DIR: '.nvm',
+  ASDF_DIR: null,
   ASDF_DATA_DIR: '.asdf',
-  MISE_DATA_DIR: '.local/share/mise',
+  MISE_DATA_DIR: '$XDG_DATA_HOME/mise',
   VOLTA_HOME: '.volta',
   JAVA_HOME: null,
   GOROOT: null,
@@ -32,8 +34,6 @@ const TOOLCHAIN_HOMES: Record<string, string | null> = {
 const PASSED = [
   /^(LANG|LANGUAGE|LC_[A-Z]+|TZ|TERM|USER|LOGNAME|SHELL|TMPDIR|DEVELOPER_DIR|SDKROOT)$/,
   /^((HTTPS?|ALL|NO)_PROXY|NODE_USE_ENV_PROXY)$/i,
-  /^(npm_config_registry|COREPACK_NPM_REGISTRY|YARN_NPM_REGISTRY_SERVER|GOPROXY|GOSUMDB)$/i,
-  /^(PIP_(EXTRA_)?INDEX_URL|UV_(DEFAULT_INDEX|INDEX_URL))$/,
 ];
 
 /** Package managers that do not follow `XDG_CACHE_HOME` need telling. */
@@ -41,12 +41,38 @@ const CACHES = {
   XDG_CACHE_HOME: 'xdg',
   npm_config_cache: 'npm',
   YARN_CACHE_FOLDER: 'yarn',
+  PNPM_HOME: 'pnpm',
   CARGO_HOME: 'cargo',
   GOMODCACHE: 'go-modules',
   GRADLE_USER_HOME: 'gradle',
 };
 
-type Variables = Record<string, string>;
+export type Variables = Record<string, string>;
+
+/** What a variable that names a folder stands for while it is unset, from the home. */
+const USUAL_FOLDERS: Variables = {
+  XDG_CONFIG_HOME: '.config',
+  XDG_DATA_HOME: '.local/share',
+  XDG_STATE_HOME: '.local/state',
+  XDG_CACHE_HOME: '.cache',
+  CARGO_HOME: '.cargo',
+  GRADLE_USER_HOME: '.gradle',
+};
+
+/** Where the owner has a path such as `.npmrc` or `$XDG_CONFIG_HOME/pip`. Empty if its variable is unset. */
+export function ownersPath(shell: NodeJS.ProcessEnv, ownerHome: string, path: string): string {
+  const [, name, rest = ''] = /^\$(\w+)\/?(.*)$/.exec(path) ?? [];
+  if (!name) return join(ownerHome, path);
+  const folder = shell[name] || USUAL_FOLDERS[name];
+  return folder ? resolve(ownerHome, folder.replace(/^~(?=\/|$)/, '.'), rest) : '';
+}
+
+/** The variables of `host` whose names have one of these shapes. */
+export const pickLike = (host: NodeJS.ProcessEnv, shapes: readonly RegExp[]): Variables =>
+  pick(
+    host,
+    Object.keys(host).filter((name) => shapes.some((shape) => shape.test(name))),
+  );
 
 /** The variables of `host` with these names. */
 export function pick(host: NodeJS.ProcessEnv, names: readonly string[]): Variables {
@@ -59,11 +85,10 @@ export function pick(host: NodeJS.ProcessEnv, names: readonly string[]): Variabl
 export function inheritedFrom(host: NodeJS.ProcessEnv, ownerHome: string) {
   const places = pick(host, CERTIFICATES);
   for (const [name, usual] of Object.entries(TOOLCHAIN_HOMES)) {
-    const path = host[name] ?? (usual && join(ownerHome, usual));
+    const path = host[name] ?? (usual && ownersPath(host, ownerHome, usual));
     if (path && existsSync(path)) places[name] = path;
   }
-  const passed = Object.keys(host).filter((name) => PASSED.some((shape) => shape.test(name)));
-  const variables: Variables = { ...pick(host, passed), ...places };
+  const variables: Variables = { ...pickLike(host, PASSED), ...places };
   return { variables, paths: Object.values(places).filter((path) => isAbsolute(path)) };
 }
 

@@ -4,4 +4,6 @@ export { endRecordedTrees } from './processes/trees.ts';
 export { type Redact, redactor, secretsIn, secretsInEnvFile, variablesIn } from './redaction.ts';
 export { type Program, Sandbox, type SandboxOptions } from './sandbox.ts';
 export { type SandboxSupport, sandboxSupport } from './support.ts';
-export { isWithin } from './view/paths.ts';
+export { shellWord } from './toolchain/part.ts';
+export { registrySecrets } from './toolchain/registries/registries.ts';
+export { isWithin, upwardsFrom } from './view/paths.ts';

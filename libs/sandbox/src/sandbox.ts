@@ -4,9 +4,10 @@ import { delimiter, isAbsolute, resolve } from 'node:path';
 import type { Grants } from '@bloom/contracts';
 import which from 'which';
 import { cacheVariables, pick } from './environment.ts';
-import { linkIntoHome } from './home-links.ts';
+import { linkIntoHome } from './home-files.ts';
 import type { Host } from './host.ts';
 import { ProcessTree } from './processes/trees.ts';
+import { type Equipment, Toolchain, type ToolchainOptions } from './toolchain/toolchain.ts';
 import { accessIn, bubblewrapArguments, type View } from './view/mounts.ts';
 import { isWithin, isWithinAny, realPath } from './view/paths.ts';
 import { credentialPaths, SYSTEM_FOLDERS } from './view/system.ts';
@@ -33,6 +34,8 @@ export interface SandboxOptions {
   programs?: readonly string[];
   env?: Record<string, string>;
   grants?: Partial<Grants>;
+  /** Without it, programs get what is on Bloom's PATH, and none of the owner's configuration. */
+  toolchain?: ToolchainOptions;
 }
 
 export interface Program {
@@ -41,9 +44,14 @@ export interface Program {
   grants?: Partial<Grants>;
   /** It is a repo's `setup`: the one program that gets the owner's tokens for package registries. */
   isSetup?: boolean;
+  /** It is one of Bloom's own scripts, which runs nothing that the workspace could supply. */
+  isBlooms?: boolean;
   /** Pipes to open after the standard three. */
   extraPipes?: number;
 }
+
+/** These tell the system's loader where to find code, for bubblewrap as for any program. */
+const LOADER_VARIABLE = /^(LD_\w+|GCONV_PATH)$/;
 
 /** Starts programs in one folder with only what they are allowed, and ends all that they start. */
 export class Sandbox {
@@ -51,6 +59,8 @@ export class Sandbox {
   readonly writable: string[];
   readonly readOnly: string[];
   readonly #trees = new Set<ProcessTree>();
+  readonly #toolchain: Toolchain;
+  #usualView: View | undefined;
 
   constructor(private readonly options: SandboxOptions) {
     const { bubblewrap, cwd, home, cache, records, grants } = options;
@@ -59,26 +69,28 @@ export class Sandbox {
     this.confined = bubblewrap !== null;
     this.writable = [cwd, home, cache, ...this.#expand(grants?.write)];
     this.readOnly = [...(options.readOnly ?? [])];
+    this.#toolchain = new Toolchain({ ...options, confined: this.confined }, options.toolchain);
   }
 
   launch(program: Program): ChildProcessWithoutNullStreams {
-    const { host, bubblewrap, cwd, home, records, grants } = this.options;
+    const { host, home, grants } = this.options;
     const read = this.#expand(grants?.read, program.grants?.read);
     const write = this.#expand(grants?.write, program.grants?.write);
-    for (const path of [...read, ...write]) linkIntoHome(path, host.ownerHome, home);
-
-    const wrapper = bubblewrap
-      ? [bubblewrap, ...bubblewrapArguments(this.#view(program.argv, read, write), cwd)]
-      : [];
-    // The environment passes through bubblewrap's own, since anyone can read a command line.
-    const tree = new ProcessTree(records, [...wrapper, ...program.argv], {
-      cwd,
-      env: this.#environment(program),
-      wrapped: this.confined,
-      extraPipes: program.extraPipes ?? 0,
-    });
-    this.#trees.add(tree);
-    return tree.child;
+    const equipment = this.#toolchain.for(program, [...read, ...write]);
+    const takeBack = equipment.install();
+    try {
+      for (const path of [...read, ...write]) linkIntoHome(path, host.ownerHome, home);
+      const argv = this.#located(program.argv);
+      const tree = this.#start(
+        { ...program, argv, env: this.#environment(program, equipment) },
+        () => this.#view(argv, { read, write }, equipment),
+      );
+      this.#trees.add(tree);
+      return tree.child.once(tree.child.pid ? 'exit' : 'error', takeBack);
+    } catch (error) {
+      takeBack();
+      throw error;
+    }
   }
 
   /** Whether an absolute path exists on this machine, and a program in this sandbox cannot see it. */
@@ -103,54 +115,91 @@ export class Sandbox {
     );
   }
 
-  #accessTo(path: string) {
-    if (!this.confined) return 'write';
-    const { read, write } = this.options.grants ?? {};
-    return accessIn(this.#view([], this.#expand(read), this.#expand(write)), path);
+  #start({ argv, env = {}, extraPipes = 0 }: Program, view: () => View): ProcessTree {
+    const { bubblewrap, cwd, records } = this.options;
+    const how = { cwd, extraPipes, wrapped: this.confined };
+    if (!bubblewrap) return new ProcessTree(records, argv, { ...how, env });
+    // The environment passes through bubblewrap's own, since anyone can read a command line. The
+    // loader's variables cannot: bubblewrap would load a workspace's library, outside the sandbox.
+    const names = Object.keys(env);
+    const late = pick(
+      env,
+      names.filter((name) => LOADER_VARIABLE.test(name)),
+    );
+    const settings = Object.entries(late).flatMap((variable) => ['--setenv', ...variable]);
+    const wrapped = [bubblewrap, ...settings, ...bubblewrapArguments(view(), cwd), ...argv];
+    const early = pick(
+      env,
+      names.filter((name) => !(name in late)),
+    );
+    return new ProcessTree(records, wrapped, { ...how, env: early });
   }
 
-  #environment(program: Program): Record<string, string> {
+  #accessTo(path: string) {
+    if (!this.confined) return 'write';
+    const { grants } = this.options;
+    const [read, write] = [this.#expand(grants?.read), this.#expand(grants?.write)];
+    this.#usualView ??= this.#view(
+      [],
+      { read, write },
+      this.#toolchain.for({}, [...read, ...write]),
+    );
+    return accessIn(this.#usualView, path);
+  }
+
+  #environment(program: Program, equipment: Equipment): Record<string, string> {
     const { host, home, cache, programs = [], grants, env } = this.options;
+    const granted = pick(host.env, [...(grants?.env ?? []), ...(program.grants?.env ?? [])]);
     return {
-      ...host.variables,
+      ...equipment.relocate(host.variables),
       ...cacheVariables(cache),
+      ...equipment.variables,
       ...(this.confined && { TMPDIR: '/tmp' }),
       ...env,
-      ...pick(host.env, [...(grants?.env ?? []), ...(program.grants?.env ?? [])]),
+      ...equipment.relocate(granted),
       HOME: home,
-      PATH: [...programs, ...host.searchPath].join(delimiter),
+      PATH: [...programs, ...equipment.searchPath].join(delimiter),
       ...program.env,
     };
   }
 
-  #view(argv: readonly string[], grantedRead: string[], grantedWrite: string[]): View {
+  #view(
+    argv: readonly string[],
+    granted: { read: string[]; write: string[] },
+    equipment: Equipment,
+  ): View {
     const { host, cwd, home, cache, data, read = [], programs = [], hidden = [] } = this.options;
     const own = [cwd, home, cache];
     const credentials = [...credentialPaths(host.ownerHome), ...(data ? [data] : [])];
-    const tools = host.tools.filter((path) => !isWithinAny(path, [...hidden, ...credentials]));
-    const named = this.#filesNamedIn(argv)
-      .filter((file) => !isWithinAny(file, [...own, ...grantedWrite, ...credentials]))
+    const tools = [...host.tools, ...equipment.read].filter(
+      (path) => !isWithinAny(path, [...hidden, ...credentials]),
+    );
+    // The program, and any script that it is given by its full path, as in `sh /opt/agent.sh`.
+    const named = argv
+      .filter((word) => isAbsolute(word) && realPath(word) && statSync(word).isFile())
+      .map((file) => resolve(file))
+      .filter((file) => !isWithinAny(file, [...own, ...granted.write, ...credentials]))
       .flatMap((file) => programPaths(file, host.ownerHome));
     // A path that passes through the agent's own folders leads wherever the agent likes.
     const trusted = (path: string) => !isWithinAny(path, own);
     const inCwd = (path: string) => isWithin(realPath(path) ?? path, realPath(cwd) ?? cwd);
+    const blooms = [...programs, ...equipment.wrappers, ...read];
     return {
-      read: [...SYSTEM_FOLDERS, ...tools, ...named, ...programs, ...read, ...grantedRead].filter(
-        trusted,
+      read: [...SYSTEM_FOLDERS, ...tools, ...named, ...blooms, ...granted.read].filter(trusted),
+      write: [...own, ...granted.write.filter(trusted)],
+      hidden: [host.ownerHome, ...credentials, ...equipment.hidden, ...hidden].filter(
+        (path) => path !== '/',
       ),
-      write: [...own, ...grantedWrite.filter(trusted)],
-      hidden: [host.ownerHome, ...credentials, ...hidden].filter((path) => path !== '/'),
       readOnly: this.readOnly.filter(inCwd),
+      copies: equipment.copies,
     };
   }
 
-  /** The program, and any script that it is given by its full path, as in `sh /opt/agent.sh`. */
-  #filesNamedIn([name = '', ...args]: readonly string[]): string[] {
-    const path = this.options.host.searchPath.join(delimiter);
-    const program = name.includes('/') ? name : which.sync(name, { path, nothrow: true });
-    return [program ?? '', ...args]
-      .filter((word) => isAbsolute(word) && realPath(word) && statSync(word).isFile())
-      .map((file) => resolve(file));
+  /** Finds the program on Bloom's own PATH, so that no workspace supplies the agent that gets a key. */
+  #located([name = '', ...args]: readonly string[]): string[] {
+    const path = [...(this.options.programs ?? []), ...this.#toolchain.machinePath].join(delimiter);
+    const file = name.includes('/') ? name : which.sync(name, { path, nothrow: true });
+    return [file ?? name, ...args];
   }
 
   #expand(...lists: (readonly string[] | undefined)[]): string[] {

@@ -30,13 +30,15 @@ export async function runnerFor(runner: Runner, whose: Whose | undefined): Promi
     variablesOf(runner, whose),
     typeof whose === 'string' ? ownerOf(runner.log, whose) : whose.account,
   ]);
+  const isOperators = (owner ?? LOCAL_OWNER) === LOCAL_OWNER;
   // This process may not have been told that accounts are on.
-  const mustConfine = paying.BLOOM_SANDBOX === 'auto' && (owner ?? LOCAL_OWNER) !== LOCAL_OWNER;
+  const mustConfine = paying.BLOOM_SANDBOX === 'auto' && !isOperators;
   const env: Environment = mustConfine ? { ...paying, BLOOM_SANDBOX: 'required' } : paying;
   return {
     ...runner,
     env,
     variables,
+    isOperators,
     // Where a grant names the same variable, the stored value wins.
     host: { ...runner.host, env: { ...runner.host.env, ...variables } },
     ...(env !== runner.env && { engineer: (program) => engineerFor(program, env) }),

@@ -15,6 +15,8 @@ export interface Runner extends ServiceContext {
   skills: Skills;
   /** What a project's owner has stored for its agents, setup and verify. See `runnerFor`. */
   variables?: Record<string, string>;
+  /** The job is for one of the operator's projects. False until `runnerFor` has looked. */
+  isOperators?: boolean;
   folders: { workspaces: string; programs: string; caches: string; installation: string[] };
   /** Null when the owner has turned the sandbox off. */
   sandboxSupport(): Promise<SandboxSupport | null>;

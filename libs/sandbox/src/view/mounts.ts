@@ -12,6 +12,8 @@ export interface View {
   hidden: readonly string[];
   /** Stays read-only inside what is writable. */
   readOnly?: readonly string[];
+  /** Folders, by their real paths, each with a writable copy that is shown in its place. */
+  copies?: Record<string, string>;
 }
 
 type Access = 'read' | 'write' | 'hidden';
@@ -31,7 +33,8 @@ export function bubblewrapArguments(view: View, cwd: string): string[] {
   return [
     ...ISOLATION,
     ...mounts.flatMap(([path, access]) => {
-      if (access !== 'hidden') return [access === 'write' ? '--bind' : '--ro-bind', path, path];
+      if (access === 'write') return ['--bind', view.copies?.[path] ?? path, path];
+      if (access === 'read') return ['--ro-bind', path, path];
       return isFolder(path) ? ['--tmpfs', path] : ['--ro-bind', '/dev/null', path];
     }),
     ...links.flatMap(([link, target]) => ['--symlink', target, link]),
@@ -80,7 +83,7 @@ function plan(view: View) {
   const layers = [
     [view.hidden, 'hidden'],
     [view.read, 'read'],
-    [view.write, 'write'],
+    [[...view.write, ...Object.keys(view.copies ?? {})], 'write'],
   ] as const;
   for (const [paths, access] of layers) {
     for (const path of paths) {

@@ -1,4 +1,5 @@
 import { readlinkSync, realpathSync } from 'node:fs';
+import { dirname } from 'node:path';
 
 /** Whether `path` is `folder` or lies in it. Both are absolute and normal; links are not followed. */
 export const isWithin = (path: string, folder: string) =>
@@ -6,6 +7,11 @@ export const isWithin = (path: string, folder: string) =>
 
 export const isWithinAny = (path: string, folders: readonly string[]) =>
   folders.some((folder) => isWithin(path, folder));
+
+/** The folder, then each that holds it. */
+export function upwardsFrom(folder: string): string[] {
+  return folder === dirname(folder) ? [folder] : [folder, ...upwardsFrom(dirname(folder))];
+}
 
 /** Null where the path leads to nothing that this user can reach. */
 export function realPath(path: string): string | null {

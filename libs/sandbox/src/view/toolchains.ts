@@ -1,5 +1,6 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
+import { readText } from '../files.ts';
 import { isWithin, isWithinAny, realPath } from './paths.ts';
 import { SYSTEM_FOLDERS } from './system.ts';
 
@@ -18,7 +19,26 @@ function installationOf(folder: string, ownerHome: string): string[] {
   // Its `share` holds keyrings and the data of every application.
   if (prefix === join(ownerHome, '.local')) return [folder, join(prefix, 'lib')];
   if (WHOLE_INSTALLATION.some((mark) => existsSync(join(prefix, mark)))) return [prefix];
-  return [folder, ...INSTALLED_PARTS.map((part) => join(prefix, part))];
+  const own = [folder, ...INSTALLED_PARTS.map((part) => join(prefix, part))];
+  // A venv, such as one that pipx or uv made for a tool, runs on a Python that is kept elsewhere.
+  const base = basePythonOf(prefix);
+  const isApart =
+    base && !isWithinAny(base, SYSTEM_FOLDERS) && !basePythonOf(dirname(dirname(base)));
+  return isApart
+    ? [...own, ...installationOf(dirname(base), ownerHome), ...programPaths(base, ownerHome)]
+    : own;
+}
+
+/** The Python that a venv was made from, or null if the folder is no venv. */
+export function basePythonOf(venv: string): string | null {
+  const home = /^home *= *(\/.*?) *$/m.exec(readText(join(venv, 'pyvenv.cfg')) ?? '')?.[1];
+  if (!home) return null;
+  // Its folder may hold several versions, and the venv's link tells which.
+  const linked = realPath(join(venv, 'bin/python'));
+  const inHome = [...(linked ? [basename(linked)] : []), 'python3', 'python'].map((name) =>
+    join(home, name),
+  );
+  return inHome.find(existsSync) ?? null;
 }
 
 /** A program's file, with the installation that it is part of, if it is part of one. */

@@ -2,7 +2,13 @@ import { constants } from 'node:fs';
 import { open } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Grants, Repo, Workspace } from '@bloom/contracts';
-import { type Redact, redactor, secretsIn, secretsInEnvFile } from '@bloom/sandbox';
+import {
+  type Redact,
+  redactor,
+  registrySecrets,
+  secretsIn,
+  secretsInEnvFile,
+} from '@bloom/sandbox';
 import type { Runner } from '../runner.ts';
 
 const MAX_ENV_FILE_BYTES = 1024 * 1024;
@@ -15,6 +21,7 @@ export class Secrets {
   constructor(private readonly runner: Pick<Runner, 'env' | 'host' | 'variables'>) {
     this.add([...Object.values(runner.variables ?? {}), ...secretsIn(runner.variables ?? {})]);
     this.add([...secretsIn(runner.env), ...secretsIn(runner.host.env)]);
+    this.add(registrySecrets(runner.host));
   }
 
   readonly redact: Redact = (text) => (this.#redact ??= redactor(this.#values))(text);
@@ -31,6 +38,7 @@ export class Secrets {
   /** The originals are read too, since an agent may have moved or changed its copies. */
   async addWorkspace({ path, copied }: Workspace, repo: Repo): Promise<void> {
     this.addGranted(repo.grants);
+    this.add(registrySecrets(this.runner.host, repo.path));
     const files = copied.flatMap((name) => [join(path, name), join(repo.path, name)]);
     for (const file of files) this.add(secretsInEnvFile(await readEnvFile(file)));
   }

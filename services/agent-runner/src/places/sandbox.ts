@@ -1,7 +1,8 @@
 import { existsSync, readFileSync } from 'node:fs';
-import { join, resolve } from 'node:path';
+import { dirname, join, resolve } from 'node:path';
 import { JobFailure, type Repo, token, type Workspace } from '@bloom/contracts';
 import { isWithin, type Program, Sandbox, type SandboxOptions } from '@bloom/sandbox';
+import { BLENDER_SCRIPT, GIT_SCRIPTS } from '../installation.ts';
 import type { Runner } from '../runner.ts';
 import type { Place } from './places.ts';
 import { portVariables } from './ports.ts';
@@ -17,6 +18,8 @@ const OWNERS_OWN = ['.git', 'bloom.config.yaml'];
 export const sandboxRequired = (problem: string) =>
   `BLOOM_SANDBOX is "required", and there is no sandbox. ${problem}`;
 
+const isBloomsScript = (word: string) => isWithin(word, GIT_SCRIPTS) || word === BLENDER_SCRIPT;
+
 class HeldSandbox extends Sandbox {
   constructor(
     private readonly place: Place,
@@ -28,7 +31,7 @@ class HeldSandbox extends Sandbox {
 
   override launch(program: Program) {
     this.place.check();
-    const child = super.launch(program);
+    const child = super.launch({ isBlooms: program.argv.some(isBloomsScript), ...program });
     // A new holder that looked for processes just before this one was recorded has missed it.
     this.place.check();
     return child;
@@ -72,6 +75,12 @@ export async function openSandbox(runner: Runner, place: Place, site: Site): Pro
     data: env.BLOOM_HOME,
     programs: [folders.programs],
     env: { ...runner.variables, ...portVariables(place.firstPort) },
+    toolchain: {
+      checkout: 'workspace' in site ? site.repo?.path : undefined,
+      isOperators: runner.isOperators ?? false,
+      folder: join(dirname(place.home), 'toolchain'),
+      warn: (message) => runner.logger.warn(message),
+    },
   });
 }
 
