@@ -120,6 +120,17 @@ it.each([
   expect(tripwire.runs()).toBe('');
 });
 
+it('runs no signing program that is in the checkout by way of ~', async () => {
+  const [{ owner, work, build }, tripwire] = [
+    signingWith({ 'gpg.program': '~/sign' }),
+    makeTripwire(),
+  ];
+  owner.commit({ sign: tripwire.script });
+  vi.stubEnv('HOME', owner.path);
+  const building = build(work('c1', { a: '' }));
+  await expect(building).rejects.toMatchObject(refusal('setup', /agents can change/));
+});
+
 it('ends a signing program that never answers, and says so', async () => {
   const folder = repoAt(scratchFolder());
   const at = (name) => join(folder.path, name);

@@ -1,4 +1,5 @@
 import { existsSync } from 'node:fs';
+import { homedir } from 'node:os';
 import { delimiter, isAbsolute, resolve } from 'node:path';
 import { listWorktrees } from '@bloom/git';
 import { isWithin } from '@bloom/sandbox';
@@ -79,10 +80,11 @@ async function requireOwnersProgram(repository: Repository): Promise<string> {
       );
     }
     if (!NAMES_A_PROGRAM.test(key)) continue;
+    const command = value.replace(/(?<=^|[\s'"])~(?=\/)/g, homedir());
     // A bare name is looked up on PATH. Any later word may be a script, which git finds from `path`.
-    const [program = '', ...words] = value.split(/[\s'"]+/).filter(Boolean);
+    const [program = '', ...words] = command.split(/[\s'"]+/).filter(Boolean);
     const files = [
-      ...[value, program].filter((name) => name.includes('/') && !name.startsWith('~')),
+      ...[command, program].filter((name) => name.includes('/')),
       ...words.filter((word) => existsSync(resolve(path, word))),
     ];
     if (files.some(isMergeable)) {
