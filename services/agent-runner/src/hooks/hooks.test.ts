@@ -170,6 +170,11 @@ describe('a hook that cannot do its checks is not held against the agent', () =>
     );
   });
 
+  it('where npx cannot fetch its program', async () => {
+    const { workspace } = await repoWith({ '.husky/pre-commit': 'npx --offline lint-staged\n' });
+    await expect(workspace.turn('touch a')).rejects.toMatchObject(needsOwner(/could not run/));
+  });
+
   it('where it hangs', async () => {
     const { workspace } = await repoWith({ '.husky/pre-commit': 'echo Go on?; sleep 600\n' });
     workspace.write({ a: '' });
@@ -194,6 +199,18 @@ describe("the repo's commit-msg hook", () => {
 
     const unbreakable = await workspace.turn(`echo ${'x'.repeat(80)}`);
     expect(unbreakable.work.message).toBe('feat: add the export\n\nChange-Id: I1');
+  });
+
+  it('is offered a title that starts with an acronym in lower case too', async () => {
+    const preset = { '.commitlintrc': 'extends: "@commitlint/config-conventional"' };
+    const { workspace } = await repoWith({
+      '.husky/commit-msg': `grep -q '^feat: [a-z]' "$1"`,
+      ...preset,
+    });
+    const { work } = await workspace.turn('touch a; echo Done.', {
+      task: { title: 'CSV for Excel' },
+    });
+    expect(work.message).toBe('feat: csv for Excel\n\nDone.');
   });
 
   it('is met by a message in the reply, which holds for later turns', async () => {

@@ -17,6 +17,7 @@ const COULD_NOT_RUN = [
   /^\S*env: .*No such file or directory/m,
   /^(Executable )?`\S+` not found/m,
   /could not determine executable to run|npx canceled due to missing packages/,
+  /^\W*npm (error|ERR!) code (ENOTCACHED|ENOTFOUND|EAI_AGAIN|ECONNREFUSED|E40[137])$/m,
   /failed (to spawn|without output \(ENOENT\))|spawn \S+ ENOENT|\[ENOENT\]/,
   /^An unexpected error has occurred: |No module named '?pre_commit/m,
 ];

@@ -30,13 +30,9 @@ export async function handIn(
   const { message = earlier, rest: summary } = statedMessage(reply);
   if (message) memory.note({ stated: { task: task.id, message } });
 
-  const subject = secrets.redact(task.title);
-  const draft = (body: string) => draftMessage({ subject, body }, site.workspace.convention);
-  const committed = gathered.lastMessage && secrets.redact(gathered.lastMessage);
-  const drafts = message
-    ? [message, committed]
-    : [draft(input.agent ? summary : ''), draft(''), committed];
-  const messages = [...new Set(drafts.flatMap((text) => text || []))];
+  const title = secrets.redact(task.title);
+  const drafts = message ? [message] : draftsOf(title, input.agent ? summary : '', site.workspace);
+  const messages = [...new Set([...drafts, secrets.redact(gathered.lastMessage)])].filter(Boolean);
 
   let { work } = gathered;
   const verdict = await judgeWork(context, { ...site, work, messages });
@@ -52,4 +48,13 @@ export async function handIn(
 
   const passed = verdict.message ?? message;
   return { work: { ...work, ...(passed && { message: passed }), passedHooks: true }, summary };
+}
+
+/** The best first. The others spare the agent an attempt, where a linter takes them. */
+function draftsOf(title: string, summary: string, { convention }: Workspace): string[] {
+  // commitlint refuses any capital at the start of a subject, that of `CSV` too.
+  const lowered = convention?.typed ? [title.replace(/^\S+/, (word) => word.toLowerCase())] : [];
+  return [title, ...lowered].flatMap((subject) =>
+    [summary, ''].map((body) => draftMessage({ subject, body }, convention)),
+  );
 }
