@@ -96,13 +96,15 @@ describe('the merge queue', { timeout }, () => {
     expect(plan.repo.git('rev-parse', 'main^')).toBe(before);
   });
 
-  it('a red base is reported, costs no attempt, and takes the change that turns it green', async () => {
+  it('a red base is asked about, costs no attempt, and takes the change that turns it green', async () => {
     const plan = makePlan(bloom, {
       verify: 'test -e mended',
       tasks: { feature: { does: 'touch feature' }, mend: { does: 'await go; touch mended' } },
     });
-    await plan.start();
-    await eventually(plan.told).toContain('already fails verify');
+    expect(attemptsOf(await plan.run(3))).toEqual({ feature: 0, mend: 0 });
+    const [{ id, text }] = await plan.read('/questions');
+    expect(text).toContain('fails verify as it stands');
+    await plan.command('answer', id, 'go on');
     await eventually(async () => (await plan.task('feature')).waitingFor).toContain('without this');
     expect(plan.filesAt('main')).toEqual(['app.js']);
 

@@ -17,7 +17,9 @@ function howToAnswer(asked: Asked, { prefix, threads }: Manners): string {
   const { question, type, choices, purpose } = asked;
   const id = code(question);
   const needsWords = type === 'open' || !fitOnButtons(choices);
-  const takesWords = (type === 'approval' && !isConversational(asked)) || purpose.kind === 'stuck';
+  const takesWords =
+    (type === 'approval' && !isConversational(asked)) ||
+    ['stuck', 'red_base'].includes(purpose.kind);
   if (!needsWords && !takesWords) return id;
   const to = needsWords ? 'To answer' : 'To answer in words';
   if (!threads) return `_${to}, reply to this message._ ${id}`;

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { DecisionDraft, DecisionStatus } from './decisions.ts';
 import { BranchName, CommitId, ProjectId } from './names.ts';
+import { Cause } from './preflight.ts';
 import { Checks, Repo } from './settings.ts';
 
 /** How a repo's commit subjects are written. */
@@ -94,8 +95,9 @@ export const Verification = z.object({
   outcome: z.enum(['passed', 'flaky', 'failed', 'empty']),
   /** This tree had already passed these checks, so nothing ran. */
   remembered: z.boolean(),
-  /** The end of what a failing run printed: at most 8,000 characters, redacted. */
+  /** What a failing run printed, redacted. Of a long one, its failures and its end: about 8,000 characters. */
   output: z.string(),
+  cause: Cause.optional(),
   /** It failed, and so does the base that it was built on. */
   baseRed: z.boolean(),
 });
@@ -117,6 +119,7 @@ export const Return = z.object({
     'proposed',
   ]),
   evidence: z.string(),
+  timedOut: z.boolean().optional(),
   /** The target's head, for the agent to merge in. */
   targetHead: CommitId.optional(),
   /** With `updated` and `proposed`. */

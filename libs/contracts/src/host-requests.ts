@@ -2,13 +2,14 @@ import { z } from 'zod';
 import { Blame, BlameQuestion } from './blame.ts';
 import { Choices } from './choices.ts';
 import { deadLetterRequests } from './dead-letters.ts';
-import { Workspace } from './delivery.ts';
+import { Verification, Workspace } from './delivery.ts';
 import { GitHubBinding, GitHubName, SeenPull } from './github.ts';
 import { BranchName, CommitId } from './names.ts';
 import { paneRequests } from './pane-requests.ts';
 import { ruleRequests } from './repo-rules.ts';
+import { Behind } from './preflight.ts';
 import { Correlation, RuntimeName, RuntimeReadiness } from './runtime.ts';
-import { AgentProgram, Provider, Repo, RepoSource } from './settings.ts';
+import { AgentProgram, Checks, Provider, Repo, RepoLocation, RepoSource } from './settings.ts';
 
 /** What a host answers directly, outside the log, because it is only true now. */
 export const hostRequests = {
@@ -32,6 +33,24 @@ export const hostRequests = {
       warnings: z.array(z.string()),
       runtime: RuntimeName.optional(),
     }),
+  },
+  /**
+   * agent-runner: runs `setup` and `verify` on a repo's target, for no project. It answers null after
+   * a while, and goes on for as long as it is asked again under the same `id`.
+   */
+  Preflight: {
+    input: z.object({ id: z.string(), repo: Repo, checks: Checks }),
+    result: z
+      .object({
+        setup: z.string().nullable(),
+        verify: z.string().nullable(),
+        /** Those of the two that nothing configured, and that Bloom took from the repo's files. */
+        guessed: z.array(z.string()),
+        sandboxed: z.boolean(),
+        /** Null where there was no command to run. */
+        verification: Verification.nullable(),
+      })
+      .nullable(),
   },
   /** agent-runner: could it execute nodes on the OpenClaw gateway? Calls no model. */
   RuntimeReadiness: { input: z.object({}), result: RuntimeReadiness },
@@ -107,6 +126,9 @@ export const hostRequests = {
     result: z.object({
       /** With its real path, and the subfolder that the given path implied. */
       repo: RepoSource,
+      /** For a repo on the machine. */
+      location: RepoLocation.optional(),
+      behind: Behind.nullish(),
       /** The bloom.config.yaml that holds for it, if one does. */
       config: z
         .object({

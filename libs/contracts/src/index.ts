@@ -51,3 +51,4 @@ export * from './shortage.ts';
 export * from './dead-letters.ts';
 export { LetterPage } from './api/dead-letters.ts';
 export * from './choices.ts';
+export * from './preflight.ts';

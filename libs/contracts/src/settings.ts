@@ -179,7 +179,7 @@ const repoSettings = {
   grants: Grants.optional(),
   /** The one remote that Bloom may push to. Unset: the only remote, or `origin`. */
   remote: z.string().optional(),
-  /** Unset: `squash` where the owner signs commits, and otherwise `merge`. */
+  /** Unset: `squash` where the owner signs commits or the repo has hooks, and otherwise `merge`. */
   mergeStyle: MergeStyle.optional(),
 };
 
@@ -209,6 +209,8 @@ export const RepoLocation = z.object({
   defaultBranch: BranchName,
   host: z.string(),
   delivery: z.enum(['git', 'github']),
+  /** False spares it the comparison of its branches with their upstreams. */
+  hasRemote: z.boolean().optional(),
   /** Set with several hosts. Its branches are then the remote's, and `host` is `any`. */
   shared: SharedRepo.optional(),
 });

@@ -11,6 +11,7 @@ import { probes } from './project/probes.ts';
 import { evolve, initialState, type ProjectState } from './project/state.ts';
 
 export { type ChatState, hasJoined, whyFixed } from './chat/chat.ts';
+export { Excerpt, excerptOf } from './excerpt.ts';
 export { fateOf } from './dead-jobs.ts';
 export { isHeard, type News, newsOf } from './chat/news.ts';
 export {
@@ -33,6 +34,7 @@ export {
   describeChange,
   withChanges,
 } from './project/settings/changes.ts';
+export { describeBehind, describeRemedy } from './project/bases/describe.ts';
 export { isOperatorsKey } from './project/settings/asking.ts';
 export { configurationOf, filedOf } from './project/settings/configuring.ts';
 export { isConversational } from './project/questions/asking.ts';
@@ -58,6 +60,6 @@ const queue: Decider<queueState.QueueState> = {
 
 export const rules = {
   /** Raise it when a state or a view changes shape: snapshots and read models are then made anew. */
-  version: '8',
+  version: '9',
   deciders: { project, queue, account, binding, chat },
 };

@@ -31,11 +31,13 @@ onEachServer('A transcript', (startNats) => {
     expect(await transcriptEnd(log, name)).toBe(3);
   });
 
-  it('keeps the beginning of a very long entry, and says what is left out', async () => {
+  it('keeps both ends of a very long entry, and says what is left out', async () => {
     const log = await (await startNats()).connect();
-    await appendTranscript(log, name, entry('x'.repeat(2_064_000)));
+    await appendTranscript(log, name, entry(`${'x'.repeat(2_032_000)}${'y'.repeat(32_000)}`));
     const options = { after: 0, until: 1, signal: new AbortController().signal };
     const { value } = await followTranscript(log, name, options).next();
-    expect(value.entry.text).toBe(`${'x'.repeat(64_000)}\n[2000000 more characters left out]`);
+    expect(value.entry.text).toBe(
+      `${'x'.repeat(32_000)}\n[2000000 characters left out]\n${'y'.repeat(32_000)}`,
+    );
   });
 });

@@ -13,15 +13,18 @@ export interface TranscriptName {
 
 const subjectOf = ({ project, task }: TranscriptName) => subjects.transcript(project, task);
 
-/** The caller redacts first. A very long entry keeps its beginning, and says what was left out. */
+/** The caller redacts first. A very long entry keeps its beginning and its end, and says what was left out. */
 export async function appendTranscript(
   log: EventLog,
   name: TranscriptName,
   entry: TranscriptEntry,
 ): Promise<void> {
   const over = entry.text.length - MAX_ENTRY_CHARACTERS;
+  const half = MAX_ENTRY_CHARACTERS / 2;
   const text =
-    over > 0 ? `${entry.text.slice(0, -over)}\n[${over} more characters left out]` : entry.text;
+    over > 0
+      ? `${entry.text.slice(0, half)}\n[${over} characters left out]\n${entry.text.slice(-half)}`
+      : entry.text;
   // The id lets it be sent again when a leader dies with the answer.
   await log.streams.publish(subjectOf(name), JSON.stringify({ ...entry, text }), {
     msgID: randomUUID(),

@@ -1,4 +1,5 @@
 import { stripVTControlCharacters } from 'node:util';
+import { excerptOf } from '@bloom/domain';
 import { z } from 'zod';
 import type { Api } from './api.ts';
 import { unless } from './failures.ts';
@@ -88,10 +89,11 @@ async function logOf(api: Api, id: number, logs: Logs) {
     // Clean-up steps follow the error.
     const error = log.lastIndexOf('##[error]');
     const stop = error < 0 ? log.length : `${log}\n`.indexOf('\n', error);
-    const tail = log.slice(Math.max(0, stop - 3 * OUTPUT_LIMIT), stop);
-    end = stripVTControlCharacters(tail)
-      .replace(/^\ufeff?\d{4}-\S+Z /gm, '')
-      .slice(-OUTPUT_LIMIT);
+    const printed = stripVTControlCharacters(log.slice(0, stop)).replace(
+      /^\ufeff?\d{4}-\S+Z /gm,
+      '',
+    );
+    end = excerptOf(printed, OUTPUT_LIMIT);
     logs.set(id, end);
   }
   return end;

@@ -7,3 +7,4 @@ export { type SandboxSupport, sandboxSupport } from './support.ts';
 export { shellWord } from './toolchain/part.ts';
 export { registrySecrets } from './toolchain/registries/registries.ts';
 export { isWithin, upwardsFrom } from './view/paths.ts';
+export { credentialPaths } from './view/system.ts';

@@ -6,7 +6,7 @@ import type { Environment } from '@bloom/settings';
 import type { Runner } from './runner.ts';
 
 /** A merge queue's job has none, unless its input names one. */
-export function projectOf({ aggregate }: JobContext): string | undefined {
+export function projectOf({ aggregate }: Pick<JobContext, 'aggregate'>): string | undefined {
   const { kind, id } = splitAggregate(aggregate);
   return kind === 'project' ? id : undefined;
 }

@@ -10,6 +10,7 @@ import {
   together,
 } from '@bloom/event-log';
 import { archiveWorkspace, removeWorkspace } from './archiving/remove.ts';
+import { Preflights } from './checks/preflights.ts';
 import { runSetup } from './checks/run-setup.ts';
 import { Verifier } from './checks/verifier.ts';
 import { projectOf, runnerFor } from './credentials.ts';
@@ -41,6 +42,7 @@ export async function start(context: ServiceContext): Promise<Running> {
   if (problem) logger.warn({ problem, mode: env.BLOOM_SANDBOX }, 'There is no sandbox');
 
   const verifier = new Verifier(runner);
+  const preflights = new Preflights(runner);
   const host = env.BLOOM_HOST_ID;
   const worker = {
     service: 'agent-runner',
@@ -97,11 +99,12 @@ export async function start(context: ServiceContext): Promise<Running> {
     }),
     serveHost(log, host, {
       Readiness: (input) => readiness(runner, input),
+      Preflight: (input) => preflights.ask(input),
       RuntimeReadiness: () => runtimeReadiness(context),
       RuntimeCalls: ({ project }) => correlationsOf(log, aggregates.project(project)),
     }),
     servePanes(runner),
     Promise.resolve(observeAgents(env.BLOOM_AGENT_SLOTS)),
   ]);
-  return together([...presence, ...workers]);
+  return together([...presence, ...workers, preflights]);
 }

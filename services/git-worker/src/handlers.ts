@@ -17,6 +17,7 @@ import { importWork } from './importing/import-work.ts';
 import { inspectRepo } from './opening/inspect-repo.ts';
 import { openRepo } from './opening/open-repo.ts';
 import { readRules } from './rules/read-rules.ts';
+import { compareUpstream } from './opening/upstream.ts';
 import { onThisHost } from './sharing/clone.ts';
 import { holding, upToDate } from './sharing/current.ts';
 import { cutShared, importShared } from './sharing/workspaces.ts';
@@ -45,6 +46,7 @@ export function gitHandlers(host: Host): JobHandlers<'git'> {
 
   return {
     OpenRepo: (input, job) => openRepo(host, input, job),
+    CompareUpstream: compareUpstream,
     ReadDecisions: fetched((_, input, job) => readDecisions(input, job)),
     SurveyRepo: fetched((_, input, job) => surveyRepo(input, job)),
     CutWorkspace: fetched((host, input, job) =>

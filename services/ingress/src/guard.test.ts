@@ -11,7 +11,13 @@ const SHOP = '/api/projects/shop01';
 // Written out, and not read from the table of routes, so that a route which is opened by mistake fails.
 const OPEN = ['GET /healthz', 'GET /readyz', 'GET /api/sign-in'];
 const OPERATORS = ['rebuild', 'createSignInLink', 'rotateSecretKey', 'getRuntimeReadiness'];
-OPERATORS.push('listDeadLetters', 'getDeadLetter', 'retryDeadLetter', 'dropDeadLetter');
+OPERATORS.push(
+  'preflight',
+  'listDeadLetters',
+  'getDeadLetter',
+  'retryDeadLetter',
+  'dropDeadLetter',
+);
 const MEMBERS = ['say', 'answer', 'ask', 'addNote'];
 const UNREDACTED = ['readTerminal', 'viewBrowser', 'getMedia'];
 const OWNERS_READS = ['listProjectCredentials', ...UNREDACTED];
@@ -23,6 +29,7 @@ const AGENTS = [
     'listQuestions',
     'getQuestion',
     'streamEvents',
+    'streamLog',
     'getHeartbeat',
   ],
   ...['finishTask', 'blockTask', 'addNote', 'ask'],

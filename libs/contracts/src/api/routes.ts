@@ -4,8 +4,10 @@ import { AskedQuestion, commandCatalogue as commands, PlanEdits } from '../comma
 import { Text } from '../conversation.ts';
 import { GitHubName } from '../github.ts';
 import { Graph } from '../graph.ts';
+import { hostRequests } from '../host-requests.ts';
 import { DraftRequest } from '../jobs/model.ts';
 import { OwnersDocument } from '../planning.ts';
+import { Behind } from '../preflight.ts';
 import { type ProjectSettings, Provider, QuietHours, RepoSource } from '../settings.ts';
 import { TranscriptEntry } from '../transcript.ts';
 import { accountRoutes } from './accounts.ts';
@@ -26,6 +28,7 @@ import {
   WorkflowView,
 } from './resources.ts';
 import {
+  change,
   forAgents,
   forMembers,
   List,
@@ -276,6 +279,17 @@ export const routes = {
     read(`${task}/transcript`, 'Stream what agents and checks printed', Stream, TranscriptEntry),
   ),
 
+  streamLog: forAgents(
+    streamed(
+      read(
+        `${project}/logs/:log`,
+        'Stream all that a failed check printed',
+        Stream,
+        TranscriptEntry,
+      ),
+    ),
+  ),
+
   listAllQuestions: read('/api/questions', 'List all questions', Questions, page(QuestionView)),
   listQuestions: forAgents(
     read(`${project}/questions`, 'List questions', Questions, page(QuestionView)),
@@ -305,6 +319,28 @@ export const routes = {
     response: Written.extend({ events: z.int() }),
     operator: true,
   },
+  preflight: {
+    ...change(
+      'POST',
+      '/api/preflight',
+      'Run setup and verify on a repo as it stands. While `result` is null, ask again with `run`',
+      z.object({
+        ...Choices.shape,
+        shell: setUp.shell,
+        repo: RepoSource.required({ path: true }),
+        run: z.string().max(100).optional(),
+      }),
+      z.object({
+        run: z.string(),
+        repo: z.string(),
+        branch: z.string(),
+        behind: Behind.nullable(),
+        result: hostRequests.Preflight.result,
+        warnings,
+      }),
+    ),
+    operator: true,
+  },
   getReadiness: {
     ...read(
       '/api/readiness',
@@ -329,6 +365,7 @@ export type RouteName = keyof Routes;
 export type RouteParams = Record<
   | 'id'
   | 'task'
+  | 'log'
   | 'study'
   | 'picture'
   | 'question'

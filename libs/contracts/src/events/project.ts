@@ -5,6 +5,7 @@ import { Verification } from '../delivery.ts';
 import { Graph, Writes } from '../graph.ts';
 import { Draft, DraftRequest } from '../jobs/model.ts';
 import { Milestone, Prd, TaskSpec } from '../planning.ts';
+import { Behind } from '../preflight.ts';
 import { RepoLocation } from '../settings.ts';
 import { Usage } from '../spend.ts';
 import { event } from './definition.ts';
@@ -52,6 +53,23 @@ export const projectEvents = {
   BaseChecked: event('A branch that tasks start from was verified.', {
     ...branch,
     verification: Verification,
+  }),
+  RedBaseAccepted: event('A person said to start tasks on a branch that fails.', branch),
+  BaseFixRequested: event('A task was made to mend a branch that fails. Others wait for it.', {
+    ...branch,
+    task: z.string(),
+  }),
+  UpstreamCompared: event('A branch was compared with its upstream, as that was last fetched.', {
+    ...branch,
+    behind: Behind.nullable(),
+  }),
+  UpstreamDoubted: event('It is compared again; with `update`, it is first fast-forwarded.', {
+    ...branch,
+    update: z.boolean(),
+  }),
+  UpstreamIgnored: event('A person said to build on a branch that lacks this commit.', {
+    ...branch,
+    commit: z.string(),
   }),
   PushSkipped: event('The owner gave up a push that failed.', { ...branch, commit: z.string() }),
   BranchPushed: event('A branch was pushed.', {

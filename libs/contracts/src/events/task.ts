@@ -95,6 +95,8 @@ export const attemptEvents = {
     feedback: Feedback,
     spends: z.enum(['attempt', 'round', 'conflict', 'nothing']),
     mergeIn: CommitId.optional(),
+    /** `verify` ran past its time limit. */
+    timedOut: z.boolean().optional(),
   }),
   WorkParked: event('The work fails `verify`, but so does its base. It waits, at no cost.', {
     ...task,

@@ -3,6 +3,7 @@ import { Shelf } from '../decisions.ts';
 import { BlobRef, Change, Return, Workspace } from '../delivery.ts';
 import { BranchName, CommitId } from '../names.ts';
 import { Survey } from '../planning.ts';
+import { Behind } from '../preflight.ts';
 import { Repo, RepoLocation, RepoSource } from '../settings.ts';
 
 export const CandidateEntry = z.discriminatedUnion('outcome', [
@@ -62,6 +63,13 @@ export const gitJobs = {
     queue: 'git',
     input: z.object({ repo: Repo, branch: BranchName }),
     result: Survey,
+  },
+  /** Compares `branch`, or `base` if that does not exist yet, with what was last fetched. It fetches nothing. */
+  CompareUpstream: {
+    queue: 'git',
+    /** `update` first fast-forwards it, where it can. */
+    input: z.object({ repo: Repo, branch: BranchName, base: BranchName, update: z.boolean() }),
+    result: z.object({ behind: Behind.nullable() }),
   },
   CutWorkspace: {
     queue: 'git',

@@ -106,6 +106,8 @@ export const modelJobs = {
       /** Studies, or what a person wrote on the issue. It is reviewed in place of a diff. */
       deliverable: z.string().optional(),
       verify: z.string().nullable(),
+      /** How `verify` last failed on this task, before it passed. */
+      failure: z.string().optional(),
       earlier: z.array(Review),
     }),
     result: z.object({ review: Review }),

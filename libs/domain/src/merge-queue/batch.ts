@@ -108,6 +108,7 @@ function finishBatch(decision: QueueDecision, made?: string): void {
     reject(decision, changeOf(culprit.change), {
       reason: failed.verification.baseRed ? 'base_red' : 'verify_failed',
       evidence: failed.verification.output,
+      timedOut: failed.verification.cause?.kind === 'timeout' || undefined,
       targetHead: landed.at(-1)?.commit ?? base,
     });
   }

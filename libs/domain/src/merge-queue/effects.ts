@@ -35,7 +35,7 @@ export function effects(state: QueueState, event: Event): Effect[] {
 
 function orderFor(state: QueueState, { type }: PendingJob): JobOrder {
   const changes = inBatch(state).map(({ change }) => change);
-  const { repo, target, checks, project } = sure(changes[0], 'change in its batch');
+  const { repo, target, checks } = sure(changes[0], 'change in its batch');
   const { host } = repo;
   if (type === 'BuildCandidate') return { type, host, input: { changes } };
 
@@ -47,7 +47,10 @@ function orderFor(state: QueueState, { type }: PendingJob): JobOrder {
     return { type, host, input: { repo, target, from: base, to: tip(sizeToLand(state)), change } };
   }
   // The first failure settles whether the base is red.
-  const commit = tip(sizeToVerify(batch));
+  const size = sizeToVerify(batch);
+  const commit = tip(size);
+  // Only the last of them can be blamed for this run, so its project gets the log.
+  const project = changes.find(({ id }) => id === built[(size ?? 0) - 1]?.change)?.project;
   const subject = { kind: 'commit', commit, base: batch.failed ? null : base } as const;
   return {
     type: 'Verify',

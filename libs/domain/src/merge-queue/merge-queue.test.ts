@@ -54,6 +54,7 @@ describe('batches', () => {
 
     expect(input.attempt).toBe(1);
     expect(input.mergeIn).toEqual([
+      { name: 'main', revision: 'main' },
       { name: 'the target branch', revision: story.git.resolve('main') },
     ]);
   });
@@ -84,45 +85,6 @@ describe('batches', () => {
     expect(story.notices()).toEqual([
       'verify is flaky: it failed on a, then passed on the same tree.',
     ]);
-  });
-});
-
-describe('a red base', () => {
-  function givenRedBase(tasks) {
-    const story = new Story();
-    story.git.push('main', 'bug:old');
-    return givenTasks(tasks, { story });
-  }
-
-  it('is reported before any agent starts', () => {
-    const story = givenRedBase([{ id: 'a' }]);
-    story.runUntil('Verify');
-    expect(story.all('TaskStarted')).toEqual([]);
-
-    story.finish('Verify');
-    expect(story.notices()[0]).toMatch(/`main` of shop already fails verify/);
-  });
-
-  it('costs no attempt, and lets the change that mends it land', () => {
-    const story = givenRedBase([{ id: 'a' }, { id: 'mend' }]);
-    story.runUntil('RunTurn mend');
-    expect(story.task('a').waitingFor).toMatch(/Waiting for `main` to pass verify/);
-
-    story.finish('RunTurn mend', { patches: ['fix:old'] });
-    story.run();
-    expect(story.git.landed()).toEqual(['mend', 'a']);
-    expect(story.task('a').attempts).toBe(1);
-  });
-
-  it('becomes a question when no work is left that could mend it', () => {
-    const story = givenRedBase([{ id: 'a' }]);
-    story.run();
-    expect(story.questions).toMatchObject([{ choices: ['retry', 'fix'] }]);
-
-    story.git.push('main', 'fix:old');
-    story.answer('retry');
-    story.run();
-    expect(story.git.landed()).toEqual(['a']);
   });
 });
 

@@ -1,13 +1,14 @@
 import type { Actor, Command, Event, Input, Refusal } from '@bloom/contracts';
 import { Decision, refuse, type Verdict } from '../decision.ts';
 import { admit, setMember } from './access.ts';
+import { dropNeedlessChecks } from './bases/preflight.ts';
+import { askAboutParkedWork } from './bases/red.ts';
 import { advanceBudget, noteHolds, recordUsage, setBudget } from './budget/rules.ts';
 import { archive, deleteProject } from './closing.ts';
 import { notify } from './conversation/notices.ts';
 import { advanceReplies, say } from './conversation/replies.ts';
 import { advanceDecisions } from './decisions/proposing.ts';
 import { moveDecision, noteDecisions } from './decisions/records.ts';
-import { askAboutRedBases, dropNeedlessChecks } from './delivery/bases.ts';
 import { noteLanded, noteReturned, noteWaiting, noteWithdrawn } from './delivery/outcomes.ts';
 import { advancePushes } from './delivery/pushes.ts';
 import { advanceSurfaces } from './design/surfaces.ts';
@@ -54,7 +55,7 @@ export function decide(state: ProjectState, { command, actor, now }: Input): Eve
   const refusal = admit(state, command, actor) ?? handle(decision, command, actor);
   if (refusal) return refusal;
   decision.settle(advance);
-  askAboutRedBases(decision);
+  askAboutParkedWork(decision);
   if (command.type === 'Tick') speakUp(decision, command.data);
   advanceGitHub(decision);
   return decision.events;

@@ -8,9 +8,10 @@ import {
   type JobOrder,
 } from '@bloom/contracts';
 import { jobEffects, type PendingJob, sure } from '../jobs.ts';
+import { baseOrder } from './bases/preflight.ts';
+import { upstreamOrder } from './bases/upstream.ts';
 import { replyOrder } from './conversation/replies.ts';
 import { decisionOrder } from './decisions/proposing.ts';
-import { baseOrder } from './delivery/bases.ts';
 import { pushOrder } from './delivery/pushes.ts';
 import { surfaceOrder } from './design/surfaces.ts';
 import { issueOrder } from './github/issues.ts';
@@ -125,6 +126,8 @@ function orderFor(state: ProjectState, { type, purpose }: PendingJob): JobOrder 
       return nodeOrder(state, purpose.item);
     case 'base':
       return baseOrder(state, purpose);
+    case 'upstream':
+      return upstreamOrder(state, purpose);
     case 'push':
       return pushOrder(state, purpose);
     case 'draft':

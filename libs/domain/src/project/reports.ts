@@ -13,7 +13,6 @@ import { notify } from './conversation/notices.ts';
 import { replyWithoutModel, takeReply } from './conversation/replies.ts';
 import { dropDecision, takeRationale } from './decisions/proposing.ts';
 import { noteShelf } from './decisions/records.ts';
-import { takeBaseResult } from './delivery/bases.ts';
 import { takePushResult } from './delivery/pushes.ts';
 import { failSurface, takePictures } from './design/surfaces.ts';
 import { takeMilestone } from './github/milestones.ts';
@@ -59,8 +58,18 @@ export function takeResult(decision: ProjectDecision, report: CommandData<'Repor
       return takeOpinion(decision, purpose, resultOf(job, 'ReviewAsSpecialist'));
     case 'surface':
       return takePictures(decision, purpose, resultOf(job, 'ShowStudies'));
-    case 'base':
-      return takeBaseResult(decision, purpose, resultOf(job, 'Verify'));
+    case 'base': {
+      const { repo, branch } = purpose;
+      return decision.emit('BaseChecked', { repo, branch, verification: resultOf(job, 'Verify') });
+    }
+    case 'upstream': {
+      const { repo, branch } = purpose;
+      return decision.emit('UpstreamCompared', {
+        repo,
+        branch,
+        ...resultOf(job, 'CompareUpstream'),
+      });
+    }
     case 'push':
       return takePushResult(decision, purpose, resultOf(job, 'PushBranch').remote);
     case 'milestone':

@@ -1,10 +1,11 @@
 import type { Actor, CommandData } from '@bloom/contracts';
 import { startRun } from '@bloom/workflow';
 import { refuse, type Verdict } from '../decision.ts';
-import { forgive } from '../jobs.ts';
 import { bullets } from '../wording.ts';
+import { doubtBase } from './bases/preflight.ts';
+import { compareAgain } from './bases/upstream.ts';
 import { loadLifecycle } from './lifecycle/graph.ts';
-import { withdrawQuestions } from './questions/asking.ts';
+import { openAfresh } from './settings/configuring.ts';
 import { startJob } from './starting.ts';
 import type { ProjectDecision } from './state.ts';
 
@@ -30,18 +31,14 @@ export function startProject(
   decision.emitAll(startRun(loaded.graph, { idea }));
 }
 
-export function openAfresh(decision: ProjectDecision, repo: string): void {
-  forgive(decision, { kind: 'repo', repo });
-  withdrawQuestions(
-    decision,
-    ({ purpose }) =>
-      purpose.kind === 'trouble' && 'repo' in purpose.job && purpose.job.repo === repo,
-  );
-}
-
-/** A repo that could not be opened may have been cloned since. */
+/** A repo that could not be opened may have been cloned since, and a base that was asked about mended. */
 export function resume(decision: ProjectDecision): void {
-  const { paused, repos } = decision.state;
+  const { paused, repos, questions } = decision.state;
+  for (const { purpose } of questions.open) {
+    if (purpose.kind === 'behind') compareAgain(decision, purpose);
+    if (purpose.kind === 'red_base' || purpose.kind === 'base_command')
+      doubtBase(decision, purpose);
+  }
   if (paused) decision.emit('ProjectResumed', {});
   for (const { source, location } of repos) if (!location) openAfresh(decision, source.name);
 }

@@ -14,6 +14,7 @@ import { evolveRun, type Run } from '@bloom/workflow';
 import { produce } from 'immer';
 import type { Decision } from '../decision.ts';
 import { evolveJobs, type Jobs, noJobs } from '../jobs.ts';
+import { type Base, evolveBases } from './bases/state.ts';
 import { type Budget, evolveBudget, noBudget } from './budget/state.ts';
 import { type Conversation, evolveConversation } from './conversation/state.ts';
 import { type Decisions, evolveDecisions, noDecisions } from './decisions/state.ts';
@@ -63,6 +64,7 @@ export interface ProjectState {
   plan: PlanState;
   tasks: Tasks;
   workspaces: Workspaces;
+  bases: Base[];
   delivery: Delivery;
   budget: Budget;
   github: GitHubState;
@@ -94,6 +96,7 @@ export const initialState = (id: string): ProjectState => ({
   plan: noPlan(),
   tasks: noTasks(),
   workspaces: {},
+  bases: [],
   delivery: noDelivery(),
   budget: noBudget(),
   github: noGitHub(),
@@ -114,6 +117,7 @@ export function evolve(before: ProjectState, event: Event, time: string): Projec
     evolvePlan(state.plan, event);
     evolveTasks(state, before, event, time);
     evolveWorkspaces(state, before, event, time);
+    evolveBases(state.bases, event);
     evolveDelivery(state.delivery, event);
     evolveBudget(state.budget, before.settings, event);
     evolveGitHub(state.github, before, event);

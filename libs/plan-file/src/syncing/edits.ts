@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import type { PlanEdits, TaskSpec, TaskStatus } from '@bloom/contracts';
+import { BASE_FIX, type PlanEdits, type TaskSpec, type TaskStatus } from '@bloom/contracts';
 import type { FileTask } from '../reading/tasks.ts';
 import {
   type Baseline,
@@ -70,12 +70,13 @@ function undoes(status: TaskStatus, base: TaskStatus | undefined): boolean {
   return base === 'done' ? status !== 'done' : base === 'in_progress' && isQueued(status);
 }
 
-/** `bloom revert` makes the only tasks that do not come from the file. */
+/** Reverts, and fixes for a red base, are the only tasks that do not come from the file. */
 function removed(tasks: FileTask[], log: readonly LoggedTask[]): string[] {
   const inFile = new Set(tasks.map(({ spec }) => spec.id));
   return log
     .filter(
-      ({ id, spec, status }) => !inFile.has(id) && !isFinished(status) && spec.kind !== 'revert',
+      ({ id, spec, status }) =>
+        !inFile.has(id) && !isFinished(status) && !['revert', BASE_FIX].includes(spec.kind),
     )
     .map(({ id }) => id);
 }

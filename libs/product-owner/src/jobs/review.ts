@@ -38,6 +38,7 @@ export async function reviewChange(
       fence('earlier-reviews', input.earlier),
       fence('claim', input.claim),
       fence('verify', input.verify),
+      fence('earlier-failure', input.failure ?? ''),
       readings.length > 0 ? fence('readings', readings) : fence('diff', diff),
     ],
     request:

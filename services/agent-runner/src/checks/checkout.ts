@@ -8,12 +8,16 @@ import { throwAway } from '../places/bin.ts';
 import { openSandbox } from '../places/sandbox.ts';
 import type { Runner } from '../runner.ts';
 import { runCommand } from './command.ts';
+import type { WholeLog } from './whole-log.ts';
 
 export const CHECKOUT_PREFIX = 'verify_';
 
 type Input = JobInput<'Verify'>;
 
-export type Verdict = Pick<Verification, 'outcome' | 'output'> & { failedIn?: 'setup' | 'verify' };
+export type Verdict = Pick<Verification, 'outcome' | 'output' | 'cause'> & { log?: WholeLog };
+
+/** What checks need of their job. `bloom doctor` runs them with no job. */
+export type CheckContext = Pick<JobContext, 'id' | 'aggregate' | 'signal' | 'setbacks' | 'logger'>;
 
 /** Short at first, in case git-worker has died; longer on each retry, in case the repo is huge. */
 const cutDeadlineMs = (setbacks: number) => Math.min(30_000 * 3 ** setbacks, 20 * 60_000);
@@ -26,7 +30,7 @@ export async function runChecks(
   shared: Runner,
   input: Input,
   commit: string,
-  job: JobContext,
+  job: CheckContext,
 ): Promise<Verdict> {
   const runner = await runnerFor(shared, input.project ?? projectOf(job));
   const { retries } = input.checks;
@@ -35,9 +39,11 @@ export async function runChecks(
     const again = rerun > 0 ? ` again (rerun ${rerun} of ${retries})` : '';
     const notice = `Verifying ${commit.slice(0, 12)}${again} in a clean checkout.`;
     const verdict = await runInCheckout(runner, input, { commit, notice }, job);
-    if (!verdict.failedIn) return flake ? { outcome: 'flaky', output: flake.output } : verdict;
-    if (rerun >= retries) return verdict;
-    if (verdict.failedIn === 'verify') flake = verdict;
+    const { cause } = verdict;
+    if (!cause) return flake ? { outcome: 'flaky', output: flake.output, log: flake.log } : verdict;
+    // A second wait as long as the limit would tell nobody anything new.
+    if (rerun >= retries || cause.kind === 'timeout') return verdict;
+    if (cause.step === 'verify') flake = verdict;
   }
 }
 
@@ -45,7 +51,7 @@ function runInCheckout(
   runner: Runner,
   { task, repo, checks }: Input,
   { commit, notice }: { commit: string; notice: string },
-  job: JobContext,
+  job: CheckContext,
 ): Promise<Verdict> {
   const { log, places, folders } = runner;
   // The same on a retry, which so ends and replaces whatever the last run left.
@@ -70,7 +76,7 @@ function runInCheckout(
       const sandbox = await openSandbox(runner, place, { workspace, repo, verifying: true });
       const { timeoutMinutes } = checks;
       const options = {
-        env: runner.env,
+        ...{ runner, repo, checks, cwd: workspace.path, home: place.home },
         sandbox,
         transcript,
         redact,
@@ -81,7 +87,7 @@ function runInCheckout(
       for (const step of ['setup', 'verify'] as const) {
         const command = checks[step];
         const run = command ? await runCommand(command, { ...options, step }) : undefined;
-        if (run?.passed === false) return { outcome: 'failed', output: run.output, failedIn: step };
+        if (run?.passed === false) return { ...run, outcome: 'failed' };
       }
       return { outcome: 'passed', output: '' };
     } finally {

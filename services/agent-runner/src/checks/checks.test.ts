@@ -1,6 +1,6 @@
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { describeWith, repoAt, scratchFolder } from '@bloom/testing';
+import { repoAt, scratchFolder } from '@bloom/testing';
 import { describe, expect, it } from 'vitest';
 import { appears, startRunner } from '../fixtures/runner.ts';
 
@@ -19,7 +19,8 @@ describe('verify', () => {
   it('runs once for a tree that passes, across commits and restarts, until the checks change', async () => {
     const runner = await watchedRunner();
     const verify = 'echo ran >> $OUTSIDE/runs';
-    const together = await Promise.all([1, 2].map(() => runner.verify(main, { verify })));
+    const head = change(runner.checkout.git('rev-parse', 'HEAD'));
+    const together = await Promise.all([1, 2].map(() => runner.verify(head, { verify })));
     expect(together.map(({ remembered }) => remembered).sort()).toEqual([false, true]);
 
     await runner.stop();
@@ -31,7 +32,7 @@ describe('verify', () => {
     });
     expect(runner.outside.read('runs')).toBe('ran\n');
 
-    await runner.verify(main, { setup: 'true', verify });
+    await runner.verify(head, { setup: 'true', verify });
     expect(runner.outside.read('runs')).toBe('ran\nran\n');
     expect(readdirSync(join(runner.home, 'workspaces'))).toEqual(['.removing']);
   });
@@ -71,13 +72,15 @@ describe('verify', () => {
     expect((await runner.verify(change(result.work.head), { verify })).outcome).toBe('failed');
   });
 
-  it('fails at its time limit, even if it then exits with 0', async () => {
+  it('fails at its time limit, even if it then exits with 0, and is not run again', async () => {
     const runner = await startRunner();
     const verify = 'trap "exit 0" TERM; sleep 600 & wait';
-    expect(await runner.verify(main, { verify, timeoutMinutes: 0.01 })).toMatchObject({
+    expect(await runner.verify(main, { verify, timeoutMinutes: 0.01, retries: 2 })).toMatchObject({
       outcome: 'failed',
+      cause: { kind: 'timeout' },
       output: expect.stringContaining('ran past its time limit of 0.01 minutes'),
     });
+    expect((await runner.transcript()).match(/^Verifying/gm)).toHaveLength(1);
   });
 
   it('keeps to BLOOM_VERIFY_SLOTS, and takes no slot from agents', async () => {
@@ -107,6 +110,41 @@ describe('verify', () => {
     expect(await verdict(mended, red)).toEqual(['passed', false]);
   });
 
+  it('runs a base afresh, so that no change is blamed for a database that has stopped', async () => {
+    const { checkout, outside, verify } = await watchedRunner({ files: { 'app.js': '' } });
+    const checks = { verify: 'printf x >> $OUTSIDE/runs; ! test -e $OUTSIDE/stopped' };
+    const base = (await verify(main, checks)).commit;
+    const work = change(checkout.commit({ 'app.js': 'more' }), base);
+    checkout.git('reset', '--quiet', '--hard', base);
+    outside.write({ stopped: '' });
+    expect(await verify(work, checks)).toMatchObject({ outcome: 'failed', baseRed: true });
+
+    // The project asks about the base next, and is told what was just seen. After that it is run.
+    expect([(await verify(main, checks)).outcome, outside.read('runs')]).toEqual(['failed', 'xxx']);
+    outside.write({ stopped: null });
+    expect([(await verify(main, checks)).outcome, outside.read('runs')]).toEqual([
+      'passed',
+      'xxxx',
+    ]);
+  });
+
+  it('names a failing test in the middle of a long log, with no colour, and keeps the whole log', async () => {
+    const runner = await watchedRunner({ env: { MY_TOKEN: 'hunter2hunter2' } });
+    const verify = [
+      "seq -f 'ok %g' 3000",
+      String.raw`printf '10%%\r\033[31mnot ok 3001\033[0m - hunter2\033[1mhunter2 rounds down\r\n'`,
+      "seq -f 'ok %g' 3002 30000; exit 1",
+    ].join('; ');
+    const { output, cause } = await runner.verify(main, { verify });
+    expect(output).toContain('[…]\nnot ok 3001 - [redacted] rounds down\n[…]');
+    expect(output).toContain('ok 30000\nThe command exited with status 1. Tests fail.');
+    expect(cause.kind).toBe('failing_tests');
+
+    const [, log] = /bloom logs (log-\w+) --project abc123/.exec(output);
+    const lines = (await runner.entries(log)).flatMap(({ text }) => text.split('\n'));
+    expect([lines.length, lines[3000]]).toEqual([30_000, 'not ok 3001 - [redacted] rounds down']);
+  });
+
   it('does not call a base with no code red', async () => {
     const { checkout, verify } = await startRunner({ files: { 'README.md': '# Shop\n' } });
     expect((await verify(main, { verify: 'false' })).outcome).toBe('empty');
@@ -126,19 +164,6 @@ describe('verify', () => {
     const sound = change(checkout.commit({ 'deps.js': 'good, and more' }), base);
     await expect(verify(sound, checks)).rejects.toMatchObject({
       failure: { kind: 'environment', message: expect.stringContaining('no route') },
-    });
-  });
-});
-
-describeWith('bwrap', 'a setup that fails in the sandbox', () => {
-  it('points to grants only where it missed a path', async () => {
-    const runner = await startRunner({ sandbox: 'required' });
-    runner.owner.write({ 'setup.sh': '#!/bin/sh\n' });
-    const workspace = await runner.cut();
-    expect((await workspace.setup(`${runner.owner.path}/setup.sh`)).output).toContain('`grants`');
-    expect(await workspace.setup('false')).toEqual({
-      passed: false,
-      output: 'The command exited with status 1.',
     });
   });
 });

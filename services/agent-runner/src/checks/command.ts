@@ -1,28 +1,28 @@
+import { stripVTControlCharacters } from 'node:util';
+import type { Cause } from '@bloom/contracts';
+import { Excerpt } from '@bloom/domain';
 import { requireRoom } from '@bloom/event-log';
 import type { Redact, Sandbox } from '@bloom/sandbox';
-import type { Environment } from '@bloom/settings';
 import { gitIdentity } from '../git/settings.ts';
 import { readLines } from '../output/lines.ts';
 import type { Transcript } from '../output/transcript.ts';
 import { completion } from '../waiting.ts';
 import { Watchdog } from '../watchdog.ts';
+import { diagnose, type Surroundings } from './diagnosis.ts';
+import { WholeLog } from './whole-log.ts';
 
-const OUTPUT_CHARACTERS = 8000;
-
-/** How a shell tells of a program or script that it cannot see, and the system of a refused write. */
-const UNREACHABLE = /sh: .*(not found|cannot open|No such file)|read-only file system/i;
-const GRANT_ADVICE =
-  "It ran in Bloom's sandbox: if it needs a path outside the repo, the owner can add that to the repo's `grants`.";
+const EVIDENCE_CHARACTERS = 8000;
 
 export interface CommandResult {
   passed: boolean;
-  /** The end of what it printed, redacted. If it failed, the last line says how. */
+  /** What it printed, redacted: of a long output, its failures and its end. If it failed, the last line says how. */
   output: string;
+  cause?: Cause;
+  /** Set where it failed, and `output` is only an excerpt. */
+  log?: WholeLog;
 }
 
-export interface CommandOptions {
-  step: 'setup' | 'verify';
-  env: Environment;
+export interface CommandOptions extends Surroundings {
   sandbox: Sandbox;
   transcript: Transcript;
   redact: Redact;
@@ -30,22 +30,32 @@ export interface CommandOptions {
   signal: AbortSignal;
 }
 
+/** As a terminal would leave it: of a progress bar, only its last state. */
+const asShown = (text: string) =>
+  text
+    .split('\n')
+    .map((line) => line.split('\r').findLast(Boolean) ?? '')
+    .join('\n');
+
 /** Runs one of the owner's shell commands, `setup` or `verify`. */
 export async function runCommand(command: string, options: CommandOptions): Promise<CommandResult> {
-  const { sandbox, transcript, redact, timeoutMinutes, signal } = options;
+  const { step, sandbox, transcript, redact, timeoutMinutes, signal } = options;
   transcript.notice(`$ ${command}`);
   const child = sandbox.launch({
     // One pipe keeps errors in their place among the rest.
     argv: ['/bin/sh', '-c', `exec 2>&1; ${command}`],
     env: { ...gitIdentity(), CI: 'true' },
-    isSetup: options.step === 'setup',
+    isSetup: step === 'setup',
   });
-  let output = '';
-  const keep = (text: string) => (output = (output + text).slice(-OUTPUT_CHARACTERS));
+  const [excerpt, log] = [new Excerpt(EVIDENCE_CHARACTERS), new WholeLog()];
+  // Colour goes first, or a code in the middle of a secret would hide it.
+  const clean = (text: string) => redact(stripVTControlCharacters(text));
   for (const stream of [child.stdout, child.stderr]) {
-    readLines(stream, redact, (text) => {
-      keep(text);
-      transcript.say({ kind: 'output', text: text.replace(/\n$/, '') });
+    readLines(stream, clean, (lines) => {
+      const text = asShown(lines.replace(/\r?\n$/, ''));
+      excerpt.add(`${text}\n`);
+      log.add(text);
+      transcript.say({ kind: 'output', text });
     });
   }
 
@@ -54,15 +64,15 @@ export async function runCommand(command: string, options: CommandOptions): Prom
   const status = await completion(sandbox, child, stop).finally(() => watchdog.stop());
   signal.throwIfAborted();
   // A program that is told to stop may well exit with 0.
-  if (status === 0 && !watchdog.verdict) return { passed: true, output };
+  if (status === 0 && !watchdog.verdict) return { passed: true, output: excerpt.text };
 
   // On a full disk a failure says nothing of the work. Once the checkout is gone it would not show.
-  await requireRoom(options.env);
+  await requireRoom(options.runner.env);
+  const cause = diagnose({ command, excerpt, timedOut: watchdog.verdict !== undefined }, options);
   const ending =
     status === null ? `was killed by ${child.signalCode}` : `exited with status ${status}`;
-  const advice = sandbox.confined && UNREACHABLE.test(output) ? ` ${GRANT_ADVICE}` : '';
-  const verdict = `The command ${watchdog.verdict ?? ending}.${advice}`;
+  const verdict = `The command ${watchdog.verdict ?? ending}. ${cause.text}`.trim();
   transcript.notice(verdict);
-  keep(/(^|\n)$/.test(output) ? verdict : `\n${verdict}`);
-  return { passed: false, output };
+  const output = [excerpt.text, verdict].filter(Boolean).join('\n');
+  return { passed: false, output, cause, log: excerpt.isCut ? log : undefined };
 }

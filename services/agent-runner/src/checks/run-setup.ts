@@ -1,5 +1,6 @@
 import type { JobInput, JobResult } from '@bloom/contracts';
 import type { JobContext } from '@bloom/event-log';
+import { projectOf } from '../credentials.ts';
 import { WorkspaceGit } from '../git/workspace-git.ts';
 import { Secrets } from '../output/secrets.ts';
 import { Transcript } from '../output/transcript.ts';
@@ -8,6 +9,7 @@ import { openSandbox } from '../places/sandbox.ts';
 import type { Runner } from '../runner.ts';
 import { TurnMemory } from '../turns/memory.ts';
 import { runCommand } from './command.ts';
+import { withWholeLog } from './whole-log.ts';
 
 export function runSetup(
   runner: Runner,
@@ -26,7 +28,7 @@ export function runSetup(
     const { signal } = place;
     const result = await runCommand(command, {
       step: 'setup',
-      env: runner.env,
+      ...{ runner, repo, checks: { setup: command }, cwd: workspace.path, home: place.home },
       sandbox,
       transcript,
       redact,
@@ -37,6 +39,9 @@ export function runSetup(
     if (new TurnMemory(place).isBlank) {
       await new WorkspaceGit(sandbox, place, workspace, secrets).commitWhatSetupMade();
     }
-    return result;
+    return {
+      passed: result.passed,
+      output: await withWholeLog(runner, result, job, projectOf(job)),
+    };
   });
 }

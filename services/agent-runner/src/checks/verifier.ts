@@ -1,10 +1,12 @@
-import { JobFailure, type JobInput, token, Verification } from '@bloom/contracts';
-import type { JobContext } from '@bloom/event-log';
+import { aggregates, JobFailure, type JobInput, token, Verification } from '@bloom/contracts';
+import { LRUCache } from 'lru-cache';
+import { projectOf } from '../credentials.ts';
 import { resolveRevision, type Revision } from '../git/revisions.ts';
 import { Transcript } from '../output/transcript.ts';
 import type { Runner } from '../runner.ts';
 import { unlessAborted } from '../waiting.ts';
-import { runChecks, type Verdict } from './checkout.ts';
+import { type CheckContext, runChecks, type Verdict } from './checkout.ts';
+import { withWholeLog } from './whole-log.ts';
 
 type Input = JobInput<'Verify'>;
 type Proof = Verdict & { remembered: boolean };
@@ -13,93 +15,120 @@ const Pass = Verification.pick({ outcome: true });
 
 /** Git's own name for "no object". */
 const NOTHING = '0'.repeat(40);
-const EMPTY = { outcome: 'empty', remembered: false, output: '', baseRed: false } as const;
+const EMPTY = { outcome: 'empty', remembered: false, output: '' } as const;
 
-/** Proves trees, and runs as little as it can: nothing that has passed, and nothing twice at once. */
+const keyOf = ({ repo, checks }: Input, { tree }: Revision) =>
+  token(JSON.stringify([repo.path, tree, checks.setup, checks.verify]), 40);
+
+/**
+ * Proves trees. A change whose tree has passed is not run again. A base always is, since what it
+ * tells is whether the machine still works: a database may have stopped since its last pass.
+ */
 export class Verifier {
   readonly #running = new Map<string, Promise<Proof>>();
+  /** A base that has just failed under a change. Its project asks about it next, and need not wait again. */
+  readonly #justFailed = new LRUCache<string, Proof>({ max: 8, ttl: 60_000 });
 
   constructor(private readonly runner: Runner) {}
 
-  async verify(input: Input, job: JobContext): Promise<Verification> {
-    const { repo, subject } = input;
+  async verify(input: Input, job: CheckContext): Promise<Verification> {
+    const { log, ...found } = await (input.subject.kind === 'base'
+      ? this.#verifyBase(input, input.subject, job)
+      : this.#verifyChange(input, input.subject, job));
+    const project = input.project ?? projectOf(job);
+    const output = await withWholeLog(this.runner, { output: found.output, log }, job, project);
+    return Verification.parse({ baseRed: false, ...found, output });
+  }
+
+  async #verifyBase(
+    input: Input,
+    { branch, base }: { branch: string; base: string },
+    job: CheckContext,
+  ) {
     // Only a branch can have moved on GitHub; a commit is here already.
-    const aggregate = subject.kind === 'base' ? job.aggregate : undefined;
-    const resolve = (...names: string[]) =>
-      resolveRevision(this.runner, repo, names, { signal: job.signal, aggregate });
+    const fetching = { signal: job.signal, aggregate: projectOf(job) && job.aggregate };
+    const revision = await resolveRevision(this.runner, input.repo, [branch, base], fetching);
+    const { commit, tree } = revision ?? { commit: NOTHING, tree: NOTHING };
+    if (!revision || revision.empty) return { commit, tree, ...EMPTY, log: undefined };
 
-    if (subject.kind === 'base') {
-      const base = await resolve(subject.branch, subject.base);
-      const { commit, tree } = base ?? { commit: NOTHING, tree: NOTHING };
-      if (!base || base.empty) return { commit, tree, ...EMPTY };
-      return { commit, tree, ...(await this.#prove(input, base, job)), baseRed: false };
-    }
+    const key = keyOf(input, revision);
+    const known = this.#justFailed.get(key + job.aggregate);
+    this.#justFailed.delete(key + job.aggregate);
+    return { commit, tree, ...(known ?? (await this.#run(input, revision, job))) };
+  }
 
+  async #verifyChange(
+    input: Input,
+    subject: { commit: string; base: string | null },
+    job: CheckContext,
+  ) {
+    const { repo } = input;
+    const resolve = (commit: string) =>
+      resolveRevision(this.runner, repo, [commit], { signal: job.signal });
     const revision = await resolve(subject.commit);
     if (!revision) {
       const message = `${repo.name} no longer has commit ${subject.commit}, so it cannot be verified.`;
       throw new JobFailure({ kind: 'setup', message });
     }
     const { commit, tree } = revision;
-    const proof = await this.#prove(input, revision, job);
+    const pass = await this.#passOf(input, revision);
+    const proof = pass
+      ? await this.#borrow(input, job, pass)
+      : await this.#run(input, revision, job);
     const base = proof.outcome === 'failed' && subject.base ? await resolve(subject.base) : null;
     // With no code in the base there is nothing to be red: the change is what must pass.
-    if (!base || base.empty) return { commit, tree, ...proof, baseRed: false };
-    const ofBase = base.tree === tree ? proof : await this.#prove(input, base, job);
-    if (proof.failedIn === 'setup' && ofBase.remembered) await this.#requireSetup(input, base, job);
-    return { commit, tree, ...proof, baseRed: ofBase.outcome === 'failed' };
+    const baseRed =
+      base && !base.empty && (base.tree === tree || (await this.#failsToo(input, base, job)));
+    return { commit, tree, ...proof, baseRed: Boolean(baseRed) };
   }
 
-  /** When `setup` now fails on a tree where it has passed, the network is at fault and no change is. */
-  async #requireSetup(input: Input, passed: Revision, job: JobContext): Promise<void> {
-    const checks = { ...input.checks, verify: '', retries: 0 };
-    const { failedIn, output } = await runChecks(
-      this.runner,
-      { ...input, checks },
-      passed.commit,
-      job,
-    );
-    if (!failedIn) return;
-    const message = `The setup of ${input.repo.name} now fails on code where it has passed before.\n${output}`;
-    throw new JobFailure({ kind: 'environment', message });
+  async #failsToo(input: Input, base: Revision, job: CheckContext): Promise<boolean> {
+    const hasPassed = await this.#passOf(input, base);
+    // A run that is under way may have begun before whatever broke, so only its failure counts.
+    const proof = await this.#run(input, base, job, { onlyFailure: true });
+    if (proof.outcome !== 'failed') return false;
+    if (hasPassed && proof.cause?.step === 'setup') {
+      // Most often the network, which comes back by itself.
+      const message = `The setup of ${input.repo.name} now fails on code where it has passed before.\n${proof.output}`;
+      throw new JobFailure({ kind: 'environment', message });
+    }
+    const project = input.project ?? projectOf(job) ?? '';
+    this.#justFailed.set(keyOf(input, base) + aggregates.project(project), proof);
+    return true;
   }
 
-  async #prove(input: Input, revision: Revision, job: JobContext): Promise<Proof> {
-    const { repo, checks } = input;
-    const key = token(JSON.stringify([repo.path, revision.tree, checks.setup, checks.verify]), 40);
-    for (let other; (other = this.#running.get(key));) {
+  async #passOf(input: Input, revision: Revision): Promise<Verdict | undefined> {
+    const pass = await (await this.runner.log.bucket('verified')).get(keyOf(input, revision));
+    return pass?.operation === 'PUT' ? { ...Pass.parse(pass.json()), output: '' } : undefined;
+  }
+
+  /** Runs the checks, unless the same ones are running on the same tree. */
+  async #run(input: Input, revision: Revision, job: CheckContext, { onlyFailure = false } = {}) {
+    const key = keyOf(input, revision);
+    for (let other, waited = false; (other = this.#running.get(key)); waited = true) {
       // If that job is cancelled, this one runs the checks after all.
       const proof = await unlessAborted(
         other.catch(() => null),
         job.signal,
       );
-      if (proof) return this.#borrow(input, job, proof);
+      const counts = proof && (proof.outcome === 'failed' || !onlyFailure || waited);
+      if (counts) return this.#borrow(input, job, proof);
     }
-    const proving = this.#recallOrRun(key, input, revision, job).finally(() =>
-      this.#running.delete(key),
-    );
+    const proving = (async (): Promise<Proof> => {
+      const verdict = await runChecks(this.runner, input, revision.commit, job);
+      if (verdict.outcome !== 'failed') {
+        await (
+          await this.runner.log.bucket('verified')
+        ).put(key, JSON.stringify(Pass.parse(verdict)));
+      }
+      return { ...verdict, remembered: false };
+    })().finally(() => this.#running.delete(key));
     this.#running.set(key, proving);
     return proving;
   }
 
-  async #recallOrRun(
-    key: string,
-    input: Input,
-    { commit }: Revision,
-    job: JobContext,
-  ): Promise<Proof> {
-    const passes = await this.runner.log.bucket('verified');
-    const pass = await passes.get(key);
-    if (pass?.operation === 'PUT') {
-      return this.#borrow(input, job, { ...Pass.parse(pass.json()), output: '' });
-    }
-    const verdict = await runChecks(this.runner, input, commit, job);
-    if (verdict.outcome !== 'failed') await passes.put(key, JSON.stringify(Pass.parse(verdict)));
-    return { ...verdict, remembered: false };
-  }
-
   /** Takes another run's verdict, and tells the task's transcript why it shows no run. */
-  async #borrow({ task }: Input, job: JobContext, verdict: Verdict): Promise<Proof> {
+  async #borrow({ task }: Input, job: CheckContext, verdict: Verdict): Promise<Proof> {
     const { outcome, output } = verdict;
     const remembered = outcome !== 'failed';
     const alreadyRedacted = (text: string) => text;

@@ -8,6 +8,7 @@ import {
   token,
   type Workspace,
 } from '@bloom/contracts';
+import { excerptOf } from '@bloom/domain';
 import { askHost } from '@bloom/event-log';
 import { withoutTrailers, withTrailers } from '@bloom/git';
 import type { Sandbox } from '@bloom/sandbox';
@@ -45,6 +46,7 @@ export interface Verdict {
 
 interface Run {
   sandbox: Sandbox;
+  home: string;
   signal: AbortSignal;
   staged: StagedWork;
   git: WorkspaceGit;
@@ -72,7 +74,13 @@ export function judgeWork(context: TurnContext, submission: Submission): Promise
       const site = { workspace: checkout, repo, verifying: true };
       const sandbox = await openSandbox(runner, place, site);
       const git = new WorkspaceGit(sandbox, place, checkout, secrets);
-      return await judgeStaged(context, submission, { sandbox, signal, staged, git });
+      return await judgeStaged(context, submission, {
+        sandbox,
+        home: place.home,
+        signal,
+        staged,
+        git,
+      });
     } finally {
       if (place.isHeld()) {
         await throwAway(join(workspaces, id), workspaces);
@@ -105,15 +113,16 @@ async function judgeStaged(context: TurnContext, submission: Submission, run: Ru
   return { ...verdict, refusal: parts.filter(Boolean).join('\n\n') };
 }
 
-/** Gives the end of its output if it fails. The hooks may not need it, and `verify` judges it later. */
-async function runSetup(context: TurnContext, { setup }: Repo, { sandbox, signal }: Run) {
+/** Gives its evidence if it fails. The hooks may not need it, and `verify` judges it later. */
+async function runSetup(context: TurnContext, repo: Repo, { staged, ...run }: Run) {
+  const { setup } = repo;
   if (!setup) return;
   const { runner, input, secrets, transcript } = context;
   const { passed, output } = await runCommand(setup, {
-    ...{ step: 'setup', env: runner.env, sandbox, signal, transcript },
+    ...{ ...run, step: 'setup', runner, repo, checks: repo, cwd: staged.checkout.path, transcript },
     ...{ redact: secrets.redact, timeoutMinutes: input.timeoutMinutes },
   });
-  return passed ? undefined : output.slice(-800);
+  return passed ? undefined : excerptOf(output, 1500);
 }
 
 async function preCommit(context: TurnContext, run: Run): Promise<Verdict> {

@@ -1,6 +1,7 @@
 import type { Readable } from 'node:stream';
 import { stripVTControlCharacters } from 'node:util';
 import { type HookName, JobFailure, type StagedWork } from '@bloom/contracts';
+import { Excerpt } from '@bloom/domain';
 import type { Sandbox } from '@bloom/sandbox';
 import { readLines } from '../output/lines.ts';
 import type { TurnContext } from '../turns/agent.ts';
@@ -28,7 +29,7 @@ const WITH_MESSAGE =
 
 export interface HookRun {
   passed: boolean;
-  /** The start and the end of what it printed, redacted. */
+  /** What it printed, redacted. Of a long output, its failures and its end. */
   output: string;
   /** What `commit-msg` made of the message that it passed. */
   message: string;
@@ -55,15 +56,15 @@ export async function runHook(
   child.stdin.on('error', () => undefined).write(message ?? '');
 
   const watchdog = new Watchdog(input);
-  let [start, end, left] = ['', '', ''];
+  // A hook may run the whole test suite.
+  const excerpt = new Excerpt(OUTPUT_CHARACTERS);
+  const clean = (text: string) => secrets.redact(stripVTControlCharacters(text));
+  let left = '';
   for (const stream of [child.stdout, child.stderr]) {
-    readLines(stream, secrets.redact, (text) => {
+    readLines(stream, clean, (text) => {
       watchdog.noteLife();
       transcript.say({ kind: 'output', text: text.replace(/\n$/, '') });
-      const room = OUTPUT_CHARACTERS / 2 - start.length;
-      start += text.slice(0, room);
-      end += text.slice(room);
-      if (end.length > OUTPUT_CHARACTERS / 2) end = `\n…\n${end.slice(-OUTPUT_CHARACTERS / 2)}`;
+      excerpt.add(text);
     });
   }
   readLines(child.stdio[3] as Readable, secrets.redact, (text) => {
@@ -73,7 +74,7 @@ export async function runHook(
   const status = await completion(sandbox, child, stop).finally(() => watchdog.stop());
   signal.throwIfAborted();
 
-  const output = stripVTControlCharacters(start + end).trim();
+  const output = excerpt.text.trim();
   if (watchdog.verdict) {
     const remedy = 'A hook has no terminal here, so it must not wait for an answer.';
     throw cannotRun(`${name} hook ${watchdog.verdict}. ${remedy}`, output);

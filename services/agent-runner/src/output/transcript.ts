@@ -8,9 +8,10 @@ import {
   persist,
 } from '@bloom/event-log';
 import type { Redact } from '@bloom/sandbox';
+import { Capped } from './capped.ts';
 
 /** For one run of one job. Each entry is charged a little more than its text. */
-const MAX_CHARACTERS = 20_000_000;
+const CHARACTERS = { start: 19_000_000, end: 1_000_000 };
 const ENTRY_OVERHEAD = 100;
 const JOINED_CHARACTERS = 16_000;
 /** How long a job's end waits for NATS to take what is still unwritten. */
@@ -28,21 +29,17 @@ export class Transcript {
   readonly #queue: TranscriptEntry[] = [];
   readonly #giveUp = new AbortController();
   #writing: Promise<void> | undefined;
-  #room = MAX_CHARACTERS;
+  readonly #capped = new Capped<Said>(CHARACTERS);
 
   constructor(
     private readonly log: EventLog,
-    private readonly job: JobContext,
+    private readonly job: Pick<JobContext, 'aggregate' | 'logger'>,
     private readonly speaker: Speaker,
     private readonly redact: Redact,
   ) {}
 
   say(said: Said): void {
-    if (this.#room < 0) return;
-    this.#room -= said.text.length + ENTRY_OVERHEAD;
-    if (this.#room >= 0) this.#add(said);
-    else
-      this.notice(`This run's output passed ${MAX_CHARACTERS} characters. The rest is left out.`);
+    if (this.#capped.admit(said, said.text.length + ENTRY_OVERHEAD)) this.#add(said);
   }
 
   /** Bloom's own word on what happened. There is always room for it. */
@@ -57,6 +54,13 @@ export class Transcript {
 
   /** Resolves when all is written. A lost transcript is logged, and fails no job. */
   async close(): Promise<void> {
+    const end = this.#capped.takeEnd();
+    if (end.length > 0 && this.#capped.leftOut > 0) {
+      this.notice(
+        'This run printed too much to keep. Its middle is left out, and its end follows.',
+      );
+    }
+    for (const said of end) this.#add(said);
     const impatience = setTimeout(() => this.#giveUp.abort(), FLUSH_MS);
     await this.#writing;
     clearTimeout(impatience);

@@ -84,9 +84,10 @@ export async function blameHere(
 
 export async function commitHere({ top }: CheckedOut, commit: string): Promise<BlamedCommit> {
   const args = ['rev-list', '-1', '--no-commit-header', '--format=%an%n%aI%n%s%n%B', commit];
-  const [author = '', time = '', subject = '', ...body] = (
-    await git(top, args, await inert(top))
-  ).split('\n');
+  const [author = '', time = '', subject = '', ...body] = (await git(top, args, await inert(top)))
+    // A long list of requirements is folded.
+    .replaceAll(',\n ', ', ')
+    .split('\n');
   const trailer = (name: string) =>
     body.findLast((line) => line.startsWith(`Bloom-${name}: `))?.replace(/^\S+ +/, '') ?? null;
   const [project, task, change] = [trailer('Project'), trailer('Task'), trailer('Change')];

@@ -26,6 +26,7 @@ export function register(program: Command): void {
   program
     .command('doctor')
     .description('check what Bloom needs, and say how to mend what is missing')
+    .option('--repo <repo>', "run this repo's setup and verify in the sandbox, as a project would")
     .action(lazy(() => import('./doctor.ts'), 'doctor'));
   program
     .command('demo')

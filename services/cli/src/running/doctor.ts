@@ -3,8 +3,9 @@ import { describeError } from '../terminal/report.ts';
 import { checks, type Finding } from './checks.ts';
 import { printFindings } from './findings.ts';
 
-/** Starts nothing, installs nothing and calls no model. */
-export async function doctor(): Promise<void> {
+/** Calls no model. With no repo, it also starts nothing and installs nothing. */
+export async function doctor({ repo }: { repo?: string }): Promise<void> {
+  if (repo !== undefined) return (await import('./preflight.ts')).preflight(repo);
   const env = readEnvironment();
   const findings = await Promise.all(
     Object.entries(checks).map(async ([name, check]): Promise<Finding & { name: string }> => {

@@ -1,5 +1,5 @@
-import type { TaskStatus, TranscriptEntry } from '@bloom/contracts';
-import type { ProjectChoice } from '../client/index.ts';
+import { LogId, type TaskStatus, type TranscriptEntry } from '@bloom/contracts';
+import { connect, findProject, type ProjectChoice } from '../client/index.ts';
 import { until } from '../projects/until.ts';
 import { isJson, print, tell } from '../terminal/index.ts';
 import { transcriber } from '../terminal/transcript.ts';
@@ -9,6 +9,7 @@ import { openProject, readTask } from './open-project.ts';
 const AT_REST: TaskStatus[] = ['done', 'blocked', 'cancelled'];
 
 export async function logs(named: string, options: ProjectChoice & { follow?: boolean }) {
+  if (LogId.safeParse(named).success) return printLog(named, options);
   const opened = await openProject(options);
   const { client, project } = opened;
   let task = await readTask(opened, named);
@@ -33,4 +34,15 @@ export async function logs(named: string, options: ProjectChoice & { follow?: bo
   }
   if (asOneValue) print(entries, '');
   else tell(standing(task));
+}
+
+/** All that one failed `setup` or `verify` printed. */
+async function printLog(log: string, choice: ProjectChoice): Promise<void> {
+  const client = await connect();
+  const { id } = await findProject(client, choice);
+  const entries: TranscriptEntry[] = [];
+  for await (const entry of client.stream('streamLog', { id, log, query: { follow: 'false' } })) {
+    entries.push(entry);
+  }
+  print(entries, () => entries.map(({ text }) => text).join('\n'));
 }

@@ -775,6 +775,26 @@ export interface paths {
     patch?: never;
     trace?: never;
   };
+  '/api/projects/{id}/logs/{log}': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /**
+     * Stream all that a failed check printed
+     * @description Open to an agent's token, within its own project.
+     */
+    get: operations['streamLog'];
+    put?: never;
+    post?: never;
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
   '/api/questions': {
     parameters: {
       query?: never;
@@ -904,6 +924,26 @@ export interface paths {
      * @description For the operator alone.
      */
     post: operations['rebuild'];
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  '/api/preflight': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    put?: never;
+    /**
+     * Run setup and verify on a repo as it stands. While `result` is null, ask again with `run`
+     * @description For the operator alone.
+     */
+    post: operations['preflight'];
     delete?: never;
     options?: never;
     head?: never;
@@ -6082,6 +6122,72 @@ export interface operations {
       };
     };
   };
+  streamLog: {
+    parameters: {
+      query?: {
+        /** @description Include this position. */
+        after?: number;
+        /** @description false ends at the present. */
+        follow?: 'true' | 'false';
+        /** @description Last-Event-ID overrides this. */
+        from?: 'start' | 'now';
+      };
+      header?: {
+        /** @description Resume after this event. */
+        'last-event-id'?: string;
+      };
+      path: {
+        id: string;
+        log: string;
+      };
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description Server-sent events, each with this as its data */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'text/event-stream': {
+            /** Format: date-time */
+            time: string;
+            source: string;
+            attempt?: number;
+            /** @enum {string} */
+            kind:
+              | 'prompt'
+              | 'text'
+              | 'thinking'
+              | 'tool_call'
+              | 'tool_result'
+              | 'output'
+              | 'notice'
+              | 'media';
+            tool?: string;
+            call?: string;
+            files?: string[];
+            text: string;
+          };
+        };
+      };
+      /** @description An RFC 9457 problem document */
+      default: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/problem+json': {
+            type: string;
+            title: string;
+            status: number;
+            detail: string;
+          };
+        };
+      };
+    };
+  };
   listAllQuestions: {
     parameters: {
       query?: {
@@ -6563,6 +6669,434 @@ export interface operations {
           'application/json': {
             position: number;
             events: number;
+          };
+        };
+      };
+      /** @description An RFC 9457 problem document */
+      default: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/problem+json': {
+            type: string;
+            title: string;
+            status: number;
+            detail: string;
+          };
+        };
+      };
+    };
+  };
+  preflight: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    requestBody: {
+      content: {
+        'application/json': {
+          /** @enum {string} */
+          provider?: 'anthropic' | 'claude-code' | 'openai-compatible' | 'openclaw' | 'fake';
+          model?: string;
+          settings?: {
+            models?: {
+              [key: string]: {
+                /** @enum {string} */
+                provider?: 'anthropic' | 'claude-code' | 'openai-compatible' | 'openclaw' | 'fake';
+                model: string;
+              };
+            };
+            /** @enum {string} */
+            runtime?: 'builtin' | 'openclaw_pilot';
+            defaultAgent?: string;
+            agents?: {
+              [key: string]:
+                | {
+                    /** @enum {string} */
+                    kind: 'claude-code';
+                    model?: string;
+                  }
+                | {
+                    /** @enum {string} */
+                    kind: 'simulator';
+                  }
+                | {
+                    /** @enum {string} */
+                    kind: 'command';
+                    argv: string[];
+                    grants?: {
+                      /** @default [] */
+                      env?: string[];
+                      /** @default [] */
+                      read?: string[];
+                      /** @default [] */
+                      write?: string[];
+                    };
+                  }
+                | {
+                    /** @enum {string} */
+                    kind: 'acp';
+                    argv: string[];
+                    mode?: string;
+                    grants?: {
+                      /** @default [] */
+                      env?: string[];
+                      /** @default [] */
+                      read?: string[];
+                      /** @default [] */
+                      write?: string[];
+                    };
+                  };
+            };
+            maxAgents?: number;
+            /** @enum {string} */
+            review?: 'auto' | 'product-owner' | 'none';
+            /** @enum {string} */
+            merge?: 'auto' | 'manual';
+            maxAttempts?: number;
+            maxReviewRounds?: number;
+            verifyRetries?: number;
+            verifyTimeoutMinutes?: number;
+            taskTimeoutMinutes?: number;
+            stallMinutes?: number;
+            budgetUsd?: number;
+            dailyBudgetUsd?: number;
+            budgetTokens?: number;
+            prices?: {
+              [key: string]: {
+                input: number;
+                output: number;
+                cacheRead?: number;
+                cacheWrite?: number;
+              };
+            };
+            timezone?: string;
+            autoApprove?: boolean;
+            pushToRemote?: boolean;
+            autoCleanupMerged?: boolean;
+            collaborators?: {
+              name: string;
+              /** @enum {string} */
+              role: 'engineer' | 'designer' | 'reviewer';
+              /** @default 1 */
+              capacity?: number;
+            }[];
+            specialists?: {
+              /** @enum {string} */
+              role: 'architecture' | 'security' | 'qa';
+              login?: string;
+            }[];
+            clientApprovalKinds?: string[];
+            designSurfaces?: ('ux_preview' | 'asset_render')[];
+            checksGraceSeconds?: number;
+            proactive?: boolean;
+            quietHours?: string;
+            nudgeHours?: number;
+            attentionHours?: number;
+            digestHours?: number;
+          };
+          /** @description What the caller's own files say. The CLI sends it. */
+          shell?: {
+            own: {
+              /** @enum {string} */
+              provider?: 'anthropic' | 'claude-code' | 'openai-compatible' | 'openclaw' | 'fake';
+              model?: string;
+              settings?: {
+                models?: {
+                  [key: string]: {
+                    /** @enum {string} */
+                    provider?:
+                      'anthropic' | 'claude-code' | 'openai-compatible' | 'openclaw' | 'fake';
+                    model: string;
+                  };
+                };
+                /** @enum {string} */
+                runtime?: 'builtin' | 'openclaw_pilot';
+                defaultAgent?: string;
+                agents?: {
+                  [key: string]:
+                    | {
+                        /** @enum {string} */
+                        kind: 'claude-code';
+                        model?: string;
+                      }
+                    | {
+                        /** @enum {string} */
+                        kind: 'simulator';
+                      }
+                    | {
+                        /** @enum {string} */
+                        kind: 'command';
+                        argv: string[];
+                        grants?: {
+                          /** @default [] */
+                          env?: string[];
+                          /** @default [] */
+                          read?: string[];
+                          /** @default [] */
+                          write?: string[];
+                        };
+                      }
+                    | {
+                        /** @enum {string} */
+                        kind: 'acp';
+                        argv: string[];
+                        mode?: string;
+                        grants?: {
+                          /** @default [] */
+                          env?: string[];
+                          /** @default [] */
+                          read?: string[];
+                          /** @default [] */
+                          write?: string[];
+                        };
+                      };
+                };
+                maxAgents?: number;
+                /** @enum {string} */
+                review?: 'auto' | 'product-owner' | 'none';
+                /** @enum {string} */
+                merge?: 'auto' | 'manual';
+                maxAttempts?: number;
+                maxReviewRounds?: number;
+                verifyRetries?: number;
+                verifyTimeoutMinutes?: number;
+                taskTimeoutMinutes?: number;
+                stallMinutes?: number;
+                budgetUsd?: number;
+                dailyBudgetUsd?: number;
+                budgetTokens?: number;
+                prices?: {
+                  [key: string]: {
+                    input: number;
+                    output: number;
+                    cacheRead?: number;
+                    cacheWrite?: number;
+                  };
+                };
+                timezone?: string;
+                autoApprove?: boolean;
+                pushToRemote?: boolean;
+                autoCleanupMerged?: boolean;
+                collaborators?: {
+                  name: string;
+                  /** @enum {string} */
+                  role: 'engineer' | 'designer' | 'reviewer';
+                  /** @default 1 */
+                  capacity?: number;
+                }[];
+                specialists?: {
+                  /** @enum {string} */
+                  role: 'architecture' | 'security' | 'qa';
+                  login?: string;
+                }[];
+                clientApprovalKinds?: string[];
+                designSurfaces?: ('ux_preview' | 'asset_render')[];
+                checksGraceSeconds?: number;
+                proactive?: boolean;
+                quietHours?: string;
+                nudgeHours?: number;
+                attentionHours?: number;
+                digestHours?: number;
+              };
+            };
+            root?: {
+              path: string;
+              choices: {
+                /** @enum {string} */
+                provider?: 'anthropic' | 'claude-code' | 'openai-compatible' | 'openclaw' | 'fake';
+                model?: string;
+                settings?: {
+                  models?: {
+                    [key: string]: {
+                      /** @enum {string} */
+                      provider?:
+                        'anthropic' | 'claude-code' | 'openai-compatible' | 'openclaw' | 'fake';
+                      model: string;
+                    };
+                  };
+                  /** @enum {string} */
+                  runtime?: 'builtin' | 'openclaw_pilot';
+                  defaultAgent?: string;
+                  agents?: {
+                    [key: string]:
+                      | {
+                          /** @enum {string} */
+                          kind: 'claude-code';
+                          model?: string;
+                        }
+                      | {
+                          /** @enum {string} */
+                          kind: 'simulator';
+                        }
+                      | {
+                          /** @enum {string} */
+                          kind: 'command';
+                          argv: string[];
+                          grants?: {
+                            /** @default [] */
+                            env?: string[];
+                            /** @default [] */
+                            read?: string[];
+                            /** @default [] */
+                            write?: string[];
+                          };
+                        }
+                      | {
+                          /** @enum {string} */
+                          kind: 'acp';
+                          argv: string[];
+                          mode?: string;
+                          grants?: {
+                            /** @default [] */
+                            env?: string[];
+                            /** @default [] */
+                            read?: string[];
+                            /** @default [] */
+                            write?: string[];
+                          };
+                        };
+                  };
+                  maxAgents?: number;
+                  /** @enum {string} */
+                  review?: 'auto' | 'product-owner' | 'none';
+                  /** @enum {string} */
+                  merge?: 'auto' | 'manual';
+                  maxAttempts?: number;
+                  maxReviewRounds?: number;
+                  verifyRetries?: number;
+                  verifyTimeoutMinutes?: number;
+                  taskTimeoutMinutes?: number;
+                  stallMinutes?: number;
+                  budgetUsd?: number;
+                  dailyBudgetUsd?: number;
+                  budgetTokens?: number;
+                  prices?: {
+                    [key: string]: {
+                      input: number;
+                      output: number;
+                      cacheRead?: number;
+                      cacheWrite?: number;
+                    };
+                  };
+                  timezone?: string;
+                  autoApprove?: boolean;
+                  pushToRemote?: boolean;
+                  autoCleanupMerged?: boolean;
+                  collaborators?: {
+                    name: string;
+                    /** @enum {string} */
+                    role: 'engineer' | 'designer' | 'reviewer';
+                    /** @default 1 */
+                    capacity?: number;
+                  }[];
+                  specialists?: {
+                    /** @enum {string} */
+                    role: 'architecture' | 'security' | 'qa';
+                    login?: string;
+                  }[];
+                  clientApprovalKinds?: string[];
+                  designSurfaces?: ('ux_preview' | 'asset_render')[];
+                  checksGraceSeconds?: number;
+                  proactive?: boolean;
+                  quietHours?: string;
+                  nudgeHours?: number;
+                  attentionHours?: number;
+                  digestHours?: number;
+                };
+              };
+              listsRepo: boolean;
+            };
+          };
+          repo: {
+            name: string;
+            subfolder?: string;
+            into?: string;
+            setup?: string;
+            verify?: string;
+            grants?: {
+              /** @default [] */
+              env?: string[];
+              /** @default [] */
+              read?: string[];
+              /** @default [] */
+              write?: string[];
+            };
+            remote?: string;
+            /** @enum {string} */
+            mergeStyle?: 'merge' | 'squash';
+            path: string;
+            url?: string;
+            github?: string;
+          };
+          run?: string;
+        };
+      };
+    };
+    responses: {
+      /** @description Done */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/json': {
+            run: string;
+            repo: string;
+            branch: string;
+            behind: {
+              branch: string;
+              upstream: string;
+              commit: string;
+              commits: number;
+              ahead: number;
+              obstacle?: string;
+            } | null;
+            result: {
+              setup: string | null;
+              verify: string | null;
+              guessed: string[];
+              sandboxed: boolean;
+              verification: {
+                commit: string;
+                tree: string;
+                /** @enum {string} */
+                outcome: 'passed' | 'flaky' | 'failed' | 'empty';
+                remembered: boolean;
+                output: string;
+                cause?: {
+                  /** @enum {string} */
+                  step: 'setup' | 'verify';
+                  /** @enum {string} */
+                  kind:
+                    | 'missing_program'
+                    | 'hidden_path'
+                    | 'uncommitted_file'
+                    | 'registry'
+                    | 'timeout'
+                    | 'failing_tests'
+                    | 'unknown';
+                  text: string;
+                  remedy?: {
+                    setup?: string;
+                    verify?: string;
+                    grants?: {
+                      /** @default [] */
+                      env: string[];
+                      /** @default [] */
+                      read: string[];
+                      /** @default [] */
+                      write: string[];
+                    };
+                  };
+                };
+                baseRed: boolean;
+              } | null;
+            } | null;
+            warnings: string[];
           };
         };
       };

@@ -15,7 +15,9 @@ import { withScratchFile } from '../disk.ts';
 import { NO_TERMINAL, setupFailure, withRemote } from '../failures.ts';
 import type { Host } from '../host.ts';
 import { NO_SIGN_IN } from '../repository/config.ts';
+import { Repository } from '../repository/repository.ts';
 import { needsRemote } from '../sharing/open.ts';
+import { findBehind } from './upstream.ts';
 
 const CONFIG_FILE = 'bloom.config.yaml';
 /** Below the time that ingress waits for an answer. */
@@ -36,10 +38,16 @@ export async function inspectRepo(host: Host, input: HostInput<'InspectRepo'>): 
     const path = host.isOneOfSeveral ? undefined : given.path;
     const isRemote = (given.url ?? given.github) !== undefined;
     if (host.isOneOfSeveral && !isRemote) throw setupFailure(needsRemote(given.name));
-    const repo = path === undefined ? given : await locate(host, given, path);
-    return path === undefined && root === undefined
-      ? answer(repo, isRemote ? await readFromRemote(host, repo, account) : null, false)
-      : answer(repo, readRepoFile(repo, { home: host.home, root }), true);
+    if (path === undefined && root === undefined) {
+      return answer(given, isRemote ? await readFromRemote(host, given, account) : null, false);
+    }
+    const { repo, location } =
+      path === undefined ? { repo: given, location: undefined } : await locate(host, given, path);
+    const found = readRepoFile(repo, { home: host.home, root });
+    if (!location) return answer(repo, found, true);
+    const target = repo.into ?? found?.entry?.into ?? location.defaultBranch;
+    const behind = await findBehind(await Repository.open(location.path), target);
+    return { ...answer(repo, found, true), location, behind };
   } catch (error) {
     throw error instanceof SettingsError ? setupFailure(error.message, error) : error;
   }
@@ -60,7 +68,7 @@ function refuseUnfit(host: Host, path: string): void {
 }
 
 /** A folder inside a repo stands for that repo, with the folder as its `subfolder`. */
-async function locate(host: Host, repo: RepoSource, given: string): Promise<RepoSource> {
+async function locate(host: Host, repo: RepoSource, given: string) {
   if (!(isAbsolute(given) || /^~(\/|$)/.test(given)) || given.includes('\0')) {
     throw setupFailure(`Give a full path on Bloom's machine, not ${JSON.stringify(given)}.`);
   }
@@ -74,10 +82,13 @@ async function locate(host: Host, repo: RepoSource, given: string): Promise<Repo
     throw setupFailure(`Bloom cannot open the repo at ${folder}.\n${error.stderr}`, error);
   });
   if (!place) throw setupFailure(`${folder} is not a git repo. \`git init\` makes it one.`);
-  const { path } = place;
+  const { path, defaultBranch } = place;
   refuseUnfit(host, path);
   const name = repo.name === nameAt(given) ? nameAt(path) : repo.name;
-  return { ...repo, name, path, subfolder: repo.subfolder ?? (place.subfolder || undefined) };
+  return {
+    repo: { ...repo, name, path, subfolder: repo.subfolder ?? (place.subfolder || undefined) },
+    location: { path, defaultBranch, host: host.id, delivery: 'git' as const },
+  };
 }
 
 /** Takes the one file from the remote's default branch, and leaves the clone for later. */

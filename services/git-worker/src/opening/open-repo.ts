@@ -12,6 +12,7 @@ import { readShelf } from '../decisions/shelf.ts';
 import { setupFailure } from '../failures.ts';
 import type { Host } from '../host.ts';
 import { findBranch } from '../repository/branches.ts';
+import { remotesIn } from '../repository/config.ts';
 import { describeMissingRemote, remoteOf } from '../repository/remotes.ts';
 import { Repository } from '../repository/repository.ts';
 import { openShared } from '../sharing/open.ts';
@@ -37,7 +38,8 @@ export async function openRepo(
     { ...source, ...location, github: undefined },
     wanted,
   );
-  return decisions ? { ...location, decisions } : location;
+  const hasRemote = remotesIn(repository.config).size > 0;
+  return { ...location, hasRemote, ...(decisions && { decisions }) };
 }
 
 async function openHere(host: Host, source: RepoSource, job: JobContext): Promise<RepoLocation> {

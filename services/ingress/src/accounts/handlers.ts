@@ -15,6 +15,7 @@ import { publicOrigin } from '../access/origins.ts';
 import { deadLetterHandlers } from '../dead-letters.ts';
 import { connectionHandlers } from '../mcp/connecting.ts';
 import { paneHandlers } from '../panes/handlers.ts';
+import { preflight } from '../preflight.ts';
 import { read } from '../reads.ts';
 import { accountOf } from '../writes/write.ts';
 import { readiness } from '../settings/resolve.ts';
@@ -86,6 +87,7 @@ export const ownHandlers: { [N in OwnName]: Handler<N> } = {
   getReadiness: readiness,
   ...paneHandlers,
   ...quickPromptHandlers,
+  preflight,
   ...runtimeHandlers,
   ...deadLetterHandlers,
   ...connectionHandlers,

@@ -119,7 +119,7 @@ async function work(write: Write<Request>, needs: Needs, inspect: boolean) {
     provider: settings.model?.provider,
   });
   warnings.push(...files.found.flatMap((found) => found.warnings), ...overruled);
-  return { provider, problems, settings, repos, filed, warnings };
+  return { provider, problems, settings, repos, filed, warnings, found: files.found };
 }
 
 /** `inspect` has the repos found, and their own files read. A plan file's root stands in for that. */
@@ -128,9 +128,9 @@ export async function resolveSettings(
   needs: Needs,
   { inspect = false } = {},
 ) {
-  const { problems, settings, repos, filed, warnings } = await work(write, needs, inspect);
+  const { problems, warnings, ...resolved } = await work(write, needs, inspect);
   if (!needs.nothing) refuseUnready(problems);
-  return { settings, repos, filed, warnings: [...problems, ...warnings] };
+  return { ...resolved, warnings: [...problems, ...warnings] };
 }
 
 /** What stands between the caller and a project from an idea. */

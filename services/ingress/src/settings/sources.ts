@@ -51,13 +51,10 @@ export function serverSources(env: Environment) {
   };
 }
 
-export interface RepoSources {
-  /** Where it really is. */
-  repo: RepoSource;
+export interface RepoSources extends Omit<HostResult<'InspectRepo'>, 'config'> {
   /** Unset where no file holds for it. */
   choices?: Choices;
   entry?: Partial<RepoSource>;
-  warnings: string[];
 }
 
 /** Asks git-worker where a repo is, and what its file says. A wrong path is refused here. */
@@ -84,6 +81,8 @@ async function inspect({ log, logger }: Write<unknown>, input: HostInput<'Inspec
     }),
   ).catch((error: Error) => error);
   if (!(answer instanceof Error)) return answer;
+  // git-worker's own errors come as plain ones, and silence as one of NATS's kinds.
+  if (answer.constructor === Error) throw new HttpProblem(500, answer.message, { cause: answer });
   if (!(answer instanceof JobFailure)) {
     throw new HttpProblem(503, 'git-worker does not answer. Is it running?', { cause: answer });
   }

@@ -1,13 +1,14 @@
 import type { Caller } from '@bloom/access';
 import {
   aggregates,
+  LogId,
   type RouteName,
   type RouteParams,
   type Routes,
   threadOf,
   type WorkspaceView,
 } from '@bloom/contracts';
-import { type EventLog, logEnd, readChecks } from '@bloom/event-log';
+import { type EventLog, logEnd, readChecks, transcriptEnd } from '@bloom/event-log';
 import { HttpProblem } from '@bloom/http';
 import type { z } from 'zod';
 import { readDiff } from '../dashboard/diff.ts';
@@ -110,6 +111,13 @@ export const handlers: { [N in ReadName]: (read: ReadOf<N>) => Promise<Answer> }
     const { id: project, task } = read.params;
     await read.resources.one('tasks', project, task);
     return transcriptStream(read.log, { project, task }, streamOptions(read));
+  },
+  async streamLog(read) {
+    const name = { project: read.params.id, task: read.params.log };
+    if (!LogId.safeParse(name.task).success || (await transcriptEnd(read.log, name)) === 0) {
+      throw new HttpProblem(404, `The project has no log ${JSON.stringify(name.task)}.`);
+    }
+    return transcriptStream(read.log, name, streamOptions(read));
   },
 
   listAllWorkspaces: listOf('workspaces'),

@@ -1,5 +1,7 @@
 import type { Change, CommandData } from '@bloom/contracts';
 import { code, paragraphs } from '../../wording.ts';
+import { takeFailedCheck } from '../bases/blame.ts';
+import { noteBaseMoved } from '../bases/preflight.ts';
 import { notify } from '../conversation/notices.ts';
 import { askOnce } from '../questions/asking.ts';
 import type { ProjectDecision } from '../state.ts';
@@ -7,7 +9,6 @@ import { finishTask } from '../tasks/endings.ts';
 import { taskOf } from '../tasks/state.ts';
 import { giveUp, MAX_CONFLICTS, sendBack } from '../tasks/escalation.ts';
 import { routeOf } from '../tasks/route.ts';
-import { doubtRedBase, park } from './bases.ts';
 import { offeredChanges } from './state.ts';
 
 export function noteLanded(decision: ProjectDecision, landed: CommandData<'NoteChangeLanded'>) {
@@ -16,7 +17,7 @@ export function noteLanded(decision: ProjectDecision, landed: CommandData<'NoteC
   const { task: id, repo, target, checks } = offered.change;
   decision.emit('ChangeLanded', landed);
   if (id === undefined) return;
-  if (checks) doubtRedBase(decision, { repo: repo.name, branch: target });
+  if (checks) noteBaseMoved(decision, { repo: repo.name, branch: target });
   if (landed.flaky) {
     notify(
       decision,
@@ -36,7 +37,7 @@ export function noteReturned(
 ) {
   const offered = decision.state.delivery.changes[returned.change];
   if (!offered || offered.returned) return;
-  const { reason, evidence, targetHead } = returned;
+  const { reason, evidence, timedOut, targetHead: mergeIn } = returned;
   const { task, target } = offered.change;
   decision.emit('ChangeReturned', returned);
   if (task === undefined) return noteDocumentReturned(decision, offered.change, returned);
@@ -50,13 +51,13 @@ export function noteReturned(
     case 'updated':
     case 'proposed':
       return;
-    case 'base_red':
-      return park(decision, task, evidence);
     case 'conflict':
-      return sendBack(decision, task, { reason, text: evidence }, 'conflict', targetHead);
+      return sendBack(decision, task, { reason, text: evidence }, 'conflict', { mergeIn });
+    case 'base_red':
     case 'verify_failed': {
       const text = paragraphs(`Merged with ${target} as it is now, the work fails:`, evidence);
-      return sendBack(decision, task, { reason, text }, 'attempt', targetHead);
+      const baseRed = reason === 'base_red';
+      return takeFailedCheck(decision, task, { evidence: text, baseRed, timedOut, mergeIn });
     }
   }
 }

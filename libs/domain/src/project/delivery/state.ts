@@ -1,4 +1,4 @@
-import type { Change, Event, Verification } from '@bloom/contracts';
+import type { Change, Event } from '@bloom/contracts';
 import type { ProjectState } from '../state.ts';
 
 export interface Offered {
@@ -20,8 +20,6 @@ export interface Branch {
 export interface Delivery {
   offers: number;
   changes: Record<string, Offered>;
-  /** What `verify` said of the branches that tasks start from. */
-  bases: (Branch & { verification: Verification })[];
   /** Branches that have moved since they were last pushed. */
   moved: (Branch & { commit: string; pushing?: string })[];
   prdPath: string | null;
@@ -30,7 +28,6 @@ export interface Delivery {
 export const noDelivery = (): Delivery => ({
   offers: 0,
   changes: {},
-  bases: [],
   moved: [],
   prdPath: null,
 });
@@ -90,17 +87,6 @@ export function evolveDelivery(delivery: Delivery, { type, data }: Event): void 
     case 'BranchPushed':
     case 'PushSkipped':
       delivery.moved = delivery.moved.filter((m) => !isBranch(data)(m) || m.commit !== data.commit);
-      return;
-    case 'BaseChecked':
-      delivery.bases = [...delivery.bases.filter((base) => !isBranch(data)(base)), data];
-      return;
-    case 'BaseDoubted':
-      delivery.bases = delivery.bases.filter((base) => !isBranch(data)(base));
-      return;
-    // People commit, and commands change, while a project stands still.
-    case 'ProjectResumed':
-    case 'ProjectConfigured':
-      delivery.bases = [];
       return;
     default:
   }

@@ -1,4 +1,5 @@
 import { type JobOrder, type JobResult, type Review, token } from '@bloom/contracts';
+import { excerptOf } from '../../excerpt.ts';
 import { sure } from '../../jobs.ts';
 import { bullets, codeBlock, oneLine, paragraphs } from '../../wording.ts';
 import { notify } from '../conversation/notices.ts';
@@ -47,7 +48,9 @@ export function takePublished(
     if (task.phase !== 'active' || !task.progress.handedIn) return;
     const text =
       'Someone has pushed to the branch on GitHub. Keep their commits, and build on them.';
-    return sendBack(decision, id, { reason: 'conflict', text }, 'conflict', result.theirs);
+    return sendBack(decision, id, { reason: 'conflict', text }, 'conflict', {
+      mergeIn: result.theirs,
+    });
   }
   decision.emit('WorkPublished', { task: id, pull: result.pull, head: result.head });
   if (!openPull(task)) notify(decision, 'progress', `Opened ${result.pull.url} for ${id}.`);
@@ -58,7 +61,9 @@ export function takePublished(
 export function heedObjection(decision: ProjectDecision, task: Task): void {
   const feedback = sure(objectionTo(task), 'objection');
   if (feedback.reason !== 'conflict') return sendBack(decision, task.spec.id, feedback, 'round');
-  sendBack(decision, task.spec.id, feedback, 'conflict', openPull(task)?.baseHead ?? undefined);
+  sendBack(decision, task.spec.id, feedback, 'conflict', {
+    mergeIn: openPull(task)?.baseHead ?? undefined,
+  });
 }
 
 /** The author of a pull request hears on it why their work came back. */
@@ -70,7 +75,7 @@ export function tellAuthor(decision: ProjectDecision, task: Task): void {
     key: `back-${pull?.head ?? token(task.written + feedback.text)}-${feedback.reason}`,
     body: paragraphs(
       pull ? 'This cannot be merged as it is.' : 'This is not signed off as it is.',
-      codeBlock(feedback.text.slice(-4000)),
+      codeBlock(excerptOf(feedback.text, 4000)),
     ),
   });
 }

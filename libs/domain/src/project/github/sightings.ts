@@ -1,4 +1,5 @@
 import type { SeenPull, SeenRemark, Standing } from '@bloom/contracts';
+import { excerptOf } from '../../excerpt.ts';
 import { isPast, later } from '../../decision.ts';
 import { jobFor, sure } from '../../jobs.ts';
 import { paragraphs } from '../../wording.ts';
@@ -169,7 +170,7 @@ function standingOf(
     pending.push('any checks to start');
   const failure = paragraphs(
     ...names('failed').map(
-      ({ name, output }) => `${name} failed:\n${(output ?? '').slice(-MAX_EVIDENCE)}`,
+      ({ name, output }) => `${name} failed:\n${excerptOf(output ?? '', MAX_EVIDENCE)}`,
     ),
   );
   return {

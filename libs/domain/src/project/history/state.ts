@@ -1,4 +1,10 @@
-import type { Approval, Event, LandingView, Requirement } from '@bloom/contracts';
+import {
+  type Approval,
+  BASE_FIX,
+  type Event,
+  type LandingView,
+  type Requirement,
+} from '@bloom/contracts';
 import { openPull } from '../github/state.ts';
 import type { ProjectState } from '../state.ts';
 import { requirementsOf } from '../plan/requirements.ts';
@@ -48,7 +54,8 @@ export function evolveHistory(
     }
     case 'TasksPlanned':
       for (const { id, kind } of data.tasks) {
-        history.ofTask[id] = kind === 'revert' ? [] : lastOf(before.history, 'plan');
+        history.ofTask[id] =
+          kind === 'revert' || kind === BASE_FIX ? [] : lastOf(before.history, 'plan');
       }
       return;
     case 'IssueAdopted':

@@ -2,6 +2,7 @@ import { Milestone, modelFor, Plan, Prd, Survey, type Writes } from '@bloom/cont
 import type { Signature } from '@bloom/workflow';
 import { z } from 'zod';
 import { sure } from '../../jobs.ts';
+import { doubtBase, mainBase } from '../bases/preflight.ts';
 import { notify } from '../conversation/notices.ts';
 import { seekDecision } from '../decisions/proposing.ts';
 import { offerPrd } from '../delivery/offers.ts';
@@ -148,7 +149,12 @@ export const actions: Record<string, Action> = {
       feedback: feedbackOf(state),
       configured: { setup: mainRepo(state)?.setup, verify: mainRepo(state)?.verify },
     }),
-    finish: (_, { plan }) => ({ plan, feedback: '' }),
+    finish(decision, { plan }) {
+      const [earlier, base] = [channel(decision.state, 'plan', Plan), mainBase(decision.state)];
+      const isSame = earlier?.setup === plan.setup && earlier?.verify === plan.verify;
+      if (base && !isSame) doubtBase(decision, base);
+      return { plan, feedback: '' };
+    },
   }),
 
   publish_plan: {

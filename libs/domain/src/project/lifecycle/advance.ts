@@ -3,7 +3,9 @@ import { currentNode, fault, finishNode, openItems, resumeRun, type Run } from '
 import { refuse, type Verdict } from '../../decision.ts';
 import { cancelJob, type Finished, forgive, jobFor, pendingJobs, sure } from '../../jobs.ts';
 import { codeBlock } from '../../wording.ts';
-import { renderPlan, renderPrd } from '../plan/documents.ts';
+import { mainBase, preflight } from '../bases/preflight.ts';
+import { isUpToDate } from '../bases/upstream.ts';
+import { renderPlan, renderPrd, showsPlan } from '../plan/documents.ts';
 import { ask, conversationQuestion, withdrawQuestions } from '../questions/asking.ts';
 import type { Reading } from '../questions/reading.ts';
 import { startJob } from '../starting.ts';
@@ -51,6 +53,9 @@ export function advanceLifecycle(decision: ProjectDecision): void {
   const node = currentNode(state.run);
   if (state.run && !node && !allTasks(state).every(isOver)) decision.emitAll(resumeRun(state.run));
   if (!node || state.paused || state.repos.some(({ location }) => !location)) return;
+  // Before the repo is read, and before the PRD's commit rules a fast-forward out.
+  const base = mainBase(state);
+  if (base && !state.plan.approved && !state.plan.prd && !isUpToDate(decision, base)) return;
   const run = runOf(state);
   switch (node.type) {
     case 'human':
@@ -106,10 +111,15 @@ function hear(decision: ProjectDecision): string {
 
 function askOwner(decision: ProjectDecision, node: Extract<GraphNode, { type: 'human' }>): void {
   const { state } = decision;
+  const base = mainBase(state);
+  // A plan is shown with how the repo fares, so that its owner knows before approving.
+  const awaitsPreflight = base && showsPlan(state) && !preflight(decision, base);
   if (conversationQuestion(state)) return;
   // What the owner said while a draft was being written is not in it, so it is revised first.
   const said = node.ask === 'approval' && node.show && hear(decision);
   if (said) return resume(decision, { approved: false, feedback: said });
+
+  if (awaitsPreflight) return;
 
   const document = node.show ? show(state, runOf(state).channels[node.show]) : undefined;
   if (state.settings.autoApprove) {

@@ -59,6 +59,7 @@ describe('from an idea', () => {
     const story = atPlanApproval({ repos: [{ name: 'shop', path: SHOP.path, into: 'next' }] });
     story.finish('SurveyRepo', { result: { uncommitted: ['notes.md'], uncommittedCount: 1 } });
 
+    story.finish('Verify');
     const { document } = story.all('QuestionAsked').at(-1);
     expect(document).toContain('`npm test` (proposed by this plan) must pass before each merge.');
     expect(document).toContain('The branch `next` of /repos/shop moves');

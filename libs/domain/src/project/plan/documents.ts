@@ -1,5 +1,8 @@
-import { type Plan, type Prd, programOf, Survey } from '@bloom/contracts';
+import { Plan, type Prd, programOf, Survey } from '@bloom/contracts';
+import { currentNode } from '@bloom/workflow';
 import { bullets, code, count, oneLine, paragraphs, some } from '../../wording.ts';
+import { describeRedBase } from '../bases/describe.ts';
+import { findBase } from '../bases/state.ts';
 import { forecast } from '../budget/forecast.ts';
 import { addressOf, mainRepo, mainTarget, type ProjectState } from '../state.ts';
 
@@ -48,8 +51,34 @@ export function renderPlan(state: ProjectState, plan: Plan): string {
       listOf((milestone) => milestone === id),
     ]),
     loose && `## Other tasks\n\n${loose}`,
+    preflightOf(state),
     `## If you approve\n\n${bullets(consequences(state, plan))}`,
   );
+}
+
+/** Whether the lifecycle stands where a person is shown a plan. */
+export function showsPlan({ run }: ProjectState): boolean {
+  const node = currentNode(run);
+  return node?.type === 'human' && Plan.safeParse(run?.channels[node.show ?? '']).success;
+}
+
+function preflightOf(state: ProjectState): string | undefined {
+  const repo = mainRepo(state);
+  if (!repo) return;
+  const branch = mainTarget(repo);
+  const { verification } = findBase(state, { repo: repo.name, branch });
+  if (!verification) return;
+  const at = `${code(branch)} (${verification.commit.slice(0, 8)})`;
+  const result = {
+    passed: `The commands below pass on ${at} as it stands.`,
+    flaky: `The commands below failed on ${at}, and then passed on the same code: they are flaky.`,
+    empty: `${code(branch)} holds no code yet, so there was nothing to run.`,
+    failed: paragraphs(
+      describeRedBase(branch, repo.name, verification),
+      'If you approve, you are asked what to do about that before any agent starts.',
+    ),
+  }[verification.outcome];
+  return `## Preflight\n\n${result}`;
 }
 
 function consequences(state: ProjectState, plan: Plan): string[] {
@@ -68,6 +97,7 @@ function consequences(state: ProjectState, plan: Plan): string[] {
     lines.push(
       `The branch ${code(mainTarget(repo))} of ${addressOf(repo)} moves as each task is merged.`,
     );
+    if (state.settings.merge === 'manual') lines.push('You are asked before each merge.');
     if (repo.github) lines.push('Each task gets an issue and a pull request there.');
     if (setup) lines.push(`${setup} runs in each new workspace.`);
     lines.push(verify ? `${verify} must pass before each merge.` : 'No command verifies the work.');

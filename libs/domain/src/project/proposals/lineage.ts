@@ -1,4 +1,4 @@
-import type { Plan, TaskSpec } from '@bloom/contracts';
+import { BASE_FIX, type Plan, type TaskSpec } from '@bloom/contracts';
 import type { ProjectState } from '../state.ts';
 import { allTasks, type Task } from '../tasks/state.ts';
 
@@ -23,7 +23,9 @@ export const revertedTasks = (state: ProjectState) =>
 export function lineages(state: ProjectState): Map<string, Lineage> {
   const found = new Map<string, Lineage>();
   const reverted = revertedTasks(state);
-  for (const task of allTasks(state).filter(({ reverts }) => !reverts)) {
+  for (const task of allTasks(state).filter(
+    ({ reverts, spec }) => !reverts && spec.kind !== BASE_FIX,
+  )) {
     const { id, follows } = task.spec;
     const lineage = found.get(follows ?? id) ?? {
       root: task,

@@ -2,11 +2,12 @@ import { type CommandData, MAX_TEXT, type QuestionPurpose } from '@bloom/contrac
 import { refuse, type Verdict } from '../../decision.ts';
 import { findJob, forgive } from '../../jobs.ts';
 import { ownersOwn } from '../access.ts';
+import { answerCommand, answerRedBase } from '../bases/red.ts';
+import { answerBehind } from '../bases/upstream.ts';
 import { answerBudget, answerDailyBudget } from '../budget/rules.ts';
 import { answerConfirm } from '../closing.ts';
 import { overhear } from '../conversation/overhearing.ts';
 import { answerDecision, dropDecision } from '../decisions/proposing.ts';
-import { answerRedBase } from '../delivery/bases.ts';
 import { offerDocumentsAgain } from '../delivery/offers.ts';
 import { skipPush } from '../delivery/pushes.ts';
 import { retryGitHub } from '../github/trouble.ts';
@@ -81,7 +82,11 @@ function act(decision: ProjectDecision, question: Question, reading: Reading, by
     case 'credential':
       return decision.emit('HoldLifted', { kind: 'credential', provider: purpose.provider });
     case 'red_base':
-      return answerRedBase(decision, purpose, reading);
+      return answerRedBase(decision, purpose, reading, by);
+    case 'base_command':
+      return answerCommand(decision, purpose, reading.detail, by);
+    case 'behind':
+      return answerBehind(decision, purpose, reading);
     case 'document':
       return offerDocumentsAgain(decision);
     case 'github':

@@ -33,7 +33,9 @@ export function readAnswer(question: Question, text: string): Reading | Refusal 
     const whole = choices.find((choice) => choice === text) ?? choices.find((c) => same(c, text));
     if (whole) return { choice: whole, detail: '' };
     // Bloom's own choices take advice after them, as in "retry: use the other library".
-    const named = purpose.kind !== 'asked' && choices.find((choice) => same(choice, word));
+    // "verify: make test" is as plain as "change verify: make test".
+    const isNamed = (choice: string) => same(choice, word) || same(choice, `change ${word}`);
+    const named = purpose.kind !== 'asked' && choices.find(isNamed);
     if (named) return { choice: named, detail };
   } else {
     const [yes = 'yes', no = 'no'] = choices;

@@ -9,8 +9,11 @@ import {
   type SettingChange,
 } from '@bloom/contracts';
 import { refuse, type Verdict } from '../../decision.ts';
-import { cancelJob, pendingJobs } from '../../jobs.ts';
-import { openAfresh } from '../setup.ts';
+import { cancelJob, forgive, pendingJobs } from '../../jobs.ts';
+import { doubtBase } from '../bases/preflight.ts';
+import { compareAgain } from '../bases/upstream.ts';
+import { showsPlan } from '../plan/documents.ts';
+import { withdrawQuestions } from '../questions/asking.ts';
 import { findRepo, isSamePlace, type ProjectDecision, type ProjectState } from '../state.ts';
 import { allTasks, isOver } from '../tasks/state.ts';
 import { afterReading, isSame, withChanges } from './changes.ts';
@@ -91,5 +94,24 @@ function reconfigure(decision: ProjectDecision, next: EventData<'ProjectConfigur
     if (stale) cancelJob(decision, purpose);
   }
   for (const { name } of moved) openAfresh(decision, name);
+  const limits = (of: ProjectSettings) => [of.verifyRetries, of.verifyTimeoutMinutes];
+  for (const base of state.bases) {
+    const source = next.repos.find(({ name }) => name === base.repo);
+    const isAsItWas = !source || isSame(source, findRepo(state, base.repo)?.source);
+    if (moved.some(({ name }) => name === base.repo)) compareAgain(decision, base);
+    else if (!isAsItWas || !isSame(limits(settings), limits(next.settings)))
+      doubtBase(decision, base);
+  }
+  // A plan's approval shows settings, so it is asked again with those that will hold.
+  if (showsPlan(state)) withdrawQuestions(decision, ({ purpose }) => purpose.kind === 'lifecycle');
   decision.emit('ProjectConfigured', next);
+}
+
+export function openAfresh(decision: ProjectDecision, repo: string): void {
+  forgive(decision, { kind: 'repo', repo });
+  withdrawQuestions(
+    decision,
+    ({ purpose }) =>
+      purpose.kind === 'trouble' && 'repo' in purpose.job && purpose.job.repo === repo,
+  );
 }

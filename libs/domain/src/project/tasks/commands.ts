@@ -6,7 +6,7 @@ import { notify } from '../conversation/notices.ts';
 import { changeOf } from '../delivery/state.ts';
 import type { ProjectDecision, ProjectState } from '../state.ts';
 import { blockTask, cancelTask, finishTask, resetTask } from './endings.ts';
-import { allTasks, findTask, isOver, type Task, taskOf } from './state.ts';
+import { allTasks, isOver, type Task, taskOf, unusedTaskId } from './state.ts';
 import { needsRepo, routeOf } from './route.ts';
 import { hasChange } from './steps.ts';
 
@@ -115,12 +115,6 @@ function builtOn(state: ProjectState, id: string): Task[] {
     for (const { spec } of tasks) if (spec.dependsOn.includes(known)) found.add(spec.id);
   }
   return tasks.filter(({ spec, startedAt }) => spec.id !== id && found.has(spec.id) && startedAt);
-}
-
-export function unusedTaskId(state: ProjectState, wanted: string): string {
-  let id = wanted;
-  for (let n = 2; findTask(state, id); n++) id = `${wanted}-${n}`;
-  return id;
 }
 
 function whyNoRevert({ history }: ProjectState, id: string): string {

@@ -1,5 +1,6 @@
 import type { EventData, Feedback } from '@bloom/contracts';
-import { code, codeBlock, count, oneLine, paragraphs, shorten, some } from '../../wording.ts';
+import { code, count, oneLine, paragraphs, shorten, some } from '../../wording.ts';
+import { evidenceBlock } from '../bases/describe.ts';
 import { weighDesign } from '../decisions/proposing.ts';
 import { signOffDeliverable } from '../design/deliverables.ts';
 import { ask } from '../questions/asking.ts';
@@ -19,9 +20,9 @@ export function sendBack(
   id: string,
   feedback: Feedback,
   spends: EventData<'WorkSentBack'>['spends'],
-  mergeIn?: string,
+  more: Pick<EventData<'WorkSentBack'>, 'mergeIn' | 'timedOut'> = {},
 ): void {
-  decision.emit('WorkSentBack', { task: id, feedback, spends, mergeIn });
+  decision.emit('WorkSentBack', { task: id, feedback, spends, ...more });
   const { maxAttempts, maxReviewRounds } = decision.state.settings;
   const { counts, agent, phase } = taskOf(decision.state, id);
   const caps = { attempt: maxAttempts, round: maxReviewRounds, conflict: MAX_CONFLICTS };
@@ -32,7 +33,7 @@ export function sendBack(
     round: `Review has sent it back ${count(counts.round, 'time')}. It last found:`,
     conflict: `The merge queue has sent it back ${count(counts.conflict, 'time')}. Last:`,
   }[spends];
-  const evidence = codeBlock(feedback.text.slice(-2000));
+  const evidence = evidenceBlock(feedback.text);
   giveUp(decision, id, tried, { evidence, mayAccept: spends === 'round' });
 }
 

@@ -78,7 +78,10 @@ function turnInput(state: ProjectState, task: Task): JobInput<'RunTurn'> {
  * of theirs. The walk goes on through tasks in other repos, and through those that landed nothing.
  */
 function mergeIns(state: ProjectState, task: Task, target: string): JobInput<'RunTurn'>['mergeIn'] {
-  const found = task.mergeIn ? [{ name: 'the target branch', revision: task.mergeIn }] : [];
+  // Rework must pass with whatever has landed since, which may also be what mends it.
+  const isRework = task.feedback.some(({ reason }) => !['answer', 'setup_failed'].includes(reason));
+  const found = task.work && isRework ? [{ name: target, revision: target }] : [];
+  if (task.mergeIn) found.push({ name: 'the target branch', revision: task.mergeIn });
   const pull = openPull(task);
   if (pull && pull.head !== pull.pushed)
     found.push({ name: 'the pull request', revision: pull.head });
@@ -108,6 +111,7 @@ function reviewInput(state: ProjectState, task: Task): JobInput<'ReviewChange'> 
     claim: task.summary,
     diff: hasChange(task) ? (task.work?.diff ?? null) : null,
     verify: passed && hasChange(task) ? verify : null,
+    failure: task.lastFailure,
     earlier: task.reviews,
   };
 }

@@ -1,7 +1,7 @@
 import { type JobType, modelFor } from '@bloom/contracts';
 import { jobFor } from '../../jobs.ts';
 import { paragraphs } from '../../wording.ts';
-import { advanceParked } from '../delivery/bases.ts';
+import { advanceParked } from '../bases/blame.ts';
 import { offerWork } from '../delivery/offers.ts';
 import { changeOf } from '../delivery/state.ts';
 import { askClient } from '../design/deliverables.ts';

@@ -1,8 +1,8 @@
 import type { Review, TurnResult, Verification } from '@bloom/contracts';
 import type { Finished } from '../../jobs.ts';
 import { bullets, codeBlock, paragraphs } from '../../wording.ts';
+import { takeFailedCheck } from '../bases/blame.ts';
 import { notify } from '../conversation/notices.ts';
-import { park } from '../delivery/bases.ts';
 import { takeStudies } from '../design/designer.ts';
 import { post } from '../github/issues.ts';
 import { postVerdicts, takePublished } from '../github/pulls.ts';
@@ -56,7 +56,9 @@ function takeTurn(decision: ProjectDecision, id: string, result: TurnResult): vo
     return ask(decision, { type: 'permission', task: id, text, purpose });
   }
   if (outcome !== 'finished') {
-    return sendBack(decision, id, { reason: 'failed', text: result.summary }, 'attempt');
+    // One that stopped to ask has left its work half done, which the repo's hooks may well refuse.
+    const spends = questionHolding(state, id) ? 'nothing' : 'attempt';
+    return sendBack(decision, id, { reason: 'failed', text: result.summary }, spends);
   }
   if (task.byHand) return decision.emit('WorkHandedIn', { task: id });
   // It asked something and has not had the answer, so it has another turn when it can.
@@ -82,7 +84,7 @@ function takeTurn(decision: ProjectDecision, id: string, result: TurnResult): vo
 
 function takeVerification(decision: ProjectDecision, task: string, verification: Verification) {
   decision.emit('WorkVerified', { task, verification });
-  const { outcome, output, baseRed, remembered } = verification;
+  const { outcome, output, baseRed, remembered, cause } = verification;
   if (outcome === 'flaky' && !remembered) {
     notify(
       decision,
@@ -91,8 +93,8 @@ function takeVerification(decision: ProjectDecision, task: string, verification:
     );
   }
   if (outcome !== 'failed') return;
-  if (baseRed) park(decision, task, output);
-  else sendBack(decision, task, { reason: 'verify_failed', text: output }, 'attempt');
+  const timedOut = cause?.kind === 'timeout' || undefined;
+  takeFailedCheck(decision, task, { evidence: output, baseRed, timedOut });
 }
 
 function takeReview(decision: ProjectDecision, task: string, review: Review): void {

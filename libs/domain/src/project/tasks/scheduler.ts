@@ -1,6 +1,6 @@
 import { jobFor } from '../../jobs.ts';
+import { isBaseReady } from '../bases/red.ts';
 import { decisionInDoubt } from '../decisions/binding.ts';
-import { baseIsKnown } from '../delivery/bases.ts';
 import { changeOf } from '../delivery/state.ts';
 import { questionHolding } from '../questions/asking.ts';
 import { mayStart } from '../starting.ts';
@@ -83,7 +83,7 @@ function mayBegin(decision: ProjectDecision, task: Task, active: readonly Task[]
   // Its branch is named after its issue.
   if (route?.pulled && !task.github.issue) return false;
   if (!mayStart(decision, 'RunTurn', engineer.provider)) return false;
-  return !route || !engineer.steps.includes('cut') || baseIsKnown(decision, route);
+  return !route || !engineer.steps.includes('cut') || isBaseReady(decision, task);
 }
 
 function begin(decision: ProjectDecision, task: Task): void {

@@ -89,6 +89,10 @@ export interface Task {
   refusedHead?: string;
   progress: Progress;
   verification?: Verification;
+  /** The evidence of the last time that `verify` failed on its work. */
+  lastFailure?: string;
+  /** It has been sent back because `verify` ran past its time limit. */
+  timedOut?: boolean;
   reviews: Review[];
   /** What the last review was of, and how many there have been. */
   reviewed?: { head: string | null; count: number };
@@ -266,3 +270,9 @@ function withSpecs(tasks: Tasks, specs: readonly TaskSpec[]): Tasks {
 }
 
 export const taskOf = (state: ProjectState, id: string) => sure(findTask(state, id), `task ${id}`);
+
+export function unusedTaskId(state: ProjectState, wanted: string): string {
+  let id = wanted;
+  for (let n = 2; findTask(state, id); n++) id = `${wanted}-${n}`;
+  return id;
+}

@@ -77,6 +77,7 @@ export function evolveWork(task: Task, { type, data }: Event): void {
     case 'WorkVerified':
       task.verification = data.verification;
       task.progress.verified = data.verification.outcome !== 'failed';
+      if (data.verification.outcome === 'flaky') task.lastFailure = data.verification.output;
       return;
     case 'WorkReviewed':
       task.reviews = [...task.reviews, data.review].slice(-REVIEWS_KEPT);
@@ -106,6 +107,7 @@ export function evolveWork(task: Task, { type, data }: Event): void {
     case 'TaskReset':
       Object.assign(task, { progress: noProgress(), counts: freshCounts(), attemptOver: true });
       delete task.permission;
+      delete task.timedOut;
       delete task.leftover;
       return;
     case 'TaskDone':
@@ -147,12 +149,18 @@ export function loseWorkspace(task: Task): void {
   delete task.beforeTurn;
 }
 
-function sendBack(task: Task, { feedback, spends, mergeIn }: EventData<'WorkSentBack'>): void {
+function sendBack(task: Task, sent: EventData<'WorkSentBack'>): void {
+  const { feedback, spends, mergeIn, timedOut } = sent;
   // Work that only met a moved or broken base, a comment or a flaky check may come back as it was.
-  const mayStand = mergeIn !== undefined || ['comments', 'checks_failed'].includes(feedback.reason);
+  const mayStand =
+    mergeIn !== undefined ||
+    timedOut === true ||
+    ['comments', 'checks_failed'].includes(feedback.reason);
   if (task.progress.handedIn) task.refusedHead = mayStand ? undefined : task.work?.head;
   task.progress.handedIn = false;
   delete task.progress.parked;
+  if (feedback.reason === 'verify_failed') task.lastFailure = feedback.text;
+  if (timedOut) task.timedOut = true;
   task.byHand = false;
   task.mergeIn = mergeIn ?? task.mergeIn;
   const repeats = ({ reason }: typeof feedback) =>

@@ -25,7 +25,11 @@ export function describeJob(state: ProjectState, { type, purpose }: PendingJob):
     ArchiveWorkspace: 'archive the workspace',
     TidyBranches: 'delete the branch',
     ImportWork: 'import the work',
-    Verify: `verify ${branch}`,
+    Verify:
+      purpose.kind === 'base'
+        ? `run setup and verify on ${branch} as it stands`
+        : 'verify the work',
+    CompareUpstream: `compare ${branch} with its upstream`,
     DrawStudies: 'draw the studies',
     ReviewChange: 'review the work',
     Converse: 'answer',

@@ -65,7 +65,7 @@ function projectWait(state: ProjectState, moving: boolean): string | null {
   if (held ?? obstacle) return held ?? obstacle ?? null;
 
   const job = pendingJobs(state).find(({ purpose }) =>
-    ['repo', 'node', 'proposal'].includes(purpose.kind),
+    ['repo', 'upstream', 'node', 'base', 'proposal'].includes(purpose.kind),
   );
   if (job) return jobWait(state, job) ?? `Waiting for Bloom to ${describeJob(state, job)}.`;
   if (moving) return null;
@@ -77,6 +77,7 @@ function projectWait(state: ProjectState, moving: boolean): string | null {
 
 function composing(state: ProjectState): string | null {
   const kinds = ['repo', 'node', 'reply', 'proposal', 'decision'];
+  if (isPlanning(state)) kinds.push('upstream', 'base');
   const job = pendingJobs(state).find(
     ({ purpose, notBefore }) => kinds.includes(purpose.kind) && !notBefore,
   );

@@ -1,9 +1,9 @@
 import { type JobType, modelFor } from '@bloom/contracts';
 import { jobFor, type PendingJob, troubleOf } from '../../jobs.ts';
 import { clockTime, code, count, oneLine, shorten, some } from '../../wording.ts';
+import { baseOf, fixOf } from '../bases/preflight.ts';
 import { decisionInDoubt } from '../decisions/binding.ts';
-import { baseOf } from '../delivery/bases.ts';
-import { changeOf } from '../delivery/state.ts';
+import { changeOf, isBranch } from '../delivery/state.ts';
 import { gateOf } from '../github/gate.ts';
 import { openPull } from '../github/state.ts';
 import { syncJobs } from '../github/trouble.ts';
@@ -111,13 +111,22 @@ function startWait(state: ProjectState, task: Task, active: readonly Task[]): st
     const shared = branch && rival.branch === branch ? code(branch) : `the lane ${engineer?.lane}`;
     return `Waiting for ${rival.id}, which has ${shared}.`;
   }
-  if (!route?.checks || !hasFreeSeat(state)) return seatWait(state);
-  const base = { kind: 'base', repo: route.repo.name, branch: route.targets[0] } as const;
-  const checking = jobFor(state, base) ?? troubleOf(state, base);
-  if (checking && 'job' in checking && checking.waitsFor) return checking.waitsFor;
-  return checking
-    ? `Waiting for verify to run on ${code(base.branch)} as it stands.`
-    : seatWait(state);
+  return (route && hasFreeSeat(state) && baseWait(state, task)) || seatWait(state);
+}
+
+function baseWait(state: ProjectState, task: Task): string | undefined {
+  const at = baseOf(state, task);
+  const asked = state.questions.open.find(({ purpose }) => {
+    const about = purpose.kind === 'trouble' ? purpose.job : purpose;
+    return 'branch' in about && about.kind !== 'push' && isBranch(at)(about);
+  });
+  if (asked) return awaitingAnswer(asked);
+  const job = jobFor(state, { kind: 'base', ...at }) ?? jobFor(state, { kind: 'upstream', ...at });
+  if (job) return jobWait(state, job) ?? `Waiting for Bloom to ${describeJob(state, job)}.`;
+  const fix = fixOf(state, at)?.spec.id;
+  return fix && fix !== task.spec.id
+    ? `Waiting for ${fix} to make ${code(at.branch)} pass.`
+    : undefined;
 }
 
 function stepWait(state: ProjectState, task: Task): string {

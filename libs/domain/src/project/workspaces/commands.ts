@@ -2,9 +2,9 @@ import { type Actor, type CommandData, slug, TaskSpec, token } from '@bloom/cont
 import { refuse, type Verdict } from '../../decision.ts';
 import { oneLine, paragraphs, shorten, some } from '../../wording.ts';
 import type { ProjectDecision, ProjectState } from '../state.ts';
-import { finish, unusedTaskId } from '../tasks/commands.ts';
+import { finish } from '../tasks/commands.ts';
 import { HANDS_ON } from '../tasks/route.ts';
-import { findTask, isOver } from '../tasks/state.ts';
+import { findTask, isOver, unusedTaskId } from '../tasks/state.ts';
 import { changeLayout } from './layout.ts';
 import { openSession, sendPrompt } from './sessions.ts';
 import { findWorkspace, workspaceOf, type WorkspaceState } from './state.ts';

@@ -1,0 +1,94 @@
+import { type Checks, type JobOrder, Plan, type Repo } from '@bloom/contracts';
+import { cancelJob, forgive, pendingJobs, sure } from '../../jobs.ts';
+import { type Branch } from '../delivery/state.ts';
+import { withdrawQuestions } from '../questions/asking.ts';
+import { startJob } from '../starting.ts';
+import { mainRepo, mainTarget, type ProjectDecision, type ProjectState, repoOf } from '../state.ts';
+import { routeOf } from '../tasks/route.ts';
+import { allTasks, findTask, isOver, type Task } from '../tasks/state.ts';
+import { findBase } from './state.ts';
+
+// The preflight: `setup` and `verify` on a branch as it stands, before money goes on agents.
+
+/** The branch that a task is to land on next. */
+export function baseOf(state: ProjectState, task: Task): Branch {
+  const { repo, targets } = sure(routeOf(state, task), 'route');
+  return { repo: repo.name, branch: targets[task.progress.landed.length] ?? targets[0] };
+}
+
+/** The branch that the Product Owner plans for. */
+export function mainBase(state: ProjectState): Branch | undefined {
+  const repo = mainRepo(state);
+  return repo && { repo: repo.name, branch: mainTarget(repo) };
+}
+
+/** The task that is still at work on making a branch pass, if there is one. */
+export function fixOf(state: ProjectState, at: Branch): Task | undefined {
+  const task = findTask(state, findBase(state, at).fix ?? '');
+  return task && !isOver(task) ? task : undefined;
+}
+
+/** Where a branch that does not exist yet will start. */
+export function originOf(state: ProjectState, repo: Repo, branch: string): string {
+  const starter = allTasks(state).find(
+    ({ spec }) => spec.repo === repo.name && (spec.branch ?? spec.mergeInto) === branch,
+  );
+  return starter?.spec.base ?? repo.defaultBranch;
+}
+
+/** Until a plan is approved, the commands that it proposes fill in for those that the repo lacks. */
+function commandsOf(state: ProjectState, repo: Repo): Checks | null {
+  const proposed = state.plan.approved ? undefined : Plan.safeParse(state.run?.channels.plan).data;
+  const [setup, verify = ''] = [repo.setup ?? proposed?.setup, repo.verify ?? proposed?.verify];
+  const { verifyRetries: retries, verifyTimeoutMinutes: timeoutMinutes } = state.settings;
+  return setup || verify ? { setup, verify, retries, timeoutMinutes } : null;
+}
+
+/** How a branch fared, asking for that to be found out if it is unknown. With no commands, it passes. */
+export function preflight(decision: ProjectDecision, { repo, branch }: Branch) {
+  const { state } = decision;
+  const known = findBase(state, { repo, branch }).verification?.outcome;
+  if (known) return known;
+  if (!commandsOf(state, sure(repoOf(state, repo), 'repo'))) return 'passed';
+  startJob(decision, { type: 'Verify', purpose: { kind: 'base', repo, branch } });
+}
+
+export function baseOrder(state: ProjectState, { repo: name, branch }: Branch): JobOrder {
+  const repo = sure(repoOf(state, name), 'repo');
+  const subject = { kind: 'base', branch, base: originOf(state, repo, branch) } as const;
+  const checks = sure(commandsOf(state, repo), 'checks');
+  return { type: 'Verify', host: repo.host, input: { repo, subject, checks } };
+}
+
+/** Forgets how a branch fared, and what was asked about that. It is verified again when needed. */
+export function doubtBase(decision: ProjectDecision, { repo, branch }: Branch): void {
+  const job = { kind: 'base', repo, branch } as const;
+  cancelJob(decision, job);
+  forgive(decision, job);
+  withdrawQuestions(decision, ({ purpose }) => {
+    const about = purpose.kind === 'trouble' ? purpose.job : purpose;
+    const isOfChecks =
+      about.kind === 'base' || about.kind === 'red_base' || about.kind === 'base_command';
+    return isOfChecks && about.repo === repo && about.branch === branch;
+  });
+  if (findBase(decision.state, job).verification) decision.emit('BaseDoubted', { repo, branch });
+}
+
+/** A verified change has landed, so what was red or empty may not be now. */
+export function noteBaseMoved(decision: ProjectDecision, branch: Branch): void {
+  const outcome = findBase(decision.state, branch).verification?.outcome;
+  if (outcome !== 'passed' && outcome !== 'flaky') doubtBase(decision, branch);
+}
+
+/** With no plan to approve and no task to build, a base is nobody's concern. */
+export function dropNeedlessChecks(decision: ProjectDecision): void {
+  const { state } = decision;
+  const isPlanning = state.run?.node && !state.plan.approved;
+  if (isPlanning || !allTasks(state).every(isOver)) return;
+  for (const { purpose } of pendingJobs(state)) {
+    if (purpose.kind === 'base' || purpose.kind === 'upstream') cancelJob(decision, purpose);
+  }
+  withdrawQuestions(decision, ({ purpose }) =>
+    ['red_base', 'base_command', 'behind'].includes(purpose.kind),
+  );
+}
