@@ -5,6 +5,6 @@ export { type Redact, redactor, secretsIn, secretsInEnvFile, variablesIn } from 
 export { type Program, Sandbox, type SandboxOptions } from './sandbox.ts';
 export { type SandboxSupport, sandboxSupport } from './support.ts';
 export { shellWord } from './toolchain/part.ts';
-export { registrySecrets } from './toolchain/registries/registries.ts';
+export { registrySecrets, registryVariablesToGrant } from './toolchain/registries/registries.ts';
 export { isWithin, upwardsFrom } from './view/paths.ts';
 export { credentialPaths } from './view/system.ts';

@@ -1,8 +1,8 @@
-import { lstatSync, readFileSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import type { Cause, Checks, Remedy, Repo } from '@bloom/contracts';
 import { code, type Excerpt } from '@bloom/domain';
-import type { Sandbox } from '@bloom/sandbox';
+import { registryVariablesToGrant, type Sandbox } from '@bloom/sandbox';
 import which from 'which';
 import type { Runner } from '../runner.ts';
 import { findMissingPath } from './missing-paths.ts';
@@ -57,8 +57,9 @@ export function diagnose(
   return { step, ...found };
 }
 
-/** Another account's repo must not learn what lies on the machine. */
-const checkoutOf = ({ runner, repo }: Surroundings) => (runner.isOperators ? repo.path : undefined);
+/** Another account's repo must not learn what lies on the machine. With several hosts, nobody has a checkout. */
+const checkoutOf = ({ runner, repo }: Surroundings) =>
+  runner.isOperators && !repo.shared && existsSync(repo.path) ? repo.path : undefined;
 
 function fromPath(clues: string, around: Surroundings): Finding | undefined {
   const checkout = checkoutOf(around);
@@ -110,7 +111,7 @@ function fromRegistry(output: string, around: Surroundings): Finding | undefined
   return env.length > 0
     ? {
         kind: 'registry',
-        text: `${said} The repo's configuration reads ${env.join(', ')}, which it is not granted.`,
+        text: `${said} The repo's configuration reads ${env.join(', ')}, which it is not granted. A grant shows it to agents too.`,
         remedy: { grants: { env, read: [], write: [] } },
       }
     : {
@@ -119,20 +120,12 @@ function fromRegistry(output: string, around: Surroundings): Finding | undefined
       };
 }
 
-/** Those that the repo's own registry configuration names, and that Bloom has. */
 function ungrantedVariables(around: Surroundings): string[] {
-  const { runner, repo, cwd } = around;
-  if (!runner.isOperators) return [];
-  const names = ['.npmrc', '.yarnrc.yml', 'bunfig.toml'].flatMap((name) => {
-    const file = join(cwd, name);
-    const stats = lstatSync(file, { throwIfNoEntry: false });
-    const text = stats?.isFile() && stats.size < 2 ** 20 ? readFileSync(file, 'utf8') : '';
-    return [...text.matchAll(/\$\{?([A-Za-z_]\w*)/g)].map(([, variable = '']) => variable);
-  });
-  const isBloomsOwn = (name: string) => /^(BLOOM|ANTHROPIC|OPENAI|CLAUDE)_/.test(name);
-  return [...new Set(names)].filter(
-    (name) => runner.host.env[name] && !repo.grants?.env.includes(name) && !isBloomsOwn(name),
-  );
+  const { runner, repo } = around;
+  const checkout = checkoutOf(around);
+  const names = checkout === undefined ? [] : registryVariablesToGrant(runner.host, checkout);
+  const isModelKey = (name: string) => /^(ANTHROPIC|OPENAI|CLAUDE)_/.test(name);
+  return names.filter((name) => !repo.grants?.env.includes(name) && !isModelKey(name));
 }
 
 function fromProgram(command: string, clues: string, around: Surroundings): Finding | undefined {

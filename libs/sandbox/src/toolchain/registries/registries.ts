@@ -130,16 +130,21 @@ function cargoTokens({ host, warn }: Reader, filter: Filter): Variables {
   return tokens;
 }
 
-/** The variables that the checkout's own files refer to. A workspace's files are an agent's, and are not read. */
-function namedByRepo({ host, checkout: { path } }: Reader): string[] {
+/** The variables that a checkout's own files refer to. A workspace's files are an agent's, and are not read. */
+function referredToIn(path: string | undefined, host: Host): string[] {
   const text = path ? REPO_FILES.map((name) => readText(join(path, name)) ?? '').join('\n') : '';
   const names = [...text.matchAll(REFERENCE), ...text.matchAll(/"\$(\w+)"/g)].map(
     ([, name = '']) => name,
   );
-  return names.filter(
-    (name) => REGISTRY_TOKEN.test(name) && !name.startsWith('BLOOM_') && host.env[name],
-  );
+  return [...new Set(names)].filter((name) => !name.startsWith('BLOOM_') && host.env[name]);
 }
+
+const namedByRepo = ({ host, checkout }: Reader) =>
+  referredToIn(checkout.path, host).filter((name) => REGISTRY_TOKEN.test(name));
+
+/** Those that reach `setup` only by a grant, since they are not named for a registry. */
+export const registryVariablesToGrant = (host: Host, checkout: string) =>
+  referredToIn(checkout, host).filter((name) => !REGISTRY_TOKEN.test(name));
 
 function tokensNamedByRepo(site: Reader, filter: Filter): Variables {
   const tokens: Variables = {};
