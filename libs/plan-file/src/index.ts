@@ -2,7 +2,7 @@ export { convertPlan, type Destination } from './importing/convert.ts';
 export * from './importing/recognise.ts';
 export { ImportError } from './importing/source-task.ts';
 export * from './limits.ts';
-export { agentFor, unknownAgent } from './reading/agents.ts';
+export { namedAgent, unknownAgent } from './reading/agents.ts';
 export * from './reading/json-schema.ts';
 export * from './reading/plan.ts';
 export type { PlanRepo, Surroundings } from './reading/repos.ts';

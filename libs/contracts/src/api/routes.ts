@@ -129,6 +129,10 @@ export const routes = {
       'Replace the settings, repos and guidance',
       z.object({
         ...setUp,
+        needsDefaultAgent: z
+          .boolean()
+          .optional()
+          .describe('Also check the default agent that the project will have.'),
         keepChanges: z
           .boolean()
           .optional()

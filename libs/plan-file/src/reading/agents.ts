@@ -7,9 +7,9 @@ import { quoted } from './report.ts';
 export const agentCalled = (name: string, settings: ProjectSettings) =>
   name === 'claude' && !programOf(settings, name) ? 'claude-code' : name;
 
-/** The agent whose program does a task. Any other `agentName` is a lane of the default agent. */
-export function agentFor({ agent, agentName }: TaskSpec, settings: ProjectSettings): string {
-  return agent ?? (agentName && programOf(settings, agentName) ? agentName : settings.defaultAgent);
+/** The agent that a task names, or undefined for the default. Any other `agentName` is a lane of that. */
+export function namedAgent({ agent, agentName }: TaskSpec, settings: ProjectSettings) {
+  return agent ?? (agentName && programOf(settings, agentName) ? agentName : undefined);
 }
 
 export function unknownAgent(name: string, settings: ProjectSettings) {

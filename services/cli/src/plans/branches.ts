@@ -5,7 +5,7 @@ import { atTerminal, CliError, confirm, tell, warn } from '../terminal/index.ts'
 import { inTurn, recall, remember } from './memory.ts';
 import type { Synced } from './sync.ts';
 
-/** Names the branches that the work left will move. A terminal is asked once about each. */
+/** Names the branches that the work left will move, and what that lacks. A terminal is asked once about each. */
 export async function agreeOnBranches(
   client: Client,
   planFile: string,
@@ -35,6 +35,7 @@ export async function agreeOnBranches(
       `${name} is not connected to GitHub, so open_pr opens nothing. The work goes to the branches above.`,
     );
   }
+  describeUntested({ project, tasks }, setUp?.repos?.length ?? 1).forEach(warn);
   const isNew = branches.some((branch) => !agreed.includes(branch));
   if (!isNew) return;
   if (!yes && atTerminal() && !(await confirm('Go on?'))) {
@@ -44,6 +45,17 @@ export async function agreeOnBranches(
   await inTurn(planFile, () =>
     remember(planFile, project, { agreed: [...new Set([...agreed, ...branches])] }),
   );
+}
+
+/** A plan file has no Product Owner to propose a `verify`, and Bloom guesses none for a run. */
+function describeUntested({ project, tasks }: Synced, repoCount: number): string[] {
+  const left = tasks.filter(({ status }) => !isFinished(status));
+  return project.repos
+    .filter(({ name, verify }) => !verify && left.some(({ spec }) => spec.repo === name))
+    .map(({ name }) => {
+      const key = repoCount > 1 ? `repos.${name}.verify` : 'verify';
+      return `${name} has no verify command, so Bloom merges work into it untested. Give it one with \`bloom config set ${key} "<command>"\`, or under \`repos:\` in bloom.config.yaml.`;
+    });
 }
 
 /** A repo's default branch is known only once Bloom has opened it. */

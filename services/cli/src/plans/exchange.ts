@@ -1,12 +1,12 @@
 import { existsSync } from 'node:fs';
 import type { ProjectView, TaskView } from '@bloom/contracts';
 import {
-  agentFor,
   baselineOf,
   compare,
   type Comparison,
   hasEdits,
   isFinished,
+  namedAgent,
   type PlanFile,
   progressSince,
   writeBack,
@@ -24,7 +24,7 @@ import type { Synced } from './sync.ts';
 export interface ExchangeOptions {
   /** Where `bloom run` is. Unset for every other command, which starts no work. */
   run?: 'starting' | 'going';
-  /** Takes the settings from the config anew, as a run does when it starts. */
+  /** Reads the config files anew. Only a run that starts also takes its shell's variables. */
   renew?: boolean;
   yes?: boolean;
 }
@@ -58,7 +58,7 @@ export async function exchange(
     const needs = isStarting ? checkNeeds(plan, comparison, tasks, config) : undefined;
     if (isStarting) warnings.forEach(warn);
     const repos = plan.repos.map(({ source }) => source);
-    const renew = isStarting || options.renew ? 'all' : undefined;
+    const renew = isStarting ? 'all' : options.renew ? 'files' : undefined;
     const wanted = { config, repos, git: plan.settings, renew, needs, yes } as const;
     (await setUpProject(client, project, planFile, wanted)).forEach(warn);
 
@@ -111,7 +111,12 @@ function checkNeeds(plan: PlanFile, { edits }: Comparison, log: TaskView[], conf
       : [],
   );
   if (absent.length > 0) throw new CliError(absent.join('\n'));
-  return [...new Set(left.map((spec) => agentFor(spec, config.settings)))];
+  // Only Bloom knows the default agent, since `bloom config set` may have changed it.
+  const named = left.map((spec) => namedAgent(spec, config.settings));
+  return {
+    needs: [...new Set(named.filter((name) => name !== undefined))],
+    needsDefaultAgent: named.includes(undefined),
+  };
 }
 
 /** Whatever the file will say next that its writer would not expect. */

@@ -6,7 +6,7 @@ import { homeLayout, readEnvironment, replaceFile } from '@bloom/settings';
 import { z } from 'zod';
 import { CliError, EXIT } from '../terminal/errors.ts';
 
-type SetUp = Omit<z.infer<Routes['configure']['body']>, 'needs'>;
+type SetUp = Omit<z.infer<Routes['configure']['body']>, 'needs' | 'needsDefaultAgent'>;
 
 /** What the CLI remembers of a plan file. Losing it loses no work: the log then wins every status. */
 const Memory = z.object({

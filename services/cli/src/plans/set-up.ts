@@ -1,23 +1,28 @@
 import { existsSync } from 'node:fs';
 import { isDeepStrictEqual } from 'node:util';
-import { type ProjectView, type RepoSource, routes } from '@bloom/contracts';
+import { mergeChoices, type ProjectView, type RepoSource, routes } from '@bloom/contracts';
 import { type Config, setUpFor, textOrEmpty } from '@bloom/settings';
+import type { z } from 'zod';
 import type { Client } from '../client/index.ts';
 import { CliError, UsageError } from '../terminal/index.ts';
 import { type Memory, recall, remember } from './memory.ts';
 import { documentsBeside, shown } from './place.ts';
 
 type SetUp = NonNullable<Memory['setUp']>;
+type Body = z.infer<typeof routes.configure.body>;
 
 export interface Wanted {
   config: Config;
   repos: RepoSource[];
   /** What the plan file's `git:` block sets. Unset keeps what it last set. */
   git?: SetUp['settings'];
-  /** What is taken from the config and the environment anew. The rest stays as it was last sent. */
-  renew?: 'all' | 'model';
+  /**
+   * What is read anew: the config files and this shell's variables, only the files, or only the
+   * model that the two choose. The rest stays as it was last sent.
+   */
+  renew?: 'all' | 'files' | 'model';
   /** Agents whose programs must be there. */
-  needs?: string[];
+  needs?: Pick<Body, 'needs' | 'needsDefaultAgent'>;
   /** The owner vouches for a config that has appeared in the project's folder. */
   yes?: boolean;
 }
@@ -43,9 +48,7 @@ export async function setUpProject(
 ): Promise<string[]> {
   const { setUp: last, root } = recall(planFile, project);
   if (last && config.root !== root && !yes) await refuseAgentsRoot(client, project, config);
-  const fresh = setUpFor(config);
-  const kept = renew === 'all' || !last ? fresh : last;
-  const { provider, model } = renew ? config : (last ?? config);
+  const { provider, model, shell, settings } = choicesFor(config, last, renew);
   const { pushToRemote, autoCleanupMerged } = git ?? last?.settings ?? {};
 
   // A task that has left the file may still have work in its repo.
@@ -56,8 +59,8 @@ export async function setUpProject(
     JSON.stringify({
       provider,
       model,
-      shell: kept.shell,
-      settings: { ...kept.settings, pushToRemote, autoCleanupMerged },
+      shell,
+      settings: { ...settings, pushToRemote, autoCleanupMerged },
       repos: [...repos, ...earlier].sort((a, b) => (a.name < b.name ? -1 : 1)),
       guidance: readGuidance(planFile),
     }),
@@ -66,10 +69,27 @@ export async function setUpProject(
 
   const { warnings } = await client.call('configure', {
     id: project.id,
-    body: { ...setUp, needs, keepChanges: true },
+    body: { ...setUp, ...needs, keepChanges: true },
   });
   remember(planFile, project, { setUp, root: config.root });
   return warnings;
+}
+
+function choicesFor(config: Config, last: SetUp | null, renew: Wanted['renew']): Partial<SetUp> {
+  const fresh = { ...setUpFor(config), provider: config.provider, model: config.model };
+  if (!last || renew === 'all') return fresh;
+  if (renew === 'model') return { ...last, provider: fresh.provider, model: fresh.model };
+  if (!renew) return last;
+
+  const ofFiles = ({ shell }: Partial<SetUp>) => mergeChoices(shell?.own, shell?.root?.choices);
+  const [before, now] = [ofFiles(last), ofFiles(fresh)];
+  // What was sent and was not the files' choice came from a variable, as all of `settings` did.
+  return {
+    settings: last.settings,
+    shell: fresh.shell,
+    provider: last.provider === before.provider ? now.provider : last.provider,
+    model: last.model === before.model ? now.model : last.model,
+  };
 }
 
 /** A sandbox cannot protect a file that does not exist, and a config gives grants and commands. */

@@ -15,7 +15,7 @@ interface Outcome {
 
 export async function show(name: string): Promise<void> {
   const client = await connect();
-  const { id } = await findProject(client, { project: name });
+  const { id, repos: opened } = await findProject(client, { project: name });
   const { settings: all, repos } = await client.call('getSettings', { id });
   const { model, autoApprove: _, ...plain } = all;
   const entries = [
@@ -24,7 +24,14 @@ export async function show(name: string): Promise<void> {
         ? Object.entries(value).map(([name, inner]) => [`${key}.${name}`, inner])
         : [[snakeCase(key), value]],
     ),
-    ...repos.map((repo): Entry => [`repos.${repo.name}`, repo]),
+    ...repos.map((repo): Entry => {
+      // The project's view also has the commands that it took from its plan.
+      const { setup, verify } = opened.find(({ name }) => name === repo.name) ?? {};
+      return [
+        `repos.${repo.name}`,
+        { ...repo, ...(setup && { setup }), ...(verify && { verify }) },
+      ];
+    }),
   ].map(([key, value]) => [key, asWritten(value)] as const);
   print({ project: id, settings: Object.fromEntries(entries) }, () =>
     table([['SETTING', 'VALUE'], ...entries.flatMap(([key, value]) => flatten(key, value))]),
@@ -48,7 +55,7 @@ export async function apply(choice: ProjectChoice): Promise<void> {
   report(project, outcome, outcome.kept);
 }
 
-/** A plan file's root is read where the file is, as `bloom run` reads it. */
+/** A plan file's root is read where the file is, and the variables that its run began with stand. */
 async function applyToPlan(
   client: Client,
   { id }: ProjectView,

@@ -1,6 +1,6 @@
 import type { Remedy } from '@bloom/contracts';
 import { code, describeBehind, paragraphs } from '@bloom/domain';
-import { readEnvironment } from '@bloom/settings';
+import { readEnvironment, rootLayout } from '@bloom/settings';
 import { connect, type Response } from '../client/index.ts';
 import { UsageError } from '../terminal/errors.ts';
 import { tell, warn } from '../terminal/output.ts';
@@ -10,7 +10,12 @@ import { printFindings } from './findings.ts';
 import { chooseRepo } from './repo-option.ts';
 
 type Result = NonNullable<Response<'preflight'>['result']>;
+/** The config file in which the repo belongs, and its name there. */
+type Entry = { file: string; name: string; listed: boolean };
 type Named = Finding & { name: string };
+
+const GUESSED =
+  "not configured; from the repo's files, and `bloom run` uses it only once it is configured";
 
 /** `bloom doctor --repo`. Bloom runs it, so that it meets the sandbox and the variables that a project would. */
 export async function preflight(given: string): Promise<void> {
@@ -27,6 +32,9 @@ export async function preflight(given: string): Promise<void> {
     const { result, repo, branch, behind, warnings } = await client.call('preflight', { body });
     if (!result) continue;
     new Set([...chosen.warnings, ...warnings]).forEach(warn);
+    const { root } = chosen.setUp.shell;
+    const listed = root?.listsRepo === true;
+    const entry = { file: rootLayout(listed ? root.path : path).config, name: repo, listed };
     const findings: Named[] = [
       behind
         ? { name: 'branch', status: 'warning', detail: describeBehind(behind) }
@@ -34,28 +42,31 @@ export async function preflight(given: string): Promise<void> {
       result.sandboxed
         ? { name: 'sandbox', status: 'ok', detail: 'The commands ran in the sandbox.' }
         : { name: 'sandbox', status: 'warning', detail: 'There is none. `bloom doctor` says why.' },
-      ...(['setup', 'verify'] as const).map((step) => ({ name: step, ...findingOf(step, result) })),
+      ...(['setup', 'verify'] as const).map((step) => ({
+        name: step,
+        ...findingOf(step, result, entry),
+      })),
     ];
     return printFindings(findings, { repo, branch, cause: result.verification?.cause ?? null });
   }
 }
 
-function findingOf(step: 'setup' | 'verify', result: Result): Finding {
+function findingOf(step: 'setup' | 'verify', result: Result, entry: Entry): Finding {
   const { verification, guessed } = result;
   const command = result[step];
   if (verification?.outcome === 'empty')
     return { status: 'ok', detail: 'The repo holds no code yet.' };
   if (!command || !verification) {
-    const detail = `None is configured.${step === 'verify' ? ' A plan will propose one.' : ''}`;
+    const detail = `None is configured.${step === 'verify' ? ' A plan from `bloom new` will propose one; `bloom run` merges untested.' : ''}`;
     return { status: step === 'verify' ? 'warning' : 'ok', detail };
   }
   const { outcome, cause, output } = verification;
-  const named =
-    code(command) + (guessed.includes(step) ? " (not configured; from the repo's files)" : '');
+  const isGuess = guessed.includes(step);
+  const named = code(command) + (isGuess ? ` (${GUESSED})` : '');
+  const configure = (lead: string, remedy: Remedy) =>
+    `${lead}, ${entry.listed ? 'add this to its entry' : 'put this'} in ${entry.file}:\n${indent(asConfig(remedy, result, entry))}`;
   if (outcome === 'failed' && cause?.step === step) {
-    const remedy =
-      cause.remedy &&
-      `To mend it, put this in bloom.config.yaml:\n${indent(asConfig(cause.remedy, result))}`;
+    const remedy = cause.remedy && configure('To mend it', cause.remedy);
     return { status: 'problem', detail: paragraphs(`${named} fails.`, output, remedy) };
   }
   if (step === 'verify' && outcome === 'failed') {
@@ -66,17 +77,24 @@ function findingOf(step: 'setup' | 'verify', result: Result): Finding {
         status: 'warning',
         detail: paragraphs(`${named} failed, and then passed on the same code.`, output),
       }
-    : { status: 'ok', detail: `${named} passes.` };
+    : {
+        status: 'ok',
+        detail: paragraphs(
+          `${named} passes.`,
+          isGuess && step === 'verify' ? configure('To configure it', {}) : undefined,
+        ),
+      };
 }
 
 /** JSON's strings and lists are YAML's too. */
-function asConfig(remedy: Remedy, { setup, verify, guessed }: Result): string {
+function asConfig(remedy: Remedy, { setup, verify, guessed }: Result, entry: Entry): string {
   const unconfigured = Object.entries({ setup, verify }).filter(([step]) => guessed.includes(step));
   const { grants, ...commands } = { ...Object.fromEntries(unconfigured), ...remedy };
   const lists = Object.entries(grants ?? {}).filter(([, list]) => list.length > 0);
   return [
     'repos:',
-    '  - name: ...  # its entry; in its own file, one with `path: .`',
+    `  - name: ${JSON.stringify(entry.name)}`,
+    ...(entry.listed ? [] : ['    path: .']),
     ...Object.entries(commands).map(([step, command]) => `    ${step}: ${JSON.stringify(command)}`),
     ...(lists.length > 0 ? ['    grants:'] : []),
     ...lists.map(([kind, list]) => `      ${kind}: ${JSON.stringify(list)}`),

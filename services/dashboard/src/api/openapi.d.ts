@@ -3423,6 +3423,8 @@ export interface operations {
           guidance?: string;
           /** @description Agents to check. */
           needs?: string[];
+          /** @description Also check the default agent that the project will have. */
+          needsDefaultAgent?: boolean;
           /** @description Keep what was changed since the last replacement, where this repeats that. */
           keepChanges?: boolean;
         };

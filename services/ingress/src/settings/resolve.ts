@@ -12,6 +12,7 @@ import {
   type RouteResponse,
   type Shell,
 } from '@bloom/contracts';
+import { afterReading } from '@bloom/domain';
 import type { Write } from '../writes/write.ts';
 import { boundFor, refuseOperatorsOwn } from './operators-own.ts';
 import { askRunner, refuseUnready } from './readiness.ts';
@@ -26,6 +27,10 @@ interface Needs {
   model?: boolean;
   /** Only these are checked: a missing program that no task uses stops nothing. */
   agents: 'default' | string[];
+  /** The default agent is checked beside those that are named. */
+  defaultAgent?: boolean;
+  /** A project whose own changes outlast this request, so that they are what must be ready. */
+  keeping?: RouteResponse<'getSettings'>;
   /** It is only a repo so far, so whatever the machine lacks stops nothing yet. */
   nothing?: boolean;
 }
@@ -77,6 +82,14 @@ async function readFiles(write: Write<Request>, inspect: boolean) {
   return { found, choices: own ?? root?.choices, root: own ? undefined : root?.path };
 }
 
+/** What a project will run under once it is given `settings`. A clash is for the domain to refuse. */
+function inForce(settings: ProjectSettings, { keeping }: Needs): ProjectSettings {
+  if (!keeping) return settings;
+  const { filed } = keeping;
+  const next = afterReading({ settings, repos: filed.repos }, { filed, current: keeping });
+  return 'code' in next ? settings : next.settings;
+}
+
 /**
  * Later sources win: config.yaml, a bloom.config.yaml, the variables, and the request. A command
  * brings its own files and variables, so those of the server only fill its gaps.
@@ -96,8 +109,10 @@ async function work(write: Write<Request>, needs: Needs, inspect: boolean) {
   const asked = ProjectSettings.parse(choices.settings);
   const { settings, warnings: overruled } = boundFor(caller, asked, server.settings);
 
-  const agents = needs.agents === 'default' ? [settings.defaultAgent] : needs.agents;
-  const ready = await askRunner(write, settings, { provider: choices.provider, agents });
+  const used = inForce(settings, needs);
+  const agents = needs.agents === 'default' ? [used.defaultAgent] : [...needs.agents];
+  if (needs.defaultAgent) agents.push(used.defaultAgent);
+  const ready = await askRunner(write, used, { provider: choices.provider, agents });
   const { provider, problems, warnings } = ready;
   if (ready.runtime === 'openclaw_pilot') settings.runtime ??= ready.runtime;
   if (provider) {
@@ -106,10 +121,16 @@ async function work(write: Write<Request>, needs: Needs, inspect: boolean) {
     const model = callers.model ?? serverModel ?? DEFAULT_MODELS[provider];
     if (model) settings.model = { provider, model };
     else problems.unshift(NO_MODEL_NAME);
-  } else {
-    const missing = ready.providerProblem ?? 'No model is set up. Set BLOOM_LLM_PROVIDER.';
-    if (needs.model || settings.review === 'product-owner') problems.unshift(missing);
-    else if (choices.provider) warnings.push(`Changes will not be reviewed. ${missing}`);
+  }
+  const own = inForce(settings, needs).model?.provider ?? provider;
+  const thinker =
+    own === provider
+      ? ready
+      : await askRunner(write, used, { provider: own ?? undefined, agents: [] });
+  if (!thinker.provider) {
+    const missing = thinker.providerProblem ?? 'No model is set up. Set BLOOM_LLM_PROVIDER.';
+    if (needs.model || used.review === 'product-owner') problems.unshift(missing);
+    else if (own ?? choices.provider) warnings.push(`Changes will not be reviewed. ${missing}`);
   }
 
   const repos = files.found.map(withEntry);

@@ -90,7 +90,12 @@ export async function configure(
   const { body, params } = write;
   checkPaths(body);
   const project = await read(write, 'getProject', params);
-  const needs = { model: project.planFile === null, agents: body.needs ?? [] };
+  const needs = {
+    model: project.planFile === null,
+    agents: body.needs ?? [],
+    defaultAgent: body.needsDefaultAgent,
+    keeping: body.keepChanges ? await read(write, 'getSettings', params) : undefined,
+  };
   const { settings, repos, warnings } = await resolveSettings(write, needs);
   const fromFiles = body.keepChanges ? {} : undefined;
   const data = { settings, repos, guidance: body.guidance ?? '', fromFiles };
