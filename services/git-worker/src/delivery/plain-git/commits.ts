@@ -22,9 +22,9 @@ export async function writeLanding(
   const { content, repo, from, task, target } = change;
   if (content.kind !== 'work') return write(commitMessage(change, convention));
 
+  const merged = from ? `branch '${from}'` : task ? `task ${task}` : 'the change';
   // For where the title is in the history that is merged already.
-  const asMerge = () =>
-    commitMessage({ ...change, message: `Merge branch '${from ?? task}' into ${target}` });
+  const asMerge = () => commitMessage({ ...change, message: `Merge ${merged} into ${target}` });
   if (
     repo.mergeStyle !== 'squash' &&
     (await mayKeepCommits(repository, change, content.head, tip))

@@ -124,7 +124,7 @@ describe('work that hooks passed as a whole', () => {
     const change = work('c1', { a: 'one\n' }, judged);
     const commit = await land(change);
     expect(owner.git('log', '--topo-order', '--format=%s')).toBe(
-      "Merge branch 'a' into main\nSHOP-1 add it\nStart the project",
+      'Merge task a into main\nSHOP-1 add it\nStart the project',
     );
     expect((await build(change)).entries).toEqual([{ outcome: 'landed', change: 'c1', commit }]);
   });
