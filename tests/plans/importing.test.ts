@@ -96,6 +96,7 @@ it('never replaces a tasks.yaml', async () => {
 
 it.each([
   [['gone.json'], /no file at .*gone.json/],
+  [['~/gone.json'], /no file at [^~]*gone.json/],
   [['tasks.md'], /--repo/],
   [['tasks.md', '--repo', 'api'], /"api" is neither a git repo/],
   [['wide.md'], /Save it as UTF-8/],

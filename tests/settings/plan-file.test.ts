@@ -42,9 +42,15 @@ it("applies a plan's files, and no variable of the shell that asks", { timeout }
 });
 
 it('checks the agent that a run will use, and warns of no verify', { timeout }, async () => {
-  const { repo, run, json } = await machine({ default_agent: 'absent', review: 'none' });
+  const { repo, configure, run, json } = await machine({ default_agent: 'absent', review: 'none' });
   const refused = { exitCode: 1, stderr: expect.stringContaining('no-such-program') };
   expect(await run(['run', '--yes'])).toMatchObject(refused);
+
+  // A key at the top of the file is no repo's.
+  configure({ verify: 'false' });
+  expect((await run(['run', '--yes'])).stderr).toMatch(
+    /^\S+bloom.config.yaml:\d+:1: warning: The key "verify" is unknown.* under "repos:"/m,
+  );
 
   await json(['config', 'set', 'default_agent', 'mine']);
   expect(await run(['run', '--yes'])).toMatchObject({

@@ -164,5 +164,13 @@ export const ConfigFile = field.mapping(
       prices: z.record(z.string(), PriceEntry),
     })
     .partial().shape,
+  new Map(
+    ['setup', 'verify', 'grants', 'merge_style', 'into', 'remote', 'github', 'subfolder'].map(
+      (key) => [
+        key,
+        `It belongs to one repo, under "repos:", as in repos: [{ name: shop, path: ., ${key}: ... }].`,
+      ],
+    ),
+  ),
 );
 export type ConfigFile = z.output<typeof ConfigFile>;

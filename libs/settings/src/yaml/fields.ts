@@ -33,11 +33,15 @@ export const field = {
     fromText((text) => words.find((word) => fold(word) === fold(text)) ?? text, z.enum(words)),
   /** A single item needs no brackets. */
   list: <S extends z.ZodType>(item: S) => fromText((text) => [text], z.array(item)),
-  /** Keys outside `shape` become warnings in `checkYaml`, which names the nearest known key. */
-  mapping: <Shape extends z.ZodRawShape>(shape: Shape) =>
+  /**
+   * Keys outside `shape` become warnings in `checkYaml`, which names the nearest known key.
+   * `elsewhere` has the hint for each key that belongs in another part of the file.
+   */
+  mapping: <Shape extends z.ZodRawShape>(shape: Shape, elsewhere?: ReadonlyMap<string, string>) =>
     z.preprocess((value) => {
       for (const key of isMapping(value) ? Object.keys(value) : []) {
-        if (!Object.hasOwn(shape, key)) unknownKeys?.push({ owner: value, key, shape });
+        if (!Object.hasOwn(shape, key))
+          unknownKeys?.push({ owner: value, key, shape, hint: elsewhere?.get(key) });
       }
       return value;
     }, z.object(shape)),
@@ -47,6 +51,7 @@ interface UnknownKey {
   owner: unknown;
   key: string;
   shape: z.ZodRawShape;
+  hint?: string;
 }
 
 /** Zod has no warnings, so the one synchronous parse in `checkYaml` collects them here. */
@@ -83,13 +88,15 @@ export function checkYaml<S extends z.ZodType>(
   };
 }
 
-function warnOf(yaml: YamlFile, { owner, key, shape }: UnknownKey): FileProblem {
+function warnOf(yaml: YamlFile, { owner, key, shape, hint }: UnknownKey): FileProblem {
   const meant = nearest(key, Object.keys(shape));
   return {
     severity: 'warning',
     ...yaml.locate([key], owner),
     message: `The key ${quote(key)} is unknown, and is ignored.`,
-    hint: meant ? `Did you mean "${meant}"?` : `The keys are ${Object.keys(shape).join(', ')}.`,
+    hint:
+      hint ??
+      (meant ? `Did you mean "${meant}"?` : `The keys are ${Object.keys(shape).join(', ')}.`),
   };
 }
 

@@ -14,6 +14,7 @@ import {
 import { type Config, replaceFile } from '@bloom/settings';
 import type { Client } from '../client/index.ts';
 import { CliError, UsageError } from '../terminal/index.ts';
+import { asWarning } from '../terminal/output.ts';
 import { fingerprint, guidanceOnDisk } from './fingerprint.ts';
 import { recall, remember } from './memory.ts';
 import { shown } from './place.ts';
@@ -39,7 +40,7 @@ export async function exchange(
   found: ProjectView | undefined,
   { run, yes, ...options }: ExchangeOptions,
 ): Promise<Synced> {
-  const warn = (text: string) => client.notify(`warning: ${text}`);
+  const warn = (text: string) => client.notify(asWarning(text));
 
   for (let round = 0; round < MAX_ROUNDS; round++) {
     if (!existsSync(planFile)) throw new UsageError(`${shown(planFile)} is gone.`);

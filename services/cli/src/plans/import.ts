@@ -1,5 +1,5 @@
 import { lstatSync, readFileSync, realpathSync, statSync, writeFileSync } from 'node:fs';
-import { basename, dirname, join, relative, resolve } from 'node:path';
+import { basename, dirname, join, relative } from 'node:path';
 import { repoLocation, tryGit } from '@bloom/git';
 import {
   convertPlan,
@@ -23,11 +23,12 @@ export async function importPlan(named: string, options: { tag?: string; repo?: 
   if (lstatSync(file, { throwIfNoEntry: false })) {
     throw new CliError('tasks.yaml exists already. Move it away, or import in another folder.');
   }
+  const source = resolvePath('.', named);
   try {
-    await importInto(file, resolve(named), options);
+    await importInto(file, source, options);
   } catch (error) {
     if (!(error instanceof ImportError)) throw error;
-    throw new UsageError(`${shown(resolve(named))} was not imported. ${error.message}`);
+    throw new UsageError(`${shown(source)} was not imported. ${error.message}`);
   }
 }
 
@@ -74,7 +75,7 @@ function readSource(path: string): string {
   const stats = statSync(path, { throwIfNoEntry: false });
   if (!stats?.isFile()) {
     throw new UsageError(
-      `There is no file at ${path}. Name one such as .taskmaster/tasks/tasks.json or specs/001-login/tasks.md.`,
+      `${stats?.isDirectory() ? `${path} is a folder` : `There is no file at ${path}`}. Name a file such as .taskmaster/tasks/tasks.json or specs/001-login/tasks.md.`,
     );
   }
   if (stats.size > MAX_IMPORT_BYTES) {

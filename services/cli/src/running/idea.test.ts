@@ -32,11 +32,15 @@ it.each([
   ['empty.md', 'The document is empty'],
   ['wide.md', 'not UTF-8'],
   ['latin.md', 'not UTF-8'],
+  ['spec.rtf', 'It is RTF'],
+  ['spec.pdf', 'It is PDF'],
   ['x'.repeat(100_001), 'with --from'],
   [undefined, 'Say what to build'],
 ])('refuses what it cannot start from (%#)', async (idea, message) => {
   const cwd = folderWith({
     'empty.md': ' \n',
+    'spec.rtf': '{\\rtf1\\ansi A shop}',
+    'spec.pdf': '%PDF-1.4\n',
     'wide.md': Buffer.from('# Shop', 'utf16le'),
     'latin.md': Buffer.from('# Café', 'latin1'),
   });
@@ -44,4 +48,8 @@ it.each([
     exitCode: 2,
     message: expect.stringContaining(message),
   });
+});
+
+it('says that a folder is one', async () => {
+  await expect(readIdea(undefined, '.', scratchFolder())).rejects.toThrow('is a folder');
 });

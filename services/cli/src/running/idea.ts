@@ -5,7 +5,7 @@ import { MAX_DOCUMENT_BYTES, OwnersDocument, Text } from '@bloom/contracts';
 import { resolvePath } from '@bloom/settings';
 import { UsageError } from '../terminal/errors.ts';
 
-const DOCUMENT_NAME = /^\S+\.(md|markdown|mdx|txt|rst|adoc|pdf|docx?)$/i;
+const DOCUMENT_NAME = /^\S+\.(md|markdown|mdx|txt|rst|adoc|pdf|rtf|docx?)$/i;
 
 function isFile(path: string): boolean {
   try {
@@ -46,6 +46,9 @@ async function readDocument(given: string, cwd: string): Promise<OwnersDocument>
     text = '\0';
   }
   if (text.includes('\0')) throw refuse('It is not UTF-8 text. Save it as Markdown, in UTF-8');
+  // These two can be all ASCII, and are markup rather than the document's words.
+  const format = /^(?:\{\\(rtf)\d|%(PDF)-\d)/.exec(text)?.slice(1).join('').toUpperCase();
+  if (format) throw refuse(`It is ${format}, not plain text. Save it as Markdown, in UTF-8`);
   const { data, error } = OwnersDocument.safeParse({ name, text: text.replace(/\r\n?/g, '\n') });
   if (error) throw refuse(error.issues[0]?.message ?? '');
   return data;
@@ -53,7 +56,12 @@ async function readDocument(given: string, cwd: string): Promise<OwnersDocument>
 
 function readFile(path: string): Buffer {
   const stats = statSync(path, { throwIfNoEntry: false });
-  if (!stats || stats.isDirectory()) {
+  if (stats?.isDirectory()) {
+    throw new UsageError(
+      `${path} is a folder. Name one document in it, or describe the idea in words.`,
+    );
+  }
+  if (!stats) {
     throw new UsageError(
       `There is no file at ${path}. Check the path, or describe the idea in words.`,
     );

@@ -34,7 +34,11 @@ export async function preflight(given: string): Promise<void> {
     new Set([...chosen.warnings, ...warnings]).forEach(warn);
     const { root } = chosen.setUp.shell;
     const listed = root?.listsRepo === true;
-    const entry = { file: rootLayout(listed ? root.path : path).config, name: repo, listed };
+    const entry = {
+      file: rootLayout(listed ? root.path : path).config,
+      name: listed ? repo : asRepoName(repo),
+      listed,
+    };
     const findings: Named[] = [
       behind
         ? { name: 'branch', status: 'warning', detail: describeBehind(behind) }
@@ -85,6 +89,10 @@ function findingOf(step: 'setup' | 'verify', result: Result, entry: Entry): Find
         ),
       };
 }
+
+/** A folder's name may have characters, such as spaces, that a config refuses. */
+const asRepoName = (name: string) =>
+  name.replace(/[^\p{L}\p{M}\p{N}._-]+/gu, '-').replace(/^[.-]+/, '') || 'repo';
 
 /** JSON's strings and lists are YAML's too. */
 function asConfig(remedy: Remedy, { setup, verify, guessed }: Result, entry: Entry): string {

@@ -40,7 +40,9 @@ it('passes a URL on, and asks for a new repo when given none', async () => {
 });
 
 it.each([
-  [{ repo: 'nowhere' }, /There is nothing at/],
+  [{ repo: 'nowhere' }, /There is nothing at .* in the config\.$/],
+  [{ repo: process.execPath }, /is a file/],
+  [{ repo: '~' }, /is not a git repo\. Give/],
   [{ repo: '.' }, /is not a git repo/],
   [{ repo: 'https://me:secret@example.test/a.git' }, /Use https:\/\/example.test\/a.git,/],
   [{ repo: '' }, /--repo is empty/],

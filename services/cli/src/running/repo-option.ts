@@ -1,4 +1,5 @@
-import { existsSync } from 'node:fs';
+import { existsSync, statSync } from 'node:fs';
+import { homedir } from 'node:os';
 import { basename, isAbsolute, join, normalize, relative } from 'node:path';
 import { isBranchName, type RepoSource } from '@bloom/contracts';
 import { repoLocation } from '@bloom/git';
@@ -27,6 +28,8 @@ interface Chosen {
   listsRepo: boolean;
   repo: RepoSource;
 }
+
+const REMEDY = 'Give --repo the folder of a git repo, or its name in the config.';
 
 const URL_LIKE = /^([a-z][a-z0-9+.-]*:\/\/|[\w.-]+@[\w.-]+:)/i;
 const plainUrl = (url: string) => url.replace(/(\.git)?\/*$/, '');
@@ -95,10 +98,14 @@ async function findRepo(text: string, here: Config, cwd: string): Promise<Chosen
 /** With its entry in the root where the command runs, if it has one. Bloom reads the repo's own config. */
 async function atFolder(folder: string, here: Config): Promise<Chosen> {
   if (!existsSync(folder)) {
-    const remedy = 'Give the path or URL of a repo, or leave --repo out to have a new one made.';
-    throw new UsageError(`There is nothing at ${folder}. ${remedy}`);
+    throw new UsageError(`There is nothing at ${folder}. ${REMEDY}`);
   }
+  if (!statSync(folder).isDirectory()) throw new UsageError(`${folder} is a file. ${REMEDY}`);
   const place = await repoLocation(folder);
+  if (!place && !relative(folder, homedir()).startsWith('..')) {
+    // `git init` would put all of the owner's files in a repo.
+    throw new UsageError(`${folder} is not a git repo. ${REMEDY}`);
+  }
   if (!place) throw new UsageError(`${folder} is not a git repo. \`git init\` makes it one.`);
 
   const entry = entryFor(here, place.path);

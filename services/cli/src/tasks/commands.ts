@@ -23,7 +23,10 @@ export function register(program: Command): void {
     .argument(...OWN_TASK)
     .action(lazy(() => import('./show.ts'), 'show'));
   command('logs', "print what a task's agents and checks printed")
-    .argument(...TASK)
+    .argument(
+      '<task>',
+      "the task's id, or the log-… id of a failed setup or verify, for all its output",
+    )
     .option('--follow', 'go on printing until the task is done, blocked or cancelled')
     .action(lazy(() => import('./logs.ts'), 'logs'));
   command('assign', 'choose who does a task')

@@ -24,7 +24,11 @@ export function tell(text: string): void {
   process.stderr.write(`${safe(text)}\n`);
 }
 
-export const warn = (text: string) => tell(`warning: ${text}`);
+/** A problem in a file calls itself a warning already, after its line and column. */
+export const asWarning = (text: string) =>
+  /^.+:\d+:\d+: warning: /.test(text) ? text : `warning: ${text}`;
+
+export const warn = (text: string) => tell(asWarning(text));
 
 /** Under `--json`, a command that fails before it has a result still prints one value. */
 export function printFailure(message: string, exitCode: number): void {
