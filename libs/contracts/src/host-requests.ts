@@ -69,7 +69,15 @@ export const hostRequests = {
   },
   /** git-worker: a fresh workspace at `commit`, replacing any of this id. The caller removes it. */
   CutCheckout: {
-    input: z.object({ id: z.string().regex(/^[\w-]+$/), repo: Repo, commit: CommitId }),
+    input: z.object({
+      id: z.string().regex(/^[\w-]+$/),
+      repo: Repo,
+      commit: CommitId,
+      /** The branch that `commit` is for, then the one that this starts from if it does not exist. */
+      targets: z.array(BranchName).optional(),
+      /** The commit of that branch on which `commit` was built, where it is known. */
+      base: CommitId.nullish(),
+    }),
     result: Workspace,
   },
   /** git-worker: what would still hold a workspace's commits, and the owner's own checkout. */

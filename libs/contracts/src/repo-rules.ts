@@ -27,6 +27,8 @@ export const ruleRequests = {
       excludes: z.string(),
       /** Squashes that bear on `merging`, each with a commit that has its work as a second parent. */
       squashes: z.array(z.tuple([CommitId, CommitId])),
+      /** The branches that the work may be compared with, each with its head. */
+      targets: z.array(z.tuple([z.string(), CommitId])).optional(),
     }),
   },
   /** Null where the target has no hooks, or the work adds nothing. The caller removes the checkout. */

@@ -137,7 +137,13 @@ export const workspaceJobs = {
         /** A branch as it stands; `base` if it does not exist yet. */
         z.object({ kind: z.literal('base'), branch: BranchName, base: BranchName }),
         /** If it fails and there is a `base`, that is verified too, to tell whose fault it is. */
-        z.object({ kind: z.literal('commit'), commit: CommitId, base: CommitId.nullable() }),
+        z.object({
+          kind: z.literal('commit'),
+          commit: CommitId,
+          base: CommitId.nullable(),
+          /** The branch that it is for, which the checks may name. */
+          target: BranchName.optional(),
+        }),
       ]),
       checks: Checks,
     }),

@@ -51,7 +51,7 @@ function orderFor(state: QueueState, { type }: PendingJob): JobOrder {
   const commit = tip(size);
   // Only the last of them can be blamed for this run, so its project gets the log.
   const project = changes.find(({ id }) => id === built[(size ?? 0) - 1]?.change)?.project;
-  const subject = { kind: 'commit', commit, base: batch.failed ? null : base } as const;
+  const subject = { kind: 'commit', commit, base: batch.failed ? null : base, target } as const;
   return {
     type: 'Verify',
     host,

@@ -47,9 +47,15 @@ export async function runChecks(
   }
 }
 
+/** What the target's name is to mean in the checkout. */
+function targetOf(subject: Input['subject'], commit: string) {
+  if (subject.kind === 'base') return { targets: [subject.branch, subject.base], base: commit };
+  return { targets: subject.target ? [subject.target] : [], base: subject.base };
+}
+
 function runInCheckout(
   runner: Runner,
-  { task, repo, checks }: Input,
+  { task, repo, checks, subject }: Input,
   { commit, notice }: { commit: string; notice: string },
   job: CheckContext,
 ): Promise<Verdict> {
@@ -59,7 +65,7 @@ function runInCheckout(
   return places.hold(id, job.signal, async (place): Promise<Verdict> => {
     try {
       const deadlineMs = cutDeadlineMs(job.setbacks);
-      const order = { id, repo, commit };
+      const order = { id, repo, commit, ...targetOf(subject, commit) };
       const workspace = await askHost(
         log,
         runner.env.BLOOM_HOST_ID,

@@ -170,6 +170,7 @@ export class WorkspaceGit {
       BLOOM_ATTACHMENTS: ATTACHMENTS_FOLDER,
       BLOOM_MESSAGE: conventional(oneLine(message), convention, 'chore'),
       BLOOM_EXCLUDES: rules?.excludes ?? '',
+      BLOOM_TARGETS: rules?.targets?.map((pair) => pair.join(' ')).join('\n') ?? '',
       BLOOM_SQUASHES: rules?.squashes.map((pair) => pair.join(' ')).join('\n') ?? '',
     };
     const around = { signal: this.place.signal, redact: this.secrets.redact, path };

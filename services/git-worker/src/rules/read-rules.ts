@@ -2,6 +2,7 @@ import type { HostInput, HostResult } from '@bloom/contracts';
 import { ownRefs } from '../repository/own-refs.ts';
 import { Repository } from '../repository/repository.ts';
 import { noteSquashes } from '../repository/squashes.ts';
+import { targetHeads } from '../workspaces/target-refs.ts';
 import { readExcludes } from './excludes.ts';
 
 /** The newest. They travel in one environment variable. */
@@ -24,5 +25,6 @@ export async function readRules({
   return {
     excludes: await readExcludes(repository),
     squashes: [...squashes].slice(-MOST_SQUASHES),
+    targets: await targetHeads(repository, repo, workspace.targets),
   };
 }

@@ -154,6 +154,38 @@ describe('a checkout for verify', () => {
     expect(existsSync(agent.path)).toBe(true);
   });
 
+  it('names its target and the default branch as they were where the work left them', async () => {
+    const { owner, repo, ask } = makeProject();
+    const main = owner.git('rev-parse', 'main');
+    owner.git('tag', 'v1');
+    owner.git('switch', '-c', 'release/2');
+    const release = owner.commit({ 'release.txt': '' });
+    owner.git('switch', '-c', 'work');
+    const commit = owner.commit({ 'work.txt': '' });
+    for (const branch of ['release/2', 'main']) {
+      owner.git('switch', branch);
+      owner.commit({ 'later.txt': branch });
+    }
+    const resolve = async (more, ...names) => {
+      const { path } = await ask.CutCheckout({ id: 'verify', repo, commit, ...more });
+      return repoAt(path)
+        .git('rev-parse', ...names)
+        .split('\n');
+    };
+    const names = ['release/2', 'origin/release/2', 'main', 'origin/main', 'v1'];
+    expect(await resolve({ targets: ['release/2'] }, ...names)).toEqual([
+      release,
+      release,
+      main,
+      main,
+      main,
+    ]);
+    expect(await resolve({ targets: ['not-yet'] }, 'not-yet')).toEqual([main]);
+    expect(await resolve({ base: release }, 'main')).toEqual([release]);
+    // The checkout's own branch is bloom/checkout, beside which git can have no `bloom`.
+    expect(await resolve({ targets: ['bloom'] }, 'origin/bloom')).toEqual([main]);
+  });
+
   it('is of the first revision that exists, which is empty until it has code', async () => {
     const { owner, repo, ask } = makeProject({ 'README.md': '', LICENSE: '', '.gitignore': '' });
     const resolve = (...revisions) => ask.ResolveRevision({ repo, revisions });

@@ -23,6 +23,7 @@ import { copyEnvFiles } from './env-files.ts';
 import { findRecord, pinBase, saveRecord } from './records.ts';
 import { requireBranch } from './restore.ts';
 import { checkOutSubmodules } from './submodules.ts';
+import { nameTargets, type TargetHead, targetHeads } from './target-refs.ts';
 
 const CHECKOUT_BRANCH = 'bloom/checkout';
 
@@ -59,10 +60,12 @@ export async function cutWorkspace(
       await pinBase(repository, id, start);
       return start;
     });
+    const targets = [input.target, input.base];
+    const heads = await targetHeads(repository, repo, targets);
     return buildFolder(path, async (draft) => {
       const workspace = {
-        ...(await fill(draft, { host, repository, repo }, { id, path, branch, base })),
-        targets: [input.target, input.base],
+        ...(await fill(draft, { host, repository, repo, heads }, { id, path, branch, base })),
+        targets,
         convention: await readConvention(repository, base),
       };
       await repository.inTurn(() => saveRecord(repository, workspace));
@@ -74,7 +77,7 @@ export async function cutWorkspace(
 /** Needs no pin: `commit` is a branch's, a candidate or imported work, each of which has a ref. */
 export async function cutCheckout(
   host: Host,
-  { id, repo, commit }: HostInput<'CutCheckout'>,
+  { id, repo, commit, targets, base }: HostInput<'CutCheckout'>,
   branch = CHECKOUT_BRANCH,
 ): Promise<Workspace> {
   const path = folderOf(host, id);
@@ -84,19 +87,30 @@ export async function cutCheckout(
     if (await findRecord(repository, id)) throw setupFailure(`${id} is a task's workspace.`);
     await removeFolder(path);
     const place = { id, path, branch, base: commit };
-    return buildFolder(path, (draft) => fill(draft, { host, repository, repo }, place));
+    const heads = await targetHeads(repository, repo, targets);
+    // On another host than the one that built `commit`, the branch may lag behind its base.
+    if (base && heads[0] && (await repository.resolve(`${base}^{commit}`))) heads[0][1] = base;
+    return buildFolder(path, (draft) => fill(draft, { host, repository, repo, heads }, place));
   });
+}
+
+interface Source {
+  host: Host;
+  repository: Repository;
+  repo: Repo;
+  heads: TargetHead[];
 }
 
 async function fill(
   draft: string,
-  { host, repository, repo }: { host: Host; repository: Repository; repo: Repo },
+  { host, repository, repo, heads }: Source,
   place: Pick<Workspace, 'id' | 'path' | 'branch' | 'base'>,
 ): Promise<Workspace> {
   const { branch, base: commit } = place;
   const remote = remoteOf(repository, repo.remote);
   const access = async () => repo.shared && accessTo(host, repo.shared);
   const checkout = await borrowingCheckout(repository, draft, { branch, commit, remote, access });
+  await nameTargets(checkout, heads);
   const unknown = await checkOutSubmodules(checkout, {
     repository,
     signIn: signInFor(repository.config),

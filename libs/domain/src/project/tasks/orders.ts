@@ -43,7 +43,7 @@ export function taskOrder(state: ProjectState, id: string, type: JobType): JobOr
     }
     default: {
       const work = sure(task.work, 'work');
-      const subject = { kind: 'commit', commit: work.head, base: work.base } as const;
+      const subject = { kind: 'commit', commit: work.head, base: work.base, target } as const;
       const checks = sure(route.checks, 'checks');
       return { type: 'Verify', host, input: { task: id, repo, subject, checks } };
     }

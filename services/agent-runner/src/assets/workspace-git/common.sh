@@ -3,7 +3,8 @@
 #
 # In:  BLOOM_BRANCH, BLOOM_BASE, BLOOM_OBJECTS, BLOOM_COPIED (a path a line), BLOOM_ATTACHMENTS,
 #      BLOOM_MESSAGE. In a turn also BLOOM_EXCLUDES, the owner's ignore patterns, and
-#      BLOOM_SQUASHES, a squash and its replacement a line (see git-worker's squashes.ts).
+#      BLOOM_SQUASHES, a squash and its replacement a line (see git-worker's squashes.ts), and
+#      BLOOM_TARGETS, a branch and its head a line (see its target-refs.ts).
 # Out: a `<fact> <value>` a line. All else goes to stderr.
 
 set -euf
@@ -195,5 +196,19 @@ merge_in() {
       fi
     fi
     shift 2
+  done
+}
+
+# Moves `main` and `origin/main` to the newest commit of the real `main` that the work has merged.
+# A branch of that name stays as it is once the agent has moved it or checked it out.
+follow_targets() {
+  for pair in $BLOOM_TARGETS; do
+    fork=$(git merge-base "${pair#* }" HEAD $(resolve MERGE_HEAD) 2>/dev/null) || continue
+    own=refs/heads/${pair% *} tracking=refs/remotes/origin/${pair% *}
+    was=$(resolve "$tracking")
+    [ "$was" != "$fork" ] || continue
+    git update-ref "$tracking" "$fork" || continue
+    [ "$own" = "$branch" ] || [ "$own" = "$(git symbolic-ref --quiet HEAD || :)" ] ||
+      git update-ref "$own" "$fork" "$was" 2>/dev/null || :
   done
 }

@@ -79,6 +79,7 @@ if [ -z "$marked" ]; then
   if merging; then git merge --abort; fi
   rm -f $conflicted
 fi
+follow_targets
 
 head=$(git rev-parse --verify HEAD)
 report head "$head"

@@ -35,7 +35,10 @@ inspect_commits() {
 
 [ -z "$(resolve HEAD)" ] || inspect_commits HEAD
 [ -z "$BLOOM_GOING" ] || inspect_commits "$BLOOM_GOING"
-for name in $(git for-each-ref --format='%(refname)' refs/heads); do inspect_commits "$name"; done
+for name in $(git for-each-ref --format='%(refname)' refs/heads); do
+  # What HEAD holds has been judged with it, such as the copy of the target's branch.
+  holds HEAD "$name" || inspect_commits "$name"
+done
 # The repo's own tags were copied in.
 for name in $(git for-each-ref --format='%(refname)' refs/tags); do
   commit=$(resolve "$name^{commit}")

@@ -15,4 +15,5 @@ if ! merging && ! rebasing && [ -z "$(still_marked)" ] && lacks_any "$@"; then
   settle
   merge_in "$@"
 fi
+follow_targets
 for file in $({ unmerged && still_marked; } | sort -u); do report conflict "$file"; done

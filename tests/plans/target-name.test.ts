@@ -1,0 +1,31 @@
+import { sharedBloom } from '@bloom/testing';
+import { expect, it } from 'vitest';
+import { attemptsOf, makePlan, timeout } from '../safety/fixtures/plan.ts';
+
+const bloom = sharedBloom();
+
+it("lets agents and checks compare work with its target's name", { timeout }, async () => {
+  const changed = (name) => `$(git diff --name-only ${name} --)`;
+  const plan = makePlan(bloom, {
+    // Passes only where both names are the base, of which each change differs by one file.
+    verify: `git diff --check origin/main && git diff --check main && test $(git diff --name-only main | wc -l) -le 1 && ! test -e wrong`,
+    tasks: {
+      a: { does: 'await b; touch a' },
+      b: {
+        does: [
+          'signal b',
+          'if ! test -e wrong; then await landed; touch wrong; exit; fi',
+          'git rm -q wrong',
+          `test -e a; test -z "${changed('main')}${changed('origin/main')}$(git remote)"`,
+          'touch b',
+        ].join('; '),
+      },
+    },
+  });
+  const running = plan.run();
+  const files = () => plan.filesAt('main');
+  await expect.poll(files, { timeout: timeout / 2 }).toContain('a');
+  plan.signal('landed');
+  expect(attemptsOf(await running)).toEqual({ a: 1, b: 2 });
+  expect(files()).toEqual(['a', 'app.js', 'b']);
+});
