@@ -13,6 +13,8 @@ export const Failure = z.object({
   kind: z.enum(['work', 'environment', 'setup', 'limit', 'credential']),
   /** For the owner: what happened and what to do. */
   message: z.string(),
+  /** The part of the job that failed, to follow "could not". Unset where it is the job itself. */
+  part: z.string().optional(),
   resetsAt: Time.optional(),
 });
 export type Failure = z.infer<typeof Failure>;

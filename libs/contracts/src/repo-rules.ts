@@ -6,11 +6,23 @@ import { Repo } from './settings.ts';
 export const HookName = z.enum(['pre-commit', 'commit-msg']);
 export type HookName = z.infer<typeof HookName>;
 
+export const StagedHook = z.object({
+  /** Its command line, to run from the top of the checkout. */
+  argv: z.array(z.string()),
+  /** The file by which the owner knows it. */
+  source: z.string(),
+  /** False where the repo only declares it, so that the owner's own commits go without it. */
+  isInstalled: z.boolean(),
+});
+export type StagedHook = z.infer<typeof StagedHook>;
+
+/** Where a checkout gets hooks that no commit holds. `setup` may write over `.git/hooks`. */
+export const COPIED_HOOKS = '.git/bloom-hooks';
+
 /** A throwaway checkout of the target, in which the whole of some work is staged. */
 export const StagedWork = z.object({
   checkout: Workspace,
-  /** Each hook's command line, to run from the top of the checkout. */
-  hooks: z.partialRecord(HookName, z.array(z.string())),
+  hooks: z.partialRecord(HookName, StagedHook),
   /** Hooks and their settings that the work changes. The checkout has the target's instead. */
   restored: z.array(z.string()),
   /** Whom the commit that lands will name. */

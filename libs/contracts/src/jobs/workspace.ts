@@ -68,6 +68,8 @@ export const TurnResult = z.object({
   summary: z.string(),
   permission: Permission.optional(),
   session: z.string().optional(),
+  /** No agent ran: this is the last turn's ending, whose work could not be handed in then. */
+  repeated: z.boolean().optional(),
   /** All of the workspace's work, committed and bundled whatever the outcome. Null with no repo. */
   work: z
     .object({

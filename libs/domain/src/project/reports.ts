@@ -106,7 +106,7 @@ export function takeFailure(decision: ProjectDecision, report: CommandData<'Repo
   if (!failed) return;
   const { job, trouble } = failed;
   const { purpose, type, provider } = job;
-  const { kind, message } = report.failure;
+  const { kind, message, part } = report.failure;
   const held = kind === 'limit' || kind === 'credential';
   if (held && provider && !isHopeless(trouble)) holdProvider(decision, provider, report.failure);
 
@@ -120,7 +120,7 @@ export function takeFailure(decision: ProjectDecision, report: CommandData<'Repo
   if (!isHopeless(trouble)) return;
 
   const tries = trouble.times > 1 ? `, ${trouble.times} times in a row` : '';
-  const why = `Bloom could not ${describeJob(decision.state, job)}${tries}. ${message}`;
+  const why = `Bloom could not ${part ?? describeJob(decision.state, job)}${tries}. ${message}`;
   if (purpose.kind === 'proposal') return endProposal(decision, `${why} The plan stays as it is.`);
   if (isSyncing(purpose)) return askAboutGitHub(decision, why);
   if (purpose.kind === 'tidy') return abandonTidying(decision, purpose.task, type, message);

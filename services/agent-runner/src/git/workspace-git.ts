@@ -107,12 +107,12 @@ export class WorkspaceGit {
     }
   }
 
-  /** Where hooks run: puts the files back as they are staged, and gives their tree. */
-  async beforeHooks(): Promise<string> {
-    return CommitId.parse((await this.#run('before-hooks', []))('tree').at(-1));
+  /** Where hooks run: puts the files back as they are staged, or as in `commit`, and gives their tree. */
+  async beforeHooks(commit?: string): Promise<string> {
+    return CommitId.parse((await this.#run('before-hooks', commit ? [commit] : []))('tree').at(-1));
   }
 
-  /** Stages what a hook rewrote. Gives the tree, and a patch to it from `start` without `restored`. */
+  /** Gives the files' tree, and a patch from `start` of the rewrites to keep, without `restored`. */
   async afterHook(start: string, restored: string[]) {
     const file = join(this.place.folder, 'rewrites.patch');
     const more = { bundle: file, env: { BLOOM_RESTORED: restored.join('\n') } };

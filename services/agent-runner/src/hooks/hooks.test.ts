@@ -160,27 +160,163 @@ describe('a hook that rewrites files', () => {
     expect(await runner.workspace.handIn(result)).toEqual(['a.js']);
     expect(runner.checkout.git('show', `${result.work.head}:a.js`)).toBe('QUIET');
   });
+
+  it.each([
+    ['passes', 'true'],
+    ['refuses what it rewrites', 'test "$was" = "$(cat *.js)"'],
+  ])('and %s, lands no edit to another file unless it staged that', async (_, end) => {
+    const hook = `was=$(cat *.js); echo neat | tee *.js >list.txt; git add list.txt; ${end}\n`;
+    const runner = await repoWith({
+      '.husky/pre-commit': hook,
+      'old.js': 'messy\n',
+      'list.txt': '',
+    });
+    const result = await runner.workspace.turn('echo messy > "a b.js"');
+    expect(result).toMatchObject(passed);
+    expect(await runner.workspace.handIn(result)).toEqual(['a b.js', 'list.txt']);
+    expect(runner.checkout.git('show', `${result.work.head}:a b.js`)).toBe('neat');
+  });
 });
 
-describe('a hook that cannot do its checks is not held against the agent', () => {
-  it('where its program is missing', async () => {
-    const { workspace } = await repoWith({ '.husky/pre-commit': 'no-such-linter || exit 1\n' });
-    await expect(workspace.turn('touch a')).rejects.toMatchObject(
-      needsOwner(/Have `setup` install[^]*bloom\.hooks false[^]*no-such-linter/),
-    );
+const installed = (text, options = {}) =>
+  repoWith({}, { untracked: { '.git/hooks/pre-commit': `#!/bin/sh\n${text}\n` }, ...options });
+
+const FETCH = 'git ls-remote http://127.0.0.1:1/hooks.git';
+
+describe('an installed hook that cannot do its checks is not held against the agent', () => {
+  it('where its program is missing, and it is named as its owner knows it', async () => {
+    const { checkout, workspace } = await installed('no-such-linter || exit 1');
+    const path = join(checkout.path, '.git/hooks/pre-commit');
+    const { failure } = await workspace.turn('touch a').catch((error) => error);
+    expect(failure.part).toBe(`run the repo's pre-commit hook (\`${path}\`)`);
+    expect(failure.message).toMatch(/Have `setup` install[^]*bloom\.hooks false[^]*no-such-linter/);
+    expect(failure.message).toContain(`\n${path}: `);
   });
 
-  it('where npx cannot fetch its program', async () => {
-    const { workspace } = await repoWith({ '.husky/pre-commit': 'npx --offline lint-staged\n' });
-    await expect(workspace.turn('touch a')).rejects.toMatchObject(needsOwner(/could not run/));
+  it.each([
+    ['npx cannot fetch its program', 'npx --offline lint-staged', /^A program .* is missing/],
+    ['a server does not answer', FETCH, /^It could not reach a server.*bloom\.hooks false/],
+  ])('where %s', async (_, hook, message) => {
+    const { workspace } = await installed(hook);
+    await expect(workspace.turn('touch a')).rejects.toMatchObject(needsOwner(message));
   });
 
   it('where it hangs', async () => {
-    const { workspace } = await repoWith({ '.husky/pre-commit': 'echo Go on?; sleep 600\n' });
+    const { workspace } = await installed('echo Go on?; sleep 600');
     workspace.write({ a: '' });
     await expect(workspace.turn(null, { stallMinutes: 0.01 })).rejects.toMatchObject(
-      needsOwner(/pre-commit hook stalled/),
+      needsOwner(/^It stalled/),
     );
+  });
+
+  it('and a retry hands in the same work and words, unless it brings advice', async () => {
+    const { checkout, workspace } = await installed('no-such-linter');
+    const agent = 'echo turn >> turns; echo "Turn $(grep -c . turns)."';
+    const stuck = (input) =>
+      expect(workspace.turn(agent, input)).rejects.toMatchObject(needsOwner(/missing/));
+    await stuck();
+    await stuck();
+    expect(workspace.read('turns')).toBe('turn\n');
+
+    const advised = { feedback: [{ reason: 'owner', text: 'Add a test.' }] };
+    await stuck(advised);
+    checkout.git('config', 'bloom.hooks', 'false');
+    expect(await workspace.turn(agent, advised)).toMatchObject({
+      outcome: 'finished',
+      summary: 'Turn 2.',
+      repeated: true,
+    });
+    expect((await workspace.turn(agent, advised)).summary).toBe('Turn 3.');
+  });
+
+  it.each([
+    ['echo "Wrong branch, in $$ ms."; exit 1', needsOwner(/refuses the untouched target/)],
+    ['git diff --cached --name-only; exit 1', refused(/refused the change/)],
+    [CHECK, refused(/No debugger/)],
+  ])(
+    'on a second refusal, only if it says the same of the untouched target: %s',
+    async (hook, second) => {
+      const { workspace } = await installed(hook);
+      const first = await workspace.turn(BAD);
+      expect(first).toMatchObject(refused(/refused the change/));
+      const feedback = [{ reason: 'failed', text: first.summary }];
+      expect(await workspace.turn('touch b', { feedback }).catch((error) => error)).toMatchObject(
+        second,
+      );
+    },
+  );
+});
+
+describe('a hook that is declared and not installed', () => {
+  it.each([FETCH, 'no-such-linter'])(
+    'is passed over with a notice if it cannot run: %s',
+    async (hook) => {
+      const runner = await repoWith({
+        '.husky/pre-commit': `echo half > a; ${hook}\n`,
+        '.husky/commit-msg': hook,
+      });
+      expect((await runner.workspace.turn('echo whole > a')).outcome).toBe('finished');
+      expect(runner.workspace.read('a')).toBe('whole\n');
+      expect(await runner.transcript()).toMatch(
+        /Going on without the pre-commit hook, which `.husky\/pre-commit` declares[^]*without the commit-msg/,
+      );
+    },
+  );
+});
+
+withAndWithoutSandbox("a hook that passes in its owner's shell", (sandbox) => {
+  it.each(['sh', 'bash'])('may open the terminal, in %s', async (shell) => {
+    const untracked = {
+      '.git/hooks/pre-commit': `#!/usr/bin/env ${shell}\nexec < /dev/tty\n${CHECK}\n`,
+      '.git/hooks/commit-msg': '#!/bin/sh\nexec < /dev/tty\necho Seen. >> "$1"\n',
+    };
+    const { workspace } = await repoWith({}, { untracked, sandbox });
+    expect(await workspace.turn(BAD)).toMatchObject(refused(/change:\n\nNo debugger, please.$/));
+    const { work } = await workspace.turn('echo 1 > a.js');
+    expect(work).toMatchObject({ passedHooks: true, message: expect.stringMatching(/Seen\.$/) });
+  });
+
+  it('is told which grant shows it a script of their home', async () => {
+    const { owner, repo, workspace } = await installed('~/.local/share/guard/scan.sh', { sandbox });
+    owner.write({ '.local/share/guard/scan.sh': '#!/bin/sh\n' });
+    const path = join(owner.path, '.local/share/guard/scan.sh');
+    const { failure } = await workspace.turn('touch a').catch((error) => error);
+    expect(failure.message).toContain(`Add \`${path}\` to \`grants.read\`.`);
+    expect(failure.message).toContain(': ~/.local/share/guard/scan.sh: ');
+    repo.grants = { env: [], read: [path], write: [] };
+    expect(await workspace.turn('touch a')).toMatchObject(passed);
+  });
+});
+
+describe('a hook that refuses', () => {
+  it("has read the owner's switches and numbers, and no other git setting", async () => {
+    const { checkout, workspace } = await installed(
+      `git config --local --list | grep -Ev '^user|^core.(repo|file|bare|logall|ignorec|precomp)'; exit 1`,
+    );
+    const given = ['core.whitespace=-blank-at-eol', 'myhook.allowtxt=true', 'hooks.maxsize=500k'];
+    const kept = [
+      ...[
+        'myhook.login=hunter2',
+        'myhook.pin=123456',
+        'myhook.linter=eslint',
+        'commit.verbose=true',
+      ],
+      ...['remote.origin.url=https://example.com/a', 'myhook.https://me:pw@example.com.on=true'],
+    ];
+    for (const setting of [...given, ...kept]) checkout.git('config', '--', ...setting.split('='));
+    const { summary } = await workspace.turn('touch a');
+    expect(summary.split('\n').slice(2)).toEqual(given);
+  });
+
+  it('at length keeps its start and its end, and gives the whole log', async () => {
+    const header = 'src/extra.ts:1:29 lint/suspicious/noDebugger';
+    const runner = await installed(
+      `echo ${header}; seq -f '  × error %g' 2000; echo Found 2000.; exit 1`,
+    );
+    const { summary } = await runner.workspace.turn('touch a');
+    expect(summary).toContain(`change:\n\n${header}\n  × error 1\n  × error 2\n`);
+    const [, log] = /error 2000\nFound 2000.\nThe whole log: `bloom logs (\S+) /.exec(summary);
+    expect((await runner.entries(log))[0].text.split('\n')).toHaveLength(2002);
   });
 });
 

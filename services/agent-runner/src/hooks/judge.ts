@@ -3,7 +3,6 @@ import {
   JobFailure,
   type Repo,
   splitAggregate,
-  type StagedWork,
   type TaskBrief,
   token,
   type Workspace,
@@ -11,7 +10,6 @@ import {
 import { excerptOf } from '@bloom/domain';
 import { askHost } from '@bloom/event-log';
 import { withoutTrailers, withTrailers } from '@bloom/git';
-import type { Sandbox } from '@bloom/sandbox';
 import { CHECKOUT_PREFIX } from '../checks/checkout.ts';
 import { runCommand } from '../checks/command.ts';
 import { WorkspaceGit } from '../git/workspace-git.ts';
@@ -20,11 +18,13 @@ import { throwAway } from '../places/bin.ts';
 import { openSandbox } from '../places/sandbox.ts';
 import type { TurnContext } from '../turns/agent.ts';
 import { unlessAborted } from '../waiting.ts';
-import { runHook } from './run-hook.ts';
+import { cannotRun } from './cannot-run.ts';
+import { type HookRun, type HookSite, runHook } from './run-hook.ts';
 
 const STAGING_MS = 5 * 60_000;
 /** A formatter refuses the commit that it rewrites, and one formatter's result may upset another. */
 const MOST_RUNS = 3;
+const REFUSED = "The repo's pre-commit hook refused the change:";
 
 export interface Submission {
   workspace: Workspace;
@@ -44,11 +44,7 @@ export interface Verdict {
   rewrites?: Buffer;
 }
 
-interface Run {
-  sandbox: Sandbox;
-  home: string;
-  signal: AbortSignal;
-  staged: StagedWork;
+interface Run extends HookSite {
   git: WorkspaceGit;
 }
 
@@ -75,6 +71,7 @@ export function judgeWork(context: TurnContext, submission: Submission): Promise
       const sandbox = await openSandbox(runner, place, site);
       const git = new WorkspaceGit(sandbox, place, checkout, secrets);
       return await judgeStaged(context, submission, {
+        repo,
         sandbox,
         home: place.home,
         signal,
@@ -91,10 +88,10 @@ export function judgeWork(context: TurnContext, submission: Submission): Promise
 }
 
 async function judgeStaged(context: TurnContext, submission: Submission, run: Run) {
-  const setupFailure = await runSetup(context, submission.repo, run);
+  const setupFailure = await runSetup(context, run);
   let verdict: Verdict;
   try {
-    verdict = await preCommit(context, run);
+    verdict = await preCommit(context, submission, run);
     if (!verdict.refusal) verdict = { ...verdict, ...(await commitMsg(context, submission, run)) };
   } catch (error) {
     if (!setupFailure || !(error instanceof JobFailure)) throw error;
@@ -114,31 +111,50 @@ async function judgeStaged(context: TurnContext, submission: Submission, run: Ru
 }
 
 /** Gives its evidence if it fails. The hooks may not need it, and `verify` judges it later. */
-async function runSetup(context: TurnContext, repo: Repo, { staged, ...run }: Run) {
+async function runSetup(context: TurnContext, { staged, ...run }: Run) {
+  const { repo } = run;
   const { setup } = repo;
   if (!setup) return;
   const { runner, input, secrets, transcript } = context;
   const { passed, output } = await runCommand(setup, {
-    ...{ ...run, step: 'setup', runner, repo, checks: repo, cwd: staged.checkout.path, transcript },
+    ...{ ...run, step: 'setup', runner, checks: repo, cwd: staged.checkout.path, transcript },
     ...{ redact: secrets.redact, timeoutMinutes: input.timeoutMinutes },
   });
   return passed ? undefined : excerptOf(output, 1500);
 }
 
-async function preCommit(context: TurnContext, run: Run): Promise<Verdict> {
+async function preCommit(context: TurnContext, { brief }: Submission, run: Run): Promise<Verdict> {
   const { staged, git } = run;
   const start = await git.beforeHooks();
   if (!staged.hooks['pre-commit']) return {};
   for (let runs = 1, before = start; ; runs++) {
-    const { passed, output } = await runHook(context, run, 'pre-commit');
+    const result = await runHook(context, run, 'pre-commit');
+    if (!result) {
+      await git.beforeHooks(start);
+      return {};
+    }
     const { tree, patch } = await git.afterHook(start, staged.restored);
     const rewrites = patch.length > 0 ? patch : undefined;
-    if (passed) return { rewrites };
+    if (result.passed) return { rewrites };
     if (tree === before || runs === MOST_RUNS) {
-      return { rewrites, refusal: `The repo's pre-commit hook refused the change:\n\n${output}` };
+      // The agent has one try, since a hook may ask for what the target lacks, such as a changelog's entry.
+      if (brief.feedback.some(({ text }) => text.startsWith(REFUSED)))
+        await requireOwnFault(context, run, result);
+      return { rewrites, refusal: `${REFUSED}\n\n${await result.evidence()}` };
     }
     before = tree;
   }
+}
+
+/** Throws if the hook refuses the untouched target in the same words. That unstages the work. */
+async function requireOwnFault(context: TurnContext, run: Run, refused: HookRun): Promise<void> {
+  context.transcript.notice('Trying the hook on the untouched target, with nothing staged.');
+  await run.git.beforeHooks('HEAD');
+  const untouched = await runHook(context, run, 'pre-commit');
+  if (!untouched || untouched.passed || untouched.gist !== refused.gist) return;
+  const why = 'It refuses the untouched target in the same words, with nothing staged.';
+  const part = "get past the repo's pre-commit hook";
+  throw cannotRun(part, run.staged.hooks['pre-commit'], why, await refused.evidence());
 }
 
 async function commitMsg(
@@ -156,10 +172,11 @@ async function commitMsg(
   let refusal;
   for (const text of messages) {
     const result = await runHook(context, run, 'commit-msg', withTrailers(text, trailers));
+    if (!result) return {};
     if (result.passed) return { message: withoutTrailers(result.message) || text };
     refusal ??= [
       `The repo's commit-msg hook refused the message "${text.split('\n', 1)[0]}":`,
-      result.output,
+      await result.evidence(),
       'Give a message that it takes: end your reply with it, in a fenced block labelled `commit`, ' +
         'or make a commit with it, as `git commit --allow-empty` can. No file needs to change.',
     ].join('\n\n');

@@ -1,52 +1,108 @@
+import { dirname } from 'node:path';
 import type { Readable } from 'node:stream';
 import { stripVTControlCharacters } from 'node:util';
-import { type HookName, JobFailure, type StagedWork } from '@bloom/contracts';
-import { Excerpt } from '@bloom/domain';
-import type { Sandbox } from '@bloom/sandbox';
+import {
+  COPIED_HOOKS,
+  type HookName,
+  type Repo,
+  splitAggregate,
+  type StagedHook,
+  type StagedWork,
+} from '@bloom/contracts';
+import { code, Excerpt } from '@bloom/domain';
+import { type Sandbox, shellWord } from '@bloom/sandbox';
+import { withWholeLog } from '../checks/whole-log.ts';
 import { readLines } from '../output/lines.ts';
 import type { TurnContext } from '../turns/agent.ts';
 import { completion } from '../waiting.ts';
 import { Watchdog } from '../watchdog.ts';
+import { cannotRun, NO_TERMINAL, obstacleIn } from './cannot-run.ts';
+import { HookOutput } from './output.ts';
 
-const OUTPUT_CHARACTERS = 3000;
+const CLUE_CHARACTERS = 8000;
 const MESSAGE_CHARACTERS = 20_000;
-const NOT_FOUND_STATUS = 127;
+const MESSAGE_FILE = '.git/COMMIT_EDITMSG';
 
-/** How shells, npx, lint-staged and pre-commit say that a hook could not do its checks at all. */
-const COULD_NOT_RUN = [
-  /^\W*(\S*sh|\S+: (line )?\d+|\S*env): .*(: not found|command not found)\s*$/m,
-  /^\S*env: .*No such file or directory/m,
-  /^(Executable )?`\S+` not found/m,
-  /could not determine executable to run|npx canceled due to missing packages/,
-  /^\W*npm (error|ERR!) code (ENOTCACHED|ENOTFOUND|EAI_AGAIN|ECONNREFUSED|E40[137])$/m,
-  /failed (to spawn|without output \(ENOENT\))|spawn \S+ ENOENT|\[ENOENT\]/,
-  /^An unexpected error has occurred: |No module named '?pre_commit/m,
-];
+/**
+ * Runs a command so that it can open `/dev/tty`, where util-linux's `script` is there to give it one.
+ * Nobody types: the input stays open, since its end would pass for an answer.
+ */
+const withTerminal = (command: string) =>
+  `if script --version >/dev/null 2>&1; then
+    rm -f .git/bloom-keys; mkfifo .git/bloom-keys
+    SHELL=/bin/sh script -qec ${shellWord(`${command} </dev/null >&4 2>&4`)} /dev/null 4>&1 <>.git/bloom-keys
+  else ${command}; fi`;
 
-/** Gives the hook a message in a file, and sends back on descriptor 3 what it has left there. */
-const WITH_MESSAGE =
-  'file=.git/COMMIT_EDITMSG; cat >$file; "$@" $file 3>&- </dev/null && cat $file >&3';
+/** The checkout where hooks run. */
+export interface HookSite {
+  repo: Repo;
+  sandbox: Sandbox;
+  home: string;
+  signal: AbortSignal;
+  staged: StagedWork;
+}
 
 export interface HookRun {
   passed: boolean;
-  /** What it printed, redacted. Of a long output, its failures and its end. */
-  output: string;
+  /** What it printed, redacted. Of a long output: its start, its end and the way to the whole log. */
+  evidence(): Promise<string>;
+  /** The same for two runs that said the same. */
+  gist: string;
   /** What `commit-msg` made of the message that it passed. */
   message: string;
 }
 
-/** Runs one hook. If it cannot do its checks, that is no fault of the work's, and this throws. */
+/**
+ * Runs one hook. If it cannot do its checks, that is no fault of the work's. This then throws, or
+ * gives null for a hook that the owner has not installed, since their own commits go without it.
+ */
 export async function runHook(
-  { input, secrets, transcript }: TurnContext,
-  { sandbox, staged, signal }: { sandbox: Sandbox; staged: StagedWork; signal: AbortSignal },
+  context: TurnContext,
+  site: HookSite,
   name: HookName,
   message?: string,
-): Promise<HookRun> {
-  const { name: author, email } = staged.author;
-  const script = `exec 2>&1; ${message === undefined ? '"$@" 3>&-' : WITH_MESSAGE}`;
+): Promise<HookRun | null> {
+  const { runner, job, transcript } = context;
+  const hook = site.staged.hooks[name];
+  if (!hook) return null;
   transcript.notice(`Running the repo's ${name} hook.`);
+  let run = await launch(context, site, hook, { message });
+  if (run.status !== 0 && !run.stalled && NO_TERMINAL.test(run.output)) {
+    transcript.notice('The hook asks for a terminal, so it runs again with one.');
+    run = await launch(context, site, hook, { message, terminal: true });
+  }
+
+  const { status, stalled, gist, log } = run;
+  const output = run.output || `It exited with status ${status}.`;
+  const evidence = () =>
+    withWholeLog(runner, { output, log }, job, splitAggregate(job.aggregate).id);
+  if (status === 0 && !stalled) return { passed: true, evidence, gist, message: run.left };
+  const obstacle = stalled
+    ? `It ${stalled}. Nobody can answer a hook here, so it must not wait for that.`
+    : obstacleIn(run, { ...site, runner, cwd: site.staged.checkout.path });
+  if (!obstacle) return { passed: false, evidence, gist, message: '' };
+  if (hook.isInstalled)
+    throw cannotRun(`run the repo's ${name} hook`, hook, obstacle, await evidence());
+  transcript.notice(
+    `Going on without the ${name} hook, which ${code(hook.source)} declares and you have not installed. It could not run. ${obstacle}`,
+  );
+  return null;
+}
+
+async function launch(
+  { input, secrets, transcript }: TurnContext,
+  { sandbox, staged, home, signal }: HookSite,
+  hook: StagedHook,
+  { message, terminal }: { message?: string; terminal?: boolean },
+) {
+  const { name: author, email } = staged.author;
+  const words = [...hook.argv, ...(message === undefined ? [] : [MESSAGE_FILE])];
+  const plain = words.map(shellWord).join(' ');
+  const command = `{ ${terminal ? withTerminal(plain) : plain}; } 3>&-`;
+  // What the hook has left in the message's file comes back on descriptor 3.
+  const withMessage = `cat >${MESSAGE_FILE}; ${command} </dev/null && cat ${MESSAGE_FILE} >&3`;
   const child = sandbox.launch({
-    argv: ['/bin/sh', '-c', script, 'sh', ...(staged.hooks[name] ?? [])],
+    argv: ['/bin/sh', '-c', `exec 2>&1; ${message === undefined ? command : withMessage}`],
     env: {
       ...{ GIT_AUTHOR_NAME: author, GIT_AUTHOR_EMAIL: email },
       ...{ GIT_COMMITTER_NAME: author, GIT_COMMITTER_EMAIL: email, GIT_EDITOR: ':' },
@@ -56,15 +112,22 @@ export async function runHook(
   child.stdin.on('error', () => undefined).write(message ?? '');
 
   const watchdog = new Watchdog(input);
-  // A hook may run the whole test suite.
-  const excerpt = new Excerpt(OUTPUT_CHARACTERS);
+  const [printed, excerpt] = [new HookOutput(), new Excerpt(CLUE_CHARACTERS)];
   const clean = (text: string) => secrets.redact(stripVTControlCharacters(text));
+  // The folders of this run are gone by the time that anyone reads of them.
+  const inOwnersTerms = (text: string) =>
+    text
+      .replaceAll(`${home}/`, '~/')
+      .replaceAll(`${staged.checkout.path}/`, '')
+      .replaceAll(COPIED_HOOKS, () => dirname(hook.source));
   let left = '';
   for (const stream of [child.stdout, child.stderr]) {
-    readLines(stream, clean, (text) => {
+    readLines(stream, clean, (lines) => {
       watchdog.noteLife();
-      transcript.say({ kind: 'output', text: text.replace(/\n$/, '') });
-      excerpt.add(text);
+      excerpt.add(lines);
+      const text = inOwnersTerms(lines.replace(/\r?\n$/, ''));
+      transcript.say({ kind: 'output', text });
+      for (const line of text.split('\n')) printed.add(line);
     });
   }
   readLines(child.stdio[3] as Readable, secrets.redact, (text) => {
@@ -73,24 +136,5 @@ export async function runHook(
   const stop = AbortSignal.any([signal, watchdog.signal]);
   const status = await completion(sandbox, child, stop).finally(() => watchdog.stop());
   signal.throwIfAborted();
-
-  const output = excerpt.text.trim();
-  if (watchdog.verdict) {
-    const remedy = 'A hook has no terminal here, so it must not wait for an answer.';
-    throw cannotRun(`${name} hook ${watchdog.verdict}. ${remedy}`, output);
-  }
-  if (status === 0) return { passed: true, output, message: left };
-  if (status === NOT_FOUND_STATUS || COULD_NOT_RUN.some((shape) => shape.test(output))) {
-    const remedy =
-      "It runs in a clean checkout, after the repo's `setup`. Have `setup` install what it needs, " +
-      "or install that on this machine; the repo's `grants` can show the sandbox a path.";
-    throw cannotRun(`${name} hook could not run. ${remedy}`, output);
-  }
-  return { passed: false, output: output || `It exited with status ${status}.`, message: '' };
+  return { ...printed.end(), status, stalled: watchdog.verdict, excerpt, left };
 }
-
-const cannotRun = (why: string, output: string) =>
-  new JobFailure({
-    kind: 'setup',
-    message: `The repo's ${why} To go on without hooks, run \`git config bloom.hooks false\` in the repo.\n${output}`,
-  });

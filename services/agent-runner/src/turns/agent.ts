@@ -59,7 +59,7 @@ export async function runAgent(
     signal.throwIfAborted();
     const turn = { ...turnFor(context, agent, bloom, signal), ...start };
     if (turn.interrupted) transcript.notice('Going on with a turn that was cut off.');
-    memory.note({ underWay: true, ended: undefined });
+    memory.note({ underWay: true, ended: undefined, unjudged: undefined });
     working = tracedWork(engineer, agent, turn);
     return await unlessAborted(working, signal);
   } catch (error) {

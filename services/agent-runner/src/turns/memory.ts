@@ -26,6 +26,8 @@ const Memory = Shared.extend({
   underWay: z.boolean().optional(),
   /** How an agent ended, so that a crash while its work is gathered does not pay for it again. */
   ended: z.object({ job: z.string(), ending: Ending }).optional(),
+  /** What the agent had been asked, for as long as its finished work waits for the hooks' verdict. */
+  unjudged: z.string().optional(),
   /** A session's latest prompt, which its transcript has. `afterStop`: the one before was stopped. */
   prompt: z.object({ number: z.int(), text: z.string(), afterStop: z.boolean() }).optional(),
   earlier: z.array(z.object({ prompt: z.string(), reply: z.string() })).optional(),

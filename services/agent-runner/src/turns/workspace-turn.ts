@@ -1,5 +1,5 @@
 import { commitSubject, isSession } from '@bloom/agents';
-import type { Repo, TurnResult, Workspace } from '@bloom/contracts';
+import { type Repo, token, type TurnResult, type Workspace } from '@bloom/contracts';
 import { askHost } from '@bloom/event-log';
 import { resolveRevision } from '../git/revisions.ts';
 import { type Merge, WorkspaceGit } from '../git/workspace-git.ts';
@@ -28,6 +28,7 @@ export async function turnInWorkspace(
     rules: await unlessAborted(reading, place.signal),
   });
   const offered = new Set<Merge | undefined>();
+  let repeated = takeUpUnjudged(context);
 
   for (let { permission } = input; ; permission = undefined) {
     const ending = await endingOf(context, async (agent) => {
@@ -49,6 +50,7 @@ export async function turnInWorkspace(
       offered.add(conflicting);
       transcript.notice(`${conflicting.name} conflicts with this work, so the agent goes on.`);
       memory.note({ ended: undefined });
+      repeated = undefined;
       continue;
     }
     const fault = finished && faultIn(gathered);
@@ -58,15 +60,33 @@ export async function turnInWorkspace(
       return { ...ending, work };
     }
     const site = { workspace, repo, brief, gathered, reply: ending.summary };
+    memory.note({ unjudged: requestOf(context) });
     const { refusal, ...handed } = await handIn(context, git, site);
-    return refusal ? fail(context, refusal, handed.work) : { ...ending, ...handed };
+    memory.note({ unjudged: undefined });
+    return refusal ? fail(context, refusal, handed.work) : { ...ending, ...handed, repeated };
   }
+}
+
+/** Stands for what a task's agent is asked to do. An owner's advice, or an edit, changes it. */
+function requestOf({ input: { agent, brief } }: TurnContext) {
+  if (!agent || isSession(brief)) return;
+  return token(JSON.stringify([agent.name, brief.task, brief.step, brief.feedback]));
+}
+
+/** Where the agent has finished this very request and only the hand-in failed, it is not paid again. */
+function takeUpUnjudged(context: TurnContext): true | undefined {
+  const { job, memory, transcript } = context;
+  const { ended, unjudged } = memory.known;
+  if (!ended || !unjudged || unjudged !== requestOf(context)) return;
+  transcript.notice('The agent had finished, so its work is handed in again as it stands.');
+  memory.note({ ended: { ...ended, job: job.id } });
+  return true;
 }
 
 function fail({ job, memory, secrets }: TurnContext, summary: string, work: TurnResult['work']) {
   const ending = fitForLog({ outcome: 'failed', summary }, secrets.redact);
   // Gathering again would find a rebase set aside, and nothing wrong.
-  memory.note({ ended: { job: job.id, ending } });
+  memory.note({ ended: { job: job.id, ending }, unjudged: undefined });
   return { ...ending, work };
 }
 

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { cp, mkdir, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
-import type { HostInput, HostResult } from '@bloom/contracts';
+import { COPIED_HOOKS, type HostInput, type HostResult } from '@bloom/contracts';
 import { mergeTrees } from '../delivery/plain-git/merging.ts';
 import { entryAt, staysInside } from '../disk.ts';
 import type { Host } from '../host.ts';
@@ -14,7 +14,8 @@ import { withIndexOf } from '../repository/scratch-index.ts';
 import { forkOf } from '../repository/squashes.ts';
 import { cutCheckout } from '../workspaces/cut.ts';
 import { Files } from './files.ts';
-import { COPIED_HOOKS, findHooks, type Hook } from './find-hooks.ts';
+import { findHooks, type Hook } from './find-hooks.ts';
+import { settingsForHooks } from './git-settings.ts';
 import { type Restored, restoreHooks } from './restoring.ts';
 
 /**
@@ -52,11 +53,18 @@ export async function stageWork(
   const fresh = await Repository.open(checkout.path);
   await fresh.git(['update-ref', headsRef(workspace.branch), parent]);
   for (const hook of hooks.values()) await install(hook, checkout.path);
+  for (const setting of await settingsForHooks(repository))
+    await fresh.git(['config', '--', ...setting]);
 
   const { 'user.name': name, 'user.email': email } = identityIn(repository);
   return {
     checkout,
-    hooks: Object.fromEntries([...hooks].map(([hook, { argv }]) => [hook, argv])),
+    hooks: Object.fromEntries(
+      [...hooks].map(([hook, { argv, source, isInstalled }]) => [
+        hook,
+        { argv, source, isInstalled },
+      ]),
+    ),
     restored: [...restored.keys()],
     author: { name, email },
   };

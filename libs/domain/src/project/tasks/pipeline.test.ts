@@ -29,6 +29,28 @@ describe('done means delivered', () => {
     expect(story.task('a').status).toBe('in_progress');
   });
 
+  it.each([
+    [true, 'Exports orders.'],
+    [undefined, 'Last words.'],
+  ])(
+    'names the part of a turn that failed, and where repeated is %s, reviews "%s"',
+    (repeated, claim) => {
+      const story = one();
+      const agent = story.agentOf(story.runUntil('RunTurn a'));
+      story.when('FinishTask', { task: 'a', summary: 'Exports orders.' }, agent);
+      const failure = { kind: 'setup', part: "run the repo's hook", message: 'No network.' };
+      story.finish('RunTurn a', { failure });
+      expect(story.questions[0].text).toContain(
+        "is stuck. Bloom could not run the repo's hook. No network.",
+      );
+
+      story.answer('retry');
+      expect(feedback(story)).toEqual([]);
+      story.finish('RunTurn a', { result: { summary: 'Last words.', repeated } });
+      expect(story.runUntil('ReviewChange a').input.claim).toBe(claim);
+    },
+  );
+
   it('tells an agent that changed nothing so, and after the last attempt a person', () => {
     const story = one({}, { settings: { maxAttempts: 2 } });
     story.finish('RunTurn a', { patches: [] });

@@ -74,6 +74,8 @@ export interface Task {
   mergeIn?: string;
   session?: string;
   summary: string;
+  /** The claim of a turn whose job failed, in case its work is handed in again as it stands. */
+  earlierClaim?: string;
   /** What the agent said with `bloom done` in its running turn. */
   claim?: string;
 

@@ -32,7 +32,9 @@ export function evolveWork(task: Task, { type, data }: Event): void {
       if (!data.passed) task.feedback.push({ reason: 'setup_failed', text: data.output });
       return;
     case 'JobRequested':
-      if (data.type === 'RunTurn') Object.assign(task, { answerUnread: false, claim: undefined });
+      if (data.type !== 'RunTurn') return;
+      if (task.claim) task.earlierClaim = task.claim;
+      Object.assign(task, { answerUnread: false, claim: undefined });
       return;
     case 'TurnBegan':
       task.begun = true;
@@ -41,7 +43,10 @@ export function evolveWork(task: Task, { type, data }: Event): void {
       task.claim = data.summary;
       return;
     case 'TurnEnded':
+      if (data.repeated) task.claim ??= task.earlierClaim;
       task.summary = task.claim || data.summary || task.summary;
+      delete task.claim;
+      delete task.earlierClaim;
       task.session = data.session ?? task.session;
       task.turnWork = data.work;
       task.imported = data.work === null;
