@@ -40,8 +40,8 @@ const MENU = commandList.map(([name, { takes, optional, about }]) => ({
   contexts: [InteractionContextType.Guild, InteractionContextType.BotDM],
   options: (takes ? [takes] : []).map((option) => ({
     type: ApplicationCommandOptionType.String as const,
-    name: option,
-    description: `The ${option.replaceAll('-', ' ')}`,
+    name: option.replaceAll(' ', '-'),
+    description: `The ${option}`,
     required: !optional,
   })),
 }));
