@@ -16,6 +16,7 @@ describe('a client outside, through the bridge', { timeout }, () => {
   it('is the owner, and has no tool that would guess a pane', async () => {
     const { call, refusal, names, tools } = await connect();
     expect(names).toEqual([
+      ...['config_apply', 'config_set'],
       ...['project_add', 'project_hide', 'project_list', 'project_say', 'project_start'],
       ...['project_status', 'project_unhide', 'question_list', 'quick_prompt_create'],
       ...['quick_prompt_delete', 'quick_prompt_list', 'quick_prompt_update', 'reveal', 'whoami'],
@@ -85,6 +86,8 @@ describe('a client outside, through the bridge', { timeout }, () => {
     expect(await refusal('config_set', { ...setting, value: 'two' })).toContain('in digits');
     const grant = { project, key: 'grants.read', value: '/etc' };
     expect(await refusal('config_set', grant)).toContain('Only a person');
+    shop.write({ 'bloom.config.yaml': 'merge: sometimes\n' });
+    expect(await refusal('config_apply', { project })).toContain('merge');
     shop.write({ 'bloom.config.yaml': 'merge: manual\n' });
     expect((await call('config_apply', { project })).changed).toContain('merge: manual');
   });
