@@ -80,3 +80,11 @@ it('takes no passing or expected failure for a failure', () => {
   ];
   expect(new Excerpt(1000).add(output.join('\n')).failures).toBe('');
 });
+
+it('leaves out most of what passing tests complain of, beside a named failure', () => {
+  const passing = (from) =>
+    Array.from({ length: 700 }, (_, n) => `# Error: noise ${from + n}\nok ${from + n} - fine`);
+  const output = [...passing(1), 'open ../lib: no such file', 'FAIL refunds', ...passing(702)];
+  const start = excerptOf(output.join('\n'), 8000).split('\n').slice(0, 10);
+  expect(start).toEqual(expect.arrayContaining(['open ../lib: no such file', 'FAIL refunds']));
+});

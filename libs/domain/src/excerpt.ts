@@ -20,6 +20,7 @@ const PASS = /(^|\s)(ok \d|[✓✔√] |PASS(ED)?\b|# Subtest: )|\.\.\. ok$/;
 
 const LONGEST_LINE = 400;
 const LINES_AFTER = 30;
+const LINES_BEFORE = 10;
 const MOST_FINDS = 300;
 const GAP = '[…]';
 
@@ -48,6 +49,9 @@ export class Excerpt {
   readonly #troubles: Find[] = [];
   readonly #seen = new Set<string>();
   #open: Find | null = null;
+  /** Complaints since the last test's result, and those that came just before a failure. Go prints the cause there. */
+  #recent: Line[] = [];
+  readonly #leads: Line[] = [];
 
   /** `limit` is in characters. */
   constructor(private readonly limit: number) {}
@@ -64,7 +68,7 @@ export class Excerpt {
 
   /** The failing tests with their details, or empty where none was recognised. */
   get failures(): string {
-    return this.#failures.flatMap((find) => find.map(({ text }) => text)).join('\n');
+    return [...this.#leads, ...this.#failures.flat()].map(({ text }) => text).join('\n');
   }
 
   get text(): string {
@@ -84,8 +88,11 @@ export class Excerpt {
     // A few lines of each, before the whole of any.
     for (const find of this.#failures) take(find.slice(0, 8), 0.9);
     for (const find of this.#failures) take(find, 0.9);
-    take(names(this.#troubles), 1);
-    for (const find of this.#troubles) take(find.slice(0, 6), 1);
+    take(this.#leads, 1);
+    // Beside a named failure, most other complaints are the noise of passing tests.
+    const troubles = this.#failures.length > 0 ? this.#troubles.slice(0, 3) : this.#troubles;
+    take(names(troubles), 1);
+    for (const find of troubles) take(find.slice(0, 6), 1);
 
     return [...chosen.values()]
       .sort((a, b) => a.at - b.at)
@@ -111,6 +118,11 @@ export class Excerpt {
     const fails = FAILURE.test(text);
     // A passing test may have any word in its name, and a failing one too.
     const passes = text.search(PASS) >= 0 && (!fails || text.search(PASS) < text.search(FAILURE));
+    this.#recent = this.#recent.filter(({ at }) => at >= line.at - LINES_BEFORE);
+    if (fails && !passes && this.#failures.length < MOST_FINDS) this.#leads.push(...this.#recent);
+    if (passes || fails) this.#recent = [];
+    else if (TROUBLE.test(text)) this.#recent.push(line);
+
     if (passes) this.#open = null;
     else if (fails) this.#begin(this.#failures, line);
     else if (this.#open && this.#open.length <= LINES_AFTER) this.#open.push(line);
