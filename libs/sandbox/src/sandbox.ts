@@ -1,6 +1,6 @@
 import type { ChildProcessWithoutNullStreams } from 'node:child_process';
 import { existsSync, mkdirSync, statSync } from 'node:fs';
-import { delimiter, isAbsolute, resolve } from 'node:path';
+import { delimiter, dirname, isAbsolute, relative, resolve } from 'node:path';
 import type { Grants } from '@bloom/contracts';
 import which from 'which';
 import { cacheVariables, pick } from './environment.ts';
@@ -192,7 +192,19 @@ export class Sandbox {
       ),
       readOnly: this.readOnly.filter(inCwd),
       copies: equipment.copies,
+      links: this.#besideCwd([...granted.read, ...granted.write]),
     };
+  }
+
+  /** What lies beside the owner's checkout is found by `../name` from a workspace too. */
+  #besideCwd(granted: string[]): [string, string][] {
+    const { cwd, toolchain } = this.options;
+    if (!toolchain?.checkout) return [];
+    const { checkout } = toolchain;
+    return granted
+      .filter((path) => isWithin(path, dirname(checkout)) && !isWithin(path, checkout))
+      .filter((path) => path !== dirname(checkout) && existsSync(path))
+      .map((path) => [resolve(realPath(cwd) ?? cwd, relative(checkout, path)), path]);
   }
 
   /** Finds the program on Bloom's own PATH, so that no workspace supplies the agent that gets a key. */

@@ -14,6 +14,8 @@ export interface View {
   readOnly?: readonly string[];
   /** Folders, by their real paths, each with a writable copy that is shown in its place. */
   copies?: Record<string, string>;
+  /** Further names for paths that are shown. Each is made only where nothing else is shown. */
+  links?: readonly (readonly [link: string, target: string])[];
 }
 
 type Access = 'read' | 'write' | 'hidden';
@@ -79,7 +81,7 @@ const outerFirst = ([a]: [string, string], [b]: [string, string]) => a.length - 
 /** Everything is mounted at its real path, so that no link can lead around what is hidden. */
 function plan(view: View) {
   const wanted = new Map<string, Access>();
-  const aliases = new Map<string, string>();
+  const aliases = new Map<string, string>(view.links);
   const layers = [
     [view.hidden, 'hidden'],
     [view.read, 'read'],

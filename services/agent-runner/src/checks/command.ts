@@ -8,7 +8,7 @@ import { readLines } from '../output/lines.ts';
 import type { Transcript } from '../output/transcript.ts';
 import { completion } from '../waiting.ts';
 import { Watchdog } from '../watchdog.ts';
-import { diagnose, type Surroundings } from './diagnosis.ts';
+import { diagnose, doubtPass, type Surroundings } from './diagnosis.ts';
 import { WholeLog } from './whole-log.ts';
 
 const EVIDENCE_CHARACTERS = 8000;
@@ -64,11 +64,14 @@ export async function runCommand(command: string, options: CommandOptions): Prom
   const status = await completion(sandbox, child, stop).finally(() => watchdog.stop());
   signal.throwIfAborted();
   // A program that is told to stop may well exit with 0.
-  if (status === 0 && !watchdog.verdict) return { passed: true, output: excerpt.text };
+  const hasPassed = status === 0 && !watchdog.verdict;
+  const doubt = hasPassed ? doubtPass(options) : undefined;
+  if (hasPassed && !doubt) return { passed: true, output: excerpt.text };
 
   // On a full disk a failure says nothing of the work. Once the checkout is gone it would not show.
   await requireRoom(options.runner.env);
-  const cause = diagnose({ command, excerpt, timedOut: watchdog.verdict !== undefined }, options);
+  const timedOut = watchdog.verdict !== undefined;
+  const cause = doubt ?? diagnose({ command, excerpt, timedOut }, options);
   const ending =
     status === null ? `was killed by ${child.signalCode}` : `exited with status ${status}`;
   const verdict = `The command ${watchdog.verdict ?? ending}. ${cause.text}`.trim();

@@ -44,6 +44,22 @@ describeWith('bwrap', 'the cause of a failure', () => {
     });
   });
 
+  it('is a folder beside the checkout, which a grant shows beside the workspace', async () => {
+    const folder = repoAt(scratchFolder());
+    folder.write({ 'lib/go.mod': '', 'app/main.go': '' });
+    const checkout = repoAt(join(folder.path, 'app'));
+    checkout.git('init', '--quiet', '--initial-branch=main');
+    checkout.commit('Start');
+    const { causeOf, verify, repo } = await givenRunner({ checkout });
+    // As Go prints it: the complaint comes before the line that names the failure.
+    const command = 'cat ../lib/go.mod || { echo "FAIL app [setup failed]"; false; }';
+    const { remedy } = await causeOf(command);
+    expect(remedy).toEqual(grant({ read: [join(folder.path, 'lib')] }));
+    Object.assign(repo, remedy);
+    expect((await verify(main, { verify: command })).outcome).toBe('passed');
+    expect((await verify(main, { verify: 'touch ../lib/new' })).outcome).toBe('failed');
+  });
+
   it('is a file that was never committed', async () => {
     const { checkout, causeOf } = await givenRunner();
     checkout.write({ 'config/local.json': '{}' });
@@ -72,6 +88,11 @@ describeWith('bwrap', 'the cause of a failure', () => {
     });
   });
 
+  it('is a program that no setup has made', async () => {
+    const { causeOf } = await givenRunner();
+    expect((await causeOf('env/bin/python -V')).text).toContain('no program `env/bin/python`');
+  });
+
   it('is a failing test, whatever the passing ones print', async () => {
     const { causeOf } = await givenRunner();
     const verify = 'nothing-here; echo "ok 1 - copes"; echo "not ok 2 - refunds"; false';
@@ -95,6 +116,36 @@ describeWith('bwrap', 'the cause of a failure', () => {
       verify: '. .venv/bin/activate && python3 check.py',
     });
     expect((await verify(main, remedy)).outcome).toBe('passed');
+  });
+
+  it('is an active venv that a passing command went without', async () => {
+    const checkout = makeRepo({ '.gitignore': '.venv\n', 'pyproject.toml': '', 'shop.py': '' });
+    checkout.write({ '.venv/pyvenv.cfg': '', '.venv/bin/activate': '' });
+    const env = { PATH: `${checkout.path}/.venv/bin:${process.env.PATH}` };
+    const { causeOf } = await givenRunner({ checkout, env });
+    expect(await causeOf('python3 -V')).toMatchObject({
+      text: expect.stringContaining('without your virtual environment'),
+      remedy: { setup: 'python3 -m venv .venv && .venv/bin/pip install -e .' },
+    });
+    expect(await causeOf('python3 -V', 'true')).toBeUndefined();
+    expect(await causeOf('mkdir .venv')).toBeUndefined();
+  });
+
+  it('is a package manager that is offline', async () => {
+    const pyproject = '[build-system]\nrequires = ["shop-builder"]\nbuild-backend = "none"\n';
+    const { causeOf } = await givenRunner({ files: { 'pyproject.toml': pyproject, 'a.py': '' } });
+    expect((await causeOf('true', 'npm install --offline left-pad')).text).toContain(
+      'Bloom has a cache of its own',
+    );
+
+    const registry = createServer(({ socket }) => socket.destroy());
+    await once(registry.listen(0, '127.0.0.1'), 'listening');
+    onTestFinished(() => void registry.close());
+    const index = `PIP_RETRIES=1 PIP_INDEX_URL=http://127.0.0.1:${registry.address().port}/`;
+    const setup = (flag) => `python3 -m venv env && ${index} env/bin/pip install ${flag}-e .`;
+    expect((await causeOf('true', setup(''))).remedy).toEqual({
+      setup: setup('--no-build-isolation '),
+    });
   });
 
   it('is a registry that refuses, with the variable that the repo reads; or one that is away', async () => {

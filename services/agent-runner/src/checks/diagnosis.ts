@@ -6,11 +6,11 @@ import { registryVariablesToGrant, type Sandbox } from '@bloom/sandbox';
 import which from 'which';
 import type { Runner } from '../runner.ts';
 import { findMissingPath } from './missing-paths.ts';
-import { inVenv, usualSetup, venvIn } from './usual-commands.ts';
+import { inVenv, isPythonPackage, usualSetup, venvIn } from './usual-commands.ts';
 
 /** How shells, `env`, make and Node say that there is no such program. */
 const NO_PROGRAM = [
-  /(?:sh|\d): (?:exec: )?([\w.+-]+): (?:command )?not found/im,
+  /(?:sh|\d): (?:exec: )?([\w./+-]+): (?:command )?not found/im,
   /command not found: ([\w.+-]+)/,
   /env: ['‘]?([\w.+-]+)['’]?: No such file/,
   /make(?:\[\d+\])?: ([\w.+-]+): No such file/,
@@ -27,6 +27,9 @@ const REGISTRY_SILENT =
   /npm (?:error|ERR!) (?:code (?:ENOTFOUND|ECONN\w+|EAI_AGAIN|ETIMEDOUT|E5\d\d|\w*CERT\w*)|network )|ERR_PNPM_(?:META_FETCH_FAIL|FETCH_5\d\d)|trouble with your network connection|Retrying \(Retry\(.*connection broken|Failed to fetch: `http|spurious network error|go: .*dial tcp|Could not transfer artifact|Could not fetch specs from/;
 const NOT_IN_REGISTRY =
   /npm (?:error|ERR!) code E404|ERR_PNPM_FETCH_404|No matching distribution found/;
+const OFFLINE =
+  /lookup disabled by GOPROXY=off|npm (?:error|ERR!) code ENOTCACHED|ERR_PNPM_NO_OFFLINE_\w+|but --offline was specified/;
+const BUILD_TOOLS = /(?:install|Installing) build dependencies.*(?:did not run|error)/;
 
 export interface Surroundings {
   step: Cause['step'];
@@ -50,7 +53,7 @@ export function diagnose(
   const clues = excerpt.failures || excerpt.text;
   const found = timedOut
     ? { kind: 'timeout' as const, text: 'It may wait for input, or for a server that it started.' }
-    : (fromRegistry(excerpt.text, around) ??
+    : (fromRegistry(command, excerpt.text, around) ??
       fromPath(clues, around) ??
       fromProgram(command, clues, around) ??
       fromTests(excerpt, around));
@@ -75,18 +78,35 @@ function fromPath(clues: string, around: Surroundings): Finding | undefined {
 
 /** A `setup` for a repo that has none, with `verify` rewritten if it would not find the venv. */
 function installing(around: Surroundings): Remedy | undefined {
-  const { runner, checks, cwd } = around;
+  const { checks, cwd } = around;
   const checkout = checkoutOf(around);
   const setup = checks.setup ? undefined : usualSetup(cwd, checkout);
   const venv = checkout === undefined ? undefined : venvIn(checkout);
   const { verify } = checks;
   if (!setup || !venv || !verify) return setup === undefined ? undefined : { setup };
-  const isActive = runner.host.searchPath.includes(join(checkout ?? '', venv, 'bin'));
-  const findsIt = isActive || verify.includes(`${venv}/`) || /\b(uv|poetry) run\b/.test(verify);
+  const findsIt =
+    isActive(venv, around) || verify.includes(`${venv}/`) || /\b(uv|poetry) run\b/.test(verify);
   return findsIt ? { setup } : { setup, verify: inVenv(venv, verify) };
 }
 
-function fromRegistry(output: string, around: Surroundings): Finding | undefined {
+/**
+ * With the owner's venv absent, Python falls back on the machine's packages without a word. One of
+ * those may be another copy of this very package, and would pass whatever the change holds.
+ */
+export function doubtPass(around: Surroundings): Cause | undefined {
+  const { step, checks, cwd } = around;
+  const checkout = checkoutOf(around);
+  const venv = checkout === undefined ? undefined : venvIn(checkout);
+  if (checks.setup || !venv || !isActive(venv, around)) return;
+  if (!isPythonPackage(cwd) || existsSync(join(cwd, venv))) return;
+  const text = `It ran without your virtual environment ${code(venv)}, which no setup makes in a workspace, so it may have tested another installed copy.`;
+  return { step, kind: 'missing_program', text, remedy: installing(around) };
+}
+
+const isActive = (venv: string, { runner, repo }: Surroundings) =>
+  runner.host.searchPath.includes(join(repo.path, venv, 'bin'));
+
+function fromRegistry(command: string, output: string, around: Surroundings): Finding | undefined {
   const host = /https?:\/\/(?:[^\s/@]+@)?([\w.-]+(?::\d+)?)|host='([\w.-]+)'/.exec(
     output
       .split('\n')
@@ -94,10 +114,19 @@ function fromRegistry(output: string, around: Surroundings): Finding | undefined
       .join('\n'),
   );
   const registry = host ? `The package registry at ${host[1] ?? host[2]}` : 'A package registry';
+  if (OFFLINE.test(output)) {
+    const text =
+      'It is set to download nothing, and Bloom has a cache of its own, not yours. Have setup download what it needs.';
+    return { kind: 'registry', text };
+  }
   if (REGISTRY_SILENT.test(output)) {
+    const text = `${registry} did not answer. Check the network, and any proxy.`;
+    const offline = command.replace(/\bpip3? install /g, '$&--no-build-isolation ');
+    if (!BUILD_TOOLS.test(output) || offline === command) return { kind: 'registry', text };
     return {
       kind: 'registry',
-      text: `${registry} did not answer. Check the network, and any proxy.`,
+      text: `${text} pip wanted it for build tools, which this machine may have already.`,
+      remedy: { [around.step]: offline },
     };
   }
   const refuses = REGISTRY_REFUSES.test(output);
@@ -140,6 +169,10 @@ function fromProgram(command: string, clues: string, around: Surroundings): Find
     return { kind: 'missing_program', text, remedy };
   }
   if (!program) return;
+  if (program.includes('/')) {
+    const text = `There is no program ${code(program)} in a clean checkout. Have setup make it.`;
+    return { kind: 'missing_program', text };
+  }
 
   const path = runner.host.searchPath.join(delimiter);
   const has = (name: string) => which.sync(name, { path, nothrow: true }) !== null;

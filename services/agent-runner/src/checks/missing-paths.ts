@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { dirname, isAbsolute, join, relative, resolve } from 'node:path';
+import { dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
 import type { Cause } from '@bloom/contracts';
 import { code } from '@bloom/domain';
 import { credentialPaths, isWithin, type Sandbox } from '@bloom/sandbox';
@@ -57,7 +57,9 @@ function judge(named: string, writes: boolean, places: Places): Finding | undefi
   if (!isAbsolute(named) || isWithin(path, dirname(cwd))) {
     const owners = resolve(checkout, relative(cwd, path));
     if (!isAbsentFor(owners) || isWithin(checkout, owners)) return;
-    const text = `It needs ${code(owners)}, beside your checkout, and a workspace lies elsewhere. Grant reading it, and have setup link it or name it by its full path.`;
+    const [up, name = ''] = relative(checkout, owners).split(sep);
+    if (up === '..' && name !== '..') return hidden(join(dirname(checkout), name), 'read', places);
+    const text = `It needs ${code(owners)}, above your checkout, and a workspace lies elsewhere. Grant reading it, and name it by its full path.`;
     return { kind: 'hidden_path', text };
   }
   if (writes && !sandbox.mayWrite(path)) {

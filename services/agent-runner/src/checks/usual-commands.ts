@@ -43,6 +43,9 @@ export const venvIn = (checkout: string) =>
     (name) => /^[\w.-]+$/.test(name) && existsSync(join(checkout, name, 'pyvenv.cfg')),
   );
 
+export const isPythonPackage = (folder: string) =>
+  ['pyproject.toml', 'setup.py'].some((file) => existsSync(join(folder, file)));
+
 /** Makes the same environment as the owner's, from the files in `folder`. */
 function venvSetup(folder: string, checkout: string, venv: string): string {
   const config = readFileSync(join(checkout, venv, 'pyvenv.cfg'), 'utf8');
@@ -52,7 +55,7 @@ function venvSetup(folder: string, checkout: string, venv: string): string {
     ...files
       .filter((name) => /^([\w-]*-)?requirements[\w.-]*\.txt$/.test(name))
       .map((name) => `-r ${name}`),
-    ...(files.includes('pyproject.toml') || files.includes('setup.py') ? ['-e .'] : []),
+    ...(isPythonPackage(folder) ? ['-e .'] : []),
   ];
   const make = `python3 -m venv ${sharesSystem ? '--system-site-packages ' : ''}${venv}`;
   return wanted.length > 0 ? `${make} && ${venv}/bin/pip install ${wanted.join(' ')}` : make;

@@ -110,7 +110,7 @@ export function answerRedBase(
   if (detail) return answerCommand(decision, { ...at, step }, detail, by);
   const now = repoOf(decision.state, repo)?.[step];
   const text = paragraphs(
-    `What is the ${step} command of ${repo} to be?`,
+    `What is the ${step} command of ${code(repo)} to be?`,
     now && `It is now ${code(now)}.`,
   );
   ask(decision, { type: 'open', text, purpose: { kind: 'base_command', repo, branch, step } });
