@@ -145,6 +145,8 @@ export const workspaceJobs = {
           base: CommitId.nullable(),
           /** The branch that it is for, which the checks may name. */
           target: BranchName.optional(),
+          /** It adds only Bloom's own documents, so in a repo with no code there is nothing to run. */
+          onlyDocuments: z.boolean().optional(),
         }),
       ]),
       checks: Checks,

@@ -18,7 +18,7 @@ export function sizeToVerify({ candidate, passed, failed }: Batch): number | nul
   return failed.size - passed > 1 ? Math.floor((passed + failed.size) / 2) : null;
 }
 
-/** How many may land. Documents have no checks, and share a batch only with one another. */
+/** How many may land. Changes with no checks share a batch only with one another. */
 export function sizeToLand(state: QueueState): number {
   const batch = sure(state.batch, 'batch');
   return inBatch(state)[0]?.change.checks ? batch.passed : (batch.candidate?.built.length ?? 0);

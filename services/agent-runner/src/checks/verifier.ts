@@ -17,9 +17,6 @@ const Pass = Verification.pick({ outcome: true });
 const NOTHING = '0'.repeat(40);
 const EMPTY = { outcome: 'empty', remembered: false, output: '' } as const;
 
-const keyOf = ({ repo, checks }: Input, { tree }: Revision) =>
-  token(JSON.stringify([repo.path, tree, checks.setup, checks.verify]), 40);
-
 /**
  * Proves trees. A change whose tree has passed is not run again. A base always is, since what it
  * tells is whether the machine still works: a database may have stopped since its last pass.
@@ -51,7 +48,7 @@ export class Verifier {
     const { commit, tree } = revision ?? { commit: NOTHING, tree: NOTHING };
     if (!revision || revision.empty) return { commit, tree, ...EMPTY, log: undefined };
 
-    const key = keyOf(input, revision);
+    const key = this.#keyOf(input, revision);
     const known = this.#justFailed.get(key + job.aggregate);
     this.#justFailed.delete(key + job.aggregate);
     return { commit, tree, ...(known ?? (await this.#run(input, revision, job))) };
@@ -59,7 +56,7 @@ export class Verifier {
 
   async #verifyChange(
     input: Input,
-    subject: { commit: string; base: string | null },
+    subject: Extract<Input['subject'], { kind: 'commit' }>,
     job: CheckContext,
   ) {
     const { repo } = input;
@@ -71,6 +68,7 @@ export class Verifier {
       throw new JobFailure({ kind: 'setup', message });
     }
     const { commit, tree } = revision;
+    if (revision.empty && subject.onlyDocuments) return { commit, tree, ...EMPTY, log: undefined };
     const pass = await this.#passOf(input, revision);
     const proof = pass
       ? await this.#borrow(input, job, pass)
@@ -93,18 +91,25 @@ export class Verifier {
       throw new JobFailure({ kind: 'environment', message });
     }
     const project = input.project ?? projectOf(job) ?? '';
-    this.#justFailed.set(keyOf(input, base) + aggregates.project(project), proof);
+    this.#justFailed.set(this.#keyOf(input, base) + aggregates.project(project), proof);
     return true;
   }
 
+  /** A pass with one toolchain says nothing of another. */
+  #keyOf({ repo, checks }: Input, { tree }: Revision): string {
+    const { searchPath, variables } = this.runner.host;
+    const toolchain = [searchPath, Object.entries(variables).sort(), repo.grants];
+    return token(JSON.stringify([repo.path, tree, checks.setup, checks.verify, toolchain]), 40);
+  }
+
   async #passOf(input: Input, revision: Revision): Promise<Verdict | undefined> {
-    const pass = await (await this.runner.log.bucket('verified')).get(keyOf(input, revision));
+    const pass = await (await this.runner.log.bucket('verified')).get(this.#keyOf(input, revision));
     return pass?.operation === 'PUT' ? { ...Pass.parse(pass.json()), output: '' } : undefined;
   }
 
   /** Runs the checks, unless the same ones are running on the same tree. */
   async #run(input: Input, revision: Revision, job: CheckContext, { onlyFailure = false } = {}) {
-    const key = keyOf(input, revision);
+    const key = this.#keyOf(input, revision);
     for (let other, waited = false; (other = this.#running.get(key)); waited = true) {
       // If that job is cancelled, this one runs the checks after all.
       const proof = await unlessAborted(

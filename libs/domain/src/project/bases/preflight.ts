@@ -1,6 +1,6 @@
 import { type Checks, type JobOrder, Plan, type Repo } from '@bloom/contracts';
 import { cancelJob, forgive, pendingJobs, sure } from '../../jobs.ts';
-import { type Branch } from '../delivery/state.ts';
+import { type Branch, isBranch, offeredChanges } from '../delivery/state.ts';
 import { withdrawQuestions } from '../questions/asking.ts';
 import { startJob } from '../starting.ts';
 import { mainRepo, mainTarget, type ProjectDecision, type ProjectState, repoOf } from '../state.ts';
@@ -50,8 +50,18 @@ export function preflight(decision: ProjectDecision, { repo, branch }: Branch) {
   const known = findBase(state, { repo, branch }).verification?.outcome;
   if (known) return known;
   if (!commandsOf(state, sure(repoOf(state, repo), 'repo'))) return 'passed';
+  if (awaitsUncheckedDocument(state, { repo, branch })) return;
   startJob(decision, { type: 'Verify', purpose: { kind: 'base', repo, branch } });
 }
+
+/** A PRD is offered before a plan has proposed any command, and may be what makes the branch fail. */
+const awaitsUncheckedDocument = (state: ProjectState, at: Branch) =>
+  offeredChanges(state).some(
+    ({ change: { content, checks, repo, target }, returned, waitingFor }) =>
+      content.kind === 'document' &&
+      !(checks ?? waitingFor ?? returned) &&
+      isBranch(at)({ repo: repo.name, branch: target }),
+  );
 
 export function baseOrder(state: ProjectState, { repo: name, branch }: Branch): JobOrder {
   const repo = sure(repoOf(state, name), 'repo');

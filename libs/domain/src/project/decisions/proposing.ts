@@ -10,7 +10,7 @@ import {
 import { cancelJob, forgive, jobFor, sure } from '../../jobs.ts';
 import { bullets, code, oneLine, paragraphs } from '../../wording.ts';
 import { notify } from '../conversation/notices.ts';
-import { offerDocument } from '../delivery/offers.ts';
+import { offerDocument } from '../delivery/documents.ts';
 import { compareStudies, outcomeOf } from '../design/describe.ts';
 import { ask, conversationQuestion } from '../questions/asking.ts';
 import type { Reading } from '../questions/reading.ts';

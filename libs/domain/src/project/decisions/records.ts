@@ -3,7 +3,7 @@ import { refuse, type Verdict } from '../../decision.ts';
 import { sure } from '../../jobs.ts';
 import { oneLine } from '../../wording.ts';
 import { notify } from '../conversation/notices.ts';
-import { offerDocument } from '../delivery/offers.ts';
+import { offerDocument } from '../delivery/documents.ts';
 import { type ProjectDecision, repoOf } from '../state.ts';
 import { builtOn, describeBuiltOn, onRecord, supersedingMoves } from './binding.ts';
 

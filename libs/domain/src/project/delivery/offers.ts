@@ -1,13 +1,11 @@
-import { type Change, type ChangeContent, type Repo, slug } from '@bloom/contracts';
+import type { Change, ChangeContent } from '@bloom/contracts';
 import { sure } from '../../jobs.ts';
 import { oneLine, paragraphs } from '../../wording.ts';
 import { bindingKeys } from '../decisions/binding.ts';
 import { openPull } from '../github/state.ts';
-import { renderPrd } from '../plan/documents.ts';
-import { mainRepo, mainTarget, type ProjectDecision, type ProjectState } from '../state.ts';
+import type { ProjectDecision, ProjectState } from '../state.ts';
 import type { Task } from '../tasks/state.ts';
 import { routeOf } from '../tasks/route.ts';
-import { offeredChanges } from './state.ts';
 
 const nextId = ({ id, delivery }: ProjectState) => `${id}-c${delivery.offers + 1}`;
 
@@ -55,41 +53,6 @@ function authorship({ work, turnWork, agent }: Task): Partial<Change> {
   };
 }
 
-export function offerPrd(decision: ProjectDecision): void {
-  const { state } = decision;
-  const repo = mainRepo(state);
-  const { prd } = state.plan;
-  if (!repo || !prd) return;
-  const folder = repo.subfolder ? `${repo.subfolder.replace(/\/+$/, '')}/` : '';
-  const name = slug(state.name);
-  const paths = state.delivery.prdPath
-    ? { path: state.delivery.prdPath }
-    : { path: `${folder}PRD.md`, otherPath: `${folder}docs/prd/${name}.md` };
-  offerDocument(decision, repo, {
-    content: { kind: 'document', ...paths, text: `${renderPrd(prd)}\n` },
-    subject: `Record the PRD: ${oneLine(prd.title)}`,
-    body: `Revision ${prd.revision}, as approved.`,
-    requirements: prd.requirements.map(({ id }) => id),
-  });
-}
-
-/** Bloom's own documents take the queue, without verify or review. */
-export function offerDocument(
-  decision: ProjectDecision,
-  repo: Repo,
-  document: Pick<Change, 'content' | 'subject' | 'body' | 'requirements'>,
-): void {
-  const place = { repo, target: mainTarget(repo), base: repo.defaultBranch };
-  offerAgain(decision, { project: decision.state.id, ...place, ...document, checks: null });
-}
-
 export function offerAgain(decision: ProjectDecision, change: Omit<Change, 'id'>): void {
   decision.emit('ChangeOffered', { change: { ...change, id: nextId(decision.state) } });
-}
-
-export function offerDocumentsAgain(decision: ProjectDecision): void {
-  for (const { change } of offeredChanges(decision.state).filter(({ returned }) => returned)) {
-    decision.emit('ChangeDropped', { change: change.id });
-    offerAgain(decision, change);
-  }
 }

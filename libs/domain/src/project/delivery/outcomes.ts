@@ -1,14 +1,14 @@
-import type { Change, CommandData } from '@bloom/contracts';
+import type { CommandData } from '@bloom/contracts';
 import { code, paragraphs } from '../../wording.ts';
 import { takeFailedCheck } from '../bases/blame.ts';
 import { noteBaseMoved } from '../bases/preflight.ts';
 import { notify } from '../conversation/notices.ts';
-import { askOnce } from '../questions/asking.ts';
 import type { ProjectDecision } from '../state.ts';
 import { finishTask } from '../tasks/endings.ts';
 import { taskOf } from '../tasks/state.ts';
 import { giveUp, MAX_CONFLICTS, sendBack } from '../tasks/escalation.ts';
 import { routeOf } from '../tasks/route.ts';
+import { noteDocumentReturned } from './documents.ts';
 import { offeredChanges } from './state.ts';
 
 export function noteLanded(decision: ProjectDecision, landed: CommandData<'NoteChangeLanded'>) {
@@ -60,25 +60,6 @@ export function noteReturned(
       return takeFailedCheck(decision, task, { evidence: text, baseRed, timedOut, mergeIn });
     }
   }
-}
-
-function noteDocumentReturned(
-  decision: ProjectDecision,
-  { subject, target, pull }: Change,
-  { reason, evidence, pull: opened }: CommandData<'NoteChangeReturned'>,
-): void {
-  const text = `"${subject}" could not be committed to ${code(target)}. ${evidence}`;
-  if (reason === 'proposed') {
-    notify(
-      decision,
-      'milestone',
-      `${code(target)} is protected, so "${subject}" is ${opened?.url}.`,
-    );
-  } else if (pull === undefined) {
-    askOnce(decision, { type: 'choice', choices: ['retry'], text, purpose: { kind: 'document' } });
-  } else if (reason === 'updated' || reason === 'stale') {
-    decision.emit('DocumentSeen', { pull, state: 'waiting' });
-  } else notify(decision, 'warning', `${text} Pull request #${pull} stays open.`);
 }
 
 export function noteWithdrawn(decision: ProjectDecision, change: string): void {

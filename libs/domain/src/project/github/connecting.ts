@@ -1,6 +1,6 @@
 import type { CommandData } from '@bloom/contracts';
 import { refuse, type Verdict } from '../../decision.ts';
-import { offerPrd } from '../delivery/offers.ts';
+import { offerPrd } from '../delivery/documents.ts';
 import { findRepo, type ProjectDecision } from '../state.ts';
 import { isSameName } from './state.ts';
 

@@ -5,7 +5,7 @@ import { sure } from '../../jobs.ts';
 import { doubtBase, mainBase } from '../bases/preflight.ts';
 import { notify } from '../conversation/notices.ts';
 import { seekDecision } from '../decisions/proposing.ts';
-import { offerPrd } from '../delivery/offers.ts';
+import { offerPrd } from '../delivery/documents.ts';
 import { renderPrd } from '../plan/documents.ts';
 import { planProblem } from '../plan/edits.ts';
 import { mainRepo, mainTarget, type ProjectDecision, type ProjectState } from '../state.ts';

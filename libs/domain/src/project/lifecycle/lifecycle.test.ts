@@ -46,12 +46,12 @@ describe('from an idea', () => {
     expect(story.job('WritePrd').input.feedback).toBe('Only paid orders');
   });
 
-  it('commits the PRD at approval, with no verify', () => {
+  it('commits the PRD at approval, verified', () => {
     const story = atPlanApproval();
     story.run();
 
     const { change } = story.git.line('main').at(-1);
-    expect(change).toMatchObject({ checks: null, content: { path: 'PRD.md' } });
+    expect(change).toMatchObject({ checks: { verify: 'npm test' }, content: { path: 'PRD.md' } });
     expect(change.content.text).toContain('**R2** A button starts the export.');
   });
 

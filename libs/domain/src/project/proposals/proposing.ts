@@ -3,7 +3,7 @@ import { cancelJob, type Finished, forgive, jobFor, sure } from '../../jobs.ts';
 import { paragraphs } from '../../wording.ts';
 import { asBinding, onRecord } from '../decisions/binding.ts';
 import { seekDecision } from '../decisions/proposing.ts';
-import { offerPrd } from '../delivery/offers.ts';
+import { offerPrd } from '../delivery/documents.ts';
 import { renderPrd } from '../plan/documents.ts';
 import { planProblem } from '../plan/edits.ts';
 import { ask, conversationQuestion, withdrawQuestions } from '../questions/asking.ts';

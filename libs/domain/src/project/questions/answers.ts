@@ -8,7 +8,7 @@ import { answerBudget, answerDailyBudget } from '../budget/rules.ts';
 import { answerConfirm } from '../closing.ts';
 import { overhear } from '../conversation/overhearing.ts';
 import { answerDecision, dropDecision } from '../decisions/proposing.ts';
-import { offerDocumentsAgain } from '../delivery/offers.ts';
+import { answerDocuments } from '../delivery/documents.ts';
 import { skipPush } from '../delivery/pushes.ts';
 import { retryGitHub } from '../github/trouble.ts';
 import { answerLifecycle } from '../lifecycle/advance.ts';
@@ -88,7 +88,7 @@ function act(decision: ProjectDecision, question: Question, reading: Reading, by
     case 'behind':
       return answerBehind(decision, purpose, reading);
     case 'document':
-      return offerDocumentsAgain(decision);
+      return answerDocuments(decision, reading);
     case 'github':
       return retryGitHub(decision);
     case 'adoption':

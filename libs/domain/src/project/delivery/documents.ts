@@ -1,0 +1,81 @@
+import { type Change, type CommandData, type Repo, slug } from '@bloom/contracts';
+import { code, oneLine, paragraphs } from '../../wording.ts';
+import { evidenceBlock } from '../bases/describe.ts';
+import { notify } from '../conversation/notices.ts';
+import { renderPrd } from '../plan/documents.ts';
+import { askOnce } from '../questions/asking.ts';
+import type { Reading } from '../questions/reading.ts';
+import { mainRepo, mainTarget, type ProjectDecision, repoOf } from '../state.ts';
+import { checksOf } from '../tasks/route.ts';
+import { offerAgain } from './offers.ts';
+import { offeredChanges } from './state.ts';
+
+// Bloom's own documents take the queue with no review. They are verified, since repos lint Markdown.
+
+export function offerPrd(decision: ProjectDecision): void {
+  const { state } = decision;
+  const repo = mainRepo(state);
+  const { prd } = state.plan;
+  if (!repo || !prd) return;
+  const folder = repo.subfolder ? `${repo.subfolder.replace(/\/+$/, '')}/` : '';
+  const name = slug(state.name);
+  const paths = state.delivery.prdPath
+    ? { path: state.delivery.prdPath }
+    : { path: `${folder}PRD.md`, otherPath: `${folder}docs/prd/${name}.md` };
+  offerDocument(decision, repo, {
+    content: { kind: 'document', ...paths, text: `${renderPrd(prd)}\n` },
+    subject: `Record the PRD: ${oneLine(prd.title)}`,
+    body: `Revision ${prd.revision}, as approved.`,
+    requirements: prd.requirements.map(({ id }) => id),
+  });
+}
+
+export function offerDocument(
+  decision: ProjectDecision,
+  repo: Repo,
+  document: Pick<Change, 'content' | 'subject' | 'body' | 'requirements'>,
+): void {
+  const { state } = decision;
+  const place = { repo, target: mainTarget(repo), base: repo.defaultBranch };
+  offerAgain(decision, { project: state.id, ...place, ...document, checks: checksOf(state, repo) });
+}
+
+export function noteDocumentReturned(
+  decision: ProjectDecision,
+  change: Change,
+  { reason, evidence, pull: opened }: CommandData<'NoteChangeReturned'>,
+): void {
+  const { subject, target, pull } = change;
+  const text = `"${subject}" could not be committed to ${code(target)}.`;
+  if (reason === 'proposed') {
+    const notice = `${code(target)} is protected, so "${subject}" is ${opened?.url}.`;
+    notify(decision, 'milestone', notice);
+  } else if (reason === 'base_red') {
+    // The branch fails without it, and that is the preflight's to ask about.
+    if (pull === undefined) decision.emit('ChangeDropped', { change: change.id });
+    offerAgain(decision, { ...change, checks: null });
+  } else if (pull === undefined) {
+    const why =
+      reason === 'verify_failed'
+        ? paragraphs(`${text} It would make verify fail:`, evidenceBlock(evidence))
+        : `${text} ${evidence}`;
+    askOnce(decision, {
+      type: 'choice',
+      choices: ['retry', 'skip'],
+      purpose: { kind: 'document' },
+      text: paragraphs(why, 'Answer "retry" once it can be, or "skip" to keep it in Bloom alone.'),
+    });
+  } else if (reason === 'updated' || reason === 'stale') {
+    decision.emit('DocumentSeen', { pull, state: 'waiting' });
+  } else notify(decision, 'warning', `${text} ${evidence} Pull request #${pull} stays open.`);
+}
+
+export function answerDocuments(decision: ProjectDecision, { choice }: Reading): void {
+  const { state } = decision;
+  for (const { change } of offeredChanges(state).filter(({ returned }) => returned)) {
+    decision.emit('ChangeDropped', { change: change.id });
+    if (choice === 'skip') continue;
+    const repo = repoOf(state, change.repo.name) ?? change.repo;
+    offerAgain(decision, { ...change, repo, checks: checksOf(state, repo) });
+  }
+}
