@@ -41,6 +41,19 @@ it("applies a plan's files, and no variable of the shell that asks", { timeout }
   expect((await run(['run'], simulated)).stderr).not.toContain('untested');
 });
 
+it('takes the config that doctor suggests, as it is printed', { timeout }, async () => {
+  const bloom = bloomHome();
+  const repo = makeRepo({ Makefile: 'test:\n\t@true\n' });
+  const verdict = async () => {
+    const { checks } = await bloom.json(['doctor', '--repo', repo.path]);
+    return checks.find(({ name }) => name === 'verify').detail;
+  };
+  const guess = await verdict();
+  expect(guess).toContain('`bloom run` uses it only once it is configured');
+  repo.write({ 'bloom.config.yaml': guess.split('bloom.config.yaml:\n')[1] });
+  expect(await verdict()).toBe('`make test` passes.');
+});
+
 it('checks the agent that a run will use, and warns of no verify', { timeout }, async () => {
   const { repo, configure, run, json } = await machine({ default_agent: 'absent', review: 'none' });
   const refused = { exitCode: 1, stderr: expect.stringContaining('no-such-program') };

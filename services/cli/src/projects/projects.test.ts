@@ -29,6 +29,9 @@ it('revises in conversation, approves, and talks once the work is done', async (
   expect(approved.stderr).toMatch(/^Approved: .*plan/m);
   expect(approved.stdout).toBe('export (simulated) is done.');
   expect(repo.read('PRD.md')).toContain('date filter');
+  const { verify } = (await json(['projects']))[0].repos[0];
+  const { settings } = await json(['config', '--project', 'export']);
+  expect(Object.values(settings)).toContainEqual(expect.objectContaining({ verify }));
 
   expect((await ok(['say', 'export', 'What was built?'])).stdout).toMatch(/^Product Owner:/m);
   expect((await run(['approve', 'export'])).stderr).toContain('Nothing waits for approval');
