@@ -1,3 +1,5 @@
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { sharedBloom } from '@bloom/testing';
 import { expect, it } from 'vitest';
 import { attemptsOf, makePlan, timeout } from '../safety/fixtures/plan.ts';
@@ -28,4 +30,13 @@ it("lets agents and checks compare work with its target's name", { timeout }, as
   plan.signal('landed');
   expect(attemptsOf(await running)).toEqual({ a: 1, b: 2 });
   expect(files()).toEqual(['a', 'app.js', 'b']);
+});
+
+it('lets a hook name a target that is not the default branch', { timeout }, async () => {
+  const plan = makePlan(bloom, { tasks: { a: { does: 'touch a', keys: { branch: 'next' } } } });
+  const hook = '#!/bin/sh\ngit diff --name-only origin/next > seen && git add seen\n';
+  mkdirSync(join(plan.repo.path, '.git/hooks'), { recursive: true });
+  writeFileSync(join(plan.repo.path, '.git/hooks/pre-commit'), hook, { mode: 0o755 });
+  expect(attemptsOf(await plan.run())).toEqual({ a: 1 });
+  expect(plan.repo.git('show', 'next:seen')).toMatch(/^a$/m);
 });

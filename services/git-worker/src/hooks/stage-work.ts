@@ -48,8 +48,9 @@ export async function stageWork(
     parents: [parent],
     message: 'Staged for the hooks\n',
   });
+  const { targets } = workspace;
   // On the task's branch, since some hooks judge its name.
-  const checkout = await cutCheckout(host, { id, repo, commit }, workspace.branch);
+  const checkout = await cutCheckout(host, { id, repo, commit, targets }, workspace.branch);
   const fresh = await Repository.open(checkout.path);
   await fresh.git(['update-ref', headsRef(workspace.branch), parent]);
   for (const hook of hooks.values()) await install(hook, checkout.path);
