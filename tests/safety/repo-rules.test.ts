@@ -19,6 +19,22 @@ describe("A repo's rules", { timeout }, () => {
     expect(plan.repo.git('log', '-p', 'main', '--', 'a')).not.toContain('hunter2');
   });
 
+  it('a hook that cannot run is named, and a retry runs no agent', async () => {
+    const does = 'echo turn >> a; echo "Turn $(grep -c . a)."';
+    const plan = makePlan(bloom, { tasks: { a: { does } } });
+    plan.repo.write({ '.git/hooks/pre-commit': '#!/bin/sh\nno-such-linter\n' });
+    await plan.run(3);
+    const [{ id, text }] = await plan.read('/questions');
+    const hook = `${plan.repo.path}/.git/hooks/pre-commit`;
+    expect(text).toContain(`Bloom could not run the repo's pre-commit hook (\`${hook}\`).`);
+
+    plan.repo.write({ '.git/hooks/pre-commit': '#!/bin/sh\n' });
+    await plan.command('answer', id, 'retry');
+    await plan.run();
+    expect(plan.repo.read('a')).toBe('turn\n');
+    expect(plan.repo.git('log', '-1', '--format=%b', 'main')).toMatch(/^Turn 1\./);
+  });
+
   it.each(['merge', 'squash'])('a title is in the history once, by %s', async (style) => {
     const onward = { branch: 'feature', merge_into: 'main' };
     const plan = makePlan(bloom, {

@@ -122,6 +122,17 @@ describeWith('lefthook', 'lefthook', (lefthook) => {
 });
 
 describeWith('pre-commit', 'pre-commit', (preCommit) => {
+  it('that cannot fetch its environments blocks only once it is installed', async () => {
+    const remote = { repo: 'http://127.0.0.1:1/hooks.git', rev: 'v1', hooks: [{ id: 'lint' }] };
+    const config = JSON.stringify({ repos: [remote] });
+    const { checkout, workspace } = await repoWith({ '.pre-commit-config.yaml': config });
+    expect((await workspace.turn('touch a')).outcome).toBe('finished');
+    execFileSync(preCommit, ['install'], { cwd: checkout.path, stdio: 'pipe' });
+    await expect(workspace.turn('touch b')).rejects.toMatchObject(
+      needsOwner(/^It could not reach a server/),
+    );
+  });
+
   it.each([true, false])(
     'holds and formats, where its being installed is %s',
     async (isInstalled) => {
