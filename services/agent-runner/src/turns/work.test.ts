@@ -10,7 +10,7 @@ withAndWithoutSandbox('a task from setup to removal', (sandbox) => {
     const workspace = await runner.cut();
     expect(await workspace.setup('echo locked > deps.lock; echo installed')).toEqual({
       passed: true,
-      output: 'installed\n',
+      output: 'installed',
     });
 
     const idle = await workspace.turn('echo Nothing to do');
