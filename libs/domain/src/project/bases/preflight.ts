@@ -55,7 +55,7 @@ export function preflight(decision: ProjectDecision, { repo, branch }: Branch) {
 }
 
 /** A PRD is offered before a plan has proposed any command, and may be what makes the branch fail. */
-const awaitsUncheckedDocument = (state: ProjectState, at: Branch) =>
+export const awaitsUncheckedDocument = (state: ProjectState, at: Branch) =>
   offeredChanges(state).some(
     ({ change: { content, checks, repo, target }, returned, waitingFor }) =>
       content.kind === 'document' &&

@@ -51,6 +51,7 @@ describe('a PRD', () => {
     const story = givenApprovedPrd({ repos: [{ ...SHOP, verify: undefined }] });
     story.runAllBut('BuildCandidate');
     expect([story.waiting(), story.questions]).toEqual([['BuildCandidate'], []]);
+    expect(story.project.composing).toBe('commit the PRD');
     story.run();
     expect(story.all('BaseChecked')[0].verification.commit).toBe(story.git.resolve('main'));
     expect(hasPrd(story)).toBe(true);

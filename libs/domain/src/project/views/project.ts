@@ -11,6 +11,8 @@ import { limitsOf } from '../budget/rules.ts';
 import { offeredChanges } from '../delivery/state.ts';
 import { gateOf } from '../github/gate.ts';
 import { isPlanning } from '../lifecycle/advance.ts';
+import { awaitsUncheckedDocument, mainBase } from '../bases/preflight.ts';
+import { conversationQuestion } from '../questions/asking.ts';
 import { describeJob } from './jobs.ts';
 import { obstacleTo } from '../starting.ts';
 import type { ProjectState } from '../state.ts';
@@ -81,7 +83,9 @@ function composing(state: ProjectState): string | null {
   const job = pendingJobs(state).find(
     ({ purpose, notBefore }) => kinds.includes(purpose.kind) && !notBefore,
   );
-  return job ? describeJob(state, job) : null;
+  if (job) return describeJob(state, job);
+  const base = isPlanning(state) && !conversationQuestion(state) && mainBase(state);
+  return base && awaitsUncheckedDocument(state, base) ? 'commit the PRD' : null;
 }
 
 function specialistTallies(state: ProjectState): ProjectView['specialists'] {
