@@ -25,7 +25,7 @@ import type { ProjectDecision } from './state.ts';
 import { taskOf } from './tasks/state.ts';
 import { giveUp, sendBack } from './tasks/escalation.ts';
 import { takeTaskResult } from './tasks/results.ts';
-import { abandonTidying, takeTidyResult } from './tasks/tidying.ts';
+import { abandonTidying, doubtWorkspace, takeTidyResult } from './tasks/tidying.ts';
 import { failSpecialist, takeOpinion } from './team/specialists.ts';
 import { failTurn, takeTurn } from './workspaces/sessions.ts';
 import { failWorkspace, takeWorkspaceResult } from './workspaces/steps.ts';
@@ -117,6 +117,7 @@ export function takeFailure(decision: ProjectDecision, report: CommandData<'Repo
   if (purpose.kind === 'decision') return dropDecision(decision, 'failed');
   if (purpose.kind === 'specialist') return failSpecialist(decision, purpose, message);
   if (purpose.kind === 'surface') return failSurface(decision, purpose, message);
+  if (purpose.kind === 'tidy') doubtWorkspace(decision, purpose.task, type);
   if (!isHopeless(trouble)) return;
 
   const tries = trouble.times > 1 ? `, ${trouble.times} times in a row` : '';

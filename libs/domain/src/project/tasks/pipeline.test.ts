@@ -288,3 +288,11 @@ describe('people', () => {
     expect(feedback(story)[0].text).toBe('You asked: Which?\nThe answer: TSV');
   });
 });
+
+it('cuts the workspace again for a task that is reset while a removal fails', () => {
+  const story = one();
+  story.runUntil('RemoveWorkspace a');
+  story.when('ResetTask', { task: 'a' });
+  story.finish('RemoveWorkspace a', outage);
+  expect(story.waiting()).toEqual(['CutWorkspace a']);
+});

@@ -58,6 +58,12 @@ export function takeTidyResult(decision: ProjectDecision, task: string, job: Fin
   if (job.type === 'RemoveWorkspace') keepOrRemove(decision, task, job.result.kept);
 }
 
+/** A removal that failed may have taken the folder, so a task that was reset meanwhile has it cut again. */
+export function doubtWorkspace(decision: ProjectDecision, task: string, type: JobType): void {
+  const { workspace, leftover } = taskOf(decision.state, task);
+  if (type === 'RemoveWorkspace' && workspace && !leftover) keepOrRemove(decision, task, null);
+}
+
 /** Tidying is not worth a question: what could not be cleared stays. */
 export function abandonTidying(
   decision: ProjectDecision,
@@ -66,8 +72,8 @@ export function abandonTidying(
   why: string,
 ) {
   forgive(decision, { kind: 'tidy', task });
-  if (type === 'RemoveWorkspace') keepOrRemove(decision, task, why);
-  else decision.emit('BranchesTidied', { task, deleted: [] });
+  if (type !== 'RemoveWorkspace') decision.emit('BranchesTidied', { task, deleted: [] });
+  else if (taskOf(decision.state, task).workspace) keepOrRemove(decision, task, why);
 }
 
 function keepOrRemove(decision: ProjectDecision, task: string, kept: string | null): void {
