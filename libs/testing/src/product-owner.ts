@@ -159,7 +159,7 @@ export function scriptProductOwner({
       const remarks = JSON.parse(blockOf(request, 'conversation') ?? '[]');
       const said = remarks.findLast(({ author }) => author === 'owner')?.text;
       const intent = Object.hasOwn(changes, said) ? 'change' : 'question';
-      return { intent, reply: 'A scripted answer.' };
+      return { intent, settings: [], reply: 'A scripted answer.' };
     },
     RevisePlan: (request) => revisionReply(changes[JSON.parse(blockOf(request, 'request')).at(-1)]),
     ProposeDecision: (request) => {

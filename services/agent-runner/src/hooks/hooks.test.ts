@@ -205,7 +205,7 @@ describe('an installed hook that cannot do its checks is not held against the ag
   });
 
   it.each([
-    ['npx cannot fetch its program', 'npx --offline lint-staged', /^A program .* is missing/],
+    ['npx cannot fetch its program', 'npx --offline lint-staged', /Have setup download/],
     ['a server does not answer', FETCH, /^It could not reach a server.*bloom\.hooks false/],
   ])('where %s', async (_, hook, message) => {
     const { workspace } = await installed(hook);

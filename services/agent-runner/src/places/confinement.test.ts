@@ -30,7 +30,7 @@ withAndWithoutSandbox('the environment', (sandbox) => {
     const show = `env | grep -E '^(${names.join('|')})=' | sort`;
     const ofChecks = 'LANG=C.UTF-8\nSHOP_DATABASE=[redacted]';
 
-    expect((await workspace.setup(show)).output).toBe(`${ofChecks}\n`);
+    expect((await workspace.setup(show)).output).toBe(ofChecks);
     expect((await runner.verify(main, { verify: `${show}; false` })).output).toBe(
       `${ofChecks}\nThe command exited with status 1.`,
     );
@@ -51,7 +51,7 @@ withAndWithoutSandbox('the environment', (sandbox) => {
     const [a, b] = ranges.map((range) => range.split(' ').map(Number));
     expect(a).toEqual([a[0], a[0], a[0] + 19]);
     expect(Math.abs(a[0] - b[0])).toBeGreaterThanOrEqual(20);
-    expect((await workspaces[0].setup(show)).output).toBe(`${ranges[0]}\n`);
+    expect((await workspaces[0].setup(show)).output).toBe(ranges[0]);
   });
 });
 
@@ -86,7 +86,7 @@ describeWith('bwrap', 'the sandbox', () => {
     const { workspace, outside, verify } = await furnished('required');
     const look = readable([...outside, 'app.txt']);
     expect((await workspace.turn(look)).summary).toBe('app.txt');
-    expect((await workspace.setup(look)).output).toBe('app.txt\n');
+    expect((await workspace.setup(look)).output).toBe('app.txt');
     expect((await verify(main, { verify: `${look}; false` })).output).toMatch(/^app.txt\nThe/);
   });
 

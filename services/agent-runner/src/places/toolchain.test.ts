@@ -17,7 +17,7 @@ withAndWithoutSandbox("the owner's toolchain", (sandbox) => {
     const workspace = await runner.cut();
     const show = 'cat ~/.npmrc';
     expect((await workspace.setup(show)).output).toContain(
-      `${SCOPE}\n//registry.example/:_authToken=[redacted]\n`,
+      `${SCOPE}\n//registry.example/:_authToken=[redacted]`,
     );
     expect((await workspace.turn(show)).summary).toBe(SCOPE);
     const checks = {
