@@ -120,8 +120,14 @@ async function stopAQuickPrompt({ page, button, sees, dialog, log, replies, ...s
   await sees('Tidy everything, and take your time.', log);
   await button('Stop').waitFor();
   await checkScreen(page, 'working');
+  await story.prompt.fill('Then add tips.');
+  await button('Send').click();
+  await sees('Queued', log);
+  await story.prompt.fill('And round');
   await page.keyboard.press('Control+.');
   await sees('The turn was stopped', log);
+  await eventually(() => story.prompt.inputValue()).toBe('Then add tips.\n\nAnd round');
+  await story.prompt.fill('');
   await story.standing('Ready');
   expect((await story.workspace()).sessions[0].ending).toMatchObject({ outcome: 'stopped' });
 }

@@ -21,6 +21,7 @@ describe('a client outside, through the bridge', { timeout }, () => {
       ...['project_status', 'project_unhide', 'question_list', 'quick_prompt_create'],
       ...['quick_prompt_delete', 'quick_prompt_list', 'quick_prompt_update', 'reveal', 'whoami'],
       ...['why', 'workspace_list', 'workspace_merge', 'workspace_rename', 'workspace_start'],
+      'workspace_stop',
     ]);
     const { capabilities, ...me } = await call('whoami');
     expect(me).toMatchObject({
@@ -118,6 +119,20 @@ describe('a client outside, through the bridge', { timeout }, () => {
       for (const words of ['ambiguous', twins[0].id, twins[1].id])
         expect(ambiguous).toContain(words);
     }
+  });
+
+  it("stops a workspace's turns, and gets its queued prompts back", async () => {
+    const { call } = await connect();
+    const { id: project } = await call('project_add', { path: makeShop().path, name: 'paused' });
+    const { id: workspace, sessions } = await bloom.json(['workspace', 'start', project]);
+    await bloom.ok(['pause', project]);
+    const session = sessions[0].id;
+    const prompts = `/api/projects/${project}/workspaces/${workspace}/sessions/${session}/prompts`;
+    await bloom.api(prompts, { text: 'Add tips' });
+    expect(await call('workspace_stop', { project, workspace })).toMatchObject({
+      queued: [{ session, text: 'Add tips', attachments: [] }],
+      sessions: [{ status: 'idle' }],
+    });
   });
 
   it('starts a workspace once, renames it, merges it, and asks why', async () => {

@@ -97,7 +97,12 @@ export const workspaceRoutes = {
     method: 'PATCH',
   },
   sendPrompt: write(`${session}/prompts`, 'Send a prompt', Prompt),
-  stopTurn: write(`${session}/stop`, "Stop a session's turn", None),
+  stopTurn: {
+    ...write(`${session}/stop`, "Stop a session's turn, and take back its queued prompts", None),
+    response: Written.extend({
+      queued: z.array(Prompt).describe('The prompts whose turns had not begun, oldest first.'),
+    }),
+  },
   streamSession: streamed(
     read(`${session}/transcript`, "Stream a session's transcript", Stream, TranscriptEntry),
   ),

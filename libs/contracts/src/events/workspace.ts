@@ -93,9 +93,10 @@ export const sessionEvents = {
     ...session,
     result: TurnResult,
   }),
-  TurnStopped: event("A person stopped a session's turn, and dropped its waiting prompts.", {
+  TurnStopped: event("A person stopped a session's turn, and got its queued prompts back.", {
     ...session,
     by: z.string(),
+    queued: z.array(Prompt).optional(),
   }),
   SessionPermitted: event('A person allowed or denied a call, and with `rule` all like it.', {
     ...session,

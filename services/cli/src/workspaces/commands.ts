@@ -48,7 +48,7 @@ export function register(program: Command): void {
     .action(lazy(() => import('./talk.ts'), 'say'));
   workspace
     .command('stop')
-    .description("stop a workspace's turns, keeping their edits")
+    .description("stop a workspace's turns, keeping their edits, and print the queued prompts")
     .argument(...WORKSPACE)
     .action(lazy(() => import('./talk.ts'), 'stop'));
   workspace

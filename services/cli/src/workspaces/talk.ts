@@ -1,4 +1,4 @@
-import type { WorkspaceView } from '@bloom/contracts';
+import type { Prompt, WorkspaceView } from '@bloom/contracts';
 import { CliError, EXIT, print, tell } from '../terminal/index.ts';
 import { transcriber } from '../terminal/transcript.ts';
 import { OpenWorkspace } from './open.ts';
@@ -18,12 +18,17 @@ export async function say(named: string, text: string): Promise<void> {
 export async function stop(named: string): Promise<void> {
   const opened = await OpenWorkspace.named(named);
   const busy = opened.view.sessions.filter(({ status }) => status !== 'idle');
-  for (const { id: session } of busy)
-    await opened.client.call('stopTurn', { ...opened.path, session });
-  print(
-    await opened.read(),
-    busy.length > 0 ? 'Stopped. Its edits stay.' : 'No turn is under way.',
-  );
+  const queued: (Prompt & { session: string })[] = [];
+  const paragraphs = [busy.length > 0 ? 'Stopped. Its edits stay.' : 'No turn is under way.'];
+  for (const { id: session, name } of busy) {
+    const stopped = await opened.client.call('stopTurn', { ...opened.path, session });
+    for (const { text, attachments } of stopped.queued) {
+      queued.push({ session, text, attachments });
+      const files = attachments.map((path) => `Attached: ${path}`);
+      paragraphs.push([`This was queued in ${name}, and did not run:`, text, ...files].join('\n'));
+    }
+  }
+  print({ ...(await opened.read()), queued }, paragraphs.join('\n\n'));
 }
 
 /** Prints a session's transcript, from `lastEventId` on, until it is idle or asks something. */

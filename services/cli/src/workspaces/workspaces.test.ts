@@ -2,7 +2,7 @@ import { basename } from 'node:path';
 import { makeRepo, sharedBloom } from '@bloom/testing';
 import { expect, it } from 'vitest';
 
-const { ok, run, json } = sharedBloom({
+const { ok, run, json, api } = sharedBloom({
   env: { BLOOM_LLM_PROVIDER: 'fake', BLOOM_ENGINEER: 'simulator' },
 });
 
@@ -29,4 +29,21 @@ it('needs only the agent that is named, though the default one is missing', asyn
 
   const { stderr } = await ok([...args, '--agent', 'simulator'], { env });
   expect(stderr).toContain('simulator, turn 1');
+});
+
+it('prints the prompts that a stop kept from running', async () => {
+  const start = ['workspace', 'start', makeRepo({ 'README.md': 'Shop' }).path, '--name', 'tips'];
+  const { id, project, sessions } = await json(start);
+  await ok(['pause', project]);
+  const session = sessions[0].id;
+  const prompt = { text: 'Add tips\nlike this', attachments: ['.bloom/attachments/tip.png'] };
+  const send = () =>
+    api(`/api/projects/${project}/workspaces/${id}/sessions/${session}/prompts`, prompt);
+
+  await send();
+  expect((await ok(['workspace', 'stop', 'tips'])).stdout).toContain(
+    'did not run:\nAdd tips\nlike this\nAttached: .bloom/attachments/tip.png',
+  );
+  await send();
+  expect((await json(['workspace', 'stop', 'tips'])).queued).toEqual([{ session, ...prompt }]);
 });

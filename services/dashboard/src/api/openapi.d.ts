@@ -1164,7 +1164,7 @@ export interface paths {
     };
     get?: never;
     put?: never;
-    /** Stop a session's turn */
+    /** Stop a session's turn, and take back its queued prompts */
     post: operations['stopTurn'];
     delete?: never;
     options?: never;
@@ -8047,6 +8047,15 @@ export interface operations {
         content: {
           'application/json': {
             position: number;
+            /** @description The prompts whose turns had not begun, oldest first. */
+            queued: {
+              text: string;
+              /**
+               * @description Paths that uploads were given.
+               * @default []
+               */
+              attachments: string[];
+            }[];
           };
         };
       };

@@ -6,9 +6,9 @@ import { pathOf } from '../api/workspaces.ts';
 import { useEndInView } from '../controls/end-in-view.ts';
 import { Failure } from '../controls/states.tsx';
 import { useCurrentProject, useRights } from '../project/current.ts';
-import { useAttachments } from './attachments.ts';
 import { Composer } from './composer.tsx';
 import { Conversation } from './conversation.tsx';
+import { useDraft } from './draft.ts';
 
 const SESSION = '/api/projects/{id}/workspaces/{workspace}/sessions/{session}';
 
@@ -34,14 +34,17 @@ export function ChatPane(props: { workspace: Workspace; session: Session; holds:
   const mayWrite = mayManage && !workspace.archived;
   const scroller = useRef<HTMLDivElement>(null);
   useEndInView(scroller);
-  const attachments = useAttachments(workspace, session.id);
+  const draft = useDraft(workspace, session.id);
   const [dragging, setDragging] = useState(false);
 
   const here = at({ ...pathOf(workspace), session: session.id });
   const send = useWrite((body: { text: string; attachments: string[] }) =>
     result(api.POST(`${SESSION}/prompts`, { ...here, body })),
   );
-  const stop = useWrite(() => result(api.POST(`${SESSION}/stop`, { ...here, body: {} })));
+  const stop = useWrite(async () => {
+    const { queued } = await result(api.POST(`${SESSION}/stop`, { ...here, body: {} }));
+    draft.giveBack(queued);
+  });
   // A session also waits for a choice after its turn is over, when there is nothing to stop.
   const underWay = session.status !== 'idle' && workspace.status !== 'ready';
   useStopKey(session.id, mayWrite && underWay, stop.mutate);
@@ -50,7 +53,7 @@ export function ChatPane(props: { workspace: Workspace; session: Session; holds:
     if (!mayWrite || !event.dataTransfer.types.includes('Files')) return;
     event.preventDefault();
     setDragging(event.type === 'dragover');
-    if (event.type === 'drop') attachments.add(event.dataTransfer.files);
+    if (event.type === 'drop') draft.attachments.add(event.dataTransfer.files);
   }
 
   return (
@@ -75,7 +78,7 @@ export function ChatPane(props: { workspace: Workspace; session: Session; holds:
         <Composer
           workspace={workspace}
           session={session}
-          attachments={attachments}
+          draft={draft}
           busy={send.isPending}
           stop={underWay ? () => stop.mutate() : undefined}
           send={(text, files) => {

@@ -1,9 +1,10 @@
 import { ArrowUp, Paperclip, Square, X } from 'lucide-react';
-import { type ClipboardEvent, type ReactNode, useEffect, useRef, useState } from 'react';
+import { type ClipboardEvent, type ReactNode, useRef } from 'react';
 import type { Session, Workspace } from '../api/resources.ts';
 import { enterSends } from '../chat/composer.tsx';
 import { Failure } from '../controls/states.tsx';
 import type { Attachments } from './attachments.ts';
+import type { Draft } from './draft.ts';
 import { QuickPrompts } from './quick-prompts.tsx';
 import { Settings } from './settings.tsx';
 
@@ -41,7 +42,7 @@ function takeFocus(field: HTMLTextAreaElement | null) {
 interface Props {
   workspace: Workspace;
   session: Session;
-  attachments: Attachments;
+  draft: Draft;
   busy: boolean;
   send: (text: string, attachments: string[]) => Promise<unknown>;
   stop?: () => void;
@@ -49,28 +50,23 @@ interface Props {
   children: ReactNode;
 }
 
-export function Composer({ workspace, session, attachments, busy, send, stop, children }: Props) {
-  const key = `bloom.draft.${session.id}`;
-  const [draft, setDraft] = useState(() => sessionStorage.getItem(key) ?? '');
-  useEffect(() => sessionStorage.setItem(key, draft), [key, draft]);
+export function Composer({ workspace, session, draft, busy, send, stop, children }: Props) {
+  const { attachments, setText, giveBack } = draft;
   const picker = useRef<HTMLInputElement>(null);
   const { paths, setPaths, copying, add } = attachments;
-  const text = draft.trim();
+  const text = draft.text.trim();
   const ready = !busy && copying.length === 0;
 
-  /** The files go with it. What was not taken comes back. */
-  function deliver(words: string, giveBack?: () => void) {
+  /** The files go with it. If it is refused, they come back with whatever was `typed`. */
+  function deliver(words: string, typed = '') {
     setPaths([]);
-    send(words, paths).catch(() => {
-      setPaths((since) => [...paths, ...since]);
-      giveBack?.();
-    });
+    send(words, paths).catch(() => giveBack([{ text: typed, attachments: paths }]));
   }
 
   function submit() {
     if (!text || !ready) return;
-    setDraft('');
-    deliver(text, () => setDraft((since) => [text, since].filter(Boolean).join('\n\n')));
+    setText('');
+    deliver(text, text);
   }
 
   function onPaste(event: ClipboardEvent) {
@@ -112,8 +108,8 @@ export function Composer({ workspace, session, attachments, busy, send, stop, ch
             aria-label="Prompt"
             placeholder={paths.length > 0 ? 'Say what to do with it' : `Message ${session.agent}`}
             rows={1}
-            value={draft}
-            onChange={({ target }) => setDraft(target.value)}
+            value={draft.text}
+            onChange={({ target }) => setText(target.value)}
             onPaste={onPaste}
             onKeyDown={(event) => {
               if (!enterSends(event)) return;

@@ -9,7 +9,7 @@ import {
 } from '@bloom/contracts';
 import type { z } from 'zod';
 import { connectGitHub } from '../github/connecting.ts';
-import { submit } from './submit.ts';
+import { eventsCaused, submit } from './submit.ts';
 import type { Write } from './write.ts';
 import { configure, startProject } from './projects.ts';
 import { applySettings, changeSettings, setSetting } from '../settings/changing.ts';
@@ -77,7 +77,15 @@ export const handlers: {
   },
   configureSession: command('ConfigureSession', 'workspace', 'session'),
   sendPrompt: command('SendPrompt', 'workspace', 'session'),
-  stopTurn: command('StopTurn', 'workspace', 'session'),
+  async stopTurn(write) {
+    const { workspace, session } = write.params;
+    const { position } = await submit(write, { type: 'StopTurn', data: { workspace, session } });
+    const events = await eventsCaused(write, position);
+    const queued = events.flatMap(
+      ({ type, data }) => (type === 'TurnStopped' && data.queued) || [],
+    );
+    return { position, queued };
+  },
 
   answer: command('Answer', 'question'),
   async ask(write) {

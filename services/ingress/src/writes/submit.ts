@@ -1,6 +1,6 @@
 import { actorOf } from '@bloom/access';
 import { aggregates, type Command, type Envelope, shortageBehind } from '@bloom/contracts';
-import { type EventLog, request, UndecidedError } from '@bloom/event-log';
+import { type EventLog, nextCommit, request, UndecidedError } from '@bloom/event-log';
 import { HttpProblem, refusalProblem } from '@bloom/http';
 import type { Write } from './write.ts';
 
@@ -16,6 +16,12 @@ export const submit = (
     actor: actorOf(caller),
     command,
   });
+
+/** A write that changed nothing is given the position of an earlier one, whose events are not its own. */
+export async function eventsCaused({ log, key, params }: Write<unknown>, position: number) {
+  const commit = await nextCommit(log, aggregates.project(params.id), position - 1);
+  return commit?.key === key ? commit.events : [];
+}
 
 /** Waits for the orchestrator's decision, and gives its position or throws its refusal. */
 export async function submitEnvelope(

@@ -100,6 +100,21 @@ it("fills gaps from the server's settings, and checks only what will be used", a
   expect(await put(settings, {})).toMatchObject(refusal('config.yaml'));
 });
 
+it('returns the queued prompts to the stop that took them, and to its retry alone', async () => {
+  const { post } = await startApi();
+  const { id } = await post(PROJECTS, { repos: [{ name: 'shop', path: makeRepo().path }] });
+  const { workspace } = await post(`${PROJECTS}/${id}/workspaces`, {});
+  const path = `${PROJECTS}/${id}/workspaces/${workspace}`;
+  const chat = await post(`${path}/layout`, { action: 'open', kind: 'chat' });
+  const prompt = { text: 'Match this', attachments: ['.bloom/attachments/cart.png'] };
+  await post(`${path}/sessions/${chat.id}/prompts`, prompt);
+
+  const stop = async (key) => (await post(`${path}/sessions/${chat.id}/stop`, {}, { key })).queued;
+  expect(await stop('one')).toEqual([prompt]);
+  expect(await stop('two')).toEqual([]);
+  expect(await stop('one')).toEqual([prompt]);
+});
+
 it('answers 503 to a write that is not decided, which then takes effect once', async () => {
   const { post, plan, log, orchestrator, logged } = await startApi();
   await plan('shop01', [{ id: 'a' }]);

@@ -10,7 +10,7 @@ import { liveTaskOf } from '../workspaces/commands.ts';
 import { handsOnJob, taskAtWork } from '../workspaces/occupancy.ts';
 import type { Session } from '../workspaces/session-state.ts';
 import { findSession, type WorkspaceState } from '../workspaces/state.ts';
-import { permissionAwaited, turnPurpose } from '../workspaces/sessions.ts';
+import { queuedPrompts, turnPurpose } from '../workspaces/sessions.ts';
 import { choreOf, courseOf } from '../workspaces/steps.ts';
 import { awaitingAnswer, jobWait, taskWait } from './waiting.ts';
 
@@ -39,9 +39,10 @@ function sessionView(
   workspace: WorkspaceState,
   session: Session,
 ): SessionView {
-  const { id, name, agent, settings, rules, prompts, ending, permission } = session;
+  const { id, name, agent, settings, rules, prompts, ending } = session;
   const program = programOf(state.settings, agent);
-  const job = jobFor(state, turnPurpose({ workspace: workspace.id, session: id }));
+  const named = { workspace: workspace.id, session: id };
+  const job = jobFor(state, turnPurpose(named));
   const question = state.questions.open.find((open) => open.session === id);
   const held = () =>
     job
@@ -49,7 +50,6 @@ function sessionView(
       : (entryWait(state, workspace) ??
         obstacleTo(state, 'RunTurn', providerOf(agent, program))?.text);
   const waitingFor = question ? awaitingAnswer(question) : (prompts.length > 0 && held()) || null;
-  const begun = job ?? permission ?? permissionAwaited(state, session);
   return {
     id,
     name,
@@ -58,7 +58,7 @@ function sessionView(
     ...settings,
     status: waitingFor ? 'waiting' : prompts.length > 0 ? 'working' : 'idle',
     waitingFor,
-    queued: prompts.slice(begun ? 1 : 0),
+    queued: queuedPrompts(state, named),
     rules,
     ending,
     spentUsd: state.budget.byTask[threadOf(id)]?.usd ?? 0,

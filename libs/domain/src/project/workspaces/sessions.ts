@@ -2,12 +2,13 @@ import {
   type CommandData,
   type JobOrder,
   programOf,
+  type Prompt,
   type QuestionPurpose,
   type SessionSettings,
   type TurnResult,
 } from '@bloom/contracts';
 import { refuse, type Verdict } from '../../decision.ts';
-import { cancelJob, forgive, sure } from '../../jobs.ts';
+import { cancelJob, forgive, jobFor, sure } from '../../jobs.ts';
 import { code, codeBlock, paragraphs } from '../../wording.ts';
 import { ask, withdrawQuestions } from '../questions/asking.ts';
 import type { Reading } from '../questions/reading.ts';
@@ -34,6 +35,24 @@ export const turnPurpose = ({ workspace, session }: Named) =>
 export const permissionAwaited = ({ questions }: ProjectState, { id }: Session) =>
   questions.open.find((open) => open.session === id && open.purpose.kind === 'session_permission');
 
+/** The prompts that no agent has been given yet. */
+export function queuedPrompts(state: ProjectState, named: Named): Prompt[] {
+  const session = sessionOf(state, named);
+  const job = jobFor(state, turnPurpose(named));
+  const begun = (job && !job.waitsFor) || session.permission || permissionAwaited(state, session);
+  return session.prompts.slice(begun ? 1 : 0);
+}
+
+/**
+ * A session starts as the workspace's newest one is set. Another agent does not get its model,
+ * which only that agent knows. It does get its mode: one that cannot be held to it fails its
+ * turn and says so, which is better than doing unasked what a person wanted to be asked about.
+ */
+function settingsAfter(last: Session | undefined, agent: string): SessionSettings {
+  if (!last) return { model: null, effort: null, mode: 'sandbox' };
+  return last.agent === agent ? last.settings : { ...last.settings, model: null };
+}
+
 export function openSession(
   decision: ProjectDecision,
   { workspace, session }: Named,
@@ -41,8 +60,10 @@ export function openSession(
 ): Verdict {
   const { sessions } = workspaceOf(decision.state, workspace);
   const last = sessions.at(-1);
-  const { agent = last?.agent ?? decision.state.settings.defaultAgent } = wanted;
-  if (!programOf(decision.state.settings, agent)) {
+  const config = decision.state.settings;
+  const { agent = last && programOf(config, last.agent) ? last.agent : config.defaultAgent } =
+    wanted;
+  if (!programOf(config, agent)) {
     return refuse(
       'invalid',
       `There is no agent "${agent}". Add it under \`agents:\` in the config.`,
@@ -51,7 +72,7 @@ export function openSession(
   if (sessions.length >= MAX_SESSIONS) {
     return refuse('conflict', `A workspace may have ${MAX_SESSIONS} sessions. Start another one.`);
   }
-  const settings = withChanges({ model: null, effort: null, mode: 'sandbox' }, wanted);
+  const settings = withChanges(settingsAfter(last, agent), wanted);
   const name = `Session ${sessions.length + 1}`;
   decision.emit('SessionOpened', { workspace, session, name, agent, settings });
 }
@@ -85,13 +106,14 @@ export function sendPrompt(
   decision.emit('PromptSent', { workspace, session, prompt });
 }
 
-/** What the turn has edited stays in the workspace. */
+/** What the turn has edited stays in the workspace, and the queued prompts go back to the caller. */
 export function stopTurn(decision: ProjectDecision, named: Named, by: string): void {
   if (sessionOf(decision.state, named).prompts.length === 0) return;
+  const queued = queuedPrompts(decision.state, named);
   cancelJob(decision, turnPurpose(named));
   forgive(decision, turnPurpose(named));
   withdrawQuestions(decision, (open) => open.session === named.session);
-  decision.emit('TurnStopped', { ...named, by });
+  decision.emit('TurnStopped', { ...named, by, queued });
 }
 
 /** Gives a free workspace to the first session that has something to do. */

@@ -147,15 +147,56 @@ describe('sessions', () => {
     expect(story.when('Answer', answer, { kind: 'person', id: 'sam' }).code).toBe('forbidden');
   });
 
-  it('record a stop, which ends the turn and drops what was waiting', () => {
+  it('record a stop, which ends the turn and gives back what was queued', () => {
     const story = givenWorkspace();
     const turn = story.runUntil('RunTurn');
-    send(story, 'Then this');
+    const queued = { text: 'Then this', attachments: ['.bloom/attachments/cart.png'] };
+    story.when('SendPrompt', { ...named(story), ...queued });
     expect(story.when('StopTurn', named(story))).toEqual(['JobCancelled', 'TurnStopped']);
+    expect(story.all('TurnStopped')[0].queued).toEqual([queued]);
     expect(story.world.cancelled.has(turn.id)).toBe(true);
     expect(story.deliver(story.world.perform(turn))).toEqual([]);
     expect(sessionOf(story)).toMatchObject({ status: 'idle', ending: { outcome: 'stopped' } });
     expect(story.when('StopTurn', named(story))).toEqual([]);
+  });
+
+  it('give back the first prompt too, unless an agent has had it', () => {
+    const givenBack = (story) => {
+      story.when('StopTurn', named(story));
+      return story.all('TurnStopped')[0].queued.map(({ text }) => text);
+    };
+    expect(givenBack(givenWorkspace())).toEqual(['Fix the cart']);
+
+    const asking = givenWorkspace();
+    asking.finish('RunTurn', asksLeave);
+    expect(givenBack(asking)).toEqual([]);
+  });
+
+  it("start as the workspace's newest session is set, without its rules", () => {
+    const story = givenWorkspace();
+    story.finish('RunTurn', asksLeave);
+    story.answer('always');
+    const settings = { model: 'opus', effort: 'high', mode: 'ask' };
+    story.when('ConfigureSession', { ...named(story), ...settings });
+    openChat(story, 'second');
+    expect(sessionOf(story, 1)).toMatchObject({ ...settings, rules: [] });
+
+    story.when('ConfigureSession', { ...named(story, 1), mode: 'plan' });
+    arrange(story, '', { action: 'close', pane: 'second' });
+    openChat(story, 'third');
+    expect(sessionOf(story, 2)).toMatchObject({ ...settings, mode: 'plan' });
+  });
+
+  it("keep the mode but not the model when the last one's agent has left the config", () => {
+    const story = new Story();
+    const agents = { mine: { kind: 'acp', argv: ['mine'] } };
+    const settings = ProjectSettings.parse({ model: MODEL });
+    story.when('StartProject', { name: 'Shop', repos: [SHOP], settings: { ...settings, agents } });
+    const wanted = { agent: 'mine', model: 'mine-2', effort: 'low', mode: 'plan' };
+    story.when('StartWorkspace', { workspace, ...wanted });
+    story.when('Configure', { settings, repos: [SHOP], guidance: '' });
+    openChat(story, 'second');
+    expect(sessionOf(story, 1)).toMatchObject({ ...wanted, agent: 'claude-code', model: null });
   });
 
   it('are told an answer that came after their turn', () => {

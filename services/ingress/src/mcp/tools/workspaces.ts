@@ -17,7 +17,8 @@ import { all, read } from '../../reads.ts';
 import { accountOf } from '../../writes/write.ts';
 import { settled, type ToolCall, write } from '../call.ts';
 import { asPerson } from '../consent.ts';
-import { paramsOf, projectTool, siteOf, workspaceTool } from '../tool.ts';
+import { workspaceNamed } from '../naming.ts';
+import { Name, paramsOf, projectTool, siteOf, workspaceTool } from '../tool.ts';
 
 /** A list waits this long for a folder that is just being cut. */
 const CUT_MS = 5000;
@@ -146,6 +147,26 @@ export const workspaceTools = [
       const { workspace, repeated } = await start(call, id, body);
       const look = () => read(call, 'getWorkspace', { id, workspace });
       return { ...describe(await settled(call, id, look, (seen) => !isBeingCut(seen))), repeated };
+    },
+  }),
+
+  projectTool({
+    name: 'workspace_stop',
+    description:
+      "Stop a workspace's turns. Their edits stay. It returns the prompts that were queued, which will not run.",
+    input: { workspace: Name.describe("A workspace's name or id.") },
+    effect: 'changes',
+    async run(call, args, { id }) {
+      await checkRole(call, call.caller, id, 'owner');
+      const workspace = await workspaceNamed(call, id, args.workspace);
+      const params = paramsOf({ workspace });
+      const queued = [];
+      for (const { id: session, status } of workspace.sessions) {
+        if (status === 'idle') continue;
+        const stopped = await write(call, 'stopTurn', { ...params, session }, {});
+        queued.push(...stopped.queued.map((prompt) => ({ session, ...prompt })));
+      }
+      return { ...describe(await read(call, 'getWorkspace', params)), queued };
     },
   }),
 
