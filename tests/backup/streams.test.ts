@@ -3,7 +3,7 @@ import { Readable, Writable } from 'node:stream';
 import { backUp, inspect, isRestoring, restore } from '@bloom/backup';
 import { getBlob, logEnd, putBlob, request, send } from '@bloom/event-log';
 import { describeWith, scratchFolder, startNats } from '@bloom/testing';
-import { describe, expect, it } from 'vitest';
+import { expect, it } from 'vitest';
 import { startWorker, untilAborted } from '../../libs/event-log/src/fixtures/jobs.ts';
 import {
   AGGREGATE,
@@ -137,10 +137,6 @@ async function movesEverything(from, to) {
 }
 
 const MOVES = 'keeps positions and data, repeats no finished job, and goes on with the rest';
-
-describe("from the system's server to the same", () => {
-  it(MOVES, async () => movesEverything(await startNats(), await startNats()));
-});
 
 describeWith('the newest nats-server', 'between servers', (program) => {
   it(`${MOVES}, upwards`, async () =>

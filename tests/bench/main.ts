@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { cpSync } from 'node:fs';
 import { cpus, loadavg } from 'node:os';
 import { resolve } from 'node:path';
-import { describeVersion, obtainNatsServer, syncsEveryWrite } from '@bloom/nats-server';
+import { obtainNatsServer } from '@bloom/nats-server';
 import { Argument, Command, Option } from 'commander';
 import { startPostgresServer } from '../../libs/testing/src/postgres.ts';
 import { table } from './figures.ts';
@@ -46,11 +46,6 @@ const options = command.opts();
 const tell = (text: string) => console.error(text);
 const named = options.server ?? (process.env.BLOOM_NATS_SERVER || undefined);
 const server = await obtainNatsServer({ named, cache: inRepo('.build/programs'), tell });
-if (!syncsEveryWrite(server)) {
-  command.error(
-    `nats-server ${describeVersion(server)} cannot sync every write. Name 2.10 or later with --server.`,
-  );
-}
 
 const build = inRepo('.build/bench/dist');
 execFileSync(process.execPath, [inRepo('scripts/build.js'), build], { stdio: 'inherit' });
@@ -92,6 +87,6 @@ try {
 }
 const machine = `${cpus().length} × ${cpus()[0]?.model}`;
 console.log(
-  `\nNode ${process.version}, nats-server ${describeVersion(server)}, ${machine}, load ${load} at the start`,
+  `\nNode ${process.version}, nats-server ${server.version}, ${machine}, load ${load} at the start`,
 );
 process.exitCode = rows.some(({ holds }) => holds === false) ? 1 : 0;

@@ -3,7 +3,6 @@ import { copyFileSync, mkdirSync, rmSync, statSync, writeFileSync } from 'node:f
 import { join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import { connectLog, countDeadLetters, followLog } from '@bloom/event-log';
-import { describeVersion } from '@bloom/nats-server';
 import { pino } from 'pino';
 import { repoAt } from '../../libs/testing/src/git.ts';
 import { makeFolder, removeFolder } from '../../libs/testing/src/scratch.ts';
@@ -48,7 +47,7 @@ export async function runChaos({ bloom, server, sandbox = 'auto', tell, signal, 
   if (passed) removeFolder(folder);
   return {
     seed: size.seed,
-    server: describeVersion(server),
+    server: server.version,
     tasks: tasks.length,
     kills: run.kills,
     agentRuns: journal.filter(({ did }) => did === 'began').length,

@@ -10,8 +10,8 @@ import {
   request,
   send,
 } from '@bloom/event-log';
-import { describeWith, natsProgram, startNatsCluster } from '@bloom/testing';
-import { describe, expect, it, onTestFinished, vi } from 'vitest';
+import { startNatsCluster } from '@bloom/testing';
+import { describe, expect, it, onTestFinished } from 'vitest';
 import {
   AGGREGATE,
   eventsIn,
@@ -49,12 +49,12 @@ function collect(follow) {
   return seen;
 }
 
-function suite(program) {
+describe('a cluster', () => {
   it(
     'loses and repeats nothing as each server in turn is killed',
     { timeout: 600_000 },
     async () => {
-      const nats = await startNatsCluster({ program: program() });
+      const nats = await startNatsCluster();
       await startOrchestrator(nats);
       await startOrchestrator(nats);
       const log = await nats.connect();
@@ -97,8 +97,8 @@ function suite(program) {
     },
   );
 
-  it('copies what one server kept to three, once the setting rises, or says why not', async () => {
-    const nats = await startNatsCluster({ program: program() });
+  it('copies what one server kept to three, once the setting rises', async () => {
+    const nats = await startNatsCluster();
     const before = await startOrchestrator({ connect: () => nats.connect({ replicas: 1 }) });
     const log = await nats.connect();
     await request(log, note('before'));
@@ -111,22 +111,11 @@ function suite(program) {
     });
     await before.stop();
 
-    const errors = vi.spyOn(log.logger, 'error');
     await startOrchestrator({ connect: () => log });
-    if (log.nats.info.version.startsWith('2.9.')) {
-      await expect.poll(() => errors.mock.calls.join()).toContain('Upgrade NATS');
-      expect(await copies(log)).toMatchObject({ LOG: 1, 'LOG relay': 1 });
-    } else {
-      await untilAllHaveThree(log);
-      await nats.killLeader(log, 'LOG');
-    }
+    await untilAllHaveThree(log);
+    await nats.killLeader(log, 'LOG');
     await request(log, note('after'), 120_000);
     expect((await eventsIn(log)).map(({ data }) => data.text)).toEqual(['before', 'after']);
     expect((await logEnd(log)).created).toBe(created);
   });
-}
-
-describe("a cluster of the system's server", () => suite(natsProgram));
-describeWith('the newest nats-server', 'a cluster of the newest server', (program) =>
-  suite(() => program),
-);
+});

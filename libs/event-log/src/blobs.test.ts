@@ -1,10 +1,10 @@
 import { randomBytes } from 'node:crypto';
-import { expect, it } from 'vitest';
+import { startNats } from '@bloom/testing';
+import { describe, expect, it } from 'vitest';
 import { getBlob, putBlob } from './blobs.ts';
 import { AGGREGATE } from './fixtures/notebook.ts';
-import { onEachServer } from './fixtures/servers.ts';
 
-onEachServer('The object store', (startNats) => {
+describe('The object store', () => {
   it('keeps content once, by aggregate and hash, however many store it at once', async () => {
     const log = await (await startNats()).connect();
     const content = randomBytes(3_000_000);

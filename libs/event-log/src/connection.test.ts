@@ -1,5 +1,7 @@
 import { execFileSync } from 'node:child_process';
+import { once } from 'node:events';
 import { writeFileSync } from 'node:fs';
+import { createConnection, createServer } from 'node:net';
 import { join } from 'node:path';
 import { natsAccess, readEnvironment } from '@bloom/settings';
 import { describeWith, scratchFolder, startNats, testLogger } from '@bloom/testing';
@@ -49,6 +51,26 @@ it('refuses replicas on one server, and a TLS URL on a server without TLS', asyn
     'BLOOM_STREAM_REPLICAS is 3, but NATS is one server.',
   );
   expect(await firstTrouble({ BLOOM_NATS_URL: url.replace('nats:', 'tls:') })).toMatch(/tls/i);
+});
+
+it('refuses a server that says it is 2.9, before it stores anything there', async () => {
+  const nats = await startNats();
+  const sent = [];
+  const proxy = createServer((client) => {
+    const server = createConnection(Number(new URL(nats.url).port), '127.0.0.1');
+    client.on('data', (data) => sent.push(data)).pipe(server);
+    server.on('data', (data) =>
+      client.write(`${data}`.replace(/"version":"[^"]+/, '"version":"2.9.10')),
+    );
+    client.on('error', () => server.destroy());
+  }).listen(0, '127.0.0.1');
+  await once(proxy, 'listening');
+  onTestFinished(() => void proxy.close());
+
+  await expect(
+    connectWith({ BLOOM_NATS_URL: `nats://127.0.0.1:${proxy.address().port}` }),
+  ).rejects.toThrow(/is version 2\.9\.10.*Run 2\.10 or later on the same store/);
+  expect(sent.join('')).not.toContain('PUB');
 });
 
 it.each(['a:4222', 'nats://a:4222,b:4222', 'nats://a,b', 'nats://a,http://b', 'nats://'])(

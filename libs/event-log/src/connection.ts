@@ -1,5 +1,5 @@
 import { EventEmitter } from 'node:events';
-import { type NatsAccess, natsHosts } from '@bloom/settings';
+import { isNatsTooOld, type NatsAccess, natsHosts, OLDEST_NATS } from '@bloom/settings';
 import {
   JetStreamApiError,
   type JetStreamClient,
@@ -100,6 +100,16 @@ export interface ConnectOptions extends NatsAccess {
   signal?: AbortSignal;
 }
 
+function refuseOldServer(nats: NatsConnection): void {
+  const version = nats.info?.version;
+  if (!version || !isNatsTooOld(version)) return;
+  throw new PermanentError(
+    `NATS at ${nats.getServer()} is version ${version}, and can lose acknowledged writes to a power cut. ` +
+      `Run ${OLDEST_NATS} or later on the same store, with sync_interval: always. ` +
+      'If an earlier Bloom started that server, run `bloom down` and `bloom up`.',
+  );
+}
+
 /** Waits for the server, since services start in any order, and makes the streams. */
 export async function connectLog(options: ConnectOptions): Promise<EventLog> {
   const { name, logger, signal, replicas = 1 } = options;
@@ -108,6 +118,7 @@ export async function connectLog(options: ConnectOptions): Promise<EventLog> {
   return persist({ logger, signal, doing }, async () => {
     const nats = await connect({ ...dialling(options), name });
     try {
+      refuseOldServer(nats);
       const storage = forStorage(nats, options);
       const manager = await jetstreamManager(storage);
       await createStreams(manager, replicas);

@@ -12,11 +12,10 @@ const ACK_WAIT_MS = 5000;
 export const HEARTBEAT_MS = 1500;
 
 /**
- * A pull that has gone silent is made again after two of these. A cluster loses pulls without a word,
- * and 2.9 has been seen to. Elsewhere, quick beats would only be most of an idle Bloom's work.
+ * A pull that has gone silent is made again after two of these. A cluster loses pulls without a word.
+ * On one server, quick beats would only be most of an idle Bloom's work.
  */
-const pullHeartbeatMs = ({ nats: { info } }: EventLog) =>
-  info?.cluster || info?.version.startsWith('2.9.') ? 3000 : 12_000;
+const pullHeartbeatMs = ({ nats }: EventLog) => (nats.info?.cluster ? 3000 : 12_000);
 
 export interface Subscription {
   stream: Stream;

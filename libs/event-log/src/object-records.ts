@@ -61,7 +61,7 @@ export async function removeObjectBefore(log: EventLog, name: string, time: Date
   }
 }
 
-/** Deleted ones too. On 2.9 the client's own listing loses its place when anyone writes meanwhile. */
+/** Deleted ones too, which the client's own listing leaves out. */
 export async function objectNames(log: EventLog): Promise<string[]> {
   const { state } = await log.manager.streams.info(STREAM, { subjects_filter: `${RECORDS}>` });
   return Object.keys(state.subjects ?? {}).map((subject) =>

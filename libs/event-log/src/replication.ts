@@ -10,23 +10,12 @@ const OWN = new Set([
   ...Object.keys(OBJECT_STORES).map((name) => `OBJ_${name}`),
 ]);
 
-/** 2.9, the oldest that Bloom runs on, leaves some of the new copies behind for good. */
-const copiesBadly = ({ nats }: EventLog) => nats.info?.version.startsWith('2.9.');
-
 /** Never lowers: a replica that was started without the setting must not cost the others' copies. */
 async function raise(log: EventLog): Promise<void> {
   const { replicas, manager } = log;
   for await (const stream of manager.streams.names()) {
     if (!OWN.has(stream)) continue;
     if ((await manager.streams.info(stream)).config.num_replicas >= replicas) continue;
-    if (copiesBadly(log)) {
-      const remedy = 'Upgrade NATS and restart the orchestrator, or back up and restore.';
-      log.logger.error(
-        { stream, replicas },
-        `Fewer servers keep the data than BLOOM_STREAM_REPLICAS asks for, and NATS 2.9 cannot add any safely. ${remedy}`,
-      );
-      return;
-    }
     await manager.streams.update(stream, { num_replicas: replicas });
     log.logger.info({ stream, replicas }, 'More servers now keep a stream');
   }

@@ -44,7 +44,7 @@ export async function createStreams(manager: JetStreamManager, replicas = 1): Pr
       subjects: [subject],
       num_replicas: replicas,
       storage: StorageType.File,
-      // Work-queue retention wedges on 2.9 after a crash, and forgets message ids at a restart.
+      // Not a work queue: a restarted server knows only the ids of the messages that it still holds.
       retention: RetentionPolicy.Limits,
       duplicate_window: nanos(120_000),
     });

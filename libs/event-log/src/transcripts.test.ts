@@ -1,11 +1,11 @@
-import { expect, it } from 'vitest';
-import { onEachServer } from './fixtures/servers.ts';
+import { startNats } from '@bloom/testing';
+import { describe, expect, it } from 'vitest';
 import { appendTranscript, followTranscript, transcriptEnd } from './transcripts.ts';
 
 const name = { project: 'abc123', task: 'écran.v2' };
 const entry = (text) => ({ time: new Date().toISOString(), kind: 'output', source: 'a', text });
 
-onEachServer('A transcript', (startNats) => {
+describe('A transcript', () => {
   it('is followed with no gap and no repeat, through a kill of the server', async () => {
     const nats = await startNats();
     const log = await nats.connect();

@@ -1,14 +1,14 @@
-import { expect, it } from 'vitest';
+import { startNats } from '@bloom/testing';
+import { describe, expect, it } from 'vitest';
 import { job, reportsIn, startWorker, success } from './fixtures/jobs.ts';
 import { note, startOrchestrator, stateOf, unsettled, valuesIn } from './fixtures/notebook.ts';
-import { onEachServer } from './fixtures/servers.ts';
 import { request } from './inbox/send.ts';
 import { publishJob } from './jobs/publish.ts';
 import { trim } from './trimming.ts';
 
 const idsIn = async (log) => (await valuesIn(log, 'JOBS')).map(({ id }) => id);
 
-onEachServer('Trimming', (startNats) => {
+describe('Trimming', () => {
   it('removes decided commands from INBOX, and goes on deciding', async () => {
     const nats = await startNats();
     await startOrchestrator(nats);

@@ -8,8 +8,27 @@ const NO_HOOKS = ['Pre-Invoke', 'Post-Invoke', 'Post-Invoke-Success']
   .map((hook) => `#clear APT::Update::${hook};\n`)
   .join('');
 
+/** Debian 12's own package is 2.9. That of Debian 13 needs only the C library, and runs on 12. */
+const OLD_DEBIAN = /^(bookworm|oldstable|oldoldstable)$/;
+const NEWER_DEBIAN = 'trixie';
+const DEBIAN_KEYS = '/usr/share/keyrings/debian-archive-keyring.gpg';
+
+/** On Debian 12, the sources of Debian 13 at this machine's own mirrors. Elsewhere, none. */
+async function newerSources(): Promise<string[]> {
+  const format = '$(REPO_URI) $(RELEASE) $(COMPONENT)';
+  const { stdout } = await execa(
+    'apt-get',
+    ['indextargets', '--no-release-info', '--format', format],
+    { stdin: 'ignore' },
+  );
+  const targets = [...new Set(stdout.split('\n'))].map((line) => line.split(' '));
+  return targets
+    .filter(([, release = '', component]) => OLD_DEBIAN.test(release) && component === 'main')
+    .map(([mirror]) => `deb [signed-by=${DEBIAN_KEYS}] ${mirror} ${NEWER_DEBIAN} main\n`);
+}
+
 /**
- * Takes `nats-server` out of the system's package and leaves it in `cache`. apt checks the
+ * Takes `nats-server` out of the distribution's package and leaves it in `cache`. apt checks the
  * signatures as ever, but keeps its lists in a folder of ours: so it needs no root, works on a new
  * machine that has no lists, and changes nothing outside `cache`.
  */
@@ -19,12 +38,22 @@ export async function unpackDebianPackage(cache: string): Promise<void> {
   try {
     await mkdir(join(work, 'lists/partial'), { recursive: true });
     await writeFile(join(work, 'apt.conf'), NO_HOOKS);
+    const sources = await newerSources();
+    await writeFile(join(work, 'newer.list'), sources.join(''));
     const settings = Object.entries({
       'Dir::State::Lists': join(work, 'lists'),
       'Dir::Cache': work,
       'Acquire::Languages': 'none',
       // As root, apt would download as a user who cannot reach this folder.
       'APT::Sandbox::User': process.getuid?.() === 0 ? userInfo().username : '_apt',
+      ...(sources.length > 0 && {
+        'Dir::Etc::SourceList': join(work, 'newer.list'),
+        'Dir::Etc::SourceParts': '-',
+        // These often hold a system to its own release.
+        'Dir::Etc::Preferences': '-',
+        'Dir::Etc::PreferencesParts': '-',
+        'APT::Default-Release': NEWER_DEBIAN,
+      }),
     }).flatMap(([name, value]) => ['-o', `${name}=${value}`]);
     const options = { cwd: work, stdin: 'ignore', timeout: 10 * 60_000 } as const;
     const apt = (...args: string[]) =>

@@ -2,7 +2,7 @@ import { readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describeWith, scratchFolder } from '@bloom/testing';
 import { expect, it, onTestFinished, vi } from 'vitest';
-import { findNatsServer, syncsEveryWrite } from './find.ts';
+import { findNatsServer } from './find.ts';
 import { obtainNatsServer } from './obtain.ts';
 
 function folderWith(name, script) {
@@ -18,21 +18,17 @@ function onlyOnPath(folder) {
 }
 
 it.each([
-  ['2.9.10', false],
-  ['2.10.0', true],
-  ['3.0.0-preview.1', true],
-])('knows whether %s can sync every write', async (version, syncs) => {
-  const program = await findNatsServer({ folders: [], cache: serverOf(version) });
-  expect(syncsEveryWrite(program)).toBe(syncs);
+  ['2.2.6', undefined],
+  ['2.9.25', undefined],
+  ['2.10.0', '2.10.0'],
+  ['3.0.0-preview.1', '3.0.0'],
+])('given only %s, finds %s', async (version, found) => {
+  expect((await findNatsServer({ folders: [], cache: serverOf(version) }))?.version).toBe(found);
 });
 
-it('passes over a server that is too old, and says so if there is no other', async () => {
-  const folders = [serverOf('2.9.9')];
-  const found = await findNatsServer({ folders, cache: serverOf('2.11.3') });
-  expect(found.version).toEqual([2, 11, 3]);
-  await expect(findNatsServer({ folders, cache: scratchFolder() })).rejects.toThrow(
-    /2\.9\.9, which is too old/,
-  );
+it('passes over a server that is too old, or that is none', async () => {
+  const folders = [serverOf('2.9.10'), folderWith('nats-server', 'exit 1')];
+  expect((await findNatsServer({ folders, cache: serverOf('2.11.3') })).version).toBe('2.11.3');
 });
 
 it('takes no other in place of the one that BLOOM_NATS_SERVER names', async () => {
@@ -42,6 +38,10 @@ it('takes no other in place of the one that BLOOM_NATS_SERVER names', async () =
   );
   const named = join(folderWith('other', 'echo hello'), 'other');
   await expect(findNatsServer({ named, cache })).rejects.toThrow(/does not answer as nats-server/);
+  const old = join(serverOf('2.9.10'), 'nats-server');
+  await expect(findNatsServer({ named: old, cache })).rejects.toThrow(
+    /is version 2\.9\.10.*Name a nats-server of 2\.10 or later, or unset it/,
+  );
 });
 
 it('runs a stand-in for Homebrew only when told to, and otherwise names the command', async () => {
@@ -52,7 +52,7 @@ it('runs a stand-in for Homebrew only when told to, and otherwise names the comm
 
   for (const confirm of [undefined, async () => false]) {
     await expect(obtainNatsServer({ ...options, confirm })).rejects.toThrow(
-      'Bloom needs nats-server. Install it with: brew install nats-server',
+      'Bloom needs nats-server 2.10 or later. Install it with: brew install nats-server',
     );
   }
   const program = await obtainNatsServer({ ...options, confirm: async () => true });
@@ -60,7 +60,7 @@ it('runs a stand-in for Homebrew only when told to, and otherwise names the comm
 });
 
 describeWith('apt-get', 'on Debian and Ubuntu', () => {
-  it("unpacks the system's package once, and keeps only the program", async () => {
+  it('unpacks the package once, and keeps only the program', async () => {
     const options = { folders: [], cache: join(scratchFolder(), 'my programs'), tell: vi.fn() };
     const program = await obtainNatsServer(options);
     expect(program.path).toBe(join(options.cache, 'nats-server'));
@@ -70,8 +70,20 @@ describeWith('apt-get', 'on Debian and Ubuntu', () => {
     expect(options.tell).toHaveBeenCalledOnce();
   });
 
+  it('replaces the 2.9 that an earlier Bloom unpacked, though another is on PATH', async () => {
+    const options = { folders: [serverOf('2.9.10')], cache: serverOf('2.9.10'), tell() {} };
+    const { path, version } = await obtainNatsServer(options);
+    expect(path).toBe(join(options.cache, 'nats-server'));
+    expect(version).toMatch(/^2\.\d\d\./);
+  });
+
   it("passes on apt's reason when there is no package to be had", async () => {
-    onlyOnPath(folderWith('apt-get', 'echo "E: no such package" >&2; exit 100'));
+    onlyOnPath(
+      folderWith(
+        'apt-get',
+        '[ $1 = indextargets ] || { echo "E: no such package" >&2; exit 100; }',
+      ),
+    );
     const cache = scratchFolder();
     await expect(obtainNatsServer({ folders: [], cache, tell() {} })).rejects.toThrow(
       /E: no such package\nDownload it from/,

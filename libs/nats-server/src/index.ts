@@ -1,3 +1,3 @@
-export { describeVersion, findNatsServer, syncsEveryWrite } from './find.ts';
+export { findNatsServer } from './find.ts';
 export { howToInstall, obtainNatsServer } from './obtain.ts';
 export { endNatsServer, runningNatsUrl, superviseNatsServer } from './supervise.ts';

@@ -1,3 +1,4 @@
+import { OLDEST_NATS } from '@bloom/settings';
 import { execa } from 'execa';
 import which from 'which';
 import { unpackDebianPackage } from './debian.ts';
@@ -8,6 +9,8 @@ export interface Obtaining extends Search {
   /** Asked before anything is installed outside the cache. Without it, nothing is. */
   confirm?: (question: string) => Promise<boolean>;
 }
+
+const NEEDED = `Bloom needs nats-server ${OLDEST_NATS} or later`;
 
 const has = (program: string) => which.sync(program, { nothrow: true }) !== null;
 const hasApt = () => process.platform === 'linux' && has('apt-get');
@@ -27,10 +30,10 @@ function byHand(): string {
   return 'Download it from https://nats.io/download, and set BLOOM_NATS_SERVER to its path.';
 }
 
-/** What is to be done on this machine when it has no `nats-server`, and whether Bloom will do it. */
+/** What is to be done on this machine when it has no `nats-server` that will do, and whether Bloom does it. */
 export function howToInstall(): { automatic: boolean; text: string } {
   const automatic = hasApt();
-  const text = automatic ? "Bloom unpacks the system's package when it first starts." : byHand();
+  const text = automatic ? 'Bloom unpacks one with apt when it next starts.' : byHand();
   return { automatic, text };
 }
 
@@ -39,11 +42,11 @@ export async function obtainNatsServer(options: Obtaining): Promise<NatsProgram>
   const found = await findNatsServer(options);
   if (found) return found;
 
-  const question = 'Bloom needs nats-server. Run `brew install nats-server` now?';
+  const question = `${NEEDED}. Run \`${COMMANDS.brew}\` now?`;
   let why = '';
   try {
     if (hasApt()) {
-      options.tell(`Unpacking the system's nats-server package into ${options.cache}.`);
+      options.tell(`Unpacking the nats-server package into ${options.cache}.`);
       await unpackDebianPackage(options.cache);
     } else if (has('brew') && (await options.confirm?.(question))) {
       await execa('brew', ['install', 'nats-server'], { stdio: ['inherit', 2, 2] });
@@ -54,5 +57,5 @@ export async function obtainNatsServer(options: Obtaining): Promise<NatsProgram>
 
   const obtained = await findNatsServer(options);
   if (obtained) return obtained;
-  throw new Error(`Bloom needs nats-server${why || '. '}${byHand()}`);
+  throw new Error(`${NEEDED}${why || '. '}${byHand()}`);
 }

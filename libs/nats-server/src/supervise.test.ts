@@ -3,9 +3,9 @@ import { readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { connectLog } from '@bloom/event-log';
 import { identify, isRunning } from '@bloom/sandbox';
-import { describeWith, natsProgram, scratchFolder, testLogger } from '@bloom/testing';
+import { natsProgram, scratchFolder, testLogger } from '@bloom/testing';
 import { describe, expect, it, onTestFinished } from 'vitest';
-import { findNatsServer, syncsEveryWrite } from './find.ts';
+import { findNatsServer } from './find.ts';
 import { endNatsServer, runningNatsUrl, superviseNatsServer } from './supervise.ts';
 
 const recorded = (folder) => JSON.parse(readFileSync(join(folder, 'process.json'), 'utf8')).process;
@@ -14,7 +14,7 @@ async function supervise(path, folder = join(scratchFolder(), 'a "store" $HOME')
   const program = await findNatsServer({ named: path, cache: folder });
   const server = await superviseNatsServer(program, folder, testLogger());
   onTestFinished(() => server.stop());
-  return { ...server, program, folder };
+  return { ...server, folder };
 }
 
 async function connect(url) {
@@ -23,9 +23,9 @@ async function connect(url) {
   return log;
 }
 
-function supervising(path) {
+describe('a supervised server', () => {
   it('lets in only those who have a password that is on no command line', async () => {
-    const { url, folder, program } = await supervise(path());
+    const { url, folder } = await supervise(natsProgram());
     const { password, host, hostname } = new URL(url);
     expect(hostname).toBe('127.0.0.1');
     await expect(connect(`nats://${host}`)).rejects.toThrow(/authoriz/i);
@@ -36,11 +36,11 @@ function supervising(path) {
     expect(`${line}`).not.toContain(password);
     const config = join(folder, 'server.conf');
     expect(statSync(config).mode & 0o777).toBe(0o600);
-    expect(readFileSync(config, 'utf8').includes('always')).toBe(syncsEveryWrite(program));
+    expect(readFileSync(config, 'utf8')).toContain('sync_interval: always');
   });
 
   it('brings a killed server back where its clients look for it, with its data', async () => {
-    const { url, folder, stop } = await supervise(path());
+    const { url, folder, stop } = await supervise(natsProgram());
     const log = await connect(url);
     await log.streams.publish('log.project.a', 'kept');
     const back = new Promise((resolve) => log.onReconnect(resolve));
@@ -54,10 +54,7 @@ function supervising(path) {
     expect(isRunning(second)).toBe(false);
     expect(runningNatsUrl(folder)).toBeNull();
   });
-}
-
-describe("the machine's nats-server", () => supervising(natsProgram));
-describeWith('the newest nats-server', 'the newest nats-server', (path) => supervising(() => path));
+});
 
 it('leaves alone a process that only has the pid of an earlier server', async () => {
   const folder = scratchFolder();

@@ -5,7 +5,7 @@ import { setTimeout as delay } from 'node:timers/promises';
 import { endProcess, identify, isRunning, ProcessIdentity } from '@bloom/sandbox';
 import type { Logger } from 'pino';
 import { z } from 'zod';
-import { type NatsProgram, syncsEveryWrite } from './find.ts';
+import type { NatsProgram } from './find.ts';
 import { launch } from './launch.ts';
 import { Room, untilHung } from './watch.ts';
 
@@ -67,14 +67,13 @@ export async function superviseNatsServer(
   // In a file, since anyone on the machine can read a command line.
   const password = randomBytes(24).toString('hex');
   const config = join(folder, 'server.conf');
-  const sync = syncsEveryWrite(program) ? 'sync_interval: always' : '';
   const access = `authorization { user: bloom, password: "${password}", timeout: 30 }`;
   const room = new Room(folder, reserveBytes);
   const urlAt = (port: number) => `nats://bloom:${password}@127.0.0.1:${port}`;
 
   async function start(port: number) {
     const limit = `max_file_store: ${room.takeLimit()}`;
-    writePrivately(config, `${access}\njetstream {\n${limit}\n${sync}\n}\n`);
+    writePrivately(config, `${access}\njetstream {\n${limit}\nsync_interval: always\n}\n`);
     if (!room.open)
       logger.warn({ folder }, 'The disk is nearly full; writes are refused until there is room');
     const write = (record: Recorded) => writePrivately(recordIn(folder), JSON.stringify(record));

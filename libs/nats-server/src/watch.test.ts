@@ -30,7 +30,9 @@ async function onSmallDisk(bubblewrap, path, watching) {
   async function expectNothingLost() {
     expect(acknowledged.size).toBeGreaterThan(0);
     for (const [seq, text] of acknowledged) {
-      expect((await log.manager.streams.getMessage('LOG', { seq })).string()).toBe(text);
+      // A request is lost if the server is started again just then.
+      const read = async () => (await log.manager.streams.getMessage('LOG', { seq })).string();
+      await expect.poll(read, soon).toBe(text);
     }
   }
   expect(await write()).toBe('stored');
@@ -64,6 +66,6 @@ function watching(bubblewrap, path) {
 }
 
 describeWith('bwrap', 'a supervised server on a small disk', (bubblewrap) => {
-  describe("the system's", () => watching(bubblewrap, natsProgram));
+  describe('the one that Bloom gets', () => watching(bubblewrap, natsProgram));
   describeWith('the newest nats-server', 'the newest', (path) => watching(bubblewrap, () => path));
 });

@@ -3,9 +3,9 @@ import { join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import { connect } from '@nats-io/transport-node';
 
-// A write that meets a full disk hangs a 2.9 server, and makes a newer one refuse that stream until it
-// is restarted. At a limit of its own, either refuses cleanly and goes on serving reads. So a server
-// whose disk is nearly full is run with a limit that it is already past.
+// A write that meets a full disk makes the server refuse that stream until it is restarted. At a
+// limit of its own, it refuses cleanly and goes on serving reads. So a server whose disk is nearly
+// full is run with a limit that it is already past.
 
 const LOOK_MS = 500;
 /** Enough to start a server on a disk that something else has filled to the last byte. */

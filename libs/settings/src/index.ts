@@ -23,3 +23,4 @@ export * from './yaml/fields.ts';
 export * from './yaml/problems.ts';
 export * from './yaml/read.ts';
 export { isMapping, type YamlMapping, type YamlPath, type YamlValue } from './yaml/tree.ts';
+export { isNatsTooOld, OLDEST_NATS } from './nats-version.ts';

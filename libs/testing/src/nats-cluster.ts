@@ -9,7 +9,7 @@ import { scratchFolder } from './scratch.ts';
 const NODES = ['n1', 'n2', 'n3'];
 
 /** Three real `nats-server`s as one cluster on loopback, ended with the test. */
-export async function startNatsCluster({ program = natsProgram() } = {}) {
+export async function startNatsCluster() {
   const nodes = new Map();
   for (const name of NODES) {
     const route = `nats://127.0.0.1:${await freePort()}`;
@@ -23,7 +23,7 @@ export async function startNatsCluster({ program = natsProgram() } = {}) {
     const routes = each(({ route }) => route);
     const serving = ['-js', '-sd', node.store, '-n', name, '-a', '127.0.0.1', '-p', node.port];
     const joining = ['--cluster_name', 'bloom', '--cluster', node.route, '--routes', routes];
-    const server = (node.server = spawn(program, [...serving, ...joining]));
+    const server = (node.server = spawn(natsProgram(), [...serving, ...joining]));
     let said = '';
     await new Promise<void>((resolve, reject) => {
       server.on('error', reject).on('exit', () => reject(new Error(said)));

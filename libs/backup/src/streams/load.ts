@@ -54,7 +54,6 @@ export class StreamLoad {
     await this.#land();
     for (const loading of this.#streams.values()) {
       const { stream } = loading;
-      // Safe on 2.9 only because the stream has no reader yet.
       if (loading.fillers > 0) {
         await log.manager.streams.purge(stream, { filter: fillerSubject(loading) });
       }
@@ -76,10 +75,7 @@ export class StreamLoad {
     return loading;
   }
 
-  /**
-   * The server alone gives out sequences, so a gap's must be used up. A purge could skip
-   * those at the start, but a replicated stream on 2.9 then refuses every write.
-   */
+  /** The server alone gives out sequences, so a gap's must be used up. */
   async #skipTo(loading: Loading, sequence: number): Promise<void> {
     if (!loading.numbered) return;
     for (; loading.last < sequence; loading.fillers++) {

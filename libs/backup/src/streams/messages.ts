@@ -39,7 +39,7 @@ export async function* messagesBetween(log: EventLog, stream: string, after: num
   }
 }
 
-/** It may end early, since a consumer's count of what is pending is not to be trusted on 2.9. */
+/** It may end early, as when a fetch times out. The caller goes on from the last message. */
 async function* inBatches(log: EventLog, stream: string, after: number, last: number) {
   const consumer = await log.streams.consumers.get(stream, {
     deliver_policy: DeliverPolicy.StartSequence,

@@ -1,4 +1,5 @@
-import { expect, it } from 'vitest';
+import { startNats } from '@bloom/testing';
+import { describe, expect, it } from 'vitest';
 import { countDeadLetters } from '../dead-letters.ts';
 import { heldHandler, job, startWorker } from '../fixtures/jobs.ts';
 import {
@@ -12,7 +13,6 @@ import {
   unsettled,
   valuesIn,
 } from '../fixtures/notebook.ts';
-import { onEachServer } from '../fixtures/servers.ts';
 import { request } from '../inbox/send.ts';
 import { Entry, readChecks, setClock, update } from './entries.ts';
 
@@ -49,7 +49,7 @@ const entryIn = async (log) =>
 const atRest = (log) =>
   expect.poll(() => entryIn(log)).toMatchObject({ wanted: false, busyUntil: null });
 
-onEachServer('The clock', (startNats) => {
+describe('The clock', () => {
   it('ticks once an interval with two replicas, after its probe, and adds nothing to LOG', async () => {
     const nats = await startNats();
     const [first] = await twoReplicas(nats, 300);

@@ -1,4 +1,5 @@
-import { expect, it } from 'vitest';
+import { startNats } from '@bloom/testing';
+import { describe, expect, it } from 'vitest';
 import { countDeadLetters } from '../dead-letters.ts';
 import {
   AGGREGATE,
@@ -11,7 +12,6 @@ import {
   startOrchestrator,
   unsettled,
 } from '../fixtures/notebook.ts';
-import { onEachServer } from '../fixtures/servers.ts';
 import { Aggregates } from '../log/aggregates.ts';
 import { subjects } from '../topology.ts';
 import { decideOnce } from './decide.ts';
@@ -20,7 +20,7 @@ import { request, send, UndecidedError } from './send.ts';
 const texts = (count) => Array.from({ length: count }, (_, index) => `note ${index}`);
 const PAUSED = { refusal: { code: 'conflict', message: 'It is paused.' } };
 
-onEachServer('INBOX', (startNats) => {
+describe('INBOX', () => {
   async function running() {
     const nats = await startNats();
     return { nats, orchestrator: await startOrchestrator(nats), log: await nats.connect() };

@@ -1,5 +1,6 @@
 import { JobFailure } from '@bloom/contracts';
-import { expect, it } from 'vitest';
+import { startNats } from '@bloom/testing';
+import { describe, expect, it } from 'vitest';
 import { countDeadLetters } from '../dead-letters.ts';
 import {
   heldHandler,
@@ -11,7 +12,6 @@ import {
   untilAborted,
 } from '../fixtures/jobs.ts';
 import { AGGREGATE, unsettled, valuesIn } from '../fixtures/notebook.ts';
-import { onEachServer } from '../fixtures/servers.ts';
 import { cancelJob, claim } from './claims.ts';
 import { publishJob } from './publish.ts';
 
@@ -22,7 +22,7 @@ const failure = (id, kind, message) => ({
 const settled = (log) => expect.poll(() => unsettled(log, 'JOBS')).toBe(0);
 const consumerOf = (log) => log.manager.consumers.info('JOBS', 'notify-any');
 
-onEachServer('A worker', (startNats) => {
+describe('A worker', () => {
   it('runs a job once, and answers a duplicate from the finished claim', async () => {
     const { log, runs } = await startWorker(await startNats());
     await publishJob(log, job('j1'));

@@ -1,6 +1,6 @@
-import { expect, it, vi } from 'vitest';
+import { startNats } from '@bloom/testing';
+import { describe, expect, it, vi } from 'vitest';
 import { AGGREGATE, eventsIn, note, notebook, startOrchestrator } from '../fixtures/notebook.ts';
-import { onEachServer } from '../fixtures/servers.ts';
 import { decideOnce } from '../inbox/decide.ts';
 import { request, send } from '../inbox/send.ts';
 import { createStreams, subjects, WEEK_MS } from '../topology.ts';
@@ -22,7 +22,7 @@ async function load(log, version = '1') {
   return { folded, notes: folded.state.notes, eventsRead: evolve.mock.calls.length };
 }
 
-onEachServer('Folding', (startNats) => {
+describe('Folding', () => {
   it('starts from a snapshot, and from the log where the snapshot will not do', async () => {
     const nats = await startNats();
     const orchestrator = await startOrchestrator(nats);

@@ -1,4 +1,5 @@
-import { expect, it } from 'vitest';
+import { startNats } from '@bloom/testing';
+import { describe, expect, it } from 'vitest';
 import { getBlob, putBlob } from '../blobs.ts';
 import { countDeadLetters } from '../dead-letters.ts';
 import {
@@ -13,7 +14,6 @@ import {
   unsettled,
   valuesIn,
 } from '../fixtures/notebook.ts';
-import { onEachServer } from '../fixtures/servers.ts';
 import { decideOnce } from '../inbox/decide.ts';
 import { request } from '../inbox/send.ts';
 import { objectNames } from '../object-records.ts';
@@ -90,7 +90,7 @@ async function holdings(log) {
   };
 }
 
-onEachServer('A purge', (startNats) => {
+describe('A purge', () => {
   it('leaves the tombstone alone of an aggregate, and a stale cache starts afresh from it', async () => {
     const nats = await startNats();
     await startOrchestrator(nats, deletable());

@@ -52,10 +52,7 @@ export async function purge(log: EventLog, aggregate: string, tombstone: Tombsto
   await purgeBelow(log, 'TRANSCRIPT', transcripts, end);
 }
 
-/**
- * One by one, because 2.9 answers a filtered purge by moving the relay, and every other reader of
- * LOG, past other aggregates' commits. Newest first, so that what is left always folds.
- */
+/** Newest first, so that what is left always folds. The server's own purge begins with the oldest. */
 async function removeCommits(log: EventLog, { subject, seq }: Tombstone): Promise<void> {
   const positions = [];
   let found = await nextMessage(log, 'LOG', subject, 0);

@@ -1,4 +1,5 @@
-import { expect, it } from 'vitest';
+import { startNats } from '@bloom/testing';
+import { describe, expect, it } from 'vitest';
 import { countDeadLetters } from '../dead-letters.ts';
 import { job, startWorker, untilAborted } from '../fixtures/jobs.ts';
 import {
@@ -12,12 +13,11 @@ import {
   unsettled,
   valuesIn,
 } from '../fixtures/notebook.ts';
-import { onEachServer } from '../fixtures/servers.ts';
 import { request } from '../inbox/send.ts';
 
 const notify = (text) => ({ type: 'Notify', input: job(text).input });
 
-onEachServer('The relay', (startNats) => {
+describe('The relay', () => {
   it('publishes jobs and commands under the same ids, however often it reads a commit', async () => {
     const nats = await startNats();
     const effects = (_, { data }) =>

@@ -1,8 +1,8 @@
-import { expect, it } from 'vitest';
+import { startNats } from '@bloom/testing';
+import { describe, expect, it } from 'vitest';
 import { deadLetter } from '../dead-letters.ts';
 import { job, reportsIn, startWorker, success } from '../fixtures/jobs.ts';
 import { stateOf, stoppedAfterTest, unsettled, valuesIn } from '../fixtures/notebook.ts';
-import { onEachServer } from '../fixtures/servers.ts';
 import { cancelJob, claim } from '../jobs/claims.ts';
 import { publishJob } from '../jobs/publish.ts';
 import { appendTranscript } from '../transcripts.ts';
@@ -25,7 +25,7 @@ const bury = (log, seq, data) =>
     new Error('Zoë:\n100% bad'),
   );
 
-onEachServer('Upkeep', (startNats) => {
+describe('Upkeep', () => {
   it('clears up after a host that has gone, loses no report, and lets trimming go on', async () => {
     const nats = await startNats();
     const gone = await startWorker(nats, undefined, { host: 'gone' });

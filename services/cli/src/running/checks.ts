@@ -4,13 +4,7 @@ import { programOf } from '@bloom/contracts';
 import { connectLog, countDeadLetters, messageOf, requireRoom } from '@bloom/event-log';
 import { git, gitProblem } from '@bloom/git';
 import { gatewayOf, NO_GATEWAY } from '@bloom/llm';
-import {
-  describeVersion,
-  findNatsServer,
-  howToInstall,
-  runningNatsUrl,
-  syncsEveryWrite,
-} from '@bloom/nats-server';
+import { findNatsServer, howToInstall, runningNatsUrl } from '@bloom/nats-server';
 import { sandboxSupport } from '@bloom/sandbox';
 import {
   type Environment,
@@ -18,6 +12,7 @@ import {
   loadConfig,
   natsAccess,
   natsHosts,
+  OLDEST_NATS,
   startUpProblems,
   unknownVariables,
 } from '@bloom/settings';
@@ -72,14 +67,9 @@ export const checks: Record<string, (env: Environment) => Finding | Promise<Find
     const program = await findNatsServer(natsSearch(env));
     if (!program) {
       const { automatic, text } = howToInstall();
-      return (automatic ? warning : problem)(`Not found. ${text}`);
+      return (automatic ? warning : problem)(`None of ${OLDEST_NATS} or later was found. ${text}`);
     }
-    const found = `${describeVersion(program)} at ${program.path}`;
-    if (syncsEveryWrite(program)) return ok(`${found}; every write is synced to disk.`);
-    return warning(
-      `${found} cannot sync every write. A killed process loses nothing, but a power cut\n` +
-        'can lose the last two minutes. Set BLOOM_NATS_SERVER to a nats-server of 2.10 or later.',
-    );
+    return ok(`${program.version} at ${program.path}; every write is synced to disk.`);
   },
 
   async sandbox(env) {
