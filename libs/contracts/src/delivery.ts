@@ -32,13 +32,37 @@ export const Workspace = z.object({
 });
 export type Workspace = z.infer<typeof Workspace>;
 
+/** What a workspace is to hold before its agent starts. */
+export const MergeIn = z.object({
+  name: z.string(),
+  revision: z.union([CommitId, BranchName]),
+  /** Where the commit came from. If it has been dropped from there, the first of these is merged instead. */
+  on: z.array(BranchName).optional(),
+});
+export type MergeIn = z.infer<typeof MergeIn>;
+
+/** What was found in a workspace that its commits do not show. Each lists at most 200 paths. */
+export const LeftInWorkspace = z.object({
+  /** Ignored files that look like source, and that `setup` did not make. */
+  ignored: z.array(z.string()).optional(),
+  /** Edits inside submodules that are not committed there. */
+  inSubmodules: z.array(z.string()).optional(),
+  /** Files of a merge that still have its conflict markers. */
+  marked: z.array(z.string()).optional(),
+});
+
 /** Content in the object store. */
 export const BlobRef = z.object({ name: z.string(), size: z.int() });
 export type BlobRef = z.infer<typeof BlobRef>;
 
 export const ChangeContent = z.discriminatedUnion('kind', [
   /** Lands as a merge commit whose second parent is `head`, or as a squash of it. */
-  z.object({ kind: z.literal('work'), head: CommitId }),
+  z.object({
+    kind: z.literal('work'),
+    head: CommitId,
+    /** The branch that it was written on. */
+    branch: BranchName.optional(),
+  }),
   /** Lands as a plain commit, at `otherPath` if `path` is taken. Neither verified nor reviewed. */
   z.object({
     kind: z.literal('document'),

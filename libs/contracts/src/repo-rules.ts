@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { Workspace } from './delivery.ts';
+import { MergeIn, Workspace } from './delivery.ts';
 import { CommitId } from './names.ts';
 import { Repo } from './settings.ts';
 
@@ -33,8 +33,12 @@ export type StagedWork = z.infer<typeof StagedWork>;
 /** What agent-runner asks git-worker, so that a turn follows its repo's rules. */
 export const ruleRequests = {
   ReadRules: {
-    input: z.object({ repo: Repo, workspace: Workspace, merging: z.array(CommitId) }),
+    input: z.object({ repo: Repo, workspace: Workspace, merging: z.array(MergeIn) }),
     result: z.object({
+      /** The commits that `merging` comes to. What the repo no longer has is left out. */
+      merges: z.array(z.object({ name: z.string(), commit: CommitId })),
+      /** Where the target has dropped commits that the work holds: its head, and the merge that stands for it. */
+      rewritten: z.object({ commit: CommitId, tip: CommitId }).optional(),
       /** The owner's own ignore patterns, between two marker lines. */
       excludes: z.string(),
       /** Squashes that bear on `merging`, each with a commit that has its work as a second parent. */

@@ -1,4 +1,4 @@
-import type { Repo } from '@bloom/contracts';
+import { CommitId, type Repo } from '@bloom/contracts';
 import type { HostHandlers, JobContext, JobHandlers } from '@bloom/event-log';
 import { blame } from './blame/blame.ts';
 import { readDecisions } from './decisions/shelf.ts';
@@ -74,7 +74,12 @@ export function hostHandlers(host: Host): HostHandlers {
     FindHolders: async (input) =>
       findHolders(host, { ...input, repo: await upToDate(host, input.repo) }),
     FindPulls: (input) => findPulls(host, input),
-    ReadRules: async (input) => readRules({ ...input, repo: await onThisHost(host, input.repo) }),
+    ReadRules: async (input) => {
+      const { repo, merging } = input;
+      const commits = merging.flatMap(({ revision }) => CommitId.safeParse(revision).data ?? []);
+      const here = merging.length > 0 ? upToDate(host, repo, commits) : onThisHost(host, repo);
+      return readRules(host, { ...input, repo: await here });
+    },
     StageWork: async (input) =>
       stageWork(host, { ...input, repo: await onThisHost(host, input.repo) }),
     InspectRepo: (input) => inspectRepo(host, input),

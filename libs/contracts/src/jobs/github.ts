@@ -65,6 +65,8 @@ export const gitHubJobs = {
       z.object({ outcome: z.literal('published'), pull: Link, head: CommitId }),
       /** The branch has someone's commits that `head` lacks. The repo now holds `theirs`. */
       z.object({ outcome: z.literal('diverged'), theirs: CommitId }),
+      /** The target, now at `tip`, has dropped commits that `head` holds. Nothing was pushed. */
+      z.object({ outcome: z.literal('rewritten'), tip: CommitId }),
     ]),
   },
   /**

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { BindingDecision } from '../decisions.ts';
-import { Verification, Workspace } from '../delivery.ts';
+import { LeftInWorkspace, MergeIn, Verification, Workspace } from '../delivery.ts';
 import { BranchName, CommitId } from '../names.ts';
 import { Requirement, TaskSpec } from '../planning.ts';
 import { SessionBrief } from '../sessions.ts';
@@ -81,6 +81,7 @@ export const TurnResult = z.object({
       /** The message to land it with, where the agent wrote one or a hook has judged it. */
       message: z.string().optional(),
       passedHooks: z.boolean().optional(),
+      ...LeftInWorkspace.shape,
     })
     .nullable(),
 });
@@ -115,7 +116,9 @@ export const workspaceJobs = {
        * Merged before the agent starts, unless already there or no longer in the repo. Conflicts
        * are left for it to resolve.
        */
-      mergeIn: z.array(z.object({ name: z.string(), revision: z.union([CommitId, BranchName]) })),
+      mergeIn: z.array(MergeIn),
+      /** The gate has refused the commits that the workspace holds. */
+      refused: z.boolean().optional(),
       brief: z.union([TaskBrief, SessionBrief]),
       /** The owner's answer to the permission that ended the last turn. */
       permission: Permission.extend({

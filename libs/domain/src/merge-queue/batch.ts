@@ -71,7 +71,10 @@ export function takeCandidate(decision: QueueDecision, candidate: Candidate): vo
       builtAny = true;
     } else if (!builtAny) {
       // Behind another change it only waits, since that one may yet fail.
-      const evidence = `It conflicts with ${change.target} in ${some(entry.files, 20)}.`;
+      const evidence =
+        entry.files.length > 0
+          ? `It conflicts with ${change.target} in ${some(entry.files, 20)}.`
+          : `It does not fit the history of ${change.target}, which has been rewritten.`;
       reject(decision, change, { reason: 'conflict', evidence, targetHead: candidate.base });
     }
   }

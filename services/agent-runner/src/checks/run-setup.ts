@@ -26,6 +26,9 @@ export function runSetup(
 
     const sandbox = await openSandbox(runner, place, { workspace, repo });
     const { signal } = place;
+    const git = new WorkspaceGit(sandbox, place, workspace, secrets);
+    // Once an agent has been here, what is uncommitted may be its work.
+    if (!new TurnMemory(place).isBlank) await git.beforeSetup();
     const result = await runCommand(command, {
       step: 'setup',
       ...{ runner, repo, checks: { setup: command }, cwd: workspace.path, home: place.home },
@@ -35,10 +38,7 @@ export function runSetup(
       timeoutMinutes,
       signal,
     });
-    // Once an agent has been here, what is uncommitted may be its work.
-    if (new TurnMemory(place).isBlank) {
-      await new WorkspaceGit(sandbox, place, workspace, secrets).commitWhatSetupMade();
-    }
+    await git.noteWhatSetupMade();
     return {
       passed: result.passed,
       output: await withWholeLog(runner, result, job, projectOf(job)),

@@ -19,6 +19,7 @@ export interface Script {
   name:
     | 'prepare'
     | 'gather'
+    | 'before-setup'
     | 'after-setup'
     | 'inspect'
     | 'diff'

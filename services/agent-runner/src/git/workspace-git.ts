@@ -44,8 +44,6 @@ export interface Elsewhere {
 
 export interface Gathered {
   work: NonNullable<TurnResult['work']>;
-  /** Files that were committed with conflict markers in them. */
-  marked: string[];
   /** The branch that keeps a rebase which was left half done. */
   unfinishedRebase: string | undefined;
   /** The first merge that is still to do, because it conflicts. */
@@ -63,7 +61,7 @@ export class WorkspaceGit {
     private readonly place: Place,
     private readonly workspace: Workspace,
     private readonly secrets: Secrets,
-    private readonly signature: Signature = { message: 'Record what setup generated' },
+    private readonly signature: Signature = { message: 'Add the lockfile that setup made' },
   ) {}
 
   /** Merges until one conflicts. Gives the files to resolve, and that merge if it began now. */
@@ -72,15 +70,30 @@ export class WorkspaceGit {
     return { conflicts: facts('conflict'), conflicting: conflictingIn(facts, merges) };
   }
 
-  async commitWhatSetupMade(): Promise<void> {
+  /** What is uncommitted now is not `setup`'s doing. */
+  async beforeSetup(): Promise<void> {
+    await this.#run('before-setup', []);
+  }
+
+  async noteWhatSetupMade(): Promise<void> {
     await this.#run('after-setup', []);
   }
 
-  /** Commits everything to the workspace's branch, does the `merges` that are clean, and bundles. */
-  async gather(merges: Merge[]): Promise<Gathered> {
+  /**
+   * Commits everything to the workspace's branch, does the `merges` that are clean, and bundles.
+   * After the gate has `refused` the work, its commits become one, so a file that is deleted is gone.
+   */
+  async gather(merges: Merge[], { refused = false } = {}): Promise<Gathered> {
     const draft = join(this.place.folder, `${randomUUID()}.part`);
     try {
-      const facts = await this.#run('gather', this.#pairs(merges), { bundle: draft });
+      const { commit, tip } = this.signature.rules?.rewritten ?? {};
+      const env = {
+        BLOOM_REFUSED: refused ? 'yes' : '',
+        BLOOM_REWRITTEN: commit ? `${commit} ${tip}` : '',
+      };
+      const facts = await this.#run('gather', this.#pairs(merges), { bundle: draft, env });
+      const named = (fact: string) =>
+        has(fact) ? facts(fact).map(this.secrets.redact) : undefined;
       const has = (fact: string) => facts(fact).length > 0;
       const head = CommitId.parse(facts('head').at(-1));
       const bundle = has('bundled') ? join(this.place.folder, `${head}.bundle`) : null;
@@ -92,11 +105,19 @@ export class WorkspaceGit {
         has('rebuilt') && 'The git directory was damaged. Bloom made a new one from the files.',
         has('strayed') && `Commits made away from ${branch} were brought onto it.`,
         has('attachments') && 'Attachments were taken out of the commits that held them.',
+        has('squashed') &&
+          "The work's commits were made one, so that none holds what must not land.",
         has('side') && `Kept in the workspace, and not handed in: ${listed(facts('side'))}.`,
       ];
       return {
-        work: { head, bundle, changed: has('changed') },
-        marked: facts('marked'),
+        work: {
+          ...{ head, bundle, changed: has('changed') },
+          ...{
+            ignored: named('ignored'),
+            inSubmodules: named('submodule'),
+            marked: named('marked'),
+          },
+        },
         unfinishedRebase: facts('rebase')[0],
         conflicting: conflictingIn(facts, merges),
         lastMessage: facts('message').join('\n').trim(),

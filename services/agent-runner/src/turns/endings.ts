@@ -37,8 +37,8 @@ export function fitForLog({ outcome, summary, permission }: Ending, redact: Reda
 }
 
 /** Why work that its agent calls finished is not; or null. */
-export function faultIn({ marked, unfinishedRebase, conflicting }: Gathered): string | null {
-  if (marked.length > 0) return `Conflict markers are still in ${listed(marked)}. Resolve them.`;
+export function faultIn({ work, unfinishedRebase, conflicting }: Gathered): string | null {
+  if (work.marked) return `Conflict markers are still in ${listed(work.marked)}. Resolve them.`;
   if (unfinishedRebase) {
     return `A rebase was left half done, so it was undone. The branch ${unfinishedRebase} keeps how far it got.`;
   }

@@ -8,7 +8,7 @@ withAndWithoutSandbox('a task from setup to removal', (sandbox) => {
   it('runs setup, a command agent, the simulator and verify', async () => {
     const runner = await startRunner({ sandbox });
     const workspace = await runner.cut();
-    expect(await workspace.setup('echo locked > deps.lock; echo installed')).toEqual({
+    expect(await workspace.setup('echo locked > yarn.lock; echo installed')).toEqual({
       passed: true,
       output: 'installed',
     });
@@ -19,7 +19,7 @@ withAndWithoutSandbox('a task from setup to removal', (sandbox) => {
     const edited = await workspace.turn('grep -q "Add the export"; echo two > app.txt; echo Done');
     expect(edited).toMatchObject({ outcome: 'finished', summary: 'Done', work: { changed: true } });
     expect(workspace.git('log', '-1', '--format=%an: %s')).toBe('Bloom (script): Work on export');
-    expect(await workspace.handIn(edited)).toEqual(['app.txt', 'deps.lock']);
+    expect(await workspace.handIn(edited)).toEqual(['app.txt', 'yarn.lock']);
 
     const simulated = await workspace.turn({ name: 'simulator', program: { kind: 'simulator' } });
     expect(await workspace.handIn(simulated)).toHaveLength(3);
@@ -134,6 +134,7 @@ describe('what is merged in before a turn', () => {
       outcome: 'failed',
       summary: 'Conflict markers are still in app.txt. Resolve them.',
     });
+    expect(workspace.git('show', 'HEAD:app.txt')).toBe('ours');
     const resolved = await workspace.turn('grep -q app.txt; echo both > app.txt', { mergeIn });
     expect(resolved.outcome).toBe('finished');
     expect(workspace.git('merge-base', theirs, resolved.work.head)).toBe(theirs);

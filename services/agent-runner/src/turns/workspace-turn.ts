@@ -1,12 +1,13 @@
 import { commitSubject, isSession } from '@bloom/agents';
 import { type Repo, token, type TurnResult, type Workspace } from '@bloom/contracts';
 import { askHost } from '@bloom/event-log';
-import { resolveRevision } from '../git/revisions.ts';
 import { type Merge, WorkspaceGit } from '../git/workspace-git.ts';
 import { unlessAborted } from '../waiting.ts';
 import { runAgent, type TurnContext } from './agent.ts';
 import { endingOf, faultIn, fitForLog } from './endings.ts';
 import { handIn } from './hand-in.ts';
+
+const RULES_MS = 30_000;
 
 /**
  * Merges, lets the agent work, and gathers. Git takes one conflicting merge at a time, so the
@@ -18,14 +19,15 @@ export async function turnInWorkspace(
 ): Promise<TurnResult> {
   const { runner, input, place, sandbox, memory, secrets, transcript } = context;
   const { brief } = input;
-  const merges = input.agent ? await mergesFor(context, workspace, repo) : [];
-  const asked = { repo, workspace, merging: merges.map(({ commit }) => commit) };
-  const reading = askHost(runner.log, runner.env.BLOOM_HOST_ID, 'ReadRules', asked);
+  const asked = { repo, workspace, merging: input.agent ? input.mergeIn : [] };
+  const reading = askHost(runner.log, runner.env.BLOOM_HOST_ID, 'ReadRules', asked, RULES_MS);
+  const rules = await unlessAborted(reading, place.signal);
+  const { merges } = rules;
   const git = new WorkspaceGit(sandbox, place, workspace, secrets, {
     message: secrets.redact(commitSubject(brief)),
     agent: input.agent?.name,
     lastHead: memory.known.head,
-    rules: await unlessAborted(reading, place.signal),
+    rules,
   });
   const offered = new Set<Merge | undefined>();
   let repeated = takeUpUnjudged(context);
@@ -41,10 +43,10 @@ export async function turnInWorkspace(
     });
 
     const finished = ending.outcome === 'finished';
-    const gathered = await git.gather(finished ? merges : []);
-    const { work, conflicting, marked, unfinishedRebase } = gathered;
+    const gathered = await git.gather(finished ? merges : [], { refused: input.refused });
+    const { work, conflicting, unfinishedRebase } = gathered;
     for (const notice of gathered.notices) transcript.notice(notice);
-    memory.note({ head: work.head, unresolved: marked.length > 0, ungathered: false });
+    memory.note({ head: work.head, unresolved: work.marked !== undefined, ungathered: false });
 
     if (conflicting && !offered.has(conflicting) && !unfinishedRebase) {
       offered.add(conflicting);
@@ -88,15 +90,4 @@ function fail({ job, memory, secrets }: TurnContext, summary: string, work: Turn
   // Gathering again would find a rebase set aside, and nothing wrong.
   memory.note({ ended: { job: job.id, ending }, unjudged: undefined });
   return { ...ending, work };
-}
-
-async function mergesFor({ runner, input, place }: TurnContext, { base }: Workspace, repo: Repo) {
-  const merges = await Promise.all(
-    input.mergeIn.map(async ({ name, revision }): Promise<Merge[]> => {
-      if (revision === base) return [];
-      const found = await resolveRevision(runner, repo, [revision], { signal: place.signal });
-      return found && found.commit !== base ? [{ name, commit: found.commit }] : [];
-    }),
-  );
-  return merges.flat();
 }

@@ -1,9 +1,12 @@
 import type { Candidate, JobInput, JobResult } from '@bloom/contracts';
 import type { JobContext } from '@bloom/event-log';
 import type { Host } from '../host.ts';
+import { findBranch } from '../repository/branches.ts';
 import { ownRefs } from '../repository/own-refs.ts';
+import { Repository } from '../repository/repository.ts';
 import { upToDate } from '../sharing/current.ts';
 import { forgetWork, saveWork } from '../sharing/saving.ts';
+import { noteTarget } from '../workspaces/seen-of-target.ts';
 import { deliveryFor } from './delivery.ts';
 
 // The merge queue's steps may each run on another host, so the candidate is saved between them.
@@ -19,6 +22,14 @@ export async function buildCandidate(
   const repo = await upToDate(host, first.repo, heads);
   const here = changes.map((change) => ({ ...change, repo: { ...change.repo, path: repo.path } }));
   const candidate = await deliveryFor(host, repo).buildCandidate({ ...first, repo }, here, job);
+
+  const { target: branch, base: target } = first;
+  if (branch !== target) {
+    // The target may have just been made from its base, and may go back there as a change of its own.
+    const repository = await Repository.open(repo.path, job.signal);
+    const tip = await findBranch(repository, repo, target);
+    if (tip) await noteTarget(host, repository, { repo, branch, target, tip });
+  }
 
   const tip = candidate.entries.findLast((entry) => entry.outcome === 'built');
   if (tip) await saveWork(host, repo, { ref: ownRefs.candidate(first.target), commit: tip.commit });

@@ -37,6 +37,16 @@ export async function tidyBranches(
     return true;
   }
 
+  async function forgetTargets(branch: string): Promise<void> {
+    const format = '--format=%(refname) %(objectname)';
+    const records = await repository.git(['for-each-ref', format, ownRefs.seenFor(branch)]);
+    for (const [ref, commit] of records.split('\n').map((line) => line.split(' '))) {
+      if (!ref || !commit) continue;
+      await repository.git(['update-ref', '-d', ref]);
+      await forgetWork(host, repo, { ref, commit });
+    }
+  }
+
   return repository.inTurn(async () => {
     const deleted = [];
     for (const branch of branches) {
@@ -45,6 +55,8 @@ export async function tidyBranches(
       await deleteIfMerged(ownRefs.pushedByOthers(branch));
       if ((await holdersOf(repository, branch)).length > 0) continue;
       if (await deleteIfMerged(headsRef(branch))) deleted.push(branch);
+      if (deleted.includes(branch) || !(await branchHead(repository, branch)))
+        await forgetTargets(branch);
     }
     await unpin(repository, workspace);
     return { deleted };

@@ -4,6 +4,7 @@ import { conventional } from '@bloom/git';
 import { setupFailure } from '../failures.ts';
 import type { Host } from '../host.ts';
 import { ownRefs } from '../repository/own-refs.ts';
+import { droppedFrom } from '../repository/rewrites.ts';
 import { readConvention } from '../rules/convention.ts';
 import { saveWork } from '../sharing/saving.ts';
 import { Upstream } from './upstream.ts';
@@ -22,6 +23,11 @@ export async function publishWork(
   const upstream = await Upstream.open(host, repo, job);
   await upstream.fetch();
   await upstream.ensureTarget(input);
+  const tip = await upstream.head(target);
+  // Pushing the work would put the dropped commits back on GitHub.
+  if (tip && (await droppedFrom(upstream.repository, input, { head, tip })).length > 0) {
+    return { outcome: 'rewritten', tip };
+  }
 
   // It goes round again only if someone pushed in that instant, and then ends as `diverged`.
   for (let theirs; (theirs = await upstream.head(branch)) !== head;) {
@@ -33,10 +39,7 @@ export async function publishWork(
     if (pushed.outcome === 'pushed') break;
   }
   // GitHub offers the title as the subject of a squash, and many repos check it for that reason.
-  const convention = await readConvention(
-    upstream.repository,
-    (await upstream.head(target)) ?? head,
-  );
+  const convention = await readConvention(upstream.repository, tip ?? head);
   const draft = {
     key,
     title: conventional(title, convention),

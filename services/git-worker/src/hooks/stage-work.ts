@@ -10,6 +10,7 @@ import { collectLfsObjects } from '../lfs/objects.ts';
 import { findBranch, headsRef } from '../repository/branches.ts';
 import { identityIn, writeScratchCommit } from '../repository/commits.ts';
 import { Repository } from '../repository/repository.ts';
+import { type Course, targetFor } from '../repository/rewrites.ts';
 import { withIndexOf } from '../repository/scratch-index.ts';
 import { forkOf } from '../repository/squashes.ts';
 import { cutCheckout } from '../workspaces/cut.ts';
@@ -31,6 +32,7 @@ export async function stageWork(
     ...(workspace.targets ?? [repo.into ?? repo.defaultBranch]),
     repo.defaultBranch,
   ];
+  const course = { branch: workspace.branch, target: branches[0] ?? repo.defaultBranch };
   const tip = (await findBranch(repository, repo, ...branches)) ?? workspace.base;
   const target = await Files.of(repository, tip);
   const hooks = await findHooks(repository, target, repo.defaultBranch);
@@ -38,7 +40,7 @@ export async function stageWork(
 
   await unbundle(repository, work);
   await collectLfsObjects(repository, workspace.path);
-  const { parent, tree } = await changeOf(repository, tip, work.head);
+  const { parent, tree } = await changeOf(repository, course, tip, work.head);
   if (tree === (await repository.resolve(`${parent}^{tree}`))) return null;
 
   const files = { target, work: await Files.of(repository, tree) };
@@ -72,10 +74,11 @@ export async function stageWork(
 }
 
 /** What would land. Work that conflicts with the target is taken as it stands. */
-async function changeOf(repository: Repository, tip: string, head: string) {
-  const merged = await mergeTrees(repository, tip, head);
+async function changeOf(repository: Repository, course: Course, tip: string, head: string) {
+  const ours = await targetFor(repository, course, { head, tip });
+  const merged = await mergeTrees(repository, ours, head);
   if ('tree' in merged) return { parent: tip, tree: merged.tree };
-  const parent = (await forkOf(repository, tip, head)) ?? tip;
+  const parent = (await forkOf(repository, ours, head)) ?? tip;
   return { parent, tree: await repository.git(['rev-parse', `${head}^{tree}`]) };
 }
 

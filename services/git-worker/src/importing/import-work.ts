@@ -6,9 +6,11 @@ import type { Host } from '../host.ts';
 import { collectLfsObjects } from '../lfs/objects.ts';
 import { branchHead, findBranch, startingPoint } from '../repository/branches.ts';
 import { Repository } from '../repository/repository.ts';
+import { targetFor } from '../repository/rewrites.ts';
 import { forkOf, holdsWork } from '../repository/squashes.ts';
 import { listChanges } from '../repository/trees.ts';
 import { workspacesOn } from '../workspaces/records.ts';
+import { noteTarget } from '../workspaces/seen-of-target.ts';
 import { unbundle } from './bundle.ts';
 import { readDesignDocs } from './design-docs.ts';
 import { readDiff, TOO_LARGE } from './diff.ts';
@@ -43,7 +45,10 @@ export async function importWork(
   const head = carried?.head ?? own;
   if (head === null) return { imported: null };
 
-  const onto = await repository.inTurn(() => startingPoint(repository, carried ?? input));
+  const tip = await repository.inTurn(() => startingPoint(repository, carried ?? input));
+  const course = carried ? { branch: target, target: carried.target } : { branch, target };
+  await noteTarget(host, repository, { repo, tip, ...course });
+  const onto = await targetFor(repository, course, { head, tip });
   const fork = await forkOf(repository, onto, head);
   const base = fork ?? onto;
   const leaks = await describeLeaks(repository, { repo, onto, head, copied });

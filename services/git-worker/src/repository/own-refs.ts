@@ -16,6 +16,11 @@ export const ownRefs = {
   allPushedByOthers: 'refs/bloom/pushed',
   /** The newest work imported for a branch, whether or not the branch could show it. */
   imported: (branch: string) => `refs/bloom/imported/${part(branch)}`,
+  allSeen: 'refs/bloom/seen',
+  seenFor: (branch: string) => `refs/bloom/seen/${part(branch)}`,
+  /** All of its target that a branch may hold. See rewrites.ts. */
+  seenOfTarget: ({ branch, target }: { branch: string; target: string }) =>
+    `refs/bloom/seen/${part(branch)}/${part(target)}`,
   /** Commits that would otherwise have been lost. Only a person removes these. */
   kept: (branch: string, commit: string) =>
     `refs/bloom/kept/${slug(branch)}/${commit.slice(0, 12)}`,

@@ -6,6 +6,7 @@ import type { GitOptions } from '@bloom/git';
 import { writeScratchCommit } from './commits.ts';
 import { ownRefs } from './own-refs.ts';
 import type { Repository } from './repository.ts';
+import { asSuccessorOf } from './rewrites.ts';
 
 const MOST_SQUASHES = 2000;
 
@@ -17,7 +18,8 @@ export const THROUGH_SQUASHES = {
 
 /**
  * Notes the squashes in `range` by their `Bloom-Squashed` trailers, so any host can. Gives each with
- * its replacement, oldest first. One whose work this clone lacks is left out.
+ * its replacement, oldest first. One whose work this clone lacks is left out. After the work's head, a
+ * trailer names any commits of the work that its target had dropped.
  */
 export async function noteSquashes(repository: Repository, range: string) {
   const listing = await repository.git([
@@ -37,10 +39,10 @@ export async function noteSquashes(repository: Repository, range: string) {
     repository,
     rows.map(([, , , work = '']) => work),
   );
-  for (const [commit = '', parent = '', tree = '', work = ''] of rows) {
+  for (const [commit = '', parent = '', tree = '', work = '', ...dropped] of rows) {
     if (!present.has(work)) continue;
     const replacement =
-      known.get(commit) ?? (await replace(repository, { commit, parent, tree, work }));
+      known.get(commit) ?? (await replace(repository, { commit, parent, tree, work }, dropped));
     if (replacement) found.push([commit, replacement]);
   }
   return found;
@@ -57,9 +59,12 @@ async function commitsAmong(repository: Repository, words: string[]): Promise<Se
 async function replace(
   repository: Repository,
   { commit, parent, tree, work }: Record<'commit' | 'parent' | 'tree' | 'work', string>,
+  dropped: string[],
 ): Promise<string | null> {
+  if ((await commitsAmong(repository, dropped)).size < dropped.length) return null;
+  const ours = await asSuccessorOf(repository, dropped, parent);
   // Anyone can write a trailer, so the commit must be what merging that work gives.
-  const merged = await repository.try(['merge-tree', '--write-tree', parent, work], MERGING);
+  const merged = await repository.try(['merge-tree', '--write-tree', ours, work], MERGING);
   if (merged.stdout !== tree) return null;
   const message = `The work that was squashed into ${commit}\n`;
   const parents = [parent, work];

@@ -1,30 +1,71 @@
-import type { HostInput, HostResult } from '@bloom/contracts';
+import { CommitId, type HostInput, type HostResult, type MergeIn } from '@bloom/contracts';
+import type { Host } from '../host.ts';
+import { findBranch } from '../repository/branches.ts';
 import { ownRefs } from '../repository/own-refs.ts';
 import { Repository } from '../repository/repository.ts';
-import { noteSquashes } from '../repository/squashes.ts';
-import { targetHeads } from '../workspaces/target-refs.ts';
+import { droppedFrom } from '../repository/rewrites.ts';
+import { holdsWork, noteSquashes } from '../repository/squashes.ts';
+import { noteTarget } from '../workspaces/seen-of-target.ts';
+import { type TargetHead, targetHeads } from '../workspaces/target-refs.ts';
 import { readExcludes } from './excludes.ts';
+
+type Input = HostInput<'ReadRules'>;
+type Rules = HostResult<'ReadRules'>;
 
 /** The newest. They travel in one environment variable. */
 const MOST_SQUASHES = 500;
 
-export async function readRules({
-  repo,
-  workspace,
-  merging,
-}: HostInput<'ReadRules'>): Promise<HostResult<'ReadRules'>> {
+export async function readRules(host: Host, input: Input): Promise<Rules> {
+  const { repo, workspace, merging } = input;
   const repository = await Repository.open(repo.path);
-  const squashes = new Map<string, string>();
-  if (merging.length > 0) {
-    const imported = await repository.resolve(ownRefs.imported(workspace.branch));
-    for (const commit of merging) {
-      const found = await noteSquashes(repository, `${imported ?? workspace.base}...${commit}`);
-      for (const [squash, replacement] of found) squashes.set(squash, replacement);
-    }
+  const targets = await targetHeads(repository, repo, workspace.targets);
+  const rules = { excludes: await readExcludes(repository), targets };
+  if (merging.length === 0) return { ...rules, merges: [], squashes: [] };
+
+  const head = (await repository.resolve(ownRefs.imported(workspace.branch))) ?? workspace.base;
+  const rewritten = await findRewrite(host, repository, input, { head, target: targets[0] });
+  const merges = rewritten ? [{ name: rewritten.name, commit: rewritten.commit }] : [];
+  for (const wanted of merging) {
+    const commit = await commitFor(repository, input, wanted);
+    if (commit && commit !== workspace.base) merges.push({ name: wanted.name, commit });
   }
-  return {
-    excludes: await readExcludes(repository),
-    squashes: [...squashes].slice(-MOST_SQUASHES),
-    targets: await targetHeads(repository, repo, workspace.targets),
-  };
+  const squashes = new Map<string, string>();
+  for (const { commit } of merges) {
+    for (const pair of await noteSquashes(repository, `${head}...${commit}`)) squashes.set(...pair);
+  }
+  return { ...rules, merges, rewritten, squashes: [...squashes].slice(-MOST_SQUASHES) };
+}
+
+/** Merging the commit that this gives takes what the target has dropped out of the workspace. */
+async function findRewrite(
+  host: Host,
+  repository: Repository,
+  { repo, workspace: { branch } }: Input,
+  { head, target }: { head: string; target: TargetHead | undefined },
+) {
+  if (!target) return;
+  const [name, tip] = target;
+  const course = { branch, target: name };
+  await noteTarget(host, repository, { repo, tip, ...course });
+  if ((await droppedFrom(repository, course, { head, tip })).length === 0) return;
+  return { name, tip, commit: await repository.git(['rev-parse', ownRefs.seenOfTarget(course)]) };
+}
+
+async function commitFor(
+  repository: Repository,
+  { repo, workspace }: Input,
+  { revision, on }: MergeIn,
+): Promise<string | null> {
+  if (!CommitId.safeParse(revision).success) return findBranch(repository, repo, revision);
+  const commit = await repository.resolve(`${revision}^{commit}`);
+  const heads = [];
+  for (const branch of on ?? []) heads.push(await findBranch(repository, repo, branch));
+  const [instead] = heads.filter((head) => head !== null);
+  if (!instead) return commit;
+
+  const pushed = await repository.resolve(ownRefs.pushedByOthers(workspace.branch));
+  for (const holder of [...heads, pushed]) {
+    if (commit && holder && (await holdsWork(repository, holder, commit))) return commit;
+  }
+  return instead;
 }

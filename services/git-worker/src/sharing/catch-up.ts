@@ -16,6 +16,7 @@ type Refs = Map<string, string>;
 const MIRRORED = [
   'refs/heads',
   ownRefs.allImported,
+  ownRefs.allSeen,
   ownRefs.allCandidates,
   ownRefs.allPushedByOthers,
 ];

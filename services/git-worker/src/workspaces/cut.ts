@@ -22,6 +22,7 @@ import { borrowingCheckout } from './borrow.ts';
 import { copyEnvFiles } from './env-files.ts';
 import { findRecord, pinBase, saveRecord } from './records.ts';
 import { requireBranch } from './restore.ts';
+import { noteTarget } from './seen-of-target.ts';
 import { checkOutSubmodules } from './submodules.ts';
 import { nameTargets, type TargetHead, targetHeads } from './target-refs.ts';
 
@@ -62,6 +63,8 @@ export async function cutWorkspace(
     });
     const targets = [input.target, input.base];
     const heads = await targetHeads(repository, repo, targets);
+    const [[target, tip] = []] = heads;
+    if (target && tip) await noteTarget(host, repository, { repo, branch, target, tip });
     return buildFolder(path, async (draft) => {
       const workspace = {
         ...(await fill(draft, { host, repository, repo, heads }, { id, path, branch, base })),

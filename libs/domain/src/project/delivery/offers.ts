@@ -13,12 +13,12 @@ const nextId = ({ id, delivery }: ProjectState) => `${id}-c${delivery.offers + 1
 export function offerWork(decision: ProjectDecision, task: Task): void {
   const { state } = decision;
   const { spec, progress, work, reverts } = task;
-  const { repo, targets, base, checks, pulled } = sure(routeOf(state, task), 'route');
+  const { repo, branch, targets, base, checks, pulled } = sure(routeOf(state, task), 'route');
   const target = sure(targets[progress.landed.length], 'target');
   const pull = target === pulled ? sure(openPull(task), 'pull request') : undefined;
   const head = pull?.head ?? progress.landed.at(-1) ?? work?.head;
   const content: ChangeContent = head
-    ? { kind: 'work', head }
+    ? { kind: 'work', head, branch: targets[progress.landed.length - 1] ?? branch }
     : { kind: 'revert', commit: sure(reverts, 'commit to revert').commit };
   const from = work?.carried ? undefined : targets[progress.landed.length - 1];
   decision.emit('ChangeOffered', {

@@ -44,13 +44,19 @@ export function takePublished(
   result: JobResult<'PublishWork'>,
 ) {
   const task = taskOf(decision.state, id);
-  if (result.outcome === 'diverged') {
+  if (result.outcome !== 'published') {
     if (task.phase !== 'active' || !task.progress.handedIn) return;
-    const text =
-      'Someone has pushed to the branch on GitHub. Keep their commits, and build on them.';
-    return sendBack(decision, id, { reason: 'conflict', text }, 'conflict', {
-      mergeIn: result.theirs,
-    });
+    const [text, mergeIn] =
+      result.outcome === 'diverged'
+        ? [
+            'Someone has pushed to the branch on GitHub. Keep their commits, and build on them.',
+            result.theirs,
+          ]
+        : [
+            'The target branch was rewritten. Check that the work stands without what was dropped.',
+            result.tip,
+          ];
+    return sendBack(decision, id, { reason: 'conflict', text }, 'conflict', { mergeIn });
   }
   decision.emit('WorkPublished', { task: id, pull: result.pull, head: result.head });
   if (!openPull(task)) notify(decision, 'progress', `Opened ${result.pull.url} for ${id}.`);

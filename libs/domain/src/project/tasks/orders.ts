@@ -1,4 +1,4 @@
-import type { JobInput, JobOrder, JobType } from '@bloom/contracts';
+import type { JobInput, JobOrder, JobType, MergeIn } from '@bloom/contracts';
 import { sure } from '../../jobs.ts';
 import { deliverableOf } from '../design/deliverables.ts';
 import { studiesOrder } from '../design/designer.ts';
@@ -7,7 +7,7 @@ import { openPull } from '../github/state.ts';
 import type { ProjectState } from '../state.ts';
 import { type Task, taskOf } from './state.ts';
 import { engineerOf } from './engineer.ts';
-import { routeOf } from './route.ts';
+import { type Route, routeOf } from './route.ts';
 import { hasChange, isDeliverable } from './steps.ts';
 import { briefOf, reviewedInput } from './briefs.ts';
 
@@ -65,7 +65,7 @@ function turnInput(state: ProjectState, task: Task): JobInput<'RunTurn'> {
       ? { kind: 'workspace', workspace: sure(task.workspace, 'workspace'), repo: route.repo }
       : { kind: 'folder', path: sure(folder, 'folder'), readOnly: [...new Set(readOnly)] },
     projectFolder: folder,
-    mergeIn: route && !task.byHand ? mergeIns(state, task, route.targets[0]) : [],
+    mergeIn: route && !task.byHand ? mergeIns(state, task, route.targets) : [],
     brief: briefOf(state, task),
     permission: task.permission,
     timeoutMinutes: settings.taskTimeoutMinutes,
@@ -77,21 +77,25 @@ function turnInput(state: ProjectState, task: Task): JobInput<'RunTurn'> {
  * What the workspace must hold: the work of the nearest dependencies in its repo, which holds that
  * of theirs. The walk goes on through tasks in other repos, and through those that landed nothing.
  */
-function mergeIns(state: ProjectState, task: Task, target: string): JobInput<'RunTurn'>['mergeIn'] {
+function mergeIns(state: ProjectState, task: Task, targets: Route['targets']): MergeIn[] {
+  const [target] = targets;
   // Rework must pass with whatever has landed since, which may also be what mends it.
   const isRework = task.feedback.some(({ reason }) => !['answer', 'setup_failed'].includes(reason));
-  const found = task.work && isRework ? [{ name: target, revision: target }] : [];
-  if (task.mergeIn) found.push({ name: 'the target branch', revision: task.mergeIn });
+  const found: MergeIn[] = task.work && isRework ? [{ name: target, revision: target }] : [];
+  if (task.mergeIn) found.push({ name: 'the target branch', revision: task.mergeIn, on: targets });
   const pull = openPull(task);
   if (pull && pull.head !== pull.pushed)
     found.push({ name: 'the pull request', revision: pull.head });
   const reached = new Set(task.spec.dependsOn);
   for (const id of reached) {
-    const { spec, progress } = taskOf(state, id);
+    const dependency = taskOf(state, id);
+    const { spec, progress } = dependency;
     const landed = spec.repo === task.spec.repo ? progress.landed[0] : undefined;
     const branch = spec.repo === task.spec.repo ? (spec.branch ?? spec.mergeInto) : undefined;
     const revision = landed ?? branch;
-    if (revision) found.push({ name: id, revision });
+    // A first target is deleted once it has gone into the last.
+    const on = landed ? routeOf(state, dependency)?.targets : undefined;
+    if (revision) found.push({ name: id, revision, ...(on && { on }) });
     if (!landed) for (const next of spec.dependsOn) reached.add(next);
   }
   // A new branch starts from `base`; so does a task's own, when the base is not its target.

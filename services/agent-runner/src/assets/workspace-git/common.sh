@@ -21,6 +21,8 @@ squashes=refs/bloom/squashed/
 # Files that have been in conflict, and so are searched for markers.
 conflicted=.git/bloom-conflicted
 
+. "${0%/*}/left-out.sh"
+
 report() { printf '%s %s\n' "$1" "$2" >&4; }
 paths() { git "$@" -z | tr '\0' '\n'; }
 resolve() { git rev-parse --quiet --verify "$1" || :; }
@@ -30,6 +32,7 @@ holds() { git merge-base --is-ancestor "$2" "$1" 2>/dev/null; }
 git_through_squashes() { GIT_REPLACE_REF_BASE=$squashes git "$@"; }
 holds_work() { git_through_squashes merge-base --is-ancestor "$2" "$1" 2>/dev/null; }
 merging() { [ -f .git/MERGE_HEAD ]; }
+on_branch() { [ "$(git symbolic-ref --quiet HEAD || :)" = "$branch" ]; }
 rebasing() { [ -d .git/rebase-merge ] || [ -d .git/rebase-apply ]; }
 intact() { git cat-file -e "$BLOOM_BASE" 2>/dev/null; }
 
@@ -122,13 +125,14 @@ commit_inner_worktrees() {
   done
 }
 
+# A merge that still has markers stays under way, so the branch is as it was until it is resolved.
 commit_leftovers() {
   changes=$(git status --porcelain --untracked-files=normal --ignore-submodules=dirty)
   [ -n "$changes" ] || merging || return 0
   unmerged >>$conflicted
+  if merging && [ -n "$(still_marked)" ] && on_branch && ! rebasing; then return; fi
   flatten_nested_repos
-  git add --all
-  git reset --quiet -- $BLOOM_COPIED "$BLOOM_ATTACHMENTS"
+  stage_all
   if merging; then
     git commit --quiet --no-edit --cleanup=strip
   elif ! git diff --cached --quiet; then
@@ -139,6 +143,7 @@ commit_leftovers() {
 # Fails on a conflict, which it leaves in the files. Any other trouble ends the script.
 merge() {
   # To fast-forward to a squash would take the commits that it stands for off the branch.
+  clear_setup_files_for "$1"
   if holds "$1" HEAD; then forward=--ff; else forward=--no-ff; fi
   git_through_squashes merge --quiet $forward --commit --no-edit --allow-unrelated-histories \
     -m "$2" "$1" && return
@@ -173,12 +178,12 @@ bring_onto_branch() {
   report strayed "$1"
 }
 
-# Leaves the workspace clean and on its branch, which holds all that was in the files.
+# Leaves the workspace on its branch, which holds all that was in the files but an unresolved merge.
 settle() {
   commit_inner_worktrees
   set_rebase_aside
   commit_leftovers
-  [ "$(git symbolic-ref --quiet HEAD || :)" != "$branch" ] || return 0
+  ! on_branch || return 0
   stray=$(resolve HEAD)
   [ -n "$(resolve "$branch")" ] || git update-ref "$branch" "${stray:-$BLOOM_BASE}"
   git checkout --quiet "$BLOOM_BRANCH" --

@@ -12,6 +12,7 @@ import { holdersOf } from '../../repository/checkouts.ts';
 import { writeScratchCommit } from '../../repository/commits.ts';
 import { ownRefs } from '../../repository/own-refs.ts';
 import { Repository } from '../../repository/repository.ts';
+import { asSuccessorOf, droppedFrom } from '../../repository/rewrites.ts';
 import { forgetSquashes } from '../../repository/squashes.ts';
 import { readConvention } from '../../rules/convention.ts';
 import type { Destination } from '../delivery.ts';
@@ -73,12 +74,24 @@ async function build(
   tip: string,
   convention: Convention,
 ): Promise<CandidateEntry> {
-  const result = await treeAfter(repository, change, tip);
+  const { content, pull, target } = change;
+  const dropped =
+    content.kind === 'work' && content.branch
+      ? await droppedFrom(
+          repository,
+          { branch: content.branch, target },
+          { head: content.head, tip },
+        )
+      : [];
+  // GitHub would merge the dropped commits back, so the work's branch has to lose them first.
+  if (dropped.length > 0 && pull !== undefined) {
+    return { outcome: 'conflict', change: change.id, files: [] };
+  }
+  const result = await treeAfter(repository, change, await asSuccessorOf(repository, dropped, tip));
   if ('conflicts' in result) {
     return { outcome: 'conflict', change: change.id, files: result.conflicts };
   }
   const { tree, ...document } = result;
-  const { content, pull } = change;
   // GitHub makes a pull request's commit itself, so this one is only verified, and needs no key.
   const commit =
     content.kind === 'work' && pull !== undefined
@@ -87,7 +100,7 @@ async function build(
           parents: [tip, content.head],
           message: commitMessage(change),
         })
-      : await writeLanding(repository, change, { tip, tree, convention });
+      : await writeLanding(repository, change, { tip, tree, convention, dropped });
   return { outcome: 'built', change: change.id, commit, ...document };
 }
 

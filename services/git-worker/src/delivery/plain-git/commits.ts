@@ -9,13 +9,15 @@ interface Landing {
   tip: string;
   tree: string;
   convention: Convention;
+  /** Commits under the work that the target has dropped, and that must stay out of its history. */
+  dropped: string[];
 }
 
 /** Writes the commit that puts `change` on the target's first-parent line. */
 export async function writeLanding(
   repository: Repository,
   change: Change,
-  { tip, tree, convention }: Landing,
+  { tip, tree, convention, dropped }: Landing,
 ): Promise<string> {
   const write = (message: string, ...others: string[]) =>
     writeCommit(repository, { tree, parents: [tip, ...others], message });
@@ -27,11 +29,14 @@ export async function writeLanding(
   const asMerge = () => commitMessage({ ...change, message: `Merge ${merged} into ${target}` });
   if (
     repo.mergeStyle !== 'squash' &&
+    dropped.length === 0 &&
     (await mayKeepCommits(repository, change, content.head, tip))
   ) {
     return write(from ? asMerge() : commitMessage(change, convention), content.head);
   }
-  const squash = await write(commitMessage(change, convention, content.head));
+  const squash = await write(
+    commitMessage(change, convention, [content.head, ...dropped].join(' ')),
+  );
   return repo.mergeStyle === 'merge' ? write(asMerge(), squash) : squash;
 }
 
