@@ -4,6 +4,7 @@ export { ImportError } from './importing/source-task.ts';
 export * from './limits.ts';
 export { namedAgent, unknownAgent } from './reading/agents.ts';
 export * from './reading/json-schema.ts';
+export * from './reading/own-repo.ts';
 export * from './reading/plan.ts';
 export type { PlanRepo, Surroundings } from './reading/repos.ts';
 export type { FileTask } from './reading/tasks.ts';

@@ -10,7 +10,12 @@ export interface Surroundings {
   /** The plan file's folder. */
   folder: string;
   config: Pick<Config, 'root' | 'repos' | 'settings'>;
+  /** The repo of the tasks that name none. Without it they run in `folder`. */
+  ownRepo?: ConfiguredRepo;
 }
+
+/** How a task that names no repo writes one. */
+export const UNNAMED = '';
 
 export interface PlanRepo {
   source: ConfiguredRepo;
@@ -27,6 +32,11 @@ const bareIn = (folder: string) => join(folder, `${basename(folder)}.git`);
 export function resolveRepos(tasks: Outlined[], around: Surroundings, report: Report) {
   const repos = new Map<string, PlanRepo>();
   const known = [...around.config.repos];
+  const { ownRepo } = around;
+  if (ownRepo && !known.includes(ownRepo)) known.push(ownRepo);
+  if (ownRepo && tasks.some(({ raw, parent }) => !parent && textOf(raw.repo) === undefined)) {
+    repos.set(UNNAMED, { source: ownRepo });
+  }
   for (const { raw } of tasks) {
     const written = textOf(raw.repo);
     if (written === undefined || repos.has(written)) continue;
@@ -59,7 +69,7 @@ function candidates(written: string, known: ConfiguredRepo[], { folder, config }
   return isThere(fromRoot) ? ([fromRoot, fromFile] as const) : ([fromFile] as const);
 }
 
-function repoAt(path: string, known: ConfiguredRepo[]): ConfiguredRepo {
+export function repoAt(path: string, known: ConfiguredRepo[]): ConfiguredRepo {
   const location = existsSync(bareIn(path)) ? bareIn(path) : path;
   const listed = known.find((repo) => {
     const [own, home] = [real(repo.path), real(dirname(repo.path))];

@@ -3,12 +3,15 @@ import { isMapping } from '@bloom/settings';
 import { agentCalled, unknownAgent } from './agents.ts';
 import { listOf, type Outlined, textOf } from './outline.ts';
 import { quoted, type Report } from './report.ts';
-import type { PlanRepo } from './repos.ts';
+import { type PlanRepo, UNNAMED } from './repos.ts';
 
 const BRANCH_KEYS = ['branch', 'worktree', 'base_branch', 'merge_into'];
 
-const repoOf = (task: Outlined | undefined): string | undefined =>
-  task && (textOf(task.raw.repo) ?? repoOf(task.parent));
+const writtenRepo = (task: Outlined | undefined): string =>
+  task ? (textOf(task.raw.repo) ?? writtenRepo(task.parent)) : UNNAMED;
+
+const repoOf = (task: Outlined, repos: Map<string, PlanRepo>) =>
+  repos.get(writtenRepo(task))?.source.name;
 
 /** What the schema cannot see: keys that contradict each other, or that would do nothing. */
 export function checkTasks(
@@ -18,7 +21,7 @@ export function checkTasks(
   report: Report,
 ): void {
   for (const task of tasks) {
-    checkBranchKeys(task, report);
+    checkBranchKeys(task, repos, report);
     checkSteps(task, report);
     const { raw, subtasks } = task;
     const agent = textOf(raw.agent);
@@ -34,7 +37,7 @@ export function checkTasks(
   checkNestedBranches(tasks, repos, report);
 }
 
-function checkBranchKeys(task: Outlined, report: Report): void {
+function checkBranchKeys(task: Outlined, repos: Map<string, PlanRepo>, report: Report): void {
   const { raw } = task;
   const [branch, worktree] = [textOf(raw.branch), textOf(raw.worktree)];
   if (branch && worktree && branch !== worktree) {
@@ -42,7 +45,7 @@ function checkBranchKeys(task: Outlined, report: Report): void {
     report.error(raw, ['worktree'], message, 'Keep one of the two.');
   }
   const key = BRANCH_KEYS.find((name) => raw[name] !== undefined);
-  if (key && repoOf(task) === undefined) {
+  if (key && repoOf(task, repos) === undefined) {
     const message = `${key} does nothing, as a task with no repo runs in the project's folder.`;
     report.warn(raw, [key], message, 'Give the task a repo.');
   }
@@ -62,12 +65,11 @@ function checkSteps({ raw }: Outlined, report: Report): void {
 
 /** git keeps a branch as a file, so `a` and `a/b` cannot both exist. */
 function checkNestedBranches(tasks: Outlined[], repos: Map<string, PlanRepo>, report: Report) {
-  const inRepo = (task: Outlined, branch: string) =>
-    `${repos.get(repoOf(task) ?? '')?.source.name}\0${branch}`;
+  const inRepo = (task: Outlined, branch: string) => `${repoOf(task, repos)}\0${branch}`;
   const named = tasks.flatMap((task) =>
     BRANCH_KEYS.flatMap((key) => {
       const branch = textOf(task.raw[key])?.slice(0, 256);
-      return branch && repoOf(task) !== undefined ? { task, key, branch } : [];
+      return branch && repoOf(task, repos) !== undefined ? { task, key, branch } : [];
     }),
   );
   const taken = new Set(named.map(({ task, branch }) => inRepo(task, branch)));

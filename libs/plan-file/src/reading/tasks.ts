@@ -1,6 +1,6 @@
 import { type ProjectSettings, type TaskSpec, type TaskStatus, uniqueSlug } from '@bloom/contracts';
 import { agentCalled } from './agents.ts';
-import type { PlanRepo } from './repos.ts';
+import { type PlanRepo, UNNAMED } from './repos.ts';
 import type { TaskEntry } from './schema.ts';
 
 /** What a plan file says of one task. */
@@ -29,7 +29,10 @@ export function flatten(entries: TaskEntry[], resolved: Resolved, parent?: TaskS
 }
 
 function specOf(entry: TaskEntry, parent: TaskSpec | undefined, resolved: Resolved): TaskSpec {
-  const repo = resolved.repos.get(entry.repo ?? '')?.source.name ?? parent?.repo;
+  const repo =
+    entry.repo === undefined && parent
+      ? parent.repo
+      : resolved.repos.get(entry.repo ?? UNNAMED)?.source.name;
   const choosesAgent = (entry.agent ?? entry.agent_name) !== undefined;
   return {
     id: entry.id,

@@ -154,6 +154,33 @@ describeWith('bwrap', 'the sandbox', () => {
     expect(result).toMatchObject({ outcome: 'finished', summary: notes, work: null });
   });
 
+  it.each(['.', 'plans/export'])(
+    'shows only the plan of a folder at %s in the checkout',
+    async (at) => {
+      const { checkout, cut } = await startRunner({ sandbox: 'required' });
+      const projectFolder = join(checkout.path, at);
+      const names = ['tasks.yaml', 'research/notes.md', '.env.live', 'draft.js'];
+      checkout.write(Object.fromEntries(names.map((name) => [join(at, name), 'x\n'])));
+      symlinkSync('draft.js', join(projectFolder, 'plan.md'));
+      const paths = [...names, 'plan.md'].map((name) => join(projectFolder, name));
+      const { summary } = await (await cut()).turn(readable(paths), { projectFolder });
+      expect(summary.split('\n')).toEqual(paths.slice(0, 2));
+    },
+  );
+
+  it("lets a task with no repo into a root, but not into the root's repos or any checkout", async () => {
+    const { turnAt, checkout } = await startRunner({ sandbox: 'required' });
+    const turn = (script) => turnAt({ kind: 'folder', path: checkout.path, readOnly: [] }, script);
+    await expect(turn('echo lost > app.txt')).rejects.toThrow('`bloom run` in that folder');
+    expect(checkout.read('app.txt')).toBe('one\n');
+
+    const files = ['notes.md', 'repos/api/main/a.js', 'web/a.js'];
+    checkout.write(Object.fromEntries(files.map((file) => [file, 'x\n'])));
+    checkout.git('init', '-q', 'web');
+    checkout.write({ 'bloom.config.yaml': 'repos: [{ name: web, path: web }]' });
+    expect((await turn(writable(files))).summary).toBe('notes.md');
+  });
+
   it('holds a plan file read-only when it is rewritten in place, but not once it is replaced', async () => {
     const runner = await startRunner({ sandbox: 'required' });
     const folder = repoAt(scratchFolder());

@@ -8,9 +8,11 @@ import type { Place } from './places.ts';
 import { portVariables } from './ports.ts';
 
 /** Where programs run: in a workspace, or in a project's folder. */
-export type Site = { projectFolder?: string; verifying?: boolean } & (
-  { workspace: Workspace; repo?: Repo } | { path: string; readOnly: readonly string[] }
-);
+export type Site = {
+  /** The project's folder, or those parts of it that may be read. */
+  plan?: string[];
+  verifying?: boolean;
+} & ({ workspace: Workspace; repo?: Repo } | { path: string; readOnly: readonly string[] });
 
 /** Whoever can write these in a project's folder has the owner run their commands. */
 const OWNERS_OWN = ['.git', 'bloom.config.yaml'];
@@ -56,8 +58,7 @@ export async function openSandbox(runner: Runner, place: Place, site: Site): Pro
     throw new JobFailure({ kind: 'setup', message });
   }
   // A plan file in the owner's home is no reason to show all of it.
-  const { projectFolder } = site;
-  const project = projectFolder && !isWithin(host.ownerHome, projectFolder) ? [projectFolder] : [];
+  const project = site.plan?.filter((path) => !isWithin(host.ownerHome, path)) ?? [];
   const caches = join(
     folders.caches,
     token('workspace' in site ? site.workspace.objects : site.path),
@@ -87,7 +88,7 @@ export async function openSandbox(runner: Runner, place: Place, site: Site): Pro
 type Where = Pick<SandboxOptions, 'cwd' | 'read' | 'readOnly' | 'hidden' | 'grants'>;
 
 function inWorkspace({ workspace, repo }: { workspace: Workspace; repo?: Repo }): Where {
-  // Named one by one, since the checkout is shown after all where it is the project's folder.
+  // Named one by one, since a root that is shown as the project's folder may hold the checkout.
   const privateParts = ['.', '.git', ...workspace.copied];
   return {
     cwd: workspace.path,

@@ -6,7 +6,8 @@ import { Secrets } from '../output/secrets.ts';
 import { Transcript } from '../output/transcript.ts';
 import { reportIfGone } from '../places/gone.ts';
 import type { Place } from '../places/places.ts';
-import { openSandbox } from '../places/sandbox.ts';
+import { guardFolder, readableParts } from '../places/project-folder.ts';
+import { openSandbox, type Site } from '../places/sandbox.ts';
 import type { Runner } from '../runner.ts';
 import { Watchdog } from '../watchdog.ts';
 import { runAgent, type TurnContext } from './agent.ts';
@@ -56,17 +57,27 @@ async function take(context: TurnContext): Promise<TurnResult> {
   return { ...(await endingOf(context, (agent) => runAgent(context, agent, start))), work: null };
 }
 
+async function siteOf({ env }: Runner, { place, projectFolder }: Input): Promise<Site> {
+  if (place.kind === 'folder') {
+    return { ...place, readOnly: [...place.readOnly, ...(await guardFolder(place.path, env))] };
+  }
+  return {
+    ...place,
+    plan: projectFolder ? await readableParts(projectFolder, place.repo, env) : [],
+  };
+}
+
 async function openTurn(
   runner: Runner,
   input: Input,
   job: JobContext,
   place: Place,
 ): Promise<TurnContext> {
-  const { place: site, projectFolder, agent, attempt, timeoutMinutes, stallMinutes } = input;
+  const { place: site, agent, attempt, timeoutMinutes, stallMinutes } = input;
   const task = threadName(input.brief);
   const secrets = new Secrets(runner);
   if (site.kind === 'workspace') await secrets.addWorkspace(site.workspace, site.repo);
-  const sandbox = await openSandbox(runner, place, { ...site, projectFolder });
+  const sandbox = await openSandbox(runner, place, await siteOf(runner, input));
   const speaker = { task, source: agent?.name ?? 'bloom', attempt };
   const openCalls = new Set<string | undefined>();
   const waitsForPerson = () =>

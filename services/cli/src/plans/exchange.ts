@@ -16,11 +16,13 @@ import type { Client } from '../client/index.ts';
 import { CliError, UsageError } from '../terminal/index.ts';
 import { asWarning } from '../terminal/output.ts';
 import { fingerprint, guidanceOnDisk } from './fingerprint.ts';
+import { mayWorkInFolder, staysInFolder } from './folder-tasks.ts';
 import { recall, remember } from './memory.ts';
 import { shown } from './place.ts';
-import { readValidPlan } from './reading.ts';
+import { readValidPlan, surroundingsOf } from './reading.ts';
 import { projectFor, setUpProject } from './set-up.ts';
 import type { Synced } from './sync.ts';
+import { copyUncommitted } from './uncommitted.ts';
 
 export interface ExchangeOptions {
   /** Where `bloom run` is. Unset for every other command, which starts no work. */
@@ -45,17 +47,23 @@ export async function exchange(
   for (let round = 0; round < MAX_ROUNDS; round++) {
     if (!existsSync(planFile)) throw new UsageError(`${shown(planFile)} is gone.`);
     const guidance = guidanceOnDisk(planFile);
-    const { plan, around, warnings } = readValidPlan(planFile);
-    const { config } = around;
+    const read = readValidPlan(planFile, await surroundingsOf(planFile));
+    const { config } = read.around;
     const project = found
       ? await client.call('getProject', { id: found.id })
       : await projectFor(client, planFile, config);
     const { id } = project;
     let tasks = await client.all('listTasks', { id });
+    const isStarting = run === 'starting' && round === 0;
+    const { plan, around, warnings } = staysInFolder(read.plan, read.around, tasks, {
+      isStarting,
+      yes,
+    })
+      ? readValidPlan(planFile, { ...read.around, ownRepo: undefined })
+      : read;
     const comparison = compare(plan.tasks, recall(planFile, project).baseline, tasks);
     const { edits, baseline } = comparison;
 
-    const isStarting = run === 'starting' && round === 0;
     const needs = isStarting ? checkNeeds(plan, comparison, tasks, config) : undefined;
     if (isStarting) warnings.forEach(warn);
     const repos = plan.repos.map(({ source }) => source);
@@ -63,6 +71,11 @@ export async function exchange(
     const wanted = { config, repos, git: plan.settings, renew, needs, yes } as const;
     (await setUpProject(client, project, planFile, wanted)).forEach(warn);
 
+    const startsWork = isStarting || edits.tasks.length + edits.statuses.length > 0;
+    if (startsWork && !read.around.ownRepo && plan.tasks.some(mayWorkInFolder)) {
+      const notice = await copyUncommitted(planFile, around);
+      if (notice) warn(notice);
+    }
     if (hasEdits(edits)) {
       // A finished project is not paused, so what is added to it would start unannounced.
       const addsWork = edits.tasks.length + edits.statuses.length > 0;
@@ -89,10 +102,6 @@ export async function exchange(
   }
   throw new CliError(`${shown(planFile)} keeps changing. Stop what is writing to it.`);
 }
-
-/** One that is only waiting counts too: its agent may start before the file is written. */
-const mayWorkInFolder = ({ spec, status }: TaskView) =>
-  spec.repo === undefined && spec.doneBy === 'agent' && !isFinished(status);
 
 const cannotWrite = (planFile: string) =>
   new CliError(

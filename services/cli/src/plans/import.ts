@@ -34,7 +34,7 @@ export async function importPlan(named: string, options: { tag?: string; repo?: 
 
 async function importInto(file: string, source: string, options: { tag?: string; repo?: string }) {
   const sourceText = readSource(source);
-  const around = surroundingsOf(file, { systemTimezone: false });
+  const around = await surroundingsOf(file, { systemTimezone: false });
   const { checkout, ...destination } = await findDestination(source, options.repo, around);
   const { format, tag, text, warnings } = convertPlan(sourceText, {
     ...destination,

@@ -1,5 +1,5 @@
 import { dirname } from 'node:path';
-import { readPlan, type Surroundings } from '@bloom/plan-file';
+import { checkoutOf, ownRepo, readPlan, type Surroundings } from '@bloom/plan-file';
 import {
   describeProblem,
   type FileProblem,
@@ -11,12 +11,13 @@ import { counted, UsageError } from '../terminal/index.ts';
 import { shown } from './place.ts';
 
 /** The root is the one that the file lies in, wherever the command is run. */
-export function surroundingsOf(planFile: string, { systemTimezone = true } = {}) {
+export async function surroundingsOf(planFile: string, { systemTimezone = true } = {}) {
   const folder = dirname(planFile);
-  return {
-    folder,
-    config: loadConfig({ cwd: folder, env: readEnvironment(), systemTimezone }),
-  } satisfies Surroundings;
+  const config = loadConfig({ cwd: folder, env: readEnvironment(), systemTimezone });
+  const checkout = await checkoutOf(folder);
+  const own = checkout ? await ownRepo(checkout, config) : undefined;
+  const around = { folder, config, ownRepo: own } satisfies Surroundings;
+  return { ...around, checkout };
 }
 
 export const describeProblems = (problems: FileProblem[]) =>
@@ -27,8 +28,9 @@ export function mistakesIn(planFile: string, problems: FileProblem[]): UsageErro
   return new UsageError([summary, ...describeProblems(problems)].join('\n'));
 }
 
-export function readValidPlan(planFile: string) {
-  const around = surroundingsOf(planFile);
+export type Around = Awaited<ReturnType<typeof surroundingsOf>>;
+
+export function readValidPlan(planFile: string, around: Around) {
   const { plan, problems } = readPlan(planFile, around);
   if (!plan) throw mistakesIn(planFile, problems);
   return { plan, around, warnings: [...around.config.warnings, ...describeProblems(problems)] };

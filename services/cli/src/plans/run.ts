@@ -4,7 +4,7 @@ import { exitCodeFor, type Watched, watchProject } from '../progress/index.ts';
 import { counted, EXIT, print } from '../terminal/index.ts';
 import { agreeOnBranches } from './branches.ts';
 import { documentsBeside, type FileOption, findPlanFile, shown } from './place.ts';
-import { readValidPlan } from './reading.ts';
+import { readValidPlan, surroundingsOf } from './reading.ts';
 import { type Synced, syncPlanFile } from './sync.ts';
 
 /** Polled, since editors save by renaming, and shared folders send no events. */
@@ -13,7 +13,7 @@ const POLL_MS = 300;
 export async function run(options: FileOption & { yes?: boolean }): Promise<void> {
   const planFile = findPlanFile(options.file);
   // A file with mistakes is no reason to start Bloom.
-  readValidPlan(planFile);
+  readValidPlan(planFile, await surroundingsOf(planFile));
   const client = await connect();
   const synced = await syncPlanFile(client, planFile, { run: 'starting', yes: options.yes });
   await agreeOnBranches(client, planFile, synced, options.yes);

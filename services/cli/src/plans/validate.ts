@@ -4,13 +4,13 @@ import { counted, EXIT, print, tell } from '../terminal/index.ts';
 import { type FileOption, findPlanFile, shown } from './place.ts';
 import { describeProblems, surroundingsOf } from './reading.ts';
 
-export function validate(options: FileOption & { schema?: boolean }): void {
+export async function validate(options: FileOption & { schema?: boolean }): Promise<void> {
   if (options.schema) {
     const schema = tasksJsonSchema();
     return print(schema, JSON.stringify(schema, null, 2));
   }
   const file = findPlanFile(options.file);
-  const around = surroundingsOf(file, { systemTimezone: false });
+  const around = await surroundingsOf(file, { systemTimezone: false });
   around.config.warnings.forEach(tell);
   const { plan, problems } = readPlan(file, around);
 

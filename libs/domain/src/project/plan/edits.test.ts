@@ -22,6 +22,24 @@ describe('edits of a plan file', () => {
     expect(story.when('EditPlan', { tasks: [task] })).toEqual({ code: 'invalid', message });
   });
 
+  it('starts a task that gains a repo again, unless a person blocked it', () => {
+    const ids = ['stuck', 'running', 'blocked'];
+    const story = givenTasks(ids.map((id) => ({ id, repo: undefined })));
+    story.when('BlockTask', { task: 'blocked', reason: 'Not yet' });
+    const turn = story.runUntil('RunTurn stuck', 'RunTurn running');
+    story.world.retire(turn);
+    story.deliver(
+      story.world.perform(turn, { failure: { kind: 'setup', message: 'It lies in a repo.' } }),
+    );
+    expect(story.job('RunTurn running').input.place.kind).toBe('folder');
+
+    story.when('EditPlan', { tasks: ids.map((id) => spec(id)) });
+    expect(story.runUntil('RunTurn running').input.place.kind).toBe('workspace');
+    story.run();
+    expect(story.statuses()).toEqual({ running: 'done', stuck: 'done', blocked: 'blocked' });
+    expect(story.questions).toEqual([]);
+  });
+
   it('tries a repo that was not cloned yet again at the next run', () => {
     const story = givenTasks([{ id: 'a' }]);
     story.finish('OpenRepo', { failure: { kind: 'setup', message: 'It is not there.' } });

@@ -1,5 +1,6 @@
 import { findCycle, MAX_TASKS, type PlanEdits, type TaskSpec } from '@bloom/contracts';
 import { refuse, type Verdict } from '../../decision.ts';
+import { questionHolding } from '../questions/asking.ts';
 import { findRepo, type ProjectDecision, type ProjectState } from '../state.ts';
 import { addNote, setStatus } from '../tasks/commands.ts';
 import { cancelTask, finishTask, resetTask } from '../tasks/endings.ts';
@@ -41,6 +42,11 @@ export function editPlan(decision: ProjectDecision, edits: PlanEdits, by: string
   for (const spec of tasks) {
     const task = findTask(before, spec.id);
     if (task?.phase === 'active' && movesTheWork(task.spec, spec)) resetTask(decision, spec.id);
+    // Whatever it was stuck on in the project's folder, a workspace is a new start.
+    const gainsRepo = task?.spec.repo === undefined && spec.repo !== undefined;
+    if (task?.phase === 'blocked' && gainsRepo && questionHolding(before, spec.id)) {
+      resetTask(decision, spec.id);
+    }
   }
   if (tasks.length > 0) decision.emit('TasksPlanned', { tasks });
 

@@ -6,6 +6,7 @@ import { until } from '../../projects/until.ts';
 import { CliError, tell, UsageError, warn } from '../../terminal/index.ts';
 import { inTurn } from '../memory.ts';
 import type { FileOption } from '../place.ts';
+import { runsInFolder } from '../folder-tasks.ts';
 import { surroundingsOf } from '../reading.ts';
 import { projectFor, setUpProject } from '../set-up.ts';
 
@@ -22,12 +23,13 @@ export interface Desk {
   planFile: string;
 }
 
-/** The Product Owner gets to read every repo of the root, since a plan may use any. */
+/** The Product Owner gets to read every repo of the root, and the plan's own, since a plan may use any. */
 export async function openDesk(planFile: string): Promise<Desk> {
-  const { config } = surroundingsOf(planFile);
+  const { config, ownRepo } = await surroundingsOf(planFile);
   config.warnings.forEach(tell);
   const client = await connect();
   const repos = config.repos.filter(({ path }) => existsSync(path));
+  const own = ownRepo && !repos.includes(ownRepo) ? [ownRepo] : [];
   const project = await inTurn(planFile, async () => {
     const found = await projectFor(client, planFile, config, { needsModel: true }).catch(
       (error: unknown) => {
@@ -37,6 +39,9 @@ export async function openDesk(planFile: string): Promise<Desk> {
           : error;
       },
     );
+    const tasks = await client.all('listTasks', { id: found.id });
+    // Only `bloom run` takes up a repo that has appeared around a project's folder.
+    if (!tasks.some(runsInFolder)) repos.push(...own);
     const wanted = { config, repos, renew: 'model' } as const;
     (await setUpProject(client, found, planFile, wanted)).forEach(warn);
     return found;

@@ -22,7 +22,7 @@ export async function generate(options: DraftOptions): Promise<void> {
 
   const desk = await openDesk(planFile);
   const { reply, tasks } = await requestDraft(desk, 'generate', files, remarks);
-  const around = surroundingsOf(planFile);
+  const around = await surroundingsOf(planFile);
   const draft = tasks && (await regenerate(yaml, tasks, around));
   const offered = await offer(desk, { file: planFile, seen: files.tasks, draft }, options);
   const { problems } = parsePlan(draft ?? files.tasks, offered.proposed ?? planFile, around);
