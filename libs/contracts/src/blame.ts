@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { Fingerprint } from './delivery.ts';
 import { BranchName, CommitId } from './names.ts';
 import { Repo } from './settings.ts';
 
@@ -14,7 +15,7 @@ export const BlameQuestion = z.object({
   revision: z.union([CommitId, BranchName]).optional(),
   /** The file as it lies in this checkout: the repo's own folder, or one of its linked worktrees. */
   checkout: z.string().optional(),
-  /** Landings, with the head of their work. Only so can a rebase merge's commits be told apart. */
+  /** Landings, with the head of their work. A rebased copy of that work is traced to its landing. */
   merged: z.array(z.object({ commit: CommitId, head: CommitId })).optional(),
 });
 export type BlameQuestion = z.infer<typeof BlameQuestion>;
@@ -43,7 +44,10 @@ export const BlamedLines = z.object({
   origin: z.object({ path: z.string(), line: z.int() }),
   /** Null for lines that are not committed. */
   wrote: CommitId.nullable(),
-  /** The commit on the branch's first-parent line that brought them. Null if it does not hold them. */
+  /**
+   * The commit on the branch's first-parent line that brought them, or the one of `merged` that
+   * brought their originals. Null if the branch does not hold them.
+   */
   landed: CommitId.nullable(),
   /** The merges that carried them before `landed`, as into a parent task's branch. Earliest first. */
   through: z.array(CommitId),
@@ -56,6 +60,8 @@ export const Blame = z.discriminatedUnion('outcome', [
     ranges: z.array(BlamedLines),
     /** Every commit that `ranges` names, by its id. */
     commits: z.record(z.string(), BlamedCommit),
+    /** Of the commits that wrote the lines. */
+    fingerprints: z.record(z.string(), Fingerprint).default({}),
     /** The first 500 characters of the line asked about. */
     text: z.string().nullable(),
   }),

@@ -3,7 +3,7 @@ import { chatCommands } from './chat.ts';
 import { Filed, SettingChange } from './choices.ts';
 import { Text } from './conversation.ts';
 import { DecisionStatus, Shelf } from './decisions.ts';
-import { Change, Return } from './delivery.ts';
+import { Change, Fingerprints, Return } from './delivery.ts';
 import { JobPurpose } from './events/purposes.ts';
 import { Failure } from './failure.ts';
 import { Fence, GitHubBinding, GitHubName, SeenIssue, SeenPull } from './github.ts';
@@ -175,6 +175,7 @@ export const commandCatalogue = {
     commit: CommitId,
     path: z.string().optional(),
     flaky: z.boolean(),
+    fingerprints: Fingerprints,
   }),
   NoteChangeReturned: Return.extend({ change: z.string() }),
   NoteChangeWithdrawn: z.object({ change: z.string() }),

@@ -55,6 +55,24 @@ export const LeftInWorkspace = z.object({
 export const BlobRef = z.object({ name: z.string(), size: z.int() });
 export type BlobRef = z.infer<typeof BlobRef>;
 
+/**
+ * What a rebase or an amend leaves of a commit, as three digests joined by dots: of its author and
+ * time, of its subject, and of the paths that it changes.
+ */
+export const Fingerprint = z.string().regex(/^\w+\.\w+\.\w+$/);
+
+/**
+ * What a commit and its copy have in common, the surest first. A copy has the same author and time,
+ * and may have been reworded or had files added, but not both.
+ */
+export function likenessesOf(fingerprint: string): string[] {
+  const [authored, subject, paths] = fingerprint.split('.');
+  return [fingerprint, `${authored}.${subject}.`, `${authored}..${paths}`];
+}
+
+/** Of each commit that a landing brought, but for merges. Unset where those are over 200. */
+export const Fingerprints = z.array(Fingerprint).optional();
+
 export const ChangeContent = z.discriminatedUnion('kind', [
   /** Lands as a merge commit whose second parent is `head`, or as a squash of it. */
   z.object({
@@ -80,7 +98,7 @@ export const ChangeContent = z.discriminatedUnion('kind', [
     moves: z.array(z.object({ path: z.string(), to: DecisionStatus })),
   }),
   /** Lands as a plain commit that undoes what `commit` brought to its first parent. */
-  z.object({ kind: z.literal('revert'), commit: CommitId }),
+  z.object({ kind: z.literal('revert'), commit: CommitId, fingerprints: Fingerprints }),
 ]);
 export type ChangeContent = z.infer<typeof ChangeContent>;
 
@@ -132,6 +150,7 @@ export const Return = z.object({
   /**
    * On GitHub also `stale`: the pull request is no longer as it was offered; `updated`: it had to
    * hold its base, which is now merged into it; `proposed`: a document went by pull request.
+   * `needless`: a revert would change nothing.
    */
   reason: z.enum([
     'conflict',
@@ -141,6 +160,7 @@ export const Return = z.object({
     'stale',
     'updated',
     'proposed',
+    'needless',
   ]),
   evidence: z.string(),
   timedOut: z.boolean().optional(),

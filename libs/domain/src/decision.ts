@@ -1,4 +1,4 @@
-import type { Event, EventData, EventType, Refusal } from '@bloom/contracts';
+import { type Event, type EventData, type EventType, type Refusal, token } from '@bloom/contracts';
 
 /** The events of one decision. `state` already includes those emitted so far. */
 export class Decision<State> {
@@ -9,6 +9,14 @@ export class Decision<State> {
     readonly now: string,
     private readonly evolve: (state: State, event: Event, time: string) => State,
   ) {}
+
+  /**
+   * Goes into every id that is counted from the log and is used outside it. After a restore from a
+   * backup, the count goes back and repeats itself. The time does not.
+   */
+  get stamp(): string {
+    return token(this.now, 8);
+  }
 
   emit<T extends EventType>(type: T, data: EventData<T>): void {
     this.emitAll([{ type, data } as Event]);

@@ -105,7 +105,7 @@ export function requestJob<State extends WithJobs>(
   const trouble = troubleOf(state, request.purpose);
   if (jobFor(state, request.purpose) || (trouble && isHopeless(trouble))) return;
   const notBefore = trouble && retryAt(trouble, request.provider);
-  const job = `${state.id}-${state.jobs.requested + 1}`;
+  const job = `${state.id}-${state.jobs.requested + 1}-${decision.stamp}`;
   decision.emit('JobRequested', { job, ...request, ...(notBefore && { notBefore }) });
 }
 

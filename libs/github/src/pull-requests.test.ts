@@ -21,6 +21,12 @@ describe('a pull request', () => {
       number: second.number,
       state: 'closed',
     });
+    const [later, known] = [
+      { ...second.draft, key: 'of a later commit' },
+      { number: second.number },
+    ];
+    expect(await bloom.ensurePullRequest({ ...later, ...known })).toMatchObject(known);
+    expect(await bloom.ensurePullRequest(later)).toMatchObject({ created: true });
   });
 
   it("adopts a person's for its branch, but not a fork's of the same name", async () => {

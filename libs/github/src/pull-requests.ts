@@ -29,7 +29,7 @@ export async function findPullRequest(api: Api, head: string): Promise<number | 
 
 export async function ensurePullRequest(
   api: Api,
-  { key, head, base, closes, ...draft }: PullRequestDraft,
+  { key, head, base, closes, number, ...draft }: PullRequestDraft,
 ): ReturnType<GitHubRepo['ensurePullRequest']> {
   const { login } = await api.identity();
   const closing = closes === undefined ? '' : `Closes #${closes}\n\n`;
@@ -37,7 +37,7 @@ export async function ensurePullRequest(
   const forBranch = await pullsFrom(api, head);
   const found =
     forBranch.find((pull) => pull.state === 'open' && pull.base.ref === base) ??
-    forBranch.find((pull) => keyOf(pull, login) === key);
+    forBranch.find((pull) => pull.number === number || keyOf(pull, login) === key);
 
   if (!found) {
     const fields = { title: wanted.title, body: marked(key, wanted), head, base };

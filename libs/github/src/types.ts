@@ -75,6 +75,8 @@ export interface PullRequestDraft extends Draft {
   base: string;
   /** The issue that merging closes. */
   closes?: number;
+  /** The pull request that was made for it before, whatever key that has. */
+  number?: number;
 }
 
 export interface ReviewDraft {

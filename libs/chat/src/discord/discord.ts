@@ -1,4 +1,5 @@
 import { createPublicKey, verify } from 'node:crypto';
+import { token as digest } from '@bloom/contracts';
 import type { Environment } from '@bloom/settings';
 import {
   API,
@@ -81,6 +82,12 @@ async function respond(
   return { type: InteractionResponseType.ChannelMessageWithSource, data };
 }
 
+/** Discord drops a message whose nonce it has just seen. After a restore, a new one may have that. */
+const once = (nonce: string, text: string) => ({
+  nonce: digest(nonce + text),
+  enforce_nonce: true,
+});
+
 export function connect(token: string, env: Environment, logger: Logger): Channel {
   // This client waits out rate limits itself, for each channel apart.
   const url = env.BLOOM_DISCORD_API_URL.replace(/\/+$/, '');
@@ -101,12 +108,13 @@ export function connect(token: string, env: Environment, logger: Logger): Channe
 
     async send({ chat, nonce }, spans, buttons) {
       const message = { content: markup(spans), components: rows(buttons), ...NO_MENTIONS };
-      return (await api.channels.createMessage(chat, { ...message, nonce, enforce_nonce: true }))
-        .id;
+      return (
+        await api.channels.createMessage(chat, { ...message, ...once(nonce, message.content) })
+      ).id;
     },
 
     async attach({ chat, nonce }, name, data) {
-      const message = { files: [{ name, data }], nonce, enforce_nonce: true, ...NO_MENTIONS };
+      const message = { files: [{ name, data }], ...once(nonce, name), ...NO_MENTIONS };
       return (await api.channels.createMessage(chat, message)).id;
     },
 

@@ -35,6 +35,8 @@ export const Reason = z.object({
   commit: BlamedCommit.nullable(),
   /** The commit is not the one that Bloom landed, and only its trailers say that it is a copy. */
   byTrailer: z.boolean(),
+  /** The commit has no trailers, but the author, time and subject or paths of one that Bloom landed. */
+  byLikeness: z.boolean().optional(),
   project: z
     .object({ id: z.string(), name: z.string(), simulated: z.array(z.string()) })
     .nullable(),

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { Change, Return, Verification } from '../delivery.ts';
+import { Change, Fingerprints, Return, Verification } from '../delivery.ts';
 import { Candidate } from '../jobs/git.ts';
 import { CommitId } from '../names.ts';
 import { event } from './definition.ts';
@@ -26,6 +26,7 @@ export const mergeQueueEvents = {
     commit: CommitId,
     path: z.string().optional(),
     flaky: z.boolean(),
+    fingerprints: Fingerprints,
   }),
   ChangeRejected: event('A change goes back to its project.', { ...change, ...Return.shape }),
 };

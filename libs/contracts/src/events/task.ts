@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { Change, Return, Verification, Workspace } from '../delivery.ts';
+import { Change, Fingerprints, Return, Verification, Workspace } from '../delivery.ts';
 import { ImportedWork } from '../jobs/git.ts';
 import { Feedback, Permission, TurnResult } from '../jobs/workspace.ts';
 import { CommitId } from '../names.ts';
@@ -134,5 +134,6 @@ export const changeEvents = {
     commit: CommitId,
     path: z.string().optional(),
     flaky: z.boolean(),
+    fingerprints: Fingerprints,
   }),
 };

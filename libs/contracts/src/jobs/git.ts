@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { Shelf } from '../decisions.ts';
-import { BlobRef, Change, Return, Workspace } from '../delivery.ts';
+import { BlobRef, Change, Fingerprints, Return, Workspace } from '../delivery.ts';
 import { BranchName, CommitId } from '../names.ts';
 import { Survey } from '../planning.ts';
 import { Behind } from '../preflight.ts';
@@ -13,14 +13,18 @@ export const CandidateEntry = z.discriminatedUnion('outcome', [
     change: z.string(),
     commit: CommitId,
     path: z.string().optional(),
+    fingerprints: Fingerprints,
   }),
-  /** The target has it already: `commit` landed it, or is the head if someone else merged it. */
+  /** The target has it already: `commit` merged it, or is the head if nothing did. */
   z.object({
     outcome: z.literal('landed'),
     change: z.string(),
     commit: CommitId,
     path: z.string().optional(),
+    fingerprints: Fingerprints,
   }),
+  /** A revert that would change nothing. */
+  z.object({ outcome: z.literal('needless'), change: z.string() }),
   /** It conflicts with the target, or with the entries built before it. */
   z.object({ outcome: z.literal('conflict'), change: z.string(), files: z.array(z.string()) }),
 ]);

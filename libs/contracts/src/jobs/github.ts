@@ -60,6 +60,8 @@ export const gitHubJobs = {
       base: BranchName,
       ...draft,
       closes: z.int(),
+      /** The pull request that Bloom holds for open. If it has just been closed, no other is made. */
+      number: z.int().optional(),
     }),
     result: z.discriminatedUnion('outcome', [
       z.object({ outcome: z.literal('published'), pull: Link, head: CommitId }),

@@ -62,15 +62,19 @@ export function takeCandidate(decision: QueueDecision, candidate: Candidate): vo
   for (const entry of candidate.entries) {
     const { change, recalled } = sure(findQueued(decision.state, entry.change), 'such change');
     if (entry.outcome === 'landed') {
-      const { commit, path } = entry;
-      decision.emit('ChangeMerged', { ...names(change), commit, path, flaky: false });
+      const { commit, path, fingerprints } = entry;
+      decision.emit('ChangeMerged', { ...names(change), commit, path, flaky: false, fingerprints });
     } else if (recalled) {
       decision.emit('ChangeWithdrawn', names(change));
       return endBatch(decision);
     } else if (entry.outcome === 'built') {
       builtAny = true;
-    } else if (!builtAny) {
+    } else if (builtAny) {
       // Behind another change it only waits, since that one may yet fail.
+    } else if (entry.outcome === 'needless') {
+      const evidence = `${change.target} no longer holds anything of the change.`;
+      reject(decision, change, { reason: 'needless', evidence });
+    } else {
       const evidence =
         entry.files.length > 0
           ? `It conflicts with ${change.target} in ${some(entry.files, 20)}.`
@@ -98,12 +102,13 @@ function finishBatch(decision: QueueDecision, made?: string): void {
   const landed = built.slice(0, sizeToLand(decision.state));
   const changeOf = (id: string) => sure(findQueued(decision.state, id), 'such change').change;
 
-  for (const { change, commit, path } of landed) {
+  for (const { change, commit, path, fingerprints } of landed) {
     decision.emit('ChangeMerged', {
       ...names(changeOf(change)),
       commit: made ?? commit,
       path,
       flaky,
+      fingerprints,
     });
   }
   const culprit = failed && built[failed.size - 1];

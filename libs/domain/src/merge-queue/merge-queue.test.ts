@@ -130,4 +130,32 @@ describe('taking changes back', () => {
     expect(story.notices()).toContain('Reverting a. Built on a: b.');
     expect(story.when('RevertTask', { task: 'a' }).message).toBe('revert-a undoes a already.');
   });
+
+  it('does not say that it reverted where that would change nothing', () => {
+    const story = givenTasks([{ id: 'a' }]);
+    story.run();
+    story.when('RevertTask', { task: 'a' });
+    const [{ id: change }] = story.runUntil('BuildCandidate').input.changes;
+    story.finish('BuildCandidate', { result: { entries: [{ outcome: 'needless', change }] } });
+
+    expect(story.statuses()).toEqual({ a: 'done', 'revert-a': 'cancelled' });
+    expect(story.notices().at(-1)).toBe(
+      'revert-a is cancelled. Nothing was reverted: main no longer holds anything of the change.',
+    );
+    expect(story.task('a').notes).toEqual([]);
+    expect(story.when('RevertTask', { task: 'a' })).toContain('RevertRequested');
+  });
+
+  it("is given the fingerprints of the landing's commits", () => {
+    const story = givenTasks([{ id: 'a' }]);
+    const { workers } = story.world;
+    const built = workers.BuildCandidate(story.runUntil('BuildCandidate').input);
+    const fingerprints = ['when.title.files'];
+    const entries = built.entries.map((entry) => ({ ...entry, fingerprints }));
+    story.finish('BuildCandidate', { result: { entries } });
+    story.run();
+    story.when('RevertTask', { task: 'a' });
+    const [{ content }] = story.runUntil('BuildCandidate').input.changes;
+    expect(content).toEqual({ kind: 'revert', commit: story.task('a').commit, fingerprints });
+  });
 });

@@ -165,8 +165,8 @@ async function commitMsg(
   if (!run.staged.hooks['commit-msg']) return {};
   const project = splitAggregate(context.job.aggregate).id;
   const trailers = {
-    // The change gets its number only when it is offered.
-    ...{ id: `${project}-c1`, project, task: task.id, requirements: task.requirements },
+    // The change gets its id only when it is offered.
+    ...{ id: `${project}-c1-00000000`, project, task: task.id, requirements: task.requirements },
     ...{ squashed: work.head, agent: context.input.agent?.name, keepsOwn: true },
   };
   let refusal;

@@ -20,6 +20,13 @@ async function aWorkspace() {
 }
 
 describe("a session's turn", () => {
+  it('shows a new prompt that has the number of the last one, as after a restore', async () => {
+    const { workspace, said } = await aWorkspace();
+    await workspace.turn('true', prompt(1, 'Add tax'));
+    await workspace.turn('true', prompt(1, 'Add a discount'));
+    expect(await said('prompt')).toEqual(['Add tax', 'Add a discount']);
+  });
+
   it('names attachments by relative path, and commits its work without them', async () => {
     const { runner, workspace } = await aWorkspace();
     const attachments = ['.bloom/attachments/rates.txt'];

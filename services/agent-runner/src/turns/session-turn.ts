@@ -21,7 +21,9 @@ export async function takeUpPrompt(
 ): Promise<void> {
   const { prompt: last, underWay = false, ended, earlier = [] } = memory.known;
   const wasAsking = ended?.ending.outcome === 'needs_permission';
-  if (last?.number === number) {
+  const kept = [...text].slice(0, PROMPT_CHARACTERS_KEPT).join('');
+  // Where only the log was restored from a backup, a new prompt may have the last one's number.
+  if (last?.number === number && last.text === kept) {
     const { permission } = input;
     if (permission && wasAsking && ended.job !== job.id) transcript.notice(answerTo(permission));
     return;
@@ -34,11 +36,7 @@ export async function takeUpPrompt(
 
   const behind = last ? [{ prompt: last.text, reply: ended?.ending.summary ?? '' }] : [];
   memory.note({
-    prompt: {
-      number,
-      text: [...text].slice(0, PROMPT_CHARACTERS_KEPT).join(''),
-      afterStop: underWay || wasAsking,
-    },
+    prompt: { number, text: kept, afterStop: underWay || wasAsking },
     earlier: [...earlier, ...behind].slice(-EXCHANGES_KEPT),
     underWay: false,
     ended: undefined,

@@ -28,10 +28,10 @@ const commitOf = ({ commit }: Reason): string | null =>
   commit &&
   `${shortCommit(commit.commit)} by ${commit.author}, ${localTime(commit.time)}: ${commit.subject}`;
 
-const copyOf = ({ byTrailer, commit }: Reason) =>
-  byTrailer &&
+const copyOf = ({ byTrailer, byLikeness = false, commit }: Reason) =>
+  (byTrailer || byLikeness) &&
   commit &&
-  `Here it is ${shortCommit(commit.commit)}, a copy by its trailers' word alone.`;
+  `Here it is ${shortCommit(commit.commit)}, ${byTrailer ? "a copy by its trailers' word alone" : 'as the branch was rewritten since'}.`;
 
 export const describeWhy = (view: WhyView): string =>
   view.line === null ? describeFile(view) : describeLine(view);

@@ -64,7 +64,11 @@ export async function revert(named: string, choice: ProjectChoice) {
   const { opened, task } = await change(named, choice, (client, target) =>
     client.call('revertTask', target),
   );
-  const undoing = await readTask(opened, `revert-${task.id}`);
+  // An earlier revert that was cancelled has the plain name, so the newest is meant.
+  const name = `revert-${task.id}`;
+  const all = await opened.client.all('listTasks', { id: opened.project.id });
+  const newest = all.findLast(({ id }) => id.replace(/-\d+$/, '') === name);
+  const undoing = await readTask(opened, newest?.id ?? name);
   const lines = [
     `Reverting ${task.id}. ${standing(undoing)}`,
     ...undoing.notes.map(({ text }) => text),

@@ -4795,6 +4795,7 @@ export interface operations {
                 };
               } | null;
               byTrailer: boolean;
+              byLikeness?: boolean;
               project: {
                 id: string;
                 name: string;

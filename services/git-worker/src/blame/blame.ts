@@ -1,6 +1,7 @@
 import { posix } from 'node:path';
 import type { Blame, BlamedLines, BlameQuestion } from '@bloom/contracts';
 import { findBranch } from '../repository/branches.ts';
+import { fingerprintsOf } from '../repository/fingerprints.ts';
 import { Repository } from '../repository/repository.ts';
 import { noteSquashes } from '../repository/squashes.ts';
 import { Arrivals } from './arrivals.ts';
@@ -48,13 +49,15 @@ async function trace(question: BlameQuestion): Promise<Blame> {
     : [{ from: 1, to: lines.length, origin: { path, line: 1 }, wrote: null }];
   const asked = written.flatMap((range) => narrow(range, line));
 
-  const ranges = await withLandings(repository, tip, asked, question.merged ?? []);
+  const fingerprints = await fingerprintsOf(repository, distinct(asked.map(({ wrote }) => wrote)));
+  const ranges = await withLandings(repository, tip, asked, fingerprints, question.merged ?? []);
   const named = ranges.flatMap(({ wrote, through, landed }) => [wrote, ...through, landed]);
   const commits = await describeCommits(repository, distinct(named), '--no-walk');
   const answer: Blame = {
     outcome: 'blamed',
     ranges,
     commits: Object.fromEntries(commits.map((each) => [each.commit, each])),
+    fingerprints: Object.fromEntries(fingerprints),
     text: line === undefined ? null : (lines[line - 1] ?? '').trimEnd().slice(0, 500),
   };
   if (Buffer.byteLength(JSON.stringify(answer)) <= LARGEST_ANSWER_BYTES) return answer;
@@ -76,17 +79,20 @@ async function withLandings(
   repository: Repository,
   tip: string | null,
   written: Written[],
+  fingerprints: Map<string, string>,
   merged: NonNullable<BlameQuestion['merged']>,
 ): Promise<BlamedLines[]> {
   const writers = distinct(written.map(({ wrote }) => wrote));
   const routes = new Map<string | null, string[]>();
   if (tip !== null && writers.length > 0) {
     const arrivals = await Arrivals.read(repository, tip, writers);
-    const commits =
-      merged.length > 0 ? await describeCommits(repository, writers, '--no-walk') : [];
-    const rebased = await rebasedInto(repository, arrivals.firstParents(), commits, merged);
-    for (const commit of writers)
-      routes.set(commit, arrivals.routeOf(rebased.get(commit) ?? commit));
+    const line = new Set(arrivals.firstParents());
+    const onLine = new Map([...fingerprints].filter(([commit]) => line.has(commit)));
+    const rebased = await rebasedInto(repository, tip, onLine, merged);
+    for (const commit of writers) {
+      const landing = rebased.get(commit);
+      routes.set(commit, landing ? [landing] : arrivals.routeOf(commit));
+    }
   }
   return written.map((range) => {
     const route = routes.get(range.wrote) ?? [];

@@ -1,41 +1,58 @@
-import type { BlamedCommit, BlameQuestion } from '@bloom/contracts';
+import { type BlameQuestion, likenessesOf } from '@bloom/contracts';
+import { fingerprintsOf } from '../repository/fingerprints.ts';
 import type { Repository } from '../repository/repository.ts';
-import { describeCommits } from './commits.ts';
 
-/** What a rebase leaves as it was. */
-const signature = ({ author, time, subject }: BlamedCommit) =>
-  JSON.stringify([author, Date.parse(time), subject]);
+type Merged = NonNullable<BlameQuestion['merged']>;
 
 /**
- * A rebase merge puts copies of a change's commits on the first-parent `line`, and only the last is
- * its landing. Gives that landing for each of `commits` that is an earlier copy.
+ * A rebase puts copies of a change's commits on the first-parent line, whether GitHub merged it that
+ * way or a person flattened Bloom's merge. Gives the landing of each of `commits` that is such a
+ * copy, for as long as the repo has the originals. `commits` has their fingerprints.
  */
 export async function rebasedInto(
   repository: Repository,
-  line: string[],
-  commits: BlamedCommit[],
-  merged: NonNullable<BlameQuestion['merged']>,
+  tip: string,
+  commits: Map<string, string>,
+  merged: Merged,
 ): Promise<Map<string, string>> {
-  const heads = new Map(merged.map(({ commit, head }) => [commit, head]));
-  const described = new Map(commits.map((each) => [each.commit, each]));
   const landings = new Map<string, string>();
-  let before: BlamedCommit[] = [];
+  if (commits.size === 0 || merged.length === 0) return landings;
+  const originals = await originalsOf(repository, tip, merged);
+  const alike = new Map<string, string | undefined>();
+  for (const [original, fingerprint] of await fingerprintsOf(repository, [...originals.keys()])) {
+    for (const key of likenessesOf(fingerprint)) {
+      if (!alike.has(key)) alike.set(key, originals.get(original));
+    }
+  }
 
-  for (const commit of line) {
-    const head = heads.get(commit);
-    const candidate = described.get(commit);
-    if (head === undefined) {
-      if (candidate) before.push(candidate);
-      continue;
-    }
-    if (before.length > 0) {
-      const originals = await describeCommits(repository, [head, `^${commit}`], '--no-merges');
-      const signatures = new Set(originals.map(signature));
-      for (const copy of before) {
-        if (signatures.has(signature(copy))) landings.set(copy.commit, commit);
-      }
-    }
-    before = [];
+  const known = new Set(merged.map(({ commit }) => commit));
+  for (const [commit, fingerprint] of commits) {
+    const [landing] = likenessesOf(fingerprint).flatMap((key) => alike.get(key) ?? []);
+    if (landing && !known.has(commit)) landings.set(commit, landing);
   }
   return landings;
+}
+
+/** The commits of each landing's work that `tip` does not hold, each with its earliest landing. */
+async function originalsOf(repository: Repository, tip: string, merged: Merged) {
+  const input = [...merged.flatMap(({ commit, head }) => [commit, head]), `^${tip}`, ''].join('\n');
+  const args = ['rev-list', '--parents', '--ignore-missing', '--missing=allow-any', '--stdin'];
+  const rows = (await repository.git(args, { input })).split('\n').map((row) => row.split(' '));
+  const parents = new Map(rows.map(([commit = '', ...others]) => [commit, others]));
+  const ancestry = (...starts: string[]) => {
+    const found = new Set(starts.filter((commit) => parents.has(commit)));
+    for (const commit of found) {
+      for (const parent of parents.get(commit) ?? []) if (parents.has(parent)) found.add(parent);
+    }
+    return found;
+  };
+
+  const originals = new Map<string, string>();
+  for (const { commit, head } of merged) {
+    const earlier = ancestry(parents.get(commit)?.[0] ?? '');
+    for (const each of ancestry(commit, head)) {
+      if (!earlier.has(each) && !originals.has(each)) originals.set(each, commit);
+    }
+  }
+  return originals;
 }

@@ -1,7 +1,8 @@
-import type { Candidate, JobInput, JobResult } from '@bloom/contracts';
+import type { Candidate, CandidateEntry, Change, JobInput, JobResult } from '@bloom/contracts';
 import type { JobContext } from '@bloom/event-log';
 import type { Host } from '../host.ts';
 import { findBranch } from '../repository/branches.ts';
+import { fingerprintsOfLanding } from '../repository/fingerprints.ts';
 import { ownRefs } from '../repository/own-refs.ts';
 import { Repository } from '../repository/repository.ts';
 import { upToDate } from '../sharing/current.ts';
@@ -33,7 +34,27 @@ export async function buildCandidate(
 
   const tip = candidate.entries.findLast((entry) => entry.outcome === 'built');
   if (tip) await saveWork(host, repo, { ref: ownRefs.candidate(first.target), commit: tip.commit });
-  return candidate;
+  return {
+    ...candidate,
+    entries: await withFingerprints(repo.path, candidate.entries, changes, job),
+  };
+}
+
+async function withFingerprints(
+  path: string,
+  entries: CandidateEntry[],
+  changes: readonly Change[],
+  job: JobContext,
+): Promise<CandidateEntry[]> {
+  const repository = await Repository.open(path, job.signal);
+  const marked = [];
+  for (const entry of entries) {
+    const { task } = changes.find(({ id }) => id === entry.change) ?? {};
+    const isWork = task !== undefined && 'commit' in entry;
+    const fingerprints = isWork && (await fingerprintsOfLanding(repository, entry.commit));
+    marked.push(fingerprints ? { ...entry, fingerprints } : entry);
+  }
+  return marked;
 }
 
 export async function advanceBranch(

@@ -42,6 +42,7 @@ export async function publishWork(
   const convention = await readConvention(upstream.repository, tip ?? head);
   const draft = {
     key,
+    number: input.number,
     title: conventional(title, convention),
     body,
     closes,

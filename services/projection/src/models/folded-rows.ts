@@ -44,7 +44,7 @@ export interface RepoRow {
   createdAt: string;
   /** The branches that changes have landed on, the latest first. */
   targets: string[];
-  /** Pull requests that were merged, perhaps as several commits. */
+  /** Landings whose copies git must find: pull requests, and those that have no fingerprints. */
   merged: { commit: string; head: string }[];
 }
 
@@ -58,12 +58,17 @@ function repoRows(
 ): RepoRow[] {
   const { id, name, simulated, owner, createdAt } = view;
   const project = { id, name, simulated };
+  const fingerprinted = new Set(
+    state.history.landings.flatMap(({ commit, fingerprints }) => (fingerprints ? commit : [])),
+  );
   return state.repos.flatMap(({ source: { name, url = null } }) => {
     const repo = repoOf(state, name);
     if (!repo) return [];
     const own = landings.filter((landing) => landing.repo === name);
     const targets = [...new Set(own.map(({ target }) => target).reverse())];
-    const merged = own.flatMap(({ commit, head, pull }) => (pull && head ? { commit, head } : []));
+    const merged = own.flatMap(({ commit, head, pull }) =>
+      head && (pull ?? !fingerprinted.has(commit)) ? { commit, head } : [],
+    );
     return { repo, url, project, owner, createdAt, targets, merged };
   });
 }

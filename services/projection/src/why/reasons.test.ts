@@ -9,9 +9,12 @@ const MARKS = Object.entries({
   'change:c-1': '1',
   'task:export': '1',
   'commit:prd': null,
+  'likeness:when.title.files': '1',
+  'likeness:when.title.': '1',
+  'likeness:when..files': '0',
 }).map(([mark, landing]) => ({ mark, landing, project: SHOP }));
 
-function reasonFor({ wrote, through = [], landed = wrote, trailers = {} }) {
+function reasonFor({ wrote, through = [], landed = wrote, trailers = {}, fingerprint = 'a.b.c' }) {
   const blank = { project: null, task: null, change: null, requirements: [] };
   const commits = Object.fromEntries(
     [wrote, ...through, landed].map((commit) => [
@@ -20,7 +23,11 @@ function reasonFor({ wrote, through = [], landed = wrote, trailers = {} }) {
     ]),
   );
   const ranges = [{ from: 1, to: 1, origin: { path: 'a', line: 1 }, wrote, through, landed }];
-  const [{ kind, landing, byTrailer }] = attributions({ ranges, commits }, MARKS, [SHOP]);
+  const [{ kind, landing, byTrailer }] = attributions(
+    { ranges, commits, fingerprints: { [wrote]: fingerprint } },
+    MARKS,
+    [SHOP],
+  );
   return [kind, landing, byTrailer];
 }
 
@@ -47,6 +54,23 @@ it.each([
     "another's project",
     { wrote: 'x', trailers: { ...ours, project: 'other1' } },
     ['unseen', null, false],
+  ],
+  ['a rebased copy', { wrote: 'x', fingerprint: 'when.title.files' }, ['task', '1', false]],
+  [
+    'a copy with a file added',
+    { wrote: 'x', fingerprint: 'when.title.more' },
+    ['task', '1', false],
+  ],
+  ['a reworded copy', { wrote: 'x', fingerprint: 'when.other.files' }, ['task', '0', false]],
+  [
+    'a later commit of that name',
+    { wrote: 'x', fingerprint: 'later.title.files' },
+    ['outside', null, false],
+  ],
+  [
+    'a copy on no branch',
+    { wrote: 'x', landed: null, fingerprint: 'when.title.files' },
+    ['unmerged', null, false],
   ],
   ["a person's commit", { wrote: 'x' }, ['outside', null, false]],
   ["a person's branch", { wrote: 'x', landed: null }, ['unmerged', null, false]],

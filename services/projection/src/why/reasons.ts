@@ -1,4 +1,10 @@
-import type { Blame, BlamedCommit, BlamedLines, Reason } from '@bloom/contracts';
+import {
+  type Blame,
+  type BlamedCommit,
+  type BlamedLines,
+  type Reason,
+  likenessesOf,
+} from '@bloom/contracts';
 import type { RepoRow } from '../models/folded-rows.ts';
 import { type Mark, markOf } from '../models/marks.ts';
 
@@ -22,26 +28,32 @@ function trailerMark({ trailers: { change, task } }: BlamedCommit): string | nul
   return task && markOf('task', task);
 }
 
+function likenessMarks({ fingerprints }: Blamed, commit: string): string[] {
+  const fingerprint = fingerprints[commit];
+  return fingerprint ? likenessesOf(fingerprint).map((each) => markOf('likeness', each)) : [];
+}
+
 /** Every mark that could explain these commits. */
-export const marksFor = ({ commits }: Blamed): string[] =>
-  Object.values(commits)
+export const marksFor = (blamed: Blamed): string[] =>
+  Object.values(blamed.commits)
     .flatMap((each) => [
       markOf('commit', each.commit),
       markOf('head', each.commit),
       trailerMark(each) ?? [],
+      likenessMarks(blamed, each.commit),
     ])
     .flat();
 
 /** The log's word comes before any trailer, and the innermost change before those that carried it. */
 function attribute(
   { wrote, through, landed }: BlamedLines,
-  { commits }: Blamed,
+  blamed: Blamed,
   marks: ReadonlyMap<string, FoundMark[]>,
   projects: readonly Project[],
 ): Omit<Attribution, 'lines'> {
   const none = { byTrailer: false, project: null, landing: null };
   if (wrote === null) return { kind: 'uncommitted', commit: null, ...none };
-  const chain = [wrote, ...through, landed].flatMap((id) => commits[id ?? ''] ?? []);
+  const chain = [wrote, ...through, landed].flatMap((id) => blamed.commits[id ?? ''] ?? []);
   const found = ({ project, landing }: FoundMark, commit: BlamedCommit, byTrailer: boolean) =>
     ({
       kind: landing === null ? 'document' : 'task',
@@ -61,8 +73,13 @@ function attribute(
   }
 
   const claiming = chain.find(({ trailers }) => trailers.project !== null);
-  if (!claiming)
-    return { kind: landed ? 'outside' : 'unmerged', commit: chain[0] ?? null, ...none };
+  if (!claiming) {
+    // A rebase drops Bloom's merge, and its trailers with it, but keeps copies of what it merged.
+    const [commit = null] = chain;
+    const [alike] = likenessMarks(blamed, wrote).flatMap((mark) => marks.get(mark) ?? []);
+    if (alike && commit && landed) return { ...found(alike, commit, false), byLikeness: true };
+    return { kind: landed ? 'outside' : 'unmerged', commit, ...none };
+  }
   const project = projects.find(({ id }) => id === claiming.trailers.project);
   if (!project) return { kind: 'unseen', commit: claiming, ...none };
   const mark = marks

@@ -21,6 +21,7 @@ import { isDeliverable } from '../tasks/steps.ts';
 import { allTasks, type Task } from '../tasks/state.ts';
 import { roleFor } from '../team/people.ts';
 import { describeBuiltOn, onRecord, supersedingMoves } from './binding.ts';
+import { keyOf } from './state.ts';
 
 const DECISION = { kind: 'decision' } as const;
 
@@ -170,11 +171,21 @@ function motivated(state: ProjectState, { affects }: DecisionDraft): string[] {
     .map(({ id }) => id);
 }
 
+/** After a restore, the repo may hold another decision from an approval that had this one's number. */
+function originOf({ state, stamp }: ProjectDecision, draft: DecisionDraft) {
+  const { derivesFrom: from, title } = draft;
+  const isTaken = recordsHere(state).some(
+    (other) => other.key === keyOf(other.repo, draft) && other.title !== title,
+  );
+  return from && isTaken ? { ...from, approval: `${from.approval}-${stamp}` } : from;
+}
+
 function accept(decision: ProjectDecision, by: string): void {
   const { state } = decision;
   const draft = sure(state.decisions.draft, 'draft');
   const repo = sure(mainRepo(state), 'repo');
-  const record = { ...draft, status: 'accepted', motivates: motivated(state, draft) } as const;
+  const [derivesFrom, motivates] = [originOf(decision, draft), motivated(state, draft)];
+  const record = { ...draft, status: 'accepted', motivates, derivesFrom } as const;
   const moves = supersedingMoves(replacedBy(state, draft));
   decision.emit('DecisionAccepted', { repo: repo.name, record });
   offerDocument(decision, repo, {

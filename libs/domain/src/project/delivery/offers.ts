@@ -7,7 +7,8 @@ import type { ProjectDecision, ProjectState } from '../state.ts';
 import type { Task } from '../tasks/state.ts';
 import { routeOf } from '../tasks/route.ts';
 
-const nextId = ({ id, delivery }: ProjectState) => `${id}-c${delivery.offers + 1}`;
+const nextId = ({ state, stamp }: ProjectDecision) =>
+  `${state.id}-c${state.delivery.offers + 1}-${stamp}`;
 
 /** Offers the very commit that was reviewed, or what landed it on the target before this one. */
 export function offerWork(decision: ProjectDecision, task: Task): void {
@@ -19,11 +20,11 @@ export function offerWork(decision: ProjectDecision, task: Task): void {
   const head = pull?.head ?? progress.landed.at(-1) ?? work?.head;
   const content: ChangeContent = head
     ? { kind: 'work', head, branch: targets[progress.landed.length - 1] ?? branch }
-    : { kind: 'revert', commit: sure(reverts, 'commit to revert').commit };
+    : revertOf(state, sure(reverts, 'commit to revert').commit);
   const from = work?.carried ? undefined : targets[progress.landed.length - 1];
   decision.emit('ChangeOffered', {
     change: {
-      id: nextId(state),
+      id: nextId(decision),
       project: state.id,
       task: spec.id,
       repo: pull ? repo : { ...repo, delivery: 'git', github: undefined },
@@ -42,6 +43,11 @@ export function offerWork(decision: ProjectDecision, task: Task): void {
   });
 }
 
+function revertOf({ history }: ProjectState, commit: string): ChangeContent {
+  const fingerprints = history.landings.find((each) => each.commit === commit)?.fingerprints;
+  return { kind: 'revert', commit, ...(fingerprints && { fingerprints }) };
+}
+
 /** What the last turn left for the commit, unless the work has come from elsewhere since. */
 function authorship({ work, turnWork, agent }: Task): Partial<Change> {
   if (!turnWork || turnWork.head !== work?.head) return {};
@@ -54,5 +60,5 @@ function authorship({ work, turnWork, agent }: Task): Partial<Change> {
 }
 
 export function offerAgain(decision: ProjectDecision, change: Omit<Change, 'id'>): void {
-  decision.emit('ChangeOffered', { change: { ...change, id: nextId(decision.state) } });
+  decision.emit('ChangeOffered', { change: { ...change, id: nextId(decision) } });
 }

@@ -4,7 +4,7 @@ import { takeFailedCheck } from '../bases/blame.ts';
 import { noteBaseMoved } from '../bases/preflight.ts';
 import { notify } from '../conversation/notices.ts';
 import type { ProjectDecision } from '../state.ts';
-import { finishTask } from '../tasks/endings.ts';
+import { cancelTask, finishTask } from '../tasks/endings.ts';
 import { taskOf } from '../tasks/state.ts';
 import { giveUp, MAX_CONFLICTS, sendBack } from '../tasks/escalation.ts';
 import { routeOf } from '../tasks/route.ts';
@@ -51,6 +51,8 @@ export function noteReturned(
     case 'updated':
     case 'proposed':
       return;
+    case 'needless':
+      return dropRevert(decision, task, evidence);
     case 'conflict':
       return sendBack(decision, task, { reason, text: evidence }, 'conflict', { mergeIn });
     case 'base_red':
@@ -60,6 +62,13 @@ export function noteReturned(
       return takeFailedCheck(decision, task, { evidence: text, baseRed, timedOut, mergeIn });
     }
   }
+}
+
+function dropRevert(decision: ProjectDecision, task: string, why: string): void {
+  const text = `Nothing was reverted: ${why}`;
+  cancelTask(decision, task);
+  decision.emit('NoteAdded', { task, text, author: 'bloom' });
+  notify(decision, 'warning', `${task} is cancelled. ${text}`);
 }
 
 export function noteWithdrawn(decision: ProjectDecision, change: string): void {

@@ -165,11 +165,12 @@ export function post(
   const task = taskOf(state, id);
   const number = (openPull(task) ?? task.github.issue)?.number;
   const fullKey = `${state.id}:${key}`;
-  if (number === undefined || task.github.said.includes(fullKey)) return;
+  const isSaid = task.github.said.some((each) => each.split('@')[0] === fullKey);
+  if (number === undefined || isSaid) return;
   const label = isSimulated(state, task) && '_The engineer is simulated._';
   const text = paragraphs(body, label);
   decision.emit('PostQueued', {
     task: id,
-    post: { key: fullKey, number, body: text, findings: [], ...rest },
+    post: { key: `${fullKey}@${decision.stamp}`, number, body: text, findings: [], ...rest },
   });
 }

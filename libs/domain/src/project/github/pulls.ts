@@ -18,14 +18,17 @@ export function publishOrder(state: ProjectState, task: Task): JobOrder {
   const { repo, pulled } = sure(routeOf(state, task), 'route');
   const { spec, github, summary } = task;
   const issue = sure(github.issue, 'issue').number;
+  const head = sure(headToPublish(task), 'work');
   const input = {
     repo,
     branch: issueBranch(issue),
-    head: sure(headToPublish(task), 'work'),
+    head,
     replaces: github.pull?.pushed ?? null,
     target: sure(pulled, 'target on GitHub'),
     base: repo.defaultBranch,
-    key: `${state.id}:${spec.id}:${github.ended.length + 1}`,
+    // With the commit, so that after a restore an earlier pull request is not taken for this one.
+    key: `${state.id}:${spec.id}:${github.ended.length + 1}:${head}`,
+    number: openPull(task)?.number,
     title: oneLine(spec.title),
     body: paragraphs(
       summary,

@@ -18,6 +18,8 @@ export interface Landing extends Pick<LandingView, AsItWas | 'specialists' | 'ap
   requirements: (Requirement & { revision: number })[];
   /** Keys. */
   decisions: string[];
+  /** By these its commits are known after a person has rewritten the branch. */
+  fingerprints?: string[];
 }
 
 export interface History {
@@ -77,7 +79,9 @@ export function evolveHistory(
       const found = findTask(before, task);
       const link = pull !== undefined && found ? openPull(found) : undefined;
       const landed = { commit: data.commit, head, target, at, decisions: offered.decisions ?? [] };
-      return land(history, before, { task, ...landed, pull: link ?? null, mergedByPerson: false });
+      const { fingerprints } = data;
+      const facts = { task, ...landed, ...(fingerprints && { fingerprints }) };
+      return land(history, before, { ...facts, pull: link ?? null, mergedByPerson: false });
     }
     case 'PullRequestEnded':
       if (data.commit)

@@ -34,7 +34,8 @@ export const conversationQuestion = ({ questions }: ProjectState) =>
 /** Puts a question in the queue and in the conversation. */
 export function ask(decision: ProjectDecision, asking: Asking): void {
   const { id, questions } = decision.state;
-  const { question = `q-${token(`${id} ${questions.asked}`, 8)}`, askedBy = 'bloom' } = asking;
+  const next = `q-${token(`${id} ${questions.asked} ${decision.stamp}`, 8)}`;
+  const { question = next, askedBy = 'bloom' } = asking;
   const choices = asking.choices?.length ? asking.choices : (fixedChoices[asking.type] ?? []);
   decision.emit('QuestionAsked', { ...asking, question, choices, askedBy });
   decision.emit('MessagePosted', {

@@ -135,7 +135,9 @@ export function revert(decision: ProjectDecision, id: string): Verdict {
   const { landed } = task.progress;
   const commit = hasChange(task) && !task.work?.carried ? landed[0] : landed.at(-1);
   if (task.phase !== 'done' || !commit || !route) return refuse('conflict', whyNoRevert(state, id));
-  const earlier = allTasks(state).find(({ reverts }) => reverts?.commit === commit);
+  const earlier = allTasks(state).find(
+    ({ reverts, phase }) => reverts?.commit === commit && phase !== 'cancelled',
+  );
   if (earlier) return refuse('conflict', `${earlier.spec.id} undoes ${id} already.`);
 
   const name = unusedTaskId(state, `revert-${id}`.slice(0, 190));

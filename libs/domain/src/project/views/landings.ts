@@ -13,7 +13,7 @@ export function landingViews(state: ProjectState): LandingView[] {
   const order = (id: string) => state.tasks.ids.indexOf(id);
   const wording = new Map(state.plan.prd?.requirements.map(({ id, text }) => [id, text]));
 
-  return state.history.landings.map((landing) => {
+  return state.history.landings.map(({ fingerprints, ...landing }) => {
     const task = taskOf(state, landing.task);
     const { id, title, repo = '', follows = id } = task.spec;
     const spend = state.budget.byTask[id];

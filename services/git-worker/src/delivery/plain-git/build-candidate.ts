@@ -20,7 +20,8 @@ import { commitMessage } from '../message.ts';
 import { writeLanding } from './commits.ts';
 import { placeDocument } from './documents.ts';
 import { findLanded, readLandings } from './landed.ts';
-import { mergeTrees, revertTree, type TreeResult } from './merging.ts';
+import { mergeTrees, type TreeResult } from './merging.ts';
+import { revertLanding } from './reverting.ts';
 
 /** Touches no checkout: every commit is made from objects alone. */
 export async function buildCandidate(
@@ -92,6 +93,9 @@ async function build(
     return { outcome: 'conflict', change: change.id, files: result.conflicts };
   }
   const { tree, ...document } = result;
+  if (content.kind === 'revert' && tree === (await repository.resolve(`${tip}^{tree}`))) {
+    return { outcome: 'needless', change: change.id };
+  }
   // GitHub makes a pull request's commit itself, so this one is only verified, and needs no key.
   const commit =
     content.kind === 'work' && pull !== undefined
@@ -110,7 +114,7 @@ function treeAfter(repository: Repository, change: Change, tip: string): Promise
     case 'work':
       return mergeTrees(repository, tip, content.head);
     case 'revert':
-      return revertTree(repository, tip, content.commit);
+      return revertLanding(repository, tip, content);
     case 'document':
       return placeDocument(repository, tip, { ...change, content });
     case 'decision':

@@ -1,5 +1,6 @@
 import type { CandidateEntry, Change } from '@bloom/contracts';
 import { oneLine } from '@bloom/git';
+import { Arrivals } from '../../blame/arrivals.ts';
 import type { Repository } from '../../repository/repository.ts';
 import { holdsWork } from '../../repository/squashes.ts';
 import { listChanges } from '../../repository/trees.ts';
@@ -29,6 +30,12 @@ export async function readLandings(repository: Repository, head: string) {
   return new Map(found.map(({ commit, value }) => [value, commit]));
 }
 
+/** What merged `work` under no id or another: a person did, or Bloom before it was restored. */
+async function mergeOf(repository: Repository, head: string, work: string) {
+  const last = (await Arrivals.read(repository, head, [work])).routeOf(work).at(-1);
+  return last === work ? undefined : last;
+}
+
 export async function findLanded(
   repository: Repository,
   { id, content }: Change,
@@ -38,7 +45,9 @@ export async function findLanded(
   // Anyone can write a trailer, so work has landed only if the target holds it.
   if (content.kind === 'work') {
     const merged = await holdsWork(repository, head, content.head);
-    return merged ? { outcome: 'landed', change: id, commit: commit ?? head } : null;
+    if (!merged) return null;
+    const landing = commit ?? (await mergeOf(repository, head, content.head));
+    return { outcome: 'landed', change: id, commit: landing ?? head };
   }
   if (commit === undefined) return null;
   if (content.kind !== 'document') return { outcome: 'landed', change: id, commit };

@@ -32,7 +32,9 @@ describe('a squash', () => {
       'Bloom (codex) <bloom@localhost>',
     );
     owner.commit({ 'a.txt': 'edited since\n' });
-    expect((await build(change)).entries).toEqual([{ outcome: 'landed', change: 'c1', commit }]);
+    expect((await build(change)).entries).toMatchObject([
+      { outcome: 'landed', change: 'c1', commit },
+    ]);
     expect(await run('TidyBranches', tidy)).toEqual({ deleted: ['bloom/task'] });
   });
 
@@ -126,6 +128,8 @@ describe('work that hooks passed as a whole', () => {
     expect(owner.git('log', '--topo-order', '--format=%s')).toBe(
       'Merge task a into main\nSHOP-1 add it\nStart the project',
     );
-    expect((await build(change)).entries).toEqual([{ outcome: 'landed', change: 'c1', commit }]);
+    expect((await build(change)).entries).toMatchObject([
+      { outcome: 'landed', change: 'c1', commit },
+    ]);
   });
 });
