@@ -100,6 +100,10 @@ async function archiveAndRestore(story) {
   await sees('draft.txt', dialog);
   expect(existsSync(join(path, 'draft.txt'))).toBe(true);
   await checkScreen(page, 'archive');
+  writeFileSync(join(path, 'draft.txt'), 'Written since\n');
+  await button('Destroy it and archive').click();
+  await sees('This is not what you said yes to', dialog);
+  expect(existsSync(join(path, 'draft.txt'))).toBe(true);
   await button('Destroy it and archive').click();
   await standing('Archived');
   expect(existsSync(path)).toBe(false);

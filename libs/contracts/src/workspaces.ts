@@ -5,21 +5,26 @@ import { Prompt, SessionSettings } from './sessions.ts';
 
 /** Something that archiving would destroy, and that exists nowhere else. */
 export const Stake = z.object({
-  kind: z.enum(['turn', 'edited', 'untracked', 'ignored', 'stash', 'commits']),
+  kind: z.enum(['turn', 'terminal', 'edited', 'untracked', 'ignored', 'stash', 'commits']),
   /** A heading for the items. */
   text: z.string(),
-  /** The first 50 paths, stashes or commits. */
+  /** All of them. One line may stand for the files of a folder. */
   items: z.array(z.string()),
+  /** For each item, a code that changes with its content, where its name would not. */
+  versions: z.array(z.string()).optional(),
 });
 export type Stake = z.infer<typeof Stake>;
 
-/** A yes covers only what was named, and not what has been made since. */
-export const isGivenUp = (atStake: Stake[], confirmed: Stake[]) =>
-  atStake.every(({ kind, items }) =>
-    items.every((item) =>
-      confirmed.some((each) => each.kind === kind && each.items.includes(item)),
-    ),
+const entriesOf = (stakes: Stake[]) =>
+  stakes.flatMap(({ kind, items, versions }) =>
+    items.map((item, index) => JSON.stringify([kind, item, versions?.[index]])),
   );
+
+/** A yes covers only what was named, and not what has been made or changed since. */
+export function isGivenUp(atStake: Stake[], confirmed: Stake[]): boolean {
+  const given = new Set(entriesOf(confirmed));
+  return entriesOf(atStake).every((entry) => given.has(entry));
+}
 
 const workspace = { workspace: z.string() };
 const session = { ...workspace, session: z.string() };
@@ -43,6 +48,10 @@ export const workspaceCommands = {
     ...workspace,
     deleteBranch: z.boolean().default(false),
     confirm: z.boolean().default(false).describe('Give up what `atStake` lists, and no more.'),
+    listed: z
+      .array(Stake)
+      .optional()
+      .describe('With `confirm`: the `atStake` that you read, in case it has been renewed since.'),
     force: z.boolean().default(false).describe('Destroy whatever is at stake.'),
   }),
   RestoreWorkspace: z.object(workspace),

@@ -159,7 +159,8 @@ export const workspaceJobs = {
   /** Removes the folder only if it holds nothing beyond `head`; otherwise says what it holds. */
   RemoveWorkspace: {
     queue: 'host',
-    input: z.object({ workspace: Workspace, head: CommitId }),
+    /** `repo` has the checkout from which its env files were copied. */
+    input: z.object({ workspace: Workspace, head: CommitId, repo: Repo.optional() }),
     result: z.object({ kept: z.string().nullable() }),
   },
   /** Removes the folder if nothing is at stake, or by force. It leaves the branch to `TidyBranches`. */

@@ -1,4 +1,5 @@
 import { existsSync } from 'node:fs';
+import { join } from 'node:path';
 import { makeRepo, repoAt, scratchFolder } from '@bloom/testing';
 import { describe, expect, it } from 'vitest';
 import { startRunner } from '../fixtures/runner.ts';
@@ -30,6 +31,38 @@ describe('archiving lists and keeps', () => {
       'ignored files that the checkout has otherwise, or lacks',
       ({ write }) => write({ '.env': 'COLOUR=blue\n', 'out/report': 'x' }),
       { ignored: ['.env', 'out/report'] },
+    ],
+    [
+      'a file whose name has a line break',
+      ({ write }) => write({ 'out/a\nb': 'x', 'c\nd': 'x' }),
+      { untracked: ['c\nd'], ignored: ['out/a\nb'] },
+    ],
+    ...['--assume-unchanged', '--skip-worktree'].map((mark) => [
+      `an edit that ${mark} hides`,
+      ({ write, git }) => [
+        git('update-index', mark, 'app.txt', '.gitignore'),
+        write({ 'app.txt': 'two\n' }),
+      ],
+      { edited: ['app.txt'] },
+    ]),
+    [
+      'a repo inside it',
+      ({ write, git }) => [git('init', '-q', 'out/tool'), write({ 'out/tool/a.c': 'x' })],
+      { ignored: [expect.stringMatching(/^out.tool..git. \(\d+ files?/), 'out/tool/a.c'] },
+    ],
+    [
+      'an edit in a worktree inside it',
+      ({ write, git }) => [git('worktree', 'add', '-q', 'side'), write({ 'side/app.txt': 'x' })],
+      { edited: ['side/app.txt'] },
+    ],
+    [
+      'a commit that was left behind on a detached HEAD',
+      ({ git, commit }) => {
+        git('checkout', '-q', '--detach');
+        commit({ a: 'a' }, 'Left');
+        git('checkout', '-q', 'bloom/export');
+      },
+      { commits: [expect.stringMatching(/ Left$/)] },
     ],
     [
       'a folder whose index is damaged',
@@ -69,6 +102,62 @@ describe('archiving lists and keeps', () => {
       removed: true,
     });
     expect(existsSync(workspace.path)).toBe(false);
+  });
+
+  it('every ignored file, by folder, and asks again about any that is new or changed', async () => {
+    const { workspace } = await givenWorkspace();
+    const built = Array.from({ length: 4000 }, (_, n) => [`out/js/${n}.js`, 'x']);
+    workspace.write({ ...Object.fromEntries(built), 'out/zz/thesis.md': 'One' });
+    let { atStake } = await workspace.archive();
+    expect(atStake[0].items).toEqual(['out/js/ (4,000 files)', 'out/zz/thesis.md']);
+
+    for (const change of [
+      { 'out/zz/thesis.md': 'Two' },
+      { 'out/js/3999.js': 'y' },
+      { 'out/js/0.js': null, 'out/js/mine.js': 'x' },
+    ]) {
+      workspace.write(change);
+      const again = await workspace.archive({ confirmed: atStake });
+      expect([again.removed, again.atStake[0].items]).toEqual([false, atStake[0].items]);
+      ({ atStake } = again);
+    }
+    workspace.write({ 'out/zz/thesis.md': null });
+    expect((await workspace.archive({ confirmed: atStake })).removed).toBe(true);
+  });
+
+  it('a second stash of the same name', async () => {
+    const { workspace } = await givenWorkspace();
+    const stash = (text) => [workspace.write({ 'app.txt': text }), workspace.git('stash')];
+    stash('two');
+    const { atStake } = await workspace.archive();
+    stash('three');
+    expect((await workspace.archive({ confirmed: atStake })).removed).toBe(false);
+  });
+
+  it('all the work in a submodule', async () => {
+    const checkout = makeRepo(FILES);
+    const library = makeRepo({ ...FILES, 'hidden.txt': 'one' });
+    checkout.git('-c', 'protocol.file.allow=always', 'submodule', 'add', library.path, 'lib');
+    checkout.git('commit', '-qm', 'Add the library');
+    const runner = await startRunner({ checkout });
+    expect(await (await runner.cut('clean')).archive()).toMatchObject({ removed: true });
+
+    const workspace = await runner.cut();
+    const lib = repoAt(join(workspace.path, 'lib'));
+    const pin = lib.git('rev-parse', 'HEAD');
+    lib.commit({ a: 'a' }, 'Left behind');
+    lib.git('checkout', '-q', pin);
+    lib.write({ 'app.txt': 'stashed' });
+    lib.git('stash', 'push', '-m', 'Later');
+    lib.git('update-index', '--assume-unchanged', 'hidden.txt');
+    lib.write({ 'app.txt': 'two', 'hidden.txt': 'two', 'new.txt': 'x', '.env': 'x' });
+    expect(stakes(await workspace.archive())).toEqual({
+      edited: ['lib/app.txt', 'lib/hidden.txt'],
+      untracked: ['lib/new.txt'],
+      ignored: ['lib/.env'],
+      stash: [expect.stringMatching(/^lib: .*Later$/)],
+      commits: [expect.stringMatching(/^lib: \w+ Left behind$/)],
+    });
   });
 
   it('commits that only a branch which would go reaches, a person’s among them', async () => {
@@ -111,6 +200,21 @@ describe('archiving goes ahead', () => {
     workspace.write({ 'node_modules/left-pad/index.js': 'x' });
     const archived = await workspace.archive({ deleteBranch: true });
     expect(archived).toEqual({ removed: true, atStake: [], branchHead: null });
+  });
+
+  it('past what setup made, until someone changes it', async () => {
+    const { workspace } = await givenWorkspace();
+    await workspace.setup('mkdir out; echo a >out/a; echo b >out/b; echo c >c; echo two >app.txt');
+    workspace.write({ 'out/b': 'mine' });
+    expect(stakes(await workspace.archive())).toEqual({ ignored: ['out/b'] });
+    workspace.write({ 'out/b': 'b\n' });
+    expect(await workspace.archive()).toMatchObject({ removed: true, atStake: [] });
+  });
+
+  it('past the files that a sparse checkout leaves out', async () => {
+    const { workspace } = await givenWorkspace();
+    workspace.git('sparse-checkout', 'set', '--no-cone', '/.gitignore');
+    expect(await workspace.archive()).toMatchObject({ removed: true, atStake: [] });
   });
 
   const squash = ({ git }) => [

@@ -6,6 +6,7 @@ import {
   JobFailure,
   type JobInput,
   type JobResult,
+  type Repo,
   type Stake,
   type Workspace,
 } from '@bloom/contracts';
@@ -17,21 +18,43 @@ import { throwAway } from '../places/bin.ts';
 import type { Place } from '../places/places.ts';
 import { openSandbox } from '../places/sandbox.ts';
 import type { Runner } from '../runner.ts';
-import { stakesIn } from './stakes.ts';
+import { lastTurnMs } from '../turns/memory.ts';
+import { type Setting, stakesIn } from './stakes.ts';
 
 const ANSWER_MS = 60_000;
 
-/** Clears a finished task's workspace away. Its ignored files are its agent's builds. */
+interface Asked {
+  workspace: Workspace;
+  repo: Repo;
+  target: string;
+}
+
+const findHolders = ({ log, env }: Runner, { workspace, repo, target }: Asked, job: JobContext) =>
+  askHost(
+    log,
+    env.BLOOM_HOST_ID,
+    'FindHolders',
+    { repo, branch: workspace.branch, target, aggregate: job.aggregate },
+    ANSWER_MS,
+  );
+
+/** Clears a finished task's workspace away, unless it holds more than its work and its builds. */
 export function removeWorkspace(
   runner: Runner,
-  { workspace, head }: JobInput<'RemoveWorkspace'>,
+  { workspace, head, repo }: JobInput<'RemoveWorkspace'>,
   job: JobContext,
 ): Promise<JobResult<'RemoveWorkspace'>> {
   const { workspaces } = runner.folders;
   return runner.places.hold(workspace.id, job.signal, async (place) => {
     if (existsSync(workspace.path)) {
-      await runner.places.endVisits(workspace.id);
-      const held = await inspect(runner, place, workspace, { safe: [head] }, null);
+      const asked = repo && { workspace, repo, target: repo.defaultBranch };
+      const checkout = asked ? (await findHolders(runner, asked, job)).checkout : null;
+      const setting = { workspace, checkout, tidying: { lastTurnMs: lastTurnMs(place) } };
+      let held = terminalsIn(runner, workspace);
+      if (held.length === 0) {
+        await runner.places.endVisits(workspace.id);
+        held = await inspect(runner, place, { safe: [head], tidying: true }, setting);
+      }
       const kept = held.map(({ text, items }) => `${text}: ${listed(items)}.`).join(' ');
       if (kept) return { kept };
       await throwAway(workspace.path, workspaces);
@@ -44,19 +67,13 @@ export function removeWorkspace(
 /** The place's HOME stays, so that sessions go on where they were after a restore. */
 export function archiveWorkspace(
   runner: Runner,
-  { workspace, repo, target, merged, deleteBranch, force, confirmed }: JobInput<'ArchiveWorkspace'>,
+  input: JobInput<'ArchiveWorkspace'>,
   job: JobContext,
 ): Promise<JobResult<'ArchiveWorkspace'>> {
+  const { workspace, merged, deleteBranch, force, confirmed } = input;
   return runner.places.hold(workspace.id, job.signal, async (place) => {
-    const asked = { repo, branch: workspace.branch, target, aggregate: job.aggregate };
-    const found = await askHost(
-      runner.log,
-      runner.env.BLOOM_HOST_ID,
-      'FindHolders',
-      asked,
-      ANSWER_MS,
-    );
-    const { branchHead } = found;
+    const found = await findHolders(runner, input, job);
+    const { branchHead, checkout } = found;
     // With no folder there is nowhere to judge the branch, so only force deletes it.
     if (!existsSync(workspace.path)) {
       return { removed: true, atStake: [], branchHead: force ? branchHead : null };
@@ -67,26 +84,40 @@ export function archiveWorkspace(
       safe: [...merged, ...kept, ...found.others],
       target: found.target,
       going: deleteBranch ? branchHead : null,
-      ignored: true,
     };
-    const look = () => inspect(runner, place, workspace, elsewhere, found.checkout);
+    const look = () => inspect(runner, place, elsewhere, { workspace, checkout });
+    const mayGo = (stakes: Stake[]) => force || isGivenUp(stakes, confirmed);
+    const terminals = terminalsIn(runner, workspace);
+    if (!mayGo(terminals)) {
+      return { removed: false, atStake: [...terminals, ...(await look())], branchHead };
+    }
+
+    // What runs in a terminal may write all the time, and as it ends, so the look comes after that.
+    if (terminals.length > 0) await runner.places.endVisits(workspace.id);
     let atStake = await look();
-    // Terminals and browsers go only with the folder, and what ran in them may write as it ends.
-    const mayGo = () => force || isGivenUp(atStake, confirmed);
-    if (mayGo() && (await runner.places.endVisits(workspace.id))) atStake = await look();
-    if (!mayGo()) return { removed: false, atStake, branchHead };
+    if (mayGo(atStake) && (await runner.places.endVisits(workspace.id))) atStake = await look();
+    if (!mayGo(atStake)) return { removed: false, atStake, branchHead };
     await throwAway(workspace.path, runner.folders.workspaces);
-    return { removed: true, atStake, branchHead };
+    return { removed: true, atStake: [...terminals, ...atStake], branchHead };
   });
+}
+
+function terminalsIn({ places }: Runner, { id }: Workspace): Stake[] {
+  const running = places.activityAt(id);
+  const items = running.map(({ text }) => text);
+  const versions = running.map(({ version }) => version);
+  return items.length > 0
+    ? [{ kind: 'terminal', text: 'Terminals that are running', items, versions }]
+    : [];
 }
 
 async function inspect(
   runner: Runner,
   place: Place,
-  workspace: Workspace,
   elsewhere: Elsewhere,
-  checkout: string | null,
+  setting: Setting,
 ): Promise<Stake[]> {
+  const { workspace } = setting;
   if (dirname(await realpath(workspace.path)) !== (await realpath(runner.folders.workspaces))) {
     const message = `${workspace.path} is not among this Bloom's workspaces.`;
     throw new JobFailure({ kind: 'setup', message });
@@ -95,7 +126,7 @@ async function inspect(
   const sandbox = await openSandbox(runner, place, { workspace });
   try {
     const facts = await new WorkspaceGit(sandbox, place, workspace, secrets).inspect(elsewhere);
-    const stakes = await stakesIn(facts, { workspace: workspace.path, checkout });
+    const stakes = await stakesIn(facts, setting);
     return stakes.map((stake) => ({ ...stake, items: stake.items.map(secrets.redact) }));
   } catch (error) {
     // Whatever git cannot read may be work, and force must still be able to remove it.

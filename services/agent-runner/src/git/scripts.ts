@@ -73,6 +73,10 @@ export async function runScript(
     if (!watchdog.verdict && (status === null || status > 128)) throw new Error(message);
     throw new JobFailure({ kind: 'setup', message });
   }
+  return factsIn(report);
+}
+
+export function factsIn(report: string): Facts {
   const lines = report.split('\n');
   return (fact) =>
     lines.filter((line) => line.startsWith(`${fact} `)).map((line) => line.slice(fact.length + 1));

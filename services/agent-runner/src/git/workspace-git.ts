@@ -13,7 +13,7 @@ import type { Sandbox } from '@bloom/sandbox';
 import { listed } from '../output/listed.ts';
 import type { Secrets } from '../output/secrets.ts';
 import type { Place } from '../places/places.ts';
-import { type Facts, runScript, type Script } from './scripts.ts';
+import { type Facts, factsIn, runScript, type Script } from './scripts.ts';
 import { gitIdentity } from './settings.ts';
 
 export interface Merge {
@@ -38,8 +38,10 @@ export interface Elsewhere {
   target?: string | null;
   /** The head of a branch that would be deleted with the workspace. */
   going?: string | null;
-  /** Whether ignored files are of interest. */
-  ignored?: boolean;
+  /** A snapshot of the files, which stays in the repo. */
+  saved?: string;
+  /** A finished task's workspace is being cleared, and nobody is asked. */
+  tidying?: boolean;
 }
 
 export interface Gathered {
@@ -147,13 +149,20 @@ export class WorkspaceGit {
   }
 
   /** What would be lost with the workspace. */
-  inspect({ safe, target, going, ignored }: Elsewhere): Promise<Facts> {
+  async inspect({ safe, target, going, saved, tidying }: Elsewhere): Promise<Facts> {
     const env = {
       BLOOM_TARGET: target ?? '',
       BLOOM_GOING: going ?? '',
-      BLOOM_IGNORED: ignored ? 'yes' : '',
+      BLOOM_SAVED: saved ?? '',
+      BLOOM_TIDYING: tidying ? 'yes' : '',
     };
-    return this.#run('inspect', safe, { env });
+    const file = join(this.place.folder, `${randomUUID()}.part`);
+    try {
+      await this.#run('inspect', safe, { env, bundle: file });
+      return factsIn(await readFile(file, 'utf8'));
+    } finally {
+      await rm(file, { force: true });
+    }
   }
 
   /** Writes at most `bytes` of what would be merged to `file`, and gives the commit that it starts from. */

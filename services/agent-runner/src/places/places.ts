@@ -20,9 +20,17 @@ export const VISIT_PREFIX = 'visit.';
 const superseded = () =>
   new JobFailure({ kind: 'environment', message: 'A newer job took over this workspace.' });
 
+/** What would end with a visit. `version` changes whenever a person does something new there. */
+export interface Activity {
+  text: string;
+  version: string;
+}
+
 /** One job's hold on a workspace, a checkout, or a task's share of a project's folder. */
 export class Place {
   readonly processes: string;
+  /** A visit sets this if ending it would interrupt a person. */
+  activity?: () => Activity | undefined;
   readonly #hold = randomUUID();
   readonly #cleanUps: (() => Promise<void>)[] = [];
 
@@ -68,6 +76,7 @@ export class Place {
 interface Hold {
   /** Whose HOME and ports it has: its own, unless it is a visit. */
   at: string;
+  place: Place;
   firstPort: number;
   supersede: AbortController;
   over: Promise<unknown>;
@@ -87,6 +96,12 @@ export class Places {
   /** Runs `work` beside whichever job holds the place, with its HOME and ports. Neither ends the other. */
   visit<T>(at: string, signal: AbortSignal, work: (place: Place) => Promise<T>): Promise<T> {
     return this.#hold({ name: `${VISIT_PREFIX}${randomUUID()}`, at }, signal, work);
+  }
+
+  activityAt(at: string): Activity[] {
+    return [...this.#holds.values()].flatMap(
+      (hold) => (hold.at === at && hold.place.activity?.()) || [],
+    );
   }
 
   /** Ends the visits to one place, or to all, with their processes. Says whether there were any. */
@@ -135,7 +150,7 @@ export class Places {
         if (name !== at) await rm(place.folder, { recursive: true, force: true, maxRetries: 5 });
       }
     })();
-    const hold = { at, firstPort, supersede, over: result.catch(() => undefined) };
+    const hold = { at, place, firstPort, supersede, over: result.catch(() => undefined) };
     this.#holds.set(name, hold);
     return result.finally(() => this.#holds.get(name) === hold && this.#holds.delete(name));
   }

@@ -1,3 +1,4 @@
+import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import { token, TurnResult } from '@bloom/contracts';
 import { z } from 'zod';
@@ -34,6 +35,12 @@ const Memory = Shared.extend({
 });
 type Memory = z.infer<typeof Memory>;
 
+const placeFileOf = (place: Place) => join(place.folder, 'turn.json');
+
+/** When a turn last ended in the place, or 0. Every turn writes its record as it ends. */
+export const lastTurnMs = (place: Place) =>
+  statSync(placeFileOf(place), { throwIfNoEntry: false })?.mtimeMs ?? 0;
+
 /**
  * What one turn in a place leaves for the next, and for itself after a crash. Each session has a
  * record of its own; the place's record is its task's, and holds what they all share.
@@ -48,7 +55,7 @@ export class TurnMemory {
     private readonly place: Place,
     session?: string,
   ) {
-    this.#placeFile = join(place.folder, 'turn.json');
+    this.#placeFile = placeFileOf(place);
     this.#sessionFile = session && join(place.folder, `session-${token(session)}.json`);
     this.#ofPlace = readRecord(this.#placeFile, Memory) ?? {};
     this.known = this.#sessionFile

@@ -13,7 +13,7 @@ const describe = (stakes: Stake[]) =>
 export async function archive(named: string, options: ArchiveOptions): Promise<void> {
   const opened = await OpenWorkspace.named(named);
   const { deleteBranch, force } = options;
-  const attempt = async (leave: { confirm?: boolean; force?: boolean }) => {
+  const attempt = async (leave: { confirm?: boolean; listed?: Stake[]; force?: boolean }) => {
     await opened.client.call('archiveWorkspace', {
       ...opened.path,
       body: { deleteBranch, ...leave },
@@ -29,11 +29,11 @@ export async function archive(named: string, options: ArchiveOptions): Promise<v
       return print(view, `${warning}\nNothing was changed. --force archives it regardless.`);
     }
     tell(warning);
-    // A folder is looked at only once nothing runs in it, so a second list may follow.
+    // A folder is looked at only once nothing runs in it, and again at the yes, so more lists may follow.
     const busy = view.atStake.some(({ kind }) => kind === 'turn');
     if (!(await confirm(busy ? 'End these?' : 'Destroy these?')))
       throw new CliError(`${view.name} was not archived.`);
-    view = await attempt({ confirm: true });
+    view = await attempt({ confirm: true, listed: view.atStake });
   }
   if (!view.archived) throw new CliError(view.problem ?? `${view.name} was not archived.`);
 

@@ -7242,9 +7242,11 @@ export interface operations {
               problem: string | null;
               atStake: {
                 /** @enum {string} */
-                kind: 'turn' | 'edited' | 'untracked' | 'ignored' | 'stash' | 'commits';
+                kind:
+                  'turn' | 'terminal' | 'edited' | 'untracked' | 'ignored' | 'stash' | 'commits';
                 text: string;
                 items: string[];
+                versions?: string[];
               }[];
               branchDeleted: boolean;
               /** @enum {string} */
@@ -7361,9 +7363,11 @@ export interface operations {
               problem: string | null;
               atStake: {
                 /** @enum {string} */
-                kind: 'turn' | 'edited' | 'untracked' | 'ignored' | 'stash' | 'commits';
+                kind:
+                  'turn' | 'terminal' | 'edited' | 'untracked' | 'ignored' | 'stash' | 'commits';
                 text: string;
                 items: string[];
+                versions?: string[];
               }[];
               branchDeleted: boolean;
               /** @enum {string} */
@@ -7535,9 +7539,10 @@ export interface operations {
             problem: string | null;
             atStake: {
               /** @enum {string} */
-              kind: 'turn' | 'edited' | 'untracked' | 'ignored' | 'stash' | 'commits';
+              kind: 'turn' | 'terminal' | 'edited' | 'untracked' | 'ignored' | 'stash' | 'commits';
               text: string;
               items: string[];
+              versions?: string[];
             }[];
             branchDeleted: boolean;
             /** @enum {string} */
@@ -7736,6 +7741,14 @@ export interface operations {
            * @default false
            */
           confirm?: boolean;
+          /** @description With `confirm`: the `atStake` that you read, in case it has been renewed since. */
+          listed?: {
+            /** @enum {string} */
+            kind: 'turn' | 'terminal' | 'edited' | 'untracked' | 'ignored' | 'stash' | 'commits';
+            text: string;
+            items: string[];
+            versions?: string[];
+          }[];
           /**
            * @description Destroy whatever is at stake.
            * @default false

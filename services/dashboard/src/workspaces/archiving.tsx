@@ -26,7 +26,7 @@ export function ArchiveDialog(props: { workspace: Workspace; onClose: () => void
   const { workspace, onClose } = props;
   const { name, branch, status, problem, archived } = workspace;
   const [deleteBranch, setDeleteBranch] = useState(false);
-  const archive = useWrite((how: { confirm?: boolean }) =>
+  const archive = useWrite((how: { confirm?: boolean; listed?: Workspace['atStake'] }) =>
     result(
       api.POST('/api/projects/{id}/workspaces/{workspace}/archive', {
         ...at(pathOf(workspace)),
@@ -67,6 +67,7 @@ export function ArchiveDialog(props: { workspace: Workspace; onClose: () => void
           <Notice tone="warn">
             <strong>
               Nothing was deleted.{' '}
+              {archive.variables?.confirm && 'This is not what you said yes to. '}
               {underWay ? 'Work is still going on here.' : 'Archiving would destroy this for good.'}
             </strong>
             <Stakes stakes={stakes} />
@@ -86,7 +87,7 @@ export function ArchiveDialog(props: { workspace: Workspace; onClose: () => void
           <button
             key="confirm"
             className="danger"
-            onClick={() => archive.mutate({ confirm: true })}
+            onClick={() => archive.mutate({ confirm: true, listed: stakes })}
           >
             {underWay ? 'Stop it and go on' : 'Destroy it and archive'}
           </button>

@@ -146,7 +146,7 @@ describe('rework', () => {
       'MessagePosted',
     ]);
     expect(story.notices().at(-1)).toBe(
-      `The workspace of a stays at ${workspace.path}: Edited files`,
+      `The workspace of a stays at ${workspace.path}: Edited files\n\n\`bloom workspace archive ${workspace.id}\` lists all that it holds, and asks before clearing it.`,
     );
   });
 

@@ -25,7 +25,8 @@ export function tidyOrder(state: ProjectState, id: string, type: JobType): JobOr
   if (type === 'RemoveWorkspace') {
     const workspace = sure(task.workspace, 'workspace');
     const head = task.turnWork?.head ?? workspace.base;
-    return { type, host: workspace.host, input: { workspace, head } };
+    const repo = routeOf(state, task)?.repo;
+    return { type, host: workspace.host, input: { workspace, head, repo } };
   }
   const { repo, branch, targets, workspace } = sure(routeOf(state, task), 'route');
   const last = targets.at(-1) ?? targets[0];
@@ -77,7 +78,9 @@ export function abandonTidying(
 }
 
 function keepOrRemove(decision: ProjectDecision, task: string, kept: string | null): void {
-  const path = taskOf(decision.state, task).workspace?.path;
+  const { id, path } = taskOf(decision.state, task).workspace ?? {};
   decision.emit('WorkspaceRemoved', { task, kept });
-  if (kept) notify(decision, 'warning', `The workspace of ${task} stays at ${path}: ${kept}`);
+  if (!kept) return;
+  const remedy = `\`bloom workspace archive ${id}\` lists all that it holds, and asks before clearing it.`;
+  notify(decision, 'warning', `The workspace of ${task} stays at ${path}: ${kept}\n\n${remedy}`);
 }

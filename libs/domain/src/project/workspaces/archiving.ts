@@ -4,7 +4,7 @@ import { withdrawQuestions } from '../questions/asking.ts';
 import type { ProjectDecision, ProjectState } from '../state.ts';
 import { cancelTask } from '../tasks/endings.ts';
 import { liveTaskOf } from './commands.ts';
-import { stopTurn } from './sessions.ts';
+import { queuedPrompts, stopTurn } from './sessions.ts';
 import { workspaceOf, type WorkspaceState } from './state.ts';
 
 /** What the log knows to be at stake. The rest takes a look at the folder and the repo. */
@@ -12,7 +12,20 @@ function workUnderWay(state: ProjectState, workspace: WorkspaceState): Stake[] {
   const busy = workspace.sessions.filter(({ prompts }) => prompts.length > 0);
   const task = liveTaskOf(state, workspace);
   const stakes: Stake[] = [
-    { kind: 'turn', text: 'Turns under way', items: busy.map(({ name }) => name) },
+    {
+      kind: 'turn',
+      text: 'Turns under way',
+      items: busy.map(({ name }) => name),
+      // The number of its last prompt, which a turn's end leaves alone and a new prompt raises.
+      versions: busy.map(({ taken, prompts }) => String(taken + prompts.length)),
+    },
+    {
+      kind: 'turn',
+      text: 'Prompts that are queued',
+      items: busy.flatMap(({ id: session }) =>
+        queuedPrompts(state, { workspace: workspace.id, session }).map(({ text }) => text),
+      ),
+    },
     {
       kind: 'turn',
       text: 'A task under way, which would be cancelled',
@@ -24,7 +37,7 @@ function workUnderWay(state: ProjectState, workspace: WorkspaceState): Stake[] {
 
 export function archiveWorkspace(
   decision: ProjectDecision,
-  { confirm, ...request }: CommandData<'ArchiveWorkspace'>,
+  { confirm, listed, ...request }: CommandData<'ArchiveWorkspace'>,
   by: string,
 ): Verdict {
   const { state } = decision;
@@ -36,7 +49,7 @@ export function archiveWorkspace(
   if (archiving) return refuse('conflict', `${name} is being archived already.`);
 
   const atStake = workUnderWay(state, workspace);
-  const confirmed = confirm ? workspace.atStake : [];
+  const confirmed = confirm ? (listed ?? workspace.atStake) : [];
   if (!request.force && !isGivenUp(atStake, confirmed)) {
     return decision.emit('WorkspaceKept', { workspace: id, atStake });
   }

@@ -272,6 +272,30 @@ describe('archiving', () => {
     expect(story.job('ArchiveWorkspace').input.confirmed).toEqual([EDITED]);
   });
 
+  it('names the queued prompts, and asks again about one that came after the list', () => {
+    const story = givenWorkspace();
+    story.runUntil('RunTurn');
+    send(story, 'Then tips');
+    archive(story);
+    expect(viewOf(story).atStake.map(({ items }) => items)).toEqual([['Session 1'], ['Then tips']]);
+    send(story, 'Then tips');
+    expect(archive(story, { confirm: true })).toEqual(['WorkspaceKept']);
+    story.finish('RunTurn');
+    expect(archive(story, { confirm: true })).toContain('ArchiveRequested');
+  });
+
+  it("takes a yes for the list that was read, and not for another caller's newer one", () => {
+    const story = givenWork();
+    const look = (atStake) => {
+      archive(story);
+      story.finish('ArchiveWorkspace', { result: { removed: false, atStake } });
+    };
+    look([EDITED]);
+    look([{ ...EDITED, items: ['thesis.md'] }]);
+    archive(story, { confirm: true, listed: [EDITED] });
+    expect(story.job('ArchiveWorkspace').input.confirmed).toEqual([EDITED]);
+  });
+
   it('lists what the host finds, and leaves the workspace in use', () => {
     const story = givenWork();
     archive(story);

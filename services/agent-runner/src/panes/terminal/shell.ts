@@ -1,4 +1,5 @@
 import type { ChildProcessWithoutNullStreams } from 'node:child_process';
+import { randomUUID } from 'node:crypto';
 import { delimiter } from 'node:path';
 import { RefusalError, type TerminalKey } from '@bloom/contracts';
 import type { Host, Sandbox } from '@bloom/sandbox';
@@ -22,16 +23,20 @@ export class Shell {
   readonly scrollback = new Scrollback();
   running = true;
   exitCode: number | null = null;
+  /** Changes with each line that is entered. */
+  version = randomUUID();
   readonly #child: ChildProcessWithoutNullStreams;
+  readonly #program: string;
 
   constructor(
-    sandbox: Sandbox,
+    private readonly sandbox: Sandbox,
     host: Host,
     readonly screen: Screen,
     private readonly changed: () => void,
   ) {
+    this.#program = shellOf(host);
     this.#child = sandbox.launch({
-      argv: [process.execPath, PTY_PROGRAM, shellOf(host), `${screen.cols}`, `${screen.rows}`],
+      argv: [process.execPath, PTY_PROGRAM, this.#program, `${screen.cols}`, `${screen.rows}`],
       env: {
         ...gitIdentity(),
         TERM: 'xterm-256color',
@@ -64,7 +69,15 @@ export class Shell {
     }
     if (size) this.screen.resize(size.columns, size.rows);
     const pressed = key ? sequenceOf(key, this.screen.modes.applicationCursorKeysMode) : '';
+    if (/[\r\n]/.test(data + pressed)) this.version = randomUUID();
     this.#send({ data: data + pressed, size });
+  }
+
+  /** The command line of the oldest program that the shell is running, if there is one. */
+  command(): string | undefined {
+    return this.sandbox
+      .commands()
+      .find((line) => line !== '' && line !== this.#program && !line.includes(PTY_PROGRAM));
   }
 
   #isClogged(): boolean {

@@ -34,7 +34,7 @@ withAndWithoutSandbox('a terminal', (sandbox) => {
   it.each([
     ['its pane closes', ({ leaveOpen }) => leaveOpen(['other'])],
     ['its shell exits', ({ enter }) => enter('exit')],
-    ['its workspace is archived', ({ workspace }) => workspace.archive()],
+    ['its workspace is archived', ({ workspace }) => workspace.archive({ force: true })],
     ['the runner stops', ({ runner }) => runner.stop()],
   ])('ends with all that it started when %s', async (_, end) => {
     const given = await givenPanes({ sandbox });
@@ -88,9 +88,29 @@ describe('a terminal', () => {
       `sh -c 'trap "" HUP; trap "echo x >saved; exit" TERM; echo "read"y; while :; do sleep 1; done'`,
     );
     await shows(/^ready$/m);
-    const kept = await workspace.archive();
+    const kept = await workspace.archive({ confirmed: (await workspace.archive()).atStake });
     expect(kept).toMatchObject({ removed: false, atStake: [{ items: ['saved'] }] });
     expect(existsSync(workspace.path)).toBe(true);
+  });
+
+  it('is named before its workspace goes, and again once more has been entered', async () => {
+    const { terminal, workspace } = await givenPanes();
+    const { enter, shows } = await terminal();
+    const running = (text) => [expect.objectContaining({ kind: 'terminal', items: [text] })];
+    const look = async (how) => (await workspace.archive(how)).atStake;
+    await expect.poll(look).toEqual(running('a shell, with no program running'));
+    const idle = await look();
+    await enter('echo "read"y');
+    await shows(/^ready$/m);
+    expect(await workspace.archive({ confirmed: idle })).toMatchObject({ removed: false });
+
+    await enter('sleep 1000');
+    await expect.poll(look).toEqual(running('sleep 1000'));
+    expect((await workspace.remove(workspace.base)).kept).toContain('running: sleep 1000');
+    expect(await workspace.archive({ confirmed: await look() })).toMatchObject({
+      removed: true,
+      atStake: running('sleep 1000'),
+    });
   });
 
   it('reads as its screen does, and keeps a secret out of the text though it wraps', async () => {

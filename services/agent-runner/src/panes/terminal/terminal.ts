@@ -1,7 +1,7 @@
 import { type HostInput, type HostResult, type PaneSite, RefusalError } from '@bloom/contracts';
 import pLimit from 'p-limit';
 import type { Secrets } from '../../output/secrets.ts';
-import type { Place } from '../../places/places.ts';
+import type { Activity, Place } from '../../places/places.ts';
 import { openSandbox } from '../../places/sandbox.ts';
 import type { Runner } from '../../runner.ts';
 import { accessTo } from '../access.ts';
@@ -13,6 +13,7 @@ import { Shell, type Typing } from './shell.ts';
 const PAUSE_MS = 300;
 const LONGEST_SETTLING_MS = 3000;
 const MAX_TEXT_CHARACTERS = 100_000;
+const MAX_COMMAND_CHARACTERS = 200;
 
 /** A terminal pane. It has one shell at a time, whose output stays until the next starts. */
 export class Terminal {
@@ -25,6 +26,7 @@ export class Terminal {
     private readonly place: Place,
   ) {
     this.#changes = new Changes(place.signal);
+    place.activity = () => this.#activity();
   }
 
   start({ columns = 120, rows = 32, ...site }: HostInput<'StartTerminal'>): Promise<void> {
@@ -72,6 +74,13 @@ export class Terminal {
     await new Promise<void>((drawn) => shell.screen.write('', drawn));
     const last = secrets.redact(textOf(shell.screen)).split('\n').slice(-lines);
     return { text: last.join('\n').slice(-MAX_TEXT_CHARACTERS), ...this.#state() };
+  }
+
+  #activity(): Activity | undefined {
+    if (!this.#run?.shell.running) return;
+    const { shell, secrets } = this.#run;
+    const command = secrets.redact(shell.command() ?? 'a shell, with no program running');
+    return { text: command.slice(0, MAX_COMMAND_CHARACTERS), version: shell.version };
   }
 
   #state() {
