@@ -45,7 +45,7 @@ export async function guardFolder(folder: string, env: Environment): Promise<str
   const config = configAt(folder, env);
   const repo = checkout && (await ownRepo(checkout, config));
   if (repo) {
-    const message = `${folder} lies in the git repo ${repo.path}, so its tasks belong in workspaces of that repo. \`bloom run\` in that folder moves them there.`;
+    const message = `${folder} is under git, so its tasks belong in workspaces of the repo ${repo.name}. \`bloom run\` in that folder moves them there.`;
     throw new JobFailure({ kind: 'setup', message });
   }
   const clones = config.root === null ? [] : [rootLayout(config.root).repos];

@@ -35,6 +35,6 @@ export function staysInFolder(
   if (!isStarting || !hasWork) return true;
   if (yes || inFolder.every(({ attempts }) => attempts === 0)) return false;
   throw new CliError(
-    `Agents have worked directly in ${folder}, which lies in the git repo ${ownRepo.path}. The tasks that are left belong to that repo, and their workspaces will hold only its commits. If the repo is yours, commit what they should build on, and run \`bloom run --yes\`.`,
+    `Agents have worked directly in ${folder}, which is under git. The tasks that are left belong to the repo ${ownRepo.name}, and their workspaces will hold only its commits. If the repo is yours, commit what they should build on, and run \`bloom run --yes\`.`,
   );
 }
