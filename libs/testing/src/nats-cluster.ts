@@ -1,7 +1,7 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { connectLog } from '@bloom/event-log';
-import { onTestFinished } from 'vitest';
+import { onTestFinished, vi } from 'vitest';
 import { natsProgram, testLogger } from './nats.ts';
 import { freePort } from './ports.ts';
 import { scratchFolder } from './scratch.ts';
@@ -48,7 +48,10 @@ export async function startNatsCluster() {
 
   /** Kills the server that leads a stream, and gives its name. */
   async function killLeader(log, stream) {
-    const { leader } = (await log.manager.streams.info(stream)).cluster;
+    const leader = await vi.waitUntil(
+      async () => (await log.manager.streams.info(stream)).cluster.leader,
+      { timeout: 120_000 },
+    );
     await kill(leader);
     return leader;
   }
