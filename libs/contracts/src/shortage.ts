@@ -1,7 +1,8 @@
 /** JetStream's codes for a server, or an account, that has reached its limit of storage. */
 const STORE_CODES: unknown[] = [10002, 10023, 10047];
 /** As Node, git and Go put it. */
-const DISK_WORDS = /\bENOSPC\b|\bEDQUOT\b|no space left on device|disk quota exceeded/i;
+const DISK_WORDS =
+  /\bENOSPC\b|\bEDQUOT\b|no space left on device|disk quota exceeded|out of diskspace/i;
 
 const fullDisk = (disk: string) => `${disk} is full. Free some space there.`;
 
@@ -17,6 +18,7 @@ export function shortageBehind(error: unknown): keyof typeof SHORTAGES | undefin
   if (!(error instanceof Error)) return;
   // As a peer passes it on.
   if (error.message === SHORTAGES.store) return 'store';
+  if (error.message === SHORTAGES.disk) return 'disk';
   const saysFull = DISK_WORDS.test(error.message);
   if (error.name === 'JetStreamApiError') {
     return saysFull || ('code' in error && STORE_CODES.includes(error.code)) ? 'store' : undefined;

@@ -34,7 +34,14 @@ export async function runChild(
   });
   const end = () => (detached ? endGroup(child) : child.kill());
   const aborting = signal && addAbortListener(signal, end);
-  if (child.pid !== undefined) onStart?.(child.pid);
+  try {
+    if (child.pid !== undefined) onStart?.(child.pid);
+  } catch (error) {
+    // A git that is not on record must not work on behind the next try.
+    end();
+    await once(child, 'close').finally(() => aborting?.[Symbol.dispose]());
+    throw error;
+  }
   // git may leave its input unread, and its exit code says whether it had enough.
   child.stdin.on('error', () => undefined);
   if (typeof input === 'object') pipeline(input, child.stdin, () => undefined);

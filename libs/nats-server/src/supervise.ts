@@ -25,12 +25,21 @@ export interface Watching {
 const Recorded = z.object({ process: ProcessIdentity, url: z.string().optional() });
 type Recorded = z.infer<typeof Recorded>;
 
+const ANY_PORT = -1;
+const RECORD_BYTES = 512;
 const STOP_MS = 15_000;
 const recordIn = (folder: string) => join(folder, 'process.json');
 
 function writePrivately(path: string, text: string): void {
   writeFileSync(`${path}.new`, text, { mode: 0o600, flush: true });
   renameSync(`${path}.new`, path);
+}
+
+/** In place, and of one length, so that it takes no new room. One small write is never half done. */
+function writeRecord(folder: string, record: Recorded): void {
+  const [path, text] = [recordIn(folder), JSON.stringify(record).padEnd(RECORD_BYTES)];
+  if (existsSync(path)) writeFileSync(path, text, { flag: 'r+', flush: true });
+  else writePrivately(path, text);
 }
 
 function readRecord(folder: string): Recorded | null {
@@ -59,7 +68,7 @@ export async function superviseNatsServer(
   program: NatsProgram,
   folder: string,
   logger: Logger,
-  { reserveBytes = 0, answerMs = 5000 }: Watching = {},
+  { reserveBytes = 2 ** 20, answerMs = 5000 }: Watching = {},
 ): Promise<Supervised> {
   mkdirSync(folder, { recursive: true, mode: 0o700 });
   await endNatsServer(folder);
@@ -68,31 +77,41 @@ export async function superviseNatsServer(
   const password = randomBytes(24).toString('hex');
   const config = join(folder, 'server.conf');
   const access = `authorization { user: bloom, password: "${password}", timeout: 30 }`;
+  // The limit is a variable, so that a start on a full disk need not write this again.
+  const storage = 'jetstream {\nmax_file_store: $STORE_LIMIT\nsync_interval: always\n}';
   const room = new Room(folder, reserveBytes);
   const urlAt = (port: number) => `nats://bloom:${password}@127.0.0.1:${port}`;
 
   async function start(port: number) {
-    const limit = `max_file_store: ${room.takeLimit()}`;
-    writePrivately(config, `${access}\njetstream {\n${limit}\nsync_interval: always\n}\n`);
+    const env = { STORE_LIMIT: room.takeLimit() };
+    if (port === ANY_PORT) writePrivately(config, `${access}\n${storage}\n`);
     if (!room.open)
       logger.warn({ folder }, 'The disk is nearly full; writes are refused until there is room');
-    const write = (record: Recorded) => writePrivately(recordIn(folder), JSON.stringify(record));
-    const server = await launch({
+    return launch({
       program: program.path,
       args: ['-c', config, '--store_dir', folder, '--addr', '127.0.0.1', '--port', String(port)],
+      env,
       logger,
       record(pid) {
         const identity = identify(pid);
-        if (identity) write({ process: identity });
+        if (identity)
+          writeRecord(folder, {
+            process: identity,
+            ...(port !== ANY_PORT && { url: urlAt(port) }),
+          });
       },
     });
-    const record = readRecord(folder);
-    if (record) write({ ...record, url: urlAt(server.port) });
-    return server;
   }
 
-  let server = await start(-1);
+  let server = await start(ANY_PORT);
   const { port } = server;
+  try {
+    const record = readRecord(folder);
+    if (record) writeRecord(folder, { ...record, url: urlAt(port) });
+  } catch (error) {
+    await end(STOP_MS);
+    throw error;
+  }
   const stopping = new AbortController();
   const { signal } = stopping;
   const stopped = new Promise((resolve) => signal.addEventListener('abort', resolve));
@@ -110,7 +129,8 @@ export async function superviseNatsServer(
     const why = await Promise.race([
       Promise.race([server.exited, stopped]).then(() => undefined),
       room.untilChanged(watched.signal).then(() => 'The room on its disk has changed'),
-      server.outOfSpace.then(() => 'A write met a full disk'),
+      // One that refuses writes has only its own notes to write, and starts again once there is room.
+      ...(room.open ? [server.outOfSpace.then(() => 'A write met a full disk')] : []),
       untilHung(urlAt(port), answerMs, watched.signal).then(() => 'It does not answer'),
     ])
       .catch((error: unknown) => `It cannot be watched: ${String(error)}`)

@@ -55,6 +55,7 @@ function watching(bubblewrap, path) {
 
   it('is started again after a write has met a full disk unseen', async () => {
     const { disk, write, expectNothingLost } = await onSmallDisk(bubblewrap, path(), {
+      reserveBytes: 0,
       answerMs: 500,
     });
     disk.fill();

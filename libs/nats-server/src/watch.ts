@@ -53,14 +53,15 @@ async function answers(url: string, timeout: number): Promise<boolean> {
   const { host, username: user, password: pass } = new URL(url);
   try {
     const nats = await connect({ servers: host, user, pass, timeout, reconnect: false });
-    await nats.request('$JS.API.INFO', '', { timeout }).finally(() => nats.close());
-    return true;
+    const reply = await nats.request('$JS.API.INFO', '', { timeout }).finally(() => nats.close());
+    // A server that has turned JetStream off still answers, with an error.
+    return !('error' in reply.json<object>());
   } catch {
     return false;
   }
 }
 
-/** For a disk that was full only between two looks, as when a clone fails and clears up. */
+/** Resolves when JetStream has stopped serving, whatever the cause. */
 export async function untilHung(url: string, answerMs: number, signal: AbortSignal): Promise<void> {
   for (let missed = 0; missed < UNANSWERED;) {
     await delay(missed > 0 ? answerMs : 3 * answerMs, undefined, { signal });

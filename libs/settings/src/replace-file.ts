@@ -28,7 +28,12 @@ export function replaceFile(
   const mode = exists ? statSync(target).mode : undefined;
   // Or each try at a read-only file would leave its draft behind.
   if (exists && keepInode) accessSync(target, constants.W_OK);
-  writeFileSync(draft, text, { flush: true, mode });
+  try {
+    writeFileSync(draft, text, { flush: true, mode });
+  } catch (error) {
+    rmSync(draft, { force: true });
+    throw error;
+  }
   // The umask has narrowed it.
   if (mode !== undefined) chmodSync(draft, mode);
   // After the slow write, so that an editor has the least time to slip in.

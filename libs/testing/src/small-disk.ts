@@ -27,7 +27,8 @@ export function diskOf(pid, folder) {
       if (error.code !== 'ENOSPC') throw error;
     }
   }
-  return { path, fill, free };
+  const freeBytes = () => statfsSync(path).bavail * statfsSync(path).bsize;
+  return { path, fill, free, freeBytes };
 }
 
 /** A tmpfs that lasts as long as the test. */

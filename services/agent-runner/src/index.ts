@@ -1,7 +1,6 @@
 import { aggregates } from '@bloom/contracts';
 import {
   drainMsOf,
-  roomOn,
   announcePresence,
   type Running,
   runWorker,
@@ -48,7 +47,7 @@ export async function start(context: ServiceContext): Promise<Running> {
     service: 'agent-runner',
     host,
     maxAttempts: env.BLOOM_JOB_MAX_ATTEMPTS,
-    precondition: roomOn(env),
+    disk: env,
     drainMs: drainMsOf(env),
   } as const;
   const presence = env.BLOOM_SEVERAL_HOSTS

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { existsSync } from 'node:fs';
-import { mkdir, rename, writeFile } from 'node:fs/promises';
+import { mkdir, readFile, rename, writeFile } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { shellWord, upwardsFrom } from '@bloom/sandbox';
@@ -29,8 +29,11 @@ export async function installBloomCommand(folder: string): Promise<void> {
   const command = [process.execPath, here('./bloom.js')].map(shellWord).join(' ');
   // The options are for the repo's Node, and Bloom's may be another version.
   const script = `#!/bin/sh\nunset NODE_OPTIONS\nexec ${command} "$@"\n`;
+  const file = join(folder, 'bloom');
+  // So that a runner can start again on a full disk.
+  if (script === (await readFile(file, 'utf8').catch(() => ''))) return;
   const draft = join(folder, randomUUID());
   await mkdir(folder, { recursive: true, mode: 0o700 });
   await writeFile(draft, script, { mode: 0o755 });
-  await rename(draft, join(folder, 'bloom'));
+  await rename(draft, file);
 }

@@ -3,7 +3,6 @@ import {
   drainMsOf,
   announcePresence,
   putBlob,
-  roomOn,
   type Running,
   runWorker,
   savedWorkIn,
@@ -41,7 +40,7 @@ export async function start({ env, log, logger }: ServiceContext): Promise<Runni
       concurrency: JOBS_AT_ONCE,
       drainMs,
       maxAttempts: env.BLOOM_JOB_MAX_ATTEMPTS,
-      precondition: roomOn(env),
+      disk: env,
       handlers: gitHandlers(host),
     }),
   ]);

@@ -1,5 +1,6 @@
 import type { Command, JobInput, JobResult, JobType, JobTypeIn, Queue } from '@bloom/contracts';
 import type { Logger } from 'pino';
+import type { Disk } from './room.ts';
 
 export interface JobContext {
   id: string;
@@ -10,8 +11,8 @@ export interface JobContext {
   /** How many earlier runs went wrong. Waits and restarts are not among them. */
   setbacks: number;
   /**
-   * Aborts when the job is cancelled, its lease is lost or the service stops. End what was started,
-   * then return or throw; either way nothing is reported and no failure is counted.
+   * Aborts when the job is cancelled, its lease is lost, its disk fills or the service stops. End
+   * what was started, then return or throw; either way nothing is reported.
    */
   signal: AbortSignal;
   logger: Logger;
@@ -43,7 +44,7 @@ export interface WorkerOptions<Q extends Queue> {
   maxAttempts: number;
   /** How long running jobs may go on after `stop`. They are then aborted, and run again later. */
   drainMs?: number;
-  /** Throws a `NotYetError` while no job of this type could succeed here. */
-  precondition?: (type: JobType) => Promise<void>;
+  /** Of a worker that writes to its host's disk: its jobs wait while that has no room. */
+  disk?: Disk;
   handlers: JobHandlers<Q>;
 }

@@ -1,9 +1,10 @@
-import { type Failure, jobCatalogue, type JobMessage, type JobType } from '@bloom/contracts';
+import { type Failure, jobCatalogue, type JobMessage } from '@bloom/contracts';
 import type { EventLog } from '../connection.ts';
 import { HEARTBEAT_MS } from '../consume.ts';
 import { messageOf, PermanentError, permanently } from '../persist.ts';
 import { isProbe, type Lease, type Report } from './claims.ts';
 import type { JobContext } from './context.ts';
+import { type Disk, DiskFilledError, RoomWatch } from './room.ts';
 import { weighSetback } from './setbacks.ts';
 import { WaitNotice } from './wait-notice.ts';
 import { NotYetError } from './waiting.ts';
@@ -21,7 +22,7 @@ export interface Run {
   lease: Lease;
   abort: AbortController;
   maxAttempts: number;
-  precondition: ((type: JobType) => Promise<void>) | undefined;
+  disk: Disk | undefined;
   handler: (input: unknown, job: JobContext) => Promise<unknown>;
   report: JobContext['report'];
 }
@@ -53,7 +54,7 @@ export async function runClaimed(log: EventLog, run: Run): Promise<Ending> {
   const notice = new WaitNotice({ id: job.id, report: run.report }, tally);
   // It fails only as the service stops, and the job's end withdraws it too.
   const underWay = setTimeout(() => void notice.withdraw().catch(() => undefined), UNDER_WAY_MS);
-  const whyNotYet = async () => run.precondition?.(job.type).catch((why: unknown) => why);
+  const room = run.disk && new RoomWatch(run.disk, job);
 
   try {
     if (tally.crashes >= MAX_CRASHES) {
@@ -63,7 +64,7 @@ export async function runClaimed(log: EventLog, run: Run): Promise<Ending> {
     }
     const schemas = jobCatalogue[job.type];
     const input = permanently(() => schemas.input.parse(job.input));
-    await run.precondition?.(job.type);
+    await room?.begin(abort);
     signal.throwIfAborted();
     const { id, aggregate } = job;
     const context = {
@@ -76,21 +77,23 @@ export async function runClaimed(log: EventLog, run: Run): Promise<Ending> {
       report: run.report,
     };
     const value = await run.handler(input, context);
+    room?.end();
     signal.throwIfAborted();
     const result = permanently(() => schemas.result.parse(value));
     await notice.withdraw();
     const data = { job: id, type: job.type, result };
     return { kind: 'report', report: { type: 'ReportResult', data } };
-  } catch (error) {
-    if (signal.aborted) return { kind: 'again', inMs: 0 };
+  } catch (thrown) {
+    room?.end();
+    const filled = signal.reason instanceof DiskFilledError && signal.reason;
+    if (signal.aborted && !filled) return { kind: 'again', inMs: 0 };
+    const error = filled || thrown;
     if (isProbe(job.id)) {
       logger.warn({ reason: messageOf(error) }, 'A probe failed; the next tick looks again');
       return failed({ kind: 'environment', message: messageOf(error) });
     }
     clearTimeout(underWay);
-    // A disk that filled meanwhile shows as any error at all, and is nobody's failed attempt.
-    const obstacle = await whyNotYet();
-    const cause = obstacle instanceof NotYetError ? obstacle : error;
+    const cause = (await room?.obstacle()) ?? error;
     const setback = weighSetback(cause, tally, run.maxAttempts);
     await (cause instanceof NotYetError ? notice.raise(cause) : notice.withdraw());
     if (setback.kind === 'failure') return failed(setback.failure, setback.dead && error);

@@ -1,4 +1,4 @@
-import { JobFailure } from '@bloom/contracts';
+import { JobFailure, SHORTAGES } from '@bloom/contracts';
 import { startNats } from '@bloom/testing';
 import { TimeoutError } from '@nats-io/transport-node';
 import { expect, it } from 'vitest';
@@ -7,13 +7,13 @@ import { job, reportsIn, startWorker, success } from '../fixtures/jobs.ts';
 import { stoppedAfterTest } from '../fixtures/notebook.ts';
 import { askHost, serveHost } from '../hosts.ts';
 import { publishJob } from './publish.ts';
-import { weighSetback } from './setbacks.ts';
+import { reworded, weighSetback } from './setbacks.ts';
 import { NotYetError } from './waiting.ts';
 
 const soon = { timeout: 30_000 };
-const wait = (reason, needsPerson = false) => ({
+const wait = (reason) => ({
   type: 'ReportWait',
-  data: { job: 'j1', reason, needsPerson },
+  data: { job: 'j1', reason, needsPerson: false },
 });
 
 it('waits for an absent peer without spending its one try, and says so once', async () => {
@@ -31,35 +31,28 @@ it('waits for an absent peer without spending its one try, and says so once', as
   expect(await countDeadLetters(log)).toBe(0);
 });
 
-it('takes a failure on a disk that filled meanwhile for a wait, and starts nothing until there is room', async () => {
-  let full = false;
-  let looks = 0;
-  async function precondition() {
-    looks++;
-    if (full) throw new NotYetError('No room.', { needsPerson: true });
-  }
-  async function handler(_, { epoch }) {
-    if (epoch > 1) return {};
-    full = true;
-    throw new JobFailure({ kind: 'work', message: 'The agent could not write.' });
-  }
-  const { log, runs } = await startWorker(await startNats(), handler, { precondition });
-  await publishJob(log, job('j1'));
-  await expect.poll(() => looks, soon).toBeGreaterThan(4);
-  expect(runs).toHaveLength(1);
-
-  full = false;
-  await expect
-    .poll(() => reportsIn(log), soon)
-    .toEqual([wait('No room.', true), wait(null), success('j1')]);
-});
-
 it('counts a silence apart from failures, and makes no dead letter of a write that did not fit', () => {
-  const tally = { epoch: 1, failures: 0, crashes: 0, waits: 0, waitsFor: null };
+  const tally = { epoch: 1, failures: 0, crashes: 0, shortages: 0, waits: 0, waitsFor: null };
   expect(weighSetback(new TimeoutError(), tally, 1)).toEqual({ kind: 'retry', inMs: 500 });
   expect(weighSetback(new Error('fatal: No space left on device'), tally, 1)).toEqual({
     kind: 'failure',
     failure: { kind: 'environment', message: expect.stringMatching(/is full.*fatal/) },
   });
-  expect(tally).toMatchObject({ failures: 0, crashes: 1 });
+  expect(tally).toMatchObject({ failures: 0, crashes: 1, shortages: 1 });
+});
+
+it.each([
+  ['an absent peer', new NotYetError('secret'), { waits: 1 }],
+  ['a silence', new Error('secret', { cause: new TimeoutError() }), { crashes: 1 }],
+  ['a full store', new Error('secret', { cause: new Error(SHORTAGES.store) }), { waits: 1 }],
+  ['a full disk', new Error('secret', { cause: new Error('ENOSPC: secret') }), { shortages: 1 }],
+  ['a failure', new JobFailure({ kind: 'work', message: 'secret' }), {}],
+  ['a bug', new Error('secret', { cause: new Error('secret') }), { failures: 1 }],
+])('still knows %s once its words are changed', (_, error, counted) => {
+  const none = { failures: 0, crashes: 0, shortages: 0, waits: 0 };
+  const tally = { ...none };
+  const changed = reworded(error, 'redacted');
+  weighSetback(changed, tally, 5);
+  expect(tally).toEqual({ ...none, ...counted });
+  expect(`${changed.message} ${changed.cause}`).not.toContain('secret');
 });

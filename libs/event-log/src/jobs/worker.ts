@@ -111,7 +111,7 @@ class Worker<Q extends Queue> {
       lease,
       abort,
       maxAttempts: options.maxAttempts,
-      precondition: options.precondition,
+      disk: options.disk,
       handler: handlers[job.type],
       report: (name, command) => this.#send(job, `said:${name}`, command, signal),
     });

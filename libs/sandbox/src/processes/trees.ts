@@ -42,7 +42,14 @@ export class ProcessTree {
     // A program need not read its input.
     this.child.stdin.on('error', () => undefined);
     this.#tree.root = this.child.pid ? processTable.find(this.child.pid) : null;
-    this.#record();
+    try {
+      this.#record();
+    } catch (error) {
+      // The caller gets no tree to end, nor to listen to.
+      this.child.on('error', () => undefined);
+      void this.end().catch(() => undefined);
+      throw error;
+    }
     // Whoever awaits `end` hears of a failure.
     this.child.once('exit', () => {
       void this.end().catch(() => undefined);
@@ -66,8 +73,13 @@ export class ProcessTree {
 
   #record(): void {
     const file = recordOf(this.records, this.#tree);
-    writeFileSync(`${file}.new`, JSON.stringify(this.#tree));
-    renameSync(`${file}.new`, file);
+    try {
+      writeFileSync(`${file}.new`, JSON.stringify(this.#tree));
+      renameSync(`${file}.new`, file);
+    } catch (error) {
+      rmSync(`${file}.new`, { force: true });
+      throw error;
+    }
   }
 }
 

@@ -1,3 +1,4 @@
+import { setTimeout as delay } from 'node:timers/promises';
 import type { Said } from '@bloom/agents';
 import { splitAggregate, type TranscriptEntry } from '@bloom/contracts';
 import {
@@ -27,7 +28,6 @@ export interface Speaker {
 /** Writes to a task's or a session's transcript in order, redacted and bounded, without holding up the speaker. */
 export class Transcript {
   readonly #queue: TranscriptEntry[] = [];
-  readonly #giveUp = new AbortController();
   #writing: Promise<void> | undefined;
   readonly #capped = new Capped<Said>(CHARACTERS);
 
@@ -52,7 +52,7 @@ export class Transcript {
     await this.#writing;
   }
 
-  /** Resolves when all is written. A lost transcript is logged, and fails no job. */
+  /** Resolves when all is written, or after a wait. The rest then follows when NATS takes it. */
   async close(): Promise<void> {
     const end = this.#capped.takeEnd();
     if (end.length > 0 && this.#capped.leftOut > 0) {
@@ -61,9 +61,7 @@ export class Transcript {
       );
     }
     for (const said of end) this.#add(said);
-    const impatience = setTimeout(() => this.#giveUp.abort(), FLUSH_MS);
-    await this.#writing;
-    clearTimeout(impatience);
+    await Promise.race([this.#writing, delay(FLUSH_MS, undefined, { ref: false })]);
   }
 
   #add({ kind, tool, call, files, text: raw }: Said): void {
@@ -98,7 +96,7 @@ export class Transcript {
 
   async #write(name: { project: string; task: string }): Promise<void> {
     const { logger } = this.job;
-    const trying = { logger, signal: this.#giveUp.signal, doing: 'write a transcript' };
+    const trying = { logger, doing: 'write a transcript' };
     try {
       for (let entry; (entry = this.#queue.shift());) {
         const next = entry;

@@ -1,7 +1,7 @@
 import { issueAgentToken, revokeAgentToken } from '@bloom/access';
 import { callsWorkspaceTool, isSession, type Launch, threadName, type Turn } from '@bloom/agents';
 import { JobFailure, type JobInput, splitAggregate } from '@bloom/contracts';
-import { findAddress, type JobContext, messageOf, persist } from '@bloom/event-log';
+import { findAddress, type JobContext, messageOf, persist, requireRoom } from '@bloom/event-log';
 import { type Sandbox, secretsIn } from '@bloom/sandbox';
 import { gitIdentity } from '../git/settings.ts';
 import type { Secrets } from '../output/secrets.ts';
@@ -61,7 +61,10 @@ export async function runAgent(
     if (turn.interrupted) transcript.notice('Going on with a turn that was cut off.');
     memory.note({ underWay: true, ended: undefined, unjudged: undefined });
     working = tracedWork(engineer, agent, turn);
-    return await unlessAborted(working, signal);
+    const ending = await unlessAborted(working, signal);
+    // With no room, a failure says nothing of the agent, and must cost it no attempt.
+    if (ending.outcome === 'failed') await requireRoom(runner.env);
+    return ending;
   } catch (error) {
     if (place.signal.aborted || !watchdog.verdict) throw error;
     return { outcome: 'failed', summary: `The agent ${watchdog.verdict}, and was stopped.` };

@@ -1,6 +1,6 @@
 import { isSession, threadName } from '@bloom/agents';
-import { JobFailure, type JobInput, token, type TurnResult } from '@bloom/contracts';
-import { type JobContext, messageOf } from '@bloom/event-log';
+import { type JobInput, token, type TurnResult } from '@bloom/contracts';
+import { type JobContext, messageOf, reworded } from '@bloom/event-log';
 import type { Redact } from '@bloom/sandbox';
 import { Secrets } from '../output/secrets.ts';
 import { Transcript } from '../output/transcript.ts';
@@ -100,10 +100,8 @@ async function openTurn(
 
 /** An error can quote an agent, and goes to the log. Its cause is left behind for that reason. */
 function redacted(error: unknown, redact: Redact): Error {
-  const message = redact(messageOf(error));
-  if (error instanceof JobFailure) return new JobFailure({ ...error.failure, message });
   return Object.assign(
-    new Error(message),
+    reworded(error, redact(messageOf(error))),
     error instanceof Error && { stack: redact(error.stack ?? '') },
   );
 }

@@ -44,6 +44,13 @@ it('repeats a write under one key, and includes it in the next read', async () =
   expect(requests[5].url).toBe('/api/projects/p/tasks?after=42&limit=1000&cursor=a%26b');
 });
 
+it('does not let a write pass for one that was not stored, where an earlier try may have been', async () => {
+  const full = problem(507, 'This write was not stored.');
+  const { client } = await serving(full, hangUp, full);
+  await expect(client.call('pause', { id: 'p' })).rejects.toThrow(/not stored\.$/);
+  await expect(client.call('pause', { id: 'p' })).rejects.toThrow(/may have taken effect\.$/);
+});
+
 it.each([
   [400, 2],
   [404, 1],

@@ -3,7 +3,14 @@ import type { Route, RouteName, Routes } from '@bloom/contracts';
 import type { z } from 'zod';
 import { tell } from '../terminal/output.ts';
 import { checkAnswer } from './check-answer.ts';
-import { type Endpoint, exchange, isPassing, readJson, UnreachableError } from './http.ts';
+import {
+  ApiError,
+  type Endpoint,
+  exchange,
+  isPassing,
+  readJson,
+  UnreachableError,
+} from './http.ts';
 import { routeNamed } from './route-named.ts';
 
 type ParamNames<Path> = Path extends `${string}:${infer Rest}`
@@ -97,7 +104,7 @@ export class Client {
       ...write,
     };
 
-    for (;;) {
+    for (let inDoubt = false; ;) {
       try {
         const to = this.locate();
         const response = await exchange(to, { ...what, silenceMs: SILENCE_MS });
@@ -106,6 +113,11 @@ export class Client {
         if (write) this.include((answer as { position?: number }).position ?? 0);
         return answer;
       } catch (error) {
+        // Bloom speaks only of this try when it says that a write was not stored.
+        if (write && inDoubt && error instanceof ApiError && error.status === 507) {
+          error.message += ' An earlier try got no answer, and may have taken effect.';
+        }
+        inDoubt ||= (error as NodeJS.ErrnoException).code !== 'ECONNREFUSED';
         await this.#waitOut(error, patienceMs, signal);
       }
     }

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import { authenticate, issueOwnerToken } from '@bloom/access';
 import { shortageBehind, SHORTAGES } from '@bloom/contracts';
-import type { EventLog } from '@bloom/event-log';
+import { type EventLog, fullBelowBytes } from '@bloom/event-log';
 import { superviseNatsServer } from '@bloom/nats-server';
 import { bridgeSocketOf, type Environment, homeLayout, SETTING_VARIABLES } from '@bloom/settings';
 import { exchange, isPassing } from '../client/http.ts';
@@ -34,10 +34,8 @@ export async function runAllServices(given: Environment, onReady: (server: Serve
   async function startNats(): Promise<string> {
     if (typeof program === 'string') return program;
     const folder = homeLayout(home).nats;
-    // Less than a host's, so that work stops while the log can still say why.
-    const reserveBytes = (env.BLOOM_MIN_FREE_MB * 2 ** 20) / 4;
     const nats = await superviseNatsServer(program, folder, logger.child({ service: 'nats' }), {
-      reserveBytes,
+      reserveBytes: fullBelowBytes(env),
     });
     lifetime.onStop(() => nats.stop());
     hide(new URL(nats.url).password);

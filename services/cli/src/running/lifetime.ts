@@ -31,6 +31,8 @@ export class Lifetime {
     private readonly drainMs = 0,
   ) {
     for (const name of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(name, () => this.#ask(name));
+    // A warning of Node's or a library's may meet a full disk there.
+    process.stderr.on('error', () => undefined);
     // What was acknowledged is in the log, so ending is safer than going on in an unknown state.
     process.on('uncaughtException', (err) => this.#abandon('Crashed', err));
   }

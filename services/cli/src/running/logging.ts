@@ -1,13 +1,14 @@
 import { redactor, secretsIn } from '@bloom/sandbox';
 import type { Environment } from '@bloom/settings';
 import { logFields } from '@bloom/telemetry';
-import { destination, pino, stdTimeFunctions } from 'pino';
+import { type DestinationStream, type Logger, pino, stdTimeFunctions } from 'pino';
+import { logStream } from './log-stream.ts';
 
 /** JSON lines on stderr. Secrets go from the finished line, whichever field they were in. */
-export function createLogger(env: Environment, to = destination({ fd: 2, sync: true })) {
+export function createLogger(env: Environment, to?: DestinationStream) {
   const secrets = secretsIn(process.env);
   let redact = redactor(secrets);
-  const logger = pino(
+  const logger: Logger = pino(
     {
       level: env.BLOOM_LOG_LEVEL,
       base: { pid: process.pid },
@@ -16,7 +17,7 @@ export function createLogger(env: Environment, to = destination({ fd: 2, sync: t
       formatters: { level: (level) => ({ level }) },
       hooks: { streamWrite: (line) => redact(line) },
     },
-    to,
+    to ?? logStream(2, (lines) => logger.warn({ lines }, 'Some lines could not be logged')),
   );
   /** Adds a secret that the environment did not hold. */
   function hide(secret: string): void {

@@ -35,18 +35,17 @@ it('starts one Bloom for commands that need it at once, and keeps none of their 
   expect(await bloom.json(['down'])).toEqual({ stopped: false });
 });
 
-it('after a SIGKILL, ends the nats-server that was left and keeps the token', async () => {
+it('leaves no nats-server after a SIGKILL, and keeps the token', async () => {
   const bloom = await startBloom();
   const [before, nats] = [bloom.server(), natsOf(bloom)];
   const killed = identify(before.pid);
   process.kill(before.pid, 'SIGKILL');
   await expect.poll(() => isRunning(killed)).toBe(false);
-  expect(isRunning(nats.process)).toBe(true);
+  await expect.poll(() => isRunning(nats.process)).toBe(false);
 
   const foreground = bloom.run(['up', '--json']);
   const [said] = await once(foreground.stdout, 'data');
   expect(JSON.parse(said).pid).toBe(foreground.pid);
-  expect(isRunning(nats.process)).toBe(false);
   expect(bloom.server().token).toBe(before.token);
 
   const second = natsOf(bloom);

@@ -26,9 +26,11 @@ const Note = z.object({
 /** git takes the index lock as it starts. One taken later than this is someone else's. */
 const LOCK_WINDOW_MS = 60_000;
 
-/** git had begun on the files, as when the disk fills up. A refusal comes before it writes any. */
-const GAVE_UP =
-  /^(error|fatal): (unable to (write|create|unlink|read)|cannot create directory|.*filter \S+ failed$)/m;
+/** What git says on a full disk, of a file, the index and a ref. */
+const COULD_NOT_WRITE =
+  /^(error|fatal): (unable to (write|create file)|cannot create directory|.*write error|.*couldn't write)|No space left on device/m;
+/** With those, git had begun on the files. A refusal comes before it writes any. */
+const GAVE_UP = /^(error|fatal): (unable to (create|unlink|read)|.*filter \S+ failed$)/m;
 
 const noteOf = (checkout: Repository) => join(checkout.gitDir, 'bloom-move');
 
@@ -46,7 +48,8 @@ export async function whileMoving(
   const result = await merge((pid) =>
     appendFileSync(note, `${JSON.stringify({ ...move, git: identify(pid) })}\n`),
   );
-  const gaveUp = result.exitCode !== 0 && GAVE_UP.test(result.stderr);
+  const gaveUp =
+    result.exitCode !== 0 && [COULD_NOT_WRITE, GAVE_UP].some((it) => it.test(result.stderr));
   if (gaveUp) await takeBack(checkout, move);
   await rm(note);
   if (gaveUp) throw new GitError(['merge'], result);
@@ -79,7 +82,7 @@ export async function recoverMove(checkout: Repository): Promise<void> {
 async function takeBack(checkout: Repository, { from, to }: Move): Promise<void> {
   const config = LFS_OFFLINE;
   // If the index was written, this is the merge in reverse, and as careful of edits made since.
-  await checkout.try(['read-tree', '-m', '-u', to, from], { config });
+  const reversed = await checkout.try(['read-tree', '-m', '-u', to, from], { config });
 
   const changes = await listChanges(checkout, [from, to]);
   const pathsBut = (status: string) =>
@@ -106,7 +109,12 @@ async function takeBack(checkout: Repository, { from, to }: Move): Promise<void>
 
   // Without --force, this writes only the files that are missing.
   const input = pathsBut('A').join('\0');
-  await checkout.try(['checkout-index', '--quiet', '--index', '--stdin', '-z'], { config, input });
+  const restoring = ['checkout-index', '--quiet', '--index', '--stdin', '-z'];
+  const restored = await checkout.try(restoring, { config, input });
+
+  // A refusal is expected of either. With no room, the note must stay so that this is done again.
+  const unwritten = [reversed, restored].find(({ stderr }) => COULD_NOT_WRITE.test(stderr));
+  if (unwritten) throw new GitError(['checkout'], unwritten);
 }
 
 /** Whether `file` holds nothing but what git was writing there, in whole or in part. */

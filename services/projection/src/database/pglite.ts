@@ -98,7 +98,11 @@ class PgliteDriver implements Driver {
     const seeded = await attempt({ seed }, 'Could not use the seed; making a database');
     if (seeded) return seeded;
     await clear();
-    return PgliteProcess.open(worker, { folder });
+    return PgliteProcess.open(worker, { folder }).catch(async (error: unknown) => {
+      // Half a database, as a full disk leaves, must not be taken for a whole one.
+      await clear();
+      throw error;
+    });
   }
 }
 
