@@ -13,9 +13,9 @@ while [ -e "$witness/running" ]; do
   sleep 0.3
 done </dev/null >/dev/null 2>&1 &
 
-mkdir -p work
+mkdir -p work || exit 1
 for line in 1 2 3; do
-  echo "$run $line" >>"work/$BLOOM_TASK_ID.txt"
+  echo "$run $line" >>"work/$BLOOM_TASK_ID.txt" || exit 1
   say "wrote $line"
   sleep 0.2
 done

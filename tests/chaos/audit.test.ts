@@ -1,9 +1,11 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { makeRepo, scratchFolder } from '@bloom/testing';
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { audit } from './audit.ts';
-import { processesNaming, readGit } from './evidence.ts';
+import { processesNaming, readGit, readWorkspaces } from './evidence.ts';
 import { PROCESSES, scenario } from './scenario.ts';
 
 const NO_FAULTS = {
@@ -49,6 +51,9 @@ function sound() {
       uncommitted: '',
     },
     notes: ['Note 1'],
+    refused: ['Note 3'],
+    fills: [{ wasFull: true }],
+    restores: [{ before: { 'w/work/t1.txt': 'a 1\n' }, after: { 'w/work/t1.txt': 'a 1\n' } }],
     statuses: { t1: 'done' },
     processes: [],
     crashes: [],
@@ -66,6 +71,8 @@ const doctorings = {
     'abc landed, and has left main': (e) => (e.git.merges[0].commit = 'def'),
     '"Note 2" was acknowledged, and is gone': (e) => e.notes.push('Note 2'),
     'position 2 of the log was read, and is gone': (e) => (e.commits[1].key = 'another'),
+    'a restore did not bring back w/work/t1.txt': (e) =>
+      (e.restores[0].after['w/work/t1.txt'] = ''),
   },
   doubledMerges: {
     't1 is on main more than once': (e) => e.git.merges.push({ commit: 'def', task: 't1' }),
@@ -88,9 +95,14 @@ const doctorings = {
     'key 1 of project.abc123 took effect more than once': (e) =>
       add(e, ['ProjectPaused', {}], 'key 1'),
     '"Note 1" took effect more than once': (e) => add(e, ['NoteAdded', { text: 'Note 1' }]),
-    'a kill cost t1 an attempt': (e) => add(e, ['AttemptStarted', { task: 't1', attempt: 2 }]),
+    'a fault cost t1 an attempt': (e) => add(e, ['AttemptStarted', { task: 't1', attempt: 2 }]),
     'the owner was asked: Why?': (e) => add(e, ['QuestionAsked', { text: 'Why?' }]),
     't1 is done, and the API says todo': (e) => (e.statuses.t1 = 'todo'),
+    '"Note 3" was refused as not stored, and took effect': (e) =>
+      add(e, ['NoteAdded', { text: 'Note 3' }]),
+    'a fill left room on the disk': (e) => e.fills.push({ wasFull: false }),
+    'j2 failed: No room': (e) =>
+      add(e, ['JobFailed', { job: 'j2', failure: { message: 'No room' } }]),
     'dead letters: 2': (e) => (e.deadLetters = 2),
     "the owner's checkout was left changed: D a": (e) => (e.git.uncommitted = 'D a'),
     'ingress ended by itself': (e) => e.crashes.push('ingress ended by itself'),
@@ -126,6 +138,13 @@ describe('the evidence', () => {
     });
   });
 
+  it('shows what lies in real workspaces', () => {
+    const home = scratchFolder();
+    mkdirSync(join(home, 'workspaces/w/work'), { recursive: true });
+    writeFileSync(join(home, 'workspaces/w/work/t1.txt'), 'a 1\n');
+    expect(readWorkspaces(home)).toEqual({ 'w/work/t1.txt': 'a 1\n' });
+  });
+
   it("shows a real process that names the run's folder, until it ends", async () => {
     const folder = scratchFolder();
     const idle = ['-e', 'process.stdin.resume()'];
@@ -142,11 +161,13 @@ describe('the evidence', () => {
 });
 
 it('deals the same scenario for a seed, and kills everything in each round', () => {
-  const size = { tasks: 100, kills: 200 };
+  const size = { tasks: 100, kills: 200, fills: 4, restores: 2 };
   const { tasks, blows } = scenario({ seed: 1, ...size });
   expect(scenario({ seed: 1, ...size })).toEqual({ tasks, blows });
   expect(scenario({ seed: 2, ...size }).blows).not.toEqual(blows);
   expect([tasks.length, blows.length]).toEqual([100, 200]);
+  expect(blows.flatMap(({ fill }) => fill?.withKill ?? [])).toEqual([false, true, false, true]);
+  expect(blows.flatMap(({ restore }, at) => (restore ? at : []))).toEqual([50, 150]);
   const firstRound = blows.slice(0, PROCESSES.length).map(({ victim }) => victim);
   expect(firstRound.sort()).toEqual([...PROCESSES].sort());
 });

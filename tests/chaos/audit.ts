@@ -15,7 +15,7 @@ function repeats(names: string[]): string[] {
   return [...new Set(names.filter((name) => seen.has(name) || !seen.add(name)))];
 }
 
-function lostWork({ tasks, journal, git, commits, seenLive, notes }) {
+function lostWork({ tasks, journal, git, commits, seenLive, notes, restores }) {
   const done = new Set(eventsOf(commits, 'TaskDone').map(({ task }) => task));
   const merged = new Set(git.merges.map(({ task }) => task));
   const onMain = new Set(git.merges.map(({ commit }) => commit));
@@ -44,6 +44,11 @@ function lostWork({ tasks, journal, git, commits, seenLive, notes }) {
     ...seenLive
       .filter(({ position, key }) => keys.get(position) !== key)
       .map(({ position }) => `position ${position} of the log was read, and is gone`),
+    ...restores.flatMap(({ before, after }) =>
+      Object.keys(before)
+        .filter((path) => after[path] !== before[path])
+        .map((path) => `a restore did not bring back ${path}`),
+    ),
   ];
 }
 
@@ -90,20 +95,27 @@ function overlapsInLog({ commits }) {
   return faults;
 }
 
-function otherFaults({ commits, git, statuses, deadLetters, crashes, gaveUp }) {
+function otherFaults({ commits, git, statuses, deadLetters, crashes, gaveUp, refused, fills }) {
   const commands = commits.map(({ aggregate, key }) => `${key} of ${aggregate}`);
   const notes = eventsOf(commits, 'NoteAdded').map(({ text }) => `"${text}"`);
   return [
     ...(gaveUp ? [gaveUp] : []),
     ...crashes,
     ...repeats([...commands, ...notes]).map((name) => `${name} took effect more than once`),
+    ...refused
+      .filter((text) => notes.includes(`"${text}"`))
+      .map((text) => `"${text}" was refused as not stored, and took effect`),
+    ...fills.filter(({ wasFull }) => !wasFull).map(() => 'a fill left room on the disk'),
     ...eventsOf(commits, 'AttemptStarted')
       .filter(({ attempt }) => attempt > 1)
-      .map(({ task }) => `a kill cost ${task} an attempt`),
+      .map(({ task }) => `a fault cost ${task} an attempt`),
     ...eventsOf(commits, 'QuestionAsked').map(({ text }) => `the owner was asked: ${text}`),
     ...eventsOf(commits, 'TaskDone')
       .filter(({ task }) => statuses[task] !== 'done')
       .map(({ task }) => `${task} is done, and the API says ${statuses[task]}`),
+    ...eventsOf(commits, 'JobFailed').map(
+      ({ job, failure }) => `${job} failed: ${failure.message}`,
+    ),
     ...(deadLetters > 0 ? [`dead letters: ${deadLetters}`] : []),
     ...(git.uncommitted ? [`the owner's checkout was left changed: ${git.uncommitted}`] : []),
   ];

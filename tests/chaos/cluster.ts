@@ -3,21 +3,32 @@ import { randomBytes } from 'node:crypto';
 import { once } from 'node:events';
 import { mkdirSync, openSync, closeSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { fullBelowBytes } from '@bloom/event-log';
 import { runningNatsUrl, superviseNatsServer } from '@bloom/nats-server';
 import { isRunning } from '@bloom/sandbox';
+import { homeLayout } from '@bloom/settings';
+import { execa } from 'execa';
 import { pino } from 'pino';
+import { logStream } from '../../services/cli/src/running/log-stream.ts';
 import { PROCESSES } from './scenario.ts';
 import { until } from './until.ts';
+
+/** In proportion to the small disk. */
+const MIN_FREE_MB = 40;
 
 /**
  * Bloom as separate processes, each started again when it dies, as systemd or Kubernetes would.
  * `nats-server` runs under Bloom's own supervisor, with the settings that users get.
  */
-export async function startCluster({ folder, bloom, server, sandbox }) {
-  const [home, user, logs, store] = ['home', 'user', 'logs', 'nats'].map((n) => join(folder, n));
+export async function startCluster({ disk, bloom, server, sandbox }) {
+  const [home, user, logs] = ['home', 'user', 'logs'].map((name) => join(disk, name));
   for (const path of [home, user, logs]) mkdirSync(path);
-  const logger = pino(pino.destination({ dest: join(logs, 'nats-server.log'), sync: true }));
-  const nats = await superviseNatsServer(server, store, logger);
+  const store = homeLayout(home).nats;
+  const logger = pino(
+    {},
+    logStream(openSync(join(logs, 'nats-server.log'), 'a'), () => {}),
+  );
+  let nats;
   const endpoint = { url: '', token: randomBytes(32).toString('hex') };
   const env = {
     PATH: process.env.PATH,
@@ -25,7 +36,8 @@ export async function startCluster({ folder, bloom, server, sandbox }) {
     GIT_CONFIG_NOSYSTEM: '1',
     BLOOM_HOME: home,
     BLOOM_PORT: '0',
-    BLOOM_NATS_URL: nats.url,
+    BLOOM_NATS_SERVER: server.path,
+    BLOOM_MIN_FREE_MB: String(MIN_FREE_MB),
     BLOOM_TOKEN: endpoint.token,
     BLOOM_SANDBOX: sandbox,
   };
@@ -37,7 +49,11 @@ export async function startCluster({ folder, bloom, server, sandbox }) {
   function start(name: string) {
     const log = openSync(join(logs, `${name.replace(' ', '-')}.log`), 'a');
     const args = [bloom, 'serve', name.split(' ')[0], '--json'];
-    const child = spawn(process.execPath, args, { cwd: user, env, stdio: ['ignore', 'pipe', log] });
+    const child = spawn(process.execPath, args, {
+      cwd: user,
+      env: { ...env, BLOOM_NATS_URL: nats.url },
+      stdio: ['ignore', 'pipe', log],
+    });
     closeSync(log);
     const service = { child, up: false, exited: once(child, 'exit') };
     services.set(name, service);
@@ -71,14 +87,34 @@ export async function startCluster({ folder, bloom, server, sandbox }) {
     await exited;
   }
 
-  async function stop() {
+  async function startAll() {
+    const reserveBytes = fullBelowBytes({ BLOOM_MIN_FREE_MB: MIN_FREE_MB });
+    nats = await superviseNatsServer(server, store, logger, { reserveBytes });
+    stopping = false;
+    for (const name of PROCESSES.filter((name) => name !== 'nats-server')) start(name);
+  }
+
+  async function endAll(how: NodeJS.Signals) {
     stopping = true;
-    for (const { child } of services.values()) child.kill('SIGTERM');
+    for (const { child } of services.values()) child.kill(how);
     await Promise.all([...services.values()].map(({ exited }) => exited));
     await nats.stop();
   }
 
-  for (const name of PROCESSES.filter((name) => name !== 'nats-server')) start(name);
-  const allUp = (signal: AbortSignal) => until(() => PROCESSES.every(isUp), signal);
-  return { natsUrl: nats.url, endpoint, crashes, allUp, kill, stop };
+  await startAll();
+  return {
+    home,
+    endpoint,
+    crashes,
+    /** It has a new port and password after each `startAll`. */
+    natsUrl: () => nats.url,
+    allUp: (signal: AbortSignal) => until(() => PROCESSES.every(isUp), signal),
+    /** Runs `bloom`, as the operator of a Bloom that is down. */
+    command: (...args: string[]) =>
+      execa(process.execPath, [bloom, ...args], { cwd: user, env, extendEnv: false }),
+    kill,
+    startAll,
+    killAll: () => endAll('SIGKILL'),
+    stop: () => endAll('SIGTERM'),
+  };
 }

@@ -1,5 +1,7 @@
-import { readFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { followLog, logEnd } from '@bloom/event-log';
+import { homeLayout } from '@bloom/settings';
 import { processTable } from '../../libs/sandbox/src/processes/table.ts';
 
 /** What is on `main`: the commits of its first-parent line, and each task's lines. */
@@ -35,6 +37,17 @@ export function readJournal(file: string) {
     .map(([task, run, did, line]) => ({ task, run, did, line }));
 }
 
+/** What agents have written in every workspace, committed or not: each file's text, by its path. */
+export function readWorkspaces(home: string) {
+  const { workspaces } = homeLayout(home);
+  const paths = existsSync(workspaces) ? readdirSync(workspaces, { recursive: true }) : [];
+  // Not those in a folder that is being made or removed, whose name begins with a dot.
+  const written = paths.filter((path) => /^[^.][^/]*\/work\/\w+\.txt$/.test(path));
+  return Object.fromEntries(
+    written.map((path) => [path, readFileSync(join(workspaces, path), 'utf8')]),
+  );
+}
+
 /** The whole log as it is stored now. */
 export async function readLog(log, signal: AbortSignal) {
   const commits = [];
@@ -44,10 +57,10 @@ export async function readLog(log, signal: AbortSignal) {
   return commits;
 }
 
-/** The living processes that have `text` in their command line or their environment. */
+/** The living processes, but for this one and its parent, that have `text` in their command line or their environment. */
 export const processesNaming = (text: string) =>
   processTable
     .all()
-    .filter(({ pid }) => pid !== process.pid)
+    .filter(({ pid }) => pid !== process.pid && pid !== process.ppid)
     .map(({ pid }) => ({ pid, command: processTable.commandOf(pid) }))
     .filter(({ pid, command }) => (command + processTable.environmentOf(pid)).includes(text));

@@ -15,6 +15,8 @@ export function describeReport(report): string {
     `${report.tasks} tasks on nats-server ${report.server}, seed ${report.seed}: ` +
       `${report.agentRuns} agent runs and ${report.commits} commits in ${report.seconds} s`,
     row('Kills', `${total} (${kills.map(([name, count]) => `${name}: ${count}`).join(', ')})`),
+    row('Full disks', report.fills),
+    row('Restores', `${report.restores} (${report.restoredFiles} files of agents' work)`),
     ...Object.entries(HEADINGS).flatMap(([name, heading]) => [
       row(heading, report.faults[name].length),
       ...report.faults[name].map((fault) => `  ${fault}`),
