@@ -116,7 +116,7 @@ describeWith('kube-apiserver', 'a real API server, with Pod Security enforced', 
       notifier: ['nats-notifier', 'bloom-chat'],
       projection: ['nats-projection', 'database'],
       'agent-runner': ['nats-agent-runner', 'secret-key', 'bloom-model'],
-      'git-worker': ['nats-git-worker', 'secret-key', 'bloom-github', 'bloom-git'],
+      'git-worker': ['nats-git-worker', 'secret-key', 'bloom-model', 'bloom-github', 'bloom-git'],
       postgres: ['database'],
     });
 

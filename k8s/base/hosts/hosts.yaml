@@ -59,6 +59,8 @@ spec:
           args: [serve, git-worker]
           envFrom:
             - configMapRef: { name: bloom-settings }
+            # The gate keeps these out of commits, so it has to know them.
+            - secretRef: { name: bloom-model, optional: true }
             - secretRef: { name: bloom-github, optional: true }
           env:
             - name: BLOOM_HOST_ID

@@ -31,7 +31,7 @@ export {
   startSession,
 } from './accounts/sessions.ts';
 export { Tickets } from './accounts/tickets.ts';
-export { actorOf, Caller, isOperator, OWNER } from './caller.ts';
+export { actorOf, type AgentGrant, Caller, isOperator, OWNER } from './caller.ts';
 export {
   type Holder,
   listCredentials,
@@ -39,7 +39,13 @@ export {
   rotateKey,
   setCredential,
 } from './credentials/store.ts';
-export { gitHubTokenOf, modelKeyOf, variablesOf, type Whose } from './credentials/supply.ts';
+export {
+  credentialsOf,
+  gitHubTokenOf,
+  modelKeyOf,
+  variablesOf,
+  type Whose,
+} from './credentials/supply.ts';
 export { announceLoss, onLoss } from './losses.ts';
 export { releaseStart, reserveStart } from './mcp/starts.ts';
 export { accountOfMcpToken, mcpTokenOf, regenerateMcpToken } from './mcp/token.ts';

@@ -50,6 +50,7 @@ export const LeftInWorkspace = z.object({
   /** Files of a merge that still have its conflict markers. */
   marked: z.array(z.string()).optional(),
 });
+export type LeftInWorkspace = z.infer<typeof LeftInWorkspace>;
 
 /** Content in the object store. */
 export const BlobRef = z.object({ name: z.string(), size: z.int() });
@@ -142,6 +143,8 @@ export const Verification = z.object({
   cause: Cause.optional(),
   /** It failed, and so does the base that it was built on. */
   baseRed: z.boolean(),
+  /** Those of the paths that it was to look for that `setup` and `verify` made. */
+  made: z.array(z.string()).optional(),
 });
 export type Verification = z.infer<typeof Verification>;
 

@@ -79,3 +79,6 @@ export const Actor = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('service'), id: z.string() }),
 ]);
 export type Actor = z.infer<typeof Actor>;
+
+/** Whether a revision is a commit's id, and not a branch's name. */
+export const isCommit = (revision: string) => CommitId.safeParse(revision).success;

@@ -8,6 +8,10 @@ const seeds = only ? [Number(only)] : Array.from({ length: Number(histories) }, 
 /** Bad news that the real workers bring, and that no event's type alone shows. */
 const SETBACKS = {
   'unsafe work': ({ work }) => work?.unsafe,
+  'work that only a person can mend': ({ work }) => work?.needsPerson,
+  'a large file that was allowed': ({ allowed }) => allowed?.length > 0,
+  'ignored source': ({ feedback }) => feedback?.reason === 'ignored_files',
+  'a rewritten target': ({ feedback }) => feedback?.text.includes('rewritten'),
   'a kept workspace': ({ kept }) => kept,
   'an abandoned merge': ({ summary }) => summary?.includes('abandoned'),
   'conflict markers': ({ summary }) => summary?.includes('markers'),

@@ -1,8 +1,9 @@
 export { type Host, surveyHost } from './host.ts';
 export { endProcess, identify, isRunning, ProcessIdentity } from './processes/identity.ts';
 export { endRecordedTrees } from './processes/trees.ts';
-export { type Redact, redactor, secretsIn, secretsInEnvFile, variablesIn } from './redaction.ts';
+export { type Redact, REDACTED, redactor, secretsIn } from './redaction.ts';
 export { type Program, Sandbox, type SandboxOptions } from './sandbox.ts';
+export { Secrets } from './secrets.ts';
 export { type SandboxSupport, sandboxSupport } from './support.ts';
 export { shellWord } from './toolchain/part.ts';
 export { registrySecrets, registryVariablesToGrant } from './toolchain/registries/registries.ts';

@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { redactor, secretsIn, secretsInEnvFile, variablesIn } from './redaction.ts';
+import { redactor, secretsIn, variablesIn } from './redaction.ts';
 
 it('blanks out a secret as text, JSON, a URL or base64 spells it', () => {
   const secret = 'stand "in"/key';
@@ -38,6 +38,6 @@ it('takes secrets from variables by their names, and from URLs', () => {
 it.each(['\n', '\r\n', '\r'])('reads a .env file whose lines end in %j', (end) => {
   const text = ['\uFEFFA=first-value', '# note', 'export B="second value" # why', ''].join(end);
   expect(variablesIn(text)).toEqual({ A: 'first-value', B: 'second value' });
-  const redact = redactor(secretsInEnvFile(text));
+  const redact = redactor(Object.values(variablesIn(text)));
   expect(redact('first-value, second value, note')).toBe('[redacted], [redacted], note');
 });

@@ -2,7 +2,7 @@ import { parseEnv } from 'node:util';
 
 export type Redact = (text: string) => string;
 
-const REDACTED = '[redacted]';
+export const REDACTED = '[redacted]';
 
 /** Anything shorter would blank out ordinary words and numbers. */
 const SHORTEST_SECRET = 6;
@@ -38,24 +38,23 @@ export function secretsIn(env: object): string[] {
 export const variablesIn = (text: string) =>
   parseEnv(text.replace(/^\uFEFF/, '').replace(/\r\n?/g, '\n')) as Record<string, string>;
 
-/** Every value in the text of a `.env` file. */
-export function secretsInEnvFile(text: string): string[] {
-  const variables = variablesIn(text);
-  return [...Object.values(variables), ...secretsIn(variables)];
-}
+/** As it stands, and as JSON, a URL or base64 would spell it. */
+export const spellingsOf = (secret: string) => [
+  ...new Set([
+    secret,
+    JSON.stringify(secret).slice(1, -1),
+    encodeURIComponent(Buffer.from(secret).toString()),
+    Buffer.from(secret).toString('base64').replace(/=+$/, ''),
+  ]),
+];
 
-/** Blanks out these secrets, as they stand and as JSON, a URL or base64 would spell them. */
+/** Blanks out these secrets in all their spellings, and any that are known by their look. */
 export function redactor(secrets: Iterable<string | undefined>): Redact {
   const spellings = [...secrets]
     // Output is read by the line, so each line of a long key must be known alone.
     .flatMap((secret = '') => [secret, ...secret.split('\n')].map((part) => part.trim()))
     .filter((secret) => secret.length >= SHORTEST_SECRET && !COMMONPLACE.test(secret))
-    .flatMap((secret) => [
-      secret,
-      JSON.stringify(secret).slice(1, -1),
-      encodeURIComponent(Buffer.from(secret).toString()),
-      Buffer.from(secret).toString('base64').replace(/=+$/, ''),
-    ]);
+    .flatMap(spellingsOf);
   const known = [...new Set(spellings)];
   const shapes = new RegExp(SHAPES.join('|'), 'g');
 

@@ -1,4 +1,4 @@
-import { CommitId, type Repo } from '@bloom/contracts';
+import { isCommit, type Repo } from '@bloom/contracts';
 import type { HostHandlers, JobContext, JobHandlers } from '@bloom/event-log';
 import { blame } from './blame/blame.ts';
 import { readDecisions } from './decisions/shelf.ts';
@@ -76,7 +76,7 @@ export function hostHandlers(host: Host): HostHandlers {
     FindPulls: (input) => findPulls(host, input),
     ReadRules: async (input) => {
       const { repo, merging } = input;
-      const commits = merging.flatMap(({ revision }) => CommitId.safeParse(revision).data ?? []);
+      const commits = merging.map(({ revision }) => revision).filter(isCommit);
       const here = merging.length > 0 ? upToDate(host, repo, commits) : onThisHost(host, repo);
       return readRules(host, { ...input, repo: await here });
     },

@@ -1,5 +1,6 @@
 import type { BlobRef } from '@bloom/contracts';
 import type { SavedWork } from '@bloom/event-log';
+import type { Secrets } from '@bloom/sandbox';
 import type { Logger } from 'pino';
 import type { GitHubFor } from './github/client.ts';
 
@@ -12,6 +13,8 @@ export interface Host {
   gitHub: GitHubFor;
   /** The account that owns a project. */
   ownerOf(project: string): Promise<string | null>;
+  /** What is known to be secret in a project. */
+  secretsOf(project: string): Promise<Secrets>;
   /** Puts content in the object store. */
   store(aggregate: string, content: Uint8Array | string): Promise<BlobRef>;
   /** `BLOOM_SEVERAL_HOSTS`: the repos that it opens are shared. */

@@ -1,4 +1,4 @@
-import { gitHubTokenOf, ownerOf } from '@bloom/access';
+import { credentialsOf, gitHubTokenOf, ownerOf } from '@bloom/access';
 import {
   drainMsOf,
   announcePresence,
@@ -10,6 +10,7 @@ import {
   type ServiceContext,
   together,
 } from '@bloom/event-log';
+import { Secrets, surveyHost } from '@bloom/sandbox';
 import { gitHubClients } from './github/client.ts';
 import { gitHandlers, hostHandlers } from './handlers.ts';
 import type { Host } from './host.ts';
@@ -20,12 +21,15 @@ const JOBS_AT_ONCE = 64;
 export async function start({ env, log, logger }: ServiceContext): Promise<Running> {
   const drainMs = drainMsOf(env);
   const stopping = new AbortController();
+  const machine = surveyHost();
   const host: Host = {
     id: env.BLOOM_HOST_ID,
     home: env.BLOOM_HOME,
     logger,
     gitHub: gitHubClients(env, (whose) => gitHubTokenOf({ env, log }, whose), stopping.signal),
     ownerOf: (project) => ownerOf(log, project),
+    secretsOf: async (project) =>
+      new Secrets({ env, host: machine, variables: await credentialsOf({ env, log }, project) }),
     store: (aggregate, content) => putBlob(log, aggregate, content),
     isOneOfSeveral: env.BLOOM_SEVERAL_HOSTS,
     savedWork: savedWorkIn(log),

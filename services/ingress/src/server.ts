@@ -63,9 +63,7 @@ export async function publicServer(
     if (caller.kind === 'person') refusePastedSecrets(request.body);
     const key = await keyFor(log, caller, name, request);
     const body =
-      caller.kind === 'agent'
-        ? await withoutSecrets(context, caller.project, request.body)
-        : request.body;
+      caller.kind === 'agent' ? await withoutSecrets(context, caller, request.body) : request.body;
     return handle({ ...context, projection, caller, key, params, body });
   }
 

@@ -43,3 +43,15 @@ export async function modelKeyOf(vault: Vault, whose: Whose): Promise<string | u
 export async function variablesOf(vault: Vault, whose: Whose): Promise<Record<string, string>> {
   return values(vault, await holderOf(vault, whose), 'agents');
 }
+
+/** Everything that is stored for a project, by name, so that it can be kept out of what is written. */
+export async function credentialsOf(vault: Vault, whose: Whose): Promise<Record<string, string>> {
+  const holder = await holderOf(vault, whose);
+  const own = ['github', 'model'] as const;
+  const lists = holder
+    ? await Promise.all(own.map((use) => readCredentials(vault, holder, use)))
+    : [];
+  // One of these that no key opens stops only the work that needs it.
+  const opened = lists.flat().filter((entry): entry is [string, string] => entry[1] !== null);
+  return { ...(await values(vault, holder, 'agents')), ...Object.fromEntries(opened) };
+}

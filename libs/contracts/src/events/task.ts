@@ -70,6 +70,11 @@ export const attemptEvents = {
     ...task,
     work: ImportedWork.nullable(),
   }),
+  GateAnswered: event('A person had the gate look at the work again, and allowed these paths.', {
+    ...task,
+    allowed: z.array(z.string()),
+    by: z.string(),
+  }),
   WorkVerified: event('`verify` ran on the work.', { ...task, verification: Verification }),
   WorkReviewed: event('The Product Owner reviewed the work.', {
     ...task,

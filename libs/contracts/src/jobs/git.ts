@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { Shelf } from '../decisions.ts';
-import { BlobRef, Change, Fingerprints, Return, Workspace } from '../delivery.ts';
+import { BlobRef, Change, Fingerprints, LeftInWorkspace, Return, Workspace } from '../delivery.ts';
 import { BranchName, CommitId } from '../names.ts';
 import { Survey } from '../planning.ts';
 import { Behind } from '../preflight.ts';
@@ -40,8 +40,14 @@ export const ImportedWork = z.object({
   diff: BlobRef,
   /** The first 200 paths that differ. */
   files: z.array(z.string()),
-  /** Why this work must not land, as when one of its commits holds a copied `.env` file. */
+  /** Why the gate refuses it, and what mends that. */
   unsafe: z.string().nullable(),
+  /** Of refused work: no agent can mend it. */
+  needsPerson: z.boolean().optional(),
+  /** Of refused work: it would pass if a person allowed these paths. */
+  excusable: z.array(z.string()).optional(),
+  /** Of refused work: it is on its branch, and has a diff, all the same. */
+  shown: z.boolean().optional(),
   /** The repo's own docs on its design, as `base` has them. Bounded. */
   docs: BlobRef.optional(),
   /** The work is the first target as it stands, and `base` is where that parted from the next. */
@@ -97,8 +103,12 @@ export const gitJobs = {
       target: BranchName,
       base: BranchName,
       /** Null takes `branch` as it stands in the repo, where a person did the work. */
-      work: z.object({ head: CommitId, bundle: z.string().nullable() }).nullable(),
+      work: z
+        .object({ head: CommitId, bundle: z.string().nullable(), ...LeftInWorkspace.shape })
+        .nullable(),
       copied: z.array(z.string()),
+      /** Paths that a person has allowed past the gate. */
+      allowed: z.array(z.string()).optional(),
       withDocs: z.boolean().optional(),
       /** Where `target` goes next. With nothing new on `branch`, the work is then `target` itself. */
       onward: BranchName.optional(),

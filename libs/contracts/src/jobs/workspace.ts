@@ -14,6 +14,7 @@ export const Feedback = z.object({
     'failed',
     'no_change',
     'unsafe_commit',
+    'ignored_files',
     'verify_failed',
     'review',
     'checks_failed',
@@ -153,14 +154,22 @@ export const workspaceJobs = {
         }),
       ]),
       checks: Checks,
+      /** Paths that no commit holds. The result says which of them the checks make. */
+      lookFor: z.array(z.string()).optional(),
     }),
     result: Verification,
   },
   /** Removes the folder only if it holds nothing beyond `head`; otherwise says what it holds. */
   RemoveWorkspace: {
     queue: 'host',
-    /** `repo` has the checkout from which its env files were copied. */
-    input: z.object({ workspace: Workspace, head: CommitId, repo: Repo.optional() }),
+    input: z.object({
+      workspace: Workspace,
+      head: CommitId,
+      /** It has the checkout from which the workspace's env files were copied. */
+      repo: Repo.optional(),
+      /** Ignored files that a fresh `setup` and `verify` were seen to make. */
+      built: z.array(z.string()).optional(),
+    }),
     result: z.object({ kept: z.string().nullable() }),
   },
   /** Removes the folder if nothing is at stake, or by force. It leaves the branch to `TidyBranches`. */

@@ -11,9 +11,9 @@ import {
   type Workspace,
 } from '@bloom/contracts';
 import { askHost, type JobContext } from '@bloom/event-log';
+import { Secrets } from '@bloom/sandbox';
 import { type Elsewhere, WorkspaceGit } from '../git/workspace-git.ts';
 import { listed } from '../output/listed.ts';
-import { Secrets } from '../output/secrets.ts';
 import { throwAway } from '../places/bin.ts';
 import type { Place } from '../places/places.ts';
 import { openSandbox } from '../places/sandbox.ts';
@@ -41,7 +41,7 @@ const findHolders = ({ log, env }: Runner, { workspace, repo, target }: Asked, j
 /** Clears a finished task's workspace away, unless it holds more than its work and its builds. */
 export function removeWorkspace(
   runner: Runner,
-  { workspace, head, repo }: JobInput<'RemoveWorkspace'>,
+  { workspace, head, repo, built = [] }: JobInput<'RemoveWorkspace'>,
   job: JobContext,
 ): Promise<JobResult<'RemoveWorkspace'>> {
   const { workspaces } = runner.folders;
@@ -49,7 +49,7 @@ export function removeWorkspace(
     if (existsSync(workspace.path)) {
       const asked = repo && { workspace, repo, target: repo.defaultBranch };
       const checkout = asked ? (await findHolders(runner, asked, job)).checkout : null;
-      const setting = { workspace, checkout, tidying: { lastTurnMs: lastTurnMs(place) } };
+      const setting = { workspace, checkout, tidying: { lastTurnMs: lastTurnMs(place), built } };
       let held = terminalsIn(runner, workspace);
       if (held.length === 0) {
         await runner.places.endVisits(workspace.id);

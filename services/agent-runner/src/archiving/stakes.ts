@@ -15,7 +15,7 @@ export interface Setting {
   /** The owner's, against whose ignored files the workspace's are compared. */
   checkout: string | null;
   /** Set where nobody is asked, so that what builds left before the last turn ended does not count. */
-  tidying?: { lastTurnMs: number };
+  tidying?: { lastTurnMs: number; built: string[] };
 }
 
 interface Found {
@@ -99,7 +99,7 @@ function byFolder(files: Found[]): Pick<Stake, 'items' | 'versions'> {
 async function isLeftByBuild({ path, stats }: Found, likeSource: boolean, setting: Setting) {
   const { workspace, tidying } = setting;
   if (!tidying || !stats || Number(stats.ctimeMs) > tidying.lastTurnMs) return false;
-  if (isCompiled(workspace.path, path)) return true;
+  if (tidying.built.includes(path) || isCompiled(workspace.path, path)) return true;
   return !likeSource && isBuildOutput(workspace.path, path, stats.isFile());
 }
 

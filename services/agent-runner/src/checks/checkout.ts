@@ -1,8 +1,8 @@
 import { join } from 'node:path';
 import { type JobInput, token, type Verification } from '@bloom/contracts';
 import { askHost, type JobContext } from '@bloom/event-log';
+import { Secrets } from '@bloom/sandbox';
 import { projectOf, runnerFor } from '../credentials.ts';
-import { Secrets } from '../output/secrets.ts';
 import { Transcript } from '../output/transcript.ts';
 import { throwAway } from '../places/bin.ts';
 import { openSandbox } from '../places/sandbox.ts';

@@ -1,8 +1,8 @@
 import type { JobInput, JobResult } from '@bloom/contracts';
 import type { JobContext } from '@bloom/event-log';
+import { Secrets } from '@bloom/sandbox';
 import { projectOf } from '../credentials.ts';
 import { WorkspaceGit } from '../git/workspace-git.ts';
-import { Secrets } from '../output/secrets.ts';
 import { Transcript } from '../output/transcript.ts';
 import { reportIfGone } from '../places/gone.ts';
 import { openSandbox } from '../places/sandbox.ts';

@@ -9,9 +9,8 @@ import {
   type Workspace,
 } from '@bloom/contracts';
 import { conventional } from '@bloom/git';
-import type { Sandbox } from '@bloom/sandbox';
+import type { Sandbox, Secrets } from '@bloom/sandbox';
 import { listed } from '../output/listed.ts';
-import type { Secrets } from '../output/secrets.ts';
 import type { Place } from '../places/places.ts';
 import { type Facts, factsIn, runScript, type Script } from './scripts.ts';
 import { gitIdentity } from './settings.ts';

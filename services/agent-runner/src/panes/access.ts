@@ -1,6 +1,6 @@
 import type { WorkspaceSite } from '@bloom/contracts';
+import { Secrets } from '@bloom/sandbox';
 import { runnerFor } from '../credentials.ts';
-import { Secrets } from '../output/secrets.ts';
 import type { Runner } from '../runner.ts';
 
 /** The runner as the workspace's project sees it now, and what must be kept out of answers. */

@@ -1,6 +1,6 @@
 import { JobFailure, type JobInput, type JobResult } from '@bloom/contracts';
 import type { JobContext } from '@bloom/event-log';
-import { Secrets } from '../output/secrets.ts';
+import { Secrets } from '@bloom/sandbox';
 import type { Runner } from '../runner.ts';
 import { renderAssets } from './blender/render-assets.ts';
 import { previewInFigma } from './figma/preview.ts';

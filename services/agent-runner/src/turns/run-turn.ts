@@ -1,8 +1,7 @@
 import { isSession, threadName } from '@bloom/agents';
 import { type JobInput, token, type TurnResult } from '@bloom/contracts';
 import { type JobContext, messageOf, reworded } from '@bloom/event-log';
-import type { Redact } from '@bloom/sandbox';
-import { Secrets } from '../output/secrets.ts';
+import { type Redact, Secrets } from '@bloom/sandbox';
 import { Transcript } from '../output/transcript.ts';
 import { reportIfGone } from '../places/gone.ts';
 import type { Place } from '../places/places.ts';

@@ -7097,6 +7097,7 @@ export interface operations {
                   };
                 };
                 baseRed: boolean;
+                made?: string[];
               } | null;
             } | null;
             warnings: string[];

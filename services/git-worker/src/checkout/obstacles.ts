@@ -3,10 +3,10 @@ import { join } from 'node:path';
 import { splitNul } from '@bloom/git';
 import { entryAt, staysInside } from '../disk.ts';
 import { someOf } from '../failures.ts';
+import { filtersOf } from '../repository/attributes.ts';
 import { readStatus } from '../repository/checkouts.ts';
 import { filtersIn } from '../repository/config.ts';
 import type { Repository } from '../repository/repository.ts';
-import { withIndexOf } from '../repository/scratch-index.ts';
 import { listChanges, SUBMODULE, type TreeChange } from '../repository/trees.ts';
 import type { Move } from './interrupted.ts';
 
@@ -73,11 +73,7 @@ async function findFiltered(checkout: Repository, { to }: Move, changes: TreeCha
   const filters = filtersIn(checkout.config);
   filters.delete('lfs');
   if (filters.size === 0) return [];
-  const input = changes.map(({ path }) => `${path}\0`).join('');
-  const args = ['check-attr', '--cached', '--stdin', '-z', 'filter'];
-  const answer = await withIndexOf(checkout, to, (index) =>
-    checkout.git(args, { ...index, input }),
-  );
-  const fields = answer.split('\0');
-  return changes.filter((_, at) => filters.has(fields[at * 3 + 2] ?? '')).map(({ path }) => path);
+  const paths = changes.map(({ path }) => path);
+  const found = await filtersOf(checkout, to, paths);
+  return paths.filter((path) => filters.has(found.get(path) ?? ''));
 }

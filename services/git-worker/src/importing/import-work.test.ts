@@ -137,7 +137,8 @@ describe('importing', () => {
   it('marks unrelated history and an oversized diff as unsafe', async () => {
     const { cut, handIn } = makeProject();
     const agent = await cut();
-    agent.commit({ 'dump.txt': `${'x'.repeat(1023)}\n`.repeat(21 * 1024) });
+    const part = (letter) => `${letter.repeat(1023)}\n`.repeat(7 * 1024);
+    agent.commit({ 'a.txt': part('a'), 'b.txt': part('b'), 'c.txt': part('c') });
     expect((await handIn(agent)).unsafe).toMatch(/over 20 MiB/);
     agent.git('switch', '--orphan', 'fresh');
     agent.commit({ 'a.txt': 'a' });
@@ -163,7 +164,7 @@ describe('a copied env file', () => {
     const { owner, agent, handIn, blob } = await withEnv();
     for (const files of commits) agent.commit(files);
     const { unsafe, diff } = await handIn(agent);
-    expect(unsafe).toMatch(/rewrite the branch/);
+    expect(unsafe).toMatch(/holds a secret/);
     expect(blob(diff)).not.toContain('sesame');
     expect(owner.git('branch', '--list', agent.branch)).toBe('');
 
@@ -179,7 +180,7 @@ describe('a copied env file', () => {
     const { owner, agent, handIn } = await withEnv();
     owner.write({ '.env': text });
     agent.commit({ 'a.js': "connect('open-sesame-0123456789');" });
-    expect((await handIn(agent)).unsafe).toMatch(/rewrite the branch/);
+    expect((await handIn(agent)).unsafe).toMatch(/holds a secret/);
   });
 
   it('is no leak where the repo already holds the same text', async () => {

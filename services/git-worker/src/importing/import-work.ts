@@ -1,6 +1,7 @@
 import type { JobInput, JobResult } from '@bloom/contracts';
 import type { JobContext } from '@bloom/event-log';
 import { setupFailure } from '../failures.ts';
+import { passGate } from '../gate/gate.ts';
 import { fetchIfConnected } from '../github/upstream.ts';
 import type { Host } from '../host.ts';
 import { collectLfsObjects } from '../lfs/objects.ts';
@@ -13,11 +14,7 @@ import { workspacesOn } from '../workspaces/records.ts';
 import { noteTarget } from '../workspaces/seen-of-target.ts';
 import { unbundle } from './bundle.ts';
 import { readDesignDocs } from './design-docs.ts';
-import { readDiff, TOO_LARGE } from './diff.ts';
-import { describeLeaks } from './leaks.ts';
 import { holdWork, showWork } from './task-branch.ts';
-
-const UNRELATED = 'This work shares no history with its target. Redo it on top of that branch.';
 
 export async function importWork(
   host: Host,
@@ -51,15 +48,15 @@ export async function importWork(
   const onto = await targetFor(repository, course, { head, tip });
   const fork = await forkOf(repository, onto, head);
   const base = fork ?? onto;
-  const leaks = await describeLeaks(repository, { repo, onto, head, copied });
-  // A diff is stored and shown to a model, so none is made of work that holds a secret.
-  const refusal = leaks ?? (fork === null ? UNRELATED : null);
-  const diff = refusal === null ? await readDiff(repository, base, head) : null;
-  const unsafe = diff ? null : (refusal ?? TOO_LARGE);
+  const { diff, verdict, hide } = await passGate(host, job, {
+    ...{ repository, repo, branch, tip, onto, base: fork, head, copied },
+    workspace: work,
+    allowed: input.allowed ?? [],
+  });
 
   if (work) {
     const notice = await repository.inTurn(async () => {
-      const shown = unsafe === null ? await showWork(repository, branch, work.head) : null;
+      const shown = diff ? await showWork(repository, branch, work.head) : null;
       await holdWork(repository, branch, work.head);
       return shown;
     });
@@ -67,8 +64,8 @@ export async function importWork(
   }
 
   const changes = await listChanges(repository, [base, head]);
-  const files = changes.slice(0, 200).map(({ path }) => path);
-  const stored = await host.store(job.aggregate, diff ?? `No diff was made. ${unsafe}`);
+  const files = changes.slice(0, 200).map(({ path }) => hide(path));
+  const stored = await host.store(job.aggregate, diff ?? `No diff was made. ${verdict.unsafe}`);
   const docs = input.withDocs
     ? await host.store(job.aggregate, await readDesignDocs(repository, base, repo.subfolder))
     : undefined;
@@ -78,7 +75,7 @@ export async function importWork(
       base,
       diff: stored,
       files,
-      unsafe,
+      ...verdict,
       docs,
       carried: carried ? true : undefined,
     },

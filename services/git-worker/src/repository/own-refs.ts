@@ -12,6 +12,7 @@ export const ownRefs = {
   workspaceRecord: (id: string) => `refs/bloom/workspaces/${part(id)}`,
   workspaceRecords: 'refs/bloom/workspaces',
   allImported: 'refs/bloom/imported',
+  allGitHub: 'refs/bloom/github',
   allCandidates: 'refs/bloom/candidates',
   allPushedByOthers: 'refs/bloom/pushed',
   /** The newest work imported for a branch, whether or not the branch could show it. */

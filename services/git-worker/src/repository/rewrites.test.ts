@@ -95,6 +95,19 @@ describe('after a commit was dropped', () => {
     expect(history()).not.toContain(dropped);
   });
 
+  it('it stays out of a later task that is given such a branch', async () => {
+    const { owner, cut, ask, repo, offer, land, dropped, files, history } = await begin();
+    const landed = await land({ ...(await offer()), target: 'login' });
+    rewrites.drops(owner);
+    const later = await cut('later');
+    const merging = [{ name: 'a', revision: landed, on: ['login'] }];
+    const { merges } = await ask.ReadRules({ repo, workspace: later, merging });
+    later.git('merge', '-q', merges[0].commit);
+    await land(await offer('c2', later));
+    expect(files()).toEqual(['a.txt', 'app.txt']);
+    expect(history()).not.toContain(dropped);
+  });
+
   it("tidying takes the task's branch and its record", async () => {
     const { owner, agent, offer, land, run, repo } = await begin();
     rewrites.drops(owner);

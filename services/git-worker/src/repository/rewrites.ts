@@ -23,15 +23,39 @@ export async function asSuccessorOf(repository: Repository, earlier: string[], t
   });
 }
 
-/** The record as it must be now that the target is at `tip`. Null where it is so already. */
-export async function recordWith(repository: Repository, course: Course, tip: string) {
-  const record = await repository.resolve(ownRefs.seenOfTarget(course));
-  if (record === tip) return null;
-  if (record === null || (await repository.contains(tip, record))) return tip;
-  const trees = await repository.git(['rev-parse', `${record}^{tree}`, `${tip}^{tree}`]);
-  const isCurrent =
-    new Set(trees.split('\n')).size === 1 && (await repository.contains(record, tip));
-  return isCurrent ? null : asSuccessorOf(repository, [record], tip);
+/**
+ * The record as it must be now that the target is at `tip`, or null where it is so already. A branch
+ * that is given the work of `others` may hold whatever they have seen of the target.
+ */
+export async function recordWith(
+  repository: Repository,
+  course: Course,
+  { tip, others = [] }: { tip: string; others?: string[] },
+) {
+  const recordOf = (branch: string) =>
+    repository.resolve(ownRefs.seenOfTarget({ ...course, branch }));
+  const own = await recordOf(course.branch);
+  const earlier = await notHeldBy(repository, tip, [
+    own,
+    ...(await Promise.all(others.map(recordOf))),
+  ]);
+  if (earlier.length === 0) return own === tip ? null : tip;
+  if (own && (await notHeldBy(repository, own, [tip, ...earlier])).length === 0) {
+    const [one, other] = await Promise.all(
+      [own, tip].map((id) => repository.resolve(`${id}^{tree}`)),
+    );
+    if (one === other) return null;
+  }
+  return asSuccessorOf(repository, earlier, tip);
+}
+
+async function notHeldBy(repository: Repository, holder: string, commits: (string | null)[]) {
+  const missing = [];
+  for (const commit of new Set(commits)) {
+    if (commit && commit !== holder && !(await repository.contains(holder, commit)))
+      missing.push(commit);
+  }
+  return missing;
 }
 
 /** The newest commits that `head` has from the target, and that the target at `tip` no longer has. */
@@ -41,13 +65,9 @@ export async function droppedFrom(
   { head, tip }: { head: string; tip: string },
 ): Promise<string[]> {
   const record = await repository.resolve(ownRefs.seenOfTarget(course));
-  if (record === null || record === tip || (await repository.contains(tip, record))) return [];
+  if (record === null || (await notHeldBy(repository, tip, [record])).length === 0) return [];
   const forks = await repository.ask(['merge-base', '--all', head, record, tip]);
-  const dropped = [];
-  for (const fork of forks?.split('\n') ?? []) {
-    if (!(await repository.contains(tip, fork))) dropped.push(fork);
-  }
-  return dropped;
+  return notHeldBy(repository, tip, forks?.split('\n') ?? []);
 }
 
 /** What to compare or merge `head` with, in place of `tip`, so that only its own difference counts. */

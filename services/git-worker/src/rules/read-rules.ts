@@ -1,4 +1,4 @@
-import { CommitId, type HostInput, type HostResult, type MergeIn } from '@bloom/contracts';
+import { type HostInput, type HostResult, isCommit, type MergeIn } from '@bloom/contracts';
 import type { Host } from '../host.ts';
 import { findBranch } from '../repository/branches.ts';
 import { ownRefs } from '../repository/own-refs.ts';
@@ -40,13 +40,21 @@ export async function readRules(host: Host, input: Input): Promise<Rules> {
 async function findRewrite(
   host: Host,
   repository: Repository,
-  { repo, workspace: { branch } }: Input,
+  { repo, workspace: { branch }, merging }: Input,
   { head, target }: { head: string; target: TargetHead | undefined },
 ) {
   if (!target) return;
   const [name, tip] = target;
   const course = { branch, target: name };
-  await noteTarget(host, repository, { repo, tip, ...course });
+  const sources = merging.flatMap(({ revision, on }) => on ?? (isCommit(revision) ? [] : revision));
+  const others = [...new Set(sources)].filter((other) => other !== name);
+  await noteTarget(host, repository, { repo, tip, others, ...course });
+  // By way of this work, the target may come to hold commits of those branches.
+  for (const other of others) {
+    const theirs = await findBranch(repository, repo, other);
+    if (theirs)
+      await noteTarget(host, repository, { repo, tip: theirs, branch: name, target: other });
+  }
   if ((await droppedFrom(repository, course, { head, tip })).length === 0) return;
   return { name, tip, commit: await repository.git(['rev-parse', ownRefs.seenOfTarget(course)]) };
 }
@@ -56,7 +64,7 @@ async function commitFor(
   { repo, workspace }: Input,
   { revision, on }: MergeIn,
 ): Promise<string | null> {
-  if (!CommitId.safeParse(revision).success) return findBranch(repository, repo, revision);
+  if (!isCommit(revision)) return findBranch(repository, repo, revision);
   const commit = await repository.resolve(`${revision}^{commit}`);
   const heads = [];
   for (const branch of on ?? []) heads.push(await findBranch(repository, repo, branch));

@@ -57,7 +57,7 @@ export async function importShared(
     }
   }
   const result = await importWork(host, input, job);
-  if (work && result.imported?.unsafe === null) {
+  if (work && (result.imported?.unsafe === null || result.imported?.shown)) {
     await saveLfsFiles(host, repo, work.head);
     await saveWork(host, repo, { ref: ownRefs.imported(branch), commit: work.head, branch });
   }

@@ -6,14 +6,7 @@ import { homeLayout } from '@bloom/settings';
 import { buildFolder, removeFolder } from '../disk.ts';
 import { setupFailure } from '../failures.ts';
 import type { Host } from '../host.ts';
-import {
-  branchHead,
-  findBranch,
-  headsRef,
-  requireFreeName,
-  startingPoint,
-} from '../repository/branches.ts';
-import { signInFor } from '../repository/config.ts';
+import { branchHead, findBranch, requireFreeName, startingPoint } from '../repository/branches.ts';
 import { remoteOf } from '../repository/remotes.ts';
 import { Repository } from '../repository/repository.ts';
 import { readConvention } from '../rules/convention.ts';
@@ -23,7 +16,7 @@ import { copyEnvFiles } from './env-files.ts';
 import { findRecord, pinBase, saveRecord } from './records.ts';
 import { requireBranch } from './restore.ts';
 import { noteTarget } from './seen-of-target.ts';
-import { checkOutSubmodules } from './submodules.ts';
+import { authorityOf, checkOutSubmodules } from './submodules.ts';
 import { nameTargets, type TargetHead, targetHeads } from './target-refs.ts';
 
 const CHECKOUT_BRANCH = 'bloom/checkout';
@@ -114,12 +107,7 @@ async function fill(
   const access = async () => repo.shared && accessTo(host, repo.shared);
   const checkout = await borrowingCheckout(repository, draft, { branch, commit, remote, access });
   await nameTargets(checkout, heads);
-  const unknown = await checkOutSubmodules(checkout, {
-    repository,
-    signIn: signInFor(repository.config),
-    line: headsRef(repo.defaultBranch),
-    url: repository.config.get(`remote.${remote}.url`) ?? repository.path,
-  });
+  const unknown = await checkOutSubmodules(checkout, authorityOf(repository, repo));
   const { copied, tooLarge } = await copyEnvFiles(repository, repo.defaultBranch, checkout);
   if (unknown.length + tooLarge.length > 0) {
     const left = { workspace: place.id, submodules: unknown, envFiles: tooLarge };

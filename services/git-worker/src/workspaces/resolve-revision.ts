@@ -1,4 +1,4 @@
-import { CommitId, type HostInput, type HostResult } from '@bloom/contracts';
+import { type HostInput, type HostResult, isCommit } from '@bloom/contracts';
 import { fetchIfConnected } from '../github/upstream.ts';
 import type { Host } from '../host.ts';
 import { findBranch } from '../repository/branches.ts';
@@ -9,8 +9,6 @@ import { holding, upToDate } from '../sharing/current.ts';
 /** Dotfiles, prose and licences. Not every `.txt`: `CMakeLists.txt` is code. */
 const NOT_CODE =
   /(^|\/)\.|\.(md|markdown|rst|adoc)$|(^|\/)(readme|licen[cs]e(-\w+)?|copying|notice|authors)(\.txt)?$/i;
-
-const isCommit = (revision: string) => CommitId.safeParse(revision).success;
 
 export async function resolveRevision(
   host: Host,

@@ -9,13 +9,13 @@ import { saveWork } from '../sharing/saving.ts';
 export async function noteTarget(
   host: Host,
   repository: Repository,
-  { repo, tip, ...course }: Course & { repo: Repo; tip: string },
+  { repo, tip, others, ...course }: Course & { repo: Repo; tip: string; others?: string[] },
 ): Promise<void> {
   if (course.branch === course.target || course.branch === (repo.into ?? repo.defaultBranch))
     return;
   const ref = ownRefs.seenOfTarget(course);
   const commit = await repository.inTurn(async () => {
-    const record = await recordWith(repository, course, tip);
+    const record = await recordWith(repository, course, { tip, others });
     if (record) await repository.git(['update-ref', ref, record]);
     return record;
   });

@@ -1,10 +1,14 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import type { Repo } from '@bloom/contracts';
 import { splitNul } from '@bloom/git';
 import { entryAt, staysInside } from '../disk.ts';
 import { NO_TERMINAL, withRemote } from '../failures.ts';
 import { lendLfsObjects, LFS_OFFLINE, usesLfs } from '../lfs/objects.ts';
+import { headsRef } from '../repository/branches.ts';
 import { ownersVersion } from '../repository/commits.ts';
+import { signInFor } from '../repository/config.ts';
+import { remoteOf } from '../repository/remotes.ts';
 import { Repository } from '../repository/repository.ts';
 import { listTree, SUBMODULE } from '../repository/trees.ts';
 import { initLike } from './borrow.ts';
@@ -24,6 +28,8 @@ interface Authority {
 
 interface Submodule {
   name: string;
+  /** Its address as `.gitmodules` has it, and as Bloom reaches it. */
+  named: string | undefined;
   url: string;
   /** Where the owner's copy would be. */
   copy: string;
@@ -41,7 +47,11 @@ export async function checkOutSubmodules(
 ): Promise<string[]> {
   const links = (await listTree(checkout, 'HEAD')).filter(({ mode }) => mode === SUBMODULE);
   if (links.length === 0) return [];
-  const known = await readSubmodules(authority);
+  const { repository, line } = authority;
+  const known = await readSubmodules(
+    authority,
+    await ownersVersion(repository, line, '.gitmodules'),
+  );
 
   const unknown = [];
   for (const { id: commit, path } of links) {
@@ -70,10 +80,20 @@ export async function checkOutSubmodules(
   return unknown;
 }
 
-/** By path. The owner's config outranks the file, as it does in git. */
-async function readSubmodules(authority: Authority): Promise<Map<string, Submodule>> {
-  const { repository, line, copies = repository.commonDir } = authority;
-  const blob = await ownersVersion(repository, line, '.gitmodules');
+/** The owner's word on a repo's own submodules. */
+export const authorityOf = (repository: Repository, repo: Repo): Authority => ({
+  repository,
+  signIn: signInFor(repository.config),
+  line: headsRef(repo.defaultBranch),
+  url: repository.config.get(`remote.${remoteOf(repository, repo.remote)}.url`) ?? repository.path,
+});
+
+/** Those of one `.gitmodules`, by path. The owner's config outranks the file, as it does in git. */
+export async function readSubmodules(
+  authority: Authority,
+  blob: string | null,
+): Promise<Map<string, Submodule>> {
+  const { repository, copies = repository.commonDir } = authority;
   const listing = blob ? await repository.git(['config', '-z', '--list', '--blob', blob]) : '';
   const file = new Map(splitNul(listing).map((entry) => entry.split('\n') as [string, string]));
 
@@ -86,7 +106,13 @@ async function readSubmodules(authority: Authority): Promise<Map<string, Submodu
     if (name === undefined || url === undefined || name.split('/').includes('..')) continue;
     const copy = join(copies, 'modules', name);
     const optional = setting('update') === 'none';
-    submodules.set(path, { name, url: absoluteUrl(authority.url, url), copy, optional });
+    submodules.set(path, {
+      name,
+      named: file.get(`submodule.${name}.url`),
+      url: absoluteUrl(authority.url, url),
+      copy,
+      optional,
+    });
   }
   return submodules;
 }

@@ -37,9 +37,7 @@ export const asWrite = <Body>(call: ToolCall, params: Params, body: Body, key?: 
 
 /** What an agent writes is kept without the secrets that it can read. */
 export const cleaned = async <T extends object>(call: ToolCall, words: T): Promise<T> =>
-  call.caller.kind === 'agent'
-    ? ((await withoutSecrets(call, call.caller.project, words)) as T)
-    : words;
+  call.caller.kind === 'agent' ? ((await withoutSecrets(call, call.caller, words)) as T) : words;
 
 export async function write<N extends WriteName>(
   call: ToolCall,

@@ -1,23 +1,35 @@
-import { modelKeyOf, variablesOf } from '@bloom/access';
+import { type AgentGrant, credentialsOf } from '@bloom/access';
 import { JobFailure } from '@bloom/contracts';
+import { courseOf, findWorkspace, seatOf } from '@bloom/domain';
 import type { ServiceContext } from '@bloom/event-log';
 import { HttpProblem } from '@bloom/http';
-import { redactor, secretsIn } from '@bloom/sandbox';
+import { type Host, Secrets, surveyHost } from '@bloom/sandbox';
+import { projectNow } from '../panes/sites.ts';
+
+let host: Host | undefined;
 
 /** The fields in which an agent writes freely. The others name things, and must stay as they are. */
 const PROSE = new Set(['text', 'summary', 'reason', 'choices', 'agent', 'name', 'title', 'url']);
 
+async function secretsOf(context: ServiceContext, { project, job }: AgentGrant): Promise<Secrets> {
+  const [variables, { state }] = await Promise.all([
+    credentialsOf(context, project),
+    projectNow(context.log, project),
+  ]);
+  const secrets = new Secrets({ env: context.env, host: (host ??= surveyHost()), variables });
+  const workspace = findWorkspace(state, seatOf(state, job).workspace ?? '');
+  const repo = workspace && courseOf(state, workspace)?.repo;
+  if (workspace?.place && repo) await secrets.addWorkspace(workspace.place, repo);
+  return secrets;
+}
+
 /** An agent's notes and questions go to the log without passing the runner, which redacts the rest. */
-export async function withoutSecrets(context: ServiceContext, project: string, body: unknown) {
-  const [variables, modelKey] = await Promise.all([
-    variablesOf(context, project),
-    modelKeyOf(context, project),
-  ]).catch((cause: unknown) => {
+export async function withoutSecrets(context: ServiceContext, agent: AgentGrant, body: unknown) {
+  const { redact } = await secretsOf(context, agent).catch((cause: unknown) => {
+    if (cause instanceof HttpProblem) throw cause;
     if (cause instanceof JobFailure) throw new HttpProblem(409, cause.message);
     throw new HttpProblem(503, 'The write could not be checked. Send it again.', { cause });
   });
-  const known = [...Object.values(variables), ...secretsIn(variables), ...secretsIn(context.env)];
-  const redact = redactor([modelKey, ...known]);
   const clean = (value: unknown): unknown =>
     Array.isArray(value) ? value.map(clean) : typeof value === 'string' ? redact(value) : value;
   const fields: [string, unknown][] = Object.entries(body as object);

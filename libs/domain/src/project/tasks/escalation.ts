@@ -1,4 +1,4 @@
-import type { EventData, Feedback } from '@bloom/contracts';
+import type { EventData, Feedback, ImportedWork } from '@bloom/contracts';
 import { code, count, oneLine, paragraphs, shorten, some } from '../../wording.ts';
 import { evidenceBlock } from '../bases/describe.ts';
 import { weighDesign } from '../decisions/proposing.ts';
@@ -37,6 +37,11 @@ export function sendBack(
   giveUp(decision, id, tried, { evidence, mayAccept: spends === 'round' });
 }
 
+const whereWorkIs = ({ branch }: Route, { unsafe, shown, head }: ImportedWork) =>
+  unsafe && !shown
+    ? `Its work is kept as commit ${head.slice(0, 12)}, which is on no branch.`
+    : `Its work is on ${code(branch)}.`;
+
 export function giveUp(
   decision: ProjectDecision,
   id: string,
@@ -55,7 +60,7 @@ export function giveUp(
     text: paragraphs(
       `${id} (${oneLine(spec.title)}) is stuck. ${why}`,
       evidence,
-      work && route && `Its work is on ${code(route.branch)}.`,
+      work && route && whereWorkIs(route, work),
       `Answer "retry" (or "retry: your advice")${accept}, or "cancel".`,
     ),
   });
@@ -63,6 +68,13 @@ export function giveUp(
 
 export function answerStuck(decision: ProjectDecision, task: string, answer: Reading, by: string) {
   if (answer.choice === 'cancel') return cancelTask(decision, task);
+  const { work, progress: before, agent: taker } = taskOf(decision.state, task);
+  if (work?.unsafe && before.handedIn && (answer.choice === 'accept' || !answer.detail)) {
+    // The gate looks again, since what it waited for may have been done.
+    const allowed = answer.choice === 'accept' ? (work.excusable ?? []) : [];
+    decision.emit('GateAnswered', { task, allowed, by });
+    return decision.emit('TaskStarted', { task, agent: taker });
+  }
   if (answer.choice === 'accept') {
     if (taskOf(decision.state, task).feedback.at(-1)?.reason === 'checks_failed')
       decision.emit('ChecksExcused', { task, by });

@@ -8,7 +8,7 @@ import type { ProjectState } from '../state.ts';
 import { type Task, taskOf } from './state.ts';
 import { engineerOf } from './engineer.ts';
 import { type Route, routeOf } from './route.ts';
-import { hasChange, isDeliverable } from './steps.ts';
+import { hasChange, ignoredSource, isDeliverable, mustTellOfIgnored } from './steps.ts';
 import { briefOf, reviewedInput } from './briefs.ts';
 
 const PLAN_FILES = ['PRD.md', 'plan.md', 'CLAUDE.md', 'tasks.yaml', 'bloom.config.yaml'];
@@ -39,13 +39,19 @@ export function taskOrder(state: ProjectState, id: string, type: JobType): JobOr
       const [work, copied] = [task.turnWork ?? null, task.workspace?.copied ?? []];
       const withDocs = state.settings.specialists.length > 0;
       const onward = task.byHand && !work?.changed ? route.targets[1] : undefined;
-      return { type, host, input: { repo, branch, target, base, work, copied, withDocs, onward } };
+      const input = { repo, branch, target, base, work, copied, withDocs, onward };
+      return { type, host, input: { ...input, allowed: task.gate.allowed } };
     }
     default: {
       const work = sure(task.work, 'work');
       const subject = { kind: 'commit', commit: work.head, base: work.base, target } as const;
       const checks = sure(route.checks, 'checks');
-      return { type: 'Verify', host, input: { task: id, repo, subject, checks } };
+      const lookFor = mustTellOfIgnored(task) && ignoredSource(task);
+      return {
+        type: 'Verify',
+        host,
+        input: { task: id, repo, subject, checks, ...(lookFor && { lookFor }) },
+      };
     }
   }
 }
@@ -66,6 +72,7 @@ function turnInput(state: ProjectState, task: Task): JobInput<'RunTurn'> {
       : { kind: 'folder', path: sure(folder, 'folder'), readOnly: [...new Set(readOnly)] },
     projectFolder: folder,
     mergeIn: route && !task.byHand ? mergeIns(state, task, route.targets) : [],
+    ...(task.work?.unsafe && { refused: true }),
     brief: briefOf(state, task),
     permission: task.permission,
     timeoutMinutes: settings.taskTimeoutMinutes,

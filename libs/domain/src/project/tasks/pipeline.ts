@@ -15,6 +15,7 @@ import { blockTask, finishTask } from './endings.ts';
 import { type Task, taskOf } from './state.ts';
 import { askSignOff, giveUp } from './escalation.ts';
 import { engineerOf, SEATED_STEPS, type SeatedStep } from './engineer.ts';
+import { heedGate, tellOfIgnored } from './gate.ts';
 import { needsRepo, routeOf } from './route.ts';
 import { isDeliverable, stepOf } from './steps.ts';
 import { hasFreeSeat } from './seats.ts';
@@ -47,6 +48,10 @@ export function advanceTask(decision: ProjectDecision, id: string): void {
       return task.workspace ? start('RunTurn') : decision.emit('WorkHandedIn', { task: id });
     case 'draw':
       return advanceAgent(decision, task, step);
+    case 'gate':
+      return heedGate(decision, task);
+    case 'ignored':
+      return tellOfIgnored(decision, task);
     case 'parked':
       return advanceParked(decision, task);
     case 'verify':

@@ -11,7 +11,8 @@ import { ask, questionHolding } from '../questions/asking.ts';
 import type { ProjectDecision } from '../state.ts';
 import { taskOf } from './state.ts';
 import { sendBack } from './escalation.ts';
-import { mayChangeNothing } from './steps.ts';
+import { tellOfIgnored } from './gate.ts';
+import { mayChangeNothing, mustTellOfIgnored } from './steps.ts';
 
 /** Records what a task's job brought. What follows from that is for `advanceTask` to say. */
 export function takeTaskResult(decision: ProjectDecision, task: string, job: Finished): void {
@@ -24,12 +25,8 @@ export function takeTaskResult(decision: ProjectDecision, task: string, job: Fin
       return takeTurn(decision, task, job.result);
     case 'DrawStudies':
       return takeStudies(decision, task, job.result.design);
-    case 'ImportWork': {
-      const work = job.result.imported;
-      decision.emit('WorkImported', { task, work });
-      if (!work?.unsafe || !taskOf(decision.state, task).progress.handedIn) return;
-      return sendBack(decision, task, { reason: 'unsafe_commit', text: work.unsafe }, 'attempt');
-    }
+    case 'ImportWork':
+      return decision.emit('WorkImported', { task, work: job.result.imported });
     case 'Verify':
       return takeVerification(decision, task, job.result);
     case 'PublishWork':
@@ -68,7 +65,9 @@ function takeTurn(decision: ProjectDecision, id: string, result: TurnResult): vo
   if (step && nextStep) return decision.emit('StepFinished', { task: id, step: step.id });
 
   const unchanged = work && ((!work.changed && !openPull(task)) || work.head === task.refusedHead);
-  if (unchanged && !mayChangeNothing(state, task)) {
+  // All that it did may lie in ignored files, or in a submodule, which the gate then speaks of.
+  if (unchanged && mustTellOfIgnored(task)) return tellOfIgnored(decision, task);
+  if (unchanged && !work.inSubmodules && !mayChangeNothing(state, task)) {
     const text = work.changed
       ? 'The turn ended with no change to the work that was sent back.'
       : 'The turn ended with nothing changed in the repo, so the task is not done.';
@@ -95,6 +94,9 @@ function takeVerification(decision: ProjectDecision, task: string, verification:
   if (outcome !== 'failed') return;
   const timedOut = cause?.kind === 'timeout' || undefined;
   takeFailedCheck(decision, task, { evidence: output, baseRed, timedOut });
+  // A file that is missing from the commit may be why it failed.
+  const failed = taskOf(decision.state, task);
+  if (!failed.progress.handedIn && mustTellOfIgnored(failed)) tellOfIgnored(decision, failed);
 }
 
 function takeReview(decision: ProjectDecision, task: string, review: Review): void {

@@ -89,6 +89,14 @@ export interface Task {
   work?: ImportedWork;
   /** The head that was last sent back. Handing it in again is no change. */
   refusedHead?: string;
+  gate: {
+    /** Paths that a person has allowed to land, and those that its agent was last told to take out. */
+    allowed: string[];
+    sentBack: string[];
+    /** Ignored files of its workspace that a fresh `setup` and `verify` make too. */
+    built: string[];
+    toldOfIgnored: boolean;
+  };
   progress: Progress;
   verification?: Verification;
   /** The evidence of the last time that `verify` failed on its work. */
@@ -140,6 +148,7 @@ const newTask = (spec: TaskSpec): Task => ({
   answerUnread: false,
   summary: '',
   imported: true,
+  gate: { allowed: [], sentBack: [], built: [], toldOfIgnored: false },
   progress: noProgress(),
   reviews: [],
   github: nothingOnGitHub(),

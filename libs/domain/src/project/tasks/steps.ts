@@ -18,8 +18,10 @@ export type Step =
   | 'setup'
   | 'turn'
   | 'draw'
+  | 'gate'
   | 'parked'
   | 'verify'
+  | 'ignored'
   | 'publish'
   | 'objection'
   | 'author'
@@ -38,6 +40,13 @@ export function hasChange(task: Task): boolean {
   const isOwn = work.carried === true || turnWork?.changed !== false || task.spec.kind === HANDS_ON;
   return (work.files.length > 0 && isOwn) || openPull(task) !== undefined;
 }
+
+/** Ignored files that look like source, and that a fresh `setup` and `verify` were not seen to make. */
+export const ignoredSource = ({ turnWork, gate }: Task): string[] =>
+  (turnWork?.ignored ?? []).filter((path) => !gate.built.includes(path));
+
+export const mustTellOfIgnored = (task: Task) =>
+  !task.byHand && !task.gate.toldOfIgnored && ignoredSource(task).length > 0;
 
 /** Its work is something to read, and nothing of it lands in a repo. */
 export const isDeliverable = (task: Task) => task.written !== undefined || task.agent === DESIGNER;
@@ -67,11 +76,13 @@ export function stepOf(state: ProjectState, task: Task): Step {
     if (route && !task.workspace) return 'cut';
     return route?.repo.setup && !task.setupRan && !task.byHand ? 'setup' : 'turn';
   }
+  if (work?.unsafe) return 'gate';
   if (progress.parked !== undefined) return 'parked';
   const changed = hasChange(task);
   const unsigned = spec.doneBy === 'person' && !progress.signedOff;
   if (task.byHand && !changed && !openPull(task)) return unsigned ? 'sign_off' : 'finish';
   if (work && changed && route?.checks && !progress.verified) return 'verify';
+  if (progress.landed.length === 0 && mustTellOfIgnored(task)) return 'ignored';
   const carries = changed || (work && route?.targets.length === 2);
   const next = carries ? route?.targets[progress.landed.length] : undefined;
   const pulled = next !== undefined && next === route?.pulled;

@@ -26,7 +26,7 @@ export function tidyOrder(state: ProjectState, id: string, type: JobType): JobOr
     const workspace = sure(task.workspace, 'workspace');
     const head = task.turnWork?.head ?? workspace.base;
     const repo = routeOf(state, task)?.repo;
-    return { type, host: workspace.host, input: { workspace, head, repo } };
+    return { type, host: workspace.host, input: { workspace, head, repo, built: task.gate.built } };
   }
   const { repo, branch, targets, workspace } = sure(routeOf(state, task), 'route');
   const last = targets.at(-1) ?? targets[0];

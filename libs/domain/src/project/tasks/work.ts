@@ -79,7 +79,12 @@ export function evolveWork(task: Task, { type, data }: Event): void {
       Object.assign(task, { imported: true, work: data.work ?? undefined });
       delete task.beforeTurn;
       return;
+    case 'GateAnswered':
+      task.gate.allowed.push(...data.allowed);
+      task.imported = false;
+      return;
     case 'WorkVerified':
+      task.gate.built = [...new Set([...task.gate.built, ...(data.verification.made ?? [])])];
       task.verification = data.verification;
       task.progress.verified = data.verification.outcome !== 'failed';
       if (data.verification.outcome === 'flaky') task.lastFailure = data.verification.output;
@@ -157,10 +162,14 @@ export function loseWorkspace(task: Task): void {
 function sendBack(task: Task, sent: EventData<'WorkSentBack'>): void {
   const { feedback, spends, mergeIn, timedOut } = sent;
   // Work that only met a moved or broken base, a comment or a flaky check may come back as it was.
+  // So may work whose agent stands by its files.
   const mayStand =
     mergeIn !== undefined ||
     timedOut === true ||
-    ['comments', 'checks_failed'].includes(feedback.reason);
+    ['comments', 'checks_failed', 'ignored_files'].includes(feedback.reason) ||
+    (feedback.reason === 'unsafe_commit' && task.work?.excusable !== undefined);
+  if (feedback.reason === 'unsafe_commit') task.gate.sentBack = task.work?.excusable ?? [];
+  if (feedback.reason === 'ignored_files') task.gate.toldOfIgnored = true;
   if (task.progress.handedIn) task.refusedHead = mayStand ? undefined : task.work?.head;
   task.progress.handedIn = false;
   delete task.progress.parked;

@@ -13,6 +13,8 @@ const stages: Record<Step, TaskStage> = {
   draw: 'working',
   import: 'working',
   verify: 'verifying',
+  gate: 'verifying',
+  ignored: 'verifying',
   parked: 'verifying',
   review: 'in_review',
   publish: 'in_review',

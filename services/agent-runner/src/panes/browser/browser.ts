@@ -6,10 +6,10 @@ import {
   RefusalError,
   WebAddress,
 } from '@bloom/contracts';
+import type { Secrets } from '@bloom/sandbox';
 import pLimit from 'p-limit';
 import type { Page } from 'playwright-core';
 import { z } from 'zod';
-import type { Secrets } from '../../output/secrets.ts';
 import type { Place } from '../../places/places.ts';
 import type { Runner } from '../../runner.ts';
 import { unlessAborted } from '../../waiting.ts';

@@ -1,6 +1,6 @@
 import { type HostInput, type HostResult, type PaneSite, RefusalError } from '@bloom/contracts';
+import type { Secrets } from '@bloom/sandbox';
 import pLimit from 'p-limit';
-import type { Secrets } from '../../output/secrets.ts';
 import type { Activity, Place } from '../../places/places.ts';
 import { openSandbox } from '../../places/sandbox.ts';
 import type { Runner } from '../../runner.ts';

@@ -1,8 +1,8 @@
 import { ownerOf } from '@bloom/access';
 import { type JobInput, type JobResult, LOCAL_OWNER, token } from '@bloom/contracts';
 import { type JobContext, putBlob } from '@bloom/event-log';
+import { Secrets } from '@bloom/sandbox';
 import { projectOf } from '../../credentials.ts';
-import { Secrets } from '../../output/secrets.ts';
 import type { Runner } from '../../runner.ts';
 import { Showing, surfaceFailure } from '../pictures.ts';
 import { Figma } from './api.ts';

@@ -1,0 +1,87 @@
+import { constants } from 'node:fs';
+import { open } from 'node:fs/promises';
+import { join } from 'node:path';
+import type { Grants, Repo, Workspace } from '@bloom/contracts';
+import type { Host } from './host.ts';
+import { type Redact, redactor, secretsIn, spellingsOf, variablesIn } from './redaction.ts';
+import { registrySecrets } from './toolchain/registries/registries.ts';
+
+const MAX_ENV_FILE_BYTES = 1024 * 1024;
+
+/** A shorter value, such as the password `postgres`, turns up in honest code. */
+const SHORTEST_UNMISTAKABLE = 16;
+
+interface Sources {
+  /** Bloom's own settings. */
+  env: object;
+  host: Host;
+  /** The credentials that are stored for the project. */
+  variables?: Record<string, string>;
+}
+
+/**
+ * The one list of what Bloom knows to be secret, for one job. The gate, transcripts and agents'
+ * messages all use it.
+ */
+export class Secrets {
+  readonly #secrets = new Set<string | undefined>();
+  /** Other values of env files and granted variables. They are redacted, and may be harmless. */
+  readonly #private = new Set<string | undefined>();
+  readonly #host: Host;
+  #redact: Redact | undefined;
+
+  constructor({ env, host, variables = {} }: Sources) {
+    this.#host = host;
+    this.add([...Object.values(variables), ...secretsIn(variables)]);
+    this.add([...secretsIn(env), ...secretsIn(host.env), ...registrySecrets(host)]);
+  }
+
+  readonly redact: Redact = (text) =>
+    (this.#redact ??= redactor([...this.#secrets, ...this.#private]))(text);
+
+  /** The spellings of each secret that is long enough for no code to hold it by chance. */
+  get unmistakable(): string[][] {
+    const lines = [...this.#secrets].flatMap((secret = '') => secret.split('\n'));
+    return [...new Set(lines.map((line) => line.trim()))]
+      .filter((line) => line.length >= SHORTEST_UNMISTAKABLE && !line.startsWith('-----'))
+      .map(spellingsOf);
+  }
+
+  add(secrets: readonly (string | undefined)[]): void {
+    for (const secret of secrets) this.#secrets.add(secret);
+    this.#redact = undefined;
+  }
+
+  addGranted(grants: Partial<Grants> | undefined): void {
+    const names = grants?.env ?? [];
+    this.#addVariables(Object.fromEntries(names.map((name) => [name, this.#host.env[name]])));
+  }
+
+  /** The originals are read too, since an agent may have moved or changed its copies. */
+  async addWorkspace(
+    { path, copied }: Pick<Workspace, 'path' | 'copied'>,
+    repo: Repo,
+  ): Promise<void> {
+    this.addGranted(repo.grants);
+    this.add(registrySecrets(this.#host, repo.path));
+    const files = copied.flatMap((name) => [join(path, name), join(repo.path, name)]);
+    for (const file of new Set(files)) this.#addVariables(variablesIn(await readEnvFile(file)));
+  }
+
+  #addVariables(variables: Record<string, string | undefined>): void {
+    for (const value of Object.values(variables)) this.#private.add(value);
+    this.add(secretsIn(variables));
+  }
+}
+
+/** An agent may have put anything in its place, such as a pipe that never ends. */
+async function readEnvFile(path: string): Promise<string> {
+  const file = await open(path, constants.O_RDONLY | constants.O_NONBLOCK).catch(() => null);
+  if (!file) return '';
+  try {
+    const stats = await file.stat();
+    return stats.isFile() && stats.size <= MAX_ENV_FILE_BYTES ? await file.readFile('utf8') : '';
+  } finally {
+    await file.close();
+  }
+}

@@ -1,0 +1,75 @@
+import { statSync } from 'node:fs';
+import { join } from 'node:path';
+import { splitNul } from '@bloom/git';
+import { someOf } from '../failures.ts';
+import { ownersCheckout } from '../repository/checkouts.ts';
+import type { Repository } from '../repository/repository.ts';
+import { listTree, SUBMODULE, type TreeChange } from '../repository/trees.ts';
+import { type Finding, pathsOf, type Work } from './rule.ts';
+
+const BLOBS_AT_ONCE = 1000;
+
+/** Looks in every new commit for a known secret, or a copied `.env` file under any name. */
+export async function findSecrets(work: Work): Promise<Finding | null> {
+  const files = work.written.filter(({ mode }) => mode !== SUBMODULE);
+  const places = [...pathsOf(await findCopies(work, files)), ...(await findPastes(work, files))];
+  if (places.length === 0) return null;
+  return {
+    text:
+      "A commit holds a secret, or one of the owner's ignored .env files, in " +
+      `${someOf([...new Set(places)])}. Read a secret from the environment, and put it in no commit.`,
+  };
+}
+
+async function findCopies({ repository, repo, tip, copied }: Work, files: TreeChange[]) {
+  if (copied.length === 0) return [];
+  const checkout = await ownersCheckout(repository, repo.defaultBranch);
+  const originals = (checkout === null ? [] : copied.map((path) => join(checkout, path))).filter(
+    (file) => statSync(file, { throwIfNoEntry: false })?.size,
+  );
+  const ids = await repository.git(['hash-object', '--no-filters', '--', ...originals]);
+  const suspects = files.filter(({ path, id }) => copied.includes(path) || ids.includes(id));
+  if (suspects.length === 0) return [];
+  const landed = await listTree(repository, tip);
+  return suspects.filter(
+    ({ path, id }) =>
+      !landed.some((entry) => entry.id === id && (entry.path === path || !copied.includes(path))),
+  );
+}
+
+async function findPastes({ repository, tip, commits, secrets }: Work, files: TreeChange[]) {
+  const known = secrets.unmistakable;
+  if (known.length === 0 || commits.length === 0) return [];
+  const blobs = [...new Set(files.map(({ id }) => id))];
+  const input = commits.map((commit) => `${commit}\n`).join('');
+  const messages = await repository.git(['rev-list', '--no-walk', '--header', '--stdin'], {
+    input,
+  });
+
+  async function placesOf(values: string[]): Promise<string[]> {
+    const holders = new Set(await search(repository, values, blobs));
+    const holdsOne = (text: string) => values.some((value) => text.includes(value));
+    const found = files.filter(({ id, path }) => holders.has(id) || holdsOne(path));
+    return [...pathsOf(found), ...(holdsOne(messages) ? ['its message'] : [])];
+  }
+  if ((await placesOf(known.flat())).length === 0) return [];
+
+  // One that the target holds is no secret, such as a placeholder left as it was in `.env.example`.
+  const secret = [];
+  for (const spellings of known) {
+    if ((await search(repository, spellings, [tip])).length === 0) secret.push(...spellings);
+  }
+  return placesOf(secret);
+}
+
+/** Where any of `values` occurs. They go by stdin, since other users can read arguments. */
+async function search(repository: Repository, values: string[], objects: string[]) {
+  const found = [];
+  for (let at = 0; values.length > 0 && at < objects.length; at += BLOBS_AT_ONCE) {
+    const args = ['grep', '-l', '-z', '-F', '-f', '-', ...objects.slice(at, at + BLOBS_AT_ONCE)];
+    found.push(
+      splitNul((await repository.ask([...args, '--'], { input: values.join('\n') })) ?? ''),
+    );
+  }
+  return found.flat();
+}
