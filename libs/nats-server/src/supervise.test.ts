@@ -1,4 +1,4 @@
-import { execFileSync } from 'node:child_process';
+import { execFileSync, spawn } from 'node:child_process';
 import { readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { connectLog } from '@bloom/event-log';
@@ -54,6 +54,16 @@ describe('a supervised server', () => {
     expect(isRunning(second)).toBe(false);
     expect(runningNatsUrl(folder)).toBeNull();
   });
+});
+
+it('ends a server that an earlier Bloom left running, before it opens the store', async () => {
+  const folder = scratchFolder();
+  const left = spawn(natsProgram(), ['-js', '-sd', folder, '-a', '127.0.0.1', '-p', '-1']);
+  onTestFinished(() => void left.kill());
+  const earlier = identify(left.pid);
+  writeFileSync(join(folder, 'process.json'), JSON.stringify({ process: earlier }));
+  await supervise(natsProgram(), folder);
+  expect(isRunning(earlier)).toBe(false);
 });
 
 it('leaves alone a process that only has the pid of an earlier server', async () => {
