@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { shortageBehind } from '@bloom/contracts';
 import { endRecordedTrees } from '@bloom/sandbox';
 import { CHECKOUT_PREFIX } from './checks/checkout.ts';
 import { emptyBin, throwAway } from './places/bin.ts';
@@ -22,6 +23,11 @@ export async function clearLeftovers({ places, folders, logger }: Runner): Promi
         if (!name.startsWith(CHECKOUT_PREFIX)) return;
         await throwAway(join(folders.workspaces, name), folders.workspaces);
         await throwAway(place.folder, folders.workspaces);
+      })
+      .catch(async (error: unknown) => {
+        // Taking a place needs room on the disk. Ending what still runs there does not.
+        if (shortageBehind(error)) await endRecordedTrees(processesIn(join(places.folder, name)));
+        throw error;
       })
       // One process that will not die must not keep every other workspace from starting.
       .catch((err: unknown) => logger.error({ err, workspace: name }, 'Could not clear up')),
