@@ -131,6 +131,16 @@ export const Change = z.object({
 });
 export type Change = z.infer<typeof Change>;
 
+/** What a change does to the tests that there were, or to the scripts that `verify` calls. */
+export const EditedTests = z.object({
+  /** The first 200 of `count`. */
+  files: z.array(z.string()),
+  count: z.int(),
+  /** How `verify` fails with the base's versions of them. Unset if it passes, or was not tried. */
+  failure: z.string().optional(),
+});
+export type EditedTests = z.infer<typeof EditedTests>;
+
 export const Verification = z.object({
   commit: CommitId,
   tree: CommitId,
@@ -145,6 +155,7 @@ export const Verification = z.object({
   baseRed: z.boolean(),
   /** Those of the paths that it was to look for that `setup` and `verify` made. */
   made: z.array(z.string()).optional(),
+  editedTests: EditedTests.optional(),
 });
 export type Verification = z.infer<typeof Verification>;
 

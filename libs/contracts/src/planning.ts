@@ -112,6 +112,10 @@ export const Review = z.object({
   criteria: z.array(z.object({ criterion: z.string(), met: z.boolean(), evidence: z.string() })),
   /** What must change; empty when approved. */
   findings: z.array(z.string()),
+  /** Where the change fails its base's tests: why each was edited, and whether that is right. */
+  edits: z
+    .array(z.object({ path: z.string(), reason: z.string(), justified: z.boolean() }))
+    .optional(),
 });
 export type Review = z.infer<typeof Review>;
 

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { MergeIn, Workspace } from './delivery.ts';
-import { CommitId } from './names.ts';
+import { BranchName, CommitId } from './names.ts';
 import { Repo } from './settings.ts';
 
 export const HookName = z.enum(['pre-commit', 'commit-msg']);
@@ -45,6 +45,26 @@ export const ruleRequests = {
       squashes: z.array(z.tuple([CommitId, CommitId])),
       /** The branches that the work may be compared with, each with its head. */
       targets: z.array(z.tuple([z.string(), CommitId])).optional(),
+    }),
+  },
+  /** Finds what a change does to the tests, and to the scripts that `verify` calls. */
+  RestoreTests: {
+    input: z.object({
+      repo: Repo,
+      commit: CommitId,
+      base: CommitId,
+      verify: z.string(),
+      /** The change is first merged with this branch, which is then its base. */
+      onto: BranchName.optional(),
+    }),
+    result: z.object({
+      commit: CommitId,
+      base: CommitId,
+      /** The first 200 of the `count` files that it edits, deletes, or adds to stop tests. */
+      files: z.array(z.string()),
+      count: z.int(),
+      /** Commits with the base's versions of them. Of each list, one must pass. No ref holds them. */
+      trials: z.array(z.array(CommitId)),
     }),
   },
   /** Null where the target has no hooks, or the work adds nothing. The caller removes the checkout. */

@@ -18,6 +18,7 @@ export type PromptName =
   | 'refine-prd'
   | 'review'
   | 'review-deliverable'
+  | 'review-edited-tests'
   | 'review-milestone'
   | 'review-part'
   | 'revise-plan'

@@ -50,6 +50,13 @@ export const ReviewReply = z.object({
 });
 export type ReviewReply = z.infer<typeof ReviewReply>;
 
+/** Of a change that fails its base's tests. The edits come first, as the rest may follow from them. */
+export const EditsReviewReply = z.object({
+  edits: z.array(z.object({ number: z.number(), reason: Words.max(500), justified: z.boolean() })),
+  ...ReviewReply.shape,
+});
+export type EditsReviewReply = z.infer<typeof EditsReviewReply>;
+
 export const PartReply = z.object({ notes: Words, defects: z.array(Words) });
 export type PartReply = z.infer<typeof PartReply>;
 

@@ -5,6 +5,7 @@ import { readDecisions } from './decisions/shelf.ts';
 import { advanceBranch, buildCandidate } from './delivery/landing.ts';
 import { pushBranch } from './delivery/push-branch.ts';
 import { tidyBranches } from './delivery/tidy-branches.ts';
+import { restoreTests } from './gate/edited-tests.ts';
 import { findPulls } from './github/branch-pulls.ts';
 import { connectRepo } from './github/connect.ts';
 import { publishWork } from './github/publish.ts';
@@ -82,6 +83,13 @@ export function hostHandlers(host: Host): HostHandlers {
     },
     StageWork: async (input) =>
       stageWork(host, { ...input, repo: await onThisHost(host, input.repo) }),
+    RestoreTests: async ({ repo, ...input }) => {
+      const prepare = input.onto ? upToDate : holding;
+      return restoreTests({
+        ...input,
+        repo: await prepare(host, repo, [input.commit, input.base]),
+      });
+    },
     InspectRepo: (input) => inspectRepo(host, input),
     CutCheckout: async (input) =>
       cutCheckout(host, { ...input, repo: await holding(host, input.repo, [input.commit]) }),

@@ -79,7 +79,7 @@ it.each([
   const { faults, letters, retry, untilLogged } = await givenFaults(fault);
   await untilLogged('JobFailed');
   expect(await letters()).toMatchObject([
-    { ...about, aggregate, job: 'shop01-1', cause: `${fault} is broken` },
+    { ...about, aggregate, job: expect.stringMatching(/^shop01-1-/), cause: `${fault} is broken` },
   ]);
 
   faults.clear();

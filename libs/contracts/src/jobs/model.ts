@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { Configuration, SettingChange } from '../choices.ts';
 import { Remark } from '../conversation.ts';
 import { BindingDecision, Rationale } from '../decisions.ts';
-import { BlobRef } from '../delivery.ts';
+import { BlobRef, EditedTests } from '../delivery.ts';
 import {
   Milestone,
   OwnersDocument,
@@ -108,6 +108,8 @@ export const modelJobs = {
       verify: z.string().nullable(),
       /** How `verify` last failed on this task, before it passed. */
       failure: z.string().optional(),
+      /** The review must account for each of these files. */
+      editedTests: EditedTests.optional(),
       earlier: z.array(Review),
     }),
     result: z.object({ review: Review }),

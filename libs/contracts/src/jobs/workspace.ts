@@ -151,6 +151,10 @@ export const workspaceJobs = {
           target: BranchName.optional(),
           /** It adds only Bloom's own documents, so in a repo with no code there is nothing to run. */
           onlyDocuments: z.boolean().optional(),
+          /** If it edits the tests that `base` has, it is also verified with those. */
+          withBaseTests: z.boolean().optional(),
+          /** With that: it is verified as merged with this branch, since `base` has been mended there. */
+          onto: BranchName.optional(),
         }),
       ]),
       checks: Checks,

@@ -75,3 +75,35 @@ it('sends back a diff over the limit without reading it', async () => {
   expect(review).toMatchObject({ approved: false, findings: [expect.stringContaining('5 MB')] });
   expect(adviser.requests).toEqual([]);
 });
+
+const editedTests = { files: ['test.sh', 'a.test.js'], count: 2, failure: 'Expected 42' };
+const accounting = (...verdicts) => ({
+  ...met(1, 2),
+  edits: verdicts.map((justified, at) => ({ number: at + 1, reason: `Why ${at + 1}.`, justified })),
+});
+
+it("has each edit accounted for, where a change fails its base's tests", async () => {
+  const adviser = await scriptedAdviser((request) => {
+    expect(blockOf(request, 'failure-with-old-tests')).toBe('Expected 42');
+    expect(blockOf(request, 'edited-tests')).toMatch(/"number": 2,\s+"path": "a.test.js"/);
+    return accounting(false, true);
+  });
+  expect((await reviewChange({ ...small, editedTests }, adviser)).review).toMatchObject({
+    approved: false,
+    findings: ['The edit to test.sh is not justified: Why 1.'],
+    edits: [
+      { path: 'test.sh', reason: 'Why 1.', justified: false },
+      { path: 'a.test.js', reason: 'Why 2.', justified: true },
+    ],
+  });
+  const content = await scriptedAdviser(accounting(true, true));
+  expect((await reviewChange({ ...small, editedTests }, content)).review.approved).toBe(true);
+});
+
+it.each([
+  ['none', met(1, 2)],
+  ['only one', accounting(true)],
+])('records no verdict from a reply that accounts for %s of the edits', async (_, reply) => {
+  const reviewing = reviewChange({ ...small, editedTests }, await scriptedAdviser(reply));
+  await expect(reviewing).rejects.toMatchObject({ failure: { kind: 'work' } });
+});

@@ -3,7 +3,7 @@ import { type Adviser, consult } from '../consult.ts';
 import { type DiffPart, splitDiff } from '../diff.ts';
 import { fakeDeliverableReview, fakeReading, fakeReview } from '../fake/review.ts';
 import { fence } from '../fence.ts';
-import { PartReply, ReviewReply } from '../replies.ts';
+import { EditsReviewReply, PartReply, ReviewReply } from '../replies.ts';
 import {
   MAX_DIFF_BYTES,
   PART_BYTES,
@@ -12,7 +12,7 @@ import {
   type StoredDiff,
   TOO_LARGE,
 } from '../reviewing.ts';
-import { criteriaOf, reviewOf, reviewProblems } from '../rules/review.ts';
+import { criteriaOf, reviewOf, reviewProblems, type Verdicts } from '../rules/review.ts';
 
 type Input = Omit<JobInput<'ReviewChange'>, 'diff'> & { diff: StoredDiff | null };
 
@@ -28,28 +28,36 @@ export async function reviewChange(
   const readings = parts.length > 1 ? await readParts(input, parts, adviser) : [];
 
   const criteria = criteriaOf(task);
-  const reply = await consult(adviser, {
+  const edited = input.editedTests?.files ?? [];
+  const reply = await consult<Verdicts>(adviser, {
     role: 'reviewer',
     job: 'ReviewChange',
     doing: `review ${task.id}`,
-    prompts: ['review'],
+    prompts: edited.length > 0 ? ['review', 'review-edited-tests'] : ['review'],
     background: standard(input),
     material: [
       fence('earlier-reviews', input.earlier),
       fence('claim', input.claim),
       fence('verify', input.verify),
       fence('earlier-failure', input.failure ?? ''),
+      editedTests(input),
+      fence('failure-with-old-tests', input.editedTests?.failure ?? ''),
       readings.length > 0 ? fence('readings', readings) : fence('diff', diff),
     ],
     request:
       diff === '' ? 'The diff is empty: nothing changed. Review that.' : 'Review the change.',
-    schema: ReviewReply,
-    check: (reply) => reviewProblems(reply, criteria),
+    schema: edited.length > 0 ? EditsReviewReply : ReviewReply,
+    check: (reply) => reviewProblems(reply, criteria, edited),
     scripted: () => fakeReview(criteria, diff),
   });
   // Whoever saw the code found these. The verdict, given from notes, cannot overrule them.
   const defects = readings.flatMap((reading) => reading.defects);
-  return { review: reviewOf(reply, criteria, defects) };
+  return { review: reviewOf(reply, criteria, defects, edited) };
+}
+
+function editedTests(input: Input): string {
+  const numbered = input.editedTests?.files.map((path, index) => ({ number: index + 1, path }));
+  return fence('edited-tests', numbered ?? []);
 }
 
 async function reviewDeliverable(
@@ -88,7 +96,7 @@ function readParts(input: Input, parts: DiffPart[], adviser: Adviser): Promise<P
       job: 'ReviewPart',
       doing: `review ${which} of ${input.task.id}`,
       prompts: ['review-part'],
-      background: [...standard(input), fence('earlier-reviews', input.earlier)],
+      background: [...standard(input), fence('earlier-reviews', input.earlier), editedTests(input)],
       material,
       request: `This is ${which}. Take your notes.`,
       schema: PartReply,

@@ -20,7 +20,7 @@ export type Verdict = Pick<Verification, 'outcome' | 'output' | 'cause'> & { log
 export type CheckContext = Pick<JobContext, 'id' | 'aggregate' | 'signal' | 'setbacks' | 'logger'>;
 
 /** Short at first, in case git-worker has died; longer on each retry, in case the repo is huge. */
-const cutDeadlineMs = (setbacks: number) => Math.min(30_000 * 3 ** setbacks, 20 * 60_000);
+export const deadlineMs = (setbacks: number) => Math.min(30_000 * 3 ** setbacks, 20 * 60_000);
 
 /**
  * Runs `setup` and `verify` on a commit until they pass or the reruns are spent. Each run has a new
@@ -64,14 +64,13 @@ function runInCheckout(
   const id = CHECKOUT_PREFIX + token(`${job.id} ${commit}`);
   return places.hold(id, job.signal, async (place): Promise<Verdict> => {
     try {
-      const deadlineMs = cutDeadlineMs(job.setbacks);
       const order = { id, repo, commit, ...targetOf(subject, commit) };
       const workspace = await askHost(
         log,
         runner.env.BLOOM_HOST_ID,
         'CutCheckout',
         order,
-        deadlineMs,
+        deadlineMs(job.setbacks),
       );
       const secrets = new Secrets(runner);
       await secrets.addWorkspace(workspace, repo);

@@ -2,10 +2,12 @@ import { aggregates, JobFailure, type JobInput, token, Verification } from '@blo
 import { LRUCache } from 'lru-cache';
 import { projectOf } from '../credentials.ts';
 import { resolveRevision, type Revision } from '../git/revisions.ts';
+import { listed } from '../output/listed.ts';
 import { Transcript } from '../output/transcript.ts';
 import type { Runner } from '../runner.ts';
 import { unlessAborted } from '../waiting.ts';
 import { type CheckContext, runChecks, type Verdict } from './checkout.ts';
+import { failedTrial, type Restoration, restoreTests } from './edited-tests.ts';
 import { withWholeLog } from './whole-log.ts';
 
 type Input = JobInput<'Verify'>;
@@ -55,29 +57,61 @@ export class Verifier {
   }
 
   async #verifyChange(
-    input: Input,
-    subject: Extract<Input['subject'], { kind: 'commit' }>,
+    given: Input,
+    offered: Extract<Input['subject'], { kind: 'commit' }>,
     job: CheckContext,
   ) {
-    const { repo } = input;
-    const resolve = (commit: string) =>
-      resolveRevision(this.runner, repo, [commit], { signal: job.signal });
-    const revision = await resolve(subject.commit);
-    if (!revision) {
-      const message = `${repo.name} no longer has commit ${subject.commit}, so it cannot be verified.`;
-      throw new JobFailure({ kind: 'setup', message });
-    }
+    const own = await this.#revision(given, offered.commit, job);
+    const restoration = await restoreTests(this.runner, given, job);
+    const subject = { ...offered, base: restoration?.base ?? offered.base };
+    const input = { ...given, subject };
+    const isMerged = restoration && restoration.commit !== own.commit;
+    const revision = isMerged ? await this.#revision(input, restoration.commit, job) : own;
     const { commit, tree } = revision;
     if (revision.empty && subject.onlyDocuments) return { commit, tree, ...EMPTY, log: undefined };
-    const pass = await this.#passOf(input, revision);
-    const proof = pass
-      ? await this.#borrow(input, job, pass)
-      : await this.#run(input, revision, job);
-    const base = proof.outcome === 'failed' && subject.base ? await resolve(subject.base) : null;
+
+    const proof = await this.#prove(input, revision, job);
+    const base =
+      proof.outcome === 'failed' && subject.base
+        ? await resolveRevision(this.runner, input.repo, [subject.base], { signal: job.signal })
+        : null;
     // With no code in the base there is nothing to be red: the change is what must pass.
     const baseRed =
       base && !base.empty && (base.tree === tree || (await this.#failsToo(input, base, job)));
-    return { commit, tree, ...proof, baseRed: Boolean(baseRed) };
+    const editedTests = restoration && (await this.#tryBaseTests(input, restoration, proof, job));
+    return { commit, tree, ...proof, baseRed: Boolean(baseRed), editedTests };
+  }
+
+  /** Work that fails its own tests is not tried with the base's. */
+  async #tryBaseTests(input: Input, restoration: Restoration, own: Proof, job: CheckContext) {
+    const { files, count } = restoration;
+    if (count === 0) return;
+    if (own.outcome === 'failed') return { files, count };
+
+    await this.#tell(
+      input,
+      job,
+      `It changes ${listed(files)}, so it is verified again with what its base has there.`,
+    );
+    const failed = await failedTrial(restoration, async (commit) => {
+      const proof = await this.#prove(input, await this.#revision(input, commit, job), job);
+      return proof.outcome === 'failed' ? proof : undefined;
+    });
+    const project = input.project ?? projectOf(job);
+    const failure = failed && (await withWholeLog(this.runner, failed, job, project));
+    return { files, count, failure };
+  }
+
+  async #revision({ repo }: Input, commit: string, { signal }: CheckContext): Promise<Revision> {
+    const revision = await resolveRevision(this.runner, repo, [commit], { signal });
+    if (revision) return revision;
+    const message = `${repo.name} no longer has commit ${commit}, so it cannot be verified.`;
+    throw new JobFailure({ kind: 'setup', message });
+  }
+
+  async #prove(input: Input, revision: Revision, job: CheckContext): Promise<Proof> {
+    const pass = await this.#passOf(input, revision);
+    return pass ? this.#borrow(input, job, pass) : this.#run(input, revision, job);
   }
 
   async #failsToo(input: Input, base: Revision, job: CheckContext): Promise<boolean> {
@@ -133,9 +167,15 @@ export class Verifier {
   }
 
   /** Takes another run's verdict, and tells the task's transcript why it shows no run. */
-  async #borrow({ task }: Input, job: CheckContext, verdict: Verdict): Promise<Proof> {
+  async #borrow(input: Input, job: CheckContext, verdict: Verdict): Promise<Proof> {
     const { outcome, output } = verdict;
     const remembered = outcome !== 'failed';
+    const notice = `This tree has ${remembered ? 'already passed' : 'just failed'} these checks.`;
+    await this.#tell(input, job, notice, output);
+    return { ...verdict, remembered };
+  }
+
+  async #tell({ task }: Input, job: CheckContext, notice: string, output = ''): Promise<void> {
     const alreadyRedacted = (text: string) => text;
     const transcript = new Transcript(
       this.runner.log,
@@ -143,11 +183,8 @@ export class Verifier {
       { task, source: 'verify' },
       alreadyRedacted,
     );
-    transcript.notice(
-      `This tree has ${remembered ? 'already passed' : 'just failed'} these checks.`,
-    );
+    transcript.notice(notice);
     if (output) transcript.say({ kind: 'output', text: output });
     await transcript.close();
-    return { ...verdict, remembered };
   }
 }

@@ -78,6 +78,9 @@ function review({ review, mergedByPerson }: LandingView): Paragraph[] {
       [met ? '✓' : '✗', criterion],
       ...(evidence ? [under('✓', evidence)] : []),
     ]),
+    ...(review.edits ?? []).flatMap(({ path, reason, justified }): Paragraph[] =>
+      justified ? [['✓', `It edits ${path}.`], under('✓', reason)] : [],
+    ),
     ...review.findings.map((finding): Paragraph => ['!', finding]),
   ];
 }

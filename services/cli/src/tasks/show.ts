@@ -72,11 +72,14 @@ function describeDesign({ studies, points, chosen, recommended, surfaces }: Desi
   return bullets([...described, ...shown]);
 }
 
-function describeReview({ approved, summary, criteria, findings }: Review): string {
+function describeReview({ approved, summary, criteria, findings, edits = [] }: Review): string {
   const unmet = criteria.filter(({ met }) => !met);
   return [
     `${approved ? 'Approved' : 'Sent back'}: ${summary}`,
     ...unmet.map(({ criterion, evidence }) => `Not met: ${criterion} (${evidence})`),
+    ...edits.flatMap(({ path, reason, justified }) =>
+      justified ? `Edited ${path}: ${reason}` : [],
+    ),
     ...findings.map((finding) => `To change: ${finding}`),
   ].join('\n');
 }

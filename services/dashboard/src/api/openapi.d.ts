@@ -4683,6 +4683,11 @@ export interface operations {
                   evidence: string;
                 }[];
                 findings: string[];
+                edits?: {
+                  path: string;
+                  reason: string;
+                  justified: boolean;
+                }[];
               } | null;
               specialists: {
                 /** @enum {string} */
@@ -4864,6 +4869,11 @@ export interface operations {
                     evidence: string;
                   }[];
                   findings: string[];
+                  edits?: {
+                    path: string;
+                    reason: string;
+                    justified: boolean;
+                  }[];
                 } | null;
                 specialists: {
                   /** @enum {string} */
@@ -5308,6 +5318,11 @@ export interface operations {
                   evidence: string;
                 }[];
                 findings: string[];
+                edits?: {
+                  path: string;
+                  reason: string;
+                  justified: boolean;
+                }[];
               }[];
               specialists: {
                 /** @enum {string} */
@@ -5505,6 +5520,11 @@ export interface operations {
                 evidence: string;
               }[];
               findings: string[];
+              edits?: {
+                path: string;
+                reason: string;
+                justified: boolean;
+              }[];
             }[];
             specialists: {
               /** @enum {string} */
@@ -7098,6 +7118,11 @@ export interface operations {
                 };
                 baseRed: boolean;
                 made?: string[];
+                editedTests?: {
+                  files: string[];
+                  count: number;
+                  failure?: string;
+                };
               } | null;
             } | null;
             warnings: string[];

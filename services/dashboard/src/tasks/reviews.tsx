@@ -27,6 +27,14 @@ export function Criteria({ criteria }: Pick<Task['reviews'][number], 'criteria'>
   );
 }
 
+/** Edits to tests that the work needs to pass, each with the reviewer's reason. */
+const editsOf = ({ edits = [] }: Task['reviews'][number]) =>
+  edits.map(({ path, reason, justified }) => ({
+    criterion: `The task calls for its edit to \`${path}\`.`,
+    met: justified,
+    evidence: reason,
+  }));
+
 const Findings = ({ findings }: { findings: string[] }) =>
   findings.length > 0 && <Markdown text={findings.map((each) => `- ${each}`).join('\n')} />;
 
@@ -47,7 +55,7 @@ export function Reviews({ task: { reviews, specialists } }: { task: Task }) {
         </Badge>
       </div>
       <Markdown text={review.summary} />
-      <Criteria criteria={review.criteria} />
+      <Criteria criteria={[...review.criteria, ...editsOf(review)]} />
       <Findings findings={review.findings} />
     </section>
   ));

@@ -8,7 +8,7 @@ import { followLinks } from '../disk.ts';
 import { ownersCheckout } from '../repository/checkouts.ts';
 import { GUEST, isTrue, listSettings } from '../repository/config.ts';
 import type { Repository } from '../repository/repository.ts';
-import type { Files } from './files.ts';
+import type { Files } from '../restoring/files.ts';
 
 export const LEFTHOOK_FILE = /^(\.config\/|\.)?lefthook(-local)?\.(ya?ml|toml|jsonc?)$/;
 const PRE_COMMIT_FILE = '.pre-commit-config.yaml';

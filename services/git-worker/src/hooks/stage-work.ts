@@ -11,13 +11,13 @@ import { findBranch, headsRef } from '../repository/branches.ts';
 import { identityIn, writeScratchCommit } from '../repository/commits.ts';
 import { Repository } from '../repository/repository.ts';
 import { type Course, targetFor } from '../repository/rewrites.ts';
-import { withIndexOf } from '../repository/scratch-index.ts';
 import { forkOf } from '../repository/squashes.ts';
+import { Files } from '../restoring/files.ts';
+import { treeWithRestored } from '../restoring/restore.ts';
 import { cutCheckout } from '../workspaces/cut.ts';
-import { Files } from './files.ts';
 import { findHooks, type Hook } from './find-hooks.ts';
 import { settingsForHooks } from './git-settings.ts';
-import { type Restored, restoreHooks } from './restoring.ts';
+import { restoreHooks } from './restoring.ts';
 
 /**
  * Cuts a checkout in the state that hooks expect: HEAD is the target, and the whole of the work is
@@ -80,17 +80,6 @@ async function changeOf(repository: Repository, course: Course, tip: string, hea
   if ('tree' in merged) return { parent: tip, tree: merged.tree };
   const parent = (await forkOf(repository, ours, head)) ?? tip;
   return { parent, tree: await repository.git(['rev-parse', `${head}^{tree}`]) };
-}
-
-function treeWithRestored(repository: Repository, tree: string, restored: Restored) {
-  const removal = `0 ${'0'.repeat(tree.length)}`;
-  const input = [...restored]
-    .map(([path, entry]) => `${entry ? `${entry.mode} ${entry.id}` : removal}\t${path}\0`)
-    .join('');
-  return withIndexOf(repository, tree, async (index) => {
-    await repository.git(['update-index', '-z', '--index-info'], { ...index, input });
-    return repository.git(['write-tree'], index);
-  });
 }
 
 /** Adds what a hook needs and no commit holds. */

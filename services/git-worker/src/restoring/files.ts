@@ -5,6 +5,8 @@ import { listTree, SUBMODULE, type TreeEntry } from '../repository/trees.ts';
 const Manifest = z.looseObject({ scripts: z.record(z.string(), z.string()).optional() });
 export type Manifest = z.infer<typeof Manifest>;
 
+export const isManifest = (path: string) => /(^|\/)package\.json$/.test(path);
+
 /** The files of one commit or tree. */
 export class Files {
   private constructor(
@@ -18,6 +20,14 @@ export class Files {
   }
 
   has = (path: string) => this.entries.has(path);
+
+  /** The paths at which `other` has something else, or nothing. */
+  differFrom(other: Files): string[] {
+    return [...new Set([...this.entries.keys(), ...other.entries.keys()])].filter((path) => {
+      const [own, theirs] = [this.entries.get(path), other.entries.get(path)];
+      return own?.id !== theirs?.id || own?.mode !== theirs?.mode;
+    });
+  }
 
   /** Empty where there is no such file. */
   async text(path: string): Promise<string> {

@@ -1,0 +1,36 @@
+import type { HostResult, JobInput } from '@bloom/contracts';
+import { askHost } from '@bloom/event-log';
+import type { Runner } from '../runner.ts';
+import { unlessAborted } from '../waiting.ts';
+import { type CheckContext, deadlineMs } from './checkout.ts';
+
+type Input = JobInput<'Verify'>;
+export type Restoration = HostResult<'RestoreTests'>;
+
+/** Asks git-worker what a task's change does to the tests. Undefined for any other subject. */
+export async function restoreTests(
+  { log, env }: Runner,
+  { repo, subject, checks: { verify } }: Input,
+  job: CheckContext,
+): Promise<Restoration | undefined> {
+  if (subject.kind !== 'commit' || !subject.withBaseTests || !subject.base) return;
+  const { commit, base, onto } = subject;
+  const asked = { repo, commit, base, verify, onto };
+  const asking = askHost(log, env.BLOOM_HOST_ID, 'RestoreTests', asked, deadlineMs(job.setbacks));
+  return unlessAborted(asking, job.signal);
+}
+
+/** The last failure of the first trial in which no commit passes. `run` gives one commit's. */
+export async function failedTrial<Failure>(
+  { trials }: Restoration,
+  run: (commit: string) => Promise<Failure | undefined>,
+): Promise<Failure | undefined> {
+  for (const commits of trials) {
+    let failure;
+    for (const commit of commits) {
+      failure = await run(commit);
+      if (!failure) break;
+    }
+    if (failure) return failure;
+  }
+}
