@@ -58,6 +58,21 @@ it('names all that a clone alone holds, and destroys it only when forced', async
   expect(await repo('list')).toEqual([]);
 });
 
+it("names commits that only one of Bloom's own refs holds", async () => {
+  const { clone, at, refusal } = givenRoot();
+  await clone();
+  const kinds = ['kept', 'imported', 'saved', 'uncommitted'];
+  for (const kind of kinds) {
+    at('stable').commit({ [`${kind}.txt`]: kind });
+    at('stable').git('update-ref', `refs/bloom/${kind}/work`, 'HEAD');
+    at('stable').git('reset', '--hard', 'HEAD^');
+  }
+
+  const said = await refusal('remove', 'shop');
+
+  for (const kind of kinds) expect(said).toContain(`bloom/${kind}/work (1 commit)`);
+});
+
 it('removes a clone unforced when the remote holds everything, even if it has moved on', async () => {
   const { upstream, clone, repo } = givenRoot();
   upstream.git('tag', '--annotate', '-m', 'One', 'v1');
