@@ -49,8 +49,16 @@ export const DecisionRecord = z.object({
 });
 export type DecisionRecord = z.infer<typeof DecisionRecord>;
 
+/** A file that is named as a record but is not read as one, and so binds nothing. */
+export const PassedOver = z.object({ path: z.string(), cause: z.string() });
+export type PassedOver = z.infer<typeof PassedOver>;
+
 /** The records on a repo's default branch. `digest` changes whenever one of them does. */
-export const Shelf = z.object({ digest: z.string(), records: z.array(DecisionRecord) });
+export const Shelf = z.object({
+  digest: z.string(),
+  records: z.array(DecisionRecord),
+  passedOver: z.array(PassedOver).optional(),
+});
 export type Shelf = z.infer<typeof Shelf>;
 
 /** What an engineer or a reviewer is told of a decision that binds its task. */

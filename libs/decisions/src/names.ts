@@ -16,10 +16,14 @@ export function foldersOfRecords(adrDir = ''): string[] {
 
 export const asId = (number: string | number) => String(Number(number)).padStart(4, '0');
 
+/** As `2024-05-01-use-a-queue.md` or `20240501-use-a-queue.md`. */
+export const isNamedByDate = (path: string) =>
+  /^\d{4}(-\d\d-\d\d|\d{4}).*\.(md|markdown)$/i.test(posix.basename(path));
+
 /** Null for a file that is not named as a record. One that begins with a date has no number. */
 export function idOf(path: string): string | null {
   const name = posix.basename(path);
-  if (/^\d{4}-\d\d-\d\d/.test(name) || /^0+[-_](adr[-_])?template\.md$/i.test(name)) return null;
+  if (isNamedByDate(name) || /^0+[-_](adr[-_])?template\.md$/i.test(name)) return null;
   const number = /^(?:adr[-_ ]?)?(\d{1,6})(?:[-_ .].*)?\.(?:md|markdown)$/i.exec(name)?.[1];
   return number === undefined ? null : asId(number);
 }

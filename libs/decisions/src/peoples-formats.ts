@@ -50,8 +50,8 @@ const clipped = (text = '') =>
 
 export type PeoplesRecord = Omit<DecisionRecord, 'id' | 'path'> & { supersededBy: string[] };
 
-/** Null where the file has no title, or neither a decision nor a status. */
-export function parsePeoples({ fields, head, body }: Parts): PeoplesRecord | null {
+/** Gives the cause instead, where the file is no record. */
+export function parsePeoples({ fields, head, body }: Parts): PeoplesRecord | string {
   const sections = outline(body);
   const top = sections.find(({ level }) => level === 1);
   const parts = gather(sections.filter((section) => section !== top));
@@ -69,7 +69,9 @@ export function parsePeoples({ fields, head, body }: Parts): PeoplesRecord | nul
     .replace(/^(?:adr[-_ ]?\d+\s*[.:–—-]?|\d+\s*[.:]|\d+\s+[–—-])\s+/i, '')
     .trim();
   const status = field('status') ?? parts.status;
-  if (title === '' || (status === undefined && parts.decision === undefined)) return null;
+  if (title === '') return 'It has no title. Begin it with a line such as "# Use a queue".';
+  if (status === undefined && parts.decision === undefined)
+    return 'It has no "Status" or "Decision" heading. Add one.';
 
   const edges = ['supersedes', 'superseded by', 'superseded-by'].flatMap((name) => {
     const value = field(name);

@@ -16,13 +16,20 @@ function read(path: string, text: string): Reading | null {
   const own = parseOwn(parts);
   if (own) return { record: { id, path, format: 'bloom', ...own }, supersededBy: [] };
   const peoples = parsePeoples(parts);
-  if (!peoples) return null;
+  if (typeof peoples === 'string') return null;
   const { supersededBy, ...record } = peoples;
   return { record: { id, path, ...record }, supersededBy };
 }
 
 /** One file, in any format. Null, and never an error, where it cannot be read as a record. */
 export const parseRecord = (path: string, text: string) => read(path, text)?.record ?? null;
+
+/** What keeps a file's text from being read as a record, if anything. */
+export function whyNoRecord(text: string): string | undefined {
+  const parts = splitFrontMatter(text);
+  const parsed = parseOwn(parts) ?? parsePeoples(parts);
+  return typeof parsed === 'string' ? parsed : undefined;
+}
 
 /** The records among `files`, with each "superseded by" turned into its successor's edge. */
 export function readRecords(files: readonly { path: string; text: string }[]): DecisionRecord[] {

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { DecisionRecord } from '../decisions.ts';
+import { DecisionRecord, PassedOver } from '../decisions.ts';
 import { Link } from '../github.ts';
 import { Requirement, Review } from '../planning.ts';
 import { SpecialistResult } from '../team.ts';
@@ -95,5 +95,7 @@ export const GraphView = z.object({
       evidence: z.array(Review.shape.criteria.element.extend({ task: z.string() })),
     }),
   ),
+  /** Decision records that the graph lacks, because they could not be read. */
+  passedOver: z.array(PassedOver.extend({ repo: z.string() })).optional(),
 });
 export type GraphView = z.infer<typeof GraphView>;

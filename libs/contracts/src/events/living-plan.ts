@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { DecisionDraft, DecisionRecord } from '../decisions.ts';
+import { DecisionDraft, DecisionRecord, PassedOver } from '../decisions.ts';
 import { Revision } from '../planning.ts';
 import { event } from './definition.ts';
 
@@ -24,6 +24,8 @@ export const decisionEvents = {
     changed: z.array(DecisionRecord),
     /** Paths. */
     removed: z.array(z.string()),
+    /** All of them, whether new or not. */
+    passedOver: z.array(PassedOver).optional(),
   }),
   DecisionSought: event('An approval may hold a decision worth keeping.', {
     approval: z.string(),

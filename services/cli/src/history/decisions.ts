@@ -29,10 +29,12 @@ export async function decisions(name: string | undefined, options: Options): Pro
     const record = findRecord(records, show);
     return print(record, () => describeRecord(record, records));
   }
-  const { coverage } = await client.call('getGraph', { id });
+  const { coverage, passedOver = [] } = await client.call('getGraph', { id });
   const list =
     records.length > 0 ? recordTable(records) : `${project.name} has no decision on record.`;
   print(records, () => (coverage.length > 0 ? `${list}\n\n${coverageTable(coverage)}` : list));
+  for (const { repo, path, cause } of passedOver)
+    tell(`${oneLine(path)}, in ${repo}, is passed over and binds nothing. ${cause}`);
 }
 
 function printGraph(graph: GraphView): void {

@@ -40,7 +40,7 @@ async function change(words) {
 describeWith('PostgreSQL', 'bloom why', () => {
   it('explains a line from any checkout and either database, until its project is deleted', async () => {
     // Given a project that shipped, and whose requirement and decision were then replaced
-    const repo = makeRepo({ 'README.md': 'Shop\n' });
+    const repo = makeRepo({ 'README.md': 'Shop\n', 'docs/adr/2024-05-01-old.md': '# Old\n' });
     const here = { cwd: repo.path };
     const { id } = await json([
       'new',
@@ -81,6 +81,9 @@ describeWith('PostgreSQL', 'bloom why', () => {
     );
     expect(await said(['decisions', 'shop'])).toMatch(
       /0001 superseded by 0002 .* 0002 accepted .* R1 1 of 1 merged/,
+    );
+    expect((await ok(['decisions', 'shop'])).stderr.replace(/\s+/g, ' ')).toMatch(
+      /docs\/adr\/2024-05-01-old\.md, in \S+, is passed over .* named by its date/,
     );
     expect(await said(['decisions', 'shop', '--graph'])).toMatch(
       /^flowchart LR .*-->\|supersedes\|/,

@@ -4577,6 +4577,11 @@ export interface operations {
                 task: string;
               }[];
             }[];
+            passedOver?: {
+              path: string;
+              cause: string;
+              repo: string;
+            }[];
           };
         };
       };

@@ -1,3 +1,5 @@
+import { symlinkSync } from 'node:fs';
+import { join } from 'node:path';
 import { renderRecord } from '@bloom/decisions';
 import { describe, expect, it } from 'vitest';
 import { makeProject } from '../fixtures/worker.ts';
@@ -53,6 +55,7 @@ describe('Reading decisions', () => {
     await look(decisions.digest, 'not-made-yet');
     expect(reports).toEqual([]);
 
+    owner.git('rm', '-r', '--quiet', 'docs/adr');
     owner.commit({ [OLD]: null, '.adr-dir': '../outside' });
     await look(decisions.digest);
     await look('');
@@ -60,6 +63,31 @@ describe('Reading decisions', () => {
     expect(reports).toEqual([
       { type: 'NoteDecisions', data: { repo: 'shop', known: decisions.digest, shelf } },
     ]);
+  });
+
+  it('names each file that it passes over, with the cause, but no template or README', async () => {
+    const { owner, open, run, repo, reports } = makeProject({
+      'docs/adr/0000-template.md': '',
+      'docs/adr/README.md': 'Decisions\n',
+      'docs/adr/0001-untitled.md': '## Status\n\nAccepted\n',
+      'docs/adr/0002-notes.md': '# Notes\n',
+      'docs/adr/0003-huge.md': byHand('Huge').padEnd(200_000),
+      'docs/adr/0004-folder.md/inside.md': byHand('Inside'),
+      'docs/adr/2024-05-01-dated.md': byHand('Dated'),
+    });
+    const causes = (shelf) => shelf.passedOver.map(({ path, cause }) => `${path} ${cause}`);
+    const { decisions } = await open({ path: owner.path });
+    expect(causes(decisions)).toEqual(
+      [/0001.* no title/, /0002.* no "Status"/, /0003.* over 128 KB/, /dated.* its date/].map(
+        (pattern) => expect.stringMatching(pattern),
+      ),
+    );
+
+    symlinkSync('README.md', join(owner.path, 'docs/adr/0005-link.md'));
+    owner.git('add', '.');
+    owner.git('commit', '-m', 'Add a link');
+    await run('ReadDecisions', { repo, branch: 'main', known: decisions.digest });
+    expect(causes(reports[0].data.shelf)).toContainEqual(expect.stringMatching(/0005.* a link/));
   });
 });
 

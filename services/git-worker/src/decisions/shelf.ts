@@ -1,9 +1,11 @@
 import { type JobInput, type Repo, type Shelf, token } from '@bloom/contracts';
-import { readRecords } from '@bloom/decisions';
+import { MOST_RECORDS, readRecords, whyNoRecord } from '@bloom/decisions';
 import type { JobContext } from '@bloom/event-log';
 import { findBranch } from '../repository/branches.ts';
 import { Repository } from '../repository/repository.ts';
-import { listRecordFiles, readFiles, withinLimits } from './files.ts';
+import { listFolders, namedAsRecords, readFiles, whyNotRead, withinLimits } from './files.ts';
+
+const withCause = (path: string, cause?: string) => (cause ? [{ path, cause }] : []);
 
 /** The records on `branch` or, until that exists, on the default branch. Null if still `known`. */
 export async function readShelf(
@@ -12,12 +14,23 @@ export async function readShelf(
   { branch, known }: { branch: string; known: string },
 ): Promise<Shelf | null> {
   const head = await findBranch(repository, repo, branch, repo.defaultBranch);
-  const files = head === null ? [] : withinLimits(await listRecordFiles(repository, head));
-  const ofFiles = token(files.map(({ id, path }) => `${id} ${path}`).join('\0'));
+  const all = head === null ? [] : await listFolders(repository, head);
+  const files = withinLimits(namedAsRecords(all));
+  const unread = all
+    .filter((file) => !files.includes(file))
+    .flatMap((file) => withCause(file.path, whyNotRead(file)));
+  const ofFiles = token(JSON.stringify([files.map(({ id, path }) => [id, path]), unread]));
   if (ofFiles === known) return null;
-  const records = readRecords(await readFiles(repository, files));
-  const digest = records.length > 0 ? ofFiles : '';
-  return digest === known ? null : { digest, records };
+
+  const texts = await readFiles(repository, files);
+  const records = readRecords(texts);
+  const passedOver = [
+    ...texts.flatMap(({ path, text }) => withCause(path, whyNoRecord(text))),
+    ...unread,
+  ].slice(0, MOST_RECORDS);
+  const digest = records.length + passedOver.length > 0 ? ofFiles : '';
+  if (digest === known) return null;
+  return { digest, records, ...(passedOver.length > 0 && { passedOver }) };
 }
 
 export async function readDecisions(

@@ -10,7 +10,7 @@ import { builtOn, describeBuiltOn, onRecord, supersedingMoves } from './binding.
 export function noteShelf(
   decision: ProjectDecision,
   repo: string,
-  { digest, records }: Shelf,
+  { digest, records, passedOver }: Shelf,
 ): void {
   const old = decision.state.decisions.shelves.find((shelf) => shelf.repo === repo);
   if (digest === (old?.digest ?? '')) return;
@@ -18,7 +18,13 @@ export function noteShelf(
   const changed = records.filter((record) => known.get(record.path) !== JSON.stringify(record));
   for (const { path } of records) known.delete(path);
   const inForce = onRecord(decision.state).filter(({ status }) => status === 'accepted');
-  decision.emit('DecisionsRead', { repo, digest, changed, removed: [...known.keys()] });
+  decision.emit('DecisionsRead', {
+    repo,
+    digest,
+    changed,
+    removed: [...known.keys()],
+    ...(passedOver && { passedOver }),
+  });
   tellOfSuperseded(decision, new Set(inForce.map(({ key }) => key)));
 }
 

@@ -1,8 +1,8 @@
-import type { DecisionDraft, DecisionRecord, Event, EventData } from '@bloom/contracts';
+import type { DecisionDraft, DecisionRecord, Event, EventData, PassedOver } from '@bloom/contracts';
 
 export interface Decisions {
   /** The records in each repo, as last read. The repo is their truth. */
-  shelves: { repo: string; digest: string; records: DecisionRecord[] }[];
+  shelves: { repo: string; digest: string; records: DecisionRecord[]; passedOver?: PassedOver[] }[];
   /** Accepted, and not yet read back from the repo. */
   accepted: EventData<'DecisionAccepted'>[];
   /** Approvals to weigh, one at a time. `draft` is the first one's. */
@@ -28,13 +28,13 @@ export function keyOf(
 export function evolveDecisions(decisions: Decisions, { type, data }: Event): void {
   switch (type) {
     case 'DecisionsRead': {
-      const { repo, digest, changed, removed } = data;
+      const { repo, digest, changed, removed, passedOver } = data;
       const gone = new Set([...removed, ...changed.map(({ path }) => path)]);
       const old = decisions.shelves.find((shelf) => shelf.repo === repo)?.records ?? [];
       const records = [...old.filter(({ path }) => !gone.has(path)), ...changed];
       records.sort((a, b) => (a.path < b.path ? -1 : 1));
       const others = decisions.shelves.filter((shelf) => shelf.repo !== repo);
-      decisions.shelves = [...others, { repo, digest, records }];
+      decisions.shelves = [...others, { repo, digest, records, ...(passedOver && { passedOver }) }];
       const landed = new Set(changed.map((record) => keyOf(repo, record)));
       decisions.accepted = decisions.accepted.filter(
         ({ record }) => !landed.has(keyOf(repo, record)),

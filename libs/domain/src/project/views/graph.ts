@@ -66,7 +66,14 @@ export function graphView(state: ProjectState): GraphView {
     );
     graph.edges(`task:${task}`, 'built_on', named('decision', decisions));
   }
-  return { ...graph.build(), coverage: coverageOf(state) };
+  const passedOver = state.decisions.shelves.flatMap(({ repo, passedOver = [] }) =>
+    passedOver.map((file) => ({ repo, ...file })),
+  );
+  return {
+    ...graph.build(),
+    coverage: coverageOf(state),
+    ...(passedOver.length > 0 && { passedOver }),
+  };
 }
 
 function addDecisions(graph: Builder, state: ProjectState): void {
