@@ -20,5 +20,6 @@ for line in 1 2 3; do
   sleep 0.2
 done
 
-# So that no kill is spent on a project that has finished.
+# So that the kills spread over the project, and none is spent on one that has finished.
+while [ -e "$witness/ahead" ]; do sleep 0.3; done
 while [ "$BLOOM_TASK_ID" = last ] && [ -e "$witness/killing" ]; do sleep 0.3; done

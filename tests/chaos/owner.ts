@@ -12,6 +12,7 @@ export class Owner {
 
   constructor(
     endpoint,
+    private readonly tasks: { id: string }[],
     private readonly patience: { signal: AbortSignal; patienceMs: number },
   ) {
     this.client = new Client(() => endpoint, true);
@@ -20,7 +21,9 @@ export class Owner {
 
   /** Resolves to whether it was acknowledged. The caller need not wait. */
   addNote(): Promise<boolean> {
-    const write = this.#send(`Note ${this.#writes.length + 1}`);
+    const sent = this.#writes.length;
+    // On each task in turn, since one task takes only so many.
+    const write = this.#send(this.tasks[sent % this.tasks.length].id, `Note ${sent + 1}`);
     write.catch(() => undefined);
     this.#writes.push(write);
     return write;
@@ -34,8 +37,8 @@ export class Owner {
 
   untilAnswered = () => Promise.all(this.#writes);
 
-  async #send(text: string): Promise<boolean> {
-    const note = { id: this.project, task: 'last', body: { text }, ...this.patience };
+  async #send(task: string, text: string): Promise<boolean> {
+    const note = { id: this.project, task, body: { text }, ...this.patience };
     try {
       await this.client.call('addNote', note);
       this.acknowledged.push(text);

@@ -18,6 +18,8 @@ import { until } from './until.ts';
 
 /** With no commit for this long, the project is stuck. */
 const STUCK_MS = 180_000;
+/** By how many stages the project may be ahead of the kills. */
+const LEAD = 2 * AGENTS_AT_ONCE;
 /** The same in the source and in its bundle, which lie equally deep. */
 const AGENT = new URL('../../tests/chaos/agent.sh', import.meta.url);
 
@@ -46,7 +48,8 @@ export async function runChaos({ folder, disk, bloom, server, sandbox, tell, sig
       ...left.filter((p) => !evidence.processes.some((q) => q.pid === p.pid)),
     );
     // Whatever Bloom failed to end now ends by itself.
-    for (const name of ['running', 'killing']) rmSync(join(witness, name), { force: true });
+    for (const name of ['running', 'killing', 'ahead'])
+      rmSync(join(witness, name), { force: true });
   }
 
   const journal = readJournal(join(witness, 'journal'));
@@ -125,7 +128,7 @@ async function driveAndGather(run, interrupted: AbortSignal) {
   const stuck = new Error(`nothing reached the log for ${STUCK_MS / 1000} s`);
   const watchdog = setTimeout(() => over.abort(stuck), STUCK_MS);
   const watcher = logWatcher(cluster, () => watchdog.refresh());
-  const owner = new Owner(cluster.endpoint, { signal, patienceMs: STUCK_MS });
+  const owner = new Owner(cluster.endpoint, run.tasks, { signal, patienceMs: STUCK_MS });
   const { client } = owner;
 
   try {
@@ -190,6 +193,12 @@ function untilAnAgentWorks(witness: string, signal: AbortSignal) {
   return until(() => size() > before, signal);
 }
 
+/** Otherwise a quick project would leave most of the kills to its last task. */
+function holdAgents(witness: string, isAhead: boolean) {
+  if (isAhead) writeFileSync(join(witness, 'ahead'), '');
+  else rmSync(join(witness, 'ahead'), { force: true });
+}
+
 async function drive(run, { owner, watcher, signal }) {
   const { cluster, tasks, blows, kills, witness, tell } = run;
   const { reached } = watcher;
@@ -204,6 +213,7 @@ async function drive(run, { owner, watcher, signal }) {
       tell(`Kill ${index + 1} of ${blows.length}: ${victim}; ${done()} tasks done`);
     }
 
+    holdAgents(witness, reached.size > afterProgress + LEAD);
     await until(() => reached.size >= afterProgress, signal);
     if (restore) {
       await untilAnAgentWorks(witness, signal);
@@ -224,6 +234,7 @@ async function drive(run, { owner, watcher, signal }) {
     }
     if (!fill?.withKill) await kill();
   }
+  holdAgents(witness, false);
   rmSync(join(witness, 'killing'));
   await until(() => done() === tasks.length, signal);
   await owner.untilAnswered();
