@@ -29,6 +29,8 @@ export const Workspace = z.object({
   /** The branch that its work is for, then the one that this starts from if it does not exist. */
   targets: z.array(BranchName).optional(),
   convention: Convention.optional(),
+  /** It was cut with saved edits put back, uncommitted. */
+  withEdits: z.boolean().optional(),
 });
 export type Workspace = z.infer<typeof Workspace>;
 

@@ -85,6 +85,8 @@ export const hostRequests = {
     input: z.object({ repo: Repo, branch: BranchName, target: BranchName, aggregate: z.string() }),
     result: z.object({
       branchHead: CommitId.nullable(),
+      /** The saved files that restoring from the branch would put back. */
+      snapshot: CommitId.optional(),
       target: CommitId.nullable(),
       /** What every other branch and tag points to. */
       others: z.array(CommitId),

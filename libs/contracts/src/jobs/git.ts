@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { Difference } from '../approvals.ts';
 import { Shelf } from '../decisions.ts';
 import { BlobRef, Change, Fingerprints, LeftInWorkspace, Return, Workspace } from '../delivery.ts';
 import { BranchName, CommitId } from '../names.ts';
@@ -52,6 +53,8 @@ export const ImportedWork = z.object({
   docs: BlobRef.optional(),
   /** The work is the first target as it stands, and `base` is where that parted from the next. */
   carried: z.boolean().optional(),
+  /** How it differs from the work that a person last approved. */
+  difference: Difference.optional(),
 });
 export type ImportedWork = z.infer<typeof ImportedWork>;
 
@@ -104,11 +107,13 @@ export const gitJobs = {
       base: BranchName,
       /** Null takes `branch` as it stands in the repo, where a person did the work. */
       work: z
-        .object({ head: CommitId, bundle: z.string().nullable(), ...LeftInWorkspace.shape })
+        .object({ head: CommitId, bundle: z.string().nullable(), branchHead: CommitId.optional(), ...LeftInWorkspace.shape })
         .nullable(),
       copied: z.array(z.string()),
       /** Paths that a person has allowed past the gate. */
       allowed: z.array(z.string()).optional(),
+      /** What a person last approved of this work. */
+      approved: z.object({ base: CommitId, head: CommitId }).optional(),
       withDocs: z.boolean().optional(),
       /** Where `target` goes next. With nothing new on `branch`, the work is then `target` itself. */
       onward: BranchName.optional(),
@@ -155,6 +160,8 @@ export const gitJobs = {
       branches: z.array(BranchName),
       /** A merged pull request's head. What it holds is safe, though a squash left it off `target`. */
       merged: CommitId.optional(),
+      /** A workspace's saved, uncommitted edits go too. Otherwise they keep their branch. */
+      withSnapshot: z.boolean().optional(),
       target: BranchName,
     }),
     result: z.object({ deleted: z.array(z.string()) }),

@@ -77,6 +77,8 @@ export const TurnResult = z.object({
       head: CommitId,
       /** A file on the host, outside the agent's reach; null where the repo already has `head`. */
       bundle: z.string().nullable(),
+      /** Where a person works: the branch's own head. `head` may be a snapshot on top of that. */
+      branchHead: CommitId.optional(),
       /** False when the tree holds nothing but its base and what was merged in for it. */
       changed: z.boolean(),
       /** The message to land it with, where the agent wrote one or a hook has judged it. */

@@ -28,7 +28,7 @@ export function runSetup(
     const { signal } = place;
     const git = new WorkspaceGit(sandbox, place, workspace, secrets);
     // Once an agent has been here, what is uncommitted may be its work.
-    if (!new TurnMemory(place).isBlank) await git.beforeSetup();
+    if (workspace.withEdits ?? !new TurnMemory(place).isBlank) await git.beforeSetup();
     const result = await runCommand(command, {
       step: 'setup',
       ...{ runner, repo, checks: { setup: command }, cwd: workspace.path, home: place.home },

@@ -11,7 +11,7 @@ import { unpin } from '../workspaces/records.ts';
 
 export async function tidyBranches(
   host: Host,
-  { repo, workspace, branches, target, merged }: JobInput<'TidyBranches'>,
+  { repo, workspace, branches, target, merged, withSnapshot }: JobInput<'TidyBranches'>,
   job: JobContext,
 ): Promise<JobResult<'TidyBranches'>> {
   const repository = await Repository.open(repo.path, job.signal);
@@ -54,9 +54,16 @@ export async function tidyBranches(
       await deleteIfMerged(ownRefs.imported(branch));
       await deleteIfMerged(ownRefs.pushedByOthers(branch));
       if ((await holdersOf(repository, branch)).length > 0) continue;
+      const saved = ownRefs.saved(branch);
+      const snapshot = await repository.resolve(saved);
+      if (snapshot && !withSnapshot && !(await isSafe(snapshot))) continue;
       if (await deleteIfMerged(headsRef(branch))) deleted.push(branch);
       if (deleted.includes(branch) || !(await branchHead(repository, branch)))
         await forgetTargets(branch);
+      if (snapshot && deleted.includes(branch)) {
+        await repository.git(['update-ref', '-d', saved, snapshot]);
+        await forgetWork(host, repo, { ref: saved, commit: snapshot });
+      }
     }
     await unpin(repository, workspace);
     return { deleted };

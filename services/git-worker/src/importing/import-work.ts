@@ -12,8 +12,10 @@ import { forkOf, holdsWork } from '../repository/squashes.ts';
 import { listChanges } from '../repository/trees.ts';
 import { workspacesOn } from '../workspaces/records.ts';
 import { noteTarget } from '../workspaces/seen-of-target.ts';
+import { holdSnapshot } from '../workspaces/snapshots.ts';
 import { unbundle } from './bundle.ts';
 import { readDesignDocs } from './design-docs.ts';
+import { differenceFrom } from './difference.ts';
 import { holdWork, showWork } from './task-branch.ts';
 
 export async function importWork(
@@ -56,8 +58,10 @@ export async function importWork(
 
   if (work) {
     const notice = await repository.inTurn(async () => {
-      const shown = diff ? await showWork(repository, branch, work.head) : null;
-      await holdWork(repository, branch, work.head);
+      const committed = work.branchHead ?? work.head;
+      const shown = diff ? await showWork(repository, branch, committed) : null;
+      await holdWork(repository, branch, committed);
+      if (work.branchHead && diff) await holdSnapshot(repository, branch, work.head);
       return shown;
     });
     if (notice) await job.report('branch', { type: 'PostNotice', data: { text: notice } });
@@ -69,6 +73,10 @@ export async function importWork(
   const docs = input.withDocs
     ? await host.store(job.aggregate, await readDesignDocs(repository, base, repo.subfolder))
     : undefined;
+  const difference =
+    input.approved && diff
+      ? await differenceFrom(repository, input.approved, { base, head }, hide)
+      : undefined;
   return {
     imported: {
       head,
@@ -78,6 +86,7 @@ export async function importWork(
       ...verdict,
       docs,
       carried: carried ? true : undefined,
+      difference,
     },
   };
 }

@@ -4,7 +4,11 @@ import { holdersOf } from '../repository/checkouts.ts';
 import { ownRefs } from '../repository/own-refs.ts';
 import type { Repository } from '../repository/repository.ts';
 
-async function keep(repository: Repository, branch: string, commit: string): Promise<string> {
+export async function keep(
+  repository: Repository,
+  branch: string,
+  commit: string,
+): Promise<string> {
   const ref = ownRefs.kept(branch, commit);
   await repository.git(['update-ref', ref, commit]);
   return ref;

@@ -22,6 +22,9 @@ export const ownRefs = {
   /** All of its target that a branch may hold. See rewrites.ts. */
   seenOfTarget: ({ branch, target }: { branch: string; target: string }) =>
     `refs/bloom/seen/${part(branch)}/${part(target)}`,
+  allSaved: 'refs/bloom/saved',
+  /** The files of a person's workspace, as its last turn left them. See snapshots.ts. */
+  saved: (branch: string) => `refs/bloom/saved/${part(branch)}`,
   /** Commits that would otherwise have been lost. Only a person removes these. */
   kept: (branch: string, commit: string) =>
     `refs/bloom/kept/${slug(branch)}/${commit.slice(0, 12)}`,

@@ -17,6 +17,7 @@ const MIRRORED = [
   'refs/heads',
   ownRefs.allImported,
   ownRefs.allSeen,
+  ownRefs.allSaved,
   ownRefs.allCandidates,
   ownRefs.allPushedByOthers,
 ];

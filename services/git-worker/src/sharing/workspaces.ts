@@ -59,7 +59,10 @@ export async function importShared(
   const result = await importWork(host, input, job);
   if (work && (result.imported?.unsafe === null || result.imported?.shown)) {
     await saveLfsFiles(host, repo, work.head);
-    await saveWork(host, repo, { ref: ownRefs.imported(branch), commit: work.head, branch });
+    const commit = work.branchHead ?? work.head;
+    await saveWork(host, repo, { ref: ownRefs.imported(branch), commit, branch });
+    if (work.branchHead)
+      await saveWork(host, repo, { ref: ownRefs.saved(branch), commit: work.head });
   }
   return result;
 }

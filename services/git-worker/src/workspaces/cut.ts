@@ -6,6 +6,7 @@ import { homeLayout } from '@bloom/settings';
 import { buildFolder, removeFolder } from '../disk.ts';
 import { setupFailure } from '../failures.ts';
 import type { Host } from '../host.ts';
+import { keep } from '../importing/task-branch.ts';
 import { branchHead, findBranch, requireFreeName, startingPoint } from '../repository/branches.ts';
 import { remoteOf } from '../repository/remotes.ts';
 import { Repository } from '../repository/repository.ts';
@@ -16,6 +17,7 @@ import { copyEnvFiles } from './env-files.ts';
 import { findRecord, pinBase, saveRecord } from './records.ts';
 import { requireBranch } from './restore.ts';
 import { noteTarget } from './seen-of-target.ts';
+import { findSnapshot, type Snapshot, uncommitSnapshot } from './snapshots.ts';
 import { authorityOf, checkOutSubmodules } from './submodules.ts';
 import { nameTargets, type TargetHead, targetHeads } from './target-refs.ts';
 
@@ -45,23 +47,34 @@ export async function cutWorkspace(
       throw setupFailure(`${path} is not the workspace of ${branch}, and may hold work. Move it.`);
     }
     if (input.restoring) await requireBranch(host, repository, input, job);
-    const base = await repository.inTurn(async () => {
+    const { base, snapshot, kept } = await repository.inTurn(async () => {
       await requireFreeName(repository, branch);
       const start =
         (await branchHead(repository, branch)) ??
         (await findBranch(repository, repo, branch)) ??
         (await startingPoint(repository, input));
-      await pinBase(repository, id, start);
-      return start;
+      const { snapshot, outdated } = await findSnapshot(repository, branch, start);
+      await pinBase(repository, id, snapshot?.commit ?? start);
+      return {
+        base: start,
+        snapshot,
+        kept: outdated && (await keep(repository, branch, outdated)),
+      };
     });
+    if (kept) {
+      const text = `${branch} has moved since its workspace's uncommitted edits were saved, so they were not put back. They are kept at ${kept}.`;
+      await job.report('snapshot', { type: 'PostNotice', data: { text } });
+    }
+    const place = { id, path, branch, base };
     const targets = [input.target, input.base];
     const heads = await targetHeads(repository, repo, targets);
     const [[target, tip] = []] = heads;
     if (target && tip) await noteTarget(host, repository, { repo, branch, target, tip });
     return buildFolder(path, async (draft) => {
       const workspace = {
-        ...(await fill(draft, { host, repository, repo, heads }, { id, path, branch, base })),
+        ...(await fill(draft, { host, repository, repo, heads, snapshot }, place)),
         targets,
+        ...(snapshot && { withEdits: true }),
         convention: await readConvention(repository, base),
       };
       await repository.inTurn(() => saveRecord(repository, workspace));
@@ -95,20 +108,23 @@ interface Source {
   repository: Repository;
   repo: Repo;
   heads: TargetHead[];
+  snapshot?: Snapshot;
 }
 
 async function fill(
   draft: string,
-  { host, repository, repo, heads }: Source,
+  { host, repository, repo, heads, snapshot }: Source,
   place: Pick<Workspace, 'id' | 'path' | 'branch' | 'base'>,
 ): Promise<Workspace> {
-  const { branch, base: commit } = place;
+  const { branch } = place;
+  const commit = snapshot?.commit ?? place.base;
   const remote = remoteOf(repository, repo.remote);
   const access = async () => repo.shared && accessTo(host, repo.shared);
   const checkout = await borrowingCheckout(repository, draft, { branch, commit, remote, access });
   await nameTargets(checkout, heads);
   const unknown = await checkOutSubmodules(checkout, authorityOf(repository, repo));
   const { copied, tooLarge } = await copyEnvFiles(repository, repo.defaultBranch, checkout);
+  if (snapshot) await uncommitSnapshot(checkout, snapshot, place);
   if (unknown.length + tooLarge.length > 0) {
     const left = { workspace: place.id, submodules: unknown, envFiles: tooLarge };
     host.logger.warn(left, 'Left out submodules that no person named, or env files over 1 MiB');

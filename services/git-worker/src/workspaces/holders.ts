@@ -4,6 +4,7 @@ import type { Host } from '../host.ts';
 import { branchHead, findBranch, headsRef } from '../repository/branches.ts';
 import { ownersCheckout } from '../repository/checkouts.ts';
 import { Repository } from '../repository/repository.ts';
+import { findSnapshot } from './snapshots.ts';
 
 /** The newest. A commit that only an older ref holds is taken to be at stake. */
 const MOST_REFS = 2000;
@@ -27,8 +28,11 @@ export async function findHolders(
     const [object, ref] = line.split(' ');
     return object && ref !== headsRef(branch) ? object : [];
   });
+  const head = await branchHead(repository, branch);
+  const saved = head === null ? undefined : await findSnapshot(repository, branch, head);
   return {
-    branchHead: await branchHead(repository, branch),
+    branchHead: head,
+    snapshot: saved?.snapshot?.commit,
     target: targetHead,
     others: [...new Set([...(targetHead ? [targetHead] : []), ...others])],
     checkout: await ownersCheckout(repository, repo.defaultBranch),

@@ -1,0 +1,41 @@
+import { type Difference, differenceOf } from '@bloom/contracts';
+import { GitError, splitNul } from '@bloom/git';
+import { hasWhole, writeScratchCommit } from '../repository/commits.ts';
+import type { Repository } from '../repository/repository.ts';
+import { MERGING } from '../repository/squashes.ts';
+import { listChanges } from '../repository/trees.ts';
+import { readDiff } from './diff.ts';
+
+interface Span {
+  base: string;
+  head: string;
+}
+
+/**
+ * How `work` differs from the change that was approved. That change is first moved onto the work's
+ * base, so what the target has gained since is no difference, and a conflict's resolution is one.
+ */
+export async function differenceFrom(
+  repository: Repository,
+  approved: Span,
+  work: Span,
+  hide: (text: string) => string,
+): Promise<Difference | undefined> {
+  if (!(await hasWhole(repository, approved.base, approved.head))) return;
+  // `merge-tree` takes a base only from git 2.40, so each side is put in a child of that base.
+  const side = (commit: string) =>
+    writeScratchCommit(repository, {
+      tree: `${commit}^{tree}`,
+      parents: [approved.base],
+      message: commit,
+    });
+  const sides = [await side(work.base), await side(approved.head)];
+  const args = ['merge-tree', '--write-tree', '--no-messages', '-z', ...sides];
+  const merged = await repository.try(args, MERGING);
+  const [expected] = splitNul(merged.stdout);
+  if (expected === undefined || merged.exitCode > 1) throw new GitError(args, merged);
+
+  const files = (await listChanges(repository, [expected, work.head])).map(({ path }) => hide(path));
+  const patch = await readDiff(repository, expected, work.head);
+  return patch ? differenceOf(files, hide(patch.toString())) : { ...differenceOf(files, ''), cut: true };
+}
