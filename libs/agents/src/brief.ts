@@ -4,6 +4,9 @@ export type Brief = TaskBrief | SessionBrief;
 
 export const isSession = (brief: Brief): brief is SessionBrief => 'session' in brief;
 
+/** A session's mode, model and rules, which hold for the rework of its workspace's merge too. */
+export const settingsOf = (brief: Brief) => (isSession(brief) ? brief : brief.settings);
+
 /** Whose turn it is, in transcripts, the ledger and agents' tokens. */
 export const threadName = (brief: Brief) =>
   isSession(brief) ? threadOf(brief.session) : brief.task.id;

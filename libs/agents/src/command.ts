@@ -1,5 +1,5 @@
 import type { AgentProgram } from '@bloom/contracts';
-import { isSession } from './brief.ts';
+import { settingsOf } from './brief.ts';
 import { describeExit, watch } from './child.ts';
 import type { Engineer } from './engineer.ts';
 import { programProblem, requireProgram } from './program.ts';
@@ -12,7 +12,7 @@ export function commandEngineer(program: Extract<AgentProgram, { kind: 'command'
 
     async work(turn) {
       await requireProgram(program.argv);
-      const session = isSession(turn.brief) ? turn.brief : undefined;
+      const session = settingsOf(turn.brief);
       if (session && session.mode !== 'sandbox') {
         const summary = `A command agent cannot be held to the mode "${session.mode}", as it never asks. Set the session's mode to "sandbox".`;
         return { outcome: 'failed', summary };

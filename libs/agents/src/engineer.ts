@@ -19,6 +19,8 @@ export interface Turn<For extends Brief = Brief> {
   skills?: string;
   /** Files that a merge left in conflict, for the agent to resolve first. */
   conflicts: string[];
+  /** A person works in the same checkout, and approves what is committed there. */
+  withPerson?: boolean;
   attempt: number;
   cwd: string;
   /** Where the project's plan files lie, if it has any. The agent may read it. */

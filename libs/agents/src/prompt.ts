@@ -75,8 +75,9 @@ function designs({ designs }: TaskBrief): Section {
 }
 
 /** Why there is a turn now. It comes last, where a model attends most. */
-function news({ brief, conflicts, interrupted, permission }: Occasion): Section[] {
+function news({ brief, conflicts, interrupted, permission, withPerson }: Occasion): Section[] {
   return [
+    withPerson && fill('person'),
     interrupted && fill('interrupted'),
     listing('conflicts', 'files', conflicts),
     ...brief.feedback.map(({ reason, text }) => fill(`feedback/${reason}`, { text: fenced(text) })),

@@ -2,6 +2,7 @@ import type { TaskBrief } from '@bloom/contracts';
 import type { Environment } from '@bloom/settings';
 import { commitSubject, isSession } from './brief.ts';
 import type { Engineer, Turn } from './engineer.ts';
+import { policyFor } from './permissions/policy.ts';
 import { keepBothSides } from './simulator/conflicts.ts';
 import { noteEntry, noteHeading, notePath } from './simulator/note.ts';
 import { simulateSession } from './simulator/session.ts';
@@ -25,6 +26,21 @@ export function simulator(env: Environment): Engineer {
 
       if (isSession(brief)) return simulateSession({ ...turn, brief }, files, env);
 
+      if (brief.settings) {
+        const paths = [
+          ...conflicts,
+          ...files.map(({ path }) => path),
+          notePath(brief, turn.bloom.project, brief.task.id),
+        ];
+        const verdict = policyFor(turn, env)('write', { kind: 'write', paths });
+        if (verdict.kind === 'ask') {
+          return { outcome: 'needs_permission', summary: '', permission: verdict.permission };
+        }
+        if (verdict.kind === 'refuse') {
+          return { outcome: 'finished', summary: 'Simulated: was not allowed to write.' };
+        }
+      }
+
       const tree = new Tree(turn);
       for (const path of conflicts) await resolve(tree, path);
       const changed = await writeFiles(tree, files, brief);
@@ -39,7 +55,7 @@ export function simulator(env: Environment): Engineer {
       const verb = removed ? 'removed' : again ? 'reworked' : 'wrote';
       const summary = `Simulated: ${verb} ${paths.join(', ')}.`;
       // A project's folder may lie in a repo too, but that one is not the task's to commit in.
-      if (brief.task.repo !== undefined) {
+      if (brief.task.repo !== undefined && !turn.withPerson) {
         await tree.commit(paths, `[simulated] ${commitSubject(brief)}\n\n${summary}\n`);
       }
       turn.say({ kind: 'text', text: summary });

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { CommitId } from './names.ts';
 
 /** Names one exact change: the commit or tree that it starts from, and the one that it ends at. */
 export const DiffId = z
@@ -14,6 +15,17 @@ export const Difference = z.object({
   cut: z.boolean(),
 });
 export type Difference = z.infer<typeof Difference>;
+
+/** A person works in the workspace, so a turn commits there only what they have approved. */
+export const PersonAtWork = z.object({
+  /** Heads whose changes have landed, perhaps by squash. */
+  merged: z.array(CommitId),
+  /** `anything`: they have seen no diff, and take the files as they stand. */
+  approved: z.union([DiffId, z.enum(['nothing', 'anything'])]),
+  /** The agent to credit in the commit, which bears the person's name. */
+  coauthor: z.string().optional(),
+});
+export type PersonAtWork = z.infer<typeof PersonAtWork>;
 
 /** A question quotes the patch, and has to fit in a chat's message. */
 const PATCH_CHARACTERS = 3000;

@@ -9,7 +9,7 @@ import {
 } from './api/panes.ts';
 import { None } from './api/route.ts';
 import { Workspace } from './delivery.ts';
-import { BranchName, CommitId, ProjectId } from './names.ts';
+import { CommitId, ProjectId } from './names.ts';
 import { Repo } from './settings.ts';
 
 export const TerminalKey = z.enum([
@@ -60,6 +60,8 @@ export const paneRequests = {
     input: PaneSite.extend({
       ...paneRoutes.writeTerminal.body.shape,
       key: TerminalKey.optional(),
+      /** Set where an agent types, so that the commits that it makes there bear its name. */
+      agent: z.string().optional(),
     }),
     result: None,
   },
@@ -77,8 +79,6 @@ export const paneRequests = {
 
   WorkspaceDiff: {
     input: WorkspaceSite.extend({
-      /** The first that exists is what the work would merge into. */
-      targets: z.array(BranchName),
       /** Heads whose changes have landed, perhaps by squash. */
       merged: z.array(CommitId),
     }),

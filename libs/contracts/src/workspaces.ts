@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { DiffId } from './approvals.ts';
 import { Text } from './conversation.ts';
 import { LayoutChange, Title } from './panes.ts';
 import { Prompt, SessionSettings } from './sessions.ts';
@@ -40,8 +41,14 @@ export const workspaceCommands = {
     agent: z.string().max(200).optional(),
   }),
   RenameWorkspace: z.object({ ...workspace, name: Title }),
+  ReviewWorkspace: z.object({ ...workspace, diff: DiffId }),
   MergeWorkspace: z.object({
     ...workspace,
+    reviewed: DiffId.optional().describe(
+      'The `id` of the diff to merge. Unset: the last that the owner read since their last merge, or else the files as they are now. If what would land differs, they are asked.',
+    ),
+    /** The files as they were when this was asked, for a merge of which no diff was read. */
+    standing: DiffId.optional(),
     byAgent: z.boolean().default(false).describe('Its agent first finishes the work off.'),
   }),
   ArchiveWorkspace: z.object({

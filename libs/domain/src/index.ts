@@ -45,9 +45,10 @@ export { landingViews } from './project/views/landings.ts';
 export { costView, projectView, workflowView } from './project/views/project.ts';
 export { taskViews } from './project/views/tasks.ts';
 export { workspaceViews } from './project/views/workspaces.ts';
+export { modeOfTurn } from './project/workspaces/merging.ts';
 export { seatOf } from './project/workspaces/occupancy.ts';
 export { findWorkspace, noSuchWorkspace } from './project/workspaces/state.ts';
-export { courseOf } from './project/workspaces/steps.ts';
+export { courseOf, placeOf } from './project/workspaces/steps.ts';
 
 export const project: Decider<ProjectState> = { initialState, evolve, decide, effects, probes };
 

@@ -10,7 +10,7 @@ import {
 } from '@agentclientprotocol/sdk/unstable';
 import type { Permission } from '@bloom/contracts';
 import type { Environment } from '@bloom/settings';
-import { isSession } from '../brief.ts';
+import { settingsOf } from '../brief.ts';
 import type { Turn, TurnEnding } from '../engineer.ts';
 import { policyFor, type Verdict } from '../permissions/policy.ts';
 import { promptFor } from '../prompt.ts';
@@ -77,10 +77,10 @@ export function conversationFor(turn: Turn, { profile, mode, env }: Setting) {
   async function prompt(agent: ClientContext): Promise<StopReason> {
     const session = await openSession(agent, turn, profile);
     const { sessionId, resumed } = session;
-    const { brief } = turn;
-    const mustAsk = isSession(brief) && brief.mode !== 'sandbox';
+    const settings = settingsOf(turn.brief);
+    const mustAsk = settings && settings.mode !== 'sandbox';
     await setMode(agent, session, profile, (mustAsk && profile.askingMode) || mode);
-    if (isSession(brief)) await setModel(agent, session, { ...turn, brief }, profile);
+    if (settings) await setModel(agent, session, { ...settings, say: turn.say }, profile);
 
     const text = promptFor(turn, { resumed });
     turn.say({ kind: 'prompt', text });

@@ -4,7 +4,7 @@ import {
   type SessionConfigOption,
   type SetSessionConfigOptionResponse,
 } from '@agentclientprotocol/sdk/unstable';
-import { JobFailure, type SessionBrief } from '@bloom/contracts';
+import { JobFailure, type SessionSettings } from '@bloom/contracts';
 import type { Turn } from '../engineer.ts';
 import type { Profile } from './known-agents.ts';
 import type { Session } from './session.ts';
@@ -44,7 +44,7 @@ export async function setMode(
 export async function setModel(
   agent: ClientContext,
   session: Session,
-  { brief: { model, effort }, say }: Turn<SessionBrief>,
+  { model, effort, say }: SessionSettings & Pick<Turn, 'say'>,
   { name }: Profile,
 ): Promise<void> {
   /** Its other options may change with it, as efforts do with the model. */

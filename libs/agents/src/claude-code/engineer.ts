@@ -1,6 +1,6 @@
 import { type AgentProgram, DEFAULT_MODEL, JobFailure } from '@bloom/contracts';
 import type { Environment } from '@bloom/settings';
-import { isSession } from '../brief.ts';
+import { settingsOf } from '../brief.ts';
 import type { Engineer } from '../engineer.ts';
 import { claudeBinary, NO_BINARY } from './binary.ts';
 import { claudeCodePayer, credentialsFor, NO_PAYER } from './credentials.ts';
@@ -19,7 +19,7 @@ export function claudeCodeEngineer(program: Program, env: Environment): Engineer
       const binary = claudeBinary();
       if (!binary) throw new JobFailure({ kind: 'setup', message: NO_BINARY });
       const credentials = await credentialsFor(env, binary);
-      const model = (isSession(turn.brief) && turn.brief.model) || (program.model ?? DEFAULT_MODEL);
+      const model = settingsOf(turn.brief)?.model ?? program.model ?? DEFAULT_MODEL;
       const { runTurn } = await import('./run.ts');
       try {
         return await runTurn(turn, { binary, model, env, credentials: credentials.env });

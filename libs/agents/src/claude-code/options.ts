@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import type { Options } from '@anthropic-ai/claude-agent-sdk';
 import type { Environment } from '@bloom/settings';
-import { isSession, threadName } from '../brief.ts';
+import { isSession, settingsOf, threadName } from '../brief.ts';
 import type { Turn } from '../engineer.ts';
 import { privatePaths } from '../permissions/paths.ts';
 import { writablePaths } from '../permissions/policy.ts';
@@ -22,8 +22,8 @@ export function optionsFor(turn: Turn, setting: Setting, platform = process.plat
     cwd: turn.cwd,
     // A title spares the model call that would make one up.
     title: threadName(turn.brief),
+    effort: settingsOf(turn.brief)?.effort ?? undefined,
     ...(isSession(turn.brief) && {
-      effort: turn.brief.effort ?? undefined,
       // Newer models keep their reasoning to themselves unless they are asked for it.
       extraArgs: { 'thinking-display': 'summarized' },
     }),

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { type Permission, token } from '@bloom/contracts';
 import { isWithin } from '@bloom/sandbox';
 import type { Environment } from '@bloom/settings';
-import { isSession } from '../brief.ts';
+import { settingsOf } from '../brief.ts';
 import type { Turn } from '../engineer.ts';
 import { deliversWork, isBloomVerb, reachesFar } from './commands.ts';
 import { concernOfMode } from './modes.ts';
@@ -41,7 +41,7 @@ const PRIVATE = refuse("That would reach credentials or Bloom's own data, which 
 export const openedPaths = ({ permission, brief }: Bounds) => [
   ...((permission?.allowed && permission.write) || []),
   // One that has become a link would open some other place.
-  ...pathsIn(isSession(brief) ? brief.rules : []).filter((path) => realLocation(path) === path),
+  ...pathsIn(settingsOf(brief)?.rules ?? []).filter((path) => realLocation(path) === path),
 ];
 
 export const writablePaths = (turn: Bounds) => [
@@ -51,7 +51,7 @@ export const writablePaths = (turn: Bounds) => [
 /** The one policy for every agent that asks before it acts. docs/agents.md has it as a table. */
 export function policyFor(turn: Bounds, env: Environment) {
   const { confined, readOnly = [] } = turn.sandbox;
-  const session = isSession(turn.brief) ? turn.brief : undefined;
+  const session = settingsOf(turn.brief);
   // Resolved before the agent runs, as it could later swap one for a link.
   const workspace = realLocation(turn.cwd);
   const writable = writablePaths(turn).map(realLocation);

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { DiffId } from '../approvals.ts';
 import { WebAddress } from '../panes.ts';
 import { MAX_ATTACHMENT_BYTES } from '../sessions.ts';
 import { change, inIngress, None, read } from './route.ts';
@@ -49,6 +50,7 @@ export const paneRoutes = {
       'Read all that a workspace would merge, uncommitted edits included',
       None,
       z.object({
+        id: DiffId.describe('Names this exact change, for a merge to be held to.'),
         base: z.string(),
         patch: z.string(),
         cut: z.boolean().describe('The patch is only the first 2 MiB.'),

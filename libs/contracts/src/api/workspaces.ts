@@ -79,7 +79,7 @@ export const workspaceRoutes = {
   mergeWorkspace: write(
     `${workspace}/merge`,
     "Send a workspace's work through verify, review and the merge queue",
-    commands.MergeWorkspace.omit(inPath),
+    commands.MergeWorkspace.omit({ ...inPath, standing: true }),
   ),
   archiveWorkspace: write(
     `${workspace}/archive`,

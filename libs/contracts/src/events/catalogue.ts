@@ -143,3 +143,9 @@ export function eventViews(commit: Commit): EventView[] {
     data,
   }));
 }
+
+/** The workspace that this event shows a person to be in, if it does. */
+export function stepsInto({ type, data }: Event): string | undefined {
+  const isPersons = type === 'PromptSent' || (type === 'LayoutChanged' && !data.byAgent);
+  return isPersons ? data.workspace : undefined;
+}

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { DiffId } from '../approvals.ts';
 import { SettingChange } from '../choices.ts';
 import { Permission } from '../jobs/workspace.ts';
 import { TaskStatus } from '../planning.ts';
@@ -43,6 +44,7 @@ export const QuestionPurpose = z.discriminatedUnion('kind', [
   kind('stuck', task),
   kind('sign_off', task),
   kind('sign_off_reason', task),
+  kind('change', { ...task, diff: DiffId }),
   kind('checkpoint', task),
   kind('permission', { ...task, permission: Permission }),
   kind('session_permission', { ...session, permission: Permission }),

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { DiffId } from '../approvals.ts';
 import { Workspace } from '../delivery.ts';
 import { Permission, TurnResult } from '../jobs/workspace.ts';
 import { CommitId } from '../names.ts';
@@ -34,9 +35,23 @@ export const workspaceEvents = {
     ...workspace,
     name: z.string(),
   }),
-  WorkspaceSaved: event("What a session did is on the workspace's branch in the repo.", {
+  WorkspaceSaved: event(
+    "A workspace's commits, and the files as a turn left them, are in the repo.",
+    {
+      ...workspace,
+      head: CommitId.nullable(),
+      /** Why they are not, after all. */
+      refusal: z.string().optional(),
+    },
+  ),
+  WorkspaceReviewed: event("The owner was shown a workspace's diff.", {
     ...workspace,
-    head: CommitId.nullable(),
+    diff: DiffId,
+  }),
+  WorkspaceApproved: event('The owner approved this change of a workspace, for a task to land.', {
+    ...workspace,
+    task: z.string(),
+    diff: DiffId,
   }),
   WorkspaceOffered: event('A task was made to take a workspace through the merge queue.', {
     ...workspace,
@@ -74,6 +89,7 @@ export const workspaceEvents = {
   LayoutChanged: event("A workspace's tabs and panes are now these.", {
     ...workspace,
     layout: Layout,
+    byAgent: z.boolean().optional(),
   }),
 };
 
@@ -89,7 +105,7 @@ export const sessionEvents = {
     settings: SessionSettings,
   }),
   PromptSent: event('A session has a prompt to take up.', { ...session, prompt: Prompt }),
-  SessionTurnEnded: event("A session's agent stopped, and its work was committed.", {
+  SessionTurnEnded: event("A session's agent stopped, and its work was saved.", {
     ...session,
     result: TurnResult,
   }),

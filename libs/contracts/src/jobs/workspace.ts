@@ -1,9 +1,10 @@
 import { z } from 'zod';
+import { Difference, DiffId, PersonAtWork } from '../approvals.ts';
 import { BindingDecision } from '../decisions.ts';
 import { LeftInWorkspace, MergeIn, Verification, Workspace } from '../delivery.ts';
 import { BranchName, CommitId } from '../names.ts';
 import { Requirement, TaskSpec } from '../planning.ts';
-import { SessionBrief } from '../sessions.ts';
+import { SessionBrief, SessionSettings } from '../sessions.ts';
 import { AgentProgram, Checks, Repo } from '../settings.ts';
 import { Stake } from '../workspaces.ts';
 
@@ -47,6 +48,8 @@ export const TaskBrief = z.object({
   /** Which of `task.steps` this turn is for. Null when there are none, or all are behind it. */
   step: z.int().nullable(),
   feedback: z.array(Feedback),
+  /** Where it reworks a person's workspace: the settings of their session, which then hold for it. */
+  settings: SessionSettings.extend({ rules: z.array(z.string()) }).optional(),
 });
 export type TaskBrief = z.infer<typeof TaskBrief>;
 
@@ -84,6 +87,10 @@ export const TurnResult = z.object({
       /** The message to land it with, where the agent wrote one or a hook has judged it. */
       message: z.string().optional(),
       passedHooks: z.boolean().optional(),
+      /** Nothing was committed, since the files are not what the person approved. `diff` names them. */
+      unapproved: Difference.extend({ diff: DiffId }).optional(),
+      /** Nothing was committed, since the person is in the middle of something there. */
+      obstacle: z.string().optional(),
       ...LeftInWorkspace.shape,
     })
     .nullable(),
@@ -122,6 +129,7 @@ export const workspaceJobs = {
       mergeIn: z.array(MergeIn),
       /** The gate has refused the commits that the workspace holds. */
       refused: z.boolean().optional(),
+      person: PersonAtWork.optional(),
       brief: z.union([TaskBrief, SessionBrief]),
       /** The owner's answer to the permission that ended the last turn. */
       permission: Permission.extend({

@@ -37,15 +37,11 @@ import { advanceTidying } from './tasks/tidying.ts';
 import { briefPeople } from './team/briefing.ts';
 import { advancePanels } from './team/specialists.ts';
 import { archiveWorkspace } from './workspaces/archiving.ts';
-import {
-  mergeWorkspace,
-  renameWorkspace,
-  restoreWorkspace,
-  startWorkspace,
-} from './workspaces/commands.ts';
+import { renameWorkspace, restoreWorkspace, startWorkspace } from './workspaces/commands.ts';
 import { expireWorkspaces } from './workspaces/expiry.ts';
 import { changeLayout } from './workspaces/layout.ts';
 import { leaveHosts, takeWorkspaceGone } from './workspaces/losing.ts';
+import { mergeWorkspace, noteReview } from './workspaces/merging.ts';
 import { configureSession, sendPrompt, stopTurn } from './workspaces/sessions.ts';
 import { advanceWorkspaces } from './workspaces/steps.ts';
 
@@ -132,6 +128,8 @@ function handle(decision: ProjectDecision, { type, data }: Command, actor: Actor
       return startWorkspace(decision, data);
     case 'RenameWorkspace':
       return renameWorkspace(decision, data);
+    case 'ReviewWorkspace':
+      return noteReview(decision, data);
     case 'MergeWorkspace':
       return mergeWorkspace(decision, data, actor);
     case 'ArchiveWorkspace':
@@ -139,7 +137,7 @@ function handle(decision: ProjectDecision, { type, data }: Command, actor: Actor
     case 'RestoreWorkspace':
       return restoreWorkspace(decision, data.workspace);
     case 'ChangeLayout':
-      return changeLayout(decision, data);
+      return changeLayout(decision, data, actor);
     case 'ConfigureSession':
       return configureSession(decision, data);
     case 'SendPrompt':

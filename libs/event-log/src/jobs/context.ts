@@ -6,6 +6,8 @@ export interface JobContext {
   id: string;
   /** The aggregate that asked, as `project.<id>` or `queue.<id>`. */
   aggregate: string;
+  /** The position of the commit that asked for it. Its input may not know of any later one. */
+  orderedAt?: number;
   /** 1 at first. Higher when the job is taken up again, after an error, a crash or a restart. */
   epoch: number;
   /** How many earlier runs went wrong. Waits and restarts are not among them. */

@@ -70,6 +70,8 @@ export async function runClaimed(log: EventLog, run: Run): Promise<Ending> {
     const context = {
       id,
       aggregate,
+      // An event's id begins with its position. A probe has no event behind it.
+      orderedAt: Number(/^(\d+)\./.exec(job.causedBy)?.[1] ?? 0),
       epoch: tally.epoch,
       setbacks: tally.failures + tally.crashes,
       signal,

@@ -66,12 +66,12 @@ export async function* followLog(
   }
 }
 
-/** All of an aggregate's commits so far. */
-export async function historyOf(log: EventLog, aggregate: string): Promise<Commit[]> {
+/** All of an aggregate's commits so far, or those after a position. */
+export async function historyOf(log: EventLog, aggregate: string, after = 0): Promise<Commit[]> {
   const until = await lastSequence(log, 'LOG', subjects.log(aggregate));
   const { signal } = new AbortController();
   const commits = [];
-  for await (const commit of followLog(log, { aggregate, after: 0, until, signal }))
+  for await (const commit of followLog(log, { aggregate, after, until, signal }))
     commits.push(commit);
   return commits;
 }

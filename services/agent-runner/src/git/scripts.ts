@@ -19,6 +19,10 @@ export interface Script {
   name:
     | 'prepare'
     | 'gather'
+    | 'person-prepare'
+    | 'person-gather'
+    | 'branch'
+    | 'targets'
     | 'before-setup'
     | 'after-setup'
     | 'inspect'

@@ -4,11 +4,15 @@ import { join } from 'node:path';
 import {
   ATTACHMENTS_FOLDER,
   CommitId,
+  differenceOf,
+  DiffId,
   type HostResult,
+  JobFailure,
+  type PersonAtWork,
   type TurnResult,
   type Workspace,
 } from '@bloom/contracts';
-import { conventional } from '@bloom/git';
+import { authorName, BLOOM_EMAIL, conventional } from '@bloom/git';
 import type { Sandbox, Secrets } from '@bloom/sandbox';
 import { listed } from '../output/listed.ts';
 import type { Place } from '../places/places.ts';
@@ -27,6 +31,8 @@ export interface Signature {
   /** Where a git directory that the agent destroyed starts again. */
   lastHead?: string;
   rules?: HostResult<'ReadRules'>;
+  /** With a person there, turns leave git's state to them, and commit only what they approve. */
+  person?: PersonAtWork;
 }
 
 /** What holds a workspace's work apart from the workspace. */
@@ -66,8 +72,12 @@ export class WorkspaceGit {
   ) {}
 
   /** Merges until one conflicts. Gives the files to resolve, and that merge if it began now. */
-  async prepare(merges: Merge[]) {
-    const facts = await this.#run('prepare', this.#pairs(merges));
+  async prepare(merges: Merge[], { forTask }: { forTask: boolean }) {
+    const script = this.signature.person ? 'person-prepare' : 'prepare';
+    const env = { BLOOM_FOR_TASK: forTask ? 'yes' : '' };
+    const facts = await this.#run(script, this.#pairs(merges), { env });
+    const message = this.#obstacleIn(facts);
+    if (message) throw new JobFailure({ kind: 'setup', message });
     return { conflicts: facts('conflict'), conflicting: conflictingIn(facts, merges) };
   }
 
@@ -83,50 +93,53 @@ export class WorkspaceGit {
   /**
    * Commits everything to the workspace's branch, does the `merges` that are clean, and bundles.
    * After the gate has `refused` the work, its commits become one, so a file that is deleted is gone.
+   * With a person there, it commits only when `handingIn`, and otherwise bundles a snapshot.
    */
-  async gather(merges: Merge[], { refused = false } = {}): Promise<Gathered> {
-    const draft = join(this.place.folder, `${randomUUID()}.part`);
-    try {
-      const { commit, tip } = this.signature.rules?.rewritten ?? {};
-      const env = {
-        BLOOM_REFUSED: refused ? 'yes' : '',
-        BLOOM_REWRITTEN: commit ? `${commit} ${tip}` : '',
-      };
-      const facts = await this.#run('gather', this.#pairs(merges), { bundle: draft, env });
-      const named = (fact: string) =>
-        has(fact) ? facts(fact).map(this.secrets.redact) : undefined;
-      const has = (fact: string) => facts(fact).length > 0;
-      const head = CommitId.parse(facts('head').at(-1));
-      const bundle = has('bundled') ? join(this.place.folder, `${head}.bundle`) : null;
-      if (bundle) await rename(draft, bundle);
-      await this.#dropBundlesBut(bundle);
+  async gather(merges: Merge[], { refused = false, handingIn = true } = {}): Promise<Gathered> {
+    const { person, agent } = this.signature;
+    const { commit, tip } = this.signature.rules?.rewritten ?? {};
+    const env = {
+      BLOOM_REFUSED: refused ? 'yes' : '',
+      BLOOM_REWRITTEN: commit ? `${commit} ${tip}` : '',
+      BLOOM_HAND_IN: !handingIn ? '' : agent ? 'agent' : 'person',
+    };
+    const script = person ? 'person-gather' : 'gather';
+    const { facts, sent } = await this.#bundle(script, this.#pairs(merges), env);
+    const named = (fact: string) => (has(fact) ? facts(fact).map(this.secrets.redact) : undefined);
+    const has = (fact: string) => facts(fact).length > 0;
 
-      const { branch } = this.workspace;
-      const notices = [
-        has('rebuilt') && 'The git directory was damaged. Bloom made a new one from the files.',
-        has('strayed') && `Commits made away from ${branch} were brought onto it.`,
-        has('attachments') && 'Attachments were taken out of the commits that held them.',
-        has('squashed') &&
-          "The work's commits were made one, so that none holds what must not land.",
-        has('side') && `Kept in the workspace, and not handed in: ${listed(facts('side'))}.`,
-      ];
-      return {
-        work: {
-          ...{ head, bundle, changed: has('changed') },
-          ...{
-            ignored: named('ignored'),
-            inSubmodules: named('submodule'),
-            marked: named('marked'),
-          },
+    const { branch } = this.workspace;
+    const notices = [
+      has('rebuilt') && 'The git directory was damaged. Bloom made a new one from the files.',
+      has('strayed') && `Commits made away from ${branch} were brought onto it.`,
+      has('attachments') && 'Attachments were taken out of the commits that held them.',
+      has('squashed') && "The work's commits were made one, so that none holds what must not land.",
+      has('side') && `Kept in the workspace, and not handed in: ${listed(facts('side'))}.`,
+    ];
+    return {
+      work: {
+        ...{ ...sent, changed: has('changed') },
+        ...{ obstacle: this.#obstacleIn(facts), unapproved: this.#unapprovedIn(facts) },
+        ...{
+          ignored: named('ignored'),
+          inSubmodules: named('submodule'),
+          marked: named('marked'),
         },
-        unfinishedRebase: facts('rebase')[0],
-        conflicting: conflictingIn(facts, merges),
-        lastMessage: facts('message').join('\n').trim(),
-        notices: notices.filter((notice) => notice !== false),
-      };
-    } finally {
-      await rm(draft, { force: true });
-    }
+      },
+      unfinishedRebase: facts('rebase')[0],
+      conflicting: conflictingIn(facts, merges),
+      lastMessage: facts('message').join('\n').trim(),
+      notices: notices.filter((notice) => notice !== false),
+    };
+  }
+
+  /** Bundles the commits of the workspace's branch, and nothing that is uncommitted. */
+  async gatherCommits(): Promise<Gathered['work']> {
+    return { ...(await this.#bundle('branch', [], {})).sent, changed: false };
+  }
+
+  async nameTargets(): Promise<void> {
+    await this.#run('targets', []);
   }
 
   /** Where hooks run: puts the files back as they are staged, or as in `commit`, and gives their tree. */
@@ -164,11 +177,41 @@ export class WorkspaceGit {
     }
   }
 
-  /** Writes at most `bytes` of what would be merged to `file`, and gives the commit that it starts from. */
-  async diff(target: string, merged: string[], { file, bytes }: { file: string; bytes: number }) {
+  /** Writes at most `bytes` of what would be merged to `file`, and gives its id and its base. */
+  async diff({ file, bytes }: { file: string; bytes: number }) {
     const more = { bundle: file, env: { BLOOM_MOST_BYTES: String(bytes) } };
-    const facts = await this.#run('diff', [target, ...merged], more);
-    return CommitId.parse(facts('base').at(-1));
+    const facts = await this.#run('diff', [], more);
+    return { id: DiffId.parse(facts('id').at(-1)), base: CommitId.parse(facts('base').at(-1)) };
+  }
+
+  /** Runs a script that reports a head, and bundles it unless the repo has it. */
+  async #bundle(name: Script['name'], args: string[], env: Script['env']) {
+    const draft = join(this.place.folder, `${randomUUID()}.part`);
+    try {
+      const facts = await this.#run(name, args, { bundle: draft, env });
+      const head = CommitId.parse(facts('head').at(-1));
+      const branchHead = CommitId.optional().parse(facts('branch').at(-1));
+      const bundle = facts('bundled').length > 0 ? join(this.place.folder, `${head}.bundle`) : null;
+      if (bundle) await rename(draft, bundle);
+      await this.#dropBundlesBut(bundle);
+      return { facts, sent: { head, bundle, branchHead } };
+    } finally {
+      await rm(draft, { force: true });
+    }
+  }
+
+  #obstacleIn(facts: Facts): string | undefined {
+    const [obstacle] = facts('obstacle');
+    const left = `Bloom has left ${this.workspace.path} as it is.`;
+    return obstacle && this.secrets.redact(`${left} ${obstacle}`).slice(0, 2000);
+  }
+
+  #unapprovedIn(facts: Facts): Gathered['work']['unapproved'] {
+    const [diff] = facts('unapproved');
+    if (diff === undefined) return;
+    const { redact } = this.secrets;
+    const patch = redact(facts('patch').join('\n'));
+    return { diff: DiffId.parse(diff), ...differenceOf(facts('differs').map(redact), patch) };
   }
 
   /** A turn's bundle is imported before the next turn, whose own holds all of the branch. */
@@ -187,8 +230,16 @@ export class WorkspaceGit {
 
   #run(name: Script['name'], args: string[], more: Partial<Script> = {}): Promise<Facts> {
     const { path, branch, base, objects, copied, convention } = this.workspace;
-    const { message, agent, lastHead = base, rules } = this.signature;
+    const { message, agent, lastHead = base, rules, person } = this.signature;
     const env = {
+      ...(person && {
+        BLOOM_TARGET: rules?.rewritten?.commit ?? rules?.targets?.[0]?.[1] ?? base,
+        BLOOM_MERGED: person.merged.join('\n'),
+        BLOOM_APPROVED: person.approved,
+        BLOOM_COAUTHOR: person.coauthor
+          ? `${oneLine(authorName(person.coauthor))} <${BLOOM_EMAIL}>`
+          : '',
+      }),
       ...more.env,
       ...gitIdentity(agent),
       BLOOM_BRANCH: branch,

@@ -43,7 +43,7 @@ const LAST_WORDS_MS = 5000;
 export async function runAgent(
   context: TurnContext,
   agent: Agent,
-  start: Pick<Turn, 'conflicts' | 'permission'>,
+  start: Pick<Turn, 'conflicts' | 'permission' | 'withPerson'>,
 ): Promise<Ending> {
   const { runner, job, place, sandbox, memory, transcript, watchdog } = context;
   const engineer = runner.engineer(agent.program);

@@ -25,10 +25,7 @@ export async function handIn(
 ): Promise<{ work: Gathered['work']; summary: string; refusal?: string }> {
   const { input, memory, secrets, transcript } = context;
   const { task } = site.brief;
-  const { stated } = memory.known;
-  const earlier = stated?.task === task.id ? stated.message : undefined;
-  const { message = earlier, rest: summary } = statedMessage(reply);
-  if (message) memory.note({ stated: { task: task.id, message } });
+  const { message, summary } = noteMessage(context, site.brief, reply);
 
   const title = secrets.redact(task.title);
   const drafts = message ? [message] : draftsOf(title, input.agent ? summary : '', site.workspace);
@@ -40,14 +37,25 @@ export async function handIn(
 
   let { refusal } = verdict;
   if (verdict.rewrites && (await git.apply(verdict.rewrites))) {
-    transcript.notice('The pre-commit hook rewrote files, and Bloom committed them.');
     ({ work } = await git.gather([]));
-    memory.note({ head: work.head });
+    const fate =
+      (work.unapproved ?? work.obstacle) ? 'which wait for you' : 'and Bloom committed them';
+    transcript.notice(`The pre-commit hook rewrote files, ${fate}.`);
+    memory.note({ head: work.branchHead ?? work.head });
   } else if (verdict.rewrites) refusal ??= REWRITES_CLASH;
   if (refusal) return { work, summary, refusal };
 
   const passed = verdict.message ?? message;
   return { work: { ...work, ...(passed && { message: passed }), passedHooks: true }, summary };
+}
+
+/** Takes the commit message out of an agent's reply. It holds for the task's later turns too. */
+export function noteMessage({ memory }: TurnContext, { task }: TaskBrief, reply: string) {
+  const { stated } = memory.known;
+  const earlier = stated?.task === task.id ? stated.message : undefined;
+  const { message = earlier, rest: summary } = statedMessage(reply);
+  if (message) memory.note({ stated: { task: task.id, message } });
+  return { message, summary };
 }
 
 /** The best first. The others spare the agent an attempt, where a linter takes them. */

@@ -1,13 +1,17 @@
 import { commitSubject, isSession } from '@bloom/agents';
-import { type Repo, token, type TurnResult, type Workspace } from '@bloom/contracts';
-import { askHost } from '@bloom/event-log';
+import {
+  type PersonAtWork,
+  type Repo,
+  token,
+  type TurnResult,
+  type Workspace,
+} from '@bloom/contracts';
+import { readRules } from '../git/rules.ts';
 import { type Merge, WorkspaceGit } from '../git/workspace-git.ts';
-import { unlessAborted } from '../waiting.ts';
 import { runAgent, type TurnContext } from './agent.ts';
 import { endingOf, faultIn, fitForLog } from './endings.ts';
-import { handIn } from './hand-in.ts';
-
-const RULES_MS = 30_000;
+import { handIn, noteMessage } from './hand-in.ts';
+import { personIn } from './person.ts';
 
 /**
  * Merges, lets the agent work, and gathers. Git takes one conflicting merge at a time, so the
@@ -19,34 +23,53 @@ export async function turnInWorkspace(
 ): Promise<TurnResult> {
   const { runner, input, place, sandbox, memory, secrets, transcript } = context;
   const { brief } = input;
-  const asked = { repo, workspace, merging: input.agent ? input.mergeIn : [] };
-  const reading = askHost(runner.log, runner.env.BLOOM_HOST_ID, 'ReadRules', asked, RULES_MS);
-  const rules = await unlessAborted(reading, place.signal);
+  const merging = input.agent ? input.mergeIn : [];
+  const rules = await readRules(runner, { repo, workspace }, { merging, signal: place.signal });
   const { merges } = rules;
-  const git = new WorkspaceGit(sandbox, place, workspace, secrets, {
-    message: secrets.redact(commitSubject(brief)),
-    agent: input.agent?.name,
-    lastHead: memory.known.head,
-    rules,
-  });
+  const gitWith = (person: PersonAtWork | undefined) =>
+    new WorkspaceGit(sandbox, place, workspace, secrets, {
+      message: secrets.redact(
+        person && !isSession(brief) ? brief.task.title : commitSubject(brief),
+      ),
+      agent: input.agent?.name,
+      lastHead: memory.known.head,
+      ...{ rules, person },
+    });
   const offered = new Set<Merge | undefined>();
   let repeated = takeUpUnjudged(context);
 
   for (let { permission } = input; ; permission = undefined) {
     const ending = await endingOf(context, async (agent) => {
       const { underWay, unresolved, ungathered } = memory.known;
-      const needed = merges.length > 0 || underWay || unresolved || ungathered;
-      const prepared = needed ? await git.prepare(merges) : undefined;
+      const person = await personIn(context, workspace);
+      const needed = merges.length > 0 || person || underWay || unresolved || ungathered;
+      const forTask = !isSession(brief);
+      const prepared = needed ? await gitWith(person).prepare(merges, { forTask }) : undefined;
       offered.add(prepared?.conflicting);
       memory.note({ ungathered: true });
-      return runAgent(context, agent, { conflicts: prepared?.conflicts ?? [], permission });
+      return runAgent(context, agent, {
+        conflicts: prepared?.conflicts ?? [],
+        permission,
+        withPerson: person !== undefined,
+      });
     });
 
     const finished = ending.outcome === 'finished';
-    const gathered = await git.gather(finished ? merges : [], { refused: input.refused });
+    // Only work that is to land is handed in, and not a session's or a step's work in progress.
+    const handingIn =
+      finished && !isSession(brief) && (brief.step ?? Infinity) >= brief.task.steps.length - 1;
+    const git = gitWith(await personIn(context, workspace));
+    const gathered = await git.gather(finished ? merges : [], {
+      refused: input.refused,
+      handingIn,
+    });
     const { work, conflicting, unfinishedRebase } = gathered;
     for (const notice of gathered.notices) transcript.notice(notice);
-    memory.note({ head: work.head, unresolved: work.marked !== undefined, ungathered: false });
+    memory.note({
+      head: work.branchHead ?? work.head,
+      unresolved: work.marked !== undefined,
+      ungathered: false,
+    });
 
     if (conflicting && !offered.has(conflicting) && !unfinishedRebase) {
       offered.add(conflicting);
@@ -57,9 +80,15 @@ export async function turnInWorkspace(
     }
     const fault = finished && faultIn(gathered);
     if (fault) return fail(context, fault, work);
-    // Hooks judge work that is to land, and not a session's or a step's work in progress.
-    if (!finished || isSession(brief) || (brief.step ?? Infinity) < brief.task.steps.length - 1) {
-      return { ...ending, work };
+    if (!handingIn) return { ...ending, work };
+    if (work.obstacle ?? work.unapproved) {
+      if (work.obstacle) memory.note({ unjudged: requestOf(context) });
+      return {
+        ...ending,
+        summary: noteMessage(context, brief, ending.summary).summary,
+        work,
+        repeated,
+      };
     }
     const site = { workspace, repo, brief, gathered, reply: ending.summary };
     memory.note({ unjudged: requestOf(context) });

@@ -8,10 +8,13 @@ export async function rename(named: string, name: string): Promise<void> {
   print(await opened.read(), `It is now called ${opened.view.name}.`);
 }
 
-export async function merge(named: string, { wait }: { wait?: boolean }): Promise<void> {
+export async function merge(
+  named: string,
+  { wait, reviewed }: { wait?: boolean; reviewed?: string },
+): Promise<void> {
   const opened = await OpenWorkspace.named(named);
   const { client, path } = opened;
-  await client.call('mergeWorkspace', { ...path, body: {} });
+  await client.call('mergeWorkspace', { ...path, body: { reviewed } });
   const { name, target, task: id } = await opened.read();
   const readTask = () => client.call('getTask', { id: path.id, task: id ?? '' });
   if (!wait) {
@@ -29,6 +32,9 @@ export async function merge(named: string, { wait }: { wait?: boolean }): Promis
       task.commit && `${name} is merged into ${target}, as ${task.commit.slice(0, 12)}.`;
     return print(view, landed ?? `${name} has nothing that ${target} lacks.`);
   }
-  print(view, standing(task));
+  const question = (await client.all('listQuestions', path)).find((open) => open.task === id);
+  const asked =
+    question && `${question.text}\n\n\`bloom answer ${question.id} "…"\` lets it go on.`;
+  print(view, asked ?? standing(task));
   process.exitCode = task.status === 'cancelled' ? EXIT.failed : EXIT.needsPerson;
 }

@@ -66,6 +66,10 @@ export function register(program: Command): void {
     .command('merge')
     .description("send a workspace's work through verify, review and the merge queue")
     .argument(...WORKSPACE)
+    .option(
+      '--reviewed <id>',
+      'merge exactly the diff with this id (default: the last that you read)',
+    )
     .option('--wait', 'wait until it has landed')
     .action(lazy(() => import('./change.ts'), 'merge'));
   workspace

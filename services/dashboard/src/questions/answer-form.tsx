@@ -17,6 +17,7 @@ const TYPES: Record<Question['type'], string> = {
 
 const PURPOSES: Record<string, string> = {
   proposal: 'Change of plan',
+  change: 'Change to merge',
   decision: 'Decision',
   confirm: 'Confirmation',
 };

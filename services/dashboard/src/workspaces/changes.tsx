@@ -14,14 +14,14 @@ interface Props {
   onClose: () => void;
 }
 
-function Merge({ workspace, onClose }: Props) {
+function Merge({ workspace, reviewed, onClose }: Props & { reviewed: string }) {
   const [byAgent, setByAgent] = useState(false);
   const merge = useWrite(
     () =>
       result(
         api.POST('/api/projects/{id}/workspaces/{workspace}/merge', {
           ...at(pathOf(workspace)),
-          body: { byAgent },
+          body: { byAgent, reviewed },
         }),
       ),
     onClose,
@@ -43,7 +43,10 @@ function Merge({ workspace, onClose }: Props) {
           <GitMerge size={15} /> <span className="clip">Merge into {workspace.target}</span>
         </button>
       </div>
-      <small>It is verified and reviewed, and then takes its turn in the merge queue.</small>
+      <small>
+        It is verified and reviewed, and then takes its turn in the merge queue. If what would land
+        differs from this diff, you are asked again.
+      </small>
     </div>
   );
 }
@@ -54,7 +57,7 @@ export function Changes({ workspace, onClose }: Props) {
   return (
     <Dialog title={`Changes in ${workspace.name}`} shape="drawer" onClose={onClose}>
       <Loaded query={useWorkspaceDiff(workspace)}>
-        {({ patch, cut }) =>
+        {({ id, patch, cut }) =>
           patch === '' ? (
             <Empty icon={FileDiff} title="Nothing to merge">
               Whatever {workspace.target} lacks shows here, committed or not.
@@ -63,7 +66,7 @@ export function Changes({ workspace, onClose }: Props) {
             <>
               {cut && <Notice>This is the start of a long diff. All of it would be merged.</Notice>}
               <Patch patch={patch} />
-              {mayManage && <Merge workspace={workspace} onClose={onClose} />}
+              {mayManage && <Merge workspace={workspace} reviewed={id} onClose={onClose} />}
             </>
           )
         }

@@ -20,10 +20,11 @@ export async function readRules(host: Host, input: Input): Promise<Rules> {
   const repository = await Repository.open(repo.path);
   const targets = await targetHeads(repository, repo, workspace.targets);
   const rules = { excludes: await readExcludes(repository), targets };
-  if (merging.length === 0) return { ...rules, merges: [], squashes: [] };
 
   const head = (await repository.resolve(ownRefs.imported(workspace.branch))) ?? workspace.base;
   const rewritten = await findRewrite(host, repository, input, { head, target: targets[0] });
+  if (merging.length === 0) return { ...rules, rewritten, merges: [], squashes: [] };
+
   const merges = rewritten ? [{ name: rewritten.name, commit: rewritten.commit }] : [];
   for (const wanted of merging) {
     const commit = await commitFor(repository, input, wanted);

@@ -3,9 +3,10 @@ import {
   type PaneKind,
   panesOf,
   type ProjectView,
+  type SessionSettings,
   type WorkspaceView,
 } from '@bloom/contracts';
-import { seatOf } from '@bloom/domain';
+import { modeOfTurn, seatOf } from '@bloom/domain';
 import { HttpProblem } from '@bloom/http';
 import { projectNow } from '../panes/sites.ts';
 import { all, read } from '../reads.ts';
@@ -17,6 +18,8 @@ const MOST_SHOWN = 50;
 export interface Place {
   workspace: WorkspaceView;
   session?: string;
+  /** What its agent is held to: its session's mode, also while it reworks that workspace's merge. */
+  mode?: SessionSettings['mode'];
 }
 
 interface Named {
@@ -62,10 +65,15 @@ export async function ownPlace(call: ToolCall): Promise<Place> {
   if (call.caller.kind !== 'agent')
     throw new HttpProblem(403, 'Only an agent has a workspace of its own.');
   const { project, job } = call.caller;
-  const { workspace, session } = seatOf((await projectNow(call.log, project)).state, job);
+  const { state } = await projectNow(call.log, project);
+  const { workspace, session } = seatOf(state, job);
   if (workspace === undefined)
     throw new HttpProblem(409, 'This turn is over, or has no workspace.');
-  return { workspace: await read(call, 'getWorkspace', { id: project, workspace }), session };
+  return {
+    workspace: await read(call, 'getWorkspace', { id: project, workspace }),
+    session,
+    mode: modeOfTurn(state, job),
+  };
 }
 
 /** By id or title. Unnamed, it is the only one of its kind. */

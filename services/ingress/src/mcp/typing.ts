@@ -10,7 +10,7 @@ const visible = (text: string) =>
 
 /** A terminal must be no way round the session's permission mode. */
 export async function allowTyping(call: ToolCall, place: Place, to: string, text?: string) {
-  const mode = place.workspace.sessions.find(({ id }) => id === place.session)?.mode ?? 'sandbox';
+  const mode = place.mode ?? 'sandbox';
   if (mode === 'plan') throw new HttpProblem(403, 'In plan mode you can only read a terminal.');
   // On macOS an agent confines its own commands, and nothing confines a terminal.
   const isWayOut = process.platform === 'darwin' && call.env.BLOOM_SANDBOX !== 'off';

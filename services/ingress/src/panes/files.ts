@@ -1,13 +1,31 @@
-import { type Caller, isOperator } from '@bloom/access';
-import { type Opener, threadOf } from '@bloom/contracts';
+import { randomUUID } from 'node:crypto';
+import { actorOf, type Caller, isOperator } from '@bloom/access';
+import { aggregates, type Opener, threadOf } from '@bloom/contracts';
+import { findWorkspace } from '@bloom/domain';
 import { ANY_HOST, type EventLog } from '@bloom/event-log';
 import { HttpProblem } from '@bloom/http';
+import { submitEnvelope } from '../writes/submit.ts';
 import { askAt, locate, projectNow, type WorkspaceName } from './sites.ts';
 
 export async function workspaceDiff(name: WorkspaceName) {
-  const { site, course, known } = await locate(name);
-  const input = { ...site, targets: [course.target, course.base], merged: known.merged };
-  return askAt(name.log, site.workspace.host, 'WorkspaceDiff', input);
+  const { site, known } = await locate(name);
+  return askAt(name.log, site.workspace.host, 'WorkspaceDiff', { ...site, merged: known.merged });
+}
+
+/** The diff for someone to read. If that is the owner, their next merge is held to it. */
+export async function reviewWorkspace(name: WorkspaceName, caller: Caller) {
+  const diff = await workspaceDiff(name);
+  const { state } = await projectNow(name.log, name.project);
+  const isOwner = caller.kind === 'person' && caller.id === state.owner;
+  if (isOwner && findWorkspace(state, name.workspace)?.reviewed !== diff.id) {
+    await submitEnvelope(name.log, {
+      key: `review-${randomUUID()}`,
+      aggregate: aggregates.project(name.project),
+      actor: actorOf(caller),
+      command: { type: 'ReviewWorkspace', data: { workspace: name.workspace, diff: diff.id } },
+    });
+  }
+  return diff;
 }
 
 export async function attachFile(name: WorkspaceName, file: { name: string; base64: string }) {

@@ -2,7 +2,7 @@ import type { paneRoutes, Routes } from '@bloom/contracts';
 import type { z } from 'zod';
 import type { Call, Handler } from '../accounts/call.ts';
 import { driveBrowser, viewBrowser } from './browsers.ts';
-import { attachFile, readMedia, workspaceDiff } from './files.ts';
+import { attachFile, readMedia, reviewWorkspace } from './files.ts';
 import { readTerminal, startTerminal, writeTerminal } from './terminals.ts';
 
 const named = ({ log, params: { id, workspace, pane } }: Call) => ({
@@ -17,7 +17,7 @@ const queryOf = <N extends 'getMedia' | 'readTerminal' | 'viewBrowser'>({ reques
   request.query as z.infer<Routes[N]['query']>;
 
 export const paneHandlers: { [N in keyof typeof paneRoutes]: Handler<N> } = {
-  getWorkspaceDiff: (call) => workspaceDiff(named(call)),
+  getWorkspaceDiff: (call) => reviewWorkspace(named(call), call.caller),
   attachFile: (call) => attachFile(named(call), call.body),
   getMedia: (call) => readMedia(named(call), queryOf<'getMedia'>(call).path),
 

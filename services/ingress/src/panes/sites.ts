@@ -9,7 +9,14 @@ import {
   panesOf,
   RefusalError,
 } from '@bloom/contracts';
-import { courseOf, findWorkspace, noSuchWorkspace, type ProjectState, rules } from '@bloom/domain';
+import {
+  courseOf,
+  findWorkspace,
+  noSuchWorkspace,
+  placeOf,
+  type ProjectState,
+  rules,
+} from '@bloom/domain';
 import { Aggregates, askHost, type EventLog } from '@bloom/event-log';
 import { HttpProblem, refusalProblem } from '@bloom/http';
 
@@ -48,7 +55,12 @@ export async function locate({ log, project, workspace: id }: WorkspaceName) {
     const why = known.phase === 'archived' ? 'is archived. Restore it first' : 'is not ready yet';
     throw new HttpProblem(409, `${known.name} ${why}.`);
   }
-  return { known, course, position, site: { project, workspace: known.place, repo: course.repo } };
+  return {
+    known,
+    course,
+    position,
+    site: { project, workspace: placeOf(state, known), repo: course.repo },
+  };
 }
 
 async function locatePane(name: PaneName, kind: PaneKind): Promise<PaneSite> {

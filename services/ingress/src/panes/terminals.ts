@@ -21,5 +21,5 @@ export const readTerminalText = (pane: PaneName, lines = 200) =>
 /** Resizes, types `data`, then presses `key`. */
 export const writeTerminal = (
   pane: PaneName,
-  { data = '', size, key }: { data?: string; size?: Size; key?: TerminalKey },
-) => askPane(pane, 'terminal', 'WriteTerminal', { data, size, key });
+  { data = '', ...more }: { data?: string; size?: Size; key?: TerminalKey; agent?: string },
+) => askPane(pane, 'terminal', 'WriteTerminal', { data, ...more });

@@ -8,6 +8,8 @@ import {
   token,
 } from '@bloom/contracts';
 import type { z } from 'zod';
+import { workspaceDiff } from '../panes/files.ts';
+import { locate } from '../panes/sites.ts';
 import { connectGitHub } from '../github/connecting.ts';
 import { eventsCaused, submit } from './submit.ts';
 import type { Write } from './write.ts';
@@ -67,7 +69,15 @@ export const handlers: {
     return { ...(await submit(write, { type: 'StartWorkspace', data })), workspace };
   },
   renameWorkspace: command('RenameWorkspace', 'workspace'),
-  mergeWorkspace: command('MergeWorkspace', 'workspace'),
+  async mergeWorkspace(write) {
+    const { log, params, body } = write;
+    const { id: project, workspace } = params;
+    const name = { log, project, workspace };
+    // An agent that is to finish the work off has yet to make the change.
+    const isUnseen = !body.reviewed && !body.byAgent && !(await locate(name)).known.reviewed;
+    const standing = isUnseen ? (await workspaceDiff(name)).id : undefined;
+    return submit(write, { type: 'MergeWorkspace', data: { ...body, workspace, standing } });
+  },
   archiveWorkspace: command('ArchiveWorkspace', 'workspace'),
   restoreWorkspace: command('RestoreWorkspace', 'workspace'),
   async changeLayout(write) {

@@ -17,6 +17,8 @@ import type { ProjectDecision } from '../state.ts';
 import { setStatus } from '../tasks/commands.ts';
 import { cancelTask } from '../tasks/endings.ts';
 import { answerCheckpoint, answerSignOff, answerStuck } from '../tasks/escalation.ts';
+import { taskOf } from '../tasks/state.ts';
+import { answerAboutChange, reworkSettings } from '../workspaces/merging.ts';
 import { answerPermission, sendPrompt } from '../workspaces/sessions.ts';
 import { isUnrelated, readAnswer, type Reading } from './reading.ts';
 import type { Question } from './state.ts';
@@ -58,10 +60,16 @@ function act(decision: ProjectDecision, question: Question, reading: Reading, by
     case 'sign_off':
     case 'sign_off_reason':
       return answerSignOff(decision, purpose.task, reading, by);
+    case 'change':
+      return by === decision.state.owner
+        ? answerAboutChange(decision, purpose, reading, by)
+        : ownersOwn();
     case 'checkpoint':
       return answerCheckpoint(decision, purpose.task, reading);
     case 'permission': {
       const { task, permission } = purpose;
+      const isSessions = reworkSettings(decision.state, taskOf(decision.state, task));
+      if (isSessions && by !== decision.state.owner) return ownersOwn();
       const allowed = reading.choice === 'allow';
       decision.emit('PermissionAnswered', { task, permission, allowed });
       if (reading.detail) decision.emit('AgentAnswered', { task, text: reading.detail });

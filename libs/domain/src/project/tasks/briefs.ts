@@ -6,6 +6,7 @@ import { designsFor } from '../design/describe.ts';
 import type { ProjectState } from '../state.ts';
 import { type Task, taskOf } from './state.ts';
 import { routeOf } from './route.ts';
+import { reworkSettings } from '../workspaces/merging.ts';
 import { productOf, requirementsOf } from '../plan/requirements.ts';
 
 export function briefOf(state: ProjectState, task: Task): TaskBrief {
@@ -30,6 +31,7 @@ export function briefOf(state: ProjectState, task: Task): TaskBrief {
     verify: repo?.verify,
     step: task.stepsFinished < task.spec.steps.length ? task.stepsFinished : null,
     feedback: task.feedback,
+    settings: reworkSettings(state, task),
   };
 }
 

@@ -6,6 +6,7 @@ import { signOffDeliverable } from '../design/deliverables.ts';
 import { ask } from '../questions/asking.ts';
 import type { Reading } from '../questions/reading.ts';
 import type { ProjectDecision } from '../state.ts';
+import { sinceApproval } from './approvals.ts';
 import { blockTask, cancelTask, finishTask, resetTask } from './endings.ts';
 import { type Task, taskOf } from './state.ts';
 import { isCarrier, type Route, routeOf } from './route.ts';
@@ -60,6 +61,7 @@ export function giveUp(
     text: paragraphs(
       `${id} (${oneLine(spec.title)}) is stuck. ${why}`,
       evidence,
+      mayAccept && sinceApproval(taskOf(decision.state, id)),
       work && route && whereWorkIs(route, work),
       `Answer "retry" (or "retry: your advice")${accept}, or "cancel".`,
     ),
@@ -81,17 +83,22 @@ export function answerStuck(decision: ProjectDecision, task: string, answer: Rea
     return decision.emit('ReviewOverruled', { task, by });
   }
   if (answer.detail) sendBack(decision, task, { reason: 'owner', text: answer.detail }, 'nothing');
-  const { progress, agent } = taskOf(decision.state, task);
+  const { progress, agent, byHand, approvedDiff } = taskOf(decision.state, task);
+  // A person's merge is tried again as it was asked for, and no agent is set on their files.
+  if (byHand && approvedDiff && !progress.handedIn) {
+    decision.emit('TaskStarted', { task, agent });
+    return decision.emit('HandInRequested', { task });
+  }
   // Where only a check or the queue was in trouble, the work stands and no agent need run again.
   if (!progress.handedIn) return resetTask(decision, task);
   decision.emit('TaskStarted', { task, agent });
 }
 
 /** With several hosts the branch is in no checkout that a person has. */
-const whereToRead = ({ repo, branch }: Route, base: string) =>
+const whereToRead = ({ repo }: Route, { base, head }: ImportedWork) =>
   repo.shared
     ? `open the task in the dashboard (${code('bloom open')}).`
-    : `${code(`git diff ${base.slice(0, 10)} ${branch}`)} in ${repo.path}`;
+    : `${code(`git diff ${base.slice(0, 10)} ${head.slice(0, 10)}`)} in ${repo.path}`;
 
 /** The gate of `checkpoint: true`, of `merge: manual` and of the client's kinds, for code. */
 export function askSignOff(decision: ProjectDecision, task: Task): void {
@@ -106,7 +113,8 @@ export function askSignOff(decision: ProjectDecision, task: Task): void {
     text: paragraphs(
       `${spec.id} (${oneLine(spec.title)}) is ready for you.`,
       reviews.at(-1)?.summary ?? summary,
-      merging && `It changes ${some(work.files, 10)}. To read it: ${whereToRead(route, work.base)}`,
+      merging && `It changes ${some(work.files, 10)}. To read it: ${whereToRead(route, work)}`,
+      merging && sinceApproval(task),
       `${merging ? `Merge it into ${route.targets.map(code).join(', then ')}` : 'Is it done'}? If not, say what to change.`,
     ),
   });

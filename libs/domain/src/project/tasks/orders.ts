@@ -5,6 +5,7 @@ import { studiesOrder } from '../design/designer.ts';
 import { publishOrder } from '../github/pulls.ts';
 import { openPull } from '../github/state.ts';
 import type { ProjectState } from '../state.ts';
+import { personAtWork } from '../workspaces/merging.ts';
 import { type Task, taskOf } from './state.ts';
 import { engineerOf } from './engineer.ts';
 import { type Route, routeOf } from './route.ts';
@@ -40,7 +41,7 @@ export function taskOrder(state: ProjectState, id: string, type: JobType): JobOr
       const withDocs = state.settings.specialists.length > 0;
       const onward = task.byHand && !work?.changed ? route.targets[1] : undefined;
       const input = { repo, branch, target, base, work, copied, withDocs, onward };
-      return { type, host, input: { ...input, allowed: task.gate.allowed } };
+      return { type, host, input: { ...input, allowed: task.gate.allowed, approved: task.approvedWork } };
     }
     default: {
       const work = sure(task.work, 'work');
@@ -73,6 +74,7 @@ function turnInput(state: ProjectState, task: Task): JobInput<'RunTurn'> {
     projectFolder: folder,
     mergeIn: route && !task.byHand ? mergeIns(state, task, route.targets) : [],
     ...(task.work?.unsafe && { refused: true }),
+    person: personAtWork(state, task),
     brief: briefOf(state, task),
     permission: task.permission,
     timeoutMinutes: settings.taskTimeoutMinutes,
@@ -88,7 +90,9 @@ function mergeIns(state: ProjectState, task: Task, targets: Route['targets']): M
   const [target] = targets;
   // Rework must pass with whatever has landed since, which may also be what mends it.
   const isRework = task.feedback.some(({ reason }) => !['answer', 'setup_failed'].includes(reason));
-  const found: MergeIn[] = task.work && isRework ? [{ name: target, revision: target }] : [];
+  // In a person's workspace a merge moves their branch, so there it waits until it is needed.
+  const refreshes = task.work && isRework && !personAtWork(state, task);
+  const found: MergeIn[] = refreshes ? [{ name: target, revision: target }] : [];
   if (task.mergeIn) found.push({ name: 'the target branch', revision: task.mergeIn, on: targets });
   const pull = openPull(task);
   if (pull && pull.head !== pull.pushed)

@@ -2,6 +2,7 @@ import { type JobType, modelFor } from '@bloom/contracts';
 import { jobFor } from '../../jobs.ts';
 import { paragraphs } from '../../wording.ts';
 import { advanceParked } from '../bases/blame.ts';
+import { evidenceBlock } from '../bases/describe.ts';
 import { offerWork } from '../delivery/offers.ts';
 import { changeOf } from '../delivery/state.ts';
 import { askClient } from '../design/deliverables.ts';
@@ -9,6 +10,7 @@ import { heedObjection, tellAuthor } from '../github/pulls.ts';
 import { questionHolding } from '../questions/asking.ts';
 import { mayStart, startJob } from '../starting.ts';
 import type { ProjectDecision } from '../state.ts';
+import { announceRework, whyNoRework } from '../workspaces/merging.ts';
 import { isInUse } from '../workspaces/occupancy.ts';
 import { findWorkspace } from '../workspaces/state.ts';
 import { blockTask, finishTask } from './endings.ts';
@@ -97,6 +99,11 @@ function advanceAgent(decision: ProjectDecision, task: Task, step: SeatedStep): 
       `There is no agent "${engineer.name}". Add it under \`agents:\` in the config.`,
     );
   }
+  const forbidden = whyNoRework(decision.state, task, engineer.name);
+  if (forbidden) {
+    const evidence = task.feedback.at(-1)?.text;
+    return giveUp(decision, id, forbidden, { evidence: evidence && evidenceBlock(evidence) });
+  }
   if (!hasFreeSeat(decision.state) || !mayStart(decision, 'RunTurn', engineer.provider)) return;
 
   if (task.agent !== engineer.name)
@@ -108,6 +115,7 @@ function advanceAgent(decision: ProjectDecision, task: Task, step: SeatedStep): 
   if (restored?.place)
     return decision.emit('WorkspaceCut', { task: id, workspace: restored.place });
   if (restored?.phase === 'opening') return;
+  if (step === 'turn') announceRework(decision, id);
   const paid = (step === 'turn' || step === 'draw') && { provider: engineer.provider };
   startJob(decision, { type: SEATED_STEPS[step], purpose: { kind: 'task', task: id }, ...paid });
 }

@@ -9,8 +9,9 @@ import { postVerdicts, takePublished } from '../github/pulls.ts';
 import { openPull } from '../github/state.ts';
 import { ask, questionHolding } from '../questions/asking.ts';
 import type { ProjectDecision } from '../state.ts';
+import { askAboutChange, reworkSettings } from '../workspaces/merging.ts';
 import { taskOf } from './state.ts';
-import { sendBack } from './escalation.ts';
+import { giveUp, sendBack } from './escalation.ts';
 import { tellOfIgnored } from './gate.ts';
 import { mayChangeNothing, mustTellOfIgnored } from './steps.ts';
 
@@ -47,7 +48,8 @@ function takeTurn(decision: ProjectDecision, id: string, result: TurnResult): vo
   if (task.phase !== 'active') return;
 
   if (outcome === 'needs_permission' && permission) {
-    const wants = `${task.agent} wants to use ${permission.tool} beyond its sandbox, for ${id}:`;
+    const why = reworkSettings(state, task) ? 'to rework' : 'beyond its sandbox, for';
+    const wants = `${task.agent} wants to use ${permission.tool} ${why} ${id}:`;
     const text = paragraphs(wants, codeBlock(permission.description), 'Allow it?');
     const purpose = { kind: 'permission', task: id, permission } as const;
     return ask(decision, { type: 'permission', task: id, text, purpose });
@@ -57,6 +59,8 @@ function takeTurn(decision: ProjectDecision, id: string, result: TurnResult): vo
     const spends = questionHolding(state, id) ? 'nothing' : 'attempt';
     return sendBack(decision, id, { reason: 'failed', text: result.summary }, spends);
   }
+  if (work?.obstacle) return giveUp(decision, id, work.obstacle);
+  if (task.byHand && work?.unapproved) return askAboutChange(decision, task, work.unapproved);
   if (task.byHand) return decision.emit('WorkHandedIn', { task: id });
   // It asked something and has not had the answer, so it has another turn when it can.
   if (task.answerUnread || questionHolding(state, id)) return;
@@ -73,6 +77,7 @@ function takeTurn(decision: ProjectDecision, id: string, result: TurnResult): vo
       : 'The turn ended with nothing changed in the repo, so the task is not done.';
     return sendBack(decision, id, { reason: 'no_change', text }, 'attempt');
   }
+  if (work?.unapproved) return askAboutChange(decision, task, work.unapproved);
   decision.emit('WorkHandedIn', { task: id });
   if (!openPull(task) || !task.summary) return;
   post(decision, id, {

@@ -24,6 +24,7 @@ import {
 import { evolveActivity } from '../heartbeat/state.ts';
 import type { ProjectState } from '../state.ts';
 import { evolvePanel, type Panel } from '../team/panel.ts';
+import { evolveApprovals } from './approvals.ts';
 import { evolveWork, freshCounts, noProgress } from './work.ts';
 import { sure } from '../../jobs.ts';
 
@@ -33,6 +34,8 @@ export interface Progress {
   verified: boolean;
   reviewed: boolean;
   signedOff: boolean;
+  /** It came from its workspace as the person there approved it. */
+  asApproved?: boolean;
   /** The commits that landed it, one for each of its targets so far. */
   landed: string[];
   /** Why it fails `verify`, while it waits for its base to turn green. */
@@ -97,6 +100,10 @@ export interface Task {
     built: string[];
     toldOfIgnored: boolean;
   };
+  /** The change that a person merged from its workspace. Whatever differs needs their yes. */
+  approvedDiff?: string;
+  /** The last work that a person approved in any way, for later work to be compared with. */
+  approvedWork?: { base: string; head: string };
   progress: Progress;
   verification?: Verification;
   /** The evidence of the last time that `verify` failed on its work. */
@@ -198,6 +205,7 @@ export function evolveTasks(state: ProjectState, before: ProjectState, event: Ev
   if (!task) return;
   evolvePhase(task, event, time);
   evolveWork(task, event);
+  evolveApprovals(task, event);
   evolvePanel(task, event);
   evolveDeliverable(task, event);
   evolveIssue(task, event, time);

@@ -2,6 +2,7 @@ import { DESIGNER } from '@bloom/contracts';
 import { gateOf, isPublished, objectionTo } from '../github/gate.ts';
 import { openPull } from '../github/state.ts';
 import { isReviewed, type ProjectState } from '../state.ts';
+import { isNotAsMerged } from './approvals.ts';
 import { HANDS_ON, isCarrier, routeOf } from './route.ts';
 import { allTasks, type Task } from './state.ts';
 import { isSitting } from '../team/panel.ts';
@@ -94,7 +95,9 @@ export function stepOf(state: ProjectState, task: Task): Step {
   if (awaitsPanel(state, task)) return 'panel';
   if (pulled && gateOf(state, task)) return 'github';
   const gated =
-    needsClient(state, task) || unsigned || (changed && state.settings.merge === 'manual');
+    needsClient(state, task) ||
+    unsigned ||
+    (changed && (state.settings.merge === 'manual' || isNotAsMerged(task)));
   if (written && gated && !progress.signedOff) return 'sign_off';
   return next === undefined ? 'finish' : 'merge';
 }

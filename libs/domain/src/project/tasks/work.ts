@@ -44,7 +44,8 @@ export function evolveWork(task: Task, { type, data }: Event): void {
       return;
     case 'TurnEnded':
       if (data.repeated) task.claim ??= task.earlierClaim;
-      task.summary = task.claim || data.summary || task.summary;
+      // A turn that only hands in what an agent did, once that is approved, has nothing to add.
+      if (!task.byHand || !task.agent) task.summary = task.claim || data.summary || task.summary;
       delete task.claim;
       delete task.earlierClaim;
       task.session = data.session ?? task.session;

@@ -7,6 +7,7 @@ import { type ProjectState, repoOf } from '../state.ts';
 import { providerOf } from '../tasks/engineer.ts';
 import { allTasks, findTask } from '../tasks/state.ts';
 import { liveTaskOf } from '../workspaces/commands.ts';
+import { describeRework } from '../workspaces/merging.ts';
 import { handsOnJob, taskAtWork } from '../workspaces/occupancy.ts';
 import type { Session } from '../workspaces/session-state.ts';
 import { findSession, type WorkspaceState } from '../workspaces/state.ts';
@@ -86,7 +87,8 @@ export function workspaceViews(state: ProjectState): WorkspaceView[] {
     const waitingFor = choreOf(state, workspace)
       ? entryWait(state, workspace)
       : (sessions.find((session) => session.waitingFor)?.waitingFor ??
-        (task ? taskWait(state, task, active) : null));
+        (task && (taskWait(state, task, active) ?? describeRework(state, task))) ??
+        null);
     return {
       id,
       project: state.id,

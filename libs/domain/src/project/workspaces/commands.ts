@@ -1,10 +1,8 @@
-import { type Actor, type CommandData, slug, TaskSpec, token } from '@bloom/contracts';
+import { type CommandData, slug, token } from '@bloom/contracts';
 import { refuse, type Verdict } from '../../decision.ts';
-import { oneLine, paragraphs, shorten, some } from '../../wording.ts';
+import { oneLine, shorten, some } from '../../wording.ts';
 import type { ProjectDecision, ProjectState } from '../state.ts';
-import { finish } from '../tasks/commands.ts';
-import { HANDS_ON } from '../tasks/route.ts';
-import { findTask, isOver, unusedTaskId } from '../tasks/state.ts';
+import { findTask, isOver } from '../tasks/state.ts';
 import { changeLayout } from './layout.ts';
 import { openSession, sendPrompt } from './sessions.ts';
 import { findWorkspace, workspaceOf, type WorkspaceState } from './state.ts';
@@ -52,46 +50,6 @@ export function renameWorkspace(decision: ProjectDecision, data: CommandData<'Re
 export function liveTaskOf(state: ProjectState, { task: id }: WorkspaceState) {
   const task = id === undefined ? undefined : findTask(state, id);
   return task && !isOver(task) ? task : undefined;
-}
-
-/** Work reaches a branch in one way only, so merging makes a task of it. */
-export function mergeWorkspace(
-  decision: ProjectDecision,
-  { workspace: id, byAgent }: CommandData<'MergeWorkspace'>,
-  actor: Actor,
-): Verdict {
-  const { state } = decision;
-  const workspace = workspaceOf(state, id);
-  if (!workspace.place || workspace.archiving) {
-    const why =
-      workspace.phase === 'opening' ? 'is not ready yet' : 'is archived. Restore it first';
-    return refuse('conflict', `${workspace.name} ${why}.`);
-  }
-  const live = liveTaskOf(state, workspace);
-  const onItsWay = live?.phase === 'active' && (live.progress.handedIn || live.byHand || byAgent);
-  if (live) return onItsWay ? undefined : finish(decision, { task: live.spec.id }, actor);
-
-  const spec = mergeSpec(state, workspace);
-  decision.emit('TasksPlanned', { tasks: [spec] });
-  decision.emit('WorkspaceOffered', { workspace: id, task: spec.id });
-  decision.emit('TaskStarted', { task: spec.id, agent: (byAgent && spec.agent) || null });
-}
-
-function mergeSpec(state: ProjectState, workspace: WorkspaceState): TaskSpec {
-  const { name, repo, prompt, sessions, task } = workspace;
-  const { base, branch, mergeInto } = findTask(state, task ?? '')?.spec ?? {};
-  return TaskSpec.parse({
-    id: unusedTaskId(state, `merge-${slug(name, 30)}`),
-    title: name,
-    kind: HANDS_ON,
-    instructions: paragraphs(
-      'The work in this workspace was directed by a person, who now wants it merged. Finish what is half done and mend what is broken. Add nothing else.',
-      prompt && `They began by asking:\n${prompt}`,
-      'They may have changed course since, so the work is not bound to that.',
-    ),
-    acceptanceCriteria: ['The change is whole, and breaks nothing that worked.'],
-    ...{ repo, base, branch, mergeInto, agent: sessions.at(-1)?.agent },
-  } satisfies Partial<TaskSpec>);
 }
 
 export function restoreWorkspace(decision: ProjectDecision, workspace: string): Verdict {

@@ -1,4 +1,5 @@
 import {
+  type Actor,
   type CommandData,
   type Layout,
   type LayoutChange,
@@ -19,6 +20,7 @@ type Opening = Extract<LayoutChange, { action: 'open' | 'split' }>;
 export function changeLayout(
   decision: ProjectDecision,
   { workspace, id, change }: CommandData<'ChangeLayout'>,
+  actor?: Actor,
 ): Verdict {
   const old = workspaceOf(decision.state, workspace).layout;
   const panes = panesOf(old);
@@ -38,7 +40,11 @@ export function changeLayout(
   }
   if ('code' in layout) return layout;
   if (JSON.stringify(layout) === JSON.stringify(old)) return;
-  decision.emit('LayoutChanged', { workspace, layout });
+  decision.emit('LayoutChanged', {
+    workspace,
+    layout,
+    ...(actor?.kind === 'agent' && { byAgent: true }),
+  });
 }
 
 function newPane(

@@ -2,8 +2,11 @@ import type { JobPurpose, JobType } from '@bloom/contracts';
 import { cancelJob, findJob, forgive, jobFor, pendingJobs, slotOf, sure } from '../../jobs.ts';
 import { notify } from '../conversation/notices.ts';
 import { withdrawQuestions } from '../questions/asking.ts';
-import { type ProjectDecision, repoOf } from '../state.ts';
-import { findTask, isOver, type Task } from '../tasks/state.ts';
+import { type ProjectDecision, type ProjectState, repoOf } from '../state.ts';
+import { blockTask, cancelTask } from '../tasks/endings.ts';
+import { HANDS_ON } from '../tasks/route.ts';
+import { findTask, isOver, type Task, taskOf } from '../tasks/state.ts';
+import { isAskingAboutChange, personAtWork } from './merging.ts';
 import { findWorkspace, isInhabited, tasksIn, type WorkspaceState } from './state.ts';
 
 /** A task's jobs that go to its workspace's host. */
@@ -38,10 +41,17 @@ function lose(decision: ProjectDecision, workspace: WorkspaceState): void {
   const { id, name, archiving } = workspace;
   const { host } = sure(workspace.place, 'folder');
   const tasks = tasksIn(state, id);
-  const live = tasks.filter((task) => !isOver(task));
-
+  // The files that a person approved were not committed yet, and the branch alone would lack them.
+  const unmerged = tasks.filter((task) => !isOver(task) && awaitsItsFiles(state, task));
   for (const purpose of purposesIn(decision, id, tasks)) startOver(decision, purpose);
   decision.emit('WorkspaceLost', { workspace: id, host });
+  for (const { spec } of unmerged) {
+    const why = `The merge of ${name} ended with ${host}. Review the workspace, and merge it again.`;
+    if (spec.kind === HANDS_ON) cancelTask(decision, spec.id);
+    else blockTask(decision, spec.id, why);
+    notify(decision, 'warning', why);
+  }
+  const live = tasks.filter(({ spec }) => !isOver(taskOf(decision.state, spec.id)));
 
   for (const { spec } of live) {
     const text = `The workspace was lost with ${host}. The branch holds what earlier turns committed: read its log, and go on from there.`;
@@ -56,6 +66,11 @@ function lose(decision: ProjectDecision, workspace: WorkspaceState): void {
     `The workspace of ${name} was lost with ${host}. Its work is safe up to the last turn that was saved, and goes on from there.`,
   );
 }
+
+const awaitsItsFiles = (state: ProjectState, task: Task) =>
+  personAtWork(state, task) !== undefined &&
+  !(task.progress.handedIn && task.imported) &&
+  (task.byHand || task.spec.kind === HANDS_ON || isAskingAboutChange(state, task.spec.id));
 
 function purposesIn({ state }: ProjectDecision, workspace: string, tasks: Task[]): JobPurpose[] {
   const ofTasks = tasks.flatMap(({ spec }) => [

@@ -4,7 +4,7 @@ import type { ProjectState } from '../state.ts';
 import { findTask, type Task } from '../tasks/state.ts';
 import { findWorkspace, type WorkspaceState } from './state.ts';
 
-// One job at a time works in a workspace: each turn ends by committing all that it finds there.
+// One job at a time works in a workspace: each turn ends by saving all that it finds there.
 
 const IN_THE_FOLDER = new Set<JobType | undefined>(['CutWorkspace', 'RunSetup', 'RunTurn']);
 

@@ -17,6 +17,7 @@ import { type ProjectDecision, type ProjectState, repoOf } from '../state.ts';
 import { providerOf } from '../tasks/engineer.ts';
 import type { Session } from './session-state.ts';
 import { findSession, workspaceOf, type WorkspaceState } from './state.ts';
+import { placeOf } from './steps.ts';
 
 const MAX_SESSIONS = 100;
 const MAX_WAITING_PROMPTS = 20;
@@ -131,9 +132,10 @@ export function startTurn(decision: ProjectDecision, workspace: WorkspaceState):
 }
 
 export function turnOrder(state: ProjectState, named: Named): JobOrder {
-  const { name, place, repo, setupFailure } = workspaceOf(state, named.workspace);
+  const own = workspaceOf(state, named.workspace);
+  const { name, repo, merged, setupFailure } = own;
   const { agent, settings, rules, prompts, taken, permission } = sessionOf(state, named);
-  const workspace = sure(place, 'folder');
+  const workspace = placeOf(state, own);
   const prompt = { ...sure(prompts[0], 'prompt'), number: taken + 1 };
   const about = { project: state.name, workspace: name, guidance: state.guidance, setupFailure };
   return {
@@ -145,6 +147,7 @@ export function turnOrder(state: ProjectState, named: Named): JobOrder {
       place: { kind: 'workspace', workspace, repo: sure(repoOf(state, repo), 'repo') },
       projectFolder: state.folder,
       mergeIn: [],
+      person: { merged, approved: 'nothing' },
       brief: { ...about, ...settings, session: named.session, prompt, rules },
       permission,
       timeoutMinutes: state.settings.taskTimeoutMinutes,

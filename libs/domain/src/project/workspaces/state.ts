@@ -1,4 +1,12 @@
-import type { Event, EventData, Layout, Stake, TurnResult, Workspace } from '@bloom/contracts';
+import {
+  type Event,
+  type EventData,
+  type Layout,
+  type Stake,
+  stepsInto,
+  type TurnResult,
+  type Workspace,
+} from '@bloom/contracts';
 import { refuse } from '../../decision.ts';
 import { sure } from '../../jobs.ts';
 import type { ProjectState } from '../state.ts';
@@ -16,6 +24,10 @@ export interface WorkspaceState {
   /** When anything last happened in it, or to its task. */
   usedAt: string;
   byHand: boolean;
+  /** A person has been in it, so its git state is theirs. An agent's own panes do not count. */
+  steppedIn: boolean;
+  /** The diff that the owner last saw, until they merge. */
+  reviewed?: string;
   prompt?: string;
   /** The task that it was cut for, or that last took it to the merge queue. */
   task?: string;
@@ -23,7 +35,7 @@ export interface WorkspaceState {
   place?: Workspace;
   prepared: boolean;
   setupFailure?: string;
-  /** What a session's turn left, until it is in the repo. */
+  /** What a session's turn left, or a person committed, until it is in the repo. */
   unsaved?: NonNullable<TurnResult['work']>;
   /** Its branch has been in the repo, so cutting it afresh would hide a loss. */
   hadBranch: boolean;
@@ -62,6 +74,7 @@ const newWorkspace = (birth: Birth): WorkspaceState => ({
   usedAt: birth.createdAt,
   phase: 'opening',
   prepared: !birth.byHand,
+  steppedIn: birth.byHand,
   hadBranch: false,
   merged: [],
   branchDeleted: false,
@@ -87,6 +100,7 @@ export function evolveWorkspaces(
   const workspace = typeof id === 'string' ? findWorkspace(state, id) : undefined;
   if (!workspace) return;
   workspace.usedAt = time;
+  workspace.steppedIn ||= stepsInto(event) !== undefined;
   evolveWorkspace(workspace, event);
   evolveSessions(workspace.sessions, event);
   lendToTasks(state, workspace, event);
@@ -94,6 +108,8 @@ export function evolveWorkspaces(
   if (event.type === 'WorkspaceLost' && !isInhabited(workspace))
     delete state.workspaces[workspace.id];
 }
+
+const NOT_SAVED = 'Its files are not saved in the repo, and could not be merged. ';
 
 function evolveWorkspace(workspace: WorkspaceState, { type, data }: Event): void {
   switch (type) {
@@ -117,7 +133,15 @@ function evolveWorkspace(workspace: WorkspaceState, { type, data }: Event): void
       return;
     case 'WorkspaceSaved':
       delete workspace.unsaved;
-      workspace.hadBranch ||= data.head !== null;
+      workspace.hadBranch ||= data.head !== null && !data.refusal;
+      if (data.refusal) workspace.problem = NOT_SAVED + data.refusal;
+      else if (workspace.problem?.startsWith(NOT_SAVED)) delete workspace.problem;
+      return;
+    case 'WorkspaceReviewed':
+      workspace.reviewed = data.diff;
+      return;
+    case 'WorkspaceApproved':
+      delete workspace.reviewed;
       return;
     case 'WorkspaceOffered':
       Object.assign(workspace, { task: data.task, atStake: [], problem: undefined });

@@ -1,4 +1,4 @@
-import { type JobOrder, type JobType, threadOf } from '@bloom/contracts';
+import { type JobOrder, type JobType, threadOf, type Workspace } from '@bloom/contracts';
 import { type Finished, forgive, sure } from '../../jobs.ts';
 import { startJob } from '../starting.ts';
 import { mainTarget, type ProjectDecision, type ProjectState, repoOf } from '../state.ts';
@@ -41,6 +41,12 @@ export function courseOf(state: ProjectState, workspace: WorkspaceState) {
   return repo && { repo, target: mainTarget(repo), base: repo.defaultBranch };
 }
 
+/** Its folder, with the targets that one cut by an older Bloom does not name. */
+export function placeOf(state: ProjectState, workspace: WorkspaceState): Workspace {
+  const { target, base } = sure(courseOf(state, workspace), 'repo');
+  return { targets: [target, base], ...sure(workspace.place, 'folder') };
+}
+
 export function workspaceOrder(state: ProjectState, id: string, type: JobType): JobOrder {
   const own = workspaceOf(state, id);
   const { repo, target, base } = sure(courseOf(state, own), 'repo');
@@ -51,7 +57,7 @@ export function workspaceOrder(state: ProjectState, id: string, type: JobType): 
   }
   if (type === 'TidyBranches') {
     const input = { repo, workspace: id, branches: [branch], target, merged: doomedHead };
-    return { type, host, input };
+    return { type, host, input: { ...input, withSnapshot: true } };
   }
 
   const workspace = sure(own.place, 'folder');
@@ -83,6 +89,7 @@ export function takeWorkspaceResult(decision: ProjectDecision, workspace: string
       return decision.emit('WorkspaceSaved', {
         workspace,
         head: job.result.imported?.head ?? null,
+        refusal: job.result.imported?.unsafe ?? undefined,
       });
     case 'ArchiveWorkspace':
       return takeArchiving(decision, workspace, job.result);

@@ -1,14 +1,27 @@
 // Runs a shell on a pseudo-terminal. This is a program of its own, inside the workspace's sandbox,
 // because node-pty's descriptor is inherited: held by the runner, it would reach every agent.
 //
-// Arguments: the shell, columns, rows. In: a JSON `{ data, size }` a line. Out: what is printed.
-import { writeSync } from 'node:fs';
+// Arguments: the shell, columns, rows. In: a JSON `{ data, size, gitConfig }` a line.
+// Out: what is printed.
+import { randomUUID } from 'node:crypto';
+import { rmSync, writeFileSync, writeSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { setTimeout as delay } from 'node:timers/promises';
 import pty from '@lydell/node-pty';
 
 const [program, columns, rows] = process.argv.slice(2);
-const shell = pty.spawn(program, [], { cols: Number(columns), rows: Number(rows) });
+// A shell's variables cannot be changed from outside, but a file that git reads for it can.
+const settings = join(homedir(), `.bloom-terminal-${randomUUID()}.gitconfig`);
+const count = Number(process.env.GIT_CONFIG_COUNT ?? 0);
+const env = {
+  ...process.env,
+  GIT_CONFIG_COUNT: String(count + 1),
+  [`GIT_CONFIG_KEY_${count}`]: 'include.path',
+  [`GIT_CONFIG_VALUE_${count}`]: settings,
+};
+const shell = pty.spawn(program, [], { cols: Number(columns), rows: Number(rows), env });
 shell.onData((text) => process.stdout.write(text));
 shell.onExit(({ exitCode, signal }) => {
   process.stdout.write('', () => process.exit(signal ? 128 + signal : exitCode));
@@ -27,8 +40,10 @@ async function type(bytes) {
 }
 
 for await (const line of createInterface({ input: process.stdin })) {
-  const { data, size } = JSON.parse(line);
+  const { data, size, gitConfig } = JSON.parse(line);
   try {
+    if (gitConfig) writeFileSync(settings, gitConfig);
+    else if (gitConfig === '') rmSync(settings, { force: true });
     if (size) shell.resize(size.columns, size.rows);
     await type(Buffer.from(data));
   } catch {

@@ -1,7 +1,7 @@
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { type HostInput, type HostResult, RefusalError } from '@bloom/contracts';
-import { resolveRevision } from '../../git/revisions.ts';
+import { readRules } from '../../git/rules.ts';
 import { WorkspaceGit } from '../../git/workspace-git.ts';
 import { openSandbox } from '../../places/sandbox.ts';
 import type { Runner } from '../../runner.ts';
@@ -15,7 +15,7 @@ export async function workspaceDiff(
   host: Runner,
   input: HostInput<'WorkspaceDiff'>,
 ): Promise<HostResult<'WorkspaceDiff'>> {
-  const { workspace, repo, targets, merged } = input;
+  const { workspace, repo, merged } = input;
   const late = new AbortController();
   const message = `git gave no diff of ${workspace.path} within ${TIMEOUT_SECONDS} seconds.`;
   const giveUp = () => late.abort(new RefusalError('conflict', message));
@@ -23,17 +23,20 @@ export async function workspaceDiff(
 
   const visit = host.places.visit(workspace.id, late.signal, async (place) => {
     const { runner, secrets } = await accessTo(host, input);
-    const target = await resolveRevision(host, repo, targets, { signal: place.signal });
+    const rules = await readRules(host, input, { signal: place.signal });
     const sandbox = await openSandbox(runner, place, { workspace, repo });
-    const git = new WorkspaceGit(sandbox, place, workspace, secrets);
+    const git = new WorkspaceGit(sandbox, place, workspace, secrets, {
+      ...{ message: '', rules },
+      person: { merged, approved: 'nothing' },
+    });
     const into = { file: join(place.folder, 'patch'), bytes: MAX_PATCH_BYTES + 1 };
-    const base = await git.diff(target?.commit ?? workspace.base, merged, into);
+    const named = await git.diff(into);
 
     const bytes = await readFile(into.file);
     const cut = bytes.length > MAX_PATCH_BYTES;
     // At a line's end, since half a secret would not be known for one.
     const end = cut ? bytes.lastIndexOf('\n', MAX_PATCH_BYTES - 1) + 1 : bytes.length;
-    return { base, patch: secrets.redact(bytes.toString('utf8', 0, end)), cut };
+    return { ...named, patch: secrets.redact(bytes.toString('utf8', 0, end)), cut };
   });
   return visit.finally(() => clearTimeout(timer));
 }

@@ -2,9 +2,9 @@ import type { ChildProcessWithoutNullStreams } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
 import { delimiter } from 'node:path';
 import { RefusalError, type TerminalKey } from '@bloom/contracts';
+import { authorName, BLOOM_EMAIL } from '@bloom/git';
 import type { Host, Sandbox } from '@bloom/sandbox';
 import which from 'which';
-import { gitIdentity } from '../../git/settings.ts';
 import { PTY_PROGRAM } from '../../installation.ts';
 import { sequenceOf } from './keys.ts';
 import { type Screen, type Size, withoutQuestions } from './screen.ts';
@@ -16,6 +16,7 @@ export interface Typing {
   data: string;
   size?: Size;
   key?: TerminalKey;
+  agent?: string;
 }
 
 /** One run of the owner's shell in a sandbox, with what it has printed. */
@@ -38,7 +39,6 @@ export class Shell {
     this.#child = sandbox.launch({
       argv: [process.execPath, PTY_PROGRAM, this.#program, `${screen.cols}`, `${screen.rows}`],
       env: {
-        ...gitIdentity(),
         TERM: 'xterm-256color',
         COLORTERM: 'truecolor',
         // With no locale, a shell garbles whatever is typed beyond ASCII.
@@ -62,15 +62,16 @@ export class Shell {
     });
   }
 
-  type({ data, size, key }: Typing): void {
+  type({ data, size, key, agent }: Typing): void {
     if (this.#isClogged()) {
       const message = 'The terminal has not read what was typed before. Wait, or close the pane.';
       throw new RefusalError('conflict', message);
     }
     if (size) this.screen.resize(size.columns, size.rows);
     const pressed = key ? sequenceOf(key, this.screen.modes.applicationCursorKeysMode) : '';
-    if (/[\r\n]/.test(data + pressed)) this.version = randomUUID();
-    this.#send({ data: data + pressed, size });
+    const typed = data + pressed;
+    if (/[\r\n]/.test(typed)) this.version = randomUUID();
+    this.#send({ data: typed, size, ...(typed && { gitConfig: identityOf(agent) }) });
   }
 
   /** The command line of the oldest program that the shell is running, if there is one. */
@@ -84,7 +85,7 @@ export class Shell {
     return this.#child.stdin.writableLength > MAX_UNREAD_BYTES;
   }
 
-  #send(typing: Typing): void {
+  #send(typing: Typing & { gitConfig?: string }): void {
     // A line reader may take these two for the end of a line.
     const escape = (character: string) => `\\u${character.charCodeAt(0).toString(16)}`;
     this.#child.stdin.write(`${JSON.stringify(typing).replace(/[\u2028\u2029]/g, escape)}\n`);
@@ -95,6 +96,10 @@ export class Shell {
     this.changed();
   }
 }
+
+/** Git's settings for whoever typed last. A person needs none: the workspace's own name them. */
+const identityOf = (agent: string | undefined) =>
+  agent ? `[user]\nname = ${JSON.stringify(authorName(agent))}\nemail = ${BLOOM_EMAIL}\n` : '';
 
 function shellOf({ variables: { SHELL = '' }, searchPath }: Host): string {
   const path = searchPath.join(delimiter);

@@ -1,6 +1,8 @@
 import { type HostInput, type HostResult, type PaneSite, RefusalError } from '@bloom/contracts';
-import type { Secrets } from '@bloom/sandbox';
+import type { Sandbox, Secrets } from '@bloom/sandbox';
 import pLimit from 'p-limit';
+import { readRules } from '../../git/rules.ts';
+import { WorkspaceGit } from '../../git/workspace-git.ts';
 import type { Activity, Place } from '../../places/places.ts';
 import { openSandbox } from '../../places/sandbox.ts';
 import type { Runner } from '../../runner.ts';
@@ -36,6 +38,7 @@ export class Terminal {
       const screen = await openScreen({ columns, rows });
       this.place.check();
       const sandbox = await openSandbox(runner, this.place, site);
+      await this.#nameTargets(sandbox, site, secrets);
       const shell = new Shell(sandbox, runner.host, screen, () => this.#changes.announce());
       this.#run = { shell, secrets };
       this.#changes.announce();
@@ -81,6 +84,19 @@ export class Terminal {
     const { shell, secrets } = this.#run;
     const command = secrets.redact(shell.command() ?? 'a shell, with no program running');
     return { text: command.slice(0, MAX_COMMAND_CHARACTERS), version: shell.version };
+  }
+
+  /** A terminal is where a person mends a workspace, so it opens even if git cannot work there. */
+  async #nameTargets(sandbox: Sandbox, site: PaneSite, secrets: Secrets): Promise<void> {
+    const { runner, place } = this;
+    try {
+      const rules = await readRules(runner, site, { signal: place.signal });
+      const signature = { message: '', rules };
+      await new WorkspaceGit(sandbox, place, site.workspace, secrets, signature).nameTargets();
+    } catch (err) {
+      place.check();
+      runner.logger.warn({ err }, "Could not bring a workspace's target up to date");
+    }
   }
 
   #state() {

@@ -15,6 +15,8 @@ const terminalOf = ({ log }: ToolCall, place: Place, pane: string | undefined) =
   pane: paneIn(place, pane, 'terminal').id,
 });
 
+const typist = ({ caller }: ToolCall) => (caller.kind === 'agent' ? { agent: caller.agent } : {});
+
 export const terminalTools = [
   paneTool({
     name: 'terminal_start',
@@ -34,7 +36,7 @@ export const terminalTools = [
       const { id: pane } = known ?? (await write(call, 'changeLayout', paramsOf(place), opening));
       const terminal = { log: call.log, ...siteOf(place), pane };
       await startTerminal(terminal);
-      if (command) await writeTerminal(terminal, { data: command, key: 'enter' });
+      if (command) await writeTerminal(terminal, { data: command, key: 'enter', ...typist(call) });
       return { pane };
     },
   }),
@@ -60,7 +62,7 @@ export const terminalTools = [
       const terminal = terminalOf(call, place, pane);
       await allowTyping(call, place, 'type this into a terminal', text);
       const key = submit && !/[\r\n]$/.test(text) ? 'enter' : undefined;
-      await writeTerminal(terminal, { data: text, key });
+      await writeTerminal(terminal, { data: text, key, ...typist(call) });
       return { pane: terminal.pane };
     },
   }),
@@ -73,7 +75,7 @@ export const terminalTools = [
     async run(call, { pane, key }, place) {
       const terminal = terminalOf(call, place, pane);
       await allowTyping(call, place, `press ${code(key)} in a terminal`);
-      await writeTerminal(terminal, { key });
+      await writeTerminal(terminal, { key, ...typist(call) });
       return { pane: terminal.pane };
     },
   }),

@@ -1,5 +1,7 @@
 import { releaseStart, reserveStart } from '@bloom/access';
 import {
+  differenceOf,
+  DiffId,
   type ProjectView,
   type Routes,
   routes,
@@ -12,16 +14,20 @@ import { ANY_HOST } from '@bloom/event-log';
 import { HttpProblem } from '@bloom/http';
 import { z } from 'zod';
 import { checkRole } from '../../guard.ts';
+import { reviewWorkspace, workspaceDiff } from '../../panes/files.ts';
 import { askAt } from '../../panes/sites.ts';
 import { all, read } from '../../reads.ts';
 import { accountOf } from '../../writes/write.ts';
 import { settled, type ToolCall, write } from '../call.ts';
 import { asPerson } from '../consent.ts';
+import type { Place } from '../naming.ts';
 import { workspaceNamed } from '../naming.ts';
 import { Name, paramsOf, projectTool, siteOf, workspaceTool } from '../tool.ts';
 
 /** A list waits this long for a folder that is just being cut. */
 const CUT_MS = 5000;
+/** A client's model reads the whole of a result. */
+const PATCH_CHARACTERS = 100_000;
 
 function describe({ sessions, ...view }: WorkspaceView) {
   const { id, project, name, path, branch, target, repo, archived, status, waitingFor } = view;
@@ -99,6 +105,17 @@ async function start(call: ToolCall, id: string, body: z.input<Routes['startWork
     if (isRefused) await releaseStart(call.log, account, key);
     throw error;
   }
+}
+
+/** The owner allows the change that the question shows, and not what the turn may yet add to it. */
+async function mergeWithConsent(call: ToolCall, place: Place, byAgent: boolean): Promise<void> {
+  const { id, name, target } = place.workspace;
+  const diff = await workspaceDiff({ log: call.log, ...siteOf(place) });
+  const { patch, cut } = differenceOf([], diff.patch);
+  const more = cut ? `. This is the start of what ${code(`bloom workspace diff ${id}`)} shows` : '';
+  const to = `merge ${code(name)} into ${code(target)}${more}`;
+  const allowed = await asPerson(call, { ...siteOf(place), to, quoting: patch });
+  await write(allowed, 'mergeWorkspace', paramsOf(place), { byAgent, reviewed: diff.id });
 }
 
 const { name, repo, agent, model, effort } = routes.startWorkspace.body.shape;
@@ -182,17 +199,32 @@ export const workspaceTools = [
   }),
 
   workspaceTool({
+    name: 'workspace_diff',
+    description:
+      'Read all that a workspace would merge, uncommitted edits included. Its id names that exact change, for workspace_merge.',
+    input: {},
+    effect: 'reads',
+    async run(call, _, place) {
+      const diff = await reviewWorkspace({ log: call.log, ...siteOf(place) }, call.caller);
+      const cut = diff.cut || diff.patch.length > PATCH_CHARACTERS;
+      return { ...diff, patch: diff.patch.slice(0, PATCH_CHARACTERS), cut };
+    },
+  }),
+
+  workspaceTool({
     name: 'workspace_merge',
     description:
-      "Have a workspace's agent finish its work off, and send that through verify, review and the merge queue. It returns before the work lands. From inside the workspace it asks the owner first, and begins when your turn ends.",
-    input: {},
+      "Send a workspace's work through verify, review and the merge queue. It returns before the work lands. Without `reviewed`, the workspace's agent first finishes the work off. If what would land differs from the diff that was read, the owner is asked. From inside the workspace it asks the owner first, and begins when your turn ends.",
+    input: {
+      reviewed: DiffId.optional().describe('The id from workspace_diff: merge exactly that.'),
+    },
     effect: 'changes',
-    async run(call, _, place) {
+    async run(call, { reviewed }, place) {
       const params = paramsOf(place);
-      const { name, target } = place.workspace;
-      const to = `merge ${code(name)} into ${code(target)}`;
-      const allowed = await asPerson(call, { ...siteOf(place), to });
-      await write(allowed, 'mergeWorkspace', params, { byAgent: true });
+      const byAgent = reviewed === undefined;
+      if (call.caller.kind === 'person')
+        await write(call, 'mergeWorkspace', params, { byAgent, reviewed });
+      else await mergeWithConsent(call, place, byAgent);
       return describe(await read(call, 'getWorkspace', params));
     },
   }),
