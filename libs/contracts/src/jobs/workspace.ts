@@ -198,9 +198,13 @@ export const workspaceJobs = {
       deleteBranch: z.boolean(),
       force: z.boolean(),
       confirmed: z.array(Stake).default([]),
+      /** First give back the commits of its branch that the repo's branch lacks, if there are any. */
+      findCommits: z.boolean().optional(),
     }),
     result: z.object({
       removed: z.boolean(),
+      /** Those commits. Nothing else was done. */
+      commits: TurnResult.shape.work.unwrap().optional(),
       atStake: z.array(Stake),
       /** The branch in the repo, as it was judged. Null where there is none. */
       branchHead: CommitId.nullable(),

@@ -79,11 +79,17 @@ export function archiveWorkspace(
       return { removed: true, atStake: [], branchHead: force ? branchHead : null };
     }
 
+    const commits = input.findCommits ? await commitsIn(runner, place, workspace) : undefined;
+    if (commits && commits.head !== (branchHead ?? workspace.base)) {
+      return { removed: false, atStake: [], branchHead, commits };
+    }
+
     const kept = branchHead && !deleteBranch ? [branchHead] : [];
     const elsewhere = {
       safe: [...merged, ...kept, ...found.others],
       target: found.target,
       going: deleteBranch ? branchHead : null,
+      saved: deleteBranch ? undefined : found.snapshot,
     };
     const look = () => inspect(runner, place, elsewhere, { workspace, checkout });
     const mayGo = (stakes: Stake[]) => force || isGivenUp(stakes, confirmed);
@@ -99,6 +105,16 @@ export function archiveWorkspace(
     if (!mayGo(atStake)) return { removed: false, atStake, branchHead };
     await throwAway(workspace.path, runner.folders.workspaces);
     return { removed: true, atStake: [...terminals, ...atStake], branchHead };
+  });
+}
+
+/** Undefined where git cannot read them, which `inspect` then says. */
+async function commitsIn(runner: Runner, place: Place, workspace: Workspace) {
+  const sandbox = await openSandbox(runner, place, { workspace });
+  const git = new WorkspaceGit(sandbox, place, workspace, new Secrets(runner));
+  return git.gatherCommits().catch((error: unknown) => {
+    if (!(error instanceof JobFailure) || place.signal.aborted) throw error;
+    return undefined;
   });
 }
 

@@ -27,7 +27,7 @@ describe("a session's turn", () => {
     expect(await said('prompt')).toEqual(['Add tax', 'Add a discount']);
   });
 
-  it('names attachments by relative path, and commits its work without them', async () => {
+  it('names attachments by relative path, and saves its work without them', async () => {
     const { runner, workspace } = await aWorkspace();
     const attachments = ['.bloom/attachments/rates.txt'];
     workspace.write({ [attachments[0]]: '20%\n' });
@@ -37,8 +37,7 @@ describe("a session's turn", () => {
 
     expect(result).toMatchObject({ outcome: 'finished', summary: 'm' });
     expect(await workspace.handIn(result)).toEqual(['tax.txt']);
-    expect(workspace.git('log', '--all', '--format=%s', '--', '.bloom')).toBe('');
-    expect(workspace.git('log', '-1', '--format=%s')).toBe('Add tax');
+    expect(runner.checkout.git('log', '--all', '--format=%s', '--', '.bloom')).toBe('');
     expect(workspace.read(attachments[0])).toBe('20%\n');
     const [first] = await runner.entries('session:s1');
     expect(first).toMatchObject({ kind: 'prompt', text: 'Add tax', files: attachments });

@@ -64,8 +64,9 @@ export function archiveWorkspace(
 export function takeArchiving(
   decision: ProjectDecision,
   workspace: string,
-  { removed, atStake, branchHead }: JobResult<'ArchiveWorkspace'>,
+  { removed, atStake, branchHead, commits }: JobResult<'ArchiveWorkspace'>,
 ): void {
+  if (commits) return decision.emit('WorkspaceCommitsFound', { workspace, work: commits });
   if (!removed) return decision.emit('WorkspaceKept', { workspace, atStake });
   withdrawQuestions(decision, (open) => open.workspace === workspace);
   decision.emit('WorkspaceArchived', { workspace, lost: atStake, branchHead });

@@ -42,7 +42,7 @@ export interface WorkspaceState {
   /** The heads that have landed. */
   merged: string[];
   commit?: string;
-  archiving?: Omit<EventData<'ArchiveRequested'>, 'workspace'>;
+  archiving?: Omit<EventData<'ArchiveRequested'>, 'workspace'> & { findCommits: boolean };
   /** Its branch is to be deleted, if it still holds no more than this. */
   doomedHead?: string;
   branchDeleted: boolean;
@@ -148,10 +148,15 @@ function evolveWorkspace(workspace: WorkspaceState, { type, data }: Event): void
       return;
     case 'ArchiveRequested': {
       const { deleteBranch, force, confirmed } = data;
-      const archiving = { deleteBranch, force, confirmed };
+      const archiving = { deleteBranch, force, confirmed, findCommits: workspace.steppedIn && !deleteBranch };
       Object.assign(workspace, { archiving, atStake: [], problem: undefined });
       return;
     }
+    case 'WorkspaceCommitsFound':
+      workspace.unsaved = data.work;
+      // Once only: what the repo will not take is then named as being at stake.
+      if (workspace.archiving) workspace.archiving.findCommits = false;
+      return;
     case 'WorkspaceKept':
       Object.assign(workspace, { archiving: undefined, atStake: data.atStake });
       return;

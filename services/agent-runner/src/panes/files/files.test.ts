@@ -34,7 +34,7 @@ async function givenFiles(options = {}) {
     ...given,
     inside: (path) => join(given.workspace.path, path),
     attach: async (name) => (await given.ask('AttachFile', { name, base64: PNG })).path,
-    diff: (merged = []) => given.ask('WorkspaceDiff', { targets: ['main'], merged }),
+    diff: (merged = []) => given.ask('WorkspaceDiff', { merged }),
   };
 }
 
