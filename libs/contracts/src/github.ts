@@ -114,6 +114,8 @@ export const SeenPull = z.object({
   remarks: z.array(SeenRemark),
   requestedReviewers: z.array(z.string()),
   approvedBy: z.array(z.string()),
+  /** Those of their approvals that were given to an earlier head. */
+  outdated: z.array(z.object({ login: z.string(), head: CommitId })).optional(),
   changesRequestedBy: z.array(z.string()),
 });
 export type SeenPull = z.infer<typeof SeenPull>;
@@ -126,7 +128,7 @@ export const Standing = z.object({
   /** What the failed checks said, or empty. */
   failure: z.string(),
   draft: z.boolean(),
-  ...SeenPull.pick({ requestedReviewers: true, approvedBy: true, changesRequestedBy: true }).shape,
+  ...SeenPull.pick({ requestedReviewers: true, approvedBy: true, outdated: true, changesRequestedBy: true }).shape,
 });
 export type Standing = z.infer<typeof Standing>;
 

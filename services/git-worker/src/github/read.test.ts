@@ -88,3 +88,15 @@ it('collapses a burst into the newest probe, which reads afresh', async () => {
     [3, 1],
   ]);
 });
+
+it('tells which approvals were given to an earlier head', async () => {
+  const { ada, offer, read } = await connectedProject();
+  const { number, pull, head } = await offer();
+  const look = async () => (await read({ issues: [number], pulls: [pull], fence: {} })).pulls[0];
+  ada.review(pull, 'APPROVE', '');
+  expect(await look()).toMatchObject({ approvedBy: ['ada'], outdated: [] });
+  ada.push(`feat/issue-${number}`, { 'late.txt': 'late' });
+  expect((await look()).outdated).toEqual([{ login: 'ada', head }]);
+  ada.review(pull, 'APPROVE', '');
+  expect((await look()).outdated).toEqual([]);
+});

@@ -48,8 +48,17 @@ export function seenPull(
     remarks: open ? remarksOn(open, clean) : [],
     requestedReviewers: open?.requestedReviewers ?? [],
     approvedBy: open?.approvedBy ?? [],
+    outdated: open && outdatedApprovals(open),
     changesRequestedBy: open?.changesRequestedBy ?? [],
   };
+}
+
+/** GitHub goes on counting these, unless the branch's rules dismiss stale approvals. */
+function outdatedApprovals({ approvedBy, reviews, head }: PullRequestState) {
+  return approvedBy.flatMap((login) => {
+    const given = reviews.findLast((it) => it.author.login === login && it.verdict === 'approved');
+    return given?.sha && given.sha !== head.sha ? { login, head: given.sha } : [];
+  });
 }
 
 function remarksOn(

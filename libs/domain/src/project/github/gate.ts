@@ -38,13 +38,15 @@ export function objectionTo(task: Task): Feedback | null {
   return text ? { reason: 'checks_failed', text } : null;
 }
 
-function lacksApproval(state: ProjectState, task: Task): boolean {
+export function lacksApproval(state: ProjectState, task: Task): boolean {
   const standing = openPull(task)?.standing;
   const rules = findRepo(state, task.spec.repo)?.github;
   if (!standing || !rules) return false;
   const { approvedBy, changesRequestedBy, mergeability, pending, failure } = standing;
   if (changesRequestedBy.length > 0 || approvedBy.length < (rules.requiredApprovals ?? 0))
     return true;
+  // The rule that Bloom cannot read may be met only by an approval of what is no longer there.
+  if (rules.requiredApprovals === null && standing.outdated && approvedBy.length === 0) return true;
   // Rules that Bloom cannot read, such as code owners, show only in this.
   return mergeability === 'blocked' && !rules.mergeQueue && pending.length === 0 && !failure;
 }
@@ -59,9 +61,10 @@ export function reviewersFor(state: ProjectState, task: Task): string[] {
   const reviewers = people.filter(({ role }) => role === 'reviewer');
   const due = (task.progress.reviewed || !isReviewed(state)) && lacksApproval(state, task);
   const approvers = (reviewers.length > 0 ? reviewers : people).map(({ name }) => name);
+  const earlier = pull.standing?.outdated?.map(({ login }) => login) ?? [];
   const logins = [
     ...settings.specialists.flatMap(({ login }) => login ?? []),
-    ...(due ? [...(pull.standing?.changesRequestedBy ?? []), ...approvers] : []),
+    ...(due ? [...(pull.standing?.changesRequestedBy ?? []), ...earlier, ...approvers] : []),
   ];
   return without(logins, [author]);
 }

@@ -2,7 +2,7 @@ import type { SeenPull, SeenRemark, Standing } from '@bloom/contracts';
 import { excerptOf } from '../../excerpt.ts';
 import { isPast, later } from '../../decision.ts';
 import { jobFor, sure } from '../../jobs.ts';
-import { paragraphs } from '../../wording.ts';
+import { bullets, paragraphs } from '../../wording.ts';
 import { notify } from '../conversation/notices.ts';
 import { bindingKeys } from '../decisions/binding.ts';
 import { changeOf } from '../delivery/state.ts';
@@ -15,7 +15,8 @@ import { giveUp } from '../tasks/escalation.ts';
 import { routeOf } from '../tasks/route.ts';
 import { notePersonsReview } from '../team/specialists.ts';
 import { isSameName, openPull, type Pull } from './state.ts';
-import { isPublished } from './gate.ts';
+import { isPublished, lacksApproval } from './gate.ts';
+import { post } from './issues.ts';
 
 const MAX_EVIDENCE = 4000;
 
@@ -130,6 +131,22 @@ function noteOpen(decision: ProjectDecision, task: Task, pull: Pull, seen: SeenP
   const standing = standingOf(decision, task, pull, seen);
   if (JSON.stringify(standing) === JSON.stringify(pull.standing)) return;
   decision.emit('PullRequestSeen', { task: id, standing, baseHead: seen.base.head });
+  askToApproveAgain(decision, taskOf(decision.state, id));
+}
+
+function askToApproveAgain(decision: ProjectDecision, task: Task): void {
+  const pull = sure(openPull(task), 'pull request');
+  const outdated = pull.standing?.outdated;
+  if (!outdated || !lacksApproval(decision.state, task)) return;
+  const { url } = sure(findRepo(decision.state, task.spec.repo)?.github, 'binding');
+  const links = outdated.map(({ login, head }) => `${login}: ${url}/compare/${head}..${pull.head}`);
+  post(decision, task.spec.id, {
+    key: `again-${pull.head}`,
+    body: paragraphs(
+      'This has changed since it was approved, so it needs approving again. What differs from the version that each approved:',
+      bullets(links),
+    ),
+  });
 }
 
 /** An agent at work goes on, and has the push merged in for its next turn. */
@@ -160,7 +177,10 @@ function standingOf(
   pull: Pull,
   seen: SeenPull,
 ): Standing {
-  const { checks, mergeability, draft, requestedReviewers, approvedBy, changesRequestedBy } = seen;
+  const { checks, mergeability, draft, requestedReviewers, changesRequestedBy } = seen;
+  // An approval is of one exact change, whatever GitHub counts.
+  const outdated = (seen.outdated ?? []).filter(({ head }) => !pull.sameChange.includes(head));
+  const approvedBy = seen.approvedBy.filter((login) => !outdated.some((old) => old.login === login));
   const { requiredChecks } = sure(findRepo(state, task.spec.repo)?.github, 'binding');
   const names = (wanted: string) => checks.filter((check) => check.state === wanted);
   const unreported = requiredChecks.filter((name) => !checks.some((check) => check.name === name));
@@ -179,6 +199,8 @@ function standingOf(
       mergeability === 'unknown' ? (pull.standing?.mergeability ?? mergeability) : mergeability,
     pending,
     failure,
-    ...{ draft, requestedReviewers, approvedBy, changesRequestedBy },
+    ...{ draft, requestedReviewers, approvedBy },
+    ...(outdated.length > 0 && { outdated }),
+    changesRequestedBy,
   };
 }

@@ -18,6 +18,8 @@ export interface Pull extends Link {
   pushed: string | null;
   /** Earlier heads, which GitHub goes on showing for a moment after a push. */
   past: string[];
+  /** Earlier heads of this same change, from before the base was merged in for it. */
+  sameChange: string[];
   /** Null until GitHub has been read for this head. */
   standing: Standing | null;
   baseHead: string | null;
@@ -119,14 +121,14 @@ export function evolveIssue({ github }: Task, { type, data }: Event, time: strin
 
 function newPull(link: Link, head: string, time: string): Pull {
   const unread = { standing: null, baseHead: null, heard: [], unheard: [] };
-  const heads = { head, movedAt: time, carries: head, pushed: null, past: [] };
+  const heads = { head, movedAt: time, carries: head, pushed: null, past: [], sameChange: [] };
   return { ...link, state: 'open', author: null, fork: false, ...heads, ...unread };
 }
 
 function moveHead(pull: Pull, head: string, time: string): void {
   if (pull.head === head) return;
   const past = [...pull.past, pull.head].slice(-HEADS_KEPT);
-  Object.assign(pull, { head, past, movedAt: time, standing: null });
+  Object.assign(pull, { head, past, movedAt: time, standing: null, sameChange: [] });
 }
 
 /** What a person pushed goes through import, verify and review as an agent's turn would. */
@@ -183,7 +185,9 @@ function changePull(task: Task, { type, data }: Event, time: string): boolean {
   } else if (type === 'WorkSentBack' && data.feedback.reason === 'comments') {
     pull.unheard = [];
   } else if (type === 'ChangeReturned' && data.reason === 'updated' && data.pull) {
+    const sameChange = [...pull.sameChange, pull.head];
     moveHead(pull, data.pull.head, time);
+    pull.sameChange = sameChange;
   } else if (type === 'ChangeReturned' && data.reason === 'stale') {
     pull.standing = null;
     task.counts.conflict++;
