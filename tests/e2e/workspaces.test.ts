@@ -25,6 +25,14 @@ describe('a workspace, from the terminal', { timeout: 600_000 }, () => {
     expect(kept.exitCode).toBe(1);
     expect(kept.stdout).toMatch(/does not track:\s+by hand.txt/);
 
+    repoAt(started.path).write({ 'late.txt': 'After the diff.\n' });
+    const asking = await failing('merge', 'tax', '--wait');
+    expect(asking.exitCode).toBe(3);
+    expect(asking.stdout).toMatch(/changed since you reviewed it[^]*\+After the diff\./);
+    expect(asking.stdout).not.toContain('Typed by a person');
+    expect(shop.git('log', '--format=%s', 'main')).toBe('Start the project');
+
+    await workspace('diff', 'tax');
     const merged = await workspace('merge', 'tax', '--wait');
     expect(shop.git('rev-parse', 'main')).toBe(merged.commit);
     expect(shop.git('log', '-1', '--format=%B')).toContain('Bloom-Task: merge-tax');

@@ -20,8 +20,8 @@ describe('a client outside, through the bridge', { timeout }, () => {
       ...['project_add', 'project_hide', 'project_list', 'project_say', 'project_start'],
       ...['project_status', 'project_unhide', 'question_list', 'quick_prompt_create'],
       ...['quick_prompt_delete', 'quick_prompt_list', 'quick_prompt_update', 'reveal', 'whoami'],
-      ...['why', 'workspace_list', 'workspace_merge', 'workspace_rename', 'workspace_start'],
-      'workspace_stop',
+      ...['why', 'workspace_diff', 'workspace_list', 'workspace_merge', 'workspace_rename'],
+      ...['workspace_start', 'workspace_stop'],
     ]);
     const { capabilities, ...me } = await call('whoami');
     expect(me).toMatchObject({
@@ -169,6 +169,15 @@ describe('a client outside, through the bridge', { timeout }, () => {
     const [path] = shop.git('diff', '--name-only', 'main~', 'main').split('\n');
     expect(JSON.stringify(await call('why', { project, path, line: 1 }))).toContain('merge-tax');
     expect(await refusal('why', { project, path: 'missing.js' })).toContain('missing.js');
+
+    repoAt(first.path).write({ 'seen.txt': 'seen\n' });
+    const { id: reviewed, patch } = await call('workspace_diff', named);
+    expect(patch).toContain('+seen');
+    repoAt(first.path).write({ 'late.txt': 'late\n' });
+    await call('workspace_merge', { ...named, reviewed });
+    const asked = async () => JSON.stringify(await call('question_list', { project }));
+    await expect.poll(asked, { timeout, interval: 250 }).toContain('+late');
+    expect(shop.git('ls-tree', '--name-only', 'main')).not.toMatch(/seen|late/);
 
     await call('reveal', { ...named, in: 'editor' });
     await call('reveal', { project, in: 'file_manager' });
