@@ -76,9 +76,10 @@ it('holds a conversation: tools, a permission, a choice, Stop', { timeout }, asy
 
   await bloom.ok(['answer', permission.id, 'always: Run(touch *)']);
   await chat.rests();
-  await eventually(() => repo.git('ls-tree', '--name-only', branch)).toBe(
-    'README.md\na.txt\nb.txt',
-  );
+  const saved = () => repo.git('for-each-ref', '--format=%(refname)', 'refs/bloom/saved');
+  await eventually(saved).not.toBe('');
+  await eventually(() => repo.git('ls-tree', '--name-only', saved())).toBe('README.md\na.txt\nb.txt');
+  expect(repo.git('rev-parse', branch)).toBe(repo.git('rev-parse', 'main'));
   const entries = await chat.transcript();
   expect(entries.map(({ kind }) => kind)).toEqual([
     ...['prompt', 'thinking', 'tool_call', 'tool_result'],
