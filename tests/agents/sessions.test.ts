@@ -78,7 +78,9 @@ it('holds a conversation: tools, a permission, a choice, Stop', { timeout }, asy
   await chat.rests();
   const saved = () => repo.git('for-each-ref', '--format=%(refname)', 'refs/bloom/saved');
   await eventually(saved).not.toBe('');
-  await eventually(() => repo.git('ls-tree', '--name-only', saved())).toBe('README.md\na.txt\nb.txt');
+  await eventually(() => repo.git('ls-tree', '--name-only', saved())).toBe(
+    'README.md\na.txt\nb.txt',
+  );
   expect(repo.git('rev-parse', branch)).toBe(repo.git('rev-parse', 'main'));
   const entries = await chat.transcript();
   expect(entries.map(({ kind }) => kind)).toEqual([

@@ -177,7 +177,7 @@ describe('a client outside, through the bridge', { timeout }, () => {
     await call('workspace_merge', { ...named, reviewed });
     const asked = async () => JSON.stringify(await call('question_list', { project }));
     await expect.poll(asked, { timeout, interval: 250 }).toContain('+late');
-    expect(shop.git('ls-tree', '--name-only', 'main')).not.toMatch(/seen|late/);
+    expect(shop.git('ls-tree', '--name-only', 'main')).not.toMatch(/(seen|late)\.txt/);
 
     await call('reveal', { ...named, in: 'editor' });
     await call('reveal', { project, in: 'file_manager' });

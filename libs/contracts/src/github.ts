@@ -128,7 +128,12 @@ export const Standing = z.object({
   /** What the failed checks said, or empty. */
   failure: z.string(),
   draft: z.boolean(),
-  ...SeenPull.pick({ requestedReviewers: true, approvedBy: true, outdated: true, changesRequestedBy: true }).shape,
+  ...SeenPull.pick({
+    requestedReviewers: true,
+    approvedBy: true,
+    outdated: true,
+    changesRequestedBy: true,
+  }).shape,
 });
 export type Standing = z.infer<typeof Standing>;
 

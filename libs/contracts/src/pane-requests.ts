@@ -45,11 +45,18 @@ export const PaneSite = WorkspaceSite.extend({
 });
 export type PaneSite = z.infer<typeof PaneSite>;
 
+/** The project's owner, where that is not the operator, whose git identity a workspace is cut with. */
+export const GitAuthor = z.object({ name: z.string(), email: z.string() });
+export type GitAuthor = z.infer<typeof GitAuthor>;
+
 const waitSeconds = z.number().min(0).max(25);
 
 /** agent-runner answers these. All text in their results is redacted, but for `ReadTerminal`'s. */
 export const paneRequests = {
-  StartTerminal: { input: PaneSite.extend(TerminalSize.partial().shape), result: None },
+  StartTerminal: {
+    input: PaneSite.extend({ ...TerminalSize.partial().shape, author: GitAuthor.optional() }),
+    result: None,
+  },
   ReadTerminal: { input: PaneSite.extend({ from: z.int(), waitSeconds }), result: TerminalOutput },
   ReadTerminalText: {
     input: PaneSite.extend({ lines: z.int().positive() }),
@@ -81,6 +88,7 @@ export const paneRequests = {
     input: WorkspaceSite.extend({
       /** Heads whose changes have landed, perhaps by squash. */
       merged: z.array(CommitId),
+      author: GitAuthor.optional(),
     }),
     result: paneRoutes.getWorkspaceDiff.response,
   },

@@ -64,10 +64,13 @@ export const workspaceEvents = {
     /** What the owner was shown, and gave up. */
     confirmed: z.array(Stake),
   }),
-  WorkspaceCommitsFound: event("A person's own commits go to the repo before their workspace is archived.", {
-    ...workspace,
-    work: TurnResult.shape.work.unwrap(),
-  }),
+  WorkspaceCommitsFound: event(
+    "A person's own commits go to the repo before their workspace is archived.",
+    {
+      ...workspace,
+      work: TurnResult.shape.work.unwrap(),
+    },
+  ),
   WorkspaceKept: event('A workspace was not archived, since these would be lost.', {
     ...workspace,
     atStake: z.array(Stake),

@@ -22,7 +22,7 @@ export interface Script {
     | 'person-prepare'
     | 'person-gather'
     | 'branch'
-    | 'targets'
+    | 'person-arrives'
     | 'before-setup'
     | 'after-setup'
     | 'inspect'

@@ -3,6 +3,7 @@ import { readdir, readFile, rename, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import {
   ATTACHMENTS_FOLDER,
+  type GitAuthor,
   CommitId,
   differenceOf,
   DiffId,
@@ -33,6 +34,7 @@ export interface Signature {
   rules?: HostResult<'ReadRules'>;
   /** With a person there, turns leave git's state to them, and commit only what they approve. */
   person?: PersonAtWork;
+  author?: GitAuthor;
 }
 
 /** What holds a workspace's work apart from the workspace. */
@@ -138,8 +140,9 @@ export class WorkspaceGit {
     return { ...(await this.#bundle('branch', [], {})).sent, changed: false };
   }
 
-  async nameTargets(): Promise<void> {
-    await this.#run('targets', []);
+  /** Gives it its target as a ref, and its owner's name for their commits. */
+  async readyForPerson(): Promise<void> {
+    await this.#run('person-arrives', []);
   }
 
   /** Where hooks run: puts the files back as they are staged, or as in `commit`, and gives their tree. */
@@ -230,7 +233,7 @@ export class WorkspaceGit {
 
   #run(name: Script['name'], args: string[], more: Partial<Script> = {}): Promise<Facts> {
     const { path, branch, base, objects, copied, convention } = this.workspace;
-    const { message, agent, lastHead = base, rules, person } = this.signature;
+    const { message, agent, lastHead = base, rules, person, author } = this.signature;
     const env = {
       ...(person && {
         BLOOM_TARGET: rules?.rewritten?.commit ?? rules?.targets?.[0]?.[1] ?? base,
@@ -242,6 +245,8 @@ export class WorkspaceGit {
       }),
       ...more.env,
       ...gitIdentity(agent),
+      BLOOM_AUTHOR_NAME: oneLine(author?.name ?? ''),
+      BLOOM_AUTHOR_EMAIL: oneLine(author?.email ?? ''),
       BLOOM_BRANCH: branch,
       BLOOM_BASE: base,
       BLOOM_LAST_HEAD: lastHead,

@@ -35,7 +35,8 @@ async function givenRunner(files = FILES) {
 
 /** All of git's state that is the person's. The index is compared byte for byte. */
 function gitState({ path, git }) {
-  const read = (name) => existsSync(join(path, '.git', name)) && readFileSync(join(path, '.git', name), 'hex');
+  const read = (name) =>
+    existsSync(join(path, '.git', name)) && readFileSync(join(path, '.git', name), 'hex');
   const names = ['HEAD', 'index', 'index.lock', 'MERGE_HEAD', 'rebase-merge/git-rebase-todo'];
   return [git('for-each-ref', 'refs/heads', 'refs/stash'), ...names.map(read)];
 }
@@ -87,7 +88,9 @@ describe("a turn in a person's workspace", () => {
       expect(result.outcome, story).toBe('finished');
       expect(await workspace.handIn(result), story).toEqual(['app.txt', 'new.txt']);
       const branch = `bloom/w${index}`;
-      expect(runner.checkout.git('rev-parse', branch), story).toBe(workspace.git('rev-parse', branch));
+      expect(runner.checkout.git('rev-parse', branch), story).toBe(
+        workspace.git('rev-parse', branch),
+      );
     }
   });
 
@@ -95,7 +98,9 @@ describe("a turn in a person's workspace", () => {
     const workspace = await (await givenRunner()).open();
     workspace.git('worktree', 'add', '-qb', 'mine', '.trees/mine');
     workspace.write({ '.trees/mine/half.txt': '' });
-    const result = await workspace.say('git init -q web; git init -q web/in; echo x | tee web/a web/in/b');
+    const result = await workspace.say(
+      'git init -q web; git init -q web/in; echo x | tee web/a web/in/b',
+    );
     expect(await workspace.handIn(result)).toEqual(['web/a', 'web/in/b']);
     expect(existsSync(join(workspace.path, 'web/.git'))).toBe(true);
     expect(workspace.git('-C', '.trees/mine', 'status', '--porcelain')).toBe('?? half.txt');
@@ -104,7 +109,8 @@ describe("a turn in a person's workspace", () => {
   it('gives a workspace that an older Bloom cut its target, as does reading its diff', async () => {
     const workspace = await (await givenRunner()).open();
     const forget = () => {
-      for (const ref of ['refs/heads/main', 'refs/remotes/origin/main']) workspace.git('update-ref', '-d', ref);
+      for (const ref of ['refs/heads/main', 'refs/remotes/origin/main'])
+        workspace.git('update-ref', '-d', ref);
     };
     workspace.write({ 'app.txt': 'two\n' });
     forget();
@@ -217,7 +223,10 @@ describe("an agent's rework of a person's merge", () => {
   it('is shown, and not committed', async () => {
     const { workspace, id } = await givenMerged();
     const before = gitState(workspace);
-    const { work } = await workspace.rework('grep -q "A person works here"; echo three > app.txt', id);
+    const { work } = await workspace.rework(
+      'grep -q "A person works here"; echo three > app.txt',
+      id,
+    );
     expect(work.unapproved.patch).toContain('-two\n+three');
     expect(gitState(workspace)).toEqual(before);
   });
@@ -234,11 +243,16 @@ describe("an agent's rework of a person's merge", () => {
     const { runner, workspace, id } = await givenMerged();
     const head = workspace.git('rev-parse', 'HEAD');
     const theirs = runner.checkout.commit({ 'app.txt': 'theirs\n' });
-    expect((await workspace.rework('git merge --abort', id, { mergeIn })).summary).toContain('was abandoned');
+    expect((await workspace.rework('git merge --abort', id, { mergeIn })).summary).toContain(
+      'was abandoned',
+    );
     expect((await workspace.rework('true', id, { mergeIn })).summary).toContain('Conflict markers');
 
     const { unapproved } = (await workspace.rework('echo both > app.txt', id, { mergeIn })).work;
-    expect(unapproved).toMatchObject({ files: ['app.txt'], patch: expect.stringContaining('+both') });
+    expect(unapproved).toMatchObject({
+      files: ['app.txt'],
+      patch: expect.stringContaining('+both'),
+    });
     expect(workspace.git('rev-parse', 'HEAD')).toBe(head);
 
     expect(await workspace.handIn(await workspace.merge(unapproved.diff))).toEqual(['app.txt']);
@@ -294,8 +308,13 @@ describe("a person's workspace that is archived with its branch", () => {
 
     await workspace.handIn(await workspace.say('echo two > app.txt; echo new > new.txt'));
     const named = (await workspace.archive({ deleteBranch: true })).atStake;
-    expect(named.flatMap(({ items }) => items)).toEqual(expect.arrayContaining(['app.txt', 'new.txt']));
-    expect(await workspace.archive({ findCommits: true })).toMatchObject({ removed: true, atStake: [] });
+    expect(named.flatMap(({ items }) => items)).toEqual(
+      expect.arrayContaining(['app.txt', 'new.txt']),
+    );
+    expect(await workspace.archive({ findCommits: true })).toMatchObject({
+      removed: true,
+      atStake: [],
+    });
 
     const restored = await open('export', { restoring: true });
     await restored.setup('true');
@@ -306,12 +325,26 @@ describe("a person's workspace that is archived with its branch", () => {
 });
 
 describe('a commit in a terminal', () => {
+  it("bears another account's name, and not the operator's, unless they set their own", async () => {
+    const { terminal, workspace, ask } = await givenPanes({ checkout: adasRepo() });
+    const author = { name: 'Sam', email: 'sam@example.com' };
+    const shell = await terminal('one', { author });
+    await shell.enter(
+      "git commit -q --allow-empty -m Mine && git log -1 --format='%s by %an' | cat",
+    );
+    await shell.shows(/Mine by Sam/);
+    workspace.git('config', 'user.name', 'Samira');
+    await ask('WorkspaceDiff', { merged: [], author });
+    expect(workspace.git('config', 'user.name')).toBe('Samira');
+  });
+
   it('bears the name of whoever typed it', async () => {
     const { terminal, workspace } = await givenPanes({ checkout: adasRepo() });
     workspace.git('branch', '-D', 'main');
     workspace.git('update-ref', '-d', 'refs/remotes/origin/main');
     const shell = await terminal();
-    const commit = (n) => `git commit -q --allow-empty -m ${n} && git log -1 --format='%s by %an' main.. | cat`;
+    const commit = (n) =>
+      `git commit -q --allow-empty -m ${n} && git log -1 --format='%s by %an' main.. | cat`;
     await shell.enter(commit(1));
     await shell.shows(/1 by Ada/);
     await shell.ask('WriteTerminal', { data: commit(2), key: 'enter', agent: 'codex' });

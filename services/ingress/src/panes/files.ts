@@ -5,19 +5,20 @@ import { findWorkspace } from '@bloom/domain';
 import { ANY_HOST, type EventLog } from '@bloom/event-log';
 import { HttpProblem } from '@bloom/http';
 import { submitEnvelope } from '../writes/submit.ts';
-import { askAt, locate, projectNow, type WorkspaceName } from './sites.ts';
+import { askAt, authorIn, locate, projectNow, type WorkspaceName } from './sites.ts';
 
 export async function workspaceDiff(name: WorkspaceName) {
   const { site, known } = await locate(name);
-  return askAt(name.log, site.workspace.host, 'WorkspaceDiff', { ...site, merged: known.merged });
+  const input = { ...site, merged: known.merged, author: await authorIn(name) };
+  return askAt(name.log, site.workspace.host, 'WorkspaceDiff', input);
 }
 
-/** The diff for someone to read. If that is the owner, their next merge is held to it. */
+/** The diff for someone to read. If they can merge, their next merge is held to it. */
 export async function reviewWorkspace(name: WorkspaceName, caller: Caller) {
   const diff = await workspaceDiff(name);
   const { state } = await projectNow(name.log, name.project);
-  const isOwner = caller.kind === 'person' && caller.id === state.owner;
-  if (isOwner && findWorkspace(state, name.workspace)?.reviewed !== diff.id) {
+  const mayMerge = caller.kind === 'person' && caller.id === state.owner && !caller.readOnly;
+  if (mayMerge && findWorkspace(state, name.workspace)?.reviewed !== diff.id) {
     await submitEnvelope(name.log, {
       key: `review-${randomUUID()}`,
       aggregate: aggregates.project(name.project),

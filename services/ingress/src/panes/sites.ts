@@ -1,9 +1,12 @@
+import { findAccount } from '@bloom/access';
 import {
   aggregates,
+  type GitAuthor,
   type HostInput,
   type HostRequest,
   type HostResult,
   JobFailure,
+  LOCAL_OWNER,
   type PaneKind,
   type PaneSite,
   panesOf,
@@ -61,6 +64,13 @@ export async function locate({ log, project, workspace: id }: WorkspaceName) {
     position,
     site: { project, workspace: placeOf(state, known), repo: course.repo },
   };
+}
+
+/** Whose name a person's commits in a project's workspaces bear. Addresses stay out of the log. */
+export async function authorIn({ log, project }: WorkspaceName): Promise<GitAuthor | undefined> {
+  const { owner } = (await projectNow(log, project)).state;
+  const account = owner === LOCAL_OWNER ? null : await findAccount(log, owner);
+  return account?.email ? { name: account.name ?? account.email, email: account.email } : undefined;
 }
 
 async function locatePane(name: PaneName, kind: PaneKind): Promise<PaneSite> {

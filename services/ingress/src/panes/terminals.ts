@@ -1,5 +1,5 @@
 import type { TerminalKey } from '@bloom/contracts';
-import { askPane, type PaneName } from './sites.ts';
+import { askPane, authorIn, type PaneName } from './sites.ts';
 
 interface Size {
   columns: number;
@@ -7,8 +7,8 @@ interface Size {
 }
 
 /** Starts the pane's shell, unless it is running. */
-export const startTerminal = (pane: PaneName, size: Partial<Size> = {}) =>
-  askPane(pane, 'terminal', 'StartTerminal', size);
+export const startTerminal = async (pane: PaneName, size: Partial<Size> = {}) =>
+  askPane(pane, 'terminal', 'StartTerminal', { ...size, author: await authorIn(pane) });
 
 /** As it was printed, and not redacted: for the owner's own screen. */
 export const readTerminal = (pane: PaneName, query: { from: number; waitSeconds: number }) =>

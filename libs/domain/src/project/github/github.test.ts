@@ -243,27 +243,33 @@ describe("Bloom's own pull request", () => {
     expect(story.statuses()).toEqual({ a: 'done', b: 'in_progress' });
   });
 
-  it.each([1, null])('asks again for an approval of earlier work, where %s are required', (requiredApprovals) => {
-    const { story, hub } = givenGitHub([{ id: 'a' }], { rules: { requiredApprovals } });
-    story.runUntil('ReviewChange a');
-    const pull = hub.pullOf('a');
-    const approved = pull.head;
-    hub.remark('a', { body: 'Rename it.' });
-    pull.approvedBy = ['lead'];
-    story.deliver(hub.read());
-    story.finish('PublishWork a');
-    expect(pull.head).not.toBe(approved);
+  it.each([1, null])(
+    'asks again for an approval of earlier work, where %s are required',
+    (requiredApprovals) => {
+      const { story, hub } = givenGitHub([{ id: 'a' }], { rules: { requiredApprovals } });
+      story.runUntil('ReviewChange a');
+      const pull = hub.pullOf('a');
+      const approved = pull.head;
+      hub.remark('a', { body: 'Rename it.' });
+      pull.approvedBy = ['lead'];
+      story.deliver(hub.read());
+      story.finish('PublishWork a');
+      expect(pull.head).not.toBe(approved);
 
-    Object.assign(pull, { outdated: [{ login: 'lead', head: approved }], checks: check('passed') });
-    hub.settle();
-    expect(story.task('a').waitingFor).toMatch(/^Waiting for 1 approval .* from lead\.$/);
-    expect(pull.requestedReviewers).toEqual(['lead']);
-    expect(hub.posts.at(-1).body).toContain(`/compare/${approved}..${pull.head}`);
+      Object.assign(pull, {
+        outdated: [{ login: 'lead', head: approved }],
+        checks: check('passed'),
+      });
+      hub.settle();
+      expect(story.task('a').waitingFor).toMatch(/^Waiting for 1 approval .* from lead\.$/);
+      expect(pull.requestedReviewers).toEqual(['lead']);
+      expect(hub.posts.at(-1).body).toContain(`/compare/${approved}..${pull.head}`);
 
-    pull.outdated = [];
-    hub.settle();
-    expect(story.statuses()).toEqual({ a: 'done' });
-  });
+      pull.outdated = [];
+      hub.settle();
+      expect(story.statuses()).toEqual({ a: 'done' });
+    },
+  );
 
   it.each(['BuildCandidate', 'nothing'])(
     "verifies and reviews a person's push, made before %s",

@@ -180,7 +180,9 @@ function standingOf(
   const { checks, mergeability, draft, requestedReviewers, changesRequestedBy } = seen;
   // An approval is of one exact change, whatever GitHub counts.
   const outdated = (seen.outdated ?? []).filter(({ head }) => !pull.sameChange.includes(head));
-  const approvedBy = seen.approvedBy.filter((login) => !outdated.some((old) => old.login === login));
+  const approvedBy = seen.approvedBy.filter(
+    (login) => !outdated.some((old) => old.login === login),
+  );
   const { requiredChecks } = sure(findRepo(state, task.spec.repo)?.github, 'binding');
   const names = (wanted: string) => checks.filter((check) => check.state === wanted);
   const unreported = requiredChecks.filter((name) => !checks.some((check) => check.name === name));

@@ -141,7 +141,7 @@ export function evolveWork(task: Task, { type, data }: Event): void {
 }
 
 function isOwnWork({ turnWork, work }: Task, commit: string): boolean {
-  if (commit === turnWork?.head) return turnWork.changed;
+  if (turnWork && commit === (turnWork.branchHead ?? turnWork.head)) return turnWork.changed;
   return commit === work?.head && work.files.length > 0;
 }
 

@@ -33,7 +33,8 @@ function endsWith(story, held, turn = TURN) {
   story.deliver(report);
   story.run();
 }
-const findsMore = (story, turn = TURN) => endsWith(story, { unapproved: { ...DIFFERENCE, diff: LATER } }, turn);
+const findsMore = (story, turn = TURN) =>
+  endsWith(story, { unapproved: { ...DIFFERENCE, diff: LATER } }, turn);
 
 describe('what a merge is of', () => {
   it.each([
@@ -78,7 +79,9 @@ describe('files that differ from the approved diff', () => {
   it('are shown to the owner, whose yes is of those files', () => {
     const story = givenQuestion();
     expect(story.all('WorkHandedIn')).toEqual([]);
-    expect(story.questions[0].text).toMatch(/^tax has changed since you reviewed it[^]*late\.js[^]*\+late/);
+    expect(story.questions[0].text).toMatch(
+      /^tax has changed since you reviewed it[^]*late\.js[^]*\+late/,
+    );
     story.when('SetMember', { account: 'sam', role: 'member' });
     const answer = { question: story.questions[0].question, text: 'yes' };
     expect(story.when('Answer', answer, { kind: 'person', id: 'sam' }).code).toBe('forbidden');
@@ -164,7 +167,10 @@ describe('rework of a merge', () => {
     const job = story.job(TURN);
     story.begin(job);
     expect(viewOf(story).waitingFor).toContain(said);
-    expect(job.input).toMatchObject({ mergeIn: [], brief: { settings: { mode: 'ask', effort: 'high' } } });
+    expect(job.input).toMatchObject({
+      mergeIn: [],
+      brief: { settings: { mode: 'ask', effort: 'high' } },
+    });
     expect(modeOfTurn(story.state, job.id)).toBe('ask');
 
     const permission = { call: 'c1', tool: 'Edit', description: 'Edit tax.js' };

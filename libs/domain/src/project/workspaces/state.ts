@@ -148,7 +148,12 @@ function evolveWorkspace(workspace: WorkspaceState, { type, data }: Event): void
       return;
     case 'ArchiveRequested': {
       const { deleteBranch, force, confirmed } = data;
-      const archiving = { deleteBranch, force, confirmed, findCommits: workspace.steppedIn && !deleteBranch };
+      const archiving = {
+        deleteBranch,
+        force,
+        confirmed,
+        findCommits: workspace.steppedIn && !deleteBranch,
+      };
       Object.assign(workspace, { archiving, atStake: [], problem: undefined });
       return;
     }

@@ -14,6 +14,7 @@ files=$(files_tree)
 find_start
 report base "$base"
 report id "$from..$files"
+name_author
 follow_targets_at_rest
 
 status=$(mktemp)

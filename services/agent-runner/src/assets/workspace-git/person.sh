@@ -1,7 +1,8 @@
 # Read after common.sh, for a workspace in which a person works. Its HEAD, index, branches and files
 # are theirs, and their own git may be running, so all of this uses an index of its own.
 #
-# In: BLOOM_TARGET, the target's head; BLOOM_MERGED, the heads that have landed, one a line.
+# In: BLOOM_TARGET, the target's head; BLOOM_MERGED, the heads that have landed, one a line;
+#     BLOOM_AUTHOR_NAME and BLOOM_AUTHOR_EMAIL, which are empty for Bloom's operator.
 
 export GIT_OPTIONAL_LOCKS=0
 
@@ -100,6 +101,14 @@ show_patch() {
 
 # A rebase or a bisection may be about to move the very branch that stands for the target.
 follow_targets_at_rest() { [ -n "$(under_way)" ] || follow_targets; }
+
+# A workspace is cut with the operator's git identity. Another account's takes its place once, so
+# that a `git config` of their own stands.
+name_author() {
+  [ -n "$BLOOM_AUTHOR_EMAIL" ] && ! git config bloom.named >/dev/null || return 0
+  git config user.name "$BLOOM_AUTHOR_NAME" && git config user.email "$BLOOM_AUTHOR_EMAIL" &&
+    git config bloom.named true || :
+}
 
 # Prints the newest commit on the given one's own line whose history holds no attachment.
 before_attachments() {

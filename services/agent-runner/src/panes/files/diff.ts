@@ -26,7 +26,7 @@ export async function workspaceDiff(
     const rules = await readRules(host, input, { signal: place.signal });
     const sandbox = await openSandbox(runner, place, { workspace, repo });
     const git = new WorkspaceGit(sandbox, place, workspace, secrets, {
-      ...{ message: '', rules },
+      ...{ message: '', rules, author: input.author },
       person: { merged, approved: 'nothing' },
     });
     const into = { file: join(place.folder, 'patch'), bytes: MAX_PATCH_BYTES + 1 };

@@ -38,7 +38,7 @@ export class Terminal {
       const screen = await openScreen({ columns, rows });
       this.place.check();
       const sandbox = await openSandbox(runner, this.place, site);
-      await this.#nameTargets(sandbox, site, secrets);
+      await this.#readyGit(sandbox, site, secrets);
       const shell = new Shell(sandbox, runner.host, screen, () => this.#changes.announce());
       this.#run = { shell, secrets };
       this.#changes.announce();
@@ -87,12 +87,16 @@ export class Terminal {
   }
 
   /** A terminal is where a person mends a workspace, so it opens even if git cannot work there. */
-  async #nameTargets(sandbox: Sandbox, site: PaneSite, secrets: Secrets): Promise<void> {
+  async #readyGit(
+    sandbox: Sandbox,
+    site: HostInput<'StartTerminal'>,
+    secrets: Secrets,
+  ): Promise<void> {
     const { runner, place } = this;
     try {
       const rules = await readRules(runner, site, { signal: place.signal });
-      const signature = { message: '', rules };
-      await new WorkspaceGit(sandbox, place, site.workspace, secrets, signature).nameTargets();
+      const signature = { message: '', rules, author: site.author };
+      await new WorkspaceGit(sandbox, place, site.workspace, secrets, signature).readyForPerson();
     } catch (err) {
       place.check();
       runner.logger.warn({ err }, "Could not bring a workspace's target up to date");
