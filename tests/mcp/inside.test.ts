@@ -167,7 +167,7 @@ async function keepsQuickPrompts({ owner, call, refusal }) {
 async function merges({ owner, shop, view, workspace, call, refusal }) {
   await call('workspace_rename', { name: 'Building' });
   expect((await call('workspace_diff')).patch).toContain('+built');
-  await owner.denies('+built', refusal('workspace_merge'));
+  await owner.denies('built.txt', refusal('workspace_merge'));
   expect((await view()).task).toBeNull();
   await owner.allows('into `main`', call('workspace_merge'));
   writeFileSync(join(workspace.path, '.git/done'), '');

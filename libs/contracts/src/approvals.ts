@@ -1,6 +1,9 @@
 import { z } from 'zod';
 import { CommitId } from './names.ts';
 
+/** The kind of a task that takes a person's workspace to the merge queue. */
+export const HANDS_ON = 'hands-on';
+
 /** Names one exact change: the commit or tree that it starts from, and the one that it ends at. */
 export const DiffId = z
   .string()

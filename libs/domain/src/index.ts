@@ -23,6 +23,7 @@ export {
   oneLine,
   paragraphs,
   shorten,
+  some,
 } from './wording.ts';
 export { PILOT_NODES, whyBuiltInOnly } from './project/lifecycle/capabilities.ts';
 export { describeNode } from './project/lifecycle/delegation.ts';
@@ -48,7 +49,7 @@ export { workspaceViews } from './project/views/workspaces.ts';
 export { modeOfTurn } from './project/workspaces/merging.ts';
 export { seatOf } from './project/workspaces/occupancy.ts';
 export { findWorkspace, noSuchWorkspace } from './project/workspaces/state.ts';
-export { courseOf, placeOf } from './project/workspaces/steps.ts';
+export { courseOf, placeOf } from './project/workspaces/course.ts';
 
 export const project: Decider<ProjectState> = { initialState, evolve, decide, effects, probes };
 

@@ -107,7 +107,12 @@ export const gitJobs = {
       base: BranchName,
       /** Null takes `branch` as it stands in the repo, where a person did the work. */
       work: z
-        .object({ head: CommitId, bundle: z.string().nullable(), branchHead: CommitId.optional(), ...LeftInWorkspace.shape })
+        .object({
+          head: CommitId,
+          bundle: z.string().nullable(),
+          branchHead: CommitId.optional(),
+          ...LeftInWorkspace.shape,
+        })
         .nullable(),
       copied: z.array(z.string()),
       /** Paths that a person has allowed past the gate. */

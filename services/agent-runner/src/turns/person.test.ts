@@ -138,16 +138,24 @@ describe("a person's merge", () => {
   });
 
   it('commits nothing where the files have changed since, and says how', async () => {
-    const { runner, open } = await givenRunner({ ...FILES, '.gitignore': '.env\n' });
+    const { runner, open } = await givenRunner({
+      ...FILES,
+      '.gitignore': '.env\n',
+      '.gitattributes': '*.key filter=git-crypt\n',
+    });
     runner.checkout.write({ '.env': 'STRIPE_KEY=stand-in-stripe-key\n' });
     const workspace = await open();
     workspace.write({ 'app.txt': 'two\n' });
     const { id } = await workspace.diff();
-    await workspace.say('echo late > late.txt; cat .env >> late.txt');
+    await workspace.say('echo late > late.txt; cat .env >> late.txt; echo hidden > a.key');
     const before = gitState(workspace);
 
     const { unapproved } = (await workspace.merge(id)).work;
-    expect(unapproved).toMatchObject({ files: ['late.txt'], diff: (await workspace.diff()).id });
+    expect(unapproved).toMatchObject({
+      files: ['a.key', 'late.txt'],
+      diff: (await workspace.diff()).id,
+    });
+    expect(unapproved.patch).not.toContain('hidden');
     expect(unapproved.patch).toContain('+late\n+STRIPE_KEY=[redacted]');
     expect(gitState(workspace)).toEqual(before);
   });

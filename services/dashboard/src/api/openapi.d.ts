@@ -7713,6 +7713,8 @@ export interface operations {
     requestBody: {
       content: {
         'application/json': {
+          /** @description The `id` of the diff to merge. Unset: the last that the owner read since their last merge, or else the files as they are now. If what would land differs, they are asked. */
+          reviewed?: string;
           /**
            * @description Its agent first finishes the work off.
            * @default false
@@ -8206,6 +8208,8 @@ export interface operations {
         };
         content: {
           'application/json': {
+            /** @description Names this exact change, for a merge to be held to. */
+            id: string;
             base: string;
             patch: string;
             /** @description The patch is only the first 2 MiB. */

@@ -35,7 +35,11 @@ export async function differenceFrom(
   const [expected] = splitNul(merged.stdout);
   if (expected === undefined || merged.exitCode > 1) throw new GitError(args, merged);
 
-  const files = (await listChanges(repository, [expected, work.head])).map(({ path }) => hide(path));
+  const files = (await listChanges(repository, [expected, work.head])).map(({ path }) =>
+    hide(path),
+  );
   const patch = await readDiff(repository, expected, work.head);
-  return patch ? differenceOf(files, hide(patch.toString())) : { ...differenceOf(files, ''), cut: true };
+  return patch
+    ? differenceOf(files, hide(patch.toString()))
+    : { ...differenceOf(files, ''), cut: true };
 }

@@ -41,7 +41,11 @@ export function taskOrder(state: ProjectState, id: string, type: JobType): JobOr
       const withDocs = state.settings.specialists.length > 0;
       const onward = task.byHand && !work?.changed ? route.targets[1] : undefined;
       const input = { repo, branch, target, base, work, copied, withDocs, onward };
-      return { type, host, input: { ...input, allowed: task.gate.allowed, approved: task.approvedWork } };
+      return {
+        type,
+        host,
+        input: { ...input, allowed: task.gate.allowed, approved: task.approvedWork },
+      };
     }
     default: {
       const work = sure(task.work, 'work');

@@ -52,9 +52,6 @@ export function routeOf(state: ProjectState, task: Task): Route | undefined {
   };
 }
 
-/** The kind of a task that takes a person's workspace to the merge queue. */
-export const HANDS_ON = 'hands-on';
-
 export const issueBranch = (issue: number) => `feat/issue-${issue}`;
 
 export function checksOf({ settings }: ProjectState, { setup, verify }: Repo): Checks | null {

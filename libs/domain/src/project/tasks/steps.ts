@@ -1,9 +1,9 @@
-import { DESIGNER } from '@bloom/contracts';
+import { DESIGNER, HANDS_ON } from '@bloom/contracts';
 import { gateOf, isPublished, objectionTo } from '../github/gate.ts';
 import { openPull } from '../github/state.ts';
 import { isReviewed, type ProjectState } from '../state.ts';
 import { isNotAsMerged } from './approvals.ts';
-import { HANDS_ON, isCarrier, routeOf } from './route.ts';
+import { isCarrier, routeOf } from './route.ts';
 import { allTasks, type Task } from './state.ts';
 import { isSitting } from '../team/panel.ts';
 

@@ -12,7 +12,8 @@ import { handsOnJob, taskAtWork } from '../workspaces/occupancy.ts';
 import type { Session } from '../workspaces/session-state.ts';
 import { findSession, type WorkspaceState } from '../workspaces/state.ts';
 import { queuedPrompts, turnPurpose } from '../workspaces/sessions.ts';
-import { choreOf, courseOf } from '../workspaces/steps.ts';
+import { courseOf } from '../workspaces/course.ts';
+import { choreOf } from '../workspaces/steps.ts';
 import { awaitingAnswer, jobWait, taskWait } from './waiting.ts';
 
 /** What keeps every session out of a workspace. */

@@ -1,10 +1,9 @@
-import type { JobPurpose, JobType } from '@bloom/contracts';
+import { HANDS_ON, type JobPurpose, type JobType } from '@bloom/contracts';
 import { cancelJob, findJob, forgive, jobFor, pendingJobs, slotOf, sure } from '../../jobs.ts';
 import { notify } from '../conversation/notices.ts';
 import { withdrawQuestions } from '../questions/asking.ts';
 import { type ProjectDecision, type ProjectState, repoOf } from '../state.ts';
 import { blockTask, cancelTask } from '../tasks/endings.ts';
-import { HANDS_ON } from '../tasks/route.ts';
 import { findTask, isOver, type Task, taskOf } from '../tasks/state.ts';
 import { isAskingAboutChange, personAtWork } from './merging.ts';
 import { findWorkspace, isInhabited, tasksIn, type WorkspaceState } from './state.ts';

@@ -250,7 +250,8 @@ it('says so when the gate keeps a turn from being saved, until one is', () => {
   const story = givenWork({ patches: ['secret:key'] });
   expect(viewOf(story).problem).toMatch(/not saved in the repo.*secret/);
   story.when('SendPrompt', { workspace, session: viewOf(story).sessions[0].id, text: 'Drop it' });
-  story.world.workers.folderOf(story.state.workspaces[workspace].place).dropSecrets();
+  const { base } = story.state.workspaces[workspace].place;
+  story.finish('RunTurn', { result: { work: { head: base, bundle: null, changed: false } } });
   story.run();
   expect(viewOf(story).problem).toBeNull();
 });

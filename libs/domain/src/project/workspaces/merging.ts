@@ -4,6 +4,7 @@ import {
   type Actor,
   type CommandData,
   type Feedback,
+  HANDS_ON,
   type PersonAtWork,
   programOf,
   type QuestionPurpose,
@@ -23,7 +24,7 @@ import { describeDifference } from '../tasks/approvals.ts';
 import { finish } from '../tasks/commands.ts';
 import { cancelTask } from '../tasks/endings.ts';
 import { answerSignOff } from '../tasks/escalation.ts';
-import { HANDS_ON, routeOf } from '../tasks/route.ts';
+import { routeOf } from '../tasks/route.ts';
 import { findTask, type Task, taskOf, unusedTaskId } from '../tasks/state.ts';
 import { liveTaskOf } from './commands.ts';
 import { findSession, findWorkspace, workspaceOf, type WorkspaceState } from './state.ts';

@@ -15,9 +15,9 @@ import type { Reading } from '../questions/reading.ts';
 import { startJob } from '../starting.ts';
 import { type ProjectDecision, type ProjectState, repoOf } from '../state.ts';
 import { providerOf } from '../tasks/engineer.ts';
+import { placeOf } from './course.ts';
 import type { Session } from './session-state.ts';
 import { findSession, workspaceOf, type WorkspaceState } from './state.ts';
-import { placeOf } from './steps.ts';
 
 const MAX_SESSIONS = 100;
 const MAX_WAITING_PROMPTS = 20;

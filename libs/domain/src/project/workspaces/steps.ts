@@ -1,10 +1,9 @@
-import { type JobOrder, type JobType, threadOf, type Workspace } from '@bloom/contracts';
+import { type JobOrder, type JobType, threadOf } from '@bloom/contracts';
 import { type Finished, forgive, sure } from '../../jobs.ts';
 import { startJob } from '../starting.ts';
-import { mainTarget, type ProjectDecision, type ProjectState, repoOf } from '../state.ts';
-import { routeOf } from '../tasks/route.ts';
-import { findTask } from '../tasks/state.ts';
+import { type ProjectDecision, type ProjectState, repoOf } from '../state.ts';
 import { takeArchiving } from './archiving.ts';
+import { courseOf } from './course.ts';
 import { handsOnJob, taskAtWork } from './occupancy.ts';
 import { startTurn } from './sessions.ts';
 import { isInhabited, workspaceOf, type WorkspaceState } from './state.ts';
@@ -30,21 +29,6 @@ export function advanceWorkspaces(decision: ProjectDecision): void {
     if (type) startJob(decision, { type, purpose: { kind: 'workspace', workspace: workspace.id } });
     else startTurn(decision, workspace);
   }
-}
-
-/** Where a workspace's work goes, and where that branch starts if it is new. */
-export function courseOf(state: ProjectState, workspace: WorkspaceState) {
-  const repo = repoOf(state, workspace.repo);
-  const task = findTask(state, workspace.task ?? '');
-  const route = task && routeOf(state, task);
-  if (route) return { repo: route.repo, target: route.targets[0], base: route.base };
-  return repo && { repo, target: mainTarget(repo), base: repo.defaultBranch };
-}
-
-/** Its folder, with the targets that one cut by an older Bloom does not name. */
-export function placeOf(state: ProjectState, workspace: WorkspaceState): Workspace {
-  const { target, base } = sure(courseOf(state, workspace), 'repo');
-  return { targets: [target, base], ...sure(workspace.place, 'folder') };
 }
 
 export function workspaceOrder(state: ProjectState, id: string, type: JobType): JobOrder {
@@ -89,7 +73,7 @@ export function takeWorkspaceResult(decision: ProjectDecision, workspace: string
       return decision.emit('WorkspaceSaved', {
         workspace,
         head: job.result.imported?.head ?? null,
-        refusal: job.result.imported?.unsafe ?? undefined,
+        refusal: (!job.result.imported?.shown && job.result.imported?.unsafe) || undefined,
       });
     case 'ArchiveWorkspace':
       return takeArchiving(decision, workspace, job.result);

@@ -30,8 +30,13 @@ is_approved() {
   expected=$(approved_tree)
   if git diff-tree --quiet --ignore-submodules=none "$expected" "$files"; then return; fi
   report unapproved "$from..$files"
-  for file in $(differing "$expected" "$files" | head -n 200); do report differs "$file"; done
-  { show_patch "$expected" "$files" | head -c 200000 && echo; } | sed 's/^/patch /' >&4
+  changes=$(differing "$expected" "$files" | head -n 200)
+  for file in $changes; do report differs "$file"; done
+  # The patch is stored in the log, so it leaves out what a filter such as git-crypt's would hide.
+  plain=$(printf '%s\n' "$changes" | tr '\n' '\0' | git check-attr -z --stdin filter | tr '\0' '\n' |
+    awk 'NR % 3 == 1 { path = $0 } NR % 3 == 0 && $0 ~ /^(unspecified|unset|lfs)$/ { print path }')
+  [ -n "$plain" ] || return 1
+  { show_patch "$expected" "$files" -- $plain | head -c 200000 && echo; } | sed 's/^/patch /' >&4
   return 1
 }
 

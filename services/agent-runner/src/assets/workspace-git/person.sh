@@ -96,7 +96,7 @@ find_start() {
 }
 
 show_patch() {
-  git diff-tree -p --no-ext-diff --no-textconv --no-color --find-renames --ignore-submodules=none "$1" "$2"
+  git diff-tree -p --no-ext-diff --no-textconv --no-color --find-renames --ignore-submodules=none "$@"
 }
 
 # A rebase or a bisection may be about to move the very branch that stands for the target.

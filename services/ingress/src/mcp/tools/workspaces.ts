@@ -1,6 +1,5 @@
 import { releaseStart, reserveStart } from '@bloom/access';
 import {
-  differenceOf,
   DiffId,
   type ProjectView,
   type Routes,
@@ -9,7 +8,7 @@ import {
   Title,
   type WorkspaceView,
 } from '@bloom/contracts';
-import { code } from '@bloom/domain';
+import { code, some } from '@bloom/domain';
 import { ANY_HOST } from '@bloom/event-log';
 import { HttpProblem } from '@bloom/http';
 import { z } from 'zod';
@@ -107,14 +106,17 @@ async function start(call: ToolCall, id: string, body: z.input<Routes['startWork
   }
 }
 
-/** The owner allows the change that the question shows, and not what the turn may yet add to it. */
+/** The owner allows the change as it is when they are asked, and not what the turn may yet add to it. */
 async function mergeWithConsent(call: ToolCall, place: Place, byAgent: boolean): Promise<void> {
   const { id, name, target } = place.workspace;
   const diff = await workspaceDiff({ log: call.log, ...siteOf(place) });
-  const { patch, cut } = differenceOf([], diff.patch);
-  const more = cut ? `. This is the start of what ${code(`bloom workspace diff ${id}`)} shows` : '';
-  const to = `merge ${code(name)} into ${code(target)}${more}`;
-  const allowed = await asPerson(call, { ...siteOf(place), to, quoting: patch });
+  // A question is stored, and this change has yet to pass the gate, so only its files are named.
+  const files = [...diff.patch.matchAll(/^diff --git .* "?b\/(.*?)"?$/gm)].map(
+    ([, path = '']) => path,
+  );
+  const shown = code(`bloom workspace diff ${id}`);
+  const to = `merge ${code(name)} into ${code(target)}, as ${shown} shows it`;
+  const allowed = await asPerson(call, { ...siteOf(place), to, quoting: some(files, 20) });
   await write(allowed, 'mergeWorkspace', paramsOf(place), { byAgent, reviewed: diff.id });
 }
 
