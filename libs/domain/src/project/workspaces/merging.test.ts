@@ -185,6 +185,12 @@ describe('rework of a merge', () => {
     expect(story.statuses()).toEqual({ 'merge-tax': 'done' });
   });
 
+  it('is not asked of an agent in plan mode that was only to finish the work off', () => {
+    const story = givenWork({ mode: 'plan' });
+    merge(story, { byAgent: true, reviewed: SEEN });
+    expect(story.job(TURN).input).toMatchObject({ agent: null, person: { approved: SEEN } });
+  });
+
   it('does not begin in plan mode, until the mode is changed', () => {
     const story = givenFailure({ mode: 'plan' });
     expect(story.waiting()).toEqual([]);

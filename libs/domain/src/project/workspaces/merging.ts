@@ -62,7 +62,10 @@ export function mergeWorkspace(
     decision.emit('TasksPlanned', { tasks: [spec] });
     decision.emit('WorkspaceOffered', { workspace: id, task: spec.id });
     approve(spec.id);
-    return decision.emit('TaskStarted', { task: spec.id, agent: (byAgent && spec.agent) || null });
+    // An agent whose mode lets it edit nothing has nothing to finish off.
+    const agent = byAgent ? spec.agent : undefined;
+    const finishes = agent && !whyNoRework(decision.state, taskOf(decision.state, spec.id), agent);
+    return decision.emit('TaskStarted', { task: spec.id, agent: finishes ? agent : null });
   }
 
   const task = live.spec.id;
