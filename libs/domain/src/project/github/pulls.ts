@@ -5,6 +5,7 @@ import { bullets, codeBlock, oneLine, paragraphs } from '../../wording.ts';
 import { notify } from '../conversation/notices.ts';
 import type { ProjectDecision, ProjectState } from '../state.ts';
 import { type Task, taskOf } from '../tasks/state.ts';
+import { listAccounts } from '../tasks/edited-tests.ts';
 import { sendBack } from '../tasks/escalation.ts';
 import { issueBranch, routeOf } from '../tasks/route.ts';
 import { isDeliverable } from '../tasks/steps.ts';
@@ -89,7 +90,7 @@ export function tellAuthor(decision: ProjectDecision, task: Task): void {
   });
 }
 
-function describeReview({ approved, summary, criteria, findings }: Review): string {
+function describeReview({ approved, summary, criteria, findings, edits }: Review): string {
   const verdicts = criteria.map(
     ({ criterion, met, evidence }) =>
       `**${met ? 'Met' : 'Not met'}:** ${oneLine(criterion)}\n  ${oneLine(evidence)}`,
@@ -98,6 +99,7 @@ function describeReview({ approved, summary, criteria, findings }: Review): stri
     `### Product Owner: ${approved ? 'approved' : 'changes requested'}`,
     summary,
     bullets(verdicts),
+    edits && `It passes verify only with its edits to tests:\n\n${listAccounts(edits)}`,
     findings.length > 0 && `To change:\n\n${bullets(findings.map(oneLine))}`,
   );
 }

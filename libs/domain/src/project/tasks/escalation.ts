@@ -8,6 +8,7 @@ import type { Reading } from '../questions/reading.ts';
 import type { ProjectDecision } from '../state.ts';
 import { sinceApproval } from './approvals.ts';
 import { blockTask, cancelTask, finishTask, resetTask } from './endings.ts';
+import { describeEditedTests } from './edited-tests.ts';
 import { type Task, taskOf } from './state.ts';
 import { isCarrier, type Route, routeOf } from './route.ts';
 import { hasChange, isDeliverable } from './steps.ts';
@@ -115,6 +116,7 @@ export function askSignOff(decision: ProjectDecision, task: Task): void {
       reviews.at(-1)?.summary ?? summary,
       merging && `It changes ${some(work.files, 10)}. To read it: ${whereToRead(route, work)}`,
       merging && sinceApproval(task),
+      describeEditedTests(task),
       `${merging ? `Merge it into ${route.targets.map(code).join(', then ')}` : 'Is it done'}? If not, say what to change.`,
     ),
   });

@@ -7,6 +7,7 @@ import { openPull } from '../github/state.ts';
 import type { ProjectState } from '../state.ts';
 import { personAtWork } from '../workspaces/merging.ts';
 import { type Task, taskOf } from './state.ts';
+import { editsForReviewer } from './edited-tests.ts';
 import { engineerOf } from './engineer.ts';
 import { type Route, routeOf } from './route.ts';
 import { hasChange, ignoredSource, isDeliverable, mustTellOfIgnored } from './steps.ts';
@@ -49,7 +50,10 @@ export function taskOrder(state: ProjectState, id: string, type: JobType): JobOr
     }
     default: {
       const work = sure(task.work, 'work');
-      const subject = { kind: 'commit', commit: work.head, base: work.base, target } as const;
+      const change = { kind: 'commit', commit: work.head, base: work.base, target } as const;
+      // It was parked on a red base, which has been mended on the branch since.
+      const onto = task.progress.editedTests && route.targets[work.carried ? 1 : 0];
+      const subject = { ...change, withBaseTests: true, ...(onto && { onto }) };
       const checks = sure(route.checks, 'checks');
       const lookFor = mustTellOfIgnored(task) && ignoredSource(task);
       return {
@@ -131,6 +135,7 @@ function reviewInput(state: ProjectState, task: Task): JobInput<'ReviewChange'> 
     diff: hasChange(task) ? (task.work?.diff ?? null) : null,
     verify: passed && hasChange(task) ? verify : null,
     failure: task.lastFailure,
+    editedTests: editsForReviewer(state, task),
     earlier: task.reviews,
   };
 }

@@ -10,6 +10,7 @@ import { openPull } from '../github/state.ts';
 import { ask, questionHolding } from '../questions/asking.ts';
 import type { ProjectDecision } from '../state.ts';
 import { askAboutChange, reworkSettings } from '../workspaces/merging.ts';
+import { tellOfAccounts } from './edited-tests.ts';
 import { taskOf } from './state.ts';
 import { giveUp, sendBack } from './escalation.ts';
 import { tellOfIgnored } from './gate.ts';
@@ -108,7 +109,7 @@ function takeReview(decision: ProjectDecision, task: string, review: Review): vo
   const head = taskOf(decision.state, task).work?.head ?? null;
   decision.emit('WorkReviewed', { task, head, review });
   postVerdicts(decision, task);
-  if (review.approved) return;
+  if (review.approved) return tellOfAccounts(decision, task, review);
   const text = paragraphs(review.summary, bullets(review.findings));
   notify(decision, 'progress', `Review sent ${task} back: ${review.summary}`);
   sendBack(decision, task, { reason: 'review', text }, 'round');

@@ -1,6 +1,7 @@
 import {
   dependencyOrder,
   type DesignView,
+  type EditedTests,
   type Event,
   type Feedback,
   type ImportedWork,
@@ -40,6 +41,8 @@ export interface Progress {
   landed: string[];
   /** Why it fails `verify`, while it waits for its base to turn green. */
   parked?: string;
+  /** What `verify` found that it does to the tests. */
+  editedTests?: EditedTests;
 }
 
 export interface Task {

@@ -3,6 +3,7 @@ import { gateOf, isPublished, objectionTo } from '../github/gate.ts';
 import { openPull } from '../github/state.ts';
 import { isReviewed, type ProjectState } from '../state.ts';
 import { isNotAsMerged } from './approvals.ts';
+import { hasUnexplainedEdits } from './edited-tests.ts';
 import { isCarrier, routeOf } from './route.ts';
 import { allTasks, type Task } from './state.ts';
 import { isSitting } from '../team/panel.ts';
@@ -99,6 +100,7 @@ export function stepOf(state: ProjectState, task: Task): Step {
     unsigned ||
     (changed && (state.settings.merge === 'manual' || isNotAsMerged(task)));
   if (written && gated && !progress.signedOff) return 'sign_off';
+  if (hasUnexplainedEdits(task) && !progress.signedOff) return 'sign_off';
   return next === undefined ? 'finish' : 'merge';
 }
 

@@ -1,4 +1,4 @@
-import type { Event, EventData, Feedback } from '@bloom/contracts';
+import type { EditedTests, Event, EventData, Feedback } from '@bloom/contracts';
 import type { Progress, Task } from './state.ts';
 
 const REVIEWS_KEPT = 10;
@@ -88,6 +88,7 @@ export function evolveWork(task: Task, { type, data }: Event): void {
       task.gate.built = [...new Set([...task.gate.built, ...(data.verification.made ?? [])])];
       task.verification = data.verification;
       task.progress.verified = data.verification.outcome !== 'failed';
+      noteEditedTests(task.progress, data.verification.editedTests);
       if (data.verification.outcome === 'flaky') task.lastFailure = data.verification.output;
       return;
     case 'WorkReviewed':
@@ -109,7 +110,8 @@ export function evolveWork(task: Task, { type, data }: Event): void {
       return;
     case 'WorkUnparked':
       delete task.progress.parked;
-      task.progress.verified = true;
+      // The merge queue will verify it, but not with its base's tests.
+      task.progress.verified ||= !task.progress.editedTests;
       task.counts.conflict++;
       return;
     case 'ChangeLanded':
@@ -138,6 +140,13 @@ export function evolveWork(task: Task, { type, data }: Event): void {
       return;
     default:
   }
+}
+
+function noteEditedTests(progress: Progress, edits: EditedTests | undefined): void {
+  if (edits) progress.editedTests = edits;
+  else delete progress.editedTests;
+  // An earlier yes was given without knowing of this.
+  if (edits?.failure !== undefined) progress.signedOff = false;
 }
 
 function isOwnWork({ turnWork, work }: Task, commit: string): boolean {
