@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { type JobInput, token, type Verification } from '@bloom/contracts';
 import { askHost, type JobContext } from '@bloom/event-log';
@@ -14,7 +15,7 @@ export const CHECKOUT_PREFIX = 'verify_';
 
 type Input = JobInput<'Verify'>;
 
-export type Verdict = Pick<Verification, 'outcome' | 'output' | 'cause'> & { log?: WholeLog };
+export type Verdict = Pick<Verification, 'outcome' | 'output' | 'cause' | 'made'> & { log?: WholeLog };
 
 /** What checks need of their job. `bloom doctor` runs them with no job. */
 export type CheckContext = Pick<JobContext, 'id' | 'aggregate' | 'signal' | 'setbacks' | 'logger'>;
@@ -40,7 +41,7 @@ export async function runChecks(
     const notice = `Verifying ${commit.slice(0, 12)}${again} in a clean checkout.`;
     const verdict = await runInCheckout(runner, input, { commit, notice }, job);
     const { cause } = verdict;
-    if (!cause) return flake ? { outcome: 'flaky', output: flake.output, log: flake.log } : verdict;
+    if (!cause) return flake ? { ...verdict, outcome: 'flaky', output: flake.output, log: flake.log } : verdict;
     // A second wait as long as the limit would tell nobody anything new.
     if (rerun >= retries || cause.kind === 'timeout') return verdict;
     if (cause.step === 'verify') flake = verdict;
@@ -55,7 +56,7 @@ function targetOf(subject: Input['subject'], commit: string) {
 
 function runInCheckout(
   runner: Runner,
-  { task, repo, checks, subject }: Input,
+  { task, repo, checks, subject, lookFor }: Input,
   { commit, notice }: { commit: string; notice: string },
   job: CheckContext,
 ): Promise<Verdict> {
@@ -88,13 +89,14 @@ function runInCheckout(
         timeoutMinutes,
         signal: place.signal,
       };
+      const made = () => lookFor?.filter((path) => existsSync(join(workspace.path, path)));
       transcript.notice(notice);
       for (const step of ['setup', 'verify'] as const) {
         const command = checks[step];
         const run = command ? await runCommand(command, { ...options, step }) : undefined;
-        if (run?.passed === false) return { ...run, outcome: 'failed' };
+        if (run?.passed === false) return { ...run, outcome: 'failed', made: made() };
       }
-      return { outcome: 'passed', output: '' };
+      return { outcome: 'passed', output: '', made: made() };
     } finally {
       if (place.isHeld()) {
         await throwAway(join(folders.workspaces, id), folders.workspaces);

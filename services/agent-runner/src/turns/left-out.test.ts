@@ -126,3 +126,12 @@ describe('history that must not leave the workspace', () => {
     expect((await workspace.turn('echo *', { mergeIn })).summary).toBe('api.txt app.txt');
   });
 });
+
+it('has a fresh verify say which ignored files it makes, even on a tree that has passed', async () => {
+  const { job, repo, checkout, verify } = await startRunner();
+  const subject = { kind: 'commit', commit: checkout.git('rev-parse', 'main'), base: null };
+  const checks = { verify: 'touch built.js', retries: 0, timeoutMinutes: 5 };
+  await verify(subject, checks);
+  const lookFor = ['built.js', 'written.js'];
+  expect((await job('Verify', { repo, subject, checks, lookFor })).made).toEqual(['built.js']);
+});

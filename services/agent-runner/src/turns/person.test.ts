@@ -122,6 +122,15 @@ describe("a turn in a person's workspace", () => {
 });
 
 describe("a person's merge", () => {
+  it('is of their own change, where the target has dropped a commit under it', async () => {
+    const { runner, open } = await givenRunner();
+    runner.checkout.commit({ 'password.txt': 'oops' });
+    const workspace = await open();
+    workspace.write({ 'mine.txt': 'by hand\n' });
+    runner.checkout.git('reset', '-q', '--hard', 'HEAD~');
+    expect((await workspace.merge('nothing')).work.unapproved.files).toEqual(['mine.txt']);
+  });
+
   it('commits the diff that they saw, in their name, once', async () => {
     const workspace = await (await givenRunner()).open();
     await workspace.say('echo two > app.txt');

@@ -6,6 +6,7 @@ import { mergeTrees } from '../delivery/plain-git/merging.ts';
 import { findBranch } from '../repository/branches.ts';
 import { writeBlob, writeScratchCommit } from '../repository/commits.ts';
 import { Repository } from '../repository/repository.ts';
+import { asSuccessorOf } from '../repository/rewrites.ts';
 import { type Call, followCalls } from '../restoring/calls.ts';
 import { Files, isManifest } from '../restoring/files.ts';
 import {
@@ -64,7 +65,8 @@ export async function restoreTests(
 async function subjectOf(repository: Repository, input: HostInput<'RestoreTests'>) {
   const { repo, commit, base, onto } = input;
   const tip = onto ? await findBranch(repository, repo, onto) : null;
-  const merged = tip ? await mergeTrees(repository, tip, commit) : undefined;
+  // From its base, in case the branch has dropped that.
+  const merged = tip ? await mergeTrees(repository, await asSuccessorOf(repository, [base], tip), commit) : undefined;
   if (!tip || !merged || !('tree' in merged)) return { commit, base };
   const merge = { tree: merged.tree, parents: [tip, commit], message: `Merge into ${onto}\n` };
   return { commit: await writeScratchCommit(repository, merge), base: tip };

@@ -78,3 +78,11 @@ async function filteredBlobs({ repository, tip }: Work): Promise<Set<string>> {
   );
   return new Set(files.filter(({ path }) => filters.has(path)).map(({ id }) => id));
 }
+
+/** Bloom takes the owner's credentials to the server that this file names. */
+export function findLfsSettings({ workspace, written, allowed }: Work): Finding | null {
+  const file = '.lfsconfig';
+  if (!workspace || allowed.includes(file) || !pathsOf(written).includes(file)) return null;
+  const text = `The work edits ${file}, which says where LFS files and your credentials are sent.`;
+  return { text, needsPerson: true, excusable: [file], mayShow: true };
+}

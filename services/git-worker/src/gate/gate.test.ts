@@ -26,7 +26,7 @@ describe('a known secret', () => {
       expect(imported.unsafe).toMatch(/holds a secret.* in \.npmrc/);
       expect(JSON.stringify(imported) + blob(imported.diff)).not.toContain(TOKEN);
       expect(owner.git('branch', '--list', agent.branch)).toBe('');
-      expect(owner.git('for-each-ref', '--format=%(objectname)', 'refs/bloom/imported')).toBe(head);
+      expect(owner.git('for-each-ref', '--contains', head)).toBe('');
     },
   );
 
@@ -197,4 +197,11 @@ it('keeps a branch as it was while the workspace has conflict markers', async ()
   agent.commit({ 'a.txt': '<<<<<<< ours\na\n=======\nb\n>>>>>>> theirs\n' });
   await handIn(agent, { work: { ...bundle(agent), marked: ['a.txt'] } });
   expect(owner.git('rev-parse', agent.branch)).toBe(before);
+});
+
+it('asks before .lfsconfig names another server', async () => {
+  const { cut, handIn } = makeProject();
+  const agent = await cut();
+  agent.commit({ '.lfsconfig': '[lfs]\nurl = https://lfs.example\n' });
+  expect(await handIn(agent)).toMatchObject({ needsPerson: true, excusable: ['.lfsconfig'] });
 });

@@ -6,7 +6,7 @@ import type { Host } from '../host.ts';
 import { readDiff, TOO_LARGE } from '../importing/diff.ts';
 import { ownersCheckout } from '../repository/checkouts.ts';
 import { findDependencies, findLargeFiles } from './bulk.ts';
-import { findUnfiltered } from './filters.ts';
+import { findLfsSettings, findUnfiltered } from './filters.ts';
 import { type Finding, type Rule, type Work, writtenIn } from './rule.ts';
 import { findSecrets } from './secrets.ts';
 import { findSubmoduleEdits, findUnreachablePins } from './submodules.ts';
@@ -26,6 +26,7 @@ const RULES: Rule[] = [
   findNoSharedHistory,
   findSecrets,
   findUnfiltered,
+  findLfsSettings,
   findMarkers,
   findDependencies,
   findLargeFiles,

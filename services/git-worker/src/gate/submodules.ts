@@ -34,10 +34,9 @@ export async function findUnreachablePins(work: Work): Promise<Finding | null> {
     await read(repository.resolve(`${head}:.gitmodules`)),
   ];
   const moved = (await listChanges(repository, [base, head])).map(({ path }) => path);
+  const hasNewAddress = (path: string) => before.get(path)?.named !== after.get(path)?.named;
   const pins = (await listTree(repository, head)).filter(
-    ({ mode, path }) =>
-      mode === SUBMODULE &&
-      (moved.includes(path) || before.get(path)?.named !== after.get(path)?.named),
+    ({ mode, path }) => mode === SUBMODULE && (moved.includes(path) || hasNewAddress(path)),
   );
 
   const unnamed = pins.filter(({ path }) => !after.has(path)).map(({ path }) => path);
@@ -47,9 +46,9 @@ export async function findUnreachablePins(work: Work): Promise<Finding | null> {
   }
   const isOwners = (path: string) => owners.get(path)?.named === after.get(path)?.named;
   // Looking there would take the owner's credentials to an address that an agent wrote.
-  const foreign = pins
-    .map(({ path }) => path)
-    .filter((path) => !isOwners(path) && !allowed.includes(path));
+  const foreign = [...after.keys()].filter(
+    (path) => (hasNewAddress(path) || pins.some((pin) => pin.path === path)) && !isOwners(path) && !allowed.includes(path),
+  );
   if (foreign.length > 0) {
     const named = foreign.map((path) => `${path} from ${after.get(path)?.named}`);
     const text = `The work takes a submodule from an address that you have not named: ${someOf(named)}.`;

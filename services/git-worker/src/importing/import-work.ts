@@ -56,12 +56,13 @@ export async function importWork(
     allowed: input.allowed ?? [],
   });
 
-  if (work) {
+  // Work that may not be shown gets no ref, and stays in its workspace: a ref could be pushed.
+  if (work && diff) {
     const notice = await repository.inTurn(async () => {
       const committed = work.branchHead ?? work.head;
-      const shown = diff ? await showWork(repository, branch, committed) : null;
+      const shown = await showWork(repository, branch, committed);
       await holdWork(repository, branch, committed);
-      if (work.branchHead && diff) await holdSnapshot(repository, branch, work.head);
+      if (work.branchHead) await holdSnapshot(repository, branch, work.head);
       return shown;
     });
     if (notice) await job.report('branch', { type: 'PostNotice', data: { text: notice } });

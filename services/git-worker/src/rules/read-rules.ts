@@ -19,10 +19,11 @@ export async function readRules(host: Host, input: Input): Promise<Rules> {
   const { repo, workspace, merging } = input;
   const repository = await Repository.open(repo.path);
   const targets = await targetHeads(repository, repo, workspace.targets);
-  const rules = { excludes: await readExcludes(repository), targets };
-
   const head = (await repository.resolve(ownRefs.imported(workspace.branch))) ?? workspace.base;
   const rewritten = await findRewrite(host, repository, input, { head, target: targets[0] });
+  const rules = { excludes: await readExcludes(repository), targets, rewritten };
+  if (merging.length === 0) return { ...rules, merges: [], squashes: [] };
+
   if (merging.length === 0) return { ...rules, rewritten, merges: [], squashes: [] };
 
   const merges = rewritten ? [{ name: rewritten.name, commit: rewritten.commit }] : [];
@@ -34,7 +35,7 @@ export async function readRules(host: Host, input: Input): Promise<Rules> {
   for (const { commit } of merges) {
     for (const pair of await noteSquashes(repository, `${head}...${commit}`)) squashes.set(...pair);
   }
-  return { ...rules, merges, rewritten, squashes: [...squashes].slice(-MOST_SQUASHES) };
+  return { ...rules, merges, squashes: [...squashes].slice(-MOST_SQUASHES) };
 }
 
 /** Merging the commit that this gives takes what the target has dropped out of the workspace. */

@@ -1,4 +1,4 @@
-import type { EventData, Feedback, ImportedWork } from '@bloom/contracts';
+import type { EventData, Feedback } from '@bloom/contracts';
 import { code, count, oneLine, paragraphs, shorten, some } from '../../wording.ts';
 import { evidenceBlock } from '../bases/describe.ts';
 import { weighDesign } from '../decisions/proposing.ts';
@@ -39,10 +39,11 @@ export function sendBack(
   giveUp(decision, id, tried, { evidence, mayAccept: spends === 'round' });
 }
 
-const whereWorkIs = ({ branch }: Route, { unsafe, shown, head }: ImportedWork) =>
-  unsafe && !shown
-    ? `Its work is kept as commit ${head.slice(0, 12)}, which is on no branch.`
-    : `Its work is on ${code(branch)}.`;
+function whereWorkIs({ work, workspace }: Task, { branch }: Route): string | undefined {
+  const isWithheld = work?.unsafe && !work.shown && workspace;
+  if (isWithheld) return `Its work is kept in ${workspace.path}.`;
+  return work && `Its work is on ${code(branch)}.`;
+}
 
 export function giveUp(
   decision: ProjectDecision,
@@ -50,8 +51,8 @@ export function giveUp(
   why: string,
   { evidence = '', mayAccept = false } = {},
 ): void {
-  const { spec, work } = taskOf(decision.state, id);
-  const route = routeOf(decision.state, taskOf(decision.state, id));
+  const task = taskOf(decision.state, id);
+  const route = routeOf(decision.state, task);
   blockTask(decision, id, shorten(oneLine(`${why} ${evidence.replace(/^`+$/gm, '')}`), 500));
   const accept = mayAccept ? ', "accept" to take the work as it is' : '';
   ask(decision, {
@@ -60,10 +61,10 @@ export function giveUp(
     choices: mayAccept ? ['retry', 'accept', 'cancel'] : ['retry', 'cancel'],
     purpose: { kind: 'stuck', task: id },
     text: paragraphs(
-      `${id} (${oneLine(spec.title)}) is stuck. ${why}`,
+      `${id} (${oneLine(task.spec.title)}) is stuck. ${why}`,
       evidence,
-      mayAccept && sinceApproval(taskOf(decision.state, id)),
-      work && route && whereWorkIs(route, work),
+      mayAccept && sinceApproval(task),
+      route && whereWorkIs(task, route),
       `Answer "retry" (or "retry: your advice")${accept}, or "cancel".`,
     ),
   });

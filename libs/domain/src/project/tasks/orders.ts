@@ -112,14 +112,20 @@ function mergeIns(state: ProjectState, task: Task, targets: Route['targets']): M
     const landed = spec.repo === task.spec.repo ? progress.landed[0] : undefined;
     const branch = spec.repo === task.spec.repo ? (spec.branch ?? spec.mergeInto) : undefined;
     const revision = landed ?? branch;
-    // A first target is deleted once it has gone into the last.
-    const on = landed ? routeOf(state, dependency)?.targets : undefined;
+    const on = landed ? holdersOf(state, dependency) : undefined;
     if (revision) found.push({ name: id, revision, ...(on && { on }) });
     if (!landed) for (const next of spec.dependsOn) reached.add(next);
   }
   // A new branch starts from `base`; so does a task's own, when the base is not its target.
   const { base, branch } = task.spec;
   return base && !branch && base !== target ? [{ name: base, revision: base }, ...found] : found;
+}
+
+/** The branches that hold a task's landed work, unless a person has taken it off them. */
+function holdersOf(state: ProjectState, task: Task): string[] | undefined {
+  const route = routeOf(state, task);
+  // What landed before the repo was connected may not be on GitHub yet.
+  return route?.pulled && !task.github.pull ? undefined : route?.targets;
 }
 
 function reviewInput(state: ProjectState, task: Task): JobInput<'ReviewChange'> {
