@@ -55,7 +55,7 @@ describe('batches', () => {
     expect(input.attempt).toBe(1);
     expect(input.mergeIn).toEqual([
       { name: 'main', revision: 'main' },
-      { name: 'the target branch', revision: story.git.resolve('main') },
+      { name: 'the target branch', revision: story.git.resolve('main'), on: ['main'] },
     ]);
   });
 

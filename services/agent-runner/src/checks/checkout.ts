@@ -15,7 +15,9 @@ export const CHECKOUT_PREFIX = 'verify_';
 
 type Input = JobInput<'Verify'>;
 
-export type Verdict = Pick<Verification, 'outcome' | 'output' | 'cause' | 'made'> & { log?: WholeLog };
+export type Verdict = Pick<Verification, 'outcome' | 'output' | 'cause' | 'made'> & {
+  log?: WholeLog;
+};
 
 /** What checks need of their job. `bloom doctor` runs them with no job. */
 export type CheckContext = Pick<JobContext, 'id' | 'aggregate' | 'signal' | 'setbacks' | 'logger'>;
@@ -41,7 +43,10 @@ export async function runChecks(
     const notice = `Verifying ${commit.slice(0, 12)}${again} in a clean checkout.`;
     const verdict = await runInCheckout(runner, input, { commit, notice }, job);
     const { cause } = verdict;
-    if (!cause) return flake ? { ...verdict, outcome: 'flaky', output: flake.output, log: flake.log } : verdict;
+    if (!cause)
+      return flake
+        ? { ...verdict, outcome: 'flaky', output: flake.output, log: flake.log }
+        : verdict;
     // A second wait as long as the limit would tell nobody anything new.
     if (rerun >= retries || cause.kind === 'timeout') return verdict;
     if (cause.step === 'verify') flake = verdict;

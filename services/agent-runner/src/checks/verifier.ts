@@ -71,7 +71,9 @@ export class Verifier {
     if (revision.empty && subject.onlyDocuments) return { commit, tree, ...EMPTY, log: undefined };
 
     // A remembered pass would not show what a run makes.
-    const proof = await (input.lookFor ? this.#run(input, revision, job) : this.#prove(input, revision, job));
+    const proof = await (input.lookFor
+      ? this.#run(input, revision, job)
+      : this.#prove(input, revision, job));
     const base =
       proof.outcome === 'failed' && subject.base
         ? await resolveRevision(this.runner, input.repo, [subject.base], { signal: job.signal })

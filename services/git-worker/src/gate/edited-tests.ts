@@ -66,7 +66,9 @@ async function subjectOf(repository: Repository, input: HostInput<'RestoreTests'
   const { repo, commit, base, onto } = input;
   const tip = onto ? await findBranch(repository, repo, onto) : null;
   // From its base, in case the branch has dropped that.
-  const merged = tip ? await mergeTrees(repository, await asSuccessorOf(repository, [base], tip), commit) : undefined;
+  const merged = tip
+    ? await mergeTrees(repository, await asSuccessorOf(repository, [base], tip), commit)
+    : undefined;
   if (!tip || !merged || !('tree' in merged)) return { commit, base };
   const merge = { tree: merged.tree, parents: [tip, commit], message: `Merge into ${onto}\n` };
   return { commit: await writeScratchCommit(repository, merge), base: tip };

@@ -47,7 +47,10 @@ export async function findUnreachablePins(work: Work): Promise<Finding | null> {
   const isOwners = (path: string) => owners.get(path)?.named === after.get(path)?.named;
   // Looking there would take the owner's credentials to an address that an agent wrote.
   const foreign = [...after.keys()].filter(
-    (path) => (hasNewAddress(path) || pins.some((pin) => pin.path === path)) && !isOwners(path) && !allowed.includes(path),
+    (path) =>
+      (hasNewAddress(path) || pins.some((pin) => pin.path === path)) &&
+      !isOwners(path) &&
+      !allowed.includes(path),
   );
   if (foreign.length > 0) {
     const named = foreign.map((path) => `${path} from ${after.get(path)?.named}`);
