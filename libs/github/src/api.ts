@@ -4,7 +4,7 @@ import { LRUCache } from 'lru-cache';
 import { Octokit, RequestError } from 'octokit';
 import pLimit from 'p-limit';
 import { z } from 'zod';
-import { classify, limitedUntil, limitFailure, setupFailure } from './failures.ts';
+import { classify, GitHubError, limitedUntil, limitFailure, setupFailure } from './failures.ts';
 import { identify, type Identity } from './identity.ts';
 import { createThrottle } from './throttle.ts';
 import type { GitHubOptions } from './types.ts';
@@ -28,10 +28,18 @@ export interface Api {
   /** Every page. `within` names the field that holds the items, if a page is an object. */
   list<T>(path: string, item: z.ZodType<T>, parameters?: Parameters, within?: string): Promise<T[]>;
   write<T>(route: WriteRoute, schema: z.ZodType<T>, parameters: Parameters): Promise<T>;
+  /** For what REST cannot do. `schema` is that of the reply's `data`. */
+  graphql<T>(query: string, schema: z.ZodType<T>, variables: Parameters): Promise<T>;
 }
 
 /** For a reply that Bloom does not read. */
 export const Ignored = z.unknown();
+
+/** GraphQL refuses with a 200, and gives its reasons here. */
+const GraphQlReply = z.object({
+  data: z.unknown().optional(),
+  errors: z.array(z.object({ message: z.string() })).optional(),
+});
 
 interface Page {
   data: unknown;
@@ -49,6 +57,8 @@ export function openApi(options: GitHubOptions): (name: string) => Api {
     maxSize: CACHE_CHARACTERS,
     sizeCalculation: (page) => JSON.stringify(page).length,
   });
+  // Enterprise Server has /api/graphql beside /api/v3.
+  const graphQlUrl = `${options.apiUrl.replace(/(\/v3)?\/*$/, '')}/graphql`;
   const [reading, writing, identifying] = [pLimit(8), pLimit(1), pLimit(1)];
 
   return (name) => {
@@ -135,6 +145,24 @@ export function openApi(options: GitHubOptions): (name: string) => Api {
           ),
         );
         return parse(schema, reply.data, route);
+      },
+
+      async graphql(query, schema, variables) {
+        const isWrite = query.startsWith('mutation');
+        const reply = await (isWrite ? writing : reading)(() =>
+          attempt(isWrite, ({ token }) =>
+            octokit.request(`POST ${graphQlUrl}`, {
+              query,
+              variables,
+              headers: { authorization: `token ${token}` },
+            }),
+          ),
+        );
+        const { data, errors } = parse(GraphQlReply, reply.data, 'GraphQL');
+        if (!errors?.[0]) return parse(schema, data, 'GraphQL');
+        const reason = errors[0].message.slice(0, 500);
+        const message = `GitHub refused a GraphQL request: ${reason}`;
+        throw new GitHubError({ kind: 'environment', message }, reply.status, reason);
       },
     };
   };

@@ -11,7 +11,7 @@ import {
   setIssueState,
 } from './issues.ts';
 import { ADOPTION_LABEL, ensureLabels, setLabels } from './labels.ts';
-import { countQueueExits, merge } from './merging.ts';
+import { countQueueExits, leaveQueue, merge } from './merging.ts';
 import { ensureMilestone, setMilestoneState } from './milestones.ts';
 import {
   closePullRequest,
@@ -74,5 +74,6 @@ function operationsOn(api: Api): GitHubRepo {
     requestReviewers: inTurn(requestReviewers),
     ensureReview: inTurn(ensureReview),
     merge: inTurn(merge),
+    leaveQueue: inTurn(leaveQueue),
   };
 }

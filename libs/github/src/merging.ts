@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { JobFailure } from '@bloom/contracts';
 import { z } from 'zod';
-import type { Api } from './api.ts';
-import { refusedWith } from './failures.ts';
+import { type Api, Ignored } from './api.ts';
+import { refusedWith, unless } from './failures.ts';
 import { branchRules } from './inspect.ts';
 import { listEvents } from './labels.ts';
 import { getPull } from './pull-requests.ts';
@@ -11,6 +11,17 @@ import { BODY_LIMIT, clip, plainText, titleText } from './text.ts';
 import type { MergeOutcome, MergeRequest } from './types.ts';
 
 const QUEUE_POLLS = 8;
+/** A pull request joins the queue a moment after it is asked to, and leaves it a moment before it merges. */
+const PAUSES_OUT_OF_QUEUE_MS = [0, 500, 1500];
+
+const FIND_IN_QUEUE = `query ($owner: String!, $name: String!, $number: Int!) {
+  repository(owner: $owner, name: $name) { pullRequest(number: $number) { id isInMergeQueue } }
+}`;
+const DEQUEUE = `mutation ($id: ID!) { dequeuePullRequest(input: { id: $id }) { clientMutationId } }`;
+
+const FoundInQueue = z.object({
+  repository: z.object({ pullRequest: z.object({ id: z.string(), isInMergeQueue: z.boolean() }) }),
+});
 
 const Queueing = z.object({
   status: z.enum(['pending', 'merged', 'enqueued', 'failed']),
@@ -102,4 +113,23 @@ async function enqueue(api: Api, pull_number: number, sha: string): Promise<Merg
   return result.status === 'failed'
     ? { outcome: 'blocked', reason: result.details.message }
     : { outcome: 'queued' };
+}
+
+export async function leaveQueue(api: Api, number: number): Promise<boolean> {
+  const pull = await getPull(api, number);
+  if (pull.state === 'closed' || !(await branchRules(api, pull.base.ref)).mergeQueue) return true;
+  const [owner, name] = api.name.split('/');
+  const look = async () =>
+    (await api.graphql(FIND_IN_QUEUE, FoundInQueue, { owner, name, number })).repository
+      .pullRequest;
+
+  for (const pause of PAUSES_OUT_OF_QUEUE_MS) {
+    await sleep(pause);
+    const { id, isInMergeQueue } = await look();
+    if (!isInMergeQueue) continue;
+    // GitHub also refuses when the pull request has just left by itself, so only a look can tell.
+    await unless([200, 403], api.graphql(DEQUEUE, Ignored, { id }));
+    if ((await look()).isInMergeQueue) return false;
+  }
+  return true;
 }

@@ -248,6 +248,8 @@ export interface GitHubRepo {
   merge(number: number, request: MergeRequest): Promise<MergeOutcome>;
   /** How often it has left the merge queue, merged or not. Nothing else in REST shows the queue. */
   countQueueExits(number: number): Promise<number>;
+  /** Takes it out of the merge queue. False if it is still there; if true, it may have merged. */
+  leaveQueue(number: number): Promise<boolean>;
   /** The branch's open one, or else its newest. */
   findPullRequest(head: string): Promise<number | null>;
   readPullRequest(number: number): Promise<PullRequestState>;

@@ -129,7 +129,11 @@ export const gitJobs = {
   BuildCandidate: {
     queue: 'git',
     /** The changes share a repo and a target, and are built in order. */
-    input: z.object({ changes: z.array(Change).min(1) }),
+    input: z.object({
+      changes: z.array(Change).min(1),
+      /** The one change is wanted back, so a landing that is under way elsewhere is stopped first. */
+      recalled: z.boolean().optional(),
+    }),
     result: Candidate,
   },
   /** While a checkout is in the way, it reports `ReportObstacle` and waits. */

@@ -37,7 +37,10 @@ function orderFor(state: QueueState, { type }: PendingJob): JobOrder {
   const changes = inBatch(state).map(({ change }) => change);
   const { repo, target, checks } = sure(changes[0], 'change in its batch');
   const { host } = repo;
-  if (type === 'BuildCandidate') return { type, host, input: { changes } };
+  if (type === 'BuildCandidate') {
+    const recalled = inBatch(state).some((queued) => queued.recalled);
+    return { type, host, input: { changes, ...(recalled && { recalled }) } };
+  }
 
   const batch = sure(state.batch, 'batch');
   const { base, built } = sure(batch.candidate, 'candidate');

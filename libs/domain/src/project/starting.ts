@@ -2,6 +2,7 @@ import type { Hold, JobType } from '@bloom/contracts';
 import { jobFor, type PendingJob, pendingJobs, requestJob } from '../jobs.ts';
 import { clockTime } from '../wording.ts';
 import { isOperators, overBudget } from './budget/rules.ts';
+import { offeredChanges } from './delivery/state.ts';
 import { askOnce } from './questions/asking.ts';
 import type { ProjectDecision, ProjectState } from './state.ts';
 
@@ -92,5 +93,10 @@ export function stopHeldJobs(decision: ProjectDecision): void {
     const kind = obstacleTo(decision.state, type, provider)?.kind;
     const stops = kind === 'paused' || (kind && kind !== 'limit' && type === 'RunTurn');
     if (stops) decision.emit('JobCancelled', { job });
+  }
+  // A pull request's merge is no short step: GitHub's merge queue may take hours over it.
+  for (const { change, recalled } of decision.state.paused ? offeredChanges(decision.state) : []) {
+    if (change.task !== undefined && change.pull !== undefined && !recalled)
+      decision.emit('ChangeRecalled', { change: change.id });
   }
 }

@@ -4,6 +4,7 @@ import { onTestFinished } from 'vitest';
 import { scratchFolder } from '../scratch.ts';
 import { installApp, issueToken } from './accounts.ts';
 import { createFaults } from './faults.ts';
+import { GRAPHQL_PATH } from './graphql.ts';
 import { runMergeQueue } from './merging.ts';
 import { personIn, push } from './people.ts';
 import { addRepo } from './repos.ts';
@@ -46,7 +47,8 @@ export async function startGitHub({ quota = 5000 } = {}) {
 
   async function answer(incoming, response) {
     const url = new URL(incoming.url, world.url);
-    if (url.pathname.startsWith(`${API_PATH}/`)) return serveRest(world, incoming, response, url);
+    if (url.pathname.startsWith(`${API_PATH}/`) || url.pathname === GRAPHQL_PATH)
+      return serveRest(world, incoming, response, url);
     if (!world.downloads.has(url.pathname)) return serveGit(world, incoming, response, url);
     response
       .writeHead(200, { 'content-type': 'text/plain' })

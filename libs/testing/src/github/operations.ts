@@ -1,5 +1,6 @@
 import { accountOperations, canSee } from './accounts.ts';
 import { checkOperations } from './checks.ts';
+import { graphQlOperations } from './graphql.ts';
 import { issueOperations } from './issues.ts';
 import { labelOperations } from './labels.ts';
 import { mergeOperations } from './merging.ts';
@@ -10,10 +11,11 @@ import { repoOperations } from './repos.ts';
 import { reviewOperations } from './reviews.ts';
 import { hookOperations } from './webhooks.ts';
 
-/** Handlers, by the operation's id in GitHub's OpenAPI description. */
+/** Handlers, by the operation's id in GitHub's OpenAPI description. Those of GraphQL have names of our own. */
 export const operations = {
   ...accountOperations,
   ...checkOperations,
+  ...graphQlOperations,
   ...hookOperations,
   ...issueOperations,
   ...labelOperations,

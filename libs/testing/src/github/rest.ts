@@ -2,6 +2,7 @@ import { createHash } from 'node:crypto';
 import { text as readText } from 'node:stream/consumers';
 import { authenticate } from './accounts.ts';
 import { faultReply } from './faults.ts';
+import { GRAPHQL_PATH, readGraphQl } from './graphql.ts';
 import { readRequest, replyFaults } from './openapi.ts';
 import { operations, perform } from './operations.ts';
 import { Refused } from './replies.ts';
@@ -33,6 +34,7 @@ function pageOf({ items, view, wrap }, url, { page = 1, per_page = 30 }) {
 function carryOut(world, caller, { operation, parameters }, url, body) {
   try {
     const result = perform(world, caller, operation.operationId, parameters, body);
+    if (url.pathname === GRAPHQL_PATH) return result;
     const reply = result.items ? pageOf(result, url, parameters) : result;
     const faults = replyFaults(
       operation,
@@ -47,14 +49,17 @@ function carryOut(world, caller, { operation, parameters }, url, body) {
   }
 }
 
-/** Answers one request to the REST API. It throws for one that is not valid, which fails the test. */
+/** Answers one request to the API. It throws for one that is not valid, which fails the test. */
 export async function serveRest(world, incoming, response, url) {
   const { method, headers } = incoming;
   // A caller that is killed while sending has made no request.
   const text = await readText(incoming).catch(() => undefined);
   if (text === undefined) return;
   const body = text ? JSON.parse(text) : undefined;
-  const request = readRequest(method, new URL(url.href.replace(API_PATH, '')), body);
+  const request =
+    url.pathname === GRAPHQL_PATH
+      ? readGraphQl(method, body)
+      : readRequest(method, new URL(url.href.replace(API_PATH, '')), body);
   const operation = request.operation?.operationId;
   if (headers['x-github-api-version'] !== API_VERSION)
     request.faults.push(`it is not pinned to ${API_VERSION}`);

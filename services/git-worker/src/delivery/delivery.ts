@@ -11,6 +11,8 @@ export type Destination = Pick<Change, 'repo' | 'target' | 'base'>;
 
 /** How changes reach a branch. The merge queue verifies between the two steps, and repeats either. */
 export interface Delivery {
+  /** Stops a landing that `advanceBranch` began, where one goes on without Bloom. */
+  recall?(change: Change, job: JobContext): Promise<void>;
   /** Builds what would land, in order, as commits in the host's repo. Lands nothing. */
   buildCandidate(to: Destination, changes: readonly Change[], job: JobContext): Promise<Candidate>;
   /** Lands exactly `to`, and only on a target that is still at `from`. */

@@ -14,7 +14,7 @@ import { deliveryFor } from './delivery.ts';
 
 export async function buildCandidate(
   host: Host,
-  { changes }: JobInput<'BuildCandidate'>,
+  { changes, recalled }: JobInput<'BuildCandidate'>,
   job: JobContext,
 ): Promise<Candidate> {
   const [first] = changes;
@@ -22,7 +22,10 @@ export async function buildCandidate(
   const heads = changes.flatMap(({ content }) => (content.kind === 'work' ? content.head : []));
   const repo = await upToDate(host, first.repo, heads);
   const here = changes.map((change) => ({ ...change, repo: { ...change.repo, path: repo.path } }));
-  const candidate = await deliveryFor(host, repo).buildCandidate({ ...first, repo }, here, job);
+  const delivery = deliveryFor(host, repo);
+  // First, so that the build shows for good whether the change has landed.
+  if (recalled) await delivery.recall?.({ ...first, repo }, job);
+  const candidate = await delivery.buildCandidate({ ...first, repo }, here, job);
 
   const { target: branch, base: target } = first;
   if (branch !== target) {

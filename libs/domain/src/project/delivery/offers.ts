@@ -17,6 +17,7 @@ export function offerWork(decision: ProjectDecision, task: Task): void {
   const { repo, branch, targets, base, checks, pulled } = sure(routeOf(state, task), 'route');
   const target = sure(targets[progress.landed.length], 'target');
   const pull = target === pulled ? sure(openPull(task), 'pull request') : undefined;
+  if (pull && state.paused) return;
   const head = pull?.head ?? progress.landed.at(-1) ?? work?.head;
   const content: ChangeContent = head
     ? { kind: 'work', head, branch: targets[progress.landed.length - 1] ?? branch }

@@ -41,7 +41,12 @@ export function noteReturned(
   const { task, target } = offered.change;
   decision.emit('ChangeReturned', returned);
   if (task === undefined) return noteDocumentReturned(decision, offered.change, returned);
-  if (offered.recalled) return;
+  if (offered.recalled) {
+    const { pull } = offered.change;
+    if (reason !== 'trouble' || pull === undefined) return;
+    const text = `${task} was stopped, but pull request #${pull} may still be in GitHub's merge queue. Look there, and remove it. ${evidence}`;
+    return notify(decision, 'warning', text);
+  }
   switch (reason) {
     case 'trouble':
       return giveUp(decision, task, `It could not be merged into ${code(target)}. ${evidence}`);

@@ -125,6 +125,62 @@ describe('a pull request', () => {
   });
 });
 
+describe("a pull request in GitHub's merge queue", () => {
+  /** Its job is stopped while it waits, as both a recall and a restart stop it. */
+  async function givenQueued() {
+    const project = await connectedProject();
+    const { run, remote, reports, offer, prepare } = project;
+    remote.addRuleset('main', { mergeQueue: true });
+    const { change } = await offer();
+    const move = await prepare(change);
+    async function join() {
+      const life = new AbortController();
+      const stopped = expect(run('AdvanceBranch', move, { signal: life.signal })).rejects.toThrow();
+      await vi.waitFor(() => expect(reports.pop().data.reason).toContain('merge queue'), 60_000);
+      life.abort();
+      await stopped;
+    }
+    await join();
+    return { ...project, change, move, join, recall: { changes: [change], recalled: true } };
+  }
+
+  it('is taken out by a recall, across a crash, and can join again', async () => {
+    const { remote, crashing, move, join, recall } = await givenQueued();
+    const { entries } = await crashing('graphql/dequeue', 'BuildCandidate', recall);
+    expect(entries).toMatchObject([{ outcome: 'built' }]);
+    remote.runMergeQueue();
+    expect(remote.head()).toBe(move.from);
+
+    await join();
+    remote.runMergeQueue();
+    expect(remote.git('show', 'main:task.txt')).toBe('task');
+  });
+
+  it('stays there when its job is only stopped, or it is built again', async () => {
+    const { remote, build, change } = await givenQueued();
+    await build(change);
+    remote.runMergeQueue();
+    expect(remote.git('show', 'main:task.txt')).toBe('task');
+  });
+
+  it('has landed if GitHub merges it just ahead of the recall', async () => {
+    const { run, github, remote, recall } = await givenQueued();
+    github.before('graphql/dequeue', () => remote.runMergeQueue());
+    const { entries } = await run('BuildCandidate', recall);
+    expect(entries).toMatchObject([{ outcome: 'landed', commit: remote.head() }]);
+  });
+
+  it('is not called withdrawn while GitHub refuses to take it out', async () => {
+    const { run, remote, recall } = await givenQueued();
+    remote.setRole('bloom', 'read');
+    await expect(run('BuildCandidate', recall)).rejects.toMatchObject({
+      name: 'NotYetError',
+      needsPerson: true,
+      message: expect.stringContaining('#2 out of its merge queue'),
+    });
+  });
+});
+
 describe('a document', () => {
   const prd = { kind: 'document', path: 'PRD.md', text: 'A shop.\n' };
 

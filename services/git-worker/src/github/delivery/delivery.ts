@@ -1,5 +1,5 @@
 import { aggregates, type Change } from '@bloom/contracts';
-import type { JobContext } from '@bloom/event-log';
+import { type JobContext, NotYetError } from '@bloom/event-log';
 import type { Delivery } from '../../delivery/delivery.ts';
 import { buildCandidate } from '../../delivery/plain-git/build-candidate.ts';
 import type { Host } from '../../host.ts';
@@ -14,6 +14,15 @@ export function gitHubDelivery(host: Host): Delivery {
     Upstream.open(host, repo, { aggregate: aggregates.project(project), signal });
 
   return {
+    async recall(change, job) {
+      const { pull } = change;
+      if (pull === undefined || (await (await open(change, job)).api.leaveQueue(pull))) return;
+      throw new NotYetError(
+        `GitHub will not let Bloom take pull request #${pull} out of its merge queue. Remove it there, or it will merge.`,
+        { needsPerson: true },
+      );
+    },
+
     async buildCandidate({ repo, target, base }, [change, ...others], job) {
       if (!change || others.length > 0) throw new Error('A batch for GitHub is one change');
       const upstream = await open(change, job);

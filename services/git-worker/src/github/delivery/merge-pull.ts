@@ -88,6 +88,8 @@ async function askToMerge(
   const exits = await api.countQueueExits(pull);
 
   for (const pause of pauses(UNDECIDED_MINUTES)) {
+    // A recall may have looked in the merge queue already.
+    job.signal.throwIfAborted();
     const answer = await api.merge(pull, request);
     if (answer.outcome === 'queued') {
       return { ...(await waitInQueue(api, { pull, head, exits }, job)), queued: true };

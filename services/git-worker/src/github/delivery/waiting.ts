@@ -45,8 +45,12 @@ export async function waitInQueue(
       };
     }
   }
+  // The task is about to be blocked, and a blocked task must not land.
+  const hasLeft = await api.leaveQueue(pull);
+  const { mergedCommit: commit } = await api.readPullRequest(pull);
+  if (commit) return { outcome: 'merged', commit, head };
   return {
     outcome: 'blocked',
-    reason: `It has been in GitHub's merge queue for ${QUEUE_HOURS} hours.`,
+    reason: `It waited in GitHub's merge queue for ${QUEUE_HOURS} hours, and ${hasLeft ? 'Bloom took it out' : 'is still there'}.`,
   };
 }
