@@ -106,6 +106,8 @@ export const workspaceJobs = {
       workspace: Workspace,
       repo: Repo,
       command: z.string(),
+      /** A person may write in the workspace while it runs. */
+      withPerson: z.literal(true).optional(),
       timeoutMinutes: z.number(),
     }),
     result: z.object({ passed: z.boolean(), output: z.string() }),
@@ -168,7 +170,7 @@ export const workspaceJobs = {
         }),
       ]),
       checks: Checks,
-      /** Paths that no commit holds. The result says which of them the checks make. */
+      /** The result says which of these paths the checks make, edit or delete. */
       lookFor: z.array(z.string()).optional(),
     }),
     result: Verification,

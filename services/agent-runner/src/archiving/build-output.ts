@@ -39,8 +39,10 @@ async function isProgram(path: string): Promise<boolean> {
   }
 }
 
+export const looksBuilt = (path: string) => OUTPUT.test(path);
+
 export const isBuildOutput = async (workspace: string, path: string, isFile: boolean) =>
-  OUTPUT.test(path) || (isFile && (await isProgram(join(workspace, path))));
+  looksBuilt(path) || (isFile && (await isProgram(join(workspace, path))));
 
 /** JavaScript that has a source map, or the TypeScript that it came from, as `lib/a.js` has `src/a.ts`. */
 export function isCompiled(workspace: string, path: string): boolean {

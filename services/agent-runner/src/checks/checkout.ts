@@ -1,4 +1,4 @@
-import { existsSync } from 'node:fs';
+import { lstatSync } from 'node:fs';
 import { join } from 'node:path';
 import { type JobInput, token, type Verification } from '@bloom/contracts';
 import { askHost, type JobContext } from '@bloom/event-log';
@@ -53,6 +53,14 @@ export async function runChecks(
   }
 }
 
+function changedAt(file: string): bigint | undefined {
+  try {
+    return lstatSync(file, { bigint: true }).ctimeNs;
+  } catch {
+    return undefined;
+  }
+}
+
 /** What the target's name is to mean in the checkout. */
 function targetOf(subject: Input['subject'], commit: string) {
   if (subject.kind === 'base') return { targets: [subject.branch, subject.base], base: commit };
@@ -94,7 +102,9 @@ function runInCheckout(
         timeoutMinutes,
         signal: place.signal,
       };
-      const made = () => lookFor?.filter((path) => existsSync(join(workspace.path, path)));
+      const before = lookFor?.map((path) => changedAt(join(workspace.path, path)));
+      const made = () =>
+        lookFor?.filter((path, at) => changedAt(join(workspace.path, path)) !== before?.[at]);
       transcript.notice(notice);
       for (const step of ['setup', 'verify'] as const) {
         const command = checks[step];

@@ -25,6 +25,7 @@ export interface Script {
     | 'person-arrives'
     | 'before-setup'
     | 'after-setup'
+    | 'not-setups'
     | 'inspect'
     | 'diff'
     | 'before-hooks'

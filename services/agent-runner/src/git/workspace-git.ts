@@ -88,8 +88,13 @@ export class WorkspaceGit {
     await this.#run('before-setup', []);
   }
 
-  async noteWhatSetupMade(): Promise<void> {
-    await this.#run('after-setup', []);
+  /** Gives the first 2,000 of those paths. */
+  async noteWhatSetupMade(): Promise<string[]> {
+    return (await this.#run('after-setup', []))('made');
+  }
+
+  async noteNotSetups(paths: string[]): Promise<void> {
+    await this.#run('not-setups', [], { input: Buffer.from(`${paths.join('\n')}\n`) });
   }
 
   /**

@@ -1,6 +1,6 @@
 import { makeRepo } from '@bloom/testing';
 import { describe, expect, it } from 'vitest';
-import { startRunner } from '../fixtures/runner.ts';
+import { appears, startRunner } from '../fixtures/runner.ts';
 
 describe('what setup made', () => {
   const files = { 'app.txt': 'one\n', '.npmrc': 'fund=false\n', 'old.txt': '' };
@@ -38,6 +38,21 @@ describe('what setup made', () => {
     const result = await workspace.turn('cat .npmrc; echo x > a.txt', { mergeIn });
     expect(result.summary).toBe('audit=false');
     expect(await workspace.handIn(result)).toEqual(['a.txt', 'uv.lock']);
+  });
+
+  it('does not take in what a person writes while it runs', async () => {
+    const runner = await startRunner({ files });
+    const workspace = await runner.cut();
+    // Only the workspace has this file, and so only there does `setup` wait.
+    workspace.write({ hold: '' });
+    const command = 'echo token >> .npmrc; touch made; while [ -e hold ]; do sleep 0.1; done';
+    const input = { ...workspace.site, task: 'export', timeoutMinutes: 5, withPerson: true };
+    const running = runner.job('RunSetup', { ...input, command });
+    await appears(workspace, 'made');
+    workspace.write({ 'app.txt': 'by hand', 'notes.md': 'mine' });
+    workspace.write({ hold: null });
+    await running;
+    expect(await workspace.handIn(await workspace.turn(null))).toEqual(['app.txt', 'notes.md']);
   });
 
   it('does not take in what was uncommitted before it ran', async () => {

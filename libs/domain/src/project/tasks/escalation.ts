@@ -1,4 +1,4 @@
-import type { EventData, Feedback } from '@bloom/contracts';
+import type { EventData, Feedback, ImportedWork } from '@bloom/contracts';
 import { code, count, oneLine, paragraphs, shorten, some } from '../../wording.ts';
 import { evidenceBlock } from '../bases/describe.ts';
 import { weighDesign } from '../decisions/proposing.ts';

@@ -52,7 +52,7 @@ export function workspaceOrder(state: ProjectState, id: string, type: JobType): 
     return {
       type,
       host,
-      input: { task, workspace, repo, command: repo.setup ?? '', timeoutMinutes },
+      input: { task, workspace, repo, command: repo.setup ?? '', timeoutMinutes, withPerson: true },
     };
   }
   if (type === 'ImportWork') {

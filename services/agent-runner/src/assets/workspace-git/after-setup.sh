@@ -4,7 +4,7 @@
 LOCKFILE='(^|/)(package-lock\.json|npm-shrinkwrap\.json|pnpm-lock\.yaml|bun\.lockb|go\.sum|Package\.resolved|packages\.lock\.json|\.terraform\.lock\.hcl|(yarn|bun|deno|uv|poetry|pdm|pixi|Pipfile|Cargo|Gemfile|composer|mix|pubspec|Podfile|flake)\.lock)$'
 before=.git/bloom-before-setup
 
-repair
+intact || rebuild
 lockfiles=$(paths ls-files --others --exclude-standard | grep -E "$LOCKFILE" || :)
 is_fresh=$([ -f $before ] || echo yes)
 printf '\n' >>$before
@@ -12,8 +12,10 @@ printf '%s\n' "$lockfiles" $BLOOM_COPIED | grep . | identify >>$before
 uncommitted_files | identify |
   awk 'NR == FNR { there[$0]; next } !($0 in there)' $before - >>$setup_record
 rm $before
+cut -d ' ' -f 2- $setup_record | head -n 2000 | sed 's/^/made /' >&4
 
 if [ -n "$lockfiles" ] && [ -n "$is_fresh" ] && [ "$(resolve HEAD)" = "$BLOOM_BASE" ]; then
+  repair
   git add -- $lockfiles
   git commit --quiet --message "$BLOOM_MESSAGE" -- $lockfiles
   git update-ref $given HEAD

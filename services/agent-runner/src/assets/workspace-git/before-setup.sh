@@ -1,5 +1,5 @@
-# Where an agent has been before `setup`: notes what is uncommitted already, and so not `setup`'s.
+# Where someone has been before `setup`: notes what is uncommitted already, and so not `setup`'s.
 . "${0%/*}/common.sh"
 
-repair
+intact || rebuild
 uncommitted_files | identify >.git/bloom-before-setup
