@@ -22,3 +22,25 @@ it('asks a host what is live, outside the log, and hears its failures', async ()
   await expect(ask('there', 'fake')).rejects.toThrow('none is there to answer Readiness');
   await host.stop();
 });
+
+it('waits for a slow answer, and not for one whose service has died', async () => {
+  const nats = await startNats();
+  const [log, first] = [await nats.connect(), await nats.connect()];
+  const held = [];
+  const handlers = { RuntimeCalls: () => new Promise((resolve) => held.push(resolve)) };
+  await serveHost(first, 'here', handlers);
+  const heard = log.nats.subscribe('host.here.RuntimeCalls');
+  const ask = () => askHost(log, 'here', 'RuntimeCalls', { project: 'shop01' }, 3_600_000);
+
+  const slow = ask();
+  // The request, and two questions after it.
+  await expect.poll(() => heard.getReceived(), { timeout: 60_000 }).toBeGreaterThan(2);
+  held.pop()([]);
+  expect(await slow).toEqual([]);
+
+  const lost = ask();
+  await expect.poll(() => held.length).toBe(1);
+  await first.nats.close();
+  await serveHost(await nats.connect(), 'here', handlers);
+  await expect(lost).rejects.toThrow('timeout');
+});

@@ -1,3 +1,5 @@
+import { randomUUID } from 'node:crypto';
+import { setTimeout as delay } from 'node:timers/promises';
 import {
   Failure,
   type HostInput,
@@ -9,7 +11,7 @@ import {
   RefusalError,
 } from '@bloom/contracts';
 import { originIn, traced } from '@bloom/telemetry';
-import { type Msg, RequestError } from '@nats-io/transport-node';
+import { headers, type Msg, RequestError, TimeoutError } from '@nats-io/transport-node';
 import { z } from 'zod';
 import type { EventLog } from './connection.ts';
 import { NotYetError } from './jobs/waiting.ts';
@@ -25,6 +27,12 @@ const Reply = z.union([
   z.object({ result: z.unknown() }),
 ]);
 
+/** A request's header with its id, and the header by which its sender asks whether it is still in hand. */
+const REQUEST_ID = 'Bloom-Request';
+const ASKING_AFTER = 'Bloom-Asking-After';
+const UNKNOWN = 'unknown';
+const ASK_AFTER_MS = 3000;
+
 export type HostHandlers = {
   [R in HostRequest]?: (input: HostInput<R>) => Promise<HostResult<R>>;
 };
@@ -35,7 +43,7 @@ export async function serveHost(
   host: string,
   handlers: HostHandlers,
 ): Promise<Running> {
-  const answering = new Set<Promise<unknown>>();
+  const answering = new Map<string, Promise<unknown>>();
 
   async function answer(request: HostRequest, message: Msg): Promise<z.infer<typeof Reply>> {
     const handle = handlers[request] as (input: unknown) => Promise<unknown>;
@@ -58,11 +66,15 @@ export async function serveHost(
         queue: 'hosts',
         callback(error, message) {
           if (error) return log.logger.error({ err: error, request }, 'Cannot take requests');
+          const earlier = message.headers?.get(ASKING_AFTER);
+          if (earlier) return void message.respond(answering.has(earlier) ? '' : UNKNOWN);
+
+          const id = message.headers?.get(REQUEST_ID) || randomUUID();
           const reply = answer(request, message)
             .then((value) => message.respond(dispatch(log, value)))
             .catch((err: unknown) => log.logger.warn({ err, request }, 'Could not answer'))
-            .finally(() => answering.delete(reply));
-          answering.add(reply);
+            .finally(() => answering.delete(id));
+          answering.set(id, reply);
         },
       }),
     ),
@@ -72,7 +84,7 @@ export async function serveHost(
   return {
     async stop() {
       for (const subscription of subscriptions) subscription.unsubscribe();
-      await Promise.all(answering);
+      await Promise.all(answering.values());
     },
   };
 }
@@ -88,19 +100,41 @@ export async function askHost<R extends HostRequest>(
   input: HostInput<R>,
   timeoutMs = 30_000,
 ): Promise<HostResult<R>> {
-  const message = await log.nats
-    .request(subjects.host(host, request), dispatch(log, input), {
-      headers: originHeaders(),
-      timeout: timeoutMs,
-    })
+  const [subject, id, carried] = [subjects.host(host, request), randomUUID(), originHeaders()];
+  carried.set(REQUEST_ID, id);
+  const asking = log.nats.request(subject, dispatch(log, input), { headers: carried, timeout: timeoutMs });
+  const over = new AbortController();
+  // Of several hosts, another than the one that has the request would say that it knows nothing.
+  const watching = host === ANY_HOST ? [] : [failOnceLost(log, { subject, id }, over.signal)];
+  const message = await Promise.race([asking, ...watching])
     .catch((cause: unknown) => {
-      if (!(cause instanceof RequestError && cause.isNoResponders())) throw cause;
+      if (!isUnheard(cause)) throw cause;
       const reason = `Waiting for the services of host ${host}: none is there to answer ${request}.`;
       throw new NotYetError(reason, { cause });
-    });
+    })
+    .finally(() => over.abort());
   const reply = Reply.parse(await collect(log, message));
   if ('refusal' in reply) throw new RefusalError(reply.refusal.code, reply.refusal.message);
   if ('error' in reply)
     throw reply.failure ? new JobFailure(reply.failure) : new Error(reply.error);
   return hostRequests[request].result.parse(reply.result) as HostResult<R>;
+}
+
+const isUnheard = (error: unknown) => error instanceof RequestError && error.isNoResponders();
+
+/** A request may rightly take minutes. If its service dies meanwhile, this ends the wait as a timeout. */
+async function failOnceLost(
+  log: EventLog,
+  { subject, id }: { subject: string; id: string },
+  signal: AbortSignal,
+): Promise<never> {
+  const asked = headers();
+  asked.set(ASKING_AFTER, id);
+  for (;;) {
+    await delay(ASK_AFTER_MS, undefined, { signal });
+    const isLost = await log.nats
+      .request(subject, '', { headers: asked, timeout: ASK_AFTER_MS })
+      .then((reply) => reply.string() === UNKNOWN, isUnheard);
+    if (isLost) throw new TimeoutError();
+  }
 }

@@ -20,10 +20,10 @@ export type Verdict = Pick<Verification, 'outcome' | 'output' | 'cause' | 'made'
 };
 
 /** What checks need of their job. `bloom doctor` runs them with no job. */
-export type CheckContext = Pick<JobContext, 'id' | 'aggregate' | 'signal' | 'setbacks' | 'logger'>;
+export type CheckContext = Pick<JobContext, 'id' | 'aggregate' | 'signal' | 'logger'>;
 
-/** Short at first, in case git-worker has died; longer on each retry, in case the repo is huge. */
-export const deadlineMs = (setbacks: number) => Math.min(30_000 * 3 ** setbacks, 20 * 60_000);
+/** For git-worker's work on a repo that may be huge. */
+export const GIT_WORK_MS = 20 * 60_000;
 
 /**
  * Runs `setup` and `verify` on a commit until they pass or the reruns are spent. Each run has a new
@@ -84,7 +84,7 @@ function runInCheckout(
         runner.env.BLOOM_HOST_ID,
         'CutCheckout',
         order,
-        deadlineMs(job.setbacks),
+        GIT_WORK_MS,
       );
       const secrets = new Secrets(runner);
       await secrets.addWorkspace(workspace, repo);

@@ -2,7 +2,7 @@ import type { HostResult, JobInput } from '@bloom/contracts';
 import { askHost } from '@bloom/event-log';
 import type { Runner } from '../runner.ts';
 import { unlessAborted } from '../waiting.ts';
-import { type CheckContext, deadlineMs } from './checkout.ts';
+import { type CheckContext, GIT_WORK_MS } from './checkout.ts';
 
 type Input = JobInput<'Verify'>;
 export type Restoration = HostResult<'RestoreTests'>;
@@ -16,7 +16,7 @@ export async function restoreTests(
   if (subject.kind !== 'commit' || !subject.withBaseTests || !subject.base) return;
   const { commit, base, onto } = subject;
   const asked = { repo, commit, base, verify, onto };
-  const asking = askHost(log, env.BLOOM_HOST_ID, 'RestoreTests', asked, deadlineMs(job.setbacks));
+  const asking = askHost(log, env.BLOOM_HOST_ID, 'RestoreTests', asked, GIT_WORK_MS);
   return unlessAborted(asking, job.signal);
 }
 

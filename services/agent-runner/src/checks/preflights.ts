@@ -73,7 +73,6 @@ export class Preflights {
       id,
       aggregate: aggregates.account(LOCAL_OWNER),
       signal,
-      setbacks: 2,
       logger: runner.logger,
     };
     return {
