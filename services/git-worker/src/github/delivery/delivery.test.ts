@@ -29,7 +29,9 @@ describe('a pull request', () => {
     expect(owner.git('log', '-1', '--format=%s%n%(trailers)')).toBe(
       'Land task (#2)\nBloom-Project: shop01\nBloom-Task: task\nBloom-Change: task',
     );
-    expect((await build(change)).entries).toEqual([{ outcome: 'landed', change: 'task', commit }]);
+    expect((await build(change)).entries).toEqual([
+      { outcome: 'landed', change: 'task', commit, fingerprints: [expect.any(String)] },
+    ]);
 
     const tidy = { repo, workspace: 'task', branches: ['bloom/task'], target: 'main' };
     expect(await run('TidyBranches', tidy)).toEqual({ deleted: [] });
