@@ -33,7 +33,13 @@ export type StagedWork = z.infer<typeof StagedWork>;
 /** What agent-runner asks git-worker, so that a turn follows its repo's rules. */
 export const ruleRequests = {
   ReadRules: {
-    input: z.object({ repo: Repo, workspace: Workspace, merging: z.array(MergeIn) }),
+    input: z.object({
+      repo: Repo,
+      workspace: Workspace,
+      merging: z.array(MergeIn),
+      /** Heads of the workspace that have landed. */
+      landed: z.array(CommitId).optional(),
+    }),
     result: z.object({
       /** The commits that `merging` comes to. What the repo no longer has is left out. */
       merges: z.array(z.object({ name: z.string(), commit: CommitId })),

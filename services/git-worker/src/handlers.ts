@@ -78,7 +78,10 @@ export function hostHandlers(host: Host): HostHandlers {
     ReadRules: async (input) => {
       const { repo, merging } = input;
       const commits = merging.map(({ revision }) => revision).filter(isCommit);
-      const here = merging.length > 0 ? upToDate(host, repo, commits) : onThisHost(host, repo);
+      const here =
+        merging.length > 0 || input.landed?.length
+          ? upToDate(host, repo, commits)
+          : onThisHost(host, repo);
       return readRules(host, { ...input, repo: await here });
     },
     StageWork: async (input) =>

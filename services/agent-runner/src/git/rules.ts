@@ -9,8 +9,12 @@ const ANSWER_MS = 30_000;
 export function readRules(
   { log, env }: Runner,
   { repo, workspace }: { repo: Repo; workspace: Workspace },
-  { merging = [], signal }: { merging?: MergeIn[]; signal: AbortSignal },
+  {
+    merging = [],
+    merged = [],
+    signal,
+  }: { merging?: MergeIn[]; merged?: string[]; signal: AbortSignal },
 ) {
-  const asked = { repo, workspace, merging };
+  const asked = { repo, workspace, merging, landed: merged.slice(-1) };
   return unlessAborted(askHost(log, env.BLOOM_HOST_ID, 'ReadRules', asked, ANSWER_MS), signal);
 }

@@ -24,7 +24,11 @@ export async function turnInWorkspace(
   const { runner, input, place, sandbox, memory, secrets, transcript } = context;
   const { brief } = input;
   const merging = input.agent ? input.mergeIn : [];
-  const rules = await readRules(runner, { repo, workspace }, { merging, signal: place.signal });
+  const rules = await readRules(
+    runner,
+    { repo, workspace },
+    { merging, merged: input.person?.merged, signal: place.signal },
+  );
   const { merges } = rules;
   const gitWith = (person: PersonAtWork | undefined) =>
     new WorkspaceGit(sandbox, place, workspace, secrets, {

@@ -1,6 +1,7 @@
 import { type Difference, differenceOf } from '@bloom/contracts';
 import { GitError, splitNul } from '@bloom/git';
-import { hasWhole, writeScratchCommit } from '../repository/commits.ts';
+import { asChildOf } from '../delivery/plain-git/merging.ts';
+import { hasWhole } from '../repository/commits.ts';
 import type { Repository } from '../repository/repository.ts';
 import { MERGING } from '../repository/squashes.ts';
 import { listChanges } from '../repository/trees.ts';
@@ -22,13 +23,7 @@ export async function differenceFrom(
   hide: (text: string) => string,
 ): Promise<Difference | undefined> {
   if (!(await hasWhole(repository, approved.base, approved.head))) return;
-  // `merge-tree` takes a base only from git 2.40, so each side is put in a child of that base.
-  const side = (commit: string) =>
-    writeScratchCommit(repository, {
-      tree: `${commit}^{tree}`,
-      parents: [approved.base],
-      message: commit,
-    });
+  const side = (commit: string) => asChildOf(repository, approved.base, commit);
   const sides = [await side(work.base), await side(approved.head)];
   const args = ['merge-tree', '--write-tree', '--no-messages', '-z', ...sides];
   const merged = await repository.try(args, MERGING);

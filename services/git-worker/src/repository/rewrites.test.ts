@@ -108,6 +108,17 @@ describe('after a commit was dropped', () => {
     expect(history()).not.toContain(dropped);
   });
 
+  it("a workspace's own landing that was taken off again stays out of its next", async () => {
+    const { owner, agent, ask, repo, offer, land, files } = await begin();
+    const first = await offer();
+    await land(first);
+    rewrites.drops(owner);
+    await ask.ReadRules({ repo, workspace: agent, merging: [], landed: [first.content.head] });
+    agent.commit({ 'b.txt': 'b\n' });
+    await land(await offer('c2'));
+    expect(files()).toEqual(['app.txt', 'b.txt', 'password.txt', 'wanted.txt']);
+  });
+
   it("tidying takes the task's branch and its record", async () => {
     const { owner, agent, offer, land, run, repo } = await begin();
     rewrites.drops(owner);

@@ -23,22 +23,26 @@ export async function asSuccessorOf(repository: Repository, earlier: string[], t
   });
 }
 
-/**
- * The record as it must be now that the target is at `tip`, or null where it is so already. A branch
- * that is given the work of `others` may hold whatever they have seen of the target.
- */
+/** What is learned of a target. */
+export interface Sighting {
+  tip: string;
+  /** Branches whose work this one is given. It may hold whatever they have seen of the target. */
+  others?: string[];
+  /** Commits of this branch that once landed on the target, and that it no longer holds. */
+  removed?: string[];
+}
+
+/** The record as it must be now, or null where it is so already. */
 export async function recordWith(
   repository: Repository,
   course: Course,
-  { tip, others = [] }: { tip: string; others?: string[] },
+  { tip, others = [], removed = [] }: Sighting,
 ) {
   const recordOf = (branch: string) =>
     repository.resolve(ownRefs.seenOfTarget({ ...course, branch }));
   const own = await recordOf(course.branch);
-  const earlier = await notHeldBy(repository, tip, [
-    own,
-    ...(await Promise.all(others.map(recordOf))),
-  ]);
+  const theirs = await Promise.all(others.map(recordOf));
+  const earlier = await notHeldBy(repository, tip, [own, ...theirs, ...removed]);
   if (earlier.length === 0) return own === tip ? null : tip;
   if (own && (await notHeldBy(repository, own, [tip, ...earlier])).length === 0) {
     const [one, other] = await Promise.all(

@@ -1,6 +1,7 @@
 import { type HostInput, type HostResult, isCommit, type MergeIn } from '@bloom/contracts';
 import type { Host } from '../host.ts';
 import { findBranch } from '../repository/branches.ts';
+import { hasWhole } from '../repository/commits.ts';
 import { ownRefs } from '../repository/own-refs.ts';
 import { Repository } from '../repository/repository.ts';
 import { droppedFrom } from '../repository/rewrites.ts';
@@ -42,15 +43,21 @@ export async function readRules(host: Host, input: Input): Promise<Rules> {
 async function findRewrite(
   host: Host,
   repository: Repository,
-  { repo, workspace: { branch }, merging }: Input,
+  { repo, workspace: { branch }, merging, landed = [] }: Input,
   { head, target }: { head: string; target: TargetHead | undefined },
 ) {
   if (!target) return;
   const [name, tip] = target;
   const course = { branch, target: name };
   const sources = merging.flatMap(({ revision, on }) => on ?? (isCommit(revision) ? [] : revision));
+  const removed = [];
+  // GitHub's own squashes cannot be seen through, so there landed work always looks removed.
+  for (const commit of repo.github ? [] : landed) {
+    if ((await hasWhole(repository, commit)) && !(await holdsWork(repository, tip, commit)))
+      removed.push(commit);
+  }
   const others = [...new Set(sources)].filter((other) => other !== name);
-  await noteTarget(host, repository, { repo, tip, others, ...course });
+  await noteTarget(host, repository, { repo, tip, others, removed, ...course });
   // By way of this work, the target may come to hold commits of those branches.
   for (const other of others) {
     const theirs = await findBranch(repository, repo, other);

@@ -23,7 +23,7 @@ export async function workspaceDiff(
 
   const visit = host.places.visit(workspace.id, late.signal, async (place) => {
     const { runner, secrets } = await accessTo(host, input);
-    const rules = await readRules(host, input, { signal: place.signal });
+    const rules = await readRules(host, input, { merged, signal: place.signal });
     const sandbox = await openSandbox(runner, place, { workspace, repo });
     const git = new WorkspaceGit(sandbox, place, workspace, secrets, {
       ...{ message: '', rules, author: input.author },

@@ -20,10 +20,11 @@ export async function mergeTrees(
   return result.exitCode === 0 ? { tree } : { conflicts };
 }
 
-/**
- * A revert is a merge of `commit`'s parent with `commit` as the base. `merge-tree` takes a base only
- * from git 2.40, so each side's tree is put in a throwaway child of `commit`.
- */
+/** `merge-tree` takes a base only from git 2.40, so each side's tree is put in a throwaway child of it. */
+export const asChildOf = (repository: Repository, base: string, side: string) =>
+  writeScratchCommit(repository, { tree: `${side}^{tree}`, parents: [base], message: side });
+
+/** A revert is a merge of `commit`'s parent with `commit` as the base. */
 export async function revertTree(
   repository: Repository,
   tip: string,
@@ -31,11 +32,6 @@ export async function revertTree(
 ): Promise<TreeResult> {
   const parent = await repository.resolve(`${commit}^1`);
   if (parent === null) return { conflicts: [] };
-  const side = (source: string) =>
-    writeScratchCommit(repository, {
-      tree: `${source}^{tree}`,
-      parents: [commit],
-      message: source,
-    });
+  const side = (source: string) => asChildOf(repository, commit, source);
   return mergeTrees(repository, await side(tip), await side(parent));
 }
