@@ -33,6 +33,8 @@ describe('The gate', { timeout }, () => {
       'main.js',
     ]);
     expect(plan.repo.git('log', '--all', '--format=%h', '-S', NPM_TOKEN)).toBe('');
+    const pasted = await bloom.run(['say', tasks.leaky.project, `Use ${NPM_TOKEN}`]);
+    expect(pasted.stderr).toContain('holds a key or a token');
     expect(tasks.leaky.notes).toMatchObject([{ text: 'STRIPE=[redacted]' }]);
   });
 

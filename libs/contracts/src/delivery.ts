@@ -49,6 +49,8 @@ export const LeftInWorkspace = z.object({
   ignored: z.array(z.string()).optional(),
   /** Edits inside submodules that are not committed there. */
   inSubmodules: z.array(z.string()).optional(),
+  /** Submodules in which a commit that was made here holds a known secret. */
+  leakingSubmodules: z.array(z.string()).optional(),
   /** Files of a merge that still have its conflict markers. */
   marked: z.array(z.string()).optional(),
 });

@@ -38,6 +38,10 @@ export function secretsIn(env: object): string[] {
 export const variablesIn = (text: string) =>
   parseEnv(text.replace(/^\uFEFF/, '').replace(/\r\n?/g, '\n')) as Record<string, string>;
 
+/** base64 spells three bytes at a time, so in a longer text only a secret's whole threes are sure. */
+const withinBase64 = (bytes: Buffer) =>
+  bytes.length < 12 ? [] : bytes.subarray(0, bytes.length - (bytes.length % 3)).toString('base64');
+
 /** As it stands, and as JSON, a URL or base64 would spell it. */
 export const spellingsOf = (secret: string) => [
   ...new Set([
@@ -45,6 +49,7 @@ export const spellingsOf = (secret: string) => [
     JSON.stringify(secret).slice(1, -1),
     encodeURIComponent(Buffer.from(secret).toString()),
     Buffer.from(secret).toString('base64').replace(/=+$/, ''),
+    ...[0, 1, 2].flatMap((skipped) => withinBase64(Buffer.from(secret).subarray(skipped))),
   ]),
 ];
 

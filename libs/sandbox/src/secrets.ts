@@ -47,6 +47,9 @@ export class Secrets {
       .map(spellingsOf);
   }
 
+  /** Whether the text holds one of those. */
+  isIn = (text: string) => this.unmistakable.flat().some((secret) => text.includes(secret));
+
   add(secrets: readonly (string | undefined)[]): void {
     for (const secret of secrets) this.#secrets.add(secret);
     this.#redact = undefined;

@@ -60,7 +60,8 @@ export async function publicServer(
     const handle = handlers[name] as (write: Write<unknown>) => Promise<unknown>;
     const caller = callerOf(request);
     const params = request.params as RouteParams;
-    if (caller.kind === 'person') refusePastedSecrets(request.body);
+    if (caller.kind === 'person')
+      await refusePastedSecrets(context, { account: caller.id, project: params.id }, request.body);
     const key = await keyFor(log, caller, name, request);
     const body =
       caller.kind === 'agent' ? await withoutSecrets(context, caller, request.body) : request.body;

@@ -32,7 +32,7 @@ export async function ownRepo(
   if (isWithin(homedir(), checkout.top)) return;
   const listed = await entryOf(checkout, config);
   if (listed) return listed;
-  if (config.root !== null && isWithin(config.root, checkout.top)) return;
+  if (config.listsRepos && config.root !== null && isWithin(config.root, checkout.top)) return;
   return repoAt(checkout.repo, config.repos);
 }
 

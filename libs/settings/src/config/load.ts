@@ -37,6 +37,8 @@ export interface Config {
   provider?: Provider;
   model?: string;
   repos: ConfiguredRepo[];
+  /** False where the file has no `repos` at all, and so is only some folder's own settings. */
+  listsRepos: boolean;
   gitProtocol: GitProtocol;
   /** By the key that a file would use: `max_agents`, `agents.opencode`, `repos.backend`. */
   origins: Record<string, Origin>;
@@ -110,6 +112,7 @@ export function loadConfig({ cwd, env, systemTimezone = true }: Where): Config {
     provider: origins.provider?.value as Provider | undefined,
     model: origins.model?.value as string | undefined,
     repos,
+    listsRepos: shared?.values.repos !== undefined,
     gitProtocol,
     origins,
     stated: { own: choicesIn(own), root: choicesIn(ofRoot), variables: choicesIn(variables) },

@@ -116,6 +116,9 @@ export class WorkspaceGit {
     const has = (fact: string) => facts(fact).length > 0;
 
     const { branch } = this.workspace;
+    const leaking = facts('module').filter((_, at) =>
+      this.secrets.isIn(facts(`written${at}`).join('\n')),
+    );
     const notices = [
       has('rebuilt') && 'The git directory was damaged. Bloom made a new one from the files.',
       has('strayed') && `Commits made away from ${branch} were brought onto it.`,
@@ -130,6 +133,7 @@ export class WorkspaceGit {
         ...{
           ignored: named('ignored'),
           inSubmodules: named('submodule'),
+          leakingSubmodules: leaking.length > 0 ? leaking : undefined,
           marked: named('marked'),
         },
       },

@@ -87,10 +87,15 @@ describe('what a turn reports beside its commits', () => {
     const library = makeRepo({ 'lib.txt': 'shared\n', 'version.txt': '' });
     checkout.git('-c', 'protocol.file.allow=always', 'submodule', 'add', library.path, 'lib');
     checkout.git('commit', '-qm', 'Add the library');
-    const workspace = await (await startRunner({ checkout })).cut();
+    const NPM_TOKEN = 'made-up-0123456789-for-a-test';
+    const workspace = await (await startRunner({ checkout, env: { NPM_TOKEN } })).cut();
     await workspace.setup('echo 1 > lib/version.txt');
     const { work } = await workspace.turn('echo more | tee lib/lib.txt lib/new.c lib/new.o');
     expect(work.inSubmodules).toEqual(['lib/lib.txt', 'lib/new.c']);
+
+    const commit = (text) => workspace.turn(`cd lib; echo ${text} > lib.txt; git commit -qam Mend`);
+    expect((await commit('plain')).work.leakingSubmodules).toBeUndefined();
+    expect((await commit(NPM_TOKEN)).work.leakingSubmodules).toEqual(['lib']);
   });
 
   it('commits no link that stands for a folder of dependencies', async () => {

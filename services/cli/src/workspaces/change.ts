@@ -22,7 +22,11 @@ export async function merge(
     return print(opened.view, `${name} is on its way to ${target}, as the task ${id}. ${follow}`);
   }
 
-  const stuck = async () => (await client.call('getProject', path)).needsPerson;
+  const readQuestion = async () =>
+    (await client.all('listQuestions', path)).find((open) => open.task === id);
+  // The project needs nobody while any of its other work goes on.
+  const stuck = async () =>
+    Boolean(await readQuestion()) || (await client.call('getProject', path)).needsPerson;
   const atRest = async () => ['done', 'cancelled', 'blocked'].includes((await readTask()).status);
   await opened.until(async () => (await atRest()) || stuck());
   const task = await readTask();
@@ -32,7 +36,7 @@ export async function merge(
       task.commit && `${name} is merged into ${target}, as ${task.commit.slice(0, 12)}.`;
     return print(view, landed ?? `${name} has nothing that ${target} lacks.`);
   }
-  const question = (await client.all('listQuestions', path)).find((open) => open.task === id);
+  const question = await readQuestion();
   const asked =
     question && `${question.text}\n\n\`bloom answer ${question.id} "…"\` lets it go on.`;
   print(view, asked ?? standing(task));

@@ -30,16 +30,17 @@ export async function findObstacle(checkout: Repository, move: Move): Promise<st
   if (existsSync(lock)) return `Another git is at work in ${path}. If none is, delete ${lock}.`;
 
   const changes = await listChanges(checkout, [move.from, move.to]);
-  const inTheWay = await findEdits(checkout, move, changes);
-  if (inTheWay.length > 0) {
-    return `Merging would overwrite uncommitted work in ${path}: ${someOf(inTheWay)}. Commit, stash or move it.`;
-  }
+  // First, since without its filter such a file may look edited when it is not.
   const filtered = await findFiltered(checkout, move, changes);
   if (filtered.length > 0) {
     return (
       `Checking out ${someOf(filtered)} takes a git filter, and Bloom runs none. ` +
       `Run \`git merge --ff-only ${move.to}\` in ${path}, or switch it to another branch.`
     );
+  }
+  const inTheWay = await findEdits(checkout, move, changes);
+  if (inTheWay.length > 0) {
+    return `Merging would overwrite uncommitted work in ${path}: ${someOf(inTheWay)}. Commit, stash or move it.`;
   }
   return null;
 }

@@ -4,7 +4,7 @@ import { someOf } from '../failures.ts';
 import { filtersOf } from '../repository/attributes.ts';
 import { isTrue } from '../repository/config.ts';
 import { ownRefs } from '../repository/own-refs.ts';
-import { listTree, sizesOf, type TreeChange } from '../repository/trees.ts';
+import { listChanges, listTree, sizesOf, type TreeChange } from '../repository/trees.ts';
 import { type Finding, pathsOf, type Work, writtenIn } from './rule.ts';
 
 /** These count in a clone that is still locked, too, whose config does not know them. */
@@ -12,6 +12,9 @@ const ENCRYPTS = /crypt|sops|secret|vault|strongbox|^(git-)?age$/i;
 
 /** The most that git-lfs takes for a pointer. */
 const LARGEST_POINTER_BYTES = 1024;
+
+const isNeeded = ({ repository }: Work, filter: string) =>
+  ENCRYPTS.test(filter) || isTrue(repository.config.get(`filter.${filter}.required`));
 
 const isFile = ({ mode }: TreeChange) => mode.startsWith('100');
 
@@ -24,7 +27,7 @@ export async function findUnfiltered(work: Work): Promise<Finding | null> {
       text:
         `${someOf(pathsOf(others))} must go through the git filter ${filters}, which Bloom does not ` +
         'run, and would land as plain text. Make that edit in your own checkout and commit it; ' +
-        'then have the agent take its own out, with "retry: undo your edit of that file".',
+        'then answer "retry: take that file exactly as the target branch has it".',
       needsPerson: true,
     };
   }
@@ -46,12 +49,12 @@ async function filesUnderFilters(work: Work) {
   const { repository, workspace, tip, head } = work;
   const paths = pathsOf(work.written.filter(isFile));
   if (!workspace || paths.length === 0) return [];
-  const isNeeded = (filter: string) =>
-    ENCRYPTS.test(filter) || isTrue(repository.config.get(`filter.${filter}.required`));
   const named = await Promise.all(
     [tip, head].map((commit) => filtersOf(repository, commit, paths)),
   );
-  const filters = new Map(named.flatMap((each) => [...each]).filter(([, name]) => isNeeded(name)));
+  const filters = new Map(
+    named.flatMap((each) => [...each]).filter(([, name]) => isNeeded(work, name)),
+  );
   if (filters.size === 0) return [];
 
   const filtered = await filteredBlobs(work);
@@ -85,4 +88,28 @@ export function findLfsSettings({ workspace, written, allowed }: Work): Finding 
   if (!workspace || allowed.includes(file) || !pathsOf(written).includes(file)) return null;
   const text = `The work edits ${file}, which says where LFS files and your credentials are sent.`;
   return { text, needsPerson: true, excusable: [file], mayShow: true };
+}
+
+/** An agent cannot read such a file, so it cannot know what deleting it loses. */
+export async function findFilteredDeletions(work: Work): Promise<Finding | null> {
+  const { repository, workspace, base, head, allowed } = work;
+  if (!workspace || base === null) return null;
+  const deleted = pathsOf(await listChanges(repository, ['--diff-filter=D', base, head]));
+  if (deleted.length === 0) return null;
+  const filters = await filtersOf(repository, base, deleted);
+  const needed = deleted.filter(
+    (path) =>
+      filters.get(path) !== 'lfs' &&
+      isNeeded(work, filters.get(path) ?? '') &&
+      !allowed.includes(path),
+  );
+  if (needed.length === 0) return null;
+  const kept = new Set((await listTree(repository, head)).map(({ id }) => id));
+  const before = await listTree(repository, base);
+  const lost = before
+    .filter(({ id, path }) => needed.includes(path) && !kept.has(id))
+    .map(({ path }) => path);
+  if (lost.length === 0) return null;
+  const text = `The work deletes ${someOf(lost)}, which is under a git filter. Put it back as the target has it, unless the task is to delete it.`;
+  return { text, excusable: lost, mayShow: true };
 }

@@ -1,4 +1,4 @@
-import { makeRepo } from '@bloom/testing';
+import { describeWith, makeRepo } from '@bloom/testing';
 import { describe, expect, it, vi } from 'vitest';
 import { makeProject } from '../fixtures/worker.ts';
 
@@ -32,6 +32,10 @@ describe('a known secret', () => {
 
   it.each([
     ['in base64', (agent) => agent.commit({ 'a.yaml': `key: ${btoa(TOKEN)}` })],
+    ...['u:', 'us:', 'usr:'].map((user) => [
+      `in base64 after ${user}`,
+      (agent) => agent.commit({ 'a.txt': `Basic ${btoa(`${user}${TOKEN}\n`)}` }),
+    ]),
     ['in a binary file', (agent) => agent.commit({ 'a.db': `\0\0${TOKEN}\0` })],
     ['in a name', (agent) => agent.commit({ [`${TOKEN}.log`]: '' })],
     ['in a message', (agent) => agent.git('commit', '--allow-empty', '-qm', `Use ${TOKEN}`)],
@@ -93,6 +97,12 @@ describe('a path under a required filter', () => {
     expect(imported.excusable).toBeUndefined();
     expect(blob(imported.diff)).not.toContain('+p');
     expect(owner.git('branch', '--list', agent.branch)).toBe('');
+  });
+
+  it('is deleted only if a person says so', async () => {
+    const { agent, handIn } = await given();
+    agent.commit({ 'secrets/a.yaml': null });
+    expect((await handIn(agent)).excusable).toEqual(['secrets/a.yaml']);
   });
 
   it("may move, and may come from a person's branch", async () => {
@@ -204,4 +214,34 @@ it('asks before .lfsconfig names another server', async () => {
   const agent = await cut();
   agent.commit({ '.lfsconfig': '[lfs]\nurl = https://lfs.example\n' });
   expect(await handIn(agent)).toMatchObject({ needsPerson: true, excusable: ['.lfsconfig'] });
+});
+
+describeWith('git-lfs', 'a file in LFS', () => {
+  it('is searched for secrets too', async () => {
+    const { owner, cut, handIn } = makeProject();
+    vi.stubEnv('NPM_TOKEN', TOKEN);
+    owner.git('lfs', 'install', '--local');
+    owner.commit({ '.gitattributes': '*.dat filter=lfs -text\n' });
+    const agent = await cut();
+    agent.commit({ 'plain.dat': 'nothing' });
+    expect((await handIn(agent)).unsafe).toBeNull();
+    agent.commit({ 'fixture.dat': `t=${TOKEN}` });
+    expect(agent.git('show', 'HEAD:fixture.dat')).toContain('oid sha256:');
+    expect((await handIn(agent)).unsafe).toMatch(/holds a secret.* in fixture\.dat\./);
+  });
+});
+
+it('refuses a resolution that keeps lines which the owner dropped', async () => {
+  const { owner, cut, handIn } = makeProject();
+  owner.commit({ 'creds.txt': 'pw=hunter2\n' });
+  const agent = await cut();
+  agent.commit({ 'creds.txt': 'pw=hunter2\nuser=shop-bot\n' });
+  owner.git('reset', '--quiet', '--hard', 'HEAD~');
+  expect((await handIn(agent)).unsafe).toBeNull();
+
+  agent.git('reset', '--quiet', '--soft', 'HEAD~2');
+  agent.git('commit', '--quiet', '-m', 'Keep both');
+  expect((await handIn(agent)).excusable).toEqual(['creds.txt']);
+  agent.commit({ 'creds.txt': 'user=shop-bot\n' });
+  expect((await handIn(agent)).unsafe).toBeNull();
 });

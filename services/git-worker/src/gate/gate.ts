@@ -6,7 +6,8 @@ import type { Host } from '../host.ts';
 import { readDiff, TOO_LARGE } from '../importing/diff.ts';
 import { ownersCheckout } from '../repository/checkouts.ts';
 import { findDependencies, findLargeFiles } from './bulk.ts';
-import { findLfsSettings, findUnfiltered } from './filters.ts';
+import { findFilteredDeletions, findLfsSettings, findUnfiltered } from './filters.ts';
+import { findRemovedLines } from './removed.ts';
 import { type Finding, type Rule, type Work, writtenIn } from './rule.ts';
 import { findSecrets } from './secrets.ts';
 import { findSubmoduleEdits, findUnreachablePins } from './submodules.ts';
@@ -26,7 +27,9 @@ const RULES: Rule[] = [
   findNoSharedHistory,
   findSecrets,
   findUnfiltered,
+  findFilteredDeletions,
   findLfsSettings,
+  findRemovedLines,
   findMarkers,
   findDependencies,
   findLargeFiles,

@@ -8,6 +8,7 @@ export interface Work {
   repository: Repository;
   repo: Repo;
   branch: string;
+  target: string;
   /** The target's head. What it holds already is not this work's doing. */
   tip: string;
   /** Where the work parted from the target. Null if it never did. */

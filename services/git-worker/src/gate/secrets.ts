@@ -1,18 +1,25 @@
 import { statSync } from 'node:fs';
-import { join } from 'node:path';
-import { splitNul } from '@bloom/git';
+import { basename, dirname, join } from 'node:path';
+import { GitError, splitNul, tryGit } from '@bloom/git';
 import { someOf } from '../failures.ts';
+import { lfsContentOf } from '../lfs/objects.ts';
 import { ownersCheckout } from '../repository/checkouts.ts';
 import type { Repository } from '../repository/repository.ts';
 import { listTree, SUBMODULE, type TreeChange } from '../repository/trees.ts';
 import { type Finding, pathsOf, type Work } from './rule.ts';
 
 const BLOBS_AT_ONCE = 1000;
+const LFS_POINTER = 'version https://git-lfs.github.com/spec/v1';
 
 /** Looks in every new commit for a known secret, or a copied `.env` file under any name. */
 export async function findSecrets(work: Work): Promise<Finding | null> {
   const files = work.written.filter(({ mode }) => mode !== SUBMODULE);
   const places = [...pathsOf(await findCopies(work, files)), ...(await findPastes(work, files))];
+  places.push(
+    ...(work.workspace?.leakingSubmodules ?? []).map(
+      (path) => `the submodule ${path}, whose commits you must make again`,
+    ),
+  );
   if (places.length === 0) return null;
   return {
     text:
@@ -46,8 +53,15 @@ async function findPastes({ repository, tip, commits, secrets }: Work, files: Tr
     input,
   });
 
+  const inLfs = new Map<string, string>();
+  for (const blob of await search(repository, [LFS_POINTER], blobs)) {
+    const file = await lfsContentOf(repository, blob);
+    if (file) inLfs.set(blob, file);
+  }
+
   async function placesOf(values: string[]): Promise<string[]> {
     const holders = new Set(await search(repository, values, blobs));
+    for (const [blob, file] of inLfs) if (await fileHolds(file, values)) holders.add(blob);
     const holdsOne = (text: string) => values.some((value) => text.includes(value));
     const found = files.filter(({ id, path }) => holders.has(id) || holdsOne(path));
     return [...pathsOf(found), ...(holdsOne(messages) ? ['its message'] : [])];
@@ -72,4 +86,12 @@ async function search(repository: Repository, values: string[], objects: string[
     );
   }
   return found.flat();
+}
+
+async function fileHolds(file: string, values: string[]): Promise<boolean> {
+  if (values.length === 0) return false;
+  const args = ['grep', '--no-index', '-q', '-F', '-f', '-', '--', basename(file)];
+  const result = await tryGit(dirname(file), args, { input: values.join('\n') });
+  if (result.exitCode > 1) throw new GitError(args, result);
+  return result.exitCode === 0;
 }

@@ -24,7 +24,8 @@ export async function findUnreachablePins(work: Work): Promise<Finding | null> {
   const { repository, repo, base, head, written, allowed } = work;
   const touches = ({ mode, path }: { mode: string; path: string }) =>
     mode === SUBMODULE || path === '.gitmodules';
-  if (base === null || !written.some(touches)) return null;
+  // Nobody must be asked to push a commit that holds a secret.
+  if (base === null || work.workspace?.leakingSubmodules || !written.some(touches)) return null;
 
   const authority = authorityOf(repository, repo);
   const read = async (blob: Promise<string | null>) => readSubmodules(authority, await blob);

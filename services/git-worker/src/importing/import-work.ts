@@ -51,7 +51,7 @@ export async function importWork(
   const fork = await forkOf(repository, onto, head);
   const base = fork ?? onto;
   const { diff, verdict, hide } = await passGate(host, job, {
-    ...{ repository, repo, branch, tip, onto, base: fork, head, copied },
+    ...{ repository, repo, ...course, tip, onto, base: fork, head, copied },
     workspace: work,
     allowed: input.allowed ?? [],
   });

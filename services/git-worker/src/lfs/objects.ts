@@ -96,3 +96,11 @@ async function copyObject(source: string, destination: string): Promise<void> {
   await pipeline(createReadStream(draft), hash);
   await (hash.digest('hex') === basename(destination) ? rename(draft, destination) : rm(draft));
 }
+
+/** The file that holds the content of a blob, if that is an LFS pointer whose content is stored. */
+export async function lfsContentOf(repository: Repository, blob: string): Promise<string | null> {
+  const pointer = await repository.git(['cat-file', 'blob', blob]);
+  const [, oid] = /^oid sha256:([0-9a-f]{64})$/m.exec(pointer) ?? [];
+  const file = oid && objectIn(storeOf(repository), oid);
+  return file && entryAt(file)?.isFile() ? file : null;
+}

@@ -10,8 +10,9 @@ import {
 import { aggregates } from '@bloom/contracts';
 import { inTurns } from '@bloom/event-log';
 import { LRUCache } from 'lru-cache';
+import type { Secrets } from '@bloom/sandbox';
 import { z } from 'zod';
-import { withoutPastedSecrets } from '../writes/pasted-secrets.ts';
+import { knownSecrets, withoutPastedSecrets } from '../writes/pasted-secrets.ts';
 import type { Desk } from './errand.ts';
 
 const ACTS_A_MINUTE = { known: 120, stranger: 5 };
@@ -20,9 +21,9 @@ export const Stored = Incoming.extend({ channel: z.string(), hadSecret: z.boolea
 export type Stored = z.infer<typeof Stored>;
 
 /** Not even the mailbox is to hold one. */
-function withoutSecrets({ act }: Incoming): Pick<Stored, 'act' | 'hadSecret'> {
+function withoutSecrets({ act }: Incoming, known: Secrets): Pick<Stored, 'act' | 'hadSecret'> {
   if (act.kind !== 'text') return { act };
-  const text = withoutPastedSecrets(act.text);
+  const text = withoutPastedSecrets(act.text, known);
   return { act: { ...act, text }, hadSecret: text !== act.text };
 }
 
@@ -37,7 +38,11 @@ export function receiver(desk: Desk, channel: OpenChannel, mailbox: Mailbox<Stor
   async function receive(incoming: Incoming): Promise<string | undefined> {
     const { id, act, user, isPrivate } = incoming;
     const address = { channel: channel.name, id: incoming.chat };
-    const stored = () => ({ ...incoming, ...withoutSecrets(incoming), channel: channel.name });
+    const stored = () => ({
+      ...incoming,
+      ...withoutSecrets(incoming, knownSecrets(desk)),
+      channel: channel.name,
+    });
     const store = () => mailbox.put(aggregates.chat(address), id, stored());
     /** A private chat is told once in each period, however much is sent. */
     async function turnAway(text: string, periodMs: number): Promise<string | undefined> {

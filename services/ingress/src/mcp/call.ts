@@ -48,7 +48,8 @@ export async function write<N extends WriteName>(
 ): Promise<RouteResponse<N>> {
   const route: Route = routes[name];
   if (params.id !== undefined) await checkRole(call, call.caller, params.id, route.role ?? 'owner');
-  if (call.caller.kind === 'person') refusePastedSecrets(body);
+  if (call.caller.kind === 'person')
+    await refusePastedSecrets(call, { account: call.caller.id, project: params.id }, body);
   const parsed = route.body?.parse(await cleaned(call, body as object));
   const handle = handlers[name] as (write: Write<unknown>) => Promise<RouteResponse<N>>;
   return handle(asWrite(call, params, parsed, key));

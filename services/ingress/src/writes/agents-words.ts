@@ -3,10 +3,9 @@ import { JobFailure } from '@bloom/contracts';
 import { courseOf, findWorkspace, seatOf } from '@bloom/domain';
 import type { ServiceContext } from '@bloom/event-log';
 import { HttpProblem } from '@bloom/http';
-import { type Host, Secrets, surveyHost } from '@bloom/sandbox';
+import type { Secrets } from '@bloom/sandbox';
 import { projectNow } from '../panes/sites.ts';
-
-let host: Host | undefined;
+import { knownSecrets } from './pasted-secrets.ts';
 
 /** The fields in which an agent writes freely. The others name things, and must stay as they are. */
 const PROSE = new Set(['text', 'summary', 'reason', 'choices', 'agent', 'name', 'title', 'url']);
@@ -16,7 +15,7 @@ async function secretsOf(context: ServiceContext, { project, job }: AgentGrant):
     credentialsOf(context, project),
     projectNow(context.log, project),
   ]);
-  const secrets = new Secrets({ env: context.env, host: (host ??= surveyHost()), variables });
+  const secrets = knownSecrets(context, variables);
   const workspace = findWorkspace(state, seatOf(state, job).workspace ?? '');
   const repo = workspace && courseOf(state, workspace)?.repo;
   if (workspace?.place && repo) await secrets.addWorkspace(workspace.place, repo);

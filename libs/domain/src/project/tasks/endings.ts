@@ -1,4 +1,4 @@
-import type { EventData } from '@bloom/contracts';
+import { type EventData, HANDS_ON } from '@bloom/contracts';
 import { cancelJob, forgive, jobFor } from '../../jobs.ts';
 import { oneLine } from '../../wording.ts';
 import { notify } from '../conversation/notices.ts';
@@ -35,6 +35,12 @@ export function resetTask(decision: ProjectDecision, task: string): void {
 export function cancelTask(decision: ProjectDecision, task: string): void {
   interrupt(decision, task);
   decision.emit('TaskCancelled', { task });
+  const { spec, feedback, workspace } = taskOf(decision.state, task);
+  if (spec.kind !== HANDS_ON || !workspace || !feedback.some(({ reason }) => reason === 'conflict'))
+    return;
+  // Undoing it here would also undo whatever the person has resolved or edited since.
+  const text = `${workspace.branch} is as it was. If its files still hold the merge that conflicted, finish that, or run \`git merge --abort\` in ${workspace.path}.`;
+  notify(decision, 'warning', text);
 }
 
 export function finishTask(

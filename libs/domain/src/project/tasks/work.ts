@@ -172,12 +172,11 @@ export function loseWorkspace(task: Task): void {
 function sendBack(task: Task, sent: EventData<'WorkSentBack'>): void {
   const { feedback, spends, mergeIn, timedOut } = sent;
   // Work that only met a moved or broken base, a comment or a flaky check may come back as it was.
-  // So may work whose agent stands by its files.
+  // So may work that the gate judges again.
   const mayStand =
     mergeIn !== undefined ||
     timedOut === true ||
-    ['comments', 'checks_failed', 'ignored_files'].includes(feedback.reason) ||
-    (feedback.reason === 'unsafe_commit' && task.work?.excusable !== undefined);
+    ['comments', 'checks_failed', 'ignored_files', 'unsafe_commit'].includes(feedback.reason);
   if (feedback.reason === 'unsafe_commit') task.gate.sentBack = task.work?.excusable ?? [];
   if (feedback.reason === 'ignored_files') task.gate.toldOfIgnored = true;
   if (task.progress.handedIn) task.refusedHead = mayStand ? undefined : task.work?.head;

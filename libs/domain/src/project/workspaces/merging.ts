@@ -169,7 +169,7 @@ export function describeRework(state: ProjectState, task: Task): string | undefi
   if (!approvedDiff || byHand || progress.handedIn || !cause || phase !== 'active') return;
   const name = findWorkspace(state, task.workspace?.id)?.name ?? task.spec.title;
   const why = CAUSES[cause.reason] ?? shorten(oneLine(cause.text), 200).replace(/\.$/, '');
-  return `${agent} is reworking ${name}: ${why}. You are asked before any edit of that lands.`;
+  return `${agent ?? task.spec.agent ?? 'An agent'} is reworking ${name}: ${why}. You are asked before any edit of that lands.`;
 }
 
 /** Before a turn of rework. One that only goes on after a permission or an answer is no news. */

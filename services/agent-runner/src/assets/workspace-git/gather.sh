@@ -54,10 +54,9 @@ follow_targets
 
 head=$(git rev-parse --verify HEAD)
 report head "$head"
-for file in $(submodule_edits | head -n 200); do report submodule "$file"; done
-for file in $(ignored_source | head -n 200); do report ignored "$file"; done
 if changed; then report changed yes; fi
 if ! repo_has "$head"; then
   git bundle create --quiet - "$branch" "^$BLOOM_BASE" >&3
   report bundled yes
 fi
+report_left_out

@@ -66,7 +66,7 @@ report_stashes() {
   done
 }
 
-# Takes its name and its git directory. A commit there is safe if it was fetched, or pushed.
+# Takes its name, its git directory and a commit that is safe. So is any that was fetched, or pushed.
 inspect_submodule_history() (
   export GIT_DIR="$2"
   GIT_DIR=$(git rev-parse --absolute-git-dir)
@@ -75,6 +75,7 @@ inspect_submodule_history() (
   {
     printf '%s\n' "$own"
     git for-each-ref --format='^%(objectname)' refs/remotes
+    [ -z "${3:-}" ] || resolve "$3^{commit}" | label ^
     cat "$GIT_DIR/shallow" "$GIT_DIR/FETCH_HEAD" 2>/dev/null | cut -f 1 | label ^
   } | report_commits "$1: "
   report_stashes "$1: "
@@ -146,7 +147,9 @@ inspect_files() (
 
   for module in $(paths ls-files --stage | sed -n 's/^160000 [0-9a-f]* ..//p' | sort -u); do
     if [ -e "./$module/.git" ]; then
-      inspect_submodule_history "$prefix$module" "$PWD/$module/.git"
+      # The gate has seen to it that a done task's pins can be fetched.
+      pin=$([ -z "$BLOOM_TIDYING" ] || resolve "HEAD:$module")
+      inspect_submodule_history "$prefix$module" "$PWD/$module/.git" "$pin"
       inspect_files "$prefix$module/"
     elif [ -d "./$module" ]; then
       files_in "$module" | label "untracked $prefix" >>"$scratch/files"

@@ -100,10 +100,13 @@ ignored_source() {
   done
 }
 
+submodules() {
+  [ ! -f .gitmodules ] || git_in . submodule --quiet foreach --recursive 'printf "%s\n" "$displaypath"'
+}
+
 # Runs git in each submodule, and prints the paths that it lists as they are from the top.
 in_submodules() {
-  [ -f .gitmodules ] || return 0
-  for module in $(git_in . submodule --quiet foreach --recursive 'printf "%s\n" "$displaypath"'); do
+  for module in $(submodules); do
     git_in "$module" "$@" -z | tr '\0' '\n' | while read -r path; do printf '%s/%s\n' "$module" "$path"; done
   done
 }
@@ -121,4 +124,18 @@ uncommitted_files() {
   paths ls-files --others --exclude-from="$never_committed"
   submodule_diffs
   submodule_additions
+}
+
+# Reports what the gate cannot see in the commits. A submodule was checked out with no history, so
+# any commit there that has a parent was made here. The runner reads its text for secrets.
+report_left_out() {
+  for file in $(submodule_edits | head -n 200); do report submodule "$file"; done
+  for file in $(ignored_source | head -n 200); do report ignored "$file"; done
+  number=0
+  for module in $(submodules); do
+    report module "$module"
+    git_in "$module" log --min-parents=1 -m -p -U0 --text --no-ext-diff --no-textconv --format=%B |
+      tr -d '\0' | head -c 500000 | awk -v fact="written$number " '!/^-/ { print fact $0 }' >&4
+    number=$((number + 1))
+  done
 }

@@ -113,9 +113,6 @@ for file in $marked; do report marked "$file"; done
 if [ -n "$BLOOM_HAND_IN" ] && may_commit "$@"; then hand_in; else take_snapshot; fi
 follow_targets_at_rest
 
-if [ -n "$BLOOM_HAND_IN" ]; then
-  for file in $(submodule_edits | head -n 200); do report submodule "$file"; done
-  for file in $(ignored_source | head -n 200); do report ignored "$file"; done
-fi
 if changed "$head"; then report changed yes; fi
 send "$head" "$tip"
+[ -z "$BLOOM_HAND_IN" ] || report_left_out
