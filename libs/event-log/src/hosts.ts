@@ -102,7 +102,10 @@ export async function askHost<R extends HostRequest>(
 ): Promise<HostResult<R>> {
   const [subject, id, carried] = [subjects.host(host, request), randomUUID(), originHeaders()];
   carried.set(REQUEST_ID, id);
-  const asking = log.nats.request(subject, dispatch(log, input), { headers: carried, timeout: timeoutMs });
+  const asking = log.nats.request(subject, dispatch(log, input), {
+    headers: carried,
+    timeout: timeoutMs,
+  });
   const over = new AbortController();
   // Of several hosts, another than the one that has the request would say that it knows nothing.
   const watching = host === ANY_HOST ? [] : [failOnceLost(log, { subject, id }, over.signal)];
