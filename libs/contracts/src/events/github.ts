@@ -43,6 +43,8 @@ export const gitHubEvents = {
     ...task,
     pull: Link,
     head: CommitId,
+    /** The work's own head, where `head` is a squash of it. */
+    carries: CommitId.optional(),
   }),
   PullRequestLinked: event("A person's pull request became the task's change.", {
     ...task,

@@ -65,10 +65,6 @@ export const attemptEvents = {
     permission: Permission,
     allowed: z.boolean(),
   }),
-  HandInRequested: event(
-    "A task's workspace is to be handed in as it stands, with no agent.",
-    task,
-  ),
   WorkHandedIn: event('The work goes on to verification and review.', task),
   WorkImported: event("The work is on the task's branch in the repo.", {
     ...task,

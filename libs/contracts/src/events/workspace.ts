@@ -53,6 +53,9 @@ export const workspaceEvents = {
     task: z.string(),
     diff: DiffId,
   }),
+  HandInRequested: event("A person's workspace is to be handed in as it stands, with no agent.", {
+    task: z.string(),
+  }),
   WorkspaceOffered: event('A task was made to take a workspace through the merge queue.', {
     ...workspace,
     task: z.string(),

@@ -53,6 +53,8 @@ export const gitHubJobs = {
       repo: Repo,
       branch: BranchName,
       head: CommitId,
+      /** The branch that `head` has landed on already, and is now taken on from. */
+      from: BranchName.optional(),
       /** Bloom's own last push, which alone may be replaced without being held by `head`. */
       replaces: CommitId.nullable(),
       /** Made on GitHub from `base` if it is not there. */
@@ -64,7 +66,13 @@ export const gitHubJobs = {
       number: z.int().optional(),
     }),
     result: z.discriminatedUnion('outcome', [
-      z.object({ outcome: z.literal('published'), pull: Link, head: CommitId }),
+      z.object({
+        outcome: z.literal('published'),
+        pull: Link,
+        head: CommitId,
+        /** The head that was asked for, where a squash of it was pushed in its place. */
+        carries: CommitId.optional(),
+      }),
       /** The branch has someone's commits that `head` lacks. The repo now holds `theirs`. */
       z.object({ outcome: z.literal('diverged'), theirs: CommitId }),
       /** The target, now at `tip`, has dropped commits that `head` holds. Nothing was pushed. */

@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
 import { refusal, wrapGit } from '../fixtures/worker.ts';
+import { ownRefs } from '../repository/own-refs.ts';
 import { connectedProject } from './fixtures/connected.ts';
 
 it('opens one pull request across a crash, with the token in no argument or file', async () => {
@@ -83,4 +84,22 @@ it("starts from GitHub's branches, but for those that are ahead here", async () 
   expect(blob(imported.docs)).toBe(
     '## File ARCHITECTURE.md\n\nLayers.\n\n## File README.md\n\nShop\n\n## File docs/deep/rules.md\n\nNo globals.',
   );
+});
+
+it('pushes no commit that the target has dropped', async () => {
+  const { run, owner, remote, issue, work, publishing } = await connectedProject();
+  const tip = remote.head('main');
+  const dropped = owner.commit({ 'password.txt': 'oops' });
+  const { head } = work('task', { 'task.txt': 'task' }).content;
+  const input = publishing(await issue(), head);
+  for (const branch of [input.branch, 'login']) {
+    owner.git('update-ref', ownRefs.seenOfTarget({ branch, target: 'main' }), dropped);
+  }
+  expect(await run('PublishWork', input)).toEqual({ outcome: 'rewritten', tip });
+
+  const shared = await run('PublishWork', { ...input, from: 'login' });
+  expect(shared).toMatchObject({ head: remote.head(input.branch), carries: head });
+  expect(owner.git('rev-parse', `${shared.head}^@`)).toBe(tip);
+  expect(owner.git('diff', '--name-only', tip, shared.head)).toBe('task.txt');
+  expect(await run('PublishWork', { ...input, from: 'login' })).toEqual(shared);
 });

@@ -1,10 +1,12 @@
 import type { JobInput, JobResult } from '@bloom/contracts';
 import type { JobContext } from '@bloom/event-log';
 import { conventional } from '@bloom/git';
+import { mergeTrees } from '../delivery/plain-git/merging.ts';
 import { setupFailure } from '../failures.ts';
 import type { Host } from '../host.ts';
+import { writeCommit } from '../repository/commits.ts';
 import { ownRefs } from '../repository/own-refs.ts';
-import { droppedFrom } from '../repository/rewrites.ts';
+import { asSuccessorOf, droppedFrom } from '../repository/rewrites.ts';
 import { readConvention } from '../rules/convention.ts';
 import { saveWork } from '../sharing/saving.ts';
 import { Upstream } from './upstream.ts';
@@ -16,7 +18,7 @@ export async function publishWork(
   input: Input,
   job: JobContext,
 ): Promise<JobResult<'PublishWork'>> {
-  const { repo, branch, head, target, key, title, body, closes } = input;
+  const { repo, branch, target, key, title, body, closes } = input;
   if ([target, repo.defaultBranch].includes(branch)) {
     throw setupFailure(`An agent's work reaches ${branch} only by a pull request.`);
   }
@@ -24,14 +26,12 @@ export async function publishWork(
   await upstream.fetch();
   await upstream.ensureTarget(input);
   const tip = await upstream.head(target);
-  // Pushing the work would put the dropped commits back on GitHub.
-  if (tip && (await droppedFrom(upstream.repository, input, { head, tip })).length > 0) {
-    return { outcome: 'rewritten', tip };
-  }
+  const head = tip ? await headToPush(upstream, input, tip) : input.head;
+  if (head === null) return { outcome: 'rewritten', tip: tip ?? input.head };
 
   // It goes round again only if someone pushed in that instant, and then ends as `diverged`.
   for (let theirs; (theirs = await upstream.head(branch)) !== head;) {
-    if (theirs !== null && !(await mayReplace(host, upstream, theirs, input))) {
+    if (theirs !== null && !(await mayReplace(host, upstream, theirs, { ...input, head }))) {
       return { outcome: 'diverged', theirs };
     }
     const pushed = await upstream.push(branch, { from: theirs, to: head });
@@ -50,7 +50,28 @@ export async function publishWork(
     base: target,
   };
   const { number, url } = await upstream.api.ensurePullRequest(draft);
-  return { outcome: 'published', pull: { number, url }, head };
+  const carries = head === input.head ? undefined : input.head;
+  return { outcome: 'published', pull: { number, url }, head, carries };
+}
+
+/**
+ * Commits that the target has dropped must not go back to GitHub. An agent's turn takes them out of
+ * a task's branch, which null asks for. A branch that tasks share keeps them, so it goes as a squash.
+ */
+async function headToPush(upstream: Upstream, input: Input, tip: string): Promise<string | null> {
+  const { repository } = upstream;
+  const { branch, from, head, target, title } = input;
+  const dropped = await droppedFrom(repository, { branch: from ?? branch, target }, { head, tip });
+  if (dropped.length === 0) return head;
+  if (from === undefined) return null;
+  const merged = await mergeTrees(repository, await asSuccessorOf(repository, dropped, tip), head);
+  if ('conflicts' in merged) return null;
+
+  // A run that was cut short may have pushed that squash already.
+  const pushed = await upstream.head(branch);
+  const found = pushed && (await repository.git(['rev-parse', `${pushed}^{tree}`, `${pushed}^@`]));
+  if (found === `${merged.tree}\n${tip}`) return pushed;
+  return writeCommit(repository, { tree: merged.tree, parents: [tip], message: `${title}\n` });
 }
 
 /** Bloom's own last push may hold a person's earlier one, so the newest such push is remembered. */

@@ -16,7 +16,7 @@ import { checklist, post } from './issues.ts';
 import { openPull } from './state.ts';
 
 export function publishOrder(state: ProjectState, task: Task): JobOrder {
-  const { repo, pulled } = sure(routeOf(state, task), 'route');
+  const { repo, pulled, targets } = sure(routeOf(state, task), 'route');
   const { spec, github, summary } = task;
   const issue = sure(github.issue, 'issue').number;
   const head = sure(headToPublish(task), 'work');
@@ -24,6 +24,7 @@ export function publishOrder(state: ProjectState, task: Task): JobOrder {
     repo,
     branch: issueBranch(issue),
     head,
+    from: targets[task.progress.landed.length - 1],
     replaces: github.pull?.pushed ?? null,
     target: sure(pulled, 'target on GitHub'),
     base: repo.defaultBranch,
@@ -62,7 +63,12 @@ export function takePublished(
           ];
     return sendBack(decision, id, { reason: 'conflict', text }, 'conflict', { mergeIn });
   }
-  decision.emit('WorkPublished', { task: id, pull: result.pull, head: result.head });
+  decision.emit('WorkPublished', {
+    task: id,
+    pull: result.pull,
+    head: result.head,
+    carries: result.carries,
+  });
   if (!openPull(task)) notify(decision, 'progress', `Opened ${result.pull.url} for ${id}.`);
   postVerdicts(decision, id);
 }

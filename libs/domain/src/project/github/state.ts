@@ -158,7 +158,7 @@ function changePull(task: Task, { type, data }: Event, time: string): boolean {
   if (type === 'WorkPublished') {
     github.pull = pull ?? newPull(data.pull, data.head, time);
     moveHead(github.pull, data.head, time);
-    Object.assign(github.pull, { carries: data.head, pushed: data.head });
+    Object.assign(github.pull, { carries: data.carries ?? data.head, pushed: data.head });
   } else if (type === 'PullRequestLinked') {
     github.pull = { ...newPull(data.pull, data.head, time), author: data.author, fork: data.fork };
     takeAsWork(task, data.head);
