@@ -23,7 +23,15 @@ const env = {
 };
 const shell = pty.spawn(program, [], { cols: Number(columns), rows: Number(rows), env });
 shell.onData((text) => process.stdout.write(text));
+// The sandbox goes with this program, so it stays while the shell's programs act on the same signal.
+let isEnding = false;
+process.once('SIGTERM', () => {
+  isEnding = true;
+  shell.kill('SIGHUP');
+  setTimeout(() => process.exit(143), 1000);
+});
 shell.onExit(({ exitCode, signal }) => {
+  if (isEnding) return;
   process.stdout.write('', () => process.exit(signal ? 128 + signal : exitCode));
 });
 
