@@ -27,7 +27,10 @@ it('expires what was given a term but no work, and settles dead letters', { time
     'WorkspaceKept',
   );
   expect(repoAt(edited.path).read('notes.txt')).toBe('Nowhere else.\n');
-  expect(shop.git('rev-list', '--count', `main..${clean.branch}`)).toBe('1');
+  // The turn's work is uncommitted, and outlives the folder as a snapshot on top of its branch.
+  const saved = shop.git('for-each-ref', '--format=%(refname)', 'refs/bloom/saved').split('\n');
+  const own = saved.find((ref) => ref.includes(clean.branch.split('/').at(-1)));
+  expect(shop.git('rev-list', '--count', `${clean.branch}..${own}`)).toBe('1');
   const transcripts = async () => (await log.manager.streams.info('TRANSCRIPT')).state;
   await eventually(async () => (await transcripts()).messages).toBe(0);
   expect((await transcripts()).last_seq).toBeGreaterThan(0);
