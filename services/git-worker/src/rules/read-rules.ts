@@ -25,8 +25,6 @@ export async function readRules(host: Host, input: Input): Promise<Rules> {
   const rules = { excludes: await readExcludes(repository), targets, rewritten };
   if (merging.length === 0) return { ...rules, merges: [], squashes: [] };
 
-  if (merging.length === 0) return { ...rules, rewritten, merges: [], squashes: [] };
-
   const merges = rewritten ? [{ name: rewritten.name, commit: rewritten.commit }] : [];
   for (const wanted of merging) {
     const commit = await commitFor(repository, input, wanted);
