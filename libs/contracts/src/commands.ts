@@ -179,7 +179,11 @@ export const commandCatalogue = {
   }),
   NoteChangeReturned: Return.extend({ change: z.string() }),
   NoteChangeWithdrawn: z.object({ change: z.string() }),
-  NoteChangeWaiting: z.object({ change: z.string(), reason: z.string().nullable() }),
+  NoteChangeWaiting: z.object({
+    change: z.string(),
+    reason: z.string().nullable(),
+    needsPerson: z.boolean().optional(),
+  }),
 
   // A project and its owner's account, to each other
   JoinAccount: z.object({ project: ProjectId, timezone: z.string(), dailyBudgetUsd: z.number() }),

@@ -15,7 +15,8 @@ export type Author = z.infer<typeof Author>;
 export const Remark = z.object({ author: Author, text: z.string() });
 export type Remark = z.infer<typeof Remark>;
 
-export const QuestionType = z.enum(['yes_no', 'choice', 'open', 'approval', 'permission']);
+/** A `todo` takes no answer: it says what to do, and is withdrawn once that is done. */
+export const QuestionType = z.enum(['yes_no', 'choice', 'open', 'approval', 'permission', 'todo']);
 export type QuestionType = z.infer<typeof QuestionType>;
 
 /** How much a notice matters, so that a channel can leave out the small ones. */

@@ -11,8 +11,8 @@ import { probes } from './project/probes.ts';
 import { evolve, initialState, type ProjectState } from './project/state.ts';
 
 export { type ChatState, hasJoined, whyFixed } from './chat/chat.ts';
-export { Excerpt, excerptOf } from './excerpt.ts';
-export { fateOf } from './dead-jobs.ts';
+export { Excerpt, excerptOf } from './kernel/excerpt.ts';
+export { fateOf } from './kernel/dead-jobs.ts';
 export { isHeard, type News, newsOf } from './chat/news.ts';
 export {
   bullets,
@@ -24,7 +24,7 @@ export {
   paragraphs,
   shorten,
   some,
-} from './wording.ts';
+} from './kernel/wording.ts';
 export { PILOT_NODES, whyBuiltInOnly } from './project/lifecycle/capabilities.ts';
 export { describeNode } from './project/lifecycle/delegation.ts';
 export { bundledLifecycle, checkLifecycle, loadLifecycle } from './project/lifecycle/graph.ts';
@@ -62,6 +62,6 @@ const queue: Decider<queueState.QueueState> = {
 
 export const rules = {
   /** Raise it when a state or a view changes shape: snapshots and read models are then made anew. */
-  version: '11',
+  version: '12',
   deciders: { project, queue, account, binding, chat },
 };

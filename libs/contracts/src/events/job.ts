@@ -19,6 +19,8 @@ export const jobEvents = {
     {
       job: z.string(),
       reason: z.string().nullable(),
+      /** Only a person can end the wait. */
+      needsPerson: z.boolean().optional(),
     },
   ),
   JobSucceeded: event('A job gave its result. Later reports from it change nothing.', {

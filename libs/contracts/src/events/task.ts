@@ -129,6 +129,8 @@ export const changeEvents = {
     {
       ...change,
       reason: z.string().nullable(),
+      /** False where the wait ends by itself. */
+      needsPerson: z.boolean().optional(),
     },
   ),
   ChangeRecalled: event('The merge queue was asked to give a change back.', change),

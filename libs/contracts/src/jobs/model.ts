@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { Configuration, SettingChange } from '../choices.ts';
-import { Remark } from '../conversation.ts';
+import { QuestionType, Remark } from '../conversation.ts';
 import { BindingDecision, Rationale } from '../decisions.ts';
 import { BlobRef, EditedTests } from '../delivery.ts';
 import {
@@ -147,21 +147,47 @@ export const modelJobs = {
   },
   Converse: {
     queue: 'model',
-    /** `status` describes the project as it is now; the last remarks are the ones to answer. */
+    /** `status` describes the project as it is now. */
     input: z.object({
       ...call,
       status: z.string(),
       conversation: z.array(Remark),
+      /** What the owner wrote, and the Product Owner is to sort. */
+      message: z.string().default(''),
+      /** The questions that were open when it was written. `document` is what an approval shows. */
+      questions: z
+        .array(
+          z.object({
+            id: z.string(),
+            type: QuestionType,
+            text: z.string(),
+            choices: z.array(z.string()),
+            document: z.string().optional(),
+          }),
+        )
+        .default([]),
+      /** The question that the owner addressed, as by a reply in a chat. */
+      about: z.string().optional(),
       /** False where the plan is kept in files, which only their owner changes. */
       mayChange: z.boolean(),
       configuration: Configuration.optional(),
       /** The same for a model to read, a line for each setting. */
       settings: z.string().optional(),
     }),
-    /** `reply` answers a question. For any other intent it only says what was understood. */
+    /** `reply` answers a `question`, and asks back if `unclear`. Otherwise it says what was understood. */
     result: z.object({
       reply: z.string(),
-      intent: z.enum(['question', 'change', 'configure', 'archive', 'delete']).default('question'),
+      intent: z
+        .enum(['question', 'answer', 'change', 'unclear', 'configure', 'archive', 'delete'])
+        .default('question'),
+      /** The id of the question that is answered, or of the approval whose subject is to change. */
+      question: z.string().optional(),
+      /** With `answer`: one of that question's choices or, for a budget, the number. */
+      choice: z.string().optional(),
+      /** With `answer`: the words of `message` that give it, exactly as they were written. */
+      quote: z.string().optional(),
+      /** With `answer`: the message also holds advice, which is passed on with it. */
+      hasAdvice: z.boolean().optional(),
       /** With `configure`. */
       changes: z.array(SettingChange).optional(),
     }),
@@ -195,6 +221,8 @@ export const modelJobs = {
       conversation: z.array(Remark),
       requirements: z.array(Requirement),
       onRecord: z.array(z.object({ id: z.string(), title: z.string() })),
+      /** The record that the owner was shown, and what they want changed in it. */
+      revise: z.object({ previous: Rationale, feedback: z.string() }).optional(),
     }),
     result: z.object({ rationale: Rationale.nullable() }),
   },

@@ -7,8 +7,10 @@ import {
   type Hold,
 } from '@bloom/contracts';
 import { produce } from 'immer';
-import { Decision, isPast, refuse, type Verdict } from '../decision.ts';
-import { dollars } from '../wording.ts';
+import { EventRecorder, type Recorder } from '../kernel/recorder.ts';
+import { refuse, type Verdict } from '../kernel/refusals.ts';
+import { isPast } from '../kernel/time.ts';
+import { dollars } from '../kernel/wording.ts';
 import { endOfDay } from './day.ts';
 
 /** What an owner's projects share: the daily budget, and their providers' limits. */
@@ -22,7 +24,7 @@ export interface AccountState {
   revision: number;
 }
 
-type AccountDecision = Decision<AccountState>;
+type AccountDecision = Recorder<AccountState>;
 
 const budgetOf = (state: AccountState) => state.today?.raisedTo ?? state.dailyBudgetUsd ?? Infinity;
 
@@ -49,40 +51,40 @@ const evolve = (state: AccountState, { type, data }: Event) =>
     }
   });
 
-function handle(decision: AccountDecision, { type, data }: Command): Verdict {
+function handle(recorder: AccountDecision, { type, data }: Command): Verdict {
   switch (type) {
     case 'JoinAccount':
-      decision.emit('ProjectJoined', data);
-      return beginDay(decision);
+      recorder.emit('ProjectJoined', data);
+      return beginDay(recorder);
     case 'LeaveAccount':
-      return decision.emit('ProjectLeft', data);
+      return recorder.emit('ProjectLeft', data);
     case 'ChargeAccount':
-      beginDay(decision);
-      decision.emit('AccountCharged', data);
-      return warn(decision, data.project);
+      beginDay(recorder);
+      recorder.emit('AccountCharged', data);
+      return warn(recorder, data.project);
     case 'RaiseDailyBudget':
-      beginDay(decision);
-      return decision.emit('DailyBudgetRaised', data);
+      beginDay(recorder);
+      return recorder.emit('DailyBudgetRaised', data);
     case 'HoldProvider':
-      return beginDay(decision);
+      return beginDay(recorder);
     default:
       return refuse('invalid', `An account takes no ${type}.`);
   }
 }
 
 /** The day turns when something happens, so an idle account adds nothing to the log. */
-function beginDay(decision: AccountDecision): void {
-  const { state, now } = decision;
+function beginDay(recorder: AccountDecision): void {
+  const { state, now } = recorder;
   if (state.today && !isPast(state.today.endsAt, now)) return;
-  decision.emit('DayBegan', { endsAt: endOfDay(now, state.timezone) });
+  recorder.emit('DayBegan', { endsAt: endOfDay(now, state.timezone) });
 }
 
-function warn(decision: AccountDecision, project: string): void {
-  const { today } = decision.state;
-  const budget = budgetOf(decision.state);
+function warn(recorder: AccountDecision, project: string): void {
+  const { today } = recorder.state;
+  const budget = budgetOf(recorder.state);
   if (!today || today.warned || today.spentUsd < 0.8 * budget || today.spentUsd >= budget) return;
   const text = `Your projects have spent ${dollars(today.spentUsd)} of today's ${dollars(budget)}. Work stops when it is gone.`;
-  decision.emit('DailyBudgetWarned', { project, text });
+  recorder.emit('DailyBudgetWarned', { project, text });
 }
 
 function holdsNow({ state, now }: AccountDecision, added: Hold | undefined): Hold[] {
@@ -113,19 +115,19 @@ export const account: Decider<AccountState> = {
   evolve,
 
   decide(state, { command, now }) {
-    const decision = new Decision(state, now, evolve);
-    const refusal = handle(decision, command);
+    const recorder = new EventRecorder(state, now, evolve);
+    const refusal = handle(recorder, command);
     if (refusal) return refusal;
     const holds = holdsNow(
-      decision,
+      recorder,
       command.type === 'HoldProvider' ? command.data.hold : undefined,
     );
     const names = (list: Hold[]) => list.map((hold) => `${hold.message} ${hold.until}`).join();
     // A project lifts its own hold as it asks for a raise, so it must hear if the raise fell short.
     if (names(holds) !== names(state.holds) || command.type === 'RaiseDailyBudget') {
-      decision.emit('HoldsChanged', { holds });
+      recorder.emit('HoldsChanged', { holds });
     }
-    return decision.events;
+    return recorder.events;
   },
 
   effects({ projects, revision, holds }, { type, data }) {

@@ -1,13 +1,13 @@
 import type { Candidate, Change, JobResult, Return } from '@bloom/contracts';
-import type { Decision } from '../decision.ts';
-import { cancelJob, forgive, jobFor, requestJob, sure } from '../jobs.ts';
-import { some } from '../wording.ts';
+import { cancelJob, clearFailures, jobFor, requestJob, sure } from '../kernel/jobs.ts';
+import type { Recorder } from '../kernel/recorder.ts';
+import { some } from '../kernel/wording.ts';
 import { type Batch, findQueued, inBatch, type Queued, type QueueState } from './state.ts';
 
 const MAX_BATCH = 16;
 export const BATCH = { kind: 'batch' } as const;
 
-export type QueueDecision = Decision<QueueState>;
+export type QueueRecorder = Recorder<QueueState>;
 
 const names = ({ id, project }: Change) => ({ change: id, project });
 
@@ -25,24 +25,24 @@ export function sizeToLand(state: QueueState): number {
 }
 
 /** Asks for whichever of the three jobs comes next: build, verify, advance. */
-export function advanceQueue(decision: QueueDecision): void {
-  const { state } = decision;
+export function advanceQueue(recorder: QueueRecorder): void {
+  const { state } = recorder;
   const { batch } = state;
   if (jobFor(state, BATCH)) return;
-  if (!batch) return formBatch(decision);
-  if (!batch.candidate) return requestJob(decision, { type: 'BuildCandidate', purpose: BATCH });
+  if (!batch) return formBatch(recorder);
+  if (!batch.candidate) return requestJob(recorder, { type: 'BuildCandidate', purpose: BATCH });
 
   // Halving needs a green start. On a red one, any single change might be the cure.
-  if (batch.failed?.verification.baseRed && batch.failed.size > 1) return endBatch(decision, true);
+  if (batch.failed?.verification.baseRed && batch.failed.size > 1) return endBatch(recorder, true);
   if (inBatch(state)[0]?.change.checks && sizeToVerify(batch) !== null) {
-    return requestJob(decision, { type: 'Verify', purpose: BATCH });
+    return requestJob(recorder, { type: 'Verify', purpose: BATCH });
   }
-  if (sizeToLand(state) > 0) return requestJob(decision, { type: 'AdvanceBranch', purpose: BATCH });
-  finishBatch(decision);
+  if (sizeToLand(state) > 0) return requestJob(recorder, { type: 'AdvanceBranch', purpose: BATCH });
+  finishBatch(recorder);
 }
 
-function formBatch(decision: QueueDecision): void {
-  const { queued } = decision.state;
+function formBatch(recorder: QueueRecorder): void {
+  const { queued } = recorder.state;
   const first = queued.find(({ recalled }) => recalled) ?? queued[0];
   if (!first) return;
   // GitHub merges one pull request at a time, so each tree on the way has to have passed.
@@ -53,57 +53,57 @@ function formBatch(decision: QueueDecision): void {
     JSON.stringify([checks, repo.grants, repo.grants?.env.length ? project : null]);
   const fellows = queued.filter((other) => !alone(other) && proof(other) === proof(first));
   const batch = alone(first) ? [first] : fellows.slice(0, MAX_BATCH);
-  decision.emit('BatchFormed', { changes: batch.map(({ change }) => change.id) });
+  recorder.emit('BatchFormed', { changes: batch.map(({ change }) => change.id) });
 }
 
-export function takeCandidate(decision: QueueDecision, candidate: Candidate): void {
-  decision.emit('CandidateBuilt', { candidate });
+export function takeCandidate(recorder: QueueRecorder, candidate: Candidate): void {
+  recorder.emit('CandidateBuilt', { candidate });
   let builtAny = false;
   for (const entry of candidate.entries) {
-    const { change, recalled } = sure(findQueued(decision.state, entry.change), 'such change');
+    const { change, recalled } = sure(findQueued(recorder.state, entry.change), 'such change');
     if (entry.outcome === 'landed') {
       const { commit, path, fingerprints } = entry;
-      decision.emit('ChangeMerged', { ...names(change), commit, path, flaky: false, fingerprints });
+      recorder.emit('ChangeMerged', { ...names(change), commit, path, flaky: false, fingerprints });
     } else if (recalled) {
-      decision.emit('ChangeWithdrawn', names(change));
-      return endBatch(decision);
+      recorder.emit('ChangeWithdrawn', names(change));
+      return endBatch(recorder);
     } else if (entry.outcome === 'built') {
       builtAny = true;
     } else if (builtAny) {
       // Behind another change it only waits, since that one may yet fail.
     } else if (entry.outcome === 'needless') {
       const evidence = `${change.target} no longer holds anything of the change.`;
-      reject(decision, change, { reason: 'needless', evidence });
+      reject(recorder, change, { reason: 'needless', evidence });
     } else {
       const evidence =
         entry.files.length > 0
           ? `It conflicts with ${change.target} in ${some(entry.files, 20)}.`
           : `It does not fit the history of ${change.target}, which has been rewritten.`;
-      reject(decision, change, { reason: 'conflict', evidence, targetHead: candidate.base });
+      reject(recorder, change, { reason: 'conflict', evidence, targetHead: candidate.base });
     }
   }
 }
 
-export function takeAdvance(decision: QueueDecision, result: JobResult<'AdvanceBranch'>): void {
-  if (result.outcome === 'advanced') return finishBatch(decision, result.commit);
+export function takeAdvance(recorder: QueueRecorder, result: JobResult<'AdvanceBranch'>): void {
+  if (result.outcome === 'advanced') return finishBatch(recorder, result.commit);
   if (result.outcome === 'returned') {
     const { outcome, ...why } = result;
-    const { change } = sure(inBatch(decision.state)[0], 'change in its batch');
-    const path = decision.state.batch?.candidate?.built[0]?.path;
-    reject(decision, change, { ...why, path });
+    const { change } = sure(inBatch(recorder.state)[0], 'change in its batch');
+    const path = recorder.state.batch?.candidate?.built[0]?.path;
+    reject(recorder, change, { ...why, path });
   }
-  endBatch(decision);
+  endBatch(recorder);
 }
 
 /** After the branch has moved, or when nothing could land. `made` is a commit of GitHub's own. */
-function finishBatch(decision: QueueDecision, made?: string): void {
-  const { candidate, failed, flaky } = sure(decision.state.batch, 'batch');
+function finishBatch(recorder: QueueRecorder, made?: string): void {
+  const { candidate, failed, flaky } = sure(recorder.state.batch, 'batch');
   const { base, built } = sure(candidate, 'candidate');
-  const landed = built.slice(0, sizeToLand(decision.state));
-  const changeOf = (id: string) => sure(findQueued(decision.state, id), 'such change').change;
+  const landed = built.slice(0, sizeToLand(recorder.state));
+  const changeOf = (id: string) => sure(findQueued(recorder.state, id), 'such change').change;
 
   for (const { change, commit, path, fingerprints } of landed) {
-    decision.emit('ChangeMerged', {
+    recorder.emit('ChangeMerged', {
       ...names(changeOf(change)),
       commit: made ?? commit,
       path,
@@ -113,23 +113,23 @@ function finishBatch(decision: QueueDecision, made?: string): void {
   }
   const culprit = failed && built[failed.size - 1];
   if (culprit) {
-    reject(decision, changeOf(culprit.change), {
+    reject(recorder, changeOf(culprit.change), {
       reason: failed.verification.baseRed ? 'base_red' : 'verify_failed',
       evidence: failed.verification.output,
       timedOut: failed.verification.cause?.kind === 'timeout' || undefined,
       targetHead: landed.at(-1)?.commit ?? base,
     });
   }
-  endBatch(decision);
+  endBatch(recorder);
 }
 
-export function reject(decision: QueueDecision, change: Change, why: Return): void {
-  decision.emit('ChangeRejected', { ...names(change), ...why });
+export function reject(recorder: QueueRecorder, change: Change, why: Return): void {
+  recorder.emit('ChangeRejected', { ...names(change), ...why });
 }
 
-export function endBatch(decision: QueueDecision, apart = false): void {
-  cancelJob(decision, BATCH);
-  forgive(decision, BATCH);
-  if (decision.state.obstacle) decision.emit('BranchCleared', {});
-  decision.emit('BatchEnded', { apart });
+export function endBatch(recorder: QueueRecorder, apart = false): void {
+  cancelJob(recorder, BATCH);
+  clearFailures(recorder, BATCH);
+  if (recorder.state.obstacle) recorder.emit('BranchCleared', {});
+  recorder.emit('BatchEnded', { apart });
 }

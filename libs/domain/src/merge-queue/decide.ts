@@ -1,20 +1,21 @@
 import type { Command, CommandData, Event, Input, Refusal } from '@bloom/contracts';
-import { Decision, refuse, type Verdict } from '../decision.ts';
+import { retryNow } from '../kernel/dead-jobs.ts';
 import {
   acceptFailure,
   acceptResult,
   findJob,
   type Finished,
-  isHopeless,
   jobFor,
   sure,
-} from '../jobs.ts';
-import { hasten } from '../dead-jobs.ts';
+} from '../kernel/jobs.ts';
+import { EventRecorder } from '../kernel/recorder.ts';
+import { refuse, type Verdict } from '../kernel/refusals.ts';
+import { isOutOfRetries } from '../kernel/retries.ts';
 import {
   advanceQueue,
   BATCH,
   endBatch,
-  type QueueDecision,
+  type QueueRecorder,
   reject,
   sizeToVerify,
   takeAdvance,
@@ -23,71 +24,71 @@ import {
 import { evolve, findQueued, inBatch, type QueueState } from './state.ts';
 
 export function decide(state: QueueState, { command, now }: Input): Event[] | Refusal {
-  const decision = new Decision(state, now, evolve);
-  const refusal = handle(decision, command);
+  const recorder = new EventRecorder(state, now, evolve);
+  const refusal = handle(recorder, command);
   if (refusal) return refusal;
-  decision.settle(advanceQueue);
-  return decision.events;
+  recorder.settle(() => advanceQueue(recorder));
+  return recorder.events;
 }
 
-function handle(decision: QueueDecision, { type, data }: Command): Verdict {
-  const { state } = decision;
+function handle(recorder: QueueRecorder, { type, data }: Command): Verdict {
+  const { state } = recorder;
   switch (type) {
     case 'EnqueueChange': {
       const { id } = data.change;
       if (findQueued(state, id) || state.settled.includes(id)) return;
-      return decision.emit('ChangeEnqueued', data);
+      return recorder.emit('ChangeEnqueued', data);
     }
     case 'WithdrawChange':
-      return withdraw(decision, data);
+      return withdraw(recorder, data);
     case 'ReportResult':
-      return takeResult(decision, acceptResult(decision, data));
+      return takeResult(recorder, acceptResult(recorder, data));
     case 'ReportFailure':
-      return takeFailure(decision, data);
+      return takeFailure(recorder, data);
     case 'ReportObstacle':
       if (!findJob(state, data.job) || state.obstacle === data.reason) return;
-      return decision.emit('BranchObstructed', { reason: data.reason });
+      return recorder.emit('BranchObstructed', { reason: data.reason });
     case 'ReportWait':
       if (!findJob(state, data.job) || state.obstacle === data.reason) return;
-      if (data.reason === null) return decision.emit('BranchCleared', {});
-      return decision.emit('BranchObstructed', { reason: data.reason });
+      if (data.reason === null) return recorder.emit('BranchCleared', {});
+      return recorder.emit('BranchObstructed', { reason: data.reason });
     case 'RetryJob':
-      return hasten(decision, data);
+      return retryNow(recorder, data);
     default:
       return refuse('invalid', `A merge queue takes no ${type}.`);
   }
 }
 
-function withdraw(decision: QueueDecision, data: CommandData<'WithdrawChange'>): void {
-  const { state } = decision;
+function withdraw(recorder: QueueRecorder, data: CommandData<'WithdrawChange'>): void {
+  const { state } = recorder;
   if (state.settled.includes(data.change) || findQueued(state, data.change)?.recalled) return;
-  if (!state.batch?.changes.includes(data.change)) return decision.emit('ChangeWithdrawn', data);
+  if (!state.batch?.changes.includes(data.change)) return recorder.emit('ChangeWithdrawn', data);
   const mayHaveLanded = jobFor(state, BATCH)?.type === 'AdvanceBranch';
-  decision.emit(mayHaveLanded ? 'WithdrawalRequested' : 'ChangeWithdrawn', data);
-  endBatch(decision);
+  recorder.emit(mayHaveLanded ? 'WithdrawalRequested' : 'ChangeWithdrawn', data);
+  endBatch(recorder);
 }
 
-function takeResult(decision: QueueDecision, job: Finished | undefined): void {
+function takeResult(recorder: QueueRecorder, job: Finished | undefined): void {
   switch (job?.type) {
     case 'BuildCandidate':
-      return takeCandidate(decision, job.result);
+      return takeCandidate(recorder, job.result);
     case 'Verify': {
-      const size = sure(sizeToVerify(sure(decision.state.batch, 'batch')), 'size to verify');
-      return decision.emit('CandidateVerified', { size, verification: job.result });
+      const size = sure(sizeToVerify(sure(recorder.state.batch, 'batch')), 'size to verify');
+      return recorder.emit('CandidateVerified', { size, verification: job.result });
     }
     case 'AdvanceBranch':
-      return takeAdvance(decision, job.result);
+      return takeAdvance(recorder, job.result);
     default:
   }
 }
 
-function takeFailure(decision: QueueDecision, report: CommandData<'ReportFailure'>): void {
-  const failed = acceptFailure(decision, report);
-  if (!failed || !isHopeless(failed.trouble)) return;
-  const [only, ...others] = inBatch(decision.state);
+function takeFailure(recorder: QueueRecorder, report: CommandData<'ReportFailure'>): void {
+  const failed = acceptFailure(recorder, report);
+  if (!failed || !isOutOfRetries(failed.failures)) return;
+  const [only, ...others] = inBatch(recorder.state);
   // One change may be the cause, so the others get their own try.
   if (only && others.length === 0) {
-    reject(decision, only.change, { reason: 'trouble', evidence: report.failure.message });
+    reject(recorder, only.change, { reason: 'trouble', evidence: report.failure.message });
   }
-  endBatch(decision, true);
+  endBatch(recorder, true);
 }

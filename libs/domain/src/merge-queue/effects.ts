@@ -1,5 +1,5 @@
 import { aggregates, type Command, type Effect, type Event, type JobOrder } from '@bloom/contracts';
-import { jobEffects, type PendingJob, sure } from '../jobs.ts';
+import { jobEffects, type PendingJob, sure } from '../kernel/jobs.ts';
 import { sizeToLand, sizeToVerify } from './batch.ts';
 import { inBatch, type QueueState } from './state.ts';
 

@@ -1,6 +1,6 @@
 import type { CandidateEntry, Change, Event, Verification } from '@bloom/contracts';
 import { produce } from 'immer';
-import { evolveJobs, type Jobs, noJobs } from '../jobs.ts';
+import { evolveJobs, type Jobs, noJobs } from '../kernel/jobs.ts';
 
 /** Enough to outlast any late or repeated command. */
 const SETTLED_KEPT = 1000;

@@ -1,7 +1,7 @@
 import type { Actor, Command, CommandData, CommandType, Refusal, Role } from '@bloom/contracts';
-import { refuse, type Verdict } from '../decision.ts';
-import { findJob } from '../jobs.ts';
-import type { ProjectDecision, ProjectState } from './state.ts';
+import { findJob } from '../kernel/jobs.ts';
+import { refuse, type Verdict } from '../kernel/refusals.ts';
+import type { ProjectRecorder, ProjectState } from './state.ts';
 import { findTask, noSuchTask } from './tasks/state.ts';
 import { seatOf } from './workspaces/occupancy.ts';
 import { findSession, findWorkspace, noSuchSession, noSuchWorkspace } from './workspaces/state.ts';
@@ -61,13 +61,13 @@ export function admit(
 
 export const ownersOwn = () => refuse('forbidden', "Only the project's owner can do that.");
 
-export function setMember(decision: ProjectDecision, member: CommandData<'SetMember'>): Verdict {
-  const { state } = decision;
+export function setMember(recorder: ProjectRecorder, member: CommandData<'SetMember'>): Verdict {
+  const { state } = recorder;
   const role = roleOf(state, member.account) ?? null;
   if (role === 'owner') return refuse('invalid', "The owner's role cannot be changed.");
   if (role === member.role) return;
   if (!role && state.members.length >= MAX_MEMBERS) {
     return refuse('conflict', `A project may have at most ${MAX_MEMBERS} members.`);
   }
-  decision.emit('MemberSet', member);
+  recorder.emit('MemberSet', member);
 }

@@ -1,5 +1,6 @@
 import type { Actor, Command, Event, Input, Refusal } from '@bloom/contracts';
-import { Decision, refuse, type Verdict } from '../decision.ts';
+import { EventRecorder } from '../kernel/recorder.ts';
+import { refuse, type Verdict } from '../kernel/refusals.ts';
 import { admit, setMember } from './access.ts';
 import { dropNeedlessChecks } from './bases/preflight.ts';
 import { askAboutParkedWork } from './bases/red.ts';
@@ -30,7 +31,7 @@ import { retryJob } from './retrying.ts';
 import { changeSettings, configure } from './settings/configuring.ts';
 import { advanceRepos, resume, startProject } from './setup.ts';
 import { stopHeldJobs } from './starting.ts';
-import { evolve, type ProjectDecision, type ProjectState } from './state.ts';
+import { evolve, type ProjectRecorder, type ProjectState } from './state.ts';
 import { addNote, assign, block, cancel, finish, reset, revert } from './tasks/commands.ts';
 import { advanceTasks } from './tasks/scheduler.ts';
 import { advanceTidying } from './tasks/tidying.ts';
@@ -47,161 +48,161 @@ import { advanceWorkspaces } from './workspaces/steps.ts';
 
 /** A command records what happened. The standing rules then ask for whatever should follow. */
 export function decide(state: ProjectState, { command, actor, now }: Input): Event[] | Refusal {
-  const decision = new Decision(state, now, evolve);
-  const refusal = admit(state, command, actor) ?? handle(decision, command, actor);
+  const recorder = new EventRecorder(state, now, evolve);
+  const refusal = admit(state, command, actor) ?? handle(recorder, command, actor);
   if (refusal) return refusal;
-  decision.settle(advance);
-  askAboutParkedWork(decision);
-  if (command.type === 'Tick') speakUp(decision, command.data);
-  advanceGitHub(decision);
-  return decision.events;
+  recorder.settle(() => advance(recorder));
+  askAboutParkedWork(recorder);
+  if (command.type === 'Tick') speakUp(recorder, command.data);
+  advanceGitHub(recorder);
+  return recorder.events;
 }
 
-function advance(decision: ProjectDecision): void {
-  advanceBudget(decision);
-  stopHeldJobs(decision);
-  advanceRepos(decision);
-  advancePanels(decision);
-  advanceWorkspaces(decision);
-  advanceTasks(decision);
-  advanceSurfaces(decision);
-  advanceTidying(decision);
-  dropNeedlessChecks(decision);
-  advancePushes(decision);
-  advanceLifecycle(decision);
-  advanceReplies(decision);
-  advanceProposal(decision);
-  advanceDecisions(decision);
-  advanceDrafts(decision);
+function advance(recorder: ProjectRecorder): void {
+  advanceBudget(recorder);
+  stopHeldJobs(recorder);
+  advanceRepos(recorder);
+  advancePanels(recorder);
+  advanceWorkspaces(recorder);
+  advanceTasks(recorder);
+  advanceSurfaces(recorder);
+  advanceTidying(recorder);
+  dropNeedlessChecks(recorder);
+  advancePushes(recorder);
+  advanceLifecycle(recorder);
+  advanceReplies(recorder);
+  advanceProposal(recorder);
+  advanceDecisions(recorder);
+  advanceDrafts(recorder);
 }
 
 /** After the rest has settled, so that GitHub is not told of states that last no time. */
-function advanceGitHub(decision: ProjectDecision): void {
-  briefPeople(decision);
-  advanceMilestones(decision);
-  advanceIssues(decision);
+function advanceGitHub(recorder: ProjectRecorder): void {
+  briefPeople(recorder);
+  advanceMilestones(recorder);
+  advanceIssues(recorder);
 }
 
-function handle(decision: ProjectDecision, { type, data }: Command, actor: Actor): Verdict {
-  const { paused, hidden } = decision.state;
+function handle(recorder: ProjectRecorder, { type, data }: Command, actor: Actor): Verdict {
+  const { paused, hidden } = recorder.state;
   switch (type) {
     case 'StartProject':
-      return startProject(decision, data, actor);
+      return startProject(recorder, data, actor);
     case 'Configure':
-      return configure(decision, data);
+      return configure(recorder, data);
     case 'ChangeSettings':
-      return changeSettings(decision, data.changes);
+      return changeSettings(recorder, data.changes);
     case 'Pause':
-      return paused ? undefined : decision.emit('ProjectPaused', {});
+      return paused ? undefined : recorder.emit('ProjectPaused', {});
     case 'Resume':
-      return resume(decision);
+      return resume(recorder);
     case 'Archive':
-      return archive(decision);
+      return archive(recorder);
     case 'Delete':
-      return deleteProject(decision);
+      return deleteProject(recorder);
     case 'SetHidden':
-      return hidden === data.hidden ? undefined : decision.emit('HiddenSet', data);
+      return hidden === data.hidden ? undefined : recorder.emit('HiddenSet', data);
     case 'SetMember':
-      return setMember(decision, data);
+      return setMember(recorder, data);
     case 'ConnectGitHub':
-      return connect(decision, data);
+      return connect(recorder, data);
     case 'MoveDecision':
-      return moveDecision(decision, data);
+      return moveDecision(recorder, data);
     case 'SetBudget':
-      return setBudget(decision, data);
+      return setBudget(recorder, data);
     case 'EditPlan':
-      return editPlan(decision, data, actor.id);
+      return editPlan(recorder, data, actor.id);
     case 'RequestDraft':
-      return requestDraft(decision, data);
+      return requestDraft(recorder, data);
     case 'Say':
-      return say(decision, data, actor.id);
+      return say(recorder, data, actor.id);
     case 'Ask':
-      return askForSomeone(decision, data, actor);
+      return askForSomeone(recorder, data, actor);
     case 'Answer':
-      return answerQuestion(decision, data, actor.id);
+      return answerQuestion(recorder, data, actor.id);
     case 'AskConsent':
-      return askConsent(decision, data, actor);
+      return askConsent(recorder, data, actor);
     case 'WithdrawConsent':
-      return withdrawConsent(decision, data.question);
+      return withdrawConsent(recorder, data.question);
 
     case 'StartWorkspace':
-      return startWorkspace(decision, data);
+      return startWorkspace(recorder, data);
     case 'RenameWorkspace':
-      return renameWorkspace(decision, data);
+      return renameWorkspace(recorder, data);
     case 'ReviewWorkspace':
-      return noteReview(decision, data);
+      return noteReview(recorder, data);
     case 'MergeWorkspace':
-      return mergeWorkspace(decision, data, actor);
+      return mergeWorkspace(recorder, data, actor);
     case 'ArchiveWorkspace':
-      return archiveWorkspace(decision, data, actor.id);
+      return archiveWorkspace(recorder, data, actor.id);
     case 'RestoreWorkspace':
-      return restoreWorkspace(decision, data.workspace);
+      return restoreWorkspace(recorder, data.workspace);
     case 'ChangeLayout':
-      return changeLayout(decision, data, actor);
+      return changeLayout(recorder, data, actor);
     case 'ConfigureSession':
-      return configureSession(decision, data);
+      return configureSession(recorder, data);
     case 'SendPrompt':
-      return sendPrompt(decision, data);
+      return sendPrompt(recorder, data);
     case 'StopTurn':
-      return stopTurn(decision, data, actor.id);
+      return stopTurn(recorder, data, actor.id);
 
     case 'AssignTask':
-      return assign(decision, data);
+      return assign(recorder, data);
     case 'FinishTask':
-      return finish(decision, data, actor);
+      return finish(recorder, data, actor);
     case 'BlockTask':
-      return block(decision, data, actor);
+      return block(recorder, data, actor);
     case 'AddNote':
-      return addNote(decision, data, actor.id);
+      return addNote(recorder, data, actor.id);
     case 'ResetTask':
-      return reset(decision, data.task);
+      return reset(recorder, data.task);
     case 'CancelTask':
-      return cancel(decision, data.task);
+      return cancel(recorder, data.task);
     case 'RevertTask':
-      return revert(decision, data.task);
+      return revert(recorder, data.task);
 
     case 'ReportResult':
-      return takeResult(decision, data);
+      return takeResult(recorder, data);
     case 'ReportFailure':
-      return takeFailure(decision, data);
+      return takeFailure(recorder, data);
     case 'ReportUsage':
-      return recordUsage(decision, data);
+      return recordUsage(recorder, data);
     case 'ReportStart':
-      return takeStart(decision, data.job);
+      return takeStart(recorder, data.job);
     case 'ReportWait':
-      return takeWait(decision, data);
+      return takeWait(recorder, data);
     case 'RetryJob':
-      return retryJob(decision, data);
+      return retryJob(recorder, data);
     case 'ExpireWorkspaces':
-      return expireWorkspaces(decision, data.days);
+      return expireWorkspaces(recorder, data.days);
     case 'ReportWorkspaceGone':
-      return takeWorkspaceGone(decision, data.job);
+      return takeWorkspaceGone(recorder, data.job);
     case 'PostNotice':
-      return decision.emit('MessagePosted', { author: 'bloom', text: data.text });
+      return recorder.emit('MessagePosted', { author: 'bloom', text: data.text });
 
     case 'Tick':
-      return leaveHosts(decision, data.lostHosts ?? []);
+      return leaveHosts(recorder, data.lostHosts ?? []);
     case 'NoteGitHub':
-      return noteGitHub(decision, data);
+      return noteGitHub(recorder, data);
     case 'NoteGitHubUnread':
-      return noteUnread(decision, data);
+      return noteUnread(recorder, data);
     case 'NoteDecisions':
-      return noteDecisions(decision, data);
+      return noteDecisions(recorder, data);
     case 'NoteAdopter':
-      return noteAdopter(decision, data);
+      return noteAdopter(recorder, data);
 
     case 'NoteChangeLanded':
-      return noteLanded(decision, data);
+      return noteLanded(recorder, data);
     case 'NoteChangeReturned':
-      return noteReturned(decision, data);
+      return noteReturned(recorder, data);
     case 'NoteChangeWithdrawn':
-      return noteWithdrawn(decision, data.change);
+      return noteWithdrawn(recorder, data.change);
     case 'NoteChangeWaiting':
-      return noteWaiting(decision, data);
+      return noteWaiting(recorder, data);
     case 'NoteHolds':
-      return noteHolds(decision, data);
+      return noteHolds(recorder, data);
     case 'NoteWarning':
-      return notify(decision, 'warning', data.text);
+      return notify(recorder, 'warning', data.text);
     default:
       return refuse('invalid', `A project takes no ${type}.`);
   }

@@ -7,7 +7,7 @@ import {
   type EventData,
   type JobOrder,
 } from '@bloom/contracts';
-import { jobEffects, type PendingJob, sure } from '../jobs.ts';
+import { jobEffects, type PendingJob, sure } from '../kernel/jobs.ts';
 import { baseOrder } from './bases/preflight.ts';
 import { upstreamOrder } from './bases/upstream.ts';
 import { replyOrder } from './conversation/replies.ts';

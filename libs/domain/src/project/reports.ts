@@ -2,12 +2,12 @@ import type { CommandData, JobPurpose } from '@bloom/contracts';
 import {
   acceptFailure,
   acceptResult,
+  clearFailures,
   findJob,
-  forgive,
-  isHopeless,
   pendingJobs,
   resultOf,
-} from '../jobs.ts';
+} from '../kernel/jobs.ts';
+import { isOutOfRetries } from '../kernel/retries.ts';
 import { holdProvider } from './budget/rules.ts';
 import { notify } from './conversation/notices.ts';
 import { replyWithoutModel, takeReply } from './conversation/replies.ts';
@@ -21,124 +21,126 @@ import { takeNodeResult } from './lifecycle/advance.ts';
 import { failDraft, takeDraftResult } from './plan/drafts.ts';
 import { endProposal, takeProposalResult } from './proposals/proposing.ts';
 import { askOnce } from './questions/asking.ts';
-import type { ProjectDecision } from './state.ts';
-import { taskOf } from './tasks/state.ts';
+import type { ProjectRecorder } from './state.ts';
 import { giveUp, sendBack } from './tasks/escalation.ts';
 import { takeTaskResult } from './tasks/results.ts';
+import { taskOf } from './tasks/state.ts';
 import { abandonTidying, doubtWorkspace, takeTidyResult } from './tasks/tidying.ts';
 import { failSpecialist, takeOpinion } from './team/specialists.ts';
+import { describeJob } from './views/jobs.ts';
 import { failTurn, takeTurn } from './workspaces/sessions.ts';
 import { failWorkspace, takeWorkspaceResult } from './workspaces/steps.ts';
-import { describeJob } from './views/jobs.ts';
 
-export function takeResult(decision: ProjectDecision, report: CommandData<'ReportResult'>): void {
-  const job = acceptResult(decision, report);
+export function takeResult(recorder: ProjectRecorder, report: CommandData<'ReportResult'>): void {
+  const job = acceptResult(recorder, report);
   if (!job) return;
   const { purpose } = job;
   switch (purpose.kind) {
     case 'task':
-      return takeTaskResult(decision, purpose.task, job);
+      return takeTaskResult(recorder, purpose.task, job);
     case 'tidy':
-      return takeTidyResult(decision, purpose.task, job);
+      return takeTidyResult(recorder, purpose.task, job);
     case 'workspace':
-      return takeWorkspaceResult(decision, purpose.workspace, job);
+      return takeWorkspaceResult(recorder, purpose.workspace, job);
     case 'session':
-      return takeTurn(decision, purpose, resultOf(job, 'RunTurn'));
+      return takeTurn(recorder, purpose, resultOf(job, 'RunTurn'));
     case 'node':
-      return takeNodeResult(decision, purpose.item, job);
+      return takeNodeResult(recorder, purpose.item, job);
     case 'draft':
-      return takeDraftResult(decision, purpose.draft, job);
+      return takeDraftResult(recorder, purpose.draft, job);
     case 'proposal':
-      return takeProposalResult(decision, job);
+      return takeProposalResult(recorder, job);
     case 'reply':
-      return takeReply(decision, resultOf(job, 'Converse'));
+      return takeReply(recorder, resultOf(job, 'Converse'));
     case 'decision':
-      return takeRationale(decision, resultOf(job, 'ProposeDecision').rationale);
+      return takeRationale(recorder, resultOf(job, 'ProposeDecision').rationale);
     case 'specialist':
-      return takeOpinion(decision, purpose, resultOf(job, 'ReviewAsSpecialist'));
+      return takeOpinion(recorder, purpose, resultOf(job, 'ReviewAsSpecialist'));
     case 'surface':
-      return takePictures(decision, purpose, resultOf(job, 'ShowStudies'));
+      return takePictures(recorder, purpose, resultOf(job, 'ShowStudies'));
     case 'base': {
       const { repo, branch } = purpose;
-      return decision.emit('BaseChecked', { repo, branch, verification: resultOf(job, 'Verify') });
+      return recorder.emit('BaseChecked', { repo, branch, verification: resultOf(job, 'Verify') });
     }
     case 'upstream': {
       const { repo, branch } = purpose;
-      return decision.emit('UpstreamCompared', {
+      return recorder.emit('UpstreamCompared', {
         repo,
         branch,
         ...resultOf(job, 'CompareUpstream'),
       });
     }
     case 'push':
-      return takePushResult(decision, purpose, resultOf(job, 'PushBranch').remote);
+      return takePushResult(recorder, purpose, resultOf(job, 'PushBranch').remote);
     case 'milestone':
-      return takeMilestone(decision, purpose, resultOf(job, 'SyncMilestone'));
+      return takeMilestone(recorder, purpose, resultOf(job, 'SyncMilestone'));
     case 'issue':
-      return decision.emit('IssueSynced', { task: purpose.task, ...resultOf(job, 'SyncIssue') });
+      return recorder.emit('IssueSynced', { task: purpose.task, ...resultOf(job, 'SyncIssue') });
     case 'repo': {
       const { decisions, ...location } = resultOf(job, 'OpenRepo');
-      decision.emit('RepoOpened', { repo: purpose.repo, location });
-      return decisions && noteShelf(decision, purpose.repo, decisions);
+      recorder.emit('RepoOpened', { repo: purpose.repo, location });
+      return decisions && noteShelf(recorder, purpose.repo, decisions);
     }
     default:
   }
 }
 
-export function takeStart(decision: ProjectDecision, job: string): void {
-  const purpose = findJob(decision.state, job)?.purpose;
-  if (purpose?.kind === 'task') decision.emit('TurnBegan', { task: purpose.task });
+export function takeStart(recorder: ProjectRecorder, job: string): void {
+  const purpose = findJob(recorder.state, job)?.purpose;
+  if (purpose?.kind === 'task') recorder.emit('TurnBegan', { task: purpose.task });
 }
 
 /** The owner hears of an obstacle once, however many jobs it holds up. */
-export function takeWait(decision: ProjectDecision, report: CommandData<'ReportWait'>): void {
+export function takeWait(recorder: ProjectRecorder, report: CommandData<'ReportWait'>): void {
   const { job, reason, needsPerson } = report;
-  const pending = findJob(decision.state, job);
+  const pending = findJob(recorder.state, job);
   if (!pending || (pending.waitsFor ?? null) === reason) return;
-  const known = pendingJobs(decision.state).some(({ waitsFor }) => waitsFor === reason);
-  decision.emit('JobWaiting', { job, reason });
-  if (reason && needsPerson && !known) notify(decision, 'warning', reason);
+  const known = pendingJobs(recorder.state).some(({ waitsFor }) => waitsFor === reason);
+  recorder.emit('JobWaiting', { job, reason });
+  if (reason && needsPerson && !known) notify(recorder, 'warning', reason);
 }
 
 /** Each kind of failure has its own bounded response. The last is always to tell a person. */
-export function takeFailure(decision: ProjectDecision, report: CommandData<'ReportFailure'>): void {
-  const failed = acceptFailure(decision, report);
+export function takeFailure(recorder: ProjectRecorder, report: CommandData<'ReportFailure'>): void {
+  const failed = acceptFailure(recorder, report);
   if (!failed) return;
-  const { job, trouble } = failed;
+  const { job, failures: trouble } = failed;
   const { purpose, type, provider } = job;
   const { kind, message, part } = report.failure;
   const held = kind === 'limit' || kind === 'credential';
-  if (held && provider && !isHopeless(trouble)) holdProvider(decision, provider, report.failure);
+  if (held && provider && !isOutOfRetries(trouble))
+    holdProvider(recorder, provider, report.failure);
 
   // Someone is waiting for these, and would rather hear now.
-  if (purpose.kind === 'draft') return failDraft(decision, purpose.draft, message);
-  if (purpose.kind === 'reply') return replyWithoutModel(decision, message);
+  if (purpose.kind === 'draft') return failDraft(recorder, purpose.draft, message);
+  if (purpose.kind === 'reply') return replyWithoutModel(recorder, message);
   // None of these may hold anything up.
-  if (purpose.kind === 'decision') return dropDecision(decision, 'failed');
-  if (purpose.kind === 'specialist') return failSpecialist(decision, purpose, message);
-  if (purpose.kind === 'surface') return failSurface(decision, purpose, message);
-  if (purpose.kind === 'tidy') doubtWorkspace(decision, purpose.task, type);
-  if (!isHopeless(trouble)) return;
+  if (purpose.kind === 'decision') return dropDecision(recorder, 'failed');
+  if (purpose.kind === 'specialist') return failSpecialist(recorder, purpose, message);
+  if (purpose.kind === 'surface') return failSurface(recorder, purpose, message);
+  if (purpose.kind === 'tidy') doubtWorkspace(recorder, purpose.task, type);
+  if (!isOutOfRetries(trouble)) return;
 
   const tries = trouble.times > 1 ? `, ${trouble.times} times in a row` : '';
-  const why = `Bloom could not ${part ?? describeJob(decision.state, job)}${tries}. ${message}`;
-  if (purpose.kind === 'proposal') return endProposal(decision, `${why} The plan stays as it is.`);
-  if (isSyncing(purpose)) return askAboutGitHub(decision, why);
-  if (purpose.kind === 'tidy') return abandonTidying(decision, purpose.task, type, message);
-  if (purpose.kind === 'session') return failTurn(decision, purpose, message);
+  const why = `Bloom could not ${part ?? describeJob(recorder.state, job)}${tries}. ${message}`;
+  if (purpose.kind === 'proposal') return endProposal(recorder, `${why} The plan stays as it is.`);
+  if (isSyncing(purpose)) return askAboutGitHub(recorder, why);
+  if (purpose.kind === 'tidy') return abandonTidying(recorder, purpose.task, type, message);
+  if (purpose.kind === 'session') return failTurn(recorder, purpose, message);
   if (purpose.kind === 'workspace' && type !== 'ImportWork')
-    return failWorkspace(decision, purpose.workspace, why);
+    return failWorkspace(recorder, purpose.workspace, why);
   if (purpose.kind !== 'task' || type === 'ImportWork')
-    return askAboutTrouble(decision, purpose, why);
-  if (taskOf(decision.state, purpose.task).phase !== 'active') return forgive(decision, purpose);
-  if (type !== 'RunTurn' || kind !== 'work') return giveUp(decision, purpose.task, why);
-  decision.emit('FailuresForgiven', { purpose });
-  sendBack(decision, purpose.task, { reason: 'failed', text: message }, 'attempt');
+    return askAboutTrouble(recorder, purpose, why);
+  if (taskOf(recorder.state, purpose.task).phase !== 'active')
+    return clearFailures(recorder, purpose);
+  if (type !== 'RunTurn' || kind !== 'work') return giveUp(recorder, purpose.task, why);
+  recorder.emit('FailuresForgiven', { purpose });
+  sendBack(recorder, purpose.task, { reason: 'failed', text: message }, 'attempt');
 }
 
-function askAboutTrouble(decision: ProjectDecision, job: JobPurpose, why: string): void {
+function askAboutTrouble(recorder: ProjectRecorder, job: JobPurpose, why: string): void {
   const choices = job.kind === 'push' ? ['retry', 'skip'] : ['retry'];
   const text = `${why}\n\nAnswer ${choices.map((choice) => `"${choice}"`).join(' or ')}.`;
   const task = job.kind === 'task' ? job.task : undefined;
-  askOnce(decision, { type: 'choice', choices, text, task, purpose: { kind: 'trouble', job } });
+  askOnce(recorder, { type: 'choice', choices, text, task, purpose: { kind: 'trouble', job } });
 }

@@ -1,31 +1,31 @@
 import type { CommandData } from '@bloom/contracts';
-import { hasten } from '../dead-jobs.ts';
-import type { Verdict } from '../decision.ts';
-import { slotOf } from '../jobs.ts';
+import { retryNow } from '../kernel/dead-jobs.ts';
+import { slotOf } from '../kernel/jobs.ts';
+import type { Verdict } from '../kernel/refusals.ts';
 import { isSyncHalted, isSyncing, retryGitHub } from './github/trouble.ts';
 import { isAsking, withdrawQuestions } from './questions/asking.ts';
-import type { ProjectDecision } from './state.ts';
+import type { ProjectRecorder } from './state.ts';
 import { answerStuck } from './tasks/escalation.ts';
 
 /** Where the owner has been asked about the job's failure, this does what "retry" would. */
-export function retryJob(decision: ProjectDecision, request: CommandData<'RetryJob'>): Verdict {
-  const { state } = decision;
+export function retryJob(recorder: ProjectRecorder, request: CommandData<'RetryJob'>): Verdict {
+  const { state } = recorder;
   const { purpose: job } = request;
   if (job.kind === 'task' && isAsking(state, { kind: 'stuck', task: job.task })) {
     withdrawQuestions(
-      decision,
+      recorder,
       ({ purpose }) => purpose.kind === 'stuck' && purpose.task === job.task,
     );
-    return answerStuck(decision, job.task, { choice: 'retry', detail: '' }, 'operator');
+    return answerStuck(recorder, job.task, { choice: 'retry', detail: '' }, 'operator');
   }
   if (isSyncing(job) && isSyncHalted(state)) {
-    withdrawQuestions(decision, ({ purpose }) => purpose.kind === 'github');
-    return retryGitHub(decision);
+    withdrawQuestions(recorder, ({ purpose }) => purpose.kind === 'github');
+    return retryGitHub(recorder);
   }
-  const refusal = hasten(decision, request);
+  const refusal = retryNow(recorder, request);
   if (refusal) return refusal;
   withdrawQuestions(
-    decision,
+    recorder,
     ({ purpose }) => purpose.kind === 'trouble' && slotOf(purpose.job) === slotOf(job),
   );
 }

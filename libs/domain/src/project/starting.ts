@@ -1,10 +1,10 @@
 import type { Hold, JobType } from '@bloom/contracts';
-import { jobFor, type PendingJob, pendingJobs, requestJob } from '../jobs.ts';
-import { clockTime } from '../wording.ts';
+import { jobFor, type PendingJob, pendingJobs, requestJob } from '../kernel/jobs.ts';
+import { clockTime } from '../kernel/wording.ts';
 import { isOperators, overBudget } from './budget/rules.ts';
 import { offeredChanges } from './delivery/state.ts';
 import { askOnce } from './questions/asking.ts';
-import type { ProjectDecision, ProjectState } from './state.ts';
+import type { ProjectRecorder, ProjectState } from './state.ts';
 
 /** What a pause ends. Git's short steps finish, and the owner can still talk and draft. */
 const PAUSABLE = new Set<JobType>([
@@ -71,32 +71,32 @@ function heldBy({ kind, message, until }: Hold, provider: string, timezone: stri
 }
 
 /** Whether a job may run. Only when work is really held up is the owner asked to clear the way. */
-export function mayStart(decision: ProjectDecision, type: JobType, provider?: string): boolean {
-  const obstacle = obstacleTo(decision.state, type, provider);
-  const answerable = obstacle?.kind !== 'daily_budget' || isOperators(decision.state);
-  if (obstacle?.question && answerable) askOnce(decision, obstacle.question);
+export function mayStart(recorder: ProjectRecorder, type: JobType, provider?: string): boolean {
+  const obstacle = obstacleTo(recorder.state, type, provider);
+  const answerable = obstacle?.kind !== 'daily_budget' || isOperators(recorder.state);
+  if (obstacle?.question && answerable) askOnce(recorder, obstacle.question);
   return !obstacle;
 }
 
 /** The one way that a project asks for a job. */
-export function startJob(decision: ProjectDecision, request: Omit<PendingJob, 'job'>): void {
-  if (jobFor(decision.state, request.purpose)) return;
-  if (mayStart(decision, request.type, request.provider)) requestJob(decision, request);
+export function startJob(recorder: ProjectRecorder, request: Omit<PendingJob, 'job'>): void {
+  if (jobFor(recorder.state, request.purpose)) return;
+  if (mayStart(recorder, request.type, request.provider)) requestJob(recorder, request);
 }
 
 /**
  * A pause ends what is running, and a spent budget ends turns midway. A single model call is left
  * to finish, since it is paid for either way. So is a turn under a limit, which it may not share.
  */
-export function stopHeldJobs(decision: ProjectDecision): void {
-  for (const { job, type, provider } of pendingJobs(decision.state)) {
-    const kind = obstacleTo(decision.state, type, provider)?.kind;
+export function stopHeldJobs(recorder: ProjectRecorder): void {
+  for (const { job, type, provider } of pendingJobs(recorder.state)) {
+    const kind = obstacleTo(recorder.state, type, provider)?.kind;
     const stops = kind === 'paused' || (kind && kind !== 'limit' && type === 'RunTurn');
-    if (stops) decision.emit('JobCancelled', { job });
+    if (stops) recorder.emit('JobCancelled', { job });
   }
   // A pull request's merge is no short step: GitHub's merge queue may take hours over it.
-  for (const { change, recalled } of decision.state.paused ? offeredChanges(decision.state) : []) {
+  for (const { change, recalled } of recorder.state.paused ? offeredChanges(recorder.state) : []) {
     if (change.task !== undefined && change.pull !== undefined && !recalled)
-      decision.emit('ChangeRecalled', { change: change.id });
+      recorder.emit('ChangeRecalled', { change: change.id });
   }
 }

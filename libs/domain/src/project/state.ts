@@ -12,8 +12,8 @@ import {
 } from '@bloom/contracts';
 import { evolveRun, type Run } from '@bloom/workflow';
 import { produce } from 'immer';
-import type { Decision } from '../decision.ts';
-import { evolveJobs, type Jobs, noJobs } from '../jobs.ts';
+import { evolveJobs, type Jobs, noJobs } from '../kernel/jobs.ts';
+import type { Recorder } from '../kernel/recorder.ts';
 import { type Base, evolveBases } from './bases/state.ts';
 import { type Budget, evolveBudget, noBudget } from './budget/state.ts';
 import { type Conversation, evolveConversation } from './conversation/state.ts';
@@ -75,7 +75,7 @@ export interface ProjectState {
   ran: Ran;
 }
 
-export type ProjectDecision = Decision<ProjectState>;
+export type ProjectRecorder = Recorder<ProjectState>;
 
 export const initialState = (id: string): ProjectState => ({
   id,

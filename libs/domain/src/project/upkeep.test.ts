@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { fateOf } from '../dead-jobs.ts';
+import { fateOf } from '../kernel/dead-jobs.ts';
 import { givenTasks, givenIdea } from '../fixtures/story.ts';
 import { SERVICE } from '../fixtures/world.ts';
 import { workspaceViews } from '../index.ts';

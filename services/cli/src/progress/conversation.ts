@@ -29,6 +29,7 @@ export function describeQuestion(question: QuestionView) {
 }
 
 const REPLIES: Record<QuestionView['type'], string> = {
+  todo: '',
   yes_no: 'yes or no',
   permission: 'yes or no',
   approval: 'yes, or what to change',

@@ -6242,7 +6242,7 @@ export interface operations {
               id: string;
               project: string;
               /** @enum {string} */
-              type: 'yes_no' | 'choice' | 'open' | 'approval' | 'permission';
+              type: 'yes_no' | 'choice' | 'open' | 'approval' | 'permission' | 'todo';
               purpose: string;
               text: string;
               choices: string[];
@@ -6306,7 +6306,7 @@ export interface operations {
               id: string;
               project: string;
               /** @enum {string} */
-              type: 'yes_no' | 'choice' | 'open' | 'approval' | 'permission';
+              type: 'yes_no' | 'choice' | 'open' | 'approval' | 'permission' | 'todo';
               purpose: string;
               text: string;
               choices: string[];
@@ -6444,7 +6444,7 @@ export interface operations {
             id: string;
             project: string;
             /** @enum {string} */
-            type: 'yes_no' | 'choice' | 'open' | 'approval' | 'permission';
+            type: 'yes_no' | 'choice' | 'open' | 'approval' | 'permission' | 'todo';
             purpose: string;
             text: string;
             choices: string[];

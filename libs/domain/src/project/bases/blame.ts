@@ -1,5 +1,5 @@
 import { BASE_FIX } from '@bloom/contracts';
-import type { ProjectDecision } from '../state.ts';
+import type { ProjectRecorder } from '../state.ts';
 import { giveUp, MAX_CONFLICTS, sendBack } from '../tasks/escalation.ts';
 import { routeOf } from '../tasks/route.ts';
 import { type Task, taskOf } from '../tasks/state.ts';
@@ -16,36 +16,36 @@ interface FailedCheck {
 }
 
 /** Work has failed `verify`. It goes back to its agent only if the fault can be the work's. */
-export function takeFailedCheck(decision: ProjectDecision, id: string, failed: FailedCheck): void {
+export function takeFailedCheck(recorder: ProjectRecorder, id: string, failed: FailedCheck): void {
   const { evidence, baseRed, timedOut, mergeIn } = failed;
-  const task = taskOf(decision.state, id);
+  const task = taskOf(recorder.state, id);
   if (baseRed && task.spec.kind !== BASE_FIX) {
-    decision.emit('WorkParked', { task: id, evidence });
-    return doubtBase(decision, baseOf(decision.state, task));
+    recorder.emit('WorkParked', { task: id, evidence });
+    return doubtBase(recorder, baseOf(recorder.state, task));
   }
   // Each wait is as long as the limit, so the agent gets one chance.
   if (timedOut && task.timedOut) {
     const why =
       'verify has run past its time limit twice. If it is only slow, raise `verify_timeout_minutes` with `bloom config set`.';
-    return giveUp(decision, id, why, { evidence: evidenceBlock(evidence) });
+    return giveUp(recorder, id, why, { evidence: evidenceBlock(evidence) });
   }
-  sendBack(decision, id, { reason: 'verify_failed', text: evidence }, 'attempt', {
+  sendBack(recorder, id, { reason: 'verify_failed', text: evidence }, 'attempt', {
     mergeIn,
     timedOut,
   });
 }
 
 /** Parked work failed along with its base, and waits at no cost for that to pass. */
-export function advanceParked(decision: ProjectDecision, task: Task): void {
+export function advanceParked(recorder: ProjectRecorder, task: Task): void {
   const { id } = task.spec;
-  const checked = routeOf(decision.state, task)?.checks;
-  const outcome = checked ? preflight(decision, baseOf(decision.state, task)) : 'passed';
+  const checked = routeOf(recorder.state, task)?.checks;
+  const outcome = checked ? preflight(recorder, baseOf(recorder.state, task)) : 'passed';
   if (outcome === undefined || outcome === 'failed') return;
   // With no code in the base, there is nothing but the work to blame.
   const text = task.progress.parked ?? '';
   if (outcome === 'empty')
-    return sendBack(decision, id, { reason: 'verify_failed', text }, 'attempt');
-  decision.emit('WorkUnparked', { task: id });
+    return sendBack(recorder, id, { reason: 'verify_failed', text }, 'attempt');
+  recorder.emit('WorkUnparked', { task: id });
   if (task.counts.conflict < MAX_CONFLICTS) return;
-  giveUp(decision, id, 'Its base keeps failing verify under it, and passing alone.');
+  giveUp(recorder, id, 'Its base keeps failing verify under it, and passing alone.');
 }

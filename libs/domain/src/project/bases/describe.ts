@@ -1,6 +1,6 @@
 import type { Behind, Remedy, Verification } from '@bloom/contracts';
-import { excerptOf } from '../../excerpt.ts';
-import { code, codeBlock, count, paragraphs } from '../../wording.ts';
+import { excerptOf } from '../../kernel/excerpt.ts';
+import { code, codeBlock, count, paragraphs } from '../../kernel/wording.ts';
 
 /** As much as a person reads in a chat. */
 const SHOWN_CHARACTERS = 2500;

@@ -1,9 +1,9 @@
 import { type Checks, type JobOrder, Plan, type Repo } from '@bloom/contracts';
-import { cancelJob, forgive, pendingJobs, sure } from '../../jobs.ts';
+import { cancelJob, clearFailures, pendingJobs, sure } from '../../kernel/jobs.ts';
 import { type Branch, isBranch, offeredChanges } from '../delivery/state.ts';
 import { withdrawQuestions } from '../questions/asking.ts';
 import { startJob } from '../starting.ts';
-import { mainRepo, mainTarget, type ProjectDecision, type ProjectState, repoOf } from '../state.ts';
+import { mainRepo, mainTarget, type ProjectRecorder, type ProjectState, repoOf } from '../state.ts';
 import { routeOf } from '../tasks/route.ts';
 import { allTasks, findTask, isOver, type Task } from '../tasks/state.ts';
 import { findBase } from './state.ts';
@@ -45,13 +45,13 @@ function commandsOf(state: ProjectState, repo: Repo): Checks | null {
 }
 
 /** How a branch fared, asking for that to be found out if it is unknown. With no commands, it passes. */
-export function preflight(decision: ProjectDecision, { repo, branch }: Branch) {
-  const { state } = decision;
+export function preflight(recorder: ProjectRecorder, { repo, branch }: Branch) {
+  const { state } = recorder;
   const known = findBase(state, { repo, branch }).verification?.outcome;
   if (known) return known;
   if (!commandsOf(state, sure(repoOf(state, repo), 'repo'))) return 'passed';
   if (awaitsUncheckedDocument(state, { repo, branch })) return;
-  startJob(decision, { type: 'Verify', purpose: { kind: 'base', repo, branch } });
+  startJob(recorder, { type: 'Verify', purpose: { kind: 'base', repo, branch } });
 }
 
 /** A PRD is offered before a plan has proposed any command, and may be what makes the branch fail. */
@@ -71,34 +71,34 @@ export function baseOrder(state: ProjectState, { repo: name, branch }: Branch): 
 }
 
 /** Forgets how a branch fared, and what was asked about that. It is verified again when needed. */
-export function doubtBase(decision: ProjectDecision, { repo, branch }: Branch): void {
+export function doubtBase(recorder: ProjectRecorder, { repo, branch }: Branch): void {
   const job = { kind: 'base', repo, branch } as const;
-  cancelJob(decision, job);
-  forgive(decision, job);
-  withdrawQuestions(decision, ({ purpose }) => {
+  cancelJob(recorder, job);
+  clearFailures(recorder, job);
+  withdrawQuestions(recorder, ({ purpose }) => {
     const about = purpose.kind === 'trouble' ? purpose.job : purpose;
     const isOfChecks =
       about.kind === 'base' || about.kind === 'red_base' || about.kind === 'base_command';
     return isOfChecks && about.repo === repo && about.branch === branch;
   });
-  if (findBase(decision.state, job).verification) decision.emit('BaseDoubted', { repo, branch });
+  if (findBase(recorder.state, job).verification) recorder.emit('BaseDoubted', { repo, branch });
 }
 
 /** A verified change has landed, so what was red or empty may not be now. */
-export function noteBaseMoved(decision: ProjectDecision, branch: Branch): void {
-  const outcome = findBase(decision.state, branch).verification?.outcome;
-  if (outcome !== 'passed' && outcome !== 'flaky') doubtBase(decision, branch);
+export function noteBaseMoved(recorder: ProjectRecorder, branch: Branch): void {
+  const outcome = findBase(recorder.state, branch).verification?.outcome;
+  if (outcome !== 'passed' && outcome !== 'flaky') doubtBase(recorder, branch);
 }
 
 /** With no plan to approve and no task to build, a base is nobody's concern. */
-export function dropNeedlessChecks(decision: ProjectDecision): void {
-  const { state } = decision;
+export function dropNeedlessChecks(recorder: ProjectRecorder): void {
+  const { state } = recorder;
   const isPlanning = state.run?.node && !state.plan.approved;
   if (isPlanning || !allTasks(state).every(isOver)) return;
   for (const { purpose } of pendingJobs(state)) {
-    if (purpose.kind === 'base' || purpose.kind === 'upstream') cancelJob(decision, purpose);
+    if (purpose.kind === 'base' || purpose.kind === 'upstream') cancelJob(recorder, purpose);
   }
-  withdrawQuestions(decision, ({ purpose }) =>
+  withdrawQuestions(recorder, ({ purpose }) =>
     ['red_base', 'base_command', 'behind'].includes(purpose.kind),
   );
 }

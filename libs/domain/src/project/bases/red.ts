@@ -1,14 +1,14 @@
 import { BASE_FIX, type Remedy, type SettingChange, slug, TaskSpec } from '@bloom/contracts';
-import { refuse, type Verdict } from '../../decision.ts';
-import { pendingJobs, sure } from '../../jobs.ts';
-import { bullets, code, codeBlock, paragraphs, some } from '../../wording.ts';
+import { pendingJobs, sure } from '../../kernel/jobs.ts';
+import { refuse, type Verdict } from '../../kernel/refusals.ts';
+import { bullets, code, codeBlock, paragraphs, some } from '../../kernel/wording.ts';
 import { ownersOwn } from '../access.ts';
 import { isOperators } from '../budget/rules.ts';
 import { type Branch, isBranch, offeredChanges } from '../delivery/state.ts';
 import { ask, askOnce, isAsking } from '../questions/asking.ts';
 import type { Reading } from '../questions/reading.ts';
 import { changeSettings } from '../settings/configuring.ts';
-import { mainTarget, type ProjectDecision, type ProjectState, repoOf } from '../state.ts';
+import { mainTarget, type ProjectRecorder, type ProjectState, repoOf } from '../state.ts';
 import { engineerOf } from '../tasks/engineer.ts';
 import { routeOf } from '../tasks/route.ts';
 import { allTasks, isOver, type Task, unusedTaskId } from '../tasks/state.ts';
@@ -33,28 +33,28 @@ const parkedOn = (state: ProjectState, at: Branch) =>
   );
 
 /** Whether an agent may be paid to build on a task's base. If not, whatever settles that is under way. */
-export function isBaseReady(decision: ProjectDecision, task: Task): boolean {
-  const at = baseOf(decision.state, task);
-  if (!isUpToDate(decision, at)) return false;
-  const outcome = preflight(decision, at);
+export function isBaseReady(recorder: ProjectRecorder, task: Task): boolean {
+  const at = baseOf(recorder.state, task);
+  if (!isUpToDate(recorder, at)) return false;
+  const outcome = preflight(recorder, at);
   if (outcome !== 'failed') return outcome !== undefined;
-  const fix = fixOf(decision.state, at);
+  const fix = fixOf(recorder.state, at);
   if (fix) return fix.spec.id === task.spec.id;
-  if (findBase(decision.state, at).accepted) return true;
-  askAboutRedBase(decision, at);
+  if (findBase(recorder.state, at).accepted) return true;
+  askAboutRedBase(recorder, at);
   return false;
 }
 
 /** Where a person has said to go on, they are asked again only when no work is left that might mend it. */
-export function askAboutParkedWork(decision: ProjectDecision): void {
-  const { state } = decision;
+export function askAboutParkedWork(recorder: ProjectRecorder): void {
+  const { state } = recorder;
   for (const base of state.paused ? [] : state.bases) {
     if (base.verification?.outcome !== 'failed' || fixOf(state, base)) continue;
     const busy =
       pendingJobs(state).some(({ purpose }) => ['task', 'base'].includes(purpose.kind)) ||
       offeredChanges(state).some(({ change }) => change.task);
     if (parkedOn(state, base).length > 0 && !(base.accepted && busy))
-      askAboutRedBase(decision, base);
+      askAboutRedBase(recorder, base);
   }
 }
 
@@ -63,14 +63,14 @@ function remedyOf(state: ProjectState, at: Branch): Remedy | undefined {
   return remedy?.grants && !isOperators(state) ? undefined : remedy;
 }
 
-function askAboutRedBase(decision: ProjectDecision, { repo, branch }: Branch): void {
-  const { state } = decision;
+function askAboutRedBase(recorder: ProjectRecorder, { repo, branch }: Branch): void {
+  const { state } = recorder;
   const at = { repo, branch };
   if (STEPS.some((step) => isAsking(state, { kind: 'base_command', ...at, step }))) return;
   const { verification, accepted } = findBase(state, at);
   const remedy = remedyOf(state, at);
   const parked = parkedOn(state, at).map(({ spec }) => spec.id);
-  askOnce(decision, {
+  askOnce(recorder, {
     type: 'choice',
     choices: [
       ...(remedy ? ['apply'] : []),
@@ -93,48 +93,48 @@ function askAboutRedBase(decision: ProjectDecision, { repo, branch }: Branch): v
 }
 
 export function answerRedBase(
-  decision: ProjectDecision,
+  recorder: ProjectRecorder,
   at: Branch,
   answer: Reading,
   by: string,
 ): Verdict {
   const { choice, detail } = answer;
   const { repo, branch } = at;
-  if (choice === 'go on') return decision.emit('RedBaseAccepted', { repo, branch });
-  if (choice === 'fix') return requestFix(decision, at, detail);
-  if (choice === 'retry') return doubtBase(decision, at);
-  if (by !== decision.state.owner) return ownersOwn();
-  if (choice === 'apply') return applyRemedy(decision, at, remedyOf(decision.state, at) ?? {});
+  if (choice === 'go on') return recorder.emit('RedBaseAccepted', { repo, branch });
+  if (choice === 'fix') return requestFix(recorder, at, detail);
+  if (choice === 'retry') return doubtBase(recorder, at);
+  if (by !== recorder.state.owner) return ownersOwn();
+  if (choice === 'apply') return applyRemedy(recorder, at, remedyOf(recorder.state, at) ?? {});
 
   const step = choice === 'change setup' ? 'setup' : 'verify';
-  if (detail) return answerCommand(decision, { ...at, step }, detail, by);
-  const now = repoOf(decision.state, repo)?.[step];
+  if (detail) return answerCommand(recorder, { ...at, step }, detail, by);
+  const now = repoOf(recorder.state, repo)?.[step];
   const text = paragraphs(
     `What is the ${step} command of ${code(repo)} to be?`,
     now && `It is now ${code(now)}.`,
   );
-  ask(decision, { type: 'open', text, purpose: { kind: 'base_command', repo, branch, step } });
+  ask(recorder, { type: 'open', text, purpose: { kind: 'base_command', repo, branch, step } });
 }
 
 export function answerCommand(
-  decision: ProjectDecision,
+  recorder: ProjectRecorder,
   { step, ...at }: Branch & { step: Step },
   text: string,
   by: string,
 ): Verdict {
-  if (by !== decision.state.owner) return ownersOwn();
+  if (by !== recorder.state.owner) return ownersOwn();
   // People put a command in backticks. Left there, the shell would run its output.
   const command = text
     .trim()
     .replace(/^(`+)([^`]*)\1$/, '$2')
     .trim();
   return command
-    ? applyRemedy(decision, at, { [step]: command })
+    ? applyRemedy(recorder, at, { [step]: command })
     : refuse('invalid', 'Give a command.');
 }
 
-function applyRemedy(decision: ProjectDecision, at: Branch, remedy: Remedy): Verdict {
-  const had = repoOf(decision.state, at.repo)?.grants;
+function applyRemedy(recorder: ProjectRecorder, at: Branch, remedy: Remedy): Verdict {
+  const had = repoOf(recorder.state, at.repo)?.grants;
   const changes: SettingChange[] = [
     ...STEPS.flatMap((step) =>
       remedy[step] ? { path: ['repos', at.repo, step], value: remedy[step] } : [],
@@ -144,11 +144,11 @@ function applyRemedy(decision: ProjectDecision, at: Branch, remedy: Remedy): Ver
       return remedy.grants ? { path: ['repos', at.repo, 'grants', kind], value } : [];
     }),
   ];
-  return changeSettings(decision, changes) ?? doubtBase(decision, at);
+  return changeSettings(recorder, changes) ?? doubtBase(recorder, at);
 }
 
-function requestFix(decision: ProjectDecision, at: Branch, advice: string): void {
-  const { state } = decision;
+function requestFix(recorder: ProjectRecorder, at: Branch, advice: string): void {
+  const { state } = recorder;
   const { branch } = at;
   const repo = sure(repoOf(state, at.repo), 'repo');
   const { verification } = findBase(state, at);
@@ -172,6 +172,6 @@ function requestFix(decision: ProjectDecision, at: Branch, advice: string): void
     mergeInto: branch === mainTarget(repo) ? undefined : branch,
     agent: waiting && engineerOf(state, waiting)?.name,
   });
-  decision.emit('TasksPlanned', { tasks: [spec] });
-  decision.emit('BaseFixRequested', { repo: at.repo, branch, task: spec.id });
+  recorder.emit('TasksPlanned', { tasks: [spec] });
+  recorder.emit('BaseFixRequested', { repo: at.repo, branch, task: spec.id });
 }

@@ -1,5 +1,5 @@
 import { DEFAULT_MODEL, programOf } from '@bloom/contracts';
-import { count, dollars } from '../../wording.ts';
+import { count, dollars } from '../../kernel/wording.ts';
 import type { ProjectState } from '../state.ts';
 import { costOf } from './prices.ts';
 import { limitsOf } from './rules.ts';

@@ -5,9 +5,9 @@ import {
   type JobResult,
   modelFor,
 } from '@bloom/contracts';
-import { refuse, type Verdict } from '../../decision.ts';
-import { forgive, jobFor, sure } from '../../jobs.ts';
-import { paragraphs } from '../../wording.ts';
+import { clearFailures, jobFor, sure } from '../../kernel/jobs.ts';
+import { refuse, type Verdict } from '../../kernel/refusals.ts';
+import { paragraphs } from '../../kernel/wording.ts';
 import { askToConfirm } from '../closing.ts';
 import { isPlanning } from '../lifecycle/advance.ts';
 import { mayChangePlan, requestProposal } from '../proposals/proposing.ts';
@@ -17,21 +17,21 @@ import { isUnrelated, readAnswer } from '../questions/reading.ts';
 import { askToConfigure, describeSettings } from '../settings/asking.ts';
 import { configurationOf } from '../settings/configuring.ts';
 import { obstacleTo, startJob } from '../starting.ts';
-import type { ProjectDecision, ProjectState } from '../state.ts';
+import type { ProjectRecorder, ProjectState } from '../state.ts';
 import { describeProgress } from '../views/progress.ts';
 import { overhear } from './overhearing.ts';
 
 const REPLY = { kind: 'reply' } as const;
 
 export function say(
-  decision: ProjectDecision,
+  recorder: ProjectRecorder,
   { text, byTool }: CommandData<'Say'>,
   by: string,
 ): Verdict {
   // A sign-off is a person's gate, or a client could ask for a merge and then approve it.
-  const signOff = byTool ? undefined : signOffMeant(decision.state, text);
-  const asked = conversationQuestion(decision.state) ?? signOff;
-  if (!asked) return overhear(decision, text, by);
+  const signOff = byTool ? undefined : signOffMeant(recorder.state, text);
+  const asked = conversationQuestion(recorder.state) ?? signOff;
+  if (!asked) return overhear(recorder, text, by);
   // While a proposal is open, the owner may still ask how things stand.
   const reading = readAnswer(asked, text);
   if (
@@ -44,9 +44,9 @@ export function say(
     return refuse('forbidden', `Only the owner can confirm that: ${where}.`);
   }
   if (asked.purpose.kind === 'proposal' && 'choice' in reading && isUnrelated(reading, text)) {
-    return overhear(decision, text, by);
+    return overhear(recorder, text, by);
   }
-  return answerQuestion(decision, { question: asked.question, text }, by);
+  return answerQuestion(recorder, { question: asked.question, text }, by);
 }
 
 /** An "ok" that is meant for anything else must sign nothing off. */
@@ -60,13 +60,13 @@ function signOffMeant({ questions, conversation }: ProjectState, text: string) {
 const NO_MODEL = 'It has no model. `bloom doctor` says how to set one up.';
 
 /** While the Product Owner is planning, its next draft is the reply. After that, it talks. */
-export function advanceReplies(decision: ProjectDecision): void {
-  const { state } = decision;
+export function advanceReplies(recorder: ProjectRecorder): void {
+  const { state } = recorder;
   if (state.conversation.unheard.length === 0 || isPlanning(state) || jobFor(state, REPLY)) return;
   const provider = modelFor(state.settings, 'product-owner')?.provider;
   const obstacle = provider ? obstacleTo(state, 'Converse', provider)?.text : NO_MODEL;
-  if (obstacle) replyWithoutModel(decision, obstacle);
-  else startJob(decision, { type: 'Converse', purpose: REPLY, provider });
+  if (obstacle) replyWithoutModel(recorder, obstacle);
+  else startJob(recorder, { type: 'Converse', purpose: REPLY, provider });
 }
 
 export function replyOrder(state: ProjectState): JobOrder {
@@ -74,6 +74,8 @@ export function replyOrder(state: ProjectState): JobOrder {
     model: sure(modelFor(state.settings, 'product-owner'), 'model'),
     status: describeProgress(state),
     conversation: state.conversation.recent,
+    message: state.conversation.unheard.slice(0, state.conversation.hearing).join('\n\n'),
+    questions: [],
     mayChange: mayChangePlan(state),
     configuration: configurationOf(state),
     settings: describeSettings(state),
@@ -83,31 +85,31 @@ export function replyOrder(state: ProjectState): JobOrder {
 
 /** The model only sorts the message. What follows from that is for these rules, and then the owner. */
 export function takeReply(
-  decision: ProjectDecision,
+  recorder: ProjectRecorder,
   { reply: text, intent, changes = [] }: JobResult<'Converse'>,
 ) {
-  const { state } = decision;
+  const { state } = recorder;
   const { unheard, hearing } = state.conversation;
-  reply(decision, 'product-owner', text);
+  reply(recorder, 'product-owner', text);
   if (intent === 'change' && mayChangePlan(state)) {
-    requestProposal(decision, unheard.slice(0, hearing).join('\n\n'));
+    requestProposal(recorder, unheard.slice(0, hearing).join('\n\n'));
   } else if (intent === 'archive' || intent === 'delete') {
-    withdrawQuestions(decision, ({ purpose }) => purpose.kind === 'confirm');
-    askToConfirm(decision, intent);
+    withdrawQuestions(recorder, ({ purpose }) => purpose.kind === 'confirm');
+    askToConfirm(recorder, intent);
   } else if (intent === 'configure' && changes.length > 0) {
-    withdrawQuestions(decision, ({ purpose }) => purpose.kind === 'confirm');
-    askToConfigure(decision, changes);
+    withdrawQuestions(recorder, ({ purpose }) => purpose.kind === 'confirm');
+    askToConfigure(recorder, changes);
   }
 }
 
-function reply(decision: ProjectDecision, author: Author, text: string, count?: number) {
-  decision.emit('MessagesHeard', { count: count ?? decision.state.conversation.hearing });
-  decision.emit('MessagePosted', { author, text });
+function reply(recorder: ProjectRecorder, author: Author, text: string, count?: number) {
+  recorder.emit('MessagesHeard', { count: count ?? recorder.state.conversation.hearing });
+  recorder.emit('MessagePosted', { author, text });
 }
 
-export function replyWithoutModel(decision: ProjectDecision, why: string): void {
-  const { state } = decision;
+export function replyWithoutModel(recorder: ProjectRecorder, why: string): void {
+  const { state } = recorder;
   const text = paragraphs(`The Product Owner cannot answer. ${why}`, describeProgress(state));
-  reply(decision, 'bloom', text, state.conversation.unheard.length);
-  forgive(decision, REPLY);
+  reply(recorder, 'bloom', text, state.conversation.unheard.length);
+  clearFailures(recorder, REPLY);
 }

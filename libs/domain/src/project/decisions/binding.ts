@@ -1,5 +1,5 @@
 import type { BindingDecision, DecisionView } from '@bloom/contracts';
-import { some } from '../../wording.ts';
+import { some } from '../../kernel/wording.ts';
 import type { ProjectState } from '../state.ts';
 import { pathsOverlap } from '../tasks/paths.ts';
 import type { Task } from '../tasks/state.ts';

@@ -7,18 +7,18 @@ import {
   type Rationale,
   slug,
 } from '@bloom/contracts';
-import { cancelJob, forgive, jobFor, sure } from '../../jobs.ts';
-import { bullets, code, oneLine, paragraphs } from '../../wording.ts';
+import { cancelJob, clearFailures, jobFor, sure } from '../../kernel/jobs.ts';
+import { bullets, code, oneLine, paragraphs } from '../../kernel/wording.ts';
 import { notify } from '../conversation/notices.ts';
 import { offerDocument } from '../delivery/documents.ts';
 import { compareStudies, outcomeOf } from '../design/describe.ts';
 import { ask, conversationQuestion } from '../questions/asking.ts';
 import type { Reading } from '../questions/reading.ts';
 import { obstacleTo, startJob } from '../starting.ts';
-import { mainRepo, type ProjectDecision, type ProjectState } from '../state.ts';
+import { mainRepo, type ProjectRecorder, type ProjectState } from '../state.ts';
 import { pathsOverlap } from '../tasks/paths.ts';
-import { isDeliverable } from '../tasks/steps.ts';
 import { allTasks, type Task } from '../tasks/state.ts';
+import { isDeliverable } from '../tasks/steps.ts';
 import { roleFor } from '../team/people.ts';
 import { describeBuiltOn, onRecord, supersedingMoves } from './binding.ts';
 import { keyOf } from './state.ts';
@@ -26,14 +26,14 @@ import { keyOf } from './state.ts';
 const DECISION = { kind: 'decision' } as const;
 
 /** Only an approval calls this. Ordinary chat never proposes a decision. */
-export function seekDecision(decision: ProjectDecision, sought: EventData<'DecisionSought'>): void {
-  const { state } = decision;
-  if (mainRepo(state) && state.settings.model) decision.emit('DecisionSought', sought);
+export function seekDecision(recorder: ProjectRecorder, sought: EventData<'DecisionSought'>): void {
+  const { state } = recorder;
+  if (mainRepo(state) && state.settings.model) recorder.emit('DecisionSought', sought);
 }
 
 /** The tasks that depend on a design are those that its decision is for. */
-export function weighDesign(decision: ProjectDecision, task: Task, by: string): void {
-  const { state } = decision;
+export function weighDesign(recorder: ProjectRecorder, task: Task, by: string): void {
+  const { state } = recorder;
   const { spec, summary, reviews, design } = task;
   if (roleFor(task) !== 'designer' || spec.repo !== mainRepo(state)?.name) return;
   // Work that comes back is signed off again, and an approval leaves one record.
@@ -51,29 +51,29 @@ export function weighDesign(decision: ProjectDecision, task: Task, by: string): 
   );
   const dependents = allTasks(state).filter((other) => other.spec.dependsOn.includes(spec.id));
   const tasks = [task, ...dependents].map((each) => each.spec.id);
-  seekDecision(decision, { approval, by, approved, tasks });
+  seekDecision(recorder, { approval, by, approved, tasks });
 }
 
 const recordsHere = (state: ProjectState) =>
   onRecord(state).filter(({ repo }) => repo === mainRepo(state)?.name);
 
-export function advanceDecisions(decision: ProjectDecision): void {
-  const { state } = decision;
+export function advanceDecisions(recorder: ProjectRecorder): void {
+  const { state } = recorder;
   const { sought, draft } = state.decisions;
   if (sought.length === 0 || jobFor(state, DECISION)) return;
   if (!draft) {
     const provider = modelFor(state.settings, 'product-owner')?.provider;
     // A record is never worth a question about the budget.
     if (!provider || obstacleTo(state, 'ProposeDecision', provider))
-      return dropDecision(decision, 'failed');
-    return startJob(decision, { type: 'ProposeDecision', purpose: DECISION, provider });
+      return dropDecision(recorder, 'failed');
+    return startJob(recorder, { type: 'ProposeDecision', purpose: DECISION, provider });
   }
   if (state.settings.autoApprove && sought[0]?.approval === 'prd-1')
-    return accept(decision, state.owner);
+    return accept(recorder, state.owner);
   if (conversationQuestion(state) || state.conversation.unheard.length > 0) return;
   const text = 'Shall I record this decision in the repo? Only a clear yes saves it.';
   const document = describe(state, draft);
-  ask(decision, { type: 'approval', text, document, askedBy: 'product-owner', purpose: DECISION });
+  ask(recorder, { type: 'approval', text, document, askedBy: 'product-owner', purpose: DECISION });
 }
 
 export function decisionOrder(state: ProjectState): JobOrder {
@@ -88,9 +88,9 @@ export function decisionOrder(state: ProjectState): JobOrder {
   return { type: 'ProposeDecision', input };
 }
 
-export function takeRationale(decision: ProjectDecision, rationale: Rationale | null): void {
-  const { state, now } = decision;
-  if (!rationale) return dropDecision(decision, 'none');
+export function takeRationale(recorder: ProjectRecorder, rationale: Rationale | null): void {
+  const { state, now } = recorder;
+  if (!rationale) return dropDecision(recorder, 'none');
   const current = recordsHere(state).filter(
     ({ status }) => status === 'accepted' || status === 'proposed',
   );
@@ -98,12 +98,12 @@ export function takeRationale(decision: ProjectDecision, rationale: Rationale | 
     id && status === 'accepted' && rationale.supersedes.includes(id) ? id : [],
   );
   const twin = current.find(({ title }) => slug(title) === slug(rationale.title));
-  if (twin && !supersedes.includes(twin.id ?? '')) return dropDecision(decision, 'duplicate');
+  if (twin && !supersedes.includes(twin.id ?? '')) return dropDecision(recorder, 'duplicate');
 
   const { approval, by } = sure(state.decisions.sought[0], 'approval to weigh');
   const known = state.plan.prd?.requirements.map(({ id }) => id) ?? [];
   const requirements = known.filter((id) => rationale.affects.requirements.includes(id));
-  decision.emit('DecisionDrafted', {
+  recorder.emit('DecisionDrafted', {
     draft: {
       ...rationale,
       title: oneLine(rationale.title),
@@ -119,17 +119,17 @@ export function takeRationale(decision: ProjectDecision, rationale: Rationale | 
 
 /** A failure here holds nothing up, and is not tried again. */
 export function dropDecision(
-  decision: ProjectDecision,
+  recorder: ProjectRecorder,
   why: EventData<'DecisionDropped'>['why'],
 ): void {
-  cancelJob(decision, DECISION);
-  forgive(decision, DECISION);
-  decision.emit('DecisionDropped', { why });
+  cancelJob(recorder, DECISION);
+  clearFailures(recorder, DECISION);
+  recorder.emit('DecisionDropped', { why });
 }
 
-export function answerDecision(decision: ProjectDecision, { choice }: Reading, by: string): void {
-  if (choice === 'yes') accept(decision, by);
-  else dropDecision(decision, 'refused');
+export function answerDecision(recorder: ProjectRecorder, { choice }: Reading, by: string): void {
+  if (choice === 'yes') accept(recorder, by);
+  else dropDecision(recorder, 'refused');
 }
 
 const replacedBy = (state: ProjectState, { supersedes }: DecisionDraft) =>
@@ -172,7 +172,7 @@ function motivated(state: ProjectState, { affects }: DecisionDraft): string[] {
 }
 
 /** After a restore, the repo may hold another decision from an approval that had this one's number. */
-function originOf({ state, stamp }: ProjectDecision, draft: DecisionDraft) {
+function originOf({ state, stamp }: ProjectRecorder, draft: DecisionDraft) {
   const { derivesFrom: from, title } = draft;
   const isTaken = recordsHere(state).some(
     (other) => other.key === keyOf(other.repo, draft) && other.title !== title,
@@ -180,22 +180,22 @@ function originOf({ state, stamp }: ProjectDecision, draft: DecisionDraft) {
   return from && isTaken ? { ...from, approval: `${from.approval}-${stamp}` } : from;
 }
 
-function accept(decision: ProjectDecision, by: string): void {
-  const { state } = decision;
+function accept(recorder: ProjectRecorder, by: string): void {
+  const { state } = recorder;
   const draft = sure(state.decisions.draft, 'draft');
   const repo = sure(mainRepo(state), 'repo');
-  const [derivesFrom, motivates] = [originOf(decision, draft), motivated(state, draft)];
+  const [derivesFrom, motivates] = [originOf(recorder, draft), motivated(state, draft)];
   const record = { ...draft, status: 'accepted', motivates, derivesFrom } as const;
   const moves = supersedingMoves(replacedBy(state, draft));
-  decision.emit('DecisionAccepted', { repo: repo.name, record });
-  offerDocument(decision, repo, {
+  recorder.emit('DecisionAccepted', { repo: repo.name, record });
+  offerDocument(recorder, repo, {
     content: { kind: 'decision', record, moves },
     subject: `Record a decision: ${record.title}`,
     body: `Accepted by ${by}.`,
     requirements: record.affects.requirements,
   });
   notify(
-    decision,
+    recorder,
     'milestone',
     [`Decision recorded: ${record.title}.`, ...describeReplaced(state, draft)].join(' '),
   );

@@ -1,41 +1,41 @@
 import { type ChangeContent, type CommandData, mayMove, type Shelf } from '@bloom/contracts';
-import { refuse, type Verdict } from '../../decision.ts';
-import { sure } from '../../jobs.ts';
-import { oneLine } from '../../wording.ts';
+import { sure } from '../../kernel/jobs.ts';
+import { refuse, type Verdict } from '../../kernel/refusals.ts';
+import { oneLine } from '../../kernel/wording.ts';
 import { notify } from '../conversation/notices.ts';
 import { offerDocument } from '../delivery/documents.ts';
-import { type ProjectDecision, repoOf } from '../state.ts';
+import { type ProjectRecorder, repoOf } from '../state.ts';
 import { builtOn, describeBuiltOn, onRecord, supersedingMoves } from './binding.ts';
 
 export function noteShelf(
-  decision: ProjectDecision,
+  recorder: ProjectRecorder,
   repo: string,
   { digest, records, passedOver }: Shelf,
 ): void {
-  const old = decision.state.decisions.shelves.find((shelf) => shelf.repo === repo);
+  const old = recorder.state.decisions.shelves.find((shelf) => shelf.repo === repo);
   if (digest === (old?.digest ?? '')) return;
   const known = new Map(old?.records.map((record) => [record.path, JSON.stringify(record)]));
   const changed = records.filter((record) => known.get(record.path) !== JSON.stringify(record));
   for (const { path } of records) known.delete(path);
-  const inForce = onRecord(decision.state).filter(({ status }) => status === 'accepted');
-  decision.emit('DecisionsRead', {
+  const inForce = onRecord(recorder.state).filter(({ status }) => status === 'accepted');
+  recorder.emit('DecisionsRead', {
     repo,
     digest,
     changed,
     removed: [...known.keys()],
     ...(passedOver && { passedOver }),
   });
-  tellOfSuperseded(decision, new Set(inForce.map(({ key }) => key)));
+  tellOfSuperseded(recorder, new Set(inForce.map(({ key }) => key)));
 }
 
 /** A record may be replaced in the repo, where no draft has shown what was built on it. */
-function tellOfSuperseded(decision: ProjectDecision, wereInForce: ReadonlySet<string>): void {
-  const { state } = decision;
+function tellOfSuperseded(recorder: ProjectRecorder, wereInForce: ReadonlySet<string>): void {
+  const { state } = recorder;
   for (const { id, key, status, title } of onRecord(state)) {
     if (status !== 'superseded' || !wereInForce.has(key) || builtOn(state, key).length === 0)
       continue;
     notify(
-      decision,
+      recorder,
       'milestone',
       `Decision ${id} (${oneLine(title)}) is superseded. ${describeBuiltOn(state, key)}`,
     );
@@ -43,20 +43,20 @@ function tellOfSuperseded(decision: ProjectDecision, wereInForce: ReadonlySet<st
 }
 
 export function noteDecisions(
-  decision: ProjectDecision,
+  recorder: ProjectRecorder,
   noted: CommandData<'NoteDecisions'>,
 ): void {
   const { repo, known, shelf } = noted;
-  const digest = decision.state.decisions.shelves.find((each) => each.repo === repo)?.digest ?? '';
-  if (known === digest && repoOf(decision.state, repo)) noteShelf(decision, repo, shelf);
+  const digest = recorder.state.decisions.shelves.find((each) => each.repo === repo)?.digest ?? '';
+  if (known === digest && repoOf(recorder.state, repo)) noteShelf(recorder, repo, shelf);
 }
 
 /** For the moves that no approval makes: accepting a proposed record, and deprecating one. */
 export function moveDecision(
-  decision: ProjectDecision,
+  recorder: ProjectRecorder,
   move: CommandData<'MoveDecision'>,
 ): Verdict {
-  const { state } = decision;
+  const { state } = recorder;
   const { to } = move;
   const records = onRecord(state);
   const record = records.find(
@@ -79,7 +79,7 @@ export function moveDecision(
   const moves = [{ path, to }, ...supersedingMoves(replaced)];
   const content: ChangeContent = { kind: 'decision', record: null, moves };
   const subject = `Mark decision ${id} ${to}: ${oneLine(title)}`;
-  offerDocument(decision, sure(repoOf(state, record.repo), 'repo'), {
+  offerDocument(recorder, sure(repoOf(state, record.repo), 'repo'), {
     content,
     subject,
     body: '',

@@ -1,19 +1,19 @@
 import { type Change, type CommandData, type Repo, slug } from '@bloom/contracts';
-import { code, oneLine, paragraphs } from '../../wording.ts';
+import { code, oneLine, paragraphs } from '../../kernel/wording.ts';
 import { evidenceBlock } from '../bases/describe.ts';
 import { notify } from '../conversation/notices.ts';
 import { renderPrd } from '../plan/documents.ts';
 import { askOnce } from '../questions/asking.ts';
 import type { Reading } from '../questions/reading.ts';
-import { mainRepo, mainTarget, type ProjectDecision, repoOf } from '../state.ts';
+import { mainRepo, mainTarget, type ProjectRecorder, repoOf } from '../state.ts';
 import { checksOf } from '../tasks/route.ts';
 import { offerAgain } from './offers.ts';
 import { offeredChanges } from './state.ts';
 
 // Bloom's own documents take the queue with no review. They are verified, since repos lint Markdown.
 
-export function offerPrd(decision: ProjectDecision): void {
-  const { state } = decision;
+export function offerPrd(recorder: ProjectRecorder): void {
+  const { state } = recorder;
   const repo = mainRepo(state);
   const { prd } = state.plan;
   if (!repo || !prd) return;
@@ -22,7 +22,7 @@ export function offerPrd(decision: ProjectDecision): void {
   const paths = state.delivery.prdPath
     ? { path: state.delivery.prdPath }
     : { path: `${folder}PRD.md`, otherPath: `${folder}docs/prd/${name}.md` };
-  offerDocument(decision, repo, {
+  offerDocument(recorder, repo, {
     content: { kind: 'document', ...paths, text: `${renderPrd(prd)}\n` },
     subject: `Record the PRD: ${oneLine(prd.title)}`,
     body: `Revision ${prd.revision}, as approved.`,
@@ -31,17 +31,17 @@ export function offerPrd(decision: ProjectDecision): void {
 }
 
 export function offerDocument(
-  decision: ProjectDecision,
+  recorder: ProjectRecorder,
   repo: Repo,
   document: Pick<Change, 'content' | 'subject' | 'body' | 'requirements'>,
 ): void {
-  const { state } = decision;
+  const { state } = recorder;
   const place = { repo, target: mainTarget(repo), base: repo.defaultBranch };
-  offerAgain(decision, { project: state.id, ...place, ...document, checks: checksOf(state, repo) });
+  offerAgain(recorder, { project: state.id, ...place, ...document, checks: checksOf(state, repo) });
 }
 
 export function noteDocumentReturned(
-  decision: ProjectDecision,
+  recorder: ProjectRecorder,
   change: Change,
   { reason, evidence, pull: opened }: CommandData<'NoteChangeReturned'>,
 ): void {
@@ -49,33 +49,33 @@ export function noteDocumentReturned(
   const text = `"${subject}" could not be committed to ${code(target)}.`;
   if (reason === 'proposed') {
     const notice = `${code(target)} is protected, so "${subject}" is ${opened?.url}.`;
-    notify(decision, 'milestone', notice);
+    notify(recorder, 'milestone', notice);
   } else if (reason === 'base_red') {
     // The branch fails without it, and that is the preflight's to ask about.
-    if (pull === undefined) decision.emit('ChangeDropped', { change: change.id });
-    offerAgain(decision, { ...change, checks: null });
+    if (pull === undefined) recorder.emit('ChangeDropped', { change: change.id });
+    offerAgain(recorder, { ...change, checks: null });
   } else if (pull === undefined) {
     const why =
       reason === 'verify_failed'
         ? paragraphs(`${text} It would make verify fail:`, evidenceBlock(evidence))
         : `${text} ${evidence}`;
-    askOnce(decision, {
+    askOnce(recorder, {
       type: 'choice',
       choices: ['retry', 'skip'],
       purpose: { kind: 'document' },
       text: paragraphs(why, 'Answer "retry" once it can be, or "skip" to keep it in Bloom alone.'),
     });
   } else if (reason === 'updated' || reason === 'stale') {
-    decision.emit('DocumentSeen', { pull, state: 'waiting' });
-  } else notify(decision, 'warning', `${text} ${evidence} Pull request #${pull} stays open.`);
+    recorder.emit('DocumentSeen', { pull, state: 'waiting' });
+  } else notify(recorder, 'warning', `${text} ${evidence} Pull request #${pull} stays open.`);
 }
 
-export function answerDocuments(decision: ProjectDecision, { choice }: Reading): void {
-  const { state } = decision;
+export function answerDocuments(recorder: ProjectRecorder, { choice }: Reading): void {
+  const { state } = recorder;
   for (const { change } of offeredChanges(state).filter(({ returned }) => returned)) {
-    decision.emit('ChangeDropped', { change: change.id });
+    recorder.emit('ChangeDropped', { change: change.id });
     if (choice === 'skip') continue;
     const repo = repoOf(state, change.repo.name) ?? change.repo;
-    offerAgain(decision, { ...change, repo, checks: checksOf(state, repo) });
+    offerAgain(recorder, { ...change, repo, checks: checksOf(state, repo) });
   }
 }

@@ -1,18 +1,18 @@
 import type { Change, ChangeContent } from '@bloom/contracts';
-import { sure } from '../../jobs.ts';
-import { oneLine, paragraphs } from '../../wording.ts';
+import { sure } from '../../kernel/jobs.ts';
+import { oneLine, paragraphs } from '../../kernel/wording.ts';
 import { bindingKeys } from '../decisions/binding.ts';
 import { openPull } from '../github/state.ts';
-import type { ProjectDecision, ProjectState } from '../state.ts';
-import type { Task } from '../tasks/state.ts';
+import type { ProjectRecorder, ProjectState } from '../state.ts';
 import { routeOf } from '../tasks/route.ts';
+import type { Task } from '../tasks/state.ts';
 
-const nextId = ({ state, stamp }: ProjectDecision) =>
+const nextId = ({ state, stamp }: ProjectRecorder) =>
   `${state.id}-c${state.delivery.offers + 1}-${stamp}`;
 
 /** Offers the very commit that was reviewed, or what landed it on the target before this one. */
-export function offerWork(decision: ProjectDecision, task: Task): void {
-  const { state } = decision;
+export function offerWork(recorder: ProjectRecorder, task: Task): void {
+  const { state } = recorder;
   const { spec, progress, work, reverts } = task;
   const { repo, branch, targets, base, checks, pulled } = sure(routeOf(state, task), 'route');
   const target = sure(targets[progress.landed.length], 'target');
@@ -23,9 +23,9 @@ export function offerWork(decision: ProjectDecision, task: Task): void {
     ? { kind: 'work', head, branch: targets[progress.landed.length - 1] ?? branch }
     : revertOf(state, sure(reverts, 'commit to revert').commit);
   const from = work?.carried ? undefined : targets[progress.landed.length - 1];
-  decision.emit('ChangeOffered', {
+  recorder.emit('ChangeOffered', {
     change: {
-      id: nextId(decision),
+      id: nextId(recorder),
       project: state.id,
       task: spec.id,
       repo: pull ? repo : { ...repo, delivery: 'git', github: undefined },
@@ -60,6 +60,6 @@ function authorship({ work, turnWork, agent }: Task): Partial<Change> {
   };
 }
 
-export function offerAgain(decision: ProjectDecision, change: Omit<Change, 'id'>): void {
-  decision.emit('ChangeOffered', { change: { ...change, id: nextId(decision) } });
+export function offerAgain(recorder: ProjectRecorder, change: Omit<Change, 'id'>): void {
+  recorder.emit('ChangeOffered', { change: { ...change, id: nextId(recorder) } });
 }

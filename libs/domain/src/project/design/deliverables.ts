@@ -1,10 +1,10 @@
 import type { SeenIssue } from '@bloom/contracts';
-import { jobFor } from '../../jobs.ts';
-import { oneLine, paragraphs, shorten } from '../../wording.ts';
+import { jobFor } from '../../kernel/jobs.ts';
+import { oneLine, paragraphs, shorten } from '../../kernel/wording.ts';
 import { post } from '../github/issues.ts';
 import { openPull } from '../github/state.ts';
 import { ask, questionHolding } from '../questions/asking.ts';
-import type { ProjectDecision } from '../state.ts';
+import type { ProjectRecorder } from '../state.ts';
 import { type Task, taskOf, unmetDependencies } from '../tasks/state.ts';
 import { compareStudies, describeStudy, nameOf } from './describe.ts';
 import { isSentBack } from './state.ts';
@@ -13,8 +13,8 @@ import { dismissSurfaces } from './surfaces.ts';
 const MAX_SHOWN = 4000;
 
 /** A person has set the issue to in-review, and there is no pull request to review. */
-export function noteSubmission(decision: ProjectDecision, task: Task, issue: SeenIssue): void {
-  const { state } = decision;
+export function noteSubmission(recorder: ProjectRecorder, task: Task, issue: SeenIssue): void {
+  const { state } = recorder;
   const { spec, github, phase } = task;
   if (issue.deliverable === undefined || issue.state !== 'open' || openPull(task)) return;
   // The label may be Bloom's own, or one that Bloom is about to take off.
@@ -24,9 +24,9 @@ export function noteSubmission(decision: ProjectDecision, task: Task, issue: See
   if (!(free || isSentBack(task)) || spec.doneBy === 'group' || questionHolding(state, spec.id))
     return;
 
-  if (free) decision.emit('TaskStarted', { task: spec.id, agent: null });
-  dismissSurfaces(decision, spec.id);
-  decision.emit('DeliverableSubmitted', { task: spec.id, text: issue.deliverable });
+  if (free) recorder.emit('TaskStarted', { task: spec.id, agent: null });
+  dismissSurfaces(recorder, spec.id);
+  recorder.emit('DeliverableSubmitted', { task: spec.id, text: issue.deliverable });
 }
 
 export const deliverableOf = ({ design, written }: Task) =>
@@ -38,13 +38,13 @@ export const deliverableOf = ({ design, written }: Task) =>
     : written;
 
 /** The client's gate. A plain yes takes the study that is recommended. */
-export function askClient(decision: ProjectDecision, task: Task): void {
+export function askClient(recorder: ProjectRecorder, task: Task): void {
   const { spec, design, written = '', reviews } = task;
   const others = design?.studies.map(({ id }) => id) ?? [];
   const how = design
     ? `Sign off with study ${design.recommended}? To take another, answer with its letter.`
     : 'Do you sign it off?';
-  ask(decision, {
+  ask(recorder, {
     type: 'approval',
     task: spec.id,
     choices: ['yes', 'no', ...others],
@@ -62,16 +62,16 @@ export function askClient(decision: ProjectDecision, task: Task): void {
 }
 
 export function signOffDeliverable(
-  decision: ProjectDecision,
+  recorder: ProjectRecorder,
   id: string,
   choice: string,
   by: string,
 ): void {
-  const { design, github } = taskOf(decision.state, id);
+  const { design, github } = taskOf(recorder.state, id);
   const wanted = choice === 'yes' ? design?.recommended : choice;
   const study = design?.studies.find((each) => each.id === wanted);
-  decision.emit('DeliverableSignedOff', { task: id, study: study?.id ?? null, by });
+  recorder.emit('DeliverableSignedOff', { task: id, study: study?.id ?? null, by });
 
   const body = study ? `Signed off, with study ${nameOf(study)}` : 'Signed off.';
-  post(decision, id, { key: `signed-${github.said.length}`, body });
+  post(recorder, id, { key: `signed-${github.said.length}`, body });
 }

@@ -1,5 +1,5 @@
 import type { Design, Study } from '@bloom/contracts';
-import { bullets, codeBlock, oneLine, paragraphs } from '../../wording.ts';
+import { bullets, codeBlock, oneLine, paragraphs } from '../../kernel/wording.ts';
 import type { ProjectState } from '../state.ts';
 import { findTask, type Task } from '../tasks/state.ts';
 import { chosenStudy } from './state.ts';

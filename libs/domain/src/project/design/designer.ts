@@ -1,8 +1,8 @@
 import { type Design, type JobOrder, token } from '@bloom/contracts';
-import { paragraphs } from '../../wording.ts';
+import { paragraphs } from '../../kernel/wording.ts';
 import { post } from '../github/issues.ts';
-import type { ProjectDecision, ProjectState } from '../state.ts';
 import { productOf } from '../plan/requirements.ts';
+import type { ProjectRecorder, ProjectState } from '../state.ts';
 import { reviewedInput } from '../tasks/briefs.ts';
 import type { Task } from '../tasks/state.ts';
 import { compareStudies } from './describe.ts';
@@ -19,12 +19,12 @@ export function studiesOrder(state: ProjectState, task: Task): JobOrder {
   return { type: 'DrawStudies', input };
 }
 
-export function takeStudies(decision: ProjectDecision, task: string, design: Design): void {
+export function takeStudies(recorder: ProjectRecorder, task: string, design: Design): void {
   const hash = token(JSON.stringify(design));
-  dismissSurfaces(decision, task);
-  const surfaces = decision.state.settings.designSurfaces;
-  decision.emit('StudiesDrawn', { task, design, hash, surfaces });
-  post(decision, task, {
+  dismissSurfaces(recorder, task);
+  const surfaces = recorder.state.settings.designSurfaces;
+  recorder.emit('StudiesDrawn', { task, design, hash, surfaces });
+  post(recorder, task, {
     key: `studies-${hash}`,
     body: paragraphs(
       '### Studies',

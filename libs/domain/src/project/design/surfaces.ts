@@ -1,10 +1,10 @@
 import { type JobOrder, type JobResult, Surface } from '@bloom/contracts';
-import { cancelJob, forgive, sure } from '../../jobs.ts';
-import { bullets, count, oneLine, paragraphs } from '../../wording.ts';
+import { cancelJob, clearFailures, sure } from '../../kernel/jobs.ts';
+import { bullets, count, oneLine, paragraphs } from '../../kernel/wording.ts';
 import { notify } from '../conversation/notices.ts';
 import { post } from '../github/issues.ts';
 import { startJob } from '../starting.ts';
-import type { ProjectDecision, ProjectState } from '../state.ts';
+import type { ProjectRecorder, ProjectState } from '../state.ts';
 import { allTasks, taskOf } from '../tasks/state.ts';
 
 const NAMES: Record<Surface, string> = { ux_preview: 'Figma', asset_render: 'Blender' };
@@ -13,18 +13,18 @@ const purposeOf = (task: string, surface: Surface) => ({ kind: 'surface', task, 
 type Showing = ReturnType<typeof purposeOf>;
 
 /** Surfaces run beside their task, and past its end. Nothing waits for one. */
-export function advanceSurfaces(decision: ProjectDecision): void {
-  for (const { spec, design } of allTasks(decision.state)) {
+export function advanceSurfaces(recorder: ProjectRecorder): void {
+  for (const { spec, design } of allTasks(recorder.state)) {
     for (const { surface, status } of design?.surfaces ?? []) {
       if (status !== 'pending') continue;
-      startJob(decision, { type: 'ShowStudies', purpose: purposeOf(spec.id, surface) });
+      startJob(recorder, { type: 'ShowStudies', purpose: purposeOf(spec.id, surface) });
     }
   }
 }
 
 /** Pictures of studies that have been replaced would be shown as the new ones'. */
-export function dismissSurfaces(decision: ProjectDecision, task: string): void {
-  for (const surface of Surface.options) cancelJob(decision, purposeOf(task, surface));
+export function dismissSurfaces(recorder: ProjectRecorder, task: string): void {
+  for (const surface of Surface.options) cancelJob(recorder, purposeOf(task, surface));
 }
 
 export function surfaceOrder(state: ProjectState, { task, surface }: Showing): JobOrder {
@@ -34,29 +34,29 @@ export function surfaceOrder(state: ProjectState, { task, surface }: Showing): J
 }
 
 export function takePictures(
-  decision: ProjectDecision,
+  recorder: ProjectRecorder,
   { task, surface }: Showing,
   { pictures, note }: JobResult<'ShowStudies'>,
 ): void {
-  decision.emit('SurfaceReported', { task, result: { surface, status: 'shown', pictures, note } });
+  recorder.emit('SurfaceReported', { task, result: { surface, status: 'shown', pictures, note } });
   if (pictures.length === 0) return;
   const text = `${NAMES[surface]} has given ${count(pictures.length, 'picture')} for ${task}. The dashboard shows them beside its studies.`;
-  notify(decision, 'milestone', text);
+  notify(recorder, 'milestone', text);
   const items = pictures.map(({ title, url }) => {
     const name = oneLine(title).replace(/[[\]\\]/g, '\\$&');
     return url ? `![${name}](<${url.replace(/[<>\s]/g, encodeURIComponent)}>)` : name;
   });
-  const key = `${surface}-${taskOf(decision.state, task).design?.hash}`;
-  post(decision, task, { key, body: paragraphs(text, bullets(items)) });
+  const key = `${surface}-${taskOf(recorder.state, task).design?.hash}`;
+  post(recorder, task, { key, body: paragraphs(text, bullets(items)) });
 }
 
 /** The studies stand without it, so it is not tried again. */
-export function failSurface(decision: ProjectDecision, showing: Showing, note: string): void {
+export function failSurface(recorder: ProjectRecorder, showing: Showing, note: string): void {
   const { task, surface } = showing;
-  forgive(decision, showing);
-  decision.emit('SurfaceReported', {
+  clearFailures(recorder, showing);
+  recorder.emit('SurfaceReported', {
     task,
     result: { surface, status: 'failed', pictures: [], note },
   });
-  notify(decision, 'progress', `${NAMES[surface]} could not show ${task}. ${note}`);
+  notify(recorder, 'progress', `${NAMES[surface]} could not show ${task}. ${note}`);
 }

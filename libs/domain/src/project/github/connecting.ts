@@ -1,11 +1,11 @@
 import type { CommandData } from '@bloom/contracts';
-import { refuse, type Verdict } from '../../decision.ts';
+import { refuse, type Verdict } from '../../kernel/refusals.ts';
 import { offerPrd } from '../delivery/documents.ts';
-import { findRepo, type ProjectDecision } from '../state.ts';
+import { findRepo, type ProjectRecorder } from '../state.ts';
 import { isSameName } from './state.ts';
 
-export function connect(decision: ProjectDecision, data: CommandData<'ConnectGitHub'>): Verdict {
-  const { state } = decision;
+export function connect(recorder: ProjectRecorder, data: CommandData<'ConnectGitHub'>): Verdict {
+  const { state } = recorder;
   const repo = findRepo(state, data.repo);
   if (!repo) return refuse('not_found', `${state.name} has no repo "${data.repo}".`);
   const old = repo.github;
@@ -13,11 +13,11 @@ export function connect(decision: ProjectDecision, data: CommandData<'ConnectGit
   if (old && !isSameName(old.name, data.binding.name)) {
     return refuse('conflict', `${data.repo} is connected to ${old.name}, which has its issues.`);
   }
-  decision.emit('GitHubConnected', data);
-  if (!old && data.repo === state.repos[0]?.source.name) offerPrd(decision);
+  recorder.emit('GitHubConnected', data);
+  if (!old && data.repo === state.repos[0]?.source.name) offerPrd(recorder);
 }
 
-export function noteAdopter(decision: ProjectDecision, noted: CommandData<'NoteAdopter'>): void {
-  const known = decision.state.github.adopters.find(({ name }) => isSameName(name, noted.name));
-  if (!known || known.revision < noted.revision) decision.emit('AdopterNoted', noted);
+export function noteAdopter(recorder: ProjectRecorder, noted: CommandData<'NoteAdopter'>): void {
+  const known = recorder.state.github.adopters.find(({ name }) => isSameName(name, noted.name));
+  if (!known || known.revision < noted.revision) recorder.emit('AdopterNoted', noted);
 }

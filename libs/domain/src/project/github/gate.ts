@@ -1,5 +1,5 @@
 import type { Feedback } from '@bloom/contracts';
-import { count, oneLine, paragraphs, shorten, some } from '../../wording.ts';
+import { count, oneLine, paragraphs, shorten, some } from '../../kernel/wording.ts';
 import { findRepo, isReviewed, type ProjectState } from '../state.ts';
 import type { Task } from '../tasks/state.ts';
 import { peopleOf } from '../team/people.ts';

@@ -1,14 +1,14 @@
 import { type JobInput, type JobOrder, type Post, token } from '@bloom/contracts';
-import { sure } from '../../jobs.ts';
-import { bullets, oneLine, paragraphs } from '../../wording.ts';
-import { startJob } from '../starting.ts';
-import { findRepo, type ProjectDecision, type ProjectState, repoOf } from '../state.ts';
-import { allTasks, isOver, needsAttention, statusOf, type Task, taskOf } from '../tasks/state.ts';
+import { sure } from '../../kernel/jobs.ts';
+import { bullets, oneLine, paragraphs } from '../../kernel/wording.ts';
+import { isSimulated } from '../labels/simulated.ts';
 import { requirementsOf } from '../plan/requirements.ts';
+import { startJob } from '../starting.ts';
+import { findRepo, type ProjectRecorder, type ProjectState, repoOf } from '../state.ts';
 import { routeOf } from '../tasks/route.ts';
+import { allTasks, isOver, needsAttention, statusOf, type Task, taskOf } from '../tasks/state.ts';
 import { isDeliverable, stepOf } from '../tasks/steps.ts';
 import { isPerson } from '../team/people.ts';
-import { isSimulated } from '../labels/simulated.ts';
 import { reviewersFor } from './gate.ts';
 import { syncedMilestone } from './milestones.ts';
 import { openPull } from './state.ts';
@@ -79,18 +79,18 @@ function isDue(state: ProjectState, task: Task): boolean {
   return canNameDependencies(state, task);
 }
 
-export function advanceIssues(decision: ProjectDecision): void {
-  const { state } = decision;
+export function advanceIssues(recorder: ProjectRecorder): void {
+  const { state } = recorder;
   if (!state.repos.some(({ github }) => github)) return;
   // Work under way waits for its posts, so it goes before the rest of a long plan.
   const tasks = allTasks(state).toSorted(
     (a, b) => +(b.phase === 'active') - +(a.phase === 'active'),
   );
   for (const task of tasks) {
-    if (!maySync(decision.state)) return;
+    if (!maySync(recorder.state)) return;
     const repo = findRepo(state, task.spec.repo);
     if (!repo?.github || !repo.location || !isDue(state, task)) continue;
-    startJob(decision, { type: 'SyncIssue', purpose: { kind: 'issue', task: task.spec.id } });
+    startJob(recorder, { type: 'SyncIssue', purpose: { kind: 'issue', task: task.spec.id } });
   }
 }
 
@@ -157,11 +157,11 @@ export function issueOrder(state: ProjectState, id: string): JobOrder {
 
 /** Says something once: on the task's open pull request or, failing that, on its issue. */
 export function post(
-  decision: ProjectDecision,
+  recorder: ProjectRecorder,
   id: string,
   { key, body, ...rest }: Pick<Post, 'key' | 'body'> & Partial<Post>,
 ): void {
-  const { state } = decision;
+  const { state } = recorder;
   const task = taskOf(state, id);
   const number = (openPull(task) ?? task.github.issue)?.number;
   const fullKey = `${state.id}:${key}`;
@@ -169,8 +169,8 @@ export function post(
   if (number === undefined || isSaid) return;
   const label = isSimulated(state, task) && '_The engineer is simulated._';
   const text = paragraphs(body, label);
-  decision.emit('PostQueued', {
+  recorder.emit('PostQueued', {
     task: id,
-    post: { key: `${fullKey}@${decision.stamp}`, number, body: text, findings: [], ...rest },
+    post: { key: `${fullKey}@${recorder.stamp}`, number, body: text, findings: [], ...rest },
   });
 }

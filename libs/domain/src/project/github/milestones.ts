@@ -1,8 +1,8 @@
 import { type JobOrder, type JobResult, type Milestone, token } from '@bloom/contracts';
-import { sure } from '../../jobs.ts';
-import { oneLine } from '../../wording.ts';
+import { sure } from '../../kernel/jobs.ts';
+import { oneLine } from '../../kernel/wording.ts';
 import { startJob } from '../starting.ts';
-import { mainRepo, type ProjectDecision, type ProjectState } from '../state.ts';
+import { mainRepo, type ProjectRecorder, type ProjectState } from '../state.ts';
 import { allTasks, isOver } from '../tasks/state.ts';
 import { maySync } from './trouble.ts';
 
@@ -15,8 +15,8 @@ function wanted(state: ProjectState, { id, title, goal }: Milestone) {
   return { ...draft, signature: token(JSON.stringify(draft)) };
 }
 
-export function advanceMilestones(decision: ProjectDecision): void {
-  const { state } = decision;
+export function advanceMilestones(recorder: ProjectRecorder): void {
+  const { state } = recorder;
   const repo = mainRepo(state);
   if (!repo?.github) return;
   for (const milestone of state.plan.milestones) {
@@ -24,7 +24,7 @@ export function advanceMilestones(decision: ProjectDecision): void {
     const { closed, signature } = wanted(state, milestone);
     if (synced ? synced.signature === signature : closed) continue;
     const purpose = { kind: 'milestone', repo: repo.name, milestone: milestone.id } as const;
-    if (maySync(decision.state)) startJob(decision, { type: 'SyncMilestone', purpose });
+    if (maySync(recorder.state)) startJob(recorder, { type: 'SyncMilestone', purpose });
   }
 }
 
@@ -38,9 +38,9 @@ export function milestoneOrder(state: ProjectState, id: string): JobOrder {
 }
 
 export function takeMilestone(
-  decision: ProjectDecision,
+  recorder: ProjectRecorder,
   { repo, milestone }: { repo: string; milestone: string },
   { milestone: link, signature }: JobResult<'SyncMilestone'>,
 ): void {
-  decision.emit('MilestoneSynced', { repo, milestone, link, signature });
+  recorder.emit('MilestoneSynced', { repo, milestone, link, signature });
 }

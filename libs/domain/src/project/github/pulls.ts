@@ -1,16 +1,16 @@
 import { type JobOrder, type JobResult, type Review, token } from '@bloom/contracts';
-import { excerptOf } from '../../excerpt.ts';
-import { sure } from '../../jobs.ts';
-import { bullets, codeBlock, oneLine, paragraphs } from '../../wording.ts';
+import { excerptOf } from '../../kernel/excerpt.ts';
+import { sure } from '../../kernel/jobs.ts';
+import { bullets, codeBlock, oneLine, paragraphs } from '../../kernel/wording.ts';
 import { notify } from '../conversation/notices.ts';
-import type { ProjectDecision, ProjectState } from '../state.ts';
-import { type Task, taskOf } from '../tasks/state.ts';
+import { isSimulated } from '../labels/simulated.ts';
+import type { ProjectRecorder, ProjectState } from '../state.ts';
 import { listAccounts } from '../tasks/edited-tests.ts';
 import { sendBack } from '../tasks/escalation.ts';
 import { issueBranch, routeOf } from '../tasks/route.ts';
+import { type Task, taskOf } from '../tasks/state.ts';
 import { isDeliverable } from '../tasks/steps.ts';
 import { describePanel, isSitting } from '../team/panel.ts';
-import { isSimulated } from '../labels/simulated.ts';
 import { headToPublish, isPublished, objectionTo } from './gate.ts';
 import { checklist, post } from './issues.ts';
 import { openPull } from './state.ts';
@@ -44,11 +44,11 @@ export function publishOrder(state: ProjectState, task: Task): JobOrder {
 }
 
 export function takePublished(
-  decision: ProjectDecision,
+  recorder: ProjectRecorder,
   id: string,
   result: JobResult<'PublishWork'>,
 ) {
-  const task = taskOf(decision.state, id);
+  const task = taskOf(recorder.state, id);
   if (result.outcome !== 'published') {
     if (task.phase !== 'active' || !task.progress.handedIn) return;
     const [text, mergeIn] =
@@ -61,33 +61,33 @@ export function takePublished(
             'The target branch was rewritten. Check that the work stands without what was dropped.',
             result.tip,
           ];
-    return sendBack(decision, id, { reason: 'conflict', text }, 'conflict', { mergeIn });
+    return sendBack(recorder, id, { reason: 'conflict', text }, 'conflict', { mergeIn });
   }
-  decision.emit('WorkPublished', {
+  recorder.emit('WorkPublished', {
     task: id,
     pull: result.pull,
     head: result.head,
     carries: result.carries,
   });
-  if (!openPull(task)) notify(decision, 'progress', `Opened ${result.pull.url} for ${id}.`);
-  postVerdicts(decision, id);
+  if (!openPull(task)) notify(recorder, 'progress', `Opened ${result.pull.url} for ${id}.`);
+  postVerdicts(recorder, id);
 }
 
 /** Failed checks, conflicts and review comments go back to the same agent, on the same pull request. */
-export function heedObjection(decision: ProjectDecision, task: Task): void {
+export function heedObjection(recorder: ProjectRecorder, task: Task): void {
   const feedback = sure(objectionTo(task), 'objection');
-  if (feedback.reason !== 'conflict') return sendBack(decision, task.spec.id, feedback, 'round');
-  sendBack(decision, task.spec.id, feedback, 'conflict', {
+  if (feedback.reason !== 'conflict') return sendBack(recorder, task.spec.id, feedback, 'round');
+  sendBack(recorder, task.spec.id, feedback, 'conflict', {
     mergeIn: openPull(task)?.baseHead ?? undefined,
   });
 }
 
 /** The author of a pull request hears on it why their work came back. */
-export function tellAuthor(decision: ProjectDecision, task: Task): void {
+export function tellAuthor(recorder: ProjectRecorder, task: Task): void {
   const feedback = task.feedback.at(-1);
   if (!feedback || feedback.reason === 'review') return;
   const pull = openPull(task);
-  post(decision, task.spec.id, {
+  post(recorder, task.spec.id, {
     key: `back-${pull?.head ?? token(task.written + feedback.text)}-${feedback.reason}`,
     body: paragraphs(
       pull ? 'This cannot be merged as it is.' : 'This is not signed off as it is.',
@@ -111,18 +111,18 @@ function describeReview({ approved, summary, criteria, findings, edits }: Review
 }
 
 /** Always as COMMENT reviews: GitHub lets no author approve their own pull request. */
-export function postVerdicts(decision: ProjectDecision, id: string): void {
-  const task = taskOf(decision.state, id);
+export function postVerdicts(recorder: ProjectRecorder, id: string): void {
+  const task = taskOf(recorder.state, id);
   const { panel, reviews, reviewed, work } = task;
   const sha = openPull(task)?.head;
   if (!isPublished(task) && !isDeliverable(task)) return;
   const review = (isDeliverable(task) || reviewed?.head === work?.head) && reviews.at(-1);
   if (review)
-    post(decision, id, { key: `review-${reviewed?.count}`, sha, body: describeReview(review) });
+    post(recorder, id, { key: `review-${reviewed?.count}`, sha, body: describeReview(review) });
   if (!panel || panel.head !== work?.head || isSitting(panel)) return;
   const findings = panel.results.flatMap(({ role, findings }) =>
     findings.map((finding) => ({ ...finding, text: `**${role}:** ${finding.text}` })),
   );
   const body = `### Specialists\n\n${describePanel(panel.results)}`;
-  post(decision, id, { key: `panel-${panel.head}`, sha, body, findings });
+  post(recorder, id, { key: `panel-${panel.head}`, sha, body, findings });
 }

@@ -9,18 +9,18 @@ import {
   TaskSpec,
   uniqueSlug,
 } from '@bloom/contracts';
-import { jobFor } from '../../jobs.ts';
-import { oneLine, paragraphs } from '../../wording.ts';
+import { jobFor } from '../../kernel/jobs.ts';
+import { oneLine, paragraphs } from '../../kernel/wording.ts';
 import { notify } from '../conversation/notices.ts';
 import { offerAgain } from '../delivery/offers.ts';
 import { changeOf } from '../delivery/state.ts';
 import { noteSubmission } from '../design/deliverables.ts';
 import { ask } from '../questions/asking.ts';
-import { type ProjectDecision, type ProjectState, repoOf } from '../state.ts';
+import { type ProjectRecorder, type ProjectState, repoOf } from '../state.ts';
 import { cancelTask, finishTask, resetTask } from '../tasks/endings.ts';
 import { allTasks, findTask, isOver, type Task, taskOf } from '../tasks/state.ts';
-import { isSameName, openPull } from './state.ts';
 import { notePulls } from './sightings.ts';
+import { isSameName, openPull } from './state.ts';
 import { noteReadable } from './trouble.ts';
 
 const CHECKBOX = /^[ \t]*(?:[-*+]|\d+[.)])[ \t]+\[[ xX]\][ \t]+(\S.*)$/gm;
@@ -50,11 +50,11 @@ export function gitHubProbe(state: ProjectState, repo: Repo): JobOrder {
 }
 
 /** Takes in GitHub as it was just read. It looks only at state, so late, doubled and lost webhooks are all alike. */
-export function noteGitHub(decision: ProjectDecision, seen: CommandData<'NoteGitHub'>): void {
-  const { state } = decision;
+export function noteGitHub(recorder: ProjectRecorder, seen: CommandData<'NoteGitHub'>): void {
+  const { state } = recorder;
   const repo = repoOf(state, seen.repo);
   if (!repo?.github || state.archived) return;
-  noteReadable(decision, repo.name);
+  noteReadable(recorder, repo.name);
   const issues = new Map(seen.issues.map((issue) => [issue.number, issue]));
 
   for (const { spec, github } of tasksOn(state, repo.name)) {
@@ -65,40 +65,40 @@ export function noteGitHub(decision: ProjectDecision, seen: CommandData<'NoteGit
     issues.delete(github.issue?.number ?? 0);
     // Pull requests first: merging one closes its issue, which is then no cancellation.
     if (!isCurrent('pull')) continue;
-    notePulls(decision, id, seen.pulls);
+    notePulls(recorder, id, seen.pulls);
     if (!issue || !isCurrent('issue')) continue;
-    noteIssue(decision, taskOf(decision.state, id), issue);
-    noteSubmission(decision, taskOf(decision.state, id), issue);
+    noteIssue(recorder, taskOf(recorder.state, id), issue);
+    noteSubmission(recorder, taskOf(recorder.state, id), issue);
   }
   const { name } = repo.github;
   if (state.github.adopters.some((each) => each.adopts && isSameName(each.name, name))) {
-    for (const issue of issues.values()) adopt(decision, repo, issue);
+    for (const issue of issues.values()) adopt(recorder, repo, issue);
   }
-  for (const pull of seen.pulls) noteDocument(decision, repo, pull);
+  for (const pull of seen.pulls) noteDocument(recorder, repo, pull);
 }
 
-function noteIssue(decision: ProjectDecision, task: Task, { state, activeAt, number }: SeenIssue) {
+function noteIssue(recorder: ProjectRecorder, task: Task, { state, activeAt, number }: SeenIssue) {
   const { id, doneBy } = task.spec;
   if (activeAt && !isOver(task) && activeAt > (task.github.activeAt ?? '')) {
-    decision.emit('ActivitySeen', { task: id, at: activeAt });
+    recorder.emit('ActivitySeen', { task: id, at: activeAt });
   }
   // Bloom's own write or merge may be what moved it.
-  const busy = jobFor(decision.state, { kind: 'issue', task: id }) ?? changeOf(decision.state, id);
+  const busy = jobFor(recorder.state, { kind: 'issue', task: id }) ?? changeOf(recorder.state, id);
   const wasOpen = task.github.synced.open === 'yes';
   if (busy || wasOpen === (state === 'open') || task.phase === 'done') return;
 
-  decision.emit('IssueMoved', { task: id, state });
-  if (state === 'open') return task.phase === 'cancelled' ? resetTask(decision, id) : undefined;
+  recorder.emit('IssueMoved', { task: id, state });
+  if (state === 'open') return task.phase === 'cancelled' ? resetTask(recorder, id) : undefined;
   if (isOver(task)) return;
   if (state === 'completed' && doneBy === 'person' && !task.work)
-    return finishTask(decision, id, 'declared');
-  cancelTask(decision, id);
-  notify(decision, 'milestone', `Issue #${number} was closed, so ${id} is cancelled.`);
+    return finishTask(recorder, id, 'declared');
+  cancelTask(recorder, id);
+  notify(recorder, 'milestone', `Issue #${number} was closed, so ${id} is cancelled.`);
 }
 
 /** The text is taken once, since its author can edit it afterwards. */
-function adopt(decision: ProjectDecision, repo: Repo, issue: SeenIssue): void {
-  const { state } = decision;
+function adopt(recorder: ProjectRecorder, repo: Repo, issue: SeenIssue): void {
+  const { state } = recorder;
   const { number, url, adoptedBy: by, author, body, labels } = issue;
   // One of Bloom's own status labels shows that a project has it already.
   const taken = issue.own || labels.some((label) => STATUS_LABELS.includes(label));
@@ -116,10 +116,10 @@ function adopt(decision: ProjectDecision, repo: Repo, issue: SeenIssue): void {
     kind: labels.map((label) => /^type:\s*(\S.*)/.exec(label.toLowerCase())?.[1]).find(Boolean),
     repo: repo.name,
   });
-  decision.emit('TasksPlanned', { tasks: [spec] });
-  decision.emit('IssueAdopted', { task: id, issue: { number, url }, by });
-  if (author.canWrite) return notify(decision, 'milestone', `${by} made ${url} a task: ${title}`);
-  ask(decision, {
+  recorder.emit('TasksPlanned', { tasks: [spec] });
+  recorder.emit('IssueAdopted', { task: id, issue: { number, url }, by });
+  if (author.canWrite) return notify(recorder, 'milestone', `${by} made ${url} a task: ${title}`);
+  ask(recorder, {
     type: 'approval',
     task: id,
     document: paragraphs(`# ${title}`, body),
@@ -129,18 +129,18 @@ function adopt(decision: ProjectDecision, repo: Repo, issue: SeenIssue): void {
 }
 
 /** A document's pull request holds nothing up. It goes to the merge queue when GitHub would take it. */
-function noteDocument(decision: ProjectDecision, repo: Repo, seen: SeenPull): void {
-  const document = decision.state.github.documents.find(
+function noteDocument(recorder: ProjectRecorder, repo: Repo, seen: SeenPull): void {
+  const document = recorder.state.github.documents.find(
     ({ pull, change }) => pull === seen.number && change.repo.name === repo.name,
   );
   if (!document) return;
   const { pull, change } = document;
-  if (seen.state !== 'open') return decision.emit('DocumentSeen', { pull, state: 'ended' });
+  if (seen.state !== 'open') return recorder.emit('DocumentSeen', { pull, state: 'ended' });
   const ready =
     ['clean', 'behind'].includes(seen.mergeability) &&
     seen.checks.every(({ state }) => state === 'passed') &&
     seen.approvedBy.length >= (repo.github?.requiredApprovals ?? 0);
   if (ready === document.ready) return;
-  decision.emit('DocumentSeen', { pull, state: ready ? 'ready' : 'waiting' });
-  if (ready) offerAgain(decision, { ...change, pull, content: { kind: 'work', head: seen.head } });
+  recorder.emit('DocumentSeen', { pull, state: ready ? 'ready' : 'waiting' });
+  if (ready) offerAgain(recorder, { ...change, pull, content: { kind: 'work', head: seen.head } });
 }

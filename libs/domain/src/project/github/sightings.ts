@@ -1,42 +1,42 @@
 import type { SeenPull, SeenRemark, Standing } from '@bloom/contracts';
-import { excerptOf } from '../../excerpt.ts';
-import { isPast, later } from '../../decision.ts';
-import { jobFor, sure } from '../../jobs.ts';
-import { bullets, paragraphs } from '../../wording.ts';
+import { excerptOf } from '../../kernel/excerpt.ts';
+import { jobFor, sure } from '../../kernel/jobs.ts';
+import { isPast, later } from '../../kernel/time.ts';
+import { bullets, paragraphs } from '../../kernel/wording.ts';
 import { notify } from '../conversation/notices.ts';
 import { bindingKeys } from '../decisions/binding.ts';
 import { changeOf } from '../delivery/state.ts';
 import { isSentBack } from '../design/state.ts';
 import { questionHolding } from '../questions/asking.ts';
-import { findRepo, type ProjectDecision } from '../state.ts';
+import { findRepo, type ProjectRecorder } from '../state.ts';
 import { finishTask, interrupt, resetTask } from '../tasks/endings.ts';
-import { isOver, type Task, taskOf, unmetDependencies } from '../tasks/state.ts';
 import { giveUp } from '../tasks/escalation.ts';
 import { routeOf } from '../tasks/route.ts';
+import { isOver, type Task, taskOf, unmetDependencies } from '../tasks/state.ts';
 import { notePersonsReview } from '../team/specialists.ts';
-import { isSameName, openPull, type Pull } from './state.ts';
 import { isPublished, lacksApproval } from './gate.ts';
 import { post } from './issues.ts';
+import { isSameName, openPull, type Pull } from './state.ts';
 
 const MAX_EVIDENCE = 4000;
 
 /** What one reading of the repo's pull requests means for a task. */
-export function notePulls(decision: ProjectDecision, id: string, pulls: readonly SeenPull[]): void {
-  const task = taskOf(decision.state, id);
-  if (jobFor(decision.state, { kind: 'task', task: id })?.type === 'PublishWork') return;
+export function notePulls(recorder: ProjectRecorder, id: string, pulls: readonly SeenPull[]): void {
+  const task = taskOf(recorder.state, id);
+  if (jobFor(recorder.state, { kind: 'task', task: id })?.type === 'PublishWork') return;
   const pull = openPull(task);
   const own = pulls.find(({ number }) => number === pull?.number);
-  if (pull && own?.state === 'open') noteOpen(decision, task, pull, own);
+  if (pull && own?.state === 'open') noteOpen(recorder, task, pull, own);
   // While the merge queue has it, the queue finds out what became of it.
-  if (changeOf(decision.state, id)) return;
-  if (own && own.state !== 'open') return noteEnded(decision, task, own);
+  if (changeOf(recorder.state, id)) return;
+  if (own && own.state !== 'open') return noteEnded(recorder, task, own);
 
-  const target = routeOf(decision.state, task)?.pulled;
+  const target = routeOf(recorder.state, task)?.pulled;
   const offers = pulls.filter(
     (seen) => seen.base.branch === target && seen.closes.includes(task.github.issue?.number ?? 0),
   );
   const merged = offers.find((seen) => isNewMerge(task, seen));
-  if (merged && task.phase !== 'done') return noteEnded(decision, task, merged);
+  if (merged && task.phase !== 'done') return noteEnded(recorder, task, merged);
   const open = offers.find(
     ({ own, state, draft, author }) =>
       !own &&
@@ -44,7 +44,7 @@ export function notePulls(decision: ProjectDecision, id: string, pulls: readonly
       !draft &&
       (author.canWrite || isSameName(author.login, task.assignedTo ?? '')),
   );
-  if (open && !pull) link(decision, task, open);
+  if (open && !pull) link(recorder, task, open);
 }
 
 /** An issue may be given to Bloom because the fix that was merged for it did not hold. */
@@ -55,17 +55,17 @@ function isNewMerge({ github }: Task, { state, number, mergedAt }: SeenPull): bo
 }
 
 function link(
-  decision: ProjectDecision,
+  recorder: ProjectRecorder,
   task: Task,
   { number, url, author, fork, head }: SeenPull,
 ) {
-  const { state } = decision;
+  const { state } = recorder;
   const { id } = task.spec;
   const free =
     (task.phase === 'waiting' || isSentBack(task)) && task.imported && !questionHolding(state, id);
   if (!free || unmetDependencies(state, task).length > 0) return;
-  decision.emit('TaskStarted', { task: id, agent: null });
-  decision.emit('PullRequestLinked', {
+  recorder.emit('TaskStarted', { task: id, agent: null });
+  recorder.emit('PullRequestLinked', {
     task: id,
     pull: { number, url },
     author: author.login,
@@ -74,11 +74,11 @@ function link(
   });
 }
 
-function noteEnded(decision: ProjectDecision, task: Task, seen: SeenPull): void {
+function noteEnded(recorder: ProjectRecorder, task: Task, seen: SeenPull): void {
   const { id } = task.spec;
   const { number, url, head } = seen;
   const commit = seen.state === 'merged' && task.phase !== 'done' ? seen.mergedCommit : null;
-  const decisions = bindingKeys(decision.state, task);
+  const decisions = bindingKeys(recorder.state, task);
   const ending = {
     task: id,
     pull: { number, url },
@@ -88,15 +88,15 @@ function noteEnded(decision: ProjectDecision, task: Task, seen: SeenPull): void 
     decisions,
   };
   const author = openPull(task)?.author;
-  decision.emit('PullRequestEnded', ending);
-  if (commit) return finishTask(decision, id, 'merged_by_person');
+  recorder.emit('PullRequestEnded', ending);
+  if (commit) return finishTask(recorder, id, 'merged_by_person');
   if (isOver(task)) return;
-  if (!author) return giveUp(decision, id, `Its pull request, ${url}, was closed without merging.`);
-  resetTask(decision, id);
-  notify(decision, 'progress', `${url} was closed, so ${id} is open again.`);
+  if (!author) return giveUp(recorder, id, `Its pull request, ${url}, was closed without merging.`);
+  resetTask(recorder, id);
+  notify(recorder, 'progress', `${url} was closed, so ${id} is open again.`);
 }
 
-function noteOpen(decision: ProjectDecision, task: Task, pull: Pull, seen: SeenPull): void {
+function noteOpen(recorder: ProjectRecorder, task: Task, pull: Pull, seen: SeenPull): void {
   const { id } = task.spec;
   if (isOver(task)) return;
   const latest = seen.remarks
@@ -104,43 +104,43 @@ function noteOpen(decision: ProjectDecision, task: Task, pull: Pull, seen: SeenP
     .sort()
     .at(-1);
   if (latest && latest > (task.github.activeAt ?? ''))
-    decision.emit('ActivitySeen', { task: id, at: latest });
+    recorder.emit('ActivitySeen', { task: id, at: latest });
 
   for (const { author, kind, body, at } of seen.remarks) {
     if (kind === 'inline' || kind === 'comment' || isPast(at, later(pull.movedAt, -1000))) continue;
     const said = (author.canWrite && body) || kind.replace('_', ' ');
-    notePersonsReview(decision, taskOf(decision.state, id), author.login, said);
+    notePersonsReview(recorder, taskOf(recorder.state, id), author.login, said);
   }
 
-  const offered = changeOf(decision.state, id);
+  const offered = changeOf(recorder.state, id);
   const remarks = pull.author
     ? []
     : seen.remarks.filter((r) => isInstruction(r) && !pull.heard.includes(r.id));
   if (remarks.length > 0) {
-    decision.emit('RemarksSeen', {
+    recorder.emit('RemarksSeen', {
       task: id,
       remarks: remarks.map((r) => ({ id: r.id, text: quote(r) })),
     });
-    if (offered) interrupt(decision, id);
+    if (offered) interrupt(recorder, id);
   }
   if (offered) return;
   if (seen.head !== pull.head) {
-    if (pull.author || !pull.past.includes(seen.head)) notePush(decision, task, pull, seen.head);
+    if (pull.author || !pull.past.includes(seen.head)) notePush(recorder, task, pull, seen.head);
     return;
   }
-  const standing = standingOf(decision, task, pull, seen);
+  const standing = standingOf(recorder, task, pull, seen);
   if (JSON.stringify(standing) === JSON.stringify(pull.standing)) return;
-  decision.emit('PullRequestSeen', { task: id, standing, baseHead: seen.base.head });
-  askToApproveAgain(decision, taskOf(decision.state, id));
+  recorder.emit('PullRequestSeen', { task: id, standing, baseHead: seen.base.head });
+  askToApproveAgain(recorder, taskOf(recorder.state, id));
 }
 
-function askToApproveAgain(decision: ProjectDecision, task: Task): void {
+function askToApproveAgain(recorder: ProjectRecorder, task: Task): void {
   const pull = sure(openPull(task), 'pull request');
   const outdated = pull.standing?.outdated;
-  if (!outdated || !lacksApproval(decision.state, task)) return;
-  const { url } = sure(findRepo(decision.state, task.spec.repo)?.github, 'binding');
+  if (!outdated || !lacksApproval(recorder.state, task)) return;
+  const { url } = sure(findRepo(recorder.state, task.spec.repo)?.github, 'binding');
   const links = outdated.map(({ login, head }) => `${login}: ${url}/compare/${head}..${pull.head}`);
-  post(decision, task.spec.id, {
+  post(recorder, task.spec.id, {
     key: `again-${pull.head}`,
     body: paragraphs(
       'This has changed since it was approved, so it needs approving again. What differs from the version that each approved:',
@@ -150,13 +150,13 @@ function askToApproveAgain(decision: ProjectDecision, task: Task): void {
 }
 
 /** An agent at work goes on, and has the push merged in for its next turn. */
-function notePush(decision: ProjectDecision, task: Task, pull: Pull, head: string): void {
+function notePush(recorder: ProjectRecorder, task: Task, pull: Pull, head: string): void {
   const { id } = task.spec;
   const settled = task.phase === 'active' && task.imported;
   if (pull.author && !settled) return;
   const taken = settled && (pull.author !== null || (task.progress.handedIn && isPublished(task)));
-  if (taken) interrupt(decision, id);
-  decision.emit('WorkPushed', { task: id, head, taken });
+  if (taken) interrupt(recorder, id);
+  recorder.emit('WorkPushed', { task: id, head, taken });
 }
 
 /** Reviews are for the agent. Talk in the conversation is not, unless it starts with `/bloom`. */
@@ -172,7 +172,7 @@ function quote({ author, path, line, body }: SeenRemark): string {
 }
 
 function standingOf(
-  { state, now }: ProjectDecision,
+  { state, now }: ProjectRecorder,
   task: Task,
   pull: Pull,
   seen: SeenPull,

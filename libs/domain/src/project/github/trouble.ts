@@ -1,7 +1,7 @@
 import type { CommandData, Failure } from '@bloom/contracts';
-import { forgive, pendingJobs } from '../../jobs.ts';
+import { clearFailures, pendingJobs } from '../../kernel/jobs.ts';
 import { askOnce, isAsking, withdrawQuestions } from '../questions/asking.ts';
-import { findRepo, type ProjectDecision, type ProjectState } from '../state.ts';
+import { findRepo, type ProjectRecorder, type ProjectState } from '../state.ts';
 import { allTasks, isOver } from '../tasks/state.ts';
 
 /** GitHub's secondary limits punish writes made side by side. */
@@ -20,17 +20,17 @@ export const maySync = (state: ProjectState) =>
   !isSyncHalted(state) && syncJobs(state).length < SYNCS_AT_ONCE;
 
 /** One question, however many issues have met the same trouble. */
-export function askAboutGitHub(decision: ProjectDecision, why: string): void {
+export function askAboutGitHub(recorder: ProjectRecorder, why: string): void {
   const text = `${why}\n\nGitHub is not kept in step meanwhile. Answer "retry" once that is mended.`;
-  askOnce(decision, { type: 'choice', choices: ['retry'], text, purpose: TROUBLE });
+  askOnce(recorder, { type: 'choice', choices: ['retry'], text, purpose: TROUBLE });
 }
 
-export function retryGitHub(decision: ProjectDecision): void {
-  const { state } = decision;
-  for (const { spec } of allTasks(state)) forgive(decision, { kind: 'issue', task: spec.id });
+export function retryGitHub(recorder: ProjectRecorder): void {
+  const { state } = recorder;
+  for (const { spec } of allTasks(state)) clearFailures(recorder, { kind: 'issue', task: spec.id });
   for (const { source } of state.repos) {
     for (const { id } of state.plan.milestones) {
-      forgive(decision, { kind: 'milestone', repo: source.name, milestone: id });
+      clearFailures(recorder, { kind: 'milestone', repo: source.name, milestone: id });
     }
   }
 }
@@ -43,21 +43,21 @@ export const whyUnread = ({ github }: ProjectState, repo: string | undefined) =>
 export const needsMending = ({ kind }: Failure) => kind === 'credential' || kind === 'setup';
 
 /** Every poll may fail alike, so only a new kind of failure is recorded. An idle project asks nothing. */
-export function noteUnread(decision: ProjectDecision, unread: CommandData<'NoteGitHubUnread'>) {
-  const { state } = decision;
+export function noteUnread(recorder: ProjectRecorder, unread: CommandData<'NoteGitHubUnread'>) {
+  const { state } = recorder;
   const { repo, failure } = unread;
   const name = findRepo(state, repo)?.github?.name;
   if (!name || state.archived) return;
-  if (whyUnread(state, repo)?.kind !== failure.kind) decision.emit('GitHubUnread', unread);
+  if (whyUnread(state, repo)?.kind !== failure.kind) recorder.emit('GitHubUnread', unread);
   const atWork = allTasks(state).some((task) => task.spec.repo === repo && !isOver(task));
   if (atWork && needsMending(failure))
-    askAboutGitHub(decision, `Bloom cannot read ${name}. ${failure.message}`);
+    askAboutGitHub(recorder, `Bloom cannot read ${name}. ${failure.message}`);
 }
 
 /** What barred the reading most likely barred the writes too. If they still fail, that is asked anew. */
-export function noteReadable(decision: ProjectDecision, repo: string): void {
-  if (!whyUnread(decision.state, repo)) return;
-  decision.emit('GitHubReadAgain', { repo });
-  withdrawQuestions(decision, ({ purpose }) => purpose.kind === TROUBLE.kind);
-  retryGitHub(decision);
+export function noteReadable(recorder: ProjectRecorder, repo: string): void {
+  if (!whyUnread(recorder.state, repo)) return;
+  recorder.emit('GitHubReadAgain', { repo });
+  withdrawQuestions(recorder, ({ purpose }) => purpose.kind === TROUBLE.kind);
+  retryGitHub(recorder);
 }

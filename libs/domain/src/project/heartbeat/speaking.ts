@@ -1,11 +1,11 @@
 import type { CommandData } from '@bloom/contracts';
-import { bullets, count, oneLine, paragraphs, some } from '../../wording.ts';
+import { bullets, count, oneLine, paragraphs, some } from '../../kernel/wording.ts';
 import { notify } from '../conversation/notices.ts';
 import { post } from '../github/issues.ts';
 import { obstacleTo } from '../starting.ts';
-import type { ProjectDecision, ProjectState } from '../state.ts';
-import { allTasks, statusOf, type Task, taskOf } from '../tasks/state.ts';
+import type { ProjectRecorder, ProjectState } from '../state.ts';
 import { engineerOf } from '../tasks/engineer.ts';
+import { allTasks, statusOf, type Task, taskOf } from '../tasks/state.ts';
 import { stepOf } from '../tasks/steps.ts';
 import { describePanel } from '../team/panel.ts';
 import { describeSpend } from '../views/progress.ts';
@@ -18,13 +18,13 @@ const hoursSince = (now: string, ...times: (string | null | undefined)[]) =>
   (Date.parse(now) - Math.max(...times.map((time) => (time ? Date.parse(time) : 0)))) / HOUR_MS;
 
 /** The second half of a tick, after the standing rules have healed what they can. No model is called. */
-export function speakUp(decision: ProjectDecision, server: CommandData<'Tick'>): void {
-  const { state, now } = decision;
+export function speakUp(recorder: ProjectRecorder, server: CommandData<'Tick'>): void {
+  const { state, now } = recorder;
   const { proactive = true, quietHours = server.quietHours, timezone } = state.settings;
   if (!server.proactive || !proactive || state.archived || isQuiet(quietHours, now, timezone))
     return;
-  for (const task of allTasks(state)) if (couldStall(state, task)) noteStall(decision, task);
-  sendDigest(decision);
+  for (const task of allTasks(state)) if (couldStall(state, task)) noteStall(recorder, task);
+  sendDigest(recorder);
 }
 
 /** Someone has it, and nothing that the owner already knows of is in their way. */
@@ -35,8 +35,8 @@ function couldStall(state: ProjectState, task: Task): boolean {
   return !obstacleTo(state, 'RunTurn', engineer?.provider);
 }
 
-function noteStall(decision: ProjectDecision, task: Task): void {
-  const { state, now } = decision;
+function noteStall(recorder: ProjectRecorder, task: Task): void {
+  const { state, now } = recorder;
   const { id } = task.spec;
   const { nudgeHours, attentionHours } = state.settings;
   const still = hoursSince(now, task.activeAt, state.heartbeat.releasedAt);
@@ -49,13 +49,13 @@ function noteStall(decision: ProjectDecision, task: Task): void {
   const text = [`Nothing has happened on ${id} for ${time}.`, taskWait(state, task, active)]
     .filter(Boolean)
     .join(' ');
-  decision.emit(flags ? 'TaskFlagged' : 'TaskNudged', { task: id });
-  notify(decision, flags ? 'warning' : 'milestone', flags ? `${text} It needs attention.` : text);
-  if (!flags) post(decision, id, { key: `nudge-${task.activeAt}`, body: text });
+  recorder.emit(flags ? 'TaskFlagged' : 'TaskNudged', { task: id });
+  notify(recorder, flags ? 'warning' : 'milestone', flags ? `${text} It needs attention.` : text);
+  if (!flags) post(recorder, id, { key: `nudge-${task.activeAt}`, body: text });
 }
 
-function sendDigest(decision: ProjectDecision): void {
-  const { state, now } = decision;
+function sendDigest(recorder: ProjectRecorder): void {
+  const { state, now } = recorder;
   const { news, digestAt } = state.heartbeat;
   if (news.length === 0 || hoursSince(now, digestAt, state.createdAt) < state.settings.digestHours)
     return;
@@ -76,7 +76,7 @@ function sendDigest(decision: ProjectDecision): void {
   const all = allTasks(state);
   const done = all.filter(({ phase }) => phase === 'done').length;
   const questions = state.questions.open.length;
-  decision.emit('DigestSent', {});
+  recorder.emit('DigestSent', {});
   const text = paragraphs(
     `${oneLine(state.name)}: ${done} of ${count(all.length, 'task')} done. ${describeSpend(state)}`,
     bullets(lines),
@@ -84,5 +84,5 @@ function sendDigest(decision: ProjectDecision): void {
     panels.length > 10 && `The specialists looked at ${panels.length - 10} more.`,
     questions > 0 && `Open: ${count(questions, 'question')}.`,
   );
-  notify(decision, 'milestone', text);
+  notify(recorder, 'milestone', text);
 }

@@ -6,8 +6,8 @@ import {
   type Requirement,
 } from '@bloom/contracts';
 import { openPull } from '../github/state.ts';
-import type { ProjectState } from '../state.ts';
 import { requirementsOf } from '../plan/requirements.ts';
+import type { ProjectState } from '../state.ts';
 import { findTask } from '../tasks/state.ts';
 
 type AsItWas = 'commit' | 'head' | 'target' | 'at' | 'pull' | 'mergedByPerson' | 'files' | 'review';

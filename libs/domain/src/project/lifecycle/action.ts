@@ -9,7 +9,7 @@ import {
   type Writes,
 } from '@bloom/contracts';
 import type { Signature } from '@bloom/workflow';
-import { mainRepo, type ProjectDecision, type ProjectState } from '../state.ts';
+import { mainRepo, type ProjectRecorder, type ProjectState } from '../state.ts';
 
 export interface Common extends Signature {
   node: 'agent' | 'tool' | 'mapped';
@@ -24,12 +24,12 @@ export interface JobAction<T extends JobType = JobType> extends Common {
   job: T;
   /** `run` is set where a runtime other than the built-in one may execute it. */
   input(state: ProjectState, item: unknown, run?: NodeRun): JobInput<T>;
-  finish(decision: ProjectDecision, result: JobResult<T>, item: unknown): Writes;
+  finish(recorder: ProjectRecorder, result: JobResult<T>, item: unknown): Writes;
 }
 
 /** It is done within the decision that reaches it. */
 interface RuleAction extends Common {
-  run(decision: ProjectDecision): Writes;
+  run(recorder: ProjectRecorder): Writes;
   /** The same as a job, for a runtime that is outside the decision. */
   delegated?: JobAction;
 }

@@ -1,14 +1,14 @@
 import { Milestone, modelFor, Plan, Prd, Survey, type Writes } from '@bloom/contracts';
 import type { Signature } from '@bloom/workflow';
 import { z } from 'zod';
-import { sure } from '../../jobs.ts';
+import { sure } from '../../kernel/jobs.ts';
 import { doubtBase, mainBase } from '../bases/preflight.ts';
 import { notify } from '../conversation/notices.ts';
 import { seekDecision } from '../decisions/proposing.ts';
 import { offerPrd } from '../delivery/documents.ts';
 import { renderPrd } from '../plan/documents.ts';
 import { planProblem } from '../plan/edits.ts';
-import { mainRepo, mainTarget, type ProjectDecision, type ProjectState } from '../state.ts';
+import { mainRepo, mainTarget, type ProjectRecorder, type ProjectState } from '../state.ts';
 import { allTasks, isOver, statusOf } from '../tasks/state.ts';
 import { finalReport, isSettled, milestonesJustFinished } from '../views/progress.ts';
 import { type Action, byJob, type Common } from './action.ts';
@@ -62,12 +62,12 @@ function progressFacts(state: ProjectState) {
 }
 
 function recordProgress(
-  decision: ProjectDecision,
+  recorder: ProjectRecorder,
   finished: Milestone[],
   maySettle: boolean,
 ): Writes {
-  for (const { id } of finished) decision.emit('MilestoneFinished', { milestone: id });
-  const { state } = decision;
+  for (const { id } of finished) recorder.emit('MilestoneFinished', { milestone: id });
+  const { state } = recorder;
   // A run that settled with a milestone left over would never review it.
   const settled = maySettle && isSettled(state) && milestonesJustFinished(state).length === 0;
   return { finished, settled };
@@ -120,13 +120,13 @@ export const actions: Record<string, Action> = {
     reads: ['prd'],
     writes: [],
     problem: needs('prd', Prd),
-    run(decision) {
-      const prd = sure(channel(decision.state, 'prd', Prd), 'PRD');
-      const revision = (decision.state.plan.prd?.revision ?? 0) + 1;
-      const { by, automatic } = approverOf(decision.state);
-      decision.emit('PrdApproved', { revision, prd, by, automatic });
-      offerPrd(decision);
-      seekDecision(decision, {
+    run(recorder) {
+      const prd = sure(channel(recorder.state, 'prd', Prd), 'PRD');
+      const revision = (recorder.state.plan.prd?.revision ?? 0) + 1;
+      const { by, automatic } = approverOf(recorder.state);
+      recorder.emit('PrdApproved', { revision, prd, by, automatic });
+      offerPrd(recorder);
+      seekDecision(recorder, {
         approval: `prd-${revision}`,
         by,
         approved: renderPrd(prd),
@@ -149,10 +149,10 @@ export const actions: Record<string, Action> = {
       feedback: feedbackOf(state),
       configured: { setup: mainRepo(state)?.setup, verify: mainRepo(state)?.verify },
     }),
-    finish(decision, { plan }) {
-      const [earlier, base] = [channel(decision.state, 'plan', Plan), mainBase(decision.state)];
+    finish(recorder, { plan }) {
+      const [earlier, base] = [channel(recorder.state, 'plan', Plan), mainBase(recorder.state)];
       const isSame = earlier?.setup === plan.setup && earlier?.verify === plan.verify;
-      if (base && !isSame) doubtBase(decision, base);
+      if (base && !isSame) doubtBase(recorder, base);
       return { plan, feedback: '' };
     },
   }),
@@ -162,30 +162,30 @@ export const actions: Record<string, Action> = {
     reads: ['plan'],
     writes: [],
     problem: (state) => needs('plan', Plan)(state) ?? planProblem(state, plannedTasks(state)),
-    run(decision) {
-      const { state } = decision;
+    run(recorder) {
+      const { state } = recorder;
       const { summary, milestones, setup, verify } = sure(channel(state, 'plan', Plan), 'plan');
       const repo = mainRepo(state)?.name;
-      decision.emit('PlanApproved', { summary, milestones, ...approverOf(state) });
-      if (repo && (setup ?? verify)) decision.emit('ChecksAdopted', { repo, setup, verify });
-      decision.emit('TasksPlanned', { tasks: plannedTasks(state) });
+      recorder.emit('PlanApproved', { summary, milestones, ...approverOf(state) });
+      if (repo && (setup ?? verify)) recorder.emit('ChecksAdopted', { repo, setup, verify });
+      recorder.emit('TasksPlanned', { tasks: plannedTasks(state) });
       return {};
     },
   },
 
   track_progress: {
     ...TRACKING,
-    run: (decision) => recordProgress(decision, milestonesJustFinished(decision.state), true),
+    run: (recorder) => recordProgress(recorder, milestonesJustFinished(recorder.state), true),
     delegated: byJob({
       ...TRACKING,
       job: 'TrackProgress',
       input: (state, _, run) => ({ run: sure(run, 'node run'), ...progressFacts(state) }),
       // The reply is a claim about an earlier state, so only what still holds is taken.
-      finish(decision, { finished, settled }) {
-        const confirmed = milestonesJustFinished(decision.state).filter(({ id }) =>
+      finish(recorder, { finished, settled }) {
+        const confirmed = milestonesJustFinished(recorder.state).filter(({ id }) =>
           finished.includes(id),
         );
-        return recordProgress(decision, confirmed, settled);
+        return recordProgress(recorder, confirmed, settled);
       },
     }),
   },
@@ -207,9 +207,9 @@ export const actions: Record<string, Action> = {
         }));
       return { model: modelOf(state), milestone, tasks };
     },
-    finish(decision, { summary }, item) {
+    finish(recorder, { summary }, item) {
       const { title } = Milestone.parse(item);
-      notify(decision, 'milestone', `Milestone finished: ${title}.`);
+      notify(recorder, 'milestone', `Milestone finished: ${title}.`);
       return { summaries: [`**${title}.** ${summary}`] };
     },
   }),
@@ -218,10 +218,10 @@ export const actions: Record<string, Action> = {
     node: 'tool',
     reads: [],
     writes: [],
-    run(decision) {
-      const { state } = decision;
+    run(recorder) {
+      const { state } = recorder;
       const text = finalReport(state, channel(state, 'summaries', z.array(z.string())) ?? []);
-      decision.emit('MessagePosted', { author: 'product-owner', text });
+      recorder.emit('MessagePosted', { author: 'product-owner', text });
       return {};
     },
   },

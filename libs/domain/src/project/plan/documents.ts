@@ -1,6 +1,6 @@
 import { Plan, type Prd, programOf, Survey } from '@bloom/contracts';
 import { currentNode } from '@bloom/workflow';
-import { bullets, code, count, oneLine, paragraphs, some } from '../../wording.ts';
+import { bullets, code, count, oneLine, paragraphs, some } from '../../kernel/wording.ts';
 import { describeRedBase } from '../bases/describe.ts';
 import { findBase } from '../bases/state.ts';
 import { forecast } from '../budget/forecast.ts';

@@ -1,17 +1,17 @@
 import { type CommandData, type JobOrder, modelFor } from '@bloom/contracts';
-import { refuse, type Verdict } from '../../decision.ts';
-import { type Finished, forgive, jobFor, pendingJobs, sure } from '../../jobs.ts';
+import { clearFailures, type Finished, jobFor, pendingJobs, sure } from '../../kernel/jobs.ts';
+import { refuse, type Verdict } from '../../kernel/refusals.ts';
 import { obstacleTo, startJob } from '../starting.ts';
-import { mainTarget, type ProjectDecision, type ProjectState, repoOf } from '../state.ts';
+import { mainTarget, type ProjectRecorder, type ProjectState, repoOf } from '../state.ts';
 import type { PendingDraft } from './state.ts';
 
 const MAX_DRAFTS_AT_ONCE = 5;
 
 export function requestDraft(
-  decision: ProjectDecision,
+  recorder: ProjectRecorder,
   { draft, ...request }: CommandData<'RequestDraft'>,
 ): Verdict {
-  const { settings, plan } = decision.state;
+  const { settings, plan } = recorder.state;
   if (!settings.model) {
     return refuse(
       'invalid',
@@ -21,7 +21,7 @@ export function requestDraft(
   if (plan.drafts.length >= MAX_DRAFTS_AT_ONCE) {
     return refuse('conflict', `${MAX_DRAFTS_AT_ONCE} drafts are being written. Wait for one.`);
   }
-  decision.emit('DraftRequested', { draft, request });
+  recorder.emit('DraftRequested', { draft, request });
 }
 
 const findDraft = (state: ProjectState, id: string) =>
@@ -37,8 +37,8 @@ function repoToSurvey(state: ProjectState, { surveys }: PendingDraft) {
 }
 
 /** Someone is waiting at a terminal, so a draft that cannot be written now fails at once. */
-export function advanceDrafts(decision: ProjectDecision): void {
-  const { state } = decision;
+export function advanceDrafts(recorder: ProjectRecorder): void {
+  const { state } = recorder;
   if (pendingJobs(state).some(({ type }) => type === 'OpenRepo')) return;
   const provider = modelFor(state.settings, 'product-owner')?.provider;
   for (const draft of state.plan.drafts) {
@@ -47,15 +47,15 @@ export function advanceDrafts(decision: ProjectDecision): void {
     const problem = provider
       ? obstacleTo(state, 'DraftFile', provider)?.text
       : 'There is no model.';
-    if (problem) failDraft(decision, draft.id, problem);
-    else if (repoToSurvey(state, draft)) startJob(decision, { type: 'SurveyRepo', purpose });
-    else startJob(decision, { type: 'DraftFile', purpose, provider });
+    if (problem) failDraft(recorder, draft.id, problem);
+    else if (repoToSurvey(state, draft)) startJob(recorder, { type: 'SurveyRepo', purpose });
+    else startJob(recorder, { type: 'DraftFile', purpose, provider });
   }
 }
 
-export function failDraft(decision: ProjectDecision, draft: string, problem: string): void {
-  decision.emit('DraftFailed', { draft, problem });
-  forgive(decision, { kind: 'draft', draft });
+export function failDraft(recorder: ProjectRecorder, draft: string, problem: string): void {
+  recorder.emit('DraftFailed', { draft, problem });
+  clearFailures(recorder, { kind: 'draft', draft });
 }
 
 export function draftOrder(state: ProjectState, id: string, type: JobOrder['type']): JobOrder {
@@ -68,9 +68,9 @@ export function draftOrder(state: ProjectState, id: string, type: JobOrder['type
   return { type: 'DraftFile', input: { model, ...draft.request, repos: draft.surveys } };
 }
 
-export function takeDraftResult(decision: ProjectDecision, draft: string, job: Finished): void {
-  if (job.type === 'DraftFile') return decision.emit('DraftWritten', { draft, result: job.result });
-  const repo = repoToSurvey(decision.state, findDraft(decision.state, draft));
+export function takeDraftResult(recorder: ProjectRecorder, draft: string, job: Finished): void {
+  if (job.type === 'DraftFile') return recorder.emit('DraftWritten', { draft, result: job.result });
+  const repo = repoToSurvey(recorder.state, findDraft(recorder.state, draft));
   if (job.type !== 'SurveyRepo' || !repo) return;
-  decision.emit('DraftRepoSurveyed', { draft, repo: repo.name, survey: job.result.text });
+  recorder.emit('DraftRepoSurveyed', { draft, repo: repo.name, survey: job.result.text });
 }

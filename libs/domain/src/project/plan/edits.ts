@@ -1,7 +1,7 @@
 import { findCycle, MAX_TASKS, type PlanEdits, type TaskSpec } from '@bloom/contracts';
-import { refuse, type Verdict } from '../../decision.ts';
+import { refuse, type Verdict } from '../../kernel/refusals.ts';
 import { questionHolding } from '../questions/asking.ts';
-import { findRepo, type ProjectDecision, type ProjectState } from '../state.ts';
+import { findRepo, type ProjectRecorder, type ProjectState } from '../state.ts';
 import { addNote, setStatus } from '../tasks/commands.ts';
 import { cancelTask, finishTask, resetTask } from '../tasks/endings.ts';
 import { allTasks, findTask, isOver, statusOf } from '../tasks/state.ts';
@@ -31,8 +31,8 @@ function movesTheWork(old: TaskSpec, next: TaskSpec): boolean {
   return gained || fields.some((field) => old[field] !== next[field]);
 }
 
-export function editPlan(decision: ProjectDecision, edits: PlanEdits, by: string): Verdict {
-  const before = decision.state;
+export function editPlan(recorder: ProjectRecorder, edits: PlanEdits, by: string): Verdict {
+  const before = recorder.state;
   const problem = planProblem(before, edits.tasks);
   if (problem) return refuse('invalid', problem);
 
@@ -41,28 +41,28 @@ export function editPlan(decision: ProjectDecision, edits: PlanEdits, by: string
   );
   for (const spec of tasks) {
     const task = findTask(before, spec.id);
-    if (task?.phase === 'active' && movesTheWork(task.spec, spec)) resetTask(decision, spec.id);
+    if (task?.phase === 'active' && movesTheWork(task.spec, spec)) resetTask(recorder, spec.id);
     // Whatever it was stuck on in the project's folder, a workspace is a new start.
     const gainsRepo = task?.spec.repo === undefined && spec.repo !== undefined;
     if (task?.phase === 'blocked' && gainsRepo && questionHolding(before, spec.id)) {
-      resetTask(decision, spec.id);
+      resetTask(recorder, spec.id);
     }
   }
-  if (tasks.length > 0) decision.emit('TasksPlanned', { tasks });
+  if (tasks.length > 0) recorder.emit('TasksPlanned', { tasks });
 
   for (const id of edits.removed) {
-    const task = findTask(decision.state, id);
-    if (task && !isOver(task)) cancelTask(decision, id);
+    const task = findTask(recorder.state, id);
+    if (task && !isOver(task)) cancelTask(recorder, id);
   }
   for (const { task: id, from, to } of edits.statuses) {
     const known = findTask(before, id);
-    if (!findTask(decision.state, id) || from !== (known ? statusOf(before, known) : null))
+    if (!findTask(recorder.state, id) || from !== (known ? statusOf(before, known) : null))
       continue;
-    if (!known && to === 'done') finishTask(decision, id, 'declared');
-    else setStatus(decision, id, to, 'It was set to blocked in the plan file.');
+    if (!known && to === 'done') finishTask(recorder, id, 'declared');
+    else setStatus(recorder, id, to, 'It was set to blocked in the plan file.');
   }
   for (const note of edits.notes) {
-    const notes = findTask(decision.state, note.task)?.notes;
-    if (notes && !notes.some(({ text }) => text === note.text)) addNote(decision, note, by);
+    const notes = findTask(recorder.state, note.task)?.notes;
+    if (notes && !notes.some(({ text }) => text === note.text)) addNote(recorder, note, by);
   }
 }

@@ -1,4 +1,4 @@
-import { paragraphs } from '../../wording.ts';
+import { paragraphs } from '../../kernel/wording.ts';
 import type { ProjectState } from '../state.ts';
 import type { Task } from '../tasks/state.ts';
 

@@ -1,5 +1,5 @@
 import { type Requirement, type Revision, slug, TaskSpec, token } from '@bloom/contracts';
-import { oneLine } from '../../wording.ts';
+import { oneLine } from '../../kernel/wording.ts';
 import type { ProjectState } from '../state.ts';
 import { findTask, isOver, type Task } from '../tasks/state.ts';
 import { isInPlan, type Lineage, lineages, REMOVAL } from './lineage.ts';

@@ -1,11 +1,11 @@
 import type { Prd, Revision, TaskSpec } from '@bloom/contracts';
-import { bullets, code, oneLine, paragraphs } from '../../wording.ts';
+import { bullets, code, oneLine, paragraphs } from '../../kernel/wording.ts';
 import { forecast } from '../budget/forecast.ts';
 import { openPull } from '../github/state.ts';
 import { renderTask } from '../plan/documents.ts';
 import type { ProjectState } from '../state.ts';
-import { taskOf } from '../tasks/state.ts';
 import { routeOf } from '../tasks/route.ts';
+import { taskOf } from '../tasks/state.ts';
 import type { Delta } from './delta.ts';
 import { REMOVAL } from './lineage.ts';
 

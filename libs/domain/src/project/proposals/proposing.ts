@@ -1,6 +1,6 @@
 import { type JobOrder, type JobType, modelFor, type Revision } from '@bloom/contracts';
-import { cancelJob, type Finished, forgive, jobFor, sure } from '../../jobs.ts';
-import { paragraphs } from '../../wording.ts';
+import { cancelJob, clearFailures, type Finished, jobFor, sure } from '../../kernel/jobs.ts';
+import { paragraphs } from '../../kernel/wording.ts';
 import { asBinding, onRecord } from '../decisions/binding.ts';
 import { seekDecision } from '../decisions/proposing.ts';
 import { offerPrd } from '../delivery/documents.ts';
@@ -9,7 +9,7 @@ import { planProblem } from '../plan/edits.ts';
 import { ask, conversationQuestion, withdrawQuestions } from '../questions/asking.ts';
 import type { Reading } from '../questions/reading.ts';
 import { startJob } from '../starting.ts';
-import { mainRepo, mainTarget, type ProjectDecision, type ProjectState } from '../state.ts';
+import { mainRepo, mainTarget, type ProjectRecorder, type ProjectState } from '../state.ts';
 import { cancelTask, resetTask } from '../tasks/endings.ts';
 import { findTask, statusOf, taskOf } from '../tasks/state.ts';
 import { changesTasks, type Delta, deltaOf, fingerprintOf } from './delta.ts';
@@ -21,50 +21,50 @@ const PROPOSAL = { kind: 'proposal' } as const;
 export const mayChangePlan = ({ plan }: ProjectState) => plan.approved && plan.prd !== null;
 
 /** A request that comes while a proposal is open is about that proposal. */
-export function requestProposal(decision: ProjectDecision, text: string): void {
-  cancelJob(decision, PROPOSAL);
-  withdrawQuestions(decision, ({ purpose }) => purpose.kind === 'proposal');
-  decision.emit('ProposalRequested', { text });
+export function requestProposal(recorder: ProjectRecorder, text: string): void {
+  cancelJob(recorder, PROPOSAL);
+  withdrawQuestions(recorder, ({ purpose }) => purpose.kind === 'proposal');
+  recorder.emit('ProposalRequested', { text });
 }
 
-export function endProposal(decision: ProjectDecision, text: string): void {
-  forgive(decision, PROPOSAL);
-  decision.emit('ProposalEnded', { applied: false });
-  decision.emit('MessagePosted', { author: 'product-owner', text });
+export function endProposal(recorder: ProjectRecorder, text: string): void {
+  clearFailures(recorder, PROPOSAL);
+  recorder.emit('ProposalEnded', { applied: false });
+  recorder.emit('MessagePosted', { author: 'product-owner', text });
 }
 
 const changesPrd = ({ plan }: ProjectState, { prd }: Revision) =>
   !plan.prd || renderPrd(plan.prd) !== renderPrd(prd);
 
-export function advanceProposal(decision: ProjectDecision): void {
-  const { state } = decision;
+export function advanceProposal(recorder: ProjectRecorder): void {
+  const { state } = recorder;
   const { proposal } = state;
   if (!proposal || jobFor(state, PROPOSAL)) return;
   if (proposal.survey === null)
-    return startJob(decision, { type: 'SurveyRepo', purpose: PROPOSAL });
+    return startJob(recorder, { type: 'SurveyRepo', purpose: PROPOSAL });
   if (!proposal.drafted || !proposal.draft) {
     const provider = modelFor(state.settings, 'product-owner')?.provider;
     if (!provider)
-      return endProposal(decision, 'A change of plan needs a model, and there is none.');
-    return startJob(decision, { type: 'RevisePlan', purpose: PROPOSAL, provider });
+      return endProposal(recorder, 'A change of plan needs a model, and there is none.');
+    return startJob(recorder, { type: 'RevisePlan', purpose: PROPOSAL, provider });
   }
   if (conversationQuestion(state)) return;
 
   const delta = deltaOf(state, proposal.draft);
   const problem = planProblem(state, [...delta.add, ...delta.update, ...delta.followUps]);
   if (problem)
-    return endProposal(decision, `That change does not fit the plan as it is now. ${problem}`);
+    return endProposal(recorder, `That change does not fit the plan as it is now. ${problem}`);
   if (!changesTasks(delta) && !changesPrd(state, proposal.draft)) {
     return endProposal(
-      decision,
+      recorder,
       paragraphs('That changes nothing in the PRD or the plan.', proposal.draft.summary),
     );
   }
   const overtaken =
     proposal.shown !== null &&
     'Work has moved on since you read this, so I have worked it out again.';
-  decision.emit('ProposalShown', { fingerprint: fingerprintOf(delta) });
-  ask(decision, {
+  recorder.emit('ProposalShown', { fingerprint: fingerprintOf(delta) });
+  ask(recorder, {
     type: 'approval',
     text: paragraphs(
       overtaken,
@@ -102,53 +102,53 @@ export function proposalOrder(state: ProjectState, type: JobType): JobOrder {
   return { type: 'RevisePlan', input };
 }
 
-export function takeProposalResult(decision: ProjectDecision, job: Finished): void {
-  if (job.type === 'SurveyRepo') decision.emit('ProposalSurveyed', { survey: job.result.text });
-  if (job.type === 'RevisePlan') decision.emit('ProposalDrafted', job.result);
+export function takeProposalResult(recorder: ProjectRecorder, job: Finished): void {
+  if (job.type === 'SurveyRepo') recorder.emit('ProposalSurveyed', { survey: job.result.text });
+  if (job.type === 'RevisePlan') recorder.emit('ProposalDrafted', job.result);
 }
 
-export function answerProposal(decision: ProjectDecision, { choice, detail }: Reading, by: string) {
-  const { draft, shown } = sure(decision.state.proposal, 'proposal');
+export function answerProposal(recorder: ProjectRecorder, { choice, detail }: Reading, by: string) {
+  const { draft, shown } = sure(recorder.state.proposal, 'proposal');
   if (choice !== 'yes') {
     return detail
-      ? requestProposal(decision, detail)
-      : endProposal(decision, 'The plan stays as it is.');
+      ? requestProposal(recorder, detail)
+      : endProposal(recorder, 'The plan stays as it is.');
   }
   const revision = sure(draft, 'draft');
-  const delta = deltaOf(decision.state, revision);
+  const delta = deltaOf(recorder.state, revision);
   // A yes to another delta than this approves nothing, and the standing rule asks again.
-  if (fingerprintOf(delta) === shown) apply(decision, revision, delta, by);
+  if (fingerprintOf(delta) === shown) apply(recorder, revision, delta, by);
 }
 
-function apply(decision: ProjectDecision, revision: Revision, delta: Delta, by: string): void {
-  const before = decision.state;
+function apply(recorder: ProjectRecorder, revision: Revision, delta: Delta, by: string): void {
+  const before = recorder.state;
   const { prd, plan } = revision;
   const approver = { by, automatic: false };
   const news = describeRequirements(before, delta).join('\n');
   const approved = describeDelta(before, revision, delta);
-  decision.emit('ProposalEnded', { applied: true });
+  recorder.emit('ProposalEnded', { applied: true });
   if (changesPrd(before, revision)) {
-    decision.emit('PrdApproved', {
+    recorder.emit('PrdApproved', {
       revision: (before.plan.prd?.revision ?? 0) + 1,
       prd,
       ...approver,
     });
-    offerPrd(decision);
+    offerPrd(recorder);
   }
-  decision.emit('PlanApproved', {
+  recorder.emit('PlanApproved', {
     summary: revision.summary,
     milestones: plan.milestones,
     ...approver,
   });
 
-  for (const id of delta.retire) cancelTask(decision, id);
+  for (const id of delta.retire) cancelTask(recorder, id);
   const revived = delta.add.filter(({ id }) => findTask(before, id)).map(({ id }) => id);
-  for (const id of [...delta.restarts, ...revived]) resetTask(decision, id);
+  for (const id of [...delta.restarts, ...revived]) resetTask(recorder, id);
   const tasks = [...delta.add, ...delta.update, ...delta.followUps];
-  if (tasks.length > 0) decision.emit('TasksPlanned', { tasks });
+  if (tasks.length > 0) recorder.emit('TasksPlanned', { tasks });
 
   const tell = (task: string, text: string) =>
-    decision.emit('NoteAdded', {
+    recorder.emit('NoteAdded', {
       task,
       author: 'product-owner',
       text: paragraphs(text, revision.summary, news),
@@ -165,7 +165,7 @@ function apply(decision: ProjectDecision, revision: Revision, delta: Delta, by: 
       `This changes what ${earlier} built${commit ? `, which was merged as ${commit}` : ''}.`,
     );
   }
-  const approval = sure(decision.state.history.approvals.at(-1), 'approval').id;
+  const approval = sure(recorder.state.history.approvals.at(-1), 'approval').id;
   const affected = new Set([...tasks.map(({ id }) => id), ...delta.restarts]);
-  seekDecision(decision, { approval, by, approved, tasks: [...affected] });
+  seekDecision(recorder, { approval, by, approved, tasks: [...affected] });
 }

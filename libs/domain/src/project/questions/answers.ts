@@ -1,6 +1,6 @@
 import { type CommandData, MAX_TEXT, type QuestionPurpose } from '@bloom/contracts';
-import { refuse, type Verdict } from '../../decision.ts';
-import { findJob, forgive } from '../../jobs.ts';
+import { clearFailures, findJob } from '../../kernel/jobs.ts';
+import { refuse, type Verdict } from '../../kernel/refusals.ts';
 import { ownersOwn } from '../access.ts';
 import { answerCommand, answerRedBase } from '../bases/red.ts';
 import { answerBehind } from '../bases/upstream.ts';
@@ -13,7 +13,7 @@ import { skipPush } from '../delivery/pushes.ts';
 import { retryGitHub } from '../github/trouble.ts';
 import { answerLifecycle } from '../lifecycle/advance.ts';
 import { answerProposal } from '../proposals/proposing.ts';
-import type { ProjectDecision } from '../state.ts';
+import type { ProjectRecorder } from '../state.ts';
 import { setStatus } from '../tasks/commands.ts';
 import { cancelTask } from '../tasks/endings.ts';
 import { answerCheckpoint, answerSignOff, answerStuck } from '../tasks/escalation.ts';
@@ -24,11 +24,11 @@ import { isUnrelated, readAnswer, type Reading } from './reading.ts';
 import type { Question } from './state.ts';
 
 export function answerQuestion(
-  decision: ProjectDecision,
+  recorder: ProjectRecorder,
   { question: id, text }: CommandData<'Answer'>,
   by: string,
 ): Verdict {
-  const question = decision.state.questions.open.find((open) => open.question === id);
+  const question = recorder.state.questions.open.find((open) => open.question === id);
   if (!question) {
     return refuse('conflict', `${id} is not an open question. \`bloom questions\` lists those.`);
   }
@@ -36,90 +36,90 @@ export function answerQuestion(
   if ('code' in reading) return reading;
   const { kind } = question.purpose;
   if ((kind === 'decision' || kind === 'confirm') && isUnrelated(reading, text)) {
-    decision.emit('QuestionWithdrawn', { question: id });
-    if (kind === 'decision') dropDecision(decision, 'abandoned');
-    return overhear(decision, text, by);
+    recorder.emit('QuestionWithdrawn', { question: id });
+    if (kind === 'decision') dropDecision(recorder, 'abandoned');
+    return overhear(recorder, text, by);
   }
 
   const answer = [reading.choice, reading.detail].filter(Boolean).join(': ');
-  decision.emit('QuestionAnswered', { question: id, answer, by });
-  decision.emit('MessagePosted', { author: 'owner', by, text, question: id });
-  return act(decision, question, reading, by);
+  recorder.emit('QuestionAnswered', { question: id, answer, by });
+  recorder.emit('MessagePosted', { author: 'owner', by, text, question: id });
+  return act(recorder, question, reading, by);
 }
 
-function act(decision: ProjectDecision, question: Question, reading: Reading, by: string): Verdict {
+function act(recorder: ProjectRecorder, question: Question, reading: Reading, by: string): Verdict {
   const { purpose } = question;
   switch (purpose.kind) {
     case 'lifecycle':
-      return answerLifecycle(decision, reading);
+      return answerLifecycle(recorder, reading);
     case 'trouble':
-      if (reading.choice === 'skip' && purpose.job.kind === 'push') skipPush(decision, purpose.job);
-      return forgive(decision, purpose.job);
+      if (reading.choice === 'skip' && purpose.job.kind === 'push') skipPush(recorder, purpose.job);
+      return clearFailures(recorder, purpose.job);
     case 'stuck':
-      return answerStuck(decision, purpose.task, reading, by);
+      return answerStuck(recorder, purpose.task, reading, by);
     case 'sign_off':
     case 'sign_off_reason':
-      return answerSignOff(decision, purpose.task, reading, by);
+      return answerSignOff(recorder, purpose.task, reading, by);
     case 'change':
-      return by === decision.state.owner
-        ? answerAboutChange(decision, purpose, reading, by)
+      return by === recorder.state.owner
+        ? answerAboutChange(recorder, purpose, reading, by)
         : ownersOwn();
     case 'checkpoint':
-      return answerCheckpoint(decision, purpose.task, reading);
+      return answerCheckpoint(recorder, purpose.task, reading);
     case 'permission': {
       const { task, permission } = purpose;
-      const isSessions = reworkSettings(decision.state, taskOf(decision.state, task));
-      if (isSessions && by !== decision.state.owner) return ownersOwn();
+      const isSessions = reworkSettings(recorder.state, taskOf(recorder.state, task));
+      if (isSessions && by !== recorder.state.owner) return ownersOwn();
       const allowed = reading.choice === 'allow';
-      decision.emit('PermissionAnswered', { task, permission, allowed });
-      if (reading.detail) decision.emit('AgentAnswered', { task, text: reading.detail });
+      recorder.emit('PermissionAnswered', { task, permission, allowed });
+      if (reading.detail) recorder.emit('AgentAnswered', { task, text: reading.detail });
       return;
     }
     case 'session_permission':
-      return by === decision.state.owner
-        ? answerPermission(decision, purpose, reading)
+      return by === recorder.state.owner
+        ? answerPermission(recorder, purpose, reading)
         : ownersOwn();
     case 'consent':
-      return by === decision.state.owner ? undefined : ownersOwn();
+      return by === recorder.state.owner ? undefined : ownersOwn();
     case 'asked':
-      return answerAsker(decision, question, purpose, reading);
+      return answerAsker(recorder, question, purpose, reading);
     case 'budget':
-      return answerBudget(decision, reading.detail);
+      return answerBudget(recorder, reading.detail);
     case 'daily_budget':
-      return answerDailyBudget(decision, reading.detail);
+      return answerDailyBudget(recorder, reading.detail);
     case 'credential':
-      return decision.emit('HoldLifted', { kind: 'credential', provider: purpose.provider });
+      return recorder.emit('HoldLifted', { kind: 'credential', provider: purpose.provider });
     case 'red_base':
-      return answerRedBase(decision, purpose, reading, by);
+      return answerRedBase(recorder, purpose, reading, by);
     case 'base_command':
-      return answerCommand(decision, purpose, reading.detail, by);
+      return answerCommand(recorder, purpose, reading.detail, by);
     case 'behind':
-      return answerBehind(decision, purpose, reading);
+      return answerBehind(recorder, purpose, reading);
     case 'document':
-      return answerDocuments(decision, reading);
+      return answerDocuments(recorder, reading);
     case 'github':
-      return retryGitHub(decision);
+      return retryGitHub(recorder);
     case 'adoption':
-      return reading.choice === 'yes' ? undefined : cancelTask(decision, purpose.task);
+      return reading.choice === 'yes' ? undefined : cancelTask(recorder, purpose.task);
     case 'proposal':
-      return answerProposal(decision, reading, by);
+      return answerProposal(recorder, reading, by);
     case 'decision':
-      return answerDecision(decision, reading, by);
+      return answerDecision(recorder, reading, by);
     case 'confirm':
-      return answerConfirm(decision, purpose, reading, by);
+      return answerConfirm(recorder, purpose, reading, by);
   }
 }
 
 function answerAsker(
-  decision: ProjectDecision,
+  recorder: ProjectRecorder,
   { task, workspace, session, text }: Question,
   purpose: Extract<QuestionPurpose, { kind: 'asked' }>,
   { choice, detail }: Reading,
 ): Verdict {
-  const unheard = purpose.byAgent && !findJob(decision.state, purpose.listener ?? '');
+  const unheard = purpose.byAgent && !findJob(recorder.state, purpose.listener ?? '');
   const told = `You asked: ${text}\nThe answer: ${[choice, detail].filter(Boolean).join(': ')}`;
   if (unheard && workspace && session) {
-    return sendPrompt(decision, {
+    return sendPrompt(recorder, {
       workspace,
       session,
       text: told.slice(-MAX_TEXT),
@@ -127,7 +127,7 @@ function answerAsker(
     });
   }
   if (task === undefined) return;
-  if (unheard) decision.emit('AgentAnswered', { task, text: told });
+  if (unheard) recorder.emit('AgentAnswered', { task, text: told });
   const status = choice === 'yes' ? purpose.onYes : purpose.onNo;
-  if (status) setStatus(decision, task, status, `The answer to "${text}" was ${choice}.`);
+  if (status) setStatus(recorder, task, status, `The answer to "${text}" was ${choice}.`);
 }

@@ -6,12 +6,12 @@ import {
   type QuestionType,
   token,
 } from '@bloom/contracts';
-import { refuse, type Verdict } from '../../decision.ts';
-import { paragraphs } from '../../wording.ts';
-import type { ProjectDecision, ProjectState } from '../state.ts';
+import { refuse, type Verdict } from '../../kernel/refusals.ts';
+import { paragraphs } from '../../kernel/wording.ts';
+import type { ProjectRecorder, ProjectState } from '../state.ts';
 import { findTask, noSuchTask } from '../tasks/state.ts';
-import type { Question } from './state.ts';
 import { seatOf } from '../workspaces/occupancy.ts';
+import type { Question } from './state.ts';
 
 const MAX_OPEN_PER_TASK = 20;
 
@@ -32,13 +32,13 @@ export const conversationQuestion = ({ questions }: ProjectState) =>
   questions.open.findLast(isConversational);
 
 /** Puts a question in the queue and in the conversation. */
-export function ask(decision: ProjectDecision, asking: Asking): void {
-  const { id, questions } = decision.state;
-  const next = `q-${token(`${id} ${questions.asked} ${decision.stamp}`, 8)}`;
+export function ask(recorder: ProjectRecorder, asking: Asking): void {
+  const { id, questions } = recorder.state;
+  const next = `q-${token(`${id} ${questions.asked} ${recorder.stamp}`, 8)}`;
   const { question = next, askedBy = 'bloom' } = asking;
   const choices = asking.choices?.length ? asking.choices : (fixedChoices[asking.type] ?? []);
-  decision.emit('QuestionAsked', { ...asking, question, choices, askedBy });
-  decision.emit('MessagePosted', {
+  recorder.emit('QuestionAsked', { ...asking, question, choices, askedBy });
+  recorder.emit('MessagePosted', {
     author: isConversational(asking) ? 'product-owner' : 'bloom',
     text: paragraphs(asking.document, asking.text),
     question,
@@ -62,13 +62,13 @@ const nameOf = (purpose: QuestionPurpose) =>
 export const isAsking = (state: ProjectState, purpose: QuestionPurpose) =>
   state.questions.open.some((open) => nameOf(open.purpose) === nameOf(purpose));
 
-export function askOnce(decision: ProjectDecision, asking: Asking): void {
-  if (!isAsking(decision.state, asking.purpose)) ask(decision, asking);
+export function askOnce(recorder: ProjectRecorder, asking: Asking): void {
+  if (!isAsking(recorder.state, asking.purpose)) ask(recorder, asking);
 }
 
-export function withdrawQuestions(decision: ProjectDecision, moot: (open: Question) => boolean) {
-  for (const { question } of decision.state.questions.open.filter(moot)) {
-    decision.emit('QuestionWithdrawn', { question });
+export function withdrawQuestions(recorder: ProjectRecorder, moot: (open: Question) => boolean) {
+  for (const { question } of recorder.state.questions.open.filter(moot)) {
+    recorder.emit('QuestionWithdrawn', { question });
   }
 }
 
@@ -80,11 +80,11 @@ export const questionHolding = (state: ProjectState, task: string) =>
 
 /** `bloom ask`, from an agent or a person. */
 export function askForSomeone(
-  decision: ProjectDecision,
+  recorder: ProjectRecorder,
   { agent, wait, onYes, onNo, ...asked }: CommandData<'Ask'>,
   actor: Actor,
 ): Verdict {
-  const { state } = decision;
+  const { state } = recorder;
   const byAgent = actor.kind === 'agent';
   const seat = byAgent ? seatOf(state, actor.job) : {};
   const task = seat.session ? undefined : byAgent ? actor.task : asked.task;
@@ -107,7 +107,7 @@ export function askForSomeone(
     onNo && `No sets ${task} to ${onNo}.`,
   ];
   const listener = byAgent && wait ? actor.job : undefined;
-  ask(decision, {
+  ask(recorder, {
     ...asked,
     text: paragraphs(asked.text, outcomes.filter(Boolean).join(' ')),
     task,

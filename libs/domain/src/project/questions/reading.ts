@@ -1,5 +1,5 @@
 import type { Refusal } from '@bloom/contracts';
-import { refuse } from '../../decision.ts';
+import { refuse } from '../../kernel/refusals.ts';
 import type { Question } from './state.ts';
 
 /** An answer as the rules need it: the choice that was made, and whatever was said with it. */

@@ -1,8 +1,8 @@
 import { agentNames, keyOf, type SettingChange } from '@bloom/contracts';
-import { bullets, code, codeBlock, paragraphs } from '../../wording.ts';
+import { bullets, code, codeBlock, paragraphs } from '../../kernel/wording.ts';
 import { isOperators, limitsOf } from '../budget/rules.ts';
 import { ask } from '../questions/asking.ts';
-import type { ProjectDecision, ProjectState } from '../state.ts';
+import type { ProjectRecorder, ProjectState } from '../state.ts';
 import { describeChange } from './changes.ts';
 
 /** Whether a key lends the machine, or bounds what is spent on the operator's key. */
@@ -32,13 +32,13 @@ export function describeSettings(state: ProjectState): string {
 }
 
 /** A model only guesses what a message meant, so the owner reads the very values before they hold. */
-export function askToConfigure(decision: ProjectDecision, changes: SettingChange[]): void {
+export function askToConfigure(recorder: ProjectRecorder, changes: SettingChange[]): void {
   const refused = changes.map(({ path }) => keyOf(path)).filter(isOperatorsKey);
-  if (refused.length > 0 && !isOperators(decision.state)) {
+  if (refused.length > 0 && !isOperators(recorder.state)) {
     const text = paragraphs("Only Bloom's operator can change:", bullets(refused.map(code)));
-    return decision.emit('MessagePosted', { author: 'bloom', text });
+    return recorder.emit('MessagePosted', { author: 'bloom', text });
   }
-  ask(decision, {
+  ask(recorder, {
     type: 'approval',
     text: paragraphs('Change these settings?', codeBlock(changes.map(describeChange).join('\n'))),
     purpose: { kind: 'confirm', action: 'configure', changes },

@@ -8,13 +8,13 @@ import {
   type ProjectSettings,
   type SettingChange,
 } from '@bloom/contracts';
-import { refuse, type Verdict } from '../../decision.ts';
-import { cancelJob, forgive, pendingJobs } from '../../jobs.ts';
+import { cancelJob, clearFailures, pendingJobs } from '../../kernel/jobs.ts';
+import { refuse, type Verdict } from '../../kernel/refusals.ts';
 import { doubtBase } from '../bases/preflight.ts';
 import { compareAgain } from '../bases/upstream.ts';
 import { showsPlan } from '../plan/documents.ts';
 import { withdrawQuestions } from '../questions/asking.ts';
-import { findRepo, isSamePlace, type ProjectDecision, type ProjectState } from '../state.ts';
+import { findRepo, isSamePlace, type ProjectRecorder, type ProjectState } from '../state.ts';
 import { allTasks, isOver } from '../tasks/state.ts';
 import { afterReading, isSame, withChanges } from './changes.ts';
 
@@ -26,19 +26,19 @@ export const configurationOf = ({ settings, repos }: ProjectState): Configuratio
 export const filedOf = (state: ProjectState): Filed => state.filed ?? configurationOf(state);
 
 export function configure(
-  decision: ProjectDecision,
+  recorder: ProjectRecorder,
   { guidance, fromFiles, ...given }: CommandData<'Configure'>,
 ): Verdict {
-  if (!fromFiles) return reconfigure(decision, { ...given, guidance });
-  const { state } = decision;
+  if (!fromFiles) return reconfigure(recorder, { ...given, guidance });
+  const { state } = recorder;
   const next = afterReading(given, { filed: filedOf(state), current: configurationOf(state) });
   if ('code' in next) return next;
   const filed = { ...given, ...fromFiles };
-  return reconfigure(decision, { ...next, guidance, ...(!isSame(filed, next) && { filed }) });
+  return reconfigure(recorder, { ...next, guidance, ...(!isSame(filed, next) && { filed }) });
 }
 
-export function changeSettings(decision: ProjectDecision, changes: SettingChange[]): Verdict {
-  const { state } = decision;
+export function changeSettings(recorder: ProjectRecorder, changes: SettingChange[]): Verdict {
+  const { state } = recorder;
   const current = configurationOf(state);
   const next = withChanges(current, changes);
   if ('code' in next) return next;
@@ -49,19 +49,19 @@ export function changeSettings(decision: ProjectDecision, changes: SettingChange
   // `bloom budget` outranks the setting until that changes, and it may be set to what it was.
   const names = (key: string) => changes.some(({ path }) => path[0] === key);
   if (names('budgetUsd') && (state.budget.usd ?? budgetUsd) !== budgetUsd) {
-    decision.emit('BudgetSet', { budgetUsd });
+    recorder.emit('BudgetSet', { budgetUsd });
   }
   if (names('budgetTokens') && (state.budget.tokens ?? budgetTokens) !== budgetTokens) {
-    decision.emit('BudgetSet', { budgetTokens });
+    recorder.emit('BudgetSet', { budgetTokens });
   }
   if (isSame(current, next)) return;
-  return reconfigure(decision, { ...next, guidance: state.guidance, filed: filedOf(state) });
+  return reconfigure(recorder, { ...next, guidance: state.guidance, filed: filedOf(state) });
 }
 
 const thinkers = ({ model, models, runtime }: ProjectSettings) => [model, models, runtime];
 
-function reconfigure(decision: ProjectDecision, next: EventData<'ProjectConfigured'>): Verdict {
-  const { state } = decision;
+function reconfigure(recorder: ProjectRecorder, next: EventData<'ProjectConfigured'>): Verdict {
+  const { state } = recorder;
   if (state.run?.node && !next.settings.model) {
     return refuse('invalid', 'The Product Owner needs a model.');
   }
@@ -91,26 +91,26 @@ function reconfigure(decision: ProjectDecision, next: EventData<'ProjectConfigur
       (usesModel && !isSame(thinkers(settings), thinkers(next.settings))) ||
       (type === 'Verify' && !isSame(repos, next.repos)) ||
       (purpose.kind !== 'task' && moved.length > 0);
-    if (stale) cancelJob(decision, purpose);
+    if (stale) cancelJob(recorder, purpose);
   }
-  for (const { name } of moved) openAfresh(decision, name);
+  for (const { name } of moved) openAfresh(recorder, name);
   const limits = (of: ProjectSettings) => [of.verifyRetries, of.verifyTimeoutMinutes];
   for (const base of state.bases) {
     const source = next.repos.find(({ name }) => name === base.repo);
     const isAsItWas = !source || isSame(source, findRepo(state, base.repo)?.source);
-    if (moved.some(({ name }) => name === base.repo)) compareAgain(decision, base);
+    if (moved.some(({ name }) => name === base.repo)) compareAgain(recorder, base);
     else if (!isAsItWas || !isSame(limits(settings), limits(next.settings)))
-      doubtBase(decision, base);
+      doubtBase(recorder, base);
   }
   // A plan's approval shows settings, so it is asked again with those that will hold.
-  if (showsPlan(state)) withdrawQuestions(decision, ({ purpose }) => purpose.kind === 'lifecycle');
-  decision.emit('ProjectConfigured', next);
+  if (showsPlan(state)) withdrawQuestions(recorder, ({ purpose }) => purpose.kind === 'lifecycle');
+  recorder.emit('ProjectConfigured', next);
 }
 
-export function openAfresh(decision: ProjectDecision, repo: string): void {
-  forgive(decision, { kind: 'repo', repo });
+export function openAfresh(recorder: ProjectRecorder, repo: string): void {
+  clearFailures(recorder, { kind: 'repo', repo });
   withdrawQuestions(
-    decision,
+    recorder,
     ({ purpose }) =>
       purpose.kind === 'trouble' && 'repo' in purpose.job && purpose.job.repo === repo,
   );

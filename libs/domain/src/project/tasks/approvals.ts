@@ -1,7 +1,7 @@
 // An approval is of one exact change. Work that is handed in anew starts unapproved, and the person
 // who is asked again is shown how it differs from what they approved.
 import { type Difference, type Event, HANDS_ON } from '@bloom/contracts';
-import { codeBlock, paragraphs, some } from '../../wording.ts';
+import { codeBlock, paragraphs, some } from '../../kernel/wording.ts';
 import type { Task } from './state.ts';
 
 export function evolveApprovals(task: Task, { type, data }: Event): void {

@@ -1,13 +1,13 @@
 import { modelFor, type ModelRole, type TaskBrief } from '@bloom/contracts';
-import { sure } from '../../jobs.ts';
-import { paragraphs } from '../../wording.ts';
+import { sure } from '../../kernel/jobs.ts';
+import { paragraphs } from '../../kernel/wording.ts';
 import { asBinding, decisionsFor } from '../decisions/binding.ts';
 import { designsFor } from '../design/describe.ts';
-import type { ProjectState } from '../state.ts';
-import { type Task, taskOf } from './state.ts';
-import { routeOf } from './route.ts';
-import { reworkSettings } from '../workspaces/merging.ts';
 import { productOf, requirementsOf } from '../plan/requirements.ts';
+import type { ProjectState } from '../state.ts';
+import { reworkSettings } from '../workspaces/merging.ts';
+import { routeOf } from './route.ts';
+import { type Task, taskOf } from './state.ts';
 
 export function briefOf(state: ProjectState, task: Task): TaskBrief {
   const { prd } = state.plan;

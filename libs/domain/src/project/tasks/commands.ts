@@ -1,13 +1,13 @@
 import { type Actor, type CommandData, TaskSpec, type TaskStatus } from '@bloom/contracts';
-import { refuse, type Verdict } from '../../decision.ts';
-import { jobFor } from '../../jobs.ts';
-import { oneLine, some } from '../../wording.ts';
+import { jobFor } from '../../kernel/jobs.ts';
+import { refuse, type Verdict } from '../../kernel/refusals.ts';
+import { oneLine, some } from '../../kernel/wording.ts';
 import { notify } from '../conversation/notices.ts';
 import { changeOf } from '../delivery/state.ts';
-import type { ProjectDecision, ProjectState } from '../state.ts';
+import type { ProjectRecorder, ProjectState } from '../state.ts';
 import { blockTask, cancelTask, finishTask, resetTask } from './endings.ts';
-import { allTasks, isOver, type Task, taskOf, unusedTaskId } from './state.ts';
 import { needsRepo, routeOf } from './route.ts';
+import { allTasks, isOver, type Task, taskOf, unusedTaskId } from './state.ts';
 import { hasChange } from './steps.ts';
 
 const MAX_NOTES = 500;
@@ -15,38 +15,38 @@ const MAX_NOTES = 500;
 const isOverAlready = ({ spec, phase }: Task) =>
   refuse('conflict', `${spec.id} is ${phase}. \`bloom reset ${spec.id}\` queues it again.`);
 
-export function assign(decision: ProjectDecision, data: CommandData<'AssignTask'>): Verdict {
-  const task = taskOf(decision.state, data.task);
+export function assign(recorder: ProjectRecorder, data: CommandData<'AssignTask'>): Verdict {
+  const task = taskOf(recorder.state, data.task);
   if (task.assignedTo === data.agent) return;
   if (isOver(task)) return isOverAlready(task);
   if (task.phase === 'active') {
     return refuse('conflict', `${data.task} is under way. Block it or let it finish first.`);
   }
-  decision.emit('TaskAssigned', data);
+  recorder.emit('TaskAssigned', data);
 }
 
 /** An agent's word is a claim. A person's sends what there is through verify, review and merge. */
 export function finish(
-  decision: ProjectDecision,
+  recorder: ProjectRecorder,
   data: CommandData<'FinishTask'>,
   actor: Actor,
 ): Verdict {
   const { task: id, summary } = data;
   if (actor.kind === 'agent')
-    return decision.emit('DoneClaimed', { task: id, summary: summary ?? '' });
-  const refusal = finishByHand(decision, id);
+    return recorder.emit('DoneClaimed', { task: id, summary: summary ?? '' });
+  const refusal = finishByHand(recorder, id);
   return (
-    refusal ?? (summary ? addNote(decision, { task: id, text: summary }, actor.id) : undefined)
+    refusal ?? (summary ? addNote(recorder, { task: id, text: summary }, actor.id) : undefined)
   );
 }
 
-function finishByHand(decision: ProjectDecision, id: string): Verdict {
-  const { state } = decision;
+function finishByHand(recorder: ProjectRecorder, id: string): Verdict {
+  const { state } = recorder;
   const task = taskOf(state, id);
   if (task.phase === 'done') return;
   if (task.phase === 'cancelled') return isOverAlready(task);
   if (!needsRepo(task.spec)) {
-    return finishTask(decision, id, 'declared');
+    return finishTask(recorder, id, 'declared');
   }
   if (task.phase === 'active' && (task.progress.handedIn || task.byHand)) {
     return refuse(
@@ -57,55 +57,55 @@ function finishByHand(decision: ProjectDecision, id: string): Verdict {
   if (changeOf(state, id) || jobFor(state, { kind: 'tidy', task: id })) {
     return refuse('conflict', `${id} is still being stopped. Try again in a moment.`);
   }
-  resetTask(decision, id);
-  decision.emit('TaskStarted', { task: id, agent: null });
+  resetTask(recorder, id);
+  recorder.emit('TaskStarted', { task: id, agent: null });
 }
 
 export function block(
-  decision: ProjectDecision,
+  recorder: ProjectRecorder,
   data: CommandData<'BlockTask'>,
   actor: Actor,
 ): Verdict {
-  const task = taskOf(decision.state, data.task);
+  const task = taskOf(recorder.state, data.task);
   const reason = data.reason ?? `${actor.id} blocked it.`;
   if (isOver(task)) return isOverAlready(task);
   if (task.phase === 'blocked' && (!data.reason || task.blockedFor === reason)) return;
-  if (actor.kind !== 'agent') return blockTask(decision, data.task, reason);
+  if (actor.kind !== 'agent') return blockTask(recorder, data.task, reason);
   // Its turn runs to its end, so that what it has done is committed.
-  decision.emit('TaskBlocked', { task: data.task, reason });
-  notify(decision, 'warning', `${actor.id} blocked ${data.task}: ${reason}`);
+  recorder.emit('TaskBlocked', { task: data.task, reason });
+  notify(recorder, 'warning', `${actor.id} blocked ${data.task}: ${reason}`);
 }
 
 export function addNote(
-  decision: ProjectDecision,
+  recorder: ProjectRecorder,
   note: CommandData<'AddNote'>,
   author: string,
 ): Verdict {
-  if (taskOf(decision.state, note.task).notes.length >= MAX_NOTES) {
+  if (taskOf(recorder.state, note.task).notes.length >= MAX_NOTES) {
     return refuse('conflict', `A task may have at most ${MAX_NOTES} notes.`);
   }
-  decision.emit('NoteAdded', { ...note, author });
+  recorder.emit('NoteAdded', { ...note, author });
 }
 
-export function reset(decision: ProjectDecision, id: string): Verdict {
-  if (taskOf(decision.state, id).phase !== 'waiting') resetTask(decision, id);
+export function reset(recorder: ProjectRecorder, id: string): Verdict {
+  if (taskOf(recorder.state, id).phase !== 'waiting') resetTask(recorder, id);
 }
 
-export function cancel(decision: ProjectDecision, id: string): Verdict {
-  const { phase } = taskOf(decision.state, id);
+export function cancel(recorder: ProjectRecorder, id: string): Verdict {
+  const { phase } = taskOf(recorder.state, id);
   if (phase === 'done')
     return refuse('conflict', `${id} is done. \`bloom revert ${id}\` undoes it.`);
-  if (phase !== 'cancelled') cancelTask(decision, id);
+  if (phase !== 'cancelled') cancelTask(recorder, id);
 }
 
 /** As near to `status` as the rules let a person come, from a plan file or by an answer. */
-export function setStatus(decision: ProjectDecision, id: string, status: TaskStatus, why: string) {
-  const task = taskOf(decision.state, id);
-  if (status === 'done') finishByHand(decision, id);
-  else if (status === 'cancelled') cancel(decision, id);
+export function setStatus(recorder: ProjectRecorder, id: string, status: TaskStatus, why: string) {
+  const task = taskOf(recorder.state, id);
+  if (status === 'done') finishByHand(recorder, id);
+  else if (status === 'cancelled') cancel(recorder, id);
   else if (status === 'blocked') {
-    if (!isOver(task) && task.phase !== 'blocked') blockTask(decision, id, why);
-  } else if (task.phase !== 'active') reset(decision, id);
+    if (!isOver(task) && task.phase !== 'blocked') blockTask(recorder, id, why);
+  } else if (task.phase !== 'active') reset(recorder, id);
 }
 
 function builtOn(state: ProjectState, id: string): Task[] {
@@ -127,8 +127,8 @@ function whyNoRevert({ history }: ProjectState, id: string): string {
 }
 
 /** A revert is a task that starts at the merge queue. It meets an agent only if it is sent back. */
-export function revert(decision: ProjectDecision, id: string): Verdict {
-  const { state } = decision;
+export function revert(recorder: ProjectRecorder, id: string): Verdict {
+  const { state } = recorder;
   const task = taskOf(state, id);
   const route = routeOf(state, task);
   // On a branch that others share, only the first landing is this task's own, unless it added nothing there.
@@ -149,16 +149,16 @@ export function revert(decision: ProjectDecision, id: string): Verdict {
     acceptanceCriteria: [`The change made for "${oneLine(task.spec.title)}" is gone.`],
     ...{ kind: 'revert', repo, base, branch, mergeInto, agent, requirements },
   });
-  decision.emit('TasksPlanned', { tasks: [spec] });
-  decision.emit('RevertRequested', { task: name, reverts: id, commit });
+  recorder.emit('TasksPlanned', { tasks: [spec] });
+  recorder.emit('RevertRequested', { task: name, reverts: id, commit });
   // On GitHub it needs a pull request, and so a branch, which an agent makes.
-  if (!route.pulled) decision.emit('TaskStarted', { task: name, agent: null });
+  if (!route.pulled) recorder.emit('TaskStarted', { task: name, agent: null });
 
   const dependents = builtOn(state, id).map((dependent) => dependent.spec.id);
   const text =
     dependents.length > 0
       ? `Built on ${id}: ${some(dependents, 100)}.`
       : `No task was built on ${id}.`;
-  decision.emit('NoteAdded', { task: name, text, author: 'bloom' });
-  notify(decision, 'milestone', `Reverting ${id}. ${text}`);
+  recorder.emit('NoteAdded', { task: name, text, author: 'bloom' });
+  notify(recorder, 'milestone', `Reverting ${id}. ${text}`);
 }

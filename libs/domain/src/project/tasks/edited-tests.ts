@@ -1,10 +1,10 @@
 // A change that passes `verify` only with its own edits to the tests may have broken what they check.
 // It lands once the reviewer has justified each edit or, failing that, a person has said yes.
 import { type EditedTests, modelFor, type Review } from '@bloom/contracts';
-import { bullets, code, oneLine, paragraphs, some } from '../../wording.ts';
+import { bullets, code, oneLine, paragraphs, some } from '../../kernel/wording.ts';
 import { evidenceBlock } from '../bases/describe.ts';
 import { notify } from '../conversation/notices.ts';
-import type { ProjectDecision, ProjectState } from '../state.ts';
+import type { ProjectRecorder, ProjectState } from '../state.ts';
 import type { Task } from './state.ts';
 
 /** More than one reply can account for. */
@@ -41,10 +41,10 @@ export const listAccounts = (edits: Review['edits'] = []) =>
     ),
   );
 
-export function tellOfAccounts(decision: ProjectDecision, task: string, { edits }: Review): void {
+export function tellOfAccounts(recorder: ProjectRecorder, task: string, { edits }: Review): void {
   if (!edits?.length) return;
   const text = `${task} passes verify only with its edits to tests. The reviewer's reasons:`;
-  notify(decision, 'milestone', paragraphs(text, listAccounts(edits)));
+  notify(recorder, 'milestone', paragraphs(text, listAccounts(edits)));
 }
 
 /** For whoever is asked to approve the work. Empty where it passes its base's tests. */

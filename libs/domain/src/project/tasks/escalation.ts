@@ -1,16 +1,16 @@
 import type { EventData, Feedback, ImportedWork } from '@bloom/contracts';
-import { code, count, oneLine, paragraphs, shorten, some } from '../../wording.ts';
+import { code, count, oneLine, paragraphs, shorten, some } from '../../kernel/wording.ts';
 import { evidenceBlock } from '../bases/describe.ts';
 import { weighDesign } from '../decisions/proposing.ts';
 import { signOffDeliverable } from '../design/deliverables.ts';
 import { ask } from '../questions/asking.ts';
 import type { Reading } from '../questions/reading.ts';
-import type { ProjectDecision } from '../state.ts';
+import type { ProjectRecorder } from '../state.ts';
 import { sinceApproval } from './approvals.ts';
-import { blockTask, cancelTask, finishTask, resetTask } from './endings.ts';
 import { describeEditedTests } from './edited-tests.ts';
-import { type Task, taskOf } from './state.ts';
+import { blockTask, cancelTask, finishTask, resetTask } from './endings.ts';
 import { isCarrier, type Route, routeOf } from './route.ts';
+import { type Task, taskOf } from './state.ts';
 import { hasChange, isDeliverable } from './steps.ts';
 
 /** Conflicts are nobody's fault and spend no attempt, but they too must end. */
@@ -18,15 +18,15 @@ export const MAX_CONFLICTS = 10;
 
 /** Gives the task another turn with this feedback or, at a cap, asks the owner. */
 export function sendBack(
-  decision: ProjectDecision,
+  recorder: ProjectRecorder,
   id: string,
   feedback: Feedback,
   spends: EventData<'WorkSentBack'>['spends'],
   more: Pick<EventData<'WorkSentBack'>, 'mergeIn' | 'timedOut'> = {},
 ): void {
-  decision.emit('WorkSentBack', { task: id, feedback, spends, ...more });
-  const { maxAttempts, maxReviewRounds } = decision.state.settings;
-  const { counts, agent, phase } = taskOf(decision.state, id);
+  recorder.emit('WorkSentBack', { task: id, feedback, spends, ...more });
+  const { maxAttempts, maxReviewRounds } = recorder.state.settings;
+  const { counts, agent, phase } = taskOf(recorder.state, id);
   const caps = { attempt: maxAttempts, round: maxReviewRounds, conflict: MAX_CONFLICTS };
   if (phase !== 'active' || spends === 'nothing' || counts[spends] < caps[spends]) return;
 
@@ -36,7 +36,7 @@ export function sendBack(
     conflict: `The merge queue has sent it back ${count(counts.conflict, 'time')}. Last:`,
   }[spends];
   const evidence = evidenceBlock(feedback.text);
-  giveUp(decision, id, tried, { evidence, mayAccept: spends === 'round' });
+  giveUp(recorder, id, tried, { evidence, mayAccept: spends === 'round' });
 }
 
 function whereWorkIs({ work, workspace }: Task, { branch }: Route): string | undefined {
@@ -46,16 +46,16 @@ function whereWorkIs({ work, workspace }: Task, { branch }: Route): string | und
 }
 
 export function giveUp(
-  decision: ProjectDecision,
+  recorder: ProjectRecorder,
   id: string,
   why: string,
   { evidence = '', mayAccept = false } = {},
 ): void {
-  const task = taskOf(decision.state, id);
-  const route = routeOf(decision.state, task);
-  blockTask(decision, id, shorten(oneLine(`${why} ${evidence.replace(/^`+$/gm, '')}`), 500));
+  const task = taskOf(recorder.state, id);
+  const route = routeOf(recorder.state, task);
+  blockTask(recorder, id, shorten(oneLine(`${why} ${evidence.replace(/^`+$/gm, '')}`), 500));
   const accept = mayAccept ? ', "accept" to take the work as it is' : '';
-  ask(decision, {
+  ask(recorder, {
     type: 'choice',
     task: id,
     choices: mayAccept ? ['retry', 'accept', 'cancel'] : ['retry', 'cancel'],
@@ -70,30 +70,30 @@ export function giveUp(
   });
 }
 
-export function answerStuck(decision: ProjectDecision, task: string, answer: Reading, by: string) {
-  if (answer.choice === 'cancel') return cancelTask(decision, task);
-  const { work, progress: before, agent: taker } = taskOf(decision.state, task);
+export function answerStuck(recorder: ProjectRecorder, task: string, answer: Reading, by: string) {
+  if (answer.choice === 'cancel') return cancelTask(recorder, task);
+  const { work, progress: before, agent: taker } = taskOf(recorder.state, task);
   if (work?.unsafe && before.handedIn && (answer.choice === 'accept' || !answer.detail)) {
     // The gate looks again, since what it waited for may have been done.
     const allowed = answer.choice === 'accept' ? (work.excusable ?? []) : [];
-    decision.emit('GateAnswered', { task, allowed, by });
-    return decision.emit('TaskStarted', { task, agent: taker });
+    recorder.emit('GateAnswered', { task, allowed, by });
+    return recorder.emit('TaskStarted', { task, agent: taker });
   }
   if (answer.choice === 'accept') {
-    if (taskOf(decision.state, task).feedback.at(-1)?.reason === 'checks_failed')
-      decision.emit('ChecksExcused', { task, by });
-    return decision.emit('ReviewOverruled', { task, by });
+    if (taskOf(recorder.state, task).feedback.at(-1)?.reason === 'checks_failed')
+      recorder.emit('ChecksExcused', { task, by });
+    return recorder.emit('ReviewOverruled', { task, by });
   }
-  if (answer.detail) sendBack(decision, task, { reason: 'owner', text: answer.detail }, 'nothing');
-  const { progress, agent, byHand, approvedDiff } = taskOf(decision.state, task);
+  if (answer.detail) sendBack(recorder, task, { reason: 'owner', text: answer.detail }, 'nothing');
+  const { progress, agent, byHand, approvedDiff } = taskOf(recorder.state, task);
   // A person's merge is tried again as it was asked for, and no agent is set on their files.
   if (byHand && approvedDiff && !progress.handedIn) {
-    decision.emit('TaskStarted', { task, agent });
-    return decision.emit('HandInRequested', { task });
+    recorder.emit('TaskStarted', { task, agent });
+    return recorder.emit('HandInRequested', { task });
   }
   // Where only a check or the queue was in trouble, the work stands and no agent need run again.
-  if (!progress.handedIn) return resetTask(decision, task);
-  decision.emit('TaskStarted', { task, agent });
+  if (!progress.handedIn) return resetTask(recorder, task);
+  recorder.emit('TaskStarted', { task, agent });
 }
 
 /** With several hosts the branch is in no checkout that a person has. */
@@ -103,12 +103,12 @@ const whereToRead = ({ repo }: Route, { base, head }: ImportedWork) =>
     : `${code(`git diff ${base.slice(0, 10)} ${head.slice(0, 10)}`)} in ${repo.path}`;
 
 /** The gate of `checkpoint: true`, of `merge: manual` and of the client's kinds, for code. */
-export function askSignOff(decision: ProjectDecision, task: Task): void {
+export function askSignOff(recorder: ProjectRecorder, task: Task): void {
   const { spec, work, reviews, summary } = task;
-  if (spec.doneBy === 'person' && !isCarrier(spec)) return askCheckpoint(decision, task);
-  const route = routeOf(decision.state, task);
+  if (spec.doneBy === 'person' && !isCarrier(spec)) return askCheckpoint(recorder, task);
+  const route = routeOf(recorder.state, task);
   const merging = route && work && hasChange(task);
-  ask(decision, {
+  ask(recorder, {
     type: 'approval',
     task: spec.id,
     purpose: { kind: 'sign_off', task: spec.id },
@@ -124,34 +124,34 @@ export function askSignOff(decision: ProjectDecision, task: Task): void {
 }
 
 export function answerSignOff(
-  decision: ProjectDecision,
+  recorder: ProjectRecorder,
   task: string,
   answer: Reading,
   by: string,
 ) {
   if (!['no', ''].includes(answer.choice)) {
-    if (isDeliverable(taskOf(decision.state, task)))
-      signOffDeliverable(decision, task, answer.choice, by);
-    else decision.emit('WorkSignedOff', { task, by });
-    return weighDesign(decision, taskOf(decision.state, task), by);
+    if (isDeliverable(taskOf(recorder.state, task)))
+      signOffDeliverable(recorder, task, answer.choice, by);
+    else recorder.emit('WorkSignedOff', { task, by });
+    return weighDesign(recorder, taskOf(recorder.state, task), by);
   }
   if (answer.detail)
-    return sendBack(decision, task, { reason: 'owner', text: answer.detail }, 'nothing');
+    return sendBack(recorder, task, { reason: 'owner', text: answer.detail }, 'nothing');
   const text = `What should change in ${task}?`;
-  ask(decision, { type: 'open', task, text, purpose: { kind: 'sign_off_reason', task } });
+  ask(recorder, { type: 'open', task, text, purpose: { kind: 'sign_off_reason', task } });
 }
 
 /** A task for a person alone. */
-export function askCheckpoint(decision: ProjectDecision, { spec, phase }: Task): void {
+export function askCheckpoint(recorder: ProjectRecorder, { spec, phase }: Task): void {
   const task = spec.id;
-  if (phase !== 'active') decision.emit('TaskStarted', { task, agent: null });
+  if (phase !== 'active') recorder.emit('TaskStarted', { task, agent: null });
   const criteria = spec.acceptanceCriteria.map((criterion) => `- ${criterion}`).join('\n');
   const text = paragraphs(spec.title, spec.instructions.trim(), criteria, 'Is this done?');
-  ask(decision, { type: 'yes_no', task, text, purpose: { kind: 'checkpoint', task } });
+  ask(recorder, { type: 'yes_no', task, text, purpose: { kind: 'checkpoint', task } });
 }
 
-export function answerCheckpoint(decision: ProjectDecision, task: string, answer: Reading): void {
-  if (answer.choice === 'yes') return finishTask(decision, task, 'declared');
+export function answerCheckpoint(recorder: ProjectRecorder, task: string, answer: Reading): void {
+  if (answer.choice === 'yes') return finishTask(recorder, task, 'declared');
   const reason = answer.detail || 'The answer was no.';
-  blockTask(decision, task, `${reason} Run \`bloom done ${task}\` when it is done.`);
+  blockTask(recorder, task, `${reason} Run \`bloom done ${task}\` when it is done.`);
 }

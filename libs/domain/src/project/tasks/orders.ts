@@ -1,17 +1,17 @@
 import type { JobInput, JobOrder, JobType, MergeIn } from '@bloom/contracts';
-import { sure } from '../../jobs.ts';
+import { sure } from '../../kernel/jobs.ts';
 import { deliverableOf } from '../design/deliverables.ts';
 import { studiesOrder } from '../design/designer.ts';
 import { publishOrder } from '../github/pulls.ts';
 import { openPull } from '../github/state.ts';
 import type { ProjectState } from '../state.ts';
 import { personAtWork } from '../workspaces/merging.ts';
-import { type Task, taskOf } from './state.ts';
+import { briefOf, reviewedInput } from './briefs.ts';
 import { editsForReviewer } from './edited-tests.ts';
 import { engineerOf } from './engineer.ts';
 import { type Route, routeOf } from './route.ts';
+import { type Task, taskOf } from './state.ts';
 import { hasChange, ignoredSource, isDeliverable, mustTellOfIgnored } from './steps.ts';
-import { briefOf, reviewedInput } from './briefs.ts';
 
 const PLAN_FILES = ['PRD.md', 'plan.md', 'CLAUDE.md', 'tasks.yaml', 'bloom.config.yaml'];
 

@@ -1,8 +1,8 @@
 import type { JobType } from '@bloom/contracts';
 import type { ProjectState } from '../state.ts';
 import { engineerOf, SEATED_STEPS } from './engineer.ts';
-import { stepOf } from './steps.ts';
 import type { Task } from './state.ts';
+import { stepOf } from './steps.ts';
 
 /** Agents at work, or about to be. Verifying, review and waiting for a person take no seat. */
 export function seatsTaken(state: ProjectState): number {

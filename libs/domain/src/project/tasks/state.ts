@@ -13,7 +13,8 @@ import {
   type Verification,
   type Workspace,
 } from '@bloom/contracts';
-import { refuse } from '../../decision.ts';
+import { sure } from '../../kernel/jobs.ts';
+import { refuse } from '../../kernel/refusals.ts';
 import { evolveDeliverable } from '../design/state.ts';
 import {
   evolveIssue,
@@ -27,7 +28,6 @@ import type { ProjectState } from '../state.ts';
 import { evolvePanel, type Panel } from '../team/panel.ts';
 import { evolveApprovals } from './approvals.ts';
 import { evolveWork, freshCounts, noProgress } from './work.ts';
-import { sure } from '../../jobs.ts';
 
 /** How far the work that was last handed in has come. New work starts from nothing again. */
 export interface Progress {

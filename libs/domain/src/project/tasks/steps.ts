@@ -2,11 +2,11 @@ import { DESIGNER, HANDS_ON } from '@bloom/contracts';
 import { gateOf, isPublished, objectionTo } from '../github/gate.ts';
 import { openPull } from '../github/state.ts';
 import { isReviewed, type ProjectState } from '../state.ts';
+import { isSitting } from '../team/panel.ts';
 import { isNotAsMerged } from './approvals.ts';
 import { hasUnexplainedEdits } from './edited-tests.ts';
 import { isCarrier, routeOf } from './route.ts';
 import { allTasks, type Task } from './state.ts';
-import { isSitting } from '../team/panel.ts';
 
 /** A task that checks or reworks another, or its own subtasks, has done its job if it finds nothing to mend. */
 export const mayChangeNothing = (state: ProjectState, { spec }: Task) =>

@@ -1,22 +1,22 @@
 import type { JobOrder, JobType } from '@bloom/contracts';
-import { type Finished, forgive, sure } from '../../jobs.ts';
+import { clearFailures, type Finished, sure } from '../../kernel/jobs.ts';
 import { notify } from '../conversation/notices.ts';
 import { startJob } from '../starting.ts';
-import type { ProjectDecision, ProjectState } from '../state.ts';
+import type { ProjectRecorder, ProjectState } from '../state.ts';
 import { findWorkspace, isInhabited } from '../workspaces/state.ts';
-import { allTasks, taskOf } from './state.ts';
 import { routeOf } from './route.ts';
+import { allTasks, taskOf } from './state.ts';
 
 /** Only a task that is done is cleared away, and each job refuses whatever exists nowhere else. */
-export function advanceTidying(decision: ProjectDecision): void {
-  const { state } = decision;
+export function advanceTidying(recorder: ProjectRecorder): void {
+  const { state } = recorder;
   if (state.settings.autoCleanupMerged === false) return;
   for (const task of allTasks(state)) {
     if (!task.leftover || !task.imported || !routeOf(state, task)) continue;
     const workspace = findWorkspace(state, task.workspace?.id);
     if (workspace && isInhabited(workspace)) continue;
     const type = task.leftover.stage === 'workspace' ? 'RemoveWorkspace' : 'TidyBranches';
-    startJob(decision, { type, purpose: { kind: 'tidy', task: task.spec.id } });
+    startJob(recorder, { type, purpose: { kind: 'tidy', task: task.spec.id } });
   }
 }
 
@@ -54,33 +54,33 @@ export function tidyOrder(state: ProjectState, id: string, type: JobType): JobOr
   };
 }
 
-export function takeTidyResult(decision: ProjectDecision, task: string, job: Finished): void {
-  if (job.type === 'TidyBranches') decision.emit('BranchesTidied', { task, ...job.result });
-  if (job.type === 'RemoveWorkspace') keepOrRemove(decision, task, job.result.kept);
+export function takeTidyResult(recorder: ProjectRecorder, task: string, job: Finished): void {
+  if (job.type === 'TidyBranches') recorder.emit('BranchesTidied', { task, ...job.result });
+  if (job.type === 'RemoveWorkspace') keepOrRemove(recorder, task, job.result.kept);
 }
 
 /** A removal that failed may have taken the folder, so a task that was reset meanwhile has it cut again. */
-export function doubtWorkspace(decision: ProjectDecision, task: string, type: JobType): void {
-  const { workspace, leftover } = taskOf(decision.state, task);
-  if (type === 'RemoveWorkspace' && workspace && !leftover) keepOrRemove(decision, task, null);
+export function doubtWorkspace(recorder: ProjectRecorder, task: string, type: JobType): void {
+  const { workspace, leftover } = taskOf(recorder.state, task);
+  if (type === 'RemoveWorkspace' && workspace && !leftover) keepOrRemove(recorder, task, null);
 }
 
 /** Tidying is not worth a question: what could not be cleared stays. */
 export function abandonTidying(
-  decision: ProjectDecision,
+  recorder: ProjectRecorder,
   task: string,
   type: JobType,
   why: string,
 ) {
-  forgive(decision, { kind: 'tidy', task });
-  if (type !== 'RemoveWorkspace') decision.emit('BranchesTidied', { task, deleted: [] });
-  else if (taskOf(decision.state, task).workspace) keepOrRemove(decision, task, why);
+  clearFailures(recorder, { kind: 'tidy', task });
+  if (type !== 'RemoveWorkspace') recorder.emit('BranchesTidied', { task, deleted: [] });
+  else if (taskOf(recorder.state, task).workspace) keepOrRemove(recorder, task, why);
 }
 
-function keepOrRemove(decision: ProjectDecision, task: string, kept: string | null): void {
-  const { id, path } = taskOf(decision.state, task).workspace ?? {};
-  decision.emit('WorkspaceRemoved', { task, kept });
+function keepOrRemove(recorder: ProjectRecorder, task: string, kept: string | null): void {
+  const { id, path } = taskOf(recorder.state, task).workspace ?? {};
+  recorder.emit('WorkspaceRemoved', { task, kept });
   if (!kept) return;
   const remedy = `\`bloom workspace archive ${id}\` lists all that it holds, and asks before clearing it.`;
-  notify(decision, 'warning', `The workspace of ${task} stays at ${path}: ${kept}\n\n${remedy}`);
+  notify(recorder, 'warning', `The workspace of ${task} stays at ${path}: ${kept}\n\n${remedy}`);
 }

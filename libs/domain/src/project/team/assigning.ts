@@ -1,8 +1,8 @@
 import { type Collaborator, EXTERNAL } from '@bloom/contracts';
 import { gateOf } from '../github/gate.ts';
-import type { ProjectDecision, ProjectState } from '../state.ts';
-import { stepOf } from '../tasks/steps.ts';
+import type { ProjectRecorder, ProjectState } from '../state.ts';
 import { allTasks, type Task } from '../tasks/state.ts';
+import { stepOf } from '../tasks/steps.ts';
 import { peopleOf, roleFor } from './people.ts';
 
 /** Who could be given this task. None where it names its own agent, or the team has no such role. */
@@ -23,8 +23,8 @@ function isLoad(state: ProjectState, task: Task): boolean {
 }
 
 /** The one rule that assigns: each ready task, in order, to whoever of its role has most room. */
-export function assignTasks(decision: ProjectDecision, ready: readonly Task[]): void {
-  const { state } = decision;
+export function assignTasks(recorder: ProjectRecorder, ready: readonly Task[]): void {
+  const { state } = recorder;
   if (state.paused || state.settings.collaborators.length === 0) return;
   const holders = allTasks(state).flatMap((task) => (isLoad(state, task) && task.assignedTo) || []);
   const share = ({ name, capacity }: Collaborator) =>
@@ -33,7 +33,7 @@ export function assignTasks(decision: ProjectDecision, ready: readonly Task[]): 
   for (const task of ready) {
     const [chosen] = candidatesFor(state, task).sort((a, b) => share(a) - share(b));
     if (!chosen || share(chosen) >= 1) continue;
-    decision.emit('TaskAssigned', { task: task.spec.id, agent: chosen.name });
+    recorder.emit('TaskAssigned', { task: task.spec.id, agent: chosen.name });
     holders.push(chosen.name);
   }
 }

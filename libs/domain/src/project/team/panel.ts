@@ -1,7 +1,7 @@
 import type { Event, SpecialistResult, SpecialistRole } from '@bloom/contracts';
-import { cancelJob } from '../../jobs.ts';
-import { bullets, count, oneLine } from '../../wording.ts';
-import type { ProjectDecision } from '../state.ts';
+import { cancelJob } from '../../kernel/jobs.ts';
+import { bullets, count, oneLine } from '../../kernel/wording.ts';
+import type { ProjectRecorder } from '../state.ts';
 import type { Task } from '../tasks/state.ts';
 
 /** The specialists' look at one head. `results` keep the roster's order. */
@@ -29,8 +29,8 @@ export const isSitting = ({ results }: Panel) => results.some(({ status }) => st
 export const purposeOf = ({ spec }: Task, role: SpecialistRole) =>
   ({ kind: 'specialist', task: spec.id, role }) as const;
 
-export function dismissPanel(decision: ProjectDecision, task: Task): void {
-  for (const { role } of task.panel?.results ?? []) cancelJob(decision, purposeOf(task, role));
+export function dismissPanel(recorder: ProjectRecorder, task: Task): void {
+  for (const { role } of task.panel?.results ?? []) cancelJob(recorder, purposeOf(task, role));
 }
 
 export function describePanel(results: readonly SpecialistResult[]): string {

@@ -1,5 +1,5 @@
 import type { GraphView } from '@bloom/contracts';
-import { oneLine } from '../../wording.ts';
+import { oneLine } from '../../kernel/wording.ts';
 import { namesOurs, onRecord } from '../decisions/binding.ts';
 import { revertedTasks } from '../proposals/lineage.ts';
 import type { ProjectState } from '../state.ts';

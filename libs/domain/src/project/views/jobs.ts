@@ -1,5 +1,5 @@
-import type { PendingJob } from '../../jobs.ts';
-import { code } from '../../wording.ts';
+import type { PendingJob } from '../../kernel/jobs.ts';
+import { code } from '../../kernel/wording.ts';
 import type { ProjectState } from '../state.ts';
 import { taskOf } from '../tasks/state.ts';
 

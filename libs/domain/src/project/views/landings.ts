@@ -1,8 +1,8 @@
 import type { LandingView } from '@bloom/contracts';
+import { isSimulated } from '../labels/simulated.ts';
 import type { ProjectState } from '../state.ts';
 import { allTasks, taskOf } from '../tasks/state.ts';
 import { decisionViews } from './decisions.ts';
-import { isSimulated } from '../labels/simulated.ts';
 
 /** Oldest first. */
 export function landingViews(state: ProjectState): LandingView[] {

@@ -1,6 +1,6 @@
 import type { Milestone } from '@bloom/contracts';
-import { pendingJobs } from '../../jobs.ts';
-import { bullets, code, count, dollars, oneLine, paragraphs, some } from '../../wording.ts';
+import { pendingJobs } from '../../kernel/jobs.ts';
+import { bullets, code, count, dollars, oneLine, paragraphs, some } from '../../kernel/wording.ts';
 import { limitsOf } from '../budget/rules.ts';
 import { unpushed } from '../delivery/pushes.ts';
 import { offeredChanges } from '../delivery/state.ts';

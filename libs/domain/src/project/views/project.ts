@@ -6,18 +6,18 @@ import {
   TaskStatus,
   type WorkflowView,
 } from '@bloom/contracts';
-import { pendingJobs } from '../../jobs.ts';
+import { pendingJobs } from '../../kernel/jobs.ts';
+import { awaitsUncheckedDocument, mainBase } from '../bases/preflight.ts';
 import { limitsOf } from '../budget/rules.ts';
 import { offeredChanges } from '../delivery/state.ts';
 import { gateOf } from '../github/gate.ts';
+import { simulatedParts } from '../labels/simulated.ts';
 import { isPlanning } from '../lifecycle/advance.ts';
-import { awaitsUncheckedDocument, mainBase } from '../bases/preflight.ts';
 import { conversationQuestion } from '../questions/asking.ts';
-import { describeJob } from './jobs.ts';
 import { obstacleTo } from '../starting.ts';
 import type { ProjectState } from '../state.ts';
 import { allTasks, isOver, statusOf, unmetDependencies } from '../tasks/state.ts';
-import { simulatedParts } from '../labels/simulated.ts';
+import { describeJob } from './jobs.ts';
 import { isSettled } from './progress.ts';
 import { awaitingAnswer, jobWait, taskWait } from './waiting.ts';
 

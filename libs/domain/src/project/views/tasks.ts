@@ -1,10 +1,10 @@
 import type { TaskStage, TaskView } from '@bloom/contracts';
+import { isSimulated } from '../labels/simulated.ts';
 import type { ProjectState } from '../state.ts';
 import { routeOf } from '../tasks/route.ts';
-import { isDeliverable, type Step, stepOf } from '../tasks/steps.ts';
 import { allTasks, needsAttention, statusOf, type Task } from '../tasks/state.ts';
+import { isDeliverable, type Step, stepOf } from '../tasks/steps.ts';
 import { taskWait } from './waiting.ts';
-import { isSimulated } from '../labels/simulated.ts';
 
 const stages: Record<Step, TaskStage> = {
   cut: 'working',

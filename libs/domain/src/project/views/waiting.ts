@@ -1,6 +1,6 @@
 import { type JobType, modelFor } from '@bloom/contracts';
-import { jobFor, type PendingJob, troubleOf } from '../../jobs.ts';
-import { clockTime, code, count, oneLine, shorten, some } from '../../wording.ts';
+import { failuresOf, jobFor, type PendingJob } from '../../kernel/jobs.ts';
+import { clockTime, code, count, oneLine, shorten, some } from '../../kernel/wording.ts';
 import { baseOf, fixOf } from '../bases/preflight.ts';
 import { decisionInDoubt } from '../decisions/binding.ts';
 import { changeOf, isBranch } from '../delivery/state.ts';
@@ -9,17 +9,17 @@ import { openPull } from '../github/state.ts';
 import { syncJobs } from '../github/trouble.ts';
 import { questionHolding } from '../questions/asking.ts';
 import type { Question } from '../questions/state.ts';
-import { describeJob } from './jobs.ts';
 import { obstacleTo } from '../starting.ts';
 import type { ProjectState } from '../state.ts';
 import { engineerOf } from '../tasks/engineer.ts';
 import { needsRepo, routeOf } from '../tasks/route.ts';
-import { stepOf } from '../tasks/steps.ts';
 import { hasFreeSeat, rivalOf } from '../tasks/seats.ts';
 import { findTask, isOver, type Task, unmetDependencies } from '../tasks/state.ts';
+import { stepOf } from '../tasks/steps.ts';
 import { candidatesFor } from '../team/assigning.ts';
 import { roleFor } from '../team/people.ts';
 import { isInUse } from '../workspaces/occupancy.ts';
+import { describeJob } from './jobs.ts';
 
 export const awaitingAnswer = ({ question, text }: Question) =>
   `Waiting for your answer to ${question}: ${shorten(oneLine(text), 160)}`;
@@ -27,7 +27,7 @@ export const awaitingAnswer = ({ question, text }: Question) =>
 /** Why a job that has been asked for is not running yet, if that is known. */
 export function jobWait(state: ProjectState, job: PendingJob): string | null {
   if (job.waitsFor) return job.waitsFor;
-  const trouble = troubleOf(state, job.purpose);
+  const trouble = failuresOf(state, job.purpose);
   if (!job.notBefore || !trouble) return null;
   const time = clockTime(job.notBefore, state.settings.timezone);
   const why = shorten(oneLine(trouble.failure.message), 300);

@@ -1,19 +1,19 @@
 import { programOf, type SessionView, threadOf, type WorkspaceView } from '@bloom/contracts';
-import { jobFor } from '../../jobs.ts';
+import { jobFor } from '../../kernel/jobs.ts';
 import { isSimulatedSession } from '../labels/simulated.ts';
-import { describeJob } from './jobs.ts';
 import { obstacleTo } from '../starting.ts';
 import { type ProjectState, repoOf } from '../state.ts';
 import { providerOf } from '../tasks/engineer.ts';
 import { allTasks, findTask } from '../tasks/state.ts';
 import { liveTaskOf } from '../workspaces/commands.ts';
+import { courseOf } from '../workspaces/course.ts';
 import { describeRework } from '../workspaces/merging.ts';
 import { handsOnJob, taskAtWork } from '../workspaces/occupancy.ts';
 import type { Session } from '../workspaces/session-state.ts';
-import { findSession, type WorkspaceState } from '../workspaces/state.ts';
 import { queuedPrompts, turnPurpose } from '../workspaces/sessions.ts';
-import { courseOf } from '../workspaces/course.ts';
+import { findSession, type WorkspaceState } from '../workspaces/state.ts';
 import { choreOf } from '../workspaces/steps.ts';
+import { describeJob } from './jobs.ts';
 import { awaitingAnswer, jobWait, taskWait } from './waiting.ts';
 
 /** What keeps every session out of a workspace. */
@@ -69,7 +69,7 @@ function sessionView(
 
 function statusOf(state: ProjectState, workspace: WorkspaceState): WorkspaceView['status'] {
   const chore = choreOf(state, workspace);
-  if (workspace.archiving ?? workspace.doomedHead) return 'archiving';
+  if (workspace.archiving ?? workspace.branchToDelete) return 'archiving';
   if (workspace.phase === 'archived') return 'archived';
   if (chore === 'CutWorkspace' || chore === 'RunSetup') return 'preparing';
   if (chore ?? workspace.sessions.some(({ prompts }) => prompts.length > 0)) return 'working';

@@ -1,7 +1,7 @@
 import { type CommandData, isGivenUp, type JobResult, type Stake } from '@bloom/contracts';
-import { refuse, type Verdict } from '../../decision.ts';
+import { refuse, type Verdict } from '../../kernel/refusals.ts';
 import { withdrawQuestions } from '../questions/asking.ts';
-import type { ProjectDecision, ProjectState } from '../state.ts';
+import type { ProjectRecorder, ProjectState } from '../state.ts';
 import { cancelTask } from '../tasks/endings.ts';
 import { liveTaskOf } from './commands.ts';
 import { queuedPrompts, stopTurn } from './sessions.ts';
@@ -36,11 +36,11 @@ function workUnderWay(state: ProjectState, workspace: WorkspaceState): Stake[] {
 }
 
 export function archiveWorkspace(
-  decision: ProjectDecision,
+  recorder: ProjectRecorder,
   { confirm, listed, ...request }: CommandData<'ArchiveWorkspace'>,
   by: string,
 ): Verdict {
-  const { state } = decision;
+  const { state } = recorder;
   const workspace = workspaceOf(state, request.workspace);
   const { id, name, phase, archiving } = workspace;
   if (phase === 'archived') return;
@@ -51,23 +51,23 @@ export function archiveWorkspace(
   const atStake = workUnderWay(state, workspace);
   const confirmed = confirm ? (listed ?? workspace.atStake) : [];
   if (!request.force && !isGivenUp(atStake, confirmed)) {
-    return decision.emit('WorkspaceKept', { workspace: id, atStake });
+    return recorder.emit('WorkspaceKept', { workspace: id, atStake });
   }
   for (const session of workspace.sessions) {
-    stopTurn(decision, { workspace: id, session: session.id }, by);
+    stopTurn(recorder, { workspace: id, session: session.id }, by);
   }
   const task = liveTaskOf(state, workspace);
-  if (task?.phase === 'active') cancelTask(decision, task.spec.id);
-  decision.emit('ArchiveRequested', { ...request, confirmed });
+  if (task?.phase === 'active') cancelTask(recorder, task.spec.id);
+  recorder.emit('ArchiveRequested', { ...request, confirmed });
 }
 
 export function takeArchiving(
-  decision: ProjectDecision,
+  recorder: ProjectRecorder,
   workspace: string,
   { removed, atStake, branchHead, commits }: JobResult<'ArchiveWorkspace'>,
 ): void {
-  if (commits) return decision.emit('WorkspaceCommitsFound', { workspace, work: commits });
-  if (!removed) return decision.emit('WorkspaceKept', { workspace, atStake });
-  withdrawQuestions(decision, (open) => open.workspace === workspace);
-  decision.emit('WorkspaceArchived', { workspace, lost: atStake, branchHead });
+  if (commits) return recorder.emit('WorkspaceCommitsFound', { workspace, work: commits });
+  if (!removed) return recorder.emit('WorkspaceKept', { workspace, atStake });
+  withdrawQuestions(recorder, (open) => open.workspace === workspace);
+  recorder.emit('WorkspaceArchived', { workspace, lost: atStake, branchHead });
 }

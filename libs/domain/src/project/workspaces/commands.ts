@@ -1,7 +1,7 @@
 import { type CommandData, slug, token } from '@bloom/contracts';
-import { refuse, type Verdict } from '../../decision.ts';
-import { oneLine, shorten, some } from '../../wording.ts';
-import type { ProjectDecision, ProjectState } from '../state.ts';
+import { refuse, type Verdict } from '../../kernel/refusals.ts';
+import { oneLine, shorten, some } from '../../kernel/wording.ts';
+import type { ProjectRecorder, ProjectState } from '../state.ts';
 import { findTask, isOver } from '../tasks/state.ts';
 import { changeLayout } from './layout.ts';
 import { openSession, sendPrompt } from './sessions.ts';
@@ -11,10 +11,10 @@ const MAX_OPEN = 100;
 const NAME_LENGTH = 60;
 
 export function startWorkspace(
-  decision: ProjectDecision,
+  recorder: ProjectRecorder,
   { workspace, prompt, name: given, repo: named, ...wanted }: CommandData<'StartWorkspace'>,
 ): Verdict {
-  const { state } = decision;
+  const { state } = recorder;
   if (findWorkspace(state, workspace)) return;
   const repos = state.repos.map(({ source }) => source.name);
   const repo = named ?? (repos.length === 1 ? repos[0] : undefined);
@@ -29,21 +29,21 @@ export function startWorkspace(
 
   const name = given ?? shorten(oneLine(prompt ?? 'Workspace'), NAME_LENGTH);
   const branch = `bloom/${slug(name, 30)}-${token(workspace, 6)}`;
-  decision.emit('WorkspaceStarted', { workspace, name, repo, branch, prompt });
+  recorder.emit('WorkspaceStarted', { workspace, name, repo, branch, prompt });
   const session = token(`${workspace} session`, 10);
   const change = { action: 'open', kind: 'chat', session } as const;
   return (
-    openSession(decision, { workspace, session }, wanted) ??
-    changeLayout(decision, { workspace, id: session, change }) ??
+    openSession(recorder, { workspace, session }, wanted) ??
+    changeLayout(recorder, { workspace, id: session, change }) ??
     (prompt
-      ? sendPrompt(decision, { workspace, session, text: prompt, attachments: [] })
+      ? sendPrompt(recorder, { workspace, session, text: prompt, attachments: [] })
       : undefined)
   );
 }
 
-export function renameWorkspace(decision: ProjectDecision, data: CommandData<'RenameWorkspace'>) {
-  if (workspaceOf(decision.state, data.workspace).name === data.name) return;
-  decision.emit('WorkspaceRenamed', data);
+export function renameWorkspace(recorder: ProjectRecorder, data: CommandData<'RenameWorkspace'>) {
+  if (workspaceOf(recorder.state, data.workspace).name === data.name) return;
+  recorder.emit('WorkspaceRenamed', data);
 }
 
 /** The task that has a workspace in hand. */
@@ -52,8 +52,8 @@ export function liveTaskOf(state: ProjectState, { task: id }: WorkspaceState) {
   return task && !isOver(task) ? task : undefined;
 }
 
-export function restoreWorkspace(decision: ProjectDecision, workspace: string): Verdict {
-  const { phase, doomedHead, archiving, name } = workspaceOf(decision.state, workspace);
-  if (doomedHead ?? archiving) return refuse('conflict', `${name} is still being archived.`);
-  if (phase === 'archived') decision.emit('RestoreRequested', { workspace });
+export function restoreWorkspace(recorder: ProjectRecorder, workspace: string): Verdict {
+  const { phase, branchToDelete, archiving, name } = workspaceOf(recorder.state, workspace);
+  if (branchToDelete ?? archiving) return refuse('conflict', `${name} is still being archived.`);
+  if (phase === 'archived') recorder.emit('RestoreRequested', { workspace });
 }

@@ -1,5 +1,5 @@
 import type { Workspace } from '@bloom/contracts';
-import { sure } from '../../jobs.ts';
+import { sure } from '../../kernel/jobs.ts';
 import { mainTarget, type ProjectState, repoOf } from '../state.ts';
 import { routeOf } from '../tasks/route.ts';
 import { findTask } from '../tasks/state.ts';

@@ -1,5 +1,5 @@
 import { panesOf } from '@bloom/contracts';
-import type { ProjectDecision, ProjectState } from '../state.ts';
+import type { ProjectRecorder, ProjectState } from '../state.ts';
 import { liveTaskOf } from './commands.ts';
 import { handsOnJob, taskAtWork } from './occupancy.ts';
 import type { WorkspaceState } from './state.ts';
@@ -10,14 +10,14 @@ const DAY_MS = 24 * 3600_000;
  * Archives as a person would who gives nothing up: the branch stays, and so does a folder that holds
  * what exists nowhere else. Being kept counts as a use, so it is looked at again a term later.
  */
-export function expireWorkspaces(decision: ProjectDecision, days: number): void {
-  const { state, now } = decision;
+export function expireWorkspaces(recorder: ProjectRecorder, days: number): void {
+  const { state, now } = recorder;
   if (state.settings.autoCleanupMerged === false) return;
   for (const workspace of Object.values(state.workspaces)) {
     const old = Date.parse(now) - Date.parse(workspace.usedAt) >= days * DAY_MS;
     if (!old || workspace.phase !== 'open' || isWanted(state, workspace)) continue;
     const how = { deleteBranch: false, force: false, confirmed: [] };
-    decision.emit('ArchiveRequested', { workspace: workspace.id, ...how });
+    recorder.emit('ArchiveRequested', { workspace: workspace.id, ...how });
   }
 }
 

@@ -8,21 +8,21 @@ import {
   type Refusal,
   type Tab,
 } from '@bloom/contracts';
-import { refuse, type Verdict } from '../../decision.ts';
-import type { ProjectDecision } from '../state.ts';
-import { findSession, noSuchSession, workspaceOf } from './state.ts';
+import { refuse, type Verdict } from '../../kernel/refusals.ts';
+import type { ProjectRecorder } from '../state.ts';
 import { openSession } from './sessions.ts';
+import { findSession, noSuchSession, workspaceOf } from './state.ts';
 
 const MAX_PANES = 32;
 
 type Opening = Extract<LayoutChange, { action: 'open' | 'split' }>;
 
 export function changeLayout(
-  decision: ProjectDecision,
+  recorder: ProjectRecorder,
   { workspace, id, change }: CommandData<'ChangeLayout'>,
   actor?: Actor,
 ): Verdict {
-  const old = workspaceOf(decision.state, workspace).layout;
+  const old = workspaceOf(recorder.state, workspace).layout;
   const panes = panesOf(old);
   if ('pane' in change && !panes.some((pane) => pane.id === change.pane)) {
     const known = panes.map((pane) => `${pane.id} (${pane.title})`).join(', ') || 'none';
@@ -33,14 +33,14 @@ export function changeLayout(
     if (panes.length >= MAX_PANES) {
       return refuse('conflict', `A workspace may have ${MAX_PANES} panes open. Close one.`);
     }
-    const pane = newPane(decision, workspace, id, change);
+    const pane = newPane(recorder, workspace, id, change);
     layout = 'code' in pane ? pane : withPane(old, pane, change);
   } else {
     layout = rearranged(old, change);
   }
   if ('code' in layout) return layout;
   if (JSON.stringify(layout) === JSON.stringify(old)) return;
-  decision.emit('LayoutChanged', {
+  recorder.emit('LayoutChanged', {
     workspace,
     layout,
     ...(actor?.kind === 'agent' && { byAgent: true }),
@@ -48,7 +48,7 @@ export function changeLayout(
 }
 
 function newPane(
-  decision: ProjectDecision,
+  recorder: ProjectRecorder,
   workspace: string,
   id: string,
   { kind, title, session, url }: Opening,
@@ -60,9 +60,9 @@ function newPane(
     const name = kind === 'terminal' ? 'Terminal' : 'Browser';
     return { id, kind, title: title ?? name, session: null, url: url ?? null };
   }
-  const refusal = session === undefined && openSession(decision, { workspace, session: id });
+  const refusal = session === undefined && openSession(recorder, { workspace, session: id });
   if (refusal) return refusal;
-  const shown = findSession(workspaceOf(decision.state, workspace), session ?? id);
+  const shown = findSession(workspaceOf(recorder.state, workspace), session ?? id);
   if (!shown) return noSuchSession(session ?? id);
   return { id, kind, title: title ?? shown.name, session: shown.id, url: null };
 }

@@ -1,8 +1,16 @@
 import { HANDS_ON, type JobPurpose, type JobType } from '@bloom/contracts';
-import { cancelJob, findJob, forgive, jobFor, pendingJobs, slotOf, sure } from '../../jobs.ts';
+import {
+  cancelJob,
+  clearFailures,
+  findJob,
+  jobFor,
+  pendingJobs,
+  slotOf,
+  sure,
+} from '../../kernel/jobs.ts';
 import { notify } from '../conversation/notices.ts';
 import { withdrawQuestions } from '../questions/asking.ts';
-import { type ProjectDecision, type ProjectState, repoOf } from '../state.ts';
+import { type ProjectRecorder, type ProjectState, repoOf } from '../state.ts';
 import { blockTask, cancelTask } from '../tasks/endings.ts';
 import { findTask, isOver, type Task, taskOf } from '../tasks/state.ts';
 import { isAskingAboutChange, personAtWork } from './merging.ts';
@@ -18,49 +26,49 @@ const ON_ITS_HOST = new Set<JobType>([
 ]);
 
 /** Every tick names the hosts that are lost, so a project that was archived meanwhile hears too. */
-export function leaveHosts(decision: ProjectDecision, lost: readonly string[]): void {
-  for (const workspace of Object.values(decision.state.workspaces)) {
-    if (workspace.place && lost.includes(workspace.place.host)) lose(decision, workspace);
+export function leaveHosts(recorder: ProjectRecorder, lost: readonly string[]): void {
+  for (const workspace of Object.values(recorder.state.workspaces)) {
+    if (workspace.place && lost.includes(workspace.place.host)) lose(recorder, workspace);
   }
 }
 
-export function takeWorkspaceGone(decision: ProjectDecision, job: string): void {
-  const { state } = decision;
+export function takeWorkspaceGone(recorder: ProjectRecorder, job: string): void {
+  const { state } = recorder;
   const purpose = findJob(state, job)?.purpose;
   if (!purpose) return;
   const ofTask = 'task' in purpose ? findTask(state, purpose.task)?.workspace?.id : undefined;
   const workspace = findWorkspace(state, 'workspace' in purpose ? purpose.workspace : ofTask);
-  if (workspace?.place) lose(decision, workspace);
+  if (workspace?.place) lose(recorder, workspace);
 }
 
 /** Only in a shared repo. In any other, the work exists nowhere but on that host, and waits for it. */
-function lose(decision: ProjectDecision, workspace: WorkspaceState): void {
-  const { state } = decision;
+function lose(recorder: ProjectRecorder, workspace: WorkspaceState): void {
+  const { state } = recorder;
   if (!repoOf(state, workspace.repo)?.shared) return;
   const { id, name, archiving } = workspace;
   const { host } = sure(workspace.place, 'folder');
   const tasks = tasksIn(state, id);
   // The files that a person approved were not committed yet, and the branch alone would lack them.
   const unmerged = tasks.filter((task) => !isOver(task) && awaitsItsFiles(state, task));
-  for (const purpose of purposesIn(decision, id, tasks)) startOver(decision, purpose);
-  decision.emit('WorkspaceLost', { workspace: id, host });
+  for (const purpose of purposesIn(recorder, id, tasks)) startOver(recorder, purpose);
+  recorder.emit('WorkspaceLost', { workspace: id, host });
   for (const { spec } of unmerged) {
     const why = `The merge of ${name} ended with ${host}. Review the workspace, and merge it again.`;
-    if (spec.kind === HANDS_ON) cancelTask(decision, spec.id);
-    else blockTask(decision, spec.id, why);
-    notify(decision, 'warning', why);
+    if (spec.kind === HANDS_ON) cancelTask(recorder, spec.id);
+    else blockTask(recorder, spec.id, why);
+    notify(recorder, 'warning', why);
   }
-  const live = tasks.filter(({ spec }) => !isOver(taskOf(decision.state, spec.id)));
+  const live = tasks.filter(({ spec }) => !isOver(taskOf(recorder.state, spec.id)));
 
   for (const { spec } of live) {
     const text = `The workspace was lost with ${host}. The branch holds what earlier turns committed: read its log, and go on from there.`;
-    decision.emit('NoteAdded', { task: spec.id, text, author: 'bloom' });
+    recorder.emit('NoteAdded', { task: spec.id, text, author: 'bloom' });
   }
   const reopens = isInhabited(workspace) && !archiving && (live.length === 0 || !workspace.byHand);
-  if (reopens) decision.emit('RestoreRequested', { workspace: id });
+  if (reopens) recorder.emit('RestoreRequested', { workspace: id });
   if (live.length === 0 && !isInhabited(workspace)) return;
   notify(
-    decision,
+    recorder,
     'warning',
     `The workspace of ${name} was lost with ${host}. Its work is safe up to the last turn that was saved, and goes on from there.`,
   );
@@ -71,7 +79,7 @@ const awaitsItsFiles = (state: ProjectState, task: Task) =>
   !(task.progress.handedIn && task.imported) &&
   (task.byHand || task.spec.kind === HANDS_ON || isAskingAboutChange(state, task.spec.id));
 
-function purposesIn({ state }: ProjectDecision, workspace: string, tasks: Task[]): JobPurpose[] {
+function purposesIn({ state }: ProjectRecorder, workspace: string, tasks: Task[]): JobPurpose[] {
   const ofTasks = tasks.flatMap(({ spec }) => [
     { kind: 'task', task: spec.id } as const,
     { kind: 'tidy', task: spec.id } as const,
@@ -91,11 +99,11 @@ function purposesIn({ state }: ProjectDecision, workspace: string, tasks: Task[]
 }
 
 /** What went wrong on a failing host says nothing of the next. */
-function startOver(decision: ProjectDecision, purpose: JobPurpose): void {
-  cancelJob(decision, purpose);
-  forgive(decision, purpose);
+function startOver(recorder: ProjectRecorder, purpose: JobPurpose): void {
+  cancelJob(recorder, purpose);
+  clearFailures(recorder, purpose);
   withdrawQuestions(
-    decision,
+    recorder,
     (open) => open.purpose.kind === 'trouble' && slotOf(open.purpose.job) === slotOf(purpose),
   );
 }

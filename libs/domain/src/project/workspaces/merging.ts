@@ -13,13 +13,13 @@ import {
   TaskSpec,
   type TurnResult,
 } from '@bloom/contracts';
-import { refuse, type Verdict } from '../../decision.ts';
-import { findJob } from '../../jobs.ts';
-import { code, oneLine, paragraphs, shorten } from '../../wording.ts';
+import { findJob } from '../../kernel/jobs.ts';
+import { refuse, type Verdict } from '../../kernel/refusals.ts';
+import { code, oneLine, paragraphs, shorten } from '../../kernel/wording.ts';
 import { notify } from '../conversation/notices.ts';
 import { ask, withdrawQuestions } from '../questions/asking.ts';
 import type { Reading } from '../questions/reading.ts';
-import type { ProjectDecision, ProjectState } from '../state.ts';
+import type { ProjectRecorder, ProjectState } from '../state.ts';
 import { describeDifference } from '../tasks/approvals.ts';
 import { finish } from '../tasks/commands.ts';
 import { cancelTask } from '../tasks/endings.ts';
@@ -30,18 +30,18 @@ import { liveTaskOf } from './commands.ts';
 import { findSession, findWorkspace, workspaceOf, type WorkspaceState } from './state.ts';
 
 /** The owner has been shown a workspace's diff, which their next merge is then of. */
-export function noteReview(decision: ProjectDecision, data: CommandData<'ReviewWorkspace'>): void {
-  if (workspaceOf(decision.state, data.workspace).reviewed === data.diff) return;
-  decision.emit('WorkspaceReviewed', data);
+export function noteReview(recorder: ProjectRecorder, data: CommandData<'ReviewWorkspace'>): void {
+  if (workspaceOf(recorder.state, data.workspace).reviewed === data.diff) return;
+  recorder.emit('WorkspaceReviewed', data);
 }
 
 /** Work reaches a branch in one way only, so merging makes a task of it. */
 export function mergeWorkspace(
-  decision: ProjectDecision,
+  recorder: ProjectRecorder,
   { workspace: id, byAgent, reviewed, standing }: CommandData<'MergeWorkspace'>,
   actor: Actor,
 ): Verdict {
-  const { state } = decision;
+  const { state } = recorder;
   const workspace = workspaceOf(state, id);
   if (!workspace.place || workspace.archiving) {
     const why =
@@ -55,32 +55,32 @@ export function mergeWorkspace(
   const approve = (task: string) =>
     diff === undefined
       ? undefined
-      : decision.emit('WorkspaceApproved', { workspace: id, task, diff });
+      : recorder.emit('WorkspaceApproved', { workspace: id, task, diff });
 
   if (!live) {
     const spec = mergeSpec(state, workspace);
-    decision.emit('TasksPlanned', { tasks: [spec] });
-    decision.emit('WorkspaceOffered', { workspace: id, task: spec.id });
+    recorder.emit('TasksPlanned', { tasks: [spec] });
+    recorder.emit('WorkspaceOffered', { workspace: id, task: spec.id });
     approve(spec.id);
     // An agent whose mode lets it edit nothing has nothing to finish off.
     const agent = byAgent ? spec.agent : undefined;
-    const finishes = agent && !whyNoRework(decision.state, taskOf(decision.state, spec.id), agent);
-    return decision.emit('TaskStarted', { task: spec.id, agent: finishes ? agent : null });
+    const finishes = agent && !whyNoRework(recorder.state, taskOf(recorder.state, spec.id), agent);
+    return recorder.emit('TaskStarted', { task: spec.id, agent: finishes ? agent : null });
   }
 
   const task = live.spec.id;
   if (isAskingAboutChange(state, task) && read !== undefined) {
-    withdrawQuestions(decision, (open) => isAboutChange(open.purpose, task));
+    withdrawQuestions(recorder, (open) => isAboutChange(open.purpose, task));
     approve(task);
-    return decision.emit('HandInRequested', { task });
+    return recorder.emit('HandInRequested', { task });
   }
   if (isAskingAboutChange(state, task)) return;
   const onItsWay = live.phase === 'active' && (live.progress.handedIn || live.byHand || byAgent);
   if (onItsWay) return;
-  const refusal = finish(decision, { task }, actor);
+  const refusal = finish(recorder, { task }, actor);
   if (refusal) return refusal;
   // The workspace has been archived and restored since the task last had it.
-  if (!live.workspace) decision.emit('WorkspaceOffered', { workspace: id, task });
+  if (!live.workspace) recorder.emit('WorkspaceOffered', { workspace: id, task });
   approve(task);
 }
 
@@ -173,18 +173,18 @@ export function describeRework(state: ProjectState, task: Task): string | undefi
 }
 
 /** Before a turn of rework. One that only goes on after a permission or an answer is no news. */
-export function announceRework(decision: ProjectDecision, id: string): void {
-  const task = taskOf(decision.state, id);
-  const text = describeRework(decision.state, task);
-  if (text && !task.permission && !task.answerUnread) notify(decision, 'warning', text);
+export function announceRework(recorder: ProjectRecorder, id: string): void {
+  const task = taskOf(recorder.state, id);
+  const text = describeRework(recorder.state, task);
+  if (text && !task.permission && !task.answerUnread) notify(recorder, 'warning', text);
 }
 
 export function askAboutChange(
-  decision: ProjectDecision,
+  recorder: ProjectRecorder,
   task: Task,
   { diff, ...difference }: NonNullable<NonNullable<TurnResult['work']>['unapproved']>,
 ): void {
-  const { state } = decision;
+  const { state } = recorder;
   const { id, kind, title } = task.spec;
   const workspace = findWorkspace(state, task.workspace?.id);
   const name = oneLine(workspace?.name ?? title);
@@ -195,7 +195,7 @@ export function askAboutChange(
       ? `${name} has changed since you reviewed it.`
       : `${task.agent} has changed ${name} since you reviewed it.`;
   const no = kind === HANDS_ON ? '"no" gives the merge up and keeps the files' : '"no" holds it';
-  ask(decision, {
+  ask(recorder, {
     type: 'approval',
     task: id,
     workspace: workspace?.id,
@@ -210,16 +210,16 @@ export function askAboutChange(
 }
 
 export function answerAboutChange(
-  decision: ProjectDecision,
+  recorder: ProjectRecorder,
   { task, diff }: Extract<QuestionPurpose, { kind: 'change' }>,
   answer: Reading,
   by: string,
 ): void {
-  const { spec, workspace } = taskOf(decision.state, task);
+  const { spec, workspace } = taskOf(recorder.state, task);
   if (answer.choice === 'yes') {
-    decision.emit('WorkspaceApproved', { workspace: workspace?.id ?? '', task, diff });
-    return decision.emit('HandInRequested', { task });
+    recorder.emit('WorkspaceApproved', { workspace: workspace?.id ?? '', task, diff });
+    return recorder.emit('HandInRequested', { task });
   }
-  if (spec.kind === HANDS_ON && !answer.detail) return cancelTask(decision, task);
-  answerSignOff(decision, task, answer, by);
+  if (spec.kind === HANDS_ON && !answer.detail) return cancelTask(recorder, task);
+  answerSignOff(recorder, task, answer, by);
 }

@@ -1,5 +1,5 @@
 import type { JobType } from '@bloom/contracts';
-import { findJob, jobFor, pendingJobs } from '../../jobs.ts';
+import { findJob, jobFor, pendingJobs } from '../../kernel/jobs.ts';
 import type { ProjectState } from '../state.ts';
 import { findTask, type Task } from '../tasks/state.ts';
 import { findWorkspace, type WorkspaceState } from './state.ts';

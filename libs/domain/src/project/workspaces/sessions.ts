@@ -7,13 +7,13 @@ import {
   type SessionSettings,
   type TurnResult,
 } from '@bloom/contracts';
-import { refuse, type Verdict } from '../../decision.ts';
-import { cancelJob, forgive, jobFor, sure } from '../../jobs.ts';
-import { code, codeBlock, paragraphs } from '../../wording.ts';
+import { cancelJob, clearFailures, jobFor, sure } from '../../kernel/jobs.ts';
+import { refuse, type Verdict } from '../../kernel/refusals.ts';
+import { code, codeBlock, paragraphs } from '../../kernel/wording.ts';
 import { ask, withdrawQuestions } from '../questions/asking.ts';
 import type { Reading } from '../questions/reading.ts';
 import { startJob } from '../starting.ts';
-import { type ProjectDecision, type ProjectState, repoOf } from '../state.ts';
+import { type ProjectRecorder, type ProjectState, repoOf } from '../state.ts';
 import { providerOf } from '../tasks/engineer.ts';
 import { placeOf } from './course.ts';
 import type { Session } from './session-state.ts';
@@ -55,13 +55,13 @@ function settingsAfter(last: Session | undefined, agent: string): SessionSetting
 }
 
 export function openSession(
-  decision: ProjectDecision,
+  recorder: ProjectRecorder,
   { workspace, session }: Named,
   wanted: Partial<SessionSettings> & { agent?: string } = {},
 ): Verdict {
-  const { sessions } = workspaceOf(decision.state, workspace);
+  const { sessions } = workspaceOf(recorder.state, workspace);
   const last = sessions.at(-1);
-  const config = decision.state.settings;
+  const config = recorder.state.settings;
   const { agent = last && programOf(config, last.agent) ? last.agent : config.defaultAgent } =
     wanted;
   if (!programOf(config, agent)) {
@@ -75,7 +75,7 @@ export function openSession(
   }
   const settings = withChanges(settingsAfter(last, agent), wanted);
   const name = `Session ${sessions.length + 1}`;
-  decision.emit('SessionOpened', { workspace, session, name, agent, settings });
+  recorder.emit('SessionOpened', { workspace, session, name, agent, settings });
 }
 
 function withChanges(old: SessionSettings, changes: Partial<SessionSettings>): SessionSettings {
@@ -84,42 +84,42 @@ function withChanges(old: SessionSettings, changes: Partial<SessionSettings>): S
 }
 
 export function configureSession(
-  decision: ProjectDecision,
+  recorder: ProjectRecorder,
   { workspace, session, ...changes }: CommandData<'ConfigureSession'>,
 ): void {
-  const old = sessionOf(decision.state, { workspace, session }).settings;
+  const old = sessionOf(recorder.state, { workspace, session }).settings;
   const settings = withChanges(old, changes);
   const same = (['model', 'effort', 'mode'] as const).every((key) => settings[key] === old[key]);
-  if (!same) decision.emit('SessionConfigured', { workspace, session, settings });
+  if (!same) recorder.emit('SessionConfigured', { workspace, session, settings });
 }
 
 export function sendPrompt(
-  decision: ProjectDecision,
+  recorder: ProjectRecorder,
   { workspace, session, ...prompt }: CommandData<'SendPrompt'>,
 ): Verdict {
-  const { phase, archiving, name } = workspaceOf(decision.state, workspace);
+  const { phase, archiving, name } = workspaceOf(recorder.state, workspace);
   if (phase === 'archived' || archiving) {
     return refuse('conflict', `${name} is ${archiving ? 'being ' : ''}archived. Restore it first.`);
   }
-  if (sessionOf(decision.state, { workspace, session }).prompts.length >= MAX_WAITING_PROMPTS) {
+  if (sessionOf(recorder.state, { workspace, session }).prompts.length >= MAX_WAITING_PROMPTS) {
     return refuse('conflict', `${MAX_WAITING_PROMPTS} prompts are waiting. Let them run, or stop.`);
   }
-  decision.emit('PromptSent', { workspace, session, prompt });
+  recorder.emit('PromptSent', { workspace, session, prompt });
 }
 
 /** What the turn has edited stays in the workspace, and the queued prompts go back to the caller. */
-export function stopTurn(decision: ProjectDecision, named: Named, by: string): void {
-  if (sessionOf(decision.state, named).prompts.length === 0) return;
-  const queued = queuedPrompts(decision.state, named);
-  cancelJob(decision, turnPurpose(named));
-  forgive(decision, turnPurpose(named));
-  withdrawQuestions(decision, (open) => open.session === named.session);
-  decision.emit('TurnStopped', { ...named, by, queued });
+export function stopTurn(recorder: ProjectRecorder, named: Named, by: string): void {
+  if (sessionOf(recorder.state, named).prompts.length === 0) return;
+  const queued = queuedPrompts(recorder.state, named);
+  cancelJob(recorder, turnPurpose(named));
+  clearFailures(recorder, turnPurpose(named));
+  withdrawQuestions(recorder, (open) => open.session === named.session);
+  recorder.emit('TurnStopped', { ...named, by, queued });
 }
 
 /** Gives a free workspace to the first session that has something to do. */
-export function startTurn(decision: ProjectDecision, workspace: WorkspaceState): void {
-  const { state } = decision;
+export function startTurn(recorder: ProjectRecorder, workspace: WorkspaceState): void {
+  const { state } = recorder;
   const ready = workspace.sessions.filter(
     (session) => session.prompts.length > 0 && !permissionAwaited(state, session),
   );
@@ -127,8 +127,8 @@ export function startTurn(decision: ProjectDecision, workspace: WorkspaceState):
   if (!session) return;
   const purpose = turnPurpose({ workspace: workspace.id, session: session.id });
   const program = programOf(state.settings, session.agent);
-  if (!program) return failTurn(decision, purpose, `The agent ${session.agent} left the config.`);
-  startJob(decision, { type: 'RunTurn', purpose, provider: providerOf(session.agent, program) });
+  if (!program) return failTurn(recorder, purpose, `The agent ${session.agent} left the config.`);
+  startJob(recorder, { type: 'RunTurn', purpose, provider: providerOf(session.agent, program) });
 }
 
 export function turnOrder(state: ProjectState, named: Named): JobOrder {
@@ -157,22 +157,22 @@ export function turnOrder(state: ProjectState, named: Named): JobOrder {
 }
 
 export function takeTurn(
-  decision: ProjectDecision,
+  recorder: ProjectRecorder,
   { workspace, session }: Named,
   result: TurnResult,
 ): void {
-  decision.emit('SessionTurnEnded', { workspace, session, result });
+  recorder.emit('SessionTurnEnded', { workspace, session, result });
   withdrawQuestions(
-    decision,
+    recorder,
     (open) => open.session === session && open.purpose.kind === 'consent',
   );
   const { outcome, permission } = result;
   if (outcome !== 'needs_permission' || !permission) return;
 
-  const { agent } = sessionOf(decision.state, { workspace, session });
-  const { name } = workspaceOf(decision.state, workspace);
+  const { agent } = sessionOf(recorder.state, { workspace, session });
+  const { name } = workspaceOf(recorder.state, workspace);
   const [rule] = permission.rules ?? [];
-  ask(decision, {
+  ask(recorder, {
     type: 'permission',
     workspace,
     session,
@@ -187,22 +187,22 @@ export function takeTurn(
 }
 
 /** Someone is there to read why, and to ask again. */
-export function failTurn(decision: ProjectDecision, named: Named, summary: string): void {
-  forgive(decision, turnPurpose(named));
-  takeTurn(decision, named, { outcome: 'failed', summary, work: null });
+export function failTurn(recorder: ProjectRecorder, named: Named, summary: string): void {
+  clearFailures(recorder, turnPurpose(named));
+  takeTurn(recorder, named, { outcome: 'failed', summary, work: null });
 }
 
 export function answerPermission(
-  decision: ProjectDecision,
+  recorder: ProjectRecorder,
   { workspace, session, permission }: Extract<QuestionPurpose, { kind: 'session_permission' }>,
   { choice, detail }: Reading,
 ): Verdict {
   const answer = { workspace, session, permission, allowed: choice !== 'deny' };
   if (choice !== 'always') {
-    return decision.emit('SessionPermitted', { ...answer, advice: detail || undefined });
+    return recorder.emit('SessionPermitted', { ...answer, advice: detail || undefined });
   }
   const { rules = [] } = permission;
   const rule = detail ? rules.find((each) => each === detail) : rules[0];
   if (rule === undefined) return refuse('invalid', `Name one of its rules: ${rules.join(', ')}.`);
-  decision.emit('SessionPermitted', { ...answer, rule });
+  recorder.emit('SessionPermitted', { ...answer, rule });
 }

@@ -7,8 +7,8 @@ import {
   type TurnResult,
   type Workspace,
 } from '@bloom/contracts';
-import { refuse } from '../../decision.ts';
-import { sure } from '../../jobs.ts';
+import { sure } from '../../kernel/jobs.ts';
+import { refuse } from '../../kernel/refusals.ts';
 import type { ProjectState } from '../state.ts';
 import { allTasks, findTask } from '../tasks/state.ts';
 import { loseWorkspace } from '../tasks/work.ts';
@@ -44,7 +44,7 @@ export interface WorkspaceState {
   commit?: string;
   archiving?: Omit<EventData<'ArchiveRequested'>, 'workspace'> & { findCommits: boolean };
   /** Its branch is to be deleted, if it still holds no more than this. */
-  doomedHead?: string;
+  branchToDelete?: string;
   branchDeleted: boolean;
   atStake: Stake[];
   problem?: string;
@@ -166,7 +166,8 @@ function evolveWorkspace(workspace: WorkspaceState, { type, data }: Event): void
       Object.assign(workspace, { archiving: undefined, atStake: data.atStake });
       return;
     case 'WorkspaceArchived':
-      if (workspace.archiving?.deleteBranch) workspace.doomedHead = data.branchHead ?? undefined;
+      if (workspace.archiving?.deleteBranch)
+        workspace.branchToDelete = data.branchHead ?? undefined;
       Object.assign(workspace, { phase: 'archived', atStake: data.lost });
       Object.assign(workspace, { place: undefined, archiving: undefined });
       return;
@@ -175,7 +176,7 @@ function evolveWorkspace(workspace: WorkspaceState, { type, data }: Event): void
       Object.assign(workspace, { archiving: undefined, unsaved: undefined });
       return;
     case 'WorkspaceBranchTidied':
-      Object.assign(workspace, { doomedHead: undefined, branchDeleted: data.deleted });
+      Object.assign(workspace, { branchToDelete: undefined, branchDeleted: data.deleted });
       return;
     case 'RestoreRequested':
       Object.assign(workspace, { phase: 'opening', problem: undefined });
@@ -183,7 +184,7 @@ function evolveWorkspace(workspace: WorkspaceState, { type, data }: Event): void
     case 'WorkspaceTroubled':
       if (workspace.phase === 'opening') workspace.phase = 'archived';
       Object.assign(workspace, { problem: data.problem, prepared: true });
-      Object.assign(workspace, { archiving: undefined, doomedHead: undefined });
+      Object.assign(workspace, { archiving: undefined, branchToDelete: undefined });
       return;
     default:
   }

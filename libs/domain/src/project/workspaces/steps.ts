@@ -1,7 +1,7 @@
 import { type JobOrder, type JobType, threadOf } from '@bloom/contracts';
-import { type Finished, forgive, sure } from '../../jobs.ts';
+import { clearFailures, type Finished, sure } from '../../kernel/jobs.ts';
 import { startJob } from '../starting.ts';
-import { type ProjectDecision, type ProjectState, repoOf } from '../state.ts';
+import { type ProjectRecorder, type ProjectState, repoOf } from '../state.ts';
 import { takeArchiving } from './archiving.ts';
 import { courseOf } from './course.ts';
 import { handsOnJob, taskAtWork } from './occupancy.ts';
@@ -10,7 +10,7 @@ import { isInhabited, workspaceOf, type WorkspaceState } from './state.ts';
 
 /** The job that a workspace needs before any session can have it. */
 export function choreOf(state: ProjectState, workspace: WorkspaceState): JobType | undefined {
-  if (workspace.doomedHead) return 'TidyBranches';
+  if (workspace.branchToDelete) return 'TidyBranches';
   if (workspace.phase === 'archived') return;
   if (workspace.phase === 'opening') return 'CutWorkspace';
   if (workspace.unsaved) return 'ImportWork';
@@ -19,28 +19,28 @@ export function choreOf(state: ProjectState, workspace: WorkspaceState): JobType
 }
 
 /** It runs before tasks advance, so a person's prompt goes in between a task's turns. */
-export function advanceWorkspaces(decision: ProjectDecision): void {
-  for (const workspace of Object.values(decision.state.workspaces)) {
-    const { state } = decision;
+export function advanceWorkspaces(recorder: ProjectRecorder): void {
+  for (const workspace of Object.values(recorder.state.workspaces)) {
+    const { state } = recorder;
     const type = choreOf(state, workspace);
     if (!type && (workspace.phase !== 'open' || !isInhabited(workspace))) continue;
     const free = !handsOnJob(state, workspace.id) && !taskAtWork(state, workspace);
     if (!free || !repoOf(state, workspace.repo)) continue;
-    if (type) startJob(decision, { type, purpose: { kind: 'workspace', workspace: workspace.id } });
-    else startTurn(decision, workspace);
+    if (type) startJob(recorder, { type, purpose: { kind: 'workspace', workspace: workspace.id } });
+    else startTurn(recorder, workspace);
   }
 }
 
 export function workspaceOrder(state: ProjectState, id: string, type: JobType): JobOrder {
   const own = workspaceOf(state, id);
   const { repo, target, base } = sure(courseOf(state, own), 'repo');
-  const { branch, merged, hadBranch: restoring, doomedHead } = own;
+  const { branch, merged, hadBranch: restoring, branchToDelete } = own;
   const host = own.place?.host ?? repo.host;
   if (type === 'CutWorkspace') {
     return { type, host, input: { id, repo, branch, target, base, restoring } };
   }
   if (type === 'TidyBranches') {
-    const input = { repo, workspace: id, branches: [branch], target, merged: doomedHead };
+    const input = { repo, workspace: id, branches: [branch], target, merged: branchToDelete };
     return { type, host, input: { ...input, withSnapshot: true } };
   }
 
@@ -63,32 +63,32 @@ export function workspaceOrder(state: ProjectState, id: string, type: JobType): 
   return { type: 'ArchiveWorkspace', host, input: { workspace, repo, target, merged, ...how } };
 }
 
-export function takeWorkspaceResult(decision: ProjectDecision, workspace: string, job: Finished) {
+export function takeWorkspaceResult(recorder: ProjectRecorder, workspace: string, job: Finished) {
   switch (job.type) {
     case 'CutWorkspace':
-      return decision.emit('WorkspaceOpened', { workspace, place: job.result });
+      return recorder.emit('WorkspaceOpened', { workspace, place: job.result });
     case 'RunSetup':
-      return decision.emit('WorkspacePrepared', { workspace, ...job.result });
+      return recorder.emit('WorkspacePrepared', { workspace, ...job.result });
     case 'ImportWork':
-      return decision.emit('WorkspaceSaved', {
+      return recorder.emit('WorkspaceSaved', {
         workspace,
         head: job.result.imported?.head ?? null,
         refusal: (!job.result.imported?.shown && job.result.imported?.unsafe) || undefined,
       });
     case 'ArchiveWorkspace':
-      return takeArchiving(decision, workspace, job.result);
+      return takeArchiving(recorder, workspace, job.result);
     case 'TidyBranches': {
       const deleted = job.result.deleted.length > 0;
-      decision.emit('WorkspaceBranchTidied', { workspace, deleted });
+      recorder.emit('WorkspaceBranchTidied', { workspace, deleted });
       const problem = 'Its branch stays: it has moved since, or someone has it checked out.';
-      return deleted ? undefined : decision.emit('WorkspaceTroubled', { workspace, problem });
+      return deleted ? undefined : recorder.emit('WorkspaceTroubled', { workspace, problem });
     }
     default:
   }
 }
 
 /** Whoever asked is there to read why, and to ask again. */
-export function failWorkspace(decision: ProjectDecision, workspace: string, problem: string): void {
-  forgive(decision, { kind: 'workspace', workspace });
-  decision.emit('WorkspaceTroubled', { workspace, problem });
+export function failWorkspace(recorder: ProjectRecorder, workspace: string, problem: string): void {
+  clearFailures(recorder, { kind: 'workspace', workspace });
+  recorder.emit('WorkspaceTroubled', { workspace, problem });
 }

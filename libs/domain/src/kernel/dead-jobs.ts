@@ -1,6 +1,7 @@
 import type { CommandData, Event, JobPurpose } from '@bloom/contracts';
-import { type Decision, refuse, type Verdict } from './decision.ts';
-import { cancelJob, forgive, jobFor, slotOf, troubleOf, type WithJobs } from './jobs.ts';
+import { cancelJob, clearFailures, failuresOf, jobFor, slotOf, type WithJobs } from './jobs.ts';
+import type { Recorder } from './recorder.ts';
+import { refuse, type Verdict } from './refusals.ts';
 
 // A job's death is reported to its aggregate, which takes no later word from that job. So a dead job
 // is never run again: its aggregate is asked for a new one, written from the state as it is now.
@@ -27,18 +28,18 @@ export function fateOf(events: Iterable<Event>, job: string): Fate {
 }
 
 /** Clears a purpose's failures and its wait, so that the standing rules ask for it now. */
-export function hasten<State extends WithJobs>(
-  decision: Decision<State>,
+export function retryNow<State extends WithJobs>(
+  recorder: Recorder<State>,
   { job, purpose }: CommandData<'RetryJob'>,
 ): Verdict {
-  const next = jobFor(decision.state, purpose);
-  const due = Date.parse(next?.notBefore ?? decision.now) <= Date.parse(decision.now);
+  const next = jobFor(recorder.state, purpose);
+  const due = Date.parse(next?.notBefore ?? recorder.now) <= Date.parse(recorder.now);
   if (next && next.job !== job && due) {
     return refuse('conflict', `It has been asked for again already, as job ${next.job}.`);
   }
-  if (!next && !troubleOf(decision.state, purpose)) {
+  if (!next && !failuresOf(recorder.state, purpose)) {
     return refuse('conflict', 'Its failure has been dealt with, and nothing waits for it now.');
   }
-  cancelJob(decision, purpose);
-  forgive(decision, purpose);
+  cancelJob(recorder, purpose);
+  clearFailures(recorder, purpose);
 }

@@ -3,35 +3,22 @@ import {
   type Effect,
   type Event,
   type EventData,
-  type Failure,
   jobCatalogue,
   type JobOrder,
   type JobPurpose,
   type JobResult,
   type JobType,
 } from '@bloom/contracts';
-import { type Decision, later } from './decision.ts';
+import type { Recorder } from './recorder.ts';
+import { type Failures, isOutOfRetries, retryAt } from './retries.ts';
 
-/** How long to wait after each failure of the environment. After the last, a person is asked. */
-const RETRY_AFTER_MS = [15_000, 60_000, 300_000, 900_000];
-/** A provider that reports a limit this often in a row is not going to lift it. */
-const MAX_LIMITS = 24;
-
-export type PendingJob = EventData<'JobRequested'> & { waitsFor?: string };
-
-/** The failures of one purpose since its last success. */
-export interface Trouble {
-  failure: Failure;
-  at: string;
-  /** How many in a row were of this kind. */
-  times: number;
-}
+export type PendingJob = EventData<'JobRequested'> & { waitsFor?: string; needsPerson?: boolean };
 
 /** The jobs that an aggregate waits for. A report from any other job is stale, and changes nothing. */
 export interface Jobs {
   requested: number;
   pending: Record<string, PendingJob>;
-  troubles: Record<string, Trouble>;
+  failures: Record<string, Failures>;
 }
 
 export interface WithJobs {
@@ -39,7 +26,7 @@ export interface WithJobs {
   jobs: Jobs;
 }
 
-export const noJobs = (): Jobs => ({ requested: 0, pending: {}, troubles: {} });
+export const noJobs = (): Jobs => ({ requested: 0, pending: {}, failures: {} });
 
 /** One name for a purpose or a question's purpose, whatever the order of its fields. */
 export function slotOf(purpose: { kind: string }): string {
@@ -48,8 +35,8 @@ export function slotOf(purpose: { kind: string }): string {
 }
 
 export const jobFor = ({ jobs }: WithJobs, purpose: JobPurpose) => jobs.pending[slotOf(purpose)];
-export const troubleOf = ({ jobs }: WithJobs, purpose: JobPurpose) =>
-  jobs.troubles[slotOf(purpose)];
+export const failuresOf = ({ jobs }: WithJobs, purpose: JobPurpose) =>
+  jobs.failures[slotOf(purpose)];
 export const pendingJobs = ({ jobs }: WithJobs) => Object.values(jobs.pending);
 export const findJob = (state: WithJobs, id: string) =>
   pendingJobs(state).find(({ job }) => job === id);
@@ -63,12 +50,13 @@ export function evolveJobs({ jobs }: WithJobs, before: WithJobs, event: Event, t
       return;
     case 'JobWaiting': {
       const job = findJob(before, event.data.job);
-      const waitsFor = event.data.reason ?? undefined;
-      if (job) jobs.pending[slotOf(job.purpose)] = { ...job, waitsFor };
+      const { reason, needsPerson } = event.data;
+      if (!job) return;
+      jobs.pending[slotOf(job.purpose)] = { ...job, waitsFor: reason ?? undefined, needsPerson };
       return;
     }
     case 'FailuresForgiven':
-      delete jobs.troubles[slotOf(event.data.purpose)];
+      delete jobs.failures[slotOf(event.data.purpose)];
       return;
     case 'JobSucceeded':
     case 'JobCancelled':
@@ -77,56 +65,46 @@ export function evolveJobs({ jobs }: WithJobs, before: WithJobs, event: Event, t
       if (!job) return;
       const slot = slotOf(job.purpose);
       delete jobs.pending[slot];
-      const last = troubleOf(before, job.purpose);
-      if (event.type === 'JobSucceeded' && last) delete jobs.troubles[slot];
+      const last = failuresOf(before, job.purpose);
+      if (event.type === 'JobSucceeded' && last) delete jobs.failures[slot];
       if (event.type !== 'JobFailed') return;
       const { failure } = event.data;
       const times = last?.failure.kind === failure.kind ? last.times + 1 : 1;
-      jobs.troubles[slot] = { failure, at: time, times };
+      jobs.failures[slot] = { failure, at: time, times };
       return;
     }
     default:
   }
 }
 
-/** Trying again is no use until a person has acted. A refused key holds its provider instead. */
-export function isHopeless({ failure, times }: Trouble): boolean {
-  if (failure.kind === 'environment') return times > RETRY_AFTER_MS.length;
-  if (failure.kind === 'limit') return times > MAX_LIMITS;
-  return failure.kind !== 'credential';
-}
-
 /** Asks for a job, unless its purpose has one already or is past hope. */
 export function requestJob<State extends WithJobs>(
-  decision: Decision<State>,
+  recorder: Recorder<State>,
   request: Omit<PendingJob, 'job'>,
 ): void {
-  const { state } = decision;
-  const trouble = troubleOf(state, request.purpose);
-  if (jobFor(state, request.purpose) || (trouble && isHopeless(trouble))) return;
-  const notBefore = trouble && retryAt(trouble, request.provider);
-  const job = `${state.id}-${state.jobs.requested + 1}-${decision.stamp}`;
-  decision.emit('JobRequested', { job, ...request, ...(notBefore && { notBefore }) });
-}
-
-/** A provider's limit is waited out by a hold on all its jobs. GitHub's is waited out here. */
-function retryAt({ failure, at, times }: Trouble, provider: string | undefined) {
-  if (failure.kind === 'environment') return later(at, RETRY_AFTER_MS[times - 1] ?? 0);
-  if (failure.kind === 'limit' && !provider) return failure.resetsAt ?? later(at, 60_000);
+  const { state } = recorder;
+  const failures = failuresOf(state, request.purpose);
+  if (jobFor(state, request.purpose) || (failures && isOutOfRetries(failures))) return;
+  const notBefore = failures && retryAt(failures, request.provider);
+  const job = `${state.id}-${state.jobs.requested + 1}-${recorder.stamp}`;
+  recorder.emit('JobRequested', { job, ...request, ...(notBefore && { notBefore }) });
 }
 
 /** Has the aggregate woken at `at`. */
-export function wakeAt<State extends WithJobs>(decision: Decision<State>, at: string): void {
-  requestJob(decision, { type: 'Wake', purpose: { kind: 'wake', at }, notBefore: at });
+export function wakeAt<State extends WithJobs>(recorder: Recorder<State>, at: string): void {
+  requestJob(recorder, { type: 'Wake', purpose: { kind: 'wake', at }, notBefore: at });
 }
 
-export function cancelJob<State extends WithJobs>(decision: Decision<State>, purpose: JobPurpose) {
-  const job = jobFor(decision.state, purpose);
-  if (job) decision.emit('JobCancelled', { job: job.job });
+export function cancelJob<State extends WithJobs>(recorder: Recorder<State>, purpose: JobPurpose) {
+  const job = jobFor(recorder.state, purpose);
+  if (job) recorder.emit('JobCancelled', { job: job.job });
 }
 
-export function forgive<State extends WithJobs>(decision: Decision<State>, purpose: JobPurpose) {
-  if (troubleOf(decision.state, purpose)) decision.emit('FailuresForgiven', { purpose });
+export function clearFailures<State extends WithJobs>(
+  recorder: Recorder<State>,
+  purpose: JobPurpose,
+) {
+  if (failuresOf(recorder.state, purpose)) recorder.emit('FailuresForgiven', { purpose });
 }
 
 /** A job with its result, told apart by `type`. */
@@ -142,28 +120,28 @@ export function resultOf<T extends JobType>(job: Finished, type: T): JobResult<T
 
 /** Closes the job that a result belongs to. Gives nothing for a stale or repeated one. */
 export function acceptResult<State extends WithJobs>(
-  decision: Decision<State>,
+  recorder: Recorder<State>,
   report: CommandData<'ReportResult'>,
 ): Finished | undefined {
-  const job = findJob(decision.state, report.job);
+  const job = findJob(recorder.state, report.job);
   if (job?.type !== report.type) return;
   const result = jobCatalogue[job.type].result.parse(report.result);
-  decision.emit('JobSucceeded', { job: job.job });
+  recorder.emit('JobSucceeded', { job: job.job });
   return { type: job.type, purpose: job.purpose, result } as Finished;
 }
 
 export function acceptFailure<State extends WithJobs>(
-  decision: Decision<State>,
+  recorder: Recorder<State>,
   report: CommandData<'ReportFailure'>,
-): { job: PendingJob; trouble: Trouble } | undefined {
-  const job = findJob(decision.state, report.job);
+): { job: PendingJob; failures: Failures } | undefined {
+  const job = findJob(recorder.state, report.job);
   if (!job) return;
   // With no provider to hold, a refused credential is one more thing for a person to mend.
   const kind =
     report.failure.kind === 'credential' && !job.provider ? 'setup' : report.failure.kind;
-  decision.emit('JobFailed', { job: job.job, failure: { ...report.failure, kind } });
-  const trouble = troubleOf(decision.state, job.purpose);
-  return trouble && { job, trouble };
+  recorder.emit('JobFailed', { job: job.job, failure: { ...report.failure, kind } });
+  const failures = failuresOf(recorder.state, job.purpose);
+  return failures && { job, failures };
 }
 
 /** The effects of the job events. `orderFor` writes a job's input from the state as it is now. */

@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { Excerpt, excerptOf } from './excerpt.ts';
-import { seeded } from './fixtures/simulation/random.ts';
+import { seeded } from '../fixtures/simulation/random.ts';
 
 const many = (count, line) => Array.from({ length: count }, (_, at) => line(at));
 

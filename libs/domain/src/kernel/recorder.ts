@@ -1,0 +1,73 @@
+import { type Event, type EventData, type EventType, token } from '@bloom/contracts';
+import type { Verdict } from './refusals.ts';
+
+/** Far above any real command. Rules that undo each other would otherwise never stop. */
+const MAX_ROUNDS = 5000;
+
+/** Collects the events that one command brings about. */
+export interface Recorder<State> {
+  /** Includes the events emitted so far. */
+  readonly state: State;
+  readonly events: readonly Event[];
+  readonly now: string;
+  /**
+   * Goes into every id that is counted from the log and is used outside it. After a restore from a
+   * backup, the count goes back and repeats itself. The time does not.
+   */
+  readonly stamp: string;
+  emit<T extends EventType>(type: T, data: EventData<T>): void;
+  emitAll(events: readonly Event[]): void;
+  /** Repeats `rules` until they emit nothing. */
+  settle(rules: () => void): void;
+  /** Runs a rule, and takes its events back if it refuses. */
+  attempt(rule: () => Verdict): Verdict;
+}
+
+export class EventRecorder<State> implements Recorder<State> {
+  readonly events: Event[] = [];
+
+  /** `react` hears of each event as it is emitted, and may emit more. A replay never calls it. */
+  constructor(
+    public state: State,
+    readonly now: string,
+    private readonly evolve: (state: State, event: Event, time: string) => State,
+    private readonly react?: (recorder: Recorder<State>, event: Event, before: State) => void,
+  ) {}
+
+  get stamp(): string {
+    return token(this.now, 8);
+  }
+
+  emit<T extends EventType>(type: T, data: EventData<T>): void {
+    this.emitAll([{ type, data } as Event]);
+  }
+
+  emitAll(events: readonly Event[]): void {
+    for (const event of events) {
+      const before = this.state;
+      this.events.push(event);
+      this.state = this.evolve(before, event, this.now);
+      this.react?.(this, event, before);
+    }
+  }
+
+  settle(rules: () => void): void {
+    for (let round = 0, before = -1; before < this.events.length; round++) {
+      if (round === MAX_ROUNDS) {
+        const last = this.events.slice(-5).map(({ type }) => type);
+        throw new Error(`The rules do not settle. They keep emitting ${last.join(', ')}.`);
+      }
+      before = this.events.length;
+      rules();
+    }
+  }
+
+  attempt(rule: () => Verdict): Verdict {
+    const [state, count] = [this.state, this.events.length];
+    const refusal = rule();
+    if (!refusal) return;
+    this.state = state;
+    this.events.length = count;
+    return refusal;
+  }
+}
