@@ -1,10 +1,11 @@
 import { randomBytes } from 'node:crypto';
 import { Readable, Writable } from 'node:stream';
 import { backUp, inspect, isRestoring, restore } from '@bloom/backup';
+import { token } from '@bloom/contracts';
 import { getBlob, logEnd, putBlob, request, send } from '@bloom/event-log';
 import { describeWith, scratchFolder, startNats } from '@bloom/testing';
 import { expect, it } from 'vitest';
-import { startWorker, untilAborted } from '../../libs/event-log/src/fixtures/jobs.ts';
+import { order, startWorker, untilAborted } from '../../libs/event-log/src/fixtures/jobs.ts';
 import {
   AGGREGATE,
   eventsIn,
@@ -23,10 +24,7 @@ function rules() {
   const { decide } = notebook().deciders.project;
   return notebook({
     decide: (state, input) => (input.command.type === 'ReportResult' ? [] : decide(state, input)),
-    effects(_, { data: { text } }) {
-      const input = { project: 'abc123', level: 'milestone', text };
-      return [{ kind: 'job', order: { type: 'Notify', input } }];
-    },
+    effects: (_, { data: { text } }) => [{ kind: 'job', id: token(text), order: order(text) }],
   });
 }
 
@@ -42,7 +40,7 @@ async function backUpLog(log, meanwhile = async () => {}) {
 
 const restoreLog = (file, nats, signal) =>
   restore(file, { connect: nats.connect, home: null, signal });
-const textsOf = (worker) => worker.runs.map(({ input }) => input.text).sort();
+const textsOf = (worker) => worker.runs.map(({ input }) => input.known).sort();
 
 const contentOf = async (log, stream) =>
   (await messagesIn(log, stream)).map((message) => [
@@ -55,7 +53,7 @@ async function movesEverything(from, to) {
   const log = await from.connect();
   const orchestrator = await startOrchestrator(from, rules());
   const worker = await startWorker(from, (input, job) =>
-    input.text === 'unfinished' ? untilAborted(input, job) : Promise.resolve({}),
+    input.known === 'unfinished' ? untilAborted(input, job) : Promise.resolve({}),
   );
   // Gaps at the start and in the middle, as deleted projects leave them.
   const gone = [];

@@ -43,7 +43,7 @@ describeInstalled('the manifests', (install) => {
       'pub $JS.API.CONSUMER.MSG.NEXT.JOBS.git-any': ['orchestrator', 'git-worker'],
       'pub $JS.API.CONSUMER.CREATE.JOBS.mine.job.git.any': ['orchestrator', 'git-worker'],
       'pub $JS.ACK.INBOX.partition-0.1.1.1.1.0': ['orchestrator'],
-      'pub $JS.ACK.JOBS.notify-any.1.1.1.1.0': ['orchestrator', 'notifier'],
+      'pub $JS.ACK.JOBS.git-any.1.1.1.1.0': ['orchestrator', 'git-worker'],
       'pub _INBOX_notifier.a': ['orchestrator'],
       'sub _INBOX_ingress.>': ['ingress'],
       'sub $KV.credentials.>': [],

@@ -92,7 +92,7 @@ async function expectLettersToSettle(node, bloom, project, task) {
   const aggregate = aggregates.project(project.id);
   const unreadable = [
     subjects.inbox(aggregate),
-    ...(['model', 'git', 'notify'] as const).map((queue) => subjects.jobs(queue, 'any')),
+    ...(['model', 'git'] as const).map((queue) => subjects.jobs(queue, 'any')),
   ];
   for (const subject of unreadable) await streams.publish(subject, 'not JSON');
   await expect

@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto';
 import { Outbox } from '@bloom/chat';
 import { rules } from '@bloom/domain';
 import { askHost, orchestrate, request, runWorker, serveHost } from '@bloom/event-log';
@@ -5,7 +6,7 @@ import { readEnvironment } from '@bloom/settings';
 import { startTelemetry, traced } from '@bloom/telemetry';
 import { startNats, testLogger } from '@bloom/testing';
 import { expect, it, onTestFinished, vi } from 'vitest';
-import { startWorker } from '../../libs/event-log/src/fixtures/jobs.ts';
+import { order, startWorker } from '../../libs/event-log/src/fixtures/jobs.ts';
 import {
   envelope,
   notebook,
@@ -14,7 +15,6 @@ import {
 } from '../../libs/event-log/src/fixtures/notebook.ts';
 import { startReceiver } from './fixtures/receiver.ts';
 
-const NOTICE = { type: 'Notify', input: { project: 'abc123', level: 'milestone', text: 'Hello' } };
 const COMMIT = 'a'.repeat(40);
 
 async function startTracing() {
@@ -104,9 +104,11 @@ it('gives a task to the last input that was about it, and links to the others', 
     decide(_, { command: { type, data } }) {
       if (type !== 'AddNote') return [];
       const purpose = { kind: 'task', task: data.text };
-      return [{ type: 'JobRequested', data: { job: 'job', type: 'Notify', purpose } }];
+      return [
+        { type: 'JobRequested', data: { job: randomUUID(), type: 'ReadDecisions', purpose } },
+      ];
     },
-    effects: () => [{ kind: 'job', order: NOTICE }],
+    effects: (_, { data }) => [{ kind: 'job', id: data.job, order: order('') }],
   });
   await startOrchestrator(nats, asking);
   await startWorker(nats);
@@ -118,14 +120,14 @@ it('gives a task to the last input that was about it, and links to the others', 
   ];
   for (const [before, [name, task]] of inputs.entries()) {
     await input(name, 'AddNote', { task, text: 'größe' });
-    await expect.poll(() => seen('run Notify')).toHaveLength(before + 1);
+    await expect.poll(() => seen('run ReadDecisions')).toHaveLength(before + 1);
   }
-  expect(seen('relay Notify')).toEqual([
+  expect(seen('relay ReadDecisions')).toEqual([
     { in: 'issue', task: 'größe', links: [] },
     { in: 'issue', task: 'größe', links: ['freed slot'] },
     { in: 'red check', task: 'größe', links: ['issue'] },
   ]);
-  expect(seen('run Notify').map(({ task }) => task)).toEqual(['größe', 'größe', 'größe']);
+  expect(seen('run ReadDecisions').map(({ task }) => task)).toEqual(['größe', 'größe', 'größe']);
 });
 
 it('probes once for webhooks that came together, and gives ticks traces of their own', async () => {
@@ -138,7 +140,7 @@ it('probes once for webhooks that came together, and gives ticks traces of their
         ? { kind: 'clock', running: true }
         : { kind: 'probe', aggregate: 'project.abc123' },
     ],
-    probes: () => [NOTICE],
+    probes: () => [order('')],
   });
 
   // No clock runs yet, so both calls wait for one round.
@@ -147,12 +149,12 @@ it('probes once for webhooks that came together, and gives ticks traces of their
   await expect.poll(() => seen('relay probe')).toHaveLength(2);
   await startWorker(nats);
   await startOrchestrator(nats, probing, 200);
-  await expect.poll(() => seen('run Notify')).toEqual([{ in: 'first', links: [] }]);
+  await expect.poll(() => seen('run ReadDecisions')).toEqual([{ in: 'first', links: [] }]);
   expect(seen('probe')).toEqual([{ in: 'first', links: ['second'] }]);
 
   await input('start', 'AddNote', { task: 'a', text: 'start' });
   await expect.poll(() => seen('decide Tick')[0]).toEqual({ in: 'its own', links: [] });
-  await expect.poll(() => seen('run Notify')[1]).toEqual({ in: 'its own', links: [] });
+  await expect.poll(() => seen('run ReadDecisions')[1]).toEqual({ in: 'its own', links: [] });
 });
 
 it('follows a request to a host', async () => {

@@ -22,7 +22,7 @@ const MINUTE_MS = 60_000;
 const HOUR_MS = 60 * MINUTE_MS;
 const DAY_MS = 24 * HOUR_MS;
 
-const WORKERS = ['orchestrator', 'agent-runner', 'git-worker', 'notifier'] as const;
+const WORKERS = ['orchestrator', 'agent-runner', 'git-worker'] as const;
 const HOSTS = ['agent-runner', 'git-worker'] as const;
 const CHAT = ['ingress', 'notifier'] as const;
 
@@ -75,7 +75,7 @@ const kv = {
 
 const objects = {
   // Whoever sends a message may find it too large to send inline.
-  blobs: { writers: ['ingress', ...WORKERS], readers: ['projection'], backedUp: true },
+  blobs: { writers: [...CHAT, ...WORKERS], readers: ['projection'], backedUp: true },
 } satisfies Record<string, BucketUse>;
 
 export type BucketName = keyof typeof kv;

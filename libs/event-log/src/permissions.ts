@@ -10,7 +10,7 @@ export interface Permissions {
 }
 
 const HOSTS: Services = ['agent-runner', 'git-worker'];
-const WORKERS: Services = ['orchestrator', ...HOSTS, 'notifier'];
+const WORKERS: Services = ['orchestrator', ...HOSTS];
 
 /** The orchestrator keeps every stream, so it may read, trim and resize them all besides. */
 const STREAMS: Record<Stream, { writers: Services; readers: Services }> = {
@@ -28,7 +28,6 @@ const WORKED_BY: Record<Queue, ServiceName> = {
   host: 'agent-runner',
   surface: 'agent-runner',
   git: 'git-worker',
-  notify: 'notifier',
   clock: 'orchestrator',
 };
 

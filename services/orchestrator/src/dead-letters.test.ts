@@ -19,16 +19,11 @@ async function givenFaults(...names) {
   const project = {
     ...real,
     decide(state, input) {
-      const { type, data } = input.command;
-      meet(type);
-      // As an older Bloom did, whose notices went by a job.
-      if (type === 'NoteWarning')
-        return [{ type: 'NoticeRaised', data: { level: 'warning', ...data } }];
+      meet(input.command.type);
       return real.decide(state, input);
     },
     effects: (state, event) => (meet(event.type), real.effects(state, event)),
   };
-  const notices = [];
   const working = (queue, handlers) =>
     runWorker(log, { queue, service: queue, concurrency: 1, maxAttempts: 1, handlers });
   const parts = await Promise.all([
@@ -40,7 +35,6 @@ async function givenFaults(...names) {
         return { path: '/repos/shop', host: 'local', defaultBranch: 'main', delivery: 'git' };
       },
     }),
-    working('notify', { Notify: async ({ text }) => (meet('Notify'), notices.push(text), {}) }),
   ]);
   onTestFinished(() => Promise.all(parts.map((part) => part.stop())));
 
@@ -54,7 +48,6 @@ async function givenFaults(...names) {
   return {
     log,
     faults,
-    notices,
     tell,
     letters,
     retry: (letter) => askHost(log, 'any', 'RetryDeadLetter', { letter }),
@@ -130,17 +123,12 @@ it('says of each command whether it died again, took effect, had done so or is r
   });
 });
 
-it("sends on an event's effect, and then the notice that died in its turn", async () => {
-  const { faults, notices, tell, letters, retry } = await givenFaults('NoticeRaised', 'Notify');
-  await tell('NoteWarning', { text: 'Mind the budget.' }, 'warning', {
-    kind: 'service',
-    id: 'account',
-  });
-  await expect.poll(letters, soon).toMatchObject([{ kind: 'commit', type: 'NoticeRaised' }]);
-  expect((await retry(1)).outcome).toBe('retried');
-  await expect.poll(letters, soon).toMatchObject([{ id: 2, kind: 'job', type: 'Notify' }]);
+it("sends on an event's effect", async () => {
+  const { faults, tell, letters, retry, untilLogged } = await givenFaults('BudgetSet');
+  await tell('SetBudget', { dailyBudgetUsd: 500 });
+  await expect.poll(letters, soon).toMatchObject([{ kind: 'commit', type: 'BudgetSet' }]);
 
   faults.clear();
-  expect((await retry(2)).outcome).toBe('retried');
-  await expect.poll(() => notices, soon).toEqual(['Mind the budget.']);
+  expect((await retry(1)).outcome).toBe('retried');
+  await untilLogged('DailyBudgetRaised', 1, aggregates.account('owner'));
 });

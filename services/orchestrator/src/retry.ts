@@ -2,7 +2,6 @@ import {
   Aggregate,
   type Commit,
   type Envelope,
-  JobMessage,
   readEnvelope,
   type Retried,
 } from '@bloom/contracts';
@@ -16,7 +15,6 @@ import {
   nextCommit,
   PermanentError,
   permanently,
-  publishJob,
   relayAgain,
   request,
 } from '@bloom/event-log';
@@ -58,7 +56,7 @@ export async function retry(log: EventLog, letter: Letter, intervalMs: number): 
     const about = { log, letter, aggregate, history };
     if (kind === 'commit') return await retryCommit(about, intervalMs);
     if (kind === 'command') return await retryCommand(about);
-    return await (letter.about.type === 'Notify' ? notifyAgain(about) : retryJob(about, job ?? ''));
+    return await retryJob(about, job ?? '');
   } catch (error) {
     if (!(error instanceof PermanentError)) throw error;
     return { outcome: 'failed', detail: `It still cannot be handled: ${messageOf(error)}` };
@@ -99,13 +97,6 @@ async function retryJob({ log, letter, aggregate, history }: Retry, job: string)
       : 'Its failure is set aside. Nothing has started yet: `bloom status` says what the work waits for.';
   });
   return result.outcome === 'refused' ? obsolete(result.detail) : result;
-}
-
-/** No aggregate waits for a notice, so none would ask again. Its old id is claimed. */
-async function notifyAgain({ log, letter }: Retry): Promise<Result> {
-  const job = permanently(() => JobMessage.parse(JSON.parse(letter.text)));
-  await publishJob(log, { ...job, id: `${job.id}-retry` });
-  return { outcome: 'retried', detail: 'The notice is queued again.' };
 }
 
 async function retryCommit(about: Retry, intervalMs: number): Promise<Result> {

@@ -1,5 +1,4 @@
 import { z } from 'zod';
-import { NoticeLevel } from '../conversation.ts';
 import { Aggregate, Time } from '../names.ts';
 import { designJobs } from './design.ts';
 import { gitJobs } from './git.ts';
@@ -8,16 +7,7 @@ import { modelJobs } from './model.ts';
 import { workspaceJobs } from './workspace.ts';
 
 /** A queue is a kind of capacity: only `turn` takes agent slots, and only `check` takes verify's. */
-export const Queue = z.enum([
-  'model',
-  'turn',
-  'check',
-  'host',
-  'git',
-  'surface',
-  'notify',
-  'clock',
-]);
+export const Queue = z.enum(['model', 'turn', 'check', 'host', 'git', 'surface', 'clock']);
 export type Queue = z.infer<typeof Queue>;
 
 export const jobCatalogue = {
@@ -26,12 +16,6 @@ export const jobCatalogue = {
   ...workspaceJobs,
   ...gitJobs,
   ...gitHubJobs,
-  /** Posts a notice that an older Bloom raised. No rule asks for it now. */
-  Notify: {
-    queue: 'notify',
-    input: z.object({ project: z.string(), level: NoticeLevel, text: z.string() }),
-    result: z.object({}),
-  },
   /** Does nothing. With `notBefore`, its result is how an aggregate learns that time has passed. */
   Wake: { queue: 'clock', input: z.object({}), result: z.object({}) },
 } as const satisfies Record<string, { queue: Queue; input: z.ZodType; result: z.ZodType }>;

@@ -81,8 +81,8 @@ describe('news', () => {
   ];
   const asked = { type: 'QuestionAsked', data: {} };
   const heard = { type: 'MessagesHeard', data: {} };
-  const told = (events, hears, id = 'agent-runner') =>
-    newsOf({ position: 1, actor: { kind: 'service', id }, events }).filter((news) =>
+  const told = (events, hears) =>
+    newsOf({ position: 1, actor: { kind: 'service', id: 'agent-runner' }, events }).filter((news) =>
       isHeard(news, hears),
     ).length;
 
@@ -97,9 +97,5 @@ describe('news', () => {
     expect(['questions', 'milestones', 'everything'].map((hears) => told(events, hears))).toEqual(
       counts,
     );
-  });
-
-  it("does not tell an older Bloom's notice again when it reaches the conversation", () => {
-    expect(told([posted('bloom')], 'everything', 'notifier')).toBe(0);
   });
 });

@@ -43,8 +43,7 @@ function tell({ type, data }: Event, commit: Commit): (Told & { heardAt: Hearing
     case 'MessagePosted': {
       const { text, author, by = '' } = data;
       // The conversation repeats questions, answers and notices, which are told above.
-      const isOlderNotice = commit.actor.kind === 'service' && commit.actor.id === 'notifier';
-      if (data.question !== undefined || data.notice || isOlderNotice) return;
+      if (data.question !== undefined || data.notice) return;
       if (author === 'owner') return { kind: 'said', text, by, heardAt: 'milestones' };
       const isReply = commit.events.some((other) => other.type === 'MessagesHeard');
       return { kind: 'text', text, progress: false, heardAt: isReply ? 'questions' : 'milestones' };

@@ -86,10 +86,6 @@ function ownEffects(state: ProjectState, event: Event): Effect[] {
     }
     case 'ProjectDeleted':
       return farewells(project, event.data);
-    case 'NoticeRaised':
-      // Only an older Bloom raised a notice without posting it.
-      if (event.data.posted) return [];
-      return [{ kind: 'job', order: { type: 'Notify', input: { project, ...event.data } } }];
     case 'ProjectStarted':
     case 'ProjectConfigured': {
       const { timezone, dailyBudgetUsd } = event.data.settings;

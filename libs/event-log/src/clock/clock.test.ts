@@ -1,7 +1,7 @@
 import { startNats } from '@bloom/testing';
 import { describe, expect, it } from 'vitest';
 import { countDeadLetters } from '../dead-letters.ts';
-import { heldHandler, job, startWorker } from '../fixtures/jobs.ts';
+import { heldHandler, order, startWorker } from '../fixtures/jobs.ts';
 import {
   AGGREGATE,
   envelope,
@@ -28,7 +28,7 @@ function ticking() {
         ? { kind: 'probe', aggregate: AGGREGATE }
         : { kind: 'clock', running: !paused },
     ],
-    probes: ({ notes }) => [{ type: 'Notify', input: job(`${notes} notes`).input }],
+    probes: ({ notes }) => [order(`${notes} notes`)],
   });
 }
 
@@ -77,7 +77,7 @@ describe('The clock', () => {
 
     // Each probe failed: none ran twice, was reported or became a dead letter.
     expect(runs.map(({ id }) => id)).toEqual((await valuesIn(log, 'JOBS')).map(({ id }) => id));
-    expect(runs[0].input.text).toBe('1 notes');
+    expect(runs[0].input.known).toBe('1 notes');
     expect(await valuesIn(log, 'INBOX')).toHaveLength(ticks.length + 2);
     expect(await countDeadLetters(log)).toBe(0);
   });
@@ -105,9 +105,9 @@ describe('The clock', () => {
     await expect.poll(async () => (await ticksIn(log)).length).toBeGreaterThanOrEqual(4);
     expect(await stateOf(log, 'JOBS')).toMatchObject({ messages: 1, last_seq: 1 });
 
-    const ageProbe = ({ busyUntil, probes: { '0 Notify': probe } }) =>
+    const ageProbe = ({ busyUntil, probes: { '0 ReadDecisions': probe } }) =>
       busyUntil === null && probe.sequence === 1
-        ? { probes: { '0 Notify': { ...probe, at: probe.at - HOUR_MS } } }
+        ? { probes: { '0 ReadDecisions': { ...probe, at: probe.at - HOUR_MS } } }
         : null;
     await expect
       .poll(() => update(log, AGGREGATE, ageProbe).then(() => stateOf(log, 'JOBS')))
@@ -128,7 +128,7 @@ describe('The clock', () => {
     finish();
     await expect.poll(() => runs).toHaveLength(2);
     await atRest(log);
-    expect(runs.map(({ input }) => input.text)).toEqual(['1 notes', '4 notes']);
+    expect(runs.map(({ input }) => input.known)).toEqual(['1 notes', '4 notes']);
     expect(await ticksIn(log)).toEqual([]);
   });
 

@@ -40,8 +40,6 @@ export interface WorkerOptions<Q extends Queue> {
   /** Also takes the jobs that only this host can do. */
   host?: string;
   concurrency: number;
-  /** One job at a time among all replicas, in the order published. None may have a `notBefore`. */
-  inOrder?: boolean;
   /** Runs that may throw before the job is a dead letter. */
   maxAttempts: number;
   /** How long running jobs may go on after `stop`. They are then aborted, and run again later. */

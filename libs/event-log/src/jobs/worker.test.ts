@@ -20,7 +20,7 @@ const failure = (id, kind, message) => ({
   data: { job: id, failure: { kind, message } },
 });
 const settled = (log) => expect.poll(() => unsettled(log, 'JOBS')).toBe(0);
-const consumerOf = (log) => log.manager.consumers.info('JOBS', 'notify-any');
+const consumerOf = (log) => log.manager.consumers.info('JOBS', 'git-any');
 
 describe('A worker', () => {
   it('runs a job once, and answers a duplicate from the finished claim', async () => {
@@ -34,7 +34,7 @@ describe('A worker', () => {
     await settled(log);
 
     expect(runs).toMatchObject([{ id: 'j1', aggregate: AGGREGATE, epoch: 1 }]);
-    const from = { aggregate: AGGREGATE, actor: { kind: 'service', id: 'notifier' } };
+    const from = { aggregate: AGGREGATE, actor: { kind: 'service', id: 'git-worker' } };
     expect(await valuesIn(log, 'INBOX')).toEqual([
       { ...from, key: 'j1:end', causedBy: '1.0', command: success('j1') },
       { ...from, key: 'j2:end', causedBy: '1.0', command: success('j2') },
@@ -85,7 +85,7 @@ describe('A worker', () => {
       failure(
         'j1',
         'environment',
-        'Notify was cut short 20 times: its worker died, or got no answer.',
+        'ReadDecisions was cut short 20 times: its worker died, or got no answer.',
       ),
     ]);
   });
@@ -104,8 +104,8 @@ describe('A worker', () => {
   });
 
   it('does not retry what cannot go better', async () => {
-    const { log, runs } = await startWorker(await startNats(), async ({ text }) => {
-      if (text === 'bad-result') return 7;
+    const { log, runs } = await startWorker(await startNats(), async ({ known }) => {
+      if (known === 'bad-result') return 7;
       throw new JobFailure({ kind: 'credential', message: 'Bad key' });
     });
     const jobs = [
@@ -124,8 +124,8 @@ describe('A worker', () => {
     expect(await reportsIn(log)).toEqual([
       failure('refused', 'credential', 'Bad key'),
       failure('bad-result', 'environment', expect.stringContaining('expected object')),
-      failure('bad-input', 'environment', expect.stringContaining('project')),
-      failure('unknown', 'environment', 'This notifier has no handler for Dance.'),
+      failure('bad-input', 'environment', expect.stringContaining('repo')),
+      failure('unknown', 'environment', 'This git-worker has no handler for Dance.'),
     ]);
   });
 
@@ -168,7 +168,7 @@ describe('A worker', () => {
     const nats = await startNats();
     const quick = heldHandler();
     const handler = (input, context) =>
-      (input.text === 'quick' ? quick.handler : untilAborted)(input, context);
+      (input.known === 'quick' ? quick.handler : untilAborted)(input, context);
     const first = await startWorker(nats, handler, { drainMs: 200, maxAttempts: 1 });
     for (const id of ['quick', 'slow']) await publishJob(first.log, job(id));
     await expect.poll(() => first.runs).toHaveLength(2);

@@ -165,7 +165,7 @@ export async function runWorker<Q extends Queue>(
         durable: `${queue}-${name}`,
         subject: subjects.jobs(queue, name),
         // Jobs that wait for their time count as in flight, and must not hold up the rest.
-        inFlight: options.inOrder ? 1 : 100_000,
+        inFlight: 100_000,
         capacity: concurrency,
         handle: (message, stopping) => worker.handle(message, stopping),
       }),

@@ -1,7 +1,7 @@
 import { startNats } from '@bloom/testing';
 import { describe, expect, it } from 'vitest';
 import { countDeadLetters } from '../dead-letters.ts';
-import { job, startWorker, untilAborted } from '../fixtures/jobs.ts';
+import { order, startWorker, untilAborted } from '../fixtures/jobs.ts';
 import {
   AGGREGATE,
   commitsIn,
@@ -15,15 +15,13 @@ import {
 } from '../fixtures/notebook.ts';
 import { request } from '../inbox/send.ts';
 
-const notify = (text) => ({ type: 'Notify', input: job(text).input });
-
 describe('The relay', () => {
   it('publishes jobs and commands under the same ids, however often it reads a commit', async () => {
     const nats = await startNats();
     const effects = (_, { data }) =>
       data.text === 'ask'
         ? [
-            { kind: 'job', order: notify('told') },
+            { kind: 'job', id: 'j1', order: order('told') },
             { kind: 'command', aggregate: 'queue.other', command: note('passed on').command },
           ]
         : [];
@@ -39,7 +37,7 @@ describe('The relay', () => {
     await expect.poll(() => unsettled(log, 'INBOX')).toBe(0);
 
     expect(await valuesIn(log, 'JOBS')).toEqual([
-      { id: expect.any(String), aggregate: AGGREGATE, causedBy: '1.0', ...notify('told') },
+      { id: 'j1', aggregate: AGGREGATE, causedBy: '1.0', ...order('told') },
     ]);
     expect(await commitsIn(log)).toMatchObject([
       { key: 'ask' },
@@ -51,7 +49,7 @@ describe('The relay', () => {
     const nats = await startNats();
     const effects = (_, { type }) => [
       type === 'NoteAdded'
-        ? { kind: 'job', id: 'j1', order: notify('long') }
+        ? { kind: 'job', id: 'j1', order: order('long') }
         : { kind: 'cancel', job: 'j1' },
     ];
     await startOrchestrator(nats, notebook({ effects }));
@@ -69,7 +67,7 @@ describe('The relay', () => {
     const nats = await startNats();
     const requested = (id) => ({
       type: 'JobRequested',
-      data: { job: id, type: 'Notify', purpose: { kind: 'reply' } },
+      data: { job: id, type: 'ReadDecisions', purpose: { kind: 'reply' } },
     });
     const rules = notebook({
       decide: (_, { command: { type, data } }) =>
@@ -77,7 +75,7 @@ describe('The relay', () => {
       effects(_, { type, data }) {
         if (type !== 'JobRequested') return [];
         if (data.job === 'bad') throw new Error('The state has no repo');
-        return [{ kind: 'job', id: data.job, order: notify('fine') }];
+        return [{ kind: 'job', id: data.job, order: order('fine') }];
       },
     });
     await startOrchestrator(nats, rules);
@@ -87,7 +85,7 @@ describe('The relay', () => {
 
     expect(await valuesIn(log, 'JOBS')).toMatchObject([{ id: 'good' }]);
     expect(await countDeadLetters(log)).toBe(1);
-    const message = 'Bloom could not prepare Notify: The state has no repo';
+    const message = 'Bloom could not prepare ReadDecisions: The state has no repo';
     await expect
       .poll(async () => (await eventsIn(log)).at(-1))
       .toEqual({ type: 'JobFailed', data: { job: 'bad', failure: { kind: 'setup', message } } });

@@ -132,8 +132,7 @@ function perform(log: EventLog, cause: Cause, effect: Effect): Promise<void> {
       return purge(log, commit.aggregate, cause.message);
     case 'job': {
       const { aggregate } = commit;
-      const id = effect.id ?? `${token(aggregate, 8)}-${commit.position}-${index}`;
-      const { notBefore, order } = effect;
+      const { id, notBefore, order } = effect;
       return publishJob(log, { id, aggregate, causedBy, notBefore, ...order });
     }
     case 'command':

@@ -52,12 +52,12 @@ describe('Upkeep', () => {
     await trim(log, 'JOBS', 1);
     expect(await idsIn(log)).toEqual(['wanted', 'later-1', 'later-2']);
     expect(await reportsIn(log)).toContainEqual(success('finished'));
-    expect(await consumersOf(log)).toContain('notify-gone');
+    expect(await consumersOf(log)).toContain('git-gone');
 
     await stranded.sweep(now);
     await trim(log, 'JOBS', 1);
     expect(await idsIn(log)).toEqual(['later-2']);
-    expect((await consumersOf(log)).sort()).toEqual(['notify-any', 'notify-here']);
+    expect((await consumersOf(log)).sort()).toEqual(['git-any', 'git-here']);
     const message = expect.stringContaining('No service of host gone has come for this job');
     expect((await listLetters(log)).items).toMatchObject([
       { kind: 'job', job: 'wanted', cause: message },
