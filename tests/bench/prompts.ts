@@ -2,7 +2,7 @@ import { execFile } from 'node:child_process';
 import { promisify } from 'node:util';
 import { jobCatalogue } from '@bloom/contracts';
 import { getBlob } from '@bloom/event-log';
-import * as owner from '@bloom/product-owner';
+import { fakeModel, modelJobs } from '@bloom/product-owner';
 import { readEnvironment } from '@bloom/settings';
 import { loadSkills } from '@bloom/skills';
 import { show } from './figures.ts';
@@ -10,15 +10,6 @@ import { withRig } from './rig.ts';
 
 /** No provider's tokenizer runs offline. This is the usual figure for English and code. */
 const CHARACTERS_A_TOKEN = 4;
-
-const JOBS = {
-  Clarify: owner.clarify,
-  WritePrd: owner.writePrd,
-  WritePlan: owner.writePlan,
-  ProposeDecision: owner.proposeDecision,
-  ReviewChange: owner.reviewChange,
-  ReviewMilestone: owner.reviewMilestone,
-};
 
 /** The fake model counts nothing, so each of the demo's model jobs is run again, on one that does. */
 export function prompts(bench) {
@@ -40,14 +31,15 @@ export function prompts(bench) {
     const calls = [];
     const skills = loadSkills(readEnvironment(rig.env));
     for (const { type, input: stored } of jobs.values()) {
-      if (!JOBS[type]) continue;
       const input = jobCatalogue[type].input.parse(stored);
       const diff = input.diff && {
         ...input.diff,
         read: () => getBlob(log, input.diff).then(String),
       };
-      async function ask({ instructions, background, prompt, scripted }) {
-        const json = await scripted();
+      const fake = fakeModel(type, { ...input, diff });
+      async function ask(request) {
+        const { instructions, background, prompt } = request;
+        const { json } = await fake.ask(request, { spend: async () => {} });
         const stable = instructions.length + background.length;
         calls.push({
           type,
@@ -57,7 +49,7 @@ export function prompts(bench) {
         });
         return { outcome: 'answered', json };
       }
-      await JOBS[type]({ ...input, diff }, { model: { ask }, skills, signal: rig.signal });
+      await modelJobs[type]({ ...input, diff }, { model: { ask }, skills, signal: rig.signal });
     }
     if (calls.length !== total.calls)
       throw new Error(`The demo made ${total.calls} calls, not ${calls.length}`);

@@ -9,7 +9,7 @@ afterEach(() => vi.unstubAllEnvs());
 
 const SERVED = Provider.options.filter((provider) => provider !== 'fake');
 
-describe.each(Provider.options)('the contract, on %s', (provider) => {
+describe.each(SERVED)('the contract, on %s', (provider) => {
   itKeepsTheContract(provider, (script) => setUp(provider, script));
 });
 

@@ -1,7 +1,8 @@
 export { claudeCodeFailure } from './claude-code/failure.ts';
 export { resetInNotice } from './claude-code/notice.ts';
 export { claudeCodeSignIn, type SignIn } from './claude-code/sign-in.ts';
-export type { Model, ModelCall, ModelReply } from './model.ts';
+export type { Model, ModelCall, ModelReply, ModelRequest } from './model.ts';
 export { type Gateway, gatewayOf } from './openclaw/gateway.ts';
 export { probeExecutor, probeHealth } from './openclaw/probes.ts';
 export { NO_GATEWAY, openModel, resolveProvider } from './providers.ts';
+export { tracedModel } from './traced.ts';

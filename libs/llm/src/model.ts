@@ -10,8 +10,6 @@ export interface ModelRequest {
   prompt: string;
   /** An object with no records, recursion or optional fields, which every provider can enforce. */
   schema: z.ZodType;
-  /** What `fake` answers. No other provider calls it. */
-  scripted: () => unknown;
 }
 
 export interface ModelCall {

@@ -1,10 +1,12 @@
 import { JobFailure, type ModelChoice, type Provider } from '@bloom/contracts';
 import type { Environment } from '@bloom/settings';
 import { claudeCodeSignIn } from './claude-code/sign-in.ts';
-import { fakeModel } from './fake.ts';
 import type { Model } from './model.ts';
 import { gatewayOf } from './openclaw/gateway.ts';
 import { tracedModel } from './traced.ts';
+
+/** The fake model is the Product Owner's own, as it answers from a job's input and not from a prompt. */
+type RealProvider = Exclude<Provider, 'fake'>;
 
 type Opener = (model: string) => Promise<Model>;
 
@@ -20,7 +22,7 @@ const OPENAI_URL = 'https://api.openai.com/v1';
 
 export const NO_GATEWAY = `Bloom has no token for the OpenClaw gateway. Set OPENCLAW_GATEWAY_TOKEN, ${RESTART}.`;
 
-const providers: Record<Provider, Entry> = {
+const providers: Record<RealProvider, Entry> = {
   anthropic: {
     missing: `Bloom has no Anthropic API key. Set ANTHROPIC_API_KEY, ${RESTART}.`,
     find(env) {
@@ -62,11 +64,10 @@ const providers: Record<Provider, Entry> = {
       return async (model) => (await import('./openclaw/model.ts')).openClawModel(gateway, model);
     },
   },
-  fake: { missing: '', find: () => () => Promise.resolve(fakeModel()) },
 };
 
 /** What `auto` tries, in order. The others are only ever taken by name. */
-const REAL: Provider[] = ['anthropic', 'claude-code'];
+const AUTO: RealProvider[] = ['anthropic', 'claude-code'];
 
 const NONE = [
   'Bloom has no model to think with. Do one of these:',
@@ -81,13 +82,17 @@ export async function resolveProvider(
   wanted: Provider | 'auto',
   env: Environment,
 ): Promise<{ provider: Provider | null; problem: string | null }> {
-  for (const provider of wanted === 'auto' ? REAL : [wanted]) {
+  if (wanted === 'fake') return { provider: wanted, problem: null };
+  for (const provider of wanted === 'auto' ? AUTO : [wanted]) {
     if (await providers[provider].find(env)) return { provider, problem: null };
   }
   return { provider: null, problem: wanted === 'auto' ? NONE : providers[wanted].missing };
 }
 
-export async function openModel(choice: ModelChoice, env: Environment): Promise<Model> {
+export async function openModel(
+  choice: ModelChoice & { provider: RealProvider },
+  env: Environment,
+): Promise<Model> {
   const provider = providers[choice.provider];
   const open = await provider.find(env);
   if (!open) throw new JobFailure({ kind: 'credential', message: provider.missing });

@@ -31,8 +31,6 @@ export interface Consultation<Reply> {
   schema: z.ZodType<Reply>;
   /** What is wrong with a reply that fits the schema, in words that the model can act on. */
   check?: (reply: Reply) => string[];
-  /** What the fake model answers. It is checked as any other reply is. */
-  scripted: () => Reply | Promise<Reply>;
 }
 
 const UNUSABLE = {
@@ -44,7 +42,7 @@ const UNUSABLE = {
 
 /** Asks until the reply is valid, sending each invalid one back with the reasons. */
 export async function consult<Reply>(adviser: Adviser, ask: Consultation<Reply>): Promise<Reply> {
-  const { role = 'product-owner', schema, scripted } = ask;
+  const { role = 'product-owner', schema } = ask;
   const instructions = await instructionsFor(
     { role, skills: adviser.skills },
     ask.job,
@@ -56,7 +54,7 @@ export async function consult<Reply>(adviser: Adviser, ask: Consultation<Reply>)
   for (let tries = 1; ; tries++) {
     adviser.signal.throwIfAborted();
     const prompt = paragraphs([...ask.material, ask.request, ...correction]);
-    const request = { instructions, background, prompt, schema, scripted };
+    const request = { instructions, background, prompt, schema };
     const reply = await adviser.model.ask(request, adviser);
     const judged = judge(reply, ask);
     if ('valid' in judged) return judged.valid;

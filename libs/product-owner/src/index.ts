@@ -1,10 +1,4 @@
 export type { Adviser } from './consult.ts';
-export { converse, reviewMilestone } from './jobs/conversation.ts';
-export { proposeDecision } from './jobs/decision.ts';
-export { draftFile } from './jobs/draft.ts';
-export { clarify, writePlan, writePrd } from './jobs/planning.ts';
-export { progressOf, trackProgress } from './jobs/progress.ts';
-export { reviewChange } from './jobs/review.ts';
-export { revisePlan } from './jobs/revision.ts';
-export { reviewAsSpecialist } from './jobs/specialist.ts';
-export { drawStudies } from './jobs/studies.ts';
+export { fakeModel } from './fake/model.ts';
+export { type InputOf, type ModelJob, modelJobs, type ResultOf } from './jobs.ts';
+export { progressOf } from './jobs/progress.ts';

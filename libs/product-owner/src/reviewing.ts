@@ -34,14 +34,14 @@ export function standard({ task, requirements, decisions, designs, guidance }: R
 }
 
 /** One at a time, so that the first call fills the cache and a spent budget stops the rest. */
-export async function readInTurn<Reading>(
+export async function readEachPart<Reading>(
   parts: DiffPart[],
-  read: (part: DiffPart, which: string, material: string[]) => Promise<Reading>,
+  read: (which: string, material: string[]) => Promise<Reading>,
 ): Promise<Reading[]> {
   const readings = [];
   for (const [index, part] of parts.entries()) {
     const material = [fence('continued-file', part.continues), fence('diff', part.text)];
-    readings.push(await read(part, `part ${index + 1} of ${parts.length}`, material));
+    readings.push(await read(`part ${index + 1} of ${parts.length}`, material));
   }
   return readings;
 }

@@ -3,14 +3,11 @@ import { DEMO_IDEA } from '@bloom/contracts';
 import { makeRepo } from '@bloom/testing';
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
-import { added, brief, change, drafting, fakeAdviser } from '../fixtures/advisers.ts';
-import { clarify, draftFile, reviewChange, writePlan, writePrd } from '../index.ts';
-
-const adviser = await fakeAdviser();
+import { added, brief, change, drafting, onFake } from '../fixtures/advisers.ts';
 
 async function planned(more) {
-  const { prd } = await writePrd(brief(more), adviser);
-  return { prd, ...(await writePlan(brief({ ...more, prd }), adviser)) };
+  const { prd } = await onFake('WritePrd', brief(more));
+  return { prd, ...(await onFake('WritePlan', brief({ ...more, prd }))) };
 }
 
 it('plans any idea the same way twice, labelled, with tasks that can run at once', async () => {
@@ -30,18 +27,18 @@ it('plans any idea the same way twice, labelled, with tasks that can run at once
 
 it('asks once about an idea that is a question', async () => {
   const asking = brief({ idea: 'A shop?', mayAsk: true });
-  const { questions } = await clarify(asking, adviser);
+  const { questions } = await onFake('Clarify', asking);
   expect(questions).toHaveLength(1);
   const conversation = [{ author: 'product-owner', text: questions[0] }];
-  expect(await clarify({ ...asking, conversation }, adviser)).toEqual({ questions: [] });
+  expect(await onFake('Clarify', { ...asking, conversation })).toEqual({ questions: [] });
 });
 
 it('carries each round of feedback into the PRD and the plan', async () => {
   const first = await planned();
-  const { prd } = await writePrd(brief({ previous: first.prd, feedback: 'Also TSV' }), adviser);
+  const { prd } = await onFake('WritePrd', brief({ previous: first.prd, feedback: 'Also TSV' }));
   let { plan } = first;
   for (const feedback of ['Add a benchmark', 'Add a changelog']) {
-    ({ plan } = await writePlan(brief({ prd, previous: plan, feedback }), adviser));
+    ({ plan } = await onFake('WritePlan', brief({ prd, previous: plan, feedback })));
   }
   expect(prd.requirements.at(-1)).toEqual({ id: 'R6', text: expect.stringContaining('Also TSV') });
   expect(plan.tasks.map(({ title }) => title).join()).toMatch(/TSV.*benchmark.*changelog/);
@@ -69,18 +66,18 @@ it.each([
   [false, ''],
 ])('reviews what the diff holds (%#)', async (approved, diff) => {
   const task = { acceptanceCriteria: ['`csv.js` contains `quote(`'] };
-  expect((await reviewChange(change(diff, task), adviser)).review.approved).toBe(approved);
+  expect((await onFake('ReviewChange', change(diff, task))).review.approved).toBe(approved);
 });
 
 it("drafts files, keeping the owner's text and tasks", async () => {
   const conversation = [{ author: 'owner', text: 'Mention refunds' }];
-  const refined = await draftFile(drafting('refine_prd', {}, { conversation }), adviser);
+  const refined = await onFake('DraftFile', drafting('refine_prd', {}, { conversation }));
   expect(refined.document).toMatch(/^# Shop\n[^]*Mention refunds\n$/);
-  expect((await draftFile(drafting('plan'), adviser)).document).toContain('# Plan for Shop');
+  expect((await onFake('DraftFile', drafting('plan'))).document).toContain('# Plan for Shop');
 
   const tasks =
     'tasks:\n  - { id: docs, title: My docs, subtasks: [{ id: faq, title: FAQ, paths: faq.md }] }\n';
-  const generated = await draftFile(drafting('generate', { tasks }), adviser);
+  const generated = await onFake('DraftFile', drafting('generate', { tasks }));
   expect(generated.tasks[1]).toMatchObject({ title: 'FAQ', paths: ['faq.md'] });
   expect(generated.tasks.map(({ id, repo }) => [id, repo])).toEqual([
     ['docs', undefined],

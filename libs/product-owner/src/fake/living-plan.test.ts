@@ -1,9 +1,7 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
-import { added, approval, change, fakeAdviser, revising } from '../fixtures/advisers.ts';
-import { converse, proposeDecision, reviewAsSpecialist, revisePlan } from '../index.ts';
+import { added, approval, change, onFake, revising } from '../fixtures/advisers.ts';
 
-const adviser = await fakeAdviser();
 const LABELLED = /^\[fake model\]/;
 
 it.each([
@@ -16,7 +14,7 @@ it.each([
   ['delete the project page', true, 'question'],
 ])('sorts "%s" (may change: %s) as %s', async (text, mayChange, intent) => {
   const input = { status: '', conversation: [{ author: 'owner', text }], mayChange };
-  expect(await converse(input, adviser)).toEqual({
+  expect(await onFake('Converse', input)).toEqual({
     intent,
     reply: expect.stringMatching(LABELLED),
   });
@@ -24,7 +22,7 @@ it.each([
 
 it('rewords, drops and adds requirements, with the tasks to match', async () => {
   const request = ['Change R1 to Orders use tabs', 'drop R2', 'Add a log', 'drop R9'];
-  const { summary, prd, plan } = await revisePlan(revising({ request }), adviser);
+  const { summary, prd, plan } = await onFake('RevisePlan', revising({ request }));
   expect(summary).toMatch(/^\[fake model\].*The PRD has no R9/);
   expect(prd.requirements).toEqual([
     { id: 'R1', text: 'Orders use tabs' },
@@ -52,7 +50,7 @@ it('makes a valid revision of any requests, whatever is merged, the same way twi
   const inputs = fc.record({ request: fc.array(said, { minLength: 1, maxLength: 4 }), statuses });
   await fc.assert(
     fc.asyncProperty(inputs.map(revising), async (input) => {
-      expect(await revisePlan(input, adviser)).toEqual(await revisePlan(input, adviser));
+      expect(await onFake('RevisePlan', input)).toEqual(await onFake('RevisePlan', input));
     }),
     { seed: 7, numRuns: 60 },
   );
@@ -60,10 +58,10 @@ it('makes a valid revision of any requests, whatever is merged, the same way twi
 
 it('sees a decision only in an approved "use X instead of Y"', async () => {
   const requirements = [{ id: 'R1', text: 'Use cents instead of floats.' }];
-  expect(await proposeDecision(approval({ requirements }), adviser)).toEqual({ rationale: null });
+  expect(await onFake('ProposeDecision', approval({ requirements }))).toEqual({ rationale: null });
   const approved = `**R1** becomes: ${requirements[0].text}`;
   expect(
-    (await proposeDecision(approval({ requirements, approved }), adviser)).rationale,
+    (await onFake('ProposeDecision', approval({ requirements, approved }))).rationale,
   ).toMatchObject({
     title: 'Use cents',
     context: expect.stringMatching(LABELLED),
@@ -79,7 +77,7 @@ it.each([
 ])('finds what %s looks for, on its line', async (role, line) => {
   const diff = added('a.js', "import '../../../b.js';", 'eval(text);', "it.skip('adds');");
   expect(
-    await reviewAsSpecialist({ ...change(diff), role, prd: null, docs: null }, adviser),
+    await onFake('ReviewAsSpecialist', { ...change(diff), role, prd: null, docs: null }),
   ).toEqual({
     summary: expect.stringMatching(LABELLED),
     findings: [{ path: 'a.js', line, text: expect.stringMatching(LABELLED) }],

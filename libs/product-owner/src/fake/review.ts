@@ -1,5 +1,5 @@
 import { filesOf, pathOf } from '../diff.ts';
-import type { PartReply, ReviewReply } from '../replies.ts';
+import type { ReviewReply } from '../replies.ts';
 import { labelled } from './label.ts';
 
 /** The one kind of criterion that can be judged with no understanding. */
@@ -32,11 +32,6 @@ export function fakeDeliverableReview(criteria: string[], deliverable: string): 
   const faults = new Set(verdicts.filter(({ met }) => !met).map(({ evidence }) => evidence));
   const summary = [...faults].join(' ') || 'The deliverable passes its literal checks.';
   return { criteria: verdicts, findings: [], summary: labelled(summary) };
-}
-
-export function fakeReading(part: string): PartReply {
-  const paths = changedFiles(part).map(({ path }) => path);
-  return { notes: labelled(`Files in this part: ${paths.join(', ')}`), defects: [] };
 }
 
 function judge(criterion: string, files: ChangedFile[] | null) {

@@ -22,9 +22,6 @@ const SIGNS = {
   },
 };
 
-/** The fake needs no parts, and reads the whole diff at the end. */
-export const FAKE_PART: OpinionReply = { findings: [], summary: labelled('Left for the end.') };
-
 /** `diff` has its lines numbered. */
 export function fakeOpinion(role: SpecialistRole, diff: string): OpinionReply {
   const { sign, sought, text } = SIGNS[role];

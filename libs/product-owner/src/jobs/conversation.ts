@@ -1,7 +1,6 @@
 import type { JobInput, JobResult, SettingChange } from '@bloom/contracts';
 import { readSetting, SettingsError } from '@bloom/settings';
 import { type Adviser, consult } from '../consult.ts';
-import { fakeAnswer, fakeMilestoneSummary } from '../fake/conversation.ts';
 import { fence } from '../fence.ts';
 import { ConverseReply, MilestoneReply } from '../replies.ts';
 
@@ -41,7 +40,6 @@ export async function converse(
       reply.intent === 'change' && !input.mayChange
         ? [KEPT_IN_FILES]
         : changesIn(reply, input).problems,
-    scripted: () => fakeAnswer(input),
   });
   const { intent, reply } = answer;
   return {
@@ -63,6 +61,5 @@ export function reviewMilestone(
     material: [fence('milestone', input.milestone), fence('tasks', input.tasks)],
     request: 'Tell the owner what was built.',
     schema: MilestoneReply,
-    scripted: () => ({ summary: fakeMilestoneSummary(input) }),
   });
 }

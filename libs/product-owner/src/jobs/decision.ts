@@ -1,6 +1,5 @@
 import type { JobInput, JobResult } from '@bloom/contracts';
 import { type Adviser, consult } from '../consult.ts';
-import { fakeDecision } from '../fake/decision.ts';
 import { fence } from '../fence.ts';
 import { DecisionReply } from '../replies.ts';
 import { rationaleProblems } from '../rules/rationale.ts';
@@ -23,7 +22,6 @@ export async function proposeDecision(
     request: 'Is there a decision worth keeping?',
     schema: DecisionReply,
     check: (reply) => (reply.rationale ? rationaleProblems(reply.rationale, input) : []),
-    scripted: () => fakeDecision(input),
   });
   return { rationale };
 }

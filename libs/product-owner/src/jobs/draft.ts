@@ -1,6 +1,5 @@
 import { type Draft, type JobInput, TaskSpec } from '@bloom/contracts';
 import { type Adviser, consult } from '../consult.ts';
-import { fakeDocument, fakeTasks } from '../fake/drafts.ts';
 import { fence } from '../fence.ts';
 import { listedTasks } from '../listed-tasks.ts';
 import { DocumentReply, TasksReply } from '../replies.ts';
@@ -24,7 +23,6 @@ export async function draftFile(input: Input, adviser: Adviser): Promise<Draft> 
     prompts: ['files', prompt],
     request: `Now ${doing}.`,
     schema: DocumentReply,
-    scripted: () => fakeDocument(input),
   });
   return { reply, document: document && `${document}\n`, tasks: null };
 }
@@ -39,7 +37,6 @@ async function generate(input: Input, adviser: Adviser): Promise<Draft> {
     request: 'Now write the tasks.',
     schema: TasksReply,
     check: (reply) => generatedProblems(reply, listed, repos),
-    scripted: () => fakeTasks(input, listed),
   });
   const specs = tasks.map(({ repo, phase, ...task }) =>
     TaskSpec.parse({ ...task, ...(repo && { repo }), ...(phase && { phase }) }),

@@ -1,7 +1,7 @@
 import { blockOf, planReply, prdReply, readConversation } from '@bloom/testing';
 import { describe, expect, it } from 'vitest';
 import { MAX_TRIES } from '../consult.ts';
-import { brief, fakeAdviser, scriptedAdviser } from '../fixtures/advisers.ts';
+import { brief, onFake, scriptedAdviser } from '../fixtures/advisers.ts';
 import { clarify, writePlan, writePrd } from './planning.ts';
 
 const prd = prdReply('Orders export as CSV');
@@ -127,7 +127,7 @@ describe("the owner's own document", () => {
   });
 
   it('is copied by the fake model, and reaches the plan', async () => {
-    const copied = (await writePrd(brief({ document }), await fakeAdviser())).prd;
+    const copied = (await onFake('WritePrd', brief({ document }))).prd;
     expect(copied.requirements[0].text).toBe('A refund *takes* nine days.');
     const adviser = await scriptedAdviser(good);
     await writePlan(brief({ prd, document }), adviser);

@@ -1,6 +1,5 @@
 import { type JobInput, type JobResult, Plan } from '@bloom/contracts';
 import { type Adviser, consult } from '../consult.ts';
-import { fakePlan, fakePrd, fakeQuestions } from '../fake/planning.ts';
 import { fence } from '../fence.ts';
 import type { PromptName } from '../prompts.ts';
 import { ClarifyReply, PlanReply, PrdReply } from '../replies.ts';
@@ -33,7 +32,6 @@ export async function clarify(
     material: [fence('conversation', input.conversation)],
     request: 'What must you ask, if anything?',
     schema: ClarifyReply,
-    scripted: () => ({ questions: fakeQuestions(input) }),
   });
 }
 
@@ -59,7 +57,6 @@ export async function writePrd(
       // Once the owner has asked for changes, their document is no longer the last word.
       ...(document && !previous ? departuresFrom(document.text, reply) : []),
     ],
-    scripted: () => fakePrd(input),
   });
   return { prd };
 }
@@ -82,7 +79,6 @@ export async function writePlan(
     request: previous ? 'Revise the plan.' : 'Write the plan.',
     schema: PlanReply,
     check: (reply) => planProblems(reply, input),
-    scripted: () => fakePlan(input),
   });
   // The owner's commands stand, whatever the model proposes.
   const proposed = {

@@ -34,6 +34,5 @@ export function trackProgress(input: Facts, adviser: Adviser): Promise<Progress>
         ? []
         : [`workLeft is ${workLeft}, so settled is ${truth.settled}.`]),
     ],
-    scripted: () => truth,
   });
 }

@@ -1,13 +1,12 @@
 import type { JobInput, JobResult, Review, TaskSpec } from '@bloom/contracts';
 import { type Adviser, consult } from '../consult.ts';
 import { type DiffPart, splitDiff } from '../diff.ts';
-import { fakeDeliverableReview, fakeReading, fakeReview } from '../fake/review.ts';
 import { fence } from '../fence.ts';
 import { EditsReviewReply, PartReply, ReviewReply } from '../replies.ts';
 import {
   MAX_DIFF_BYTES,
   PART_BYTES,
-  readInTurn,
+  readEachPart,
   standard,
   type StoredDiff,
   TOO_LARGE,
@@ -48,7 +47,6 @@ export async function reviewChange(
       diff === '' ? 'The diff is empty: nothing changed. Review that.' : 'Review the change.',
     schema: edited.length > 0 ? EditsReviewReply : ReviewReply,
     check: (reply) => reviewProblems(reply, criteria, edited),
-    scripted: () => fakeReview(criteria, diff),
   });
   // Whoever saw the code found these. The verdict, given from notes, cannot overrule them.
   const defects = readings.flatMap((reading) => reading.defects);
@@ -84,13 +82,12 @@ async function reviewDeliverable(
     request: deliverable.trim() ? 'Review the deliverable.' : 'Nothing was handed in. Review that.',
     schema: ReviewReply,
     check: (reply) => reviewProblems(reply, criteria),
-    scripted: () => fakeDeliverableReview(criteria, deliverable),
   });
   return { review: reviewOf(reply, criteria, []) };
 }
 
 function readParts(input: Input, parts: DiffPart[], adviser: Adviser): Promise<PartReply[]> {
-  return readInTurn(parts, (part, which, material) =>
+  return readEachPart(parts, (which, material) =>
     consult(adviser, {
       role: 'reviewer',
       job: 'ReviewPart',
@@ -100,7 +97,6 @@ function readParts(input: Input, parts: DiffPart[], adviser: Adviser): Promise<P
       material,
       request: `This is ${which}. Take your notes.`,
       schema: PartReply,
-      scripted: () => fakeReading(part.text),
     }),
   );
 }

@@ -1,6 +1,5 @@
 import { type JobInput, Revision } from '@bloom/contracts';
 import { type Adviser, consult } from '../consult.ts';
-import { fakeRevision } from '../fake/revision.ts';
 import { fence } from '../fence.ts';
 import { RevisionReply } from '../replies.ts';
 import { asWritten, editsTo, revisionOf } from '../revision.ts';
@@ -33,7 +32,6 @@ export async function revisePlan(
     request: 'Work out the change.',
     schema: RevisionReply,
     check: (reply) => revisionProblems(reply, input),
-    scripted: () => fakeRevision(input),
   });
   return Revision.parse(revisionOf(reply, input));
 }

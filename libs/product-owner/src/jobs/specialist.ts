@@ -1,13 +1,12 @@
 import { JobFailure, type JobInput, type Opinion } from '@bloom/contracts';
 import { type Adviser, consult } from '../consult.ts';
 import { numberLines, splitDiff } from '../diff.ts';
-import { FAKE_PART, fakeOpinion } from '../fake/specialist.ts';
 import { fence } from '../fence.ts';
 import { OpinionReply } from '../replies.ts';
 import {
   MAX_DIFF_BYTES,
   PART_BYTES,
-  readInTurn,
+  readEachPart,
   standard,
   type StoredDiff,
   TOO_LARGE,
@@ -32,7 +31,7 @@ export async function reviewAsSpecialist(input: Input, adviser: Adviser): Promis
     check: opinionProblems,
   };
 
-  const readings = await readInTurn(parts.length > 1 ? parts : [], (_, which, material) =>
+  const readings = await readEachPart(parts.length > 1 ? parts : [], (which, material) =>
     consult(adviser, {
       ...common,
       job: 'SpecialistPart',
@@ -40,7 +39,6 @@ export async function reviewAsSpecialist(input: Input, adviser: Adviser): Promis
       prompts: [...prompts, 'specialist-part'],
       material,
       request: `This is ${which}. Give your ${role} review of it.`,
-      scripted: () => FAKE_PART,
     }),
   );
   const reply = await consult(adviser, {
@@ -50,7 +48,6 @@ export async function reviewAsSpecialist(input: Input, adviser: Adviser): Promis
     prompts: [...prompts],
     material: [readings.length > 0 ? fence('readings', readings) : fence('diff', diff)],
     request: `Give your ${role} review.`,
-    scripted: () => fakeOpinion(role, diff),
   });
   return opinionOf(reply, readings);
 }

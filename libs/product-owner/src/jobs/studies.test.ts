@@ -8,10 +8,9 @@ import {
   studiesReply,
 } from '@bloom/testing';
 import { expect, it } from 'vitest';
-import { added, brief, change, fakeAdviser, scriptedAdviser } from '../fixtures/advisers.ts';
+import { added, brief, change, onFake, scriptedAdviser } from '../fixtures/advisers.ts';
 import { PART_BYTES } from '../reviewing.ts';
 import { studiesProblems } from '../rules/studies.ts';
-import { writePlan, writePrd } from './planning.ts';
 import { reviewChange } from './review.ts';
 import { drawStudies } from './studies.ts';
 
@@ -87,15 +86,15 @@ it('reviews a deliverable in place of a diff, and holds code to the chosen desig
 });
 
 it("has the fake model's revisions answer its own review, and keep earlier requests", async () => {
-  const fake = await fakeAdviser();
   const review = async (design) => {
     const task = change(null, { acceptanceCriteria: ['Each study contains `a total`'] });
-    return (await reviewChange({ ...task, deliverable: JSON.stringify(design) }, fake)).review;
+    return (await onFake('ReviewChange', { ...task, deliverable: JSON.stringify(design) })).review;
   };
   const revise = async (previous, text) =>
-    (await drawStudies(asking({ previous, feedback: [{ reason: 'review', text }] }), fake)).design;
+    (await onFake('DrawStudies', asking({ previous, feedback: [{ reason: 'review', text }] })))
+      .design;
 
-  const { design: first } = await drawStudies(asking({ withScenes: true }), fake);
+  const { design: first } = await onFake('DrawStudies', asking({ withScenes: true }));
   expect(Design.parse(first).studies.map(({ scene }) => scene.objects.length)).toEqual([2, 2]);
   const { approved, findings } = await review(first);
   expect(approved).toBe(false);
@@ -108,9 +107,8 @@ it.each([
   ['Design a cart', ['main-case']],
   ['Add designated seats', []],
 ])('has the fake model plan "%s" with %j waiting for a design', async (idea, waiting) => {
-  const fake = await fakeAdviser();
-  const { prd } = await writePrd(brief({ idea }), fake);
-  const { tasks } = (await writePlan(brief({ idea, prd }), fake)).plan;
+  const { prd } = await onFake('WritePrd', brief({ idea }));
+  const { tasks } = (await onFake('WritePlan', brief({ idea, prd }))).plan;
   const designs = tasks.filter(({ kind }) => kind === 'design');
   expect([designs.length, tasks.length]).toEqual([waiting.length, 5 + waiting.length]);
   expect(tasks.filter((t) => t.dependsOn.includes('design')).map(({ id }) => id)).toEqual(waiting);

@@ -1,6 +1,5 @@
 import type { JobInput, JobResult } from '@bloom/contracts';
 import { type Adviser, consult } from '../consult.ts';
-import { fakeStudies } from '../fake/studies.ts';
 import { fence } from '../fence.ts';
 import { StudiesReply } from '../replies.ts';
 import { standard } from '../reviewing.ts';
@@ -21,7 +20,6 @@ export async function drawStudies(
     request: previous ? 'Revise the studies.' : 'Draw the studies.',
     schema: StudiesReply,
     check: studiesProblems,
-    scripted: () => fakeStudies(input),
   });
   return { design: designOf(reply, withScenes) };
 }

@@ -1,7 +1,7 @@
 import { GATEWAY_MODEL, JobFailure, type ModelChoice, type NodeRun } from '@bloom/contracts';
 import { PILOT_NODES, whyBuiltInOnly } from '@bloom/domain';
 import type { JobContext } from '@bloom/event-log';
-import { type Adviser, trackProgress, writePrd } from '@bloom/product-owner';
+import { type InputOf, modelJobs, type ResultOf } from '@bloom/product-owner';
 import { builtinRuntime } from './builtin.ts';
 import { correlated } from './correlations.ts';
 import type { Runtime, RuntimeContext } from './runtime.ts';
@@ -16,15 +16,17 @@ export function pilotRuntime(context: RuntimeContext): Runtime {
   const chosen = context.env.BLOOM_OPENCLAW_NODES ?? PILOT_NODES;
   const takes = (run: NodeRun) => chosen.includes(run.node) && !whyBuiltInOnly(run);
 
-  async function onGateway<Result>(
+  async function onGateway<Job extends keyof Runtime>(
     run: NodeRun,
     job: JobContext,
     choice: ModelChoice,
-    work: (adviser: Adviser) => Promise<Result>,
-  ): Promise<Result> {
+    type: Job,
+    input: InputOf<Job>,
+  ): Promise<ResultOf<Job>> {
     try {
-      const adviser = await context.adviser(choice, job);
-      return await work({ ...adviser, model: correlated(context.log, adviser.model, run, job) });
+      const adviser = await context.adviser(choice, type, input, job);
+      const model = correlated(context.log, adviser.model, run, job);
+      return await modelJobs[type](input, { ...adviser, model });
     } catch (cause) {
       throw ofTheRuntime(cause);
     }
@@ -35,11 +37,11 @@ export function pilotRuntime(context: RuntimeContext): Runtime {
       if (!input.run || !takes(input.run)) return builtin.WritePrd(input, job);
       // Another provider's model has a name that the gateway would not know.
       const choice = input.model.provider === 'openclaw' ? input.model : ON_GATEWAY;
-      return onGateway(input.run, job, choice, (adviser) => writePrd(input, adviser));
+      return onGateway(input.run, job, choice, 'WritePrd', input);
     },
     TrackProgress(input, job) {
       if (!takes(input.run)) return builtin.TrackProgress(input, job);
-      return onGateway(input.run, job, ON_GATEWAY, (adviser) => trackProgress(input, adviser));
+      return onGateway(input.run, job, ON_GATEWAY, 'TrackProgress', input);
     },
   };
 }

@@ -3,7 +3,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { aggregates, jobCatalogue, type NodeRun } from '@bloom/contracts';
 import { describeNode, loadLifecycle, PILOT_NODES } from '@bloom/domain';
 import type { JobContext, ServiceContext } from '@bloom/event-log';
-import { openModel } from '@bloom/llm';
+import { fakeModel } from '@bloom/product-owner';
 import { correlationsOf, forget, record } from './correlations.ts';
 import { pilotRuntime } from './pilot.ts';
 
@@ -49,7 +49,8 @@ export const rehearseNodes = (context: ServiceContext) =>
     const pilot = pilotRuntime({
       log,
       env: { ...env, BLOOM_OPENCLAW_NODES: undefined },
-      adviser: async () => ({ model: await openModel(FAKE, env), signal, spend: nothing }),
+      adviser: (_choice, type, input) =>
+        Promise.resolve({ model: fakeModel(type, input), signal, spend: nothing }),
     });
     const job = (id: string): JobContext => ({
       id,
