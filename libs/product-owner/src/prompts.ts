@@ -21,6 +21,7 @@ export type PromptName =
   | 'review-edited-tests'
   | 'review-milestone'
   | 'review-part'
+  | 'revise-decision'
   | 'revise-plan'
   | 'role'
   | 'scenes'

@@ -80,13 +80,18 @@ export type StudiesReply = z.infer<typeof StudiesReply>;
 
 export const MilestoneReply = z.object({ summary: Words });
 
+/** Most replies have no use for such a field, so a model that leaves it out is not asked again. */
+const seldom = <Schema extends z.ZodType>(schema: Schema, none: z.input<Schema>) =>
+  z.preprocess((value) => value ?? none, schema);
+
 export const ConverseReply = z.object({
-  intent: z.enum(['question', 'change', 'configure', 'archive', 'delete']),
-  // Nearly always empty, so a model that leaves it out is not asked again.
-  settings: z.preprocess(
-    (list) => list ?? [],
-    z.array(z.object({ key: Words, value: z.string() })),
+  intent: z.enum(['answer', 'change', 'question', 'unclear', 'configure', 'archive', 'delete']),
+  question: seldom(z.string().nullable(), null),
+  answer: seldom(
+    z.object({ quote: Words, choice: z.string().trim(), hasAdvice: z.boolean() }).nullable(),
+    null,
   ),
+  settings: seldom(z.array(z.object({ key: Words, value: z.string() })), []),
   reply: Words,
 });
 export type ConverseReply = z.infer<typeof ConverseReply>;

@@ -109,6 +109,24 @@ export const reviewReply = (request, fault?) => ({
   summary: fault || 'It does what was asked.',
 });
 
+function sortMessage(request, { changes, answers }) {
+  const said = blockOf(request, 'message') ?? '';
+  const about = blockOf(request, 'addressed-to');
+  const open = JSON.parse(blockOf(request, 'questions') ?? '[]').filter(({ id, type }) =>
+    about ? id === about : type !== 'todo',
+  );
+  if (Object.hasOwn(answers, said)) {
+    const answer = { quote: said, hasAdvice: false, ...answers[said] };
+    return { intent: 'answer', question: open.at(-1)?.id, answer };
+  }
+  const approval = open.findLast(({ type }) => type === 'approval');
+  if (Object.hasOwn(changes, said))
+    return { intent: 'change', question: about && (approval?.id ?? null) };
+  return approval && !said.endsWith('?')
+    ? { intent: 'change', question: approval.id }
+    : { intent: 'question' };
+}
+
 /**
  * A script for `startMessagesServer` that plays the Product Owner, and gives null to anyone else:
  *
@@ -120,8 +138,10 @@ export const reviewReply = (request, fault?) => ({
  *     await startMessagesServer((request) => owner(request) ?? engineer(request));
  *
  * `review` returns the fault that sends a change back, or nothing. `questions` are asked once.
- * `changes` maps a message of the owner's to what `revisionReply` takes; any other is a question.
- * `decision({approved, onRecord})` returns what `decisionReply` takes, and `specialist({role, task,
+ * `changes` maps a message of the owner's to what `revisionReply` takes, and `answers` maps one to the
+ * `{choice, hasAdvice?}` that it gives the open question. Any other message is a change to an open
+ * approval, unless it ends in "?", and otherwise a question.
+ * `decision({approved, onRecord, feedback})` returns what `decisionReply` takes, and `specialist({role, task,
  * diff})` a list of findings `{text, path?, line?}`.
  */
 export function scriptProductOwner({
@@ -132,6 +152,7 @@ export function scriptProductOwner({
   verify = 'node --test',
   review = null,
   changes = {},
+  answers = {},
   decision = null,
   specialist = null,
 } = {}) {
@@ -155,16 +176,18 @@ export function scriptProductOwner({
     },
     ReviewPart: () => ({ notes: 'Nothing stands out.', defects: [] }),
     ReviewMilestone: () => ({ summary: 'The milestone is built.' }),
-    Converse: (request) => {
-      const remarks = JSON.parse(blockOf(request, 'conversation') ?? '[]');
-      const said = remarks.findLast(({ author }) => author === 'owner')?.text;
-      const intent = Object.hasOwn(changes, said) ? 'change' : 'question';
-      return { intent, settings: [], reply: 'A scripted answer.' };
-    },
+    Converse: (request) => ({
+      question: null,
+      answer: null,
+      settings: [],
+      reply: 'A scripted answer.',
+      ...sortMessage(request, { changes, answers }),
+    }),
     RevisePlan: (request) => revisionReply(changes[JSON.parse(blockOf(request, 'request')).at(-1)]),
     ProposeDecision: (request) => {
       const onRecord = JSON.parse(blockOf(request, 'on-record') ?? '[]');
-      return decisionReply(decision?.({ approved: blockOf(request, 'approved'), onRecord }));
+      const [approved, feedback] = [blockOf(request, 'approved'), blockOf(request, 'feedback')];
+      return decisionReply(decision?.({ approved, onRecord, feedback }));
     },
     ReviewAsSpecialist: (request) => {
       const [, role] = /Give your (\w+) review/.exec(readConversation(request).prompt);

@@ -7,7 +7,12 @@ const CHOICE = /\buse (.+?) instead of (.+?)[.!]?$/i;
 
 /** Outside the demo, it sees a decision only in a requirement that says "use X instead of Y". */
 export function fakeDecision(input: JobInput<'ProposeDecision'>): DecisionReply {
-  const { approved, requirements, onRecord } = input;
+  const { approved, requirements, onRecord, revise } = input;
+  if (revise) {
+    const { previous, feedback } = revise;
+    const decision = `${previous.decision}\n\n${labelled(`The owner asked: ${excerpt(feedback)}`)}`;
+    return { judgement: labelled('Your words are added.'), rationale: { ...previous, decision } };
+  }
   if (approved.includes(DEMO_PRD.summary))
     return { judgement: labelled('The demo has one.'), rationale: DEMO_DECISION };
 

@@ -1,6 +1,15 @@
+import { decisionReply } from '@bloom/testing';
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
-import { added, approval, change, onFake, revising } from '../fixtures/advisers.ts';
+import {
+  added,
+  approval,
+  change,
+  onFake,
+  PRD_APPROVAL,
+  revising,
+  saying,
+} from '../fixtures/advisers.ts';
 
 const LABELLED = /^\[fake model\]/;
 
@@ -13,10 +22,47 @@ it.each([
   ['delete the project', true, 'delete'],
   ['delete the project page', true, 'question'],
 ])('sorts "%s" (may change: %s) as %s', async (text, mayChange, intent) => {
-  const input = { status: '', conversation: [{ author: 'owner', text }], mayChange };
+  const input = saying(text, { mayChange });
   expect(await onFake('Converse', input)).toEqual({
     intent,
     reply: expect.stringMatching(LABELLED),
+  });
+});
+
+const SIGN_OFF = { ...PRD_APPROVAL, id: 'q-design' };
+
+it.each([
+  ['What does R3 mean?', {}, 'question'],
+  ['Add JSON?', {}, 'question'],
+  ['leave out the date filter', {}, 'change', 'q-prd'],
+  ['Drop R3', { mayChange: false }, 'change', 'q-prd'],
+  ['Drop R3', { questions: [PRD_APPROVAL, SIGN_OFF] }, 'unclear'],
+  [
+    'Make it blue',
+    { questions: [PRD_APPROVAL, SIGN_OFF], about: 'q-design' },
+    'change',
+    'q-design',
+  ],
+  ['Make it so', {}, 'unclear'],
+  ['Use it as it is', {}, 'unclear'],
+  ['That will do nicely', {}, 'unclear'],
+  ['archive this project', {}, 'archive'],
+])('sorts "%s", with an approval open and %j, as %s', async (text, more, intent, question) => {
+  expect(await onFake('Converse', saying(text, { questions: [PRD_APPROVAL], ...more }))).toEqual({
+    intent,
+    question,
+    reply: expect.stringMatching(LABELLED),
+  });
+});
+
+it("adds the owner's words to a decision that they want changed", async () => {
+  const revise = {
+    previous: decisionReply({ title: 'Use cents' }).rationale,
+    feedback: 'Round up',
+  };
+  expect((await onFake('ProposeDecision', approval({ revise }))).rationale).toEqual({
+    ...revise.previous,
+    decision: 'Use cents.\n\n[fake model] The owner asked: Round up',
   });
 });
 

@@ -3,9 +3,9 @@ import { readSetting, SettingsError } from '@bloom/settings';
 import { type Adviser, consult } from '../consult.ts';
 import { fence } from '../fence.ts';
 import { ConverseReply, MilestoneReply } from '../replies.ts';
+import { intentProblems, KEPT_IN_FILES } from '../rules/conversation.ts';
 
-const KEPT_IN_FILES =
-  'This project has no PRD that you can revise, so the intent is never `change`. If they want one, tell them to edit tasks.yaml or to run `bloom refine`.';
+const REQUEST = "Sort the owner's `message`, and reply.";
 
 /** The changes that a reply asks for, read as `bloom config set` reads them, and what is wrong. */
 function changesIn({ intent, settings }: ConverseReply, { configuration }: JobInput<'Converse'>) {
@@ -28,24 +28,30 @@ export async function converse(
   input: JobInput<'Converse'>,
   adviser: Adviser,
 ): Promise<JobResult<'Converse'>> {
-  const answer = await consult(adviser, {
+  const { questions, message, about } = input;
+  const sorted = await consult(adviser, {
     job: 'Converse',
     doing: 'answer',
     prompts: ['converse'],
     background: [fence('settings', input.settings ?? '')],
-    material: [fence('status', input.status), fence('conversation', input.conversation)],
-    request: input.mayChange ? 'Answer the owner.' : `Answer the owner. ${KEPT_IN_FILES}`,
+    material: [
+      fence('status', input.status),
+      fence('conversation', input.conversation),
+      fence('questions', questions),
+      fence('addressed-to', about ?? ''),
+      fence('message', message),
+    ],
+    request: input.mayChange ? REQUEST : `${REQUEST} ${KEPT_IN_FILES}`,
     schema: ConverseReply,
-    check: (reply) =>
-      reply.intent === 'change' && !input.mayChange
-        ? [KEPT_IN_FILES]
-        : changesIn(reply, input).problems,
+    check: (reply) => [...intentProblems(reply, input), ...changesIn(reply, input).problems],
   });
-  const { intent, reply } = answer;
+  const { intent, reply, question, answer } = sorted;
   return {
     intent,
     reply,
-    ...(intent === 'configure' && { changes: changesIn(answer, input).changes }),
+    ...((intent === 'answer' || intent === 'change') && question !== null && { question }),
+    ...(intent === 'answer' && answer),
+    ...(intent === 'configure' && { changes: changesIn(sorted, input).changes }),
   };
 }
 

@@ -21,3 +21,13 @@ it.each([
   expect(await proposeDecision(approval(), adviser)).toEqual({ rationale: good.rationale });
   expect(blockOf(adviser.requests[1], 'problems')).toContain(problem);
 });
+
+it('shows the earlier record and what the owner wants changed in it', async () => {
+  const revise = { previous: decisionReply({ title: 'Use cents' }).rationale, feedback: 'Mills' };
+  const revised = decisionReply({ title: 'Use mills' });
+  const adviser = await scriptedAdviser(revised);
+  const { rationale } = await proposeDecision(approval({ revise }), adviser);
+  expect(rationale).toEqual(revised.rationale);
+  expect(JSON.parse(blockOf(adviser.requests[0], 'previous-record'))).toEqual(revise.previous);
+  expect(blockOf(adviser.requests[0], 'feedback')).toBe('Mills');
+});

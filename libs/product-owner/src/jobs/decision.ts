@@ -8,18 +8,21 @@ export async function proposeDecision(
   input: JobInput<'ProposeDecision'>,
   adviser: Adviser,
 ): Promise<JobResult<'ProposeDecision'>> {
+  const { revise } = input;
   const { rationale } = await consult(adviser, {
     job: 'ProposeDecision',
     doing: 'draft a decision',
-    prompts: ['propose-decision'],
+    prompts: revise ? ['propose-decision', 'revise-decision'] : ['propose-decision'],
     background: [],
     material: [
       fence('on-record', input.onRecord),
       fence('requirements', input.requirements),
       fence('conversation', input.conversation),
       fence('approved', input.approved),
+      fence('previous-record', revise?.previous ?? null),
+      fence('feedback', revise?.feedback ?? ''),
     ],
-    request: 'Is there a decision worth keeping?',
+    request: revise ? 'Revise the record.' : 'Is there a decision worth keeping?',
     schema: DecisionReply,
     check: (reply) => (reply.rationale ? rationaleProblems(reply.rationale, input) : []),
   });

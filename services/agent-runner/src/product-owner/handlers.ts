@@ -1,7 +1,13 @@
 import type { BlobRef, ModelChoice } from '@bloom/contracts';
 import { getBlob, type JobContext, type JobHandlers, type ServiceContext } from '@bloom/event-log';
 import { openModel, tracedModel } from '@bloom/llm';
-import { fakeModel, type InputOf, type ModelJob, modelJobs, type ResultOf } from '@bloom/product-owner';
+import {
+  fakeModel,
+  type InputOf,
+  type ModelJob,
+  modelJobs,
+  type ResultOf,
+} from '@bloom/product-owner';
 import { loadSkills } from '@bloom/skills';
 import { environmentFor, projectOf } from '../credentials.ts';
 import { openRuntime } from '../runtime/open.ts';
