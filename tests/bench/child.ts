@@ -10,7 +10,7 @@ async function idleWorker(log) {
     queue: 'turn',
     service: 'agent-runner',
     concurrency: 100,
-    maxAttempts: 1,
+    deadLetterAt: 1,
     handlers: { RunTurn: async () => ({ outcome: 'finished', summary: '', work: null }) },
   });
 }

@@ -103,6 +103,12 @@ const doctorings = {
     'a fill left room on the disk': (e) => e.fills.push({ wasFull: false }),
     'j2 failed: No room': (e) =>
       add(e, ['JobFailed', { job: 'j2', failure: { message: 'No room' } }]),
+    'j6 failed: Down': (e) => {
+      for (const job of ['j2', 'j3', 'j4', 'j5', 'j6']) {
+        add(e, turn(job));
+        add(e, ['JobFailed', { job, failure: { kind: 'environment', message: 'Down' } }]);
+      }
+    },
     'dead letters: 2': (e) => (e.deadLetters = 2),
     "the owner's checkout was left changed: D a": (e) => (e.git.uncommitted = 'D a'),
     'ingress ended by itself': (e) => e.crashes.push('ingress ended by itself'),

@@ -95,6 +95,24 @@ function overlapsInLog({ commits }) {
   return faults;
 }
 
+/** A fault may fail a job that it cuts into, but one of the quick retries must then succeed. */
+function lastingFailures(commits) {
+  const slots = new Map();
+  const times = new Map();
+  return commits.flatMap(({ aggregate, events }) =>
+    events.flatMap(({ type, data }) => {
+      if (type === 'JobRequested') slots.set(data.job, aggregate + JSON.stringify(data.purpose));
+      const slot = slots.get(data.job);
+      if (type === 'JobSucceeded') times.delete(slot);
+      if (type !== 'JobFailed') return [];
+      times.set(slot, (times.get(slot) ?? 0) + 1);
+      return data.failure.kind === 'environment' && times.get(slot) <= QUICK_RETRIES ? [] : [data];
+    }),
+  );
+}
+
+const QUICK_RETRIES = 4;
+
 function otherFaults({ commits, git, statuses, deadLetters, crashes, gaveUp, refused, fills }) {
   const commands = commits.map(({ aggregate, key }) => `${key} of ${aggregate}`);
   const notes = eventsOf(commits, 'NoteAdded').map(({ text }) => `"${text}"`);
@@ -113,9 +131,7 @@ function otherFaults({ commits, git, statuses, deadLetters, crashes, gaveUp, ref
     ...eventsOf(commits, 'TaskDone')
       .filter(({ task }) => statuses[task] !== 'done')
       .map(({ task }) => `${task} is done, and the API says ${statuses[task]}`),
-    ...eventsOf(commits, 'JobFailed').map(
-      ({ job, failure }) => `${job} failed: ${failure.message}`,
-    ),
+    ...lastingFailures(commits).map(({ job, failure }) => `${job} failed: ${failure.message}`),
     ...(deadLetters > 0 ? [`dead letters: ${deadLetters}`] : []),
     ...(git.uncommitted ? [`the owner's checkout was left changed: ${git.uncommitted}`] : []),
   ];

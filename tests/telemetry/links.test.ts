@@ -83,7 +83,7 @@ it("keeps each change in its own trace, though another's merge sets its batch go
     AdvanceBranch: async () => ({ outcome: 'advanced' }),
   };
   const worker = { queue: 'git', service: 'git-worker', host: 'local', concurrency: 1 };
-  await stoppedAfterTest(runWorker(log, { ...worker, maxAttempts: 1, handlers }));
+  await stoppedAfterTest(runWorker(log, { ...worker, deadLetterAt: 1, handlers }));
 
   const landed = () => seen('relay NoteChangeLanded').sort((x, y) => x.in.localeCompare(y.in));
   await expect.poll(landed).toEqual([

@@ -1,5 +1,6 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { SHORTAGES } from '@bloom/contracts';
 import { endProcess, identify, isRunning } from '@bloom/sandbox';
 import {
   bloomHome,
@@ -52,8 +53,13 @@ const send = (bloom, id, text) =>
 async function expectDoneAtNoCost(bloom, plan) {
   await eventually(async () => (await plan.task('a')).status).toBe('done');
   expect(attemptsOf({ a: await plan.task('a') })).toEqual({ a: 1 });
-  const types = (await bloom.events()).map(({ type }) => type);
-  expect(types.filter((type) => ['QuestionAsked', 'JobFailed'].includes(type))).toEqual([]);
+  // A job that ends just after room is made fails, and is retried for nothing.
+  const costs = (await bloom.events()).filter(
+    ({ type, data }) =>
+      type === 'QuestionAsked' ||
+      (type === 'JobFailed' && !data.failure.message.startsWith(SHORTAGES.disk)),
+  );
+  expect(costs).toEqual([]);
   expect(await bloom.json(['dead-letters'])).toEqual([]);
 }
 

@@ -124,9 +124,7 @@ export const commandCatalogue = {
   ReportUsage: z.object({ job: z.string(), task: z.string().optional(), usage: Usage }),
   /** A turn has an agent slot, and has begun. */
   ReportStart: z.object({ job: z.string() }),
-  /** A running job is waiting for something that only a person can move. */
-  ReportObstacle: z.object({ job: z.string(), reason: z.string() }),
-  /** A job cannot run yet or, with no reason, runs again. */
+  /** A job cannot go on yet or, with no reason, goes on again. */
   ReportWait: z.object({
     job: z.string(),
     reason: z.string().nullable(),
@@ -218,12 +216,20 @@ export interface Envelope {
   command: Command;
 }
 
+/** INBOX or a backup may hold a wait under its former name. The job says more when it next runs. */
+const StoredObstacle = z
+  .object({ type: z.literal('ReportObstacle'), data: z.looseObject({}) })
+  .transform(({ data }) => ({ type: 'ReportWait', data: { ...data, needsPerson: false } }));
+
 const RawEnvelope = z.object({
   key: z.string().min(1).max(500),
   aggregate: Aggregate,
   actor: Actor,
   causedBy: z.string().optional(),
-  command: z.object({ type: CommandType, data: z.unknown() }),
+  command: z.preprocess(
+    (command) => StoredObstacle.safeParse(command).data ?? command,
+    z.object({ type: CommandType, data: z.unknown() }),
+  ),
 });
 
 export function readEnvelope(value: unknown): Envelope {

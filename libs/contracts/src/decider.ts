@@ -12,7 +12,7 @@ export interface Input {
 
 /** What an event asks of the world outside its aggregate. */
 export type Effect =
-  | { kind: 'job'; id: string; order: JobOrder; notBefore?: string }
+  | { kind: 'job'; id: string; order: JobOrder; notBefore?: string; retry?: number }
   | { kind: 'cancel'; job: string }
   | { kind: 'command'; aggregate: string; command: Command }
   /** Publishes that aggregate's probes now, without waiting for its next tick. */

@@ -19,7 +19,7 @@ export const Failure = z.object({
 });
 export type Failure = z.infer<typeof Failure>;
 
-/** Ends a job at once with this failure. Any other error is retried with backoff first. */
+/** Ends a job with this failure. Any other error counts as a failure of the environment. */
 export class JobFailure extends Error {
   readonly failure: Failure;
 

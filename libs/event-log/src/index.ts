@@ -17,7 +17,7 @@ export { type Outcome, request, send, UndecidedError } from './inbox/send.ts';
 export type { JobContext, JobHandler, JobHandlers, WorkerOptions } from './jobs/context.ts';
 export { publishJob } from './jobs/publish.ts';
 export { fullBelowBytes, requireRoom } from './jobs/room.ts';
-export { reworded } from './jobs/setbacks.ts';
+export { reworded } from './jobs/errors.ts';
 export { NotYetError } from './jobs/waiting.ts';
 export { runWorker } from './jobs/worker.ts';
 export { keysOf } from './keys.ts';

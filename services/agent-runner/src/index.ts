@@ -46,7 +46,7 @@ export async function start(context: ServiceContext): Promise<Running> {
   const worker = {
     service: 'agent-runner',
     host,
-    maxAttempts: env.BLOOM_JOB_MAX_ATTEMPTS,
+    deadLetterAt: env.BLOOM_JOB_MAX_ATTEMPTS,
     disk: env,
     drainMs: drainMsOf(env),
   } as const;

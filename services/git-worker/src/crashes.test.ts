@@ -101,13 +101,12 @@ describe('a git that is killed while it writes the checkout', () => {
   });
 
   it('costs a person no edit that they have made since', async () => {
-    const { owner, advance, reports } = await halfMerged();
+    const { owner, advance } = await halfMerged();
     owner.write({ 'a.txt': 'new, and mine' });
-    const waiting = advance();
-    await expect.poll(() => reports[0]?.data.reason).toMatch(/uncommitted work.*: a.txt\./);
+    await expect(advance()).rejects.toThrow(/uncommitted work.*: a.txt\./);
     expect(owner.read('a.txt')).toBe('new, and mine');
     owner.write({ 'a.txt': 'old' });
-    expect(await waiting).toEqual({ outcome: 'advanced' });
+    expect(await advance()).toEqual({ outcome: 'advanced' });
   });
 });
 
@@ -157,7 +156,7 @@ describe('locks', () => {
   });
 
   it("on the index are a person's once Bloom's own merge has finished", async () => {
-    const { owner, run, work, prepare, reports } = makeProject({}, makeRepo({ 'README.md': '' }));
+    const { owner, run, work, prepare } = makeProject({}, makeRepo({ 'README.md': '' }));
     const first = await prepare(work('a', { 'a.txt': 'a' }));
     const git = wrapGit('if [ $3 = merge ]; then "$GIT" "$@"; kill -9 $$; fi');
     await expect(run('AdvanceBranch', first)).rejects.toThrow(/SIGKILL/);
@@ -166,10 +165,9 @@ describe('locks', () => {
     const second = await prepare(work('b', { 'b.txt': 'b' }));
     const lock = join(owner.path, '.git/index.lock');
     writeFileSync(lock, '');
-    const waiting = run('AdvanceBranch', second);
-    await expect.poll(() => reports.length > 0 || !existsSync(lock)).toBe(true);
+    await expect(run('AdvanceBranch', second)).rejects.toThrow('index.lock');
     expect(existsSync(lock)).toBe(true);
     rmSync(lock);
-    await waiting;
+    expect(await run('AdvanceBranch', second)).toEqual({ outcome: 'advanced' });
   });
 });

@@ -43,7 +43,7 @@ export async function start({ env, log, logger }: ServiceContext): Promise<Runni
       host: host.id,
       concurrency: JOBS_AT_ONCE,
       drainMs,
-      maxAttempts: env.BLOOM_JOB_MAX_ATTEMPTS,
+      deadLetterAt: env.BLOOM_JOB_MAX_ATTEMPTS,
       disk: env,
       handlers: gitHandlers(host),
     }),

@@ -25,7 +25,7 @@ async function givenFaults(...names) {
     effects: (state, event) => (meet(event.type), real.effects(state, event)),
   };
   const working = (queue, handlers) =>
-    runWorker(log, { queue, service: queue, concurrency: 1, maxAttempts: 1, handlers });
+    runWorker(log, { queue, service: queue, concurrency: 1, deadLetterAt: 5, handlers });
   const parts = await Promise.all([
     orchestrate(log, { ...rules, deciders: { ...rules.deciders, project } }),
     serveDeadLetters(log, 60_000),
@@ -65,25 +65,33 @@ async function givenFaults(...names) {
 }
 
 it.each([
-  ['OpenRepo', { kind: 'job', type: 'OpenRepo' }],
-  ['ReportResult', { kind: 'command', type: 'ReportResult' }],
-  ['JobRequested', { kind: 'commit', type: 'JobRequested' }],
-])('has the work of a job asked for anew, once, after a fault in %s', async (fault, about) => {
-  const { faults, letters, retry, untilLogged } = await givenFaults(fault);
-  await untilLogged('JobFailed');
-  expect(await letters()).toMatchObject([
-    { ...about, aggregate, job: expect.stringMatching(/^shop01-1-/), cause: `${fault} is broken` },
-  ]);
+  ['OpenRepo', { kind: 'job', type: 'OpenRepo' }, 5],
+  ['ReportResult', { kind: 'command', type: 'ReportResult' }, 1],
+  ['JobRequested', { kind: 'commit', type: 'JobRequested' }, 1],
+])(
+  'has the work of a job asked for anew, once, after a fault in %s',
+  async (fault, about, tries) => {
+    const { faults, letters, retry, untilLogged } = await givenFaults(fault);
+    await untilLogged('JobFailed', tries);
+    expect(await letters()).toMatchObject([
+      {
+        ...about,
+        aggregate,
+        job: expect.stringContaining(`shop01-${tries}-`),
+        cause: `${fault} is broken`,
+      },
+    ]);
 
-  faults.clear();
-  const both = await Promise.allSettled([retry(1), retry(1)]);
-  const detail = expect.stringContaining('has asked for OpenRepo');
-  expect(both.map(({ value }) => value)).toContainEqual({ id: 1, outcome: 'retried', detail });
-  await untilLogged('RepoOpened');
-  await untilLogged('JobSucceeded');
-  expect(await letters()).toEqual([]);
-  await expect(retry(1)).rejects.toThrow('There is no dead letter 1');
-});
+    faults.clear();
+    const both = await Promise.allSettled([retry(1), retry(1)]);
+    const detail = expect.stringContaining('has asked for OpenRepo');
+    expect(both.map(({ value }) => value)).toContainEqual({ id: 1, outcome: 'retried', detail });
+    await untilLogged('RepoOpened');
+    await untilLogged('JobSucceeded');
+    expect(await letters()).toEqual([]);
+    await expect(retry(1)).rejects.toThrow('There is no dead letter 1');
+  },
+);
 
 it('says of each command whether it died again, took effect, had done so or is refused', async () => {
   const { log, faults, tell, letters, retry, untilLogged } = await givenFaults(

@@ -16,7 +16,7 @@ export async function start({ log, env }: ServiceContext): Promise<Running> {
     queue: 'clock',
     service: 'orchestrator',
     concurrency: 50,
-    maxAttempts: env.BLOOM_JOB_MAX_ATTEMPTS,
+    deadLetterAt: env.BLOOM_JOB_MAX_ATTEMPTS,
     handlers: { Wake: () => Promise.resolve({}) },
   });
   const data = { proactive: env.BLOOM_PROACTIVE, quietHours: env.BLOOM_QUIET_HOURS };

@@ -42,6 +42,8 @@ export const JobMessage = z.object({
   input: z.unknown(),
   host: z.string().optional(),
   notBefore: Time.optional(),
+  /** Set where the environment failed the job before this one: 1 on the first retry, and so on. */
+  retry: z.int().optional(),
   /** The event that asked for it. */
   causedBy: z.string(),
 });

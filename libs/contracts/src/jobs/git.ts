@@ -136,7 +136,7 @@ export const gitJobs = {
     }),
     result: Candidate,
   },
-  /** While a checkout is in the way, it reports `ReportObstacle` and waits. */
+  /** While a checkout is in the way, it waits. */
   AdvanceBranch: {
     queue: 'git',
     input: z.object({

@@ -154,7 +154,9 @@ export function jobEffects(
   const job = event.type === 'JobRequested' && findJob(state, event.data.job);
   if (!job) return [];
   const order: JobOrder = job.type === 'Wake' ? { type: 'Wake', input: {} } : orderFor(job);
-  return [{ kind: 'job', id: job.job, order, notBefore: job.notBefore }];
+  const last = failuresOf(state, job.purpose);
+  const retry = last?.failure.kind === 'environment' && { retry: last.times };
+  return [{ kind: 'job', id: job.job, order, notBefore: job.notBefore, ...retry }];
 }
 
 /** For what the rules guarantee and the types cannot. */

@@ -1,8 +1,11 @@
 import type { Failure } from '@bloom/contracts';
 import { later } from './time.ts';
 
+// Bloom's only retry policy. A worker runs a job once and reports its failure; the rules then ask for
+// a new job, which waits for the time given here.
+
 /** How long to wait after each failure of the environment. After the last, a person is asked. */
-const RETRY_AFTER_MS = [15_000, 60_000, 300_000, 900_000];
+const RETRY_AFTER_MS = [1000, 2000, 4000, 8000, 30_000, 60_000, 300_000, 900_000];
 /** A provider that reports a limit this often in a row is not going to lift it. */
 const MAX_LIMITS = 24;
 

@@ -127,9 +127,14 @@ export function reject(recorder: QueueRecorder, change: Change, why: Return): vo
   recorder.emit('ChangeRejected', { ...names(change), ...why });
 }
 
+/** For when the job that waited has ended. */
+export function clearWait(recorder: QueueRecorder): void {
+  if (recorder.state.obstacle) recorder.emit('BranchCleared', {});
+}
+
 export function endBatch(recorder: QueueRecorder, apart = false): void {
   cancelJob(recorder, BATCH);
   clearFailures(recorder, BATCH);
-  if (recorder.state.obstacle) recorder.emit('BranchCleared', {});
+  clearWait(recorder);
   recorder.emit('BatchEnded', { apart });
 }

@@ -10,10 +10,12 @@ import {
 } from '../kernel/jobs.ts';
 import { EventRecorder } from '../kernel/recorder.ts';
 import { refuse, type Verdict } from '../kernel/refusals.ts';
-import { isOutOfRetries } from '../kernel/retries.ts';
+import { isOutOfRetries, isRetriedSoon } from '../kernel/retries.ts';
+import { oneLine, shorten } from '../kernel/wording.ts';
 import {
   advanceQueue,
   BATCH,
+  clearWait,
   endBatch,
   type QueueRecorder,
   reject,
@@ -45,15 +47,12 @@ function handle(recorder: QueueRecorder, { type, data }: Command): Verdict {
       return takeResult(recorder, acceptResult(recorder, data));
     case 'ReportFailure':
       return takeFailure(recorder, data);
-    case 'ReportObstacle':
-      if (!findJob(state, data.job) || state.obstacle === data.reason) return;
-      return recorder.emit('BranchObstructed', { reason: data.reason });
     case 'ReportWait':
-      if (!findJob(state, data.job) || state.obstacle === data.reason) return;
-      if (data.reason === null) return recorder.emit('BranchCleared', {});
-      return recorder.emit('BranchObstructed', { reason: data.reason });
-    case 'RetryJob':
-      return retryNow(recorder, data);
+      return takeWait(recorder, data);
+    case 'RetryJob': {
+      const refusal = retryNow(recorder, data);
+      return refusal ?? clearWait(recorder);
+    }
     default:
       return refuse('invalid', `A merge queue takes no ${type}.`);
   }
@@ -69,6 +68,7 @@ function withdraw(recorder: QueueRecorder, data: CommandData<'WithdrawChange'>):
 }
 
 function takeResult(recorder: QueueRecorder, job: Finished | undefined): void {
+  if (job) clearWait(recorder);
   switch (job?.type) {
     case 'BuildCandidate':
       return takeCandidate(recorder, job.result);
@@ -82,9 +82,28 @@ function takeResult(recorder: QueueRecorder, job: Finished | undefined): void {
   }
 }
 
+function takeWait(recorder: QueueRecorder, wait: CommandData<'ReportWait'>): void {
+  const job = findJob(recorder.state, wait.job);
+  if (!job) return;
+  const isKnown =
+    recorder.state.obstacle === wait.reason && (job.needsPerson ?? false) === wait.needsPerson;
+  if (!isKnown) recorder.emit('JobWaiting', wait);
+}
+
+/** A project cannot see the queue's failures, so it is told of a retry that it would notice. */
+function explainRetry(recorder: QueueRecorder, message: string): void {
+  advanceQueue(recorder);
+  const { job } = sure(jobFor(recorder.state, BATCH), 'job to retry with');
+  const reason = `The merge queue met a failure, and tries again: ${shorten(oneLine(message), 300)}`;
+  takeWait(recorder, { job, reason, needsPerson: false });
+}
+
 function takeFailure(recorder: QueueRecorder, report: CommandData<'ReportFailure'>): void {
   const failed = acceptFailure(recorder, report);
-  if (!failed || !isOutOfRetries(failed.failures)) return;
+  if (!failed) return;
+  clearWait(recorder);
+  if (isRetriedSoon(failed.failures)) return;
+  if (!isOutOfRetries(failed.failures)) return explainRetry(recorder, report.failure.message);
   const [only, ...others] = inBatch(recorder.state);
   // One change may be the cause, so the others get their own try.
   if (only && others.length === 0) {

@@ -1,6 +1,6 @@
 import { aggregates, type Command, type Effect, type Event, type JobOrder } from '@bloom/contracts';
-import { jobEffects, type PendingJob, sure } from '../kernel/jobs.ts';
-import { sizeToLand, sizeToVerify } from './batch.ts';
+import { jobEffects, jobFor, type PendingJob, sure } from '../kernel/jobs.ts';
+import { BATCH, sizeToLand, sizeToVerify } from './batch.ts';
 import { inBatch, type QueueState } from './state.ts';
 
 const tell = (project: string, command: Command): Effect => ({
@@ -10,10 +10,11 @@ const tell = (project: string, command: Command): Effect => ({
 });
 
 export function effects(state: QueueState, event: Event): Effect[] {
+  const needsPerson = jobFor(state, BATCH)?.needsPerson ?? false;
   const waiting = (change: { id: string; project: string }) =>
     tell(change.project, {
       type: 'NoteChangeWaiting',
-      data: { change: change.id, reason: state.obstacle },
+      data: { change: change.id, reason: state.obstacle, needsPerson },
     });
 
   switch (event.type) {
@@ -25,6 +26,7 @@ export function effects(state: QueueState, event: Event): Effect[] {
       return [tell(event.data.project, { type: 'NoteChangeWithdrawn', data: event.data })];
     case 'ChangeEnqueued':
       return state.obstacle ? [waiting(event.data.change)] : [];
+    case 'JobWaiting':
     case 'BranchObstructed':
     case 'BranchCleared':
       return state.queued.map(({ change }) => waiting(change));

@@ -1,3 +1,4 @@
+import { readEnvelope } from '@bloom/contracts';
 import { describe, expect, it } from 'vitest';
 import { givenTasks, Story } from '../fixtures/story.ts';
 
@@ -157,5 +158,46 @@ describe('taking changes back', () => {
     story.when('RevertTask', { task: 'a' });
     const [{ content }] = story.runUntil('BuildCandidate').input.changes;
     expect(content).toEqual({ kind: 'revert', commit: story.task('a').commit, fingerprints });
+  });
+});
+
+describe('waits', () => {
+  const told = (story) => story.all('ChangeWaiting').map(({ reason }) => reason);
+  const outage = { failure: { kind: 'environment', message: 'The network is down.' } };
+
+  it('tells the project what a job waits for, once, and whether a person must act', () => {
+    const story = givenTasks([{ id: 'a' }]);
+    const job = story.runUntil('AdvanceBranch');
+    const waits = [
+      { reason: 'A peer is away.', needsPerson: false },
+      { reason: 'A file is in the way.', needsPerson: true },
+      { reason: 'A file is in the way.', needsPerson: true },
+    ];
+    waits.forEach((wait, n) => story.deliver(story.world.report(job, 'ReportWait', wait, `${n}`)));
+    expect(story.all('ChangeWaiting')).toMatchObject(waits.slice(0, 2));
+    story.run();
+    expect(story.statuses()).toEqual({ a: 'done' });
+  });
+
+  it('takes a wait that was stored under its former name', () => {
+    const story = givenTasks([{ id: 'a' }]);
+    const job = story.runUntil('AdvanceBranch');
+    const stored = story.world.report(job, 'ReportObstacle', { reason: 'In the way.' }, 'old');
+    story.deliver(readEnvelope(stored));
+    expect(told(story)).toEqual(['In the way.']);
+  });
+
+  it('says nothing of quick retries, explains a slow one, and takes that back', () => {
+    const story = givenTasks([{ id: 'a' }]);
+    for (let quick = 0; quick < 4; quick++) {
+      story.finish('BuildCandidate', outage);
+      story.wait(1);
+    }
+    expect(told(story)).toEqual([]);
+    story.finish('BuildCandidate', outage);
+    expect(story.task('a').waitingFor).toMatch(/tries again: The network is down/);
+    story.wait(1);
+    story.finish('BuildCandidate');
+    expect(told(story)).toEqual([expect.any(String), null]);
   });
 });

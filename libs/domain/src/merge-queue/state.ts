@@ -31,6 +31,7 @@ export interface QueueState {
   jobs: Jobs;
   queued: Queued[];
   batch: Batch | null;
+  /** What the batch's job waits for. The project of every queued change is told. */
   obstacle: string | null;
   /** Changes that have left, so that none comes back in. */
   settled: string[];
@@ -86,6 +87,7 @@ export const evolve = (state: QueueState, event: Event, time: string) =>
         else Object.assign(batch, { passed: size, flaky: verification.outcome === 'flaky' });
         return;
       }
+      case 'JobWaiting':
       case 'BranchObstructed':
         queue.obstacle = event.data.reason;
         return;

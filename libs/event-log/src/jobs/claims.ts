@@ -19,12 +19,8 @@ export type Report = z.infer<typeof Report>;
 const Tally = z.object({
   /** Rises each time that the job is taken up. */
   epoch: z.int(),
-  /** Runs that threw. */
-  failures: z.int(),
   /** Runs whose process died, or that got no answer from a peer or from NATS. */
   crashes: z.int(),
-  /** Runs that lacked disk space, where there was room again once they had ended. */
-  shortages: z.int().default(0),
   /** Runs that could not go on yet. */
   waits: z.int().default(0),
   /** What its aggregate has been told that it waits for. */
@@ -124,12 +120,7 @@ export type Claimed =
   | { outcome: 'cancelled' };
 
 export async function claim(log: EventLog, job: JobMessage): Promise<Claimed> {
-  let lease = new Lease(
-    log,
-    job,
-    { epoch: 1, failures: 0, crashes: 0, shortages: 0, waits: 0, waitsFor: null },
-    0,
-  );
+  let lease = new Lease(log, job, { epoch: 1, crashes: 0, waits: 0, waitsFor: null }, 0);
   while (!(await lease.renew())) {
     const { claim: found, revision } = await read(log, job.id);
     if (found?.state === 'cancelled') return { outcome: 'cancelled' };
@@ -138,9 +129,7 @@ export async function claim(log: EventLog, job: JobMessage): Promise<Claimed> {
     if (inMs > 0) return { outcome: 'later', inMs };
     const tally = {
       epoch: (found?.epoch ?? 0) + 1,
-      failures: found?.failures ?? 0,
       crashes: (found?.crashes ?? 0) + (found?.state === 'running' ? 1 : 0),
-      shortages: found?.shortages ?? 0,
       waits: found?.waits ?? 0,
       waitsFor: found?.waitsFor ?? null,
     };

@@ -8,10 +8,10 @@ export interface JobContext {
   aggregate: string;
   /** The position of the commit that asked for it. Its input may not know of any later one. */
   orderedAt?: number;
-  /** 1 at first. Higher when the job is taken up again, after an error, a crash or a restart. */
+  /** 1 at first. Higher when the job is taken up again, after a wait, a crash or a restart. */
   epoch: number;
-  /** How many earlier runs went wrong. Waits and restarts are not among them. */
-  setbacks: number;
+  /** How many jobs for the same purpose the environment has just failed, in a row. */
+  retry: number;
   /**
    * Aborts when the job is cancelled, its lease is lost, its disk fills or the service stops. End
    * what was started, then return or throw; either way nothing is reported.
@@ -23,8 +23,8 @@ export interface JobContext {
 }
 
 /**
- * May run more than once, so it looks before it creates. A thrown `JobFailure` is reported at once;
- * a `NotYetError` waits; any other error is retried with backoff, then dead-lettered and reported.
+ * May run more than once, so it looks before it creates. A `NotYetError` makes the job wait. Any
+ * other error is reported at once as a failure, and the rules decide whether to ask for a new job.
  */
 export type JobHandler<T extends JobType> = (
   input: JobInput<T>,
@@ -40,8 +40,8 @@ export interface WorkerOptions<Q extends Queue> {
   /** Also takes the jobs that only this host can do. */
   host?: string;
   concurrency: number;
-  /** Runs that may throw before the job is a dead letter. */
-  maxAttempts: number;
+  /** The try at which an unexpected error is kept as a dead letter. It does not limit the tries. */
+  deadLetterAt: number;
   /** How long running jobs may go on after `stop`. They are then aborted, and run again later. */
   drainMs?: number;
   /** Of a worker that writes to its host's disk: its jobs wait while that has no room. */

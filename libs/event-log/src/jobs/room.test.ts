@@ -36,11 +36,10 @@ describeWith('bwrap', 'a job on a small disk', (bubblewrap) => {
     return { log, disk, runs, said };
   }
 
-  async function expectWaitThenSuccess({ disk, runs, said }, reason) {
+  async function expectWaitThenSuccess({ disk, said }, reason) {
     await expect.poll(said).toEqual([expect.stringMatching(reason)]);
     disk.free();
     await expect.poll(said).toEqual([expect.stringMatching(reason), null, 'ReportResult']);
-    expect(runs.at(-1).setbacks).toBe(0);
   }
 
   it('waits, where it failed below the reserve', async () => {
@@ -74,20 +73,20 @@ describeWith('bwrap', 'a job on a small disk', (bubblewrap) => {
     await expectWaitThenSuccess(started, /^Waiting for room on the disk of \/proc/);
   });
 
-  it('runs again, with nothing said, where the room was back before it ended', async () => {
-    const { said } = await start(async (run) => {
-      if (run > 1) return repo('/shop');
+  it('blames the environment, where the room was back before it ended', async () => {
+    const { said } = await start(async () => {
       throw new JobFailure({ kind: 'setup', message: 'git failed. No space left on device' });
     });
-    await expect.poll(said).toEqual(['ReportResult']);
+    const message = `${SHORTAGES.disk} git failed. No space left on device`;
+    await expect.poll(said).toEqual([{ kind: 'environment', message }]);
   });
 
-  it('is a failure of the environment in the end, where it fills the disk itself', async () => {
+  it('is a failure of the environment, where it fills the disk itself', async () => {
     const { log, runs, said } = await start(async (_, disk, signal) => {
       await Promise.all([once(signal, 'abort'), disk.fill()]);
       disk.free();
     });
     await expect.poll(said).toEqual([{ kind: 'environment', message: SHORTAGES.disk }]);
-    expect([runs.length, await countDeadLetters(log)]).toEqual([3, 0]);
+    expect([runs.length, await countDeadLetters(log)]).toEqual([1, 0]);
   });
 });

@@ -4,8 +4,8 @@ import { HEARTBEAT_MS } from '../consume.ts';
 import { messageOf, PermanentError, permanently } from '../persist.ts';
 import { isProbe, type Lease, type Report } from './claims.ts';
 import type { JobContext } from './context.ts';
+import { outcomeOf } from './errors.ts';
 import { type Disk, DiskFilledError, RoomWatch } from './room.ts';
-import { weighSetback } from './setbacks.ts';
 import { WaitNotice } from './wait-notice.ts';
 import { NotYetError } from './waiting.ts';
 
@@ -21,7 +21,7 @@ export interface Run {
   job: JobMessage;
   lease: Lease;
   abort: AbortController;
-  maxAttempts: number;
+  deadLetterAt: number;
   disk: Disk | undefined;
   handler: (input: unknown, job: JobContext) => Promise<unknown>;
   report: JobContext['report'];
@@ -31,6 +31,7 @@ export interface Run {
 export async function runClaimed(log: EventLog, run: Run): Promise<Ending> {
   const { job, lease, abort } = run;
   const { tally } = lease;
+  const { retry = 0 } = job;
   const { signal } = abort;
   const logger = log.logger.child({ job: job.id, type: job.type, aggregate: job.aggregate });
   const failed = (failure: Failure, deadLetter?: unknown): Ending => ({
@@ -58,9 +59,10 @@ export async function runClaimed(log: EventLog, run: Run): Promise<Ending> {
 
   try {
     if (tally.crashes >= MAX_CRASHES) {
-      throw new PermanentError(
-        `${job.type} was cut short ${tally.crashes} times: its worker died, or got no answer.`,
-      );
+      const message = `${job.type} was cut short ${tally.crashes} times: its worker died, or got no answer.`;
+      await notice.withdraw();
+      // A person is asked at once, since each retry would be cut short as often again.
+      return failed({ kind: 'setup', message }, !isProbe(job.id) && new Error(message));
     }
     const schemas = jobCatalogue[job.type];
     const input = permanently(() => schemas.input.parse(job.input));
@@ -73,7 +75,7 @@ export async function runClaimed(log: EventLog, run: Run): Promise<Ending> {
       // An event's id begins with its position. A probe has no event behind it.
       orderedAt: Number(/^(\d+)\./.exec(job.causedBy)?.[1] ?? 0),
       epoch: tally.epoch,
-      setbacks: tally.failures + tally.crashes,
+      retry,
       signal,
       logger,
       report: run.report,
@@ -96,18 +98,24 @@ export async function runClaimed(log: EventLog, run: Run): Promise<Ending> {
     }
     clearTimeout(underWay);
     const cause = (await room?.obstacle()) ?? error;
-    const setback = weighSetback(cause, tally, run.maxAttempts);
+    const outcome = outcomeOf(cause, tally);
     await (cause instanceof NotYetError ? notice.raise(cause) : notice.withdraw());
-    if (setback.kind === 'failure') return failed(setback.failure, setback.dead && error);
-    if (setback.kind === 'retry') {
+    if (outcome.kind === 'failure') {
+      if (!outcome.unexpected) return failed(outcome.failure);
+      logger.warn({ err: error, retry }, 'A job failed');
+      // One letter for a run of failures, and none for an error that soon passes.
+      const deadLetterAt = error instanceof PermanentError ? 1 : run.deadLetterAt;
+      return failed(outcome.failure, retry + 1 === deadLetterAt && error);
+    }
+    if (outcome.kind === 'redeliver') {
       logger.warn(
-        { err: error, failures: tally.failures },
-        'A job failed, and will be tried again',
+        { err: error, crashes: tally.crashes },
+        'A job got no answer, and will run again',
       );
     } else if (Number.isInteger(Math.log2(tally.waits))) {
       logger.warn({ reason: messageOf(cause), waits: tally.waits }, 'A job waits');
     }
-    return { kind: 'again', inMs: setback.inMs };
+    return { kind: 'again', inMs: outcome.inMs };
   } finally {
     clearTimeout(underWay);
     clearInterval(heartbeat);

@@ -84,26 +84,29 @@ describe('A worker', () => {
     expect(await reportsIn(log)).toEqual([
       failure(
         'j1',
-        'environment',
+        'setup',
         'ReadDecisions was cut short 20 times: its worker died, or got no answer.',
       ),
     ]);
   });
 
-  it('backs off after an error, then dead-letters the job and reports it', async () => {
-    const fail = () => Promise.reject(new Error('The disk is full'));
-    const { log, runs } = await startWorker(await startNats(), fail);
-    await publishJob(log, job('j1'));
-    await settled(log);
+  it('reports an error at once, and keeps one dead letter of a run of them', async () => {
+    const fail = () => Promise.reject(new Error('It broke'));
+    const { log, runs } = await startWorker(await startNats(), fail, { deadLetterAt: 3 });
+    const tries = [job('j1'), ...[1, 2, 3].map((retry) => job(`j${retry + 1}`, { retry }))];
+    for (const each of tries) {
+      await publishJob(log, each);
+      await settled(log);
+    }
 
-    expect(runs.map(({ epoch }) => epoch)).toEqual([1, 2, 3]);
-    expect(runs[1].at - runs[0].at).toBeGreaterThanOrEqual(500);
-    expect(runs[2].at - runs[1].at).toBeGreaterThanOrEqual(1000);
-    expect(await valuesIn(log, 'DEAD')).toEqual([job('j1')]);
-    expect(await reportsIn(log)).toEqual([failure('j1', 'environment', 'The disk is full')]);
+    expect(runs).toMatchObject([0, 1, 2, 3].map((retry) => ({ epoch: 1, retry })));
+    expect(await valuesIn(log, 'DEAD')).toEqual([tries[2]]);
+    expect(await reportsIn(log)).toEqual(
+      tries.map(({ id }) => failure(id, 'environment', 'It broke')),
+    );
   });
 
-  it('does not retry what cannot go better', async () => {
+  it('keeps a dead letter at the first try of what cannot go better', async () => {
     const { log, runs } = await startWorker(await startNats(), async ({ known }) => {
       if (known === 'bad-result') return 7;
       throw new JobFailure({ kind: 'credential', message: 'Bad key' });
@@ -113,6 +116,8 @@ describe('A worker', () => {
       job('bad-result'),
       job('bad-input', { input: {} }),
       job('unknown', { type: 'Dance' }),
+      job('bad-again', { input: {}, retry: 1 }),
+      job('unknown-again', { type: 'Dance', retry: 1 }),
     ];
     for (const message of [...jobs, 'no job at all']) {
       await publishAgain(log, message);
@@ -126,6 +131,8 @@ describe('A worker', () => {
       failure('bad-result', 'environment', expect.stringContaining('expected object')),
       failure('bad-input', 'environment', expect.stringContaining('repo')),
       failure('unknown', 'environment', 'This git-worker has no handler for Dance.'),
+      failure('bad-again', 'environment', expect.stringContaining('repo')),
+      failure('unknown-again', 'environment', expect.stringContaining('Dance')),
     ]);
   });
 
@@ -169,7 +176,7 @@ describe('A worker', () => {
     const quick = heldHandler();
     const handler = (input, context) =>
       (input.known === 'quick' ? quick.handler : untilAborted)(input, context);
-    const first = await startWorker(nats, handler, { drainMs: 200, maxAttempts: 1 });
+    const first = await startWorker(nats, handler, { drainMs: 200 });
     for (const id of ['quick', 'slow']) await publishJob(first.log, job(id));
     await expect.poll(() => first.runs).toHaveLength(2);
 
@@ -178,7 +185,7 @@ describe('A worker', () => {
     await stopped;
     expect(await reportsIn(first.log)).toEqual([success('quick')]);
     const left = await (await first.log.bucket('claims')).get('slow');
-    expect(left.json()).toMatchObject({ state: 'released', failures: 0, crashes: 0 });
+    expect(left.json()).toMatchObject({ state: 'released', crashes: 0 });
 
     const { log, runs } = await startWorker(nats);
     await settled(log);

@@ -19,7 +19,12 @@ import { type Ending, type Run, runClaimed } from './run.ts';
 const LONGEST_NAK_MS = 60_000;
 
 /** Enough to report on a job that cannot be run, such as one from a newer Bloom. */
-export const Sender = JobMessage.pick({ id: true, aggregate: true, causedBy: true }).extend({
+export const Sender = JobMessage.pick({
+  id: true,
+  aggregate: true,
+  causedBy: true,
+  retry: true,
+}).extend({
   type: z.string(),
 });
 
@@ -68,7 +73,7 @@ class Worker<Q extends Queue> {
         await cancelJob(log, sender.id);
         return null;
       }
-      await deadLetter(log, message, error);
+      if (!sender?.retry) await deadLetter(log, message, error);
       const actor = { kind: 'service', id: options.service } as const;
       const failure = { kind: 'environment', message: error.message } as const;
       if (sender) await failJob(log, { ...sender, actor }, sender.id, failure);
@@ -110,7 +115,7 @@ class Worker<Q extends Queue> {
       job,
       lease,
       abort,
-      maxAttempts: options.maxAttempts,
+      deadLetterAt: options.deadLetterAt,
       disk: options.disk,
       handler: handlers[job.type],
       report: (name, command) => this.#send(job, `said:${name}`, command, signal),

@@ -132,8 +132,8 @@ function perform(log: EventLog, cause: Cause, effect: Effect): Promise<void> {
       return purge(log, commit.aggregate, cause.message);
     case 'job': {
       const { aggregate } = commit;
-      const { id, notBefore, order } = effect;
-      return publishJob(log, { id, aggregate, causedBy, notBefore, ...order });
+      const { id, notBefore, retry, order } = effect;
+      return publishJob(log, { id, aggregate, causedBy, notBefore, retry, ...order });
     }
     case 'command':
       return send(log, {

@@ -16,7 +16,6 @@ export const processesIn = (folder: string) => join(folder, 'processes');
 
 export const VISIT_PREFIX = 'visit.';
 
-/** A failure and not an error, or the older job would be retried and take the place back. */
 const superseded = () =>
   new JobFailure({ kind: 'environment', message: 'A newer job took over this workspace.' });
 

@@ -56,7 +56,7 @@ export const rehearseNodes = (context: ServiceContext) =>
       id,
       aggregate,
       epoch: 1,
-      setbacks: 0,
+      retry: 0,
       signal,
       logger,
       report: nothing,

@@ -19,9 +19,6 @@ export async function showStudies(
     return { pictures, note: redact(note) };
   } catch (error) {
     if (!(error instanceof JobFailure)) throw error;
-    const failure = { ...error.failure, message: redact(error.message) };
-    // The queue retries any other error. The last try fails plainly, and leaves no dead letter.
-    const again = failure.kind === 'environment' && job.epoch < runner.env.BLOOM_JOB_MAX_ATTEMPTS;
-    throw again ? new Error(failure.message) : new JobFailure(failure);
+    throw new JobFailure({ ...error.failure, message: redact(error.message) });
   }
 }

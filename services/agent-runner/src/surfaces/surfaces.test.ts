@@ -39,6 +39,7 @@ describe('Figma', () => {
     const show = (more = {}) => job('ShowStudies', showing('ux_preview', { text, ...more }));
 
     figma.faults.push(503);
+    await expect(show()).rejects.toMatchObject({ failure: { kind: 'environment' } });
     const { pictures, note } = await show();
     expect(pictures).toMatchObject([{ title: 'Frame 1:2', study: null }]);
     expect(await getBlob(log, pictures[0].image)).toEqual(PNG);

@@ -1,3 +1,4 @@
+import { token } from '@bloom/contracts';
 import type { Redact } from '@bloom/sandbox';
 import type { Gathered } from '../git/workspace-git.ts';
 import { listed } from '../output/listed.ts';
@@ -7,6 +8,25 @@ import type { Ending } from './memory.ts';
 const SUMMARY_CHARACTERS = 4000;
 
 const LEFT_BY_A_PERSON: Ending = { outcome: 'finished', summary: 'Gathered from the workspace.' };
+
+const digestOf = ({ input: { agent, attempt, brief, permission } }: TurnContext) =>
+  token(JSON.stringify([agent?.name, attempt, brief, permission]));
+
+/** For a job that fails after its agent has ended, as while the work is gathered. */
+export function keepEndingForRetry(context: TurnContext): void {
+  const { job, memory } = context;
+  const { ended } = memory.known;
+  if (ended?.job === job.id) memory.note({ ended: { ...ended, failedRequest: digestOf(context) } });
+}
+
+/** A retry is a new job. It takes over the failed one's ending, so that the agent is not paid again. */
+export function takeUpKeptEnding(context: TurnContext): void {
+  const { job, memory } = context;
+  const { ended } = memory.known;
+  if (job.retry > 0 && ended?.failedRequest === digestOf(context)) {
+    memory.note({ ended: { job: job.id, ending: ended.ending } });
+  }
+}
 
 /** Runs the agent, unless this job has already seen it end. */
 export async function endingOf(context: TurnContext, work: (agent: Agent) => Promise<Ending>) {

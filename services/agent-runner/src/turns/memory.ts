@@ -26,7 +26,14 @@ const Memory = Shared.extend({
   /** An agent began, and was not seen to end. */
   underWay: z.boolean().optional(),
   /** How an agent ended, so that a crash while its work is gathered does not pay for it again. */
-  ended: z.object({ job: z.string(), ending: Ending }).optional(),
+  ended: z
+    .object({
+      job: z.string(),
+      ending: Ending,
+      /** Where the job then failed: a digest of its request, by which its retry is known. */
+      failedRequest: z.string().optional(),
+    })
+    .optional(),
   /** What the agent had been asked, for as long as its finished work waits for the hooks' verdict. */
   unjudged: z.string().optional(),
   /** A session's latest prompt, which its transcript has. `afterStop`: the one before was stopped. */

@@ -10,7 +10,7 @@ import { openSandbox, type Site } from '../places/sandbox.ts';
 import type { Runner } from '../runner.ts';
 import { Watchdog } from '../watchdog.ts';
 import { runAgent, type TurnContext } from './agent.ts';
-import { endingOf } from './endings.ts';
+import { endingOf, keepEndingForRetry, takeUpKeptEnding } from './endings.ts';
 import { Ledger } from './ledger.ts';
 import { TurnMemory } from './memory.ts';
 import { STOPPED, takeUpPrompt } from './session-turn.ts';
@@ -38,6 +38,7 @@ export function runTurn(runner: Runner, input: Input, job: JobContext): Promise<
       if (result.outcome === 'failed') transcript.notice(result.summary);
       return { ...result, session: memory.sessionOf(input.agent?.name)?.id };
     } catch (error) {
+      keepEndingForRetry(context);
       const cutOff = `The turn was cut off. ${messageOf(place.signal.reason ?? error)}`;
       transcript.notice(isSession(input.brief) && place.signal.aborted ? STOPPED : cutOff);
       throw redacted(error, secrets.redact);
@@ -50,6 +51,7 @@ export function runTurn(runner: Runner, input: Input, job: JobContext): Promise<
 
 async function take(context: TurnContext): Promise<TurnResult> {
   const { place, permission, brief } = context.input;
+  takeUpKeptEnding(context);
   if (isSession(brief)) await takeUpPrompt(context, brief.prompt);
   if (place.kind === 'workspace') return turnInWorkspace(context, place);
   const start = { conflicts: [], permission };

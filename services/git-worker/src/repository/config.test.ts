@@ -78,15 +78,14 @@ it("runs no filter of the user's on a repo that it clones", async () => {
 });
 
 it('leaves a file that needs a filter for the owner to check out', async () => {
-  const { owner, run, work, prepare, reports } = makeProject({
+  const { owner, run, work, prepare } = makeProject({
     '.gitattributes': '*.key filter=crypt\n',
   });
   const move = await prepare(work('a', { 'a.key': 'ciphertext' }));
   owner.git('config', 'filter.crypt.smudge', 'cat');
-  const waiting = run('AdvanceBranch', move);
-  await expect.poll(() => reports[0]?.data.reason).toContain(`git merge --ff-only ${move.to}`);
+  await expect(run('AdvanceBranch', move)).rejects.toThrow(`git merge --ff-only ${move.to}`);
   owner.git('merge', '--ff-only', move.to);
-  expect(await waiting).toEqual({ outcome: 'advanced' });
+  expect(await run('AdvanceBranch', move)).toEqual({ outcome: 'advanced' });
 });
 
 it('refuses a repo whose config takes a program or a server from the tree', async () => {

@@ -76,7 +76,9 @@ describe('done means delivered', () => {
     const story = one();
     const advance = story.runUntil('AdvanceBranch');
     const reason = 'Your checkout has edits to README.md.';
-    story.deliver(story.world.report(advance, 'ReportObstacle', { reason }, 'obstacle'));
+    story.deliver(
+      story.world.report(advance, 'ReportWait', { reason, needsPerson: true }, 'obstacle'),
+    );
 
     expect(story.waiting()).toEqual(['AdvanceBranch']);
     expect(story.task('a')).toMatchObject({ status: 'in_progress', waitingFor: reason });
@@ -210,18 +212,19 @@ describe('rework', () => {
 
   it('spends no attempt on the environment, waits longer each time, and then asks', () => {
     const story = one();
-    const waits = [1, 2, 3, 4].map(() => {
+    const waits = Array.from({ length: 8 }, (_, before) => {
       story.finish('RunTurn a', outage);
+      expect(story.world.jobs.at(-1).retry).toBe(before + 1);
       const minutes = (story.world.jobs.at(-1).at - story.world.now) / 60_000;
       expect(story.task('a').waitingFor).toMatch(/tries again from .*network is down/);
       story.wait(minutes);
-      return minutes;
+      return Math.round(minutes * 60);
     });
     story.finish('RunTurn a', outage);
 
-    expect(waits).toEqual([0.25, 1, 5, 15]);
+    expect(waits).toEqual([1, 2, 4, 8, 30, 60, 300, 900]);
     expect(story.task('a')).toMatchObject({ status: 'blocked', attempts: 1 });
-    expect(story.questions[0].text).toMatch(/could not run claude-code, 5 times in a row/);
+    expect(story.questions[0].text).toMatch(/could not run claude-code, 9 times in a row/);
   });
 });
 

@@ -1,8 +1,8 @@
-import { existsSync, rmSync } from 'node:fs';
+import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { makeRepo, repoAt, scratchFolder } from '@bloom/testing';
 import { describe, expect, it } from 'vitest';
-import { bareCloneOf, leaveLock, makeProject } from '../../fixtures/worker.ts';
+import { bareCloneOf, leaveLock, makeProject, waitsForPerson } from '../../fixtures/worker.ts';
 
 const FILES = { '.gitignore': '*.log\n', 'a.txt': 'old', 'mine.txt': 'old' };
 const CHANGED = { 'a.txt': 'new', 'new/file.txt': 'new', 'build.log': 'new' };
@@ -112,20 +112,11 @@ describe('with something in the way', () => {
   it.each(Object.entries(obstacles))(
     'waits for %s, and says so',
     async (_, { put, clear, says }) => {
-      const { owner, from, to, advance, reports } = await ready();
+      const { owner, to, advance } = await ready();
       put(owner);
       const before = everything(owner);
-      const stop = new AbortController();
-      const waiting = advance({ signal: stop.signal }).catch((error) => error.name);
 
-      await expect
-        .poll(() => reports.length > 0 || owner.git('rev-parse', 'main') !== from)
-        .toBe(true);
-      stop.abort();
-      expect(await waiting).toBe('AbortError');
-      expect(reports).toEqual([
-        { type: 'ReportObstacle', data: { job: 'job', reason: expect.stringContaining(says) } },
-      ]);
+      await expect(advance()).rejects.toMatchObject(waitsForPerson(says));
       expect(everything(owner)).toEqual(before);
 
       clear(owner);
@@ -133,14 +124,4 @@ describe('with something in the way', () => {
       expect(owner.git('rev-parse', 'HEAD')).toBe(to);
     },
   );
-
-  it('lets other jobs use the repo meanwhile, and lands once the way is clear', async () => {
-    const { owner, advance, reports, cut } = await ready();
-    owner.write({ 'build.log': 'mine' });
-    const waiting = advance();
-    await expect.poll(() => reports).toHaveLength(1);
-    expect(existsSync((await cut()).path)).toBe(true);
-    owner.write({ 'build.log': null });
-    expect(await waiting).toEqual(ADVANCED);
-  });
 });

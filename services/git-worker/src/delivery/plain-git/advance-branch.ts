@@ -1,6 +1,6 @@
 import { setTimeout as delay } from 'node:timers/promises';
-import { type JobInput, type JobResult, token } from '@bloom/contracts';
-import type { JobContext } from '@bloom/event-log';
+import type { JobInput, JobResult } from '@bloom/contracts';
+import { type JobContext, NotYetError } from '@bloom/event-log';
 import { fastForward, settleMove } from '../../checkout/fast-forward.ts';
 import { branchHead } from '../../repository/branches.ts';
 import { ownRefs } from '../../repository/own-refs.ts';
@@ -9,28 +9,20 @@ import { Repository } from '../../repository/repository.ts';
 type Input = JobInput<'AdvanceBranch'>;
 type Result = JobResult<'AdvanceBranch'>;
 
-const FIRST_PAUSE_MS = 100;
-const LONGEST_PAUSE_MS = 3000;
+const SECOND_LOOK_MS = 100;
 
-/** Waits for as long as a checkout is in the way, outside the repo's turn, and says why. */
+/** Makes the job wait, and says why, for as long as a checkout is in the way. */
 export async function advanceBranch(input: Input, job: JobContext): Promise<Result> {
-  const reported = new Set<string>();
-  let previous;
-  for (let pause = FIRST_PAUSE_MS; ; pause = Math.min(pause * 2, LONGEST_PAUSE_MS)) {
-    // Opened afresh, as the owner may change its config while Bloom waits.
-    const repository = await Repository.open(input.repo.path, job.signal);
-    const attempt = await repository.inTurn(() => tryToAdvance(repository, input));
-    if (typeof attempt !== 'string') return attempt;
+  const repository = await Repository.open(input.repo.path, job.signal);
+  const look = () => repository.inTurn(() => tryToAdvance(repository, input));
+  const first = await look();
+  if (typeof first !== 'string') return first;
 
-    // Seen twice running, so that an editor's passing `git status` troubles nobody.
-    if (attempt === previous && !reported.has(attempt)) {
-      reported.add(attempt);
-      const data = { job: job.id, reason: attempt };
-      await job.report(`obstacle-${token(attempt)}`, { type: 'ReportObstacle', data });
-    }
-    previous = attempt;
-    await delay(pause, undefined, { signal: job.signal });
-  }
+  // Only what is seen twice needs a person: an editor's `git status` holds a lock for a moment.
+  await delay(SECOND_LOOK_MS, undefined, { signal: job.signal });
+  const second = await look();
+  if (typeof second !== 'string') return second;
+  throw new NotYetError(second, { needsPerson: second === first });
 }
 
 /** The result, or what is in the way. */

@@ -26,7 +26,8 @@ export async function waitInQueue(
   job: JobContext,
 ): Promise<MergeOutcome> {
   const reason = `Waiting for GitHub's merge queue to merge pull request #${pull}.`;
-  await job.report('queued', { type: 'ReportObstacle', data: { job: job.id, reason } });
+  const data = { job: job.id, reason, needsPerson: false };
+  await job.report(`queued-${job.epoch}`, { type: 'ReportWait', data });
 
   let looksAfterExit = 0;
   for (const pause of pauses(QUEUE_HOURS * 60)) {
