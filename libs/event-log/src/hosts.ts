@@ -16,7 +16,7 @@ import { z } from 'zod';
 import type { EventLog } from './connection.ts';
 import { NotYetError } from './jobs/waiting.ts';
 import { originHeaders } from './observing/headers.ts';
-import { collect, dispatch } from './parcels.ts';
+import { decodeMessage, encodeMessage } from './large-messages.ts';
 import { persist, reasonFor } from './persist.ts';
 import type { Running } from './service.ts';
 import { ANY_HOST, subjects } from './topology.ts';
@@ -48,7 +48,7 @@ export async function serveHost(
   async function answer(request: HostRequest, message: Msg): Promise<z.infer<typeof Reply>> {
     const handle = handlers[request] as (input: unknown) => Promise<unknown>;
     try {
-      const input = hostRequests[request].input.parse(await collect(log, message));
+      const input = hostRequests[request].input.parse(await decodeMessage(log, message));
       const span = { kind: 'server', from: originIn(message.headers), onlyAsChild: true } as const;
       return { result: await traced(`answer ${request}`, span, () => handle(input)) };
     } catch (error) {
@@ -71,7 +71,7 @@ export async function serveHost(
 
           const id = message.headers?.get(REQUEST_ID) || randomUUID();
           const reply = answer(request, message)
-            .then((value) => message.respond(dispatch(log, value)))
+            .then((value) => message.respond(encodeMessage(log, value)))
             .catch((err: unknown) => log.logger.warn({ err, request }, 'Could not answer'))
             .finally(() => answering.delete(id));
           answering.set(id, reply);
@@ -102,7 +102,7 @@ export async function askHost<R extends HostRequest>(
 ): Promise<HostResult<R>> {
   const [subject, id, carried] = [subjects.host(host, request), randomUUID(), originHeaders()];
   carried.set(REQUEST_ID, id);
-  const asking = log.nats.request(subject, dispatch(log, input), {
+  const asking = log.nats.request(subject, encodeMessage(log, input), {
     headers: carried,
     timeout: timeoutMs,
   });
@@ -116,7 +116,7 @@ export async function askHost<R extends HostRequest>(
       throw new NotYetError(reason, { cause });
     })
     .finally(() => over.abort());
-  const reply = Reply.parse(await collect(log, message));
+  const reply = Reply.parse(await decodeMessage(log, message));
   if ('refusal' in reply) throw new RefusalError(reply.refusal.code, reply.refusal.message);
   if ('error' in reply)
     throw reply.failure ? new JobFailure(reply.failure) : new Error(reply.error);

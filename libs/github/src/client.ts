@@ -46,7 +46,7 @@ function operationsOn(api: Api): GitHubRepo {
   const logs = new LRUCache<number, string>({ max: 200 });
   const queue = pLimit(1);
   // Two at once could both look, find nothing, and create.
-  const inTurn =
+  const withLock =
     <Args extends unknown[], Result>(operation: (api: Api, ...args: Args) => Promise<Result>) =>
     (...args: Args) =>
       queue(() => operation(api, ...args));
@@ -59,21 +59,21 @@ function operationsOn(api: Api): GitHubRepo {
     findPullRequest: (head) => findPullRequest(api, head),
     readPullRequest: (number) => readPullRequest(api, logs, number),
     readState: (watch) => readState(api, logs, watch ?? {}),
-    ensureLabels: (names) => inTurn(ensureLabels)([ADOPTION_LABEL, ...names]),
-    ensureWebhook: inTurn(ensureWebhook),
-    ensureMilestone: inTurn(ensureMilestone),
-    setMilestoneState: inTurn(setMilestoneState),
-    ensureIssue: inTurn(ensureIssue),
-    setIssueState: inTurn(setIssueState),
-    setLabels: inTurn(setLabels),
-    assign: inTurn(assign),
-    ensureBlockedBy: inTurn(ensureBlockedBy),
-    ensureComment: inTurn(ensureComment),
-    ensurePullRequest: inTurn(ensurePullRequest),
-    closePullRequest: inTurn(closePullRequest),
-    requestReviewers: inTurn(requestReviewers),
-    ensureReview: inTurn(ensureReview),
-    merge: inTurn(merge),
-    leaveQueue: inTurn(leaveQueue),
+    ensureLabels: (names) => withLock(ensureLabels)([ADOPTION_LABEL, ...names]),
+    ensureWebhook: withLock(ensureWebhook),
+    ensureMilestone: withLock(ensureMilestone),
+    setMilestoneState: withLock(setMilestoneState),
+    ensureIssue: withLock(ensureIssue),
+    setIssueState: withLock(setIssueState),
+    setLabels: withLock(setLabels),
+    assign: withLock(assign),
+    ensureBlockedBy: withLock(ensureBlockedBy),
+    ensureComment: withLock(ensureComment),
+    ensurePullRequest: withLock(ensurePullRequest),
+    closePullRequest: withLock(closePullRequest),
+    requestReviewers: withLock(requestReviewers),
+    ensureReview: withLock(ensureReview),
+    merge: withLock(merge),
+    leaveQueue: withLock(leaveQueue),
   };
 }

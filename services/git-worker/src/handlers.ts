@@ -1,7 +1,7 @@
 import { isCommit, type Repo } from '@bloom/contracts';
 import type { HostHandlers, JobContext, JobHandlers } from '@bloom/event-log';
 import { blame } from './blame/blame.ts';
-import { readDecisions } from './decisions/shelf.ts';
+import { readDecisions } from './decisions/read-records.ts';
 import { advanceBranch, buildCandidate } from './delivery/landing.ts';
 import { pushBranch } from './delivery/push-branch.ts';
 import { tidyBranches } from './delivery/tidy-branches.ts';

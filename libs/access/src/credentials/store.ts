@@ -1,5 +1,5 @@
 import { aggregates, type CredentialView, RefusalError } from '@bloom/contracts';
-import { type EventLog, inTurns } from '@bloom/event-log';
+import { type EventLog, keyedLock } from '@bloom/event-log';
 import { z } from 'zod';
 import { Records } from '../records.ts';
 import { seal, Sealed, unseal } from './cipher.ts';
@@ -39,7 +39,7 @@ const viewOf = ({ project }: Holder, name: string, updatedAt: string): Credentia
 });
 
 /** Nothing may be sealed with a key that a rotation is about to drop. */
-const turns = inTurns();
+const withLock = keyedLock();
 
 export async function setCredential(
   { env, log }: Vault,
@@ -56,7 +56,7 @@ export async function setCredential(
     throw new RefusalError('invalid', `Give ${name} alone, with no name, quotes or spaces.`);
   }
   const [key, updatedAt] = [keyOf(holder), new Date().toISOString()];
-  await turns(env.BLOOM_HOME, async () => {
+  await withLock(env.BLOOM_HOME, async () => {
     const sealed = seal(readKeys(env)[0] ?? addKey(env), placeOf(key, name), value);
     await stores.update(log, key, (held) => {
       const store = { ...held, [name]: { ...sealed, updatedAt } };
@@ -133,7 +133,7 @@ export async function replaceSealed(
   change: (old?: string) => string,
 ): Promise<string> {
   let value = '';
-  await turns(env.BLOOM_HOME, () =>
+  await withLock(env.BLOOM_HOME, () =>
     stores.update(log, key, (held) => {
       const old = opened(readKeys(env), key, held);
       value = change(old);
@@ -150,7 +150,7 @@ export async function replaceSealed(
  * stay in the file until the end, so a crash on the way loses nothing.
  */
 export function rotateKey({ env, log }: Vault) {
-  return turns(env.BLOOM_HOME, async () => {
+  return withLock(env.BLOOM_HOME, async () => {
     const keptIn = env.BLOOM_SECRET_KEY ? ('variable' as const) : ('file' as const);
     const newest = (keptIn === 'variable' && readKeys(env)[0]) || addKey(env);
     const keys = readKeys(env);

@@ -5,7 +5,7 @@ import { pack, unpack } from '../blobs.ts';
 import type { EventLog } from '../connection.ts';
 import { isConflict, permanently } from '../persist.ts';
 import { subjects } from '../topology.ts';
-import { inTurns } from '../turns.ts';
+import { keyedLock } from '../locks.ts';
 
 /** Four missed heartbeats. */
 const LEASE_MS = 6000;
@@ -69,7 +69,7 @@ export async function cancelJob(log: EventLog, job: string): Promise<void> {
 /** The right to run a job. Each method gives false if that right has been lost. */
 export class Lease {
   readonly #holder = randomUUID();
-  readonly #inTurn = inTurns();
+  readonly #withLock = keyedLock();
 
   constructor(
     private readonly log: EventLog,
@@ -94,7 +94,7 @@ export class Lease {
 
   #write(claim: Claim): Promise<boolean> {
     const { log, job } = this;
-    return this.#inTurn(job.id, async () => {
+    return this.#withLock(job.id, async () => {
       const payload = await pack(log, job.aggregate, claim);
       for (;;) {
         try {

@@ -10,7 +10,7 @@ import { publishJob } from '../jobs/publish.ts';
 import { noteThreads, tracedEffect } from '../observing/effects.ts';
 import { backoffMs, PermanentError, permanently, persist } from '../persist.ts';
 import type { Running } from '../service.ts';
-import { inTurns } from '../turns.ts';
+import { keyedLock } from '../locks.ts';
 import type { Aggregates } from './aggregates.ts';
 import { decodeCommit } from './commits.ts';
 import { hasUnrelayed, purge, type Tombstone } from './purge.ts';
@@ -35,7 +35,7 @@ export function runRelay(
   aggregates: Aggregates,
   intervalMs: number,
 ): Promise<Running> {
-  const inTurn = inTurns();
+  const withLock = keyedLock();
 
   /** False where the commit must come again. */
   async function relay(message: JsMsg): Promise<boolean> {
@@ -76,7 +76,7 @@ export function runRelay(
     ...RELAY,
     capacity: 200,
     handle: (message, signal) =>
-      inTurn(message.subject, async () => {
+      withLock(message.subject, async () => {
         try {
           const trying = { logger: log.logger, signal, doing: 'relay a commit' };
           if (!(await persist(trying, () => relay(message)))) {

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { toDotPath } from 'zod/v4/core';
 import { type FileProblem, isError, nearest } from './problems.ts';
 import type { YamlFile } from './read.ts';
-import { withSlips } from './slips.ts';
+import { withStrayText } from './stray-text.ts';
 import { isMapping, type YamlPath } from './tree.ts';
 
 const FLAGS = new Map([
@@ -66,7 +66,7 @@ export function checkYaml<S extends z.ZodType>(
   schema: S,
 ): { data: z.output<S> | undefined; problems: FileProblem[] } {
   if (yaml.value === undefined && yaml.problems.length > 0) {
-    return { data: undefined, problems: withSlips(yaml.problems, yaml) };
+    return { data: undefined, problems: withStrayText(yaml.problems, yaml) };
   }
   const unknown: UnknownKey[] = (unknownKeys = []);
   // The code that Zod generates pays for itself only in a long file.
@@ -84,7 +84,7 @@ export function checkYaml<S extends z.ZodType>(
   ];
   return {
     data: problems.some(isError) ? undefined : parsed.data,
-    problems: withSlips(problems, yaml),
+    problems: withStrayText(problems, yaml),
   };
 }
 

@@ -9,7 +9,7 @@ import type { Place } from '../places/places.ts';
 import type { Runner } from '../runner.ts';
 import { unlessAborted } from '../waiting.ts';
 import type { Watchdog } from '../watchdog.ts';
-import type { Ledger } from './ledger.ts';
+import type { UsageReports } from './usage-reports.ts';
 import type { Ending, TurnMemory } from './memory.ts';
 import { tracedWork } from './observing.ts';
 
@@ -27,7 +27,7 @@ export interface TurnContext {
   memory: TurnMemory;
   secrets: Secrets;
   transcript: Transcript;
-  ledger: Ledger;
+  usageReports: UsageReports;
   watchdog: Watchdog;
   /** Calls to the workspace's tools that have no result yet. Only the owner keeps one waiting. */
   openCalls: Set<string | undefined>;
@@ -107,7 +107,8 @@ async function admit(
 }
 
 function turnFor(context: TurnContext, agent: Agent, bloom: Turn['bloom'], signal: AbortSignal) {
-  const { input, place, cwd, sandbox, memory, secrets, transcript, ledger, watchdog } = context;
+  const { input, place, cwd, sandbox, memory, secrets, transcript, usageReports, watchdog } =
+    context;
   const { brief, attempt } = input;
   const session = memory.sessionOf(agent.name);
   const variables = {
@@ -150,7 +151,7 @@ function turnFor(context: TurnContext, agent: Agent, bloom: Turn['bloom'], signa
     },
     spend(usage) {
       watchdog.noteLife();
-      ledger.spend(usage);
+      usageReports.spend(usage);
     },
     rememberSession: (id, usd) => memory.note({ session: { agent: agent.name, id, usd } }),
   } satisfies Omit<Turn, 'conflicts' | 'permission'>;

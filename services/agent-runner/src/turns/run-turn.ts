@@ -11,7 +11,7 @@ import type { Runner } from '../runner.ts';
 import { Watchdog } from '../watchdog.ts';
 import { runAgent, type TurnContext } from './agent.ts';
 import { endingOf, keepEndingForRetry, takeUpKeptEnding } from './endings.ts';
-import { Ledger } from './ledger.ts';
+import { UsageReports } from './usage-reports.ts';
 import { TurnMemory } from './memory.ts';
 import { STOPPED, takeUpPrompt } from './session-turn.ts';
 import { turnInWorkspace } from './workspace-turn.ts';
@@ -32,7 +32,7 @@ export function runTurn(runner: Runner, input: Input, job: JobContext): Promise<
     if (input.place.kind === 'workspace') await reportIfGone(input.place, job);
     await job.report(`start-${job.epoch}`, { type: 'ReportStart', data: { job: job.id } });
     const context = await openTurn(runner, input, job, place);
-    const { memory, secrets, transcript, ledger, watchdog } = context;
+    const { memory, secrets, transcript, usageReports, watchdog } = context;
     try {
       const result = await take(context);
       if (result.outcome === 'failed') transcript.notice(result.summary);
@@ -44,7 +44,7 @@ export function runTurn(runner: Runner, input: Input, job: JobContext): Promise<
       throw redacted(error, secrets.redact);
     } finally {
       watchdog.stop();
-      await Promise.all([ledger.close(), transcript.close()]);
+      await Promise.all([usageReports.close(), transcript.close()]);
     }
   });
 }
@@ -94,7 +94,7 @@ async function openTurn(
     openCalls,
     memory: new TurnMemory(place, isSession(input.brief) ? input.brief.session : undefined),
     transcript: new Transcript(runner.log, job, speaker, secrets.redact),
-    ledger: new Ledger(job, task),
+    usageReports: new UsageReports(job, task),
     watchdog: new Watchdog({ timeoutMinutes, stallMinutes, waitsForPerson }),
   };
 }

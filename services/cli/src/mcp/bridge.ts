@@ -12,7 +12,7 @@ import {
 } from '@modelcontextprotocol/sdk/types.js';
 import { readEvents } from '../client/server-sent-events.ts';
 import { tell } from '../terminal/output.ts';
-import { findWay } from './way.ts';
+import { findSender } from './sender.ts';
 
 const CUT =
   'Bloom cut this call short: it stopped, or the token was revoked. The call may have taken effect.';
@@ -25,7 +25,7 @@ export async function bridge(): Promise<void> {
   const env = readEnvironment();
   if (process.stdin.isTTY)
     tell('This is for an MCP client to run. See `bloom mcp connect --help`.');
-  const send = await findWay(env);
+  const send = await findSender(env);
   const stdio = new StdioServerTransport();
   const headers = {
     accept: 'application/json, text/event-stream',

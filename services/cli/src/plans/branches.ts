@@ -2,7 +2,7 @@ import { isFinished } from '@bloom/plan-file';
 import type { Client } from '../client/index.ts';
 import { until } from '../projects/until.ts';
 import { atTerminal, CliError, confirm, tell, warn } from '../terminal/index.ts';
-import { inTurn, recall, remember } from './memory.ts';
+import { withLock, recall, remember } from './memory.ts';
 import type { Synced } from './sync.ts';
 
 /** Names the branches that the work left will move, and what that lacks. A terminal is asked once about each. */
@@ -42,7 +42,7 @@ export async function agreeOnBranches(
     await client.call('pause', { id: project.id });
     throw new CliError('Nothing was started. `branch:` on a task sends its work elsewhere.');
   }
-  await inTurn(planFile, () =>
+  await withLock(planFile, () =>
     remember(planFile, project, { agreed: [...new Set([...agreed, ...branches])] }),
   );
 }

@@ -46,13 +46,13 @@ export function recall(planFile: string, { createdAt }: Pick<ProjectView, 'creat
   return kept?.createdAt === createdAt ? kept : Memory.parse({ createdAt });
 }
 
-/** Call it inside `inTurn`. */
+/** Call it inside `withLock`. */
 export function remember(planFile: string, project: ProjectView, change: Partial<Memory>): void {
   replaceFile(fileFor(planFile), JSON.stringify({ ...recall(planFile, project), ...change }));
 }
 
-/** Commands on one plan file take turns. A killed one's lock lapses after `stale`. */
-export async function inTurn<T>(planFile: string, work: () => T | Promise<T>): Promise<T> {
+/** Commands on one plan file run one at a time. A killed one's lock lapses after `stale`. */
+export async function withLock<T>(planFile: string, work: () => T | Promise<T>): Promise<T> {
   const { default: lockfile } = await import('proper-lockfile');
   const file = fileFor(planFile);
   mkdirSync(dirname(file), { recursive: true, mode: 0o700 });

@@ -3,7 +3,7 @@ import { progressSince } from '@bloom/plan-file';
 import type { Client } from '../client/index.ts';
 import type { ExchangeOptions } from './exchange.ts';
 import { fingerprintOnDisk } from './fingerprint.ts';
-import { inTurn, recall } from './memory.ts';
+import { withLock, recall } from './memory.ts';
 
 export interface Synced {
   project: ProjectView;
@@ -21,7 +21,7 @@ export async function syncPlanFile(
 ): Promise<Synced> {
   if (known && isInStep(planFile, known)) return known;
   const { exchange } = await import('./exchange.ts');
-  return inTurn(planFile, () => exchange(client, planFile, known?.project, options));
+  return withLock(planFile, () => exchange(client, planFile, known?.project, options));
 }
 
 function isInStep(planFile: string, { project, tasks }: Synced): boolean {

@@ -9,7 +9,7 @@ import { findObstacle } from './obstacles.ts';
 
 /**
  * Moves `branch` forward, with the checkout that is on it, or says what is in the way. Moving the
- * ref alone would make that checkout's next commit undo the move. Call it in the repo's turn.
+ * ref alone would make that checkout's next commit undo the move. Call it with the repo's lock.
  */
 export async function fastForward(
   repository: Repository,

@@ -47,7 +47,7 @@ export async function tidyBranches(
     }
   }
 
-  return repository.inTurn(async () => {
+  return repository.withLock(async () => {
     const deleted = [];
     for (const branch of branches) {
       if (branch === target || branch === repo.defaultBranch) continue;

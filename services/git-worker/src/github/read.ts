@@ -1,5 +1,5 @@
 import { JobFailure, type JobInput, type JobResult } from '@bloom/contracts';
-import { inTurns, type JobContext } from '@bloom/event-log';
+import { keyedLock, type JobContext } from '@bloom/event-log';
 import type { PullRequestSummary } from '@bloom/github';
 import type { Host } from '../host.ts';
 import { ownRefs } from '../repository/own-refs.ts';
@@ -8,7 +8,7 @@ import { Upstream } from './upstream.ts';
 
 type Input = JobInput<'ReadGitHub'>;
 
-const turns = inTurns();
+const withLock = keyedLock();
 const waiting = new Map<string, Set<Input>>();
 
 /** Revisions only rise, so this orders probes that were delivered out of turn. */
@@ -27,7 +27,7 @@ export function readGitHub(
   const burst = waiting.get(key) ?? new Set();
   const probe = { ...input };
   waiting.set(key, burst.add(probe));
-  return turns(key, async () => {
+  return withLock(key, async () => {
     burst.delete(probe);
     if (burst.size === 0) waiting.delete(key);
     if ([...burst].some((later) => ageOf(later) >= ageOf(probe))) return {};

@@ -1,5 +1,5 @@
 import { type GitHubBinding, type Repo, splitAggregate } from '@bloom/contracts';
-import { inTurns } from '@bloom/event-log';
+import { keyedLock } from '@bloom/event-log';
 import type { GitHubRepo } from '@bloom/github';
 import { fastForward } from '../checkout/fast-forward.ts';
 import { NO_TERMINAL, setupFailure, withRemote } from '../failures.ts';
@@ -13,7 +13,7 @@ import { FETCH, pushWithLease } from '../repository/transfers.ts';
 
 export const ACCESS_REMEDY = 'Check that the token or App may read and write its contents.';
 
-const fetching = inTurns();
+const withFetchLock = keyedLock();
 
 /** The project whose job it is. A host request has no signal. */
 export interface Asker {
@@ -65,7 +65,7 @@ export class Upstream {
         (number) => `+refs/pull/${number}/head:${ownRefs.gitHubPull(this.name, number)}`,
       ),
     ];
-    await fetching(this.repository.commonDir, () =>
+    await withFetchLock(this.repository.commonDir, () =>
       this.reach('fetch from', async ({ url, options }) => {
         const args = [...FETCH, '--prune', '--no-prune-tags', '--', url, ...refspecs];
         await this.repository.git(args, options);
@@ -130,7 +130,7 @@ export class Upstream {
   async follow(branch: string): Promise<void> {
     const { repository } = this;
     try {
-      const obstacle = await repository.inTurn(async () => {
+      const obstacle = await repository.withLock(async () => {
         const [from, to] = [await branchHead(repository, branch), await this.head(branch)];
         if (!from || !to || from === to || !(await repository.contains(to, from))) return null;
         return fastForward(repository, branch, { from, to });

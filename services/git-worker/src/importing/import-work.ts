@@ -44,7 +44,7 @@ export async function importWork(
   const head = carried?.head ?? own;
   if (head === null) return { imported: null };
 
-  const tip = await repository.inTurn(() => startingPoint(repository, carried ?? input));
+  const tip = await repository.withLock(() => startingPoint(repository, carried ?? input));
   const course = carried ? { branch: target, target: carried.target } : { branch, target };
   await noteTarget(host, repository, { repo, tip, ...course });
   const onto = await targetFor(repository, course, { head, tip });
@@ -58,7 +58,7 @@ export async function importWork(
 
   // Work that may not be shown gets no ref, and stays in its workspace: a ref could be pushed.
   if (work && diff) {
-    const notice = await repository.inTurn(async () => {
+    const notice = await repository.withLock(async () => {
       const committed = work.branchHead ?? work.head;
       const shown = await showWork(repository, branch, committed);
       await holdWork(repository, branch, committed);

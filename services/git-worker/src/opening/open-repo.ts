@@ -8,7 +8,7 @@ import {
 } from '@bloom/contracts';
 import type { JobContext } from '@bloom/event-log';
 import { GitError, gitProblem, repoLocation, type RepoPlace } from '@bloom/git';
-import { readShelf } from '../decisions/shelf.ts';
+import { readRecordsOn } from '../decisions/read-records.ts';
 import { setupFailure } from '../failures.ts';
 import type { Host } from '../host.ts';
 import { findBranch } from '../repository/branches.ts';
@@ -33,7 +33,7 @@ export async function openRepo(
   const repository = await Repository.open(path, job.signal);
   await checkSubfolder(repository, source, defaultBranch);
   const wanted = { branch: source.into ?? defaultBranch, known: '' };
-  const decisions = await readShelf(
+  const decisions = await readRecordsOn(
     repository,
     { ...source, ...location, github: undefined },
     wanted,

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { LOCAL_OWNER, slug, splitAggregate, token } from '@bloom/contracts';
-import { inTurns, type JobContext } from '@bloom/event-log';
+import { keyedLock, type JobContext } from '@bloom/event-log';
 import { git, repoLocation } from '@bloom/git';
 import { homeLayout } from '@bloom/settings';
 import { fastForward } from '../checkout/fast-forward.ts';
@@ -15,7 +15,7 @@ import { Repository } from '../repository/repository.ts';
 
 type Settings = Record<string, string>;
 
-const turns = inTurns();
+const withLock = keyedLock();
 
 const folderFor = (host: Host, name: string, identity: string) =>
   join(homeLayout(host.home).repos, `${slug(name)}-${token(identity, 8)}`);
@@ -23,7 +23,7 @@ const folderFor = (host: Host, name: string, identity: string) =>
 /** One for each project that asks, even under the same name. */
 export function newRepo(host: Host, name: string, job: JobContext): Promise<string> {
   const path = folderFor(host, name, `${job.aggregate}\0${name}`);
-  return turns(path, async () => {
+  return withLock(path, async () => {
     if (existsSync(path)) return path;
     await buildFolder(path, (draft) => git(draft, ['init', '--quiet', '--initial-branch=main']));
     return path;
@@ -49,7 +49,7 @@ export async function clonedRepo(
   const remedy = access
     ? ACCESS_REMEDY
     : 'Check the URL, and that `git clone` works for it on this machine with no prompt.';
-  return turns(path, () =>
+  return withLock(path, () =>
     withRemote({ doing: 'get the repo', remedy }, async () => {
       if (existsSync(path)) await catchUp(await Repository.open(path, signal), config);
       else {
@@ -92,7 +92,7 @@ async function catchUp(repository: Repository, config?: Settings): Promise<void>
   });
   const branch = (await repoLocation(repository.path))?.defaultBranch;
   if (branch === undefined) return;
-  await repository.inTurn(async () => {
+  await repository.withLock(async () => {
     const from = await branchHead(repository, branch);
     const to = await repository.resolve(`refs/remotes/origin/${branch}`);
     if (!from || !to || from === to || !(await repository.contains(to, from))) return;

@@ -31,7 +31,7 @@ export async function compareUpstream(
   job: JobContext,
 ): Promise<JobResult<'CompareUpstream'>> {
   const repository = await Repository.open(repo.path, job.signal);
-  return repository.inTurn(async () => {
+  return repository.withLock(async () => {
     const branch = (await branchHead(repository, wanted)) ? wanted : base;
     const from = await branchHead(repository, branch);
     const behind = await findBehind(repository, branch);

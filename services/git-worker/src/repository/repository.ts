@@ -1,6 +1,6 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { inTurns } from '@bloom/event-log';
+import { keyedLock } from '@bloom/event-log';
 import { git, GitError, type GitOptions, type GitResult, tryGit } from '@bloom/git';
 import { setupFailure } from '../failures.ts';
 import { type Config, configOf, listSettings, safeguards } from './config.ts';
@@ -16,7 +16,7 @@ const cannotOpen = (path: string, why: string) =>
     `Bloom cannot open the repo at ${path}. If it was moved or removed, put it back.\n${why}`,
   );
 
-const turns = inTurns();
+const withLock = keyedLock();
 
 /**
  * A repo, seen from one of its checkouts, for the length of one job. Every command goes through
@@ -91,8 +91,8 @@ export class Repository {
   }
 
   /** Runs `work` alone among this process's writers to the repo, unless the job ended meanwhile. */
-  inTurn<T>(work: () => Promise<T>): Promise<T> {
-    return turns(this.commonDir, () => {
+  withLock<T>(work: () => Promise<T>): Promise<T> {
+    return withLock(this.commonDir, () => {
       this.signal?.throwIfAborted();
       return work();
     });

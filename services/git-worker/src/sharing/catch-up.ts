@@ -1,7 +1,7 @@
 import { writeFile } from 'node:fs/promises';
 import { basename } from 'node:path';
 import type { SharedRepo } from '@bloom/contracts';
-import { inTurns, type SavedRef } from '@bloom/event-log';
+import { keyedLock, type SavedRef } from '@bloom/event-log';
 import { withScratchFile } from '../disk.ts';
 import type { Host } from '../host.ts';
 import { headsRef } from '../repository/branches.ts';
@@ -22,7 +22,7 @@ const MIRRORED = [
   ownRefs.allPushedByOthers,
 ];
 
-const turns = inTurns();
+const withLock = keyedLock();
 /** Rounds that have not begun, and so are fresh enough for whoever asks next. */
 const waiting = new Map<string, Promise<void>>();
 
@@ -31,14 +31,14 @@ export function catchUp(host: Host, path: string, shared: SharedRepo): Promise<v
   const key = `${path} ${shared.project}`;
   const round =
     waiting.get(key) ??
-    turns(path, async () => {
+    withLock(path, async () => {
       // With no signal: other jobs wait for this round too.
       const repository = await Repository.open(path).finally(() => waiting.delete(key));
       const refspec = `+refs/heads/*:${REMOTE_BRANCHES}*`;
       await reach(host, shared, 'fetch from', (options) =>
         repository.git([...FETCH, '--prune', '--', ORIGIN, refspec], options),
       );
-      await repository.inTurn(() => mirror(host, repository));
+      await repository.withLock(() => mirror(host, repository));
     });
   waiting.set(key, round);
   return round;

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import type { Repo, SharedRepo } from '@bloom/contracts';
-import { inTurns } from '@bloom/event-log';
+import { keyedLock } from '@bloom/event-log';
 import { git, type GitOptions } from '@bloom/git';
 import { homeLayout } from '@bloom/settings';
 import { buildFolder } from '../disk.ts';
@@ -13,7 +13,7 @@ import { GUEST, NO_SIGN_IN, readConfig, safeguards } from '../repository/config.
 export const ORIGIN = 'origin';
 export const REMOTE_BRANCHES = `refs/remotes/${ORIGIN}/`;
 
-const turns = inTurns();
+const withLock = keyedLock();
 
 /** git's settings for a shared repo's remote: its project's credential, where that is GitHub's. */
 export async function accessTo(host: Host, { url, project, github }: SharedRepo) {
@@ -43,7 +43,7 @@ export async function reach<T>(
 export async function sharedClone(host: Host, shared: SharedRepo): Promise<string> {
   const { path: alone, isOperators } = await clonePlace(host, shared.url, shared.project);
   const path = `${alone}.git`;
-  return turns(path, async () => {
+  return withLock(path, async () => {
     if (existsSync(path)) return path;
     await buildFolder(path, async (draft) => {
       const own = {

@@ -42,7 +42,7 @@ export async function ensureOnRemote(
   const { repo, target } = destination;
   const repository = await Repository.open(repo.path);
   if (await branchHead(repository, target)) return;
-  const to = await repository.inTurn(() => startingPoint(repository, destination));
+  const to = await repository.withLock(() => startingPoint(repository, destination));
   await push(host, shared, repository, { branch: target, from: null, to });
 }
 

@@ -23,8 +23,8 @@ export async function saveWork(host: Host, repo: Repo, { ref, commit, branch }: 
   const { shared } = repo;
   if (!shared) return;
   const repository = await Repository.open(repo.path);
-  // Until it is saved, catching up takes such a ref for a stray one. So it is set again, in turn.
-  await repository.inTurn(async () => {
+  // Until it is saved, catching up takes such a ref for a stray one. So it is set again, with the lock.
+  await repository.withLock(async () => {
     await repository.git(['update-ref', ref, commit]);
     const bundle = await storeBundle(host, repository, shared, ref);
     await host.savedWork.put(basename(repo.path), ref, { commit, branch, bundle });

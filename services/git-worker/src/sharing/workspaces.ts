@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { rename } from 'node:fs/promises';
 import { basename } from 'node:path';
 import { JobFailure, type JobInput, type JobResult, type Workspace } from '@bloom/contracts';
-import { inTurns, type JobContext } from '@bloom/event-log';
+import { keyedLock, type JobContext } from '@bloom/event-log';
 import type { Host } from '../host.ts';
 import { importWork } from '../importing/import-work.ts';
 import { hasWhole } from '../repository/commits.ts';
@@ -12,7 +12,7 @@ import { cutWorkspace, folderOf } from '../workspaces/cut.ts';
 import { allRecords, unpin } from '../workspaces/records.ts';
 import { saveLfsFiles, saveWork } from './saving.ts';
 
-const turns = inTurns();
+const withLock = keyedLock();
 
 /** Always afresh. A folder that is there is from before this host was given up, and is set aside. */
 export function cutShared(
@@ -21,7 +21,7 @@ export function cutShared(
   job: JobContext,
 ): Promise<Workspace> {
   const { id, repo, branch } = input;
-  return turns(repo.path, async () => {
+  return withLock(repo.path, async () => {
     const repository = await Repository.open(repo.path, job.signal);
     const path = folderOf(host, id);
     if (existsSync(path)) {

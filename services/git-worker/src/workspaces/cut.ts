@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import type { HostInput, JobInput, Repo, Workspace } from '@bloom/contracts';
-import { inTurns, type JobContext } from '@bloom/event-log';
+import { keyedLock, type JobContext } from '@bloom/event-log';
 import { homeLayout } from '@bloom/settings';
 import { buildFolder, removeFolder } from '../disk.ts';
 import { setupFailure } from '../failures.ts';
@@ -23,7 +23,7 @@ import { nameTargets, type TargetHead, targetHeads } from './target-refs.ts';
 
 const CHECKOUT_BRANCH = 'bloom/checkout';
 
-const turns = inTurns();
+const withLock = keyedLock();
 
 export function folderOf(host: Host, id: string): string {
   if (!/^[^./\0][^/\0]*$/.test(id)) throw setupFailure(`"${id}" cannot name a workspace's folder.`);
@@ -40,14 +40,14 @@ export async function cutWorkspace(
   const path = folderOf(host, id);
   const repository = await Repository.open(repo.path, job.signal);
 
-  return turns(path, async () => {
+  return withLock(path, async () => {
     if (existsSync(path)) {
       const record = await findRecord(repository, id);
       if (record?.path === path && record.branch === branch) return record;
       throw setupFailure(`${path} is not the workspace of ${branch}, and may hold work. Move it.`);
     }
     if (input.restoring) await requireBranch(host, repository, input, job);
-    const { base, snapshot, kept } = await repository.inTurn(async () => {
+    const { base, snapshot, kept } = await repository.withLock(async () => {
       await requireFreeName(repository, branch);
       const start =
         (await branchHead(repository, branch)) ??
@@ -77,7 +77,7 @@ export async function cutWorkspace(
         ...(snapshot && { withEdits: true }),
         convention: await readConvention(repository, base),
       };
-      await repository.inTurn(() => saveRecord(repository, workspace));
+      await repository.withLock(() => saveRecord(repository, workspace));
       return workspace;
     });
   });
@@ -92,7 +92,7 @@ export async function cutCheckout(
   const path = folderOf(host, id);
   const repository = await Repository.open(repo.path);
 
-  return turns(path, async () => {
+  return withLock(path, async () => {
     if (await findRecord(repository, id)) throw setupFailure(`${id} is a task's workspace.`);
     await removeFolder(path);
     const place = { id, path, branch, base: commit };

@@ -14,7 +14,7 @@ export async function noteTarget(
   if (branch === target || branch === (repo.into ?? repo.defaultBranch)) return;
   const course = { branch, target };
   const ref = ownRefs.seenOfTarget(course);
-  const commit = await repository.inTurn(async () => {
+  const commit = await repository.withLock(async () => {
     const record = await recordWith(repository, course, sighting);
     if (record) await repository.git(['update-ref', ref, record]);
     return record;

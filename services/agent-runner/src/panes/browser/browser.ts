@@ -34,7 +34,7 @@ const READ_TEXT = `String(document.body?.innerText ?? document.documentElement?.
 
 /** A browser pane: a Chromium of its own, which closes when it is idle, stuck or has crashed. */
 export class Browser {
-  readonly #inTurn = pLimit(1);
+  readonly #withLock = pLimit(1);
   readonly #idle: NodeJS.Timeout;
   #arrival: Promise<void> | undefined;
 
@@ -103,11 +103,11 @@ export class Browser {
   }
 
   async #perform(act: BrowserAction): Promise<void> {
-    if (this.#inTurn.pendingCount >= MAX_WAITING_ACTIONS) {
+    if (this.#withLock.pendingCount >= MAX_WAITING_ACTIONS) {
       throw new RefusalError('conflict', 'The browser is still busy with earlier actions. Wait.');
     }
     const doing = act.action === 'go' ? 'load that address' : `do "${act.action}"`;
-    await this.#inTurn(() => this.#attempt(doing, () => perform(this.pages, act))).finally(() =>
+    await this.#withLock(() => this.#attempt(doing, () => perform(this.pages, act))).finally(() =>
       this.changes.announce(),
     );
   }

@@ -20,7 +20,7 @@ const MAX_COMMAND_CHARACTERS = 200;
 /** A terminal pane. It has one shell at a time, whose output stays until the next starts. */
 export class Terminal {
   readonly #changes: Changes;
-  readonly #inTurn = pLimit(1);
+  readonly #withLock = pLimit(1);
   #run: { shell: Shell; secrets: Secrets } | undefined;
 
   constructor(
@@ -32,7 +32,7 @@ export class Terminal {
   }
 
   start({ columns = 120, rows = 32, ...site }: HostInput<'StartTerminal'>): Promise<void> {
-    return this.#inTurn(async () => {
+    return this.#withLock(async () => {
       if (this.#run?.shell.running) return;
       const { runner, secrets } = await accessTo(this.runner, site);
       const screen = await openScreen({ columns, rows });
@@ -46,7 +46,7 @@ export class Terminal {
   }
 
   write(typing: Typing): Promise<void> {
-    return this.#inTurn(() => {
+    return this.#withLock(() => {
       const shell = this.#run?.shell;
       if (shell?.running) return shell.type(typing);
       // A window may change its size at any time.

@@ -3,7 +3,7 @@ import { parseYaml } from '@bloom/settings';
 import { UsageError, warn } from '../../terminal/index.ts';
 import { documentsBeside, findPlanFile, shown } from '../place.ts';
 import { describeProblems, mistakesIn, surroundingsOf } from '../reading.ts';
-import { type DraftOptions, openDesk, remarksOf, requestDraft } from './desk.ts';
+import { type DraftOptions, openDrafting, remarksOf, requestDraft } from './drafting.ts';
 import { readFiles, saysSomething } from './files.ts';
 import { offer, report } from './offer.ts';
 
@@ -20,11 +20,11 @@ export async function generate(options: DraftOptions): Promise<void> {
   if (yaml.problems.length > 0) throw mistakesIn(planFile, yaml.problems);
   leftOut.forEach(warn);
 
-  const desk = await openDesk(planFile);
-  const { reply, tasks } = await requestDraft(desk, 'generate', files, remarks);
+  const drafting = await openDrafting(planFile);
+  const { reply, tasks } = await requestDraft(drafting, 'generate', files, remarks);
   const around = await surroundingsOf(planFile);
   const draft = tasks && (await regenerate(yaml, tasks, around));
-  const offered = await offer(desk, { file: planFile, seen: files.tasks, draft }, options);
+  const offered = await offer(drafting, { file: planFile, seen: files.tasks, draft }, options);
   const { problems } = parsePlan(draft ?? files.tasks, offered.proposed ?? planFile, around);
   const next = [...describeProblems(problems), 'Read it, and then `bloom run` runs it.'];
   report(offered, reply, next.join('\n'));

@@ -5,9 +5,9 @@ import { fillTemplate, TEMPLATE } from '@bloom/plan-file';
 import { findRoot, replaceFile, rootLayout, textOrEmpty } from '@bloom/settings';
 import { createTwoFilesPatch, FILE_HEADERS_ONLY } from 'diff';
 import { atTerminal, confirm, counted, EXIT, print, tell } from '../../terminal/index.ts';
-import { inTurn, recall, remember } from '../memory.ts';
+import { withLock, recall, remember } from '../memory.ts';
 import { shown } from '../place.ts';
-import type { Desk, DraftOptions } from './desk.ts';
+import type { Drafting, DraftOptions } from './drafting.ts';
 
 export interface Offered {
   file: string;
@@ -25,7 +25,7 @@ const linesOf = (text: string) =>
  * not given up. `seen` is the text that the draft was made from.
  */
 export async function offer(
-  { planFile, project }: Desk,
+  { planFile, project }: Drafting,
   { file, seen, draft }: { file: string; seen: string; draft: string | null },
   { yes, dryRun }: DraftOptions,
 ): Promise<Offered> {
@@ -52,7 +52,7 @@ export async function offer(
   const agreed = !objection || (atTerminal() && (await confirm('Write it?')));
 
   const keepInode = current !== '' && project.status === 'building';
-  return inTurn(planFile, () => {
+  return withLock(planFile, () => {
     if (!agreed || !replaceFile(file, text, { expected: current, keepInode })) {
       return { file, outcome: 'set_aside', proposed: setAside(file, text), diff };
     }

@@ -1,6 +1,6 @@
 import { UsageError, warn } from '../../terminal/index.ts';
 import { documentsBeside, findPlanFile, shown } from '../place.ts';
-import { type DraftOptions, openDesk, remarksOf, requestDraft } from './desk.ts';
+import { type DraftOptions, openDrafting, remarksOf, requestDraft } from './drafting.ts';
 import { readFiles, saysSomething } from './files.ts';
 import { offer, report } from './offer.ts';
 
@@ -16,10 +16,10 @@ export async function plan(options: DraftOptions): Promise<void> {
   }
   leftOut.forEach(warn);
 
-  const desk = await openDesk(planFile);
-  const { reply, document } = await requestDraft(desk, 'plan', files, remarks);
+  const drafting = await openDrafting(planFile);
+  const { reply, document } = await requestDraft(drafting, 'plan', files, remarks);
   const offered = await offer(
-    desk,
+    drafting,
     { file: documents.plan, seen: files.plan, draft: document },
     options,
   );

@@ -1,8 +1,14 @@
 import { text as readAll } from 'node:stream/consumers';
 import { atTerminal, print, prompt, tell, UsageError, warn } from '../../terminal/index.ts';
-import { inTurn, recall, remember } from '../memory.ts';
+import { withLock, recall, remember } from '../memory.ts';
 import { documentsBeside, findPlanFile } from '../place.ts';
-import { type Desk, type DraftOptions, openDesk, remarksOf, requestDraft } from './desk.ts';
+import {
+  type Drafting,
+  type DraftOptions,
+  openDrafting,
+  remarksOf,
+  requestDraft,
+} from './drafting.ts';
 import { readFiles } from './files.ts';
 import { describeOffer, offer, report } from './offer.ts';
 
@@ -24,8 +30,13 @@ export async function refine(named: string, options: DraftOptions): Promise<void
     options.message !== undefined || process.stdin.isTTY ? '' : await readAll(process.stdin);
   readFiles(planFile).leftOut.forEach(warn);
 
-  const desk = await openDesk(planFile);
-  let last = await turn(desk, document, options.message ?? (piped.trim() || undefined), options);
+  const drafting = await openDrafting(planFile);
+  let last = await turn(
+    drafting,
+    document,
+    options.message ?? (piped.trim() || undefined),
+    options,
+  );
   if (!isLive) return report(last.offered, last.reply);
 
   for (;;) {
@@ -33,33 +44,33 @@ export async function refine(named: string, options: DraftOptions): Promise<void
     let said: string | null = '';
     while (said === '') said = await prompt('(Ctrl-D ends) >');
     if (said === null || said === '/quit') return print({ ...last.offered, reply: last.reply }, '');
-    last = await turn(desk, document, said, options);
+    last = await turn(drafting, document, said, options);
   }
 }
 
 /** The files are read at each turn, so a person can edit them between two. */
 async function turn(
-  desk: Desk,
+  drafting: Drafting,
   document: Document,
   said: string | undefined,
   options: DraftOptions,
 ) {
-  const { planFile, project } = desk;
+  const { planFile, project } = drafting;
   const { files } = readFiles(planFile);
   const earlier = recall(planFile, project).conversations[document] ?? [];
   const conversation = [...earlier, ...remarksOf(said)];
   const { reply, document: draft } = await requestDraft(
-    desk,
+    drafting,
     `refine_${document}`,
     files,
     conversation,
   );
   const file = documentsBeside(planFile)[document];
-  const offered = await offer(desk, { file, seen: files[document], draft }, options);
+  const offered = await offer(drafting, { file, seen: files[document], draft }, options);
 
   if (!options.dryRun) {
     conversation.push({ author: 'product-owner', text: reply });
-    await inTurn(planFile, () => {
+    await withLock(planFile, () => {
       const { conversations } = recall(planFile, project);
       conversations[document] = conversation.slice(-REMARKS_KEPT);
       remember(planFile, project, { conversations });

@@ -14,7 +14,7 @@ const SECOND_LOOK_MS = 100;
 /** Makes the job wait, and says why, for as long as a checkout is in the way. */
 export async function advanceBranch(input: Input, job: JobContext): Promise<Result> {
   const repository = await Repository.open(input.repo.path, job.signal);
-  const look = () => repository.inTurn(() => tryToAdvance(repository, input));
+  const look = () => repository.withLock(() => tryToAdvance(repository, input));
   const first = await look();
   if (typeof first !== 'string') return first;
 

@@ -30,7 +30,7 @@ export async function buildCandidate(
   job: JobContext,
 ): Promise<Candidate> {
   const repository = await Repository.open(destination.repo.path, job.signal);
-  const base = await repository.inTurn(() => ensureTarget(repository, destination));
+  const base = await repository.withLock(() => ensureTarget(repository, destination));
   const ref = ownRefs.candidate(destination.target);
   const [landings, convention] = await Promise.all([
     readLandings(repository, base),
@@ -51,7 +51,7 @@ export async function buildCandidate(
     entries.push(entry);
   }
 
-  if (tip !== base) await repository.inTurn(() => repository.git(['update-ref', ref, tip]));
+  if (tip !== base) await repository.withLock(() => repository.git(['update-ref', ref, tip]));
   return { base, entries };
 }
 

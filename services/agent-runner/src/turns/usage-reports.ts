@@ -2,7 +2,7 @@ import type { Usage } from '@bloom/contracts';
 import type { JobContext } from '@bloom/event-log';
 
 /** Reports each model call at once, whether or not its job has been stopped meanwhile. */
-export class Ledger {
+export class UsageReports {
   readonly #reports: Promise<void>[] = [];
 
   constructor(

@@ -6,7 +6,7 @@ import { type Endpoint, type Exchange, exchange } from '../client/http.ts';
 import { CliError, UsageError } from '../terminal/errors.ts';
 
 /** Sends one request to wherever the bridge leads. */
-export type Way = (what: Exchange) => Promise<IncomingMessage>;
+export type Sender = (what: Exchange) => Promise<IncomingMessage>;
 
 /** Nothing was sent, so it is safe to send again. */
 const isUnanswered = (error: unknown) =>
@@ -22,7 +22,7 @@ async function overSocket(socketPath: string, token: string, what: Exchange) {
 }
 
 /** The socket, unless only `BLOOM_URL` is set. A local Bloom that is down is started. */
-export async function findWay(env: Environment): Promise<Way> {
+export async function findSender(env: Environment): Promise<Sender> {
   const { BLOOM_URL: url, BLOOM_BRIDGE_SOCKET: named, BLOOM_BRIDGE_TOKEN: given } = env;
   if (url && !named) {
     const token = given ?? env.BLOOM_TOKEN;

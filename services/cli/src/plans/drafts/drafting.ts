@@ -4,7 +4,7 @@ import { Text } from '@bloom/contracts';
 import { ApiError, type Client, connect } from '../../client/index.ts';
 import { until } from '../../projects/until.ts';
 import { CliError, tell, UsageError, warn } from '../../terminal/index.ts';
-import { inTurn } from '../memory.ts';
+import { withLock } from '../memory.ts';
 import type { FileOption } from '../place.ts';
 import { runsInFolder } from '../folder-tasks.ts';
 import { surroundingsOf } from '../reading.ts';
@@ -17,20 +17,20 @@ export interface DraftOptions extends FileOption {
 }
 
 /** A project that is ready to have its files drafted. */
-export interface Desk {
+export interface Drafting {
   client: Client;
   project: ProjectView;
   planFile: string;
 }
 
 /** The Product Owner gets to read every repo of the root, and the plan's own, since a plan may use any. */
-export async function openDesk(planFile: string): Promise<Desk> {
+export async function openDrafting(planFile: string): Promise<Drafting> {
   const { config, ownRepo } = await surroundingsOf(planFile);
   config.warnings.forEach(tell);
   const client = await connect();
   const repos = config.repos.filter(({ path }) => existsSync(path));
   const own = ownRepo && !repos.includes(ownRepo) ? [ownRepo] : [];
-  const project = await inTurn(planFile, async () => {
+  const project = await withLock(planFile, async () => {
     const found = await projectFor(client, planFile, config, { needsModel: true }).catch(
       (error: unknown) => {
         // The same status as when a project that exists has no model.
@@ -57,7 +57,7 @@ export function remarksOf(message: string | undefined): Remark[] {
 }
 
 export async function requestDraft(
-  { client, project: { id } }: Desk,
+  { client, project: { id } }: Drafting,
   purpose: DraftRequest['purpose'],
   files: PlanFiles,
   conversation: Remark[],

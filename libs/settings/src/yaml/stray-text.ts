@@ -3,9 +3,9 @@ import type { YamlFile } from './read.ts';
 
 /**
  * What a merge, or copying from a page or a chat, leaves behind. YAML's own errors point elsewhere.
- * After a slip that `derails` the parser, they are about lines that are right.
+ * After text that `derails` the parser, they are about lines that are right.
  */
-const SLIPS = [
+const STRAY_TEXT = [
   {
     pattern: /^[ -]*(?:\w+:)?\u00a0/m,
     message: 'This line has a no-break space, which YAML reads as a letter.',
@@ -26,14 +26,14 @@ const SLIPS = [
 ];
 
 /** `problems` and their likely causes, in order. Inside a block of text the same things are harmless. */
-export function withSlips(problems: FileProblem[], { file, text }: YamlFile): FileProblem[] {
+export function withStrayText(problems: FileProblem[], { file, text }: YamlFile): FileProblem[] {
   if (problems.length === 0) return [];
   const severity = problems.some(isError) ? 'error' : 'warning';
-  const found = SLIPS.filter(({ pattern }) => pattern.test(text));
-  const slips = found.map(({ pattern, message, hint }): FileProblem => {
+  const found = STRAY_TEXT.filter(({ pattern }) => pattern.test(text));
+  const causes = found.map(({ pattern, message, hint }): FileProblem => {
     const line = text.slice(0, text.search(pattern)).split('\n').length;
     return { severity, file, line, column: 1, message, hint };
   });
   const isDerailed = severity === 'error' && found.some(({ derails }) => derails);
-  return [...slips, ...(isDerailed ? [] : problems)].sort(byPosition);
+  return [...causes, ...(isDerailed ? [] : problems)].sort(byPosition);
 }

@@ -8,7 +8,7 @@ import { listFolders, namedAsRecords, readFiles, whyNotRead, withinLimits } from
 const withCause = (path: string, cause?: string) => (cause ? [{ path, cause }] : []);
 
 /** The records on `branch` or, until that exists, on the default branch. Null if still `known`. */
-export async function readShelf(
+export async function readRecordsOn(
   repository: Repository,
   repo: Repo,
   { branch, known }: { branch: string; known: string },
@@ -38,7 +38,7 @@ export async function readDecisions(
   job: JobContext,
 ): Promise<Record<string, never>> {
   const repository = await Repository.open(repo.path, job.signal);
-  const shelf = await readShelf(repository, repo, { branch, known });
+  const shelf = await readRecordsOn(repository, repo, { branch, known });
   if (shelf) {
     await job.report('shelf', { type: 'NoteDecisions', data: { repo: repo.name, known, shelf } });
   }

@@ -9,10 +9,10 @@ import type { EventLog } from './connection.ts';
 const SLICE_BYTES = 512 * 1024;
 const SLICE_MS = 30_000;
 
-const Parcel = z.object({ $parcel: z.object({ subject: z.string(), size: z.int() }) });
+const Pointer = z.object({ $parcel: z.object({ subject: z.string(), size: z.int() }) });
 
 /** JSON for a message that is about to be sent. */
-export function dispatch(log: EventLog, value: unknown): Uint8Array {
+export function encodeMessage(log: EventLog, value: unknown): Uint8Array {
   const bytes = Buffer.from(JSON.stringify(value));
   if (bytes.length <= SLICE_BYTES) return bytes;
 
@@ -31,14 +31,14 @@ export function dispatch(log: EventLog, value: unknown): Uint8Array {
   return Buffer.from(JSON.stringify({ $parcel: { subject, size: bytes.length } }));
 }
 
-/** The value that was dispatched. */
-export async function collect(log: EventLog, message: Msg): Promise<unknown> {
+/** The value that `encodeMessage` was given. */
+export async function decodeMessage(log: EventLog, message: Msg): Promise<unknown> {
   const value: unknown = message.json();
-  const parcel = Parcel.safeParse(value).data?.$parcel;
-  if (!parcel) return value;
+  const pointer = Pointer.safeParse(value).data?.$parcel;
+  if (!pointer) return value;
   const slices: Uint8Array[] = [];
-  for (let start = 0; start < parcel.size; start += SLICE_BYTES) {
-    slices.push((await log.nats.request(parcel.subject, `${start}`, { timeout: SLICE_MS })).data);
+  for (let start = 0; start < pointer.size; start += SLICE_BYTES) {
+    slices.push((await log.nats.request(pointer.subject, `${start}`, { timeout: SLICE_MS })).data);
   }
   return JSON.parse(Buffer.concat(slices).toString());
 }
