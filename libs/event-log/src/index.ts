@@ -16,7 +16,7 @@ export { askHost, type HostHandlers, serveHost } from './hosts.ts';
 export { type Outcome, request, send, UndecidedError } from './inbox/send.ts';
 export type { JobContext, JobHandler, JobHandlers, WorkerOptions } from './jobs/context.ts';
 export { publishJob } from './jobs/publish.ts';
-export { fullBelowBytes, requireRoom } from './jobs/room.ts';
+export { fullBelowBytes, requireRoom, throwIfFull } from './jobs/room.ts';
 export { reworded } from './jobs/errors.ts';
 export { NotYetError } from './jobs/waiting.ts';
 export { runWorker } from './jobs/worker.ts';

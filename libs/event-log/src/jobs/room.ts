@@ -66,6 +66,11 @@ export class DiskFilledError extends Error {
   }
 }
 
+/** For work that has just ended, perhaps between two looks at the disk. */
+export async function throwIfFull(disk: Disk): Promise<void> {
+  if (await isFull(disk)) throw new DiskFilledError();
+}
+
 /** Looks after one run of a job, on a worker that has a disk. */
 export class RoomWatch {
   readonly #fills: boolean;

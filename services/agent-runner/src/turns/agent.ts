@@ -1,7 +1,14 @@
 import { issueAgentToken, revokeAgentToken } from '@bloom/access';
 import { callsWorkspaceTool, isSession, type Launch, threadName, type Turn } from '@bloom/agents';
 import { JobFailure, type JobInput, splitAggregate } from '@bloom/contracts';
-import { findAddress, type JobContext, messageOf, persist, requireRoom } from '@bloom/event-log';
+import {
+  findAddress,
+  type JobContext,
+  messageOf,
+  persist,
+  requireRoom,
+  throwIfFull,
+} from '@bloom/event-log';
 import { type Sandbox, secretsIn, type Secrets } from '@bloom/sandbox';
 import { gitIdentity } from '../git/settings.ts';
 import type { Transcript } from '../output/transcript.ts';
@@ -63,6 +70,8 @@ export async function runAgent(
     const ending = await unlessAborted(working, signal);
     // With no room, a failure says nothing of the agent, and must cost it no attempt.
     if (ending.outcome === 'failed') await requireRoom(runner.env);
+    // Nor is success believed on a full disk, where the agent's last writes may have been cut short.
+    await throwIfFull(runner.env);
     return ending;
   } catch (error) {
     if (place.signal.aborted || !watchdog.verdict) throw error;
