@@ -5,6 +5,7 @@ import { defineConfig } from 'eslint/config';
 import reactHooks from 'eslint-plugin-react-hooks';
 import globals from 'globals';
 import ts from 'typescript-eslint';
+import { layerRules } from './libs/domain/layers.js';
 
 const libraries = ['kind:pure', 'kind:io'];
 const tests = ['**/*.test.ts', '**/fixtures/**', 'tests/**', 'libs/testing/**'];
@@ -62,6 +63,7 @@ export default defineConfig(
       ],
     },
   },
+  ...layerRules.map((rules) => ({ ...rules, ignores: tests })),
   {
     files: ['services/dashboard/src/**/*.{ts,tsx}'],
     extends: [reactHooks.configs.flat.recommended],

@@ -5,7 +5,12 @@ import { beforeAll, expect, it } from 'vitest';
 
 const cwd = fileURLToPath(new URL('..', import.meta.url));
 const NX = '@nx/enforce-module-boundaries';
-const RULES = [NX, 'no-restricted-imports', 'no-restricted-syntax'];
+const RULES = [
+  NX,
+  'no-restricted-imports',
+  '@typescript-eslint/no-restricted-imports',
+  'no-restricted-syntax',
+];
 
 // With no project graph on disk, Nx's rule passes everything.
 beforeAll(() =>
@@ -33,6 +38,25 @@ it.each([
   ['libs/domain', '@bloom/workflow', []],
 ])('%s importing %s breaks %j', async (project, imported, broken) => {
   const filePath = `${project}/src/probe.ts`;
+  const [{ messages }] = await eslint.lintText(`import '${imported}';\n`, { filePath });
+  expect(messages.map(({ ruleId }) => ruleId)).toEqual(broken);
+});
+
+const UPWARD = ['@typescript-eslint/no-restricted-imports'];
+
+it.each([
+  ['work/tasks', '../../processes/github/state.ts', [...UPWARD, 'no-restricted-syntax']],
+  ['work/tasks', '../workspaces/state.ts', UPWARD],
+  ['records/plan', '../../project/state.ts', UPWARD],
+  ['kernel', '../records/plan/state.ts', UPWARD],
+  ['merge-queue', '../work/delivery/state.ts', UPWARD],
+  ['processes/design', '../heartbeat/state.ts', UPWARD],
+  ['processes/reminders', '../../index.ts', UPWARD],
+  ['processes/reminders', '../design/state.ts', []],
+  ['work/workspaces', '../tasks/state.ts', []],
+  ['work/tasks', '../../records/plan/state.ts', []],
+])("the domain's %s importing %s breaks %j", async (subject, imported, broken) => {
+  const filePath = `libs/domain/src/${subject}/probe.ts`;
   const [{ messages }] = await eslint.lintText(`import '${imported}';\n`, { filePath });
   expect(messages.map(({ ruleId }) => ruleId)).toEqual(broken);
 });

@@ -4,7 +4,10 @@ import { bloomHome, makeRepo } from '@bloom/testing';
 import { expect, it } from 'vitest';
 import { landedTasks } from './fixtures/history.ts';
 
-const bundled = new URL('../../libs/domain/src/project/lifecycle/lifecycle.json', import.meta.url);
+const bundled = new URL(
+  '../../libs/domain/src/processes/lifecycle/lifecycle.json',
+  import.meta.url,
+);
 const SIGN_OFF = 'Is this fit to announce?';
 
 it('follows a graph that drops the approval of the PRD, and adds one before the report', async () => {

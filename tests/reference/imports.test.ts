@@ -37,6 +37,6 @@ it('has no file that imports itself by way of others, types aside', async () => 
       imports.filter(({ kind }) => kind === 'import-statement').map(({ path }) => path),
     ]),
   );
-  expect(graph['libs/domain/src/index.ts']).toContain('libs/domain/src/project/decide.ts');
+  expect(graph['libs/domain/src/index.ts']).toContain('libs/domain/src/project/decider.ts');
   expect(circlesIn(graph)).toEqual([]);
 });

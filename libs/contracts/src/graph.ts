@@ -42,19 +42,26 @@ export const GraphNode = z.discriminatedUnion('type', [
 ]);
 export type GraphNode = z.infer<typeof GraphNode>;
 
-export const Graph = z
-  .strictObject({
-    $schema: z.string().optional(),
-    name: z.string(),
-    version: z.int().positive(),
-    start: Name,
-    reentry: Name.optional().describe('Where a run that has ended goes on when work is added.'),
-    channels: z.record(Name, Channel),
-    nodes: z
-      .record(Name, GraphNode)
-      .refine((nodes) => Object.keys(nodes).length <= 500, 'A graph may have at most 500 nodes'),
-  })
-  .meta({ title: 'Bloom lifecycle graph' });
+const OneGraph = z.strictObject({
+  $schema: z.string().optional(),
+  name: z.string(),
+  version: z.int().positive(),
+  start: Name,
+  reentry: Name.optional().describe('Where a run that has ended goes on when work is added.'),
+  channels: z.record(Name, Channel),
+  nodes: z
+    .record(Name, GraphNode)
+    .refine((nodes) => Object.keys(nodes).length <= 500, 'A graph may have at most 500 nodes'),
+});
+
+const OtherGraph = OneGraph.omit({ reentry: true }).optional();
+
+export const Graph = OneGraph.extend({
+  graphs: z
+    .strictObject({ change_request: OtherGraph, decision: OtherGraph, draft: OtherGraph })
+    .optional()
+    .describe("The project's own graphs for its other runs, in place of the bundled ones."),
+}).meta({ title: 'Bloom lifecycle graph' });
 export type Graph = z.infer<typeof Graph>;
 
 /** Values for channels, by name. */

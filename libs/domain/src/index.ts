@@ -5,10 +5,8 @@ import { chat } from './chat/chat.ts';
 import { decide as decideQueue } from './merge-queue/decide.ts';
 import { effects as queueEffects } from './merge-queue/effects.ts';
 import * as queueState from './merge-queue/state.ts';
-import { decide } from './project/decide.ts';
-import { effects } from './project/effects.ts';
-import { probes } from './project/probes.ts';
-import { evolve, initialState, type ProjectState } from './project/state.ts';
+import { projectOf } from './project/decider.ts';
+import { processes } from './project/processes.ts';
 
 export { type ChatState, hasJoined, whyFixed } from './chat/chat.ts';
 export { Excerpt, excerptOf } from './kernel/excerpt.ts';
@@ -25,33 +23,34 @@ export {
   shorten,
   some,
 } from './kernel/wording.ts';
-export { PILOT_NODES, whyBuiltInOnly } from './project/lifecycle/capabilities.ts';
-export { describeNode } from './project/lifecycle/delegation.ts';
-export { bundledLifecycle, checkLifecycle, loadLifecycle } from './project/lifecycle/graph.ts';
-export { type ProjectState, repoOf } from './project/state.ts';
-export {
-  afterReading,
-  changesBetween,
-  describeChange,
-  withChanges,
-} from './project/settings/changes.ts';
-export { describeBehind, describeRemedy } from './project/bases/describe.ts';
-export { isOperatorsKey } from './project/settings/asking.ts';
-export { configurationOf, filedOf } from './project/settings/configuring.ts';
-export { isConversational } from './project/questions/asking.ts';
-export { roleOf } from './project/access.ts';
+export { PILOT_NODES, whyBuiltInOnly } from './processes/lifecycle/capabilities.ts';
+export { describeNode } from './processes/lifecycle/delegation.ts';
+export { bundledLifecycle, checkLifecycle, loadLifecycle } from './processes/setup/graphs.ts';
+export type { ProjectState } from './project/state.ts';
 export { decisionViews } from './project/views/decisions.ts';
 export { graphView } from './project/views/graph.ts';
 export { landingViews } from './project/views/landings.ts';
 export { costView, projectView, workflowView } from './project/views/project.ts';
 export { taskViews } from './project/views/tasks.ts';
 export { workspaceViews } from './project/views/workspaces.ts';
-export { modeOfTurn } from './project/workspaces/merging.ts';
-export { seatOf } from './project/workspaces/occupancy.ts';
-export { findWorkspace, noSuchWorkspace } from './project/workspaces/state.ts';
-export { courseOf, placeOf } from './project/workspaces/course.ts';
+export { roleOf } from './records/project/members.ts';
+export { repoOf } from './records/project/repos.ts';
+export { isConversational } from './records/questions/state.ts';
+export { describeBehind, describeRemedy } from './work/bases/describe.ts';
+export { isOperatorsKey } from './work/settings/asking.ts';
+export {
+  afterReading,
+  changesBetween,
+  describeChange,
+  withChanges,
+} from './work/settings/changes.ts';
+export { configurationOf, filedOf } from './work/settings/configuring.ts';
+export { courseOf, placeOf } from './work/workspaces/course.ts';
+export { modeOfTurn } from './work/workspaces/merging.ts';
+export { seatOf } from './work/workspaces/occupancy.ts';
+export { findWorkspace, noSuchWorkspace } from './work/workspaces/state.ts';
 
-export const project: Decider<ProjectState> = { initialState, evolve, decide, effects, probes };
+export const project = projectOf(processes);
 
 const queue: Decider<queueState.QueueState> = {
   initialState: queueState.initialState,

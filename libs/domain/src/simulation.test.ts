@@ -19,6 +19,11 @@ const SETBACKS = {
   'a flaky verify': ({ verification }) => verification?.outcome === 'flaky',
   'a remembered pass': ({ verification }) => verification?.remembered,
   'a base with no code': ({ verification }) => verification?.outcome === 'empty',
+  "a session's turn": ({ inSession, outcome }) => inSession && outcome,
+  "a session's permission": ({ inSession, allowed }) => inSession && allowed,
+  'a stranded task': ({ purpose }) => purpose?.kind === 'stranded',
+  "an approval of the owner's in a change of plan": ({ run, node }) =>
+    run && node?.includes('spend'),
   'a red base': ({ verification }) => verification?.baseRed,
 };
 
@@ -31,10 +36,24 @@ it(`keeps the promises through ${seeds.length} histories`, { timeout: 3_600_000 
     }
   }
   // Histories that never reach a rule would prove nothing of it.
-  const { Attempts, Changes, Jobs } = eventGroups;
-  const { WorkspaceLost, WorkspaceKept, WorkspaceArchived } = eventGroups.Workspaces;
-  const ofFolders = { WorkspaceLost, WorkspaceKept, WorkspaceArchived };
-  const wanted = Object.keys({ ...Attempts, ...Changes, ...Jobs, ...ofFolders, ...SETBACKS });
+  const { Attempts, Changes, Jobs, Designs, Lifecycle, Sessions, Workspaces } = eventGroups;
+  const { StudiesDrawn, SurfaceReported, DeliverableSignedOff } = Designs;
+  const { SessionOpened, PromptSent, TurnStopped } = Sessions;
+  const { WorkspaceStarted, WorkspaceOffered, WorkspaceLost, WorkspaceKept } = Workspaces;
+  const { WorkspaceArchived, RestoreRequested } = Workspaces;
+  const wanted = Object.keys({
+    ...{ ...Attempts, ...Changes, ...Jobs, ...Lifecycle, ...SETBACKS },
+    ...{
+      StudiesDrawn,
+      SurfaceReported,
+      DeliverableSignedOff,
+      SessionOpened,
+      PromptSent,
+      TurnStopped,
+    },
+    ...{ WorkspaceStarted, WorkspaceOffered, WorkspaceLost, WorkspaceKept },
+    ...{ WorkspaceArchived, RestoreRequested },
+  });
   const unseen = wanted.filter((name) => !seen.has(name));
   expect(only ? [] : unseen).toEqual([]);
 });

@@ -2,21 +2,11 @@ import { Graph, type GraphNode } from '@bloom/contracts';
 import type { z } from 'zod';
 import { initialProblem } from './channels.ts';
 import { guardProblem, isReserved } from './guards.ts';
-import { END } from './run.ts';
+import { END, nodesFrom } from './run.ts';
+import { unwrittenChannels } from './unwritten.ts';
+import { signatureOf, type Vocabulary } from './vocabulary.ts';
 
 const MAX_DEPTH = 50;
-
-export interface Signature {
-  reads: readonly string[];
-  writes: readonly string[];
-}
-
-/** What a graph's nodes may name. The engine knows none of it; its caller does the work. */
-export interface Vocabulary {
-  actions: Record<string, Signature & { node: 'agent' | 'tool' | 'mapped' }>;
-  events: Record<string, Signature>;
-  asks: Record<'approval' | 'open', Signature>;
-}
 
 export type Loaded = { graph: Graph } | { problems: string[] };
 
@@ -48,6 +38,7 @@ export function loadGraph(json: unknown, vocabulary: Vocabulary): Loaded {
 
   const graph = withoutLaterNodes(whole);
   const left = shapeProblems(graph).map((problem) => `${problem} once "mvp": false nodes are out`);
+  if (left.length === 0) left.push(...unwrittenChannels(graph, vocabulary));
   return left.length > 0 ? { problems: left } : { graph };
 }
 
@@ -61,22 +52,15 @@ function describeIssue(issue: z.core.$ZodIssue): string {
   return `${issue.path.join('.') || 'graph'}: ${message}`;
 }
 
-function reachableFrom(start: string, nodes: Graph['nodes']): Set<string> {
-  const reached = new Set([start]);
-  for (const name of reached) {
-    for (const { to } of nodes[name]?.next ?? []) reached.add(to);
-  }
-  return reached;
-}
-
-function shapeProblems({ start, reentry, nodes }: Graph): string[] {
+function shapeProblems(graph: Graph): string[] {
+  const { start, reentry, nodes } = graph;
   if (Object.hasOwn(nodes, END)) return [`${END}: this name is kept for the end of a run`];
   if (!Object.hasOwn(nodes, start)) return [`start: there is no node "${start}"`];
   if (reentry && !Object.hasOwn(nodes, reentry)) return [`reentry: there is no node "${reentry}"`];
-  const reached = reachableFrom(start, nodes);
+  const reached = nodesFrom(graph, start);
   // An edge to a node that does not exist counts as a way out, since it is named by itself.
   const hasWayOut = (name: string) =>
-    [...reachableFrom(name, nodes)].some((other) => !Object.hasOwn(nodes, other));
+    [...nodesFrom(graph, name)].some((other) => !Object.hasOwn(nodes, other));
   // Such an edge may have been meant for any node, and all that lie beyond it would bury the slip.
   const isCutOff = [...reached].some((name) => name !== END && !Object.hasOwn(nodes, name));
   return Object.keys(nodes).flatMap((name) => {
@@ -109,22 +93,6 @@ function nodeProblems(graph: Graph, node: GraphNode, vocabulary: Vocabulary): st
     if (!node.writes.includes(channel)) problems.push(`undeclared write to "${channel}"`);
   }
   return problems;
-}
-
-function signatureOf(node: GraphNode, { actions, events, asks }: Vocabulary): Signature | string {
-  if (node.type === 'human') return asks[node.ask];
-  const [what, name, known] =
-    node.type === 'event_wait'
-      ? ['event', node.event, Object.entries(events)]
-      : [
-          `${node.type} action`,
-          node.action,
-          Object.entries(actions).filter(([, action]) => action.node === node.type),
-        ];
-  const names = known.map(([key]) => key).join(', ');
-  return (
-    known.find(([key]) => key === name)?.[1] ?? `unknown ${what} "${name}"; there are ${names}`
-  );
 }
 
 /** An edge into a node that is left out goes on along that node's last, unguarded edge. */

@@ -22,6 +22,8 @@ export interface Run {
   path: string[];
   visits: Record<string, number>;
   fault?: string;
+  /** It ended because the owner said no to what it showed them. */
+  declined?: boolean;
 }
 
 export function evolveRun(run: Run | null, event: RunEvent): Run | null {
@@ -43,14 +45,15 @@ export function evolveRun(run: Run | null, event: RunEvent): Run | null {
       const fresh = Object.entries(initialChannels(run.graph)).filter(
         ([name]) => run.graph.channels[name]?.reducer === 'append',
       );
-      return { ...run, channels: { ...run.channels, ...Object.fromEntries(fresh) }, visits: {} };
+      const channels = { ...run.channels, ...Object.fromEntries(fresh) };
+      return { ...run, channels, visits: {}, declined: undefined };
     }
     case 'ItemFinished':
       return { ...run, items: { ...run.items, [event.data.item]: event.data.writes } };
     case 'NodeFinished':
       return afterNode(run, event.data.writes);
     case 'RunEnded':
-      return { ...run, node: null, ...event.data };
+      return { ...run, node: null, fault: event.data.fault, declined: event.data.declined };
   }
 }
 
@@ -68,13 +71,27 @@ export function currentNode(run: Run | null): GraphNode | undefined {
   return run?.node ? run.graph.nodes[run.node] : undefined;
 }
 
-export function startRun(graph: Graph, writes: Writes): RunEvent[] {
-  return [{ type: 'RunStarted', data: { graph, writes } }, enter(graph.start)];
+export function startRun(graph: Graph, writes: Writes, at = graph.start): RunEvent[] {
+  return [{ type: 'RunStarted', data: { graph, writes } }, enter(at)];
 }
 
-/** Sets a run that reached its end going again, if its graph says where. */
-export function resumeRun({ graph: { reentry }, node, fault }: Run): RunEvent[] {
-  return reentry && !node && !fault ? [{ type: 'RunResumed', data: {} }, enter(reentry)] : [];
+/** Sets a run that has ended going again: by default where its graph says, if it does. */
+export function resumeRun(run: Run, at = run.graph.reentry): RunEvent[] {
+  return at && !run.node && !run.fault ? [{ type: 'RunResumed', data: {} }, enter(at)] : [];
+}
+
+/** The nodes that can follow `from`, itself included, going on only through those that `passes`. */
+export function nodesFrom(
+  { nodes }: Graph,
+  from: string,
+  passes: (node: GraphNode) => boolean = () => true,
+): Set<string> {
+  const reached = new Set([from]);
+  for (const name of reached) {
+    const node = Object.hasOwn(nodes, name) ? nodes[name] : undefined;
+    if (node && passes(node)) for (const { to } of node.next) reached.add(to);
+  }
+  return reached;
 }
 
 /** Resumes the run with what its node wrote, and takes the first edge whose guard holds. */

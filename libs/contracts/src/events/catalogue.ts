@@ -17,6 +17,7 @@ import {
   planEvents,
   projectEvents,
 } from './project.ts';
+import { replacedEvents } from './replaced.ts';
 import { attemptEvents, changeEvents, taskEvents } from './task.ts';
 import { sessionEvents, workspaceEvents } from './workspace.ts';
 
@@ -78,6 +79,8 @@ export interface Commit {
 
 const Outline = z.looseObject({ format: z.int() });
 
+const Fields = z.looseObject({});
+
 const StoredCommit = z.object({
   aggregate: Aggregate,
   key: z.string(),
@@ -116,7 +119,8 @@ function checkOutline(stored: unknown): unknown {
 
 export function readCommit(position: number, stored: unknown): Commit {
   const { events, ...commit } = parseKnown(StoredCommit, checkOutline(stored), 'a commit');
-  const read = events.map(({ type, version, data }) => {
+  const read = events.map(({ version, ...event }) => {
+    const { type, data } = replacedEvents.get(event.type)?.(Fields.parse(event.data)) ?? event;
     const definition = definitionOf(type);
     if (version > versionOf(definition)) throw new NewerLogError(`version ${version} of ${type}`);
     const isOlder = version < versionOf(definition);

@@ -9,7 +9,9 @@ export const proposalEvents = {
   ProposalRequested: event('The owner asked for a change of plan, or for another draft of one.', {
     text: z.string(),
   }),
-  ProposalSurveyed: event('The repo was read for a proposal.', { survey: z.string() }),
+  ProposalSurveyed: event('The repo was read for a proposal. Only in older logs.', {
+    survey: z.string(),
+  }),
   ProposalDrafted: event('The Product Owner wrote the PRD and plan that it wants.', Revision.shape),
   ProposalShown: event('The owner was shown the delta that `fingerprint` stands for.', {
     fingerprint: z.string(),
@@ -44,7 +46,10 @@ export const decisionEvents = {
 };
 
 export const heartbeatEvents = {
-  TaskNudged: event('A task has been still past the first threshold.', task),
+  TaskNudged: event('A task has been still past the first threshold.', {
+    ...task,
+    text: z.string().optional(),
+  }),
   TaskFlagged: event('A task has been still past the second, and needs attention.', task),
   DigestSent: event('The owner was told what has changed since the last digest.', {}),
 };

@@ -88,12 +88,19 @@ export const conversationEvents = {
     question: z.string().optional(),
     /** The Product Owner has yet to take it into account. */
     unheard: z.boolean().optional(),
+    /** With `unheard`: the question that it was addressed to, and whether a tool wrote it. */
+    about: z.string().optional(),
+    byTool: z.boolean().optional(),
     /** It is the text of the `NoticeRaised` just before it. */
     notice: z.boolean().optional(),
   }),
   MessagesHeard: event("The Product Owner took up the owner's oldest unheard messages.", {
     count: z.int(),
   }),
+  WishNoted: event('A message asks for a change, which the next draft is to make.', {
+    text: z.string(),
+  }),
+  WishesTakenUp: event('A draft or a proposal has taken up the changes that were asked for.', {}),
   NoticeRaised: event('Bloom has something to tell the owner, unasked.', {
     level: NoticeLevel,
     text: z.string(),
@@ -120,23 +127,31 @@ export const conversationEvents = {
   QuestionWithdrawn: event('A question no longer needs an answer.', question),
 };
 
+/** `proposal`, `decision` or `draft:<id>`. Unset for the project's lifecycle. */
+const run = { run: z.string().optional() };
+
 export const lifecycleEvents = {
-  RunStarted: event('The lifecycle began. The run keeps this graph to its end.', {
+  RunStarted: event('A run began. It keeps this graph to its end.', {
+    ...run,
     graph: Graph,
     writes: Writes,
   }),
-  RunResumed: event('A run that had ended goes on, since work was added.', {}),
-  NodeEntered: event('The run reached a node.', { node: z.string() }),
+  RunResumed: event('A run that had ended goes on, since work was added or asked for.', run),
+  NodeEntered: event('A run reached a node.', { ...run, node: z.string() }),
   ItemFinished: event('A mapped node finished one item of its list.', {
+    ...run,
     item: z.int(),
     writes: Writes,
   }),
   NodeFinished: event('A node finished, and wrote to its channels.', {
+    ...run,
     node: z.string(),
     writes: Writes,
   }),
-  RunEnded: event('The run reached its end or, with a `fault`, could not go on.', {
+  RunEnded: event('A run reached its end, was `declined`, or could not go on for a `fault`.', {
+    ...run,
     fault: z.string().optional(),
+    declined: z.boolean().optional(),
   }),
 };
 
@@ -157,14 +172,18 @@ export const planEvents = {
   TasksPlanned: event('Tasks were added, or what they ask for changed.', {
     tasks: z.array(TaskSpec),
   }),
-  MilestoneFinished: event('Every task of a milestone is done or cancelled.', {
+  MilestoneFinished: event('Every task of a milestone is done.', {
     milestone: z.string(),
+  }),
+  MilestoneCutShort: event('No task of a milestone is left, but these were cancelled.', {
+    milestone: z.string(),
+    cancelled: z.array(z.string()),
   }),
   DraftRequested: event('The Product Owner was asked to draft a plan file.', {
     ...draft,
     request: DraftRequest,
   }),
-  DraftRepoSurveyed: event('A repo was read for a draft.', {
+  DraftRepoSurveyed: event('A repo was read for a draft. Only in older logs.', {
     ...draft,
     ...repo,
     survey: z.string(),

@@ -11,6 +11,8 @@ const kind = <K extends string, S extends z.ZodRawShape>(name: K, shape: S) =>
 
 const task = { task: z.string() };
 const session = { workspace: z.string(), session: z.string() };
+/** Of a mapped node's list. Unset for the first, and for any other node. */
+const item = { item: z.int().optional() };
 const branch = { repo: z.string(), branch: z.string() };
 
 /** What a job is for. Each purpose has at most one job at a time. */
@@ -23,15 +25,15 @@ export const JobPurpose = z.discriminatedUnion('kind', [
   kind('upstream', branch),
   kind('push', branch),
   kind('reply', {}),
-  kind('draft', { draft: z.string() }),
+  kind('draft', { draft: z.string(), ...item }),
   kind('wake', { at: z.string() }),
   kind('batch', {}),
   kind('issue', task),
   kind('milestone', { repo: z.string(), milestone: z.string() }),
   kind('specialist', { ...task, role: SpecialistRole }),
   kind('surface', { ...task, surface: Surface }),
-  kind('proposal', {}),
-  kind('decision', {}),
+  kind('proposal', item),
+  kind('decision', item),
   kind('workspace', { workspace: z.string() }),
   kind('session', session),
 ]);
@@ -42,6 +44,9 @@ export const QuestionPurpose = z.discriminatedUnion('kind', [
   kind('lifecycle', {}),
   kind('trouble', { job: JobPurpose }),
   kind('stuck', task),
+  kind('blocked', task),
+  kind('stranded', { cancelled: z.string() }),
+  kind('todo', {}),
   kind('sign_off', task),
   kind('sign_off_reason', task),
   kind('change', { ...task, diff: DiffId }),
@@ -67,6 +72,7 @@ export const QuestionPurpose = z.discriminatedUnion('kind', [
   kind('adoption', task),
   kind('proposal', {}),
   kind('decision', {}),
+  kind('draft', { draft: z.string() }),
   kind('confirm', {
     action: z.enum(['archive', 'delete', 'configure']),
     changes: z.array(SettingChange).optional(),

@@ -8,6 +8,9 @@ import { event } from './definition.ts';
 import { Specialist, SpecialistResult } from '../team.ts';
 
 const task = { task: z.string() };
+/** A step in a workspace is taken for its task or, with no `task`, for a person who works there. */
+const whose = { task: z.string().optional(), workspace: z.string().optional() };
+const whoseTurn = { ...whose, inSession: z.string().optional() };
 const change = { change: z.string() };
 
 export const taskEvents = {
@@ -21,7 +24,11 @@ export const taskEvents = {
   }),
   TaskBlocked: event('A task needs a person.', { ...task, reason: z.string() }),
   TaskReset: event('A task was queued again, keeping its branch.', task),
-  TaskCancelled: event('A task was given up, keeping its branch.', task),
+  TaskCancelled: event('A task was given up, keeping its branch.', {
+    ...task,
+    /** The plan no longer has it. */
+    retired: z.boolean().optional(),
+  }),
   TaskDone: event('A task was delivered or, where there was nothing to deliver, declared done.', {
     ...task,
     how: z.enum(['merged', 'merged_by_person', 'nothing_to_merge', 'declared']),
@@ -40,9 +47,9 @@ export const taskEvents = {
 
 export const attemptEvents = {
   AttemptStarted: event('An agent was given a try at a task.', { ...task, attempt: z.int() }),
-  WorkspaceCut: event('A task got its workspace.', { ...task, workspace: Workspace }),
-  SetupRan: event("The repo's `setup` ran in a task's workspace.", {
-    ...task,
+  WorkspaceCut: event('A workspace has its folder.', { task: whose.task, workspace: Workspace }),
+  SetupRan: event("The repo's `setup` ran in a workspace.", {
+    ...whose,
     passed: z.boolean(),
     output: z.string(),
   }),
@@ -52,7 +59,7 @@ export const attemptEvents = {
     summary: z.string(),
   }),
   TurnEnded: event('An agent stopped, and its work was committed.', {
-    ...task,
+    ...whoseTurn,
     ...TurnResult.shape,
   }),
   StepFinished: event("One of a task's steps is behind it.", { ...task, step: z.string() }),
@@ -60,15 +67,20 @@ export const attemptEvents = {
     ...task,
     text: z.string(),
   }),
-  PermissionAnswered: event('The owner allowed or denied what an agent asked to do.', {
-    ...task,
+  PermissionAnswered: event('A person allowed or denied a call, and with `rule` all like it.', {
+    ...whoseTurn,
     permission: Permission,
     allowed: z.boolean(),
+    rule: z.string().optional(),
+    advice: z.string().optional(),
   }),
   WorkHandedIn: event('The work goes on to verification and review.', task),
-  WorkImported: event("The work is on the task's branch in the repo.", {
-    ...task,
+  WorkImported: event("A workspace's work is on its branch in the repo.", {
+    ...whose,
+    /** For a task: what is to be verified and reviewed. */
     work: ImportedWork.nullable(),
+    /** For a person: the head that was saved, or why it was not. */
+    saved: z.object({ head: CommitId.nullable(), refusal: z.string().optional() }).optional(),
   }),
   GateAnswered: event('A person had the gate look at the work again, and allowed these paths.', {
     ...task,
@@ -112,9 +124,10 @@ export const attemptEvents = {
     ...task,
     kept: z.string().nullable(),
   }),
-  BranchesTidied: event("A merged task's branches were deleted.", {
-    ...task,
+  BranchesTidied: event("A workspace's branches were deleted or, with `kept`, could not be.", {
+    ...whose,
     deleted: z.array(z.string()),
+    kept: z.boolean().optional(),
   }),
 };
 

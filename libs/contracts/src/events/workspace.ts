@@ -1,7 +1,6 @@
 import { z } from 'zod';
 import { DiffId } from '../approvals.ts';
-import { Workspace } from '../delivery.ts';
-import { Permission, TurnResult } from '../jobs/workspace.ts';
+import { TurnResult } from '../jobs/workspace.ts';
 import { CommitId } from '../names.ts';
 import { Layout } from '../panes.ts';
 import { Prompt, SessionSettings } from '../sessions.ts';
@@ -22,28 +21,10 @@ export const workspaceEvents = {
     branch: z.string(),
     prompt: z.string().optional(),
   }),
-  WorkspaceOpened: event('A workspace that was started or restored has its folder.', {
-    ...workspace,
-    place: Workspace,
-  }),
-  WorkspacePrepared: event("The repo's `setup` ran in such a workspace.", {
-    ...workspace,
-    passed: z.boolean(),
-    output: z.string(),
-  }),
   WorkspaceRenamed: event('A workspace has a new name. Its branch stays.', {
     ...workspace,
     name: z.string(),
   }),
-  WorkspaceSaved: event(
-    "A workspace's commits, and the files as a turn left them, are in the repo.",
-    {
-      ...workspace,
-      head: CommitId.nullable(),
-      /** Why they are not, after all. */
-      refusal: z.string().optional(),
-    },
-  ),
   WorkspaceReviewed: event("The owner was shown a workspace's diff.", {
     ...workspace,
     diff: DiffId,
@@ -83,10 +64,6 @@ export const workspaceEvents = {
     lost: z.array(Stake),
     branchHead: CommitId.nullable(),
   }),
-  WorkspaceBranchTidied: event("An archived workspace's branch was deleted, or could not be.", {
-    ...workspace,
-    deleted: z.boolean(),
-  }),
   RestoreRequested: event('An archived workspace is to be cut again from its branch.', workspace),
   WorkspaceLost: event("A workspace's folder went with its host. What was saved of it remains.", {
     ...workspace,
@@ -115,20 +92,9 @@ export const sessionEvents = {
     settings: SessionSettings,
   }),
   PromptSent: event('A session has a prompt to take up.', { ...session, prompt: Prompt }),
-  SessionTurnEnded: event("A session's agent stopped, and its work was saved.", {
-    ...session,
-    result: TurnResult,
-  }),
   TurnStopped: event("A person stopped a session's turn, and got its queued prompts back.", {
     ...session,
     by: z.string(),
     queued: z.array(Prompt).optional(),
-  }),
-  SessionPermitted: event('A person allowed or denied a call, and with `rule` all like it.', {
-    ...session,
-    permission: Permission,
-    allowed: z.boolean(),
-    rule: z.string().optional(),
-    advice: z.string().optional(),
   }),
 };

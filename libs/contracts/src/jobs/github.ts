@@ -53,6 +53,8 @@ export const gitHubJobs = {
       repo: Repo,
       branch: BranchName,
       head: CommitId,
+      /** The branch that `head` was made on. A workspace's is not named after the issue. */
+      madeOn: BranchName.optional(),
       /** The branch that `head` has landed on already, and is now taken on from. */
       from: BranchName.optional(),
       /** Bloom's own last push, which alone may be replaced without being held by `head`. */

@@ -1,3 +1,5 @@
+import { codeBlock } from './wording.ts';
+
 /** How test runners and compilers name what failed. A monorepo's tool may put a prefix before it. */
 const FAILURE = new RegExp(
   [
@@ -140,3 +142,8 @@ export class Excerpt {
 }
 
 export const excerptOf = (output: string, limit: number) => new Excerpt(limit).add(output).text;
+
+/** As much as a person reads in a chat. */
+const SHOWN_CHARACTERS = 2500;
+
+export const evidenceBlock = (output: string) => codeBlock(excerptOf(output, SHOWN_CHARACTERS));

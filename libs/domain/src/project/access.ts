@@ -1,12 +1,16 @@
-import type { Actor, Command, CommandData, CommandType, Refusal, Role } from '@bloom/contracts';
+import type { Actor, Command, CommandType, Refusal } from '@bloom/contracts';
 import { findJob } from '../kernel/jobs.ts';
-import { refuse, type Verdict } from '../kernel/refusals.ts';
-import type { ProjectRecorder, ProjectState } from './state.ts';
-import { findTask, noSuchTask } from './tasks/state.ts';
-import { seatOf } from './workspaces/occupancy.ts';
-import { findSession, findWorkspace, noSuchSession, noSuchWorkspace } from './workspaces/state.ts';
-
-const MAX_MEMBERS = 200;
+import { refuse } from '../kernel/refusals.ts';
+import { ownersOwn, roleOf } from '../records/project/members.ts';
+import { findTask, noSuchTask } from '../work/tasks/state.ts';
+import { seatOf } from '../work/workspaces/occupancy.ts';
+import {
+  findSession,
+  findWorkspace,
+  noSuchSession,
+  noSuchWorkspace,
+} from '../work/workspaces/state.ts';
+import type { ProjectState } from './state.ts';
 
 /** An agent can report on its work, ask, and arrange its workspace. It can never approve, answer or merge. */
 const AGENT_COMMANDS = new Set<CommandType>([
@@ -19,11 +23,8 @@ const AGENT_COMMANDS = new Set<CommandType>([
   'RenameWorkspace',
   'ChangeLayout',
 ]);
-const MEMBER_COMMANDS = new Set<CommandType>(['Say', 'Answer', 'Ask', 'AddNote']);
 
-export function roleOf({ owner, members }: ProjectState, account: string): Role | undefined {
-  return account === owner ? 'owner' : members.find((each) => each.account === account)?.role;
-}
+const MEMBER_COMMANDS = new Set<CommandType>(['Say', 'Answer', 'Ask', 'AddNote']);
 
 /** Why this actor may not give this command, if it may not. */
 export function admit(
@@ -57,17 +58,4 @@ export function admit(
   if (workspace !== undefined && workspace !== seatOf(state, actor.job).workspace) {
     return refuse('forbidden', 'An agent can act only in its own workspace.');
   }
-}
-
-export const ownersOwn = () => refuse('forbidden', "Only the project's owner can do that.");
-
-export function setMember(recorder: ProjectRecorder, member: CommandData<'SetMember'>): Verdict {
-  const { state } = recorder;
-  const role = roleOf(state, member.account) ?? null;
-  if (role === 'owner') return refuse('invalid', "The owner's role cannot be changed.");
-  if (role === member.role) return;
-  if (!role && state.members.length >= MAX_MEMBERS) {
-    return refuse('conflict', `A project may have at most ${MAX_MEMBERS} members.`);
-  }
-  recorder.emit('MemberSet', member);
 }

@@ -88,14 +88,16 @@ describe('a job that waits', () => {
     expect(story.task('a').waitingFor).not.toBe('No room.');
   });
 
-  it('warns once for all that one obstacle holds up', () => {
+  it('lists once all that one obstacle holds up', () => {
     const story = givenTasks([{ id: 'a' }, { id: 'b' }]);
     story.runAllBut('RunTurn a', 'RunTurn b');
     for (const name of ['RunTurn a', 'RunTurn b']) {
       const data = { reason: 'No room.', needsPerson: true };
       story.deliver(story.world.report(story.job(name), 'ReportWait', data, 'wait'));
     }
-    expect(story.notices().filter((text) => text === 'No room.')).toHaveLength(1);
+    expect(story.questions).toMatchObject([{ type: 'todo', text: 'No room.' }]);
+    story.run();
+    expect(story.questions).toEqual([]);
   });
 });
 

@@ -2050,6 +2050,396 @@ export interface operations {
                     }[];
                   };
             };
+            /** @description The project's own graphs for its other runs, in place of the bundled ones. */
+            graphs?: {
+              change_request?: {
+                $schema?: string;
+                name: string;
+                version: number;
+                start: string;
+                channels: {
+                  [key: string]: {
+                    /**
+                     * @description How a write combines with the value that is there.
+                     * @enum {string}
+                     */
+                    reducer: 'replace' | 'append' | 'merge' | 'add';
+                    initial?: components['schemas']['JsonInput'];
+                    description?: string;
+                  };
+                };
+                nodes: {
+                  [key: string]:
+                    | {
+                        /** @enum {string} */
+                        type: 'agent';
+                        action: string;
+                        description?: string;
+                        /** @description false leaves the node out when the graph is loaded. */
+                        mvp?: boolean;
+                        /**
+                         * @description The channels that this node may write.
+                         * @default []
+                         */
+                        writes?: string[];
+                        /** @description The first edge whose guard holds is taken. */
+                        next: {
+                          /** @description A node, or "end". */
+                          to: string;
+                          /** @description A CEL expression over the channels. */
+                          when?: string;
+                        }[];
+                      }
+                    | {
+                        /** @enum {string} */
+                        type: 'tool';
+                        action: string;
+                        description?: string;
+                        /** @description false leaves the node out when the graph is loaded. */
+                        mvp?: boolean;
+                        /**
+                         * @description The channels that this node may write.
+                         * @default []
+                         */
+                        writes?: string[];
+                        /** @description The first edge whose guard holds is taken. */
+                        next: {
+                          /** @description A node, or "end". */
+                          to: string;
+                          /** @description A CEL expression over the channels. */
+                          when?: string;
+                        }[];
+                      }
+                    | {
+                        /** @enum {string} */
+                        type: 'human';
+                        /**
+                         * @description An approval writes `approved` and `feedback`.
+                         * @enum {string}
+                         */
+                        ask: 'approval' | 'open';
+                        prompt: string;
+                        /** @description The channel whose value is put before the owner. */
+                        show?: string;
+                        description?: string;
+                        /** @description false leaves the node out when the graph is loaded. */
+                        mvp?: boolean;
+                        /**
+                         * @description The channels that this node may write.
+                         * @default []
+                         */
+                        writes?: string[];
+                        /** @description The first edge whose guard holds is taken. */
+                        next: {
+                          /** @description A node, or "end". */
+                          to: string;
+                          /** @description A CEL expression over the channels. */
+                          when?: string;
+                        }[];
+                      }
+                    | {
+                        /** @enum {string} */
+                        type: 'event_wait';
+                        event: string;
+                        description?: string;
+                        /** @description false leaves the node out when the graph is loaded. */
+                        mvp?: boolean;
+                        /**
+                         * @description The channels that this node may write.
+                         * @default []
+                         */
+                        writes?: string[];
+                        /** @description The first edge whose guard holds is taken. */
+                        next: {
+                          /** @description A node, or "end". */
+                          to: string;
+                          /** @description A CEL expression over the channels. */
+                          when?: string;
+                        }[];
+                      }
+                    | {
+                        /** @enum {string} */
+                        type: 'mapped';
+                        /** @description A channel that holds a list. The action runs once for each item. */
+                        over: string;
+                        action: string;
+                        description?: string;
+                        /** @description false leaves the node out when the graph is loaded. */
+                        mvp?: boolean;
+                        /**
+                         * @description The channels that this node may write.
+                         * @default []
+                         */
+                        writes?: string[];
+                        /** @description The first edge whose guard holds is taken. */
+                        next: {
+                          /** @description A node, or "end". */
+                          to: string;
+                          /** @description A CEL expression over the channels. */
+                          when?: string;
+                        }[];
+                      };
+                };
+              };
+              decision?: {
+                $schema?: string;
+                name: string;
+                version: number;
+                start: string;
+                channels: {
+                  [key: string]: {
+                    /**
+                     * @description How a write combines with the value that is there.
+                     * @enum {string}
+                     */
+                    reducer: 'replace' | 'append' | 'merge' | 'add';
+                    initial?: components['schemas']['JsonInput'];
+                    description?: string;
+                  };
+                };
+                nodes: {
+                  [key: string]:
+                    | {
+                        /** @enum {string} */
+                        type: 'agent';
+                        action: string;
+                        description?: string;
+                        /** @description false leaves the node out when the graph is loaded. */
+                        mvp?: boolean;
+                        /**
+                         * @description The channels that this node may write.
+                         * @default []
+                         */
+                        writes?: string[];
+                        /** @description The first edge whose guard holds is taken. */
+                        next: {
+                          /** @description A node, or "end". */
+                          to: string;
+                          /** @description A CEL expression over the channels. */
+                          when?: string;
+                        }[];
+                      }
+                    | {
+                        /** @enum {string} */
+                        type: 'tool';
+                        action: string;
+                        description?: string;
+                        /** @description false leaves the node out when the graph is loaded. */
+                        mvp?: boolean;
+                        /**
+                         * @description The channels that this node may write.
+                         * @default []
+                         */
+                        writes?: string[];
+                        /** @description The first edge whose guard holds is taken. */
+                        next: {
+                          /** @description A node, or "end". */
+                          to: string;
+                          /** @description A CEL expression over the channels. */
+                          when?: string;
+                        }[];
+                      }
+                    | {
+                        /** @enum {string} */
+                        type: 'human';
+                        /**
+                         * @description An approval writes `approved` and `feedback`.
+                         * @enum {string}
+                         */
+                        ask: 'approval' | 'open';
+                        prompt: string;
+                        /** @description The channel whose value is put before the owner. */
+                        show?: string;
+                        description?: string;
+                        /** @description false leaves the node out when the graph is loaded. */
+                        mvp?: boolean;
+                        /**
+                         * @description The channels that this node may write.
+                         * @default []
+                         */
+                        writes?: string[];
+                        /** @description The first edge whose guard holds is taken. */
+                        next: {
+                          /** @description A node, or "end". */
+                          to: string;
+                          /** @description A CEL expression over the channels. */
+                          when?: string;
+                        }[];
+                      }
+                    | {
+                        /** @enum {string} */
+                        type: 'event_wait';
+                        event: string;
+                        description?: string;
+                        /** @description false leaves the node out when the graph is loaded. */
+                        mvp?: boolean;
+                        /**
+                         * @description The channels that this node may write.
+                         * @default []
+                         */
+                        writes?: string[];
+                        /** @description The first edge whose guard holds is taken. */
+                        next: {
+                          /** @description A node, or "end". */
+                          to: string;
+                          /** @description A CEL expression over the channels. */
+                          when?: string;
+                        }[];
+                      }
+                    | {
+                        /** @enum {string} */
+                        type: 'mapped';
+                        /** @description A channel that holds a list. The action runs once for each item. */
+                        over: string;
+                        action: string;
+                        description?: string;
+                        /** @description false leaves the node out when the graph is loaded. */
+                        mvp?: boolean;
+                        /**
+                         * @description The channels that this node may write.
+                         * @default []
+                         */
+                        writes?: string[];
+                        /** @description The first edge whose guard holds is taken. */
+                        next: {
+                          /** @description A node, or "end". */
+                          to: string;
+                          /** @description A CEL expression over the channels. */
+                          when?: string;
+                        }[];
+                      };
+                };
+              };
+              draft?: {
+                $schema?: string;
+                name: string;
+                version: number;
+                start: string;
+                channels: {
+                  [key: string]: {
+                    /**
+                     * @description How a write combines with the value that is there.
+                     * @enum {string}
+                     */
+                    reducer: 'replace' | 'append' | 'merge' | 'add';
+                    initial?: components['schemas']['JsonInput'];
+                    description?: string;
+                  };
+                };
+                nodes: {
+                  [key: string]:
+                    | {
+                        /** @enum {string} */
+                        type: 'agent';
+                        action: string;
+                        description?: string;
+                        /** @description false leaves the node out when the graph is loaded. */
+                        mvp?: boolean;
+                        /**
+                         * @description The channels that this node may write.
+                         * @default []
+                         */
+                        writes?: string[];
+                        /** @description The first edge whose guard holds is taken. */
+                        next: {
+                          /** @description A node, or "end". */
+                          to: string;
+                          /** @description A CEL expression over the channels. */
+                          when?: string;
+                        }[];
+                      }
+                    | {
+                        /** @enum {string} */
+                        type: 'tool';
+                        action: string;
+                        description?: string;
+                        /** @description false leaves the node out when the graph is loaded. */
+                        mvp?: boolean;
+                        /**
+                         * @description The channels that this node may write.
+                         * @default []
+                         */
+                        writes?: string[];
+                        /** @description The first edge whose guard holds is taken. */
+                        next: {
+                          /** @description A node, or "end". */
+                          to: string;
+                          /** @description A CEL expression over the channels. */
+                          when?: string;
+                        }[];
+                      }
+                    | {
+                        /** @enum {string} */
+                        type: 'human';
+                        /**
+                         * @description An approval writes `approved` and `feedback`.
+                         * @enum {string}
+                         */
+                        ask: 'approval' | 'open';
+                        prompt: string;
+                        /** @description The channel whose value is put before the owner. */
+                        show?: string;
+                        description?: string;
+                        /** @description false leaves the node out when the graph is loaded. */
+                        mvp?: boolean;
+                        /**
+                         * @description The channels that this node may write.
+                         * @default []
+                         */
+                        writes?: string[];
+                        /** @description The first edge whose guard holds is taken. */
+                        next: {
+                          /** @description A node, or "end". */
+                          to: string;
+                          /** @description A CEL expression over the channels. */
+                          when?: string;
+                        }[];
+                      }
+                    | {
+                        /** @enum {string} */
+                        type: 'event_wait';
+                        event: string;
+                        description?: string;
+                        /** @description false leaves the node out when the graph is loaded. */
+                        mvp?: boolean;
+                        /**
+                         * @description The channels that this node may write.
+                         * @default []
+                         */
+                        writes?: string[];
+                        /** @description The first edge whose guard holds is taken. */
+                        next: {
+                          /** @description A node, or "end". */
+                          to: string;
+                          /** @description A CEL expression over the channels. */
+                          when?: string;
+                        }[];
+                      }
+                    | {
+                        /** @enum {string} */
+                        type: 'mapped';
+                        /** @description A channel that holds a list. The action runs once for each item. */
+                        over: string;
+                        action: string;
+                        description?: string;
+                        /** @description false leaves the node out when the graph is loaded. */
+                        mvp?: boolean;
+                        /**
+                         * @description The channels that this node may write.
+                         * @default []
+                         */
+                        writes?: string[];
+                        /** @description The first edge whose guard holds is taken. */
+                        next: {
+                          /** @description A node, or "end". */
+                          to: string;
+                          /** @description A CEL expression over the channels. */
+                          when?: string;
+                        }[];
+                      };
+                };
+              };
+            };
           };
           /** @description A real path. One file is one project. */
           planFile?: string;
@@ -4277,6 +4667,396 @@ export interface operations {
                         when?: string;
                       }[];
                     };
+              };
+              /** @description The project's own graphs for its other runs, in place of the bundled ones. */
+              graphs?: {
+                change_request?: {
+                  $schema?: string;
+                  name: string;
+                  version: number;
+                  start: string;
+                  channels: {
+                    [key: string]: {
+                      /**
+                       * @description How a write combines with the value that is there.
+                       * @enum {string}
+                       */
+                      reducer: 'replace' | 'append' | 'merge' | 'add';
+                      initial?: components['schemas']['Json'];
+                      description?: string;
+                    };
+                  };
+                  nodes: {
+                    [key: string]:
+                      | {
+                          /** @enum {string} */
+                          type: 'agent';
+                          action: string;
+                          description?: string;
+                          /** @description false leaves the node out when the graph is loaded. */
+                          mvp?: boolean;
+                          /**
+                           * @description The channels that this node may write.
+                           * @default []
+                           */
+                          writes: string[];
+                          /** @description The first edge whose guard holds is taken. */
+                          next: {
+                            /** @description A node, or "end". */
+                            to: string;
+                            /** @description A CEL expression over the channels. */
+                            when?: string;
+                          }[];
+                        }
+                      | {
+                          /** @enum {string} */
+                          type: 'tool';
+                          action: string;
+                          description?: string;
+                          /** @description false leaves the node out when the graph is loaded. */
+                          mvp?: boolean;
+                          /**
+                           * @description The channels that this node may write.
+                           * @default []
+                           */
+                          writes: string[];
+                          /** @description The first edge whose guard holds is taken. */
+                          next: {
+                            /** @description A node, or "end". */
+                            to: string;
+                            /** @description A CEL expression over the channels. */
+                            when?: string;
+                          }[];
+                        }
+                      | {
+                          /** @enum {string} */
+                          type: 'human';
+                          /**
+                           * @description An approval writes `approved` and `feedback`.
+                           * @enum {string}
+                           */
+                          ask: 'approval' | 'open';
+                          prompt: string;
+                          /** @description The channel whose value is put before the owner. */
+                          show?: string;
+                          description?: string;
+                          /** @description false leaves the node out when the graph is loaded. */
+                          mvp?: boolean;
+                          /**
+                           * @description The channels that this node may write.
+                           * @default []
+                           */
+                          writes: string[];
+                          /** @description The first edge whose guard holds is taken. */
+                          next: {
+                            /** @description A node, or "end". */
+                            to: string;
+                            /** @description A CEL expression over the channels. */
+                            when?: string;
+                          }[];
+                        }
+                      | {
+                          /** @enum {string} */
+                          type: 'event_wait';
+                          event: string;
+                          description?: string;
+                          /** @description false leaves the node out when the graph is loaded. */
+                          mvp?: boolean;
+                          /**
+                           * @description The channels that this node may write.
+                           * @default []
+                           */
+                          writes: string[];
+                          /** @description The first edge whose guard holds is taken. */
+                          next: {
+                            /** @description A node, or "end". */
+                            to: string;
+                            /** @description A CEL expression over the channels. */
+                            when?: string;
+                          }[];
+                        }
+                      | {
+                          /** @enum {string} */
+                          type: 'mapped';
+                          /** @description A channel that holds a list. The action runs once for each item. */
+                          over: string;
+                          action: string;
+                          description?: string;
+                          /** @description false leaves the node out when the graph is loaded. */
+                          mvp?: boolean;
+                          /**
+                           * @description The channels that this node may write.
+                           * @default []
+                           */
+                          writes: string[];
+                          /** @description The first edge whose guard holds is taken. */
+                          next: {
+                            /** @description A node, or "end". */
+                            to: string;
+                            /** @description A CEL expression over the channels. */
+                            when?: string;
+                          }[];
+                        };
+                  };
+                };
+                decision?: {
+                  $schema?: string;
+                  name: string;
+                  version: number;
+                  start: string;
+                  channels: {
+                    [key: string]: {
+                      /**
+                       * @description How a write combines with the value that is there.
+                       * @enum {string}
+                       */
+                      reducer: 'replace' | 'append' | 'merge' | 'add';
+                      initial?: components['schemas']['Json'];
+                      description?: string;
+                    };
+                  };
+                  nodes: {
+                    [key: string]:
+                      | {
+                          /** @enum {string} */
+                          type: 'agent';
+                          action: string;
+                          description?: string;
+                          /** @description false leaves the node out when the graph is loaded. */
+                          mvp?: boolean;
+                          /**
+                           * @description The channels that this node may write.
+                           * @default []
+                           */
+                          writes: string[];
+                          /** @description The first edge whose guard holds is taken. */
+                          next: {
+                            /** @description A node, or "end". */
+                            to: string;
+                            /** @description A CEL expression over the channels. */
+                            when?: string;
+                          }[];
+                        }
+                      | {
+                          /** @enum {string} */
+                          type: 'tool';
+                          action: string;
+                          description?: string;
+                          /** @description false leaves the node out when the graph is loaded. */
+                          mvp?: boolean;
+                          /**
+                           * @description The channels that this node may write.
+                           * @default []
+                           */
+                          writes: string[];
+                          /** @description The first edge whose guard holds is taken. */
+                          next: {
+                            /** @description A node, or "end". */
+                            to: string;
+                            /** @description A CEL expression over the channels. */
+                            when?: string;
+                          }[];
+                        }
+                      | {
+                          /** @enum {string} */
+                          type: 'human';
+                          /**
+                           * @description An approval writes `approved` and `feedback`.
+                           * @enum {string}
+                           */
+                          ask: 'approval' | 'open';
+                          prompt: string;
+                          /** @description The channel whose value is put before the owner. */
+                          show?: string;
+                          description?: string;
+                          /** @description false leaves the node out when the graph is loaded. */
+                          mvp?: boolean;
+                          /**
+                           * @description The channels that this node may write.
+                           * @default []
+                           */
+                          writes: string[];
+                          /** @description The first edge whose guard holds is taken. */
+                          next: {
+                            /** @description A node, or "end". */
+                            to: string;
+                            /** @description A CEL expression over the channels. */
+                            when?: string;
+                          }[];
+                        }
+                      | {
+                          /** @enum {string} */
+                          type: 'event_wait';
+                          event: string;
+                          description?: string;
+                          /** @description false leaves the node out when the graph is loaded. */
+                          mvp?: boolean;
+                          /**
+                           * @description The channels that this node may write.
+                           * @default []
+                           */
+                          writes: string[];
+                          /** @description The first edge whose guard holds is taken. */
+                          next: {
+                            /** @description A node, or "end". */
+                            to: string;
+                            /** @description A CEL expression over the channels. */
+                            when?: string;
+                          }[];
+                        }
+                      | {
+                          /** @enum {string} */
+                          type: 'mapped';
+                          /** @description A channel that holds a list. The action runs once for each item. */
+                          over: string;
+                          action: string;
+                          description?: string;
+                          /** @description false leaves the node out when the graph is loaded. */
+                          mvp?: boolean;
+                          /**
+                           * @description The channels that this node may write.
+                           * @default []
+                           */
+                          writes: string[];
+                          /** @description The first edge whose guard holds is taken. */
+                          next: {
+                            /** @description A node, or "end". */
+                            to: string;
+                            /** @description A CEL expression over the channels. */
+                            when?: string;
+                          }[];
+                        };
+                  };
+                };
+                draft?: {
+                  $schema?: string;
+                  name: string;
+                  version: number;
+                  start: string;
+                  channels: {
+                    [key: string]: {
+                      /**
+                       * @description How a write combines with the value that is there.
+                       * @enum {string}
+                       */
+                      reducer: 'replace' | 'append' | 'merge' | 'add';
+                      initial?: components['schemas']['Json'];
+                      description?: string;
+                    };
+                  };
+                  nodes: {
+                    [key: string]:
+                      | {
+                          /** @enum {string} */
+                          type: 'agent';
+                          action: string;
+                          description?: string;
+                          /** @description false leaves the node out when the graph is loaded. */
+                          mvp?: boolean;
+                          /**
+                           * @description The channels that this node may write.
+                           * @default []
+                           */
+                          writes: string[];
+                          /** @description The first edge whose guard holds is taken. */
+                          next: {
+                            /** @description A node, or "end". */
+                            to: string;
+                            /** @description A CEL expression over the channels. */
+                            when?: string;
+                          }[];
+                        }
+                      | {
+                          /** @enum {string} */
+                          type: 'tool';
+                          action: string;
+                          description?: string;
+                          /** @description false leaves the node out when the graph is loaded. */
+                          mvp?: boolean;
+                          /**
+                           * @description The channels that this node may write.
+                           * @default []
+                           */
+                          writes: string[];
+                          /** @description The first edge whose guard holds is taken. */
+                          next: {
+                            /** @description A node, or "end". */
+                            to: string;
+                            /** @description A CEL expression over the channels. */
+                            when?: string;
+                          }[];
+                        }
+                      | {
+                          /** @enum {string} */
+                          type: 'human';
+                          /**
+                           * @description An approval writes `approved` and `feedback`.
+                           * @enum {string}
+                           */
+                          ask: 'approval' | 'open';
+                          prompt: string;
+                          /** @description The channel whose value is put before the owner. */
+                          show?: string;
+                          description?: string;
+                          /** @description false leaves the node out when the graph is loaded. */
+                          mvp?: boolean;
+                          /**
+                           * @description The channels that this node may write.
+                           * @default []
+                           */
+                          writes: string[];
+                          /** @description The first edge whose guard holds is taken. */
+                          next: {
+                            /** @description A node, or "end". */
+                            to: string;
+                            /** @description A CEL expression over the channels. */
+                            when?: string;
+                          }[];
+                        }
+                      | {
+                          /** @enum {string} */
+                          type: 'event_wait';
+                          event: string;
+                          description?: string;
+                          /** @description false leaves the node out when the graph is loaded. */
+                          mvp?: boolean;
+                          /**
+                           * @description The channels that this node may write.
+                           * @default []
+                           */
+                          writes: string[];
+                          /** @description The first edge whose guard holds is taken. */
+                          next: {
+                            /** @description A node, or "end". */
+                            to: string;
+                            /** @description A CEL expression over the channels. */
+                            when?: string;
+                          }[];
+                        }
+                      | {
+                          /** @enum {string} */
+                          type: 'mapped';
+                          /** @description A channel that holds a list. The action runs once for each item. */
+                          over: string;
+                          action: string;
+                          description?: string;
+                          /** @description false leaves the node out when the graph is loaded. */
+                          mvp?: boolean;
+                          /**
+                           * @description The channels that this node may write.
+                           * @default []
+                           */
+                          writes: string[];
+                          /** @description The first edge whose guard holds is taken. */
+                          next: {
+                            /** @description A node, or "end". */
+                            to: string;
+                            /** @description A CEL expression over the channels. */
+                            when?: string;
+                          }[];
+                        };
+                  };
+                };
               };
             } | null;
           };

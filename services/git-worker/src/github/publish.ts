@@ -60,8 +60,8 @@ export async function publishWork(
  */
 async function headToPush(upstream: Upstream, input: Input, tip: string): Promise<string | null> {
   const { repository } = upstream;
-  const { branch, from, head, target, title } = input;
-  const dropped = await droppedFrom(repository, { branch: from ?? branch, target }, { head, tip });
+  const { branch, madeOn = branch, from, head, target, title } = input;
+  const dropped = await droppedFrom(repository, { branch: from ?? madeOn, target }, { head, tip });
   if (dropped.length === 0) return head;
   if (from === undefined) return null;
   const merged = await mergeTrees(repository, await asSuccessorOf(repository, dropped, tip), head);

@@ -75,7 +75,8 @@ function repoRows(
 
 export function rowsOf(fold: Fold): FoldedRows {
   const { state, first } = fold;
-  const { id, guidance, run } = state;
+  const { id, guidance } = state;
+  const run = state.runs.lifecycle;
   // Deleted, and not started again.
   if (state.createdAt === null) {
     return Object.fromEntries(FOLDED_TABLES.map((table) => [table, [] as Row[]])) as FoldedRows;

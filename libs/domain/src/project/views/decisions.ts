@@ -1,5 +1,5 @@
 import type { DecisionView } from '@bloom/contracts';
-import { builtOn, onRecord } from '../decisions/binding.ts';
+import { builtOn, onRecord } from '../../processes/decisions/binding.ts';
 import type { ProjectState } from '../state.ts';
 
 export const decisionViews = (state: ProjectState): DecisionView[] =>

@@ -1,9 +1,9 @@
 import type { GraphView } from '@bloom/contracts';
 import { oneLine } from '../../kernel/wording.ts';
-import { namesOurs, onRecord } from '../decisions/binding.ts';
-import { revertedTasks } from '../proposals/lineage.ts';
+import { namesOurs, onRecord } from '../../processes/decisions/binding.ts';
+import { revertedTasks } from '../../work/history/reverts.ts';
+import { allTasks, statusOf } from '../../work/tasks/state.ts';
 import type { ProjectState } from '../state.ts';
-import { allTasks, statusOf } from '../tasks/state.ts';
 
 type Node = GraphView['nodes'][number];
 type Edge = GraphView['edges'][number];
@@ -66,7 +66,7 @@ export function graphView(state: ProjectState): GraphView {
     );
     graph.edges(`task:${task}`, 'built_on', named('decision', decisions));
   }
-  const passedOver = state.decisions.shelves.flatMap(({ repo, passedOver = [] }) =>
+  const passedOver = state.decisions.byRepo.flatMap(({ repo, passedOver = [] }) =>
     passedOver.map((file) => ({ repo, ...file })),
   );
   return {

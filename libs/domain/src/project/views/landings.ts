@@ -1,7 +1,7 @@
 import type { LandingView } from '@bloom/contracts';
-import { isSimulated } from '../labels/simulated.ts';
+import { isSimulated } from '../../work/history/simulated.ts';
+import { allTasks, taskOf } from '../../work/tasks/state.ts';
 import type { ProjectState } from '../state.ts';
-import { allTasks, taskOf } from '../tasks/state.ts';
 import { decisionViews } from './decisions.ts';
 
 /** Oldest first. */
@@ -25,7 +25,7 @@ export function landingViews(state: ProjectState): LandingView[] {
       ...landing,
       project: state.id,
       repo,
-      task: { id, title, agent: task.agent ?? task.github.pull?.author ?? null },
+      task: { id, title, agent: task.agent ?? task.pull?.author ?? null },
       simulated: isSimulated(state, task),
       requirements: landing.requirements.map((each) => ({
         ...each,

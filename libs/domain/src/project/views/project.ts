@@ -7,27 +7,36 @@ import {
   type WorkflowView,
 } from '@bloom/contracts';
 import { pendingJobs } from '../../kernel/jobs.ts';
-import { awaitsUncheckedDocument, mainBase } from '../bases/preflight.ts';
-import { limitsOf } from '../budget/rules.ts';
-import { offeredChanges } from '../delivery/state.ts';
-import { gateOf } from '../github/gate.ts';
-import { simulatedParts } from '../labels/simulated.ts';
-import { isPlanning } from '../lifecycle/advance.ts';
-import { conversationQuestion } from '../questions/asking.ts';
-import { obstacleTo } from '../starting.ts';
+import { changeRequests } from '../../processes/change-requests/change-requests.ts';
+import { gateOf } from '../../processes/github/gate.ts';
+import { lifecycle } from '../../processes/lifecycle/lifecycle.ts';
+import { isSettled } from '../../processes/lifecycle/progress.ts';
+import { limitsOf } from '../../records/budget/limits.ts';
+import { obstacleTo } from '../../records/budget/obstacles.ts';
+import { isPlanning } from '../../records/plan/state.ts';
+import { mainBase } from '../../records/project/repos.ts';
+import { awaitingAnswer, conversationQuestion } from '../../records/questions/asking.ts';
+import { awaitsUncheckedDocument } from '../../work/bases/preflight.ts';
+import { offeredChanges } from '../../work/delivery/state.ts';
+import { simulatedParts } from '../../work/history/simulated.ts';
+import { allTasks, isOver, statusOf, unmetDependencies } from '../../work/tasks/state.ts';
+import { describeJob, reasonOf, waitingOn } from '../../work/tasks/waiting.ts';
+import { tasks } from '../stages.ts';
 import type { ProjectState } from '../state.ts';
-import { allTasks, isOver, statusOf, unmetDependencies } from '../tasks/state.ts';
-import { describeJob } from './jobs.ts';
-import { isSettled } from './progress.ts';
-import { awaitingAnswer, jobWait, taskWait } from './waiting.ts';
 
 function projectStatus(state: ProjectState): ProjectStatus {
-  const { run, tasks } = state;
+  const run = state.runs.lifecycle;
   if (state.archived) return 'archived';
   // A message that has yet to be sorted may be a change request.
-  const talking = state.proposal !== null || state.conversation.unheard.length > 0;
+  const talking =
+    Boolean(state.proposal ?? state.runs.proposal) || state.conversation.unheard.length > 0;
   const finished = !run?.node && isSettled(state) && !talking;
-  if (finished) return run?.fault || (!run && tasks.ids.length === 0) ? 'idle' : 'done';
+  if (finished)
+    return run?.fault ||
+      (run?.declined && !state.plan.approved) ||
+      (!run && state.tasks.ids.length === 0)
+      ? 'idle'
+      : 'done';
   if (state.paused) return 'paused';
   return isPlanning(state) || (state.proposal && allTasks(state).every(isOver))
     ? 'planning'
@@ -55,26 +64,27 @@ const isListening = ({ questions }: ProjectState, job: string) =>
   questions.open.some(({ purpose }) => purpose.kind === 'asked' && purpose.listener === job);
 
 function projectWait(state: ProjectState, moving: boolean): string | null {
-  if (state.run?.fault) return `The lifecycle graph cannot go on. ${state.run.fault}`;
-  const [question] = state.questions.open;
+  const { fault, declined } = state.runs.lifecycle ?? {};
+  if (fault) return `The lifecycle graph cannot go on. ${fault}`;
+  const { open: questions } = state.questions;
+  const question = questions.find(({ type }) => type !== 'todo');
   if (question) return awaitingAnswer(question);
-  const held = offeredChanges(state).find(({ waitingFor }) => waitingFor)?.waitingFor;
-  const obstacle = obstacleTo(
-    state,
-    'WritePrd',
-    modelFor(state.settings, 'product-owner')?.provider,
-  )?.text;
-  if (held ?? obstacle) return held ?? obstacle ?? null;
-
+  if (declined && !state.plan.approved)
+    return 'It was declined. Say what to change, to take it up again.';
+  const provider = modelFor(state.settings, 'product-owner')?.provider;
   const job = pendingJobs(state).find(({ purpose }) =>
-    ['repo', 'upstream', 'node', 'base', 'proposal'].includes(purpose.kind),
+    ['repo', 'upstream', 'base'].includes(purpose.kind),
   );
-  if (job) return jobWait(state, job) ?? `Waiting for Bloom to ${describeJob(state, job)}.`;
-  if (moving) return null;
+  const reason =
+    offeredChanges(state).find(({ waitingFor }) => waitingFor)?.waitingFor ??
+    obstacleTo(state, 'WritePrd', provider)?.wait ??
+    reasonOf(state, lifecycle.next(state)) ??
+    reasonOf(state, changeRequests.next(state)) ??
+    reasonOf(state, job && waitingOn(state, job));
+  if (reason ?? moving) return reason;
   const open = allTasks(state).filter((task) => !isOver(task));
   const first = open.find((task) => unmetDependencies(state, task).length === 0) ?? open[0];
-  const active = open.filter(({ phase }) => phase === 'active');
-  return first ? `${first.spec.id}: ${taskWait(state, first, active)}` : null;
+  return first ? `${first.spec.id}: ${tasks.waitOf(state, first)}` : null;
 }
 
 function composing(state: ProjectState): string | null {
@@ -128,7 +138,7 @@ export function projectView(state: ProjectState): ProjectView {
     needsPerson: status !== 'done' && !moving,
     waitingFor: status === 'done' ? null : projectWait(state, moving),
     composing: composing(state),
-    node: state.run?.node ?? null,
+    node: state.runs.lifecycle?.node ?? null,
     folder: state.folder ?? null,
     planFile: state.planFile ?? null,
     repos: state.repos.flatMap(({ source, location, adopted, github = null }) =>
@@ -148,9 +158,9 @@ export function projectView(state: ProjectState): ProjectView {
     engineer: settings.defaultAgent,
     simulated: simulatedParts(state),
     prd: plan.prd && { ...plan.prd, path: state.delivery.prdPath },
-    milestones: plan.milestones,
+    milestones: plan.milestones.map(({ cancelled, ...milestone }) => milestone),
     taskCounts,
-    openQuestions: state.questions.open.length,
+    openQuestions: state.archived ? 0 : state.questions.open.length,
     specialists: specialistTallies(state),
     spentUsd: budget.total.usd,
     unpricedTokens: budget.total.unpricedTokens,
@@ -172,7 +182,7 @@ export function costView(state: ProjectState): CostView {
   };
 }
 
-export function workflowView({ run }: ProjectState): WorkflowView {
-  const graph = run && { name: run.graph.name, version: run.graph.version };
+export function workflowView({ runs: { lifecycle: run } }: ProjectState): WorkflowView {
+  const graph = run ? { name: run.graph.name, version: run.graph.version } : null;
   return { graph, node: run?.node ?? null, path: run?.path ?? [] };
 }

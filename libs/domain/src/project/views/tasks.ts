@@ -1,41 +1,18 @@
-import type { TaskStage, TaskView } from '@bloom/contracts';
-import { isSimulated } from '../labels/simulated.ts';
+import type { TaskView } from '@bloom/contracts';
+import type { GitHubTask } from '../../processes/github/state.ts';
+import { isSimulated } from '../../work/history/simulated.ts';
+import { needsAttention } from '../../work/tasks/activity.ts';
+import { routeOf } from '../../work/tasks/route.ts';
+import { allTasks, isDeliverable, statusOf } from '../../work/tasks/state.ts';
+import { tasks } from '../stages.ts';
 import type { ProjectState } from '../state.ts';
-import { routeOf } from '../tasks/route.ts';
-import { allTasks, needsAttention, statusOf, type Task } from '../tasks/state.ts';
-import { isDeliverable, type Step, stepOf } from '../tasks/steps.ts';
-import { taskWait } from './waiting.ts';
-
-const stages: Record<Step, TaskStage> = {
-  cut: 'working',
-  setup: 'working',
-  turn: 'working',
-  draw: 'working',
-  import: 'working',
-  verify: 'verifying',
-  gate: 'verifying',
-  ignored: 'verifying',
-  parked: 'verifying',
-  review: 'in_review',
-  publish: 'in_review',
-  objection: 'in_review',
-  panel: 'in_review',
-  github: 'in_review',
-  author: 'working',
-  sign_off: 'awaiting_client',
-  merge: 'merging',
-  finish: 'merging',
-};
 
 export function taskViews(state: ProjectState): TaskView[] {
-  const tasks = allTasks(state);
-  const active = tasks.filter(({ phase }) => phase === 'active');
-  return tasks.map((task, order) => taskView(state, task, order, active));
+  return allTasks(state).map((task, order) => taskView(state, task, order));
 }
 
-function taskView(state: ProjectState, task: Task, order: number, active: Task[]): TaskView {
-  const { spec, agent, verification } = task;
-  const { issue, pull } = task.github;
+function taskView(state: ProjectState, task: GitHubTask, order: number): TaskView {
+  const { spec, agent, verification, issue, pull } = task;
   const status = statusOf(state, task);
   const route = isDeliverable(task) ? undefined : routeOf(state, task);
   return {
@@ -44,8 +21,8 @@ function taskView(state: ProjectState, task: Task, order: number, active: Task[]
     title: spec.title,
     order,
     status,
-    stage: status === 'in_progress' ? stages[stepOf(state, task)] : null,
-    waitingFor: taskWait(state, task, active),
+    stage: status === 'in_progress' ? tasks.stageOf(state, task) : null,
+    waitingFor: tasks.waitOf(state, task),
     dependsOn: spec.dependsOn,
     attempts: task.attempts,
     notes: task.notes,

@@ -1,0 +1,103 @@
+// A process is one kind of work that a project does over several jobs, with all its rules in one place.
+import type {
+  Actor,
+  CommandData,
+  CommandType,
+  Effect,
+  Event,
+  EventData,
+  EventType,
+  Failure,
+  JobOrder,
+  JobPurpose,
+  JobType,
+  QuestionPurpose,
+} from '@bloom/contracts';
+import type { Finished } from './jobs.ts';
+import type { Recorder } from './recorder.ts';
+import type { Verdict } from './refusals.ts';
+
+export type JobRequest = Pick<EventData<'JobRequested'>, 'type' | 'purpose' | 'provider'>;
+
+export type Asking = Pick<EventData<'QuestionAsked'>, 'type' | 'text' | 'purpose'> &
+  Partial<EventData<'QuestionAsked'>>;
+
+/**
+ * What to do now, or why to wait. It follows from the state alone, so a pause or a crash loses no
+ * place. A job that is running, or a question that is open, is not asked for a second time.
+ */
+export type Next<State> =
+  | { job: JobRequest; wait?: string }
+  | { ask: Asking; wait?: string }
+  /** `todo` is set where only a person can end the wait. It goes on their list until they have. */
+  | { wait: string; todo?: string }
+  | { record: (recorder: Recorder<State>) => void }
+  | undefined;
+
+/** The choice that a person made, and whatever they said with it. */
+export interface Answer {
+  choice: string;
+  detail: string;
+  by: string;
+}
+
+export type Failed = Failure & {
+  type: JobType;
+  /** What Bloom could not do, and why, for the owner. */
+  why: string;
+};
+
+export type JobPurposeOf<Kind> = Extract<JobPurpose, { kind: Kind }>;
+export type QuestionPurposeOf<Kind> = Extract<QuestionPurpose, { kind: Kind }>;
+
+export interface JobRules<State, Purpose> {
+  /** The job's input, written from the state as it is when the job is published. */
+  order: (state: State, purpose: Purpose, type: JobType) => JobOrder;
+  result: (recorder: Recorder<State>, purpose: Purpose, job: Finished) => void;
+  /** Called once there is to be no further try. */
+  failure: (recorder: Recorder<State>, purpose: Purpose, failed: Failed) => void;
+  /** Someone is waiting for it, or it may hold nothing up, so it is retried only briefly. */
+  urgent?: boolean;
+  /** The owner said to do without it. */
+  skip?: (recorder: Recorder<State>, purpose: Purpose) => void;
+}
+
+export type AnswerRule<State, Purpose> = (
+  recorder: Recorder<State>,
+  purpose: Purpose,
+  answer: Answer,
+  question: EventData<'QuestionAsked'>,
+) => Verdict;
+
+export type CommandRule<State, Data> = (
+  recorder: Recorder<State>,
+  data: Data,
+  actor: Actor,
+) => Verdict;
+
+export interface Process<State, Item = unknown> {
+  /** Cancels the jobs, and withdraws the questions, that have lost their cause. */
+  prune?: (recorder: Recorder<State>) => void;
+  /** What it works on, such as tasks, the most urgent first. Unset: `next` is asked just once. */
+  items?(state: State): readonly Item[];
+  next?(state: State, item: Item): Next<State>;
+  /** It moves only once the others have settled, and so sees no state that lasts no time. */
+  late?: boolean;
+  /** By the purposes that it owns. */
+  jobs?: { [K in JobPurpose['kind']]?: JobRules<State, JobPurposeOf<K>> };
+  answers?: { [K in QuestionPurpose['kind']]?: AnswerRule<State, QuestionPurposeOf<K>> };
+  commands?: { [T in CommandType]?: CommandRule<State, CommandData<T>> };
+  /** Hears each event as it is emitted, so that a lower subject need not know of this one. */
+  on?: (recorder: Recorder<State>, event: Event, before: State) => void;
+  /** At each tick of the clock, once the rules have settled. */
+  tick?: (recorder: Recorder<State>, server: CommandData<'Tick'>) => void;
+  /** Changes a draft of its own part of the state. */
+  evolve?: (state: State, event: Event, before: State, time: string) => void;
+  effects?: (state: State, event: Event) => Effect[];
+  probes?: (state: State) => JobOrder[];
+}
+
+/** The step of recording one event. */
+export const emit = <T extends EventType>(type: T, data: EventData<T>) => ({
+  record: (recorder: Recorder<unknown>) => recorder.emit(type, data),
+});

@@ -1,0 +1,79 @@
+import type { Prd, Revision, TaskSpec } from '@bloom/contracts';
+import { bullets, code, oneLine, paragraphs } from '../../kernel/wording.ts';
+import { forecast } from '../../records/budget/forecast.ts';
+import { renderTask } from '../../records/plan/documents.ts';
+import { routeOf } from '../../work/tasks/route.ts';
+import { openPull, taskOf } from '../../work/tasks/state.ts';
+import type { Delta } from './delta.ts';
+import { REMOVAL } from './lineage.ts';
+import type { WithProposal } from './state.ts';
+
+const section = (title: string, text: string) => text && `## ${title}\n\n${text}`;
+
+export function describeRequirements({ plan }: WithProposal, { requirements }: Delta): string[] {
+  const was = (id: string) => plan.prd?.requirements.find((each) => each.id === id)?.text ?? '';
+  return [
+    ...requirements.added.map(({ id, text }) => `**${id}** is new: ${oneLine(text)}`),
+    ...requirements.changed.map(
+      ({ id, text }) => `**${id}** becomes: ${oneLine(text)} (It was: ${oneLine(was(id))})`,
+    ),
+    ...requirements.dropped.map(({ id, text }) => `**${id}** is dropped: ${oneLine(text)}`),
+  ];
+}
+
+/** Approval freezes the whole PRD, so the owner sees every other line of it that changes. */
+function describeRest({ plan }: WithProposal, { prd }: Revision): string[] {
+  const linesOf = (each: Prd | null) =>
+    Object.entries({
+      Title: each ? [each.title] : [],
+      Summary: each ? [each.summary] : [],
+      Goal: each?.goals ?? [],
+      'Non-goal': each?.nonGoals ?? [],
+      Assumption: each?.assumptions ?? [],
+    }).flatMap(([name, texts]) => texts.map((text) => `${name}: ${oneLine(text)}`));
+  const [old, next] = [linesOf(plan.prd), linesOf(prd)];
+  return [
+    ...next.filter((line) => !old.includes(line)).map((line) => `In: ${line}`),
+    ...old.filter((line) => !next.includes(line)).map((line) => `Out: ${line}`),
+  ];
+}
+
+function describeWorkInProgress(state: WithProposal, { closes, restarts }: Delta): string[] {
+  return [
+    ...closes.map((id) => {
+      const task = taskOf(state, id);
+      const [pull, branch] = [openPull(task), routeOf(state, task)?.branch];
+      const closed = pull && !pull.author ? `, and pull request #${pull.number} is closed` : '';
+      return `**${id}** is stopped${closed}.${branch ? ` Its work stays on ${code(branch)}.` : ''}`;
+    }),
+    ...restarts.map((id) => `**${id}** starts again, from the work that it has so far.`),
+  ];
+}
+
+export function describeDelta(state: WithProposal, revision: Revision, delta: Delta): string {
+  const { add, update, retire, followUps } = delta;
+  const tasks = (specs: TaskSpec[]) => specs.map(renderTask).join('\n');
+  const touched = followUps.map(({ id, follows, kind, acceptanceCriteria }) => {
+    const title = oneLine(taskOf(state, follows ?? id).spec.title);
+    return [
+      `- **${follows}** ${title}: **${id}** ${kind === REMOVAL ? 'removes' : 'reworks'} it.`,
+      ...acceptanceCriteria.map((criterion) => `  - ${oneLine(criterion)}`),
+    ].join('\n');
+  });
+  const work = add.length + followUps.length;
+  return paragraphs(
+    '# Proposed change',
+    revision.summary.trim(),
+    section('Requirements', bullets(describeRequirements(state, delta))),
+    section('Elsewhere in the PRD', bullets(describeRest(state, revision))),
+    section('Add', tasks(add)),
+    section('Update', tasks(update)),
+    section(
+      'Retire',
+      bullets(retire.map((id) => `**${id}** ${oneLine(taskOf(state, id).spec.title)}`)),
+    ),
+    section('Work in progress', bullets(describeWorkInProgress(state, delta))),
+    section('Merged work that it touches', touched.join('\n')),
+    work > 0 && forecast(state, work),
+  );
+}

@@ -1,0 +1,62 @@
+import { BASE_FIX, type Plan, type TaskSpec } from '@bloom/contracts';
+import { revertedTasks } from '../../work/history/reverts.ts';
+import { allTasks, type Task } from '../../work/tasks/state.ts';
+import type { WithProposal } from './state.ts';
+
+export const REMOVAL = 'removal';
+
+/** A planned task with the reworks that followed it. To the Product Owner, they are one task. */
+export interface Lineage {
+  root: Task;
+  /** The one that stands for it now. */
+  head: Task;
+  /** The last one that is done. */
+  merged: Task | undefined;
+  /** Some of its work is merged, and has not been reverted. */
+  stands: boolean;
+}
+
+export function lineages(state: WithProposal): Map<string, Lineage> {
+  const found = new Map<string, Lineage>();
+  const reverted = revertedTasks(state);
+  for (const task of allTasks(state).filter(
+    ({ reverts, spec }) => !reverts && spec.kind !== BASE_FIX,
+  )) {
+    const { id, follows } = task.spec;
+    const lineage = found.get(follows ?? id) ?? {
+      root: task,
+      head: task,
+      merged: undefined,
+      stands: false,
+    };
+    if (task.phase !== 'cancelled') lineage.head = task;
+    if (task.phase === 'done') lineage.merged = task;
+    if (task.phase === 'done' && !reverted.has(id)) lineage.stands = true;
+    found.set(lineage.root.spec.id, lineage);
+  }
+  return found;
+}
+
+export const isInPlan = ({ head }: Lineage) =>
+  head.phase !== 'cancelled' && head.spec.kind !== REMOVAL;
+
+/** The plan as it stands, each task under the id that it was first given. */
+export function currentPlan(state: WithProposal): Plan {
+  const standing = [...lineages(state).values()].filter(isInPlan);
+  const ids = new Set(standing.map(({ root }) => root.spec.id));
+  const rootOf = (id: string) => state.tasks.byId[id]?.spec.follows ?? id;
+  const tasks = standing.map(({ root: { spec: root }, head: { spec } }): TaskSpec => {
+    const dependsOn = new Set(
+      spec.dependsOn.map(rootOf).filter((id) => id !== root.id && ids.has(id)),
+    );
+    return {
+      ...spec,
+      id: root.id,
+      title: root.title,
+      follows: undefined,
+      dependsOn: [...dependsOn],
+    };
+  });
+  const milestones = state.plan.milestones.map(({ id, title, goal }) => ({ id, title, goal }));
+  return { summary: '', milestones, tasks };
+}

@@ -1,0 +1,88 @@
+import { aggregates, type Command, type Effect } from '@bloom/contracts';
+import { pendingJobs } from '../../kernel/jobs.ts';
+import type { Answer, Process, QuestionPurposeOf } from '../../kernel/process.ts';
+import type { Recorder } from '../../kernel/recorder.ts';
+import type { Verdict } from '../../kernel/refusals.ts';
+import { some } from '../../kernel/wording.ts';
+import { tell } from '../../records/conversation/messages.ts';
+import { ownersOwn } from '../../records/project/members.ts';
+import { ask } from '../../records/questions/asking.ts';
+import { offeredChanges } from '../../work/delivery/state.ts';
+import type { Work } from '../../work/history/state.ts';
+import { changeSettings } from '../../work/settings/configuring.ts';
+import { allTasks, isOver } from '../../work/tasks/state.ts';
+
+/** Archives and deletes a project, and confirms what a message asked of the project as a whole. */
+export const closing = {
+  answers: { confirm: answerConfirm },
+  commands: { Archive: archive, Delete: deleteProject },
+  effects({ id: project }, { type, data }) {
+    if (type !== 'ProjectDeleted') return [];
+    const send = (aggregate: string, command: Command): Effect => ({
+      kind: 'command',
+      aggregate,
+      command,
+    });
+    return [
+      ...data.changes.map(({ queue, change }) =>
+        send(queue, { type: 'WithdrawChange', data: { change, project } }),
+      ),
+      send(aggregates.account(data.owner), { type: 'LeaveAccount', data: { project } }),
+      { kind: 'purge' },
+    ];
+  },
+} satisfies Process<Work>;
+
+function archive(recorder: Recorder<Work>): void {
+  if (!recorder.state.archived) recorder.emit('ProjectArchived', {});
+}
+
+/** Repos, branches and workspaces stay as they are: only what Bloom recorded goes. */
+function deleteProject(recorder: Recorder<Work>): void {
+  const { state } = recorder;
+  for (const { job } of pendingJobs(state)) recorder.emit('JobCancelled', { job });
+  recorder.emit('ProjectDeleted', {
+    owner: state.owner,
+    changes: offeredChanges(state).map(({ change }) => ({
+      queue: aggregates.queue(change.repo.path, change.target),
+      change: change.id,
+    })),
+    bindings: state.repos.flatMap(({ github }) => github?.name ?? []),
+    counts: {
+      jobs: state.jobs.requested,
+      offers: state.delivery.offers,
+      questions: state.questions.asked,
+    },
+  });
+}
+
+/** A model only guesses what a message meant, so nothing is closed without a clear yes. */
+export function askToConfirm(recorder: Recorder<Work>, action: 'archive' | 'delete'): void {
+  const { id, name } = recorder.state;
+  const unmerged = allTasks(recorder.state).flatMap((task) =>
+    task.startedAt && !isOver(task) ? task.spec.id : [],
+  );
+  const stranded =
+    unmerged.length > 0 ? ` Nothing will merge the work begun on ${some(unmerged, 20)}.` : '';
+  const text = {
+    archive: `Archive ${name}? Its work stops, and \`bloom resume ${id}\` brings it back.`,
+    delete: `Delete ${name}? Its conversation, plan, history and transcripts go for good. Its repos, branches and workspaces stay.${stranded}`,
+  }[action];
+  ask(recorder, { type: 'approval', text, purpose: { kind: 'confirm', action } });
+}
+
+function answerConfirm(
+  recorder: Recorder<Work>,
+  { action, changes = [] }: QuestionPurposeOf<'confirm'>,
+  { choice, by }: Answer,
+): Verdict {
+  if (choice !== 'yes') return;
+  if (by !== recorder.state.owner) return ownersOwn();
+  if (action === 'delete') return deleteProject(recorder);
+  if (action === 'configure') {
+    tell(recorder, 'bloom', 'The settings are changed.');
+    return changeSettings(recorder, changes);
+  }
+  archive(recorder);
+  tell(recorder, 'bloom', `${recorder.state.name} is archived.`);
+}

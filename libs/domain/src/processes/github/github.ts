@@ -1,0 +1,85 @@
+import {
+  aggregates,
+  type Command,
+  type Effect,
+  type EventData,
+  type EventType,
+} from '@bloom/contracts';
+import type { Process } from '../../kernel/process.ts';
+import type { Recorder } from '../../kernel/recorder.ts';
+import { notify } from '../../records/conversation/messages.ts';
+import { openRepos } from '../../records/project/repos.ts';
+import { cancelTask } from '../../work/tasks/endings.ts';
+import { connect, noteAdopter } from './connecting.ts';
+import { briefPeople, postNews } from './posts.ts';
+import { gitHubProbe, noteGitHub } from './reconcile.ts';
+import { evolveGitHub, type WithGitHub } from './state.ts';
+import { noteUnread, retryGitHub } from './trouble.ts';
+
+/** After these, a reading that was under way is out of date, or there is something new to read. */
+const OUTDATING = new Set<EventType>([
+  'AdopterNoted',
+  'DocumentSeen',
+  'PullRequestLinked',
+  'PullRequestSeen',
+  'RemarksSeen',
+  'WorkPublished',
+  'WorkPushed',
+]);
+
+/** Reads GitHub, and tells people there what happens here. Issues and milestones are kept in step beside it. */
+export const github = {
+  late: true,
+  next: () => ({ record: briefPeople }),
+  answers: {
+    github: retryGitHub,
+    adoption: (recorder, { task }, { choice }) =>
+      choice === 'yes' ? undefined : cancelTask(recorder, task),
+  },
+  commands: {
+    ConnectGitHub: connect,
+    NoteGitHub: noteGitHub,
+    NoteGitHubUnread: noteUnread,
+    NoteAdopter: noteAdopter,
+  },
+  on(recorder, event, before) {
+    postNews(recorder, event, before);
+    if (event.type === 'ChangeReturned') takeReturnedPull(recorder, event.data, before);
+  },
+  evolve: evolveGitHub,
+  effects({ id: project }, { type, data }) {
+    const toBinding = (name: string, command: Command): Effect[] => [
+      { kind: 'command', aggregate: aggregates.binding(name), command },
+    ];
+    if (type === 'GitHubConnected') {
+      const { name } = data.binding;
+      return toBinding(name, { type: 'BindProject', data: { project, name } });
+    }
+    if (type === 'ProjectDeleted')
+      return data.bindings.flatMap((name) =>
+        toBinding(name, { type: 'UnbindProject', data: { project } }),
+      );
+    const hasMoved =
+      type === 'ChangeReturned' && ['stale', 'updated', 'proposed'].includes(data.reason);
+    return hasMoved || OUTDATING.has(type)
+      ? [{ kind: 'probe', aggregate: aggregates.project(project) }]
+      : [];
+  },
+  probes: (state) =>
+    openRepos(state).flatMap((repo) => (repo.github ? gitHubProbe(state, repo) : [])),
+} satisfies Process<WithGitHub>;
+
+function takeReturnedPull(
+  recorder: Recorder<WithGitHub>,
+  { change, reason, evidence }: EventData<'ChangeReturned'>,
+  before: WithGitHub,
+): void {
+  const offered = before.delivery.changes[change];
+  const { task, pull } = offered?.change ?? {};
+  if (pull === undefined) return;
+  if (task === undefined && (reason === 'updated' || reason === 'stale'))
+    recorder.emit('DocumentSeen', { pull, state: 'waiting' });
+  if (task === undefined || !offered?.recalled || reason !== 'trouble') return;
+  const text = `${task} was stopped, but pull request #${pull} may still be in GitHub's merge queue. Look there, and remove it. ${evidence}`;
+  notify(recorder, 'warning', text);
+}

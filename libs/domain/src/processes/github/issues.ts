@@ -1,0 +1,169 @@
+import { type JobInput, type JobOrder, token } from '@bloom/contracts';
+import { resultOf, sure } from '../../kernel/jobs.ts';
+import type { Process } from '../../kernel/process.ts';
+import { bullets, oneLine, paragraphs } from '../../kernel/wording.ts';
+import { requirementsOf } from '../../records/plan/documents.ts';
+import { repoOf } from '../../records/project/repos.ts';
+import { findRepo } from '../../records/project/state.ts';
+import { needsAttention } from '../../work/tasks/activity.ts';
+import { isPerson } from '../../work/tasks/engineer.ts';
+import {
+  allTasks,
+  isAwaitingSignOff,
+  isDeliverable,
+  isOver,
+  openPull,
+  statusOf,
+  taskOf,
+} from '../../work/tasks/state.ts';
+import { reviewersFor } from './gate.ts';
+import { syncedMilestone } from './milestones.ts';
+import type { GitHubTask, WithGitHub } from './state.ts';
+import { askAboutGitHub, maySync } from './trouble.ts';
+
+export const issues = {
+  late: true,
+  // Work under way waits for its posts, so it goes before the rest of a long plan.
+  items: (state) =>
+    state.repos.some(({ github }) => github)
+      ? allTasks(state).toSorted((a, b) => +(b.phase === 'active') - +(a.phase === 'active'))
+      : [],
+  next(state, task) {
+    const repo = findRepo(state, task.spec.repo);
+    if (!repo?.github || !repo.location || !maySync(state) || !isDue(state, task)) return;
+    return { job: { type: 'SyncIssue', purpose: { kind: 'issue', task: task.spec.id } } };
+  },
+  jobs: {
+    issue: {
+      order: issueOrder,
+      result: (recorder, { task }, job) =>
+        recorder.emit('IssueSynced', { task, ...resultOf(job, 'SyncIssue') }),
+      failure: (recorder, _, failed) => askAboutGitHub(recorder, failed),
+    },
+  },
+} satisfies Process<WithGitHub, GitHubTask>;
+
+/** Few enough that a task costs GitHub a handful of writes. */
+function statusLabel(state: WithGitHub, task: GitHubTask): string {
+  if (needsAttention(task)) return 'needs-attention';
+  if (task.phase !== 'active') {
+    const status = statusOf(state, task);
+    return status === 'ready_for_agent' || status === 'assigned' ? 'ready' : status;
+  }
+  if (isAwaitingSignOff(state, task)) return 'awaiting-client';
+  const shown = openPull(task) ?? isDeliverable(task);
+  return task.progress.handedIn && shown ? 'in-review' : 'in-progress';
+}
+
+const dependenciesOf = (state: WithGitHub, { spec }: GitHubTask) =>
+  spec.dependsOn.map((id) => taskOf(state, id));
+
+const blockersOf = (state: WithGitHub, task: GitHubTask) =>
+  dependenciesOf(state, task).flatMap(({ spec, issue }) =>
+    spec.repo === task.spec.repo && issue ? issue.number : [],
+  );
+
+const canNameDependencies = (state: WithGitHub, task: GitHubTask) =>
+  dependenciesOf(state, task).every(
+    (other) => other.spec.repo !== task.spec.repo || other.issue || isOver(other),
+  );
+
+/** Stands for the issue's text. A person's is theirs, and a closed one says what was asked at the time. */
+function textOf(state: WithGitHub, task: GitHubTask): string {
+  const { github, edits } = task;
+  const stays = task.issue && (isOver(task) || !canNameDependencies(state, task));
+  if (task.adoptedAt || stays) return github.synced.text ?? '';
+  return token(JSON.stringify([edits, requirementsOf(state, task), blockersOf(state, task)]));
+}
+
+/** What the task should look like on GitHub. Only a facet that changes is written, so people's edits stay. */
+function facetsOf(state: WithGitHub, task: GitHubTask): Record<string, string> {
+  const { spec, github, assignedTo, agent } = task;
+  const pull = openPull(task);
+  const reviewers = reviewersFor(state, task);
+  return {
+    text: textOf(state, task),
+    type: spec.kind,
+    status: statusLabel(state, task),
+    eng: assignedTo ?? agent ?? pull?.author ?? '',
+    assignee: assignedTo && isPerson(state.settings, assignedTo) ? assignedTo : '',
+    open: isOver(task) ? 'no' : 'yes',
+    reviewers:
+      reviewers.length > 0 ? `${pull?.head} ${reviewers.join()}` : (github.synced.reviewers ?? ''),
+    closing: pull && !pull.author && isOver(task) ? `${pull.number}` : '',
+  };
+}
+
+/** An issue is made after its milestone and its dependencies' issues, so that it is written once. */
+function isDue(state: WithGitHub, task: GitHubTask): boolean {
+  const { spec, github } = task;
+  if (task.issue) {
+    const stale = ([facet, value]: [string, string]) => (github.synced[facet] ?? '') !== value;
+    return github.posts.length > 0 || Object.entries(facetsOf(state, task)).some(stale);
+  }
+  const planned = state.plan.milestones.some(({ id }) => id === spec.milestone);
+  if (isOver(task) || (planned && !syncedMilestone(state, spec.repo ?? '', spec.milestone)))
+    return false;
+  return canNameDependencies(state, task);
+}
+
+export const checklist = (items: readonly string[]) =>
+  bullets(items.map((item) => `[ ] ${oneLine(item)}`));
+
+function bodyOf(state: WithGitHub, task: GitHubTask): string {
+  const { id, instructions, acceptanceCriteria, repo } = task.spec;
+  const section = (title: string, text: string) => text && `### ${title}\n\n${text}`;
+  const dependencies = dependenciesOf(state, task).map(({ spec, issue }) =>
+    issue && spec.repo === repo ? `#${issue.number}` : (issue?.url ?? oneLine(spec.title)),
+  );
+  const requirements = requirementsOf(state, task).map((r) => `**${r.id}** ${oneLine(r.text)}`);
+  return paragraphs(
+    instructions.trim(),
+    section('Acceptance criteria', checklist(acceptanceCriteria)),
+    section('Requirements', bullets(requirements)),
+    section('Depends on', bullets(dependencies)),
+    `_Task \`${id}\` of ${oneLine(state.name)}._`,
+  );
+}
+
+function issueOrder(state: WithGitHub, { task: id }: { task: string }): JobOrder {
+  const task = taskOf(state, id);
+  const { spec, github } = task;
+  const repo = sure(repoOf(state, spec.repo), 'repo');
+  const synced = facetsOf(state, task);
+  const changed = (facet: string) => (github.synced[facet] ?? '') !== synced[facet];
+  const only = (name: string | undefined) => (name && changed('assignee') ? [name] : []);
+  const pull = openPull(task);
+  const closed = task.phase === 'done' ? 'completed' : 'not_planned';
+
+  const input: JobInput<'SyncIssue'> = {
+    repo,
+    number: task.issue?.number,
+    draft: changed('text')
+      ? {
+          key: `${state.id}:${id}`,
+          title: oneLine(spec.title),
+          body: bodyOf(state, task),
+          milestone: syncedMilestone(state, repo.name, spec.milestone)?.link.number,
+          blockedBy: blockersOf(state, task),
+        }
+      : null,
+    labels: {
+      ...(changed('type') && { type: synced.type }),
+      ...(changed('status') && { status: synced.status }),
+      ...(changed('eng') && { eng: synced.eng || null }),
+    },
+    assign: { add: only(synced.assignee), remove: only(github.synced.assignee) },
+    ...((github.synced.open ?? 'yes') !== synced.open && { state: isOver(task) ? closed : 'open' }),
+    posts: github.posts,
+    pull: pull
+      ? {
+          number: pull.number,
+          reviewers: changed('reviewers') ? reviewersFor(state, task) : [],
+          close: synced.closing !== '',
+        }
+      : null,
+    synced,
+  };
+  return { type: 'SyncIssue', host: repo.host, input };
+}

@@ -1,0 +1,162 @@
+import { type Event, type Post, type Review, token } from '@bloom/contracts';
+import { excerptOf } from '../../kernel/excerpt.ts';
+import type { Recorder } from '../../kernel/recorder.ts';
+import { bullets, code, codeBlock, oneLine, paragraphs } from '../../kernel/wording.ts';
+import { isSimulated } from '../../work/history/simulated.ts';
+import { listAccounts } from '../../work/tasks/edited-tests.ts';
+import { isPerson } from '../../work/tasks/engineer.ts';
+import {
+  allTasks,
+  isDeliverable,
+  isOver,
+  openPull,
+  taskNamed,
+  taskOf,
+} from '../../work/tasks/state.ts';
+import { decisionsFor, type OnRecord } from '../decisions/binding.ts';
+import { compareStudies, nameOf } from '../design/describe.ts';
+import { describePictures } from '../design/design.ts';
+import { chosenStudy } from '../design/state.ts';
+import { describePanel, isReviewing } from '../specialists/panel.ts';
+import { isPublished, reviewersFor } from './gate.ts';
+import type { GitHubTask, WithGitHub } from './state.ts';
+
+/** Says something once: on the task's open pull request or, failing that, on its issue. */
+export function post(
+  recorder: Recorder<WithGitHub>,
+  id: string,
+  { key, body, ...rest }: Pick<Post, 'key' | 'body'> & Partial<Post>,
+): void {
+  const { state } = recorder;
+  const task = taskOf(state, id);
+  const number = (openPull(task) ?? task.issue)?.number;
+  const fullKey = `${state.id}:${key}`;
+  const isSaid = task.github.said.some((each) => each.split('@')[0] === fullKey);
+  if (number === undefined || isSaid) return;
+  const label = isSimulated(state, task) && '_The engineer is simulated._';
+  const text = paragraphs(body, label);
+  recorder.emit('PostQueued', {
+    task: id,
+    post: { key: `${fullKey}@${recorder.stamp}`, number, body: text, findings: [], ...rest },
+  });
+}
+
+/** What happens to a task that people should read on GitHub. */
+export function postNews(recorder: Recorder<WithGitHub>, event: Event, before: WithGitHub): void {
+  const task = taskNamed(recorder.state, event, before);
+  if (!task?.issue) return;
+  const { id } = task.spec;
+  const say = (key: string, ...parts: string[]) =>
+    post(recorder, id, { key, body: paragraphs(...parts) });
+  const { type, data } = event;
+  switch (type) {
+    case 'WorkPublished':
+    case 'WorkReviewed':
+    case 'PanelConvened':
+    case 'SpecialistReported':
+      return postVerdicts(recorder, id);
+    case 'WorkHandedIn':
+      if (task.byHand || !openPull(task) || !task.summary) return;
+      return say(`turn-${task.github.said.length}`, `**${task.agent}:**`, task.summary);
+    case 'WorkSentBack':
+      return tellAuthor(recorder, task);
+    case 'TaskNudged':
+      return say(`nudge-${task.activeAt}`, data.text ?? '');
+    case 'StudiesDrawn': {
+      const where = "Their wireframes are side by side in Bloom's dashboard.";
+      return say(`studies-${data.hash}`, '### Studies', compareStudies(data.design), where);
+    }
+    case 'SurfaceReported': {
+      const { surface, pictures } = data.result;
+      if (pictures.length === 0) return;
+      return say(
+        `${surface}-${task.design?.hash}`,
+        describePictures(id, data.result),
+        bullets(pictures.map(imageOf)),
+      );
+    }
+    case 'DeliverableSignedOff': {
+      const study = task.design && chosenStudy(task.design);
+      return say(
+        `signed-${task.github.said.length}`,
+        study ? `Signed off, with study ${nameOf(study)}` : 'Signed off.',
+      );
+    }
+    default:
+  }
+}
+
+function imageOf({ title, url }: { title: string; url?: string | null }): string {
+  const name = oneLine(title).replace(/[[\]\\]/g, '\\$&');
+  return url ? `![${name}](<${url.replace(/[<>\s]/g, encodeURIComponent)}>)` : name;
+}
+
+/** The author of a pull request hears on it why their work came back. */
+function tellAuthor(recorder: Recorder<WithGitHub>, task: GitHubTask): void {
+  const feedback = task.feedback.at(-1);
+  if (!feedback || feedback.reason === 'review') return;
+  const pull = openPull(task);
+  if (!pull?.author && task.written === undefined) return;
+  post(recorder, task.spec.id, {
+    key: `back-${pull?.head ?? token(task.written + feedback.text)}-${feedback.reason}`,
+    body: paragraphs(
+      pull ? 'This cannot be merged as it is.' : 'This is not signed off as it is.',
+      codeBlock(excerptOf(feedback.text, 4000)),
+    ),
+  });
+}
+
+function describeReview({ approved, summary, criteria, findings, edits }: Review): string {
+  const verdicts = criteria.map(
+    ({ criterion, met, evidence }) =>
+      `**${met ? 'Met' : 'Not met'}:** ${oneLine(criterion)}\n  ${oneLine(evidence)}`,
+  );
+  return paragraphs(
+    `### Product Owner: ${approved ? 'approved' : 'changes requested'}`,
+    summary,
+    bullets(verdicts),
+    edits && `It passes verify only with its edits to tests:\n\n${listAccounts(edits)}`,
+    findings.length > 0 && `To change:\n\n${bullets(findings.map(oneLine))}`,
+  );
+}
+
+/** Always as COMMENT reviews: GitHub lets no author approve their own pull request. */
+function postVerdicts(recorder: Recorder<WithGitHub>, id: string): void {
+  const task = taskOf(recorder.state, id);
+  const { panel, reviews, reviewed, work } = task;
+  const sha = openPull(task)?.head;
+  if (!isPublished(task) && !isDeliverable(task)) return;
+  const review = (isDeliverable(task) || reviewed?.head === work?.head) && reviews.at(-1);
+  if (review)
+    post(recorder, id, { key: `review-${reviewed?.count}`, sha, body: describeReview(review) });
+  if (!panel || panel.head !== work?.head || isReviewing(panel)) return;
+  const findings = panel.results.flatMap(({ role, findings }) =>
+    findings.map((finding) => ({ ...finding, text: `**${role}:** ${finding.text}` })),
+  );
+  const body = `### Specialists\n\n${describePanel(panel.results)}`;
+  post(recorder, id, { key: `panel-${panel.head}`, sha, body, findings });
+}
+
+function involvesPerson(state: WithGitHub, task: GitHubTask): boolean {
+  if (task.assignedTo && isPerson(state.settings, task.assignedTo)) return true;
+  return Boolean(openPull(task)?.author) || reviewersFor(state, task).length > 0;
+}
+
+const describe = ({ title, path, decision }: OnRecord) =>
+  `**${oneLine(title)}**${path ? ` (${code(path)})` : ''}: ${oneLine(decision)}`;
+
+/** Agents and models get a task's decisions in their prompt. People get them on GitHub. */
+export function briefPeople(recorder: Recorder<WithGitHub>): void {
+  const { state } = recorder;
+  for (const task of allTasks(state)) {
+    const place = openPull(task) ?? task.issue;
+    if (!place || isOver(task) || !involvesPerson(state, task)) continue;
+    const binding = decisionsFor(state, task);
+    if (binding.length === 0) continue;
+    const keys = binding.map(({ key }) => key).sort();
+    post(recorder, task.spec.id, {
+      key: `decisions-${place.number}-${token(keys.join())}`,
+      body: paragraphs('### Decisions that bind this work', bullets(binding.map(describe))),
+    });
+  }
+}

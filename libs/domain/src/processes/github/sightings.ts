@@ -1,0 +1,226 @@
+import type { SeenPull, SeenRemark, Standing } from '@bloom/contracts';
+import { excerptOf } from '../../kernel/excerpt.ts';
+import { jobFor, sure } from '../../kernel/jobs.ts';
+import type { Recorder } from '../../kernel/recorder.ts';
+import { isPast, later } from '../../kernel/time.ts';
+import { bullets, paragraphs } from '../../kernel/wording.ts';
+import { notify } from '../../records/conversation/messages.ts';
+import { findRepo } from '../../records/project/state.ts';
+import { questionHolding } from '../../records/questions/asking.ts';
+import { changeOf } from '../../work/delivery/state.ts';
+import { finishTask, interrupt, resetTask } from '../../work/tasks/endings.ts';
+import { giveUp } from '../../work/tasks/escalation.ts';
+import { routeOf } from '../../work/tasks/route.ts';
+import { isOver, openPull, taskOf, unmetDependencies } from '../../work/tasks/state.ts';
+import { bindingKeys } from '../decisions/binding.ts';
+import { isSentBack } from '../design/state.ts';
+import { notePersonsReview } from '../specialists/specialists.ts';
+import { isPublished, lacksApproval } from './gate.ts';
+import { post } from './posts.ts';
+import { type GitHubTask, isSameName, type Pull, type WithGitHub } from './state.ts';
+
+const MAX_EVIDENCE = 4000;
+
+/** What one reading of the repo's pull requests means for a task. */
+export function notePulls(
+  recorder: Recorder<WithGitHub>,
+  id: string,
+  pulls: readonly SeenPull[],
+): void {
+  const task = taskOf(recorder.state, id);
+  if (jobFor(recorder.state, { kind: 'task', task: id })?.type === 'PublishWork') return;
+  const pull = openPull(task);
+  const own = pulls.find(({ number }) => number === pull?.number);
+  if (pull && own?.state === 'open') noteOpen(recorder, task, pull, own);
+  // While the merge queue has it, the queue finds out what became of it.
+  if (changeOf(recorder.state, id)) return;
+  if (own && own.state !== 'open') return noteEnded(recorder, task, own);
+
+  const target = routeOf(recorder.state, task)?.pulled;
+  const offers = pulls.filter(
+    (seen) => seen.base.branch === target && seen.closes.includes(task.issue?.number ?? 0),
+  );
+  const merged = offers.find((seen) => isNewMerge(task, seen));
+  if (merged && task.phase !== 'done') return noteEnded(recorder, task, merged);
+  const open = offers.find(
+    ({ own, state, draft, author }) =>
+      !own &&
+      state === 'open' &&
+      !draft &&
+      (author.canWrite || isSameName(author.login, task.assignedTo ?? '')),
+  );
+  if (open && !pull) link(recorder, task, open);
+}
+
+/** An issue may be given to Bloom because the fix that was merged for it did not hold. */
+function isNewMerge(
+  { github, adoptedAt }: GitHubTask,
+  { state, number, mergedAt }: SeenPull,
+): boolean {
+  const counted = github.ended.some((pull) => pull.number === number && pull.merged);
+  const earlier = mergedAt && adoptedAt && isPast(mergedAt, adoptedAt);
+  return state === 'merged' && !counted && !earlier;
+}
+
+function link(
+  recorder: Recorder<WithGitHub>,
+  task: GitHubTask,
+  { number, url, author, fork, head }: SeenPull,
+) {
+  const { state } = recorder;
+  const { id } = task.spec;
+  const free =
+    (task.phase === 'waiting' || isSentBack(task)) && task.imported && !questionHolding(state, id);
+  if (!free || unmetDependencies(state, task).length > 0) return;
+  recorder.emit('TaskStarted', { task: id, agent: null });
+  recorder.emit('PullRequestLinked', {
+    task: id,
+    pull: { number, url },
+    author: author.login,
+    fork,
+    head,
+  });
+}
+
+function noteEnded(recorder: Recorder<WithGitHub>, task: GitHubTask, seen: SeenPull): void {
+  const { id } = task.spec;
+  const { number, url, head } = seen;
+  const commit = seen.state === 'merged' && task.phase !== 'done' ? seen.mergedCommit : null;
+  const decisions = bindingKeys(recorder.state, task);
+  const ending = {
+    task: id,
+    pull: { number, url },
+    commit,
+    head,
+    target: seen.base.branch,
+    decisions,
+  };
+  const author = openPull(task)?.author;
+  recorder.emit('PullRequestEnded', ending);
+  if (commit) return finishTask(recorder, id, 'merged_by_person');
+  if (isOver(task)) return;
+  if (!author) return giveUp(recorder, id, `Its pull request, ${url}, was closed without merging.`);
+  resetTask(recorder, id);
+  notify(recorder, 'progress', `${url} was closed, so ${id} is open again.`);
+}
+
+function noteOpen(
+  recorder: Recorder<WithGitHub>,
+  task: GitHubTask,
+  pull: Pull,
+  seen: SeenPull,
+): void {
+  const { id } = task.spec;
+  if (isOver(task)) return;
+  const latest = seen.remarks
+    .map(({ at }) => at)
+    .sort()
+    .at(-1);
+  if (latest && latest > (task.github.activeAt ?? ''))
+    recorder.emit('ActivitySeen', { task: id, at: latest });
+
+  for (const { author, kind, body, at } of seen.remarks) {
+    if (kind === 'inline' || kind === 'comment' || isPast(at, later(pull.movedAt, -1000))) continue;
+    const said = (author.canWrite && body) || kind.replace('_', ' ');
+    notePersonsReview(recorder, taskOf(recorder.state, id), author.login, said);
+  }
+
+  const offered = changeOf(recorder.state, id);
+  const remarks = pull.author
+    ? []
+    : seen.remarks.filter((r) => isInstruction(r) && !pull.heard.includes(r.id));
+  if (remarks.length > 0) {
+    recorder.emit('RemarksSeen', {
+      task: id,
+      remarks: remarks.map((r) => ({ id: r.id, text: quote(r) })),
+    });
+    if (offered) interrupt(recorder, id);
+  }
+  if (offered) return;
+  if (seen.head !== pull.head) {
+    if (pull.author || !pull.past.includes(seen.head)) notePush(recorder, task, pull, seen.head);
+    return;
+  }
+  const standing = standingOf(recorder, task, pull, seen);
+  if (JSON.stringify(standing) === JSON.stringify(pull.standing)) return;
+  recorder.emit('PullRequestSeen', { task: id, standing, baseHead: seen.base.head });
+  askToApproveAgain(recorder, taskOf(recorder.state, id));
+}
+
+function askToApproveAgain(recorder: Recorder<WithGitHub>, task: GitHubTask): void {
+  const pull = sure(openPull(task), 'pull request');
+  const outdated = pull.standing?.outdated;
+  if (!outdated || !lacksApproval(recorder.state, task)) return;
+  const { url } = sure(findRepo(recorder.state, task.spec.repo)?.github, 'binding');
+  const links = outdated.map(({ login, head }) => `${login}: ${url}/compare/${head}..${pull.head}`);
+  post(recorder, task.spec.id, {
+    key: `again-${pull.head}`,
+    body: paragraphs(
+      'This has changed since it was approved, so it needs approving again. What differs from the version that each approved:',
+      bullets(links),
+    ),
+  });
+}
+
+/** An agent at work goes on, and has the push merged in for its next turn. */
+function notePush(
+  recorder: Recorder<WithGitHub>,
+  task: GitHubTask,
+  pull: Pull,
+  head: string,
+): void {
+  const { id } = task.spec;
+  const settled = task.phase === 'active' && task.imported;
+  if (pull.author && !settled) return;
+  const taken = settled && (pull.author !== null || (task.progress.handedIn && isPublished(task)));
+  if (taken) interrupt(recorder, id);
+  recorder.emit('WorkPushed', { task: id, head, taken });
+}
+
+/** Reviews are for the agent. Talk in the conversation is not, unless it starts with `/bloom`. */
+function isInstruction({ author, kind, body }: SeenRemark): boolean {
+  if (!author.canWrite || body.trim() === '') return false;
+  if (kind === 'comment') return /^\s*\/bloom\b/.test(body);
+  return kind !== 'approved' && kind !== 'dismissed';
+}
+
+function quote({ author, path, line, body }: SeenRemark): string {
+  const place = path ? ` on ${[path, line].filter(Boolean).join(':')}` : '';
+  return `${author.login} wrote${place}:\n${body.replace(/^\s*\/bloom\b/, '').trim()}`;
+}
+
+function standingOf(
+  { state, now }: Recorder<WithGitHub>,
+  task: GitHubTask,
+  pull: Pull,
+  seen: SeenPull,
+): Standing {
+  const { checks, mergeability, draft, requestedReviewers, changesRequestedBy } = seen;
+  // An approval is of one exact change, whatever GitHub counts.
+  const outdated = (seen.outdated ?? []).filter(({ head }) => !pull.sameChange.includes(head));
+  const approvedBy = seen.approvedBy.filter(
+    (login) => !outdated.some((old) => old.login === login),
+  );
+  const { requiredChecks } = sure(findRepo(state, task.spec.repo)?.github, 'binding');
+  const names = (wanted: string) => checks.filter((check) => check.state === wanted);
+  const unreported = requiredChecks.filter((name) => !checks.some((check) => check.name === name));
+  const pending = [...names('pending').map(({ name }) => name), ...unreported].sort();
+  const graceEnds = later(pull.movedAt, state.settings.checksGraceSeconds * 1000);
+  if (checks.length + pending.length === 0 && !isPast(graceEnds, now))
+    pending.push('any checks to start');
+  const failure = paragraphs(
+    ...names('failed').map(
+      ({ name, output }) => `${name} failed:\n${excerptOf(output ?? '', MAX_EVIDENCE)}`,
+    ),
+  );
+  return {
+    // GitHub forgets it whenever the base moves, which is no news.
+    mergeability:
+      mergeability === 'unknown' ? (pull.standing?.mergeability ?? mergeability) : mergeability,
+    pending,
+    failure,
+    ...{ draft, requestedReviewers, approvedBy },
+    ...(outdated.length > 0 && { outdated }),
+    changesRequestedBy,
+  };
+}

@@ -1,0 +1,131 @@
+import type { JobOrder, JobResult } from '@bloom/contracts';
+import { resultOf, sure } from '../../kernel/jobs.ts';
+import type { Next } from '../../kernel/process.ts';
+import type { Recorder } from '../../kernel/recorder.ts';
+import { oneLine, paragraphs } from '../../kernel/wording.ts';
+import { notify } from '../../records/conversation/messages.ts';
+import { isSimulated } from '../../work/history/simulated.ts';
+import { jobOf, needsPullRequest, type Stage } from '../../work/stages/stage.ts';
+import { waitForPerson } from '../../work/stages/starting.ts';
+import { sendBack } from '../../work/tasks/escalation.ts';
+import { issueBranch, routeOf } from '../../work/tasks/route.ts';
+import { openPull, type Task, taskOf } from '../../work/tasks/state.ts';
+import { gateOf, headToPublish, isPublished, objectionTo } from './gate.ts';
+import { checklist } from './issues.ts';
+import type { GitHubTask, WithGitHub } from './state.ts';
+import { isSyncHalted, syncWait } from './trouble.ts';
+
+export function issueWait(state: WithGitHub, task: Task): Next<WithGitHub> {
+  if (task.issue || task.spec.doneBy !== 'agent' || !routeOf(state, task)?.pulled) return;
+  return awaitIssue(state);
+}
+
+/** A task's branch is named after its issue, and its pull request closes that. */
+const awaitIssue = (state: WithGitHub) => ({
+  wait: syncWait(state) ?? 'Waiting for its issue to be made on GitHub.',
+});
+
+/** A person's pull request has come back, and only they can mend it. */
+export const awaitingAuthor: Stage<WithGitHub, GitHubTask> = {
+  shows: 'working',
+  next(_, task) {
+    const pull = openPull(task);
+    if (task.progress.handedIn || !pull?.author) return;
+    return waitForPerson(
+      task,
+      `Waiting for ${pull.author} to update pull request #${pull.number}.`,
+    );
+  },
+};
+
+/** Failed checks, conflicts and review comments go back to the same agent, on the same pull request. */
+export const publishing: Stage<WithGitHub, GitHubTask> = {
+  shows: 'in_review',
+  next(state, task, route) {
+    if (!needsPullRequest(task, route)) return;
+    if (!isPublished(task)) return task.issue ? jobOf(task, 'PublishWork') : awaitIssue(state);
+    const feedback = objectionTo(task);
+    if (!feedback) return;
+    const isConflict = feedback.reason === 'conflict';
+    const more = isConflict ? { mergeIn: openPull(task)?.baseHead ?? undefined } : {};
+    return {
+      record: (recorder) =>
+        sendBack(recorder, task.spec.id, feedback, isConflict ? 'conflict' : 'round', more),
+    };
+  },
+  jobs: {
+    PublishWork: {
+      order: publishOrder,
+      result: (recorder, task, job) => takePublished(recorder, task, resultOf(job, 'PublishWork')),
+    },
+  },
+};
+
+export const awaitingGitHub: Stage<WithGitHub, GitHubTask> = {
+  shows: 'in_review',
+  next(state, task, route) {
+    const gate = needsPullRequest(task, route) && gateOf(state, task);
+    if (!gate) return;
+    // Trouble with GitHub itself has a question of its own.
+    if (gate.forPeople && !isSyncHalted(state)) return waitForPerson(task, gate.text);
+    return { wait: (task.github.posts.length > 0 ? syncWait(state) : undefined) ?? gate.text };
+  },
+};
+
+function publishOrder(state: WithGitHub, task: GitHubTask): JobOrder {
+  const { repo, branch: madeOn, pulled, targets } = sure(routeOf(state, task), 'route');
+  const { spec, github, summary } = task;
+  const issue = sure(task.issue, 'issue').number;
+  const head = sure(headToPublish(task), 'work');
+  const input = {
+    repo,
+    branch: issueBranch(issue),
+    head,
+    madeOn,
+    from: targets[task.progress.landed.length - 1],
+    replaces: task.pull?.pushed ?? null,
+    target: sure(pulled, 'target on GitHub'),
+    base: repo.defaultBranch,
+    // With the commit, so that after a restore an earlier pull request is not taken for this one.
+    key: `${state.id}:${spec.id}:${github.ended.length + 1}:${head}`,
+    number: openPull(task)?.number,
+    title: oneLine(spec.title),
+    body: paragraphs(
+      summary,
+      spec.acceptanceCriteria.length > 0 &&
+        `### Acceptance criteria\n\n${checklist(spec.acceptanceCriteria)}`,
+      isSimulated(state, task) && '_The engineer is simulated._',
+    ),
+    closes: issue,
+  };
+  return { type: 'PublishWork', host: repo.host, input };
+}
+
+function takePublished(
+  recorder: Recorder<WithGitHub>,
+  id: string,
+  result: JobResult<'PublishWork'>,
+) {
+  const task = taskOf(recorder.state, id);
+  if (result.outcome !== 'published') {
+    if (task.phase !== 'active' || !task.progress.handedIn) return;
+    const [text, mergeIn] =
+      result.outcome === 'diverged'
+        ? [
+            'Someone has pushed to the branch on GitHub. Keep their commits, and build on them.',
+            result.theirs,
+          ]
+        : [
+            'The target branch was rewritten. Check that the work stands without what was dropped.',
+            result.tip,
+          ];
+    return sendBack(recorder, id, { reason: 'conflict', text }, 'conflict', { mergeIn });
+  }
+  recorder.emit('WorkPublished', {
+    task: id,
+    pull: result.pull,
+    head: result.head,
+    carries: result.carries,
+  });
+  if (!openPull(task)) notify(recorder, 'progress', `Opened ${result.pull.url} for ${id}.`);
+}

@@ -1,0 +1,222 @@
+import type { Change, Event, Failure, Link, Post, Standing } from '@bloom/contracts';
+import type { Work } from '../../work/history/state.ts';
+import { openPull, type PullRequest, taskNamed, taskOf } from '../../work/tasks/state.ts';
+import { noProgress } from '../../work/tasks/work.ts';
+import type { WithDecisions } from '../decisions/state.ts';
+import type { DesignTask } from '../design/state.ts';
+import type { PanelTask } from '../specialists/panel.ts';
+
+const HEADS_KEPT = 10;
+
+export interface Pull extends PullRequest {
+  movedAt: string;
+  /** The work that `head` stands for. They differ once the base has been merged in for it. */
+  carries: string;
+  /** Earlier heads, which GitHub goes on showing for a moment after a push. */
+  past: string[];
+  /** Earlier heads of this same change, from before the base was merged in for it. */
+  sameChange: string[];
+  /** Null until GitHub has been read for this head. */
+  standing: Standing | null;
+  baseHead: string | null;
+  /** The head that the owner accepted although its checks fail. */
+  excused?: string;
+  /** The ids of the remarks taken in, and the text of those that the agent has yet to get. */
+  heard: string[];
+  unheard: string[];
+}
+
+/** What one task has on GitHub. */
+export interface OnGitHub {
+  /** What the issue was last brought to, facet by facet. */
+  synced: Record<string, string>;
+  posts: Post[];
+  /** The keys of every post so far. */
+  said: string[];
+  /** Its pull requests that have ended. One that was closed may yet be reopened and merged. */
+  ended: { number: number; merged: boolean }[];
+  /** These rise with each change of what Bloom knows, to fence readings that began before it. */
+  revisions: { issue: number; pull: number };
+  activeAt?: string;
+}
+
+const nothingOnGitHub = (): OnGitHub => ({
+  synced: {},
+  posts: [],
+  said: [],
+  ended: [],
+  revisions: { issue: 0, pull: 0 },
+});
+
+export interface GitHubState {
+  milestones: { repo: string; milestone: string; link: Link; signature: string }[];
+  /** Bloom's documents that went by pull request. */
+  documents: { change: Change; pull: number; ready: boolean }[];
+  adopters: { name: string; adopts: boolean; revision: number }[];
+  /** The repos whose last reading failed. */
+  unread: { repo: string; failure: Failure }[];
+}
+
+export const noGitHub = (): GitHubState => ({
+  milestones: [],
+  documents: [],
+  adopters: [],
+  unread: [],
+});
+
+function evolveIssue(task: GitHubTask, { type, data }: Event, time: string): void {
+  const { github } = task;
+  switch (type) {
+    case 'IssueAdopted':
+      Object.assign(task, { issue: data.issue, adoptedAt: time });
+      github.synced = { open: 'yes' };
+      return;
+    case 'IssueSynced':
+      task.issue = data.issue;
+      github.synced = { ...data.synced };
+      github.posts = github.posts.filter(({ key }) => !data.posted.includes(key));
+      github.revisions.issue++;
+      return;
+    case 'IssueMoved':
+      github.synced.open = data.state === 'open' ? 'yes' : 'no';
+      github.revisions.issue++;
+      return;
+    case 'PostQueued':
+      github.posts.push(data.post);
+      github.said.push(data.post.key);
+      return;
+    // The label is now a person's. Bloom writes its own next, whatever it wrote last.
+    case 'DeliverableSubmitted':
+      github.synced.status = '';
+      return;
+    case 'ActivitySeen':
+      github.activeAt = data.at;
+      return;
+    default:
+  }
+}
+
+function newPull(link: Link, head: string, time: string): Pull {
+  const unread = { standing: null, baseHead: null, heard: [], unheard: [] };
+  const heads = { head, movedAt: time, carries: head, pushed: null, past: [], sameChange: [] };
+  return { ...link, state: 'open', author: null, fork: false, ...heads, ...unread };
+}
+
+function moveHead(pull: Pull, head: string, time: string): void {
+  if (pull.head === head) return;
+  const past = [...pull.past, pull.head].slice(-HEADS_KEPT);
+  Object.assign(pull, { head, past, movedAt: time, standing: null, sameChange: [] });
+}
+
+/** What a person pushed goes through import, verify and review as an agent's turn would. */
+function takeAsWork(task: GitHubTask, head: string): void {
+  const progress = { ...noProgress(), handedIn: true };
+  const turnWork = { head, bundle: null, changed: true };
+  Object.assign(task, { progress, turnWork, imported: false, feedback: [] });
+}
+
+/** Nothing of a person's pull request, which may be a fork's, reaches whoever does the task next. */
+function forgetTheirs(task: GitHubTask): void {
+  delete task.pull;
+  delete task.turnWork;
+  delete task.work;
+  delete task.mergeIn;
+  task.imported = true;
+  task.feedback = task.feedback.filter(({ reason }) => reason === 'owner');
+}
+
+function changePull(task: GitHubTask, { type, data }: Event, time: string): boolean {
+  const { github } = task;
+  const pull = openPull(task);
+  if (type === 'WorkPublished') {
+    task.pull = pull ?? newPull(data.pull, data.head, time);
+    moveHead(task.pull, data.head, time);
+    Object.assign(task.pull, { carries: data.carries ?? data.head, pushed: data.head });
+  } else if (type === 'PullRequestLinked') {
+    task.pull = { ...newPull(data.pull, data.head, time), author: data.author, fork: data.fork };
+    takeAsWork(task, data.head);
+  } else if (type === 'PullRequestEnded') {
+    github.ended.push({ number: data.pull.number, merged: data.commit !== null });
+    if (data.commit) task.progress.landed.push(data.commit);
+    // Another pull request did the task. Its own stays open until it has been closed.
+    if (pull && pull.number !== data.pull.number) return true;
+    task.pull = pull ?? newPull(data.pull, data.head, time);
+    Object.assign(task.pull, { state: data.commit ? 'merged' : 'closed', head: data.head });
+  } else if (type === 'TaskReset' && task.pull?.author) {
+    forgetTheirs(task);
+  } else if (!pull) {
+    return false;
+  } else if (type === 'WorkPushed') {
+    moveHead(pull, data.head, time);
+    pull.carries = data.head;
+    if (data.taken) takeAsWork(task, data.head);
+  } else if (type === 'PullRequestSeen') {
+    Object.assign(pull, { standing: data.standing, baseHead: data.baseHead });
+  } else if (type === 'RemarksSeen') {
+    pull.heard.push(...data.remarks.map(({ id }) => id));
+    pull.unheard.push(...data.remarks.map(({ text }) => text));
+  } else if (type === 'WorkSentBack' && data.feedback.reason === 'comments') {
+    pull.unheard = [];
+  } else if (type === 'ChangeReturned' && data.reason === 'updated' && data.pull) {
+    const sameChange = [...pull.sameChange, pull.head];
+    moveHead(pull, data.pull.head, time);
+    pull.sameChange = sameChange;
+  } else if (type === 'ChangeReturned' && data.reason === 'stale') {
+    pull.standing = null;
+    task.counts.conflict++;
+  } else if (type === 'ChecksExcused') {
+    pull.excused = pull.head;
+  } else return false;
+  return true;
+}
+
+export const isSameName = (a: string, b: string) => a.toLowerCase() === b.toLowerCase();
+
+export interface GitHubTask extends DesignTask, PanelTask {
+  pull?: Pull;
+  github: OnGitHub;
+}
+
+export interface WithGitHub extends WithDecisions {
+  tasks: Work<GitHubTask>['tasks'];
+  github: GitHubState;
+}
+
+export function evolveGitHub(state: WithGitHub, event: Event, before: WithGitHub, time: string) {
+  evolveRepo(state.github, before, event);
+  for (const { id } of event.type === 'TasksPlanned' ? event.data.tasks : [])
+    taskOf(state, id).github ??= nothingOnGitHub();
+  const task = taskNamed(state, event, before);
+  if (!task) return;
+  evolveIssue(task, event, time);
+  if (changePull(task, event, time)) task.github.revisions.pull++;
+  if (
+    event.type !== 'ChangeLanded' ||
+    !before.delivery.changes[event.data.change]?.change.pull ||
+    !task.pull
+  )
+    return;
+  task.pull.state = 'merged';
+  task.github.ended.push({ number: task.pull.number, merged: true });
+  task.github.revisions.pull++;
+}
+
+function evolveRepo(github: GitHubState, before: WithGitHub, { type, data }: Event) {
+  if (type === 'MilestoneSynced') {
+    const other = ({ repo, milestone }: typeof data) =>
+      repo !== data.repo || milestone !== data.milestone;
+    github.milestones = [...github.milestones.filter(other), data];
+  } else if (type === 'AdopterNoted') {
+    github.adopters = [...github.adopters.filter(({ name }) => name !== data.name), data];
+  } else if (type === 'GitHubUnread' || type === 'GitHubReadAgain') {
+    github.unread = github.unread.filter(({ repo }) => repo !== data.repo);
+    if (type === 'GitHubUnread') github.unread.push(data);
+  } else if (type === 'ChangeReturned' && data.reason === 'proposed' && data.pull) {
+    const change = before.delivery.changes[data.change]?.change;
+    if (change) github.documents.push({ change, pull: data.pull.number, ready: false });
+  } else if (type === 'DocumentSeen') {
+    const document = github.documents.find(({ pull }) => pull === data.pull);
+    if (document) document.ready = data.state === 'ready';
+    if (data.state === 'ended') github.documents = github.documents.filter((d) => d !== document);
+  }
+}

@@ -1,0 +1,217 @@
+import { Milestone, Plan, Prd, Survey } from '@bloom/contracts';
+import { z } from 'zod';
+import { sure } from '../../kernel/jobs.ts';
+import type { Recorder } from '../../kernel/recorder.ts';
+import { some } from '../../kernel/wording.ts';
+import { notify, tell } from '../../records/conversation/messages.ts';
+import { renderPrd } from '../../records/plan/documents.ts';
+import { mainBase, mainRepo } from '../../records/project/repos.ts';
+import { recheckBase } from '../../work/bases/preflight.ts';
+import { offerPrd } from '../../work/delivery/documents.ts';
+import type { Work } from '../../work/history/state.ts';
+import { planProblem } from '../../work/tasks/edits.ts';
+import { allTasks, statusOf } from '../../work/tasks/state.ts';
+import { seekDecision } from '../decisions/drafting.ts';
+import type { WithDecisions } from '../decisions/state.ts';
+import {
+  type Action,
+  approverOf,
+  byJob,
+  type Call,
+  channel,
+  feedbackOf,
+  ownersModel,
+  type RunId,
+} from '../runs/actions.ts';
+import { currentRun, delegatedRun } from './delegation.ts';
+import {
+  finalReport,
+  isSettled,
+  milestonesJustEnded,
+  openMilestones,
+  openTasksIn,
+  recordProgress,
+} from './progress.ts';
+
+const briefOf = (state: Work, call: Call) => ({
+  model: ownersModel(state),
+  idea: channel(call, 'idea', z.string()) ?? '',
+  document: state.document,
+  survey: channel(call, 'survey', Survey)?.text ?? '',
+  conversation: state.conversation.recent,
+});
+
+/** A graph may give a channel any first value, and one that an older Bloom checked may not write it at all. */
+const holds = (name: string, schema: z.ZodType) => (_: unknown, call: Call) =>
+  channel(call, name, schema) ? null : `No node has written the channel "${name}" yet.`;
+
+function plannedTasks(state: Work, call: Call) {
+  const repo = state.repos[0]?.source.name;
+  return sure(channel(call, 'plan', Plan), 'plan').tasks.map((task) => ({ ...task, repo }));
+}
+
+/** Freezes a revision of the PRD, and has it committed. */
+export function publishPrd(recorder: Recorder<Work>, prd: Prd, id: RunId): number {
+  const revision = (recorder.state.plan.prd?.revision ?? 0) + 1;
+  recorder.emit('PrdApproved', { revision, prd, ...approverOf(recorder.state, id) });
+  offerPrd(recorder);
+  return revision;
+}
+
+const TRACKING = { node: 'tool', reads: [], writes: ['finished', 'settled'] } as const;
+
+/** What the nodes of a lifecycle graph can do. A new action is one more entry here. */
+export const lifecycleActions: Record<string, Action<WithDecisions>> = {
+  clarify: byJob<Work, 'Clarify'>({
+    node: 'agent',
+    reads: ['idea'],
+    writes: ['questions', 'rounds'],
+    job: 'Clarify',
+    input: (state, call) => ({ ...briefOf(state, call), mayAsk: !state.settings.autoApprove }),
+    finish: ({ state }, { questions }) => ({
+      questions: state.settings.autoApprove ? [] : questions,
+      rounds: 1,
+    }),
+  }),
+
+  write_prd: byJob<Work, 'WritePrd'>({
+    node: 'agent',
+    reads: ['idea'],
+    writes: ['prd', 'feedback'],
+    job: 'WritePrd',
+    input: (state, call) => ({
+      ...briefOf(state, call),
+      run: delegatedRun(state),
+      previous: channel(call, 'prd', Prd),
+      feedback: feedbackOf(call),
+    }),
+    finish: (_, { prd }) => ({ prd, feedback: '' }),
+  }),
+
+  publish_prd: {
+    node: 'tool',
+    reads: ['prd'],
+    needs: ['prd'],
+    writes: [],
+    problem: holds('prd', Prd),
+    run(recorder, call) {
+      const prd = sure(channel(call, 'prd', Prd), 'PRD');
+      const { by } = approverOf(recorder.state, call.id);
+      const approval = `prd-${publishPrd(recorder, prd, call.id)}`;
+      seekDecision(recorder, { approval, by, approved: renderPrd(prd), tasks: [] });
+      return {};
+    },
+  },
+
+  write_plan: byJob<Work, 'WritePlan'>({
+    node: 'agent',
+    reads: ['prd'],
+    needs: ['prd'],
+    writes: ['plan', 'feedback'],
+    job: 'WritePlan',
+    problem: holds('prd', Prd),
+    input: (state, call) => ({
+      ...briefOf(state, call),
+      prd: sure(channel(call, 'prd', Prd), 'PRD'),
+      previous: channel(call, 'plan', Plan),
+      feedback: feedbackOf(call),
+      configured: { setup: mainRepo(state)?.setup, verify: mainRepo(state)?.verify },
+    }),
+    finish(recorder, { plan }, call) {
+      const [earlier, base] = [channel(call, 'plan', Plan), mainBase(recorder.state)];
+      const isSame = earlier?.setup === plan.setup && earlier?.verify === plan.verify;
+      if (base && !isSame) recheckBase(recorder, base);
+      return { plan, feedback: '' };
+    },
+  }),
+
+  publish_plan: {
+    node: 'tool',
+    reads: ['plan'],
+    needs: ['plan'],
+    writes: [],
+    allowsReentry: true,
+    problem: (state, call) =>
+      holds('plan', Plan)(state, call) ?? planProblem(state, plannedTasks(state, call)),
+    run(recorder, call) {
+      const { state } = recorder;
+      const { summary, milestones, setup, verify } = sure(channel(call, 'plan', Plan), 'plan');
+      const repo = mainRepo(state)?.name;
+      recorder.emit('PlanApproved', { summary, milestones, ...approverOf(state, call.id) });
+      if (repo && (setup ?? verify)) recorder.emit('ChecksAdopted', { repo, setup, verify });
+      recorder.emit('TasksPlanned', { tasks: plannedTasks(state, call) });
+      return {};
+    },
+  },
+
+  track_progress: {
+    ...TRACKING,
+    run: (recorder) => recordProgress(recorder, milestonesJustEnded(recorder.state), true),
+    delegated: {
+      when: (state) => delegatedRun(state) !== undefined,
+      action: byJob<Work, 'TrackProgress'>({
+        ...TRACKING,
+        job: 'TrackProgress',
+        input: (state) => ({
+          run: sure(currentRun(state), 'node run'),
+          milestones: openMilestones(state).map(({ id, title }) => ({
+            id,
+            title,
+            openTasks: openTasksIn(state, id),
+          })),
+          workLeft: !isSettled(state),
+        }),
+        // The reply is a claim about an earlier state, so only what still holds is taken.
+        finish(recorder, { finished, settled }) {
+          const confirmed = milestonesJustEnded(recorder.state).filter(({ id }) =>
+            finished.includes(id),
+          );
+          return recordProgress(recorder, confirmed, settled);
+        },
+      }),
+    },
+  },
+
+  review_milestone: byJob<Work, 'ReviewMilestone'>({
+    node: 'mapped',
+    over: 'finished',
+    reads: [],
+    writes: ['summaries'],
+    job: 'ReviewMilestone',
+    problem: (_, { item }) =>
+      Milestone.safeParse(item).success ? null : 'An item is no milestone.',
+    input(state, { item }) {
+      const milestone = Milestone.parse(item);
+      const tasks = allTasks(state)
+        .filter(({ spec }) => spec.milestone === milestone.id)
+        .map((task) => ({
+          title: task.spec.title,
+          status: statusOf(state, task),
+          summary: task.reviews.at(-1)?.summary ?? task.summary,
+        }));
+      return { model: ownersModel(state), milestone, tasks };
+    },
+    finish(recorder, { summary }, { item }) {
+      const { id, title } = Milestone.parse(item);
+      const { cancelled } = recorder.state.plan.milestones.find((each) => each.id === id) ?? {};
+      const lack = cancelled && `It is not finished, with ${some(cancelled, 20)} cancelled.`;
+      notify(
+        recorder,
+        'milestone',
+        lack ? `Milestone cut short: ${title}. ${lack}` : `Milestone finished: ${title}.`,
+      );
+      return { summaries: [[`**${title}.**`, lack, summary].filter(Boolean).join(' ')] };
+    },
+  }),
+
+  report: {
+    node: 'tool',
+    reads: [],
+    writes: [],
+    run(recorder, call) {
+      const summaries = channel(call, 'summaries', z.array(z.string())) ?? [];
+      tell(recorder, 'product-owner', finalReport(recorder.state, summaries));
+      return {};
+    },
+  },
+};

@@ -1,0 +1,120 @@
+import { type GraphNode, Plan } from '@bloom/contracts';
+import { resumeRun } from '@bloom/workflow';
+import type { Next, Process } from '../../kernel/process.ts';
+import { obstacleTo } from '../../records/budget/obstacles.ts';
+import { takeWishes, tell } from '../../records/conversation/messages.ts';
+import { isPlanning } from '../../records/plan/state.ts';
+import { mainBase } from '../../records/project/repos.ts';
+import { questionFor, withdrawQuestion } from '../../records/questions/asking.ts';
+import { askAboutFailure, startOver } from '../../records/questions/failures.ts';
+import { runPreflight } from '../../work/bases/preflight.ts';
+import { bringUpToDate } from '../../work/bases/upstream.ts';
+import { allTasks, isOver } from '../../work/tasks/state.ts';
+import { waitingOn } from '../../work/tasks/waiting.ts';
+import type { WithDecisions } from '../decisions/state.ts';
+import { type Call, commonActions } from '../runs/actions.ts';
+import { pauseIfRefused } from '../runs/holding.ts';
+import { conversationWait, emitRun, type RunKind, runsOf } from '../runs/runs.ts';
+import { lifecycleActions } from './actions.ts';
+import { renderPlan, showsPlan } from './plan-document.ts';
+import { isSettled, milestonesJustEnded } from './progress.ts';
+
+const LIFECYCLE = { kind: 'lifecycle' } as const;
+
+export const lifecycleRun: RunKind<WithDecisions> = {
+  actions: { ...commonActions, ...lifecycleActions },
+  events: {
+    progress: {
+      reads: [],
+      writes: [],
+      holds: (state) => milestonesJustEnded(state).length > 0 || isSettled(state),
+    },
+  },
+  inputs: ['idea'],
+  before,
+  show(state, value) {
+    const plan = Plan.safeParse(value).data;
+    return plan && renderPlan(state, plan);
+  },
+  goesAhead: ({ settings }) => settings.autoApprove,
+  ended(recorder, { run }, last) {
+    if (run.fault) {
+      const advice = 'Mend the graph, and start a new project.';
+      tell(recorder, 'bloom', `The lifecycle graph cannot go on. ${run.fault} ${advice}`);
+    } else if (recorder.state.plan.approved) {
+      pauseIfRefused(recorder, run, last);
+    } else if (run.declined) {
+      const text =
+        'It is declined, and nothing will be built. If you want it after all, say what to change.';
+      tell(recorder, 'product-owner', text);
+    }
+  },
+};
+
+const runs = runsOf(lifecycleRun);
+
+/** From an idea to the final report. */
+export const lifecycle = {
+  next(state) {
+    const {
+      runs: { lifecycle: run },
+      plan,
+      conversation,
+    } = state;
+    if (!run) return;
+    if (run.node) return runs.next(state, LIFECYCLE);
+    const isWanted = plan.approved
+      ? !allTasks(state).every(isOver)
+      : run.declined && conversation.wishes.length > 0;
+    const at = plan.approved ? run.graph.reentry : run.path.at(-1);
+    if (isWanted) return { record: (recorder) => emitRun(recorder, LIFECYCLE, resumeRun(run, at)) };
+  },
+  jobs: { node: { ...runs.jobs, failure: askAboutFailure } },
+  answers: { lifecycle: runs.answer },
+  on(recorder, { type, data }) {
+    const { state } = recorder;
+    // A plan's approval shows settings, so it is asked again with those that will hold.
+    if (type === 'ProjectConfigured' && showsPlan(state)) withdrawQuestion(recorder, LIFECYCLE);
+    // The job is shown the conversation, and so every change that was asked for up to now.
+    if (
+      type === 'JobRequested' &&
+      data.purpose.kind === 'node' &&
+      data.provider &&
+      isPlanning(state)
+    )
+      takeWishes(recorder);
+    // It may be just what a draft that kept failing was missing.
+    const failed = { kind: 'node', item: 0 } as const;
+    if (type === 'WishNoted' && questionFor(state, { kind: 'trouble', job: failed }))
+      startOver(recorder, failed);
+  },
+} satisfies Process<WithDecisions>;
+
+function before(state: WithDecisions, _: Call, node: GraphNode): Next<WithDecisions> {
+  const paused = obstacleTo(state, 'WritePrd');
+  if (paused) return paused;
+  const unopened = state.repos.find(({ location }) => !location)?.source.name;
+  if (unopened)
+    return waitingOn(state, { type: 'OpenRepo', purpose: { kind: 'repo', repo: unopened } });
+  const base = mainBase(state);
+  // Before the repo is read, and before the PRD's commit rules a fast-forward out.
+  const behind = base && !state.plan.approved && !state.plan.prd && bringUpToDate(state, base);
+  if (behind) return behind;
+
+  const { unheard, wishes } = state.conversation;
+  if (node.type === 'agent' && unheard.length > 0) return conversationWait(state);
+  if (node.type !== 'human') return;
+  // What the owner asked for while a draft was being written is not in it, so it is revised first.
+  if (wishes.length > 0 && node.show && isPlanning(state)) {
+    return {
+      record(recorder) {
+        withdrawQuestion(recorder, LIFECYCLE);
+        runs.answer(recorder, LIFECYCLE, { choice: 'no', detail: takeWishes(recorder) });
+      },
+    };
+  }
+  // A plan is shown with how the repo fares, so that its owner knows before approving.
+  const preflight = base && showsPlan(state) ? runPreflight(state, base) : undefined;
+  const isDeciding = state.decisions.draft && !questionFor(state, LIFECYCLE);
+  return preflight ?? (isDeciding ? { wait: 'Waiting for a decision to be settled.' } : undefined);
+}

@@ -1,0 +1,85 @@
+import { Plan, programOf, Survey } from '@bloom/contracts';
+import { currentNode } from '@bloom/workflow';
+import { bullets, code, count, oneLine, paragraphs, some } from '../../kernel/wording.ts';
+import { forecast } from '../../records/budget/forecast.ts';
+import { renderTask } from '../../records/plan/documents.ts';
+import { addressOf, hasForge, mainRepo, mainTarget } from '../../records/project/repos.ts';
+import { describeRedBase } from '../../work/bases/describe.ts';
+import { findBase } from '../../work/bases/state.ts';
+import type { Work } from '../../work/history/state.ts';
+
+/** The plan, and all that approving it sets off. */
+export function renderPlan(state: Work, plan: Plan): string {
+  const listOf = (belongs: (milestone: string | undefined) => boolean) =>
+    plan.tasks
+      .filter(({ milestone }) => belongs(milestone))
+      .map(renderTask)
+      .join('\n');
+  const loose = listOf((milestone) => !plan.milestones.some(({ id }) => id === milestone));
+  return paragraphs(
+    `# Plan: ${count(plan.tasks.length, 'task')}`,
+    plan.summary.trim(),
+    ...plan.milestones.flatMap(({ id, title, goal }) => [
+      `## ${oneLine(title)}`,
+      goal.trim(),
+      listOf((milestone) => milestone === id),
+    ]),
+    loose && `## Other tasks\n\n${loose}`,
+    describePreflight(state),
+    `## If you approve\n\n${bullets(consequences(state, plan))}`,
+  );
+}
+
+/** Whether the lifecycle stands where a person is shown a plan. */
+export function showsPlan({ runs: { lifecycle: run } }: Work): boolean {
+  const node = currentNode(run ?? null);
+  return node?.type === 'human' && Plan.safeParse(run?.channels[node.show ?? '']).success;
+}
+
+function describePreflight(state: Work): string | undefined {
+  const repo = mainRepo(state);
+  if (!repo) return;
+  const branch = mainTarget(repo);
+  const { verification } = findBase(state, { repo: repo.name, branch });
+  if (!verification) return;
+  const at = `${code(branch)} (${verification.commit.slice(0, 8)})`;
+  const result = {
+    passed: `The commands below pass on ${at} as it stands.`,
+    flaky: `The commands below failed on ${at}, and then passed on the same code: they are flaky.`,
+    empty: `${code(branch)} holds no code yet, so there was nothing to run.`,
+    failed: paragraphs(
+      describeRedBase(branch, repo.name, verification),
+      'If you approve, you are asked what to do about that before any agent starts.',
+    ),
+  }[verification.outcome];
+  return `## Preflight\n\n${result}`;
+}
+
+function consequences(state: Work, plan: Plan): string[] {
+  const { defaultAgent, maxAgents } = state.settings;
+  const simulated = programOf(state.settings, defaultAgent)?.kind === 'simulator';
+  const lines = [
+    `${defaultAgent} does the work${simulated ? ' (simulated: no real agent runs)' : ''}, up to ${count(maxAgents, 'task')} at once.`,
+  ];
+  const repo = mainRepo(state);
+  if (repo) {
+    const command = (name: 'setup' | 'verify') => {
+      const text = repo[name] ?? plan[name];
+      return text && `${code(text)} (${repo[name] ? 'your setting' : 'proposed by this plan'})`;
+    };
+    const [setup, verify] = [command('setup'), command('verify')];
+    lines.push(
+      `The branch ${code(mainTarget(repo))} of ${addressOf(repo)} moves as each task is merged.`,
+    );
+    if (state.settings.merge === 'manual') lines.push('You are asked before each merge.');
+    if (hasForge(repo)) lines.push('Each task gets an issue and a pull request there.');
+    if (setup) lines.push(`${setup} runs in each new workspace.`);
+    lines.push(verify ? `${verify} must pass before each merge.` : 'No command verifies the work.');
+  }
+  const survey = Survey.safeParse(state.runs.lifecycle?.channels.survey).data;
+  if (survey?.uncommittedCount) {
+    const files = some(survey.uncommitted.map(code), 10, survey.uncommittedCount);
+    lines.push(`Agents will not see what you have not committed: ${files}.`);
+  }
+  return [...lines, forecast(state, plan.tasks.length)];
+}

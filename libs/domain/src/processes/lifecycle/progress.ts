@@ -1,0 +1,82 @@
+import type { Milestone, Writes } from '@bloom/contracts';
+import { pendingJobs } from '../../kernel/jobs.ts';
+import type { Recorder } from '../../kernel/recorder.ts';
+import { bullets, code, count, oneLine, paragraphs, some } from '../../kernel/wording.ts';
+import { describeSpend } from '../../records/budget/forecast.ts';
+import { addressOf, mainRepo, mainTarget } from '../../records/project/repos.ts';
+import { unpushed } from '../../work/delivery/pushes.ts';
+import { offeredChanges } from '../../work/delivery/state.ts';
+import { simulatedParts } from '../../work/history/simulated.ts';
+import type { Work } from '../../work/history/state.ts';
+import { allTasks, isOver } from '../../work/tasks/state.ts';
+
+const TRAILING = ['task', 'tidy', 'issue', 'milestone', 'decision', 'proposal'];
+
+/** Every task is over, and all that follows from that has been done. */
+export function isSettled(state: Work): boolean {
+  if (!allTasks(state).every(isOver) || offeredChanges(state).length > 0) return false;
+  const trailing = pendingJobs(state).some(({ purpose }) => TRAILING.includes(purpose.kind));
+  return !trailing && unpushed(state).length === 0;
+}
+
+/** Tasks that the plan still has, and that were given up. */
+const cancelledIn = (state: Work, milestone: string) =>
+  allTasks(state).flatMap(({ spec, phase, retired }) =>
+    spec.milestone === milestone && phase === 'cancelled' && !retired ? spec.id : [],
+  );
+
+/** Those that are not finished, but for any that has been told of as cut short, and still is so. */
+export function openMilestones(state: Work): Milestone[] {
+  return state.plan.milestones
+    .filter(
+      ({ id, finished, cancelled }) =>
+        !finished && cancelled?.join() !== cancelledIn(state, id).join(),
+    )
+    .map(({ id, title, goal }) => ({ id, title, goal }));
+}
+
+export const openTasksIn = (state: Work, milestone: string) =>
+  allTasks(state).filter((task) => task.spec.milestone === milestone && !isOver(task)).length;
+
+export const milestonesJustEnded = (state: Work) =>
+  openMilestones(state).filter(({ id }) => openTasksIn(state, id) === 0);
+
+export function recordProgress(
+  recorder: Recorder<Work>,
+  ended: Milestone[],
+  maySettle: boolean,
+): Writes {
+  for (const { id: milestone } of ended) {
+    const cancelled = cancelledIn(recorder.state, milestone);
+    if (cancelled.length === 0) recorder.emit('MilestoneFinished', { milestone });
+    else recorder.emit('MilestoneCutShort', { milestone, cancelled });
+  }
+  const { state } = recorder;
+  // A run that settled with a milestone left over would never review it.
+  const settled = maySettle && isSettled(state) && milestonesJustEnded(state).length === 0;
+  return { finished: ended, settled };
+}
+
+/** What was built, from the facts. The model's words come in only as the milestones' summaries. */
+export function finalReport(state: Work, summaries: string[]): string {
+  const tasks = allTasks(state);
+  const done = tasks.filter(({ phase }) => phase === 'done');
+  const cancelled = tasks.filter(({ phase }) => phase === 'cancelled').map(({ spec }) => spec.id);
+  const served = new Set(done.flatMap(({ spec }) => spec.requirements));
+  const unserved = state.plan.prd?.requirements.filter(({ id }) => !served.has(id)) ?? [];
+  const repo = mainRepo(state);
+  const simulated = simulatedParts(state);
+  const lines = done.map(({ spec, progress }) => {
+    const commit = progress.landed.at(-1)?.slice(0, 8) ?? 'nothing merged';
+    return `${oneLine(spec.title)} (${commit})`;
+  });
+  return paragraphs(
+    `# ${oneLine(state.plan.prd?.title ?? state.name)}: ${done.length} of ${count(tasks.length, 'task')} done`,
+    ...summaries,
+    bullets(lines),
+    cancelled.length > 0 && `Cancelled: ${some(cancelled, 20)}.`,
+    unserved.length > 0 && `No finished task serves ${unserved.map(({ id }) => id).join(', ')}.`,
+    repo && `It is on ${code(mainTarget(repo))} in ${addressOf(repo)}. ${describeSpend(state)}`,
+    simulated.length > 0 && `This run was simulated: ${simulated.join(', ')}.`,
+  );
+}

@@ -1,0 +1,198 @@
+import { type CommandData, type JobResult, modelFor } from '@bloom/contracts';
+import { clearFailures, jobFor, resultOf, sure } from '../../kernel/jobs.ts';
+import type { Answer, Process } from '../../kernel/process.ts';
+import type { Recorder } from '../../kernel/recorder.ts';
+import { refuse, type Verdict } from '../../kernel/refusals.ts';
+import { paragraphs } from '../../kernel/wording.ts';
+import { obstacleTo } from '../../records/budget/obstacles.ts';
+import { tell } from '../../records/conversation/messages.ts';
+import type { Unheard } from '../../records/conversation/state.ts';
+import { isPlanning, mayChangePlan } from '../../records/plan/state.ts';
+import { conversationQuestion, withdrawQuestions } from '../../records/questions/asking.ts';
+import { endsInQuestion, plainAnswer } from '../../records/questions/plain-answers.ts';
+import { isConversational, type Question } from '../../records/questions/state.ts';
+import type { Work } from '../../work/history/state.ts';
+import { askToConfigure, describeSettings } from '../../work/settings/asking.ts';
+import { configurationOf } from '../../work/settings/configuring.ts';
+import { askToConfirm } from '../closing/closing.ts';
+import { ownersModel } from '../runs/actions.ts';
+import { answerable, answerRead, plainlyAnswered } from './understanding.ts';
+
+const REPLY = { kind: 'reply' } as const;
+const NO_MODEL = 'It has no model. `bloom doctor` says how to set one up.';
+
+/** What is given to the conversation where the project is put together. */
+export interface ReplyRules<State> {
+  /** The project as it is now, for the Product Owner to answer from. */
+  describe: (state: State) => string;
+  /** Hands an answer to the process that asked. */
+  act: (recorder: Recorder<State>, question: Question, answer: Answer) => Verdict;
+}
+
+const mayChange = (state: Work) =>
+  isPlanning(state) || Boolean(state.runs.lifecycle?.declined) || mayChangePlan(state);
+
+/** A plain answer is taken at once. The Product Owner reads any other message, and says what it is. */
+export function repliesWith<State extends Work>({ describe, act }: ReplyRules<State>) {
+  function take(
+    recorder: Recorder<State>,
+    asked: Question,
+    answer: Answer,
+    text?: string,
+  ): Verdict {
+    const [{ question }, { choice, detail, by }] = [asked, answer];
+    recorder.emit('QuestionAnswered', {
+      question,
+      answer: [choice, detail].filter(Boolean).join(': '),
+      by,
+    });
+    if (text) recorder.emit('MessagePosted', { author: 'owner', by, text, question });
+    return act(recorder, asked, answer);
+  }
+
+  function answer(
+    recorder: Recorder<State>,
+    { question: id, text }: CommandData<'Answer'>,
+    by: string,
+  ): Verdict {
+    const { questions, settings } = recorder.state;
+    const asked = questions.open.find(({ question }) => question === id);
+    if (!asked)
+      return refuse('conflict', `${id} is not an open question. \`bloom questions\` lists those.`);
+    if (asked.type === 'todo')
+      return refuse(
+        'invalid',
+        `${id} takes no answer, and goes by itself once this is done. ${asked.text}`,
+      );
+    const isTalk = isConversational(asked) && endsInQuestion(text);
+    const plain = isTalk ? undefined : plainAnswer(asked, text);
+    if (plain) return take(recorder, asked, { ...plain, by }, text);
+    if (asked.type !== 'approval' && !isTalk)
+      return refuse('invalid', `"${text}" is not among the choices: ${asked.choices.join(', ')}.`);
+    // With nobody to read them, words that are given to an approval, and ask nothing, say what to change.
+    if (!settings.model && !endsInQuestion(text))
+      return take(recorder, asked, { choice: 'no', detail: text, by }, text);
+    leaveToRead(recorder, { text, by, about: id });
+  }
+
+  function takeReply(recorder: Recorder<State>, read: JobResult<'Converse'>): void {
+    const { intent, reply, changes = [] } = read;
+    const { text, by, questions, count } = messageOf(recorder.state);
+    const asked = questions.find(({ question }) => question === read.question);
+    recorder.emit('MessagesHeard', { count });
+    if (intent === 'answer' || (intent === 'change' && asked?.type === 'approval')) {
+      const answer = asked && answerRead(asked, text, read);
+      const refusal = recorder.attempt(() => {
+        if (!asked)
+          return refuse('conflict', 'The question that you may have meant is no longer open.');
+        if (!answer)
+          return refuse('invalid', `I am not sure of your answer. ${howToAnswer(asked)}`);
+        tell(recorder, 'product-owner', reply);
+        return take(recorder, asked, { ...answer, by });
+      });
+      return refusal
+        ? tell(recorder, 'bloom', `Nothing has changed. ${refusal.message}`)
+        : undefined;
+    }
+    if (intent === 'change' && !mayChange(recorder.state))
+      return tell(
+        recorder,
+        'bloom',
+        'Nothing has changed: there is no PRD or plan for the Product Owner to revise.',
+      );
+    tell(recorder, 'product-owner', reply);
+    const [only, other] = questions;
+    if (intent === 'unclear' && only && !other) tell(recorder, 'bloom', howToAnswer(only));
+    if (intent === 'change') recorder.emit('WishNoted', { text });
+    withdrawQuestions(recorder, ({ purpose }) => purpose.kind === 'confirm');
+    if (intent === 'archive' || intent === 'delete') askToConfirm(recorder, intent);
+    if (intent === 'configure' && changes.length > 0) askToConfigure(recorder, changes);
+  }
+
+  function cannotReply(recorder: Recorder<State>, why: string): void {
+    const { state } = recorder;
+    const asked = conversationQuestion(state) ?? answerable(state, {}).at(-1);
+    recorder.emit('MessagesHeard', { count: state.conversation.unheard.length });
+    clearFailures(recorder, REPLY);
+    const rest = paragraphs(asked && howToAnswer(asked), !isPlanning(state) && describe(state));
+    tell(recorder, 'bloom', paragraphs(`The Product Owner cannot answer. ${why}`, rest));
+  }
+
+  return {
+    next(state) {
+      if (state.conversation.unheard.length === 0 || jobFor(state, REPLY)) return;
+      const provider = modelFor(state.settings, 'product-owner')?.provider;
+      const obstacle = provider ? obstacleTo(state, 'Converse', provider)?.wait : NO_MODEL;
+      if (obstacle) return { record: (recorder) => cannotReply(recorder, obstacle) };
+      return { job: { type: 'Converse', purpose: REPLY, provider } };
+    },
+    jobs: {
+      reply: {
+        order(state) {
+          const { text: message, about, questions } = messageOf(state);
+          const input = {
+            model: ownersModel(state),
+            status: describe(state),
+            conversation: state.conversation.recent,
+            ...{ message, about, mayChange: mayChange(state) },
+            questions: questions.map(({ question: id, type, text, choices, document }) => ({
+              id,
+              type,
+              text,
+              choices,
+              document,
+            })),
+            configuration: configurationOf(state),
+            settings: describeSettings(state),
+          };
+          return { type: 'Converse', input };
+        },
+        result: (recorder, _, job) => takeReply(recorder, resultOf(job, 'Converse')),
+        failure: (recorder, _, { message }) => cannotReply(recorder, message),
+        urgent: true,
+      },
+    },
+    commands: {
+      Answer: (recorder, data, { id }) => answer(recorder, data, id),
+      Say(recorder, message, { id: by }) {
+        const asked = plainlyAnswered(recorder.state, message);
+        if (!asked) return leaveToRead(recorder, { ...message, by });
+        const { question, purpose } = asked;
+        if (
+          message.byTool &&
+          purpose.kind === 'confirm' &&
+          plainAnswer(asked, message.text)?.choice === 'yes'
+        )
+          return refuse(
+            'forbidden',
+            `Only the owner can confirm that: in the dashboard, or with \`bloom answer ${question}\`.`,
+          );
+        return answer(recorder, { question, text: message.text }, by);
+      },
+    },
+  } satisfies Process<State>;
+}
+
+/** Only a clear yes, straight away, confirms. */
+function leaveToRead(recorder: Recorder<Work>, message: Omit<Unheard, 'open'>): void {
+  withdrawQuestions(recorder, ({ purpose }) => purpose.kind === 'confirm');
+  recorder.emit('MessagePosted', { author: 'owner', ...message, unheard: true });
+}
+
+/** What the reply that is being written covers, as one message. */
+function messageOf(state: Work) {
+  const { unheard, hearing: count } = state.conversation;
+  const first = sure(unheard[0], 'message');
+  const text = paragraphs(...unheard.slice(0, count).map(({ text }) => text));
+  const questions = answerable(state, first).filter(({ question }) =>
+    first.open.includes(question),
+  );
+  return { ...first, text, questions, count };
+}
+
+function howToAnswer({ question, type, choices }: Question): string {
+  const words =
+    type === 'approval' ? ['approve', 'no: what to change', ...choices.slice(1)] : choices;
+  const how = words.length > 0 ? `: ${words.map((each) => `"${each}"`).join(', ')}` : '';
+  return `${question} is still open. A plain answer to it needs no model${how}.`;
+}

@@ -1,0 +1,44 @@
+// Once a plan is published, its tasks wait for every question that the graph still has for the owner.
+import { type GraphNode, HANDS_ON } from '@bloom/contracts';
+import { nodesFrom, type Run } from '@bloom/workflow';
+import type { Next } from '../../kernel/process.ts';
+import type { Recorder } from '../../kernel/recorder.ts';
+import { tell } from '../../records/conversation/messages.ts';
+import { awaitingAnswer, conversationQuestion } from '../../records/questions/asking.ts';
+import type { Work } from '../../work/history/state.ts';
+import type { Stage } from '../../work/stages/stage.ts';
+import { allTasks, isOver, type Task } from '../../work/tasks/state.ts';
+
+/** Whether the run is at a question, or can come to one before it next waits for the tasks. */
+function asksFirst(run: Run | undefined): boolean {
+  if (!run?.node) return false;
+  const ahead = nodesFrom(run.graph, run.node, ({ type }) => type !== 'event_wait');
+  return [...ahead].some((name) => run.graph.nodes[name]?.type === 'human');
+}
+
+export function approvalWait(state: Work, { spec, byHand }: Task): Next<Work> {
+  const { lifecycle, proposal } = state.runs;
+  // What a person merges or reverts is not the plan's.
+  if (!state.plan.approved || byHand || [HANDS_ON, 'revert'].includes(spec.kind)) return;
+  if (!asksFirst(lifecycle) && !(proposal?.channels.applied && asksFirst(proposal))) return;
+  const asked = conversationQuestion(state);
+  return {
+    wait: asked ? awaitingAnswer(asked) : 'Waiting for the graph, which may ask you first.',
+  };
+}
+
+export const approvalStage: Stage = { shows: 'awaiting_client', next: approvalWait };
+
+/** A "no" that ends the run would otherwise let go the very tasks that it was to hold. */
+export function pauseIfRefused(recorder: Recorder<Work>, run: Run, last: GraphNode | undefined) {
+  const { state } = recorder;
+  const isRefused =
+    last?.type === 'human' && last.ask === 'approval' && (run.declined ?? !run.channels.approved);
+  if (!isRefused || state.paused || allTasks(state).every(isOver)) return;
+  recorder.emit('ProjectPaused', {});
+  tell(
+    recorder,
+    'bloom',
+    `The project is paused. \`bloom resume ${state.id}\` lets its tasks go on.`,
+  );
+}

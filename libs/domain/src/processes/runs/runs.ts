@@ -1,0 +1,251 @@
+// Walks a graph: the lifecycle, a change request, a decision or a draft.
+import {
+  type Event,
+  type Graph,
+  type GraphNode,
+  jobCatalogue,
+  type JobOrder,
+  modelFor,
+  Prd,
+  type Writes,
+} from '@bloom/contracts';
+import {
+  currentNode,
+  evolveRun,
+  fault,
+  finishNode,
+  openItems,
+  type Run,
+  type RunEvent,
+  type Signature,
+  startRun,
+} from '@bloom/workflow';
+import { z } from 'zod';
+import { jobFor, sure } from '../../kernel/jobs.ts';
+import type { JobPurposeOf, JobRules, Next } from '../../kernel/process.ts';
+import type { Recorder } from '../../kernel/recorder.ts';
+import { codeBlock } from '../../kernel/wording.ts';
+import { tell } from '../../records/conversation/messages.ts';
+import { renderPrd } from '../../records/plan/documents.ts';
+import {
+  awaitingAnswer,
+  conversationQuestion,
+  questionFor,
+  withdrawQuestion,
+} from '../../records/questions/asking.ts';
+import { startOver } from '../../records/questions/failures.ts';
+import type { PlainAnswer } from '../../records/questions/plain-answers.ts';
+import type { Work } from '../../work/history/state.ts';
+import { waitingOn } from '../../work/tasks/waiting.ts';
+import type { Action, Call, RunId } from './actions.ts';
+
+type RunJob = JobPurposeOf<'node' | 'proposal' | 'decision' | 'draft'>;
+
+/** What one kind of run adds to the walk. */
+export interface RunKind<State> {
+  actions: Record<string, Action<State>>;
+  /** What an `event_wait` node can wait for. Each is a condition, so that none is missed while busy. */
+  events?: Record<string, Signature & { holds: (state: State) => boolean }>;
+  /** The channels that `begin` writes. */
+  inputs: string[];
+  /** How a run begins, if one is wanted. `at` is for work that a Bloom without such runs had begun. */
+  begin?: (state: State, id: RunId) => { graph: Graph; writes: Writes; at?: string } | undefined;
+  /** What must come before the node that the run is at. */
+  before?: (state: State, call: Call, node: GraphNode) => Next<State>;
+  show?: (state: State, value: unknown) => string | undefined;
+  /** Its questions are passed at once. */
+  goesAhead?: (state: State) => boolean;
+  /** The graph has come to its end, been declined or faulted. `last` is the node that it left. */
+  ended: (recorder: Recorder<State>, call: Call, last: GraphNode | undefined) => void;
+}
+
+const keyOf = (id: RunId) => (id.kind === 'draft' ? `draft:${id.draft}` : id.kind);
+
+const jobPurposeOf = (id: RunId, item: number): RunJob =>
+  id.kind === 'lifecycle' ? { kind: 'node', item } : { ...id, ...(item > 0 && { item }) };
+
+const runIdOf = ({ item, ...purpose }: RunJob): RunId =>
+  purpose.kind === 'node' ? { kind: 'lifecycle' } : purpose;
+
+export function emitRun(recorder: Recorder<Work>, id: RunId, events: RunEvent[]): void {
+  const run = id.kind === 'lifecycle' ? {} : { run: keyOf(id) };
+  recorder.emitAll(events.map(({ type, data }) => ({ type, data: { ...run, ...data } }) as Event));
+}
+
+/** Ends a run where it stands, with its jobs and its question. */
+export function stopRun(recorder: Recorder<Work>, id: RunId): void {
+  clearRun(recorder, id);
+  if (recorder.state.runs[keyOf(id)]) emitRun(recorder, id, [{ type: 'RunEnded', data: {} }]);
+}
+
+function clearRun(recorder: Recorder<Work>, id: RunId): void {
+  const run = recorder.state.runs[keyOf(id)];
+  const items = run ? openItems(run).map(({ index }) => index) : [];
+  for (const item of new Set([0, ...items])) startOver(recorder, jobPurposeOf(id, item));
+  withdrawQuestion(recorder, id);
+}
+
+export const hasPassed = ({ graph, path }: Run, action: string) =>
+  path.some((name) => actionOf(graph.nodes[name]) === action);
+
+export const actionOf = (node: GraphNode | undefined) =>
+  node && 'action' in node ? node.action : undefined;
+
+export function runsOf<State extends Work>(kind: RunKind<State>) {
+  /** The events that start a run that is wanted, and has not begun. */
+  function opening(state: State, id: RunId): RunEvent[] {
+    const begun = state.runs[keyOf(id)] ? undefined : kind.begin?.(state, id);
+    return begun ? startRun(begun.graph, begun.writes, begun.at) : [];
+  }
+
+  function callOf(state: State, id: RunId, index = 0): Call {
+    const run = sure(opening(state, id).reduce(evolveRun, state.runs[keyOf(id)] ?? null), 'run');
+    return { id, run, item: openItems(run).find((open) => open.index === index)?.item };
+  }
+
+  const actionAt = ({ run }: Call) =>
+    sure(kind.actions[actionOf(currentNode(run)) ?? ''], 'such action');
+
+  const jobAt = (call: Call) => {
+    const action = actionAt(call);
+    return 'run' in action ? sure(action.delegated, 'job for this node').action : action;
+  };
+
+  function move(recorder: Recorder<State>, { id, run }: Call, events: RunEvent[]): void {
+    const ends = events.at(-1)?.type === 'RunEnded';
+    if (ends) clearRun(recorder, id);
+    emitRun(recorder, id, events);
+    const ended = ends && events.reduce(evolveRun, run);
+    if (ended) kind.ended(recorder, { id, run: ended }, currentNode(run));
+  }
+
+  /** Finishes the node, unless its action has stopped the run. */
+  function resume(recorder: Recorder<State>, id: RunId, writes: Writes): void {
+    const run = recorder.state.runs[keyOf(id)];
+    if (run) move(recorder, { id, run }, finishNode(run, writes));
+  }
+
+  const resuming = (id: RunId, writes: Writes): Next<State> => ({
+    record: (recorder) => resume(recorder, id, writes),
+  });
+
+  function next(state: State, id: RunId): Next<State> {
+    const run = state.runs[keyOf(id)];
+    if (!run) return { record: (recorder) => emitRun(recorder, id, opening(state, id)) };
+    const node = currentNode(run);
+    if (!node) return;
+    const job = node.type !== 'mapped' && jobFor(state, jobPurposeOf(id, 0));
+    if (job) return waitingOn(state, job);
+    const first = kind.before?.(state, { id, run }, node);
+    if (first) return first;
+    if (node.type === 'human') return askOwner(state, { id, run }, node);
+    if (node.type === 'event_wait')
+      return kind.events?.[node.event]?.holds(state) ? resuming(id, {}) : undefined;
+    if (node.type !== 'mapped') return act(state, id, 0);
+
+    const items = openItems(run).map(({ index }) => index);
+    const isUnasked = (index: number) => {
+      const job = jobPurposeOf(id, index);
+      return !jobFor(state, job) && !questionFor(state, { kind: 'trouble', job });
+    };
+    const index = items.find(isUnasked) ?? items[0];
+    return index === undefined ? resuming(id, {}) : act(state, id, index);
+  }
+
+  function act(state: State, id: RunId, index: number): Next<State> {
+    const call = callOf(state, id, index);
+    const [action, purpose] = [actionAt(call), jobPurposeOf(id, index)];
+    const problem = action.problem?.(state, call);
+    if (problem)
+      return {
+        record: (recorder) => move(recorder, call, [fault(`At ${call.run.node}: ${problem}`)]),
+      };
+    if ('run' in action && !action.delegated?.when(state)) {
+      return {
+        record(recorder) {
+          // The runtime may have been failing when the project was switched back from it.
+          startOver(recorder, purpose);
+          resume(recorder, id, action.run(recorder, call));
+        },
+      };
+    }
+    const { job: type } = jobAt(call);
+    const model = jobCatalogue[type].queue === 'model' && modelFor(state.settings, 'product-owner');
+    return waitingOn(state, { type, purpose, ...(model && { provider: model.provider }) });
+  }
+
+  function askOwner(
+    state: State,
+    { id, run }: Call,
+    node: Extract<GraphNode, { type: 'human' }>,
+  ): Next<State> {
+    const first = conversationWait(state);
+    if (first) return first;
+    const value = node.show ? run.channels[node.show] : undefined;
+    const document = node.show ? (kind.show?.(state, value) ?? show(value)) : undefined;
+    if (!kind.goesAhead?.(state))
+      return {
+        ask: { type: node.ask, text: node.prompt, document, askedBy: 'product-owner', purpose: id },
+      };
+    return {
+      record(recorder) {
+        tell(
+          recorder,
+          'product-owner',
+          `${document ?? node.prompt}\n\n_Going ahead, as you asked with --yes._`,
+        );
+        resume(recorder, id, node.ask === 'open' ? {} : { approved: true, feedback: '' });
+      },
+    };
+  }
+
+  /** A bare "no" to something that was shown declines it, since it says nothing to revise by. */
+  function answer(recorder: Recorder<State>, id: RunId, { choice, detail }: PlainAnswer): void {
+    emitRun(recorder, id, opening(recorder.state, id));
+    const call = callOf(recorder.state, id);
+    const node = currentNode(call.run);
+    if (node?.type !== 'human') return;
+    if (node.ask === 'open') return resume(recorder, id, { answers: [detail] });
+    if (choice === 'no' && !detail && node.show)
+      return move(recorder, call, [{ type: 'RunEnded', data: { declined: true } }]);
+    resume(recorder, id, { approved: choice === 'yes', feedback: detail });
+  }
+
+  const jobs: Pick<JobRules<State, RunJob>, 'order' | 'result'> = {
+    order(state, purpose) {
+      const call = callOf(state, runIdOf(purpose), purpose.item);
+      const { job: type, input } = jobAt(call);
+      const given = input(state, call);
+      const host = 'repo' in given ? given.repo?.host : undefined;
+      return { type, host, input: given } as JobOrder;
+    },
+    result(recorder, purpose, job) {
+      const [id, item = 0] = [runIdOf(purpose), purpose.item];
+      emitRun(recorder, id, opening(recorder.state, id));
+      const call = callOf(recorder.state, id, item);
+      const action = jobAt(call);
+      const writes = action.finish(recorder, job.result, call);
+      if (action.node !== 'mapped') return resume(recorder, id, writes);
+      emitRun(recorder, id, [{ type: 'ItemFinished', data: { item, writes } }]);
+    },
+  };
+
+  return { next, answer, jobs };
+}
+
+/** The Product Owner asks one thing at a time, and not before it has read what the owner wrote. */
+export function conversationWait(state: Work): Next<Work> {
+  const asked = conversationQuestion(state);
+  if (asked) return { wait: awaitingAnswer(asked) };
+  if (state.conversation.unheard.length > 0)
+    return { wait: 'Waiting for the Product Owner to read your message.' };
+}
+
+function show(value: unknown): string {
+  const prd = Prd.safeParse(value).data;
+  if (prd) return renderPrd(prd);
+  if (typeof value === 'string') return value;
+  const list = z.array(z.string()).safeParse(value).data;
+  if (list) return list.map((item, index) => `${index + 1}. ${item}`).join('\n');
+  return codeBlock(JSON.stringify(value, null, 2));
+}

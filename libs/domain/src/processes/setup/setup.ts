@@ -1,0 +1,92 @@
+import type { Actor, CommandData } from '@bloom/contracts';
+import { startRun } from '@bloom/workflow';
+import { jobFor, resultOf, sure } from '../../kernel/jobs.ts';
+import type { Process } from '../../kernel/process.ts';
+import type { Recorder } from '../../kernel/recorder.ts';
+import { refuse, type Verdict } from '../../kernel/refusals.ts';
+import { bullets } from '../../kernel/wording.ts';
+import { setMember } from '../../records/project/members.ts';
+import { findRepo, type ProjectRepo } from '../../records/project/state.ts';
+import { askAboutFailure, startOver } from '../../records/questions/failures.ts';
+import { recheckBase } from '../../work/bases/preflight.ts';
+import { compareAgain } from '../../work/bases/upstream.ts';
+import { changeSettings, configure } from '../../work/settings/configuring.ts';
+import { noteRecords } from '../decisions/records.ts';
+import type { WithDecisions } from '../decisions/state.ts';
+import { loadLifecycle } from './graphs.ts';
+
+/** Starts a project, opens its repos, and keeps its settings. */
+export const setup = {
+  items: ({ repos }) => repos.filter(({ location }) => !location),
+  next: (_, { source }) => ({
+    job: { type: 'OpenRepo', purpose: { kind: 'repo', repo: source.name } },
+  }),
+  jobs: {
+    repo: {
+      order: (state, { repo }) => ({
+        type: 'OpenRepo',
+        input: { source: sure(findRepo(state, repo), 'repo').source },
+      }),
+      result(recorder, { repo }, job) {
+        const { decisions, ...location } = resultOf(job, 'OpenRepo');
+        recorder.emit('RepoOpened', { repo, location });
+        if (decisions) noteRecords(recorder, repo, decisions);
+      },
+      failure: askAboutFailure,
+    },
+  },
+  commands: {
+    StartProject: startProject,
+    Configure: configure,
+    ChangeSettings: (recorder, { changes }) => changeSettings(recorder, changes),
+    SetMember: setMember,
+    Resume: resume,
+    Pause(recorder) {
+      if (!recorder.state.paused) recorder.emit('ProjectPaused', {});
+    },
+    SetHidden(recorder, data) {
+      if (recorder.state.hidden !== data.hidden) recorder.emit('HiddenSet', data);
+    },
+  },
+  effects: ({ createdAt, archived }, { type }) =>
+    ['ProjectStarted', 'ProjectResumed', 'ProjectArchived', 'ProjectDeleted'].includes(type)
+      ? [{ kind: 'clock', running: createdAt !== null && !archived }]
+      : [],
+} satisfies Process<WithDecisions, ProjectRepo>;
+
+function startProject(
+  recorder: Recorder<WithDecisions>,
+  { graph: ownGraph, bindings = [], ...project }: CommandData<'StartProject'>,
+  actor: Actor,
+): Verdict {
+  if (recorder.state.createdAt) return;
+  const { idea, settings, planFile } = project;
+  recorder.emit('ProjectStarted', { ...project, owner: actor.id });
+  for (const binding of bindings) recorder.emit('GitHubConnected', binding);
+  // Importing a plan starts no work: `bloom run` does.
+  if (planFile) recorder.emit('ProjectPaused', {});
+  if (idea === undefined) return;
+
+  if (!settings.model) return refuse('invalid', 'The Product Owner needs a model.');
+  const loaded = loadLifecycle(ownGraph);
+  if ('problems' in loaded) {
+    return refuse('invalid', `The lifecycle graph has problems:\n${bullets(loaded.problems)}`);
+  }
+  recorder.emit('MessagePosted', { author: 'owner', by: actor.id, text: idea });
+  recorder.emitAll(startRun(loaded.graph, { idea }));
+}
+
+/** A repo that could not be opened may have been cloned since, and a base that was asked about mended. */
+function resume(recorder: Recorder<WithDecisions>): void {
+  const { paused, repos, questions } = recorder.state;
+  for (const { purpose } of questions.open) {
+    if (purpose.kind === 'behind') compareAgain(recorder, purpose);
+    if (purpose.kind === 'red_base' || purpose.kind === 'base_command')
+      recheckBase(recorder, purpose);
+  }
+  if (paused) recorder.emit('ProjectResumed', {});
+  for (const { source, location } of repos) {
+    const job = { kind: 'repo', repo: source.name } as const;
+    if (!location && !jobFor(recorder.state, job)) startOver(recorder, job);
+  }
+}

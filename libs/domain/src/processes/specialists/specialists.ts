@@ -1,0 +1,146 @@
+import { modelFor, type SpecialistResult } from '@bloom/contracts';
+import { cancelJob, clearFailures, pendingJobs, resultOf, sure } from '../../kernel/jobs.ts';
+import type { JobPurposeOf, Process } from '../../kernel/process.ts';
+import type { Recorder } from '../../kernel/recorder.ts';
+import { obstacleTo } from '../../records/budget/obstacles.ts';
+import { notify } from '../../records/conversation/messages.ts';
+import { reviewedInput } from '../../work/stages/briefs.ts';
+import type { Stage, TaskContext } from '../../work/stages/stage.ts';
+import { activeTasks, hasChange, type Task, taskNamed, taskOf } from '../../work/tasks/state.ts';
+import {
+  describePanel,
+  evolvePanel,
+  isReviewing,
+  type PanelTask,
+  type WithPanels,
+} from './panel.ts';
+
+type OneReview = JobPurposeOf<'specialist'>;
+
+const needsPanel = ({ settings }: WithPanels, task: Task) =>
+  settings.specialists.length > 0 && task.work !== undefined && hasChange(task);
+
+/** They start with the Product Owner's review, and run beside it and one another. */
+export const askingSpecialists: Stage<WithPanels, PanelTask> = {
+  shows: 'in_review',
+  next(state, task, route) {
+    if (!needsPanel(state, task) || task.panel?.head === task.work?.head) return;
+    return { record: (recorder) => convene(recorder, task, route?.pulled !== undefined) };
+  },
+};
+
+/** Specialists cannot block a merge, but it waits for them, so that their comments come before it. */
+export const awaitingSpecialists: Stage<WithPanels, PanelTask> = {
+  shows: 'in_review',
+  next(state, task) {
+    const due = needsPanel(state, task) ? reviewsDue(task) : [];
+    if (due.length === 0) return;
+    const [held] = due.flatMap(
+      ({ role }) =>
+        obstacleTo(state, 'ReviewAsSpecialist', modelFor(state.settings, role)?.provider) ?? [],
+    );
+    return { wait: held?.wait ?? 'Waiting for the specialists.' };
+  },
+};
+
+const reviewsDue = ({ spec, panel }: PanelTask): OneReview[] =>
+  (panel?.results ?? [])
+    .filter(({ status }) => status === 'pending')
+    .map(({ role }) => ({ kind: 'specialist', task: spec.id, role }));
+
+export const specialistsWith = <State extends WithPanels>(
+  contextOf: (state: State, task: Task) => TaskContext,
+) =>
+  ({
+    prune(recorder) {
+      for (const { purpose } of pendingJobs(recorder.state)) {
+        if (
+          purpose.kind === 'specialist' &&
+          taskOf(recorder.state, purpose.task).phase !== 'active'
+        )
+          cancelJob(recorder, purpose);
+      }
+    },
+    items: (state) =>
+      activeTasks(state)
+        .filter(({ progress, panel, work }) => progress.handedIn && panel?.head === work?.head)
+        .flatMap(reviewsDue),
+    next(state, purpose) {
+      if (!reviewsDue(taskOf(state, purpose.task)).some(({ role }) => role === purpose.role))
+        return;
+      const model = modelFor(state.settings, purpose.role);
+      if (model) return { job: { type: 'ReviewAsSpecialist', purpose, provider: model.provider } };
+      return { record: (recorder) => failReview(recorder, purpose, 'No model is set up.') };
+    },
+    jobs: {
+      specialist: {
+        order(state, { task: id, role }) {
+          const task = taskOf(state, id);
+          const { diff, docs = null } = sure(task.work, 'work');
+          const shown = reviewedInput(state, task, contextOf(state, task), role);
+          return {
+            type: 'ReviewAsSpecialist',
+            input: { ...shown, role, prd: state.plan.prd, diff, docs },
+          };
+        },
+        result: (recorder, { task, role }, job) =>
+          report(recorder, task, [
+            { role, status: 'reviewed', ...resultOf(job, 'ReviewAsSpecialist') },
+          ]),
+        failure: (recorder, purpose, { message }) => failReview(recorder, purpose, message),
+        urgent: true,
+      },
+    },
+    evolve(state, event, before) {
+      const task = taskNamed(state, event, before);
+      if (!task) return;
+      evolvePanel(task, event);
+      // What they said of other work says nothing of what a person merged.
+      const landing = state.history.landings[before.history.landings.length];
+      if (landing && (!landing.mergedByPerson || landing.head === task.work?.head))
+        landing.specialists = taskOf(before, task.spec.id).panel?.results ?? [];
+    },
+  }) satisfies Process<State, OneReview>;
+
+function convene(recorder: Recorder<WithPanels>, task: PanelTask, hasPullRequest: boolean): void {
+  const roster = recorder.state.settings.specialists;
+  for (const purpose of reviewsDue(task)) cancelJob(recorder, purpose);
+  recorder.emit('PanelConvened', {
+    task: task.spec.id,
+    head: sure(task.work, 'work').head,
+    roster,
+  });
+  const unreachable = roster.filter(({ login }) => login && !hasPullRequest);
+  const results = unreachable.map((person): SpecialistResult => {
+    const summary = `${person.login} can be asked only on a pull request, and this change has none.`;
+    return { ...person, status: 'failed', summary, findings: [] };
+  });
+  report(recorder, task.spec.id, results);
+}
+
+/** One's failure is that role's result. */
+function failReview(recorder: Recorder<WithPanels>, purpose: OneReview, summary: string): void {
+  clearFailures(recorder, purpose);
+  report(recorder, purpose.task, [{ role: purpose.role, status: 'failed', summary, findings: [] }]);
+}
+
+function report(recorder: Recorder<WithPanels>, task: string, results: SpecialistResult[]): void {
+  for (const result of results) recorder.emit('SpecialistReported', { task, result });
+  const { panel } = taskOf(recorder.state, task);
+  if (!panel || isReviewing(panel)) return;
+  notify(recorder, 'progress', `The specialists on ${task}:\n${describePanel(panel.results)}`);
+}
+
+/** A person who was asked has reviewed the pull request. */
+export function notePersonsReview(
+  recorder: Recorder<WithPanels>,
+  task: PanelTask,
+  login: string,
+  text: string,
+) {
+  for (const asked of task.panel?.results ?? []) {
+    if (asked.status !== 'asked' || asked.login?.toLowerCase() !== login.toLowerCase()) continue;
+    const result = { ...asked, status: 'reviewed', summary: text } as const;
+    recorder.emit('SpecialistReported', { task: task.spec.id, result });
+  }
+}

@@ -1,0 +1,85 @@
+import type { JobPurpose, QuestionPurpose } from '@bloom/contracts';
+import { sure } from '../kernel/jobs.ts';
+import type { Answer, AnswerRule, JobRules, Process } from '../kernel/process.ts';
+import type { Recorder } from '../kernel/recorder.ts';
+import type { Verdict } from '../kernel/refusals.ts';
+import { asking } from '../processes/asking/asking.ts';
+import { changeRequests } from '../processes/change-requests/change-requests.ts';
+import { closing } from '../processes/closing/closing.ts';
+import { decisions } from '../processes/decisions/decisions.ts';
+import { design } from '../processes/design/design.ts';
+import { drafts } from '../processes/drafts/drafts.ts';
+import { github } from '../processes/github/github.ts';
+import { issues } from '../processes/github/issues.ts';
+import { milestones } from '../processes/github/milestones.ts';
+import { heartbeatWith } from '../processes/heartbeat/heartbeat.ts';
+import { lifecycle } from '../processes/lifecycle/lifecycle.ts';
+import { repliesWith } from '../processes/replies/replies.ts';
+import { setup } from '../processes/setup/setup.ts';
+import { specialistsWith } from '../processes/specialists/specialists.ts';
+import { budget } from '../records/budget/budget.ts';
+import type { Question } from '../records/questions/state.ts';
+import { bases } from '../work/bases/bases.ts';
+import { delivery } from '../work/delivery/delivery.ts';
+import { pushes } from '../work/delivery/pushes.ts';
+import { tidying } from '../work/stages/tidying.ts';
+import { stranded } from '../work/tasks/stranded.ts';
+import { workspaces } from '../work/workspaces/workspaces.ts';
+import { reportsWith } from './reports.ts';
+import { retrying } from './retrying.ts';
+import { contextOf, tasks } from './stages.ts';
+import type { ProjectState } from './state.ts';
+import { describeProgress } from './views/progress.ts';
+
+/** Every process of a project. Where two want one thing, such as a workspace, the earlier gets it. */
+const listed = [
+  budget,
+  setup,
+  delivery,
+  workspaces,
+  tasks.underWay,
+  specialistsWith<ProjectState>(contextOf),
+  design,
+  tidying,
+  pushes,
+  lifecycle,
+  repliesWith<ProjectState>({ describe: describeProgress, act }),
+  changeRequests,
+  decisions,
+  drafts,
+  tasks.ready,
+  stranded,
+  asking,
+  bases,
+  github,
+  milestones,
+  issues,
+  heartbeatWith<ProjectState>(tasks.waitOf),
+  closing,
+  retrying,
+  reportsWith<ProjectState>(rulesOfJob),
+] as const;
+
+type Owned<Part extends string, Each = (typeof listed)[number]> =
+  Each extends Record<Part, infer Rules> ? keyof Rules & string : never;
+
+/** A `batch` is a merge queue's, and a `todo` takes no answer. */
+type Unowned = Exclude<
+  `${JobPurpose['kind']} jobs` | `${QuestionPurpose['kind']} answers`,
+  `${Owned<'jobs'> | 'batch'} jobs` | `${Owned<'answers'> | 'todo'} answers`
+>;
+
+/** This does not compile, and the error names the purpose, while a job or a question has no owner. */
+export const processes: [Unowned] extends [never] ? readonly Process<ProjectState>[] : Unowned =
+  listed;
+
+export function rulesOfJob({ kind }: JobPurpose): JobRules<ProjectState, JobPurpose> {
+  const rules = processes.find(({ jobs }) => jobs?.[kind])?.jobs?.[kind];
+  return sure(rules, `process for ${kind}`) as JobRules<ProjectState, JobPurpose>;
+}
+
+function act(recorder: Recorder<ProjectState>, question: Question, answer: Answer): Verdict {
+  const { purpose } = question;
+  const rule = processes.find(({ answers }) => answers?.[purpose.kind])?.answers?.[purpose.kind];
+  return (rule as AnswerRule<ProjectState, QuestionPurpose>)(recorder, purpose, answer, question);
+}

@@ -1,0 +1,59 @@
+import {
+  asBinding,
+  bindingKeys,
+  decisionsFor,
+  decisionWait,
+} from '../processes/decisions/binding.ts';
+import { deliverableOf, designsFor } from '../processes/design/describe.ts';
+import { deliverableStages } from '../processes/design/stages.ts';
+import type { DesignTask } from '../processes/design/state.ts';
+import {
+  awaitingAuthor,
+  awaitingGitHub,
+  issueWait,
+  publishing,
+} from '../processes/github/stages.ts';
+import type { GitHubTask } from '../processes/github/state.ts';
+import { approvalStage, approvalWait } from '../processes/runs/holding.ts';
+import { askingSpecialists, awaitingSpecialists } from '../processes/specialists/specialists.ts';
+import { gate, ignoredFiles } from '../work/stages/gate.ts';
+import { declaredDone, merging } from '../work/stages/merging.ts';
+import { reviewing } from '../work/stages/reviewing.ts';
+import { checkpoint, signingOff } from '../work/stages/signing-off.ts';
+import type { TaskContext } from '../work/stages/stage.ts';
+import { tasksWith } from '../work/stages/tasks.ts';
+import { parked, verifying } from '../work/stages/verifying.ts';
+import { importing, working } from '../work/stages/working.ts';
+import type { ProjectState } from './state.ts';
+
+export const contextOf = (state: ProjectState, task: DesignTask): TaskContext => ({
+  decisions: decisionsFor(state, task).map(asBinding),
+  designs: designsFor(state, task),
+  deliverable: deliverableOf(task),
+});
+
+/** The tasks, with what the processes add to their way. */
+export const tasks = tasksWith<GitHubTask, ProjectState>({
+  contextOf,
+  startRules: [approvalWait, issueWait, decisionWait],
+  stages: [
+    ...deliverableStages,
+    checkpoint,
+    importing,
+    awaitingAuthor,
+    working,
+    gate,
+    parked,
+    declaredDone,
+    verifying,
+    ignoredFiles,
+    publishing,
+    askingSpecialists,
+    reviewing,
+    awaitingSpecialists,
+    awaitingGitHub,
+    signingOff,
+    approvalStage,
+    merging<ProjectState>(bindingKeys),
+  ],
+});

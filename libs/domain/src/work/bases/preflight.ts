@@ -1,0 +1,102 @@
+// The preflight: `setup` and `verify` on a branch as it stands, before money goes on agents.
+import type { Checks, JobOrder, Repo } from '@bloom/contracts';
+import { cancelJob, pendingJobs, sure } from '../../kernel/jobs.ts';
+import type { Next } from '../../kernel/process.ts';
+import type { Recorder } from '../../kernel/recorder.ts';
+import { draftedPlan, isPlanning } from '../../records/plan/state.ts';
+import { type Branch, isBranch, repoOf } from '../../records/project/repos.ts';
+import { withdrawQuestions } from '../../records/questions/asking.ts';
+import { startOver } from '../../records/questions/failures.ts';
+import { offeredChanges } from '../delivery/state.ts';
+import { routeOf } from '../tasks/route.ts';
+import { allTasks, findTask, isOver, type Task } from '../tasks/state.ts';
+import { waitingOn } from '../tasks/waiting.ts';
+import { findBase, type WithBases } from './state.ts';
+
+/** The branch that a task is to land on next. */
+export function baseOf(state: WithBases, task: Task): Branch {
+  const { repo, targets } = sure(routeOf(state, task), 'route');
+  return { repo: repo.name, branch: targets[task.progress.landed.length] ?? targets[0] };
+}
+
+/** The task that is still at work on making a branch pass, if there is one. */
+export function fixOf(state: WithBases, at: Branch): Task | undefined {
+  const task = findTask(state, findBase(state, at).fix ?? '');
+  return task && !isOver(task) ? task : undefined;
+}
+
+/** Where a branch that does not exist yet will start. */
+export function originOf(state: WithBases, repo: Repo, branch: string): string {
+  const starter = allTasks(state).find(
+    ({ spec }) => spec.repo === repo.name && (spec.branch ?? spec.mergeInto) === branch,
+  );
+  return starter?.spec.base ?? repo.defaultBranch;
+}
+
+/** Until a plan is approved, the commands that it proposes fill in for those that the repo lacks. */
+function commandsOf(state: WithBases, repo: Repo): Checks | null {
+  const proposed = state.plan.approved ? undefined : draftedPlan(state);
+  const [setup, verify = ''] = [repo.setup ?? proposed?.setup, repo.verify ?? proposed?.verify];
+  const { verifyRetries: retries, verifyTimeoutMinutes: timeoutMinutes } = state.settings;
+  return setup || verify ? { setup, verify, retries, timeoutMinutes } : null;
+}
+
+/** A PRD is offered before a plan has proposed any command, and may be what makes the branch fail. */
+export const awaitsUncheckedDocument = (state: WithBases, at: Branch) =>
+  offeredChanges(state).some(
+    ({ change: { content, checks, repo, target }, returned, waitingFor }) =>
+      content.kind === 'document' &&
+      !(checks ?? waitingFor ?? returned) &&
+      isBranch(at)({ repo: repo.name, branch: target }),
+  );
+
+export function baseOrder(state: WithBases, { repo: name, branch }: Branch): JobOrder {
+  const repo = sure(repoOf(state, name), 'repo');
+  const subject = { kind: 'base', branch, base: originOf(state, repo, branch) } as const;
+  const checks = sure(commandsOf(state, repo), 'checks');
+  return { type: 'Verify', host: repo.host, input: { repo, subject, checks } };
+}
+
+/** A verified change has landed, so what was red or empty may not be now. */
+export function noteBaseMoved(recorder: Recorder<WithBases>, branch: Branch): void {
+  const outcome = findBase(recorder.state, branch).verification?.outcome;
+  if (outcome !== 'passed' && outcome !== 'flaky') recheckBase(recorder, branch);
+}
+
+/** With no plan to approve and no task to build, a base is nobody's concern. */
+export function dropNeedlessChecks(recorder: Recorder<WithBases>): void {
+  const { state } = recorder;
+  if (isPlanning(state) || !allTasks(state).every(isOver)) return;
+  for (const { purpose } of pendingJobs(state)) {
+    if (purpose.kind === 'base' || purpose.kind === 'upstream') cancelJob(recorder, purpose);
+  }
+  withdrawQuestions(recorder, ({ purpose }) =>
+    ['red_base', 'base_command', 'behind'].includes(purpose.kind),
+  );
+}
+
+/** How a branch fared, or undefined until that is known. With no commands, it passes. */
+export function preflightOf(state: WithBases, at: Branch) {
+  const known = findBase(state, at).verification?.outcome;
+  return known ?? (commandsOf(state, sure(repoOf(state, at.repo), 'repo')) ? undefined : 'passed');
+}
+
+/** The step that finds out how a branch fares, unless that is known. */
+export function runPreflight(state: WithBases, { repo, branch }: Branch): Next<WithBases> {
+  if (preflightOf(state, { repo, branch })) return;
+  if (awaitsUncheckedDocument(state, { repo, branch }))
+    return { wait: 'Waiting for Bloom to commit the PRD.' };
+  return waitingOn(state, { type: 'Verify', purpose: { kind: 'base', repo, branch } });
+}
+
+/** Forgets how a branch fared, and what was asked about that. It is verified again when needed. */
+export function recheckBase(recorder: Recorder<WithBases>, { repo, branch }: Branch): void {
+  const at = { repo, branch };
+  startOver(recorder, { kind: 'base', ...at });
+  withdrawQuestions(
+    recorder,
+    ({ purpose }) =>
+      (purpose.kind === 'red_base' || purpose.kind === 'base_command') && isBranch(at)(purpose),
+  );
+  if (findBase(recorder.state, at).verification) recorder.emit('BaseDoubted', at);
+}

@@ -1,0 +1,51 @@
+import { aggregates, type Change, type Command, type Effect } from '@bloom/contracts';
+import type { Process } from '../../kernel/process.ts';
+import { answerDocuments, noteDocumentReturned } from './documents.ts';
+import { queueWait } from './offering.ts';
+import { type Offered, offeredChanges, type WithDelivery } from './state.ts';
+
+/** A project's side of its merge queues. What a change's fate means for its task is the task's to say. */
+export const delivery = {
+  /** A pause recalls a pull request, since its forge's own merge queue may take hours over it. */
+  prune(recorder) {
+    for (const { change, recalled } of recorder.state.paused
+      ? offeredChanges(recorder.state)
+      : []) {
+      if (change.task !== undefined && change.pull !== undefined && !recalled)
+        recorder.emit('ChangeRecalled', { change: change.id });
+    }
+  },
+  items: offeredChanges,
+  next: (_, offered) => queueWait(offered),
+  answers: { document: answerDocuments },
+  commands: {
+    NoteChangeLanded(recorder, landed) {
+      if (recorder.state.delivery.changes[landed.change]) recorder.emit('ChangeLanded', landed);
+    },
+    NoteChangeReturned(recorder, returned) {
+      const offered = recorder.state.delivery.changes[returned.change];
+      if (!offered || offered.returned) return;
+      recorder.emit('ChangeReturned', returned);
+      if (offered.change.task === undefined)
+        noteDocumentReturned(recorder, offered.change, returned);
+    },
+    NoteChangeWithdrawn(recorder, { change }) {
+      if (recorder.state.delivery.changes[change]) recorder.emit('ChangeDropped', { change });
+    },
+    NoteChangeWaiting(recorder, waiting) {
+      const offered = recorder.state.delivery.changes[waiting.change];
+      if (offered && offered.waitingFor !== waiting.reason) recorder.emit('ChangeWaiting', waiting);
+    },
+  },
+  effects(state, { type, data }) {
+    if (type === 'ChangeOffered') return toQueue(data.change, { type: 'EnqueueChange', data });
+    if (type !== 'ChangeRecalled') return [];
+    const change = state.delivery.changes[data.change]?.change;
+    const command = { type: 'WithdrawChange', data: { ...data, project: state.id } } as const;
+    return change ? toQueue(change, command) : [];
+  },
+} satisfies Process<WithDelivery, Offered>;
+
+const toQueue = ({ repo, target }: Change, command: Command): Effect[] => [
+  { kind: 'command', aggregate: aggregates.queue(repo.path, target), command },
+];

@@ -1,0 +1,96 @@
+import {
+  type CommandData,
+  type Configuration,
+  type EventData,
+  EXTERNAL,
+  type Filed,
+  programOf,
+  type ProjectSettings,
+  type SettingChange,
+} from '@bloom/contracts';
+import { cancelJob, pendingJobs } from '../../kernel/jobs.ts';
+import type { Recorder } from '../../kernel/recorder.ts';
+import { refuse, type Verdict } from '../../kernel/refusals.ts';
+import { findRepo, isSamePlace } from '../../records/project/state.ts';
+import { startOver } from '../../records/questions/failures.ts';
+import { allTasks, isOver, type WithTasks } from '../tasks/state.ts';
+import { afterReading, isSame, withChanges } from './changes.ts';
+
+export const configurationOf = ({ settings, repos }: WithTasks): Configuration => ({
+  settings,
+  repos: repos.map(({ source }) => source),
+});
+
+export const filedOf = (state: WithTasks): Filed => state.filed ?? configurationOf(state);
+
+export function configure(
+  recorder: Recorder<WithTasks>,
+  { guidance, fromFiles, ...given }: CommandData<'Configure'>,
+): Verdict {
+  if (!fromFiles) return reconfigure(recorder, { ...given, guidance });
+  const { state } = recorder;
+  const next = afterReading(given, { filed: filedOf(state), current: configurationOf(state) });
+  if ('code' in next) return next;
+  const filed = { ...given, ...fromFiles };
+  return reconfigure(recorder, { ...next, guidance, ...(!isSame(filed, next) && { filed }) });
+}
+
+export function changeSettings(recorder: Recorder<WithTasks>, changes: SettingChange[]): Verdict {
+  const { state } = recorder;
+  const current = configurationOf(state);
+  const next = withChanges(current, changes);
+  if ('code' in next) return next;
+  const { defaultAgent, budgetUsd, budgetTokens } = next.settings;
+  if (defaultAgent !== EXTERNAL && !programOf(next.settings, defaultAgent)) {
+    return refuse('invalid', `There is no agent "${defaultAgent}", so it cannot be the default.`);
+  }
+  // `bloom budget` outranks the setting until that changes, and it may be set to what it was.
+  const names = (key: string) => changes.some(({ path }) => path[0] === key);
+  if (names('budgetUsd') && (state.budget.usd ?? budgetUsd) !== budgetUsd) {
+    recorder.emit('BudgetSet', { budgetUsd });
+  }
+  if (names('budgetTokens') && (state.budget.tokens ?? budgetTokens) !== budgetTokens) {
+    recorder.emit('BudgetSet', { budgetTokens });
+  }
+  if (isSame(current, next)) return;
+  return reconfigure(recorder, { ...next, guidance: state.guidance, filed: filedOf(state) });
+}
+
+const modelSettings = ({ model, models, runtime }: ProjectSettings) => [model, models, runtime];
+
+function reconfigure(recorder: Recorder<WithTasks>, next: EventData<'ProjectConfigured'>): Verdict {
+  const { state } = recorder;
+  if (state.runs.lifecycle?.node && !next.settings.model) {
+    return refuse('invalid', 'The Product Owner needs a model.');
+  }
+  const moved = next.repos.filter((source) => {
+    const old = findRepo(state, source.name);
+    return old && !isSamePlace(old.source, source);
+  });
+  const rooted = allTasks(state).find(
+    (task) =>
+      (task.phase === 'active' || (task.workspace && !isOver(task))) &&
+      moved.some(({ name }) => name === task.spec.repo),
+  );
+  if (rooted) {
+    const { id, repo } = rooted.spec;
+    const advice = `Put it back, or cancel ${id}, or give the new place another name.`;
+    return refuse('conflict', `${repo} has moved, but ${id} has work in the old place. ${advice}`);
+  }
+
+  const repos = next.repos.map(({ name }) => findRepo(state, name)?.source);
+  const { settings, guidance, filed } = state;
+  if (isSame({ settings, repos, guidance, filed }, next)) return;
+
+  // What these were asked for may no longer be wanted. Whatever still is, is asked for again.
+  for (const { type, purpose, provider } of pendingJobs(state)) {
+    const usesModel = provider !== undefined && type !== 'RunTurn';
+    const stale =
+      (usesModel && !isSame(modelSettings(settings), modelSettings(next.settings))) ||
+      (type === 'Verify' && !isSame(repos, next.repos)) ||
+      (purpose.kind !== 'task' && moved.length > 0);
+    if (stale) cancelJob(recorder, purpose);
+  }
+  for (const { name } of moved) startOver(recorder, { kind: 'repo', repo: name });
+  recorder.emit('ProjectConfigured', next);
+}

@@ -1,0 +1,153 @@
+import type { Change, ChangeContent, EventData } from '@bloom/contracts';
+import { sure } from '../../kernel/jobs.ts';
+import type { Next } from '../../kernel/process.ts';
+import type { Recorder } from '../../kernel/recorder.ts';
+import { code, oneLine, paragraphs } from '../../kernel/wording.ts';
+import { obstacleTo } from '../../records/budget/obstacles.ts';
+import { notify } from '../../records/conversation/messages.ts';
+import { withoutForge } from '../../records/project/repos.ts';
+import { takeFailedCheck } from '../bases/blame.ts';
+import { noteBaseMoved } from '../bases/preflight.ts';
+import { offer } from '../delivery/offering.ts';
+import type { Offered } from '../delivery/state.ts';
+import type { Work } from '../history/state.ts';
+import { cancelTask, finishTask } from '../tasks/endings.ts';
+import { giveUp, MAX_CONFLICTS, sendBack } from '../tasks/escalation.ts';
+import { routeOf } from '../tasks/route.ts';
+import { hasChange, isDeliverable, openPull, type Task, taskOf } from '../tasks/state.ts';
+import { askToSignOff } from './signing-off.ts';
+import { needsPullRequest, nextTarget, type Stage } from './stage.ts';
+
+/** A person says that it is done, and has changed nothing. There is nothing to verify or review. */
+export const declaredDone: Stage = {
+  shows: 'merging',
+  next(_, task, route) {
+    if (!task.byHand || hasChange(task) || openPull(task)) return;
+    return (
+      (task.spec.doneBy === 'person' ? askToSignOff(task, route) : undefined) ?? complete(task)
+    );
+  },
+};
+
+/** The last stage. `decisionsOf` gives the keys of the decisions that bind a task. */
+export const merging = <State extends Work>(
+  decisionsOf: (state: State, task: Task) => string[],
+): Stage<State> => ({
+  shows: 'merging',
+  next(state, task, route) {
+    if (nextTarget(task, route) === undefined) return complete(task);
+    // A pause recalls a pull request from the queue.
+    const paused = needsPullRequest(task, route) ? obstacleTo(state, 'Verify') : undefined;
+    return paused ?? { record: (recorder) => offerWork(recorder, task, decisionsOf(state, task)) };
+  },
+});
+
+export function complete(task: Task): Next<Work> {
+  const unmerged = task.byHand && !isDeliverable(task) ? 'declared' : 'nothing_to_merge';
+  const how = task.progress.landed.length > 0 ? 'merged' : unmerged;
+  return { record: (recorder) => finishTask(recorder, task.spec.id, how) };
+}
+
+/** Offers the very commit that was reviewed, or what landed it on the target before this one. */
+function offerWork(recorder: Recorder<Work>, task: Task, decisions: string[]): void {
+  const { state } = recorder;
+  const { spec, progress, work, reverts } = task;
+  const { repo, branch, targets, base, checks, pulled } = sure(routeOf(state, task), 'route');
+  const target = sure(targets[progress.landed.length], 'target');
+  const pull = target === pulled ? sure(openPull(task), 'pull request') : undefined;
+  const head = pull?.head ?? progress.landed.at(-1) ?? work?.head;
+  const content: ChangeContent = head
+    ? { kind: 'work', head, branch: targets[progress.landed.length - 1] ?? branch }
+    : revertOf(state, sure(reverts, 'commit to revert').commit);
+  const from = work?.carried ? undefined : targets[progress.landed.length - 1];
+  const change = {
+    project: state.id,
+    task: spec.id,
+    repo: pull ? repo : withoutForge(repo),
+    target,
+    base: target === targets[0] ? base : repo.defaultBranch,
+    content,
+    subject: oneLine(spec.title),
+    body: paragraphs(task.summary, reverts && `This reverts commit ${reverts.commit}.`),
+    requirements: spec.requirements,
+    checks,
+    pull: pull?.number,
+    ...authorship(task),
+    ...(from !== undefined && { from }),
+  };
+  offer(recorder, change, decisions);
+}
+
+function revertOf({ history }: Work, commit: string): ChangeContent {
+  const fingerprints = history.landings.find((each) => each.commit === commit)?.fingerprints;
+  return { kind: 'revert', commit, ...(fingerprints && { fingerprints }) };
+}
+
+/** What the last turn left for the commit, unless the work has come from elsewhere since. */
+function authorship({ work, turnWork, agent }: Task): Partial<Change> {
+  if (!turnWork || turnWork.head !== work?.head) return {};
+  const { message, passedHooks } = turnWork;
+  return {
+    ...(message && { message }),
+    ...(passedHooks && { passedHooks }),
+    ...(agent && { agent }),
+  };
+}
+
+export function takeLanding(
+  recorder: Recorder<Work>,
+  offered: Offered,
+  landed: EventData<'ChangeLanded'>,
+) {
+  const { task: id, repo, target, checks } = offered.change;
+  if (id === undefined) return;
+  if (checks) noteBaseMoved(recorder, { repo: repo.name, branch: target });
+  if (landed.flaky) {
+    notify(
+      recorder,
+      'warning',
+      `verify is flaky: it failed as ${id} merged, then passed on the same tree.`,
+    );
+  }
+  // A recall can come too late. What has reached its last target is done, whatever was wished.
+  const task = taskOf(recorder.state, id);
+  const isLast = routeOf(recorder.state, task)?.targets.at(-1) === target;
+  if (offered.recalled && isLast && task.phase !== 'done') finishTask(recorder, id, 'merged');
+}
+
+export function takeReturn(
+  recorder: Recorder<Work>,
+  offered: Offered,
+  returned: EventData<'ChangeReturned'>,
+) {
+  const { reason, evidence, timedOut, targetHead: mergeIn } = returned;
+  const { task, target } = offered.change;
+  if (task === undefined || offered.recalled) return;
+  switch (reason) {
+    case 'trouble':
+      return giveUp(recorder, task, `It could not be merged into ${code(target)}. ${evidence}`);
+    case 'stale':
+      if (taskOf(recorder.state, task).counts.conflict < MAX_CONFLICTS) return;
+      return giveUp(recorder, task, `Its pull request keeps changing as it is merged. ${evidence}`);
+    case 'updated':
+    case 'proposed':
+      return;
+    case 'needless':
+      return dropRevert(recorder, task, evidence);
+    case 'conflict':
+      return sendBack(recorder, task, { reason, text: evidence }, 'conflict', { mergeIn });
+    case 'base_red':
+    case 'verify_failed': {
+      const text = paragraphs(`Merged with ${target} as it is now, the work fails:`, evidence);
+      const baseRed = reason === 'base_red';
+      return takeFailedCheck(recorder, task, { evidence: text, baseRed, timedOut, mergeIn });
+    }
+  }
+}
+
+function dropRevert(recorder: Recorder<Work>, task: string, why: string): void {
+  const text = `Nothing was reverted: ${why}`;
+  cancelTask(recorder, task);
+  recorder.emit('NoteAdded', { task, text, author: 'bloom' });
+  notify(recorder, 'warning', `${task} is cancelled. ${text}`);
+}

@@ -1,0 +1,115 @@
+import { emit, type Next } from '../../kernel/process.ts';
+import { code, oneLine, some } from '../../kernel/wording.ts';
+import { obstacleTo } from '../../records/budget/obstacles.ts';
+import { hasForge } from '../../records/project/repos.ts';
+import { prepareBase } from '../bases/red.ts';
+import type { Work } from '../history/state.ts';
+import { finishTask } from '../tasks/endings.ts';
+import { type Engineer, engineerOf } from '../tasks/engineer.ts';
+import { pathsOverlap } from '../tasks/paths.ts';
+import type { Route } from '../tasks/route.ts';
+import {
+  activeTasks,
+  allTasks,
+  findTask,
+  isAwaitingSignOff,
+  type Task,
+  unmetDependencies,
+} from '../tasks/state.ts';
+import { candidatesFor } from './assigning.ts';
+import { slotsTaken, slotWait } from './slots.ts';
+
+/** Why a task that is ready may not start yet, by the rules of a process above the tasks. */
+export type StartRule<State> = (state: State, task: Task) => Next<State>;
+
+export function byRank({ tasks: { rank } }: Work, tasks: readonly Task[]): Task[] {
+  return tasks.toSorted((a, b) => (rank[b.spec.id] ?? 0) - (rank[a.spec.id] ?? 0));
+}
+
+/** A task between two of its turns is importing, and will want its slot back. */
+function hasFreeSlot(state: Work): boolean {
+  const returning = activeTasks(state).filter(
+    ({ agent, imported, progress }) => agent && !imported && !progress.handedIn,
+  );
+  return slotsTaken(state) + returning.length < state.settings.maxAgents;
+}
+
+const sharePaths = ({ spec: a }: Task, { spec: b }: Task) =>
+  a.repo === b.repo && pathsOverlap(a.paths, b.paths);
+
+/** Those whose dependencies are done: the longest chain first, but last those that would share paths. */
+export function readyTasks(state: Work): Task[] {
+  const isFull = !hasFreeSlot(state);
+  const needsSlot = (task: Task) =>
+    task.spec.doneBy === 'agent' &&
+    engineerOf(state, task) &&
+    candidatesFor(state, task).length === 0;
+  const ready = allTasks(state).filter(
+    (task) =>
+      task.phase === 'waiting' &&
+      unmetDependencies(state, task).length === 0 &&
+      !(isFull && needsSlot(task)),
+  );
+  const taken = activeTasks(state);
+  const most = taken.length + state.settings.maxAgents;
+  const [apart, overlapping]: [Task[], Task[]] = [[], []];
+  for (const task of byRank(state, ready)) {
+    const overlaps = taken.some((other) => sharePaths(task, other));
+    (overlaps ? overlapping : apart).push(task);
+    if (!overlaps && taken.length < most) taken.push(task);
+  }
+  return [...apart, ...overlapping];
+}
+
+export function dependencyWait(state: Work, task: Task): Next<Work> {
+  const names = unmetDependencies(state, task).map((id) => {
+    const phase = findTask(state, id)?.phase;
+    return phase === 'blocked' || phase === 'cancelled' ? `${id} (${phase})` : id;
+  });
+  return names.length > 0 ? { wait: `Waiting for ${some(names)}.` } : undefined;
+}
+
+/** The one rule that starts a task, whatever it came from. */
+export function start(state: Work, task: Task, route: Route | undefined): Next<Work> {
+  const { id, doneBy, mergeInto } = task.spec;
+  const paused = obstacleTo(state, 'RunTurn');
+  if (doneBy !== 'agent') {
+    const carries = route && (mergeInto ?? hasForge(route.repo));
+    if (carries || doneBy === 'person')
+      return paused ?? emit('TaskStarted', { task: id, agent: null });
+    return paused ?? { record: (recorder) => finishTask(recorder, id, 'nothing_to_merge') };
+  }
+  const engineer = engineerOf(state, task);
+  if (!engineer) {
+    const how = route?.pulled
+      ? `open a pull request that closes #${task.issue?.number}`
+      : `do it and run \`bloom done ${id}\``;
+    const wait = `Waiting for ${task.assignedTo ?? 'a person or an outside agent'} to ${how}.`;
+    return paused ? { wait } : waitForPerson(task, wait);
+  }
+  return (
+    obstacleTo(state, 'RunTurn', engineer.provider) ??
+    rivalWait(state, task, engineer) ??
+    (hasFreeSlot(state) ? undefined : slotWait(state)) ??
+    (route && engineer.steps.includes('cut') ? prepareBase(state, task) : undefined) ??
+    emit('TaskStarted', { task: id, agent: engineer.name })
+  );
+}
+
+export const waitForPerson = ({ spec: { id, title } }: Task, wait: string) => ({
+  wait,
+  todo: `${id} (${oneLine(title)}): ${wait}`,
+});
+
+/** Tasks of one lane, or of one named branch, take turns. */
+function rivalWait(state: Work, { spec: { repo, branch } }: Task, { lane }: Engineer): Next<Work> {
+  for (const other of (lane ?? branch) === undefined ? [] : activeTasks(state)) {
+    const waitFor = (what: string) => ({
+      wait: `Waiting for ${other.spec.id}, which has ${what}.`,
+    });
+    if (branch && other.spec.repo === repo && other.spec.branch === branch)
+      return waitFor(code(branch));
+    const isInLane = lane && other.agent !== null && engineerOf(state, other)?.lane === lane;
+    if (isInLane && !isAwaitingSignOff(state, other)) return waitFor(`the lane ${lane}`);
+  }
+}

@@ -1,0 +1,89 @@
+import type { JobOrder, JobType } from '@bloom/contracts';
+import { clearFailures, findJob, sure } from '../../kernel/jobs.ts';
+import type { Process } from '../../kernel/process.ts';
+import type { Recorder } from '../../kernel/recorder.ts';
+import { notify } from '../../records/conversation/messages.ts';
+import type { Work } from '../history/state.ts';
+import { routeOf } from '../tasks/route.ts';
+import { allTasks, type Task, taskOf } from '../tasks/state.ts';
+import { findWorkspace, isUsedByPerson } from '../workspaces/state.ts';
+import { takeStep } from '../workspaces/steps.ts';
+
+/** Only a task that is done is cleared away, and each job refuses whatever exists nowhere else. */
+export const tidying = {
+  items: (state) =>
+    state.settings.autoCleanupMerged === false
+      ? []
+      : allTasks(state).filter(({ leftover }) => leftover),
+  next(state, task) {
+    const workspace = findWorkspace(state, task.workspace?.id);
+    if (!task.imported || !routeOf(state, task) || (workspace && isUsedByPerson(workspace))) return;
+    const type = task.leftover?.stage === 'workspace' ? 'RemoveWorkspace' : 'TidyBranches';
+    return { job: { type, purpose: { kind: 'tidy', task: task.spec.id } } };
+  },
+  jobs: {
+    tidy: {
+      order: tidyOrder,
+      result: (recorder, { task }, job) =>
+        job.type === 'RemoveWorkspace'
+          ? keepOrRemove(recorder, task, job.result.kept)
+          : takeStep(recorder, { task }, job),
+      /** Tidying is not worth a question: what could not be cleared stays. */
+      failure(recorder, purpose, { type, message }) {
+        const { task } = purpose;
+        clearFailures(recorder, purpose);
+        if (type !== 'RemoveWorkspace') recorder.emit('BranchesTidied', { task, deleted: [] });
+        else if (taskOf(recorder.state, task).workspace) keepOrRemove(recorder, task, message);
+      },
+    },
+  },
+  /** A removal that failed may have taken the folder, so a task that was reset meanwhile has it cut again. */
+  on(recorder, { type, data }, before) {
+    const job = type === 'JobFailed' ? findJob(before, data.job) : undefined;
+    if (job?.type !== 'RemoveWorkspace' || job.purpose.kind !== 'tidy') return;
+    const { workspace, leftover } = taskOf(recorder.state, job.purpose.task);
+    if (workspace && !leftover) keepOrRemove(recorder, job.purpose.task, null);
+  },
+} satisfies Process<Work, Task>;
+
+function tidyOrder(state: Work, { task: id }: { task: string }, type: JobType): JobOrder {
+  const task = taskOf(state, id);
+  if (type === 'RemoveWorkspace') {
+    const workspace = sure(task.workspace, 'workspace');
+    const head = task.turnWork?.head ?? workspace.base;
+    const repo = routeOf(state, task)?.repo;
+    return { type, host: workspace.host, input: { workspace, head, repo, built: task.gate.built } };
+  }
+  const { repo, branch, targets, workspace } = sure(routeOf(state, task), 'route');
+  const last = targets.at(-1) ?? targets[0];
+  const { pull } = task;
+  const named = task.spec.branch;
+  const stillUsed = allTasks(state).some(
+    ({ spec, phase }) =>
+      phase !== 'done' &&
+      spec.repo === repo.name &&
+      [spec.branch, spec.base, spec.mergeInto].includes(named),
+  );
+  const unwanted = state.settings.autoCleanupMerged && named !== repo.defaultBranch && !stillUsed;
+  const branches = branch === named ? [] : [branch];
+  if (named && named !== last && unwanted) branches.push(named);
+  return {
+    type: 'TidyBranches',
+    host: repo.host,
+    input: {
+      repo,
+      workspace,
+      branches,
+      target: last,
+      merged: pull?.state === 'merged' ? pull.head : undefined,
+    },
+  };
+}
+
+function keepOrRemove(recorder: Recorder<Work>, task: string, kept: string | null): void {
+  const { id, path } = taskOf(recorder.state, task).workspace ?? {};
+  recorder.emit('WorkspaceRemoved', { task, kept });
+  if (!kept) return;
+  const remedy = `\`bloom workspace archive ${id}\` lists all that it holds, and asks before clearing it.`;
+  notify(recorder, 'warning', `The workspace of ${task} stays at ${path}: ${kept}\n\n${remedy}`);
+}

@@ -1,0 +1,66 @@
+import type { JobOrder, Verification } from '@bloom/contracts';
+import { resultOf, sure } from '../../kernel/jobs.ts';
+import type { Recorder } from '../../kernel/recorder.ts';
+import { notify } from '../../records/conversation/messages.ts';
+import { takeFailedCheck, unpark } from '../bases/blame.ts';
+import type { Work } from '../history/state.ts';
+import { routeOf } from '../tasks/route.ts';
+import { hasChange, ignoredSource, mustTellOfIgnored, type Task, taskOf } from '../tasks/state.ts';
+import { tellOfIgnored } from './gate.ts';
+import { jobOf, type Stage } from './stage.ts';
+
+/** Work that failed along with its base waits, at no cost, for that to pass. */
+export const parked: Stage = {
+  shows: 'verifying',
+  next: (state, task) =>
+    task.progress.parked === undefined ? undefined : unpark(state, task, task.progress.parked),
+};
+
+export const verifying: Stage = {
+  shows: 'verifying',
+  next: (_, task, route) =>
+    task.work && hasChange(task) && route?.checks && !task.progress.verified
+      ? jobOf(task, 'Verify')
+      : undefined,
+  jobs: {
+    Verify: {
+      order: verifyOrder,
+      result: (recorder, task, job) => takeVerification(recorder, task, resultOf(job, 'Verify')),
+    },
+  },
+};
+
+function verifyOrder(state: Work, task: Task): JobOrder {
+  const { repo, targets, checks } = sure(routeOf(state, task), 'route');
+  const work = sure(task.work, 'work');
+  const change = {
+    kind: 'commit',
+    commit: work.head,
+    base: work.base,
+    target: targets[0],
+  } as const;
+  // It was parked on a red base, which has been mended on the branch since.
+  const onto = task.progress.editedTests && targets[work.carried ? 1 : 0];
+  const subject = { ...change, withBaseTests: true, ...(onto && { onto }) };
+  const lookFor = mustTellOfIgnored(task) && { lookFor: ignoredSource(task) };
+  const input = { task: task.spec.id, repo, subject, checks: sure(checks, 'checks'), ...lookFor };
+  return { type: 'Verify', host: task.workspace?.host ?? repo.host, input };
+}
+
+function takeVerification(recorder: Recorder<Work>, task: string, verification: Verification) {
+  recorder.emit('WorkVerified', { task, verification });
+  const { outcome, output, baseRed, remembered, cause } = verification;
+  if (outcome === 'flaky' && !remembered) {
+    notify(
+      recorder,
+      'warning',
+      `verify is flaky: it failed on ${task}, then passed on the same tree.`,
+    );
+  }
+  if (outcome !== 'failed') return;
+  const timedOut = cause?.kind === 'timeout' || undefined;
+  takeFailedCheck(recorder, task, { evidence: output, baseRed, timedOut });
+  // A file that is missing from the commit may be why it failed.
+  const failed = taskOf(recorder.state, task);
+  if (!failed.progress.handedIn && mustTellOfIgnored(failed)) tellOfIgnored(recorder, failed);
+}

@@ -1,0 +1,123 @@
+import { type Actor, type CommandData, isThread, type TaskStatus } from '@bloom/contracts';
+import { findJob, jobFor } from '../../kernel/jobs.ts';
+import type { Recorder } from '../../kernel/recorder.ts';
+import { refuse, type Verdict } from '../../kernel/refusals.ts';
+import { recordSpend } from '../../records/budget/limits.ts';
+import { changeOf } from '../delivery/state.ts';
+import { blockTask, cancelTask, finishTask, resetTask } from './endings.ts';
+import { needsRepo } from './route.ts';
+import { findTask, isOver, type Task, taskOf, type WithTasks } from './state.ts';
+
+const MAX_NOTES = 500;
+
+const isOverAlready = ({ spec, phase }: Task) =>
+  refuse('conflict', `${spec.id} is ${phase}. \`bloom reset ${spec.id}\` queues it again.`);
+
+export function assign(recorder: Recorder<WithTasks>, data: CommandData<'AssignTask'>): Verdict {
+  const task = taskOf(recorder.state, data.task);
+  if (task.assignedTo === data.agent) return;
+  if (isOver(task)) return isOverAlready(task);
+  if (task.phase === 'active') {
+    return refuse('conflict', `${data.task} is under way. Block it or let it finish first.`);
+  }
+  recorder.emit('TaskAssigned', data);
+}
+
+/** An agent's word is a claim. A person's sends what there is through verify, review and merge. */
+export function finish(
+  recorder: Recorder<WithTasks>,
+  data: CommandData<'FinishTask'>,
+  actor: Actor,
+): Verdict {
+  const { task: id, summary } = data;
+  if (actor.kind === 'agent')
+    return recorder.emit('DoneClaimed', { task: id, summary: summary ?? '' });
+  const refusal = finishByHand(recorder, id);
+  return (
+    refusal ?? (summary ? addNote(recorder, { task: id, text: summary }, actor.id) : undefined)
+  );
+}
+
+export function finishByHand(recorder: Recorder<WithTasks>, id: string): Verdict {
+  const { state } = recorder;
+  const task = taskOf(state, id);
+  if (task.phase === 'done') return;
+  if (task.phase === 'cancelled') return isOverAlready(task);
+  if (!needsRepo(task.spec)) {
+    return finishTask(recorder, id, 'declared');
+  }
+  if (task.phase === 'active' && (task.progress.handedIn || task.byHand)) {
+    return refuse(
+      'conflict',
+      `${id} is handed in, and is done once delivered. See \`bloom show ${id}\`.`,
+    );
+  }
+  if (changeOf(state, id) || jobFor(state, { kind: 'tidy', task: id })) {
+    return refuse('conflict', `${id} is still being stopped. Try again in a moment.`);
+  }
+  resetTask(recorder, id);
+  recorder.emit('TaskStarted', { task: id, agent: null });
+}
+
+export function block(
+  recorder: Recorder<WithTasks>,
+  data: CommandData<'BlockTask'>,
+  actor: Actor,
+): Verdict {
+  const task = taskOf(recorder.state, data.task);
+  const reason = data.reason ?? `${actor.id} blocked it.`;
+  if (isOver(task)) return isOverAlready(task);
+  if (task.phase === 'blocked' && (!data.reason || task.blockedFor === reason)) return;
+  if (actor.kind !== 'agent') return blockTask(recorder, data.task, reason);
+  // Its turn runs to its end, so that what it has done is committed.
+  recorder.emit('TaskBlocked', { task: data.task, reason });
+}
+
+export function addNote(
+  recorder: Recorder<WithTasks>,
+  note: CommandData<'AddNote'>,
+  author: string,
+): Verdict {
+  if (taskOf(recorder.state, note.task).notes.length >= MAX_NOTES) {
+    return refuse('conflict', `A task may have at most ${MAX_NOTES} notes.`);
+  }
+  recorder.emit('NoteAdded', { ...note, author });
+}
+
+export function reset(recorder: Recorder<WithTasks>, id: string): Verdict {
+  if (taskOf(recorder.state, id).phase !== 'waiting') resetTask(recorder, id);
+}
+
+export function cancel(recorder: Recorder<WithTasks>, id: string): Verdict {
+  const { phase } = taskOf(recorder.state, id);
+  if (phase === 'done')
+    return refuse('conflict', `${id} is done. \`bloom revert ${id}\` undoes it.`);
+  if (phase !== 'cancelled') cancelTask(recorder, id);
+}
+
+/** As near to `status` as the rules let a person come, from a plan file or by an answer. */
+export function setStatus(
+  recorder: Recorder<WithTasks>,
+  id: string,
+  status: TaskStatus,
+  why: string,
+) {
+  const task = taskOf(recorder.state, id);
+  if (status === 'done') finishByHand(recorder, id);
+  else if (status === 'cancelled') cancel(recorder, id);
+  else if (status === 'blocked') {
+    if (!isOver(task) && task.phase !== 'blocked') blockTask(recorder, id, why);
+  } else if (task.phase !== 'active') reset(recorder, id);
+}
+
+/** A turn that was stopped is no longer known by its job, so the report names its task too. */
+export function recordUsage(
+  recorder: Recorder<WithTasks>,
+  report: CommandData<'ReportUsage'>,
+): void {
+  const { state } = recorder;
+  const purpose = findJob(state, report.job)?.purpose;
+  const task = report.task ?? (purpose?.kind === 'task' ? purpose.task : undefined);
+  const isKnown = task !== undefined && (isThread(task) || findTask(state, task));
+  recordSpend(recorder, report.usage, isKnown ? task : undefined);
+}

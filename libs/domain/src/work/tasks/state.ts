@@ -1,0 +1,239 @@
+import {
+  DESIGNER,
+  type EditedTests,
+  type Event,
+  type Feedback,
+  HANDS_ON,
+  type ImportedWork,
+  type Link,
+  type Permission,
+  type Review,
+  type TaskSpec,
+  type TaskStatus,
+  type TurnResult,
+  type Verification,
+  type Workspace,
+} from '@bloom/contracts';
+import { sure } from '../../kernel/jobs.ts';
+import { refuse } from '../../kernel/refusals.ts';
+import type { WithDelivery } from '../delivery/state.ts';
+
+/** How far the work that was last handed in has come. New work starts from nothing again. */
+export interface Progress {
+  handedIn: boolean;
+  verified: boolean;
+  reviewed: boolean;
+  signedOff: boolean;
+  /** It came from its workspace as the person there approved it. */
+  asApproved?: boolean;
+  /** The commits that landed it, one for each of its targets so far. */
+  landed: string[];
+  /** Why it fails `verify`, while it waits for its base to turn green. */
+  parked?: string;
+  /** What `verify` found that it does to the tests. */
+  editedTests?: EditedTests;
+}
+
+/** A task's pull request, on whichever forge its repo has. */
+export interface PullRequest extends Link {
+  state: 'open' | 'closed' | 'merged';
+  /** Null where it is Bloom's own. */
+  author: string | null;
+  fork: boolean;
+  head: string;
+  /** Bloom's own last push. */
+  pushed: string | null;
+}
+
+export interface Task {
+  spec: TaskSpec;
+  /** How often `spec` has changed. */
+  edits: number;
+  phase: 'waiting' | 'active' | 'blocked' | 'done' | 'cancelled';
+  blockedFor?: string;
+  /** It was cancelled because the plan no longer has it. */
+  retired?: boolean;
+  assignedTo?: string;
+  /** Who took it up; null for a person. */
+  agent: string | null;
+  /** A person says that it is done, so there is only their work to gather. */
+  byHand: boolean;
+  /** An agent has been at work on it since it was taken up. */
+  begun: boolean;
+  /** It undoes this task's commit. */
+  reverts?: { task: string; commit: string };
+
+  attempts: number;
+  /** Its next turn is a new attempt. */
+  attemptOver: boolean;
+  /** What counts to the caps, since a person last let it go on. */
+  counts: { attempt: number; round: number; conflict: number };
+
+  workspace?: Workspace;
+  /** The branch that its workspace was cut on, which outlives the workspace. */
+  branch?: string;
+  setupRan: boolean;
+  stepsFinished: number;
+  /** For the agent's next turn. It is kept until work is handed in. */
+  feedback: Feedback[];
+  /** An answer has come since the running turn began. */
+  answerUnread: boolean;
+  permission?: Permission & { allowed: boolean };
+  mergeIn?: string;
+  session?: string;
+  summary: string;
+  /** The claim of a turn whose job failed, in case its work is handed in again as it stands. */
+  earlierClaim?: string;
+  /** What the agent said with `bloom done` in its running turn. */
+  claim?: string;
+
+  /** What the last turn left. */
+  turnWork?: TurnResult['work'];
+  imported: boolean;
+  /** Until that is imported: what to go back to, should it be lost with its host. */
+  beforeTurn?: Pick<Task, 'stepsFinished' | 'feedback'>;
+  /** Its workspace was cut from its own earlier work, so a turn there need add nothing. */
+  resumed?: boolean;
+  work?: ImportedWork;
+  /** The head that was last sent back. Handing it in again is no change. */
+  refusedHead?: string;
+  gate: {
+    /** Paths that a person has allowed to land, and those that its agent was last told to take out. */
+    allowed: string[];
+    sentBack: string[];
+    /** Ignored files of its workspace that a fresh `setup` and `verify` make too. */
+    built: string[];
+    toldOfIgnored: boolean;
+  };
+  /** The change that a person merged from its workspace. Whatever differs needs their yes. */
+  approvedDiff?: string;
+  /** The last work that a person approved in any way, for later work to be compared with. */
+  approvedWork?: { base: string; head: string };
+  progress: Progress;
+  verification?: Verification;
+  /** The evidence of the last time that `verify` failed on its work. */
+  lastFailure?: string;
+  /** It has been sent back because `verify` ran past its time limit. */
+  timedOut?: boolean;
+  reviews: Review[];
+  /** What the last review was of, and how many there have been. */
+  reviewed?: { head: string | null; count: number };
+  /** What a person wrote on its issue, as work that is not code. */
+  written?: string;
+  issue?: Link;
+  /** Set where a person wrote its issue. */
+  adoptedAt?: string;
+  pull?: PullRequest;
+  /** What is left to clear away once it is done. */
+  leftover?: { stage: 'workspace' | 'branches' };
+
+  notes: { text: string; author: string; time: string }[];
+  startedAt?: string;
+  completedAt?: string;
+  activeAt?: string;
+  /** What has been said of its stillness since then. */
+  stall?: 'nudged' | 'flagged';
+}
+
+/** A process may keep more on each task, and then names its own type for them. */
+export interface WithTasks<T extends Task = Task> extends WithDelivery {
+  tasks: {
+    /** In the order of the plan. */
+    ids: string[];
+    byId: Record<string, T>;
+    /** The length of the longest chain of tasks that starts at each: its place on the critical path. */
+    rank: Record<string, number>;
+  };
+}
+
+export const findTask = <T extends Task>({ tasks }: WithTasks<T>, id: string) =>
+  Object.hasOwn(tasks.byId, id) ? tasks.byId[id] : undefined;
+
+export const taskOf = <T extends Task>(state: WithTasks<T>, id: string) =>
+  sure(findTask(state, id), `task ${id}`);
+
+const listings = new WeakMap<object, readonly Task[]>();
+
+/** Most processes ask for this at every turn, so it is listed once for each state of the tasks. */
+export function allTasks<T extends Task>({ tasks }: WithTasks<T>): readonly T[] {
+  const known = listings.get(tasks);
+  if (known) return known as readonly T[];
+  const listing = tasks.ids.flatMap((id) => tasks.byId[id] ?? []);
+  // What is not frozen is a draft, and may yet change.
+  if (Object.isFrozen(tasks)) listings.set(tasks, listing);
+  return listing;
+}
+
+export const activeTasks = <T extends Task>(state: WithTasks<T>) =>
+  allTasks(state).filter(({ phase }) => phase === 'active');
+
+/** The task that an event is about, if it is about one. */
+export function taskNamed<T extends Task>(
+  state: WithTasks<T>,
+  { type, data }: Event,
+  before: WithTasks,
+) {
+  const about = type === 'JobRequested' ? (data.purpose.kind === 'task' ? data.purpose : {}) : data;
+  const isOfChange = type === 'ChangeLanded' || type === 'ChangeReturned';
+  const named = isOfChange ? (before.delivery.changes[data.change]?.change ?? {}) : about;
+  return 'task' in named && typeof named.task === 'string'
+    ? findTask(state, named.task)
+    : undefined;
+}
+
+export const openPull = <P extends PullRequest>({ pull }: { pull?: P }) =>
+  pull?.state === 'open' ? pull : undefined;
+
+export const purposeOf = ({ spec }: Task) => ({ kind: 'task', task: spec.id }) as const;
+
+export const noSuchTask = (id: string) =>
+  refuse('not_found', `There is no task "${id}". \`bloom list\` shows those that there are.`);
+
+export const isOver = ({ phase }: Task) => phase === 'done' || phase === 'cancelled';
+
+export const unmetDependencies = (state: WithTasks, { spec }: Task) =>
+  spec.dependsOn.filter((id) => findTask(state, id)?.phase !== 'done');
+
+export function statusOf(state: WithTasks, task: Task): TaskStatus {
+  if (task.phase === 'active') return task.begun || !task.agent ? 'in_progress' : 'assigned';
+  if (task.phase !== 'waiting') return task.phase;
+  if (unmetDependencies(state, task).length > 0) return 'todo';
+  return task.assignedTo ? 'assigned' : 'ready_for_agent';
+}
+
+export function unusedTaskId(state: WithTasks, wanted: string): string {
+  let id = wanted;
+  for (let n = 2; findTask(state, id); n++) id = `${wanted}-${n}`;
+  return id;
+}
+
+/** A task that checks or reworks another, or its own subtasks, has done its job if it finds nothing to mend. */
+export const mayChangeNothing = (state: WithTasks, { spec }: Task) =>
+  spec.follows !== undefined ||
+  spec.kind === HANDS_ON ||
+  allTasks(state).some((other) => [other.spec.validatedBy, other.spec.parent].includes(spec.id));
+
+/** Whether anything of the work that was handed in is to land. */
+export function hasChange(task: Task): boolean {
+  const { work, turnWork, reverts } = task;
+  if (!work) return reverts !== undefined;
+  // A restored workspace starts from its own earlier work.
+  const isOwn = work.carried === true || turnWork?.changed !== false || task.spec.kind === HANDS_ON;
+  return (work.files.length > 0 && isOwn) || openPull(task) !== undefined;
+}
+
+/** Ignored files that look like source, and that a fresh `setup` and `verify` were not seen to make. */
+export const ignoredSource = ({ turnWork, gate }: Task): string[] =>
+  (turnWork?.ignored ?? []).filter((path) => !gate.built.includes(path));
+
+export const mustTellOfIgnored = (task: Task) =>
+  !task.byHand && !task.gate.toldOfIgnored && ignoredSource(task).length > 0;
+
+/** Its work is something to read, and nothing of it lands in a repo. */
+export const isDeliverable = (task: Task) => task.written !== undefined || task.agent === DESIGNER;
+
+export const isAwaitingSignOff = ({ questions }: WithTasks, { spec }: Task) =>
+  questions.open.some(
+    ({ task, purpose }) =>
+      task === spec.id && ['sign_off', 'sign_off_reason', 'checkpoint'].includes(purpose.kind),
+  );

@@ -1,0 +1,107 @@
+import { HANDS_ON, type JobPurpose, type JobType } from '@bloom/contracts';
+import { findJob, jobFor, pendingJobs, sure } from '../../kernel/jobs.ts';
+import type { Recorder } from '../../kernel/recorder.ts';
+import { notify } from '../../records/conversation/messages.ts';
+import { repoOf } from '../../records/project/repos.ts';
+import { startOver } from '../../records/questions/failures.ts';
+import { blockTask, cancelTask } from '../tasks/endings.ts';
+import { findTask, isOver, type Task, taskOf } from '../tasks/state.ts';
+import { isAskingAboutChange, personAtWork } from './merging.ts';
+import {
+  findWorkspace,
+  isUsedByPerson,
+  tasksIn,
+  type WithWorkspaces,
+  type WorkspaceState,
+} from './state.ts';
+
+/** A task's jobs that go to its workspace's host. */
+const ON_ITS_HOST = new Set<JobType>([
+  'RunSetup',
+  'RunTurn',
+  'ImportWork',
+  'Verify',
+  'RemoveWorkspace',
+]);
+
+/** Every tick names the hosts that are lost, so a project that was archived meanwhile hears too. */
+export function leaveHosts(recorder: Recorder<WithWorkspaces>, lost: readonly string[]): void {
+  for (const workspace of Object.values(recorder.state.workspaces)) {
+    if (workspace.place && lost.includes(workspace.place.host)) lose(recorder, workspace);
+  }
+}
+
+export function takeWorkspaceGone(
+  recorder: Recorder<WithWorkspaces>,
+  { job }: { job: string },
+): void {
+  const { state } = recorder;
+  const purpose = findJob(state, job)?.purpose;
+  if (!purpose) return;
+  const ofTask = 'task' in purpose ? findTask(state, purpose.task)?.workspace?.id : undefined;
+  const workspace = findWorkspace(state, 'workspace' in purpose ? purpose.workspace : ofTask);
+  if (workspace?.place) lose(recorder, workspace);
+}
+
+/** Only in a shared repo. In any other, the work exists nowhere but on that host, and waits for it. */
+function lose(recorder: Recorder<WithWorkspaces>, workspace: WorkspaceState): void {
+  const { state } = recorder;
+  if (!repoOf(state, workspace.repo)?.shared) return;
+  const { id, name, archiving } = workspace;
+  const { host } = sure(workspace.place, 'folder');
+  const tasks = tasksIn(state, id);
+  // The files that a person approved were not committed yet, and the branch alone would lack them.
+  const unmerged = tasks.filter((task) => !isOver(task) && awaitsItsFiles(state, task));
+  // What went wrong on a failing host says nothing of the next.
+  for (const purpose of purposesIn(recorder, id, tasks)) startOver(recorder, purpose);
+  recorder.emit('WorkspaceLost', { workspace: id, host });
+  for (const { spec } of unmerged) {
+    const why = `The merge of ${name} ended with ${host}. Review the workspace, and merge it again.`;
+    if (spec.kind === HANDS_ON) cancelTask(recorder, spec.id);
+    else blockTask(recorder, spec.id, why);
+    notify(recorder, 'warning', why);
+  }
+  const live = tasks.filter(({ spec }) => !isOver(taskOf(recorder.state, spec.id)));
+
+  for (const { spec } of live) {
+    const text = `The workspace was lost with ${host}. The branch holds what earlier turns committed: read its log, and go on from there.`;
+    recorder.emit('NoteAdded', { task: spec.id, text, author: 'bloom' });
+  }
+  const reopens =
+    isUsedByPerson(workspace) && !archiving && (live.length === 0 || !workspace.byHand);
+  if (reopens) recorder.emit('RestoreRequested', { workspace: id });
+  if (live.length === 0 && !isUsedByPerson(workspace)) return;
+  notify(
+    recorder,
+    'warning',
+    `The workspace of ${name} was lost with ${host}. Its work is safe up to the last turn that was saved, and goes on from there.`,
+  );
+}
+
+const awaitsItsFiles = (state: WithWorkspaces, task: Task) =>
+  personAtWork(state, task) !== undefined &&
+  !(task.progress.handedIn && task.imported) &&
+  (task.byHand || task.spec.kind === HANDS_ON || isAskingAboutChange(state, task.spec.id));
+
+function purposesIn(
+  { state }: Recorder<WithWorkspaces>,
+  workspace: string,
+  tasks: Task[],
+): JobPurpose[] {
+  const ofTasks = tasks.flatMap(({ spec }) => [
+    { kind: 'task', task: spec.id } as const,
+    { kind: 'tidy', task: spec.id } as const,
+  ]);
+  const ofSessions = pendingJobs(state)
+    .map(({ purpose }) => purpose)
+    .filter((purpose) => purpose.kind === 'session' && purpose.workspace === workspace);
+  const isElsewhere = (purpose: JobPurpose) => {
+    const job = jobFor(state, purpose);
+    return job !== undefined && !ON_ITS_HOST.has(job.type);
+  };
+  return [
+    ...ofTasks.filter((purpose) => !isElsewhere(purpose)),
+    ...ofSessions,
+    { kind: 'workspace', workspace },
+  ];
+}

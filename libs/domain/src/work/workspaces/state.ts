@@ -1,0 +1,75 @@
+import type { EventData, Layout, Stake, TurnResult, Workspace } from '@bloom/contracts';
+import { sure } from '../../kernel/jobs.ts';
+import { refuse } from '../../kernel/refusals.ts';
+import type { WithBases } from '../bases/state.ts';
+import { allTasks, findTask, isOver } from '../tasks/state.ts';
+import type { Session } from './session-state.ts';
+
+/** A task's or started by hand: a person can work in either. */
+export interface WorkspaceState {
+  id: string;
+  name: string;
+  repo: string;
+  branch: string;
+  createdAt: string;
+  /** When anything last happened in it, or to its task. */
+  usedAt: string;
+  byHand: boolean;
+  /** A person has been in it, so its git state is theirs. An agent's own panes do not count. */
+  steppedIn: boolean;
+  /** The diff that the owner last saw, until they merge. */
+  reviewed?: string;
+  prompt?: string;
+  /** The task that it was cut for, or that last took it to the merge queue. */
+  task?: string;
+  phase: 'opening' | 'open' | 'archived';
+  place?: Workspace;
+  prepared: boolean;
+  setupFailure?: string;
+  /** What a session's turn left, or a person committed, until it is in the repo. */
+  unsaved?: NonNullable<TurnResult['work']>;
+  /** Its branch has been in the repo, so cutting it afresh would hide a loss. */
+  hadBranch: boolean;
+  /** The heads that have landed. */
+  merged: string[];
+  commit?: string;
+  archiving?: Omit<EventData<'ArchiveRequested'>, 'workspace'> & { findCommits: boolean };
+  /** Its branch is to be deleted, if it still holds no more than this. */
+  branchToDelete?: string;
+  branchDeleted: boolean;
+  atStake: Stake[];
+  problem?: string;
+  sessions: Session[];
+  layout: Layout;
+}
+
+export interface WithWorkspaces extends WithBases {
+  workspaces: Record<string, WorkspaceState>;
+}
+
+export const findWorkspace = ({ workspaces }: WithWorkspaces, id: string | undefined) =>
+  id !== undefined && Object.hasOwn(workspaces, id) ? workspaces[id] : undefined;
+
+export const workspaceOf = (state: WithWorkspaces, id: string) =>
+  sure(findWorkspace(state, id), `workspace ${id}`);
+
+export const noSuchWorkspace = (id: string) =>
+  refuse('not_found', `There is no workspace "${id}". \`bloom workspace list\` shows them.`);
+
+/** A person has been in it, so only a person clears it away. */
+export const isUsedByPerson = ({ byHand, sessions, layout }: WorkspaceState) =>
+  byHand || sessions.length > 0 || layout.tabs.length > 0;
+
+export const tasksIn = (state: WithWorkspaces, workspace: string) =>
+  allTasks(state).filter((task) => task.workspace?.id === workspace);
+
+export const findSession = ({ sessions }: WorkspaceState, id: string) =>
+  sessions.find((session) => session.id === id);
+
+export const noSuchSession = (id: string) => refuse('not_found', `There is no session "${id}".`);
+
+/** The task that has a workspace in hand. */
+export function liveTaskOf(state: WithWorkspaces, { task: id }: WorkspaceState) {
+  const task = id === undefined ? undefined : findTask(state, id);
+  return task && !isOver(task) ? task : undefined;
+}
