@@ -5,7 +5,7 @@ export { commandList, type CommandName, isCommand, readCommand } from './command
 export { aborted, pause, whileLeading } from './mail/leading.ts';
 export { type Item, Mailbox } from './mail/mailbox.ts';
 export { type About, type Closing, type Letter, type Message, Outbox } from './mail/outbox.ts';
-export { patiently } from './mail/patience.ts';
+export { withRetries } from './mail/retries.ts';
 export { type Receipt, Receipts } from './mail/receipts.ts';
 export { accountOfSender } from './senders.ts';
 export { keyPrefix, States } from './states.ts';

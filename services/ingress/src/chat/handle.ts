@@ -19,7 +19,14 @@ import { PASTED_SECRET } from '../writes/pasted-secrets.ts';
 import { commands } from './commands.ts';
 import type { Stored } from './receive.ts';
 import { press, talk } from './talk.ts';
-import { type Desk, Objection, type Reply, tellChat, type Errand, typed } from './errand.ts';
+import {
+  type ChatServices,
+  Objection,
+  type Reply,
+  tellChat,
+  type ChatContext,
+  typed,
+} from './context.ts';
 
 type Said = Extract<Stored['act'], { kind: 'text' }> & Pick<Stored, 'hadSecret'>;
 
@@ -41,35 +48,39 @@ async function parentOf(receipts: Receipts, { parent }: Said, signal: AbortSigna
 
 /** In a group, people also talk among themselves. */
 async function isForBloom(
-  errand: Errand,
+  context: ChatContext,
   said: Said,
   parent?: Receipt<'message'>,
 ): Promise<boolean> {
-  const { chat, isPrivate, account } = errand;
+  const { chat, isPrivate, account } = context;
   if (isPrivate || said.addressed || parent || said.parent?.isBlooms) return true;
   const command = readCommand(said.text);
   if (command) return isCommand(command.name);
   if (!chat.bound || !chat.active || said.parent || !said.text.trim()) return false;
-  const role = await roleIn(errand, account, chat.active);
+  const role = await roleIn(context, account, chat.active);
   return role === 'owner' || role === 'member';
 }
 
-async function open(errand: Errand): Promise<Errand> {
-  const { chat, address, isPrivate, user, states } = errand;
-  if (chat.address) return errand;
-  await tellChat(errand, { type: 'OpenChat', data: { address, user: isPrivate ? user : null } });
-  return { ...errand, chat: await states.chat(address) };
+async function open(context: ChatContext): Promise<ChatContext> {
+  const { chat, address, isPrivate, user, states } = context;
+  if (chat.address) return context;
+  await tellChat(context, { type: 'OpenChat', data: { address, user: isPrivate ? user : null } });
+  return { ...context, chat: await states.chat(address) };
 }
 
-async function actOnText(errand: Errand, said: Said, signal: AbortSignal): Promise<Reply | void> {
-  const parent = await parentOf(new Receipts(errand.log, errand.address), said, signal);
-  if (!(await isForBloom(errand, said, parent))) return;
+async function actOnText(
+  context: ChatContext,
+  said: Said,
+  signal: AbortSignal,
+): Promise<Reply | void> {
+  const parent = await parentOf(new Receipts(context.log, context.address), said, signal);
+  if (!(await isForBloom(context, said, parent))) return;
   if (said.hadSecret) throw new Objection(`${PASTED_SECRET} Delete your message.`);
-  const opened = { ...(await open(errand)), repliedTo: parent };
+  const opened = { ...(await open(context)), repliedTo: parent };
   const command = readCommand(said.text);
   if (command && isCommand(command.name)) return commands[command.name](opened, command.rest);
   if (command) {
-    throw new Objection(`There is no such command. ${typed(errand, 'help')} lists them.`);
+    throw new Objection(`There is no such command. ${typed(context, 'help')} lists them.`);
   }
   if (said.parent?.isBlooms && !parent) {
     throw new Objection('Bloom no longer knows which project that was. Answer a newer message.');
@@ -92,12 +103,12 @@ function explain(error: unknown): Reply {
 
 /** Acts on one stored message or press, through any outage. Doing so again changes nothing. */
 export async function handle(
-  desk: Desk,
+  services: ChatServices,
   channel: OpenChannel,
   { id, act, user, isPrivate, chat, hadSecret }: Stored,
   signal: AbortSignal,
 ): Promise<void> {
-  const { log, logger } = desk;
+  const { log, logger } = services;
   const address = { channel: channel.name, id: chat };
   const key = keyPrefix(address) + token(id);
 
@@ -109,20 +120,20 @@ export async function handle(
     }
     const command = act.kind === 'text' ? readCommand(act.text) : undefined;
     if (command?.name === 'link' && command.rest) {
-      const linked = await redeemLinkCode(desk, { channel: channel.name, user }, command.rest);
+      const linked = await redeemLinkCode(services, { channel: channel.name, user }, command.rest);
       if ('refused' in linked) return { text: linked.message };
     }
-    const account = await accountOfSender(desk, channel, user);
+    const account = await accountOfSender(services, channel, user);
     if (account === null) return;
-    const errand: Errand = {
-      ...desk,
+    const context: ChatContext = {
+      ...services,
       ...{ channel, address, isPrivate, user, account, key },
       caller: { kind: 'person', id: account },
-      chat: await desk.states.chat(address),
+      chat: await services.states.chat(address),
     };
     return act.kind === 'press'
-      ? press(errand, act.button)
-      : actOnText(errand, { ...act, hadSecret }, signal);
+      ? press(context, act.button)
+      : actOnText(context, { ...act, hadSecret }, signal);
   }
 
   await persist({ logger, signal, doing: `act on a message from ${channel.title}` }, async () => {
@@ -130,6 +141,6 @@ export async function handle(
     if (!reply) return;
     // The answer goes where the message was. A press is in its project's thread.
     const thread = act.kind === 'text' ? (act.parent?.message ?? null) : undefined;
-    await desk.outbox.post(address, key, { ...reply, thread });
+    await services.outbox.post(address, key, { ...reply, thread });
   });
 }

@@ -1,7 +1,7 @@
 import { basename } from 'node:path';
 import { RepoSource } from '@bloom/contracts';
 import { GitHubRepoName, withoutCredentials } from '@bloom/settings';
-import { Objection } from './errand.ts';
+import { Objection } from './context.ts';
 
 /** A phone turns two hyphens into a dash. */
 const OPTION = String.raw`(?:--|[—–])(repo|github)(?:=|\s+)(\S+)`;

@@ -3,7 +3,7 @@ import {
   Mailbox,
   openChannels,
   Outbox,
-  patiently,
+  withRetries,
   States,
   whileLeading,
 } from '@bloom/chat';
@@ -24,10 +24,10 @@ export async function serveChats(
   const channels = await openChannels(env, logger);
   if (channels.size === 0) return;
   const mailbox = new Mailbox(log, 'chat-inbox', Stored);
-  const desk = { ...context, projection, states: new States(log), outbox: new Outbox(log) };
+  const services = { ...context, projection, states: new States(log), outbox: new Outbox(log) };
   const lines = [...channels.values()].map((channel) => ({
     channel,
-    receive: receiver(desk, channel, mailbox),
+    receive: receiver(services, channel, mailbox),
   }));
   for (const { channel, receive } of lines) await serveWebhook(app, log, channel, receive);
 
@@ -39,7 +39,7 @@ export async function serveChats(
         return trouble?.kind === 'wait' ? trouble : undefined;
       };
       const trying = { logger, signal, doing: `listen to ${channel.title}`, troubleOf };
-      await patiently(trying, () => channel.listen(receive, signal));
+      await withRetries(trying, () => channel.listen(receive, signal));
       await aborted(signal);
     });
 
@@ -47,7 +47,7 @@ export async function serveChats(
     whileLeading(log, 'chat-inbox', (signal) =>
       mailbox.drain(async ({ value }) => {
         const channel = channels.get(value.channel);
-        if (channel) await handle(desk, channel, value, signal);
+        if (channel) await handle(services, channel, value, signal);
         return 1;
       }, signal),
     );

@@ -13,7 +13,7 @@ import { LRUCache } from 'lru-cache';
 import type { Secrets } from '@bloom/sandbox';
 import { z } from 'zod';
 import { knownSecrets, withoutPastedSecrets } from '../writes/pasted-secrets.ts';
-import type { Desk } from './errand.ts';
+import type { ChatServices } from './context.ts';
 
 const ACTS_A_MINUTE = { known: 120, stranger: 5 };
 
@@ -31,7 +31,11 @@ const howToLink = ({ prefix }: OpenChannel, user: string) =>
   `Bloom does not know you (id ${user}). Get a code with "bloom link", and send: ${prefix}link CODE`;
 
 /** The door. Of what a stranger sends, only an attempt to link is stored. */
-export function receiver(desk: Desk, channel: OpenChannel, mailbox: Mailbox<Stored>): Receive {
+export function receiver(
+  services: ChatServices,
+  channel: OpenChannel,
+  mailbox: Mailbox<Stored>,
+): Receive {
   const counts = new LRUCache<string, number>({ max: 10_000, ttl: 60_000, noUpdateTTL: true });
   const inTurn = inTurns();
 
@@ -40,7 +44,7 @@ export function receiver(desk: Desk, channel: OpenChannel, mailbox: Mailbox<Stor
     const address = { channel: channel.name, id: incoming.chat };
     const stored = () => ({
       ...incoming,
-      ...withoutSecrets(incoming, knownSecrets(desk)),
+      ...withoutSecrets(incoming, knownSecrets(services)),
       channel: channel.name,
     });
     const store = () => mailbox.put(aggregates.chat(address), id, stored());
@@ -48,12 +52,12 @@ export function receiver(desk: Desk, channel: OpenChannel, mailbox: Mailbox<Stor
     async function turnAway(text: string, periodMs: number): Promise<string | undefined> {
       if (!isPrivate || act.kind === 'press') return text;
       const once = `turned away ${periodMs} ${Math.floor(Date.now() / periodMs)}`;
-      await desk.outbox.post(address, once, { text: literal(text) });
+      await services.outbox.post(address, once, { text: literal(text) });
       return text;
     }
 
     if (act.kind === 'move') return store().then(() => undefined);
-    const known = (await accountOfSender(desk, channel, user)) !== null;
+    const known = (await accountOfSender(services, channel, user)) !== null;
     const command = act.kind === 'text' ? readCommand(act.text) : undefined;
     const isLinking = command?.name === 'link' && command.rest !== '';
     if (!known && !isLinking) return turnAway(howToLink(channel, user), 3600_000);

@@ -3,7 +3,7 @@ import type { ProjectView } from '@bloom/contracts';
 import { bullets, code, count, dollars, oneLine, paragraphs } from '@bloom/domain';
 import { all, read } from '../reads.ts';
 import { about, projectMeant, projectsHere } from './projects.ts';
-import { type Reply, type Errand, typed } from './errand.ts';
+import { type Reply, type ChatContext, typed } from './context.ts';
 
 const TASKS_SHOWN = 15;
 const PROJECTS_SHOWN = 50;
@@ -14,29 +14,29 @@ const more = (items: unknown[], shown: number) =>
 export const simulated = (project: ProjectView) =>
   project.simulated.length > 0 && `_Simulated: ${project.simulated.join(', ')}._`;
 
-export function help(errand: Errand): Reply {
+export function help(context: ChatContext): Reply {
   const lines = commandList.map(([name, { takes, optional, about }]) => {
     const argument = takes ? (optional ? ` [${takes}]` : ` <${takes}>`) : '';
-    return `${typed(errand, name + argument)} ${about}`;
+    return `${typed(context, name + argument)} ${about}`;
   });
   const talk = "Anything else goes to the active project. A reply goes to its message's project.";
   return { text: paragraphs(bullets(lines), talk) };
 }
 
-export async function projects(errand: Errand): Promise<Reply> {
-  const here = await projectsHere(errand);
-  if (here.length === 0) return { text: `None yet. Start one with ${typed(errand, 'new IDEA')}.` };
+export async function projects(context: ChatContext): Promise<Reply> {
+  const here = await projectsHere(context);
+  if (here.length === 0) return { text: `None yet. Start one with ${typed(context, 'new IDEA')}.` };
   const lines = here.slice(0, PROJECTS_SHOWN).map(({ id, name, status, openQuestions }) => {
     const waiting = openQuestions > 0 ? `, ${count(openQuestions, 'open question')}` : '';
-    const active = id === errand.chat.active ? ' **(active)**' : '';
+    const active = id === context.chat.active ? ' **(active)**' : '';
     return `${literal(oneLine(name))} ${code(id)}: ${status}${waiting}${active}`;
   });
   return { text: paragraphs(bullets(lines), more(here, PROJECTS_SHOWN)) };
 }
 
-export async function status(errand: Errand, words: string): Promise<Reply> {
-  const project = await projectMeant(errand, words);
-  const tasks = await all(errand, 'listTasks', { id: project.id });
+export async function status(context: ChatContext, words: string): Promise<Reply> {
+  const project = await projectMeant(context, words);
+  const tasks = await all(context, 'listTasks', { id: project.id });
   const left = tasks.filter((task) => task.status !== 'done' && task.status !== 'cancelled');
   const lines = left.slice(0, TASKS_SHOWN).map((task) => {
     const state = (task.stage ?? task.status).replaceAll('_', ' ');
@@ -50,15 +50,15 @@ export async function status(errand: Errand, words: string): Promise<Reply> {
     !lines.some((line) => line.includes(oneLine(project.waitingFor ?? ''))) && project.waitingFor,
     bullets(lines),
     more(left, TASKS_SHOWN),
-    openQuestions > 0 && `${count(openQuestions, 'open question')}: ${typed(errand, 'questions')}`,
+    openQuestions > 0 && `${count(openQuestions, 'open question')}: ${typed(context, 'questions')}`,
     simulated(project),
   );
   return { project: about(project), text };
 }
 
-export async function cost(errand: Errand, words: string): Promise<Reply> {
-  const project = await projectMeant(errand, words);
-  const { total, budgetUsd, byTask } = await read(errand, 'getCost', { id: project.id });
+export async function cost(context: ChatContext, words: string): Promise<Reply> {
+  const project = await projectMeant(context, words);
+  const { total, budgetUsd, byTask } = await read(context, 'getCost', { id: project.id });
   const lines = byTask
     .toSorted((a, b) => b.usd - a.usd)
     .slice(0, TASKS_SHOWN)

@@ -6,7 +6,7 @@ import {
   type Letter,
   type Message,
   type OpenChannel,
-  patiently,
+  withRetries,
   pause,
   type Place,
   type Receipt,
@@ -160,7 +160,7 @@ export class Courier {
   #call<T>(call: () => Promise<T>): Promise<T> {
     const { channel, signal } = this;
     const trying = { logger: this.context.logger, signal, doing: `send to ${channel.title}` };
-    return patiently({ ...trying, troubleOf: (error) => channel.troubleOf(error) }, call);
+    return withRetries({ ...trying, troubleOf: (error) => channel.troubleOf(error) }, call);
   }
 
   #durably<T>(step: () => Promise<T>): Promise<T> {

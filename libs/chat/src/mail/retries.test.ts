@@ -1,5 +1,5 @@
 import { expect, it, onTestFinished, vi } from 'vitest';
-import { patiently } from './patience.ts';
+import { withRetries } from './retries.ts';
 
 it('starts its backoff anew after a connection that lasted', async () => {
   vi.useFakeTimers({ toFake: ['Date'] });
@@ -11,7 +11,7 @@ it('starts its backoff anew after a connection that lasted', async () => {
     doing: 'listen',
     troubleOf: () => undefined,
   };
-  await patiently(trying, async () => {
+  await withRetries(trying, async () => {
     if (counted.length === 2) return;
     vi.setSystemTime(Date.now() + 3600_000);
     throw new Error('The socket closed');

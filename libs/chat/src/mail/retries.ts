@@ -23,7 +23,7 @@ function briefly<T>(call: Promise<T>, signal: AbortSignal): Promise<T> {
 }
 
 /** Repeats a call to a chat service, as late as it asks, until it works or is refused for good. */
-export async function patiently<T>(
+export async function withRetries<T>(
   { logger, signal, doing, troubleOf }: Trying,
   call: () => Promise<T>,
 ): Promise<T> {

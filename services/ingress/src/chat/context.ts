@@ -7,14 +7,14 @@ import type { Projection } from '../projection.ts';
 import { submit, submitEnvelope } from '../writes/submit.ts';
 import type { Write } from '../writes/write.ts';
 
-export interface Desk extends ServiceContext {
+export interface ChatServices extends ServiceContext {
   projection: Projection;
   states: States;
   outbox: Outbox;
 }
 
 /** One act of one known person in one chat, and what handling it needs. */
-export interface Errand extends Desk {
+export interface ChatContext extends ChatServices {
   channel: OpenChannel;
   address: ChatAddress;
   chat: ChatState;
@@ -34,27 +34,27 @@ export interface Reply {
   project?: About;
 }
 
-/** Ends an errand with this Markdown as its reply. */
+/** Stops handling a message, with this Markdown as the reply. */
 export class Objection extends Error {
   override readonly name = 'Objection';
 }
 
 /** A command as it is typed in this chat. */
-export const typed = ({ channel }: Pick<Errand, 'channel'>, command: string) =>
+export const typed = ({ channel }: Pick<ChatContext, 'channel'>, command: string) =>
   code(channel.prefix + command);
 
-export const writeOf = <Body>(errand: Errand, body: Body): Write<Body> => ({
-  ...errand,
+export const writeOf = <Body>(context: ChatContext, body: Body): Write<Body> => ({
+  ...context,
   params: {} as Write<Body>['params'],
   body,
 });
 
 /** As the sender, so that the project's own rules judge their role. */
-export const tellProject = (errand: Errand, project: string, command: Command) =>
-  submit(writeOf(errand, undefined), command, project);
+export const tellProject = (context: ChatContext, project: string, command: Command) =>
+  submit(writeOf(context, undefined), command, project);
 
 export async function tellChat(
-  { log, key, address, caller }: Pick<Errand, 'log' | 'key' | 'address' | 'caller'>,
+  { log, key, address, caller }: Pick<ChatContext, 'log' | 'key' | 'address' | 'caller'>,
   command: Command,
 ): Promise<void> {
   const from = { key: `${key}:${command.type}`, actor: actorOf(caller) };
