@@ -58,6 +58,21 @@ async function tamper(dialect, statement) {
 }
 
 describeOnBoth('the read models', (emptyDatabase) => {
+  it("list an archived project's open questions only in its history", async () => {
+    const { plan, command, startProjection } = await startWorld();
+    const { get } = await startProjection(await emptyDatabase());
+    const listed = async (path) => (await get(path)).items.map(({ id }) => id);
+    for (const id of ['shop01', 'other1']) {
+      await plan(id, [{ id: 'a' }]);
+      await command(id, 'Ask', { question: `q-${id}`, agent: 'me', text: 'Well?' });
+    }
+    await command('shop01', 'Archive');
+
+    expect(await listed('/api/questions')).toEqual(['q-other1']);
+    expect(await listed(`${SHOP}/questions`)).toEqual([]);
+    expect(await listed(`${SHOP}/questions?status=all`)).toEqual(['q-shop01']);
+  });
+
   it("hold the domain's views and any text, and rebuild to the same rows", async () => {
     const world = await startWorld();
     const { get, call, everything } = await world.startProjection(await emptyDatabase());

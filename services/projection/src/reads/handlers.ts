@@ -64,11 +64,13 @@ async function streamEvents(read: ReadOf<'streamEvents'>): Promise<Answer> {
   return eventStream(read, { caller: read.caller, project: read.params.id }, options);
 }
 
+/** Nothing in an archived project waits for a person, so its questions show only in the history. */
 const listQuestions = ({ resources, params, query }: ReadOf<'listQuestions'>) =>
   resources.page('questions', {
     ...query,
     project: params.id,
     status: query.status === 'all' ? undefined : query.status,
+    unarchived: query.status === 'open',
   });
 
 const listOf =

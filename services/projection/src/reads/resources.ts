@@ -7,6 +7,8 @@ import { mayReadProject } from './visibility.ts';
 export interface Listing {
   project?: string;
   status?: string;
+  /** Leaves out the rows of archived projects. */
+  unarchived?: boolean;
   cursor?: string;
   limit: number;
 }
@@ -33,9 +35,14 @@ export class Resources {
   }
 
   /** A cursor is the last place served, so rows that arrive meanwhile shift no later page. */
-  async page(table: ResourceTable, { project, status, cursor, limit }: Listing): Promise<string> {
+  async page(table: ResourceTable, listing: Listing): Promise<string> {
+    const { project, status, unarchived, cursor, limit } = listing;
     let query = this.#rows(table, project);
     if (status) query = query.where('status', '=', keyOf(status));
+    if (unarchived) {
+      const archived = this.db.selectFrom('projects').select('id').where('status', '=', 'archived');
+      query = query.where('project', 'not in', archived);
+    }
     if (cursor) query = query.where('place', '>', placeAt(cursor));
     const rows = await query
       .orderBy('place')
