@@ -18,3 +18,4 @@ export * from './chat/index.ts';
 export * from './chat-completions-server.ts';
 export * from './gateway-stand-in.ts';
 export * from './small-disk.ts';
+export { startWaiting, WAITING_ENV } from './waiting.ts';

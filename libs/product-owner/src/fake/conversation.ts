@@ -10,7 +10,7 @@ const SET = /^(?:please )?set ([\w.]+) to (.+)$/is;
 const CHANGE = /^(?:please |also )*(?:add|change|drop|make|remove|use)\s/i;
 /** These ask for a change only of something that is being shown. */
 const EDIT =
-  /^(?:please |also )*(?:include|leave out|mention|move|put|rename|replace|reword|show|split)\s/i;
+  /^(?:please |also )*(?:also|include|leave out|mention|move|put|rename|replace|reword|show|split)\s/i;
 const APPROVING = /\b(?:accept|agree|approv|go ahead|lgtm|make it so|as it (?:is|stands))/i;
 
 const sorted = (intent: ConverseReply['intent'], reply: string, rest?: Partial<ConverseReply>) => ({

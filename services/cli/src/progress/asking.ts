@@ -5,7 +5,7 @@ import { prompt } from '../terminal/prompts.ts';
 import { answerHint, describeQuestion, repliesTo } from './conversation.ts';
 
 /**
- * Asks at the terminal until an answer is accepted, or `closed` says that none is needed any more.
+ * Asks at the terminal until a reply is accepted, or `closed` says that none is needed any more.
  * False if the person pressed Ctrl-D, and so wants to be asked nothing.
  */
 export async function askInline(client: Client, question: QuestionView, closed: AbortSignal) {

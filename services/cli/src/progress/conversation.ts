@@ -22,31 +22,28 @@ export function describeQuestion(question: QuestionView) {
   const { id, task, text, document } = question;
   return [
     ...(document ? [document.trim().replace(/^/gm, '│ '), ''] : []),
-    `Question ${id}${task ? `, about ${task}` : ''}:`,
+    `${question.type === 'todo' ? 'To do' : `Question ${id}`}${task ? `, about ${task}` : ''}:`,
     indent(text.trim()),
     ...choicesOf(question),
   ].join('\n');
 }
 
-const REPLIES: Record<QuestionView['type'], string> = {
-  todo: '',
-  yes_no: 'yes or no',
-  permission: 'yes or no',
-  approval: 'yes, or what to change',
-  choice: 'one of the choices',
-  open: 'your answer',
-};
-
-/** A decision's draft, or an archive or a delete to confirm. Anything but a yes is a no. */
-export const needsClearYes = ({ purpose }: QuestionView) =>
-  purpose === 'decision' || purpose === 'confirm';
-
-export const repliesTo = (question: QuestionView) =>
-  REPLIES[needsClearYes(question) ? 'yes_no' : question.type];
+/** What can be answered, in a few words. The server reads the answer; this is only a hint. */
+export function repliesTo({ type, purpose, choices }: QuestionView): string {
+  if (type === 'open') return 'your answer';
+  if (type === 'choice') {
+    const takesAdvice = purpose === 'stuck' || purpose === 'blocked';
+    return takesAdvice ? 'one of the choices, or retry: your advice' : 'one of the choices';
+  }
+  if (type !== 'approval' || purpose === 'confirm' || purpose === 'adoption') return 'yes or no';
+  return `${['yes', ...choices.slice(2)].join(', ')}, no, or what to change`;
+}
 
 /** Pasted as it stands, it must not be a yes, as `yes | no` would be. */
 export const answerHint = (question: QuestionView) =>
-  `bloom answer ${question.id} "<${repliesTo(question)}>"`;
+  question.type === 'todo'
+    ? 'This needs no answer. Bloom goes on once it is done.'
+    : `bloom answer ${question.id} "<${repliesTo(question)}>"`;
 
 /** A review or a failed test run may be pages long. */
 function excerpt(text: string): string {

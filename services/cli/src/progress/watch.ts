@@ -50,6 +50,9 @@ class Watch {
   readonly #display = openDisplay();
   readonly #narrate = narrator();
   readonly #announced = new Set<string>();
+  /** Questions replied to at the prompt. One stays open if the reply turns out to be no answer. */
+  readonly #replied = new Set<string>();
+  readonly #shown = new Set<string>();
   readonly #notify: Client['notify'];
   readonly #feed: ReturnType<typeof eventFeed>;
   #canAsk = atTerminal();
@@ -84,7 +87,13 @@ class Watch {
       if (this.#failure) throw this.#failure.error;
       const woken = new Promise<void>((resolve) => (this.#wake = resolve));
       const began = performance.now();
+      // Taken first, since only a state that was read after a reply can say what came of it.
+      const replied = [...this.#replied];
       snapshot = await this.#read(snapshot);
+      for (const id of snapshot.project.composing ? [] : replied) {
+        this.#replied.delete(id);
+        this.#announced.delete(id);
+      }
       this.#display.update(snapshot);
       await onChange?.(snapshot);
       if (signal?.aborted) return { ...snapshot, outcome: 'stopped' };
@@ -133,7 +142,7 @@ class Watch {
     }
     for (const question of questions.filter(({ id }) => !this.#announced.has(id))) {
       this.#announced.add(question.id);
-      if (this.#canAsk && !ending) return this.#ask(question);
+      if (this.#canAsk && !ending && question.type !== 'todo') return this.#ask(question);
       this.#display.say(howToAnswer(question));
     }
   }
@@ -141,8 +150,12 @@ class Watch {
   /** The watch goes on meanwhile, so a question answered from elsewhere closes its prompt. */
   #ask(question: QuestionView): void {
     const closed = new AbortController();
+    // When it is asked again, its document would push the Product Owner's reply out of sight.
+    const shown = this.#shown.has(question.id) ? { ...question, document: null } : question;
+    this.#shown.add(question.id);
     const asked = this.#display.aside(async () => {
-      this.#canAsk = await askInline(this.client, question, closed.signal);
+      this.#canAsk = await askInline(this.client, shown, closed.signal);
+      if (this.#canAsk) this.#replied.add(question.id);
       this.#asking = null;
     });
     this.#asking = { id: question.id, closed, done: this.#inBackground(asked) };

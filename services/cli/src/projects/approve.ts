@@ -1,19 +1,22 @@
 import type { QuestionView } from '@bloom/contracts';
-import { needsClearYes } from '../progress/conversation.ts';
 import { exitCodeFor, follow } from '../progress/index.ts';
 import { sendAnswer } from '../questions/answer.ts';
 import { openProject, writeBack } from '../tasks/open-project.ts';
 import { CliError, print, tell, UsageError } from '../terminal/index.ts';
 import { projectStanding } from './describe.ts';
 
+/** A decision's draft, or something to confirm: a script's `bloom approve` cannot have meant it. */
+const isAnsweredByName = ({ purpose }: QuestionView) =>
+  purpose === 'decision' || purpose === 'confirm';
+
 export async function approve(name: string | undefined, { wait }: { wait?: boolean }) {
   const opened = await openProject({ project: name });
   const { client, project } = opened;
   const open = await client.all('listQuestions', { id: project.id });
   const approvals = open.filter(
-    (question) => question.type === 'approval' && !needsClearYes(question),
+    (question) => question.type === 'approval' && !isAnsweredByName(question),
   );
-  const byName = open.filter(needsClearYes).map(answerLine);
+  const byName = open.filter(isAnsweredByName).map(answerLine);
   const [approval, another] = approvals;
   if (!approval && byName.length > 0) {
     const refusal = '`bloom approve` never saves a decision, archives or deletes. To agree:';
@@ -28,7 +31,7 @@ export async function approve(name: string | undefined, { wait }: { wait?: boole
     throw new UsageError(['Several things wait for approval. Say which:', ...lines].join('\n  '));
   }
 
-  const answered = await sendAnswer(opened, approval.id, 'yes');
+  const { answered } = await sendAnswer(opened, approval.id, 'yes');
   const said = `Approved: ${subjectOf(approval)}`;
   if (wait) {
     tell(said);

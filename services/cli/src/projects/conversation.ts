@@ -38,6 +38,11 @@ export class Conversation {
    */
   async say(text: string): Promise<ProjectView | null> {
     const { position } = await this.client.call('say', { id: this.id, body: { text } });
+    return this.outcomeOf(position);
+  }
+
+  /** As `say`, for a message that was sent already, in the commit at `position`. */
+  async outcomeOf(position: number): Promise<ProjectView | null> {
     try {
       return await this.#replyTo(position);
     } catch (error) {

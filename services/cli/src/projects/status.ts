@@ -13,8 +13,8 @@ function progressOf({ taskCounts: { cancelled: _givenUp, ...counts } }: ProjectV
   return wanted === 0 ? '' : `${counts.done} of ${wanted} done`;
 }
 
-const stateOf = ({ status, needsPerson }: ProjectView) =>
-  needsPerson && status !== 'paused' && status !== 'archived' ? `${status}, needs you` : status;
+const stateOf = ({ status, openQuestions }: ProjectView) =>
+  openQuestions > 0 ? `${status}, needs you` : status;
 
 export async function projects({ all }: { all?: boolean }): Promise<void> {
   const every = await (await connect()).all('listProjects', {});

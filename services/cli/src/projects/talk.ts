@@ -9,8 +9,6 @@ import { projectStanding, tellIfSimulated } from './describe.ts';
 /** How much of the past a chat opens with. */
 const RECAP = 4;
 const DELETED = 'The project is deleted.';
-/** Long enough for any way of saying yes. */
-const BARE_ANSWER = /^.{1,25}$/;
 
 async function openConversation(name: string | undefined): Promise<Conversation> {
   const client = await connect();
@@ -63,7 +61,7 @@ export async function chat(name: string | undefined): Promise<void> {
       const missed = fromOthers(await conversation.read());
       show(missed);
       if (text === '') continue;
-      if (atTerminal() && BARE_ANSWER.test(text) && missed.some(isAskedInConversation)) {
+      if (atTerminal() && missed.some(isAskedInConversation)) {
         tell(
           'That was asked while you typed, so your message was not sent. Send it again to answer.',
         );

@@ -21,7 +21,7 @@ export async function list(options: ProjectChoice & { all?: boolean }): Promise<
       question,
       projects.find(({ id }) => id === question.project),
     );
-  print(questions, () => questions.map(described).join('\n\n') || 'Nothing waits for an answer.');
+  print(questions, () => questions.map(described).join('\n\n') || 'Nothing waits for a person.');
 }
 
 function describe(question: QuestionView, project?: ProjectView): string {

@@ -1,4 +1,4 @@
-import { sharedBloom } from '@bloom/testing';
+import { sharedBloom, startBloom, startWaiting, WAITING_ENV } from '@bloom/testing';
 import { expect, it } from 'vitest';
 import { givenPlan } from '../tasks/fixtures/plan-folder.ts';
 
@@ -50,4 +50,31 @@ it.each([
 ])('refuses to ask with %j', async (flags, message) => {
   const { exitCode, stderr } = await bloom.run(['ask', 'qa', 'Well?', ...flags]);
   expect([exitCode, stderr]).toEqual([2, expect.stringContaining(message)]);
+});
+
+it('takes a budget, a question, a change to a design, a study and advice', async () => {
+  const own = await startBloom({ env: WAITING_ENV });
+  const { asked, clearTheWay, expectAllHeeded } = await startWaiting(own);
+  const listed = async () => (await own.ok(['questions'])).stdout;
+  await own.ok(['answer', (await asked('budget')).id, '80']);
+
+  const first = await asked('sign_off');
+  expect(await listed()).toContain(`${first.id} "<yes, A, B, no, or what to change>"`);
+  expect(await own.run(['answer', first.id, 'Why two studies?'])).toMatchObject({
+    exitCode: 3,
+    stdout: expect.stringMatching(/^Product Owner:[^]*Why two studies/),
+    stderr: expect.stringContaining(`${first.id} is still open`),
+  });
+  expect((await own.ok(['answer', first.id, 'Show the total'])).stdout).toMatch(
+    /^Product Owner: .*\nAnswered q-\w+: no: Show the total$/,
+  );
+  await own.ok(['answer', (await asked('sign_off')).id, 'b']);
+
+  expect(await listed()).toMatch(/payment key[^]*retry: your advice/);
+  await own.ok(['answer', (await asked('blocked')).id, 'retry: Use the test key']);
+  await asked('todo');
+  expect(await listed()).toMatch(/pay\.js[^]*needs no answer[^\n]*$/);
+  expect((await own.ok(['status', 'shop'])).stdout).toMatch(/needs you[^]*^Questions +1 open/m);
+  clearTheWay();
+  await expectAllHeeded();
 });

@@ -1,5 +1,13 @@
 import { join } from 'node:path';
-import { bloomHome, describeWith, makeRepo, scratchFolder } from '@bloom/testing';
+import {
+  bloomHome,
+  describeWith,
+  makeRepo,
+  scratchFolder,
+  startBloom,
+  startWaiting,
+  WAITING_ENV,
+} from '@bloom/testing';
 import { execa } from 'execa';
 import { expect, it, onTestFinished } from 'vitest';
 
@@ -27,15 +35,46 @@ it('waits through a restart; and with nobody to ask, shows the question and exit
 });
 
 describeWith('tmux', 'at a terminal', (program) => {
-  it('shows the documents, asks inline, and leaves one board behind', async () => {
-    const bloom = bloomHome({ env });
+  async function inTerminal(bloom, ...words) {
     const socket = join(scratchFolder(), 'tmux');
     const tmux = (...args) =>
       execa(program, ['-u', '-S', socket, ...args], { env: bloom.env, extendEnv: false });
     const command = ['sh', '-c', '"$@"; echo "exit $?"; read _', 'sh', process.execPath];
-    await tmux('new-session', '-d', ...command, bloom.program, 'new', 'a recipe box');
+    await tmux('new-session', '-d', ...command, bloom.program, ...words);
     onTestFinished(() => tmux('kill-server'));
     const screen = async () => (await tmux('capture-pane', '-pJ', '-S', '-')).stdout.trimEnd();
+    return { tmux, screen };
+  }
+
+  it('asks again after a question, takes advice and a study, and asks for no to-do', async () => {
+    const bloom = await startBloom({ env: WAITING_ENV });
+    const { asked, clearTheWay, expectAllHeeded } = await startWaiting(bloom);
+    await asked('budget');
+    const { tmux, screen } = await inTerminal(bloom, 'status', 'shop', '--wait');
+    const replies = {
+      'your answer': ['80'],
+      'one of the choices, or retry: your advice': ['retry: Use the test key'],
+      'yes, A, B, no, or what to change': ['Why two studies?', 'Show the total', 'B'],
+    };
+    const prompts = async () => [...(await screen()).matchAll(/^\((.*)\) >/gm)];
+    for (let given = 0; given < 5; given++) {
+      await expect.poll(prompts, { interval: 200 }).toHaveLength(given + 1);
+      await tmux('send-keys', replies[(await prompts())[given][1]].shift(), 'Enter');
+    }
+    await expect.poll(screen, { interval: 200 }).toMatch(/To do:[^]*pay\.js[^]*needs no answer/);
+    clearTheWay();
+    await expect.poll(screen, { interval: 200 }).toMatch(/exit 0$/);
+
+    await expectAllHeeded();
+    expect(await prompts()).toHaveLength(5);
+    const text = await screen();
+    expect(text).toMatch(/Answering “Why two studies\?”[^]*> Show the total/);
+    // Once for each revision, though the first was asked twice.
+    expect(text.match(/^│ # Design the cart/gm)).toHaveLength(2);
+  });
+
+  it('shows the documents, asks inline, and leaves one board behind', async () => {
+    const { tmux, screen } = await inTerminal(bloomHome({ env }), 'new', 'a recipe box');
 
     let answered = 0;
     async function agreeToAll() {
@@ -49,7 +88,7 @@ describeWith('tmux', 'at a terminal', (program) => {
 
     const text = await screen();
     expect(text).toMatch(/^│ .*R1/m);
-    expect(text.match(/\(yes, or what to change\) > yes/g)).toHaveLength(2);
+    expect(text.match(/\(yes, no, or what to change\) > yes/g)).toHaveLength(2);
     expect(text.match(/ of \d+ done · /g)).toHaveLength(1);
     expect(text).toMatch(/exit 0$/);
   });

@@ -3,6 +3,7 @@ import { readEnvironment } from '@bloom/settings';
 import { connect } from '../client/index.ts';
 import { simulationNote } from '../progress/board.ts';
 import { exitCodeFor, follow, type Watched } from '../progress/index.ts';
+import { projectStanding } from '../projects/describe.ts';
 import { isJson, print, tell, warn } from '../terminal/output.ts';
 import { atTerminal } from '../terminal/prompts.ts';
 import { readIdea } from './idea.ts';
@@ -56,6 +57,8 @@ export function ending({ outcome, project }: Watched): string {
   const { name, id, repos, waitingFor } = project;
   switch (outcome) {
     case 'done':
+      // As after a PRD or a plan that was declined.
+      if (project.status === 'idle') return `${projectStanding(project)}\n${howToFollow(project)}`;
       return [
         `${name} is done.`,
         ...repos.map(({ path, github }) => `The work is in ${github?.url ?? path}.`),

@@ -7,7 +7,7 @@ export const awaited = (waitingFor: string | null) => waitingFor?.replace(/^Wait
 export function stateOf({ status, stage, simulated, needsAttention }: TaskView): string {
   const details = [
     stage,
-    needsAttention && status !== 'blocked' && 'needs attention',
+    needsAttention && status !== 'blocked' && 'stalled',
     simulated && 'simulated',
   ].filter(Boolean);
   return details.length > 0 ? `${status} (${details.join(', ')})` : status;
