@@ -122,7 +122,7 @@ describe('by webhooks', { timeout: 600_000 }, () => {
     const plan = await phone.next(/approve this plan/);
     expect(onPhone).toMatchObject({ buttons: [], text: expect.stringMatching(/answered: yes$/) });
     await expect.poll(() => atDesk.buttons).toEqual([]);
-    await phone.press(onPhone, 'Not like this');
+    await phone.press(onPhone, 'Decline');
     await phone.next(/out of date.*was answered “yes”/);
 
     await phone.command('new', 'winds');

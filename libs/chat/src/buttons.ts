@@ -7,19 +7,25 @@ import { cut } from './text/split.ts';
 const MAX_BUTTONS = 25;
 const MAX_LABEL = 70;
 
-type Asked = Pick<EventData<'QuestionAsked'>, 'question' | 'type' | 'choices'>;
+type Asked = Pick<EventData<'QuestionAsked'>, 'question' | 'type' | 'choices'> & {
+  purpose: { kind: string };
+};
 
 const LABELS: Partial<Record<Asked['type'], string[]>> = {
-  approval: ['Approve', 'Not like this'],
+  approval: ['Approve', 'Decline'],
   yes_no: ['Yes', 'No'],
   permission: ['Allow', 'Deny'],
 };
 
+/** A no to a sign-off declines nothing: Bloom then asks what should change. */
+const labelsOf = ({ type, purpose }: Asked) =>
+  purpose.kind === 'sign_off' ? ['Approve', 'Not like this'] : LABELS[type];
+
 /** A question's id belongs to one revision of what it asks about, so a button does too. */
-export const buttonsFor = (project: string, { question, type, choices }: Asked): Button[] =>
-  choices.slice(0, MAX_BUTTONS).map((text, choice) => ({
-    label: cut(oneLine(LABELS[type]?.[choice] ?? text), MAX_LABEL),
-    value: `${project}:${question}:${choice}`,
+export const buttonsFor = (project: string, asked: Asked): Button[] =>
+  asked.choices.slice(0, MAX_BUTTONS).map((text, choice) => ({
+    label: cut(oneLine(labelsOf(asked)?.[choice] ?? text), MAX_LABEL),
+    value: `${project}:${asked.question}:${choice}`,
   }));
 
 export const fitOnButtons = (choices: string[]) =>

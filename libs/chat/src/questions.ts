@@ -15,11 +15,12 @@ export type Manners = Pick<OpenChannel, 'prefix' | 'threads'>;
 /** A plain message goes to the conversation, and so does a reply in a thread, which is to no one message. */
 function howToAnswer(asked: Asked, { prefix, threads }: Manners): string {
   const { question, type, choices, purpose } = asked;
+  if (type === 'todo') return '_This needs no answer. Bloom goes on once it is done._';
   const id = code(question);
   const needsWords = type === 'open' || !fitOnButtons(choices);
   const takesWords =
     (type === 'approval' && !isConversational(asked)) ||
-    ['stuck', 'red_base'].includes(purpose.kind);
+    ['stuck', 'blocked', 'red_base'].includes(purpose.kind);
   if (!needsWords && !takesWords) return id;
   const to = needsWords ? 'To answer' : 'To answer in words';
   if (!threads) return `_${to}, reply to this message._ ${id}`;

@@ -54,7 +54,7 @@ export async function talk(context: ChatContext, said: string): Promise<Reply | 
   if (question) {
     const asked = await questionOf(context, project, question);
     // "Yes" under an old revision must not approve the one that followed it.
-    if (asked.status === 'open' || project.openQuestions > 0) {
+    if (asked.type !== 'todo' && (asked.status === 'open' || project.openQuestions > 0)) {
       return answer(context, project, asked, text);
     }
   }
@@ -71,8 +71,11 @@ export async function answerCommand(context: ChatContext, words: string): Promis
   const project = await (told ? projectById(context, told.project) : projectMeant(context));
   if (id) return answer(context, project, await questionOf(context, project, id), text);
 
-  const [only, another] = await openQuestions(context, project);
+  const open = await openQuestions(context, project);
+  const [only, another] = open.filter(({ type }) => type !== 'todo');
   if (only && !another) return answer(context, project, only, text);
-  const why = only ? `Several questions are open. Say which: ${example}.` : 'No question is open.';
+  const why = only
+    ? `Several questions are open. Say which: ${example}.`
+    : 'No question waits for an answer.';
   return { project: about(project), text: why };
 }
