@@ -18,7 +18,8 @@ describe('a client outside, through the bridge', { timeout }, () => {
     expect(names).toEqual([
       ...['config_apply', 'config_set'],
       ...['project_add', 'project_hide', 'project_list', 'project_say', 'project_start'],
-      ...['project_status', 'project_unhide', 'question_list', 'quick_prompt_create'],
+      ...['project_status', 'project_unhide', 'question_answer', 'question_list'],
+      'quick_prompt_create',
       ...['quick_prompt_delete', 'quick_prompt_list', 'quick_prompt_update', 'reveal', 'whoami'],
       ...['why', 'workspace_diff', 'workspace_list', 'workspace_merge', 'workspace_rename'],
       ...['workspace_start', 'workspace_stop'],
@@ -258,6 +259,28 @@ describe('a client outside, through the bridge', { timeout }, () => {
     expect(await refusal('project_start', { idea: 'Another', path: scratchFolder() })).toContain(
       'git init',
     );
+  });
+
+  it("answers a blocked task's question, and none that is the owner's alone", async () => {
+    const { call, refusal } = await connect();
+    const start = { planFile: `${scratchFolder()}/tasks.yaml`, name: 'chores' };
+    const { id } = await bloom.api('/api/projects', start);
+    const api = (path, body) => bloom.api(`/api/projects/${id}${path}`, body);
+    await api('/plan', { tasks: [{ id: 'a', title: 'Sweep' }] });
+    await api('/tasks/a/block', { reason: 'No broom' });
+    await api('/questions', {
+      agent: 'qa',
+      text: 'Again?',
+      type: 'choice',
+      choices: ['retry', 'no'],
+    });
+    const { questions } = await call('question_list', { project: id });
+    const retry = (kind) => {
+      const question = questions.find(({ purpose }) => purpose === kind).id;
+      return { project: id, question, choice: 'retry' };
+    };
+    expect(await refusal('question_answer', retry('asked'))).toContain('A person gives any other');
+    expect(await call('question_answer', retry('blocked'))).toMatchObject({ answer: 'retry' });
   });
 
   it('has by now called every tool, and been refused by each', async () => {

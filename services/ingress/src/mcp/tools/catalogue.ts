@@ -10,6 +10,7 @@ import { browserTools } from './browsers.ts';
 import { paneTools } from './panes.ts';
 import { productOwnerTools } from './product-owner.ts';
 import { projectTools } from './projects.ts';
+import { questionTools } from './questions.ts';
 import { quickPromptTools } from './quick-prompts.ts';
 import { showingTools } from './showing.ts';
 import { terminalTools } from './terminals.ts';
@@ -56,6 +57,7 @@ const offers: Offer[] = [
   ...quickPromptTools,
   ...showingTools,
   ...productOwnerTools,
+  ...questionTools,
 ];
 
 export const toolsFor = (role: McpRole): Tool[] => offers.flatMap((offer) => offer[role] ?? []);

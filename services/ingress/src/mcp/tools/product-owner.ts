@@ -1,11 +1,4 @@
-import {
-  type MessageView,
-  OwnersDocument,
-  type QuestionView,
-  Text,
-  Title,
-  WhyQuestion,
-} from '@bloom/contracts';
+import { type MessageView, OwnersDocument, Text, Title, WhyQuestion } from '@bloom/contracts';
 import { z } from 'zod';
 import { all, read } from '../../reads.ts';
 import { settled, type ToolCall, write } from '../call.ts';
@@ -20,12 +13,6 @@ const describeMessage = ({ author, text, question, time }: MessageView) => ({
   question,
   time,
 });
-
-const describeQuestion = (question: QuestionView) => {
-  const { id, type, purpose, text, choices, document, task, workspace, askedBy, askedAt } =
-    question;
-  return { id, type, purpose, text, choices, document, task, workspace, askedBy, askedAt };
-};
 
 /** What has been said after `position`, once the Product Owner is done or has had half a minute. */
 async function repliesAfter(call: ToolCall, id: string, position: number) {
@@ -70,7 +57,7 @@ export const productOwnerTools = [
 
   projectTool({
     name: 'project_say',
-    description: `Talk to a project's Product Owner in the owner's name. A plain "yes" approves the PRD, plan or proposal that is open, so send it only on their word. ${LATER}`,
+    description: `Talk to a project's Product Owner in the owner's name. Words of approval approve the PRD, plan, proposal or decision that is open, and "no" declines it, so send those only on their word. ${LATER}`,
     input: { text: Text },
     effect: 'changes',
     async run(call, { text }, { id }) {
@@ -105,17 +92,6 @@ export const productOwnerTools = [
         messages: messages.slice(-LAST_MESSAGES).map(describeMessage),
       };
     },
-  }),
-
-  projectTool({
-    name: 'question_list',
-    description:
-      'List what waits for a person in a project. They answer in the dashboard, in chat or with `bloom answer`.',
-    input: {},
-    effect: 'reads',
-    run: async (call, _, { id }) => ({
-      questions: (await all(call, 'listQuestions', { id })).map(describeQuestion),
-    }),
   }),
 
   projectTool({
