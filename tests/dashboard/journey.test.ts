@@ -31,7 +31,7 @@ async function planTheProject(window) {
 
   await page.getByLabel('Your answer').fill('Sailors');
   await button('Answer').click();
-  await button('Ask for changes or decline', openQuestion(page, 'approve this PRD')).click();
+  await button('Ask for changes', openQuestion(page, 'approve this PRD')).click();
   await page.getByLabel('What should change?').fill('Use metres instead of feet');
   await button('Send back').click();
   await openQuestion(page, 'R6').waitFor();

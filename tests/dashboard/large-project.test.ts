@@ -41,7 +41,7 @@ describeWith('chromium', 'the dashboard of a local Bloom with no model', (chromi
     });
     await post(`/api/projects/${id}/plan`, { tasks });
     await post(`/api/projects/${id}/tasks/t7/block`, { reason: 'The chart is missing' });
-    await sees('1 task cannot go on without you');
+    await sees('The chart is missing');
     await page.getByRole('link', { name: /^coast.*0 of 500 tasks/ }).click();
     await sees('The chart is missing', page.getByRole('group', { name: 'Needs you' }));
     expect(await page.locator('.task-card').count()).toBeLessThan(FEW);

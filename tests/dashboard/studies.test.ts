@@ -22,7 +22,7 @@ describeWith('chromium', "a design task's studies", (chromium) => {
     await button('New project').waitFor();
     await page.goto(`${url}/p/${id}/details?task=look`);
     const drawer = page.getByRole('dialog');
-    await button('Ask for changes or decline', drawer).click();
+    await button('Ask for changes', drawer).click();
     await drawer.getByLabel('What should change?').fill('Show the <b>total</b>');
     await button('Send back', drawer).click();
     await sees('Show the <b>total</b>', card('Studies'));

@@ -4,7 +4,7 @@ import { useHeartbeat } from '../api/reads.ts';
 import { Sentence } from '../controls/markdown.tsx';
 import { Meter, Notice } from '../controls/states.tsx';
 import { Time } from '../controls/time.tsx';
-import { count, money } from '../controls/wording.ts';
+import { money } from '../controls/wording.ts';
 import { useCurrentProject } from '../project/current.ts';
 import { budgetTone, progressOf } from '../project/standing.ts';
 
@@ -22,7 +22,7 @@ const Figure = (props: { name: string; value: ReactNode; of?: string; children: 
 export function Glance() {
   const project = useCurrentProject();
   const { spentUsd, budgetUsd, openQuestions, waitingFor } = project;
-  const { done, blocked, total } = progressOf(project);
+  const { done, total } = progressOf(project);
   const checks = useHeartbeat(project.id).data;
   return (
     <>
@@ -39,13 +39,7 @@ export function Glance() {
         </Figure>
         <Figure name="Open questions" value={openQuestions}>
           <small>
-            {openQuestions > 0 ? (
-              <Link to="../chat">Answer in Chat</Link>
-            ) : blocked > 0 ? (
-              `${count(blocked, 'task')} blocked`
-            ) : (
-              'Nothing to answer'
-            )}
+            {openQuestions > 0 ? <Link to="../chat">Answer in Chat</Link> : 'Nothing to answer'}
           </small>
         </Figure>
         <Figure
@@ -58,7 +52,7 @@ export function Glance() {
         </Figure>
       </div>
       {waitingFor && openQuestions === 0 && (
-        <Notice tone={project.needsPerson ? 'warn' : 'quiet'}>
+        <Notice tone="quiet">
           <Sentence text={waitingFor} />
         </Notice>
       )}

@@ -58,31 +58,20 @@ function ProjectCard({ project }: { project: Project }) {
   );
 }
 
-const Blocked = ({ project }: { project: Project }) => (
-  <div className="card">
-    <div className="row wrap">
-      <Badge tone="bad">Blocked</Badge>
-      <Link to={`/p/${project.id}/details`}>{project.name}</Link>
-      {count(progressOf(project).blocked, 'task')} cannot go on without you.
-    </div>
-  </div>
-);
-
 function Overview({ projects }: { projects: Project[] }) {
   const questions = useOpenQuestions();
   const active = projects.filter(({ status }) => status !== 'archived');
   const spent = projects.reduce((sum, { spentUsd }) => sum + spentUsd, 0);
   const working = active.reduce((sum, project) => sum + progressOf(project).working, 0);
-  const blocked = active.filter((project) => progressOf(project).blocked > 0);
   return (
     <>
       <h2>Needs you</h2>
       <Loaded query={questions}>
         {(open) =>
-          open.length + blocked.length === 0 ? (
+          open.length === 0 ? (
             <div className="card">
               <Empty icon={CircleCheck} title="No open questions">
-                Approvals and questions from every project arrive here.
+                Whatever waits for you, in any project, arrives here.
               </Empty>
             </div>
           ) : (
@@ -96,9 +85,6 @@ function Overview({ projects }: { projects: Project[] }) {
           )
         }
       </Loaded>
-      {blocked.map((project) => (
-        <Blocked key={project.id} project={project} />
-      ))}
       <div className="row spread section-heading">
         <h2>Projects</h2>
         <span className="muted">

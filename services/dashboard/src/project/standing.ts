@@ -4,19 +4,17 @@ import { inWords } from '../controls/wording.ts';
 
 /** A project's status in a word or two. Needing a person outranks the rest. */
 export function standingOf(project: Project): { label: string; tone: Tone } {
-  const { status, openQuestions, needsPerson } = project;
+  const { status, openQuestions } = project;
   const label = inWords(status);
+  if (openQuestions > 0) return { label: 'Needs you', tone: 'warn' };
   if (status === 'archived' || status === 'paused') return { label, tone: 'quiet' };
-  if (openQuestions > 0 || (needsPerson && status !== 'idle')) {
-    return { label: 'Needs you', tone: 'warn' };
-  }
   return { label, tone: status === 'done' ? 'good' : status === 'idle' ? 'quiet' : 'busy' };
 }
 
 export function progressOf({ taskCounts }: Project) {
-  const { done = 0, blocked = 0, in_progress: working = 0, cancelled = 0 } = taskCounts;
+  const { done = 0, in_progress: working = 0, cancelled = 0 } = taskCounts;
   const all = Object.values(taskCounts).reduce((sum, tasks) => sum + tasks, 0);
-  return { done, blocked, working, total: all - cancelled };
+  return { done, working, total: all - cancelled };
 }
 
 /** Bloom warns its owner at the same share. */

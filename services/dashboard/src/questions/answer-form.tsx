@@ -13,6 +13,7 @@ const TYPES: Record<Question['type'], string> = {
   choice: 'Choice',
   yes_no: 'Question',
   open: 'Question',
+  todo: 'To do',
 };
 
 const PURPOSES: Record<string, string> = {
@@ -20,6 +21,7 @@ const PURPOSES: Record<string, string> = {
   change: 'Change to merge',
   decision: 'Decision',
   confirm: 'Confirmation',
+  blocked: 'Blocked',
 };
 
 export const kindOf = ({ type, purpose }: Question) => PURPOSES[purpose] ?? TYPES[type];
@@ -30,10 +32,43 @@ export const Asker = ({ question: { askedBy } }: { question: Question }) =>
 
 const capitalised = (text: string) => text.charAt(0).toUpperCase() + text.slice(1);
 
+/** A choice that can be given with words after it, as in "no: drop R3". That needs no model to read. */
+interface WithWords {
+  choice: string;
+  opener: string;
+  label: string;
+  submit: string;
+}
+
+const CHANGES = {
+  choice: 'no',
+  opener: 'Ask for changes',
+  label: 'What should change?',
+  submit: 'Send back',
+};
+const ADVICE = 'What should the agent know?';
+
+function withWords({ type, purpose }: Question): WithWords | undefined {
+  if (purpose === 'stuck' || purpose === 'blocked')
+    return { choice: 'retry', opener: 'Retry with advice', label: ADVICE, submit: 'Retry' };
+  if (purpose === 'red_base')
+    return { choice: 'fix', opener: 'Fix with advice', label: ADVICE, submit: 'Fix' };
+  if (type === 'approval' && purpose !== 'confirm' && purpose !== 'adoption') return CHANGES;
+}
+
+/** Each button's answer and label. */
+function buttonsOf({ type, purpose, choices }: Question): [string, string][] {
+  if (type !== 'approval') return choices.map((choice) => [choice, capitalised(choice)]);
+  // A no to a sign-off declines nothing: Bloom would only ask what should change.
+  const offered = choices.filter((choice) => choice !== 'no' || purpose !== 'sign_off');
+  const labels: Record<string, string> = { yes: 'Approve', no: 'Decline' };
+  return offered.map((choice) => [choice, labels[choice] ?? `Approve ${choice}`]);
+}
+
 /** An answer names its question, so it can never be taken for the answer to a later one. */
 export function AnswerForm({ question }: { question: Question }) {
-  const { id, project, type, purpose, choices } = question;
-  const [explaining, setExplaining] = useState(false);
+  const { id, project, type, purpose } = question;
+  const [writing, setWriting] = useState<WithWords>();
   const answer = useWrite((text: string) =>
     result(
       api.POST('/api/projects/{id}/questions/{question}/answer', {
@@ -43,28 +78,34 @@ export function AnswerForm({ question }: { question: Question }) {
     ),
   );
 
+  if (type === 'todo') return <small>This needs no answer. Bloom goes on once it is done.</small>;
   if (purpose === 'session_permission') {
     return <PermissionForm rules={question.rules} answer={answer} />;
   }
-  if (type === 'open' || explaining) {
-    const label = explaining ? 'What should change?' : 'Your answer';
-    const worded = (text: string) => (explaining ? `No. ${text}`.trim() : text);
+  if (type === 'open' || writing) {
+    const label = writing?.label ?? 'Your answer';
+    const worded = (text: string) => (writing ? `${writing.choice}: ${text}` : text);
     return (
       <Form
         write={answer}
-        read={(field) => worded(field('text'))}
-        submit={explaining ? 'Send back' : 'Answer'}
+        // Blank words would leave a bare "no", which declines.
+        read={(field) => field('text').trim() && worded(field('text'))}
+        submit={writing?.submit ?? 'Answer'}
       >
         <textarea
           name="text"
           aria-label={label}
-          placeholder={explaining ? `${label} Leave it empty for a plain no.` : label}
+          placeholder={label}
           rows={2}
-          required={!explaining}
-          autoFocus={explaining}
+          required
+          autoFocus={Boolean(writing)}
         />
-        {explaining && (
-          <button type="button" className="link beside-submit" onClick={() => setExplaining(false)}>
+        {writing && (
+          <button
+            type="button"
+            className="link beside-submit"
+            onClick={() => setWriting(undefined)}
+          >
             Back
           </button>
         )}
@@ -72,33 +113,24 @@ export function AnswerForm({ question }: { question: Question }) {
     );
   }
 
-  const choose = (choice: string, label: string, first: boolean) => (
-    <button
-      key={choice}
-      className={first ? 'primary' : undefined}
-      aria-busy={answer.isPending && answer.variables === choice}
-      onClick={() => answer.isPending || answer.mutate(choice)}
-    >
-      {first && <Check size={15} />} {label}
-    </button>
-  );
+  const worded = withWords(question);
   return (
     <div className="stack">
       <div className="row wrap">
-        {type === 'approval' ? (
-          <>
-            {choose('yes', 'Approve', true)}
-            {purpose === 'decision' || purpose === 'confirm' ? (
-              choose('no', 'Decline', false)
-            ) : (
-              <button onClick={() => setExplaining(true)}>Ask for changes or decline</button>
-            )}
-          </>
-        ) : (
-          choices.map((choice, index) =>
-            choose(choice, capitalised(choice), index === 0 && type !== 'choice'),
-          )
-        )}
+        {buttonsOf(question).map(([choice, label], index) => {
+          const isPrimary = index === 0 && type !== 'choice';
+          return (
+            <button
+              key={choice}
+              className={isPrimary ? 'primary' : undefined}
+              aria-busy={answer.isPending && answer.variables === choice}
+              onClick={() => answer.isPending || answer.mutate(choice)}
+            >
+              {isPrimary && <Check size={15} />} {label}
+            </button>
+          );
+        })}
+        {worded && <button onClick={() => setWriting(worded)}>{worded.opener}</button>}
       </div>
       <Failure error={answer.error} />
     </div>

@@ -1,18 +1,21 @@
 import { memo } from 'react';
+import { useOpenQuestions } from '../api/reads.ts';
 import type { Task } from '../api/resources.ts';
 import { LongList } from '../controls/long-list.tsx';
 import { Sentence } from '../controls/markdown.tsx';
 import { Badge } from '../controls/states.tsx';
 import { money } from '../controls/wording.ts';
+import { useCurrentProject } from '../project/current.ts';
 import { isOver, standingOf } from './standing.ts';
 import { TaskLink } from './task-link.tsx';
 
 const COLUMNS = ['To do', 'In progress', 'Needs you', 'Done'] as const;
 
-function columnOf(task: Task): (typeof COLUMNS)[number] {
+/** `asked` holds the tasks that an open question is about. */
+function columnOf(task: Task, asked: Set<string | null>): (typeof COLUMNS)[number] {
   if (isOver(task)) return 'Done';
-  const { tone } = standingOf(task);
-  return tone === 'busy' ? 'In progress' : tone === 'quiet' ? 'To do' : 'Needs you';
+  if (asked.has(task.id)) return 'Needs you';
+  return task.status === 'assigned' || task.status === 'in_progress' ? 'In progress' : 'To do';
 }
 
 const TaskCard = memo(function TaskCard({ task }: { task: Task }) {
@@ -35,10 +38,13 @@ const TaskCard = memo(function TaskCard({ task }: { task: Task }) {
 });
 
 export function Board({ tasks }: { tasks: Task[] }) {
+  const { id } = useCurrentProject();
+  const open = useOpenQuestions().data?.filter(({ project }) => project === id);
+  const asked = new Set(open?.map(({ task }) => task));
   return (
     <div className="board">
       {COLUMNS.map((name) => {
-        const column = tasks.filter((task) => columnOf(task) === name);
+        const column = tasks.filter((task) => columnOf(task, asked) === name);
         return (
           <div key={name} className="board-column" data-column={name}>
             <h3>

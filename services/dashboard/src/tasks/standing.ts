@@ -21,7 +21,7 @@ const LABELS: Record<string, string> = {
 export const statusInWords = (status: string) => LABELS[status] ?? inWords(status);
 
 export function standingOf({ status, stage, needsAttention }: Task): { label: string; tone: Tone } {
-  if (needsAttention && status !== 'blocked') return { label: 'Needs attention', tone: 'warn' };
+  if (needsAttention && status !== 'blocked') return { label: 'Stalled', tone: 'warn' };
   const tone = stage === 'awaiting_client' ? 'warn' : TASK_TONES[status];
   return { label: statusInWords(stage ?? status), tone };
 }

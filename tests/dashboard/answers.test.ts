@@ -1,0 +1,49 @@
+import { describeWith, startBloom, startWaiting, WAITING_ENV } from '@bloom/testing';
+import { expect, it } from 'vitest';
+import { checkScreen, startChromium } from './fixtures/browser.ts';
+
+// Bloom and the browser are real. The model is the fake one, and the engineer the simulator.
+
+describeWith('chromium', "Home's list", (chromium) => {
+  it('takes every kind of answer, and leaves out an archived project', async () => {
+    const bloom = await startBloom({ env: WAITING_ENV });
+    const { asked, clearTheWay, expectAllHeeded } = await startWaiting(bloom);
+    const { page, errors, button, sees } = await (
+      await startChromium(chromium)
+    )(bloom.server().url);
+    const cards = page.locator('article.question');
+    const card = (text) => cards.filter({ hasText: text });
+    await page.goto((await bloom.api('/api/sign-in-links', {})).url);
+
+    await page.getByLabel('Your answer').fill('80');
+    await button('Answer').click();
+    await asked('sign_off');
+    await button('Approve B').waitFor();
+    await checkScreen(page, 'home-answers');
+    await button('Ask for changes').click();
+    await page.getByLabel('What should change?').fill('Show the total');
+    await button('Send back').click();
+    await asked('sign_off');
+    await button('Approve B').click();
+
+    await button('Retry with advice', card('payment key')).click();
+    await page.getByLabel('What should the agent know?').fill('Use the test key');
+    await button('Retry').click();
+    await sees('This needs no answer', card('pay.js'));
+    expect(await card('pay.js').locator('button, textarea').count()).toBe(0);
+    clearTheWay();
+    await expectAllHeeded();
+    await sees('No open questions');
+
+    const start = (name) => bloom.api('/api/projects', { message: 'A notes app', name });
+    const [unwanted, shelved] = [await start('unwanted'), await start('shelved')];
+    await expect.poll(() => cards.count()).toBe(2);
+    await bloom.api(`/api/projects/${shelved.id}/archive`, {});
+    await expect.poll(() => cards.count()).toBe(1);
+    await button('Decline').click();
+    await sees('No open questions');
+    expect(await page.getByRole('img', { name: /open question/ }).count()).toBe(0);
+    expect((await bloom.api(`/api/projects/${unwanted.id}`)).status).toBe('idle');
+    expect(errors).toEqual([]);
+  });
+});
