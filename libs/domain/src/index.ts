@@ -23,19 +23,19 @@ export {
   shorten,
   some,
 } from './kernel/wording.ts';
-export { PILOT_NODES, whyBuiltInOnly } from './processes/lifecycle/capabilities.ts';
+export { PILOT_NODES, whyBuiltInOnly } from './processes/lifecycle/delegation.ts';
 export { describeNode } from './processes/lifecycle/delegation.ts';
-export { bundledLifecycle, checkLifecycle, loadLifecycle } from './processes/setup/graphs.ts';
+export { bundledLifecycle, checkLifecycle, loadLifecycle } from './processes/setup/setup.ts';
 export type { ProjectState } from './project/state.ts';
-export { decisionViews } from './project/views/decisions.ts';
+export { decisionViews } from './project/views/landings.ts';
 export { graphView } from './project/views/graph.ts';
 export { landingViews } from './project/views/landings.ts';
 export { costView, projectView, workflowView } from './project/views/project.ts';
 export { taskViews } from './project/views/tasks.ts';
 export { workspaceViews } from './project/views/workspaces.ts';
 export { roleOf } from './records/project/members.ts';
-export { repoOf } from './records/project/repos.ts';
-export { isConversational } from './records/questions/state.ts';
+export { repoOf } from './records/project/state.ts';
+export { isConversational } from './records/questions/questions.ts';
 export { describeBehind, describeRemedy } from './work/bases/describe.ts';
 export { isOperatorsKey } from './work/settings/asking.ts';
 export {
@@ -45,7 +45,7 @@ export {
   withChanges,
 } from './work/settings/changes.ts';
 export { configurationOf, filedOf } from './work/settings/configuring.ts';
-export { courseOf, placeOf } from './work/workspaces/course.ts';
+export { courseOf, placeOf } from './work/workspaces/occupancy.ts';
 export { modeOfTurn } from './work/workspaces/merging.ts';
 export { seatOf } from './work/workspaces/occupancy.ts';
 export { findWorkspace, noSuchWorkspace } from './work/workspaces/state.ts';

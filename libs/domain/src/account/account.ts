@@ -7,8 +7,7 @@ import {
   type Hold,
 } from '@bloom/contracts';
 import { produce } from 'immer';
-import { EventRecorder, type Recorder } from '../kernel/recorder.ts';
-import { refuse, type Verdict } from '../kernel/refusals.ts';
+import { EventRecorder, type Recorder, refuse, type Verdict } from '../kernel/recorder.ts';
 import { isPast } from '../kernel/time.ts';
 import { dollars } from '../kernel/wording.ts';
 import { endOfDay } from './day.ts';

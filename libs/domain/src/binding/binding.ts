@@ -1,5 +1,5 @@
 import { aggregates, type Decider, type Effect } from '@bloom/contracts';
-import { refuse } from '../kernel/refusals.ts';
+import { refuse } from '../kernel/recorder.ts';
 
 /** The projects that follow one GitHub repo. The last to be bound takes its labelled issues. */
 export interface BindingState {

@@ -6,7 +6,7 @@ import {
   type EventData,
   type Refusal,
 } from '@bloom/contracts';
-import { refuse } from '../kernel/refusals.ts';
+import { refuse } from '../kernel/recorder.ts';
 
 const MAX_PROJECTS = 100;
 

@@ -1,7 +1,6 @@
 import type { CommandData, Event, JobPurpose } from '@bloom/contracts';
 import { cancelJob, clearFailures, failuresOf, jobFor, slotOf, type WithJobs } from './jobs.ts';
-import type { Recorder } from './recorder.ts';
-import { refuse, type Verdict } from './refusals.ts';
+import { type Recorder, refuse, type Verdict } from './recorder.ts';
 
 // A job's death is reported to its aggregate, which takes no later word from that job. So a dead job
 // is never run again: its aggregate is asked for a new one, written from the state as it is now.

@@ -14,8 +14,7 @@ import type {
   QuestionPurpose,
 } from '@bloom/contracts';
 import type { Finished } from './jobs.ts';
-import type { Recorder } from './recorder.ts';
-import type { Verdict } from './refusals.ts';
+import type { Recorder, Verdict } from './recorder.ts';
 
 export type JobRequest = Pick<EventData<'JobRequested'>, 'type' | 'purpose' | 'provider'>;
 

@@ -1,5 +1,4 @@
-import { type Event, type EventData, type EventType, token } from '@bloom/contracts';
-import type { Verdict } from './refusals.ts';
+import { type Event, type EventData, type EventType, type Refusal, token } from '@bloom/contracts';
 
 /** Far above any real command. Rules that undo each other would otherwise never stop. */
 const MAX_ROUNDS = 5000;
@@ -71,3 +70,8 @@ export class EventRecorder<State> implements Recorder<State> {
     return refusal;
   }
 }
+
+/** What a command's handler gives: a refusal, or nothing. */
+export type Verdict = Refusal | void;
+
+export const refuse = (code: Refusal['code'], message: string): Refusal => ({ code, message });

@@ -8,8 +8,7 @@ import {
   jobFor,
   sure,
 } from '../kernel/jobs.ts';
-import { EventRecorder } from '../kernel/recorder.ts';
-import { refuse, type Verdict } from '../kernel/refusals.ts';
+import { EventRecorder, refuse, type Verdict } from '../kernel/recorder.ts';
 import { isOutOfRetries, isRetriedSoon } from '../kernel/retries.ts';
 import { oneLine, shorten } from '../kernel/wording.ts';
 import {

@@ -1,6 +1,6 @@
 import type { Actor, Command, CommandType, Refusal } from '@bloom/contracts';
 import { findJob } from '../kernel/jobs.ts';
-import { refuse } from '../kernel/refusals.ts';
+import { refuse } from '../kernel/recorder.ts';
 import { ownersOwn, roleOf } from '../records/project/members.ts';
 import { findTask, noSuchTask } from '../work/tasks/state.ts';
 import { seatOf } from '../work/workspaces/occupancy.ts';

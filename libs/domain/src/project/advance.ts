@@ -2,7 +2,7 @@ import { jobFor, pendingJobs, requestJob } from '../kernel/jobs.ts';
 import type { Next, Process } from '../kernel/process.ts';
 import type { Recorder } from '../kernel/recorder.ts';
 import { obstacleTo } from '../records/budget/obstacles.ts';
-import { ask, askOnce, withdrawQuestions } from '../records/questions/asking.ts';
+import { ask, askOnce, withdrawQuestions } from '../records/questions/questions.ts';
 import type { ProjectState } from './state.ts';
 
 /** Has every process take its next steps, until each of them waits. */

@@ -1,8 +1,7 @@
 import type { JobPurpose, QuestionPurpose } from '@bloom/contracts';
 import { sure } from '../kernel/jobs.ts';
 import type { Answer, AnswerRule, JobRules, Process } from '../kernel/process.ts';
-import type { Recorder } from '../kernel/recorder.ts';
-import type { Verdict } from '../kernel/refusals.ts';
+import type { Recorder, Verdict } from '../kernel/recorder.ts';
 import { asking } from '../processes/asking/asking.ts';
 import { changeRequests } from '../processes/change-requests/change-requests.ts';
 import { closing } from '../processes/closing/closing.ts';
@@ -18,7 +17,7 @@ import { repliesWith } from '../processes/replies/replies.ts';
 import { setup } from '../processes/setup/setup.ts';
 import { specialistsWith } from '../processes/specialists/specialists.ts';
 import { budget } from '../records/budget/budget.ts';
-import type { Question } from '../records/questions/state.ts';
+import type { Question } from '../records/questions/questions.ts';
 import { bases } from '../work/bases/bases.ts';
 import { delivery } from '../work/delivery/delivery.ts';
 import { pushes } from '../work/delivery/pushes.ts';
@@ -29,7 +28,7 @@ import { reportsWith } from './reports.ts';
 import { retrying } from './retrying.ts';
 import { contextOf, tasks } from './stages.ts';
 import type { ProjectState } from './state.ts';
-import { describeProgress } from './views/progress.ts';
+import { describeProgress } from './views/tasks.ts';
 
 /** Every process of a project. Where two want one thing, such as a workspace, the earlier gets it. */
 const listed = [
@@ -73,7 +72,7 @@ type Unowned = Exclude<
 export const processes: [Unowned] extends [never] ? readonly Process<ProjectState>[] : Unowned =
   listed;
 
-export function rulesOfJob({ kind }: JobPurpose): JobRules<ProjectState, JobPurpose> {
+function rulesOfJob({ kind }: JobPurpose): JobRules<ProjectState, JobPurpose> {
   const rules = processes.find(({ jobs }) => jobs?.[kind])?.jobs?.[kind];
   return sure(rules, `process for ${kind}`) as JobRules<ProjectState, JobPurpose>;
 }

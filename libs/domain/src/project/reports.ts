@@ -2,8 +2,8 @@ import type { JobPurpose } from '@bloom/contracts';
 import { acceptFailure, acceptResult, clearFailures, findJob, jobEffects } from '../kernel/jobs.ts';
 import type { JobRules, Process } from '../kernel/process.ts';
 import { isOutOfRetries, isRetriedSoon } from '../kernel/retries.ts';
-import { holdProvider } from '../records/budget/holds.ts';
-import { tell } from '../records/conversation/messages.ts';
+import { holdProvider } from '../records/budget/budget.ts';
+import { tell } from '../records/conversation/conversation.ts';
 import type { WithTasks } from '../work/tasks/state.ts';
 import { describeJob } from '../work/tasks/waiting.ts';
 
@@ -36,7 +36,9 @@ export const reportsWith = <State extends WithTasks>(
       PostNotice: (recorder, { text }) => tell(recorder, 'bloom', text),
       ReportWait(recorder, { job, reason, needsPerson }) {
         const pending = findJob(recorder.state, job);
-        if (pending && (pending.waitsFor ?? null) !== reason)
+        const isKnown =
+          (pending?.waitsFor ?? null) === reason && !pending?.needsPerson === !needsPerson;
+        if (pending && !isKnown)
           recorder.emit('JobWaiting', { job, reason, ...(needsPerson && { needsPerson }) });
       },
     },

@@ -1,7 +1,7 @@
 import { retryNow } from '../kernel/dead-jobs.ts';
 import type { Process } from '../kernel/process.ts';
 import { isSyncHalted, isSyncing, retryGitHub } from '../processes/github/trouble.ts';
-import { questionFor, withdrawQuestion } from '../records/questions/asking.ts';
+import { questionFor, withdrawQuestion } from '../records/questions/questions.ts';
 import { answerStuck } from '../work/tasks/escalation.ts';
 import type { ProjectState } from './state.ts';
 

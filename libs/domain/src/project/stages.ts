@@ -4,9 +4,8 @@ import {
   decisionsFor,
   decisionWait,
 } from '../processes/decisions/binding.ts';
-import { deliverableOf, designsFor } from '../processes/design/describe.ts';
-import { deliverableStages } from '../processes/design/stages.ts';
-import type { DesignTask } from '../processes/design/state.ts';
+import { deliverableStages } from '../processes/design/design.ts';
+import { deliverableOf, designsFor, type DesignTask } from '../processes/design/studies.ts';
 import {
   awaitingAuthor,
   awaitingGitHub,
@@ -16,13 +15,12 @@ import {
 import type { GitHubTask } from '../processes/github/state.ts';
 import { approvalStage, approvalWait } from '../processes/runs/holding.ts';
 import { askingSpecialists, awaitingSpecialists } from '../processes/specialists/specialists.ts';
-import { gate, ignoredFiles } from '../work/stages/gate.ts';
 import { declaredDone, merging } from '../work/stages/merging.ts';
 import { reviewing } from '../work/stages/reviewing.ts';
 import { checkpoint, signingOff } from '../work/stages/signing-off.ts';
 import type { TaskContext } from '../work/stages/stage.ts';
 import { tasksWith } from '../work/stages/tasks.ts';
-import { parked, verifying } from '../work/stages/verifying.ts';
+import { gate, ignoredFiles, parked, verifying } from '../work/stages/verifying.ts';
 import { importing, working } from '../work/stages/working.ts';
 import type { ProjectState } from './state.ts';
 

@@ -4,10 +4,10 @@ import type { WithProposal } from '../processes/change-requests/state.ts';
 import { noDecisions } from '../processes/decisions/state.ts';
 import type { WithDrafts } from '../processes/drafts/drafts.ts';
 import { noGitHub, type WithGitHub } from '../processes/github/state.ts';
-import { noHeartbeat, type WithHeartbeat } from '../processes/heartbeat/state.ts';
+import { noHeartbeat, type WithHeartbeat } from '../processes/heartbeat/heartbeat.ts';
 import { noBudget } from '../records/budget/state.ts';
 import { noDelivery } from '../work/delivery/state.ts';
-import { nothingRan } from '../work/history/ran.ts';
+import { nothingRan } from '../work/history/labels.ts';
 import { noHistory } from '../work/history/state.ts';
 
 /** One aggregate, so that claims on tasks, capacity and budget are decided together. */

@@ -1,12 +1,10 @@
 import { type Actor, type CommandData, MAX_TEXT } from '@bloom/contracts';
 import { findJob } from '../../kernel/jobs.ts';
 import type { Answer, Process, QuestionPurposeOf } from '../../kernel/process.ts';
-import type { Recorder } from '../../kernel/recorder.ts';
-import { refuse, type Verdict } from '../../kernel/refusals.ts';
+import { type Recorder, refuse, type Verdict } from '../../kernel/recorder.ts';
 import { paragraphs } from '../../kernel/wording.ts';
 import { ownersOwn } from '../../records/project/members.ts';
-import { ask, withdrawQuestions } from '../../records/questions/asking.ts';
-import type { Question } from '../../records/questions/state.ts';
+import { ask, type Question, withdrawQuestions } from '../../records/questions/questions.ts';
 import type { Work } from '../../work/history/state.ts';
 import { setStatus } from '../../work/tasks/commands.ts';
 import { findTask, noSuchTask } from '../../work/tasks/state.ts';

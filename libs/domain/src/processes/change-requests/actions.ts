@@ -2,7 +2,7 @@ import { type Revision, Survey } from '@bloom/contracts';
 import { sure } from '../../kernel/jobs.ts';
 import type { Recorder } from '../../kernel/recorder.ts';
 import { paragraphs } from '../../kernel/wording.ts';
-import { tell } from '../../records/conversation/messages.ts';
+import { tell } from '../../records/conversation/conversation.ts';
 import { renderPrd } from '../../records/plan/documents.ts';
 import { planProblem } from '../../work/tasks/edits.ts';
 import { cancelTask, resetTask } from '../../work/tasks/endings.ts';

@@ -1,11 +1,8 @@
 import { Graph } from '@bloom/contracts';
-import { jobFor } from '../../kernel/jobs.ts';
 import type { Process } from '../../kernel/process.ts';
-import { takeWishes } from '../../records/conversation/messages.ts';
+import { takeWishes } from '../../records/conversation/conversation.ts';
 import { mayChangePlan } from '../../records/plan/state.ts';
-import { questionFor } from '../../records/questions/asking.ts';
-import { commonActions } from '../runs/actions.ts';
-import { ownGraph } from '../runs/graphs.ts';
+import { commonActions, ownGraph } from '../runs/actions.ts';
 import { pauseIfRefused } from '../runs/holding.ts';
 import { actionOf, conversationWait, type RunKind, runsOf, stopRun } from '../runs/runs.ts';
 import { changeActions, endProposal, PROPOSAL } from './actions.ts';
@@ -16,7 +13,7 @@ import bundled from './change-request.json' with { type: 'json' };
 export const changeRun: RunKind<WithProposal> = {
   actions: { ...commonActions, ...changeActions },
   inputs: [],
-  begin(state) {
+  begin(state, { job, question }) {
     const {
       proposal,
       runs: { lifecycle },
@@ -24,9 +21,9 @@ export const changeRun: RunKind<WithProposal> = {
     if (!proposal || !lifecycle) return;
     const graph =
       ownGraph(state, 'change_request') ?? withOwnApprovals(Graph.parse(bundled), lifecycle);
-    if (jobFor(state, PROPOSAL)?.type === 'RevisePlan') return { graph, writes: {}, at: 'revise' };
+    if (job === 'RevisePlan') return { graph, writes: {}, at: 'revise' };
     if (!proposal.drafted) return { graph, writes: {} };
-    const change = questionFor(state, PROPOSAL)?.document;
+    const change = question?.document;
     const writes = { prd: proposal.draft?.prd, plan: proposal.draft?.plan, change: change ?? null };
     return { graph, writes, at: change ? 'approval' : 'compare' };
   },

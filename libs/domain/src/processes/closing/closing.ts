@@ -1,12 +1,11 @@
 import { aggregates, type Command, type Effect } from '@bloom/contracts';
 import { pendingJobs } from '../../kernel/jobs.ts';
 import type { Answer, Process, QuestionPurposeOf } from '../../kernel/process.ts';
-import type { Recorder } from '../../kernel/recorder.ts';
-import type { Verdict } from '../../kernel/refusals.ts';
+import type { Recorder, Verdict } from '../../kernel/recorder.ts';
 import { some } from '../../kernel/wording.ts';
-import { tell } from '../../records/conversation/messages.ts';
+import { tell } from '../../records/conversation/conversation.ts';
 import { ownersOwn } from '../../records/project/members.ts';
-import { ask } from '../../records/questions/asking.ts';
+import { ask } from '../../records/questions/questions.ts';
 import { offeredChanges } from '../../work/delivery/state.ts';
 import type { Work } from '../../work/history/state.ts';
 import { changeSettings } from '../../work/settings/configuring.ts';

@@ -1,7 +1,7 @@
 import type { BindingDecision, DecisionView } from '@bloom/contracts';
 import type { Next } from '../../kernel/process.ts';
 import { some } from '../../kernel/wording.ts';
-import { questionFor } from '../../records/questions/asking.ts';
+import { questionFor } from '../../records/questions/questions.ts';
 import { engineerOf } from '../../work/tasks/engineer.ts';
 import { pathsOverlap } from '../../work/tasks/paths.ts';
 import type { Task } from '../../work/tasks/state.ts';

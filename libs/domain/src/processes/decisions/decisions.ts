@@ -1,11 +1,10 @@
 import { aggregates, Graph, modelFor } from '@bloom/contracts';
 import type { Process } from '../../kernel/process.ts';
 import { obstacleTo } from '../../records/budget/obstacles.ts';
-import { mainTarget, openRepos } from '../../records/project/repos.ts';
-import { withdrawQuestion } from '../../records/questions/asking.ts';
+import { mainTarget, openRepos } from '../../records/project/state.ts';
+import { withdrawQuestion } from '../../records/questions/questions.ts';
 import { taskOf } from '../../work/tasks/state.ts';
-import { commonActions } from '../runs/actions.ts';
-import { ownGraph } from '../runs/graphs.ts';
+import { commonActions, ownGraph } from '../runs/actions.ts';
 import { hasPassed, type RunKind, runsOf } from '../runs/runs.ts';
 import {
   considerDesign,

@@ -2,15 +2,14 @@ import { type DecisionDraft, type EventData, type Rationale, slug } from '@bloom
 import { sure } from '../../kernel/jobs.ts';
 import type { Recorder } from '../../kernel/recorder.ts';
 import { bullets, code, oneLine, paragraphs } from '../../kernel/wording.ts';
-import { notify } from '../../records/conversation/messages.ts';
+import { notify } from '../../records/conversation/conversation.ts';
 import { draftedPlan } from '../../records/plan/state.ts';
-import { mainRepo } from '../../records/project/repos.ts';
+import { mainRepo } from '../../records/project/state.ts';
 import { offerDocument } from '../../work/delivery/documents.ts';
 import { roleFor } from '../../work/tasks/engineer.ts';
 import { pathsOverlap } from '../../work/tasks/paths.ts';
 import { allTasks, isDeliverable } from '../../work/tasks/state.ts';
-import { compareStudies, outcomeOf } from '../design/describe.ts';
-import type { DesignTask } from '../design/state.ts';
+import { compareStudies, type DesignTask, outcomeOf } from '../design/studies.ts';
 import {
   type Action,
   approverOf,

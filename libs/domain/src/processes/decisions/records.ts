@@ -1,10 +1,9 @@
 import { type ChangeContent, type CommandData, mayMove, type Shelf } from '@bloom/contracts';
 import { sure } from '../../kernel/jobs.ts';
-import type { Recorder } from '../../kernel/recorder.ts';
-import { refuse, type Verdict } from '../../kernel/refusals.ts';
+import { type Recorder, refuse, type Verdict } from '../../kernel/recorder.ts';
 import { oneLine } from '../../kernel/wording.ts';
-import { notify } from '../../records/conversation/messages.ts';
-import { repoOf } from '../../records/project/repos.ts';
+import { notify } from '../../records/conversation/conversation.ts';
+import { repoOf } from '../../records/project/state.ts';
 import { offerDocument } from '../../work/delivery/documents.ts';
 import { builtOn, describeBuiltOn, onRecord, supersedingMoves } from './binding.ts';
 import type { WithDecisions } from './state.ts';

@@ -1,5 +1,5 @@
 import type { DecisionDraft, DecisionRecord, Event, EventData, PassedOver } from '@bloom/contracts';
-import type { WithDesigns } from '../design/state.ts';
+import type { WithDesigns } from '../design/studies.ts';
 
 export interface Decisions {
   /** The records in each repo, as last read. The repo is their truth. */

@@ -1,12 +1,11 @@
 // Drafts of plan files, for `bloom refine`, `bloom plan` and `bloom generate`.
 import { type CommandData, Draft, type DraftRequest, Graph, modelFor } from '@bloom/contracts';
 import { z } from 'zod';
-import { jobFor, pendingJobs, sure } from '../../kernel/jobs.ts';
+import { pendingJobs, sure } from '../../kernel/jobs.ts';
 import type { Process } from '../../kernel/process.ts';
-import type { Recorder } from '../../kernel/recorder.ts';
-import { refuse, type Verdict } from '../../kernel/refusals.ts';
+import { type Recorder, refuse, type Verdict } from '../../kernel/recorder.ts';
 import { obstacleTo } from '../../records/budget/obstacles.ts';
-import { openRepos, repoOf } from '../../records/project/repos.ts';
+import { openRepos, repoOf } from '../../records/project/state.ts';
 import type { Work } from '../../work/history/state.ts';
 import {
   byJob,
@@ -15,9 +14,9 @@ import {
   commonActions,
   feedbackOf,
   ownersModel,
+  ownGraph,
   surveyOf,
 } from '../runs/actions.ts';
-import { ownGraph } from '../runs/graphs.ts';
 import { type RunKind, runsOf, stopRun } from '../runs/runs.ts';
 import bundled from './draft.json' with { type: 'json' };
 
@@ -85,14 +84,13 @@ export const draftRun: RunKind<WithDrafts> = {
     },
   },
   inputs: ['repos'],
-  begin(state, id) {
-    const job = jobFor(state, { kind: 'draft', draft: draftOf({ id }) });
+  begin(state, { job }, id) {
     const isOpening = pendingJobs(state).some(({ type }) => type === 'OpenRepo');
     if (!state.drafts[draftOf({ id })] || (isOpening && !job)) return;
     return {
       graph: ownGraph(state, 'draft') ?? Graph.parse(bundled),
       writes: { repos: openRepos(state).map(({ name }) => name) },
-      at: job?.type === 'DraftFile' ? 'write' : undefined,
+      at: job === 'DraftFile' ? 'write' : undefined,
     };
   },
   /** Someone is waiting at a terminal, so a draft that cannot be written now fails at once. */

@@ -1,19 +1,20 @@
 import {
   aggregates,
   type Command,
+  type CommandData,
   type Effect,
   type EventData,
   type EventType,
 } from '@bloom/contracts';
 import type { Process } from '../../kernel/process.ts';
-import type { Recorder } from '../../kernel/recorder.ts';
-import { notify } from '../../records/conversation/messages.ts';
-import { openRepos } from '../../records/project/repos.ts';
+import { type Recorder, refuse, type Verdict } from '../../kernel/recorder.ts';
+import { notify } from '../../records/conversation/conversation.ts';
+import { findRepo, openRepos } from '../../records/project/state.ts';
+import { offerPrd } from '../../work/delivery/documents.ts';
 import { cancelTask } from '../../work/tasks/endings.ts';
-import { connect, noteAdopter } from './connecting.ts';
 import { briefPeople, postNews } from './posts.ts';
 import { gitHubProbe, noteGitHub } from './reconcile.ts';
-import { evolveGitHub, type WithGitHub } from './state.ts';
+import { evolveGitHub, isSameName, type WithGitHub } from './state.ts';
 import { noteUnread, retryGitHub } from './trouble.ts';
 
 /** After these, a reading that was under way is out of date, or there is something new to read. */
@@ -82,4 +83,25 @@ function takeReturnedPull(
   if (task === undefined || !offered?.recalled || reason !== 'trouble') return;
   const text = `${task} was stopped, but pull request #${pull} may still be in GitHub's merge queue. Look there, and remove it. ${evidence}`;
   notify(recorder, 'warning', text);
+}
+
+export function connect(
+  recorder: Recorder<WithGitHub>,
+  data: CommandData<'ConnectGitHub'>,
+): Verdict {
+  const { state } = recorder;
+  const repo = findRepo(state, data.repo);
+  if (!repo) return refuse('not_found', `${state.name} has no repo "${data.repo}".`);
+  const old = repo.github;
+  if (JSON.stringify(old) === JSON.stringify(data.binding)) return;
+  if (old && !isSameName(old.name, data.binding.name)) {
+    return refuse('conflict', `${data.repo} is connected to ${old.name}, which has its issues.`);
+  }
+  recorder.emit('GitHubConnected', data);
+  if (!old && data.repo === state.repos[0]?.source.name) offerPrd(recorder);
+}
+
+function noteAdopter(recorder: Recorder<WithGitHub>, noted: CommandData<'NoteAdopter'>): void {
+  const known = recorder.state.github.adopters.find(({ name }) => isSameName(name, noted.name));
+  if (!known || known.revision < noted.revision) recorder.emit('AdopterNoted', noted);
 }

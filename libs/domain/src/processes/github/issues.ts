@@ -3,10 +3,9 @@ import { resultOf, sure } from '../../kernel/jobs.ts';
 import type { Process } from '../../kernel/process.ts';
 import { bullets, oneLine, paragraphs } from '../../kernel/wording.ts';
 import { requirementsOf } from '../../records/plan/documents.ts';
-import { repoOf } from '../../records/project/repos.ts';
-import { findRepo } from '../../records/project/state.ts';
-import { needsAttention } from '../../work/tasks/activity.ts';
+import { findRepo, repoOf } from '../../records/project/state.ts';
 import { isPerson } from '../../work/tasks/engineer.ts';
+import { needsAttention } from '../../work/tasks/evolve.ts';
 import {
   allTasks,
   isAwaitingSignOff,

@@ -2,7 +2,7 @@ import { type Milestone, token } from '@bloom/contracts';
 import { resultOf, sure } from '../../kernel/jobs.ts';
 import type { Process } from '../../kernel/process.ts';
 import { oneLine } from '../../kernel/wording.ts';
-import { mainRepo } from '../../records/project/repos.ts';
+import { mainRepo } from '../../records/project/state.ts';
 import { allTasks, isOver } from '../../work/tasks/state.ts';
 import type { WithGitHub } from './state.ts';
 import { askAboutGitHub, maySync } from './trouble.ts';

@@ -2,7 +2,7 @@ import { type Event, type Post, type Review, token } from '@bloom/contracts';
 import { excerptOf } from '../../kernel/excerpt.ts';
 import type { Recorder } from '../../kernel/recorder.ts';
 import { bullets, code, codeBlock, oneLine, paragraphs } from '../../kernel/wording.ts';
-import { isSimulated } from '../../work/history/simulated.ts';
+import { isSimulated } from '../../work/history/labels.ts';
 import { listAccounts } from '../../work/tasks/edited-tests.ts';
 import { isPerson } from '../../work/tasks/engineer.ts';
 import {
@@ -14,10 +14,9 @@ import {
   taskOf,
 } from '../../work/tasks/state.ts';
 import { decisionsFor, type OnRecord } from '../decisions/binding.ts';
-import { compareStudies, nameOf } from '../design/describe.ts';
 import { describePictures } from '../design/design.ts';
-import { chosenStudy } from '../design/state.ts';
-import { describePanel, isReviewing } from '../specialists/panel.ts';
+import { chosenStudy, compareStudies, nameOf } from '../design/studies.ts';
+import { describePanel, isReviewing } from '../specialists/specialists.ts';
 import { isPublished, reviewersFor } from './gate.ts';
 import type { GitHubTask, WithGitHub } from './state.ts';
 

@@ -12,11 +12,10 @@ import {
 import { jobFor } from '../../kernel/jobs.ts';
 import type { Recorder } from '../../kernel/recorder.ts';
 import { oneLine, paragraphs } from '../../kernel/wording.ts';
-import { notify } from '../../records/conversation/messages.ts';
-import { repoOf } from '../../records/project/repos.ts';
-import { ask, questionHolding } from '../../records/questions/asking.ts';
-import { offer } from '../../work/delivery/offering.ts';
-import { changeOf } from '../../work/delivery/state.ts';
+import { notify } from '../../records/conversation/conversation.ts';
+import { repoOf } from '../../records/project/state.ts';
+import { ask, questionHolding } from '../../records/questions/questions.ts';
+import { changeOf, offer } from '../../work/delivery/state.ts';
 import { cancelTask, finishTask, resetTask } from '../../work/tasks/endings.ts';
 import {
   allTasks,
@@ -26,7 +25,7 @@ import {
   taskOf,
   unmetDependencies,
 } from '../../work/tasks/state.ts';
-import { isSentBack } from '../design/state.ts';
+import { isSentBack } from '../design/studies.ts';
 import { notePulls } from './sightings.ts';
 import { type GitHubTask, isSameName, type WithGitHub } from './state.ts';
 import { noteReadable } from './trouble.ts';

@@ -3,8 +3,8 @@ import type { Work } from '../../work/history/state.ts';
 import { openPull, type PullRequest, taskNamed, taskOf } from '../../work/tasks/state.ts';
 import { noProgress } from '../../work/tasks/work.ts';
 import type { WithDecisions } from '../decisions/state.ts';
-import type { DesignTask } from '../design/state.ts';
-import type { PanelTask } from '../specialists/panel.ts';
+import type { DesignTask } from '../design/studies.ts';
+import type { PanelTask } from '../specialists/specialists.ts';
 
 const HEADS_KEPT = 10;
 

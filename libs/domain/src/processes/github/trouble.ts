@@ -2,7 +2,7 @@ import type { CommandData, Failure } from '@bloom/contracts';
 import { clearFailures, pendingJobs } from '../../kernel/jobs.ts';
 import type { Recorder } from '../../kernel/recorder.ts';
 import { findRepo } from '../../records/project/state.ts';
-import { askOnce, questionFor, withdrawQuestion } from '../../records/questions/asking.ts';
+import { askOnce, questionFor, withdrawQuestion } from '../../records/questions/questions.ts';
 import { allTasks, isOver } from '../../work/tasks/state.ts';
 import { jobWait } from '../../work/tasks/waiting.ts';
 import type { WithGitHub } from './state.ts';
@@ -14,7 +14,7 @@ const TROUBLE = { kind: 'github' } as const;
 export const isSyncing = (purpose: { kind: string }) =>
   ['issue', 'milestone'].includes(purpose.kind);
 
-export const syncJobs = (state: WithGitHub) =>
+const syncJobs = (state: WithGitHub) =>
   pendingJobs(state).filter(({ purpose }) => isSyncing(purpose));
 
 export const isSyncHalted = (state: WithGitHub) => questionFor(state, TROUBLE) !== undefined;

@@ -2,7 +2,7 @@ import { describe, expect, it } from 'vitest';
 import { givenGitHub } from '../../fixtures/github.ts';
 import { givenApproved } from '../../fixtures/shipped.ts';
 import { givenTasks } from '../../fixtures/story.ts';
-import { isQuiet } from './quiet-hours.ts';
+import { isQuiet } from './heartbeat.ts';
 
 const HOUR = 60;
 const settings = { collaborators: [{ name: 'writer', role: 'engineer' }] };

@@ -1,9 +1,10 @@
+import type { Event, EventType } from '@bloom/contracts';
 import type { Process } from '../../kernel/process.ts';
 import type { Recorder } from '../../kernel/recorder.ts';
 import { bullets, count, oneLine, paragraphs, some } from '../../kernel/wording.ts';
 import { describeSpend } from '../../records/budget/forecast.ts';
 import { obstacleTo } from '../../records/budget/obstacles.ts';
-import { notify } from '../../records/conversation/messages.ts';
+import { notify } from '../../records/conversation/conversation.ts';
 import { engineerOf } from '../../work/tasks/engineer.ts';
 import {
   allTasks,
@@ -12,9 +13,44 @@ import {
   type Task,
   taskOf,
 } from '../../work/tasks/state.ts';
-import { describePanel } from '../specialists/panel.ts';
-import { isQuiet } from './quiet-hours.ts';
-import { evolveHeartbeat, type WithHeartbeat } from './state.ts';
+import { describePanel, type WithPanels } from '../specialists/specialists.ts';
+
+export interface Heartbeat {
+  /** Time spent paused or held is nobody's stall. */
+  releasedAt: string | null;
+  digestAt: string | null;
+  /** The tasks that have news since then. */
+  news: string[];
+}
+
+export const noHeartbeat = (): Heartbeat => ({ releasedAt: null, digestAt: null, news: [] });
+
+const NEWS = new Set<EventType>([
+  'TaskStarted',
+  'TaskDone',
+  'TaskBlocked',
+  'TaskCancelled',
+  'SpecialistReported',
+]);
+
+function evolveHeartbeat(
+  { heartbeat }: WithHeartbeat,
+  { type, data }: Event,
+  _: unknown,
+  time: string,
+): void {
+  if (type === 'ProjectResumed' || type === 'HoldLifted' || type === 'BudgetSet') {
+    heartbeat.releasedAt = time;
+  } else if (type === 'DigestSent' || (type === 'RunEnded' && !data.run)) {
+    Object.assign(heartbeat, { digestAt: time, news: [] });
+  } else if (NEWS.has(type) && 'task' in data && data.task && !heartbeat.news.includes(data.task)) {
+    heartbeat.news.push(data.task);
+  }
+}
+
+export interface WithHeartbeat extends WithPanels {
+  heartbeat: Heartbeat;
+}
 
 const HOUR_MS = 3600_000;
 
@@ -93,4 +129,16 @@ function sendDigest(recorder: Recorder<WithHeartbeat>): void {
     questions > 0 && `Open: ${count(questions, 'question')}.`,
   );
   notify(recorder, 'milestone', text);
+}
+
+const minutesOf = (time: string) =>
+  time.split(':').reduce((minutes, part) => minutes * 60 + Number(part), 0);
+
+/** `hours` is as `22:00-07:00`, on the owner's clock. Its start is in it, and its end is not. */
+export function isQuiet(hours: string | undefined, now: string, timeZone: string): boolean {
+  if (!hours) return false;
+  const [from = 0, to = 0] = hours.split('-').map(minutesOf);
+  const clock = { timeZone, hour: '2-digit', minute: '2-digit', hourCycle: 'h23' } as const;
+  const time = minutesOf(new Date(now).toLocaleTimeString('en-GB', clock));
+  return from <= to ? from <= time && time < to : time >= from || time < to;
 }

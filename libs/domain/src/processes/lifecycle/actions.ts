@@ -3,14 +3,16 @@ import { z } from 'zod';
 import { sure } from '../../kernel/jobs.ts';
 import type { Recorder } from '../../kernel/recorder.ts';
 import { some } from '../../kernel/wording.ts';
-import { notify, tell } from '../../records/conversation/messages.ts';
+import { notify, tell } from '../../records/conversation/conversation.ts';
 import { renderPrd } from '../../records/plan/documents.ts';
-import { mainBase, mainRepo } from '../../records/project/repos.ts';
+import { mainBase, mainRepo } from '../../records/project/state.ts';
 import { recheckBase } from '../../work/bases/preflight.ts';
 import { offerPrd } from '../../work/delivery/documents.ts';
 import type { Work } from '../../work/history/state.ts';
+import { reset } from '../../work/tasks/commands.ts';
 import { planProblem } from '../../work/tasks/edits.ts';
-import { allTasks, statusOf } from '../../work/tasks/state.ts';
+import { cancelTask } from '../../work/tasks/endings.ts';
+import { allTasks, findTask, statusOf } from '../../work/tasks/state.ts';
 import { seekDecision } from '../decisions/drafting.ts';
 import type { WithDecisions } from '../decisions/state.ts';
 import {
@@ -139,7 +141,15 @@ export const lifecycleActions: Record<string, Action<WithDecisions>> = {
       const repo = mainRepo(state)?.name;
       recorder.emit('PlanApproved', { summary, milestones, ...approverOf(state, call.id) });
       if (repo && (setup ?? verify)) recorder.emit('ChecksAdopted', { repo, setup, verify });
-      recorder.emit('TasksPlanned', { tasks: plannedTasks(state, call) });
+      const tasks = plannedTasks(state, call);
+      // A question after this node may have sent an earlier plan back before its tasks began.
+      for (const { spec, startedAt, phase } of allTasks(state)) {
+        const isLeftOut = spec.milestone && !tasks.some(({ id }) => id === spec.id);
+        if (isLeftOut && phase === 'waiting' && !startedAt)
+          cancelTask(recorder, spec.id, { retired: true });
+      }
+      recorder.emit('TasksPlanned', { tasks });
+      for (const { id } of tasks) if (findTask(state, id)?.retired) reset(recorder, id);
       return {};
     },
   },

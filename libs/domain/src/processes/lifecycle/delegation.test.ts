@@ -3,9 +3,9 @@ import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { givenIdea, SHOP } from '../../fixtures/story.ts';
 import { lifecycleActions as actions } from './actions.ts';
-import { whyBuiltInOnly } from './capabilities.ts';
+import { whyBuiltInOnly } from './delegation.ts';
 import { describeNode } from './delegation.ts';
-import { bundledLifecycle, loadLifecycle } from '../setup/graphs.ts';
+import { bundledLifecycle, loadLifecycle } from '../setup/setup.ts';
 
 const { graph } = loadLifecycle();
 const PILOT = { runtime: 'openclaw_pilot', autoApprove: true };

@@ -2,11 +2,15 @@ import { type GraphNode, Plan } from '@bloom/contracts';
 import { resumeRun } from '@bloom/workflow';
 import type { Next, Process } from '../../kernel/process.ts';
 import { obstacleTo } from '../../records/budget/obstacles.ts';
-import { takeWishes, tell } from '../../records/conversation/messages.ts';
+import { takeWishes, tell } from '../../records/conversation/conversation.ts';
 import { isPlanning } from '../../records/plan/state.ts';
-import { mainBase } from '../../records/project/repos.ts';
-import { questionFor, withdrawQuestion } from '../../records/questions/asking.ts';
-import { askAboutFailure, startOver } from '../../records/questions/failures.ts';
+import { mainBase } from '../../records/project/state.ts';
+import {
+  askAboutFailure,
+  questionFor,
+  startOver,
+  withdrawQuestion,
+} from '../../records/questions/questions.ts';
 import { runPreflight } from '../../work/bases/preflight.ts';
 import { bringUpToDate } from '../../work/bases/upstream.ts';
 import { allTasks, isOver } from '../../work/tasks/state.ts';

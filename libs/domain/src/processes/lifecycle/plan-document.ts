@@ -3,7 +3,7 @@ import { currentNode } from '@bloom/workflow';
 import { bullets, code, count, oneLine, paragraphs, some } from '../../kernel/wording.ts';
 import { forecast } from '../../records/budget/forecast.ts';
 import { renderTask } from '../../records/plan/documents.ts';
-import { addressOf, hasForge, mainRepo, mainTarget } from '../../records/project/repos.ts';
+import { addressOf, hasForge, mainRepo, mainTarget } from '../../records/project/state.ts';
 import { describeRedBase } from '../../work/bases/describe.ts';
 import { findBase } from '../../work/bases/state.ts';
 import type { Work } from '../../work/history/state.ts';

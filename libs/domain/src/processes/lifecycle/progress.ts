@@ -3,10 +3,10 @@ import { pendingJobs } from '../../kernel/jobs.ts';
 import type { Recorder } from '../../kernel/recorder.ts';
 import { bullets, code, count, oneLine, paragraphs, some } from '../../kernel/wording.ts';
 import { describeSpend } from '../../records/budget/forecast.ts';
-import { addressOf, mainRepo, mainTarget } from '../../records/project/repos.ts';
+import { addressOf, mainRepo, mainTarget } from '../../records/project/state.ts';
 import { unpushed } from '../../work/delivery/pushes.ts';
 import { offeredChanges } from '../../work/delivery/state.ts';
-import { simulatedParts } from '../../work/history/simulated.ts';
+import { simulatedParts } from '../../work/history/labels.ts';
 import type { Work } from '../../work/history/state.ts';
 import { allTasks, isOver } from '../../work/tasks/state.ts';
 

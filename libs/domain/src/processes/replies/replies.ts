@@ -1,16 +1,18 @@
 import { type CommandData, type JobResult, modelFor } from '@bloom/contracts';
 import { clearFailures, jobFor, resultOf, sure } from '../../kernel/jobs.ts';
 import type { Answer, Process } from '../../kernel/process.ts';
-import type { Recorder } from '../../kernel/recorder.ts';
-import { refuse, type Verdict } from '../../kernel/refusals.ts';
+import { type Recorder, refuse, type Verdict } from '../../kernel/recorder.ts';
 import { paragraphs } from '../../kernel/wording.ts';
 import { obstacleTo } from '../../records/budget/obstacles.ts';
-import { tell } from '../../records/conversation/messages.ts';
-import type { Unheard } from '../../records/conversation/state.ts';
+import { tell, type Unheard } from '../../records/conversation/conversation.ts';
 import { isPlanning, mayChangePlan } from '../../records/plan/state.ts';
-import { conversationQuestion, withdrawQuestions } from '../../records/questions/asking.ts';
 import { endsInQuestion, plainAnswer } from '../../records/questions/plain-answers.ts';
-import { isConversational, type Question } from '../../records/questions/state.ts';
+import {
+  conversationQuestion,
+  isConversational,
+  type Question,
+  withdrawQuestions,
+} from '../../records/questions/questions.ts';
 import type { Work } from '../../work/history/state.ts';
 import { askToConfigure, describeSettings } from '../../work/settings/asking.ts';
 import { configurationOf } from '../../work/settings/configuring.ts';

@@ -8,7 +8,7 @@ import {
   readAmount,
   saysOnly,
 } from '../../records/questions/plain-answers.ts';
-import { isConversational, type Question } from '../../records/questions/state.ts';
+import { isConversational, type Question } from '../../records/questions/questions.ts';
 import type { Work } from '../../work/history/state.ts';
 
 /** These grant something, or cannot be undone, so no model's reading of a message answers them. */

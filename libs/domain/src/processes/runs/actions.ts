@@ -1,4 +1,5 @@
 import {
+  type Graph,
   type JobInput,
   type JobResult,
   type JobType,
@@ -6,13 +7,14 @@ import {
   type Repo,
   type Writes,
 } from '@bloom/contracts';
-import type { Run, Signature } from '@bloom/workflow';
+import { type Loaded, loadGraph, type Run, type Signature, type Vocabulary } from '@bloom/workflow';
 import { z } from 'zod';
 import { sure } from '../../kernel/jobs.ts';
 import type { QuestionPurposeOf } from '../../kernel/process.ts';
 import type { Recorder } from '../../kernel/recorder.ts';
-import { mainRepo, mainTarget } from '../../records/project/repos.ts';
+import { mainRepo, mainTarget } from '../../records/project/state.ts';
 import type { Work } from '../../work/history/state.ts';
+import type { RunKind } from './runs.ts';
 
 /** A run is named by the purpose of the questions that it asks. */
 export type RunId = QuestionPurposeOf<'lifecycle' | 'proposal' | 'decision' | 'draft'>;
@@ -78,3 +80,18 @@ export const commonActions: Record<string, Action<Work>> = {
   }),
   route: { node: 'tool', reads: [], writes: [], run: () => ({}) },
 };
+
+type Known = Pick<RunKind<never>, 'actions' | 'events' | 'inputs'>;
+
+/** Checks a graph against what its kind of run can do. */
+export function loadGraphOf({ actions, events = {}, inputs }: Known, json: unknown): Loaded {
+  const asks: Vocabulary['asks'] = {
+    approval: { reads: [], writes: ['approved', 'feedback'] },
+    open: { reads: [], writes: ['answers'] },
+  };
+  return loadGraph(json, { actions, events, asks, inputs });
+}
+
+/** The graph that the project's lifecycle gives for another kind of run, if it gives one. */
+export const ownGraph = ({ runs }: Work, name: keyof NonNullable<Graph['graphs']>) =>
+  runs.lifecycle?.graph.graphs?.[name];

@@ -2,12 +2,14 @@ import { describe, expect, it } from 'vitest';
 import { approval, askingAfter, lifecycleWith, SPEND } from '../../fixtures/graphs.ts';
 import { propose, RATIONALE, revised } from '../../fixtures/shipped.ts';
 import { givenIdea } from '../../fixtures/story.ts';
-import { checkLifecycle, decisionViews } from '../../index.ts';
+import { checkLifecycle, decisionViews, project } from '../../index.ts';
 import changeRequest from '../change-requests/change-request.json' with { type: 'json' };
 import decision from '../decisions/decision.json' with { type: 'json' };
 import draft from '../drafts/draft.json' with { type: 'json' };
 
 const TSV = revised({ requirements: { R1: 'Orders are written as TSV.' } });
+const FILES = { prd: '', plan: '', tasks: '', guidance: '', references: [] };
+const DRAFT = { draft: 'd1', purpose: 'plan', files: FILES, conversation: [] };
 const asked = (story) => story.questions.map(({ text }) => text);
 
 /** The owner has said yes this often. */
@@ -41,6 +43,17 @@ describe('a question after publish_plan', () => {
     story.when('Resume');
     story.run();
     expect(story.project.status).toBe('done');
+  });
+
+  it('drops the tasks of a plan that it sent back, where the next plan lacks them', () => {
+    const story = givenYeses(askingAfter('publish_plan'), 2);
+    story.world.workers.WritePlan = () => ({ plan: revised({ tasks: { button: null } }).plan });
+    for (const answer of ['no: leave out the button', 'yes', 'yes']) {
+      story.answer(answer);
+      story.run();
+    }
+    expect(story.statuses()).toEqual({ writer: 'done', button: 'cancelled' });
+    expect(story.project.milestones).toMatchObject([{ finished: true }]);
   });
 
   it("holds a change request's tasks too", () => {
@@ -139,8 +152,7 @@ describe("a project's own graphs for its other runs", () => {
       nodes.write.next[0].to = 'check';
     });
     const story = givenYeses(graph, 2);
-    const files = { prd: '', plan: '', tasks: '', guidance: '', references: [] };
-    story.when('RequestDraft', { draft: 'd1', purpose: 'plan', files, conversation: [] });
+    story.when('RequestDraft', DRAFT);
     story.run();
     expect([story.questions[0].document, story.all('DraftWritten')]).toEqual(['# Plan', []]);
 
@@ -178,4 +190,53 @@ describe('a graph that could fault for want of a channel', () => {
       expect(checkLifecycle(graph)).toEqual([]);
     },
   );
+});
+
+describe('work that a Bloom without these runs had begun', () => {
+  /** The project as it is folded from its log without the events that such a Bloom did not write. */
+  function asEarlier(story) {
+    let state = project.initialState(story.id);
+    for (const { aggregate, events, time } of story.world.log) {
+      const older = aggregate === story.aggregate ? events.filter(({ data }) => !data.run) : [];
+      for (const event of older) state = project.evolve(state, event, time);
+    }
+    story.world.states.set(story.aggregate, state);
+    expect(Object.keys(state.runs)).toEqual(['lifecycle']);
+  }
+  const calls = (story, type) => story.all('JobRequested').filter((job) => job.type === type);
+
+  it.each(['SurveyRepo', 'RevisePlan', 'nothing'])('goes on from %s, for a change', (job) => {
+    const story = givenYeses(undefined, 2);
+    propose(story, TSV, job);
+    asEarlier(story);
+    story.run();
+    story.answer('yes');
+    story.run();
+    expect([story.task('rework-writer').status, calls(story, 'RevisePlan').length]).toEqual([
+      'done',
+      1,
+    ]);
+  });
+
+  it.each(['ProposeDecision', 'nothing'])('goes on from %s, for a decision', (job) => {
+    const story = givenYeses(undefined, 0);
+    story.world.workers.ProposeDecision = () => ({ rationale: RATIONALE });
+    story.answer('yes');
+    story.runAllBut(job, 'WritePlan');
+    asEarlier(story);
+    story.run();
+    story.answer('yes');
+    expect([decisionViews(story.state).length, calls(story, 'ProposeDecision').length]).toEqual([
+      1, 1,
+    ]);
+  });
+
+  it.each(['SurveyRepo', 'DraftFile'])('goes on from %s, for a draft', (job) => {
+    const story = givenYeses(undefined, 2);
+    story.when('RequestDraft', DRAFT);
+    story.runAllBut(job);
+    asEarlier(story);
+    story.run();
+    expect([story.all('DraftWritten').length, calls(story, 'DraftFile').length]).toEqual([1, 1]);
+  });
 });

@@ -5,6 +5,7 @@ import {
   type GraphNode,
   jobCatalogue,
   type JobOrder,
+  type JobType,
   modelFor,
   Prd,
   type Writes,
@@ -25,21 +26,24 @@ import { jobFor, sure } from '../../kernel/jobs.ts';
 import type { JobPurposeOf, JobRules, Next } from '../../kernel/process.ts';
 import type { Recorder } from '../../kernel/recorder.ts';
 import { codeBlock } from '../../kernel/wording.ts';
-import { tell } from '../../records/conversation/messages.ts';
+import { tell } from '../../records/conversation/conversation.ts';
 import { renderPrd } from '../../records/plan/documents.ts';
+import type { PlainAnswer } from '../../records/questions/plain-answers.ts';
 import {
   awaitingAnswer,
   conversationQuestion,
+  type Question,
   questionFor,
+  startOver,
   withdrawQuestion,
-} from '../../records/questions/asking.ts';
-import { startOver } from '../../records/questions/failures.ts';
-import type { PlainAnswer } from '../../records/questions/plain-answers.ts';
+} from '../../records/questions/questions.ts';
 import type { Work } from '../../work/history/state.ts';
 import { waitingOn } from '../../work/tasks/waiting.ts';
 import type { Action, Call, RunId } from './actions.ts';
 
 type RunJob = JobPurposeOf<'node' | 'proposal' | 'decision' | 'draft'>;
+
+type UnderWay = { job?: JobType; question?: Question };
 
 /** What one kind of run adds to the walk. */
 export interface RunKind<State> {
@@ -48,8 +52,15 @@ export interface RunKind<State> {
   events?: Record<string, Signature & { holds: (state: State) => boolean }>;
   /** The channels that `begin` writes. */
   inputs: string[];
-  /** How a run begins, if one is wanted. `at` is for work that a Bloom without such runs had begun. */
-  begin?: (state: State, id: RunId) => { graph: Graph; writes: Writes; at?: string } | undefined;
+  /**
+   * How a run begins, if one is wanted. A Bloom without such runs may have left a job or a question
+   * `underWay`, and the run then begins `at` that node.
+   */
+  begin?: (
+    state: State,
+    underWay: UnderWay,
+    id: RunId,
+  ) => { graph: Graph; writes: Writes; at?: string } | undefined;
   /** What must come before the node that the run is at. */
   before?: (state: State, call: Call, node: GraphNode) => Next<State>;
   show?: (state: State, value: unknown) => string | undefined;
@@ -93,8 +104,13 @@ export const actionOf = (node: GraphNode | undefined) =>
 
 export function runsOf<State extends Work>(kind: RunKind<State>) {
   /** The events that start a run that is wanted, and has not begun. */
-  function opening(state: State, id: RunId): RunEvent[] {
-    const begun = state.runs[keyOf(id)] ? undefined : kind.begin?.(state, id);
+  function opening(state: State, id: RunId, justEnded?: UnderWay): RunEvent[] {
+    if (state.runs[keyOf(id)]) return [];
+    const underWay = {
+      job: jobFor(state, jobPurposeOf(id, 0))?.type,
+      question: questionFor(state, id),
+    };
+    const begun = kind.begin?.(state, justEnded ?? underWay, id);
     return begun ? startRun(begun.graph, begun.writes, begun.at) : [];
   }
 
@@ -200,8 +216,13 @@ export function runsOf<State extends Work>(kind: RunKind<State>) {
   }
 
   /** A bare "no" to something that was shown declines it, since it says nothing to revise by. */
-  function answer(recorder: Recorder<State>, id: RunId, { choice, detail }: PlainAnswer): void {
-    emitRun(recorder, id, opening(recorder.state, id));
+  function answer(
+    recorder: Recorder<State>,
+    id: RunId,
+    { choice, detail }: PlainAnswer,
+    question?: Question,
+  ): void {
+    emitRun(recorder, id, opening(recorder.state, id, { question }));
     const call = callOf(recorder.state, id);
     const node = currentNode(call.run);
     if (node?.type !== 'human') return;
@@ -221,7 +242,7 @@ export function runsOf<State extends Work>(kind: RunKind<State>) {
     },
     result(recorder, purpose, job) {
       const [id, item = 0] = [runIdOf(purpose), purpose.item];
-      emitRun(recorder, id, opening(recorder.state, id));
+      emitRun(recorder, id, opening(recorder.state, id, { job: job.type }));
       const call = callOf(recorder.state, id, item);
       const action = jobAt(call);
       const writes = action.finish(recorder, job.result, call);

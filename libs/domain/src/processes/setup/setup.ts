@@ -1,19 +1,23 @@
 import type { Actor, CommandData } from '@bloom/contracts';
-import { startRun } from '@bloom/workflow';
+import { type Loaded, startRun } from '@bloom/workflow';
 import { jobFor, resultOf, sure } from '../../kernel/jobs.ts';
 import type { Process } from '../../kernel/process.ts';
-import type { Recorder } from '../../kernel/recorder.ts';
-import { refuse, type Verdict } from '../../kernel/refusals.ts';
+import { type Recorder, refuse, type Verdict } from '../../kernel/recorder.ts';
 import { bullets } from '../../kernel/wording.ts';
 import { setMember } from '../../records/project/members.ts';
 import { findRepo, type ProjectRepo } from '../../records/project/state.ts';
-import { askAboutFailure, startOver } from '../../records/questions/failures.ts';
+import { askAboutFailure, startOver } from '../../records/questions/questions.ts';
 import { recheckBase } from '../../work/bases/preflight.ts';
 import { compareAgain } from '../../work/bases/upstream.ts';
 import { changeSettings, configure } from '../../work/settings/configuring.ts';
+import { changeRun } from '../change-requests/change-requests.ts';
+import { decisionRun } from '../decisions/decisions.ts';
 import { noteRecords } from '../decisions/records.ts';
 import type { WithDecisions } from '../decisions/state.ts';
-import { loadLifecycle } from './graphs.ts';
+import { draftRun } from '../drafts/drafts.ts';
+import { lifecycleRun } from '../lifecycle/lifecycle.ts';
+import { loadGraphOf } from '../runs/actions.ts';
+import bundled from '../lifecycle/lifecycle.json' with { type: 'json' };
 
 /** Starts a project, opens its repos, and keeps its settings. */
 export const setup = {
@@ -89,4 +93,28 @@ function resume(recorder: Recorder<WithDecisions>): void {
     const job = { kind: 'repo', repo: source.name } as const;
     if (!location && !jobFor(recorder.state, job)) startOver(recorder, job);
   }
+}
+
+export const bundledLifecycle: unknown = bundled;
+
+const OTHER_RUNS = { change_request: changeRun, decision: decisionRun, draft: draftRun };
+
+/** Checks a lifecycle, and each graph that it gives for another kind of run. */
+export function loadLifecycle(json: unknown = bundled): Loaded {
+  const loaded = loadGraphOf(lifecycleRun, json);
+  if ('problems' in loaded || !loaded.graph.graphs) return loaded;
+  const problems: string[] = [];
+  const graphs = { ...loaded.graph.graphs };
+  for (const name of Object.keys(graphs) as (keyof typeof graphs)[]) {
+    const other = loadGraphOf(OTHER_RUNS[name], graphs[name]);
+    if ('graph' in other) graphs[name] = other.graph;
+    else problems.push(...other.problems.map((problem) => `graphs.${name}: ${problem}`));
+  }
+  return problems.length > 0 ? { problems } : { graph: { ...loaded.graph, graphs } };
+}
+
+/** Every problem of a lifecycle graph. */
+export function checkLifecycle(json: unknown): string[] {
+  const loaded = loadLifecycle(json);
+  return 'problems' in loaded ? loaded.problems : [];
 }

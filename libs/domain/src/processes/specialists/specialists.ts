@@ -1,19 +1,55 @@
-import { modelFor, type SpecialistResult } from '@bloom/contracts';
+import { type Event, modelFor, type SpecialistResult } from '@bloom/contracts';
 import { cancelJob, clearFailures, pendingJobs, resultOf, sure } from '../../kernel/jobs.ts';
 import type { JobPurposeOf, Process } from '../../kernel/process.ts';
 import type { Recorder } from '../../kernel/recorder.ts';
+import { bullets, count, oneLine } from '../../kernel/wording.ts';
 import { obstacleTo } from '../../records/budget/obstacles.ts';
-import { notify } from '../../records/conversation/messages.ts';
-import { reviewedInput } from '../../work/stages/briefs.ts';
-import type { Stage, TaskContext } from '../../work/stages/stage.ts';
+import { notify } from '../../records/conversation/conversation.ts';
+import type { Work } from '../../work/history/state.ts';
+import { reviewedInput, type Stage, type TaskContext } from '../../work/stages/stage.ts';
 import { activeTasks, hasChange, type Task, taskNamed, taskOf } from '../../work/tasks/state.ts';
-import {
-  describePanel,
-  evolvePanel,
-  isReviewing,
-  type PanelTask,
-  type WithPanels,
-} from './panel.ts';
+
+/** The specialists' look at one head. `results` keep the roster's order. */
+export interface Panel {
+  head: string;
+  results: SpecialistResult[];
+}
+
+export interface PanelTask extends Task {
+  panel?: Panel;
+}
+
+export type WithPanels = Work<PanelTask>;
+
+function evolvePanel(task: PanelTask, { type, data }: Event): void {
+  if (type === 'PanelConvened') {
+    const results = data.roster.map((specialist): SpecialistResult => {
+      const status = specialist.login ? 'asked' : 'pending';
+      return { ...specialist, status, summary: '', findings: [] };
+    });
+    task.panel = { head: data.head, results };
+  } else if (type === 'SpecialistReported' && task.panel) {
+    const { result } = data;
+    task.panel.results = task.panel.results.map((old) => (old.role === result.role ? result : old));
+  }
+}
+
+/** A person is never waited for. */
+export const isReviewing = ({ results }: Panel) =>
+  results.some(({ status }) => status === 'pending');
+
+export function describePanel(results: readonly SpecialistResult[]): string {
+  const lines = results.map(({ role, login, status, summary, findings }) => {
+    const said = {
+      pending: 'still reading.',
+      asked: `${login} is asked for a review.`,
+      failed: `no review. ${oneLine(summary)}`,
+      reviewed: `${oneLine(summary)} (${count(findings.length, 'finding')})`,
+    }[status];
+    return `**${role}:** ${said}`;
+  });
+  return bullets(lines);
+}
 
 type OneReview = JobPurposeOf<'specialist'>;
 

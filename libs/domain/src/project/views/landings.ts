@@ -1,8 +1,8 @@
-import type { LandingView } from '@bloom/contracts';
-import { isSimulated } from '../../work/history/simulated.ts';
+import type { DecisionView, LandingView } from '@bloom/contracts';
+import { builtOn, onRecord } from '../../processes/decisions/binding.ts';
+import { isSimulated } from '../../work/history/labels.ts';
 import { allTasks, taskOf } from '../../work/tasks/state.ts';
 import type { ProjectState } from '../state.ts';
-import { decisionViews } from './decisions.ts';
 
 /** Oldest first. */
 export function landingViews(state: ProjectState): LandingView[] {
@@ -38,3 +38,6 @@ export function landingViews(state: ProjectState): LandingView[] {
     };
   });
 }
+
+export const decisionViews = (state: ProjectState): DecisionView[] =>
+  onRecord(state).map((record) => ({ ...record, builtOn: builtOn(state, record.key) }));

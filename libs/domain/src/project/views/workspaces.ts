@@ -1,11 +1,11 @@
 import { type SessionView, threadOf, type WorkspaceView } from '@bloom/contracts';
 import { jobFor } from '../../kernel/jobs.ts';
-import { awaitingAnswer } from '../../records/questions/asking.ts';
-import { isSimulatedSession } from '../../work/history/simulated.ts';
+import { awaitingAnswer } from '../../records/questions/questions.ts';
+import { isSimulatedSession } from '../../work/history/labels.ts';
 import { findTask } from '../../work/tasks/state.ts';
 import { jobWait, reasonOf } from '../../work/tasks/waiting.ts';
-import { courseOf } from '../../work/workspaces/course.ts';
 import { describeRework } from '../../work/workspaces/merging.ts';
+import { courseOf } from '../../work/workspaces/occupancy.ts';
 import type { Session } from '../../work/workspaces/session-state.ts';
 import { queuedPrompts, turnPurpose } from '../../work/workspaces/sessions.ts';
 import { liveTaskOf, type WorkspaceState } from '../../work/workspaces/state.ts';

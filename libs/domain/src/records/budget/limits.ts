@@ -1,9 +1,8 @@
 import type { CommandData, Usage } from '@bloom/contracts';
 import type { Answer } from '../../kernel/process.ts';
-import type { Recorder } from '../../kernel/recorder.ts';
-import { refuse, type Verdict } from '../../kernel/refusals.ts';
+import { type Recorder, refuse, type Verdict } from '../../kernel/recorder.ts';
 import { dollars } from '../../kernel/wording.ts';
-import { notify } from '../conversation/messages.ts';
+import { notify } from '../conversation/conversation.ts';
 import { isOperators } from '../project/members.ts';
 import { readAmount } from '../questions/plain-answers.ts';
 import { costOf } from './prices.ts';

@@ -1,6 +1,6 @@
 import { type Event, eventGroups, type Milestone, Plan, type Prd } from '@bloom/contracts';
 import { evolveRun, type Run, type RunEvent } from '@bloom/workflow';
-import type { WithConversation } from '../conversation/state.ts';
+import type { WithConversation } from '../conversation/conversation.ts';
 
 export interface WithPlan extends WithConversation {
   plan: {

@@ -1,6 +1,5 @@
 import { type CommandData, LOCAL_OWNER, type Role } from '@bloom/contracts';
-import type { Recorder } from '../../kernel/recorder.ts';
-import { refuse, type Verdict } from '../../kernel/refusals.ts';
+import { type Recorder, refuse, type Verdict } from '../../kernel/recorder.ts';
 import type { ProjectFacts } from './state.ts';
 
 const MAX_MEMBERS = 200;

@@ -1,6 +1,6 @@
 // The answers that need no model. Whatever else a person writes is for the Product Owner to read.
 import type { Answer } from '../../kernel/process.ts';
-import type { Question } from './state.ts';
+import type { Question } from './questions.ts';
 
 export type PlainAnswer = Omit<Answer, 'by'>;
 

@@ -2,7 +2,7 @@ import { resultOf } from '../../kernel/jobs.ts';
 import type { Process } from '../../kernel/process.ts';
 import type { Recorder } from '../../kernel/recorder.ts';
 import { findRepo, isSamePlace } from '../../records/project/state.ts';
-import { askAboutFailure, startOver } from '../../records/questions/failures.ts';
+import { askAboutFailure, startOver } from '../../records/questions/questions.ts';
 import { isSame } from '../settings/changes.ts';
 import { baseOrder, dropNeedlessChecks, recheckBase } from './preflight.ts';
 import { answerCommand, answerRedBase, askAboutParkedWork } from './red.ts';

@@ -2,12 +2,11 @@
 import { BASE_FIX, type Remedy, type SettingChange, slug, TaskSpec } from '@bloom/contracts';
 import { pendingJobs, sure } from '../../kernel/jobs.ts';
 import type { Answer, Asking, Next } from '../../kernel/process.ts';
-import type { Recorder } from '../../kernel/recorder.ts';
-import { refuse, type Verdict } from '../../kernel/refusals.ts';
+import { type Recorder, refuse, type Verdict } from '../../kernel/recorder.ts';
 import { bullets, code, codeBlock, paragraphs, some } from '../../kernel/wording.ts';
 import { isOperators, ownersOwn } from '../../records/project/members.ts';
-import { type Branch, isBranch, mainTarget, repoOf } from '../../records/project/repos.ts';
-import { ask, awaitingAnswer, questionFor } from '../../records/questions/asking.ts';
+import { type Branch, isBranch, mainTarget, repoOf } from '../../records/project/state.ts';
+import { ask, awaitingAnswer, questionFor } from '../../records/questions/questions.ts';
 import { offeredChanges } from '../delivery/state.ts';
 import { changeSettings } from '../settings/configuring.ts';
 import { engineerOf } from '../tasks/engineer.ts';

@@ -1,5 +1,5 @@
 import type { Behind, Event, Verification } from '@bloom/contracts';
-import { type Branch, isBranch } from '../../records/project/repos.ts';
+import { type Branch, isBranch } from '../../records/project/state.ts';
 import type { WithTasks } from '../tasks/state.ts';
 
 /** What is known of a branch that tasks start from. */

@@ -1,8 +1,7 @@
 import { aggregates, type Change, type Command, type Effect } from '@bloom/contracts';
 import type { Process } from '../../kernel/process.ts';
 import { answerDocuments, noteDocumentReturned } from './documents.ts';
-import { queueWait } from './offering.ts';
-import { type Offered, offeredChanges, type WithDelivery } from './state.ts';
+import { type Offered, offeredChanges, queueWait, type WithDelivery } from './state.ts';
 
 /** A project's side of its merge queues. What a change's fate means for its task is the task's to say. */
 export const delivery = {
@@ -34,7 +33,10 @@ export const delivery = {
     },
     NoteChangeWaiting(recorder, waiting) {
       const offered = recorder.state.delivery.changes[waiting.change];
-      if (offered && offered.waitingFor !== waiting.reason) recorder.emit('ChangeWaiting', waiting);
+      const isKnown =
+        offered?.waitingFor === waiting.reason &&
+        (!waiting.reason || offered.needsPerson === (waiting.needsPerson ?? true));
+      if (offered && !isKnown) recorder.emit('ChangeWaiting', waiting);
     },
   },
   effects(state, { type, data }) {

@@ -4,12 +4,11 @@ import { evidenceBlock } from '../../kernel/excerpt.ts';
 import type { Answer } from '../../kernel/process.ts';
 import type { Recorder } from '../../kernel/recorder.ts';
 import { code, oneLine, paragraphs } from '../../kernel/wording.ts';
-import { notify } from '../../records/conversation/messages.ts';
+import { notify } from '../../records/conversation/conversation.ts';
 import { renderPrd } from '../../records/plan/documents.ts';
-import { checksOf, mainRepo, mainTarget, repoOf } from '../../records/project/repos.ts';
-import { askOnce } from '../../records/questions/asking.ts';
-import { offer } from './offering.ts';
-import { offeredChanges, type WithDelivery } from './state.ts';
+import { checksOf, mainRepo, mainTarget, repoOf } from '../../records/project/state.ts';
+import { askOnce } from '../../records/questions/questions.ts';
+import { offer, offeredChanges, type WithDelivery } from './state.ts';
 
 export function offerPrd(recorder: Recorder<WithDelivery>): void {
   const { state } = recorder;

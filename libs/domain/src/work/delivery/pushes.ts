@@ -1,7 +1,7 @@
 import { resultOf, sure } from '../../kernel/jobs.ts';
 import type { Process } from '../../kernel/process.ts';
-import { type Branch, isBranch, repoOf } from '../../records/project/repos.ts';
-import { askAboutFailure } from '../../records/questions/failures.ts';
+import { type Branch, isBranch, repoOf } from '../../records/project/state.ts';
+import { askAboutFailure } from '../../records/questions/questions.ts';
 import type { WithDelivery } from './state.ts';
 
 /** Nothing is pushed unless the owner has asked for it. */

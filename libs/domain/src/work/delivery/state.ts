@@ -1,6 +1,7 @@
 import type { Change, Event } from '@bloom/contracts';
+import type { Recorder } from '../../kernel/recorder.ts';
 import type { Records } from '../../records/budget/state.ts';
-import { type Branch, isBranch } from '../../records/project/repos.ts';
+import { type Branch, isBranch } from '../../records/project/state.ts';
 
 export interface Offered {
   change: Change;
@@ -93,3 +94,17 @@ export function evolveDelivery({ delivery }: WithDelivery, { type, data }: Event
 export interface WithDelivery extends Records {
   delivery: Delivery;
 }
+
+export function offer(
+  recorder: Recorder<WithDelivery>,
+  change: Omit<Change, 'id'>,
+  decisions?: string[],
+) {
+  const { state, stamp } = recorder;
+  const id = `${state.id}-c${state.delivery.offers + 1}-${stamp}`;
+  recorder.emit('ChangeOffered', { change: { ...change, id }, ...(decisions && { decisions }) });
+}
+
+/** Why the merge queue does not land a change yet, if it has said. */
+export const queueWait = ({ waitingFor, needsPerson }: Offered) =>
+  waitingFor ? { wait: waitingFor, ...(needsPerson && { todo: waitingFor }) } : undefined;

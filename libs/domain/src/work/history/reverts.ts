@@ -1,8 +1,7 @@
 import { TaskSpec } from '@bloom/contracts';
-import type { Recorder } from '../../kernel/recorder.ts';
-import { refuse, type Verdict } from '../../kernel/refusals.ts';
+import { type Recorder, refuse, type Verdict } from '../../kernel/recorder.ts';
 import { oneLine, some } from '../../kernel/wording.ts';
-import { notify } from '../../records/conversation/messages.ts';
+import { notify } from '../../records/conversation/conversation.ts';
 import { routeOf } from '../tasks/route.ts';
 import { allTasks, hasChange, type Task, taskOf, unusedTaskId } from '../tasks/state.ts';
 import type { Work } from './state.ts';

@@ -8,7 +8,7 @@ import {
 import { requirementsOf } from '../../records/plan/documents.ts';
 import { findTask, openPull, type Task, type WithTasks } from '../tasks/state.ts';
 import type { WithWorkspaces } from '../workspaces/state.ts';
-import type { Ran } from './ran.ts';
+import type { Ran } from './labels.ts';
 
 type AsItWas = 'commit' | 'head' | 'target' | 'at' | 'pull' | 'mergedByPerson' | 'files' | 'review';
 

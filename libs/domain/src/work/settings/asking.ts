@@ -2,9 +2,9 @@ import { agentNames, keyOf, type SettingChange } from '@bloom/contracts';
 import type { Recorder } from '../../kernel/recorder.ts';
 import { bullets, code, codeBlock, paragraphs } from '../../kernel/wording.ts';
 import { limitsOf } from '../../records/budget/limits.ts';
-import { tell } from '../../records/conversation/messages.ts';
+import { tell } from '../../records/conversation/conversation.ts';
 import { isOperators } from '../../records/project/members.ts';
-import { ask } from '../../records/questions/asking.ts';
+import { ask } from '../../records/questions/questions.ts';
 import type { WithTasks } from '../tasks/state.ts';
 import { describeChange } from './changes.ts';
 

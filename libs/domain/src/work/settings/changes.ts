@@ -1,5 +1,5 @@
 import { Configuration, isTable, keyOf, type Refusal, type SettingChange } from '@bloom/contracts';
-import { refuse } from '../../kernel/refusals.ts';
+import { refuse } from '../../kernel/recorder.ts';
 
 type Fields = Record<string, unknown>;
 

@@ -9,10 +9,9 @@ import {
   type SettingChange,
 } from '@bloom/contracts';
 import { cancelJob, pendingJobs } from '../../kernel/jobs.ts';
-import type { Recorder } from '../../kernel/recorder.ts';
-import { refuse, type Verdict } from '../../kernel/refusals.ts';
+import { type Recorder, refuse, type Verdict } from '../../kernel/recorder.ts';
 import { findRepo, isSamePlace } from '../../records/project/state.ts';
-import { startOver } from '../../records/questions/failures.ts';
+import { startOver } from '../../records/questions/questions.ts';
 import { allTasks, isOver, type WithTasks } from '../tasks/state.ts';
 import { afterReading, isSame, withChanges } from './changes.ts';
 

@@ -2,15 +2,14 @@ import { type JobInput, modelFor, type Review } from '@bloom/contracts';
 import { resultOf } from '../../kernel/jobs.ts';
 import type { Recorder } from '../../kernel/recorder.ts';
 import { bullets, paragraphs } from '../../kernel/wording.ts';
-import { notify } from '../../records/conversation/messages.ts';
+import { notify } from '../../records/conversation/conversation.ts';
 import { isReviewed } from '../../records/project/state.ts';
 import type { Work } from '../history/state.ts';
 import { editsForReviewer, tellOfAccounts } from '../tasks/edited-tests.ts';
 import { sendBack } from '../tasks/escalation.ts';
 import { routeOf } from '../tasks/route.ts';
 import { hasChange, isDeliverable, type Task, taskOf } from '../tasks/state.ts';
-import { reviewedInput } from './briefs.ts';
-import { isWritten, jobOf, type Stage, type TaskContext } from './stage.ts';
+import { isWritten, jobOf, reviewedInput, type Stage, type TaskContext } from './stage.ts';
 
 export const reviewing: Stage = {
   shows: 'in_review',

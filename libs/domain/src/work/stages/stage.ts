@@ -1,10 +1,21 @@
-import type { BindingDecision, JobOrder, JobType, TaskStage } from '@bloom/contracts';
-import type { Finished } from '../../kernel/jobs.ts';
+import {
+  type BindingDecision,
+  type JobOrder,
+  type JobType,
+  modelFor,
+  type ModelRole,
+  type TaskBrief,
+  type TaskStage,
+} from '@bloom/contracts';
+import { type Finished, sure } from '../../kernel/jobs.ts';
 import type { Answer, Next } from '../../kernel/process.ts';
 import type { Recorder } from '../../kernel/recorder.ts';
+import { paragraphs } from '../../kernel/wording.ts';
+import { productOf, requirementsOf } from '../../records/plan/documents.ts';
 import type { Work } from '../history/state.ts';
-import type { Route } from '../tasks/route.ts';
-import { hasChange, purposeOf, type Task } from '../tasks/state.ts';
+import { type Route, routeOf } from '../tasks/route.ts';
+import { hasChange, purposeOf, type Task, taskOf } from '../tasks/state.ts';
+import { reworkSettings } from '../workspaces/merging.ts';
 
 /** What processes above the tasks know of one, for whoever works on it or reviews it. */
 export interface TaskContext {
@@ -49,3 +60,39 @@ export const isWritten = ({ work, reverts }: Task) => work !== undefined || !rev
 
 export const needsClient = ({ settings }: Work, { spec }: Task) =>
   spec.checkpoint || settings.clientApprovalKinds.includes(spec.kind);
+
+export function briefOf(state: Work, task: Task, context: TaskContext): TaskBrief {
+  const { prd } = state.plan;
+  const repo = routeOf(state, task)?.repo;
+  return {
+    project: state.name,
+    task: task.spec,
+    product: productOf(state),
+    nonGoals: prd?.nonGoals ?? [],
+    requirements: requirementsOf(state, task),
+    decisions: context.decisions,
+    guidance: state.guidance,
+    dependencies: task.spec.dependsOn.map((id) => {
+      const { spec, summary, notes } = taskOf(state, id);
+      const told = paragraphs(summary, ...notes.slice(-5).map(({ text }) => `Note: ${text}`));
+      return { id, title: spec.title, summary: told };
+    }),
+    designs: context.designs,
+    notes: task.notes.map(({ text }) => text),
+    subfolder: repo?.subfolder,
+    verify: repo?.verify,
+    step: task.stepsFinished < task.spec.steps.length ? task.stepsFinished : null,
+    feedback: task.feedback,
+    settings: reworkSettings(state, task),
+  };
+}
+
+/** What every reviewer is shown. */
+export const reviewedInput = (state: Work, task: Task, context: TaskContext, role: ModelRole) => ({
+  model: sure(modelFor(state.settings, role), 'model'),
+  task: task.spec,
+  requirements: requirementsOf(state, task),
+  decisions: context.decisions,
+  guidance: state.guidance,
+  designs: context.designs,
+});

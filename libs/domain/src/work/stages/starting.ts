@@ -1,11 +1,13 @@
+import { type Collaborator, EXTERNAL, type JobType } from '@bloom/contracts';
+import { pendingJobs } from '../../kernel/jobs.ts';
 import { emit, type Next } from '../../kernel/process.ts';
-import { code, oneLine, some } from '../../kernel/wording.ts';
+import { code, count, oneLine, some } from '../../kernel/wording.ts';
 import { obstacleTo } from '../../records/budget/obstacles.ts';
-import { hasForge } from '../../records/project/repos.ts';
+import { hasForge } from '../../records/project/state.ts';
 import { prepareBase } from '../bases/red.ts';
 import type { Work } from '../history/state.ts';
 import { finishTask } from '../tasks/endings.ts';
-import { type Engineer, engineerOf } from '../tasks/engineer.ts';
+import { AGENT_STEPS, type Engineer, engineerOf, peopleOf, roleFor } from '../tasks/engineer.ts';
 import { pathsOverlap } from '../tasks/paths.ts';
 import type { Route } from '../tasks/route.ts';
 import {
@@ -16,8 +18,6 @@ import {
   type Task,
   unmetDependencies,
 } from '../tasks/state.ts';
-import { candidatesFor } from './assigning.ts';
-import { slotsTaken, slotWait } from './slots.ts';
 
 /** Why a task that is ready may not start yet, by the rules of a process above the tasks. */
 export type StartRule<State> = (state: State, task: Task) => Next<State>;
@@ -113,3 +113,45 @@ function rivalWait(state: Work, { spec: { repo, branch } }: Task, { lane }: Engi
     if (isInLane && !isAwaitingSignOff(state, other)) return waitFor(`the lane ${lane}`);
   }
 }
+
+/** Who could be given this task. None where it names its own agent, or the team has no such role. */
+function candidatesFor({ settings }: Work, task: Task): Collaborator[] {
+  const { doneBy, agent, agentName } = task.spec;
+  if (doneBy !== 'agent' || (task.assignedTo ?? agent ?? agentName) !== undefined) return [];
+  const team = settings.defaultAgent === EXTERNAL ? peopleOf(settings) : settings.collaborators;
+  return team.filter(({ role }) => role === roleFor(task));
+}
+
+/** The one rule that assigns: a ready task goes to whoever of its role has most room. */
+export function assignment(
+  state: Work,
+  task: Task,
+  isWithOthers: (task: Task) => boolean,
+): Next<Work> {
+  const team = candidatesFor(state, task);
+  if (team.length === 0) return;
+  // Work that waits for someone else's approval is no load.
+  const isLoad = (other: Task) =>
+    other.phase === 'active'
+      ? !other.progress.handedIn || (other.agent === null && !isWithOthers(other))
+      : other.phase === 'waiting';
+  const held = allTasks(state).filter((other) => other.assignedTo && isLoad(other));
+  const share = ({ name, capacity }: Collaborator) =>
+    held.filter(({ assignedTo }) => assignedTo === name).length / capacity;
+  const [chosen] = team.toSorted((a, b) => share(a) - share(b));
+  if (!chosen || share(chosen) >= 1)
+    return { wait: `Waiting for a free ${roleFor(task)}: ${some(team.map(({ name }) => name))}.` };
+  return (
+    obstacleTo(state, 'RunTurn') ?? emit('TaskAssigned', { task: task.spec.id, agent: chosen.name })
+  );
+}
+
+/** Agents at work, or about to be. Verifying, review and waiting for a person take no slot. */
+export function slotsTaken(state: Work): number {
+  const taking: JobType[] = Object.values(AGENT_STEPS);
+  return pendingJobs(state).filter(({ type }) => taking.includes(type)).length;
+}
+
+export const slotWait = ({ settings }: Work) => ({
+  wait: `Waiting for a free agent: max_agents allows ${count(settings.maxAgents, 'task')} at once.`,
+});

@@ -2,10 +2,12 @@ import type { JobType, TaskStage } from '@bloom/contracts';
 import { clearFailures, findJob, jobFor, sure } from '../../kernel/jobs.ts';
 import type { Answer, Failed, JobPurposeOf, Next, Process } from '../../kernel/process.ts';
 import type { Recorder } from '../../kernel/recorder.ts';
-import { awaitingAnswer, questionHolding } from '../../records/questions/asking.ts';
-import { askAboutFailure } from '../../records/questions/failures.ts';
-import { queueWait } from '../delivery/offering.ts';
-import { changeOf } from '../delivery/state.ts';
+import {
+  askAboutFailure,
+  awaitingAnswer,
+  questionHolding,
+} from '../../records/questions/questions.ts';
+import { changeOf, queueWait } from '../delivery/state.ts';
 import { revert } from '../history/reverts.ts';
 import type { Work } from '../history/state.ts';
 import { answerBlocked, askAboutBlocked } from '../tasks/blocked.ts';
@@ -22,11 +24,17 @@ import {
   taskOf,
 } from '../tasks/state.ts';
 import { reasonOf, waitingOn } from '../tasks/waiting.ts';
-import { assignment } from './assigning.ts';
 import { takeLanding, takeReturn } from './merging.ts';
 import { answerCheckpoint } from './signing-off.ts';
 import { jobOf, type Stage, type TaskContext } from './stage.ts';
-import { byRank, dependencyWait, readyTasks, start, type StartRule } from './starting.ts';
+import {
+  assignment,
+  byRank,
+  dependencyWait,
+  readyTasks,
+  start,
+  type StartRule,
+} from './starting.ts';
 import { answerTaskPermission } from './turns.ts';
 
 /** What is given to the tasks where the project is put together. */

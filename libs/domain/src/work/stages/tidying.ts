@@ -2,7 +2,7 @@ import type { JobOrder, JobType } from '@bloom/contracts';
 import { clearFailures, findJob, sure } from '../../kernel/jobs.ts';
 import type { Process } from '../../kernel/process.ts';
 import type { Recorder } from '../../kernel/recorder.ts';
-import { notify } from '../../records/conversation/messages.ts';
+import { notify } from '../../records/conversation/conversation.ts';
 import type { Work } from '../history/state.ts';
 import { routeOf } from '../tasks/route.ts';
 import { allTasks, type Task, taskOf } from '../tasks/state.ts';

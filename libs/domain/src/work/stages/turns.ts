@@ -1,11 +1,10 @@
 import type { JobInput, MergeIn, TurnResult } from '@bloom/contracts';
 import { sure } from '../../kernel/jobs.ts';
 import type { Answer, QuestionPurposeOf } from '../../kernel/process.ts';
-import type { Recorder } from '../../kernel/recorder.ts';
-import type { Verdict } from '../../kernel/refusals.ts';
+import type { Recorder, Verdict } from '../../kernel/recorder.ts';
 import { codeBlock, paragraphs } from '../../kernel/wording.ts';
 import { ownersOwn } from '../../records/project/members.ts';
-import { ask, questionHolding } from '../../records/questions/asking.ts';
+import { ask, questionHolding } from '../../records/questions/questions.ts';
 import type { Work } from '../history/state.ts';
 import { engineerOf } from '../tasks/engineer.ts';
 import { giveUp, sendBack } from '../tasks/escalation.ts';
@@ -19,9 +18,8 @@ import {
 } from '../tasks/state.ts';
 import { askAboutChange, personAtWork, reworkSettings } from '../workspaces/merging.ts';
 import { turnSettings } from '../workspaces/steps.ts';
-import { briefOf } from './briefs.ts';
-import { tellOfIgnored } from './gate.ts';
-import type { TaskContext } from './stage.ts';
+import { briefOf, type TaskContext } from './stage.ts';
+import { tellOfIgnored } from './verifying.ts';
 
 const PLAN_FILES = ['PRD.md', 'plan.md', 'CLAUDE.md', 'tasks.yaml', 'bloom.config.yaml'];
 

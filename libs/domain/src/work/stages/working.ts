@@ -15,8 +15,8 @@ import { whyNoRework } from '../workspaces/merging.ts';
 import { isInUse } from '../workspaces/occupancy.ts';
 import { findWorkspace } from '../workspaces/state.ts';
 import { type Site, stepOrder, takeStep } from '../workspaces/steps.ts';
-import { slotsTaken, slotWait } from './slots.ts';
 import { jobOf, type Stage, type TaskContext } from './stage.ts';
+import { slotsTaken, slotWait } from './starting.ts';
 import { takeTurn, turnInput } from './turns.ts';
 
 const inWorkspace = {

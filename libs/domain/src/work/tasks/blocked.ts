@@ -1,9 +1,8 @@
 import type { Answer, Next } from '../../kernel/process.ts';
-import type { Recorder } from '../../kernel/recorder.ts';
-import type { Verdict } from '../../kernel/refusals.ts';
+import type { Recorder, Verdict } from '../../kernel/recorder.ts';
 import { oneLine, paragraphs } from '../../kernel/wording.ts';
 import { ownersOwn } from '../../records/project/members.ts';
-import { questionHolding } from '../../records/questions/asking.ts';
+import { questionHolding } from '../../records/questions/questions.ts';
 import { finishByHand } from './commands.ts';
 import { cancelTask, resetTask } from './endings.ts';
 import { sendBack } from './escalation.ts';

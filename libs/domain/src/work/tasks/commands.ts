@@ -1,7 +1,6 @@
 import { type Actor, type CommandData, isThread, type TaskStatus } from '@bloom/contracts';
 import { findJob, jobFor } from '../../kernel/jobs.ts';
-import type { Recorder } from '../../kernel/recorder.ts';
-import { refuse, type Verdict } from '../../kernel/refusals.ts';
+import { type Recorder, refuse, type Verdict } from '../../kernel/recorder.ts';
 import { recordSpend } from '../../records/budget/limits.ts';
 import { changeOf } from '../delivery/state.ts';
 import { blockTask, cancelTask, finishTask, resetTask } from './endings.ts';

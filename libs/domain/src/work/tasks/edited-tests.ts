@@ -4,7 +4,7 @@ import { type EditedTests, modelFor, type Review } from '@bloom/contracts';
 import { evidenceBlock } from '../../kernel/excerpt.ts';
 import type { Recorder } from '../../kernel/recorder.ts';
 import { bullets, code, oneLine, paragraphs, some } from '../../kernel/wording.ts';
-import { notify } from '../../records/conversation/messages.ts';
+import { notify } from '../../records/conversation/conversation.ts';
 import type { Task, WithTasks } from './state.ts';
 
 /** More than one reply can account for. */

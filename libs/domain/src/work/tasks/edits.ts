@@ -1,8 +1,7 @@
 import { findCycle, MAX_TASKS, type PlanEdits, type TaskSpec } from '@bloom/contracts';
-import type { Recorder } from '../../kernel/recorder.ts';
-import { refuse, type Verdict } from '../../kernel/refusals.ts';
+import { type Recorder, refuse, type Verdict } from '../../kernel/recorder.ts';
 import { findRepo } from '../../records/project/state.ts';
-import { questionFor } from '../../records/questions/asking.ts';
+import { questionFor } from '../../records/questions/questions.ts';
 import { addNote, setStatus } from './commands.ts';
 import { cancelTask, finishTask, resetTask } from './endings.ts';
 import { allTasks, findTask, isOver, statusOf, type WithTasks } from './state.ts';

@@ -2,8 +2,8 @@ import { type EventData, HANDS_ON } from '@bloom/contracts';
 import { cancelJob, clearFailures, jobFor } from '../../kernel/jobs.ts';
 import type { Recorder } from '../../kernel/recorder.ts';
 import { oneLine } from '../../kernel/wording.ts';
-import { notify } from '../../records/conversation/messages.ts';
-import { isPersonsOwn, withdrawQuestions } from '../../records/questions/asking.ts';
+import { notify } from '../../records/conversation/conversation.ts';
+import { isPersonsOwn, withdrawQuestions } from '../../records/questions/questions.ts';
 import { changeOf } from '../delivery/state.ts';
 import { allTasks, isOver, taskOf, type WithTasks } from './state.ts';
 

@@ -3,7 +3,7 @@ import { evidenceBlock } from '../../kernel/excerpt.ts';
 import type { Answer } from '../../kernel/process.ts';
 import type { Recorder } from '../../kernel/recorder.ts';
 import { code, count, oneLine, paragraphs, shorten } from '../../kernel/wording.ts';
-import { ask } from '../../records/questions/asking.ts';
+import { ask } from '../../records/questions/questions.ts';
 import { sinceApproval } from './approvals.ts';
 import { blockTask, cancelTask, resetTask } from './endings.ts';
 import { type Route, routeOf } from './route.ts';

@@ -1,5 +1,4 @@
-import { dependencyOrder, type Event, type TaskSpec } from '@bloom/contracts';
-import { evolveActivity } from './activity.ts';
+import { dependencyOrder, type Event, type EventType, type TaskSpec } from '@bloom/contracts';
 import { evolveApprovals } from './approvals.ts';
 import { findTask, isOver, type Task, taskNamed, type WithTasks } from './state.ts';
 import { evolveWork, freshCounts, noProgress } from './work.ts';
@@ -57,6 +56,7 @@ function evolvePhase(task: Task, { type, data }: Event, time: string): void {
       Object.assign(task, { phase: 'waiting', byHand: false, begun: false });
       delete task.blockedFor;
       delete task.completedAt;
+      delete task.retired;
       return;
     case 'TaskCancelled':
       Object.assign(task, { phase: 'cancelled', retired: data.retired });
@@ -99,3 +99,21 @@ function withSpecs(state: WithTasks, specs: readonly TaskSpec[]): WithTasks['tas
   }
   return { ids, byId, rank };
 }
+
+/** Bloom's own housekeeping, which says nothing of the work. */
+const NO_ACTIVITY = new Set<EventType>(['IssueSynced', 'PostQueued']);
+
+/** For every event that names the task. */
+function evolveActivity(task: Task, { type, data }: Event, time: string): void {
+  if (type === 'TaskNudged') task.stall = 'nudged';
+  else if (type === 'TaskFlagged') task.stall = 'flagged';
+  else if (!NO_ACTIVITY.has(type)) {
+    const at = type === 'ActivitySeen' ? data.at : time;
+    if (Date.parse(at) < Date.parse(task.activeAt ?? at)) return;
+    task.activeAt = at;
+    delete task.stall;
+  }
+}
+
+export const needsAttention = (task: Task) =>
+  task.phase === 'blocked' || (task.stall === 'flagged' && !isOver(task));

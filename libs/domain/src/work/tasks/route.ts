@@ -1,5 +1,5 @@
 import { type Checks, type Repo, slug, type TaskSpec, token, uniqueSlug } from '@bloom/contracts';
-import { checksOf, hasForge, mainTarget, repoOf } from '../../records/project/repos.ts';
+import { checksOf, hasForge, mainTarget, repoOf } from '../../records/project/state.ts';
 import { openPull, type Task, type WithTasks } from './state.ts';
 
 /** Where a task's work comes from and goes to. */

@@ -1,7 +1,7 @@
 import type { Process } from '../../kernel/process.ts';
 import type { Recorder } from '../../kernel/recorder.ts';
 import { oneLine, paragraphs, some } from '../../kernel/wording.ts';
-import { withdrawQuestions } from '../../records/questions/asking.ts';
+import { withdrawQuestions } from '../../records/questions/questions.ts';
 import { cancelTask, resetTask } from './endings.ts';
 import { allTasks, type Task, taskOf, type WithTasks } from './state.ts';
 

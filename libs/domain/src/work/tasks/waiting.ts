@@ -3,7 +3,7 @@ import { failuresOf, jobFor, type PendingJob } from '../../kernel/jobs.ts';
 import type { JobRequest, Next } from '../../kernel/process.ts';
 import { clockTime, code, oneLine, shorten } from '../../kernel/wording.ts';
 import { obstacleTo } from '../../records/budget/obstacles.ts';
-import { awaitingAnswer, questionFor } from '../../records/questions/asking.ts';
+import { awaitingAnswer, questionFor } from '../../records/questions/questions.ts';
 import { taskOf, type WithTasks } from './state.ts';
 
 /** What a job does, to follow "to". */

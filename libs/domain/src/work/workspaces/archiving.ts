@@ -3,12 +3,13 @@ import {
   type CommandData,
   isGivenUp,
   type JobResult,
+  panesOf,
   type Stake,
 } from '@bloom/contracts';
-import type { Recorder } from '../../kernel/recorder.ts';
-import { refuse, type Verdict } from '../../kernel/refusals.ts';
-import { withdrawQuestions } from '../../records/questions/asking.ts';
+import { type Recorder, refuse, type Verdict } from '../../kernel/recorder.ts';
+import { withdrawQuestions } from '../../records/questions/questions.ts';
 import { cancelTask } from '../tasks/endings.ts';
+import { personsJob, taskAtWork } from './occupancy.ts';
 import { queuedPrompts, stopTurn } from './sessions.ts';
 import { liveTaskOf, type WithWorkspaces, workspaceOf, type WorkspaceState } from './state.ts';
 
@@ -75,4 +76,36 @@ export function takeArchiving(
   if (!removed) return recorder.emit('WorkspaceKept', { workspace, atStake });
   withdrawQuestions(recorder, (open) => open.workspace === workspace);
   recorder.emit('WorkspaceArchived', { workspace, lost: atStake, branchHead });
+}
+
+const DAY_MS = 24 * 3600_000;
+
+/**
+ * Archives as a person would who gives nothing up: the branch stays, and so does a folder that holds
+ * what exists nowhere else. Being kept counts as a use, so it is looked at again a term later.
+ */
+export function expireWorkspaces(
+  recorder: Recorder<WithWorkspaces>,
+  { days }: CommandData<'ExpireWorkspaces'>,
+): void {
+  const { state, now } = recorder;
+  if (state.settings.autoCleanupMerged === false) return;
+  for (const workspace of Object.values(state.workspaces)) {
+    const old = Date.parse(now) - Date.parse(workspace.usedAt) >= days * DAY_MS;
+    if (!old || workspace.phase !== 'open' || isWanted(state, workspace)) continue;
+    const how = { deleteBranch: false, force: false, confirmed: [] };
+    recorder.emit('ArchiveRequested', { workspace: workspace.id, ...how });
+  }
+}
+
+function isWanted(state: WithWorkspaces, workspace: WorkspaceState): boolean {
+  const { id, archiving, unsaved, sessions, layout } = workspace;
+  const underWay = archiving ?? unsaved ?? personsJob(state, id) ?? taskAtWork(state, workspace);
+  return (
+    Boolean(underWay ?? liveTaskOf(state, workspace)) ||
+    sessions.some(({ prompts }) => prompts.length > 0) ||
+    state.questions.open.some((question) => question.workspace === id) ||
+    // What is typed in a terminal or a browser never reaches the log.
+    panesOf(layout).some(({ kind }) => kind !== 'chat')
+  );
 }

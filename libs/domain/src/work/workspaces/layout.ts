@@ -8,8 +8,7 @@ import {
   type Refusal,
   type Tab,
 } from '@bloom/contracts';
-import type { Recorder } from '../../kernel/recorder.ts';
-import { refuse, type Verdict } from '../../kernel/refusals.ts';
+import { type Recorder, refuse, type Verdict } from '../../kernel/recorder.ts';
 import { openSession } from './sessions.ts';
 import { findSession, noSuchSession, type WithWorkspaces, workspaceOf } from './state.ts';
 

@@ -1,9 +1,9 @@
 import { HANDS_ON, type JobPurpose, type JobType } from '@bloom/contracts';
 import { findJob, jobFor, pendingJobs, sure } from '../../kernel/jobs.ts';
 import type { Recorder } from '../../kernel/recorder.ts';
-import { notify } from '../../records/conversation/messages.ts';
-import { repoOf } from '../../records/project/repos.ts';
-import { startOver } from '../../records/questions/failures.ts';
+import { notify } from '../../records/conversation/conversation.ts';
+import { repoOf } from '../../records/project/state.ts';
+import { startOver } from '../../records/questions/questions.ts';
 import { blockTask, cancelTask } from '../tasks/endings.ts';
 import { findTask, isOver, type Task, taskOf } from '../tasks/state.ts';
 import { isAskingAboutChange, personAtWork } from './merging.ts';

@@ -15,12 +15,11 @@ import {
 } from '@bloom/contracts';
 import { findJob } from '../../kernel/jobs.ts';
 import type { Answer, QuestionPurposeOf } from '../../kernel/process.ts';
-import type { Recorder } from '../../kernel/recorder.ts';
-import { refuse, type Verdict } from '../../kernel/refusals.ts';
+import { type Recorder, refuse, type Verdict } from '../../kernel/recorder.ts';
 import { code, oneLine, paragraphs, shorten } from '../../kernel/wording.ts';
-import { notify } from '../../records/conversation/messages.ts';
+import { notify } from '../../records/conversation/conversation.ts';
 import { ownersOwn } from '../../records/project/members.ts';
-import { ask, withdrawQuestions } from '../../records/questions/asking.ts';
+import { ask, withdrawQuestions } from '../../records/questions/questions.ts';
 import { describeDifference } from '../tasks/approvals.ts';
 import { finish } from '../tasks/commands.ts';
 import { cancelTask } from '../tasks/endings.ts';

@@ -1,6 +1,8 @@
 // One job at a time works in a workspace: each turn ends by saving all that it finds there.
-import type { JobType } from '@bloom/contracts';
-import { findJob, jobFor, pendingJobs } from '../../kernel/jobs.ts';
+import type { JobType, Workspace } from '@bloom/contracts';
+import { findJob, jobFor, pendingJobs, sure } from '../../kernel/jobs.ts';
+import { mainTarget, repoOf } from '../../records/project/state.ts';
+import { routeOf } from '../tasks/route.ts';
 import { findTask, type Task } from '../tasks/state.ts';
 import { findWorkspace, type WithWorkspaces, type WorkspaceState } from './state.ts';
 
@@ -36,4 +38,19 @@ export function seatOf(
   return purpose?.kind === 'task'
     ? { workspace: findTask(state, purpose.task)?.workspace?.id }
     : {};
+}
+
+/** Where a workspace's work goes, and where that branch starts if it is new. */
+export function courseOf(state: WithWorkspaces, workspace: WorkspaceState) {
+  const repo = repoOf(state, workspace.repo);
+  const task = findTask(state, workspace.task ?? '');
+  const route = task && routeOf(state, task);
+  if (route) return { repo: route.repo, target: route.targets[0], base: route.base };
+  return repo && { repo, target: mainTarget(repo), base: repo.defaultBranch };
+}
+
+/** Its folder, with the targets that one cut by an older Bloom does not name. */
+export function placeOf(state: WithWorkspaces, workspace: WorkspaceState): Workspace {
+  const { target, base } = sure(courseOf(state, workspace), 'repo');
+  return { targets: [target, base], ...sure(workspace.place, 'folder') };
 }

@@ -1,6 +1,6 @@
 import type { EventData, Layout, Stake, TurnResult, Workspace } from '@bloom/contracts';
 import { sure } from '../../kernel/jobs.ts';
-import { refuse } from '../../kernel/refusals.ts';
+import { refuse } from '../../kernel/recorder.ts';
 import type { WithBases } from '../bases/state.ts';
 import { allTasks, findTask, isOver } from '../tasks/state.ts';
 import type { Session } from './session-state.ts';

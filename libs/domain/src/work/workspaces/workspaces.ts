@@ -1,22 +1,38 @@
-import { type JobOrder, type JobType, threadOf } from '@bloom/contracts';
+import {
+  type CommandData,
+  type JobOrder,
+  type JobType,
+  slug,
+  threadOf,
+  token,
+} from '@bloom/contracts';
 import { clearFailures, resultOf, sure } from '../../kernel/jobs.ts';
 import type { Next, Process } from '../../kernel/process.ts';
-import { repoOf } from '../../records/project/repos.ts';
-import { askAboutFailure } from '../../records/questions/failures.ts';
+import { type Recorder, refuse, type Verdict } from '../../kernel/recorder.ts';
+import { oneLine, shorten, some } from '../../kernel/wording.ts';
+import { repoOf } from '../../records/project/state.ts';
+import { askAboutFailure } from '../../records/questions/questions.ts';
 import { taskOf } from '../tasks/state.ts';
 import { waitingOn } from '../tasks/waiting.ts';
-import { archiveWorkspace, takeArchiving } from './archiving.ts';
-import { renameWorkspace, restoreWorkspace, startWorkspace } from './commands.ts';
-import { courseOf } from './course.ts';
-import { expireWorkspaces } from './expiry.ts';
+import { archiveWorkspace, expireWorkspaces, takeArchiving } from './archiving.ts';
 import { changeLayout } from './layout.ts';
 import { leaveHosts, takeWorkspaceGone } from './losing.ts';
 import { announceRework, answerAboutChange, mergeWorkspace, noteReview } from './merging.ts';
-import { personsJob, taskAtWork } from './occupancy.ts';
-import { configureSession, sendPrompt, sessionOf, stopTurn } from './sessions.ts';
-import { type WithWorkspaces, workspaceOf, type WorkspaceState } from './state.ts';
+import { courseOf, personsJob, taskAtWork } from './occupancy.ts';
+import {
+  answerPermission,
+  configureSession,
+  failTurn,
+  nextTurn,
+  openSession,
+  sendPrompt,
+  sessionOf,
+  stopTurn,
+  takeSessionTurn,
+  turnOrder,
+} from './sessions.ts';
+import { findWorkspace, type WithWorkspaces, workspaceOf, type WorkspaceState } from './state.ts';
 import { type Site, stepOrder, takeStep } from './steps.ts';
-import { answerPermission, failTurn, nextTurn, takeSessionTurn, turnOrder } from './turns.ts';
 
 /** The job that a workspace needs before any session can have it. */
 export function stepOf(state: WithWorkspaces, workspace: WorkspaceState): JobType | undefined {
@@ -125,4 +141,52 @@ function workspaceOrder(
     import: { work: own.unsaved ?? null },
   };
   return stepOrder(state, site, type);
+}
+
+const MAX_OPEN = 100;
+const NAME_LENGTH = 60;
+
+function startWorkspace(
+  recorder: Recorder<WithWorkspaces>,
+  { workspace, prompt, name: given, repo: named, ...wanted }: CommandData<'StartWorkspace'>,
+): Verdict {
+  const { state } = recorder;
+  if (findWorkspace(state, workspace)) return;
+  const repos = state.repos.map(({ source }) => source.name);
+  const repo = named ?? (repos.length === 1 ? repos[0] : undefined);
+  if (repos.length === 0) return refuse('invalid', `${state.name} has no repo to work in.`);
+  if (repo === undefined || !repos.includes(repo)) {
+    return refuse('invalid', `Name one of the project's repos: ${some(repos, 20)}.`);
+  }
+  const open = Object.values(state.workspaces).filter((w) => w.byHand && w.phase !== 'archived');
+  if (open.length >= MAX_OPEN) {
+    return refuse('conflict', `A project may have ${MAX_OPEN} workspaces open. Archive one.`);
+  }
+
+  const name = given ?? shorten(oneLine(prompt ?? 'Workspace'), NAME_LENGTH);
+  const branch = `bloom/${slug(name, 30)}-${token(workspace, 6)}`;
+  recorder.emit('WorkspaceStarted', { workspace, name, repo, branch, prompt });
+  const session = token(`${workspace} session`, 10);
+  const change = { action: 'open', kind: 'chat', session } as const;
+  return (
+    openSession(recorder, { workspace, session }, wanted) ??
+    changeLayout(recorder, { workspace, id: session, change }) ??
+    (prompt
+      ? sendPrompt(recorder, { workspace, session, text: prompt, attachments: [] })
+      : undefined)
+  );
+}
+
+function renameWorkspace(recorder: Recorder<WithWorkspaces>, data: CommandData<'RenameWorkspace'>) {
+  if (workspaceOf(recorder.state, data.workspace).name === data.name) return;
+  recorder.emit('WorkspaceRenamed', data);
+}
+
+function restoreWorkspace(
+  recorder: Recorder<WithWorkspaces>,
+  { workspace }: CommandData<'RestoreWorkspace'>,
+): Verdict {
+  const { phase, branchToDelete, archiving, name } = workspaceOf(recorder.state, workspace);
+  if (branchToDelete ?? archiving) return refuse('conflict', `${name} is still being archived.`);
+  if (phase === 'archived') recorder.emit('RestoreRequested', { workspace });
 }

@@ -1,6 +1,7 @@
-import type { Event, Remark } from '@bloom/contracts';
+import type { Author, Event, NoticeLevel, Remark } from '@bloom/contracts';
+import type { Recorder } from '../../kernel/recorder.ts';
 import { endsInQuestion } from '../questions/plain-answers.ts';
-import type { WithQuestions } from '../questions/state.ts';
+import type { WithQuestions } from '../questions/questions.ts';
 
 const REMARKS_KEPT = 40;
 
@@ -62,4 +63,23 @@ function countAlike([first, ...rest]: Unheard[]): number {
     by !== first?.by || about !== first.about || byTool !== first.byTool;
   const at = rest.findIndex(differs);
   return 1 + (at < 0 ? rest.length : at);
+}
+
+/** Chats hear a notice by its level. The conversation holds every one. */
+export function notify(
+  recorder: Recorder<WithConversation>,
+  level: NoticeLevel,
+  text: string,
+): void {
+  recorder.emit('NoticeRaised', { level, text, posted: true });
+  recorder.emit('MessagePosted', { author: 'bloom', text, notice: true });
+}
+
+export const tell = (recorder: Recorder<WithConversation>, author: Author, text: string) =>
+  recorder.emit('MessagePosted', { author, text });
+
+export function takeWishes(recorder: Recorder<WithConversation>): string {
+  const { wishes } = recorder.state.conversation;
+  if (wishes.length > 0) recorder.emit('WishesTakenUp', {});
+  return wishes.join('\n\n');
 }

@@ -1,9 +1,49 @@
-import { type QuestionPurpose, type QuestionType, token } from '@bloom/contracts';
-import { slotOf } from '../../kernel/jobs.ts';
-import type { Asking } from '../../kernel/process.ts';
+import {
+  type Event,
+  type EventData,
+  type JobPurpose,
+  type QuestionPurpose,
+  type QuestionType,
+  token,
+} from '@bloom/contracts';
+import { cancelJob, clearFailures, slotOf } from '../../kernel/jobs.ts';
+import type { Asking, Failed } from '../../kernel/process.ts';
 import type { Recorder } from '../../kernel/recorder.ts';
 import { oneLine, paragraphs, shorten } from '../../kernel/wording.ts';
-import { isConversational, type Question, type WithQuestions } from './state.ts';
+import type { ProjectFacts } from '../project/state.ts';
+
+export type Question = EventData<'QuestionAsked'>;
+
+export interface WithQuestions extends ProjectFacts {
+  questions: {
+    asked: number;
+    open: Question[];
+    /** By the kind of run: who said yes to its last question, until a node has acted on that. */
+    approvedBy: Partial<Record<string, string>>;
+  };
+}
+
+export function evolveQuestions({ questions }: WithQuestions, { type, data }: Event): void {
+  if (type === 'QuestionAsked') {
+    questions.asked++;
+    questions.open.push(data);
+  } else if (type === 'QuestionAnswered' || type === 'QuestionWithdrawn') {
+    const asked = questions.open.find(({ question }) => question === data.question);
+    if (asked && isConversational(asked)) {
+      const isYes = 'answer' in data && data.answer === 'yes';
+      questions.approvedBy[asked.purpose.kind] = isYes ? data.by : undefined;
+    }
+    questions.open = questions.open.filter(({ question }) => question !== data.question);
+  } else if (type === 'PrdApproved' || type === 'PlanApproved') {
+    delete questions.approvedBy.lifecycle;
+  } else if (type === 'RunStarted' && data.run) {
+    delete questions.approvedBy[data.run];
+  }
+}
+
+/** The Product Owner asks these, one at a time, so that a bare "yes" has one meaning. */
+export const isConversational = ({ purpose }: { purpose: { kind: string } }) =>
+  ['lifecycle', 'proposal', 'decision', 'draft', 'confirm'].includes(purpose.kind);
 
 const fixedChoices: Partial<Record<QuestionType, string[]>> = {
   yes_no: ['yes', 'no'],
@@ -67,3 +107,22 @@ export const questionHolding = (state: WithQuestions, task: string) =>
 
 export const awaitingAnswer = ({ question, text }: Question) =>
   `Waiting for your answer to ${question}: ${shorten(oneLine(text), 160)}`;
+
+/** The usual last resort for a job that keeps failing. */
+export function askAboutFailure(
+  recorder: Recorder<WithQuestions>,
+  job: JobPurpose,
+  { why }: Failed,
+  choices = ['retry'],
+): void {
+  const text = `${why}\n\nAnswer ${choices.map((choice) => `"${choice}"`).join(' or ')}.`;
+  const task = job.kind === 'task' ? job.task : undefined;
+  askOnce(recorder, { type: 'choice', choices, text, task, purpose: { kind: 'trouble', job } });
+}
+
+/** Forgets a purpose's job, its failures and the question about them. It is asked for again if needed. */
+export function startOver(recorder: Recorder<WithQuestions>, job: JobPurpose): void {
+  cancelJob(recorder, job);
+  clearFailures(recorder, job);
+  withdrawQuestion(recorder, { kind: 'trouble', job });
+}

@@ -1,11 +1,49 @@
 // A label follows what ran. Until something has, it follows what will.
-import { DESIGNER, modelFor, programOf } from '@bloom/contracts';
+import { DESIGNER, type Event, modelFor, programOf } from '@bloom/contracts';
 import { isReviewed } from '../../records/project/state.ts';
 import { engineerOf } from '../tasks/engineer.ts';
-import { allTasks, isOver, type Task } from '../tasks/state.ts';
+import { allTasks, findTask, isOver, type Task } from '../tasks/state.ts';
 import type { Session } from '../workspaces/session-state.ts';
-import { turnsOf } from './ran.ts';
+import type { WithWorkspaces } from '../workspaces/state.ts';
 import type { Work } from './state.ts';
+
+/** What has really run. The settings cannot say, since they may have changed since. */
+export interface Ran {
+  fakeModel: boolean;
+  simulator: boolean;
+  /** Whether the last turn was simulated, by `turnsOf` a task or a session. */
+  turns: Record<string, boolean>;
+}
+
+export const nothingRan = (): Ran => ({ fakeModel: false, simulator: false, turns: {} });
+
+const turnsOf = (whose: { task: string } | { session: string }) =>
+  'task' in whose ? `task ${whose.task}` : `session ${whose.session}`;
+
+export function evolveRan(
+  { ran }: { ran: Ran },
+  { type, data }: Event,
+  before: WithWorkspaces,
+): void {
+  if (type !== 'JobRequested' || data.provider === undefined) return;
+  const { purpose, provider } = data;
+  if (data.type !== 'RunTurn') {
+    ran.fakeModel ||= provider === 'fake';
+    if (data.type === 'DrawStudies' && purpose.kind === 'task') {
+      ran.turns[turnsOf(purpose)] = provider === 'fake';
+    }
+    return;
+  }
+  if (purpose.kind !== 'task' && purpose.kind !== 'session') return;
+  const agent =
+    purpose.kind === 'task'
+      ? findTask(before, purpose.task)?.agent
+      : before.workspaces[purpose.workspace]?.sessions.find(({ id }) => id === purpose.session)
+          ?.agent;
+  const simulated = programOf(before.settings, agent ?? '')?.kind === 'simulator';
+  ran.turns[turnsOf(purpose)] = simulated;
+  ran.simulator ||= simulated;
+}
 
 const isSimulator = ({ settings }: Work, agent: string | null | undefined) =>
   programOf(settings, agent ?? '')?.kind === 'simulator';
