@@ -38,11 +38,14 @@ it('revises in conversation, approves, and talks once the work is done', async (
   expect((await ok(['projects'])).stdout).toMatch(/export \(simulated\) +done +(\d+) of \1 done/);
 });
 
-it('pauses all, says that no reply will come, and resumes', async () => {
+it('pauses all, says that no draft will come, and resumes', async () => {
   await givenDraft('later');
 
   expect(await json(['pause', '--all'])).toMatchObject([{ name: 'later', status: 'paused' }]);
-  expect((await ok(['say', 'later', 'Add totals'])).stdout).toContain('is paused');
+  expect(await ok(['say', 'later', 'Add totals'])).toMatchObject({
+    stdout: expect.stringContaining('I will revise it'),
+    stderr: expect.stringContaining('is paused'),
+  });
   expect((await ok(['pause', 'later'])).stdout).toMatch(
     /^later \(simulated\) is paused; `bloom resume \w+` sets it going\.$/,
   );
