@@ -27,7 +27,7 @@ async function change(words) {
     'Do you approve this change?',
   );
   expect(await said(['say', 'shop', 'yes'])).toContain('Shall I record this decision');
-  expect(await said(['questions'])).toMatch(/bloom answer \S+ "<yes or no>"$/);
+  expect(await said(['questions'])).toMatch(/bloom answer \S+ "<yes, no, or what to change>"$/);
   const refused = await run(['approve', 'shop']);
   expect([refused.exitCode, refused.stderr]).toEqual([
     1,

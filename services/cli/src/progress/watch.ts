@@ -128,10 +128,12 @@ class Watch {
   }
 
   #outcomeOf(snapshot: Snapshot): Watched['outcome'] | null {
-    const { status, needsPerson } = snapshot.project;
+    const { status, needsPerson, planFile } = snapshot.project;
     if (status === 'done' || (status === 'idle' && !needsPerson)) return 'done';
     if (this.options.until?.(snapshot)) return 'stopped';
-    return needsPerson && !this.#canAsk ? 'needs_person' : null;
+    // As after a PRD was declined: there is nothing to ask, and no file whose edit would bring work.
+    const hasEnded = status === 'idle' && planFile === null && snapshot.questions.length === 0;
+    return needsPerson && (hasEnded || !this.#canAsk) ? 'needs_person' : null;
   }
 
   #raise(questions: QuestionView[], ending: boolean): void {

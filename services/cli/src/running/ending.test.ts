@@ -10,8 +10,3 @@ it('says that finished work is on GitHub where it is, and otherwise in its repo'
     'shop is done. The work is in https://github.com/acme/shop. The work is in /code/api.',
   );
 });
-
-it('does not call a project done whose PRD was declined', () => {
-  const project = { id: 'shop01', name: 'shop', status: 'idle', simulated: [], repos: [] };
-  expect(ending({ outcome: 'done', project })).toMatch(/^shop is idle\.\n`bloom chat shop01`/);
-});

@@ -73,6 +73,13 @@ describeWith('tmux', 'at a terminal', (program) => {
     expect(text.match(/^│ # Design the cart/gm)).toHaveLength(2);
   });
 
+  it('ends when the PRD is declined', async () => {
+    const { tmux, screen } = await inTerminal(bloomHome({ env }), 'new', 'a recipe box');
+    await expect.poll(screen, { interval: 200 }).toMatch(/what to change\) >$/);
+    await tmux('send-keys', 'no', 'Enter');
+    await expect.poll(screen, { interval: 200 }).toMatch(/is idle\. It was declined[^]*exit 3$/);
+  });
+
   it('shows the documents, asks inline, and leaves one board behind', async () => {
     const { tmux, screen } = await inTerminal(bloomHome({ env }), 'new', 'a recipe box');
 

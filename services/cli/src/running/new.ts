@@ -57,13 +57,13 @@ export function ending({ outcome, project }: Watched): string {
   const { name, id, repos, waitingFor } = project;
   switch (outcome) {
     case 'done':
-      // As after a PRD or a plan that was declined.
-      if (project.status === 'idle') return `${projectStanding(project)}\n${howToFollow(project)}`;
       return [
         `${name} is done.`,
         ...repos.map(({ path, github }) => `The work is in ${github?.url ?? path}.`),
       ].join(' ');
     case 'needs_person':
+      if (project.openQuestions === 0)
+        return `${projectStanding(project)}\n${howToFollow(project)}`;
       return `${name} needs you. ${waitingFor ?? ''}\n${howToFollow(project)}`;
     case 'stopped':
       return `${name} goes on; \`bloom pause ${id}\` stops it.\n${howToFollow(project)}`;
