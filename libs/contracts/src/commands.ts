@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { chatCommands } from './chat.ts';
 import { Filed, SettingChange } from './choices.ts';
 import { Text } from './conversation.ts';
-import { DecisionStatus, Shelf } from './decisions.ts';
+import { DecisionStatus, RecordsRead } from './decisions.ts';
 import { Change, Fingerprints, Return } from './delivery.ts';
 import { JobPurpose } from './events/purposes.ts';
 import { Failure } from './failure.ts';
@@ -155,7 +155,7 @@ export const commandCatalogue = {
   }),
   NoteGitHubUnread: z.object({ repo: z.string(), failure: Failure }),
   /** `known` is the digest that the probe was given. */
-  NoteDecisions: z.object({ repo: z.string(), known: z.string(), shelf: Shelf }),
+  NoteDecisions: z.object({ repo: z.string(), known: z.string(), shelf: RecordsRead }),
 
   // A binding, its projects and ingress, to one another
   BindProject: z.object({ project: ProjectId, name: GitHubName }),

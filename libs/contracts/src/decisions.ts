@@ -54,12 +54,12 @@ export const PassedOver = z.object({ path: z.string(), cause: z.string() });
 export type PassedOver = z.infer<typeof PassedOver>;
 
 /** The records on a repo's default branch. `digest` changes whenever one of them does. */
-export const Shelf = z.object({
+export const RecordsRead = z.object({
   digest: z.string(),
   records: z.array(DecisionRecord),
   passedOver: z.array(PassedOver).optional(),
 });
-export type Shelf = z.infer<typeof Shelf>;
+export type RecordsRead = z.infer<typeof RecordsRead>;
 
 /** What an engineer or a reviewer is told of a decision that binds its task. */
 export const BindingDecision = z.object({

@@ -45,9 +45,9 @@ export {
   withChanges,
 } from './work/settings/changes.ts';
 export { configurationOf, filedOf } from './work/settings/configuring.ts';
-export { courseOf, placeOf } from './work/workspaces/occupancy.ts';
+export { targetOf, placeOf } from './work/workspaces/occupancy.ts';
 export { modeOfTurn } from './work/workspaces/merging.ts';
-export { seatOf } from './work/workspaces/occupancy.ts';
+export { workplaceOf } from './work/workspaces/occupancy.ts';
 export { findWorkspace, noSuchWorkspace } from './work/workspaces/state.ts';
 
 export const project = projectOf(processes);

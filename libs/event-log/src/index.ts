@@ -40,6 +40,6 @@ export {
   transcriptEnd,
   type TranscriptName,
 } from './transcripts.ts';
-export { keyedLock, keyedLock as inTurns } from './locks.ts';
+export { keyedLock } from './locks.ts';
 export { dropLetter, type Letter, listLetters, readLetter } from './upkeep/letters.ts';
 export { runUpkeep } from './upkeep/upkeep.ts';

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { Difference } from '../approvals.ts';
-import { Shelf } from '../decisions.ts';
+import { RecordsRead } from '../decisions.ts';
 import { BlobRef, Change, Fingerprints, LeftInWorkspace, Return, Workspace } from '../delivery.ts';
 import { BranchName, CommitId } from '../names.ts';
 import { Survey } from '../planning.ts';
@@ -63,7 +63,7 @@ export const gitJobs = {
   OpenRepo: {
     queue: 'git',
     input: z.object({ source: RepoSource }),
-    result: RepoLocation.extend({ decisions: Shelf.optional() }),
+    result: RepoLocation.extend({ decisions: RecordsRead.optional() }),
   },
   /** A probe. It reports `NoteDecisions` if the digest on `branch` is no longer `known`. */
   ReadDecisions: {

@@ -3,7 +3,7 @@ import { findJob } from '../kernel/jobs.ts';
 import { refuse } from '../kernel/recorder.ts';
 import { ownersOwn, roleOf } from '../records/project/members.ts';
 import { findTask, noSuchTask } from '../work/tasks/state.ts';
-import { seatOf } from '../work/workspaces/occupancy.ts';
+import { workplaceOf } from '../work/workspaces/occupancy.ts';
 import {
   findSession,
   findWorkspace,
@@ -55,7 +55,7 @@ export function admit(
   if (task !== undefined && task !== actor.task) {
     return refuse('forbidden', `An agent can act only on its own task, ${actor.task}.`);
   }
-  if (workspace !== undefined && workspace !== seatOf(state, actor.job).workspace) {
+  if (workspace !== undefined && workspace !== workplaceOf(state, actor.job).workspace) {
     return refuse('forbidden', 'An agent can act only in its own workspace.');
   }
 }

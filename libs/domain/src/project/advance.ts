@@ -5,6 +5,11 @@ import { obstacleTo } from '../records/budget/obstacles.ts';
 import { ask, askOnce, withdrawQuestions } from '../records/questions/questions.ts';
 import type { ProjectState } from './state.ts';
 
+/** A plan of tasks for people would otherwise flood the list, and the chats. */
+const MAX_TODOS = 20;
+const MORE_TODOS =
+  'More is waiting for people than is listed here. `bloom list` shows what each task waits for.';
+
 /** Has every process take its next steps, until each of them waits. */
 export function advance(
   recorder: Recorder<ProjectState>,
@@ -19,7 +24,7 @@ export function advance(
   const ofJobs = pendingJobs(recorder.state).flatMap(
     (job) => (job.needsPerson && job.waitsFor) || [],
   );
-  listTodos(recorder, new Set([...todos, ...ofJobs]));
+  listTodos(recorder, new Set([...ofJobs, ...todos]));
 }
 
 /** Gives what the processes then wait for a person to do. */
@@ -52,7 +57,12 @@ function take(recorder: Recorder<ProjectState>, next: Next<ProjectState>): void 
 }
 
 /** One entry for each, however many tasks or jobs it holds up, and for just as long as it does. */
-function listTodos(recorder: Recorder<ProjectState>, wanted: Set<string>): void {
+function listTodos(recorder: Recorder<ProjectState>, all: Set<string>): void {
+  const listed = recorder.state.questions.open
+    .map(({ text }) => text)
+    .filter((text) => all.has(text));
+  const wanted = new Set([...new Set([...listed, ...all])].slice(0, MAX_TODOS));
+  if (all.size > MAX_TODOS) wanted.add(MORE_TODOS);
   withdrawQuestions(recorder, ({ type, text }) => type === 'todo' && !wanted.delete(text));
   for (const text of wanted) ask(recorder, { type: 'todo', text, purpose: { kind: 'todo' } });
 }

@@ -59,6 +59,18 @@ describe('the list of what needs a person', () => {
     expect([story.statuses(), story.questions]).toEqual([{ a: 'done' }, []]);
   });
 
+  it('has the first twenty tasks that wait for people, and says that there are more', () => {
+    const tasks = Array.from({ length: 22 }, (_, n) => ({ id: `t${n}` }));
+    const story = givenTasks(tasks, { settings: { defaultAgent: 'external' } });
+    story.run();
+    expect(story.questions).toHaveLength(21);
+
+    for (const task of ['t0', 't1']) story.when('CancelTask', { task });
+    expect(story.questions.map(({ text }) => text.split(' ')[0])).toEqual(
+      tasks.slice(2).map(({ id }) => id),
+    );
+  });
+
   it('counts nothing of an archived project', () => {
     const story = givenTasks([{ id: 'a' }]);
     story.when('BlockTask', { task: 'a' });

@@ -1,4 +1,4 @@
-import { type JobInput, type Repo, type Shelf, token } from '@bloom/contracts';
+import { type JobInput, type Repo, type RecordsRead, token } from '@bloom/contracts';
 import { MOST_RECORDS, readRecords, whyNoRecord } from '@bloom/decisions';
 import type { JobContext } from '@bloom/event-log';
 import { findBranch } from '../repository/branches.ts';
@@ -12,7 +12,7 @@ export async function readRecordsOn(
   repository: Repository,
   repo: Repo,
   { branch, known }: { branch: string; known: string },
-): Promise<Shelf | null> {
+): Promise<RecordsRead | null> {
   const head = await findBranch(repository, repo, branch, repo.defaultBranch);
   const all = head === null ? [] : await listFolders(repository, head);
   const files = withinLimits(namedAsRecords(all));

@@ -8,7 +8,7 @@ import {
   type Receive,
 } from '@bloom/chat';
 import { aggregates } from '@bloom/contracts';
-import { inTurns } from '@bloom/event-log';
+import { keyedLock } from '@bloom/event-log';
 import { LRUCache } from 'lru-cache';
 import type { Secrets } from '@bloom/sandbox';
 import { z } from 'zod';
@@ -37,7 +37,7 @@ export function receiver(
   mailbox: Mailbox<Stored>,
 ): Receive {
   const counts = new LRUCache<string, number>({ max: 10_000, ttl: 60_000, noUpdateTTL: true });
-  const inTurn = inTurns();
+  const withLock = keyedLock();
 
   async function receive(incoming: Incoming): Promise<string | undefined> {
     const { id, act, user, isPrivate } = incoming;
@@ -75,5 +75,5 @@ export function receiver(
   }
 
   // Sockets hand over a chat's messages without waiting, and they must be stored in order.
-  return (incoming) => inTurn(incoming.chat, () => receive(incoming));
+  return (incoming) => withLock(incoming.chat, () => receive(incoming));
 }

@@ -6,7 +6,7 @@ import {
   type SessionSettings,
   type WorkspaceView,
 } from '@bloom/contracts';
-import { modeOfTurn, seatOf } from '@bloom/domain';
+import { modeOfTurn, workplaceOf } from '@bloom/domain';
 import { HttpProblem } from '@bloom/http';
 import { projectNow } from '../panes/sites.ts';
 import { all, read } from '../reads.ts';
@@ -66,7 +66,7 @@ export async function ownPlace(call: ToolCall): Promise<Place> {
     throw new HttpProblem(403, 'Only an agent has a workspace of its own.');
   const { project, job } = call.caller;
   const { state } = await projectNow(call.log, project);
-  const { workspace, session } = seatOf(state, job);
+  const { workspace, session } = workplaceOf(state, job);
   if (workspace === undefined)
     throw new HttpProblem(409, 'This turn is over, or has no workspace.');
   return {

@@ -13,7 +13,7 @@ import {
   RefusalError,
 } from '@bloom/contracts';
 import {
-  courseOf,
+  targetOf,
   findWorkspace,
   noSuchWorkspace,
   placeOf,
@@ -53,7 +53,7 @@ export async function locate({ log, project, workspace: id }: WorkspaceName) {
   const { state, position } = await projectNow(log, project);
   const known = findWorkspace(state, id);
   if (!known) throw new HttpProblem(404, noSuchWorkspace(id).message);
-  const course = courseOf(state, known);
+  const course = targetOf(state, known);
   if (!known.place || !course) {
     const why = known.phase === 'archived' ? 'is archived. Restore it first' : 'is not ready yet';
     throw new HttpProblem(409, `${known.name} ${why}.`);

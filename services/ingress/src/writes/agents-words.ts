@@ -1,6 +1,6 @@
 import { type AgentGrant, credentialsOf } from '@bloom/access';
 import { JobFailure } from '@bloom/contracts';
-import { courseOf, findWorkspace, seatOf } from '@bloom/domain';
+import { targetOf, findWorkspace, workplaceOf } from '@bloom/domain';
 import type { ServiceContext } from '@bloom/event-log';
 import { HttpProblem } from '@bloom/http';
 import type { Secrets } from '@bloom/sandbox';
@@ -16,8 +16,8 @@ async function secretsOf(context: ServiceContext, { project, job }: AgentGrant):
     projectNow(context.log, project),
   ]);
   const secrets = knownSecrets(context, variables);
-  const workspace = findWorkspace(state, seatOf(state, job).workspace ?? '');
-  const repo = workspace && courseOf(state, workspace)?.repo;
+  const workspace = findWorkspace(state, workplaceOf(state, job).workspace ?? '');
+  const repo = workspace && targetOf(state, workspace)?.repo;
   if (workspace?.place && repo) await secrets.addWorkspace(workspace.place, repo);
   return secrets;
 }

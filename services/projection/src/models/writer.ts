@@ -25,7 +25,7 @@ type Opened = { position: number } | { position: null; rules?: string };
 export class Writer {
   readonly #projects: ProjectRows;
   /** So that a lost transaction's states are forgotten before the next one begins. */
-  readonly #inTurn = pLimit(1);
+  readonly #withLock = pLimit(1);
   #log?: string;
 
   /** Rows made under any other `rules` are rebuilt. */
@@ -74,7 +74,7 @@ export class Writer {
   }
 
   async #transaction<T>(work: (db: Database, checkpoint?: Checkpoint) => Promise<T>): Promise<T> {
-    return this.#inTurn(async () => {
+    return this.#withLock(async () => {
       try {
         return await this.db
           .transaction()

@@ -8,7 +8,7 @@ import { ask, type Question, withdrawQuestions } from '../../records/questions/q
 import type { Work } from '../../work/history/state.ts';
 import { setStatus } from '../../work/tasks/commands.ts';
 import { findTask, noSuchTask } from '../../work/tasks/state.ts';
-import { seatOf } from '../../work/workspaces/occupancy.ts';
+import { workplaceOf } from '../../work/workspaces/occupancy.ts';
 import { sendPrompt } from '../../work/workspaces/sessions.ts';
 
 const MAX_OPEN_PER_TASK = 20;
@@ -39,8 +39,8 @@ function askForSomeone(
 ): Verdict {
   const { state } = recorder;
   const byAgent = actor.kind === 'agent';
-  const seat = byAgent ? seatOf(state, actor.job) : {};
-  const task = seat.session ? undefined : byAgent ? actor.task : asked.task;
+  const place = byAgent ? workplaceOf(state, actor.job) : {};
+  const task = place.session ? undefined : byAgent ? actor.task : asked.task;
   if (task !== undefined && !findTask(state, task)) return noSuchTask(task);
   if (asked.type === 'choice' && asked.choices.length < 2) {
     return refuse('invalid', 'A choice needs at least two --choices.');
@@ -67,7 +67,7 @@ function askForSomeone(
     ...asked,
     text: paragraphs(asked.text, outcomes.filter(Boolean).join(' ')),
     task,
-    ...(seat.session && seat),
+    ...(place.session && place),
     askedBy: byAgent ? actor.id : agent,
     purpose: { kind: 'asked', byAgent, listener, onYes, onNo },
   });
@@ -108,7 +108,7 @@ function askConsent(
   ) {
     return refuse('conflict', `${MAX_OPEN_CONSENTS} requests are waiting for the owner already.`);
   }
-  const seat = actor.kind === 'agent' ? seatOf(state, actor.job) : { workspace };
+  const place = actor.kind === 'agent' ? workplaceOf(state, actor.job) : { workspace };
   const purpose = { kind: 'consent' } as const;
-  ask(recorder, { question, type: 'permission', text, askedBy: asker, purpose, ...seat });
+  ask(recorder, { question, type: 'permission', text, askedBy: asker, purpose, ...place });
 }

@@ -38,8 +38,7 @@ export const changeActions: Record<string, Action<WithProposal>> = {
     reads: [],
     writes: ['prd', 'plan', 'feedback'],
     job: 'RevisePlan',
-    problem: (state) =>
-      state.settings.model ? isOpen(state) : 'It needs a model, and there is none.',
+    problem: isOpen,
     input(state, call) {
       const { request, draft } = sure(state.proposal, 'proposal');
       const statuses = [...lineages(state)].map(

@@ -1,4 +1,4 @@
-import { type ChangeContent, type CommandData, mayMove, type Shelf } from '@bloom/contracts';
+import { type ChangeContent, type CommandData, mayMove, type RecordsRead } from '@bloom/contracts';
 import { sure } from '../../kernel/jobs.ts';
 import { type Recorder, refuse, type Verdict } from '../../kernel/recorder.ts';
 import { oneLine } from '../../kernel/wording.ts';
@@ -11,9 +11,9 @@ import type { WithDecisions } from './state.ts';
 export function noteRecords(
   recorder: Recorder<WithDecisions>,
   repo: string,
-  { digest, records, passedOver }: Shelf,
+  { digest, records, passedOver }: RecordsRead,
 ): void {
-  const old = recorder.state.decisions.byRepo.find((shelf) => shelf.repo === repo);
+  const old = recorder.state.decisions.byRepo.find((read) => read.repo === repo);
   if (digest === (old?.digest ?? '')) return;
   const known = new Map(old?.records.map((record) => [record.path, JSON.stringify(record)]));
   const changed = records.filter((record) => known.get(record.path) !== JSON.stringify(record));

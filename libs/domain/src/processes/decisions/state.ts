@@ -31,10 +31,10 @@ export function evolveDecisions({ decisions }: WithDecisions, { type, data }: Ev
     case 'DecisionsRead': {
       const { repo, digest, changed, removed, passedOver } = data;
       const gone = new Set([...removed, ...changed.map(({ path }) => path)]);
-      const old = decisions.byRepo.find((shelf) => shelf.repo === repo)?.records ?? [];
+      const old = decisions.byRepo.find((read) => read.repo === repo)?.records ?? [];
       const records = [...old.filter(({ path }) => !gone.has(path)), ...changed];
       records.sort((a, b) => (a.path < b.path ? -1 : 1));
-      const others = decisions.byRepo.filter((shelf) => shelf.repo !== repo);
+      const others = decisions.byRepo.filter((read) => read.repo !== repo);
       decisions.byRepo = [...others, { repo, digest, records, ...(passedOver && { passedOver }) }];
       const landed = new Set(changed.map((record) => recordKey(repo, record)));
       decisions.accepted = decisions.accepted.filter(

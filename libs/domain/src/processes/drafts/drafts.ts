@@ -53,7 +53,7 @@ export const draftRun: RunKind<WithDrafts> = {
       reads: [],
       writes: ['draft', 'feedback'],
       job: 'DraftFile',
-      problem: (state, call) => (state.settings.model ? isOpen(state, call) : 'There is no model.'),
+      problem: isOpen,
       input(state, call) {
         const { conversation, ...request } = sure(state.drafts[draftOf(call)], 'such draft');
         const said = feedbackOf(call) ? [{ author: 'owner', text: feedbackOf(call) } as const] : [];

@@ -66,7 +66,7 @@ export function repliesWith<State extends Work>({ describe, act }: ReplyRules<St
         'invalid',
         `${id} takes no answer, and goes by itself once this is done. ${asked.text}`,
       );
-    const isTalk = isConversational(asked) && endsInQuestion(text);
+    const isTalk = asked.type === 'open' && isConversational(asked) && endsInQuestion(text);
     const plain = isTalk ? undefined : plainAnswer(asked, text);
     if (plain) return take(recorder, asked, { ...plain, by }, text);
     if (asked.type !== 'approval' && !isTalk)

@@ -171,7 +171,10 @@ export function runsOf<State extends Work>(kind: RunKind<State>) {
   function act(state: State, id: RunId, index: number): Next<State> {
     const call = callOf(state, id, index);
     const [action, purpose] = [actionAt(call), jobPurposeOf(id, index)];
-    const problem = action.problem?.(state, call);
+    const model = modelFor(state.settings, 'product-owner');
+    const usesModel = 'job' in action && jobCatalogue[action.job].queue === 'model';
+    const problem =
+      usesModel && !model ? 'It needs a model, and there is none.' : action.problem?.(state, call);
     if (problem)
       return {
         record: (recorder) => move(recorder, call, [fault(`At ${call.run.node}: ${problem}`)]),
@@ -186,8 +189,8 @@ export function runsOf<State extends Work>(kind: RunKind<State>) {
       };
     }
     const { job: type } = jobAt(call);
-    const model = jobCatalogue[type].queue === 'model' && modelFor(state.settings, 'product-owner');
-    return waitingOn(state, { type, purpose, ...(model && { provider: model.provider }) });
+    const provider = jobCatalogue[type].queue === 'model' ? model?.provider : undefined;
+    return waitingOn(state, { type, purpose, provider });
   }
 
   function askOwner(

@@ -5,7 +5,7 @@ import { isSimulatedSession } from '../../work/history/labels.ts';
 import { findTask } from '../../work/tasks/state.ts';
 import { jobWait, reasonOf } from '../../work/tasks/waiting.ts';
 import { describeRework } from '../../work/workspaces/merging.ts';
-import { courseOf } from '../../work/workspaces/occupancy.ts';
+import { targetOf } from '../../work/workspaces/occupancy.ts';
 import type { Session } from '../../work/workspaces/session-state.ts';
 import { queuedPrompts, turnPurpose } from '../../work/workspaces/sessions.ts';
 import { liveTaskOf, type WorkspaceState } from '../../work/workspaces/state.ts';
@@ -70,7 +70,7 @@ export function workspaceViews(state: ProjectState): WorkspaceView[] {
       path: place?.path ?? null,
       host: place?.host ?? null,
       branch,
-      target: courseOf(state, workspace)?.target ?? '',
+      target: targetOf(state, workspace)?.target ?? '',
       archived: workspace.phase === 'archived',
       status: statusOf(state, workspace),
       waitingFor,

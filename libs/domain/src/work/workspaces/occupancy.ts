@@ -28,7 +28,7 @@ export function isInUse(state: WithWorkspaces, task: Task): boolean {
 }
 
 /** Where the agent of a running turn is. */
-export function seatOf(
+export function workplaceOf(
   state: WithWorkspaces,
   job: string,
 ): { workspace?: string; session?: string } {
@@ -41,7 +41,7 @@ export function seatOf(
 }
 
 /** Where a workspace's work goes, and where that branch starts if it is new. */
-export function courseOf(state: WithWorkspaces, workspace: WorkspaceState) {
+export function targetOf(state: WithWorkspaces, workspace: WorkspaceState) {
   const repo = repoOf(state, workspace.repo);
   const task = findTask(state, workspace.task ?? '');
   const route = task && routeOf(state, task);
@@ -51,6 +51,6 @@ export function courseOf(state: WithWorkspaces, workspace: WorkspaceState) {
 
 /** Its folder, with the targets that one cut by an older Bloom does not name. */
 export function placeOf(state: WithWorkspaces, workspace: WorkspaceState): Workspace {
-  const { target, base } = sure(courseOf(state, workspace), 'repo');
+  const { target, base } = sure(targetOf(state, workspace), 'repo');
   return { targets: [target, base], ...sure(workspace.place, 'folder') };
 }

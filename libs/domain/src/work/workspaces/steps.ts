@@ -21,10 +21,10 @@ export interface Site {
 export function stepOrder(state: WithWorkspaces, site: Site, type: JobType): JobOrder {
   const { id, repo, branch, target, base, place } = site;
   const host = place?.host ?? repo.host;
-  const course = { repo, branch, target, base };
-  if (type === 'CutWorkspace') return { type, host, input: { id, ...course, ...site.cut } };
+  const branches = { repo, branch, target, base };
+  if (type === 'CutWorkspace') return { type, host, input: { id, ...branches, ...site.cut } };
   if (type === 'ImportWork')
-    return { type, host, input: { ...course, copied: place?.copied ?? [], ...site.import } };
+    return { type, host, input: { ...branches, copied: place?.copied ?? [], ...site.import } };
   const [workspace, command] = [sure(place, 'folder'), repo.setup ?? ''];
   const timeoutMinutes = state.settings.verifyTimeoutMinutes;
   const input = { ...site.setup, workspace, repo, command, timeoutMinutes };

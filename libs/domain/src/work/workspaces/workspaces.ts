@@ -18,7 +18,7 @@ import { archiveWorkspace, expireWorkspaces, takeArchiving } from './archiving.t
 import { changeLayout } from './layout.ts';
 import { leaveHosts, takeWorkspaceGone } from './losing.ts';
 import { announceRework, answerAboutChange, mergeWorkspace, noteReview } from './merging.ts';
-import { courseOf, personsJob, taskAtWork } from './occupancy.ts';
+import { targetOf, personsJob, taskAtWork } from './occupancy.ts';
 import {
   answerPermission,
   configureSession,
@@ -118,7 +118,7 @@ function workspaceOrder(
   type: JobType,
 ): JobOrder {
   const own = workspaceOf(state, id);
-  const { repo, target, base } = sure(courseOf(state, own), 'repo');
+  const { repo, target, base } = sure(targetOf(state, own), 'repo');
   const {
     branch,
     merged,
