@@ -11,7 +11,11 @@ it('gives a budget, a change to a design, a study and advice', { timeout }, asyn
   const refuses = async (...given) =>
     expect(await refusal('question_answer', to(...given))).toContain('A person gives any other');
 
-  expect(await answer(await asked('budget'), '80')).toMatchObject({ status: 'answered' });
+  const raising = answer(await asked('budget'), '80');
+  const consent = await asked('consent');
+  expect(consent.text).toContain('wants to answer 80');
+  await bloom.ok(['answer', consent.id, 'allow']);
+  expect(await raising).toMatchObject({ status: 'answered' });
   const first = await asked('sign_off');
   await refuses(first, 'Looks good to me');
   await refuses(first, 'B', 'with the total');

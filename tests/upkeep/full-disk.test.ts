@@ -56,10 +56,11 @@ async function expectDoneAtNoCost(bloom, plan) {
   // A job that ends just after room is made fails, and is retried for nothing.
   const costs = (await bloom.events()).filter(
     ({ type, data }) =>
-      type === 'QuestionAsked' ||
+      (type === 'QuestionAsked' && data.type !== 'todo') ||
       (type === 'JobFailed' && !data.failure.message.startsWith(SHORTAGES.disk)),
   );
   expect(costs).toEqual([]);
+  expect(await bloom.json(['questions'])).toEqual([]);
   expect(await bloom.json(['dead-letters'])).toEqual([]);
 }
 

@@ -164,6 +164,15 @@ describe('any other message', () => {
     expect(story.all('PermissionAnswered')).toEqual([]);
   });
 
+  it('retries with advice where it was written in reply to a stuck task', () => {
+    const story = givenStuck();
+    const text = 'Please try again with the other library';
+    expect(story.answer('rerty').code).toBe('invalid');
+    story.answer(text);
+    read(story, { intent: 'answer', choice: 'retry', quote: 'try again', hasAdvice: true });
+    expect(story.runUntil('RunTurn a').input.brief.feedback).toEqual([{ reason: 'owner', text }]);
+  });
+
   it('sends a design back with the words that asked for a change', () => {
     const story = givenTasks([{ id: 'a', kind: 'design', checkpoint: true }]);
     story.run();

@@ -18,7 +18,7 @@ import { askToConfigure, describeSettings } from '../../work/settings/asking.ts'
 import { configurationOf } from '../../work/settings/configuring.ts';
 import { askToConfirm } from '../closing/closing.ts';
 import { ownersModel } from '../runs/actions.ts';
-import { answerable, answerRead, plainlyAnswered } from './understanding.ts';
+import { answerable, answerRead, mayBeRead, plainlyAnswered } from './understanding.ts';
 
 const REPLY = { kind: 'reply' } as const;
 const NO_MODEL = 'It has no model. `bloom doctor` says how to set one up.';
@@ -69,7 +69,9 @@ export function repliesWith<State extends Work>({ describe, act }: ReplyRules<St
     const isTalk = asked.type === 'open' && isConversational(asked) && endsInQuestion(text);
     const plain = isTalk ? undefined : plainAnswer(asked, text);
     if (plain) return take(recorder, asked, { ...plain, by }, text);
-    if (asked.type !== 'approval' && !isTalk)
+    // One word that is no choice is a slip, and is quicker refused than read.
+    const isProse = settings.model && /\s/.test(text) && mayBeRead(asked);
+    if (asked.type !== 'approval' && !isTalk && !isProse)
       return refuse('invalid', `"${text}" is not among the choices: ${asked.choices.join(', ')}.`);
     // With nobody to read them, words that are given to an approval, and ask nothing, say what to change.
     if (!settings.model && !endsInQuestion(text))

@@ -17,6 +17,10 @@ const needsPlainAnswer = ({ type, purpose }: Question) =>
 
 const isAboutMoney = ({ purpose }: Question) => ['budget', 'daily_budget'].includes(purpose.kind);
 
+/** Whoever asked with `bloom ask` gave the exact choices that they want back. */
+export const mayBeRead = (question: Question) =>
+  !needsPlainAnswer(question) && question.purpose.kind !== 'asked';
+
 /** A tool may answer only the Product Owner, or a client could ask for a merge and then approve it. */
 export const answerable = ({ questions }: Work, { byTool }: { byTool?: boolean }) =>
   questions.open.filter((open) => open.type !== 'todo' && (!byTool || isConversational(open)));

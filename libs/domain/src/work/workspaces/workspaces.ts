@@ -18,7 +18,7 @@ import { archiveWorkspace, expireWorkspaces, takeArchiving } from './archiving.t
 import { changeLayout } from './layout.ts';
 import { leaveHosts, takeWorkspaceGone } from './losing.ts';
 import { announceRework, answerAboutChange, mergeWorkspace, noteReview } from './merging.ts';
-import { targetOf, personsJob, taskAtWork } from './occupancy.ts';
+import { personsJob, targetOf, taskAtWork } from './occupancy.ts';
 import {
   answerPermission,
   configureSession,

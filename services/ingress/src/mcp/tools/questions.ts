@@ -3,6 +3,7 @@ import { HttpProblem } from '@bloom/http';
 import { z } from 'zod';
 import { all, read } from '../../reads.ts';
 import { write } from '../call.ts';
+import { askOwner } from '../consent.ts';
 import { Name, projectTool } from '../tool.ts';
 
 const describeQuestion = (question: QuestionView) => {
@@ -32,7 +33,7 @@ function mayAnswer({ purpose, choices }: QuestionView, choice: string, words?: s
 }
 
 const ANSWERS =
-  '"retry" for a stuck or blocked task, with any advice in `words`; a new budget, as a number; a study\'s letter; or "no" for a sign-off, with what to change in `words`';
+  '"retry" for a stuck or blocked task, with any advice in `words`; a new budget, as a number, which the owner is asked to allow; a study\'s letter; or "no" for a sign-off, with what to change in `words`';
 
 export const questionTools = [
   projectTool({
@@ -57,9 +58,14 @@ export const questionTools = [
     effect: 'changes',
     async run(call, { question, choice, words }, { id }) {
       const target = { id, question };
-      if (!mayAnswer(await read(call, 'getQuestion', target), choice, words)) {
+      const asked = await read(call, 'getQuestion', target);
+      if (!mayAnswer(asked, choice, words)) {
         const person = 'A person gives any other answer, in the dashboard, a chat or the CLI.';
         throw new HttpProblem(403, `This tool takes only ${ANSWERS}. ${person}`);
+      }
+      // A budget is what stops a model that would not stop by itself.
+      if (asked.purpose.endsWith('budget')) {
+        await askOwner(call, { project: id, to: `answer ${choice} to this`, quoting: asked.text });
       }
       await write(call, 'answer', target, { text: words ? `${choice}: ${words}` : choice });
       const { status, answer } = await read(call, 'getQuestion', target);
