@@ -115,6 +115,7 @@ const QUICK_RETRIES = 4;
 
 function otherFaults({ commits, git, statuses, deadLetters, crashes, gaveUp, refused, fills }) {
   const commands = commits.map(({ aggregate, key }) => `${key} of ${aggregate}`);
+  const withdrawn = eventsOf(commits, 'QuestionWithdrawn').map(({ question }) => question);
   const notes = eventsOf(commits, 'NoteAdded').map(({ text }) => `"${text}"`);
   return [
     ...(gaveUp ? [gaveUp] : []),
@@ -127,7 +128,13 @@ function otherFaults({ commits, git, statuses, deadLetters, crashes, gaveUp, ref
     ...eventsOf(commits, 'AttemptStarted')
       .filter(({ attempt }) => attempt > 1)
       .map(({ task }) => `a fault cost ${task} an attempt`),
-    ...eventsOf(commits, 'QuestionAsked').map(({ text }) => `the owner was asked: ${text}`),
+    ...eventsOf(commits, 'QuestionAsked')
+      // A full disk is rightly on the owner's list, for as long as it lasts.
+      .filter(
+        ({ type, question }) =>
+          type !== 'todo' || fills.length === 0 || !withdrawn.includes(question),
+      )
+      .map(({ text }) => `the owner was asked: ${text}`),
     ...eventsOf(commits, 'TaskDone')
       .filter(({ task }) => statuses[task] !== 'done')
       .map(({ task }) => `${task} is done, and the API says ${statuses[task]}`),
