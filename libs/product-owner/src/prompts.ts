@@ -31,6 +31,7 @@ export type PromptName =
   | 'tasks'
   | 'track-progress'
   | 'write-plan'
+  | 'changes-prd'
   | 'write-prd';
 
 const folder = new URL('./assets/prompts/', import.meta.url);

@@ -43,6 +43,9 @@ export const PlanReply = z.object({
 });
 export type PlanReply = z.infer<typeof PlanReply>;
 
+/** Where the owner has asked for a change, which may be the PRD's to make. */
+export const RevisedPlanReply = z.object({ changesPrd: z.boolean(), ...PlanReply.shape });
+
 export const ReviewReply = z.object({
   criteria: z.array(z.object({ number: z.number(), evidence: Words, met: z.boolean() })),
   findings: z.array(Words),

@@ -162,7 +162,12 @@ export function scriptProductOwner({
       return { questions: asked ? [] : questions };
     },
     WritePrd: () => prdReply(...prd),
-    WritePlan: () => planReply(plan, { setup, verify }),
+    WritePlan: (request) =>
+      planReply(plan, {
+        setup,
+        verify,
+        ...(blockOf(request, 'feedback') && { changesPrd: false }),
+      }),
     ReviewChange: (request) => {
       const task = JSON.parse(blockOf(request, 'task')).id;
       const round = JSON.parse(blockOf(request, 'earlier-reviews') ?? '[]').length + 1;

@@ -48,6 +48,9 @@ function lacks(graph: Graph, node: GraphNode, signature: Signature, written: str
     if (written.includes(name) || (reducer === 'replace' && initial)) return [];
     return `it needs "${name}", and can be reached before any node has written that`;
   });
+  const shown = node.type === 'human' ? node.show : undefined;
+  if (shown && !written.includes(shown) && initialChannels(graph)[shown] === null)
+    problems.push(`it shows "${shown}", and can be reached before any node has written that`);
   const isOtherList = node.type === 'mapped' && node.over !== over && written.includes(node.over);
   return over && isOtherList ? [...problems, `its action runs over "${over}"`] : problems;
 }

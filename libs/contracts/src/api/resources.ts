@@ -46,7 +46,13 @@ export const ProjectView = z.object({
   /** What is not real here, in words to show beside the project: the fake model, the simulator. */
   simulated: z.array(z.string()),
   prd: Prd.extend({ revision: z.int(), path: z.string().nullable() }).nullable(),
-  milestones: z.array(Milestone.extend({ finished: z.boolean() })),
+  milestones: z.array(
+    Milestone.extend({
+      finished: z.boolean(),
+      /** Set where it has ended without these tasks. */
+      cancelled: z.array(z.string()).optional(),
+    }),
+  ),
   taskCounts: z.record(TaskStatus, z.int()),
   openQuestions: z.int(),
   /** Each specialist, over the last look that it took at each task. */

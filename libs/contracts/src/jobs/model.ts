@@ -92,8 +92,11 @@ export const modelJobs = {
       previous: Plan.nullable(),
       feedback: z.string(),
       configured: z.object({ setup: z.string().optional(), verify: z.string().optional() }),
+      /** The graph has a node that could revise the PRD. */
+      mayChangePrd: z.boolean().optional(),
     }),
-    result: z.object({ plan: Plan }),
+    /** Null where the feedback asks for other requirements, so that the PRD must change first. */
+    result: z.object({ plan: Plan.nullable() }),
   },
   ReviewChange: {
     queue: 'model',

@@ -31,7 +31,7 @@ export const initialState = (id: string): ProjectState => ({
   runs: {},
   drafts: {},
   jobs: noJobs(),
-  conversation: { recent: [], unheard: [], hearing: 0, wishes: [], justAsked: [] },
+  conversation: { recent: [], unheard: [], hearing: 0, wishes: [], takenUp: [], justAsked: [] },
   questions: { asked: 0, open: [], approvedBy: {} },
   plan: { prd: null, approved: false, lastRequirement: 0, milestones: [] },
   tasks: { ids: [], byId: {}, rank: {} },

@@ -57,7 +57,7 @@ function copiedFrom({ name, text }: OwnersDocument): Prd {
   };
 }
 
-export async function fakePlan(input: JobInput<'WritePlan'>): Promise<PlanReply> {
+export async function fakePlan(input: JobInput<'WritePlan'>) {
   const { prd, previous, feedback } = input;
   const plan = isDemo(input) ? await demoPlan() : withDesign(outlinePlan(prd), input);
   const milestone = plan.milestones.at(-1)?.id ?? '';
@@ -81,7 +81,7 @@ export async function fakePlan(input: JobInput<'WritePlan'>): Promise<PlanReply>
     const id = `${FROM_FEEDBACK}${asked.length + 1}`;
     tasks.push({ ...extra, ...placeholder('Act on', feedback), id });
   }
-  return { ...plan, tasks };
+  return { ...plan, tasks, changesPrd: /\b(R\d+|PRD)\b/.test(feedback) };
 }
 
 /** For an idea that holds the word "design", the main case waits for one, and the rest does not. */

@@ -134,3 +134,13 @@ describe("the owner's own document", () => {
     expect(blockOf(adviser.requests[0], 'document')).toBe(text);
   });
 });
+
+it('gives no plan for feedback that is about the requirements, where the PRD can be revised', async () => {
+  const input = brief({ prd, feedback: 'Drop R1', mayChangePrd: true });
+  const adviser = await scriptedAdviser(
+    planReply({ a: { requirements: [] } }, { changesPrd: true }),
+  );
+  expect(await writePlan(input, adviser)).toEqual({ plan: null });
+  expect(await onFake('WritePlan', input)).toEqual({ plan: null });
+  expect((await onFake('WritePlan', { ...input, mayChangePrd: false })).plan).not.toBeNull();
+});

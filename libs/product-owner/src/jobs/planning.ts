@@ -2,7 +2,7 @@ import { type JobInput, type JobResult, Plan } from '@bloom/contracts';
 import { type Adviser, consult } from '../consult.ts';
 import { fence } from '../fence.ts';
 import type { PromptName } from '../prompts.ts';
-import { ClarifyReply, PlanReply, PrdReply } from '../replies.ts';
+import { ClarifyReply, PlanReply, PrdReply, RevisedPlanReply } from '../replies.ts';
 import { departuresFrom } from '../rules/owners-document.ts';
 import { planProblems } from '../rules/plan.ts';
 import { prdProblems } from '../rules/prd.ts';
@@ -66,10 +66,13 @@ export async function writePlan(
   adviser: Adviser,
 ): Promise<JobResult<'WritePlan'>> {
   const { prd, configured, previous } = input;
-  const { setup, verify, ...plan } = await consult(adviser, {
+  const mayChangePrd = input.mayChangePrd && input.feedback !== '';
+  const { changesPrd, setup, verify, ...plan } = await consult<
+    PlanReply & { changesPrd?: boolean }
+  >(adviser, {
     job: 'WritePlan',
     doing: 'write the plan',
-    prompts: promptsFor(input, 'write-plan', 'tasks'),
+    prompts: promptsFor(input, 'write-plan', 'tasks').concat(mayChangePrd ? ['changes-prd'] : []),
     background: [...brief(input), fence('prd', prd), fence('configured', configured)],
     material: [
       fence('conversation', input.conversation),
@@ -77,9 +80,10 @@ export async function writePlan(
       fence('feedback', input.feedback),
     ],
     request: previous ? 'Revise the plan.' : 'Write the plan.',
-    schema: PlanReply,
-    check: (reply) => planProblems(reply, input),
+    schema: mayChangePrd ? RevisedPlanReply : PlanReply,
+    check: (reply) => (reply.changesPrd ? [] : planProblems(reply, input)),
   });
+  if (changesPrd) return { plan: null };
   // The owner's commands stand, whatever the model proposes.
   const proposed = {
     ...(setup && !configured.setup && { setup }),

@@ -104,9 +104,14 @@ function factsOf(project: ProjectView): Cell[][] {
     ['Simulated', project.simulated.join('; ')],
     ['Questions', openQuestions > 0 ? `${openQuestions} open; \`bloom questions\` shows them` : ''],
     ['Tasks', progressOf(project)],
-    ...project.milestones.map(({ title, finished }) => [
+    ...project.milestones.map(({ title, finished, cancelled }) => [
       'Milestone',
-      finished ? `${title} (finished)` : title,
+      title +
+        (finished
+          ? ' (finished)'
+          : cancelled
+            ? ` (cut short: ${cancelled.join(', ')} cancelled)`
+            : ''),
     ]),
     [
       'PRD',

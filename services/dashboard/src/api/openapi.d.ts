@@ -1860,6 +1860,7 @@ export interface operations {
                 title: string;
                 goal: string;
                 finished: boolean;
+                cancelled?: string[];
               }[];
               taskCounts: {
                 [key: string]: number;
@@ -2854,6 +2855,7 @@ export interface operations {
               title: string;
               goal: string;
               finished: boolean;
+              cancelled?: string[];
             }[];
             taskCounts: {
               [key: string]: number;
@@ -2977,6 +2979,7 @@ export interface operations {
               title: string;
               goal: string;
               finished: boolean;
+              cancelled?: string[];
             }[];
             taskCounts: {
               [key: string]: number;

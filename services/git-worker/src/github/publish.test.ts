@@ -103,3 +103,29 @@ it('pushes no commit that the target has dropped', async () => {
   expect(owner.git('diff', '--name-only', tip, shared.head)).toBe('task.txt');
   expect(await run('PublishWork', { ...input, from: 'login' })).toEqual(shared);
 });
+
+it('knows what was dropped by the branch that the work was made on', async () => {
+  const { run, owner, remote, issue, work, publishing } = await connectedProject();
+  const tip = remote.head('main');
+  const dropped = owner.commit({ 'password.txt': 'oops' });
+  const { head } = work('task', { 'task.txt': 'task' }).content;
+  const madeOn = 'bloom/by-hand';
+  owner.git('update-ref', ownRefs.seenOfTarget({ branch: madeOn, target: 'main' }), dropped);
+
+  const input = { ...publishing(await issue(), head), madeOn };
+  expect(await run('PublishWork', input)).toEqual({ outcome: 'rewritten', tip });
+});
+
+it("asks for a person's push to be rebased, where it holds a dropped commit", async () => {
+  const { run, owner, remote, ada, issue, work, publishing } = await connectedProject();
+  const { head } = work('task', { 'task.txt': 'task' }).content;
+  const input = publishing(await issue(), head);
+  await run('PublishWork', input);
+  const dropped = ada.push(input.branch, { 'password.txt': 'oops' });
+  expect(await run('PublishWork', input)).toEqual({ outcome: 'diverged', theirs: dropped });
+  owner.git('update-ref', ownRefs.seenOfTarget({ branch: input.branch, target: 'main' }), dropped);
+  const theirs = ada.push(input.branch, { 'theirs.txt': 'theirs' });
+
+  await expect(run('PublishWork', input)).rejects.toThrow('Rebase that branch onto main');
+  expect(remote.head(input.branch)).toBe(theirs);
+});

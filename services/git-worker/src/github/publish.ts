@@ -32,6 +32,16 @@ export async function publishWork(
   // It goes round again only if someone pushed in that instant, and then ends as `diverged`.
   for (let theirs; (theirs = await upstream.head(branch)) !== head;) {
     if (theirs !== null && !(await mayReplace(host, upstream, theirs, { ...input, head }))) {
+      // An agent could keep that push, or leave the dropped commits out, but never do both.
+      const branches = { branch: input.from ?? input.madeOn ?? branch, target };
+      if (
+        tip &&
+        (await droppedFrom(upstream.repository, branches, { head: theirs, tip })).length > 0
+      ) {
+        throw setupFailure(
+          `${branch} has a push that is built on commits which ${target} has dropped. Rebase that branch onto ${target}, or delete it.`,
+        );
+      }
       return { outcome: 'diverged', theirs };
     }
     const pushed = await upstream.push(branch, { from: theirs, to: head });

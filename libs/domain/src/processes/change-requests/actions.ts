@@ -76,8 +76,9 @@ export const changeActions: Record<string, Action<WithProposal>> = {
       const draft = draftOf(state);
       const delta = deltaOf(state, draft);
       const problem = planProblem(state, [...delta.add, ...delta.update, ...delta.followUps]);
+      const fingerprint = fingerprintOf(delta);
       const overtaken =
-        state.proposal?.shown &&
+        (state.proposal?.shown ?? fingerprint) !== fingerprint &&
         'Work has moved on since you read this, so I have worked it out again.';
       if (problem)
         endProposal(recorder, `That change does not fit the plan as it is now. ${problem}`);
@@ -86,7 +87,7 @@ export const changeActions: Record<string, Action<WithProposal>> = {
           recorder,
           paragraphs('That changes nothing in the PRD or the plan.', draft.summary),
         );
-      else recorder.emit('ProposalShown', { fingerprint: fingerprintOf(delta) });
+      else recorder.emit('ProposalShown', { fingerprint });
       return problem ? {} : { change: paragraphs(describeDelta(state, draft, delta), overtaken) };
     },
   },

@@ -3,7 +3,7 @@ import type { Process } from '../../kernel/process.ts';
 import { takeWishes } from '../../records/conversation/conversation.ts';
 import { mayChangePlan } from '../../records/plan/state.ts';
 import { commonActions, ownGraph } from '../runs/actions.ts';
-import { pauseIfRefused } from '../runs/holding.ts';
+import { pauseIfDeclined } from '../runs/holding.ts';
 import { actionOf, conversationWait, type RunKind, runsOf, stopRun } from '../runs/runs.ts';
 import { changeActions, endProposal, PROPOSAL } from './actions.ts';
 import { withOwnApprovals } from './approvals.ts';
@@ -30,10 +30,10 @@ export const changeRun: RunKind<WithProposal> = {
   // The delta is worked out only when it can be shown, or it might be out of date by then.
   before: (state, _, node) =>
     actionOf(node) === 'compare_plan' ? conversationWait(state) : undefined,
-  ended(recorder, { run }, last) {
+  ended(recorder, { run }) {
     const why = run.fault ? `The change cannot go on. ${run.fault} ` : '';
     if (recorder.state.proposal ?? why) endProposal(recorder, `${why}The plan stays as it is.`);
-    if (run.channels.applied) pauseIfRefused(recorder, run, last);
+    if (run.channels.applied) pauseIfDeclined(recorder, run);
   },
 };
 

@@ -22,6 +22,6 @@ export function evolveProposal(proposal: Proposal | null, { type, data }: Event)
     return { draft: null, ...proposal, request, drafted: false, shown: null };
   }
   if (!proposal || type === 'ProposalEnded') return null;
-  if (type === 'ProposalDrafted') return { ...proposal, draft: data, drafted: true };
+  if (type === 'ProposalDrafted') return { ...proposal, draft: data, drafted: true, shown: null };
   return type === 'ProposalShown' ? { ...proposal, shown: data.fingerprint } : proposal;
 }

@@ -595,3 +595,16 @@ describe('the team', () => {
     ]);
   });
 });
+
+it('has an agent make a revert that a person called done, since there is no branch to publish', () => {
+  const { story, hub } = givenGitHub([{ id: 'a' }]);
+  hub.settle();
+  story.when('RevertTask', { task: 'a' });
+  story.when('FinishTask', { task: 'revert-a' });
+  hub.settle();
+
+  expect(story.task('revert-a')).toMatchObject({
+    status: 'done',
+    pullRequest: { state: 'merged' },
+  });
+});

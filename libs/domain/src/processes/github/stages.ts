@@ -43,6 +43,13 @@ export const publishing: Stage<WithGitHub, GitHubTask> = {
   shows: 'in_review',
   next(state, task, route) {
     if (!needsPullRequest(task, route)) return;
+    if (!task.work && task.reverts) {
+      const text = 'A revert reaches GitHub by a pull request, so it must be made on a branch.';
+      return {
+        record: (recorder) =>
+          sendBack(recorder, task.spec.id, { reason: 'no_change', text }, 'nothing'),
+      };
+    }
     if (!isPublished(task)) return task.issue ? jobOf(task, 'PublishWork') : awaitIssue(state);
     const feedback = objectionTo(task);
     if (!feedback) return;

@@ -2,7 +2,7 @@ import { Milestone, Plan, Prd, Survey } from '@bloom/contracts';
 import { z } from 'zod';
 import { sure } from '../../kernel/jobs.ts';
 import type { Recorder } from '../../kernel/recorder.ts';
-import { some } from '../../kernel/wording.ts';
+import { paragraphs, some } from '../../kernel/wording.ts';
 import { notify, tell } from '../../records/conversation/conversation.ts';
 import { renderPrd } from '../../records/plan/documents.ts';
 import { mainBase, mainRepo } from '../../records/project/state.ts';
@@ -25,6 +25,7 @@ import {
   ownersModel,
   type RunId,
 } from '../runs/actions.ts';
+import { actionOf, goBack } from '../runs/runs.ts';
 import { currentRun, delegatedRun } from './delegation.ts';
 import {
   finalReport,
@@ -46,6 +47,13 @@ const briefOf = (state: Work, call: Call) => ({
 /** A graph may give a channel any first value, and one that an older Bloom checked may not write it at all. */
 const holds = (name: string, schema: z.ZodType) => (_: unknown, call: Call) =>
   channel(call, name, schema) ? null : `No node has written the channel "${name}" yet.`;
+
+/** What was said at the last approval, and since. */
+const wantedOf = ({ conversation }: Work, call: Call) =>
+  paragraphs(feedbackOf(call), ...conversation.takenUp);
+
+const prdNodeOf = ({ run: { path, graph } }: Call) =>
+  path.findLast((name) => actionOf(graph.nodes[name]) === 'write_prd');
 
 function plannedTasks(state: Work, call: Call) {
   const repo = state.repos[0]?.source.name;
@@ -116,10 +124,17 @@ export const lifecycleActions: Record<string, Action<WithDecisions>> = {
       ...briefOf(state, call),
       prd: sure(channel(call, 'prd', Prd), 'PRD'),
       previous: channel(call, 'plan', Plan),
-      feedback: feedbackOf(call),
+      feedback: wantedOf(state, call),
+      mayChangePrd: prdNodeOf(call) !== undefined,
       configured: { setup: mainRepo(state)?.setup, verify: mainRepo(state)?.verify },
     }),
     finish(recorder, { plan }, call) {
+      if (!plan) {
+        goBack(recorder, call, sure(prdNodeOf(call), 'such node'), {
+          feedback: wantedOf(recorder.state, call),
+        });
+        return {};
+      }
       const [earlier, base] = [channel(call, 'plan', Plan), mainBase(recorder.state)];
       const isSame = earlier?.setup === plan.setup && earlier?.verify === plan.verify;
       if (base && !isSame) recheckBase(recorder, base);

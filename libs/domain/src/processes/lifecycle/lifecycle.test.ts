@@ -49,6 +49,18 @@ describe('from an idea', () => {
     expect(story.job('WritePrd').input.feedback).toBe('Only paid orders');
   });
 
+  it("goes back to the PRD when the plan's approval asks for other requirements", () => {
+    const story = atPlanApproval();
+    story.run();
+    story.answer('no: drop R2');
+    story.finish('WritePlan', { result: { plan: null } });
+    expect(story.job('WritePrd').input).toMatchObject({ previous: PRD, feedback: 'drop R2' });
+
+    story.run();
+    story.answer('yes');
+    expect([story.project.prd.revision, story.job('WritePlan').input.feedback]).toEqual([2, '']);
+  });
+
   it('commits the PRD at approval, verified', () => {
     const story = atPlanApproval();
     story.run();

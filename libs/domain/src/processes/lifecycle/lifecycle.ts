@@ -1,6 +1,7 @@
 import { type GraphNode, Plan } from '@bloom/contracts';
-import { resumeRun } from '@bloom/workflow';
+import { resumeRun, type Run } from '@bloom/workflow';
 import type { Next, Process } from '../../kernel/process.ts';
+import type { Recorder } from '../../kernel/recorder.ts';
 import { obstacleTo } from '../../records/budget/obstacles.ts';
 import { takeWishes, tell } from '../../records/conversation/conversation.ts';
 import { isPlanning } from '../../records/plan/state.ts';
@@ -13,11 +14,12 @@ import {
 } from '../../records/questions/questions.ts';
 import { runPreflight } from '../../work/bases/preflight.ts';
 import { bringUpToDate } from '../../work/bases/upstream.ts';
+import type { Work } from '../../work/history/state.ts';
 import { allTasks, isOver } from '../../work/tasks/state.ts';
 import { waitingOn } from '../../work/tasks/waiting.ts';
 import type { WithDecisions } from '../decisions/state.ts';
 import { type Call, commonActions } from '../runs/actions.ts';
-import { pauseIfRefused } from '../runs/holding.ts';
+import { pauseIfDeclined } from '../runs/holding.ts';
 import { conversationWait, emitRun, type RunKind, runsOf } from '../runs/runs.ts';
 import { lifecycleActions } from './actions.ts';
 import { renderPlan, showsPlan } from './plan-document.ts';
@@ -41,15 +43,14 @@ export const lifecycleRun: RunKind<WithDecisions> = {
     return plan && renderPlan(state, plan);
   },
   goesAhead: ({ settings }) => settings.autoApprove,
-  ended(recorder, { run }, last) {
+  ended(recorder, { run }) {
     if (run.fault) {
       const advice = 'Mend the graph, and start a new project.';
       tell(recorder, 'bloom', `The lifecycle graph cannot go on. ${run.fault} ${advice}`);
     } else if (recorder.state.plan.approved) {
-      pauseIfRefused(recorder, run, last);
+      pauseIfDeclined(recorder, run);
     } else if (run.declined) {
-      const text =
-        'It is declined, and nothing will be built. If you want it after all, say what to change.';
+      const text = `It is declined, and nothing will be built. ${howToTakeUp(recorder.state)}`;
       tell(recorder, 'product-owner', text);
     }
   },
@@ -70,7 +71,9 @@ export const lifecycle = {
     const isWanted = plan.approved
       ? !allTasks(state).every(isOver)
       : run.declined && conversation.wishes.length > 0;
-    const at = plan.approved ? run.graph.reentry : run.path.at(-1);
+    const at = plan.approved
+      ? run.graph.reentry
+      : (run.path.findLast((name) => showsDraft(run, name)) ?? run.path.at(-1));
     if (isWanted) return { record: (recorder) => emitRun(recorder, LIFECYCLE, resumeRun(run, at)) };
   },
   jobs: { node: { ...runs.jobs, failure: askAboutFailure } },
@@ -93,6 +96,21 @@ export const lifecycle = {
       startOver(recorder, failed);
   },
 } satisfies Process<WithDecisions>;
+
+const showsDraft = ({ graph }: Run, name: string) => 'show' in (graph.nodes[name] ?? {});
+
+export const howToTakeUp = ({ id }: Work) =>
+  `If you want it after all, say what to change, or run \`bloom resume ${id}\` to be asked again.`;
+
+/** Puts the question that was declined to the owner once more. */
+export function askAgain(recorder: Recorder<Work>): void {
+  const {
+    runs: { lifecycle: run },
+    plan,
+  } = recorder.state;
+  if (run?.declined && !plan.approved)
+    emitRun(recorder, LIFECYCLE, resumeRun(run, run.path.at(-1)));
+}
 
 function before(state: WithDecisions, _: Call, node: GraphNode): Next<WithDecisions> {
   const paused = obstacleTo(state, 'WritePrd');

@@ -141,6 +141,22 @@ describe('any other message', () => {
     expect(lastMessage(story)).toMatch(/^Nothing has changed\./);
   });
 
+  it('is read before an approval that follows it can count', () => {
+    const story = atPrd();
+    say(story, 'Drop R2, please');
+    expect(story.answer('yes').code).toBe('conflict');
+    read(story, { intent: 'change' });
+    expect(story.job('WritePrd').input.feedback).toBe('Drop R2, please');
+  });
+
+  it('has the owner asked for a new budget, where there is none left to read it with', () => {
+    const story = atPrd();
+    story.when('SetBudget', { budgetUsd: 0 });
+    say(story, 'What does R2 mean?');
+    say(story, 'raise it to $80');
+    expect([story.project.budgetUsd, story.questions.length]).toEqual([80, 1]);
+  });
+
   it('cannot answer what was asked after it was written', () => {
     const story = givenTasks([{ id: 'a', checkpoint: true }]);
     say(story, 'That will do nicely');
@@ -196,6 +212,16 @@ describe('any other message', () => {
 });
 
 describe('a PRD that is declined', () => {
+  it('is asked about again, as it was, when the project is resumed', () => {
+    const story = atPrd();
+    story.answer('no');
+    story.when('Resume');
+    expect([story.questions[0].document, calls(story, 'WritePrd')]).toEqual([
+      expect.stringContaining('**R2**'),
+      1,
+    ]);
+  });
+
   it('leaves the project idle, until the owner says what to change', () => {
     const story = atPrd();
     say(story, 'No, thanks');

@@ -11,6 +11,7 @@ import {
   conversationQuestion,
   isConversational,
   type Question,
+  questionFor,
   withdrawQuestions,
 } from '../../records/questions/questions.ts';
 import type { Work } from '../../work/history/state.ts';
@@ -57,7 +58,7 @@ export function repliesWith<State extends Work>({ describe, act }: ReplyRules<St
     { question: id, text }: CommandData<'Answer'>,
     by: string,
   ): Verdict {
-    const { questions, settings } = recorder.state;
+    const { questions, settings, conversation } = recorder.state;
     const asked = questions.open.find(({ question }) => question === id);
     if (!asked)
       return refuse('conflict', `${id} is not an open question. \`bloom questions\` lists those.`);
@@ -68,6 +69,12 @@ export function repliesWith<State extends Work>({ describe, act }: ReplyRules<St
       );
     const isTalk = asked.type === 'open' && isConversational(asked) && endsInQuestion(text);
     const plain = isTalk ? undefined : plainAnswer(asked, text);
+    const isOvertaking = conversation.unheard.some(({ open }) => open.includes(id));
+    if (plain && plain.choice !== 'no' && asked.type === 'approval' && isOvertaking)
+      return refuse(
+        'conflict',
+        'The Product Owner is still reading a message that may change this. Approve once it has replied.',
+      );
     if (plain) return take(recorder, asked, { ...plain, by }, text);
     // One word that is no choice is a slip, and is quicker refused than read.
     const isProse = settings.model && /\s/.test(text) && mayBeRead(asked);
@@ -126,8 +133,10 @@ export function repliesWith<State extends Work>({ describe, act }: ReplyRules<St
     next(state) {
       if (state.conversation.unheard.length === 0 || jobFor(state, REPLY)) return;
       const provider = modelFor(state.settings, 'product-owner')?.provider;
-      const obstacle = provider ? obstacleTo(state, 'Converse', provider)?.wait : NO_MODEL;
-      if (obstacle) return { record: (recorder) => cannotReply(recorder, obstacle) };
+      const obstacle = obstacleTo(state, 'Converse', provider);
+      if (obstacle?.ask && !questionFor(state, obstacle.ask.purpose)) return obstacle;
+      const why = provider ? obstacle?.wait : NO_MODEL;
+      if (why) return { record: (recorder) => cannotReply(recorder, why) };
       return { job: { type: 'Converse', purpose: REPLY, provider } };
     },
     jobs: {
@@ -194,9 +203,11 @@ function messageOf(state: Work) {
   return { ...first, text, questions, count };
 }
 
-function howToAnswer({ question, type, choices }: Question): string {
+function howToAnswer({ question, type, choices, purpose }: Question): string {
   const words =
     type === 'approval' ? ['approve', 'no: what to change', ...choices.slice(1)] : choices;
+  if (purpose.kind.endsWith('budget'))
+    return `To raise the budget, answer ${question} with the new amount.`;
   const how = words.length > 0 ? `: ${words.map((each) => `"${each}"`).join(', ')}` : '';
   return `${question} is still open. A plain answer to it needs no model${how}.`;
 }

@@ -1,5 +1,5 @@
 // Once a plan is published, its tasks wait for every question that the graph still has for the owner.
-import { type GraphNode, HANDS_ON } from '@bloom/contracts';
+import { HANDS_ON } from '@bloom/contracts';
 import { nodesFrom, type Run } from '@bloom/workflow';
 import type { Next } from '../../kernel/process.ts';
 import type { Recorder } from '../../kernel/recorder.ts';
@@ -30,15 +30,10 @@ export function approvalWait(state: Work, { spec, byHand }: Task): Next<Work> {
 export const approvalStage: Stage = { shows: 'awaiting_client', next: approvalWait };
 
 /** A "no" that ends the run would otherwise let go the very tasks that it was to hold. */
-export function pauseIfRefused(recorder: Recorder<Work>, run: Run, last: GraphNode | undefined) {
+export function pauseIfDeclined(recorder: Recorder<Work>, { declined }: Run): void {
   const { state } = recorder;
-  const isRefused =
-    last?.type === 'human' && last.ask === 'approval' && (run.declined ?? !run.channels.approved);
-  if (!isRefused || state.paused || allTasks(state).every(isOver)) return;
+  if (!declined || state.paused || allTasks(state).every(isOver)) return;
   recorder.emit('ProjectPaused', {});
-  tell(
-    recorder,
-    'bloom',
-    `The project is paused. \`bloom resume ${state.id}\` lets its tasks go on.`,
-  );
+  const how = `If you want its tasks to run after all, \`bloom resume ${state.id}\` starts them.`;
+  tell(recorder, 'bloom', `You said no, so the project is paused. ${how}`);
 }

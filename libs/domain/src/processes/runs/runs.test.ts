@@ -87,6 +87,19 @@ describe('an approval that was added to the lifecycle', () => {
     },
   );
 
+  it('leaves the project idle on a "no" that ends the run, and a wish then revises the plan', () => {
+    const story = givenYeses(askingAfter('plan_approval', 'end'), 2);
+    story.answer('no');
+    expect(story.project).toMatchObject({
+      status: 'idle',
+      waitingFor: expect.stringContaining('declined'),
+    });
+
+    story.when('Say', { text: 'Make it cheaper' });
+    story.finish('Converse', { result: { intent: 'change' } });
+    expect(story.job('WritePlan').input.feedback).toBe('Make it cheaper');
+  });
+
   it('drops the change on a "no" that ends the run, and revises it on one that leads back', () => {
     const [ends, revises] = ['end', 'planning'].map((onNo) => {
       const story = givenYeses(askingAfter('plan_approval', onNo), 3);
@@ -98,6 +111,8 @@ describe('an approval that was added to the lifecycle', () => {
 
     expect([ends.project.status, ends.project.prd.revision]).toEqual(['done', 1]);
     expect(revises.job('RevisePlan').input.request).toEqual(['Change it', 'make it cheaper']);
+    revises.run();
+    expect(revises.questions[0].document).not.toContain('Work has moved on');
   });
 
   it('keeps its guard, which reads the changed plan', () => {
@@ -125,6 +140,7 @@ describe("a project's own graphs for its other runs", () => {
     expect(checkLifecycle(lifecycleWith((graph) => (graph.graphs = graphs)))).toEqual([]);
     const hasty = withGraph('decision', decision, (graph) => (graph.start = 'approval'));
     expect(checkLifecycle(hasty)).toEqual([
+      'graphs.decision: approval: it shows "decision", and can be reached before any node has written that',
       'graphs.decision: record: it needs "decision", and can be reached before any node has written that',
     ]);
   });

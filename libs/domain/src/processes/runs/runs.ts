@@ -66,8 +66,8 @@ export interface RunKind<State> {
   show?: (state: State, value: unknown) => string | undefined;
   /** Its questions are passed at once. */
   goesAhead?: (state: State) => boolean;
-  /** The graph has come to its end, been declined or faulted. `last` is the node that it left. */
-  ended: (recorder: Recorder<State>, call: Call, last: GraphNode | undefined) => void;
+  /** The graph has come to its end, been declined or faulted. */
+  ended: (recorder: Recorder<State>, call: Call) => void;
 }
 
 const keyOf = (id: RunId) => (id.kind === 'draft' ? `draft:${id.draft}` : id.kind);
@@ -81,6 +81,14 @@ const runIdOf = ({ item, ...purpose }: RunJob): RunId =>
 export function emitRun(recorder: Recorder<Work>, id: RunId, events: RunEvent[]): void {
   const run = id.kind === 'lifecycle' ? {} : { run: keyOf(id) };
   recorder.emitAll(events.map(({ type, data }) => ({ type, data: { ...run, ...data } }) as Event));
+}
+
+/** Leaves a node for an earlier one, by no edge: its action has found that one's work wanting. */
+export function goBack(recorder: Recorder<Work>, { id, run }: Call, node: string, writes: Writes) {
+  emitRun(recorder, id, [
+    { type: 'NodeFinished', data: { node: sure(run.node, 'node'), writes } },
+    { type: 'NodeEntered', data: { node } },
+  ]);
 }
 
 /** Ends a run where it stands, with its jobs and its question. */
@@ -132,7 +140,7 @@ export function runsOf<State extends Work>(kind: RunKind<State>) {
     if (ends) clearRun(recorder, id);
     emitRun(recorder, id, events);
     const ended = ends && events.reduce(evolveRun, run);
-    if (ended) kind.ended(recorder, { id, run: ended }, currentNode(run));
+    if (ended) kind.ended(recorder, { id, run: ended });
   }
 
   /** Finishes the node, unless its action has stopped the run. */
@@ -218,7 +226,7 @@ export function runsOf<State extends Work>(kind: RunKind<State>) {
     };
   }
 
-  /** A bare "no" to something that was shown declines it, since it says nothing to revise by. */
+  /** A "no" that ends the run declines it. So does a bare one to a draft, as it says nothing to revise by. */
   function answer(
     recorder: Recorder<State>,
     id: RunId,
@@ -230,9 +238,14 @@ export function runsOf<State extends Work>(kind: RunKind<State>) {
     const node = currentNode(call.run);
     if (node?.type !== 'human') return;
     if (node.ask === 'open') return resume(recorder, id, { answers: [detail] });
-    if (choice === 'no' && !detail && node.show)
-      return move(recorder, call, [{ type: 'RunEnded', data: { declined: true } }]);
-    resume(recorder, id, { approved: choice === 'yes', feedback: detail });
+    const isBare = choice === 'no' && !detail && node.show;
+    const steps = isBare
+      ? []
+      : finishNode(call.run, { approved: choice === 'yes', feedback: detail });
+    const last = steps.at(-1);
+    const isDeclined = choice === 'no' && (!last || (last.type === 'RunEnded' && !last.data.fault));
+    const declined: RunEvent = { type: 'RunEnded', data: { declined: true } };
+    move(recorder, call, isDeclined ? [...steps.slice(0, -1), declined] : steps);
   }
 
   const jobs: Pick<JobRules<State, RunJob>, 'order' | 'result'> = {
@@ -249,6 +262,7 @@ export function runsOf<State extends Work>(kind: RunKind<State>) {
       const call = callOf(recorder.state, id, item);
       const action = jobAt(call);
       const writes = action.finish(recorder, job.result, call);
+      if (recorder.state.runs[keyOf(id)]?.node !== call.run.node) return;
       if (action.node !== 'mapped') return resume(recorder, id, writes);
       emitRun(recorder, id, [{ type: 'ItemFinished', data: { item, writes } }]);
     },

@@ -15,7 +15,7 @@ import { decisionRun } from '../decisions/decisions.ts';
 import { noteRecords } from '../decisions/records.ts';
 import type { WithDecisions } from '../decisions/state.ts';
 import { draftRun } from '../drafts/drafts.ts';
-import { lifecycleRun } from '../lifecycle/lifecycle.ts';
+import { askAgain, lifecycleRun } from '../lifecycle/lifecycle.ts';
 import { loadGraphOf } from '../runs/actions.ts';
 import bundled from '../lifecycle/lifecycle.json' with { type: 'json' };
 
@@ -89,6 +89,7 @@ function resume(recorder: Recorder<WithDecisions>): void {
       recheckBase(recorder, purpose);
   }
   if (paused) recorder.emit('ProjectResumed', {});
+  askAgain(recorder);
   for (const { source, location } of repos) {
     const job = { kind: 'repo', repo: source.name } as const;
     if (!location && !jobFor(recorder.state, job)) startOver(recorder, job);

@@ -9,7 +9,7 @@ import {
 import { pendingJobs } from '../../kernel/jobs.ts';
 import { changeRequests } from '../../processes/change-requests/change-requests.ts';
 import { gateOf } from '../../processes/github/gate.ts';
-import { lifecycle } from '../../processes/lifecycle/lifecycle.ts';
+import { howToTakeUp, lifecycle } from '../../processes/lifecycle/lifecycle.ts';
 import { isSettled } from '../../processes/lifecycle/progress.ts';
 import { limitsOf } from '../../records/budget/limits.ts';
 import { obstacleTo } from '../../records/budget/obstacles.ts';
@@ -64,13 +64,13 @@ const isListening = ({ questions }: ProjectState, job: string) =>
   questions.open.some(({ purpose }) => purpose.kind === 'asked' && purpose.listener === job);
 
 function projectWait(state: ProjectState, moving: boolean): string | null {
+  if (state.archived) return `It is archived; \`bloom resume ${state.id}\` brings it back.`;
   const { fault, declined } = state.runs.lifecycle ?? {};
   if (fault) return `The lifecycle graph cannot go on. ${fault}`;
   const { open: questions } = state.questions;
   const question = questions.find(({ type }) => type !== 'todo');
   if (question) return awaitingAnswer(question);
-  if (declined && !state.plan.approved)
-    return 'It was declined. Say what to change, to take it up again.';
+  if (declined && !state.plan.approved) return `It was declined. ${howToTakeUp(state)}`;
   const provider = modelFor(state.settings, 'product-owner')?.provider;
   const job = pendingJobs(state).find(({ purpose }) =>
     ['repo', 'upstream', 'base'].includes(purpose.kind),
@@ -158,7 +158,7 @@ export function projectView(state: ProjectState): ProjectView {
     engineer: settings.defaultAgent,
     simulated: simulatedParts(state),
     prd: plan.prd && { ...plan.prd, path: state.delivery.prdPath },
-    milestones: plan.milestones.map(({ cancelled, ...milestone }) => milestone),
+    milestones: plan.milestones,
     taskCounts,
     openQuestions: state.archived ? 0 : state.questions.open.length,
     specialists: specialistTallies(state),

@@ -24,6 +24,8 @@ export interface WithConversation extends WithQuestions {
     hearing: number;
     /** The changes that were asked for, until a draft or a proposal takes them up. */
     wishes: string[];
+    /** Those that the lifecycle's current node has taken up. */
+    takenUp: string[];
     /** The questions asked since the owner or the Product Owner last said anything else. */
     justAsked: string[];
     /** The Product Owner's last message asks something, so a bare "yes" may be meant for that. */
@@ -53,7 +55,10 @@ export function evolveConversation(state: WithConversation, { type, data }: Even
   } else if (type === 'WishNoted') {
     conversation.wishes.push(data.text);
   } else if (type === 'WishesTakenUp') {
-    conversation.wishes = [];
+    const taken = conversation.wishes.splice(0);
+    conversation.takenUp = [...conversation.takenUp, ...taken].slice(-REMARKS_KEPT);
+  } else if (type === 'NodeEntered' && !data.run) {
+    conversation.takenUp = [];
   }
 }
 

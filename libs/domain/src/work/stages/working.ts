@@ -12,7 +12,7 @@ import { giveUp } from '../tasks/escalation.ts';
 import { routeOf } from '../tasks/route.ts';
 import type { Task } from '../tasks/state.ts';
 import { whyNoRework } from '../workspaces/merging.ts';
-import { isInUse } from '../workspaces/occupancy.ts';
+import { workspaceWait } from '../workspaces/occupancy.ts';
 import { findWorkspace } from '../workspaces/state.ts';
 import { type Site, stepOrder, takeStep } from '../workspaces/steps.ts';
 import { jobOf, type Stage, type TaskContext } from './stage.ts';
@@ -38,8 +38,8 @@ export const working: Stage = {
   shows: 'working',
   next(state, task, route) {
     if (task.progress.handedIn) return;
-    if (isInUse(state, task))
-      return { wait: 'Waiting for the turn of a session in its workspace to end.' };
+    const taken = workspaceWait(state, task);
+    if (taken) return taken;
     if (task.byHand)
       return task.workspace ? jobOf(task, 'RunTurn') : emit('WorkHandedIn', { task: task.spec.id });
     if (route && !task.workspace) return nextOfAgent(state, task, 'cut');

@@ -298,3 +298,17 @@ describe('a task that is asked about again', () => {
     expect(story.all('ChangeLanded')).toEqual([]);
   });
 });
+
+it('keeps a task that is reset out of its workspace, while a merge that was made of that is under way', () => {
+  const story = givenTasks([{ id: 'a' }], { settings: { autoCleanupMerged: false } });
+  story.run();
+  const [workspace] = Object.keys(story.state.workspaces);
+  story.when('MergeWorkspace', { workspace });
+  story.when('ResetTask', { task: 'a' });
+  story.runAllBut('RunTurn merge-a');
+
+  expect(story.waiting()).toEqual(['RunTurn merge-a']);
+  expect(story.task('a').waitingFor).toBe('Waiting for merge-a, which has its workspace.');
+  story.run();
+  expect(story.statuses()).toEqual({ a: 'done', 'merge-a': 'done' });
+});

@@ -1,10 +1,17 @@
 // One job at a time works in a workspace: each turn ends by saving all that it finds there.
 import type { JobType, Workspace } from '@bloom/contracts';
 import { findJob, jobFor, pendingJobs, sure } from '../../kernel/jobs.ts';
+import type { Next } from '../../kernel/process.ts';
 import { mainTarget, repoOf } from '../../records/project/state.ts';
 import { routeOf } from '../tasks/route.ts';
-import { findTask, type Task } from '../tasks/state.ts';
-import { findWorkspace, type WithWorkspaces, type WorkspaceState } from './state.ts';
+import { findTask, purposeOf, type Task } from '../tasks/state.ts';
+import {
+  findWorkspace,
+  liveTaskOf,
+  tasksOfWorkspace,
+  type WithWorkspaces,
+  type WorkspaceState,
+} from './state.ts';
 
 const IN_THE_FOLDER = new Set<JobType | undefined>(['CutWorkspace', 'RunSetup', 'RunTurn']);
 
@@ -13,18 +20,21 @@ export const personsJob = (state: WithWorkspaces, id: string | undefined) =>
   pendingJobs(state).find(({ purpose }) => 'workspace' in purpose && purpose.workspace === id);
 
 /** The task whose job is in the workspace, or whose work is still on its way to the repo. */
-export function taskAtWork(state: WithWorkspaces, workspace: WorkspaceState): Task | undefined {
-  const task = workspace.task === undefined ? undefined : findTask(state, workspace.task);
-  if (!task) return;
-  const own = jobFor(state, { kind: 'task', task: task.spec.id });
-  const tidying = jobFor(state, { kind: 'tidy', task: task.spec.id });
-  return !task.imported || tidying || IN_THE_FOLDER.has(own?.type) ? task : undefined;
-}
+export const taskAtWork = (state: WithWorkspaces, workspace: WorkspaceState) =>
+  tasksOfWorkspace(state, workspace).find((task) => {
+    const own = jobFor(state, purposeOf(task));
+    const tidying = jobFor(state, { kind: 'tidy', task: task.spec.id });
+    return !task.imported || tidying !== undefined || IN_THE_FOLDER.has(own?.type);
+  });
 
-/** A person's work in a task's workspace, which the task's next step there waits for. */
-export function isInUse(state: WithWorkspaces, task: Task): boolean {
+/** What keeps a task out of its workspace: a person's work there, or a merge of it that they asked for. */
+export function workspaceWait(state: WithWorkspaces, task: Task): Next<WithWorkspaces> {
   const workspace = findWorkspace(state, task.workspace?.id);
-  return Boolean(workspace && (workspace.unsaved ?? personsJob(state, workspace.id)));
+  if (!workspace) return;
+  if (workspace.unsaved ?? personsJob(state, workspace.id))
+    return { wait: 'Waiting for the turn of a session in its workspace to end.' };
+  const other = taskAtWork(state, workspace) ?? liveTaskOf(state, workspace) ?? task;
+  if (other !== task) return { wait: `Waiting for ${other.spec.id}, which has its workspace.` };
 }
 
 /** Where the agent of a running turn is. */

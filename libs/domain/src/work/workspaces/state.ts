@@ -1,8 +1,15 @@
-import type { EventData, Layout, Stake, TurnResult, Workspace } from '@bloom/contracts';
+import {
+  type EventData,
+  HANDS_ON,
+  type Layout,
+  type Stake,
+  type TurnResult,
+  type Workspace,
+} from '@bloom/contracts';
 import { sure } from '../../kernel/jobs.ts';
 import { refuse } from '../../kernel/recorder.ts';
 import type { WithBases } from '../bases/state.ts';
-import { allTasks, findTask, isOver } from '../tasks/state.ts';
+import { allTasks, findTask, isOver, type Task } from '../tasks/state.ts';
 import type { Session } from './session-state.ts';
 
 /** A task's or started by hand: a person can work in either. */
@@ -68,8 +75,12 @@ export const findSession = ({ sessions }: WorkspaceState, id: string) =>
 
 export const noSuchSession = (id: string) => refuse('not_found', `There is no session "${id}".`);
 
-/** The task that has a workspace in hand. */
-export function liveTaskOf(state: WithWorkspaces, { task: id }: WorkspaceState) {
-  const task = id === undefined ? undefined : findTask(state, id);
-  return task && !isOver(task) ? task : undefined;
+/** First the one that had it last. A task that is reset shares it with a merge that was made of it since. */
+export function tasksOfWorkspace(state: WithWorkspaces, { id, task }: WorkspaceState): Task[] {
+  const last = findTask(state, task ?? '');
+  return last ? [last, ...(last.spec.kind === HANDS_ON ? tasksIn(state, id) : [])] : [];
 }
+
+/** The task that has a workspace in hand. */
+export const liveTaskOf = (state: WithWorkspaces, workspace: WorkspaceState) =>
+  tasksOfWorkspace(state, workspace).find((task) => !isOver(task));
