@@ -120,7 +120,6 @@ it("asks for a person's push to be rebased, where it holds a dropped commit", as
   const { run, owner, remote, ada, issue, work, publishing } = await connectedProject();
   const { head } = work('task', { 'task.txt': 'task' }).content;
   const input = publishing(await issue(), head);
-  await run('PublishWork', input);
   const dropped = ada.push(input.branch, { 'password.txt': 'oops' });
   expect(await run('PublishWork', input)).toEqual({ outcome: 'diverged', theirs: dropped });
   owner.git('update-ref', ownRefs.seenOfTarget({ branch: input.branch, target: 'main' }), dropped);
