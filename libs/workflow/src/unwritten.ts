@@ -1,4 +1,4 @@
-import type { Graph, GraphNode } from '@bloom/contracts';
+import type { Graph, GraphNode, Writes } from '@bloom/contracts';
 import { initialChannels } from './channels.ts';
 import { firstLine, guardHolds } from './guards.ts';
 import { END } from './run.ts';
@@ -13,6 +13,8 @@ const MAY_REENTER = '';
  */
 export function unwrittenChannels(graph: Graph, vocabulary: Vocabulary): string[] {
   const problems = new Set<string>();
+  const initial = initialChannels(graph);
+  const guards = new Map<string, ReturnType<typeof judgeOf>>();
   const visits = new Map<string, [string, string[]]>();
   const visit = (name: string, written: string[]) => {
     const to = name === END && written.includes(MAY_REENTER) ? graph.reentry : name;
@@ -25,13 +27,14 @@ export function unwrittenChannels(graph: Graph, vocabulary: Vocabulary): string[
     const node = graph.nodes[name];
     const signature = node && signatureOf(node, vocabulary);
     if (!node || typeof signature !== 'object') continue;
-    for (const problem of lacks(graph, node, signature, before))
+    for (const problem of lacks(graph, initial, node, signature, before))
       problems.add(`${name}: ${problem}`);
 
     const marks = signature.allowsReentry ? [MAY_REENTER] : [];
     const written = [...new Set([...before, ...signature.writes, ...marks])].sort();
     for (const { to, when } of node.next) {
-      const holds = when === undefined || outcomeOf(graph, when, written);
+      if (when !== undefined && !guards.has(when)) guards.set(when, judgeOf(graph, initial, when));
+      const holds = when === undefined || guards.get(when)?.(written);
       if (typeof holds === 'string') problems.add(`${name}: the guard "${when}" ${holds}`);
       if (holds !== false) visit(to, written);
       if (holds === true) break;
@@ -40,36 +43,47 @@ export function unwrittenChannels(graph: Graph, vocabulary: Vocabulary): string[
   return [...problems];
 }
 
-function lacks(graph: Graph, node: GraphNode, signature: Signature, written: string[]): string[] {
+function lacks(
+  graph: Graph,
+  initial: Writes,
+  node: GraphNode,
+  signature: Signature,
+  written: string[],
+): string[] {
   const { needs = [], over } = signature;
   const problems = needs.flatMap((name) => {
-    const { reducer, initial } = graph.channels[name] ?? {};
+    const reducer = graph.channels[name]?.reducer;
     if (reducer === 'append' || reducer === 'add') return `"${name}" needs the reducer "replace"`;
-    if (written.includes(name) || (reducer === 'replace' && initial)) return [];
+    if (written.includes(name) || (reducer === 'replace' && initial[name])) return [];
     return `it needs "${name}", and can be reached before any node has written that`;
   });
   const shown = node.type === 'human' ? node.show : undefined;
-  if (shown && !written.includes(shown) && initialChannels(graph)[shown] === null)
+  if (shown && !written.includes(shown) && initial[shown] === null)
     problems.push(`it shows "${shown}", and can be reached before any node has written that`);
   const isOtherList = node.type === 'mapped' && node.over !== over && written.includes(node.over);
   return over && isOtherList ? [...problems, `its action runs over "${over}"`] : problems;
 }
 
-/** Whether a guard holds, null where that depends on what was written, or else why it would fail. */
-function outcomeOf(graph: Graph, guard: string, written: string[]): boolean | string | null {
+/**
+ * Reads a guard once. For the channels written so far, the function then says whether it holds, null
+ * where that depends on what was written, or else why it would fail.
+ */
+function judgeOf(graph: Graph, initial: Writes, guard: string) {
   const code = guard.replace(/"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'/g, '""');
   const words = new Set(code.match(/(?<![.\w])[a-z]\w*/g));
-  const initial = initialChannels(graph);
-  const read = Object.keys(initial).filter((name) => words.has(name));
-  const unset = read.find((name) => !written.includes(name) && initial[name] === null);
-  const tooSoon = unset && `can be reached before any node has written "${unset}"`;
-  if (read.some((name) => written.includes(name))) {
+  const read = [...words].filter((word) => Object.hasOwn(initial, word));
+  let atFirst: boolean | string;
+  try {
+    atFirst = guardHolds(graph, guard, initial);
+  } catch (error) {
+    atFirst = `fails on its channels' first values: ${firstLine(error)}`;
+  }
+  return (written: string[]): boolean | string | null => {
+    const unset = read.find((name) => !written.includes(name) && initial[name] === null);
+    const tooSoon = unset && `can be reached before any node has written "${unset}"`;
+    if (!read.some((name) => written.includes(name)))
+      return typeof atFirst === 'string' ? (tooSoon ?? atFirst) : atFirst;
     // A guard that compares with null has thought of it.
     return tooSoon && !words.has('null') ? tooSoon : null;
-  }
-  try {
-    return guardHolds(graph, guard, initial);
-  } catch (error) {
-    return tooSoon ?? `fails on its channels' first values: ${firstLine(error)}`;
-  }
+  };
 }
