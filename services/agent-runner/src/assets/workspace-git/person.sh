@@ -82,8 +82,10 @@ files_tree() (
 # Sets `base` to the commit where the work parted from its target, and `from` to the commit or tree
 # that its change starts from: the base, with whatever of the work has landed.
 find_start() {
-  base=$(git merge-base "$BLOOM_TARGET" HEAD $(resolve MERGE_HEAD) 2>/dev/null || echo "$BLOOM_BASE")
-  from=$base
+  set -- $(git merge-base --all "$BLOOM_TARGET" HEAD $(resolve MERGE_HEAD) 2>/dev/null || echo "$BLOOM_BASE")
+  base=$1 from=$1
+  # A rewritten target gives two, in the order of their dates: what it dropped, and what came since.
+  if [ $# -gt 1 ] && both=$(git merge-tree --write-tree "$1" "$2"); then from=$both; fi
   # After a squash the target does not descend from what landed, and would show it as new again.
   landed=$(for head in $BLOOM_MERGED; do if holds HEAD "$head"; then echo "$head"; fi; done | tail -n 1)
   if [ -z "$landed" ] || holds "$base" "$landed"; then

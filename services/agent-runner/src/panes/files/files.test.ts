@@ -174,6 +174,37 @@ describe('the live diff', () => {
     }
   });
 
+  // Of two commits that a workspace shares with its target, git names the later one first.
+  it.each(['2001-01-01T00:00:00Z', '2051-01-01T00:00:00Z'])(
+    'leaves out what came from a target that was rewritten on %s',
+    async (date) => {
+      const { workspace, diff, runner } = await givenFiles();
+      const turn = await workspace.turn('echo a >a');
+      await workspace.handIn(turn);
+      runner.checkout.commit({ theirs: 'x' });
+      execFileSync(
+        'git',
+        [
+          '-c',
+          'user.name=Ada',
+          '-c',
+          'user.email=ada@example.com',
+          'commit',
+          '-q',
+          '--amend',
+          '--no-edit',
+        ],
+        {
+          cwd: runner.checkout.path,
+          env: { PATH: process.env.PATH, GIT_COMMITTER_DATE: date },
+        },
+      );
+      workspace.commit({ b: 'b\n' });
+      workspace.git('merge', '--no-edit', runner.checkout.git('rev-parse', 'HEAD'));
+      expect(filesIn(await diff([turn.work.head]))).toEqual(['b']);
+    },
+  );
+
   it('is cut at a line when it is long, and says when git cannot be read', async () => {
     const { workspace, diff, inside } = await givenFiles();
     workspace.write({ long: 'a whole line\n'.repeat(400_000) });
