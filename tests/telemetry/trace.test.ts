@@ -138,7 +138,7 @@ it('follows a webhook through six services to the model and the merge', async ()
   expect(trace().filter(({ name }) => name === 'invoke_agent script')).toMatchObject([
     { attributes: { ...about, 'gen_ai.agent.name': 'script', 'bloom.turn.outcome': 'finished' } },
   ]);
-  expect(linesOf(bloom).filter(({ msg }) => /will be tried again/.test(msg))).toMatchObject([
+  expect(linesOf(bloom).filter(({ msg }) => msg === 'A job failed')).toMatchObject([
     { trace_id: webhook.trace, span_id: failed.parent, project: id, task },
   ]);
 
