@@ -23,7 +23,7 @@ describeInstalled('the manifests', (install) => {
     const expected = {
       'pub log.project.a': ['orchestrator'],
       'pub job.git.any': ['orchestrator'],
-      'pub in.0.project.a': ['ingress', 'orchestrator', ...hosts, 'notifier'],
+      'pub in.0.project.a': ['ingress', 'orchestrator', ...hosts],
       'pub transcript.a.b': ['agent-runner'],
       'pub host.hosts-0.CutCheckout': ['ingress', 'agent-runner'],
       'pub $KV.tokens.a': ['ingress', 'agent-runner'],
@@ -44,7 +44,7 @@ describeInstalled('the manifests', (install) => {
       'pub $JS.API.CONSUMER.CREATE.JOBS.mine.job.git.any': ['orchestrator', 'git-worker'],
       'pub $JS.ACK.INBOX.partition-0.1.1.1.1.0': ['orchestrator'],
       'pub $JS.ACK.JOBS.git-any.1.1.1.1.0': ['orchestrator', 'git-worker'],
-      'pub _INBOX_notifier.a': ['orchestrator'],
+      'pub _INBOX_notifier.a': [],
       'sub _INBOX_ingress.>': ['ingress'],
       'sub $KV.credentials.>': [],
       'sub log.>': [],
