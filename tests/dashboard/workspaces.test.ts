@@ -58,7 +58,9 @@ async function browseBesideTheAgent(story) {
     .click({ position: { x: 20, y: 20 } });
   await page.keyboard.type('tea\n');
   await card('Browser').getByRole('img', { name: '/search?q=tea' }).waitFor();
-  expect(await page.getByLabel('Address').inputValue()).toBe(`http://${site}/search?q=tea`);
+  await expect
+    .poll(() => page.getByLabel('Address').inputValue())
+    .toBe(`http://${site}/search?q=tea`);
   await standing('Ready');
 
   await haveTheAgent(story, 'browser_text', {}, 'I have read it.');
