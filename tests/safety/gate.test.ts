@@ -38,6 +38,20 @@ describe('The gate', { timeout }, () => {
     expect(tasks.leaky.notes).toMatchObject([{ text: 'STRIPE=[redacted]' }]);
   });
 
+  it('names the ignored files that agents get, and gives them no other', async () => {
+    const plan = makePlan(bloom, {
+      files: { '.gitignore': '.env*\n.dev.vars\n' },
+      repo: { copy: ['.env*', '.dev.vars'] },
+      tasks: { look: { does: 'echo .dev* .env* > seen' } },
+    });
+    plan.repo.write({ '.env': 'A=1', '.env.production': 'A=2', '.dev.vars': 'A=3' });
+    const { stderr } = await bloom.run(['run', '--yes'], { cwd: plan.cwd });
+    expect(stderr).toContain(
+      'Workspaces of shop get a copy of .dev.vars, .env, and do not get .env.production.',
+    );
+    expect(plan.repo.read('seen')).toBe('.dev.vars .env\n');
+  });
+
   it('lands a large file only at your word, and not a commit that you dropped meanwhile', async () => {
     const does = 'head -c 11000000 /dev/zero > model.bin';
     const plan = makePlan(bloom, { tasks: { train: { does } } });

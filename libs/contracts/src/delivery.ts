@@ -24,8 +24,12 @@ export const Workspace = z.object({
   objects: z.string(),
   /** The commit that it was cut at. */
   base: CommitId,
-  /** Ignored `.env*` files copied from the owner's checkout. They must never be committed. */
+  /** Ignored files copied from the owner's checkout. They must never be committed. */
   copied: z.array(z.string()),
+  /** Ignored files there that it was not given, such as `.env.production`. Their secrets are known. */
+  withheld: z.array(z.string()).optional(),
+  /** That checkout, which for a bare repo is not at the repo's path. */
+  copiedFrom: z.string().optional(),
   /** The branch that its work is for, then the one that this starts from if it does not exist. */
   targets: z.array(BranchName).optional(),
   convention: Convention.optional(),

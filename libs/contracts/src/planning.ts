@@ -125,6 +125,17 @@ export const Survey = z.object({
   /** Files in the owner's checkout that agents will not see: the first 50. */
   uncommitted: z.array(z.string()),
   uncommittedCount: z.int(),
+  /** The ignored files that workspaces get and do not get: the first 50 of each. */
+  copies: z
+    .object({
+      /** The repo's setting when they were listed. */
+      copy: z.array(z.string()).optional(),
+      copied: z.array(z.string()),
+      copiedCount: z.int(),
+      withheld: z.array(z.string()),
+      withheldCount: z.int(),
+    })
+    .optional(),
 });
 export type Survey = z.infer<typeof Survey>;
 

@@ -168,6 +168,20 @@ export function programOf(settings: ProjectSettings, name: string): AgentProgram
 export const MergeStyle = z.enum(['merge', 'squash']);
 export type MergeStyle = z.infer<typeof MergeStyle>;
 
+/** Patterns as in a `.gitignore`, which choose the ignored files that workspaces get. */
+export const Copy = z
+  .array(
+    z
+      .string()
+      .max(500)
+      .regex(/^!?[^\s!#~][^\n\r\0]*$/, "Give a file's name, or its path from the repo's top")
+      .refine(
+        (entry) => !/(^|\/)\.\.?(\/|$)/.test(entry),
+        'Give a path inside the repo with no "." or "..", as in config/dev.key',
+      ),
+  )
+  .max(100, 'Give at most 100 entries. One with a * can stand for many files');
+
 const repoSettings = {
   name: z.string().min(1).max(200),
   /** `--path`: the part of a monorepo that the project is about. */
@@ -176,6 +190,8 @@ const repoSettings = {
   into: BranchName.optional(),
   setup: z.string().optional(),
   verify: z.string().optional(),
+  /** Unset: the env files for development and tests. Empty: none. */
+  copy: Copy.optional(),
   grants: Grants.optional(),
   /** The one remote that Bloom may push to. Unset: the only remote, or `origin`. */
   remote: z.string().optional(),

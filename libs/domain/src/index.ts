@@ -61,6 +61,6 @@ const queue: Decider<queueState.QueueState> = {
 
 export const rules = {
   /** Raise it when a state or a view changes shape: snapshots and read models are then made anew. */
-  version: '12',
+  version: '13',
   deciders: { project, queue, account, binding, chat },
 };

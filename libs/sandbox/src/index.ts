@@ -1,3 +1,5 @@
+export { copyChoice } from './copies/choice.ts';
+export { type Copies, LARGEST_COPY_BYTES, listCopies } from './copies/listing.ts';
 export { type Host, surveyHost } from './host.ts';
 export { endProcess, identify, isRunning, ProcessIdentity } from './processes/identity.ts';
 export { endRecordedTrees } from './processes/trees.ts';

@@ -2,11 +2,10 @@ import { constants } from 'node:fs';
 import { open } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Grants, Repo, Workspace } from '@bloom/contracts';
+import { LARGEST_COPY_BYTES } from './copies/listing.ts';
 import type { Host } from './host.ts';
 import { type Redact, redactor, secretsIn, spellingsOf, variablesIn } from './redaction.ts';
 import { registrySecrets } from './toolchain/registries/registries.ts';
-
-const MAX_ENV_FILE_BYTES = 1024 * 1024;
 
 /** A shorter value, such as the password `postgres`, turns up in honest code. */
 const SHORTEST_UNMISTAKABLE = 16;
@@ -62,12 +61,16 @@ export class Secrets {
 
   /** The originals are read too, since an agent may have moved or changed its copies. */
   async addWorkspace(
-    { path, copied }: Pick<Workspace, 'path' | 'copied'>,
+    workspace: Pick<Workspace, 'path' | 'copied' | 'withheld' | 'copiedFrom'>,
     repo: Repo,
   ): Promise<void> {
     this.addGranted(repo.grants);
     this.add(registrySecrets(this.#host, repo.path));
-    const files = copied.flatMap((name) => [join(path, name), join(repo.path, name)]);
+    const { path, copied, withheld = [], copiedFrom = repo.path } = workspace;
+    const files = [
+      ...copied.map((name) => join(path, name)),
+      ...[...copied, ...withheld].map((name) => join(copiedFrom, name)),
+    ];
     for (const file of new Set(files)) this.#addVariables(variablesIn(await readEnvFile(file)));
   }
 
@@ -83,7 +86,7 @@ async function readEnvFile(path: string): Promise<string> {
   if (!file) return '';
   try {
     const stats = await file.stat();
-    return stats.isFile() && stats.size <= MAX_ENV_FILE_BYTES ? await file.readFile('utf8') : '';
+    return stats.isFile() && stats.size <= LARGEST_COPY_BYTES ? await file.readFile('utf8') : '';
   } finally {
     await file.close();
   }

@@ -17,6 +17,9 @@ it.each([
   ['verify', '[ -f a ] && echo "a: #1"', ofShop('verify'), '[ -f a ] && echo "a: #1"'],
   ['repos.my.shop.merge_style', 'squash', ofShop('mergeStyle'), 'squash'],
   ['grants.read', '[sdk, ~/.m2]', ofShop('grants', 'read'), ['/here/sdk', `${homedir()}/.m2`]],
+  ['copy', '[.env, ./api/dev.key]', ofShop('copy'), ['.env', '/api/dev.key']],
+  ['copy', '*.pem', ofShop('copy'), ['*.pem']],
+  ['copy', '[]', ofShop('copy'), []],
   ['grants.env', 'NPM_TOKEN', ofShop('grants', 'env'), ['NPM_TOKEN']],
   ['agents.a.b', '{command: [sh, x]}', ['agents', 'a.b'], { kind: 'command', argv: ['sh', 'x'] }],
   ['models.reviewer', 'small', ['models', 'reviewer'], { model: 'small' }],
@@ -33,6 +36,8 @@ it.each([
   ['repos.my.shop.path', '/elsewhere', 'is not a setting that a project can change'],
   ['models.boss', 'big', 'is unknown'],
   ['grants.env', 'A=b', "a variable's name alone"],
+  ['copy', '../other/.env', 'inside the repo'],
+  ['copy', '~/.npmrc', "from the repo's top"],
   ['provider', '', 'cannot be unset'],
 ])('refuses %s = %j', (key, text, message) => expect(() => read(key, text)).toThrow(message));
 

@@ -17,11 +17,12 @@ import { parseYaml } from '../yaml/read.ts';
 import { CONFIG_LIMITS } from './file.ts';
 import { camelCase, placeAgent } from './load.ts';
 import { resolvePath } from './root.ts';
-import { ConfigFile, GrantsEntry, settingKeys } from './schema.ts';
+import { ConfigFile, CopyEntry, GrantsEntry, settingKeys } from './schema.ts';
 
 const REPO_KEYS = {
   setup: field.text,
   verify: field.text,
+  copy: CopyEntry,
   remote: field.text,
   merge_style: field.word(MergeStyle.options),
   'grants.env': GrantsEntry.out.shape.env,

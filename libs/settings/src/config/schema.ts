@@ -1,6 +1,7 @@
 import {
   type AgentProgram,
   BranchName,
+  Copy,
   EXTERNAL,
   MergeStyle,
   ModelRole,
@@ -39,6 +40,11 @@ export const GrantsEntry = field.mapping({
   write: field.list(field.text).default([]),
 });
 
+/** People write a path in a repo with or without `./`. */
+export const CopyEntry = field
+  .list(field.text.transform((entry) => entry.replace(/^(!?)\.\//, '$1/')))
+  .pipe(Copy);
+
 export const RepoEntry = field
   .mapping({
     name: RepoName,
@@ -50,6 +56,7 @@ export const RepoEntry = field
     github: GitHubRepoName.optional(),
     setup: text,
     verify: text,
+    copy: CopyEntry.optional(),
     merge_style: field.word(MergeStyle.options).optional(),
     grants: GrantsEntry.optional(),
   })
@@ -165,12 +172,20 @@ export const ConfigFile = field.mapping(
     })
     .partial().shape,
   new Map(
-    ['setup', 'verify', 'grants', 'merge_style', 'into', 'remote', 'github', 'subfolder'].map(
-      (key) => [
-        key,
-        `It belongs to one repo, under "repos:", as in repos: [{ name: shop, path: ., ${key}: ... }].`,
-      ],
-    ),
+    [
+      'setup',
+      'verify',
+      'copy',
+      'grants',
+      'merge_style',
+      'into',
+      'remote',
+      'github',
+      'subfolder',
+    ].map((key) => [
+      key,
+      `It belongs to one repo, under "repos:", as in repos: [{ name: shop, path: ., ${key}: ... }].`,
+    ]),
   ),
 );
 export type ConfigFile = z.output<typeof ConfigFile>;

@@ -135,7 +135,7 @@ export class Verifier {
   /** A pass with one toolchain says nothing of another. */
   #keyOf({ repo, checks }: Input, { tree }: Revision): string {
     const { searchPath, variables } = this.runner.host;
-    const toolchain = [searchPath, Object.entries(variables).sort(), repo.grants];
+    const toolchain = [searchPath, Object.entries(variables).sort(), repo.grants, repo.copy];
     return token(JSON.stringify([repo.path, tree, checks.setup, checks.verify, toolchain]), 40);
   }
 

@@ -4,6 +4,7 @@ import { JobFailure, type Repo, token, type Workspace } from '@bloom/contracts';
 import { isWithin, type Program, Sandbox, type SandboxOptions } from '@bloom/sandbox';
 import { BLENDER_SCRIPT, GIT_SCRIPTS } from '../installation.ts';
 import type { Runner } from '../runner.ts';
+import { withdrawCopies } from './copies.ts';
 import type { Place } from './places.ts';
 import { portVariables } from './ports.ts';
 
@@ -57,6 +58,7 @@ export async function openSandbox(runner: Runner, place: Place, site: Site): Pro
     const message = `A task with no repo may write all of ${where.cwd}, which holds your home. Move the plan to a folder of its own.`;
     throw new JobFailure({ kind: 'setup', message });
   }
+  if ('workspace' in site && site.repo) await withdrawCopies(runner, site.workspace, site.repo);
   // A plan file in the owner's home is no reason to show all of it.
   const project = site.plan?.filter((path) => !isWithin(host.ownerHome, path)) ?? [];
   const caches = join(
@@ -89,11 +91,15 @@ type Where = Pick<SandboxOptions, 'cwd' | 'read' | 'readOnly' | 'hidden' | 'gran
 
 function inWorkspace({ workspace, repo }: { workspace: Workspace; repo?: Repo }): Where {
   // Named one by one, since a root that is shown as the project's folder may hold the checkout.
-  const privateParts = ['.', '.git', ...workspace.copied];
+  const privateParts = ['.', '.git', ...workspace.copied, ...(workspace.withheld ?? [])];
   return {
     cwd: workspace.path,
     read: withLenders(workspace.objects),
-    hidden: repo && privateParts.map((part) => join(repo.path, part)),
+    hidden:
+      repo &&
+      [...new Set([repo.path, workspace.copiedFrom ?? repo.path])].flatMap((checkout) =>
+        privateParts.map((part) => join(checkout, part)),
+      ),
     grants: repo?.grants,
   };
 }

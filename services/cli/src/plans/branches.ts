@@ -2,6 +2,7 @@ import { isFinished } from '@bloom/plan-file';
 import type { Client } from '../client/index.ts';
 import { until } from '../projects/until.ts';
 import { atTerminal, CliError, confirm, tell, warn } from '../terminal/index.ts';
+import { describeCopies } from './copies.ts';
 import { withLock, recall, remember } from './memory.ts';
 import type { Synced } from './sync.ts';
 
@@ -28,6 +29,7 @@ export async function agreeOnBranches(
     : 'This run will move, and not push:';
   const heading = pushes ? 'This run will move and push:' : local;
   tell([heading, ...branches].join('\n  '));
+  for (const line of await describeCopies(client, project)) tell(line);
   for (const { name, github } of project.repos) {
     const offers = tasks.filter(({ spec }) => spec.openPr && spec.repo === name);
     if (github || offers.every(({ status }) => isFinished(status))) continue;

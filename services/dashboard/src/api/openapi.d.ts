@@ -2765,6 +2765,7 @@ export interface operations {
             into?: string;
             setup?: string;
             verify?: string;
+            copy?: string[];
             grants?: {
               /** @default [] */
               env?: string[];
@@ -3269,6 +3270,7 @@ export interface operations {
               into?: string;
               setup?: string;
               verify?: string;
+              copy?: string[];
               grants?: {
                 /** @default [] */
                 env: string[];
@@ -3428,6 +3430,7 @@ export interface operations {
                 into?: string;
                 setup?: string;
                 verify?: string;
+                copy?: string[];
                 grants?: {
                   /** @default [] */
                   env: string[];
@@ -3798,6 +3801,7 @@ export interface operations {
             into?: string;
             setup?: string;
             verify?: string;
+            copy?: string[];
             grants?: {
               /** @default [] */
               env?: string[];
@@ -7828,6 +7832,7 @@ export interface operations {
             into?: string;
             setup?: string;
             verify?: string;
+            copy?: string[];
             grants?: {
               /** @default [] */
               env?: string[];

@@ -19,7 +19,7 @@ export interface Work {
   written: TreeChange[];
   /** Null where a person committed it in their own checkout. */
   workspace: LeftInWorkspace | null;
-  /** The env files that its workspace was given. */
+  /** The owner's ignored files that its workspace was given, or that were withheld from it. */
   copied: string[];
   secrets: Secrets;
   /** Paths that a person has said may land. */

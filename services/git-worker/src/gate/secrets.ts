@@ -11,7 +11,7 @@ import { type Finding, pathsOf, type Work } from './rule.ts';
 const BLOBS_AT_ONCE = 1000;
 const LFS_POINTER = 'version https://git-lfs.github.com/spec/v1';
 
-/** Looks in every new commit for a known secret, or a copied `.env` file under any name. */
+/** Looks in every new commit for a known secret, or one of the owner's env files under any name. */
 export async function findSecrets(work: Work): Promise<Finding | null> {
   const files = work.written.filter(({ mode }) => mode !== SUBMODULE);
   const places = [...pathsOf(await findCopies(work, files)), ...(await findPastes(work, files))];
@@ -23,7 +23,7 @@ export async function findSecrets(work: Work): Promise<Finding | null> {
   if (places.length === 0) return null;
   return {
     text:
-      "A commit holds a secret, or one of the owner's ignored .env files, in " +
+      "A commit holds a secret, or one of the owner's ignored files, such as .env, in " +
       `${someOf([...new Set(places)])}. Read a secret from the environment, and put it in no commit.`,
   };
 }

@@ -183,6 +183,18 @@ describe('a copied env file', () => {
     expect((await handIn(agent)).unsafe).toMatch(/holds a secret/);
   });
 
+  it.each([
+    ['pasted from', { 'a.js': "connect('open-sesame-0123456789');" }],
+    ['put in the place of', { '.env.production': 'A=1' }],
+  ])('stops the work if it was withheld, and is %s', async (_, files) => {
+    const { owner, cut, handIn } = makeProject({ '.gitignore': '.env*\n' });
+    owner.write({ '.env.production': SECRET });
+    const agent = await cut();
+    expect(agent.copied).toEqual([]);
+    agent.commit(files);
+    expect((await handIn(agent)).unsafe).toMatch(/holds a secret/);
+  });
+
   it('is no leak where the repo already holds the same text', async () => {
     const { agent, handIn } = await withEnv({ '.env.example': SECRET });
     agent.commit({ '.env.example': null, 'config/env.example': SECRET });

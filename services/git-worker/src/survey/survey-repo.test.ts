@@ -24,6 +24,15 @@ it('quotes what is committed, names what is not, and holds no secret', async () 
   expect(uncommitted).toEqual(['README.md', 'notes/idea.txt']);
 });
 
+it('names the ignored files that workspaces get, and the env files that they do not', async () => {
+  const project = makeProject({ '.gitignore': '.env*\n' });
+  project.owner.write({ '.env': 'A=1', '.env.staging': 'A=2' });
+  expect((await survey(project)).copies).toEqual({
+    ...{ copied: ['.env'], copiedCount: 1 },
+    ...{ withheld: ['.env.staging'], withheldCount: 1 },
+  });
+});
+
 it('reads one part of a monorepo, and the conventions above it', async () => {
   const project = makeProject({
     'CLAUDE.md': 'House rules',

@@ -6,11 +6,13 @@ import { findBranch } from '../repository/branches.ts';
 import { holdersOf, ownersCheckout, readStatus } from '../repository/checkouts.ts';
 import { Repository } from '../repository/repository.ts';
 import { listTree } from '../repository/trees.ts';
+import { findCopies } from '../workspaces/copies.ts';
 import { describeLayout } from './layout.ts';
 import { quoteFiles, secretRemover } from './quoting.ts';
 import { readingList } from './reading-list.ts';
 
 const LIMITS = { file: 6000, all: 40_000 };
+const MOST_NAMED = 50;
 
 /** Reads only what is committed, since that is all that agents will see. */
 export async function surveyRepo(
@@ -21,7 +23,19 @@ export async function surveyRepo(
   const head = await findBranch(repository, repo, branch, repo.defaultBranch);
   const text = await describe(repository, head, tidySubfolder(repo.subfolder));
   const uncommitted = await listUncommitted(repository, repo, branch);
-  return { text, uncommitted: uncommitted.slice(0, 50), uncommittedCount: uncommitted.length };
+  const { copied = [], withheld = [] } = (await findCopies(repository, repo)) ?? {};
+  return {
+    text,
+    uncommitted: uncommitted.slice(0, MOST_NAMED),
+    uncommittedCount: uncommitted.length,
+    copies: {
+      copy: repo.copy,
+      copied: copied.slice(0, MOST_NAMED),
+      copiedCount: copied.length,
+      withheld: withheld.slice(0, MOST_NAMED),
+      withheldCount: withheld.length,
+    },
+  };
 }
 
 async function describe(repository: Repository, head: string | null, subfolder: string) {

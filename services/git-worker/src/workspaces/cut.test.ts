@@ -103,7 +103,7 @@ describe('env files', () => {
     owner.write({
       '.env': 'KEY=1',
       'a [1]/.env.local': 'KEY=2',
-      '.env.dump': 'x'.repeat(1024 * 1024 + 1),
+      '.env.test': 'x'.repeat(1024 * 1024 + 1),
       'node_modules/lib/.env': 'KEY=3',
       'untracked.txt': '',
     });
@@ -115,6 +115,28 @@ describe('env files', () => {
     agent.write({ '.gitignore': null });
     agent.git('add', '--all');
     expect(agent.git('ls-files')).toBe('a [1]/x');
+  });
+
+  it('are those of `copy`, in place of the usual ones, from ignored folders too', async () => {
+    const ignored = '.env*\n*.vars\n/certs\nprivate/\nnode_modules\n';
+    const { owner, repo, cut } = makeProject({ '.gitignore': ignored, 'api/x': '' });
+    const others = ['.env', 'private/other.key', 'node_modules/lib/.dev.vars', 'untracked.key'];
+    const chosen = ['.env.staging', 'api/.dev.vars', 'certs/a/dev.pem', 'private/dev.key'];
+    owner.write(Object.fromEntries([...others, ...chosen].map((path) => [path, path])));
+    repo.copy = ['.dev.vars', '.env.staging', 'certs/', '/private/dev.key', 'untracked.key'];
+    const agent = await cut();
+    expect([agent.copied, agent.withheld]).toEqual([chosen, ['.env']]);
+    expect(chosen.map((path) => agent.read(path))).toEqual(chosen);
+
+    repo.copy = [];
+    expect((await cut('bare')).copied).toEqual([]);
+  });
+
+  it('are refused past a thousand', async () => {
+    const { owner, repo, cut } = makeProject({ '.gitignore': 'data\n' });
+    owner.write(Object.fromEntries(Array.from({ length: 1001 }, (_, n) => [`data/f${n}`, ''])));
+    repo.copy = ['data/'];
+    await expect(cut()).rejects.toMatchObject(refusal('setup', /1001 ignored files.*limit/));
   });
 
   it("come from the default branch's worktree of a bare repo", async () => {

@@ -13,7 +13,7 @@ import { Repository } from '../repository/repository.ts';
 import { readConvention } from '../rules/convention.ts';
 import { accessTo } from '../sharing/clone.ts';
 import { borrowingCheckout } from './borrow.ts';
-import { copyEnvFiles } from './env-files.ts';
+import { copyIgnoredFiles } from './copies.ts';
 import { findRecord, pinBase, saveRecord } from './records.ts';
 import { requireBranch } from './restore.ts';
 import { noteTarget } from './seen-of-target.ts';
@@ -123,11 +123,11 @@ async function fill(
   const checkout = await borrowingCheckout(repository, draft, { branch, commit, remote, access });
   await nameTargets(checkout, heads);
   const unknown = await checkOutSubmodules(checkout, authorityOf(repository, repo));
-  const { copied, tooLarge } = await copyEnvFiles(repository, repo.defaultBranch, checkout);
+  const copies = await copyIgnoredFiles(repository, repo, checkout);
   if (snapshot) await uncommitSnapshot(checkout, snapshot, place);
-  if (unknown.length + tooLarge.length > 0) {
-    const left = { workspace: place.id, submodules: unknown, envFiles: tooLarge };
-    host.logger.warn(left, 'Left out submodules that no person named, or env files over 1 MiB');
+  if (unknown.length > 0) {
+    const left = { workspace: place.id, submodules: unknown };
+    host.logger.warn(left, 'Left out submodules that no person named');
   }
-  return { ...place, host: host.id, objects: join(repository.commonDir, 'objects'), copied };
+  return { ...place, host: host.id, objects: join(repository.commonDir, 'objects'), ...copies };
 }

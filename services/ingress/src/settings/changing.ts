@@ -54,7 +54,14 @@ async function change(write: Write<unknown>, now: Configuration, asked: SettingC
     const settings = Object.fromEntries(
       Object.entries(wanted.settings).filter(([key]) => names(key)),
     );
-    const repos = wanted.repos.map(({ name, grants }) => ({ name, grants }));
+    // To unset `copy` is to choose files too.
+    const setsCopy = (name: string) =>
+      asked.some(({ path }) => keyOf(path) === `repos.${name}.copy`);
+    const repos = wanted.repos.map(({ name, grants }) => ({
+      name,
+      grants,
+      ...(setsCopy(name) && { copy: [] }),
+    }));
     refuseOperatorsOwn({ settings, repos }, server);
   }
   const { settings, warnings } = boundFor(caller, wanted.settings, server);

@@ -20,12 +20,13 @@ function isPublicUrl(text: string): boolean {
   return host !== undefined && isIP(host) === 0 && !LOCAL_NAME.test(host);
 }
 
-function* inRepo({ name, path, url, grants }: RepoSource) {
+function* inRepo({ name, path, url, copy, grants }: RepoSource) {
   const { env = [], read = [], write = [] } = grants ?? {};
   if (path !== undefined) yield `name a path on its machine. Give ${name} by its https URL.`;
   if (url !== undefined && !isPublicUrl(url)) {
     yield `name a URL that is not public https. For ${name}, give one such as https://example.com/shop.git, with no password, or connect it to GitHub.`;
   }
+  if (copy !== undefined) yield `choose which ignored files the workspaces of ${name} get.`;
   if (env.length + read.length + write.length > 0) {
     yield `grant ${name} the machine's variables or paths. \`bloom credential set\` gives agents a variable.`;
   }

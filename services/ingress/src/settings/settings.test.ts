@@ -12,7 +12,7 @@ push_to_remote: true
 daily_budget_usd: 9000
 default_agent: mine
 agents: { mine: { command: [sh] } }
-repos: [{ name: shop, path: ., verify: make, grants: { read: /etc } }]
+repos: [{ name: shop, path: ., verify: make, copy: .env.production, grants: { read: /etc } }]
 `;
 
 it("lets a repo's file lend the machine only where it is the operator's, on that machine", async () => {
@@ -26,7 +26,7 @@ it("lets a repo's file lend the machine only where it is the operator's, on that
   for (const who of [ada, olga]) {
     expect((await start(who, { url })).warnings).toEqual([
       expect.stringContaining(
-        'default_agent, daily_budget_usd, push_to_remote, grants, agents.mine',
+        'default_agent, daily_budget_usd, push_to_remote, copy, grants, agents.mine',
       ),
     ]);
     const { settings, repos } = (await logged('ProjectStarted')).at(-1);
@@ -38,13 +38,16 @@ it("lets a repo's file lend the machine only where it is the operator's, on that
   await start(olga, { path: makeRepo({ 'bloom.config.yaml': GRASPING }).path });
   expect((await logged('ProjectStarted')).at(-1)).toMatchObject({
     settings: { pushToRemote: true, defaultAgent: 'mine' },
-    repos: [{ grants: { read: ['/etc'] } }],
+    repos: [{ copy: ['.env.production'], grants: { read: ['/etc'] } }],
   });
 
+  expect((await start(ada, { url, copy: ['.env.production'] })).status).toBe(403);
   const { id } = await start(ada, { url });
   const set = (key, value) => ada.call('POST', `${PROJECTS}/${id}/settings/set`, { key, value });
   for (const [key, value] of [
     ['grants.read', '/etc'],
+    ['copy', '.env.production'],
+    ['copy', ''],
     ['agents.mine', '{command: [sh]}'],
     ['push_to_remote', 'true'],
   ]) {

@@ -93,7 +93,7 @@ async function inspect({ log, logger }: Write<unknown>, input: HostInput<'Inspec
 function withinSandbox({ choices, entry }: NonNullable<HostResult<'InspectRepo'>['config']>) {
   const { agents = {}, ...settings } = choices.settings ?? {};
   const programs = Object.keys(agents).filter((name) => agents[name] && 'argv' in agents[name]);
-  const unsafe = new Set<string>([...BOUNDS, 'pushToRemote', 'grants', 'github', 'remote']);
+  const unsafe = new Set<string>([...BOUNDS, 'pushToRemote', 'copy', 'grants', 'github', 'remote']);
   if (programs.includes(settings.defaultAgent ?? '')) unsafe.add('defaultAgent');
   const without = <T extends object>(fields: T, keys: Set<string>) =>
     Object.fromEntries(Object.entries(fields).filter(([key]) => !keys.has(key))) as Partial<T>;

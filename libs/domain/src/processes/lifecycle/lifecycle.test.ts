@@ -83,6 +83,23 @@ describe('from an idea', () => {
     expect(story.all('TaskStarted')).toEqual([]);
   });
 
+  it.each([
+    [undefined, 'Agents get a copy of `.env`.\n- Agents do not get `.env.production` and 1 more.'],
+    [['.dev.vars'], 'Of your ignored files, agents get a copy of: `.dev.vars`.'],
+    [[], 'Of your ignored files, agents get a copy of: none.'],
+  ])('names what is copied, where `copy` is %j and was unset at the survey', (copy, text) => {
+    const story = atPlanApproval({ repos: [{ name: 'shop', path: SHOP.path, copy }] });
+    const copies = {
+      copied: ['.env'],
+      copiedCount: 1,
+      withheld: ['.env.production'],
+      withheldCount: 2,
+    };
+    story.finish('SurveyRepo', { result: { copies } });
+    story.finish('Verify');
+    expect(story.all('QuestionAsked').at(-1).document).toContain(text);
+  });
+
   it('starts nothing twice when an approval comes again', () => {
     const story = atPlanApproval();
     story.run();

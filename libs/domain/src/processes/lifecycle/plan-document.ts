@@ -77,9 +77,24 @@ function consequences(state: Work, plan: Plan): string[] {
     lines.push(verify ? `${verify} must pass before each merge.` : 'No command verifies the work.');
   }
   const survey = Survey.safeParse(state.runs.lifecycle?.channels.survey).data;
+  if (repo) lines.push(...describeCopies(repo.copy, survey?.copies));
   if (survey?.uncommittedCount) {
     const files = some(survey.uncommitted.map(code), 10, survey.uncommittedCount);
     lines.push(`Agents will not see what you have not committed: ${files}.`);
   }
   return [...lines, forecast(state, plan.tasks.length)];
+}
+
+function describeCopies(copy: string[] | undefined, found: Survey['copies']): string[] {
+  if (JSON.stringify(copy) !== JSON.stringify(found?.copy)) {
+    const chosen = copy?.map(code).join(', ') ?? 'the env files for development and tests';
+    return [`Of your ignored files, agents get a copy of: ${chosen || 'none'}.`];
+  }
+  if (!found) return [];
+  const { copied, copiedCount, withheld, withheldCount } = found;
+  return [
+    copiedCount > 0 && `Agents get a copy of ${some(copied.map(code), 50, copiedCount)}.`,
+    withheldCount > 0 &&
+      `Agents do not get ${some(withheld.map(code), 10, withheldCount)}. The setting \`copy\` chooses.`,
+  ].filter((line) => line !== false);
 }

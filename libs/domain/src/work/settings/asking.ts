@@ -10,7 +10,7 @@ import { describeChange } from './changes.ts';
 
 /** Whether a key lends the machine, or bounds what is spent on the operator's key. */
 export const isOperatorsKey = (key: string) =>
-  /^(agents|prices)\.|^(push_to_remote|daily_budget_usd|budget_tokens|timezone)$|(^|\.)grants\.\w+$/.test(
+  /^(agents|prices)\.|^(push_to_remote|daily_budget_usd|budget_tokens|timezone)$|(^|\.)(copy|grants\.\w+)$/.test(
     key,
   );
 
@@ -21,6 +21,7 @@ export function describeSettings(state: WithTasks): string {
     Object.entries({
       setup: source.setup ?? adopted?.setup,
       verify: source.verify ?? adopted?.verify,
+      copy: source.copy,
       mergeStyle,
       'grants.env': grants?.env,
       'grants.read': grants?.read,

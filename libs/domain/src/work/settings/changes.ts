@@ -46,7 +46,9 @@ function differences(before: unknown, after: unknown, path: string[]): SettingCh
   return Object.keys({ ...old, ...next }).flatMap((key) => {
     const hasParts = path.length === 0 ? isTable(key) : path[0] === 'repos' && key === 'grants';
     if (hasParts) return differences(old[key], next[key], [...path, key]);
-    return isSame(old[key], next[key]) ? [] : { path: [...path, key], value: next[key] ?? null };
+    // An empty `copy` copies nothing, and an unset one copies the usual files.
+    const same = key === 'copy' ? isSame([old[key]], [next[key]]) : isSame(old[key], next[key]);
+    return same ? [] : { path: [...path, key], value: next[key] ?? null };
   });
 }
 

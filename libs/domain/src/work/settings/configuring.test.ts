@@ -46,6 +46,13 @@ it('keeps a change until the files change that same key', () => {
   expect(inForce(story)).toEqual([4, 'npm test']);
 });
 
+it('tells an empty `copy` from an unset one', () => {
+  const story = givenTasks([]);
+  set(story, ['repos', 'shop', 'copy'], []);
+  readFiles(story, { maxAgents: 2 });
+  expect(story.state.repos[0].source.copy).toEqual([]);
+});
+
 it('does not turn a simulation into paid work by reading files that never named it', () => {
   const filed = { settings: ProjectSettings.parse({}), repos: [SHOP] };
   const model = { provider: 'fake', model: 'fake' };
