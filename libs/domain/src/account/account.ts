@@ -1,13 +1,13 @@
+import { aggregates, type Command, type Decider, type Effect, type Hold } from '@bloom/contracts';
 import {
-  aggregates,
-  type Command,
-  type Decider,
-  type Effect,
-  type Event,
-  type Hold,
-} from '@bloom/contracts';
-import { produce } from 'immer';
-import { EventRecorder, type Recorder, refuse, type Verdict } from '../kernel/recorder.ts';
+  EventRecorder,
+  evolveBy,
+  evolverOf,
+  type Recorder,
+  refuse,
+  update,
+  type Verdict,
+} from '../kernel/recorder.ts';
 import { isPast } from '../kernel/time.ts';
 import { dollars } from '../kernel/wording.ts';
 import { endOfDay } from './day.ts';
@@ -27,28 +27,20 @@ type AccountDecision = Recorder<AccountState>;
 
 const budgetOf = (state: AccountState) => state.today?.raisedTo ?? state.dailyBudgetUsd ?? Infinity;
 
-const evolve = (state: AccountState, { type, data }: Event) =>
-  produce(state, (account) => {
-    const { today } = account;
-    if (type === 'ProjectJoined') {
-      if (!state.projects.includes(data.project)) account.projects.push(data.project);
-      account.timezone = data.timezone;
-      account.dailyBudgetUsd = data.dailyBudgetUsd;
-    } else if (type === 'ProjectLeft') {
-      account.projects = state.projects.filter((project) => project !== data.project);
-    } else if (type === 'DayBegan') {
-      account.today = { endsAt: data.endsAt, spentUsd: 0, raisedTo: null, warned: false };
-    } else if (type === 'HoldsChanged') {
-      account.holds = data.holds;
-      account.revision++;
-    } else if (today && type === 'AccountCharged') {
-      today.spentUsd += data.usd;
-    } else if (today && type === 'DailyBudgetWarned') {
-      today.warned = true;
-    } else if (today && type === 'DailyBudgetRaised') {
-      Object.assign(today, { raisedTo: data.usd, warned: false });
-    }
-  });
+const evolveAccount = evolveBy<AccountState>({
+  ProjectJoined({ project, timezone, dailyBudgetUsd }, { projects }) {
+    if (!projects.includes(project)) projects.push(project);
+    return { timezone, dailyBudgetUsd };
+  },
+  ProjectLeft: ({ project }, { projects }) => ({ projects: projects.filter((p) => p !== project) }),
+  DayBegan: ({ endsAt }) => ({ today: { endsAt, spentUsd: 0, raisedTo: null, warned: false } }),
+  HoldsChanged: ({ holds }, { revision }) => ({ holds, revision: revision + 1 }),
+  AccountCharged: ({ usd }, { today }) => update(today, { spentUsd: (today?.spentUsd ?? 0) + usd }),
+  DailyBudgetWarned: (_, { today }) => update(today, { warned: true }),
+  DailyBudgetRaised: ({ usd }, { today }) => update(today, { raisedTo: usd, warned: false }),
+});
+
+const evolve = evolverOf(evolveAccount);
 
 function handle(recorder: AccountDecision, { type, data }: Command): Verdict {
   switch (type) {

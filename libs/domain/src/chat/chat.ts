@@ -6,7 +6,7 @@ import {
   type EventData,
   type Refusal,
 } from '@bloom/contracts';
-import { refuse } from '../kernel/recorder.ts';
+import { evolveBy, evolverOf, refuse } from '../kernel/recorder.ts';
 
 const MAX_PROJECTS = 100;
 
@@ -24,29 +24,20 @@ const initialState = (): ChatState => ({
   hears: 'milestones',
 });
 
-function evolve(state: ChatState, { type, data }: Event): ChatState {
-  switch (type) {
-    case 'ChatOpened':
-    case 'ChatInherited':
-    case 'HearingSet':
-      return { ...state, ...data };
-    case 'ChatJoined':
-      return { ...state, projects: [...state.projects, { project: data.project, by: data.by }] };
-    case 'ChatLeft': {
-      const projects = state.projects.filter(({ project }) => project !== data.project);
-      if (state.active !== data.project) return { ...state, projects };
-      return { ...state, projects, active: projects.at(-1)?.project ?? null, bound: false };
-    }
-    case 'ChatSwitched':
-      return { ...state, active: data.project };
-    case 'ChatBound':
-      return { ...state, bound: true };
-    case 'ChatMoved':
-      return initialState();
-    default:
-      return state;
-  }
-}
+const evolveChat = evolveBy<ChatState>({
+  ChatOpened: (fields) => fields,
+  ChatInherited: (fields) => fields,
+  HearingSet: (fields) => fields,
+  ChatJoined: ({ project, by }, { projects }) => ({ projects: [...projects, { project, by }] }),
+  ChatLeft(left, state) {
+    const projects = state.projects.filter(({ project }) => project !== left.project);
+    if (state.active !== left.project) return { projects };
+    return { projects, active: projects.at(-1)?.project ?? null, bound: false };
+  },
+  ChatSwitched: ({ project }) => ({ active: project }),
+  ChatBound: () => ({ bound: true }),
+  ChatMoved: initialState,
+});
 
 export const hasJoined = ({ projects }: ChatState, id: string) =>
   projects.some(({ project }) => project === id);
@@ -90,7 +81,7 @@ function bind(state: ChatState, project: string, by: string): Event[] | Refusal 
  */
 export const chat: Decider<ChatState> = {
   initialState,
-  evolve,
+  evolve: evolverOf(evolveChat),
 
   decide(state, { command: { type, data }, actor }) {
     switch (type) {

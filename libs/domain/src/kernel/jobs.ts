@@ -42,7 +42,7 @@ export const findJob = (state: WithJobs, id: string) =>
   pendingJobs(state).find(({ job }) => job === id);
 
 /** It searches `before`, since every job that is looked at in a draft costs a proxy. */
-export function evolveJobs({ jobs }: WithJobs, before: WithJobs, event: Event, time: string): void {
+export function evolveJobs({ jobs }: WithJobs, event: Event, before: WithJobs, time: string): void {
   switch (event.type) {
     case 'JobRequested':
       jobs.requested++;

@@ -14,7 +14,7 @@ import type {
   QuestionPurpose,
 } from '@bloom/contracts';
 import type { Finished } from './jobs.ts';
-import type { Recorder, Verdict } from './recorder.ts';
+import type { Evolve, Recorder, Verdict } from './recorder.ts';
 
 export type JobRequest = Pick<EventData<'JobRequested'>, 'type' | 'purpose' | 'provider'>;
 
@@ -74,7 +74,7 @@ export type CommandRule<State, Data> = (
   actor: Actor,
 ) => Verdict;
 
-export interface Process<State, Item = unknown> {
+export interface Process<State, Item = unknown, Task = never> {
   /** Cancels the jobs, and withdraws the questions, that have lost their cause. */
   prune?: (recorder: Recorder<State>) => void;
   /** What it works on, such as tasks, the most urgent first. Unset: `next` is asked just once. */
@@ -91,7 +91,9 @@ export interface Process<State, Item = unknown> {
   /** At each tick of the clock, once the rules have settled. */
   tick?: (recorder: Recorder<State>, server: CommandData<'Tick'>) => void;
   /** Changes a draft of its own part of the state. */
-  evolve?: (state: State, event: Event, before: State, time: string) => void;
+  evolve?: Evolve<State>;
+  /** The same for what it keeps on a task, at each event that names one. */
+  evolveTask?(task: Task, event: Event, before: State, time: string): void;
   effects?: (state: State, event: Event) => Effect[];
   probes?: (state: State) => JobOrder[];
 }

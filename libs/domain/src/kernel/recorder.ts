@@ -1,4 +1,5 @@
 import { type Event, type EventData, type EventType, type Refusal, token } from '@bloom/contracts';
+import { produce } from 'immer';
 
 /** Far above any real command. Rules that undo each other would otherwise never stop. */
 const MAX_ROUNDS = 5000;
@@ -75,3 +76,36 @@ export class EventRecorder<State> implements Recorder<State> {
 export type Verdict = Refusal | void;
 
 export const refuse = (code: Refusal['code'], message: string): Refusal => ({ code, message });
+
+/** Folds an event into a draft of one part of the state. `before` is the whole state, as it was. */
+export type Evolve<Part, State = Part> = (
+  part: Part,
+  event: Event,
+  before: State,
+  time: string,
+) => void;
+
+type Folds<Part, State> = {
+  [T in EventType]?: (
+    data: EventData<T>,
+    part: Part,
+    at: { before: State; time: string },
+  ) => Partial<Part> | false | void;
+};
+
+/** Each entry of the table gives the fields that its event sets, or changes the draft itself. */
+export const evolveBy =
+  <Part extends object, State = unknown>(folds: Folds<Part, State>): Evolve<Part, State> =>
+  (part, { type, data }, before, time) =>
+    Object.assign(part, folds[type]?.(data as never, part, { before, time }));
+
+/** Sets fields of a draft, if there is one. */
+export function update<T extends object>(draft: T | null | undefined, fields: Partial<T>): void {
+  if (draft) Object.assign(draft, fields);
+}
+
+/** An aggregate's `evolve`, from the folds of its parts. */
+export const evolverOf =
+  <State>(...parts: Evolve<State>[]) =>
+  (before: State, event: Event, time: string) =>
+    produce(before, (draft) => parts.forEach((part) => part(draft as State, event, before, time)));

@@ -1,6 +1,6 @@
-import type { CandidateEntry, Change, Event, Verification } from '@bloom/contracts';
-import { produce } from 'immer';
+import type { CandidateEntry, Change, Verification } from '@bloom/contracts';
 import { evolveJobs, type Jobs, noJobs } from '../kernel/jobs.ts';
+import { evolveBy, evolverOf, update } from '../kernel/recorder.ts';
 
 /** Enough to outlast any late or repeated command. */
 const SETTLED_KEPT = 1000;
@@ -52,52 +52,35 @@ export const findQueued = (state: QueueState, id: string) =>
 export const inBatch = ({ queued, batch }: QueueState) =>
   queued.filter(({ change }) => batch?.changes.includes(change.id));
 
-export const evolve = (state: QueueState, event: Event, time: string) =>
-  produce(state, (queue) => {
-    evolveJobs(queue, state, event, time);
-    const { batch } = queue;
-    switch (event.type) {
-      case 'ChangeEnqueued':
-        queue.queued.push({ change: event.data.change, apart: false, recalled: false });
-        return;
-      case 'WithdrawalRequested': {
-        const queued = findQueued(queue, event.data.change);
-        if (queued) queued.recalled = true;
-        return;
-      }
-      case 'ChangeWithdrawn':
-      case 'ChangeMerged':
-      case 'ChangeRejected':
-        queue.queued = queue.queued.filter(({ change }) => change.id !== event.data.change);
-        queue.settled = [...queue.settled, event.data.change].slice(-SETTLED_KEPT);
-        return;
-      case 'BatchFormed':
-        queue.batch = { changes: event.data.changes, passed: 0, flaky: false };
-        return;
-      case 'CandidateBuilt': {
-        const { base, entries } = event.data.candidate;
-        const built = entries.filter((entry) => entry.outcome === 'built');
-        if (batch) batch.candidate = { base, built };
-        return;
-      }
-      case 'CandidateVerified': {
-        const { size, verification } = event.data;
-        if (!batch) return;
-        if (verification.outcome === 'failed') batch.failed = { size, verification };
-        else Object.assign(batch, { passed: size, flaky: verification.outcome === 'flaky' });
-        return;
-      }
-      case 'JobWaiting':
-      case 'BranchObstructed':
-        queue.obstacle = event.data.reason;
-        return;
-      case 'BranchCleared':
-        queue.obstacle = null;
-        return;
-      case 'BatchEnded':
-        for (const queued of inBatch(queue)) queued.apart ||= event.data.apart;
-        queue.batch = null;
-        return;
-      default:
-    }
-  });
+const leave = ({ change: id }: { change: string }, { queued, settled }: QueueState) => ({
+  queued: queued.filter(({ change }) => change.id !== id),
+  settled: [...settled, id].slice(-SETTLED_KEPT),
+});
+
+const evolveQueue = evolveBy<QueueState>({
+  ChangeEnqueued({ change }, { queued }) {
+    queued.push({ change, apart: false, recalled: false });
+  },
+  WithdrawalRequested: ({ change }, queue) => update(findQueued(queue, change), { recalled: true }),
+  ChangeWithdrawn: leave,
+  ChangeMerged: leave,
+  ChangeRejected: leave,
+  BatchFormed: ({ changes }) => ({ batch: { changes, passed: 0, flaky: false } }),
+  CandidateBuilt({ candidate: { base, entries } }, { batch }) {
+    const built = entries.filter((entry) => entry.outcome === 'built');
+    update(batch, { candidate: { base, built } });
+  },
+  CandidateVerified({ size, verification }, { batch }) {
+    if (verification.outcome === 'failed') update(batch, { failed: { size, verification } });
+    else update(batch, { passed: size, flaky: verification.outcome === 'flaky' });
+  },
+  JobWaiting: ({ reason }) => ({ obstacle: reason }),
+  BranchObstructed: ({ reason }) => ({ obstacle: reason }),
+  BranchCleared: () => ({ obstacle: null }),
+  BatchEnded({ apart }, queue) {
+    for (const queued of inBatch(queue)) queued.apart ||= apart;
+    return { batch: null };
+  },
+});
+
+export const evolve = evolverOf<QueueState>(evolveJobs, evolveQueue);

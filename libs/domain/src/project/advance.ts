@@ -1,9 +1,9 @@
 import { jobFor, pendingJobs, requestJob } from '../kernel/jobs.ts';
-import type { Next, Process } from '../kernel/process.ts';
+import type { Next } from '../kernel/process.ts';
 import type { Recorder } from '../kernel/recorder.ts';
 import { obstacleTo } from '../records/budget/obstacles.ts';
 import { ask, askOnce, withdrawQuestions } from '../records/questions/questions.ts';
-import type { ProjectState } from './state.ts';
+import type { ProjectProcess, ProjectState } from './state.ts';
 
 /** A plan of tasks for people would otherwise flood the list, and the chats. */
 const MAX_TODOS = 20;
@@ -13,7 +13,7 @@ const MORE_TODOS =
 /** Has every process take its next steps, until each of them waits. */
 export function advance(
   recorder: Recorder<ProjectState>,
-  processes: readonly Process<ProjectState>[],
+  processes: readonly ProjectProcess[],
 ): void {
   const todos = [false, true].flatMap((late) =>
     settle(
@@ -28,7 +28,7 @@ export function advance(
 }
 
 /** Gives what the processes then wait for a person to do. */
-function settle(recorder: Recorder<ProjectState>, processes: Process<ProjectState>[]): string[] {
+function settle(recorder: Recorder<ProjectState>, processes: ProjectProcess[]): string[] {
   let todos: string[] = [];
   recorder.settle(() => {
     todos = [];

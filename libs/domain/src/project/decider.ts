@@ -1,8 +1,7 @@
 import type { Decider, Event, EventData, Input, Refusal } from '@bloom/contracts';
-import { produce } from 'immer';
 import { evolveJobs } from '../kernel/jobs.ts';
-import type { CommandRule, Process } from '../kernel/process.ts';
-import { EventRecorder, refuse } from '../kernel/recorder.ts';
+import type { CommandRule } from '../kernel/process.ts';
+import { EventRecorder, type Evolve, evolverOf, refuse } from '../kernel/recorder.ts';
 import { evolveBudget } from '../records/budget/state.ts';
 import { evolveConversation } from '../records/conversation/conversation.ts';
 import { evolvePlan, evolveRuns } from '../records/plan/state.ts';
@@ -12,22 +11,29 @@ import { evolveBases } from '../work/bases/state.ts';
 import { evolveDelivery } from '../work/delivery/state.ts';
 import { evolveRan } from '../work/history/labels.ts';
 import { evolveHistory } from '../work/history/state.ts';
-import { evolveTasks } from '../work/tasks/evolve.ts';
+import { evolveTask, evolveTasks } from '../work/tasks/evolve.ts';
+import { taskNamed } from '../work/tasks/state.ts';
 import { evolveWorkspaces } from '../work/workspaces/evolve.ts';
 import { admit } from './access.ts';
 import { advance } from './advance.ts';
-import { initialState, type ProjectState } from './state.ts';
+import { initialState, type ProjectProcess, type ProjectState } from './state.ts';
 
 /** A command records what happened. The processes then ask for whatever should follow. */
-export function projectOf(processes: readonly Process<ProjectState>[]): Decider<ProjectState> {
-  function evolve(before: ProjectState, event: Event, time: string): ProjectState {
-    if (event.type === 'ProjectDeleted') return afterDeletion(before.id, event.data);
-    return produce(before, (state) => {
-      evolveJobs(state, before, event, time);
-      for (const evolvePart of PARTS) evolvePart(state, event, before, time);
-      for (const process of processes) process.evolve?.(state, event, before, time);
-    });
-  }
+export function projectOf(processes: readonly ProjectProcess[]): Decider<ProjectState> {
+  const fold = evolverOf<ProjectState>((state, event, before, time) => {
+    const at = [event, before, time] as const;
+    for (const part of PARTS) part(state, ...at);
+    const task = taskNamed(state, event, before);
+    if (task) evolveTask(task, ...at);
+    for (const process of processes) {
+      process.evolve?.(state, ...at);
+      if (task) process.evolveTask?.(task, ...at);
+    }
+  });
+  const evolve: typeof fold = (before, event, time) =>
+    event.type === 'ProjectDeleted'
+      ? afterDeletion(before.id, event.data)
+      : fold(before, event, time);
 
   function decide(state: ProjectState, { command, actor, now }: Input): Event[] | Refusal {
     const recorder = new EventRecorder(state, now, evolve, (...heard) => {
@@ -60,18 +66,19 @@ export function projectOf(processes: readonly Process<ProjectState>[]): Decider<
 }
 
 /** The records and the work. Each process's own part is folded after these. */
-const PARTS: NonNullable<Process<ProjectState>['evolve']>[] = [
+const PARTS: Evolve<ProjectState>[] = [
+  evolveJobs,
   evolveProject,
   evolveQuestions,
-  evolveConversation,
-  evolvePlan,
+  ({ conversation }, ...at) => evolveConversation(conversation, ...at),
+  ({ plan }, ...at) => evolvePlan(plan, ...at),
   evolveRuns,
-  evolveBudget,
-  evolveDelivery,
+  ({ budget }, ...at) => evolveBudget(budget, ...at),
+  ({ delivery }, ...at) => evolveDelivery(delivery, ...at),
   evolveTasks,
   evolveBases,
   evolveWorkspaces,
-  evolveHistory,
+  ({ history }, ...at) => evolveHistory(history, ...at),
   evolveRan,
 ];
 

@@ -1,6 +1,6 @@
 import type { JobPurpose, QuestionPurpose } from '@bloom/contracts';
 import { sure } from '../kernel/jobs.ts';
-import type { Answer, AnswerRule, JobRules, Process } from '../kernel/process.ts';
+import type { Answer, AnswerRule, JobRules } from '../kernel/process.ts';
 import type { Recorder, Verdict } from '../kernel/recorder.ts';
 import { asking } from '../processes/asking/asking.ts';
 import { changeRequests } from '../processes/change-requests/change-requests.ts';
@@ -27,7 +27,7 @@ import { workspaces } from '../work/workspaces/workspaces.ts';
 import { reportsWith } from './reports.ts';
 import { retrying } from './retrying.ts';
 import { contextOf, tasks } from './stages.ts';
-import type { ProjectState } from './state.ts';
+import type { ProjectProcess, ProjectState } from './state.ts';
 import { describeProgress } from './views/tasks.ts';
 
 /** Every process of a project. Where two want one thing, such as a workspace, the earlier gets it. */
@@ -69,8 +69,7 @@ type Unowned = Exclude<
 >;
 
 /** This does not compile, and the error names the purpose, while a job or a question has no owner. */
-export const processes: [Unowned] extends [never] ? readonly Process<ProjectState>[] : Unowned =
-  listed;
+export const processes: [Unowned] extends [never] ? readonly ProjectProcess[] : Unowned = listed;
 
 function rulesOfJob({ kind }: JobPurpose): JobRules<ProjectState, JobPurpose> {
   const rules = processes.find(({ jobs }) => jobs?.[kind])?.jobs?.[kind];

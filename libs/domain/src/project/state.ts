@@ -1,9 +1,10 @@
 import { ProjectSettings } from '@bloom/contracts';
 import { noJobs } from '../kernel/jobs.ts';
+import type { Process } from '../kernel/process.ts';
 import type { WithProposal } from '../processes/change-requests/state.ts';
 import { noDecisions } from '../processes/decisions/state.ts';
 import type { WithDrafts } from '../processes/drafts/drafts.ts';
-import { noGitHub, type WithGitHub } from '../processes/github/state.ts';
+import { type GitHubTask, noGitHub, type WithGitHub } from '../processes/github/state.ts';
 import { noHeartbeat, type WithHeartbeat } from '../processes/heartbeat/heartbeat.ts';
 import { noBudget } from '../records/budget/state.ts';
 import { noDelivery } from '../work/delivery/state.ts';
@@ -15,6 +16,8 @@ export type ProjectState = WithGitHub &
   Pick<WithProposal, 'proposal'> &
   Pick<WithDrafts, 'drafts'> &
   Pick<WithHeartbeat, 'heartbeat'>;
+
+export type ProjectProcess = Process<ProjectState, unknown, GitHubTask>;
 
 export const initialState = (id: string): ProjectState => ({
   id,

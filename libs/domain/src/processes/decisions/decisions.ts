@@ -66,7 +66,7 @@ export const decisions = {
     if (type === 'WorkSignedOff' || type === 'DeliverableSignedOff')
       considerDesign(recorder, taskOf(recorder.state, data.task), data.by);
   },
-  evolve: evolveDecisions,
+  evolve: ({ decisions }, ...at) => evolveDecisions(decisions, ...at),
   effects: (state, { type, data }) =>
     type === 'ProjectResumed' || (type === 'ChangeLanded' && data.path !== undefined)
       ? [{ kind: 'probe', aggregate: aggregates.project(state.id) }]

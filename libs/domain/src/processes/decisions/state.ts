@@ -1,4 +1,5 @@
-import type { DecisionDraft, DecisionRecord, Event, EventData, PassedOver } from '@bloom/contracts';
+import type { DecisionDraft, DecisionRecord, EventData, PassedOver } from '@bloom/contracts';
+import { evolveBy } from '../../kernel/recorder.ts';
 import type { WithDesigns } from '../design/studies.ts';
 
 export interface Decisions {
@@ -26,37 +27,26 @@ export function recordKey(
   return derivesFrom ? `${derivesFrom.project}/${derivesFrom.approval}` : `${repo}:${path}`;
 }
 
-export function evolveDecisions({ decisions }: WithDecisions, { type, data }: Event): void {
-  switch (type) {
-    case 'DecisionsRead': {
-      const { repo, digest, changed, removed, passedOver } = data;
-      const gone = new Set([...removed, ...changed.map(({ path }) => path)]);
-      const old = decisions.byRepo.find((read) => read.repo === repo)?.records ?? [];
-      const records = [...old.filter(({ path }) => !gone.has(path)), ...changed];
-      records.sort((a, b) => (a.path < b.path ? -1 : 1));
-      const others = decisions.byRepo.filter((read) => read.repo !== repo);
-      decisions.byRepo = [...others, { repo, digest, records, ...(passedOver && { passedOver }) }];
-      const landed = new Set(changed.map((record) => recordKey(repo, record)));
-      decisions.accepted = decisions.accepted.filter(
-        ({ record }) => !landed.has(recordKey(repo, record)),
-      );
-      return;
-    }
-    case 'DecisionSought':
-      decisions.sought.push(data);
-      return;
-    case 'DecisionDrafted':
-      decisions.draft = data.draft;
-      return;
-    case 'DecisionAccepted':
-    case 'DecisionDropped':
-      if (type === 'DecisionAccepted') decisions.accepted.push(data);
-      decisions.sought.shift();
-      decisions.draft = null;
-      return;
-    default:
-  }
-}
+export const evolveDecisions = evolveBy<Decisions>({
+  DecisionsRead({ repo, digest, changed, removed, passedOver }, { byRepo, accepted }) {
+    const gone = new Set([...removed, ...changed.map(({ path }) => path)]);
+    const old = byRepo.find((read) => read.repo === repo)?.records ?? [];
+    const records = [...old.filter(({ path }) => !gone.has(path)), ...changed];
+    records.sort((a, b) => (a.path < b.path ? -1 : 1));
+    const others = byRepo.filter((read) => read.repo !== repo);
+    const landed = new Set(changed.map((record) => recordKey(repo, record)));
+    return {
+      byRepo: [...others, { repo, digest, records, passedOver }],
+      accepted: accepted.filter(({ record }) => !landed.has(recordKey(repo, record))),
+    };
+  },
+  DecisionSought: (approval, { sought }) => ({ sought: [...sought, approval] }),
+  DecisionDrafted: ({ draft }) => ({ draft }),
+  DecisionDropped: (_, { sought }) => ({ sought: sought.slice(1), draft: null }),
+  DecisionAccepted(decision, { accepted, sought }) {
+    return { accepted: [...accepted, decision], sought: sought.slice(1), draft: null };
+  },
+});
 
 export interface WithDecisions extends WithDesigns {
   decisions: Decisions;

@@ -12,7 +12,7 @@ import { reviewing } from '../../work/stages/reviewing.ts';
 import { needsClient, reviewedInput, type Stage } from '../../work/stages/stage.ts';
 import { waitForPerson } from '../../work/stages/starting.ts';
 import { nextOfAgent } from '../../work/stages/working.ts';
-import { allTasks, isDeliverable, taskNamed, taskOf } from '../../work/tasks/state.ts';
+import { allTasks, isDeliverable, taskOf } from '../../work/tasks/state.ts';
 import { compareStudies, type DesignTask, evolveDeliverable, type WithDesigns } from './studies.ts';
 
 const MAX_SHOWN = 4000;
@@ -122,11 +122,8 @@ export const design = {
     for (const surface of Surface.options)
       cancelJob(recorder, { kind: 'surface', task: data.task, surface });
   },
-  evolve(state, event, before) {
-    const task = taskNamed(state, event, before);
-    if (task) evolveDeliverable(task, event);
-  },
-} satisfies Process<WithDesigns, Showing>;
+  evolveTask: evolveDeliverable,
+} satisfies Process<WithDesigns, Showing, DesignTask>;
 
 function surfaceOrder(state: WithDesigns, { task, surface }: Showing): JobOrder {
   const { spec, design } = taskOf(state, task);

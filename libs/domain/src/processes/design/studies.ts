@@ -1,8 +1,9 @@
-import type { Design, DesignView, Event, Study } from '@bloom/contracts';
+import type { Design, DesignView, Study } from '@bloom/contracts';
+import { evolveBy, update } from '../../kernel/recorder.ts';
 import { bullets, codeBlock, oneLine, paragraphs } from '../../kernel/wording.ts';
 import type { Work } from '../../work/history/state.ts';
 import { findTask, type Task } from '../../work/tasks/state.ts';
-import { noProgress } from '../../work/tasks/work.ts';
+import { handedIn } from '../../work/tasks/work.ts';
 
 export interface DesignTask extends Task {
   /** The Designer's latest studies. */
@@ -19,53 +20,27 @@ export const isSentBack = ({ phase, written, progress }: Task) =>
   phase === 'active' && written !== undefined && !progress.handedIn;
 
 /** Folds work that is not code: the Designer's studies, or what a person wrote on an issue. */
-export function evolveDeliverable(task: DesignTask, { type, data }: Event): void {
-  const handIn = () =>
-    Object.assign(task, { progress: { ...noProgress(), handedIn: true }, feedback: [] });
-  const { design } = task;
-  switch (type) {
-    case 'JobRequested':
-      if (data.type === 'DrawStudies') task.begun = true;
-      return;
-    case 'StudiesDrawn':
-      handIn();
-      task.summary = data.design.reason;
-      task.design = {
-        ...data.design,
-        hash: data.hash,
-        chosen: null,
-        surfaces: data.surfaces.map((surface) => ({
-          surface,
-          status: 'pending',
-          pictures: [],
-          note: '',
-        })),
-      };
-      return;
-    case 'SurfaceReported':
-      if (!design) return;
-      design.surfaces = design.surfaces.map((old) =>
-        old.surface === data.result.surface ? data.result : old,
-      );
-      return;
-    case 'DeliverableSubmitted':
-      handIn();
-      Object.assign(task, { written: data.text, design: undefined });
-      return;
-    case 'DeliverableSignedOff':
-      task.progress.signedOff = true;
-      if (design) design.chosen = data.study;
-      return;
-    case 'TaskDone':
-      if (design) design.chosen ??= design.recommended;
-      return;
-    case 'TaskReset':
-    case 'PullRequestLinked':
-      delete task.written;
-      return;
-    default:
-  }
-}
+export const evolveDeliverable = evolveBy<DesignTask>({
+  JobRequested: ({ type }) => type === 'DrawStudies' && { begun: true },
+  StudiesDrawn({ design, hash, surfaces: wanted }) {
+    const pending = { status: 'pending' as const, pictures: [], note: '' };
+    const surfaces = wanted.map((surface) => ({ surface, ...pending }));
+    const drawn = { ...design, hash, chosen: null, surfaces };
+    return { ...handedIn(), summary: design.reason, design: drawn };
+  },
+  SurfaceReported({ result }, { design }) {
+    const surfaces = design?.surfaces.map((old) => (old.surface === result.surface ? result : old));
+    update(design, { surfaces });
+  },
+  DeliverableSubmitted: ({ text }) => ({ ...handedIn(), written: text, design: undefined }),
+  DeliverableSignedOff({ study }, { progress, design }) {
+    progress.signedOff = true;
+    update(design, { chosen: study });
+  },
+  TaskDone: (_, { design }) => update(design, { chosen: design?.chosen ?? design?.recommended }),
+  TaskReset: () => ({ written: undefined }),
+  PullRequestLinked: () => ({ written: undefined }),
+});
 
 export const nameOf = ({ id, name }: Study) => `${id}: ${oneLine(name)}`;
 

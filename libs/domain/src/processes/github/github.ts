@@ -14,7 +14,13 @@ import { offerPrd } from '../../work/delivery/documents.ts';
 import { cancelTask } from '../../work/tasks/endings.ts';
 import { briefPeople, postNews } from './posts.ts';
 import { gitHubProbe, noteGitHub } from './reconcile.ts';
-import { evolveGitHub, isSameName, type WithGitHub } from './state.ts';
+import {
+  evolveGitHub,
+  evolveOnGitHub,
+  type GitHubTask,
+  isSameName,
+  type WithGitHub,
+} from './state.ts';
 import { noteUnread, retryGitHub } from './trouble.ts';
 
 /** After these, a reading that was under way is out of date, or there is something new to read. */
@@ -48,6 +54,7 @@ export const github = {
     if (event.type === 'ChangeReturned') takeReturnedPull(recorder, event.data, before);
   },
   evolve: evolveGitHub,
+  evolveTask: evolveOnGitHub,
   effects({ id: project }, { type, data }) {
     const toBinding = (name: string, command: Command): Effect[] => [
       { kind: 'command', aggregate: aggregates.binding(name), command },
@@ -68,7 +75,7 @@ export const github = {
   },
   probes: (state) =>
     openRepos(state).flatMap((repo) => (repo.github ? gitHubProbe(state, repo) : [])),
-} satisfies Process<WithGitHub>;
+} satisfies Process<WithGitHub, unknown, GitHubTask>;
 
 function takeReturnedPull(
   recorder: Recorder<WithGitHub>,

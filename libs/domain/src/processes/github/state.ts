@@ -1,7 +1,8 @@
 import type { Change, Event, Failure, Link, Post, Standing } from '@bloom/contracts';
+import { type Evolve, evolveBy, update } from '../../kernel/recorder.ts';
 import type { Work } from '../../work/history/state.ts';
-import { openPull, type PullRequest, taskNamed, taskOf } from '../../work/tasks/state.ts';
-import { noProgress } from '../../work/tasks/work.ts';
+import { openPull, type PullRequest, taskOf } from '../../work/tasks/state.ts';
+import { handedIn } from '../../work/tasks/work.ts';
 import type { WithDecisions } from '../decisions/state.ts';
 import type { DesignTask } from '../design/studies.ts';
 import type { PanelTask } from '../specialists/specialists.ts';
@@ -64,37 +65,29 @@ export const noGitHub = (): GitHubState => ({
   unread: [],
 });
 
-function evolveIssue(task: GitHubTask, { type, data }: Event, time: string): void {
-  const { github } = task;
-  switch (type) {
-    case 'IssueAdopted':
-      Object.assign(task, { issue: data.issue, adoptedAt: time });
-      github.synced = { open: 'yes' };
-      return;
-    case 'IssueSynced':
-      task.issue = data.issue;
-      github.synced = { ...data.synced };
-      github.posts = github.posts.filter(({ key }) => !data.posted.includes(key));
-      github.revisions.issue++;
-      return;
-    case 'IssueMoved':
-      github.synced.open = data.state === 'open' ? 'yes' : 'no';
-      github.revisions.issue++;
-      return;
-    case 'PostQueued':
-      github.posts.push(data.post);
-      github.said.push(data.post.key);
-      return;
-    // The label is now a person's. Bloom writes its own next, whatever it wrote last.
-    case 'DeliverableSubmitted':
-      github.synced.status = '';
-      return;
-    case 'ActivitySeen':
-      github.activeAt = data.at;
-      return;
-    default:
-  }
-}
+const evolveIssue = evolveBy<GitHubTask>({
+  IssueAdopted({ issue }, { github }, { time }) {
+    github.synced = { open: 'yes' };
+    return { issue, adoptedAt: time };
+  },
+  IssueSynced({ issue, synced, posted }, { github }) {
+    github.synced = { ...synced };
+    github.posts = github.posts.filter(({ key }) => !posted.includes(key));
+    github.revisions.issue++;
+    return { issue };
+  },
+  IssueMoved({ state }, { github }) {
+    github.synced.open = state === 'open' ? 'yes' : 'no';
+    github.revisions.issue++;
+  },
+  PostQueued({ post }, { github }) {
+    github.posts.push(post);
+    github.said.push(post.key);
+  },
+  // The label is now a person's. Bloom writes its own next, whatever it wrote last.
+  DeliverableSubmitted: (_, { github }) => update(github.synced, { status: '' }),
+  ActivitySeen: ({ at }, { github }) => update(github, { activeAt: at }),
+});
 
 function newPull(link: Link, head: string, time: string): Pull {
   const unread = { standing: null, baseHead: null, heard: [], unheard: [] };
@@ -109,18 +102,12 @@ function moveHead(pull: Pull, head: string, time: string): void {
 }
 
 /** What a person pushed goes through import, verify and review as an agent's turn would. */
-function takeAsWork(task: GitHubTask, head: string): void {
-  const progress = { ...noProgress(), handedIn: true };
-  const turnWork = { head, bundle: null, changed: true };
-  Object.assign(task, { progress, turnWork, imported: false, feedback: [] });
-}
+const takeAsWork = (task: GitHubTask, head: string) =>
+  update(task, { ...handedIn(), turnWork: { head, bundle: null, changed: true }, imported: false });
 
 /** Nothing of a person's pull request, which may be a fork's, reaches whoever does the task next. */
 function forgetTheirs(task: GitHubTask): void {
-  delete task.pull;
-  delete task.turnWork;
-  delete task.work;
-  delete task.mergeIn;
+  update(task, { pull: undefined, turnWork: undefined, work: undefined, mergeIn: undefined });
   task.imported = true;
   task.feedback = task.feedback.filter(({ reason }) => reason === 'owner');
 }
@@ -182,41 +169,42 @@ export interface WithGitHub extends WithDecisions {
   github: GitHubState;
 }
 
-export function evolveGitHub(state: WithGitHub, event: Event, before: WithGitHub, time: string) {
-  evolveRepo(state.github, before, event);
-  for (const { id } of event.type === 'TasksPlanned' ? event.data.tasks : [])
-    taskOf(state, id).github ??= nothingOnGitHub();
-  const task = taskNamed(state, event, before);
-  if (!task) return;
-  evolveIssue(task, event, time);
-  if (changePull(task, event, time)) task.github.revisions.pull++;
-  if (
-    event.type !== 'ChangeLanded' ||
-    !before.delivery.changes[event.data.change]?.change.pull ||
-    !task.pull
-  )
-    return;
-  task.pull.state = 'merged';
-  task.github.ended.push({ number: task.pull.number, merged: true });
-  task.github.revisions.pull++;
-}
+export const evolveOnGitHub: Evolve<GitHubTask, WithGitHub> = (task, event, before, time) => {
+  const { github, pull } = task;
+  evolveIssue(task, event, before, time);
+  if (changePull(task, event, time)) github.revisions.pull++;
+  const landed = event.type === 'ChangeLanded' && before.delivery.changes[event.data.change];
+  if (!landed || !landed.change.pull || !pull) return;
+  pull.state = 'merged';
+  github.ended.push({ number: pull.number, merged: true });
+  github.revisions.pull++;
+};
 
-function evolveRepo(github: GitHubState, before: WithGitHub, { type, data }: Event) {
-  if (type === 'MilestoneSynced') {
-    const other = ({ repo, milestone }: typeof data) =>
-      repo !== data.repo || milestone !== data.milestone;
-    github.milestones = [...github.milestones.filter(other), data];
-  } else if (type === 'AdopterNoted') {
-    github.adopters = [...github.adopters.filter(({ name }) => name !== data.name), data];
-  } else if (type === 'GitHubUnread' || type === 'GitHubReadAgain') {
-    github.unread = github.unread.filter(({ repo }) => repo !== data.repo);
-    if (type === 'GitHubUnread') github.unread.push(data);
-  } else if (type === 'ChangeReturned' && data.reason === 'proposed' && data.pull) {
-    const change = before.delivery.changes[data.change]?.change;
-    if (change) github.documents.push({ change, pull: data.pull.number, ready: false });
-  } else if (type === 'DocumentSeen') {
-    const document = github.documents.find(({ pull }) => pull === data.pull);
-    if (document) document.ready = data.state === 'ready';
-    if (data.state === 'ended') github.documents = github.documents.filter((d) => d !== document);
-  }
-}
+export const evolveGitHub = evolveBy<WithGitHub, WithGitHub>({
+  TasksPlanned({ tasks }, state) {
+    for (const { id } of tasks) taskOf(state, id).github ??= nothingOnGitHub();
+  },
+  MilestoneSynced(synced, { github }) {
+    const isOther = ({ repo, milestone }: typeof synced) =>
+      repo !== synced.repo || milestone !== synced.milestone;
+    github.milestones = [...github.milestones.filter(isOther), synced];
+  },
+  AdopterNoted(noted, { github }) {
+    github.adopters = [...github.adopters.filter(({ name }) => name !== noted.name), noted];
+  },
+  GitHubUnread(unread, { github }) {
+    github.unread = [...github.unread.filter(({ repo }) => repo !== unread.repo), unread];
+  },
+  GitHubReadAgain(read, { github }) {
+    github.unread = github.unread.filter(({ repo }) => repo !== read.repo);
+  },
+  ChangeReturned({ change: id, reason, pull }, { github }, { before }) {
+    const change = reason === 'proposed' && before.delivery.changes[id]?.change;
+    if (change && pull) github.documents.push({ change, pull: pull.number, ready: false });
+  },
+  DocumentSeen({ pull, state }, { github }) {
+    const document = github.documents.find((each) => each.pull === pull);
+    update(document, { ready: state === 'ready' });
+    if (state === 'ended') github.documents = github.documents.filter((each) => each !== document);
+  },
+});

@@ -1,4 +1,4 @@
-import type { Event, EventType } from '@bloom/contracts';
+import type { EventType } from '@bloom/contracts';
 import type { Process } from '../../kernel/process.ts';
 import type { Recorder } from '../../kernel/recorder.ts';
 import { bullets, count, oneLine, paragraphs, some } from '../../kernel/wording.ts';
@@ -33,21 +33,6 @@ const NEWS = new Set<EventType>([
   'SpecialistReported',
 ]);
 
-function evolveHeartbeat(
-  { heartbeat }: WithHeartbeat,
-  { type, data }: Event,
-  _: unknown,
-  time: string,
-): void {
-  if (type === 'ProjectResumed' || type === 'HoldLifted' || type === 'BudgetSet') {
-    heartbeat.releasedAt = time;
-  } else if (type === 'DigestSent' || (type === 'RunEnded' && !data.run)) {
-    Object.assign(heartbeat, { digestAt: time, news: [] });
-  } else if (NEWS.has(type) && 'task' in data && data.task && !heartbeat.news.includes(data.task)) {
-    heartbeat.news.push(data.task);
-  }
-}
-
 export interface WithHeartbeat extends WithPanels {
   heartbeat: Heartbeat;
 }
@@ -71,7 +56,20 @@ export const heartbeatWith = <State extends WithHeartbeat>(
         if (couldStall(state, task)) noteStall(recorder, task, waitOf(state, task));
       sendDigest(recorder);
     },
-    evolve: evolveHeartbeat,
+    evolve({ heartbeat }, { type, data }, _, time) {
+      if (type === 'ProjectResumed' || type === 'HoldLifted' || type === 'BudgetSet') {
+        heartbeat.releasedAt = time;
+      } else if (type === 'DigestSent' || (type === 'RunEnded' && !data.run)) {
+        Object.assign(heartbeat, { digestAt: time, news: [] });
+      } else if (
+        NEWS.has(type) &&
+        'task' in data &&
+        data.task &&
+        !heartbeat.news.includes(data.task)
+      ) {
+        heartbeat.news.push(data.task);
+      }
+    },
   }) satisfies Process<State>;
 
 /** Someone has it, and nothing that the owner already knows of is in their way. */

@@ -1,13 +1,13 @@
-import { type Event, modelFor, type SpecialistResult } from '@bloom/contracts';
+import { modelFor, type SpecialistResult } from '@bloom/contracts';
 import { cancelJob, clearFailures, pendingJobs, resultOf, sure } from '../../kernel/jobs.ts';
 import type { JobPurposeOf, Process } from '../../kernel/process.ts';
-import type { Recorder } from '../../kernel/recorder.ts';
+import { evolveBy, type Recorder } from '../../kernel/recorder.ts';
 import { bullets, count, oneLine } from '../../kernel/wording.ts';
 import { obstacleTo } from '../../records/budget/obstacles.ts';
 import { notify } from '../../records/conversation/conversation.ts';
 import type { Work } from '../../work/history/state.ts';
 import { reviewedInput, type Stage, type TaskContext } from '../../work/stages/stage.ts';
-import { activeTasks, hasChange, type Task, taskNamed, taskOf } from '../../work/tasks/state.ts';
+import { activeTasks, findTask, hasChange, type Task, taskOf } from '../../work/tasks/state.ts';
 
 /** The specialists' look at one head. `results` keep the roster's order. */
 export interface Panel {
@@ -21,18 +21,19 @@ export interface PanelTask extends Task {
 
 export type WithPanels = Work<PanelTask>;
 
-function evolvePanel(task: PanelTask, { type, data }: Event): void {
-  if (type === 'PanelConvened') {
-    const results = data.roster.map((specialist): SpecialistResult => {
+const evolvePanel = evolveBy<PanelTask>({
+  PanelConvened({ head, roster }) {
+    const results = roster.map((specialist): SpecialistResult => {
       const status = specialist.login ? 'asked' : 'pending';
       return { ...specialist, status, summary: '', findings: [] };
     });
-    task.panel = { head: data.head, results };
-  } else if (type === 'SpecialistReported' && task.panel) {
-    const { result } = data;
-    task.panel.results = task.panel.results.map((old) => (old.role === result.role ? result : old));
-  }
-}
+    return { panel: { head, results } };
+  },
+  SpecialistReported({ result }, { panel }) {
+    if (panel)
+      panel.results = panel.results.map((old) => (old.role === result.role ? result : old));
+  },
+});
 
 /** A person is never waited for. */
 export const isReviewing = ({ results }: Panel) =>
@@ -127,16 +128,15 @@ export const specialistsWith = <State extends WithPanels>(
         urgent: true,
       },
     },
-    evolve(state, event, before) {
-      const task = taskNamed(state, event, before);
-      if (!task) return;
-      evolvePanel(task, event);
+    evolveTask: evolvePanel,
+    evolve({ history }, _, before) {
+      const landing = history.landings[before.history.landings.length];
+      const { work, panel } = findTask(before, landing?.task) ?? {};
       // What they said of other work says nothing of what a person merged.
-      const landing = state.history.landings[before.history.landings.length];
-      if (landing && (!landing.mergedByPerson || landing.head === task.work?.head))
-        landing.specialists = taskOf(before, task.spec.id).panel?.results ?? [];
+      if (landing && (!landing.mergedByPerson || landing.head === work?.head))
+        landing.specialists = panel?.results ?? [];
     },
-  }) satisfies Process<State, OneReview>;
+  }) satisfies Process<State, OneReview, PanelTask>;
 
 function convene(recorder: Recorder<WithPanels>, task: PanelTask, hasPullRequest: boolean): void {
   const roster = recorder.state.settings.specialists;

@@ -6,9 +6,8 @@ import { findTask } from '../../work/tasks/state.ts';
 import { jobWait, reasonOf } from '../../work/tasks/waiting.ts';
 import { describeRework } from '../../work/workspaces/merging.ts';
 import { targetOf } from '../../work/workspaces/occupancy.ts';
-import type { Session } from '../../work/workspaces/session-state.ts';
 import { queuedPrompts, turnPurpose } from '../../work/workspaces/sessions.ts';
-import { liveTaskOf, type WorkspaceState } from '../../work/workspaces/state.ts';
+import { liveTaskOf, type Session, type WorkspaceState } from '../../work/workspaces/state.ts';
 import { nextOfWorkspace, stepOf } from '../../work/workspaces/workspaces.ts';
 import { tasks } from '../stages.ts';
 import type { ProjectState } from '../state.ts';
@@ -55,7 +54,7 @@ export function workspaceViews(state: ProjectState): WorkspaceView[] {
   return Object.values(state.workspaces).map((workspace) => {
     const { id, name, repo, branch, place, atStake, branchDeleted, layout, createdAt } = workspace;
     const sessions = workspace.sessions.map((session) => sessionView(state, workspace, session));
-    const task = findTask(state, workspace.task ?? '');
+    const task = findTask(state, workspace.task);
     const pull = task?.pull;
     const waitingFor = stepOf(state, workspace)
       ? reasonOf(state, nextOfWorkspace(state, id))

@@ -1,4 +1,5 @@
-import type { CostView, Event, EventData, Hold } from '@bloom/contracts';
+import type { CostView, EventData, Hold } from '@bloom/contracts';
+import { evolveBy } from '../../kernel/recorder.ts';
 import type { WithPlan } from '../plan/state.ts';
 
 export type Spend = CostView['total'];
@@ -36,42 +37,28 @@ export const noBudget = (): Budget => ({
 export const isSameHold = (a: Pick<Hold, 'kind' | 'provider'>, b: typeof a) =>
   a.kind === b.kind && a.provider === b.provider;
 
-export function evolveBudget({ budget }: Records, { type, data }: Event, { settings }: Records) {
-  switch (type) {
-    case 'SpendRecorded':
-      add(budget.total, data);
-      add((budget.byTask[data.task ?? ''] ??= nothing()), data);
-      add((budget.byModel[`${data.usage.provider}/${data.usage.model}`] ??= nothing()), data);
-      return;
-    case 'BudgetSet':
-      if (data.budgetUsd !== undefined)
-        Object.assign(budget, { usd: data.budgetUsd, warned: false });
-      if (data.budgetTokens !== undefined) {
-        Object.assign(budget, { tokens: data.budgetTokens, warned: false });
-      }
-      return;
-    case 'ProjectConfigured':
-      if (data.settings.budgetUsd !== settings.budgetUsd) {
-        delete budget.usd;
-        budget.warned = false;
-      }
-      if (data.settings.budgetTokens !== settings.budgetTokens) delete budget.tokens;
-      return;
-    case 'BudgetWarned':
-      budget.warned = true;
-      return;
-    case 'HoldPlaced':
-      budget.holds = [...budget.holds.filter((hold) => !isSameHold(hold, data.hold)), data.hold];
-      return;
-    case 'HoldLifted':
-      budget.holds = budget.holds.filter((hold) => !isSameHold(hold, data));
-      return;
-    case 'HoldsNoted':
-      budget.holdsRevision = data.revision;
-      return;
-    default:
-  }
-}
+export const evolveBudget = evolveBy<Budget, Records>({
+  SpendRecorded(spent, { total, byTask, byModel }) {
+    add(total, spent);
+    add((byTask[spent.task ?? ''] ??= nothing()), spent);
+    add((byModel[`${spent.usage.provider}/${spent.usage.model}`] ??= nothing()), spent);
+  },
+  BudgetSet: ({ budgetUsd: usd, budgetTokens: tokens }) => ({
+    ...(usd !== undefined && { usd, warned: false }),
+    ...(tokens !== undefined && { tokens, warned: false }),
+  }),
+  ProjectConfigured: ({ settings }, _, { before }) => ({
+    ...(settings.budgetUsd !== before.settings.budgetUsd && { usd: undefined, warned: false }),
+    ...(settings.budgetTokens !== before.settings.budgetTokens && { tokens: undefined }),
+  }),
+  BudgetWarned: () => ({ warned: true }),
+  HoldPlaced: ({ hold }, { holds }) => ({ holds: [...without(holds, hold), hold] }),
+  HoldLifted: (hold, { holds }) => ({ holds: without(holds, hold) }),
+  HoldsNoted: ({ revision }) => ({ holdsRevision: revision }),
+});
+
+const without = (holds: Hold[], gone: Pick<Hold, 'kind' | 'provider'>) =>
+  holds.filter((hold) => !isSameHold(hold, gone));
 
 function add(spend: Spend, { usage: { tokens }, usd }: EventData<'SpendRecorded'>): void {
   spend.calls++;

@@ -1,5 +1,5 @@
-import type { Author, Event, NoticeLevel, Remark } from '@bloom/contracts';
-import type { Recorder } from '../../kernel/recorder.ts';
+import type { Author, NoticeLevel, Remark } from '@bloom/contracts';
+import { evolveBy, type Recorder } from '../../kernel/recorder.ts';
 import { endsInQuestion } from '../questions/plain-answers.ts';
 import type { WithQuestions } from '../questions/questions.ts';
 
@@ -33,34 +33,29 @@ export interface WithConversation extends WithQuestions {
   };
 }
 
-export function evolveConversation(state: WithConversation, { type, data }: Event): void {
-  const { conversation } = state;
-  if (type === 'MessagePosted') {
-    const { author, text, question, by = state.owner, about, byTool } = data;
+export const evolveConversation = evolveBy<WithConversation['conversation'], WithQuestions>({
+  MessagePosted({ author, text, question, by, about, byTool, unheard }, conversation, { before }) {
     if (author !== 'bloom') {
       conversation.recent = [...conversation.recent, { author, text }].slice(-REMARKS_KEPT);
       conversation.askedBack = author === 'product-owner' && !question && endsInQuestion(text);
     }
     if (question && author !== 'owner') conversation.justAsked.push(question);
     else if (author !== 'bloom') conversation.justAsked = [];
-    if (!data.unheard) return;
-    const open = state.questions.open.map((each) => each.question);
-    conversation.unheard.push({ text, by, about, byTool, open });
-  } else if (type === 'MessagesHeard') {
-    conversation.unheard.splice(0, data.count);
-  } else if (type === 'JobRequested' && data.type === 'Converse') {
-    conversation.hearing = countAlike(conversation.unheard);
-  } else if (type === 'QuestionWithdrawn') {
-    conversation.justAsked = conversation.justAsked.filter((id) => id !== data.question);
-  } else if (type === 'WishNoted') {
-    conversation.wishes.push(data.text);
-  } else if (type === 'WishesTakenUp') {
-    const taken = conversation.wishes.splice(0);
-    conversation.takenUp = [...conversation.takenUp, ...taken].slice(-REMARKS_KEPT);
-  } else if (type === 'NodeEntered' && !data.run) {
-    conversation.takenUp = [];
-  }
-}
+    const open = before.questions.open.map((each) => each.question);
+    if (unheard) conversation.unheard.push({ text, by: by ?? before.owner, about, byTool, open });
+  },
+  MessagesHeard: ({ count }, { unheard }) => ({ unheard: unheard.slice(count) }),
+  JobRequested: ({ type }, { unheard }) => type === 'Converse' && { hearing: countAlike(unheard) },
+  QuestionWithdrawn: ({ question }, { justAsked }) => ({
+    justAsked: justAsked.filter((id) => id !== question),
+  }),
+  WishNoted: ({ text }, { wishes }) => ({ wishes: [...wishes, text] }),
+  WishesTakenUp: (_, { wishes, takenUp }) => ({
+    wishes: [],
+    takenUp: [...takenUp, ...wishes].slice(-REMARKS_KEPT),
+  }),
+  NodeEntered: ({ run }) => !run && { takenUp: [] },
+});
 
 /** Messages are read together only if they came from one person in one way. */
 function countAlike([first, ...rest]: Unheard[]): number {

@@ -1,5 +1,6 @@
 import { type Event, eventGroups, type Milestone, Plan, type Prd } from '@bloom/contracts';
 import { evolveRun, type Run, type RunEvent } from '@bloom/workflow';
+import { evolveBy, update } from '../../kernel/recorder.ts';
 import type { WithConversation } from '../conversation/conversation.ts';
 
 export interface WithPlan extends WithConversation {
@@ -16,40 +17,31 @@ export interface WithPlan extends WithConversation {
   runs: Partial<Record<string, Run>>;
 }
 
-export function evolvePlan({ plan }: WithPlan, { type, data }: Event): void {
-  switch (type) {
-    case 'PrdApproved':
-      plan.prd = { ...data.prd, revision: data.revision };
-      for (const { id } of data.prd.requirements) {
-        plan.lastRequirement = Math.max(plan.lastRequirement, Number(id.slice(1)));
-      }
-      return;
-    case 'PlanApproved':
-      plan.approved = true;
-      // One that a later plan leaves out stays, since its tasks are history.
-      for (const milestone of data.milestones) {
-        const known = plan.milestones.find(({ id }) => id === milestone.id);
-        if (known) Object.assign(known, milestone);
-        else plan.milestones.push({ ...milestone, finished: false });
-      }
-      return;
-    case 'TasksPlanned':
-      for (const milestone of plan.milestones) {
-        milestone.finished &&= !data.tasks.some((task) => task.milestone === milestone.id);
-      }
-      return;
-    case 'MilestoneFinished':
-      for (const milestone of plan.milestones)
-        if (milestone.id === data.milestone)
-          Object.assign(milestone, { finished: true, cancelled: undefined });
-      return;
-    case 'MilestoneCutShort':
-      for (const milestone of plan.milestones)
-        if (milestone.id === data.milestone) milestone.cancelled = data.cancelled;
-      return;
-    default:
-  }
-}
+const findMilestone = ({ milestones }: WithPlan['plan'], id: string | undefined) =>
+  milestones.find((milestone) => milestone.id === id);
+
+export const evolvePlan = evolveBy<WithPlan['plan']>({
+  PrdApproved({ prd, revision }, { lastRequirement }) {
+    const numbers = prd.requirements.map(({ id }) => Number(id.slice(1)));
+    return { prd: { ...prd, revision }, lastRequirement: Math.max(lastRequirement, ...numbers) };
+  },
+  PlanApproved({ milestones }, plan) {
+    plan.approved = true;
+    // One that a later plan leaves out stays, since its tasks are history.
+    for (const milestone of milestones) {
+      const known = findMilestone(plan, milestone.id);
+      if (known) update(known, milestone);
+      else plan.milestones.push({ ...milestone, finished: false });
+    }
+  },
+  TasksPlanned({ tasks }, plan) {
+    for (const { milestone } of tasks) update(findMilestone(plan, milestone), { finished: false });
+  },
+  MilestoneFinished: ({ milestone }, plan) =>
+    update(findMilestone(plan, milestone), { finished: true, cancelled: undefined }),
+  MilestoneCutShort: ({ milestone, cancelled }, plan) =>
+    update(findMilestone(plan, milestone), { cancelled }),
+});
 
 export function evolveRuns({ runs }: WithPlan, event: Event, before: WithPlan): void {
   if (!isRunEvent(event)) return;

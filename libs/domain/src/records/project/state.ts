@@ -1,6 +1,5 @@
 import type {
   Checks,
-  Event,
   Filed,
   GitHubBinding,
   OwnersDocument,
@@ -11,6 +10,7 @@ import type {
   Role,
 } from '@bloom/contracts';
 import type { Jobs } from '../../kernel/jobs.ts';
+import { evolveBy, update } from '../../kernel/recorder.ts';
 
 export interface ProjectRepo {
   source: RepoSource;
@@ -43,52 +43,27 @@ export interface ProjectFacts {
   jobs: Jobs;
 }
 
-export function evolveProject(
-  state: ProjectFacts,
-  event: Event,
-  before: ProjectFacts,
-  time: string,
-) {
-  switch (event.type) {
-    case 'ProjectStarted': {
-      const { repos, idea, ...about } = event.data;
-      Object.assign(state, about, { createdAt: time, repos: repos.map((source) => ({ source })) });
-      return;
-    }
-    case 'ProjectConfigured':
-      state.settings = event.data.settings;
-      state.guidance = event.data.guidance;
-      state.filed = event.data.filed;
-      state.repos = withSources(before.repos, event.data.repos);
-      return;
-    case 'ProjectPaused':
-    case 'ProjectArchived':
-    case 'ProjectResumed':
-      state.paused = event.type !== 'ProjectResumed';
-      state.archived = event.type === 'ProjectArchived';
-      return;
-    case 'HiddenSet':
-      state.hidden = event.data.hidden;
-      return;
-    case 'MemberSet': {
-      const { account, role } = event.data;
-      state.members = before.members.filter((member) => member.account !== account);
-      if (role) state.members.push({ account, role });
-      return;
-    }
-    case 'GitHubConnected':
-      Object.assign(findRepo(state, event.data.repo) ?? {}, { github: event.data.binding });
-      return;
-    case 'RepoOpened':
-    case 'ChecksAdopted': {
-      const { repo: name, ...found } = event.data;
-      const repo = findRepo(state, name);
-      if (repo) Object.assign(repo, 'location' in found ? found : { adopted: found });
-      return;
-    }
-    default:
-  }
-}
+export const evolveProject = evolveBy<ProjectFacts, ProjectFacts>({
+  ProjectStarted: ({ repos, idea, ...about }, _, { time }) => ({
+    ...about,
+    createdAt: time,
+    repos: repos.map((source) => ({ source })),
+  }),
+  ProjectConfigured({ settings, guidance, filed, repos }, _, { before }) {
+    return { settings, guidance, filed, repos: withSources(before.repos, repos) };
+  },
+  ProjectPaused: () => ({ paused: true, archived: false }),
+  ProjectArchived: () => ({ paused: true, archived: true }),
+  ProjectResumed: () => ({ paused: false, archived: false }),
+  HiddenSet: ({ hidden }) => ({ hidden }),
+  MemberSet({ account, role }, { members }) {
+    const others = members.filter((member) => member.account !== account);
+    return { members: role ? [...others, { account, role }] : others };
+  },
+  GitHubConnected: ({ repo, binding }, state) => update(findRepo(state, repo), { github: binding }),
+  RepoOpened: ({ repo, location }, state) => update(findRepo(state, repo), { location }),
+  ChecksAdopted: ({ repo, ...adopted }, state) => update(findRepo(state, repo), { adopted }),
+});
 
 /** A repo that is no longer listed stays, since tasks that have run still name it. */
 function withSources(repos: ProjectRepo[], sources: RepoSource[]): ProjectRepo[] {

@@ -20,7 +20,7 @@ export function baseOf(state: WithBases, task: Task): Branch {
 
 /** The task that is still at work on making a branch pass, if there is one. */
 export function fixOf(state: WithBases, at: Branch): Task | undefined {
-  const task = findTask(state, findBase(state, at).fix ?? '');
+  const task = findTask(state, findBase(state, at).fix);
   return task && !isOver(task) ? task : undefined;
 }
 

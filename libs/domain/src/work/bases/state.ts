@@ -1,4 +1,5 @@
-import type { Behind, Event, Verification } from '@bloom/contracts';
+import type { Behind, Verification } from '@bloom/contracts';
+import { evolveBy, update } from '../../kernel/recorder.ts';
 import { type Branch, isBranch } from '../../records/project/state.ts';
 import type { WithTasks } from '../tasks/state.ts';
 
@@ -21,38 +22,28 @@ export interface Base extends Branch {
 export const findBase = ({ bases }: WithBases, branch: Branch): Base =>
   bases.find(isBranch(branch)) ?? branch;
 
-export function evolveBases({ bases }: WithBases, { type, data }: Event): void {
-  const change = ({ repo, branch }: Branch, fields: Partial<Base>) => {
-    const known = bases.find(isBranch({ repo, branch }));
-    if (known) Object.assign(known, fields);
-    else bases.push({ repo, branch, ...fields });
-  };
-  switch (type) {
-    case 'BaseChecked': {
-      const { verification } = data;
-      return change(data, {
-        verification,
-        ...(verification.outcome !== 'failed' && { accepted: false }),
-      });
-    }
-    case 'BaseDoubted':
-      return change(data, { verification: undefined });
-    case 'RedBaseAccepted':
-      return change(data, { accepted: true });
-    case 'BaseFixRequested':
-      return change(data, { fix: data.task });
-    case 'UpstreamCompared':
-      return change(data, { behind: data.behind, update: false });
-    case 'UpstreamDoubted':
-      return change(data, { behind: undefined, update: data.update, verification: undefined });
-    case 'UpstreamIgnored':
-      return change(data, { ignored: data.commit });
-    // People commit and fetch while a project stands still.
-    case 'ProjectResumed':
-      for (const base of bases) change(base, { verification: undefined, behind: undefined });
-      return;
-    default:
-  }
+export const evolveBases = evolveBy<WithBases>({
+  BaseChecked({ verification, ...at }, state) {
+    note(state, at, { verification });
+    if (verification.outcome !== 'failed') note(state, at, { accepted: false });
+  },
+  BaseDoubted: (at, state) => note(state, at, { verification: undefined }),
+  RedBaseAccepted: (at, state) => note(state, at, { accepted: true }),
+  BaseFixRequested: (at, state) => note(state, at, { fix: at.task }),
+  UpstreamCompared: (at, state) => note(state, at, { behind: at.behind, update: false }),
+  UpstreamDoubted: (at, state) =>
+    note(state, at, { behind: undefined, update: at.update, verification: undefined }),
+  UpstreamIgnored: (at, state) => note(state, at, { ignored: at.commit }),
+  // People commit and fetch while a project stands still.
+  ProjectResumed(_, { bases }) {
+    for (const base of bases) update(base, { verification: undefined, behind: undefined });
+  },
+});
+
+function note({ bases }: WithBases, { repo, branch }: Branch, fields: Partial<Base>): void {
+  const known = bases.find(isBranch({ repo, branch }));
+  if (known) update(known, fields);
+  else bases.push({ repo, branch, ...fields });
 }
 
 export interface WithBases extends WithTasks {

@@ -1,5 +1,5 @@
-import type { Change, Event } from '@bloom/contracts';
-import type { Recorder } from '../../kernel/recorder.ts';
+import type { Change } from '@bloom/contracts';
+import { evolveBy, type Recorder, update } from '../../kernel/recorder.ts';
 import type { Records } from '../../records/budget/state.ts';
 import { type Branch, isBranch } from '../../records/project/state.ts';
 
@@ -36,59 +36,46 @@ export const offeredChanges = ({ delivery }: WithDelivery) => Object.values(deli
 export const changeOf = (state: WithDelivery, task: string) =>
   offeredChanges(state).find(({ change }) => change.task === task);
 
-export function evolveDelivery({ delivery }: WithDelivery, { type, data }: Event): void {
-  const { changes } = delivery;
-  switch (type) {
-    case 'ChangeOffered':
-      delivery.offers++;
-      changes[data.change.id] = { ...data, recalled: false, waitingFor: null, returned: false };
-      return;
-    case 'ChangeWaiting':
-      Object.assign(changes[data.change] ?? {}, {
-        waitingFor: data.reason,
-        needsPerson: data.needsPerson ?? true,
-      });
-      return;
-    case 'ChangeRecalled':
-      Object.assign(changes[data.change] ?? {}, { recalled: true });
-      return;
-    case 'ChangeReturned': {
-      const offered = changes[data.change];
-      if (!offered) return;
-      const { task, pull, content } = offered.change;
-      if (data.reason === 'proposed' && content.kind === 'document') {
-        delivery.prdPath = data.path ?? delivery.prdPath;
-      }
-      if (task === undefined && !pull && data.reason !== 'proposed') offered.returned = true;
-      else delete changes[data.change];
-      return;
-    }
-    case 'ChangeDropped':
-      delete changes[data.change];
-      return;
-    case 'ChangeLanded': {
-      const change = changes[data.change]?.change;
-      if (!change) return;
-      const branch = { repo: change.repo.name, branch: change.target };
-      const moved = delivery.moved.find(isBranch(branch));
-      if (moved) moved.commit = data.commit;
-      else if (change.repo.delivery === 'git')
-        delivery.moved.push({ ...branch, commit: data.commit });
-      if (change.content.kind === 'document') delivery.prdPath = data.path ?? delivery.prdPath;
-      delete changes[data.change];
-      return;
-    }
-    case 'JobRequested': {
-      const moved = data.purpose.kind === 'push' && delivery.moved.find(isBranch(data.purpose));
-      if (moved) moved.pushing = moved.commit;
-      return;
-    }
-    case 'BranchPushed':
-    case 'PushSkipped':
-      delivery.moved = delivery.moved.filter((m) => !isBranch(data)(m) || m.commit !== data.commit);
-      return;
-    default:
-  }
+export const evolveDelivery = evolveBy<Delivery>({
+  ChangeOffered(offer, delivery) {
+    const untouched = { recalled: false, waitingFor: null, returned: false };
+    delivery.changes[offer.change.id] = { ...offer, ...untouched };
+    delivery.offers++;
+  },
+  ChangeWaiting: ({ change, reason, needsPerson = true }, { changes }) =>
+    update(changes[change], { waitingFor: reason, needsPerson }),
+  ChangeRecalled: ({ change }, { changes }) => update(changes[change], { recalled: true }),
+  ChangeReturned({ change, reason, path }, { changes, prdPath }) {
+    const offered = changes[change];
+    if (!offered) return;
+    const { task, pull, content } = offered.change;
+    if (task === undefined && !pull && reason !== 'proposed') offered.returned = true;
+    else delete changes[change];
+    if (reason === 'proposed' && content.kind === 'document') return { prdPath: path ?? prdPath };
+  },
+  ChangeDropped({ change }, { changes }) {
+    delete changes[change];
+  },
+  ChangeLanded({ change: id, commit, path }, { changes, moved, prdPath }) {
+    const change = changes[id]?.change;
+    if (!change) return;
+    const branch = { repo: change.repo.name, branch: change.target };
+    const known = moved.find(isBranch(branch));
+    if (known) known.commit = commit;
+    else if (change.repo.delivery === 'git') moved.push({ ...branch, commit });
+    delete changes[id];
+    if (change.content.kind === 'document') return { prdPath: path ?? prdPath };
+  },
+  JobRequested({ purpose }, { moved }) {
+    const branch = purpose.kind === 'push' && moved.find(isBranch(purpose));
+    if (branch) branch.pushing = branch.commit;
+  },
+  BranchPushed: noLongerMoved,
+  PushSkipped: noLongerMoved,
+});
+
+function noLongerMoved(at: Branch & { commit: string }, { moved }: Delivery) {
+  return { moved: moved.filter((each) => !isBranch(at)(each) || each.commit !== at.commit) };
 }
 
 export interface WithDelivery extends Records {

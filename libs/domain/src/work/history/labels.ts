@@ -3,8 +3,7 @@ import { DESIGNER, type Event, modelFor, programOf } from '@bloom/contracts';
 import { isReviewed } from '../../records/project/state.ts';
 import { engineerOf } from '../tasks/engineer.ts';
 import { allTasks, findTask, isOver, type Task } from '../tasks/state.ts';
-import type { Session } from '../workspaces/session-state.ts';
-import type { WithWorkspaces } from '../workspaces/state.ts';
+import type { Session, WithWorkspaces } from '../workspaces/state.ts';
 import type { Work } from './state.ts';
 
 /** What has really run. The settings cannot say, since they may have changed since. */

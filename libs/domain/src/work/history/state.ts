@@ -1,10 +1,5 @@
-import {
-  type Approval,
-  BASE_FIX,
-  type Event,
-  type LandingView,
-  type Requirement,
-} from '@bloom/contracts';
+import { type Approval, BASE_FIX, type LandingView, type Requirement } from '@bloom/contracts';
+import { evolveBy } from '../../kernel/recorder.ts';
 import { requirementsOf } from '../../records/plan/documents.ts';
 import { findTask, openPull, type Task, type WithTasks } from '../tasks/state.ts';
 import type { WithWorkspaces } from '../workspaces/state.ts';
@@ -35,56 +30,52 @@ export const noHistory = (): History => ({ approvals: [], ofTask: {}, landings: 
 const lastOf = ({ approvals }: History, what: Approval['what']) =>
   approvals.filter((approval) => approval.what === what).slice(-1);
 
-export function evolveHistory({ history }: Work, event: Event, before: Work, at: string): void {
-  const { type, data } = event;
-  const approve = (task: string, what: Approval['what'], by: string) => {
-    const others = before.history.ofTask[task]?.filter((approval) => approval.what !== what) ?? [];
-    history.ofTask[task] = [...others, { id: `${what}-${task}`, what, by, automatic: false, at }];
+type When = { before: Work; time: string };
+
+const ofPlan =
+  (what: 'prd' | 'plan') =>
+  (
+    { by, automatic }: Pick<Approval, 'by' | 'automatic'>,
+    { approvals }: History,
+    { time }: When,
+  ) => {
+    const id = `${what}-${approvals.filter((each) => each.what === what).length + 1}`;
+    approvals.push({ id, what, by, automatic, at: time });
   };
-  switch (type) {
-    case 'PrdApproved':
-    case 'PlanApproved': {
-      const what = type === 'PrdApproved' ? 'prd' : 'plan';
-      const id = `${what}-${history.approvals.filter((each) => each.what === what).length + 1}`;
-      history.approvals.push({ id, what, by: data.by, automatic: data.automatic, at });
-      return;
-    }
-    case 'TasksPlanned':
-      for (const { id, kind } of data.tasks) {
-        history.ofTask[id] =
-          kind === 'revert' || kind === BASE_FIX ? [] : lastOf(before.history, 'plan');
-      }
-      return;
-    case 'IssueAdopted':
-      history.ofTask[data.task] = [
-        { id: `issue-${data.task}`, what: 'issue', by: data.by, automatic: false, at },
-      ];
-      return;
-    case 'WorkSignedOff':
-      return approve(data.task, 'merge', data.by);
-    case 'DeliverableSignedOff':
-      return approve(data.task, 'design', data.by);
-    case 'ReviewOverruled':
-      return approve(data.task, 'overrule', data.by);
-    case 'ChangeLanded': {
-      const offered = before.delivery.changes[data.change];
-      if (offered?.change.task === undefined) return;
-      const { task, target, content, pull } = offered.change;
-      const head = content.kind === 'work' ? content.head : null;
-      const found = findTask(before, task);
-      const link = pull !== undefined && found ? openPull(found) : undefined;
-      const landed = { commit: data.commit, head, target, at, decisions: offered.decisions ?? [] };
-      const { fingerprints } = data;
-      const facts = { task, ...landed, ...(fingerprints && { fingerprints }) };
-      return land(history, before, { ...facts, pull: link ?? null, mergedByPerson: false });
-    }
-    case 'PullRequestEnded':
-      if (data.commit)
-        land(history, before, { ...data, commit: data.commit, at, mergedByPerson: true });
-      return;
-    default:
-  }
-}
+
+const ofTask =
+  (what: Approval['what']) =>
+  ({ task, by }: { task: string; by: string }, history: History, { time: at }: When) => {
+    // An adopted issue is part of no plan.
+    const kept =
+      (what !== 'issue' && history.ofTask[task]?.filter((old) => old.what !== what)) || [];
+    history.ofTask[task] = [...kept, { id: `${what}-${task}`, what, by, automatic: false, at }];
+  };
+
+export const evolveHistory = evolveBy<History, Work>({
+  PrdApproved: ofPlan('prd'),
+  PlanApproved: ofPlan('plan'),
+  IssueAdopted: ofTask('issue'),
+  WorkSignedOff: ofTask('merge'),
+  DeliverableSignedOff: ofTask('design'),
+  ReviewOverruled: ofTask('overrule'),
+  TasksPlanned({ tasks }, { ofTask }, { before }) {
+    for (const { id, kind } of tasks)
+      ofTask[id] = kind === 'revert' || kind === BASE_FIX ? [] : lastOf(before.history, 'plan');
+  },
+  ChangeLanded({ change, commit, fingerprints }, history, { before, time: at }) {
+    const offered = before.delivery.changes[change];
+    if (offered?.change.task === undefined) return;
+    const { task, target, content, pull } = offered.change;
+    const head = content.kind === 'work' ? content.head : null;
+    const link = pull === undefined ? undefined : openPull(findTask(before, task) ?? {});
+    const facts = { task, commit, head, target, at, decisions: offered.decisions ?? [] };
+    land(history, before, { ...facts, fingerprints, pull: link ?? null, mergedByPerson: false });
+  },
+  PullRequestEnded({ commit, ...facts }, history, { before, time: at }) {
+    if (commit) land(history, before, { ...facts, commit, at, mergedByPerson: true });
+  },
+});
 
 type Facts = Omit<Landing, 'files' | 'review' | 'specialists' | 'approvals' | 'requirements'>;
 

@@ -1,40 +1,29 @@
 // An approval is of one exact change. Work that is handed in anew starts unapproved, and the person
 // who is asked again is shown how it differs from what they approved.
-import { type Difference, type Event, HANDS_ON } from '@bloom/contracts';
+import { type Difference, HANDS_ON } from '@bloom/contracts';
+import { evolveBy } from '../../kernel/recorder.ts';
 import { codeBlock, paragraphs, some } from '../../kernel/wording.ts';
 import type { Task } from './state.ts';
 
-export function evolveApprovals(task: Task, { type, data }: Event): void {
-  switch (type) {
-    case 'WorkspaceApproved':
-      task.approvedDiff = data.diff;
-      return;
-    case 'HandInRequested':
-      task.byHand = true;
-      return;
-    case 'WorkHandedIn':
-      // Its turn has compared the files with the approved diff, or the person took them unseen.
-      if (task.approvedDiff ?? task.spec.kind === HANDS_ON) task.progress.asApproved = true;
-      return;
-    case 'WorkImported':
-      if (!task.progress.handedIn || !task.progress.asApproved || !data.work) return;
-      task.approvedDiff ??= `${data.work.base}..${data.work.head}`;
-      return noteApprovedWork(task);
-    case 'WorkSignedOff':
-    case 'ReviewOverruled':
-      return noteApprovedWork(task);
-    case 'TaskDone':
-      delete task.approvedWork;
-      return;
-    default:
-  }
-}
+export const evolveApprovals = evolveBy<Task>({
+  WorkspaceApproved: ({ diff }) => ({ approvedDiff: diff }),
+  HandInRequested: () => ({ byHand: true }),
+  WorkHandedIn(_, { approvedDiff, spec, progress }) {
+    // Its turn has compared the files with the approved diff, or the person took them unseen.
+    if (approvedDiff ?? spec.kind === HANDS_ON) progress.asApproved = true;
+  },
+  WorkImported({ work }, task) {
+    if (!task.progress.handedIn || !task.progress.asApproved || !work) return;
+    return { approvedDiff: task.approvedDiff ?? `${work.base}..${work.head}`, ...asApproved(task) };
+  },
+  WorkSignedOff: (_, task) => asApproved(task),
+  ReviewOverruled: (_, task) => asApproved(task),
+  TaskDone: () => ({ approvedWork: undefined }),
+});
 
 /** What the gate has refused must not be quoted later, as one side of a difference. */
-function noteApprovedWork(task: Task): void {
-  const { work } = task;
-  if (work && !work.unsafe) task.approvedWork = { base: work.base, head: work.head };
-}
+const asApproved = ({ work }: Task) =>
+  work && !work.unsafe && { approvedWork: { base: work.base, head: work.head } };
 
 /** A person merged the workspace, and the work has since come from elsewhere, as by a push. */
 export const isNotAsMerged = ({ approvedDiff, progress, work }: Task) =>

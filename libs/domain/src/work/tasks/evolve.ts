@@ -1,6 +1,7 @@
 import { dependencyOrder, type Event, type EventType, type TaskSpec } from '@bloom/contracts';
+import { type Evolve, evolveBy } from '../../kernel/recorder.ts';
 import { evolveApprovals } from './approvals.ts';
-import { findTask, isOver, type Task, taskNamed, type WithTasks } from './state.ts';
+import { findTask, isOver, type Task, type WithTasks } from './state.ts';
 import { evolveWork, freshCounts, noProgress } from './work.ts';
 
 const newTask = (spec: TaskSpec): Task => ({
@@ -25,54 +26,35 @@ const newTask = (spec: TaskSpec): Task => ({
   notes: [],
 });
 
-export function evolveTasks(state: WithTasks, event: Event, before: WithTasks, time: string) {
-  if (event.type === 'TasksPlanned') state.tasks = withSpecs(before, event.data.tasks);
-  const task = taskNamed(state, event, before);
-  if (!task) return;
-  evolvePhase(task, event, time);
-  evolveWork(task, event);
-  evolveApprovals(task, event);
-  evolveActivity(task, event, time);
-}
+export const evolveTasks = evolveBy<WithTasks, WithTasks>({
+  TasksPlanned: ({ tasks }, _, { before }) => ({ tasks: withSpecs(before, tasks) }),
+});
 
-function evolvePhase(task: Task, { type, data }: Event, time: string): void {
-  switch (type) {
-    case 'TaskAssigned':
-      task.assignedTo = data.agent;
-      return;
-    case 'TaskStarted':
-      Object.assign(task, { phase: 'active', agent: data.agent, byHand: data.agent === null });
-      task.startedAt ??= time;
-      delete task.blockedFor;
-      return;
-    case 'TaskBlocked':
-      Object.assign(task, { phase: 'blocked', blockedFor: data.reason });
-      return;
-    case 'ReviewOverruled':
-      task.phase = 'active';
-      delete task.blockedFor;
-      return;
-    case 'TaskReset':
-      Object.assign(task, { phase: 'waiting', byHand: false, begun: false });
-      delete task.blockedFor;
-      delete task.completedAt;
-      delete task.retired;
-      return;
-    case 'TaskCancelled':
-      Object.assign(task, { phase: 'cancelled', retired: data.retired });
-      return;
-    case 'TaskDone':
-      Object.assign(task, { phase: 'done', completedAt: time });
-      return;
-    case 'NoteAdded':
-      task.notes.push({ text: data.text, author: data.author, time });
-      return;
-    case 'RevertRequested':
-      task.reverts = { task: data.reverts, commit: data.commit };
-      return;
-    default:
-  }
-}
+/** At each event that names the task. */
+export const evolveTask: Evolve<Task, unknown> = (...at) => {
+  for (const part of [evolvePhase, evolveWork, evolveApprovals, evolveActivity]) part(...at);
+};
+
+const ACTIVE = { phase: 'active', blockedFor: undefined } as const;
+
+const evolvePhase = evolveBy<Task>({
+  TaskAssigned: ({ agent }) => ({ assignedTo: agent }),
+  TaskStarted({ agent }, { startedAt }, { time }) {
+    return { ...ACTIVE, agent, byHand: agent === null, startedAt: startedAt ?? time };
+  },
+  TaskBlocked: ({ reason }) => ({ phase: 'blocked', blockedFor: reason }),
+  ReviewOverruled: () => ACTIVE,
+  TaskReset() {
+    const ending = { blockedFor: undefined, completedAt: undefined, retired: undefined };
+    return { phase: 'waiting', byHand: false, begun: false, ...ending };
+  },
+  TaskCancelled: ({ retired }) => ({ phase: 'cancelled', retired }),
+  TaskDone: (_, __, { time }) => ({ phase: 'done', completedAt: time }),
+  NoteAdded({ text, author }, { notes }, { time }) {
+    notes.push({ text, author, time });
+  },
+  RevertRequested: ({ reverts, commit }) => ({ reverts: { task: reverts, commit } }),
+});
 
 function withSpecs(state: WithTasks, specs: readonly TaskSpec[]): WithTasks['tasks'] {
   const ids = [...state.tasks.ids];
@@ -103,8 +85,7 @@ function withSpecs(state: WithTasks, specs: readonly TaskSpec[]): WithTasks['tas
 /** Bloom's own housekeeping, which says nothing of the work. */
 const NO_ACTIVITY = new Set<EventType>(['IssueSynced', 'PostQueued']);
 
-/** For every event that names the task. */
-function evolveActivity(task: Task, { type, data }: Event, time: string): void {
+function evolveActivity(task: Task, { type, data }: Event, _: unknown, time: string): void {
   if (type === 'TaskNudged') task.stall = 'nudged';
   else if (type === 'TaskFlagged') task.stall = 'flagged';
   else if (!NO_ACTIVITY.has(type)) {

@@ -146,8 +146,8 @@ export interface WithTasks<T extends Task = Task> extends WithDelivery {
   };
 }
 
-export const findTask = <T extends Task>({ tasks }: WithTasks<T>, id: string) =>
-  Object.hasOwn(tasks.byId, id) ? tasks.byId[id] : undefined;
+export const findTask = <T extends Task>({ tasks }: WithTasks<T>, id: string | undefined) =>
+  id !== undefined && Object.hasOwn(tasks.byId, id) ? tasks.byId[id] : undefined;
 
 export const taskOf = <T extends Task>(state: WithTasks<T>, id: string) =>
   sure(findTask(state, id), `task ${id}`);

@@ -1,4 +1,5 @@
-import type { EditedTests, Event, EventData, Feedback } from '@bloom/contracts';
+import type { Feedback } from '@bloom/contracts';
+import { evolveBy, update } from '../../kernel/recorder.ts';
 import type { Progress, Task } from './state.ts';
 
 const REVIEWS_KEPT = 10;
@@ -13,141 +14,121 @@ export const noProgress = (): Progress => ({
   landed: [],
 });
 
-/** Folds what happens to a task's work, from its workspace to its landing. */
-export function evolveWork(task: Task, { type, data }: Event): void {
-  switch (type) {
-    case 'AttemptStarted':
-      Object.assign(task, { attempts: data.attempt, attemptOver: false });
-      return;
-    case 'WorkspaceCut':
-      Object.assign(task, {
-        workspace: data.workspace,
-        branch: data.workspace.branch,
-        setupRan: false,
-        resumed: isOwnWork(task, data.workspace.base),
-      });
-      return;
-    case 'SetupRan':
-      task.setupRan = true;
-      if (!data.passed) task.feedback.push({ reason: 'setup_failed', text: data.output });
-      return;
-    case 'JobRequested':
-      if (data.type !== 'RunTurn') return;
-      if (task.claim) task.earlierClaim = task.claim;
-      Object.assign(task, { answerUnread: false, claim: undefined });
-      return;
-    case 'TurnBegan':
-      task.begun = true;
-      return;
-    case 'DoneClaimed':
-      task.claim = data.summary;
-      return;
-    case 'TurnEnded':
-      if (data.repeated) task.claim ??= task.earlierClaim;
-      // A turn that only hands in what an agent did, once that is approved, has nothing to add.
-      if (!task.byHand || !task.agent) task.summary = task.claim || data.summary || task.summary;
-      delete task.claim;
-      delete task.earlierClaim;
-      task.session = data.session ?? task.session;
-      task.turnWork = data.work;
-      task.imported = data.work === null;
-      if (data.work) {
-        task.beforeTurn = { stepsFinished: task.stepsFinished, feedback: [...task.feedback] };
-      }
-      delete task.permission;
-      return;
-    case 'StepFinished':
-      task.stepsFinished++;
-      task.feedback = task.feedback.filter(({ reason }) => reason === 'setup_failed');
-      return;
-    case 'AgentAnswered':
-      task.feedback.push({ reason: 'answer', text: data.text });
-      task.answerUnread = true;
-      return;
-    case 'PermissionAnswered':
-      task.permission = { ...data.permission, allowed: data.allowed };
-      return;
-    case 'WorkHandedIn':
-      task.progress = { ...noProgress(), handedIn: true };
-      task.feedback = [];
-      task.stepsFinished = task.spec.steps.length;
-      // With no workspace, a person's work is on the branch in the repo, if anywhere.
-      if (task.byHand && !task.workspace && task.spec.repo && !task.reverts) {
-        Object.assign(task, { imported: false, turnWork: null });
-      }
-      return;
-    case 'WorkImported':
-      Object.assign(task, { imported: true, work: data.work ?? undefined });
-      delete task.beforeTurn;
-      return;
-    case 'GateAnswered':
-      task.gate.allowed.push(...data.allowed);
-      task.imported = false;
-      return;
-    case 'WorkVerified':
-      task.gate.built = [...new Set([...task.gate.built, ...(data.verification.made ?? [])])];
-      task.verification = data.verification;
-      task.progress.verified = data.verification.outcome !== 'failed';
-      noteEditedTests(task.progress, data.verification.editedTests);
-      if (data.verification.outcome === 'flaky') task.lastFailure = data.verification.output;
-      return;
-    case 'WorkReviewed':
-      task.reviews = [...task.reviews, data.review].slice(-REVIEWS_KEPT);
-      task.progress.reviewed = data.review.approved;
-      task.reviewed = { head: data.head, count: (task.reviewed?.count ?? 0) + 1 };
-      return;
-    case 'ReviewOverruled':
-      Object.assign(task.progress, { handedIn: true, reviewed: true });
-      Object.assign(task, { feedback: [], counts: freshCounts() });
-      return;
-    case 'WorkSignedOff':
-      task.progress.signedOff = true;
-      return;
-    case 'WorkSentBack':
-      return sendBack(task, data);
-    case 'WorkParked':
-      task.progress.parked = data.evidence;
-      return;
-    case 'WorkUnparked':
-      delete task.progress.parked;
-      // The merge queue will verify it, but not with its base's tests.
-      task.progress.verified ||= !task.progress.editedTests;
-      task.counts.conflict++;
-      return;
-    case 'ChangeLanded':
-      task.progress.landed.push(data.commit);
-      return;
-    case 'TaskReset':
-      Object.assign(task, { progress: noProgress(), counts: freshCounts(), attemptOver: true });
-      delete task.permission;
-      delete task.timedOut;
-      delete task.leftover;
-      return;
-    case 'TaskDone':
-      task.refusedHead = task.work?.head;
-      task.stepsFinished = 0;
-      task.feedback = [];
-      if (task.workspace) task.leftover = { stage: 'workspace' };
-      else if (task.work) task.leftover = { stage: 'branches' };
-      return;
-    case 'WorkspaceRemoved':
-      if (data.kept === null) delete task.workspace;
-      if (data.kept === null && task.leftover) task.leftover.stage = 'branches';
-      else delete task.leftover;
-      return;
-    case 'BranchesTidied':
-      delete task.leftover;
-      return;
-    default:
-  }
-}
+/** The fields of a task whose work has just been handed in, from wherever it came. */
+export const handedIn = () => ({ progress: { ...noProgress(), handedIn: true }, feedback: [] });
 
-function noteEditedTests(progress: Progress, edits: EditedTests | undefined): void {
-  if (edits) progress.editedTests = edits;
-  else delete progress.editedTests;
-  // An earlier yes was given without knowing of this.
-  if (edits?.failure !== undefined) progress.signedOff = false;
-}
+/** Folds what happens to a task's work, from its workspace to its landing. */
+export const evolveWork = evolveBy<Task>({
+  AttemptStarted: ({ attempt }) => ({ attempts: attempt, attemptOver: false }),
+  WorkspaceCut({ workspace }, task) {
+    const { branch, base } = workspace;
+    return { workspace, branch, setupRan: false, resumed: isOwnWork(task, base) };
+  },
+  SetupRan({ passed, output }, task) {
+    task.setupRan = true;
+    if (!passed) task.feedback.push({ reason: 'setup_failed', text: output });
+  },
+  JobRequested({ type }, { claim, earlierClaim }) {
+    if (type !== 'RunTurn') return;
+    return { answerUnread: false, claim: undefined, earlierClaim: claim || earlierClaim };
+  },
+  TurnBegan: () => ({ begun: true }),
+  DoneClaimed: ({ summary }) => ({ claim: summary }),
+  TurnEnded({ repeated, summary, session, work }, task) {
+    const claim = task.claim ?? (repeated && task.earlierClaim);
+    // A turn that only hands in what an agent did, once that is approved, has nothing to add.
+    if (!task.byHand || !task.agent) task.summary = claim || summary || task.summary;
+    if (work) task.beforeTurn = { stepsFinished: task.stepsFinished, feedback: [...task.feedback] };
+    const spent = { claim: undefined, earlierClaim: undefined, permission: undefined };
+    return { ...spent, session: session ?? task.session, turnWork: work, imported: work === null };
+  },
+  StepFinished: (_, { stepsFinished, feedback }) => ({
+    stepsFinished: stepsFinished + 1,
+    feedback: feedback.filter(({ reason }) => reason === 'setup_failed'),
+  }),
+  AgentAnswered({ text }, task) {
+    task.feedback.push({ reason: 'answer', text });
+    task.answerUnread = true;
+  },
+  PermissionAnswered: ({ permission, allowed }) => ({ permission: { ...permission, allowed } }),
+  WorkHandedIn(_, { spec, byHand, workspace, reverts }) {
+    // With no workspace, a person's work is on the branch in the repo, if anywhere.
+    const onBranch = byHand &&
+      !workspace &&
+      spec.repo &&
+      !reverts && { imported: false, turnWork: null };
+    return { ...handedIn(), stepsFinished: spec.steps.length, ...onBranch };
+  },
+  WorkImported: ({ work }) => ({ imported: true, work: work ?? undefined, beforeTurn: undefined }),
+  GateAnswered({ allowed }, task) {
+    task.gate.allowed.push(...allowed);
+    task.imported = false;
+  },
+  WorkVerified({ verification }, { gate, progress }) {
+    const { outcome, output, made = [], editedTests } = verification;
+    gate.built = [...new Set([...gate.built, ...made])];
+    update(progress, { verified: outcome !== 'failed', editedTests });
+    // An earlier yes was given without knowing of this.
+    if (editedTests?.failure !== undefined) progress.signedOff = false;
+    return { verification, ...(outcome === 'flaky' && { lastFailure: output }) };
+  },
+  WorkReviewed({ review, head }, task) {
+    task.reviews = [...task.reviews, review].slice(-REVIEWS_KEPT);
+    task.progress.reviewed = review.approved;
+    task.reviewed = { head, count: (task.reviewed?.count ?? 0) + 1 };
+  },
+  ReviewOverruled(_, { progress }) {
+    update(progress, { handedIn: true, reviewed: true });
+    return { feedback: [], counts: freshCounts() };
+  },
+  WorkSignedOff: (_, { progress }) => update(progress, { signedOff: true }),
+  WorkSentBack({ feedback, spends, mergeIn, timedOut }, task) {
+    // Work that only met a moved or broken base, a comment or a flaky check may come back as it was.
+    // So may work that the gate judges again.
+    const mayStand =
+      mergeIn !== undefined ||
+      timedOut === true ||
+      ['comments', 'checks_failed', 'ignored_files', 'unsafe_commit'].includes(feedback.reason);
+    if (feedback.reason === 'unsafe_commit') task.gate.sentBack = task.work?.excusable ?? [];
+    if (feedback.reason === 'ignored_files') task.gate.toldOfIgnored = true;
+    if (task.progress.handedIn) task.refusedHead = mayStand ? undefined : task.work?.head;
+    task.progress.handedIn = false;
+    delete task.progress.parked;
+    if (feedback.reason === 'verify_failed') task.lastFailure = feedback.text;
+    if (timedOut) task.timedOut = true;
+    task.byHand = false;
+    task.mergeIn = mergeIn ?? task.mergeIn;
+    const repeats = ({ reason }: typeof feedback) =>
+      reason === feedback.reason && reason !== 'owner' && reason !== 'comments';
+    task.feedback = [...task.feedback.filter((old) => !repeats(old)), feedback];
+    if (spends !== 'nothing') task.counts[spends]++;
+    if (spends === 'attempt') task.attemptOver = true;
+  },
+  WorkParked: ({ evidence }, { progress }) => update(progress, { parked: evidence }),
+  WorkUnparked(_, { progress, counts }) {
+    delete progress.parked;
+    // The merge queue will verify it, but not with its base's tests.
+    progress.verified ||= !progress.editedTests;
+    counts.conflict++;
+  },
+  ChangeLanded({ commit }, { progress }) {
+    progress.landed.push(commit);
+  },
+  TaskReset() {
+    const moot = { permission: undefined, timedOut: undefined, leftover: undefined };
+    return { progress: noProgress(), counts: freshCounts(), attemptOver: true, ...moot };
+  },
+  TaskDone(_, task) {
+    if (task.workspace) task.leftover = { stage: 'workspace' };
+    else if (task.work) task.leftover = { stage: 'branches' };
+    return { refusedHead: task.work?.head, stepsFinished: 0, feedback: [] };
+  },
+  WorkspaceRemoved({ kept }, { leftover }) {
+    if (kept !== null) return { leftover: undefined };
+    return { workspace: undefined, leftover: leftover && { stage: 'branches' } };
+  },
+  BranchesTidied: () => ({ leftover: undefined }),
+});
 
 function isOwnWork({ turnWork, work }: Task, commit: string): boolean {
   if (turnWork && commit === (turnWork.branchHead ?? turnWork.head)) return turnWork.changed;
@@ -167,28 +148,4 @@ export function loseWorkspace(task: Task): void {
   task.feedback = [...feedback, ...task.feedback.filter(isNew)];
   task.byHand = false;
   delete task.beforeTurn;
-}
-
-function sendBack(task: Task, sent: EventData<'WorkSentBack'>): void {
-  const { feedback, spends, mergeIn, timedOut } = sent;
-  // Work that only met a moved or broken base, a comment or a flaky check may come back as it was.
-  // So may work that the gate judges again.
-  const mayStand =
-    mergeIn !== undefined ||
-    timedOut === true ||
-    ['comments', 'checks_failed', 'ignored_files', 'unsafe_commit'].includes(feedback.reason);
-  if (feedback.reason === 'unsafe_commit') task.gate.sentBack = task.work?.excusable ?? [];
-  if (feedback.reason === 'ignored_files') task.gate.toldOfIgnored = true;
-  if (task.progress.handedIn) task.refusedHead = mayStand ? undefined : task.work?.head;
-  task.progress.handedIn = false;
-  delete task.progress.parked;
-  if (feedback.reason === 'verify_failed') task.lastFailure = feedback.text;
-  if (timedOut) task.timedOut = true;
-  task.byHand = false;
-  task.mergeIn = mergeIn ?? task.mergeIn;
-  const repeats = ({ reason }: typeof feedback) =>
-    reason === feedback.reason && reason !== 'owner' && reason !== 'comments';
-  task.feedback = [...task.feedback.filter((old) => !repeats(old)), feedback];
-  if (spends !== 'nothing') task.counts[spends]++;
-  if (spends === 'attempt') task.attemptOver = true;
 }

@@ -1,12 +1,14 @@
 import { type Event, stepsInto } from '@bloom/contracts';
+import { type Evolve, evolveBy, update } from '../../kernel/recorder.ts';
 import { findTask } from '../tasks/state.ts';
 import { loseWorkspace } from '../tasks/work.ts';
-import { evolveSessions } from './session-state.ts';
 import {
   findWorkspace,
   isUsedByPerson,
+  type Session,
   tasksIn,
   type WithWorkspaces,
+  workspaceOfTask,
   type WorkspaceState,
 } from './state.ts';
 
@@ -26,13 +28,8 @@ const newWorkspace = (birth: Birth): WorkspaceState => ({
   layout: { tabs: [], selected: null },
 });
 
-export function evolveWorkspaces(
-  state: WithWorkspaces,
-  event: Event,
-  before: WithWorkspaces,
-  time: string,
-): void {
-  followTasks(state, before, event, time);
+export const evolveWorkspaces: Evolve<WithWorkspaces> = (state, event, before, time) => {
+  followTasks(state, event, before, time);
   if (event.type === 'WorkspaceStarted') {
     const { workspace: id, prompt, ...about } = event.data;
     const birth = { id, ...about, createdAt: time, byHand: true };
@@ -44,155 +41,131 @@ export function evolveWorkspaces(
   if (!workspace) return;
   workspace.usedAt = time;
   workspace.steppedIn ||= stepsInto(event) !== undefined;
-  evolveWorkspace(workspace, event);
-  evolveSessions(workspace.sessions, event);
+  evolveWorkspace(workspace, event, before, time);
+  evolveSessions(workspace.sessions, event, before, time);
   shareWithTasks(state, workspace, event);
   // Its task makes it again, if that needs it.
   if (event.type === 'WorkspaceLost' && !isUsedByPerson(workspace))
     delete state.workspaces[workspace.id];
-}
+};
 
 const NOT_SAVED = 'Its files are not saved in the repo, and could not be merged. ';
 
-function evolveWorkspace(workspace: WorkspaceState, { type, data }: Event): void {
-  switch (type) {
-    case 'WorkspaceCut':
-      Object.assign(workspace, { phase: 'open', place: data.workspace, branchDeleted: false });
-      // A task runs `setup` as a step of its own.
-      if (data.task === undefined) Object.assign(workspace, { prepared: false, atStake: [] });
-      return;
-    case 'SetupRan':
-      workspace.prepared = true;
-      workspace.setupFailure = data.passed ? undefined : data.output;
-      return;
-    case 'WorkspaceRenamed':
-      workspace.name = data.name;
-      return;
-    case 'LayoutChanged':
-      workspace.layout = data.layout;
-      return;
-    case 'TurnEnded':
-      workspace.unsaved = data.work ?? workspace.unsaved;
-      if (data.work) delete workspace.setupFailure;
-      return;
-    case 'WorkImported': {
-      const { head, refusal } = data.saved ?? {};
-      delete workspace.unsaved;
-      workspace.hadBranch ||= Boolean(head) && !refusal;
-      if (refusal) workspace.problem = NOT_SAVED + refusal;
-      else if (workspace.problem?.startsWith(NOT_SAVED)) delete workspace.problem;
-      return;
-    }
-    case 'WorkspaceReviewed':
-      workspace.reviewed = data.diff;
-      return;
-    case 'WorkspaceApproved':
-      delete workspace.reviewed;
-      return;
-    case 'WorkspaceOffered':
-      Object.assign(workspace, { task: data.task, atStake: [], problem: undefined });
-      return;
-    case 'ArchiveRequested': {
-      const { deleteBranch, force, confirmed } = data;
-      const archiving = {
-        deleteBranch,
-        force,
-        confirmed,
-        findCommits: workspace.steppedIn && !deleteBranch,
-      };
-      Object.assign(workspace, { archiving, atStake: [], problem: undefined });
-      return;
-    }
-    case 'WorkspaceCommitsFound':
-      workspace.unsaved = data.work;
-      // Once only: what the repo will not take is then named as being at stake.
-      if (workspace.archiving) workspace.archiving.findCommits = false;
-      return;
-    case 'WorkspaceKept':
-      Object.assign(workspace, { archiving: undefined, atStake: data.atStake });
-      return;
-    case 'WorkspaceArchived':
-      if (workspace.archiving?.deleteBranch)
-        workspace.branchToDelete = data.branchHead ?? undefined;
-      Object.assign(workspace, { phase: 'archived', atStake: data.lost });
-      Object.assign(workspace, { place: undefined, archiving: undefined });
-      return;
-    case 'WorkspaceLost':
-      Object.assign(workspace, { phase: 'archived', place: undefined });
-      Object.assign(workspace, { archiving: undefined, unsaved: undefined });
-      return;
-    case 'BranchesTidied':
-      Object.assign(workspace, { branchToDelete: undefined, branchDeleted: !data.kept });
-      return;
-    case 'RestoreRequested':
-      Object.assign(workspace, { phase: 'opening', problem: undefined });
-      return;
-    case 'WorkspaceTroubled':
-      if (workspace.phase === 'opening') workspace.phase = 'archived';
-      Object.assign(workspace, { problem: data.problem, prepared: true });
-      Object.assign(workspace, { archiving: undefined, branchToDelete: undefined });
-      return;
-    default:
-  }
-}
+const ARCHIVED = { phase: 'archived', place: undefined } as const;
+
+const evolveWorkspace = evolveBy<WorkspaceState>({
+  WorkspaceCut({ workspace: place, task }) {
+    // A task runs `setup` as a step of its own.
+    const unprepared = task === undefined && { prepared: false, atStake: [] };
+    return { phase: 'open', place, branchDeleted: false, ...unprepared };
+  },
+  SetupRan: ({ passed, output }) => ({ prepared: true, setupFailure: passed ? undefined : output }),
+  WorkspaceRenamed: ({ name }) => ({ name }),
+  LayoutChanged: ({ layout }) => ({ layout }),
+  TurnEnded: ({ work }) => work !== null && { unsaved: work, setupFailure: undefined },
+  WorkImported({ saved }, workspace) {
+    const { head, refusal } = saved ?? {};
+    delete workspace.unsaved;
+    workspace.hadBranch ||= Boolean(head) && !refusal;
+    if (refusal) workspace.problem = NOT_SAVED + refusal;
+    else if (workspace.problem?.startsWith(NOT_SAVED)) delete workspace.problem;
+  },
+  WorkspaceReviewed: ({ diff }) => ({ reviewed: diff }),
+  WorkspaceApproved: () => ({ reviewed: undefined }),
+  WorkspaceOffered: ({ task }) => ({ task, atStake: [], problem: undefined }),
+  ArchiveRequested({ workspace, ...how }, { steppedIn }) {
+    const archiving = { ...how, findCommits: steppedIn && !how.deleteBranch };
+    return { archiving, atStake: [], problem: undefined };
+  },
+  WorkspaceCommitsFound({ work }, { archiving }) {
+    // Once only: what the repo will not take is then named as being at stake.
+    update(archiving, { findCommits: false });
+    return { unsaved: work };
+  },
+  WorkspaceKept: ({ atStake }) => ({ archiving: undefined, atStake }),
+  WorkspaceArchived({ branchHead, lost }, workspace) {
+    if (workspace.archiving?.deleteBranch) workspace.branchToDelete = branchHead ?? undefined;
+    return { ...ARCHIVED, archiving: undefined, atStake: lost };
+  },
+  WorkspaceLost: () => ({ ...ARCHIVED, archiving: undefined, unsaved: undefined }),
+  BranchesTidied: ({ kept }) => ({ branchToDelete: undefined, branchDeleted: !kept }),
+  RestoreRequested: () => ({ phase: 'opening', problem: undefined }),
+  WorkspaceTroubled({ problem }, workspace) {
+    if (workspace.phase === 'opening') workspace.phase = 'archived';
+    return { problem, prepared: true, archiving: undefined, branchToDelete: undefined };
+  },
+});
 
 /** A task's own events cut, fill and clear its workspace. */
-function followTasks(
-  state: WithWorkspaces,
-  before: WithWorkspaces,
-  event: Event,
-  time: string,
-): void {
-  const ofTask = (task: string | undefined) =>
-    findWorkspace(state, task === undefined ? task : findTask(before, task)?.workspace?.id);
+const followTasks = evolveBy<WithWorkspaces, WithWorkspaces>({
+  TaskDone: ({ task }, state, { time }) => update(workspaceOfTask(state, task), { usedAt: time }),
+  TaskCancelled: ({ task }, state, { time }) =>
+    update(workspaceOfTask(state, task), { usedAt: time }),
+  WorkspaceCut({ task, workspace: { id, branch } }, state, { time }) {
+    if (task === undefined) return;
+    const { title: name = task, repo = '' } = findTask(state, task)?.spec ?? {};
+    const birth = { id, name, repo, branch, createdAt: time, byHand: false };
+    update((state.workspaces[id] ??= newWorkspace(birth)), { task, branch });
+  },
+  WorkImported({ task, work }, state) {
+    if (work) update(workspaceOfTask(state, task), { hadBranch: true });
+  },
+  ChangeLanded({ change, commit }, state, { before }) {
+    const { task, content } = before.delivery.changes[change]?.change ?? {};
+    const workspace = workspaceOfTask(state, task);
+    if (!workspace || content?.kind !== 'work') return;
+    workspace.merged.push(content.head);
+    workspace.commit = commit;
+  },
+  WorkspaceRemoved({ task, kept }, { workspaces }, { before }) {
+    const workspace = kept === null && workspaceOfTask(before, task);
+    if (!workspace) return;
+    if (isUsedByPerson(workspace)) update(workspaces[workspace.id], ARCHIVED);
+    else delete workspaces[workspace.id];
+  },
+});
 
-  switch (event.type) {
-    case 'TaskDone':
-    case 'TaskCancelled':
-      Object.assign(ofTask(event.data.task) ?? {}, { usedAt: time });
-      return;
-    case 'WorkspaceCut': {
-      const { task, workspace: place } = event.data;
-      if (task === undefined) return;
-      const { id, branch } = place;
-      const { title: name = task, repo = '' } = findTask(before, task)?.spec ?? {};
-      const birth = { id, name, repo, branch, createdAt: time, byHand: false };
-      Object.assign((state.workspaces[id] ??= newWorkspace(birth)), { task, branch });
-      return;
-    }
-    case 'WorkImported':
-      if (event.data.work) Object.assign(ofTask(event.data.task) ?? {}, { hadBranch: true });
-      return;
-    case 'ChangeLanded': {
-      const change = before.delivery.changes[event.data.change]?.change;
-      const workspace = ofTask(change?.task);
-      if (!workspace || change?.content.kind !== 'work') return;
-      workspace.merged.push(change.content.head);
-      workspace.commit = event.data.commit;
-      return;
-    }
-    case 'WorkspaceRemoved': {
-      const workspace = event.data.kept === null ? ofTask(event.data.task) : undefined;
-      if (!workspace) return;
-      if (isUsedByPerson(workspace))
-        Object.assign(workspace, { phase: 'archived', place: undefined });
-      else delete state.workspaces[workspace.id];
-      return;
-    }
-    default:
-  }
+function shareWithTasks(state: WithWorkspaces, workspace: WorkspaceState, { type, data }: Event) {
+  const { id, place, branch } = workspace;
+  if (type === 'WorkspaceOffered')
+    update(findTask(state, data.task), {
+      workspace: place && { ...place },
+      branch,
+      setupRan: true,
+    });
+  if (type === 'WorkspaceLost') tasksIn(state, id).forEach(loseWorkspace);
+  if (type !== 'WorkspaceArchived') return;
+  for (const task of tasksIn(state, id))
+    update(task, { workspace: undefined, leftover: undefined });
 }
 
-function shareWithTasks(state: WithWorkspaces, workspace: WorkspaceState, event: Event): void {
-  if (event.type === 'WorkspaceOffered') {
-    const { place, branch } = workspace;
-    const lent = { workspace: place && { ...place }, branch, setupRan: true };
-    Object.assign(findTask(state, event.data.task) ?? {}, lent);
+const evolveSessions: Evolve<Session[], unknown> = (sessions, event, before, time) => {
+  const { type, data } = event;
+  if (type === 'SessionOpened') {
+    const { session: id, name, agent, settings } = data;
+    sessions.push({ id, name, agent, settings, rules: [], prompts: [], taken: 0, ending: null });
   }
-  if (event.type === 'WorkspaceLost') tasksIn(state, workspace.id).forEach(loseWorkspace);
-  if (event.type !== 'WorkspaceArchived') return;
-  for (const task of tasksIn(state, workspace.id)) {
-    delete task.workspace;
-    delete task.leftover;
-  }
-}
+  const named = 'inSession' in data ? data.inSession : 'session' in data && data.session;
+  const session = sessions.find(({ id }) => id === named);
+  if (session) evolveSession(session, event, before, time);
+};
+
+const evolveSession = evolveBy<Session>({
+  SessionConfigured: ({ settings }) => ({ settings }),
+  PromptSent: ({ prompt }, { prompts }) => ({ prompts: [...prompts, prompt], ending: null }),
+  PermissionAnswered({ permission, allowed, advice, rule }, { rules }) {
+    if (rule !== undefined) rules.push(rule);
+    return { permission: { ...permission, allowed, advice } };
+  },
+  TurnEnded({ outcome, summary: text, permission }, session) {
+    delete session.permission;
+    if (outcome === 'needs_permission' && permission) return;
+    session.ending = outcome === 'finished' ? null : { outcome: 'failed', text };
+    session.prompts.shift();
+    session.taken++;
+  },
+  TurnStopped({ by }, { taken, prompts }) {
+    const ending = { outcome: 'stopped', text: `${by} stopped the turn.` } as const;
+    return { ending, permission: undefined, taken: taken + prompts.length, prompts: [] };
+  },
+});

@@ -101,7 +101,7 @@ export const isAskingAboutChange = ({ questions }: WithWorkspaces, task: string)
 
 function mergeSpec(state: WithWorkspaces, workspace: WorkspaceState): TaskSpec {
   const { name, repo, prompt, sessions, task } = workspace;
-  const { base, branch, mergeInto } = findTask(state, task ?? '')?.spec ?? {};
+  const { base, branch, mergeInto } = findTask(state, task)?.spec ?? {};
   return TaskSpec.parse({
     id: unusedTaskId(state, `merge-${slug(name, 30)}`),
     title: name,

@@ -53,7 +53,7 @@ export function workplaceOf(
 /** Where a workspace's work goes, and where that branch starts if it is new. */
 export function targetOf(state: WithWorkspaces, workspace: WorkspaceState) {
   const repo = repoOf(state, workspace.repo);
-  const task = findTask(state, workspace.task ?? '');
+  const task = findTask(state, workspace.task);
   const route = task && routeOf(state, task);
   if (route) return { repo: route.repo, target: route.targets[0], base: route.base };
   return repo && { repo, target: mainTarget(repo), base: repo.defaultBranch };

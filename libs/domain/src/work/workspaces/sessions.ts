@@ -16,8 +16,13 @@ import { repoOf } from '../../records/project/state.ts';
 import { ask, withdrawQuestions } from '../../records/questions/questions.ts';
 import { providerOf } from '../tasks/engineer.ts';
 import { placeOf } from './occupancy.ts';
-import type { Session } from './session-state.ts';
-import { findSession, type WithWorkspaces, workspaceOf, type WorkspaceState } from './state.ts';
+import {
+  findSession,
+  type Session,
+  type WithWorkspaces,
+  workspaceOf,
+  type WorkspaceState,
+} from './state.ts';
 import { turnSettings } from './steps.ts';
 
 const MAX_SESSIONS = 100;

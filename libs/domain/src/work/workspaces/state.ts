@@ -1,7 +1,11 @@
 import {
   type EventData,
   HANDS_ON,
+  type JobInput,
   type Layout,
+  type Prompt,
+  type SessionSettings,
+  type SessionView,
   type Stake,
   type TurnResult,
   type Workspace,
@@ -10,7 +14,6 @@ import { sure } from '../../kernel/jobs.ts';
 import { refuse } from '../../kernel/recorder.ts';
 import type { WithBases } from '../bases/state.ts';
 import { allTasks, findTask, isOver, type Task } from '../tasks/state.ts';
-import type { Session } from './session-state.ts';
 
 /** A task's or started by hand: a person can work in either. */
 export interface WorkspaceState {
@@ -50,6 +53,21 @@ export interface WorkspaceState {
   layout: Layout;
 }
 
+export interface Session {
+  id: string;
+  name: string;
+  agent: string;
+  settings: SessionSettings;
+  rules: string[];
+  /** The first is the one that is being worked on, or is next. */
+  prompts: Prompt[];
+  /** How many prompts are behind it. */
+  taken: number;
+  /** The answer that its turn goes on with. */
+  permission?: JobInput<'RunTurn'>['permission'];
+  ending: SessionView['ending'];
+}
+
 export interface WithWorkspaces extends WithBases {
   workspaces: Record<string, WorkspaceState>;
 }
@@ -59,6 +77,9 @@ export const findWorkspace = ({ workspaces }: WithWorkspaces, id: string | undef
 
 export const workspaceOf = (state: WithWorkspaces, id: string) =>
   sure(findWorkspace(state, id), `workspace ${id}`);
+
+export const workspaceOfTask = (state: WithWorkspaces, task: string | undefined) =>
+  findWorkspace(state, findTask(state, task)?.workspace?.id);
 
 export const noSuchWorkspace = (id: string) =>
   refuse('not_found', `There is no workspace "${id}". \`bloom workspace list\` shows them.`);
@@ -77,7 +98,7 @@ export const noSuchSession = (id: string) => refuse('not_found', `There is no se
 
 /** First the one that had it last. A task that is reset shares it with a merge that was made of it since. */
 export function tasksOfWorkspace(state: WithWorkspaces, { id, task }: WorkspaceState): Task[] {
-  const last = findTask(state, task ?? '');
+  const last = findTask(state, task);
   return last ? [last, ...(last.spec.kind === HANDS_ON ? tasksIn(state, id) : [])] : [];
 }
 
