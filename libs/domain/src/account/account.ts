@@ -1,13 +1,6 @@
-import { aggregates, type Command, type Decider, type Effect, type Hold } from '@bloom/contracts';
-import {
-  EventRecorder,
-  evolveBy,
-  evolverOf,
-  type Recorder,
-  refuse,
-  update,
-  type Verdict,
-} from '../kernel/recorder.ts';
+import { aggregates, type Command, type Decider, type Hold } from '@bloom/contracts';
+import { send } from '../kernel/process.ts';
+import { evolveBy, evolverOf, Recorder, refuse, update, type Verdict } from '../kernel/recorder.ts';
 import { isPast } from '../kernel/time.ts';
 import { dollars } from '../kernel/wording.ts';
 import { endOfDay } from './day.ts';
@@ -106,7 +99,7 @@ export const account: Decider<AccountState> = {
   evolve,
 
   decide(state, { command, now }) {
-    const recorder = new EventRecorder(state, now, evolve);
+    const recorder = new Recorder(state, now, { evolve });
     const refusal = handle(recorder, command);
     if (refusal) return refusal;
     const holds = holdsNow(
@@ -122,17 +115,11 @@ export const account: Decider<AccountState> = {
   },
 
   effects({ projects, revision, holds }, { type, data }) {
-    const tell = (project: string, command: Command): Effect => ({
-      kind: 'command',
-      aggregate: aggregates.project(project),
-      command,
-    });
     const noteHolds = (project: string) =>
-      tell(project, { type: 'NoteHolds', data: { revision, holds } });
-
+      send(aggregates.project(project), 'NoteHolds', { revision, holds });
     if (type === 'HoldsChanged') return projects.map(noteHolds);
     if (type === 'ProjectJoined' && holds.length > 0) return [noteHolds(data.project)];
-    if (type === 'DailyBudgetWarned') return [tell(data.project, { type: 'NoteWarning', data })];
-    return [];
+    if (type !== 'DailyBudgetWarned') return [];
+    return [send(aggregates.project(data.project), 'NoteWarning', data)];
   },
 };

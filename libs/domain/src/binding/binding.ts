@@ -1,4 +1,5 @@
 import { aggregates, type Decider, type Effect } from '@bloom/contracts';
+import { probe, send } from '../kernel/process.ts';
 import { refuse } from '../kernel/recorder.ts';
 
 /** The projects that follow one GitHub repo. The last to be bound takes its labelled issues. */
@@ -34,9 +35,8 @@ export const binding: Decider<BindingState> = {
 
   effects: ({ name, projects, revision }, { type }) =>
     projects.map((project): Effect => {
-      const aggregate = aggregates.project(project);
-      if (type === 'WebhookReceived') return { kind: 'probe', aggregate };
-      const data = { name, adopts: project === projects.at(-1), revision };
-      return { kind: 'command', aggregate, command: { type: 'NoteAdopter', data } };
+      if (type === 'WebhookReceived') return probe(project);
+      const adopts = project === projects.at(-1);
+      return send(aggregates.project(project), 'NoteAdopter', { name, adopts, revision });
     }),
 };

@@ -6,6 +6,7 @@ import {
   type EventData,
   type Refusal,
 } from '@bloom/contracts';
+import { send } from '../kernel/process.ts';
 import { evolveBy, evolverOf, refuse } from '../kernel/recorder.ts';
 
 const MAX_PROJECTS = 100;
@@ -110,9 +111,6 @@ export const chat: Decider<ChatState> = {
     }
   },
 
-  effects(_, { type, data }) {
-    if (type !== 'ChatMoved') return [];
-    const aggregate = aggregates.chat(data.address);
-    return [{ kind: 'command', aggregate, command: { type: 'InheritChat', data } }];
-  },
+  effects: (_, { type, data }) =>
+    type === 'ChatMoved' ? [send(aggregates.chat(data.address), 'InheritChat', data)] : [],
 };

@@ -8,6 +8,7 @@ import {
   type JobPurpose,
   type JobResult,
   type JobType,
+  type Repo,
 } from '@bloom/contracts';
 import type { Recorder } from './recorder.ts';
 import { type Failures, isOutOfRetries, retryAt } from './retries.ts';
@@ -108,9 +109,9 @@ export function clearFailures<State extends WithJobs>(
 }
 
 /** A job with its result, told apart by `type`. */
-export type Finished = {
-  [T in JobType]: { type: T; result: JobResult<T>; purpose: JobPurpose };
-}[JobType];
+export type Finished<Type extends JobType = JobType> = {
+  [T in Type]: { type: T; result: JobResult<T>; purpose: JobPurpose };
+}[Type];
 
 /** For a purpose that has only one type of job. */
 export function resultOf<T extends JobType>(job: Finished, type: T): JobResult<T> {
@@ -144,7 +145,10 @@ export function acceptFailure<State extends WithJobs>(
   return failures && { job, failures };
 }
 
-/** The effects of the job events. `orderFor` writes a job's input from the state as it is now. */
+/**
+ * The effects of the job events. `orderFor` writes a job's input from the state as it is now. A job
+ * that names no host goes to that of its input's repo.
+ */
 export function jobEffects(
   state: WithJobs,
   event: Event,
@@ -153,14 +157,10 @@ export function jobEffects(
   if (event.type === 'JobCancelled') return [{ kind: 'cancel', job: event.data.job }];
   const job = event.type === 'JobRequested' && findJob(state, event.data.job);
   if (!job) return [];
-  const order: JobOrder = job.type === 'Wake' ? { type: 'Wake', input: {} } : orderFor(job);
+  const written = orderFor(job);
+  const { repo } = written.input as { repo?: Repo };
+  const order = { ...written, host: written.host ?? repo?.host };
   const last = failuresOf(state, job.purpose);
   const retry = last?.failure.kind === 'environment' && { retry: last.times };
   return [{ kind: 'job', id: job.job, order, notBefore: job.notBefore, ...retry }];
-}
-
-/** For what the rules guarantee and the types cannot. */
-export function sure<T>(value: T | null | undefined, what: string): T {
-  if (value === null || value === undefined) throw new Error(`The state has no ${what}`);
-  return value;
 }

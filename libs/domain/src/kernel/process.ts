@@ -1,17 +1,18 @@
 // A process is one kind of work that a project does over several jobs, with all its rules in one place.
-import type {
-  Actor,
-  CommandData,
-  CommandType,
-  Effect,
-  Event,
-  EventData,
-  EventType,
-  Failure,
-  JobOrder,
-  JobPurpose,
-  JobType,
-  QuestionPurpose,
+import {
+  type Actor,
+  aggregates,
+  type CommandData,
+  type CommandType,
+  type Effect,
+  type Event,
+  type EventData,
+  type EventType,
+  type Failure,
+  type JobOrder,
+  type JobPurpose,
+  type JobType,
+  type QuestionPurpose,
 } from '@bloom/contracts';
 import type { Finished } from './jobs.ts';
 import type { Evolve, Recorder, Verdict } from './recorder.ts';
@@ -30,7 +31,8 @@ export type Next<State> =
   | { ask: Asking; wait?: string }
   /** `todo` is set where only a person can end the wait. It goes on their list until they have. */
   | { wait: string; todo?: string }
-  | { record: (recorder: Recorder<State>) => void }
+  /** Events to record. */
+  | ((recorder: Recorder<State>) => void)
   | undefined;
 
 /** The choice that a person made, and whatever they said with it. */
@@ -53,11 +55,11 @@ export interface JobRules<State, Purpose> {
   /** The job's input, written from the state as it is when the job is published. */
   order: (state: State, purpose: Purpose, type: JobType) => JobOrder;
   result: (recorder: Recorder<State>, purpose: Purpose, job: Finished) => void;
-  /** Called once there is to be no further try. */
-  failure: (recorder: Recorder<State>, purpose: Purpose, failed: Failed) => void;
+  /** Called once there is to be no further try. Unset: the owner is asked whether to try again. */
+  failure?: (recorder: Recorder<State>, purpose: Purpose, failed: Failed) => void;
   /** Someone is waiting for it, or it may hold nothing up, so it is retried only briefly. */
   urgent?: boolean;
-  /** The owner said to do without it. */
+  /** The owner may then also say to do without it. */
   skip?: (recorder: Recorder<State>, purpose: Purpose) => void;
 }
 
@@ -94,11 +96,22 @@ export interface Process<State, Item = unknown, Task = never> {
   evolve?: Evolve<State>;
   /** The same for what it keeps on a task, at each event that names one. */
   evolveTask?(task: Task, event: Event, before: State, time: string): void;
-  effects?: (state: State, event: Event) => Effect[];
+  effects?: (state: State, event: Event) => Effect | Effect[] | undefined;
   probes?: (state: State) => JobOrder[];
 }
 
 /** The step of recording one event. */
-export const emit = <T extends EventType>(type: T, data: EventData<T>) => ({
-  record: (recorder: Recorder<unknown>) => recorder.emit(type, data),
+export const emit =
+  <T extends EventType>(type: T, data: EventData<T>) =>
+  (recorder: Recorder<unknown>) =>
+    recorder.emit(type, data);
+
+/** The effect of giving another aggregate a command. */
+export const send = <T extends CommandType>(aggregate: string, type: T, data: CommandData<T>) =>
+  ({ kind: 'command', aggregate, command: { type, data } }) as Effect;
+
+/** The effect of having a project look outside now, and not at its next tick. */
+export const probe = (project: string): Effect => ({
+  kind: 'probe',
+  aggregate: aggregates.project(project),
 });

@@ -4,53 +4,43 @@ import { produce } from 'immer';
 /** Far above any real command. Rules that undo each other would otherwise never stop. */
 const MAX_ROUNDS = 5000;
 
+interface Rules<State> {
+  evolve(state: State, event: Event, time: string): State;
+  /** Hears of each event as it is emitted, and may emit more. A replay never calls it. */
+  react?(recorder: Recorder<State>, event: Event, before: State): void;
+}
+
 /** Collects the events that one command brings about. */
-export interface Recorder<State> {
+export class Recorder<State> {
+  readonly events: Event[] = [];
+
+  constructor(
+    private current: State,
+    readonly now: string,
+    private readonly rules: Rules<State>,
+  ) {}
+
   /** Includes the events emitted so far. */
-  readonly state: State;
-  readonly events: readonly Event[];
-  readonly now: string;
+  get state(): State {
+    return this.current;
+  }
+
   /**
    * Goes into every id that is counted from the log and is used outside it. After a restore from a
    * backup, the count goes back and repeats itself. The time does not.
    */
-  readonly stamp: string;
-  emit<T extends EventType>(type: T, data: EventData<T>): void;
-  emitAll(events: readonly Event[]): void;
-  /** Repeats `rules` until they emit nothing. */
-  settle(rules: () => void): void;
-  /** Runs a rule, and takes its events back if it refuses. */
-  attempt(rule: () => Verdict): Verdict;
-}
-
-export class EventRecorder<State> implements Recorder<State> {
-  readonly events: Event[] = [];
-
-  /** `react` hears of each event as it is emitted, and may emit more. A replay never calls it. */
-  constructor(
-    public state: State,
-    readonly now: string,
-    private readonly evolve: (state: State, event: Event, time: string) => State,
-    private readonly react?: (recorder: Recorder<State>, event: Event, before: State) => void,
-  ) {}
-
   get stamp(): string {
     return token(this.now, 8);
   }
 
   emit<T extends EventType>(type: T, data: EventData<T>): void {
-    this.emitAll([{ type, data } as Event]);
+    const [event, before] = [{ type, data } as Event, this.current];
+    this.events.push(event);
+    this.current = this.rules.evolve(before, event, this.now);
+    this.rules.react?.(this, event, before);
   }
 
-  emitAll(events: readonly Event[]): void {
-    for (const event of events) {
-      const before = this.state;
-      this.events.push(event);
-      this.state = this.evolve(before, event, this.now);
-      this.react?.(this, event, before);
-    }
-  }
-
+  /** Repeats `rules` until they emit nothing. */
   settle(rules: () => void): void {
     for (let round = 0, before = -1; before < this.events.length; round++) {
       if (round === MAX_ROUNDS) {
@@ -62,11 +52,12 @@ export class EventRecorder<State> implements Recorder<State> {
     }
   }
 
+  /** Runs a rule, and takes its events back if it refuses. */
   attempt(rule: () => Verdict): Verdict {
-    const [state, count] = [this.state, this.events.length];
+    const [state, count] = [this.current, this.events.length];
     const refusal = rule();
     if (!refusal) return;
-    this.state = state;
+    this.current = state;
     this.events.length = count;
     return refusal;
   }
@@ -76,6 +67,12 @@ export class EventRecorder<State> implements Recorder<State> {
 export type Verdict = Refusal | void;
 
 export const refuse = (code: Refusal['code'], message: string): Refusal => ({ code, message });
+
+/** For what the rules guarantee and the types cannot. */
+export function sure<T>(value: T | null | undefined, what: string): T {
+  if (value === null || value === undefined) throw new Error(`The state has no ${what}`);
+  return value;
+}
 
 /** Folds an event into a draft of one part of the state. `before` is the whole state, as it was. */
 export type Evolve<Part, State = Part> = (

@@ -1,6 +1,6 @@
 import type { Candidate, Change, JobResult, Return } from '@bloom/contracts';
-import { cancelJob, clearFailures, jobFor, requestJob, sure } from '../kernel/jobs.ts';
-import type { Recorder } from '../kernel/recorder.ts';
+import { cancelJob, clearFailures, jobFor, requestJob } from '../kernel/jobs.ts';
+import { type Recorder, sure } from '../kernel/recorder.ts';
 import { some } from '../kernel/wording.ts';
 import { type Batch, findQueued, inBatch, type Queued, type QueueState } from './state.ts';
 

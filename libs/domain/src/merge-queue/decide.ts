@@ -1,14 +1,7 @@
 import type { Command, CommandData, Event, Input, Refusal } from '@bloom/contracts';
 import { retryNow } from '../kernel/dead-jobs.ts';
-import {
-  acceptFailure,
-  acceptResult,
-  findJob,
-  type Finished,
-  jobFor,
-  sure,
-} from '../kernel/jobs.ts';
-import { EventRecorder, refuse, type Verdict } from '../kernel/recorder.ts';
+import { acceptFailure, acceptResult, findJob, type Finished, jobFor } from '../kernel/jobs.ts';
+import { Recorder, refuse, sure, type Verdict } from '../kernel/recorder.ts';
 import { isOutOfRetries, isRetriedSoon } from '../kernel/retries.ts';
 import { oneLine, shorten } from '../kernel/wording.ts';
 import {
@@ -25,7 +18,7 @@ import {
 import { evolve, findQueued, inBatch, type QueueState } from './state.ts';
 
 export function decide(state: QueueState, { command, now }: Input): Event[] | Refusal {
-  const recorder = new EventRecorder(state, now, evolve);
+  const recorder = new Recorder(state, now, { evolve });
   const refusal = handle(recorder, command);
   if (refusal) return refusal;
   recorder.settle(() => advanceQueue(recorder));

@@ -1,29 +1,28 @@
-import { aggregates, type Command, type Effect, type Event, type JobOrder } from '@bloom/contracts';
-import { jobEffects, jobFor, type PendingJob, sure } from '../kernel/jobs.ts';
+import { aggregates, type Change, type Effect, type Event, type JobOrder } from '@bloom/contracts';
+import { jobEffects, jobFor, type PendingJob } from '../kernel/jobs.ts';
+import { send } from '../kernel/process.ts';
+import { sure } from '../kernel/recorder.ts';
 import { BATCH, sizeToLand, sizeToVerify } from './batch.ts';
 import { inBatch, type QueueState } from './state.ts';
 
-const tell = (project: string, command: Command): Effect => ({
-  kind: 'command',
-  aggregate: aggregates.project(project),
-  command,
-});
+/** How a project is told that its change has left the queue. */
+const NEWS = {
+  ChangeMerged: 'NoteChangeLanded',
+  ChangeRejected: 'NoteChangeReturned',
+  ChangeWithdrawn: 'NoteChangeWithdrawn',
+} as const;
 
 export function effects(state: QueueState, event: Event): Effect[] {
+  const { obstacle: reason } = state;
   const needsPerson = jobFor(state, BATCH)?.needsPerson ?? false;
-  const waiting = (change: { id: string; project: string }) =>
-    tell(change.project, {
-      type: 'NoteChangeWaiting',
-      data: { change: change.id, reason: state.obstacle, needsPerson },
-    });
+  const waiting = ({ id: change, project }: Change) =>
+    send(aggregates.project(project), 'NoteChangeWaiting', { change, reason, needsPerson });
 
   switch (event.type) {
     case 'ChangeMerged':
-      return [tell(event.data.project, { type: 'NoteChangeLanded', data: event.data })];
     case 'ChangeRejected':
-      return [tell(event.data.project, { type: 'NoteChangeReturned', data: event.data })];
     case 'ChangeWithdrawn':
-      return [tell(event.data.project, { type: 'NoteChangeWithdrawn', data: event.data })];
+      return [send(aggregates.project(event.data.project), NEWS[event.type], event.data)];
     case 'ChangeEnqueued':
       return state.obstacle ? [waiting(event.data.change)] : [];
     case 'JobWaiting':
@@ -38,10 +37,9 @@ export function effects(state: QueueState, event: Event): Effect[] {
 function orderFor(state: QueueState, { type }: PendingJob): JobOrder {
   const changes = inBatch(state).map(({ change }) => change);
   const { repo, target, checks } = sure(changes[0], 'change in its batch');
-  const { host } = repo;
   if (type === 'BuildCandidate') {
     const recalled = inBatch(state).some((queued) => queued.recalled);
-    return { type, host, input: { changes, ...(recalled && { recalled }) } };
+    return { type, host: repo.host, input: { changes, ...(recalled && { recalled }) } };
   }
 
   const batch = sure(state.batch, 'batch');
@@ -49,7 +47,7 @@ function orderFor(state: QueueState, { type }: PendingJob): JobOrder {
   const tip = (size: number | null) => sure(built[(size ?? 0) - 1], 'such commit').commit;
   if (type === 'AdvanceBranch') {
     const change = repo.delivery === 'github' ? changes[0] : undefined;
-    return { type, host, input: { repo, target, from: base, to: tip(sizeToLand(state)), change } };
+    return { type, input: { repo, target, from: base, to: tip(sizeToLand(state)), change } };
   }
   // The first failure settles whether the base is red.
   const size = sizeToVerify(batch);
@@ -65,9 +63,5 @@ function orderFor(state: QueueState, { type }: PendingJob): JobOrder {
     target,
     ...(onlyDocuments && { onlyDocuments }),
   } as const;
-  return {
-    type: 'Verify',
-    host,
-    input: { project, repo, subject, checks: sure(checks, 'checks') },
-  };
+  return { type: 'Verify', input: { project, repo, subject, checks: sure(checks, 'checks') } };
 }

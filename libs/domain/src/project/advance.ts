@@ -48,7 +48,7 @@ function settle(recorder: Recorder<ProjectState>, processes: ProjectProcess[]): 
 
 function take(recorder: Recorder<ProjectState>, next: Next<ProjectState>): void {
   if (!next) return;
-  if ('record' in next) return next.record(recorder);
+  if (typeof next === 'function') return next(recorder);
   if ('ask' in next && next.ask) return askOnce(recorder, next.ask);
   if (!('job' in next) || jobFor(recorder.state, next.job.purpose)) return;
   const obstacle = obstacleTo(recorder.state, next.job.type, next.job.provider);

@@ -1,7 +1,7 @@
 import type { Decider, Event, EventData, Input, Refusal } from '@bloom/contracts';
 import { evolveJobs } from '../kernel/jobs.ts';
 import type { CommandRule } from '../kernel/process.ts';
-import { EventRecorder, type Evolve, evolverOf, refuse } from '../kernel/recorder.ts';
+import { type Evolve, evolverOf, Recorder, refuse } from '../kernel/recorder.ts';
 import { evolveBudget } from '../records/budget/state.ts';
 import { evolveConversation } from '../records/conversation/conversation.ts';
 import { evolvePlan, evolveRuns } from '../records/plan/state.ts';
@@ -35,10 +35,10 @@ export function projectOf(processes: readonly ProjectProcess[]): Decider<Project
       ? afterDeletion(before.id, event.data)
       : fold(before, event, time);
 
+  const react: ProjectProcess['on'] = (...heard) => processes.forEach(({ on }) => on?.(...heard));
+
   function decide(state: ProjectState, { command, actor, now }: Input): Event[] | Refusal {
-    const recorder = new EventRecorder(state, now, evolve, (...heard) => {
-      for (const process of processes) process.on?.(...heard);
-    });
+    const recorder = new Recorder(state, now, { evolve, react });
     const { type, data } = command;
     const rule = processes.find(({ commands }) => commands?.[type])?.commands?.[type];
     if (!rule) return refuse('invalid', `A project takes no ${type}.`);

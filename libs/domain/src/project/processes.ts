@@ -1,7 +1,6 @@
 import type { JobPurpose, QuestionPurpose } from '@bloom/contracts';
-import { sure } from '../kernel/jobs.ts';
 import type { Answer, AnswerRule, JobRules } from '../kernel/process.ts';
-import type { Recorder, Verdict } from '../kernel/recorder.ts';
+import { type Recorder, sure, type Verdict } from '../kernel/recorder.ts';
 import { asking } from '../processes/asking/asking.ts';
 import { changeRequests } from '../processes/change-requests/change-requests.ts';
 import { closing } from '../processes/closing/closing.ts';

@@ -4,6 +4,7 @@ import type { JobRules, Process } from '../kernel/process.ts';
 import { isOutOfRetries, isRetriedSoon } from '../kernel/retries.ts';
 import { holdProvider } from '../records/budget/budget.ts';
 import { tell } from '../records/conversation/conversation.ts';
+import { askAboutFailure } from '../records/questions/questions.ts';
 import type { WithTasks } from '../work/tasks/state.ts';
 import { describeJob } from '../work/tasks/waiting.ts';
 
@@ -31,7 +32,8 @@ export const reportsWith = <State extends WithTasks>(
         if (rules.urgent ? isRetriedSoon(failures) : !isOver) return;
         const tries = failures.times > 1 ? `, ${failures.times} times in a row` : '';
         const why = `Bloom could not ${part ?? describeJob(recorder.state, job)}${tries}. ${message}`;
-        rules.failure(recorder, purpose, { ...report.failure, type, why });
+        if (rules.failure) rules.failure(recorder, purpose, { ...report.failure, type, why });
+        else askAboutFailure(recorder, purpose, why, rules.skip && ['retry', 'skip']);
       },
       PostNotice: (recorder, { text }) => tell(recorder, 'bloom', text),
       ReportWait(recorder, { job, reason, needsPerson }) {

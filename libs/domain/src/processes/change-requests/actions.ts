@@ -1,6 +1,5 @@
 import { type Revision, Survey } from '@bloom/contracts';
-import { sure } from '../../kernel/jobs.ts';
-import type { Recorder } from '../../kernel/recorder.ts';
+import { type Recorder, sure } from '../../kernel/recorder.ts';
 import { paragraphs } from '../../kernel/wording.ts';
 import { tell } from '../../records/conversation/conversation.ts';
 import { renderPrd } from '../../records/plan/documents.ts';

@@ -3,7 +3,7 @@
 import type { Graph, GraphNode } from '@bloom/contracts';
 import { END, nodesFrom, type Run } from '@bloom/workflow';
 import { z } from 'zod';
-import { sure } from '../../kernel/jobs.ts';
+import { sure } from '../../kernel/recorder.ts';
 import { actionOf } from '../runs/runs.ts';
 
 const DRAFTING = ['clarify', 'write_prd', 'write_plan'];

@@ -45,11 +45,9 @@ export const changeRequests = {
     const isMade = state.runs.proposal && !state.proposal;
     if (state.conversation.wishes.length === 0 || !mayChangePlan(state) || isMade)
       return runs.next(state, PROPOSAL);
-    return {
-      record(recorder) {
-        stopRun(recorder, PROPOSAL);
-        recorder.emit('ProposalRequested', { text: takeWishes(recorder) });
-      },
+    return (recorder) => {
+      stopRun(recorder, PROPOSAL);
+      recorder.emit('ProposalRequested', { text: takeWishes(recorder) });
     };
   },
   jobs: {

@@ -1,12 +1,12 @@
-import { aggregates, type Command, type Effect } from '@bloom/contracts';
+import { aggregates } from '@bloom/contracts';
 import { pendingJobs } from '../../kernel/jobs.ts';
-import type { Answer, Process, QuestionPurposeOf } from '../../kernel/process.ts';
+import { type Answer, type Process, type QuestionPurposeOf, send } from '../../kernel/process.ts';
 import type { Recorder, Verdict } from '../../kernel/recorder.ts';
 import { some } from '../../kernel/wording.ts';
 import { tell } from '../../records/conversation/conversation.ts';
 import { ownersOwn } from '../../records/project/members.ts';
 import { ask } from '../../records/questions/questions.ts';
-import { offeredChanges } from '../../work/delivery/state.ts';
+import { offeredChanges, queueOf } from '../../work/delivery/state.ts';
 import type { Work } from '../../work/history/state.ts';
 import { changeSettings } from '../../work/settings/configuring.ts';
 import { allTasks, isOver } from '../../work/tasks/state.ts';
@@ -16,17 +16,12 @@ export const closing = {
   answers: { confirm: answerConfirm },
   commands: { Archive: archive, Delete: deleteProject },
   effects({ id: project }, { type, data }) {
-    if (type !== 'ProjectDeleted') return [];
-    const send = (aggregate: string, command: Command): Effect => ({
-      kind: 'command',
-      aggregate,
-      command,
-    });
+    if (type !== 'ProjectDeleted') return;
     return [
       ...data.changes.map(({ queue, change }) =>
-        send(queue, { type: 'WithdrawChange', data: { change, project } }),
+        send(queue, 'WithdrawChange', { change, project }),
       ),
-      send(aggregates.account(data.owner), { type: 'LeaveAccount', data: { project } }),
+      send(aggregates.account(data.owner), 'LeaveAccount', { project }),
       { kind: 'purge' },
     ];
   },
@@ -43,7 +38,7 @@ function deleteProject(recorder: Recorder<Work>): void {
   recorder.emit('ProjectDeleted', {
     owner: state.owner,
     changes: offeredChanges(state).map(({ change }) => ({
-      queue: aggregates.queue(change.repo.path, change.target),
+      queue: queueOf(change),
       change: change.id,
     })),
     bindings: state.repos.flatMap(({ github }) => github?.name ?? []),

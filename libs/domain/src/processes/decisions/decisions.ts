@@ -1,5 +1,5 @@
-import { aggregates, Graph, modelFor } from '@bloom/contracts';
-import type { Process } from '../../kernel/process.ts';
+import { Graph, modelFor } from '@bloom/contracts';
+import { probe, type Process } from '../../kernel/process.ts';
 import { obstacleTo } from '../../records/budget/obstacles.ts';
 import { mainTarget, openRepos } from '../../records/project/state.ts';
 import { withdrawQuestion } from '../../records/questions/questions.ts';
@@ -37,7 +37,7 @@ export const decisionRun: RunKind<WithDecisions> = {
     const provider = modelFor(state.settings, 'product-owner')?.provider;
     // A record is never worth a question about the budget.
     if (type === 'agent' && (!provider || obstacleTo(state, 'ProposeDecision', provider)))
-      return { record: (recorder) => dropDecision(recorder, 'failed') };
+      return (recorder) => dropDecision(recorder, 'failed');
   },
   ended(recorder, { run }) {
     if (!hasPassed(run, 'record_decision'))
@@ -67,10 +67,10 @@ export const decisions = {
       considerDesign(recorder, taskOf(recorder.state, data.task), data.by);
   },
   evolve: ({ decisions }, ...at) => evolveDecisions(decisions, ...at),
-  effects: (state, { type, data }) =>
-    type === 'ProjectResumed' || (type === 'ChangeLanded' && data.path !== undefined)
-      ? [{ kind: 'probe', aggregate: aggregates.project(state.id) }]
-      : [],
+  effects({ id }, { type, data }) {
+    if (type === 'ProjectResumed' || (type === 'ChangeLanded' && data.path !== undefined))
+      return probe(id);
+  },
   probes: (state) =>
     openRepos(state).map((repo) => {
       const known = state.decisions.byRepo.find((read) => read.repo === repo.name)?.digest ?? '';

@@ -1,6 +1,5 @@
 import { type DecisionDraft, type EventData, type Rationale, slug } from '@bloom/contracts';
-import { sure } from '../../kernel/jobs.ts';
-import type { Recorder } from '../../kernel/recorder.ts';
+import { type Recorder, sure } from '../../kernel/recorder.ts';
 import { bullets, code, oneLine, paragraphs } from '../../kernel/wording.ts';
 import { notify } from '../../records/conversation/conversation.ts';
 import { draftedPlan } from '../../records/plan/state.ts';

@@ -1,6 +1,5 @@
 import { type ChangeContent, type CommandData, mayMove, type RecordsRead } from '@bloom/contracts';
-import { sure } from '../../kernel/jobs.ts';
-import { type Recorder, refuse, type Verdict } from '../../kernel/recorder.ts';
+import { type Recorder, refuse, sure, type Verdict } from '../../kernel/recorder.ts';
 import { oneLine } from '../../kernel/wording.ts';
 import { notify } from '../../records/conversation/conversation.ts';
 import { repoOf } from '../../records/project/state.ts';

@@ -1,8 +1,8 @@
 // A deliverable is work that is something to read. These stages take it all its way, in place of the others.
 import { type EventData, type JobOrder, Surface, token } from '@bloom/contracts';
-import { cancelJob, clearFailures, type Finished, resultOf, sure } from '../../kernel/jobs.ts';
+import { cancelJob, clearFailures, type Finished, resultOf } from '../../kernel/jobs.ts';
 import type { Asking, Failed, JobPurposeOf, Process } from '../../kernel/process.ts';
-import type { Recorder } from '../../kernel/recorder.ts';
+import { type Recorder, sure } from '../../kernel/recorder.ts';
 import { count, oneLine, paragraphs, shorten } from '../../kernel/wording.ts';
 import { notify } from '../../records/conversation/conversation.ts';
 import { productOf } from '../../records/plan/documents.ts';
@@ -40,12 +40,9 @@ const drawing: Stage<WithDesigns, DesignTask> = {
         };
         return { type: 'DrawStudies', input };
       },
-      result(recorder, task, job) {
-        const { design } = resultOf(job, 'DrawStudies');
-        const [hash, surfaces] = [
-          token(JSON.stringify(design)),
-          recorder.state.settings.designSurfaces,
-        ];
+      result(recorder, task, { result: { design } }) {
+        const surfaces = recorder.state.settings.designSurfaces;
+        const hash = token(JSON.stringify(design));
         recorder.emit('StudiesDrawn', { task, design, hash, surfaces });
       },
     },

@@ -1,9 +1,9 @@
 // Drafts of plan files, for `bloom refine`, `bloom plan` and `bloom generate`.
 import { type CommandData, Draft, type DraftRequest, Graph, modelFor } from '@bloom/contracts';
 import { z } from 'zod';
-import { pendingJobs, sure } from '../../kernel/jobs.ts';
+import { pendingJobs } from '../../kernel/jobs.ts';
 import type { Process } from '../../kernel/process.ts';
-import { type Recorder, refuse, type Verdict } from '../../kernel/recorder.ts';
+import { type Recorder, refuse, sure, type Verdict } from '../../kernel/recorder.ts';
 import { obstacleTo } from '../../records/budget/obstacles.ts';
 import { openRepos, repoOf } from '../../records/project/state.ts';
 import type { Work } from '../../work/history/state.ts';
@@ -97,8 +97,7 @@ export const draftRun: RunKind<WithDrafts> = {
   before(state, call, { type }) {
     const provider = modelFor(state.settings, 'product-owner')?.provider;
     const obstacle = type === 'agent' && obstacleTo(state, 'DraftFile', provider);
-    if (obstacle)
-      return { record: (recorder) => failDraft(recorder, draftOf(call), obstacle.wait) };
+    if (obstacle) return (recorder) => failDraft(recorder, draftOf(call), obstacle.wait);
   },
   show: (_, value) => Draft.safeParse(value).data?.document ?? undefined,
   ended: (recorder, call) =>

@@ -1,12 +1,5 @@
-import {
-  aggregates,
-  type Command,
-  type CommandData,
-  type Effect,
-  type EventData,
-  type EventType,
-} from '@bloom/contracts';
-import type { Process } from '../../kernel/process.ts';
+import { aggregates, type CommandData, type EventData, type EventType } from '@bloom/contracts';
+import { probe, type Process, send } from '../../kernel/process.ts';
 import { type Recorder, refuse, type Verdict } from '../../kernel/recorder.ts';
 import { notify } from '../../records/conversation/conversation.ts';
 import { findRepo, openRepos } from '../../records/project/state.ts';
@@ -37,7 +30,7 @@ const OUTDATING = new Set<EventType>([
 /** Reads GitHub, and tells people there what happens here. Issues and milestones are kept in step beside it. */
 export const github = {
   late: true,
-  next: () => ({ record: briefPeople }),
+  next: () => briefPeople,
   answers: {
     github: retryGitHub,
     adoption: (recorder, { task }, { choice }) =>
@@ -56,22 +49,17 @@ export const github = {
   evolve: evolveGitHub,
   evolveTask: evolveOnGitHub,
   effects({ id: project }, { type, data }) {
-    const toBinding = (name: string, command: Command): Effect[] => [
-      { kind: 'command', aggregate: aggregates.binding(name), command },
-    ];
     if (type === 'GitHubConnected') {
       const { name } = data.binding;
-      return toBinding(name, { type: 'BindProject', data: { project, name } });
+      return send(aggregates.binding(name), 'BindProject', { project, name });
     }
     if (type === 'ProjectDeleted')
-      return data.bindings.flatMap((name) =>
-        toBinding(name, { type: 'UnbindProject', data: { project } }),
+      return data.bindings.map((name) =>
+        send(aggregates.binding(name), 'UnbindProject', { project }),
       );
     const hasMoved =
       type === 'ChangeReturned' && ['stale', 'updated', 'proposed'].includes(data.reason);
-    return hasMoved || OUTDATING.has(type)
-      ? [{ kind: 'probe', aggregate: aggregates.project(project) }]
-      : [];
+    if (hasMoved || OUTDATING.has(type)) return probe(project);
   },
   probes: (state) =>
     openRepos(state).flatMap((repo) => (repo.github ? gitHubProbe(state, repo) : [])),

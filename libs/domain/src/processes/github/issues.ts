@@ -1,6 +1,7 @@
 import { type JobInput, type JobOrder, token } from '@bloom/contracts';
-import { resultOf, sure } from '../../kernel/jobs.ts';
+import { resultOf } from '../../kernel/jobs.ts';
 import type { Process } from '../../kernel/process.ts';
+import { sure } from '../../kernel/recorder.ts';
 import { bullets, oneLine, paragraphs } from '../../kernel/wording.ts';
 import { requirementsOf } from '../../records/plan/documents.ts';
 import { findRepo, repoOf } from '../../records/project/state.ts';
@@ -164,5 +165,5 @@ function issueOrder(state: WithGitHub, { task: id }: { task: string }): JobOrder
       : null,
     synced,
   };
-  return { type: 'SyncIssue', host: repo.host, input };
+  return { type: 'SyncIssue', input };
 }

@@ -1,6 +1,7 @@
 import { type Milestone, token } from '@bloom/contracts';
-import { resultOf, sure } from '../../kernel/jobs.ts';
+import { resultOf } from '../../kernel/jobs.ts';
 import type { Process } from '../../kernel/process.ts';
+import { sure } from '../../kernel/recorder.ts';
 import { oneLine } from '../../kernel/wording.ts';
 import { mainRepo } from '../../records/project/state.ts';
 import { allTasks, isOver } from '../../work/tasks/state.ts';
@@ -38,7 +39,6 @@ export const milestones = {
         );
         return {
           type: 'SyncMilestone',
-          host: repo.host,
           input: { repo, ...wanted(state, milestone) },
         };
       },

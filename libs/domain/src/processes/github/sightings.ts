@@ -1,7 +1,7 @@
 import type { SeenPull, SeenRemark, Standing } from '@bloom/contracts';
 import { excerptOf } from '../../kernel/excerpt.ts';
-import { jobFor, sure } from '../../kernel/jobs.ts';
-import type { Recorder } from '../../kernel/recorder.ts';
+import { jobFor } from '../../kernel/jobs.ts';
+import { type Recorder, sure } from '../../kernel/recorder.ts';
 import { isPast, later } from '../../kernel/time.ts';
 import { bullets, paragraphs } from '../../kernel/wording.ts';
 import { notify } from '../../records/conversation/conversation.ts';

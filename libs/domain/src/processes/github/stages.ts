@@ -1,7 +1,5 @@
-import type { JobOrder, JobResult } from '@bloom/contracts';
-import { resultOf, sure } from '../../kernel/jobs.ts';
 import type { Next } from '../../kernel/process.ts';
-import type { Recorder } from '../../kernel/recorder.ts';
+import { sure } from '../../kernel/recorder.ts';
 import { oneLine, paragraphs } from '../../kernel/wording.ts';
 import { notify } from '../../records/conversation/conversation.ts';
 import { isSimulated } from '../../work/history/labels.ts';
@@ -45,25 +43,71 @@ export const publishing: Stage<WithGitHub, GitHubTask> = {
     if (!needsPullRequest(task, route)) return;
     if (!task.work && task.reverts) {
       const text = 'A revert reaches GitHub by a pull request, so it must be made on a branch.';
-      return {
-        record: (recorder) =>
-          sendBack(recorder, task.spec.id, { reason: 'no_change', text }, 'nothing'),
-      };
+      return (recorder) =>
+        sendBack(recorder, task.spec.id, { reason: 'no_change', text }, 'nothing');
     }
     if (!isPublished(task)) return task.issue ? jobOf(task, 'PublishWork') : awaitIssue(state);
     const feedback = objectionTo(task);
     if (!feedback) return;
     const isConflict = feedback.reason === 'conflict';
     const more = isConflict ? { mergeIn: openPull(task)?.baseHead ?? undefined } : {};
-    return {
-      record: (recorder) =>
-        sendBack(recorder, task.spec.id, feedback, isConflict ? 'conflict' : 'round', more),
-    };
+    return (recorder) =>
+      sendBack(recorder, task.spec.id, feedback, isConflict ? 'conflict' : 'round', more);
   },
   jobs: {
     PublishWork: {
-      order: publishOrder,
-      result: (recorder, task, job) => takePublished(recorder, task, resultOf(job, 'PublishWork')),
+      order(state, task) {
+        const { repo, branch: madeOn, pulled, targets } = sure(routeOf(state, task), 'route');
+        const { spec, github, summary } = task;
+        const issue = sure(task.issue, 'issue').number;
+        const head = sure(headToPublish(task), 'work');
+        const input = {
+          repo,
+          branch: issueBranch(issue),
+          head,
+          madeOn,
+          from: targets[task.progress.landed.length - 1],
+          replaces: task.pull?.pushed ?? null,
+          target: sure(pulled, 'target on GitHub'),
+          base: repo.defaultBranch,
+          // With the commit, so that after a restore an earlier pull request is not taken for this one.
+          key: `${state.id}:${spec.id}:${github.ended.length + 1}:${head}`,
+          number: openPull(task)?.number,
+          title: oneLine(spec.title),
+          body: paragraphs(
+            summary,
+            spec.acceptanceCriteria.length > 0 &&
+              `### Acceptance criteria\n\n${checklist(spec.acceptanceCriteria)}`,
+            isSimulated(state, task) && '_The engineer is simulated._',
+          ),
+          closes: issue,
+        };
+        return { type: 'PublishWork', input };
+      },
+      result(recorder, id, { result }) {
+        const task = taskOf(recorder.state, id);
+        if (result.outcome !== 'published') {
+          if (task.phase !== 'active' || !task.progress.handedIn) return;
+          const [text, mergeIn] =
+            result.outcome === 'diverged'
+              ? [
+                  'Someone has pushed to the branch on GitHub. Keep their commits, and build on them.',
+                  result.theirs,
+                ]
+              : [
+                  'The target branch was rewritten. Check that the work stands without what was dropped.',
+                  result.tip,
+                ];
+          return sendBack(recorder, id, { reason: 'conflict', text }, 'conflict', { mergeIn });
+        }
+        recorder.emit('WorkPublished', {
+          task: id,
+          pull: result.pull,
+          head: result.head,
+          carries: result.carries,
+        });
+        if (!openPull(task)) notify(recorder, 'progress', `Opened ${result.pull.url} for ${id}.`);
+      },
     },
   },
 };
@@ -78,61 +122,3 @@ export const awaitingGitHub: Stage<WithGitHub, GitHubTask> = {
     return { wait: (task.github.posts.length > 0 ? syncWait(state) : undefined) ?? gate.text };
   },
 };
-
-function publishOrder(state: WithGitHub, task: GitHubTask): JobOrder {
-  const { repo, branch: madeOn, pulled, targets } = sure(routeOf(state, task), 'route');
-  const { spec, github, summary } = task;
-  const issue = sure(task.issue, 'issue').number;
-  const head = sure(headToPublish(task), 'work');
-  const input = {
-    repo,
-    branch: issueBranch(issue),
-    head,
-    madeOn,
-    from: targets[task.progress.landed.length - 1],
-    replaces: task.pull?.pushed ?? null,
-    target: sure(pulled, 'target on GitHub'),
-    base: repo.defaultBranch,
-    // With the commit, so that after a restore an earlier pull request is not taken for this one.
-    key: `${state.id}:${spec.id}:${github.ended.length + 1}:${head}`,
-    number: openPull(task)?.number,
-    title: oneLine(spec.title),
-    body: paragraphs(
-      summary,
-      spec.acceptanceCriteria.length > 0 &&
-        `### Acceptance criteria\n\n${checklist(spec.acceptanceCriteria)}`,
-      isSimulated(state, task) && '_The engineer is simulated._',
-    ),
-    closes: issue,
-  };
-  return { type: 'PublishWork', host: repo.host, input };
-}
-
-function takePublished(
-  recorder: Recorder<WithGitHub>,
-  id: string,
-  result: JobResult<'PublishWork'>,
-) {
-  const task = taskOf(recorder.state, id);
-  if (result.outcome !== 'published') {
-    if (task.phase !== 'active' || !task.progress.handedIn) return;
-    const [text, mergeIn] =
-      result.outcome === 'diverged'
-        ? [
-            'Someone has pushed to the branch on GitHub. Keep their commits, and build on them.',
-            result.theirs,
-          ]
-        : [
-            'The target branch was rewritten. Check that the work stands without what was dropped.',
-            result.tip,
-          ];
-    return sendBack(recorder, id, { reason: 'conflict', text }, 'conflict', { mergeIn });
-  }
-  recorder.emit('WorkPublished', {
-    task: id,
-    pull: result.pull,
-    head: result.head,
-    carries: result.carries,
-  });
-  if (!openPull(task)) notify(recorder, 'progress', `Opened ${result.pull.url} for ${id}.`);
-}

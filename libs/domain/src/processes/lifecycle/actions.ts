@@ -1,7 +1,6 @@
 import { Milestone, Plan, Prd, Survey } from '@bloom/contracts';
 import { z } from 'zod';
-import { sure } from '../../kernel/jobs.ts';
-import type { Recorder } from '../../kernel/recorder.ts';
+import { type Recorder, sure } from '../../kernel/recorder.ts';
 import { paragraphs, some } from '../../kernel/wording.ts';
 import { notify, tell } from '../../records/conversation/conversation.ts';
 import { renderPrd } from '../../records/plan/documents.ts';

@@ -6,12 +6,7 @@ import { obstacleTo } from '../../records/budget/obstacles.ts';
 import { takeWishes, tell } from '../../records/conversation/conversation.ts';
 import { isPlanning } from '../../records/plan/state.ts';
 import { mainBase } from '../../records/project/state.ts';
-import {
-  askAboutFailure,
-  questionFor,
-  startOver,
-  withdrawQuestion,
-} from '../../records/questions/questions.ts';
+import { questionFor, startOver, withdrawQuestion } from '../../records/questions/questions.ts';
 import { runPreflight } from '../../work/bases/preflight.ts';
 import { bringUpToDate } from '../../work/bases/upstream.ts';
 import type { Work } from '../../work/history/state.ts';
@@ -74,9 +69,9 @@ export const lifecycle = {
     const at = plan.approved
       ? run.graph.reentry
       : (run.path.findLast((name) => showsDraft(run, name)) ?? run.path.at(-1));
-    if (isWanted) return { record: (recorder) => emitRun(recorder, LIFECYCLE, resumeRun(run, at)) };
+    if (isWanted) return (recorder) => emitRun(recorder, LIFECYCLE, resumeRun(run, at));
   },
-  jobs: { node: { ...runs.jobs, failure: askAboutFailure } },
+  jobs: { node: { ...runs.jobs } },
   answers: { lifecycle: runs.answer },
   on(recorder, { type, data }) {
     const { state } = recorder;
@@ -128,11 +123,9 @@ function before(state: WithDecisions, _: Call, node: GraphNode): Next<WithDecisi
   if (node.type !== 'human') return;
   // What the owner asked for while a draft was being written is not in it, so it is revised first.
   if (wishes.length > 0 && node.show && isPlanning(state)) {
-    return {
-      record(recorder) {
-        withdrawQuestion(recorder, LIFECYCLE);
-        runs.answer(recorder, LIFECYCLE, { choice: 'no', detail: takeWishes(recorder) });
-      },
+    return (recorder) => {
+      withdrawQuestion(recorder, LIFECYCLE);
+      runs.answer(recorder, LIFECYCLE, { choice: 'no', detail: takeWishes(recorder) });
     };
   }
   // A plan is shown with how the repo fares, so that its owner knows before approving.

@@ -1,7 +1,7 @@
 import { type CommandData, type JobResult, modelFor } from '@bloom/contracts';
-import { clearFailures, jobFor, resultOf, sure } from '../../kernel/jobs.ts';
+import { clearFailures, jobFor, resultOf } from '../../kernel/jobs.ts';
 import type { Answer, Process } from '../../kernel/process.ts';
-import { type Recorder, refuse, type Verdict } from '../../kernel/recorder.ts';
+import { type Recorder, refuse, sure, type Verdict } from '../../kernel/recorder.ts';
 import { paragraphs } from '../../kernel/wording.ts';
 import { obstacleTo } from '../../records/budget/obstacles.ts';
 import { tell, type Unheard } from '../../records/conversation/conversation.ts';
@@ -136,7 +136,7 @@ export function repliesWith<State extends Work>({ describe, act }: ReplyRules<St
       const obstacle = obstacleTo(state, 'Converse', provider);
       if (obstacle?.ask && !questionFor(state, obstacle.ask.purpose)) return obstacle;
       const why = provider ? obstacle?.wait : NO_MODEL;
-      if (why) return { record: (recorder) => cannotReply(recorder, why) };
+      if (why) return (recorder) => cannotReply(recorder, why);
       return { job: { type: 'Converse', purpose: REPLY, provider } };
     },
     jobs: {

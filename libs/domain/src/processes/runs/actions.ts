@@ -9,9 +9,8 @@ import {
 } from '@bloom/contracts';
 import { type Loaded, loadGraph, type Run, type Signature, type Vocabulary } from '@bloom/workflow';
 import { z } from 'zod';
-import { sure } from '../../kernel/jobs.ts';
 import type { QuestionPurposeOf } from '../../kernel/process.ts';
-import type { Recorder } from '../../kernel/recorder.ts';
+import { type Recorder, sure } from '../../kernel/recorder.ts';
 import { mainRepo, mainTarget } from '../../records/project/state.ts';
 import type { Work } from '../../work/history/state.ts';
 import type { RunKind } from './runs.ts';

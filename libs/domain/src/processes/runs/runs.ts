@@ -1,6 +1,5 @@
 // Walks a graph: the lifecycle, a change request, a decision or a draft.
 import {
-  type Event,
   type Graph,
   type GraphNode,
   jobCatalogue,
@@ -22,9 +21,9 @@ import {
   startRun,
 } from '@bloom/workflow';
 import { z } from 'zod';
-import { jobFor, sure } from '../../kernel/jobs.ts';
+import { jobFor } from '../../kernel/jobs.ts';
 import type { JobPurposeOf, JobRules, Next } from '../../kernel/process.ts';
-import type { Recorder } from '../../kernel/recorder.ts';
+import { type Recorder, sure } from '../../kernel/recorder.ts';
 import { codeBlock } from '../../kernel/wording.ts';
 import { tell } from '../../records/conversation/conversation.ts';
 import { renderPrd } from '../../records/plan/documents.ts';
@@ -80,7 +79,7 @@ const runIdOf = ({ item, ...purpose }: RunJob): RunId =>
 
 export function emitRun(recorder: Recorder<Work>, id: RunId, events: RunEvent[]): void {
   const run = id.kind === 'lifecycle' ? {} : { run: keyOf(id) };
-  recorder.emitAll(events.map(({ type, data }) => ({ type, data: { ...run, ...data } }) as Event));
+  for (const { type, data } of events) recorder.emit(type, { ...run, ...data });
 }
 
 /** Leaves a node for an earlier one, by no edge: its action has found that one's work wanting. */
@@ -149,13 +148,14 @@ export function runsOf<State extends Work>(kind: RunKind<State>) {
     if (run) move(recorder, { id, run }, finishNode(run, writes));
   }
 
-  const resuming = (id: RunId, writes: Writes): Next<State> => ({
-    record: (recorder) => resume(recorder, id, writes),
-  });
+  const resuming =
+    (id: RunId, writes: Writes): Next<State> =>
+    (recorder) =>
+      resume(recorder, id, writes);
 
   function next(state: State, id: RunId): Next<State> {
     const run = state.runs[keyOf(id)];
-    if (!run) return { record: (recorder) => emitRun(recorder, id, opening(state, id)) };
+    if (!run) return (recorder) => emitRun(recorder, id, opening(state, id));
     const node = currentNode(run);
     if (!node) return;
     const job = node.type !== 'mapped' && jobFor(state, jobPurposeOf(id, 0));
@@ -184,16 +184,12 @@ export function runsOf<State extends Work>(kind: RunKind<State>) {
     const problem =
       usesModel && !model ? 'It needs a model, and there is none.' : action.problem?.(state, call);
     if (problem)
-      return {
-        record: (recorder) => move(recorder, call, [fault(`At ${call.run.node}: ${problem}`)]),
-      };
+      return (recorder) => move(recorder, call, [fault(`At ${call.run.node}: ${problem}`)]);
     if ('run' in action && !action.delegated?.when(state)) {
-      return {
-        record(recorder) {
-          // The runtime may have been failing when the project was switched back from it.
-          startOver(recorder, purpose);
-          resume(recorder, id, action.run(recorder, call));
-        },
+      return (recorder) => {
+        // The runtime may have been failing when the project was switched back from it.
+        startOver(recorder, purpose);
+        resume(recorder, id, action.run(recorder, call));
       };
     }
     const { job: type } = jobAt(call);
@@ -214,15 +210,13 @@ export function runsOf<State extends Work>(kind: RunKind<State>) {
       return {
         ask: { type: node.ask, text: node.prompt, document, askedBy: 'product-owner', purpose: id },
       };
-    return {
-      record(recorder) {
-        tell(
-          recorder,
-          'product-owner',
-          `${document ?? node.prompt}\n\n_Going ahead, as you asked with --yes._`,
-        );
-        resume(recorder, id, node.ask === 'open' ? {} : { approved: true, feedback: '' });
-      },
+    return (recorder) => {
+      tell(
+        recorder,
+        'product-owner',
+        `${document ?? node.prompt}\n\n_Going ahead, as you asked with --yes._`,
+      );
+      resume(recorder, id, node.ask === 'open' ? {} : { approved: true, feedback: '' });
     };
   }
 
@@ -252,9 +246,7 @@ export function runsOf<State extends Work>(kind: RunKind<State>) {
     order(state, purpose) {
       const call = callOf(state, runIdOf(purpose), purpose.item);
       const { job: type, input } = jobAt(call);
-      const given = input(state, call);
-      const host = 'repo' in given ? given.repo?.host : undefined;
-      return { type, host, input: given } as JobOrder;
+      return { type, input: input(state, call) } as JobOrder;
     },
     result(recorder, purpose, job) {
       const [id, item = 0] = [runIdOf(purpose), purpose.item];

@@ -1,12 +1,12 @@
 import type { Actor, CommandData } from '@bloom/contracts';
 import { type Loaded, startRun } from '@bloom/workflow';
-import { jobFor, resultOf, sure } from '../../kernel/jobs.ts';
+import { jobFor, resultOf } from '../../kernel/jobs.ts';
 import type { Process } from '../../kernel/process.ts';
-import { type Recorder, refuse, type Verdict } from '../../kernel/recorder.ts';
+import { type Recorder, refuse, sure, type Verdict } from '../../kernel/recorder.ts';
 import { bullets } from '../../kernel/wording.ts';
 import { setMember } from '../../records/project/members.ts';
 import { findRepo, type ProjectRepo } from '../../records/project/state.ts';
-import { askAboutFailure, startOver } from '../../records/questions/questions.ts';
+import { startOver } from '../../records/questions/questions.ts';
 import { recheckBase } from '../../work/bases/preflight.ts';
 import { compareAgain } from '../../work/bases/upstream.ts';
 import { changeSettings, configure } from '../../work/settings/configuring.ts';
@@ -17,6 +17,7 @@ import type { WithDecisions } from '../decisions/state.ts';
 import { draftRun } from '../drafts/drafts.ts';
 import { askAgain, lifecycleRun } from '../lifecycle/lifecycle.ts';
 import { loadGraphOf } from '../runs/actions.ts';
+import { emitRun } from '../runs/runs.ts';
 import bundled from '../lifecycle/lifecycle.json' with { type: 'json' };
 
 /** Starts a project, opens its repos, and keeps its settings. */
@@ -36,7 +37,6 @@ export const setup = {
         recorder.emit('RepoOpened', { repo, location });
         if (decisions) noteRecords(recorder, repo, decisions);
       },
-      failure: askAboutFailure,
     },
   },
   commands: {
@@ -77,7 +77,7 @@ function startProject(
     return refuse('invalid', `The lifecycle graph has problems:\n${bullets(loaded.problems)}`);
   }
   recorder.emit('MessagePosted', { author: 'owner', by: actor.id, text: idea });
-  recorder.emitAll(startRun(loaded.graph, { idea }));
+  emitRun(recorder, { kind: 'lifecycle' }, startRun(loaded.graph, { idea }));
 }
 
 /** A repo that could not be opened may have been cloned since, and a base that was asked about mended. */

@@ -1,7 +1,7 @@
 import { modelFor, type SpecialistResult } from '@bloom/contracts';
-import { cancelJob, clearFailures, pendingJobs, resultOf, sure } from '../../kernel/jobs.ts';
+import { cancelJob, clearFailures, pendingJobs, resultOf } from '../../kernel/jobs.ts';
 import type { JobPurposeOf, Process } from '../../kernel/process.ts';
-import { evolveBy, type Recorder } from '../../kernel/recorder.ts';
+import { evolveBy, type Recorder, sure } from '../../kernel/recorder.ts';
 import { bullets, count, oneLine } from '../../kernel/wording.ts';
 import { obstacleTo } from '../../records/budget/obstacles.ts';
 import { notify } from '../../records/conversation/conversation.ts';
@@ -62,7 +62,7 @@ export const askingSpecialists: Stage<WithPanels, PanelTask> = {
   shows: 'in_review',
   next(state, task, route) {
     if (!needsPanel(state, task) || task.panel?.head === task.work?.head) return;
-    return { record: (recorder) => convene(recorder, task, route?.pulled !== undefined) };
+    return (recorder) => convene(recorder, task, route?.pulled !== undefined);
   },
 };
 
@@ -107,7 +107,7 @@ export const specialistsWith = <State extends WithPanels>(
         return;
       const model = modelFor(state.settings, purpose.role);
       if (model) return { job: { type: 'ReviewAsSpecialist', purpose, provider: model.provider } };
-      return { record: (recorder) => failReview(recorder, purpose, 'No model is set up.') };
+      return (recorder) => failReview(recorder, purpose, 'No model is set up.');
     },
     jobs: {
       specialist: {

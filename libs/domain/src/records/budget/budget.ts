@@ -1,18 +1,11 @@
-import {
-  aggregates,
-  type Command,
-  type CommandData,
-  type Event,
-  type Failure,
-  type Hold,
-} from '@bloom/contracts';
+import { aggregates, type CommandData, type Failure, type Hold } from '@bloom/contracts';
 import { cancelJob, pendingJobs, wakeAt } from '../../kernel/jobs.ts';
-import type { Process } from '../../kernel/process.ts';
+import { type Process, send } from '../../kernel/process.ts';
 import type { Recorder } from '../../kernel/recorder.ts';
 import { isPast, later } from '../../kernel/time.ts';
 import { clockTime } from '../../kernel/wording.ts';
 import { notify } from '../conversation/conversation.ts';
-import { askAboutFailure, withdrawQuestions } from '../questions/questions.ts';
+import { withdrawQuestions } from '../questions/questions.ts';
 import { answerBudget, answerDailyBudget, overBudget, setBudget } from './limits.ts';
 import { heldBy, stopHeldJobs } from './obstacles.ts';
 import { isSameHold, type Records } from './state.ts';
@@ -27,7 +20,7 @@ export const budget = {
   items: (state) => state.budget.holds.filter(({ kind }) => kind === 'credential'),
   next: (state, hold) => heldBy(state, hold, hold.provider ?? ''),
   jobs: {
-    wake: { order: () => ({ type: 'Wake', input: {} }), result() {}, failure: askAboutFailure },
+    wake: { order: () => ({ type: 'Wake', input: {} }), result() {} },
   },
   answers: {
     budget: answerBudget,
@@ -39,26 +32,20 @@ export const budget = {
     NoteHolds: noteHolds,
     NoteWarning: (recorder, { text }) => notify(recorder, 'warning', text),
   },
-  effects(state, event) {
-    const command = toAccount(state.id, event);
-    return command
-      ? [{ kind: 'command', aggregate: aggregates.account(state.owner), command }]
-      : [];
+  effects({ id: project, owner }, { type, data }) {
+    const account = aggregates.account(owner);
+    if (type === 'ProjectStarted' || type === 'ProjectConfigured') {
+      const { timezone, dailyBudgetUsd } = data.settings;
+      return send(account, 'JoinAccount', { project, timezone, dailyBudgetUsd });
+    }
+    if (type === 'SpendRecorded' && data.usd)
+      return send(account, 'ChargeAccount', { project, usd: data.usd });
+    if (type === 'BudgetSet' && data.dailyBudgetUsd !== undefined)
+      return send(account, 'RaiseDailyBudget', { usd: data.dailyBudgetUsd });
+    if (type === 'HoldPlaced' && data.found)
+      return send(account, 'HoldProvider', { hold: data.hold });
   },
 } satisfies Process<Records, Hold>;
-
-function toAccount(project: string, { type, data }: Event): Command | undefined {
-  if (type === 'ProjectStarted' || type === 'ProjectConfigured') {
-    const { timezone, dailyBudgetUsd } = data.settings;
-    return { type: 'JoinAccount', data: { project, timezone, dailyBudgetUsd } };
-  }
-  if (type === 'SpendRecorded' && data.usd)
-    return { type: 'ChargeAccount', data: { project, usd: data.usd } };
-  if (type === 'BudgetSet' && data.dailyBudgetUsd !== undefined)
-    return { type: 'RaiseDailyBudget', data: { usd: data.dailyBudgetUsd } };
-  if (type === 'HoldPlaced' && data.found)
-    return { type: 'HoldProvider', data: { hold: data.hold } };
-}
 
 const UNSTATED_RESET_MS = 5 * 60_000;
 

@@ -7,7 +7,7 @@ import {
   token,
 } from '@bloom/contracts';
 import { cancelJob, clearFailures, slotOf } from '../../kernel/jobs.ts';
-import type { Asking, Failed } from '../../kernel/process.ts';
+import type { Asking } from '../../kernel/process.ts';
 import type { Recorder } from '../../kernel/recorder.ts';
 import { oneLine, paragraphs, shorten } from '../../kernel/wording.ts';
 import type { ProjectFacts } from '../project/state.ts';
@@ -112,7 +112,7 @@ export const awaitingAnswer = ({ question, text }: Question) =>
 export function askAboutFailure(
   recorder: Recorder<WithQuestions>,
   job: JobPurpose,
-  { why }: Failed,
+  why: string,
   choices = ['retry'],
 ): void {
   const text = `${why}\n\nAnswer ${choices.map((choice) => `"${choice}"`).join(' or ')}.`;

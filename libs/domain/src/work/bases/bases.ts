@@ -2,7 +2,7 @@ import { resultOf } from '../../kernel/jobs.ts';
 import type { Process } from '../../kernel/process.ts';
 import type { Recorder } from '../../kernel/recorder.ts';
 import { findRepo, isSamePlace } from '../../records/project/state.ts';
-import { askAboutFailure, startOver } from '../../records/questions/questions.ts';
+import { startOver } from '../../records/questions/questions.ts';
 import { isSame } from '../settings/changes.ts';
 import { baseOrder, dropNeedlessChecks, recheckBase } from './preflight.ts';
 import { answerCommand, answerRedBase, askAboutParkedWork } from './red.ts';
@@ -20,13 +20,11 @@ export const bases = {
       order: baseOrder,
       result: (recorder, { repo, branch }, job) =>
         recorder.emit('BaseChecked', { repo, branch, verification: resultOf(job, 'Verify') }),
-      failure: askAboutFailure,
     },
     upstream: {
       order: upstreamOrder,
       result: (recorder, { repo, branch }, job) =>
         recorder.emit('UpstreamCompared', { repo, branch, ...resultOf(job, 'CompareUpstream') }),
-      failure: askAboutFailure,
     },
   },
   answers: { red_base: answerRedBase, base_command: answerCommand, behind: answerBehind },

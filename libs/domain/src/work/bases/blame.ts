@@ -51,14 +51,12 @@ export function unpark(state: WithBases, task: Task, evidence: string): Next<Wit
     const wait = `Waiting for ${code(at.branch)} to pass verify, which it fails without this work too.`;
     return { ...runPreflight(state, at), wait };
   }
-  return {
-    record(recorder) {
-      // With no code in the base, there is nothing but the work to blame.
-      if (outcome === 'empty')
-        return sendBack(recorder, id, { reason: 'verify_failed', text: evidence }, 'attempt');
-      recorder.emit('WorkUnparked', { task: id });
-      if (task.counts.conflict < MAX_CONFLICTS) return;
-      giveUp(recorder, id, 'Its base keeps failing verify under it, and passing alone.');
-    },
+  return (recorder) => {
+    // With no code in the base, there is nothing but the work to blame.
+    if (outcome === 'empty')
+      return sendBack(recorder, id, { reason: 'verify_failed', text: evidence }, 'attempt');
+    recorder.emit('WorkUnparked', { task: id });
+    if (task.counts.conflict < MAX_CONFLICTS) return;
+    giveUp(recorder, id, 'Its base keeps failing verify under it, and passing alone.');
   };
 }

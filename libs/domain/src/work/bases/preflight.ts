@@ -1,8 +1,8 @@
 // The preflight: `setup` and `verify` on a branch as it stands, before money goes on agents.
 import type { Checks, JobOrder, Repo } from '@bloom/contracts';
-import { cancelJob, pendingJobs, sure } from '../../kernel/jobs.ts';
+import { cancelJob, pendingJobs } from '../../kernel/jobs.ts';
 import type { Next } from '../../kernel/process.ts';
-import type { Recorder } from '../../kernel/recorder.ts';
+import { type Recorder, sure } from '../../kernel/recorder.ts';
 import { draftedPlan, isPlanning } from '../../records/plan/state.ts';
 import { type Branch, isBranch, repoOf } from '../../records/project/state.ts';
 import { startOver, withdrawQuestions } from '../../records/questions/questions.ts';
@@ -53,7 +53,7 @@ export function baseOrder(state: WithBases, { repo: name, branch }: Branch): Job
   const repo = sure(repoOf(state, name), 'repo');
   const subject = { kind: 'base', branch, base: originOf(state, repo, branch) } as const;
   const checks = sure(commandsOf(state, repo), 'checks');
-  return { type: 'Verify', host: repo.host, input: { repo, subject, checks } };
+  return { type: 'Verify', input: { repo, subject, checks } };
 }
 
 /** A verified change has landed, so what was red or empty may not be now. */

@@ -1,8 +1,8 @@
 // A red base fails `setup` or `verify` without any task's work. A person says what happens next.
 import { BASE_FIX, type Remedy, type SettingChange, slug, TaskSpec } from '@bloom/contracts';
-import { pendingJobs, sure } from '../../kernel/jobs.ts';
+import { pendingJobs } from '../../kernel/jobs.ts';
 import type { Answer, Asking, Next } from '../../kernel/process.ts';
-import { type Recorder, refuse, type Verdict } from '../../kernel/recorder.ts';
+import { type Recorder, refuse, sure, type Verdict } from '../../kernel/recorder.ts';
 import { bullets, code, codeBlock, paragraphs, some } from '../../kernel/wording.ts';
 import { isOperators, ownersOwn } from '../../records/project/members.ts';
 import { type Branch, isBranch, mainTarget, repoOf } from '../../records/project/state.ts';

@@ -1,7 +1,6 @@
 import type { JobOrder } from '@bloom/contracts';
-import { sure } from '../../kernel/jobs.ts';
 import type { Answer, Asking, Next } from '../../kernel/process.ts';
-import type { Recorder } from '../../kernel/recorder.ts';
+import { type Recorder, sure } from '../../kernel/recorder.ts';
 import { paragraphs } from '../../kernel/wording.ts';
 import { type Branch, hasForge, repoOf } from '../../records/project/state.ts';
 import { withdrawQuestion } from '../../records/questions/questions.ts';
@@ -40,7 +39,7 @@ export function upstreamOrder(state: WithBases, { repo: name, branch }: Branch):
   const repo = sure(repoOf(state, name), 'repo');
   const { update = false } = findBase(state, { repo: name, branch });
   const input = { repo, branch, base: originOf(state, repo, branch), update };
-  return { type: 'CompareUpstream', host: repo.host, input };
+  return { type: 'CompareUpstream', input };
 }
 
 export function compareAgain(

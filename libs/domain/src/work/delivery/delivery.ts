@@ -1,7 +1,6 @@
-import { aggregates, type Change, type Command, type Effect } from '@bloom/contracts';
-import type { Process } from '../../kernel/process.ts';
+import { type Process, send } from '../../kernel/process.ts';
 import { answerDocuments, noteDocumentReturned } from './documents.ts';
-import { type Offered, offeredChanges, queueWait, type WithDelivery } from './state.ts';
+import { type Offered, offeredChanges, queueOf, queueWait, type WithDelivery } from './state.ts';
 
 /** A project's side of its merge queues. What a change's fate means for its task is the task's to say. */
 export const delivery = {
@@ -40,14 +39,9 @@ export const delivery = {
     },
   },
   effects(state, { type, data }) {
-    if (type === 'ChangeOffered') return toQueue(data.change, { type: 'EnqueueChange', data });
-    if (type !== 'ChangeRecalled') return [];
+    if (type === 'ChangeOffered') return send(queueOf(data.change), 'EnqueueChange', data);
+    if (type !== 'ChangeRecalled') return;
     const change = state.delivery.changes[data.change]?.change;
-    const command = { type: 'WithdrawChange', data: { ...data, project: state.id } } as const;
-    return change ? toQueue(change, command) : [];
+    return change && send(queueOf(change), 'WithdrawChange', { ...data, project: state.id });
   },
 } satisfies Process<WithDelivery, Offered>;
-
-const toQueue = ({ repo, target }: Change, command: Command): Effect[] => [
-  { kind: 'command', aggregate: aggregates.queue(repo.path, target), command },
-];

@@ -1,7 +1,7 @@
-import { resultOf, sure } from '../../kernel/jobs.ts';
+import { resultOf } from '../../kernel/jobs.ts';
 import type { Process } from '../../kernel/process.ts';
+import { sure } from '../../kernel/recorder.ts';
 import { type Branch, isBranch, repoOf } from '../../records/project/state.ts';
-import { askAboutFailure } from '../../records/questions/questions.ts';
 import type { WithDelivery } from './state.ts';
 
 /** Nothing is pushed unless the owner has asked for it. */
@@ -20,7 +20,7 @@ export const pushes = {
     push: {
       order(state, { repo: name, branch }) {
         const repo = sure(repoOf(state, name), 'repo');
-        return { type: 'PushBranch', host: repo.host, input: { repo, branch } };
+        return { type: 'PushBranch', input: { repo, branch } };
       },
       /** What landed after the job was asked for may not have gone with it, and is pushed next. */
       result(recorder, at, job) {
@@ -28,7 +28,7 @@ export const pushes = {
         const { remote } = resultOf(job, 'PushBranch');
         recorder.emit('BranchPushed', { repo, branch, commit: pushing, remote });
       },
-      failure: (recorder, at, failed) => askAboutFailure(recorder, at, failed, ['retry', 'skip']),
+
       skip(recorder, at) {
         const { repo, branch, commit } = movedBranch(recorder.state, at);
         recorder.emit('PushSkipped', { repo, branch, commit });

@@ -1,4 +1,4 @@
-import type { Change } from '@bloom/contracts';
+import { aggregates, type Change } from '@bloom/contracts';
 import { evolveBy, type Recorder, update } from '../../kernel/recorder.ts';
 import type { Records } from '../../records/budget/state.ts';
 import { type Branch, isBranch } from '../../records/project/state.ts';
@@ -31,6 +31,8 @@ export const noDelivery = (): Delivery => ({
 });
 
 export const offeredChanges = ({ delivery }: WithDelivery) => Object.values(delivery.changes);
+
+export const queueOf = ({ repo, target }: Change) => aggregates.queue(repo.path, target);
 
 /** A task has at most one. */
 export const changeOf = (state: WithDelivery, task: string) =>

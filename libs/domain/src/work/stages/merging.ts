@@ -1,7 +1,6 @@
 import type { Change, ChangeContent, EventData } from '@bloom/contracts';
-import { sure } from '../../kernel/jobs.ts';
 import type { Next } from '../../kernel/process.ts';
-import type { Recorder } from '../../kernel/recorder.ts';
+import { type Recorder, sure } from '../../kernel/recorder.ts';
 import { code, oneLine, paragraphs } from '../../kernel/wording.ts';
 import { obstacleTo } from '../../records/budget/obstacles.ts';
 import { notify } from '../../records/conversation/conversation.ts';
@@ -37,14 +36,14 @@ export const merging = <State extends Work>(
     if (nextTarget(task, route) === undefined) return complete(task);
     // A pause recalls a pull request from the queue.
     const paused = needsPullRequest(task, route) ? obstacleTo(state, 'Verify') : undefined;
-    return paused ?? { record: (recorder) => offerWork(recorder, task, decisionsOf(state, task)) };
+    return paused ?? ((recorder) => offerWork(recorder, task, decisionsOf(state, task)));
   },
 });
 
 export function complete(task: Task): Next<Work> {
   const unmerged = task.byHand && !isDeliverable(task) ? 'declared' : 'nothing_to_merge';
   const how = task.progress.landed.length > 0 ? 'merged' : unmerged;
-  return { record: (recorder) => finishTask(recorder, task.spec.id, how) };
+  return (recorder) => finishTask(recorder, task.spec.id, how);
 }
 
 /** Offers the very commit that was reviewed, or what landed it on the target before this one. */

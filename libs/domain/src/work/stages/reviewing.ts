@@ -1,6 +1,4 @@
-import { type JobInput, modelFor, type Review } from '@bloom/contracts';
-import { resultOf } from '../../kernel/jobs.ts';
-import type { Recorder } from '../../kernel/recorder.ts';
+import { type JobInput, modelFor } from '@bloom/contracts';
 import { bullets, paragraphs } from '../../kernel/wording.ts';
 import { notify } from '../../records/conversation/conversation.ts';
 import { isReviewed } from '../../records/project/state.ts';
@@ -23,8 +21,15 @@ export const reviewing: Stage = {
         type: 'ReviewChange',
         input: reviewInput(state, task, context),
       }),
-      result: (recorder, task, job) =>
-        takeReview(recorder, task, resultOf(job, 'ReviewChange').review),
+      result(recorder, task, { result }) {
+        const { review } = result;
+        const head = taskOf(recorder.state, task).work?.head ?? null;
+        recorder.emit('WorkReviewed', { task, head, review });
+        if (review.approved) return tellOfAccounts(recorder, task, review);
+        const text = paragraphs(review.summary, bullets(review.findings));
+        notify(recorder, 'progress', `Review sent ${task} back: ${review.summary}`);
+        sendBack(recorder, task, { reason: 'review', text }, 'round');
+      },
     },
   },
 };
@@ -43,13 +48,4 @@ function reviewInput(state: Work, task: Task, context: TaskContext): JobInput<'R
     failure: task.lastFailure,
     editedTests: editsForReviewer(state, task),
   };
-}
-
-function takeReview(recorder: Recorder<Work>, task: string, review: Review): void {
-  const head = taskOf(recorder.state, task).work?.head ?? null;
-  recorder.emit('WorkReviewed', { task, head, review });
-  if (review.approved) return tellOfAccounts(recorder, task, review);
-  const text = paragraphs(review.summary, bullets(review.findings));
-  notify(recorder, 'progress', `Review sent ${task} back: ${review.summary}`);
-  sendBack(recorder, task, { reason: 'review', text }, 'round');
 }

@@ -7,9 +7,9 @@ import {
   type TaskBrief,
   type TaskStage,
 } from '@bloom/contracts';
-import { type Finished, sure } from '../../kernel/jobs.ts';
+import type { Finished } from '../../kernel/jobs.ts';
 import type { Answer, Next } from '../../kernel/process.ts';
-import type { Recorder } from '../../kernel/recorder.ts';
+import { type Recorder, sure } from '../../kernel/recorder.ts';
 import { paragraphs } from '../../kernel/wording.ts';
 import { productOf, requirementsOf } from '../../records/plan/documents.ts';
 import type { Work } from '../history/state.ts';
@@ -35,7 +35,7 @@ export interface Stage<State = Work, T extends Task = Task> {
   jobs?: {
     [J in JobType]?: {
       order: (state: State, task: T, context: TaskContext, type: JobType) => JobOrder;
-      result: (recorder: Recorder<State>, task: string, job: Finished) => void;
+      result: (recorder: Recorder<State>, task: string, job: Finished<J>) => void;
     };
   };
   /** Records a yes to its sign-off question, where that is not of code. */

@@ -77,7 +77,7 @@ export function start(state: Work, task: Task, route: Route | undefined): Next<W
     const carries = route && (mergeInto ?? hasForge(route.repo));
     if (carries || doneBy === 'person')
       return paused ?? emit('TaskStarted', { task: id, agent: null });
-    return paused ?? { record: (recorder) => finishTask(recorder, id, 'nothing_to_merge') };
+    return paused ?? ((recorder) => finishTask(recorder, id, 'nothing_to_merge'));
   }
   const engineer = engineerOf(state, task);
   if (!engineer) {

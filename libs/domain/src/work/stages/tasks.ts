@@ -1,7 +1,7 @@
 import type { JobType, TaskStage } from '@bloom/contracts';
-import { clearFailures, findJob, jobFor, sure } from '../../kernel/jobs.ts';
+import { clearFailures, findJob, jobFor } from '../../kernel/jobs.ts';
 import type { Answer, Failed, JobPurposeOf, Next, Process } from '../../kernel/process.ts';
-import type { Recorder } from '../../kernel/recorder.ts';
+import { type Recorder, sure } from '../../kernel/recorder.ts';
 import {
   askAboutFailure,
   awaitingAnswer,
@@ -116,7 +116,8 @@ export function tasksWith<T extends Task, State extends Work<T>>(rules: TaskRule
           const task = taskIn(state, id);
           return jobOfType(type).order(state, task, rules.contextOf(state, task), type);
         },
-        result: (recorder, { task }, job) => jobOfType(job.type).result(recorder, task, job),
+        result: (recorder, { task }, job) =>
+          jobOfType(job.type).result(recorder, task, job as never),
         failure: takeTaskFailure,
       },
     },
@@ -171,7 +172,7 @@ function repoWait(state: Work, { spec }: Task, route: Route | undefined): Next<W
 
 function takeTaskFailure(recorder: Recorder<Work>, purpose: JobPurposeOf<'task'>, failed: Failed) {
   const { type, kind, message, why } = failed;
-  if (type === 'ImportWork') return askAboutFailure(recorder, purpose, failed);
+  if (type === 'ImportWork') return askAboutFailure(recorder, purpose, why);
   const { task } = purpose;
   clearFailures(recorder, purpose);
   if (taskOf(recorder.state, task).phase !== 'active') return;

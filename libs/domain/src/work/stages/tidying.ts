@@ -1,7 +1,7 @@
 import type { JobOrder, JobType } from '@bloom/contracts';
-import { clearFailures, findJob, sure } from '../../kernel/jobs.ts';
+import { clearFailures, findJob } from '../../kernel/jobs.ts';
 import type { Process } from '../../kernel/process.ts';
-import type { Recorder } from '../../kernel/recorder.ts';
+import { type Recorder, sure } from '../../kernel/recorder.ts';
 import { notify } from '../../records/conversation/conversation.ts';
 import type { Work } from '../history/state.ts';
 import { routeOf } from '../tasks/route.ts';
@@ -69,7 +69,6 @@ function tidyOrder(state: Work, { task: id }: { task: string }, type: JobType): 
   if (named && named !== last && unwanted) branches.push(named);
   return {
     type: 'TidyBranches',
-    host: repo.host,
     input: {
       repo,
       workspace,

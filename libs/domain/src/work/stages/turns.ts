@@ -1,7 +1,6 @@
 import type { JobInput, MergeIn, TurnResult } from '@bloom/contracts';
-import { sure } from '../../kernel/jobs.ts';
 import type { Answer, QuestionPurposeOf } from '../../kernel/process.ts';
-import type { Recorder, Verdict } from '../../kernel/recorder.ts';
+import { type Recorder, sure, type Verdict } from '../../kernel/recorder.ts';
 import { codeBlock, paragraphs } from '../../kernel/wording.ts';
 import { ownersOwn } from '../../records/project/members.ts';
 import { ask, questionHolding } from '../../records/questions/questions.ts';

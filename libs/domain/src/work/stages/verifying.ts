@@ -1,8 +1,6 @@
 // What follows when work does not pass the gate, whose rules are in git-worker's `gate/`.
-import type { JobOrder, Verification } from '@bloom/contracts';
 import { evidenceBlock } from '../../kernel/excerpt.ts';
-import { resultOf, sure } from '../../kernel/jobs.ts';
-import type { Recorder } from '../../kernel/recorder.ts';
+import { type Recorder, sure } from '../../kernel/recorder.ts';
 import { bullets } from '../../kernel/wording.ts';
 import { notify } from '../../records/conversation/conversation.ts';
 import { takeFailedCheck, unpark } from '../bases/blame.ts';
@@ -14,15 +12,14 @@ import { jobOf, type Stage } from './stage.ts';
 
 export const gate: Stage = {
   shows: 'verifying',
-  next: (_, task) =>
-    task.work?.unsafe ? { record: (recorder) => takeRefusal(recorder, task) } : undefined,
+  next: (_, task) => (task.work?.unsafe ? (recorder) => takeRefusal(recorder, task) : undefined),
 };
 
 export const ignoredFiles: Stage = {
   shows: 'verifying',
   next: (_, task) =>
     task.progress.landed.length === 0 && mustTellOfIgnored(task)
-      ? { record: (recorder) => tellOfIgnored(recorder, task) }
+      ? (recorder) => tellOfIgnored(recorder, task)
       : undefined,
 };
 
@@ -59,43 +56,45 @@ export const verifying: Stage = {
       : undefined,
   jobs: {
     Verify: {
-      order: verifyOrder,
-      result: (recorder, task, job) => takeVerification(recorder, task, resultOf(job, 'Verify')),
+      order(state, task) {
+        const { repo, targets, checks } = sure(routeOf(state, task), 'route');
+        const work = sure(task.work, 'work');
+        const change = {
+          kind: 'commit',
+          commit: work.head,
+          base: work.base,
+          target: targets[0],
+        } as const;
+        // It was parked on a red base, which has been mended on the branch since.
+        const onto = task.progress.editedTests && targets[work.carried ? 1 : 0];
+        const subject = { ...change, withBaseTests: true, ...(onto && { onto }) };
+        const lookFor = mustTellOfIgnored(task) && { lookFor: ignoredSource(task) };
+        const input = {
+          task: task.spec.id,
+          repo,
+          subject,
+          checks: sure(checks, 'checks'),
+          ...lookFor,
+        };
+        return { type: 'Verify', host: task.workspace?.host, input };
+      },
+      result(recorder, task, { result: verification }) {
+        recorder.emit('WorkVerified', { task, verification });
+        const { outcome, output, baseRed, remembered, cause } = verification;
+        if (outcome === 'flaky' && !remembered) {
+          notify(
+            recorder,
+            'warning',
+            `verify is flaky: it failed on ${task}, then passed on the same tree.`,
+          );
+        }
+        if (outcome !== 'failed') return;
+        const timedOut = cause?.kind === 'timeout' || undefined;
+        takeFailedCheck(recorder, task, { evidence: output, baseRed, timedOut });
+        // A file that is missing from the commit may be why it failed.
+        const failed = taskOf(recorder.state, task);
+        if (!failed.progress.handedIn && mustTellOfIgnored(failed)) tellOfIgnored(recorder, failed);
+      },
     },
   },
 };
-
-function verifyOrder(state: Work, task: Task): JobOrder {
-  const { repo, targets, checks } = sure(routeOf(state, task), 'route');
-  const work = sure(task.work, 'work');
-  const change = {
-    kind: 'commit',
-    commit: work.head,
-    base: work.base,
-    target: targets[0],
-  } as const;
-  // It was parked on a red base, which has been mended on the branch since.
-  const onto = task.progress.editedTests && targets[work.carried ? 1 : 0];
-  const subject = { ...change, withBaseTests: true, ...(onto && { onto }) };
-  const lookFor = mustTellOfIgnored(task) && { lookFor: ignoredSource(task) };
-  const input = { task: task.spec.id, repo, subject, checks: sure(checks, 'checks'), ...lookFor };
-  return { type: 'Verify', host: task.workspace?.host ?? repo.host, input };
-}
-
-function takeVerification(recorder: Recorder<Work>, task: string, verification: Verification) {
-  recorder.emit('WorkVerified', { task, verification });
-  const { outcome, output, baseRed, remembered, cause } = verification;
-  if (outcome === 'flaky' && !remembered) {
-    notify(
-      recorder,
-      'warning',
-      `verify is flaky: it failed on ${task}, then passed on the same tree.`,
-    );
-  }
-  if (outcome !== 'failed') return;
-  const timedOut = cause?.kind === 'timeout' || undefined;
-  takeFailedCheck(recorder, task, { evidence: output, baseRed, timedOut });
-  // A file that is missing from the commit may be why it failed.
-  const failed = taskOf(recorder.state, task);
-  if (!failed.progress.handedIn && mustTellOfIgnored(failed)) tellOfIgnored(recorder, failed);
-}

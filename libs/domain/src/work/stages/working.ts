@@ -1,8 +1,8 @@
 import type { JobType } from '@bloom/contracts';
 import { evidenceBlock } from '../../kernel/excerpt.ts';
-import { type Finished, resultOf, sure } from '../../kernel/jobs.ts';
+import type { Finished } from '../../kernel/jobs.ts';
 import { emit, type Next } from '../../kernel/process.ts';
-import type { Recorder } from '../../kernel/recorder.ts';
+import { type Recorder, sure } from '../../kernel/recorder.ts';
 import { paragraphs } from '../../kernel/wording.ts';
 import { obstacleTo } from '../../records/budget/obstacles.ts';
 import type { Work } from '../history/state.ts';
@@ -54,7 +54,7 @@ export const working: Stage = {
         host: task.workspace?.host,
         input: turnInput(state, task, context),
       }),
-      result: (recorder, task, job) => takeTurn(recorder, task, resultOf(job, 'RunTurn')),
+      result: (recorder, task, { result }) => takeTurn(recorder, task, result),
     },
   },
 };
@@ -66,19 +66,19 @@ export function nextOfAgent(state: Work, task: Task, step: AgentStep): Next<Work
   const evidence = task.feedback.at(-1)?.text;
   if (!engineer) {
     const why = paragraphs(`No agent is to do it; mend it and run \`bloom done ${id}\`.`, evidence);
-    return { record: (recorder) => blockTask(recorder, id, why) };
+    return (recorder) => blockTask(recorder, id, why);
   }
   const { name: agent, steps, provider } = engineer;
   // The plan or the settings have changed who does it, and with that what kind of work it is.
   if (!steps.includes(step)) return emit('TaskStarted', { task: id, agent });
   if (steps.includes('turn') && !engineer.program) {
     const why = `There is no agent "${agent}". Add it under \`agents:\` in the config.`;
-    return { record: (recorder) => giveUp(recorder, id, why) };
+    return (recorder) => giveUp(recorder, id, why);
   }
   const forbidden = whyNoRework(state, task, agent);
   if (forbidden) {
     const shown = { evidence: evidence && evidenceBlock(evidence) };
-    return { record: (recorder) => giveUp(recorder, id, forbidden, shown) };
+    return (recorder) => giveUp(recorder, id, forbidden, shown);
   }
   const obstacle = obstacleTo(state, 'RunTurn', provider);
   if (obstacle) return obstacle;

@@ -14,8 +14,7 @@ import {
   type Verification,
   type Workspace,
 } from '@bloom/contracts';
-import { sure } from '../../kernel/jobs.ts';
-import { refuse } from '../../kernel/recorder.ts';
+import { refuse, sure } from '../../kernel/recorder.ts';
 import type { WithDelivery } from '../delivery/state.ts';
 
 /** How far the work that was last handed in has come. New work starts from nothing again. */

@@ -63,7 +63,7 @@ export function jobWait(state: WithTasks, job: PendingJob): string | null {
 
 /** What to show a person for the step that a process gave. Null while things move by themselves. */
 export function reasonOf(state: WithTasks, next: Next<never>): string | null {
-  if (!next || 'record' in next) return null;
+  if (!next || typeof next === 'function') return null;
   const answerTo = (purpose: QuestionPurpose) => {
     const asked = questionFor(state, purpose);
     return asked ? awaitingAnswer(asked) : null;

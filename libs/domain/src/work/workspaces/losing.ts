@@ -1,6 +1,6 @@
 import { HANDS_ON, type JobPurpose, type JobType } from '@bloom/contracts';
-import { findJob, jobFor, pendingJobs, sure } from '../../kernel/jobs.ts';
-import type { Recorder } from '../../kernel/recorder.ts';
+import { findJob, jobFor, pendingJobs } from '../../kernel/jobs.ts';
+import { type Recorder, sure } from '../../kernel/recorder.ts';
 import { notify } from '../../records/conversation/conversation.ts';
 import { repoOf } from '../../records/project/state.ts';
 import { startOver } from '../../records/questions/questions.ts';

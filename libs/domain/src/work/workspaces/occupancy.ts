@@ -1,7 +1,8 @@
 // One job at a time works in a workspace: each turn ends by saving all that it finds there.
 import type { JobType, Workspace } from '@bloom/contracts';
-import { findJob, jobFor, pendingJobs, sure } from '../../kernel/jobs.ts';
+import { findJob, jobFor, pendingJobs } from '../../kernel/jobs.ts';
 import type { Next } from '../../kernel/process.ts';
+import { sure } from '../../kernel/recorder.ts';
 import { mainTarget, repoOf } from '../../records/project/state.ts';
 import { routeOf } from '../tasks/route.ts';
 import { findTask, purposeOf, type Task } from '../tasks/state.ts';

@@ -7,9 +7,9 @@ import {
   type SessionSettings,
   type TurnResult,
 } from '@bloom/contracts';
-import { cancelJob, clearFailures, jobFor, sure } from '../../kernel/jobs.ts';
+import { cancelJob, clearFailures, jobFor } from '../../kernel/jobs.ts';
 import type { Answer, Next, QuestionPurposeOf } from '../../kernel/process.ts';
-import { type Recorder, refuse, type Verdict } from '../../kernel/recorder.ts';
+import { type Recorder, refuse, sure, type Verdict } from '../../kernel/recorder.ts';
 import { code, codeBlock, paragraphs } from '../../kernel/wording.ts';
 import { ownersOwn } from '../../records/project/members.ts';
 import { repoOf } from '../../records/project/state.ts';
@@ -137,7 +137,7 @@ export function nextTurn(state: WithWorkspaces, workspace: WorkspaceState): Next
   const purpose = turnPurpose({ workspace: workspace.id, session: session.id });
   const program = programOf(state.settings, session.agent);
   const problem = `The agent ${session.agent} left the config.`;
-  if (!program) return { record: (recorder) => failTurn(recorder, purpose, problem) };
+  if (!program) return (recorder) => failTurn(recorder, purpose, problem);
   return { job: { type: 'RunTurn', purpose, provider: providerOf(session.agent, program) } };
 }
 

@@ -10,8 +10,7 @@ import {
   type TurnResult,
   type Workspace,
 } from '@bloom/contracts';
-import { sure } from '../../kernel/jobs.ts';
-import { refuse } from '../../kernel/recorder.ts';
+import { refuse, sure } from '../../kernel/recorder.ts';
 import type { WithBases } from '../bases/state.ts';
 import { allTasks, findTask, isOver, type Task } from '../tasks/state.ts';
 

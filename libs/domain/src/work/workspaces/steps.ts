@@ -1,7 +1,7 @@
 // The steps around a turn: cut, setup, import and deleting branches. A task and a person take the same.
 import type { JobInput, JobOrder, JobType, Repo, Workspace } from '@bloom/contracts';
-import { type Finished, resultOf, sure } from '../../kernel/jobs.ts';
-import type { Recorder } from '../../kernel/recorder.ts';
+import { type Finished, resultOf } from '../../kernel/jobs.ts';
+import { type Recorder, sure } from '../../kernel/recorder.ts';
 import type { WithWorkspaces } from './state.ts';
 
 /** A workspace as a step needs it. */
@@ -20,7 +20,7 @@ export interface Site {
 
 export function stepOrder(state: WithWorkspaces, site: Site, type: JobType): JobOrder {
   const { id, repo, branch, target, base, place } = site;
-  const host = place?.host ?? repo.host;
+  const host = place?.host;
   const branches = { repo, branch, target, base };
   if (type === 'CutWorkspace') return { type, host, input: { id, ...branches, ...site.cut } };
   if (type === 'ImportWork')

@@ -6,9 +6,9 @@ import {
   threadOf,
   token,
 } from '@bloom/contracts';
-import { clearFailures, resultOf, sure } from '../../kernel/jobs.ts';
+import { clearFailures, resultOf } from '../../kernel/jobs.ts';
 import type { Next, Process } from '../../kernel/process.ts';
-import { type Recorder, refuse, type Verdict } from '../../kernel/recorder.ts';
+import { type Recorder, refuse, sure, type Verdict } from '../../kernel/recorder.ts';
 import { oneLine, shorten, some } from '../../kernel/wording.ts';
 import { repoOf } from '../../records/project/state.ts';
 import { askAboutFailure } from '../../records/questions/questions.ts';
@@ -78,10 +78,10 @@ export const workspaces = {
         recorder.emit('WorkspaceTroubled', { workspace, problem });
       },
       /** Whoever asked is there to read why, and to ask again. Work that is unsaved cannot be left so. */
-      failure(recorder, purpose, failed) {
-        if (failed.type === 'ImportWork') return askAboutFailure(recorder, purpose, failed);
+      failure(recorder, purpose, { type, why }) {
+        if (type === 'ImportWork') return askAboutFailure(recorder, purpose, why);
         clearFailures(recorder, purpose);
-        recorder.emit('WorkspaceTroubled', { workspace: purpose.workspace, problem: failed.why });
+        recorder.emit('WorkspaceTroubled', { workspace: purpose.workspace, problem: why });
       },
     },
     session: {
@@ -125,7 +125,7 @@ function workspaceOrder(
     place,
     sessions: [session],
   } = own;
-  const host = place?.host ?? repo.host;
+  const host = place?.host;
   if (type === 'TidyBranches') {
     const input = { repo, workspace: id, branches: [branch], target, merged: own.branchToDelete };
     return { type, host, input: { ...input, withSnapshot: true } };
