@@ -59,7 +59,7 @@ COPY --from=build /src/dist /usr/local/lib/bloom/dist
 FROM system AS bloom-host
 RUN apt-get update \
     && apt-get install --yes --no-install-recommends \
-        bubblewrap curl git git-lfs openssh-client procps \
+        bubblewrap curl git git-lfs openssh-client procps util-linux \
     && rm -rf /var/lib/apt/lists/*
 COPY --from=dependencies /src/agent /usr/local/lib/bloom/node_modules/@anthropic-ai
 COPY --from=program / /

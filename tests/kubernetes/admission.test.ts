@@ -18,6 +18,9 @@ async function render(folder) {
 }
 
 const ofKind = (objects, wanted) => objects.filter(({ kind }) => kind === wanted);
+const settingsIn = (objects) =>
+  ofKind(objects, 'ConfigMap').find(({ metadata }) => metadata.name.startsWith('bloom-settings'))
+    .data;
 const containersOf = (pods) =>
   pods.flatMap((pod) => pod.spec.containers.map((container) => ({ ...container, pod })));
 
@@ -40,12 +43,28 @@ describeWith('kube-apiserver', 'a real API server, with Pod Security enforced', 
     expect(stdout.match(/^pod\/\S+ created$/gm)).toHaveLength(pods.length);
   }
 
+  /** Leaves the namespace at `restricted`, under which only agent-runner is refused. */
+  async function expectSandboxed({ objects, pods, stderr }) {
+    const { namespace } = pods[0].metadata;
+    expect(stderr.match(/would violate PodSecurity/g)).toHaveLength(1);
+    expect(settingsIn(objects).BLOOM_SANDBOX).toBe('required');
+    expect(await api.submit(pods, '--dry-run=server')).toMatchObject({ exitCode: 0 });
+
+    await api.kubectl(['label', '--overwrite', 'ns', namespace, `${ENFORCE}=restricted`]);
+    const refusals = (await api.submit(pods)).stderr.split('\n');
+    expect(refusals.map((line) => /pods "(\S+)" is forbidden/.exec(line)?.[1])).toEqual(
+      pods.filter((pod) => componentOf(pod) === 'hosts').map(({ metadata }) => metadata.name),
+    );
+    expect(refusals[0]).toContain('container "agent-runner"');
+    expect(refusals[0]).not.toContain('git-worker');
+  }
+
   it('takes the small overlay, keeps its secrets at the next install, and refuses a bad pod', async () => {
     const key = { ANTHROPIC_API_KEY: 'sk-ant-test-key' };
     const first = await installed(['small'], 'bloom', key);
-    expect(first.stderr).toBe('');
+    expect(first.stderr).toMatch(/^Warning: would violate PodSecurity.*$/);
     expect(first.pods).toHaveLength(7);
-    await expectRestricted(first.pods);
+    await expectSandboxed(first);
 
     const bad = structuredClone(first.pods[0]);
     bad.metadata.name = 'bad';
@@ -67,7 +86,7 @@ describeWith('kube-apiserver', 'a real API server, with Pod Security enforced', 
     const stopped = await installed(['small', '--stopped'], 'bloom');
     expect(stopped.pods.map(componentOf)).toEqual(['hosts', 'nats', 'postgres']);
     stopped.pods[0].metadata.name = 'stopped';
-    await expectRestricted(stopped.pods.slice(0, 1));
+    expect(await api.submit(stopped.pods.slice(0, 1))).toMatchObject({ exitCode: 0, stderr: '' });
     expect((await installed(['small'], 'bloom')).pods).toEqual(first.pods);
 
     const grown = await api.install(['highly-available']);
@@ -80,8 +99,8 @@ describeWith('kube-apiserver', 'a real API server, with Pod Security enforced', 
 
   it('takes the highly available overlay, which gives each pod only what it needs', async () => {
     const folder = ownOverlay('highly-available', { namespace: 'ha' });
-    const { objects, pods } = await installed([folder], 'ha');
-    await expectRestricted(pods);
+    const { objects, pods, stderr } = await installed([folder], 'ha');
+    await expectSandboxed({ objects, pods, stderr });
 
     const counts = {};
     for (const name of pods.map(componentOf)) counts[name] = (counts[name] ?? 0) + 1;
@@ -172,6 +191,7 @@ describeWith('kube-apiserver', 'a real API server, with Pod Security enforced', 
     ]);
     const { objects, pods } = await installed([folder], namespace);
     await expectRestricted(pods);
+    expect(settingsIn(objects).BLOOM_SANDBOX).toBe('required');
 
     const [{ spec }] = ofKind(objects, 'Ingress');
     expect([spec.rules[0].host, ...spec.tls[0].hosts]).toEqual([
@@ -190,18 +210,7 @@ describeWith('kube-apiserver', 'a real API server, with Pod Security enforced', 
 
   it('takes the example, whose sandbox gives more to agent-runner and to nothing else', async () => {
     const folder = ownOverlay('example', { namespace: 'example' });
-    const { pods, stderr } = await installed([folder], 'example');
-    expect(stderr.match(/would violate PodSecurity/g)).toHaveLength(1);
-    expect(await api.submit(pods, '--dry-run=server')).toMatchObject({ exitCode: 0 });
-
-    await api.kubectl(['label', '--overwrite', 'ns', 'example', `${ENFORCE}=restricted`]);
-    const refusals = (await api.submit(pods)).stderr.split('\n');
-    expect(refusals.map((line) => /pods "(\S+)" is forbidden/.exec(line)?.[1])).toEqual([
-      'hosts-0',
-      'hosts-1',
-    ]);
-    expect(refusals[0]).toContain('container "agent-runner"');
-    expect(refusals[0]).not.toContain('git-worker');
+    await expectSandboxed(await installed([folder], 'example'));
   });
 });
 
@@ -211,6 +220,11 @@ describeWith('kustomize', 'Kustomize', () => {
     expect(ofKind(objects, 'Secret')).toEqual([]);
     const outside = objects.filter(({ metadata }) => metadata.namespace !== 'bloom');
     expect(outside).toMatchObject([{ kind: 'Namespace', metadata: { name: 'bloom' } }]);
+  });
+
+  it('renders the same for an overlay that names the sandbox itself', async () => {
+    const small = (components) => render(ownOverlay('small', { namespace: 'bloom', components }));
+    expect(await small(['sandbox'])).toEqual(await small([]));
   });
 
   it.each([

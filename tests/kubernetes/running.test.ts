@@ -120,19 +120,20 @@ function expectNoViolation(node) {
 
 describeInstalled('the services that the manifests render', (install) => {
   it(
-    'finish a project on small, and another once restored into the sandbox',
+    'finish a project in restricted pods, and another once restored into the sandbox',
     { timeout },
     async () => {
       const [model, telegram] = [await startModel({ only: {} }), await startTelegram()];
       const [collector, remote] = [await startReceiver(), makeRemote()];
       const node = await install('small', {
         namespace: 'small',
-        components: ['telemetry'],
+        components: ['restricted', 'telemetry'],
         maps: [
           { name: 'bloom-config', behavior: 'replace', literals: ['config.yaml=max_agents: 3'] },
         ],
         settings: {
           ANTHROPIC_BASE_URL: model.url,
+          BLOOM_SANDBOX: 'off',
           OTEL_EXPORTER_OTLP_ENDPOINT: collector.url,
           BLOOM_TELEGRAM_ALLOWED_USERS: '11',
           // So that upkeep has all its chores.
@@ -146,7 +147,6 @@ describeInstalled('the services that the manifests render', (install) => {
       await node.start(['nats', ...PODS]);
       const bloom = cliFor(node);
       const project = await finishProject(bloom, remote);
-      expect(node.logs(/agent-runner/)).toContain('There is no sandbox');
 
       // The rest of what a service may need a permission for.
       const about = ['--project', project.id];
@@ -186,7 +186,6 @@ describeInstalled('the services that the manifests render', (install) => {
       const another = makeRemote();
       const fresh = await install('small', {
         namespace: 'restored',
-        components: ['sandbox'],
         flags: ['--stopped'],
         settings: { ANTHROPIC_BASE_URL: model.url },
         secrets: { database: await startPostgres(), 'secret-key': node.secret('secret-key') },

@@ -5,7 +5,6 @@ namespace: bloom
 resources:
   - ../highly-available
 components:
-  - ../../components/sandbox
   - ../../components/ingress
   - ../../components/telemetry
 images:

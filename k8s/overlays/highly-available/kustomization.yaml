@@ -5,6 +5,8 @@ namespace: bloom
 resources:
   - ../../base
   - autoscalers.yaml
+components:
+  - ../../components/sandbox
 replicas:
   - { name: notifier, count: 2 }
 patches:
