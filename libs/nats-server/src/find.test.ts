@@ -2,8 +2,7 @@ import { readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describeWith, scratchFolder } from '@bloom/testing';
 import { expect, it, onTestFinished, vi } from 'vitest';
-import { findNatsServer } from './find.ts';
-import { obtainNatsServer } from './obtain.ts';
+import { findNatsServer, obtainNatsServer } from './find.ts';
 
 function folderWith(name, script) {
   const folder = scratchFolder();

@@ -1,3 +1,2 @@
-export { findNatsServer } from './find.ts';
-export { howToInstall, obtainNatsServer } from './obtain.ts';
+export { findNatsServer, howToInstall, obtainNatsServer } from './find.ts';
 export { endNatsServer, runningNatsUrl, superviseNatsServer } from './supervise.ts';

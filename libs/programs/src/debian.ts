@@ -2,13 +2,13 @@ import { mkdir, mkdtemp, readdir, rename, rm, writeFile } from 'node:fs/promises
 import { userInfo } from 'node:os';
 import { join } from 'node:path';
 import { execa } from 'execa';
+import type { Needed } from './find.ts';
 
 /** The system's hooks maintain the system's lists, and are not for these. */
 const NO_HOOKS = ['Pre-Invoke', 'Post-Invoke', 'Post-Invoke-Success']
   .map((hook) => `#clear APT::Update::${hook};\n`)
   .join('');
 
-/** Debian 12's own package is 2.9. That of Debian 13 needs only the C library, and runs on 12. */
 const OLD_DEBIAN = /^(bookworm|oldstable|oldoldstable)$/;
 const NEWER_DEBIAN = 'trixie';
 const DEBIAN_KEYS = '/usr/share/keyrings/debian-archive-keyring.gpg';
@@ -28,17 +28,17 @@ async function newerSources(): Promise<string[]> {
 }
 
 /**
- * Takes `nats-server` out of the distribution's package and leaves it in `cache`. apt checks the
+ * Takes the program out of the distribution's package and leaves it in `cache`. apt checks the
  * signatures as ever, but keeps its lists in a folder of ours: so it needs no root, works on a new
  * machine that has no lists, and changes nothing outside `cache`.
  */
-export async function unpackDebianPackage(cache: string): Promise<void> {
+export async function unpackDebianPackage(needed: Needed, cache: string): Promise<void> {
   await mkdir(cache, { recursive: true });
   const work = await mkdtemp(join(cache, 'apt-'));
   try {
     await mkdir(join(work, 'lists/partial'), { recursive: true });
     await writeFile(join(work, 'apt.conf'), NO_HOOKS);
-    const sources = await newerSources();
+    const sources = needed.isFromNewerDebian ? await newerSources() : [];
     await writeFile(join(work, 'newer.list'), sources.join(''));
     const settings = Object.entries({
       'Dir::State::Lists': join(work, 'lists'),
@@ -64,15 +64,15 @@ export async function unpackDebianPackage(cache: string): Promise<void> {
 
     // One broken source fails the update, though the source that we need may be fine.
     const updated = await apt('update');
-    const downloaded = await apt('download', 'nats-server');
+    const downloaded = await apt('download', needed.name);
     const archive = (await readdir(work)).find((name) => name.endsWith('.deb'));
     if (!archive) throw new Error([updated.stderr, downloaded.stderr].join('\n').trim());
 
     await execa('dpkg-deb', ['--extract', archive, 'package'], options);
     const files = await readdir(join(work, 'package'), { recursive: true });
-    const program = files.find((file) => /^usr\/s?bin\/nats-server$/.test(file));
-    if (!program) throw new Error(`${archive} holds no nats-server`);
-    await rename(join(work, 'package', program), join(cache, 'nats-server'));
+    const program = files.find((file) => file.replace(/^usr\/s?bin\//, '/') === `/${needed.file}`);
+    if (!program) throw new Error(`${archive} holds no ${needed.file}`);
+    await rename(join(work, 'package', program), join(cache, needed.file));
   } finally {
     await rm(work, { recursive: true, force: true });
   }
