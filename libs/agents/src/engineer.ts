@@ -1,5 +1,6 @@
 import type { ChildProcessWithoutNullStreams } from 'node:child_process';
 import type { Grants, JobInput, Permission, TranscriptEntry, Usage } from '@bloom/contracts';
+import type { Connection } from '@bloom/sandbox';
 import type { Brief } from './brief.ts';
 
 export interface Launch {
@@ -7,7 +8,7 @@ export interface Launch {
   /** Added to the sandbox's allow-listed environment. */
   env?: Record<string, string>;
   /** What this program needs beyond the workspace, such as its own sign-in. */
-  grants?: Partial<Grants>;
+  grants?: Partial<Omit<Grants, 'network'>>;
 }
 
 export type Said = Pick<TranscriptEntry, 'kind' | 'text' | 'tool' | 'call' | 'files'>;
@@ -41,8 +42,13 @@ export interface Turn<For extends Brief = Brief> {
   permission: JobInput<'RunTurn'>['permission'];
   /** Whether Bloom's sandbox confines what `launch` starts, the paths it may write, and exceptions. */
   sandbox: { confined: boolean; writable: string[]; readOnly?: string[] };
-  /** Bloom's API, as this turn may use it. In a workspace, `mcp` is the address of its tools. */
-  bloom: { url: string; token: string; project: string; mcp?: string };
+  /** Opens hosts to the turn's programs, and carries their requests out with a key added. */
+  network: Pick<Connection, 'allow' | 'relay' | 'refusals'>;
+  /**
+   * Bloom's API, as this turn may use it: at `url` for the engineer itself, and at `urlInside` for
+   * its programs. In a workspace, `mcp` is where they find its tools.
+   */
+  bloom: { url: string; urlInside: string; token: string; project: string; mcp?: string };
   /** When it aborts, stop. The runner ends every process that `launch` started, whatever happens. */
   signal: AbortSignal;
   /** The only way to start a program: in `cwd`, in the sandbox, with `bloom` on its PATH. */

@@ -10,6 +10,7 @@ export * from './commands.ts';
 export * from './conversation.ts';
 export * from './decider.ts';
 export * from './delivery.ts';
+export * from './destinations.ts';
 export * from './design.ts';
 export * from './demo.ts';
 export * from './events/catalogue.ts';

@@ -44,11 +44,12 @@ export type ModelRole = z.infer<typeof ModelRole>;
 
 const Argv = z.array(z.string()).min(1);
 
-/** What the owner lets through the sandbox: variables by name, and paths. */
+/** What the owner lets through the sandbox: variables by name, paths and hosts. */
 export const Grants = z.object({
   env: z.array(z.string()).default([]),
   read: z.array(z.string()).default([]),
   write: z.array(z.string()).default([]),
+  network: z.array(z.string()).optional(),
 });
 export type Grants = z.infer<typeof Grants>;
 

@@ -1,3 +1,3 @@
 export { withNetworkAdvice } from './advice.ts';
 export { agentFor, proxyDispatcher, routeThroughProxies } from './clients.ts';
-export { proxyFor, proxyProblems } from './proxies.ts';
+export { namesProxy, proxyFor, proxyProblems } from './proxies.ts';

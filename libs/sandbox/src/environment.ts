@@ -31,9 +31,11 @@ export const TOOLCHAIN_HOMES: Record<string, string | null> = {
   DOTNET_ROOT: null,
 };
 
+const PROXY_VARIABLE = /^((HTTPS?|ALL|NO)_PROXY|NODE_USE_ENV_PROXY)$/i;
+
 const PASSED = [
   /^(LANG|LANGUAGE|LC_[A-Z]+|TZ|TERM|USER|LOGNAME|SHELL|TMPDIR|DEVELOPER_DIR|SDKROOT)$/,
-  /^((HTTPS?|ALL|NO)_PROXY|NODE_USE_ENV_PROXY)$/i,
+  PROXY_VARIABLE,
 ];
 
 /** Package managers that do not follow `XDG_CACHE_HOME` need telling. */
@@ -90,6 +92,13 @@ export function inheritedFrom(host: NodeJS.ProcessEnv, ownerHome: string) {
   }
   const variables: Variables = { ...pickLike(host, PASSED), ...places };
   return { variables, paths: Object.values(places).filter((path) => isAbsolute(path)) };
+}
+
+/** The variables with Bloom's proxy in place of the owner's, which would lead anywhere. */
+export function withProxy(variables: Variables, proxy: Variables): Variables {
+  const others = Object.keys(variables).filter((name) => !PROXY_VARIABLE.test(name));
+  const ofJava = [variables.JAVA_TOOL_OPTIONS, proxy.JAVA_TOOL_OPTIONS].filter(Boolean).join(' ');
+  return { ...pick(variables, others), ...proxy, ...(ofJava && { JAVA_TOOL_OPTIONS: ofJava }) };
 }
 
 export const cacheVariables = (cache: string): Variables =>

@@ -1,6 +1,10 @@
 export { copyChoice } from './copies/choice.ts';
 export { type Copies, LARGEST_COPY_BYTES, listCopies } from './copies/listing.ts';
 export { type Host, surveyHost } from './host.ts';
+export type { Connection } from './network/connection.ts';
+export { Network } from './network/network.ts';
+export type { Relay } from './network/relay.ts';
+export { destinationsIn } from './network/rules.ts';
 export { endProcess, identify, isRunning, ProcessIdentity } from './processes/identity.ts';
 export { endRecordedTrees } from './processes/trees.ts';
 export { type Redact, REDACTED, redactor, secretsIn } from './redaction.ts';
@@ -8,6 +12,10 @@ export { type Program, Sandbox, type SandboxOptions } from './sandbox.ts';
 export { Secrets } from './secrets.ts';
 export { type SandboxSupport, sandboxSupport } from './support.ts';
 export { shellWord } from './toolchain/part.ts';
-export { registrySecrets, registryVariablesToGrant } from './toolchain/registries/registries.ts';
+export {
+  proxyVariables,
+  registrySecrets,
+  registryVariablesToGrant,
+} from './toolchain/registries/registries.ts';
 export { isWithin, upwardsFrom } from './view/paths.ts';
 export { credentialPaths } from './view/system.ts';

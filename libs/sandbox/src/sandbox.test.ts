@@ -13,7 +13,15 @@ describeWith('bwrap', 'toolchains in the sandbox', (bubblewrap) => {
     const PATH = [...folders.map((folder) => join(owner.path, folder)), '.', '/usr/bin'].join(':');
     const [cwd, home, cache, records] = [1, 2, 3, 4].map(() => scratchFolder());
     const host = surveyHost({ HOME: owner.path, PATH });
-    const sandbox = new Sandbox({ host, bubblewrap, cwd, home, cache, records, ...options });
+    const sandbox = new Sandbox({
+      host,
+      confiner: bubblewrap,
+      cwd,
+      home,
+      cache,
+      records,
+      ...options,
+    });
     const child = sandbox.launch({ argv: ['sh', '-c', script] });
     const [printed] = await Promise.all([text(child.stdout), once(child, 'exit')]);
     await sandbox.endProcesses();
@@ -64,7 +72,7 @@ describeWith('bwrap', 'what a sandbox says of a path', (bubblewrap) => {
       grants: { read: ['~/granted-link'], write: ['~/open'] },
       hidden: [at('open/.ssh')],
     };
-    const sandbox = new Sandbox({ ...options, bubblewrap });
+    const sandbox = new Sandbox({ ...options, confiner: bubblewrap });
     async function failing(test, paths) {
       const script = `for path; do (${test}) >/dev/null 2>&1 || echo $path; done`;
       const child = sandbox.launch({ argv: ['sh', '-c', `set -- ${paths.join(' ')}; ${script}`] });
@@ -84,7 +92,7 @@ describeWith('bwrap', 'what a sandbox says of a path', (bubblewrap) => {
     expect([...refused, ...written].filter((path) => sandbox.mayWrite(path))).toEqual(written);
     await sandbox.endProcesses();
 
-    const unconfined = new Sandbox({ ...options, bubblewrap: null });
+    const unconfined = new Sandbox({ ...options, confiner: null });
     expect([unconfined.hides(at('diary')), unconfined.mayWrite('/new')]).toEqual([false, true]);
   });
 });

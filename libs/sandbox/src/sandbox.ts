@@ -3,20 +3,26 @@ import { existsSync, mkdirSync, statSync } from 'node:fs';
 import { delimiter, dirname, isAbsolute, relative, resolve } from 'node:path';
 import type { Grants } from '@bloom/contracts';
 import which from 'which';
-import { cacheVariables, pick } from './environment.ts';
+import { type Command, confine } from './confine.ts';
+import { cacheVariables, pick, withProxy } from './environment.ts';
 import { linkIntoHome } from './home-files.ts';
 import type { Host } from './host.ts';
+import { Connection } from './network/connection.ts';
+import type { Network } from './network/network.ts';
 import { ProcessTree } from './processes/trees.ts';
 import { type Equipment, Toolchain, type ToolchainOptions } from './toolchain/toolchain.ts';
-import { accessIn, bubblewrapArguments, type View } from './view/mounts.ts';
+import { accessIn, type View } from './view/mounts.ts';
 import { isWithin, isWithinAny, realPath } from './view/paths.ts';
 import { credentialPaths, SYSTEM_FOLDERS } from './view/system.ts';
 import { programPaths } from './view/toolchains.ts';
 
 export interface SandboxOptions {
   host: Host;
-  /** Null confines nothing. The environment, the private HOME and the ending of trees still hold. */
-  bubblewrap: string | null;
+  /**
+   * The path of `bwrap`, or of macOS's `sandbox-exec`. Null confines nothing, and the environment,
+   * the private HOME and the ending of trees still hold.
+   */
+  confiner: string | null;
   /** Programs start here. It is writable, as are `home` and `cache`. */
   cwd: string;
   home: string;
@@ -41,52 +47,83 @@ export interface SandboxOptions {
 export interface Program {
   argv: readonly string[];
   env?: Record<string, string>;
-  grants?: Partial<Grants>;
+  /** Hosts are opened beforehand, through the sandbox's `connection`. */
+  grants?: Partial<Omit<Grants, 'network'>>;
   /** It is a repo's `setup`: the one program that gets the owner's tokens for package registries. */
   isSetup?: boolean;
-  /** It is one of Bloom's own scripts, which runs nothing that the workspace could supply. */
+  /** It is one of Bloom's own scripts, which has no network and runs nothing that the workspace supplies. */
   isBlooms?: boolean;
   /** Pipes to open after the standard three. */
   extraPipes?: number;
 }
 
-/** These tell the system's loader where to find code, for bubblewrap as for any program. */
-const LOADER_VARIABLE = /^(LD_\w+|GCONV_PATH)$/;
-
 /** Starts programs in one folder with only what they are allowed, and ends all that they start. */
 export class Sandbox {
+  readonly confiner: string | null;
   readonly confined: boolean;
+  readonly grantedHosts: readonly string[];
   readonly writable: string[];
   readonly readOnly: string[];
+  /** Until it is connected, a confined program has no network at all. */
+  connection: Connection | undefined;
   readonly #trees = new Set<ProcessTree>();
   readonly #toolchain: Toolchain;
   #usualView: View | undefined;
 
   constructor(private readonly options: SandboxOptions) {
-    const { bubblewrap, cwd, home, cache, records, grants } = options;
+    const { confiner, cwd, home, cache, records, grants } = options;
     for (const folder of [home, cache, records])
       mkdirSync(folder, { recursive: true, mode: 0o700 });
-    this.confined = bubblewrap !== null;
+    this.confiner = confiner;
+    this.grantedHosts = grants?.network ?? [];
+    this.confined = confiner !== null;
     this.writable = [cwd, home, cache, ...this.#expand(grants?.write)];
     this.readOnly = [...(options.readOnly ?? [])];
     this.#toolchain = new Toolchain({ ...options, confined: this.confined }, options.toolchain);
   }
 
+  /** Gives its programs a network, where they reach the owner's registries and what is granted. */
+  async connect(network: Network): Promise<Connection> {
+    const connection = (this.connection = new Connection(network));
+    const named = network.isOpen ? [] : this.#toolchain.destinations();
+    await connection.allow([...named, ...this.grantedHosts]);
+    return connection;
+  }
+
   launch(program: Program): ChildProcessWithoutNullStreams {
-    const { host, home, grants } = this.options;
+    const { cwd, records } = this.options;
+    const { argv, env, takeBack } = this.prepare(program);
+    try {
+      const how = { cwd, env, extraPipes: program.extraPipes ?? 0, wrapped: this.confined };
+      const tree = new ProcessTree(records, argv, how);
+      this.#trees.add(tree);
+      return tree.child.once(tree.child.pid ? 'exit' : 'error', takeBack);
+    } catch (error) {
+      takeBack();
+      throw error;
+    }
+  }
+
+  /** The command that `launch` would run, for a library that must start the process itself. */
+  prepare(
+    program: Program,
+  ): Command & { /** Call it when the program has ended. */ takeBack: () => void } {
+    const { host, confiner, cwd, home, grants } = this.options;
     const read = this.#expand(grants?.read, program.grants?.read);
     const write = this.#expand(grants?.write, program.grants?.write);
-    const equipment = this.#toolchain.for(program, [...read, ...write]);
+    const network = program.isBlooms ? undefined : this.connection?.network;
+    const isGated = this.confined && !network?.isOpen;
+    const equipment = this.#toolchain.for({ ...program, isGated }, [...read, ...write]);
     const takeBack = equipment.install();
     try {
       for (const path of [...read, ...write]) linkIntoHome(path, host.ownerHome, home);
       const argv = this.#located(program.argv);
-      const tree = this.#start(
-        { ...program, argv, env: this.#environment(program, equipment) },
-        () => this.#view(argv, { read, write }, equipment),
-      );
-      this.#trees.add(tree);
-      return tree.child.once(tree.child.pid ? 'exit' : 'error', takeBack);
+      const given = this.#environment(program, equipment);
+      const env = isGated ? withProxy(given, network?.variables ?? {}) : given;
+      if (!confiner) return { argv, env, takeBack };
+      const view = this.#view(argv, { read, write }, equipment);
+      const reach = network?.reach ?? { kind: 'none' };
+      return { ...confine(confiner, { argv, env }, { view, cwd, reach }), takeBack };
     } catch (error) {
       takeBack();
       throw error;
@@ -113,26 +150,6 @@ export class Sandbox {
     await Promise.all(
       [...this.#trees].map((tree) => tree.end().then(() => this.#trees.delete(tree))),
     );
-  }
-
-  #start({ argv, env = {}, extraPipes = 0 }: Program, view: () => View): ProcessTree {
-    const { bubblewrap, cwd, records } = this.options;
-    const how = { cwd, extraPipes, wrapped: this.confined };
-    if (!bubblewrap) return new ProcessTree(records, argv, { ...how, env });
-    // The environment passes through bubblewrap's own, since anyone can read a command line. The
-    // loader's variables cannot: bubblewrap would load a workspace's library, outside the sandbox.
-    const names = Object.keys(env);
-    const late = pick(
-      env,
-      names.filter((name) => LOADER_VARIABLE.test(name)),
-    );
-    const settings = Object.entries(late).flatMap((variable) => ['--setenv', ...variable]);
-    const wrapped = [bubblewrap, ...settings, ...bubblewrapArguments(view(), cwd), ...argv];
-    const early = pick(
-      env,
-      names.filter((name) => !(name in late)),
-    );
-    return new ProcessTree(records, wrapped, { ...how, env: early });
   }
 
   #accessTo(path: string) {

@@ -4,12 +4,12 @@ import { bubblewrapArguments } from './view/mounts.ts';
 import { SYSTEM_FOLDERS } from './view/system.ts';
 
 export type SandboxSupport =
-  | { available: true; /** Its path. */ bubblewrap: string; problem: null }
-  | { available: false; bubblewrap: null; /** Why not, with the remedy. */ problem: string };
+  | { available: true; /** As in `SandboxOptions`. */ confiner: string; problem: null }
+  | { available: false; confiner: null; /** Why not, with the remedy. */ problem: string };
 
 const lacking = (problem: string): SandboxSupport => ({
   available: false,
-  bubblewrap: null,
+  confiner: null,
   problem,
 });
 
@@ -30,7 +30,7 @@ export async function sandboxSupport(
   const view = { read: SYSTEM_FOLDERS, write: [], hidden: [] };
   const args = [...bubblewrapArguments(view, '/'), '/bin/sh', '-c', ':'];
   const trial = await execa(bubblewrap, args, { reject: false, timeout: 30_000 });
-  if (!trial.failed) return { available: true, bubblewrap, problem: null };
+  if (!trial.failed) return { available: true, confiner: bubblewrap, problem: null };
   return lacking(
     `bubblewrap cannot make a sandbox here (${trial.stderr.trim() || 'it gave no reason'}). ` +
       'Allow it unprivileged user namespaces, in AppArmor or in the settings of the container.',

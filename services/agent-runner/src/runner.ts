@@ -6,12 +6,14 @@ import { type Host, type SandboxSupport, sandboxSupport, surveyHost } from '@blo
 import { homeLayout } from '@bloom/settings';
 import { loadSkills, type Skills } from '@bloom/skills';
 import { installationPaths, installBloomCommand } from './installation.ts';
+import { Networks } from './places/networks.ts';
 import { type Places, placesIn } from './places/places.ts';
 
 /** What every job on this host shares. */
 export interface Runner extends ServiceContext {
   host: Host;
   places: Places;
+  networks: Networks;
   skills: Skills;
   /** What a project's owner has stored for its agents, setup and verify. See `runnerFor`. */
   variables?: Record<string, string>;
@@ -34,6 +36,7 @@ export async function openRunner(context: ServiceContext, host = surveyHost()): 
     ...context,
     host,
     places: placesIn(env.BLOOM_HOME),
+    networks: new Networks(),
     skills: loadSkills(env),
     folders: {
       workspaces,

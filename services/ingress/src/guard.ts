@@ -1,6 +1,12 @@
 import cookie from '@fastify/cookie';
 import { type Caller, isOperator } from '@bloom/access';
-import { ProjectId, type Role, type Route, type RouteParams } from '@bloom/contracts';
+import {
+  FROM_SANDBOX_HEADER,
+  ProjectId,
+  type Role,
+  type Route,
+  type RouteParams,
+} from '@bloom/contracts';
 import type { ServiceContext } from '@bloom/event-log';
 import { HttpProblem } from '@bloom/http';
 import type { FastifyInstance, FastifyRequest } from 'fastify';
@@ -69,6 +75,9 @@ function checkKind(caller: Caller, { method, routeOptions: { config } }: Fastify
   }
 }
 
+const forAgentsAlone = () =>
+  new HttpProblem(403, "A workspace reaches only the routes for agents, with its agent's token.");
+
 async function admit(gate: Gate, request: FastifyRequest): Promise<Caller> {
   try {
     const caller = await identify(gate, request);
@@ -98,10 +107,13 @@ export async function guard(app: FastifyInstance, gate: Gate): Promise<void> {
   app.addHook('onRequest', async (request, reply) => {
     const { open, stream } = request.routeOptions.config;
     checkHostAndOrigin(gate.env, request);
+    const isFromSandbox = FROM_SANDBOX_HEADER in request.headers;
+    if (open && isFromSandbox) throw forAgentsAlone();
     if (open) return;
     reply.header('cache-control', 'no-store');
     const admittedAt = streams.losses;
     const caller = await admit(gate, request);
+    if (isFromSandbox && caller.kind !== 'agent') throw forAgentsAlone();
     request.setDecorator('caller', caller);
     if (!stream) return;
 

@@ -55,7 +55,7 @@ function serversFor({ bloom }: Turn, can?: AgentCapabilities): McpServer[] {
     return [{ type: 'http', name, url: bloom.mcp, headers }];
   }
   const env = [
-    { name: 'BLOOM_URL', value: bloom.url },
+    { name: 'BLOOM_URL', value: bloom.urlInside },
     { name: 'BLOOM_TOKEN', value: bloom.token },
   ];
   // The command must be an absolute path, and `bloom` is on the agent's PATH.

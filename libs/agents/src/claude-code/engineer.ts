@@ -1,4 +1,5 @@
 import { type AgentProgram, DEFAULT_MODEL, JobFailure } from '@bloom/contracts';
+import { destinationsIn } from '@bloom/sandbox';
 import type { Environment } from '@bloom/settings';
 import { settingsOf } from '../brief.ts';
 import type { Engineer } from '../engineer.ts';
@@ -19,6 +20,8 @@ export function claudeCodeEngineer(program: Program, env: Environment): Engineer
       const binary = claudeBinary();
       if (!binary) throw new JobFailure({ kind: 'setup', message: NO_BINARY });
       const credentials = await credentialsFor(env, binary);
+      const { ANTHROPIC_BASE_URL: provider = 'https://api.anthropic.com' } = credentials.env;
+      await turn.network.allow(destinationsIn(provider));
       const model = settingsOf(turn.brief)?.model ?? program.model ?? DEFAULT_MODEL;
       const { runTurn } = await import('./run.ts');
       try {

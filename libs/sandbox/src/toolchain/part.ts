@@ -16,6 +16,8 @@ export interface Site {
   /** The repo is the operator's. Another account's gets the machine's programs, and nothing private. */
   isOperators: boolean;
   isSetup: boolean;
+  /** Its connections go through Bloom, so it gets no proxy of the owner's. */
+  isGated?: boolean;
   /** The paths granted to the program. */
   granted: string[];
   /** Is told of a file of the owner's that cannot be used. */

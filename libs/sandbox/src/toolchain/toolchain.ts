@@ -14,7 +14,7 @@ import { nvm } from './nvm.ts';
 import { corepack, maven, pnpm } from './package-managers.ts';
 import type { Part, Site } from './part.ts';
 import { python } from './python.ts';
-import { registries } from './registries/registries.ts';
+import { ownersDestinations, registries } from './registries/registries.ts';
 import { searchPathAt } from './search-path.ts';
 import { asdf, rustup, shimFolders, versionFiles } from './version-managers.ts';
 
@@ -73,11 +73,15 @@ export class Toolchain {
   }
 
   /** It is worked out for each program, since the owner's files and the workspace's both change. */
-  for(program: { isSetup?: boolean; isBlooms?: boolean }, granted: string[]): Equipment {
+  for(
+    program: { isSetup?: boolean; isBlooms?: boolean; isGated?: boolean },
+    granted: string[],
+  ): Equipment {
     const { options, where } = this;
     if (!options || program.isBlooms) return this.#bare();
     const checkout = new Checkout(options.checkout, where.cwd, where.host.ownerHome);
-    const site: Site = { ...where, ...options, checkout, granted, isSetup: !!program.isSetup };
+    const { isSetup = false, isGated } = program;
+    const site: Site = { ...where, ...options, checkout, granted, isSetup, isGated };
     const part = partsAt(site);
     const wrappers = Object.keys(part.wrappers).length > 0 ? [join(options.folder, 'bin')] : [];
     const copies = where.confined ? shimCopies(site, options.folder) : {};
@@ -99,6 +103,12 @@ export class Toolchain {
         return furnishHome(site, part.home, () => partsAt({ ...site, isSetup: false }).home);
       },
     };
+  }
+
+  /** The hosts that the owner's own settings name, such as a company's registry. */
+  destinations(): string[] {
+    const { options, where } = this;
+    return options ? ownersDestinations(where.host, options.isOperators) : [];
   }
 
   #bare(): Equipment {

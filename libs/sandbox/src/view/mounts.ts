@@ -14,6 +14,8 @@ export interface View {
   readOnly?: readonly string[];
   /** Folders, by their real paths, each with a writable copy that is shown in its place. */
   copies?: Record<string, string>;
+  /** Files of the machine, each with another that is shown, read-only, in its place. */
+  replaced?: Record<string, string>;
   /** Further names for paths that are shown. Each is made only where nothing else is shown. */
   links?: readonly (readonly [link: string, target: string])[];
 }
@@ -38,6 +40,10 @@ export function bubblewrapArguments(view: View, cwd: string): string[] {
       if (access === 'write') return ['--bind', view.copies?.[path] ?? path, path];
       if (access === 'read') return ['--ro-bind', path, path];
       return isFolder(path) ? ['--tmpfs', path] : ['--ro-bind', '/dev/null', path];
+    }),
+    ...Object.entries(view.replaced ?? {}).flatMap(([path, other]) => {
+      const real = realPath(path);
+      return real ? ['--ro-bind', other, real] : [];
     }),
     ...links.flatMap(([link, target]) => ['--symlink', target, link]),
     // Last, as the mounts above make their own mount points in these.

@@ -256,7 +256,7 @@ export function placeAgent(folder: string, agent: AgentProgram): AgentProgram {
   return { ...agent, grants: placeGrants(folder, agent.grants) };
 }
 
-function placeGrants(folder: string, { env, read, write }: Grants): Grants {
+function placeGrants(folder: string, { read, write, ...others }: Grants): Grants {
   const absolute = (path: string) => resolvePath(folder, path);
-  return { env, read: read.map(absolute), write: write.map(absolute) };
+  return { ...others, read: read.map(absolute), write: write.map(absolute) };
 }

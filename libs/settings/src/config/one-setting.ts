@@ -28,6 +28,7 @@ const REPO_KEYS = {
   'grants.env': GrantsEntry.out.shape.env,
   'grants.read': GrantsEntry.out.shape.read,
   'grants.write': GrantsEntry.out.shape.write,
+  'grants.network': GrantsEntry.out.shape.network,
 };
 type RepoKey = keyof typeof REPO_KEYS;
 

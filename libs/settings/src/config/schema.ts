@@ -2,9 +2,11 @@ import {
   type AgentProgram,
   BranchName,
   Copy,
+  EVERY_HOST,
   EXTERNAL,
   MergeStyle,
   ModelRole,
+  parseDestination,
   ProjectSettings,
   Provider,
   QuietHours,
@@ -34,10 +36,16 @@ const VariableName = field.text.regex(
   "Give a variable's name alone, such as NPM_TOKEN; its value comes from Bloom's environment",
 );
 
+const Host = field.text.refine(
+  (text) => text === EVERY_HOST || parseDestination(text),
+  "Give a host alone, as in api.stripe.com, '*.example.com' or localhost:5432. '*' opens every host",
+);
+
 export const GrantsEntry = field.mapping({
   env: field.list(VariableName).default([]),
   read: field.list(field.text).default([]),
   write: field.list(field.text).default([]),
+  network: field.list(Host).optional(),
 });
 
 /** People write a path in a repo with or without `./`. */

@@ -92,7 +92,9 @@ function runInCheckout(
       const transcript = new Transcript(log, job, { task, source: 'verify' }, redact);
       place.beforeRelease(() => transcript.close());
 
-      const sandbox = await openSandbox(runner, place, { workspace, repo, verifying: true });
+      const network = { notice: (text: string) => transcript.notice(text) };
+      const site = { workspace, repo, verifying: true, network };
+      const sandbox = await openSandbox(runner, place, site);
       const { timeoutMinutes } = checks;
       const options = {
         ...{ runner, repo, checks, cwd: workspace.path, home: place.home },

@@ -27,7 +27,8 @@ export function runSetup(
     const transcript = new Transcript(runner.log, job, { task, source: 'setup' }, redact);
     place.beforeRelease(() => transcript.close());
 
-    const sandbox = await openSandbox(runner, place, { workspace, repo });
+    const network = { notice: (text: string) => transcript.notice(text) };
+    const sandbox = await openSandbox(runner, place, { workspace, repo, network });
     const { signal } = place;
     const git = new WorkspaceGit(sandbox, place, workspace, secrets);
     // Once anyone has been here, what is uncommitted may be their work.

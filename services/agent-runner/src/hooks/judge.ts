@@ -67,7 +67,8 @@ export function judgeWork(context: TurnContext, submission: Submission): Promise
       if (!staged) return null;
       const { checkout } = staged;
       await secrets.addWorkspace(checkout, repo);
-      const site = { workspace: checkout, repo, verifying: true };
+      const network = { notice: (text: string) => context.transcript.notice(text) };
+      const site = { workspace: checkout, repo, verifying: true, network };
       const sandbox = await openSandbox(runner, place, site);
       const git = new WorkspaceGit(sandbox, place, checkout, secrets);
       return await judgeStaged(context, submission, {

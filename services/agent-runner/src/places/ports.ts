@@ -20,3 +20,17 @@ export const portVariables = (first: number) => ({
   BLOOM_PORT_FIRST: String(first),
   BLOOM_PORT_LAST: String(first + PORTS_IN_RANGE - 1),
 });
+
+/** From here on, a system picks ports for programs that ask for any, as test suites do. */
+const FIRST_PICKED_PORT = 32_768;
+
+/**
+ * Where on the machine a workspace's server may be shown, best first. Only a person's workspace
+ * takes a port outside its range, so that no task holds one that the owner is about to need.
+ */
+export function machinePortsFor(port: number, first: number, isPersons: boolean): number[] {
+  const range = Array.from({ length: PORTS_IN_RANGE }, (_, at) => first + at);
+  if (port >= FIRST_PICKED_PORT) return [];
+  // From the top, since servers that follow `PORT` take the range from the bottom.
+  return [...(isPersons || range.includes(port) ? [port] : []), ...range.reverse()];
+}

@@ -5,6 +5,7 @@ import { isWithin, type Program, Sandbox, type SandboxOptions } from '@bloom/san
 import { BLENDER_SCRIPT, GIT_SCRIPTS } from '../installation.ts';
 import type { Runner } from '../runner.ts';
 import { withdrawCopies } from './copies.ts';
+import type { Joining } from './networks.ts';
 import type { Place } from './places.ts';
 import { portVariables } from './ports.ts';
 
@@ -13,6 +14,10 @@ export type Site = {
   /** The project's folder, or those parts of it that may be read. */
   plan?: string[];
   verifying?: boolean;
+  /** In place of the workspace's HOME, for a program that must not find what an agent left there. */
+  home?: string;
+  /** Without this, confined programs have no network at all. */
+  network?: Joining;
 } & ({ workspace: Workspace; repo?: Repo } | { path: string; readOnly: readonly string[] });
 
 /** Whoever can write these in a project's folder has the owner run their commands. */
@@ -66,11 +71,11 @@ export async function openSandbox(runner: Runner, place: Place, site: Site): Pro
     token('workspace' in site ? site.workspace.objects : site.path),
   );
 
-  return new HeldSandbox(place, {
+  const sandbox = new HeldSandbox(place, {
     ...where,
     host,
-    bubblewrap: support?.bubblewrap ?? null,
-    home: place.home,
+    confiner: support?.confiner ?? null,
+    home: site.home ?? place.home,
     records: place.processes,
     // Caches hold programs and settings too, so what an agent puts in one must not reach verify.
     cache: join(caches, site.verifying ? 'verify' : 'agents'),
@@ -85,6 +90,8 @@ export async function openSandbox(runner: Runner, place: Place, site: Site): Pro
       warn: (message) => runner.logger.warn(message),
     },
   });
+  if (site.network) await runner.networks.join(host, place, sandbox, site.network);
+  return sandbox;
 }
 
 type Where = Pick<SandboxOptions, 'cwd' | 'read' | 'readOnly' | 'hidden' | 'grants'>;

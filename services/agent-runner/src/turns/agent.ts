@@ -1,6 +1,6 @@
 import { issueAgentToken, revokeAgentToken } from '@bloom/access';
 import { callsWorkspaceTool, isSession, type Launch, threadName, type Turn } from '@bloom/agents';
-import { JobFailure, type JobInput, splitAggregate } from '@bloom/contracts';
+import { FROM_SANDBOX_HEADER, JobFailure, type JobInput, splitAggregate } from '@bloom/contracts';
 import {
   findAddress,
   type JobContext,
@@ -9,7 +9,7 @@ import {
   requireRoom,
   throwIfFull,
 } from '@bloom/event-log';
-import { type Sandbox, secretsIn, type Secrets } from '@bloom/sandbox';
+import { type Connection, type Sandbox, secretsIn, type Secrets } from '@bloom/sandbox';
 import { gitIdentity } from '../git/settings.ts';
 import type { Transcript } from '../output/transcript.ts';
 import type { Place } from '../places/places.ts';
@@ -57,13 +57,15 @@ export async function runAgent(
   const problem = await engineer.problem();
   if (problem) throw new JobFailure({ kind: 'setup', message: problem });
 
-  const bloom = await admit(context, agent);
+  const network = sandbox.connection;
+  if (!network) throw new Error('A turn with an agent is opened with a network.');
+  const bloom = await admit(context, agent, network);
   const over = new AbortController();
   const signal = AbortSignal.any([place.signal, watchdog.signal, over.signal]);
   let working: Promise<Ending> | undefined;
   try {
     signal.throwIfAborted();
-    const turn = { ...turnFor(context, agent, bloom, signal), ...start };
+    const turn = { ...turnFor(context, agent, bloom, signal), network, ...start };
     if (turn.interrupted) transcript.notice('Going on with a turn that was cut off.');
     memory.note({ underWay: true, ended: undefined, unjudged: undefined });
     working = tracedWork(engineer, agent, turn);
@@ -94,6 +96,7 @@ export async function runAgent(
 async function admit(
   { runner, job, input, secrets }: TurnContext,
   agent: Agent,
+  connection: Connection,
 ): Promise<Turn['bloom']> {
   // Services start in any order, and waiting for one is no failure of the turn.
   const ingress = await persist({ ...job, doing: 'begin a turn' }, async () => {
@@ -111,8 +114,15 @@ async function admit(
     epoch: job.epoch,
   });
   secrets.add([token]);
-  const mcp = input.place.kind === 'workspace' ? `${ingress.url}/mcp` : undefined;
-  return { url: ingress.url, token, project, mcp };
+  const { url } = ingress;
+  const urlInside = connection.network.isOpen
+    ? url
+    : await connection.relay({
+        to: url,
+        headers: ({ headers }) => ({ ...headers, [FROM_SANDBOX_HEADER]: '1' }),
+      });
+  const mcp = input.place.kind === 'workspace' ? `${urlInside}/mcp` : undefined;
+  return { url, urlInside, token, project, mcp };
 }
 
 function turnFor(context: TurnContext, agent: Agent, bloom: Turn['bloom'], signal: AbortSignal) {
@@ -122,7 +132,7 @@ function turnFor(context: TurnContext, agent: Agent, bloom: Turn['bloom'], signa
   const session = memory.sessionOf(agent.name);
   const variables = {
     ...gitIdentity(agent.name),
-    BLOOM_URL: bloom.url,
+    BLOOM_URL: bloom.urlInside,
     BLOOM_TOKEN: bloom.token,
     BLOOM_PROJECT: bloom.project,
     ...(isSession(brief) ? { BLOOM_SESSION: brief.session } : { BLOOM_TASK_ID: brief.task.id }),
@@ -163,5 +173,5 @@ function turnFor(context: TurnContext, agent: Agent, bloom: Turn['bloom'], signa
       usageReports.spend(usage);
     },
     rememberSession: (id, usd) => memory.note({ session: { agent: agent.name, id, usd } }),
-  } satisfies Omit<Turn, 'conflicts' | 'permission'>;
+  } satisfies Omit<Turn, 'conflicts' | 'permission' | 'network'>;
 }

@@ -4,6 +4,7 @@ import { type JobContext, messageOf, reworded } from '@bloom/event-log';
 import { type Redact, Secrets } from '@bloom/sandbox';
 import { Transcript } from '../output/transcript.ts';
 import { reportIfGone } from '../places/gone.ts';
+import type { Joining } from '../places/networks.ts';
 import type { Place } from '../places/places.ts';
 import { guardFolder, readableParts } from '../places/project-folder.ts';
 import { openSandbox, type Site } from '../places/sandbox.ts';
@@ -78,8 +79,16 @@ async function openTurn(
   const task = threadName(input.brief);
   const secrets = new Secrets(runner);
   if (site.kind === 'workspace') await secrets.addWorkspace(site.workspace, site.repo);
-  const sandbox = await openSandbox(runner, place, await siteOf(runner, input));
   const speaker = { task, source: agent?.name ?? 'bloom', attempt };
+  const transcript = new Transcript(runner.log, job, speaker, secrets.redact);
+  const network: Joining | undefined = agent
+    ? {
+        hosts: 'grants' in agent.program ? agent.program.grants?.network : [],
+        shows: isSession(input.brief) ? 'person' : 'task',
+        notice: (text) => transcript.notice(text),
+      }
+    : undefined;
+  const sandbox = await openSandbox(runner, place, { ...(await siteOf(runner, input)), network });
   const openCalls = new Set<string | undefined>();
   const waitsForPerson = () =>
     openCalls.size > 0 || sandbox.commands().some((command) => ASKS_AND_WAITS.test(command));
@@ -93,7 +102,7 @@ async function openTurn(
     secrets,
     openCalls,
     memory: new TurnMemory(place, isSession(input.brief) ? input.brief.session : undefined),
-    transcript: new Transcript(runner.log, job, speaker, secrets.redact),
+    transcript,
     usageReports: new UsageReports(job, task),
     watchdog: new Watchdog({ timeoutMinutes, stallMinutes, waitsForPerson }),
   };

@@ -2482,6 +2482,7 @@ export interface operations {
                       read?: string[];
                       /** @default [] */
                       write?: string[];
+                      network?: string[];
                     };
                   }
                 | {
@@ -2496,6 +2497,7 @@ export interface operations {
                       read?: string[];
                       /** @default [] */
                       write?: string[];
+                      network?: string[];
                     };
                   };
             };
@@ -2586,6 +2588,7 @@ export interface operations {
                           read?: string[];
                           /** @default [] */
                           write?: string[];
+                          network?: string[];
                         };
                       }
                     | {
@@ -2600,6 +2603,7 @@ export interface operations {
                           read?: string[];
                           /** @default [] */
                           write?: string[];
+                          network?: string[];
                         };
                       };
                 };
@@ -2691,6 +2695,7 @@ export interface operations {
                             read?: string[];
                             /** @default [] */
                             write?: string[];
+                            network?: string[];
                           };
                         }
                       | {
@@ -2705,6 +2710,7 @@ export interface operations {
                             read?: string[];
                             /** @default [] */
                             write?: string[];
+                            network?: string[];
                           };
                         };
                   };
@@ -2773,6 +2779,7 @@ export interface operations {
               read?: string[];
               /** @default [] */
               write?: string[];
+              network?: string[];
             };
             remote?: string;
             /** @enum {string} */
@@ -3172,6 +3179,7 @@ export interface operations {
                         read: string[];
                         /** @default [] */
                         write: string[];
+                        network?: string[];
                       };
                     }
                   | {
@@ -3186,6 +3194,7 @@ export interface operations {
                         read: string[];
                         /** @default [] */
                         write: string[];
+                        network?: string[];
                       };
                     };
               };
@@ -3278,6 +3287,7 @@ export interface operations {
                 read: string[];
                 /** @default [] */
                 write: string[];
+                network?: string[];
               };
               remote?: string;
               /** @enum {string} */
@@ -3332,6 +3342,7 @@ export interface operations {
                           read: string[];
                           /** @default [] */
                           write: string[];
+                          network?: string[];
                         };
                       }
                     | {
@@ -3346,6 +3357,7 @@ export interface operations {
                           read: string[];
                           /** @default [] */
                           write: string[];
+                          network?: string[];
                         };
                       };
                 };
@@ -3438,6 +3450,7 @@ export interface operations {
                   read: string[];
                   /** @default [] */
                   write: string[];
+                  network?: string[];
                 };
                 remote?: string;
                 /** @enum {string} */
@@ -3518,6 +3531,7 @@ export interface operations {
                       read?: string[];
                       /** @default [] */
                       write?: string[];
+                      network?: string[];
                     };
                   }
                 | {
@@ -3532,6 +3546,7 @@ export interface operations {
                       read?: string[];
                       /** @default [] */
                       write?: string[];
+                      network?: string[];
                     };
                   };
             };
@@ -3622,6 +3637,7 @@ export interface operations {
                           read?: string[];
                           /** @default [] */
                           write?: string[];
+                          network?: string[];
                         };
                       }
                     | {
@@ -3636,6 +3652,7 @@ export interface operations {
                           read?: string[];
                           /** @default [] */
                           write?: string[];
+                          network?: string[];
                         };
                       };
                 };
@@ -3727,6 +3744,7 @@ export interface operations {
                             read?: string[];
                             /** @default [] */
                             write?: string[];
+                            network?: string[];
                           };
                         }
                       | {
@@ -3741,6 +3759,7 @@ export interface operations {
                             read?: string[];
                             /** @default [] */
                             write?: string[];
+                            network?: string[];
                           };
                         };
                   };
@@ -3809,6 +3828,7 @@ export interface operations {
               read?: string[];
               /** @default [] */
               write?: string[];
+              network?: string[];
             };
             remote?: string;
             /** @enum {string} */
@@ -3905,6 +3925,7 @@ export interface operations {
                       read?: string[];
                       /** @default [] */
                       write?: string[];
+                      network?: string[];
                     };
                   }
                 | {
@@ -3919,6 +3940,7 @@ export interface operations {
                       read?: string[];
                       /** @default [] */
                       write?: string[];
+                      network?: string[];
                     };
                   };
             };
@@ -7549,6 +7571,7 @@ export interface operations {
                       read?: string[];
                       /** @default [] */
                       write?: string[];
+                      network?: string[];
                     };
                   }
                 | {
@@ -7563,6 +7586,7 @@ export interface operations {
                       read?: string[];
                       /** @default [] */
                       write?: string[];
+                      network?: string[];
                     };
                   };
             };
@@ -7653,6 +7677,7 @@ export interface operations {
                           read?: string[];
                           /** @default [] */
                           write?: string[];
+                          network?: string[];
                         };
                       }
                     | {
@@ -7667,6 +7692,7 @@ export interface operations {
                           read?: string[];
                           /** @default [] */
                           write?: string[];
+                          network?: string[];
                         };
                       };
                 };
@@ -7758,6 +7784,7 @@ export interface operations {
                             read?: string[];
                             /** @default [] */
                             write?: string[];
+                            network?: string[];
                           };
                         }
                       | {
@@ -7772,6 +7799,7 @@ export interface operations {
                             read?: string[];
                             /** @default [] */
                             write?: string[];
+                            network?: string[];
                           };
                         };
                   };
@@ -7840,6 +7868,7 @@ export interface operations {
               read?: string[];
               /** @default [] */
               write?: string[];
+              network?: string[];
             };
             remote?: string;
             /** @enum {string} */
@@ -7906,6 +7935,7 @@ export interface operations {
                       read: string[];
                       /** @default [] */
                       write: string[];
+                      network?: string[];
                     };
                   };
                 };

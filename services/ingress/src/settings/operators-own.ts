@@ -21,7 +21,7 @@ function isPublicUrl(text: string): boolean {
 }
 
 function* inRepo({ name, path, url, copy, grants }: RepoSource) {
-  const { env = [], read = [], write = [] } = grants ?? {};
+  const { env = [], read = [], write = [], network = [] } = grants ?? {};
   if (path !== undefined) yield `name a path on its machine. Give ${name} by its https URL.`;
   if (url !== undefined && !isPublicUrl(url)) {
     yield `name a URL that is not public https. For ${name}, give one such as https://example.com/shop.git, with no password, or connect it to GitHub.`;
@@ -30,6 +30,7 @@ function* inRepo({ name, path, url, copy, grants }: RepoSource) {
   if (env.length + read.length + write.length > 0) {
     yield `grant ${name} the machine's variables or paths. \`bloom credential set\` gives agents a variable.`;
   }
+  if (network.length > 0) yield `open the machine's network to ${name}.`;
 }
 
 function* inSettings({ agents = {}, pushToRemote }: Settings, server: Settings) {

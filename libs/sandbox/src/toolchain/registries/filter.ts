@@ -1,5 +1,6 @@
 import { statSync } from 'node:fs';
 import { isAbsolute, resolve } from 'node:path';
+import { destinationsIn } from '../../network/rules.ts';
 import { redactor, secretsIn } from '../../redaction.ts';
 import { realPath } from '../../view/paths.ts';
 import { programPaths } from '../../view/toolchains.ts';
@@ -17,6 +18,9 @@ const READ_PATH =
   /(cafile(path)?|cert|cainfo|truststore|findlinks|constraints?|^source.*(directory|localregistry)|javahome)$/;
 /** Without its password no program reaches anything, so all get it, as they get `HTTPS_PROXY`. */
 const PROXY = /(?<!go)proxy$/;
+
+/** Every part of a proxy's settings, Maven's and Gradle's too. */
+const OF_PROXY = /(?<!go|no)proxy(host|port|user|password)?$|^proxies/;
 
 const SIGN_IN_OF_URL = /(?<=https?\\?:\/\/)([^\s/]*)@/g;
 
@@ -49,8 +53,12 @@ export class Filter {
   readonly read: string[] = [];
   /** The hosts of the addresses in them. */
   readonly hosts = new Set<string>();
+  /** The same with their ports, and with the hosts that a token is for. */
+  readonly destinations = new Set<string>();
+  /** The address of a proxy that they name. */
+  proxy: string | undefined;
 
-  constructor(private readonly site: Pick<Site, 'host' | 'checkout'>) {}
+  constructor(private readonly site: Pick<Site, 'host' | 'checkout' | 'isGated'>) {}
 
   /** The change that leaves a program its share of one source. */
   for(source: Pick<Source, 'reference' | 'omit' | 'signIn'>, withTokens: boolean): Change {
@@ -64,6 +72,14 @@ export class Filter {
       const hidesSecret = redactor(referred)(withoutSignIn(value)) !== withoutSignIn(value);
       this.#note([...referred, ...(isSecret ? formsOf(value) : []), ...passwordsIn(value)]);
 
+      if (OF_PROXY.test(key)) {
+        if (/^https?:/.test(value)) this.proxy ??= value;
+        if (this.site.isGated) return undefined;
+      } else {
+        // npm writes a token's host into its key, as `//host/:_authToken`.
+        const named = `${path.replace(/^(?=\/\/)/, 'https:')} ${isSecret ? '' : value}`;
+        for (const destination of destinationsIn(named)) this.destinations.add(destination);
+      }
       for (const [, host = ''] of withoutSignIn(value).matchAll(/https?:\/\/([\w.-]+)/g))
         this.hosts.add(host);
       if (isSecret || hidesSecret || BESIDE_SECRET.test(key) || source.signIn?.test(path)) {

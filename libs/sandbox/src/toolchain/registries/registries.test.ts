@@ -47,11 +47,12 @@ confinedAndNot("npm with the owner's registry", (bubblewrap) => {
   };
 
   it.each(Object.keys(ways))('signs in by %s, in setup alone', async (way) => {
-    const [files, env] = ways[way](await startRegistry());
+    const registry = await startRegistry();
+    const [files, env] = ways[way](registry);
     const owner = makeOwner(files, { env });
-    const workspace = owner.workspace(bubblewrap, {
-      tracked: 'code/shop/.npmrc' in files ? ['.npmrc'] : [],
-    });
+    // A merged change can edit the repo's own file, so the host that it names needs a grant.
+    const ofRepo = { tracked: ['.npmrc'], grants: { network: [registry.host] } };
+    const workspace = owner.workspace(bubblewrap, 'code/shop/.npmrc' in files ? ofRepo : {});
     workspace.write(PACKAGE);
     await workspace.setup(`${NPM_INSTALL}; npm config set fund false`);
     expect(leftBehind(owner)).toBe('');

@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import { namesProxy } from '@bloom/network';
 import { pickLike, type Variables } from '../../environment.ts';
 import { readText } from '../../files.ts';
 import type { HomeFile, HomeFiles } from '../../home-files.ts';
@@ -11,6 +12,7 @@ import { Filter, signInsIn, withoutSignIn } from './filter.ts';
 import { npmrc, toml } from './formats.ts';
 import {
   ADDRESS_VARIABLES,
+  MACHINE_SOURCES,
   REFERENCE,
   REGISTRY_TOKEN,
   REPO_FILES,
@@ -19,12 +21,15 @@ import {
   SOURCES,
 } from './sources.ts';
 
-type Reader = Pick<Site, 'host' | 'checkout' | 'isOperators' | 'isSetup' | 'warn'>;
+type Reader = Pick<Site, 'host' | 'checkout' | 'isOperators' | 'isSetup' | 'isGated' | 'warn'>;
 
 /** The owner's registries, scopes and certificates. `setup` alone gets what signs in to them. */
-export function registries(site: Reader): Part & { secrets: string[] } {
+export function registries(site: Reader): Part {
+  return readRegistries(site, new Filter(site));
+}
+
+function readRegistries(site: Reader, filter: Filter): Part {
   const { host, isOperators, isSetup } = site;
-  const filter = new Filter(site);
   const change = filter.for({}, isSetup && isOperators);
   const given = Object.entries(
     pickLike(host.shell, isOperators ? SETTING_VARIABLES : ADDRESS_VARIABLES),
@@ -34,7 +39,7 @@ export function registries(site: Reader): Part & { secrets: string[] } {
     const kept = change([name], value);
     if (kept !== undefined) variables[name] = kept;
   }
-  if (!isOperators) return { variables, secrets: [...filter.secrets] };
+  if (!isOperators) return { variables };
 
   const [home, cache]: [HomeFiles, HomeFiles] = [{}, {}];
   for (const source of SOURCES) {
@@ -61,14 +66,34 @@ export function registries(site: Reader): Part & { secrets: string[] } {
     // Yarn refuses to start where a file refers to a variable that is not set.
     for (const name of namedByRepo(site)) variables[name] ??= '';
   }
-  return { variables, home, cache, read: filter.read, secrets: [...filter.secrets] };
+  return { variables, home, cache, read: filter.read };
+}
+
+/** What the settings name, as `setup` would get them in a workspace of the checkout at `path`. */
+function survey(host: Host, isOperators: boolean, path?: string): Filter {
+  const checkout = new Checkout(path, path ?? '/', host.ownerHome);
+  const site = { host, checkout, isOperators, isSetup: true, warn: () => undefined };
+  const filter = new Filter(site);
+  readRegistries(site, filter);
+  return filter;
 }
 
 /** Every token and password that `setup` would get in a workspace of this checkout. */
-export function registrySecrets(host: Host, path?: string): string[] {
-  const checkout = new Checkout(path, path ?? '/', host.ownerHome);
-  return registries({ host, checkout, isOperators: true, isSetup: true, warn: () => undefined })
-    .secrets;
+export const registrySecrets = (host: Host, path?: string) => [...survey(host, true, path).secrets];
+
+/** The hosts in the owner's and the machine's settings. A repo's own can be edited by a merged change. */
+export function ownersDestinations(host: Host, isOperators: boolean): string[] {
+  const filter = survey(host, isOperators);
+  for (const { file, format } of MACHINE_SOURCES)
+    format(readText(file) ?? '', filter.for({}, false));
+  const ofGo = isOperators ? (host.shell.GOPRIVATE ?? '').split(',') : [];
+  return [...filter.destinations, ...ofGo.map((pattern) => pattern.replace(/\/.*/, ''))];
+}
+
+/** The owner's proxy variables, or else the proxy that a package manager's settings name. */
+export function proxyVariables(host: Host): Variables {
+  const { proxy } = namesProxy(host.variables) ? { proxy: undefined } : survey(host, true);
+  return { ...host.variables, ...(proxy && { http_proxy: proxy, https_proxy: proxy }) };
 }
 
 function copyOf(source: Source, filter: Filter, site: Reader): HomeFile | undefined {

@@ -1,3 +1,4 @@
+import { join } from 'node:path';
 import { PNPM_SETTINGS } from '../package-managers.ts';
 import { type Format, ini, npmrc, properties, toml, xml, yaml, yarnrc } from './formats.ts';
 
@@ -104,6 +105,15 @@ export const SOURCES: Source[] = [
         path,
       ) && !isPlain(value),
   },
+];
+
+/** Settings for every user of the machine. Programs read these where they lie. */
+export const MACHINE_SOURCES = [
+  ...['/etc/npmrc', join(process.execPath, '../../etc/npmrc')].map((file) => ({
+    file,
+    format: npmrc,
+  })),
+  ...['/etc/pip.conf', '/etc/xdg/pip/pip.conf'].map((file) => ({ file, format: ini })),
 ];
 
 /** The addresses of the machine's registries, which every account's repos get. */

@@ -26,8 +26,8 @@ const link = (href, more = '') => `<title>Link</title><a ${FILLING} href="${href
 const redirect = (location) => (response) => response.writeHead(302, { location }).end();
 
 async function givenBrowser(pages, options = {}) {
-  const given = await givenPanes(options);
   const { url, asked } = await serve(pages);
+  const given = await givenPanes({ grants: { network: [new URL(url).host] }, ...options });
   const ask = given.pane('web', `${url}/`);
   const act = (action, more = {}) => ask('DriveBrowser', { act: { action, ...more } });
   const running = () =>
@@ -89,6 +89,31 @@ describeWith('chromium', 'a browser', () => {
     await expect(go('/')).rejects.toThrow('could not load that address. net::ERR_EMPTY_RESPONSE');
     pages['/'] = '<title>Up</title>';
     expect(await act('reload')).toEqual({ url: `${url}/`, title: 'Up' });
+  });
+
+  it("reaches no server of the machine's that was not granted, and says so", async () => {
+    const { go } = await givenBrowser({});
+    const other = await serve({});
+    await expect(go(other.url)).rejects.toThrow(`localhost:${new URL(other.url).port}`);
+    await expect(go('http://shop.invalid')).rejects.toThrow('refused a connection to shop.invalid');
+    expect(other.asked).toEqual([]);
+  });
+
+  it("shows a terminal's dev server, which the owner can open too", async () => {
+    const { terminal, pane } = await givenPanes();
+    const shell = await terminal();
+    // The machine has this port taken, and the workspace does not.
+    const { port } = new URL((await serve({})).url);
+    const server = `require('http').createServer((_, r) => r.end('mine')).listen(process.env.PORT)`;
+    await shell.enter(
+      `echo "port $PORT"; node -e "${server}; ${server.replace('process.env.PORT', port)}"`,
+    );
+    await shell.shows(/port \d+/);
+    const [, own] = /port (\d+)/.exec(await shell.text());
+
+    const fromOutside = () => fetch(`http://127.0.0.1:${own}`).then((answer) => answer.text());
+    await expect.poll(fromOutside).toBe('mine');
+    expect((await pane('web', `http://localhost:${port}/`)('ReadPageText')).text).toBe('mine');
   });
 
   it('shows a popup until it is left, and gives each pane cookies of its own', async () => {

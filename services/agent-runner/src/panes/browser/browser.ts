@@ -6,10 +6,11 @@ import {
   RefusalError,
   WebAddress,
 } from '@bloom/contracts';
-import type { Secrets } from '@bloom/sandbox';
+import type { Connection, Secrets } from '@bloom/sandbox';
 import pLimit from 'p-limit';
 import type { Page } from 'playwright-core';
 import { z } from 'zod';
+import { refusalNotice } from '../../places/networks.ts';
 import type { Place } from '../../places/places.ts';
 import type { Runner } from '../../runner.ts';
 import { unlessAborted } from '../../waiting.ts';
@@ -42,6 +43,7 @@ export class Browser {
     private readonly pages: Pages,
     private readonly changes: Changes,
     private readonly secrets: Secrets,
+    private readonly connection: Connection | undefined,
     private readonly signal: AbortSignal,
     private readonly close: () => void,
     /** Where it opens, unless the first thing asked of it is to go elsewhere. */
@@ -53,14 +55,14 @@ export class Browser {
 
   static async open(host: Runner, site: PaneSite, place: Place, close: () => void) {
     const { runner, secrets } = await accessTo(host, site);
-    const context = await startChromium(runner, place);
+    const { context, connection } = await startChromium(runner, place, site.repo);
     context.setDefaultTimeout(STEP_MS);
     const page = context.pages()[0] ?? (await context.newPage());
     page.once('crash', close).once('close', close);
     const changes = new Changes(place.signal);
     const pages = new Pages(context, page, () => changes.announce());
     const url = WebAddress.safeParse(site.url).data;
-    return new Browser(pages, changes, secrets, place.signal, close, url);
+    return new Browser(pages, changes, secrets, connection, place.signal, close, url);
   }
 
   async drive(act: BrowserAction | undefined): Promise<HostResult<'DriveBrowser'>> {
@@ -107,9 +109,18 @@ export class Browser {
       throw new RefusalError('conflict', 'The browser is still busy with earlier actions. Wait.');
     }
     const doing = act.action === 'go' ? 'load that address' : `do "${act.action}"`;
-    await this.#withLock(() => this.#attempt(doing, () => perform(this.pages, act))).finally(() =>
-      this.changes.announce(),
-    );
+    const work = () =>
+      perform(this.pages, act).catch(async (error: unknown) => {
+        const [host] = act.action === 'go' ? await this.#closedHostsIn(act.url) : [];
+        throw host ? new Error(`${reasonOf(error)}. ${refusalNotice(host)}`) : error;
+      });
+    await this.#withLock(() => this.#attempt(doing, work)).finally(() => this.changes.announce());
+  }
+
+  async #closedHostsIn(url: string): Promise<string[]> {
+    const { hostname } = new URL(url);
+    const refused = this.connection?.refusals.filter((host) => host.split(':')[0] === hostname);
+    return [...(refused ?? []), ...((await this.connection?.closedPortsIn(url)) ?? [])];
   }
 
   /** A look that a navigation or a popup's end cuts short is taken again, at what is there now. */

@@ -1,11 +1,13 @@
+import { realpathSync } from 'node:fs';
 import { mkdir, writeFile } from 'node:fs/promises';
-import { delimiter, join } from 'node:path';
-import { RefusalError } from '@bloom/contracts';
+import { join } from 'node:path';
+import { JobFailure, RefusalError, type Repo } from '@bloom/contracts';
 import { messageOf } from '@bloom/event-log';
+import { type Connection, type Sandbox, shellWord } from '@bloom/sandbox';
 import type { BrowserContext } from 'playwright-core';
 import which from 'which';
 import type { Place } from '../../places/places.ts';
-import { sandboxRequired } from '../../places/sandbox.ts';
+import { openSandbox } from '../../places/sandbox.ts';
 import type { Runner } from '../../runner.ts';
 
 const NAMES = ['chromium', 'chromium-browser', 'google-chrome', 'google-chrome-stable', 'chrome'];
@@ -26,27 +28,49 @@ const PREFERENCES = {
  * A Chromium with an empty profile, which goes with `place`. It is driven through a pipe, so it has
  * no port for an agent to find, and exits by itself if the runner dies.
  */
-export async function startChromium(runner: Runner, place: Place): Promise<BrowserContext> {
+export async function startChromium(
+  runner: Runner,
+  place: Place,
+  repo: Repo,
+): Promise<{ context: BrowserContext; connection: Connection | undefined }> {
   const { host, logger } = runner;
-  const PATH = host.searchPath.join(delimiter);
   const found = NAMES.map((name) => which.sync(name, { path: host.env.PATH, nothrow: true }));
-  const executablePath = found.find((file) => file !== null);
-  if (!executablePath) {
+  const program = found.find((file) => file !== null);
+  if (!program) {
     const message = `The browser needs Chromium, and Bloom's PATH has none of ${NAMES.join(', ')}. Install it, as with \`sudo apt install chromium\`.`;
     throw new RefusalError('conflict', message);
   }
-  const chromiumSandbox = await canSandboxItself(runner);
 
   // Not the workspace's HOME, where an agent could leave settings for it.
   const home = join(place.folder, 'chromium');
   const profile = join(home, 'profile');
   await mkdir(join(profile, 'Default'), { recursive: true });
   await writeFile(join(profile, 'Default', 'Preferences'), JSON.stringify(PREFERENCES));
+  // It sees no file of the workspace, and has the workspace's network.
+  const network = { hosts: repo.grants?.network };
+  const sandbox = await openSandbox(runner, place, {
+    path: home,
+    readOnly: [],
+    home,
+    network,
+  }).catch((error: unknown) => {
+    throw error instanceof JobFailure ? new RefusalError('conflict', error.message) : error;
+  });
+  const { argv, env } = sandbox.prepare({
+    argv: [program],
+    grants: { read: [installationOf(program)] },
+  });
+  // Playwright starts the program itself, and adds Chromium's arguments.
+  const executablePath = join(place.folder, 'start-chromium');
+  const script = `#!/bin/sh\nexec ${argv.map(shellWord).join(' ')} "$@"\n`;
+  await writeFile(executablePath, script, { mode: 0o700 });
   const { chromium } = await import('playwright-core');
   const starting = chromium.launchPersistentContext(profile, {
     executablePath,
-    chromiumSandbox,
-    env: { ...host.variables, HOME: home, PATH },
+    chromiumSandbox: canSandboxItself(sandbox),
+    env,
+    // Chromium follows the variable on Linux alone.
+    ...(env.HTTPS_PROXY && sandbox.confined && { args: [`--proxy-server=${env.HTTPS_PROXY}`] }),
     viewport: { width: 1280, height: 800 },
     acceptDownloads: false,
     artifactsDir: join(home, 'artifacts'),
@@ -58,22 +82,23 @@ export async function startChromium(runner: Runner, place: Place): Promise<Brows
   });
   const context = await starting.catch((err: unknown) => {
     logger.warn({ err }, 'Chromium did not start');
-    const message = `${executablePath} did not start, and Bloom's log has its output. ${reasonOf(err)}`;
+    const message = `${program} did not start, and Bloom's log has its output. ${reasonOf(err)}`;
     throw new RefusalError('conflict', message);
   });
   // One that has crashed refuses to close, and its profile must go all the same.
   place.beforeRelease(() => context.close().catch(() => undefined));
-  return context;
+  return { context, connection: sandbox.connection };
 }
 
-/** Chromium's sandbox needs of Linux what bubblewrap does, and refuses root. */
-async function canSandboxItself(runner: Runner): Promise<boolean> {
-  const support = await runner.sandboxSupport();
-  if (support?.problem && runner.env.BLOOM_SANDBOX === 'required') {
-    throw new RefusalError('conflict', sandboxRequired(support.problem));
-  }
-  return process.platform !== 'linux' || (support?.available === true && process.getuid?.() !== 0);
+/** Google's builds keep their libraries beside the program, in /opt or in an application's bundle. */
+function installationOf(program: string): string {
+  const real = realpathSync(program);
+  return /^\/opt\/[^/]+\/[^/]+|^.*?\.app(?=\/)/.exec(real)?.[0] ?? real;
 }
+
+/** Chromium's own sandbox refuses root, needs what bubblewrap does, and cannot nest in macOS's. */
+const canSandboxItself = ({ confined }: Sandbox) =>
+  process.platform === 'linux' ? confined && process.getuid?.() !== 0 : !confined;
 
 /** Playwright's message, without the name of its method or its log. */
 export const reasonOf = (error: unknown) =>

@@ -74,6 +74,13 @@ export class Shell {
     this.#send({ data: typed, size, ...(typed && { gitConfig: identityOf(agent) }) });
   }
 
+  /** Prints a line of Bloom's own. */
+  notice(text: string): void {
+    const line = `\r\n[${text}]\r\n`;
+    this.screen.write(line);
+    this.#print(line);
+  }
+
   /** The command line of the oldest program that the shell is running, if there is one. */
   command(): string | undefined {
     return this.sandbox

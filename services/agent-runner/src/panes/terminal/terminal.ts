@@ -21,7 +21,7 @@ const MAX_COMMAND_CHARACTERS = 200;
 export class Terminal {
   readonly #changes: Changes;
   readonly #withLock = pLimit(1);
-  #run: { shell: Shell; secrets: Secrets } | undefined;
+  #run: { shell: Shell; sandbox: Sandbox; secrets: Secrets } | undefined;
 
   constructor(
     private readonly runner: Runner,
@@ -37,10 +37,14 @@ export class Terminal {
       const { runner, secrets } = await accessTo(this.runner, site);
       const screen = await openScreen({ columns, rows });
       this.place.check();
-      const sandbox = await openSandbox(runner, this.place, site);
+      const notice = (text: string) => this.#run?.shell.notice(text);
+      const network = { shows: 'person', notice } as const;
+      const earlier = this.#run?.sandbox;
+      const sandbox = await openSandbox(runner, this.place, { ...site, network });
+      earlier?.connection?.leave();
       await this.#readyGit(sandbox, site, secrets);
       const shell = new Shell(sandbox, runner.host, screen, () => this.#changes.announce());
-      this.#run = { shell, secrets };
+      this.#run = { shell, sandbox, secrets };
       this.#changes.announce();
     });
   }
