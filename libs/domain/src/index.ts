@@ -37,7 +37,7 @@ export { roleOf } from './records/project/members.ts';
 export { repoOf } from './records/project/state.ts';
 export { isConversational } from './records/questions/questions.ts';
 export { describeBehind, describeRemedy } from './work/bases/describe.ts';
-export { isOperatorsKey } from './work/settings/asking.ts';
+export { isOperatorsKey } from './work/settings/configuring.ts';
 export {
   afterReading,
   changesBetween,

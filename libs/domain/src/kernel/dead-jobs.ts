@@ -1,6 +1,7 @@
 import type { CommandData, Event, JobPurpose } from '@bloom/contracts';
 import { cancelJob, clearFailures, failuresOf, jobFor, slotOf, type WithJobs } from './jobs.ts';
 import { type Recorder, refuse, type Verdict } from './recorder.ts';
+import { isPast } from './time.ts';
 
 // A job's death is reported to its aggregate, which takes no later word from that job. So a dead job
 // is never run again: its aggregate is asked for a new one, written from the state as it is now.
@@ -27,12 +28,12 @@ export function fateOf(events: Iterable<Event>, job: string): Fate {
 }
 
 /** Clears a purpose's failures and its wait, so that the standing rules ask for it now. */
-export function retryNow<State extends WithJobs>(
-  recorder: Recorder<State>,
+export function retryNow(
+  recorder: Recorder<WithJobs>,
   { job, purpose }: CommandData<'RetryJob'>,
 ): Verdict {
   const next = jobFor(recorder.state, purpose);
-  const due = Date.parse(next?.notBefore ?? recorder.now) <= Date.parse(recorder.now);
+  const due = isPast(next?.notBefore ?? recorder.now, recorder.now);
   if (next && next.job !== job && due) {
     return refuse('conflict', `It has been asked for again already, as job ${next.job}.`);
   }

@@ -79,10 +79,7 @@ export function evolveJobs({ jobs }: WithJobs, event: Event, before: WithJobs, t
 }
 
 /** Asks for a job, unless its purpose has one already or is past hope. */
-export function requestJob<State extends WithJobs>(
-  recorder: Recorder<State>,
-  request: Omit<PendingJob, 'job'>,
-): void {
+export function requestJob(recorder: Recorder<WithJobs>, request: Omit<PendingJob, 'job'>): void {
   const { state } = recorder;
   const failures = failuresOf(state, request.purpose);
   if (jobFor(state, request.purpose) || (failures && isOutOfRetries(failures))) return;
@@ -92,19 +89,16 @@ export function requestJob<State extends WithJobs>(
 }
 
 /** Has the aggregate woken at `at`. */
-export function wakeAt<State extends WithJobs>(recorder: Recorder<State>, at: string): void {
+export function wakeAt(recorder: Recorder<WithJobs>, at: string): void {
   requestJob(recorder, { type: 'Wake', purpose: { kind: 'wake', at }, notBefore: at });
 }
 
-export function cancelJob<State extends WithJobs>(recorder: Recorder<State>, purpose: JobPurpose) {
+export function cancelJob(recorder: Recorder<WithJobs>, purpose: JobPurpose) {
   const job = jobFor(recorder.state, purpose);
   if (job) recorder.emit('JobCancelled', { job: job.job });
 }
 
-export function clearFailures<State extends WithJobs>(
-  recorder: Recorder<State>,
-  purpose: JobPurpose,
-) {
+export function clearFailures(recorder: Recorder<WithJobs>, purpose: JobPurpose) {
   if (failuresOf(recorder.state, purpose)) recorder.emit('FailuresForgiven', { purpose });
 }
 
@@ -120,8 +114,8 @@ export function resultOf<T extends JobType>(job: Finished, type: T): JobResult<T
 }
 
 /** Closes the job that a result belongs to. Gives nothing for a stale or repeated one. */
-export function acceptResult<State extends WithJobs>(
-  recorder: Recorder<State>,
+export function acceptResult(
+  recorder: Recorder<WithJobs>,
   report: CommandData<'ReportResult'>,
 ): Finished | undefined {
   const job = findJob(recorder.state, report.job);
@@ -131,8 +125,8 @@ export function acceptResult<State extends WithJobs>(
   return { type: job.type, purpose: job.purpose, result } as Finished;
 }
 
-export function acceptFailure<State extends WithJobs>(
-  recorder: Recorder<State>,
+export function acceptFailure(
+  recorder: Recorder<WithJobs>,
   report: CommandData<'ReportFailure'>,
 ): { job: PendingJob; failures: Failures } | undefined {
   const job = findJob(recorder.state, report.job);

@@ -20,6 +20,9 @@ export const bullets = (items: readonly string[]) => items.map((item) => `- ${it
 export const paragraphs = (...parts: (string | false | null | undefined)[]) =>
   parts.filter(Boolean).join('\n\n');
 
+/** Empty where there is no text, so that `paragraphs` leaves it out. */
+export const section = (heading: string, text: string) => text && `${heading}\n\n${text}`;
+
 /** Delimited by more backticks than the text has in a row, so that it cannot end the span. */
 const ticks = (text: string, least: number) =>
   '`'.repeat(Math.max(least, ...(text.match(/`+/g) ?? []).map((run) => run.length + 1)));

@@ -1,7 +1,7 @@
 import { jobFor, pendingJobs, requestJob } from '../kernel/jobs.ts';
 import type { Next } from '../kernel/process.ts';
 import type { Recorder } from '../kernel/recorder.ts';
-import { obstacleTo } from '../records/budget/obstacles.ts';
+import { obstacleTo } from '../records/budget/budget.ts';
 import { ask, askOnce, withdrawQuestions } from '../records/questions/questions.ts';
 import type { ProjectProcess, ProjectState } from './state.ts';
 

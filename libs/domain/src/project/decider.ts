@@ -13,7 +13,7 @@ import { evolveRan } from '../work/history/labels.ts';
 import { evolveHistory } from '../work/history/state.ts';
 import { evolveTask, evolveTasks } from '../work/tasks/evolve.ts';
 import { taskNamed } from '../work/tasks/state.ts';
-import { evolveWorkspaces } from '../work/workspaces/evolve.ts';
+import { evolveWorkspaces } from '../work/workspaces/state.ts';
 import { admit } from './access.ts';
 import { advance } from './advance.ts';
 import { initialState, type ProjectProcess, type ProjectState } from './state.ts';

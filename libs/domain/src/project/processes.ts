@@ -17,14 +17,19 @@ import { setup } from '../processes/setup/setup.ts';
 import { specialistsWith } from '../processes/specialists/specialists.ts';
 import { budget } from '../records/budget/budget.ts';
 import type { Question } from '../records/questions/questions.ts';
-import { bases } from '../work/bases/bases.ts';
+import { preflight } from '../work/bases/preflight.ts';
+import { redBases } from '../work/bases/red.ts';
 import { delivery } from '../work/delivery/delivery.ts';
 import { pushes } from '../work/delivery/pushes.ts';
 import { tidying } from '../work/stages/tidying.ts';
+import { taskCommands } from '../work/tasks/commands.ts';
 import { stranded } from '../work/tasks/stranded.ts';
+import { archiving } from '../work/workspaces/archiving.ts';
+import { losing } from '../work/workspaces/losing.ts';
+import { mergesByHand } from '../work/workspaces/merging.ts';
+import { sessions } from '../work/workspaces/sessions.ts';
 import { workspaces } from '../work/workspaces/workspaces.ts';
 import { reportsWith } from './reports.ts';
-import { retrying } from './retrying.ts';
 import { contextOf, tasks } from './stages.ts';
 import type { ProjectProcess, ProjectState } from './state.ts';
 import { describeProgress } from './views/tasks.ts';
@@ -35,7 +40,12 @@ const listed = [
   setup,
   delivery,
   workspaces,
+  sessions,
+  mergesByHand,
+  archiving,
+  losing,
   tasks.underWay,
+  taskCommands,
   specialistsWith<ProjectState>(contextOf),
   design,
   tidying,
@@ -48,14 +58,14 @@ const listed = [
   tasks.ready,
   stranded,
   asking,
-  bases,
+  preflight,
+  redBases,
   github,
   milestones,
   issues,
   heartbeatWith<ProjectState>(tasks.waitOf),
   closing,
-  retrying,
-  reportsWith<ProjectState>(rulesOfJob),
+  reportsWith<ProjectState>(rulesOfJob, act),
 ] as const;
 
 type Owned<Part extends string, Each = (typeof listed)[number]> =

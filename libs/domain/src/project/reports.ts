@@ -1,16 +1,20 @@
 import type { JobPurpose } from '@bloom/contracts';
+import { retryNow } from '../kernel/dead-jobs.ts';
 import { acceptFailure, acceptResult, clearFailures, findJob, jobEffects } from '../kernel/jobs.ts';
 import type { JobRules, Process } from '../kernel/process.ts';
 import { isOutOfRetries, isRetriedSoon } from '../kernel/retries.ts';
+import { isSyncing } from '../processes/github/trouble.ts';
+import type { ReplyRules } from '../processes/replies/replies.ts';
 import { holdProvider } from '../records/budget/budget.ts';
 import { tell } from '../records/conversation/conversation.ts';
-import { askAboutFailure } from '../records/questions/questions.ts';
+import { askAboutFailure, questionFor, withdrawQuestion } from '../records/questions/questions.ts';
 import type { WithTasks } from '../work/tasks/state.ts';
 import { describeJob } from '../work/tasks/waiting.ts';
 
 /** Takes what workers report, and hands it to the process that owns the job. */
 export const reportsWith = <State extends WithTasks>(
   rulesOf: (purpose: JobPurpose) => JobRules<State, JobPurpose>,
+  act: ReplyRules<State>['act'],
 ) =>
   ({
     commands: {
@@ -34,6 +38,20 @@ export const reportsWith = <State extends WithTasks>(
         const why = `Bloom could not ${part ?? describeJob(recorder.state, job)}${tries}. ${message}`;
         if (rules.failure) rules.failure(recorder, purpose, { ...report.failure, type, why });
         else askAboutFailure(recorder, purpose, why, rules.skip && ['retry', 'skip']);
+      },
+      /** An operator asks at once for what a job that died was to do, as the owner's "retry" would. */
+      RetryJob(recorder, request) {
+        const { purpose: job } = request;
+        const asked =
+          job.kind === 'task'
+            ? questionFor(recorder.state, { kind: 'stuck', task: job.task })
+            : isSyncing(job) && questionFor(recorder.state, { kind: 'github' });
+        if (!asked)
+          return (
+            retryNow(recorder, request) ?? withdrawQuestion(recorder, { kind: 'trouble', job })
+          );
+        withdrawQuestion(recorder, asked.purpose);
+        return act(recorder, asked, { choice: 'retry', detail: '', by: 'operator' });
       },
       PostNotice: (recorder, { text }) => tell(recorder, 'bloom', text),
       ReportWait(recorder, { job, reason, needsPerson }) {

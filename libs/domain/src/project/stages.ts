@@ -15,9 +15,8 @@ import {
 import type { GitHubTask } from '../processes/github/state.ts';
 import { approvalStage, approvalWait } from '../processes/runs/holding.ts';
 import { askingSpecialists, awaitingSpecialists } from '../processes/specialists/specialists.ts';
-import { declaredDone, merging } from '../work/stages/merging.ts';
+import { checkpoint, declaredDone, merging, signingOff } from '../work/stages/merging.ts';
 import { reviewing } from '../work/stages/reviewing.ts';
-import { checkpoint, signingOff } from '../work/stages/signing-off.ts';
 import type { TaskContext } from '../work/stages/stage.ts';
 import { tasksWith } from '../work/stages/tasks.ts';
 import { gate, ignoredFiles, parked, verifying } from '../work/stages/verifying.ts';

@@ -1,5 +1,5 @@
 import type { Prd, Revision, TaskSpec } from '@bloom/contracts';
-import { bullets, code, oneLine, paragraphs } from '../../kernel/wording.ts';
+import { bullets, code, oneLine, paragraphs, section } from '../../kernel/wording.ts';
 import { forecast } from '../../records/budget/forecast.ts';
 import { renderTask } from '../../records/plan/documents.ts';
 import { routeOf } from '../../work/tasks/route.ts';
@@ -7,8 +7,6 @@ import { openPull, taskOf } from '../../work/tasks/state.ts';
 import type { Delta } from './delta.ts';
 import { REMOVAL } from './lineage.ts';
 import type { WithProposal } from './state.ts';
-
-const section = (title: string, text: string) => text && `## ${title}\n\n${text}`;
 
 export function describeRequirements({ plan }: WithProposal, { requirements }: Delta): string[] {
   const was = (id: string) => plan.prd?.requirements.find((each) => each.id === id)?.text ?? '';
@@ -64,16 +62,16 @@ export function describeDelta(state: WithProposal, revision: Revision, delta: De
   return paragraphs(
     '# Proposed change',
     revision.summary.trim(),
-    section('Requirements', bullets(describeRequirements(state, delta))),
-    section('Elsewhere in the PRD', bullets(describeRest(state, revision))),
-    section('Add', tasks(add)),
-    section('Update', tasks(update)),
+    section('## Requirements', bullets(describeRequirements(state, delta))),
+    section('## Elsewhere in the PRD', bullets(describeRest(state, revision))),
+    section('## Add', tasks(add)),
+    section('## Update', tasks(update)),
     section(
-      'Retire',
+      '## Retire',
       bullets(retire.map((id) => `**${id}** ${oneLine(taskOf(state, id).spec.title)}`)),
     ),
-    section('Work in progress', bullets(describeWorkInProgress(state, delta))),
-    section('Merged work that it touches', touched.join('\n')),
+    section('## Work in progress', bullets(describeWorkInProgress(state, delta))),
+    section('## Merged work that it touches', touched.join('\n')),
     work > 0 && forecast(state, work),
   );
 }

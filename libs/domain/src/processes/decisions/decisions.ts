@@ -1,6 +1,6 @@
 import { Graph, modelFor } from '@bloom/contracts';
 import { probe, type Process } from '../../kernel/process.ts';
-import { obstacleTo } from '../../records/budget/obstacles.ts';
+import { obstacleTo } from '../../records/budget/budget.ts';
 import { mainTarget, openRepos } from '../../records/project/state.ts';
 import { withdrawQuestion } from '../../records/questions/questions.ts';
 import { taskOf } from '../../work/tasks/state.ts';

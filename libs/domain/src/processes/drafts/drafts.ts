@@ -4,7 +4,7 @@ import { z } from 'zod';
 import { pendingJobs } from '../../kernel/jobs.ts';
 import type { Process } from '../../kernel/process.ts';
 import { type Recorder, refuse, sure, type Verdict } from '../../kernel/recorder.ts';
-import { obstacleTo } from '../../records/budget/obstacles.ts';
+import { obstacleTo } from '../../records/budget/budget.ts';
 import { openRepos, repoOf } from '../../records/project/state.ts';
 import type { Work } from '../../work/history/state.ts';
 import {

@@ -2,8 +2,8 @@ import { type JobInput, type JobOrder, token } from '@bloom/contracts';
 import { resultOf } from '../../kernel/jobs.ts';
 import type { Process } from '../../kernel/process.ts';
 import { sure } from '../../kernel/recorder.ts';
-import { bullets, oneLine, paragraphs } from '../../kernel/wording.ts';
-import { requirementsOf } from '../../records/plan/documents.ts';
+import { bullets, oneLine, paragraphs, section } from '../../kernel/wording.ts';
+import { listRequirements, requirementsOf } from '../../records/plan/documents.ts';
 import { findRepo, repoOf } from '../../records/project/state.ts';
 import { isPerson } from '../../work/tasks/engineer.ts';
 import { needsAttention } from '../../work/tasks/evolve.ts';
@@ -112,16 +112,16 @@ export const checklist = (items: readonly string[]) =>
 
 function bodyOf(state: WithGitHub, task: GitHubTask): string {
   const { id, instructions, acceptanceCriteria, repo } = task.spec;
-  const section = (title: string, text: string) => text && `### ${title}\n\n${text}`;
+
   const dependencies = dependenciesOf(state, task).map(({ spec, issue }) =>
     issue && spec.repo === repo ? `#${issue.number}` : (issue?.url ?? oneLine(spec.title)),
   );
-  const requirements = requirementsOf(state, task).map((r) => `**${r.id}** ${oneLine(r.text)}`);
+
   return paragraphs(
     instructions.trim(),
-    section('Acceptance criteria', checklist(acceptanceCriteria)),
-    section('Requirements', bullets(requirements)),
-    section('Depends on', bullets(dependencies)),
+    section('### Acceptance criteria', checklist(acceptanceCriteria)),
+    section('### Requirements', listRequirements(requirementsOf(state, task))),
+    section('### Depends on', bullets(dependencies)),
     `_Task \`${id}\` of ${oneLine(state.name)}._`,
   );
 }

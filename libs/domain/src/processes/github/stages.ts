@@ -1,11 +1,11 @@
 import type { Next } from '../../kernel/process.ts';
 import { sure } from '../../kernel/recorder.ts';
-import { oneLine, paragraphs } from '../../kernel/wording.ts';
+import { oneLine, paragraphs, section } from '../../kernel/wording.ts';
 import { notify } from '../../records/conversation/conversation.ts';
 import { isSimulated } from '../../work/history/labels.ts';
 import { jobOf, needsPullRequest, type Stage } from '../../work/stages/stage.ts';
 import { waitForPerson } from '../../work/stages/starting.ts';
-import { sendBack } from '../../work/tasks/escalation.ts';
+import { sendBack } from '../../work/tasks/endings.ts';
 import { issueBranch, routeOf } from '../../work/tasks/route.ts';
 import { openPull, type Task, taskOf } from '../../work/tasks/state.ts';
 import { gateOf, headToPublish, isPublished, objectionTo } from './gate.ts';
@@ -76,8 +76,7 @@ export const publishing: Stage<WithGitHub, GitHubTask> = {
           title: oneLine(spec.title),
           body: paragraphs(
             summary,
-            spec.acceptanceCriteria.length > 0 &&
-              `### Acceptance criteria\n\n${checklist(spec.acceptanceCriteria)}`,
+            section('### Acceptance criteria', checklist(spec.acceptanceCriteria)),
             isSimulated(state, task) && '_The engineer is simulated._',
           ),
           closes: issue,

@@ -2,8 +2,8 @@ import type { EventType } from '@bloom/contracts';
 import type { Process } from '../../kernel/process.ts';
 import type { Recorder } from '../../kernel/recorder.ts';
 import { bullets, count, oneLine, paragraphs, some } from '../../kernel/wording.ts';
+import { obstacleTo } from '../../records/budget/budget.ts';
 import { describeSpend } from '../../records/budget/forecast.ts';
-import { obstacleTo } from '../../records/budget/obstacles.ts';
 import { notify } from '../../records/conversation/conversation.ts';
 import { engineerOf } from '../../work/tasks/engineer.ts';
 import {

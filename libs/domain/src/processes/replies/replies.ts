@@ -3,7 +3,7 @@ import { clearFailures, jobFor, resultOf } from '../../kernel/jobs.ts';
 import type { Answer, Process } from '../../kernel/process.ts';
 import { type Recorder, refuse, sure, type Verdict } from '../../kernel/recorder.ts';
 import { paragraphs } from '../../kernel/wording.ts';
-import { obstacleTo } from '../../records/budget/obstacles.ts';
+import { obstacleTo } from '../../records/budget/budget.ts';
 import { tell, type Unheard } from '../../records/conversation/conversation.ts';
 import { isPlanning, mayChangePlan } from '../../records/plan/state.ts';
 import { endsInQuestion, plainAnswer } from '../../records/questions/plain-answers.ts';
@@ -15,8 +15,11 @@ import {
   withdrawQuestions,
 } from '../../records/questions/questions.ts';
 import type { Work } from '../../work/history/state.ts';
-import { askToConfigure, describeSettings } from '../../work/settings/asking.ts';
-import { configurationOf } from '../../work/settings/configuring.ts';
+import {
+  askToConfigure,
+  configurationOf,
+  describeSettings,
+} from '../../work/settings/configuring.ts';
 import { askToConfirm } from '../closing/closing.ts';
 import { ownersModel } from '../runs/actions.ts';
 import { answerable, answerRead, mayBeRead, plainlyAnswered } from './understanding.ts';

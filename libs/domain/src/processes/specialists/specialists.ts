@@ -3,7 +3,7 @@ import { cancelJob, clearFailures, pendingJobs, resultOf } from '../../kernel/jo
 import type { JobPurposeOf, Process } from '../../kernel/process.ts';
 import { evolveBy, type Recorder, sure } from '../../kernel/recorder.ts';
 import { bullets, count, oneLine } from '../../kernel/wording.ts';
-import { obstacleTo } from '../../records/budget/obstacles.ts';
+import { obstacleTo } from '../../records/budget/budget.ts';
 import { notify } from '../../records/conversation/conversation.ts';
 import type { Work } from '../../work/history/state.ts';
 import { reviewedInput, type Stage, type TaskContext } from '../../work/stages/stage.ts';

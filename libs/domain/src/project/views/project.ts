@@ -11,8 +11,7 @@ import { changeRequests } from '../../processes/change-requests/change-requests.
 import { gateOf } from '../../processes/github/gate.ts';
 import { howToTakeUp, lifecycle } from '../../processes/lifecycle/lifecycle.ts';
 import { isSettled } from '../../processes/lifecycle/progress.ts';
-import { limitsOf } from '../../records/budget/limits.ts';
-import { obstacleTo } from '../../records/budget/obstacles.ts';
+import { limitsOf, obstacleTo } from '../../records/budget/budget.ts';
 import { isPlanning } from '../../records/plan/state.ts';
 import { mainBase } from '../../records/project/state.ts';
 import { awaitingAnswer, conversationQuestion } from '../../records/questions/questions.ts';

@@ -1,13 +1,21 @@
-import { aggregates, type CommandData, type Failure, type Hold } from '@bloom/contracts';
+import {
+  aggregates,
+  type CommandData,
+  type Failure,
+  type Hold,
+  type JobType,
+  type Usage,
+} from '@bloom/contracts';
 import { cancelJob, pendingJobs, wakeAt } from '../../kernel/jobs.ts';
-import { type Process, send } from '../../kernel/process.ts';
-import type { Recorder } from '../../kernel/recorder.ts';
+import { type Asking, type Process, send } from '../../kernel/process.ts';
+import { type Recorder, refuse, type Verdict } from '../../kernel/recorder.ts';
 import { isPast, later } from '../../kernel/time.ts';
-import { clockTime } from '../../kernel/wording.ts';
+import { clockTime, dollars } from '../../kernel/wording.ts';
 import { notify } from '../conversation/conversation.ts';
+import { isOperators } from '../project/members.ts';
+import { readAmount } from '../questions/plain-answers.ts';
 import { withdrawQuestions } from '../questions/questions.ts';
-import { answerBudget, answerDailyBudget, overBudget, setBudget } from './limits.ts';
-import { heldBy, stopHeldJobs } from './obstacles.ts';
+import { costOf } from './prices.ts';
 import { isSameHold, type Records } from './state.ts';
 
 /** Keeps spending within its limits, and the owner's account in step. */
@@ -23,13 +31,41 @@ export const budget = {
     wake: { order: () => ({ type: 'Wake', input: {} }), result() {} },
   },
   answers: {
-    budget: answerBudget,
-    daily_budget: answerDailyBudget,
+    budget(recorder, _, { detail: text }) {
+      const { usd, unpricedTokens } = recorder.state.budget.total;
+      const inTokens = overBudget(recorder.state)?.unit === 'tokens';
+      const amount = readAmount(text);
+      if (amount === null || amount <= (inTokens ? unpricedTokens : usd)) {
+        const spent = inTokens ? `${unpricedTokens} tokens` : dollars(usd);
+        return refuse('invalid', `Answer with the new budget: a number above the ${spent} spent.`);
+      }
+      const budgets = inTokens ? { budgetTokens: Math.ceil(amount) } : { budgetUsd: amount };
+      return setBudget(recorder, budgets);
+    },
+    daily_budget(recorder, _, { detail: text }) {
+      const amount = readAmount(text);
+      if (amount === null) return refuse('invalid', "Answer with today's new budget, in dollars.");
+      return setBudget(recorder, { dailyBudgetUsd: amount });
+    },
     credential: (recorder, hold) => recorder.emit('HoldLifted', hold),
   },
   commands: {
     SetBudget: setBudget,
-    NoteHolds: noteHolds,
+    /** Takes in what holds the owner's other projects. */
+    NoteHolds(recorder, noted) {
+      const { holds: own, holdsRevision } = recorder.state.budget;
+      if (noted.revision <= holdsRevision) return;
+      recorder.emit('HoldsNoted', { revision: noted.revision });
+      const daily = own.find(({ kind }) => kind === 'daily_budget');
+      if (daily && !noted.holds.some((hold) => isSameHold(hold, daily))) {
+        recorder.emit('HoldLifted', { kind: daily.kind });
+      }
+      for (const hold of noted.holds) {
+        const known = own.find((other) => isSameHold(other, hold))?.until ?? recorder.now;
+        if (hold.until && !isPast(hold.until, known))
+          recorder.emit('HoldPlaced', { hold, found: false });
+      }
+    },
     NoteWarning: (recorder, { text }) => notify(recorder, 'warning', text),
   },
   effects({ id: project, owner }, { type, data }) {
@@ -74,22 +110,6 @@ export function holdProvider(
   notify(recorder, 'warning', `${provider} is at its limit, so its work waits until ${time}.`);
 }
 
-/** Takes in what holds the owner's other projects. */
-export function noteHolds(recorder: Recorder<Records>, noted: CommandData<'NoteHolds'>): void {
-  const { holds: own, holdsRevision } = recorder.state.budget;
-  if (noted.revision <= holdsRevision) return;
-  recorder.emit('HoldsNoted', { revision: noted.revision });
-  const daily = own.find(({ kind }) => kind === 'daily_budget');
-  if (daily && !noted.holds.some((hold) => isSameHold(hold, daily))) {
-    recorder.emit('HoldLifted', { kind: daily.kind });
-  }
-  for (const hold of noted.holds) {
-    const known = own.find((other) => isSameHold(other, hold))?.until ?? recorder.now;
-    if (hold.until && !isPast(hold.until, known))
-      recorder.emit('HoldPlaced', { hold, found: false });
-  }
-}
-
 /** Lifts the holds whose time has come, and withdraws the questions that have lost their cause. */
 function liftHolds(recorder: Recorder<Records>): void {
   for (const { kind, provider, until } of recorder.state.budget.holds) {
@@ -107,4 +127,119 @@ function liftHolds(recorder: Recorder<Records>): void {
     if (purpose.kind !== 'daily_budget' && purpose.kind !== 'credential') return false;
     return !holds.some((hold) => isSameHold(hold, purpose));
   });
+}
+
+export const limitsOf = ({ budget, settings }: Records) => ({
+  usd: budget.usd ?? settings.budgetUsd,
+  tokens: budget.tokens ?? settings.budgetTokens,
+});
+
+/** Which budget has had this share of it used, with the figures in words. */
+function overBudget(state: Records, share = 1) {
+  const { usd, unpricedTokens } = state.budget.total;
+  const limits = limitsOf(state);
+  if (usd >= share * limits.usd) {
+    return { unit: 'dollars', text: `${dollars(usd)} of the budget of ${dollars(limits.usd)}` };
+  }
+  if (unpricedTokens === 0 || unpricedTokens < share * limits.tokens) return null;
+  const [used, allowed] = [unpricedTokens, limits.tokens].map((n) => n.toLocaleString('en'));
+  return { unit: 'tokens', text: `${used} of the ${allowed} tokens for models of unknown price` };
+}
+
+export function recordSpend(recorder: Recorder<Records>, usage: Usage, task?: string): void {
+  const { state } = recorder;
+  const usd = usage.usd ?? costOf(state.settings, usage.model, usage.tokens);
+  recorder.emit('SpendRecorded', { task, usage, usd });
+
+  const nearly = overBudget(recorder.state, 0.8);
+  if (!nearly || state.budget.warned || overBudget(recorder.state)) return;
+  recorder.emit('BudgetWarned', {});
+  notify(recorder, 'warning', `The project has used ${nearly.text}. Work stops when it is gone.`);
+}
+
+function setBudget(recorder: Recorder<Records>, budgets: CommandData<'SetBudget'>): Verdict {
+  if (Object.values(budgets).every((value) => value === undefined)) {
+    return refuse('invalid', 'Give a budget to set.');
+  }
+  const isRestricted = (budgets.dailyBudgetUsd ?? budgets.budgetTokens) !== undefined;
+  if (isRestricted && !isOperators(recorder.state)) {
+    return refuse('forbidden', 'Only the operator sets the daily budget and the cap on tokens.');
+  }
+  recorder.emit('BudgetSet', budgets);
+  const daily = { kind: 'daily_budget' } as const;
+  const held = recorder.state.budget.holds.some((hold) => isSameHold(hold, daily));
+  if (held && budgets.dailyBudgetUsd !== undefined) recorder.emit('HoldLifted', daily);
+}
+
+/** What a pause ends. Git's short steps finish, and the owner can still talk and draft. */
+const PAUSABLE = new Set<JobType>([
+  'Clarify',
+  'WritePrd',
+  'WritePlan',
+  'DrawStudies',
+  'ReviewChange',
+  'ReviewAsSpecialist',
+  'ReviewMilestone',
+  'TrackProgress',
+  'RunSetup',
+  'RunTurn',
+  'Verify',
+]);
+
+export interface Obstacle {
+  kind: 'paused' | 'budget' | Hold['kind'];
+  wait: string;
+  /** What to ask the owner, where they can clear it. */
+  ask?: Asking;
+}
+
+/** Why a job may not run now, as a step that waits. `provider` is set for a job that spends money. */
+export function obstacleTo(state: Records, type: JobType, provider?: string): Obstacle | undefined {
+  if (state.paused && PAUSABLE.has(type)) {
+    const command = state.planFile ? 'bloom run' : `bloom resume ${state.id}`;
+    return { kind: 'paused', wait: `The project is paused; \`${command}\` sets it going.` };
+  }
+  if (provider === undefined) return;
+
+  const over = overBudget(state);
+  if (over) {
+    const wait = `The project has used ${over.text}.`;
+    const text = `${wait} Work has stopped. What is the new budget, in ${over.unit}?`;
+    return { kind: 'budget', wait, ask: { type: 'open', text, purpose: { kind: 'budget' } } };
+  }
+  const holds = state.budget.holds.filter((hold) => (hold.provider ?? provider) === provider);
+  const hold = holds.find(({ kind }) => kind !== 'limit') ?? holds[0];
+  return hold && heldBy(state, hold, provider);
+}
+
+function heldBy(state: Records, { kind, message, until }: Hold, provider: string): Obstacle {
+  const time = until && clockTime(until, state.settings.timezone);
+  switch (kind) {
+    case 'limit':
+      return { kind, wait: `${provider} is at its limit until ${time}. ${message}` };
+    case 'daily_budget': {
+      const wait = `${message} Work goes on at ${time}.`;
+      const text = `${wait} To go on now, answer with a higher budget for today, in dollars.`;
+      if (!isOperators(state)) return { kind, wait };
+      return { kind, wait, ask: { type: 'open', text, purpose: { kind } } };
+    }
+    case 'credential': {
+      const wait = `${provider} refused Bloom's credentials. ${message}`;
+      const text = `${wait}\n\nIts work has stopped. Answer "retry" once that is mended.`;
+      const purpose = { kind, provider };
+      return { kind, wait, ask: { type: 'choice', choices: ['retry'], text, purpose } };
+    }
+  }
+}
+
+/**
+ * A pause ends what is running, and a spent budget ends turns midway. A single model call is left
+ * to finish, since it is paid for either way. So is a turn under a limit, which it may not share.
+ */
+function stopHeldJobs(recorder: Recorder<Records>): void {
+  for (const { job, type, provider } of pendingJobs(recorder.state)) {
+    const kind = obstacleTo(recorder.state, type, provider)?.kind;
+    const stops = kind === 'paused' || (kind && kind !== 'limit' && type === 'RunTurn');
+    if (stops) recorder.emit('JobCancelled', { job });
+  }
 }

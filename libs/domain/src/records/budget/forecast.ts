@@ -1,6 +1,6 @@
 import { DEFAULT_MODEL, programOf } from '@bloom/contracts';
 import { count, dollars } from '../../kernel/wording.ts';
-import { limitsOf } from './limits.ts';
+import { limitsOf } from './budget.ts';
 import { costOf } from './prices.ts';
 import type { Records } from './state.ts';
 

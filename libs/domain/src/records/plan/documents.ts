@@ -1,23 +1,21 @@
-import type { Plan, Prd, TaskSpec } from '@bloom/contracts';
-import { bullets, oneLine, paragraphs } from '../../kernel/wording.ts';
+import type { Plan, Prd, Requirement, TaskSpec } from '@bloom/contracts';
+import { bullets, oneLine, paragraphs, section } from '../../kernel/wording.ts';
 import type { WithPlan } from './state.ts';
 
-const section = (title: string, items: readonly string[]) =>
-  items.length > 0 && `## ${title}\n\n${bullets(items.map(oneLine))}`;
-
 export function renderPrd(prd: Prd): string {
+  const list = (items: string[]) => bullets(items.map(oneLine));
   return paragraphs(
     `# ${oneLine(prd.title)}`,
     prd.summary.trim(),
-    section('Goals', prd.goals),
-    section('Non-goals', prd.nonGoals),
-    section(
-      'Requirements',
-      prd.requirements.map(({ id, text }) => `**${id}** ${text}`),
-    ),
-    section('Assumptions', prd.assumptions),
+    section('## Goals', list(prd.goals)),
+    section('## Non-goals', list(prd.nonGoals)),
+    section('## Requirements', listRequirements(prd.requirements)),
+    section('## Assumptions', list(prd.assumptions)),
   );
 }
+
+export const listRequirements = (requirements: Requirement[]) =>
+  bullets(requirements.map(({ id, text }) => oneLine(`**${id}** ${text}`)));
 
 export function renderTask(task: Plan['tasks'][number]): string {
   const facts = [

@@ -72,11 +72,12 @@ export function ask(recorder: Recorder<WithQuestions>, asking: Asking): void {
 const nameOf = (purpose: QuestionPurpose) =>
   slotOf({ ...purpose, ...(purpose.kind === 'trouble' && { job: slotOf(purpose.job) }) });
 
-export function questionFor({ questions }: WithQuestions, purpose: QuestionPurpose) {
-  const isSame = (other: QuestionPurpose) =>
-    other.kind === purpose.kind && nameOf(other) === nameOf(purpose);
-  return questions.open.find((open) => isSame(open.purpose));
-}
+export const questionFor = (state: WithQuestions, purpose: QuestionPurpose) =>
+  questionsOf(state, purpose.kind).find((open) => nameOf(open.purpose) === nameOf(purpose));
+
+/** The open questions of one kind. */
+export const questionsOf = ({ questions }: WithQuestions, kind: QuestionPurpose['kind']) =>
+  questions.open.filter(({ purpose }) => purpose.kind === kind);
 
 export function askOnce(recorder: Recorder<WithQuestions>, asking: Asking): void {
   if (!questionFor(recorder.state, asking.purpose)) ask(recorder, asking);
@@ -91,10 +92,7 @@ export function withdrawQuestions(
   }
 }
 
-export function withdrawQuestion(
-  recorder: Recorder<WithQuestions>,
-  purpose: QuestionPurpose,
-): void {
+export function withdrawQuestion(recorder: Recorder<WithQuestions>, purpose: QuestionPurpose) {
   const question = questionFor(recorder.state, purpose)?.question;
   if (question) recorder.emit('QuestionWithdrawn', { question });
 }

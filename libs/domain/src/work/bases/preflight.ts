@@ -1,16 +1,93 @@
-// The preflight: `setup` and `verify` on a branch as it stands, before money goes on agents.
-import type { Checks, JobOrder, Repo } from '@bloom/contracts';
-import { cancelJob, pendingJobs } from '../../kernel/jobs.ts';
-import type { Next } from '../../kernel/process.ts';
+import type { Checks, Repo } from '@bloom/contracts';
+import { cancelJob, pendingJobs, resultOf } from '../../kernel/jobs.ts';
+import type { Next, Process } from '../../kernel/process.ts';
 import { type Recorder, sure } from '../../kernel/recorder.ts';
+import { paragraphs } from '../../kernel/wording.ts';
 import { draftedPlan, isPlanning } from '../../records/plan/state.ts';
-import { type Branch, isBranch, repoOf } from '../../records/project/state.ts';
-import { startOver, withdrawQuestions } from '../../records/questions/questions.ts';
+import {
+  type Branch,
+  findRepo,
+  hasForge,
+  isBranch,
+  isSamePlace,
+  repoOf,
+} from '../../records/project/state.ts';
+import {
+  startOver,
+  withdrawQuestion,
+  withdrawQuestions,
+} from '../../records/questions/questions.ts';
 import { offeredChanges } from '../delivery/state.ts';
+import { isSame } from '../settings/changes.ts';
 import { routeOf } from '../tasks/route.ts';
 import { allTasks, findTask, isOver, type Task } from '../tasks/state.ts';
 import { waitingOn } from '../tasks/waiting.ts';
-import { findBase, type WithBases } from './state.ts';
+import { describeBehind } from './describe.ts';
+import { type Base, findBase, type WithBases } from './state.ts';
+
+// The preflight: `setup` and `verify` on a branch as it stands, before money goes on agents.
+
+/** Whatever needs a branch asks for its checks. These are their rules. */
+export const preflight = {
+  late: true,
+  /** With no plan to approve and no task to build, a base is nobody's concern. */
+  prune(recorder) {
+    const { state } = recorder;
+    if (isPlanning(state) || !allTasks(state).every(isOver)) return;
+    for (const { purpose } of pendingJobs(state)) {
+      if (purpose.kind === 'base' || purpose.kind === 'upstream') cancelJob(recorder, purpose);
+    }
+    withdrawQuestions(recorder, ({ purpose }) =>
+      ['red_base', 'base_command', 'behind'].includes(purpose.kind),
+    );
+  },
+  jobs: {
+    base: {
+      order(state, { repo: name, branch }) {
+        const repo = sure(repoOf(state, name), 'repo');
+        const subject = { kind: 'base', branch, base: originOf(state, repo, branch) } as const;
+        const checks = sure(commandsOf(state, repo), 'checks');
+        return { type: 'Verify', input: { repo, subject, checks } };
+      },
+      result: (recorder, { repo, branch }, job) =>
+        recorder.emit('BaseChecked', { repo, branch, verification: resultOf(job, 'Verify') }),
+    },
+    upstream: {
+      order(state, { repo: name, branch }) {
+        const repo = sure(repoOf(state, name), 'repo');
+        const { update = false } = findBase(state, { repo: name, branch });
+        const input = { repo, branch, base: originOf(state, repo, branch), update };
+        return { type: 'CompareUpstream', input };
+      },
+      result: (recorder, { repo, branch }, job) =>
+        recorder.emit('UpstreamCompared', { repo, branch, ...resultOf(job, 'CompareUpstream') }),
+    },
+  },
+  answers: {
+    behind(recorder, at, { choice }) {
+      const { repo, branch, behind } = findBase(recorder.state, at);
+      if (choice !== 'go on' || !behind) return compareAgain(recorder, at, choice === 'update');
+      recorder.emit('UpstreamIgnored', { repo, branch, commit: behind.commit });
+    },
+  },
+  /** What a change of settings bears on is checked again. */
+  on(recorder, { type }, before) {
+    if (type !== 'ProjectConfigured') return;
+    const checksIn = (state: WithBases, { repo }: Base) => {
+      const { verifyRetries, verifyTimeoutMinutes } = state.settings;
+      return [findRepo(state, repo)?.source, verifyRetries, verifyTimeoutMinutes];
+    };
+    for (const base of before.bases) {
+      const [old, now] = [findRepo(before, base.repo), findRepo(recorder.state, base.repo)];
+      if (old && now && !isSamePlace(old.source, now.source)) {
+        startOver(recorder, { kind: 'upstream', repo: base.repo, branch: base.branch });
+        compareAgain(recorder, base);
+      } else if (!isSame(checksIn(before, base), checksIn(recorder.state, base))) {
+        recheckBase(recorder, base);
+      }
+    }
+  },
+} satisfies Process<WithBases>;
 
 /** The branch that a task is to land on next. */
 export function baseOf(state: WithBases, task: Task): Branch {
@@ -49,29 +126,10 @@ export const awaitsUncheckedDocument = (state: WithBases, at: Branch) =>
       isBranch(at)({ repo: repo.name, branch: target }),
   );
 
-export function baseOrder(state: WithBases, { repo: name, branch }: Branch): JobOrder {
-  const repo = sure(repoOf(state, name), 'repo');
-  const subject = { kind: 'base', branch, base: originOf(state, repo, branch) } as const;
-  const checks = sure(commandsOf(state, repo), 'checks');
-  return { type: 'Verify', input: { repo, subject, checks } };
-}
-
 /** A verified change has landed, so what was red or empty may not be now. */
 export function noteBaseMoved(recorder: Recorder<WithBases>, branch: Branch): void {
   const outcome = findBase(recorder.state, branch).verification?.outcome;
   if (outcome !== 'passed' && outcome !== 'flaky') recheckBase(recorder, branch);
-}
-
-/** With no plan to approve and no task to build, a base is nobody's concern. */
-export function dropNeedlessChecks(recorder: Recorder<WithBases>): void {
-  const { state } = recorder;
-  if (isPlanning(state) || !allTasks(state).every(isOver)) return;
-  for (const { purpose } of pendingJobs(state)) {
-    if (purpose.kind === 'base' || purpose.kind === 'upstream') cancelJob(recorder, purpose);
-  }
-  withdrawQuestions(recorder, ({ purpose }) =>
-    ['red_base', 'base_command', 'behind'].includes(purpose.kind),
-  );
 }
 
 /** How a branch fared, or undefined until that is known. With no commands, it passes. */
@@ -98,4 +156,36 @@ export function recheckBase(recorder: Recorder<WithBases>, { repo, branch }: Bra
       (purpose.kind === 'red_base' || purpose.kind === 'base_command') && isBranch(at)(purpose),
   );
   if (findBase(recorder.state, at).verification) recorder.emit('BaseDoubted', at);
+}
+
+/**
+ * What must happen before a branch is built on. One that is behind its upstream is asked about, and
+ * never moved unasked: its owner may have dropped those commits on purpose.
+ */
+export function bringUpToDate(state: WithBases, { repo: name, branch }: Branch): Next<WithBases> {
+  const at = { repo: name, branch };
+  const repo = sure(repoOf(state, name), 'repo');
+  // With a forge, and with several hosts, work starts from the remote's own branches.
+  if (repo.hasRemote === false || hasForge(repo) || repo.shared) return;
+  const { behind, ignored } = findBase(state, at);
+  if (behind === null || (behind && behind.commit === ignored)) return;
+  if (!behind)
+    return waitingOn(state, { type: 'CompareUpstream', purpose: { kind: 'upstream', ...at } });
+  const update = behind.ahead === 0 ? '"update" to fast-forward it, ' : '';
+  const choices = [...(update ? ['update'] : []), 'retry', 'go on'];
+  const text = paragraphs(
+    `In ${name}, ${describeBehind(behind)}`,
+    `Answer ${update}"retry" once you have brought it up to date, or "go on" to build on it as it is.`,
+  );
+  return { ask: { type: 'choice', choices, text, purpose: { kind: 'behind', ...at } } };
+}
+
+export function compareAgain(
+  recorder: Recorder<WithBases>,
+  { repo, branch }: Branch,
+  update = false,
+) {
+  withdrawQuestion(recorder, { kind: 'behind', repo, branch });
+  recheckBase(recorder, { repo, branch });
+  recorder.emit('UpstreamDoubted', { repo, branch, update });
 }

@@ -1,7 +1,7 @@
-// A red base fails `setup` or `verify` without any task's work. A person says what happens next.
 import { BASE_FIX, type Remedy, type SettingChange, slug, TaskSpec } from '@bloom/contracts';
+import { evidenceBlock } from '../../kernel/excerpt.ts';
 import { pendingJobs } from '../../kernel/jobs.ts';
-import type { Answer, Asking, Next } from '../../kernel/process.ts';
+import type { Answer, Next, Process } from '../../kernel/process.ts';
 import { type Recorder, refuse, sure, type Verdict } from '../../kernel/recorder.ts';
 import { bullets, code, codeBlock, paragraphs, some } from '../../kernel/wording.ts';
 import { isOperators, ownersOwn } from '../../records/project/members.ts';
@@ -9,16 +9,60 @@ import { type Branch, isBranch, mainTarget, repoOf } from '../../records/project
 import { ask, awaitingAnswer, questionFor } from '../../records/questions/questions.ts';
 import { offeredChanges } from '../delivery/state.ts';
 import { changeSettings } from '../settings/configuring.ts';
+import { giveUp, sendBack } from '../tasks/endings.ts';
 import { engineerOf } from '../tasks/engineer.ts';
 import { routeOf } from '../tasks/route.ts';
-import { allTasks, isOver, type Task, unusedTaskId } from '../tasks/state.ts';
+import { allTasks, isOver, type Task, taskOf, unusedTaskId } from '../tasks/state.ts';
 import { describeRedBase, describeRemedy } from './describe.ts';
-import { baseOf, fixOf, preflightOf, recheckBase, runPreflight } from './preflight.ts';
+import {
+  baseOf,
+  bringUpToDate,
+  fixOf,
+  preflightOf,
+  recheckBase,
+  runPreflight,
+} from './preflight.ts';
 import { type Base, findBase, type WithBases } from './state.ts';
-import { bringUpToDate } from './upstream.ts';
+
+// A red base fails `setup` or `verify` without any task's work. A person says what happens next.
 
 const STEPS = ['setup', 'verify'] as const;
 type Step = (typeof STEPS)[number];
+
+export const redBases = {
+  late: true,
+  items: (state) => state.bases,
+  /** Where a person has said to go on, they are asked again only when no work is left that might mend it. */
+  next(state, base) {
+    if (state.paused || base.verification?.outcome !== 'failed' || fixOf(state, base)) return;
+    const busy =
+      pendingJobs(state).some(({ purpose }) => ['task', 'base'].includes(purpose.kind)) ||
+      offeredChanges(state).some(({ change }) => change.task);
+    if (parkedOn(state, base).length > 0 && !(base.accepted && busy))
+      return askAboutRedBase(state, base);
+  },
+  answers: {
+    red_base(recorder, at, answer) {
+      const { choice, detail, by } = answer;
+      const { repo, branch } = at;
+      if (choice === 'go on') return recorder.emit('RedBaseAccepted', { repo, branch });
+      if (choice === 'fix') return requestFix(recorder, at, detail);
+      if (choice === 'retry') return recheckBase(recorder, at);
+      if (by !== recorder.state.owner) return ownersOwn();
+      if (choice === 'apply') return applyRemedy(recorder, at, remedyOf(recorder.state, at) ?? {});
+
+      const step = choice === 'change setup' ? 'setup' : 'verify';
+      if (detail) return answerCommand(recorder, { ...at, step }, answer);
+      const now = repoOf(recorder.state, repo)?.[step];
+      const text = paragraphs(
+        `What is the ${step} command of ${code(repo)} to be?`,
+        now && `It is now ${code(now)}.`,
+      );
+      ask(recorder, { type: 'open', text, purpose: { kind: 'base_command', repo, branch, step } });
+    },
+    base_command: answerCommand,
+  },
+} satisfies Process<WithBases, Base>;
 
 const tasksOn = (state: WithBases, at: Branch) =>
   allTasks(state).filter(
@@ -41,16 +85,6 @@ export function prepareBase(state: WithBases, task: Task): Next<WithBases> {
   return findBase(state, at).accepted ? undefined : askAboutRedBase(state, at);
 }
 
-/** Where a person has said to go on, they are asked again only when no work is left that might mend it. */
-export function askAboutParkedWork(state: WithBases, base: Base): Next<WithBases> {
-  if (state.paused || base.verification?.outcome !== 'failed' || fixOf(state, base)) return;
-  const busy =
-    pendingJobs(state).some(({ purpose }) => ['task', 'base'].includes(purpose.kind)) ||
-    offeredChanges(state).some(({ change }) => change.task);
-  if (parkedOn(state, base).length > 0 && !(base.accepted && busy))
-    return askAboutRedBase(state, base);
-}
-
 function remedyOf(state: WithBases, at: Branch): Remedy | undefined {
   const remedy = findBase(state, at).verification?.cause?.remedy;
   return remedy?.grants && !isOperators(state) ? undefined : remedy;
@@ -65,49 +99,26 @@ function askAboutRedBase(state: WithBases, { repo, branch }: Branch): Next<WithB
   const { verification, accepted } = findBase(state, at);
   const remedy = remedyOf(state, at);
   const parked = parkedOn(state, at).map(({ spec }) => spec.id);
-  const asking: Asking = {
-    type: 'choice',
-    choices: [
-      ...(remedy ? ['apply'] : []),
-      ...['retry', 'change setup', 'change verify', 'fix'],
-      ...(accepted ? [] : ['go on']),
-    ],
-    purpose: { kind: 'red_base', ...at },
-    text: paragraphs(
-      describeRedBase(branch, repo, sure(verification, 'verification')),
-      parked.length > 0 && `Waiting to land: ${some(parked)}.`,
-      bullets([
-        ...(remedy ? [`"apply" to ${describeRemedy(remedy)}, and try again`] : []),
-        '"retry" once you have mended it',
-        '"change setup: COMMAND" or "change verify: COMMAND" to use another',
-        '"fix" to have an agent mend it first',
-        ...(accepted ? [] : ['"go on" to start the tasks anyway; nothing lands until it passes']),
-      ]),
-    ),
-  };
-  return { ask: asking };
-}
-
-export function answerRedBase(recorder: Recorder<WithBases>, at: Branch, answer: Answer): Verdict {
-  const { choice, detail, by } = answer;
-  const { repo, branch } = at;
-  if (choice === 'go on') return recorder.emit('RedBaseAccepted', { repo, branch });
-  if (choice === 'fix') return requestFix(recorder, at, detail);
-  if (choice === 'retry') return recheckBase(recorder, at);
-  if (by !== recorder.state.owner) return ownersOwn();
-  if (choice === 'apply') return applyRemedy(recorder, at, remedyOf(recorder.state, at) ?? {});
-
-  const step = choice === 'change setup' ? 'setup' : 'verify';
-  if (detail) return answerCommand(recorder, { ...at, step }, answer);
-  const now = repoOf(recorder.state, repo)?.[step];
+  const choices = [
+    ...(remedy ? ['apply'] : []),
+    ...['retry', 'change setup', 'change verify', 'fix'],
+    ...(accepted ? [] : ['go on']),
+  ];
   const text = paragraphs(
-    `What is the ${step} command of ${code(repo)} to be?`,
-    now && `It is now ${code(now)}.`,
+    describeRedBase(branch, repo, sure(verification, 'verification')),
+    parked.length > 0 && `Waiting to land: ${some(parked)}.`,
+    bullets([
+      ...(remedy ? [`"apply" to ${describeRemedy(remedy)}, and try again`] : []),
+      '"retry" once you have mended it',
+      '"change setup: COMMAND" or "change verify: COMMAND" to use another',
+      '"fix" to have an agent mend it first',
+      ...(accepted ? [] : ['"go on" to start the tasks anyway; nothing lands until it passes']),
+    ]),
   );
-  ask(recorder, { type: 'open', text, purpose: { kind: 'base_command', repo, branch, step } });
+  return { ask: { type: 'choice', choices, text, purpose: { kind: 'red_base', ...at } } };
 }
 
-export function answerCommand(
+function answerCommand(
   recorder: Recorder<WithBases>,
   { step, ...at }: Branch & { step: Step },
   { detail: text, by }: Answer,
@@ -164,4 +175,37 @@ function requestFix(recorder: Recorder<WithBases>, at: Branch, advice: string): 
   });
   recorder.emit('TasksPlanned', { tasks: [spec] });
   recorder.emit('BaseFixRequested', { repo: at.repo, branch, task: spec.id });
+}
+
+interface FailedCheck {
+  evidence: string;
+  /** The base fails too, when it is run afresh. */
+  baseRed: boolean;
+  timedOut?: boolean;
+  /** The target's head, where the work failed together with it. */
+  mergeIn?: string;
+}
+
+/** Work has failed `verify`. It goes back to its agent only if the fault can be the work's. */
+export function takeFailedCheck(
+  recorder: Recorder<WithBases>,
+  id: string,
+  failed: FailedCheck,
+): void {
+  const { evidence, baseRed, timedOut, mergeIn } = failed;
+  const task = taskOf(recorder.state, id);
+  if (baseRed && task.spec.kind !== BASE_FIX) {
+    recorder.emit('WorkParked', { task: id, evidence });
+    return recheckBase(recorder, baseOf(recorder.state, task));
+  }
+  // Each wait is as long as the limit, so the agent gets one chance.
+  if (timedOut && task.timedOut) {
+    const why =
+      'verify has run past its time limit twice. If it is only slow, raise `verify_timeout_minutes` with `bloom config set`.';
+    return giveUp(recorder, id, why, { evidence: evidenceBlock(evidence) });
+  }
+  sendBack(recorder, id, { reason: 'verify_failed', text: evidence }, 'attempt', {
+    mergeIn,
+    timedOut,
+  });
 }

@@ -1,21 +1,38 @@
 import { type Process, send } from '../../kernel/process.ts';
-import { answerDocuments, noteDocumentReturned } from './documents.ts';
-import { type Offered, offeredChanges, queueOf, queueWait, type WithDelivery } from './state.ts';
+import { checksOf, repoOf } from '../../records/project/state.ts';
+import { noteDocumentReturned } from './documents.ts';
+import {
+  offer,
+  type Offered,
+  offeredChanges,
+  queueOf,
+  queueWait,
+  type WithDelivery,
+} from './state.ts';
 
 /** A project's side of its merge queues. What a change's fate means for its task is the task's to say. */
 export const delivery = {
   /** A pause recalls a pull request, since its forge's own merge queue may take hours over it. */
   prune(recorder) {
-    for (const { change, recalled } of recorder.state.paused
-      ? offeredChanges(recorder.state)
-      : []) {
+    if (!recorder.state.paused) return;
+    for (const { change, recalled } of offeredChanges(recorder.state)) {
       if (change.task !== undefined && change.pull !== undefined && !recalled)
         recorder.emit('ChangeRecalled', { change: change.id });
     }
   },
   items: offeredChanges,
   next: (_, offered) => queueWait(offered),
-  answers: { document: answerDocuments },
+  answers: {
+    document(recorder, _, { choice }) {
+      const { state } = recorder;
+      for (const { change } of offeredChanges(state).filter(({ returned }) => returned)) {
+        recorder.emit('ChangeDropped', { change: change.id });
+        if (choice === 'skip') continue;
+        const repo = repoOf(state, change.repo.name) ?? change.repo;
+        offer(recorder, { ...change, repo, checks: checksOf(state, repo) });
+      }
+    },
+  },
   commands: {
     NoteChangeLanded(recorder, landed) {
       if (recorder.state.delivery.changes[landed.change]) recorder.emit('ChangeLanded', landed);

@@ -1,14 +1,13 @@
 // Bloom's own documents take the queue with no review. They are verified, since repos lint Markdown.
 import { type Change, type CommandData, type Repo, slug } from '@bloom/contracts';
 import { evidenceBlock } from '../../kernel/excerpt.ts';
-import type { Answer } from '../../kernel/process.ts';
 import type { Recorder } from '../../kernel/recorder.ts';
 import { code, oneLine, paragraphs } from '../../kernel/wording.ts';
 import { notify } from '../../records/conversation/conversation.ts';
 import { renderPrd } from '../../records/plan/documents.ts';
-import { checksOf, mainRepo, mainTarget, repoOf } from '../../records/project/state.ts';
+import { checksOf, mainRepo, mainTarget } from '../../records/project/state.ts';
 import { askOnce } from '../../records/questions/questions.ts';
-import { offer, offeredChanges, type WithDelivery } from './state.ts';
+import { offer, type WithDelivery } from './state.ts';
 
 export function offerPrd(recorder: Recorder<WithDelivery>): void {
   const { state } = recorder;
@@ -65,19 +64,5 @@ export function noteDocumentReturned(
     });
   } else if (reason !== 'updated' && reason !== 'stale') {
     notify(recorder, 'warning', `${text} ${evidence} Pull request #${pull} stays open.`);
-  }
-}
-
-export function answerDocuments(
-  recorder: Recorder<WithDelivery>,
-  _: unknown,
-  { choice }: Answer,
-): void {
-  const { state } = recorder;
-  for (const { change } of offeredChanges(state).filter(({ returned }) => returned)) {
-    recorder.emit('ChangeDropped', { change: change.id });
-    if (choice === 'skip') continue;
-    const repo = repoOf(state, change.repo.name) ?? change.repo;
-    offer(recorder, { ...change, repo, checks: checksOf(state, repo) });
   }
 }

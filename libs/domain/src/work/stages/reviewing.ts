@@ -4,7 +4,7 @@ import { notify } from '../../records/conversation/conversation.ts';
 import { isReviewed } from '../../records/project/state.ts';
 import type { Work } from '../history/state.ts';
 import { editsForReviewer, tellOfAccounts } from '../tasks/edited-tests.ts';
-import { sendBack } from '../tasks/escalation.ts';
+import { sendBack } from '../tasks/endings.ts';
 import { routeOf } from '../tasks/route.ts';
 import { hasChange, isDeliverable, type Task, taskOf } from '../tasks/state.ts';
 import { isWritten, jobOf, reviewedInput, type Stage, type TaskContext } from './stage.ts';

@@ -2,7 +2,7 @@ import { type Collaborator, EXTERNAL, type JobType } from '@bloom/contracts';
 import { pendingJobs } from '../../kernel/jobs.ts';
 import { emit, type Next } from '../../kernel/process.ts';
 import { code, count, oneLine, some } from '../../kernel/wording.ts';
-import { obstacleTo } from '../../records/budget/obstacles.ts';
+import { obstacleTo } from '../../records/budget/budget.ts';
 import { hasForge } from '../../records/project/state.ts';
 import { prepareBase } from '../bases/red.ts';
 import type { Work } from '../history/state.ts';

@@ -1,6 +1,6 @@
 import type { JobType, TaskStage } from '@bloom/contracts';
-import { clearFailures, findJob, jobFor } from '../../kernel/jobs.ts';
-import type { Answer, Failed, JobPurposeOf, Next, Process } from '../../kernel/process.ts';
+import { clearFailures, jobFor } from '../../kernel/jobs.ts';
+import type { Answer, Next, Process } from '../../kernel/process.ts';
 import { type Recorder, sure } from '../../kernel/recorder.ts';
 import {
   askAboutFailure,
@@ -10,10 +10,8 @@ import {
 import { changeOf, queueWait } from '../delivery/state.ts';
 import { revert } from '../history/reverts.ts';
 import type { Work } from '../history/state.ts';
-import { answerBlocked, askAboutBlocked } from '../tasks/blocked.ts';
-import { addNote, assign, block, cancel, finish, recordUsage, reset } from '../tasks/commands.ts';
 import { editPlan } from '../tasks/edits.ts';
-import { answerStuck, giveUp, refuseWork, sendBack } from '../tasks/escalation.ts';
+import { giveUp, refuseWork, sendBack } from '../tasks/endings.ts';
 import { needsRepo, type Route, routeOf } from '../tasks/route.ts';
 import {
   allTasks,
@@ -23,9 +21,9 @@ import {
   type Task,
   taskOf,
 } from '../tasks/state.ts';
+import { askAboutBlocked } from '../tasks/stranded.ts';
 import { reasonOf, waitingOn } from '../tasks/waiting.ts';
-import { takeLanding, takeReturn } from './merging.ts';
-import { answerCheckpoint } from './signing-off.ts';
+import { answerCheckpoint, takeLanding, takeReturn } from './merging.ts';
 import { jobOf, type Stage, type TaskContext } from './stage.ts';
 import {
   assignment,
@@ -35,7 +33,7 @@ import {
   start,
   type StartRule,
 } from './starting.ts';
-import { answerTaskPermission } from './turns.ts';
+import { answerTaskPermission } from './working.ts';
 
 /** What is given to the tasks where the project is put together. */
 export interface TaskRules<State, T extends Task> {
@@ -118,32 +116,23 @@ export function tasksWith<T extends Task, State extends Work<T>>(rules: TaskRule
         },
         result: (recorder, { task }, job) =>
           jobOfType(job.type).result(recorder, task, job as never),
-        failure: takeTaskFailure,
+        failure(recorder, purpose, { type, kind, message, why }) {
+          if (type === 'ImportWork') return askAboutFailure(recorder, purpose, why);
+          const { task } = purpose;
+          clearFailures(recorder, purpose);
+          if (taskOf(recorder.state, task).phase !== 'active') return;
+          if (type !== 'RunTurn' || kind !== 'work') return giveUp(recorder, task, why);
+          sendBack(recorder, task, { reason: 'failed', text: message }, 'attempt');
+        },
       },
     },
     answers: {
-      stuck: answerStuck,
-      blocked: answerBlocked,
       checkpoint: answerCheckpoint,
       permission: answerTaskPermission,
       sign_off: answerSignOff,
       sign_off_reason: answerSignOff,
     },
-    commands: {
-      EditPlan: (recorder, edits, { id }) => editPlan(recorder, edits, id),
-      AssignTask: assign,
-      FinishTask: finish,
-      BlockTask: block,
-      AddNote: (recorder, note, { id }) => addNote(recorder, note, id),
-      ResetTask: (recorder, { task }) => reset(recorder, task),
-      CancelTask: (recorder, { task }) => cancel(recorder, task),
-      RevertTask: revert,
-      ReportUsage: recordUsage,
-      ReportStart(recorder, { job }) {
-        const purpose = findJob(recorder.state, job)?.purpose;
-        if (purpose?.kind === 'task') recorder.emit('TurnBegan', { task: purpose.task });
-      },
-    },
+    commands: { EditPlan: editPlan, RevertTask: revert },
     on(recorder, { type, data }, before) {
       if (type !== 'ChangeLanded' && type !== 'ChangeReturned') return;
       const offered = sure(before.delivery.changes[data.change], 'such change');
@@ -168,14 +157,4 @@ function repoWait(state: Work, { spec }: Task, route: Route | undefined): Next<W
   if (route || !needsRepo(spec)) return;
   const opening = jobFor(state, { kind: 'repo', repo: spec.repo ?? '' });
   return { wait: opening?.waitsFor ?? `Waiting for the repo ${spec.repo} to be opened.` };
-}
-
-function takeTaskFailure(recorder: Recorder<Work>, purpose: JobPurposeOf<'task'>, failed: Failed) {
-  const { type, kind, message, why } = failed;
-  if (type === 'ImportWork') return askAboutFailure(recorder, purpose, why);
-  const { task } = purpose;
-  clearFailures(recorder, purpose);
-  if (taskOf(recorder.state, task).phase !== 'active') return;
-  if (type !== 'RunTurn' || kind !== 'work') return giveUp(recorder, task, why);
-  sendBack(recorder, task, { reason: 'failed', text: message }, 'attempt');
 }

@@ -1,4 +1,3 @@
-import type { JobOrder, JobType } from '@bloom/contracts';
 import { clearFailures, findJob } from '../../kernel/jobs.ts';
 import type { Process } from '../../kernel/process.ts';
 import { type Recorder, sure } from '../../kernel/recorder.ts';
@@ -23,7 +22,43 @@ export const tidying = {
   },
   jobs: {
     tidy: {
-      order: tidyOrder,
+      order(state, { task: id }, type) {
+        const task = taskOf(state, id);
+        if (type === 'RemoveWorkspace') {
+          const workspace = sure(task.workspace, 'workspace');
+          const head = task.turnWork?.head ?? workspace.base;
+          const repo = routeOf(state, task)?.repo;
+          return {
+            type,
+            host: workspace.host,
+            input: { workspace, head, repo, built: task.gate.built },
+          };
+        }
+        const { repo, branch, targets, workspace } = sure(routeOf(state, task), 'route');
+        const last = targets.at(-1) ?? targets[0];
+        const { pull } = task;
+        const named = task.spec.branch;
+        const stillUsed = allTasks(state).some(
+          ({ spec, phase }) =>
+            phase !== 'done' &&
+            spec.repo === repo.name &&
+            [spec.branch, spec.base, spec.mergeInto].includes(named),
+        );
+        const unwanted =
+          state.settings.autoCleanupMerged && named !== repo.defaultBranch && !stillUsed;
+        const branches = branch === named ? [] : [branch];
+        if (named && named !== last && unwanted) branches.push(named);
+        return {
+          type: 'TidyBranches',
+          input: {
+            repo,
+            workspace,
+            branches,
+            target: last,
+            merged: pull?.state === 'merged' ? pull.head : undefined,
+          },
+        };
+      },
       result: (recorder, { task }, job) =>
         job.type === 'RemoveWorkspace'
           ? keepOrRemove(recorder, task, job.result.kept)
@@ -45,39 +80,6 @@ export const tidying = {
     if (workspace && !leftover) keepOrRemove(recorder, job.purpose.task, null);
   },
 } satisfies Process<Work, Task>;
-
-function tidyOrder(state: Work, { task: id }: { task: string }, type: JobType): JobOrder {
-  const task = taskOf(state, id);
-  if (type === 'RemoveWorkspace') {
-    const workspace = sure(task.workspace, 'workspace');
-    const head = task.turnWork?.head ?? workspace.base;
-    const repo = routeOf(state, task)?.repo;
-    return { type, host: workspace.host, input: { workspace, head, repo, built: task.gate.built } };
-  }
-  const { repo, branch, targets, workspace } = sure(routeOf(state, task), 'route');
-  const last = targets.at(-1) ?? targets[0];
-  const { pull } = task;
-  const named = task.spec.branch;
-  const stillUsed = allTasks(state).some(
-    ({ spec, phase }) =>
-      phase !== 'done' &&
-      spec.repo === repo.name &&
-      [spec.branch, spec.base, spec.mergeInto].includes(named),
-  );
-  const unwanted = state.settings.autoCleanupMerged && named !== repo.defaultBranch && !stillUsed;
-  const branches = branch === named ? [] : [branch];
-  if (named && named !== last && unwanted) branches.push(named);
-  return {
-    type: 'TidyBranches',
-    input: {
-      repo,
-      workspace,
-      branches,
-      target: last,
-      merged: pull?.state === 'merged' ? pull.head : undefined,
-    },
-  };
-}
 
 function keepOrRemove(recorder: Recorder<Work>, task: string, kept: string | null): void {
   const { id, path } = taskOf(recorder.state, task).workspace ?? {};

@@ -1,11 +1,12 @@
 // What follows when work does not pass the gate, whose rules are in git-worker's `gate/`.
 import { evidenceBlock } from '../../kernel/excerpt.ts';
 import { type Recorder, sure } from '../../kernel/recorder.ts';
-import { bullets } from '../../kernel/wording.ts';
+import { bullets, code } from '../../kernel/wording.ts';
 import { notify } from '../../records/conversation/conversation.ts';
-import { takeFailedCheck, unpark } from '../bases/blame.ts';
+import { baseOf, preflightOf, runPreflight } from '../bases/preflight.ts';
+import { takeFailedCheck } from '../bases/red.ts';
 import type { Work } from '../history/state.ts';
-import { giveUp, sendBack } from '../tasks/escalation.ts';
+import { giveUp, MAX_CONFLICTS, sendBack } from '../tasks/endings.ts';
 import { routeOf } from '../tasks/route.ts';
 import { hasChange, ignoredSource, mustTellOfIgnored, type Task, taskOf } from '../tasks/state.ts';
 import { jobOf, type Stage } from './stage.ts';
@@ -44,8 +45,25 @@ export function tellOfIgnored(recorder: Recorder<Work>, task: Task): void {
 /** Work that failed along with its base waits, at no cost, for that to pass. */
 export const parked: Stage = {
   shows: 'verifying',
-  next: (state, task) =>
-    task.progress.parked === undefined ? undefined : unpark(state, task, task.progress.parked),
+  next(state, task) {
+    const { parked: evidence } = task.progress;
+    if (evidence === undefined) return;
+    const { id } = task.spec;
+    const at = baseOf(state, task);
+    const outcome = routeOf(state, task)?.checks ? preflightOf(state, at) : 'passed';
+    if (outcome === undefined || outcome === 'failed') {
+      const wait = `Waiting for ${code(at.branch)} to pass verify, which it fails without this work too.`;
+      return { ...runPreflight(state, at), wait };
+    }
+    return (recorder) => {
+      // With no code in the base, there is nothing but the work to blame.
+      if (outcome === 'empty')
+        return sendBack(recorder, id, { reason: 'verify_failed', text: evidence }, 'attempt');
+      recorder.emit('WorkUnparked', { task: id });
+      if (task.counts.conflict < MAX_CONFLICTS) return;
+      giveUp(recorder, id, 'Its base keeps failing verify under it, and passing alone.');
+    };
+  },
 };
 
 export const verifying: Stage = {

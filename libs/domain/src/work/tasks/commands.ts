@@ -1,7 +1,8 @@
 import { type Actor, type CommandData, isThread, type TaskStatus } from '@bloom/contracts';
 import { findJob, jobFor } from '../../kernel/jobs.ts';
+import type { Process } from '../../kernel/process.ts';
 import { type Recorder, refuse, type Verdict } from '../../kernel/recorder.ts';
-import { recordSpend } from '../../records/budget/limits.ts';
+import { recordSpend } from '../../records/budget/budget.ts';
 import { changeOf } from '../delivery/state.ts';
 import { blockTask, cancelTask, finishTask, resetTask } from './endings.ts';
 import { needsRepo } from './route.ts';
@@ -9,18 +10,48 @@ import { findTask, isOver, type Task, taskOf, type WithTasks } from './state.ts'
 
 const MAX_NOTES = 500;
 
+/** What people and agents say about tasks. */
+export const taskCommands = {
+  commands: {
+    AssignTask(recorder, data) {
+      const task = taskOf(recorder.state, data.task);
+      if (task.assignedTo === data.agent) return;
+      if (isOver(task)) return isOverAlready(task);
+      if (task.phase === 'active') {
+        return refuse('conflict', `${data.task} is under way. Block it or let it finish first.`);
+      }
+      recorder.emit('TaskAssigned', data);
+    },
+    FinishTask: finish,
+    BlockTask(recorder, data, actor) {
+      const task = taskOf(recorder.state, data.task);
+      const reason = data.reason ?? `${actor.id} blocked it.`;
+      if (isOver(task)) return isOverAlready(task);
+      if (task.phase === 'blocked' && (!data.reason || task.blockedFor === reason)) return;
+      if (actor.kind !== 'agent') return blockTask(recorder, data.task, reason);
+      // Its turn runs to its end, so that what it has done is committed.
+      recorder.emit('TaskBlocked', { task: data.task, reason });
+    },
+    AddNote: (recorder, note, { id }) => addNote(recorder, note, id),
+    ResetTask: (recorder, { task }) => reset(recorder, task),
+    CancelTask: (recorder, { task }) => cancel(recorder, task),
+    /** A turn that was stopped is no longer known by its job, so the report names its task too. */
+    ReportUsage(recorder, report) {
+      const { state } = recorder;
+      const purpose = findJob(state, report.job)?.purpose;
+      const task = report.task ?? (purpose?.kind === 'task' ? purpose.task : undefined);
+      const isKnown = task !== undefined && (isThread(task) || findTask(state, task));
+      recordSpend(recorder, report.usage, isKnown ? task : undefined);
+    },
+    ReportStart(recorder, { job }) {
+      const purpose = findJob(recorder.state, job)?.purpose;
+      if (purpose?.kind === 'task') recorder.emit('TurnBegan', { task: purpose.task });
+    },
+  },
+} satisfies Process<WithTasks>;
+
 const isOverAlready = ({ spec, phase }: Task) =>
   refuse('conflict', `${spec.id} is ${phase}. \`bloom reset ${spec.id}\` queues it again.`);
-
-export function assign(recorder: Recorder<WithTasks>, data: CommandData<'AssignTask'>): Verdict {
-  const task = taskOf(recorder.state, data.task);
-  if (task.assignedTo === data.agent) return;
-  if (isOver(task)) return isOverAlready(task);
-  if (task.phase === 'active') {
-    return refuse('conflict', `${data.task} is under way. Block it or let it finish first.`);
-  }
-  recorder.emit('TaskAssigned', data);
-}
 
 /** An agent's word is a claim. A person's sends what there is through verify, review and merge. */
 export function finish(
@@ -58,20 +89,6 @@ export function finishByHand(recorder: Recorder<WithTasks>, id: string): Verdict
   recorder.emit('TaskStarted', { task: id, agent: null });
 }
 
-export function block(
-  recorder: Recorder<WithTasks>,
-  data: CommandData<'BlockTask'>,
-  actor: Actor,
-): Verdict {
-  const task = taskOf(recorder.state, data.task);
-  const reason = data.reason ?? `${actor.id} blocked it.`;
-  if (isOver(task)) return isOverAlready(task);
-  if (task.phase === 'blocked' && (!data.reason || task.blockedFor === reason)) return;
-  if (actor.kind !== 'agent') return blockTask(recorder, data.task, reason);
-  // Its turn runs to its end, so that what it has done is committed.
-  recorder.emit('TaskBlocked', { task: data.task, reason });
-}
-
 export function addNote(
   recorder: Recorder<WithTasks>,
   note: CommandData<'AddNote'>,
@@ -107,16 +124,4 @@ export function setStatus(
   else if (status === 'blocked') {
     if (!isOver(task) && task.phase !== 'blocked') blockTask(recorder, id, why);
   } else if (task.phase !== 'active') reset(recorder, id);
-}
-
-/** A turn that was stopped is no longer known by its job, so the report names its task too. */
-export function recordUsage(
-  recorder: Recorder<WithTasks>,
-  report: CommandData<'ReportUsage'>,
-): void {
-  const { state } = recorder;
-  const purpose = findJob(state, report.job)?.purpose;
-  const task = report.task ?? (purpose?.kind === 'task' ? purpose.task : undefined);
-  const isKnown = task !== undefined && (isThread(task) || findTask(state, task));
-  recordSpend(recorder, report.usage, isKnown ? task : undefined);
 }

@@ -1,4 +1,4 @@
-import { findCycle, MAX_TASKS, type PlanEdits, type TaskSpec } from '@bloom/contracts';
+import { type Actor, findCycle, MAX_TASKS, type PlanEdits, type TaskSpec } from '@bloom/contracts';
 import { type Recorder, refuse, type Verdict } from '../../kernel/recorder.ts';
 import { findRepo } from '../../records/project/state.ts';
 import { questionFor } from '../../records/questions/questions.ts';
@@ -31,7 +31,7 @@ function movesTheWork(old: TaskSpec, next: TaskSpec): boolean {
   return gained || fields.some((field) => old[field] !== next[field]);
 }
 
-export function editPlan(recorder: Recorder<WithTasks>, edits: PlanEdits, by: string): Verdict {
+export function editPlan(recorder: Recorder<WithTasks>, edits: PlanEdits, actor: Actor): Verdict {
   const before = recorder.state;
   const problem = planProblem(before, edits.tasks);
   if (problem) return refuse('invalid', problem);
@@ -67,6 +67,6 @@ export function editPlan(recorder: Recorder<WithTasks>, edits: PlanEdits, by: st
   }
   for (const note of edits.notes) {
     const notes = findTask(recorder.state, note.task)?.notes;
-    if (notes && !notes.some(({ text }) => text === note.text)) addNote(recorder, note, by);
+    if (notes && !notes.some(({ text }) => text === note.text)) addNote(recorder, note, actor.id);
   }
 }

@@ -1,11 +1,15 @@
-import { type EventData, HANDS_ON } from '@bloom/contracts';
+import { type EventData, type Feedback, HANDS_ON } from '@bloom/contracts';
+import { evidenceBlock } from '../../kernel/excerpt.ts';
 import { cancelJob, clearFailures, jobFor } from '../../kernel/jobs.ts';
+import type { Answer } from '../../kernel/process.ts';
 import type { Recorder } from '../../kernel/recorder.ts';
-import { oneLine } from '../../kernel/wording.ts';
+import { code, count, oneLine, paragraphs, shorten } from '../../kernel/wording.ts';
 import { notify } from '../../records/conversation/conversation.ts';
-import { isPersonsOwn, withdrawQuestions } from '../../records/questions/questions.ts';
+import { ask, isPersonsOwn, withdrawQuestions } from '../../records/questions/questions.ts';
 import { changeOf } from '../delivery/state.ts';
-import { allTasks, isOver, taskOf, type WithTasks } from './state.ts';
+import { sinceApproval } from './approvals.ts';
+import { type Route, routeOf } from './route.ts';
+import { allTasks, isOver, type Task, taskOf, type WithTasks } from './state.ts';
 
 /** Ends what is running or waiting for a task. Its workspace and its branch stay as they are. */
 export function interrupt(recorder: Recorder<WithTasks>, task: string): void {
@@ -64,4 +68,68 @@ export function finishTask(
     const reason = `It depends on ${reverts.task}, which was reverted. Reset it to go on regardless.`;
     blockTask(recorder, task.spec.id, reason);
   }
+}
+
+/** Conflicts are nobody's fault and spend no attempt, but they too must end. */
+export const MAX_CONFLICTS = 10;
+
+/** Gives the task another turn with this feedback or, at a cap, asks the owner. */
+export function sendBack(
+  recorder: Recorder<WithTasks>,
+  id: string,
+  feedback: Feedback,
+  spends: EventData<'WorkSentBack'>['spends'],
+  more: Pick<EventData<'WorkSentBack'>, 'mergeIn' | 'timedOut'> = {},
+): void {
+  recorder.emit('WorkSentBack', { task: id, feedback, spends, ...more });
+  const { maxAttempts, maxReviewRounds } = recorder.state.settings;
+  const { counts, agent, phase } = taskOf(recorder.state, id);
+  const caps = { attempt: maxAttempts, round: maxReviewRounds, conflict: MAX_CONFLICTS };
+  if (phase !== 'active' || spends === 'nothing' || counts[spends] < caps[spends]) return;
+
+  const tried = {
+    attempt: `${agent ?? 'It'} failed in ${count(counts.attempt, 'attempt')}. The last ended (${feedback.reason.replace('_', ' ')}):`,
+    round: `Review has sent it back ${count(counts.round, 'time')}. It last found:`,
+    conflict: `The merge queue has sent it back ${count(counts.conflict, 'time')}. Last:`,
+  }[spends];
+  const evidence = evidenceBlock(feedback.text);
+  giveUp(recorder, id, tried, { evidence, mayAccept: spends === 'round' });
+}
+
+function whereWorkIs({ work, workspace }: Task, { branch }: Route): string | undefined {
+  const isWithheld = work?.unsafe && !work.shown && workspace;
+  if (isWithheld) return `Its work is kept in ${workspace.path}.`;
+  return work && `Its work is on ${code(branch)}.`;
+}
+
+export function giveUp(
+  recorder: Recorder<WithTasks>,
+  id: string,
+  why: string,
+  { evidence = '', mayAccept = false } = {},
+): void {
+  const task = taskOf(recorder.state, id);
+  const route = routeOf(recorder.state, task);
+  blockTask(recorder, id, shorten(oneLine(`${why} ${evidence.replace(/^`+$/gm, '')}`), 500));
+  const accept = mayAccept ? ', "accept" to take the work as it is' : '';
+  ask(recorder, {
+    type: 'choice',
+    task: id,
+    choices: mayAccept ? ['retry', 'accept', 'cancel'] : ['retry', 'cancel'],
+    purpose: { kind: 'stuck', task: id },
+    text: paragraphs(
+      `${id} (${oneLine(task.spec.title)}) is stuck. ${why}`,
+      evidence,
+      mayAccept && sinceApproval(task),
+      route && whereWorkIs(task, route),
+      `Answer "retry" (or "retry: your advice")${accept}, or "cancel".`,
+    ),
+  });
+}
+
+/** A person's "no" to a task's work. It goes back once they have said what to change. */
+export function refuseWork(recorder: Recorder<WithTasks>, task: string, { detail }: Answer): void {
+  if (detail) return sendBack(recorder, task, { reason: 'owner', text: detail }, 'nothing');
+  const text = `What should change in ${task}?`;
+  ask(recorder, { type: 'open', task, text, purpose: { kind: 'sign_off_reason', task } });
 }

@@ -1,14 +1,19 @@
-import type { Process } from '../../kernel/process.ts';
+import type { Next, Process } from '../../kernel/process.ts';
 import type { Recorder } from '../../kernel/recorder.ts';
 import { oneLine, paragraphs, some } from '../../kernel/wording.ts';
-import { withdrawQuestions } from '../../records/questions/questions.ts';
-import { cancelTask, resetTask } from './endings.ts';
+import { ownersOwn } from '../../records/project/members.ts';
+import { questionHolding, withdrawQuestions } from '../../records/questions/questions.ts';
+import { finishByHand } from './commands.ts';
+import { cancelTask, resetTask, sendBack } from './endings.ts';
 import { allTasks, type Task, taskOf, type WithTasks } from './state.ts';
 
 const dependentsOf = (state: WithTasks, id: string) =>
   allTasks(state).filter(({ phase, spec }) => phase === 'waiting' && spec.dependsOn.includes(id));
 
-/** Tasks that depend on a cancelled one would wait for ever, so the owner says what becomes of them. */
+/**
+ * The owner says what becomes of a task that cannot go on: one that is stuck or blocked, or that
+ * depends on a cancelled one and would wait for ever.
+ */
 export const stranded = {
   prune: (recorder) =>
     withdrawQuestions(recorder, ({ purpose }) => {
@@ -29,6 +34,42 @@ export const stranded = {
     return { ask: { type: 'choice', choices, text, purpose: { kind: 'stranded', cancelled: id } } };
   },
   answers: {
+    stuck(recorder, { task }, answer) {
+      const { by } = answer;
+      if (answer.choice === 'cancel') return cancelTask(recorder, task);
+      const { work, progress: before, agent: taker } = taskOf(recorder.state, task);
+      if (work?.unsafe && before.handedIn && (answer.choice === 'accept' || !answer.detail)) {
+        // The gate looks again, since what it waited for may have been done.
+        const allowed = answer.choice === 'accept' ? (work.excusable ?? []) : [];
+        recorder.emit('GateAnswered', { task, allowed, by });
+        return recorder.emit('TaskStarted', { task, agent: taker });
+      }
+      if (answer.choice === 'accept') {
+        if (taskOf(recorder.state, task).feedback.at(-1)?.reason === 'checks_failed')
+          recorder.emit('ChecksExcused', { task, by });
+        return recorder.emit('ReviewOverruled', { task, by });
+      }
+      if (answer.detail)
+        sendBack(recorder, task, { reason: 'owner', text: answer.detail }, 'nothing');
+      const { progress, agent, byHand, approvedDiff } = taskOf(recorder.state, task);
+      // A person's merge is tried again as it was asked for, and no agent is set on their files.
+      if (byHand && approvedDiff && !progress.handedIn) {
+        recorder.emit('TaskStarted', { task, agent });
+        return recorder.emit('HandInRequested', { task });
+      }
+      // Where only a check or the queue was in trouble, the work stands and no agent need run again.
+      if (!progress.handedIn) return resetTask(recorder, task);
+      recorder.emit('TaskStarted', { task, agent });
+    },
+    blocked(recorder, { task }, answer) {
+      const { choice, detail: text, by } = answer;
+      if (choice === 'cancel') return cancelTask(recorder, task);
+      // It lands what no agent handed in, as `bloom done` does.
+      if (choice === 'done')
+        return by === recorder.state.owner ? finishByHand(recorder, task) : ownersOwn();
+      if (text) sendBack(recorder, task, { reason: 'owner', text }, 'nothing');
+      resetTask(recorder, task);
+    },
     stranded(recorder, { cancelled }, { choice }) {
       if (choice === 'restore') return resetTask(recorder, cancelled);
       return (choice === 'cancel' ? cancelDependents : dropDependency)(recorder, cancelled);
@@ -54,4 +95,24 @@ function dropDependency(recorder: Recorder<WithTasks>, id: string): void {
     const text = `${id}, which this was planned to follow, was cancelled. Its work is not there.`;
     recorder.emit('NoteAdded', { task, text, author: 'bloom' });
   }
+}
+
+/** What can be done about a task that is blocked, where nothing has been asked yet. */
+export function askAboutBlocked(
+  state: WithTasks,
+  { spec, blockedFor = '' }: Task,
+): Next<WithTasks> {
+  const { id: task, title } = spec;
+  const reason = blockedFor.replace(/(?<![.!?…])$/, '.');
+  const asked = questionHolding(state, task);
+  if (asked) return { wait: `${reason} Answer ${asked.question}.` };
+  const text = paragraphs(
+    `${task} (${oneLine(title)}) is blocked: ${reason}`,
+    'Answer "retry" (or "retry: your advice") to queue it again, "done" once you have finished it yourself, or "cancel".',
+  );
+  const choices = ['retry', 'done', 'cancel'];
+  return {
+    ask: { type: 'choice', choices, task, text, purpose: { kind: 'blocked', task } },
+    wait: `${reason} \`bloom reset ${task}\` queues it again.`,
+  };
 }

@@ -2,7 +2,7 @@ import type { JobType, QuestionPurpose } from '@bloom/contracts';
 import { failuresOf, jobFor, type PendingJob } from '../../kernel/jobs.ts';
 import type { JobRequest, Next } from '../../kernel/process.ts';
 import { clockTime, code, oneLine, shorten } from '../../kernel/wording.ts';
-import { obstacleTo } from '../../records/budget/obstacles.ts';
+import { obstacleTo } from '../../records/budget/budget.ts';
 import { awaitingAnswer, questionFor } from '../../records/questions/questions.ts';
 import { taskOf, type WithTasks } from './state.ts';
 

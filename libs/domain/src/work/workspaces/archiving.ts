@@ -1,17 +1,60 @@
-import {
-  type Actor,
-  type CommandData,
-  isGivenUp,
-  type JobResult,
-  panesOf,
-  type Stake,
-} from '@bloom/contracts';
-import { type Recorder, refuse, type Verdict } from '../../kernel/recorder.ts';
+import { isGivenUp, type JobResult, panesOf, type Stake } from '@bloom/contracts';
+import type { Process } from '../../kernel/process.ts';
+import { type Recorder, refuse } from '../../kernel/recorder.ts';
 import { withdrawQuestions } from '../../records/questions/questions.ts';
 import { cancelTask } from '../tasks/endings.ts';
 import { personsJob, taskAtWork } from './occupancy.ts';
 import { queuedPrompts, stopTurn } from './sessions.ts';
 import { liveTaskOf, type WithWorkspaces, workspaceOf, type WorkspaceState } from './state.ts';
+
+const DAY_MS = 24 * 3600_000;
+
+/** Clears a workspace away at a person's word, or once it has lain unused. */
+export const archiving = {
+  commands: {
+    ArchiveWorkspace(recorder, { confirm, listed, ...request }, actor) {
+      const { state } = recorder;
+      const workspace = workspaceOf(state, request.workspace);
+      const { id, name, phase } = workspace;
+      if (phase === 'archived') return;
+      if (phase === 'opening')
+        return refuse('conflict', `${name} is not ready yet. Try again shortly.`);
+      if (workspace.archiving) return refuse('conflict', `${name} is being archived already.`);
+
+      const atStake = workUnderWay(state, workspace);
+      const confirmed = confirm ? (listed ?? workspace.atStake) : [];
+      if (!request.force && !isGivenUp(atStake, confirmed)) {
+        return recorder.emit('WorkspaceKept', { workspace: id, atStake });
+      }
+      for (const session of workspace.sessions) {
+        stopTurn(recorder, { workspace: id, session: session.id }, actor);
+      }
+      const task = liveTaskOf(state, workspace);
+      if (task?.phase === 'active') cancelTask(recorder, task.spec.id);
+      recorder.emit('ArchiveRequested', { ...request, confirmed });
+    },
+    RestoreWorkspace(recorder, { workspace }) {
+      const { phase, branchToDelete, archiving, name } = workspaceOf(recorder.state, workspace);
+      if (branchToDelete ?? archiving)
+        return refuse('conflict', `${name} is still being archived.`);
+      if (phase === 'archived') recorder.emit('RestoreRequested', { workspace });
+    },
+    /**
+     * Archives as a person would who gives nothing up: the branch stays, and so does a folder that holds
+     * what exists nowhere else. Being kept counts as a use, so it is looked at again a term later.
+     */
+    ExpireWorkspaces(recorder, { days }) {
+      const { state, now } = recorder;
+      if (state.settings.autoCleanupMerged === false) return;
+      for (const workspace of Object.values(state.workspaces)) {
+        const old = Date.parse(now) - Date.parse(workspace.usedAt) >= days * DAY_MS;
+        if (!old || workspace.phase !== 'open' || isWanted(state, workspace)) continue;
+        const how = { deleteBranch: false, force: false, confirmed: [] };
+        recorder.emit('ArchiveRequested', { workspace: workspace.id, ...how });
+      }
+    },
+  },
+} satisfies Process<WithWorkspaces>;
 
 /** What the log knows to be at stake. The rest takes a look at the folder and the repo. */
 function workUnderWay(state: WithWorkspaces, workspace: WorkspaceState): Stake[] {
@@ -41,32 +84,6 @@ function workUnderWay(state: WithWorkspaces, workspace: WorkspaceState): Stake[]
   return stakes.filter(({ items }) => items.length > 0);
 }
 
-export function archiveWorkspace(
-  recorder: Recorder<WithWorkspaces>,
-  { confirm, listed, ...request }: CommandData<'ArchiveWorkspace'>,
-  actor: Actor,
-): Verdict {
-  const { state } = recorder;
-  const workspace = workspaceOf(state, request.workspace);
-  const { id, name, phase, archiving } = workspace;
-  if (phase === 'archived') return;
-  if (phase === 'opening')
-    return refuse('conflict', `${name} is not ready yet. Try again shortly.`);
-  if (archiving) return refuse('conflict', `${name} is being archived already.`);
-
-  const atStake = workUnderWay(state, workspace);
-  const confirmed = confirm ? (listed ?? workspace.atStake) : [];
-  if (!request.force && !isGivenUp(atStake, confirmed)) {
-    return recorder.emit('WorkspaceKept', { workspace: id, atStake });
-  }
-  for (const session of workspace.sessions) {
-    stopTurn(recorder, { workspace: id, session: session.id }, actor);
-  }
-  const task = liveTaskOf(state, workspace);
-  if (task?.phase === 'active') cancelTask(recorder, task.spec.id);
-  recorder.emit('ArchiveRequested', { ...request, confirmed });
-}
-
 export function takeArchiving(
   recorder: Recorder<WithWorkspaces>,
   workspace: string,
@@ -76,26 +93,6 @@ export function takeArchiving(
   if (!removed) return recorder.emit('WorkspaceKept', { workspace, atStake });
   withdrawQuestions(recorder, (open) => open.workspace === workspace);
   recorder.emit('WorkspaceArchived', { workspace, lost: atStake, branchHead });
-}
-
-const DAY_MS = 24 * 3600_000;
-
-/**
- * Archives as a person would who gives nothing up: the branch stays, and so does a folder that holds
- * what exists nowhere else. Being kept counts as a use, so it is looked at again a term later.
- */
-export function expireWorkspaces(
-  recorder: Recorder<WithWorkspaces>,
-  { days }: CommandData<'ExpireWorkspaces'>,
-): void {
-  const { state, now } = recorder;
-  if (state.settings.autoCleanupMerged === false) return;
-  for (const workspace of Object.values(state.workspaces)) {
-    const old = Date.parse(now) - Date.parse(workspace.usedAt) >= days * DAY_MS;
-    if (!old || workspace.phase !== 'open' || isWanted(state, workspace)) continue;
-    const how = { deleteBranch: false, force: false, confirmed: [] };
-    recorder.emit('ArchiveRequested', { workspace: workspace.id, ...how });
-  }
 }
 
 function isWanted(state: WithWorkspaces, workspace: WorkspaceState): boolean {

@@ -1,5 +1,6 @@
 import { HANDS_ON, type JobPurpose, type JobType } from '@bloom/contracts';
 import { findJob, jobFor, pendingJobs } from '../../kernel/jobs.ts';
+import type { Process } from '../../kernel/process.ts';
 import { type Recorder, sure } from '../../kernel/recorder.ts';
 import { notify } from '../../records/conversation/conversation.ts';
 import { repoOf } from '../../records/project/state.ts';
@@ -24,24 +25,25 @@ const ON_ITS_HOST = new Set<JobType>([
   'RemoveWorkspace',
 ]);
 
-/** Every tick names the hosts that are lost, so a project that was archived meanwhile hears too. */
-export function leaveHosts(recorder: Recorder<WithWorkspaces>, lost: readonly string[]): void {
-  for (const workspace of Object.values(recorder.state.workspaces)) {
-    if (workspace.place && lost.includes(workspace.place.host)) lose(recorder, workspace);
-  }
-}
-
-export function takeWorkspaceGone(
-  recorder: Recorder<WithWorkspaces>,
-  { job }: { job: string },
-): void {
-  const { state } = recorder;
-  const purpose = findJob(state, job)?.purpose;
-  if (!purpose) return;
-  const ofTask = 'task' in purpose ? findTask(state, purpose.task)?.workspace?.id : undefined;
-  const workspace = findWorkspace(state, 'workspace' in purpose ? purpose.workspace : ofTask);
-  if (workspace?.place) lose(recorder, workspace);
-}
+/** Goes on without a workspace whose folder is gone. */
+export const losing = {
+  commands: {
+    /** Every tick names the hosts that are lost, so a project that was archived meanwhile hears too. */
+    Tick(recorder, { lostHosts: lost = [] }) {
+      for (const workspace of Object.values(recorder.state.workspaces)) {
+        if (workspace.place && lost.includes(workspace.place.host)) lose(recorder, workspace);
+      }
+    },
+    ReportWorkspaceGone(recorder, { job }) {
+      const { state } = recorder;
+      const purpose = findJob(state, job)?.purpose;
+      if (!purpose) return;
+      const ofTask = 'task' in purpose ? findTask(state, purpose.task)?.workspace?.id : undefined;
+      const workspace = findWorkspace(state, 'workspace' in purpose ? purpose.workspace : ofTask);
+      if (workspace?.place) lose(recorder, workspace);
+    },
+  },
+} satisfies Process<WithWorkspaces>;
 
 /** Only in a shared repo. In any other, the work exists nowhere but on that host, and waits for it. */
 function lose(recorder: Recorder<WithWorkspaces>, workspace: WorkspaceState): void {
@@ -53,7 +55,7 @@ function lose(recorder: Recorder<WithWorkspaces>, workspace: WorkspaceState): vo
   // The files that a person approved were not committed yet, and the branch alone would lack them.
   const unmerged = tasks.filter((task) => !isOver(task) && awaitsItsFiles(state, task));
   // What went wrong on a failing host says nothing of the next.
-  for (const purpose of purposesIn(recorder, id, tasks)) startOver(recorder, purpose);
+  for (const purpose of purposesIn(state, id, tasks)) startOver(recorder, purpose);
   recorder.emit('WorkspaceLost', { workspace: id, host });
   for (const { spec } of unmerged) {
     const why = `The merge of ${name} ended with ${host}. Review the workspace, and merge it again.`;
@@ -83,11 +85,7 @@ const awaitsItsFiles = (state: WithWorkspaces, task: Task) =>
   !(task.progress.handedIn && task.imported) &&
   (task.byHand || task.spec.kind === HANDS_ON || isAskingAboutChange(state, task.spec.id));
 
-function purposesIn(
-  { state }: Recorder<WithWorkspaces>,
-  workspace: string,
-  tasks: Task[],
-): JobPurpose[] {
+function purposesIn(state: WithWorkspaces, workspace: string, tasks: Task[]): JobPurpose[] {
   const ofTasks = tasks.flatMap(({ spec }) => [
     { kind: 'task', task: spec.id } as const,
     { kind: 'tidy', task: spec.id } as const,

@@ -1,29 +1,25 @@
 // A person merges one exact change: the one that they last saw. The turn that hands the work in
 // compares the files with it, and where they differ commits nothing, so that they are asked again.
 import {
-  type Actor,
-  type CommandData,
   type Feedback,
   HANDS_ON,
   type PersonAtWork,
   programOf,
-  type QuestionPurpose,
   type SessionSettings,
   slug,
   TaskSpec,
   type TurnResult,
 } from '@bloom/contracts';
 import { findJob } from '../../kernel/jobs.ts';
-import type { Answer, QuestionPurposeOf } from '../../kernel/process.ts';
-import { type Recorder, refuse, type Verdict } from '../../kernel/recorder.ts';
+import type { Process } from '../../kernel/process.ts';
+import { type Recorder, refuse } from '../../kernel/recorder.ts';
 import { code, oneLine, paragraphs, shorten } from '../../kernel/wording.ts';
 import { notify } from '../../records/conversation/conversation.ts';
 import { ownersOwn } from '../../records/project/members.ts';
-import { ask, withdrawQuestions } from '../../records/questions/questions.ts';
+import { ask, questionsOf, withdrawQuestions } from '../../records/questions/questions.ts';
 import { describeDifference } from '../tasks/approvals.ts';
 import { finish } from '../tasks/commands.ts';
-import { cancelTask } from '../tasks/endings.ts';
-import { refuseWork } from '../tasks/escalation.ts';
+import { cancelTask, refuseWork } from '../tasks/endings.ts';
 import { routeOf } from '../tasks/route.ts';
 import { findTask, type Task, taskOf, unusedTaskId } from '../tasks/state.ts';
 import {
@@ -35,69 +31,83 @@ import {
   type WorkspaceState,
 } from './state.ts';
 
-/** The owner has been shown a workspace's diff, which their next merge is then of. */
-export function noteReview(
-  recorder: Recorder<WithWorkspaces>,
-  data: CommandData<'ReviewWorkspace'>,
-): void {
-  if (workspaceOf(recorder.state, data.workspace).reviewed === data.diff) return;
-  recorder.emit('WorkspaceReviewed', data);
-}
+export const mergesByHand = {
+  commands: {
+    /** The owner has been shown a workspace's diff, which their next merge is then of. */
+    ReviewWorkspace(recorder, data) {
+      if (workspaceOf(recorder.state, data.workspace).reviewed === data.diff) return;
+      recorder.emit('WorkspaceReviewed', data);
+    },
+    /** Work reaches a branch in one way only, so merging makes a task of it. */
+    MergeWorkspace(recorder, { workspace: id, byAgent, reviewed, standing }, actor) {
+      const { state } = recorder;
+      const workspace = workspaceOf(state, id);
+      if (!workspace.place || workspace.archiving) {
+        const why =
+          workspace.phase === 'opening' ? 'is not ready yet' : 'is archived. Restore it first';
+        return refuse('conflict', `${workspace.name} ${why}.`);
+      }
+      const live = liveTaskOf(state, workspace);
+      // Asking twice approves nothing new: only a diff that was read replaces an earlier approval.
+      const read = reviewed ?? workspace.reviewed;
+      const diff = read ?? (live?.approvedDiff ? undefined : standing);
+      const approve = (task: string) =>
+        diff === undefined
+          ? undefined
+          : recorder.emit('WorkspaceApproved', { workspace: id, task, diff });
 
-/** Work reaches a branch in one way only, so merging makes a task of it. */
-export function mergeWorkspace(
-  recorder: Recorder<WithWorkspaces>,
-  { workspace: id, byAgent, reviewed, standing }: CommandData<'MergeWorkspace'>,
-  actor: Actor,
-): Verdict {
-  const { state } = recorder;
-  const workspace = workspaceOf(state, id);
-  if (!workspace.place || workspace.archiving) {
-    const why =
-      workspace.phase === 'opening' ? 'is not ready yet' : 'is archived. Restore it first';
-    return refuse('conflict', `${workspace.name} ${why}.`);
-  }
-  const live = liveTaskOf(state, workspace);
-  // Asking twice approves nothing new: only a diff that was read replaces an earlier approval.
-  const read = reviewed ?? workspace.reviewed;
-  const diff = read ?? (live?.approvedDiff ? undefined : standing);
-  const approve = (task: string) =>
-    diff === undefined
-      ? undefined
-      : recorder.emit('WorkspaceApproved', { workspace: id, task, diff });
+      if (!live) {
+        const spec = mergeSpec(state, workspace);
+        recorder.emit('TasksPlanned', { tasks: [spec] });
+        recorder.emit('WorkspaceOffered', { workspace: id, task: spec.id });
+        approve(spec.id);
+        // An agent whose mode lets it edit nothing has nothing to finish off.
+        const agent = byAgent ? spec.agent : undefined;
+        const finishes =
+          agent && !whyNoRework(recorder.state, taskOf(recorder.state, spec.id), agent);
+        return recorder.emit('TaskStarted', { task: spec.id, agent: finishes ? agent : null });
+      }
 
-  if (!live) {
-    const spec = mergeSpec(state, workspace);
-    recorder.emit('TasksPlanned', { tasks: [spec] });
-    recorder.emit('WorkspaceOffered', { workspace: id, task: spec.id });
-    approve(spec.id);
-    // An agent whose mode lets it edit nothing has nothing to finish off.
-    const agent = byAgent ? spec.agent : undefined;
-    const finishes = agent && !whyNoRework(recorder.state, taskOf(recorder.state, spec.id), agent);
-    return recorder.emit('TaskStarted', { task: spec.id, agent: finishes ? agent : null });
-  }
+      const task = live.spec.id;
+      if (isAskingAboutChange(state, task) && read !== undefined) {
+        withdrawQuestions(recorder, (open) => open.purpose.kind === 'change' && open.task === task);
+        approve(task);
+        return recorder.emit('HandInRequested', { task });
+      }
+      if (isAskingAboutChange(state, task)) return;
+      const onItsWay =
+        live.phase === 'active' && (live.progress.handedIn || live.byHand || byAgent);
+      if (onItsWay) return;
+      const refusal = finish(recorder, { task }, actor);
+      if (refusal) return refusal;
+      // The workspace has been archived and restored since the task last had it.
+      if (!live.workspace) recorder.emit('WorkspaceOffered', { workspace: id, task });
+      approve(task);
+    },
+  },
+  answers: {
+    change(recorder, { task, diff }, answer) {
+      if (answer.by !== recorder.state.owner) return ownersOwn();
+      const { spec, workspace } = taskOf(recorder.state, task);
+      if (answer.choice === 'yes') {
+        recorder.emit('WorkspaceApproved', { workspace: workspace?.id ?? '', task, diff });
+        return recorder.emit('HandInRequested', { task });
+      }
+      if (spec.kind === HANDS_ON && !answer.detail) return cancelTask(recorder, task);
+      refuseWork(recorder, task, answer);
+    },
+  },
+  /** Announces a turn of rework. One that only goes on after a permission or an answer is no news. */
+  on(recorder, { type, data }, before) {
+    if (type !== 'JobRequested' || data.type !== 'RunTurn' || data.purpose.kind !== 'task') return;
+    const task = taskOf(before, data.purpose.task);
+    const text = describeRework(recorder.state, task);
+    if (text && !task.permission && !task.answerUnread) notify(recorder, 'warning', text);
+  },
+} satisfies Process<WithWorkspaces>;
 
-  const task = live.spec.id;
-  if (isAskingAboutChange(state, task) && read !== undefined) {
-    withdrawQuestions(recorder, (open) => isAboutChange(open.purpose, task));
-    approve(task);
-    return recorder.emit('HandInRequested', { task });
-  }
-  if (isAskingAboutChange(state, task)) return;
-  const onItsWay = live.phase === 'active' && (live.progress.handedIn || live.byHand || byAgent);
-  if (onItsWay) return;
-  const refusal = finish(recorder, { task }, actor);
-  if (refusal) return refusal;
-  // The workspace has been archived and restored since the task last had it.
-  if (!live.workspace) recorder.emit('WorkspaceOffered', { workspace: id, task });
-  approve(task);
-}
-
-const isAboutChange = (purpose: QuestionPurpose, task: string) =>
-  purpose.kind === 'change' && purpose.task === task;
-
-export const isAskingAboutChange = ({ questions }: WithWorkspaces, task: string) =>
-  questions.open.some(({ purpose }) => isAboutChange(purpose, task));
+export const isAskingAboutChange = (state: WithWorkspaces, task: string) =>
+  questionsOf(state, 'change').some((open) => open.task === task);
 
 function mergeSpec(state: WithWorkspaces, workspace: WorkspaceState): TaskSpec {
   const { name, repo, prompt, sessions, task } = workspace;
@@ -181,12 +191,6 @@ export function describeRework(state: WithWorkspaces, task: Task): string | unde
   return `${agent ?? task.spec.agent ?? 'An agent'} is reworking ${name}: ${why}. You are asked before any edit of that lands.`;
 }
 
-/** Before a turn of rework. One that only goes on after a permission or an answer is no news. */
-export function announceRework(recorder: Recorder<WithWorkspaces>, task: Task): void {
-  const text = describeRework(recorder.state, task);
-  if (text && !task.permission && !task.answerUnread) notify(recorder, 'warning', text);
-}
-
 export function askAboutChange(
   recorder: Recorder<WithWorkspaces>,
   task: Task,
@@ -215,19 +219,4 @@ export function askAboutChange(
       `Merge it into ${target} as it is now? ${no}, and "no: what to change" has its agent do that.`,
     ),
   });
-}
-
-export function answerAboutChange(
-  recorder: Recorder<WithWorkspaces>,
-  { task, diff }: QuestionPurposeOf<'change'>,
-  answer: Answer,
-): Verdict {
-  if (answer.by !== recorder.state.owner) return ownersOwn();
-  const { spec, workspace } = taskOf(recorder.state, task);
-  if (answer.choice === 'yes') {
-    recorder.emit('WorkspaceApproved', { workspace: workspace?.id ?? '', task, diff });
-    return recorder.emit('HandInRequested', { task });
-  }
-  if (spec.kind === HANDS_ON && !answer.detail) return cancelTask(recorder, task);
-  refuseWork(recorder, task, answer);
 }

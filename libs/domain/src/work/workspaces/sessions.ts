@@ -1,14 +1,13 @@
 import {
   type Actor,
   type CommandData,
-  type JobOrder,
   programOf,
   type Prompt,
   type SessionSettings,
   type TurnResult,
 } from '@bloom/contracts';
-import { cancelJob, clearFailures, jobFor } from '../../kernel/jobs.ts';
-import type { Answer, Next, QuestionPurposeOf } from '../../kernel/process.ts';
+import { cancelJob, clearFailures, jobFor, resultOf } from '../../kernel/jobs.ts';
+import type { Next, Process } from '../../kernel/process.ts';
 import { type Recorder, refuse, sure, type Verdict } from '../../kernel/recorder.ts';
 import { code, codeBlock, paragraphs } from '../../kernel/wording.ts';
 import { ownersOwn } from '../../records/project/members.ts';
@@ -32,6 +31,69 @@ export interface Named {
   workspace: string;
   session: string;
 }
+
+/** A person's conversations with an agent. Their turns are given out with the workspace's steps. */
+export const sessions = {
+  jobs: {
+    session: {
+      order(state, named) {
+        const own = workspaceOf(state, named.workspace);
+        const { name, repo, merged, setupFailure } = own;
+        const { agent, settings, rules, prompts, taken, permission } = sessionOf(state, named);
+        const workspace = placeOf(state, own);
+        const prompt = { ...sure(prompts[0], 'prompt'), number: taken + 1 };
+        const about = {
+          project: state.name,
+          workspace: name,
+          guidance: state.guidance,
+          setupFailure,
+        };
+        return {
+          type: 'RunTurn',
+          host: workspace.host,
+          input: {
+            attempt: prompt.number,
+            agent: { name: agent, program: sure(programOf(state.settings, agent), 'program') },
+            place: { kind: 'workspace', workspace, repo: sure(repoOf(state, repo), 'repo') },
+            ...turnSettings(state),
+            mergeIn: [],
+            person: { merged, approved: 'nothing' },
+            brief: { ...about, ...settings, session: named.session, prompt, rules },
+            permission,
+          },
+        };
+      },
+      result: (recorder, named, job) => takeSessionTurn(recorder, named, resultOf(job, 'RunTurn')),
+      failure: (recorder, named, { message }) => failTurn(recorder, named, message),
+    },
+  },
+  answers: {
+    session_permission(recorder, { workspace, session, permission }, { choice, detail, by }) {
+      if (by !== recorder.state.owner) return ownersOwn();
+      const answer = { workspace, inSession: session, permission, allowed: choice !== 'deny' };
+      if (choice !== 'always') {
+        return recorder.emit('PermissionAnswered', { ...answer, advice: detail || undefined });
+      }
+      const { rules = [] } = permission;
+      const rule = detail ? rules.find((each) => each === detail) : rules[0];
+      if (rule === undefined)
+        return refuse('invalid', `Name one of its rules: ${rules.join(', ')}.`);
+      recorder.emit('PermissionAnswered', { ...answer, rule });
+    },
+  },
+  commands: {
+    ConfigureSession(recorder, { workspace, session, ...changes }) {
+      const old = sessionOf(recorder.state, { workspace, session }).settings;
+      const settings = withChanges(old, changes);
+      const same = (['model', 'effort', 'mode'] as const).every(
+        (key) => settings[key] === old[key],
+      );
+      if (!same) recorder.emit('SessionConfigured', { workspace, session, settings });
+    },
+    SendPrompt: sendPrompt,
+    StopTurn: stopTurn,
+  },
+} satisfies Process<WithWorkspaces>;
 
 export const sessionOf = (state: WithWorkspaces, { workspace, session }: Named) =>
   sure(findSession(workspaceOf(state, workspace), session), `session ${session}`);
@@ -89,16 +151,6 @@ function withChanges(old: SessionSettings, changes: Partial<SessionSettings>): S
   return { model, effort, mode };
 }
 
-export function configureSession(
-  recorder: Recorder<WithWorkspaces>,
-  { workspace, session, ...changes }: CommandData<'ConfigureSession'>,
-): void {
-  const old = sessionOf(recorder.state, { workspace, session }).settings;
-  const settings = withChanges(old, changes);
-  const same = (['model', 'effort', 'mode'] as const).every((key) => settings[key] === old[key]);
-  if (!same) recorder.emit('SessionConfigured', { workspace, session, settings });
-}
-
 export function sendPrompt(
   recorder: Recorder<WithWorkspaces>,
   { workspace, session, ...prompt }: CommandData<'SendPrompt'>,
@@ -141,30 +193,7 @@ export function nextTurn(state: WithWorkspaces, workspace: WorkspaceState): Next
   return { job: { type: 'RunTurn', purpose, provider: providerOf(session.agent, program) } };
 }
 
-export function turnOrder(state: WithWorkspaces, named: Named): JobOrder {
-  const own = workspaceOf(state, named.workspace);
-  const { name, repo, merged, setupFailure } = own;
-  const { agent, settings, rules, prompts, taken, permission } = sessionOf(state, named);
-  const workspace = placeOf(state, own);
-  const prompt = { ...sure(prompts[0], 'prompt'), number: taken + 1 };
-  const about = { project: state.name, workspace: name, guidance: state.guidance, setupFailure };
-  return {
-    type: 'RunTurn',
-    host: workspace.host,
-    input: {
-      attempt: prompt.number,
-      agent: { name: agent, program: sure(programOf(state.settings, agent), 'program') },
-      place: { kind: 'workspace', workspace, repo: sure(repoOf(state, repo), 'repo') },
-      ...turnSettings(state),
-      mergeIn: [],
-      person: { merged, approved: 'nothing' },
-      brief: { ...about, ...settings, session: named.session, prompt, rules },
-      permission,
-    },
-  };
-}
-
-export function takeSessionTurn(
+function takeSessionTurn(
   recorder: Recorder<WithWorkspaces>,
   { workspace, session }: Named,
   result: TurnResult,
@@ -195,23 +224,7 @@ export function takeSessionTurn(
 }
 
 /** Someone is there to read why, and to ask again. */
-export function failTurn(recorder: Recorder<WithWorkspaces>, named: Named, summary: string): void {
+function failTurn(recorder: Recorder<WithWorkspaces>, named: Named, summary: string): void {
   clearFailures(recorder, turnPurpose(named));
   takeSessionTurn(recorder, named, { outcome: 'failed', summary, work: null });
-}
-
-export function answerPermission(
-  recorder: Recorder<WithWorkspaces>,
-  { workspace, session, permission }: QuestionPurposeOf<'session_permission'>,
-  { choice, detail, by }: Answer,
-): Verdict {
-  if (by !== recorder.state.owner) return ownersOwn();
-  const answer = { workspace, inSession: session, permission, allowed: choice !== 'deny' };
-  if (choice !== 'always') {
-    return recorder.emit('PermissionAnswered', { ...answer, advice: detail || undefined });
-  }
-  const { rules = [] } = permission;
-  const rule = detail ? rules.find((each) => each === detail) : rules[0];
-  if (rule === undefined) return refuse('invalid', `Name one of its rules: ${rules.join(', ')}.`);
-  recorder.emit('PermissionAnswered', { ...answer, rule });
 }

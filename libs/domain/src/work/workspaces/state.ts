@@ -1,4 +1,5 @@
 import {
+  type Event,
   type EventData,
   HANDS_ON,
   type JobInput,
@@ -7,12 +8,14 @@ import {
   type SessionSettings,
   type SessionView,
   type Stake,
+  stepsInto,
   type TurnResult,
   type Workspace,
 } from '@bloom/contracts';
-import { refuse, sure } from '../../kernel/recorder.ts';
+import { type Evolve, evolveBy, refuse, sure, update } from '../../kernel/recorder.ts';
 import type { WithBases } from '../bases/state.ts';
 import { allTasks, findTask, isOver, type Task } from '../tasks/state.ts';
+import { loseWorkspace } from '../tasks/work.ts';
 
 /** A task's or started by hand: a person can work in either. */
 export interface WorkspaceState {
@@ -77,7 +80,7 @@ export const findWorkspace = ({ workspaces }: WithWorkspaces, id: string | undef
 export const workspaceOf = (state: WithWorkspaces, id: string) =>
   sure(findWorkspace(state, id), `workspace ${id}`);
 
-export const workspaceOfTask = (state: WithWorkspaces, task: string | undefined) =>
+const workspaceOfTask = (state: WithWorkspaces, task: string | undefined) =>
   findWorkspace(state, findTask(state, task)?.workspace?.id);
 
 export const noSuchWorkspace = (id: string) =>
@@ -104,3 +107,161 @@ export function tasksOfWorkspace(state: WithWorkspaces, { id, task }: WorkspaceS
 /** The task that has a workspace in hand. */
 export const liveTaskOf = (state: WithWorkspaces, workspace: WorkspaceState) =>
   tasksOfWorkspace(state, workspace).find((task) => !isOver(task));
+
+type Birth = Pick<WorkspaceState, 'id' | 'name' | 'repo' | 'branch' | 'createdAt' | 'byHand'>;
+
+const newWorkspace = (birth: Birth): WorkspaceState => ({
+  ...birth,
+  usedAt: birth.createdAt,
+  phase: 'opening',
+  prepared: !birth.byHand,
+  steppedIn: birth.byHand,
+  hadBranch: false,
+  merged: [],
+  branchDeleted: false,
+  atStake: [],
+  sessions: [],
+  layout: { tabs: [], selected: null },
+});
+
+export const evolveWorkspaces: Evolve<WithWorkspaces> = (state, event, before, time) => {
+  followTasks(state, event, before, time);
+  if (event.type === 'WorkspaceStarted') {
+    const { workspace: id, prompt, ...about } = event.data;
+    const birth = { id, ...about, createdAt: time, byHand: true };
+    state.workspaces[id] = { ...newWorkspace(birth), prompt };
+    return;
+  }
+  const named = 'workspace' in event.data ? event.data.workspace : undefined;
+  const workspace = findWorkspace(state, typeof named === 'object' ? named.id : named);
+  if (!workspace) return;
+  workspace.usedAt = time;
+  workspace.steppedIn ||= stepsInto(event) !== undefined;
+  evolveWorkspace(workspace, event, before, time);
+  evolveSessions(workspace.sessions, event, before, time);
+  shareWithTasks(state, workspace, event);
+  // Its task makes it again, if that needs it.
+  if (event.type === 'WorkspaceLost' && !isUsedByPerson(workspace))
+    delete state.workspaces[workspace.id];
+};
+
+const NOT_SAVED = 'Its files are not saved in the repo, and could not be merged. ';
+
+const ARCHIVED = { phase: 'archived', place: undefined } as const;
+
+const evolveWorkspace = evolveBy<WorkspaceState>({
+  WorkspaceCut({ workspace: place, task }) {
+    // A task runs `setup` as a step of its own.
+    const unprepared = task === undefined && { prepared: false, atStake: [] };
+    return { phase: 'open', place, branchDeleted: false, ...unprepared };
+  },
+  SetupRan: ({ passed, output }) => ({ prepared: true, setupFailure: passed ? undefined : output }),
+  WorkspaceRenamed: ({ name }) => ({ name }),
+  LayoutChanged: ({ layout }) => ({ layout }),
+  TurnEnded: ({ work }) => work !== null && { unsaved: work, setupFailure: undefined },
+  WorkImported({ saved }, workspace) {
+    const { head, refusal } = saved ?? {};
+    delete workspace.unsaved;
+    workspace.hadBranch ||= Boolean(head) && !refusal;
+    if (refusal) workspace.problem = NOT_SAVED + refusal;
+    else if (workspace.problem?.startsWith(NOT_SAVED)) delete workspace.problem;
+  },
+  WorkspaceReviewed: ({ diff }) => ({ reviewed: diff }),
+  WorkspaceApproved: () => ({ reviewed: undefined }),
+  WorkspaceOffered: ({ task }) => ({ task, atStake: [], problem: undefined }),
+  ArchiveRequested({ workspace, ...how }, { steppedIn }) {
+    const archiving = { ...how, findCommits: steppedIn && !how.deleteBranch };
+    return { archiving, atStake: [], problem: undefined };
+  },
+  WorkspaceCommitsFound({ work }, { archiving }) {
+    // Once only: what the repo will not take is then named as being at stake.
+    update(archiving, { findCommits: false });
+    return { unsaved: work };
+  },
+  WorkspaceKept: ({ atStake }) => ({ archiving: undefined, atStake }),
+  WorkspaceArchived({ branchHead, lost }, workspace) {
+    if (workspace.archiving?.deleteBranch) workspace.branchToDelete = branchHead ?? undefined;
+    return { ...ARCHIVED, archiving: undefined, atStake: lost };
+  },
+  WorkspaceLost: () => ({ ...ARCHIVED, archiving: undefined, unsaved: undefined }),
+  BranchesTidied: ({ kept }) => ({ branchToDelete: undefined, branchDeleted: !kept }),
+  RestoreRequested: () => ({ phase: 'opening', problem: undefined }),
+  WorkspaceTroubled({ problem }, workspace) {
+    if (workspace.phase === 'opening') workspace.phase = 'archived';
+    return { problem, prepared: true, archiving: undefined, branchToDelete: undefined };
+  },
+});
+
+/** A task's own events cut, fill and clear its workspace. */
+const followTasks = evolveBy<WithWorkspaces, WithWorkspaces>({
+  TaskDone: ({ task }, state, { time }) => update(workspaceOfTask(state, task), { usedAt: time }),
+  TaskCancelled: ({ task }, state, { time }) =>
+    update(workspaceOfTask(state, task), { usedAt: time }),
+  WorkspaceCut({ task, workspace: { id, branch } }, state, { time }) {
+    if (task === undefined) return;
+    const { title: name = task, repo = '' } = findTask(state, task)?.spec ?? {};
+    const birth = { id, name, repo, branch, createdAt: time, byHand: false };
+    update((state.workspaces[id] ??= newWorkspace(birth)), { task, branch });
+  },
+  WorkImported({ task, work }, state) {
+    if (work) update(workspaceOfTask(state, task), { hadBranch: true });
+  },
+  ChangeLanded({ change, commit }, state, { before }) {
+    const { task, content } = before.delivery.changes[change]?.change ?? {};
+    const workspace = workspaceOfTask(state, task);
+    if (!workspace || content?.kind !== 'work') return;
+    workspace.merged.push(content.head);
+    workspace.commit = commit;
+  },
+  WorkspaceRemoved({ task, kept }, { workspaces }, { before }) {
+    const workspace = kept === null && workspaceOfTask(before, task);
+    if (!workspace) return;
+    if (isUsedByPerson(workspace)) update(workspaces[workspace.id], ARCHIVED);
+    else delete workspaces[workspace.id];
+  },
+});
+
+function shareWithTasks(state: WithWorkspaces, workspace: WorkspaceState, { type, data }: Event) {
+  const { id, place, branch } = workspace;
+  if (type === 'WorkspaceOffered')
+    update(findTask(state, data.task), {
+      workspace: place && { ...place },
+      branch,
+      setupRan: true,
+    });
+  if (type === 'WorkspaceLost') tasksIn(state, id).forEach(loseWorkspace);
+  if (type !== 'WorkspaceArchived') return;
+  for (const task of tasksIn(state, id))
+    update(task, { workspace: undefined, leftover: undefined });
+}
+
+const evolveSessions: Evolve<Session[], unknown> = (sessions, event, before, time) => {
+  const { type, data } = event;
+  if (type === 'SessionOpened') {
+    const { session: id, name, agent, settings } = data;
+    sessions.push({ id, name, agent, settings, rules: [], prompts: [], taken: 0, ending: null });
+  }
+  const named = 'inSession' in data ? data.inSession : 'session' in data && data.session;
+  const session = sessions.find(({ id }) => id === named);
+  if (session) evolveSession(session, event, before, time);
+};
+
+const evolveSession = evolveBy<Session>({
+  SessionConfigured: ({ settings }) => ({ settings }),
+  PromptSent: ({ prompt }, { prompts }) => ({ prompts: [...prompts, prompt], ending: null }),
+  PermissionAnswered({ permission, allowed, advice, rule }, { rules }) {
+    if (rule !== undefined) rules.push(rule);
+    return { permission: { ...permission, allowed, advice } };
+  },
+  TurnEnded({ outcome, summary: text, permission }, session) {
+    delete session.permission;
+    if (outcome === 'needs_permission' && permission) return;
+    session.ending = outcome === 'finished' ? null : { outcome: 'failed', text };
+    session.prompts.shift();
+    session.taken++;
+  },
+  TurnStopped({ by }, { taken, prompts }) {
+    const ending = { outcome: 'stopped', text: `${by} stopped the turn.` } as const;
+    return { ending, permission: undefined, taken: taken + prompts.length, prompts: [] };
+  },
+});

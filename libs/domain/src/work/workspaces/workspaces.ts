@@ -1,38 +1,20 @@
-import {
-  type CommandData,
-  type JobOrder,
-  type JobType,
-  slug,
-  threadOf,
-  token,
-} from '@bloom/contracts';
-import { clearFailures, resultOf } from '../../kernel/jobs.ts';
+import { type JobType, slug, threadOf, token } from '@bloom/contracts';
+import { clearFailures } from '../../kernel/jobs.ts';
 import type { Next, Process } from '../../kernel/process.ts';
-import { type Recorder, refuse, sure, type Verdict } from '../../kernel/recorder.ts';
+import { refuse, sure } from '../../kernel/recorder.ts';
 import { oneLine, shorten, some } from '../../kernel/wording.ts';
 import { repoOf } from '../../records/project/state.ts';
 import { askAboutFailure } from '../../records/questions/questions.ts';
-import { taskOf } from '../tasks/state.ts';
 import { waitingOn } from '../tasks/waiting.ts';
-import { archiveWorkspace, expireWorkspaces, takeArchiving } from './archiving.ts';
+import { takeArchiving } from './archiving.ts';
 import { changeLayout } from './layout.ts';
-import { leaveHosts, takeWorkspaceGone } from './losing.ts';
-import { announceRework, answerAboutChange, mergeWorkspace, noteReview } from './merging.ts';
 import { personsJob, targetOf, taskAtWork } from './occupancy.ts';
-import {
-  answerPermission,
-  configureSession,
-  failTurn,
-  nextTurn,
-  openSession,
-  sendPrompt,
-  sessionOf,
-  stopTurn,
-  takeSessionTurn,
-  turnOrder,
-} from './sessions.ts';
+import { nextTurn, openSession, sendPrompt, sessionOf } from './sessions.ts';
 import { findWorkspace, type WithWorkspaces, workspaceOf, type WorkspaceState } from './state.ts';
 import { type Site, stepOrder, takeStep } from './steps.ts';
+
+const MAX_OPEN = 100;
+const NAME_LENGTH = 60;
 
 /** The job that a workspace needs before any session can have it. */
 export function stepOf(state: WithWorkspaces, workspace: WorkspaceState): JobType | undefined {
@@ -69,7 +51,40 @@ export const workspaces = {
   next: nextOfWorkspace,
   jobs: {
     workspace: {
-      order: workspaceOrder,
+      order(state, { workspace: id }, type) {
+        const own = workspaceOf(state, id);
+        const { repo, target, base } = sure(targetOf(state, own), 'repo');
+        const { branch, merged, place } = own;
+        const [session] = own.sessions;
+        const host = place?.host;
+        if (type === 'TidyBranches') {
+          const input = {
+            repo,
+            workspace: id,
+            branches: [branch],
+            target,
+            merged: own.branchToDelete,
+          };
+          return { type, host, input: { ...input, withSnapshot: true } };
+        }
+        if (type === 'ArchiveWorkspace') {
+          const [workspace, how] = [
+            sure(place, 'folder'),
+            sure(own.archiving, 'request to archive'),
+          ];
+          return { type, host, input: { workspace, repo, target, merged, ...how } };
+        }
+        const site: Site = {
+          ...{ id, repo, branch, target, base, place },
+          cut: { restoring: own.hadBranch },
+          setup: {
+            task: session ? threadOf(session.id) : sure(own.task, 'task'),
+            withPerson: true,
+          },
+          import: { work: own.unsaved ?? null },
+        };
+        return stepOrder(state, site, type);
+      },
       result(recorder, { workspace }, job) {
         if (job.type === 'ArchiveWorkspace') return takeArchiving(recorder, workspace, job.result);
         takeStep(recorder, { workspace }, job);
@@ -84,109 +99,41 @@ export const workspaces = {
         recorder.emit('WorkspaceTroubled', { workspace: purpose.workspace, problem: why });
       },
     },
-    session: {
-      order: turnOrder,
-      result: (recorder, named, job) => takeSessionTurn(recorder, named, resultOf(job, 'RunTurn')),
-      failure: (recorder, named, { message }) => failTurn(recorder, named, message),
-    },
   },
-  answers: { session_permission: answerPermission, change: answerAboutChange },
   commands: {
-    StartWorkspace: startWorkspace,
-    RenameWorkspace: renameWorkspace,
-    ReviewWorkspace: noteReview,
-    MergeWorkspace: mergeWorkspace,
-    ArchiveWorkspace: archiveWorkspace,
-    RestoreWorkspace: restoreWorkspace,
+    StartWorkspace(recorder, { workspace, prompt, name: given, repo: named, ...wanted }) {
+      const { state } = recorder;
+      if (findWorkspace(state, workspace)) return;
+      const repos = state.repos.map(({ source }) => source.name);
+      const repo = named ?? (repos.length === 1 ? repos[0] : undefined);
+      if (repos.length === 0) return refuse('invalid', `${state.name} has no repo to work in.`);
+      if (repo === undefined || !repos.includes(repo)) {
+        return refuse('invalid', `Name one of the project's repos: ${some(repos, 20)}.`);
+      }
+      const open = Object.values(state.workspaces).filter(
+        (w) => w.byHand && w.phase !== 'archived',
+      );
+      if (open.length >= MAX_OPEN) {
+        return refuse('conflict', `A project may have ${MAX_OPEN} workspaces open. Archive one.`);
+      }
+
+      const name = given ?? shorten(oneLine(prompt ?? 'Workspace'), NAME_LENGTH);
+      const branch = `bloom/${slug(name, 30)}-${token(workspace, 6)}`;
+      recorder.emit('WorkspaceStarted', { workspace, name, repo, branch, prompt });
+      const session = token(`${workspace} session`, 10);
+      const change = { action: 'open', kind: 'chat', session } as const;
+      return (
+        openSession(recorder, { workspace, session }, wanted) ??
+        changeLayout(recorder, { workspace, id: session, change }) ??
+        (prompt
+          ? sendPrompt(recorder, { workspace, session, text: prompt, attachments: [] })
+          : undefined)
+      );
+    },
+    RenameWorkspace(recorder, data) {
+      if (workspaceOf(recorder.state, data.workspace).name === data.name) return;
+      recorder.emit('WorkspaceRenamed', data);
+    },
     ChangeLayout: changeLayout,
-    ConfigureSession: configureSession,
-    SendPrompt: sendPrompt,
-    StopTurn: stopTurn,
-    ExpireWorkspaces: expireWorkspaces,
-    ReportWorkspaceGone: takeWorkspaceGone,
-    Tick: (recorder, { lostHosts = [] }) => leaveHosts(recorder, lostHosts),
-  },
-  on(recorder, { type, data }, before) {
-    if (type === 'JobRequested' && data.type === 'RunTurn' && data.purpose.kind === 'task')
-      announceRework(recorder, taskOf(before, data.purpose.task));
   },
 } satisfies Process<WithWorkspaces, string>;
-
-function workspaceOrder(
-  state: WithWorkspaces,
-  { workspace: id }: { workspace: string },
-  type: JobType,
-): JobOrder {
-  const own = workspaceOf(state, id);
-  const { repo, target, base } = sure(targetOf(state, own), 'repo');
-  const {
-    branch,
-    merged,
-    place,
-    sessions: [session],
-  } = own;
-  const host = place?.host;
-  if (type === 'TidyBranches') {
-    const input = { repo, workspace: id, branches: [branch], target, merged: own.branchToDelete };
-    return { type, host, input: { ...input, withSnapshot: true } };
-  }
-  if (type === 'ArchiveWorkspace') {
-    const [workspace, how] = [sure(place, 'folder'), sure(own.archiving, 'request to archive')];
-    return { type, host, input: { workspace, repo, target, merged, ...how } };
-  }
-  const site: Site = {
-    ...{ id, repo, branch, target, base, place },
-    cut: { restoring: own.hadBranch },
-    setup: { task: session ? threadOf(session.id) : sure(own.task, 'task'), withPerson: true },
-    import: { work: own.unsaved ?? null },
-  };
-  return stepOrder(state, site, type);
-}
-
-const MAX_OPEN = 100;
-const NAME_LENGTH = 60;
-
-function startWorkspace(
-  recorder: Recorder<WithWorkspaces>,
-  { workspace, prompt, name: given, repo: named, ...wanted }: CommandData<'StartWorkspace'>,
-): Verdict {
-  const { state } = recorder;
-  if (findWorkspace(state, workspace)) return;
-  const repos = state.repos.map(({ source }) => source.name);
-  const repo = named ?? (repos.length === 1 ? repos[0] : undefined);
-  if (repos.length === 0) return refuse('invalid', `${state.name} has no repo to work in.`);
-  if (repo === undefined || !repos.includes(repo)) {
-    return refuse('invalid', `Name one of the project's repos: ${some(repos, 20)}.`);
-  }
-  const open = Object.values(state.workspaces).filter((w) => w.byHand && w.phase !== 'archived');
-  if (open.length >= MAX_OPEN) {
-    return refuse('conflict', `A project may have ${MAX_OPEN} workspaces open. Archive one.`);
-  }
-
-  const name = given ?? shorten(oneLine(prompt ?? 'Workspace'), NAME_LENGTH);
-  const branch = `bloom/${slug(name, 30)}-${token(workspace, 6)}`;
-  recorder.emit('WorkspaceStarted', { workspace, name, repo, branch, prompt });
-  const session = token(`${workspace} session`, 10);
-  const change = { action: 'open', kind: 'chat', session } as const;
-  return (
-    openSession(recorder, { workspace, session }, wanted) ??
-    changeLayout(recorder, { workspace, id: session, change }) ??
-    (prompt
-      ? sendPrompt(recorder, { workspace, session, text: prompt, attachments: [] })
-      : undefined)
-  );
-}
-
-function renameWorkspace(recorder: Recorder<WithWorkspaces>, data: CommandData<'RenameWorkspace'>) {
-  if (workspaceOf(recorder.state, data.workspace).name === data.name) return;
-  recorder.emit('WorkspaceRenamed', data);
-}
-
-function restoreWorkspace(
-  recorder: Recorder<WithWorkspaces>,
-  { workspace }: CommandData<'RestoreWorkspace'>,
-): Verdict {
-  const { phase, branchToDelete, archiving, name } = workspaceOf(recorder.state, workspace);
-  if (branchToDelete ?? archiving) return refuse('conflict', `${name} is still being archived.`);
-  if (phase === 'archived') recorder.emit('RestoreRequested', { workspace });
-}
