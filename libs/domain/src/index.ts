@@ -1,10 +1,7 @@
-import type { Decider } from '@bloom/contracts';
 import { account } from './account/account.ts';
 import { binding } from './binding/binding.ts';
 import { chat } from './chat/chat.ts';
-import { decide as decideQueue } from './merge-queue/decide.ts';
-import { effects as queueEffects } from './merge-queue/effects.ts';
-import * as queueState from './merge-queue/state.ts';
+import { queue } from './merge-queue/queue.ts';
 import { projectOf } from './project/decider.ts';
 import { processes } from './project/processes.ts';
 
@@ -23,13 +20,12 @@ export {
   shorten,
   some,
 } from './kernel/wording.ts';
-export { PILOT_NODES, whyBuiltInOnly } from './processes/lifecycle/delegation.ts';
-export { describeNode } from './processes/lifecycle/delegation.ts';
+export { describeNode, PILOT_NODES, whyBuiltInOnly } from './processes/lifecycle/delegation.ts';
 export { bundledLifecycle, checkLifecycle, loadLifecycle } from './processes/setup/setup.ts';
 export type { ProjectState } from './project/state.ts';
-export { decisionViews } from './project/views/landings.ts';
+
 export { graphView } from './project/views/graph.ts';
-export { landingViews } from './project/views/landings.ts';
+export { decisionViews, landingViews } from './project/views/landings.ts';
 export { costView, projectView, workflowView } from './project/views/project.ts';
 export { taskViews } from './project/views/tasks.ts';
 export { workspaceViews } from './project/views/workspaces.ts';
@@ -37,27 +33,20 @@ export { roleOf } from './records/project/members.ts';
 export { repoOf } from './records/project/state.ts';
 export { isConversational } from './records/questions/questions.ts';
 export { describeBehind, describeRemedy } from './work/bases/describe.ts';
-export { isOperatorsKey } from './work/settings/configuring.ts';
+
 export {
   afterReading,
   changesBetween,
   describeChange,
   withChanges,
 } from './work/settings/changes.ts';
-export { configurationOf, filedOf } from './work/settings/configuring.ts';
-export { targetOf, placeOf } from './work/workspaces/occupancy.ts';
+export { configurationOf, filedOf, isOperatorsKey } from './work/settings/configuring.ts';
+export { placeOf, targetOf, workplaceOf } from './work/workspaces/occupancy.ts';
 export { modeOfTurn } from './work/workspaces/merging.ts';
-export { workplaceOf } from './work/workspaces/occupancy.ts';
+
 export { findWorkspace, noSuchWorkspace } from './work/workspaces/state.ts';
 
 export const project = projectOf(processes);
-
-const queue: Decider<queueState.QueueState> = {
-  initialState: queueState.initialState,
-  evolve: queueState.evolve,
-  decide: decideQueue,
-  effects: queueEffects,
-};
 
 export const rules = {
   /** Raise it when a state or a view changes shape: snapshots and read models are then made anew. */

@@ -1,6 +1,7 @@
-import { aggregates, type Command, type Decider, type Hold } from '@bloom/contracts';
+import { aggregates, type Hold } from '@bloom/contracts';
+import { deciderOf, evolverOf } from '../kernel/decider.ts';
 import { send } from '../kernel/process.ts';
-import { evolveBy, evolverOf, Recorder, refuse, update, type Verdict } from '../kernel/recorder.ts';
+import { evolveBy, type Recorder, update } from '../kernel/recorder.ts';
 import { isPast } from '../kernel/time.ts';
 import { dollars } from '../kernel/wording.ts';
 import { endOfDay } from './day.ts';
@@ -15,8 +16,6 @@ export interface AccountState {
   holds: Hold[];
   revision: number;
 }
-
-type AccountDecision = Recorder<AccountState>;
 
 const budgetOf = (state: AccountState) => state.today?.raisedTo ?? state.dailyBudgetUsd ?? Infinity;
 
@@ -33,37 +32,14 @@ const evolveAccount = evolveBy<AccountState>({
   DailyBudgetRaised: ({ usd }, { today }) => update(today, { raisedTo: usd, warned: false }),
 });
 
-const evolve = evolverOf(evolveAccount);
-
-function handle(recorder: AccountDecision, { type, data }: Command): Verdict {
-  switch (type) {
-    case 'JoinAccount':
-      recorder.emit('ProjectJoined', data);
-      return beginDay(recorder);
-    case 'LeaveAccount':
-      return recorder.emit('ProjectLeft', data);
-    case 'ChargeAccount':
-      beginDay(recorder);
-      recorder.emit('AccountCharged', data);
-      return warn(recorder, data.project);
-    case 'RaiseDailyBudget':
-      beginDay(recorder);
-      return recorder.emit('DailyBudgetRaised', data);
-    case 'HoldProvider':
-      return beginDay(recorder);
-    default:
-      return refuse('invalid', `An account takes no ${type}.`);
-  }
-}
-
 /** The day turns when something happens, so an idle account adds nothing to the log. */
-function beginDay(recorder: AccountDecision): void {
+function beginDay(recorder: Recorder<AccountState>): void {
   const { state, now } = recorder;
   if (state.today && !isPast(state.today.endsAt, now)) return;
   recorder.emit('DayBegan', { endsAt: endOfDay(now, state.timezone) });
 }
 
-function warn(recorder: AccountDecision, project: string): void {
+function warn(recorder: Recorder<AccountState>, project: string): void {
   const { today } = recorder.state;
   const budget = budgetOf(recorder.state);
   if (!today || today.warned || today.spentUsd < 0.8 * budget || today.spentUsd >= budget) return;
@@ -71,7 +47,7 @@ function warn(recorder: AccountDecision, project: string): void {
   recorder.emit('DailyBudgetWarned', { project, text });
 }
 
-function holdsNow({ state, now }: AccountDecision, added: Hold | undefined): Hold[] {
+function holdsNow({ state, now }: Recorder<AccountState>, added: Hold | undefined): Hold[] {
   const holds = state.holds.filter(
     ({ kind, provider, until }) =>
       kind === 'limit' && provider !== added?.provider && !isPast(until ?? now, now),
@@ -85,7 +61,8 @@ function holdsNow({ state, now }: AccountDecision, added: Hold | undefined): Hol
   return holds;
 }
 
-export const account: Decider<AccountState> = {
+export const account = deciderOf<AccountState>({
+  name: 'An account',
   initialState: (id) => ({
     id,
     projects: [],
@@ -96,30 +73,40 @@ export const account: Decider<AccountState> = {
     revision: 0,
   }),
 
-  evolve,
+  evolve: evolverOf(evolveAccount),
 
-  decide(state, { command, now }) {
-    const recorder = new Recorder(state, now, { evolve });
-    const refusal = handle(recorder, command);
-    if (refusal) return refusal;
-    const holds = holdsNow(
-      recorder,
-      command.type === 'HoldProvider' ? command.data.hold : undefined,
-    );
+  commands: {
+    JoinAccount(recorder, data) {
+      recorder.emit('ProjectJoined', data);
+      beginDay(recorder);
+    },
+    LeaveAccount: (recorder, data) => recorder.emit('ProjectLeft', data),
+    ChargeAccount(recorder, data) {
+      beginDay(recorder);
+      recorder.emit('AccountCharged', data);
+      warn(recorder, data.project);
+    },
+    RaiseDailyBudget(recorder, data) {
+      beginDay(recorder);
+      recorder.emit('DailyBudgetRaised', data);
+    },
+    HoldProvider: beginDay,
+  },
+
+  advance(recorder, { type, data }) {
+    const holds = holdsNow(recorder, type === 'HoldProvider' ? data.hold : undefined);
     const names = (list: Hold[]) => list.map((hold) => `${hold.message} ${hold.until}`).join();
     // A project lifts its own hold as it asks for a raise, so it must hear if the raise fell short.
-    if (names(holds) !== names(state.holds) || command.type === 'RaiseDailyBudget') {
+    if (names(holds) !== names(recorder.state.holds) || type === 'RaiseDailyBudget')
       recorder.emit('HoldsChanged', { holds });
-    }
-    return recorder.events;
   },
 
   effects({ projects, revision, holds }, { type, data }) {
     const noteHolds = (project: string) =>
       send(aggregates.project(project), 'NoteHolds', { revision, holds });
     if (type === 'HoldsChanged') return projects.map(noteHolds);
-    if (type === 'ProjectJoined' && holds.length > 0) return [noteHolds(data.project)];
-    if (type !== 'DailyBudgetWarned') return [];
-    return [send(aggregates.project(data.project), 'NoteWarning', data)];
+    if (type === 'ProjectJoined' && holds.length > 0) return noteHolds(data.project);
+    if (type === 'DailyBudgetWarned')
+      return send(aggregates.project(data.project), 'NoteWarning', data);
   },
-};
+});

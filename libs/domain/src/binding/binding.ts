@@ -1,6 +1,6 @@
-import { aggregates, type Decider, type Effect } from '@bloom/contracts';
+import { aggregates, type Effect } from '@bloom/contracts';
+import { deciderOf } from '../kernel/decider.ts';
 import { probe, send } from '../kernel/process.ts';
-import { refuse } from '../kernel/recorder.ts';
 
 /** The projects that follow one GitHub repo. The last to be bound takes its labelled issues. */
 export interface BindingState {
@@ -9,7 +9,8 @@ export interface BindingState {
   revision: number;
 }
 
-export const binding: Decider<BindingState> = {
+export const binding = deciderOf<BindingState>({
+  name: 'A repo binding',
   initialState: () => ({ name: '', projects: [], revision: 0 }),
 
   evolve(state, { type, data }) {
@@ -20,17 +21,16 @@ export const binding: Decider<BindingState> = {
     return { name: data.name, projects: [...others, data.project], revision };
   },
 
-  decide({ projects }, { command: { type, data } }) {
-    switch (type) {
-      case 'BindProject':
-        return projects.at(-1) === data.project ? [] : [{ type: 'ProjectBound', data }];
-      case 'UnbindProject':
-        return projects.includes(data.project) ? [{ type: 'ProjectUnbound', data }] : [];
-      case 'ReceiveWebhook':
-        return projects.length > 0 ? [{ type: 'WebhookReceived', data }] : [];
-      default:
-        return refuse('invalid', `A repo binding takes no ${type}.`);
-    }
+  commands: {
+    BindProject(recorder, data) {
+      if (recorder.state.projects.at(-1) !== data.project) recorder.emit('ProjectBound', data);
+    },
+    UnbindProject(recorder, data) {
+      if (recorder.state.projects.includes(data.project)) recorder.emit('ProjectUnbound', data);
+    },
+    ReceiveWebhook(recorder, data) {
+      if (recorder.state.projects.length > 0) recorder.emit('WebhookReceived', data);
+    },
   },
 
   effects: ({ name, projects, revision }, { type }) =>
@@ -39,4 +39,4 @@ export const binding: Decider<BindingState> = {
       const adopts = project === projects.at(-1);
       return send(aggregates.project(project), 'NoteAdopter', { name, adopts, revision });
     }),
-};
+});

@@ -1,13 +1,13 @@
 import {
+  type Actor,
   aggregates,
   type CommandData,
-  type Decider,
-  type Event,
   type EventData,
   type Refusal,
 } from '@bloom/contracts';
+import { deciderOf, evolverOf } from '../kernel/decider.ts';
 import { send } from '../kernel/process.ts';
-import { evolveBy, evolverOf, refuse } from '../kernel/recorder.ts';
+import { evolveBy, type Recorder, refuse } from '../kernel/recorder.ts';
 
 const MAX_PROJECTS = 100;
 
@@ -47,70 +47,66 @@ export const hasJoined = ({ projects }: ChatState, id: string) =>
 export const whyFixed = ({ bound }: ChatState): Refusal | undefined =>
   bound ? refuse('conflict', 'This chat is bound to one project. Unbind it first.') : undefined;
 
-function switchTo(state: ChatState, data: CommandData<'SwitchChat'>, by: string) {
-  const { project } = data;
-  if (state.active === project) return [];
-  const switched: Event = { type: 'ChatSwitched', data: { project } };
-  if (state.user !== null || hasJoined(state, project)) return whyFixed(state) ?? [switched];
-  if (state.projects.length >= MAX_PROJECTS) {
+function switchTo(recorder: Recorder<ChatState>, data: CommandData<'SwitchChat'>, { id }: Actor) {
+  const { state } = recorder;
+  if (state.active === data.project) return;
+  const joins = state.user === null && !hasJoined(state, data.project);
+  if (joins && state.projects.length >= MAX_PROJECTS) {
     return refuse('conflict', `A group may hold at most ${MAX_PROJECTS} projects. Unbind one.`);
   }
-  return whyFixed(state) ?? [{ type: 'ChatJoined', data: { ...data, by } } as const, switched];
+  if (state.bound) return whyFixed(state);
+  if (joins) recorder.emit('ChatJoined', { ...data, by: id });
+  recorder.emit('ChatSwitched', { project: data.project });
 }
 
-function bind(state: ChatState, project: string, by: string): Event[] | Refusal {
-  if (state.user !== null) {
+function bind(recorder: Recorder<ChatState>, { project }: { project: string }, actor: Actor) {
+  const { user, bound, active, projects } = recorder.state;
+  if (user !== null) {
     return refuse('invalid', 'A private chat hears all your projects. Bind a group or a channel.');
   }
-  if (state.bound && state.active === project) return [];
-  if (state.projects.some((each) => each.by !== by)) {
+  if (bound && active === project) return;
+  if (projects.some(({ by }) => by !== actor.id)) {
     return refuse('forbidden', "Someone else's project is here. Its owner must unbind it first.");
   }
-  const switched = switchTo(state, { project }, by);
-  if (!Array.isArray(switched)) return switched;
-  const others = state.projects.filter((each) => each.project !== project);
-  return [
-    ...switched,
-    ...others.map(({ project }): Event => ({ type: 'ChatLeft', data: { project } })),
-    { type: 'ChatBound', data: { project } },
-  ];
+  const refusal = switchTo(recorder, { project }, actor);
+  if (refusal) return refusal;
+  for (const other of projects.filter((each) => each.project !== project))
+    recorder.emit('ChatLeft', { project: other.project });
+  recorder.emit('ChatBound', { project });
 }
 
 /**
  * One chat: where its messages go, and what it hears. A private chat hears every project of its
  * person's, and a group those that were brought to it. Membership is each project's to judge.
  */
-export const chat: Decider<ChatState> = {
+export const chat = deciderOf<ChatState>({
+  name: 'A chat',
   initialState,
   evolve: evolverOf(evolveChat),
 
-  decide(state, { command: { type, data }, actor }) {
-    switch (type) {
-      case 'OpenChat':
-        return state.address ? [] : [{ type: 'ChatOpened', data }];
-      case 'SwitchChat':
-        return switchTo(state, data, actor.id);
-      case 'BindChat':
-        return bind(state, data.project, actor.id);
-      case 'UnbindChat': {
-        const joined = state.projects.find(({ project }) => project === data.project);
-        if (!joined) return [];
-        if (joined.by === actor.id) return [{ type: 'ChatLeft', data }];
-        return refuse('forbidden', "Only the project's owner can do that.");
-      }
-      case 'SetHearing':
-        return state.hears === data.hears ? [] : [{ type: 'HearingSet', data }];
-      case 'MoveChat': {
-        const { address, user, ...contents } = state;
-        return address ? [{ type: 'ChatMoved', data: { ...contents, address: data.to } }] : [];
-      }
-      case 'InheritChat':
-        return state.projects.length > 0 ? [] : [{ type: 'ChatInherited', data }];
-      default:
-        return refuse('invalid', `A chat takes no ${type}.`);
-    }
+  commands: {
+    OpenChat(recorder, data) {
+      if (!recorder.state.address) recorder.emit('ChatOpened', data);
+    },
+    SwitchChat: switchTo,
+    BindChat: bind,
+    UnbindChat(recorder, data, { id }) {
+      const joined = recorder.state.projects.find(({ project }) => project === data.project);
+      if (joined?.by === id) recorder.emit('ChatLeft', data);
+      else if (joined) return refuse('forbidden', "Only the project's owner can do that.");
+    },
+    SetHearing(recorder, data) {
+      if (recorder.state.hears !== data.hears) recorder.emit('HearingSet', data);
+    },
+    MoveChat(recorder, { to }) {
+      const { address, user, ...contents } = recorder.state;
+      if (address) recorder.emit('ChatMoved', { ...contents, address: to });
+    },
+    InheritChat(recorder, data) {
+      if (recorder.state.projects.length === 0) recorder.emit('ChatInherited', data);
+    },
   },
 
   effects: (_, { type, data }) =>
-    type === 'ChatMoved' ? [send(aggregates.chat(data.address), 'InheritChat', data)] : [],
-};
+    type === 'ChatMoved' ? send(aggregates.chat(data.address), 'InheritChat', data) : [],
+});

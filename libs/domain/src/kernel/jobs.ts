@@ -98,6 +98,11 @@ export function cancelJob(recorder: Recorder<WithJobs>, purpose: JobPurpose) {
   if (job) recorder.emit('JobCancelled', { job: job.job });
 }
 
+export function cancelJobs(recorder: Recorder<WithJobs>, moot: (job: PendingJob) => boolean) {
+  const jobs = pendingJobs(recorder.state).filter(moot);
+  for (const { job } of jobs) recorder.emit('JobCancelled', { job });
+}
+
 export function clearFailures(recorder: Recorder<WithJobs>, purpose: JobPurpose) {
   if (failuresOf(recorder.state, purpose)) recorder.emit('FailuresForgiven', { purpose });
 }

@@ -1,5 +1,4 @@
 import { type Event, type EventData, type EventType, type Refusal, token } from '@bloom/contracts';
-import { produce } from 'immer';
 
 /** Far above any real command. Rules that undo each other would otherwise never stop. */
 const MAX_ROUNDS = 5000;
@@ -100,9 +99,3 @@ export const evolveBy =
 export function update<T extends object>(draft: T | null | undefined, fields: Partial<T>): void {
   if (draft) Object.assign(draft, fields);
 }
-
-/** An aggregate's `evolve`, from the folds of its parts. */
-export const evolverOf =
-  <State>(...parts: Evolve<State>[]) =>
-  (before: State, event: Event, time: string) =>
-    produce(before, (draft) => parts.forEach((part) => part(draft as State, event, before, time)));

@@ -12,7 +12,7 @@ const NEWS = {
   ChangeWithdrawn: 'NoteChangeWithdrawn',
 } as const;
 
-export function effects(state: QueueState, event: Event): Effect[] {
+export function effects(state: QueueState, event: Event): Effect | Effect[] {
   const { obstacle: reason } = state;
   const needsPerson = jobFor(state, BATCH)?.needsPerson ?? false;
   const waiting = ({ id: change, project }: Change) =>
@@ -22,7 +22,7 @@ export function effects(state: QueueState, event: Event): Effect[] {
     case 'ChangeMerged':
     case 'ChangeRejected':
     case 'ChangeWithdrawn':
-      return [send(aggregates.project(event.data.project), NEWS[event.type], event.data)];
+      return send(aggregates.project(event.data.project), NEWS[event.type], event.data);
     case 'ChangeEnqueued':
       return state.obstacle ? [waiting(event.data.change)] : [];
     case 'JobWaiting':

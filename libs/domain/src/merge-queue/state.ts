@@ -1,6 +1,6 @@
 import type { CandidateEntry, Change, Verification } from '@bloom/contracts';
-import { evolveJobs, type Jobs, noJobs } from '../kernel/jobs.ts';
-import { evolveBy, evolverOf, update } from '../kernel/recorder.ts';
+import { type Jobs, noJobs } from '../kernel/jobs.ts';
+import { evolveBy, update } from '../kernel/recorder.ts';
 
 /** Enough to outlast any late or repeated command. */
 const SETTLED_KEPT = 1000;
@@ -57,7 +57,7 @@ const leave = ({ change: id }: { change: string }, { queued, settled }: QueueSta
   settled: [...settled, id].slice(-SETTLED_KEPT),
 });
 
-const evolveQueue = evolveBy<QueueState>({
+export const evolveQueue = evolveBy<QueueState>({
   ChangeEnqueued({ change }, { queued }) {
     queued.push({ change, apart: false, recalled: false });
   },
@@ -82,5 +82,3 @@ const evolveQueue = evolveBy<QueueState>({
     return { batch: null };
   },
 });
-
-export const evolve = evolverOf<QueueState>(evolveJobs, evolveQueue);

@@ -1,6 +1,6 @@
-import type { Actor, Command, CommandType, Refusal } from '@bloom/contracts';
+import type { Actor, Command, CommandType } from '@bloom/contracts';
 import { findJob } from '../kernel/jobs.ts';
-import { refuse } from '../kernel/recorder.ts';
+import { refuse, type Verdict } from '../kernel/recorder.ts';
 import { ownersOwn, roleOf } from '../records/project/members.ts';
 import { findTask, noSuchTask } from '../work/tasks/state.ts';
 import { workplaceOf } from '../work/workspaces/occupancy.ts';
@@ -27,11 +27,7 @@ const AGENT_COMMANDS = new Set<CommandType>([
 const MEMBER_COMMANDS = new Set<CommandType>(['Say', 'Answer', 'Ask', 'AddNote']);
 
 /** Why this actor may not give this command, if it may not. */
-export function admit(
-  state: ProjectState,
-  { type, data }: Command,
-  actor: Actor,
-): Refusal | undefined {
+export function admit(state: ProjectState, { type, data }: Command, actor: Actor): Verdict {
   const known = state.createdAt !== null;
   const role = known && actor.kind === 'person' ? roleOf(state, actor.id) : 'owner';
   if (!role || (!known && type !== 'StartProject')) {

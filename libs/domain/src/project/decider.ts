@@ -1,7 +1,7 @@
-import type { Decider, Event, EventData, Input, Refusal } from '@bloom/contracts';
+import type { Decider, EventData } from '@bloom/contracts';
+import { deciderOf, evolverOf } from '../kernel/decider.ts';
 import { evolveJobs } from '../kernel/jobs.ts';
-import type { CommandRule } from '../kernel/process.ts';
-import { type Evolve, evolverOf, Recorder, refuse } from '../kernel/recorder.ts';
+import type { Evolve } from '../kernel/recorder.ts';
 import { evolveBudget } from '../records/budget/state.ts';
 import { evolveConversation } from '../records/conversation/conversation.ts';
 import { evolvePlan, evolveRuns } from '../records/plan/state.ts';
@@ -30,39 +30,31 @@ export function projectOf(processes: readonly ProjectProcess[]): Decider<Project
       if (task) process.evolveTask?.(task, ...at);
     }
   });
-  const evolve: typeof fold = (before, event, time) =>
-    event.type === 'ProjectDeleted'
-      ? afterDeletion(before.id, event.data)
-      : fold(before, event, time);
 
-  const react: ProjectProcess['on'] = (...heard) => processes.forEach(({ on }) => on?.(...heard));
-
-  function decide(state: ProjectState, { command, actor, now }: Input): Event[] | Refusal {
-    const recorder = new Recorder(state, now, { evolve, react });
-    const { type, data } = command;
-    const rule = processes.find(({ commands }) => commands?.[type])?.commands?.[type];
-    if (!rule) return refuse('invalid', `A project takes no ${type}.`);
-    const refusal =
-      admit(state, command, actor) ??
-      (rule as CommandRule<ProjectState, unknown>)(recorder, data, actor);
-    if (refusal) return refusal;
-    advance(recorder, processes);
-    if (command.type !== 'Tick') return recorder.events;
-    const settled = recorder.events.length;
-    for (const process of processes) process.tick?.(recorder, command.data);
-    if (recorder.events.length > settled) advance(recorder, processes);
-    return recorder.events;
-  }
-
-  return {
+  return deciderOf<ProjectState>({
+    name: 'A project',
     initialState,
-    evolve,
-    decide,
-    effects: (state, event) =>
-      processes.flatMap((process) => process.effects?.(state, event) ?? []),
+    evolve: (before, event, time) =>
+      event.type === 'ProjectDeleted'
+        ? afterDeletion(before.id, event.data)
+        : fold(before, event, time),
+    commands: processes.reduce<ProjectProcess['commands']>(
+      (all, { commands }) => ({ ...commands, ...all }),
+      {},
+    ),
+    admit,
+    react: (...heard) => processes.forEach(({ on }) => on?.(...heard)),
+    advance(recorder, { type, data }) {
+      advance(recorder, processes);
+      if (type !== 'Tick') return;
+      const settled = recorder.events.length;
+      for (const { tick } of processes) tick?.(recorder, data);
+      if (recorder.events.length > settled) advance(recorder, processes);
+    },
+    effects: (state, event) => processes.flatMap(({ effects }) => effects?.(state, event) ?? []),
     probes: (state) =>
-      state.archived ? [] : processes.flatMap((process) => process.probes?.(state) ?? []),
-  };
+      state.archived ? [] : processes.flatMap(({ probes }) => probes?.(state) ?? []),
+  });
 }
 
 /** The records and the work. Each process's own part is folded after these. */

@@ -2,14 +2,10 @@ import { ProjectSettings } from '@bloom/contracts';
 import { noJobs } from '../kernel/jobs.ts';
 import type { Process } from '../kernel/process.ts';
 import type { WithProposal } from '../processes/change-requests/state.ts';
-import { noDecisions } from '../processes/decisions/state.ts';
 import type { WithDrafts } from '../processes/drafts/drafts.ts';
-import { type GitHubTask, noGitHub, type WithGitHub } from '../processes/github/state.ts';
-import { noHeartbeat, type WithHeartbeat } from '../processes/heartbeat/heartbeat.ts';
+import type { GitHubTask, WithGitHub } from '../processes/github/state.ts';
+import type { WithHeartbeat } from '../processes/heartbeat/heartbeat.ts';
 import { noBudget } from '../records/budget/state.ts';
-import { noDelivery } from '../work/delivery/state.ts';
-import { nothingRan } from '../work/history/labels.ts';
-import { noHistory } from '../work/history/state.ts';
 
 /** One aggregate, so that claims on tasks, capacity and budget are decided together. */
 export type ProjectState = WithGitHub &
@@ -40,12 +36,12 @@ export const initialState = (id: string): ProjectState => ({
   tasks: { ids: [], byId: {}, rank: {} },
   workspaces: {},
   bases: [],
-  delivery: noDelivery(),
+  delivery: { offers: 0, changes: {}, moved: [], prdPath: null },
   budget: noBudget(),
-  github: noGitHub(),
+  github: { milestones: [], documents: [], adopters: [], unread: [] },
   proposal: null,
-  decisions: noDecisions(),
-  heartbeat: noHeartbeat(),
-  history: noHistory(),
-  ran: nothingRan(),
+  decisions: { byRepo: [], accepted: [], sought: [], draft: null },
+  heartbeat: { releasedAt: null, digestAt: null, news: [] },
+  history: { approvals: [], ofTask: {}, landings: [] },
+  ran: { fakeModel: false, simulator: false, turns: {} },
 });

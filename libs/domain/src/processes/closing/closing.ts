@@ -1,5 +1,5 @@
 import { aggregates } from '@bloom/contracts';
-import { pendingJobs } from '../../kernel/jobs.ts';
+import { cancelJobs } from '../../kernel/jobs.ts';
 import { type Answer, type Process, type QuestionPurposeOf, send } from '../../kernel/process.ts';
 import type { Recorder, Verdict } from '../../kernel/recorder.ts';
 import { some } from '../../kernel/wording.ts';
@@ -34,7 +34,7 @@ function archive(recorder: Recorder<Work>): void {
 /** Repos, branches and workspaces stay as they are: only what Bloom recorded goes. */
 function deleteProject(recorder: Recorder<Work>): void {
   const { state } = recorder;
-  for (const { job } of pendingJobs(state)) recorder.emit('JobCancelled', { job });
+  cancelJobs(recorder, () => true);
   recorder.emit('ProjectDeleted', {
     owner: state.owner,
     changes: offeredChanges(state).map(({ change }) => ({

@@ -12,13 +12,6 @@ export interface Decisions {
   draft: DecisionDraft | null;
 }
 
-export const noDecisions = (): Decisions => ({
-  byRepo: [],
-  accepted: [],
-  sought: [],
-  draft: null,
-});
-
 /** An approval leaves at most one record, so it names that record before it has a number. */
 export function recordKey(
   repo: string,

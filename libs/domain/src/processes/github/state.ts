@@ -58,13 +58,6 @@ export interface GitHubState {
   unread: { repo: string; failure: Failure }[];
 }
 
-export const noGitHub = (): GitHubState => ({
-  milestones: [],
-  documents: [],
-  adopters: [],
-  unread: [],
-});
-
 const evolveIssue = evolveBy<GitHubTask>({
   IssueAdopted({ issue }, { github }, { time }) {
     github.synced = { open: 'yes' };

@@ -23,8 +23,6 @@ export interface Heartbeat {
   news: string[];
 }
 
-export const noHeartbeat = (): Heartbeat => ({ releasedAt: null, digestAt: null, news: [] });
-
 const NEWS = new Set<EventType>([
   'TaskStarted',
   'TaskDone',

@@ -1,5 +1,5 @@
 import { modelFor, type SpecialistResult } from '@bloom/contracts';
-import { cancelJob, clearFailures, pendingJobs, resultOf } from '../../kernel/jobs.ts';
+import { cancelJob, cancelJobs, clearFailures, resultOf } from '../../kernel/jobs.ts';
 import type { JobPurposeOf, Process } from '../../kernel/process.ts';
 import { evolveBy, type Recorder, sure } from '../../kernel/recorder.ts';
 import { bullets, count, oneLine } from '../../kernel/wording.ts';
@@ -90,13 +90,11 @@ export const specialistsWith = <State extends WithPanels>(
 ) =>
   ({
     prune(recorder) {
-      for (const { purpose } of pendingJobs(recorder.state)) {
-        if (
-          purpose.kind === 'specialist' &&
-          taskOf(recorder.state, purpose.task).phase !== 'active'
-        )
-          cancelJob(recorder, purpose);
-      }
+      const isActive = (task: string) => taskOf(recorder.state, task).phase === 'active';
+      cancelJobs(
+        recorder,
+        ({ purpose }) => purpose.kind === 'specialist' && !isActive(purpose.task),
+      );
     },
     items: (state) =>
       activeTasks(state)

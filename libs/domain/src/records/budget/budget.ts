@@ -6,7 +6,7 @@ import {
   type JobType,
   type Usage,
 } from '@bloom/contracts';
-import { cancelJob, pendingJobs, wakeAt } from '../../kernel/jobs.ts';
+import { cancelJobs, type PendingJob, wakeAt } from '../../kernel/jobs.ts';
 import { type Asking, type Process, send } from '../../kernel/process.ts';
 import { type Recorder, refuse, type Verdict } from '../../kernel/recorder.ts';
 import { isPast, later } from '../../kernel/time.ts';
@@ -22,7 +22,7 @@ import { isSameHold, type Records } from './state.ts';
 export const budget = {
   prune(recorder) {
     liftHolds(recorder);
-    stopHeldJobs(recorder);
+    cancelJobs(recorder, (job) => isStopped(recorder.state, job));
   },
   // A spent budget is asked about once it holds work up. A refused key is asked about at once.
   items: (state) => state.budget.holds.filter(({ kind }) => kind === 'credential'),
@@ -118,10 +118,8 @@ function liftHolds(recorder: Recorder<Records>): void {
   }
   const { state } = recorder;
   const { holds } = state.budget;
-  for (const { purpose } of pendingJobs(state)) {
-    if (purpose.kind !== 'wake' || holds.some(({ until }) => until === purpose.at)) continue;
-    cancelJob(recorder, purpose);
-  }
+  const ends = holds.map(({ until }) => until);
+  cancelJobs(recorder, ({ purpose }) => purpose.kind === 'wake' && !ends.includes(purpose.at));
   withdrawQuestions(recorder, ({ purpose }) => {
     if (purpose.kind === 'budget') return !overBudget(state);
     if (purpose.kind !== 'daily_budget' && purpose.kind !== 'credential') return false;
@@ -236,10 +234,7 @@ function heldBy(state: Records, { kind, message, until }: Hold, provider: string
  * A pause ends what is running, and a spent budget ends turns midway. A single model call is left
  * to finish, since it is paid for either way. So is a turn under a limit, which it may not share.
  */
-function stopHeldJobs(recorder: Recorder<Records>): void {
-  for (const { job, type, provider } of pendingJobs(recorder.state)) {
-    const kind = obstacleTo(recorder.state, type, provider)?.kind;
-    const stops = kind === 'paused' || (kind && kind !== 'limit' && type === 'RunTurn');
-    if (stops) recorder.emit('JobCancelled', { job });
-  }
+function isStopped(state: Records, { type, provider }: PendingJob): boolean {
+  const kind = obstacleTo(state, type, provider)?.kind;
+  return kind === 'paused' || (kind !== undefined && kind !== 'limit' && type === 'RunTurn');
 }

@@ -1,5 +1,5 @@
 import type { Checks, Repo } from '@bloom/contracts';
-import { cancelJob, pendingJobs, resultOf } from '../../kernel/jobs.ts';
+import { cancelJobs, resultOf } from '../../kernel/jobs.ts';
 import type { Next, Process } from '../../kernel/process.ts';
 import { type Recorder, sure } from '../../kernel/recorder.ts';
 import { paragraphs } from '../../kernel/wording.ts';
@@ -34,9 +34,7 @@ export const preflight = {
   prune(recorder) {
     const { state } = recorder;
     if (isPlanning(state) || !allTasks(state).every(isOver)) return;
-    for (const { purpose } of pendingJobs(state)) {
-      if (purpose.kind === 'base' || purpose.kind === 'upstream') cancelJob(recorder, purpose);
-    }
+    cancelJobs(recorder, ({ purpose }) => purpose.kind === 'base' || purpose.kind === 'upstream');
     withdrawQuestions(recorder, ({ purpose }) =>
       ['red_base', 'base_command', 'behind'].includes(purpose.kind),
     );

@@ -23,13 +23,6 @@ export interface Delivery {
   prdPath: string | null;
 }
 
-export const noDelivery = (): Delivery => ({
-  offers: 0,
-  changes: {},
-  moved: [],
-  prdPath: null,
-});
-
 export const offeredChanges = ({ delivery }: WithDelivery) => Object.values(delivery.changes);
 
 export const queueOf = ({ repo, target }: Change) => aggregates.queue(repo.path, target);

@@ -14,8 +14,6 @@ export interface Ran {
   turns: Record<string, boolean>;
 }
 
-export const nothingRan = (): Ran => ({ fakeModel: false, simulator: false, turns: {} });
-
 const turnsOf = (whose: { task: string } | { session: string }) =>
   'task' in whose ? `task ${whose.task}` : `session ${whose.session}`;
 

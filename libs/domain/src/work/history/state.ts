@@ -25,8 +25,6 @@ export interface History {
   landings: Landing[];
 }
 
-export const noHistory = (): History => ({ approvals: [], ofTask: {}, landings: [] });
-
 const lastOf = ({ approvals }: History, what: Approval['what']) =>
   approvals.filter((approval) => approval.what === what).slice(-1);
 

@@ -10,7 +10,7 @@ import {
   type ProjectSettings,
   type SettingChange,
 } from '@bloom/contracts';
-import { cancelJob, pendingJobs } from '../../kernel/jobs.ts';
+import { cancelJobs } from '../../kernel/jobs.ts';
 import { type Recorder, refuse, type Verdict } from '../../kernel/recorder.ts';
 import { bullets, code, codeBlock, paragraphs } from '../../kernel/wording.ts';
 import { limitsOf } from '../../records/budget/budget.ts';
@@ -88,14 +88,12 @@ function reconfigure(recorder: Recorder<WithTasks>, next: EventData<'ProjectConf
   if (isSame({ settings, repos, guidance, filed }, next)) return;
 
   // What these were asked for may no longer be wanted. Whatever still is, is asked for again.
-  for (const { type, purpose, provider } of pendingJobs(state)) {
-    const usesModel = provider !== undefined && type !== 'RunTurn';
-    const stale =
-      (usesModel && !isSame(modelSettings(settings), modelSettings(next.settings))) ||
-      (type === 'Verify' && !isSame(repos, next.repos)) ||
-      (purpose.kind !== 'task' && moved.length > 0);
-    if (stale) cancelJob(recorder, purpose);
-  }
+  const modelsChange = !isSame(modelSettings(settings), modelSettings(next.settings));
+  cancelJobs(recorder, ({ type, provider, purpose }) => {
+    if (provider !== undefined && type !== 'RunTurn' && modelsChange) return true;
+    if (type === 'Verify' && !isSame(repos, next.repos)) return true;
+    return purpose.kind !== 'task' && moved.length > 0;
+  });
   for (const { name } of moved) startOver(recorder, { kind: 'repo', repo: name });
   recorder.emit('ProjectConfigured', next);
 }
