@@ -24,8 +24,8 @@ export { describeNode, PILOT_NODES, whyBuiltInOnly } from './processes/lifecycle
 export { bundledLifecycle, checkLifecycle, loadLifecycle } from './processes/setup/setup.ts';
 export type { ProjectState } from './project/state.ts';
 
-export { graphView } from './project/views/graph.ts';
-export { decisionViews, landingViews } from './project/views/landings.ts';
+export { graphView } from './project/views/history.ts';
+export { decisionViews, landingViews } from './project/views/history.ts';
 export { costView, projectView, workflowView } from './project/views/project.ts';
 export { taskViews } from './project/views/tasks.ts';
 export { workspaceViews } from './project/views/workspaces.ts';

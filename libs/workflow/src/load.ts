@@ -4,7 +4,7 @@ import { initialProblem } from './channels.ts';
 import { guardProblem, isReserved } from './guards.ts';
 import { END, nodesFrom } from './run.ts';
 import { unwrittenChannels } from './unwritten.ts';
-import { signatureOf, type Vocabulary } from './vocabulary.ts';
+import { type Signature, signatureOf, type Vocabulary } from './vocabulary.ts';
 
 const MAX_DEPTH = 50;
 
@@ -82,11 +82,12 @@ function nodeProblems(graph: Graph, node: GraphNode, vocabulary: Vocabulary): st
   }
 
   // A node that is left out may name an action that does not exist yet.
-  const signature = node.mvp === false ? { reads: [], writes: [] } : signatureOf(node, vocabulary);
+  const signature = node.mvp === false ? { writes: [] } : signatureOf(node, vocabulary);
   if (typeof signature === 'string') return [...problems, signature];
 
   const shown = node.type === 'mapped' ? node.over : node.type === 'human' ? node.show : undefined;
-  for (const channel of new Set([...node.writes, ...signature.reads, ...(shown ? [shown] : [])])) {
+  const { reads = [], needs = [] }: Signature = signature;
+  for (const channel of new Set([...node.writes, ...reads, ...needs, ...(shown ? [shown] : [])])) {
     if (!Object.hasOwn(graph.channels, channel)) problems.push(`unknown channel "${channel}"`);
   }
   for (const channel of signature.writes) {

@@ -1,9 +1,10 @@
 import type { GraphNode } from '@bloom/contracts';
 
 export interface Signature {
-  reads: readonly string[];
+  /** Channels that the graph must have, written or not. */
+  reads?: readonly string[];
   writes: readonly string[];
-  /** Those of `reads` that an earlier node must have written. */
+  /** Channels that an earlier node must have written. */
   needs?: readonly string[];
   /** For a mapped action: the channel whose items it understands. */
   over?: string;

@@ -17,6 +17,9 @@ export function some(names: readonly string[], shown = 5, total = names.length):
 
 export const bullets = (items: readonly string[]) => items.map((item) => `- ${item}`).join('\n');
 
+export const checklist = (items: readonly string[]) =>
+  bullets(items.map((item) => `[ ] ${oneLine(item)}`));
+
 export const paragraphs = (...parts: (string | false | null | undefined)[]) =>
   parts.filter(Boolean).join('\n\n');
 

@@ -1,7 +1,7 @@
 import type { Prd, Revision, TaskSpec } from '@bloom/contracts';
 import { bullets, code, oneLine, paragraphs, section } from '../../kernel/wording.ts';
 import { forecast } from '../../records/budget/forecast.ts';
-import { renderTask } from '../../records/plan/documents.ts';
+import { renderTask, withCriteria } from '../../records/plan/documents.ts';
 import { routeOf } from '../../work/tasks/route.ts';
 import { openPull, taskOf } from '../../work/tasks/state.ts';
 import type { Delta } from './delta.ts';
@@ -51,12 +51,10 @@ function describeWorkInProgress(state: WithProposal, { closes, restarts }: Delta
 export function describeDelta(state: WithProposal, revision: Revision, delta: Delta): string {
   const { add, update, retire, followUps } = delta;
   const tasks = (specs: TaskSpec[]) => specs.map(renderTask).join('\n');
-  const touched = followUps.map(({ id, follows, kind, acceptanceCriteria }) => {
-    const title = oneLine(taskOf(state, follows ?? id).spec.title);
-    return [
-      `- **${follows}** ${title}: **${id}** ${kind === REMOVAL ? 'removes' : 'reworks'} it.`,
-      ...acceptanceCriteria.map((criterion) => `  - ${oneLine(criterion)}`),
-    ].join('\n');
+  const titleOf = (id: string) => `**${id}** ${oneLine(taskOf(state, id).spec.title)}`;
+  const touched = followUps.map(({ id, follows = id, kind, acceptanceCriteria }) => {
+    const fate = `**${id}** ${kind === REMOVAL ? 'removes' : 'reworks'} it.`;
+    return withCriteria(`${titleOf(follows)}: ${fate}`, acceptanceCriteria);
   });
   const work = add.length + followUps.length;
   return paragraphs(
@@ -66,10 +64,7 @@ export function describeDelta(state: WithProposal, revision: Revision, delta: De
     section('## Elsewhere in the PRD', bullets(describeRest(state, revision))),
     section('## Add', tasks(add)),
     section('## Update', tasks(update)),
-    section(
-      '## Retire',
-      bullets(retire.map((id) => `**${id}** ${oneLine(taskOf(state, id).spec.title)}`)),
-    ),
+    section('## Retire', bullets(retire.map(titleOf))),
     section('## Work in progress', bullets(describeWorkInProgress(state, delta))),
     section('## Merged work that it touches', touched.join('\n')),
     work > 0 && forecast(state, work),

@@ -11,7 +11,7 @@ export interface Lineage {
   /** The one that stands for it now. */
   head: Task;
   /** The last one that is done. */
-  merged: Task | undefined;
+  merged?: Task;
   /** Some of its work is merged, and has not been reverted. */
   stands: boolean;
 }
@@ -19,16 +19,10 @@ export interface Lineage {
 export function lineages(state: WithProposal): Map<string, Lineage> {
   const found = new Map<string, Lineage>();
   const reverted = revertedTasks(state);
-  for (const task of allTasks(state).filter(
-    ({ reverts, spec }) => !reverts && spec.kind !== BASE_FIX,
-  )) {
-    const { id, follows } = task.spec;
-    const lineage = found.get(follows ?? id) ?? {
-      root: task,
-      head: task,
-      merged: undefined,
-      stands: false,
-    };
+  for (const task of allTasks(state)) {
+    const { id, follows = id, kind } = task.spec;
+    if (task.reverts || kind === BASE_FIX) continue;
+    const lineage = found.get(follows) ?? { root: task, head: task, stands: false };
     if (task.phase !== 'cancelled') lineage.head = task;
     if (task.phase === 'done') lineage.merged = task;
     if (task.phase === 'done' && !reverted.has(id)) lineage.stands = true;
@@ -46,16 +40,9 @@ export function currentPlan(state: WithProposal): Plan {
   const ids = new Set(standing.map(({ root }) => root.spec.id));
   const rootOf = (id: string) => state.tasks.byId[id]?.spec.follows ?? id;
   const tasks = standing.map(({ root: { spec: root }, head: { spec } }): TaskSpec => {
-    const dependsOn = new Set(
-      spec.dependsOn.map(rootOf).filter((id) => id !== root.id && ids.has(id)),
-    );
-    return {
-      ...spec,
-      id: root.id,
-      title: root.title,
-      follows: undefined,
-      dependsOn: [...dependsOn],
-    };
+    const { id, title } = root;
+    const others = spec.dependsOn.map(rootOf).filter((other) => other !== id && ids.has(other));
+    return { ...spec, id, title, follows: undefined, dependsOn: [...new Set(others)] };
   });
   const milestones = state.plan.milestones.map(({ id, title, goal }) => ({ id, title, goal }));
   return { summary: '', milestones, tasks };

@@ -1,7 +1,7 @@
 import { aggregates } from '@bloom/contracts';
 import { cancelJobs } from '../../kernel/jobs.ts';
-import { type Answer, type Process, type QuestionPurposeOf, send } from '../../kernel/process.ts';
-import type { Recorder, Verdict } from '../../kernel/recorder.ts';
+import { type Process, send } from '../../kernel/process.ts';
+import type { Recorder } from '../../kernel/recorder.ts';
 import { some } from '../../kernel/wording.ts';
 import { tell } from '../../records/conversation/conversation.ts';
 import { ownersOwn } from '../../records/project/members.ts';
@@ -13,7 +13,19 @@ import { allTasks, isOver } from '../../work/tasks/state.ts';
 
 /** Archives and deletes a project, and confirms what a message asked of the project as a whole. */
 export const closing = {
-  answers: { confirm: answerConfirm },
+  answers: {
+    confirm(recorder, { action, changes = [] }, { choice, by }) {
+      if (choice !== 'yes') return;
+      if (by !== recorder.state.owner) return ownersOwn();
+      if (action === 'delete') return deleteProject(recorder);
+      if (action === 'configure') {
+        tell(recorder, 'bloom', 'The settings are changed.');
+        return changeSettings(recorder, changes);
+      }
+      archive(recorder);
+      tell(recorder, 'bloom', `${recorder.state.name} is archived.`);
+    },
+  },
   commands: { Archive: archive, Delete: deleteProject },
   effects({ id: project }, { type, data }) {
     if (type !== 'ProjectDeleted') return;
@@ -63,20 +75,4 @@ export function askToConfirm(recorder: Recorder<Work>, action: 'archive' | 'dele
     delete: `Delete ${name}? Its conversation, plan, history and transcripts go for good. Its repos, branches and workspaces stay.${stranded}`,
   }[action];
   ask(recorder, { type: 'approval', text, purpose: { kind: 'confirm', action } });
-}
-
-function answerConfirm(
-  recorder: Recorder<Work>,
-  { action, changes = [] }: QuestionPurposeOf<'confirm'>,
-  { choice, by }: Answer,
-): Verdict {
-  if (choice !== 'yes') return;
-  if (by !== recorder.state.owner) return ownersOwn();
-  if (action === 'delete') return deleteProject(recorder);
-  if (action === 'configure') {
-    tell(recorder, 'bloom', 'The settings are changed.');
-    return changeSettings(recorder, changes);
-  }
-  archive(recorder);
-  tell(recorder, 'bloom', `${recorder.state.name} is archived.`);
 }

@@ -13,16 +13,9 @@ export type OnRecord = Omit<DecisionView, 'builtOn'>;
 export function onRecord({ decisions }: WithDecisions): OnRecord[] {
   const unlanded = { id: null, path: null, format: 'bloom' } as const;
   const all = [
-    ...decisions.byRepo.flatMap(({ repo, records }) =>
-      records.map((record) => ({ ...record, repo, key: recordKey(repo, record) })),
-    ),
-    ...decisions.accepted.map(({ repo, record }) => ({
-      ...record,
-      ...unlanded,
-      repo,
-      key: recordKey(repo, record),
-    })),
-  ];
+    ...decisions.byRepo.flatMap(({ repo, records }) => records.map((each) => ({ ...each, repo }))),
+    ...decisions.accepted.map(({ repo, record }) => ({ ...record, ...unlanded, repo })),
+  ].map((record) => ({ ...record, key: recordKey(record.repo, record) }));
   const successors = new Map(
     all
       .filter(({ status }) => status !== 'proposed')
@@ -34,6 +27,9 @@ export function onRecord({ decisions }: WithDecisions): OnRecord[] {
   });
 }
 
+export const inForce = (state: WithDecisions) =>
+  onRecord(state).filter(({ status }) => status === 'accepted');
+
 /** Requirements and tasks are numbered by project, and projects share repos. */
 export const namesOurs = ({ id }: WithDecisions, { derivesFrom }: OnRecord) =>
   (derivesFrom?.project ?? id) === id;
@@ -41,9 +37,9 @@ export const namesOurs = ({ id }: WithDecisions, { derivesFrom }: OnRecord) =>
 /** The accepted decisions that affect a task's paths or requirements. */
 export function decisionsFor(state: WithDecisions, { spec, work }: Task): OnRecord[] {
   const paths = [...spec.paths, ...(work?.files ?? [])];
-  return onRecord(state).filter((record) => {
-    const { status, repo, affects, motivates } = record;
-    if (status !== 'accepted' || repo !== spec.repo) return false;
+  return inForce(state).filter((record) => {
+    const { repo, affects, motivates } = record;
+    if (repo !== spec.repo) return false;
     const served = affects.requirements.some((id) => spec.requirements.includes(id));
     const named = namesOurs(state, record) && (served || motivates.includes(spec.id));
     return named || pathsOverlap(affects.paths, paths);

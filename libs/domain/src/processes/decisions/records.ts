@@ -4,54 +4,27 @@ import { oneLine } from '../../kernel/wording.ts';
 import { notify } from '../../records/conversation/conversation.ts';
 import { repoOf } from '../../records/project/state.ts';
 import { offerDocument } from '../../work/delivery/documents.ts';
-import { builtOn, describeBuiltOn, onRecord, supersedingMoves } from './binding.ts';
-import type { WithDecisions } from './state.ts';
+import { builtOn, describeBuiltOn, inForce, onRecord, supersedingMoves } from './binding.ts';
+import { digestOf, type WithDecisions } from './state.ts';
 
-export function noteRecords(
-  recorder: Recorder<WithDecisions>,
-  repo: string,
-  { digest, records, passedOver }: RecordsRead,
-): void {
-  const old = recorder.state.decisions.byRepo.find((read) => read.repo === repo);
-  if (digest === (old?.digest ?? '')) return;
+export function noteRecords(recorder: Recorder<WithDecisions>, repo: string, read: RecordsRead) {
+  const { records, ...about } = read;
+  if (about.digest === digestOf(recorder.state, repo)) return;
+  const old = recorder.state.decisions.byRepo.find((each) => each.repo === repo);
   const known = new Map(old?.records.map((record) => [record.path, JSON.stringify(record)]));
   const changed = records.filter((record) => known.get(record.path) !== JSON.stringify(record));
   for (const { path } of records) known.delete(path);
-  const inForce = onRecord(recorder.state).filter(({ status }) => status === 'accepted');
-  recorder.emit('DecisionsRead', {
-    repo,
-    digest,
-    changed,
-    removed: [...known.keys()],
-    ...(passedOver && { passedOver }),
-  });
-  tellOfSuperseded(recorder, new Set(inForce.map(({ key }) => key)));
-}
+  const wereInForce = new Set(inForce(recorder.state).map(({ key }) => key));
+  recorder.emit('DecisionsRead', { repo, ...about, changed, removed: [...known.keys()] });
 
-/** A record may be replaced in the repo, where no draft has shown what was built on it. */
-function tellOfSuperseded(
-  recorder: Recorder<WithDecisions>,
-  wereInForce: ReadonlySet<string>,
-): void {
+  // A record may be replaced in the repo, where no draft has shown what was built on it.
   const { state } = recorder;
   for (const { id, key, status, title } of onRecord(state)) {
     if (status !== 'superseded' || !wereInForce.has(key) || builtOn(state, key).length === 0)
       continue;
-    notify(
-      recorder,
-      'milestone',
-      `Decision ${id} (${oneLine(title)}) is superseded. ${describeBuiltOn(state, key)}`,
-    );
+    const text = `Decision ${id} (${oneLine(title)}) is superseded. ${describeBuiltOn(state, key)}`;
+    notify(recorder, 'milestone', text);
   }
-}
-
-export function noteDecisions(
-  recorder: Recorder<WithDecisions>,
-  noted: CommandData<'NoteDecisions'>,
-): void {
-  const { repo, known, shelf } = noted;
-  const digest = recorder.state.decisions.byRepo.find((each) => each.repo === repo)?.digest ?? '';
-  if (known === digest && repoOf(recorder.state, repo)) noteRecords(recorder, repo, shelf);
 }
 
 /** For the moves that no approval makes: accepting a proposed record, and deprecating one. */

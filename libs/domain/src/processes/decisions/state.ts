@@ -13,12 +13,14 @@ export interface Decisions {
 }
 
 /** An approval leaves at most one record, so it names that record before it has a number. */
-export function recordKey(
-  repo: string,
-  { derivesFrom, path }: DecisionDraft & { path?: string },
-): string {
+export function recordKey(repo: string, record: DecisionDraft & { path?: string | null }): string {
+  const { derivesFrom, path } = record;
   return derivesFrom ? `${derivesFrom.project}/${derivesFrom.approval}` : `${repo}:${path}`;
 }
+
+/** Of a repo's records as they were last read. */
+export const digestOf = ({ decisions }: WithDecisions, repo: string) =>
+  decisions.byRepo.find((read) => read.repo === repo)?.digest ?? '';
 
 export const evolveDecisions = evolveBy<Decisions>({
   DecisionsRead({ repo, digest, changed, removed, passedOver }, { byRepo, accepted }) {

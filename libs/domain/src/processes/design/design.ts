@@ -1,8 +1,8 @@
 // A deliverable is work that is something to read. These stages take it all its way, in place of the others.
-import { type EventData, type JobOrder, Surface, token } from '@bloom/contracts';
-import { cancelJob, clearFailures, type Finished, resultOf } from '../../kernel/jobs.ts';
-import type { Asking, Failed, JobPurposeOf, Process } from '../../kernel/process.ts';
-import { type Recorder, sure } from '../../kernel/recorder.ts';
+import { type EventData, Surface, token } from '@bloom/contracts';
+import { cancelJob, clearFailures, resultOf } from '../../kernel/jobs.ts';
+import type { Asking, JobPurposeOf, Process } from '../../kernel/process.ts';
+import { sure } from '../../kernel/recorder.ts';
 import { count, oneLine, paragraphs, shorten } from '../../kernel/wording.ts';
 import { notify } from '../../records/conversation/conversation.ts';
 import { productOf } from '../../records/plan/documents.ts';
@@ -111,7 +111,33 @@ export const design = {
     ),
   next: (_, purpose) => ({ job: { type: 'ShowStudies', purpose } }),
   jobs: {
-    surface: { order: surfaceOrder, result: takePictures, failure: failSurface, urgent: true },
+    surface: {
+      order(state, { task, surface }) {
+        const { spec, design } = taskOf(state, task);
+        const shown = sure(design, 'design');
+        return {
+          type: 'ShowStudies',
+          input: { surface, task: spec, design: shown, hash: shown.hash },
+        };
+      },
+      result(recorder, { task, surface }, job) {
+        const result = { surface, status: 'shown', ...resultOf(job, 'ShowStudies') } as const;
+        recorder.emit('SurfaceReported', { task, result });
+        if (result.pictures.length > 0)
+          notify(recorder, 'milestone', describePictures(task, result));
+      },
+      /** The studies stand without it, so it is given up. */
+      failure(recorder, showing, { message: note }) {
+        const { task, surface } = showing;
+        clearFailures(recorder, showing);
+        recorder.emit('SurfaceReported', {
+          task,
+          result: { surface, status: 'failed', pictures: [], note },
+        });
+        notify(recorder, 'progress', `${NAMES[surface]} could not show ${task}. ${note}`);
+      },
+      urgent: true,
+    },
   },
   /** Pictures of studies that have been replaced would be shown as the new ones'. */
   on(recorder, { type, data }) {
@@ -122,39 +148,8 @@ export const design = {
   evolveTask: evolveDeliverable,
 } satisfies Process<WithDesigns, Showing, DesignTask>;
 
-function surfaceOrder(state: WithDesigns, { task, surface }: Showing): JobOrder {
-  const { spec, design } = taskOf(state, task);
-  const shown = sure(design, 'design');
-  return { type: 'ShowStudies', input: { surface, task: spec, design: shown, hash: shown.hash } };
-}
-
 export const describePictures = (
   task: string,
   { surface, pictures }: EventData<'SurfaceReported'>['result'],
 ) =>
   `${NAMES[surface]} has given ${count(pictures.length, 'picture')} for ${task}. The dashboard shows them beside its studies.`;
-
-function takePictures(
-  recorder: Recorder<WithDesigns>,
-  { task, surface }: Showing,
-  job: Finished,
-): void {
-  const result = { surface, status: 'shown', ...resultOf(job, 'ShowStudies') } as const;
-  recorder.emit('SurfaceReported', { task, result });
-  if (result.pictures.length > 0) notify(recorder, 'milestone', describePictures(task, result));
-}
-
-/** The studies stand without it, so it is given up. */
-function failSurface(
-  recorder: Recorder<WithDesigns>,
-  showing: Showing,
-  { message: note }: Failed,
-): void {
-  const { task, surface } = showing;
-  clearFailures(recorder, showing);
-  recorder.emit('SurfaceReported', {
-    task,
-    result: { surface, status: 'failed', pictures: [], note },
-  });
-  notify(recorder, 'progress', `${NAMES[surface]} could not show ${task}. ${note}`);
-}

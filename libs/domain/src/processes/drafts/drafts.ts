@@ -1,9 +1,9 @@
 // Drafts of plan files, for `bloom refine`, `bloom plan` and `bloom generate`.
-import { type CommandData, Draft, type DraftRequest, Graph, modelFor } from '@bloom/contracts';
+import { Draft, type DraftRequest, Graph, modelFor } from '@bloom/contracts';
 import { z } from 'zod';
 import { pendingJobs } from '../../kernel/jobs.ts';
 import type { Process } from '../../kernel/process.ts';
-import { type Recorder, refuse, sure, type Verdict } from '../../kernel/recorder.ts';
+import { type Recorder, refuse, sure } from '../../kernel/recorder.ts';
 import { obstacleTo } from '../../records/budget/budget.ts';
 import { openRepos, repoOf } from '../../records/project/state.ts';
 import type { Work } from '../../work/history/state.ts';
@@ -37,22 +37,18 @@ const isOpen = (state: WithDrafts, call: Call) =>
 export const draftRun: RunKind<WithDrafts> = {
   actions: {
     ...commonActions,
-    survey_repos: byJob<WithDrafts, 'SurveyRepo'>({
+    survey_repos: byJob('SurveyRepo', {
       node: 'mapped',
       over: 'repos',
-      reads: [],
       writes: ['surveys'],
-      job: 'SurveyRepo',
       problem: (state, { item }) =>
         repoOf(state, String(item)) ? null : 'An item is no open repo.',
       input: (state, { item }) => surveyOf(sure(repoOf(state, String(item)), 'repo')),
       finish: (_, { text }, { item }) => ({ surveys: [{ name: item, survey: text }] }),
     }),
-    draft_file: byJob<WithDrafts, 'DraftFile'>({
+    draft_file: byJob('DraftFile', {
       node: 'agent',
-      reads: [],
       writes: ['draft', 'feedback'],
-      job: 'DraftFile',
       problem: isOpen,
       input(state, call) {
         const { conversation, ...request } = sure(state.drafts[draftOf(call)], 'such draft');
@@ -69,7 +65,6 @@ export const draftRun: RunKind<WithDrafts> = {
     }),
     deliver_draft: {
       node: 'tool',
-      reads: ['draft'],
       needs: ['draft'],
       writes: [],
       problem: (state, call) =>
@@ -79,7 +74,6 @@ export const draftRun: RunKind<WithDrafts> = {
           draft: draftOf(call),
           result: Draft.parse(call.run.channels.draft),
         });
-        return {};
       },
     },
   },
@@ -120,29 +114,26 @@ export const drafts = {
     },
   },
   answers: { draft: runs.answer },
-  commands: { RequestDraft: requestDraft },
+  commands: {
+    RequestDraft(recorder, { draft, ...request }) {
+      const { settings, drafts } = recorder.state;
+      if (!settings.model) {
+        return refuse(
+          'invalid',
+          'The Product Owner needs a model. `bloom doctor` says how to set one up.',
+        );
+      }
+      if (Object.keys(drafts).length >= MAX_DRAFTS_AT_ONCE) {
+        return refuse('conflict', `${MAX_DRAFTS_AT_ONCE} drafts are being written. Wait for one.`);
+      }
+      recorder.emit('DraftRequested', { draft, request });
+    },
+  },
   evolve({ drafts }, { type, data }) {
     if (type === 'DraftRequested') drafts[data.draft] = data.request;
     if (type === 'DraftWritten' || type === 'DraftFailed') delete drafts[data.draft];
   },
 } satisfies Process<WithDrafts, string>;
-
-function requestDraft(
-  recorder: Recorder<WithDrafts>,
-  { draft, ...request }: CommandData<'RequestDraft'>,
-): Verdict {
-  const { settings, drafts } = recorder.state;
-  if (!settings.model) {
-    return refuse(
-      'invalid',
-      'The Product Owner needs a model. `bloom doctor` says how to set one up.',
-    );
-  }
-  if (Object.keys(drafts).length >= MAX_DRAFTS_AT_ONCE) {
-    return refuse('conflict', `${MAX_DRAFTS_AT_ONCE} drafts are being written. Wait for one.`);
-  }
-  recorder.emit('DraftRequested', { draft, request });
-}
 
 function failDraft(recorder: Recorder<WithDrafts>, draft: string, problem: string): void {
   stopRun(recorder, { kind: 'draft', draft });

@@ -1,10 +1,11 @@
-import { type JobInput, type JobOrder, token } from '@bloom/contracts';
+import { type JobInput, type JobOrder, type Milestone, token } from '@bloom/contracts';
 import { resultOf } from '../../kernel/jobs.ts';
 import type { Process } from '../../kernel/process.ts';
 import { sure } from '../../kernel/recorder.ts';
-import { bullets, oneLine, paragraphs, section } from '../../kernel/wording.ts';
+import { bullets, checklist, oneLine, paragraphs, section } from '../../kernel/wording.ts';
 import { listRequirements, requirementsOf } from '../../records/plan/documents.ts';
-import { findRepo, repoOf } from '../../records/project/state.ts';
+import { findMilestone } from '../../records/plan/state.ts';
+import { findRepo, mainRepo, repoOf } from '../../records/project/state.ts';
 import { isPerson } from '../../work/tasks/engineer.ts';
 import { needsAttention } from '../../work/tasks/evolve.ts';
 import {
@@ -16,8 +17,7 @@ import {
   statusOf,
   taskOf,
 } from '../../work/tasks/state.ts';
-import { reviewersFor } from './gate.ts';
-import { syncedMilestone } from './milestones.ts';
+import { reviewersFor } from './stages.ts';
 import type { GitHubTask, WithGitHub } from './state.ts';
 import { askAboutGitHub, maySync } from './trouble.ts';
 
@@ -101,14 +101,11 @@ function isDue(state: WithGitHub, task: GitHubTask): boolean {
     const stale = ([facet, value]: [string, string]) => (github.synced[facet] ?? '') !== value;
     return github.posts.length > 0 || Object.entries(facetsOf(state, task)).some(stale);
   }
-  const planned = state.plan.milestones.some(({ id }) => id === spec.milestone);
+  const planned = findMilestone(state.plan, spec.milestone);
   if (isOver(task) || (planned && !syncedMilestone(state, spec.repo ?? '', spec.milestone)))
     return false;
   return canNameDependencies(state, task);
 }
-
-export const checklist = (items: readonly string[]) =>
-  bullets(items.map((item) => `[ ] ${oneLine(item)}`));
 
 function bodyOf(state: WithGitHub, task: GitHubTask): string {
   const { id, instructions, acceptanceCriteria, repo } = task.spec;
@@ -167,3 +164,43 @@ function issueOrder(state: WithGitHub, { task: id }: { task: string }): JobOrder
   };
   return { type: 'SyncIssue', input };
 }
+
+const syncedMilestone = ({ github }: WithGitHub, repo: string, id: string | undefined) =>
+  github.milestones.find((each) => each.repo === repo && each.milestone === id);
+
+function wanted(state: WithGitHub, { id, title, goal }: Milestone) {
+  const closed = allTasks(state).every((task) => task.spec.milestone !== id || isOver(task));
+  const draft = { key: `${state.id}:${id}`, title: oneLine(title), body: goal, closed };
+  return { ...draft, signature: token(JSON.stringify(draft)) };
+}
+
+export const milestones = {
+  late: true,
+  items: (state) => (mainRepo(state)?.github ? state.plan.milestones : []),
+  next(state, milestone) {
+    const repo = sure(mainRepo(state), 'repo').name;
+    const synced = syncedMilestone(state, repo, milestone.id);
+    const { closed, signature } = wanted(state, milestone);
+    if ((synced ? synced.signature === signature : closed) || !maySync(state)) return;
+    return {
+      job: { type: 'SyncMilestone', purpose: { kind: 'milestone', repo, milestone: milestone.id } },
+    };
+  },
+  jobs: {
+    milestone: {
+      order(state, { milestone: id }) {
+        const repo = sure(mainRepo(state), 'repo');
+        const milestone = sure(findMilestone(state.plan, id), 'such milestone');
+        return {
+          type: 'SyncMilestone',
+          input: { repo, ...wanted(state, milestone) },
+        };
+      },
+      result(recorder, { repo, milestone }, job) {
+        const { milestone: link, signature } = resultOf(job, 'SyncMilestone');
+        recorder.emit('MilestoneSynced', { repo, milestone, link, signature });
+      },
+      failure: (recorder, _, failed) => askAboutGitHub(recorder, failed),
+    },
+  },
+} satisfies Process<WithGitHub, Milestone>;

@@ -17,7 +17,7 @@ import { decisionsFor, type OnRecord } from '../decisions/binding.ts';
 import { describePictures } from '../design/design.ts';
 import { chosenStudy, compareStudies, nameOf } from '../design/studies.ts';
 import { describePanel, isReviewing } from '../specialists/specialists.ts';
-import { isPublished, reviewersFor } from './gate.ts';
+import { isPublished, reviewersFor } from './stages.ts';
 import type { GitHubTask, WithGitHub } from './state.ts';
 
 /** Says something once: on the task's open pull request or, failing that, on its issue. */

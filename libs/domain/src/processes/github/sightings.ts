@@ -1,4 +1,4 @@
-import type { SeenPull, SeenRemark, Standing } from '@bloom/contracts';
+import type { SeenPull, SeenRemark } from '@bloom/contracts';
 import { excerptOf } from '../../kernel/excerpt.ts';
 import { jobFor } from '../../kernel/jobs.ts';
 import { type Recorder, sure } from '../../kernel/recorder.ts';
@@ -14,9 +14,9 @@ import { isOver, openPull, taskOf, unmetDependencies } from '../../work/tasks/st
 import { bindingKeys } from '../decisions/binding.ts';
 import { isSentBack } from '../design/studies.ts';
 import { notePersonsReview } from '../specialists/specialists.ts';
-import { isPublished, lacksApproval } from './gate.ts';
 import { post } from './posts.ts';
-import { type GitHubTask, isSameName, type Pull, type WithGitHub } from './state.ts';
+import { isPublished, lacksApproval } from './stages.ts';
+import { type GitHubTask, isSameName, type WithGitHub } from './state.ts';
 
 const MAX_EVIDENCE = 4000;
 
@@ -30,7 +30,7 @@ export function notePulls(
   if (jobFor(recorder.state, { kind: 'task', task: id })?.type === 'PublishWork') return;
   const pull = openPull(task);
   const own = pulls.find(({ number }) => number === pull?.number);
-  if (pull && own?.state === 'open') noteOpen(recorder, task, pull, own);
+  if (own?.state === 'open') noteOpen(recorder, task, own);
   // While the merge queue has it, the queue finds out what became of it.
   if (changeOf(recorder.state, id)) return;
   if (own && own.state !== 'open') return noteEnded(recorder, task, own);
@@ -61,39 +61,25 @@ function isNewMerge(
   return state === 'merged' && !counted && !earlier;
 }
 
-function link(
-  recorder: Recorder<WithGitHub>,
-  task: GitHubTask,
-  { number, url, author, fork, head }: SeenPull,
-) {
-  const { state } = recorder;
-  const { id } = task.spec;
+function link(recorder: Recorder<WithGitHub>, task: GitHubTask, seen: SeenPull): void {
+  const [{ state }, { id }] = [recorder, task.spec];
   const free =
     (task.phase === 'waiting' || isSentBack(task)) && task.imported && !questionHolding(state, id);
   if (!free || unmetDependencies(state, task).length > 0) return;
+  const { fork, head, author } = seen;
+  const linked = { task: id, pull: linkOf(seen), author: author.login, fork, head };
   recorder.emit('TaskStarted', { task: id, agent: null });
-  recorder.emit('PullRequestLinked', {
-    task: id,
-    pull: { number, url },
-    author: author.login,
-    fork,
-    head,
-  });
+  recorder.emit('PullRequestLinked', linked);
 }
+
+const linkOf = ({ number, url }: SeenPull) => ({ number, url });
 
 function noteEnded(recorder: Recorder<WithGitHub>, task: GitHubTask, seen: SeenPull): void {
   const { id } = task.spec;
-  const { number, url, head } = seen;
+  const { url, head, base } = seen;
   const commit = seen.state === 'merged' && task.phase !== 'done' ? seen.mergedCommit : null;
   const decisions = bindingKeys(recorder.state, task);
-  const ending = {
-    task: id,
-    pull: { number, url },
-    commit,
-    head,
-    target: seen.base.branch,
-    decisions,
-  };
+  const ending = { task: id, pull: linkOf(seen), commit, head, target: base.branch, decisions };
   const author = openPull(task)?.author;
   recorder.emit('PullRequestEnded', ending);
   if (commit) return finishTask(recorder, id, 'merged_by_person');
@@ -103,20 +89,11 @@ function noteEnded(recorder: Recorder<WithGitHub>, task: GitHubTask, seen: SeenP
   notify(recorder, 'progress', `${url} was closed, so ${id} is open again.`);
 }
 
-function noteOpen(
-  recorder: Recorder<WithGitHub>,
-  task: GitHubTask,
-  pull: Pull,
-  seen: SeenPull,
-): void {
-  const { id } = task.spec;
-  if (isOver(task)) return;
-  const latest = seen.remarks
-    .map(({ at }) => at)
-    .sort()
-    .at(-1);
-  if (latest && latest > (task.github.activeAt ?? ''))
-    recorder.emit('ActivitySeen', { task: id, at: latest });
+function noteOpen(recorder: Recorder<WithGitHub>, task: GitHubTask, seen: SeenPull): void {
+  const [{ id }, pull] = [task.spec, openPull(task)];
+  if (!pull || isOver(task)) return;
+  const times = seen.remarks.map(({ at }) => at);
+  noteActivity(recorder, task, times.sort().at(-1));
 
   for (const { author, kind, body, at } of seen.remarks) {
     if (kind === 'inline' || kind === 'comment' || isPast(at, later(pull.movedAt, -1000))) continue;
@@ -137,13 +114,18 @@ function noteOpen(
   }
   if (offered) return;
   if (seen.head !== pull.head) {
-    if (pull.author || !pull.past.includes(seen.head)) notePush(recorder, task, pull, seen.head);
+    if (pull.author || !pull.past.includes(seen.head)) notePush(recorder, task, seen.head);
     return;
   }
-  const standing = standingOf(recorder, task, pull, seen);
+  const standing = standingOf(recorder, task, seen);
   if (JSON.stringify(standing) === JSON.stringify(pull.standing)) return;
   recorder.emit('PullRequestSeen', { task: id, standing, baseHead: seen.base.head });
   askToApproveAgain(recorder, taskOf(recorder.state, id));
+}
+
+export function noteActivity(recorder: Recorder<WithGitHub>, task: GitHubTask, at?: string | null) {
+  if (at && !isOver(task) && at > (task.github.activeAt ?? ''))
+    recorder.emit('ActivitySeen', { task: task.spec.id, at });
 }
 
 function askToApproveAgain(recorder: Recorder<WithGitHub>, task: GitHubTask): void {
@@ -162,16 +144,11 @@ function askToApproveAgain(recorder: Recorder<WithGitHub>, task: GitHubTask): vo
 }
 
 /** An agent at work goes on, and has the push merged in for its next turn. */
-function notePush(
-  recorder: Recorder<WithGitHub>,
-  task: GitHubTask,
-  pull: Pull,
-  head: string,
-): void {
-  const { id } = task.spec;
+function notePush(recorder: Recorder<WithGitHub>, task: GitHubTask, head: string): void {
+  const [{ id }, author] = [task.spec, task.pull?.author];
   const settled = task.phase === 'active' && task.imported;
-  if (pull.author && !settled) return;
-  const taken = settled && (pull.author !== null || (task.progress.handedIn && isPublished(task)));
+  if (author && !settled) return;
+  const taken = settled && (Boolean(author) || (task.progress.handedIn && isPublished(task)));
   if (taken) interrupt(recorder, id);
   recorder.emit('WorkPushed', { task: id, head, taken });
 }
@@ -188,12 +165,8 @@ function quote({ author, path, line, body }: SeenRemark): string {
   return `${author.login} wrote${place}:\n${body.replace(/^\s*\/bloom\b/, '').trim()}`;
 }
 
-function standingOf(
-  { state, now }: Recorder<WithGitHub>,
-  task: GitHubTask,
-  pull: Pull,
-  seen: SeenPull,
-): Standing {
+function standingOf({ state, now }: Recorder<WithGitHub>, task: GitHubTask, seen: SeenPull) {
+  const pull = sure(openPull(task), 'pull request');
   const { checks, mergeability, draft, requestedReviewers, changesRequestedBy } = seen;
   // An approval is of one exact change, whatever GitHub counts.
   const outdated = (seen.outdated ?? []).filter(({ head }) => !pull.sameChange.includes(head));

@@ -1,8 +1,7 @@
-import { Milestone, Plan, Prd, Survey } from '@bloom/contracts';
+import { Plan, Prd, Survey } from '@bloom/contracts';
 import { z } from 'zod';
 import { type Recorder, sure } from '../../kernel/recorder.ts';
-import { paragraphs, some } from '../../kernel/wording.ts';
-import { notify, tell } from '../../records/conversation/conversation.ts';
+import { paragraphs } from '../../kernel/wording.ts';
 import { renderPrd } from '../../records/plan/documents.ts';
 import { mainBase, mainRepo } from '../../records/project/state.ts';
 import { recheckBase } from '../../work/bases/preflight.ts';
@@ -11,8 +10,8 @@ import type { Work } from '../../work/history/state.ts';
 import { reset } from '../../work/tasks/commands.ts';
 import { planProblem } from '../../work/tasks/edits.ts';
 import { cancelTask } from '../../work/tasks/endings.ts';
-import { allTasks, findTask, statusOf } from '../../work/tasks/state.ts';
-import { seekDecision } from '../decisions/drafting.ts';
+import { allTasks, findTask } from '../../work/tasks/state.ts';
+import { seekDecision } from '../decisions/decisions.ts';
 import type { WithDecisions } from '../decisions/state.ts';
 import {
   type Action,
@@ -25,15 +24,8 @@ import {
   type RunId,
 } from '../runs/actions.ts';
 import { actionOf, goBack } from '../runs/runs.ts';
-import { currentRun, delegatedRun } from './delegation.ts';
-import {
-  finalReport,
-  isSettled,
-  milestonesJustEnded,
-  openMilestones,
-  openTasksIn,
-  recordProgress,
-} from './progress.ts';
+import { delegatedRun } from './delegation.ts';
+import { progressActions } from './progress.ts';
 
 const briefOf = (state: Work, call: Call) => ({
   model: ownersModel(state),
@@ -67,15 +59,12 @@ export function publishPrd(recorder: Recorder<Work>, prd: Prd, id: RunId): numbe
   return revision;
 }
 
-const TRACKING = { node: 'tool', reads: [], writes: ['finished', 'settled'] } as const;
-
 /** What the nodes of a lifecycle graph can do. A new action is one more entry here. */
 export const lifecycleActions: Record<string, Action<WithDecisions>> = {
-  clarify: byJob<Work, 'Clarify'>({
+  clarify: byJob('Clarify', {
     node: 'agent',
     reads: ['idea'],
     writes: ['questions', 'rounds'],
-    job: 'Clarify',
     input: (state, call) => ({ ...briefOf(state, call), mayAsk: !state.settings.autoApprove }),
     finish: ({ state }, { questions }) => ({
       questions: state.settings.autoApprove ? [] : questions,
@@ -83,11 +72,10 @@ export const lifecycleActions: Record<string, Action<WithDecisions>> = {
     }),
   }),
 
-  write_prd: byJob<Work, 'WritePrd'>({
+  write_prd: byJob('WritePrd', {
     node: 'agent',
     reads: ['idea'],
     writes: ['prd', 'feedback'],
-    job: 'WritePrd',
     input: (state, call) => ({
       ...briefOf(state, call),
       run: delegatedRun(state),
@@ -99,7 +87,6 @@ export const lifecycleActions: Record<string, Action<WithDecisions>> = {
 
   publish_prd: {
     node: 'tool',
-    reads: ['prd'],
     needs: ['prd'],
     writes: [],
     problem: holds('prd', Prd),
@@ -108,16 +95,13 @@ export const lifecycleActions: Record<string, Action<WithDecisions>> = {
       const { by } = approverOf(recorder.state, call.id);
       const approval = `prd-${publishPrd(recorder, prd, call.id)}`;
       seekDecision(recorder, { approval, by, approved: renderPrd(prd), tasks: [] });
-      return {};
     },
   },
 
-  write_plan: byJob<Work, 'WritePlan'>({
+  write_plan: byJob('WritePlan', {
     node: 'agent',
-    reads: ['prd'],
     needs: ['prd'],
     writes: ['plan', 'feedback'],
-    job: 'WritePlan',
     problem: holds('prd', Prd),
     input: (state, call) => ({
       ...briefOf(state, call),
@@ -143,7 +127,6 @@ export const lifecycleActions: Record<string, Action<WithDecisions>> = {
 
   publish_plan: {
     node: 'tool',
-    reads: ['plan'],
     needs: ['plan'],
     writes: [],
     allowsReentry: true,
@@ -164,78 +147,8 @@ export const lifecycleActions: Record<string, Action<WithDecisions>> = {
       }
       recorder.emit('TasksPlanned', { tasks });
       for (const { id } of tasks) if (findTask(state, id)?.retired) reset(recorder, id);
-      return {};
     },
   },
 
-  track_progress: {
-    ...TRACKING,
-    run: (recorder) => recordProgress(recorder, milestonesJustEnded(recorder.state), true),
-    delegated: {
-      when: (state) => delegatedRun(state) !== undefined,
-      action: byJob<Work, 'TrackProgress'>({
-        ...TRACKING,
-        job: 'TrackProgress',
-        input: (state) => ({
-          run: sure(currentRun(state), 'node run'),
-          milestones: openMilestones(state).map(({ id, title }) => ({
-            id,
-            title,
-            openTasks: openTasksIn(state, id),
-          })),
-          workLeft: !isSettled(state),
-        }),
-        // The reply is a claim about an earlier state, so only what still holds is taken.
-        finish(recorder, { finished, settled }) {
-          const confirmed = milestonesJustEnded(recorder.state).filter(({ id }) =>
-            finished.includes(id),
-          );
-          return recordProgress(recorder, confirmed, settled);
-        },
-      }),
-    },
-  },
-
-  review_milestone: byJob<Work, 'ReviewMilestone'>({
-    node: 'mapped',
-    over: 'finished',
-    reads: [],
-    writes: ['summaries'],
-    job: 'ReviewMilestone',
-    problem: (_, { item }) =>
-      Milestone.safeParse(item).success ? null : 'An item is no milestone.',
-    input(state, { item }) {
-      const milestone = Milestone.parse(item);
-      const tasks = allTasks(state)
-        .filter(({ spec }) => spec.milestone === milestone.id)
-        .map((task) => ({
-          title: task.spec.title,
-          status: statusOf(state, task),
-          summary: task.reviews.at(-1)?.summary ?? task.summary,
-        }));
-      return { model: ownersModel(state), milestone, tasks };
-    },
-    finish(recorder, { summary }, { item }) {
-      const { id, title } = Milestone.parse(item);
-      const { cancelled } = recorder.state.plan.milestones.find((each) => each.id === id) ?? {};
-      const lack = cancelled && `It is not finished, with ${some(cancelled, 20)} cancelled.`;
-      notify(
-        recorder,
-        'milestone',
-        lack ? `Milestone cut short: ${title}. ${lack}` : `Milestone finished: ${title}.`,
-      );
-      return { summaries: [[`**${title}.**`, lack, summary].filter(Boolean).join(' ')] };
-    },
-  }),
-
-  report: {
-    node: 'tool',
-    reads: [],
-    writes: [],
-    run(recorder, call) {
-      const summaries = channel(call, 'summaries', z.array(z.string())) ?? [];
-      tell(recorder, 'product-owner', finalReport(recorder.state, summaries));
-      return {};
-    },
-  },
+  ...progressActions,
 };

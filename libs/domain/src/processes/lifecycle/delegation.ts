@@ -1,4 +1,4 @@
-import type { Graph, NodeRun, SideEffects } from '@bloom/contracts';
+import type { Graph, NodeRun } from '@bloom/contracts';
 import type { Work } from '../../work/history/state.ts';
 
 type Capability = Pick<NodeRun, 'type' | 'action' | 'sideEffects' | 'writes'>;
@@ -41,25 +41,14 @@ export function whyBuiltInOnly(run: Omit<NodeRun, 'visit'>): string | null {
   return extra.length > 0 ? `${node} may not write to ${extra.join(', ')}.` : null;
 }
 
-/** Of executing an action, apart from what Bloom then records. Any other's are `external`. */
-const SIDE_EFFECTS: Partial<Record<string, SideEffects>> = {
-  track_progress: 'none',
-  write_prd: 'run_state',
-};
-
 /** Null for a node that has no action, such as one that waits for a person. */
 export function describeNode(graph: Graph, name: string, visit: number): NodeRun | null {
   const node = graph.nodes[name];
   if (!node || !('action' in node)) return null;
   const { type, action, writes } = node;
-  return {
-    node: name,
-    visit,
-    type,
-    action,
-    sideEffects: SIDE_EFFECTS[action] ?? 'external',
-    writes,
-  };
+  // Of executing the action, apart from what Bloom then records.
+  const known = [...CAPABILITIES.values()].find((capability) => capability.action === action);
+  return { node: name, visit, type, action, sideEffects: known?.sideEffects ?? 'external', writes };
 }
 
 export const currentRun = ({ runs: { lifecycle: run } }: Work) =>

@@ -25,7 +25,6 @@ export const lifecycleRun: RunKind<WithDecisions> = {
   actions: { ...commonActions, ...lifecycleActions },
   events: {
     progress: {
-      reads: [],
       writes: [],
       holds: (state) => milestonesJustEnded(state).length > 0 || isSettled(state),
     },
@@ -55,11 +54,8 @@ const runs = runsOf(lifecycleRun);
 /** From an idea to the final report. */
 export const lifecycle = {
   next(state) {
-    const {
-      runs: { lifecycle: run },
-      plan,
-      conversation,
-    } = state;
+    const { plan, conversation } = state;
+    const run = state.runs.lifecycle;
     if (!run) return;
     if (run.node) return runs.next(state, LIFECYCLE);
     const isWanted = plan.approved
@@ -98,11 +94,8 @@ export const howToTakeUp = ({ id }: Work) =>
 
 /** Puts the question that was declined to the owner once more. */
 export function askAgain(recorder: Recorder<Work>): void {
-  const {
-    runs: { lifecycle: run },
-    plan,
-  } = recorder.state;
-  if (run?.declined && !plan.approved)
+  const run = recorder.state.runs.lifecycle;
+  if (run?.declined && !recorder.state.plan.approved)
     emitRun(recorder, LIFECYCLE, resumeRun(run, run.path.at(-1)));
 }
 

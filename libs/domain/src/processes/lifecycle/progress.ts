@@ -1,14 +1,19 @@
-import type { Milestone, Writes } from '@bloom/contracts';
+import { Milestone, type Writes } from '@bloom/contracts';
+import { z } from 'zod';
 import { pendingJobs } from '../../kernel/jobs.ts';
-import type { Recorder } from '../../kernel/recorder.ts';
+import { type Recorder, sure } from '../../kernel/recorder.ts';
 import { bullets, code, count, oneLine, paragraphs, some } from '../../kernel/wording.ts';
 import { describeSpend } from '../../records/budget/forecast.ts';
+import { notify, tell } from '../../records/conversation/conversation.ts';
+import { findMilestone } from '../../records/plan/state.ts';
 import { addressOf, mainRepo, mainTarget } from '../../records/project/state.ts';
 import { unpushed } from '../../work/delivery/pushes.ts';
 import { offeredChanges } from '../../work/delivery/state.ts';
 import { simulatedParts } from '../../work/history/labels.ts';
 import type { Work } from '../../work/history/state.ts';
-import { allTasks, isOver } from '../../work/tasks/state.ts';
+import { allTasks, isOver, statusOf } from '../../work/tasks/state.ts';
+import { type Action, byJob, channel, ownersModel } from '../runs/actions.ts';
+import { currentRun, delegatedRun } from './delegation.ts';
 
 const TRAILING = ['task', 'tidy', 'issue', 'milestone', 'decision', 'proposal'];
 
@@ -26,26 +31,19 @@ const cancelledIn = (state: Work, milestone: string) =>
   );
 
 /** Those that are not finished, but for any that has been told of as cut short, and still is so. */
-export function openMilestones(state: Work): Milestone[] {
-  return state.plan.milestones
-    .filter(
-      ({ id, finished, cancelled }) =>
-        !finished && cancelled?.join() !== cancelledIn(state, id).join(),
-    )
+const openMilestones = (state: Work): Milestone[] =>
+  state.plan.milestones
+    .filter(({ finished }) => !finished)
+    .filter(({ id, cancelled }) => !cancelled || cancelled.join() !== cancelledIn(state, id).join())
     .map(({ id, title, goal }) => ({ id, title, goal }));
-}
 
-export const openTasksIn = (state: Work, milestone: string) =>
+const openTasksIn = (state: Work, milestone: string) =>
   allTasks(state).filter((task) => task.spec.milestone === milestone && !isOver(task)).length;
 
 export const milestonesJustEnded = (state: Work) =>
   openMilestones(state).filter(({ id }) => openTasksIn(state, id) === 0);
 
-export function recordProgress(
-  recorder: Recorder<Work>,
-  ended: Milestone[],
-  maySettle: boolean,
-): Writes {
+function recordProgress(recorder: Recorder<Work>, ended: Milestone[], maySettle: boolean): Writes {
   for (const { id: milestone } of ended) {
     const cancelled = cancelledIn(recorder.state, milestone);
     if (cancelled.length === 0) recorder.emit('MilestoneFinished', { milestone });
@@ -58,7 +56,7 @@ export function recordProgress(
 }
 
 /** What was built, from the facts. The model's words come in only as the milestones' summaries. */
-export function finalReport(state: Work, summaries: string[]): string {
+function finalReport(state: Work, summaries: string[]): string {
   const tasks = allTasks(state);
   const done = tasks.filter(({ phase }) => phase === 'done');
   const cancelled = tasks.filter(({ phase }) => phase === 'cancelled').map(({ spec }) => spec.id);
@@ -80,3 +78,74 @@ export function finalReport(state: Work, summaries: string[]): string {
     simulated.length > 0 && `This run was simulated: ${simulated.join(', ')}.`,
   );
 }
+
+const TRACKING = { node: 'tool', writes: ['finished', 'settled'] } as const;
+
+/** The actions that follow a plan's tasks to their end. */
+export const progressActions: Record<string, Action<Work>> = {
+  track_progress: {
+    ...TRACKING,
+    run: (recorder) => recordProgress(recorder, milestonesJustEnded(recorder.state), true),
+    delegated: {
+      when: (state) => delegatedRun(state) !== undefined,
+      action: byJob('TrackProgress', {
+        ...TRACKING,
+        input: (state) => ({
+          run: sure(currentRun(state), 'node run'),
+          milestones: openMilestones(state).map(({ id, title }) => ({
+            id,
+            title,
+            openTasks: openTasksIn(state, id),
+          })),
+          workLeft: !isSettled(state),
+        }),
+        // The reply is a claim about an earlier state, so only what still holds is taken.
+        finish(recorder, { finished, settled }) {
+          const confirmed = milestonesJustEnded(recorder.state).filter(({ id }) =>
+            finished.includes(id),
+          );
+          return recordProgress(recorder, confirmed, settled);
+        },
+      }),
+    },
+  },
+
+  review_milestone: byJob('ReviewMilestone', {
+    node: 'mapped',
+    over: 'finished',
+    writes: ['summaries'],
+    problem: (_, { item }) =>
+      Milestone.safeParse(item).success ? null : 'An item is no milestone.',
+    input(state, { item }) {
+      const milestone = Milestone.parse(item);
+      const tasks = allTasks(state)
+        .filter(({ spec }) => spec.milestone === milestone.id)
+        .map((task) => ({
+          title: task.spec.title,
+          status: statusOf(state, task),
+          summary: task.reviews.at(-1)?.summary ?? task.summary,
+        }));
+      return { model: ownersModel(state), milestone, tasks };
+    },
+    finish(recorder, { summary }, { item }) {
+      const { id, title } = Milestone.parse(item);
+      const { cancelled } = findMilestone(recorder.state.plan, id) ?? {};
+      const lack = cancelled && `It is not finished, with ${some(cancelled, 20)} cancelled.`;
+      notify(
+        recorder,
+        'milestone',
+        lack ? `Milestone cut short: ${title}. ${lack}` : `Milestone finished: ${title}.`,
+      );
+      return { summaries: [[`**${title}.**`, lack, summary].filter(Boolean).join(' ')] };
+    },
+  }),
+
+  report: {
+    node: 'tool',
+    writes: [],
+    run(recorder, call) {
+      const summaries = channel(call, 'summaries', z.array(z.string())) ?? [];
+      tell(recorder, 'product-owner', finalReport(recorder.state, summaries));
+    },
+  },
+};

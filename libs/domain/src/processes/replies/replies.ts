@@ -22,7 +22,13 @@ import {
 } from '../../work/settings/configuring.ts';
 import { askToConfirm } from '../closing/closing.ts';
 import { ownersModel } from '../runs/actions.ts';
-import { answerable, answerRead, mayBeRead, plainlyAnswered } from './understanding.ts';
+import {
+  answerable,
+  answerRead,
+  isAboutMoney,
+  mayBeRead,
+  plainlyAnswered,
+} from './understanding.ts';
 
 const REPLY = { kind: 'reply' } as const;
 const NO_MODEL = 'It has no model. `bloom doctor` says how to set one up.';
@@ -206,11 +212,11 @@ function messageOf(state: Work) {
   return { ...first, text, questions, count };
 }
 
-function howToAnswer({ question, type, choices, purpose }: Question): string {
+function howToAnswer(asked: Question): string {
+  const { question, type, choices } = asked;
   const words =
     type === 'approval' ? ['approve', 'no: what to change', ...choices.slice(1)] : choices;
-  if (purpose.kind.endsWith('budget'))
-    return `To raise the budget, answer ${question} with the new amount.`;
+  if (isAboutMoney(asked)) return `To raise the budget, answer ${question} with the new amount.`;
   const how = words.length > 0 ? `: ${words.map((each) => `"${each}"`).join(', ')}` : '';
   return `${question} is still open. A plain answer to it needs no model${how}.`;
 }

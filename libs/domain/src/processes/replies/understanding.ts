@@ -15,7 +15,8 @@ import type { Work } from '../../work/history/state.ts';
 const needsPlainAnswer = ({ type, purpose }: Question) =>
   type === 'permission' || ['confirm', 'adoption', 'base_command'].includes(purpose.kind);
 
-const isAboutMoney = ({ purpose }: Question) => ['budget', 'daily_budget'].includes(purpose.kind);
+export const isAboutMoney = ({ purpose }: Question) =>
+  ['budget', 'daily_budget'].includes(purpose.kind);
 
 /** Whoever asked with `bloom ask` gave the exact choices that they want back. */
 export const mayBeRead = (question: Question) =>

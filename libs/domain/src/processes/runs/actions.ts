@@ -40,15 +40,17 @@ export interface JobAction<State, T extends JobType = JobType> extends ActionSig
 
 /** It is done within the command that reaches it. */
 export interface RuleAction<State> extends ActionSignature<State> {
-  run: (recorder: Recorder<State>, call: Call) => Writes;
+  run: (recorder: Recorder<State>, call: Call) => Writes | void;
   /** The same as a job, for `when` a runtime outside Bloom is to do it. */
   delegated?: { when: (state: State) => boolean; action: JobAction<State> };
 }
 
 export type Action<State> = JobAction<State> | RuleAction<State>;
 
-export const byJob = <State, T extends JobType>(action: JobAction<State, T>) =>
-  action as unknown as JobAction<State>;
+export const byJob = <State, T extends JobType>(
+  job: T,
+  action: Omit<JobAction<NoInfer<State>, T>, 'job'>,
+) => ({ job, ...action }) as unknown as JobAction<State>;
 
 /** A project's own graph may put anything in a channel, so each is read through its schema. */
 export const channel = <T>({ run }: Pick<Call, 'run'>, name: string, schema: z.ZodType<T>) =>
@@ -68,16 +70,14 @@ export const surveyOf = (repo: Repo) => ({ repo, branch: mainTarget(repo) });
 
 /** The actions that every graph can use. */
 export const commonActions: Record<string, Action<Work>> = {
-  survey_repo: byJob<Work, 'SurveyRepo'>({
+  survey_repo: byJob('SurveyRepo', {
     node: 'tool',
-    reads: [],
     writes: ['survey'],
-    job: 'SurveyRepo',
     problem: (state) => (mainRepo(state) ? null : 'The project has no repo to read.'),
     input: (state) => surveyOf(sure(mainRepo(state), 'repo')),
     finish: (_, survey) => ({ survey }),
   }),
-  route: { node: 'tool', reads: [], writes: [], run: () => ({}) },
+  route: { node: 'tool', writes: [], run() {} },
 };
 
 type Known = Pick<RunKind<never>, 'actions' | 'events' | 'inputs'>;
@@ -85,8 +85,8 @@ type Known = Pick<RunKind<never>, 'actions' | 'events' | 'inputs'>;
 /** Checks a graph against what its kind of run can do. */
 export function loadGraphOf({ actions, events = {}, inputs }: Known, json: unknown): Loaded {
   const asks: Vocabulary['asks'] = {
-    approval: { reads: [], writes: ['approved', 'feedback'] },
-    open: { reads: [], writes: ['answers'] },
+    approval: { writes: ['approved', 'feedback'] },
+    open: { writes: ['answers'] },
   };
   return loadGraph(json, { actions, events, asks, inputs });
 }

@@ -69,6 +69,8 @@ export interface RunKind<State> {
   ended: (recorder: Recorder<State>, call: Call) => void;
 }
 
+const usesModel = (type: JobType) => jobCatalogue[type].queue === 'model';
+
 const keyOf = (id: RunId) => (id.kind === 'draft' ? `draft:${id.draft}` : id.kind);
 
 const jobPurposeOf = (id: RunId, item: number): RunJob =>
@@ -142,29 +144,28 @@ export function runsOf<State extends Work>(kind: RunKind<State>) {
     if (ended) kind.ended(recorder, { id, run: ended });
   }
 
-  /** Finishes the node, unless its action has stopped the run. */
-  function resume(recorder: Recorder<State>, id: RunId, writes: Writes): void {
-    const run = recorder.state.runs[keyOf(id)];
-    if (run) move(recorder, { id, run }, finishNode(run, writes));
+  /** Finishes the node, or one item of it, unless its action has stopped the run or sent it back. */
+  function resume(recorder: Recorder<State>, call: Call, writes: Writes, item?: number): void {
+    const [{ id }, run] = [call, recorder.state.runs[keyOf(call.id)]];
+    if (!run || run.node !== call.run.node) return;
+    if (item === undefined) move(recorder, { id, run }, finishNode(run, writes));
+    else emitRun(recorder, id, [{ type: 'ItemFinished', data: { item, writes } }]);
   }
-
-  const resuming =
-    (id: RunId, writes: Writes): Next<State> =>
-    (recorder) =>
-      resume(recorder, id, writes);
 
   function next(state: State, id: RunId): Next<State> {
     const run = state.runs[keyOf(id)];
     if (!run) return (recorder) => emitRun(recorder, id, opening(state, id));
     const node = currentNode(run);
     if (!node) return;
+    const call = { id, run };
+    const pass: Next<State> = (recorder) => resume(recorder, call, {});
     const job = node.type !== 'mapped' && jobFor(state, jobPurposeOf(id, 0));
     if (job) return waitingOn(state, job);
-    const first = kind.before?.(state, { id, run }, node);
+    const first = kind.before?.(state, call, node);
     if (first) return first;
-    if (node.type === 'human') return askOwner(state, { id, run }, node);
+    if (node.type === 'human') return askOwner(state, call, node);
     if (node.type === 'event_wait')
-      return kind.events?.[node.event]?.holds(state) ? resuming(id, {}) : undefined;
+      return kind.events?.[node.event]?.holds(state) ? pass : undefined;
     if (node.type !== 'mapped') return act(state, id, 0);
 
     const items = openItems(run).map(({ index }) => index);
@@ -173,50 +174,42 @@ export function runsOf<State extends Work>(kind: RunKind<State>) {
       return !jobFor(state, job) && !questionFor(state, { kind: 'trouble', job });
     };
     const index = items.find(isUnasked) ?? items[0];
-    return index === undefined ? resuming(id, {}) : act(state, id, index);
+    return index === undefined ? pass : act(state, id, index);
   }
 
   function act(state: State, id: RunId, index: number): Next<State> {
     const call = callOf(state, id, index);
     const [action, purpose] = [actionAt(call), jobPurposeOf(id, index)];
     const model = modelFor(state.settings, 'product-owner');
-    const usesModel = 'job' in action && jobCatalogue[action.job].queue === 'model';
-    const problem =
-      usesModel && !model ? 'It needs a model, and there is none.' : action.problem?.(state, call);
+    const lacksModel = 'job' in action && usesModel(action.job) && !model;
+    const problem = lacksModel
+      ? 'It needs a model, and there is none.'
+      : action.problem?.(state, call);
     if (problem)
       return (recorder) => move(recorder, call, [fault(`At ${call.run.node}: ${problem}`)]);
     if ('run' in action && !action.delegated?.when(state)) {
       return (recorder) => {
         // The runtime may have been failing when the project was switched back from it.
         startOver(recorder, purpose);
-        resume(recorder, id, action.run(recorder, call));
+        resume(recorder, call, action.run(recorder, call) ?? {});
       };
     }
     const { job: type } = jobAt(call);
-    const provider = jobCatalogue[type].queue === 'model' ? model?.provider : undefined;
+    const provider = usesModel(type) ? model?.provider : undefined;
     return waitingOn(state, { type, purpose, provider });
   }
 
-  function askOwner(
-    state: State,
-    { id, run }: Call,
-    node: Extract<GraphNode, { type: 'human' }>,
-  ): Next<State> {
+  function askOwner(state: State, call: Call, node: GraphNode & { type: 'human' }): Next<State> {
     const first = conversationWait(state);
     if (first) return first;
-    const value = node.show ? run.channels[node.show] : undefined;
+    const value = call.run.channels[node.show ?? ''];
     const document = node.show ? (kind.show?.(state, value) ?? show(value)) : undefined;
-    if (!kind.goesAhead?.(state))
-      return {
-        ask: { type: node.ask, text: node.prompt, document, askedBy: 'product-owner', purpose: id },
-      };
+    const asking = { type: node.ask, text: node.prompt, document, purpose: call.id };
+    if (!kind.goesAhead?.(state)) return { ask: { ...asking, askedBy: 'product-owner' } };
     return (recorder) => {
-      tell(
-        recorder,
-        'product-owner',
-        `${document ?? node.prompt}\n\n_Going ahead, as you asked with --yes._`,
-      );
-      resume(recorder, id, node.ask === 'open' ? {} : { approved: true, feedback: '' });
+      const text = `${document ?? node.prompt}\n\n_Going ahead, as you asked with --yes._`;
+      tell(recorder, 'product-owner', text);
+      resume(recorder, call, node.ask === 'open' ? {} : { approved: true, feedback: '' });
     };
   }
 
@@ -231,7 +224,7 @@ export function runsOf<State extends Work>(kind: RunKind<State>) {
     const call = callOf(recorder.state, id);
     const node = currentNode(call.run);
     if (node?.type !== 'human') return;
-    if (node.ask === 'open') return resume(recorder, id, { answers: [detail] });
+    if (node.ask === 'open') return resume(recorder, call, { answers: [detail] });
     const isBare = choice === 'no' && !detail && node.show;
     const steps = isBare
       ? []
@@ -254,9 +247,7 @@ export function runsOf<State extends Work>(kind: RunKind<State>) {
       const call = callOf(recorder.state, id, item);
       const action = jobAt(call);
       const writes = action.finish(recorder, job.result, call);
-      if (recorder.state.runs[keyOf(id)]?.node !== call.run.node) return;
-      if (action.node !== 'mapped') return resume(recorder, id, writes);
-      emitRun(recorder, id, [{ type: 'ItemFinished', data: { item, writes } }]);
+      resume(recorder, call, writes, action.node === 'mapped' ? item : undefined);
     },
   };
 

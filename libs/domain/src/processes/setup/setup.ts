@@ -1,8 +1,7 @@
-import type { Actor, CommandData } from '@bloom/contracts';
 import { type Loaded, startRun } from '@bloom/workflow';
 import { jobFor, resultOf } from '../../kernel/jobs.ts';
 import type { Process } from '../../kernel/process.ts';
-import { type Recorder, refuse, sure, type Verdict } from '../../kernel/recorder.ts';
+import { refuse, sure } from '../../kernel/recorder.ts';
 import { bullets } from '../../kernel/wording.ts';
 import { setMember } from '../../records/project/members.ts';
 import { findRepo, type ProjectRepo } from '../../records/project/state.ts';
@@ -39,11 +38,41 @@ export const setup = {
     },
   },
   commands: {
-    StartProject: startProject,
+    StartProject(recorder, { graph: ownGraph, bindings = [], ...project }, actor) {
+      if (recorder.state.createdAt) return;
+      const { idea, settings, planFile } = project;
+      recorder.emit('ProjectStarted', { ...project, owner: actor.id });
+      for (const binding of bindings) recorder.emit('GitHubConnected', binding);
+      // Importing a plan starts no work: `bloom run` does.
+      if (planFile) recorder.emit('ProjectPaused', {});
+      if (idea === undefined) return;
+
+      if (!settings.model) return refuse('invalid', 'The Product Owner needs a model.');
+      const loaded = loadLifecycle(ownGraph);
+      if ('problems' in loaded) {
+        return refuse('invalid', `The lifecycle graph has problems:\n${bullets(loaded.problems)}`);
+      }
+      recorder.emit('MessagePosted', { author: 'owner', by: actor.id, text: idea });
+      emitRun(recorder, { kind: 'lifecycle' }, startRun(loaded.graph, { idea }));
+    },
     Configure: configure,
     ChangeSettings: (recorder, { changes }) => changeSettings(recorder, changes),
     SetMember: setMember,
-    Resume: resume,
+    /** A repo that could not be opened may have been cloned since, and a base that was asked about mended. */
+    Resume(recorder) {
+      const { paused, repos, questions } = recorder.state;
+      for (const { purpose } of questions.open) {
+        if (purpose.kind === 'behind') compareAgain(recorder, purpose);
+        if (purpose.kind === 'red_base' || purpose.kind === 'base_command')
+          recheckBase(recorder, purpose);
+      }
+      if (paused) recorder.emit('ProjectResumed', {});
+      askAgain(recorder);
+      for (const { source, location } of repos) {
+        const job = { kind: 'repo', repo: source.name } as const;
+        if (!location && !jobFor(recorder.state, job)) startOver(recorder, job);
+      }
+    },
     Pause(recorder) {
       if (!recorder.state.paused) recorder.emit('ProjectPaused', {});
     },
@@ -56,44 +85,6 @@ export const setup = {
       ? [{ kind: 'clock', running: createdAt !== null && !archived }]
       : [],
 } satisfies Process<WithDecisions, ProjectRepo>;
-
-function startProject(
-  recorder: Recorder<WithDecisions>,
-  { graph: ownGraph, bindings = [], ...project }: CommandData<'StartProject'>,
-  actor: Actor,
-): Verdict {
-  if (recorder.state.createdAt) return;
-  const { idea, settings, planFile } = project;
-  recorder.emit('ProjectStarted', { ...project, owner: actor.id });
-  for (const binding of bindings) recorder.emit('GitHubConnected', binding);
-  // Importing a plan starts no work: `bloom run` does.
-  if (planFile) recorder.emit('ProjectPaused', {});
-  if (idea === undefined) return;
-
-  if (!settings.model) return refuse('invalid', 'The Product Owner needs a model.');
-  const loaded = loadLifecycle(ownGraph);
-  if ('problems' in loaded) {
-    return refuse('invalid', `The lifecycle graph has problems:\n${bullets(loaded.problems)}`);
-  }
-  recorder.emit('MessagePosted', { author: 'owner', by: actor.id, text: idea });
-  emitRun(recorder, { kind: 'lifecycle' }, startRun(loaded.graph, { idea }));
-}
-
-/** A repo that could not be opened may have been cloned since, and a base that was asked about mended. */
-function resume(recorder: Recorder<WithDecisions>): void {
-  const { paused, repos, questions } = recorder.state;
-  for (const { purpose } of questions.open) {
-    if (purpose.kind === 'behind') compareAgain(recorder, purpose);
-    if (purpose.kind === 'red_base' || purpose.kind === 'base_command')
-      recheckBase(recorder, purpose);
-  }
-  if (paused) recorder.emit('ProjectResumed', {});
-  askAgain(recorder);
-  for (const { source, location } of repos) {
-    const job = { kind: 'repo', repo: source.name } as const;
-    if (!location && !jobFor(recorder.state, job)) startOver(recorder, job);
-  }
-}
 
 export const bundledLifecycle: unknown = bundled;
 

@@ -8,12 +8,12 @@ import {
 } from '@bloom/contracts';
 import { pendingJobs } from '../../kernel/jobs.ts';
 import { changeRequests } from '../../processes/change-requests/change-requests.ts';
-import { gateOf } from '../../processes/github/gate.ts';
+import { gateOf } from '../../processes/github/stages.ts';
 import { howToTakeUp, lifecycle } from '../../processes/lifecycle/lifecycle.ts';
 import { isSettled } from '../../processes/lifecycle/progress.ts';
 import { limitsOf, obstacleTo } from '../../records/budget/budget.ts';
 import { isPlanning } from '../../records/plan/state.ts';
-import { mainBase } from '../../records/project/state.ts';
+import { mainBase, mainTarget, openRepos } from '../../records/project/state.ts';
 import { awaitingAnswer, conversationQuestion } from '../../records/questions/questions.ts';
 import { awaitsUncheckedDocument } from '../../work/bases/preflight.ts';
 import { offeredChanges } from '../../work/delivery/state.ts';
@@ -29,13 +29,10 @@ function projectStatus(state: ProjectState): ProjectStatus {
   // A message that has yet to be sorted may be a change request.
   const talking =
     Boolean(state.proposal ?? state.runs.proposal) || state.conversation.unheard.length > 0;
-  const finished = !run?.node && isSettled(state) && !talking;
-  if (finished)
-    return run?.fault ||
-      (run?.declined && !state.plan.approved) ||
-      (!run && state.tasks.ids.length === 0)
-      ? 'idle'
-      : 'done';
+  const isEmpty = run
+    ? run.fault || (run.declined && !state.plan.approved)
+    : state.tasks.ids.length === 0;
+  if (!run?.node && isSettled(state) && !talking) return isEmpty ? 'idle' : 'done';
   if (state.paused) return 'paused';
   return isPlanning(state) || (state.proposal && allTasks(state).every(isOver))
     ? 'planning'
@@ -140,19 +137,10 @@ export function projectView(state: ProjectState): ProjectView {
     node: state.runs.lifecycle?.node ?? null,
     folder: state.folder ?? null,
     planFile: state.planFile ?? null,
-    repos: state.repos.flatMap(({ source, location, adopted, github = null }) =>
-      location
-        ? {
-            name: source.name,
-            path: location.path,
-            defaultBranch: location.defaultBranch,
-            target: source.into ?? location.defaultBranch,
-            setup: source.setup ?? adopted?.setup ?? null,
-            verify: source.verify ?? adopted?.verify ?? null,
-            github,
-          }
-        : [],
-    ),
+    repos: openRepos(state).map((repo) => {
+      const { name, path, defaultBranch, setup = null, verify = null, github = null } = repo;
+      return { name, path, defaultBranch, target: mainTarget(repo), setup, verify, github };
+    }),
     model: modelFor(settings, 'product-owner'),
     engineer: settings.defaultAgent,
     simulated: simulatedParts(state),

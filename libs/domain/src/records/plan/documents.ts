@@ -22,11 +22,12 @@ export function renderTask(task: Plan['tasks'][number]): string {
     task.requirements.length > 0 && `serves ${task.requirements.join(', ')}`,
     task.dependsOn.length > 0 && `after ${task.dependsOn.join(', ')}`,
   ].filter(Boolean);
-  return [
-    `- **${task.id}** ${oneLine(task.title)}${facts.length > 0 ? ` (${facts.join('; ')})` : ''}`,
-    ...task.acceptanceCriteria.map((criterion) => `  - ${oneLine(criterion)}`),
-  ].join('\n');
+  const aside = facts.length > 0 ? ` (${facts.join('; ')})` : '';
+  return withCriteria(`**${task.id}** ${oneLine(task.title)}${aside}`, task.acceptanceCriteria);
 }
+
+export const withCriteria = (task: string, criteria: string[]) =>
+  [`- ${task}`, ...criteria.map((criterion) => `  - ${oneLine(criterion)}`)].join('\n');
 
 export const requirementsOf = ({ plan }: WithPlan, { spec }: { spec: TaskSpec }) =>
   plan.prd?.requirements.filter(({ id }) => spec.requirements.includes(id)) ?? [];

@@ -17,7 +17,7 @@ export interface WithPlan extends WithConversation {
   runs: Partial<Record<string, Run>>;
 }
 
-const findMilestone = ({ milestones }: WithPlan['plan'], id: string | undefined) =>
+export const findMilestone = ({ milestones }: WithPlan['plan'], id: string | undefined) =>
   milestones.find((milestone) => milestone.id === id);
 
 export const evolvePlan = evolveBy<WithPlan['plan']>({

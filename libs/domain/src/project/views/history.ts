@@ -1,9 +1,48 @@
-import type { GraphView } from '@bloom/contracts';
+import type { DecisionView, GraphView, LandingView } from '@bloom/contracts';
 import { oneLine } from '../../kernel/wording.ts';
-import { namesOurs, onRecord } from '../../processes/decisions/binding.ts';
+import { builtOn, namesOurs, onRecord } from '../../processes/decisions/binding.ts';
+import { isSimulated } from '../../work/history/labels.ts';
 import { revertedTasks } from '../../work/history/reverts.ts';
-import { allTasks, statusOf } from '../../work/tasks/state.ts';
+import { allTasks, statusOf, taskOf } from '../../work/tasks/state.ts';
 import type { ProjectState } from '../state.ts';
+
+/** Oldest first. */
+export function landingViews(state: ProjectState): LandingView[] {
+  const records = decisionViews(state);
+  const followers = allTasks(state).filter(
+    ({ spec, reverts, phase }) => (spec.follows ?? reverts) && phase !== 'cancelled',
+  );
+  const order = (id: string) => state.tasks.ids.indexOf(id);
+  const wording = new Map(state.plan.prd?.requirements.map(({ id, text }) => [id, text]));
+
+  return state.history.landings.map(({ fingerprints, ...landing }) => {
+    const task = taskOf(state, landing.task);
+    const { id, title, repo = '', follows = id } = task.spec;
+    const spend = state.budget.byTask[id];
+    const followedBy = followers.filter(
+      ({ spec, reverts }) =>
+        reverts?.task === id || (spec.follows === follows && order(spec.id) > order(id)),
+    );
+    return {
+      ...landing,
+      project: state.id,
+      repo,
+      task: { id, title, agent: task.agent ?? task.pull?.author ?? null },
+      simulated: isSimulated(state, task),
+      requirements: landing.requirements.map((each) => ({
+        ...each,
+        now: wording.get(each.id) ?? null,
+      })),
+      decisions: records.filter(({ key }) => landing.decisions.includes(key)),
+      followedBy: followedBy.map(({ spec }) => spec.id),
+      spentUsd: spend?.usd ?? 0,
+      unpricedTokens: spend?.unpricedTokens ?? 0,
+    };
+  });
+}
+
+export const decisionViews = (state: ProjectState): DecisionView[] =>
+  onRecord(state).map((record) => ({ ...record, builtOn: builtOn(state, record.key) }));
 
 type Node = GraphView['nodes'][number];
 type Edge = GraphView['edges'][number];
@@ -18,8 +57,10 @@ class Builder {
     return id;
   }
 
-  edges(from: string, type: Edge['type'], targets: readonly string[]): void {
-    for (const to of targets) this.#edges.set(`${from} ${type} ${to}`, { from, type, to });
+  /** To the nodes of one type that have these names. */
+  edges(from: string, type: Edge['type'], toType: Node['type'], names: readonly string[]): void {
+    for (const to of names.map((name) => `${toType}:${name}`))
+      this.#edges.set(`${from} ${type} ${to}`, { from, type, to });
   }
 
   /** A record may name what was never planned. */
@@ -28,9 +69,6 @@ class Builder {
     return { nodes: [...this.#nodes.values()], edges };
   }
 }
-
-const named = (type: Node['type'], names: readonly string[]) =>
-  names.map((name) => `${type}:${name}`);
 
 export function graphView(state: ProjectState): GraphView {
   const graph = new Builder();
@@ -45,26 +83,20 @@ export function graphView(state: ProjectState): GraphView {
   for (const task of allTasks(state)) {
     const { id, title, requirements, dependsOn, follows = task.reverts?.task } = task.spec;
     const node = graph.node('task', id, title, statusOf(state, task));
-    graph.edges(node, 'serves', named('requirement', requirements));
-    graph.edges(node, 'depends_on', named('task', dependsOn));
-    graph.edges(node, 'follows', named('task', follows ? [follows] : []));
+    graph.edges(node, 'serves', 'requirement', requirements);
+    graph.edges(node, 'depends_on', 'task', dependsOn);
+    graph.edges(node, 'follows', 'task', follows ? [follows] : []);
   }
   addDecisions(graph, state);
   for (const { task, commit, pull, target, files, decisions } of landings) {
-    const change = graph.node(
-      'change',
-      commit,
-      pull ? `#${pull.number}` : `${task} into ${target}`,
-    );
+    const label = pull ? `#${pull.number}` : `${task} into ${target}`;
+    const change = graph.node('change', commit, label);
     const landed = graph.node('commit', commit, commit.slice(0, 8));
-    graph.edges(change, 'delivers', named('task', [task]));
-    graph.edges(change, 'lands', [landed]);
-    graph.edges(
-      landed,
-      'touches',
-      files.map((file) => graph.node('file', file)),
-    );
-    graph.edges(`task:${task}`, 'built_on', named('decision', decisions));
+    for (const file of files) graph.node('file', file);
+    graph.edges(change, 'delivers', 'task', [task]);
+    graph.edges(change, 'lands', 'commit', [commit]);
+    graph.edges(landed, 'touches', 'file', files);
+    graph.edges(`task:${task}`, 'built_on', 'decision', decisions);
   }
   const passedOver = state.decisions.byRepo.flatMap(({ repo, passedOver = [] }) =>
     passedOver.map((file) => ({ repo, ...file })),
@@ -81,26 +113,17 @@ function addDecisions(graph: Builder, state: ProjectState): void {
   for (const record of records) {
     const { key, id, title, status, affects, motivates, derivesFrom } = record;
     const node = graph.node('decision', key, id ? `${id} ${title}` : title, status);
-    const replaced = records.filter(({ supersededBy }) => supersededBy === key);
-    graph.edges(
-      node,
-      'supersedes',
-      named(
-        'decision',
-        replaced.map((other) => other.key),
-      ),
-    );
-    graph.edges(
-      node,
-      'affects',
-      affects.paths.map((path) => graph.node('file', path)),
-    );
+    const replaced = records.flatMap((other) => (other.supersededBy === key ? other.key : []));
+    for (const path of affects.paths) graph.node('file', path);
+    graph.edges(node, 'supersedes', 'decision', replaced);
+    graph.edges(node, 'affects', 'file', affects.paths);
     if (!namesOurs(state, record)) continue;
-    graph.edges(node, 'affects', named('requirement', affects.requirements));
-    graph.edges(node, 'motivates', named('task', motivates));
+    graph.edges(node, 'affects', 'requirement', affects.requirements);
+    graph.edges(node, 'motivates', 'task', motivates);
     if (!derivesFrom) continue;
     const { approval, by } = derivesFrom;
-    graph.edges(node, 'derives_from', [graph.node('approval', approval, `${approval}, by ${by}`)]);
+    graph.node('approval', approval, `${approval}, by ${by}`);
+    graph.edges(node, 'derives_from', 'approval', [approval]);
   }
 }
 
