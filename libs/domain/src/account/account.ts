@@ -2,9 +2,8 @@ import { aggregates, type Hold } from '@bloom/contracts';
 import { deciderOf, evolverOf } from '../kernel/decider.ts';
 import { send } from '../kernel/process.ts';
 import { evolveBy, type Recorder, update } from '../kernel/recorder.ts';
-import { isPast } from '../kernel/time.ts';
+import { endOfDay, isPast } from '../kernel/time.ts';
 import { dollars } from '../kernel/wording.ts';
-import { endOfDay } from './day.ts';
 
 /** What an owner's projects share: the daily budget, and their providers' limits. */
 export interface AccountState {

@@ -15,12 +15,9 @@ export function advance(
   recorder: Recorder<ProjectState>,
   processes: readonly ProjectProcess[],
 ): void {
-  const todos = [false, true].flatMap((late) =>
-    settle(
-      recorder,
-      processes.filter((process) => Boolean(process.late) === late),
-    ),
-  );
+  const early = processes.filter((process) => !process.late);
+  const late = processes.filter((process) => process.late);
+  const todos = [...settle(recorder, early), ...settle(recorder, late)];
   const ofJobs = pendingJobs(recorder.state).flatMap(
     (job) => (job.needsPerson && job.waitsFor) || [],
   );

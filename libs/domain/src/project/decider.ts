@@ -38,9 +38,8 @@ export function projectOf(processes: readonly ProjectProcess[]): Decider<Project
       event.type === 'ProjectDeleted'
         ? afterDeletion(before.id, event.data)
         : fold(before, event, time),
-    commands: processes.reduce<ProjectProcess['commands']>(
-      (all, { commands }) => ({ ...commands, ...all }),
-      {},
+    commands: Object.fromEntries(
+      processes.flatMap(({ commands = {} }) => Object.entries(commands)),
     ),
     admit,
     react: (...heard) => processes.forEach(({ on }) => on?.(...heard)),
@@ -71,7 +70,7 @@ const PARTS: Evolve<ProjectState>[] = [
   evolveBases,
   evolveWorkspaces,
   ({ history }, ...at) => evolveHistory(history, ...at),
-  evolveRan,
+  ({ ran }, ...at) => evolveRan(ran, ...at),
 ];
 
 function afterDeletion(id: string, { owner, counts }: EventData<'ProjectDeleted'>): ProjectState {

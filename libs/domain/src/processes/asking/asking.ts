@@ -4,6 +4,7 @@ import type { Process } from '../../kernel/process.ts';
 import { refuse } from '../../kernel/recorder.ts';
 import { paragraphs } from '../../kernel/wording.ts';
 import { ownersOwn } from '../../records/project/members.ts';
+import { inWords } from '../../records/questions/plain-answers.ts';
 import { ask, questionsOf } from '../../records/questions/questions.ts';
 import type { Work } from '../../work/history/state.ts';
 import { setStatus } from '../../work/tasks/commands.ts';
@@ -17,14 +18,15 @@ const MAX_OPEN_CONSENTS = 10;
 /** The questions that agents, tools and people ask. */
 export const asking = {
   answers: {
-    asked(recorder, purpose, { choice, detail }, { task, workspace, session, text }) {
+    asked(recorder, purpose, answer, { task, workspace, session, text }) {
       const unheard = purpose.byAgent && !findJob(recorder.state, purpose.listener ?? '');
-      const told = `You asked: ${text}\nThe answer: ${[choice, detail].filter(Boolean).join(': ')}`;
+      const told = `You asked: ${text}\nThe answer: ${inWords(answer)}`;
       const prompt = { text: told.slice(-MAX_TEXT), attachments: [] };
       if (unheard && workspace && session)
         return sendPrompt(recorder, { workspace, session, ...prompt });
       if (task === undefined) return;
       if (unheard) recorder.emit('AgentAnswered', { task, text: told });
+      const { choice } = answer;
       const status = choice === 'yes' ? purpose.onYes : purpose.onNo;
       if (status) setStatus(recorder, task, status, `The answer to "${text}" was ${choice}.`);
     },

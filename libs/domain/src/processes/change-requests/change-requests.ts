@@ -11,15 +11,7 @@ import { findTask, statusOf } from '../../work/tasks/state.ts';
 import { asBinding, inForce } from '../decisions/binding.ts';
 import { seekDecision } from '../decisions/decisions.ts';
 import { publishPrd } from '../lifecycle/actions.ts';
-import {
-  type Action,
-  approverOf,
-  byJob,
-  channel,
-  commonActions,
-  ownersModel,
-  ownGraph,
-} from '../runs/actions.ts';
+import { approverOf, byJob, channel, ownersModel, ownGraph } from '../runs/actions.ts';
 import { pauseIfDeclined } from '../runs/holding.ts';
 import { actionOf, conversationWait, type RunKind, runsOf, stopRun } from '../runs/runs.ts';
 import { withOwnApprovals } from './approvals.ts';
@@ -43,72 +35,6 @@ const changesPrd = ({ plan }: WithProposal, { prd }: Revision) =>
 const isOpen = ({ proposal }: WithProposal) => (proposal ? null : 'The change is made already.');
 
 const draftOf = ({ proposal }: WithProposal) => sure(proposal?.draft, 'draft');
-
-const changeActions: Record<string, Action<WithProposal>> = {
-  revise_plan: byJob('RevisePlan', {
-    node: 'agent',
-    writes: ['prd', 'plan', 'feedback'],
-    problem: isOpen,
-    input(state, call) {
-      const { request, draft } = sure(state.proposal, 'proposal');
-      const heads = [...lineages(state)];
-      return {
-        model: ownersModel(state),
-        request,
-        survey: channel(call, 'survey', Survey)?.text ?? '',
-        conversation: state.conversation.recent,
-        prd: sure(state.plan.prd, 'PRD'),
-        nextRequirement: state.plan.lastRequirement + 1,
-        plan: currentPlan(state),
-        statuses: Object.fromEntries(heads.map(([id, { head }]) => [id, statusOf(state, head)])),
-        decisions: inForce(state).map(asBinding),
-        previous: draft,
-      };
-    },
-    finish(recorder, revision) {
-      recorder.emit('ProposalDrafted', revision);
-      return { prd: revision.prd, plan: revision.plan, feedback: '' };
-    },
-  }),
-
-  compare_plan: {
-    node: 'tool',
-    needs: ['plan'],
-    writes: ['change'],
-    problem: (state) => (state.proposal?.draft ? null : 'There is no draft to compare.'),
-    run(recorder) {
-      const { state } = recorder;
-      const draft = draftOf(state);
-      const delta = deltaOf(state, draft);
-      const problem = planProblem(state, [...delta.add, ...delta.update, ...delta.followUps]);
-      if (problem)
-        return endProposal(recorder, `That change does not fit the plan as it is now. ${problem}`);
-      const nothing = paragraphs('That changes nothing in the PRD or the plan.', draft.summary);
-      if (!changesTasks(delta) && !changesPrd(state, draft)) return endProposal(recorder, nothing);
-      const fingerprint = fingerprintOf(delta);
-      const overtaken =
-        (state.proposal?.shown ?? fingerprint) !== fingerprint &&
-        'Work has moved on since you read this, so I have worked it out again.';
-      recorder.emit('ProposalShown', { fingerprint });
-      return { change: paragraphs(describeDelta(state, draft, delta), overtaken) };
-    },
-  },
-
-  publish_plan: {
-    node: 'tool',
-    needs: ['change'],
-    writes: ['applied'],
-    problem: (state) => (state.proposal?.draft ? null : 'There is no draft to publish.'),
-    run(recorder) {
-      const { state } = recorder;
-      const delta = deltaOf(state, draftOf(state));
-      // A yes to another delta than this approves nothing.
-      const applied = fingerprintOf(delta) === state.proposal?.shown;
-      if (applied) apply(recorder, draftOf(state), delta);
-      return { applied };
-    },
-  },
-};
 
 function apply(recorder: Recorder<WithProposal>, revision: Revision, delta: Delta): void {
   const before = recorder.state;
@@ -141,7 +67,75 @@ function apply(recorder: Recorder<WithProposal>, revision: Revision, delta: Delt
 }
 
 export const changeRun: RunKind<WithProposal> = {
-  actions: { ...commonActions, ...changeActions },
+  actions: {
+    revise_plan: byJob('RevisePlan', {
+      node: 'agent',
+      writes: ['prd', 'plan', 'feedback'],
+      problem: isOpen,
+      input(state, call) {
+        const { request, draft } = sure(state.proposal, 'proposal');
+        const heads = [...lineages(state)];
+        return {
+          model: ownersModel(state),
+          request,
+          survey: channel(call, 'survey', Survey)?.text ?? '',
+          conversation: state.conversation.recent,
+          prd: sure(state.plan.prd, 'PRD'),
+          nextRequirement: state.plan.lastRequirement + 1,
+          plan: currentPlan(state),
+          statuses: Object.fromEntries(heads.map(([id, { head }]) => [id, statusOf(state, head)])),
+          decisions: inForce(state).map(asBinding),
+          previous: draft,
+        };
+      },
+      finish(recorder, revision) {
+        recorder.emit('ProposalDrafted', revision);
+        return { prd: revision.prd, plan: revision.plan, feedback: '' };
+      },
+    }),
+
+    compare_plan: {
+      node: 'tool',
+      needs: ['plan'],
+      writes: ['change'],
+      problem: (state) => (state.proposal?.draft ? null : 'There is no draft to compare.'),
+      run(recorder) {
+        const { state } = recorder;
+        const draft = draftOf(state);
+        const delta = deltaOf(state, draft);
+        const problem = planProblem(state, [...delta.add, ...delta.update, ...delta.followUps]);
+        if (problem)
+          return endProposal(
+            recorder,
+            `That change does not fit the plan as it is now. ${problem}`,
+          );
+        const nothing = paragraphs('That changes nothing in the PRD or the plan.', draft.summary);
+        if (!changesTasks(delta) && !changesPrd(state, draft))
+          return endProposal(recorder, nothing);
+        const fingerprint = fingerprintOf(delta);
+        const overtaken =
+          (state.proposal?.shown ?? fingerprint) !== fingerprint &&
+          'Work has moved on since you read this, so I have worked it out again.';
+        recorder.emit('ProposalShown', { fingerprint });
+        return { change: paragraphs(describeDelta(state, draft, delta), overtaken) };
+      },
+    },
+
+    publish_plan: {
+      node: 'tool',
+      needs: ['change'],
+      writes: ['applied'],
+      problem: (state) => (state.proposal?.draft ? null : 'There is no draft to publish.'),
+      run(recorder) {
+        const { state } = recorder;
+        const delta = deltaOf(state, draftOf(state));
+        // A yes to another delta than this approves nothing.
+        const applied = fingerprintOf(delta) === state.proposal?.shown;
+        if (applied) apply(recorder, draftOf(state), delta);
+        return { applied };
+      },
+    },
+  },
   inputs: [],
   begin(state, { job, question }) {
     const { proposal } = state;

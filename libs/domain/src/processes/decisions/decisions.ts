@@ -20,11 +20,9 @@ import { pathsOverlap } from '../../work/tasks/paths.ts';
 import { allTasks, isDeliverable, taskOf } from '../../work/tasks/state.ts';
 import { compareStudies, type DesignTask, outcomeOf } from '../design/studies.ts';
 import {
-  type Action,
   approverOf,
   byJob,
   type Call,
-  commonActions,
   feedbackOf,
   ownersModel,
   ownGraph,
@@ -86,40 +84,6 @@ const needsApproval = (_: unknown, { run }: Call) =>
   hasPassed({ ...run, path: run.path.slice(0, -1) }, 'record_decision')
     ? 'The decision is recorded already.'
     : null;
-
-const decisionActions: Record<string, Action<WithDecisions>> = {
-  draft_decision: byJob('ProposeDecision', {
-    node: 'agent',
-    writes: ['decision', 'feedback'],
-    problem: needsApproval,
-    input(state, call) {
-      const { sought, draft: previous } = state.decisions;
-      const current = recordsHere(state).filter(({ status }) => status === 'accepted');
-      return {
-        model: ownersModel(state),
-        approved: sure(sought[0], 'approval to weigh').approved,
-        conversation: state.conversation.recent,
-        requirements: state.plan.prd?.requirements ?? [],
-        onRecord: current.flatMap(({ id, title }) => (id ? { id, title } : [])),
-        ...(previous && { revise: { previous, feedback: feedbackOf(call) } }),
-      };
-    },
-    finish(recorder, { rationale }) {
-      takeRationale(recorder, rationale);
-      const { draft } = recorder.state.decisions;
-      return { decision: draft && describeDraft(recorder.state, draft), feedback: '' };
-    },
-  }),
-  record_decision: {
-    node: 'tool',
-    needs: ['decision'],
-    writes: [],
-    problem: needsApproval,
-    run(recorder) {
-      accept(recorder, approverOf(recorder.state, DECISION).by);
-    },
-  },
-};
 
 function takeRationale(recorder: Recorder<WithDecisions>, rationale: Rationale | null): void {
   const { state, now } = recorder;
@@ -219,7 +183,39 @@ function accept(recorder: Recorder<WithDecisions>, by: string): void {
 }
 
 export const decisionRun: RunKind<WithDecisions> = {
-  actions: { ...commonActions, ...decisionActions },
+  actions: {
+    draft_decision: byJob('ProposeDecision', {
+      node: 'agent',
+      writes: ['decision', 'feedback'],
+      problem: needsApproval,
+      input(state, call) {
+        const { sought, draft: previous } = state.decisions;
+        const current = recordsHere(state).filter(({ status }) => status === 'accepted');
+        return {
+          model: ownersModel(state),
+          approved: sure(sought[0], 'approval to weigh').approved,
+          conversation: state.conversation.recent,
+          requirements: state.plan.prd?.requirements ?? [],
+          onRecord: current.flatMap(({ id, title }) => (id ? { id, title } : [])),
+          ...(previous && { revise: { previous, feedback: feedbackOf(call) } }),
+        };
+      },
+      finish(recorder, { rationale }) {
+        takeRationale(recorder, rationale);
+        const { draft } = recorder.state.decisions;
+        return { decision: draft && describeDraft(recorder.state, draft), feedback: '' };
+      },
+    }),
+    record_decision: {
+      node: 'tool',
+      needs: ['decision'],
+      writes: [],
+      problem: needsApproval,
+      run(recorder) {
+        accept(recorder, approverOf(recorder.state, DECISION).by);
+      },
+    },
+  },
   inputs: ['automatic'],
   begin(state) {
     const { sought, draft } = state.decisions;

@@ -11,7 +11,6 @@ import {
   byJob,
   type Call,
   channel,
-  commonActions,
   feedbackOf,
   ownersModel,
   ownGraph,
@@ -36,7 +35,6 @@ const isOpen = (state: WithDrafts, call: Call) =>
 
 export const draftRun: RunKind<WithDrafts> = {
   actions: {
-    ...commonActions,
     survey_repos: byJob('SurveyRepo', {
       node: 'mapped',
       over: 'repos',

@@ -12,7 +12,7 @@ import type { Work } from '../../work/history/state.ts';
 import { allTasks, isOver } from '../../work/tasks/state.ts';
 import { waitingOn } from '../../work/tasks/waiting.ts';
 import type { WithDecisions } from '../decisions/state.ts';
-import { type Call, commonActions } from '../runs/actions.ts';
+import type { Call } from '../runs/actions.ts';
 import { pauseIfDeclined } from '../runs/holding.ts';
 import { conversationWait, emitRun, type RunKind, runsOf } from '../runs/runs.ts';
 import { lifecycleActions } from './actions.ts';
@@ -22,7 +22,7 @@ import { isSettled, milestonesJustEnded } from './progress.ts';
 const LIFECYCLE = { kind: 'lifecycle' } as const;
 
 export const lifecycleRun: RunKind<WithDecisions> = {
-  actions: { ...commonActions, ...lifecycleActions },
+  actions: lifecycleActions,
   events: {
     progress: {
       writes: [],

@@ -1,6 +1,6 @@
 import { Plan, programOf, Survey } from '@bloom/contracts';
 import { currentNode } from '@bloom/workflow';
-import { bullets, code, count, oneLine, paragraphs, some } from '../../kernel/wording.ts';
+import { bullets, code, count, oneLine, paragraphs, section, some } from '../../kernel/wording.ts';
 import { forecast } from '../../records/budget/forecast.ts';
 import { renderTask } from '../../records/plan/documents.ts';
 import { addressOf, hasForge, mainRepo, mainTarget } from '../../records/project/state.ts';
@@ -10,21 +10,19 @@ import type { Work } from '../../work/history/state.ts';
 
 /** The plan, and all that approving it sets off. */
 export function renderPlan(state: Work, plan: Plan): string {
-  const listOf = (belongs: (milestone: string | undefined) => boolean) =>
-    plan.tasks
-      .filter(({ milestone }) => belongs(milestone))
-      .map(renderTask)
-      .join('\n');
-  const loose = listOf((milestone) => !plan.milestones.some(({ id }) => id === milestone));
+  const listOf = (tasks: Plan['tasks']) => tasks.map(renderTask).join('\n');
+  const loose = plan.tasks.filter(
+    (task) => !plan.milestones.some(({ id }) => id === task.milestone),
+  );
   return paragraphs(
     `# Plan: ${count(plan.tasks.length, 'task')}`,
     plan.summary.trim(),
     ...plan.milestones.flatMap(({ id, title, goal }) => [
       `## ${oneLine(title)}`,
       goal.trim(),
-      listOf((milestone) => milestone === id),
+      listOf(plan.tasks.filter(({ milestone }) => milestone === id)),
     ]),
-    loose && `## Other tasks\n\n${loose}`,
+    section('## Other tasks', listOf(loose)),
     describePreflight(state),
     `## If you approve\n\n${bullets(consequences(state, plan))}`,
   );

@@ -6,7 +6,7 @@ import { paragraphs } from '../../kernel/wording.ts';
 import { obstacleTo } from '../../records/budget/budget.ts';
 import { tell, type Unheard } from '../../records/conversation/conversation.ts';
 import { isPlanning, mayChangePlan } from '../../records/plan/state.ts';
-import { endsInQuestion, plainAnswer } from '../../records/questions/plain-answers.ts';
+import { endsInQuestion, inWords, plainAnswer } from '../../records/questions/plain-answers.ts';
 import {
   conversationQuestion,
   isConversational,
@@ -52,12 +52,8 @@ export function repliesWith<State extends Work>({ describe, act }: ReplyRules<St
     answer: Answer,
     text?: string,
   ): Verdict {
-    const [{ question }, { choice, detail, by }] = [asked, answer];
-    recorder.emit('QuestionAnswered', {
-      question,
-      answer: [choice, detail].filter(Boolean).join(': '),
-      by,
-    });
+    const [{ question }, { by }] = [asked, answer];
+    recorder.emit('QuestionAnswered', { question, answer: inWords(answer), by });
     if (text) recorder.emit('MessagePosted', { author: 'owner', by, text, question });
     return act(recorder, asked, answer);
   }

@@ -7,7 +7,7 @@ import {
   type Repo,
   type Writes,
 } from '@bloom/contracts';
-import { type Loaded, loadGraph, type Run, type Signature, type Vocabulary } from '@bloom/workflow';
+import { type Loaded, loadGraph, type Run, type Signature } from '@bloom/workflow';
 import { z } from 'zod';
 import type { QuestionPurposeOf } from '../../kernel/process.ts';
 import { type Recorder, sure } from '../../kernel/recorder.ts';
@@ -84,11 +84,8 @@ type Known = Pick<RunKind<never>, 'actions' | 'events' | 'inputs'>;
 
 /** Checks a graph against what its kind of run can do. */
 export function loadGraphOf({ actions, events = {}, inputs }: Known, json: unknown): Loaded {
-  const asks: Vocabulary['asks'] = {
-    approval: { writes: ['approved', 'feedback'] },
-    open: { writes: ['answers'] },
-  };
-  return loadGraph(json, { actions, events, asks, inputs });
+  const asks = { approval: { writes: ['approved', 'feedback'] }, open: { writes: ['answers'] } };
+  return loadGraph(json, { actions: { ...commonActions, ...actions }, events, asks, inputs });
 }
 
 /** The graph that the project's lifecycle gives for another kind of run, if it gives one. */

@@ -38,7 +38,7 @@ import {
 } from '../../records/questions/questions.ts';
 import type { Work } from '../../work/history/state.ts';
 import { waitingOn } from '../../work/tasks/waiting.ts';
-import type { Action, Call, RunId } from './actions.ts';
+import { type Action, type Call, commonActions, type RunId } from './actions.ts';
 
 type RunJob = JobPurposeOf<'node' | 'proposal' | 'decision' | 'draft'>;
 
@@ -46,6 +46,7 @@ type UnderWay = { job?: JobType; question?: Question };
 
 /** What one kind of run adds to the walk. */
 export interface RunKind<State> {
+  /** Beside the common ones. */
   actions: Record<string, Action<State>>;
   /** What an `event_wait` node can wait for. Each is a condition, so that none is missed while busy. */
   events?: Record<string, Signature & { holds: (state: State) => boolean }>;
@@ -112,6 +113,8 @@ export const actionOf = (node: GraphNode | undefined) =>
   node && 'action' in node ? node.action : undefined;
 
 export function runsOf<State extends Work>(kind: RunKind<State>) {
+  const actions = { ...commonActions, ...kind.actions };
+
   /** The events that start a run that is wanted, and has not begun. */
   function opening(state: State, id: RunId, justEnded?: UnderWay): RunEvent[] {
     if (state.runs[keyOf(id)]) return [];
@@ -129,7 +132,7 @@ export function runsOf<State extends Work>(kind: RunKind<State>) {
   }
 
   const actionAt = ({ run }: Call) =>
-    sure(kind.actions[actionOf(currentNode(run)) ?? ''], 'such action');
+    sure(actions[actionOf(currentNode(run)) ?? ''], 'such action');
 
   const jobAt = (call: Call) => {
     const action = actionAt(call);

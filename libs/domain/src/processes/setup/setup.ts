@@ -6,7 +6,7 @@ import { bullets } from '../../kernel/wording.ts';
 import { setMember } from '../../records/project/members.ts';
 import { findRepo, type ProjectRepo } from '../../records/project/state.ts';
 import { startOver } from '../../records/questions/questions.ts';
-import { compareAgain, recheckBase } from '../../work/bases/preflight.ts';
+import { compareAgain, isAboutRedBase, recheckBase } from '../../work/bases/preflight.ts';
 import { changeSettings, configure } from '../../work/settings/configuring.ts';
 import { changeRun } from '../change-requests/change-requests.ts';
 import { decisionRun } from '../decisions/decisions.ts';
@@ -63,8 +63,7 @@ export const setup = {
       const { paused, repos, questions } = recorder.state;
       for (const { purpose } of questions.open) {
         if (purpose.kind === 'behind') compareAgain(recorder, purpose);
-        if (purpose.kind === 'red_base' || purpose.kind === 'base_command')
-          recheckBase(recorder, purpose);
+        if (isAboutRedBase(purpose)) recheckBase(recorder, purpose);
       }
       if (paused) recorder.emit('ProjectResumed', {});
       askAgain(recorder);

@@ -1,6 +1,6 @@
 import { ProjectSettings } from '@bloom/contracts';
 import { describe, expect, it } from 'vitest';
-import { endOfDay } from '../../account/day.ts';
+import { endOfDay } from '../../kernel/time.ts';
 import { givenTasks, Story } from '../../fixtures/story.ts';
 import { costView } from '../../project/views/project.ts';
 import { costOf } from './prices.ts';

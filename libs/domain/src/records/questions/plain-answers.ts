@@ -4,6 +4,10 @@ import type { Question } from './questions.ts';
 
 export type PlainAnswer = Omit<Answer, 'by'>;
 
+/** As in "retry: use the other library". */
+export const inWords = ({ choice, detail }: PlainAnswer) =>
+  [choice, detail].filter(Boolean).join(': ');
+
 const APPROVALS =
   '(?:i |we )?(?:approved?|accept(?:ed)?|agreed?|allow|confirm(?:ed)?)|lgtm|ship it|go ahead|go for it|proceed';
 const YESES = 'y|yes|yep|yeah|yup|do it';

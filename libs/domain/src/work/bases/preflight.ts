@@ -1,4 +1,4 @@
-import type { Checks, Repo } from '@bloom/contracts';
+import type { Checks, QuestionPurpose, Repo } from '@bloom/contracts';
 import { cancelJobs, resultOf } from '../../kernel/jobs.ts';
 import type { Next, Process } from '../../kernel/process.ts';
 import { type Recorder, sure } from '../../kernel/recorder.ts';
@@ -35,8 +35,9 @@ export const preflight = {
     const { state } = recorder;
     if (isPlanning(state) || !allTasks(state).every(isOver)) return;
     cancelJobs(recorder, ({ purpose }) => purpose.kind === 'base' || purpose.kind === 'upstream');
-    withdrawQuestions(recorder, ({ purpose }) =>
-      ['red_base', 'base_command', 'behind'].includes(purpose.kind),
+    withdrawQuestions(
+      recorder,
+      ({ purpose }) => isAboutRedBase(purpose) || purpose.kind === 'behind',
     );
   },
   jobs: {
@@ -144,15 +145,14 @@ export function runPreflight(state: WithBases, { repo, branch }: Branch): Next<W
   return waitingOn(state, { type: 'Verify', purpose: { kind: 'base', repo, branch } });
 }
 
+export const isAboutRedBase = (purpose: QuestionPurpose) =>
+  purpose.kind === 'red_base' || purpose.kind === 'base_command';
+
 /** Forgets how a branch fared, and what was asked about that. It is verified again when needed. */
 export function recheckBase(recorder: Recorder<WithBases>, { repo, branch }: Branch): void {
   const at = { repo, branch };
   startOver(recorder, { kind: 'base', ...at });
-  withdrawQuestions(
-    recorder,
-    ({ purpose }) =>
-      (purpose.kind === 'red_base' || purpose.kind === 'base_command') && isBranch(at)(purpose),
-  );
+  withdrawQuestions(recorder, ({ purpose }) => isAboutRedBase(purpose) && isBranch(at)(purpose));
   if (findBase(recorder.state, at).verification) recorder.emit('BaseDoubted', at);
 }
 

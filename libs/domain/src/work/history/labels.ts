@@ -1,9 +1,11 @@
 // A label follows what ran. Until something has, it follows what will.
-import { DESIGNER, type Event, modelFor, programOf } from '@bloom/contracts';
+import { DESIGNER, modelFor, programOf } from '@bloom/contracts';
+import { evolveBy } from '../../kernel/recorder.ts';
 import { isReviewed } from '../../records/project/state.ts';
 import { engineerOf } from '../tasks/engineer.ts';
-import { allTasks, findTask, isOver, type Task } from '../tasks/state.ts';
-import type { Session, WithWorkspaces } from '../workspaces/state.ts';
+import { allTasks, isOver, type Task, taskOf } from '../tasks/state.ts';
+import { sessionOf } from '../workspaces/sessions.ts';
+import type { Session } from '../workspaces/state.ts';
 import type { Work } from './state.ts';
 
 /** What has really run. The settings cannot say, since they may have changed since. */
@@ -17,30 +19,19 @@ export interface Ran {
 const turnsOf = (whose: { task: string } | { session: string }) =>
   'task' in whose ? `task ${whose.task}` : `session ${whose.session}`;
 
-export function evolveRan(
-  { ran }: { ran: Ran },
-  { type, data }: Event,
-  before: WithWorkspaces,
-): void {
-  if (type !== 'JobRequested' || data.provider === undefined) return;
-  const { purpose, provider } = data;
-  if (data.type !== 'RunTurn') {
-    ran.fakeModel ||= provider === 'fake';
-    if (data.type === 'DrawStudies' && purpose.kind === 'task') {
-      ran.turns[turnsOf(purpose)] = provider === 'fake';
-    }
-    return;
-  }
-  if (purpose.kind !== 'task' && purpose.kind !== 'session') return;
-  const agent =
-    purpose.kind === 'task'
-      ? findTask(before, purpose.task)?.agent
-      : before.workspaces[purpose.workspace]?.sessions.find(({ id }) => id === purpose.session)
-          ?.agent;
-  const simulated = programOf(before.settings, agent ?? '')?.kind === 'simulator';
-  ran.turns[turnsOf(purpose)] = simulated;
-  ran.simulator ||= simulated;
-}
+export const evolveRan = evolveBy<Ran, Work>({
+  JobRequested({ type, purpose, provider }, ran, { before }) {
+    if (provider === undefined) return;
+    const isFake = type !== 'RunTurn' && provider === 'fake';
+    ran.fakeModel ||= isFake;
+    if (purpose.kind !== 'task' && purpose.kind !== 'session') return;
+    if (type === 'DrawStudies') ran.turns[turnsOf(purpose)] = isFake;
+    if (type !== 'RunTurn') return;
+    const { agent } = 'task' in purpose ? taskOf(before, purpose.task) : sessionOf(before, purpose);
+    ran.turns[turnsOf(purpose)] = isSimulator(before, agent);
+    ran.simulator ||= isSimulator(before, agent);
+  },
+});
 
 const isSimulator = ({ settings }: Work, agent: string | null | undefined) =>
   programOf(settings, agent ?? '')?.kind === 'simulator';

@@ -22,6 +22,7 @@ import {
 import { isCarrier, type Route, routeOf } from '../tasks/route.ts';
 import { hasChange, isDeliverable, openPull, type Task, taskOf } from '../tasks/state.ts';
 import { isWritten, needsClient, needsPullRequest, nextTarget, type Stage } from './stage.ts';
+import { warnOfFlaky } from './verifying.ts';
 
 /** A task for a person alone. */
 export const checkpoint: Stage = {
@@ -166,13 +167,7 @@ export function takeLanding(
   const { task: id, repo, target, checks } = offered.change;
   if (id === undefined) return;
   if (checks) noteBaseMoved(recorder, { repo: repo.name, branch: target });
-  if (landed.flaky) {
-    notify(
-      recorder,
-      'warning',
-      `verify is flaky: it failed as ${id} merged, then passed on the same tree.`,
-    );
-  }
+  if (landed.flaky) warnOfFlaky(recorder, `as ${id} merged`);
   // A recall can come too late. What has reached its last target is done, whatever was wished.
   const task = taskOf(recorder.state, id);
   const isLast = routeOf(recorder.state, task)?.targets.at(-1) === target;

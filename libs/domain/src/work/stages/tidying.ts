@@ -48,16 +48,8 @@ export const tidying = {
           state.settings.autoCleanupMerged && named !== repo.defaultBranch && !stillUsed;
         const branches = branch === named ? [] : [branch];
         if (named && named !== last && unwanted) branches.push(named);
-        return {
-          type: 'TidyBranches',
-          input: {
-            repo,
-            workspace,
-            branches,
-            target: last,
-            merged: pull?.state === 'merged' ? pull.head : undefined,
-          },
-        };
+        const merged = pull?.state === 'merged' ? pull.head : undefined;
+        return { type: 'TidyBranches', input: { repo, workspace, branches, target: last, merged } };
       },
       result: (recorder, { task }, job) =>
         job.type === 'RemoveWorkspace'

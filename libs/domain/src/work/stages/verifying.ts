@@ -77,35 +77,24 @@ export const verifying: Stage = {
       order(state, task) {
         const { repo, targets, checks } = sure(routeOf(state, task), 'route');
         const work = sure(task.work, 'work');
-        const change = {
-          kind: 'commit',
-          commit: work.head,
-          base: work.base,
-          target: targets[0],
-        } as const;
+        const change = { commit: work.head, base: work.base, target: targets[0] };
         // It was parked on a red base, which has been mended on the branch since.
         const onto = task.progress.editedTests && targets[work.carried ? 1 : 0];
-        const subject = { ...change, withBaseTests: true, ...(onto && { onto }) };
-        const lookFor = mustTellOfIgnored(task) && { lookFor: ignoredSource(task) };
+        const subject = { kind: 'commit', ...change, withBaseTests: true, onto } as const;
+        const lookFor = mustTellOfIgnored(task) ? ignoredSource(task) : undefined;
         const input = {
           task: task.spec.id,
           repo,
           subject,
           checks: sure(checks, 'checks'),
-          ...lookFor,
+          lookFor,
         };
         return { type: 'Verify', host: task.workspace?.host, input };
       },
       result(recorder, task, { result: verification }) {
         recorder.emit('WorkVerified', { task, verification });
         const { outcome, output, baseRed, remembered, cause } = verification;
-        if (outcome === 'flaky' && !remembered) {
-          notify(
-            recorder,
-            'warning',
-            `verify is flaky: it failed on ${task}, then passed on the same tree.`,
-          );
-        }
+        if (outcome === 'flaky' && !remembered) warnOfFlaky(recorder, `on ${task}`);
         if (outcome !== 'failed') return;
         const timedOut = cause?.kind === 'timeout' || undefined;
         takeFailedCheck(recorder, task, { evidence: output, baseRed, timedOut });
@@ -116,3 +105,7 @@ export const verifying: Stage = {
     },
   },
 };
+
+export function warnOfFlaky(recorder: Recorder<Work>, when: string): void {
+  notify(recorder, 'warning', `verify is flaky: it failed ${when}, then passed on the same tree.`);
+}

@@ -9,7 +9,7 @@ import { ownersOwn } from '../../records/project/members.ts';
 import { ask, questionHolding } from '../../records/questions/questions.ts';
 import type { Work } from '../history/state.ts';
 import { blockTask, giveUp, sendBack } from '../tasks/endings.ts';
-import { AGENT_STEPS, type AgentStep, engineerOf } from '../tasks/engineer.ts';
+import { AGENT_STEPS, type AgentStep, engineerOf, noSuchAgent } from '../tasks/engineer.ts';
 import { type Route, routeOf } from '../tasks/route.ts';
 import {
   mayChangeNothing,
@@ -83,10 +83,8 @@ export function nextOfAgent(state: Work, task: Task, step: AgentStep): Next<Work
   const { name: agent, steps, provider } = engineer;
   // The plan or the settings have changed who does it, and with that what kind of work it is.
   if (!steps.includes(step)) return emit('TaskStarted', { task: id, agent });
-  if (steps.includes('turn') && !engineer.program) {
-    const why = `There is no agent "${agent}". Add it under \`agents:\` in the config.`;
-    return (recorder) => giveUp(recorder, id, why);
-  }
+  if (steps.includes('turn') && !engineer.program)
+    return (recorder) => giveUp(recorder, id, noSuchAgent(agent));
   const forbidden = whyNoRework(state, task, agent);
   if (forbidden) {
     const shown = { evidence: evidence && evidenceBlock(evidence) };

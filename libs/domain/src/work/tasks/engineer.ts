@@ -38,6 +38,9 @@ export const engineerOf = ({ settings }: WithTasks, task: Task): Engineer | null
 export const providerOf = (agent: string, program: AgentProgram | undefined) =>
   program?.kind === 'claude-code' ? program.kind : agent;
 
+export const noSuchAgent = (name: string) =>
+  `There is no agent "${name}". Add it under \`agents:\` in the config.`;
+
 /** By name, since the name that started a task is what makes it a deliverable. */
 const stepsOf = (name: string): AgentStep[] =>
   name === DESIGNER ? ['draw'] : ['cut', 'setup', 'turn'];

@@ -1,12 +1,12 @@
 import { HANDS_ON, type JobPurpose, type JobType } from '@bloom/contracts';
-import { findJob, jobFor, pendingJobs } from '../../kernel/jobs.ts';
+import { findJob, jobFor, type PendingJob, pendingJobs } from '../../kernel/jobs.ts';
 import type { Process } from '../../kernel/process.ts';
 import { type Recorder, sure } from '../../kernel/recorder.ts';
 import { notify } from '../../records/conversation/conversation.ts';
 import { repoOf } from '../../records/project/state.ts';
 import { startOver } from '../../records/questions/questions.ts';
 import { blockTask, cancelTask } from '../tasks/endings.ts';
-import { findTask, isOver, type Task, taskOf } from '../tasks/state.ts';
+import { findTask, isOver, purposeOf, type Task, taskOf } from '../tasks/state.ts';
 import { isAskingAboutChange, personAtWork } from './merging.ts';
 import {
   findWorkspace,
@@ -86,20 +86,13 @@ const awaitsItsFiles = (state: WithWorkspaces, task: Task) =>
   (task.byHand || task.spec.kind === HANDS_ON || isAskingAboutChange(state, task.spec.id));
 
 function purposesIn(state: WithWorkspaces, workspace: string, tasks: Task[]): JobPurpose[] {
-  const ofTasks = tasks.flatMap(({ spec }) => [
-    { kind: 'task', task: spec.id } as const,
-    { kind: 'tidy', task: spec.id } as const,
-  ]);
+  const ofTasks = tasks
+    .flatMap((task): JobPurpose[] => [purposeOf(task), { kind: 'tidy', task: task.spec.id }])
+    .filter((purpose) => !isElsewhere(jobFor(state, purpose)));
   const ofSessions = pendingJobs(state)
     .map(({ purpose }) => purpose)
     .filter((purpose) => purpose.kind === 'session' && purpose.workspace === workspace);
-  const isElsewhere = (purpose: JobPurpose) => {
-    const job = jobFor(state, purpose);
-    return job !== undefined && !ON_ITS_HOST.has(job.type);
-  };
-  return [
-    ...ofTasks.filter((purpose) => !isElsewhere(purpose)),
-    ...ofSessions,
-    { kind: 'workspace', workspace },
-  ];
+  return [...ofTasks, ...ofSessions, { kind: 'workspace', workspace }];
 }
+
+const isElsewhere = (job: PendingJob | undefined) => job && !ON_ITS_HOST.has(job.type);

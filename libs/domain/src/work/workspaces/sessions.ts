@@ -13,7 +13,7 @@ import { code, codeBlock, paragraphs } from '../../kernel/wording.ts';
 import { ownersOwn } from '../../records/project/members.ts';
 import { repoOf } from '../../records/project/state.ts';
 import { ask, withdrawQuestions } from '../../records/questions/questions.ts';
-import { providerOf } from '../tasks/engineer.ts';
+import { noSuchAgent, providerOf } from '../tasks/engineer.ts';
 import { placeOf } from './occupancy.ts';
 import {
   findSession,
@@ -132,12 +132,7 @@ export function openSession(
   const config = recorder.state.settings;
   const { agent = last && programOf(config, last.agent) ? last.agent : config.defaultAgent } =
     wanted;
-  if (!programOf(config, agent)) {
-    return refuse(
-      'invalid',
-      `There is no agent "${agent}". Add it under \`agents:\` in the config.`,
-    );
-  }
+  if (!programOf(config, agent)) return refuse('invalid', noSuchAgent(agent));
   if (sessions.length >= MAX_SESSIONS) {
     return refuse('conflict', `A workspace may have ${MAX_SESSIONS} sessions. Start another one.`);
   }
