@@ -32,7 +32,7 @@ export { workspaceViews } from './project/views/workspaces.ts';
 export { roleOf } from './records/project/members.ts';
 export { repoOf } from './records/project/state.ts';
 export { isConversational } from './records/questions/questions.ts';
-export { describeBehind, describeRemedy } from './work/bases/describe.ts';
+export { describeBehind } from './work/bases/describe.ts';
 
 export {
   afterReading,

@@ -103,13 +103,8 @@ function finishBatch(recorder: QueueRecorder, made?: string): void {
   const changeOf = (id: string) => sure(findQueued(recorder.state, id), 'such change').change;
 
   for (const { change, commit, path, fingerprints } of landed) {
-    recorder.emit('ChangeMerged', {
-      ...names(changeOf(change)),
-      commit: made ?? commit,
-      path,
-      flaky,
-      fingerprints,
-    });
+    const merged = { commit: made ?? commit, path, flaky, fingerprints };
+    recorder.emit('ChangeMerged', { ...names(changeOf(change)), ...merged });
   }
   const culprit = failed && built[failed.size - 1];
   if (culprit) {

@@ -25,7 +25,8 @@ export const queue = deciderOf<QueueState>({
   evolve: evolverOf<QueueState>(evolveJobs, evolveQueue),
   commands: {
     EnqueueChange(recorder, data) {
-      const [{ state }, { id }] = [recorder, data.change];
+      const { state } = recorder;
+      const { id } = data.change;
       if (!findQueued(state, id) && !state.settled.includes(id))
         recorder.emit('ChangeEnqueued', data);
     },

@@ -46,10 +46,8 @@ export const reportsWith = <State extends WithTasks>(
           job.kind === 'task'
             ? questionFor(recorder.state, { kind: 'stuck', task: job.task })
             : isSyncing(job) && questionFor(recorder.state, { kind: 'github' });
-        if (!asked)
-          return (
-            retryNow(recorder, request) ?? withdrawQuestion(recorder, { kind: 'trouble', job })
-          );
+        const trouble = { kind: 'trouble', job } as const;
+        if (!asked) return retryNow(recorder, request) ?? withdrawQuestion(recorder, trouble);
         withdrawQuestion(recorder, asked.purpose);
         return act(recorder, asked, { choice: 'retry', detail: '', by: 'operator' });
       },

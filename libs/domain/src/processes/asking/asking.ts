@@ -51,10 +51,8 @@ export const asking = {
       }
       const open = questionsOf(state, 'asked').filter((question) => question.task === task);
       if (open.length >= MAX_OPEN_PER_TASK) {
-        return refuse(
-          'conflict',
-          `${MAX_OPEN_PER_TASK} questions are open already. Wait for answers.`,
-        );
+        const why = `${MAX_OPEN_PER_TASK} questions are open already. Wait for answers.`;
+        return refuse('conflict', why);
       }
       // Whoever answers must see what their answer will do.
       const outcomes = [
@@ -75,10 +73,8 @@ export const asking = {
     AskConsent(recorder, { question, asker, text, workspace }, actor) {
       const { state } = recorder;
       if (questionsOf(state, 'consent').length >= MAX_OPEN_CONSENTS) {
-        return refuse(
-          'conflict',
-          `${MAX_OPEN_CONSENTS} requests are waiting for the owner already.`,
-        );
+        const why = `${MAX_OPEN_CONSENTS} requests are waiting for the owner already.`;
+        return refuse('conflict', why);
       }
       const place = actor.kind === 'agent' ? workplaceOf(state, actor.job) : { workspace };
       const purpose = { kind: 'consent' } as const;

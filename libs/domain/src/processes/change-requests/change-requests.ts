@@ -104,11 +104,8 @@ export const changeRun: RunKind<WithProposal> = {
         const draft = draftOf(state);
         const delta = deltaOf(state, draft);
         const problem = planProblem(state, [...delta.add, ...delta.update, ...delta.followUps]);
-        if (problem)
-          return endProposal(
-            recorder,
-            `That change does not fit the plan as it is now. ${problem}`,
-          );
+        const misfit = `That change does not fit the plan as it is now. ${problem}`;
+        if (problem) return endProposal(recorder, misfit);
         const nothing = paragraphs('That changes nothing in the PRD or the plan.', draft.summary);
         if (!changesTasks(delta) && !changesPrd(state, draft))
           return endProposal(recorder, nothing);

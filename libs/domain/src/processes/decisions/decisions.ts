@@ -142,14 +142,11 @@ function motivated(state: WithDecisions, { affects }: DecisionDraft): string[] {
   const { tasks: own } = sure(state.decisions.sought[0], 'approval to weigh');
   const planned = allTasks(state).map(({ spec }) => spec);
   const specs = planned.length > 0 ? planned : (draftedPlan(state)?.tasks ?? []);
-  return specs
-    .filter(({ id }) => own.length === 0 || own.includes(id))
-    .filter(
-      ({ paths, requirements }) =>
-        pathsOverlap(paths, affects.paths) ||
-        requirements.some((id) => affects.requirements.includes(id)),
-    )
-    .map(({ id }) => id);
+  const isAffected = ({ paths, requirements }: (typeof specs)[number]) =>
+    pathsOverlap(paths, affects.paths) ||
+    requirements.some((id) => affects.requirements.includes(id));
+  const ids = specs.filter(isAffected).map(({ id }) => id);
+  return ids.filter((id) => own.length === 0 || own.includes(id));
 }
 
 /** After a restore, the repo may hold another decision from an approval that had this one's number. */
@@ -175,11 +172,8 @@ function accept(recorder: Recorder<WithDecisions>, by: string): void {
     body: `Accepted by ${by}.`,
     requirements: record.affects.requirements,
   });
-  notify(
-    recorder,
-    'milestone',
-    [`Decision recorded: ${record.title}.`, ...describeReplaced(state, draft)].join(' '),
-  );
+  const text = [`Decision recorded: ${record.title}.`, ...describeReplaced(state, draft)].join(' ');
+  notify(recorder, 'milestone', text);
 }
 
 export const decisionRun: RunKind<WithDecisions> = {

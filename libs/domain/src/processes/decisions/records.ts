@@ -38,11 +38,8 @@ export function moveDecision(
   const record = records.find(
     ({ id, key }) => key === move.decision || (id !== null && Number(id) === Number(move.decision)),
   );
-  if (!record?.path)
-    return refuse(
-      'not_found',
-      `No decision ${move.decision} is in the repo. See \`bloom decisions\`.`,
-    );
+  const unknown = `No decision ${move.decision} is in the repo. See \`bloom decisions\`.`;
+  if (!record?.path) return refuse('not_found', unknown);
   const { id, path, status, title, format } = record;
   if (status === to) return;
   if (format !== 'bloom') return refuse('conflict', `A person wrote ${path}, so edit it yourself.`);
@@ -55,10 +52,6 @@ export function moveDecision(
   const moves = [{ path, to }, ...supersedingMoves(replaced)];
   const content: ChangeContent = { kind: 'decision', record: null, moves };
   const subject = `Mark decision ${id} ${to}: ${oneLine(title)}`;
-  offerDocument(recorder, sure(repoOf(state, record.repo), 'repo'), {
-    content,
-    subject,
-    body: '',
-    requirements: [],
-  });
+  const repo = sure(repoOf(state, record.repo), 'repo');
+  offerDocument(recorder, repo, { content, subject, body: '', requirements: [] });
 }

@@ -23,10 +23,8 @@ const drawing: Stage<WithDesigns, DesignTask> = {
     if (!isDeliverable(task) || task.progress.handedIn) return;
     if (task.written === undefined) return nextOfAgent(state, task, 'draw');
     const who = task.assignedTo ?? 'a person';
-    return waitForPerson(
-      task,
-      `Waiting for ${who} to set issue #${task.issue?.number} to status:in-review again.`,
-    );
+    const wait = `Waiting for ${who} to set issue #${task.issue?.number} to status:in-review again.`;
+    return waitForPerson(task, wait);
   },
   jobs: {
     DrawStudies: {
@@ -115,10 +113,8 @@ export const design = {
       order(state, { task, surface }) {
         const { spec, design } = taskOf(state, task);
         const shown = sure(design, 'design');
-        return {
-          type: 'ShowStudies',
-          input: { surface, task: spec, design: shown, hash: shown.hash },
-        };
+        const input = { surface, task: spec, design: shown, hash: shown.hash };
+        return { type: 'ShowStudies', input };
       },
       result(recorder, { task, surface }, job) {
         const result = { surface, status: 'shown', ...resultOf(job, 'ShowStudies') } as const;
@@ -130,10 +126,8 @@ export const design = {
       failure(recorder, showing, { message: note }) {
         const { task, surface } = showing;
         clearFailures(recorder, showing);
-        recorder.emit('SurfaceReported', {
-          task,
-          result: { surface, status: 'failed', pictures: [], note },
-        });
+        const result = { surface, status: 'failed' as const, pictures: [], note };
+        recorder.emit('SurfaceReported', { task, result });
         notify(recorder, 'progress', `${NAMES[surface]} could not show ${task}. ${note}`);
       },
       urgent: true,

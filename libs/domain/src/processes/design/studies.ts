@@ -80,10 +80,8 @@ export const designsFor = (state: WithDesigns, { spec }: Task) =>
     return outcome ? `From ${id}: ${outcome}` : [];
   });
 
-export const deliverableOf = ({ design, written }: DesignTask) =>
-  design
-    ? paragraphs(
-        ...design.studies.map((study) => describeStudy(design, study)),
-        `Recommended: ${design.recommended}. ${design.reason}`,
-      )
-    : written;
+export function deliverableOf({ design, written }: DesignTask): string | undefined {
+  if (!design) return written;
+  const studies = design.studies.map((study) => describeStudy(design, study));
+  return paragraphs(...studies, `Recommended: ${design.recommended}. ${design.reason}`);
+}

@@ -52,12 +52,8 @@ export const draftRun: RunKind<WithDrafts> = {
         const { conversation, ...request } = sure(state.drafts[draftOf(call)], 'such draft');
         const said = feedbackOf(call) ? [{ author: 'owner', text: feedbackOf(call) } as const] : [];
         const repos = channel(call, 'surveys', Surveys) ?? [];
-        return {
-          model: ownersModel(state),
-          ...request,
-          conversation: [...conversation, ...said],
-          repos,
-        };
+        const model = ownersModel(state);
+        return { model, ...request, conversation: [...conversation, ...said], repos };
       },
       finish: (_, draft) => ({ draft, feedback: '' }),
     }),
@@ -68,10 +64,8 @@ export const draftRun: RunKind<WithDrafts> = {
       problem: (state, call) =>
         channel(call, 'draft', Draft) ? isOpen(state, call) : 'There is no draft.',
       run(recorder, call) {
-        recorder.emit('DraftWritten', {
-          draft: draftOf(call),
-          result: Draft.parse(call.run.channels.draft),
-        });
+        const result = Draft.parse(call.run.channels.draft);
+        recorder.emit('DraftWritten', { draft: draftOf(call), result });
       },
     },
   },
@@ -116,10 +110,8 @@ export const drafts = {
     RequestDraft(recorder, { draft, ...request }) {
       const { settings, drafts } = recorder.state;
       if (!settings.model) {
-        return refuse(
-          'invalid',
-          'The Product Owner needs a model. `bloom doctor` says how to set one up.',
-        );
+        const why = 'The Product Owner needs a model. `bloom doctor` says how to set one up.';
+        return refuse('invalid', why);
       }
       if (Object.keys(drafts).length >= MAX_DRAFTS_AT_ONCE) {
         return refuse('conflict', `${MAX_DRAFTS_AT_ONCE} drafts are being written. Wait for one.`);

@@ -69,10 +69,8 @@ export const github = {
       const old = repo.github;
       if (JSON.stringify(old) === JSON.stringify(data.binding)) return;
       if (old && !isSameName(old.name, data.binding.name)) {
-        return refuse(
-          'conflict',
-          `${data.repo} is connected to ${old.name}, which has its issues.`,
-        );
+        const why = `${data.repo} is connected to ${old.name}, which has its issues.`;
+        return refuse('conflict', why);
       }
       recorder.emit('GitHubConnected', data);
       if (!old && data.repo === state.repos[0]?.source.name) offerPrd(recorder);
@@ -133,11 +131,8 @@ function gitHubProbe(state: WithGitHub, repo: Repo): JobOrder {
     [`issue ${spec.id}`, revisions.issue],
     [`pull ${spec.id}`, revisions.pull],
   ]);
-  return {
-    type: 'ReadGitHub',
-    host: repo.host,
-    input: { repo, issues, pulls, fence: Object.fromEntries(fence) },
-  };
+  const input = { repo, issues, pulls, fence: Object.fromEntries(fence) };
+  return { type: 'ReadGitHub', host: repo.host, input };
 }
 
 /** Takes in GitHub as it was just read. It looks only at state, so late, doubled and lost webhooks are all alike. */
@@ -169,7 +164,8 @@ function noteGitHub(recorder: Recorder<WithGitHub>, seen: CommandData<'NoteGitHu
 }
 
 function noteIssue(recorder: Recorder<WithGitHub>, task: GitHubTask, issue: SeenIssue): void {
-  const [{ id, doneBy }, { state, number }] = [task.spec, issue];
+  const { id, doneBy } = task.spec;
+  const { state, number } = issue;
   noteActivity(recorder, task, issue.activeAt);
   // Bloom's own write or merge may be what moved it.
   const busy = jobFor(recorder.state, { kind: 'issue', task: id }) ?? changeOf(recorder.state, id);

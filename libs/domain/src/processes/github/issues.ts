@@ -191,10 +191,7 @@ export const milestones = {
       order(state, { milestone: id }) {
         const repo = sure(mainRepo(state), 'repo');
         const milestone = sure(findMilestone(state.plan, id), 'such milestone');
-        return {
-          type: 'SyncMilestone',
-          input: { repo, ...wanted(state, milestone) },
-        };
+        return { type: 'SyncMilestone', input: { repo, ...wanted(state, milestone) } };
       },
       result(recorder, { repo, milestone }, job) {
         const { milestone: link, signature } = resultOf(job, 'SyncMilestone');

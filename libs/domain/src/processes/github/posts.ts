@@ -34,10 +34,8 @@ export function post(
   if (number === undefined || isSaid) return;
   const label = isSimulated(state, task) && '_The engineer is simulated._';
   const text = paragraphs(body, label);
-  recorder.emit('PostQueued', {
-    task: id,
-    post: { key: `${fullKey}@${recorder.stamp}`, number, body: text, findings: [], ...rest },
-  });
+  const queued = { key: `${fullKey}@${recorder.stamp}`, number, body: text, findings: [] };
+  recorder.emit('PostQueued', { task: id, post: { ...queued, ...rest } });
 }
 
 /** What happens to a task that people should read on GitHub. */
@@ -68,18 +66,13 @@ export function postNews(recorder: Recorder<WithGitHub>, event: Event, before: W
     case 'SurfaceReported': {
       const { surface, pictures } = data.result;
       if (pictures.length === 0) return;
-      return say(
-        `${surface}-${task.design?.hash}`,
-        describePictures(id, data.result),
-        bullets(pictures.map(imageOf)),
-      );
+      const images = bullets(pictures.map(imageOf));
+      return say(`${surface}-${task.design?.hash}`, describePictures(id, data.result), images);
     }
     case 'DeliverableSignedOff': {
       const study = task.design && chosenStudy(task.design);
-      return say(
-        `signed-${task.github.said.length}`,
-        study ? `Signed off, with study ${nameOf(study)}` : 'Signed off.',
-      );
+      const text = study ? `Signed off, with study ${nameOf(study)}` : 'Signed off.';
+      return say(`signed-${task.github.said.length}`, text);
     }
     default:
   }

@@ -41,13 +41,10 @@ export function notePulls(
   );
   const merged = offers.find((seen) => isNewMerge(task, seen));
   if (merged && task.phase !== 'done') return noteEnded(recorder, task, merged);
-  const open = offers.find(
-    ({ own, state, draft, author }) =>
-      !own &&
-      state === 'open' &&
-      !draft &&
-      (author.canWrite || isSameName(author.login, task.assignedTo ?? '')),
-  );
+  const isTrusted = ({ author }: SeenPull) =>
+    author.canWrite || isSameName(author.login, task.assignedTo ?? '');
+  const ready = offers.filter(({ own, state, draft }) => !own && state === 'open' && !draft);
+  const open = ready.find(isTrusted);
   if (open && !pull) link(recorder, task, open);
 }
 
@@ -62,7 +59,8 @@ function isNewMerge(
 }
 
 function link(recorder: Recorder<WithGitHub>, task: GitHubTask, seen: SeenPull): void {
-  const [{ state }, { id }] = [recorder, task.spec];
+  const { state } = recorder;
+  const { id } = task.spec;
   const free =
     (task.phase === 'waiting' || isSentBack(task)) && task.imported && !questionHolding(state, id);
   if (!free || unmetDependencies(state, task).length > 0) return;
@@ -90,7 +88,8 @@ function noteEnded(recorder: Recorder<WithGitHub>, task: GitHubTask, seen: SeenP
 }
 
 function noteOpen(recorder: Recorder<WithGitHub>, task: GitHubTask, seen: SeenPull): void {
-  const [{ id }, pull] = [task.spec, openPull(task)];
+  const { id } = task.spec;
+  const pull = openPull(task);
   if (!pull || isOver(task)) return;
   const times = seen.remarks.map(({ at }) => at);
   noteActivity(recorder, task, times.sort().at(-1));
@@ -106,10 +105,8 @@ function noteOpen(recorder: Recorder<WithGitHub>, task: GitHubTask, seen: SeenPu
     ? []
     : seen.remarks.filter((r) => isInstruction(r) && !pull.heard.includes(r.id));
   if (remarks.length > 0) {
-    recorder.emit('RemarksSeen', {
-      task: id,
-      remarks: remarks.map((r) => ({ id: r.id, text: quote(r) })),
-    });
+    const quoted = remarks.map((remark) => ({ id: remark.id, text: quote(remark) }));
+    recorder.emit('RemarksSeen', { task: id, remarks: quoted });
     if (offered) interrupt(recorder, id);
   }
   if (offered) return;
@@ -145,7 +142,8 @@ function askToApproveAgain(recorder: Recorder<WithGitHub>, task: GitHubTask): vo
 
 /** An agent at work goes on, and has the push merged in for its next turn. */
 function notePush(recorder: Recorder<WithGitHub>, task: GitHubTask, head: string): void {
-  const [{ id }, author] = [task.spec, task.pull?.author];
+  const { id } = task.spec;
+  const author = task.pull?.author;
   const settled = task.phase === 'active' && task.imported;
   if (author && !settled) return;
   const taken = settled && (Boolean(author) || (task.progress.handedIn && isPublished(task)));

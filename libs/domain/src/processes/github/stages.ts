@@ -38,10 +38,8 @@ export const awaitingAuthor: Stage<WithGitHub, GitHubTask> = {
   next(_, task) {
     const pull = openPull(task);
     if (task.progress.handedIn || !pull?.author) return;
-    return waitForPerson(
-      task,
-      `Waiting for ${pull.author} to update pull request #${pull.number}.`,
-    );
+    const wait = `Waiting for ${pull.author} to update pull request #${pull.number}.`;
+    return waitForPerson(task, wait);
   },
 };
 
@@ -145,10 +143,8 @@ function objectionTo(task: GitHubTask): Feedback | null {
   if (!pull || pull.author) return null;
   if (pull.unheard.length > 0) return { reason: 'comments', text: paragraphs(...pull.unheard) };
   if (pull.standing?.mergeability === 'conflict') {
-    return {
-      reason: 'conflict',
-      text: `GitHub reports that #${pull.number} conflicts with its base.`,
-    };
+    const text = `GitHub reports that #${pull.number} conflicts with its base.`;
+    return { reason: 'conflict', text };
   }
   const text = failureOf(pull);
   return text ? { reason: 'checks_failed', text } : null;

@@ -59,13 +59,8 @@ export const heartbeatWith = <State extends WithHeartbeat>(
         heartbeat.releasedAt = time;
       } else if (type === 'DigestSent' || (type === 'RunEnded' && !data.run)) {
         Object.assign(heartbeat, { digestAt: time, news: [] });
-      } else if (
-        NEWS.has(type) &&
-        'task' in data &&
-        data.task &&
-        !heartbeat.news.includes(data.task)
-      ) {
-        heartbeat.news.push(data.task);
+      } else if (NEWS.has(type) && 'task' in data && data.task) {
+        if (!heartbeat.news.includes(data.task)) heartbeat.news.push(data.task);
       }
     },
   }) satisfies Process<State>;

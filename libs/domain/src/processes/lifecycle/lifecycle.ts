@@ -73,13 +73,8 @@ export const lifecycle = {
     // A plan's approval shows settings, so it is asked again with those that will hold.
     if (type === 'ProjectConfigured' && showsPlan(state)) withdrawQuestion(recorder, LIFECYCLE);
     // The job is shown the conversation, and so every change that was asked for up to now.
-    if (
-      type === 'JobRequested' &&
-      data.purpose.kind === 'node' &&
-      data.provider &&
-      isPlanning(state)
-    )
-      takeWishes(recorder);
+    const isDrafting = type === 'JobRequested' && data.purpose.kind === 'node' && data.provider;
+    if (isDrafting && isPlanning(state)) takeWishes(recorder);
     // It may be just what a draft that kept failing was missing.
     const failed = { kind: 'node', item: 0 } as const;
     if (type === 'WishNoted' && questionFor(state, { kind: 'trouble', job: failed }))

@@ -131,11 +131,8 @@ export const progressActions: Record<string, Action<Work>> = {
       const { id, title } = Milestone.parse(item);
       const { cancelled } = findMilestone(recorder.state.plan, id) ?? {};
       const lack = cancelled && `It is not finished, with ${some(cancelled, 20)} cancelled.`;
-      notify(
-        recorder,
-        'milestone',
-        lack ? `Milestone cut short: ${title}. ${lack}` : `Milestone finished: ${title}.`,
-      );
+      const text = lack ? `cut short: ${title}. ${lack}` : `finished: ${title}.`;
+      notify(recorder, 'milestone', `Milestone ${text}`);
       return { summaries: [[`**${title}.**`, lack, summary].filter(Boolean).join(' ')] };
     },
   }),

@@ -67,11 +67,10 @@ export function repliesWith<State extends Work>({ describe, act }: ReplyRules<St
     const asked = questions.open.find(({ question }) => question === id);
     if (!asked)
       return refuse('conflict', `${id} is not an open question. \`bloom questions\` lists those.`);
-    if (asked.type === 'todo')
-      return refuse(
-        'invalid',
-        `${id} takes no answer, and goes by itself once this is done. ${asked.text}`,
-      );
+    if (asked.type === 'todo') {
+      const why = `${id} takes no answer, and goes by itself once this is done. ${asked.text}`;
+      return refuse('invalid', why);
+    }
     const isTalk = asked.type === 'open' && isConversational(asked) && endsInQuestion(text);
     const plain = isTalk ? undefined : plainAnswer(asked, text);
     const isOvertaking = conversation.unheard.some(({ open }) => open.includes(id));
@@ -110,12 +109,10 @@ export function repliesWith<State extends Work>({ describe, act }: ReplyRules<St
         ? tell(recorder, 'bloom', `Nothing has changed. ${refusal.message}`)
         : undefined;
     }
-    if (intent === 'change' && !mayChange(recorder.state))
-      return tell(
-        recorder,
-        'bloom',
-        'Nothing has changed: there is no PRD or plan for the Product Owner to revise.',
-      );
+    if (intent === 'change' && !mayChange(recorder.state)) {
+      const why = 'Nothing has changed: there is no PRD or plan for the Product Owner to revise.';
+      return tell(recorder, 'bloom', why);
+    }
     tell(recorder, 'product-owner', reply);
     const [only, other] = questions;
     if (intent === 'unclear' && only && !other) tell(recorder, 'bloom', howToAnswer(only));
@@ -176,15 +173,11 @@ export function repliesWith<State extends Work>({ describe, act }: ReplyRules<St
         const asked = plainlyAnswered(recorder.state, message);
         if (!asked) return leaveToRead(recorder, { ...message, by });
         const { question, purpose } = asked;
-        if (
-          message.byTool &&
-          purpose.kind === 'confirm' &&
-          plainAnswer(asked, message.text)?.choice === 'yes'
-        )
-          return refuse(
-            'forbidden',
-            `Only the owner can confirm that: in the dashboard, or with \`bloom answer ${question}\`.`,
-          );
+        const confirms =
+          purpose.kind === 'confirm' && plainAnswer(asked, message.text)?.choice === 'yes';
+        const where = `in the dashboard, or with \`bloom answer ${question}\``;
+        if (message.byTool && confirms)
+          return refuse('forbidden', `Only the owner can confirm that: ${where}.`);
         return answer(recorder, { question, text: message.text }, by);
       },
     },

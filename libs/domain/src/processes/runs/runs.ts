@@ -149,7 +149,8 @@ export function runsOf<State extends Work>(kind: RunKind<State>) {
 
   /** Finishes the node, or one item of it, unless its action has stopped the run or sent it back. */
   function resume(recorder: Recorder<State>, call: Call, writes: Writes, item?: number): void {
-    const [{ id }, run] = [call, recorder.state.runs[keyOf(call.id)]];
+    const { id } = call;
+    const run = recorder.state.runs[keyOf(id)];
     if (!run || run.node !== call.run.node) return;
     if (item === undefined) move(recorder, { id, run }, finishNode(run, writes));
     else emitRun(recorder, id, [{ type: 'ItemFinished', data: { item, writes } }]);

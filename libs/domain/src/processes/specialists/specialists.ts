@@ -1,5 +1,11 @@
 import { modelFor, type SpecialistResult } from '@bloom/contracts';
-import { cancelJob, cancelJobs, clearFailures, resultOf } from '../../kernel/jobs.ts';
+import {
+  cancelJob,
+  cancelJobs,
+  clearFailures,
+  type PendingJob,
+  resultOf,
+} from '../../kernel/jobs.ts';
 import type { JobPurposeOf, Process } from '../../kernel/process.ts';
 import { evolveBy, type Recorder, sure } from '../../kernel/recorder.ts';
 import { bullets, count, oneLine } from '../../kernel/wording.ts';
@@ -90,11 +96,9 @@ export const specialistsWith = <State extends WithPanels>(
 ) =>
   ({
     prune(recorder) {
-      const isActive = (task: string) => taskOf(recorder.state, task).phase === 'active';
-      cancelJobs(
-        recorder,
-        ({ purpose }) => purpose.kind === 'specialist' && !isActive(purpose.task),
-      );
+      const isMoot = ({ purpose }: PendingJob) =>
+        purpose.kind === 'specialist' && taskOf(recorder.state, purpose.task).phase !== 'active';
+      cancelJobs(recorder, isMoot);
     },
     items: (state) =>
       activeTasks(state)
@@ -113,10 +117,8 @@ export const specialistsWith = <State extends WithPanels>(
           const task = taskOf(state, id);
           const { diff, docs = null } = sure(task.work, 'work');
           const shown = reviewedInput(state, task, contextOf(state, task), role);
-          return {
-            type: 'ReviewAsSpecialist',
-            input: { ...shown, role, prd: state.plan.prd, diff, docs },
-          };
+          const input = { ...shown, role, prd: state.plan.prd, diff, docs };
+          return { type: 'ReviewAsSpecialist', input };
         },
         result: (recorder, { task, role }, job) =>
           report(recorder, task, [
@@ -139,11 +141,8 @@ export const specialistsWith = <State extends WithPanels>(
 function convene(recorder: Recorder<WithPanels>, task: PanelTask, hasPullRequest: boolean): void {
   const roster = recorder.state.settings.specialists;
   for (const purpose of reviewsDue(task)) cancelJob(recorder, purpose);
-  recorder.emit('PanelConvened', {
-    task: task.spec.id,
-    head: sure(task.work, 'work').head,
-    roster,
-  });
+  const { head } = sure(task.work, 'work');
+  recorder.emit('PanelConvened', { task: task.spec.id, head, roster });
   const unreachable = roster.filter(({ login }) => login && !hasPullRequest);
   const results = unreachable.map((person): SpecialistResult => {
     const summary = `${person.login} can be asked only on a pull request, and this change has none.`;

@@ -94,12 +94,12 @@ function composing(state: ProjectState): string | null {
   return base && awaitsUncheckedDocument(state, base) ? 'commit the PRD' : null;
 }
 
+const PENDING = ['pending', 'asked'];
+
 function specialistTallies(state: ProjectState): ProjectView['specialists'] {
   // Nothing is pending on a task that is over, whoever has not answered.
   const all = allTasks(state).flatMap((task) =>
-    (task.panel?.results ?? []).filter(
-      ({ status }) => !isOver(task) || status === 'reviewed' || status === 'failed',
-    ),
+    (task.panel?.results ?? []).filter(({ status }) => !isOver(task) || !PENDING.includes(status)),
   );
   return state.settings.specialists.map((specialist) => {
     const results = all.filter(({ role }) => role === specialist.role);
@@ -109,7 +109,7 @@ function specialistTallies(state: ProjectState): ProjectView['specialists'] {
     return {
       ...specialist,
       reviewed: tally('reviewed'),
-      pending: tally('pending', 'asked'),
+      pending: tally(...PENDING),
       failed: tally('failed'),
       findings,
     };

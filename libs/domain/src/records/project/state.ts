@@ -70,10 +70,8 @@ function withSources(repos: ProjectRepo[], sources: RepoSource[]): ProjectRepo[]
   const byName = new Map(repos.map((repo) => [repo.source.name, repo]));
   for (const source of sources) {
     const old = byName.get(source.name);
-    byName.set(
-      source.name,
-      old && isSamePlace(old.source, source) ? { ...old, source } : { source },
-    );
+    const kept = old && isSamePlace(old.source, source) && old;
+    byName.set(source.name, { ...kept, source });
   }
   return [...byName.values()];
 }

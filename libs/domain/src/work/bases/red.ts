@@ -125,13 +125,10 @@ function answerCommand(
 ): Verdict {
   if (by !== recorder.state.owner) return ownersOwn();
   // People put a command in backticks. Left there, the shell would run its output.
-  const command = text
-    .trim()
-    .replace(/^(`+)([^`]*)\1$/, '$2')
-    .trim();
-  return command
-    ? applyRemedy(recorder, at, { [step]: command })
-    : refuse('invalid', 'Give a command.');
+  const typed = text.trim();
+  const command = typed.replace(/^(`+)([^`]*)\1$/, '$2').trim();
+  if (!command) return refuse('invalid', 'Give a command.');
+  return applyRemedy(recorder, at, { [step]: command });
 }
 
 function applyRemedy(recorder: Recorder<WithBases>, at: Branch, remedy: Remedy): Verdict {
@@ -204,8 +201,6 @@ export function takeFailedCheck(
       'verify has run past its time limit twice. If it is only slow, raise `verify_timeout_minutes` with `bloom config set`.';
     return giveUp(recorder, id, why, { evidence: evidenceBlock(evidence) });
   }
-  sendBack(recorder, id, { reason: 'verify_failed', text: evidence }, 'attempt', {
-    mergeIn,
-    timedOut,
-  });
+  const feedback = { reason: 'verify_failed', text: evidence } as const;
+  sendBack(recorder, id, feedback, 'attempt', { mergeIn, timedOut });
 }

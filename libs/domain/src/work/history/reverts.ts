@@ -53,10 +53,8 @@ export function revert(recorder: Recorder<Work>, { task: id }: { task: string })
   if (!route.pulled) recorder.emit('TaskStarted', { task: name, agent: null });
 
   const dependents = dependentsOf(state, id).map((dependent) => dependent.spec.id);
-  const text =
-    dependents.length > 0
-      ? `Built on ${id}: ${some(dependents, 100)}.`
-      : `No task was built on ${id}.`;
+  const names = some(dependents, 100);
+  const text = names ? `Built on ${id}: ${names}.` : `No task was built on ${id}.`;
   recorder.emit('NoteAdded', { task: name, text, author: 'bloom' });
   notify(recorder, 'milestone', `Reverting ${id}. ${text}`);
 }

@@ -30,12 +30,8 @@ export const checkpoint: Stage = {
   next(_, { spec }) {
     if (spec.doneBy !== 'person' || isCarrier(spec)) return;
     const { id: task, title, instructions, acceptanceCriteria } = spec;
-    const text = paragraphs(
-      title,
-      instructions.trim(),
-      bullets(acceptanceCriteria),
-      'Is this done?',
-    );
+    const criteria = bullets(acceptanceCriteria);
+    const text = paragraphs(title, instructions.trim(), criteria, 'Is this done?');
     return { ask: { type: 'yes_no', task, text, purpose: { kind: 'checkpoint', task } } };
   },
 };

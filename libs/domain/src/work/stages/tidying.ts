@@ -28,11 +28,8 @@ export const tidying = {
           const workspace = sure(task.workspace, 'workspace');
           const head = task.turnWork?.head ?? workspace.base;
           const repo = routeOf(state, task)?.repo;
-          return {
-            type,
-            host: workspace.host,
-            input: { workspace, head, repo, built: task.gate.built },
-          };
+          const input = { workspace, head, repo, built: task.gate.built };
+          return { type, host: workspace.host, input };
         }
         const { repo, branch, targets, workspace } = sure(routeOf(state, task), 'route');
         const last = targets.at(-1) ?? targets[0];

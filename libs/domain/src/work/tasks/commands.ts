@@ -77,10 +77,8 @@ export function finishByHand(recorder: Recorder<WithTasks>, id: string): Verdict
     return finishTask(recorder, id, 'declared');
   }
   if (task.phase === 'active' && (task.progress.handedIn || task.byHand)) {
-    return refuse(
-      'conflict',
-      `${id} is handed in, and is done once delivered. See \`bloom show ${id}\`.`,
-    );
+    const why = `${id} is handed in, and is done once delivered. See \`bloom show ${id}\`.`;
+    return refuse('conflict', why);
   }
   if (changeOf(state, id) || jobFor(state, { kind: 'tidy', task: id })) {
     return refuse('conflict', `${id} is still being stopped. Try again in a moment.`);

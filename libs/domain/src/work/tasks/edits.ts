@@ -44,13 +44,8 @@ export function editPlan(recorder: Recorder<WithTasks>, edits: PlanEdits, actor:
     if (task?.phase === 'active' && movesTheWork(task.spec, spec)) resetTask(recorder, spec.id);
     // Whatever it was stuck on in the project's folder, a workspace is a new start.
     const gainsRepo = task?.spec.repo === undefined && spec.repo !== undefined;
-    if (
-      task?.phase === 'blocked' &&
-      gainsRepo &&
-      questionFor(before, { kind: 'stuck', task: spec.id })
-    ) {
-      resetTask(recorder, spec.id);
-    }
+    const isStuck = questionFor(before, { kind: 'stuck', task: spec.id });
+    if (task?.phase === 'blocked' && gainsRepo && isStuck) resetTask(recorder, spec.id);
   }
   if (tasks.length > 0) recorder.emit('TasksPlanned', { tasks });
 

@@ -53,11 +53,9 @@ export const evolveWork = evolveBy<Task>({
   PermissionAnswered: ({ permission, allowed }) => ({ permission: { ...permission, allowed } }),
   WorkHandedIn(_, { spec, byHand, workspace, reverts }) {
     // With no workspace, a person's work is on the branch in the repo, if anywhere.
-    const onBranch = byHand &&
-      !workspace &&
-      spec.repo &&
-      !reverts && { imported: false, turnWork: null };
-    return { ...handedIn(), stepsFinished: spec.steps.length, ...onBranch };
+    const isOnBranch = byHand && !workspace && spec.repo && !reverts;
+    const toImport = isOnBranch && { imported: false, turnWork: null };
+    return { ...handedIn(), stepsFinished: spec.steps.length, ...toImport };
   },
   WorkImported: ({ work }) => ({ imported: true, work: work ?? undefined, beforeTurn: undefined }),
   GateAnswered({ allowed }, task) {

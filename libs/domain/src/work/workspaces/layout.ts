@@ -39,11 +39,8 @@ export function changeLayout(
   }
   if ('code' in layout) return layout;
   if (JSON.stringify(layout) === JSON.stringify(old)) return;
-  recorder.emit('LayoutChanged', {
-    workspace,
-    layout,
-    ...(actor?.kind === 'agent' && { byAgent: true }),
-  });
+  const byAgent = actor?.kind === 'agent' || undefined;
+  recorder.emit('LayoutChanged', { workspace, layout, byAgent });
 }
 
 function newPane(

@@ -73,11 +73,8 @@ function lose(recorder: Recorder<WithWorkspaces>, workspace: WorkspaceState): vo
     isUsedByPerson(workspace) && !archiving && (live.length === 0 || !workspace.byHand);
   if (reopens) recorder.emit('RestoreRequested', { workspace: id });
   if (live.length === 0 && !isUsedByPerson(workspace)) return;
-  notify(
-    recorder,
-    'warning',
-    `The workspace of ${name} was lost with ${host}. Its work is safe up to the last turn that was saved, and goes on from there.`,
-  );
+  const text = `The workspace of ${name} was lost with ${host}. Its work is safe up to the last turn that was saved, and goes on from there.`;
+  notify(recorder, 'warning', text);
 }
 
 const awaitsItsFiles = (state: WithWorkspaces, task: Task) =>

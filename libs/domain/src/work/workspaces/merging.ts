@@ -51,10 +51,9 @@ export const mergesByHand = {
       // Asking twice approves nothing new: only a diff that was read replaces an earlier approval.
       const read = reviewed ?? workspace.reviewed;
       const diff = read ?? (live?.approvedDiff ? undefined : standing);
-      const approve = (task: string) =>
-        diff === undefined
-          ? undefined
-          : recorder.emit('WorkspaceApproved', { workspace: id, task, diff });
+      const approve = (task: string) => {
+        if (diff !== undefined) recorder.emit('WorkspaceApproved', { workspace: id, task, diff });
+      };
 
       if (!live) {
         const spec = mergeSpec(state, workspace);

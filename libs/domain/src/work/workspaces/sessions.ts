@@ -42,12 +42,7 @@ export const sessions = {
         const { agent, settings, rules, prompts, taken, permission } = sessionOf(state, named);
         const workspace = placeOf(state, own);
         const prompt = { ...sure(prompts[0], 'prompt'), number: taken + 1 };
-        const about = {
-          project: state.name,
-          workspace: name,
-          guidance: state.guidance,
-          setupFailure,
-        };
+        const about = { project: state.name, workspace: name, guidance: state.guidance };
         return {
           type: 'RunTurn',
           host: workspace.host,
@@ -58,7 +53,7 @@ export const sessions = {
             ...turnSettings(state),
             mergeIn: [],
             person: { merged, approved: 'nothing' },
-            brief: { ...about, ...settings, session: named.session, prompt, rules },
+            brief: { ...about, ...settings, setupFailure, session: named.session, prompt, rules },
             permission,
           },
         };

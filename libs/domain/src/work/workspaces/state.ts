@@ -223,12 +223,8 @@ const followTasks = evolveBy<WithWorkspaces, WithWorkspaces>({
 
 function shareWithTasks(state: WithWorkspaces, workspace: WorkspaceState, { type, data }: Event) {
   const { id, place, branch } = workspace;
-  if (type === 'WorkspaceOffered')
-    update(findTask(state, data.task), {
-      workspace: place && { ...place },
-      branch,
-      setupRan: true,
-    });
+  const lent = { workspace: place && { ...place }, branch, setupRan: true };
+  if (type === 'WorkspaceOffered') update(findTask(state, data.task), lent);
   if (type === 'WorkspaceLost') tasksIn(state, id).forEach(loseWorkspace);
   if (type !== 'WorkspaceArchived') return;
   for (const task of tasksIn(state, id))

@@ -58,29 +58,19 @@ export const workspaces = {
         const [session] = own.sessions;
         const host = place?.host;
         if (type === 'TidyBranches') {
-          const input = {
-            repo,
-            workspace: id,
-            branches: [branch],
-            target,
-            merged: own.branchToDelete,
-          };
-          return { type, host, input: { ...input, withSnapshot: true } };
+          const input = { repo, workspace: id, branches: [branch], target, withSnapshot: true };
+          return { type, host, input: { ...input, merged: own.branchToDelete } };
         }
         if (type === 'ArchiveWorkspace') {
-          const [workspace, how] = [
-            sure(place, 'folder'),
-            sure(own.archiving, 'request to archive'),
-          ];
+          const workspace = sure(place, 'folder');
+          const how = sure(own.archiving, 'request to archive');
           return { type, host, input: { workspace, repo, target, merged, ...how } };
         }
+        const thread = session ? threadOf(session.id) : sure(own.task, 'task');
         const site: Site = {
           ...{ id, repo, branch, target, base, place },
           cut: { restoring: own.hadBranch },
-          setup: {
-            task: session ? threadOf(session.id) : sure(own.task, 'task'),
-            withPerson: true,
-          },
+          setup: { task: thread, withPerson: true },
           import: { work: own.unsaved ?? null },
         };
         return stepOrder(state, site, type);
@@ -122,13 +112,11 @@ export const workspaces = {
       recorder.emit('WorkspaceStarted', { workspace, name, repo, branch, prompt });
       const session = token(`${workspace} session`, 10);
       const change = { action: 'open', kind: 'chat', session } as const;
-      return (
+      const refusal =
         openSession(recorder, { workspace, session }, wanted) ??
-        changeLayout(recorder, { workspace, id: session, change }) ??
-        (prompt
-          ? sendPrompt(recorder, { workspace, session, text: prompt, attachments: [] })
-          : undefined)
-      );
+        changeLayout(recorder, { workspace, id: session, change });
+      if (refusal || !prompt) return refusal;
+      return sendPrompt(recorder, { workspace, session, text: prompt, attachments: [] });
     },
     RenameWorkspace(recorder, data) {
       if (workspaceOf(recorder.state, data.workspace).name === data.name) return;
