@@ -122,6 +122,10 @@ services:
       BLOOM_NATS_USER: agent-runner
       BLOOM_NATS_PASSWORD: ${NATS_AGENT_RUNNER_PASSWORD:?Run deploy/make-secrets}
       BLOOM_SANDBOX: ${BLOOM_SANDBOX:-required}
+      # Well under `pids_limit`, so that one workspace cannot leave this service none.
+      BLOOM_SANDBOX_PROCESSES: ${BLOOM_SANDBOX_PROCESSES:-2048}
+      BLOOM_SANDBOX_TMP_MB:
+      BLOOM_SANDBOX_MEMORY_MB:
       ANTHROPIC_API_KEY:
       CLAUDE_CODE_OAUTH_TOKEN:
       BLOOM_LLM_API_KEY:

@@ -1,4 +1,7 @@
 import { basename } from 'node:path';
+import which from 'which';
+import { type Bounds, boundsFrom, threadLimit, tmpBytes } from './bounds/bounds.ts';
+import { gaugeArguments } from './bounds/tmp.ts';
 import { pick, type Variables } from './environment.ts';
 import { bubblewrapArguments, type View } from './view/mounts.ts';
 
@@ -20,6 +23,9 @@ export interface Confinement {
   view: View;
   cwd: string;
   reach: Reach;
+  bounds?: Bounds;
+  /** Under bubblewrap: the first of two pipes, by which the program waits for `gaugeMounts`. */
+  gaugeAt?: number;
 }
 
 /** macOS confines with `sandbox-exec`, whose policies are called Seatbelt profiles. */
@@ -30,18 +36,24 @@ const LOADER_VARIABLE = /^(LD_\w+|GCONV_PATH)$/;
 
 /** The command that runs a program with only what it is allowed. */
 export function confine(confiner: string, { argv, env }: Command, how: Confinement): Command {
-  const { view, cwd, reach } = how;
+  const { view, cwd, reach, bounds = boundsFrom(), gaugeAt } = how;
   // The environment passes through bubblewrap's own, since anyone can read a command line. The
   // loader's variables cannot: bubblewrap would load a workspace's library, outside the sandbox.
   const names = Object.keys(env);
   const late = names.filter((name) => LOADER_VARIABLE.test(name));
   const settings = Object.entries(pick(env, late)).flatMap((pair) => ['--setenv', ...pair]);
   const own = reach.kind === 'own' ? reach : undefined;
+  // Found on Bloom's own PATH: a program's leads into its workspace.
+  const prlimit = which.sync('prlimit');
+  const shown = { ...view, read: [...view.read, prlimit], replaced: own?.files };
   return {
     argv: [
       ...(own?.enter ?? []),
       ...[confiner, ...settings, ...(own || reach.kind === 'all' ? [] : ['--unshare-net'])],
-      ...bubblewrapArguments({ ...view, replaced: own?.files }, cwd),
+      ...(gaugeAt === undefined ? [] : gaugeArguments(gaugeAt)),
+      ...bubblewrapArguments(shown, cwd, tmpBytes(bounds)),
+      // Inside, where the sandbox's threads are counted apart from the owner's.
+      ...[prlimit, `--nproc=${threadLimit(bounds, confiner)}`, '--'],
       ...argv,
     ],
     env: pick(

@@ -3,7 +3,10 @@ import { existsSync, mkdirSync, statSync } from 'node:fs';
 import { delimiter, dirname, isAbsolute, relative, resolve } from 'node:path';
 import type { Grants } from '@bloom/contracts';
 import which from 'which';
-import { type Command, confine } from './confine.ts';
+import { type Bounds, boundsFrom, tmpBytes } from './bounds/bounds.ts';
+import { gaugeMounts } from './bounds/tmp.ts';
+import { BoundsWatch } from './bounds/watch.ts';
+import { type Command, confine, type Confinement } from './confine.ts';
 import { cacheVariables, pick, withProxy } from './environment.ts';
 import { linkIntoHome } from './home-files.ts';
 import type { Host } from './host.ts';
@@ -40,6 +43,8 @@ export interface SandboxOptions {
   programs?: readonly string[];
   env?: Record<string, string>;
   grants?: Partial<Grants>;
+  /** In place of the usual ones. */
+  bounds?: Partial<Bounds>;
   /** Without it, programs get what is on Bloom's PATH, and none of the owner's configuration. */
   toolchain?: ToolchainOptions;
 }
@@ -68,6 +73,8 @@ export class Sandbox {
   connection: Connection | undefined;
   readonly #trees = new Set<ProcessTree>();
   readonly #toolchain: Toolchain;
+  readonly #bounds: Bounds;
+  readonly #watch: BoundsWatch;
   #usualView: View | undefined;
 
   constructor(private readonly options: SandboxOptions) {
@@ -80,6 +87,8 @@ export class Sandbox {
     this.writable = [cwd, home, cache, ...this.#expand(grants?.write)];
     this.readOnly = [...(options.readOnly ?? [])];
     this.#toolchain = new Toolchain({ ...options, confined: this.confined }, options.toolchain);
+    this.#bounds = boundsFrom(options.bounds);
+    this.#watch = new BoundsWatch(this.#bounds);
   }
 
   /** Gives its programs a network, where they reach the owner's registries and what is granted. */
@@ -92,12 +101,20 @@ export class Sandbox {
 
   launch(program: Program): ChildProcessWithoutNullStreams {
     const { cwd, records } = this.options;
-    const { argv, env, takeBack } = this.prepare(program);
+    const { extraPipes = 0 } = program;
+    const gaugeAt = this.confined ? 3 + extraPipes : undefined;
+    const { argv, env, takeBack } = this.prepare(program, gaugeAt);
     try {
-      const how = { cwd, env, extraPipes: program.extraPipes ?? 0, wrapped: this.confined };
+      const how = { cwd, env, extraPipes: extraPipes + (gaugeAt ? 2 : 0), wrapped: this.confined };
       const tree = new ProcessTree(records, argv, how);
       this.#trees.add(tree);
-      return tree.child.once(tree.child.pid ? 'exit' : 'error', takeBack);
+      const { child } = tree;
+      if (child.pid)
+        this.#watch.add(
+          tree,
+          gaugeAt ? gaugeMounts(child, gaugeAt, tmpBytes(this.#bounds)) : undefined,
+        );
+      return child.once(child.pid ? 'exit' : 'error', takeBack);
     } catch (error) {
       takeBack();
       throw error;
@@ -107,6 +124,7 @@ export class Sandbox {
   /** The command that `launch` would run, for a library that must start the process itself. */
   prepare(
     program: Program,
+    gaugeAt?: number,
   ): Command & { /** Call it when the program has ended. */ takeBack: () => void } {
     const { host, confiner, cwd, home, grants } = this.options;
     const read = this.#expand(grants?.read, program.grants?.read);
@@ -123,11 +141,20 @@ export class Sandbox {
       if (!confiner) return { argv, env, takeBack };
       const view = this.#view(argv, { read, write }, equipment);
       const reach = network?.reach ?? { kind: 'none' };
-      return { ...confine(confiner, { argv, env }, { view, cwd, reach }), takeBack };
+      const how: Confinement = { view, cwd, reach, bounds: this.#bounds, gaugeAt };
+      return { ...confine(confiner, { argv, env }, how), takeBack };
     } catch (error) {
       takeBack();
       throw error;
     }
+  }
+
+  /**
+   * Hears that its programs have passed a bound, and have been killed for it, in words that follow
+   * "It". Gives the function that stops the listening.
+   */
+  onOverrun(listener: (overrun: string) => void): () => void {
+    return this.#watch.listen(listener);
   }
 
   /** Whether an absolute path exists on this machine, and a program in this sandbox cannot see it. */

@@ -12,6 +12,7 @@ import {
 } from '@bloom/contracts';
 import { z } from 'zod';
 import { accessProblems, accessVariables, completeAccess } from './access.ts';
+import { boundsVariables } from './bounds.ts';
 import { Collaborators, Kinds, Specialists, Surfaces } from './config/team.ts';
 import { assignEndpoint } from './endpoint.ts';
 import { upkeepVariables } from './upkeep.ts';
@@ -111,6 +112,7 @@ const Variables = z.object({
   BLOOM_AGENT_SKILLS: z.string().optional(),
   BLOOM_AGENT_SLOTS: count.default(8),
   BLOOM_VERIFY_SLOTS: count.default(2),
+  ...boundsVariables,
   ...accessVariables,
   ...telemetryVariables,
   BLOOM_JOB_MAX_ATTEMPTS: count.default(5),

@@ -16,6 +16,7 @@ export function findProgram(name) {
 const programs = {
   PostgreSQL: { find: () => findProgram('initdb') },
   bwrap: { find: () => findProgram('bwrap'), only: 'linux' },
+  sandbox: { find: () => findProgram(process.platform === 'darwin' ? 'sandbox-exec' : 'bwrap') },
   chromium: { find: () => findProgram('chromium'), only: 'linux' },
   'git-lfs': { find: () => findProgram('git-lfs') },
   'apt-get': { find: () => findProgram('apt-get'), only: 'linux' },

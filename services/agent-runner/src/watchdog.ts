@@ -1,4 +1,8 @@
+import type { Sandbox } from '@bloom/sandbox';
+
 export interface Limits {
+  /** Its bounds are limits too. */
+  sandbox?: Pick<Sandbox, 'onOverrun'>;
   timeoutMinutes: number;
   /** How long it may go without a sign of life. */
   stallMinutes?: number;
@@ -15,12 +19,19 @@ const minutes = (count: number) => `${count} ${count === 1 ? 'minute' : 'minutes
 export class Watchdog {
   /** Once a limit has run out: which, as in "ran past its time limit of 5 minutes". */
   verdict: string | undefined;
+  /** The limit was one of the sandbox's bounds, and not one of time. */
+  isOverrun = false;
   readonly #expiry = new AbortController();
   readonly signal = this.#expiry.signal;
   readonly #timer;
+  readonly #stopListening;
   #heard = false;
 
-  constructor({ timeoutMinutes, stallMinutes = Infinity, waitsForPerson }: Limits) {
+  constructor({ timeoutMinutes, stallMinutes = Infinity, waitsForPerson, sandbox }: Limits) {
+    this.#stopListening = sandbox?.onOverrun((overrun) => {
+      this.isOverrun = true;
+      this.#expire(overrun);
+    });
     const shortestMs = Math.min(timeoutMinutes, stallMinutes) * MINUTE_MS;
     const tickMs = Math.max(1, Math.min(shortestMs / 10, LONGEST_TICK_MS));
     let [spentMs, silentMs] = [0, 0];
@@ -44,6 +55,7 @@ export class Watchdog {
 
   stop(): void {
     clearInterval(this.#timer);
+    this.#stopListening?.();
   }
 
   #expire(verdict: string): void {

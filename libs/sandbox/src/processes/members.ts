@@ -20,7 +20,11 @@ export type Tree = z.infer<typeof Tree>;
  *
  * `session` is for a root that has only just exited. Later on, its number may be a stranger's.
  */
-export function membersOf(table: ProcessTable, tree: Tree, session?: number): () => ProcessEntry[] {
+export function membersOf(
+  table: Pick<ProcessTable, 'all' | 'environmentOf'>,
+  tree: Tree,
+  session?: number,
+): () => ProcessEntry[] {
   const known = new Map(tree.root ? [[tree.root.pid, tree.root.startedAt]] : []);
   const mark = `${MARK_VARIABLE}=${tree.mark}`;
 

@@ -1,5 +1,5 @@
 import { spawnSync } from 'node:child_process';
-import { readdirSync, readFileSync } from 'node:fs';
+import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 
 export interface ProcessEntry {
   pid: number;
@@ -10,6 +10,8 @@ export interface ProcessEntry {
   parent: number;
   /** The pid of its session's leader or, where the system does not tell, of its group's. */
   leader: number;
+  /** 1 where the system does not tell. */
+  threads: number;
 }
 
 /** The living processes. One that has exited and waits to be reaped is not among them. */
@@ -19,6 +21,10 @@ export interface ProcessTable {
   /** Empty where the process is gone or not ours to look at, as is `environmentOf`. */
   commandOf(pid: number): string;
   environmentOf(pid: number): string;
+  /** The memory that it holds. On Linux that leaves out mapped files, which the kernel can drop. */
+  residentBytes: (entry: ProcessEntry) => number;
+  /** The same, with each shared page divided among its users where the system tells. It is slower. */
+  proportionalBytes: (entry: ProcessEntry) => number;
 }
 
 function readProc(path: string): string {
@@ -30,6 +36,10 @@ function readProc(path: string): string {
     throw error;
   }
 }
+
+/** A field such as `RssAnon:  120 kB`, or 0. */
+const bytesAt = (text: string, name: string) =>
+  Number(new RegExp(`^${name}:\\s+(\\d+)`, 'm').exec(text)?.[1] ?? 0) * 1024;
 
 function procTable(): ProcessTable {
   const boot = readProc('sys/kernel/random/boot_id').trim();
@@ -43,7 +53,13 @@ function procTable(): ProcessTable {
     // A process shows as dead once its first thread is, while the others still hold its files.
     if (!stat || state === 'X' || (state === 'Z' && threads <= 1)) return null;
     const startedAt = `${boot}:${ticks}`;
-    return { pid, startedAt, order: ticks, parent: Number(parent), leader: Number(session) };
+    const leader = Number(session);
+    return { pid, startedAt, order: ticks, parent: Number(parent), leader, threads };
+  }
+
+  function residentBytes({ pid }: ProcessEntry): number {
+    const status = readProc(`${pid}/status`);
+    return bytesAt(status, 'RssAnon') + bytesAt(status, 'RssShmem');
   }
 
   return {
@@ -51,6 +67,11 @@ function procTable(): ProcessTable {
     all: () => readdirSync('/proc').flatMap((name) => (Number(name) && find(Number(name))) || []),
     commandOf: (pid) => readProc(`${pid}/cmdline`).replaceAll('\0', ' ').trim(),
     environmentOf: (pid) => readProc(`${pid}/environ`),
+    residentBytes,
+    proportionalBytes(entry) {
+      const totals = readProc(`${entry.pid}/smaps_rollup`);
+      return totals ? bytesAt(totals, 'Pss') - bytesAt(totals, 'Pss_File') : residentBytes(entry);
+    },
   };
 }
 
@@ -62,22 +83,29 @@ export function psTable(): ProcessTable {
     return stdout.trim();
   }
 
+  const resident = new WeakMap<ProcessEntry, number>();
+  const residentBytes = (entry: ProcessEntry) => resident.get(entry) ?? 0;
+
   function list(...selection: string[]): ProcessEntry[] {
-    const columns = ['pid=', 'ppid=', 'pgid=', 'stat=', 'lstart='].flatMap((name) => ['-o', name]);
+    const names = ['pid', 'ppid', 'pgid', 'rss', 'stat', 'lstart'];
+    const columns = names.flatMap((name) => ['-o', `${name}=`]);
     return ps(...selection, ...columns)
       .split('\n')
       .flatMap((line) => {
-        const [pid, parent, group, state, ...time] = line.trim().split(/\s+/);
+        const [pid, parent, group, kilobytes, state, ...time] = line.trim().split(/\s+/);
         if (!state || state.startsWith('Z')) return [];
         const startedAt = time.join(' ');
         const order = Date.parse(`${startedAt} UTC`);
-        return {
+        const entry = {
           pid: Number(pid),
           startedAt,
           order,
           parent: Number(parent),
           leader: Number(group),
+          threads: 1,
         };
+        resident.set(entry, Number(kilobytes) * 1024);
+        return entry;
       });
   }
 
@@ -87,7 +115,18 @@ export function psTable(): ProcessTable {
     all: () => list('-A'),
     commandOf: (pid) => ps('-ww', '-o', 'command=', '-p', String(pid)),
     environmentOf: (pid) => ps(withEnvironment, '-ww', '-o', 'command=', '-p', String(pid)),
+    residentBytes,
+    proportionalBytes: residentBytes,
   };
+}
+
+/** When memory runs out, Linux then kills this process, or one that it starts, before any of Bloom's. */
+export function preferToKill(pid: number): void {
+  try {
+    writeFileSync(`/proc/${pid}/oom_score_adj`, '1000');
+  } catch {
+    // It is gone, or the system has no such setting.
+  }
 }
 
 export const processTable = process.platform === 'linux' ? procTable() : psTable();

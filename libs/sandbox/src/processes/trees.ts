@@ -2,9 +2,9 @@ import { type ChildProcessWithoutNullStreams, spawn } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
 import { existsSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { endAll } from './identity.ts';
+import { endAll, signal } from './identity.ts';
 import { MARK_VARIABLE, membersOf, Tree } from './members.ts';
-import { processTable } from './table.ts';
+import { type ProcessEntry, processTable } from './table.ts';
 
 const GRACE_MS = 2000;
 const DRAIN_MS = 5000;
@@ -22,6 +22,8 @@ export class ProcessTree {
   readonly child: ChildProcessWithoutNullStreams;
   readonly #tree: Tree;
   #ending: Promise<void> | undefined;
+  #snapshot: ProcessEntry[] = [];
+  #membersInSnapshot: (() => ProcessEntry[]) | undefined;
 
   /** `records` is a folder, where the tree is written down for as long as any of it may live. */
   constructor(
@@ -65,6 +67,20 @@ export class ProcessTree {
   commands(): string[] {
     if (this.#ending) return [];
     return membersOf(processTable, this.#tree)().map(({ pid }) => processTable.commandOf(pid));
+  }
+
+  /** Its processes among these. It reads no environment, so it is quick, and may miss an unconfined daemon. */
+  membersAmong(all: ProcessEntry[]): ProcessEntry[] {
+    if (!this.#tree.root) return [];
+    this.#snapshot = all;
+    const table = { all: () => this.#snapshot, environmentOf: () => '' };
+    return (this.#membersInSnapshot ??= membersOf(table, this.#tree))();
+  }
+
+  /** With no grace, in which it could grow further. Whatever is not among `all` is ended as usual. */
+  kill(all: ProcessEntry[]): void {
+    this.child.kill('SIGKILL');
+    for (const { pid } of this.membersAmong(all)) signal(pid, 'SIGKILL');
   }
 
   end(): Promise<void> {

@@ -20,22 +20,31 @@ export interface View {
   links?: readonly (readonly [link: string, target: string])[];
 }
 
-type Access = 'read' | 'write' | 'hidden';
+export type Access = 'read' | 'write' | 'hidden';
 type Mount = [path: string, access: Access];
 
 const ISOLATION = [
   ['--unshare-pid', '--die-with-parent', '--unshare-ipc'],
   // Root would otherwise keep the power to undo every mount below.
   ['--cap-drop', 'ALL'],
-  ['--proc', '/proc', '--dev', '/dev', '--tmpfs', '/tmp'],
+  ['--proc', '/proc', '--dev', '/dev'],
 ].flat();
 
-/** The arguments that come before the program's own. They hold paths alone, never a secret. */
-export function bubblewrapArguments(view: View, cwd: string): string[] {
+/** Each program has its own, empty at first. */
+export const MEMORY_FOLDERS = ['/tmp', '/dev/shm'];
+
+/**
+ * The arguments that come before the program's own. They hold paths alone, never a secret.
+ * `tmpBytes` is the size of each of the `MEMORY_FOLDERS`.
+ */
+export function bubblewrapArguments(view: View, cwd: string, tmpBytes = 2 ** 20): string[] {
   const { mounts, links } = plan(view);
   const emptied = mounts.filter(([path, access]) => access === 'hidden' && isFolder(path));
+  // The folder is a tmpfs with no size. The devices in it stay writable.
+  const ownDevices = mounts.some(([path]) => path === '/dev') ? [] : ['/dev'];
   return [
     ...ISOLATION,
+    ...MEMORY_FOLDERS.flatMap((path) => ['--size', String(tmpBytes), '--tmpfs', path]),
     ...mounts.flatMap(([path, access]) => {
       if (access === 'write') return ['--bind', view.copies?.[path] ?? path, path];
       if (access === 'read') return ['--ro-bind', path, path];
@@ -47,7 +56,10 @@ export function bubblewrapArguments(view: View, cwd: string): string[] {
     }),
     ...links.flatMap(([link, target]) => ['--symlink', target, link]),
     // Last, as the mounts above make their own mount points in these.
-    ...[...emptied.map(([path]) => path), '/'].flatMap((path) => ['--remount-ro', path]),
+    ...[...emptied.map(([path]) => path), ...ownDevices, '/'].flatMap((path) => [
+      '--remount-ro',
+      path,
+    ]),
     ...['--chdir', cwd, '--'],
   ];
 }
@@ -85,7 +97,7 @@ const isFolder = (path: string) => statSync(path).isDirectory();
 const outerFirst = ([a]: [string, string], [b]: [string, string]) => a.length - b.length;
 
 /** Everything is mounted at its real path, so that no link can lead around what is hidden. */
-function plan(view: View) {
+export function plan(view: View) {
   const wanted = new Map<string, Access>();
   const aliases = new Map<string, string>(view.links);
   const layers = [

@@ -17,6 +17,7 @@ type Input = JobInput<'Verify'>;
 
 export type Verdict = Pick<Verification, 'outcome' | 'output' | 'cause' | 'made'> & {
   log?: WholeLog;
+  isOverrun?: boolean;
 };
 
 /** What checks need of their job. `bloom doctor` runs them with no job. */
@@ -47,8 +48,8 @@ export async function runChecks(
       return flake
         ? { ...verdict, outcome: 'flaky', output: flake.output, log: flake.log }
         : verdict;
-    // A second wait as long as the limit would tell nobody anything new.
-    if (rerun >= retries || cause.kind === 'timeout') return verdict;
+    // Running into a limit a second time would tell nobody anything new.
+    if (rerun >= retries || cause.kind === 'timeout' || verdict.isOverrun) return verdict;
     if (cause.step === 'verify') flake = verdict;
   }
 }

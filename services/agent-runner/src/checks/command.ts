@@ -12,6 +12,7 @@ import { diagnose, doubtPass, type Surroundings } from './diagnosis.ts';
 import { WholeLog } from './whole-log.ts';
 
 const EVIDENCE_CHARACTERS = 8000;
+const RAISE_THE_LIMIT = "If it needs more, Bloom's operator can raise that limit.";
 
 export interface CommandResult {
   passed: boolean;
@@ -20,6 +21,8 @@ export interface CommandResult {
   cause?: Cause;
   /** Set where it failed, and `output` is only an excerpt. */
   log?: WholeLog;
+  /** It went past one of the sandbox's bounds. */
+  isOverrun?: boolean;
 }
 
 export interface CommandOptions extends Surroundings {
@@ -59,7 +62,7 @@ export async function runCommand(command: string, options: CommandOptions): Prom
     });
   }
 
-  const watchdog = new Watchdog({ timeoutMinutes });
+  const watchdog = new Watchdog({ timeoutMinutes, sandbox });
   const stop = AbortSignal.any([signal, watchdog.signal]);
   const status = await completion(sandbox, child, stop).finally(() => watchdog.stop());
   signal.throwIfAborted();
@@ -71,11 +74,14 @@ export async function runCommand(command: string, options: CommandOptions): Prom
   // On a full disk a failure says nothing of the work. Once the checkout is gone it would not show.
   await requireRoom(options.runner.env);
   const timedOut = watchdog.verdict !== undefined;
-  const cause = doubt ?? diagnose({ command, excerpt, timedOut }, options);
+  const { isOverrun } = watchdog;
+  const cause: Cause = isOverrun
+    ? { step, kind: 'unknown', text: RAISE_THE_LIMIT }
+    : (doubt ?? diagnose({ command, excerpt, timedOut }, options));
   const ending =
     status === null ? `was killed by ${child.signalCode}` : `exited with status ${status}`;
   const verdict = `The command ${watchdog.verdict ?? ending}. ${cause.text}`.trim();
   transcript.notice(verdict);
   const output = [excerpt.text, verdict].filter(Boolean).join('\n');
-  return { passed: false, output, cause, log: excerpt.isCut ? log : undefined };
+  return { passed: false, output, cause, isOverrun, log: excerpt.isCut ? log : undefined };
 }

@@ -64,7 +64,7 @@ export async function runScript(
     (text) => (complaint = (complaint + text).slice(-COMPLAINT_CHARACTERS)),
   );
 
-  const watchdog = new Watchdog({ timeoutMinutes: TIMEOUT_MINUTES });
+  const watchdog = new Watchdog({ timeoutMinutes: TIMEOUT_MINUTES, sandbox });
   const [status] = await Promise.all([
     completion(sandbox, child, AbortSignal.any([signal, watchdog.signal])),
     bundle && pipeline(child.stdio[3] as Readable, bounded(path), createWriteStream(bundle)),

@@ -77,6 +77,8 @@ export async function runHook(
   const evidence = () =>
     withWholeLog(runner, { output, log }, job, splitAggregate(job.aggregate).id);
   if (status === 0 && !stalled) return { passed: true, evidence, gist, message: run.left };
+  // A hook runs the work's own code, so this is the work's to mend.
+  if (run.isOverrun) return { passed: false, evidence, gist, message: '' };
   const obstacle = stalled
     ? `It ${stalled}. Nobody can answer a hook here, so it must not wait for that.`
     : obstacleIn(run, { ...site, runner, cwd: site.staged.checkout.path });
@@ -111,7 +113,7 @@ async function launch(
   });
   child.stdin.on('error', () => undefined).write(message ?? '');
 
-  const watchdog = new Watchdog(input);
+  const watchdog = new Watchdog({ ...input, sandbox });
   const [printed, excerpt] = [new HookOutput(), new Excerpt(CLUE_CHARACTERS)];
   const clean = (text: string) => secrets.redact(stripVTControlCharacters(text));
   // The folders of this run are gone by the time that anyone reads of them.
@@ -136,5 +138,7 @@ async function launch(
   const stop = AbortSignal.any([signal, watchdog.signal]);
   const status = await completion(sandbox, child, stop).finally(() => watchdog.stop());
   signal.throwIfAborted();
-  return { ...printed.end(), status, stalled: watchdog.verdict, excerpt, left };
+  const { verdict, isOverrun } = watchdog;
+  if (isOverrun) printed.add(`The hook ${verdict}, and was stopped.`);
+  return { ...printed.end(), status, stalled: verdict, isOverrun, excerpt, left };
 }

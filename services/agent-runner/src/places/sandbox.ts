@@ -81,6 +81,11 @@ export async function openSandbox(runner: Runner, place: Place, site: Site): Pro
     cache: join(caches, site.verifying ? 'verify' : 'agents'),
     read: [...folders.installation, ...project, ...read],
     data: env.BLOOM_HOME,
+    bounds: {
+      tmpMb: env.BLOOM_SANDBOX_TMP_MB,
+      processes: env.BLOOM_SANDBOX_PROCESSES,
+      memoryMb: env.BLOOM_SANDBOX_MEMORY_MB,
+    },
     programs: [folders.programs],
     env: { ...runner.variables, ...portVariables(place.firstPort) },
     toolchain: {
@@ -90,6 +95,9 @@ export async function openSandbox(runner: Runner, place: Place, site: Site): Pro
       warn: (message) => runner.logger.warn(message),
     },
   });
+  sandbox.onOverrun((overrun) =>
+    site.network?.notice?.(`Bloom ended what ran here: it ${overrun}.`),
+  );
   if (site.network) await runner.networks.join(host, place, sandbox, site.network);
   return sandbox;
 }

@@ -104,7 +104,7 @@ async function openTurn(
     memory: new TurnMemory(place, isSession(input.brief) ? input.brief.session : undefined),
     transcript,
     usageReports: new UsageReports(job, task),
-    watchdog: new Watchdog({ timeoutMinutes, stallMinutes, waitsForPerson }),
+    watchdog: new Watchdog({ timeoutMinutes, stallMinutes, waitsForPerson, sandbox }),
   };
 }
 

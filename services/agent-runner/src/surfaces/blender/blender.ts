@@ -65,11 +65,15 @@ async function run(
   for (const stream of [child.stdout, child.stderr]) {
     readLines(stream, redact, (text) => (output = (output + text).slice(-OUTPUT_CHARACTERS)));
   }
-  const watchdog = new Watchdog({ timeoutMinutes: runner.env.BLOOM_BLENDER_TIMEOUT_MINUTES });
+  const watchdog = new Watchdog({
+    timeoutMinutes: runner.env.BLOOM_BLENDER_TIMEOUT_MINUTES,
+    sandbox,
+  });
   const stop = AbortSignal.any([place.signal, watchdog.signal]);
   const status = await completion(sandbox, child, stop).finally(() => watchdog.stop());
   place.signal.throwIfAborted();
 
+  if (watchdog.isOverrun) throw surfaceFailure('setup', `Blender ${watchdog.verdict}.`);
   if (watchdog.verdict) {
     const message = `Blender ${watchdog.verdict}. BLOOM_BLENDER_TIMEOUT_MINUTES sets it.`;
     throw surfaceFailure('setup', message);
