@@ -8,12 +8,14 @@ import { loadSkills, type Skills } from '@bloom/skills';
 import { installationPaths, installBloomCommand } from './installation.ts';
 import { Networks } from './places/networks.ts';
 import { type Places, placesIn } from './places/places.ts';
+import { SharedPorts } from './places/shared-ports.ts';
 
 /** What every job on this host shares. */
 export interface Runner extends ServiceContext {
   host: Host;
   places: Places;
   networks: Networks;
+  sharedPorts: SharedPorts;
   skills: Skills;
   /** What a project's owner has stored for its agents, setup and verify. See `runnerFor`. */
   variables?: Record<string, string>;
@@ -37,6 +39,7 @@ export async function openRunner(context: ServiceContext, host = surveyHost()): 
     host,
     places: placesIn(env.BLOOM_HOME),
     networks: new Networks(),
+    sharedPorts: new SharedPorts(),
     skills: loadSkills(env),
     folders: {
       workspaces,

@@ -8,7 +8,7 @@ import { Transcript } from '../output/transcript.ts';
 import { throwAway } from '../places/bin.ts';
 import { openSandbox } from '../places/sandbox.ts';
 import type { Runner } from '../runner.ts';
-import { runCommand } from './command.ts';
+import { type CommandResult, runCommand } from './command.ts';
 import type { WholeLog } from './whole-log.ts';
 
 export const CHECKOUT_PREFIX = 'verify_';
@@ -17,8 +17,9 @@ type Input = JobInput<'Verify'>;
 
 export type Verdict = Pick<Verification, 'outcome' | 'output' | 'cause' | 'made'> & {
   log?: WholeLog;
-  isOverrun?: boolean;
 };
+
+type Run = Verdict & Pick<CommandResult, 'isOverrun' | 'hadCompany'>;
 
 /** What checks need of their job. `bloom doctor` runs them with no job. */
 export type CheckContext = Pick<JobContext, 'id' | 'aggregate' | 'signal' | 'logger'>;
@@ -26,9 +27,15 @@ export type CheckContext = Pick<JobContext, 'id' | 'aggregate' | 'signal' | 'log
 /** For git-worker's work on a repo that may be huge. */
 export const GIT_WORK_MS = 20 * 60_000;
 
+const RUNS_ALONE =
+  'Other work had the same ports meanwhile, so it runs again alone, once no other check runs.';
+
 /**
  * Runs `setup` and `verify` on a commit until they pass or the reruns are spent. Each run has a new
  * checkout, or a check that mends what it finds, as formatters do, would pass a tree that fails.
+ *
+ * A run that fails while others have the same ports may have lost one to them. It does not count,
+ * and the runs after it are made alone.
  */
 export async function runChecks(
   shared: Runner,
@@ -39,10 +46,15 @@ export async function runChecks(
   const runner = await runnerFor(shared, input.project ?? projectOf(job));
   const { retries } = input.checks;
   let flake: Verdict | undefined;
+  let alone = false;
   for (let rerun = 0; ; rerun++) {
     const again = rerun > 0 ? ` again (rerun ${rerun} of ${retries})` : '';
     const notice = `Verifying ${commit.slice(0, 12)}${again} in a clean checkout.`;
-    const verdict = await runInCheckout(runner, input, { commit, notice }, job);
+    let verdict = await runInCheckout(runner, input, { commit, notice, alone }, job);
+    if (verdict.cause && verdict.hadCompany && !verdict.isOverrun && !alone) {
+      alone = true;
+      verdict = await runInCheckout(runner, input, { commit, notice: RUNS_ALONE, alone }, job);
+    }
     const { cause } = verdict;
     if (!cause)
       return flake
@@ -71,13 +83,13 @@ function targetOf(subject: Input['subject'], commit: string) {
 function runInCheckout(
   runner: Runner,
   { task, repo, checks, subject, lookFor }: Input,
-  { commit, notice }: { commit: string; notice: string },
+  { commit, notice, alone }: { commit: string; notice: string; alone: boolean },
   job: CheckContext,
-): Promise<Verdict> {
+): Promise<Run> {
   const { log, places, folders } = runner;
   // The same on a retry, which so ends and replaces whatever the last run left.
   const id = CHECKOUT_PREFIX + token(`${job.id} ${commit}`);
-  return places.hold(id, job.signal, async (place): Promise<Verdict> => {
+  return places.hold(id, job.signal, async (place): Promise<Run> => {
     try {
       const order = { id, repo, commit, ...targetOf(subject, commit) };
       const workspace = await askHost(
@@ -111,7 +123,7 @@ function runInCheckout(
       transcript.notice(notice);
       for (const step of ['setup', 'verify'] as const) {
         const command = checks[step];
-        const run = command ? await runCommand(command, { ...options, step }) : undefined;
+        const run = command ? await runCommand(command, { ...options, step, alone }) : undefined;
         if (run?.passed === false) return { ...run, outcome: 'failed', made: made() };
       }
       return { outcome: 'passed', output: '', made: made() };

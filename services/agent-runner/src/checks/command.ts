@@ -23,6 +23,8 @@ export interface CommandResult {
   log?: WholeLog;
   /** It went past one of the sandbox's bounds. */
   isOverrun?: boolean;
+  /** Another check or turn had the same ports meanwhile. */
+  hadCompany?: boolean;
 }
 
 export interface CommandOptions extends Surroundings {
@@ -31,6 +33,8 @@ export interface CommandOptions extends Surroundings {
   redact: Redact;
   timeoutMinutes: number;
   signal: AbortSignal;
+  /** Where ports are shared, it waits until no other check runs. */
+  alone?: boolean;
 }
 
 /** As a terminal would leave it: of a progress bar, only its last state. */
@@ -42,6 +46,13 @@ const asShown = (text: string) =>
 
 /** Runs one of the owner's shell commands, `setup` or `verify`. */
 export async function runCommand(command: string, options: CommandOptions): Promise<CommandResult> {
+  const { runner, sandbox, alone, signal } = options;
+  const ports = await runner.sharedPorts.use(sandbox, alone ? 'alone' : 'check', signal);
+  const result = await runNow(command, options).finally(() => ports.end());
+  return { ...result, hadCompany: ports.hadCompany };
+}
+
+async function runNow(command: string, options: CommandOptions): Promise<CommandResult> {
   const { step, sandbox, transcript, redact, timeoutMinutes, signal } = options;
   transcript.notice(`$ ${command}`);
   const child = sandbox.launch({

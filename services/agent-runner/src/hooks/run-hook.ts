@@ -66,10 +66,14 @@ export async function runHook(
   const hook = site.staged.hooks[name];
   if (!hook) return null;
   transcript.notice(`Running the repo's ${name} hook.`);
-  let run = await launch(context, site, hook, { message });
+  async function asCheck(staged: StagedHook, terminal: boolean) {
+    const ports = await runner.sharedPorts.use(site.sandbox, 'check', site.signal);
+    return launch(context, site, staged, { message, terminal }).finally(() => ports.end());
+  }
+  let run = await asCheck(hook, false);
   if (run.status !== 0 && !run.stalled && NO_TERMINAL.test(run.output)) {
     transcript.notice('The hook asks for a terminal, so it runs again with one.');
-    run = await launch(context, site, hook, { message, terminal: true });
+    run = await asCheck(hook, true);
   }
 
   const { status, stalled, gist, log } = run;

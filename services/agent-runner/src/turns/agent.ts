@@ -63,6 +63,7 @@ export async function runAgent(
   const over = new AbortController();
   const signal = AbortSignal.any([place.signal, watchdog.signal, over.signal]);
   let working: Promise<Ending> | undefined;
+  const ports = await runner.sharedPorts.use(sandbox, 'turn', signal);
   try {
     signal.throwIfAborted();
     const turn = { ...turnFor(context, agent, bloom, signal), network, ...start };
@@ -85,7 +86,7 @@ export async function runAgent(
     const revoking = revokeAgentToken(runner.log, job.id, job.epoch).catch((error: unknown) =>
       job.logger.warn({ reason: messageOf(error) }, "Could not revoke an agent's token"),
     );
-    await sandbox.endProcesses();
+    await sandbox.endProcesses().finally(() => ports.end());
     await Promise.allSettled([
       revoking,
       working && unlessAborted(working, AbortSignal.timeout(LAST_WORDS_MS)),
