@@ -34,6 +34,8 @@ export interface Turn<For extends Brief = Brief> {
   sessionUsd?: number | undefined;
   /** An earlier run of this turn was cut off. Its edits are still in `cwd`. */
   interrupted: boolean;
+  /** Hosts that the sandbox refused in the turn before this one. */
+  closedHosts?: string[] | undefined;
   /** In a session: a person stopped the turn before this one. */
   stopped?: boolean | undefined;
   /** In a session: how its last prompts went, for an agent that has no conversation to go on with. */

@@ -16,10 +16,13 @@ export function promptFor(turn: Turn, { resumed }: { resumed: boolean }): string
   return joined([
     ...(resumed ? reminder(brief) : introduction(occasion)),
     listing('notes', 'notes', brief.notes),
+    closedHostsNotice(turn.closedHosts ?? []),
     ...news(occasion),
     fill('closing'),
   ]);
 }
+
+export const closedHostsNotice = (hosts: string[]) => listing('closed-hosts', 'hosts', hosts);
 
 function introduction({ brief, projectFolder, skills }: Occasion): Section[] {
   const { task, product, guidance, subfolder, verify } = brief;

@@ -38,11 +38,17 @@ function introduction({ brief, projectFolder, earlier = [] }: Turn<SessionBrief>
   ];
 }
 
-function circumstances({ brief, stopped, conflicts }: Turn<SessionBrief>): Section[] {
+function circumstances({
+  brief,
+  stopped,
+  conflicts,
+  closedHosts = [],
+}: Turn<SessionBrief>): Section[] {
   return [
     brief.setupFailure !== undefined && fill('setup-failed', { text: fenced(brief.setupFailure) }),
     stopped && fill('stopped'),
     listing('conflicts', 'files', conflicts),
+    forTasks.listing('closed-hosts', 'hosts', closedHosts),
   ];
 }
 

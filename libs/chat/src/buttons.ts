@@ -17,9 +17,13 @@ const LABELS: Partial<Record<Asked['type'], string[]>> = {
   permission: ['Allow', 'Deny'],
 };
 
-/** A no to a sign-off declines nothing: Bloom then asks what should change. */
-const labelsOf = ({ type, purpose }: Asked) =>
-  purpose.kind === 'sign_off' ? ['Approve', 'Not like this'] : LABELS[type];
+const BY_PURPOSE: Record<string, string[]> = {
+  // A no to a sign-off declines nothing: Bloom then asks what should change.
+  sign_off: ['Approve', 'Not like this'],
+  hosts: ['Once', 'No', 'Always for this repo'],
+};
+
+const labelsOf = ({ type, purpose }: Asked) => BY_PURPOSE[purpose.kind] ?? LABELS[type];
 
 /** A question's id belongs to one revision of what it asks about, so a button does too. */
 export const buttonsFor = (project: string, asked: Asked): Button[] =>

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { WantedHosts } from './destinations.ts';
 import { chatCommands } from './chat.ts';
 import { Filed, SettingChange } from './choices.ts';
 import { Text } from './conversation.ts';
@@ -50,6 +51,8 @@ export const AskedQuestion = z.object({
   choices: z.array(z.string().trim().min(1).max(500)).max(50).default([]),
   onYes: TaskStatus.optional(),
   onNo: TaskStatus.optional(),
+  /** An agent asks for these to be opened to its sandbox. `text` says why. */
+  hosts: WantedHosts.optional(),
   /** The asker stays to read the answer, so it need not be told again. */
   wait: z.boolean().default(false),
 });

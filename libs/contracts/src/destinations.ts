@@ -1,3 +1,5 @@
+import { z } from 'zod';
+
 /** A host that a workspace may reach. With no port, it is open on 80 and 443. */
 export interface Destination {
   /** A name, `*.` before a name, or an address. Each spelling of loopback is `localhost`. */
@@ -21,6 +23,18 @@ export function parseDestination(text: string): Destination | undefined {
   const host = wildcard + (LOOPBACK.test(spelt) ? 'localhost' : spelt);
   return port === undefined ? { host } : { host, port };
 }
+
+/** What an agent may ask the owner to open: single hosts, with no wildcard. */
+export const WantedHosts = z
+  .array(
+    z
+      .string()
+      .refine(
+        (text) => !text.includes('*') && parseDestination(text),
+        'Give a host alone, as in api.stripe.com or localhost:5432',
+      ),
+  )
+  .max(20);
 
 /** Marks a request that Bloom has carried to its own API from inside a sandbox. */
 export const FROM_SANDBOX_HEADER = 'x-bloom-sandbox';

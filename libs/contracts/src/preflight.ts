@@ -18,6 +18,7 @@ export const Cause = z.object({
     'hidden_path',
     'uncommitted_file',
     'registry',
+    'network',
     'timeout',
     'failing_tests',
     'unknown',

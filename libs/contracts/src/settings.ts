@@ -228,6 +228,8 @@ export const RepoLocation = z.object({
   delivery: z.enum(['git', 'github']),
   /** False spares it the comparison of its branches with their upstreams. */
   hasRemote: z.boolean().optional(),
+  /** The hosts that the owner has opened for every project on it. */
+  network: z.array(z.string()).optional(),
   /** Set with several hosts. Its branches are then the remote's, and `host` is `any`. */
   shared: SharedRepo.optional(),
 });

@@ -9,7 +9,7 @@ export { endProcess, identify, isRunning, ProcessIdentity } from './processes/id
 export { endRecordedTrees } from './processes/trees.ts';
 export { type Redact, REDACTED, redactor, secretsIn } from './redaction.ts';
 export { type Program, Sandbox, type SandboxOptions } from './sandbox.ts';
-export { Secrets } from './secrets.ts';
+export { readEnvFile, Secrets } from './secrets.ts';
 export { type SandboxSupport, sandboxSupport } from './support.ts';
 export { shellWord } from './toolchain/part.ts';
 export {

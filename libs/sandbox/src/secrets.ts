@@ -81,7 +81,7 @@ export class Secrets {
 }
 
 /** An agent may have put anything in its place, such as a pipe that never ends. */
-async function readEnvFile(path: string): Promise<string> {
+export async function readEnvFile(path: string): Promise<string> {
   const file = await open(path, constants.O_RDONLY | constants.O_NONBLOCK).catch(() => null);
   if (!file) return '';
   try {

@@ -17,6 +17,7 @@ import { stageWork } from './hooks/stage-work.ts';
 import { importWork } from './importing/import-work.ts';
 import { inspectRepo } from './opening/inspect-repo.ts';
 import { openRepo } from './opening/open-repo.ts';
+import { saveHosts } from './repository/hosts.ts';
 import { readRules } from './rules/read-rules.ts';
 import { compareUpstream } from './opening/upstream.ts';
 import { onThisHost } from './sharing/clone.ts';
@@ -59,6 +60,7 @@ export function gitHandlers(host: Host): JobHandlers<'git'> {
     BuildCandidate: (input, job) => buildCandidate(host, input, job),
     AdvanceBranch: (input, job) => advanceBranch(host, input, job),
     PushBranch: caughtUp(pushBranch),
+    SaveHosts: cloned((_, input, job) => saveHosts(input, job)),
     TidyBranches: caughtUp(tidyBranches),
     SyncMilestone: (input, job) => syncMilestone(host, input, job),
     SyncIssue: (input, job) => syncIssue(host, input, job),

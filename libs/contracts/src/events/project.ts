@@ -9,7 +9,7 @@ import { Behind } from '../preflight.ts';
 import { RepoLocation } from '../settings.ts';
 import { Usage } from '../spend.ts';
 import { event } from './definition.ts';
-import { QuestionPurpose } from './purposes.ts';
+import { hostsWanted, QuestionPurpose } from './purposes.ts';
 
 const repo = { repo: z.string() };
 const branch = { ...repo, branch: z.string() };
@@ -55,6 +55,15 @@ export const projectEvents = {
     verification: Verification,
   }),
   RedBaseAccepted: event('A person said to start tasks on a branch that fails.', branch),
+  HostsDecided: event(
+    'The owner opened hosts to the sandbox, or kept them closed. With `granted`, a setting did.',
+    { ...hostsWanted, choice: z.enum(['once', 'always', 'no', 'granted']) },
+  ),
+  HostsSaved: event("Hosts were saved in a repo's git config, for every project on it.", {
+    repo: z.string(),
+    hosts: z.array(z.string()),
+    skipped: z.boolean().optional(),
+  }),
   BaseFixRequested: event('A task was made to mend a branch that fails. Others wait for it.', {
     ...branch,
     task: z.string(),

@@ -15,6 +15,15 @@ const session = { workspace: z.string(), session: z.string() };
 const item = { item: z.int().optional() };
 const branch = { repo: z.string(), branch: z.string() };
 
+/** Hosts that the sandbox keeps closed, and the work that wants them. */
+export const hostsWanted = {
+  hosts: z.array(z.string()),
+  wantedBy: z.enum(['preflight', 'setup', 'verify', 'agent']),
+  repo: z.string().optional(),
+  task: z.string().optional(),
+  workspace: z.string().optional(),
+};
+
 /** What a job is for. Each purpose has at most one job at a time. */
 export const JobPurpose = z.discriminatedUnion('kind', [
   kind('repo', { repo: z.string() }),
@@ -24,6 +33,7 @@ export const JobPurpose = z.discriminatedUnion('kind', [
   kind('base', branch),
   kind('upstream', branch),
   kind('push', branch),
+  kind('hosts', { repo: z.string() }),
   kind('reply', {}),
   kind('draft', { draft: z.string(), ...item }),
   kind('wake', { at: z.string() }),
@@ -53,6 +63,7 @@ export const QuestionPurpose = z.discriminatedUnion('kind', [
   kind('checkpoint', task),
   kind('permission', { ...task, permission: Permission }),
   kind('session_permission', { ...session, permission: Permission }),
+  kind('hosts', { ...hostsWanted, branch: z.string().optional(), session: z.string().optional() }),
   kind('consent', {}),
   kind('asked', {
     byAgent: z.boolean(),

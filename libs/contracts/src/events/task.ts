@@ -52,6 +52,7 @@ export const attemptEvents = {
     ...whose,
     passed: z.boolean(),
     output: z.string(),
+    hosts: z.array(z.string()).optional(),
   }),
   TurnBegan: event('An agent has a slot, and is at work.', task),
   DoneClaimed: event('An agent said that it is done. Only delivery makes it so.', {

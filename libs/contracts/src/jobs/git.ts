@@ -160,6 +160,11 @@ export const gitJobs = {
     input: z.object({ repo: Repo, branch: BranchName }),
     result: z.object({ remote: z.string() }),
   },
+  SaveHosts: {
+    queue: 'git',
+    input: z.object({ repo: Repo, hosts: z.array(z.string()) }),
+    result: z.object({ hosts: z.array(z.string()) }),
+  },
   /** Deletes each branch that `target` holds whole and nobody has checked out; unpins the workspace. */
   TidyBranches: {
     queue: 'git',

@@ -110,7 +110,12 @@ export const workspaceJobs = {
       withPerson: z.literal(true).optional(),
       timeoutMinutes: z.number(),
     }),
-    result: z.object({ passed: z.boolean(), output: z.string() }),
+    result: z.object({
+      passed: z.boolean(),
+      output: z.string(),
+      /** It failed after the sandbox kept it from these. */
+      hosts: z.array(z.string()).optional(),
+    }),
   },
   RunTurn: {
     queue: 'turn',
@@ -120,7 +125,12 @@ export const workspaceJobs = {
       agent: z.object({ name: z.string(), program: AgentProgram }).nullable(),
       place: z.discriminatedUnion('kind', [
         z.object({ kind: z.literal('workspace'), workspace: Workspace, repo: Repo }),
-        z.object({ kind: z.literal('folder'), path: z.string(), readOnly: z.array(z.string()) }),
+        z.object({
+          kind: z.literal('folder'),
+          path: z.string(),
+          readOnly: z.array(z.string()),
+          hosts: z.array(z.string()).optional(),
+        }),
       ]),
       /** The project's folder, which every agent may read. */
       projectFolder: z.string().optional(),

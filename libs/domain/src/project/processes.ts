@@ -10,6 +10,7 @@ import { drafts } from '../processes/drafts/drafts.ts';
 import { github } from '../processes/github/github.ts';
 import { issues, milestones } from '../processes/github/issues.ts';
 import { heartbeatWith } from '../processes/heartbeat/heartbeat.ts';
+import { hosts } from '../processes/hosts/hosts.ts';
 import { lifecycle } from '../processes/lifecycle/lifecycle.ts';
 import { repliesWith } from '../processes/replies/replies.ts';
 import { setup } from '../processes/setup/setup.ts';
@@ -59,6 +60,7 @@ const listed = [
   asking,
   preflight,
   redBases,
+  hosts,
   github,
   milestones,
   issues,

@@ -111,6 +111,7 @@ function runInCheckout(
       const { timeoutMinutes } = checks;
       const options = {
         ...{ runner, repo, checks, cwd: workspace.path, home: place.home },
+        copied: workspace.copied,
         sandbox,
         transcript,
         redact,

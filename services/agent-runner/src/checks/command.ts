@@ -8,6 +8,7 @@ import { readLines } from '../output/lines.ts';
 import type { Transcript } from '../output/transcript.ts';
 import { completion } from '../waiting.ts';
 import { Watchdog } from '../watchdog.ts';
+import { findClosedHosts } from './closed-hosts.ts';
 import { diagnose, doubtPass, type Surroundings } from './diagnosis.ts';
 import { WholeLog } from './whole-log.ts';
 
@@ -31,6 +32,8 @@ export interface CommandOptions extends Surroundings {
   sandbox: Sandbox;
   transcript: Transcript;
   redact: Redact;
+  /** The env files that were copied to where it runs. */
+  copied: readonly string[];
   timeoutMinutes: number;
   signal: AbortSignal;
   /** Where ports are shared, it waits until no other check runs. */
@@ -86,9 +89,12 @@ async function runNow(command: string, options: CommandOptions): Promise<Command
   await requireRoom(options.runner.env);
   const timedOut = watchdog.verdict !== undefined;
   const { isOverrun } = watchdog;
+  const closed = timedOut
+    ? undefined
+    : await findClosedHosts({ ...options, command, excerpt }, options);
   const cause: Cause = isOverrun
     ? { step, kind: 'unknown', text: RAISE_THE_LIMIT }
-    : (doubt ?? diagnose({ command, excerpt, timedOut }, options));
+    : (doubt ?? closed ?? diagnose({ command, excerpt, timedOut }, options));
   const ending =
     status === null ? `was killed by ${child.signalCode}` : `exited with status ${status}`;
   const verdict = `The command ${watchdog.verdict ?? ending}. ${cause.text}`.trim();

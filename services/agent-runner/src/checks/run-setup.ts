@@ -37,6 +37,7 @@ export function runSetup(
     const result = await runCommand(command, {
       step: 'setup',
       ...{ runner, repo, checks: { setup: command }, cwd: workspace.path, home: place.home },
+      copied: workspace.copied,
       sandbox,
       transcript,
       redact,
@@ -48,6 +49,7 @@ export function runSetup(
     if (theirs.length > 0) await git.noteNotSetups(theirs);
     return {
       passed: result.passed,
+      hosts: result.cause?.remedy?.grants?.network,
       output: await withWholeLog(runner, result, job, projectOf(job)),
     };
   });

@@ -28,6 +28,9 @@ export function obstacleIn(
   around: Omit<Surroundings, 'step' | 'checks'>,
 ): string | undefined {
   if (NO_NETWORK.test(output)) {
+    const closed = around.sandbox.connection?.refusals.map(code) ?? [];
+    if (closed.length > 0)
+      return `Bloom's sandbox kept it from ${closed.join(', ')}. Add what it needs to \`grants.network\`.`;
     return 'It could not reach a server that it needs. Check the network, and any proxy.';
   }
   if (NO_TERMINAL.test(output)) return 'It opens `/dev/tty`, and has no terminal here.';

@@ -120,6 +120,7 @@ async function runSetup(context: TurnContext, { staged, ...run }: Run) {
   const { passed, output } = await runCommand(setup, {
     ...{ ...run, step: 'setup', runner, checks: repo, cwd: staged.checkout.path, transcript },
     ...{ redact: secrets.redact, timeoutMinutes: input.timeoutMinutes },
+    copied: staged.checkout.copied,
   });
   return passed ? undefined : excerptOf(output, 1500);
 }

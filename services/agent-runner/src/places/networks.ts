@@ -1,4 +1,4 @@
-import { EVERY_HOST, JobFailure } from '@bloom/contracts';
+import { EVERY_HOST, JobFailure, type Repo } from '@bloom/contracts';
 import { messageOf } from '@bloom/event-log';
 import { type Connection, type Host, Network, proxyVariables, type Sandbox } from '@bloom/sandbox';
 import type { Place } from './places.ts';
@@ -17,6 +17,9 @@ interface Shared {
   network: Promise<Network>;
   users: Set<Joining>;
 }
+
+/** Those of the project's settings, and those that the owner opened for every project on the repo. */
+export const hostsOf = ({ grants, network = [] }: Repo) => [...(grants?.network ?? []), ...network];
 
 export const refusalNotice = (destination: string) =>
   `Bloom's sandbox refused a connection to ${destination}. The repo's grants.network can open it.`;

@@ -5,7 +5,7 @@ import { isWithin, type Program, Sandbox, type SandboxOptions } from '@bloom/san
 import { BLENDER_SCRIPT, GIT_SCRIPTS } from '../installation.ts';
 import type { Runner } from '../runner.ts';
 import { withdrawCopies } from './copies.ts';
-import type { Joining } from './networks.ts';
+import { hostsOf, type Joining } from './networks.ts';
 import type { Place } from './places.ts';
 import { portVariables } from './ports.ts';
 
@@ -115,7 +115,7 @@ function inWorkspace({ workspace, repo }: { workspace: Workspace; repo?: Repo })
       [...new Set([repo.path, workspace.copiedFrom ?? repo.path])].flatMap((checkout) =>
         privateParts.map((part) => join(checkout, part)),
       ),
-    grants: repo?.grants,
+    grants: repo && { ...repo.grants, network: hostsOf(repo) },
   };
 }
 

@@ -71,6 +71,7 @@ export async function runAgent(
     memory.note({ underWay: true, ended: undefined, unjudged: undefined });
     working = tracedWork(engineer, agent, turn);
     const ending = await unlessAborted(working, signal);
+    memory.note({ closedHosts: network.refusals.map(context.secrets.redact) });
     // With no room, a failure says nothing of the agent, and must cost it no attempt.
     if (ending.outcome === 'failed') await requireRoom(runner.env);
     // Nor is success believed on a full disk, where the agent's last writes may have been cut short.
@@ -152,6 +153,7 @@ function turnFor(context: TurnContext, agent: Agent, bloom: Turn['bloom'], signa
     // Whatever follows an answer belongs to this prompt, and not to the stopped one.
     stopped: memory.known.prompt?.afterStop && !input.permission,
     earlier: memory.known.earlier,
+    closedHosts: memory.known.closedHosts?.filter((host) => !sandbox.grantedHosts.includes(host)),
     sandbox: { confined: sandbox.confined, writable: sandbox.writable, readOnly: sandbox.readOnly },
     bloom,
     signal,

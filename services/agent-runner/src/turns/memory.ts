@@ -23,6 +23,8 @@ const Memory = Shared.extend({
   session: z.object({ agent: z.string(), id: z.string(), usd: z.number().optional() }).optional(),
   /** The commit message that an agent last gave. A person's workspace serves several tasks. */
   stated: z.object({ task: z.string(), message: z.string() }).optional(),
+  /** What the sandbox refused in the last turn, for the agent to be told. */
+  closedHosts: z.array(z.string()).optional(),
   /** An agent began, and was not seen to end. */
   underWay: z.boolean().optional(),
   /** How an agent ended, so that a crash while its work is gathered does not pay for it again. */

@@ -83,7 +83,10 @@ async function openTurn(
   const transcript = new Transcript(runner.log, job, speaker, secrets.redact);
   const network: Joining | undefined = agent
     ? {
-        hosts: 'grants' in agent.program ? agent.program.grants?.network : [],
+        hosts: [
+          ...(('grants' in agent.program && agent.program.grants?.network) || []),
+          ...((site.kind === 'folder' && site.hosts) || []),
+        ],
         shows: isSession(input.brief) ? 'person' : 'task',
         notice: (text) => transcript.notice(text),
       }

@@ -8,6 +8,7 @@ interface AskOptions extends ProjectChoice {
   task?: string;
   type?: 'yes_no' | 'choice' | 'open';
   choices?: string;
+  hosts?: string;
   onYes?: string;
   onNo?: string;
   wait?: boolean;
@@ -59,5 +60,11 @@ function readForm(options: AskOptions) {
   if (setsStatus && task === undefined) {
     throw new UsageError("--on-yes and --on-no set a task's status. Name it with --task.");
   }
-  return { task, type, choices, onYes, onNo };
+  const hosts = options.hosts?.split(',').map((host) => host.trim());
+  if (hosts && (type !== 'open' || options.wait)) {
+    throw new UsageError(
+      '--hosts goes with no other option. A host opens for your next turn, so end this one.',
+    );
+  }
+  return { task, type, choices, onYes, onNo, hosts };
 }

@@ -30,6 +30,7 @@ export function register(program: Command): void {
     .option('--choices <a,b>', 'the answers to choose from, separated by commas')
     .option('--on-yes <status>', 'the status that a yes gives the task, such as done')
     .option('--on-no <status>', 'the status that a no gives the task, such as blocked')
+    .option('--hosts <a,b>', 'for an agent: ask for these hosts to be opened to its sandbox')
     .option('--wait', 'wait for the answer, and print it')
     .action(lazy(() => import('./ask.ts'), 'ask'));
 }

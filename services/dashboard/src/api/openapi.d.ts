@@ -7194,6 +7194,7 @@ export interface operations {
             | 'done'
             | 'blocked'
             | 'cancelled';
+          hosts?: string[];
           /** @default false */
           wait?: boolean;
         };
@@ -7921,6 +7922,7 @@ export interface operations {
                     | 'hidden_path'
                     | 'uncommitted_file'
                     | 'registry'
+                    | 'network'
                     | 'timeout'
                     | 'failing_tests'
                     | 'unknown';

@@ -22,6 +22,7 @@ const PURPOSES: Record<string, string> = {
   decision: 'Decision',
   confirm: 'Confirmation',
   blocked: 'Blocked',
+  hosts: 'Network access',
 };
 
 export const kindOf = ({ type, purpose }: Question) => PURPOSES[purpose] ?? TYPES[type];

@@ -13,6 +13,7 @@ import { setupFailure } from '../failures.ts';
 import type { Host } from '../host.ts';
 import { findBranch } from '../repository/branches.ts';
 import { remotesIn } from '../repository/config.ts';
+import { savedHosts } from '../repository/hosts.ts';
 import { describeMissingRemote, remoteOf } from '../repository/remotes.ts';
 import { Repository } from '../repository/repository.ts';
 import { openShared } from '../sharing/open.ts';
@@ -39,7 +40,13 @@ export async function openRepo(
     wanted,
   );
   const hasRemote = remotesIn(repository.config).size > 0;
-  return { ...location, hasRemote, ...(decisions && { decisions }) };
+  const network = savedHosts(repository.config);
+  return {
+    ...location,
+    hasRemote,
+    ...(network.length > 0 && { network }),
+    ...(decisions && { decisions }),
+  };
 }
 
 async function openHere(host: Host, source: RepoSource, job: JobContext): Promise<RepoLocation> {

@@ -1,16 +1,18 @@
-import { MAX_TEXT } from '@bloom/contracts';
+import { type CommandData, MAX_TEXT } from '@bloom/contracts';
 import { findJob } from '../../kernel/jobs.ts';
 import type { Process } from '../../kernel/process.ts';
-import { refuse } from '../../kernel/recorder.ts';
-import { paragraphs } from '../../kernel/wording.ts';
-import { ownersOwn } from '../../records/project/members.ts';
+import { type Recorder, refuse, type Verdict } from '../../kernel/recorder.ts';
+import { codeBlock, paragraphs } from '../../kernel/wording.ts';
+import { isOperators, ownersOwn } from '../../records/project/members.ts';
 import { inWords } from '../../records/questions/plain-answers.ts';
-import { ask, questionsOf } from '../../records/questions/questions.ts';
+import { ask, questionFor, questionsOf } from '../../records/questions/questions.ts';
 import type { Work } from '../../work/history/state.ts';
 import { setStatus } from '../../work/tasks/commands.ts';
+import { closedHosts, hostsQuestion, type HostsWanted } from '../../work/tasks/hosts.ts';
 import { findTask, noSuchTask } from '../../work/tasks/state.ts';
 import { workplaceOf } from '../../work/workspaces/occupancy.ts';
 import { sendPrompt } from '../../work/workspaces/sessions.ts';
+import { findWorkspace } from '../../work/workspaces/state.ts';
 
 const MAX_OPEN_PER_TASK = 20;
 const MAX_OPEN_CONSENTS = 10;
@@ -34,7 +36,7 @@ export const asking = {
   },
   commands: {
     /** `bloom ask`, from an agent or a person. */
-    Ask(recorder, { agent, wait, onYes, onNo, ...asked }, actor) {
+    Ask(recorder, { agent, wait, onYes, onNo, hosts, ...asked }, actor) {
       const { state } = recorder;
       const byAgent = actor.kind === 'agent';
       const place = byAgent ? workplaceOf(state, actor.job) : {};
@@ -49,10 +51,18 @@ export const asking = {
       if ((onYes ?? onNo) && (asked.type !== 'yes_no' || task === undefined)) {
         return refuse('invalid', '--on-yes and --on-no need --type yes_no and a --task.');
       }
-      const open = questionsOf(state, 'asked').filter((question) => question.task === task);
+      const open = [...questionsOf(state, 'asked'), ...questionsOf(state, 'hosts')].filter(
+        (question) => question.task === task,
+      );
       if (open.length >= MAX_OPEN_PER_TASK) {
         const why = `${MAX_OPEN_PER_TASK} questions are open already. Wait for answers.`;
         return refuse('conflict', why);
+      }
+      if (hosts?.length) {
+        if (!byAgent)
+          return refuse('invalid', 'Only an agent asks for a host. Set `grants.network`.');
+        const where = place.session ? place : { task };
+        return askForHosts(recorder, { hosts, wantedBy: 'agent', ...where }, asked, actor.id);
       }
       // Whoever answers must see what their answer will do.
       const outcomes = [
@@ -88,3 +98,23 @@ export const asking = {
     },
   },
 } satisfies Process<Work>;
+
+function askForHosts(
+  recorder: Recorder<Work>,
+  wanted: HostsWanted,
+  { question, text }: Pick<CommandData<'Ask'>, 'question' | 'text'>,
+  askedBy: string,
+): Verdict {
+  const { state } = recorder;
+  if (!isOperators(state)) return refuse('forbidden', "Only Bloom's operator can open a host.");
+  const repo =
+    findTask(state, wanted.task ?? '')?.spec.repo ?? findWorkspace(state, wanted.workspace)?.repo;
+  const why = `${askedBy} asks for a host that its sandbox keeps closed:`;
+  const asking = hostsQuestion(state, { ...wanted, repo }, paragraphs(why, codeBlock(text)));
+  if (asking && !questionFor(state, asking.purpose))
+    return ask(recorder, { ...asking, question, askedBy });
+  if (asking) return refuse('conflict', 'That question is open already. End your turn.');
+  return closedHosts(state, { ...wanted, repo }).length > 0
+    ? refuse('forbidden', 'The owner has said that it stays closed. Go on without it.')
+    : refuse('conflict', 'It is open already, to every turn that began since it was granted.');
+}

@@ -19,6 +19,8 @@ export interface ProjectRepo {
   /** The approved plan's commands, for want of the owner's own. */
   adopted?: { setup?: string; verify?: string };
   github?: GitHubBinding;
+  /** Opened for every project on it, and still to be saved there. */
+  unsavedHosts?: string[];
 }
 
 /** Each subject extends the state of the one below it with its own part. */
@@ -40,6 +42,8 @@ export interface ProjectFacts {
   archived: boolean;
   hidden: boolean;
   repos: ProjectRepo[];
+  /** The owner said no to these, and is not asked again. */
+  declinedHosts?: string[];
   jobs: Jobs;
 }
 
@@ -95,6 +99,12 @@ export function repoOf(state: ProjectFacts, name: string | undefined): Repo | un
   const { shared } = repo.location;
   const reached = shared && repo.github && { shared: { ...shared, github: repo.github.name } };
   return { ...settings, setup, verify, ...repo.location, ...connected, ...reached };
+}
+
+export function withHosts(repo: Repo, hosts: string[] | undefined): Repo {
+  if (!hosts) return repo;
+  const network = [...new Set([...(repo.grants?.network ?? []), ...hosts])];
+  return { ...repo, grants: { env: [], read: [], write: [], ...repo.grants, network } };
 }
 
 /** The repo that the Product Owner plans for. */

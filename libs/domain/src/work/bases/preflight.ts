@@ -145,8 +145,9 @@ export function runPreflight(state: WithBases, { repo, branch }: Branch): Next<W
   return waitingOn(state, { type: 'Verify', purpose: { kind: 'base', repo, branch } });
 }
 
-export const isAboutRedBase = (purpose: QuestionPurpose) =>
-  purpose.kind === 'red_base' || purpose.kind === 'base_command';
+export const isAboutRedBase = (purpose: QuestionPurpose): purpose is QuestionPurpose & Branch =>
+  ['red_base', 'base_command'].includes(purpose.kind) ||
+  (purpose.kind === 'hosts' && purpose.wantedBy === 'preflight');
 
 /** Forgets how a branch fared, and what was asked about that. It is verified again when needed. */
 export function recheckBase(recorder: Recorder<WithBases>, { repo, branch }: Branch): void {

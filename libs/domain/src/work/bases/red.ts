@@ -11,6 +11,7 @@ import { offeredChanges } from '../delivery/state.ts';
 import { changeSettings } from '../settings/configuring.ts';
 import { giveUp, sendBack } from '../tasks/endings.ts';
 import { engineerOf } from '../tasks/engineer.ts';
+import { hostsQuestion } from '../tasks/hosts.ts';
 import { routeOf } from '../tasks/route.ts';
 import { allTasks, isOver, type Task, taskOf, unusedTaskId } from '../tasks/state.ts';
 import { describeRedBase, describeRemedy } from './describe.ts';
@@ -99,13 +100,17 @@ function askAboutRedBase(state: WithBases, { repo, branch }: Branch): Next<WithB
   const { verification, accepted } = findBase(state, at);
   const remedy = remedyOf(state, at);
   const parked = parkedOn(state, at).map(({ spec }) => spec.id);
+  const failure = describeRedBase(branch, repo, sure(verification, 'verification'));
+  const hosts = remedy?.grants?.network ?? [];
+  const aboutHosts = hostsQuestion(state, { hosts, wantedBy: 'preflight', ...at }, failure);
+  if (aboutHosts) return { ask: aboutHosts };
   const choices = [
     ...(remedy ? ['apply'] : []),
     ...['retry', 'change setup', 'change verify', 'fix'],
     ...(accepted ? [] : ['go on']),
   ];
   const text = paragraphs(
-    describeRedBase(branch, repo, sure(verification, 'verification')),
+    failure,
     parked.length > 0 && `Waiting to land: ${some(parked)}.`,
     bullets([
       ...(remedy ? [`"apply" to ${describeRemedy(remedy)}, and try again`] : []),
@@ -137,9 +142,9 @@ function applyRemedy(recorder: Recorder<WithBases>, at: Branch, remedy: Remedy):
     ...STEPS.flatMap((step) =>
       remedy[step] ? { path: ['repos', at.repo, step], value: remedy[step] } : [],
     ),
-    ...(['env', 'read', 'write'] as const).flatMap((kind) => {
+    ...(['env', 'read', 'write', 'network'] as const).flatMap((kind) => {
       const value = [...new Set([...(had?.[kind] ?? []), ...(remedy.grants?.[kind] ?? [])])];
-      return remedy.grants ? { path: ['repos', at.repo, 'grants', kind], value } : [];
+      return remedy.grants?.[kind] ? { path: ['repos', at.repo, 'grants', kind], value } : [];
     }),
   ];
   return changeSettings(recorder, changes) ?? recheckBase(recorder, at);

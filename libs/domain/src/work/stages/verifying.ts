@@ -1,12 +1,15 @@
 // What follows when work does not pass the gate, whose rules are in git-worker's `gate/`.
+import type { Verification } from '@bloom/contracts';
 import { evidenceBlock } from '../../kernel/excerpt.ts';
 import { type Recorder, sure } from '../../kernel/recorder.ts';
-import { bullets, code } from '../../kernel/wording.ts';
+import { bullets, code, paragraphs } from '../../kernel/wording.ts';
 import { notify } from '../../records/conversation/conversation.ts';
+import { ask } from '../../records/questions/questions.ts';
 import { baseOf, preflightOf, runPreflight } from '../bases/preflight.ts';
 import { takeFailedCheck } from '../bases/red.ts';
 import type { Work } from '../history/state.ts';
 import { giveUp, MAX_CONFLICTS, sendBack } from '../tasks/endings.ts';
+import { hostsQuestion } from '../tasks/hosts.ts';
 import { routeOf } from '../tasks/route.ts';
 import { hasChange, ignoredSource, mustTellOfIgnored, type Task, taskOf } from '../tasks/state.ts';
 import { jobOf, type Stage } from './stage.ts';
@@ -66,6 +69,17 @@ export const parked: Stage = {
   },
 };
 
+/** A closed host is no fault of the work's until the owner has said that it stays closed. */
+function askAboutHosts(recorder: Recorder<Work>, task: string, { cause, output }: Verification) {
+  const { state } = recorder;
+  const hosts = cause?.remedy?.grants?.network ?? [];
+  const wanted = { hosts, wantedBy: 'verify', repo: taskOf(state, task).spec.repo, task } as const;
+  const why = paragraphs(`The work of ${task} fails ${cause?.step}.`, evidenceBlock(output));
+  const asking = hostsQuestion(state, wanted, why);
+  if (asking) ask(recorder, asking);
+  return asking !== undefined;
+}
+
 export const verifying: Stage = {
   shows: 'verifying',
   next: (_, task, route) =>
@@ -96,6 +110,7 @@ export const verifying: Stage = {
         const { outcome, output, baseRed, remembered, cause } = verification;
         if (outcome === 'flaky' && !remembered) warnOfFlaky(recorder, `on ${task}`);
         if (outcome !== 'failed') return;
+        if (!baseRed && askAboutHosts(recorder, task, verification)) return;
         const timedOut = cause?.kind === 'timeout' || undefined;
         takeFailedCheck(recorder, task, { evidence: output, baseRed, timedOut });
         // A file that is missing from the commit may be why it failed.

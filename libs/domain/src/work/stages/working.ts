@@ -136,7 +136,12 @@ function turnInput(state: Work, task: Task, context: TaskContext): JobInput<'Run
     agent: engineer && { name: engineer.name, program: sure(engineer.program, 'program') },
     place: route
       ? { kind: 'workspace', workspace: sure(task.workspace, 'workspace'), repo: route.repo }
-      : { kind: 'folder', path: sure(folder, 'folder'), readOnly: [...new Set(readOnly)] },
+      : {
+          kind: 'folder',
+          path: sure(folder, 'folder'),
+          readOnly: [...new Set(readOnly)],
+          hosts: task.hosts,
+        },
     ...turnSettings(state),
     mergeIn: route && !task.byHand ? mergeIns(state, task, route.targets) : [],
     ...(task.work?.unsafe && { refused: true }),

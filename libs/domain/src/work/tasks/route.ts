@@ -1,5 +1,5 @@
 import { type Checks, type Repo, slug, type TaskSpec, token, uniqueSlug } from '@bloom/contracts';
-import { checksOf, hasForge, mainTarget, repoOf } from '../../records/project/state.ts';
+import { checksOf, hasForge, mainTarget, repoOf, withHosts } from '../../records/project/state.ts';
 import { openPull, type Task, type WithTasks } from './state.ts';
 
 /** Where a task's work comes from and goes to. */
@@ -41,7 +41,7 @@ export function routeOf(state: WithTasks, task: Task): Route | undefined {
   const theirs = pull?.author ? `${own}-pr-${pull.number}` : undefined;
   const forIssue = pulled && issue ? issueBranch(issue.number) : undefined;
   return {
-    repo,
+    repo: withHosts(repo, task.hosts),
     branch: theirs ?? carried ?? task.branch ?? forIssue ?? own,
     workspace: `${state.id}-${token(repo.name, 4)}-${name}`,
     targets: last === first || theirs ? [last] : [first, last],

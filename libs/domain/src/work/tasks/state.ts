@@ -78,6 +78,8 @@ export interface Task {
   /** An answer has come since the running turn began. */
   answerUnread: boolean;
   permission?: Permission & { allowed: boolean };
+  /** Opened to its sandbox alone. */
+  hosts?: string[];
   mergeIn?: string;
   session?: string;
   summary: string;

@@ -6,6 +6,7 @@ import { messageOf } from '@bloom/event-log';
 import { type Connection, type Sandbox, shellWord } from '@bloom/sandbox';
 import type { BrowserContext } from 'playwright-core';
 import which from 'which';
+import { hostsOf } from '../../places/networks.ts';
 import type { Place } from '../../places/places.ts';
 import { openSandbox } from '../../places/sandbox.ts';
 import type { Runner } from '../../runner.ts';
@@ -47,7 +48,7 @@ export async function startChromium(
   await mkdir(join(profile, 'Default'), { recursive: true });
   await writeFile(join(profile, 'Default', 'Preferences'), JSON.stringify(PREFERENCES));
   // It sees no file of the workspace, and has the workspace's network.
-  const network = { hosts: repo.grants?.network };
+  const network = { hosts: hostsOf(repo) };
   const sandbox = await openSandbox(runner, place, {
     path: home,
     readOnly: [],
