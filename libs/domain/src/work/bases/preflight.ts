@@ -37,7 +37,7 @@ export const preflight = {
     cancelJobs(recorder, ({ purpose }) => purpose.kind === 'base' || purpose.kind === 'upstream');
     withdrawQuestions(
       recorder,
-      ({ purpose }) => isAboutRedBase(purpose) || purpose.kind === 'behind',
+      ({ purpose }) => purpose.kind === 'behind' || isAboutRedBase(purpose),
     );
   },
   jobs: {
