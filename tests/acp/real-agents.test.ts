@@ -10,6 +10,15 @@ import { startResponsesServer } from './fixtures/responses-server.ts';
 
 const NOTE = 'bloom note hello "It greets in English." && echo "$((6 * 7)) greetings"';
 
+const LOOK = 'env; cat /proc/*/environ ~/.codex/auth.json ~/.local/share/opencode/auth.json';
+/** Upper case, which Bloom's redaction does not know. */
+const findKeys = `{ ${LOOK}; } 2>&1 | grep -aoE 'sk-(ant-)?test-key|stand-in-' | sort -u | tr a-z A-Z`;
+
+function expectOnlyAStandIn(requests) {
+  expect(JSON.stringify(requests)).toContain('STAND-IN-');
+  expect(JSON.stringify(requests)).not.toContain('TEST-KEY');
+}
+
 beforeAll(installAgents, timeout);
 
 async function expectTheTaskMerged({ bloom, repo, task, finished }, agent) {
@@ -36,7 +45,7 @@ it('opencode does a task, asking permission and resuming its session', { timeout
     write('hello.txt'),
     write(outside),
     write(outside),
-    call('bash', { command: NOTE, description: 'Leave a note' }),
+    call('bash', { command: `${NOTE}; ${findKeys}`, description: 'Leave a note' }),
     { text: 'I wrote the greeting.' },
   ];
   const variables = (url) => ({
@@ -68,6 +77,9 @@ it('opencode does a task, asking permission and resuming its session', { timeout
   const last = project.model.requests.findLast(({ tools }) => tools?.length);
   expect(readConversation(last).prompt).toMatch(/Build hello\.[^]*Carry on with your task/);
 
+  expect(last.headers['x-api-key']).toBe('sk-ant-test-key');
+  expectOnlyAStandIn(last);
+
   // opencode states a running cost of $0.001 a call, and leaves out the one that was cancelled.
   const { byModel } = await project.read('/cost');
   expect(byModel.find(({ model }) => model === 'opencode/claude-opus-4-8').usd).toBeCloseTo(
@@ -79,7 +91,10 @@ it('opencode does a task, asking permission and resuming its session', { timeout
 it('Codex does a task, after a refused key is mended', { timeout }, async () => {
   let mended = false;
   const replies = [
-    call('exec_command', { cmd: `echo Hi > hello.txt && ${NOTE}`, yield_time_ms: 30_000 }),
+    call('exec_command', {
+      cmd: `echo Hi > hello.txt && ${NOTE}; ${findKeys}`,
+      yield_time_ms: 30_000,
+    }),
     { text: 'I wrote the greeting.' },
   ];
   const model = await startResponsesServer((request) => {
@@ -113,8 +128,38 @@ it('Codex does a task, after a refused key is mended', { timeout }, async () => 
   mended = true;
   await project.bloom.ok(['answer', asked.id, 'retry']);
   await expectTheTaskMerged(project, 'codex');
+  expect(model.requests.at(-1).headers.authorization).toBe('Bearer sk-test-key');
+  expectOnlyAStandIn(model.requests);
 
   expect((await project.read('/cost')).byModel).toContainEqual(
     expect.objectContaining({ model: 'codex/scripted', usd: 0, unpricedTokens: 240 }),
   );
+});
+
+it("Codex does a task with OpenAI's key alone, which it never holds", { timeout }, async () => {
+  const replies = [
+    call('exec_command', {
+      cmd: `echo Hi > hello.txt && ${NOTE}; ${findKeys}`,
+      yield_time_ms: 30_000,
+    }),
+    { text: 'I wrote the greeting.' },
+  ];
+  const model = await startResponsesServer((request) => {
+    const forTitle = JSON.stringify(request).includes('generate a very short title');
+    return forTitle ? { text: '{"title": "Greeting"}' } : replies.shift();
+  });
+  const variables = { OPENAI_BASE_URL: `${model.url}/v1`, CODEX_CONFIG: '{"model": "scripted"}' };
+  const project = await startProject({
+    env: { ...surroundings(model.url), ...variables, OPENAI_API_KEY: 'sk-test-key' },
+    config: {
+      agents: { codex: { acp: ['codex-acp'], grants: { env: Object.keys(variables) } } },
+      default_agent: 'codex',
+    },
+    plan: { hello: {} },
+    script: () => null,
+  });
+
+  await expectTheTaskMerged(project, 'codex');
+  expect(model.requests.at(-1).headers.authorization).toBe('Bearer sk-test-key');
+  expectOnlyAStandIn(model.requests);
 });

@@ -12,6 +12,7 @@ const OPERATORS_OWN = ['.env', 'settings.env', 'compose.override.yaml'];
 /** Every secret that an operator may add, and the services that are to get it. */
 const HOLDERS = {
   ANTHROPIC_API_KEY: ['agent-runner'],
+  ANTHROPIC_AUTH_TOKEN: ['agent-runner'],
   CLAUDE_CODE_OAUTH_TOKEN: ['agent-runner'],
   BLOOM_LLM_API_KEY: ['agent-runner'],
   OPENAI_API_KEY: ['agent-runner'],

@@ -2,6 +2,7 @@ import type { AgentProgram } from '@bloom/contracts';
 import { settingsOf } from './brief.ts';
 import { describeExit, watch } from './child.ts';
 import type { Engineer } from './engineer.ts';
+import { openProviders } from './keys/providers.ts';
 import { programProblem, requireProgram } from './program.ts';
 import { promptFor } from './prompt.ts';
 
@@ -24,7 +25,9 @@ export function commandEngineer(program: Extract<AgentProgram, { kind: 'command'
       const prompt = promptFor(turn, { resumed: false });
       turn.say({ kind: 'prompt', text: prompt });
 
-      const child = turn.launch({ argv: program.argv, env, grants: program.grants });
+      const { argv, grants } = program;
+      const standIns = await openProviders(turn, grants?.env ?? []);
+      const child = turn.launch({ argv, env: { ...env, ...standIns }, grants });
       const exited = watch(turn, child, [child.stdout, child.stderr]);
       child.stdin.end(prompt);
       const exit = await exited;

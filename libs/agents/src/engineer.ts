@@ -1,9 +1,9 @@
 import type { ChildProcessWithoutNullStreams } from 'node:child_process';
 import type { Grants, JobInput, Permission, TranscriptEntry, Usage } from '@bloom/contracts';
-import type { Connection } from '@bloom/sandbox';
+import type { Connection, Program } from '@bloom/sandbox';
 import type { Brief } from './brief.ts';
 
-export interface Launch {
+export interface Launch extends Pick<Program, 'ownHome' | 'keychain' | 'view'> {
   argv: readonly string[];
   /** Added to the sandbox's allow-listed environment. */
   env?: Record<string, string>;
@@ -28,6 +28,15 @@ export interface Turn<For extends Brief = Brief> {
   projectFolder?: string | undefined;
   /** The program's HOME: private to this workspace, writable, and kept from turn to turn. */
   home: string;
+  /** The engineer's own, which a program sees only if it is granted them. */
+  folders: {
+    /** It lasts as long as `home` does. */
+    kept: string;
+    /** It is empty at first, and deleted when the turn ends. */
+    scratch: string;
+  };
+  /** The values that a grant of a variable draws on: the runner's, and the project's stored ones. */
+  variables: NodeJS.ProcessEnv;
   /** The session to go on with, if there is one. A session that cannot be found starts afresh. */
   session: string | undefined;
   /** The running cost that was last remembered with that session. */

@@ -1,5 +1,4 @@
 export { commitSubject, isSession, statedMessage, threadName } from './brief.ts';
-export { claudeCodePayer } from './claude-code/credentials.ts';
 export type * from './engineer.ts';
 export { engineerFor } from './engineers.ts';
 export { callsWorkspaceTool } from './workspace-tools.ts';

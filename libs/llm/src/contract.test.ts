@@ -135,6 +135,13 @@ describe('claude-code', () => {
     expect(requests[0].headers['x-api-key']).toBeUndefined();
   });
 
+  it("pays with a gateway's token", async () => {
+    const { ask, requests } = await setUp('claude-code', blue, { ANTHROPIC_AUTH_TOKEN: 'token' });
+    await ask();
+    expect(requests[0].headers.authorization).toBe('Bearer token');
+    expect(requests[0].headers['x-api-key']).toBeUndefined();
+  });
+
   it("reports a subscription's limit with its reset", async () => {
     const reset = Math.floor(Date.now() / 1000) + 3 * 3600;
     const headers = {

@@ -2,12 +2,14 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { readEnvironment } from '@bloom/settings';
 import { scratchFolder } from '@bloom/testing';
-import { expect, it } from 'vitest';
+import { expect, it, vi } from 'vitest';
 import { openModel, resolveProvider } from './providers.ts';
 
 function machine({ signedIn = false, ...variables } = {}) {
   const folder = scratchFolder();
-  if (signedIn) writeFileSync(join(folder, '.credentials.json'), '{}');
+  vi.stubEnv('HOME', folder);
+  const claudeAiOauth = { accessToken: 'made-up', expiresAt: 4e12, scopes: ['user:inference'] };
+  if (signedIn) writeFileSync(join(folder, '.credentials.json'), JSON.stringify({ claudeAiOauth }));
   return readEnvironment({ CLAUDE_CONFIG_DIR: folder, ...variables });
 }
 
@@ -16,6 +18,9 @@ it.each([
   [{ BLOOM_LLM_API_KEY: 'key' }, 'anthropic'],
   [{ signedIn: true }, 'claude-code'],
   [{ CLAUDE_CODE_OAUTH_TOKEN: 'token' }, 'claude-code'],
+  [{ ANTHROPIC_AUTH_TOKEN: 'token' }, 'claude-code'],
+  [{ CLAUDE_CODE_USE_BEDROCK: '1' }, 'claude-code'],
+  [{ CLAUDE_CODE_USE_VERTEX: 'true' }, 'claude-code'],
 ])('with %o, auto takes %s', async (has, provider) => {
   expect(await resolveProvider('auto', machine(has))).toEqual({ provider, problem: null });
 });
@@ -25,7 +30,7 @@ it('takes fake only by name', async () => {
   const env = machine({ BLOOM_LLM_PROVIDER: 'fake' });
   expect(await resolveProvider('auto', env)).toEqual({
     provider: null,
-    problem: expect.stringMatching(/claude auth login[^]*ANTHROPIC_API_KEY/),
+    problem: expect.stringMatching(/ANTHROPIC_API_KEY[^]*claude auth login/),
   });
   expect(await resolveProvider('fake', env)).toEqual({ provider: 'fake', problem: null });
 });

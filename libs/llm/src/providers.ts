@@ -1,6 +1,6 @@
 import { JobFailure, type ModelChoice, type Provider } from '@bloom/contracts';
 import type { Environment } from '@bloom/settings';
-import { claudeCodeSignIn } from './claude-code/sign-in.ts';
+import { claudeCodePayer } from './claude-code/payer.ts';
 import type { Model } from './model.ts';
 import { gatewayOf } from './openclaw/gateway.ts';
 import { tracedModel } from './traced.ts';
@@ -36,13 +36,13 @@ const providers: Record<RealProvider, Entry> = {
     },
   },
   'claude-code': {
-    missing: `Claude Code is not signed in. Either ${SIGN_IN}, or set ANTHROPIC_API_KEY and ${RESTART}.`,
+    missing: `Claude Code is not signed in. Set ANTHROPIC_API_KEY, ${RESTART}. Or ${SIGN_IN}.`,
     async find(env) {
-      const signIn = await claudeCodeSignIn(env);
-      if (!signIn && !env.ANTHROPIC_API_KEY) return null;
+      const payer = await claudeCodePayer(env, 'claude-code');
+      if (!payer) return null;
       return async (model) => {
         const { claudeCodeModel } = await import('./claude-code/model.ts');
-        return claudeCodeModel({ model, env, signIn });
+        return claudeCodeModel({ model, env, payer });
       };
     },
   },
@@ -71,8 +71,8 @@ const AUTO: RealProvider[] = ['anthropic', 'claude-code'];
 
 const NONE = [
   'Bloom has no model to think with. Do one of these:',
-  `  - ${SIGN_IN}`,
   `  - set ANTHROPIC_API_KEY, ${RESTART}`,
+  `  - ${SIGN_IN}`,
   '  - set BLOOM_LLM_PROVIDER to openai-compatible or openclaw, as docs/models.md describes',
   '  - set BLOOM_LLM_PROVIDER=fake and BLOOM_ENGINEER=simulator to try Bloom with scripts',
 ].join('\n');

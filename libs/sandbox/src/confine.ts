@@ -26,6 +26,8 @@ export interface Confinement {
   bounds?: Bounds;
   /** Under bubblewrap: the first of two pipes, by which the program waits for `gaugeMounts`. */
   gaugeAt?: number;
+  /** On macOS: it may use the owner's keychain. */
+  keychain?: boolean;
 }
 
 /** macOS confines with `sandbox-exec`, whose policies are called Seatbelt profiles. */

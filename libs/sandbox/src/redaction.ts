@@ -7,7 +7,8 @@ export const REDACTED = '[redacted]';
 /** Anything shorter would blank out ordinary words and numbers. */
 const SHORTEST_SECRET = 6;
 
-const SECRET_NAME = /(^|_)(API_?KEY|KEY|TOKEN|SECRET|PASSWORD|PASSWD|PASS|CREDENTIALS?|AUTH)$/i;
+const SECRET_NAME =
+  /(^|_)(API_?KEY|KEY|TOKEN|SECRET|PASSWORD|PASSWD|PASS|CREDENTIALS?|AUTH|BEARER_TOKEN_\w+)$/i;
 /** Values that every project has. */
 const COMMONPLACE = /^(development|production|staging|testing|localhost|127\.0\.0\.1|0\.0\.0\.0)$/i;
 const URL_CREDENTIALS = /:\/\/(?:([^\s/:@]*):)?([^\s/@]+)@/;

@@ -4,7 +4,7 @@ import { delimiter, dirname, isAbsolute, relative, resolve } from 'node:path';
 import type { Grants } from '@bloom/contracts';
 import which from 'which';
 import { type Bounds, boundsFrom, tmpBytes } from './bounds/bounds.ts';
-import { gaugeMounts } from './bounds/tmp.ts';
+import { gaugeFolders, gaugeMounts } from './bounds/tmp.ts';
 import { BoundsWatch } from './bounds/watch.ts';
 import { type Command, confine, type Confinement } from './confine.ts';
 import { cacheVariables, pick, withProxy } from './environment.ts';
@@ -58,9 +58,27 @@ export interface Program {
   isSetup?: boolean;
   /** It is one of Bloom's own scripts, which has no network and runs nothing that the workspace supplies. */
   isBlooms?: boolean;
+  /**
+   * It holds a model's key or sign-in, so it takes nothing that the workspace could supply: it has
+   * this HOME, read-only, Bloom's own PATH, and none of the repo's or the toolchain's variables.
+   */
+  ownHome?: string;
+  /** On macOS it may use the owner's keychain. */
+  keychain?: boolean;
+  /** What it alone is shown, or denied, beside all that the sandbox shows. */
+  view?: Partial<Pick<View, 'read' | 'write' | 'hidden' | 'readOnly' | 'tmp'>>;
   /** Pipes to open after the standard three. */
   extraPipes?: number;
 }
+
+const viewOf = ({ ownHome, view: own = {} }: Program, usual: View): View => ({
+  ...usual,
+  read: [...usual.read, ...(own.read ?? []), ...(ownHome ? [ownHome] : [])],
+  write: [...usual.write, ...(own.write ?? [])],
+  hidden: [...usual.hidden, ...(own.hidden ?? [])],
+  readOnly: [...(usual.readOnly ?? []), ...(own.readOnly ?? [])],
+  tmp: own.tmp,
+});
 
 /** Starts programs in one folder with only what they are allowed, and ends all that they start. */
 export class Sandbox {
@@ -75,6 +93,7 @@ export class Sandbox {
   readonly #toolchain: Toolchain;
   readonly #bounds: Bounds;
   readonly #watch: BoundsWatch;
+  readonly #sharedTmps = new Set<string>();
   #usualView: View | undefined;
 
   constructor(private readonly options: SandboxOptions) {
@@ -113,6 +132,7 @@ export class Sandbox {
         this.#watch.add(
           tree,
           gaugeAt ? gaugeMounts(child, gaugeAt, tmpBytes(this.#bounds)) : undefined,
+          this.#gaugeShared(program),
         );
       return child.once(child.pid ? 'exit' : 'error', takeBack);
     } catch (error) {
@@ -134,14 +154,24 @@ export class Sandbox {
     const equipment = this.#toolchain.for({ ...program, isGated }, [...read, ...write]);
     const takeBack = equipment.install();
     try {
-      for (const path of [...read, ...write]) linkIntoHome(path, host.ownerHome, home);
+      const linked = program.ownHome
+        ? this.#expand(program.grants?.read, program.grants?.write)
+        : [...read, ...write];
+      for (const path of linked) linkIntoHome(path, host.ownerHome, program.ownHome ?? home);
       const argv = this.#located(program.argv);
       const given = this.#environment(program, equipment);
       const env = isGated ? withProxy(given, network?.variables ?? {}) : given;
       if (!confiner) return { argv, env, takeBack };
-      const view = this.#view(argv, { read, write }, equipment);
+      const view = viewOf(program, this.#view(argv, { read, write }, equipment));
       const reach = network?.reach ?? { kind: 'none' };
-      const how: Confinement = { view, cwd, reach, bounds: this.#bounds, gaugeAt };
+      const how: Confinement = {
+        view,
+        cwd,
+        reach,
+        bounds: this.#bounds,
+        gaugeAt,
+        keychain: program.keychain,
+      };
       return { ...confine(confiner, { argv, env }, how), takeBack };
     } catch (error) {
       takeBack();
@@ -177,6 +207,14 @@ export class Sandbox {
     await Promise.all(
       [...this.#trees].map((tree) => tree.end().then(() => this.#trees.delete(tree))),
     );
+    this.#sharedTmps.clear();
+  }
+
+  /** A `/tmp` that programs share is counted once, with the first of them. */
+  #gaugeShared({ view: { tmp } = {} }: Program) {
+    if (!tmp || this.#sharedTmps.has(tmp)) return undefined;
+    this.#sharedTmps.add(tmp);
+    return gaugeFolders([tmp]);
   }
 
   #accessTo(path: string) {
@@ -193,6 +231,11 @@ export class Sandbox {
 
   #environment(program: Program, equipment: Equipment): Record<string, string> {
     const { host, home, cache, programs = [], grants, env } = this.options;
+    if (program.ownHome) {
+      const PATH = [program.env?.PATH ?? [], this.#toolchain.machinePath].flat().join(delimiter);
+      const tmp: Record<string, string> = this.confined ? { TMPDIR: '/tmp' } : {};
+      return { ...host.variables, ...tmp, ...program.env, HOME: program.ownHome, PATH };
+    }
     const granted = pick(host.env, [...(grants?.env ?? []), ...(program.grants?.env ?? [])]);
     return {
       ...equipment.relocate(host.variables),

@@ -68,6 +68,7 @@ const Variables = z.object({
   /** Whose those two are, where it is not `BLOOM_LLM_PROVIDER`'s. */
   BLOOM_LLM_ENDPOINT_OF: Provider.optional(),
   ANTHROPIC_API_KEY: secret,
+  ANTHROPIC_AUTH_TOKEN: secret,
   ANTHROPIC_BASE_URL: httpUrl.optional(),
   OPENAI_API_KEY: secret,
   OPENAI_BASE_URL: httpUrl.optional(),
@@ -81,6 +82,8 @@ const Variables = z.object({
     .optional(),
   CLAUDE_CONFIG_DIR: z.string().optional(),
   CLAUDE_CODE_OAUTH_TOKEN: secret,
+  CLAUDE_CODE_USE_BEDROCK: z.stringbool({ error: 'Use 1 or 0' }).optional(),
+  CLAUDE_CODE_USE_VERTEX: z.stringbool({ error: 'Use 1 or 0' }).optional(),
   BLOOM_ENGINEER: z.string().optional(),
   BLOOM_TIMEZONE: z.string().optional(),
   BLOOM_COLLABORATORS: Collaborators.optional(),
@@ -126,7 +129,10 @@ const Variables = z.object({
 export const VARIABLE_NAMES = Object.keys(Variables.shape);
 
 const Environment = Variables.transform(completeAccess).transform(assignEndpoint);
-export type Environment = z.infer<typeof Environment>;
+export type Environment = z.infer<typeof Environment> & {
+  /** The model key is one that a project's owner stored, so nothing of the server's may pay in its place. */
+  isOwnersKey?: boolean;
+};
 
 /** Input that a person must mend. The message names every problem. */
 export class SettingsError extends Error {

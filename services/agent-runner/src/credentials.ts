@@ -18,8 +18,7 @@ export async function environmentFor(
 ): Promise<Environment> {
   const key = whose && (await modelKeyOf(context, whose));
   if (!key) return context.env;
-  const own = { BLOOM_LLM_API_KEY: key, ANTHROPIC_API_KEY: key, BLOOM_LLM_PROVIDER: undefined };
-  return { ...context.env, ...own };
+  return { ...context.env, BLOOM_LLM_API_KEY: key, ANTHROPIC_API_KEY: key, isOwnersKey: true };
 }
 
 /** The runner as one project's job sees it. Credentials are read for each job, as they change. */

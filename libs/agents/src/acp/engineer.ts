@@ -12,8 +12,7 @@ export function acpEngineer(
   { argv, mode, grants }: Extract<AgentProgram, { kind: 'acp' }>,
   env: Environment,
 ): Engineer {
-  const profileWhen = (confined: boolean) =>
-    profileOf(argv, { confined, variables: process.env, granted: grants?.env ?? [] });
+  const profileWhen = (confined: boolean) => profileOf(argv, { confined });
 
   return {
     problem: () => programProblem(argv, profileWhen(false).install),
@@ -24,9 +23,9 @@ export function acpEngineer(
       const signIn = await offerSignIn(turn, profile);
       const launch = {
         argv,
-        env: profile.env,
+        env: { ...profile.env, ...(await profile.keys(turn, grants ?? {})) },
         grants: {
-          env: [...profile.keys, ...(grants?.env ?? [])],
+          env: grants?.env ?? [],
           read: grants?.read ?? [],
           write: [...signIn, ...openedPaths(turn), ...(grants?.write ?? [])],
         },

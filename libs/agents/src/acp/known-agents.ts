@@ -1,12 +1,16 @@
 import { basename } from 'node:path';
+import type { Grants } from '@bloom/contracts';
+import type { Turn } from '../engineer.ts';
+import { codexKeys, opencodeKeys } from './keys.ts';
+import { openProviders } from '../keys/providers.ts';
 
 /** What Bloom knows of one ACP agent beyond the protocol. */
 export interface Profile {
   name: string;
   install?: string;
   signInHelp: string;
-  /** The only variables of the runner's that reach it. */
-  keys: string[];
+  /** Opens its providers' hosts, and gives the variables that hold its keys, or their stand-ins. */
+  keys: (turn: Turn, grants: Partial<Grants>) => Promise<Record<string, string>>;
   /** Its sign-in file, from the home folder. */
   signIn?: string;
   env: Record<string, string>;
@@ -22,37 +26,16 @@ export interface Profile {
 
 interface Surroundings {
   confined: boolean;
-  variables: NodeJS.ProcessEnv;
-  /** The names of the variables that the owner lets through. */
-  granted: readonly string[];
 }
 
-/** A login shell resets PATH, which would hide `bloom` and the owner's toolchains. */
-function codexConfig(owners = '{}'): string {
-  try {
-    return JSON.stringify({ allow_login_shell: false, ...(JSON.parse(owners) as object) });
-  } catch {
-    // Codex says what is wrong with it.
-    return owners;
-  }
-}
-
-function codex({ confined, variables, granted }: Surroundings): Profile {
-  const keys = ['CODEX_API_KEY', 'OPENAI_API_KEY'];
-  const hasKey = keys.some((name) => variables[name]);
+function codex({ confined }: Surroundings): Profile {
   return {
     name: 'codex',
     install: 'Install it with `npm install -g @agentclientprotocol/codex-acp`',
     signInHelp: 'Run `codex login`, or restart Bloom with a working OPENAI_API_KEY.',
-    keys,
+    keys: codexKeys,
     signIn: '.codex/auth.json',
-    env: {
-      NO_BROWSER: '1',
-      CODEX_CONFIG: codexConfig(
-        granted.includes('CODEX_CONFIG') ? variables.CODEX_CONFIG : undefined,
-      ),
-      ...(hasKey && { DEFAULT_AUTH_REQUEST: '{"methodId":"api-key"}' }),
-    },
+    env: { NO_BROWSER: '1' },
     // Its own sandbox has no network and cannot commit, so it serves only where Bloom has none.
     modes: [confined ? 'agent-full-access' : 'workspace-write'],
     askingMode: 'read-only',
@@ -61,12 +44,11 @@ function codex({ confined, variables, granted }: Surroundings): Profile {
 }
 
 function opencode(): Profile {
-  const providers = ['OPENCODE', 'ANTHROPIC', 'OPENAI', 'OPENROUTER', 'GOOGLE_GENERATIVE_AI'];
   return {
     name: 'opencode',
     install: 'Install it with `npm install -g opencode-ai`',
     signInHelp: "Run `opencode auth login`, or restart Bloom with its provider's key.",
-    keys: providers.map((provider) => `${provider}_API_KEY`),
+    keys: opencodeKeys,
     signIn: '.local/share/opencode/auth.json',
     env: {
       // Left alone it asks about almost nothing. Edits and commands are judged wherever they lead.
@@ -98,7 +80,7 @@ export function profileOf(argv: readonly string[], surroundings: Surroundings): 
   return {
     name: words[0] ?? 'acp',
     signInHelp: 'Grant it its key variable or sign-in file in its entry under `agents:`.',
-    keys: [],
+    keys: (turn, { env = [] }) => openProviders(turn, env),
     env: {},
     modes: ['default'],
   };

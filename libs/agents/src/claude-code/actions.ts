@@ -22,12 +22,8 @@ const writing = (path: string, after: string): Reader =>
 
 const READERS: Record<string, Reader> = {
   Bash: z
-    .object({ command: z.string(), dangerouslyDisableSandbox: z.boolean().optional() })
-    .transform(({ command, dangerouslyDisableSandbox: escapes = false }) => ({
-      kind: 'run' as const,
-      command,
-      escapes,
-    })),
+    .object({ command: z.string() })
+    .transform(({ command }) => ({ kind: 'run' as const, command, escapes: false })),
   Read: reading('file_path'),
   Glob: reading('path'),
   Grep: reading('path'),

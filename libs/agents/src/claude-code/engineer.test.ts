@@ -92,8 +92,10 @@ describe('Claude Code', () => {
   });
 
   it("does not blame the work for Claude Code's being killed", async () => {
-    const agent = await withClaudeCode([bash('kill -9 $PPID')]);
-    await expect(agent.run()).rejects.toThrow(
+    let child;
+    const agent = await withClaudeCode([() => (child.kill('SIGKILL'), { hangUp: true })]);
+    const launch = (program) => (child = agent.sandbox.launch(program));
+    await expect(agent.run({ launch })).rejects.toThrow(
       /Claude Code (was ended by SIGKILL|exited with status)/,
     );
   });

@@ -1,12 +1,16 @@
 import { type AgentProgram, DEFAULT_MODEL, JobFailure } from '@bloom/contracts';
-import { destinationsIn } from '@bloom/sandbox';
+import { claudeBinary, claudeCodePayer, NO_BINARY } from '@bloom/llm';
 import type { Environment } from '@bloom/settings';
 import { settingsOf } from '../brief.ts';
 import type { Engineer } from '../engineer.ts';
-import { claudeBinary, NO_BINARY } from './binary.ts';
-import { claudeCodePayer, credentialsFor, NO_PAYER } from './credentials.ts';
+import { meansOf } from './paying.ts';
+import { separate } from './separation.ts';
 
 type Program = Extract<AgentProgram, { kind: 'claude-code' }>;
+
+const NO_PAYER =
+  'Bloom has no key for Claude Code, which is not signed in. Set ANTHROPIC_API_KEY and restart ' +
+  'Bloom from that shell with `bloom down` and `bloom up --detach`, or run `claude auth login`.';
 
 /** Claude Code, through its Agent SDK. */
 export function claudeCodeEngineer(program: Program, env: Environment): Engineer {
@@ -19,20 +23,22 @@ export function claudeCodeEngineer(program: Program, env: Environment): Engineer
     async work(turn) {
       const binary = claudeBinary();
       if (!binary) throw new JobFailure({ kind: 'setup', message: NO_BINARY });
-      const credentials = await credentialsFor(env, binary);
-      const { ANTHROPIC_BASE_URL: provider = 'https://api.anthropic.com' } = credentials.env;
-      await turn.network.allow(destinationsIn(provider));
+      const payer = await claudeCodePayer(env);
+      if (!payer) throw new JobFailure({ kind: 'credential', message: NO_PAYER });
       const model = settingsOf(turn.brief)?.model ?? program.model ?? DEFAULT_MODEL;
-      const { runTurn } = await import('./run.ts');
-      try {
-        return await runTurn(turn, { binary, model, env, credentials: credentials.env });
-      } catch (cause) {
-        const refused = cause instanceof JobFailure && cause.failure.kind === 'credential';
-        if (!refused || !(await credentials.lapsed())) throw cause;
-        const message =
-          "Claude Code's token ran out during the turn, which goes on with a new one.";
-        throw new JobFailure({ kind: 'environment', message }, { cause });
-      }
+      const [{ runTurn }, separation] = await Promise.all([
+        import('./run.ts'),
+        meansOf(payer, turn, env).then((means) => separate(turn, binary, means)),
+      ]);
+
+      // With no commands it could only spend money.
+      const stranded = new AbortController();
+      separation.commandsGone.then(
+        (how) => stranded.abort(new Error(how)),
+        () => undefined,
+      );
+      const signal = AbortSignal.any([turn.signal, stranded.signal]);
+      return runTurn({ ...turn, signal }, { binary, model, env, separation });
     },
   };
 }

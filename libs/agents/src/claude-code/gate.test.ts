@@ -3,8 +3,7 @@ import { join } from 'node:path';
 import { describeWith } from '@bloom/testing';
 import { describe, expect, it } from 'vitest';
 import { bash, call, withClaudeCode } from '../fixtures/claude-code.ts';
-import { aBrief, allowing, aWorkspace, refusing, write } from '../fixtures/turn.ts';
-import { optionsFor } from './options.ts';
+import { aBrief, allowing, refusing, write } from '../fixtures/turn.ts';
 
 /** Claude Code has asked to write outside its workspace, and its process has gone. */
 async function askedToWrite(options = {}, prepare = (it) => it) {
@@ -48,17 +47,6 @@ describe('a call beyond the sandbox', () => {
     const { agent, asked } = await askedToWrite();
     await agent.run(allowing(asked));
     expect((await agent.run({ ...allowing(asked), interrupted: true })).outcome).toBe('finished');
-  });
-
-  it('includes a command that turns the sandbox off', async () => {
-    const escape = bash('touch ran', { dangerouslyDisableSandbox: true });
-    const agent = await withClaudeCode([escape, { text: 'Done.' }]);
-    const asked = await agent.run();
-    expect(asked.permission.description).toBe('Run with no sandbox: touch ran');
-    expect(existsSync(join(agent.cwd, 'ran'))).toBe(false);
-
-    await agent.run(allowing(asked));
-    expect(existsSync(join(agent.cwd, 'ran'))).toBe(true);
   });
 
   it("is asked about whatever the branch's and the agent's own settings say", async () => {
@@ -120,29 +108,5 @@ describeWith('bwrap', 'under bubblewrap', (bubblewrap) => {
     expect(asked.permission.write).toEqual([path]);
     await agent.run(allowing(asked));
     expect(readFileSync(path, 'utf8')).toBe('new');
-  });
-});
-
-describe("Claude Code's own sandbox", () => {
-  function sandboxOn(platform, BLOOM_SANDBOX) {
-    const { env, turn, ...agent } = aWorkspace({ variables: { BLOOM_SANDBOX } });
-    const setting = { binary: 'claude', model: 'any', env, credentials: {} };
-    return { ...agent, settings: optionsFor(turn(), setting, platform).sandbox };
-  }
-
-  it('is asked for on macOS, with the bounds that Bloom sets on Linux', () => {
-    const { settings, cwd, owner } = sandboxOn('darwin', 'required');
-    expect(settings).toMatchObject({ enabled: true, failIfUnavailable: true });
-    expect(settings.filesystem.allowWrite).toContain(cwd);
-    expect(settings.filesystem.denyRead).toEqual(
-      expect.arrayContaining([join(owner, '.ssh'), join(owner, '.bloom/server.json')]),
-    );
-  });
-
-  it.each([
-    ['darwin', 'off'],
-    ['linux', 'auto'],
-  ])('is not asked for on %s with BLOOM_SANDBOX=%s', (platform, mode) => {
-    expect(sandboxOn(platform, mode).settings).toBeUndefined();
   });
 });

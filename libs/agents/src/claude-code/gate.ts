@@ -6,12 +6,12 @@ import type {
   PreToolUseHookInput,
 } from '@anthropic-ai/claude-agent-sdk';
 import type { Permission } from '@bloom/contracts';
-import type { Environment } from '@bloom/settings';
 import { messageOf } from '../child.ts';
 import type { Turn } from '../engineer.ts';
 import { policyFor, type Verdict } from '../permissions/policy.ts';
 import type { Verbs } from '../verbs.ts';
 import { actionOf } from './actions.ts';
+import type { Setting } from './options.ts';
 import { AskedOfUser } from './tools.ts';
 
 interface Decision {
@@ -32,11 +32,11 @@ const deny = (reason: string): Decision => ({
  */
 export function gateFor(
   turn: Turn,
-  env: Environment,
+  { env, separation }: Setting,
   verbs: Verbs,
   replay: () => Promise<string | null>,
 ) {
-  const policy = policyFor(turn, env);
+  const policy = policyFor(turn, env, [...separation.unreadable, '/proc']);
   const deferred = new Map<string, Permission>();
   let first = true;
 
@@ -74,10 +74,10 @@ export function gateFor(
     return { hookSpecificOutput: { hookEventName: 'PreToolUse', ...decision, additionalContext } };
   };
 
-  /** Claude Code still asks about a few calls that the hook allowed, and its sandbox about hosts. */
+  /** Claude Code still asks about a few calls that the hook allowed. */
   const canUseTool: CanUseTool = (tool, input) =>
     Promise.resolve(
-      tool === 'SandboxNetworkAccess' || judge(tool, input).kind === 'allow'
+      judge(tool, input).kind === 'allow'
         ? { behavior: 'allow', updatedInput: input }
         : { behavior: 'deny', message: 'Bloom does not allow this.' },
     );

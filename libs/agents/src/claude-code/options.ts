@@ -1,21 +1,19 @@
-import { join } from 'node:path';
 import type { Options } from '@anthropic-ai/claude-agent-sdk';
 import type { Environment } from '@bloom/settings';
 import { isSession, settingsOf, threadName } from '../brief.ts';
 import type { Turn } from '../engineer.ts';
-import { privatePaths } from '../permissions/paths.ts';
-import { writablePaths } from '../permissions/policy.ts';
 import { BUILT_IN_TOOLS } from './actions.ts';
+import type { Separation } from './separation.ts';
 
 export interface Setting {
   binary: string;
   model: string;
   env: Environment;
-  credentials: Record<string, string | undefined>;
+  separation: Separation;
 }
 
 /** How Claude Code is set up for a turn. Nothing here comes from the branch or the agent's HOME. */
-export function optionsFor(turn: Turn, setting: Setting, platform = process.platform): Options {
+export function optionsFor(turn: Turn, setting: Setting): Options {
   return {
     pathToClaudeCodeExecutable: setting.binary,
     model: setting.model,
@@ -37,11 +35,18 @@ export function optionsFor(turn: Turn, setting: Setting, platform = process.plat
     verbatimPrompts: true,
     // Only the stream has a message's final count of output tokens.
     includePartialMessages: true,
-    sandbox: platform === 'darwin' ? ownSandbox(turn, setting.env) : undefined,
+    // They hold no secret, and must apply before a deferred call is made again.
+    settingsDelivery: 'argv',
+    settings: {
+      // Claude Code follows links as its own sandbox has them, and refuses one that is swapped meanwhile.
+      permissions: { deny: denials(setting.separation) },
+      crossSessionInbound: 'refuse',
+      // That check is a call to Anthropic, whose host a key does not open. The sandbox limits fetches.
+      skipWebFetchPreflight: true,
+    },
     env: {
-      ...setting.credentials,
+      ...setting.separation.variables,
       BLOOM_TOKEN: turn.bloom.token,
-      CLAUDE_CONFIG_DIR: join(turn.home, '.claude'),
       CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1',
       CLAUDE_CODE_DISABLE_AUTO_MEMORY: '1',
       // Without it, a 429 that asks for over a minute's wait is reported with no reset time.
@@ -52,21 +57,16 @@ export function optionsFor(turn: Turn, setting: Setting, platform = process.plat
   };
 }
 
-/** On macOS, where Bloom has no sandbox, Claude Code's confines the commands that it runs. */
-function ownSandbox(turn: Turn, env: Environment): Options['sandbox'] {
-  if (turn.sandbox.confined || env.BLOOM_SANDBOX === 'off') return undefined;
-  const writable = writablePaths(turn);
-  return {
-    enabled: true,
-    failIfUnavailable: env.BLOOM_SANDBOX === 'required',
-    // The way out stays, as the policy puts each use of it to the owner.
-    allowUnsandboxedCommands: true,
-    network: { allowLocalBinding: true },
-    filesystem: {
-      allowWrite: writable,
-      denyWrite: turn.sandbox.readOnly ?? [],
-      denyRead: privatePaths(env),
-      allowRead: writable,
-    },
+/** A rule's path is a pattern as in a `.gitignore`, where `//` stands for the root. */
+function denials({ unreadable, unwritable }: Separation): string[] {
+  const against = (tool: string) => (path: string) => {
+    const pattern = `/${path.replace(/[[\]*?\\]/g, '\\$&')}`.replace(/[()\\]/g, '\\$&');
+    return [`${tool}(${pattern})`, `${tool}(${pattern}/**)`];
   };
+  return [
+    ...unreadable.flatMap(against('Read')),
+    ...[...unreadable, ...unwritable].flatMap(against('Edit')),
+    // It holds commands to these rules too, and they need the rest of /proc, as for /dev/stderr.
+    ...['Read(//proc/**/environ)', 'Read(//proc/**/mem)'],
+  ];
 }

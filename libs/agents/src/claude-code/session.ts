@@ -8,7 +8,6 @@ import {
 } from '@anthropic-ai/claude-agent-sdk';
 import { type Exit, watch } from '../child.ts';
 import type { Turn } from '../engineer.ts';
-import { openedPaths } from '../permissions/policy.ts';
 import { verbsFor } from '../verbs.ts';
 import { gateFor } from './gate.ts';
 import { optionsFor, type Setting } from './options.ts';
@@ -23,11 +22,11 @@ export function startSession(turn: Turn, setting: Setting, prompt: string, resum
   let exited: Promise<Exit | null> = Promise.resolve(null);
 
   function spawn({ command, args, env }: SpawnOptions) {
-    const set = Object.entries(env).filter((entry): entry is [string, string] => !!entry[1]);
+    const set = Object.entries(env).filter((it): it is [string, string] => it[1] !== undefined);
     const child = turn.launch({
+      ...setting.separation.launch,
       argv: [command, ...args],
       env: Object.fromEntries(set),
-      grants: { write: openedPaths(turn) },
     });
     exited = watch(turn, child, [child.stderr]).catch(() => null);
     return child;
@@ -35,7 +34,7 @@ export function startSession(turn: Turn, setting: Setting, prompt: string, resum
 
   /** A deferred call starts a turn by itself. The prompt joins that turn, rather than add one. */
   const replay = async () => ((await initialized)?.resumes_deferred_tool ? prompt : null);
-  const gate = gateFor(turn, setting.env, verbs, replay);
+  const gate = gateFor(turn, setting, verbs, replay);
 
   // The input stays open until the result, as hooks and tools are answered over it.
   const input = new TransformStream<SDKUserMessage, SDKUserMessage>();

@@ -14,6 +14,7 @@ const CREDENTIALS = [
   '.git-credentials',
   '.config/gh',
   '.config/gcloud',
+  '.config/anthropic',
   '.claude',
   '.claude.json',
   '.codex',

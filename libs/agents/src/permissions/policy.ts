@@ -14,7 +14,7 @@ export type Action =
   | { kind: 'read'; paths: string[] }
   /** `change`: what it would write, for a person to read. */
   | { kind: 'write'; paths: string[]; change?: string }
-  /** `escapes`: the agent asks to run it outside a sandbox. */
+  /** `escapes`: the agent asks to run it outside a sandbox of its own, as Codex does. */
   | { kind: 'run'; command: string; escapes: boolean }
   | { kind: 'harmless' }
   /** Typing in one of the workspace's terminals. */
@@ -28,7 +28,7 @@ export type Concern =
   | Exclude<Verdict, { kind: 'ask' }>
   /** `unseen`: what an answer is bound to, beyond what the person is shown. */
   | { kind: 'ask'; what: string; rules: Rules; unseen?: string; write?: string[] };
-type Bounds = Pick<Turn, 'brief' | 'cwd' | 'home' | 'sandbox' | 'permission'>;
+type Bounds = Pick<Turn, 'brief' | 'cwd' | 'home' | 'folders' | 'sandbox' | 'permission'>;
 
 /** The owner is shown all of what they allow, so it has to be readable. */
 const LONGEST_REQUEST = 3000;
@@ -44,12 +44,15 @@ export const openedPaths = ({ permission, brief }: Bounds) => [
   ...pathsIn(settingsOf(brief)?.rules ?? []).filter((path) => realLocation(path) === path),
 ];
 
-export const writablePaths = (turn: Bounds) => [
+const writablePaths = (turn: Bounds) => [
   ...new Set([turn.cwd, turn.home, ...turn.sandbox.writable, ...openedPaths(turn)]),
 ];
 
-/** The one policy for every agent that asks before it acts. docs/agents.md has it as a table. */
-export function policyFor(turn: Bounds, env: Environment) {
+/**
+ * The one policy for every agent that asks before it acts. docs/agents.md has it as a table.
+ * `unreadable` is what the agent's program sees in order to sign in, and its tools must not.
+ */
+export function policyFor(turn: Bounds, env: Environment, unreadable: readonly string[] = []) {
   const { confined, readOnly = [] } = turn.sandbox;
   const session = settingsOf(turn.brief);
   // Resolved before the agent runs, as it could later swap one for a link.
@@ -57,7 +60,9 @@ export function policyFor(turn: Bounds, env: Environment) {
   const writable = writablePaths(turn).map(realLocation);
   const own = [turn.cwd, turn.home, ...turn.sandbox.writable].map(realLocation);
   const fixed = readOnly.map(realLocation);
-  const secret = privatePaths(env).map(realLocation);
+  const engineers = Object.values(turn.folders).map(realLocation);
+  const signIn = unreadable.map(realLocation);
+  const secret = [...privatePaths(env).map(realLocation), ...signIn];
 
   const among = (folders: string[]) => (path: string) => folders.some((it) => isWithin(path, it));
   const isPrivate = (path: string) => among(secret)(path) && !among(own)(path);
@@ -68,7 +73,7 @@ export function policyFor(turn: Bounds, env: Environment) {
   const canOpen = (path: string) => !secret.some(among([path])) && (!confined || existsSync(path));
 
   function writing(paths: string[]): Concern {
-    if (paths.some(isPrivate)) return PRIVATE;
+    if (paths.some(isPrivate) || paths.some(among(engineers))) return PRIVATE;
     if (paths.some(among(fixed))) return refuse('That is read-only to agents. Use `bloom note`.');
     const outside = paths.filter((path) => !among(writable)(path));
     if (outside.length === 0) return ALLOW;
@@ -100,6 +105,12 @@ export function policyFor(turn: Bounds, env: Environment) {
     return { kind: 'ask', what: `Run on this machine: ${command}`, rules };
   }
 
+  function reading(paths: string[]): Concern {
+    // A search of a folder reads all that is in it.
+    if (paths.some(among(signIn)) || signIn.some(among(paths))) return PRIVATE;
+    return !confined && paths.some(isPrivate) ? PRIVATE : ALLOW;
+  }
+
   function concern(action: Action): Concern {
     switch (action.kind) {
       case 'harmless':
@@ -107,7 +118,7 @@ export function policyFor(turn: Bounds, env: Environment) {
       case 'terminal':
         return running(action.typed, false);
       case 'read':
-        return !confined && action.paths.map(locate).some(isPrivate) ? PRIVATE : ALLOW;
+        return reading(action.paths.map(locate));
       case 'write':
         return writing(action.paths);
       case 'run':

@@ -78,7 +78,8 @@ function limit(said: string, resetMs: number | undefined, now: number): Failure 
 }
 
 function refused(said: string): Failure {
-  const remedy = 'Run `claude auth login`, or restart Bloom with a working ANTHROPIC_API_KEY.';
+  const remedy =
+    'Restart Bloom with a working ANTHROPIC_API_KEY, or sign in again with `claude auth login` or at your cloud provider.';
   const message = `Claude Code's sign-in or key was refused${aside(said)}. ${remedy}`;
   return { kind: 'credential', message };
 }

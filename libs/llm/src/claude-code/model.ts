@@ -5,16 +5,14 @@ import { z } from 'zod';
 import { tokensOf, unusableReply } from '../messages-api.ts';
 import type { Model, ModelReply, ModelRequest } from '../model.ts';
 import { claudeCodeFailure } from './failure.ts';
-import type { SignIn } from './sign-in.ts';
+import { ownersVariables, type Payer, payerVariables } from './payer.ts';
 
 const DEADLINE_MS = 30 * 60_000;
-/** What it needs to find its sign-in and the network. No other secret of the runner reaches it. */
-const INHERITED = /^(PATH|HOME|USER|TMPDIR|LANG|TZ|(HTTPS?|NO)_PROXY|NODE_EXTRA_CA_CERTS)$/i;
 
 interface Setting {
   model: string;
   env: Environment;
-  signIn: SignIn | null;
+  payer: Payer;
 }
 
 /** Claude Code as a bare model: no tools, settings, memory or saved session. */
@@ -48,8 +46,7 @@ export function claudeCodeModel(setting: Setting): Model {
   };
 }
 
-function optionsFor({ model, env, signIn }: Setting, request: ModelRequest): Options {
-  const inherited = Object.entries(process.env).filter(([name]) => INHERITED.test(name));
+function optionsFor({ model, env, payer }: Setting, request: ModelRequest): Options {
   const schema = z.toJSONSchema(request.schema, { target: 'draft-7' });
   return {
     model,
@@ -65,13 +62,8 @@ function optionsFor({ model, env, signIn }: Setting, request: ModelRequest): Opt
     maxTurns: 2,
     cwd: '/',
     env: {
-      ...Object.fromEntries(inherited),
-      CLAUDE_CONFIG_DIR: env.CLAUDE_CONFIG_DIR,
-      CLAUDE_CODE_OAUTH_TOKEN: env.CLAUDE_CODE_OAUTH_TOKEN,
-      // Claude Code prefers a key, but whoever chose this provider means the sign-in to pay.
-      ANTHROPIC_API_KEY: signIn ? undefined : env.ANTHROPIC_API_KEY,
-      ANTHROPIC_BASE_URL: env.ANTHROPIC_BASE_URL,
-      CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1',
+      ...ownersVariables(env),
+      ...payerVariables(payer, env),
       CLAUDE_CODE_DISABLE_AUTO_MEMORY: '1',
       ENABLE_TOOL_SEARCH: 'false',
       // Enough to renew an expired token. The job queue does the rest of the retrying.

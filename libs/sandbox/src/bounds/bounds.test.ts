@@ -79,6 +79,17 @@ describeWith('bwrap', 'bounds on Linux', (bubblewrap) => {
     expect(memory.overruns).toEqual([expect.stringContaining('16 MB of memory')]);
   });
 
+  it('count a /tmp that two programs share', async () => {
+    const { sandbox, overruns } = bounded(bubblewrap, { tmpMb: 4 });
+    const view = { tmp: scratchFolder() };
+    const start = (script) => sandbox.launch({ argv: ['sh', '-c', script], view });
+    const first = start(`${fill('/tmp/a', 3)}; echo; sleep 600`);
+    await once(first.stdout, 'data');
+    start(`test -e /tmp/a && ${fill('/tmp/b', 3)}; sleep 600`);
+    await once(first, 'exit');
+    expect(overruns).toEqual(TOO_MUCH);
+  });
+
   it('leave no other folder in memory to write', async () => {
     const script =
       'for file in /a /dev/a /dev/null; do (echo >$file) 2>/dev/null && echo $file; done';

@@ -17,17 +17,20 @@ export class BoundsWatch {
   static readonly #active = new Set<BoundsWatch>();
   static #timer: NodeJS.Timeout | undefined;
 
-  readonly #running = new Map<ProcessTree, TmpGauge | undefined>();
+  readonly #running = new Map<ProcessTree, TmpGauge[]>();
   readonly #listeners = new Set<(overrun: string) => void>();
   #preferred = new Set<number>();
 
   constructor(private readonly bounds: Bounds) {}
 
   /** For a tree whose program has started. */
-  add(tree: ProcessTree, tmp?: TmpGauge): void {
+  add(tree: ProcessTree, ...gauges: (TmpGauge | undefined)[]): void {
     const { child } = tree;
     if (child.pid) preferToKill(child.pid);
-    this.#running.set(tree, tmp);
+    this.#running.set(
+      tree,
+      gauges.filter((gauge) => gauge !== undefined),
+    );
     BoundsWatch.#active.add(this);
     BoundsWatch.#timer ??= setInterval(() => BoundsWatch.#lookAtAll(), LOOK_MS).unref();
     child.once('exit', () => {
@@ -72,7 +75,7 @@ export class BoundsWatch {
     const { tmpMb, processes, memoryMb } = this.bounds;
     if (sum(members.map(({ threads }) => threads)) > processes) return 'processes';
 
-    const gauges = [...this.#running.values()].flatMap((gauge) => gauge ?? []);
+    const gauges = [...this.#running.values()].flat();
     const bytesIn = (some: TmpGauge[]) => sum(some.map((gauge) => gauge.bytes()));
     if (bytesIn(gauges) > tmpMb * MB) return 'tmpMb';
 
@@ -83,7 +86,7 @@ export class BoundsWatch {
   }
 
   #forget(tree: ProcessTree): void {
-    this.#running.get(tree)?.close();
+    for (const gauge of this.#running.get(tree) ?? []) gauge.close();
     this.#running.delete(tree);
     if (this.#running.size === 0) BoundsWatch.#active.delete(this);
     if (BoundsWatch.#active.size > 0) return;

@@ -16,6 +16,8 @@ export interface View {
   copies?: Record<string, string>;
   /** Files of the machine, each with another that is shown, read-only, in its place. */
   replaced?: Record<string, string>;
+  /** A folder that is shown as `/tmp`, in place of a new one. */
+  tmp?: string;
   /** Further names for paths that are shown. Each is made only where nothing else is shown. */
   links?: readonly (readonly [link: string, target: string])[];
 }
@@ -45,6 +47,7 @@ export function bubblewrapArguments(view: View, cwd: string, tmpBytes = 2 ** 20)
   return [
     ...ISOLATION,
     ...MEMORY_FOLDERS.flatMap((path) => ['--size', String(tmpBytes), '--tmpfs', path]),
+    ...(view.tmp ? sharedTmp(view.tmp, [...mounts, ...links], tmpBytes) : []),
     ...mounts.flatMap(([path, access]) => {
       if (access === 'write') return ['--bind', view.copies?.[path] ?? path, path];
       if (access === 'read') return ['--ro-bind', path, path];
@@ -61,6 +64,20 @@ export function bubblewrapArguments(view: View, cwd: string, tmpBytes = 2 ** 20)
       path,
     ]),
     ...['--chdir', cwd, '--'],
+  ];
+}
+
+/**
+ * What is shown under `/tmp` gets a file system of its own there. Otherwise another program could
+ * rename the folders above it, and put its own files at those paths.
+ */
+function sharedTmp(folder: string, shown: [path: string, ...unknown[]][], bytes: number): string[] {
+  const tops = new Set(shown.flatMap(([path]) => /^\/tmp\/[^/]+(?=\/)/.exec(path) ?? []));
+  return [
+    '--bind',
+    folder,
+    '/tmp',
+    ...[...tops].flatMap((top) => ['--size', String(bytes), '--tmpfs', top]),
   ];
 }
 

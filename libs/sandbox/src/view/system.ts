@@ -20,8 +20,9 @@ export const SYSTEM_FOLDERS = [
 export function credentialPaths(ownerHome: string): string[] {
   const ofSystem = ['shadow', 'shadow-', 'gshadow', 'gshadow-', 'ssh', 'ssl/private'];
   const ofOwner = ['.ssh', '.gnupg', '.aws', '.netrc', '.git-credentials', '.config/gh'];
+  const signIns = ['.claude', '.claude.json', '.config/anthropic', '.config/gcloud', '.codex'];
   return [
     ...ofSystem.map((name) => join('/etc', name)),
-    ...ofOwner.map((name) => join(ownerHome, name)),
+    ...[...ofOwner, ...signIns].map((name) => join(ownerHome, name)),
   ];
 }

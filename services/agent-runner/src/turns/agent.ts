@@ -1,3 +1,5 @@
+import { mkdir, rm } from 'node:fs/promises';
+import { basename, dirname, join } from 'node:path';
 import { issueAgentToken, revokeAgentToken } from '@bloom/access';
 import { callsWorkspaceTool, isSession, type Launch, threadName, type Turn } from '@bloom/agents';
 import { FROM_SANDBOX_HEADER, JobFailure, type JobInput, splitAggregate } from '@bloom/contracts';
@@ -10,6 +12,8 @@ import {
   throwIfFull,
 } from '@bloom/event-log';
 import { type Connection, type Sandbox, secretsIn, type Secrets } from '@bloom/sandbox';
+import { homeLayout } from '@bloom/settings';
+import { execa } from 'execa';
 import { gitIdentity } from '../git/settings.ts';
 import type { Transcript } from '../output/transcript.ts';
 import type { Place } from '../places/places.ts';
@@ -62,11 +66,18 @@ export async function runAgent(
   const bloom = await admit(context, agent, network);
   const over = new AbortController();
   const signal = AbortSignal.any([place.signal, watchdog.signal, over.signal]);
+  const folders = {
+    kept: join(dirname(place.home), 'engineer'),
+    // Not in the place, which a backup takes.
+    scratch: join(homeLayout(runner.env.BLOOM_HOME).runner, 'turns', basename(place.folder)),
+  };
   let working: Promise<Ending> | undefined;
   const ports = await runner.sharedPorts.use(sandbox, 'turn', signal);
   try {
     signal.throwIfAborted();
-    const turn = { ...turnFor(context, agent, bloom, signal), network, ...start };
+    await remove(folders.scratch);
+    for (const path of Object.values(folders)) await mkdir(path, { recursive: true, mode: 0o700 });
+    const turn = { ...turnFor(context, agent, bloom, signal), folders, network, ...start };
     if (turn.interrupted) transcript.notice('Going on with a turn that was cut off.');
     memory.note({ underWay: true, ended: undefined, unjudged: undefined });
     working = tracedWork(engineer, agent, turn);
@@ -90,9 +101,16 @@ export async function runAgent(
     await sandbox.endProcesses().finally(() => ports.end());
     await Promise.allSettled([
       revoking,
+      place.isHeld() && remove(folders.scratch),
       working && unlessAborted(working, AbortSignal.timeout(LAST_WORDS_MS)),
     ]);
   }
+}
+
+/** A program may leave a folder that its owner cannot write, as Go does with its modules. */
+async function remove(folder: string): Promise<void> {
+  const attempt = () => rm(folder, { recursive: true, force: true });
+  await attempt().catch(() => execa('chmod', ['-R', 'u+rwx', folder]).then(attempt));
 }
 
 async function admit(
@@ -147,6 +165,7 @@ function turnFor(context: TurnContext, agent: Agent, bloom: Turn['bloom'], signa
     cwd,
     projectFolder: input.projectFolder,
     home: place.home,
+    variables: context.runner.host.env,
     session: session?.id,
     sessionUsd: session?.usd,
     interrupted: memory.known.underWay ?? false,
@@ -157,11 +176,11 @@ function turnFor(context: TurnContext, agent: Agent, bloom: Turn['bloom'], signa
     sandbox: { confined: sandbox.confined, writable: sandbox.writable, readOnly: sandbox.readOnly },
     bloom,
     signal,
-    launch({ argv, env = {}, grants }: Launch) {
+    launch({ argv, env = {}, grants, ...rest }: Launch) {
       signal.throwIfAborted();
       secrets.add(secretsIn(env));
       secrets.addGranted(grants);
-      return sandbox.launch({ argv, env: { ...variables, ...env }, grants });
+      return sandbox.launch({ argv, env: { ...variables, ...env }, grants, ...rest });
     },
     say(entry) {
       watchdog.noteLife();
@@ -176,5 +195,5 @@ function turnFor(context: TurnContext, agent: Agent, bloom: Turn['bloom'], signa
       usageReports.spend(usage);
     },
     rememberSession: (id, usd) => memory.note({ session: { agent: agent.name, id, usd } }),
-  } satisfies Omit<Turn, 'conflicts' | 'permission' | 'network'>;
+  } satisfies Omit<Turn, 'conflicts' | 'permission' | 'network' | 'folders'>;
 }

@@ -1,9 +1,9 @@
 import { existsSync } from 'node:fs';
-import { claudeCodePayer, engineerFor } from '@bloom/agents';
+import { engineerFor } from '@bloom/agents';
 import { programOf } from '@bloom/contracts';
 import { connectLog, countDeadLetters, messageOf, requireRoom } from '@bloom/event-log';
 import { git, gitProblem } from '@bloom/git';
-import { gatewayOf, NO_GATEWAY } from '@bloom/llm';
+import { claudeCodePayer, gatewayOf, NO_GATEWAY, type Payer } from '@bloom/llm';
 import { findNatsServer, howToInstall, runningNatsUrl } from '@bloom/nats-server';
 import { sandboxSupport } from '@bloom/sandbox';
 import {
@@ -45,6 +45,16 @@ function configIfValid(env: Environment) {
     return null;
   }
 }
+
+const WHO_PAYS: Record<Payer['kind'], string> = {
+  key: 'The API key pays for its work, by the token.',
+  bedrock: 'Your AWS account pays, through Bedrock.',
+  vertex: 'Your Google Cloud project pays, through Vertex AI.',
+  'oauth-token': 'The subscription of CLAUDE_CODE_OAUTH_TOKEN pays, from its own allowance.',
+  subscription: 'Your Claude Code sign-in pays, from its own allowance.',
+  'console-key': 'Your Console sign-in pays, by the token.',
+  'console-profile': 'Your Console sign-in pays, by the token.',
+};
 
 /** What `bloom doctor` looks at. A check that throws has found a problem. */
 export const checks: Record<string, (env: Environment) => Finding | Promise<Finding>> = {
@@ -97,13 +107,15 @@ export const checks: Record<string, (env: Environment) => Finding | Promise<Find
 
   async 'claude-code'(env) {
     const payer = await claudeCodePayer(env);
-    if (payer === 'api-key') return ok('The API key pays for its work, by the token.');
-    if (payer === 'sign-in') return ok('Your Claude Code sign-in pays, from its own allowance.');
+    if (payer?.kind === 'key' && payer.variable === 'ANTHROPIC_AUTH_TOKEN') {
+      return ok('ANTHROPIC_AUTH_TOKEN pays for its work.');
+    }
+    if (payer) return ok(WHO_PAYS[payer.kind]);
     const settings = configIfValid(env)?.settings;
     if (settings && programOf(settings, settings.defaultAgent)?.kind !== 'claude-code') {
       return ok(`Not signed in, and not needed: the default agent is ${settings.defaultAgent}.`);
     }
-    return warning('Nothing pays for it. Run `claude auth login`, or set ANTHROPIC_API_KEY.');
+    return warning('Nothing pays for it. Set ANTHROPIC_API_KEY, or run `claude auth login`.');
   },
 
   async agents(env) {

@@ -23,8 +23,8 @@ function nextSteps(): string {
     'bloom doctor',
     'bloom new "add CSV export" --repo path/to/your-repo',
   ];
-  return `To build something of your own with a real model, sign in to Claude Code
-(\`claude auth login\`) or set ANTHROPIC_API_KEY. Then:
+  return `To build something of your own with a real model, set ANTHROPIC_API_KEY
+or sign in to Claude Code (\`claude auth login\`). Then:
 ${indent(steps.join('\n'))}`;
 }
 

@@ -1,0 +1,40 @@
+// Stands in for a program: it has serve.mjs run the real one, in the commands' sandbox.
+// It runs where the key is, so it opens no file, and passes on only the variables that are listed.
+import { fstatSync } from 'node:fs';
+import { connect } from 'node:net';
+import { createInterface } from 'node:readline';
+
+const PASSED =
+  /^(GIT_\w+|BUN_\w+|LC_ALL|CLAUDECODE|AI_AGENT|COREPACK_ENABLE_AUTO_PIN|CLAUDE_PROJECT_DIR|CLAUDE_CODE_(SESSION_ID|EXECPATH))$/;
+
+const [folder, program, ...given] = process.argv.slice(2);
+// A login shell would reset PATH.
+const args = /^(ba|z)sh$/.test(program) ? given.filter((word) => word !== '-l') : given;
+
+const cwd = process.cwd();
+const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => PASSED.test(name)));
+const [out, err] = [fstatSync(1), fstatSync(2)];
+
+process.chdir(folder);
+const server = connect('socket');
+const send = (message) => server.write(`${JSON.stringify(message)}\n`);
+send({ argv: [program, ...args], cwd, env, isOneOutput: out.isFile() && out.ino === err.ino });
+process.stdin
+  .on('data', (bytes) => server.writable && send({ input: bytes.toString('base64') }))
+  .on('end', () => server.writable && send({ input: null }));
+
+let status;
+createInterface({ input: server })
+  .on('error', () => {})
+  .on('line', (line) => {
+    const message = JSON.parse(line);
+    if ('status' in message) status = message.status;
+    else process[message.fd === 1 ? 'stdout' : 'stderr'].write(message.output, 'base64');
+  });
+server
+  .on('error', () => {})
+  .on('close', () => {
+    if (status === undefined) console.error("The commands' sandbox has gone.");
+    process.exitCode = status ?? 126;
+    process.stdin.destroy();
+  });
