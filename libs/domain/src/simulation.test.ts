@@ -16,6 +16,12 @@ const SETBACKS = {
   'an abandoned merge': ({ summary }) => summary?.includes('abandoned'),
   'conflict markers': ({ summary }) => summary?.includes('markers'),
   'a failed setup': ({ passed }) => passed === false,
+  ...Object.fromEntries(
+    ['preflight', 'setup', 'verify', 'agent'].map((by) => [
+      `a host that ${by} wants`,
+      ({ wantedBy }) => wantedBy === by,
+    ]),
+  ),
   'a flaky verify': ({ verification }) => verification?.outcome === 'flaky',
   'a remembered pass': ({ verification }) => verification?.remembered,
   'a base with no code': ({ verification }) => verification?.outcome === 'empty',

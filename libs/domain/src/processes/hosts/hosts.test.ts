@@ -144,3 +144,16 @@ it("gives an agent that asks another turn, with the host and the owner's word", 
   expect(openTo(turn)).toEqual([HOST]);
   expect(turn.input.brief.feedback[0].text).toContain('has opened');
 });
+
+it("tells a session's agent of the answer in a message, and opens the host to its next turn", () => {
+  const story = new Story();
+  const settings = ProjectSettings.parse({ model: MODEL });
+  story.when('StartProject', { name: 'Shop', repos: [SHOP], settings });
+  story.when('StartWorkspace', { workspace: 'w-1', prompt: 'Fix the cart' });
+  askFor(story, story.runUntil('RunTurn'));
+  story.run();
+  story.answer('once');
+  const turn = story.job('RunTurn');
+  expect(openTo(turn)).toEqual([HOST]);
+  expect(turn.input.brief.prompt.text).toContain('has opened');
+});
