@@ -38,7 +38,13 @@ jobs:
       - name: Set up micromamba, for a current nats-server
         if: runner.os == 'Linux'
         uses: mamba-org/setup-micromamba@v2
+      # The sandbox's stories run under bubblewrap on Linux, and under sandbox-exec on macOS.
       - run: bash .ci/run
+      - name: Show what the macOS sandbox refused most often
+        if: failure() && runner.os == 'macOS'
+        run: |
+          log show --last 90m --style compact --predicate 'sender == "Sandbox"' |
+            sed -nE 's/.*Sandbox: ([^(]+)\([0-9]+\) deny\([0-9]+\)/\1/p' | sort | uniq -c | sort -rn | sed -n 1,300p
 
   images:
     runs-on: ubuntu-24.04

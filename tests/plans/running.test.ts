@@ -110,7 +110,7 @@ it('starts nothing twice for two runs at once, pauses at Ctrl-C, and resumes wit
   expect(statuses()).toEqual({ a: 'done', b: 'done' });
 });
 
-describeWith('bwrap', 'a task with no repo', () => {
+describeWith('sandbox', 'a task with no repo', () => {
   it('cannot write the plan files, even after Bloom has replaced one', async () => {
     const { run, statuses, open, has, folder } = givenRoot(bloom, {
       files: { 'PRD.md': 'Mine' },

@@ -41,7 +41,7 @@ async function startServer(words) {
   return { url: `http://127.0.0.1:${port}`, port, calls };
 }
 
-describeWith('bwrap', 'under default settings', () => {
+describeWith('sandbox', 'under default settings', () => {
   it.each([
     ['key', {}],
     ['signIn', { BLOOM_LLM_PROVIDER: 'claude-code' }],

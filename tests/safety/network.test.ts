@@ -16,9 +16,9 @@ async function aServer() {
 const openQuestions = async (plan) =>
   (await plan.read('/questions')).filter(({ status }) => status === 'open');
 
-describeWith('bwrap', "a workspace's network", () => {
-  const start = () => startBloom({ env: { BLOOM_SANDBOX: 'required' } });
+const start = () => startBloom({ env: { BLOOM_SANDBOX: 'required' } });
 
+describeWith('sandbox', "a workspace's network", () => {
   it('offers the grant for a test database, and remembers "always" for the next project', async () => {
     const [bloom, database] = await Promise.all([start(), aServer()]);
     const files = { 'test.js': `require('net').connect(${database.port}, '127.0.0.1').end()` };
@@ -82,7 +82,9 @@ describeWith('bwrap', "a workspace's network", () => {
     await plan.run();
     expect(plan.repo.git('show', 'main:seen').trim()).toBe('200 403 403');
   });
+});
 
+describeWith('bwrap', "a workspace's network on Linux", () => {
   it('runs suites that bind one port side by side', async () => {
     const bloom = await start();
     // Each holds the port until the other has it too. The base has neither file.

@@ -44,7 +44,9 @@ function stories(sandbox) {
       const { bloom, plan, living, serving } = await startServing(sandbox, { next });
       const first = living();
       process.kill(bloom.server().pid, 'SIGKILL');
-      if (sandbox === 'required') await eventually(living).toEqual([]);
+      // Only bubblewrap's programs die with the runner.
+      if (sandbox === 'required' && process.platform === 'linux')
+        await eventually(living).toEqual([]);
       await bloom.ok(['up', '--detach']);
       expect(living().filter((pid) => first.includes(pid))).toEqual([]);
 
@@ -58,7 +60,7 @@ function stories(sandbox) {
   );
 }
 
-describeWith('bwrap', 'Orphans, in the sandbox', () => stories('required'));
+describeWith('sandbox', 'Orphans, in the sandbox', () => stories('required'));
 
 describe('Orphans, with no sandbox', () => {
   stories('off');

@@ -5,7 +5,7 @@ import { attemptsOf, makePlan, timeout } from '../safety/fixtures/plan.ts';
 
 const bloom = sharedBloom({ env: { BLOOM_SANDBOX: 'required' } });
 
-describeWith('bwrap', 'the preflight', () => {
+describeWith('sandbox', 'the preflight', () => {
   it('offers the grant that mends a base, and the next run keeps it', { timeout }, async () => {
     const outside = repoAt(scratchFolder());
     outside.write({ rates: '' });

@@ -6,13 +6,15 @@ import which from 'which';
 import { type Bounds, boundsFrom, tmpBytes } from './bounds/bounds.ts';
 import { gaugeFolders, gaugeMounts } from './bounds/tmp.ts';
 import { BoundsWatch } from './bounds/watch.ts';
-import { type Command, confine, type Confinement } from './confine.ts';
+import type { Confined, Confinement } from './command.ts';
+import { confine, isSeatbelt } from './confine.ts';
 import { cacheVariables, pick, withProxy } from './environment.ts';
 import { linkIntoHome } from './home-files.ts';
 import type { Host } from './host.ts';
 import { Connection } from './network/connection.ts';
 import type { Network } from './network/network.ts';
 import { ProcessTree } from './processes/trees.ts';
+import { accessOnMac } from './seatbelt/command.ts';
 import { type Equipment, Toolchain, type ToolchainOptions } from './toolchain/toolchain.ts';
 import { accessIn, type View } from './view/mounts.ts';
 import { isWithin, isWithinAny, realPath } from './view/paths.ts';
@@ -90,10 +92,12 @@ export class Sandbox {
   /** Until it is connected, a confined program has no network at all. */
   connection: Connection | undefined;
   readonly #trees = new Set<ProcessTree>();
+  readonly #clearings: (() => Promise<void>)[] = [];
+  readonly #hasMounts: boolean;
   readonly #toolchain: Toolchain;
   readonly #bounds: Bounds;
   readonly #watch: BoundsWatch;
-  readonly #sharedTmps = new Set<string>();
+  readonly #gauged = new Set<string>();
   #usualView: View | undefined;
 
   constructor(private readonly options: SandboxOptions) {
@@ -103,6 +107,7 @@ export class Sandbox {
     this.confiner = confiner;
     this.grantedHosts = grants?.network ?? [];
     this.confined = confiner !== null;
+    this.#hasMounts = confiner !== null && !isSeatbelt(confiner);
     this.writable = [cwd, home, cache, ...this.#expand(grants?.write)];
     this.readOnly = [...(options.readOnly ?? [])];
     this.#toolchain = new Toolchain({ ...options, confined: this.confined }, options.toolchain);
@@ -112,7 +117,8 @@ export class Sandbox {
 
   /** Gives its programs a network, where they reach the owner's registries and what is granted. */
   async connect(network: Network): Promise<Connection> {
-    const connection = (this.connection = new Connection(network));
+    const pids = () => [...this.#trees].flatMap((tree) => tree.pids());
+    const connection = (this.connection = new Connection(network, pids));
     const named = network.isOpen ? [] : this.#toolchain.destinations();
     await connection.allow([...named, ...this.grantedHosts]);
     return connection;
@@ -121,19 +127,22 @@ export class Sandbox {
   launch(program: Program): ChildProcessWithoutNullStreams {
     const { cwd, records } = this.options;
     const { extraPipes = 0 } = program;
-    const gaugeAt = this.confined ? 3 + extraPipes : undefined;
-    const { argv, env, takeBack } = this.prepare(program, gaugeAt);
+    const gaugeAt = this.#hasMounts ? 3 + extraPipes : undefined;
+    const { argv, env, takeBack, temporary } = this.prepare(program, gaugeAt);
     try {
-      const how = { cwd, env, extraPipes: extraPipes + (gaugeAt ? 2 : 0), wrapped: this.confined };
+      const how = {
+        cwd,
+        env,
+        extraPipes: extraPipes + (gaugeAt ? 2 : 0),
+        wrapped: this.#hasMounts,
+      };
       const tree = new ProcessTree(records, argv, how);
       this.#trees.add(tree);
       const { child } = tree;
-      if (child.pid)
-        this.#watch.add(
-          tree,
-          gaugeAt ? gaugeMounts(child, gaugeAt, tmpBytes(this.#bounds)) : undefined,
-          this.#gaugeShared(program),
-        );
+      if (child.pid) {
+        const mounts = gaugeAt ? gaugeMounts(child, gaugeAt, tmpBytes(this.#bounds)) : undefined;
+        this.#watch.add(tree, mounts, this.#gaugeOnce(temporary));
+      }
       return child.once(child.pid ? 'exit' : 'error', takeBack);
     } catch (error) {
       takeBack();
@@ -145,7 +154,7 @@ export class Sandbox {
   prepare(
     program: Program,
     gaugeAt?: number,
-  ): Command & { /** Call it when the program has ended. */ takeBack: () => void } {
+  ): Confined & { /** Call it when the program has ended. */ takeBack: () => void } {
     const { host, confiner, cwd, home, grants } = this.options;
     const read = this.#expand(grants?.read, program.grants?.read);
     const write = this.#expand(grants?.write, program.grants?.write);
@@ -172,7 +181,9 @@ export class Sandbox {
         gaugeAt,
         keychain: program.keychain,
       };
-      return { ...confine(confiner, { argv, env }, how), takeBack };
+      const confined = confine(confiner, { argv, env }, how);
+      if (confined.clear) this.#clearings.push(confined.clear);
+      return { ...confined, takeBack };
     } catch (error) {
       takeBack();
       throw error;
@@ -204,17 +215,19 @@ export class Sandbox {
 
   /** Resolves once every process launched so far is gone, with all that it started. */
   async endProcesses(): Promise<void> {
+    const clearings = this.#clearings.splice(0);
     await Promise.all(
       [...this.#trees].map((tree) => tree.end().then(() => this.#trees.delete(tree))),
     );
-    this.#sharedTmps.clear();
+    this.#gauged.clear();
+    await Promise.all(clearings.map((clear) => clear()));
   }
 
-  /** A `/tmp` that programs share is counted once, with the first of them. */
-  #gaugeShared({ view: { tmp } = {} }: Program) {
-    if (!tmp || this.#sharedTmps.has(tmp)) return undefined;
-    this.#sharedTmps.add(tmp);
-    return gaugeFolders([tmp]);
+  /** A folder that programs share is counted with the first of them. */
+  #gaugeOnce(folders: string[] = []) {
+    const fresh = folders.filter((folder) => !this.#gauged.has(folder));
+    for (const folder of fresh) this.#gauged.add(folder);
+    return fresh.length > 0 ? gaugeFolders(fresh) : undefined;
   }
 
   #accessTo(path: string) {
@@ -226,7 +239,7 @@ export class Sandbox {
       { read, write },
       this.#toolchain.for({}, [...read, ...write]),
     );
-    return accessIn(this.#usualView, path);
+    return (this.#hasMounts ? accessIn : accessOnMac)(this.#usualView, path);
   }
 
   #environment(program: Program, equipment: Equipment): Record<string, string> {

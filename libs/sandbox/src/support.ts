@@ -1,5 +1,6 @@
 import { execa } from 'execa';
 import which from 'which';
+import { SANDBOX_EXEC, seatbeltProblem } from './seatbelt/trial.ts';
 import { bubblewrapArguments } from './view/mounts.ts';
 import { SYSTEM_FOLDERS } from './view/system.ts';
 
@@ -18,9 +19,11 @@ export async function sandboxSupport(
   path = process.env.PATH,
   platform = process.platform,
 ): Promise<SandboxSupport> {
-  if (platform !== 'linux') {
-    return lacking("Bloom's sandbox needs Linux. Here only an agent's own sandbox confines it.");
+  if (platform === 'darwin') {
+    const problem = await seatbeltProblem();
+    return problem ? lacking(problem) : { available: true, confiner: SANDBOX_EXEC, problem: null };
   }
+  if (platform !== 'linux') return lacking("Bloom's sandbox needs Linux or macOS.");
   const bubblewrap = await which('bwrap', { path, nothrow: true });
   if (!bubblewrap) {
     return lacking(

@@ -1,5 +1,6 @@
 import { existsSync, readdirSync } from 'node:fs';
-import { delimiter } from 'node:path';
+import { homedir } from 'node:os';
+import { delimiter, join } from 'node:path';
 import { describe, it } from 'vitest';
 import which from 'which';
 
@@ -12,12 +13,22 @@ export function findProgram(name) {
   return which.sync(name, { path: folders.join(delimiter), nothrow: true });
 }
 
+/** On macOS, the one that Playwright installs and starts by default. */
+function headlessBrowser() {
+  if (process.platform !== 'darwin') return findProgram('chromium');
+  const cache = join(homedir(), 'Library/Caches/ms-playwright');
+  const files = existsSync(cache) ? readdirSync(cache, { recursive: true, encoding: 'utf8' }) : [];
+  const shell = files.find((file) => /\/(chrome-headless-shell|headless_shell)$/.test(file));
+  return shell ? join(cache, shell) : null;
+}
+
 /** What suites may need. `only` is the one platform that has it. */
 const programs = {
   PostgreSQL: { find: () => findProgram('initdb') },
   bwrap: { find: () => findProgram('bwrap'), only: 'linux' },
   sandbox: { find: () => findProgram(process.platform === 'darwin' ? 'sandbox-exec' : 'bwrap') },
   chromium: { find: () => findProgram('chromium'), only: 'linux' },
+  'a headless browser': { find: headlessBrowser },
   'git-lfs': { find: () => findProgram('git-lfs') },
   'apt-get': { find: () => findProgram('apt-get'), only: 'linux' },
   'kube-apiserver': { find: () => findProgram('kube-apiserver'), only: 'linux' },

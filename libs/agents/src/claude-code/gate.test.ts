@@ -85,7 +85,7 @@ it('is stopped when it tries to push, with no question to the owner', async () =
   expect(existsSync(join(agent.cwd, 'ran'))).toBe(false);
 });
 
-describeWith('bwrap', 'under bubblewrap', (bubblewrap) => {
+describeWith('sandbox', 'in the sandbox', (bubblewrap) => {
   it('a yes opens the path that the owner was shown, so that the write is real', async () => {
     const { agent, path, asked } = await askedToWrite({ bubblewrap });
     expect(asked.permission.description).toContain(`Yes opens ${agent.elsewhere} to it`);

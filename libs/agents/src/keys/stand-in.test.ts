@@ -40,7 +40,7 @@ it.each([{}, { 'x-api-key': 'real' }, { authorization: 'Bearer for-real!' }])(
   (headers) => expect(sent('POST /v1/messages', headers)).toBeNull(),
 );
 
-describeWith('bwrap', 'a command agent that is granted a key', (bubblewrap) => {
+describeWith('sandbox', 'a command agent that is granted a key', (bubblewrap) => {
   const ASK = `const { ANTHROPIC_API_KEY: key, ANTHROPIC_BASE_URL: url, MY_URL } = process.env;
     const options = { method: 'POST', headers: { 'x-api-key': key }, body: '{"messages": []}' };
     fetch((url ?? MY_URL) + '/v1/messages', options).then((it) => console.log(key, it.status));`;

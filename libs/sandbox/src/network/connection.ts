@@ -16,6 +16,7 @@ export class Connection {
   readonly #relays: Served[] = [];
   readonly #member: Member = {
     rules: [],
+    pids: () => this.pids(),
     refused: (destination) => {
       if (this.refusals.includes(destination) || this.refusals.length >= MAX_REFUSALS) return;
       this.refusals.push(destination);
@@ -23,7 +24,10 @@ export class Connection {
     },
   };
 
-  constructor(readonly network: Network) {}
+  constructor(
+    readonly network: Network,
+    private readonly pids: () => number[] = () => [],
+  ) {}
 
   /** Opens hosts, named as in `grants.network`. */
   allow(destinations: readonly string[]): Promise<void> {

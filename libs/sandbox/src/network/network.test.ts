@@ -27,7 +27,7 @@ const get = (url, flags = '') => `curl -sf ${flags} ${url} || echo refused`;
 const SERVE = (port, then) =>
   `node -e "require('http').createServer((_, r) => r.end('mine')).listen(${port}, ${then})"`;
 
-describeWith('bwrap', "a workspace's network", (bubblewrap) => {
+describeWith('sandbox', "a workspace's network", (bubblewrap) => {
   it("reaches a port of the machine only where it is granted, by each of loopback's names", async () => {
     const [granted, other] = [await aServer(), await aServer()];
     const grants = { network: [`localhost:${granted.port}`] };
@@ -65,6 +65,51 @@ describeWith('bwrap', "a workspace's network", (bubblewrap) => {
     expect(server.heard).toEqual([]);
   });
 
+  it("uses a proxy that only npm's settings name, and does not open it", async () => {
+    const proxy = await aServer();
+    const npmrc = `https-proxy=${proxy.url}\nregistry=http://packages.invalid/\n`;
+    const { run } = makeOwner({ '.npmrc': npmrc }).workspace(bubblewrap);
+
+    expect(await run(get('http://packages.invalid/left-pad'))).toBe('ok');
+    expect(await run(get('http://other.invalid/', `-x ${proxy.url}`))).toBe('refused');
+    expect(proxy.urls()).toEqual(['http://packages.invalid/left-pad']);
+    expect(await run('cat ~/.npmrc')).not.toContain('proxy');
+  });
+
+  it('refuses a host that was not granted, and records it', async () => {
+    const { run, connected } = makeOwner().workspace(bubblewrap);
+
+    expect(await run(get('http://collector.invalid/'))).toBe('refused');
+    expect((await connected).refusals).toEqual(['collector.invalid']);
+  });
+
+  it("opens nothing that only the repo's own files name", async () => {
+    const server = await aServer();
+    const owner = makeOwner({ 'code/shop/.npmrc': `registry=${server.url}\n` });
+
+    expect(await owner.workspace(bubblewrap).run(get(server.url))).toBe('refused');
+  });
+
+  it('adds a key on the way out, and closes the way when the sandbox leaves', async () => {
+    const provider = await aServer();
+    const { run, connected } = makeOwner().workspace(bubblewrap);
+    const connection = await connected;
+    const url = await connection.relay({
+      to: `${provider.url}/v1/`,
+      headers: ({ headers, url }) => (url === '/keys' ? null : { ...headers, 'x-key': 'real' }),
+    });
+
+    expect(await run(get(`${url}/messages?beta=1`, "-H 'x-key: stand-in'"))).toBe('ok');
+    expect(await run(get(`${url}/keys`))).toBe('refused');
+    connection.leave();
+    expect(await run(get(`${url}/messages`))).toBe('refused');
+    expect(provider.heard).toMatchObject([
+      { url: '/v1/messages?beta=1', headers: { 'x-key': 'real' } },
+    ]);
+  });
+});
+
+describeWith('bwrap', "a workspace's network on Linux", (bubblewrap) => {
   it('resolves no name that was not granted, and records it', async () => {
     const { run, connected } = makeOwner().workspace(bubblewrap);
 
@@ -100,24 +145,6 @@ describeWith('bwrap', "a workspace's network", (bubblewrap) => {
     expect(await run('env')).not.toContain('proxy-password');
   });
 
-  it("uses a proxy that only npm's settings name, and does not open it", async () => {
-    const proxy = await aServer();
-    const npmrc = `https-proxy=${proxy.url}\nregistry=http://packages.invalid/\n`;
-    const { run } = makeOwner({ '.npmrc': npmrc }).workspace(bubblewrap);
-
-    expect(await run(get('http://packages.invalid/left-pad'))).toBe('ok');
-    expect(await run(get('http://other.invalid/', `-x ${proxy.url}`))).toBe('refused');
-    expect(proxy.urls()).toEqual(['http://packages.invalid/left-pad']);
-    expect(await run('cat ~/.npmrc')).not.toContain('proxy');
-  });
-
-  it("opens nothing that only the repo's own files name", async () => {
-    const server = await aServer();
-    const owner = makeOwner({ 'code/shop/.npmrc': `registry=${server.url}\n` });
-
-    expect(await owner.workspace(bubblewrap).run(get(server.url))).toBe('refused');
-  });
-
   it('lets two workspaces bind one port, and the programs of one reach each other', async () => {
     const [first, second] = [makeOwner(), makeOwner()].map((it) => it.workspace(bubblewrap));
     await first.connected;
@@ -129,23 +156,5 @@ describeWith('bwrap', "a workspace's network", (bubblewrap) => {
     expect(await first.run(get('http://localhost:3000'))).toBe('mine');
     expect(await second.run(get('http://localhost:3000'))).toBe('refused');
     expect(await second.run(SERVE(3000, '() => process.exit(0)'))).toBe('');
-  });
-
-  it('adds a key on the way out, and closes the way when the sandbox leaves', async () => {
-    const provider = await aServer();
-    const { run, connected } = makeOwner().workspace(bubblewrap);
-    const connection = await connected;
-    const url = await connection.relay({
-      to: `${provider.url}/v1/`,
-      headers: ({ headers, url }) => (url === '/keys' ? null : { ...headers, 'x-key': 'real' }),
-    });
-
-    expect(await run(get(`${url}/messages?beta=1`, "-H 'x-key: stand-in'"))).toBe('ok');
-    expect(await run(get(`${url}/keys`))).toBe('refused');
-    connection.leave();
-    expect(await run(get(`${url}/messages`))).toBe('refused');
-    expect(provider.heard).toMatchObject([
-      { url: '/v1/messages?beta=1', headers: { 'x-key': 'real' } },
-    ]);
   });
 });

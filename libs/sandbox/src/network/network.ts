@@ -2,20 +2,26 @@ import { setMaxListeners } from 'node:events';
 import type { Server as WebServer } from 'node:http';
 import { isIP } from 'node:net';
 import { parseDestination } from '@bloom/contracts';
-import { isSeatbelt, type Reach } from '../confine.ts';
+import type { Reach } from '../command.ts';
+import { isSeatbelt } from '../confine.ts';
 import type { Variables } from '../environment.ts';
+import { LoopbackPorts } from '../seatbelt/ports.ts';
 import { Forwarding, RESOLVER_FILES } from './forwarding.ts';
 import { Gateway, ownersProxy } from './gateway.ts';
-import { machinePorts } from './listeners.ts';
 import { type Namespace, openNamespace } from './namespace.ts';
 import { type Publishing, publishServers } from './publishing.ts';
 import { portsOf, type Rule, ruleFor, USUAL_RULES } from './rules.ts';
-import { listenOnMachine, type Served, serve } from './sockets.ts';
+import { type Served, serve } from './sockets.ts';
 import { BACKGROUND_HOST } from './usual-hosts.ts';
+
+/** Java otherwise reaches 127.0.0.1 by an IPv6 address that Seatbelt does not take for loopback. */
+const JAVA_ON_IPV4 = '-Djava.net.preferIPv4Stack=true';
 
 /** One sandbox's part in a network: what it was granted, and who hears of a refusal. */
 export interface Member {
   rules: Rule[];
+  /** Its living processes, whose servers stay open to the network's other programs. */
+  pids(): number[];
   refused(destination: string): void;
 }
 
@@ -39,8 +45,8 @@ export class Network {
   #needsProxy: boolean;
   #proxy: Promise<void> | undefined;
   #proxyPort: number | undefined;
-  /** On macOS: the ports that others were listening on when this network was opened. */
-  #othersPorts: number[] = [];
+  /** For where it has no namespace. */
+  readonly #loopback = new LoopbackPorts();
 
   private constructor(
     /** Nothing is closed: there is no sandbox, or the owner granted every host. */
@@ -62,7 +68,6 @@ export class Network {
     const network = new Network(false, namespace, env);
     const resolves = await network.#forwarding?.resolveNames(network.#rules, network.#refused);
     if (!resolves) network.#needsProxy = true;
-    if (!namespace) network.#othersPorts = await machinePorts();
     return network;
   }
 
@@ -75,6 +80,8 @@ export class Network {
   async admit(member: Member): Promise<void> {
     if (this.isOpen) return;
     this.#members.add(member);
+    if (!this.namespace)
+      await this.#loopback.look(() => [...this.#members].flatMap((one) => one.pids()));
     await this.#forwarding?.openMachinePorts(member.rules);
     // An address needs no name looked up, so only a proxy can lead to it.
     const byAddress = member.rules.some(({ host }) => isIP(host) && !host.startsWith('127.'));
@@ -97,8 +104,8 @@ export class Network {
     const granted = this.#rules().flatMap((rule) =>
       rule.host === 'localhost' ? portsOf(rule) : [],
     );
-    const isClosed = (port: number) => !granted.includes(port) && !this.#ownPorts.has(port);
-    return { kind: 'loopback', closedPorts: this.#othersPorts.filter(isClosed) };
+    const closedPorts = this.#loopback.closed.filter((port) => !granted.includes(port));
+    return { kind: 'loopback', closedPorts };
   }
 
   /** These take the place of the owner's proxy variables. */
@@ -114,15 +121,14 @@ export class Network {
       // These follow no proxy unless told to. On Linux they need none.
       ...(!this.namespace && {
         ...{ NODE_USE_ENV_PROXY: '1', YARN_HTTP_PROXY: url, YARN_HTTPS_PROXY: url },
-        JAVA_TOOL_OPTIONS: `${ofJava.join(' ')} -Daether.connector.http.useSystemProperties=true`,
+        JAVA_TOOL_OPTIONS: `${ofJava.join(' ')} -Daether.connector.http.useSystemProperties=true ${JAVA_ON_IPV4}`,
       }),
     };
   }
 
   /** Serves on a free port of 127.0.0.1, as this network's programs see it. */
   async serve(web: WebServer): Promise<Served> {
-    const listening =
-      this.namespace?.open('listen', '127.0.0.1', 0) ?? listenOnMachine('127.0.0.1', 0);
+    const listening = this.namespace?.open('listen', '127.0.0.1', 0) ?? this.#loopback.listen();
     const served = serve(await listening, (client) => web.emit('connection', client));
     this.#ownPorts.add(served.port);
     this.#closing.signal.addEventListener('abort', () => served.close());
@@ -140,6 +146,7 @@ export class Network {
   close(): void {
     this.#closing.abort();
     this.namespace?.close();
+    this.#loopback.release();
   }
 
   async #startProxy(): Promise<void> {

@@ -63,10 +63,14 @@ export class ProcessTree {
     });
   }
 
-  /** The command lines of its living processes. */
+  /** Those of its living processes. */
+  pids(): number[] {
+    return this.#ending ? [] : membersOf(processTable, this.#tree)().map(({ pid }) => pid);
+  }
+
+  /** Their command lines. */
   commands(): string[] {
-    if (this.#ending) return [];
-    return membersOf(processTable, this.#tree)().map(({ pid }) => processTable.commandOf(pid));
+    return this.pids().map((pid) => processTable.commandOf(pid));
   }
 
   /** Its processes among these. It reads no environment, so it is quick, and may miss an unconfined daemon. */

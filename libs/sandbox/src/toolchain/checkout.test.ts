@@ -127,7 +127,7 @@ confinedAndNot("what points into the owner's checkout", (bubblewrap) => {
   });
 });
 
-describeWith('bwrap', "the variables of the owner's shell", (bubblewrap) => {
+describeWith('sandbox', "the variables of the owner's shell", (bubblewrap) => {
   it('pass where builds need them, with the folders that they name', async () => {
     const env = {
       NODE_OPTIONS: '--require "/a tracer.js" --max-old-space-size=4096 --inspect=9229',
@@ -155,7 +155,9 @@ describeWith('bwrap', "the variables of the owner's shell", (bubblewrap) => {
       ['diary', 'code/blog/.env'].map((name) => workspace.sandbox.hides(owner.at(name))),
     ).toEqual([true, true]);
   });
+});
 
+describeWith('bwrap', "the loader's variables", (bubblewrap) => {
   it('do not have bubblewrap itself load a library from the workspace', async () => {
     const owner = makeOwner({}, { env: { LD_LIBRARY_PATH: '~/code/shop/lib' } });
     const needed = await owner.sh(

@@ -148,7 +148,7 @@ confinedAndNot('version managers', (bubblewrap) => {
   });
 });
 
-describeWith('bwrap', "a version manager's shims", (bubblewrap) => {
+describeWith('sandbox', "a version manager's shims", (bubblewrap) => {
   it("can be rewritten, which changes neither the owner's nor what Bloom's scripts run", async () => {
     const owner = makeOwner(
       { '.pyenv/shims/tool': printing('shim') },

@@ -1,6 +1,6 @@
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
-import { isWithin, isWithinAny, linkTarget, realPath } from './paths.ts';
+import { isWithin, isWithinAny, linkTarget, MAX_LINKS, realPath } from './paths.ts';
 
 /**
  * All that a sandboxed program sees of the disk. Where two entries nest, the deeper decides; for
@@ -80,9 +80,6 @@ function sharedTmp(folder: string, shown: [path: string, ...unknown[]][], bytes:
     ...[...tops].flatMap((top) => ['--size', String(bytes), '--tmpfs', top]),
   ];
 }
-
-/** As many links as Linux follows in one path. */
-const MAX_LINKS = 40;
 
 /**
  * What a program in the view finds at an absolute path, with links followed as it would follow them.

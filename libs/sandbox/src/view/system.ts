@@ -19,7 +19,15 @@ export const SYSTEM_FOLDERS = [
 /** Hidden even inside a folder that is shown, unless granted by name. */
 export function credentialPaths(ownerHome: string): string[] {
   const ofSystem = ['shadow', 'shadow-', 'gshadow', 'gshadow-', 'ssh', 'ssl/private'];
-  const ofOwner = ['.ssh', '.gnupg', '.aws', '.netrc', '.git-credentials', '.config/gh'];
+  const ofOwner = [
+    '.ssh',
+    '.gnupg',
+    '.aws',
+    '.netrc',
+    '.git-credentials',
+    '.config/gh',
+    'Library/Keychains',
+  ];
   const signIns = ['.claude', '.claude.json', '.config/anthropic', '.config/gcloud', '.codex'];
   return [
     ...ofSystem.map((name) => join('/etc', name)),

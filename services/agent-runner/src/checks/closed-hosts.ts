@@ -7,7 +7,7 @@ import type { Surroundings } from './diagnosis.ts';
 const NO_SUCH_NAME =
   /ENOTFOUND|EAI_AGAIN|getaddrinfo|could ?n.t (resolve|translate) host|no such host|name or service not known|UnknownHost|ERR_NAME_NOT_RESOLVED|fetch failed|\b403\b/i;
 const NO_CONNECTION =
-  /ECONNREFUSED|ECONNRESET|refused|(can.?t|cannot|could ?n.t|could not|unable to|failed to) (connect|reach)|connect call failed|not permitted/i;
+  /ECONNREFUSED|ECONNRESET|connect EPERM|refused|(can.?t|cannot|could ?n.t|could not|unable to|failed to) (connect|reach)|connect call failed|not permitted/i;
 
 export interface Failed {
   command: string;

@@ -15,7 +15,7 @@ async function givenRunner(options = {}) {
   return { ...runner, causeOf };
 }
 
-describeWith('bwrap', 'the cause of a failure', () => {
+describeWith('sandbox', 'the cause of a failure', () => {
   it('is a path that the sandbox hides, with the grant that opens it', async () => {
     const { owner, causeOf } = await givenRunner();
     const outside = repoAt(scratchFolder());

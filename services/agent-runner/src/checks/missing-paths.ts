@@ -6,7 +6,8 @@ import { credentialPaths, isWithin, type Sandbox } from '@bloom/sandbox';
 
 const MISSING =
   /no such file|ENOENT|not found|(cannot|can't|could not|unable to) (open|find|access|read|load)|does(n't| not) exist/i;
-const READ_ONLY = /read-only file system|EROFS/i;
+/** As bubblewrap refuses a write, and as macOS does. */
+const READ_ONLY = /read-only file system|EROFS|operation not permitted|EPERM/i;
 /** In quotes, where it may hold spaces; or bare, with a slash or an extension. */
 const PATH = /['"`‘]([^'"`’\n]{1,300})['"`’]|([\w~.@+-]*[/.][^\s'"`:,()]+)/g;
 /** What a `setup` makes, so that its absence is no file left uncommitted. */

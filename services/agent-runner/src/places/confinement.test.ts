@@ -55,7 +55,7 @@ withAndWithoutSandbox('the environment', (sandbox) => {
   });
 });
 
-describeWith('bwrap', 'the sandbox', () => {
+describeWith('sandbox', 'the sandbox', () => {
   async function furnished(sandbox, grants = undefined) {
     const runner = await startRunner({ sandbox, grants });
     const files = [
@@ -100,7 +100,7 @@ describeWith('bwrap', 'the sandbox', () => {
 
   it('lets only the workspace, its HOME, its caches and its own /tmp be written', async () => {
     const { workspace, checkout, owner, home, outside } = await furnished('required');
-    const own = ['new', '$HOME/new', '$npm_config_cache', '/tmp/new'];
+    const own = ['new', '$HOME/new', '$npm_config_cache', '$TMPDIR/new'];
     const objects = join(checkout.path, '.git/objects/new');
     const before = checkout.git('rev-parse', 'main');
     await workspace.turn(writable([...outside, objects, join(home, 'runner/bin/bloom')]));
@@ -110,7 +110,7 @@ describeWith('bwrap', 'the sandbox', () => {
     expect(owner.read('.bloom/runner/bin/bloom')).not.toContain('more');
     expect(owner.read('.npmrc')).toBe('stand-in\n');
     expect((await workspace.turn(writable(own))).summary.split('\n')).toHaveLength(own.length);
-    expect((await workspace.turn(readable(['/tmp/new']))).summary).toBe('');
+    expect((await workspace.turn(readable(['$TMPDIR/new']))).summary).toBe('');
   });
 
   it('opens what is granted, also under `~`, and no more', async () => {
@@ -196,7 +196,8 @@ describeWith('bwrap', 'the sandbox', () => {
     }
     expect(await writableAfter(() => folder.write({ 'tasks.yaml': 'newer\n' }))).toBe('');
     const replace = () => renameSync(join(folder.path, 'draft'), join(folder.path, 'tasks.yaml'));
-    expect(await writableAfter(replace)).toBe('tasks.yaml');
+    // macOS's rule is for the path, and so outlasts the file.
+    expect(await writableAfter(replace)).toBe(process.platform === 'linux' ? 'tasks.yaml' : '');
   });
 
   it("refuses a task that would work in the owner's whole home", async () => {

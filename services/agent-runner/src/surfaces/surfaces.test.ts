@@ -86,7 +86,7 @@ esac
 { printf '\\211PNG\\r\\n\\032\\n'; echo "$out"; env; ls "$HOME/../../.."; } >"$out"
 `;
 
-describeWith('bwrap', 'a stand-in for Blender, in the sandbox', () => {
+describeWith('sandbox', 'a stand-in for Blender, in the sandbox', () => {
   async function start(env) {
     const program = join(scratchFolder(), 'blender');
     writeFileSync(program, STAND_IN, { mode: 0o755 });

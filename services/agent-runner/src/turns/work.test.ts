@@ -154,7 +154,7 @@ describe('what is merged in before a turn', () => {
   });
 });
 
-describeWith('bwrap', 'git works in the sandbox', () => {
+describeWith('sandbox', 'git works in the sandbox', () => {
   it("where the repo borrows another's objects", async () => {
     const checkout = repoAt(scratchFolder());
     checkout.git('clone', '-q', '--shared', makeRepo({ 'app.txt': 'one\n' }).path, '.');

@@ -12,8 +12,6 @@ const visible = (text: string) =>
 export async function allowTyping(call: ToolCall, place: Place, to: string, text?: string) {
   const mode = place.mode ?? 'sandbox';
   if (mode === 'plan') throw new HttpProblem(403, 'In plan mode you can only read a terminal.');
-  // On macOS an agent confines its own commands, and nothing confines a terminal.
-  const isWayOut = process.platform === 'darwin' && call.env.BLOOM_SANDBOX !== 'off';
-  if (mode !== 'sandbox' || isWayOut)
+  if (mode !== 'sandbox')
     await askOwner(call, { ...siteOf(place), to, quoting: text && visible(text) });
 }

@@ -175,7 +175,7 @@ confinedAndNot("a registry's token", (bubblewrap) => {
   });
 });
 
-describeWith('bwrap', "the owner's registry, in the sandbox", (bubblewrap) => {
+describeWith('sandbox', "the owner's registry, in the sandbox", (bubblewrap) => {
   async function installs(program, { files, env, setup, run }) {
     const owner = makeOwner(files, { env, path: [dirname(program)] });
     const workspace = owner.workspace(bubblewrap);

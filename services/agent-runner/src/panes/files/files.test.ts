@@ -219,7 +219,7 @@ describe('the live diff', () => {
   });
 });
 
-describeWith('bwrap', 'the live diff, in the sandbox', () => {
+describeWith('sandbox', 'the live diff, in the sandbox', () => {
   it('lets no filter of the workspace’s reach outside it', async () => {
     const { workspace, diff, runner, inside } = await givenFiles({ sandbox: 'required' });
     const escaped = join(runner.owner.path, 'escaped');

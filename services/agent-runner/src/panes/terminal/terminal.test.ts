@@ -47,7 +47,7 @@ withAndWithoutSandbox('a terminal', (sandbox) => {
   });
 });
 
-describeWith('bwrap', 'a terminal in the sandbox', () => {
+describeWith('sandbox', 'a terminal in the sandbox', () => {
   it('has nothing of the owner’s, and gives an agent no way into it', async () => {
     const env = { ANTHROPIC_API_KEY: 'stand-in-key', UNLISTED: 'private' };
     const { terminal, runner, workspace } = await givenPanes({ sandbox: 'required', env });
@@ -56,9 +56,10 @@ describeWith('bwrap', 'a terminal in the sandbox', () => {
     await enter(`echo "<$ANTHROPIC_API_KEY$UNLISTED>"; cat ${runner.owner.path}/diary.txt`);
     await shows(/^<>\ncat: .*No such file/m);
 
-    await workspace.turn('ls -l /proc/self/fd/ >descriptors');
-    expect(workspace.read('descriptors')).toContain('descriptors');
-    expect(workspace.read('descriptors')).not.toMatch(/ptmx|pts/);
+    await workspace.turn(
+      'for n in $(seq 0 255); do test ! -t $n || echo $n; done >terminals; echo end >>terminals',
+    );
+    expect(workspace.read('terminals')).toBe('end\n');
   });
 });
 
