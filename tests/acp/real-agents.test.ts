@@ -35,6 +35,7 @@ async function expectTheTaskMerged({ bloom, repo, task, finished }, agent) {
   expect(transcript).toContainEqual(
     expect.objectContaining({ text: expect.stringMatching(/^42 greetings/m) }),
   );
+  expect(JSON.stringify(transcript).match(/refused a connection to \S+/g)).toBeNull();
   return transcript;
 }
 

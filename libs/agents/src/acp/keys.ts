@@ -43,13 +43,13 @@ export async function codexKeys(turn: Turn, grants: Partial<Grants>): Promise<Va
       "CODEX_CONFIG is not a JSON object of Codex's settings. Mend it, and restart Bloom.";
     throw new JobFailure({ kind: 'setup', message });
   }
+  await turn.network.allow(HOSTS.openai);
   await openNamedHosts(turn, grants.env ?? []);
   const keys = pick(turn.variables, ['CODEX_API_KEY', 'OPENAI_API_KEY']);
   const keyName = keys.CODEX_API_KEY ? 'CODEX_API_KEY' : 'OPENAI_API_KEY';
   const key = keys[keyName];
   const isSignedIn = existsSync(join(homedir(), '.codex/auth.json'));
   const hasFile = hasConfigFile(grants, /\.codex(\/|\/config\.toml)?$/);
-  if (isSignedIn || hasFile) await turn.network.allow(HOSTS.openai);
 
   const variables: Variables = key ? { DEFAULT_AUTH_REQUEST: '{"methodId":"api-key"}' } : {};
   if (hasFile) Object.assign(variables, keys);

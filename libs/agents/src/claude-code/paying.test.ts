@@ -138,6 +138,7 @@ describeWith('bwrap', 'in the sandbox', (bubblewrap) => {
     expect((await agent.run()).outcome).toBe('finished');
     expect(new Set(agent.model.requests.map(credentialOf))).toEqual(new Set(['secret-value']));
     expectItSawNothing(agent);
+    expect(agent.sandbox.connection.refusals).toEqual([]);
     const holders = agent.launches.filter((it) => JSON.stringify(it).includes('secret-value'));
     expect(holders.map(({ argv }) => argv[0])).toEqual(
       reachesClaudeCode ? [expect.stringMatching(/\/claude$/)] : [],

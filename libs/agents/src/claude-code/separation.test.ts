@@ -1,9 +1,18 @@
 import { execFileSync } from 'node:child_process';
-import { cpSync, existsSync, readdirSync, readFileSync, rmSync, symlinkSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
+import { query } from '@anthropic-ai/claude-agent-sdk';
 import { describeWith, scratchFolder } from '@bloom/testing';
 import { expect, it } from 'vitest';
-import { bash, call, NO_KEY, SIGN_INS, unseen, withClaudeCode } from '../fixtures/claude-code.ts';
+import {
+  bash,
+  call,
+  KEY,
+  NO_KEY,
+  SIGN_INS,
+  unseen,
+  withClaudeCode,
+} from '../fixtures/claude-code.ts';
 import { aBrief, write } from '../fixtures/turn.ts';
 
 const DONE = { text: 'Done.' };
@@ -222,13 +231,18 @@ describeWith('bwrap', "Claude Code's commands", (bubblewrap) => {
 
   it('go on with a session that the last release kept in their HOME', async () => {
     const agent = await withClaudeCode([{ text: 'The word is quince.' }, DONE], { bubblewrap });
-    await agent.run();
     const [kept, old] = [
       join(agent.root, 'kept/claude-code-sessions'),
       join(agent.home, '.claude/projects'),
     ];
-    cpSync(kept, old, { recursive: true });
-    rmSync(kept, { recursive: true });
+    const env = {
+      ...{ HOME: agent.home, CLAUDE_CONFIG_DIR: join(agent.home, '.claude') },
+      ...{ ANTHROPIC_API_KEY: KEY, ANTHROPIC_BASE_URL: agent.model.url },
+      CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1',
+    };
+    const options = { cwd: agent.cwd, env, title: 'Old', settingSources: [] };
+    for await (const { session_id } of query({ prompt: 'Say a word.', options }))
+      agent.session = session_id;
     symlinkSync('/etc/passwd', join(old, 'link'));
 
     await agent.run({ brief: aBrief({ notes: ['Again.'] }) });
