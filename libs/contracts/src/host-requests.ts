@@ -21,6 +21,8 @@ export const hostRequests = {
       /** Those that roles name besides. */
       others: z.array(Provider).optional(),
       agents: z.record(z.string(), AgentProgram),
+      /** It is to build the demo's idea, which needs no sandbox while all of it is simulated. */
+      isDemo: z.boolean().optional(),
       /** Whose stored model key counts. */
       holder: z.object({ account: z.string(), project: z.string().optional() }).optional(),
     }),
@@ -28,7 +30,7 @@ export const hostRequests = {
       provider: Provider.nullable(),
       /** Where `provider` is null: what is missing, and how to set it up or restart Bloom with it. */
       providerProblem: z.string().nullable(),
-      /** Each names a missing program or sign-in and its remedy, or a required sandbox. */
+      /** Each names a missing program or sign-in and its remedy, or a missing sandbox. */
       problems: z.array(z.string()),
       warnings: z.array(z.string()),
       runtime: RuntimeName.optional(),

@@ -1,4 +1,6 @@
-import { readFile } from 'node:fs/promises';
+import { readdir, readFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
 
 const folder = new URL('./assets/demo/', import.meta.url);
 
@@ -7,4 +9,11 @@ export async function spellOut(path: string, version: 'final' | 'draft'): Promis
   const text = await readFile(new URL(`${version}/${path}`, folder), 'utf8');
   const fence = '````';
   return `${fence} ${version === 'final' ? 'file' : 'draft'}=${path}\n${text}${fence}`;
+}
+
+/** The text of each of the demo's files, in every version. */
+export async function demoFiles(): Promise<string[]> {
+  const entries = await readdir(fileURLToPath(folder), { recursive: true, withFileTypes: true });
+  const files = entries.filter((entry) => entry.isFile());
+  return Promise.all(files.map(({ parentPath, name }) => readFile(join(parentPath, name), 'utf8')));
 }

@@ -1,4 +1,5 @@
 export type { Adviser } from './consult.ts';
+export { demoFiles } from './demo-files.ts';
 export { fakeModel } from './fake/model.ts';
 export { type InputOf, type ModelJob, modelJobs, type ResultOf } from './jobs.ts';
 export { progressOf } from './jobs/progress.ts';

@@ -6,7 +6,6 @@ import { describeWith, repoAt, scratchFolder } from '@bloom/testing';
 import { expect, it } from 'vitest';
 import { surveyHost } from './host.ts';
 import { Sandbox } from './sandbox.ts';
-import { sandboxSupport } from './support.ts';
 
 describeWith('sandbox', 'toolchains in the sandbox', (bubblewrap) => {
   async function run(owner, folders, script, options = {}) {
@@ -92,14 +91,4 @@ describeWith('sandbox', 'what a sandbox says of a path', (bubblewrap) => {
     const unconfined = new Sandbox({ ...options, confiner: null });
     expect([unconfined.hides(at('diary')), unconfined.mayWrite('/new')]).toEqual([false, true]);
   });
-});
-
-it('says why there is no sandbox, and what to do', async () => {
-  const programs = repoAt(scratchFolder());
-  expect((await sandboxSupport(programs.path, 'freebsd')).problem).toContain('needs Linux');
-  expect((await sandboxSupport(programs.path, 'linux')).problem).toContain('apt install');
-  programs.write({ bwrap: '#!/bin/sh\necho "setting up uid map: Permission denied" >&2; exit 1' });
-  expect((await sandboxSupport(programs.path, 'linux')).problem).toMatch(
-    /uid map: Permission denied.*user namespaces/,
-  );
 });

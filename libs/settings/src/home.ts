@@ -28,6 +28,8 @@ export function homeLayout(home: string) {
     database: join(home, 'database'),
     /** Programs that Bloom fetched for itself. */
     programs: join(home, 'programs'),
+    /** There while the owner lets agents run with no sandbox. It is this machine's, so no backup has it. */
+    unconfined: join(home, 'unconfined'),
     /** Repos that Bloom made or cloned. */
     repos: join(home, 'repos'),
     /** One folder a workspace, by its id. */

@@ -55,6 +55,7 @@ function openHome({ env: extra = {}, program = builtBloom() }) {
     BLOOM_HOME: home,
     BLOOM_PORT: '0',
     BLOOM_NATS_SERVER: natsProgram(),
+    ...(inject('sandbox') && { BLOOM_SANDBOX: inject('sandbox') }),
     ...extra,
   };
   const children = new Set();

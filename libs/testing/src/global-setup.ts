@@ -1,6 +1,7 @@
 import { mkdirSync, mkdtempSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { obtainNatsServer } from '@bloom/nats-server';
+import { sandboxSupport } from '@bloom/sandbox';
 
 export default async function setup({ config, provide }) {
   const builds = join(config.root, '.build');
@@ -10,6 +11,11 @@ export default async function setup({ config, provide }) {
     tell: console.error,
   });
   provide('natsServer', nats.path);
+
+  // Bloom runs nothing where it has no sandbox, so there the tests turn it off, as an owner would.
+  const { problem } = await sandboxSupport();
+  if (problem) console.error(`Tests run with BLOOM_SANDBOX=off, unless they set it. ${problem}`);
+  provide('sandbox', problem ? 'off' : undefined);
 
   // A folder for each run, so that runs side by side do not collide.
   mkdirSync(builds, { recursive: true });

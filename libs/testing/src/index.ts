@@ -18,4 +18,5 @@ export * from './chat/index.ts';
 export * from './chat-completions-server.ts';
 export * from './gateway-stand-in.ts';
 export * from './small-disk.ts';
+export * from './terminal.ts';
 export { startWaiting, WAITING_ENV } from './waiting.ts';

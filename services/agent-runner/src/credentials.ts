@@ -21,25 +21,32 @@ export async function environmentFor(
   return { ...context.env, BLOOM_LLM_API_KEY: key, ANTHROPIC_API_KEY: key, isOwnersKey: true };
 }
 
-/** The runner as one project's job sees it. Credentials are read for each job, as they change. */
-export async function runnerFor(runner: Runner, whose: Whose | undefined): Promise<Runner> {
+/** The runner as it may act for one project, with none of that project's credentials. */
+export async function runnerOf(runner: Runner, whose: Whose | undefined): Promise<Runner> {
   if (whose === undefined) return runner;
-  const [paying, variables, owner] = await Promise.all([
-    environmentFor(runner, whose),
-    variablesOf(runner, whose),
-    typeof whose === 'string' ? ownerOf(runner.log, whose) : whose.account,
-  ]);
+  const project = typeof whose === 'string' ? whose : whose.project;
+  const owner = typeof whose === 'string' ? await ownerOf(runner.log, whose) : whose.account;
   const isOperators = (owner ?? LOCAL_OWNER) === LOCAL_OWNER;
   // This process may not have been told that accounts are on.
-  const mustConfine = paying.BLOOM_SANDBOX === 'auto' && !isOperators;
-  const env: Environment = mustConfine ? { ...paying, BLOOM_SANDBOX: 'required' } : paying;
+  const mustConfine = runner.env.BLOOM_SANDBOX === 'auto' && !isOperators;
+  const env: Environment = mustConfine ? { ...runner.env, BLOOM_SANDBOX: 'required' } : runner.env;
+  return { ...runner, env, project, isOperators };
+}
+
+/** The runner as one project's job sees it. Credentials are read for each job, as they change. */
+export async function runnerFor(shared: Runner, whose: Whose | undefined): Promise<Runner> {
+  if (whose === undefined) return shared;
+  const runner = await runnerOf(shared, whose);
+  const [env, variables] = await Promise.all([
+    environmentFor(runner, whose),
+    variablesOf(runner, whose),
+  ]);
   return {
     ...runner,
     env,
     variables,
-    isOperators,
     // Where a grant names the same variable, the stored value wins.
     host: { ...runner.host, env: { ...runner.host.env, ...variables } },
-    ...(env !== runner.env && { engineer: (program) => engineerFor(program, env) }),
+    ...(env !== shared.env && { engineer: (program) => engineerFor(program, env) }),
   };
 }

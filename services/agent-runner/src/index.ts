@@ -12,7 +12,7 @@ import { archiveWorkspace, removeWorkspace } from './archiving/remove.ts';
 import { Preflights } from './checks/preflights.ts';
 import { runSetup } from './checks/run-setup.ts';
 import { Verifier } from './checks/verifier.ts';
-import { projectOf, runnerFor } from './credentials.ts';
+import { projectOf, runnerFor, runnerOf } from './credentials.ts';
 import { clearLeftovers } from './leftovers.ts';
 import { servePanes } from './panes/serve.ts';
 import { modelHandlers } from './product-owner/handlers.ts';
@@ -79,8 +79,10 @@ export async function start(context: ServiceContext): Promise<Running> {
       queue: 'host',
       concurrency: REMOVALS_AT_ONCE,
       handlers: {
-        RemoveWorkspace: (input, job) => removeWorkspace(runner, input, job),
-        ArchiveWorkspace: (input, job) => archiveWorkspace(runner, input, job),
+        RemoveWorkspace: async (input, job) =>
+          removeWorkspace(await runnerOf(runner, projectOf(job)), input, job),
+        ArchiveWorkspace: async (input, job) =>
+          archiveWorkspace(await runnerOf(runner, projectOf(job)), input, job),
       },
     }),
     runWorker(log, {

@@ -21,6 +21,8 @@ export interface Runner extends ServiceContext {
   variables?: Record<string, string>;
   /** The job is for one of the operator's projects. False until `runnerFor` has looked. */
   isOperators?: boolean;
+  /** The job's project, once `runnerFor` has looked. */
+  project?: string;
   folders: { workspaces: string; programs: string; caches: string; installation: string[] };
   /** Null when the owner has turned the sandbox off. */
   sandboxSupport(): Promise<SandboxSupport | null>;
@@ -29,7 +31,7 @@ export interface Runner extends ServiceContext {
 
 export async function openRunner(context: ServiceContext, host = surveyHost()): Promise<Runner> {
   const { env } = context;
-  const { runner, workspaces } = homeLayout(env.BLOOM_HOME);
+  const { runner, workspaces, programs: cache } = homeLayout(env.BLOOM_HOME);
   const programs = join(runner, 'bin');
   await installBloomCommand(programs);
 
@@ -50,7 +52,7 @@ export async function openRunner(context: ServiceContext, host = surveyHost()): 
     async sandboxSupport() {
       if (env.BLOOM_SANDBOX === 'off') return null;
       // Only success is kept, so that installing bubblewrap needs no restart.
-      if (!support?.available) support = await sandboxSupport(host.env.PATH);
+      if (!support?.available) support = await sandboxSupport({ path: host.env.PATH, cache });
       return support;
     },
     engineer: (program) => engineerFor(program, env),

@@ -1,4 +1,4 @@
-import { DEMO_IDEA, type Prd, type Rationale } from '@bloom/contracts';
+import { DEMO_IDEA, DEMO_VERIFY, type Prd, type Rationale } from '@bloom/contracts';
 import { spellOut } from '../demo-files.ts';
 import type { PlanReply } from '../replies.ts';
 import { labelled } from './label.ts';
@@ -129,6 +129,6 @@ export async function demoPlan(): Promise<PlanReply> {
     ],
     tasks: await Promise.all(tasks),
     setup: null,
-    verify: 'node --test',
+    verify: DEMO_VERIFY,
   };
 }

@@ -110,12 +110,13 @@ export function archiveWorkspace(
 
 /** Undefined where git cannot read them, which `inspect` then says. */
 async function commitsIn(runner: Runner, place: Place, workspace: Workspace) {
-  const sandbox = await openSandbox(runner, place, { workspace });
-  const git = new WorkspaceGit(sandbox, place, workspace, new Secrets(runner));
-  return git.gatherCommits().catch((error: unknown) => {
+  try {
+    const sandbox = await openSandbox(runner, place, { workspace, runsOnlyBlooms: true });
+    return await new WorkspaceGit(sandbox, place, workspace, new Secrets(runner)).gatherCommits();
+  } catch (error) {
     if (!(error instanceof JobFailure) || place.signal.aborted) throw error;
     return undefined;
-  });
+  }
 }
 
 function terminalsIn({ places }: Runner, { id }: Workspace): Stake[] {
@@ -139,8 +140,8 @@ async function inspect(
     throw new JobFailure({ kind: 'setup', message });
   }
   const secrets = new Secrets(runner);
-  const sandbox = await openSandbox(runner, place, { workspace });
   try {
+    const sandbox = await openSandbox(runner, place, { workspace, runsOnlyBlooms: true });
     const facts = await new WorkspaceGit(sandbox, place, workspace, secrets).inspect(elsewhere);
     const stakes = await stakesIn(facts, setting);
     return stakes.map((stake) => ({ ...stake, items: stake.items.map(secrets.redact) }));

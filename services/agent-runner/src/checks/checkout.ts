@@ -1,6 +1,6 @@
 import { lstatSync } from 'node:fs';
 import { join } from 'node:path';
-import { type JobInput, token, type Verification } from '@bloom/contracts';
+import { DEMO_VERIFY, type JobInput, token, type Verification } from '@bloom/contracts';
 import { askHost, type JobContext } from '@bloom/event-log';
 import { Secrets } from '@bloom/sandbox';
 import { projectOf, runnerFor } from '../credentials.ts';
@@ -107,7 +107,8 @@ function runInCheckout(
 
       const network = { notice: (text: string) => transcript.notice(text) };
       const site = { workspace, repo, verifying: true, network };
-      const sandbox = await openSandbox(runner, place, site);
+      const runsOnlyBlooms = !checks.setup && checks.verify === DEMO_VERIFY;
+      const sandbox = await openSandbox(runner, place, { ...site, runsOnlyBlooms });
       const { timeoutMinutes } = checks;
       const options = {
         ...{ runner, repo, checks, cwd: workspace.path, home: place.home },

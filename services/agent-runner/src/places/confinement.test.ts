@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, renameSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
-import { describeWith, findProgram, repoAt, scratchFolder } from '@bloom/testing';
-import { describe, expect, it } from 'vitest';
+import { describeWith, repoAt, scratchFolder } from '@bloom/testing';
+import { expect, it } from 'vitest';
 import { appears, shellAgent, startRunner, withAndWithoutSandbox } from '../fixtures/runner.ts';
 
 const main = { kind: 'base', branch: 'main', base: 'main' };
@@ -205,40 +205,5 @@ describeWith('sandbox', 'the sandbox', () => {
     await expect(
       turnAt({ kind: 'folder', path: owner.path, readOnly: [] }, 'true'),
     ).rejects.toThrow('Move the plan to a folder of its own.');
-  });
-});
-
-describe('on a machine with no bubblewrap', () => {
-  function bareRunner(sandbox) {
-    const PATH = scratchFolder();
-    for (const name of ['git', 'sh']) symlinkSync(findProgram(name), join(PATH, name));
-    return startRunner({ sandbox, env: { PATH } });
-  }
-
-  it('`auto` warns, and runs', async () => {
-    const runner = await bareRunner('auto');
-    expect(await runner.readiness()).toMatchObject({
-      problems: [],
-      warnings: [expect.stringContaining('can reach all your files')],
-    });
-    expect((await (await runner.cut()).turn('echo ran')).summary).toBe('ran');
-  });
-
-  it('`required` runs nothing', async () => {
-    const runner = await bareRunner('required');
-    const refusal = 'BLOOM_SANDBOX is "required", and there is no sandbox.';
-    expect((await runner.readiness()).problems).toEqual([expect.stringContaining(refusal)]);
-    const workspace = await runner.cut();
-    await expect(workspace.turn('touch ran')).rejects.toThrow(refusal);
-    await expect(workspace.setup('touch ran')).rejects.toThrow(refusal);
-    await expect(runner.verify(main, { verify: 'true' })).rejects.toThrow(refusal);
-    expect(existsSync(join(workspace.path, 'ran'))).toBe(false);
-  });
-
-  it('`off` says nothing', async () => {
-    expect(await (await bareRunner('off')).readiness()).toMatchObject({
-      problems: [],
-      warnings: [],
-    });
   });
 });

@@ -8,12 +8,15 @@ import { withdrawCopies } from './copies.ts';
 import { hostsOf, type Joining } from './networks.ts';
 import type { Place } from './places.ts';
 import { portVariables } from './ports.ts';
+import { holdsOnlyTheDemo, refusalToRun } from './unconfined.ts';
 
 /** Where programs run: in a workspace, or in a project's folder. */
 export type Site = {
   /** The project's folder, or those parts of it that may be read. */
   plan?: string[];
   verifying?: boolean;
+  /** Nothing is to run but Bloom's own git, the simulator or the demo's `verify`. */
+  runsOnlyBlooms?: boolean;
   /** In place of the workspace's HOME, for a program that must not find what an agent left there. */
   home?: string;
   /** Without this, confined programs have no network at all. */
@@ -22,9 +25,6 @@ export type Site = {
 
 /** Whoever can write these in a project's folder has the owner run their commands. */
 const OWNERS_OWN = ['.git', 'bloom.config.yaml'];
-
-export const sandboxRequired = (problem: string) =>
-  `BLOOM_SANDBOX is "required", and there is no sandbox. ${problem}`;
 
 const isBloomsScript = (word: string) => isWithin(word, GIT_SCRIPTS) || word === BLENDER_SCRIPT;
 
@@ -50,14 +50,14 @@ class HeldSandbox extends Sandbox {
 export async function openSandbox(runner: Runner, place: Place, site: Site): Promise<Sandbox> {
   const { env, host, folders } = runner;
   const support = await runner.sandboxSupport();
-  if (support?.problem && env.BLOOM_SANDBOX === 'required') {
-    throw new JobFailure({ kind: 'setup', message: sandboxRequired(support.problem) });
-  }
-
   const { read = [], ...where } = 'workspace' in site ? inWorkspace(site) : inFolder(site);
   if (!existsSync(where.cwd)) {
     const message = `The folder ${where.cwd} is gone. Put it back, or reset the task.`;
     throw new JobFailure({ kind: 'setup', message });
+  }
+  const refusal = support?.problem && refusalToRun(runner, support.problem);
+  if (refusal && !(site.runsOnlyBlooms && (await holdsOnlyTheDemo(runner, where.cwd)))) {
+    throw new JobFailure({ kind: 'setup', message: refusal });
   }
   if (support?.available && isWithin(host.ownerHome, where.cwd)) {
     const message = `A task with no repo may write all of ${where.cwd}, which holds your home. Move the plan to a folder of its own.`;

@@ -91,7 +91,12 @@ async function openTurn(
         notice: (text) => transcript.notice(text),
       }
     : undefined;
-  const sandbox = await openSandbox(runner, place, { ...(await siteOf(runner, input)), network });
+  const runsOnlyBlooms = !agent || agent.program.kind === 'simulator';
+  const sandbox = await openSandbox(runner, place, {
+    ...(await siteOf(runner, input)),
+    network,
+    runsOnlyBlooms,
+  });
   const openCalls = new Set<string | undefined>();
   const waitsForPerson = () =>
     openCalls.size > 0 || sandbox.commands().some((command) => ASKS_AND_WAITS.test(command));

@@ -1,6 +1,7 @@
 import { unwatchFile, watchFile } from 'node:fs';
 import { type Client, connect } from '../client/index.ts';
 import { exitCodeFor, type Watched, watchProject } from '../progress/index.ts';
+import { withConsent } from '../running/consent.ts';
 import { counted, EXIT, print } from '../terminal/index.ts';
 import { agreeOnBranches } from './branches.ts';
 import { documentsBeside, type FileOption, findPlanFile, shown } from './place.ts';
@@ -15,7 +16,9 @@ export async function run(options: FileOption & { yes?: boolean }): Promise<void
   // A file with mistakes is no reason to start Bloom.
   readValidPlan(planFile, await surroundingsOf(planFile));
   const client = await connect();
-  const synced = await syncPlanFile(client, planFile, { run: 'starting', yes: options.yes });
+  const synced = await withConsent(client, options.yes, () =>
+    syncPlanFile(client, planFile, { run: 'starting', yes: options.yes }),
+  );
   await agreeOnBranches(client, planFile, synced, options.yes);
 
   const interrupted = new AbortController();

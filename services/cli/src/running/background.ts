@@ -6,6 +6,7 @@ import { CliError } from '../terminal/errors.ts';
 import { lockHolder } from './home-lock.ts';
 import { logFile, openLogFile } from './log-file.ts';
 import { obtainNats } from './nats.ts';
+import { obtainSandbox } from './sandbox.ts';
 import { findServer, type ServerFile } from './server-file.ts';
 
 /** What a background `up` tells the command that started it. */
@@ -67,6 +68,7 @@ async function spawnUp(env: Environment, variables: NodeJS.ProcessEnv): Promise<
   const home = env.BLOOM_HOME;
   // Here, where there is a person to tell and to ask.
   const nats = env.BLOOM_NATS_URL ? null : await obtainNats(env);
+  await obtainSandbox(env);
   const log = openLogFile(home);
   const bloom = realpathSync(process.argv[1] ?? '');
   const child = spawn(process.execPath, [bloom, 'up', '--report-to-parent'], {

@@ -5,7 +5,6 @@ import { connectLog, countDeadLetters, messageOf, requireRoom } from '@bloom/eve
 import { git, gitProblem } from '@bloom/git';
 import { claudeCodePayer, gatewayOf, NO_GATEWAY, type Payer } from '@bloom/llm';
 import { findNatsServer, howToInstall, runningNatsUrl } from '@bloom/nats-server';
-import { sandboxSupport } from '@bloom/sandbox';
 import {
   type Environment,
   homeLayout,
@@ -25,9 +24,10 @@ import { checkModels } from './model-check.ts';
 import { checkBlender, checkFigma, checkSkills } from './design-checks.ts';
 import { natsSearch } from './nats.ts';
 import { checkNetwork } from './network-check.ts';
+import { checkSandbox } from './sandbox.ts';
 
 export interface Finding {
-  /** A `problem` stops Bloom from running at all. A `warning` limits what it can do or promise. */
+  /** A `problem` stops Bloom, or every agent, from running. A `warning` limits what it can do or promise. */
   status: 'ok' | 'warning' | 'problem';
   detail: string;
 }
@@ -82,14 +82,7 @@ export const checks: Record<string, (env: Environment) => Finding | Promise<Find
     return ok(`${program.version} at ${program.path}; every write is synced to disk.`);
   },
 
-  async sandbox(env) {
-    if (env.BLOOM_SANDBOX === 'off') {
-      return warning('BLOOM_SANDBOX is off: agents can read and write whatever you can.');
-    }
-    const support = await sandboxSupport();
-    if (support.available) return ok('bubblewrap confines agents, setup and verify.');
-    return (env.BLOOM_SANDBOX === 'required' ? problem : warning)(support.problem);
-  },
+  sandbox: checkSandbox,
 
   config(env) {
     const { root, warnings } = configHere(env);

@@ -28,6 +28,17 @@ export function register(program: Command): void {
     .description('check what Bloom needs, and say how to mend what is missing')
     .option('--repo <repo>', "run this repo's setup and verify in the sandbox, as a project would")
     .action(lazy(() => import('./doctor.ts'), 'doctor'));
+  const sandbox = program
+    .command('sandbox')
+    .description('say whether agents may run where this machine can have no sandbox');
+  sandbox
+    .command('allow-unconfined')
+    .description('let your own projects run there, with all of your rights')
+    .action(lazy(() => import('./sandbox.ts'), 'allow'));
+  sandbox
+    .command('forbid-unconfined')
+    .description('take that back')
+    .action(lazy(() => import('./sandbox.ts'), 'forbid'));
   program
     .command('demo')
     .description('build a small program with a scripted model; needs no key')

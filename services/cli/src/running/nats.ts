@@ -8,9 +8,11 @@ export const natsSearch = (env: Environment) => ({
   cache: homeLayout(env.BLOOM_HOME).programs,
 });
 
+/** How this command speaks to a person while it gets a program. */
+export const obtaining = () => ({
+  tell,
+  confirm: atTerminal() ? (question: string) => confirm(question, true) : undefined,
+});
+
 export const obtainNats = (env: Environment) =>
-  obtainNatsServer({
-    ...natsSearch(env),
-    tell,
-    confirm: atTerminal() ? (question) => confirm(question, true) : undefined,
-  });
+  obtainNatsServer({ ...natsSearch(env), ...obtaining() });

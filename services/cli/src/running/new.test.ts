@@ -1,15 +1,13 @@
-import { join } from 'node:path';
 import {
   bloomHome,
   describeWith,
+  inTerminal,
   makeRepo,
-  scratchFolder,
   startBloom,
   startWaiting,
   WAITING_ENV,
 } from '@bloom/testing';
-import { execa } from 'execa';
-import { expect, it, onTestFinished } from 'vitest';
+import { expect, it } from 'vitest';
 
 const env = { BLOOM_LLM_PROVIDER: 'fake', BLOOM_ENGINEER: 'simulator' };
 
@@ -34,18 +32,7 @@ it('waits through a restart; and with nobody to ask, shows the question and exit
   expect(unattended.stderr).toContain(`bloom answer ${question.id} `);
 });
 
-describeWith('tmux', 'at a terminal', (program) => {
-  async function inTerminal(bloom, ...words) {
-    const socket = join(scratchFolder(), 'tmux');
-    const tmux = (...args) =>
-      execa(program, ['-u', '-S', socket, ...args], { env: bloom.env, extendEnv: false });
-    const command = ['sh', '-c', '"$@"; echo "exit $?"; read _', 'sh', process.execPath];
-    await tmux('new-session', '-d', ...command, bloom.program, ...words);
-    onTestFinished(() => tmux('kill-server'));
-    const screen = async () => (await tmux('capture-pane', '-pJ', '-S', '-')).stdout.trimEnd();
-    return { tmux, screen };
-  }
-
+describeWith('tmux', 'at a terminal', () => {
   it('asks again after a question, takes advice and a study, and asks for no to-do', async () => {
     const bloom = await startBloom({ env: WAITING_ENV });
     const { asked, clearTheWay, expectAllHeeded } = await startWaiting(bloom);

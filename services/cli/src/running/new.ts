@@ -6,6 +6,7 @@ import { exitCodeFor, follow, type Watched } from '../progress/index.ts';
 import { projectStanding } from '../projects/describe.ts';
 import { isJson, print, tell, warn } from '../terminal/output.ts';
 import { atTerminal } from '../terminal/prompts.ts';
+import { withConsent } from './consent.ts';
 import { readIdea } from './idea.ts';
 import { chooseRepo, type RepoOptions } from './repo-option.ts';
 
@@ -32,10 +33,12 @@ export async function newProject(typed: string | undefined, options: NewOptions)
       : (await import('./graph-option.ts')).readGraph(options.graph);
   const settings = { ...setUp.settings, autoApprove: yes ?? false };
 
+  const body = { ...setUp, ...idea, settings, name, graph, repos: [repo] };
+
   const client = await connect(env);
-  const { warnings, ...project } = await client.call('startProject', {
-    body: { ...setUp, ...idea, settings, name, graph, repos: [repo] },
-  });
+  const { warnings, ...project } = await withConsent(client, yes, () =>
+    client.call('startProject', { body }),
+  );
   warnings.filter((warning) => !ofConfig.includes(warning)).forEach(warn);
 
   const started = `Started ${project.name} (${project.id}).`;

@@ -6,6 +6,7 @@ import { UsageError } from '../terminal/errors.ts';
 import { tell, warn } from '../terminal/output.ts';
 import { indent } from '../terminal/text.ts';
 import type { Finding } from './checks.ts';
+import { seekConsent } from './consent.ts';
 import { printFindings } from './findings.ts';
 import { chooseRepo } from './repo-option.ts';
 
@@ -25,6 +26,7 @@ export async function preflight(given: string): Promise<void> {
   if (path === undefined)
     throw new UsageError('--repo takes a repo on this machine. Clone it first.');
   const client = await connect(env);
+  await seekConsent(client);
   tell(`Running setup and verify on a clean checkout of ${path}. This takes as long as they do.`);
 
   const body = { ...chosen.setUp, repo: { ...chosen.repo, path }, run: crypto.randomUUID() };

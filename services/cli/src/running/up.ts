@@ -4,6 +4,7 @@ import { print, warn } from '../terminal/output.ts';
 import { type Report, startInBackground } from './background.ts';
 import { takeLock } from './home-lock.ts';
 import { logFile } from './log-file.ts';
+import { obtainSandbox } from './sandbox.ts';
 import type { ServerFile } from './server-file.ts';
 import { startUpSettings } from './start-up-settings.ts';
 
@@ -30,6 +31,7 @@ export async function up({ detach, port, reportToParent }: UpOptions): Promise<v
     return print({ url, pid, started }, text);
   }
 
+  await obtainSandbox(env);
   const holder = await run(env, ({ url, pid }) => {
     print({ url, pid, started: true }, `Bloom is up at ${url}. Ctrl-C stops it.`);
   });

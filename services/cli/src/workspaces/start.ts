@@ -9,6 +9,7 @@ import {
   NoProjectError,
   type Request,
 } from '../client/index.ts';
+import { seekConsent } from '../running/consent.ts';
 import { chooseRepo } from '../running/repo-option.ts';
 import { CliError, print, warn } from '../terminal/index.ts';
 import { OpenWorkspace } from './open.ts';
@@ -21,6 +22,7 @@ export async function start(named: string, prompt: string | undefined, options: 
   // A project that exists has its own default, and `bloom config` shows this shell's.
   const wanted = { ...given, agent: given.agent ?? readEnvironment().BLOOM_ENGINEER };
   const client = await connect();
+  await seekConsent(client);
   const { id } = await findProject(client, { project: named }).catch((error: unknown) => {
     if (!(error instanceof NoProjectError)) throw error;
     if (existsSync(named)) return findOrAddRepo(client, named, wanted.agent);

@@ -31,13 +31,14 @@ export function programsOf(
 export function askRunner(
   write: Write<unknown>,
   settings: ProjectSettings,
-  { provider, agents }: { provider: Provider | undefined; agents: string[] },
+  { provider, agents, isDemo }: { provider?: Provider; agents: string[]; isDemo?: boolean },
 ) {
   const { log, logger, params } = write;
   const input = {
     provider: provider ?? ('auto' as const),
     others: [...new Set(Object.values(settings.models).flatMap((own) => own.provider ?? []))],
     agents: programsOf(settings, agents),
+    isDemo,
     holder: { account: accountOf(write), project: params.id || undefined },
   };
   const trying = { logger, signal: AbortSignal.timeout(PATIENCE_MS), doing: 'ask agent-runner' };

@@ -33,6 +33,8 @@ interface Needs {
   keeping?: RouteResponse<'getSettings'>;
   /** It is only a repo so far, so whatever the machine lacks stops nothing yet. */
   nothing?: boolean;
+  /** Its idea is the demo's. */
+  isDemo?: boolean;
 }
 
 const given = <T extends object>(fields: T) =>
@@ -112,7 +114,11 @@ async function work(write: Write<Request>, needs: Needs, inspect: boolean) {
   const used = inForce(settings, needs);
   const agents = needs.agents === 'default' ? [used.defaultAgent] : [...needs.agents];
   if (needs.defaultAgent) agents.push(used.defaultAgent);
-  const ready = await askRunner(write, used, { provider: choices.provider, agents });
+  const ready = await askRunner(write, used, {
+    provider: choices.provider,
+    agents,
+    isDemo: needs.isDemo,
+  });
   const { provider, problems, warnings } = ready;
   if (ready.runtime === 'openclaw_pilot') settings.runtime ??= ready.runtime;
   if (provider) {

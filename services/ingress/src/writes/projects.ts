@@ -1,5 +1,6 @@
 import { basename, dirname, isAbsolute, resolve } from 'node:path';
 import {
+  DEMO_IDEA,
   type OwnersDocument,
   type RouteResponse,
   type Routes,
@@ -56,7 +57,8 @@ export async function startProject(
     const model = Boolean(idea) || body.needsModel;
     const agents = body.needs ?? (idea ? 'default' : []);
     const nothing = inspect && !model && agents.length === 0;
-    ready = await resolveSettings(write, { model, agents, nothing }, { inspect });
+    const isDemo = idea === DEMO_IDEA;
+    ready = await resolveSettings(write, { model, agents, nothing, isDemo }, { inspect });
     connected = await bindingsFor(write, ready.repos);
   } catch (error) {
     // A retry, or a plan file that has run before, finds its project whatever is missing now.

@@ -24,7 +24,7 @@ export async function workspaceDiff(
   const visit = host.places.visit(workspace.id, late.signal, async (place) => {
     const { runner, secrets } = await accessTo(host, input);
     const rules = await readRules(host, input, { merged, signal: place.signal });
-    const sandbox = await openSandbox(runner, place, { workspace, repo });
+    const sandbox = await openSandbox(runner, place, { workspace, repo, runsOnlyBlooms: true });
     const git = new WorkspaceGit(sandbox, place, workspace, secrets, {
       ...{ message: '', rules, author: input.author },
       person: { merged, approved: 'nothing' },
