@@ -150,7 +150,7 @@ it("tells a session's agent of the answer in a message, and opens the host to it
   const settings = ProjectSettings.parse({ model: MODEL });
   story.when('StartProject', { name: 'Shop', repos: [SHOP], settings });
   story.when('StartWorkspace', { workspace: 'w-1', prompt: 'Fix the cart' });
-  askFor(story, story.runUntil('RunTurn'));
+  askFor(story, { ...story.runUntil('RunTurn'), task: 'w-1' });
   story.run();
   story.answer('once');
   const turn = story.job('RunTurn');
