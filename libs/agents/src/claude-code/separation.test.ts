@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { query } from '@anthropic-ai/claude-agent-sdk';
 import { describeWith, scratchFolder } from '@bloom/testing';
 import { expect, it } from 'vitest';
+import { evaluatorOf, standInSandboxExec } from '../../../sandbox/src/fixtures/seatbelt.ts';
 import {
   bash,
   call,
@@ -249,4 +250,28 @@ describeWith('bwrap', "Claude Code's commands", (bubblewrap) => {
     expect(JSON.stringify(agent.model.requests.at(-1))).toContain('quince');
     expect(readdirSync(kept)).not.toContain('link');
   });
+});
+
+it("has profiles for macOS that give the sign-in to Claude Code alone, by a stand-in's reading", async () => {
+  const options = { variables: NO_KEY, bubblewrap: standInSandboxExec() };
+  const agent = await withClaudeCode([bash('echo ran'), DONE], options);
+  const file = SIGN_INS.subscription(agent.owner, 'made-up');
+  const history = write(join(agent.owner, '.claude/history.jsonl'), '');
+  const profiles = [];
+  function launch(program) {
+    profiles.push(evaluatorOf(agent.sandbox.prepare(program).argv[2]));
+    return agent.sandbox.launch(program);
+  }
+  const turn = agent.turn();
+  await agent.run({ launch, folders: turn.folders });
+  expect(agent.heard().results).toEqual([{ isError: false, text: 'ran' }]);
+
+  /** The commands' answer, then Claude Code's. */
+  const may = (operation, path) => profiles.map(({ allowsAt }) => allowsAt(operation, path));
+  const own = (name) => join(turn.folders.scratch, name);
+  expect(may('file-read-data', file)).toEqual([false, true]);
+  expect(may('file-read-data', history)).toEqual([false, false]);
+  expect(may('file-write-create', own('config/settings.json'))).toEqual([false, true]);
+  expect(may('file-write-data', own('programs/git'))).toEqual([false, false]);
+  expect(may('network-outbound', own('socket/socket'))).toEqual([true, true]);
 });

@@ -64,7 +64,8 @@ export async function separate(turn: Turn, binary: string, means: Means): Promis
       ...commands.variables,
       CLAUDE_CONFIG_DIR: config,
       CLAUDE_CODE_TMPDIR: notes,
-      TMPDIR: ownTmp,
+      // On macOS the sandbox sets the first, to the folder that it shares.
+      ...{ TMPDIR: ownTmp, BUN_TMPDIR: ownTmp },
     },
     unreadable: withReal(secret),
     unwritable: withReal(own),

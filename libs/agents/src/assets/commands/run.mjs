@@ -5,7 +5,7 @@ import { connect } from 'node:net';
 import { createInterface } from 'node:readline';
 
 const PASSED =
-  /^(GIT_\w+|BUN_\w+|LC_ALL|CLAUDECODE|AI_AGENT|COREPACK_ENABLE_AUTO_PIN|CLAUDE_PROJECT_DIR|CLAUDE_CODE_(SESSION_ID|EXECPATH))$/;
+  /^(GIT_\w+|BUN_OPTIONS|LC_ALL|CLAUDECODE|AI_AGENT|COREPACK_ENABLE_AUTO_PIN|CLAUDE_PROJECT_DIR|CLAUDE_CODE_(SESSION_ID|EXECPATH))$/;
 
 const [folder, program, ...given] = process.argv.slice(2);
 // A login shell would reset PATH.
