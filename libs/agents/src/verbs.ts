@@ -6,7 +6,7 @@ import type { Turn } from './engineer.ts';
 
 const DEADLINE_MS = 30_000;
 
-export type Question = Pick<z.input<typeof routes.ask.body>, 'text' | 'type' | 'choices'>;
+export type Question = Pick<z.input<typeof routes.ask.body>, 'text' | 'type' | 'choices' | 'hosts'>;
 export type Verbs = ReturnType<typeof verbsFor>;
 
 /** What an agent may tell Bloom. Each resolves to words for it to read. A session has only `ask`. */

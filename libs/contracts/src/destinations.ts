@@ -10,6 +10,9 @@ export interface Destination {
 /** The grant that opens the whole network. */
 export const EVERY_HOST = '*';
 
+/** The grant of macOS's certificate checker, which fetches any address that a certificate names. */
+export const CERTIFICATE_CHECKER = 'trustd';
+
 const SHAPE = /^(\*\.)?([\p{L}\p{N}_.-]+|\[[\da-f:.]+\])(?::(\d{1,5}))?$/iu;
 const LOOPBACK = /^(localhost|127\.0\.0\.1|0\.0\.0\.0|::1?)$/;
 

@@ -9,7 +9,7 @@ export type Reach =
   /** Linux: a network of its own, which `enter` starts a program in, with these files in /etc. */
   | { kind: 'own'; enter: string[]; files: Record<string, string> }
   /** macOS: the machine's loopback alone, less these ports. */
-  | { kind: 'loopback'; closedPorts: number[] };
+  | { kind: 'loopback'; closedPorts: number[]; checksCertificates?: boolean };
 
 export interface Command {
   argv: readonly string[];

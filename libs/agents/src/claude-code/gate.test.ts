@@ -93,6 +93,18 @@ describeWith('sandbox', 'in the sandbox', (bubblewrap) => {
     expect(readFileSync(path, 'utf8')).toBe('out');
   });
 
+  it('is told of a refused host as soon as its command has ended, and only once', async () => {
+    const agent = await withClaudeCode(
+      [bash('curl -s http://docs.invalid/'), bash('true'), { text: 'Done.' }],
+      { bubblewrap },
+    );
+    await agent.run();
+    const told = agent.model.requests.map(
+      (request) => JSON.stringify(request).split('- docs.invalid').length - 1,
+    );
+    expect(told).toEqual([0, 1, 1]);
+  });
+
   it('a yes lets it change one existing file', async () => {
     const agent = await withClaudeCode(
       [

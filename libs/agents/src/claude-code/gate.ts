@@ -9,6 +9,7 @@ import type { Permission } from '@bloom/contracts';
 import { messageOf } from '../child.ts';
 import type { Turn } from '../engineer.ts';
 import { policyFor, type Verdict } from '../permissions/policy.ts';
+import { closedHostsNotice } from '../prompt.ts';
 import type { Verbs } from '../verbs.ts';
 import { actionOf } from './actions.ts';
 import type { Setting } from './options.ts';
@@ -74,6 +75,19 @@ export function gateFor(
     return { hookSpecificOutput: { hookEventName: 'PreToolUse', ...decision, additionalContext } };
   };
 
+  /** A closed host looks like one that is down, and the agent would keep trying. */
+  let refusalsTold = 0;
+  const afterTool: HookCallback = ({ hook_event_name: hookEventName }) => {
+    const additionalContext = closedHostsNotice(turn.network.refusals.slice(refusalsTold));
+    refusalsTold = turn.network.refusals.length;
+    const isAfter = hookEventName === 'PostToolUse' || hookEventName === 'PostToolUseFailure';
+    return Promise.resolve(
+      isAfter && additionalContext
+        ? { hookSpecificOutput: { hookEventName, additionalContext } }
+        : {},
+    );
+  };
+
   /** Claude Code still asks about a few calls that the hook allowed. */
   const canUseTool: CanUseTool = (tool, input) =>
     Promise.resolve(
@@ -83,7 +97,11 @@ export function gateFor(
     );
 
   const options: Options = {
-    hooks: { PreToolUse: [{ hooks: [beforeTool], onFailure: 'block' }] },
+    hooks: {
+      PreToolUse: [{ hooks: [beforeTool], onFailure: 'block' }],
+      PostToolUse: [{ hooks: [afterTool] }],
+      PostToolUseFailure: [{ hooks: [afterTool] }],
+    },
     canUseTool,
   };
   return { options, permissionFor: (callId: string) => deferred.get(callId) };

@@ -39,9 +39,15 @@ const askTool = (verbs: Verbs) =>
       question: z.string().describe('Complete in itself: the owner has not seen your work.'),
       type: z.enum(['open', 'yes_no', 'choice']).optional(),
       choices: z.array(z.string()).optional(),
+      hosts: z
+        .array(z.string())
+        .optional()
+        .describe(
+          'To ask for hosts that your sandbox refuses, as in api.example.com or localhost:5432.',
+        ),
     },
-    ({ question, choices = [], type = choices.length > 0 ? 'choice' : 'open' }) =>
-      reply(verbs.ask({ text: question, type, choices })),
+    ({ question, hosts, choices = [], type = choices.length > 0 ? 'choice' : 'open' }) =>
+      reply(verbs.ask({ text: question, type, choices, hosts })),
   );
 
 const taskTools = (verbs: Verbs) => [

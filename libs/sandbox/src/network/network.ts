@@ -1,7 +1,7 @@
 import { setMaxListeners } from 'node:events';
 import type { Server as WebServer } from 'node:http';
 import { isIP } from 'node:net';
-import { parseDestination } from '@bloom/contracts';
+import { CERTIFICATE_CHECKER, parseDestination } from '@bloom/contracts';
 import type { Reach } from '../command.ts';
 import { isSeatbelt } from '../confine.ts';
 import type { Variables } from '../environment.ts';
@@ -105,7 +105,8 @@ export class Network {
       rule.host === 'localhost' ? portsOf(rule) : [],
     );
     const closedPorts = this.#loopback.closed.filter((port) => !granted.includes(port));
-    return { kind: 'loopback', closedPorts };
+    const checksCertificates = this.#rules().some(({ host }) => host === CERTIFICATE_CHECKER);
+    return { kind: 'loopback', closedPorts, checksCertificates };
   }
 
   /** These take the place of the owner's proxy variables. */

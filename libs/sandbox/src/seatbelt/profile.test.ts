@@ -110,6 +110,8 @@ describe("a profile's network", () => {
       'loopback',
       'serving',
     ]);
+    const granted = { kind: 'loopback', closedPorts: [5432], checksCertificates: true };
+    expect(open(policy({ reach: granted }))).toEqual(['loopback', 'serving', 'certificateFetcher']);
     expect(open(policy({ reach: { kind: 'all' } }))).toHaveLength(7);
   });
 });

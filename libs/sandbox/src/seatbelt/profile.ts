@@ -6,6 +6,7 @@ import { isWithin, pathsOnWay, realPath, upwardsFrom } from '../view/paths.ts';
 import {
   APPLICATION_RULES,
   BASE_RULES,
+  CERTIFICATE_RULES,
   filters,
   FINDING,
   KEYCHAIN_RULES,
@@ -83,5 +84,6 @@ function networkRules(reach: Reach): string[] {
     // Not UDP, by which a resolver on loopback would pass a name on.
     '(allow network-outbound (remote tcp "localhost:*"))',
     ...rule('deny network-outbound', filters('remote tcp', closed)),
+    ...(reach.checksCertificates ? CERTIFICATE_RULES : []),
   ];
 }

@@ -141,14 +141,14 @@ export const KEYCHAIN_RULES = [
   ...rule(`allow ${SEEING}`, filters('subpath', ['/Library/Keychains', '/private/var/db/mds'])),
 ];
 
-/**
- * These services connect to hosts for their caller: one to look up names, and one to fetch what a
- * certificate names. So they are only for a program that may reach every host.
- */
+/** The checker fetches whatever a certificate names, for its caller, so it takes a grant. */
+export const CERTIFICATE_RULES = services(['trustd', 'trustd.agent', 'ocspd']);
+
+/** Looking up a name sends it out, so that is only for a program that may reach every host. */
 export const OPEN_NETWORK_RULES = [
   '(allow network-outbound (literal "/private/var/run/mDNSResponder"))',
   `(allow ${FINDING} (literal "/private/var/run") (literal "/private/var/run/mDNSResponder"))`,
   '(allow system-socket)',
   ...services(['dnssd.service', 'SystemConfiguration.DNSConfiguration', 'networkd']),
-  ...services(['trustd', 'trustd.agent', 'ocspd']),
+  ...CERTIFICATE_RULES,
 ];

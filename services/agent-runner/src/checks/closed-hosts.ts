@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import type { Cause } from '@bloom/contracts';
+import { type Cause, CERTIFICATE_CHECKER } from '@bloom/contracts';
 import { code, type Excerpt } from '@bloom/domain';
 import { readEnvFile, type Redact } from '@bloom/sandbox';
 import type { Surroundings } from './diagnosis.ts';
@@ -8,6 +8,9 @@ const NO_SUCH_NAME =
   /ENOTFOUND|EAI_AGAIN|getaddrinfo|could ?n.t (resolve|translate) host|no such host|name or service not known|UnknownHost|ERR_NAME_NOT_RESOLVED|fetch failed|\b403\b/i;
 const NO_CONNECTION =
   /ECONNREFUSED|ECONNRESET|connect EPERM|refused|(can.?t|cannot|could ?n.t|could not|unable to|failed to) (connect|reach)|connect call failed|not permitted/i;
+
+/** How Go and pip say on macOS that they cannot reach the system's certificate checker. */
+const NO_CHECKER = /OSStatus -26276/;
 
 export interface Failed {
   command: string;
@@ -23,12 +26,14 @@ export async function findClosedHosts(
   around: Surroundings,
 ): Promise<Cause | undefined> {
   const { step, runner } = around;
-  const found = [...refusedHosts(failed, around), ...(await closedPorts(failed, around))];
+  const found = [
+    ...(NO_CHECKER.test(failed.excerpt.text) ? [CERTIFICATE_CHECKER] : []),
+    ...refusedHosts(failed, around),
+    ...(await closedPorts(failed, around)),
+  ];
   // A name can be made of a secret.
   const hosts = found.filter((host) => failed.redact(host) === host);
   if (hosts.length === 0) return;
-  const named = (host: string) =>
-    code(host) + (host.startsWith('localhost:') ? ' (a server on this machine)' : '');
   const who = runner.isOperators ? "The repo's `grants.network`" : "Only Bloom's operator";
   return {
     step,
@@ -36,6 +41,12 @@ export async function findClosedHosts(
     text: `It tried to reach ${hosts.map(named).join(', ')}, which Bloom's sandbox keeps closed. ${who} can open it.`,
     remedy: { grants: { env: [], read: [], write: [], network: hosts } },
   };
+}
+
+function named(host: string): string {
+  if (host === CERTIFICATE_CHECKER)
+    return `${code(host)} (macOS's certificate checker, which fetches any address that a certificate names)`;
+  return code(host) + (host.startsWith('localhost:') ? ' (a server on this machine)' : '');
 }
 
 /** A tool may have looked for an update in passing, so tests that fail for other reasons are not held up. */

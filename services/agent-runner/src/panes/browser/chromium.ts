@@ -11,7 +11,16 @@ import type { Place } from '../../places/places.ts';
 import { openSandbox } from '../../places/sandbox.ts';
 import type { Runner } from '../../runner.ts';
 
-const NAMES = ['chromium', 'chromium-browser', 'google-chrome', 'google-chrome-stable', 'chrome'];
+const NAMES = [
+  'chromium',
+  'chromium-browser',
+  'google-chrome',
+  'google-chrome-stable',
+  'chrome',
+  // macOS puts no application on PATH.
+  '/Applications/Chromium.app/Contents/MacOS/Chromium',
+  '/Applications/Google Chrome.app/Contents/MacOS/Google Chrome',
+];
 const START_MS = 60_000;
 
 /**
@@ -38,7 +47,7 @@ export async function startChromium(
   const found = NAMES.map((name) => which.sync(name, { path: host.env.PATH, nothrow: true }));
   const program = found.find((file) => file !== null);
   if (!program) {
-    const message = `The browser needs Chromium, and Bloom's PATH has none of ${NAMES.join(', ')}. Install it, as with \`sudo apt install chromium\`.`;
+    const message = `The browser needs Chromium, and Bloom finds none of ${NAMES.join(', ')}. Install it, as with \`sudo apt install chromium\`.`;
     throw new RefusalError('conflict', message);
   }
 
