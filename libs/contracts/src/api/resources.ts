@@ -19,7 +19,7 @@ export const ProjectView = z.object({
   status: ProjectStatus,
   /** Left out of the sidebar, and nothing more. */
   hidden: z.boolean(),
-  /** Nothing will move until a person acts. False once the project is done. */
+  /** Nothing will move until a person acts. False once it is done, archived or declined. */
   needsPerson: z.boolean(),
   waitingFor: z.string().nullable(),
   /** What the Product Owner is busy with, to follow "to", as in "write the PRD". */
@@ -71,6 +71,11 @@ export const ProjectView = z.object({
   createdAt: z.string(),
 });
 export type ProjectView = z.infer<typeof ProjectView>;
+
+/** Waiting for it is no use: it needs a person, is archived, or is idle since it was declined. */
+export const standsStill = ({ needsPerson, status, waitingFor, composing }: ProjectView) =>
+  needsPerson ||
+  (!composing && (status === 'archived' || (status === 'idle' && waitingFor !== null)));
 
 export const TaskView = z.object({
   id: z.string(),

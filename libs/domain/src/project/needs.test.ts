@@ -1,6 +1,7 @@
+import { standsStill } from '@bloom/contracts';
 import { describe, expect, it } from 'vitest';
 import { givenApproved, propose, revised } from '../fixtures/shipped.ts';
-import { givenTasks } from '../fixtures/story.ts';
+import { givenIdea, givenTasks } from '../fixtures/story.ts';
 
 const CHAIN = [{ id: 'a' }, { id: 'b', dependsOn: ['a'] }, { id: 'c', dependsOn: ['b'] }];
 const kinds = (story) => story.questions.map(({ purpose }) => purpose.kind);
@@ -75,9 +76,22 @@ describe('the list of what needs a person', () => {
     const story = givenTasks([{ id: 'a' }]);
     story.when('BlockTask', { task: 'a' });
     story.when('Archive');
-    expect(story.project.openQuestions).toBe(0);
+    story.run();
+    expect(story.project).toMatchObject({ openQuestions: 0, needsPerson: false });
+    expect(standsStill(story.project)).toBe(true);
     story.when('Resume');
-    expect(story.project.openQuestions).toBe(1);
+    expect(story.project).toMatchObject({ openQuestions: 1, needsPerson: true });
+  });
+
+  it('needs nobody once the PRD is declined, until it is asked about again', () => {
+    const story = givenIdea();
+    expect(standsStill(story.project)).toBe(false);
+    story.run();
+    story.answer('no');
+    expect(story.project).toMatchObject({ status: 'idle', openQuestions: 0, needsPerson: false });
+    expect(standsStill(story.project)).toBe(true);
+    story.when('Resume');
+    expect(story.project).toMatchObject({ openQuestions: 1, needsPerson: true });
   });
 });
 

@@ -1,3 +1,4 @@
+import { standsStill } from '@bloom/contracts';
 import { isFinished } from '@bloom/plan-file';
 import type { Client } from '../client/index.ts';
 import { until } from '../projects/until.ts';
@@ -71,7 +72,7 @@ async function withReposOpen(client: Client, synced: Synced): Promise<Synced> {
   const project = await until(client, id, async () => {
     const now = await client.call('getProject', { id });
     const isOpen = unopened.every(({ spec }) => now.repos.some(({ name }) => name === spec.repo));
-    return isOpen || now.needsPerson ? now : undefined;
+    return isOpen || standsStill(now) ? now : undefined;
   });
   return { project, tasks: await client.all('listTasks', { id }) };
 }

@@ -1,4 +1,5 @@
 import { unwatchFile, watchFile } from 'node:fs';
+import { standsStill } from '@bloom/contracts';
 import { type Client, connect } from '../client/index.ts';
 import { exitCodeFor, type Watched, watchProject } from '../progress/index.ts';
 import { withConsent } from '../running/consent.ts';
@@ -68,7 +69,7 @@ async function follow(client: Client, planFile: string, first: Synced, signal: A
       // An edit that came in at the last moment may have given it more to do.
       const isOver = project.status === 'done' || project.status === 'idle';
       if (isOver) return { outcome: 'done', project, tasks } as const;
-      if (outcome === 'stopped' || (outcome === 'needs_person' && project.needsPerson)) {
+      if (outcome === 'stopped' || (outcome === 'needs_person' && standsStill(project))) {
         return { outcome, project, tasks };
       }
     }

@@ -1,5 +1,5 @@
 import { setTimeout as delay } from 'node:timers/promises';
-import type { QuestionView } from '@bloom/contracts';
+import { type QuestionView, standsStill } from '@bloom/contracts';
 import type { Client } from '../client/index.ts';
 import { atTerminal } from '../terminal/prompts.ts';
 import { askInline, howToAnswer } from './asking.ts';
@@ -128,12 +128,13 @@ class Watch {
   }
 
   #outcomeOf(snapshot: Snapshot): Watched['outcome'] | null {
-    const { status, needsPerson, planFile } = snapshot.project;
-    if (status === 'done' || (status === 'idle' && !needsPerson)) return 'done';
+    const { status, planFile } = snapshot.project;
+    const isStill = standsStill(snapshot.project);
+    if (status === 'done' || (status === 'idle' && !isStill)) return 'done';
     if (this.options.until?.(snapshot)) return 'stopped';
     // As after a PRD was declined: there is nothing to ask, and no file whose edit would bring work.
     const hasEnded = status === 'idle' && planFile === null && snapshot.questions.length === 0;
-    return needsPerson && (hasEnded || !this.#canAsk) ? 'needs_person' : null;
+    return isStill && (hasEnded || !this.#canAsk) ? 'needs_person' : null;
   }
 
   #raise(questions: QuestionView[], ending: boolean): void {

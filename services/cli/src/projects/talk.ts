@@ -1,5 +1,5 @@
 import { createInterface } from 'node:readline';
-import type { MessageView } from '@bloom/contracts';
+import { type MessageView, standsStill } from '@bloom/contracts';
 import { ApiError, connect, findProject } from '../client/index.ts';
 import { describeMessage } from '../progress/conversation.ts';
 import { atTerminal, isJson, print, prompt, tell } from '../terminal/index.ts';
@@ -35,7 +35,7 @@ export async function say(name: string, words: string[]): Promise<void> {
   if (!project) return print({ project, replies: [] }, DELETED);
   const replies = fromOthers(await conversation.read());
   print({ project, replies }, replies.map(describe).join('\n\n') || projectStanding(project));
-  if (replies.length > 0 && project.needsPerson && project.waitingFor) tell(project.waitingFor);
+  if (replies.length > 0 && standsStill(project) && project.waitingFor) tell(project.waitingFor);
 }
 
 export async function chat(name: string | undefined): Promise<void> {

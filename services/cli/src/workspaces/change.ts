@@ -1,3 +1,4 @@
+import { standsStill } from '@bloom/contracts';
 import { standing } from '../tasks/describe.ts';
 import { EXIT, print } from '../terminal/index.ts';
 import { OpenWorkspace } from './open.ts';
@@ -26,7 +27,7 @@ export async function merge(
     (await client.all('listQuestions', path)).find((open) => open.task === id);
   // The project needs nobody while any of its other work goes on.
   const stuck = async () =>
-    Boolean(await readQuestion()) || (await client.call('getProject', path)).needsPerson;
+    Boolean(await readQuestion()) || standsStill(await client.call('getProject', path));
   const atRest = async () => ['done', 'cancelled', 'blocked'].includes((await readTask()).status);
   await opened.until(async () => (await atRest()) || stuck());
   const task = await readTask();

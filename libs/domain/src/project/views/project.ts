@@ -23,15 +23,19 @@ import { describeJob, reasonOf, waitingOn } from '../../work/tasks/waiting.ts';
 import { tasks } from '../stages.ts';
 import type { ProjectState } from '../state.ts';
 
+const isDeclined = ({ runs, plan }: ProjectState) => runs.lifecycle?.declined && !plan.approved;
+
+/** Its owner has said that nothing is to happen, and is asked nothing. */
+const isPutAside = (state: ProjectState) =>
+  state.archived || (isDeclined(state) && state.questions.open.length === 0);
+
 function projectStatus(state: ProjectState): ProjectStatus {
   const run = state.runs.lifecycle;
   if (state.archived) return 'archived';
   // A message that has yet to be sorted may be a change request.
   const talking =
     Boolean(state.proposal ?? state.runs.proposal) || state.conversation.unheard.length > 0;
-  const isEmpty = run
-    ? run.fault || (run.declined && !state.plan.approved)
-    : state.tasks.ids.length === 0;
+  const isEmpty = run ? run.fault || isDeclined(state) : state.tasks.ids.length === 0;
   if (!run?.node && isSettled(state) && !talking) return isEmpty ? 'idle' : 'done';
   if (state.paused) return 'paused';
   return isPlanning(state) || (state.proposal && allTasks(state).every(isOver))
@@ -61,12 +65,12 @@ const isListening = ({ questions }: ProjectState, job: string) =>
 
 function projectWait(state: ProjectState, moving: boolean): string | null {
   if (state.archived) return `It is archived; \`bloom resume ${state.id}\` brings it back.`;
-  const { fault, declined } = state.runs.lifecycle ?? {};
+  const fault = state.runs.lifecycle?.fault;
   if (fault) return `The lifecycle graph cannot go on. ${fault}`;
   const { open: questions } = state.questions;
   const question = questions.find(({ type }) => type !== 'todo');
   if (question) return awaitingAnswer(question);
-  if (declined && !state.plan.approved) return `It was declined. ${howToTakeUp(state)}`;
+  if (isDeclined(state)) return `It was declined. ${howToTakeUp(state)}`;
   const provider = modelFor(state.settings, 'product-owner')?.provider;
   const job = pendingJobs(state).find(({ purpose }) =>
     ['repo', 'upstream', 'base'].includes(purpose.kind),
@@ -131,7 +135,7 @@ export function projectView(state: ProjectState): ProjectView {
     members: [{ account: owner, role: 'owner' }, ...state.members],
     status,
     hidden: state.hidden,
-    needsPerson: status !== 'done' && !moving,
+    needsPerson: status !== 'done' && !moving && !isPutAside(state),
     waitingFor: status === 'done' ? null : projectWait(state, moving),
     composing: composing(state),
     node: state.runs.lifecycle?.node ?? null,

@@ -1,4 +1,11 @@
-import { type MessageView, OwnersDocument, Text, Title, WhyQuestion } from '@bloom/contracts';
+import {
+  type MessageView,
+  OwnersDocument,
+  standsStill,
+  Text,
+  Title,
+  WhyQuestion,
+} from '@bloom/contracts';
 import { z } from 'zod';
 import { all, read } from '../../reads.ts';
 import { settled, type ToolCall, write } from '../call.ts';
@@ -21,7 +28,7 @@ async function repliesAfter(call: ToolCall, id: string, position: number) {
     call,
     id,
     look,
-    ({ composing, repos, needsPerson }) => composing === null && (repos.length > 0 || needsPerson),
+    (now) => now.composing === null && (now.repos.length > 0 || standsStill(now)),
   );
   // A message's id begins with the position of its commit.
   const replies = (await all(call, 'listMessages', { id })).filter(
