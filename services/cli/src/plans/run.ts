@@ -83,7 +83,7 @@ function ending({ outcome, project, tasks }: Omit<Watched, 'questions'>, planFil
   if (tasks.length === 0)
     return `${shown(planFile)} has no tasks. Write some, or run \`bloom generate\`.`;
   const cancelled = taskCounts.cancelled > 0 ? `, ${taskCounts.cancelled} cancelled` : '';
-  const tally = `${taskCounts.done} of ${counted(tasks.length, 'task')} done${cancelled}`;
+  const tally = `${taskCounts.done} of ${counted(tasks.length - taskCounts.cancelled, 'task')} done${cancelled}`;
   switch (outcome) {
     case 'done':
       return `${name} is finished: ${tally}.`;

@@ -10,6 +10,7 @@ import {
   allTasks,
   isAwaitingSignOff,
   statusOf,
+  tally,
   type Task,
   taskOf,
 } from '../../work/tasks/state.ts';
@@ -108,12 +109,11 @@ function sendDigest(recorder: Recorder<WithHeartbeat>): void {
   const panels = tasks.flatMap(({ spec, panel }) =>
     panel ? `The specialists on ${spec.id}:\n${describePanel(panel.results)}` : [],
   );
-  const all = allTasks(state);
-  const done = all.filter(({ phase }) => phase === 'done').length;
+
   const questions = state.questions.open.length;
   recorder.emit('DigestSent', {});
   const text = paragraphs(
-    `${oneLine(state.name)}: ${done} of ${count(all.length, 'task')} done. ${describeSpend(state)}`,
+    `${oneLine(state.name)}: ${tally(state)}. ${describeSpend(state)}`,
     bullets(lines),
     ...panels.slice(0, 10),
     panels.length > 10 && `The specialists looked at ${panels.length - 10} more.`,

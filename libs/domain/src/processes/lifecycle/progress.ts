@@ -2,7 +2,7 @@ import { Milestone, type Writes } from '@bloom/contracts';
 import { z } from 'zod';
 import { pendingJobs } from '../../kernel/jobs.ts';
 import { type Recorder, sure } from '../../kernel/recorder.ts';
-import { bullets, code, count, oneLine, paragraphs, some } from '../../kernel/wording.ts';
+import { bullets, code, oneLine, paragraphs, some } from '../../kernel/wording.ts';
 import { describeSpend } from '../../records/budget/forecast.ts';
 import { notify, tell } from '../../records/conversation/conversation.ts';
 import { findMilestone } from '../../records/plan/state.ts';
@@ -11,7 +11,7 @@ import { unpushed } from '../../work/delivery/pushes.ts';
 import { offeredChanges } from '../../work/delivery/state.ts';
 import { simulatedParts } from '../../work/history/labels.ts';
 import type { Work } from '../../work/history/state.ts';
-import { allTasks, isOver, statusOf } from '../../work/tasks/state.ts';
+import { allTasks, isOver, statusOf, tally } from '../../work/tasks/state.ts';
 import { type Action, byJob, channel, ownersModel } from '../runs/actions.ts';
 import { currentRun, delegatedRun } from './delegation.ts';
 
@@ -69,7 +69,7 @@ function finalReport(state: Work, summaries: string[]): string {
     return `${oneLine(spec.title)} (${commit})`;
   });
   return paragraphs(
-    `# ${oneLine(state.plan.prd?.title ?? state.name)}: ${done.length} of ${count(tasks.length, 'task')} done`,
+    `# ${oneLine(state.plan.prd?.title ?? state.name)}: ${tally(state)}`,
     ...summaries,
     bullets(lines),
     cancelled.length > 0 && `Cancelled: ${some(cancelled, 20)}.`,

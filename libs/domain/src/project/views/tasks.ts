@@ -1,12 +1,12 @@
 import type { TaskView } from '@bloom/contracts';
-import { bullets, count, oneLine, paragraphs } from '../../kernel/wording.ts';
+import { bullets, oneLine, paragraphs } from '../../kernel/wording.ts';
 import type { GitHubTask } from '../../processes/github/state.ts';
 import { describeSpend } from '../../records/budget/forecast.ts';
 import { renderPrd } from '../../records/plan/documents.ts';
 import { isSimulated } from '../../work/history/labels.ts';
 import { needsAttention } from '../../work/tasks/evolve.ts';
 import { routeOf } from '../../work/tasks/route.ts';
-import { allTasks, isDeliverable, statusOf } from '../../work/tasks/state.ts';
+import { allTasks, isDeliverable, statusOf, tally } from '../../work/tasks/state.ts';
 import { tasks } from '../stages.ts';
 import type { ProjectState } from '../state.ts';
 
@@ -70,7 +70,7 @@ export function describeProgress(state: ProjectState): string {
     ({ question, text }) => `${question}: ${oneLine(text)}`,
   );
   return paragraphs(
-    `${state.name}: ${done.length} of ${count(tasks.length, 'task')} done${state.paused ? ', paused' : ''}. ${describeSpend(state)}`,
+    `${state.name}: ${tally(state)}${state.paused ? ', paused' : ''}. ${describeSpend(state)}`,
     bullets(lines),
     tasks.length > lines.length && `(${tasks.length - lines.length} more are not listed.)`,
     questions.length > 0 && `Open questions:\n${bullets(questions)}`,

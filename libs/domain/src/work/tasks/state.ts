@@ -15,6 +15,7 @@ import {
   type Workspace,
 } from '@bloom/contracts';
 import { refuse, sure } from '../../kernel/recorder.ts';
+import { count } from '../../kernel/wording.ts';
 import type { WithDelivery } from '../delivery/state.ts';
 
 /** How far the work that was last handed in has come. New work starts from nothing again. */
@@ -200,6 +201,15 @@ export function statusOf(state: WithTasks, task: Task): TaskStatus {
   if (task.phase !== 'waiting') return task.phase;
   if (unmetDependencies(state, task).length > 0) return 'todo';
   return task.assignedTo ? 'assigned' : 'ready_for_agent';
+}
+
+/** As in "4 of 4 tasks done, 1 cancelled". What was given up is no longer wanted of the project. */
+export function tally(state: WithTasks): string {
+  const inPhase = (wanted: string) =>
+    allTasks(state).filter(({ phase }) => phase === wanted).length;
+  const cancelled = inPhase('cancelled');
+  const done = `${inPhase('done')} of ${count(state.tasks.ids.length - cancelled, 'task')} done`;
+  return cancelled > 0 ? `${done}, ${cancelled} cancelled` : done;
 }
 
 export function unusedTaskId(state: WithTasks, wanted: string): string {
