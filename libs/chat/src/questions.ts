@@ -1,4 +1,4 @@
-import type { EventData } from '@bloom/contracts';
+import { choiceWithAdvice, type EventData } from '@bloom/contracts';
 import { bullets, code, isConversational, paragraphs } from '@bloom/domain';
 import { fitOnButtons } from './buttons.ts';
 import type { OpenChannel } from './channels.ts';
@@ -19,8 +19,7 @@ function howToAnswer(asked: Asked, { prefix, threads }: Manners): string {
   const id = code(question);
   const needsWords = type === 'open' || !fitOnButtons(choices);
   const takesWords =
-    (type === 'approval' && !isConversational(asked)) ||
-    ['stuck', 'blocked', 'red_base'].includes(purpose.kind);
+    (type === 'approval' && !isConversational(asked)) || choiceWithAdvice(purpose.kind);
   if (!needsWords && !takesWords) return id;
   const to = needsWords ? 'To answer' : 'To answer in words';
   if (!threads) return `_${to}, reply to this message._ ${id}`;

@@ -90,3 +90,15 @@ export const QuestionPurpose = z.discriminatedUnion('kind', [
   }),
 ]);
 export type QuestionPurpose = z.infer<typeof QuestionPurpose>;
+
+const ADVISED: Partial<Record<string, string>> = {
+  stuck: 'retry',
+  blocked: 'retry',
+  red_base: 'fix',
+};
+
+/** The choice that takes advice for an agent, as in "retry: use the other library", if one does. */
+export const choiceWithAdvice = (purpose: string) => ADVISED[purpose];
+
+/** Its answer is a new budget. */
+export const takesAmount = (purpose: string) => purpose === 'budget' || purpose === 'daily_budget';

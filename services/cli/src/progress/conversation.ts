@@ -1,4 +1,10 @@
-import type { Author, Event, MessageView, QuestionView } from '@bloom/contracts';
+import {
+  type Author,
+  choiceWithAdvice,
+  type Event,
+  type MessageView,
+  type QuestionView,
+} from '@bloom/contracts';
 import { clip, counted, indent, oneLine } from '../terminal/text.ts';
 
 const EXCERPT_LINES = 5;
@@ -32,8 +38,8 @@ export function describeQuestion(question: QuestionView) {
 export function repliesTo({ type, purpose, choices }: QuestionView): string {
   if (type === 'open') return 'your answer';
   if (type === 'choice') {
-    const takesAdvice = purpose === 'stuck' || purpose === 'blocked';
-    return takesAdvice ? 'one of the choices, or retry: your advice' : 'one of the choices';
+    const advised = choiceWithAdvice(purpose);
+    return advised ? `one of the choices, or ${advised}: your advice` : 'one of the choices';
   }
   if (type !== 'approval' || purpose === 'confirm' || purpose === 'adoption') return 'yes or no';
   return `${['yes', ...choices.slice(2)].join(', ')}, no, or what to change`;

@@ -1,4 +1,4 @@
-import type { Prompt, WorkspaceView } from '@bloom/contracts';
+import { type Prompt, takesAmount, type WorkspaceView } from '@bloom/contracts';
 import { CliError, EXIT, print, tell } from '../terminal/index.ts';
 import { transcriber } from '../terminal/transcript.ts';
 import { OpenWorkspace } from './open.ts';
@@ -41,7 +41,7 @@ export async function printTurn(
   const own = () => opened.view.sessions.find(({ id }) => id === session);
   const asked = async () =>
     (await client.all('listQuestions', path)).find(
-      (question) => question.session === session || question.purpose.endsWith('budget'),
+      (question) => question.session === session || takesAmount(question.purpose),
     );
   // With no turn under way, a workspace that is working has yet to show its work in the repo.
   const isShown = ({ status, startedBy, sessions }: WorkspaceView) =>

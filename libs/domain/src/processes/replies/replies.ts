@@ -1,4 +1,4 @@
-import { type CommandData, type JobResult, modelFor } from '@bloom/contracts';
+import { type CommandData, type JobResult, modelFor, takesAmount } from '@bloom/contracts';
 import { clearFailures, jobFor, resultOf } from '../../kernel/jobs.ts';
 import type { Answer, Process } from '../../kernel/process.ts';
 import { type Recorder, refuse, sure, type Verdict } from '../../kernel/recorder.ts';
@@ -22,13 +22,7 @@ import {
 } from '../../work/settings/configuring.ts';
 import { askToConfirm } from '../closing/closing.ts';
 import { ownersModel } from '../runs/actions.ts';
-import {
-  answerable,
-  answerRead,
-  isAboutMoney,
-  mayBeRead,
-  plainlyAnswered,
-} from './understanding.ts';
+import { answerable, answerRead, mayBeRead, plainlyAnswered } from './understanding.ts';
 
 const REPLY = { kind: 'reply' } as const;
 const NO_MODEL = 'It has no model. `bloom doctor` says how to set one up.';
@@ -205,7 +199,8 @@ function howToAnswer(asked: Question): string {
   const { question, type, choices } = asked;
   const words =
     type === 'approval' ? ['approve', 'no: what to change', ...choices.slice(1)] : choices;
-  if (isAboutMoney(asked)) return `To raise the budget, answer ${question} with the new amount.`;
+  if (takesAmount(asked.purpose.kind))
+    return `To raise the budget, answer ${question} with the new amount.`;
   const how = words.length > 0 ? `: ${words.map((each) => `"${each}"`).join(', ')}` : '';
   return `${question} is still open. A plain answer to it needs no model${how}.`;
 }

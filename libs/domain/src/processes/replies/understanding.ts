@@ -1,5 +1,5 @@
 // Which question a message answers: by its plain words, or else by how the Product Owner read it.
-import type { CommandData, JobResult } from '@bloom/contracts';
+import { type CommandData, type JobResult, takesAmount } from '@bloom/contracts';
 import { oneLine } from '../../kernel/wording.ts';
 import {
   endsInQuestion,
@@ -14,9 +14,6 @@ import type { Work } from '../../work/history/state.ts';
 /** These grant something, or cannot be undone, so no model's reading of a message answers them. */
 const needsPlainAnswer = ({ type, purpose }: Question) =>
   type === 'permission' || ['confirm', 'adoption', 'base_command'].includes(purpose.kind);
-
-export const isAboutMoney = ({ purpose }: Question) =>
-  ['budget', 'daily_budget'].includes(purpose.kind);
 
 /** Whoever asked with `bloom ask` gave the exact choices that they want back. */
 export const mayBeRead = (question: Question) =>
@@ -36,7 +33,8 @@ export function plainlyAnswered(state: Work, message: CommandData<'Say'>): Quest
   const isJustAsked = ({ question }: Question) => justAsked.includes(question);
 
   const meant = open.filter((question) => {
-    if (question.type === 'open') return isAboutMoney(question) && readAmount(text) !== null;
+    if (question.type === 'open')
+      return takesAmount(question.purpose.kind) && readAmount(text) !== null;
     const choice = plainAnswer(question, text)?.choice;
     if (choice === undefined || (needsPlainAnswer(question) && !isConversational(question)))
       return false;
@@ -66,7 +64,7 @@ export function answerRead(
   read: JobResult<'Converse'>,
 ): PlainAnswer | undefined {
   const { intent, choice = '', quote = '', hasAdvice } = read;
-  if (needsPlainAnswer(question) || isAboutMoney(question)) return;
+  if (needsPlainAnswer(question) || takesAmount(question.purpose.kind)) return;
   if (intent === 'change' && question.type === 'approval') return { choice: 'no', detail: text };
   if (question.type === 'open') return { choice: '', detail: text };
   if (intent !== 'answer' || !quote.trim() || !oneLine(text).includes(oneLine(quote))) return;

@@ -1,4 +1,4 @@
-import { type QuestionView, Text } from '@bloom/contracts';
+import { type QuestionView, takesAmount, Text } from '@bloom/contracts';
 import { HttpProblem } from '@bloom/http';
 import { z } from 'zod';
 import { all, read } from '../../reads.ts';
@@ -17,13 +17,12 @@ const describeQuestion = (question: QuestionView) => {
  * merge and then approve it. Each of these is plain, so no model reads another answer into it.
  */
 function mayAnswer({ purpose, choices }: QuestionView, choice: string, words?: string): boolean {
+  if (takesAmount(purpose)) return /^\d+(\.\d+)?$/.test(choice) && !words;
   switch (purpose) {
     case 'stuck':
     case 'blocked':
       return choice === 'retry';
-    case 'budget':
-    case 'daily_budget':
-      return /^\d+(\.\d+)?$/.test(choice) && !words;
+
     case 'sign_off':
       // After yes and no, a design's choices are the letters of its studies.
       return words ? choice === 'no' : choices.slice(2).includes(choice);
