@@ -220,19 +220,20 @@ export interface Envelope {
 }
 
 /** INBOX or a backup may hold a wait under its former name. The job says more when it next runs. */
-const StoredObstacle = z
-  .object({ type: z.literal('ReportObstacle'), data: z.looseObject({}) })
-  .transform(({ data }) => ({ type: 'ReportWait', data: { ...data, needsPerson: false } }));
+function renamed({ type, data }: { type: string; data: unknown }) {
+  if (type !== 'ReportObstacle') return { type, data };
+  return { type: 'ReportWait', data: { ...z.looseObject({}).parse(data), needsPerson: false } };
+}
 
 const RawEnvelope = z.object({
   key: z.string().min(1).max(500),
   aggregate: Aggregate,
   actor: Actor,
   causedBy: z.string().optional(),
-  command: z.preprocess(
-    (command) => StoredObstacle.safeParse(command).data ?? command,
-    z.object({ type: CommandType, data: z.unknown() }),
-  ),
+  command: z
+    .object({ type: z.string(), data: z.unknown() })
+    .transform(renamed)
+    .pipe(z.object({ type: CommandType, data: z.unknown() })),
 });
 
 export function readEnvelope(value: unknown): Envelope {

@@ -33,11 +33,7 @@ export async function publishWork(
   for (let theirs; (theirs = await upstream.head(branch)) !== head;) {
     if (theirs !== null && !(await mayReplace(host, upstream, theirs, { ...input, head }))) {
       // An agent could keep that push, or leave the dropped commits out, but never do both.
-      const branches = { branch: input.from ?? input.madeOn ?? branch, target };
-      if (
-        tip &&
-        (await droppedFrom(upstream.repository, branches, { head: theirs, tip })).length > 0
-      ) {
+      if (tip && (await droppedIn(upstream, input, { head: theirs, tip })).length > 0) {
         throw setupFailure(
           `${branch} has a push that is built on commits which ${target} has dropped. Rebase that branch onto ${target}, or delete it.`,
         );
@@ -64,14 +60,20 @@ export async function publishWork(
   return { outcome: 'published', pull: { number, url }, head, carries };
 }
 
+/** The commits under `head` that the target has dropped, by the branch that the work comes from. */
+function droppedIn({ repository }: Upstream, input: Input, commits: { head: string; tip: string }) {
+  const { branch, madeOn = branch, from = madeOn, target } = input;
+  return droppedFrom(repository, { branch: from, target }, commits);
+}
+
 /**
  * Commits that the target has dropped must not go back to GitHub. An agent's turn takes them out of
  * a task's branch, which null asks for. A branch that tasks share keeps them, so it goes as a squash.
  */
 async function headToPush(upstream: Upstream, input: Input, tip: string): Promise<string | null> {
   const { repository } = upstream;
-  const { branch, madeOn = branch, from, head, target, title } = input;
-  const dropped = await droppedFrom(repository, { branch: from ?? madeOn, target }, { head, tip });
+  const { branch, from, head, title } = input;
+  const dropped = await droppedIn(upstream, input, { head, tip });
   if (dropped.length === 0) return head;
   if (from === undefined) return null;
   const merged = await mergeTrees(repository, await asSuccessorOf(repository, dropped, tip), head);
