@@ -3,7 +3,7 @@ import which from 'which';
 import { findBubblewrap, noBubblewrap, type Where } from './bubblewrap/program.ts';
 import { remedyFor, thisMachine } from './bubblewrap/remedies.ts';
 import { confine } from './confine.ts';
-import { openNamespace } from './network/namespace.ts';
+import { openNamespace, reasonOf } from './network/namespace.ts';
 import { SANDBOX_EXEC, seatbeltProblem } from './seatbelt/trial.ts';
 import { SYSTEM_FOLDERS } from './view/system.ts';
 
@@ -45,18 +45,10 @@ export async function sandboxSupport(
     return { available: true, confiner, problem: null };
   } catch (error) {
     return lacking(
-      `bubblewrap cannot make a sandbox here (${reasonOf(error as Error)}). ${remedyFor(confiner, thisMachine())}`,
+      `bubblewrap cannot make a sandbox here (${reasonOf((error as Error).message)}). ${remedyFor(confiner, thisMachine())}`,
     );
   }
 }
-
-/** The kernel's error for a limit on namespaces is that of a full disk, which Bloom would wait out. */
-const reasonOf = ({ message }: Error) =>
-  message
-    .trim()
-    .replace(/\s*\n\s*/g, ' ')
-    .replace(/ \(ENOSPC\)/g, '')
-    .replace(/No space left on device/g, 'a limit was reached');
 
 /** Does all that a workspace needs: a network of its own, a low port in it, and a program confined there. */
 async function tryBubblewrap(bubblewrap: string): Promise<void> {

@@ -29,10 +29,8 @@ export class Forwarding {
     private readonly signal: AbortSignal,
   ) {}
 
-  /** False where the system lets Bloom have no port 53 there. */
   async resolveNames(rules: () => readonly Rule[], refused: (name: string) => void) {
-    const socket = await this.namespace.open('bind', '127.0.0.1', 53).catch(() => null);
-    if (!socket) return false;
+    const socket = await this.namespace.open('bind', '127.0.0.1', 53);
     this.#atEnd(() => socket.close());
     answerNames(socket, async (name) => {
       if (this.#isLoopback(name)) return '127.0.0.1';
@@ -42,7 +40,6 @@ export class Forwarding {
       else await Promise.all(ports.map((port) => this.#forward(address, name, port)));
       return address ?? null;
     });
-    return true;
   }
 
   /** No name is looked up before a program connects to loopback, so these ports open at once. */

@@ -67,6 +67,14 @@ export class Namespace {
 
 const GONE = "The sandbox's network has closed.";
 
+/** The kernel's error for a limit on namespaces is that of a full disk, which Bloom would wait out. */
+export const reasonOf = (message: string) =>
+  message
+    .trim()
+    .replace(/\s*\n\s*/g, ' ')
+    .replace(/ \(ENOSPC\)/g, '')
+    .replace(/No space left on device/g, 'a limit was reached');
+
 export async function openNamespace(bubblewrap: string): Promise<Namespace> {
   // Found here, on Bloom's own PATH: a program's PATH leads into its workspace.
   const nsenter = await which('nsenter');
@@ -82,7 +90,7 @@ export async function openNamespace(bubblewrap: string): Promise<Namespace> {
     { cwd: '/', env: {}, stdio: ['ignore', 'ignore', 'pipe', 'ipc'], detached: true },
   );
   const failure = (holder.stderr ? text(holder.stderr) : Promise.resolve('')).then((said) => {
-    throw new Error(`The sandbox could not have a network of its own. ${said}`.trim());
+    throw new Error(`The sandbox could not have a network of its own. ${reasonOf(said)}`.trim());
   });
   const [{ pid }] = (await Promise.race([once(holder, 'message'), failure])) as [{ pid: number }];
   return new Namespace(holder, pid, nsenter);

@@ -42,7 +42,7 @@ export class Network {
   readonly #ownPorts = new Set<number>();
   readonly #gateway: Gateway;
   readonly #forwarding: Forwarding | undefined;
-  #needsProxy: boolean;
+  readonly #needsProxy: boolean;
   #proxy: Promise<void> | undefined;
   #proxyPort: number | undefined;
   /** For where it has no namespace. */
@@ -66,8 +66,12 @@ export class Network {
     if (!confiner) return new Network(true, undefined, {});
     const namespace = isSeatbelt(confiner) ? undefined : await openNamespace(confiner);
     const network = new Network(false, namespace, env);
-    const resolves = await network.#forwarding?.resolveNames(network.#rules, network.#refused);
-    if (!resolves) network.#needsProxy = true;
+    await network.#forwarding
+      ?.resolveNames(network.#rules, network.#refused)
+      .catch((error: unknown) => {
+        network.close();
+        throw error;
+      });
     return network;
   }
 
