@@ -19,6 +19,8 @@ const LOOPBACK = /^(localhost|127\.0\.0\.1|0\.0\.0\.0|::1?)$/;
 /** Reads one entry of `grants.network`, such as `api.stripe.com` or `localhost:5432`. */
 export function parseDestination(text: string): Destination | undefined {
   const [, wildcard = '', name, digits] = SHAPE.exec(text) ?? [];
+  // A number alone is meant as a port, and would be read as an address.
+  if (/^\d+$/.test(name ?? '')) return;
   // The URL standard spells names and addresses as a resolver will read them.
   const spelt = name && URL.parse(`http://${name}`)?.hostname.replace(/^\[|\]$|\.$/g, '');
   const port = digits === undefined ? undefined : Number(digits);

@@ -35,10 +35,17 @@ it.each([
   expect(allows(grants, host, port)).toBe(allowed);
 });
 
-it.each(['', 'https://a.com', 'a.com/path', 'a.com:0', 'a.com:70000', 'a b', 'a.*.com', '*:80'])(
-  'reads no host in %j',
-  (text) => expect(parseDestination(text)).toBeUndefined(),
-);
+it.each([
+  '',
+  '5432',
+  'https://a.com',
+  'a.com/path',
+  'a.com:0',
+  'a.com:70000',
+  'a b',
+  'a.*.com',
+  '*:80',
+])('reads no host in %j', (text) => expect(parseDestination(text)).toBeUndefined());
 
 it.each([
   ['*.example.com', '93.184.216.34', true],
