@@ -133,14 +133,17 @@ describeWith('sandbox', 'the cause of a failure', () => {
 
   it('is a package manager that is offline', async () => {
     const pyproject = '[build-system]\nrequires = ["shop-builder"]\nbuild-backend = "none"\n';
-    const { causeOf } = await givenRunner({ files: { 'pyproject.toml': pyproject, 'a.py': '' } });
+    const registry = createServer(({ socket }) => socket.destroy());
+    await once(registry.listen(0, '127.0.0.1'), 'listening');
+    onTestFinished(() => void registry.close());
+    const { causeOf } = await givenRunner({
+      files: { 'pyproject.toml': pyproject, 'a.py': '' },
+      grants: { network: [`localhost:${registry.address().port}`] },
+    });
     expect((await causeOf('true', 'npm install --offline left-pad')).text).toContain(
       'Bloom has a cache of its own',
     );
 
-    const registry = createServer(({ socket }) => socket.destroy());
-    await once(registry.listen(0, '127.0.0.1'), 'listening');
-    onTestFinished(() => void registry.close());
     const index = `PIP_RETRIES=1 PIP_INDEX_URL=http://127.0.0.1:${registry.address().port}/`;
     const setup = (flag) => `python3 -m venv env && ${index} env/bin/pip install ${flag}-e .`;
     expect((await causeOf('true', setup(''))).remedy).toEqual({
