@@ -41,6 +41,7 @@ export function repliesTo({ type, purpose, choices }: QuestionView): string {
     const advised = choiceWithAdvice(purpose);
     return advised ? `one of the choices, or ${advised}: your advice` : 'one of the choices';
   }
+  if (type === 'permission' && choices.length > 2) return choices.join(', or ');
   if (type !== 'approval' || purpose === 'confirm' || purpose === 'adoption') return 'yes or no';
   return `${['yes', ...choices.slice(2)].join(', ')}, no, or what to change`;
 }

@@ -105,6 +105,7 @@ describe('a preflight that fails on a closed host', () => {
     const story = givenRefusedBase();
     story.answer('no');
     expect(kinds(story)).toEqual(['red_base']);
+    expect(story.questions[0].text).toContain(`"apply" to open \`${HOST}\` after all`);
     story.answer('apply');
     expect(openTo(story.job('Verify'))).toEqual([HOST]);
   });

@@ -4,13 +4,14 @@ import { code, count, paragraphs } from '../../kernel/wording.ts';
 
 /** Each part follows "to". */
 export function describeRemedy({ setup, verify, grants }: Remedy): string {
-  const { env = [], read = [], write = [] } = grants ?? {};
+  const { env = [], read = [], write = [], network = [] } = grants ?? {};
   return [
     setup && `make ${code(setup)} the setup`,
     verify && `make ${code(verify)} the verify command`,
     env.length > 0 && `grant the variable ${env.map(code).join(', ')}`,
     read.length > 0 && `grant reading ${read.map(code).join(', ')}`,
     write.length > 0 && `grant writing ${write.map(code).join(', ')}`,
+    network.length > 0 && `open ${network.map(code).join(', ')} after all`,
   ]
     .filter(Boolean)
     .join(' and ');

@@ -116,6 +116,7 @@ export function describeSettings(state: WithTasks): string {
       'grants.env': grants?.env,
       'grants.read': grants?.read,
       'grants.write': grants?.write,
+      'grants.network': grants?.network,
     }).map(([key, value]) => ({ path: ['repos', name, key], value: value ?? null })),
   );
   const own = Object.entries({ model, ...settings, budgetUsd: limitsOf(state).usd });

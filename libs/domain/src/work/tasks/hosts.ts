@@ -34,9 +34,9 @@ export function hostsQuestion(
     purpose: { kind: 'hosts', ...wanted, hosts },
     text: paragraphs(
       why,
-      `Open ${hosts.map(code).join(', ')}? Programs there could then send whatever they can read.`,
+      `Open ${hosts.map(code).join(', ')}? Agents and their commands could then send it whatever they can read.`,
       bullets([
-        `"once" for ${task ? `the task ${task}` : 'this project'}`,
+        `"once" for ${task ? `the task ${task}` : 'this project'} alone, until it ends`,
         ...(repo ? [`"always" for every project on ${repo}`] : []),
         '"no" to go on without it',
       ]),
