@@ -32,6 +32,15 @@ describeWith('sandbox', "a workspace's network", () => {
     expect(attemptsOf(await plan.run())).toEqual({ a: 1 });
     expect(plan.repo.git('config', 'bloom.network')).toBe(database.host);
 
+    plan.repo.write({
+      'bloom.config.yaml': 'repos: [{ name: own, path: ., verify: node test.js }]',
+    });
+    const doctor = () => bloom.run(['doctor', '--repo', plan.repo.path]);
+    expect((await doctor()).exitCode).toBe(0);
+    plan.repo.git('config', '--unset', 'bloom.network');
+    expect((await doctor()).stdout).toMatch(/its entry in [^]*name: "own"\s+grants:\s+network/);
+    plan.repo.git('config', 'bloom.network', database.host);
+
     const next = makePlan(bloom, { tasks, verify: 'node test.js', repo: { path: plan.repo.path } });
     expect(attemptsOf(await next.run())).toEqual({ a: 1 });
   });

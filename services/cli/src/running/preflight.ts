@@ -1,6 +1,6 @@
 import type { Remedy } from '@bloom/contracts';
 import { code, describeBehind, paragraphs } from '@bloom/domain';
-import { readEnvironment, rootLayout } from '@bloom/settings';
+import { readEnvironment, readRepoFile, rootLayout } from '@bloom/settings';
 import { connect, type Response } from '../client/index.ts';
 import { UsageError } from '../terminal/errors.ts';
 import { tell, warn } from '../terminal/output.ts';
@@ -35,12 +35,11 @@ export async function preflight(given: string): Promise<void> {
     if (!result) continue;
     new Set([...chosen.warnings, ...warnings]).forEach(warn);
     const { root } = chosen.setUp.shell;
-    const listed = root?.listsRepo === true;
-    const entry = {
-      file: rootLayout(listed ? root.path : path).config,
-      name: listed ? repo : asRepoName(repo),
-      listed,
-    };
+    const where = { home: env.BLOOM_HOME, root: root?.listsRepo ? root.path : undefined };
+    const found = readRepoFile(chosen.repo, where);
+    const entry = found?.entry
+      ? { file: found.file, name: found.entry.name, listed: true }
+      : { file: rootLayout(path).config, name: asRepoName(chosen.repo.name), listed: false };
     const findings: Named[] = [
       behind
         ? { name: 'branch', status: 'warning', detail: describeBehind(behind) }

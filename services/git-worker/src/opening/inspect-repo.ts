@@ -15,6 +15,7 @@ import { withScratchFile } from '../disk.ts';
 import { NO_TERMINAL, setupFailure, withRemote } from '../failures.ts';
 import type { Host } from '../host.ts';
 import { NO_SIGN_IN } from '../repository/config.ts';
+import { savedHosts } from '../repository/hosts.ts';
 import { Repository } from '../repository/repository.ts';
 import { needsRemote } from '../sharing/open.ts';
 import { findBehind } from './upstream.ts';
@@ -46,8 +47,11 @@ export async function inspectRepo(host: Host, input: HostInput<'InspectRepo'>): 
     const found = readRepoFile(repo, { home: host.home, root });
     if (!location) return answer(repo, found, true);
     const target = repo.into ?? found?.entry?.into ?? location.defaultBranch;
-    const behind = await findBehind(await Repository.open(location.path), target);
-    return { ...answer(repo, found, true), location, behind };
+    const repository = await Repository.open(location.path);
+    const behind = await findBehind(repository, target);
+    const network = savedHosts(repository.config);
+    const saved = network.length > 0 && { network };
+    return { ...answer(repo, found, true), location: { ...location, ...saved }, behind };
   } catch (error) {
     throw error instanceof SettingsError ? setupFailure(error.message, error) : error;
   }
