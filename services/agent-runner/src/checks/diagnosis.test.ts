@@ -1,4 +1,5 @@
 import { once } from 'node:events';
+import { existsSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { describeWith, makeRepo, repoAt, scratchFolder } from '@bloom/testing';
@@ -106,10 +107,15 @@ describeWith('sandbox', 'the cause of a failure', () => {
   it('is a venv that no setup makes, and the offered commands pass', async () => {
     const checkout = makeRepo({
       '.gitignore': '.venv\n',
+      // PATH, below, has no uv, so its lockfile is passed over.
+      'uv.lock': '',
       'check.py': 'import sys; assert sys.prefix != sys.base_prefix',
     });
     checkout.write({ '.venv/pyvenv.cfg': 'include-system-site-packages = true\n' });
-    const { causeOf, verify } = await givenRunner({ checkout });
+    const PATH = process.env.PATH.split(':')
+      .filter((folder) => !existsSync(join(folder, 'uv')))
+      .join(':');
+    const { causeOf, verify } = await givenRunner({ checkout, env: { PATH } });
     const { remedy } = await causeOf('python3 check.py');
     expect(remedy).toEqual({
       setup: 'python3 -m venv --system-site-packages .venv',

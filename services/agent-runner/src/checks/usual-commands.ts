@@ -1,5 +1,6 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import which from 'which';
 
 // The commands that a repo's files suggest. They are only ever offered, or tried by `bloom doctor`.
 
@@ -34,8 +35,15 @@ const TESTERS: [file: string, command: string][] = [
   ['Makefile', 'make test'],
 ];
 
-const firstOf = (table: [string, string][], folder: string) =>
-  table.find(([file]) => existsSync(join(folder, file)))?.[1];
+/** A repo that has their lockfile installs with pip too, so they are offered only where the machine has them. */
+const OPTIONAL_TOOL = /\b(uv|poetry) /;
+
+function firstOf(table: [string, string][], folder: string): string | undefined {
+  return table.find(([file, command]) => {
+    const tool = OPTIONAL_TOOL.exec(command)?.[1];
+    return existsSync(join(folder, file)) && (!tool || which.sync(tool, { nothrow: true }));
+  })?.[1];
+}
 
 /** The name of the Python environment at the top of the owner's checkout, if there is one. */
 export const venvIn = (checkout: string) =>
@@ -65,7 +73,7 @@ function venvSetup(folder: string, checkout: string, venv: string): string {
 export function usualSetup(folder: string, checkout: string | undefined): string | undefined {
   const installer = firstOf(INSTALLERS, folder);
   const venv = checkout === undefined ? undefined : venvIn(checkout);
-  if (checkout === undefined || !venv || /\b(uv|poetry) /.test(installer ?? '')) return installer;
+  if (checkout === undefined || !venv || OPTIONAL_TOOL.test(installer ?? '')) return installer;
   return [installer, venvSetup(folder, checkout, venv)].filter(Boolean).join(' && ');
 }
 
