@@ -16,6 +16,13 @@ it.each([
   ['quiet_hours', '', ['quietHours'], null],
   ['verify', '[ -f a ] && echo "a: #1"', ofShop('verify'), '[ -f a ] && echo "a: #1"'],
   ['repos.my.shop.merge_style', 'squash', ofShop('mergeStyle'), 'squash'],
+  [
+    'grants.network',
+    '[*.pay.example, a.example]',
+    ofShop('grants', 'network'),
+    ['*.pay.example', 'a.example'],
+  ],
+  ['grants.network', '[*]', ofShop('grants', 'network'), ['*']],
   ['grants.read', '[sdk, ~/.m2]', ofShop('grants', 'read'), ['/here/sdk', `${homedir()}/.m2`]],
   ['copy', '[.env, ./api/dev.key]', ofShop('copy'), ['.env', '/api/dev.key']],
   ['copy', '*.pem', ofShop('copy'), ['*.pem']],
@@ -44,5 +51,6 @@ it.each([
 it('asks which repo is meant, and where a relative path starts', () => {
   const two = { ...one, repos: [{ name: 'web' }, { name: 'api' }] };
   expect(() => read('verify', 'make', two)).toThrow('repos.web.verify or repos.api.verify');
+  expect(() => readSetting({ key: 'grants.network', value: 'localhost' }, one)).toThrow('port too');
   expect(() => readSetting({ key: 'grants.read', value: 'sdk' }, one)).toThrow('Give a full path');
 });

@@ -91,6 +91,8 @@ function parse<S extends z.ZodType>(key: string, text: string, schema: S): z.out
 }
 
 function readRepoValue(key: RepoKey, text: string, folder: string | undefined) {
+  // YAML would take a wildcard with no quotes for an alias.
+  if (key === 'grants.network') text = text.replace(/(?<=^\[\s*|,\s*)\*[^\s,\]]*/g, '"$&"');
   if (key !== 'grants.read' && key !== 'grants.write') return parse(key, text, REPO_KEYS[key]);
   return parse(key, text, REPO_KEYS[key]).map((path) => {
     if (folder ?? (isAbsolute(path) || /^~(\/|$)/.test(path)))

@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import {
   type AgentProgram,
   BranchName,
@@ -36,10 +37,15 @@ const VariableName = field.text.regex(
   "Give a variable's name alone, such as NPM_TOKEN; its value comes from Bloom's environment",
 );
 
-const Host = field.text.refine(
-  (text) => text === EVERY_HOST || parseDestination(text),
-  "Give a host alone, as in api.stripe.com, '*.example.com' or localhost:5432. '*' opens every host",
-);
+const Host = field.text
+  .refine(
+    (text) => text === EVERY_HOST || parseDestination(text),
+    "Give a host, and a port up to 65535 if it is not the web's, as in api.stripe.com, '*.example.com' or localhost:5432. '*' opens every host",
+  )
+  .refine(
+    (text) => !isDeepStrictEqual(parseDestination(text), { host: 'localhost' }),
+    'Give the port too, as in localhost:5432',
+  );
 
 export const GrantsEntry = field.mapping({
   env: field.list(VariableName).default([]),
