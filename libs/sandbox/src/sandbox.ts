@@ -120,7 +120,8 @@ export class Sandbox {
     const pids = () => [...this.#trees].flatMap((tree) => tree.pids());
     const connection = (this.connection = new Connection(network, pids));
     const named = network.isOpen ? [] : this.#toolchain.destinations();
-    await connection.allow([...named, ...this.grantedHosts]);
+    await connection.allow(named);
+    await connection.grant(this.grantedHosts);
     return connection;
   }
 

@@ -116,7 +116,12 @@ export const paneRoutes = {
           seen: z.string().max(100).optional(),
           waitSeconds: z.coerce.number().min(0).max(25).default(0),
         }),
-        PageState.extend({ version: z.string(), picture: Media.nullable() }),
+        PageState.extend({
+          version: z.string(),
+          picture: Media.nullable(),
+          /** The hosts that the sandbox has refused since the pane opened. */
+          closedHosts: z.array(z.string()),
+        }),
       ),
     ),
   ),

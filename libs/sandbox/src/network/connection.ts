@@ -13,6 +13,8 @@ export class Connection {
   readonly refusals: string[] = [];
   /** Hears of each refusal once. */
   onRefusal: ((destination: string) => void) | undefined;
+  readonly #allowed: string[] = [];
+  #granted: readonly string[] = [];
   readonly #relays: Served[] = [];
   readonly #member: Member = {
     rules: [],
@@ -31,7 +33,16 @@ export class Connection {
 
   /** Opens hosts, named as in `grants.network`. */
   allow(destinations: readonly string[]): Promise<void> {
-    this.#member.rules.push(...rulesFrom(destinations));
+    this.#allowed.push(...destinations);
+    return this.grant(this.#granted);
+  }
+
+  /** Opens the hosts of the owner's grants, in place of those that it was given before. */
+  grant(destinations: readonly string[]): Promise<void> {
+    this.#granted = destinations;
+    this.#member.rules = rulesFrom([...this.#allowed, ...destinations]);
+    const closed = this.refusals.filter((host) => !destinations.includes(host));
+    this.refusals.splice(0, Infinity, ...closed);
     return this.network.admit(this.#member);
   }
 

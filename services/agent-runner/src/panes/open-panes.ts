@@ -1,5 +1,6 @@
 import { aggregates, type Event, type PaneSite, panesOf, RefusalError } from '@bloom/contracts';
 import { followLog } from '@bloom/event-log';
+import { hostsOf } from '../places/networks.ts';
 import type { Place } from '../places/places.ts';
 import type { Runner } from '../runner.ts';
 
@@ -47,7 +48,7 @@ export class OpenPanes<T> {
       const visit = places.visit(site.workspace.id, closing.signal, async (place) => {
         place.signal.addEventListener('abort', forget);
         resolve(await this.maker.make(site, place, close));
-        await this.#untilClosed(site, place.signal).finally(close);
+        await this.#untilClosed(site, place).finally(close);
       });
       visit.catch((err: Error) => {
         forget();
@@ -57,10 +58,14 @@ export class OpenPanes<T> {
     });
   }
 
-  async #untilClosed(site: PaneSite, signal: AbortSignal): Promise<void> {
+  async #untilClosed(site: PaneSite, place: Place): Promise<void> {
+    const { signal } = place;
     const from = { aggregate: aggregates.project(site.project), after: site.position, signal };
     for await (const { events } of followLog(this.runner.log, from)) {
       if (events.some((event) => closes(event, site))) return;
+      const configured = events.findLast((event) => event.type === 'ProjectConfigured');
+      const source = configured?.data.repos.find(({ name }) => name === site.repo.name);
+      if (source) await place.regrant?.(hostsOf({ ...site.repo, grants: source.grants }));
     }
   }
 }

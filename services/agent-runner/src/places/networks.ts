@@ -22,7 +22,9 @@ interface Shared {
 export const hostsOf = ({ grants, network = [] }: Repo) => [...(grants?.network ?? []), ...network];
 
 export const refusalNotice = (destination: string) =>
-  `Bloom's sandbox refused a connection to ${destination}. The repo's grants.network can open it.`;
+  `Bloom's sandbox refused a connection to ${destination}. To open it, add it to the list with \`bloom config set grants.network\`.`;
+
+const RESTART = `The grant of '*' has changed, and this shell keeps the network that it has. Start another.`;
 
 /** One network for each workspace or checkout, which lasts while anything runs there. */
 export class Networks {
@@ -51,7 +53,11 @@ export class Networks {
     });
     const connection = await sandbox.connect(network);
     connection.onRefusal = (destination) => notice?.(refusalNotice(destination));
-    await connection.allow(hosts);
+    await connection.grant([...sandbox.grantedHosts, ...hosts]);
+    place.regrant = async (granted) => {
+      await connection.grant(granted);
+      if (sandbox.confined && granted.includes(EVERY_HOST) !== isOpen) notice?.(RESTART);
+    };
     return connection;
   }
 }

@@ -30,6 +30,8 @@ export class Place {
   readonly processes: string;
   /** A visit sets this if ending it would interrupt a person. */
   activity?: () => Activity | undefined;
+  /** Set once it has a network. A pane, which outlasts the settings that it opened with, calls it. */
+  regrant?: (hosts: string[]) => Promise<void>;
   readonly #hold = randomUUID();
   readonly #cleanUps: (() => Promise<void>)[] = [];
 

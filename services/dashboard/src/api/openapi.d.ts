@@ -9397,6 +9397,7 @@ export interface operations {
               type: string;
               base64: string;
             } | null;
+            closedHosts: string[];
           };
         };
       };

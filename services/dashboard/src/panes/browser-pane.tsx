@@ -22,6 +22,7 @@ interface View {
   url: string;
   title: string;
   picture: Media | null;
+  closedHosts: string[];
 }
 
 function useView({ workspace: { project, id }, pane, holds }: PaneProps) {
@@ -110,13 +111,19 @@ export function BrowserPane(props: PaneProps) {
         <button aria-busy={going}>Go</button>
       </form>
       <Failure error={refusal ?? error} />
+      {view?.closedHosts.length ? (
+        <small role="status">
+          Bloom’s sandbox refused {view.closedHosts.join(', ')}. The repo’s{' '}
+          <code>grants.network</code> can open a host.
+        </small>
+      ) : null}
       {!view && !error && <Loading />}
       {view &&
         (url && view.picture ? (
           <PagePicture picture={view.picture} title={view.title || url} act={act} />
         ) : (
           <Empty icon={Globe} title="No page is open">
-            This browser runs on the workspace’s host, so localhost is that machine.
+            This browser is in the workspace’s network, so a terminal’s server is at localhost.
           </Empty>
         ))}
     </>

@@ -92,11 +92,12 @@ describeWith('chromium', 'a browser', () => {
   });
 
   it("reaches no server of the machine's that was not granted, and says so", async () => {
-    const { go } = await givenBrowser({});
+    const { go, ask } = await givenBrowser({});
     const other = await serve({});
     await expect(go(other.url)).rejects.toThrow(`localhost:${new URL(other.url).port}`);
     await expect(go('http://shop.invalid')).rejects.toThrow('refused a connection to shop.invalid');
     expect(other.asked).toEqual([]);
+    expect((await ask('ViewBrowser', { waitSeconds: 0 })).closedHosts).toContain('shop.invalid');
   });
 
   it("shows a terminal's dev server, which the owner can open too", async () => {

@@ -163,7 +163,8 @@ export class Browser {
 
   async #viewOf(page: Page) {
     const bytes = await page.screenshot({ type: 'jpeg', quality: 80, caret: 'initial' });
-    const state = await this.#stateOf(page);
+    const closedHosts = (this.connection?.refusals ?? []).map(this.secrets.redact);
+    const state = { ...(await this.#stateOf(page)), closedHosts };
     const version = createHash('sha256').update(JSON.stringify(state)).update(bytes).digest('hex');
     return { ...state, version, picture: { type: 'image/jpeg', base64: bytes.toString('base64') } };
   }
