@@ -46,7 +46,7 @@ it('backs up mid-project, is wiped and restored, repeats nothing, and finishes',
   });
   const report = `if [ "$BLOOM_TASK_ID" = first ]; then ${wires.shell('first')}; else ${wires.shell('second')}; fi`;
   const command = ['sh', '-c', `echo work >> "$BLOOM_TASK_ID.txt" && ${report}`];
-  const config = { agents: { script: { command } }, default_agent: 'script' };
+  const config = { agents: { script: { command, grants: wires.grants } }, default_agent: 'script' };
   writeFileSync(join(bloom.home, 'config.yaml'), JSON.stringify(config));
   await bloom.ok(['up', '--detach']);
 

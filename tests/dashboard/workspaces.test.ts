@@ -51,6 +51,8 @@ async function browseBesideTheAgent(story) {
   await haveTheAgent(story, 'pane_split', { pane, direction: 'right', kind: 'browser' }, 'Opened.');
   await sees('No page is open', card('Browser'));
   const site = await startShopSite();
+  const { project } = await story.workspace();
+  await story.bloom.ok(['config', 'set', 'grants.network', site, '--project', project]);
   await page.getByLabel('Address').fill(site);
   await page.keyboard.press('Enter');
   await card('Browser')

@@ -66,7 +66,11 @@ it('finishes a project through a SIGKILL at each stage, and merges nothing twice
     return owner(request);
   });
   const agent = `echo done > "$BLOOM_TASK_ID.txt" && ${wires.shell('the agent has written')}`;
-  const config = { agents: { script: { command: ['sh', '-c', agent] } }, default_agent: 'script' };
+  const config = {
+    agents: { script: { command: ['sh', '-c', agent] } },
+    default_agent: 'script',
+    repos: [{ name: 'shop', path: '.', grants: wires.grants }],
+  };
   const shop = makeRepo({ 'bloom.config.yaml': JSON.stringify(config) });
   const bloom = await startBloom({
     env: { PATH: wires.PATH, ANTHROPIC_API_KEY: 'sk-ant-test-key', ANTHROPIC_BASE_URL: model.url },

@@ -105,8 +105,10 @@ async function usesTerminal({ owner, route, workspace, call, refusal }) {
   expect(['planned', 'denied'].filter(exists)).toEqual([]);
 }
 
-async function usesBrowser({ owner, view, call, result, refusal }) {
+async function usesBrowser({ bloom, workspace, owner, view, call, result, refusal }) {
   const site = await startSite();
+  const { host } = new URL(site.url);
+  await bloom.ok(['config', 'set', 'grants.network', host, '--project', workspace.project]);
   const page = { url: `${site.url}/prices`, title: 'Prices' };
   await owner.denies(page.url, refusal('pane_open', { kind: 'browser', url: page.url }));
   await call('pane_open', { kind: 'browser' });

@@ -25,7 +25,7 @@ it('leaves a project its name when a workspace starts in its repo, and counts tu
 it('needs only the agent that is named, though the default one is missing', async () => {
   const args = ['workspace', 'start', makeRepo({ 'README.md': 'Shop' }).path, 'Add tax', '--wait'];
   const env = { BLOOM_ENGINEER: 'claude-code' };
-  await expect(ok(args, { env })).rejects.toThrow('Claude Code is not signed in');
+  await expect(ok(args, { env })).rejects.toThrow('Claude Code, which is not signed in');
 
   const { stderr } = await ok([...args, '--agent', 'simulator'], { env });
   expect(stderr).toContain('simulator, turn 1');
