@@ -26,7 +26,7 @@ export async function emptyBin(workspaces: string): Promise<void> {
   for (const name of existsSync(bin) ? await readdir(bin) : []) await remove(join(bin, name));
 }
 
-async function remove(folder: string): Promise<void> {
+export async function remove(folder: string): Promise<void> {
   const options = { recursive: true, force: true };
   await rm(folder, options).catch(async () => {
     // Some tools, Go among them, leave folders that even their owner may not write.

@@ -1,4 +1,4 @@
-import { mkdir, rm } from 'node:fs/promises';
+import { mkdir } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 import { issueAgentToken, revokeAgentToken } from '@bloom/access';
 import { callsWorkspaceTool, isSession, type Launch, threadName, type Turn } from '@bloom/agents';
@@ -13,9 +13,9 @@ import {
 } from '@bloom/event-log';
 import { type Connection, type Sandbox, secretsIn, type Secrets } from '@bloom/sandbox';
 import { homeLayout } from '@bloom/settings';
-import { execa } from 'execa';
 import { gitIdentity } from '../git/settings.ts';
 import type { Transcript } from '../output/transcript.ts';
+import { remove } from '../places/bin.ts';
 import type { Place } from '../places/places.ts';
 import type { Runner } from '../runner.ts';
 import { unlessAborted } from '../waiting.ts';
@@ -105,12 +105,6 @@ export async function runAgent(
       working && unlessAborted(working, AbortSignal.timeout(LAST_WORDS_MS)),
     ]);
   }
-}
-
-/** A program may leave a folder that its owner cannot write, as Go does with its modules. */
-async function remove(folder: string): Promise<void> {
-  const attempt = () => rm(folder, { recursive: true, force: true });
-  await attempt().catch(() => execa('chmod', ['-R', 'u+rwx', folder]).then(attempt));
 }
 
 async function admit(
