@@ -116,12 +116,12 @@ export class Sandbox {
   }
 
   /** Gives its programs a network, where they reach the owner's registries and what is granted. */
-  async connect(network: Network): Promise<Connection> {
+  async connect(network: Network, hosts = this.grantedHosts): Promise<Connection> {
     const pids = () => [...this.#trees].flatMap((tree) => tree.pids());
     const connection = (this.connection = new Connection(network, pids));
     const named = network.isOpen ? [] : this.#toolchain.destinations();
     await connection.allow(named);
-    await connection.grant(this.grantedHosts);
+    await connection.grant(hosts);
     return connection;
   }
 

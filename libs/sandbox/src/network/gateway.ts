@@ -9,7 +9,7 @@ import {
   selectParentProxyUrl,
   shouldBypassParentProxy,
 } from '@anthropic-ai/sandbox-runtime/dist/sandbox/parent-proxy.js';
-import { asGrant, guardOf, type Rule, ruleFor } from './rules.ts';
+import { asGrant, guardOf, type Rule, ruleFor, WEB_PORTS } from './rules.ts';
 
 const LOOPBACK = [
   { address: '127.0.0.1', family: 4 },
@@ -35,7 +35,7 @@ export class Gateway {
     if (!this.#admits(host, port)) throw new Error(`${asGrant(host, port)} is not granted.`);
     const parent = this.parentProxy;
     // Proxies carry the web. A database's client, in the owner's shell too, goes around them.
-    const isProxied = parent && [80, 443].includes(port) && !shouldBypassParentProxy(parent, host);
+    const isProxied = parent && WEB_PORTS.includes(port) && !shouldBypassParentProxy(parent, host);
     const proxy = isProxied && selectParentProxyUrl(parent, { isHttps: port === 443 });
     return proxy
       ? connectViaParentProxy(proxy, host, port)

@@ -4,7 +4,7 @@ import { createResolvedAddressGuard } from '@anthropic-ai/sandbox-runtime/dist/s
 import { type Destination, parseDestination } from '@bloom/contracts';
 import { USUAL_HOSTS } from './usual-hosts.ts';
 
-const WEB_PORTS = [80, 443];
+export const WEB_PORTS = [80, 443];
 const PRIVATE_RANGES = [
   '10.0.0.0/8',
   '172.16.0.0/12',
@@ -38,7 +38,7 @@ export function ruleFor(rules: readonly Rule[], host: string, port: number): Rul
 }
 
 /** As `grants.network` would name it. */
-export const asGrant = (host: string, port = 443) =>
+export const asGrant = (host: string, port: number) =>
   (isIP(host) === 6 ? `[${host}]` : host) + (WEB_PORTS.includes(port) ? '' : `:${port}`);
 
 // Both refuse this machine's own addresses, link-local ones and those of metadata services.

@@ -1,6 +1,6 @@
 import { EVERY_HOST, JobFailure, type Repo } from '@bloom/contracts';
 import { messageOf } from '@bloom/event-log';
-import { type Connection, type Host, Network, proxyVariables, type Sandbox } from '@bloom/sandbox';
+import { type Host, Network, proxyVariables, type Sandbox } from '@bloom/sandbox';
 import type { Place } from './places.ts';
 import { machinePortsFor } from './ports.ts';
 
@@ -31,9 +31,10 @@ export class Networks {
   readonly #open = new Map<string, Shared>();
 
   /** Connects a sandbox until its place is released. */
-  async join(host: Host, place: Place, sandbox: Sandbox, user: Joining = {}): Promise<Connection> {
-    const { hosts = [], notice } = user;
-    const isOpen = [...sandbox.grantedHosts, ...hosts].includes(EVERY_HOST);
+  async join(host: Host, place: Place, sandbox: Sandbox, user: Joining): Promise<void> {
+    const { notice } = user;
+    const hosts = [...sandbox.grantedHosts, ...(user.hosts ?? [])];
+    const isOpen = hosts.includes(EVERY_HOST);
     const confiner = isOpen ? null : sandbox.confiner;
     const key = JSON.stringify([place.home, confiner]);
     const shared = this.#open.get(key) ?? share(host, place, confiner, user);
@@ -51,14 +52,12 @@ export class Networks {
       if (this.#open.get(key) === shared) this.#open.delete(key);
       throw new JobFailure({ kind: 'environment', message: messageOf(cause) }, { cause });
     });
-    const connection = await sandbox.connect(network);
+    const connection = await sandbox.connect(network, hosts);
     connection.onRefusal = (destination) => notice?.(refusalNotice(destination));
-    await connection.grant([...sandbox.grantedHosts, ...hosts]);
     place.regrant = async (granted) => {
       await connection.grant(granted);
       if (sandbox.confined && granted.includes(EVERY_HOST) !== isOpen) notice?.(RESTART);
     };
-    return connection;
   }
 }
 
