@@ -1,9 +1,12 @@
 import { z } from 'zod';
 import { Time } from './names.ts';
 
+/** The name of the Product Owner's transcript in each project. No task's id can begin with `@`. */
+export const PRODUCT_OWNER_LOG = '@product-owner';
+
 export const TranscriptEntry = z.object({
   time: Time,
-  /** An agent's name, `setup` or `verify`. */
+  /** An agent's name, `setup`, `verify`, or a role such as `product-owner` or `reviewer`. */
   source: z.string(),
   attempt: z.int().optional(),
   kind: z.enum([

@@ -50,6 +50,6 @@ export const project = projectOf(processes);
 
 export const rules = {
   /** Raise it when a state or a view changes shape: snapshots and read models are then made anew. */
-  version: '14',
+  version: '15',
   deciders: { project, queue, account, binding, chat },
 };

@@ -29,6 +29,9 @@ const brief = {
   conversation: z.array(Remark),
 };
 
+export const ImageType = z.enum(['image/png', 'image/jpeg', 'image/gif', 'image/webp']);
+export type ImageType = z.infer<typeof ImageType>;
+
 export const PlanFiles = z.object({
   prd: z.string(),
   plan: z.string(),
@@ -36,6 +39,10 @@ export const PlanFiles = z.object({
   guidance: z.string(),
   /** The text files under `designs/` and `research/`. */
   references: z.array(z.object({ path: z.string(), text: z.string() })),
+  /** The mock-ups among them. Their bytes are in the object store. */
+  images: z
+    .array(z.object({ path: z.string(), mediaType: ImageType, content: BlobRef }))
+    .optional(),
 });
 export type PlanFiles = z.infer<typeof PlanFiles>;
 

@@ -5891,6 +5891,15 @@ export interface operations {
               path: string;
               text: string;
             }[];
+            images?: {
+              path: string;
+              /** @enum {string} */
+              mediaType: 'image/png' | 'image/jpeg' | 'image/gif' | 'image/webp';
+              content: {
+                name: string;
+                size: number;
+              };
+            }[];
           };
           conversation: {
             /** @enum {string} */
