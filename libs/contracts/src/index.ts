@@ -4,6 +4,7 @@ export * from './api/problem.ts';
 export * from './api/repo-project.ts';
 export * from './api/resources.ts';
 export * from './api/routes.ts';
+export * from './api/steps.ts';
 export * from './approvals.ts';
 export * from './blame.ts';
 export * from './commands.ts';

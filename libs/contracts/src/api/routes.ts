@@ -43,6 +43,7 @@ import {
   Written,
 } from './route.ts';
 import { runtimeRoutes } from './runtime.ts';
+import { TranscriptView } from './steps.ts';
 import { WhyQuestion, WhyView } from './why.ts';
 import { workspaceRoutes } from './workspaces.ts';
 
@@ -227,6 +228,17 @@ export const routes = {
 
   listMessages: read(`${project}/messages`, 'List the conversation', List, page(MessageView)),
   say: forMembers(write(`${project}/messages`, 'Talk to the Product Owner', commands.Say)),
+  streamProductOwner: streamed(
+    read(
+      `${project}/transcript`,
+      'Stream what the Product Owner read',
+      Stream.extend({
+        results: z.enum(['true', 'false']).default('true').describe('false leaves them out.'),
+        call: z.string().max(500).optional().describe('Only the entries of this call.'),
+      }),
+      TranscriptView,
+    ),
+  ),
   requestDraft: {
     ...write(`${project}/drafts`, 'Have the Product Owner draft a plan file', DraftRequest),
     response: Written.extend({ draft: z.string() }),
@@ -280,7 +292,12 @@ export const routes = {
     image: 'image/png',
   },
   streamTranscript: streamed(
-    read(`${task}/transcript`, 'Stream what agents and checks printed', Stream, TranscriptEntry),
+    read(
+      `${task}/transcript`,
+      'Stream what agents, reviewers and checks printed',
+      Stream,
+      TranscriptView,
+    ),
   ),
 
   streamLog: forAgents(

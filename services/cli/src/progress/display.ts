@@ -8,6 +8,8 @@ export interface Display {
   update(snapshot: Snapshot): void;
   /** Text that stays. */
   say(text: string): void;
+  /** A line on what is being done now. It is dropped while a prompt has the screen. */
+  step(line: string): void;
   /** Leaves the screen to a prompt; what is said meanwhile is shown afterwards. */
   aside<T>(prompt: () => Promise<T>): Promise<T>;
   close(): void;
@@ -49,6 +51,12 @@ function redrawn(): Display {
   const clock = setInterval(draw, 1000).unref();
   return {
     say,
+    step(line) {
+      if (held) return;
+      clear();
+      tell(line);
+      draw();
+    },
     update(snapshot) {
       latest = snapshot;
       draw();
@@ -85,6 +93,7 @@ function plain(): Display {
 
   return {
     say: tell,
+    step: tell,
     aside: (prompt) => prompt(),
     update(snapshot) {
       const { project, tasks } = (latest = snapshot);

@@ -1,5 +1,6 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import { type QuestionView, standsStill } from '@bloom/contracts';
+import { WATCH_PATIENCE_MS } from '../client/client.ts';
 import type { Client } from '../client/index.ts';
 import { atTerminal } from '../terminal/prompts.ts';
 import { askInline, howToAnswer } from './asking.ts';
@@ -7,6 +8,7 @@ import { narrator } from './conversation.ts';
 import { openDisplay } from './display.ts';
 import { eventFeed } from './feed.ts';
 import { readSnapshot, type Snapshot } from './snapshot.ts';
+import { stepFeed } from './steps.ts';
 
 export type { Snapshot };
 
@@ -55,6 +57,7 @@ class Watch {
   readonly #shown = new Set<string>();
   readonly #notify: Client['notify'];
   readonly #feed: ReturnType<typeof eventFeed>;
+  readonly #steps: ReturnType<typeof stepFeed>;
   #canAsk = atTerminal();
   #asking: { id: string; closed: AbortController; done: Promise<unknown> } | null = null;
   #failure: { error: unknown } | null = null;
@@ -73,6 +76,10 @@ class Watch {
       if (text) this.#display.say(text);
       this.#wake();
     });
+    const steps = { id, fromStart: since === 0, signal: this.#ended.signal };
+    this.#steps = stepFeed(client, { ...steps, patienceMs: WATCH_PATIENCE_MS }, (line) =>
+      this.#display.step(line),
+    );
   }
 
   async run(): Promise<Watched> {
@@ -80,7 +87,8 @@ class Watch {
     signal?.addEventListener('abort', () => this.#wake(), { signal: this.#ended.signal });
     let snapshot = await readSnapshot(this.client, this.id);
     this.#display.update(snapshot);
-    await this.#feed.catchUp();
+    await this.#catchUp();
+    void this.#inBackground(this.#steps.follow());
     void this.#inBackground(this.#feed.follow());
 
     for (;;) {
@@ -101,7 +109,7 @@ class Watch {
       const outcome = this.#outcomeOf(snapshot);
       // The state may be ahead of the stream, and what was said comes before what it led to.
       const isNew = ({ id }: QuestionView) => !this.#announced.has(id);
-      if (outcome || (!this.#asking && snapshot.questions.some(isNew))) await this.#feed.catchUp();
+      if (outcome || (!this.#asking && snapshot.questions.some(isNew))) await this.#catchUp();
       this.#raise(snapshot.questions, outcome !== null);
       if (outcome) return { ...snapshot, outcome };
       await Promise.all([woken, delay(Math.max(BREATH_MS, performance.now() - began))]);
@@ -114,6 +122,11 @@ class Watch {
     await this.#asking?.done;
     this.#display.close();
     this.client.notify = this.#notify;
+  }
+
+  async #catchUp(): Promise<void> {
+    await this.#steps.catchUp();
+    await this.#feed.catchUp();
   }
 
   /** Being stopped does not wait for a Bloom that is away: the last state read will do. */

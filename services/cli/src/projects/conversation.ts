@@ -1,5 +1,6 @@
 import type { Event, EventView, MessageView, ProjectView } from '@bloom/contracts';
 import { ApiError, type Client } from '../client/index.ts';
+import { showingSteps } from '../progress/steps.ts';
 import { until } from './until.ts';
 
 /** A project's conversation, read from its events, since they alone say which messages were heard. */
@@ -27,8 +28,11 @@ export class Conversation {
 
   /** Waits until the Product Owner is not in the middle of a draft. */
   settle(): Promise<ProjectView> {
-    return this.#until(
-      ({ status, needsPerson, composing }) => !composing && (status !== 'planning' || needsPerson),
+    return showingSteps(this.client, this.id, () =>
+      this.#until(
+        ({ status, needsPerson, composing }) =>
+          !composing && (status !== 'planning' || needsPerson),
+      ),
     );
   }
 
@@ -36,9 +40,12 @@ export class Conversation {
    * Resolves once the reply can be read, with any proposal or decision that the message sets off,
    * or it is plain that none is on its way. Null if the message confirmed the project's deletion.
    */
-  async say(text: string): Promise<ProjectView | null> {
-    const { position } = await this.client.call('say', { id: this.id, body: { text } });
-    return this.outcomeOf(position);
+  say(text: string): Promise<ProjectView | null> {
+    const { client, id } = this;
+    return showingSteps(client, id, async () => {
+      const { position } = await client.call('say', { id, body: { text } });
+      return this.outcomeOf(position);
+    });
   }
 
   /** As `say`, for a message that was sent already, in the commit at `position`. */

@@ -1,6 +1,7 @@
 import type { MessageView, QuestionView } from '@bloom/contracts';
 import { type Client, connect, findProject, type ProjectChoice } from '../client/index.ts';
 import { answerHint, describeMessage } from '../progress/conversation.ts';
+import { showingSteps } from '../progress/steps.ts';
 import { Conversation } from '../projects/conversation.ts';
 import { standing } from '../tasks/describe.ts';
 import { type OpenProject, readTask, writeBack } from '../tasks/open-project.ts';
@@ -46,7 +47,7 @@ export async function sendAnswer(
   if (answered.status !== 'open') return { answered, replies: [] };
 
   const conversation = new Conversation(client, target.id);
-  await conversation.outcomeOf(position);
+  await showingSteps(client, target.id, () => conversation.outcomeOf(position));
   // A message's id begins with the position of its commit.
   const replies = (await conversation.read()).filter(
     ({ id, author }) => parseInt(id) >= position && author !== 'owner',

@@ -22,12 +22,15 @@ export function register(program: Command): void {
   command('show', 'show a task, with its reviews and notes')
     .argument(...OWN_TASK)
     .action(lazy(() => import('./show.ts'), 'show'));
-  command('logs', "print what a task's agents and checks printed")
+  command('logs', "print a task's transcript or, with no task, what the Product Owner read")
     .argument(
-      '<task>',
+      '[task]',
       "the task's id, or the log-… id of a failed setup or verify, for all its output",
     )
-    .option('--follow', 'go on printing until the task is done, blocked or cancelled')
+    .option(
+      '--follow',
+      'go on printing until the task is done, blocked or cancelled, or the project is over',
+    )
     .action(lazy(() => import('./logs.ts'), 'logs'));
   command('assign', 'choose who does a task')
     .argument(...TASK)

@@ -1,5 +1,11 @@
-import { LogId, type TaskStatus, type TranscriptEntry } from '@bloom/contracts';
+import {
+  LogId,
+  type TaskStatus,
+  type TranscriptEntry,
+  type TranscriptView,
+} from '@bloom/contracts';
 import { connect, findProject, type ProjectChoice } from '../client/index.ts';
+import { projectStanding, tellIfSimulated } from '../projects/describe.ts';
 import { until } from '../projects/until.ts';
 import { isJson, print, tell } from '../terminal/index.ts';
 import { transcriber } from '../terminal/transcript.ts';
@@ -8,7 +14,10 @@ import { openProject, readTask } from './open-project.ts';
 
 const AT_REST: TaskStatus[] = ['done', 'blocked', 'cancelled'];
 
-export async function logs(named: string, options: ProjectChoice & { follow?: boolean }) {
+type Options = ProjectChoice & { follow?: boolean };
+
+export async function logs(named: string | undefined, options: Options) {
+  if (named === undefined) return printProductOwner(options);
   if (LogId.safeParse(named).success) return printLog(named, options);
   const opened = await openProject(options);
   const { client, project } = opened;
@@ -24,16 +33,45 @@ export async function logs(named: string, options: ProjectChoice & { follow?: bo
   const transcript = options.follow
     ? client.streamUntil('streamTranscript', target, resting())
     : client.stream('streamTranscript', { ...target, query: { follow: 'false' } });
+  await printTranscript(transcript, options, () => standing(task));
+}
 
+async function printProductOwner(options: Options): Promise<void> {
+  const opened = await openProject(options);
+  const { client } = opened;
+  let { project } = opened;
+  const { id } = project;
+  tellIfSimulated(project);
+
+  const over = () =>
+    until(client, id, async () => {
+      project = await client.call('getProject', { id });
+      return (['done', 'archived'].includes(project.status) && !project.composing) || undefined;
+    });
+  const transcript = options.follow
+    ? client.streamUntil('streamProductOwner', { id }, over())
+    : client.stream('streamProductOwner', { id, query: { follow: 'false' } });
+  await printTranscript(
+    transcript,
+    options,
+    () => `${projectStanding(project)}\n\`bloom logs <task>\` prints a task's transcript.`,
+  );
+}
+
+async function printTranscript(
+  transcript: AsyncIterable<TranscriptView>,
+  { follow }: Options,
+  ending: () => string,
+): Promise<void> {
   const describe = transcriber('attempt');
-  const asOneValue = isJson() && !options.follow;
-  const entries: TranscriptEntry[] = [];
+  const asOneValue = isJson() && !follow;
+  const entries: TranscriptView[] = [];
   for await (const entry of transcript) {
     if (asOneValue) entries.push(entry);
     else print(entry, () => describe(entry));
   }
   if (asOneValue) print(entries, '');
-  else tell(standing(task));
+  else tell(ending());
 }
 
 /** All that one failed `setup` or `verify` printed. */

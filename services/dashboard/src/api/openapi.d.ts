@@ -505,6 +505,23 @@ export interface paths {
     patch?: never;
     trace?: never;
   };
+  '/api/projects/{id}/transcript': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /** Stream what the Product Owner read */
+    get: operations['streamProductOwner'];
+    put?: never;
+    post?: never;
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
   '/api/projects/{id}/drafts': {
     parameters: {
       query?: never;
@@ -765,7 +782,7 @@ export interface paths {
       path?: never;
       cookie?: never;
     };
-    /** Stream what agents and checks printed */
+    /** Stream what agents, reviewers and checks printed */
     get: operations['streamTranscript'];
     put?: never;
     post?: never;
@@ -5865,6 +5882,82 @@ export interface operations {
       };
     };
   };
+  streamProductOwner: {
+    parameters: {
+      query?: {
+        /** @description Include this position. */
+        after?: number;
+        /** @description false ends at the present. */
+        follow?: 'true' | 'false';
+        /** @description Last-Event-ID overrides this. */
+        from?: 'start' | 'now';
+        /** @description false leaves them out. */
+        results?: 'true' | 'false';
+        /** @description Only the entries of this call. */
+        call?: string;
+      };
+      header?: {
+        /** @description Resume after this event. */
+        'last-event-id'?: string;
+      };
+      path: {
+        id: string;
+      };
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description Server-sent events, each with this as its data */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'text/event-stream': {
+            /** Format: date-time */
+            time: string;
+            source: string;
+            attempt?: number;
+            /** @enum {string} */
+            kind:
+              | 'prompt'
+              | 'text'
+              | 'thinking'
+              | 'tool_call'
+              | 'tool_result'
+              | 'output'
+              | 'notice'
+              | 'media';
+            tool?: string;
+            call?: string;
+            files?: string[];
+            text: string;
+            /** @description On a `tool_call` of the Product Owner, the Designer, the reviewer or a specialist. */
+            step?: {
+              /** @description As in "Read src/a.js 1–80". */
+              done: string;
+              /** @description As in "reading src/a.js 1–80". */
+              doing: string;
+            };
+          };
+        };
+      };
+      /** @description An RFC 9457 problem document */
+      default: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/problem+json': {
+            type: string;
+            title: string;
+            status: number;
+            detail: string;
+          };
+        };
+      };
+    };
+  };
   requestDraft: {
     parameters: {
       query?: never;
@@ -6949,6 +7042,13 @@ export interface operations {
             call?: string;
             files?: string[];
             text: string;
+            /** @description On a `tool_call` of the Product Owner, the Designer, the reviewer or a specialist. */
+            step?: {
+              /** @description As in "Read src/a.js 1–80". */
+              done: string;
+              /** @description As in "reading src/a.js 1–80". */
+              doing: string;
+            };
           };
         };
       };

@@ -1,19 +1,26 @@
 import { MessagesSquare } from 'lucide-react';
-import { useRef, useState } from 'react';
+import { Fragment, useRef, useState } from 'react';
 import { useLocation } from 'react-router';
 import { useWrite } from '../api/cache.ts';
 import { api, at, result } from '../api/client.ts';
 import { useMembers, useMessages, useQuestions } from '../api/reads.ts';
+import type { TranscriptEntry } from '../api/resources.ts';
 import { useAccount } from '../api/session.ts';
+import { useStream } from '../api/use-stream.ts';
 import { useEndInView } from '../controls/end-in-view.ts';
 import { Empty, Loaded, Notice } from '../controls/states.tsx';
 import { useCurrentProject, useRights } from '../project/current.ts';
+import { groupByReply } from '../steps/grouping.ts';
 import { Composer } from './composer.tsx';
+import { Looked } from './looked.tsx';
 import { ChatMessage, continues, Sending, Typing } from './message.tsx';
 
 const PAGE = 60;
 
-export function ChatTab() {
+/** A stream is of one project, so another project gets a new component. */
+export const ChatTab = () => <Chat key={useCurrentProject().id} />;
+
+function Chat() {
   const project = useCurrentProject();
   const { id } = project;
   const { mayAct } = useRights(project);
@@ -30,6 +37,12 @@ export function ChatTab() {
   // What Bloom warned of as it started the project.
   const warning: unknown = useLocation().state;
   const known = messages.data ?? [];
+  // Results can be whole files, so each is fetched only when it is opened.
+  const transcript = `/api/projects/${id}/transcript`;
+  const looks = groupByReply(
+    known,
+    useStream<TranscriptEntry>(`${transcript}?results=false`).items,
+  );
 
   const say = useWrite(({ text }: { text: string; after: number }) =>
     result(api.POST('/api/projects/{id}/messages', { ...at({ id }), body: { text } })),
@@ -55,14 +68,16 @@ export function ChatTab() {
           <Loaded query={messages}>
             {() =>
               recent.map((message, index) => (
-                <ChatMessage
-                  key={message.id}
-                  message={message}
-                  question={questions.get(message.question ?? '')}
-                  writer={names.get(message.by ?? '')}
-                  continued={continues(message, recent[index - 1])}
-                  mayAct={mayAct}
-                />
+                <Fragment key={message.id}>
+                  <Looked url={transcript} entries={looks.get(message.id)} />
+                  <ChatMessage
+                    message={message}
+                    question={questions.get(message.question ?? '')}
+                    writer={names.get(message.by ?? '')}
+                    continued={!looks.has(message.id) && continues(message, recent[index - 1])}
+                    mayAct={mayAct}
+                  />
+                </Fragment>
               ))
             }
           </Loaded>
@@ -70,6 +85,9 @@ export function ChatTab() {
             <Empty icon={MessagesSquare} title="Nothing has been said yet">
               Ask how the work is going, or say what should change.
             </Empty>
+          )}
+          {messages.data && (
+            <Looked url={transcript} entries={looks.get(null)} live={project.composing !== null} />
           )}
           {sending && !arrived && <Sending text={sending.text} />}
           {project.composing && <Typing doing={project.composing} />}

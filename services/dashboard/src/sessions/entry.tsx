@@ -1,41 +1,10 @@
-import { Brain, ChevronRight, type LucideIcon, Paperclip, ScrollText, Wrench } from 'lucide-react';
-import { memo, type ReactNode, useState } from 'react';
+import { Brain, ChevronRight, Paperclip, ScrollText, Wrench } from 'lucide-react';
+import { memo } from 'react';
 import type { TranscriptEntry } from '../api/resources.ts';
+import { Fold, Part } from '../controls/fold.tsx';
 import { Markdown } from '../controls/markdown.tsx';
 import { ShownMedia } from './media.tsx';
 import { fieldsOf, gistOf } from './rows.ts';
-
-interface FoldProps {
-  icon: LucideIcon;
-  title: string;
-  gist: string;
-  children: ReactNode;
-}
-
-/** What is inside is not in the page until it is opened. */
-function Fold(props: FoldProps) {
-  const [open, setOpen] = useState(false);
-  return (
-    <details className="fold" onToggle={({ currentTarget }) => setOpen(currentTarget.open)}>
-      <summary>
-        <props.icon size={14} />
-        <strong>{props.title}</strong>
-        <span className="clip">{props.gist}</span>
-        <ChevronRight size={14} className="turns" />
-      </summary>
-      {open && <dl tabIndex={0}>{props.children}</dl>}
-    </details>
-  );
-}
-
-const Part = ({ name, text }: { name: string; text: string }) => (
-  <div>
-    <dt>{name}</dt>
-    <dd>
-      <pre>{text || '(nothing)'}</pre>
-    </dd>
-  </div>
-);
 
 export function Prompt(props: { text: string; files?: string[]; note?: string }) {
   return (

@@ -19,8 +19,8 @@ import { isOver, standingOf } from './standing.ts';
 import { Transcript } from './transcript.tsx';
 
 const VIEWS = { Overview, Transcript, Diff, Verify: Verification, Reviews };
-/** The Designer has no transcript, and its work no diff. */
-const DESIGN_VIEWS = { Studies, Overview, Reviews };
+/** The Designer's work has no diff. */
+const DESIGN_VIEWS = { Studies, Overview, Transcript, Reviews };
 
 function Actions({ task }: { task: Task }) {
   const act = (action: 'reset' | 'cancel') =>

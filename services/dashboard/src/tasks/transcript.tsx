@@ -1,14 +1,36 @@
 import { ScrollText } from 'lucide-react';
-import { memo, useState } from 'react';
+import { memo, useMemo, useState } from 'react';
 import type { Task, TranscriptEntry } from '../api/resources.ts';
 import { useStream } from '../api/use-stream.ts';
+import { Part } from '../controls/fold.tsx';
 import { LongList } from '../controls/long-list.tsx';
 import { Markdown } from '../controls/markdown.tsx';
-import { Empty, Loading, Notice } from '../controls/states.tsx';
+import { Badge, Empty, Loading, Notice, type Tone } from '../controls/states.tsx';
 import { count, dateTime, inWords, timeOrDay } from '../controls/wording.ts';
 import { TaskMedia } from '../sessions/media.tsx';
+import { type Row, withResults } from '../steps/grouping.ts';
+import { Step } from '../steps/step.tsx';
 
 const FOLDED = /^(?:.{0,300}\n){0,7}.{0,300}/;
+
+const ROLE_TONES: [RegExp, Tone][] = [
+  [/^reviewer$/, 'busy'],
+  [/^designer$/, 'good'],
+  [/ specialist$/, 'warn'],
+];
+
+function Speaker({ source }: { source: string }) {
+  const tone = ROLE_TONES.find(([role]) => role.test(source))?.[1];
+  return tone ? <Badge tone={tone}>{source}</Badge> : <strong>{source}</strong>;
+}
+
+const StepEntry = ({ entry, result }: Row) => (
+  <div className="transcript-entry step">
+    <Speaker source={entry.source} />
+    <Step entry={entry}>{result !== undefined && <Part name="result" text={result} />}</Step>
+    <small title={dateTime(entry.time)}>{timeOrDay(entry.time)}</small>
+  </div>
+);
 
 const Entry = memo(function Entry({ entry }: { entry: TranscriptEntry }) {
   const { kind, source, tool, text, time } = entry;
@@ -18,7 +40,7 @@ const Entry = memo(function Entry({ entry }: { entry: TranscriptEntry }) {
   return (
     <div className="transcript-entry" data-kind={kind}>
       <small className="row">
-        <strong>{source}</strong>
+        <Speaker source={source} />
         <span className="grow">{kind !== 'text' && (tool ?? inWords(kind))}</span>
         <span title={dateTime(time)}>{timeOrDay(time)}</span>
       </small>
@@ -36,7 +58,15 @@ const Entry = memo(function Entry({ entry }: { entry: TranscriptEntry }) {
 export function Transcript({ task, source }: { task: Task; source?: string }) {
   const url = `/api/projects/${task.project}/tasks/${encodeURIComponent(task.id)}/transcript`;
   const { items: all, state } = useStream<TranscriptEntry>(url);
-  const items = source ? all.filter((entry) => entry.source === source) : all;
+  const [chosen, choose] = useState('');
+  const only = source ?? chosen;
+  const { items, sources } = useMemo(
+    () => ({
+      items: withResults(only ? all.filter((entry) => entry.source === only) : all),
+      sources: [...new Set(all.map((entry) => entry.source))],
+    }),
+    [all, only],
+  );
   if (state === 'refused')
     return <Notice tone="bad">This transcript can no longer be read.</Notice>;
   if (items.length === 0) {
@@ -49,10 +79,35 @@ export function Transcript({ task, source }: { task: Task; source?: string }) {
   }
   return (
     <>
-      <LongList label="Transcript" className="fills" items={items} rowHeight={64} followEnd>
-        {(entry) =>
-          entry.kind === 'media' ? <TaskMedia task={task} entry={entry} /> : <Entry entry={entry} />
-        }
+      {!source && sources.length > 1 && (
+        <select
+          aria-label="Whose entries"
+          className="transcript-source"
+          value={chosen}
+          onChange={({ target }) => choose(target.value)}
+        >
+          <option value="">Everyone</option>
+          {sources.map((name) => (
+            <option key={name}>{name}</option>
+          ))}
+        </select>
+      )}
+      <LongList
+        key={only}
+        label="Transcript"
+        className="fills"
+        items={items}
+        rowHeight={64}
+        followEnd
+      >
+        {({ entry, result }) => {
+          if (entry.step) return <StepEntry entry={entry} result={result} />;
+          return entry.kind === 'media' ? (
+            <TaskMedia task={task} entry={entry} />
+          ) : (
+            <Entry entry={entry} />
+          );
+        }}
       </LongList>
       <small>{count(items.length, 'row')}</small>
     </>

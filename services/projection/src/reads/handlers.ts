@@ -2,6 +2,7 @@ import type { Caller } from '@bloom/access';
 import {
   aggregates,
   LogId,
+  PRODUCT_OWNER_LOG,
   type RouteName,
   type RouteParams,
   type Routes,
@@ -91,6 +92,18 @@ export const handlers: { [N in ReadName]: (read: ReadOf<N>) => Promise<Answer> }
     JSON.stringify(await readChecks(log, aggregates.project(params.id))),
 
   listMessages: listOf('messages'),
+  streamProductOwner(read) {
+    const { results, call } = read.query;
+    const name = { project: read.params.id, task: PRODUCT_OWNER_LOG };
+    return transcriptStream(
+      read.log,
+      name,
+      streamOptions(read),
+      (entry) =>
+        (results === 'true' || entry.kind !== 'tool_result') &&
+        (call === undefined || entry.call === call),
+    );
+  },
   getDraft: ({ resources, params }) => resources.one('drafts', params.id, params.draft),
 
   listPrds: listOf('prds'),

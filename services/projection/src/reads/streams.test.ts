@@ -1,3 +1,4 @@
+import { PRODUCT_OWNER_LOG } from '@bloom/contracts';
 import { appendTranscript } from '@bloom/event-log';
 import { expect, it } from 'vitest';
 import { describeOnBoth } from '../fixtures/databases.ts';
@@ -111,5 +112,26 @@ describeOnBoth('streams', (emptyDatabase) => {
     await print('a', 'three');
     expect((await live.next()).value.data.text).toBe('three');
     expect((await call(`${SHOP}/tasks/c/transcript`)).status).toBe(404);
+  });
+
+  it("give the Product Owner's transcript in words, with or without its results", async () => {
+    const { plan, log, startProjection } = await startWorld();
+    const { call } = await startProjection(await emptyDatabase());
+    const after = await plan('shop01', []);
+    const said = { time: new Date().toISOString(), source: 'product-owner', tool: 'read_file' };
+    for (const path of ['a.js', 'b.js']) {
+      const name = { project: 'shop01', task: PRODUCT_OWNER_LOG };
+      const text = JSON.stringify({ path });
+      await appendTranscript(log, name, { ...said, kind: 'tool_call', call: path, text });
+      await appendTranscript(log, name, { ...said, kind: 'tool_result', call: path, text: path });
+    }
+    const path = `${SHOP}/transcript?after=${after}&follow=false`;
+    const past = async (query) =>
+      (await readEvents(await call(path + query))).map(({ data }) => data.step?.done ?? data.text);
+
+    expect(await past('')).toEqual(['Read a.js', 'a.js', 'Read b.js', 'b.js']);
+    expect(await past('&results=false')).toEqual(['Read a.js', 'Read b.js']);
+    expect(await past('&call=b.js')).toEqual(['Read b.js', 'b.js']);
+    expect((await call(path, { caller: { kind: 'person', id: 'stranger' } })).status).toBe(404);
   });
 });

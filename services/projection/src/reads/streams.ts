@@ -1,5 +1,5 @@
 import type { Caller } from '@bloom/access';
-import { aggregates, type EventView } from '@bloom/contracts';
+import { aggregates, type EventView, type TranscriptEntry, withStep } from '@bloom/contracts';
 import {
   type EventLog,
   followTranscript,
@@ -70,6 +70,7 @@ export async function transcriptStream(
   log: EventLog,
   name: TranscriptName,
   { follow, start, signal }: StreamOptions,
+  isWanted: (entry: TranscriptEntry) => boolean = () => true,
 ): Promise<AsyncGenerator<ServerSentEvent>> {
   // Before the response begins, so that what is printed after that is never taken for the past.
   const end = await transcriptEnd(log, name);
@@ -78,7 +79,7 @@ export async function transcriptStream(
     if (start === 'now') yield { id: String(after) };
     const options = { after, until: follow ? Infinity : end, signal };
     for await (const { sequence, entry } of followTranscript(log, name, options)) {
-      yield { id: String(sequence), data: JSON.stringify(entry) };
+      if (isWanted(entry)) yield { id: String(sequence), data: JSON.stringify(withStep(entry)) };
     }
   })();
 }

@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import type { Draft, DraftRequest, PlanFiles, ProjectView, Remark } from '@bloom/contracts';
 import { Text } from '@bloom/contracts';
 import { ApiError, type Client, connect } from '../../client/index.ts';
+import { showingSteps } from '../../progress/steps.ts';
 import { until } from '../../projects/until.ts';
 import { CliError, tell, UsageError, warn } from '../../terminal/index.ts';
 import { withLock } from '../memory.ts';
@@ -62,14 +63,16 @@ export async function requestDraft(
   files: PlanFiles,
   conversation: Remark[],
 ): Promise<Draft> {
-  const { draft } = await client.call('requestDraft', {
-    id,
-    body: { purpose, files, conversation },
-  });
-  tell('The Product Owner is writing…');
-  const ended = await until(client, id, async () => {
-    const view = await client.call('getDraft', { id, draft });
-    return view.status === 'writing' ? undefined : view;
+  const ended = await showingSteps(client, id, async () => {
+    const { draft } = await client.call('requestDraft', {
+      id,
+      body: { purpose, files, conversation },
+    });
+    tell('The Product Owner is writing…');
+    return until(client, id, async () => {
+      const view = await client.call('getDraft', { id, draft });
+      return view.status === 'writing' ? undefined : view;
+    });
   });
   if (!ended.draft) throw new CliError(`Nothing was written. ${ended.problem}`);
   return ended.draft;
