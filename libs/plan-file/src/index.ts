@@ -1,3 +1,4 @@
+export * from './images.ts';
 export { convertPlan, type Destination } from './importing/convert.ts';
 export * from './importing/recognise.ts';
 export { ImportError } from './importing/source-task.ts';

@@ -2,6 +2,7 @@ export * from './bloom.ts';
 export * from './design.ts';
 export * from './figma.ts';
 export * from './git.ts';
+export * from './images.ts';
 export * from './messages-server.ts';
 export * from './nats.ts';
 export * from './nats-cluster.ts';

@@ -5,14 +5,13 @@ import { Text } from '../conversation.ts';
 import { GitHubName } from '../github.ts';
 import { Graph } from '../graph.ts';
 import { hostRequests } from '../host-requests.ts';
-import { DraftRequest } from '../jobs/model.ts';
 import { OwnersDocument } from '../planning.ts';
 import { Behind } from '../preflight.ts';
 import { type ProjectSettings, Provider, QuietHours, RepoSource } from '../settings.ts';
 import { TranscriptEntry } from '../transcript.ts';
 import { accountRoutes } from './accounts.ts';
 import { commonReads } from './common-reads.ts';
-import { DraftView } from './drafts.ts';
+import { DraftUpload, DraftView } from './drafts.ts';
 import { DecisionView, GraphView, LandingView } from './history.ts';
 import { deadLetterRoutes } from './dead-letters.ts';
 import { mcpRoutes } from './mcp.ts';
@@ -240,7 +239,7 @@ export const routes = {
     ),
   ),
   requestDraft: {
-    ...write(`${project}/drafts`, 'Have the Product Owner draft a plan file', DraftRequest),
+    ...write(`${project}/drafts`, 'Have the Product Owner draft a plan file', DraftUpload),
     response: Written.extend({ draft: z.string() }),
   },
   getDraft: read(`${project}/drafts/:draft`, 'Read a draft', Read, DraftView),

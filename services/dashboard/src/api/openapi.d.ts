@@ -5984,14 +5984,11 @@ export interface operations {
               path: string;
               text: string;
             }[];
+            /** @description PNG, JPEG, GIF or WebP. */
             images?: {
               path: string;
-              /** @enum {string} */
-              mediaType: 'image/png' | 'image/jpeg' | 'image/gif' | 'image/webp';
-              content: {
-                name: string;
-                size: number;
-              };
+              /** Format: byte */
+              base64: string;
             }[];
           };
           conversation: {

@@ -11,6 +11,7 @@ import type { z } from 'zod';
 import { workspaceDiff } from '../panes/files.ts';
 import { locate } from '../panes/sites.ts';
 import { connectGitHub } from '../github/connecting.ts';
+import { requestDraft } from './drafts.ts';
 import { eventsCaused, submit } from './submit.ts';
 import type { Write } from './write.ts';
 import { configure, startProject } from './projects.ts';
@@ -103,9 +104,5 @@ export const handlers: {
     const data = { ...write.body, question };
     return { ...(await submit(write, { type: 'Ask', data })), question };
   },
-  async requestDraft(write) {
-    const draft = `d-${token(write.key, 12)}`;
-    const data = { ...write.body, draft };
-    return { ...(await submit(write, { type: 'RequestDraft', data })), draft };
-  },
+  requestDraft,
 };

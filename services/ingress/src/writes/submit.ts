@@ -23,15 +23,18 @@ export async function eventsCaused({ log, key, params }: Write<unknown>, positio
   return commit?.key === key ? commit.events : [];
 }
 
+/** For what a write stores before its command is sent. */
+export function notStored(cause: unknown): never {
+  throw new HttpProblem(shortageBehind(cause) ? 507 : 503, 'This write was not stored.', { cause });
+}
+
 /** Waits for the orchestrator's decision, and gives its position or throws its refusal. */
 export async function submitEnvelope(
   log: EventLog,
   envelope: Envelope,
 ): Promise<{ position: number }> {
   const outcome = await request(log, envelope).catch((cause: unknown) => {
-    if (shortageBehind(cause) && !(cause instanceof UndecidedError)) {
-      throw new HttpProblem(507, 'This write was not stored.', { cause });
-    }
+    if (shortageBehind(cause) && !(cause instanceof UndecidedError)) notStored(cause);
     const remedy = 'It may yet take effect: send it again with the same Idempotency-Key.';
     throw new HttpProblem(503, `The orchestrator has not decided this write. ${remedy}`, { cause });
   });

@@ -1,8 +1,8 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { rules } from '@bloom/domain';
-import { orchestrate } from '@bloom/event-log';
-import { makeRepo } from '@bloom/testing';
+import { getBlob, orchestrate } from '@bloom/event-log';
+import { IMAGES, makeRepo } from '@bloom/testing';
 import { expect, it, onTestFinished, vi } from 'vitest';
 import { useApi } from '../fixtures/api.ts';
 import { nameFor } from './projects.ts';
@@ -54,6 +54,34 @@ it('makes nothing twice on a retry, and refuses a key that is reused', async () 
 
   runner.provider = null;
   expect(await start()).toMatchObject({ code: 200, id: first.id, warnings: ['Set a key.'] });
+});
+
+it("keeps a draft's images in the object store, and takes nothing else for one", async () => {
+  const { post, logged, log } = await startApi();
+  const { id } = await post(PROJECTS, { planFile: '/plans/shop/tasks.yaml' });
+  const draft = (...images) =>
+    post(`${PROJECTS}/${id}/drafts`, {
+      purpose: 'plan',
+      files: { prd: '', plan: '', tasks: '', guidance: '', references: [], images },
+      conversation: [],
+    });
+  const sent = (bytes) => ({ path: 'designs/a.png', base64: bytes.toString('base64') });
+  const largest = Buffer.concat([IMAGES.jpeg], 3_700_000);
+
+  expect(await draft(sent(Buffer.from('<svg/>')))).toMatchObject({
+    code: 422,
+    detail: 'designs/a.png cannot be read: it is not a PNG, JPEG, GIF or WebP image.',
+  });
+  expect((await draft(...Array(21).fill(sent(IMAGES.png)))).detail).toMatch(/at most 20 images/);
+  const anothers = { name: 'project.other1/0', size: 1 };
+  expect((await draft({ path: 'a', mediaType: 'image/png', content: anothers })).code).toBe(400);
+  expect((await draft(...Array(4).fill(sent(largest)))).code).toBe(200);
+
+  const [{ request }, ...others] = await logged('DraftRequested');
+  const content = { name: expect.stringMatching(`^project.${id}/`), size: largest.length };
+  const stored = { path: 'designs/a.png', mediaType: 'image/jpeg', content };
+  expect([request.files.images, others]).toEqual([Array(4).fill(stored), []]);
+  expect((await getBlob(log, request.files.images[0].content)).equals(largest)).toBe(true);
 });
 
 it("fills gaps from the server's settings, and checks only what will be used", async () => {

@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import type { Draft, DraftRequest, PlanFiles, ProjectView, Remark } from '@bloom/contracts';
+import type { Draft, DraftUpload, ProjectView, Remark } from '@bloom/contracts';
 import { Text } from '@bloom/contracts';
 import { ApiError, type Client, connect } from '../../client/index.ts';
 import { showingSteps } from '../../progress/steps.ts';
@@ -59,8 +59,8 @@ export function remarksOf(message: string | undefined): Remark[] {
 
 export async function requestDraft(
   { client, project: { id } }: Drafting,
-  purpose: DraftRequest['purpose'],
-  files: PlanFiles,
+  purpose: DraftUpload['purpose'],
+  files: DraftUpload['files'],
   conversation: Remark[],
 ): Promise<Draft> {
   const ended = await showingSteps(client, id, async () => {

@@ -10,7 +10,7 @@ import { offer, report } from './offer.ts';
 export async function generate(options: DraftOptions): Promise<void> {
   const planFile = findPlanFile(options.file, { mayBeNew: true });
   const remarks = remarksOf(options.message);
-  const { files, leftOut } = readFiles(planFile);
+  const { files, leftOut } = await readFiles(planFile);
   if (!saysSomething(files.plan)) {
     const name = shown(documentsBeside(planFile).plan);
     throw new UsageError(`${name} says nothing yet. Write the plan there, or run \`bloom plan\`.`);

@@ -8,7 +8,7 @@ export async function plan(options: DraftOptions): Promise<void> {
   const planFile = findPlanFile(options.file, { mayBeNew: true });
   const documents = documentsBeside(planFile);
   const remarks = remarksOf(options.message);
-  const { files, leftOut } = readFiles(planFile);
+  const { files, leftOut } = await readFiles(planFile);
   if (!saysSomething(files.prd)) {
     throw new UsageError(
       `${shown(documents.prd)} says nothing yet. Write what you want there, or run \`bloom refine\`.`,

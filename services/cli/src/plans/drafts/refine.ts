@@ -28,7 +28,7 @@ export async function refine(named: string, options: DraftOptions): Promise<void
   const isLive = options.message === undefined && atTerminal();
   const piped =
     options.message !== undefined || process.stdin.isTTY ? '' : await readAll(process.stdin);
-  readFiles(planFile).leftOut.forEach(warn);
+  (await readFiles(planFile)).leftOut.forEach(warn);
 
   const drafting = await openDrafting(planFile);
   let last = await turn(
@@ -56,7 +56,7 @@ async function turn(
   options: DraftOptions,
 ) {
   const { planFile, project } = drafting;
-  const { files } = readFiles(planFile);
+  const { files } = await readFiles(planFile);
   const earlier = recall(planFile, project).conversations[document] ?? [];
   const conversation = [...earlier, ...remarksOf(said)];
   const { reply, document: draft } = await requestDraft(
