@@ -1,7 +1,7 @@
 /** From the bottom up. A subject imports only the layers below its own, and the subjects before it. */
 const LAYERS = {
   kernel: [],
-  records: ['project', 'questions', 'conversation', 'plan', 'budget'],
+  records: ['project', 'questions', 'conversation', 'plan', 'memory', 'budget'],
   work: ['delivery', 'tasks', 'settings', 'bases', 'workspaces', 'history', 'stages'],
   // A process that is not listed may import all of these, and none of them may import it.
   processes: [
@@ -17,7 +17,7 @@ const LAYERS = {
   ],
 };
 /** Aggregates beside the project, which need the kernel alone. */
-const OTHERS = ['account', 'binding', 'chat', 'merge-queue'];
+const OTHERS = ['account', 'binding', 'chat', 'memory', 'merge-queue'];
 
 const message =
   'A subject imports only from below it. Have it passed in: see docs/architecture.md.';

@@ -47,20 +47,23 @@ function introduction({ brief, projectFolder, skills }: Occasion): Section[] {
     listing('requirements', 'requirements', requirements),
     decisions(brief),
     designs(brief),
+    listing('assumptions', 'assumptions', brief.assumptions),
     listing('non-goals', 'nonGoals', brief.nonGoals),
     listing('dependencies', 'dependencies', dependencies),
+    lessons(brief),
     guidance.trim() && fill('guidance', { guidance: fenced(guidance) }),
     fill('working', { id: task.id }),
   ];
 }
 
-/** Criteria and decisions come again: they may have changed, and long sessions get summarised. */
+/** Criteria, decisions and lessons come again: they may have changed, and long sessions get summarised. */
 function reminder(brief: TaskBrief): Section[] {
   const { task } = brief;
   return [
     fill('resuming', { title: task.title, id: task.id }),
     listing('criteria', 'criteria', task.acceptanceCriteria),
     decisions(brief),
+    lessons(brief),
   ];
 }
 
@@ -71,6 +74,11 @@ function decisions(brief: TaskBrief): Section {
     return fenced(parts.filter(Boolean).join('\n\n'));
   });
   return records.length > 0 && fill('decisions', { decisions: records.join('\n\n') });
+}
+
+function lessons(brief: TaskBrief): Section {
+  const lines = brief.lessons.map(({ text, source }) => `${text} (${source})`);
+  return listing('lessons', 'lessons', lines);
 }
 
 function designs({ designs }: TaskBrief): Section {

@@ -11,6 +11,7 @@ import { Fence, GitHubBinding, GitHubName, SeenIssue, SeenPull } from './github.
 import { Graph } from './graph.ts';
 import { JobType } from './jobs/catalogue.ts';
 import { DraftRequest } from './jobs/model.ts';
+import { memoryCommands } from './memory.ts';
 import { Actor, Aggregate, CommitId, ProjectId, Role, TaskId, Time } from './names.ts';
 import { MAX_TASKS, OwnersDocument, TaskSpec, TaskStatus } from './planning.ts';
 import { ProjectSettings, QuietHours, RepoSource } from './settings.ts';
@@ -101,7 +102,11 @@ export const commandCatalogue = {
     budgetTokens: z.int().nonnegative().optional(),
     dailyBudgetUsd: z.number().nonnegative().optional(),
   }),
-  Answer: z.object({ question: z.string(), text: Text }),
+  Answer: z.object({
+    question: z.string(),
+    text: Text,
+    byTool: z.boolean().optional().describe('Its words then become no lesson that binds.'),
+  }),
   AssignTask: z.object({ ...task, agent: z.string().trim().min(1).max(200) }),
   ResetTask: z.object(task),
   CancelTask: z.object(task),
@@ -198,6 +203,9 @@ export const commandCatalogue = {
 
   // People, to a chat
   ...chatCommands,
+
+  // An owner, their projects and their memory, to one another
+  ...memoryCommands,
 } as const;
 
 export type CommandType = keyof typeof commandCatalogue;

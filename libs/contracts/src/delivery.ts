@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { DecisionDraft, DecisionStatus } from './decisions.ts';
+import { RepoCommands } from './memory.ts';
 import { BranchName, CommitId, ProjectId } from './names.ts';
 import { Cause } from './preflight.ts';
 import { Checks, Repo } from './settings.ts';
@@ -164,6 +165,8 @@ export const Verification = z.object({
   /** Those of the paths that it was to look for that `setup` and `verify` made. */
   made: z.array(z.string()).optional(),
   editedTests: EditedTests.optional(),
+  /** The commands that passed, for the repo's memory. Unset if one of them holds a secret. */
+  passedWith: RepoCommands.optional(),
 });
 export type Verification = z.infer<typeof Verification>;
 

@@ -55,3 +55,4 @@ export * from './dead-letters.ts';
 export { LetterPage } from './api/dead-letters.ts';
 export * from './choices.ts';
 export * from './preflight.ts';
+export * from './memory.ts';

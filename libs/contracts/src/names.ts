@@ -39,17 +39,20 @@ export function uniqueSlug(text: string): string {
   return readable === text ? readable : `${readable}-${token(text, 6)}`;
 }
 
-export const AggregateKind = z.enum(['project', 'queue', 'account', 'binding', 'chat']);
+export const AggregateKind = z.enum(['project', 'queue', 'account', 'binding', 'chat', 'memory']);
 export type AggregateKind = z.infer<typeof AggregateKind>;
 
 /** `<kind>.<id>`: the last two tokens of the aggregate's subjects. */
-export const Aggregate = z.string().regex(/^(project|queue|account|binding|chat)\.[a-z0-9]+$/);
+export const Aggregate = z
+  .string()
+  .regex(/^(project|queue|account|binding|chat|memory)\.[a-z0-9]+$/);
 
 export const aggregates = {
   project: (id: string) => `project.${id}`,
   queue: (repoPath: string, target: string) => `queue.${token(`${repoPath}\0${target}`)}`,
   account: (id: string) => `account.${token(id)}`,
   binding: (gitHubName: string) => `binding.${token(gitHubName.toLowerCase())}`,
+  memory: (owner: string) => `memory.${token(owner)}`,
   chat: ({ channel, id }: { channel: string; id: string }) => `chat.${token(`${channel} ${id}`)}`,
 };
 

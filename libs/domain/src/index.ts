@@ -1,6 +1,7 @@
 import { account } from './account/account.ts';
 import { binding } from './binding/binding.ts';
 import { chat } from './chat/chat.ts';
+import { memory } from './memory/memory.ts';
 import { queue } from './merge-queue/queue.ts';
 import { projectOf } from './project/decider.ts';
 import { processes } from './project/processes.ts';
@@ -50,6 +51,6 @@ export const project = projectOf(processes);
 
 export const rules = {
   /** Raise it when a state or a view changes shape: snapshots and read models are then made anew. */
-  version: '15',
-  deciders: { project, queue, account, binding, chat },
+  version: '16',
+  deciders: { project, queue, account, binding, chat, memory },
 };

@@ -8,6 +8,7 @@ import { bindingEvents, gitHubEvents } from './github.ts';
 import { jobEvents } from './job.ts';
 import { decisionEvents, heartbeatEvents, proposalEvents } from './living-plan.ts';
 import { designEvents } from './design.ts';
+import { memoryEvents } from './memory.ts';
 import { mergeQueueEvents } from './merge-queue.ts';
 import { NewerLogError, parseKnown } from './newer.ts';
 import {
@@ -45,6 +46,7 @@ export const eventGroups = {
   Accounts: accountEvents,
   'Repo bindings': bindingEvents,
   Chats: chatEvents,
+  Memory: memoryEvents,
 } satisfies Record<string, Record<string, EventDefinition>>;
 
 type Groups = typeof eventGroups;

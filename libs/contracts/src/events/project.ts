@@ -132,6 +132,8 @@ export const conversationEvents = {
     ...question,
     answer: z.string(),
     by: z.string(),
+    /** A tool wrote it in their name. */
+    byTool: z.boolean().optional(),
   }),
   QuestionWithdrawn: event('A question no longer needs an answer.', question),
 };

@@ -3,6 +3,7 @@ import { Configuration, SettingChange } from '../choices.ts';
 import { QuestionType, Remark } from '../conversation.ts';
 import { BindingDecision, Rationale } from '../decisions.ts';
 import { BlobRef, EditedTests } from '../delivery.ts';
+import { MemoryEntry } from '../memory.ts';
 import {
   Milestone,
   OwnersDocument,
@@ -18,7 +19,11 @@ import { NodeRun } from '../runtime.ts';
 import { ModelChoice } from '../settings.ts';
 import { Opinion, SpecialistRole } from '../team.ts';
 
-const call = { model: ModelChoice };
+const call = {
+  model: ModelChoice,
+  /** What binds in the memory of the job's repos. It never holds a lesson that is only suggested. */
+  memory: z.array(MemoryEntry).optional(),
+};
 
 /** What the Product Owner knows when it writes. `survey` is empty where there is no repo. */
 const brief = {

@@ -35,6 +35,9 @@ export const TaskBrief = z.object({
   /** The PRD's title and summary, or empty. */
   product: z.string(),
   nonGoals: z.array(z.string()),
+  assumptions: z.array(z.string()).default([]),
+  /** Those of the repo's memory that bind, the oldest first. */
+  lessons: z.array(z.object({ text: z.string(), source: z.string() })).default([]),
   requirements: z.array(Requirement),
   decisions: z.array(BindingDecision).default([]),
   /** The project's `CLAUDE.md`. */

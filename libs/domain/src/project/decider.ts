@@ -4,6 +4,7 @@ import { evolveJobs } from '../kernel/jobs.ts';
 import type { Evolve } from '../kernel/recorder.ts';
 import { evolveBudget } from '../records/budget/state.ts';
 import { evolveConversation } from '../records/conversation/conversation.ts';
+import { evolveMemories } from '../records/memory/memory.ts';
 import { evolvePlan, evolveRuns } from '../records/plan/state.ts';
 import { evolveProject } from '../records/project/state.ts';
 import { evolveQuestions } from '../records/questions/questions.ts';
@@ -64,6 +65,7 @@ const PARTS: Evolve<ProjectState>[] = [
   ({ conversation }, ...at) => evolveConversation(conversation, ...at),
   ({ plan }, ...at) => evolvePlan(plan, ...at),
   evolveRuns,
+  evolveMemories,
   ({ budget }, ...at) => evolveBudget(budget, ...at),
   ({ delivery }, ...at) => evolveDelivery(delivery, ...at),
   evolveTasks,

@@ -11,6 +11,7 @@ import { github } from '../processes/github/github.ts';
 import { issues, milestones } from '../processes/github/issues.ts';
 import { heartbeatWith } from '../processes/heartbeat/heartbeat.ts';
 import { hosts } from '../processes/hosts/hosts.ts';
+import { learning } from '../processes/learning/learning.ts';
 import { lifecycle } from '../processes/lifecycle/lifecycle.ts';
 import { repliesWith } from '../processes/replies/replies.ts';
 import { setup } from '../processes/setup/setup.ts';
@@ -38,6 +39,7 @@ import { describeProgress } from './views/tasks.ts';
 const listed = [
   budget,
   setup,
+  learning,
   delivery,
   workspaces,
   sessions,

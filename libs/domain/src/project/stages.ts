@@ -15,6 +15,7 @@ import {
 import type { GitHubTask } from '../processes/github/state.ts';
 import { approvalStage, approvalWait } from '../processes/runs/holding.ts';
 import { askingSpecialists, awaitingSpecialists } from '../processes/specialists/specialists.ts';
+import { memoryWait } from '../records/memory/memory.ts';
 import { checkpoint, declaredDone, merging, signingOff } from '../work/stages/merging.ts';
 import { reviewing } from '../work/stages/reviewing.ts';
 import type { TaskContext } from '../work/stages/stage.ts';
@@ -32,7 +33,7 @@ export const contextOf = (state: ProjectState, task: DesignTask): TaskContext =>
 /** The tasks, with what the processes add to their way. */
 export const tasks = tasksWith<GitHubTask, ProjectState>({
   contextOf,
-  startRules: [approvalWait, issueWait, decisionWait],
+  startRules: [memoryWait, approvalWait, issueWait, decisionWait],
   stages: [
     ...deliverableStages,
     checkpoint,

@@ -33,6 +33,7 @@ export const initialState = (id: string): ProjectState => ({
   conversation: { recent: [], unheard: [], hearing: 0, wishes: [], takenUp: [], justAsked: [] },
   questions: { asked: 0, open: [], approvedBy: {} },
   plan: { prd: null, approved: false, lastRequirement: 0, milestones: [] },
+  memories: [],
   tasks: { ids: [], byId: {}, rank: {} },
   workspaces: {},
   bases: [],

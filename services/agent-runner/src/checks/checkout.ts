@@ -9,13 +9,14 @@ import { throwAway } from '../places/bin.ts';
 import { openSandbox } from '../places/sandbox.ts';
 import type { Runner } from '../runner.ts';
 import { type CommandResult, runCommand } from './command.ts';
+import { toRemember } from './to-remember.ts';
 import type { WholeLog } from './whole-log.ts';
 
 export const CHECKOUT_PREFIX = 'verify_';
 
 type Input = JobInput<'Verify'>;
 
-export type Verdict = Pick<Verification, 'outcome' | 'output' | 'cause' | 'made'> & {
+export type Verdict = Pick<Verification, 'outcome' | 'output' | 'cause' | 'made' | 'passedWith'> & {
   log?: WholeLog;
 };
 
@@ -128,7 +129,12 @@ function runInCheckout(
         const run = command ? await runCommand(command, { ...options, step, alone }) : undefined;
         if (run?.passed === false) return { ...run, outcome: 'failed', made: made() };
       }
-      return { outcome: 'passed', output: '', made: made() };
+      return {
+        outcome: 'passed',
+        output: '',
+        made: made(),
+        passedWith: toRemember(checks, redact),
+      };
     } finally {
       if (place.isHeld()) {
         await throwAway(join(folders.workspaces, id), folders.workspaces);

@@ -9,8 +9,9 @@ const SUMMARY_CHARACTERS = 4000;
 
 const LEFT_BY_A_PERSON: Ending = { outcome: 'finished', summary: 'Gathered from the workspace.' };
 
+/** A lesson that another task has taught meanwhile does not make it another request. */
 const digestOf = ({ input: { agent, attempt, brief, permission } }: TurnContext) =>
-  token(JSON.stringify([agent?.name, attempt, brief, permission]));
+  token(JSON.stringify([agent?.name, attempt, { ...brief, lessons: undefined }, permission]));
 
 /** For a job that fails after its agent has ended, as while the work is gathered. */
 export function keepEndingForRetry(context: TurnContext): void {

@@ -7411,6 +7411,8 @@ export interface operations {
       content: {
         'application/json': {
           text: string;
+          /** @description Its words then become no lesson that binds. */
+          byTool?: boolean;
         };
       };
     };
@@ -8053,6 +8055,10 @@ export interface operations {
                   files: string[];
                   count: number;
                   failure?: string;
+                };
+                passedWith?: {
+                  setup?: string;
+                  verify: string;
                 };
               } | null;
             } | null;

@@ -1,15 +1,7 @@
-import type { WhyQuestion } from '@bloom/contracts';
+import { plainUrl, type WhyQuestion } from '@bloom/contracts';
 import { HttpProblem } from '@bloom/http';
 import type { RepoRow } from '../models/folded-rows.ts';
 import type { Resources } from '../reads/resources.ts';
-
-/** One spelling for a repo's addresses over ssh and https. */
-const plainUrl = (url: string) =>
-  url
-    .replace(/^[a-z+]+:\/\/([^@/]*@)?([^:/]*)(:\d+)?/i, '$2')
-    .replace(/^([^@/]*@)?([^:/]+):/, '$2/')
-    .replace(/(\.git)?\/*$/, '')
-    .toLowerCase();
 
 function isKnownAs({ repo, url }: RepoRow, name: string): boolean {
   if (name === repo.path || name === repo.name) return true;

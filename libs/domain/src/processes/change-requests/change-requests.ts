@@ -3,6 +3,7 @@ import type { Process } from '../../kernel/process.ts';
 import { type Recorder, sure } from '../../kernel/recorder.ts';
 import { paragraphs } from '../../kernel/wording.ts';
 import { takeWishes, tell } from '../../records/conversation/conversation.ts';
+import { mainMemory } from '../../records/memory/memory.ts';
 import { renderPrd } from '../../records/plan/documents.ts';
 import { mayChangePlan } from '../../records/plan/state.ts';
 import { planProblem } from '../../work/tasks/edits.ts';
@@ -77,6 +78,7 @@ export const changeRun: RunKind<WithProposal> = {
         const heads = [...lineages(state)];
         return {
           model: ownersModel(state),
+          memory: mainMemory(state),
           request,
           survey: channel(call, 'survey', Survey)?.text ?? '',
           conversation: state.conversation.recent,

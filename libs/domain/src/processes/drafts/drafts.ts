@@ -5,6 +5,7 @@ import { pendingJobs } from '../../kernel/jobs.ts';
 import type { Process } from '../../kernel/process.ts';
 import { type Recorder, refuse, sure } from '../../kernel/recorder.ts';
 import { obstacleTo } from '../../records/budget/budget.ts';
+import { memoryOf, memoryWait } from '../../records/memory/memory.ts';
 import { openRepos, repoOf } from '../../records/project/state.ts';
 import type { Work } from '../../work/history/state.ts';
 import {
@@ -53,7 +54,8 @@ export const draftRun: RunKind<WithDrafts> = {
         const said = feedbackOf(call) ? [{ author: 'owner', text: feedbackOf(call) } as const] : [];
         const repos = channel(call, 'surveys', Surveys) ?? [];
         const model = ownersModel(state);
-        return { model, ...request, conversation: [...conversation, ...said], repos };
+        const memory = openRepos(state).flatMap(({ name }) => memoryOf(state, name));
+        return { model, memory, ...request, conversation: [...conversation, ...said], repos };
       },
       finish: (_, draft) => ({ draft, feedback: '' }),
     }),
@@ -84,6 +86,7 @@ export const draftRun: RunKind<WithDrafts> = {
     const provider = modelFor(state.settings, 'product-owner')?.provider;
     const obstacle = type === 'agent' && obstacleTo(state, 'DraftFile', provider);
     if (obstacle) return (recorder) => failDraft(recorder, draftOf(call), obstacle.wait);
+    return memoryWait(state);
   },
   show: (_, value) => Draft.safeParse(value).data?.document ?? undefined,
   ended: (recorder, call) =>

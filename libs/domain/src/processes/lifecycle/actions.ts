@@ -2,6 +2,7 @@ import { Plan, Prd, Survey } from '@bloom/contracts';
 import { z } from 'zod';
 import { type Recorder, sure } from '../../kernel/recorder.ts';
 import { paragraphs } from '../../kernel/wording.ts';
+import { mainMemory, rememberedCommands } from '../../records/memory/memory.ts';
 import { renderPrd } from '../../records/plan/documents.ts';
 import { mainBase, mainRepo } from '../../records/project/state.ts';
 import { recheckBase } from '../../work/bases/preflight.ts';
@@ -29,6 +30,7 @@ import { progressActions } from './progress.ts';
 
 const briefOf = (state: Work, call: Call) => ({
   model: ownersModel(state),
+  memory: mainMemory(state),
   idea: channel(call, 'idea', z.string()) ?? '',
   document: state.document,
   survey: channel(call, 'survey', Survey)?.text ?? '',
@@ -45,6 +47,22 @@ const wantedOf = ({ conversation }: Work, call: Call) =>
 
 const prdNodeOf = ({ run: { path, graph } }: Call) =>
   path.findLast((name) => actionOf(graph.nodes[name]) === 'write_prd');
+
+/**
+ * The commands that passed in an earlier project, where the repo has none of its own. They are not
+ * guessed again. Only a revision can change them, so that the owner can ask for others.
+ */
+function commandsThatPassed(state: Work, call: Call): Pick<Plan, 'setup' | 'verify'> {
+  if (channel(call, 'plan', Plan)) return {};
+  const [own, { setup, verify }] = [mainRepo(state), rememberedCommands(state)];
+  return { ...(setup && !own?.setup && { setup }), ...(verify && !own?.verify && { verify }) };
+}
+
+/** Those that the Product Owner is not to propose. */
+function settledCommands(state: Work, call: Call) {
+  const { setup, verify } = mainRepo(state) ?? {};
+  return { setup, verify, ...commandsThatPassed(state, call) };
+}
 
 function plannedTasks(state: Work, call: Call) {
   const repo = state.repos[0]?.source.name;
@@ -109,15 +127,16 @@ export const lifecycleActions: Record<string, Action<WithDecisions>> = {
       previous: channel(call, 'plan', Plan),
       feedback: wantedOf(state, call),
       mayChangePrd: prdNodeOf(call) !== undefined,
-      configured: { setup: mainRepo(state)?.setup, verify: mainRepo(state)?.verify },
+      configured: settledCommands(state, call),
     }),
-    finish(recorder, { plan }, call) {
-      if (!plan) {
+    finish(recorder, { plan: drafted }, call) {
+      if (!drafted) {
         goBack(recorder, call, sure(prdNodeOf(call), 'such node'), {
           feedback: wantedOf(recorder.state, call),
         });
         return {};
       }
+      const plan = { ...drafted, ...commandsThatPassed(recorder.state, call) };
       const [earlier, base] = [channel(call, 'plan', Plan), mainBase(recorder.state)];
       const isSame = earlier?.setup === plan.setup && earlier?.verify === plan.verify;
       if (base && !isSame) recheckBase(recorder, base);

@@ -4,6 +4,7 @@ import type { Next, Process } from '../../kernel/process.ts';
 import type { Recorder } from '../../kernel/recorder.ts';
 import { obstacleTo } from '../../records/budget/budget.ts';
 import { takeWishes, tell } from '../../records/conversation/conversation.ts';
+import { memoryWait } from '../../records/memory/memory.ts';
 import { isPlanning } from '../../records/plan/state.ts';
 import { mainBase } from '../../records/project/state.ts';
 import { questionFor, startOver, withdrawQuestion } from '../../records/questions/questions.ts';
@@ -100,6 +101,8 @@ function before(state: WithDecisions, _: Call, node: GraphNode): Next<WithDecisi
   const unopened = state.repos.find(({ location }) => !location)?.source.name;
   if (unopened)
     return waitingOn(state, { type: 'OpenRepo', purpose: { kind: 'repo', repo: unopened } });
+  const recalling = memoryWait(state);
+  if (recalling) return recalling;
   const base = mainBase(state);
   // Before the repo is read, and before the PRD's commit rules a fast-forward out.
   const behind = base && !state.plan.approved && !state.plan.prd && bringUpToDate(state, base);

@@ -2,6 +2,7 @@ import { Plan, programOf, Survey } from '@bloom/contracts';
 import { currentNode } from '@bloom/workflow';
 import { bullets, code, count, oneLine, paragraphs, section, some } from '../../kernel/wording.ts';
 import { forecast } from '../../records/budget/forecast.ts';
+import { rememberedCommands } from '../../records/memory/memory.ts';
 import { renderTask } from '../../records/plan/documents.ts';
 import { addressOf, hasForge, mainRepo, mainTarget } from '../../records/project/state.ts';
 import { describeRedBase } from '../../work/bases/describe.ts';
@@ -63,7 +64,9 @@ function consequences(state: Work, plan: Plan): string[] {
   if (repo) {
     const command = (name: 'setup' | 'verify') => {
       const text = repo[name] ?? plan[name];
-      return text && `${code(text)} (${repo[name] ? 'your setting' : 'proposed by this plan'})`;
+      const hasPassed = rememberedCommands(state)[name] === text;
+      const origin = hasPassed ? 'it passed in an earlier project' : 'proposed by this plan';
+      return text && `${code(text)} (${repo[name] ? 'your setting' : origin})`;
     };
     const [setup, verify] = [command('setup'), command('verify')];
     lines.push(

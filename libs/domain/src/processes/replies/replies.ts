@@ -5,6 +5,7 @@ import { type Recorder, refuse, sure, type Verdict } from '../../kernel/recorder
 import { paragraphs } from '../../kernel/wording.ts';
 import { obstacleTo } from '../../records/budget/budget.ts';
 import { tell, type Unheard } from '../../records/conversation/conversation.ts';
+import { mainMemory } from '../../records/memory/memory.ts';
 import { isPlanning, mayChangePlan } from '../../records/plan/state.ts';
 import { endsInQuestion, inWords, plainAnswer } from '../../records/questions/plain-answers.ts';
 import {
@@ -43,18 +44,23 @@ export function repliesWith<State extends Work>({ describe, act }: ReplyRules<St
   function take(
     recorder: Recorder<State>,
     asked: Question,
-    answer: Answer,
+    { byTool, ...answer }: Answer & { byTool?: boolean },
     text?: string,
   ): Verdict {
     const [{ question }, { by }] = [asked, answer];
-    recorder.emit('QuestionAnswered', { question, answer: inWords(answer), by });
+    recorder.emit('QuestionAnswered', {
+      question,
+      answer: inWords(answer),
+      by,
+      ...(byTool && { byTool }),
+    });
     if (text) recorder.emit('MessagePosted', { author: 'owner', by, text, question });
     return act(recorder, asked, answer);
   }
 
   function answer(
     recorder: Recorder<State>,
-    { question: id, text }: CommandData<'Answer'>,
+    { question: id, text, byTool }: CommandData<'Answer'>,
     by: string,
   ): Verdict {
     const { questions, settings, conversation } = recorder.state;
@@ -73,20 +79,20 @@ export function repliesWith<State extends Work>({ describe, act }: ReplyRules<St
         'conflict',
         'The Product Owner is still reading a message that may change this. Approve once it has replied.',
       );
-    if (plain) return take(recorder, asked, { ...plain, by }, text);
+    if (plain) return take(recorder, asked, { ...plain, by, byTool }, text);
     // One word that is no choice is a slip, and is quicker refused than read.
     const isProse = settings.model && /\s/.test(text) && mayBeRead(asked);
     if (asked.type !== 'approval' && !isTalk && !isProse)
       return refuse('invalid', `"${text}" is not among the choices: ${asked.choices.join(', ')}.`);
     // With nobody to read them, words that are given to an approval, and ask nothing, say what to change.
     if (!settings.model && !endsInQuestion(text))
-      return take(recorder, asked, { choice: 'no', detail: text, by }, text);
-    leaveToRead(recorder, { text, by, about: id });
+      return take(recorder, asked, { choice: 'no', detail: text, by, byTool }, text);
+    leaveToRead(recorder, { text, by, about: id, ...(byTool && { byTool }) });
   }
 
   function takeReply(recorder: Recorder<State>, read: JobResult<'Converse'>): void {
     const { intent, reply, changes = [] } = read;
-    const { text, by, questions, count } = messageOf(recorder.state);
+    const { text, by, byTool, questions, count } = messageOf(recorder.state);
     const asked = questions.find(({ question }) => question === read.question);
     recorder.emit('MessagesHeard', { count });
     if (intent === 'answer' || (intent === 'change' && asked?.type === 'approval')) {
@@ -97,7 +103,7 @@ export function repliesWith<State extends Work>({ describe, act }: ReplyRules<St
         if (!answer)
           return refuse('invalid', `I am not sure of your answer. ${howToAnswer(asked)}`);
         tell(recorder, 'product-owner', reply);
-        return take(recorder, asked, { ...answer, by });
+        return take(recorder, asked, { ...answer, by, byTool });
       });
       return refusal
         ? tell(recorder, 'bloom', `Nothing has changed. ${refusal.message}`)
@@ -141,6 +147,7 @@ export function repliesWith<State extends Work>({ describe, act }: ReplyRules<St
           const { text: message, about, questions } = messageOf(state);
           const input = {
             model: ownersModel(state),
+            memory: mainMemory(state),
             status: describe(state),
             conversation: state.conversation.recent,
             ...{ message, about, mayChange: mayChange(state) },
@@ -172,7 +179,7 @@ export function repliesWith<State extends Work>({ describe, act }: ReplyRules<St
         const where = `in the dashboard, or with \`bloom answer ${question}\``;
         if (message.byTool && confirms)
           return refuse('forbidden', `Only the owner can confirm that: ${where}.`);
-        return answer(recorder, { question, text: message.text }, by);
+        return answer(recorder, { question, ...message }, by);
       },
     },
   } satisfies Process<State>;

@@ -12,6 +12,7 @@ import { gateOf } from '../../processes/github/stages.ts';
 import { howToTakeUp, lifecycle } from '../../processes/lifecycle/lifecycle.ts';
 import { isSettled } from '../../processes/lifecycle/progress.ts';
 import { limitsOf, obstacleTo } from '../../records/budget/budget.ts';
+import { memoryWait } from '../../records/memory/memory.ts';
 import { isPlanning } from '../../records/plan/state.ts';
 import { mainBase, mainTarget, openRepos } from '../../records/project/state.ts';
 import { awaitingAnswer, conversationQuestion } from '../../records/questions/questions.ts';
@@ -56,7 +57,7 @@ function isMoving(state: ProjectState): boolean {
     (task) =>
       task.phase === 'active' && task.progress.handedIn && gateOf(state, task)?.forPeople === false,
   );
-  return working || merging || limited || checking;
+  return working || merging || limited || checking || memoryWait(state) !== undefined;
 }
 
 /** Its agent is running, but only to wait for an answer. */
@@ -94,6 +95,7 @@ function composing(state: ProjectState): string | null {
     ({ purpose, notBefore }) => kinds.includes(purpose.kind) && !notBefore,
   );
   if (job) return describeJob(state, job);
+  if (isPlanning(state) && memoryWait(state)) return "read the repo's memory";
   const base = isPlanning(state) && !conversationQuestion(state) && mainBase(state);
   return base && awaitsUncheckedDocument(state, base) ? 'commit the PRD' : null;
 }

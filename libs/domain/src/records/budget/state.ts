@@ -1,6 +1,6 @@
 import type { CostView, EventData, Hold } from '@bloom/contracts';
 import { evolveBy } from '../../kernel/recorder.ts';
-import type { WithPlan } from '../plan/state.ts';
+import type { WithMemory } from '../memory/memory.ts';
 
 export type Spend = CostView['total'];
 
@@ -71,6 +71,6 @@ function add(spend: Spend, { usage: { tokens }, usd }: EventData<'SpendRecorded'
 }
 
 /** The state of this layer. */
-export interface Records extends WithPlan {
+export interface Records extends WithMemory {
   budget: Budget;
 }

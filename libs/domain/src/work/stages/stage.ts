@@ -1,5 +1,6 @@
 import {
   type BindingDecision,
+  entriesOf,
   type JobOrder,
   type JobType,
   modelFor,
@@ -11,6 +12,7 @@ import type { Finished } from '../../kernel/jobs.ts';
 import type { Answer, Next } from '../../kernel/process.ts';
 import { type Recorder, sure } from '../../kernel/recorder.ts';
 import { paragraphs } from '../../kernel/wording.ts';
+import { memoryOf } from '../../records/memory/memory.ts';
 import { productOf, requirementsOf } from '../../records/plan/documents.ts';
 import type { Work } from '../history/state.ts';
 import { type Route, routeOf } from '../tasks/route.ts';
@@ -69,6 +71,11 @@ export function briefOf(state: Work, task: Task, context: TaskContext): TaskBrie
     task: task.spec,
     product: productOf(state),
     nonGoals: prd?.nonGoals ?? [],
+    assumptions: prd?.assumptions ?? [],
+    lessons: entriesOf(memoryOf(state, task.spec.repo), 'lesson').map(({ text, source }) => ({
+      text,
+      source: source.description,
+    })),
     requirements: requirementsOf(state, task),
     decisions: context.decisions,
     guidance: state.guidance,
@@ -90,6 +97,7 @@ export function briefOf(state: Work, task: Task, context: TaskContext): TaskBrie
 /** What every reviewer is shown. */
 export const reviewedInput = (state: Work, task: Task, context: TaskContext, role: ModelRole) => ({
   model: sure(modelFor(state.settings, role), 'model'),
+  memory: entriesOf(memoryOf(state, task.spec.repo), 'lesson'),
   task: task.spec,
   requirements: requirementsOf(state, task),
   decisions: context.decisions,

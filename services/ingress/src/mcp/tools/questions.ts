@@ -66,7 +66,8 @@ export const questionTools = [
       if (asked.purpose.endsWith('budget')) {
         await askOwner(call, { project: id, to: `answer ${choice} to this`, quoting: asked.text });
       }
-      await write(call, 'answer', target, { text: words ? `${choice}: ${words}` : choice });
+      const text = words ? `${choice}: ${words}` : choice;
+      await write(call, 'answer', target, { text, byTool: true });
       const { status, answer } = await read(call, 'getQuestion', target);
       return { question, status, answer };
     },
