@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { ModelLack } from './code.ts';
 import { WantedHosts } from './destinations.ts';
 import { chatCommands } from './chat.ts';
 import { Filed, SettingChange } from './choices.ts';
@@ -130,6 +131,9 @@ export const commandCatalogue = {
   ReportFailure: z.object({ job: z.string(), failure: Failure }),
   /** Counted even when its job has ended: the money was spent. */
   ReportUsage: z.object({ job: z.string(), task: z.string().optional(), usage: Usage }),
+  /** A model's job is about to make another call. It is refused if the budget is spent. */
+  AskToGoOn: z.object({ job: z.string() }),
+  ReportLack: ModelLack,
   /** A turn has an agent slot, and has begun. */
   ReportStart: z.object({ job: z.string() }),
   /** A job cannot go on yet or, with no reason, goes on again. */

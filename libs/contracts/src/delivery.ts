@@ -159,6 +159,8 @@ export const Verification = z.object({
   remembered: z.boolean(),
   /** What a failing run printed, redacted. Of a long one, its failures and its end: about 8,000 characters. */
   output: z.string(),
+  /** The end of what a task's passing `verify` printed, redacted, for its reviewers. */
+  printed: BlobRef.optional(),
   cause: Cause.optional(),
   /** It failed, and so does the base that it was built on. */
   baseRed: z.boolean(),

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { Blame, BlameQuestion } from './blame.ts';
 import { Choices } from './choices.ts';
+import { codeRequests } from './code.ts';
 import { deadLetterRequests } from './dead-letters.ts';
 import { Verification, Workspace } from './delivery.ts';
 import { GitHubBinding, GitHubName, SeenPull } from './github.ts';
@@ -156,6 +157,7 @@ export const hostRequests = {
   },
   /** git-worker: the commits that wrote a file's lines, and those that landed them. */
   Blame: { input: BlameQuestion, result: Blame },
+  ...codeRequests,
   ...ruleRequests,
   ...paneRequests,
   ...deadLetterRequests,

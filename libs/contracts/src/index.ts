@@ -7,6 +7,7 @@ export * from './api/routes.ts';
 export * from './api/steps.ts';
 export * from './approvals.ts';
 export * from './blame.ts';
+export * from './code.ts';
 export * from './commands.ts';
 export * from './conversation.ts';
 export * from './decider.ts';

@@ -116,10 +116,12 @@ export const Review = z.object({
   edits: z
     .array(z.object({ path: z.string(), reason: z.string(), justified: z.boolean() }))
     .optional(),
+  /** The first 200 changed files that the reviewer did not read in full. A person must then approve. */
+  unread: z.array(z.string()).optional(),
 });
 export type Review = z.infer<typeof Review>;
 
-/** What the Product Owner reads of a repo before it writes. Bounded by git-worker. */
+/** `text` is what a model that takes no tools is shown of a repo. Bounded by git-worker. */
 export const Survey = z.object({
   text: z.string(),
   /** Files in the owner's checkout that agents will not see: the first 50. */

@@ -46,6 +46,11 @@ const REQUESTS: Topic[] = [
     senders: ['projection'],
     listeners: ['git-worker'],
   },
+  ...(['ReadReasons', 'ReadTask'] satisfies HostRequest[]).map((request): Topic => ({
+    subject: subjects.host(ANY_HOST, request),
+    senders: ['agent-runner'],
+    listeners: ['projection'],
+  })),
   { subject: subjects.directory('ingress'), senders: ['agent-runner'], listeners: ['ingress'] },
   {
     subject: subjects.directory('projection'),

@@ -1,9 +1,14 @@
 import type { StopReason, Usage } from '@anthropic-ai/sdk/resources/messages';
 import type { BetaStopReason } from '@anthropic-ai/sdk/resources/beta';
 import type { Tokens } from '@bloom/contracts';
-import type { ModelReply } from './model.ts';
+import type { Image, ModelReply } from './model.ts';
 
 // What the Messages API says reads the same whether it comes directly or through Claude Code.
+
+export const textBlock = (text: string) => ({ type: 'text', text }) as const;
+
+export const imageBlock = ({ mediaType, base64 }: Image) =>
+  ({ type: 'image', source: { type: 'base64', media_type: mediaType, data: base64 } }) as const;
 
 /** Null only where the model finished what it had to say. */
 export function unusableReply(stop: StopReason | BetaStopReason | null): ModelReply | null {

@@ -1,9 +1,11 @@
 import { JobFailure, type ModelChoice, type Provider } from '@bloom/contracts';
 import type { Environment } from '@bloom/settings';
 import { claudeCodePayer } from './claude-code/payer.ts';
+import { withDeadline } from './deadline.ts';
 import type { Model } from './model.ts';
 import { gatewayOf } from './openclaw/gateway.ts';
 import { tracedModel } from './traced.ts';
+import { textOnly, withRefusalsRead } from './unsupported.ts';
 
 /** The fake model is the Product Owner's own, as it answers from a job's input and not from a prompt. */
 type RealProvider = Exclude<Provider, 'fake'>;
@@ -14,6 +16,7 @@ interface Entry {
   /** Null where this machine lacks what the provider needs. Loads no SDK and calls no model. */
   find(env: Environment): Opener | null | Promise<Opener | null>;
   missing: string;
+  takesOnlyText?: boolean;
 }
 
 const RESTART = 'then restart Bloom from that shell with `bloom down` and `bloom up --detach`';
@@ -58,6 +61,7 @@ const providers: Record<RealProvider, Entry> = {
   },
   openclaw: {
     missing: NO_GATEWAY,
+    takesOnlyText: true,
     find(env) {
       const gateway = gatewayOf(env);
       if (!gateway) return null;
@@ -96,5 +100,6 @@ export async function openModel(
   const provider = providers[choice.provider];
   const open = await provider.find(env);
   if (!open) throw new JobFailure({ kind: 'credential', message: provider.missing });
-  return tracedModel(choice, await open(choice.model));
+  const model = tracedModel(choice, withRefusalsRead(withDeadline(await open(choice.model))));
+  return provider.takesOnlyText ? textOnly(model) : model;
 }

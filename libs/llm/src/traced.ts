@@ -7,9 +7,11 @@ const FINISH_REASONS = {
   malformed: 'stop',
   cut_short: 'length',
   refused: 'content_filter',
+  unfinished: 'tool_call',
+  unsupported: 'error',
 };
 
-/** Makes each call a span. */
+/** Makes each reply a span, with all the calls that led to it. */
 export const tracedModel = (choice: ModelChoice, model: Model): Model => ({
   ask: (request, call) =>
     tracedGenAi({ operation: 'chat', ...choice, signal: call.signal }, async (used, span) => {

@@ -1,28 +1,27 @@
 import { makeRepo } from '@bloom/testing';
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
-import { filesOf, numberLines, pathOf, splitDiff } from './diff.ts';
-import { added } from './fixtures/advisers.ts';
+import { filesOf, numberLines, pathOf } from './diff.ts';
+import { PIECE_CHARACTERS, piecesOf } from './pieces.ts';
 
-it('splits any diff into parts that fit, and loses nothing', () => {
-  const file = fc.array(fc.string({ unit: 'binary', maxLength: 80, size: 'max' }));
+it('cuts any text into pieces that fit a tool, and loses nothing', () => {
+  const line = fc
+    .tuple(fc.string({ unit: 'binary' }), fc.nat(9000))
+    .map(([text, n]) => text.repeat(n));
   fc.assert(
-    fc.property(fc.array(file), fc.integer({ min: 4, max: 600 }), (files, limit) => {
-      const diff = files.map((lines, index) => added(`f${index}`, ...lines)).join('');
-      const parts = splitDiff(diff, limit).map(({ text }) => Buffer.from(text));
-      expect(parts.map(String).join('')).toBe(diff);
-      expect(parts.filter(({ length }) => length > limit)).toEqual([]);
+    fc.property(fc.array(line), (lines) => {
+      const pieces = piecesOf(lines.join('\n'));
+      expect(pieces.map((piece) => String(Buffer.from(piece))).join('')).toBe(lines.join('\n'));
+      expect(pieces.filter(({ length }) => length > PIECE_CHARACTERS)).toEqual([]);
     }),
-    { seed: 7 },
+    { seed: 7, numRuns: 40 },
   );
 });
 
-it('keeps a file whole where it can', () => {
-  const [a, b] = [added('a', 'one', 'two'), added('b', 'one', 'two')];
-  expect(splitDiff(a + b, a.length * 2 - 1)).toEqual([
-    { text: a, continues: null },
-    { text: b, continues: null },
-  ]);
+it('names a file as people write it, where git quotes its name', () => {
+  const repo = makeRepo({ 'a.txt': '' });
+  repo.commit({ 'docs/été 夏.md': 'new' });
+  expect(pathOf(repo.git('diff', 'HEAD~'))).toBe('docs/été 夏.md');
 });
 
 it('numbers each line of a real diff with its place in the new file', () => {

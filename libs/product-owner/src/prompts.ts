@@ -3,14 +3,22 @@ import type { SpecialistRole } from '@bloom/contracts';
 import type { Skills } from '@bloom/skills';
 
 export type PromptName =
+  | 'change'
   | 'clarify'
   | 'converse'
+  | 'converse-looking'
   | 'correction'
   | 'designer'
   | 'draw-studies'
+  | 'explain'
   | 'files'
   | 'generate'
+  | 'investigate'
+  | 'look-first'
+  | 'memory'
+  | 'no-more-looking'
   | 'no-scenes'
+  | 'no-tools'
   | 'owners-document'
   | 'plan'
   | 'propose-decision'
@@ -20,15 +28,16 @@ export type PromptName =
   | 'review-deliverable'
   | 'review-edited-tests'
   | 'review-milestone'
-  | 'review-part'
+  | 'review-reply'
   | 'revise-decision'
   | 'revise-plan'
   | 'role'
+  | 'run'
   | 'scenes'
   | 'specialist'
-  | 'specialist-part'
   | `specialist-${SpecialistRole}`
   | 'tasks'
+  | 'tools'
   | 'track-progress'
   | 'write-plan'
   | 'changes-prd'
@@ -50,11 +59,12 @@ export type Role = keyof typeof ROLES;
 
 /** The role, its skills, then the job's own files. Nothing varies, so it stays in a model's cache. */
 export async function instructionsFor(
-  { role, skills }: { role: Role; skills: Skills | undefined },
+  { role, skills, hasTools }: { role: Role; skills: Skills | undefined; hasTools: boolean },
   job: string,
   names: PromptName[],
 ): Promise<string> {
   const parts = await Promise.all(names.map(readPrompt));
-  const prefix = [await readPrompt(ROLES[role].prompt), skills?.[role].text];
+  const sight = await readPrompt(hasTools ? 'tools' : 'no-tools');
+  const prefix = [await readPrompt(ROLES[role].prompt), sight, skills?.[role].text];
   return [...prefix, `# Job: ${job}`, ...parts].filter(Boolean).join('\n\n');
 }

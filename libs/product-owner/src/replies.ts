@@ -7,6 +7,10 @@ import { z } from 'zod';
 
 const Words = z.string().trim().min(1);
 
+/** Most replies have no use for such a field, so a model that leaves it out is not asked again. */
+const seldom = <Schema extends z.ZodType>(schema: Schema, none: z.input<Schema>) =>
+  z.preprocess((value) => value ?? none, schema);
+
 export const ClarifyReply = z.object({ questions: z.array(Words).max(5) });
 
 const requirement = z.object({ id: z.string().regex(/^R[1-9]\d*$/), text: Words });
@@ -25,6 +29,8 @@ const task = {
   title: Words,
   kind: z.enum(['feature', 'fix', 'refactor', 'test', 'docs', 'design', 'ux', 'chore']),
   instructions: Words,
+  /** Checked against the repo, and not kept: the instructions name these too. */
+  existing: seldom(z.array(Words), []),
   acceptanceCriteria: z.array(Words).min(1),
   dependsOn: z.array(z.string()),
   paths: z.array(Words),
@@ -60,8 +66,11 @@ export const EditsReviewReply = z.object({
 });
 export type EditsReviewReply = z.infer<typeof EditsReviewReply>;
 
-export const PartReply = z.object({ notes: Words, defects: z.array(Words) });
-export type PartReply = z.infer<typeof PartReply>;
+export const ExplainReply = z.object({
+  answer: Words,
+  sources: z.array(z.object({ path: Words, from: z.number(), to: z.number() })).max(20),
+});
+export type ExplainReply = z.infer<typeof ExplainReply>;
 
 /** The lengths keep all the studies within one issue comment. */
 export const StudiesReply = z.object({
@@ -82,10 +91,6 @@ export const StudiesReply = z.object({
 export type StudiesReply = z.infer<typeof StudiesReply>;
 
 export const MilestoneReply = z.object({ summary: Words });
-
-/** Most replies have no use for such a field, so a model that leaves it out is not asked again. */
-const seldom = <Schema extends z.ZodType>(schema: Schema, none: z.input<Schema>) =>
-  z.preprocess((value) => value ?? none, schema);
 
 export const ConverseReply = z.object({
   intent: z.enum(['answer', 'change', 'question', 'unclear', 'configure', 'archive', 'delete']),

@@ -18,7 +18,7 @@ function edited<Item extends { id: string }>(items: Item[], edits: Item[], gone:
 export function revisionOf(reply: RevisionReply, { prd, plan, statuses }: Standing): Revision {
   const { summary, dropped, retired } = reply;
   const before = new Map(plan.tasks.map((task) => [task.id, task]));
-  const edits = reply.tasks.map(({ id, milestone, ...task }): TaskSpec => {
+  const edits = reply.tasks.map(({ id, milestone, existing, ...task }): TaskSpec => {
     // The id is checked with the rest, so that a bad one goes back to the model.
     const old = before.get(id) ?? TaskSpec.parse({ id: 'new', title: task.title });
     return { ...old, ...task, id, milestone: milestone ?? old.milestone };

@@ -14,7 +14,7 @@ export type { Relay } from './network/relay.ts';
 export { destinationsIn } from './network/rules.ts';
 export { endProcess, identify, isRunning, ProcessIdentity } from './processes/identity.ts';
 export { endRecordedTrees } from './processes/trees.ts';
-export { type Redact, REDACTED, redactor, secretsIn } from './redaction.ts';
+export { type Redact, REDACTED, redactor, secretsIn, withoutUrlPasswords } from './redaction.ts';
 export { type Program, Sandbox, type SandboxOptions } from './sandbox.ts';
 export { readEnvFile, Secrets } from './secrets.ts';
 export { type SandboxSupport, sandboxSupport } from './support.ts';

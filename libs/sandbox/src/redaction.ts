@@ -21,8 +21,18 @@ const SHAPES = [
   /\bfigd_[\w-]{20,}/,
   /\bxox[abprs]-[\w-]{16,}/,
   /\b(?:AKIA|ASIA)[A-Z0-9]{16}\b/,
-  /-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----[^]*?(?:-----END [A-Z ]{0,20}PRIVATE KEY-----|$)/,
 ].map(({ source }) => source);
+
+const KEY_BEGINS = '-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----';
+const KEY = `${KEY_BEGINS}[^]*?(?:-----END [A-Z ]{0,20}PRIVATE KEY-----|$)`;
+/** What may stand between a key's lines: a line's end, quotes, a diff's sign, or `\n` in a string. */
+const BETWEEN = String.raw`(?:\\[rn]|[^A-Za-z0-9\\]){1,200}`;
+/** Only what looks like a key's lines. Otherwise its first line, in a comment, would hide the code after it. */
+const KEY_IN_CODE = `${KEY_BEGINS}(?:${BETWEEN}[A-Za-z0-9+/=]{20,})+(?:${BETWEEN}[A-Za-z0-9+/=]{1,19}(?=[^A-Za-z0-9]{0,40}n?-----END))?`;
+
+/** The user goes too. One that a program fills in, as `${user}:${password}`, is no secret. */
+export const withoutUrlPasswords = (text: string) =>
+  text.replace(/(?<=:\/\/)[^/\s:@]+:[^/\s@${}]+(?=@)/g, REDACTED);
 
 /** The values of variables that are named like secrets, and the passwords in any that are URLs. */
 export function secretsIn(env: object): string[] {
@@ -54,15 +64,18 @@ export const spellingsOf = (secret: string) => [
   ]),
 ];
 
-/** Blanks out these secrets in all their spellings, and any that are known by their look. */
-export function redactor(secrets: Iterable<string | undefined>): Redact {
+/**
+ * Blanks out these secrets in all their spellings, and any that are known by their look. `inCode`
+ * keeps every line in its place.
+ */
+export function redactor(secrets: Iterable<string | undefined>, { inCode = false } = {}): Redact {
   const spellings = [...secrets]
     // Output is read by the line, so each line of a long key must be known alone.
     .flatMap((secret = '') => [secret, ...secret.split('\n')].map((part) => part.trim()))
     .filter((secret) => secret.length >= SHORTEST_SECRET && !COMMONPLACE.test(secret))
     .flatMap(spellingsOf);
   const known = [...new Set(spellings)];
-  const shapes = new RegExp(SHAPES.join('|'), 'g');
+  const shapes = new RegExp([...SHAPES, inCode ? KEY_IN_CODE : KEY].join('|'), 'g');
 
   return (text) => {
     // Found first and blanked together, or one secret would hide where an overlapping one starts.
@@ -75,6 +88,7 @@ export function redactor(secrets: Iterable<string | undefined>): Redact {
     let [clean, done] = ['', 0];
     for (const { start, end } of spans.sort((a, b) => a.start - b.start)) {
       if (start >= done) clean += text.slice(done, start) + REDACTED;
+      if (inCode) clean += text.slice(Math.max(start, done), end).replace(/[^\n]+/g, '');
       done = Math.max(done, end);
     }
     return clean + text.slice(done);

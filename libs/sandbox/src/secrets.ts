@@ -4,7 +4,14 @@ import { join } from 'node:path';
 import type { Grants, Repo, Workspace } from '@bloom/contracts';
 import { LARGEST_COPY_BYTES } from './copies/listing.ts';
 import type { Host } from './host.ts';
-import { type Redact, redactor, secretsIn, spellingsOf, variablesIn } from './redaction.ts';
+import {
+  type Redact,
+  redactor,
+  withoutUrlPasswords,
+  secretsIn,
+  spellingsOf,
+  variablesIn,
+} from './redaction.ts';
 import { registrySecrets } from './toolchain/registries/registries.ts';
 
 /** A shorter value, such as the password `postgres`, turns up in honest code. */
@@ -28,6 +35,7 @@ export class Secrets {
   readonly #private = new Set<string | undefined>();
   readonly #host: Host;
   #redact: Redact | undefined;
+  #redactCode: Redact | undefined;
 
   constructor({ env, host, variables = {} }: Sources) {
     this.#host = host;
@@ -37,6 +45,22 @@ export class Secrets {
 
   readonly redact: Redact = (text) =>
     (this.#redact ??= redactor([...this.#secrets, ...this.#private]))(text);
+
+  /**
+   * For committed text that a model must be able to read. Every line keeps its place, and a short
+   * plain word is left: with `DB_PASSWORD=password`, a sign-in page would otherwise be all blanks.
+   */
+  readonly redactCode: Redact = (text) => {
+    const isLong = (value = '') => value.length >= SHORTEST_UNMISTAKABLE;
+    this.#redactCode ??= redactor(
+      [
+        ...[...this.#secrets].filter((secret = '') => isLong(secret) || /[^a-z]/i.test(secret)),
+        ...[...this.#private].filter(isLong),
+      ],
+      { inCode: true },
+    );
+    return withoutUrlPasswords(this.#redactCode(text));
+  };
 
   /** The spellings of each secret that is long enough for no code to hold it by chance. */
   get unmistakable(): string[][] {
@@ -51,7 +75,7 @@ export class Secrets {
 
   add(secrets: readonly (string | undefined)[]): void {
     for (const secret of secrets) this.#secrets.add(secret);
-    this.#redact = undefined;
+    this.#redact = this.#redactCode = undefined;
   }
 
   addGranted(grants: Partial<Grants> | undefined): void {

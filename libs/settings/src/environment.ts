@@ -67,6 +67,9 @@ const Variables = z.object({
   BLOOM_LLM_API_KEY: secret,
   /** Whose those two are, where it is not `BLOOM_LLM_PROVIDER`'s. */
   BLOOM_LLM_ENDPOINT_OF: Provider.optional(),
+  BLOOM_LLM_MAX_TOOL_CALLS: count.default(60),
+  /** With the reply, this still fits a context of 200,000. */
+  BLOOM_LLM_MAX_JOB_TOKENS: count.default(150_000),
   ANTHROPIC_API_KEY: secret,
   ANTHROPIC_AUTH_TOKEN: secret,
   ANTHROPIC_BASE_URL: httpUrl.optional(),

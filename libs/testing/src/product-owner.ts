@@ -1,9 +1,6 @@
 import { readConversation } from './messages-server.ts';
 
-/**
- * Which of the Product Owner's jobs a Messages request is, or null for an engineer's. It is the
- * job's name, or `ReviewPart` or `SpecialistPart` for one part of a large diff.
- */
+/** Which of the Product Owner's jobs a Messages request is, or null for an engineer's. */
 export const jobOf = (request) =>
   /^# Job: (\w+)$/m.exec(readConversation(request).system)?.[1] ?? null;
 
@@ -37,6 +34,7 @@ const tasksOf = (tasks) =>
     title: `Do ${id}`,
     kind: 'feature',
     instructions: `Build ${id}.`,
+    existing: [],
     acceptanceCriteria: [`${id} works`],
     dependsOn: [],
     paths: [],
@@ -179,7 +177,6 @@ export function scriptProductOwner({
       const finished = milestones.filter(({ openTasks }) => openTasks === 0).map(({ id }) => id);
       return { finished, settled: !workLeft };
     },
-    ReviewPart: () => ({ notes: 'Nothing stands out.', defects: [] }),
     ReviewMilestone: () => ({ summary: 'The milestone is built.' }),
     Converse: (request) => ({
       question: null,
@@ -201,7 +198,6 @@ export function scriptProductOwner({
       const findings = found.map((finding) => ({ path: null, line: null, ...finding }));
       return { findings, summary: `A scripted ${role} review.` };
     },
-    SpecialistPart: () => ({ findings: [], summary: 'Nothing stands out.' }),
     DraftFile: () => ({ document: null, reply: 'A scripted answer.' }),
   };
   return (request) => {

@@ -89,7 +89,7 @@ export async function start(context: ServiceContext): Promise<Running> {
       ...worker,
       queue: 'model',
       concurrency: MODEL_CALLS_AT_ONCE,
-      handlers: modelHandlers(context),
+      handlers: modelHandlers(runner),
     }),
     runWorker(log, {
       ...worker,

@@ -17,13 +17,14 @@ import { stageWork } from './hooks/stage-work.ts';
 import { importWork } from './importing/import-work.ts';
 import { inspectRepo } from './opening/inspect-repo.ts';
 import { openRepo } from './opening/open-repo.ts';
+import { readingHandlers } from './reading/requests.ts';
+import { surveyRepo } from './reading/survey-repo.ts';
 import { saveHosts } from './repository/hosts.ts';
 import { readRules } from './rules/read-rules.ts';
 import { compareUpstream } from './opening/upstream.ts';
 import { onThisHost } from './sharing/clone.ts';
 import { holding, upToDate } from './sharing/current.ts';
 import { cutShared, importShared } from './sharing/workspaces.ts';
-import { surveyRepo } from './survey/survey-repo.ts';
 import { cutCheckout, cutWorkspace } from './workspaces/cut.ts';
 import { findHolders } from './workspaces/holders.ts';
 import { resolveRevision } from './workspaces/resolve-revision.ts';
@@ -50,7 +51,7 @@ export function gitHandlers(host: Host): JobHandlers<'git'> {
     OpenRepo: (input, job) => openRepo(host, input, job),
     CompareUpstream: compareUpstream,
     ReadDecisions: fetched((_, input, job) => readDecisions(input, job)),
-    SurveyRepo: fetched((_, input, job) => surveyRepo(input, job)),
+    SurveyRepo: fetched(surveyRepo),
     CutWorkspace: fetched((host, input, job) =>
       (input.repo.shared ? cutShared : cutWorkspace)(host, input, job),
     ),
@@ -71,6 +72,7 @@ export function gitHandlers(host: Host): JobHandlers<'git'> {
 
 export function hostHandlers(host: Host): HostHandlers {
   return {
+    ...readingHandlers(host),
     Blame: async (input) => blame({ ...input, repo: await upToDate(host, input.repo) }),
     ResolveRevision: (input) => resolveRevision(host, input),
     ConnectGitHub: (input) => connectRepo(host, input),

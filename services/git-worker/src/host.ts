@@ -13,8 +13,8 @@ export interface Host {
   gitHub: GitHubFor;
   /** The account that owns a project. */
   ownerOf(project: string): Promise<string | null>;
-  /** What is known to be secret in a project. */
-  secretsOf(project: string): Promise<Secrets>;
+  /** What is known to be secret in a project or, with none, on this host. */
+  secretsOf(project: string | undefined): Promise<Secrets>;
   /** Puts content in the object store. */
   store(aggregate: string, content: Uint8Array | string): Promise<BlobRef>;
   /** `BLOOM_SEVERAL_HOSTS`: the repos that it opens are shared. */

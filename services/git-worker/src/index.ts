@@ -28,8 +28,10 @@ export async function start({ env, log, logger }: ServiceContext): Promise<Runni
     logger,
     gitHub: gitHubClients(env, (whose) => gitHubTokenOf({ env, log }, whose), stopping.signal),
     ownerOf: (project) => ownerOf(log, project),
-    secretsOf: async (project) =>
-      new Secrets({ env, host: machine, variables: await credentialsOf({ env, log }, project) }),
+    async secretsOf(project) {
+      const variables = project ? await credentialsOf({ env, log }, project) : {};
+      return new Secrets({ env, host: machine, variables });
+    },
     store: (aggregate, content) => putBlob(log, aggregate, content),
     isOneOfSeveral: env.BLOOM_SEVERAL_HOSTS,
     savedWork: savedWorkIn(log),

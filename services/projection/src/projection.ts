@@ -1,7 +1,14 @@
 import { randomBytes } from 'node:crypto';
-import { offerAddress, type Running, type ServiceContext } from '@bloom/event-log';
+import {
+  ANY_HOST,
+  offerAddress,
+  type Running,
+  serveHost,
+  type ServiceContext,
+} from '@bloom/event-log';
 import { addressForServices, closeServer, hostForServices, listen } from '@bloom/http';
 import { type Dialect, Kysely } from 'kysely';
+import { adviserHandlers } from './advisers/requests.ts';
 import { SCHEMA_VERSION } from './database/migrations.ts';
 import type { Schema } from './database/schema.ts';
 import { Follower } from './follower.ts';
@@ -27,9 +34,10 @@ export async function runProjection(
     logger,
   );
   let offer: Running | undefined;
+  let requests: Running | undefined;
 
   async function stop(): Promise<void> {
-    await offer?.stop();
+    await Promise.all([offer?.stop(), requests?.stop()]);
     // No grace: ingress repeats a read, and a client resumes a stream.
     await Promise.all([closeServer(app, 0), follower.stop()]);
     await db.destroy();
@@ -44,6 +52,7 @@ export async function runProjection(
       ready: follower.ready,
       version: writer.rules,
     }));
+    requests = await serveHost(log, ANY_HOST, adviserHandlers(db, log));
     const obstacle = () => (follower.ready ? null : (follower.trouble ?? 'catching up'));
     return { stop, obstacle };
   } catch (error) {

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { ModelLack } from '../code.ts';
 import { commandCatalogue, Hold } from '../commands.ts';
 import { Author, NoticeLevel, QuestionType } from '../conversation.ts';
 import { Verification } from '../delivery.ts';
@@ -110,6 +111,7 @@ export const conversationEvents = {
     text: z.string(),
   }),
   WishesTakenUp: event('A draft or a proposal has taken up the changes that were asked for.', {}),
+  ModelLackNoted: event('A model takes no tools, or no images.', ModelLack.shape),
   NoticeRaised: event('Bloom has something to tell the owner, unasked.', {
     level: NoticeLevel,
     text: z.string(),

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { Code } from '../code.ts';
 import { BindingDecision } from '../decisions.ts';
 import { Design, Picture } from '../design.ts';
 import { Requirement, TaskSpec } from '../planning.ts';
@@ -6,12 +7,14 @@ import { ModelChoice, Surface } from '../settings.ts';
 import { Feedback } from './workspace.ts';
 
 export const designJobs = {
-  /** One structured call, with no side effect. */
+  /** It has no side effect. */
   DrawStudies: {
     queue: 'model',
     input: z.object({
       model: ModelChoice,
+      code: z.array(Code).optional(),
       task: TaskSpec,
+      nonGoals: z.array(z.string()).optional(),
       /** The PRD's title and summary, or empty. */
       product: z.string(),
       requirements: z.array(Requirement),

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { Configuration, SettingChange } from '../choices.ts';
+import { Code, ImageType, Trial } from '../code.ts';
 import { QuestionType, Remark } from '../conversation.ts';
 import { BindingDecision, Rationale } from '../decisions.ts';
 import { BlobRef, EditedTests } from '../delivery.ts';
@@ -25,17 +26,17 @@ const call = {
   memory: z.array(MemoryEntry).optional(),
 };
 
-/** What the Product Owner knows when it writes. `survey` is empty where there is no repo. */
+/** For a model that may read the project's repos. */
+const looking = { ...call, code: z.array(Code).optional() };
+
+/** What the Product Owner knows when it writes. `survey` is for a model that takes no tools. */
 const brief = {
-  ...call,
+  ...looking,
   idea: z.string(),
   document: OwnersDocument.optional(),
   survey: z.string(),
   conversation: z.array(Remark),
 };
-
-export const ImageType = z.enum(['image/png', 'image/jpeg', 'image/gif', 'image/webp']);
-export type ImageType = z.infer<typeof ImageType>;
 
 export const PlanFiles = z.object({
   prd: z.string(),
@@ -68,16 +69,24 @@ export type Draft = z.infer<typeof Draft>;
 
 /** What every reviewer is shown. */
 const reviewed = {
-  ...call,
+  ...looking,
   task: TaskSpec,
+  nonGoals: z.array(z.string()).optional(),
   requirements: z.array(Requirement),
   decisions: z.array(BindingDecision).default([]),
   guidance: z.string(),
   /** What was chosen in the design tasks that this one depends on. */
   designs: z.array(z.string()).default([]),
+  /** The command that the change has passed, and the end of what it printed. */
+  verify: z.string().nullish(),
+  printed: BlobRef.optional(),
+  /** What Bloom's own rules noticed about the change. */
+  gate: z.array(z.string()).optional(),
+  /** Set where the reviewer may run the change. */
+  trial: Trial.optional(),
 };
 
-/** The Product Owner's work. Each is a model call, repeated a few times if the reply is invalid. */
+/** The Product Owner's work. Each asks a model, and again a few times if the reply is invalid. */
 export const modelJobs = {
   Clarify: {
     queue: 'model',
@@ -120,7 +129,6 @@ export const modelJobs = {
       diff: BlobRef.nullable(),
       /** Studies, or what a person wrote on the issue. It is reviewed in place of a diff. */
       deliverable: z.string().optional(),
-      verify: z.string().nullable(),
       /** How `verify` last failed on this task, before it passed. */
       failure: z.string().optional(),
       /** The review must account for each of these files. */
@@ -136,6 +144,7 @@ export const modelJobs = {
       role: SpecialistRole,
       prd: Prd.nullable(),
       diff: BlobRef,
+      /** For a model that takes no tools. */
       docs: BlobRef.nullable(),
     }),
     result: Opinion,
@@ -164,7 +173,7 @@ export const modelJobs = {
     queue: 'model',
     /** `status` describes the project as it is now. */
     input: z.object({
-      ...call,
+      ...looking,
       status: z.string(),
       conversation: z.array(Remark),
       /** What the owner wrote, and the Product Owner is to sort. */
@@ -211,7 +220,7 @@ export const modelJobs = {
   RevisePlan: {
     queue: 'model',
     input: z.object({
-      ...call,
+      ...looking,
       /** The change request, and then what the owner said of each draft of it. */
       request: z.array(z.string()),
       survey: z.string(),
@@ -244,7 +253,7 @@ export const modelJobs = {
   DraftFile: {
     queue: 'model',
     input: z.object({
-      ...call,
+      ...looking,
       ...DraftRequest.shape,
       repos: z.array(z.object({ name: z.string(), survey: z.string() })),
     }),

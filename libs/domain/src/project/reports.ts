@@ -6,7 +6,7 @@ import { isOutOfRetries, isRetriedSoon } from '../kernel/retries.ts';
 import { isSyncing } from '../processes/github/trouble.ts';
 import type { ReplyRules } from '../processes/replies/replies.ts';
 import { holdProvider } from '../records/budget/budget.ts';
-import { tell } from '../records/conversation/conversation.ts';
+import { tell, tellOfLack } from '../records/conversation/conversation.ts';
 import { askAboutFailure, questionFor, withdrawQuestion } from '../records/questions/questions.ts';
 import type { WithTasks } from '../work/tasks/state.ts';
 import { describeJob } from '../work/tasks/waiting.ts';
@@ -51,6 +51,7 @@ export const reportsWith = <State extends WithTasks>(
         withdrawQuestion(recorder, asked.purpose);
         return act(recorder, asked, { choice: 'retry', detail: '', by: 'operator' });
       },
+      ReportLack: tellOfLack,
       PostNotice: (recorder, { text }) => tell(recorder, 'bloom', text),
       ReportWait(recorder, { job, reason, needsPerson }) {
         const pending = findJob(recorder.state, job);

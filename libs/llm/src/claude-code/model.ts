@@ -1,13 +1,29 @@
-import { type Options, query, type SDKMessage } from '@anthropic-ai/claude-agent-sdk';
-import { JobFailure, type Tokens } from '@bloom/contracts';
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import {
+  createSdkMcpServer,
+  type HookCallback,
+  type Options,
+  query,
+  type SDKMessage,
+  type SDKUserMessage,
+  tool as sdkTool,
+} from '@anthropic-ai/claude-agent-sdk';
+import { JobFailure } from '@bloom/contracts';
 import type { Environment } from '@bloom/settings';
 import { z } from 'zod';
-import { tokensOf, unusableReply } from '../messages-api.ts';
-import type { Model, ModelReply, ModelRequest } from '../model.ts';
+import { imageBlock, textBlock, unusableReply } from '../messages-api.ts';
+import type { Model, ModelReply, ModelRequest, Tool, Toolset } from '../model.ts';
 import { claudeCodeFailure } from './failure.ts';
+import { Meter } from './meter.ts';
 import { ownersVariables, type Payer, payerVariables } from './payer.ts';
 
-const DEADLINE_MS = 30 * 60_000;
+const SERVER = 'bloom';
+/** The tool by which Claude Code takes a structured reply. */
+const REPLY_TOOL = 'StructuredOutput';
+/** Claude Code asks again for a reply that is prose or does not fit. Twice is enough. */
+const MOST_REPLIES = 2;
+/** Bloom's tools and its own deadline end a wait, and Claude Code's limits should not. */
+const DAY_SECONDS = 86_400;
 
 interface Setting {
   model: string;
@@ -15,35 +31,56 @@ interface Setting {
   payer: Payer;
 }
 
-/** Claude Code as a bare model: no tools, settings, memory or saved session. */
+/** Claude Code as a bare model: none of its own tools, and no settings, memory or saved session. */
 export function claudeCodeModel(setting: Setting): Model {
   return {
     async ask(request, { signal, spend }) {
       signal.throwIfAborted();
+      const { toolset } = request;
+      const meter = new Meter((tokens) =>
+        spend({ provider: 'claude-code', model: setting.model, tokens }),
+      );
       const abortController = new AbortController();
-      const ending = AbortSignal.any([signal, AbortSignal.timeout(DEADLINE_MS)]);
-      ending.addEventListener('abort', () => abortController.abort(ending.reason));
-      const run = query({
-        prompt: [request.background, request.prompt].filter(Boolean).join('\n\n'),
-        options: { ...optionsFor(setting, request), abortController },
-      });
+      signal.addEventListener('abort', () => abortController.abort(signal.reason));
 
-      const calls: Tokens[] = [];
+      let endEarly: (ending: Promise<ModelReply>) => void = () => undefined;
+      const endedEarly = new Promise<ModelReply>((resolve) => (endEarly = resolve));
+      const beforeNextCall: HookCallback = async (input) => {
+        const used = input.hook_event_name === 'PostToolBatch' ? input.tool_calls : [];
+        if (!toolset || used.some(({ tool_name }) => tool_name === REPLY_TOOL)) return {};
+        // The call's last events came before this hook's, and may still be in the SDK's queue.
+        await nextTurn();
+        const asking = meter.charged.then(() => toolset.mayGoOn());
+        if (await asking.catch(() => false)) return {};
+        endEarly(asking.then(() => ({ outcome: 'unfinished' })));
+        return { continue: false };
+      };
+
+      const tools = toolset && optionsForTools(toolset, beforeNextCall);
+      const run = query({
+        prompt: promptOf(request),
+        options: { ...optionsFor(setting, request), ...tools, abortController },
+      });
       try {
-        for await (const message of run) {
-          count(calls, message);
-          const reply = replyIn(message);
-          if (reply) return reply;
-        }
-        throw new Error('Claude Code ended without a reply.');
+        return await Promise.race([endedEarly, readReply(run, meter, toolset)]);
       } finally {
         run.close();
-        for (const tokens of calls) {
-          await spend({ provider: 'claude-code', model: setting.model, tokens });
-        }
+        await meter.close();
       }
     },
   };
+}
+
+/** As a stream, since a plain text can hold no image. */
+// eslint-disable-next-line @typescript-eslint/require-await -- the SDK takes only an async one
+async function* promptOf(request: ModelRequest): AsyncGenerator<SDKUserMessage> {
+  const { background, images = [], prompt } = request;
+  const content = [
+    ...(background ? [textBlock(background)] : []),
+    ...images.map(imageBlock),
+    textBlock(prompt),
+  ];
+  yield { type: 'user', message: { role: 'user', content }, parent_tool_use_id: null };
 }
 
 function optionsFor({ model, env, payer }: Setting, request: ModelRequest): Options {
@@ -59,12 +96,17 @@ function optionsFor({ model, env, payer }: Setting, request: ModelRequest): Opti
     // Otherwise an `@path` in a repo's text would attach that file, and a leading `/` run a command.
     verbatimPrompts: true,
     includePartialMessages: true,
-    maxTurns: 2,
     cwd: '/',
     env: {
       ...ownersVariables(env),
       ...payerVariables(payer, env),
       CLAUDE_CODE_DISABLE_AUTO_MEMORY: '1',
+      // The tools then have the names that the prompts use, and a slow one is waited for.
+      CLAUDE_AGENT_SDK_MCP_NO_PREFIX: '1',
+      CLAUDE_CODE_DISABLE_BACKGROUND_TASKS: '1',
+      CLAUDE_CODE_SDK_MCP_TOOL_IDLE_TIMEOUT: String(DAY_SECONDS * 1000),
+      // A summary of its own would be a call that nobody counts. The job's cap keeps it small enough.
+      DISABLE_COMPACT: '1',
       ENABLE_TOOL_SEARCH: 'false',
       // Enough to renew an expired token. The job queue does the rest of the retrying.
       CLAUDE_CODE_MAX_RETRIES: '1',
@@ -72,13 +114,50 @@ function optionsFor({ model, env, payer }: Setting, request: ModelRequest): Opti
   };
 }
 
-/** Counts from the stream, as a run that is stopped early never gives its totals. */
-function count(calls: Tokens[], message: SDKMessage): void {
-  if (message.type !== 'stream_event') return;
-  const { event } = message;
-  const current = calls.at(-1);
-  if (event.type === 'message_delta' && current) current.output = event.usage.output_tokens;
-  if (event.type === 'message_start') calls.push(tokensOf(event.message.usage));
+function optionsForTools({ tools }: Toolset, beforeNextCall: HookCallback): Options {
+  const server = { name: SERVER, alwaysLoad: true, timeout: DAY_SECONDS * 1000 };
+  return {
+    mcpServers: { [SERVER]: createSdkMcpServer({ ...server, tools: tools.map(served) }) },
+    allowedTools: tools.flatMap(({ name }) => [name, `mcp__${SERVER}__${name}`]),
+    hooks: { PostToolBatch: [{ hooks: [beforeNextCall], timeout: DAY_SECONDS }] },
+  };
+}
+
+const served = (tool: Tool) =>
+  sdkTool(tool.name, tool.description, tool.input.shape, async (input) => {
+    const { text, image, isError } = await tool.run(input);
+    const picture = image && {
+      type: 'image' as const,
+      data: image.base64,
+      mimeType: image.mediaType,
+    };
+    return { content: [textBlock(text), ...(picture ? [picture] : [])], isError };
+  });
+
+async function readReply(
+  run: AsyncIterable<SDKMessage>,
+  meter: Meter,
+  toolset: Toolset | undefined,
+): Promise<ModelReply> {
+  let replies = 0;
+  for await (const message of run) {
+    meter.read(message);
+    const reply = replyIn(message);
+    if (reply) return reply;
+    if (message.type === 'assistant') {
+      for (const block of message.message.content) {
+        if (block.type === 'text') toolset?.hear(block.text);
+      }
+    }
+    if (message.type !== 'stream_event') continue;
+    const { event } = message;
+    if (event.type === 'message_start' && replies >= MOST_REPLIES) return { outcome: 'malformed' };
+    const isProse = event.type === 'message_delta' && event.delta.stop_reason === 'end_turn';
+    const block = event.type === 'content_block_start' ? event.content_block : undefined;
+    const isReply = block?.type === 'tool_use' && (!toolset || block.name === REPLY_TOOL);
+    if (isProse || isReply) replies++;
+  }
+  throw new Error('Claude Code ended without a reply.');
 }
 
 /** Null while the run should go on. */

@@ -1,10 +1,9 @@
 import { GATEWAY_MODEL, JobFailure } from '@bloom/contracts';
 import { z } from 'zod';
+import { DEADLINE_MS } from '../deadline.ts';
 import type { Model } from '../model.ts';
 import { estimatedTokens, instructionsWith, promptOf } from '../plain-text.ts';
 import { type Gateway, invokeLlmTask, nameOf, refusalIn } from './gateway.ts';
-
-const DEADLINE_MS = 30 * 60_000;
 
 const TOOL_FAILED =
   'got no JSON from its model. It tells only its own log why: prose, a refused key or a limit, ' +
@@ -22,10 +21,9 @@ export function openClawModel(gateway: Gateway, model: string): Model {
       const charge = (reply = '') =>
         spend({ provider: 'openclaw', model, tokens: estimatedTokens(prompt, reply) });
 
-      const ending = AbortSignal.any([signal, AbortSignal.timeout(DEADLINE_MS)]);
-      const answer = await invokeLlmTask(gateway, args, ending, id).catch(
+      const answer = await invokeLlmTask(gateway, args, signal, id).catch(
         async (error: unknown) => {
-          if (ending.aborted) await charge();
+          if (signal.aborted) await charge();
           throw error;
         },
       );

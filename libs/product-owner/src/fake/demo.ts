@@ -38,7 +38,7 @@ export const DEMO_DECISION: Rationale = {
   supersedes: [],
 };
 
-type Task = PlanReply['tasks'][number];
+type Task = Omit<PlanReply['tasks'][number], 'existing'>;
 
 /** Each criterion ends with something that the fake review can look for in the diff. */
 const TASKS: (Task & { drafted?: true })[] = [
@@ -119,7 +119,7 @@ export async function demoPlan(): Promise<PlanReply> {
     const versions = drafted ? (['final', 'draft'] as const) : (['final'] as const);
     const files = versions.flatMap((version) => task.paths.map((path) => spellOut(path, version)));
     const instructions = [task.instructions, ...(await Promise.all(files))].join('\n\n');
-    return { ...task, instructions };
+    return { ...task, instructions, existing: [] };
   });
   return {
     summary: labelled('Three small modules are built side by side, then joined in one command.'),

@@ -31,6 +31,7 @@ export function fakeTasks(input: Input, listed: ListedTask[]): TasksReply {
     ...task,
     title: task.title || task.id,
     kind: 'feature' as const,
+    existing: [],
     acceptanceCriteria: acceptance_criteria,
     dependsOn: depends_on.filter((id) => ids.has(id)),
   }));

@@ -1,4 +1,4 @@
-import type { Model, ModelRequest } from '@bloom/llm';
+import type { Model } from '@bloom/llm';
 import { numberLines } from '../diff.ts';
 import type { InputOf, ModelJob } from '../jobs.ts';
 import { progressOf } from '../jobs/progress.ts';
@@ -7,30 +7,21 @@ import { criteriaOf } from '../rules/review.ts';
 import { fakeAnswer, fakeMilestoneSummary } from './conversation.ts';
 import { fakeDecision } from './decision.ts';
 import { fakeDocument, fakeTasks } from './drafts.ts';
-import { labelled } from './label.ts';
 import { fakePlan, fakePrd, fakeQuestions } from './planning.ts';
 import { fakeDeliverableReview, fakeReview } from './review.ts';
 import { fakeRevision } from './revision.ts';
 import { fakeOpinion } from './specialist.ts';
 import { fakeStudies } from './studies.ts';
 
-/** A large diff is first shown in parts. The fake needs none, and reads the whole at the end. */
-const isPart = ({ instructions }: ModelRequest) => /^# Job: \w+Part$/m.test(instructions);
-const LEFT = labelled('Left for the end.');
-
-const replies: { [Job in ModelJob]: (input: InputOf<Job>, request: ModelRequest) => unknown } = {
+const replies: { [Job in ModelJob]: (input: InputOf<Job>) => unknown } = {
   Clarify: (input) => ({ questions: fakeQuestions(input) }),
   WritePrd: fakePrd,
   WritePlan: fakePlan,
-  async ReviewChange({ task, deliverable, diff }, request) {
-    if (isPart(request)) return { notes: LEFT, defects: [] };
+  ReviewChange({ task, deliverable, diff }) {
     if (deliverable !== undefined) return fakeDeliverableReview(criteriaOf(task), deliverable);
-    return fakeReview(criteriaOf(task), diff && (await diff.read()));
+    return fakeReview(criteriaOf(task), diff);
   },
-  async ReviewAsSpecialist({ role, diff }, request) {
-    if (isPart(request)) return { findings: [], summary: LEFT };
-    return fakeOpinion(role, numberLines(await diff.read()));
-  },
+  ReviewAsSpecialist: ({ role, diff }) => fakeOpinion(role, numberLines(diff)),
   TrackProgress: progressOf,
   ReviewMilestone: (input) => ({ summary: fakeMilestoneSummary(input) }),
   Converse: fakeAnswer,
@@ -49,10 +40,10 @@ const replies: { [Job in ModelJob]: (input: InputOf<Job>, request: ModelRequest)
  */
 export function fakeModel<Job extends ModelJob>(job: Job, input: InputOf<Job>): Model {
   return {
-    async ask(request, { spend }) {
+    async ask(_, { spend }) {
       const tokens = { input: 0, output: 0, cacheRead: 0, cacheWrite: 0 };
       await spend({ provider: 'fake', model: 'fake', tokens, usd: 0 });
-      return { outcome: 'answered', json: await replies[job](input, request) };
+      return { outcome: 'answered', json: await replies[job](input) };
     },
   };
 }

@@ -15,6 +15,7 @@ export function placeholder(verb: string, subject: string) {
     title: `${verb} “${excerpt(subject, 40)}”`,
     instructions: labelled(`${verb} this, or write a note on how: ${excerpt(subject)}`),
     acceptanceCriteria: ['The change adds, edits or removes at least one file.'],
+    existing: [],
     paths: [],
   };
 }

@@ -62,7 +62,7 @@ export async function fakePlan(input: JobInput<'WritePlan'>) {
   const plan = isDemo(input) ? await demoPlan() : withDesign(outlinePlan(prd), input);
   const milestone = plan.milestones.at(-1)?.id ?? '';
   const dependsOn = plan.tasks.slice(0, 1).map(({ id }) => id);
-  const extra = { kind: 'feature' as const, milestone, dependsOn, requirements: [] };
+  const extra = { kind: 'feature' as const, milestone, dependsOn, requirements: [], existing: [] };
 
   const required = new Set(prd.requirements.map(({ id }) => id));
   const tasks = plan.tasks.map((task) => ({

@@ -85,5 +85,5 @@ function rewritten(task: TaskSpec, reworded: Requirement[]) {
     ? { instructions, acceptanceCriteria }
     : placeholder('Meet', subject || title);
   const kind = RevisionReply.shape.tasks.element.shape.kind.catch('feature').parse(task.kind);
-  return { ...words, id, title, paths, kind, milestone: null };
+  return { ...words, existing: [], id, title, paths, kind, milestone: null };
 }

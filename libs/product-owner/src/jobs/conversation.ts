@@ -1,9 +1,11 @@
 import type { JobInput, JobResult, SettingChange } from '@bloom/contracts';
 import { readSetting, SettingsError } from '@bloom/settings';
-import { type Adviser, consult } from '../consult.ts';
+import { type Adviser, consult, investigate } from '../consult.ts';
 import { fence } from '../fence.ts';
 import { ConverseReply, MilestoneReply } from '../replies.ts';
+import { describeRepo } from '../repos.ts';
 import { intentProblems, KEPT_IN_FILES } from '../rules/conversation.ts';
+import { codeToolsOf, taskToolOf } from '../tools/definitions.ts';
 
 const REQUEST = "Sort the owner's `message`, and reply.";
 
@@ -29,11 +31,17 @@ export async function converse(
   adviser: Adviser,
 ): Promise<JobResult<'Converse'>> {
   const { questions, message, about } = input;
-  const sorted = await consult(adviser, {
+  const { access } = adviser;
+  const tools = access ? [...codeToolsOf(access), ...taskToolOf(access)] : [];
+  const sorted = await investigate<ConverseReply>(adviser, tools, async (hasTools) => ({
     job: 'Converse',
     doing: 'answer',
-    prompts: ['converse'],
-    background: [fence('settings', input.settings ?? '')],
+    prompts: hasTools ? ['converse', 'converse-looking'] : ['converse'],
+    background: [
+      // Most messages need no map. The owner is answered even while the repo is out of reach.
+      hasTools ? '' : await describeRepo(adviser, false).catch(() => ''),
+      fence('settings', input.settings ?? ''),
+    ],
     material: [
       fence('status', input.status),
       fence('conversation', input.conversation),
@@ -44,7 +52,7 @@ export async function converse(
     request: input.mayChange ? REQUEST : `${REQUEST} ${KEPT_IN_FILES}`,
     schema: ConverseReply,
     check: (reply) => [...intentProblems(reply, input), ...changesIn(reply, input).problems],
-  });
+  }));
   const { intent, reply, question, answer } = sorted;
   return {
     intent,

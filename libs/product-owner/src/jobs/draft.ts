@@ -1,11 +1,14 @@
 import { type Draft, type JobInput, TaskSpec } from '@bloom/contracts';
-import { type Adviser, consult } from '../consult.ts';
+import type { Ability, Image } from '@bloom/llm';
+import { type Adviser, type Consultation, investigate } from '../consult.ts';
 import { fence } from '../fence.ts';
 import { listedTasks } from '../listed-tasks.ts';
 import { DocumentReply, TasksReply } from '../replies.ts';
+import { citationProblems } from '../repos.ts';
 import { generatedProblems } from '../rules/generated.ts';
+import { codeToolsOf } from '../tools/definitions.ts';
 
-type Input = JobInput<'DraftFile'>;
+type Input = JobInput<'DraftFile'> & { images?: (Image & { path: string })[] };
 
 const DOCUMENTS = {
   refine_prd: { prompt: 'refine-prd', doing: 'improve PRD.md' },
@@ -13,12 +16,30 @@ const DOCUMENTS = {
   plan: { prompt: 'plan', doing: 'write plan.md' },
 } as const;
 
+const WITHOUT = {
+  tools: 'The model takes no tools, so it has seen only a survey of the code.',
+  images: 'The model takes no images, so it has not seen the mock-ups.',
+};
+
 /** `bloom refine`, `plan` and `generate`. It only drafts: the CLI alone writes the files. */
 export async function draftFile(input: Input, adviser: Adviser): Promise<Draft> {
+  // Its owner is at a terminal, and reads the reply and no notice.
+  const notes: string[] = [];
+  const access = adviser.access && {
+    ...adviser.access,
+    async tellOfLack(lacks: Ability) {
+      notes.push(WITHOUT[lacks]);
+      await adviser.access?.tellOfLack(lacks);
+    },
+  };
+  const draft = await write(input, { ...adviser, access });
+  return { ...draft, reply: [draft.reply, ...notes].join('\n\n') };
+}
+
+async function write(input: Input, adviser: Adviser): Promise<Draft> {
   if (input.purpose === 'generate') return generate(input, adviser);
   const { prompt, doing } = DOCUMENTS[input.purpose];
-  const { reply, document } = await consult(adviser, {
-    ...shown(input),
+  const { reply, document } = await withFiles(adviser, input, {
     doing,
     prompts: ['files', prompt],
     request: `Now ${doing}.`,
@@ -30,13 +51,15 @@ export async function draftFile(input: Input, adviser: Adviser): Promise<Draft> 
 async function generate(input: Input, adviser: Adviser): Promise<Draft> {
   const listed = listedTasks(input.files.tasks);
   const repos = input.repos.map(({ name }) => name);
-  const { reply, tasks } = await consult(adviser, {
-    ...shown(input),
+  const { reply, tasks } = await withFiles(adviser, input, {
     doing: 'write the tasks',
     prompts: ['files', 'generate', 'tasks'],
     request: 'Now write the tasks.',
     schema: TasksReply,
-    check: (reply) => generatedProblems(reply, listed, repos),
+    check: async (reply) => [
+      ...generatedProblems(reply, listed, repos),
+      ...(await citationProblems(adviser, reply.tasks)),
+    ],
   });
   const specs = tasks.map(({ repo, phase, ...task }) =>
     TaskSpec.parse({ ...task, ...(repo && { repo }), ...(phase && { phase }) }),
@@ -44,19 +67,34 @@ async function generate(input: Input, adviser: Adviser): Promise<Draft> {
   return { reply, document: null, tasks: specs };
 }
 
-function shown({ repos, files, conversation }: Input) {
-  return {
-    job: 'DraftFile',
-    background: [
-      ...repos.map(({ name, survey }) => fence('repo', `Name: ${name}\n\n${survey}`)),
-      ...files.references.map(({ path, text }) => fence('reference', `Path: ${path}\n\n${text}`)),
-      fence('guidance', files.guidance),
-    ],
-    material: [
-      fence('PRD.md', files.prd),
-      fence('plan.md', files.plan),
-      fence('tasks.yaml', files.tasks),
-      fence('conversation', conversation),
-    ],
-  };
+function withFiles<Reply>(
+  adviser: Adviser,
+  { repos, files, images, conversation }: Input,
+  ask: Omit<Consultation<Reply>, 'job' | 'background' | 'material'>,
+): Promise<Reply> {
+  return investigate(adviser, codeToolsOf(adviser.access), async (hasTools) => {
+    const described = repos.map(async ({ name, survey }) => {
+      const reader = hasTools
+        ? adviser.access?.repos.find((each) => each.name === name)
+        : undefined;
+      return fence('repo', `Name: ${name}\n\n${(await reader?.describe('map')) ?? survey}`);
+    });
+    return {
+      ...ask,
+      job: 'DraftFile',
+      prompts: hasTools ? ['look-first', ...ask.prompts] : ask.prompts,
+      background: [
+        ...(await Promise.all(described)),
+        ...files.references.map(({ path, text }) => fence('reference', `Path: ${path}\n\n${text}`)),
+        fence('guidance', files.guidance),
+      ],
+      images,
+      material: [
+        fence('PRD.md', files.prd),
+        fence('plan.md', files.plan),
+        fence('tasks.yaml', files.tasks),
+        fence('conversation', conversation),
+      ],
+    };
+  });
 }

@@ -1,22 +1,31 @@
 import { type JobInput, type JobResult, Plan } from '@bloom/contracts';
-import { type Adviser, consult } from '../consult.ts';
+import { type Adviser, type Consultation, investigate } from '../consult.ts';
 import { fence } from '../fence.ts';
-import type { PromptName } from '../prompts.ts';
 import { ClarifyReply, PlanReply, PrdReply, RevisedPlanReply } from '../replies.ts';
+import { citationProblems, describeRepo } from '../repos.ts';
 import { departuresFrom } from '../rules/owners-document.ts';
 import { planProblems } from '../rules/plan.ts';
 import { prdProblems } from '../rules/prd.ts';
+import { codeToolsOf } from '../tools/definitions.ts';
 
 type Brief = Pick<JobInput<'Clarify'>, 'survey' | 'idea' | 'document'>;
 
-const brief = ({ survey, idea, document }: Brief) => [
-  fence('survey', survey),
-  fence('idea', idea),
-  fence('document', document?.text ?? ''),
-];
-
-const promptsFor = ({ document }: Brief, ...names: PromptName[]): PromptName[] =>
-  document ? [...names, 'owners-document'] : names;
+/** Puts the repo and the owner's brief before whatever else the job shows. */
+const briefed = <Reply>(adviser: Adviser, brief: Brief, ask: Consultation<Reply>) =>
+  investigate(adviser, codeToolsOf(adviser.access), async (hasTools) => ({
+    ...ask,
+    prompts: [
+      ...(hasTools ? (['look-first'] as const) : []),
+      ...ask.prompts,
+      ...(brief.document ? (['owners-document'] as const) : []),
+    ],
+    background: [
+      await describeRepo(adviser, hasTools, brief.survey),
+      fence('idea', brief.idea),
+      fence('document', brief.document?.text ?? ''),
+      ...ask.background,
+    ],
+  }));
 
 export async function clarify(
   input: JobInput<'Clarify'>,
@@ -24,11 +33,11 @@ export async function clarify(
 ): Promise<JobResult<'Clarify'>> {
   // The PRD lists what was assumed, so there is nothing to pay a model for here.
   if (!input.mayAsk) return { questions: [] };
-  return consult(adviser, {
+  return briefed(adviser, input, {
     job: 'Clarify',
     doing: 'decide what to ask',
-    prompts: promptsFor(input, 'clarify'),
-    background: brief(input),
+    prompts: ['clarify'],
+    background: [],
     material: [fence('conversation', input.conversation)],
     request: 'What must you ask, if anything?',
     schema: ClarifyReply,
@@ -40,11 +49,11 @@ export async function writePrd(
   adviser: Adviser,
 ): Promise<JobResult<'WritePrd'>> {
   const { conversation, previous, feedback, document } = input;
-  const prd = await consult(adviser, {
+  const prd = await briefed(adviser, input, {
     job: 'WritePrd',
     doing: 'write the PRD',
-    prompts: promptsFor(input, 'write-prd'),
-    background: brief(input),
+    prompts: ['write-prd'],
+    background: [],
     material: [
       fence('conversation', conversation),
       fence('previous-prd', previous),
@@ -67,13 +76,13 @@ export async function writePlan(
 ): Promise<JobResult<'WritePlan'>> {
   const { prd, configured, previous } = input;
   const mayChangePrd = input.mayChangePrd && input.feedback !== '';
-  const { changesPrd, setup, verify, ...plan } = await consult<
+  const { changesPrd, setup, verify, ...plan } = await briefed<
     PlanReply & { changesPrd?: boolean }
-  >(adviser, {
+  >(adviser, input, {
     job: 'WritePlan',
     doing: 'write the plan',
-    prompts: promptsFor(input, 'write-plan', 'tasks').concat(mayChangePrd ? ['changes-prd'] : []),
-    background: [...brief(input), fence('prd', prd), fence('configured', configured)],
+    prompts: ['write-plan', 'tasks', ...(mayChangePrd ? (['changes-prd'] as const) : [])],
+    background: [fence('prd', prd), fence('configured', configured)],
     material: [
       fence('conversation', input.conversation),
       fence('previous-plan', previous),
@@ -81,7 +90,10 @@ export async function writePlan(
     ],
     request: previous ? 'Revise the plan.' : 'Write the plan.',
     schema: mayChangePrd ? RevisedPlanReply : PlanReply,
-    check: (reply) => (reply.changesPrd ? [] : planProblems(reply, input)),
+    check: async (reply) =>
+      reply.changesPrd
+        ? []
+        : [...planProblems(reply, input), ...(await citationProblems(adviser, reply.tasks))],
   });
   if (changesPrd) return { plan: null };
   // The owner's commands stand, whatever the model proposes.

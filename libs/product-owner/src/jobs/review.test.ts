@@ -1,7 +1,6 @@
-import { blockOf, jobOf, reviewReply } from '@bloom/testing';
+import { blockOf, readConversation, reviewReply } from '@bloom/testing';
 import { expect, it } from 'vitest';
-import { added, change, scriptedAdviser } from '../fixtures/advisers.ts';
-import { MAX_DIFF_BYTES, PART_BYTES } from '../reviewing.ts';
+import { added, calling, change, scriptedAdviser, withAccess } from '../fixtures/advisers.ts';
 import { reviewChange } from './review.ts';
 
 const small = change(added('csv.js', 'export'), { acceptanceCriteria: ['Exports', 'Quotes'] });
@@ -51,29 +50,93 @@ it('holds a task with no criteria to its instructions', async () => {
   expect((await reviewChange(change(added('a', 'b')), adviser)).review.approved).toBe(false);
 });
 
-it('reads all of a large diff in parts, and a defect in any part blocks it', async () => {
-  const lines = Array.from({ length: PART_BYTES / 50 }, (_, index) => `${index}`.padEnd(100, '.'));
-  const diff = added('big.js', ...lines) + added('last.js', 'eval(input)');
-  const adviser = await scriptedAdviser((request) => {
-    if (jobOf(request) === 'ReviewChange') return approve(request);
-    return { notes: 'Read.', defects: blockOf(request, 'diff').includes('eval') ? ['eval'] : [] };
-  });
+const long = (count) => Array.from({ length: count }, (_, at) => `line ${at}`.padEnd(100, '.'));
+const large = added('big.js', ...long(800)) + added('last.js', 'eval(input)');
+const shownIn = (request) => [blockOf(request, 'diff'), ...resultsOf(request)].join('\n');
+const resultsOf = (request) => readConversation(request).results.map(({ text }) => text);
+const readsAll = (request) =>
+  resultsOf(request).at(-1)?.includes('Nothing is left') ? approve(request) : calling('read_diff');
 
-  const { review } = await reviewChange(change(diff), adviser);
-  const parts = adviser.requests.slice(0, -1);
-  expect(parts).toHaveLength(3);
-  expect(parts.map((request) => blockOf(request, 'diff')).join('')).toBe(diff);
-  expect(blockOf(parts[1], 'continued-file')).toContain('big.js');
-  expect(JSON.parse(blockOf(adviser.requests.at(-1), 'readings'))).toHaveLength(3);
-  expect(review).toMatchObject({ approved: false, findings: ['eval'] });
+it('is shown the conventions, the non-goals, what verify printed and what the gate noted', async () => {
+  const adviser = withAccess(await scriptedAdviser(approve));
+  const evidence = {
+    verify: 'npm test',
+    printed: '3 pass, 1 skipped',
+    gate: ['It edits a.test.js'],
+  };
+  await reviewChange({ ...small, ...evidence, nonGoals: ['No PDF'] }, adviser);
+
+  const [request] = adviser.requests;
+  expect(blockOf(request, 'conventions')).toBe('Use cents.');
+  expect(blockOf(request, 'non-goals')).toContain('No PDF');
+  expect(blockOf(request, 'verify')).toBe('$ npm test\n3 pass, 1 skipped\nIt passed.');
+  expect(blockOf(request, 'gate')).toContain('It edits a.test.js');
+  const { tools, system } = readConversation(request);
+  expect(tools).toEqual(['list_files', 'search', 'read_file', 'history', 'read_diff']);
+  expect(system).toContain('Follow the callers');
+  expect(system).not.toContain('`run`');
 });
 
-it('sends back a diff over the limit without reading it', async () => {
-  const adviser = await scriptedAdviser(approve);
-  const diff = { size: MAX_DIFF_BYTES + 1, read: expect.unreachable };
-  const { review } = await reviewChange({ ...small, diff }, adviser);
-  expect(review).toMatchObject({ approved: false, findings: [expect.stringContaining('5 MB')] });
-  expect(adviser.requests).toEqual([]);
+it('lists lock files and generated ones, and gives one only by its name', async () => {
+  const diff = added('web/yarn.lock', 'left-pad') + added('api.pb.go', 'stub') + added('a.js', 'x');
+  const adviser = withAccess(
+    await scriptedAdviser(
+      calling('read_diff'),
+      calling('read_diff', { path: 'web/yarn.lock' }),
+      approve,
+    ),
+  );
+  const { review } = await reviewChange(change(diff), adviser);
+
+  const last = adviser.requests.at(-1);
+  expect(blockOf(last, 'diff')).not.toMatch(/left-pad|stub/);
+  expect(blockOf(last, 'not-shown')).toBe(
+    'web/yarn.lock (+1 -0, generated)\napi.pb.go (+1 -0, generated)',
+  );
+  expect(resultsOf(last)).toEqual([
+    expect.stringContaining('Nothing is left: you have been shown all'),
+    expect.stringContaining('1 +left-pad'),
+  ]);
+  expect(review).not.toHaveProperty('unread');
+});
+
+it('reads every line of a large diff through its tool, in one conversation', async () => {
+  const adviser = withAccess(await scriptedAdviser(readsAll));
+  const { review } = await reviewChange(change(large), adviser);
+
+  const last = adviser.requests.at(-1);
+  expect(blockOf(last, 'not-shown')).toBe('big.js (+800 -0)');
+  expect(shownIn(last).match(/^\d+ \+/gm)).toHaveLength(801);
+  expect(review).toMatchObject({ approved: true, summary: 'It does what was asked.' });
+  expect(review).not.toHaveProperty('unread');
+});
+
+it('sends back a reviewer that approves what it has not read', async () => {
+  const adviser = withAccess(await scriptedAdviser(approve, readsAll));
+  const { review } = await reviewChange(change(large), adviser);
+  expect(blockOf(adviser.requests[1], 'problems')).toContain('all the changes to big.js');
+  expect(review).not.toHaveProperty('unread');
+});
+
+it.each([
+  ['will not read it', [approve], {}],
+  ['meets its cap first', [calling('read_diff'), approve], { limits: { calls: 1, tokens: 1e6 } }],
+])('says what is unread, where the reviewer %s', async (_, replies, more) => {
+  const adviser = withAccess(await scriptedAdviser(...replies), {}, more);
+  expect((await reviewChange(change(large), adviser)).review).toMatchObject({
+    unread: ['big.js'],
+    summary: expect.stringContaining('did not read all the changes to big.js'),
+  });
+  expect(adviser.requests).toHaveLength(2);
+});
+
+it('pastes more for a model with no tools, and says what still did not fit', async () => {
+  const refusal = { status: 400, error: 'llama3 does not support tools' };
+  const adviser = withAccess(await scriptedAdviser(refusal, approve));
+  const { review } = await reviewChange(change(large + added('huge.js', ...long(2000))), adviser);
+  expect(shownIn(adviser.requests[1]).match(/^\d+ \+/gm)).toHaveLength(801);
+  expect(readConversation(adviser.requests[1]).system).not.toMatch(/read_diff|Follow the callers/);
+  expect(review.unread).toEqual(['huge.js']);
 });
 
 const editedTests = { files: ['test.sh', 'a.test.js'], count: 2, failure: 'Expected 42' };

@@ -86,7 +86,10 @@ it('shows the statuses, the decisions, and the last draft as the edits that it w
   await revisePlan(revising({ previous, decisions }), adviser);
 
   const shown = (name) => JSON.parse(blockOf(adviser.requests[0], name));
-  expect(shown('previous-draft')).toEqual(edits);
+  expect(shown('previous-draft')).toEqual({
+    ...edits,
+    tasks: edits.tasks.map((task) => ({ ...task, existing: undefined })),
+  });
   expect(shown('decisions')).toEqual(decisions);
   expect(shown('former-tasks')).toEqual(['old']);
   expect(shown('plan').tasks.map(({ status }) => status)).toEqual([

@@ -1,10 +1,12 @@
 import { type JobInput, Revision } from '@bloom/contracts';
-import { type Adviser, consult } from '../consult.ts';
+import { type Adviser, investigate } from '../consult.ts';
 import { fence } from '../fence.ts';
 import { RevisionReply } from '../replies.ts';
+import { citationProblems, describeRepo } from '../repos.ts';
 import { asWritten, editsTo, revisionOf } from '../revision.ts';
 import { unknownIds } from '../rules/ids.ts';
 import { revisionProblems } from '../rules/revision.ts';
+import { codeToolsOf } from '../tools/definitions.ts';
 
 export async function revisePlan(
   input: JobInput<'RevisePlan'>,
@@ -12,26 +14,33 @@ export async function revisePlan(
 ): Promise<Revision> {
   const { plan, statuses, previous } = input;
   const tasks = plan.tasks.map((task) => ({ ...asWritten(task), status: statuses[task.id] }));
-  const reply = await consult(adviser, {
-    job: 'RevisePlan',
-    doing: 'work out the change',
-    prompts: ['revise-plan', 'tasks'],
-    background: [
-      fence('survey', input.survey),
-      fence('decisions', input.decisions),
-      fence('prd', input.prd),
-    ],
-    material: [
-      fence('next-requirement', `R${input.nextRequirement}`),
-      fence('plan', { milestones: plan.milestones, tasks }),
-      fence('former-tasks', unknownIds(Object.keys(statuses), plan.tasks)),
-      fence('conversation', input.conversation),
-      fence('previous-draft', previous && editsTo(previous, input)),
-      fence('request', input.request),
-    ],
-    request: 'Work out the change.',
-    schema: RevisionReply,
-    check: (reply) => revisionProblems(reply, input),
-  });
+  const reply = await investigate<RevisionReply>(
+    adviser,
+    codeToolsOf(adviser.access),
+    async (hasTools) => ({
+      job: 'RevisePlan',
+      doing: 'work out the change',
+      prompts: [...(hasTools ? (['look-first'] as const) : []), 'revise-plan', 'tasks'],
+      background: [
+        await describeRepo(adviser, hasTools, input.survey),
+        fence('decisions', input.decisions),
+        fence('prd', input.prd),
+      ],
+      material: [
+        fence('next-requirement', `R${input.nextRequirement}`),
+        fence('plan', { milestones: plan.milestones, tasks }),
+        fence('former-tasks', unknownIds(Object.keys(statuses), plan.tasks)),
+        fence('conversation', input.conversation),
+        fence('previous-draft', previous && editsTo(previous, input)),
+        fence('request', input.request),
+      ],
+      request: 'Work out the change.',
+      schema: RevisionReply,
+      check: async (reply) => [
+        ...revisionProblems(reply, input),
+        ...(await citationProblems(adviser, reply.tasks)),
+      ],
+    }),
+  );
   return Revision.parse(revisionOf(reply, input));
 }

@@ -1,8 +1,6 @@
-import { blockOf, jobOf, prdReply, readConversation, reviewReply } from '@bloom/testing';
+import { blockOf, prdReply, readConversation, reviewReply } from '@bloom/testing';
 import { expect, it } from 'vitest';
-import { numberLines } from '../diff.ts';
-import { added, change, scriptedAdviser } from '../fixtures/advisers.ts';
-import { MAX_DIFF_BYTES, PART_BYTES } from '../reviewing.ts';
+import { added, calling, change, scriptedAdviser, withAccess } from '../fixtures/advisers.ts';
 import { reviewChange } from './review.ts';
 import { reviewAsSpecialist } from './specialist.ts';
 
@@ -56,31 +54,26 @@ it.each([
   expect(blockOf(adviser.requests[1], 'problems')).toContain(problem);
 });
 
-it('reads every line of a large diff, and keeps what each part found', async () => {
-  const lines = Array.from({ length: PART_BYTES / 50 }, () => '.'.repeat(100));
-  const diff = added('big.js', ...lines);
-  const adviser = await scriptedAdviser((request) =>
-    jobOf(request) === 'SpecialistPart'
-      ? opinion({ text: `Part ${adviser.requests.length}` }, { text: 'Everywhere' })
-      : opinion({ text: 'Together' }),
-  );
-  const { findings } = await reviewAsSpecialist(seat('security', diff), adviser);
+it("has the reviewer's tools and evidence, and each requirement once", async () => {
+  const run = async (command) => ({ text: `Ran ${command}` });
+  const scripted = await scriptedAdviser(calling('run', { command: 'node x.js' }), opinion());
+  const adviser = withAccess(scripted, {}, { run });
+  const { requirements } = prdReply('Orders export');
+  await reviewAsSpecialist({ ...seat('qa'), requirements, verify: 'npm test' }, adviser);
 
-  const parts = adviser.requests.slice(0, -1).map((request) => blockOf(request, 'diff'));
-  expect(parts.join('')).toBe(numberLines(diff));
-  expect(findings.map(({ text }) => text)).toEqual([
-    'Together',
-    'Part 1',
-    'Everywhere',
-    'Part 2',
-    'Part 3',
-  ]);
-  expect(JSON.parse(blockOf(adviser.requests.at(-1), 'readings'))).toHaveLength(3);
+  const last = adviser.requests.at(-1);
+  const { tools, results, prompt } = readConversation(last);
+  expect(tools).toEqual(['list_files', 'search', 'read_file', 'history', 'read_diff', 'run']);
+  expect(results[0].text).toContain('Ran node x.js');
+  expect(blockOf(last, 'verify')).toContain('npm test');
+  expect(blockOf(last, 'conventions')).toBe('Use cents.');
+  expect(blockOf(last, 'docs')).toBeNull();
+  expect(prompt.match(/Orders export/g)).toHaveLength(1);
 });
 
-it('fails, with no call, on a diff over the limit', async () => {
-  const adviser = await scriptedAdviser(opinion());
-  const input = { ...seat('qa'), diff: { size: MAX_DIFF_BYTES + 1 } };
-  await expect(reviewAsSpecialist(input, adviser)).rejects.toThrow('over the limit of 5 MB');
-  expect(adviser.requests).toEqual([]);
+it('says which files it has not read', async () => {
+  const adviser = withAccess(await scriptedAdviser(opinion()));
+  const diff = added('big.js', ...Array.from({ length: 800 }, () => '.'.repeat(100)));
+  const { summary } = await reviewAsSpecialist(seat('security', diff), adviser);
+  expect(summary).toBe('Read. Not read in full: big.js.');
 });

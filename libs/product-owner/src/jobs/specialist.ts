@@ -1,53 +1,40 @@
-import { JobFailure, type JobInput, type Opinion } from '@bloom/contracts';
-import { type Adviser, consult } from '../consult.ts';
-import { numberLines, splitDiff } from '../diff.ts';
+import type { JobInput, Opinion } from '@bloom/contracts';
+import { type Adviser, investigate } from '../consult.ts';
 import { fence } from '../fence.ts';
 import { OpinionReply } from '../replies.ts';
-import {
-  MAX_DIFF_BYTES,
-  PART_BYTES,
-  readEachPart,
-  standard,
-  type StoredDiff,
-  TOO_LARGE,
-} from '../reviewing.ts';
+import { describeUnread, type Evidence, openChange, standard } from '../reviewing.ts';
 import { opinionOf, opinionProblems } from '../rules/opinion.ts';
 
-type Input = Omit<JobInput<'ReviewAsSpecialist'>, 'diff' | 'docs'> & {
-  diff: StoredDiff;
-  docs: string | null;
-};
+type Input = Omit<JobInput<'ReviewAsSpecialist'>, 'diff' | 'docs' | 'printed'> &
+  Evidence & { diff: string; docs: string | null };
 
 export async function reviewAsSpecialist(input: Input, adviser: Adviser): Promise<Opinion> {
-  const { role, task } = input;
-  if (input.diff.size > MAX_DIFF_BYTES) throw new JobFailure({ kind: 'work', message: TOO_LARGE });
-  const diff = numberLines(await input.diff.read());
-  const parts = splitDiff(diff, PART_BYTES);
-  const prompts = ['specialist', `specialist-${role}`] as const;
-  const common = {
-    role: 'reviewer' as const,
-    background: [fence('docs', input.docs), fence('prd', input.prd), ...standard(input)],
-    schema: OpinionReply,
-    check: opinionProblems,
-  };
+  const { role, task, prd } = input;
+  const opened = await openChange(adviser, input.diff, input);
+  // The PRD has the words of its requirements and non-goals, so they are not given twice.
+  const served = input.requirements.map(({ id }) => id);
+  const heldTo = prd
+    ? [fence('serves', served), ...standard({ ...input, requirements: [], nonGoals: [] })]
+    : standard(input);
 
-  const readings = await readEachPart(parts.length > 1 ? parts : [], (which, material) =>
-    consult(adviser, {
-      ...common,
-      job: 'SpecialistPart',
-      doing: `review ${which} of ${task.id} for ${role}`,
-      prompts: [...prompts, 'specialist-part'],
-      material,
-      request: `This is ${which}. Give your ${role} review of it.`,
-    }),
-  );
-  const reply = await consult(adviser, {
-    ...common,
+  const reply = await investigate<OpinionReply>(adviser, opened.tools, (hasTools) => ({
+    role: 'reviewer',
     job: 'ReviewAsSpecialist',
     doing: `review ${task.id} for ${role}`,
-    prompts: [...prompts],
-    material: [readings.length > 0 ? fence('readings', readings) : fence('diff', diff)],
+    prompts: ['specialist', ...opened.prompts(hasTools), `specialist-${role}`],
+    background: [
+      hasTools ? opened.conventions : fence('docs', input.docs),
+      fence('prd', prd),
+      ...heldTo,
+    ],
+    material: [...opened.evidence, ...opened.change.paste(hasTools)],
     request: `Give your ${role} review.`,
-  });
-  return opinionOf(reply, readings);
+    schema: OpinionReply,
+    check: (reply, { mayLook }) => [...opinionProblems(reply), ...opened.remindOfUnread(mayLook)],
+  }));
+
+  const opinion = opinionOf(reply);
+  const { unread } = opened.change;
+  if (unread.length === 0 || !adviser.access) return opinion;
+  return { ...opinion, summary: `${opinion.summary} Not read in full: ${describeUnread(unread)}.` };
 }

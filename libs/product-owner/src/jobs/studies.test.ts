@@ -9,7 +9,6 @@ import {
 } from '@bloom/testing';
 import { expect, it } from 'vitest';
 import { added, brief, change, onFake, scriptedAdviser } from '../fixtures/advisers.ts';
-import { PART_BYTES } from '../reviewing.ts';
 import { studiesProblems } from '../rules/studies.ts';
 import { reviewChange } from './review.ts';
 import { drawStudies } from './studies.ts';
@@ -75,7 +74,7 @@ it('reviews a deliverable in place of a diff, and holds code to the chosen desig
   const adviser = { ...(await scriptedAdviser((asked) => reviewReply(asked))), skills: skills() };
   await reviewChange({ ...change(null), deliverable: 'A sketch.' }, adviser);
   await reviewChange({ ...change(added('a.js', 'a')), designs: ['Study B'] }, adviser);
-  const large = { ...change(null), deliverable: 'x'.repeat(PART_BYTES + 1) };
+  const large = { ...change(null), deliverable: 'x'.repeat(200_001) };
   expect((await reviewChange(large, adviser)).review.findings[0]).toContain('200 kB');
 
   const [deliverable, code, ...others] = adviser.requests;

@@ -1,4 +1,4 @@
-import type { Finding, Opinion } from '@bloom/contracts';
+import type { Opinion } from '@bloom/contracts';
 import type { OpinionReply } from '../replies.ts';
 import { leavesRepo } from './tasks.ts';
 
@@ -12,19 +12,15 @@ export function opinionProblems({ findings }: OpinionReply): string[] {
     if (path === null) return `${finding} has a line, so it needs a path.`;
     return Number.isSafeInteger(line) && line > 0
       ? []
-      : `${finding} is on line ${line}. Give the number before a line of the diff, or null.`;
+      : `${finding} is on line ${line}. Give its number in the new file, or null.`;
   });
 }
 
-/** What was found in a part stands, whatever is later made of the whole. */
-export function opinionOf(reply: OpinionReply, readings: OpinionReply[]): Opinion {
-  const findings = [reply, ...readings]
-    .flatMap((each) => each.findings)
-    .map(({ text, path, line }): Finding => ({
-      text,
-      ...(path && { path }),
-      ...(line && { line }),
-    }));
-  const distinct = new Map(findings.map((finding) => [JSON.stringify(finding), finding]));
-  return { summary: reply.summary, findings: [...distinct.values()] };
-}
+export const opinionOf = ({ summary, findings }: OpinionReply): Opinion => ({
+  summary,
+  findings: findings.map(({ text, path, line }) => ({
+    text,
+    ...(path && { path }),
+    ...(line && { line }),
+  })),
+});

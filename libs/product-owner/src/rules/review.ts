@@ -24,12 +24,7 @@ function oneForEach(what: string, asked: string[], verdicts: { number: number }[
 }
 
 /** The model is never asked whether it approves: that follows from its verdicts and findings. */
-export function reviewOf(
-  reply: Verdicts,
-  criteria: string[],
-  defects: string[],
-  edited: string[] = [],
-): Review {
+export function reviewOf(reply: Verdicts, criteria: string[], edited: string[] = []): Review {
   const verdicts = criteria.map((criterion, index) => {
     const verdict = reply.criteria.find(({ number }) => number === index + 1);
     return { criterion, met: verdict?.met ?? false, evidence: verdict?.evidence ?? '' };
@@ -44,7 +39,7 @@ export function reviewOf(
   const unjustified = edits
     .filter(({ justified }) => !justified)
     .map(({ path, reason }) => `The edit to ${path} is not justified: ${reason}`);
-  const findings = [...new Set([...unmet, ...unjustified, ...reply.findings, ...defects])];
+  const findings = [...new Set([...unmet, ...unjustified, ...reply.findings])];
   return {
     approved: findings.length === 0,
     summary: reply.summary,

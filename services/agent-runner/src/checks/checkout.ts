@@ -1,14 +1,20 @@
 import { lstatSync } from 'node:fs';
 import { join } from 'node:path';
-import { DEMO_VERIFY, type JobInput, token, type Verification } from '@bloom/contracts';
+import {
+  DEMO_VERIFY,
+  type HostInput,
+  type JobInput,
+  token,
+  type Verification,
+} from '@bloom/contracts';
 import { askHost, type JobContext } from '@bloom/event-log';
 import { Secrets } from '@bloom/sandbox';
 import { projectOf, runnerFor } from '../credentials.ts';
-import { Transcript } from '../output/transcript.ts';
+import { type Speaker, Transcript } from '../output/transcript.ts';
 import { throwAway } from '../places/bin.ts';
-import { openSandbox } from '../places/sandbox.ts';
+import { openSandbox, type Site } from '../places/sandbox.ts';
 import type { Runner } from '../runner.ts';
-import { type CommandResult, runCommand } from './command.ts';
+import { type CommandOptions, type CommandResult, runCommand } from './command.ts';
 import { toRemember } from './to-remember.ts';
 import type { WholeLog } from './whole-log.ts';
 
@@ -18,6 +24,8 @@ type Input = JobInput<'Verify'>;
 
 export type Verdict = Pick<Verification, 'outcome' | 'output' | 'cause' | 'made' | 'passedWith'> & {
   log?: WholeLog;
+  /** The end of what a passing `verify` printed. */
+  printed?: string;
 };
 
 type Run = Verdict & Pick<CommandResult, 'isOverrun' | 'hadCompany'>;
@@ -27,6 +35,8 @@ export type CheckContext = Pick<JobContext, 'id' | 'aggregate' | 'signal' | 'log
 
 /** For git-worker's work on a repo that may be huge. */
 export const GIT_WORK_MS = 20 * 60_000;
+
+const PRINTED_CHARACTERS = 6000;
 
 const RUNS_ALONE =
   'Other work had the same ports meanwhile, so it runs again alone, once no other check runs.';
@@ -87,54 +97,65 @@ function runInCheckout(
   { commit, notice, alone }: { commit: string; notice: string; alone: boolean },
   job: CheckContext,
 ): Promise<Run> {
-  const { log, places, folders } = runner;
-  // The same on a retry, which so ends and replaces whatever the last run left.
-  const id = CHECKOUT_PREFIX + token(`${job.id} ${commit}`);
-  return places.hold(id, job.signal, async (place): Promise<Run> => {
+  const site = {
+    name: token(`${job.id} ${commit}`),
+    cut: { repo, commit, ...targetOf(subject, commit) },
+    speaker: { task, source: 'verify' },
+    verifying: true,
+    runsOnlyBlooms: !checks.setup && checks.verify === DEMO_VERIFY,
+  };
+  return inCheckout(runner, site, job, async (checkout): Promise<Run> => {
+    const { cwd, transcript } = checkout;
+    const options = { ...checkout, checks, timeoutMinutes: checks.timeoutMinutes, alone };
+    const before = lookFor?.map((path) => changedAt(join(cwd, path)));
+    const made = () => lookFor?.filter((path, at) => changedAt(join(cwd, path)) !== before?.[at]);
+    transcript.notice(notice);
+    let run: CommandResult | undefined;
+    for (const step of ['setup', 'verify'] as const) {
+      const command = checks[step];
+      run = command ? await runCommand(command, { ...options, step }) : undefined;
+      if (run?.passed === false) return { ...run, outcome: 'failed', made: made() };
+    }
+    const printed = run?.output.slice(-PRINTED_CHARACTERS);
+    const passedWith = toRemember(checks, checkout.redact);
+    return { outcome: 'passed', output: '', printed, made: made(), passedWith };
+  });
+}
+
+interface CheckoutSite extends Pick<Site, 'verifying' | 'runsOnlyBlooms'> {
+  /** The same on a retry, which so ends and replaces whatever the last run left. */
+  name: string;
+  cut: Omit<HostInput<'CutCheckout'>, 'id'>;
+  speaker: Speaker;
+}
+
+export type Checkout = Omit<CommandOptions, 'step' | 'checks' | 'timeoutMinutes'>;
+
+/** Gives `use` a fresh checkout in a sandbox, and throws it away afterwards. */
+export function inCheckout<Result>(
+  runner: Runner,
+  { name, cut, speaker, ...site }: CheckoutSite,
+  job: CheckContext,
+  use: (checkout: Checkout) => Promise<Result>,
+): Promise<Result> {
+  const { log, env, places, folders } = runner;
+  const { repo } = cut;
+  const id = CHECKOUT_PREFIX + name;
+  return places.hold(id, job.signal, async (place) => {
     try {
-      const order = { id, repo, commit, ...targetOf(subject, commit) };
-      const workspace = await askHost(
-        log,
-        runner.env.BLOOM_HOST_ID,
-        'CutCheckout',
-        order,
-        GIT_WORK_MS,
-      );
+      const order = { id, ...cut };
+      const workspace = await askHost(log, env.BLOOM_HOST_ID, 'CutCheckout', order, GIT_WORK_MS);
       const secrets = new Secrets(runner);
       await secrets.addWorkspace(workspace, repo);
       const { redact } = secrets;
-      const transcript = new Transcript(log, job, { task, source: 'verify' }, redact);
+      const transcript = new Transcript(log, job, speaker, redact);
       place.beforeRelease(() => transcript.close());
 
       const network = { notice: (text: string) => transcript.notice(text) };
-      const site = { workspace, repo, verifying: true, network };
-      const runsOnlyBlooms = !checks.setup && checks.verify === DEMO_VERIFY;
-      const sandbox = await openSandbox(runner, place, { ...site, runsOnlyBlooms });
-      const { timeoutMinutes } = checks;
-      const options = {
-        ...{ runner, repo, checks, cwd: workspace.path, home: place.home },
-        copied: workspace.copied,
-        sandbox,
-        transcript,
-        redact,
-        timeoutMinutes,
-        signal: place.signal,
-      };
-      const before = lookFor?.map((path) => changedAt(join(workspace.path, path)));
-      const made = () =>
-        lookFor?.filter((path, at) => changedAt(join(workspace.path, path)) !== before?.[at]);
-      transcript.notice(notice);
-      for (const step of ['setup', 'verify'] as const) {
-        const command = checks[step];
-        const run = command ? await runCommand(command, { ...options, step, alone }) : undefined;
-        if (run?.passed === false) return { ...run, outcome: 'failed', made: made() };
-      }
-      return {
-        outcome: 'passed',
-        output: '',
-        made: made(),
-        passedWith: toRemember(checks, redact),
-      };
+      const sandbox = await openSandbox(runner, place, { ...site, workspace, repo, network });
+      const { path: cwd, copied } = workspace;
+      const { home, signal } = place;
+      return await use({ runner, repo, cwd, home, copied, sandbox, transcript, redact, signal });
     } finally {
       if (place.isHeld()) {
         await throwAway(join(folders.workspaces, id), folders.workspaces);

@@ -55,24 +55,34 @@ export async function runCommand(command: string, options: CommandOptions): Prom
   return { ...result, hadCompany: ports.hadCompany };
 }
 
-async function runNow(command: string, options: CommandOptions): Promise<CommandResult> {
-  const { step, sandbox, transcript, redact, timeoutMinutes, signal } = options;
-  transcript.notice(`$ ${command}`);
+interface Execution extends Pick<
+  CommandOptions,
+  'sandbox' | 'redact' | 'timeoutMinutes' | 'signal'
+> {
+  /** How many characters of a long output the excerpt keeps. */
+  keep: number;
+  isSetup?: boolean;
+  /** Hears the output as it comes, redacted. */
+  hear?: (text: string) => void;
+}
+
+/** Runs a shell command to its end or its time limit. `ending` completes "The command …". */
+export async function execute(command: string, options: Execution) {
+  const { sandbox, redact, timeoutMinutes, signal, keep, isSetup, hear } = options;
   const child = sandbox.launch({
     // One pipe keeps errors in their place among the rest.
     argv: ['/bin/sh', '-c', `exec 2>&1; ${command}`],
     env: { ...gitIdentity(), CI: 'true' },
-    isSetup: step === 'setup',
+    isSetup,
   });
-  const [excerpt, log] = [new Excerpt(EVIDENCE_CHARACTERS), new WholeLog()];
+  const excerpt = new Excerpt(keep);
   // Colour goes first, or a code in the middle of a secret would hide it.
   const clean = (text: string) => redact(stripVTControlCharacters(text));
   for (const stream of [child.stdout, child.stderr]) {
     readLines(stream, clean, (lines) => {
       const text = asShown(lines.replace(/\r?\n$/, ''));
       excerpt.add(`${text}\n`);
-      log.add(text);
-      transcript.say({ kind: 'output', text });
+      hear?.(text);
     });
   }
 
@@ -80,6 +90,24 @@ async function runNow(command: string, options: CommandOptions): Promise<Command
   const stop = AbortSignal.any([signal, watchdog.signal]);
   const status = await completion(sandbox, child, stop).finally(() => watchdog.stop());
   signal.throwIfAborted();
+  const exit =
+    status === null ? `was killed by ${child.signalCode}` : `exited with status ${status}`;
+  return { status, excerpt, watchdog, ending: watchdog.verdict ?? exit };
+}
+
+async function runNow(command: string, options: CommandOptions): Promise<CommandResult> {
+  const { step, transcript } = options;
+  transcript.notice(`$ ${command}`);
+  const log = new WholeLog();
+  const { status, excerpt, watchdog, ending } = await execute(command, {
+    ...options,
+    keep: EVIDENCE_CHARACTERS,
+    isSetup: step === 'setup',
+    hear(text) {
+      log.add(text);
+      transcript.say({ kind: 'output', text });
+    },
+  });
   // A program that is told to stop may well exit with 0.
   const hasPassed = status === 0 && !watchdog.verdict;
   const doubt = hasPassed ? doubtPass(options) : undefined;
@@ -95,9 +123,7 @@ async function runNow(command: string, options: CommandOptions): Promise<Command
   const cause: Cause = isOverrun
     ? { step, kind: 'unknown', text: RAISE_THE_LIMIT }
     : (doubt ?? closed ?? diagnose({ command, excerpt, timedOut }, options));
-  const ending =
-    status === null ? `was killed by ${child.signalCode}` : `exited with status ${status}`;
-  const verdict = `The command ${watchdog.verdict ?? ending}. ${cause.text}`.trim();
+  const verdict = `The command ${ending}. ${cause.text}`.trim();
   transcript.notice(verdict);
   const output = [excerpt.text, verdict].filter(Boolean).join('\n');
   return { passed: false, output, cause, isOverrun, log: excerpt.isCut ? log : undefined };

@@ -1,5 +1,7 @@
 import { aggregates, JobFailure, type JobInput, token, Verification } from '@bloom/contracts';
+import { putBlob } from '@bloom/event-log';
 import { LRUCache } from 'lru-cache';
+import { z } from 'zod';
 import { projectOf } from '../credentials.ts';
 import { resolveRevision, type Revision } from '../git/revisions.ts';
 import { listed } from '../output/listed.ts';
@@ -13,7 +15,7 @@ import { withWholeLog } from './whole-log.ts';
 type Input = JobInput<'Verify'>;
 type Proof = Verdict & { remembered: boolean };
 
-const Pass = Verification.pick({ outcome: true });
+const Pass = Verification.pick({ outcome: true }).extend({ printed: z.string().optional() });
 
 /** Git's own name for "no object". */
 const NOTHING = '0'.repeat(40);
@@ -36,7 +38,10 @@ export class Verifier {
       : this.#verifyChange(input, input.subject, job));
     const project = input.project ?? projectOf(job);
     const output = await withWholeLog(this.runner, { output: found.output, log }, job, project);
-    return Verification.parse({ baseRed: false, ...found, output });
+    // Only a task's reviewers read it, and in an event it would weigh on every later load.
+    const text = input.task !== undefined && 'printed' in found && found.printed;
+    const printed = text ? await putBlob(this.runner.log, job.aggregate, text) : undefined;
+    return Verification.parse({ baseRed: false, ...found, output, printed });
   }
 
   async #verifyBase(

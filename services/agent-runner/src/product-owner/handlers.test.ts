@@ -9,22 +9,32 @@ import {
   simulate,
   startMessagesServer,
   startNats,
+  testLogger,
 } from '@bloom/testing';
 import { afterEach, expect, it, vi } from 'vitest';
+import { openRunner } from '../runner.ts';
 import { modelHandlers } from './handlers.ts';
 
 afterEach(() => vi.unstubAllEnvs());
 
 async function runner(provider, variables = {}) {
   const log = await (await startNats()).connect();
-  const handlers = modelHandlers({ env: readEnvironment(variables), log });
+  const env = readEnvironment({ BLOOM_HOME: scratchFolder(), ...variables });
+  const handlers = modelHandlers(await openRunner({ env, log, logger: testLogger() }));
   const reports = [];
   const report = async (name, { data }) => void reports.push({ name, ...data });
 
   async function run(type, given, epoch = 1) {
     const { input, result } = jobCatalogue[type];
     const { signal } = new AbortController();
-    const job = { id: 'job', aggregate: 'project.abc123', epoch, signal, report };
+    const job = {
+      id: 'job',
+      aggregate: 'project.abc123',
+      epoch,
+      signal,
+      report,
+      logger: testLogger(),
+    };
     const model = { provider, model: 'claude-opus-4-8' };
     return result.parse(await handlers[type](input.parse({ model, ...given }), job));
   }

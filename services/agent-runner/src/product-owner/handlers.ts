@@ -1,68 +1,50 @@
 import type { BlobRef, ModelChoice } from '@bloom/contracts';
-import { getBlob, type JobContext, type JobHandlers, type ServiceContext } from '@bloom/event-log';
-import { openModel, tracedModel } from '@bloom/llm';
-import {
-  fakeModel,
-  type InputOf,
-  type ModelJob,
-  modelJobs,
-  type ResultOf,
-} from '@bloom/product-owner';
-import { loadSkills } from '@bloom/skills';
-import { environmentFor, projectOf } from '../credentials.ts';
+import { getBlob, type JobContext, type JobHandlers } from '@bloom/event-log';
+import { type InputOf, type ModelJob, modelJobs, type ResultOf } from '@bloom/product-owner';
+import type { Runner } from '../runner.ts';
 import { openRuntime } from '../runtime/open.ts';
-import type { RuntimeContext } from '../runtime/runtime.ts';
+import { advisersOf } from './advisers.ts';
 
 /** The Product Owner's jobs, each on the model that its project chose. */
-export function modelHandlers({ env, log }: ServiceContext): JobHandlers<'model'> {
-  const skills = loadSkills(env);
-
-  const adviser: RuntimeContext['adviser'] = async (choice, type, input, job) => {
-    const { provider } = choice;
-    const task = 'task' in input ? input.task.id : undefined;
-    let calls = 0;
-    return {
-      model:
-        provider === 'fake'
-          ? tracedModel(choice, fakeModel(type, input))
-          : await openModel(
-              { ...choice, provider },
-              await environmentFor({ env, log }, projectOf(job)),
-            ),
-      skills,
-      signal: job.signal,
-      // A job that runs again pays again, so its reports must not pass for repeats.
-      spend: (usage) =>
-        job.report(`usage-${job.epoch}-${++calls}`, {
-          type: 'ReportUsage',
-          data: { job: job.id, task, usage },
-        }),
-    };
-  };
+export function modelHandlers(runner: Runner): JobHandlers<'model'> {
+  const { env, log } = runner;
+  const withAdviser = advisersOf(runner);
 
   const handler =
     <Job extends ModelJob>(type: Job) =>
-    async (input: InputOf<Job> & { model: ModelChoice }, job: JobContext): Promise<ResultOf<Job>> =>
-      modelJobs[type](input, await adviser(input.model, type, input, job));
+    (input: InputOf<Job> & { model: ModelChoice }, job: JobContext): Promise<ResultOf<Job>> =>
+      withAdviser({ choice: input.model, type, input, job }, (adviser) =>
+        modelJobs[type](input, adviser),
+      );
 
   const read = (blob: BlobRef) => getBlob(log, blob).then(String);
-  const stored = (blob: BlobRef) => ({ size: blob.size, read: () => read(blob) });
 
   return {
     Clarify: handler('Clarify'),
-    ...openRuntime({ env, log, adviser }),
+    ...openRuntime({ env, log, withAdviser }),
     WritePlan: handler('WritePlan'),
     ReviewMilestone: handler('ReviewMilestone'),
     Converse: handler('Converse'),
     RevisePlan: handler('RevisePlan'),
     ProposeDecision: handler('ProposeDecision'),
-    DraftFile: handler('DraftFile'),
     DrawStudies: handler('DrawStudies'),
-    ReviewChange: (input, job) =>
-      handler('ReviewChange')({ ...input, diff: input.diff && stored(input.diff) }, job),
+    async DraftFile(input, job) {
+      const reading = (input.files.images ?? []).map(async ({ content, ...image }) => ({
+        ...image,
+        base64: (await getBlob(log, content)).toString('base64'),
+      }));
+      return handler('DraftFile')({ ...input, images: await Promise.all(reading) }, job);
+    },
+    async ReviewChange(input, job) {
+      const diff = input.diff && (await read(input.diff));
+      const printed = input.printed && (await read(input.printed));
+      return handler('ReviewChange')({ ...input, diff, printed }, job);
+    },
     async ReviewAsSpecialist(input, job) {
-      const texts = { diff: stored(input.diff), docs: input.docs && (await read(input.docs)) };
-      return handler('ReviewAsSpecialist')({ ...input, ...texts }, job);
+      const diff = await read(input.diff);
+      const docs = input.docs && (await read(input.docs));
+      const printed = input.printed && (await read(input.printed));
+      return handler('ReviewAsSpecialist')({ ...input, diff, docs, printed }, job);
     },
   };
 }

@@ -1,8 +1,10 @@
 import { modelJobs, progressOf } from '@bloom/product-owner';
 import type { Runtime, RuntimeContext } from './runtime.ts';
 
-export const builtinRuntime = ({ adviser }: RuntimeContext): Runtime => ({
-  WritePrd: async (input, job) =>
-    modelJobs.WritePrd(input, await adviser(input.model, 'WritePrd', input, job)),
+export const builtinRuntime = ({ withAdviser }: RuntimeContext): Runtime => ({
+  WritePrd: (input, job) =>
+    withAdviser({ choice: input.model, type: 'WritePrd', input, job }, (adviser) =>
+      modelJobs.WritePrd(input, adviser),
+    ),
   TrackProgress: (input) => Promise.resolve(progressOf(input)),
 });

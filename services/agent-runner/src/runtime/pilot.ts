@@ -24,9 +24,13 @@ export function pilotRuntime(context: RuntimeContext): Runtime {
     input: InputOf<Job>,
   ): Promise<ResultOf<Job>> {
     try {
-      const adviser = await context.adviser(choice, type, input, job);
-      const model = correlated(context.log, adviser.model, run, job);
-      return await modelJobs[type](input, { ...adviser, model });
+      return await context.withAdviser({ choice, type, input, job }, async (adviser) => {
+        // The gateway takes no tools, and a call that it never gets must not go on record.
+        const { access, ...rest } = adviser;
+        if (access?.repos.length) await access.tellOfLack('tools');
+        const model = correlated(context.log, adviser.model, run, job);
+        return modelJobs[type](input, { ...rest, model });
+      });
     } catch (cause) {
       throw ofTheRuntime(cause);
     }

@@ -49,8 +49,8 @@ export const rehearseNodes = (context: ServiceContext) =>
     const pilot = pilotRuntime({
       log,
       env: { ...env, BLOOM_OPENCLAW_NODES: undefined },
-      adviser: (_choice, type, input) =>
-        Promise.resolve({ model: fakeModel(type, input), signal, spend: nothing }),
+      withAdviser: ({ type, input }, use) =>
+        use({ model: fakeModel(type, input), signal, spend: nothing }),
     });
     const job = (id: string): JobContext => ({
       id,

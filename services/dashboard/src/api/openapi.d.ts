@@ -5519,6 +5519,7 @@ export interface operations {
                   reason: string;
                   justified: boolean;
                 }[];
+                unread?: string[];
               } | null;
               specialists: {
                 /** @enum {string} */
@@ -5705,6 +5706,7 @@ export interface operations {
                     reason: string;
                     justified: boolean;
                   }[];
+                  unread?: string[];
                 } | null;
                 specialists: {
                   /** @enum {string} */
@@ -6236,6 +6238,7 @@ export interface operations {
                   reason: string;
                   justified: boolean;
                 }[];
+                unread?: string[];
               }[];
               specialists: {
                 /** @enum {string} */
@@ -6438,6 +6441,7 @@ export interface operations {
                 reason: string;
                 justified: boolean;
               }[];
+              unread?: string[];
             }[];
             specialists: {
               /** @enum {string} */
@@ -8021,6 +8025,10 @@ export interface operations {
                 outcome: 'passed' | 'flaky' | 'failed' | 'empty';
                 remembered: boolean;
                 output: string;
+                printed?: {
+                  name: string;
+                  size: number;
+                };
                 cause?: {
                   /** @enum {string} */
                   step: 'setup' | 'verify';

@@ -79,7 +79,7 @@ export async function passGate(host: Host, job: JobContext, { onto, ...given }: 
     spellings.reduce((rest, one) => rest.replaceAll(one, REDACTED), text);
   const holdsOne = patch && spellings.some((one) => patch.includes(one));
   const diff = holdsOne ? Buffer.from(hide(patch.toString())) : patch;
-  return { verdict: verdictOf(findings, hide), diff, hide };
+  return { verdict: verdictOf(findings, hide), diff, hide, redactCode: secrets.redactCode };
 }
 
 function verdictOf(findings: Finding[], hide: (text: string) => string) {

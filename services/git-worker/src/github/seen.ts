@@ -1,13 +1,15 @@
 import type { SeenIssue, SeenPull, SeenRemark } from '@bloom/contracts';
 import type { IssueState, PullRequestState, PullRequestSummary, Remark } from '@bloom/github';
-import { secretRemover } from '../survey/quoting.ts';
+import { redactor, secretsIn, withoutUrlPasswords } from '@bloom/sandbox';
 
 // What a reading tells a project. It leaves out text that no rule may use.
+
+const clean = (text: string) => withoutUrlPasswords(redactor(secretsIn(process.env))(text));
 
 export function seenIssue(issue: IssueState, { isTask }: { isTask: boolean }): SeenIssue {
   const { number, url, key, adoptedBy, author, title, body, state, labels, activeAt } = issue;
   const told = { number, url, adoptedBy, author, title, state, labels, activeAt };
-  const deliverable = issue.deliverable && secretRemover()(issue.deliverable);
+  const deliverable = issue.deliverable && clean(issue.deliverable);
   const text = isTask ? { body: '', deliverable } : { body };
   return { ...told, own: key !== null, ...text };
 }
@@ -32,7 +34,6 @@ export function seenPull(
 ): SeenPull {
   const { number, url, author, state, draft, fork, closes, mergedCommit, mergedAt } = pull;
   const open = 'checks' in pull ? pull : undefined;
-  const clean = secretRemover();
   return {
     ...{ number, url, author, state, draft, fork, closes, mergedCommit, mergedAt },
     own: pull.key !== null,

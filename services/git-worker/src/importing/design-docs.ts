@@ -1,8 +1,9 @@
+import type { Redact } from '@bloom/sandbox';
 import { tidySubfolder } from '../opening/subfolder.ts';
 import type { Repository } from '../repository/repository.ts';
 import { listTree } from '../repository/trees.ts';
-import { quoteFiles } from '../survey/quoting.ts';
-import { readingList } from '../survey/reading-list.ts';
+import { quoteFiles } from '../reading/quoting.ts';
+import { readingList } from '../reading/reading-list.ts';
 
 const LIMITS = { file: 15_000, all: 80_000 };
 
@@ -17,9 +18,14 @@ const ON_DESIGN = [
 ];
 
 /** Read from the work's base, so that no change rewrites the rules that it is judged by. */
-export async function readDesignDocs(repository: Repository, base: string, subfolder?: string) {
+export async function readDesignDocs(
+  repository: Repository,
+  base: string,
+  subfolder: string | undefined,
+  redact: Redact,
+) {
   const folder = tidySubfolder(subfolder);
   const files = readingList(await listTree(repository, base), folder && `${folder}/`, ON_DESIGN);
-  const sections = await quoteFiles(repository, files, LIMITS);
+  const sections = await quoteFiles(repository, files, LIMITS, redact);
   return sections.join('\n\n') || 'The repo has no docs on its design.';
 }

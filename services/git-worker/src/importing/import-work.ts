@@ -50,7 +50,7 @@ export async function importWork(
   const onto = await targetFor(repository, course, { head, tip });
   const fork = await forkOf(repository, onto, head);
   const base = fork ?? onto;
-  const { diff, verdict, hide } = await passGate(host, job, {
+  const { diff, verdict, hide, redactCode } = await passGate(host, job, {
     ...{ repository, repo, ...course, tip, onto, base: fork, head, copied },
     workspace: work,
     allowed: input.allowed ?? [],
@@ -72,7 +72,10 @@ export async function importWork(
   const files = changes.slice(0, 200).map(({ path }) => hide(path));
   const stored = await host.store(job.aggregate, diff ?? `No diff was made. ${verdict.unsafe}`);
   const docs = input.withDocs
-    ? await host.store(job.aggregate, await readDesignDocs(repository, base, repo.subfolder))
+    ? await host.store(
+        job.aggregate,
+        await readDesignDocs(repository, base, repo.subfolder, redactCode),
+      )
     : undefined;
   const difference =
     input.approved && diff

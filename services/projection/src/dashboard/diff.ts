@@ -7,7 +7,9 @@ import type { Read } from '../reads/handlers.ts';
 const SHOWN_BYTES = 2 * 2 ** 20;
 
 /** The patch that was last imported for a task: the very one that its reviewers were given. */
-export async function readDiff(read: Read<unknown>): Promise<RouteResponse<'getDiff'>> {
+export async function readDiff(
+  read: Pick<Read<unknown>, 'db' | 'log' | 'resources'> & { params: { id: string; task: string } },
+): Promise<RouteResponse<'getDiff'>> {
   const { db, log, resources, params } = read;
   await resources.one('tasks', params.id, params.task);
   const holds = (text: string) => sql<boolean>`strpos(view, ${text}) > 0`;

@@ -6,6 +6,7 @@ import { takeWishes, tell } from '../../records/conversation/conversation.ts';
 import { mainMemory } from '../../records/memory/memory.ts';
 import { renderPrd } from '../../records/plan/documents.ts';
 import { mayChangePlan } from '../../records/plan/state.ts';
+import { codeOf, mainRepo } from '../../records/project/state.ts';
 import { planProblem } from '../../work/tasks/edits.ts';
 import { cancelTask, resetTask } from '../../work/tasks/endings.ts';
 import { findTask, statusOf } from '../../work/tasks/state.ts';
@@ -79,6 +80,7 @@ export const changeRun: RunKind<WithProposal> = {
         return {
           model: ownersModel(state),
           memory: mainMemory(state),
+          code: codeOf(mainRepo(state)),
           request,
           survey: channel(call, 'survey', Survey)?.text ?? '',
           conversation: state.conversation.recent,

@@ -6,7 +6,7 @@ import type { Process } from '../../kernel/process.ts';
 import { type Recorder, refuse, sure } from '../../kernel/recorder.ts';
 import { obstacleTo } from '../../records/budget/budget.ts';
 import { memoryOf, memoryWait } from '../../records/memory/memory.ts';
-import { openRepos, repoOf } from '../../records/project/state.ts';
+import { codeOf, openRepos, repoOf } from '../../records/project/state.ts';
 import type { Work } from '../../work/history/state.ts';
 import {
   byJob,
@@ -55,7 +55,8 @@ export const draftRun: RunKind<WithDrafts> = {
         const repos = channel(call, 'surveys', Surveys) ?? [];
         const model = ownersModel(state);
         const memory = openRepos(state).flatMap(({ name }) => memoryOf(state, name));
-        return { model, memory, ...request, conversation: [...conversation, ...said], repos };
+        const code = openRepos(state).flatMap(codeOf);
+        return { model, memory, code, ...request, conversation: [...conversation, ...said], repos };
       },
       finish: (_, draft) => ({ draft, feedback: '' }),
     }),

@@ -4,7 +4,7 @@ import { type Recorder, sure } from '../../kernel/recorder.ts';
 import { paragraphs } from '../../kernel/wording.ts';
 import { mainMemory, rememberedCommands } from '../../records/memory/memory.ts';
 import { renderPrd } from '../../records/plan/documents.ts';
-import { mainBase, mainRepo } from '../../records/project/state.ts';
+import { codeOf, mainBase, mainRepo } from '../../records/project/state.ts';
 import { recheckBase } from '../../work/bases/preflight.ts';
 import { offerPrd } from '../../work/delivery/documents.ts';
 import type { Work } from '../../work/history/state.ts';
@@ -31,6 +31,7 @@ import { progressActions } from './progress.ts';
 const briefOf = (state: Work, call: Call) => ({
   model: ownersModel(state),
   memory: mainMemory(state),
+  code: codeOf(mainRepo(state)),
   idea: channel(call, 'idea', z.string()) ?? '',
   document: state.document,
   survey: channel(call, 'survey', Survey)?.text ?? '',

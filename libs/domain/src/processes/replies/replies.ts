@@ -7,6 +7,7 @@ import { obstacleTo } from '../../records/budget/budget.ts';
 import { tell, type Unheard } from '../../records/conversation/conversation.ts';
 import { mainMemory } from '../../records/memory/memory.ts';
 import { isPlanning, mayChangePlan } from '../../records/plan/state.ts';
+import { codeOf, openRepos } from '../../records/project/state.ts';
 import { endsInQuestion, inWords, plainAnswer } from '../../records/questions/plain-answers.ts';
 import {
   conversationQuestion,
@@ -148,6 +149,7 @@ export function repliesWith<State extends Work>({ describe, act }: ReplyRules<St
           const input = {
             model: ownersModel(state),
             memory: mainMemory(state),
+            code: openRepos(state).flatMap(codeOf),
             status: describe(state),
             conversation: state.conversation.recent,
             ...{ message, about, mayChange: mayChange(state) },

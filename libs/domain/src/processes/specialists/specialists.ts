@@ -12,6 +12,7 @@ import { bullets, count, oneLine } from '../../kernel/wording.ts';
 import { obstacleTo } from '../../records/budget/budget.ts';
 import { notify } from '../../records/conversation/conversation.ts';
 import type { Work } from '../../work/history/state.ts';
+import { evidenceOf, hostOf } from '../../work/stages/evidence.ts';
 import { reviewedInput, type Stage, type TaskContext } from '../../work/stages/stage.ts';
 import { activeTasks, findTask, hasChange, type Task, taskOf } from '../../work/tasks/state.ts';
 
@@ -117,8 +118,15 @@ export const specialistsWith = <State extends WithPanels>(
           const task = taskOf(state, id);
           const { diff, docs = null } = sure(task.work, 'work');
           const shown = reviewedInput(state, task, contextOf(state, task), role);
-          const input = { ...shown, role, prd: state.plan.prd, diff, docs };
-          return { type: 'ReviewAsSpecialist', input };
+          const input = {
+            ...shown,
+            ...evidenceOf(state, task),
+            role,
+            prd: state.plan.prd,
+            diff,
+            docs,
+          };
+          return { type: 'ReviewAsSpecialist', host: hostOf(input), input };
         },
         result: (recorder, { task, role }, job) =>
           report(recorder, task, [

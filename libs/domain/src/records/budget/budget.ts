@@ -6,7 +6,7 @@ import {
   type JobType,
   type Usage,
 } from '@bloom/contracts';
-import { cancelJobs, type PendingJob, wakeAt } from '../../kernel/jobs.ts';
+import { cancelJobs, findJob, type PendingJob, wakeAt } from '../../kernel/jobs.ts';
 import { type Asking, type Process, send } from '../../kernel/process.ts';
 import { type Recorder, refuse, type Verdict } from '../../kernel/recorder.ts';
 import { isPast, later } from '../../kernel/time.ts';
@@ -51,6 +51,12 @@ export const budget = {
   },
   commands: {
     SetBudget: setBudget,
+    AskToGoOn({ state }, { job }) {
+      const pending = findJob(state, job);
+      if (!pending) return refuse('conflict', 'The job is no longer wanted.');
+      const obstacle = lastingObstacleTo(state, pending);
+      return obstacle && refuse('conflict', obstacle.wait);
+    },
     /** Takes in what holds the owner's other projects. */
     NoteHolds(recorder, noted) {
       const { holds: own, holdsRevision } = recorder.state.budget;
@@ -230,11 +236,18 @@ function heldBy(state: Records, { kind, message, until }: Hold, provider: string
   }
 }
 
+/** Work that has begun goes on under a provider's limit, which it may not share. */
+function lastingObstacleTo(state: Records, { type, provider }: PendingJob) {
+  const obstacle = obstacleTo(state, type, provider);
+  return obstacle?.kind === 'limit' ? undefined : obstacle;
+}
+
 /**
- * A pause ends what is running, and a spent budget ends turns midway. A single model call is left
- * to finish, since it is paid for either way. So is a turn under a limit, which it may not share.
+ * A pause ends what is running, and a spent budget ends turns midway. A model's call is left to
+ * finish, since it is paid for either way. Its job asks before the next, and waits if it is refused.
  */
-function isStopped(state: Records, { type, provider }: PendingJob): boolean {
-  const kind = obstacleTo(state, type, provider)?.kind;
-  return kind === 'paused' || (kind !== undefined && kind !== 'limit' && type === 'RunTurn');
+function isStopped(state: Records, job: PendingJob): boolean {
+  const kind = lastingObstacleTo(state, job)?.kind;
+  const isBetweenCalls = job.waitsFor !== undefined;
+  return kind === 'paused' || (kind !== undefined && (job.type === 'RunTurn' || isBetweenCalls));
 }

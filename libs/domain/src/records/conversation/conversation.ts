@@ -1,4 +1,4 @@
-import type { Author, NoticeLevel, Remark } from '@bloom/contracts';
+import type { Author, ModelLack, NoticeLevel, Remark } from '@bloom/contracts';
 import { evolveBy, type Recorder } from '../../kernel/recorder.ts';
 import { endsInQuestion } from '../questions/plain-answers.ts';
 import type { WithQuestions } from '../questions/questions.ts';
@@ -30,13 +30,19 @@ export interface WithConversation extends WithQuestions {
     justAsked: string[];
     /** The Product Owner's last message asks something, so a bare "yes" may be meant for that. */
     askedBack?: boolean;
+    /** What the owner has been told that a model does not take. */
+    lacks?: ModelLack[];
   };
 }
 
 export const evolveConversation = evolveBy<WithConversation['conversation'], WithQuestions>({
   MessagePosted({ author, text, question, by, about, byTool, unheard }, conversation, { before }) {
     if (author !== 'bloom') {
-      conversation.recent = [...conversation.recent, { author, text }].slice(-REMARKS_KEPT);
+      // A job that needs a draft is given it apart, as it is then.
+      const asked = before.questions.open.find((open) => open.question === question);
+      const isOfDraft = author === 'product-owner' && asked?.document;
+      const remark = { author, text: isOfDraft ? `[A draft, left out here.] ${asked.text}` : text };
+      conversation.recent = [...conversation.recent, remark].slice(-REMARKS_KEPT);
       conversation.askedBack = author === 'product-owner' && !question && endsInQuestion(text);
     }
     if (question && author !== 'owner') conversation.justAsked.push(question);
@@ -54,6 +60,7 @@ export const evolveConversation = evolveBy<WithConversation['conversation'], Wit
     wishes: [],
     takenUp: [...takenUp, ...wishes].slice(-REMARKS_KEPT),
   }),
+  ModelLackNoted: (lack, { lacks = [] }) => ({ lacks: [...lacks, lack] }),
   NodeEntered: ({ run }) => !run && { takenUp: [] },
 });
 
@@ -73,6 +80,26 @@ export function notify(
 ): void {
   recorder.emit('NoticeRaised', { level, text, posted: true });
   recorder.emit('MessagePosted', { author: 'bloom', text, notice: true });
+}
+
+const WITHOUT = {
+  tools:
+    'so it cannot read the code. It plans from a survey of the repo and reviews from the diff alone, and will miss more. Choose a model that takes tools to mend that.',
+  images: 'so it works without the mock-ups. Describe them in words, or choose another model.',
+};
+
+/** Once for each model, however many jobs meet it. */
+export function tellOfLack(recorder: Recorder<WithConversation>, lack: ModelLack): void {
+  const { provider, model, lacks } = lack;
+  const isSame = (told: ModelLack) =>
+    told.provider === provider && told.model === model && told.lacks === lacks;
+  if (recorder.state.conversation.lacks?.some(isSame)) return;
+  recorder.emit('ModelLackNoted', lack);
+  notify(
+    recorder,
+    'warning',
+    `The model ${model} (${provider}) takes no ${lacks}, ${WITHOUT[lacks]}`,
+  );
 }
 
 export const tell = (recorder: Recorder<WithConversation>, author: Author, text: string) =>

@@ -1,5 +1,6 @@
 import type {
   Checks,
+  Code,
   Filed,
   GitHubBinding,
   OwnersDocument,
@@ -111,6 +112,10 @@ export function withHosts(repo: Repo, hosts: string[] | undefined): Repo {
 export const mainRepo = (state: ProjectFacts) => repoOf(state, state.repos[0]?.source.name);
 
 export const mainTarget = (repo: Repo) => repo.into ?? repo.defaultBranch;
+
+/** For a model that is to read the repo as it is where changes land. */
+export const codeOf = (repo: Repo | undefined): Code[] =>
+  repo ? [{ repo, branch: mainTarget(repo) }] : [];
 
 /** Where a person finds what has landed. */
 export const addressOf = (repo: Repo) => repo.github?.url ?? repo.shared?.url ?? repo.path;

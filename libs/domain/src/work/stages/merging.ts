@@ -52,10 +52,14 @@ export const signingOff: Stage = {
   next(state, task, route) {
     const isManual = hasChange(task) && (state.settings.merge === 'manual' || isNotAsMerged(task));
     const gated = needsClient(state, task) || task.spec.doneBy === 'person' || isManual;
-    const needed = (isWritten(task) && gated) || hasUnexplainedEdits(task);
+    const needed = (isWritten(task) && gated) || hasUnexplainedEdits(task) || isPartlyRead(task);
     return needed ? askToSignOff(task, route) : undefined;
   },
 };
+
+/** The reviewer has approved this very work, but has not read all of it. */
+const isPartlyRead = ({ reviews, reviewed, work }: Task) =>
+  reviewed?.head === work?.head && reviews.at(-1)?.unread !== undefined;
 
 function askToSignOff(task: Task, route: Route | undefined): Next<Work> {
   const { spec, work, reviews, summary, progress } = task;

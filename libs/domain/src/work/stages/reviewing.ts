@@ -5,8 +5,8 @@ import { isReviewed } from '../../records/project/state.ts';
 import type { Work } from '../history/state.ts';
 import { editsForReviewer, tellOfAccounts } from '../tasks/edited-tests.ts';
 import { sendBack } from '../tasks/endings.ts';
-import { routeOf } from '../tasks/route.ts';
 import { hasChange, isDeliverable, type Task, taskOf } from '../tasks/state.ts';
+import { evidenceOf, hostOf } from './evidence.ts';
 import { isWritten, jobOf, reviewedInput, type Stage, type TaskContext } from './stage.ts';
 
 export const reviewing: Stage = {
@@ -17,10 +17,10 @@ export const reviewing: Stage = {
       : undefined,
   jobs: {
     ReviewChange: {
-      order: (state, task, context) => ({
-        type: 'ReviewChange',
-        input: reviewInput(state, task, context),
-      }),
+      order(state, task, context) {
+        const input = reviewInput(state, task, context);
+        return { type: 'ReviewChange', host: hostOf(input), input };
+      },
       result(recorder, task, { result }) {
         const { review } = result;
         const head = taskOf(recorder.state, task).work?.head ?? null;
@@ -37,14 +37,12 @@ export const reviewing: Stage = {
 function reviewInput(state: Work, task: Task, context: TaskContext): JobInput<'ReviewChange'> {
   const shown = { ...reviewedInput(state, task, context, 'reviewer'), earlier: task.reviews };
   const { deliverable } = context;
-  if (isDeliverable(task)) return { ...shown, deliverable, claim: '', diff: null, verify: null };
-  const verify = routeOf(state, task)?.checks?.verify;
-  const passed = verify && task.verification && task.verification.outcome !== 'failed';
+  if (isDeliverable(task)) return { ...shown, deliverable, claim: '', diff: null };
   return {
     ...shown,
+    ...evidenceOf(state, task),
     claim: task.summary,
     diff: hasChange(task) ? (task.work?.diff ?? null) : null,
-    verify: passed && hasChange(task) ? verify : null,
     failure: task.lastFailure,
     editedTests: editsForReviewer(state, task),
   };

@@ -14,6 +14,7 @@ import { type Recorder, sure } from '../../kernel/recorder.ts';
 import { paragraphs } from '../../kernel/wording.ts';
 import { memoryOf } from '../../records/memory/memory.ts';
 import { productOf, requirementsOf } from '../../records/plan/documents.ts';
+import { codeOf, repoOf } from '../../records/project/state.ts';
 import type { Work } from '../history/state.ts';
 import { type Route, routeOf } from '../tasks/route.ts';
 import { hasChange, purposeOf, type Task, taskOf } from '../tasks/state.ts';
@@ -98,7 +99,9 @@ export function briefOf(state: Work, task: Task, context: TaskContext): TaskBrie
 export const reviewedInput = (state: Work, task: Task, context: TaskContext, role: ModelRole) => ({
   model: sure(modelFor(state.settings, role), 'model'),
   memory: entriesOf(memoryOf(state, task.spec.repo), 'lesson'),
+  code: codeOf(repoOf(state, task.spec.repo)),
   task: task.spec,
+  nonGoals: state.plan.prd?.nonGoals ?? [],
   requirements: requirementsOf(state, task),
   decisions: context.decisions,
   guidance: state.guidance,

@@ -71,7 +71,10 @@ it('outlines any tree in at most 300 lines and 15,000 characters, and a note', (
     .map((each) => each.flat().join('/'));
   const paths = fc.uniqueArray(path, { maxLength: 700, size: 'max' });
   const bounded = fc.property(paths, (all) => {
-    const layout = describeLayout(all.sort(), '').replace(/\n\[\d+ more entries]$/, '');
+    const layout = describeLayout(all.sort(), '', { lines: 300, characters: 15_000 }).replace(
+      /\n\[\d+ more entries]$/,
+      '',
+    );
     expect(layout.length).toBeLessThanOrEqual(15_000);
     expect(layout.split('\n').length).toBeLessThanOrEqual(300);
   });

@@ -1,27 +1,29 @@
 import { existsSync } from 'node:fs';
-import type { JobInput, Repo, Survey } from '@bloom/contracts';
+import { type JobInput, type Repo, splitAggregate, type Survey } from '@bloom/contracts';
 import type { JobContext } from '@bloom/event-log';
+import type { Host } from '../host.ts';
 import { tidySubfolder } from '../opening/subfolder.ts';
 import { findBranch } from '../repository/branches.ts';
 import { holdersOf, ownersCheckout, readStatus } from '../repository/checkouts.ts';
 import { Repository } from '../repository/repository.ts';
-import { listTree } from '../repository/trees.ts';
 import { findCopies } from '../workspaces/copies.ts';
-import { describeLayout } from './layout.ts';
-import { quoteFiles, secretRemover } from './quoting.ts';
-import { readingList } from './reading-list.ts';
+import { describeRepo, NO_FILES } from './map.ts';
+import { openCommit } from './pinned-commit.ts';
 
-const LIMITS = { file: 6000, all: 40_000 };
 const MOST_NAMED = 50;
 
 /** Reads only what is committed, since that is all that agents will see. */
 export async function surveyRepo(
+  host: Host,
   { repo, branch }: JobInput<'SurveyRepo'>,
   job: JobContext,
 ): Promise<Survey> {
   const repository = await Repository.open(repo.path, job.signal);
   const head = await findBranch(repository, repo, branch, repo.defaultBranch);
-  const text = await describe(repository, head, tidySubfolder(repo.subfolder));
+  const project = splitAggregate(job.aggregate).id;
+  const pinned = head && (await openCommit(host, repository, { repo, project, commit: head }));
+  const subfolder = tidySubfolder(repo.subfolder);
+  const text = pinned ? await describeRepo(pinned, subfolder, 'survey') : NO_FILES;
   const uncommitted = await listUncommitted(repository, repo, branch);
   const { copied = [], withheld = [] } = (await findCopies(repository, repo)) ?? {};
   return {
@@ -36,24 +38,6 @@ export async function surveyRepo(
       withheldCount: withheld.length,
     },
   };
-}
-
-async function describe(repository: Repository, head: string | null, subfolder: string) {
-  const entries = head === null ? [] : await listTree(repository, head);
-  if (head === null || entries.length === 0) return 'The repo has no files yet.';
-
-  const prefix = subfolder === '' ? '' : `${subfolder}/`;
-  const paths = entries.map(({ path }) => path).filter((path) => path.startsWith(prefix));
-  const redact = secretRemover();
-  const log = ['rev-list', '-15', '--no-commit-header', '--format=%<(120,trunc)%s', head];
-  const subjects = await repository.git([...log, '--', `:(literal)${subfolder || '.'}`]);
-  return [
-    `## Layout${subfolder && ` of ${subfolder}`} (${paths.length} files)`,
-    describeLayout(paths, prefix),
-    '## Recent commits',
-    redact(subjects.replace(/ +$/gm, '')),
-    ...(await quoteFiles(repository, readingList(entries, prefix), LIMITS)),
-  ].join('\n\n');
 }
 
 async function listUncommitted(repository: Repository, repo: Repo, branch: string) {

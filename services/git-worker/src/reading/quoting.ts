@@ -1,22 +1,16 @@
-import { redactor, secretsIn } from '@bloom/sandbox';
+import type { Redact } from '@bloom/sandbox';
 import type { Repository } from '../repository/repository.ts';
 import type { TreeEntry } from '../repository/trees.ts';
 
 const LARGEST_FILE_BYTES = 1024 * 1024;
-
-/** Committed files are not meant to hold secrets, but a README or a CI file sometimes does. */
-export function secretRemover(): (text: string) => string {
-  const redact = redactor(secretsIn(process.env));
-  return (text) => redact(text).replace(/(?<=:\/\/)[^/\s:@]+:[^/\s@]+(?=@)/g, '[redacted]');
-}
 
 /** A section for each file, for a model to read. The limits are in characters, and each cut is named. */
 export async function quoteFiles(
   repository: Repository,
   files: TreeEntry[],
   limits: { file: number; all: number },
+  redact: Redact,
 ): Promise<string[]> {
-  const redact = secretRemover();
   const sections = [];
   let room = limits.all;
   for (const [at, { id, path }] of files.entries()) {

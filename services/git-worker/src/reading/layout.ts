@@ -1,5 +1,7 @@
-const MOST_LINES = 300;
-const MOST_CHARACTERS = 15_000;
+interface Limits {
+  lines: number;
+  characters: number;
+}
 
 /** A line for each file or, past `depth` parts, for its folder, with a count. */
 function outline(paths: readonly string[], prefix: string, depth: number): string[] {
@@ -14,18 +16,17 @@ function outline(paths: readonly string[], prefix: string, depth: number): strin
   );
 }
 
-const fits = (lines: string[]) =>
-  lines.length <= MOST_LINES && lines.join('\n').length <= MOST_CHARACTERS;
-
 /** The deepest outline of `paths`, which all start with `prefix`, that fits. */
-export function describeLayout(paths: readonly string[], prefix: string): string {
+export function describeLayout(paths: readonly string[], prefix: string, most: Limits): string {
+  const fits = (lines: string[]) =>
+    lines.length <= most.lines && lines.join('\n').length <= most.characters;
   let lines = outline(paths, prefix, 1);
   for (let depth = 2; lines.some((line, at) => line !== paths[at]); depth++) {
     const deeper = outline(paths, prefix, depth);
     if (!fits(deeper)) break;
     lines = deeper;
   }
-  const shown = lines.slice(0, MOST_LINES);
+  const shown = lines.slice(0, most.lines);
   while (!fits(shown)) shown.pop();
   const left = lines.length - shown.length;
   return [...shown, ...(left > 0 ? [`[${left} more entries]`] : [])].join('\n');

@@ -1,0 +1,32 @@
+import { type Adviser, investigate } from '../consult.ts';
+import { fence } from '../fence.ts';
+import { ExplainReply } from '../replies.ts';
+import { describeRepo } from '../repos.ts';
+import { codeToolsOf } from '../tools/definitions.ts';
+
+/** `bloom explain`: answers a question about the adviser's repo. Each source is checked to be there. */
+export function explainCode(question: string, adviser: Adviser): Promise<ExplainReply> {
+  return investigate(adviser, codeToolsOf(adviser.access), async (hasTools) => ({
+    job: 'Explain',
+    doing: 'answer',
+    prompts: ['explain'],
+    background: [await describeRepo(adviser, hasTools)],
+    material: [fence('message', question)],
+    request: "Answer the owner's `message`.",
+    schema: ExplainReply,
+    check: ({ sources }) => sourceProblems(adviser, sources),
+  }));
+}
+
+async function sourceProblems({ access }: Adviser, sources: ExplainReply['sources']) {
+  const problems = [];
+  for (const { path, from, to } of sources) {
+    if (!Number.isInteger(from) || !Number.isInteger(to) || from < 1 || to < from) {
+      problems.push(`${path}: lines count from 1, and \`to\` is not before \`from\`.`);
+      continue;
+    }
+    const last = await access?.repos[0]?.call('read_file', { path, from: to, to });
+    if (last?.isError) problems.push(`A source is not there. ${last.text}`);
+  }
+  return problems;
+}

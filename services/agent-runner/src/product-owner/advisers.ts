@@ -1,0 +1,171 @@
+import { ownerOf } from '@bloom/access';
+import {
+  type Code,
+  JobFailure,
+  LOCAL_OWNER,
+  type MemoryEntry,
+  type ModelChoice,
+  PRODUCT_OWNER_LOG,
+  type Reading,
+  type Trial,
+} from '@bloom/contracts';
+import {
+  ANY_HOST,
+  askHost,
+  type JobContext,
+  messageOf,
+  NotYetError,
+  persist,
+  request,
+} from '@bloom/event-log';
+import { openModel, tracedModel } from '@bloom/llm';
+import {
+  type Access,
+  type Adviser,
+  fakeModel,
+  type InputOf,
+  type ModelJob,
+} from '@bloom/product-owner';
+import { Secrets } from '@bloom/sandbox';
+import pLimit from 'p-limit';
+import { projectOf, runnerFor } from '../credentials.ts';
+import { Transcript } from '../output/transcript.ts';
+import type { Runner } from '../runner.ts';
+import { openAccess } from './access.ts';
+import { ReviewersCheckout } from './commands.ts';
+
+/** What each job is called in its transcript. */
+const DOING: Record<ModelJob, string> = {
+  Clarify: 'Deciding what to ask',
+  WritePrd: 'Writing the PRD',
+  WritePlan: 'Writing the plan',
+  RevisePlan: 'Working out a change to the plan',
+  Converse: 'Reading a message',
+  DraftFile: 'Drafting a plan file',
+  ProposeDecision: 'Drafting a decision',
+  ReviewMilestone: 'Summing up a milestone',
+  TrackProgress: 'Tracking progress',
+  DrawStudies: 'Drawing studies',
+  ReviewChange: 'Reviewing the work',
+  ReviewAsSpecialist: 'Reviewing the work',
+};
+
+/** What the jobs' inputs have in common, as far as they have it. */
+interface Common {
+  task?: { id: string };
+  role?: string;
+  code?: Code[];
+  memory?: MemoryEntry[];
+  trial?: Trial;
+}
+
+function speakerOf(type: ModelJob, { task, role }: Common) {
+  if (!task) return { task: PRODUCT_OWNER_LOG, source: 'product-owner' };
+  if (type === 'DrawStudies') return { task: task.id, source: 'designer' };
+  return { task: task.id, source: role ? `${role} specialist` : 'reviewer' };
+}
+
+/** Opens a model and its tools for as long as `use` runs. What it uses is charged to the job's project. */
+export type WithAdviser = <Job extends ModelJob, Result>(
+  order: { choice: ModelChoice; type: Job; input: InputOf<Job>; job: JobContext },
+  use: (adviser: Adviser) => Promise<Result>,
+) => Promise<Result>;
+
+export function advisersOf(shared: Runner): WithAdviser {
+  const slots = pLimit(shared.env.BLOOM_VERIFY_SLOTS);
+
+  return async ({ choice, type, input, job }, use) => {
+    const common = input as Common;
+    const { provider } = choice;
+    const meter = meterOf(shared, job, common.task?.id);
+    const calling = { skills: shared.skills, signal: job.signal, spend: meter.spend };
+    if (provider === 'fake')
+      return use({ ...calling, model: tracedModel(choice, fakeModel(type, input)) });
+
+    const runner = await runnerFor(shared, projectOf(job));
+    const { log, project } = runner;
+    const model = await openModel({ ...choice, provider }, runner.env);
+    const account = (project && (await ownerOf(log, project))) ?? LOCAL_OWNER;
+    const speaker = speakerOf(type, common);
+    const transcript = new Transcript(log, job, speaker, new Secrets(runner).redactCode);
+    let hasBegun = false;
+    const record: Access['record'] = (entry) => {
+      // A job that asks no model, or looks at nothing, leaves nothing.
+      if (!hasBegun) transcript.notice(`${DOING[type]}.`);
+      hasBegun = true;
+      transcript.say(entry);
+    };
+    const access = openAccess(runner, common.code ?? [], {
+      ...{ account, signal: job.signal, record, requireBudget: meter.requireBudget },
+      async tellOfLack(lacks) {
+        record({ kind: 'notice', text: `${choice.model} takes no ${lacks}, and goes without.` });
+        await job.report(`lacks-${lacks}`, { type: 'ReportLack', data: { ...choice, lacks } });
+      },
+    });
+
+    const [code] = common.code ?? [];
+    const { trial } = common;
+    // A model's commands run only in a sandbox, whatever the owner allows their agents.
+    const mayRun = trial && code?.change && (await runner.sandboxSupport())?.available;
+    const checkout =
+      mayRun && code.change
+        ? new ReviewersCheckout(
+            runner,
+            { code: { ...code, change: code.change }, trial, speaker, slots },
+            job,
+          )
+        : undefined;
+    if (checkout) access.run = (command) => checkout.run(command);
+    if (type === 'Converse' && project) addTasks(access, runner, { account, project });
+    try {
+      return await use({ ...calling, model, access, memory: common.memory });
+    } finally {
+      await checkout?.close();
+      await transcript.close();
+    }
+  };
+}
+
+/** Charges each call as it ends, and asks the project before each further one. */
+function meterOf({ log }: Runner, job: JobContext, task: string | undefined) {
+  let [calls, checks] = [0, 0];
+  const spend: Adviser['spend'] = (usage) =>
+    // A job that runs again pays again, so its reports must not pass for repeats.
+    job.report(`usage-${job.epoch}-${++calls}`, {
+      type: 'ReportUsage',
+      data: { job: job.id, task, usage },
+    });
+
+  async function requireBudget(): Promise<void> {
+    // The project looked at its budget when it asked for the job.
+    if (calls === 0 && job.epoch === 1) return;
+    const { id, aggregate, logger, signal } = job;
+    const envelope = {
+      key: `${id}:go-on-${job.epoch}-${++checks}`,
+      aggregate,
+      actor: { kind: 'service', id: 'agent-runner' },
+      command: { type: 'AskToGoOn', data: { job: id } },
+    } as const;
+    const trying = { logger, signal, doing: 'ask whether a job may go on' };
+    const outcome = await persist(trying, () => request(log, envelope));
+    if ('error' in outcome) throw new JobFailure({ kind: 'environment', message: outcome.error });
+    // Once the project hears that the job waits, it cancels it, and asks the owner.
+    if ('refusal' in outcome) throw new NotYetError(outcome.refusal.message, { needsPerson: true });
+  }
+  return { spend, requireBudget };
+}
+
+/** For a conversation. The owner is waiting, so what is out of reach is said to be, and holds nothing up. */
+function addTasks(access: Access, { log }: Runner, whose: { account: string; project: string }) {
+  const orWhyNot = (reading: Promise<Reading>) =>
+    reading.catch((error: unknown) => ({
+      text: `That cannot be read now. ${messageOf(error)}`,
+      isError: true,
+    }));
+  access.readTask = (task, part) =>
+    orWhyNot(askHost(log, ANY_HOST, 'ReadTask', { ...whose, task, part }));
+  access.repos = access.repos.map((repo) => ({
+    ...repo,
+    call: (tool, input) => orWhyNot(repo.call(tool, input)),
+  }));
+}
