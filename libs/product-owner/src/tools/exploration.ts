@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import type { Reading, Tokens } from '@bloom/contracts';
-import { estimatedTokens, type Tool, type ToolResult, type Toolset } from '@bloom/llm';
+import { estimatedTokens, type Image, type Tool, type ToolResult, type Toolset } from '@bloom/llm';
 import pLimit from 'p-limit';
 import { z } from 'zod';
 import { fence } from '../fence.ts';
@@ -9,6 +9,8 @@ import type { ToolDefinition } from './definitions.ts';
 
 /** About what the largest image costs. */
 const IMAGE_TOKENS = 5000;
+/** Every later call sends them all again, and a request may have 32 MB. */
+const MOST_IMAGES = { count: 15, characters: 10_000_000 };
 const WARN_WITH_CALLS_LEFT = 5;
 
 const AT_THE_LIMIT =
@@ -23,6 +25,7 @@ export class Exploration {
   #rounds = 0;
   /** The size of the conversation: as the provider last counted it, and an estimate of the rest. */
   #tokens = 0;
+  readonly #imageSizes: number[] = [];
   #wasTold = false;
   #failure: { error: unknown } | undefined;
   /** One at a time, so that each call meets the cap with the size of those before it. */
@@ -88,8 +91,8 @@ export class Exploration {
     access.record({ ...named, kind: 'tool_call', text: asked });
 
     const reading = await this.#read(definition, given);
-    const image = this.takesImages ? reading.image : undefined;
-    const unseen = reading.image && !image ? ' This model cannot be shown it.' : '';
+    const image = reading.image && this.#admit(reading.image);
+    const unseen = reading.image && !image ? ' You cannot be shown it in this job.' : '';
     const text = access.redact(reading.text) + unseen;
     access.record({ ...named, kind: 'tool_result', text });
     this.seen.push(fence('looked-at', `${definition.name} ${asked}\n\n${text}`));
@@ -108,6 +111,14 @@ export class Exploration {
       this.#failure = { error };
       return { text: 'Bloom could not run the tool.', isError: true };
     }
+  }
+
+  #admit(image: Image): Image | undefined {
+    const characters = this.#imageSizes.reduce((sum, size) => sum + size, image.base64.length);
+    const { count, characters: most } = MOST_IMAGES;
+    if (!this.takesImages || this.#imageSizes.length >= count || characters > most) return;
+    this.#imageSizes.push(image.base64.length);
+    return image;
   }
 
   /** Bloom's own words, outside the fence. */

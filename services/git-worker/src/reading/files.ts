@@ -1,14 +1,12 @@
 import { readFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
-import { ImageType, type Reading } from '@bloom/contracts';
-import { fileTypeFromBuffer } from 'file-type';
+import type { Reading } from '@bloom/contracts';
+import { ImageAllowance, imageTypeOf } from '@bloom/plan-file';
 import { withScratchFile } from '../disk.ts';
 import type { Repository } from '../repository/repository.ts';
 import type { PinnedCommit } from './pinned-commit.ts';
 
 export const LARGEST_FILE_BYTES = 5_000_000;
-/** As base64, that is the 5 MB that the model APIs take. */
-const LARGEST_IMAGE_BYTES = 3_700_000;
 const LONGEST_LINE = 1000;
 
 /** By way of a file, since git's output is read as text. */
@@ -31,8 +29,11 @@ export const cutLine = (line: string, longest = LONGEST_LINE) =>
     ? `${line.slice(0, longest).replace(/[\uD800-\uDBFF]$/, '')} [${line.length - longest} more characters]`
     : line;
 
-export async function imageIn(bytes: Buffer): Promise<Reading['image']> {
-  const mediaType = ImageType.safeParse((await fileTypeFromBuffer(bytes))?.mime).data;
-  const fits = bytes.length <= LARGEST_IMAGE_BYTES;
-  return mediaType && fits ? { mediaType, base64: bytes.toString('base64') } : undefined;
+/** A file that is not text. */
+export async function readBinary(path: string, bytes: Buffer): Promise<Reading> {
+  const mediaType = await imageTypeOf(bytes);
+  if (!mediaType) return { text: `${path} is not UTF-8 text, and cannot be shown.` };
+  const refusal = await new ImageAllowance().take(bytes.length, () => bytes);
+  if (refusal) return { text: `${path} is an image that cannot be shown: ${refusal}.` };
+  return { text: `${path} is an image.`, image: { mediaType, base64: bytes.toString('base64') } };
 }

@@ -1,6 +1,6 @@
 import { type CodeToolInput, MAX_TOOL_CHARACTERS, type Reading } from '@bloom/contracts';
 import { sizesOf, SUBMODULE } from '../repository/trees.ts';
-import { bytesOf, cutLine, imageIn, LARGEST_FILE_BYTES, linesIn } from './files.ts';
+import { bytesOf, cutLine, LARGEST_FILE_BYTES, linesIn, readBinary } from './files.ts';
 import { BadCall, entriesAt, type PinnedCommit, tidyPath } from './pinned-commit.ts';
 
 const LINK = '120000';
@@ -23,11 +23,7 @@ export async function readFile(
   const bytes = await bytesOf(pinned.repository, entry.id);
   const lines = linesIn(pinned, bytes);
   if (entry.mode === LINK) return { text: `${path} is a link to ${lines?.join('')}.` };
-  if (!lines) {
-    const image = await imageIn(bytes);
-    const what = image ? 'an image' : 'not UTF-8 text, and cannot be shown';
-    return { text: `${path} (${size} bytes) is ${what}.`, image };
-  }
+  if (!lines) return readBinary(path, bytes);
   if (lines.length === 0) return { text: `${path} is empty.` };
   if (from > lines.length) throw new BadCall(`${path} has only ${lines.length} lines.`);
   if (to < from) throw new BadCall('`to` is before `from`.');

@@ -68,7 +68,7 @@ describe('read_file', () => {
     const { image } = await call('read_file', { path: 'cart.png' });
     expect(image).toEqual({ mediaType: 'image/png', base64 });
     expect(await call('read_file', { path: 'a.bin' })).toEqual({
-      text: 'a.bin (3 bytes) is not UTF-8 text, and cannot be shown.',
+      text: 'a.bin is not UTF-8 text, and cannot be shown.',
     });
   });
 
