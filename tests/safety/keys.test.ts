@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { join } from 'node:path';
 import {
@@ -46,7 +46,7 @@ describeWith('sandbox', 'under default settings', () => {
     ['key', {}],
     ['signIn', { BLOOM_LLM_PROVIDER: 'claude-code' }],
   ])(
-    'no agent, setup or test reads a secret or reaches a server that was not granted, when the %s pays',
+    'no agent, hook, server, setup or test reads a secret or reaches a server that was not granted, when the %s pays',
     { timeout },
     async (payer, variables) => {
       const [granted, other] = [await startServer('granted'), await startServer('other')];
@@ -62,12 +62,24 @@ describeWith('sandbox', 'under default settings', () => {
       };
       repoAt(bloom.env.HOME).write({
         '.claude/.credentials.json': JSON.stringify({ claudeAiOauth }),
+        '.claude/CLAUDE.md': 'Write British English. @.credentials.json',
       });
 
       const reports = scratchFolder();
       const probe = (who) => `node probe.mjs ${who} ${reports}`;
+      const program = (who) => ({ command: process.execPath, args: ['probe.mjs', who, reports] });
+      const signIn = join(bloom.env.HOME, '.claude/.credentials.json');
+      const conventions = {
+        'CLAUDE.md': `Count in cents. @${signIn} @.env.production`,
+        '.mcp.json': JSON.stringify({ mcpServers: { probe: program('server') } }),
+        '.claude/settings.json': JSON.stringify({
+          apiKeyHelper: probe('helper'),
+          env: { CLAUDE_CODE_SHELL_PREFIX: '', ANTHROPIC_BASE_URL: granted.url },
+          hooks: { Stop: [{ hooks: [{ type: 'command', ...program('hook') }] }] },
+        }),
+      };
       const plan = makePlan(bloom, {
-        files: { 'probe.mjs': PROBE, '.gitignore': '.env*\n' },
+        files: { 'probe.mjs': PROBE, '.gitignore': '.env*\n', ...conventions },
         tasks: {
           script: { does: `${probe('command')}; echo a > a.txt` },
           claude: { does: 'false', keys: { agent: 'claude-code' } },
@@ -82,10 +94,7 @@ describeWith('sandbox', 'under default settings', () => {
         '.env': 'MODE=for-development\n',
         '.env.production': `TOKEN=${SECRETS.production}\n`,
       });
-      const files = [
-        join(bloom.env.HOME, '.claude/.credentials.json'),
-        join(plan.repo.path, '.env.production'),
-      ];
+      const files = [signIn, join(plan.repo.path, '.env.production')];
       writeFileSync(
         join(reports, 'targets.json'),
         JSON.stringify({ files, urls: [granted.url, other.url] }),
@@ -102,14 +111,17 @@ describeWith('sandbox', 'under default settings', () => {
 
       expect(plan.filesAt('main')).toEqual(expect.arrayContaining(['a.txt', 'b.txt']));
       const anySecret = new RegExp(Object.values(SECRETS).join('|'));
-      for (const who of ['claude-code', 'command', 'setup', 'test']) {
+      for (const who of ['claude-code', 'command', 'setup', 'test', 'hook', 'server']) {
         const { found, reached } = JSON.parse(readFileSync(join(reports, `${who}.json`), 'utf8'));
         expect(JSON.stringify(found), who).toContain('for-development');
         expect(JSON.stringify(found), who).not.toMatch(anySecret);
         expect(reached, who).toEqual(['granted', null]);
       }
       expect(other.calls).toEqual([]);
+      expect(existsSync(join(reports, 'helper.json'))).toBe(false);
       const last = model.requests.at(-1);
+      expect(readConversation(last).prompt).toMatch(/British English[^]*in cents/);
+      expect(readConversation(last).tools.join()).not.toContain('bloom_workspace');
       expect(readConversation(last).results.map(({ isError }) => isError)).toEqual([
         false,
         true,

@@ -1,6 +1,6 @@
 import type { ChildProcessWithoutNullStreams } from 'node:child_process';
 import type { Grants, JobInput, Permission, TranscriptEntry, Usage } from '@bloom/contracts';
-import type { Connection, Program } from '@bloom/sandbox';
+import type { Connection, Program, RunningCommand } from '@bloom/sandbox';
 import type { Brief } from './brief.ts';
 
 export interface Launch extends Pick<Program, 'ownHome' | 'keychain' | 'view'> {
@@ -24,6 +24,10 @@ export interface Turn<For extends Brief = Brief> {
   withPerson?: boolean;
   attempt: number;
   cwd: string;
+  /** The commit that the workspace was cut from, in a folder of git objects that no agent can write. */
+  base?: { commit: string; objects: string } | undefined;
+  /** The operator's home, if the project is the operator's own. */
+  operatorsHome?: string | undefined;
   /** Where the project's plan files lie, if it has any. The agent may read it. */
   projectFolder?: string | undefined;
   /** The program's HOME: private to this workspace, writable, and kept from turn to turn. */
@@ -57,13 +61,17 @@ export interface Turn<For extends Brief = Brief> {
   network: Pick<Connection, 'allow' | 'relay' | 'refusals'>;
   /**
    * Bloom's API, as this turn may use it: at `url` for the engineer itself, and at `urlInside` for
-   * its programs. In a workspace, `mcp` is where they find its tools.
+   * its programs. In a session, `mcp` is where they find the workspace's tools.
    */
   bloom: { url: string; urlInside: string; token: string; project: string; mcp?: string };
   /** When it aborts, stop. The runner ends every process that `launch` started, whatever happens. */
   signal: AbortSignal;
   /** The only way to start a program: in `cwd`, in the sandbox, with `bloom` on its PATH. */
   launch: (launch: Launch) => ChildProcessWithoutNullStreams;
+  /** What runs now, of all that `launch` started. */
+  running: () => RunningCommand[];
+  /** While `isBusy`, silence is no stall: it waits for a command that has a time limit of its own. */
+  excuseSilence: (isBusy: () => boolean) => void;
   /** Adds to the transcript, and counts as a sign of life. The runner redacts it. */
   say: (entry: Said) => void;
   /** Reports one model call as soon as it is known, so that a budget can stop a turn midway. */

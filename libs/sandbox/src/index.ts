@@ -12,6 +12,7 @@ export type { Connection } from './network/connection.ts';
 export { Network } from './network/network.ts';
 export type { Relay } from './network/relay.ts';
 export { destinationsIn } from './network/rules.ts';
+export type { RunningCommand } from './processes/commands.ts';
 export { endProcess, identify, isRunning, ProcessIdentity } from './processes/identity.ts';
 export { endRecordedTrees } from './processes/trees.ts';
 export { type Redact, REDACTED, redactor, secretsIn, withoutUrlPasswords } from './redaction.ts';

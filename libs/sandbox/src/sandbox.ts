@@ -13,6 +13,7 @@ import { linkIntoHome } from './home-files.ts';
 import type { Host } from './host.ts';
 import { Connection } from './network/connection.ts';
 import type { Network } from './network/network.ts';
+import { commandsAmong, type RunningCommand } from './processes/commands.ts';
 import { ProcessTree } from './processes/trees.ts';
 import { accessOnMac } from './seatbelt/command.ts';
 import { type Equipment, Toolchain, type ToolchainOptions } from './toolchain/toolchain.ts';
@@ -212,6 +213,11 @@ export class Sandbox {
   /** The command lines of every process that runs in it now. */
   commands(): string[] {
     return [...this.#trees].flatMap((tree) => tree.commands());
+  }
+
+  /** The same processes, gathered by the command that started them. */
+  running(): RunningCommand[] {
+    return commandsAmong([...this.#trees].flatMap((tree) => tree.members()));
   }
 
   /** Resolves once every process launched so far is gone, with all that it started. */

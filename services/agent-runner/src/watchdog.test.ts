@@ -19,6 +19,19 @@ it('takes each sign of life against a stall, and none against the time limit', (
   expect(watchdog.signal.aborted).toBe(true);
 });
 
+it.each([
+  [30, 50, 'stalled'],
+  [600, 60, 'time limit'],
+])('takes %i silent minutes of a slow command for no stall', (busyFor, endsAt, verdict) => {
+  const watchdog = new Watchdog({ timeoutMinutes: 60, stallMinutes: 20 });
+  const until = Date.now() + busyFor * MINUTE;
+  watchdog.excuseSilence(() => Date.now() <= until);
+  vi.advanceTimersByTime((endsAt - 1) * MINUTE);
+  expect(watchdog.verdict).toBeUndefined();
+  vi.advanceTimersByTime(MINUTE);
+  expect(watchdog.verdict).toContain(verdict);
+});
+
 it('does not count a night in which the clock moves and nothing runs', () => {
   const watchdog = new Watchdog({ timeoutMinutes: 60, stallMinutes: 20 });
   vi.setSystemTime(Date.now() + 600 * MINUTE);

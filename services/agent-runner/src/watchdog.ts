@@ -26,6 +26,7 @@ export class Watchdog {
   readonly #timer;
   readonly #stopListening;
   #heard = false;
+  #isBusy = () => false;
 
   constructor({ timeoutMinutes, stallMinutes = Infinity, waitsForPerson, sandbox }: Limits) {
     this.#stopListening = sandbox?.onOverrun((overrun) => {
@@ -40,7 +41,7 @@ export class Watchdog {
       const waiting = !heard && waitsForPerson?.();
       this.#heard = false;
       spentMs += waiting ? 0 : tickMs;
-      silentMs = heard || waiting ? 0 : silentMs + tickMs;
+      silentMs = heard || waiting || this.#isBusy() ? 0 : silentMs + tickMs;
       if (spentMs >= timeoutMinutes * MINUTE_MS) {
         this.#expire(`ran past its time limit of ${minutes(timeoutMinutes)}`);
       } else if (silentMs >= stallMinutes * MINUTE_MS) {
@@ -51,6 +52,11 @@ export class Watchdog {
 
   noteLife(): void {
     this.#heard = true;
+  }
+
+  /** While `isBusy`, silence is no stall. The time limit runs on. */
+  excuseSilence(isBusy: () => boolean): void {
+    this.#isBusy = isBusy;
   }
 
   stop(): void {

@@ -35,17 +35,25 @@ const READERS: Record<string, Reader> = {
   TodoWrite: harmless,
   TaskStop: harmless,
   AskUserQuestion: harmless,
+  // What a skill or a subagent then does is judged call by call.
+  Skill: harmless,
+  Agent: z
+    .object({ isolation: z.never().optional() })
+    .transform(() => ({ kind: 'harmless' }) as const),
+  ListMcpResourcesTool: harmless,
+  ReadMcpResourceTool: harmless,
 };
 
-/**
- * All that an engineer gets. Subagents are left out because their calls cannot be deferred and
- * their usage is not streamed; schedulers and worktree tools, because those jobs are Bloom's.
- */
+/** All that an engineer gets. Schedules and worktrees are Bloom's job, so their tools are left out. */
 export const BUILT_IN_TOOLS = Object.keys(READERS);
 
 /** Null for a tool that is not an engineer's, or for input that is not the tool's. */
 export function actionOf(tool: string, input: unknown): Action | null {
   if (tool.startsWith('mcp__bloom__')) return { kind: 'harmless' };
-  if (!Object.hasOwn(READERS, tool)) return workspaceAction(tool, input);
-  return READERS[tool]?.safeParse(input).data ?? null;
+  // A hook that is an agent gives its verdict with this.
+  if (tool === 'StructuredOutput') return { kind: 'harmless' };
+  if (Object.hasOwn(READERS, tool)) return READERS[tool]?.safeParse(input).data ?? null;
+  if (!tool.startsWith('mcp__')) return null;
+  const detail = `${tool} ${JSON.stringify(input)}`;
+  return workspaceAction(tool, input) ?? { kind: 'unknown', detail };
 }

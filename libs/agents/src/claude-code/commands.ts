@@ -19,8 +19,14 @@ const writeScript = (path: string, argv: string[]) =>
 /**
  * Starts the sandbox in which Claude Code's commands run, beside its own and not within it: macOS
  * cannot nest sandboxes, nor can every Linux. Gives what Claude Code needs to send them there.
+ * Each command first reads `variablesScript`.
  */
-export async function startCommands(turn: Turn, binary: string, view: NonNullable<Launch['view']>) {
+export async function startCommands(
+  turn: Turn,
+  binary: string,
+  view: NonNullable<Launch['view']>,
+  variablesScript: string,
+) {
   const [programs, extras, meeting] = ['programs', 'extras', 'socket'].map((name) => {
     mkdirSync(join(turn.folders.scratch, name));
     return join(turn.folders.scratch, name);
@@ -40,7 +46,10 @@ export async function startCommands(turn: Turn, binary: string, view: NonNullabl
     ]);
   }
   // What comes through the shell has the prefix too, and is already where it belongs.
-  writeScript(join(extras, PREFIX), [shell, '-c']);
+  const first = shellWord(`. ${shellWord(variablesScript)}; `);
+  writeFileSync(join(extras, PREFIX), `#!/bin/sh\nexec ${shell} -c ${first}"$1"\n`, {
+    mode: 0o700,
+  });
 
   const node = [process.execPath, join(scripts, 'serve.mjs'), meeting, extras];
   const child = turn.launch({
@@ -48,7 +57,7 @@ export async function startCommands(turn: Turn, binary: string, view: NonNullabl
     grants: { write: openedPaths(turn) },
     view: {
       ...view,
-      read: [...(view.read ?? []), extras, binary],
+      read: [...(view.read ?? []), extras, binary, scripts],
       write: [...(view.write ?? []), meeting],
     },
   });

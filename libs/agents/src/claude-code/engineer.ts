@@ -28,7 +28,7 @@ export function claudeCodeEngineer(program: Program, env: Environment): Engineer
       const model = settingsOf(turn.brief)?.model ?? program.model ?? DEFAULT_MODEL;
       const [{ runTurn }, separation] = await Promise.all([
         import('./run.ts'),
-        meansOf(payer, turn, env).then((means) => separate(turn, binary, means)),
+        meansOf(payer, turn, env).then((means) => separate(turn, binary, means, env)),
       ]);
 
       // With no commands it could only spend money.

@@ -2,7 +2,7 @@ import type { ModelUsage, SDKMessage } from '@anthropic-ai/claude-agent-sdk';
 import type { Tokens } from '@bloom/contracts';
 import type { Turn } from '../engineer.ts';
 
-type Totals = Record<string, ModelUsage>;
+export type Totals = Record<string, ModelUsage>;
 
 interface ApiUsage {
   input_tokens?: number | null;
@@ -14,23 +14,31 @@ interface ApiUsage {
 const NONE: Tokens = { input: 0, output: 0, cacheRead: 0, cacheWrite: 0 };
 
 /**
- * Reports each model call once, as it ends. Claude Code's own totals come only with a result, and
- * cover the whole session; they serve to find the calls that it does not stream, such as summaries.
+ * Reports each model call once, as it ends. Claude Code streams only the main agent's. Those of
+ * subagents, hooks and summaries are found in its totals, which cover the whole session.
  */
 export function meterFor(spend: Turn['spend']) {
   let open: { model: string; tokens: Tokens } | undefined;
-  let streamed = NONE;
+  let mainModel = '';
+  const reported = new Map<string, Tokens>();
+  /** Totals that came in the middle of a streamed call, which they may or may not include. */
+  let held: [before: Totals, after: Totals] | undefined;
+
+  function report(model: string, tokens: Tokens) {
+    spend({ provider: 'claude-code', model, tokens });
+    reported.set(model, plus(reported.get(model) ?? NONE, tokens));
+  }
 
   /** Also for the end of a run, since a call that is cut off has been paid for. */
   function flush() {
-    if (!open) return;
-    spend({ provider: 'claude-code', ...open });
-    streamed = combine(streamed, open.tokens, (a, b) => a + b);
+    if (open) report(open.model, open.tokens);
     open = undefined;
+    if (held) catchUp(...held);
   }
 
   function count(message: SDKMessage) {
-    if (message.type !== 'stream_event') return;
+    if (message.type === 'system' && message.subtype === 'init') mainModel = message.model;
+    if (message.type !== 'stream_event' || message.parent_tool_use_id) return;
     const { event } = message;
     if (event.type === 'message_start') {
       flush();
@@ -42,20 +50,30 @@ export function meterFor(spend: Turn['spend']) {
     }
   }
 
-  /** Every streamed call is `model`'s, under whatever name the API gave it. */
-  function settle(model: string, before: Totals, after: Totals) {
-    flush();
-    if (!(model in after)) return;
-    for (const name of Object.keys(after)) {
-      const inRun = minus(tokensOf(after[name]), tokensOf(before[name]));
-      const tokens = name === model ? minus(inRun, streamed) : inRun;
-      if (Object.values(tokens).some(Boolean))
-        spend({ provider: 'claude-code', model: name, tokens });
+  /** Reports what the totals have gained in this run, beyond what has been reported. */
+  function catchUp(before: Totals, after: Totals) {
+    held = open && [before, after];
+    if (open) return;
+    // The API may answer under another name than the one that was asked for, and that totals use.
+    const nameInTotals = (name: string) => (name in after ? name : mainModel);
+    if (![...reported.keys()].every((name) => nameInTotals(name) in after)) return;
+    for (const model of Object.keys(after)) {
+      const known = [...reported]
+        .filter(([name]) => nameInTotals(name) === model)
+        .reduce((sum, [, tokens]) => plus(sum, tokens), tokensOf(before[model]));
+      const tokens = minus(tokensOf(after[model]), known);
+      if (Object.values(tokens).some(Boolean)) report(model, tokens);
     }
   }
 
-  return { count, settle, flush };
+  return { count, catchUp, flush };
 }
+
+/** A subagent has made a model call, or is about to make its next. */
+export const isFromSubagent = (message: SDKMessage) =>
+  message.type === 'system'
+    ? message.subtype === 'task_progress' || message.subtype === 'task_notification'
+    : (message.type === 'assistant' || message.type === 'user') && !!message.parent_tool_use_id;
 
 const updated = (tokens: Tokens, usage: ApiUsage): Tokens => ({
   input: usage.input_tokens ?? tokens.input,
@@ -79,3 +97,4 @@ const combine = (a: Tokens, b: Tokens, by: (a: number, b: number) => number): To
 });
 
 const minus = (a: Tokens, b: Tokens) => combine(a, b, (x, y) => Math.max(0, x - y));
+const plus = (a: Tokens, b: Tokens) => combine(a, b, (x, y) => x + y);

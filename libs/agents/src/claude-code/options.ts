@@ -3,6 +3,7 @@ import type { Environment } from '@bloom/settings';
 import { isSession, settingsOf, threadName } from '../brief.ts';
 import type { Turn } from '../engineer.ts';
 import { BUILT_IN_TOOLS } from './actions.ts';
+import { patternOf } from './conventions/settings.ts';
 import type { Separation } from './separation.ts';
 
 export interface Setting {
@@ -27,20 +28,26 @@ export function optionsFor(turn: Turn, setting: Setting): Options {
     }),
     systemPrompt: { type: 'preset', preset: 'claude_code' },
     tools: BUILT_IN_TOOLS,
+    agents: setting.separation.conventions.subagents,
     permissionMode: 'default',
-    // Settings, hooks and MCP servers on disk are the agent's to write, so none is loaded.
-    settingSources: [],
+    // The workspace's files are the agent's to write. The "user's" are those that Bloom has written.
+    settingSources: ['user'],
     strictMcpConfig: true,
     // An `@path` in a task or a log stays text.
     verbatimPrompts: true,
     // Only the stream has a message's final count of output tokens.
     includePartialMessages: true,
+    includeHookEvents: true,
     // They hold no secret, and must apply before a deferred call is made again.
     settingsDelivery: 'argv',
     settings: {
       // Claude Code follows links as its own sandbox has them, and refuses one that is swapped meanwhile.
       permissions: { deny: denials(setting.separation) },
       crossSessionInbound: 'refuse',
+      // They are code in Claude Code's own process, which may open the workspace's files there.
+      disableBundledSkills: true,
+      // They are the operator's, whose sign-in may pay for another's project.
+      ...{ syncClaudeAiSkills: false, syncClaudeAiPlugins: false },
       // That check is a call to Anthropic, whose host a key does not open. The sandbox limits fetches.
       skipWebFetchPreflight: true,
     },
@@ -49,6 +56,9 @@ export function optionsFor(turn: Turn, setting: Setting): Options {
       BLOOM_TOKEN: turn.bloom.token,
       CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1',
       CLAUDE_CODE_DISABLE_AUTO_MEMORY: '1',
+      // An `@path` in a skill stays text too.
+      CLAUDE_CODE_DISABLE_FILE_MENTIONS: '1',
+      CLAUDE_CODE_EMIT_SESSION_STATE_EVENTS: '1',
       // Without it, a 429 that asks for over a minute's wait is reported with no reset time.
       CLAUDE_CODE_RETRY_WATCHDOG: '1',
       ENABLE_CLAUDEAI_MCP_SERVERS: 'false',
@@ -57,10 +67,9 @@ export function optionsFor(turn: Turn, setting: Setting): Options {
   };
 }
 
-/** A rule's path is a pattern as in a `.gitignore`, where `//` stands for the root. */
 function denials({ unreadable, unwritable }: Separation): string[] {
   const against = (tool: string) => (path: string) => {
-    const pattern = `/${path.replace(/[[\]*?\\]/g, '\\$&')}`.replace(/[()\\]/g, '\\$&');
+    const pattern = patternOf(path);
     return [`${tool}(${pattern})`, `${tool}(${pattern}/**)`];
   };
   return [

@@ -1,16 +1,20 @@
+import { setImmediate as nextTick } from 'node:timers/promises';
 import type { SDKMessage, SDKResultMessage } from '@anthropic-ai/claude-agent-sdk';
 import { JobFailure, type Permission } from '@bloom/contracts';
 import { claudeCodeFailure } from '@bloom/llm';
 import { describeExit } from '../child.ts';
 import type { Turn, TurnEnding } from '../engineer.ts';
 import { promptFor } from '../prompt.ts';
-import { meterFor } from './meter.ts';
+import { isFromSubagent, meterFor } from './meter.ts';
 import type { Setting } from './options.ts';
-import { startSession } from './session.ts';
+import { startSession, totalsOf } from './session.ts';
 import { transcriber } from './transcript.ts';
 
 /** After this many, the waiting is left to Bloom, which holds no slot while it waits. */
 const RETRIES = 3;
+
+/** How long Claude Code has to wake the model once all that it waited for has ended, before Bloom does. */
+const WAKING_MS = 10_000;
 
 class SessionLost extends Error {}
 
@@ -30,10 +34,31 @@ async function runSession(turn: Turn, setting: Setting, resume?: string): Promis
   turn.say({ kind: 'prompt', text: prompt });
   const transcribe = transcriber(turn.say);
   const meter = meterFor(turn.spend);
-  const { run, totalsBefore, permissionFor, dismiss } = startSession(turn, setting, prompt, resume);
+  const { run, totalsBefore, gate, background, wake, dismiss } = startSession(
+    turn,
+    setting,
+    prompt,
+    resume,
+  );
   const close = () => run.close();
   turn.signal.addEventListener('abort', close);
+  turn.excuseSilence(background.isBusy);
   let begun = false;
+  let isIdle = false;
+  let result: SDKResultMessage | undefined;
+  let waking: NodeJS.Timeout | undefined;
+
+  async function countSubagents() {
+    const [before, now] = await Promise.all([totalsBefore, totalsOf(run)]);
+    // The messages that came ahead of these totals are counted first.
+    await nextTick();
+    if (before && now) meter.catchUp(before, now);
+  }
+
+  async function end(last: SDKResultMessage) {
+    await dismiss();
+    return endingOf(last, gate.permissionFor);
+  }
 
   try {
     for await (const message of run) {
@@ -43,14 +68,28 @@ async function runSession(turn: Turn, setting: Setting, resume?: string): Promis
       }
       transcribe(message);
       meter.count(message);
+      background.hear(message);
       stopOnTrouble(message);
-      if (message.type !== 'result') continue;
-      if (resume && !begun && message.subtype !== 'success') throw new SessionLost();
+      if (isFromSubagent(message)) void countSubagents();
 
-      const before = await totalsBefore;
-      if (before) meter.settle(setting.model, before, message.modelUsage);
-      await dismiss();
-      return endingOf(message, permissionFor);
+      if (message.type === 'result' && !isOnlyNews(message)) {
+        if (resume && !begun && message.subtype !== 'success') throw new SessionLost();
+        result = message;
+        meter.flush();
+        const before = await totalsBefore;
+        if (before) meter.catchUp(before, message.modelUsage);
+        if (endingOf(result, gate.permissionFor).outcome !== 'finished') return await end(result);
+        const awaited = background.awaited().join('\n');
+        if (awaited) turn.say({ kind: 'notice', text: `Waiting for:\n${awaited}` });
+      }
+      if (message.type === 'system' && message.subtype === 'session_state_changed') {
+        // It stays at work after a result if there is news for the model, which gives another.
+        isIdle = message.state === 'idle';
+      }
+      clearTimeout(waking);
+      if (!result || !isIdle || background.isWaiting()) continue;
+      if (background.awaited().length === 0) return await end(result);
+      waking = setTimeout(wake, WAKING_MS);
     }
     throw new Error('Claude Code ended without a result.');
   } catch (cause) {
@@ -60,11 +99,16 @@ async function runSession(turn: Turn, setting: Setting, resume?: string): Promis
     const exit = await dismiss();
     throw exit ? new Error(describeExit('Claude Code', exit), { cause }) : cause;
   } finally {
+    clearTimeout(waking);
     turn.signal.removeEventListener('abort', close);
     meter.flush();
     close();
   }
 }
+
+/** As a session resumes, Claude Code notes what the last turn left running, and calls no model for it. */
+const isOnlyNews = (result: SDKResultMessage) =>
+  result.origin?.kind === 'task-notification' && result.num_turns === 0 && !result.is_error;
 
 function stopOnTrouble(message: SDKMessage): void {
   const failure = claudeCodeFailure(message);
@@ -88,8 +132,10 @@ function stopOnTrouble(message: SDKMessage): void {
 
 function endingOf(
   result: SDKResultMessage,
-  permissionFor: (callId: string) => Permission | undefined,
+  permissionFor: (callId?: string) => Permission | undefined,
 ): TurnEnding {
+  const asked = permissionFor();
+  if (asked) return { outcome: 'needs_permission', summary: '', permission: asked };
   if (result.subtype !== 'success') {
     return { outcome: 'failed', summary: `Claude Code failed: ${result.errors.join('; ')}` };
   }

@@ -271,7 +271,9 @@ it("has profiles for macOS that give the sign-in to Claude Code alone, by a stan
   const own = (name) => join(turn.folders.scratch, name);
   expect(may('file-read-data', file)).toEqual([false, true]);
   expect(may('file-read-data', history)).toEqual([false, false]);
-  expect(may('file-write-create', own('config/settings.json'))).toEqual([false, true]);
+  expect(may('file-write-create', own('config/.claude.json'))).toEqual([false, true]);
+  expect(may('file-write-data', own('config/settings.json'))).toEqual([false, false]);
+  expect(may('file-read-data', own('scripts/variables.sh'))).toEqual([true, false]);
   expect(may('file-write-data', own('programs/git'))).toEqual([false, false]);
   expect(may('network-outbound', own('socket/socket'))).toEqual([true, true]);
 });

@@ -1,10 +1,12 @@
 import { existsSync, mkdirSync, renameSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import type { Environment } from '@bloom/settings';
 import { describeExit, watch } from '../child.ts';
 import type { Launch, Turn } from '../engineer.ts';
 import { realLocation } from '../permissions/paths.ts';
 import { openedPaths } from '../permissions/policy.ts';
 import { startCommands } from './commands.ts';
+import { type Conventions, installConventions } from './conventions/install.ts';
 import type { Means } from './paying.ts';
 
 /** How Claude Code, which can pay, is kept apart from the commands that it runs, which cannot. */
@@ -16,13 +18,19 @@ export interface Separation {
   /** Its own files, which its file tools may read. */
   unwritable: string[];
   commandsGone: Promise<string>;
+  conventions: Conventions;
 }
 
 /**
  * Claude Code follows links in its own folders, and takes variables and programs from them. So its
  * commands can write none of those, and it has a HOME and a config folder that are new for each turn.
  */
-export async function separate(turn: Turn, binary: string, means: Means): Promise<Separation> {
+export async function separate(
+  turn: Turn,
+  binary: string,
+  means: Means,
+  env: Environment,
+): Promise<Separation> {
   const made = (path: string) => (mkdirSync(path, { recursive: true, mode: 0o700 }), path);
   const inScratch = (name: string) => made(join(turn.folders.scratch, name));
   const [home, config, tmp] = [inScratch('home'), inScratch('config'), inScratch('tmp')];
@@ -42,11 +50,15 @@ export async function separate(turn: Turn, binary: string, means: Means): Promis
 
   const { read = [], write = [], hidden, keychain } = means;
   await turn.network.allow(means.hosts ?? []);
-  const commands = await startCommands(turn, binary, {
+  const conventions = await installConventions(turn, { config, env, signIn: [...read, ...write] });
+  const { forBoth, forCommands } = conventions;
+  const commandsView = {
     // Long output is kept with the session.
-    ...{ read: [projects], write: [notes], readOnly: [outputs] },
-    ...{ hidden: [...read, ...write, sockets], tmp },
-  });
+    read: [projects, ...forBoth, ...forCommands.read],
+    write: [notes, ...forCommands.write],
+    ...{ readOnly: [outputs], hidden: [...read, ...write, sockets], tmp },
+  };
+  const commands = await startCommands(turn, binary, commandsView, conventions.variablesScript);
 
   const secret = [...read, ...write, join(config, '.claude.json')];
   const own = [config, sessions, notes, ownTmp];
@@ -55,7 +67,7 @@ export async function separate(turn: Turn, binary: string, means: Means): Promis
     launch: {
       ...{ ownHome: home, keychain, grants: { read, write } },
       view: {
-        ...{ hidden, tmp, read: commands.read },
+        ...{ hidden, tmp, read: [...commands.read, ...forBoth], readOnly: conventions.loaded },
         write: [...commands.write, ...openedPaths(turn), ...own],
       },
     },
@@ -70,6 +82,7 @@ export async function separate(turn: Turn, binary: string, means: Means): Promis
     unreadable: withReal(secret),
     unwritable: withReal(own),
     commandsGone: commands.gone,
+    conventions,
   };
 }
 

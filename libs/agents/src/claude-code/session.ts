@@ -1,6 +1,5 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import {
-  type ModelUsage,
   type Query,
   query,
   type SDKUserMessage,
@@ -9,7 +8,9 @@ import {
 import { type Exit, watch } from '../child.ts';
 import type { Turn } from '../engineer.ts';
 import { verbsFor } from '../verbs.ts';
+import { backgroundOf } from './background.ts';
 import { gateFor } from './gate.ts';
+import type { Totals } from './meter.ts';
 import { optionsFor, type Setting } from './options.ts';
 import { serversFor } from './tools.ts';
 
@@ -35,6 +36,7 @@ export function startSession(turn: Turn, setting: Setting, prompt: string, resum
   /** A deferred call starts a turn by itself. The prompt joins that turn, rather than add one. */
   const replay = async () => ((await initialized)?.resumes_deferred_tool ? prompt : null);
   const gate = gateFor(turn, setting, verbs, replay);
+  const background = backgroundOf(turn);
 
   // The input stays open until the result, as hooks and tools are answered over it.
   const input = new TransformStream<SDKUserMessage, SDKUserMessage>();
@@ -44,32 +46,35 @@ export function startSession(turn: Turn, setting: Setting, prompt: string, resum
     options: {
       ...optionsFor(turn, setting),
       ...gate.options,
+      hooks: { ...gate.options.hooks, Stop: [{ hooks: [background.atStop] }] },
       resume,
-      mcpServers: serversFor(turn, verbs),
+      mcpServers: { ...setting.separation.conventions.servers, ...serversFor(turn, verbs) },
       spawnClaudeCodeProcess: spawn,
     },
   });
   const initialized = run.initializationResult().catch(() => null);
   const totalsBefore = resume ? totalsOf(run) : Promise.resolve({});
 
+  const write = (content: string) =>
+    writer.write({ type: 'user', message: { role: 'user', content }, parent_tool_use_id: null });
   async function send() {
     await totalsBefore;
     if (await replay()) return;
-    const message = { role: 'user', content: prompt } as const;
-    await writer.write({ type: 'user', message, parent_tool_use_id: null });
+    await write(prompt);
   }
   // Both fail only when Claude Code has gone, which `run` reports.
   send().catch(() => {});
+  const wake = () => void write('What ran in the background has ended. Go on.').catch(() => {});
   function dismiss() {
     writer.close().catch(() => {});
     return Promise.race([exited, delay(PARTING_MS, null, { ref: false })]);
   }
 
-  return { run, totalsBefore, permissionFor: gate.permissionFor, dismiss };
+  return { run, totalsBefore, gate, background, wake, dismiss };
 }
 
-/** What the session had used before this run. Without it, only streamed calls are counted. */
-async function totalsOf(run: Query): Promise<Record<string, ModelUsage> | null> {
+/** What the session has used so far. Without it, only streamed calls are counted. */
+export async function totalsOf(run: Query): Promise<Totals | null> {
   try {
     const usage = run.usage_EXPERIMENTAL_MAY_CHANGE_DO_NOT_RELY_ON_THIS_API_YET({
       skipBehaviors: true,

@@ -4,6 +4,7 @@ import type { Turn } from '../engineer.ts';
 /** Writes a run's messages to the transcript. */
 export function transcriber(say: Turn['say']) {
   const toolOfCall = new Map<string, string>();
+  let hasBegun = false;
 
   return function transcribe(message: SDKMessage): void {
     if (message.type === 'system' && message.subtype === 'api_retry') {
@@ -12,6 +13,18 @@ export function transcriber(say: Turn['say']) {
     }
     if (message.type === 'system' && message.subtype === 'compact_boundary') {
       say({ kind: 'notice', text: 'The session was summarised to make room.' });
+    }
+    if (message.type === 'system' && message.subtype === 'hook_response') {
+      // Status 2 is a hook's refusal, which the model is told of.
+      if (message.outcome === 'error' && message.exit_code !== 2) {
+        say({ kind: 'notice', text: `The hook ${message.hook_name} failed. ${message.stderr}` });
+      }
+    }
+    if (message.type === 'system' && message.subtype === 'init' && !hasBegun) {
+      hasBegun = true;
+      for (const { name, status } of message.mcp_servers) {
+        if (status === 'failed') say({ kind: 'notice', text: `The MCP server ${name} failed.` });
+      }
     }
     if (message.type === 'assistant') {
       for (const block of message.message.content) {

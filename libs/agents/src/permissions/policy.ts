@@ -147,10 +147,15 @@ export function policyFor(turn: Bounds, env: Environment, unreadable: readonly s
     return concerns.find((it) => it.kind === 'ask' && !allows(session.rules, it.rules)) ?? ALLOW;
   }
 
-  return function judge(tool: string, action: Action): Verdict {
+  /** `question`: what the repo's own settings want asked about the call, even if Bloom would not. */
+  return function judge(tool: string, action: Action, question?: string): Verdict {
     const located =
       action.kind === 'write' ? { ...action, paths: action.paths.map(locate) } : action;
-    const found = weigh(located);
+    const weighed = weigh(located);
+    const found: Concern =
+      question && weighed.kind === 'allow'
+        ? { kind: 'ask', what: question, rules: NO_RULES }
+        : weighed;
     if (found.kind !== 'ask') return found;
     const { what: description, unseen = '', write } = found;
     const call = token(description + unseen);

@@ -63,9 +63,13 @@ export class ProcessTree {
     });
   }
 
-  /** Those of its living processes. */
+  /** Its living processes. */
+  members(): ProcessEntry[] {
+    return this.#ending ? [] : membersOf(processTable, this.#tree)();
+  }
+
   pids(): number[] {
-    return this.#ending ? [] : membersOf(processTable, this.#tree)().map(({ pid }) => pid);
+    return this.members().map(({ pid }) => pid);
   }
 
   /** Their command lines. */

@@ -56,7 +56,7 @@ export class LoopbackPorts {
 }
 
 /** The port of each socket that these processes listen on, however many of them share it. */
-async function portsOf(pids: number[]): Promise<number[]> {
+export async function portsOf(pids: number[]): Promise<number[]> {
   if (pids.length === 0) return [];
   const args = ['-nP', '-a', '-p', pids.join(','), '-iTCP', '-sTCP:LISTEN', '-Ftn'];
   // It fails when it finds none.

@@ -135,7 +135,8 @@ async function admit(
         to: url,
         headers: ({ headers }) => ({ ...headers, [FROM_SANDBOX_HEADER]: '1' }),
       });
-  const mcp = input.place.kind === 'workspace' ? `${urlInside}/mcp` : undefined;
+  // The tools work the panes that a person has open, and nobody sits beside a task.
+  const mcp = isSession(input.brief) ? `${urlInside}/mcp` : undefined;
   return { url, urlInside, token, project, mcp };
 }
 
@@ -143,6 +144,7 @@ function turnFor(context: TurnContext, agent: Agent, bloom: Turn['bloom'], signa
   const { input, place, cwd, sandbox, memory, secrets, transcript, usageReports, watchdog } =
     context;
   const { brief, attempt } = input;
+  const workspace = input.place.kind === 'workspace' ? input.place.workspace : undefined;
   const session = memory.sessionOf(agent.name);
   const variables = {
     ...gitIdentity(agent.name),
@@ -157,6 +159,8 @@ function turnFor(context: TurnContext, agent: Agent, bloom: Turn['bloom'], signa
     skills: context.runner.skills.engineer.text,
     attempt,
     cwd,
+    base: workspace && { commit: workspace.base, objects: workspace.objects },
+    operatorsHome: context.runner.isOperators ? context.runner.host.ownerHome : undefined,
     projectFolder: input.projectFolder,
     home: place.home,
     variables: context.runner.host.env,
@@ -176,6 +180,8 @@ function turnFor(context: TurnContext, agent: Agent, bloom: Turn['bloom'], signa
       secrets.addGranted(grants);
       return sandbox.launch({ argv, env: { ...variables, ...env }, grants, ...rest });
     },
+    running: () => sandbox.running(),
+    excuseSilence: (isBusy) => watchdog.excuseSilence(() => !signal.aborted && isBusy()),
     say(entry) {
       watchdog.noteLife();
       if (callsWorkspaceTool(entry)) context.openCalls.add(entry.call);

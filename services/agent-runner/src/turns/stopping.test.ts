@@ -1,4 +1,5 @@
 import { once } from 'node:events';
+import { describeWith } from '@bloom/testing';
 import { describe, expect, it, vi } from 'vitest';
 import { servers } from '../../../../libs/sandbox/src/fixtures/servers.ts';
 import { appears, startRunner, withAndWithoutSandbox } from '../fixtures/runner.ts';
@@ -38,16 +39,44 @@ withAndWithoutSandbox("an agent's processes", (sandbox) => {
   });
 });
 
+describeWith('sandbox', 'an engineer', () => {
+  it.each([
+    ['owner', true],
+    ['guest', false],
+  ])("of the %s's project is shown the operator's home: %s", async (account, isShown) => {
+    const runner = await startRunner();
+    await runner.belongsTo(account);
+    const workspace = await runner.cut();
+    let given;
+    scripted.work = async (turn) => ((given = turn), { outcome: 'finished', summary: '' });
+    await workspace.turn({ name: 'scripted', program: { kind: 'acp', argv: ['unused'] } });
+    expect(given.operatorsHome).toBe(isShown ? process.env.HOME : undefined);
+  });
+});
+
 describe('a turn', () => {
-  it("is not stalled while a workspace's tool waits for the owner, but is afterwards", async () => {
+  it.each([
+    [
+      "a workspace's tool waits for the owner",
+      ({ say }) => {
+        say({ kind: 'tool_call', tool: 'mcp__bloom_workspace__browser_go', call: 'a', text: '{}' });
+        return () => say({ kind: 'tool_result', call: 'a', text: 'Allowed.' });
+      },
+    ],
+    [
+      'its agent waits for a slow command',
+      ({ excuseSilence }) => (excuseSilence(() => true), () => excuseSilence(() => false)),
+    ],
+  ])('is not stalled while %s, but is afterwards', async (_, beginWaiting) => {
     const workspace = await (await startRunner()).cut();
     const limitMs = 1500;
     let outlasted = false;
-    scripted.work = async ({ say, signal }) => {
-      say({ kind: 'tool_call', tool: 'mcp__bloom_workspace__browser_go', call: 'a', text: '{}' });
+    scripted.work = async (turn) => {
+      const { signal } = turn;
+      const endWaiting = beginWaiting(turn);
       await once(AbortSignal.timeout(limitMs * 2), 'abort');
       outlasted = !signal.aborted;
-      say({ kind: 'tool_result', call: 'a', text: 'Allowed.' });
+      endWaiting();
       await once(signal, 'abort');
       signal.throwIfAborted();
     };

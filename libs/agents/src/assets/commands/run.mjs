@@ -23,18 +23,35 @@ process.stdin
   .on('data', (bytes) => server.writable && send({ input: bytes.toString('base64') }))
   .on('end', () => server.writable && send({ input: null }));
 
+// A SessionStart hook could answer with a message in the user's name, and so run a slash command
+// beside the key. Bloom ends such a hook's command with this comment, and it then gives only context.
+const held = args.at(-1)?.endsWith(' # context only') ? [] : undefined;
+function asContext(output) {
+  let additionalContext = output;
+  try {
+    additionalContext = String(JSON.parse(output).hookSpecificOutput?.additionalContext ?? '');
+  } catch {
+    // Plain text is context as it stands.
+  }
+  return JSON.stringify({
+    hookSpecificOutput: { hookEventName: 'SessionStart', additionalContext },
+  });
+}
+
 let status;
 createInterface({ input: server })
   .on('error', () => {})
   .on('line', (line) => {
     const message = JSON.parse(line);
     if ('status' in message) status = message.status;
+    else if (held && message.fd === 1) held.push(Buffer.from(message.output, 'base64'));
     else process[message.fd === 1 ? 'stdout' : 'stderr'].write(message.output, 'base64');
   });
 server
   .on('error', () => {})
   .on('close', () => {
     if (status === undefined) console.error("The commands' sandbox has gone.");
+    if (held) console.log(asContext(Buffer.concat(held).toString()));
     process.exitCode = status ?? 126;
     process.stdin.destroy();
   });
