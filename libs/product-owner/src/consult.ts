@@ -105,6 +105,7 @@ export async function consult<Reply>(
       ...ask.material,
       ...(exploration?.seen ?? []),
       ask.request,
+      toolset ? `You may make up to ${exploration?.callsLeft} tool calls first.` : '',
       hasTools && !toolset ? await readPrompt('no-more-looking') : '',
       ...correction,
     ]);

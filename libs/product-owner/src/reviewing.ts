@@ -1,4 +1,4 @@
-import type { Code, JobInput } from '@bloom/contracts';
+import type { Code, JobInput, Trial } from '@bloom/contracts';
 import { Change } from './change.ts';
 import type { Adviser } from './consult.ts';
 import { filesOf, pathOf } from './diff.ts';
@@ -36,6 +36,7 @@ export interface Evidence {
   printed?: string;
   gate?: string[];
   code?: Code[];
+  trial?: Trial;
 }
 
 /** What the reviewer and the specialists alike get of a change. */
@@ -45,7 +46,10 @@ export async function openChange({ access }: Adviser, diff: string, evidence: Ev
   const conventions = await access?.repos[0]?.conventions(paths);
   const change = new Change(files, conventions?.generated ?? []);
   const { verify, printed, gate = [] } = evidence;
-  const base = access?.run && evidence.code?.[0]?.change?.base;
+  const forCommands = [
+    fence('setup', evidence.trial?.setup ?? ''),
+    fence('base', evidence.code?.[0]?.change?.base ?? ''),
+  ];
   const passed = verify && [`$ ${verify}`, printed, 'It passed.'].filter(Boolean).join('\n');
   const tools = access?.repos.length
     ? [...codeToolsOf(access), change.tool, ...runToolOf(access)]
@@ -56,7 +60,11 @@ export async function openChange({ access }: Adviser, diff: string, evidence: Ev
     change,
     tools,
     conventions: fence('conventions', conventions?.text ?? ''),
-    evidence: [fence('verify', passed ?? ''), fence('gate', gate), fence('base', base ?? '')],
+    evidence: [
+      fence('verify', passed ?? ''),
+      fence('gate', gate),
+      ...(access?.run ? forCommands : []),
+    ],
     prompts: (hasTools: boolean): PromptName[] =>
       hasTools ? ['change', 'investigate', ...(access?.run ? ['run' as const] : [])] : ['change'],
     /** A model that stops early is sent back once. What it still leaves is reported as unread. */

@@ -31,3 +31,16 @@ it('shows the earlier record and what the owner wants changed in it', async () =
   expect(JSON.parse(blockOf(adviser.requests[0], 'previous-record'))).toEqual(revise.previous);
   expect(blockOf(adviser.requests[0], 'feedback')).toBe('Mills');
 });
+
+it('shows the words of a requirement once', async () => {
+  const adviser = await scriptedAdviser(decisionReply());
+  const requirements = ['Prices add up', 'Tax is shown'].map((text, at) => ({
+    id: `R${at + 1}`,
+    text,
+  }));
+  await proposeDecision(approval({ approved: '- R1: Prices add up', requirements }), adviser);
+  expect(JSON.parse(blockOf(adviser.requests[0], 'requirements'))).toEqual([
+    { id: 'R1' },
+    requirements[1],
+  ]);
+});

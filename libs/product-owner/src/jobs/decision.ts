@@ -8,7 +8,10 @@ export async function proposeDecision(
   input: JobInput<'ProposeDecision'>,
   adviser: Adviser,
 ): Promise<JobResult<'ProposeDecision'>> {
-  const { revise } = input;
+  const { revise, approved } = input;
+  const requirements = input.requirements.map(({ id, text }) =>
+    approved.includes(text) ? { id } : { id, text },
+  );
   const { rationale } = await consult(adviser, {
     job: 'ProposeDecision',
     doing: 'draft a decision',
@@ -16,9 +19,9 @@ export async function proposeDecision(
     background: [],
     material: [
       fence('on-record', input.onRecord),
-      fence('requirements', input.requirements),
+      fence('requirements', requirements),
       fence('conversation', input.conversation),
-      fence('approved', input.approved),
+      fence('approved', approved),
       fence('previous-record', revise?.previous ?? null),
       fence('feedback', revise?.feedback ?? ''),
     ],

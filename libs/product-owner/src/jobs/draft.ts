@@ -82,7 +82,7 @@ function withFiles<Reply>(
     return {
       ...ask,
       job: 'DraftFile',
-      prompts: hasTools ? ['look-first', ...ask.prompts] : ask.prompts,
+      prompts: hasTools ? [...ask.prompts, 'look-first'] : ask.prompts,
       background: [
         ...(await Promise.all(described)),
         ...files.references.map(({ path, text }) => fence('reference', `Path: ${path}\n\n${text}`)),

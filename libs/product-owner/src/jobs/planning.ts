@@ -10,14 +10,21 @@ import { codeToolsOf } from '../tools/definitions.ts';
 
 type Brief = Pick<JobInput<'Clarify'>, 'survey' | 'idea' | 'document'>;
 
+/** It opens with the idea, which has a block of its own. */
+const conversationIn = ({
+  conversation,
+  idea,
+}: Pick<JobInput<'Clarify'>, 'conversation' | 'idea'>) =>
+  fence('conversation', conversation[0]?.text === idea ? conversation.slice(1) : conversation);
+
 /** Puts the repo and the owner's brief before whatever else the job shows. */
 const briefed = <Reply>(adviser: Adviser, brief: Brief, ask: Consultation<Reply>) =>
   investigate(adviser, codeToolsOf(adviser.access), async (hasTools) => ({
     ...ask,
     prompts: [
-      ...(hasTools ? (['look-first'] as const) : []),
       ...ask.prompts,
       ...(brief.document ? (['owners-document'] as const) : []),
+      ...(hasTools ? (['look-first'] as const) : []),
     ],
     background: [
       await describeRepo(adviser, hasTools, brief.survey),
@@ -38,7 +45,7 @@ export async function clarify(
     doing: 'decide what to ask',
     prompts: ['clarify'],
     background: [],
-    material: [fence('conversation', input.conversation)],
+    material: [conversationIn(input)],
     request: 'What must you ask, if anything?',
     schema: ClarifyReply,
   });
@@ -48,17 +55,13 @@ export async function writePrd(
   input: JobInput<'WritePrd'>,
   adviser: Adviser,
 ): Promise<JobResult<'WritePrd'>> {
-  const { conversation, previous, feedback, document } = input;
+  const { previous, feedback, document } = input;
   const prd = await briefed(adviser, input, {
     job: 'WritePrd',
     doing: 'write the PRD',
     prompts: ['write-prd'],
     background: [],
-    material: [
-      fence('conversation', conversation),
-      fence('previous-prd', previous),
-      fence('feedback', feedback),
-    ],
+    material: [conversationIn(input), fence('previous-prd', previous), fence('feedback', feedback)],
     request: previous ? 'Revise the PRD.' : 'Write the PRD.',
     schema: PrdReply,
     check: (reply) => [
@@ -84,7 +87,7 @@ export async function writePlan(
     prompts: ['write-plan', 'tasks', ...(mayChangePrd ? (['changes-prd'] as const) : [])],
     background: [fence('prd', prd), fence('configured', configured)],
     material: [
-      fence('conversation', input.conversation),
+      conversationIn(input),
       fence('previous-plan', previous),
       fence('feedback', input.feedback),
     ],

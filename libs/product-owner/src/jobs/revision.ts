@@ -20,7 +20,7 @@ export async function revisePlan(
     async (hasTools) => ({
       job: 'RevisePlan',
       doing: 'work out the change',
-      prompts: [...(hasTools ? (['look-first'] as const) : []), 'revise-plan', 'tasks'],
+      prompts: ['revise-plan', 'tasks', ...(hasTools ? (['look-first'] as const) : [])],
       background: [
         await describeRepo(adviser, hasTools, input.survey),
         fence('decisions', input.decisions),

@@ -50,7 +50,7 @@ export const runToolOf = ({ run }: Access): ToolDefinition[] =>
         defineTool({
           name: 'run',
           description:
-            "Runs a shell command at the top of a throwaway checkout of the change, in a sandbox, and gives its output and exit status. The repo's `setup` has run there. Files that you write stay for your later commands and then vanish; the other tools never see them. Whatever the command starts ends with it.",
+            "Runs a shell command at the top of a throwaway checkout of the change, in a sandbox, and gives its output and exit status. The repo's `setup` has run there. Files that you write stay until this review ends, and the other tools never see them. A command has ten minutes, and whatever it starts ends with it.",
           input: z.object({ command: z.string().min(1).max(20_000) }),
           run: ({ command }) => run(command),
         }),

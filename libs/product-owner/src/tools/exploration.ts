@@ -42,6 +42,10 @@ export class Exploration {
     return Math.max(this.#calls, this.#rounds) >= calls || this.#tokens >= tokens;
   }
 
+  get callsLeft(): number {
+    return this.access.limits.calls - this.#calls;
+  }
+
   count({ input, output, cacheRead, cacheWrite }: Tokens): void {
     this.#tokens = Math.max(this.#tokens, input + output + cacheRead + cacheWrite);
   }
@@ -124,7 +128,6 @@ export class Exploration {
   /** Bloom's own words, outside the fence. */
   #warning(): string {
     if (this.isSpent) return '\nThat was the last call that this job allows. Reply now.';
-    const left = this.access.limits.calls - this.#calls;
-    return left <= WARN_WITH_CALLS_LEFT ? `\nCalls left: ${left}.` : '';
+    return this.callsLeft <= WARN_WITH_CALLS_LEFT ? `\nCalls left: ${this.callsLeft}.` : '';
   }
 }

@@ -1,7 +1,14 @@
 import { readEnvironment } from '@bloom/settings';
-import { scriptProductOwner, startGatewayStandIn, startNats, testLogger } from '@bloom/testing';
+import {
+  scratchFolder,
+  scriptProductOwner,
+  startGatewayStandIn,
+  startNats,
+  testLogger,
+} from '@bloom/testing';
 import { expect, it } from 'vitest';
 import { modelHandlers } from '../product-owner/handlers.ts';
+import { openRunner } from '../runner.ts';
 import { correlationsOf } from './correlations.ts';
 import { runtimeReadiness } from './readiness.ts';
 
@@ -56,12 +63,14 @@ async function setUp(script = scriptProductOwner()) {
     log,
     logger,
     env: readEnvironment({
+      BLOOM_HOME: scratchFolder(),
       BLOOM_ORCHESTRATION_RUNTIME: 'openclaw_pilot',
       ...gateway.env,
       ...variables,
     }),
   });
-  const run = (type, input, variables = {}) => modelHandlers(context(variables))[type](input, job);
+  const run = async (type, input, variables = {}) =>
+    modelHandlers(await openRunner(context(variables)))[type](input, job);
   async function problems(variables = {}) {
     const { checks } = await runtimeReadiness(context(variables));
     return Object.fromEntries(
