@@ -5,7 +5,7 @@ import { bash, delegate, withClaudeCode } from '../fixtures/claude-code.ts';
 import { write } from '../fixtures/turn.ts';
 
 const EARLY = { text: 'The tests are still running.' };
-const LISTEN = `node -e 'net.createServer().listen(0, () => fs.writeFileSync("up", ""))'`;
+const LISTEN = `node -e 'net.createServer().listen(0)'`;
 const until = (file) => `until [ -e ${file} ]; do sleep 0.1; done`;
 const lastWords = (request) =>
   JSON.stringify(request.messages.findLast(({ role }) => role === 'user'));
@@ -35,12 +35,11 @@ describeWith('bwrap', "the end of Claude Code's turn", (bubblewrap) => {
     expect(output).toBe(20 * agent.model.requests.length);
   });
 
-  it('does not wait for a server, and the next turn is not mistaken for news of it', async () => {
+  it('does not wait for a server that was slow to start, and the next turn is not mistaken for news of it', async () => {
     const agent = await withClaudeCode(
       [
-        bash(LISTEN, { run_in_background: true }),
-        bash(until('up')),
-        { text: 'Done.' },
+        bash(`${until('go')}; ${LISTEN}`, { run_in_background: true }),
+        ...Array(3).fill({ text: 'Done.' }),
         { text: 'Done, in full.' },
         (request) => ({
           text: readConversation(request).prompt.includes('Again') ? 'Yes.' : 'No.',
@@ -48,8 +47,11 @@ describeWith('bwrap', "the end of Claude Code's turn", (bubblewrap) => {
       ],
       { bubblewrap },
     );
-    expect(await agent.run()).toEqual({ outcome: 'finished', summary: 'Done, in full.' });
-    expect(agent.heard().prompt).toMatch(/does not wait for them[^]*process \d+: node -e/);
+    const work = agent.run();
+    await expect.poll(() => agent.said('notice').join()).toContain('Waiting for:');
+    write(join(agent.cwd, 'go'), '');
+    expect(await work).toEqual({ outcome: 'finished', summary: 'Done, in full.' });
+    expect(agent.heard().prompt).toMatch(/does not wait for them[^]*process \d+: until/);
 
     const { brief } = agent.turn();
     expect((await agent.run({ brief: { ...brief, notes: ['Again'] } })).summary).toBe('Yes.');

@@ -117,8 +117,12 @@ export function backgroundOf(turn: Turn) {
     atStop,
     /** What the model was waiting for when it last stopped, in words. */
     awaited: () => awaited.map(({ command, description }) => shortened(command ?? description)),
-    /** Some of that has yet to end. */
-    isWaiting: () => stillAwaited().length > 0,
+    /** Whether it has all ended, or some of it has turned out to be a server that was slow to start. */
+    async isWaitingInVain() {
+      const [tasks, running] = [stillAwaited(), turn.running()];
+      const servers = await Promise.all(tasks.map((task) => serverOf(task, running)));
+      return tasks.length === 0 || servers.some(Boolean);
+    },
     /** Silence is no stall now. A subagent that works is heard from. */
     isBusy: () => open.size > 0 || stillAwaited().some(({ type }) => type !== 'subagent'),
   };

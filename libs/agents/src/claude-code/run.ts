@@ -13,8 +13,8 @@ import { transcriber } from './transcript.ts';
 /** After this many, the waiting is left to Bloom, which holds no slot while it waits. */
 const RETRIES = 3;
 
-/** How long Claude Code has to wake the model once all that it waited for has ended, before Bloom does. */
-const WAKING_MS = 10_000;
+/** How long a wait lasts before Bloom looks, once, whether anything is going to end it. */
+const WAKING_MS = 5000;
 
 class SessionLost extends Error {}
 
@@ -34,7 +34,7 @@ async function runSession(turn: Turn, setting: Setting, resume?: string): Promis
   turn.say({ kind: 'prompt', text: prompt });
   const transcribe = transcriber(turn.say);
   const meter = meterFor(turn.spend);
-  const { run, totalsBefore, gate, background, wake, dismiss } = startSession(
+  const { run, totalsBefore, gate, background, wakeIfInVain, dismiss } = startSession(
     turn,
     setting,
     prompt,
@@ -87,9 +87,9 @@ async function runSession(turn: Turn, setting: Setting, resume?: string): Promis
         isIdle = message.state === 'idle';
       }
       clearTimeout(waking);
-      if (!result || !isIdle || background.isWaiting()) continue;
+      if (!result || !isIdle) continue;
       if (background.awaited().length === 0) return await end(result);
-      waking = setTimeout(wake, WAKING_MS);
+      waking = setTimeout(() => void wakeIfInVain().catch(() => {}), WAKING_MS);
     }
     throw new Error('Claude Code ended without a result.');
   } catch (cause) {

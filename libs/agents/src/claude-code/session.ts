@@ -64,13 +64,18 @@ export function startSession(turn: Turn, setting: Setting, prompt: string, resum
   }
   // Both fail only when Claude Code has gone, which `run` reports.
   send().catch(() => {});
-  const wake = () => void write('What ran in the background has ended. Go on.').catch(() => {});
+  async function wakeIfInVain() {
+    if (!(await background.isWaitingInVain())) return;
+    await write(
+      'What runs in the background has ended, or is a server. Go on, or give your last reply again.',
+    );
+  }
   function dismiss() {
     writer.close().catch(() => {});
     return Promise.race([exited, delay(PARTING_MS, null, { ref: false })]);
   }
 
-  return { run, totalsBefore, gate, background, wake, dismiss };
+  return { run, totalsBefore, gate, background, wakeIfInVain, dismiss };
 }
 
 /** What the session has used so far. Without it, only streamed calls are counted. */
