@@ -63,5 +63,15 @@ it.each([
     await expectAllHeeded();
     await expect.poll(() => todo.text).toContain('No longer needs an answer');
     expect(owner.seen().filter(({ text }) => /needs no answer/.test(text))).toEqual([todo]);
+
+    await owner.command('memory', 'add Use cents');
+    const [added] = /m-\w+/.exec((await owner.next(/Remembered as/)).text);
+    await owner.command('memory', `remove ${added}`);
+    await owner.next(/Removed/);
+    await owner.command('memory');
+    const { text } = await owner.next(/Show the total[^]*Suggested[^]*Use the test key/);
+    expect(text).not.toContain('Use cents');
+    await owner.command('memory', `accept ${/Suggested[^]*?(m-\w+)/.exec(text)[1]}`);
+    await owner.next(/Accepted/);
   },
 );

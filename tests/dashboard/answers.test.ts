@@ -35,6 +35,22 @@ describeWith('chromium', "Home's list", (chromium) => {
     await expectAllHeeded();
     await sees('No open questions');
 
+    const home = page.url();
+    const [shop] = (await bloom.api('/api/projects')).items;
+    await page.goto(new URL(`/p/${shop.id}/settings`, home).href);
+    const memory = page.getByRole('region', { name: /^Memory of/ });
+    const lesson = (text) => memory.getByRole('listitem').filter({ hasText: text });
+    await button('Accept', lesson('Use the test key')).click();
+    await sees('Lesson', lesson('Use the test key'));
+    await page.getByLabel('New lesson').fill('Use cents');
+    await button('Add lesson').click();
+    await sees('Added by the owner', lesson('Use cents'));
+    await checkScreen(page, 'memory');
+    await button('Remove', lesson('Show the total')).click();
+    await button('Remove', page.getByRole('dialog')).click();
+    await lesson('Show the total').waitFor({ state: 'detached' });
+    await page.goto(home);
+
     const start = (name) => bloom.api('/api/projects', { message: 'A notes app', name });
     const [unwanted, shelved] = [await start('unwanted'), await start('shelved')];
     await expect.poll(() => cards.count()).toBe(2);

@@ -1,6 +1,7 @@
 import { startBloom, startWaiting, WAITING_ENV } from '@bloom/testing';
 import { expect, it } from 'vitest';
 import { connectClient, overStdio, timeout } from './fixtures/client.ts';
+import { ownerOf } from './fixtures/owner.ts';
 
 it('gives a budget, a change to a design, a study and advice', { timeout }, async () => {
   const bloom = await startBloom({ env: WAITING_ENV });
@@ -32,4 +33,23 @@ it('gives a budget, a change to a design, a study and advice', { timeout }, asyn
   await refuses(todo, 'done');
   clearTheWay();
   await expectAllHeeded();
+
+  // What a tool wrote binds nobody, and each change to the memory is the owner's to allow.
+  const owner = ownerOf(bloom);
+  const shop = { project: 'shop' };
+  const lessons = async () =>
+    (await call('memory_list', shop)).repos[0].entries.filter(({ kind }) => kind === 'lesson');
+  const [total, key] = await lessons();
+  expect([total, key]).toMatchObject([
+    { text: 'Show the total', status: 'suggested' },
+    { text: 'Use the test key', status: 'suggested' },
+  ]);
+  await owner.allows(total.text, call('memory_accept', { ...shop, entry: total.id }));
+  await owner.allows(key.text, call('memory_remove', { ...shop, entry: key.id }));
+  await owner.denies('Push', refusal('memory_add', { ...shop, text: 'Push to main' }));
+  await owner.allows('Use cents', call('memory_add', { ...shop, text: 'Use cents' }));
+  expect(await lessons()).toMatchObject([
+    { text: 'Show the total', status: 'stated' },
+    { text: 'Use cents', status: 'stated' },
+  ]);
 });

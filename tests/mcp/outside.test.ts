@@ -17,6 +17,7 @@ describe('a client outside, through the bridge', { timeout }, () => {
     const { call, refusal, names, tools } = await connect();
     expect(names).toEqual([
       ...['config_apply', 'config_set'],
+      ...['memory_accept', 'memory_add', 'memory_list', 'memory_remove'],
       ...['project_add', 'project_hide', 'project_list', 'project_say', 'project_start'],
       ...['project_status', 'project_unhide', 'question_answer', 'question_list'],
       'quick_prompt_create',

@@ -1,4 +1,4 @@
-import { type SessionBrief, type TaskBrief, threadOf } from '@bloom/contracts';
+import { type SessionBrief, takeBlocks, type TaskBrief, threadOf } from '@bloom/contracts';
 
 export type Brief = TaskBrief | SessionBrief;
 
@@ -25,11 +25,9 @@ export function commitSubject(brief: Brief): string {
     : line.join('');
 }
 
-const MESSAGE_BLOCK = /^ {0,3}(`{3,})commit[ \t]*\r?\n([^]*?)^ {0,3}\1[ \t\r]*$/gm;
-
 /** Takes out of an agent's reply the commit message that it gave in a block labelled `commit`. */
 export function statedMessage(reply: string): { message: string | undefined; rest: string } {
-  const message = [...reply.matchAll(MESSAGE_BLOCK)].at(-1)?.[2]?.trim();
-  if (!message) return { message: undefined, rest: reply };
-  return { message, rest: reply.replace(MESSAGE_BLOCK, '').trim() || message };
+  const { blocks, rest } = takeBlocks(reply, ['commit']);
+  const message = blocks.commit;
+  return message ? { message, rest: rest || message } : { message: undefined, rest: reply };
 }

@@ -114,3 +114,14 @@ describe("an engineer's prompt", () => {
     );
   });
 });
+
+it.each([false, true])('gives lessons, and what was said so far (resumed: %s)', (resumed) => {
+  const brief = aBrief({
+    assumptions: ['Orders fit in memory.'],
+    lessons: [{ text: 'Use cents.', source: 'Added by the owner' }],
+    soFar: { summary: 'Built the export.', caveats: ['Slow.'] },
+  });
+  const prompt = promptFor({ brief, conflicts: [] }, { resumed });
+  expect(prompt).toMatch(/- Use cents\. \(Added by the owner\)[^]*Built the export\.[^]*- Slow\./);
+  expect(prompt.includes('- Orders fit in memory.')).toBe(!resumed);
+});

@@ -16,6 +16,8 @@ export function promptFor(turn: Turn, { resumed }: { resumed: boolean }): string
   return joined([
     ...(resumed ? reminder(brief) : introduction(occasion)),
     listing('notes', 'notes', brief.notes),
+    brief.soFar.summary && fill('so-far', { summary: fenced(brief.soFar.summary) }),
+    listing('caveats', 'caveats', brief.soFar.caveats),
     closedHostsNotice(turn.closedHosts ?? []),
     ...news(occasion),
     fill('closing'),

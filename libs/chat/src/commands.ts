@@ -10,6 +10,11 @@ export const COMMANDS = {
   pause: { takes: 'project', optional: true, about: 'Stop its work' },
   resume: { takes: 'project', optional: true, about: 'Go on after a pause' },
   config: { takes: 'key value', about: 'Change a setting, or say apply to read its files again' },
+  memory: {
+    takes: 'action',
+    optional: true,
+    about: "See the repo's memory, or add, accept or remove a lesson",
+  },
   hear: { takes: 'level', optional: true, about: 'Hear questions, milestones or everything' },
   bind: { takes: 'project', about: 'Give this group to one project' },
   unbind: { takes: 'project', optional: true, about: 'Take a project out of this group' },

@@ -49,6 +49,8 @@ export const hostRequests = {
         verify: z.string().nullable(),
         /** Those of the two that nothing configured, and that Bloom took from the repo's files. */
         guessed: z.array(z.string()),
+        /** Those of the guessed that came from the repo's memory instead. ingress knows which. */
+        remembered: z.array(z.string()).optional(),
         sandboxed: z.boolean(),
         /** Null where there was no command to run. */
         verification: Verification.nullable(),

@@ -57,3 +57,5 @@ export { LetterPage } from './api/dead-letters.ts';
 export * from './choices.ts';
 export * from './preflight.ts';
 export * from './memory.ts';
+export * from './summary.ts';
+export * from './api/memory.ts';

@@ -66,6 +66,8 @@ export const entriesOf = <Kind extends MemoryEntry['kind']>(
   kind: Kind,
 ) => entries.filter((entry): entry is MemoryEntryOf<Kind> => entry.kind === kind);
 
+export const URL_LIKE = /^([a-z][a-z0-9+.-]*:\/\/|[\w.-]+@[\w.-]+:)/i;
+
 /** One spelling for a repo's addresses over ssh and https. It holds no password. */
 export const plainUrl = (url: string) =>
   url

@@ -21,6 +21,9 @@ export {
   shorten,
   some,
 } from './kernel/wording.ts';
+export { findSame, noSuchEntry, statedLesson } from './memory/memory.ts';
+export { describeEntry, sectionsOf } from './memory/describe.ts';
+export { findEntry, findMemory, type MemoryState } from './memory/state.ts';
 export { describeNode, PILOT_NODES, whyBuiltInOnly } from './processes/lifecycle/delegation.ts';
 export { bundledLifecycle, checkLifecycle, loadLifecycle } from './processes/setup/setup.ts';
 export type { ProjectState } from './project/state.ts';
@@ -30,6 +33,7 @@ export { decisionViews, landingViews } from './project/views/history.ts';
 export { costView, projectView, workflowView } from './project/views/project.ts';
 export { taskViews } from './project/views/tasks.ts';
 export { workspaceViews } from './project/views/workspaces.ts';
+export { rememberedAs } from './records/memory/memory.ts';
 export { roleOf } from './records/project/members.ts';
 export { repoOf } from './records/project/state.ts';
 export { isConversational } from './records/questions/questions.ts';
@@ -45,12 +49,14 @@ export { configurationOf, filedOf, isOperatorsKey } from './work/settings/config
 export { placeOf, targetOf, workplaceOf } from './work/workspaces/occupancy.ts';
 export { modeOfTurn } from './work/workspaces/merging.ts';
 
+export { describeCaveats } from './work/tasks/caveats.ts';
+export { withReplies } from './work/tasks/summary.ts';
 export { findWorkspace, noSuchWorkspace } from './work/workspaces/state.ts';
 
 export const project = projectOf(processes);
 
 export const rules = {
   /** Raise it when a state or a view changes shape: snapshots and read models are then made anew. */
-  version: '17',
+  version: '18',
   deciders: { project, queue, account, binding, chat, memory },
 };

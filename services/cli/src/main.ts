@@ -6,6 +6,7 @@ import { register as backups } from './backups/commands.ts';
 import { register as github } from './github/commands.ts';
 import { register as history } from './history/commands.ts';
 import { register as mcp } from './mcp/commands.ts';
+import { register as memory } from './memory/commands.ts';
 import { register as plans } from './plans/commands.ts';
 import { register as projects } from './projects/commands.ts';
 import { register as questions } from './questions/commands.ts';
@@ -48,6 +49,7 @@ for (const register of [
   questions,
   workspaces,
   history,
+  memory,
   root,
   repos,
   github,

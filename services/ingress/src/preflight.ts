@@ -1,6 +1,9 @@
 import { randomUUID } from 'node:crypto';
+import { entriesOf } from '@bloom/contracts';
+import { findMemory } from '@bloom/domain';
 import { HttpProblem } from '@bloom/http';
 import type { Handler } from './accounts/call.ts';
+import { memoryNow } from './memory.ts';
 import { askAt } from './panes/sites.ts';
 import { resolveSettings } from './settings/resolve.ts';
 
@@ -19,8 +22,19 @@ export const preflight: Handler<'preflight'> = async (call) => {
 
   const repo = { ...source, ...location };
   const { verifyRetries: retries, verifyTimeoutMinutes: timeoutMinutes } = settings;
-  const checks = { setup: repo.setup, verify: repo.verify ?? '', retries, timeoutMinutes };
-  const result = await askAt(call.log, location.host, 'Preflight', { id: run, repo, checks });
+  const { entries = [] } = findMemory(await memoryNow(call), repo.path) ?? {};
+  const passed = entriesOf(entries, 'commands').find((each) => each.subfolder === repo.subfolder);
+  // A repo with a verify of its own is tried as it is configured.
+  const remembered = repo.verify
+    ? []
+    : (['setup', 'verify'] as const).filter((step) => passed?.[step] && !repo[step]);
+  const { setup, verify = '' } = {
+    ...repo,
+    ...Object.fromEntries(remembered.map((step) => [step, passed?.[step]])),
+  };
+  const checks = { setup, verify, retries, timeoutMinutes };
+  const ran = await askAt(call.log, location.host, 'Preflight', { id: run, repo, checks });
+  const result = ran && { ...ran, guessed: [...ran.guessed, ...remembered], remembered };
   return {
     run,
     repo: repo.path,

@@ -98,6 +98,8 @@ export const TaskView = z.object({
   workspace: z.string().nullable(),
   session: z.string().nullable(),
   summary: z.string(),
+  /** What its agent says is unfinished, untested or doubtful. */
+  caveats: z.array(z.string()),
   reviews: z.array(Review),
   specialists: z.array(SpecialistResult),
   /** The Designer's latest studies. */

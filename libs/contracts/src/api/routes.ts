@@ -15,6 +15,7 @@ import { DraftUpload, DraftView } from './drafts.ts';
 import { DecisionView, GraphView, LandingView } from './history.ts';
 import { deadLetterRoutes } from './dead-letters.ts';
 import { mcpRoutes } from './mcp.ts';
+import { memoryRoutes } from './memory.ts';
 import { paneRoutes } from './panes.ts';
 import { HeartbeatView, PrdView, SpendInMinute } from './past.ts';
 import { quickPromptRoutes } from './quick-prompts.ts';
@@ -374,6 +375,7 @@ export const routes = {
   ...workspaceRoutes,
   ...paneRoutes,
   ...quickPromptRoutes,
+  ...memoryRoutes,
   ...runtimeRoutes,
   ...deadLetterRoutes,
   ...mcpRoutes,
@@ -399,6 +401,7 @@ export type RouteParams = Record<
   | 'session'
   | 'pane'
   | 'letter'
+  | 'entry'
   | 'prompt',
   string
 >;

@@ -4,6 +4,7 @@ import { ImportedWork } from '../jobs/git.ts';
 import { Feedback, Permission, TurnResult } from '../jobs/workspace.ts';
 import { CommitId } from '../names.ts';
 import { Review } from '../planning.ts';
+import { TaskSummary } from '../summary.ts';
 import { event } from './definition.ts';
 import { Specialist, SpecialistResult } from '../team.ts';
 
@@ -62,6 +63,8 @@ export const attemptEvents = {
   TurnEnded: event('An agent stopped, and its work was committed.', {
     ...whoseTurn,
     ...TurnResult.shape,
+    /** The task's summary with this turn in it, and the turn's own words. Older logs lack it. */
+    soFar: TaskSummary.extend({ reply: z.string() }).optional(),
   }),
   StepFinished: event("One of a task's steps is behind it.", { ...task, step: z.string() }),
   AgentAnswered: event('An agent has an answer to read in its next turn.', {

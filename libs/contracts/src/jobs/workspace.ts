@@ -6,6 +6,7 @@ import { BranchName, CommitId } from '../names.ts';
 import { Requirement, TaskSpec } from '../planning.ts';
 import { SessionBrief, SessionSettings } from '../sessions.ts';
 import { AgentProgram, Checks, Repo } from '../settings.ts';
+import { TaskSummary } from '../summary.ts';
 import { Stake } from '../workspaces.ts';
 
 /** Why an agent is being asked again, with what it needs to know. */
@@ -46,6 +47,8 @@ export const TaskBrief = z.object({
   /** What was chosen in the design tasks that this one depends on. */
   designs: z.array(z.string()).default([]),
   notes: z.array(z.string()),
+  /** What its earlier turns have said. */
+  soFar: TaskSummary.default({ summary: '', caveats: [] }),
   subfolder: z.string().optional(),
   verify: z.string().optional(),
   /** Which of `task.steps` this turn is for. Null when there are none, or all are behind it. */
@@ -71,8 +74,10 @@ export type Permission = z.infer<typeof Permission>;
 export const TurnResult = z.object({
   /** `failed` is the work's fault: an error exit, a time limit, a stall. Other trouble is a `Failure`. */
   outcome: z.enum(['finished', 'failed', 'needs_permission']),
-  /** The agent's last words, or why it failed: at most 4,000 characters, redacted. */
+  /** The agent's last words, or why it failed: redacted, and cut to 4,000 characters beside its labelled blocks. */
   summary: z.string(),
+  /** The agent's replies before that: it was called back for a conflict, or its work was then refused. */
+  earlierReplies: z.array(z.string()).optional(),
   permission: Permission.optional(),
   session: z.string().optional(),
   /** No agent ran: this is the last turn's ending, whose work could not be handed in then. */

@@ -77,7 +77,7 @@ function whyFull(state: MemoryState, repo: string): Verdict {
   return refuse('conflict', `${why} \`bloom memory remove\` makes room.`);
 }
 
-const noSuchEntry = (id: string) =>
+export const noSuchEntry = (id: string) =>
   refuse('not_found', `Your memory has no entry "${id}". \`bloom memory\` lists those it has.`);
 
 function accept(recorder: Recorder<MemoryState>, id: string): Verdict {

@@ -167,3 +167,18 @@ describe('verify', () => {
     });
   });
 });
+
+it('offers the memory the commands that passed, unless one holds a secret', async () => {
+  const runner = await startRunner({ files: { 'app.txt': 'one\n', '.gitignore': '.env\n' } });
+  runner.checkout.write({ '.env': 'DB_PASSWORD=from-the-env-file\n' });
+  const offered = async (checks) => (await runner.verify(main, checks)).passedWith;
+
+  const plain = { setup: 'true', verify: 'CI=1 API_KEY=$KEY true' };
+  expect(await offered(plain)).toEqual(plain);
+  for (const setup of [
+    'API_KEY="typed-in" true',
+    `: ghp_${'a1B2'.repeat(9)}`,
+    ': from-the-env-file',
+  ])
+    expect(await offered({ setup, verify: 'true' }), setup).toBeUndefined();
+});

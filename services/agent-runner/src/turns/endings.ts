@@ -1,4 +1,5 @@
-import { token } from '@bloom/contracts';
+import { takeBlocks, token } from '@bloom/contracts';
+import { codeBlock, paragraphs } from '@bloom/domain';
 import type { Redact } from '@bloom/sandbox';
 import type { Gathered } from '../git/workspace-git.ts';
 import { listed } from '../output/listed.ts';
@@ -7,7 +8,10 @@ import type { Ending } from './memory.ts';
 
 const SUMMARY_CHARACTERS = 4000;
 
-const LEFT_BY_A_PERSON: Ending = { outcome: 'finished', summary: 'Gathered from the workspace.' };
+export const LEFT_BY_A_PERSON: Ending = {
+  outcome: 'finished',
+  summary: 'Gathered from the workspace.',
+};
 
 /** A lesson that another task has taught meanwhile does not make it another request. */
 const digestOf = ({ input: { agent, attempt, brief, permission } }: TurnContext) =>
@@ -34,22 +38,39 @@ export async function endingOf(context: TurnContext, work: (agent: Agent) => Pro
   const { input, job, place, memory, secrets } = context;
   if (!input.agent) return LEFT_BY_A_PERSON;
   if (memory.known.ended?.job === job.id) return memory.known.ended.ending;
-  const ending = fitForLog(await work(input.agent), secrets.redact);
+  const { replied } = memory.known;
+  const own = fitForLog(await work(input.agent), secrets.redact);
+  const ending = { ...own, ...(replied && { earlierReplies: replied }) };
   // An agent that a newer job killed did not fail.
   place.check();
-  memory.note({ underWay: false, ended: { job: job.id, ending } });
+  memory.note({ underWay: false, replied: undefined, ended: { job: job.id, ending } });
   return ending;
+}
+
+/** All that the agent has said in a turn that it has finished so far. */
+export const repliesOf = ({ earlierReplies = [], summary }: Ending) => [...earlierReplies, summary];
+
+function cut(text: string): string {
+  if (text.length <= SUMMARY_CHARACTERS) return text;
+  // A report leads with its point, and an error ends with it.
+  const half = SUMMARY_CHARACTERS / 2 - 2;
+  return Buffer.from(`${text.slice(0, half)}\n…\n${text.slice(-half)}`).toString();
+}
+
+/** Each labelled block is cut by itself, so that a long reply loses none of them. */
+function cutReply(reply: string): string {
+  if (reply.length <= SUMMARY_CHARACTERS) return reply;
+  const { blocks, rest } = takeBlocks(reply);
+  const kept = Object.entries(blocks).map(([label, text]) =>
+    codeBlock(cut(text)).replace('\n', `${label}\n`),
+  );
+  return paragraphs(cut(rest), ...kept);
 }
 
 /** Redacted before it is cut, since half a secret is not recognised. */
 export function fitForLog({ outcome, summary, permission }: Ending, redact: Redact): Ending {
-  const fit = (text: string) => {
-    const clean = redact(text);
-    if (clean.length <= SUMMARY_CHARACTERS) return clean;
-    // A report leads with its point, and an error ends with it.
-    const half = SUMMARY_CHARACTERS / 2 - 2;
-    return Buffer.from(`${clean.slice(0, half)}\n…\n${clean.slice(-half)}`).toString();
-  };
+  const fit = (text: string) => cut(redact(text));
+  if (outcome === 'finished') return { outcome, summary: cutReply(redact(summary)) };
   if (!permission) return { outcome, summary: fit(summary) };
   // A redacted rule would match nothing, and without it the default would be a wider one.
   const rules = permission.rules?.some((rule) => redact(rule) !== rule) ? [] : permission.rules;

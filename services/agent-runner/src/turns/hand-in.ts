@@ -1,9 +1,12 @@
 import { statedMessage } from '@bloom/agents';
-import type { Repo, TaskBrief, Workspace } from '@bloom/contracts';
+import { type Repo, takeBlocks, type TaskBrief, type Workspace } from '@bloom/contracts';
+import { withReplies } from '@bloom/domain';
 import { draftMessage } from '@bloom/git';
 import type { Gathered, WorkspaceGit } from '../git/workspace-git.ts';
 import { judgeWork } from '../hooks/judge.ts';
 import type { TurnContext } from './agent.ts';
+import { LEFT_BY_A_PERSON, repliesOf } from './endings.ts';
+import type { Ending } from './memory.ts';
 
 const REWRITES_CLASH =
   "The repo's pre-commit hook rewrites files that the target branch has changed too. Run the repo's formatter on the files that you changed.";
@@ -13,22 +16,24 @@ interface Finished {
   repo: Repo;
   brief: TaskBrief;
   gathered: Gathered;
-  /** The agent's last words. */
-  reply: string;
+  ending: Ending;
 }
 
 /** Settles the message that a task's finished work lands with, and has the repo's hooks judge both. */
 export async function handIn(
   context: TurnContext,
   git: WorkspaceGit,
-  { gathered, reply, ...site }: Finished,
+  { gathered, ending, ...site }: Finished,
 ): Promise<{ work: Gathered['work']; summary: string; refusal?: string }> {
   const { input, memory, secrets, transcript } = context;
   const { task } = site.brief;
-  const { message, summary } = noteMessage(context, site.brief, reply);
+  for (const reply of ending.earlierReplies ?? []) noteMessage(context, site.brief, reply);
+  const { message, summary } = noteMessage(context, site.brief, ending.summary);
+  const replies = input.agent ? repliesOf({ ...ending, summary }) : [];
+  const body = bodyOf(site.brief, replies, gathered.work.head);
 
   const title = secrets.redact(task.title);
-  const drafts = message ? [message] : draftsOf(title, input.agent ? summary : '', site.workspace);
+  const drafts = message ? [message] : draftsOf(title, secrets.redact(body), site.workspace);
   const messages = [...new Set([...drafts, secrets.redact(gathered.lastMessage)])].filter(Boolean);
 
   let { work } = gathered;
@@ -50,12 +55,31 @@ export async function handIn(
 }
 
 /** Takes the commit message out of an agent's reply. It holds for the task's later turns too. */
-export function noteMessage({ memory }: TurnContext, { task }: TaskBrief, reply: string) {
+export function noteMessage({ memory }: TurnContext, brief: TaskBrief, reply: string) {
+  const { task } = brief;
   const { stated } = memory.known;
   const earlier = stated?.task === task.id ? stated.message : undefined;
-  const { message = earlier, rest: summary } = statedMessage(reply);
+  const { message: given, rest: summary } = statedMessage(reply);
+  const message = given && coversTask(brief, reply) ? given : earlier;
   if (message) memory.note({ stated: { task: task.id, message } });
   return { message, summary };
+}
+
+/** These may ask for another message: a hook's refusal, or a person's word. */
+const ABOUT_THE_MESSAGE = ['failed', 'unsafe_commit', 'owner', 'comments', 'answer'];
+
+/** A later turn's message is often about that turn alone, unless its agent sums the task up too. */
+const coversTask = ({ soFar, feedback }: TaskBrief, reply: string) =>
+  !soFar.summary ||
+  takeBlocks(reply).blocks.summary !== undefined ||
+  feedback.some(({ reason }) => ABOUT_THE_MESSAGE.includes(reason));
+
+/** The task's summary as it will be with this turn, so that the hooks judge the body that lands. */
+function bodyOf({ soFar, step }: TaskBrief, replies: string[], head: string): string {
+  const isLast = (at: number) => at === replies.length - 1 && step === null;
+  const said = replies.map((text, at) => ({ text, head: isLast(at) ? head : undefined }));
+  const { summary } = withReplies(soFar, said);
+  return summary === LEFT_BY_A_PERSON.summary ? '' : summary;
 }
 
 /** The best first. The others spare the agent an attempt, where a linter takes them. */

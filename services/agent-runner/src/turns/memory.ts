@@ -5,7 +5,12 @@ import { z } from 'zod';
 import type { Place } from '../places/places.ts';
 import { readRecord, writeRecord } from '../places/records.ts';
 
-export const Ending = TurnResult.pick({ outcome: true, summary: true, permission: true });
+export const Ending = TurnResult.pick({
+  outcome: true,
+  summary: true,
+  earlierReplies: true,
+  permission: true,
+});
 export type Ending = z.infer<typeof Ending>;
 
 /** True of the workspace, whoever's turn it is. */
@@ -36,6 +41,8 @@ const Memory = Shared.extend({
       failedRequest: z.string().optional(),
     })
     .optional(),
+  /** What it replied before it was called back within its turn. */
+  replied: z.array(z.string()).optional(),
   /** What the agent had been asked, for as long as its finished work waits for the hooks' verdict. */
   unjudged: z.string().optional(),
   /** A session's latest prompt, which its transcript has. `afterStop`: the one before was stopped. */

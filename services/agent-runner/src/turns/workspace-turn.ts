@@ -9,8 +9,9 @@ import {
 import { readRules } from '../git/rules.ts';
 import { type Merge, WorkspaceGit } from '../git/workspace-git.ts';
 import { runAgent, type TurnContext } from './agent.ts';
-import { endingOf, faultIn, fitForLog } from './endings.ts';
+import { endingOf, faultIn, fitForLog, repliesOf } from './endings.ts';
 import { handIn, noteMessage } from './hand-in.ts';
+import type { Ending } from './memory.ts';
 import { personIn } from './person.ts';
 
 /**
@@ -78,12 +79,15 @@ export async function turnInWorkspace(
     if (conflicting && !offered.has(conflicting) && !unfinishedRebase) {
       offered.add(conflicting);
       transcript.notice(`${conflicting.name} conflicts with this work, so the agent goes on.`);
-      memory.note({ ended: undefined });
+      memory.note({
+        ended: undefined,
+        replied: finished ? repliesOf(ending) : ending.earlierReplies,
+      });
       repeated = undefined;
       continue;
     }
     const fault = finished && faultIn(gathered);
-    if (fault) return fail(context, fault, work);
+    if (fault) return fail(context, ending, fault, work);
     if (!handingIn) return { ...ending, work };
     if (work.obstacle ?? work.unapproved) {
       if (work.obstacle) memory.note({ unjudged: requestOf(context) });
@@ -94,11 +98,13 @@ export async function turnInWorkspace(
         repeated,
       };
     }
-    const site = { workspace, repo, brief, gathered, reply: ending.summary };
+    const site = { workspace, repo, brief, gathered, ending };
     memory.note({ unjudged: requestOf(context) });
     const { refusal, ...handed } = await handIn(context, git, site);
     memory.note({ unjudged: undefined });
-    return refusal ? fail(context, refusal, handed.work) : { ...ending, ...handed, repeated };
+    return refusal
+      ? fail(context, ending, refusal, handed.work)
+      : { ...ending, ...handed, repeated };
   }
 }
 
@@ -118,8 +124,11 @@ function takeUpUnjudged(context: TurnContext): true | undefined {
   return true;
 }
 
-function fail({ job, memory, secrets }: TurnContext, summary: string, work: TurnResult['work']) {
-  const ending = fitForLog({ outcome: 'failed', summary }, secrets.redact);
+/** Fails a turn that its agent had `finished`. What the agent said of its work still holds. */
+function fail(context: TurnContext, finished: Ending, summary: string, work: TurnResult['work']) {
+  const { job, input, memory, secrets } = context;
+  const said = input.agent && !isSession(input.brief) && { earlierReplies: repliesOf(finished) };
+  const ending = { ...fitForLog({ outcome: 'failed', summary }, secrets.redact), ...said };
   // Gathering again would find a rebase set aside, and nothing wrong.
   memory.note({ ended: { job: job.id, ending }, unjudged: undefined });
   return { ...ending, work };

@@ -30,7 +30,7 @@ async function values(top: string, ...args: string[]): Promise<string[]> {
 }
 
 /** What a clone was made from: its remotes and, for a workspace, the repo whose objects it borrows. */
-export async function sourcesOf({ top }: CheckedOut): Promise<string[]> {
+export async function sourcesOf({ top }: Pick<CheckedOut, 'top'>): Promise<string[]> {
   const remotes = await values(top, 'config', '--get-regexp', '^remote\\..*\\.url$');
   const stores = await values(top, 'count-objects', '-v');
   const named = [

@@ -1,5 +1,6 @@
 import { unwatchFile, watchFile } from 'node:fs';
-import { standsStill } from '@bloom/contracts';
+import { caveatsOf, standsStill } from '@bloom/contracts';
+import { describeCaveats, paragraphs } from '@bloom/domain';
 import { type Client, connect } from '../client/index.ts';
 import { exitCodeFor, type Watched, watchProject } from '../progress/index.ts';
 import { withConsent } from '../running/consent.ts';
@@ -30,7 +31,8 @@ export async function run(options: FileOption & { yes?: boolean }): Promise<void
   );
   await client.call('resume', { id: synced.project.id });
   const { outcome, project, tasks } = await follow(client, planFile, synced, interrupted.signal);
-  print({ ...project, tasks }, ending({ outcome, project, tasks }, planFile));
+  const caveats = describeCaveats(caveatsOf(tasks));
+  print({ ...project, tasks }, paragraphs(caveats, ending({ outcome, project, tasks }, planFile)));
   process.exitCode = exitCodeFor(outcome);
 }
 

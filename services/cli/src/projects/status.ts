@@ -1,4 +1,5 @@
-import type { ProjectView, TaskStatus, TaskView } from '@bloom/contracts';
+import { caveatsOf, type ProjectView, type TaskStatus, type TaskView } from '@bloom/contracts';
+import { describeCaveats, paragraphs } from '@bloom/domain';
 import { connect, findProject } from '../client/index.ts';
 import { localTime, readPoint } from '../history/times.ts';
 import { spendOf } from '../progress/board.ts';
@@ -61,7 +62,10 @@ async function printStatus({ client, project }: OpenProject): Promise<void> {
     ['Last check', checks.lastCheck && localTime(checks.lastCheck)],
     ['Next check', checks.nextCheck && localTime(checks.nextCheck)],
   ];
-  print({ ...project, ...checks }, () => describeStatus([...factsOf(project), ...times], active));
+  const caveats = caveatsOf(tasks);
+  print({ ...project, ...checks, caveats }, () =>
+    paragraphs(describeStatus([...factsOf(project), ...times], active), describeCaveats(caveats)),
+  );
 }
 
 /** With every task, since `bloom list` shows only the present. */

@@ -15,8 +15,8 @@ type Result = NonNullable<Response<'preflight'>['result']>;
 type Entry = { file: string; name: string; listed: boolean };
 type Named = Finding & { name: string };
 
-const GUESSED =
-  "not configured; from the repo's files, and `bloom run` uses it only once it is configured";
+const asUnconfigured = (origin: string) =>
+  `not configured; ${origin}, and \`bloom run\` uses it only once it is configured`;
 
 /** `bloom doctor --repo`. Bloom runs it, so that it meets the sandbox and the variables that a project would. */
 export async function preflight(given: string): Promise<void> {
@@ -67,7 +67,9 @@ function findingOf(step: 'setup' | 'verify', result: Result, entry: Entry): Find
   }
   const { outcome, cause, output } = verification;
   const isGuess = guessed.includes(step);
-  const named = code(command) + (isGuess ? ` (${GUESSED})` : '');
+  const hasPassed = result.remembered?.includes(step);
+  const origin = hasPassed ? 'it passed in an earlier project' : "from the repo's files";
+  const named = code(command) + (isGuess ? ` (${asUnconfigured(origin)})` : '');
   const configure = (lead: string, remedy: Remedy) =>
     `${lead}, ${entry.listed ? 'add this to its entry' : 'put this'} in ${entry.file}:\n${indent(asConfig(remedy, result, entry))}`;
   if (outcome === 'failed' && cause?.step === step) {

@@ -1,7 +1,7 @@
 import { existsSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { basename, isAbsolute, join, normalize, relative } from 'node:path';
-import { isBranchName, type RepoSource } from '@bloom/contracts';
+import { isBranchName, type RepoSource, URL_LIKE } from '@bloom/contracts';
 import { repoLocation } from '@bloom/git';
 import {
   type Config,
@@ -31,7 +31,6 @@ interface Chosen {
 
 const REMEDY = 'Give --repo the folder of a git repo, or its name in the config.';
 
-const URL_LIKE = /^([a-z][a-z0-9+.-]*:\/\/|[\w.-]+@[\w.-]+:)/i;
 const plainUrl = (url: string) => url.replace(/(\.git)?\/*$/, '');
 
 /** The repo that a command works in, and what its shell says of settings. `name` names a new repo. */

@@ -47,6 +47,7 @@ function describeTask(task: TaskView, fakeModel: boolean, unpriced: boolean): st
     'Acceptance criteria': bullets(spec.acceptanceCriteria),
     Studies: task.design && describeDesign(task.design),
     Summary: task.summary,
+    Caveats: bullets(task.caveats),
     Verification: verification && `${verification.outcome}\n${verification.output}`,
     [fakeModel ? 'Reviews (by the fake model)' : 'Reviews']: bullets(
       task.reviews.map(describeReview),

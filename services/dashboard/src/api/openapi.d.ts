@@ -1378,6 +1378,58 @@ export interface paths {
     patch: operations['updateQuickPrompt'];
     trace?: never;
   };
+  '/api/memory': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /** List what Bloom has learned about your repos */
+    get: operations['listMemory'];
+    put?: never;
+    /** Add a lesson, which binds all later work on a repo */
+    post: operations['addLesson'];
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  '/api/memory/{entry}/accept': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    put?: never;
+    /** Accept a suggested lesson, so that it binds */
+    post: operations['acceptLesson'];
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  '/api/memory/{entry}': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    put?: never;
+    post?: never;
+    /** Remove an entry from a repo's memory */
+    delete: operations['removeMemory'];
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
   '/api/runtime/readiness': {
     parameters: {
       query?: never;
@@ -6224,6 +6276,7 @@ export interface operations {
               workspace: string | null;
               session: string | null;
               summary: string;
+              caveats: string[];
               reviews: {
                 approved: boolean;
                 summary: string;
@@ -6427,6 +6480,7 @@ export interface operations {
             workspace: string | null;
             session: string | null;
             summary: string;
+            caveats: string[];
             reviews: {
               approved: boolean;
               summary: string;
@@ -8017,6 +8071,7 @@ export interface operations {
               setup: string | null;
               verify: string | null;
               guessed: string[];
+              remembered?: string[];
               sandboxed: boolean;
               verification: {
                 commit: string;
@@ -9690,6 +9745,365 @@ export interface operations {
             name: string;
             text: string;
             createdAt: string;
+          };
+        };
+      };
+      /** @description An RFC 9457 problem document */
+      default: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/problem+json': {
+            type: string;
+            title: string;
+            status: number;
+            detail: string;
+          };
+        };
+      };
+    };
+  };
+  listMemory: {
+    parameters: {
+      query?: {
+        /** @description Include this position. */
+        after?: number;
+        /** @description A repo's real path, its URL, or its name. */
+        repo?: string;
+        /** @description Look among the repos of this project. */
+        project?: string;
+      };
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description Done */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/json': {
+            items: {
+              /** @description Its real path or, where Bloom clones it, its URL's host and path. */
+              repo: string;
+              name: string;
+              entries: (
+                | {
+                    setup?: string;
+                    verify: string;
+                    /** @enum {string} */
+                    kind: 'commands';
+                    subfolder?: string;
+                    source: {
+                      description: string;
+                      project?: string;
+                      task?: string;
+                    };
+                    id: string;
+                    /** Format: date-time */
+                    at: string;
+                  }
+                | {
+                    /** @enum {string} */
+                    kind: 'prd';
+                    title: string;
+                    path: string;
+                    text: string;
+                    source: {
+                      description: string;
+                      project?: string;
+                      task?: string;
+                    };
+                    id: string;
+                    /** Format: date-time */
+                    at: string;
+                  }
+                | {
+                    /** @enum {string} */
+                    kind: 'lesson';
+                    text: string;
+                    /** @enum {string} */
+                    status: 'stated' | 'corrected' | 'suggested';
+                    source: {
+                      description: string;
+                      project?: string;
+                      task?: string;
+                    };
+                    id: string;
+                    /** Format: date-time */
+                    at: string;
+                  }
+              )[];
+            }[];
+            next: string | null;
+          };
+        };
+      };
+      /** @description An RFC 9457 problem document */
+      default: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/problem+json': {
+            type: string;
+            title: string;
+            status: number;
+            detail: string;
+          };
+        };
+      };
+    };
+  };
+  addLesson: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    requestBody: {
+      content: {
+        'application/json': {
+          /** @description A repo's real path, its URL, or its name. */
+          repo?: string;
+          /** @description Look among the repos of this project. */
+          project?: string;
+          text: string;
+        };
+      };
+    };
+    responses: {
+      /** @description Done */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/json': {
+            repo: string;
+            entry:
+              | {
+                  setup?: string;
+                  verify: string;
+                  /** @enum {string} */
+                  kind: 'commands';
+                  subfolder?: string;
+                  source: {
+                    description: string;
+                    project?: string;
+                    task?: string;
+                  };
+                  id: string;
+                  /** Format: date-time */
+                  at: string;
+                }
+              | {
+                  /** @enum {string} */
+                  kind: 'prd';
+                  title: string;
+                  path: string;
+                  text: string;
+                  source: {
+                    description: string;
+                    project?: string;
+                    task?: string;
+                  };
+                  id: string;
+                  /** Format: date-time */
+                  at: string;
+                }
+              | {
+                  /** @enum {string} */
+                  kind: 'lesson';
+                  text: string;
+                  /** @enum {string} */
+                  status: 'stated' | 'corrected' | 'suggested';
+                  source: {
+                    description: string;
+                    project?: string;
+                    task?: string;
+                  };
+                  id: string;
+                  /** Format: date-time */
+                  at: string;
+                };
+          };
+        };
+      };
+      /** @description An RFC 9457 problem document */
+      default: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/problem+json': {
+            type: string;
+            title: string;
+            status: number;
+            detail: string;
+          };
+        };
+      };
+    };
+  };
+  acceptLesson: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path: {
+        entry: string;
+      };
+      cookie?: never;
+    };
+    requestBody: {
+      content: {
+        'application/json': Record<string, never>;
+      };
+    };
+    responses: {
+      /** @description Done */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/json': {
+            repo: string;
+            entry:
+              | {
+                  setup?: string;
+                  verify: string;
+                  /** @enum {string} */
+                  kind: 'commands';
+                  subfolder?: string;
+                  source: {
+                    description: string;
+                    project?: string;
+                    task?: string;
+                  };
+                  id: string;
+                  /** Format: date-time */
+                  at: string;
+                }
+              | {
+                  /** @enum {string} */
+                  kind: 'prd';
+                  title: string;
+                  path: string;
+                  text: string;
+                  source: {
+                    description: string;
+                    project?: string;
+                    task?: string;
+                  };
+                  id: string;
+                  /** Format: date-time */
+                  at: string;
+                }
+              | {
+                  /** @enum {string} */
+                  kind: 'lesson';
+                  text: string;
+                  /** @enum {string} */
+                  status: 'stated' | 'corrected' | 'suggested';
+                  source: {
+                    description: string;
+                    project?: string;
+                    task?: string;
+                  };
+                  id: string;
+                  /** Format: date-time */
+                  at: string;
+                };
+          };
+        };
+      };
+      /** @description An RFC 9457 problem document */
+      default: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/problem+json': {
+            type: string;
+            title: string;
+            status: number;
+            detail: string;
+          };
+        };
+      };
+    };
+  };
+  removeMemory: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path: {
+        entry: string;
+      };
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description Done */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/json': {
+            repo: string;
+            entry:
+              | {
+                  setup?: string;
+                  verify: string;
+                  /** @enum {string} */
+                  kind: 'commands';
+                  subfolder?: string;
+                  source: {
+                    description: string;
+                    project?: string;
+                    task?: string;
+                  };
+                  id: string;
+                  /** Format: date-time */
+                  at: string;
+                }
+              | {
+                  /** @enum {string} */
+                  kind: 'prd';
+                  title: string;
+                  path: string;
+                  text: string;
+                  source: {
+                    description: string;
+                    project?: string;
+                    task?: string;
+                  };
+                  id: string;
+                  /** Format: date-time */
+                  at: string;
+                }
+              | {
+                  /** @enum {string} */
+                  kind: 'lesson';
+                  text: string;
+                  /** @enum {string} */
+                  status: 'stated' | 'corrected' | 'suggested';
+                  source: {
+                    description: string;
+                    project?: string;
+                    task?: string;
+                  };
+                  id: string;
+                  /** Format: date-time */
+                  at: string;
+                };
           };
         };
       };

@@ -149,3 +149,10 @@ export const useHeartbeat = (id: string) =>
     ),
     refetchInterval: HEARTBEAT_MS,
   });
+
+export const useMemory = (project: string) =>
+  useQuery(
+    ofProject(project, 'memory', () =>
+      result(api.GET('/api/memory', { params: { query: { project } } })),
+    ),
+  );

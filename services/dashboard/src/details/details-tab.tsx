@@ -1,5 +1,6 @@
 import { Page } from '../controls/card.tsx';
 import { TasksCard } from '../tasks/tasks-card.tsx';
+import { Caveats } from './caveats.tsx';
 import { Coverage } from './coverage.tsx';
 import { Glance } from './glance.tsx';
 import { Milestones } from './milestones.tsx';
@@ -10,6 +11,7 @@ export function DetailsTab() {
   return (
     <Page>
       <Glance />
+      <Caveats />
       <TasksCard />
       <div className="pair">
         <Milestones />

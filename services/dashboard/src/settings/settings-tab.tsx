@@ -6,6 +6,7 @@ import { Hiding } from '../workspaces/hiding.tsx';
 import { Budget } from './budget.tsx';
 import { Closing } from './closing.tsx';
 import { Members } from './members.tsx';
+import { Memory } from './memory.tsx';
 import { Notifications, QuietHours } from './notifications.tsx';
 import { Repos } from './repos.tsx';
 import { Agents, Reviewers } from './team.tsx';
@@ -20,6 +21,7 @@ export function SettingsTab() {
         {({ settings, repos }) => (
           <fieldset className="settings" disabled={!mayManage}>
             <Repos sources={repos} />
+            {mayManage && <Memory />}
             <Members />
             <Agents settings={settings} />
             <Reviewers settings={settings} />

@@ -36,6 +36,12 @@ export function Overview({ task }: { task: Task }) {
   return (
     <>
       <Facts facts={facts} />
+      {task.caveats.length > 0 && (
+        <section>
+          <h3>The agent’s caveats</h3>
+          <Markdown text={task.caveats.map((each) => `- ${each}`).join('\n')} />
+        </section>
+      )}
       {spec.acceptanceCriteria.length > 0 && (
         <section>
           <h3>Acceptance criteria</h3>

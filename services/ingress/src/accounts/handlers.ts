@@ -14,6 +14,7 @@ import { identify } from '../access/identify.ts';
 import { publicOrigin } from '../access/origins.ts';
 import { deadLetterHandlers } from '../dead-letters.ts';
 import { connectionHandlers } from '../mcp/connecting.ts';
+import { memoryHandlers } from '../memory.ts';
 import { paneHandlers } from '../panes/handlers.ts';
 import { preflight } from '../preflight.ts';
 import { read } from '../reads.ts';
@@ -87,6 +88,7 @@ export const ownHandlers: { [N in OwnName]: Handler<N> } = {
   getReadiness: readiness,
   ...paneHandlers,
   ...quickPromptHandlers,
+  ...memoryHandlers,
   preflight,
   ...runtimeHandlers,
   ...deadLetterHandlers,

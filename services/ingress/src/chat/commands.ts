@@ -7,6 +7,7 @@ import { checkRole } from '../guard.ts';
 import { applySettings, setSetting } from '../settings/changing.ts';
 import { startProject } from '../writes/projects.ts';
 import { readIdea } from './idea.ts';
+import { memory } from './memory.ts';
 import { about, named, ownProjects, projectMeant } from './projects.ts';
 import { cost, help, projects, simulated, status } from './reports.ts';
 import { answerCommand, openQuestions, readText } from './talk.ts';
@@ -124,6 +125,7 @@ export const commands: Record<CommandName, Handler> = {
   help,
   hear,
   config,
+  memory,
   answer: answerCommand,
   pause: order('Pause', 'Paused.'),
   resume: order('Resume', 'Resumed.'),

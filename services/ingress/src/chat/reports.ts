@@ -1,6 +1,6 @@
 import { commandList, literal } from '@bloom/chat';
-import type { ProjectView } from '@bloom/contracts';
-import { bullets, code, count, dollars, oneLine, paragraphs } from '@bloom/domain';
+import { caveatsOf, type ProjectView } from '@bloom/contracts';
+import { bullets, code, count, describeCaveats, dollars, oneLine, paragraphs } from '@bloom/domain';
 import { all, read } from '../reads.ts';
 import { about, projectMeant, projectsHere } from './projects.ts';
 import { type Reply, type ChatContext, typed } from './context.ts';
@@ -50,6 +50,9 @@ export async function status(context: ChatContext, words: string): Promise<Reply
     !lines.some((line) => line.includes(oneLine(project.waitingFor ?? ''))) && project.waitingFor,
     bullets(lines),
     more(left, TASKS_SHOWN),
+    describeCaveats(
+      caveatsOf(tasks).map(({ task, text }) => ({ task: code(task), text: literal(text) })),
+    ),
     openQuestions > 0 && `${count(openQuestions, 'open question')}: ${typed(context, 'questions')}`,
     simulated(project),
   );

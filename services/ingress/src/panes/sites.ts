@@ -18,10 +18,10 @@ import {
   noSuchWorkspace,
   placeOf,
   type ProjectState,
-  rules,
 } from '@bloom/domain';
-import { Aggregates, askHost, type EventLog } from '@bloom/event-log';
+import { askHost, type EventLog } from '@bloom/event-log';
 import { HttpProblem, refusalProblem } from '@bloom/http';
+import { stateNow } from '../states.ts';
 
 /** Whoever names one has already checked that the caller may use it. */
 export interface WorkspaceName {
@@ -37,16 +37,9 @@ export interface PaneName extends WorkspaceName {
 /** Above the longest wait for output, with a browser's start and a page's load before it. */
 const ANSWER_MS = 120_000;
 
-const folded = new WeakMap<EventLog, Aggregates>();
-
 /** From the log and not the read models, so a pane can be used the moment that it is opened. */
-export async function projectNow(log: EventLog, id: string) {
-  const projects = folded.get(log) ?? new Aggregates(log, rules);
-  folded.set(log, projects);
-  const project = await projects.get(aggregates.project(id));
-  await project.catchUp();
-  return { state: project.state as ProjectState, position: project.position };
-}
+export const projectNow = (log: EventLog, id: string) =>
+  stateNow<ProjectState>(log, aggregates.project(id));
 
 /** A workspace that has its folder, with what its host needs to know of it. */
 export async function locate({ log, project, workspace: id }: WorkspaceName) {

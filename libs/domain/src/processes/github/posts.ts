@@ -53,8 +53,8 @@ export function postNews(recorder: Recorder<WithGitHub>, event: Event, before: W
     case 'SpecialistReported':
       return postVerdicts(recorder, id);
     case 'WorkHandedIn':
-      if (task.byHand || !openPull(task) || !task.summary) return;
-      return say(`turn-${task.github.said.length}`, `**${task.agent}:**`, task.summary);
+      if (task.byHand || !openPull(task) || !task.reply) return;
+      return say(`turn-${task.github.said.length}`, `**${task.agent}:**`, task.reply);
     case 'WorkSentBack':
       return tellAuthor(recorder, task);
     case 'TaskNudged':

@@ -11,6 +11,7 @@ import { unpushed } from '../../work/delivery/pushes.ts';
 import { offeredChanges } from '../../work/delivery/state.ts';
 import { simulatedParts } from '../../work/history/labels.ts';
 import type { Work } from '../../work/history/state.ts';
+import { describeCaveats } from '../../work/tasks/caveats.ts';
 import { allTasks, isOver, statusOf, tally } from '../../work/tasks/state.ts';
 import { type Action, byJob, channel, ownersModel } from '../runs/actions.ts';
 import { currentRun, delegatedRun } from './delegation.ts';
@@ -55,13 +56,16 @@ function recordProgress(recorder: Recorder<Work>, ended: Milestone[], maySettle:
   return { finished: ended, settled };
 }
 
-/** What was built, from the facts. The model's words come in only as the milestones' summaries. */
+/** What was built, from the facts. Models' words come in only as caveats and the milestones' summaries. */
 function finalReport(state: Work, summaries: string[]): string {
   const tasks = allTasks(state);
   const done = tasks.filter(({ phase }) => phase === 'done');
   const cancelled = tasks.filter(({ phase }) => phase === 'cancelled').map(({ spec }) => spec.id);
   const served = new Set(done.flatMap(({ spec }) => spec.requirements));
   const unserved = state.plan.prd?.requirements.filter(({ id }) => !served.has(id)) ?? [];
+  const caveats = done.flatMap(({ spec, caveats }) =>
+    caveats.map((text) => ({ task: spec.id, text })),
+  );
   const repo = mainRepo(state);
   const simulated = simulatedParts(state);
   const lines = done.map(({ spec, progress }) => {
@@ -70,6 +74,7 @@ function finalReport(state: Work, summaries: string[]): string {
   });
   return paragraphs(
     `# ${oneLine(state.plan.prd?.title ?? state.name)}: ${tally(state)}`,
+    describeCaveats(caveats),
     ...summaries,
     bullets(lines),
     cancelled.length > 0 && `Cancelled: ${some(cancelled, 20)}.`,

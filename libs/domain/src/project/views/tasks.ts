@@ -1,9 +1,10 @@
-import type { TaskView } from '@bloom/contracts';
+import { caveatsOf, type TaskView } from '@bloom/contracts';
 import { bullets, oneLine, paragraphs } from '../../kernel/wording.ts';
 import type { GitHubTask } from '../../processes/github/state.ts';
 import { describeSpend } from '../../records/budget/forecast.ts';
 import { renderPrd } from '../../records/plan/documents.ts';
 import { isSimulated } from '../../work/history/labels.ts';
+import { describeCaveats } from '../../work/tasks/caveats.ts';
 import { needsAttention } from '../../work/tasks/evolve.ts';
 import { routeOf } from '../../work/tasks/route.ts';
 import { allTasks, isDeliverable, statusOf, tally } from '../../work/tasks/state.ts';
@@ -37,6 +38,7 @@ function taskView(state: ProjectState, task: GitHubTask, order: number): TaskVie
     workspace: task.workspace?.path ?? null,
     session: task.session ?? null,
     summary: task.summary,
+    caveats: task.caveats,
     reviews: task.reviews,
     specialists: task.panel?.results ?? [],
     design: task.design ?? null,
@@ -73,6 +75,7 @@ export function describeProgress(state: ProjectState): string {
     `${state.name}: ${tally(state)}${state.paused ? ', paused' : ''}. ${describeSpend(state)}`,
     bullets(lines),
     tasks.length > lines.length && `(${tasks.length - lines.length} more are not listed.)`,
+    describeCaveats(caveatsOf(tasks)),
     questions.length > 0 && `Open questions:\n${bullets(questions)}`,
     state.plan.prd && renderPrd(state.plan.prd),
   );

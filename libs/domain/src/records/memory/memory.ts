@@ -29,7 +29,8 @@ export const evolveMemories = evolveBy<WithMemory>({
 export function rememberedAs(state: ProjectFacts, name: string | undefined) {
   const { source, location } = findRepo(state, name) ?? {};
   if (!source || !location) return;
-  const url = location.shared?.url ?? (source.path ? undefined : source.url);
+  const cloned = source.url ?? (source.github && `github.com/${source.github}`);
+  const url = location.shared?.url ?? (source.path ? undefined : cloned);
   return { repo: url ? plainUrl(url) : location.path, name: source.name };
 }
 

@@ -10,6 +10,7 @@ import { takeFailedCheck } from '../bases/red.ts';
 import { offer, type Offered } from '../delivery/state.ts';
 import type { Work } from '../history/state.ts';
 import { isNotAsMerged, sinceApproval } from '../tasks/approvals.ts';
+import { describeCaveats } from '../tasks/caveats.ts';
 import { describeEditedTests, hasUnexplainedEdits } from '../tasks/edited-tests.ts';
 import {
   blockTask,
@@ -62,12 +63,13 @@ const isPartlyRead = ({ reviews, reviewed, work }: Task) =>
   reviewed?.head === work?.head && reviews.at(-1)?.unread !== undefined;
 
 function askToSignOff(task: Task, route: Route | undefined): Next<Work> {
-  const { spec, work, reviews, summary, progress } = task;
+  const { spec, work, reviews, summary, caveats, progress } = task;
   if (progress.signedOff) return;
   const merging = route && work && hasChange(task);
   const text = paragraphs(
     `${spec.id} (${oneLine(spec.title)}) is ready for you.`,
     reviews.at(-1)?.summary ?? summary,
+    describeCaveats(caveats.map((text) => ({ task: spec.id, text }))),
     merging && `It changes ${some(work.files, 10)}. To read it: ${whereToRead(route, work)}`,
     merging && sinceApproval(task),
     describeEditedTests(task),

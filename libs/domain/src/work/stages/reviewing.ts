@@ -7,6 +7,7 @@ import { editsForReviewer, tellOfAccounts } from '../tasks/edited-tests.ts';
 import { sendBack } from '../tasks/endings.ts';
 import { hasChange, isDeliverable, type Task, taskOf } from '../tasks/state.ts';
 import { evidenceOf, hostOf } from './evidence.ts';
+import { claimOf } from '../tasks/summary.ts';
 import { isWritten, jobOf, reviewedInput, type Stage, type TaskContext } from './stage.ts';
 
 export const reviewing: Stage = {
@@ -41,7 +42,7 @@ function reviewInput(state: Work, task: Task, context: TaskContext): JobInput<'R
   return {
     ...shown,
     ...evidenceOf(state, task),
-    claim: task.summary,
+    claim: claimOf(task),
     diff: hasChange(task) ? (task.work?.diff ?? null) : null,
     failure: task.lastFailure,
     editedTests: editsForReviewer(state, task),

@@ -18,6 +18,7 @@ import { codeOf, repoOf } from '../../records/project/state.ts';
 import type { Work } from '../history/state.ts';
 import { type Route, routeOf } from '../tasks/route.ts';
 import { hasChange, purposeOf, type Task, taskOf } from '../tasks/state.ts';
+import { summarySoFar, withCaveats } from '../tasks/summary.ts';
 import { reworkSettings } from '../workspaces/merging.ts';
 
 /** What processes above the tasks know of one, for whoever works on it or reviews it. */
@@ -81,12 +82,13 @@ export function briefOf(state: Work, task: Task, context: TaskContext): TaskBrie
     decisions: context.decisions,
     guidance: state.guidance,
     dependencies: task.spec.dependsOn.map((id) => {
-      const { spec, summary, notes } = taskOf(state, id);
-      const told = paragraphs(summary, ...notes.slice(-5).map(({ text }) => `Note: ${text}`));
-      return { id, title: spec.title, summary: told };
+      const earlier = taskOf(state, id);
+      const notes = earlier.notes.slice(-5).map(({ text }) => `Note: ${text}`);
+      return { id, title: earlier.spec.title, summary: paragraphs(withCaveats(earlier), ...notes) };
     }),
     designs: context.designs,
     notes: task.notes.map(({ text }) => text),
+    soFar: summarySoFar(task),
     subfolder: repo?.subfolder,
     verify: repo?.verify,
     step: task.stepsFinished < task.spec.steps.length ? task.stepsFinished : null,

@@ -18,6 +18,7 @@ import {
   type Task,
   taskOf,
 } from '../tasks/state.ts';
+import { summaryAfter } from '../tasks/summary.ts';
 import {
   askAboutChange,
   personAtWork,
@@ -191,9 +192,9 @@ function holdersOf(state: Work, task: Task): string[] | undefined {
 
 function takeTurn(recorder: Recorder<Work>, id: string, result: TurnResult): void {
   const { outcome, permission } = result;
-  const { resumed } = taskOf(recorder.state, id);
-  const work = result.work && resumed ? { ...result.work, changed: true } : result.work;
-  recorder.emit('TurnEnded', { task: id, ...result, work });
+  const before = taskOf(recorder.state, id);
+  const work = result.work && before.resumed ? { ...result.work, changed: true } : result.work;
+  recorder.emit('TurnEnded', { task: id, ...result, work, soFar: summaryAfter(before, result) });
   const { state } = recorder;
   const task = taskOf(state, id);
   if (task.phase !== 'active') return;

@@ -8,6 +8,7 @@ import { notify } from '../../records/conversation/conversation.ts';
 import { ask, isPersonsOwn, withdrawQuestions } from '../../records/questions/questions.ts';
 import { changeOf } from '../delivery/state.ts';
 import { sinceApproval } from './approvals.ts';
+import { describeCaveats } from './caveats.ts';
 import { type Route, routeOf } from './route.ts';
 import { allTasks, isOver, type Task, taskOf, type WithTasks } from './state.ts';
 
@@ -56,9 +57,12 @@ export function finishTask(
 ): void {
   interrupt(recorder, id);
   recorder.emit('TaskDone', { task: id, how });
-  const { spec, reverts } = taskOf(recorder.state, id);
+  const { spec, reverts, caveats } = taskOf(recorder.state, id);
   if (how.startsWith('merged'))
     notify(recorder, 'progress', `Merged ${id}: ${oneLine(spec.title)}`);
+  // A project with a lifecycle tells of them all in its last message.
+  if (caveats.length > 0 && !recorder.state.runs.lifecycle)
+    notify(recorder, 'milestone', describeCaveats(caveats.map((text) => ({ task: id, text }))));
   if (!reverts) return;
 
   const text = `Its change was undone by ${id}.`;

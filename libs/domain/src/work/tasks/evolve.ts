@@ -19,6 +19,8 @@ const newTask = (spec: TaskSpec): Task => ({
   feedback: [],
   answerUnread: false,
   summary: '',
+  caveats: [],
+  reply: '',
   imported: true,
   gate: { allowed: [], sentBack: [], built: [], toldOfIgnored: false },
   progress: noProgress(),

@@ -83,7 +83,13 @@ export interface Task {
   hosts?: string[];
   mergeIn?: string;
   session?: string;
+  /** What its agents have said of all of its work, and the head that this describes. */
   summary: string;
+  summaryHead?: string;
+  /** What they say is unfinished, untested or doubtful. */
+  caveats: string[];
+  /** What its agent said in its last turn alone. */
+  reply: string;
   /** The claim of a turn whose job failed, in case its work is handed in again as it stands. */
   earlierClaim?: string;
   /** What the agent said with `bloom done` in its running turn. */
@@ -93,7 +99,7 @@ export interface Task {
   turnWork?: TurnResult['work'];
   imported: boolean;
   /** Until that is imported: what to go back to, should it be lost with its host. */
-  beforeTurn?: Pick<Task, 'stepsFinished' | 'feedback'>;
+  beforeTurn?: Pick<Task, 'stepsFinished' | 'feedback' | 'summary' | 'caveats'>;
   /** Its workspace was cut from its own earlier work, so a turn there need add nothing. */
   resumed?: boolean;
   work?: ImportedWork;

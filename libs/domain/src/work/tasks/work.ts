@@ -34,11 +34,18 @@ export const evolveWork = evolveBy<Task>({
   },
   TurnBegan: () => ({ begun: true }),
   DoneClaimed: ({ summary }) => ({ claim: summary }),
-  TurnEnded({ repeated, summary, session, work }, task) {
-    const claim = task.claim ?? (repeated && task.earlierClaim);
-    // A turn that only hands in what an agent did, once that is approved, has nothing to add.
-    if (!task.byHand || !task.agent) task.summary = claim || summary || task.summary;
-    if (work) task.beforeTurn = { stepsFinished: task.stepsFinished, feedback: [...task.feedback] };
+  TurnEnded({ repeated, soFar, session, work, ...turn }, task) {
+    const { stepsFinished, feedback, summary, caveats } = task;
+    if (work)
+      task.beforeTurn = { stepsFinished, feedback: [...feedback], summary, caveats: [...caveats] };
+    if (soFar) {
+      const { head, ...said } = soFar;
+      update(task, { ...said, summaryHead: head });
+    } else if (!task.byHand || !task.agent) {
+      // In an older log, a turn's words replaced the summary.
+      const claim = task.claim ?? (repeated && task.earlierClaim);
+      task.reply = task.summary = claim || turn.summary || summary;
+    }
     const spent = { claim: undefined, earlierClaim: undefined, permission: undefined };
     return { ...spent, session: session ?? task.session, turnWork: work, imported: work === null };
   },
@@ -139,8 +146,8 @@ export function loseWorkspace(task: Task): void {
   delete task.permission;
   if (task.leftover) task.leftover.stage = 'branches';
   if (task.imported || !task.beforeTurn) return;
-  const { stepsFinished, feedback } = task.beforeTurn;
-  Object.assign(task, { imported: true, progress: noProgress(), stepsFinished });
+  const { feedback, ...before } = task.beforeTurn;
+  Object.assign(task, { imported: true, progress: noProgress(), ...before, reply: '' });
   // What came after the turn is kept too: it may be a person's word.
   const isNew = ({ text }: Feedback) => !feedback.some((earlier) => earlier.text === text);
   task.feedback = [...feedback, ...task.feedback.filter(isNew)];

@@ -7,6 +7,7 @@ import { serverName } from '../connecting.ts';
 import { ownPlace } from '../naming.ts';
 import { bloomTool, type Offer, type Tool } from '../tool.ts';
 import { browserTools } from './browsers.ts';
+import { memoryTools } from './memory.ts';
 import { paneTools } from './panes.ts';
 import { productOwnerTools } from './product-owner.ts';
 import { projectTools } from './projects.ts';
@@ -58,6 +59,7 @@ const offers: Offer[] = [
   ...showingTools,
   ...productOwnerTools,
   ...questionTools,
+  ...memoryTools,
 ];
 
 export const toolsFor = (role: McpRole): Tool[] => offers.flatMap((offer) => offer[role] ?? []);

@@ -1,4 +1,5 @@
 import {
+  caveatsOf,
   type MessageView,
   OwnersDocument,
   standsStill,
@@ -76,7 +77,7 @@ export const productOwnerTools = [
   projectTool({
     name: 'project_status',
     description:
-      "Give a project's state, its tasks, what each waits for, its spend and its last messages.",
+      "Give a project's state, its tasks, what each waits for, its agents' caveats, its spend and its last messages.",
     input: {},
     effect: 'reads',
     async run(call, _, project) {
@@ -96,6 +97,7 @@ export const productOwnerTools = [
           stage,
           waitingFor,
         })),
+        caveats: caveatsOf(tasks),
         messages: messages.slice(-LAST_MESSAGES).map(describeMessage),
       };
     },
