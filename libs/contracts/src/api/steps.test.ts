@@ -15,7 +15,7 @@ it.each([
   ['run', { command: 'cd web\nnpm test' }, 'Ran cd web npm test'],
   ['run', { command: '🌱'.repeat(201) }, `Ran ${'🌱'.repeat(200)}…`],
   ['read_diff', { path: 'a.js' }, 'Read the diff of a.js'],
-  ['read_task', { task: 'add-tax' }, 'Read task add-tax'],
+  ['read_task', { task: 'add-tax', part: 'log' }, 'Read the log of task add-tax'],
   ['made_up', [1], 'Called made_up'],
 ])('words %s %j', (tool, input, done) => {
   expect(stepOf(tool, JSON.stringify(input)).done).toBe(done);

@@ -27,6 +27,7 @@ const Input = z.object({
   pattern: words,
   command: words,
   task: words,
+  part: words,
   from: line,
   to: line,
   line,
@@ -50,7 +51,7 @@ const VERBS = {
 } as const;
 
 function partsOf(tool: string, input: Input): [keyof typeof VERBS, ...(string | undefined)[]] {
-  const { path, glob, pattern, command, task, from, to, line } = input;
+  const { path, glob, pattern, command, task, part, from, to, line } = input;
   const within = path && `in ${path}`;
   switch (tool) {
     case 'read_file':
@@ -64,14 +65,9 @@ function partsOf(tool: string, input: Input): [keyof typeof VERBS, ...(string | 
     case 'run':
       return ['run', command];
     case 'read_diff':
-      return [
-        'read',
-        'the diff',
-        task && `of task ${task}`,
-        path && (task ? within : `of ${path}`),
-      ];
+      return ['read', 'the diff', path && `of ${path}`];
     case 'read_task':
-      return ['read', 'task', task];
+      return ['read', part && `the ${part} of`, 'task', task];
     default:
       return ['call', tool];
   }

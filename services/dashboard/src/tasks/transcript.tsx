@@ -24,26 +24,29 @@ function Speaker({ source }: { source: string }) {
   return tone ? <Badge tone={tone}>{source}</Badge> : <strong>{source}</strong>;
 }
 
+const Heading = ({ entry: { source, time }, what }: { entry: TranscriptEntry; what?: string }) => (
+  <small className="row">
+    <Speaker source={source} />
+    <span className="grow">{what}</span>
+    <span title={dateTime(time)}>{timeOrDay(time)}</span>
+  </small>
+);
+
 const StepEntry = ({ entry, result }: Row) => (
-  <div className="transcript-entry step">
-    <Speaker source={entry.source} />
+  <div className="transcript-entry">
+    <Heading entry={entry} />
     <Step entry={entry}>{result !== undefined && <Part name="result" text={result} />}</Step>
-    <small title={dateTime(entry.time)}>{timeOrDay(entry.time)}</small>
   </div>
 );
 
 const Entry = memo(function Entry({ entry }: { entry: TranscriptEntry }) {
-  const { kind, source, tool, text, time } = entry;
+  const { kind, tool, text } = entry;
   const [whole, setWhole] = useState(false);
   const start = kind === 'text' ? text : (FOLDED.exec(text)?.[0] ?? '');
   const cut = start.length < text.trimEnd().length;
   return (
     <div className="transcript-entry" data-kind={kind}>
-      <small className="row">
-        <Speaker source={source} />
-        <span className="grow">{kind !== 'text' && (tool ?? inWords(kind))}</span>
-        <span title={dateTime(time)}>{timeOrDay(time)}</span>
-      </small>
+      <Heading entry={entry} what={kind === 'text' ? undefined : (tool ?? inWords(kind))} />
       {kind === 'text' ? <Markdown text={text} /> : <pre>{whole ? text : start}</pre>}
       {cut && (
         <button className="link" aria-expanded={whole} onClick={() => setWhole(!whole)}>
