@@ -16,7 +16,7 @@ describe('a client outside, through the bridge', { timeout }, () => {
   it('is the owner, and has no tool that would guess a pane', async () => {
     const { call, refusal, names, tools } = await connect();
     expect(names).toEqual([
-      ...['config_apply', 'config_set'],
+      ...['config_apply', 'config_set', 'explain'],
       ...['memory_accept', 'memory_add', 'memory_list', 'memory_remove'],
       ...['project_add', 'project_hide', 'project_list', 'project_say', 'project_start'],
       ...['project_status', 'project_unhide', 'question_answer', 'question_list'],
@@ -32,11 +32,18 @@ describe('a client outside, through the bridge', { timeout }, () => {
     });
     expect(capabilities.sort()).toEqual(names);
 
-    const general = /^(whoami|project_(list|add|start)|quick_prompt_\w+)$/;
+    const general = /^(whoami|explain|project_(list|add|start)|quick_prompt_\w+)$/;
     for (const { name, inputSchema } of tools) {
       expect((inputSchema.required ?? []).includes('project'), name).toBe(!general.test(name));
       expect(await refusal(name, { pane: 'any' }), name).toContain('pane');
     }
+  });
+
+  it('gets an answer about a repo, by its path or its project but not both', async () => {
+    const { call, refusal } = await connect();
+    const asked = { question: 'What is in a cart?', path: makeShop().path };
+    expect(await call('explain', asked)).toMatchObject({ simulated: ['fake model'] });
+    expect(await refusal('explain', { ...asked, project: 'shop' })).toContain('Give either');
   });
 
   it('adds only a repo that exists, and never runs git init', async () => {

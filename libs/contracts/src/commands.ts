@@ -205,6 +205,15 @@ export const commandCatalogue = {
   NoteHolds: z.object({ revision: z.int(), holds: z.array(Hold) }),
   NoteWarning: z.object({ text: z.string() }),
 
+  // agent-runner, to the account of whoever runs `bloom explain`
+  /** Refused if the next call to the model may not be made. The settings are the question's. */
+  AskToExplain: z.object({
+    provider: z.string(),
+    timezone: z.string(),
+    dailyBudgetUsd: z.number(),
+  }),
+  ChargeExplanation: z.object({ usage: Usage, usd: z.number().nullable(), timezone: z.string() }),
+
   // People, to a chat
   ...chatCommands,
 

@@ -4,6 +4,7 @@ import { Choices } from './choices.ts';
 import { codeRequests } from './code.ts';
 import { deadLetterRequests } from './dead-letters.ts';
 import { Verification, Workspace } from './delivery.ts';
+import { explanationRequests } from './explanations.ts';
 import { GitHubBinding, GitHubName, SeenPull } from './github.ts';
 import { BranchName, CommitId } from './names.ts';
 import { paneRequests } from './pane-requests.ts';
@@ -163,6 +164,7 @@ export const hostRequests = {
   ...ruleRequests,
   ...paneRequests,
   ...deadLetterRequests,
+  ...explanationRequests,
 } as const;
 
 export type HostRequest = keyof typeof hostRequests;

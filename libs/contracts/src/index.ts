@@ -17,6 +17,7 @@ export * from './design.ts';
 export * from './demo.ts';
 export * from './events/catalogue.ts';
 export * from './events/purposes.ts';
+export * from './explanations.ts';
 export * from './failure.ts';
 export * from './graph.ts';
 export * from './host-requests.ts';

@@ -34,6 +34,7 @@ export { costView, projectView, workflowView } from './project/views/project.ts'
 export { taskViews } from './project/views/tasks.ts';
 export { workspaceViews } from './project/views/workspaces.ts';
 export { rememberedAs } from './records/memory/memory.ts';
+export { costOf } from './records/budget/prices.ts';
 export { roleOf } from './records/project/members.ts';
 export { repoOf } from './records/project/state.ts';
 export { isConversational } from './records/questions/questions.ts';

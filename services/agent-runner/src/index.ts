@@ -15,6 +15,7 @@ import { Verifier } from './checks/verifier.ts';
 import { projectOf, runnerFor, runnerOf } from './credentials.ts';
 import { clearLeftovers } from './leftovers.ts';
 import { servePanes } from './panes/serve.ts';
+import { serveExplanations } from './product-owner/explain-requests.ts';
 import { modelHandlers } from './product-owner/handlers.ts';
 import { readiness } from './readiness.ts';
 import { openRunner } from './runner.ts';
@@ -42,6 +43,7 @@ export async function start(context: ServiceContext): Promise<Running> {
 
   const verifier = new Verifier(runner);
   const preflights = new Preflights(runner);
+  const explanations = serveExplanations(runner);
   const host = env.BLOOM_HOST_ID;
   const worker = {
     service: 'agent-runner',
@@ -101,11 +103,12 @@ export async function start(context: ServiceContext): Promise<Running> {
     serveHost(log, host, {
       Readiness: (input) => readiness(runner, input),
       Preflight: (input) => preflights.ask(input),
+      ...explanations.handlers,
       RuntimeReadiness: () => runtimeReadiness(context),
       RuntimeCalls: ({ project }) => correlationsOf(log, aggregates.project(project)),
     }),
     servePanes(runner),
     Promise.resolve(observeAgents(env.BLOOM_AGENT_SLOTS)),
   ]);
-  return together([...presence, ...workers, preflights]);
+  return together([...presence, ...workers, preflights, explanations]);
 }

@@ -12,6 +12,7 @@ import { TranscriptEntry } from '../transcript.ts';
 import { accountRoutes } from './accounts.ts';
 import { commonReads } from './common-reads.ts';
 import { DraftUpload, DraftView } from './drafts.ts';
+import { explanationRoutes } from './explanations.ts';
 import { DecisionView, GraphView, LandingView } from './history.ts';
 import { deadLetterRoutes } from './dead-letters.ts';
 import { mcpRoutes } from './mcp.ts';
@@ -372,6 +373,7 @@ export const routes = {
     ingress: true,
   },
 
+  ...explanationRoutes,
   ...workspaceRoutes,
   ...paneRoutes,
   ...quickPromptRoutes,
@@ -392,6 +394,7 @@ export type RouteParams = Record<
   | 'picture'
   | 'question'
   | 'draft'
+  | 'explanation'
   | 'decision'
   | 'name'
   | 'member'

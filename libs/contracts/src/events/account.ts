@@ -10,6 +10,10 @@ export const accountEvents = {
   ProjectLeft: event('A project was deleted.', commandCatalogue.LeaveAccount.shape),
   DayBegan: event("The account's spend starts again from nothing.", { endsAt: z.string() }),
   AccountCharged: event('A project spent money.', commandCatalogue.ChargeAccount.shape),
+  ExplanationCharged: event(
+    'A model call for `bloom explain` was paid for. `usd` is null where its price is unknown.',
+    commandCatalogue.ChargeExplanation.omit({ timezone: true }).shape,
+  ),
   DailyBudgetWarned: event("80% of the day's budget is spent.", {
     project: z.string(),
     text: z.string(),

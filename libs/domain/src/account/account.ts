@@ -1,9 +1,9 @@
-import { aggregates, type Hold } from '@bloom/contracts';
+import { aggregates, type CommandData, type Hold } from '@bloom/contracts';
 import { deciderOf, evolverOf } from '../kernel/decider.ts';
 import { send } from '../kernel/process.ts';
-import { evolveBy, type Recorder, update } from '../kernel/recorder.ts';
+import { evolveBy, type Recorder, refuse, update, type Verdict } from '../kernel/recorder.ts';
 import { endOfDay, isPast } from '../kernel/time.ts';
-import { dollars } from '../kernel/wording.ts';
+import { clockTime, dollars } from '../kernel/wording.ts';
 
 /** What an owner's projects share: the daily budget, and their providers' limits. */
 export interface AccountState {
@@ -18,6 +18,9 @@ export interface AccountState {
 
 const budgetOf = (state: AccountState) => state.today?.raisedTo ?? state.dailyBudgetUsd ?? Infinity;
 
+const charged = ({ usd }: { usd: number | null }, { today }: AccountState) =>
+  update(today, { spentUsd: (today?.spentUsd ?? 0) + (usd ?? 0) });
+
 const evolveAccount = evolveBy<AccountState>({
   ProjectJoined({ project, timezone, dailyBudgetUsd }, { projects }) {
     if (!projects.includes(project)) projects.push(project);
@@ -26,16 +29,17 @@ const evolveAccount = evolveBy<AccountState>({
   ProjectLeft: ({ project }, { projects }) => ({ projects: projects.filter((p) => p !== project) }),
   DayBegan: ({ endsAt }) => ({ today: { endsAt, spentUsd: 0, raisedTo: null, warned: false } }),
   HoldsChanged: ({ holds }, { revision }) => ({ holds, revision: revision + 1 }),
-  AccountCharged: ({ usd }, { today }) => update(today, { spentUsd: (today?.spentUsd ?? 0) + usd }),
+  AccountCharged: charged,
+  ExplanationCharged: charged,
   DailyBudgetWarned: (_, { today }) => update(today, { warned: true }),
   DailyBudgetRaised: ({ usd }, { today }) => update(today, { raisedTo: usd, warned: false }),
 });
 
 /** The day turns when something happens, so an idle account adds nothing to the log. */
-function beginDay(recorder: Recorder<AccountState>): void {
+function beginDay(recorder: Recorder<AccountState>, timezone = recorder.state.timezone): void {
   const { state, now } = recorder;
   if (state.today && !isPast(state.today.endsAt, now)) return;
-  recorder.emit('DayBegan', { endsAt: endOfDay(now, state.timezone) });
+  recorder.emit('DayBegan', { endsAt: endOfDay(now, timezone) });
 }
 
 function warn(recorder: Recorder<AccountState>, project: string): void {
@@ -58,6 +62,35 @@ function holdsNow({ state, now }: Recorder<AccountState>, added: Hold | undefine
     holds.push({ kind: 'daily_budget', message, until: today.endsAt });
   }
   return holds;
+}
+
+const zoneFor = ({ projects, timezone }: AccountState, ofQuestion: string) =>
+  projects.length > 0 ? timezone : ofQuestion;
+
+/**
+ * A question's settings must not change what holds for projects that are running, so it sets no
+ * budget. It keeps to the lower of theirs and its own, or to what the owner set for today.
+ */
+function askToExplain(
+  recorder: Recorder<AccountState>,
+  asked: CommandData<'AskToExplain'>,
+): Verdict {
+  const zone = zoneFor(recorder.state, asked.timezone);
+  beginDay(recorder, zone);
+  const { today, projects, holds } = recorder.state;
+  const ofProjects = projects.length > 0 ? budgetOf(recorder.state) : Infinity;
+  const budget = today?.raisedTo ?? Math.min(ofProjects, asked.dailyBudgetUsd);
+  if (today && today.spentUsd >= budget) {
+    const isProjects = today.raisedTo !== null || budget === ofProjects;
+    const raise = isProjects ? '`bloom budget <project> --daily <dollars>`' : '`daily_budget_usd`';
+    const spent = `Today's budget of ${dollars(budget)} is spent.`;
+    const remedy = `Ask again at ${clockTime(today.endsAt, zone)}, or raise it with ${raise}.`;
+    return refuse('conflict', `${spent} ${remedy}`);
+  }
+  const until = holds.find(({ provider }) => provider === asked.provider)?.until;
+  if (until && !isPast(until, recorder.now)) {
+    return refuse('conflict', `${asked.provider} is at its limit until ${clockTime(until, zone)}.`);
+  }
 }
 
 export const account = deciderOf<AccountState>({
@@ -89,7 +122,12 @@ export const account = deciderOf<AccountState>({
       beginDay(recorder);
       recorder.emit('DailyBudgetRaised', data);
     },
-    HoldProvider: beginDay,
+    HoldProvider: (recorder) => beginDay(recorder),
+    AskToExplain: askToExplain,
+    ChargeExplanation(recorder, { timezone, ...charge }) {
+      beginDay(recorder, zoneFor(recorder.state, timezone));
+      recorder.emit('ExplanationCharged', charge);
+    },
   },
 
   advance(recorder, { type, data }) {

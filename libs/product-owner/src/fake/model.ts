@@ -39,11 +39,15 @@ const replies: { [Job in ModelJob]: (input: InputOf<Job>) => unknown } = {
  * rules, and the job checks that reply as it would any other.
  */
 export function fakeModel<Job extends ModelJob>(job: Job, input: InputOf<Job>): Model {
+  return modelThatReplies(() => replies[job](input));
+}
+
+export function modelThatReplies(reply: () => unknown): Model {
   return {
     async ask(_, { spend }) {
       const tokens = { input: 0, output: 0, cacheRead: 0, cacheWrite: 0 };
       await spend({ provider: 'fake', model: 'fake', tokens, usd: 0 });
-      return { outcome: 'answered', json: await replies[job](input) };
+      return { outcome: 'answered', json: await reply() };
     },
   };
 }

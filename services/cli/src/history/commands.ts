@@ -11,6 +11,14 @@ export function register(program: Command): void {
     .option('--repo <name>', "outside a checkout: which of the project's repos")
     .action(lazy(() => import('./why.ts'), 'why'));
 
+  program
+    .command('explain')
+    .description("answer a question about a repo's code, citing files and lines")
+    .argument('<question>', 'as in "Where is tax rounded?"')
+    .option('--repo <repo>', "its folder, or its name in the config (default: this folder's)")
+    .option('-p, --project <project>', "ask about this project's repo, with its settings")
+    .action(lazy(() => import('./explain.ts'), 'explain'));
+
   const modes = {
     graph: ['--graph', 'print requirements, decisions, tasks and commits as Mermaid'],
     show: ['--show <decision>', 'print one record, by its number'],

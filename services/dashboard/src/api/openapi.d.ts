@@ -984,6 +984,41 @@ export interface paths {
     patch?: never;
     trace?: never;
   };
+  '/api/explanations': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    put?: never;
+    /** Ask a question about a repo's code. Read the explanation until it ends, or it is stopped */
+    post: operations['explain'];
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  '/api/explanations/{explanation}': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /** Wait up to five seconds for its next step or its end */
+    get: operations['getExplanation'];
+    put?: never;
+    post?: never;
+    /** Stop it, and say what it cost */
+    delete: operations['stopExplanation'];
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
   '/api/projects/{id}/hidden': {
     parameters: {
       query?: never;
@@ -8165,6 +8200,647 @@ export interface operations {
               ('anthropic' | 'claude-code' | 'openai-compatible' | 'openclaw' | 'fake') | null;
             problems: string[];
             warnings: string[];
+          };
+        };
+      };
+      /** @description An RFC 9457 problem document */
+      default: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/problem+json': {
+            type: string;
+            title: string;
+            status: number;
+            detail: string;
+          };
+        };
+      };
+    };
+  };
+  explain: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    requestBody: {
+      content: {
+        'application/json': {
+          question: string;
+          /** @description With `project`, only its `name` counts. */
+          repo?: {
+            name: string;
+            subfolder?: string;
+            into?: string;
+            setup?: string;
+            verify?: string;
+            copy?: string[];
+            grants?: {
+              /** @default [] */
+              env?: string[];
+              /** @default [] */
+              read?: string[];
+              /** @default [] */
+              write?: string[];
+              network?: string[];
+            };
+            remote?: string;
+            /** @enum {string} */
+            mergeStyle?: 'merge' | 'squash';
+            path?: string;
+            url?: string;
+            github?: string;
+          };
+          /** @description Ask with its repo and its settings. */
+          project?: string;
+          /** @enum {string} */
+          provider?: 'anthropic' | 'claude-code' | 'openai-compatible' | 'openclaw' | 'fake';
+          model?: string;
+          settings?: {
+            models?: {
+              [key: string]: {
+                /** @enum {string} */
+                provider?: 'anthropic' | 'claude-code' | 'openai-compatible' | 'openclaw' | 'fake';
+                model: string;
+              };
+            };
+            /** @enum {string} */
+            runtime?: 'builtin' | 'openclaw_pilot';
+            defaultAgent?: string;
+            agents?: {
+              [key: string]:
+                | {
+                    /** @enum {string} */
+                    kind: 'claude-code';
+                    model?: string;
+                  }
+                | {
+                    /** @enum {string} */
+                    kind: 'simulator';
+                  }
+                | {
+                    /** @enum {string} */
+                    kind: 'command';
+                    argv: string[];
+                    grants?: {
+                      /** @default [] */
+                      env?: string[];
+                      /** @default [] */
+                      read?: string[];
+                      /** @default [] */
+                      write?: string[];
+                      network?: string[];
+                    };
+                  }
+                | {
+                    /** @enum {string} */
+                    kind: 'acp';
+                    argv: string[];
+                    mode?: string;
+                    grants?: {
+                      /** @default [] */
+                      env?: string[];
+                      /** @default [] */
+                      read?: string[];
+                      /** @default [] */
+                      write?: string[];
+                      network?: string[];
+                    };
+                  };
+            };
+            maxAgents?: number;
+            /** @enum {string} */
+            review?: 'auto' | 'product-owner' | 'none';
+            /** @enum {string} */
+            merge?: 'auto' | 'manual';
+            maxAttempts?: number;
+            maxReviewRounds?: number;
+            verifyRetries?: number;
+            verifyTimeoutMinutes?: number;
+            taskTimeoutMinutes?: number;
+            stallMinutes?: number;
+            budgetUsd?: number;
+            dailyBudgetUsd?: number;
+            budgetTokens?: number;
+            prices?: {
+              [key: string]: {
+                input: number;
+                output: number;
+                cacheRead?: number;
+                cacheWrite?: number;
+              };
+            };
+            timezone?: string;
+            autoApprove?: boolean;
+            pushToRemote?: boolean;
+            autoCleanupMerged?: boolean;
+            collaborators?: {
+              name: string;
+              /** @enum {string} */
+              role: 'engineer' | 'designer' | 'reviewer';
+              /** @default 1 */
+              capacity?: number;
+            }[];
+            specialists?: {
+              /** @enum {string} */
+              role: 'architecture' | 'security' | 'qa';
+              login?: string;
+            }[];
+            clientApprovalKinds?: string[];
+            designSurfaces?: ('ux_preview' | 'asset_render')[];
+            checksGraceSeconds?: number;
+            proactive?: boolean;
+            quietHours?: string;
+            nudgeHours?: number;
+            attentionHours?: number;
+            digestHours?: number;
+          };
+          /** @description What the caller's own files say. The CLI sends it. */
+          shell?: {
+            own: {
+              /** @enum {string} */
+              provider?: 'anthropic' | 'claude-code' | 'openai-compatible' | 'openclaw' | 'fake';
+              model?: string;
+              settings?: {
+                models?: {
+                  [key: string]: {
+                    /** @enum {string} */
+                    provider?:
+                      'anthropic' | 'claude-code' | 'openai-compatible' | 'openclaw' | 'fake';
+                    model: string;
+                  };
+                };
+                /** @enum {string} */
+                runtime?: 'builtin' | 'openclaw_pilot';
+                defaultAgent?: string;
+                agents?: {
+                  [key: string]:
+                    | {
+                        /** @enum {string} */
+                        kind: 'claude-code';
+                        model?: string;
+                      }
+                    | {
+                        /** @enum {string} */
+                        kind: 'simulator';
+                      }
+                    | {
+                        /** @enum {string} */
+                        kind: 'command';
+                        argv: string[];
+                        grants?: {
+                          /** @default [] */
+                          env?: string[];
+                          /** @default [] */
+                          read?: string[];
+                          /** @default [] */
+                          write?: string[];
+                          network?: string[];
+                        };
+                      }
+                    | {
+                        /** @enum {string} */
+                        kind: 'acp';
+                        argv: string[];
+                        mode?: string;
+                        grants?: {
+                          /** @default [] */
+                          env?: string[];
+                          /** @default [] */
+                          read?: string[];
+                          /** @default [] */
+                          write?: string[];
+                          network?: string[];
+                        };
+                      };
+                };
+                maxAgents?: number;
+                /** @enum {string} */
+                review?: 'auto' | 'product-owner' | 'none';
+                /** @enum {string} */
+                merge?: 'auto' | 'manual';
+                maxAttempts?: number;
+                maxReviewRounds?: number;
+                verifyRetries?: number;
+                verifyTimeoutMinutes?: number;
+                taskTimeoutMinutes?: number;
+                stallMinutes?: number;
+                budgetUsd?: number;
+                dailyBudgetUsd?: number;
+                budgetTokens?: number;
+                prices?: {
+                  [key: string]: {
+                    input: number;
+                    output: number;
+                    cacheRead?: number;
+                    cacheWrite?: number;
+                  };
+                };
+                timezone?: string;
+                autoApprove?: boolean;
+                pushToRemote?: boolean;
+                autoCleanupMerged?: boolean;
+                collaborators?: {
+                  name: string;
+                  /** @enum {string} */
+                  role: 'engineer' | 'designer' | 'reviewer';
+                  /** @default 1 */
+                  capacity?: number;
+                }[];
+                specialists?: {
+                  /** @enum {string} */
+                  role: 'architecture' | 'security' | 'qa';
+                  login?: string;
+                }[];
+                clientApprovalKinds?: string[];
+                designSurfaces?: ('ux_preview' | 'asset_render')[];
+                checksGraceSeconds?: number;
+                proactive?: boolean;
+                quietHours?: string;
+                nudgeHours?: number;
+                attentionHours?: number;
+                digestHours?: number;
+              };
+            };
+            root?: {
+              path: string;
+              choices: {
+                /** @enum {string} */
+                provider?: 'anthropic' | 'claude-code' | 'openai-compatible' | 'openclaw' | 'fake';
+                model?: string;
+                settings?: {
+                  models?: {
+                    [key: string]: {
+                      /** @enum {string} */
+                      provider?:
+                        'anthropic' | 'claude-code' | 'openai-compatible' | 'openclaw' | 'fake';
+                      model: string;
+                    };
+                  };
+                  /** @enum {string} */
+                  runtime?: 'builtin' | 'openclaw_pilot';
+                  defaultAgent?: string;
+                  agents?: {
+                    [key: string]:
+                      | {
+                          /** @enum {string} */
+                          kind: 'claude-code';
+                          model?: string;
+                        }
+                      | {
+                          /** @enum {string} */
+                          kind: 'simulator';
+                        }
+                      | {
+                          /** @enum {string} */
+                          kind: 'command';
+                          argv: string[];
+                          grants?: {
+                            /** @default [] */
+                            env?: string[];
+                            /** @default [] */
+                            read?: string[];
+                            /** @default [] */
+                            write?: string[];
+                            network?: string[];
+                          };
+                        }
+                      | {
+                          /** @enum {string} */
+                          kind: 'acp';
+                          argv: string[];
+                          mode?: string;
+                          grants?: {
+                            /** @default [] */
+                            env?: string[];
+                            /** @default [] */
+                            read?: string[];
+                            /** @default [] */
+                            write?: string[];
+                            network?: string[];
+                          };
+                        };
+                  };
+                  maxAgents?: number;
+                  /** @enum {string} */
+                  review?: 'auto' | 'product-owner' | 'none';
+                  /** @enum {string} */
+                  merge?: 'auto' | 'manual';
+                  maxAttempts?: number;
+                  maxReviewRounds?: number;
+                  verifyRetries?: number;
+                  verifyTimeoutMinutes?: number;
+                  taskTimeoutMinutes?: number;
+                  stallMinutes?: number;
+                  budgetUsd?: number;
+                  dailyBudgetUsd?: number;
+                  budgetTokens?: number;
+                  prices?: {
+                    [key: string]: {
+                      input: number;
+                      output: number;
+                      cacheRead?: number;
+                      cacheWrite?: number;
+                    };
+                  };
+                  timezone?: string;
+                  autoApprove?: boolean;
+                  pushToRemote?: boolean;
+                  autoCleanupMerged?: boolean;
+                  collaborators?: {
+                    name: string;
+                    /** @enum {string} */
+                    role: 'engineer' | 'designer' | 'reviewer';
+                    /** @default 1 */
+                    capacity?: number;
+                  }[];
+                  specialists?: {
+                    /** @enum {string} */
+                    role: 'architecture' | 'security' | 'qa';
+                    login?: string;
+                  }[];
+                  clientApprovalKinds?: string[];
+                  designSurfaces?: ('ux_preview' | 'asset_render')[];
+                  checksGraceSeconds?: number;
+                  proactive?: boolean;
+                  quietHours?: string;
+                  nudgeHours?: number;
+                  attentionHours?: number;
+                  digestHours?: number;
+                };
+              };
+              listsRepo: boolean;
+            };
+          };
+        };
+      };
+    };
+    responses: {
+      /** @description Done */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/json': {
+            id: string;
+            /** @enum {string} */
+            status: 'reading' | 'answered' | 'failed' | 'stopped';
+            repo: string;
+            branch: string;
+            commit: string;
+            model: {
+              /** @enum {string} */
+              provider: 'anthropic' | 'claude-code' | 'openai-compatible' | 'openclaw' | 'fake';
+              model: string;
+            };
+            simulated: string[];
+            /** @description Its calls and notices, after those that were `seen`. */
+            steps: {
+              /** Format: date-time */
+              time: string;
+              source: string;
+              attempt?: number;
+              /** @enum {string} */
+              kind:
+                | 'prompt'
+                | 'text'
+                | 'thinking'
+                | 'tool_call'
+                | 'tool_result'
+                | 'output'
+                | 'notice'
+                | 'media';
+              tool?: string;
+              call?: string;
+              files?: string[];
+              text: string;
+              /** @description On a `tool_call` of the Product Owner, the Designer, the reviewer or a specialist. */
+              step?: {
+                /** @description As in "Read src/a.js 1–80". */
+                done: string;
+                /** @description As in "reading src/a.js 1–80". */
+                doing: string;
+              };
+            }[];
+            answer: string | null;
+            sources: {
+              path: string;
+              from: number;
+              to: number;
+            }[];
+            problem: string | null;
+            cost: {
+              calls: number;
+              tokens: {
+                input: number;
+                output: number;
+                cacheRead: number;
+                cacheWrite: number;
+              };
+              usd: number;
+              /** @description Of models whose price is unknown. `usd` leaves them out. */
+              unpricedTokens: number;
+            };
+            warnings: string[];
+          };
+        };
+      };
+      /** @description An RFC 9457 problem document */
+      default: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/problem+json': {
+            type: string;
+            title: string;
+            status: number;
+            detail: string;
+          };
+        };
+      };
+    };
+  };
+  getExplanation: {
+    parameters: {
+      query?: {
+        /** @description How many steps to skip. */
+        seen?: number;
+      };
+      header?: never;
+      path: {
+        explanation: string;
+      };
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description Done */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/json': {
+            id: string;
+            /** @enum {string} */
+            status: 'reading' | 'answered' | 'failed' | 'stopped';
+            repo: string;
+            branch: string;
+            commit: string;
+            model: {
+              /** @enum {string} */
+              provider: 'anthropic' | 'claude-code' | 'openai-compatible' | 'openclaw' | 'fake';
+              model: string;
+            };
+            simulated: string[];
+            /** @description Its calls and notices, after those that were `seen`. */
+            steps: {
+              /** Format: date-time */
+              time: string;
+              source: string;
+              attempt?: number;
+              /** @enum {string} */
+              kind:
+                | 'prompt'
+                | 'text'
+                | 'thinking'
+                | 'tool_call'
+                | 'tool_result'
+                | 'output'
+                | 'notice'
+                | 'media';
+              tool?: string;
+              call?: string;
+              files?: string[];
+              text: string;
+              /** @description On a `tool_call` of the Product Owner, the Designer, the reviewer or a specialist. */
+              step?: {
+                /** @description As in "Read src/a.js 1–80". */
+                done: string;
+                /** @description As in "reading src/a.js 1–80". */
+                doing: string;
+              };
+            }[];
+            answer: string | null;
+            sources: {
+              path: string;
+              from: number;
+              to: number;
+            }[];
+            problem: string | null;
+            cost: {
+              calls: number;
+              tokens: {
+                input: number;
+                output: number;
+                cacheRead: number;
+                cacheWrite: number;
+              };
+              usd: number;
+              /** @description Of models whose price is unknown. `usd` leaves them out. */
+              unpricedTokens: number;
+            };
+          };
+        };
+      };
+      /** @description An RFC 9457 problem document */
+      default: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/problem+json': {
+            type: string;
+            title: string;
+            status: number;
+            detail: string;
+          };
+        };
+      };
+    };
+  };
+  stopExplanation: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path: {
+        explanation: string;
+      };
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description Done */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/json': {
+            id: string;
+            /** @enum {string} */
+            status: 'reading' | 'answered' | 'failed' | 'stopped';
+            repo: string;
+            branch: string;
+            commit: string;
+            model: {
+              /** @enum {string} */
+              provider: 'anthropic' | 'claude-code' | 'openai-compatible' | 'openclaw' | 'fake';
+              model: string;
+            };
+            simulated: string[];
+            /** @description Its calls and notices, after those that were `seen`. */
+            steps: {
+              /** Format: date-time */
+              time: string;
+              source: string;
+              attempt?: number;
+              /** @enum {string} */
+              kind:
+                | 'prompt'
+                | 'text'
+                | 'thinking'
+                | 'tool_call'
+                | 'tool_result'
+                | 'output'
+                | 'notice'
+                | 'media';
+              tool?: string;
+              call?: string;
+              files?: string[];
+              text: string;
+              /** @description On a `tool_call` of the Product Owner, the Designer, the reviewer or a specialist. */
+              step?: {
+                /** @description As in "Read src/a.js 1–80". */
+                done: string;
+                /** @description As in "reading src/a.js 1–80". */
+                doing: string;
+              };
+            }[];
+            answer: string | null;
+            sources: {
+              path: string;
+              from: number;
+              to: number;
+            }[];
+            problem: string | null;
+            cost: {
+              calls: number;
+              tokens: {
+                input: number;
+                output: number;
+                cacheRead: number;
+                cacheWrite: number;
+              };
+              usd: number;
+              /** @description Of models whose price is unknown. `usd` leaves them out. */
+              unpricedTokens: number;
+            };
           };
         };
       };

@@ -16,6 +16,7 @@ import { deadLetterHandlers } from '../dead-letters.ts';
 import { connectionHandlers } from '../mcp/connecting.ts';
 import { memoryHandlers } from '../memory.ts';
 import { paneHandlers } from '../panes/handlers.ts';
+import { explanationHandlers } from '../explanations.ts';
 import { preflight } from '../preflight.ts';
 import { read } from '../reads.ts';
 import { accountOf } from '../writes/write.ts';
@@ -90,6 +91,7 @@ export const ownHandlers: { [N in OwnName]: Handler<N> } = {
   ...quickPromptHandlers,
   ...memoryHandlers,
   preflight,
+  ...explanationHandlers,
   ...runtimeHandlers,
   ...deadLetterHandlers,
   ...connectionHandlers,

@@ -41,6 +41,9 @@ it("gives an account's client no more than the account has", async () => {
   await ada.call('PUT', `/api/projects/shop01/members/${bob.id}`, { role: 'viewer' });
   expect(await use('project_status', shop)).toContain('PRIVATE title');
   expect(await use('project_say', { ...shop, text: 'Hi' })).toContain('you are a viewer');
+  const question = 'Why?';
+  expect(await use('explain', { question, path: '/srv/shop' })).toContain("Only Bloom's operator");
+  expect(await use('explain', { question, ...shop })).toContain('you are a viewer');
   expect(await use('project_hide', shop)).toContain('you are a viewer');
   expect(await use('workspace_start', { ...shop, prompt: 'Hi' })).toContain('you are a viewer');
   expect(await use('reveal', { ...shop, in: 'editor' })).toContain("Only Bloom's operator");

@@ -7,10 +7,13 @@ import {
   Title,
   WhyQuestion,
 } from '@bloom/contracts';
+import { HttpProblem } from '@bloom/http';
 import { z } from 'zod';
+import { explain, readExplanation, stopExplanation } from '../../explanations.ts';
 import { all, read } from '../../reads.ts';
-import { settled, type ToolCall, write } from '../call.ts';
-import { bloomTool, projectTool } from '../tool.ts';
+import { asWrite, settled, type ToolCall, write } from '../call.ts';
+import { projectNamed } from '../naming.ts';
+import { bloomTool, Name, projectTool } from '../tool.ts';
 import { describeProject, repoAt, RepoPath } from './projects.ts';
 
 const LAST_MESSAGES = 5;
@@ -100,6 +103,42 @@ export const productOwnerTools = [
         caveats: caveatsOf(tasks),
         messages: messages.slice(-LAST_MESSAGES).map(describeMessage),
       };
+    },
+  }),
+
+  bloomTool(['owner'], {
+    name: 'explain',
+    description:
+      "Have the Product Owner read a repo's committed code and answer a question, citing files and lines. Give `path` or `project`. It may take minutes, and counts against the owner's daily budget.",
+    input: {
+      question: Text,
+      path: RepoPath.optional(),
+      project: Name.optional().describe("A project's name or id."),
+      repo: Name.optional().describe('Needed where the project has several.'),
+    },
+    // It spends money, so a client must not take it for harmless.
+    effect: 'changes',
+    async run(call, { question, path, project, repo }) {
+      if ((path === undefined) === (project === undefined)) {
+        throw new HttpProblem(422, 'Give either `path` or `project`.');
+      }
+      const about =
+        project === undefined
+          ? { repo: repoAt(path ?? '') }
+          : {
+              project: (await projectNamed(call, project)).id,
+              repo: repo ? { name: repo } : undefined,
+            };
+      const { warnings, ...begun } = await explain(asWrite(call, {}, { question, ...about }));
+      let view = begun;
+      for (let seen = view.steps.length; view.status === 'reading'; seen += view.steps.length) {
+        view = await (call.signal.aborted
+          ? stopExplanation(call, view.id)
+          : readExplanation(call, view.id, seen));
+      }
+      const { id, status, steps, problem, ...answered } = view;
+      if (status === 'answered') return { ...answered, warnings };
+      throw new HttpProblem(409, problem ?? 'It was stopped.');
     },
   }),
 
