@@ -8,6 +8,15 @@ import { scratchFolder } from './scratch.ts';
 
 const NODES = ['n1', 'n2', 'n3'];
 
+/**
+ * From 2.10.23 to 2.10.29, nats-server has a race between two threads as it starts. A server that
+ * loses it sends no Raft message until it is restarted, so it never joins. One thread avoids that.
+ */
+const ONE_THREAD = { GOMAXPROCS: '1' };
+
+/** Said after "Server is ready". A server whose route port is taken exits between the two. */
+const STARTED = 'Listening for route connections';
+
 /** Three real `nats-server`s as one cluster on loopback, ended with the test. */
 export async function startNatsCluster() {
   const nodes = new Map();
@@ -23,11 +32,12 @@ export async function startNatsCluster() {
     const routes = each(({ route }) => route);
     const serving = ['-js', '-sd', node.store, '-n', name, '-a', '127.0.0.1', '-p', node.port];
     const joining = ['--cluster_name', 'bloom', '--cluster', node.route, '--routes', routes];
-    const server = (node.server = spawn(natsProgram(), [...serving, ...joining]));
-    let said = '';
+    const env = { ...process.env, ...ONE_THREAD };
+    const server = spawn(natsProgram(), [...serving, ...joining], { env });
+    Object.assign(node, { server, said: '' });
     await new Promise<void>((resolve, reject) => {
-      server.on('error', reject).on('exit', () => reject(new Error(said)));
-      server.stderr.on('data', (text) => (said += text).includes('Server is ready') && resolve());
+      server.on('error', reject).on('exit', () => reject(new Error(node.said)));
+      server.stderr.on('data', (text) => (node.said += text).includes(STARTED) && resolve());
     });
   }
 
@@ -40,8 +50,16 @@ export async function startNatsCluster() {
   await Promise.all(NODES.map(start));
 
   /** A connection of its own, as each service has. */
-  async function connect({ replicas = NODES.length } = {}) {
-    const log = await connectLog({ url, replicas, name: 'test', logger: testLogger() });
+  async function connect(options = {}) {
+    const access = { url, replicas: NODES.length, ...options };
+    // A service would wait for ever for a cluster that does not form.
+    const signal = AbortSignal.timeout(120_000);
+    const log = await connectLog({ ...access, name: 'test', logger: testLogger(), signal }).catch(
+      (cause) => {
+        const said = each((node) => `\n${node.said.slice(-2000)}`);
+        throw new Error(`Could not connect to the cluster. Its servers said:${said}`, { cause });
+      },
+    );
     onTestFinished(() => log.close());
     return log;
   }
