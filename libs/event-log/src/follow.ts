@@ -11,9 +11,20 @@ export interface FollowOptions {
   signal: AbortSignal;
 }
 
-/** The reader lives on one server. If that is gone, the client would wait for it for ever. */
-async function stopWhenSilent(messages: ConsumerMessages): Promise<void> {
-  for await (const { type } of messages.status()) if (type === 'heartbeats_missed') messages.stop();
+/**
+ * A reader lives on one server, and the client would wait for it for ever. If that server is gone,
+ * the heartbeats stop. If its copy of the stream is stale, or its last delivery was lost on the way,
+ * they go on as if there were nothing to read.
+ */
+async function stopWhenStuck(
+  messages: ConsumerMessages,
+  isBehind: () => Promise<boolean>,
+): Promise<void> {
+  for await (const { type } of messages.status()) {
+    if (type === 'heartbeats_missed') messages.stop();
+    // Not awaited: an election delays the answer, and heartbeats may be missed meanwhile.
+    if (type === 'heartbeat') void isBehind().then((behind) => behind && messages.stop());
+  }
 }
 
 /** A subject's messages in order, with no gap and no repeat, through restarts of the server. */
@@ -28,6 +39,14 @@ export async function* follow(
   const interrupt = () => messages?.stop();
   const stopListening = log.onReconnect(interrupt);
   signal.addEventListener('abort', interrupt);
+
+  /** Asks the stream's leader. A lone server loses a delivery only with the connection. */
+  async function isBehind(): Promise<boolean> {
+    if (!log.nats.info?.cluster) return false;
+    // With no answer, the next heartbeat asks again.
+    const next = await nextMessage(log, stream, subject, seen).catch(() => null);
+    return next !== null && next.seq > seen;
+  }
 
   try {
     while (!signal.aborted && seen < until) {
@@ -44,7 +63,7 @@ export async function* follow(
         },
       );
       if (signal.aborted) return;
-      void stopWhenSilent(messages);
+      void stopWhenStuck(messages, isBehind);
       for await (const message of messages) {
         if (message.seq <= seen) continue;
         seen = message.seq;

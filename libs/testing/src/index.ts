@@ -6,6 +6,7 @@ export * from './images.ts';
 export * from './messages-server.ts';
 export * from './nats.ts';
 export * from './nats-cluster.ts';
+export * from './nats-proxy.ts';
 export * from './owner.ts';
 export * from './postgres.ts';
 export * from './programs.ts';
