@@ -32,6 +32,7 @@ export { orchestrate } from './orchestrate.ts';
 export { isConflict, messageOf, PermanentError, permanently, persist } from './persist.ts';
 export { drainMsOf, type Running, type ServiceContext, together } from './service.ts';
 export { announcePresence, watchPresence } from './presence.ts';
+export { pullBatch } from './pull-batch.ts';
 export { type SavedRef, type SavedWork, savedWorkIn } from './saved-work.ts';
 export { ANY_HOST, subjects } from './topology.ts';
 export {

@@ -1,4 +1,4 @@
-import { type EventLog, nextMessage } from '@bloom/event-log';
+import { type EventLog, nextMessage, pullBatch } from '@bloom/event-log';
 import { type ConsumerInfo, DeliverPolicy, type JsMsg, type StoredMsg } from '@nats-io/jetstream';
 import { encode, type Message } from '../file/records.ts';
 
@@ -48,7 +48,7 @@ async function* inBatches(log: EventLog, stream: string, after: number, last: nu
   });
   for (let isOver = false; !isOver;) {
     const batch: JsMsg[] = [];
-    for await (const message of await consumer.fetch({ max_messages: BATCH, expires: 5000 })) {
+    for await (const message of pullBatch(consumer, { max_messages: BATCH, expires: 5000 })) {
       if (message.seq <= last) batch.push(message);
       if ((isOver = message.seq >= last || message.info.pending === 0)) break;
     }

@@ -1,6 +1,7 @@
 import type { EventLog } from '../connection.ts';
 import { addConsumer } from '../consume.ts';
 import { nextMessage } from '../follow.ts';
+import { pullBatch } from '../pull-batch.ts';
 import { subjects } from '../topology.ts';
 
 export const RELAY = {
@@ -25,7 +26,7 @@ export async function markRelayed(log: EventLog, position: number): Promise<void
     const left = num_pending - (last_seq - position);
     const max_messages = Math.max(1, Math.min(left, RELAY.inFlight / 2));
     const acks = [];
-    for await (const message of await consumer.fetch({ max_messages, expires: 10_000 })) {
+    for await (const message of pullBatch(consumer, { max_messages, expires: 10_000 })) {
       if (message.seq <= position) acks.push(message.ackAck({ timeout: 60_000 }));
     }
     await Promise.all(acks);
