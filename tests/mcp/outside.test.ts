@@ -291,6 +291,24 @@ describe('a client outside, through the bridge', { timeout }, () => {
     expect(await call('question_answer', retry('blocked'))).toMatchObject({ answer: 'retry' });
   });
 
+  it("reads a repo's memory, and changes it only when the owner allows", async () => {
+    const { call, refusal } = await connect();
+    const { path } = makeShop();
+    const { id: project } = await owner.post('/projects', { repos: [{ name: 'kept', path }] });
+    const entries = async () => (await call('memory_list', { project })).repos[0]?.entries;
+    await expect.poll(entries).toEqual([]);
+    const lesson = { project, text: 'Use cents.' };
+    await owner.denies(lesson.text, refusal('memory_add', lesson));
+    const { entry } = await owner.allows(lesson.text, call('memory_add', lesson));
+    const named = { project, entry: entry.id };
+    await owner.allows(lesson.text, call('memory_accept', named));
+    await owner.denies(lesson.text, refusal('memory_remove', named));
+    expect(await entries()).toEqual([entry]);
+    await owner.allows(lesson.text, call('memory_remove', named));
+    expect(await refusal('memory_accept', named)).toContain('has no entry');
+    expect(await refusal('memory_list', { project: 'nowhere' })).toContain('There is no project');
+  });
+
   it('has by now called every tool, and been refused by each', async () => {
     (await connect()).expectEveryToolTried();
   });
