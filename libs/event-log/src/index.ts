@@ -11,7 +11,7 @@ export { type Checks, readChecks } from './clock/entries.ts';
 export { connectLog, type ConnectOptions, EventLog } from './connection.ts';
 export { countDeadLetters } from './dead-letters.ts';
 export { type Address, addressesOf, findAddress, offerAddress } from './directory.ts';
-export { type FollowOptions, nextMessage } from './follow.ts';
+export { follow, type FollowOptions, nextMessage } from './follow.ts';
 export { askHost, type HostHandlers, serveHost } from './hosts.ts';
 export { type Outcome, request, send, UndecidedError } from './inbox/send.ts';
 export type { JobContext, JobHandler, JobHandlers, WorkerOptions } from './jobs/context.ts';

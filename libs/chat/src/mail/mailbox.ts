@@ -1,5 +1,12 @@
 import { token } from '@bloom/contracts';
-import { type BucketName, type EventLog, isConflict, messageOf, persist } from '@bloom/event-log';
+import {
+  type BucketName,
+  type EventLog,
+  follow,
+  isConflict,
+  messageOf,
+  persist,
+} from '@bloom/event-log';
 import { currentOrigin, Origin, traced } from '@bloom/telemetry';
 import { z } from 'zod';
 
@@ -72,30 +79,22 @@ export class Mailbox<T extends object> {
       lanes.set(lane, { waiting, working: work(lane, waiting) });
     }
 
-    for (let seen = 0; !signal.aborted;) {
-      const from = { resumeFromRevision: seen + 1 };
-      const watch = await persist(trying, () => bucket.watch(from)).catch(() => undefined);
-      const stop = () => watch?.stop();
-      // A restarted server has forgotten the watch.
-      const stopListening = log.onReconnect(stop);
-      signal.addEventListener('abort', stop);
-      if (signal.aborted) stop();
-      try {
-        for await (const entry of watch ?? []) {
-          seen = entry.revision;
-          if (entry.length === 0) continue;
-          const stored = entry.json();
-          enqueue({ key: entry.key, value: this.schema.parse(stored), ...Carried.parse(stored) });
+    const prefix = `$KV.${name}.`;
+    let after = 0;
+    await persist(trying, async () => {
+      for await (const message of follow(log, `KV_${name}`, `${prefix}>`, { after, signal })) {
+        after = message.seq;
+        if (message.data.length === 0) continue;
+        try {
+          const [key, stored] = [message.subject.slice(prefix.length), message.json()];
+          enqueue({ key, value: this.schema.parse(stored), ...Carried.parse(stored) });
+        } catch (error) {
+          log.logger.error({ reason: messageOf(error) }, `Could not read an item of ${name}`);
         }
-      } catch (error) {
-        log.logger.error({ reason: messageOf(error) }, `Could not read an item of ${this.name}`);
-      } finally {
-        stop();
-        stopListening();
-        signal.removeEventListener('abort', stop);
       }
-      if (log.nats.isClosed()) break;
-    }
+    }).catch((error: unknown) => {
+      if (!signal.aborted && !log.nats.isClosed()) throw error;
+    });
     await Promise.all([...lanes.values()].map(({ working }) => working));
   }
 }
