@@ -10,8 +10,8 @@ import {
   request,
   send,
 } from '@bloom/event-log';
-import { startNatsCluster } from '@bloom/testing';
-import { describe, expect, it, onTestFinished } from 'vitest';
+import { describeWith, startNatsCluster } from '@bloom/testing';
+import { expect, it, onTestFinished } from 'vitest';
 import {
   AGGREGATE,
   eventsIn,
@@ -49,12 +49,12 @@ function collect(follow) {
   return seen;
 }
 
-describe('a cluster', () => {
+describeWith('the newest nats-server', 'a cluster', (program) => {
   it(
     'loses and repeats nothing as each server in turn is killed',
     { timeout: 600_000 },
     async () => {
-      const nats = await startNatsCluster();
+      const nats = await startNatsCluster(program);
       await startOrchestrator(nats);
       await startOrchestrator(nats);
       const log = await nats.connect();
@@ -98,7 +98,7 @@ describe('a cluster', () => {
   );
 
   it('copies what one server kept to three, once the setting rises', async () => {
-    const nats = await startNatsCluster();
+    const nats = await startNatsCluster(program);
     const before = await startOrchestrator({ connect: () => nats.connect({ replicas: 1 }) });
     const log = await nats.connect();
     await request(log, note('before'));

@@ -1,6 +1,7 @@
 import { countDeadLetters } from '@bloom/event-log';
 import { describeWith, startLocalPostgres, startNats } from '@bloom/testing';
 import { expect, it } from 'vitest';
+import { valuesIn } from '../../libs/event-log/src/fixtures/notebook.ts';
 import { deployment } from './fixtures/deployment.ts';
 import { shop, SLOWLY, untilDone } from './fixtures/shop.ts';
 
@@ -48,15 +49,14 @@ describeWith('PostgreSQL', 'services', () => {
     await project.untilBegun('a-1');
     const stream = await api.fetch(`/api/projects/${id}/events?from=now`);
     await up.orchestrator.end();
-    const taken = async () => (await log.manager.streams.info('INBOX')).state.last_seq;
-    const before = await taken();
     const headers = { 'content-type': 'application/json' };
     const write = api.fetch(`/api/projects/${id}/tasks/c/notes`, {
       method: 'POST',
       headers,
       body: '{"text":"Kept"}',
     });
-    await expect.poll(taken).toBeGreaterThan(before);
+    // Other services write to INBOX too, so only this very command shows that ingress has it.
+    await expect.poll(async () => JSON.stringify(await valuesIn(log, 'INBOX'))).toContain('Kept');
     const ingressEnded = up.ingress.end();
     await expect(stream.text()).rejects.toThrow('terminated');
     await again('orchestrator');

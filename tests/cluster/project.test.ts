@@ -13,7 +13,10 @@ describeWith('PostgreSQL', 'two replicas of each service, on three NATS servers'
     'finish a project through the loss of a leader, a host and the database',
     { timeout: 900_000 },
     async () => {
-      const [nats, postgres] = await Promise.all([startNatsCluster(), startLocalPostgres()]);
+      const [nats, postgres] = await Promise.all([
+        startNatsCluster(process.env.BLOOM_TEST_NEWEST_NATS || undefined),
+        startLocalPostgres(),
+      ]);
       const { machine, serve, apiAt, running, crashes, logs } = deployment({
         BLOOM_NATS_URL: nats.url,
         BLOOM_STREAM_REPLICAS: '3',

@@ -17,8 +17,11 @@ const ONE_THREAD = { GOMAXPROCS: '1' };
 /** Said after "Server is ready". A server whose route port is taken exits between the two. */
 const STARTED = 'Listening for route connections';
 
-/** Three real `nats-server`s as one cluster on loopback, ended with the test. */
-export async function startNatsCluster() {
+/**
+ * Three real `nats-server`s as one cluster on loopback, ended with the test. Without
+ * `program`, they may be as old as 2.10.
+ */
+export async function startNatsCluster(program?: string) {
   const nodes = new Map();
   for (const name of NODES) {
     const route = `nats://127.0.0.1:${await freePort()}`;
@@ -32,8 +35,8 @@ export async function startNatsCluster() {
     const routes = each(({ route }) => route);
     const serving = ['-js', '-sd', node.store, '-n', name, '-a', '127.0.0.1', '-p', node.port];
     const joining = ['--cluster_name', 'bloom', '--cluster', node.route, '--routes', routes];
-    const env = { ...process.env, ...ONE_THREAD };
-    const server = spawn(natsProgram(), [...serving, ...joining], { env });
+    const env = { ...process.env, ...(!program && ONE_THREAD) };
+    const server = spawn(program ?? natsProgram(), [...serving, ...joining], { env });
     Object.assign(node, { server, said: '' });
     await new Promise<void>((resolve, reject) => {
       server.on('error', reject).on('exit', () => reject(new Error(node.said)));
