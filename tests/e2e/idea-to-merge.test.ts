@@ -99,7 +99,7 @@ async function expectTheStoryInTheLog(bloom, id, model) {
 function expectTheModelToHaveBeenTold(model) {
   const sentTo = (job) => model.requests.filter((request) => jobOf(request) === job);
   const told = (job) => sentTo(job).map((request) => JSON.stringify(readConversation(request)));
-  expect(told('Clarify')[0]).toContain('It sells teapots.');
+  expect(told('Clarify')[0]).toMatch(/<map-[^]*README\.md/);
   expect(told('WritePrd')[0]).toContain('A spreadsheet.');
   expect(told(null).find((text) => text.includes('Task id: export'))).toContain('I built money.');
   expect(sentTo('WritePlan')[0].headers['user-agent']).toMatch(/^Anthropic\/JS/);
