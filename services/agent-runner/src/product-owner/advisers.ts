@@ -1,7 +1,6 @@
 import { ownerOf } from '@bloom/access';
 import {
   type Code,
-  JobFailure,
   LOCAL_OWNER,
   type MemoryEntry,
   type ModelChoice,
@@ -9,15 +8,7 @@ import {
   type Reading,
   type Trial,
 } from '@bloom/contracts';
-import {
-  ANY_HOST,
-  askHost,
-  type JobContext,
-  messageOf,
-  NotYetError,
-  persist,
-  request,
-} from '@bloom/event-log';
+import { ANY_HOST, askHost, type JobContext, messageOf } from '@bloom/event-log';
 import { openModel, tracedModel } from '@bloom/llm';
 import {
   type Access,
@@ -33,6 +24,7 @@ import { Transcript } from '../output/transcript.ts';
 import type { Runner } from '../runner.ts';
 import { openAccess } from './access.ts';
 import { ReviewersCheckout } from './commands.ts';
+import { meterOf } from './meter.ts';
 
 /** What each job is called in its transcript. */
 const DOING: Record<ModelJob, string> = {
@@ -77,7 +69,7 @@ export function advisersOf(shared: Runner): WithAdviser {
   return async ({ choice, type, input, job }, use) => {
     const common = input as Common;
     const { provider } = choice;
-    const meter = meterOf(shared, job, common.task?.id);
+    const meter = meterOf(shared.log, job, common.task?.id);
     const calling = { skills: shared.skills, signal: job.signal, spend: meter.spend };
     if (provider === 'fake')
       return use({ ...calling, model: tracedModel(choice, fakeModel(type, input)) });
@@ -103,18 +95,8 @@ export function advisersOf(shared: Runner): WithAdviser {
       },
     });
 
-    const [code] = common.code ?? [];
-    const { trial } = common;
-    // A model's commands run only in a sandbox, whatever the owner allows their agents.
-    const mayRun = trial && code?.change && (await runner.sandboxSupport())?.available;
-    const checkout =
-      mayRun && code.change
-        ? new ReviewersCheckout(
-            runner,
-            { code: { ...code, change: code.change }, trial, speaker, slots },
-            job,
-          )
-        : undefined;
+    const order = { code: common.code?.[0], trial: common.trial, speaker, slots };
+    const checkout = await ReviewersCheckout.offer(runner, order, job);
     if (checkout) access.run = (command) => checkout.run(command);
     if (type === 'Converse' && project) addTasks(access, runner, { account, project });
     try {
@@ -124,35 +106,6 @@ export function advisersOf(shared: Runner): WithAdviser {
       await transcript.close();
     }
   };
-}
-
-/** Charges each call as it ends, and asks the project before each further one. */
-function meterOf({ log }: Runner, job: JobContext, task: string | undefined) {
-  let [calls, checks] = [0, 0];
-  const spend: Adviser['spend'] = (usage) =>
-    // A job that runs again pays again, so its reports must not pass for repeats.
-    job.report(`usage-${job.epoch}-${++calls}`, {
-      type: 'ReportUsage',
-      data: { job: job.id, task, usage },
-    });
-
-  async function requireBudget(): Promise<void> {
-    // The project looked at its budget when it asked for the job.
-    if (calls === 0 && job.epoch === 1) return;
-    const { id, aggregate, logger, signal } = job;
-    const envelope = {
-      key: `${id}:go-on-${job.epoch}-${++checks}`,
-      aggregate,
-      actor: { kind: 'service', id: 'agent-runner' },
-      command: { type: 'AskToGoOn', data: { job: id } },
-    } as const;
-    const trying = { logger, signal, doing: 'ask whether a job may go on' };
-    const outcome = await persist(trying, () => request(log, envelope));
-    if ('error' in outcome) throw new JobFailure({ kind: 'environment', message: outcome.error });
-    // Once the project hears that the job waits, it cancels it, and asks the owner.
-    if ('refusal' in outcome) throw new NotYetError(outcome.refusal.message, { needsPerson: true });
-  }
-  return { spend, requireBudget };
 }
 
 /** For a conversation. The owner is waiting, so what is out of reach is said to be, and holds nothing up. */

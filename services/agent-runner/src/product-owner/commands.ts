@@ -1,5 +1,4 @@
-import { MAX_TOOL_CHARACTERS, type Reading, token, type Trial } from '@bloom/contracts';
-import type { Code } from '@bloom/contracts';
+import { type Code, MAX_TOOL_CHARACTERS, type Reading, token, type Trial } from '@bloom/contracts';
 import type { LimitFunction } from 'p-limit';
 import { type Checkout, type CheckContext, inCheckout } from '../checks/checkout.ts';
 import { execute, runCommand } from '../checks/command.ts';
@@ -18,6 +17,9 @@ interface Order {
   slots: LimitFunction;
 }
 
+/** Only a review of a change that may be run has both `code.change` and `trial`. */
+type Offer = Omit<Order, 'code' | 'trial'> & { code?: Code; trial?: Trial };
+
 /** A reviewer's commands, in one throwaway checkout. It is cut, and set up, only if there is one. */
 export class ReviewersCheckout {
   #opening: Promise<{ checkout: Checkout; setupFailure: string }> | undefined;
@@ -25,7 +27,14 @@ export class ReviewersCheckout {
   readonly #ending = new AbortController();
   readonly #job: CheckContext;
 
-  constructor(
+  /** A model's commands run only in a sandbox, whatever the owner allows their agents. */
+  static async offer(runner: Runner, { code, trial, ...rest }: Offer, job: CheckContext) {
+    const change = code?.change;
+    if (!trial || !change || !(await runner.sandboxSupport())?.available) return;
+    return new ReviewersCheckout(runner, { code: { ...code, change }, trial, ...rest }, job);
+  }
+
+  private constructor(
     private readonly runner: Runner,
     private readonly order: Order,
     job: CheckContext,

@@ -1,5 +1,5 @@
 import { aggregates } from '@bloom/contracts';
-import { describe, expect, it } from 'vitest';
+import { describe, expect, it, vi } from 'vitest';
 import { connect, givenGitHub, STRANGER } from '../../fixtures/github.ts';
 import { givenIdea, givenTasks, Story } from '../../fixtures/story.ts';
 import { review } from '../../fixtures/workers.ts';
@@ -495,9 +495,13 @@ describe('the team', () => {
 
   it("never runs or merges a fork's code", () => {
     const { story, hub } = givenAssigned();
+    const { workers } = story.world;
+    const review = (workers.ReviewChange = vi.fn(workers.ReviewChange));
     offer({ story, hub }, { fork: true });
     hub.settle();
 
+    const [[reviewed]] = review.mock.calls;
+    expect([reviewed.code.length, reviewed.trial]).toEqual([1, undefined]);
     expect(story.all('JobRequested').filter(({ type }) => /Verify|Run|Cut/.test(type))).toEqual([]);
     expect(story.task('a').waitingFor).toMatch(/a person to merge pull request #2/);
   });
