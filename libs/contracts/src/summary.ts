@@ -15,20 +15,55 @@ export type TaskSummary = z.infer<typeof TaskSummary>;
 export const REPLY_BLOCKS = ['summary', 'caveats', 'commit'] as const;
 export type ReplyBlock = (typeof REPLY_BLOCKS)[number];
 
-const BLOCK = new RegExp(
-  `^ {0,3}(\`{3,})[ \\t]*(${REPLY_BLOCKS.join('|')})[ \\t]*\\r?\\n([^]*?)^ {0,3}\\1[ \\t\\r]*$`,
-  'gim',
-);
+const FENCE = /^ {0,3}(`{3,})[ \t]*([^`\s]*)[^`]*$/;
+
+/** The line that closes the block opened at `start`, or -1. An example inside it has fences too. */
+function endOf(lines: string[], start: number, ticks: string): number {
+  let [depth, first] = [0, -1];
+  for (let at = start + 1; at < lines.length; at++) {
+    const [, fence, label] = FENCE.exec(lines[at] ?? '') ?? [];
+    if (fence !== ticks) continue;
+    if (REPLY_BLOCKS.some((each) => each === label?.toLowerCase()) && first >= 0) break;
+    if (!label && first < 0) first = at;
+    depth += label ? 1 : -1;
+    if (depth < 0) return at;
+  }
+  // The example's own closing fence may have been meant for both.
+  return first;
+}
 
 /** Takes the blocks with these labels out of an agent's reply. Of two with one label, the last holds. */
 export function takeBlocks(reply: string, labels: readonly ReplyBlock[] = REPLY_BLOCKS) {
   const blocks: Partial<Record<ReplyBlock, string>> = {};
-  const rest = reply.replace(BLOCK, (whole, _, written: string, text: string) => {
-    const label = labels.find((each) => each === written.toLowerCase());
-    if (label) blocks[label] = text.trim();
-    return label ? '' : whole;
+  const [lines, rest] = [reply.split('\n'), [] as string[]];
+  for (let at = 0; at < lines.length; at++) {
+    const [, ticks = '', written] = FENCE.exec(lines[at] ?? '') ?? [];
+    const label = REPLY_BLOCKS.find((each) => each === written?.toLowerCase());
+    const end = label ? Math.max(endOf(lines, at, ticks), at) : at;
+    const isTaken = label && end > at && labels.includes(label);
+    if (isTaken)
+      blocks[label] = lines
+        .slice(at + 1, end)
+        .join('\n')
+        .trim();
+    rest.push(...(isTaken ? [''] : lines.slice(at, end + 1)));
+    at = end;
+  }
+  return { blocks, rest: rest.join('\n').trim() };
+}
+
+/** A reply, with those of `earlier` blocks that it does not give again. */
+export function withBlocks(reply: string, earlier: Partial<Record<ReplyBlock, string>>): string {
+  const { blocks } = takeBlocks(reply);
+  const kept = REPLY_BLOCKS.flatMap((label) => {
+    const text = earlier[label];
+    if (text === undefined || label in blocks) return [];
+    const ticks = '`'.repeat(
+      Math.max(2, ...(text.match(/`+/g) ?? []).map(({ length }) => length)) + 1,
+    );
+    return `${ticks}${label}\n${text}\n${ticks}`;
   });
-  return { blocks, rest: rest.trim() };
+  return [reply, ...kept].join('\n\n');
 }
 
 export interface Caveat {

@@ -28,7 +28,10 @@ export function transcriber(say: Turn['say']) {
     }
     if (message.type === 'assistant') {
       for (const block of message.message.content) {
-        if (block.type === 'text')
+        // Only the agent's own words are `text`, from which its summary may be taken.
+        if (block.type === 'text' && message.parent_tool_use_id)
+          say({ kind: 'notice', text: `A subagent says: ${block.text}` });
+        else if (block.type === 'text')
           say({ kind: message.error ? 'notice' : 'text', text: block.text });
         if (block.type === 'thinking' && block.thinking) {
           say({ kind: 'thinking', text: block.thinking });

@@ -2,7 +2,14 @@ import { mkdir } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 import { issueAgentToken, revokeAgentToken } from '@bloom/access';
 import { callsWorkspaceTool, isSession, type Launch, threadName, type Turn } from '@bloom/agents';
-import { FROM_SANDBOX_HEADER, JobFailure, type JobInput, splitAggregate } from '@bloom/contracts';
+import {
+  FROM_SANDBOX_HEADER,
+  JobFailure,
+  type JobInput,
+  splitAggregate,
+  takeBlocks,
+  withBlocks,
+} from '@bloom/contracts';
 import {
   findAddress,
   type JobContext,
@@ -77,7 +84,14 @@ export async function runAgent(
     signal.throwIfAborted();
     await remove(folders.scratch);
     for (const path of Object.values(folders)) await mkdir(path, { recursive: true, mode: 0o700 });
-    const turn = { ...turnFor(context, agent, bloom, signal), folders, network, ...start };
+    const given = turnFor(context, agent, bloom, signal);
+    // An agent may sum up, and then call a tool or be woken by a command, and end with a few words.
+    const blocks = {};
+    const say: Turn['say'] = (entry) => {
+      if (entry.kind === 'text') Object.assign(blocks, takeBlocks(entry.text).blocks);
+      given.say(entry);
+    };
+    const turn = { ...given, say, folders, network, ...start };
     if (turn.interrupted) transcript.notice('Going on with a turn that was cut off.');
     memory.note({ underWay: true, ended: undefined, unjudged: undefined });
     working = tracedWork(engineer, agent, turn);
@@ -87,7 +101,8 @@ export async function runAgent(
     if (ending.outcome === 'failed') await requireRoom(runner.env);
     // Nor is success believed on a full disk, where the agent's last writes may have been cut short.
     await throwIfFull(runner.env);
-    return ending;
+    const isSummedUp = ending.outcome === 'finished' && !isSession(turn.brief);
+    return isSummedUp ? { ...ending, summary: withBlocks(ending.summary, blocks) } : ending;
   } catch (error) {
     if (place.signal.aborted || !watchdog.verdict) throw error;
     return { outcome: 'failed', summary: `The agent ${watchdog.verdict}, and was stopped.` };

@@ -55,6 +55,18 @@ describeWith('sandbox', 'an engineer', () => {
 });
 
 describe('a turn', () => {
+  it('keeps the blocks that its agent gave on the way, unless it gives them again', async () => {
+    const block = (label, text) => `\`\`\`${label}\n${text}\n\`\`\``;
+    const last = `It passed.\n${block('summary', 'Late.')}`;
+    scripted.work = async ({ say }) => {
+      say({ kind: 'text', text: `${block('summary', 'Early.')}\n${block('caveats', 'Slow.')}` });
+      return { outcome: 'finished', summary: last };
+    };
+    const workspace = await (await startRunner()).cut();
+    const agent = { name: 'scripted', program: { kind: 'acp', argv: ['unused'] } };
+    expect((await workspace.turn(agent)).summary).toBe(`${last}\n\n${block('caveats', 'Slow.')}`);
+  });
+
   it.each([
     [
       "a workspace's tool waits for the owner",

@@ -1,4 +1,4 @@
-import { takeBlocks } from '@bloom/contracts';
+import { takeBlocks, withBlocks } from '@bloom/contracts';
 import { expect, it } from 'vitest';
 import { startRunner } from '../fixtures/runner.ts';
 import { fitForLog } from './endings.ts';
@@ -53,6 +53,15 @@ it('keeps each reply of an agent that is called back for a conflict', async () =
     earlierReplies: ['Built it.'],
     summary: 'Resolved it.',
   });
+});
+
+it('takes a summary whole, though it holds an example', () => {
+  const summary = 'It ignores case:\n```sh\nprog --HELP\n```\nThe tests pass.';
+  const reply = `Done.\n\`\`\`summary\n${summary}\n\`\`\`\n\`\`\`caveats\r\nSlow.\r\n\`\`\`\r\nBye.`;
+  expect(takeBlocks(reply).blocks).toEqual({ summary, caveats: 'Slow.' });
+  expect(takeBlocks(withBlocks('Bye.', { summary })).blocks).toEqual({ summary });
+  const unclosed = '```summary\nRun:\n```sh\nprog\n```\n```caveats\nSlow.\n```';
+  expect(takeBlocks(unclosed).blocks).toEqual({ summary: 'Run:\n```sh\nprog', caveats: 'Slow.' });
 });
 
 it('loses no block in cutting a long reply', () => {
