@@ -17,6 +17,11 @@ import { registrySecrets } from './toolchain/registries/registries.ts';
 /** A shorter value, such as the password `postgres`, turns up in honest code. */
 const SHORTEST_UNMISTAKABLE = 16;
 
+/** With `APP_NAME=shop`, every mention of the shop in a summary, and so in a commit, would be a blank. */
+const DESCRIBES =
+  /(^|_)(NAME|TITLE|ENV|MODE|LEVEL|LOCALE|LANG|TZ|TIMEZONE|DRIVER|CONNECTION|CHANNEL|DB|DATABASE|SCHEMA|THEME|PROVIDER|FORMAT)$/i;
+const PLAIN_WORDS = /^[\p{L} ._/-]{0,30}$/u;
+
 interface Sources {
   /** Bloom's own settings. */
   env: object;
@@ -99,7 +104,9 @@ export class Secrets {
   }
 
   #addVariables(variables: Record<string, string | undefined>): void {
-    for (const value of Object.values(variables)) this.#private.add(value);
+    for (const [name, value = ''] of Object.entries(variables)) {
+      if (!DESCRIBES.test(name) || !PLAIN_WORDS.test(value)) this.#private.add(value);
+    }
     this.add(secretsIn(variables));
   }
 }
