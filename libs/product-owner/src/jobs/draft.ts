@@ -4,7 +4,7 @@ import { type Adviser, type Consultation, investigate } from '../consult.ts';
 import { fence } from '../fence.ts';
 import { listedTasks } from '../listed-tasks.ts';
 import { DocumentReply, TasksReply } from '../replies.ts';
-import { citationProblems } from '../repos.ts';
+import { citationCheck } from '../repos.ts';
 import { generatedProblems } from '../rules/generated.ts';
 import { codeToolsOf } from '../tools/definitions.ts';
 
@@ -50,6 +50,7 @@ async function write(input: Input, adviser: Adviser): Promise<Draft> {
 
 async function generate(input: Input, adviser: Adviser): Promise<Draft> {
   const listed = listedTasks(input.files.tasks);
+  const citationProblems = citationCheck(adviser);
   const repos = input.repos.map(({ name }) => name);
   const { reply, tasks } = await withFiles(adviser, input, {
     doing: 'write the tasks',
@@ -58,7 +59,7 @@ async function generate(input: Input, adviser: Adviser): Promise<Draft> {
     schema: TasksReply,
     check: async (reply) => [
       ...generatedProblems(reply, listed, repos),
-      ...(await citationProblems(adviser, reply.tasks)),
+      ...(await citationProblems(reply.tasks)),
     ],
   });
   const specs = tasks.map(({ repo, phase, ...task }) =>

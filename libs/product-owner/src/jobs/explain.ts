@@ -14,9 +14,19 @@ export function explainCode(question: string, adviser: Adviser): Promise<Explain
     material: [fence('message', question)],
     request: "Answer the owner's `message`.",
     schema: ExplainReply,
-    check: ({ sources }) => sourceProblems(adviser, sources),
+    check: ({ answer, sources }) => sourceProblems(adviser, [...sources, ...citedIn(answer)]),
   }));
 }
+
+/** As `src/tax.js:12` or `src/tax.js:12-20`. A name with no folder may be short for one, or a host. */
+const CITATION = /(?<![\w:/.@-]|[)\]]\/)((?:[\w.@-]+\/)+[\w.@-]+):(\d+)(?:[-–](\d+))?/g;
+const MOST_CITATIONS = 40;
+
+const citedIn = (answer: string) =>
+  [...answer.matchAll(CITATION)]
+    .slice(0, MOST_CITATIONS)
+    .map(([, path = '', from, to = from]) => ({ path, from: Number(from), to: Number(to) }))
+    .filter(({ path }) => /\.[a-z]\w*$/i.test(path));
 
 async function sourceProblems({ access }: Adviser, sources: ExplainReply['sources']) {
   const problems = [];

@@ -2,7 +2,7 @@ import { type JobInput, type JobResult, Plan } from '@bloom/contracts';
 import { type Adviser, type Consultation, investigate } from '../consult.ts';
 import { fence } from '../fence.ts';
 import { ClarifyReply, PlanReply, PrdReply, RevisedPlanReply } from '../replies.ts';
-import { citationProblems, describeRepo } from '../repos.ts';
+import { citationCheck, describeRepo } from '../repos.ts';
 import { departuresFrom } from '../rules/owners-document.ts';
 import { planProblems } from '../rules/plan.ts';
 import { prdProblems } from '../rules/prd.ts';
@@ -78,6 +78,7 @@ export async function writePlan(
   adviser: Adviser,
 ): Promise<JobResult<'WritePlan'>> {
   const { prd, configured, previous } = input;
+  const citationProblems = citationCheck(adviser);
   const mayChangePrd = input.mayChangePrd && input.feedback !== '';
   const { changesPrd, setup, verify, ...plan } = await briefed<
     PlanReply & { changesPrd?: boolean }
@@ -96,7 +97,7 @@ export async function writePlan(
     check: async (reply) =>
       reply.changesPrd
         ? []
-        : [...planProblems(reply, input), ...(await citationProblems(adviser, reply.tasks))],
+        : [...planProblems(reply, input), ...(await citationProblems(reply.tasks))],
   });
   if (changesPrd) return { plan: null };
   // The owner's commands stand, whatever the model proposes.

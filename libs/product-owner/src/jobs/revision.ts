@@ -2,7 +2,7 @@ import { type JobInput, Revision } from '@bloom/contracts';
 import { type Adviser, investigate } from '../consult.ts';
 import { fence } from '../fence.ts';
 import { RevisionReply } from '../replies.ts';
-import { citationProblems, describeRepo } from '../repos.ts';
+import { citationCheck, describeRepo } from '../repos.ts';
 import { asWritten, editsTo, revisionOf } from '../revision.ts';
 import { unknownIds } from '../rules/ids.ts';
 import { revisionProblems } from '../rules/revision.ts';
@@ -13,6 +13,7 @@ export async function revisePlan(
   adviser: Adviser,
 ): Promise<Revision> {
   const { plan, statuses, previous } = input;
+  const citationProblems = citationCheck(adviser);
   const tasks = plan.tasks.map((task) => ({ ...asWritten(task), status: statuses[task.id] }));
   const reply = await investigate<RevisionReply>(
     adviser,
@@ -38,7 +39,7 @@ export async function revisePlan(
       schema: RevisionReply,
       check: async (reply) => [
         ...revisionProblems(reply, input),
-        ...(await citationProblems(adviser, reply.tasks)),
+        ...(await citationProblems(reply.tasks)),
       ],
     }),
   );

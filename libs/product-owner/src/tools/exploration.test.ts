@@ -95,6 +95,17 @@ it('sends back a plan that calls a path existing which is not, with what was rea
   expect(plan.tasks[0]).not.toHaveProperty('existing');
 });
 
+it('asks once about a file that a task only mentions, and that is neither there nor planned', async () => {
+  const instructions =
+    'As in `src/vat.js` and `src/tax.js`, write `src/new.js` with `lodash/fp.js`.';
+  const adviser = await looking([planReply({ tax: { instructions, paths: ['src/new.js'] } })]);
+  await writePlan(brief({ prd: PRD }), adviser);
+  expect(adviser.requests).toHaveLength(2);
+  expect(blockOf(adviser.requests[1], 'problems')).toMatch(
+    /^- Task "tax" names "src\/vat.js"[^\n]*$/,
+  );
+});
+
 it('names the repo in each call where there are several, and checks each task in its own', async () => {
   const task = { ...planReply({ a: {} }).tasks[0], phase: '', checkpoint: false };
   const tasks = (repo) => ({
@@ -136,6 +147,16 @@ it('shows every role what is remembered, and what that is', async () => {
   expect(blockOf(adviser.requests[0], 'lessons')).toContain('Round half up.');
   const isTold = (request) => readConversation(request).system.includes('What Bloom remembers');
   expect(adviser.requests.map(isTold)).toEqual([true, false]);
+});
+
+it('checks the places that an explanation gives in its text', async () => {
+  const answer =
+    'See src/tax.js:1 and (lib/ghost.js:12-14), at http://host/a.js:80 or db.local:5432.';
+  const adviser = await looking([answer, 'Mended.'].map((each) => ({ answer: each, sources: [] })));
+  await explainCode('Where?', adviser);
+  expect(blockOf(adviser.requests[1], 'problems')).toBe(
+    '- A source is not there. No lib/ghost.js.',
+  );
 });
 
 it('explains only with sources that are there', async () => {
