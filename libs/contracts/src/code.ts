@@ -99,6 +99,11 @@ export const codeRequests = {
     input: z.object({ ...pinned, paths: z.array(z.string()) }),
     result: z.object({ missing: z.array(z.string()) }),
   },
+  /** git-worker: whether a text holds a secret of the env files in this repo's checkout. */
+  HoldsSecret: {
+    input: z.object({ repo: Repo, text: z.string() }),
+    result: z.object({ holds: z.boolean() }),
+  },
   /** git-worker: one call of a tool. */
   ReadCode: {
     input: z.object({

@@ -20,6 +20,7 @@ import {
   rememberedAs,
   statedLesson,
 } from '@bloom/domain';
+import { ANY_HOST } from '@bloom/event-log';
 import { HttpProblem, refusalProblem } from '@bloom/http';
 import { type Handler, listOf } from './accounts/call.ts';
 import { checkRole } from './guard.ts';
@@ -87,8 +88,19 @@ export async function placeFor(asker: Asker, which: WhichMemory, text: string): 
     throw new HttpProblem(422, `Say which repo the lesson is for${among}.`);
   }
   const { projects = [] } = findMemory(await memoryNow(asker), only.repo) ?? {};
+  const account = accountOf(asker);
   for (const project of new Set([which.project, ...projects.slice(-PROJECTS_CHECKED)]))
-    await refusePastedSecrets(asker, { account: accountOf(asker), project }, { text });
+    await refusePastedSecrets(asker, { account, project }, { text });
+  // No project may have used this checkout yet.
+  if (isAbsolute(only.repo)) {
+    const place = {
+      path: only.repo,
+      host: ANY_HOST,
+      defaultBranch: 'main',
+      delivery: 'git',
+    } as const;
+    await refusePastedSecrets(asker, { account }, { text }, [{ name: only.name, ...place }]);
+  }
   return { repo: only.repo, name: only.name };
 }
 

@@ -24,15 +24,24 @@ interface Pin {
   commit: string;
 }
 
+/** With those of the owner's env files, which may have been committed or pasted somewhere too. */
+export async function secretsAround(
+  host: Host,
+  repository: Repository,
+  { repo, project }: Omit<Pin, 'commit'>,
+) {
+  const secrets = await host.secretsOf(project);
+  const { source = repo.path, ...files } = (await findCopies(repository, repo)) ?? { copied: [] };
+  await secrets.addWorkspace({ path: source, copiedFrom: source, ...files }, repo);
+  return secrets;
+}
+
 export async function openCommit(
   host: Host,
   repository: Repository,
   { repo, project, commit }: Pin,
 ): Promise<PinnedCommit> {
-  // A secret of the owner's env files may have been committed somewhere too.
-  const secrets = await host.secretsOf(project);
-  const { source = repo.path, ...files } = (await findCopies(repository, repo)) ?? { copied: [] };
-  await secrets.addWorkspace({ path: source, copiedFrom: source, ...files }, repo);
+  const secrets = await secretsAround(host, repository, { repo, project });
   const entries = await listTree(repository, commit);
   return { repository, commit, entries, redact: secrets.redactCode };
 }

@@ -219,6 +219,15 @@ describe('no tool', () => {
   });
 });
 
+it("knows a text that holds a secret of the checkout's env files", async () => {
+  const { ask } = await reading({ '.gitignore': '.env\n' }, (owner) =>
+    owner.write({ '.env': 'API_TOKEN=tok_live_9f8e7d6c5b4a\nAPP_URL=https://shop.example.com\n' }),
+  );
+  const holds = async (text) => (await ask('HoldsSecret', { text })).holds;
+  expect(await holds('Use tok_live_9f8e7d6c5b4a for staging')).toBe(true);
+  expect(await holds('It is at https://shop.example.com')).toBe(false);
+});
+
 it('maps a repo without quoting it', async () => {
   const { ask } = await reading();
   const { text } = await ask('MapCode', { as: 'map' });

@@ -18,7 +18,14 @@ import { cutLine } from './files.ts';
 import { history } from './history.ts';
 import { listFiles } from './list-files.ts';
 import { describeRepo, NO_FILES } from './map.ts';
-import { BadCall, entriesAt, openCommit, type PinnedCommit, tidyPath } from './pinned-commit.ts';
+import {
+  BadCall,
+  entriesAt,
+  openCommit,
+  type PinnedCommit,
+  secretsAround,
+  tidyPath,
+} from './pinned-commit.ts';
 import { readFile } from './read-file.ts';
 import { search } from './search.ts';
 
@@ -77,6 +84,10 @@ export function readingHandlers(host: Host): HostHandlers {
     async FindMissing(input) {
       const pinned = await open(input);
       return { missing: input.paths.filter((path) => !pinned || !exists(pinned, path)) };
+    },
+    async HoldsSecret({ repo, text }) {
+      const repository = await Repository.open(repo.path, AbortSignal.timeout(DEADLINE_MS));
+      return { holds: (await secretsAround(host, repository, { repo })).isIn(text) };
     },
     async ReadCode({ tool, input, ...pin }) {
       const pinned = await open(pin);

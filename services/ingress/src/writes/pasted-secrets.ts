@@ -1,7 +1,14 @@
 import { credentialsOf, type Whose } from '@bloom/access';
-import type { ServiceContext } from '@bloom/event-log';
+import { aggregates, type Repo } from '@bloom/contracts';
+import { type ProjectState, repoOf } from '@bloom/domain';
+import { askHost, type ServiceContext } from '@bloom/event-log';
 import { HttpProblem } from '@bloom/http';
 import { type Host, redactor, Secrets, surveyHost } from '@bloom/sandbox';
+import { stateNow } from '../states.ts';
+
+/** As long as the shortest secret that is looked for. Most messages have none, and cost no request. */
+const LONG_WORD = /\S{16}/;
+const ANSWER_MS = 5000;
 
 let host: Host | undefined;
 
@@ -26,14 +33,30 @@ export async function refusePastedSecrets(
   context: ServiceContext,
   whose: Whose,
   body: unknown,
+  repos: Repo[] = [],
 ): Promise<void> {
   const texts = textsOf(body);
   if (texts.length === 0) return;
   // A store that cannot be read must not keep its owner from answering the question about that.
   const known = knownSecrets(context, await credentialsOf(context, whose).catch(() => ({})));
-  if (texts.some((text) => withoutPastedSecrets(text, known) !== text)) {
-    throw new HttpProblem(422, PASTED_SECRET);
-  }
+  const isPasted =
+    texts.some((text) => withoutPastedSecrets(text, known) !== text) ||
+    (await isInEnvFiles(context, whose, repos, texts.join('\n')));
+  if (isPasted) throw new HttpProblem(422, PASTED_SECRET);
+}
+
+/** Only git-worker reads a checkout. While it is away, the owner must still be able to talk. */
+async function isInEnvFiles({ log }: ServiceContext, whose: Whose, given: Repo[], text: string) {
+  if (!LONG_WORD.test(text)) return false;
+  const project = typeof whose === 'string' ? whose : whose.project;
+  const { state } = project ? await stateNow<ProjectState>(log, aggregates.project(project)) : {};
+  const own = state?.repos.flatMap(({ source }) => repoOf(state, source.name) ?? []) ?? [];
+  const asking = [...given, ...own]
+    .filter(({ shared }) => !shared)
+    .map((repo) =>
+      askHost(log, repo.host, 'HoldsSecret', { repo, text }, ANSWER_MS).catch(() => null),
+    );
+  return (await Promise.all(asking)).some((answer) => answer?.holds);
 }
 
 function textsOf(body: unknown): string[] {
