@@ -88,6 +88,16 @@ describe("a task's summary", () => {
     expect(story.task('a')).toMatchObject({ status: 'done', summary: BUILT, caveats: ['Slow.'] });
   });
 
+  it('leaves out why the task was blocked, and keeps a caveat given then', () => {
+    const story = givenTasks([{ id: 'a' }]);
+    const agent = story.agentOf(story.runUntil('RunTurn a'));
+    story.when('BlockTask', { task: 'a', reason: 'No key.' }, agent);
+    says(story, `I need a key.\n${block('caveats', 'Slow.')}`);
+    story.when('ResetTask', { task: 'a' });
+    says(story, BUILT);
+    expect(story.task('a')).toMatchObject({ summary: BUILT, caveats: ['Slow.'] });
+  });
+
   it('leaves out a reply that changed nothing, and is bounded', () => {
     const before = { summary: BUILT, caveats: [], head: 'a' };
     expect(withReply(before, { text: 'It is so already.', head: 'a' }).summary).toBe(BUILT);

@@ -1,5 +1,5 @@
 // A task takes many turns, and an agent's last words are often only about the last of them.
-import { takeBlocks, type TaskSummary, type TurnResult } from '@bloom/contracts';
+import { takeBlocks, type TaskSummary, type TurnResult, withBlocks } from '@bloom/contracts';
 import { bullets, paragraphs } from '../../kernel/wording.ts';
 import { caveatsInProse, listedCaveats, tidied } from './caveats.ts';
 import type { Task } from './state.ts';
@@ -59,7 +59,7 @@ export function summarySoFar(task: Task): TaskSummary {
   return wasIdle ? { summary: '', caveats } : { summary, caveats, head };
 }
 
-/** Why a turn failed, and what an agent was saying as it stopped for a permission, are not part of it. */
+/** Why a turn failed or is blocked, and what an agent was saying as it stopped for a permission, are not part of it. */
 export function summaryAfter(task: Task, result: TurnResult) {
   const { outcome, summary: text, earlierReplies = [], repeated, work } = result;
   const before = summarySoFar(task);
@@ -67,7 +67,8 @@ export function summaryAfter(task: Task, result: TurnResult) {
   // A turn with no agent only hands in what is there.
   if (task.byHand)
     return before.summary || task.agent ? unchanged : { ...unchanged, summary: text };
-  const replies: Reply[] = [...earlierReplies, ...(outcome === 'finished' ? [text] : [])].map(
+  const said = task.phase === 'blocked' ? withBlocks('', takeBlocks(text).blocks) : text;
+  const replies: Reply[] = [...earlierReplies, ...(outcome === 'finished' ? [said] : [])].map(
     (each) => ({ text: each }),
   );
   const last = replies.pop();
