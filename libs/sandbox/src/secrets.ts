@@ -100,13 +100,15 @@ export class Secrets {
       ...copied.map((name) => join(path, name)),
       ...[...copied, ...withheld].map((name) => join(copiedFrom, name)),
     ];
-    for (const file of new Set(files)) this.#addVariables(variablesIn(await readEnvFile(file)));
+    for (const file of new Set(files)) {
+      const variables = Object.entries(variablesIn(await readEnvFile(file)));
+      const kept = variables.filter(([name, it]) => !DESCRIBES.test(name) || !PLAIN_WORDS.test(it));
+      this.#addVariables(Object.fromEntries(kept));
+    }
   }
 
   #addVariables(variables: Record<string, string | undefined>): void {
-    for (const [name, value = ''] of Object.entries(variables)) {
-      if (!DESCRIBES.test(name) || !PLAIN_WORDS.test(value)) this.#private.add(value);
-    }
+    for (const value of Object.values(variables)) this.#private.add(value);
     this.add(secretsIn(variables));
   }
 }
