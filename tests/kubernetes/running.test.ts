@@ -177,9 +177,14 @@ describeInstalled('the services that the manifests render', (install) => {
       const [before, backup] = [await kept(bloom), await backUp(node)];
       expect(before[0][0].notes).toMatchObject([{ text: 'Built.' }, { text: 'Late.' }]);
 
-      await bloom.ok(['delete', project.id, '--yes']);
+      // The second project's Product Owner has a transcript too, which stays.
       const { streams } = await jetstreamManager(await connectAs(node, 'operator'));
-      await expect.poll(async () => (await streams.info('TRANSCRIPT')).state.messages).toBe(0);
+      const own = { subjects_filter: `transcript.${project.id}.>` };
+      const transcripts = async () =>
+        Object.keys((await streams.info('TRANSCRIPT', own)).state.subjects ?? {});
+      expect(await transcripts()).not.toEqual([]);
+      await bloom.ok(['delete', project.id, '--yes']);
+      await expect.poll(transcripts).toEqual([]);
       expect(await node.terminate(PODS)).toEqual(SERVICE_NAMES.map(() => 0));
       expectNoViolation(node);
 
