@@ -10,6 +10,7 @@ const LAYERS = {
     'decisions',
     'specialists',
     'github',
+    'acceptance',
     'lifecycle',
     'change-requests',
     'drafts',

@@ -18,6 +18,8 @@ export interface Turn<For extends Brief = Brief> {
   brief: For;
   /** The engineer's skills, as the text that opens a task's prompt. */
   skills?: string;
+  /** For the tester: whether `$BLOOM_BROWSER` works here, and the tag of the code from before the project. */
+  testing?: { hasBrowser: boolean; before: string | undefined };
   /** Files that a merge left in conflict, for the agent to resolve first. */
   conflicts: string[];
   /** A person works in the same checkout, and approves what is committed there. */

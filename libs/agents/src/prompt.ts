@@ -1,8 +1,9 @@
 import type { TaskBrief } from '@bloom/contracts';
-import { isSession } from './brief.ts';
+import { isSession, isTester } from './brief.ts';
 import type { Turn } from './engineer.ts';
 import { sessionPrompt } from './session-prompt.ts';
 import { fenced, joined, type Section, templatesIn } from './templates.ts';
+import { testerPrompt } from './tester-prompt.ts';
 
 type Occasion = Turn<TaskBrief>;
 
@@ -12,6 +13,7 @@ const { fill, listing } = templatesIn('engineer');
 export function promptFor(turn: Turn, { resumed }: { resumed: boolean }): string {
   const { brief } = turn;
   if (isSession(brief)) return sessionPrompt({ ...turn, brief }, resumed);
+  if (isTester(brief)) return testerPrompt({ ...turn, brief });
   const occasion = { ...turn, brief };
   return joined([
     ...(resumed ? reminder(brief) : introduction(occasion)),

@@ -1,12 +1,13 @@
 import type { TaskBrief } from '@bloom/contracts';
 import type { Environment } from '@bloom/settings';
-import { commitSubject, isSession } from './brief.ts';
+import { commitSubject, isSession, isTester } from './brief.ts';
 import type { Engineer, Turn } from './engineer.ts';
 import { policyFor } from './permissions/policy.ts';
 import { keepBothSides } from './simulator/conflicts.ts';
 import { noteEntry, noteHeading, notePath } from './simulator/note.ts';
 import { simulateSession } from './simulator/session.ts';
 import { isInsideTree, type SpelledFile, spelledFiles } from './simulator/spelled-files.ts';
+import { simulateTester } from './simulator/tester.ts';
 import { Tree } from './simulator/tree.ts';
 
 /** An engineer with no model behind it. Its commits are real, and all that it says is labelled. */
@@ -16,6 +17,7 @@ export function simulator(env: Environment): Engineer {
 
     async work(turn) {
       const { brief, conflicts } = turn;
+      if (isTester(brief)) return simulateTester({ ...turn, brief });
       turn.say({ kind: 'notice', text: 'Simulated engineer: no model is writing this.' });
       const files = spelledFiles(isSession(brief) ? brief.prompt.text : instructionsOf(brief));
       const stray = files.find(({ path }) => !isInsideTree(path));

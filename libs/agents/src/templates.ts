@@ -12,7 +12,7 @@ export function fenced(text: string): string {
 }
 
 /** The wording in one folder of `assets/`. */
-export function templatesIn(folder: 'engineer' | 'session' | 'claude-code') {
+export function templatesIn(folder: 'engineer' | 'session' | 'tester' | 'claude-code') {
   /** One pass, so that a value is never read as a template. */
   function fill(name: string, values: Record<string, string | number> = {}): string {
     const template = readFileSync(

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { Problem, type Route, routes } from '@bloom/contracts';
 import type { z } from 'zod';
-import { isSession } from './brief.ts';
+import { isTask } from './brief.ts';
 import type { Turn } from './engineer.ts';
 
 const DEADLINE_MS = 30_000;
@@ -11,7 +11,7 @@ export type Verbs = ReturnType<typeof verbsFor>;
 
 /** What an agent may tell Bloom. Each resolves to words for it to read. A session has only `ask`. */
 export function verbsFor({ bloom, brief, signal }: Turn, agent: string) {
-  const task = isSession(brief) ? undefined : brief.task.id;
+  const task = isTask(brief) ? brief.task.id : undefined;
 
   async function call(route: Route, body?: object, query = ''): Promise<unknown> {
     const path = route.path
@@ -54,6 +54,12 @@ export function verbsFor({ bloom, brief, signal }: Turn, agent: string) {
         'The question is with the owner, and has no answer yet. Do what you can without it, ' +
         'then end your turn: the answer comes with your next one.'
       );
+    },
+    async addCheck(check: z.input<typeof routes.addCheck.body>) {
+      await call(routes.addCheck, check);
+    },
+    async skip(requirement: string, why: string) {
+      await call(routes.skipRequirement, { requirement, why });
     },
     async next() {
       const answer = await call(routes.listTasks, undefined, '?status=ready_for_agent');

@@ -15,6 +15,7 @@ import { DraftRequest } from './jobs/model.ts';
 import { memoryCommands } from './memory.ts';
 import { Actor, Aggregate, CommitId, ProjectId, Role, TaskId, Time } from './names.ts';
 import { MAX_TASKS, OwnersDocument, TaskSpec, TaskStatus } from './planning.ts';
+import { proofCommands } from './proof.ts';
 import { ProjectSettings, QuietHours, RepoSource } from './settings.ts';
 import { Usage } from './spend.ts';
 import { workspaceCommands } from './workspaces.ts';
@@ -125,6 +126,7 @@ export const commandCatalogue = {
   BlockTask: z.object({ ...task, reason: Text.optional() }),
   AddNote: z.object({ ...task, text: Text }),
   Ask: AskedQuestion.extend({ question: z.string() }),
+  ...proofCommands,
 
   // Workers, to the aggregate that asked
   ReportResult: z.object({ job: z.string(), type: JobType, result: z.unknown() }),

@@ -71,7 +71,9 @@ export const hostRequests = {
       aggregate: z.string().optional(),
     }),
     /** `empty`: the tree holds no more than documents, a licence and dotfiles. */
-    result: z.object({ commit: CommitId, tree: CommitId, empty: z.boolean() }).nullable(),
+    result: z
+      .object({ commit: CommitId, tree: CommitId, empty: z.boolean(), parent: CommitId.optional() })
+      .nullable(),
   },
   /** git-worker: a fresh workspace at `commit`, replacing any of this id. The caller removes it. */
   CutCheckout: {

@@ -60,3 +60,5 @@ export * from './preflight.ts';
 export * from './memory.ts';
 export * from './summary.ts';
 export * from './api/memory.ts';
+export * from './proof.ts';
+export * from './api/report.ts';

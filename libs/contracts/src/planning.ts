@@ -3,7 +3,12 @@ import { BranchName, TaskId } from './names.ts';
 
 export const MAX_TASKS = 5000;
 
-export const Requirement = z.object({ id: z.string().regex(/^R\d+$/), text: z.string() });
+export const Requirement = z.object({
+  id: z.string().regex(/^R\d+$/),
+  text: z.string(),
+  /** How someone could see that it is met. */
+  observe: z.string().optional(),
+});
 export type Requirement = z.infer<typeof Requirement>;
 
 export const Prd = z.object({

@@ -102,11 +102,14 @@ export const ProjectSettings = z.object({
   runtime: RuntimeName.optional(),
   defaultAgent: z.string().default('claude-code'),
   agents: z.record(z.string(), AgentProgram).default({}),
+  /** An agent's name, or `none`. Unset: the default agent, unless that is a `command` agent. */
+  tester: z.string().optional(),
   maxAgents: z.int().positive().default(4),
   review: z.enum(['auto', 'product-owner', 'none']).default('auto'),
   merge: z.enum(['auto', 'manual']).default('auto'),
   maxAttempts: z.int().positive().default(3),
   maxReviewRounds: z.int().positive().default(3),
+  maxAcceptanceRounds: z.int().positive().default(3),
   verifyRetries: z.int().nonnegative().default(1),
   verifyTimeoutMinutes: z.number().positive().default(30),
   taskTimeoutMinutes: z.number().positive().default(60),
@@ -165,6 +168,22 @@ export function programOf(settings: ProjectSettings, name: string): AgentProgram
   const table = [settings.agents, BUILT_IN_AGENTS].find((agents) => Object.hasOwn(agents, name));
   return table?.[name];
 }
+
+/** As `tester`, leaves requirements to the owner's own checks. */
+export const NO_TESTER = 'none';
+
+/** The agent that writes checks, if one does. A script written for tasks would not know how. */
+export function testerOf(settings: ProjectSettings) {
+  const { tester, defaultAgent } = settings;
+  const name = tester ?? defaultAgent;
+  const program = name === NO_TESTER ? undefined : programOf(settings, name);
+  return program && (tester ?? program.kind !== 'command') ? { name, program } : undefined;
+}
+
+/** Those that a project from an idea uses. */
+export const usualAgents = (settings: ProjectSettings) => [
+  ...new Set([settings.defaultAgent, testerOf(settings)?.name ?? settings.defaultAgent]),
+];
 
 export const MergeStyle = z.enum(['merge', 'squash']);
 export type MergeStyle = z.infer<typeof MergeStyle>;

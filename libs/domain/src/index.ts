@@ -26,11 +26,12 @@ export { describeEntry, sectionsOf } from './memory/describe.ts';
 export { findEntry, findMemory, type MemoryState } from './memory/state.ts';
 export { describeNode, PILOT_NODES, whyBuiltInOnly } from './processes/lifecycle/delegation.ts';
 export { bundledLifecycle, checkLifecycle, loadLifecycle } from './processes/setup/setup.ts';
+export { standingRequirements } from './processes/acceptance/running.ts';
 export type { ProjectState } from './project/state.ts';
 
 export { graphView } from './project/views/history.ts';
 export { decisionViews, landingViews } from './project/views/history.ts';
-export { costView, projectView, workflowView } from './project/views/project.ts';
+export { costView, projectView, reportView, workflowView } from './project/views/project.ts';
 export { taskViews } from './project/views/tasks.ts';
 export { workspaceViews } from './project/views/workspaces.ts';
 export { rememberedAs } from './records/memory/memory.ts';
@@ -58,6 +59,6 @@ export const project = projectOf(processes);
 
 export const rules = {
   /** Raise it when a state or a view changes shape: snapshots and read models are then made anew. */
-  version: '19',
+  version: '20',
   deciders: { project, queue, account, binding, chat, memory },
 };

@@ -30,6 +30,9 @@ const SETBACKS = {
   'a stranded task': ({ purpose }) => purpose?.kind === 'stranded',
   "an approval of the owner's in a change of plan": ({ run, node }) =>
     run && node?.includes('spend'),
+  'a flaky check': ({ runs }) => runs?.some(({ now }) => now.outcome === 'flaky'),
+  'a proven requirement': ({ text }) => text?.includes(': proven.'),
+  'a requirement that was fixed': ({ text }) => text?.includes('It failed until'),
   'a red base': ({ verification }) => verification?.baseRed,
 };
 
@@ -43,12 +46,13 @@ it(`keeps the promises through ${seeds.length} histories`, { timeout: 3_600_000 
   }
   // Histories that never reach a rule would prove nothing of it.
   const { Attempts, Changes, Jobs, Designs, Lifecycle, Sessions, Workspaces } = eventGroups;
+  const { Acceptance } = eventGroups;
   const { StudiesDrawn, SurfaceReported, DeliverableSignedOff } = Designs;
   const { SessionOpened, PromptSent, TurnStopped } = Sessions;
   const { WorkspaceStarted, WorkspaceOffered, WorkspaceLost, WorkspaceKept } = Workspaces;
   const { WorkspaceArchived, RestoreRequested } = Workspaces;
   const wanted = Object.keys({
-    ...{ ...Attempts, ...Changes, ...Jobs, ...Lifecycle, ...SETBACKS },
+    ...{ ...Attempts, ...Changes, ...Jobs, ...Lifecycle, ...Acceptance, ...SETBACKS },
     ...{
       StudiesDrawn,
       SurfaceReported,

@@ -2,6 +2,7 @@ import type { Adviser } from './consult.ts';
 import { converse, reviewMilestone } from './jobs/conversation.ts';
 import { proposeDecision } from './jobs/decision.ts';
 import { draftFile } from './jobs/draft.ts';
+import { judgeFailures } from './jobs/failures.ts';
 import { clarify, writePlan, writePrd } from './jobs/planning.ts';
 import { trackProgress } from './jobs/progress.ts';
 import { reviewChange } from './jobs/review.ts';
@@ -17,6 +18,7 @@ const table = {
   ReviewAsSpecialist: reviewAsSpecialist,
   TrackProgress: trackProgress,
   ReviewMilestone: reviewMilestone,
+  JudgeFailures: judgeFailures,
   Converse: converse,
   RevisePlan: revisePlan,
   ProposeDecision: proposeDecision,

@@ -14,6 +14,7 @@ export type PromptName =
   | 'files'
   | 'generate'
   | 'investigate'
+  | 'judge-failures'
   | 'look-first'
   | 'memory'
   | 'no-more-looking'

@@ -1,4 +1,4 @@
-import { Scene } from '@bloom/contracts';
+import { type Requirement, Scene } from '@bloom/contracts';
 import { z } from 'zod';
 
 // What a model returns for each job. These are apart from the contracts' shapes because providers
@@ -13,7 +13,17 @@ const seldom = <Schema extends z.ZodType>(schema: Schema, none: z.input<Schema>)
 
 export const ClarifyReply = z.object({ questions: z.array(Words).max(5) });
 
-const requirement = z.object({ id: z.string().regex(/^R[1-9]\d*$/), text: Words });
+const requirement = z.object({
+  id: z.string().regex(/^R[1-9]\d*$/),
+  text: Words,
+  observe: seldom(z.string().trim(), ''),
+});
+
+/** As it is kept. */
+export const requirementOf = ({ observe, ...rest }: Requirement): Requirement => ({
+  ...rest,
+  ...(observe && { observe }),
+});
 
 export const PrdReply = z.object({
   title: Words,
@@ -89,6 +99,27 @@ export const StudiesReply = z.object({
   recommended: z.string(),
 });
 export type StudiesReply = z.infer<typeof StudiesReply>;
+
+export const FindingsReply = z.object({
+  findings: z.array(
+    z.object({
+      checks: z.array(z.string()).min(1),
+      reason: Words.max(2000),
+      fault: z.enum(['product', 'check', 'owner']),
+      fix: z
+        .object(task)
+        .pick({
+          title: true,
+          instructions: true,
+          existing: true,
+          acceptanceCriteria: true,
+          paths: true,
+        })
+        .nullable(),
+    }),
+  ),
+});
+export type FindingsReply = z.infer<typeof FindingsReply>;
 
 export const MilestoneReply = z.object({ summary: Words });
 

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import { type JobInput, type Plan, type Prd, type Revision, TaskSpec } from '@bloom/contracts';
-import type { RevisionReply } from './replies.ts';
+import { requirementOf, type RevisionReply } from './replies.ts';
 import { unknownIds } from './rules/ids.ts';
 
 export type Standing = Pick<JobInput<'RevisePlan'>, 'prd' | 'plan' | 'statuses'>;
@@ -29,7 +29,7 @@ export function revisionOf(reply: RevisionReply, { prd, plan, statuses }: Standi
     // Merged work waits for nothing, so it need not be edited to let go of a retired task.
     dependsOn: task.dependsOn.filter((id) => statuses[task.id] !== 'done' || !retired.includes(id)),
   }));
-  const requirements = edited(prd.requirements, reply.requirements, dropped);
+  const requirements = edited(prd.requirements, reply.requirements.map(requirementOf), dropped);
   const milestones = edited(plan.milestones, reply.milestones, []);
   return {
     summary,

@@ -1,4 +1,4 @@
-import { aggregates } from '@bloom/contracts';
+import { aggregates, TesterBrief } from '@bloom/contracts';
 import {
   drainMsOf,
   announcePresence,
@@ -8,6 +8,8 @@ import {
   type ServiceContext,
   together,
 } from '@bloom/event-log';
+import { runChecks } from './acceptance/run-checks.ts';
+import { runTester } from './acceptance/tester-turn.ts';
 import { archiveWorkspace, removeWorkspace } from './archiving/remove.ts';
 import { Preflights } from './checks/preflights.ts';
 import { runSetup } from './checks/run-setup.ts';
@@ -62,7 +64,11 @@ export async function start(context: ServiceContext): Promise<Running> {
       concurrency: env.BLOOM_AGENT_SLOTS,
       drainMs: drainMsOf(env, LONG_JOB_DRAIN_MS),
       handlers: {
-        RunTurn: async (input, job) => runTurn(await runnerFor(runner, projectOf(job)), input, job),
+        async RunTurn({ place, brief, ...input }, job) {
+          const own = await runnerFor(runner, projectOf(job));
+          if (place.kind !== 'checkout') return runTurn(own, { ...input, place, brief }, job);
+          return runTester(own, { ...input, place, brief: TesterBrief.parse(brief) }, job);
+        },
       },
     }),
     runWorker(log, {
@@ -73,6 +79,8 @@ export async function start(context: ServiceContext): Promise<Running> {
       handlers: {
         RunSetup: async (input, job) =>
           runSetup(await runnerFor(runner, projectOf(job)), input, job),
+        RunChecks: async (input, job) =>
+          runChecks(await runnerFor(runner, projectOf(job)), input, job),
         Verify: (input, job) => verifier.verify(input, job),
       },
     }),

@@ -9,6 +9,7 @@ const here = (path: string) => resolve(fileURLToPath(new URL(path, import.meta.u
 
 export const GIT_SCRIPTS = here('./assets/workspace-git');
 export const BLENDER_SCRIPT = here('./assets/blender/render.py');
+export const BROWSER_MODULE = here('./assets/checks/browser.mjs');
 export const PTY_PROGRAM = here('./assets/terminal/pty.js');
 
 /** What must be readable for Bloom's own programs to run in a sandbox. */

@@ -6,6 +6,7 @@ import {
   type Role,
   type Route,
   type RouteParams,
+  TESTER_LOG,
 } from '@bloom/contracts';
 import type { ServiceContext } from '@bloom/event-log';
 import { HttpProblem } from '@bloom/http';
@@ -21,6 +22,7 @@ declare module 'fastify' {
   interface FastifyContextConfig {
     open?: boolean;
     agents?: boolean;
+    tester?: boolean;
     operator?: boolean;
     role?: Route['role'];
     stream?: boolean;
@@ -64,7 +66,11 @@ async function checkMembership(gate: Gate, caller: Caller, request: FastifyReque
 }
 
 function checkKind(caller: Caller, { method, routeOptions: { config } }: FastifyRequest): void {
-  if (caller.kind === 'agent' && !config.agents) {
+  const isTester = caller.kind === 'agent' && caller.task === TESTER_LOG;
+  if (isTester && !config.tester) {
+    throw new HttpProblem(403, 'The tester can only use `bloom check add` and `bloom check skip`.');
+  }
+  if (caller.kind === 'agent' && !isTester && !config.agents) {
     throw new HttpProblem(403, 'Only a person can do this. To ask one, use `bloom ask`.');
   }
   if (caller.kind === 'person' && caller.readOnly && (method !== 'GET' || config.unredacted)) {

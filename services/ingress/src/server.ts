@@ -80,13 +80,13 @@ export async function publicServer(
     projection.passOn(callerOf(request), request, reply);
 
   for (const [name, route] of Object.entries(routes) as [RouteName, Route][]) {
-    const { open, agents, operator, role, stream, unredacted } = route;
+    const { open, agents, tester, operator, role, stream, unredacted } = route;
     app.route({
       method: route.method,
       url: route.path,
       schema: schemaOf(name, route),
       bodyLimit: bodyLimitOf(name),
-      config: { open, agents, operator, role, stream, unredacted },
+      config: { open, agents, tester, operator, role, stream, unredacted },
       handler(request, reply) {
         if (isOwn(name)) return answer(name, request, reply);
         return isWrite(name) ? write(name, request) : passOn(request, reply);

@@ -7,6 +7,7 @@ import type {
 } from '@anthropic-ai/claude-agent-sdk';
 import type { Permission } from '@bloom/contracts';
 import { z } from 'zod';
+import { isTester } from '../brief.ts';
 import { messageOf } from '../child.ts';
 import type { Turn } from '../engineer.ts';
 import { type Action, policyFor, type Verdict } from '../permissions/policy.ts';
@@ -118,7 +119,7 @@ export function gateFor(
     refusalsTold = turn.network.refusals.length;
     const isAfter = hookEventName === 'PostToolUse' || hookEventName === 'PostToolUseFailure';
     return Promise.resolve(
-      isAfter && additionalContext
+      isAfter && additionalContext && !isTester(turn.brief)
         ? { hookSpecificOutput: { hookEventName, additionalContext } }
         : {},
     );

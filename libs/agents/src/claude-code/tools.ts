@@ -1,6 +1,6 @@
 import { createSdkMcpServer, type Options, tool } from '@anthropic-ai/claude-agent-sdk';
 import { z } from 'zod';
-import { isSession } from '../brief.ts';
+import { isTask, isTester } from '../brief.ts';
 import type { Turn } from '../engineer.ts';
 import type { Question, Verbs } from '../verbs.ts';
 import { WORKSPACE_SERVER } from '../workspace-tools.ts';
@@ -15,7 +15,7 @@ const TOOL_TIMEOUT_MS = 15 * 60_000;
 
 /** The verbs, served from the runner's own process, and the workspace's tools, from ingress. */
 export function serversFor({ brief, bloom }: Turn, verbs: Verbs): Options['mcpServers'] {
-  const tools = [askTool(verbs), ...(isSession(brief) ? [] : taskTools(verbs))];
+  const tools = isTester(brief) ? [] : [askTool(verbs), ...(isTask(brief) ? taskTools(verbs) : [])];
   return {
     bloom: createSdkMcpServer({ name: 'bloom', alwaysLoad: true, tools }),
     ...(bloom.mcp && {

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { type Permission, token } from '@bloom/contracts';
 import { isWithin } from '@bloom/sandbox';
 import type { Environment } from '@bloom/settings';
-import { settingsOf } from '../brief.ts';
+import { isTester, settingsOf } from '../brief.ts';
 import type { Turn } from '../engineer.ts';
 import { deliversWork, isBloomVerb, reachesFar } from './commands.ts';
 import { concernOfMode } from './modes.ts';
@@ -36,6 +36,10 @@ const LONGEST_REQUEST = 3000;
 const ALLOW = { kind: 'allow' } as const;
 const refuse = (reason: string) => ({ kind: 'refuse', reason }) as const;
 const PRIVATE = refuse("That would reach credentials or Bloom's own data, which no agent may use.");
+
+const NOBODY_TO_ASK = refuse(
+  "That needs the owner's yes, which the tester cannot ask for. Do without it, or skip the requirement.",
+);
 
 /** The paths that the owner's last answer opened, and those that a session's rules name. */
 export const openedPaths = ({ permission, brief }: Bounds) => [
@@ -157,6 +161,7 @@ export function policyFor(turn: Bounds, env: Environment, unreadable: readonly s
         ? { kind: 'ask', what: question, rules: NO_RULES }
         : weighed;
     if (found.kind !== 'ask') return found;
+    if (isTester(turn.brief)) return NOBODY_TO_ASK;
     const { what: description, unseen = '', write } = found;
     const call = token(description + unseen);
     // A yes to a write outside opens the path, and the call then comes back as a plain edit.

@@ -4,6 +4,7 @@ import { DesignView } from '../design.ts';
 import { GitHubBinding, Link } from '../github.ts';
 import { Actor, Role } from '../names.ts';
 import { Milestone, Prd, Review, TaskSpec, TaskStage, TaskStatus } from '../planning.ts';
+import { ProofStatus } from '../proof.ts';
 import { ModelChoice } from '../settings.ts';
 import { Tokens } from '../spend.ts';
 import { SpecialistResult } from '../team.ts';
@@ -54,6 +55,8 @@ export const ProjectView = z.object({
     }),
   ),
   taskCounts: z.record(TaskStatus, z.int()),
+  /** How many requirements have each status. Null with no PRD. */
+  proofCounts: z.record(ProofStatus, z.int()).nullable(),
   openQuestions: z.int(),
   /** Each specialist, over the last look that it took at each task. */
   specialists: z.array(

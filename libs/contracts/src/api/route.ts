@@ -13,6 +13,8 @@ export interface Route {
   image?: 'image/png' | 'image/svg+xml';
   /** Open to an agent's token, within its own project. */
   agents?: true;
+  /** Open to the tester's token. It opens no other route, as those tell what engineers have said. */
+  tester?: true;
   /** The least role in its project. Unset: any member may read, and only the owner may write. */
   role?: 'member' | 'owner';
   /** It may show secrets, so a token that can only read is refused. */
@@ -68,6 +70,7 @@ export const change = <
 
 export const inIngress = <R extends Route>(route: R) => ({ ...route, ingress: true }) as const;
 export const forAgents = <R extends Route>(route: R) => ({ ...route, agents: true }) as const;
+export const forTester = <R extends Route>(route: R) => ({ ...route, tester: true }) as const;
 export const forMembers = <R extends Route>(route: R) => ({ ...route, role: 'member' }) as const;
 export const streamed = <R extends Route>(route: R) => ({ ...route, stream: true }) as const;
 

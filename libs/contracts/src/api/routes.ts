@@ -10,6 +10,7 @@ import { Behind } from '../preflight.ts';
 import { type ProjectSettings, Provider, QuietHours, RepoSource } from '../settings.ts';
 import { TranscriptEntry } from '../transcript.ts';
 import { accountRoutes } from './accounts.ts';
+import { checkRoutes } from './checks.ts';
 import { commonReads } from './common-reads.ts';
 import { DraftUpload, DraftView } from './drafts.ts';
 import { explanationRoutes } from './explanations.ts';
@@ -32,6 +33,7 @@ import {
   change,
   forAgents,
   forMembers,
+  forTester,
   List,
   None,
   page,
@@ -109,7 +111,7 @@ export const routes = {
     ),
     response: ProjectView.extend({ ...Written.shape, warnings }),
   },
-  getProject: commonReads.getProject,
+  getProject: forTester(commonReads.getProject),
   archive: write(`${project}/archive`, 'Pause a project and put it away', None),
   deleteProject: {
     ...write(project, 'Delete all that Bloom recorded of a project', None),
@@ -373,6 +375,7 @@ export const routes = {
     ingress: true,
   },
 
+  ...checkRoutes,
   ...explanationRoutes,
   ...workspaceRoutes,
   ...paneRoutes,

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import type { EventView } from '../api/resources.ts';
 import { Actor, Aggregate, Time } from '../names.ts';
+import { acceptanceEvents } from './acceptance.ts';
 import { accountEvents } from './account.ts';
 import { chatEvents } from './chat.ts';
 import { type EventDefinition, upcast, versionOf } from './definition.ts';
@@ -35,6 +36,7 @@ export const eventGroups = {
   Tasks: taskEvents,
   Attempts: attemptEvents,
   Changes: changeEvents,
+  Acceptance: acceptanceEvents,
   Designs: designEvents,
   Workspaces: workspaceEvents,
   Sessions: sessionEvents,

@@ -46,6 +46,9 @@ export const JobPurpose = z.discriminatedUnion('kind', [
   kind('decision', item),
   kind('workspace', { workspace: z.string() }),
   kind('session', session),
+  kind('tester', {}),
+  kind('checks', {}),
+  kind('failures', {}),
 ]);
 export type JobPurpose = z.infer<typeof JobPurpose>;
 
@@ -81,6 +84,8 @@ export const QuestionPurpose = z.discriminatedUnion('kind', [
   kind('document', {}),
   kind('github', {}),
   kind('adoption', task),
+  kind('failed', { requirement: z.string() }),
+  kind('rewording', { requirement: z.string() }),
   kind('proposal', {}),
   kind('decision', {}),
   kind('draft', { draft: z.string() }),
@@ -95,6 +100,7 @@ const ADVISED: Partial<Record<string, string>> = {
   stuck: 'retry',
   blocked: 'retry',
   red_base: 'fix',
+  failed: 'go on',
 };
 
 /** The choice that takes advice for an agent, as in "retry: use the other library", if one does. */

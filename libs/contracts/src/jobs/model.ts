@@ -16,6 +16,7 @@ import {
   TaskSpec,
   TaskStatus,
 } from '../planning.ts';
+import { Check, CheckRun, Judgement } from '../proof.ts';
 import { NodeRun } from '../runtime.ts';
 import { ModelChoice } from '../settings.ts';
 import { Opinion, SpecialistRole } from '../team.ts';
@@ -168,6 +169,28 @@ export const modelJobs = {
       tasks: z.array(z.object({ title: z.string(), status: z.string(), summary: z.string() })),
     }),
     result: z.object({ summary: z.string() }),
+  },
+  /** Each failing check is in exactly one of the findings. */
+  JudgeFailures: {
+    queue: 'model',
+    input: z.object({
+      ...looking,
+      prd: Prd,
+      decisions: z.array(BindingDecision),
+      failures: z.array(
+        z.object({
+          requirement: Requirement,
+          /** The name of the earlier project, where it is that one's requirement. */
+          earlierProject: z.string().optional(),
+          checks: z.array(Check.extend({ before: CheckRun.optional(), now: CheckRun })),
+          /** What was made of its earlier failures, the oldest first. */
+          earlierFindings: z.array(z.string()),
+          /** Set once the owner has said to go on with it. It may be empty. */
+          advice: z.string().optional(),
+        }),
+      ),
+    }),
+    result: z.object({ findings: z.array(Judgement) }),
   },
   Converse: {
     queue: 'model',

@@ -4,6 +4,7 @@ import { BindingDecision } from '../decisions.ts';
 import { LeftInWorkspace, MergeIn, Verification, Workspace } from '../delivery.ts';
 import { BranchName, CommitId } from '../names.ts';
 import { Requirement, TaskSpec } from '../planning.ts';
+import { Check, ChecksRun, Tested, TesterBrief } from '../proof.ts';
 import { SessionBrief, SessionSettings } from '../sessions.ts';
 import { AgentProgram, Checks, Repo } from '../settings.ts';
 import { TaskSummary } from '../summary.ts';
@@ -139,6 +140,8 @@ export const workspaceJobs = {
           readOnly: z.array(z.string()),
           hosts: z.array(z.string()).optional(),
         }),
+        /** The tester's: it is cut and set up for this turn, and thrown away after it. */
+        Tested.extend({ kind: z.literal('checkout'), repo: Repo, setupMinutes: z.number() }),
       ]),
       /** The project's folder, which every agent may read. */
       projectFolder: z.string().optional(),
@@ -150,7 +153,7 @@ export const workspaceJobs = {
       /** The gate has refused the commits that the workspace holds. */
       refused: z.boolean().optional(),
       person: PersonAtWork.optional(),
-      brief: z.union([TaskBrief, SessionBrief]),
+      brief: z.union([TaskBrief, SessionBrief, TesterBrief]),
       /** The owner's answer to the permission that ended the last turn. */
       permission: Permission.extend({
         allowed: z.boolean(),
@@ -192,6 +195,19 @@ export const workspaceJobs = {
       lookFor: z.array(z.string()).optional(),
     }),
     result: Verification,
+  },
+  /** Runs each check in a clean checkout of the target's head, after `setup`. */
+  RunChecks: {
+    queue: 'check',
+    input: Tested.extend({
+      repo: Repo,
+      setupMinutes: z.number(),
+      /** One that `isNew` is run several times, and on the commit where the project began too. */
+      checks: z.array(Check.extend({ requirement: z.string(), isNew: z.boolean() })),
+      /** Set to run the checks of the other projects that this owner's memory has for this repo. */
+      earlier: z.object({ owner: z.string(), repo: z.string() }).optional(),
+    }),
+    result: ChecksRun,
   },
   /** Removes the folder only if it holds nothing beyond `head`; otherwise says what it holds. */
   RemoveWorkspace: {

@@ -58,7 +58,7 @@ export interface JobRules<State, Purpose> {
   /** Called once there is to be no further try. Unset: the owner is asked whether to try again. */
   failure?: (recorder: Recorder<State>, purpose: Purpose, failed: Failed) => void;
   /** Someone is waiting for it, or it may hold nothing up, so it is retried only briefly. */
-  urgent?: boolean;
+  urgent?: boolean | ((state: State) => boolean);
   /** The owner may then also say to do without it. */
   skip?: (recorder: Recorder<State>, purpose: Purpose) => void;
 }

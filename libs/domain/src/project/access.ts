@@ -1,4 +1,4 @@
-import type { Actor, Command, CommandType } from '@bloom/contracts';
+import { type Actor, type Command, type CommandType, TESTER_LOG } from '@bloom/contracts';
 import { findJob } from '../kernel/jobs.ts';
 import { refuse, type Verdict } from '../kernel/recorder.ts';
 import { ownersOwn, roleOf } from '../records/project/members.ts';
@@ -24,6 +24,9 @@ const AGENT_COMMANDS = new Set<CommandType>([
   'ChangeLayout',
 ]);
 
+/** The tester hands in checks, and does nothing else. No other agent touches them. */
+const TESTER_COMMANDS = new Set<CommandType>(['AddCheck', 'SkipRequirement']);
+
 const MEMBER_COMMANDS = new Set<CommandType>(['Say', 'Answer', 'Ask', 'AddNote']);
 
 /** Why this actor may not give this command, if it may not. */
@@ -46,7 +49,15 @@ export function admit(state: ProjectState, { type, data }: Command, actor: Actor
   }
   if (actor.kind !== 'agent') return;
 
-  if (!AGENT_COMMANDS.has(type)) return refuse('forbidden', 'Only a person can do that.');
+  const isTester = actor.task === TESTER_LOG;
+  if (isTester && !TESTER_COMMANDS.has(type)) {
+    const advice = 'If a requirement cannot be checked, say why with `bloom check skip`.';
+    return refuse('forbidden', `The tester can only hand in checks. ${advice}`);
+  }
+  if (!isTester && TESTER_COMMANDS.has(type))
+    return refuse('forbidden', 'Only the tester and the owner can change checks.');
+  if (!isTester && !AGENT_COMMANDS.has(type))
+    return refuse('forbidden', 'Only a person can do that.');
   if (!findJob(state, actor.job)) return refuse('conflict', 'This attempt is over.');
   if (task !== undefined && task !== actor.task) {
     return refuse('forbidden', `An agent can act only on its own task, ${actor.task}.`);

@@ -107,9 +107,7 @@ describe('a milestone', () => {
       'Milestone cut short: Export. It is not finished, with button cancelled.',
     ]);
     // As `bloom status` counts: a task that was given up is not among those that are wanted.
-    expect(story.all('MessagePosted').at(-1).text).toMatch(
-      /^# .*: 1 of 1 task done, 1 cancelled\n/,
-    );
+    expect(story.all('MessagePosted').at(-1).text).toMatch(/^## 1 of 1 task done, 1 cancelled$/m);
 
     story.when('ResetTask', { task: 'button' });
     story.run();

@@ -1,6 +1,7 @@
 import type { JobPurpose, QuestionPurpose } from '@bloom/contracts';
 import type { Answer, AnswerRule, JobRules } from '../kernel/process.ts';
 import { type Recorder, sure, type Verdict } from '../kernel/recorder.ts';
+import { acceptance } from '../processes/acceptance/acceptance.ts';
 import { asking } from '../processes/asking/asking.ts';
 import { changeRequests } from '../processes/change-requests/change-requests.ts';
 import { closing } from '../processes/closing/closing.ts';
@@ -53,6 +54,7 @@ const listed = [
   tidying,
   pushes,
   lifecycle,
+  acceptance,
   repliesWith<ProjectState>({ describe: describeProgress, act }),
   changeRequests,
   decisions,

@@ -33,7 +33,9 @@ export const reportsWith = <State extends WithTasks>(
         if ((kind === 'limit' || kind === 'credential') && provider && !isOver)
           holdProvider(recorder, provider, report.failure);
         const rules = rulesOf(purpose);
-        if (rules.urgent ? isRetriedSoon(failures) : !isOver) return;
+        const isUrgent =
+          typeof rules.urgent === 'function' ? rules.urgent(recorder.state) : rules.urgent;
+        if (isUrgent ? isRetriedSoon(failures) : !isOver) return;
         const tries = failures.times > 1 ? `, ${failures.times} times in a row` : '';
         const why = `Bloom could not ${part ?? describeJob(recorder.state, job)}${tries}. ${message}`;
         if (rules.failure) rules.failure(recorder, purpose, { ...report.failure, type, why });

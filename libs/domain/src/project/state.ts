@@ -1,6 +1,7 @@
 import { ProjectSettings } from '@bloom/contracts';
 import { noJobs } from '../kernel/jobs.ts';
 import type { Process } from '../kernel/process.ts';
+import { noAcceptance, type WithAcceptance } from '../processes/acceptance/state.ts';
 import type { WithProposal } from '../processes/change-requests/state.ts';
 import type { WithDrafts } from '../processes/drafts/drafts.ts';
 import type { GitHubTask, WithGitHub } from '../processes/github/state.ts';
@@ -9,6 +10,7 @@ import { noBudget } from '../records/budget/state.ts';
 
 /** One aggregate, so that claims on tasks, capacity and budget are decided together. */
 export type ProjectState = WithGitHub &
+  Pick<WithAcceptance, 'acceptance'> &
   Pick<WithProposal, 'proposal'> &
   Pick<WithDrafts, 'drafts'> &
   Pick<WithHeartbeat, 'heartbeat'>;
@@ -42,6 +44,7 @@ export const initialState = (id: string): ProjectState => ({
   github: { milestones: [], documents: [], adopters: [], unread: [] },
   proposal: null,
   decisions: { byRepo: [], accepted: [], sought: [], draft: null },
+  acceptance: noAcceptance(),
   heartbeat: { releasedAt: null, digestAt: null, news: [] },
   history: { approvals: [], ofTask: {}, landings: [] },
   ran: { fakeModel: false, simulator: false, turns: {} },

@@ -20,6 +20,7 @@ const FILLS_THE_DISK = new Set<JobType>([
   'ImportWork',
   'BuildCandidate',
   'Verify',
+  'RunChecks',
   'AdvanceBranch',
 ]);
 

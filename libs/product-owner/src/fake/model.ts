@@ -7,6 +7,7 @@ import { criteriaOf } from '../rules/review.ts';
 import { fakeAnswer, fakeMilestoneSummary } from './conversation.ts';
 import { fakeDecision } from './decision.ts';
 import { fakeDocument, fakeTasks } from './drafts.ts';
+import { fakeFindings } from './failures.ts';
 import { fakePlan, fakePrd, fakeQuestions } from './planning.ts';
 import { fakeDeliverableReview, fakeReview } from './review.ts';
 import { fakeRevision } from './revision.ts';
@@ -24,6 +25,7 @@ const replies: { [Job in ModelJob]: (input: InputOf<Job>) => unknown } = {
   ReviewAsSpecialist: ({ role, diff }) => fakeOpinion(role, numberLines(diff)),
   TrackProgress: progressOf,
   ReviewMilestone: (input) => ({ summary: fakeMilestoneSummary(input) }),
+  JudgeFailures: fakeFindings,
   Converse: fakeAnswer,
   RevisePlan: fakeRevision,
   ProposeDecision: fakeDecision,

@@ -50,7 +50,7 @@ export function fakeRevision(input: Input): RevisionReply {
     requirements: [id],
   }));
   return {
-    requirements,
+    requirements: requirements.map(({ id, text }) => ({ id, text, observe: '' })),
     dropped,
     overview: null,
     milestones: added.length > 0 ? [milestone] : [],

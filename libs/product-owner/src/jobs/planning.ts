@@ -1,7 +1,7 @@
 import { type JobInput, type JobResult, Plan } from '@bloom/contracts';
 import { type Adviser, type Consultation, investigate } from '../consult.ts';
 import { fence } from '../fence.ts';
-import { ClarifyReply, PlanReply, PrdReply, RevisedPlanReply } from '../replies.ts';
+import { ClarifyReply, PlanReply, PrdReply, requirementOf, RevisedPlanReply } from '../replies.ts';
 import { citationCheck, describeRepo } from '../repos.ts';
 import { departuresFrom } from '../rules/owners-document.ts';
 import { planProblems } from '../rules/plan.ts';
@@ -70,7 +70,7 @@ export async function writePrd(
       ...(document && !previous ? departuresFrom(document.text, reply) : []),
     ],
   });
-  return { prd };
+  return { prd: { ...prd, requirements: prd.requirements.map(requirementOf) } };
 }
 
 export async function writePlan(

@@ -1,6 +1,6 @@
-import type { JobInput, Revision } from '@bloom/contracts';
+import type { JobInput, Requirement, Revision } from '@bloom/contracts';
 import type { RevisionReply } from '../replies.ts';
-import { differing, revisionOf } from '../revision.ts';
+import { revisionOf } from '../revision.ts';
 import { repeatedIds, unknownIds } from './ids.ts';
 import { servesUnknown } from './plan.ts';
 import { prdProblems } from './prd.ts';
@@ -72,10 +72,12 @@ function unserved(reply: RevisionReply, { prd, plan }: Revision, input: Input): 
     servedBy(plan.tasks),
     servedBy(reply.tasks),
   ];
-  const fresh = differing(prd.requirements, input.prd.requirements);
+  // Another way to observe a requirement asks for no other work.
+  const isFresh = ({ id, text }: Requirement) =>
+    !input.prd.requirements.some((old) => old.id === id && old.text === text);
   return prd.requirements.flatMap((requirement) => {
     const { id } = requirement;
-    if (fresh.includes(requirement))
+    if (isFresh(requirement))
       return written.has(id)
         ? []
         : `${id} is new or reworded, so add or edit a task that serves it.`;

@@ -4,6 +4,7 @@ import {
   agentNames,
   type Choices,
   EXTERNAL,
+  NO_TESTER,
   type Grants,
   programOf,
   ProjectSettings,
@@ -207,12 +208,16 @@ function settingsFrom(origins: Config['origins']): ProjectSettings {
     );
     throw new SettingsError(faults.join('\n'));
   }
-  const { defaultAgent } = parsed.data;
-  if (defaultAgent !== EXTERNAL && !programOf(parsed.data, defaultAgent)) {
-    const known = [...agentNames(parsed.data), EXTERNAL];
-    const meant = nearest(defaultAgent, known);
+  const { defaultAgent, tester = NO_TESTER } = parsed.data;
+  for (const [key, name, nobody] of [
+    ['default_agent', defaultAgent, EXTERNAL],
+    ['tester', tester, NO_TESTER],
+  ] as const) {
+    if (name === nobody || programOf(parsed.data, name)) continue;
+    const known = [...agentNames(parsed.data), nobody];
+    const meant = nearest(name, known);
     throw new SettingsError(
-      `${origins.default_agent?.from}: There is no agent named "${defaultAgent}". ` +
+      `${origins[key]?.from}: There is no agent named "${name}". ` +
         (meant ? `Did you mean "${meant}"?` : `Add it under agents, or use ${known.join(' | ')}.`),
     );
   }

@@ -145,11 +145,13 @@ const RoleModels = field.mapping(
 /** Each key is the snake_case of a field of `ProjectSettings`, and keeps that field's bounds. */
 export const settingKeys = {
   default_agent: field.text,
+  tester: field.text,
   max_agents: field.number(shape.maxAgents.unwrap()),
   review: field.word(shape.review.unwrap().options),
   merge: field.word(shape.merge.unwrap().options),
   max_attempts: field.number(shape.maxAttempts.unwrap()),
   max_review_rounds: field.number(shape.maxReviewRounds.unwrap()),
+  max_acceptance_rounds: field.number(shape.maxAcceptanceRounds.unwrap()),
   verify_retries: field.number(shape.verifyRetries.unwrap()),
   verify_timeout_minutes: field.number(shape.verifyTimeoutMinutes.unwrap()),
   task_timeout_minutes: field.number(shape.taskTimeoutMinutes.unwrap()),

@@ -6,12 +6,14 @@ import {
   type JobInput,
   token,
   type Verification,
+  type Workspace,
 } from '@bloom/contracts';
 import { askHost, type JobContext } from '@bloom/event-log';
 import { Secrets } from '@bloom/sandbox';
 import { projectOf, runnerFor } from '../credentials.ts';
 import { type Speaker, Transcript } from '../output/transcript.ts';
 import { throwAway } from '../places/bin.ts';
+import type { Place } from '../places/places.ts';
 import { openSandbox, type Site } from '../places/sandbox.ts';
 import type { Runner } from '../runner.ts';
 import { type CommandOptions, type CommandResult, runCommand } from './command.ts';
@@ -48,7 +50,7 @@ const RUNS_ALONE =
  * A run that fails while others have the same ports may have lost one to them. It does not count,
  * and the runs after it are made alone.
  */
-export async function runChecks(
+export async function runVerify(
   shared: Runner,
   input: Input,
   commit: string,
@@ -122,7 +124,7 @@ function runInCheckout(
   });
 }
 
-interface CheckoutSite extends Pick<Site, 'verifying' | 'runsOnlyBlooms'> {
+interface CheckoutSite extends Pick<Site, 'verifying' | 'runsOnlyBlooms' | 'tools'> {
   /** The same on a retry, which so ends and replaces whatever the last run left. */
   name: string;
   cut: Omit<HostInput<'CutCheckout'>, 'id'>;
@@ -136,26 +138,39 @@ export function inCheckout<Result>(
   runner: Runner,
   { name, cut, speaker, ...site }: CheckoutSite,
   job: CheckContext,
-  use: (checkout: Checkout) => Promise<Result>,
+  use: (checkout: Checkout, place: Place) => Promise<Result>,
 ): Promise<Result> {
-  const { log, env, places, folders } = runner;
   const { repo } = cut;
+  return withCheckout(runner, { name, cut }, job, async (workspace, place) => {
+    const secrets = new Secrets(runner);
+    await secrets.addWorkspace(workspace, repo);
+    const { redact } = secrets;
+    const transcript = new Transcript(runner.log, job, speaker, redact);
+    place.beforeRelease(() => transcript.close());
+
+    const network = { notice: (text: string) => transcript.notice(text) };
+    const sandbox = await openSandbox(runner, place, { ...site, workspace, repo, network });
+    const { path: cwd, copied } = workspace;
+    const { home, signal } = place;
+    return use({ runner, repo, cwd, home, copied, sandbox, transcript, redact, signal }, place);
+  });
+}
+
+/** The same, for a caller that opens its own sandbox. */
+export function withCheckout<Result>(
+  { log, env, places, folders }: Runner,
+  { name, cut }: Pick<CheckoutSite, 'name' | 'cut'>,
+  job: CheckContext,
+  use: (workspace: Workspace, place: Place) => Promise<Result>,
+): Promise<Result> {
   const id = CHECKOUT_PREFIX + name;
   return places.hold(id, job.signal, async (place) => {
     try {
       const order = { id, ...cut };
-      const workspace = await askHost(log, env.BLOOM_HOST_ID, 'CutCheckout', order, GIT_WORK_MS);
-      const secrets = new Secrets(runner);
-      await secrets.addWorkspace(workspace, repo);
-      const { redact } = secrets;
-      const transcript = new Transcript(log, job, speaker, redact);
-      place.beforeRelease(() => transcript.close());
-
-      const network = { notice: (text: string) => transcript.notice(text) };
-      const sandbox = await openSandbox(runner, place, { ...site, workspace, repo, network });
-      const { path: cwd, copied } = workspace;
-      const { home, signal } = place;
-      return await use({ runner, repo, cwd, home, copied, sandbox, transcript, redact, signal });
+      return await use(
+        await askHost(log, env.BLOOM_HOST_ID, 'CutCheckout', order, GIT_WORK_MS),
+        place,
+      );
     } finally {
       if (place.isHeld()) {
         await throwAway(join(folders.workspaces, id), folders.workspaces);

@@ -2,7 +2,7 @@ import { stripVTControlCharacters } from 'node:util';
 import type { Cause } from '@bloom/contracts';
 import { Excerpt } from '@bloom/domain';
 import { requireRoom } from '@bloom/event-log';
-import type { Redact, Sandbox } from '@bloom/sandbox';
+import type { Program, Redact, Sandbox } from '@bloom/sandbox';
 import { gitIdentity } from '../git/settings.ts';
 import { readLines } from '../output/lines.ts';
 import type { Transcript } from '../output/transcript.ts';
@@ -61,19 +61,20 @@ interface Execution extends Pick<
 > {
   /** How many characters of a long output the excerpt keeps. */
   keep: number;
-  isSetup?: boolean;
+  /** Beyond what the sandbox gives every program. */
+  program?: Pick<Program, 'isSetup' | 'env' | 'view'>;
   /** Hears the output as it comes, redacted. */
   hear?: (text: string) => void;
 }
 
 /** Runs a shell command to its end or its time limit. `ending` completes "The command …". */
 export async function execute(command: string, options: Execution) {
-  const { sandbox, redact, timeoutMinutes, signal, keep, isSetup, hear } = options;
+  const { sandbox, redact, timeoutMinutes, signal, keep, program, hear } = options;
   const child = sandbox.launch({
     // One pipe keeps errors in their place among the rest.
     argv: ['/bin/sh', '-c', `exec 2>&1; ${command}`],
-    env: { ...gitIdentity(), CI: 'true' },
-    isSetup,
+    ...program,
+    env: { ...gitIdentity(), CI: 'true', ...program?.env },
   });
   const excerpt = new Excerpt(keep);
   // Colour goes first, or a code in the middle of a secret would hide it.
@@ -102,7 +103,7 @@ async function runNow(command: string, options: CommandOptions): Promise<Command
   const { status, excerpt, watchdog, ending } = await execute(command, {
     ...options,
     keep: EVIDENCE_CHARACTERS,
-    isSetup: step === 'setup',
+    program: { isSetup: step === 'setup' },
     hear(text) {
       log.add(text);
       transcript.say({ kind: 'output', text });

@@ -9,7 +9,7 @@ import { reportIfGone } from '../places/gone.ts';
 import { openSandbox } from '../places/sandbox.ts';
 import type { Runner } from '../runner.ts';
 import { TurnMemory } from '../turns/memory.ts';
-import { runChecks } from './checkout.ts';
+import { runVerify } from './checkout.ts';
 import { runCommand } from './command.ts';
 import { withWholeLog } from './whole-log.ts';
 
@@ -70,6 +70,6 @@ async function findPersonsFiles(
   const { base: commit } = workspace;
   const subject = { kind: 'commit', commit, base: null, target: workspace.targets?.[0] } as const;
   const checks = { setup: command, verify: '', retries: 0, timeoutMinutes };
-  const { made = [] } = await runChecks(runner, { repo, subject, checks, lookFor }, commit, job);
+  const { made = [] } = await runVerify(runner, { repo, subject, checks, lookFor }, commit, job);
   return lookFor.filter((path) => !made.includes(path));
 }

@@ -8,7 +8,7 @@ import { listed } from '../output/listed.ts';
 import { Transcript } from '../output/transcript.ts';
 import type { Runner } from '../runner.ts';
 import { unlessAborted } from '../waiting.ts';
-import { type CheckContext, runChecks, type Verdict } from './checkout.ts';
+import { type CheckContext, runVerify, type Verdict } from './checkout.ts';
 import { failedTrial, type Restoration, restoreTests } from './edited-tests.ts';
 import { withWholeLog } from './whole-log.ts';
 
@@ -162,7 +162,7 @@ export class Verifier {
       if (counts) return this.#borrow(input, job, proof);
     }
     const proving = (async (): Promise<Proof> => {
-      const verdict = await runChecks(this.runner, input, revision.commit, job);
+      const verdict = await runVerify(this.runner, input, revision.commit, job);
       if (verdict.outcome !== 'failed') {
         await (
           await this.runner.log.bucket('verified')

@@ -15,6 +15,8 @@ export type Site = {
   /** The project's folder, or those parts of it that may be read. */
   plan?: string[];
   verifying?: boolean;
+  /** What Bloom provides beyond the usual, such as a browser. */
+  tools?: { env: Record<string, string>; read: string[] };
   /** Nothing is to run but Bloom's own git, the simulator or the demo's `verify`. */
   runsOnlyBlooms?: boolean;
   /** In place of the workspace's HOME, for a program that must not find what an agent left there. */
@@ -79,7 +81,7 @@ export async function openSandbox(runner: Runner, place: Place, site: Site): Pro
     records: place.processes,
     // Caches hold programs and settings too, so what an agent puts in one must not reach verify.
     cache: join(caches, site.verifying ? 'verify' : 'agents'),
-    read: [...folders.installation, ...project, ...read],
+    read: [...folders.installation, ...project, ...read, ...(site.tools?.read ?? [])],
     data: env.BLOOM_HOME,
     bounds: {
       tmpMb: env.BLOOM_SANDBOX_TMP_MB,
@@ -87,7 +89,7 @@ export async function openSandbox(runner: Runner, place: Place, site: Site): Pro
       memoryMb: env.BLOOM_SANDBOX_MEMORY_MB,
     },
     programs: [folders.programs],
-    env: { ...runner.variables, ...portVariables(place.firstPort) },
+    env: { ...runner.variables, ...portVariables(place.firstPort), ...site.tools?.env },
     toolchain: {
       checkout: 'workspace' in site ? site.repo?.path : undefined,
       isOperators: runner.isOperators ?? false,

@@ -36,6 +36,7 @@ const DOING: Record<ModelJob, string> = {
   DraftFile: 'Drafting a plan file',
   ProposeDecision: 'Drafting a decision',
   ReviewMilestone: 'Summing up a milestone',
+  JudgeFailures: 'Working out why checks fail',
   TrackProgress: 'Tracking progress',
   DrawStudies: 'Drawing studies',
   ReviewChange: 'Reviewing the work',

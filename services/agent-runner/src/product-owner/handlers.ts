@@ -1,6 +1,7 @@
 import type { BlobRef, ModelChoice } from '@bloom/contracts';
 import { getBlob, type JobContext, type JobHandlers } from '@bloom/event-log';
 import { type InputOf, type ModelJob, modelJobs, type ResultOf } from '@bloom/product-owner';
+import { screenshotsOf } from '../acceptance/evidence.ts';
 import type { Runner } from '../runner.ts';
 import { openRuntime } from '../runtime/open.ts';
 import { advisersOf } from './advisers.ts';
@@ -34,6 +35,14 @@ export function modelHandlers(runner: Runner): JobHandlers<'model'> {
         base64: (await getBlob(log, content)).toString('base64'),
       }));
       return handler('DraftFile')({ ...input, images: await Promise.all(reading) }, job);
+    },
+    async JudgeFailures(input, job) {
+      const checks = input.failures.flatMap((failure) => failure.checks);
+      const texts = await Promise.all(
+        checks.map(async ({ id, content }) => [id, await read(content)] as const),
+      );
+      const images = await screenshotsOf(log, checks);
+      return handler('JudgeFailures')({ ...input, texts: Object.fromEntries(texts), images }, job);
     },
     async ReviewChange(input, job) {
       const diff = input.diff && (await read(input.diff));

@@ -1,7 +1,15 @@
 import { mkdir } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 import { issueAgentToken, revokeAgentToken } from '@bloom/access';
-import { callsWorkspaceTool, isSession, type Launch, threadName, type Turn } from '@bloom/agents';
+import {
+  callsWorkspaceTool,
+  isSession,
+  isTask,
+  isTester,
+  type Launch,
+  threadName,
+  type Turn,
+} from '@bloom/agents';
 import {
   FROM_SANDBOX_HEADER,
   JobFailure,
@@ -9,6 +17,7 @@ import {
   splitAggregate,
   takeBlocks,
   withBlocks,
+  type Workspace,
 } from '@bloom/contracts';
 import {
   findAddress,
@@ -41,6 +50,8 @@ export interface TurnContext {
   input: Input;
   place: Place;
   cwd: string;
+  /** Unset in a project's folder. */
+  workspace: Workspace | undefined;
   sandbox: Sandbox;
   memory: TurnMemory;
   secrets: Secrets;
@@ -61,7 +72,7 @@ const LAST_WORDS_MS = 5000;
 export async function runAgent(
   context: TurnContext,
   agent: Agent,
-  start: Pick<Turn, 'conflicts' | 'permission' | 'withPerson'>,
+  start: Pick<Turn, 'conflicts' | 'permission' | 'withPerson' | 'testing'>,
 ): Promise<Ending> {
   const { runner, job, place, sandbox, memory, transcript, watchdog } = context;
   const engineer = runner.engineer(agent.program);
@@ -159,14 +170,16 @@ function turnFor(context: TurnContext, agent: Agent, bloom: Turn['bloom'], signa
   const { input, place, cwd, sandbox, memory, secrets, transcript, usageReports, watchdog } =
     context;
   const { brief, attempt } = input;
-  const workspace = input.place.kind === 'workspace' ? input.place.workspace : undefined;
+  const { workspace } = context;
   const session = memory.sessionOf(agent.name);
   const variables = {
     ...gitIdentity(agent.name),
     BLOOM_URL: bloom.urlInside,
     BLOOM_TOKEN: bloom.token,
     BLOOM_PROJECT: bloom.project,
-    ...(isSession(brief) ? { BLOOM_SESSION: brief.session } : { BLOOM_TASK_ID: brief.task.id }),
+    BLOOM_ROLE: isTester(brief) ? 'tester' : 'engineer',
+    ...(isSession(brief) && { BLOOM_SESSION: brief.session }),
+    ...(isTask(brief) && { BLOOM_TASK_ID: brief.task.id }),
     BLOOM_ATTEMPT: String(attempt),
   };
   return {

@@ -5,7 +5,6 @@ import { type Redact, Secrets } from '@bloom/sandbox';
 import { Transcript } from '../output/transcript.ts';
 import { reportIfGone } from '../places/gone.ts';
 import type { Joining } from '../places/networks.ts';
-import type { Place } from '../places/places.ts';
 import { guardFolder, readableParts } from '../places/project-folder.ts';
 import { openSandbox, type Site } from '../places/sandbox.ts';
 import type { Runner } from '../runner.ts';
@@ -22,7 +21,15 @@ type Input = JobInput<'RunTurn'>;
 /** The command line that the `bloom` on an agent's PATH gives `bloom ask --wait`. */
 const ASKS_AND_WAITS = /\/bloom\.js (--\S+ )*ask (.* )?--wait( |$)/s;
 
-export function runTurn(runner: Runner, input: Input, job: JobContext): Promise<TurnResult> {
+type Held = Pick<TurnContext, 'runner' | 'input' | 'job' | 'place'>;
+type Lasting = Exclude<Input['place'], { kind: 'checkout' }>;
+
+/** A task's turn, or a session's. */
+export function runTurn(
+  runner: Runner,
+  input: Input & { place: Lasting },
+  job: JobContext,
+): Promise<TurnResult> {
   // Tasks share their project's folder, and each has its own HOME and session there.
   const name =
     input.place.kind === 'workspace'
@@ -31,23 +38,33 @@ export function runTurn(runner: Runner, input: Input, job: JobContext): Promise<
 
   return runner.places.hold(name, job.signal, async (place) => {
     if (input.place.kind === 'workspace') await reportIfGone(input.place, job);
-    await job.report(`start-${job.epoch}`, { type: 'ReportStart', data: { job: job.id } });
-    const context = await openTurn(runner, input, job, place);
-    const { memory, secrets, transcript, usageReports, watchdog } = context;
-    try {
-      const result = await take(context);
-      if (result.outcome === 'failed') transcript.notice(result.summary);
-      return { ...result, session: memory.sessionOf(input.agent?.name)?.id };
-    } catch (error) {
-      keepEndingForRetry(context);
-      const cutOff = `The turn was cut off. ${messageOf(place.signal.reason ?? error)}`;
-      transcript.notice(isSession(input.brief) && place.signal.aborted ? STOPPED : cutOff);
-      throw redacted(error, secrets.redact);
-    } finally {
-      watchdog.stop();
-      await Promise.all([usageReports.close(), transcript.close()]);
-    }
+    return turnAt({ runner, input, job, place }, await siteOf(runner, input), take);
   });
+}
+
+/** Opens all that a turn works with, for as long as `work` runs. */
+export async function turnAt(
+  held: Held,
+  site: Site,
+  work: (context: TurnContext) => Promise<TurnResult>,
+): Promise<TurnResult> {
+  const { input, job, place } = held;
+  await job.report(`start-${job.epoch}`, { type: 'ReportStart', data: { job: job.id } });
+  const context = await openTurn(held, site);
+  const { memory, secrets, transcript, usageReports, watchdog } = context;
+  try {
+    const result = await work(context);
+    if (result.outcome === 'failed') transcript.notice(result.summary);
+    return { ...result, session: memory.sessionOf(input.agent?.name)?.id };
+  } catch (error) {
+    keepEndingForRetry(context);
+    const cutOff = `The turn was cut off. ${messageOf(place.signal.reason ?? error)}`;
+    transcript.notice(isSession(input.brief) && place.signal.aborted ? STOPPED : cutOff);
+    throw redacted(error, secrets.redact);
+  } finally {
+    watchdog.stop();
+    await Promise.all([usageReports.close(), transcript.close()]);
+  }
 }
 
 async function take(context: TurnContext): Promise<TurnResult> {
@@ -59,7 +76,10 @@ async function take(context: TurnContext): Promise<TurnResult> {
   return { ...(await endingOf(context, (agent) => runAgent(context, agent, start))), work: null };
 }
 
-async function siteOf({ env }: Runner, { place, projectFolder }: Input): Promise<Site> {
+async function siteOf(
+  { env }: Runner,
+  { place, projectFolder }: Input & { place: Lasting },
+): Promise<Site> {
   if (place.kind === 'folder') {
     return { ...place, readOnly: [...place.readOnly, ...(await guardFolder(place.path, env))] };
   }
@@ -69,23 +89,18 @@ async function siteOf({ env }: Runner, { place, projectFolder }: Input): Promise
   };
 }
 
-async function openTurn(
-  runner: Runner,
-  input: Input,
-  job: JobContext,
-  place: Place,
-): Promise<TurnContext> {
-  const { place: site, agent, attempt, timeoutMinutes, stallMinutes } = input;
+async function openTurn({ runner, input, job, place }: Held, site: Site): Promise<TurnContext> {
+  const { agent, attempt, timeoutMinutes, stallMinutes } = input;
   const task = threadName(input.brief);
   const secrets = new Secrets(runner);
-  if (site.kind === 'workspace') await secrets.addWorkspace(site.workspace, site.repo);
+  if ('workspace' in site && site.repo) await secrets.addWorkspace(site.workspace, site.repo);
   const speaker = { task, source: agent?.name ?? 'bloom', attempt };
   const transcript = new Transcript(runner.log, job, speaker, secrets.redact);
   const network: Joining | undefined = agent
     ? {
         hosts: [
           ...(('grants' in agent.program && agent.program.grants?.network) || []),
-          ...((site.kind === 'folder' && site.hosts) || []),
+          ...((input.place.kind === 'folder' && input.place.hosts) || []),
         ],
         shows: isSession(input.brief) ? 'person' : 'task',
         notice: (text) => transcript.notice(text),
@@ -93,7 +108,7 @@ async function openTurn(
     : undefined;
   const runsOnlyBlooms = !agent || agent.program.kind === 'simulator';
   const sandbox = await openSandbox(runner, place, {
-    ...(await siteOf(runner, input)),
+    ...site,
     network,
     runsOnlyBlooms,
   });
@@ -105,7 +120,8 @@ async function openTurn(
     job,
     input,
     place,
-    cwd: site.kind === 'workspace' ? site.workspace.path : site.path,
+    cwd: 'workspace' in site ? site.workspace.path : site.path,
+    workspace: 'workspace' in site ? site.workspace : undefined,
     sandbox,
     secrets,
     openCalls,

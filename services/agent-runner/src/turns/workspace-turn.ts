@@ -1,4 +1,4 @@
-import { commitSubject, isSession } from '@bloom/agents';
+import { commitSubject, isTask } from '@bloom/agents';
 import {
   type PersonAtWork,
   type Repo,
@@ -33,9 +33,7 @@ export async function turnInWorkspace(
   const { merges } = rules;
   const gitWith = (person: PersonAtWork | undefined) =>
     new WorkspaceGit(sandbox, place, workspace, secrets, {
-      message: secrets.redact(
-        person && !isSession(brief) ? brief.task.title : commitSubject(brief),
-      ),
+      message: secrets.redact(person && isTask(brief) ? brief.task.title : commitSubject(brief)),
       agent: input.agent?.name,
       lastHead: memory.known.head,
       ...{ rules, person },
@@ -48,7 +46,7 @@ export async function turnInWorkspace(
       const { underWay, unresolved, ungathered } = memory.known;
       const person = await personIn(context, workspace);
       const needed = merges.length > 0 || person || underWay || unresolved || ungathered;
-      const forTask = !isSession(brief);
+      const forTask = isTask(brief);
       const prepared = needed ? await gitWith(person).prepare(merges, { forTask }) : undefined;
       offered.add(prepared?.conflicting);
       memory.note({ ungathered: true });
@@ -62,7 +60,7 @@ export async function turnInWorkspace(
     const finished = ending.outcome === 'finished';
     // Only work that is to land is handed in, and not a session's or a step's work in progress.
     const handingIn =
-      finished && !isSession(brief) && (brief.step ?? Infinity) >= brief.task.steps.length - 1;
+      finished && isTask(brief) && (brief.step ?? Infinity) >= brief.task.steps.length - 1;
     const git = gitWith(await personIn(context, workspace));
     const gathered = await git.gather(finished ? merges : [], {
       refused: input.refused,
@@ -110,7 +108,7 @@ export async function turnInWorkspace(
 
 /** Stands for what a task's agent is asked to do. An owner's advice, or an edit, changes it. */
 function requestOf({ input: { agent, brief } }: TurnContext) {
-  if (!agent || isSession(brief)) return;
+  if (!agent || !isTask(brief)) return;
   return token(JSON.stringify([agent.name, brief.task, brief.step, brief.feedback]));
 }
 
@@ -127,7 +125,7 @@ function takeUpUnjudged(context: TurnContext): true | undefined {
 /** Fails a turn that its agent had `finished`. What the agent said of its work still holds. */
 function fail(context: TurnContext, finished: Ending, summary: string, work: TurnResult['work']) {
   const { job, input, memory, secrets } = context;
-  const said = input.agent && !isSession(input.brief) && { earlierReplies: repliesOf(finished) };
+  const said = input.agent && isTask(input.brief) && { earlierReplies: repliesOf(finished) };
   const ending = { ...fitForLog({ outcome: 'failed', summary }, secrets.redact), ...said };
   // Gathering again would find a rebase set aside, and nothing wrong.
   memory.note({ ended: { job: job.id, ending }, unjudged: undefined });

@@ -984,6 +984,57 @@ export interface paths {
     patch?: never;
     trace?: never;
   };
+  '/api/projects/{id}/checks': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    put?: never;
+    /** Hand in a check for a requirement */
+    post: operations['addCheck'];
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  '/api/projects/{id}/checks/skip': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    put?: never;
+    /** Say why a requirement is not checked. From the owner, this retires its checks */
+    post: operations['skipRequirement'];
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  '/api/projects/{id}/checks/run': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    put?: never;
+    /** Run the checks on the target's head */
+    post: operations['runChecks'];
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
   '/api/explanations': {
     parameters: {
       query?: never;
@@ -1955,6 +2006,7 @@ export interface operations {
                 requirements: {
                   id: string;
                   text: string;
+                  observe?: string;
                 }[];
                 revision: number;
                 path: string | null;
@@ -1969,6 +2021,9 @@ export interface operations {
               taskCounts: {
                 [key: string]: number;
               };
+              proofCounts: {
+                [key: string]: number;
+              } | null;
               openQuestions: number;
               specialists: {
                 /** @enum {string} */
@@ -2605,6 +2660,7 @@ export interface operations {
                     };
                   };
             };
+            tester?: string;
             maxAgents?: number;
             /** @enum {string} */
             review?: 'auto' | 'product-owner' | 'none';
@@ -2612,6 +2668,7 @@ export interface operations {
             merge?: 'auto' | 'manual';
             maxAttempts?: number;
             maxReviewRounds?: number;
+            maxAcceptanceRounds?: number;
             verifyRetries?: number;
             verifyTimeoutMinutes?: number;
             taskTimeoutMinutes?: number;
@@ -2711,6 +2768,7 @@ export interface operations {
                         };
                       };
                 };
+                tester?: string;
                 maxAgents?: number;
                 /** @enum {string} */
                 review?: 'auto' | 'product-owner' | 'none';
@@ -2718,6 +2776,7 @@ export interface operations {
                 merge?: 'auto' | 'manual';
                 maxAttempts?: number;
                 maxReviewRounds?: number;
+                maxAcceptanceRounds?: number;
                 verifyRetries?: number;
                 verifyTimeoutMinutes?: number;
                 taskTimeoutMinutes?: number;
@@ -2818,6 +2877,7 @@ export interface operations {
                           };
                         };
                   };
+                  tester?: string;
                   maxAgents?: number;
                   /** @enum {string} */
                   review?: 'auto' | 'product-owner' | 'none';
@@ -2825,6 +2885,7 @@ export interface operations {
                   merge?: 'auto' | 'manual';
                   maxAttempts?: number;
                   maxReviewRounds?: number;
+                  maxAcceptanceRounds?: number;
                   verifyRetries?: number;
                   verifyTimeoutMinutes?: number;
                   taskTimeoutMinutes?: number;
@@ -2958,6 +3019,7 @@ export interface operations {
               requirements: {
                 id: string;
                 text: string;
+                observe?: string;
               }[];
               revision: number;
               path: string | null;
@@ -2972,6 +3034,9 @@ export interface operations {
             taskCounts: {
               [key: string]: number;
             };
+            proofCounts: {
+              [key: string]: number;
+            } | null;
             openQuestions: number;
             specialists: {
               /** @enum {string} */
@@ -3082,6 +3147,7 @@ export interface operations {
               requirements: {
                 id: string;
                 text: string;
+                observe?: string;
               }[];
               revision: number;
               path: string | null;
@@ -3096,6 +3162,9 @@ export interface operations {
             taskCounts: {
               [key: string]: number;
             };
+            proofCounts: {
+              [key: string]: number;
+            } | null;
             openQuestions: number;
             specialists: {
               /** @enum {string} */
@@ -3302,6 +3371,7 @@ export interface operations {
                       };
                     };
               };
+              tester?: string;
               /** @default 4 */
               maxAgents: number;
               /**
@@ -3318,6 +3388,8 @@ export interface operations {
               maxAttempts: number;
               /** @default 3 */
               maxReviewRounds: number;
+              /** @default 3 */
+              maxAcceptanceRounds: number;
               /** @default 1 */
               verifyRetries: number;
               /** @default 30 */
@@ -3465,6 +3537,7 @@ export interface operations {
                         };
                       };
                 };
+                tester?: string;
                 /** @default 4 */
                 maxAgents: number;
                 /**
@@ -3481,6 +3554,8 @@ export interface operations {
                 maxAttempts: number;
                 /** @default 3 */
                 maxReviewRounds: number;
+                /** @default 3 */
+                maxAcceptanceRounds: number;
                 /** @default 1 */
                 verifyRetries: number;
                 /** @default 30 */
@@ -3654,6 +3729,7 @@ export interface operations {
                     };
                   };
             };
+            tester?: string;
             maxAgents?: number;
             /** @enum {string} */
             review?: 'auto' | 'product-owner' | 'none';
@@ -3661,6 +3737,7 @@ export interface operations {
             merge?: 'auto' | 'manual';
             maxAttempts?: number;
             maxReviewRounds?: number;
+            maxAcceptanceRounds?: number;
             verifyRetries?: number;
             verifyTimeoutMinutes?: number;
             taskTimeoutMinutes?: number;
@@ -3760,6 +3837,7 @@ export interface operations {
                         };
                       };
                 };
+                tester?: string;
                 maxAgents?: number;
                 /** @enum {string} */
                 review?: 'auto' | 'product-owner' | 'none';
@@ -3767,6 +3845,7 @@ export interface operations {
                 merge?: 'auto' | 'manual';
                 maxAttempts?: number;
                 maxReviewRounds?: number;
+                maxAcceptanceRounds?: number;
                 verifyRetries?: number;
                 verifyTimeoutMinutes?: number;
                 taskTimeoutMinutes?: number;
@@ -3867,6 +3946,7 @@ export interface operations {
                           };
                         };
                   };
+                  tester?: string;
                   maxAgents?: number;
                   /** @enum {string} */
                   review?: 'auto' | 'product-owner' | 'none';
@@ -3874,6 +3954,7 @@ export interface operations {
                   merge?: 'auto' | 'manual';
                   maxAttempts?: number;
                   maxReviewRounds?: number;
+                  maxAcceptanceRounds?: number;
                   verifyRetries?: number;
                   verifyTimeoutMinutes?: number;
                   taskTimeoutMinutes?: number;
@@ -4048,6 +4129,7 @@ export interface operations {
                     };
                   };
             };
+            tester?: string;
             maxAgents?: number;
             /** @enum {string} */
             review?: 'auto' | 'product-owner' | 'none';
@@ -4055,6 +4137,7 @@ export interface operations {
             merge?: 'auto' | 'manual';
             maxAttempts?: number;
             maxReviewRounds?: number;
+            maxAcceptanceRounds?: number;
             verifyRetries?: number;
             verifyTimeoutMinutes?: number;
             taskTimeoutMinutes?: number;
@@ -5285,6 +5368,7 @@ export interface operations {
               requirements: {
                 id: string;
                 text: string;
+                observe?: string;
               }[];
               revision: number;
               approvedBy: string;
@@ -5481,6 +5565,7 @@ export interface operations {
             coverage: {
               id: string;
               text: string;
+              observe?: string;
               planned: string[];
               merged: string[];
               evidence: {
@@ -5560,6 +5645,7 @@ export interface operations {
               requirements: {
                 id: string;
                 text: string;
+                observe?: string;
                 revision: number;
                 now: string | null;
               }[];
@@ -5747,6 +5833,7 @@ export interface operations {
                 requirements: {
                   id: string;
                   text: string;
+                  observe?: string;
                   revision: number;
                   now: string | null;
                 }[];
@@ -7792,6 +7879,7 @@ export interface operations {
                     };
                   };
             };
+            tester?: string;
             maxAgents?: number;
             /** @enum {string} */
             review?: 'auto' | 'product-owner' | 'none';
@@ -7799,6 +7887,7 @@ export interface operations {
             merge?: 'auto' | 'manual';
             maxAttempts?: number;
             maxReviewRounds?: number;
+            maxAcceptanceRounds?: number;
             verifyRetries?: number;
             verifyTimeoutMinutes?: number;
             taskTimeoutMinutes?: number;
@@ -7898,6 +7987,7 @@ export interface operations {
                         };
                       };
                 };
+                tester?: string;
                 maxAgents?: number;
                 /** @enum {string} */
                 review?: 'auto' | 'product-owner' | 'none';
@@ -7905,6 +7995,7 @@ export interface operations {
                 merge?: 'auto' | 'manual';
                 maxAttempts?: number;
                 maxReviewRounds?: number;
+                maxAcceptanceRounds?: number;
                 verifyRetries?: number;
                 verifyTimeoutMinutes?: number;
                 taskTimeoutMinutes?: number;
@@ -8005,6 +8096,7 @@ export interface operations {
                           };
                         };
                   };
+                  tester?: string;
                   maxAgents?: number;
                   /** @enum {string} */
                   review?: 'auto' | 'product-owner' | 'none';
@@ -8012,6 +8104,7 @@ export interface operations {
                   merge?: 'auto' | 'manual';
                   maxAttempts?: number;
                   maxReviewRounds?: number;
+                  maxAcceptanceRounds?: number;
                   verifyRetries?: number;
                   verifyTimeoutMinutes?: number;
                   taskTimeoutMinutes?: number;
@@ -8219,6 +8312,154 @@ export interface operations {
       };
     };
   };
+  addCheck: {
+    parameters: {
+      query?: never;
+      header?: {
+        /** @description Sent again with the same request, it gives the first outcome and does nothing more. */
+        'idempotency-key'?: string;
+      };
+      path: {
+        id: string;
+      };
+      cookie?: never;
+    };
+    requestBody: {
+      content: {
+        'application/json': {
+          requirement: string;
+          /** @description Its file's name. It replaces a check of that name. */
+          name: string;
+          text: string;
+          /**
+           * @description It is for behaviour that must not change.
+           * @default false
+           */
+          stays?: boolean;
+        };
+      };
+    };
+    responses: {
+      /** @description Done */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/json': {
+            position: number;
+          };
+        };
+      };
+      /** @description An RFC 9457 problem document */
+      default: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/problem+json': {
+            type: string;
+            title: string;
+            status: number;
+            detail: string;
+          };
+        };
+      };
+    };
+  };
+  skipRequirement: {
+    parameters: {
+      query?: never;
+      header?: {
+        /** @description Sent again with the same request, it gives the first outcome and does nothing more. */
+        'idempotency-key'?: string;
+      };
+      path: {
+        id: string;
+      };
+      cookie?: never;
+    };
+    requestBody: {
+      content: {
+        'application/json': {
+          requirement: string;
+          why: string;
+        };
+      };
+    };
+    responses: {
+      /** @description Done */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/json': {
+            position: number;
+          };
+        };
+      };
+      /** @description An RFC 9457 problem document */
+      default: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/problem+json': {
+            type: string;
+            title: string;
+            status: number;
+            detail: string;
+          };
+        };
+      };
+    };
+  };
+  runChecks: {
+    parameters: {
+      query?: never;
+      header?: {
+        /** @description Sent again with the same request, it gives the first outcome and does nothing more. */
+        'idempotency-key'?: string;
+      };
+      path: {
+        id: string;
+      };
+      cookie?: never;
+    };
+    requestBody: {
+      content: {
+        'application/json': Record<string, never>;
+      };
+    };
+    responses: {
+      /** @description Done */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/json': {
+            position: number;
+          };
+        };
+      };
+      /** @description An RFC 9457 problem document */
+      default: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/problem+json': {
+            type: string;
+            title: string;
+            status: number;
+            detail: string;
+          };
+        };
+      };
+    };
+  };
   explain: {
     parameters: {
       query?: never;
@@ -8311,6 +8552,7 @@ export interface operations {
                     };
                   };
             };
+            tester?: string;
             maxAgents?: number;
             /** @enum {string} */
             review?: 'auto' | 'product-owner' | 'none';
@@ -8318,6 +8560,7 @@ export interface operations {
             merge?: 'auto' | 'manual';
             maxAttempts?: number;
             maxReviewRounds?: number;
+            maxAcceptanceRounds?: number;
             verifyRetries?: number;
             verifyTimeoutMinutes?: number;
             taskTimeoutMinutes?: number;
@@ -8417,6 +8660,7 @@ export interface operations {
                         };
                       };
                 };
+                tester?: string;
                 maxAgents?: number;
                 /** @enum {string} */
                 review?: 'auto' | 'product-owner' | 'none';
@@ -8424,6 +8668,7 @@ export interface operations {
                 merge?: 'auto' | 'manual';
                 maxAttempts?: number;
                 maxReviewRounds?: number;
+                maxAcceptanceRounds?: number;
                 verifyRetries?: number;
                 verifyTimeoutMinutes?: number;
                 taskTimeoutMinutes?: number;
@@ -8524,6 +8769,7 @@ export interface operations {
                           };
                         };
                   };
+                  tester?: string;
                   maxAgents?: number;
                   /** @enum {string} */
                   review?: 'auto' | 'product-owner' | 'none';
@@ -8531,6 +8777,7 @@ export interface operations {
                   merge?: 'auto' | 'manual';
                   maxAttempts?: number;
                   maxReviewRounds?: number;
+                  maxAcceptanceRounds?: number;
                   verifyRetries?: number;
                   verifyTimeoutMinutes?: number;
                   taskTimeoutMinutes?: number;

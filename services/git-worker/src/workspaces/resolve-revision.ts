@@ -23,11 +23,13 @@ export async function resolveRevision(
       ? await repository.resolve(`${revision}^{commit}`)
       : await findBranch(repository, repo, revision);
     if (commit === null) continue;
-    const [tree, entries] = await Promise.all([
+    const [tree, entries, parent] = await Promise.all([
       repository.git(['rev-parse', `${commit}^{tree}`]),
       listTree(repository, commit),
+      repository.resolve(`${commit}^`),
     ]);
-    return { commit, tree, empty: entries.every(({ path }) => NOT_CODE.test(path)) };
+    const empty = entries.every(({ path }) => NOT_CODE.test(path));
+    return { commit, tree, empty, ...(parent && { parent }) };
   }
   return null;
 }

@@ -7,6 +7,7 @@ import {
   type RouteResponse,
   type Routes,
   type SettingChange,
+  usualAgents,
 } from '@bloom/contracts';
 import { afterReading, changesBetween, describeChange, withChanges } from '@bloom/domain';
 import { HttpProblem, refusalProblem } from '@bloom/http';
@@ -34,9 +35,9 @@ async function checkReady(
   { settings: old }: Configuration,
   next: Configuration,
 ) {
-  const { model, defaultAgent } = next.settings;
+  const { model } = next.settings;
   const provider = model?.provider === old.model?.provider ? undefined : model?.provider;
-  const agents = defaultAgent === old.defaultAgent ? [] : [defaultAgent];
+  const agents = usualAgents(next.settings).filter((name) => !usualAgents(old).includes(name));
   if (!provider && agents.length === 0) return [];
   const ready = await askRunner(write, next.settings, { provider, agents });
   if (provider && !ready.provider)

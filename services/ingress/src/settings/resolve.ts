@@ -11,6 +11,7 @@ import {
   type RepoSource,
   type RouteResponse,
   type Shell,
+  usualAgents,
 } from '@bloom/contracts';
 import { afterReading } from '@bloom/domain';
 import type { Write } from '../writes/write.ts';
@@ -112,7 +113,7 @@ async function work(write: Write<Request>, needs: Needs, inspect: boolean) {
   const { settings, warnings: overruled } = boundFor(caller, asked, server.settings);
 
   const used = inForce(settings, needs);
-  const agents = needs.agents === 'default' ? [used.defaultAgent] : [...needs.agents];
+  const agents = needs.agents === 'default' ? usualAgents(used) : [...needs.agents];
   if (needs.defaultAgent) agents.push(used.defaultAgent);
   const ready = await askRunner(write, used, {
     provider: choices.provider,

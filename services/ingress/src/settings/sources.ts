@@ -94,7 +94,8 @@ function withinSandbox({ choices, entry }: NonNullable<HostResult<'InspectRepo'>
   const { agents = {}, ...settings } = choices.settings ?? {};
   const programs = Object.keys(agents).filter((name) => agents[name] && 'argv' in agents[name]);
   const unsafe = new Set<string>([...BOUNDS, 'pushToRemote', 'copy', 'grants', 'github', 'remote']);
-  if (programs.includes(settings.defaultAgent ?? '')) unsafe.add('defaultAgent');
+  for (const key of ['defaultAgent', 'tester'] as const)
+    if (programs.includes(settings[key] ?? '')) unsafe.add(key);
   const without = <T extends object>(fields: T, keys: Set<string>) =>
     Object.fromEntries(Object.entries(fields).filter(([key]) => !keys.has(key))) as Partial<T>;
   const { path, url, ...ofRepo } = entry ?? {};

@@ -8,7 +8,17 @@ import { projectNow } from '../panes/sites.ts';
 import { knownSecrets } from './pasted-secrets.ts';
 
 /** The fields in which an agent writes freely. The others name things, and must stay as they are. */
-const PROSE = new Set(['text', 'summary', 'reason', 'choices', 'agent', 'name', 'title', 'url']);
+const PROSE = new Set([
+  'text',
+  'summary',
+  'reason',
+  'why',
+  'choices',
+  'agent',
+  'name',
+  'title',
+  'url',
+]);
 
 async function secretsOf(context: ServiceContext, { project, job }: AgentGrant): Promise<Secrets> {
   const [variables, { state }] = await Promise.all([

@@ -11,6 +11,7 @@ import type { z } from 'zod';
 import { workspaceDiff } from '../panes/files.ts';
 import { locate } from '../panes/sites.ts';
 import { connectGitHub } from '../github/connecting.ts';
+import { addCheck } from './checks.ts';
 import { requestDraft } from './drafts.ts';
 import { eventsCaused, submit } from './submit.ts';
 import type { Write } from './write.ts';
@@ -62,6 +63,10 @@ export const handlers: {
   resetTask: command('ResetTask', 'task'),
   cancelTask: command('CancelTask', 'task'),
   revertTask: command('RevertTask', 'task'),
+
+  addCheck,
+  skipRequirement: command('SkipRequirement'),
+  runChecks: command('RequestChecks'),
 
   setHidden: command('SetHidden'),
   async startWorkspace(write) {

@@ -60,7 +60,7 @@ async function isInEnvFiles({ log }: ServiceContext, whose: Whose, given: Repo[]
 }
 
 function textsOf(body: unknown): string[] {
-  const { text, message, prompt, value, document } = (body ?? {}) as Record<string, unknown>;
-  const own = [text, message, prompt, value].filter((words) => typeof words === 'string');
+  const { text, message, prompt, value, why, document } = (body ?? {}) as Record<string, unknown>;
+  const own = [text, message, prompt, value, why].filter((words) => typeof words === 'string');
   return document ? [...own, ...textsOf(document)] : own;
 }

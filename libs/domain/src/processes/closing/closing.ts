@@ -72,7 +72,7 @@ export function askToConfirm(recorder: Recorder<Work>, action: 'archive' | 'dele
     unmerged.length > 0 ? ` Nothing will merge the work begun on ${some(unmerged, 20)}.` : '';
   const text = {
     archive: `Archive ${name}? Its work stops, and \`bloom resume ${id}\` brings it back.`,
-    delete: `Delete ${name}? Its conversation, plan, history and transcripts go for good. Its repos, branches and workspaces stay.${stranded}`,
+    delete: `Delete ${name}? Its conversation, plan, checks, history and transcripts go for good. Its repos, branches and workspaces stay.${stranded}`,
   }[action];
   ask(recorder, { type: 'approval', text, purpose: { kind: 'confirm', action } });
 }

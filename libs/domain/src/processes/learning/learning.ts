@@ -17,12 +17,15 @@ import { findBase } from '../../work/bases/state.ts';
 import type { Work } from '../../work/history/state.ts';
 import { isSame } from '../../work/settings/changes.ts';
 import { allTasks, findTask, isOver } from '../../work/tasks/state.ts';
+import type { WithAcceptance } from '../acceptance/state.ts';
 import { noteCorrection } from './corrections.ts';
 
 const PRD_CHARACTERS = 1500;
 
 /** A finished project that is older than the memory is left as it is. */
-const hasWork = (state: Work) =>
+const hasWork = (state: WithAcceptance) =>
+  // Later projects find its checks through the memory.
+  state.acceptance.proofs.some(({ checks }) => checks.length > 0) ||
   Object.values(state.runs).some((run) => run?.node) ||
   state.conversation.unheard.length > 0 ||
   !allTasks(state).every(isOver);
@@ -53,7 +56,7 @@ export const learning = {
   },
   on: noteCorrection,
   effects,
-} satisfies Process<Work, ProjectRepo>;
+} satisfies Process<WithAcceptance, ProjectRepo>;
 
 function effects(state: Work, { type, data }: Event): Effect | Effect[] | undefined {
   const { id: project } = state;

@@ -2,6 +2,7 @@ import { Plan, Prd, Survey } from '@bloom/contracts';
 import { z } from 'zod';
 import { type Recorder, sure } from '../../kernel/recorder.ts';
 import { paragraphs } from '../../kernel/wording.ts';
+import { tell } from '../../records/conversation/conversation.ts';
 import { mainMemory, rememberedCommands } from '../../records/memory/memory.ts';
 import { renderPrd } from '../../records/plan/documents.ts';
 import { codeOf, mainBase, mainRepo } from '../../records/project/state.ts';
@@ -12,8 +13,8 @@ import { reset } from '../../work/tasks/commands.ts';
 import { planProblem } from '../../work/tasks/edits.ts';
 import { cancelTask } from '../../work/tasks/endings.ts';
 import { allTasks, findTask } from '../../work/tasks/state.ts';
+import type { WithAcceptance } from '../acceptance/state.ts';
 import { seekDecision } from '../decisions/decisions.ts';
-import type { WithDecisions } from '../decisions/state.ts';
 import {
   type Action,
   approverOf,
@@ -24,9 +25,10 @@ import {
   ownersModel,
   type RunId,
 } from '../runs/actions.ts';
-import { actionOf, goBack } from '../runs/runs.ts';
+import { actionOf, goBack, TEST_PRODUCT } from '../runs/runs.ts';
 import { delegatedRun } from './delegation.ts';
 import { progressActions } from './progress.ts';
+import { reportOf } from './report.ts';
 
 const briefOf = (state: Work, call: Call) => ({
   model: ownersModel(state),
@@ -79,7 +81,7 @@ export function publishPrd(recorder: Recorder<Work>, prd: Prd, id: RunId): numbe
 }
 
 /** What the nodes of a lifecycle graph can do. A new action is one more entry here. */
-export const lifecycleActions: Record<string, Action<WithDecisions>> = {
+export const lifecycleActions: Record<string, Action<WithAcceptance>> = {
   clarify: byJob('Clarify', {
     node: 'agent',
     reads: ['idea'],
@@ -171,4 +173,13 @@ export const lifecycleActions: Record<string, Action<WithDecisions>> = {
   },
 
   ...progressActions,
+
+  /** The run stays here until acceptance is at rest: see `awaitAcceptance`. */
+  [TEST_PRODUCT]: { node: 'agent', writes: [], run() {} },
+
+  report: {
+    node: 'tool',
+    writes: [],
+    run: (recorder) => tell(recorder, 'product-owner', reportOf(recorder.state).text),
+  },
 };

@@ -79,7 +79,7 @@ describe('from an idea', () => {
     expect(document).toContain('`npm test` (proposed by this plan) must pass before each merge.');
     expect(document).toContain('The branch `next` of /repos/shop moves');
     expect(document).toContain('Agents will not see what you have not committed: `notes.md`.');
-    expect(document).toMatch(/Forecast: \$1\.52 to \$7\.63\. It rests on an assumption/);
+    expect(document).toMatch(/Forecast: \$2\.29 to \$11\.44\. It rests on an assumption/);
     expect(story.all('TaskStarted')).toEqual([]);
   });
 
@@ -117,7 +117,7 @@ describe('from an idea', () => {
     expect(story.git.landed()).toEqual(['writer', 'button']);
     expect(story.project).toMatchObject({ status: 'done', milestones: [{ finished: true }] });
     expect(story.all('MessagePosted').find(({ text }) => /tasks done/.test(text)).text).toMatch(
-      /^# CSV export: 2 of 2 tasks done/,
+      /^# CSV export: 0 of 2 requirements proven, 2 unproven\n[^]*^## 2 of 2 tasks done$/m,
     );
   });
 

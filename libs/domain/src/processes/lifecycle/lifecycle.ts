@@ -12,17 +12,26 @@ import { bringUpToDate, runPreflight } from '../../work/bases/preflight.ts';
 import type { Work } from '../../work/history/state.ts';
 import { allTasks, isOver } from '../../work/tasks/state.ts';
 import { waitingOn } from '../../work/tasks/waiting.ts';
-import type { WithDecisions } from '../decisions/state.ts';
+import { nextOfAcceptance } from '../acceptance/acceptance.ts';
+import type { WithAcceptance } from '../acceptance/state.ts';
 import type { Call } from '../runs/actions.ts';
 import { pauseIfDeclined } from '../runs/holding.ts';
-import { conversationWait, emitRun, type RunKind, runsOf } from '../runs/runs.ts';
+import {
+  actionOf,
+  conversationWait,
+  emitRun,
+  goBack,
+  type RunKind,
+  runsOf,
+  TEST_PRODUCT,
+} from '../runs/runs.ts';
 import { lifecycleActions } from './actions.ts';
 import { renderPlan, showsPlan } from './plan-document.ts';
 import { isSettled, milestonesJustEnded } from './progress.ts';
 
 const LIFECYCLE = { kind: 'lifecycle' } as const;
 
-export const lifecycleRun: RunKind<WithDecisions> = {
+export const lifecycleRun: RunKind<WithAcceptance> = {
   actions: lifecycleActions,
   events: {
     progress: {
@@ -81,7 +90,7 @@ export const lifecycle = {
     if (type === 'WishNoted' && questionFor(state, { kind: 'trouble', job: failed }))
       startOver(recorder, failed);
   },
-} satisfies Process<WithDecisions>;
+} satisfies Process<WithAcceptance>;
 
 const showsDraft = ({ graph }: Run, name: string) => 'show' in (graph.nodes[name] ?? {});
 
@@ -95,7 +104,20 @@ export function askAgain(recorder: Recorder<Work>): void {
     emitRun(recorder, LIFECYCLE, resumeRun(run, run.path.at(-1)));
 }
 
-function before(state: WithDecisions, _: Call, node: GraphNode): Next<WithDecisions> {
+/** What the `testing` node waits for. */
+function awaitAcceptance(state: WithAcceptance, call: Call): Next<WithAcceptance> {
+  const { graph, channels } = call.run;
+  const { reentry } = graph;
+  // A failure may take hours, and later milestones are not kept waiting for their own testing.
+  const tracksProgress = graph.nodes[reentry ?? '']?.type === 'event_wait';
+  if (reentry && tracksProgress && milestonesJustEnded(state).length > 0)
+    return (recorder) => goBack(recorder, call, reentry, {});
+  const next = nextOfAcceptance(state);
+  const awaitsTasks = channels.settled === true && !isSettled(state);
+  return next ?? (awaitsTasks ? { wait: 'Waiting for the last tasks, to test them.' } : undefined);
+}
+
+function before(state: WithAcceptance, call: Call, node: GraphNode): Next<WithAcceptance> {
   const paused = obstacleTo(state, 'WritePrd');
   if (paused) return paused;
   const unopened = state.repos.find(({ location }) => !location)?.source.name;
@@ -108,6 +130,7 @@ function before(state: WithDecisions, _: Call, node: GraphNode): Next<WithDecisi
   const behind = base && !state.plan.approved && !state.plan.prd && bringUpToDate(state, base);
   if (behind) return behind;
 
+  if (actionOf(node) === TEST_PRODUCT) return awaitAcceptance(state, call);
   const { unheard, wishes } = state.conversation;
   if (node.type === 'agent' && unheard.length > 0) return conversationWait(state);
   if (node.type !== 'human') return;

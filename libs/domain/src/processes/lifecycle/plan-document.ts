@@ -1,4 +1,4 @@
-import { Plan, programOf, Survey } from '@bloom/contracts';
+import { Plan, programOf, Survey, testerOf } from '@bloom/contracts';
 import { currentNode } from '@bloom/workflow';
 import { bullets, code, count, oneLine, paragraphs, section, some } from '../../kernel/wording.ts';
 import { forecast } from '../../records/budget/forecast.ts';
@@ -8,9 +8,11 @@ import { addressOf, hasForge, mainRepo, mainTarget } from '../../records/project
 import { describeRedBase } from '../../work/bases/describe.ts';
 import { findBase } from '../../work/bases/state.ts';
 import type { Work } from '../../work/history/state.ts';
+import type { WithAcceptance } from '../acceptance/state.ts';
+import { hasAcceptance } from '../acceptance/views.ts';
 
 /** The plan, and all that approving it sets off. */
-export function renderPlan(state: Work, plan: Plan): string {
+export function renderPlan(state: WithAcceptance, plan: Plan): string {
   const listOf = (tasks: Plan['tasks']) => tasks.map(renderTask).join('\n');
   const loose = plan.tasks.filter(
     (task) => !plan.milestones.some(({ id }) => id === task.milestone),
@@ -54,7 +56,7 @@ function describePreflight(state: Work): string | undefined {
   return `## Preflight\n\n${result}`;
 }
 
-function consequences(state: Work, plan: Plan): string[] {
+function consequences(state: WithAcceptance, plan: Plan): string[] {
   const { defaultAgent, maxAgents } = state.settings;
   const simulated = programOf(state.settings, defaultAgent)?.kind === 'simulator';
   const lines = [
@@ -83,7 +85,28 @@ function consequences(state: Work, plan: Plan): string[] {
     const files = some(survey.uncommitted.map(code), 10, survey.uncommittedCount);
     lines.push(`Agents will not see what you have not committed: ${files}.`);
   }
-  return [...lines, forecast(state, plan.tasks.length)];
+  const testings = hasAcceptance(state) && testerOf(state.settings) ? testingsIn(plan) : 0;
+  return [...lines, describeAcceptance(state), forecast(state, plan.tasks.length, testings)];
+}
+
+/** One for each milestone that holds the last task of some requirement. */
+function testingsIn({ tasks, milestones }: Plan): number {
+  const last = new Map<string, number>();
+  for (const { requirements, milestone } of tasks) {
+    const at = milestones.findIndex(({ id }) => id === milestone);
+    for (const id of requirements) last.set(id, Math.max(at, last.get(id) ?? -1));
+  }
+  return Math.max(1, new Set(last.values()).size);
+}
+
+function describeAcceptance(state: WithAcceptance): string {
+  const { settings } = state;
+  const tester = testerOf(settings);
+  const outcome = 'so every requirement will be reported as unproven.';
+  if (!hasAcceptance(state)) return `This lifecycle has no \`testing\` node, ${outcome}`;
+  if (!tester) return `No agent tests the result, ${outcome} The setting \`tester\` names one.`;
+  const simulated = tester.program.kind === 'simulator' ? ' (simulated)' : '';
+  return `${tester.name}${simulated} then uses the result and writes a check for each requirement, which Bloom runs. A failure gets up to ${count(settings.maxAcceptanceRounds, 'round')} of fixes before you are asked.`;
 }
 
 function describeCopies(copy: string[] | undefined, found: Survey['copies']): string[] {

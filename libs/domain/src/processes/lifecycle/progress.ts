@@ -1,19 +1,14 @@
 import { Milestone, type Writes } from '@bloom/contracts';
-import { z } from 'zod';
 import { pendingJobs } from '../../kernel/jobs.ts';
 import { type Recorder, sure } from '../../kernel/recorder.ts';
-import { bullets, code, oneLine, paragraphs, some } from '../../kernel/wording.ts';
-import { describeSpend } from '../../records/budget/forecast.ts';
-import { notify, tell } from '../../records/conversation/conversation.ts';
+import { some } from '../../kernel/wording.ts';
+import { notify } from '../../records/conversation/conversation.ts';
 import { findMilestone } from '../../records/plan/state.ts';
-import { addressOf, mainRepo, mainTarget } from '../../records/project/state.ts';
 import { unpushed } from '../../work/delivery/pushes.ts';
 import { offeredChanges } from '../../work/delivery/state.ts';
-import { simulatedParts } from '../../work/history/labels.ts';
 import type { Work } from '../../work/history/state.ts';
-import { describeCaveats } from '../../work/tasks/caveats.ts';
-import { allTasks, isOver, statusOf, tally } from '../../work/tasks/state.ts';
-import { type Action, byJob, channel, ownersModel } from '../runs/actions.ts';
+import { allTasks, isOver, statusOf } from '../../work/tasks/state.ts';
+import { type Action, byJob, ownersModel } from '../runs/actions.ts';
 import { currentRun, delegatedRun } from './delegation.ts';
 
 const TRAILING = ['task', 'tidy', 'issue', 'milestone', 'decision', 'proposal'];
@@ -54,34 +49,6 @@ function recordProgress(recorder: Recorder<Work>, ended: Milestone[], maySettle:
   // A run that settled with a milestone left over would never review it.
   const settled = maySettle && isSettled(state) && milestonesJustEnded(state).length === 0;
   return { finished: ended, settled };
-}
-
-/** What was built, from the facts. Models' words come in only as caveats and the milestones' summaries. */
-function finalReport(state: Work, summaries: string[]): string {
-  const tasks = allTasks(state);
-  const done = tasks.filter(({ phase }) => phase === 'done');
-  const cancelled = tasks.filter(({ phase }) => phase === 'cancelled').map(({ spec }) => spec.id);
-  const served = new Set(done.flatMap(({ spec }) => spec.requirements));
-  const unserved = state.plan.prd?.requirements.filter(({ id }) => !served.has(id)) ?? [];
-  const caveats = done.flatMap(({ spec, caveats }) =>
-    caveats.map((text) => ({ task: spec.id, text })),
-  );
-  const repo = mainRepo(state);
-  const simulated = simulatedParts(state);
-  const lines = done.map(({ spec, progress }) => {
-    const commit = progress.landed.at(-1)?.slice(0, 8) ?? 'nothing merged';
-    return `${oneLine(spec.title)} (${commit})`;
-  });
-  return paragraphs(
-    `# ${oneLine(state.plan.prd?.title ?? state.name)}: ${tally(state)}`,
-    describeCaveats(caveats),
-    ...summaries,
-    bullets(lines),
-    cancelled.length > 0 && `Cancelled: ${some(cancelled, 20)}.`,
-    unserved.length > 0 && `No finished task serves ${unserved.map(({ id }) => id).join(', ')}.`,
-    repo && `It is on ${code(mainTarget(repo))} in ${addressOf(repo)}. ${describeSpend(state)}`,
-    simulated.length > 0 && `This run was simulated: ${simulated.join(', ')}.`,
-  );
 }
 
 const TRACKING = { node: 'tool', writes: ['finished', 'settled'] } as const;
@@ -141,13 +108,4 @@ export const progressActions: Record<string, Action<Work>> = {
       return { summaries: [[`**${title}.**`, lack, summary].filter(Boolean).join(' ')] };
     },
   }),
-
-  report: {
-    node: 'tool',
-    writes: [],
-    run(recorder, call) {
-      const summaries = channel(call, 'summaries', z.array(z.string())) ?? [];
-      tell(recorder, 'product-owner', finalReport(recorder.state, summaries));
-    },
-  },
 };

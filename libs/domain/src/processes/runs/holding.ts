@@ -1,5 +1,5 @@
 // Once a plan is published, its tasks wait for every question that the graph still has for the owner.
-import { HANDS_ON } from '@bloom/contracts';
+import { type GraphNode, HANDS_ON } from '@bloom/contracts';
 import { nodesFrom, type Run } from '@bloom/workflow';
 import type { Next } from '../../kernel/process.ts';
 import type { Recorder } from '../../kernel/recorder.ts';
@@ -8,11 +8,13 @@ import { awaitingAnswer, conversationQuestion } from '../../records/questions/qu
 import type { Work } from '../../work/history/state.ts';
 import type { Stage } from '../../work/stages/stage.ts';
 import { allTasks, isOver, type Task } from '../../work/tasks/state.ts';
+import { actionOf, TEST_PRODUCT } from './runs.ts';
 
 /** Whether the run is at a question, or can come to one before it next waits for the tasks. */
 function asksFirst(run: Run | undefined): boolean {
   if (!run?.node) return false;
-  const ahead = nodesFrom(run.graph, run.node, ({ type }) => type !== 'event_wait');
+  const goesOn = (node: GraphNode) => node.type !== 'event_wait' && actionOf(node) !== TEST_PRODUCT;
+  const ahead = nodesFrom(run.graph, run.node, goesOn);
   return [...ahead].some((name) => run.graph.nodes[name]?.type === 'human');
 }
 

@@ -70,6 +70,9 @@ export interface RunKind<State> {
   ended: (recorder: Recorder<State>, call: Call) => void;
 }
 
+/** The action that holds a run until acceptance is at rest, as an `event_wait` does for the tasks. */
+export const TEST_PRODUCT = 'test_product';
+
 const usesModel = (type: JobType) => jobCatalogue[type].queue === 'model';
 
 const keyOf = (id: RunId) => (id.kind === 'draft' ? `draft:${id.draft}` : id.kind);

@@ -3,14 +3,17 @@ import {
   modelFor,
   type ProjectStatus,
   type ProjectView,
+  type ReportView,
   TaskStatus,
   type WorkflowView,
 } from '@bloom/contracts';
 import { pendingJobs } from '../../kernel/jobs.ts';
+import { proofCounts } from '../../processes/acceptance/views.ts';
 import { changeRequests } from '../../processes/change-requests/change-requests.ts';
 import { gateOf } from '../../processes/github/stages.ts';
 import { howToTakeUp, lifecycle } from '../../processes/lifecycle/lifecycle.ts';
 import { isSettled } from '../../processes/lifecycle/progress.ts';
+import { reportOf } from '../../processes/lifecycle/report.ts';
 import { limitsOf, obstacleTo } from '../../records/budget/budget.ts';
 import { memoryWait } from '../../records/memory/memory.ts';
 import { isPlanning } from '../../records/plan/state.ts';
@@ -89,7 +92,7 @@ function projectWait(state: ProjectState, moving: boolean): string | null {
 }
 
 function composing(state: ProjectState): string | null {
-  const kinds = ['repo', 'node', 'reply', 'proposal', 'decision'];
+  const kinds = ['repo', 'node', 'reply', 'proposal', 'decision', 'failures'];
   if (isPlanning(state)) kinds.push('upstream', 'base');
   const job = pendingJobs(state).find(
     ({ purpose, notBefore }) => kinds.includes(purpose.kind) && !notBefore,
@@ -153,6 +156,7 @@ export function projectView(state: ProjectState): ProjectView {
     prd: plan.prd && { ...plan.prd, path: state.delivery.prdPath },
     milestones: plan.milestones,
     taskCounts,
+    proofCounts: proofCounts(state),
     openQuestions: state.archived ? 0 : state.questions.open.length,
     specialists: specialistTallies(state),
     spentUsd: budget.total.usd,
@@ -161,6 +165,11 @@ export function projectView(state: ProjectState): ProjectView {
     createdAt: state.createdAt ?? '',
   };
 }
+
+export const reportView = (state: ProjectState): ReportView => ({
+  ...reportOf(state),
+  status: projectStatus(state),
+});
 
 export function costView(state: ProjectState): CostView {
   const { total, byTask, byModel } = state.budget;

@@ -185,6 +185,7 @@ const PAUSABLE = new Set<JobType>([
   'ReviewAsSpecialist',
   'ReviewMilestone',
   'TrackProgress',
+  'JudgeFailures',
   'RunSetup',
   'RunTurn',
   'Verify',

@@ -9,10 +9,13 @@ export function renderPrd(prd: Prd): string {
     prd.summary.trim(),
     section('## Goals', list(prd.goals)),
     section('## Non-goals', list(prd.nonGoals)),
-    section('## Requirements', listRequirements(prd.requirements)),
+    section('## Requirements', prd.requirements.map(withObservation).join('\n')),
     section('## Assumptions', list(prd.assumptions)),
   );
 }
+
+const withObservation = ({ id, text, observe }: Requirement) =>
+  withCriteria(oneLine(`**${id}** ${text}`), observe ? [`To see it: ${observe}`] : []);
 
 export const listRequirements = (requirements: Requirement[]) =>
   bullets(requirements.map(({ id, text }) => oneLine(`**${id}** ${text}`)));

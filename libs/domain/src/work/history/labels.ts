@@ -1,5 +1,5 @@
 // A label follows what ran. Until something has, it follows what will.
-import { DESIGNER, modelFor, programOf } from '@bloom/contracts';
+import { DESIGNER, modelFor, programOf, testerOf } from '@bloom/contracts';
 import { evolveBy } from '../../kernel/recorder.ts';
 import { isReviewed } from '../../records/project/state.ts';
 import { engineerOf } from '../tasks/engineer.ts';
@@ -12,6 +12,7 @@ import type { Work } from './state.ts';
 export interface Ran {
   fakeModel: boolean;
   simulator: boolean;
+  simulatedTester?: boolean;
   /** Whether the last turn was simulated, by `turnsOf` a task or a session. */
   turns: Record<string, boolean>;
 }
@@ -24,6 +25,8 @@ export const evolveRan = evolveBy<Ran, Work>({
     if (provider === undefined) return;
     const isFake = type !== 'RunTurn' && provider === 'fake';
     ran.fakeModel ||= isFake;
+    if (purpose.kind === 'tester')
+      ran.simulatedTester ||= testerOf(before.settings)?.program.kind === 'simulator';
     if (purpose.kind !== 'task' && purpose.kind !== 'session') return;
     if (type === 'DrawStudies') ran.turns[turnsOf(purpose)] = isFake;
     if (type !== 'RunTurn') return;
@@ -58,5 +61,7 @@ export function simulatedParts(state: Work): string[] {
   return [
     (ran.fakeModel || (needsModel && settings.model?.provider === 'fake')) && 'fake model',
     (ran.simulator || willSimulate) && 'simulated engineer',
-  ].filter((part) => part !== false);
+    // Where the engineer is simulated, so is the tester, unless the owner has named another.
+    ran.simulatedTester && !ran.simulator ? 'simulated tester' : false,
+  ].filter((part) => typeof part === 'string');
 }

@@ -4,6 +4,7 @@ import {
   type Configuration,
   type EventData,
   EXTERNAL,
+  NO_TESTER,
   type Filed,
   keyOf,
   programOf,
@@ -45,9 +46,12 @@ export function changeSettings(recorder: Recorder<WithTasks>, changes: SettingCh
   const current = configurationOf(state);
   const next = withChanges(current, changes);
   if ('code' in next) return next;
-  const { defaultAgent, budgetUsd, budgetTokens } = next.settings;
+  const { defaultAgent, tester = NO_TESTER, budgetUsd, budgetTokens } = next.settings;
   if (defaultAgent !== EXTERNAL && !programOf(next.settings, defaultAgent)) {
     return refuse('invalid', `There is no agent "${defaultAgent}", so it cannot be the default.`);
+  }
+  if (tester !== NO_TESTER && !programOf(next.settings, tester)) {
+    return refuse('invalid', `There is no agent "${tester}", so it cannot be the tester.`);
   }
   // `bloom budget` outranks the setting until that changes, and it may be set to what it was.
   const names = (key: string) => changes.some(({ path }) => path[0] === key);
@@ -91,7 +95,7 @@ function reconfigure(recorder: Recorder<WithTasks>, next: EventData<'ProjectConf
   const modelsChange = !isSame(modelSettings(settings), modelSettings(next.settings));
   cancelJobs(recorder, ({ type, provider, purpose }) => {
     if (provider !== undefined && type !== 'RunTurn' && modelsChange) return true;
-    if (type === 'Verify' && !isSame(repos, next.repos)) return true;
+    if (['Verify', 'RunChecks'].includes(type) && !isSame(repos, next.repos)) return true;
     return purpose.kind !== 'task' && moved.length > 0;
   });
   for (const { name } of moved) startOver(recorder, { kind: 'repo', repo: name });

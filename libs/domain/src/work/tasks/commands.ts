@@ -1,4 +1,10 @@
-import { type Actor, type CommandData, isThread, type TaskStatus } from '@bloom/contracts';
+import {
+  type Actor,
+  type CommandData,
+  isThread,
+  TESTER_LOG,
+  type TaskStatus,
+} from '@bloom/contracts';
 import { findJob, jobFor } from '../../kernel/jobs.ts';
 import type { Process } from '../../kernel/process.ts';
 import { type Recorder, refuse, type Verdict } from '../../kernel/recorder.ts';
@@ -40,7 +46,8 @@ export const taskCommands = {
       const { state } = recorder;
       const purpose = findJob(state, report.job)?.purpose;
       const task = report.task ?? (purpose?.kind === 'task' ? purpose.task : undefined);
-      const isKnown = task !== undefined && (isThread(task) || findTask(state, task));
+      const isKnown =
+        task !== undefined && (isThread(task) || task === TESTER_LOG || findTask(state, task));
       recordSpend(recorder, report.usage, isKnown ? task : undefined);
     },
     ReportStart(recorder, { job }) {

@@ -128,12 +128,12 @@ describe('caveats', () => {
     expect(bodyOf(story)).not.toContain(UNTRIED);
   });
 
-  it('lead a project’s last message', () => {
+  it('follow the requirements in a project’s last message', () => {
     const story = givenIdea({ settings: { autoApprove: true } });
     says(story, block('caveats', UNTRIED), {}, 'writer');
     story.run();
-    const [, lead] = story.all('MessagePosted').at(-1).text.split('\n\n');
-    expect(lead).toBe(`The agents' caveats:\n- writer: ${UNTRIED}`);
+    const [, , , caveats] = story.all('MessagePosted').at(-1).text.split('\n\n');
+    expect(caveats).toBe(`The agents' caveats:\n- writer: ${UNTRIED}`);
   });
 
   it.each([

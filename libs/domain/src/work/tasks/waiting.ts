@@ -6,6 +6,11 @@ import { obstacleTo } from '../../records/budget/budget.ts';
 import { awaitingAnswer, questionFor } from '../../records/questions/questions.ts';
 import { taskOf, type WithTasks } from './state.ts';
 
+const TURNS: Partial<Record<string, string>> = {
+  session: 'run the turn',
+  tester: 'have the tester write checks',
+};
+
 /** What a job does, to follow "to". */
 export function describeJob(state: WithTasks, { type, purpose }: JobRequest): string {
   const branch = 'branch' in purpose ? `${code(purpose.branch)} of ${purpose.repo}` : 'the work';
@@ -20,11 +25,9 @@ export function describeJob(state: WithTasks, { type, purpose }: JobRequest): st
     ReviewMilestone: 'review a milestone',
     CutWorkspace: 'cut a workspace',
     RunSetup: 'run setup',
-    RunTurn: agent
-      ? `run ${agent}`
-      : purpose.kind === 'session'
-        ? 'run the turn'
-        : 'gather the work',
+    RunTurn: agent ? `run ${agent}` : (TURNS[purpose.kind] ?? 'gather the work'),
+    RunChecks: 'run the checks',
+    JudgeFailures: 'work out why checks fail',
     ArchiveWorkspace: 'archive the workspace',
     TidyBranches: 'delete the branch',
     ImportWork: 'import the work',

@@ -34,6 +34,11 @@ const PREFERENCES = {
   },
 };
 
+export const findChromium = ({ host }: Runner) =>
+  NAMES.map((name) => which.sync(name, { path: host.env.PATH, nothrow: true })).find(
+    (file) => file !== null,
+  );
+
 /**
  * A Chromium with an empty profile, which goes with `place`. It is driven through a pipe, so it has
  * no port for an agent to find, and exits by itself if the runner dies.
@@ -43,9 +48,8 @@ export async function startChromium(
   place: Place,
   repo: Repo,
 ): Promise<{ context: BrowserContext; connection: Connection | undefined }> {
-  const { host, logger } = runner;
-  const found = NAMES.map((name) => which.sync(name, { path: host.env.PATH, nothrow: true }));
-  const program = found.find((file) => file !== null);
+  const { logger } = runner;
+  const program = findChromium(runner);
   if (!program) {
     const message = `The browser needs Chromium, and Bloom finds none of ${NAMES.join(', ')}. Install it, as with \`sudo apt install chromium\`.`;
     throw new RefusalError('conflict', message);
@@ -101,7 +105,7 @@ export async function startChromium(
 }
 
 /** Google's builds keep their libraries beside the program, in /opt or in an application's bundle. */
-function installationOf(program: string): string {
+export function installationOf(program: string): string {
   const real = realpathSync(program);
   return /^\/opt\/[^/]+\/[^/]+|^.*?\.app(?=\/)/.exec(real)?.[0] ?? real;
 }

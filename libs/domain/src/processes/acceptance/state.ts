@@ -1,0 +1,245 @@
+import type { EarlierRequirement, Requirement, Start } from '@bloom/contracts';
+import { evolveBy, update } from '../../kernel/recorder.ts';
+import { findTask } from '../../work/tasks/state.ts';
+import type { WithDecisions } from '../decisions/state.ts';
+import { isSound, type KeptCheck, provesNothing } from './verdicts.ts';
+
+/** All that is known of whether one requirement is met. */
+export interface Proof {
+  /** The requirement's id or, for one of an earlier project, `<project>/<id>`. */
+  key: string;
+  requirement: Requirement;
+  earlier?: Pick<EarlierRequirement, 'project' | 'projectName' | 'since'>;
+  checks: KeptCheck[];
+  /** Why it is not checked. */
+  skipped?: string;
+  /** The tester has finished a turn on it, or has failed this often. */
+  tested: boolean;
+  failedTurns: number;
+  /** A check that proved nothing has gone back to the tester. That happens once. */
+  retried: boolean;
+  /** How often the Product Owner has judged its failure, since the owner last let that go on. */
+  rounds: number;
+  findings: string[];
+  fixes: string[];
+  /** Why the Product Owner leaves its failure to the owner. */
+  doubt?: string;
+  /** What the owner said of its failure. It holds until the requirement passes. */
+  decided?: { choice: 'mend' | 'accept' | 'retire'; advice: string };
+  /** `Acceptance.ended` when the last task for it ended. */
+  changedAt: number;
+  /** A task for it that a person cancelled or reverted. Bloom does not redo that unasked. */
+  undone?: string;
+}
+
+export interface Acceptance {
+  start?: Start;
+  proofs: Proof[];
+  /** How many tasks have ended. A run of the checks is out of date once this has risen. */
+  ended: number;
+  /** The requirements that the tester has in hand. */
+  testing: string[];
+  /** A person has asked for a run that has not begun. */
+  requested: boolean;
+  /** The run that was last asked for. */
+  run: { asOf: number; requested: boolean };
+  last?: { commit?: string; problem?: string };
+  /** `ended` when the owner said to go on without a run that kept failing. */
+  skippedAt?: number;
+  earlier?: { count: number; asOf: number };
+  /** Why the tester's last turn did not finish. */
+  testerProblem?: string;
+  howToTry: string;
+  caveats: string[];
+}
+
+export interface WithAcceptance extends WithDecisions {
+  acceptance: Acceptance;
+}
+
+export const noAcceptance = (): Acceptance => ({
+  proofs: [],
+  ended: 0,
+  testing: [],
+  requested: false,
+  run: { asOf: 0, requested: false },
+  howToTry: '',
+  caveats: [],
+});
+
+const FINDINGS_KEPT = 10;
+
+const newProof = (key: string, requirement: Requirement): Proof => ({
+  ...{ key, requirement, checks: [], tested: false, failedTurns: 0, retried: false },
+  ...{ rounds: 0, findings: [], fixes: [], changedAt: 0 },
+});
+
+export const findProof = ({ proofs }: Acceptance, key: string) =>
+  proofs.find((proof) => proof.key === key);
+
+export const ownProofs = ({ proofs }: Acceptance) => proofs.filter(({ earlier }) => !earlier);
+
+export const isReworded = (a: Requirement, b: Requirement) =>
+  a.text.trim().split(/\s+/).join() !== b.text.trim().split(/\s+/).join();
+
+/** Gives the proofs that the task bears on. */
+function endTask(acceptance: Acceptance, task: string, before: WithAcceptance): Proof[] {
+  const served = findTask(before, task)?.spec.requirements ?? [];
+  const proofs = acceptance.proofs.filter(
+    ({ key, fixes }) => served.includes(key) || fixes.includes(task),
+  );
+  acceptance.ended++;
+  for (const proof of proofs) {
+    proof.changedAt = acceptance.ended;
+    if (proof.undone === task) delete proof.undone;
+  }
+  return proofs;
+}
+
+function noteEarlier(acceptance: Acceptance, failed: EarlierRequirement[]): void {
+  // One that passes again keeps its count of rounds, so two fixes cannot undo each other for ever.
+  for (const proof of acceptance.proofs) if (proof.earlier) proof.checks = [];
+  for (const { requirement, checks, ...earlier } of failed) {
+    const key = `${earlier.project}/${requirement.id}`;
+    if (!findProof(acceptance, key)) acceptance.proofs.push(newProof(key, requirement));
+    const kept = checks.map((check) => ({ ...check, asOf: acceptance.run.asOf }));
+    update(findProof(acceptance, key), { requirement, earlier, checks: kept });
+  }
+}
+
+export const evolveAcceptance = evolveBy<Acceptance, WithAcceptance>({
+  // The project began where its first change landed, or else where its first task started.
+  ChangeLanded({ change, commit }, acceptance, { before }) {
+    if (before.delivery.changes[change]?.change.task === undefined)
+      acceptance.start ??= { commit, parent: true };
+  },
+  WorkspaceCut({ task, workspace }, acceptance) {
+    if (task !== undefined) acceptance.start ??= { commit: workspace.base, parent: false };
+  },
+  PrdApproved({ prd }, acceptance) {
+    const isKept = (key: string) =>
+      prd.requirements.some((now) => {
+        const old = now.id === key && findProof(acceptance, key);
+        return old && !isReworded(old.requirement, now);
+      });
+    const own = prd.requirements.map((requirement) => ({
+      ...newProof(requirement.id, requirement),
+      ...(isKept(requirement.id) && { ...findProof(acceptance, requirement.id), requirement }),
+    }));
+    const earlier = acceptance.proofs.filter((proof) => proof.earlier);
+    return { proofs: [...own, ...earlier], testing: acceptance.testing.filter(isKept) };
+  },
+  RunResumed({ run }, { proofs }) {
+    if (!run) for (const proof of proofs) if (!proof.decided) proof.rounds = 0;
+  },
+  TaskDone({ task }, acceptance, { before }) {
+    const reverted = findTask(before, task)?.reverts?.task;
+    for (const proof of endTask(acceptance, reverted ?? task, before))
+      if (reverted) proof.undone = reverted;
+  },
+  TaskCancelled({ task, retired }, acceptance, { before }) {
+    for (const proof of endTask(acceptance, task, before)) if (!retired) proof.undone = task;
+  },
+
+  TestingBegan({ requirements }, acceptance) {
+    for (const proof of acceptance.proofs.filter(({ key }) => requirements.includes(key))) {
+      const unsound = proof.checks.filter(provesNothing);
+      proof.retried ||= unsound.some(({ wrong, sentBack }) => !wrong && !sentBack);
+      for (const check of unsound) check.sentBack = true;
+    }
+    return { testing: requirements };
+  },
+  TestingEnded({ problem, howToTry, caveats }, acceptance) {
+    for (const proof of acceptance.proofs.filter(({ key }) => acceptance.testing.includes(key))) {
+      if (problem === undefined || proof.checks.length > 0) proof.tested = true;
+      else proof.failedTurns++;
+    }
+    return {
+      testing: [],
+      testerProblem: problem,
+      howToTry: howToTry || acceptance.howToTry,
+      caveats: [...new Set([...acceptance.caveats, ...caveats])].slice(-FINDINGS_KEPT),
+    };
+  },
+  CheckAdded({ requirement, check }, acceptance) {
+    const proof = findProof(acceptance, requirement);
+    if (!proof) return;
+    // What the tester hands in takes the place of all that it was given back.
+    const kept = proof.checks.filter(({ name, sentBack }) => name !== check.name && !sentBack);
+    proof.checks = [...kept, { ...check, asOf: 0 }];
+  },
+  RequirementSkipped: ({ requirement, why }, acceptance) =>
+    update(findProof(acceptance, requirement), { skipped: why }),
+  ChecksRetired({ requirement }, acceptance) {
+    update(findProof(acceptance, requirement), {
+      checks: [],
+      doubt: undefined,
+      decided: undefined,
+    });
+    return { testing: acceptance.testing.filter((key) => key !== requirement) };
+  },
+
+  ChecksRequested: () => ({ requested: true }),
+  JobRequested: ({ type }, { ended, requested, run }) =>
+    type === 'RunChecks' && {
+      run: { asOf: ended, requested: requested || run.requested },
+      requested: false,
+    },
+  ChecksRan({ commit, runs, notCompared, earlier }, acceptance, { time }) {
+    const { asOf } = acceptance.run;
+    for (const check of ownProofs(acceptance).flatMap(({ checks }) => checks)) {
+      const { now, before = check.before } = runs.find((run) => run.check === check.id) ?? {};
+      if (!now) continue;
+      update(check, { now, before, asOf, notCompared: before ? undefined : notCompared });
+      if (isSound(check) && now.outcome === 'passed') check.since ??= time;
+    }
+    if (earlier) {
+      noteEarlier(acceptance, earlier.failed);
+      acceptance.earlier = { count: earlier.count, asOf };
+    }
+    for (const proof of acceptance.proofs) {
+      const passes = proof.checks.every(({ now }) => now?.outcome === 'passed');
+      if (passes) update(proof, { doubt: undefined, decided: undefined });
+    }
+    return { last: { commit }, run: { asOf, requested: false }, skippedAt: undefined };
+  },
+  ChecksNotRun({ why, skipped }, { run: { asOf }, last, proofs, ended }) {
+    // A pass from before the last task says nothing of the code as it is now.
+    const outdated = proofs.flatMap(({ checks }) =>
+      checks.filter((it) => isSound(it) && it.asOf < ended),
+    );
+    if (skipped) for (const check of outdated) delete check.now;
+    const skippedAt = skipped ? ended : undefined;
+    return { last: { ...last, problem: why }, run: { asOf, requested: false }, skippedAt };
+  },
+
+  FailuresJudged({ findings }, { proofs }) {
+    for (const proof of proofs) {
+      const about = findings.filter(({ checks }) =>
+        proof.checks.some(({ id }) => checks.includes(id)),
+      );
+      if (about.length > 0) proof.rounds++;
+      for (const { checks, fault, reason, task } of about) {
+        const outcome = task
+          ? `Fixed by ${task}`
+          : fault === 'check'
+            ? 'Wrong check'
+            : 'Left to the owner';
+        proof.findings = [...proof.findings, `${outcome}: ${reason}`].slice(-FINDINGS_KEPT);
+        if (task) proof.fixes.push(task);
+        if (fault === 'owner') proof.doubt = reason;
+        if (fault !== 'check') continue;
+        for (const check of proof.checks) if (checks.includes(check.id)) check.wrong = reason;
+      }
+    }
+  },
+  FailureDecided({ requirement, choice, advice = '' }, acceptance) {
+    const decided = { choice, advice };
+    update(findProof(acceptance, requirement), {
+      decided,
+      rounds: 0,
+      doubt: undefined,
+      undone: undefined,
+    });
+  },
+});
