@@ -109,10 +109,9 @@ function noteEarlier(acceptance: Acceptance, failed: EarlierRequirement[]): void
 
 export const evolveAcceptance = evolveBy<Acceptance, WithAcceptance>({
   // The project began where its first change landed, or else where its first task started.
-  ChangeLanded({ change, commit }, acceptance, { before }) {
-    if (before.delivery.changes[change]?.change.task === undefined)
-      acceptance.start ??= { commit, parent: true };
-  },
+  ChangeLanded: ({ commit }, { start }) => !start && { start: { commit, parent: true } },
+  PullRequestEnded: ({ commit }, { start }) =>
+    !start && !!commit && { start: { commit, parent: true } },
   WorkspaceCut({ task, workspace }, acceptance) {
     if (task !== undefined) acceptance.start ??= { commit: workspace.base, parent: false };
   },
