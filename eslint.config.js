@@ -70,6 +70,10 @@ export default defineConfig(
     languageOptions: { globals: globals.browser },
   },
   {
+    files: ['tests/eval/assets/codebases/page/public/*.js'],
+    languageOptions: { globals: globals.browser },
+  },
+  {
     files: ['services/cli/**/*.ts'],
     ignores: [...tests, 'services/cli/src/running/services.ts'],
     rules: {
