@@ -1,9 +1,8 @@
-import { writeFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import {
   bloomHome,
-  makeRepo,
   scratchFolder,
   scriptProductOwner,
   startChatCompletionsServer,
@@ -11,13 +10,19 @@ import {
 } from '@bloom/testing';
 import { execa } from 'execa';
 import { expect, it, onTestFinished } from 'vitest';
+import { readCase } from '../eval/cases.js';
 import { startShop } from '../github/fixtures/team.ts';
-import { testResult } from './result.js';
 
 // These test the live test's own plumbing, against scripts and stand-ins. Nothing here is live.
 
 const MAIN = fileURLToPath(new URL('main.js', import.meta.url));
-const TEST = `require('node:test')('one', () => {})`;
+const CASE = readCase('library-instalments');
+const APPLY_REFERENCE = [
+  'sh',
+  '-c',
+  'printf %s "$0" | git apply',
+  readFileSync(CASE.referenceFile, 'utf8'),
+];
 
 function runLive(variables = {}, config = {}) {
   const { env, home, program } = bloomHome();
@@ -45,21 +50,17 @@ it.each([
   expect(exitCode).toBe(2);
 });
 
-it.each([
-  ['no test', { 'README.md': '' }],
-  ['a failing test', { 'a.test.js': TEST, 'b.test.js': 'throw new Error()' }],
-])('does not pass a result with %s', async (_, files) => {
-  expect(
-    (await testResult({ path: makeRepo(files).path, target: 'main' }, scratchFolder())).ok,
-  ).toBe(false);
-});
-
 it(
   'reports the cost and the tests of a project built through GitHub, and a chat',
   { timeout: 400_000 },
   async () => {
     const [model, shop, telegram] = await Promise.all([
-      startChatCompletionsServer(scriptProductOwner()),
+      startChatCompletionsServer(
+        scriptProductOwner({
+          prd: CASE.requirements.map(({ text }) => text),
+          plan: { only: { requirements: CASE.requirements.map(({ label }) => label) } },
+        }),
+      ),
       startShop(),
       startTelegram(),
     ]);
@@ -77,7 +78,7 @@ it(
       {
         models: { reviewer: 'small' },
         prices: { small: { input: 1000, output: 0 } },
-        agents: { script: { command: ['sh', '-c', `echo "${TEST}" > roman.test.js`] } },
+        agents: { script: { command: APPLY_REFERENCE } },
         default_agent: 'script',
         checks_grace_seconds: 0,
       },
@@ -95,7 +96,7 @@ it(
     expect(stdout).toMatch(/Cost +\$0\.10 of \$5, and \d+ tokens of unknown price/);
     expect(stdout).toMatch(/Models +openai-compatible\/large, openai-compatible\/small/);
     expect(stdout).toMatch(/GitHub +http.*acme\/shop/);
-    expect(stdout).toMatch(/Its tests +pass: 1 passed/);
+    expect(stdout).toMatch(/Tests +6 of 6 hidden tests pass/);
     expect(stdout).toMatch(/telegram +a question went there[^]*slack +left out/);
   },
 );

@@ -3,33 +3,42 @@ import { mkdtempSync, realpathSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { openBloom } from './bloom.js';
+import { readCase } from '../eval/cases.js';
+import { runHiddenTests } from '../eval/hidden-tests.js';
+import { cloneResult, createRepo, pushCodebase } from '../eval/repos.js';
+import { passedOf } from '../eval/score.js';
+import { openLiveBloom } from './bloom.js';
 import { CHANNELS, roundTrip } from './chat.js';
 import { whatIsMissing } from './needs.js';
-import { testResult } from './result.js';
 
-const IDEA =
-  'A Node.js module, roman.js, that turns whole numbers from 1 to 3999 into Roman numerals and back, ' +
-  'and throws on anything else. No dependencies. Its tests run with `node --test`. Keep it to two tasks.';
+const CASE = readCase('library-instalments');
 const BUILD_MS = 60 * 60_000;
 
 const { env } = process;
 const program = process.argv[2] ?? fileURLToPath(new URL('../../dist/bloom.js', import.meta.url));
 const folder = realpathSync(mkdtempSync(join(tmpdir(), 'bloom-live-')));
-const bloom = openBloom(program, folder, env.BLOOM_LIVE_BUDGET_USD || 5);
+const bloom = openLiveBloom(program, folder, env.BLOOM_LIVE_BUDGET_USD || 5);
 const row = (label, text) => console.log(`${label.padEnd(10)}${text}`);
 
-async function build(github) {
-  const started = await bloom.json([
-    'new',
-    IDEA,
-    '--name',
-    'roman',
-    '--yes',
-    ...(github ? ['--github', github] : []),
-  ]);
-  await bloom.run(['status', started.id, '--wait'], { stderr: 'inherit', timeout: BUILD_MS });
-  return (await bloom.json(['projects'])).find(({ id }) => id === started.id);
+/** Puts the case's codebase in a repo, and gives the arguments that name it to `bloom new`. */
+async function prepareRepo(github) {
+  const path = join(folder, 'repo');
+  if (!github) return ['--repo', await createRepo(CASE.codebase, path)];
+  const response = await fetch(
+    `${env.BLOOM_GITHUB_API_URL || 'https://api.github.com'}/repos/${github}`,
+    {
+      headers: {
+        authorization: `Bearer ${env.BLOOM_GITHUB_TOKEN}`,
+        'x-github-api-version': '2022-11-28',
+      },
+    },
+  );
+  if (!response.ok)
+    throw new Error(
+      `GitHub answered ${response.status} for ${github}. Check BLOOM_LIVE_GITHUB_REPO and the token.`,
+    );
+  await pushCodebase(CASE.codebase, { url: (await response.json()).html_url }, path);
+  return ['--github', github];
 }
 
 async function reportCost({ id, budgetUsd }) {
@@ -44,7 +53,9 @@ async function reportCost({ id, budgetUsd }) {
 async function live() {
   await bloom.json(['up', '--detach']);
 
-  const project = await build(env.BLOOM_LIVE_GITHUB_REPO);
+  const project = await bloom.build(CASE, await prepareRepo(env.BLOOM_LIVE_GITHUB_REPO), {
+    timeout: BUILD_MS,
+  });
   const done = project.status === 'done';
   const [repo] = project.repos;
   row(
@@ -56,8 +67,10 @@ async function live() {
   row('GitHub', repo?.github?.url ?? 'left out: BLOOM_LIVE_GITHUB_REPO is not set');
   if (!done) return false;
 
-  const tests = await testResult(repo, folder);
-  row('Its tests', `${tests.ok ? 'pass' : 'FAIL'}: ${tests.passed} passed, ${tests.failed} failed`);
+  const { tests } = await runHiddenTests(CASE, await cloneResult(repo, join(folder, 'result')));
+  const failed = tests.filter(({ passed }) => !passed);
+  row('Tests', `${passedOf(tests)} hidden tests pass`);
+  for (const { title } of failed) row('', `FAIL: ${title}`);
   let answered = true;
   for (const { name, token } of CHANNELS) {
     if (!env[token]) {
@@ -68,7 +81,7 @@ async function live() {
     row(name, came ? 'a question went there, and its answer came back' : 'FAIL: no yes came back');
     answered &&= came;
   }
-  return tests.ok && answered;
+  return failed.length === 0 && answered;
 }
 
 const missing = await whatIsMissing(bloom, env);
