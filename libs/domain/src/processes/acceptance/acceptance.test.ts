@@ -445,10 +445,7 @@ describe('checks that outlive their project', () => {
 });
 
 it('leaves a lifecycle with no testing node as it was', () => {
-  const graph = lifecycleWith(({ nodes }) => {
-    nodes.review.next = [{ when: 'settled', to: 'testing' }, { to: 'await_progress' }];
-    Object.assign(nodes.testing, { mvp: false, next: [{ to: 'deploying' }] });
-  });
+  const graph = lifecycleWith(({ nodes }) => (nodes.testing.mvp = false));
   const story = givenBuilt({ graph });
   story.run();
   expect([story.project.status, requested(story, 'tester'), requested(story, 'checks')]).toEqual([
