@@ -59,6 +59,6 @@ export const project = projectOf(processes);
 
 export const rules = {
   /** Raise it when a state or a view changes shape: snapshots and read models are then made anew. */
-  version: '20',
+  version: '21',
   deciders: { project, queue, account, binding, chat, memory },
 };

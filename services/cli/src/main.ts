@@ -3,6 +3,7 @@ import { type Command, CommanderError, Help } from 'commander';
 import { register as accounts } from './accounts/commands.ts';
 import { register as deadLetters } from './dead-letters/commands.ts';
 import { register as backups } from './backups/commands.ts';
+import { register as checks } from './checks/commands.ts';
 import { register as github } from './github/commands.ts';
 import { register as history } from './history/commands.ts';
 import { register as mcp } from './mcp/commands.ts';
@@ -44,6 +45,7 @@ for (const register of [
   runtime,
   deadLetters,
   projects,
+  checks,
   plans,
   tasks,
   questions,

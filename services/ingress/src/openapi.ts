@@ -43,7 +43,7 @@ export function schemaOf(name: RouteName, route: Route): FastifySchema {
     response: {
       200: stream
         ? content('Server-sent events, each with this as its data', 'text/event-stream', response)
-        : content('Done', route.image ?? 'application/json', response),
+        : content('Done', route.file ?? 'application/json', response),
       default: content('An RFC 9457 problem document', PROBLEM_TYPE, Problem),
     },
   };

@@ -21,6 +21,7 @@ const PASSED_HEADERS = [
   'content-type',
   'content-length',
   'content-encoding',
+  'content-disposition',
   'content-security-policy',
   'x-content-type-options',
   'retry-after',

@@ -1,10 +1,27 @@
 import { z } from 'zod';
 import { CheckName, MAX_CHECK_CHARACTERS, proofCommands } from '../proof.ts';
-import { forTester, None, write } from './route.ts';
+import { ReportView } from './report.ts';
+import { forTester, List, None, page, Read, read, Stream, streamed, write } from './route.ts';
+import { TranscriptView } from './steps.ts';
 
-const checks = '/api/projects/:id/checks';
+const project = '/api/projects/:id';
+const checks = `${project}/checks` as const;
 
 export const checkRoutes = {
+  getReport: read(`${project}/report`, 'Read what was built and what is proven', Read, ReportView),
+  listReports: read('/api/reports', "List every project's report", List, page(ReportView)),
+  getCheckFile: {
+    ...read(
+      `${project}/check-files/:hash`,
+      "Read a check's text or a file of evidence, by the hash that ends its name. A PNG, JPEG, GIF or WebP image has its own type",
+      Read,
+      z.string(),
+    ),
+    file: 'application/octet-stream',
+  },
+  streamTester: streamed(
+    read(`${project}/tester/transcript`, 'Stream what the tester did', Stream, TranscriptView),
+  ),
   addCheck: forTester(
     write(
       checks,

@@ -9,8 +9,8 @@ export interface Route {
   /** For a stream of server-sent events, the schema of each one's data. */
   response: z.ZodType;
   stream?: true;
-  /** It answers with an image of this type, and not with JSON. */
-  image?: 'image/png' | 'image/svg+xml';
+  /** It answers with a file of this type, and not with JSON. */
+  file?: 'image/png' | 'image/svg+xml' | 'application/octet-stream';
   /** Open to an agent's token, within its own project. */
   agents?: true;
   /** Open to the tester's token. It opens no other route, as those tell what engineers have said. */

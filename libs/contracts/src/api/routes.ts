@@ -283,7 +283,7 @@ export const routes = {
       }),
       z.string(),
     ),
-    image: 'image/svg+xml',
+    file: 'image/svg+xml',
   },
   getPicture: {
     ...read(
@@ -292,7 +292,7 @@ export const routes = {
       Read,
       z.string(),
     ),
-    image: 'image/png',
+    file: 'image/png',
   },
   streamTranscript: streamed(
     read(
@@ -395,6 +395,7 @@ export type RouteParams = Record<
   | 'log'
   | 'study'
   | 'picture'
+  | 'hash'
   | 'question'
   | 'draft'
   | 'explanation'

@@ -984,6 +984,74 @@ export interface paths {
     patch?: never;
     trace?: never;
   };
+  '/api/projects/{id}/report': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /** Read what was built and what is proven */
+    get: operations['getReport'];
+    put?: never;
+    post?: never;
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  '/api/reports': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /** List every project's report */
+    get: operations['listReports'];
+    put?: never;
+    post?: never;
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  '/api/projects/{id}/check-files/{hash}': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /** Read a check's text or a file of evidence, by the hash that ends its name. A PNG, JPEG, GIF or WebP image has its own type */
+    get: operations['getCheckFile'];
+    put?: never;
+    post?: never;
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  '/api/projects/{id}/tester/transcript': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /** Stream what the tester did */
+    get: operations['streamTester'];
+    put?: never;
+    post?: never;
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
   '/api/projects/{id}/checks': {
     parameters: {
       query?: never;
@@ -8293,6 +8361,499 @@ export interface operations {
               ('anthropic' | 'claude-code' | 'openai-compatible' | 'openclaw' | 'fake') | null;
             problems: string[];
             warnings: string[];
+          };
+        };
+      };
+      /** @description An RFC 9457 problem document */
+      default: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/problem+json': {
+            type: string;
+            title: string;
+            status: number;
+            detail: string;
+          };
+        };
+      };
+    };
+  };
+  getReport: {
+    parameters: {
+      query?: {
+        /** @description Include this position. */
+        after?: number;
+      };
+      header?: never;
+      path: {
+        id: string;
+      };
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description Done */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/json': {
+            project: string;
+            name: string;
+            title: string;
+            /** @enum {string} */
+            status: 'planning' | 'building' | 'paused' | 'done' | 'idle' | 'archived';
+            headline: string;
+            requirements: {
+              id: string;
+              text: string;
+              observe?: string;
+              /** @enum {string} */
+              status: 'proven' | 'unchanged' | 'failed' | 'unproven';
+              note: string | null;
+              checks: {
+                id: string;
+                name: string;
+                content: {
+                  name: string;
+                  size: number;
+                };
+                stays: boolean;
+                by: string;
+                byOwner: boolean;
+                /**
+                 * @description `proves`: it failed before the project, and passes now. `holds`: it is a `stays` check, and passes on both. `fails`: it fails now. The rest prove nothing; `explanation` says why.
+                 * @enum {string}
+                 */
+                verdict:
+                  | 'proves'
+                  | 'holds'
+                  | 'fails'
+                  | 'passed_before'
+                  | 'failed_before'
+                  | 'flaky'
+                  | 'wrong'
+                  | 'not_compared'
+                  | 'not_run';
+                explanation: string;
+                before: {
+                  commit: string;
+                  /** @enum {string} */
+                  outcome: 'passed' | 'failed' | 'flaky';
+                  output: string;
+                  files: {
+                    name: string;
+                    content: {
+                      name: string;
+                      size: number;
+                    };
+                  }[];
+                } | null;
+                now: {
+                  commit: string;
+                  /** @enum {string} */
+                  outcome: 'passed' | 'failed' | 'flaky';
+                  output: string;
+                  files: {
+                    name: string;
+                    content: {
+                      name: string;
+                      size: number;
+                    };
+                  }[];
+                } | null;
+              }[];
+            }[];
+            earlier: {
+              count: number;
+              failed: {
+                id: string;
+                text: string;
+                observe?: string;
+                /** @enum {string} */
+                status: 'proven' | 'unchanged' | 'failed' | 'unproven';
+                note: string | null;
+                checks: {
+                  id: string;
+                  name: string;
+                  content: {
+                    name: string;
+                    size: number;
+                  };
+                  stays: boolean;
+                  by: string;
+                  byOwner: boolean;
+                  /**
+                   * @description `proves`: it failed before the project, and passes now. `holds`: it is a `stays` check, and passes on both. `fails`: it fails now. The rest prove nothing; `explanation` says why.
+                   * @enum {string}
+                   */
+                  verdict:
+                    | 'proves'
+                    | 'holds'
+                    | 'fails'
+                    | 'passed_before'
+                    | 'failed_before'
+                    | 'flaky'
+                    | 'wrong'
+                    | 'not_compared'
+                    | 'not_run';
+                  explanation: string;
+                  before: {
+                    commit: string;
+                    /** @enum {string} */
+                    outcome: 'passed' | 'failed' | 'flaky';
+                    output: string;
+                    files: {
+                      name: string;
+                      content: {
+                        name: string;
+                        size: number;
+                      };
+                    }[];
+                  } | null;
+                  now: {
+                    commit: string;
+                    /** @enum {string} */
+                    outcome: 'passed' | 'failed' | 'flaky';
+                    output: string;
+                    files: {
+                      name: string;
+                      content: {
+                        name: string;
+                        size: number;
+                      };
+                    }[];
+                  } | null;
+                }[];
+                project: string;
+                projectName: string;
+              }[];
+            };
+            checking: {
+              running: boolean;
+              commit: string | null;
+              problem: string | null;
+            };
+            caveats: {
+              task: string;
+              text: string;
+            }[];
+            howToTry: string;
+            spentUsd: number;
+            unpricedTokens: number;
+            questions: {
+              id: string;
+              text: string;
+            }[];
+            simulated: string[];
+            text: string;
+          };
+        };
+      };
+      /** @description An RFC 9457 problem document */
+      default: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/problem+json': {
+            type: string;
+            title: string;
+            status: number;
+            detail: string;
+          };
+        };
+      };
+    };
+  };
+  listReports: {
+    parameters: {
+      query?: {
+        /** @description Include this position. */
+        after?: number;
+        cursor?: string;
+        limit?: number;
+      };
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description Done */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/json': {
+            items: {
+              project: string;
+              name: string;
+              title: string;
+              /** @enum {string} */
+              status: 'planning' | 'building' | 'paused' | 'done' | 'idle' | 'archived';
+              headline: string;
+              requirements: {
+                id: string;
+                text: string;
+                observe?: string;
+                /** @enum {string} */
+                status: 'proven' | 'unchanged' | 'failed' | 'unproven';
+                note: string | null;
+                checks: {
+                  id: string;
+                  name: string;
+                  content: {
+                    name: string;
+                    size: number;
+                  };
+                  stays: boolean;
+                  by: string;
+                  byOwner: boolean;
+                  /**
+                   * @description `proves`: it failed before the project, and passes now. `holds`: it is a `stays` check, and passes on both. `fails`: it fails now. The rest prove nothing; `explanation` says why.
+                   * @enum {string}
+                   */
+                  verdict:
+                    | 'proves'
+                    | 'holds'
+                    | 'fails'
+                    | 'passed_before'
+                    | 'failed_before'
+                    | 'flaky'
+                    | 'wrong'
+                    | 'not_compared'
+                    | 'not_run';
+                  explanation: string;
+                  before: {
+                    commit: string;
+                    /** @enum {string} */
+                    outcome: 'passed' | 'failed' | 'flaky';
+                    output: string;
+                    files: {
+                      name: string;
+                      content: {
+                        name: string;
+                        size: number;
+                      };
+                    }[];
+                  } | null;
+                  now: {
+                    commit: string;
+                    /** @enum {string} */
+                    outcome: 'passed' | 'failed' | 'flaky';
+                    output: string;
+                    files: {
+                      name: string;
+                      content: {
+                        name: string;
+                        size: number;
+                      };
+                    }[];
+                  } | null;
+                }[];
+              }[];
+              earlier: {
+                count: number;
+                failed: {
+                  id: string;
+                  text: string;
+                  observe?: string;
+                  /** @enum {string} */
+                  status: 'proven' | 'unchanged' | 'failed' | 'unproven';
+                  note: string | null;
+                  checks: {
+                    id: string;
+                    name: string;
+                    content: {
+                      name: string;
+                      size: number;
+                    };
+                    stays: boolean;
+                    by: string;
+                    byOwner: boolean;
+                    /**
+                     * @description `proves`: it failed before the project, and passes now. `holds`: it is a `stays` check, and passes on both. `fails`: it fails now. The rest prove nothing; `explanation` says why.
+                     * @enum {string}
+                     */
+                    verdict:
+                      | 'proves'
+                      | 'holds'
+                      | 'fails'
+                      | 'passed_before'
+                      | 'failed_before'
+                      | 'flaky'
+                      | 'wrong'
+                      | 'not_compared'
+                      | 'not_run';
+                    explanation: string;
+                    before: {
+                      commit: string;
+                      /** @enum {string} */
+                      outcome: 'passed' | 'failed' | 'flaky';
+                      output: string;
+                      files: {
+                        name: string;
+                        content: {
+                          name: string;
+                          size: number;
+                        };
+                      }[];
+                    } | null;
+                    now: {
+                      commit: string;
+                      /** @enum {string} */
+                      outcome: 'passed' | 'failed' | 'flaky';
+                      output: string;
+                      files: {
+                        name: string;
+                        content: {
+                          name: string;
+                          size: number;
+                        };
+                      }[];
+                    } | null;
+                  }[];
+                  project: string;
+                  projectName: string;
+                }[];
+              };
+              checking: {
+                running: boolean;
+                commit: string | null;
+                problem: string | null;
+              };
+              caveats: {
+                task: string;
+                text: string;
+              }[];
+              howToTry: string;
+              spentUsd: number;
+              unpricedTokens: number;
+              questions: {
+                id: string;
+                text: string;
+              }[];
+              simulated: string[];
+              text: string;
+            }[];
+            next: string | null;
+          };
+        };
+      };
+      /** @description An RFC 9457 problem document */
+      default: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/problem+json': {
+            type: string;
+            title: string;
+            status: number;
+            detail: string;
+          };
+        };
+      };
+    };
+  };
+  getCheckFile: {
+    parameters: {
+      query?: {
+        /** @description Include this position. */
+        after?: number;
+      };
+      header?: never;
+      path: {
+        id: string;
+        hash: string;
+      };
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description Done */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/octet-stream': string;
+        };
+      };
+      /** @description An RFC 9457 problem document */
+      default: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/problem+json': {
+            type: string;
+            title: string;
+            status: number;
+            detail: string;
+          };
+        };
+      };
+    };
+  };
+  streamTester: {
+    parameters: {
+      query?: {
+        /** @description Include this position. */
+        after?: number;
+        /** @description false ends at the present. */
+        follow?: 'true' | 'false';
+        /** @description Last-Event-ID overrides this. */
+        from?: 'start' | 'now';
+      };
+      header?: {
+        /** @description Resume after this event. */
+        'last-event-id'?: string;
+      };
+      path: {
+        id: string;
+      };
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description Server-sent events, each with this as its data */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'text/event-stream': {
+            /** Format: date-time */
+            time: string;
+            source: string;
+            attempt?: number;
+            /** @enum {string} */
+            kind:
+              | 'prompt'
+              | 'text'
+              | 'thinking'
+              | 'tool_call'
+              | 'tool_result'
+              | 'output'
+              | 'notice'
+              | 'media';
+            tool?: string;
+            call?: string;
+            files?: string[];
+            text: string;
+            /** @description On a `tool_call` of the Product Owner, the Designer, the reviewer or a specialist. */
+            step?: {
+              /** @description As in "Read src/a.js 1–80". */
+              done: string;
+              /** @description As in "reading src/a.js 1–80". */
+              doing: string;
+            };
           };
         };
       };

@@ -68,6 +68,7 @@ const migrations: Record<string, Migration> = {
   '001-read-models': { up: createReadModels },
   '002-history': { up: addHistory },
   '003-workspaces': { up: (db) => createResources(db, ['workspaces']) },
+  '004-reports': { up: (db) => createResources(db, ['reports']) },
 };
 
 export const SCHEMA_VERSION = Object.keys(migrations).length;

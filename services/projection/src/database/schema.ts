@@ -32,6 +32,7 @@ export const RESOURCE_TABLES = [
   'landings',
   'marks',
   'workspaces',
+  'reports',
 ] as const;
 export type ResourceTable = (typeof RESOURCE_TABLES)[number];
 

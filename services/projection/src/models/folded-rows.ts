@@ -9,6 +9,7 @@ import {
   type ProjectState,
   projectView,
   repoOf,
+  reportView,
   taskViews,
   workflowView,
   workspaceViews,
@@ -31,6 +32,7 @@ export const FOLDED_TABLES = [
   'landings',
   'marks',
   'workspaces',
+  'reports',
 ] as const;
 
 export type FoldedRows = Record<(typeof FOLDED_TABLES)[number], Row[]>;
@@ -97,6 +99,7 @@ export function rowsOf(fold: Fold): FoldedRows {
     // Not by key: a copied record has the key of its original.
     decisions: decisionViews(state).map((view, index) => rowOf(id, String(index), index, view)),
     graphs: one(graphView(state)),
+    reports: one(reportView(state)),
     landings: landings.map((landing, index) => ({
       ...rowOf(id, String(index), index, landing),
       status: keyOf(landing.task.id),

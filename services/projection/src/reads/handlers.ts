@@ -6,6 +6,7 @@ import {
   type RouteName,
   type RouteParams,
   type Routes,
+  TESTER_LOG,
   threadOf,
   type WorkspaceView,
 } from '@bloom/contracts';
@@ -17,6 +18,7 @@ import { readPicture, readWireframe } from '../dashboard/pictures.ts';
 import type { Database, ResourceTable } from '../database/schema.ts';
 import type { Follower } from '../follower.ts';
 import { explain } from '../why/explain.ts';
+import { readCheckFile } from './check-files.ts';
 import type { Past } from './past.ts';
 import type { Resources } from './resources.ts';
 import type { ServerSentEvent } from './server-sent-events.ts';
@@ -40,7 +42,7 @@ export interface Read<Query> extends Sources {
   signal: AbortSignal;
 }
 
-/** JSON text, an image, or a stream. */
+/** JSON text, a file, or a stream. */
 export type Answer = string | Buffer | AsyncIterable<ServerSentEvent>;
 
 type ReadName = {
@@ -112,6 +114,13 @@ export const handlers: { [N in ReadName]: (read: ReadOf<N>) => Promise<Answer> }
   listLandings: ({ resources, params, query: { task, ...query } }) =>
     resources.page('landings', { ...query, project: params.id, status: task }),
   why: async (read) => JSON.stringify(await explain(read, read.query)),
+
+  getReport: ({ resources, params: { id } }) => resources.one('reports', id, id),
+  listReports: listOf('reports'),
+  getCheckFile: ({ log, resources, params }) =>
+    readCheckFile({ log, resources }, params.id, params.hash),
+  streamTester: (read) =>
+    transcriptStream(read.log, { project: read.params.id, task: TESTER_LOG }, streamOptions(read)),
 
   listTasks: ({ resources, past, params: { id }, query: { at, ...query } }) =>
     at === undefined

@@ -1,6 +1,7 @@
 import { type Caller, VOUCHER_ACCEPTED, vouchedCaller } from '@bloom/access';
 import { type Route, type RouteParams, routes } from '@bloom/contracts';
 import { createServer, hangUpSignal, HttpProblem } from '@bloom/http';
+import { imageTypeOf } from '@bloom/plan-file';
 import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
 import type { Logger } from 'pino';
 import { serveDashboardFiles } from '../dashboard/files.ts';
@@ -12,10 +13,17 @@ import { sendEvents } from './server-sent-events.ts';
 const PATIENCE_MS = 30_000;
 
 /** An SVG that is opened in a tab of its own is a page, on the dashboard's origin. */
-const IMAGE_HEADERS = {
+const FILE_HEADERS = {
   'content-security-policy': "default-src 'none'; sandbox",
   'x-content-type-options': 'nosniff',
 };
+
+/** A file of no set type may hold anything, so a browser shows it only if it is a plain image. */
+async function headersOf(bytes: Buffer, { file }: Route) {
+  const type = file === 'application/octet-stream' ? await imageTypeOf(bytes) : file;
+  const disposition = type ? {} : { 'content-disposition': 'attachment' };
+  return { ...FILE_HEADERS, ...disposition, 'content-type': type ?? file };
+}
 
 function behind({ trouble, position, ready }: Follower, after: number): HttpProblem {
   if (trouble) return new HttpProblem(503, `The read models are not available: ${trouble}`);
@@ -53,7 +61,7 @@ export function readServer(sources: Sources, secret: string, logger: Logger): Fa
 
   async function answer(
     handle: (read: Read<never>) => Promise<Answer>,
-    { image }: Route,
+    route: Route,
     request: FastifyRequest,
     reply: FastifyReply,
   ) {
@@ -70,7 +78,7 @@ export function readServer(sources: Sources, secret: string, logger: Logger): Fa
       const read = { ...sources, caller, resources, params, query, lastEventId, signal };
       const answered = await handle(read);
       if (Buffer.isBuffer(answered)) {
-        reply.headers({ ...IMAGE_HEADERS, 'content-type': image });
+        reply.headers(await headersOf(answered, route));
         return answered;
       }
       if (typeof answered !== 'string') return await sendEvents(reply, answered, signal);
