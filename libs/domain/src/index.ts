@@ -59,6 +59,6 @@ export const project = projectOf(processes);
 
 export const rules = {
   /** Raise it when a state or a view changes shape: snapshots and read models are then made anew. */
-  version: '21',
+  version: '22',
   deciders: { project, queue, account, binding, chat, memory },
 };

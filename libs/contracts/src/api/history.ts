@@ -3,6 +3,13 @@ import { DecisionRecord, PassedOver } from '../decisions.ts';
 import { Link } from '../github.ts';
 import { Requirement, Review } from '../planning.ts';
 import { SpecialistResult } from '../team.ts';
+import { CheckView, ProofView } from './report.ts';
+
+/** What its checks say of a requirement today. The report has their runs. */
+export const ProofSummary = ProofView.pick({ status: true, note: true }).extend({
+  checks: z.array(CheckView.pick({ id: true, name: true, verdict: true, explanation: true })),
+});
+export type ProofSummary = z.infer<typeof ProofSummary>;
 
 export const DecisionView = z.object({
   ...DecisionRecord.shape,
@@ -44,8 +51,15 @@ export const LandingView = z.object({
   mergedByPerson: z.boolean(),
   simulated: z.boolean(),
   files: z.array(z.string()),
-  /** `now` is the text in the PRD today, or null if it has been dropped. */
-  requirements: z.array(Requirement.extend({ revision: z.int(), now: z.string().nullable() })),
+  requirements: z.array(
+    Requirement.extend({
+      revision: z.int(),
+      /** Its text in the PRD today, or null if it has been dropped. */
+      now: z.string().nullable(),
+      /** Null once it has been reworded or dropped: today's checks are of other words. */
+      proof: ProofSummary.nullable(),
+    }),
+  ),
   /** Those that bound the task then, with their status today. */
   decisions: z.array(DecisionView),
   review: Review.nullable(),
@@ -63,8 +77,18 @@ export const GraphView = z.object({
   nodes: z.array(
     z.object({
       id: z.string(),
-      type: z.enum(['requirement', 'decision', 'approval', 'task', 'change', 'commit', 'file']),
+      type: z.enum([
+        'requirement',
+        'decision',
+        'approval',
+        'task',
+        'change',
+        'commit',
+        'file',
+        'check',
+      ]),
       label: z.string(),
+      /** Of a requirement, its proof's status or `dropped`. Of a check, its verdict. */
       status: z.string().nullable(),
     }),
   ),
@@ -83,15 +107,18 @@ export const GraphView = z.object({
         'delivers',
         'lands',
         'touches',
+        'checks',
       ]),
       to: z.string(),
     }),
   ),
   coverage: z.array(
     Requirement.extend({
+      ...ProofSummary.shape,
       /** Work that landed for an earlier wording of the requirement is in neither list. */
       planned: z.array(z.string()),
       merged: z.array(z.string()),
+      /** What the reviews said of those tasks' criteria. It has no bearing on `status`. */
       evidence: z.array(Review.shape.criteria.element.extend({ task: z.string() })),
     }),
   ),

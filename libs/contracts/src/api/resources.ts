@@ -57,6 +57,8 @@ export const ProjectView = z.object({
   taskCounts: z.record(TaskStatus, z.int()),
   /** How many requirements have each status. Null with no PRD. */
   proofCounts: z.record(ProofStatus, z.int()).nullable(),
+  /** The same in words, as in "3 of 5 requirements proven, 1 failed, 1 unproven". */
+  proofHeadline: z.string().nullable(),
   openQuestions: z.int(),
   /** Each specialist, over the last look that it took at each task. */
   specialists: z.array(

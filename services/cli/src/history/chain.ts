@@ -1,4 +1,4 @@
-import type { Approval, DecisionView, LandingView, Reason } from '@bloom/contracts';
+import type { Approval, DecisionView, LandingView, ProofSummary, Reason } from '@bloom/contracts';
 import { counted, dollars } from '../terminal/index.ts';
 import { type Paragraph, type Section, shortCommit } from './layout.ts';
 import { localTime } from './times.ts';
@@ -38,11 +38,20 @@ function change({
   ];
 }
 
-export function requirements(all: LandingView['requirements']): Paragraph[] {
+const proofLines = ({ status, note, checks }: ProofSummary, withChecks: boolean) => [
+  `Today it is ${status}. ${note ?? ''}`,
+  ...(withChecks ? checks.map(({ name, explanation }) => `${name} ${explanation}`) : []),
+];
+
+export function requirements(
+  all: LandingView['requirements'],
+  { withChecks = true } = {},
+): Paragraph[] {
   const widest = Math.max(...all.map(({ id }) => id.length));
-  return all.flatMap(({ id, text, revision, now }): Paragraph[] => {
+  return all.flatMap(({ id, text, revision, now, proof }): Paragraph[] => {
     const mark = id.padEnd(widest + 1);
-    if (now === text) return [[mark, text]];
+    if (proof)
+      return [[mark, text], ...proofLines(proof, withChecks).map((line) => under(mark, line))];
     return [
       [mark, `Then, in revision ${revision} of the PRD: ${text}`],
       under(mark, now === null ? 'Now: dropped from the PRD.' : `Now: ${now}`),

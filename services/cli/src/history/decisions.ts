@@ -105,15 +105,14 @@ const recordTable = (records: DecisionView[]) =>
   ]);
 
 function coverageTable(coverage: GraphView['coverage']): string {
-  const rows = coverage.map(({ id, text, planned, merged, evidence }) => [
+  const rows = coverage.map(({ id, text, status, checks, planned, merged }) => [
     id,
+    status,
+    clip(checks.map(({ name }) => name).join(', '), 30) || '-',
     planned.length === 0 ? 'no task' : `${merged.length} of ${planned.length} merged`,
-    evidence.length === 0
-      ? '-'
-      : `${evidence.filter(({ met }) => met).length} of ${evidence.length} met`,
-    clip(oneLine(text), 70),
+    clip(oneLine(text), 60),
   ]);
-  return table([['REQUIREMENT', 'TASKS', 'CRITERIA', 'TEXT'], ...rows]);
+  return table([['REQUIREMENT', 'STATUS', 'CHECKS', 'TASKS', 'TEXT'], ...rows]);
 }
 
 function describeRecord(record: DecisionView, records: DecisionView[]): string {

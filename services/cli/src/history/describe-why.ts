@@ -75,7 +75,7 @@ function taskPart(reason: Reason): Section[] {
     `${task.title} (${task.id}), in ${project?.name}`,
     `Landed ${localTime(at)} as ${landed}, for ${costOf(landing)}.`,
     copyOf(reason),
-    ...requirements(landing.requirements),
+    ...requirements(landing.requirements, { withChecks: false }),
     ...landing.decisions.map(
       (each) => `Decision ${nameOf(each)}. ${statusToday(each, replacements)}`,
     ),
@@ -117,7 +117,7 @@ function describeFile({ path, reasons }: WhyView): string {
     `${oneLine(path)}: ${counted(total, 'line')}${count > 0 ? `, ${share}` : ''}`,
     ...told,
     simulated && wrap(`Simulated: ${simulated}`).join('\n'),
-    first && `For a line's review and approvals: bloom why ${oneLine(path)}:${first}`,
+    first && `For a line's checks, review and approvals: bloom why ${oneLine(path)}:${first}`,
   ]
     .filter(Boolean)
     .join('\n\n');

@@ -17,6 +17,7 @@ const SHAPES: Record<Node['type'], [string, string]> = {
   change: ['[[', ']]'],
   commit: ['(', ')'],
   file: ['[/', '/]'],
+  check: ['[\\', '\\]'],
 };
 
 /**
@@ -32,15 +33,16 @@ const asText = (text: string) =>
 function labelOf({ id, type, label, status }: Node): string {
   const name = type === 'requirement' ? `${id.slice(type.length + 1)} ${label}` : label;
   const text = clip(oneLine(name), LABEL_COLUMNS) || type;
-  return asText(status && status !== 'current' ? `${text}, ${status}` : text);
+  return asText(status ? `${text}, ${status}` : text);
 }
 
 /** Leaves out the finest kinds of node, as far as it takes to be drawn. */
 export function fitted(graph: Graph): Graph & { leftOut: Node['type'][] } {
   let { nodes, edges } = graph;
   const leftOut: Node['type'][] = [];
-  for (const type of ['file', 'commit', 'change'] as const) {
+  for (const type of ['file', 'commit', 'change', 'check'] as const) {
     if (edges.length <= MOST_EDGES) break;
+    if (!nodes.some((node) => node.type === type)) continue;
     nodes = nodes.filter((node) => node.type !== type);
     const kept = new Set(nodes.map(({ id }) => id));
     edges = edges.filter(({ from, to }) => kept.has(from) && kept.has(to));

@@ -76,11 +76,16 @@ describeWith('PostgreSQL', 'bloom why', () => {
     expect(line).toMatch(
       /owner approved the PRD \(prd-1\) automatically.* Cost \$0\.00 .* Simulated .*fake/,
     );
+    expect(line).not.toContain('Today it is');
+    const other = landings.find(({ requirements }) => requirements[0].id === 'R2');
+    expect(await said(['why', '--task', other.task.id], here)).toMatch(
+      / R2 .* Today it is unproven\. Not checked: /,
+    );
     expect(await said(['why', '--task', landing.task.id], here)).toMatch(
       /is done, and merged into main\. Task /,
     );
     expect(await said(['decisions', 'shop'])).toMatch(
-      /0001 superseded by 0002 .* 0002 accepted .* R1 1 of 1 merged/,
+      /0001 superseded by 0002 .* 0002 accepted .* R1 unproven - 1 of 1 merged/,
     );
     expect((await ok(['decisions', 'shop'])).stderr.replace(/\s+/g, ' ')).toMatch(
       /docs\/adr\/2024-05-01-old\.md, in \S+, is passed over .* named by its date/,

@@ -2092,6 +2092,7 @@ export interface operations {
               proofCounts: {
                 [key: string]: number;
               } | null;
+              proofHeadline: string | null;
               openQuestions: number;
               specialists: {
                 /** @enum {string} */
@@ -3105,6 +3106,7 @@ export interface operations {
             proofCounts: {
               [key: string]: number;
             } | null;
+            proofHeadline: string | null;
             openQuestions: number;
             specialists: {
               /** @enum {string} */
@@ -3233,6 +3235,7 @@ export interface operations {
             proofCounts: {
               [key: string]: number;
             } | null;
+            proofHeadline: string | null;
             openQuestions: number;
             specialists: {
               /** @enum {string} */
@@ -5609,7 +5612,15 @@ export interface operations {
             nodes: {
               id: string;
               /** @enum {string} */
-              type: 'requirement' | 'decision' | 'approval' | 'task' | 'change' | 'commit' | 'file';
+              type:
+                | 'requirement'
+                | 'decision'
+                | 'approval'
+                | 'task'
+                | 'change'
+                | 'commit'
+                | 'file'
+                | 'check';
               label: string;
               status: string | null;
             }[];
@@ -5627,13 +5638,36 @@ export interface operations {
                 | 'built_on'
                 | 'delivers'
                 | 'lands'
-                | 'touches';
+                | 'touches'
+                | 'checks';
               to: string;
             }[];
             coverage: {
               id: string;
               text: string;
               observe?: string;
+              /** @enum {string} */
+              status: 'proven' | 'unchanged' | 'failed' | 'unproven';
+              note: string | null;
+              checks: {
+                id: string;
+                name: string;
+                /**
+                 * @description `proves`: it failed before the project, and passes now. `holds`: it is a `stays` check, and passes on both. `fails`: it fails now. The rest prove nothing; `explanation` says why.
+                 * @enum {string}
+                 */
+                verdict:
+                  | 'proves'
+                  | 'holds'
+                  | 'fails'
+                  | 'passed_before'
+                  | 'failed_before'
+                  | 'flaky'
+                  | 'wrong'
+                  | 'not_compared'
+                  | 'not_run';
+                explanation: string;
+              }[];
               planned: string[];
               merged: string[];
               evidence: {
@@ -5716,6 +5750,30 @@ export interface operations {
                 observe?: string;
                 revision: number;
                 now: string | null;
+                proof: {
+                  /** @enum {string} */
+                  status: 'proven' | 'unchanged' | 'failed' | 'unproven';
+                  note: string | null;
+                  checks: {
+                    id: string;
+                    name: string;
+                    /**
+                     * @description `proves`: it failed before the project, and passes now. `holds`: it is a `stays` check, and passes on both. `fails`: it fails now. The rest prove nothing; `explanation` says why.
+                     * @enum {string}
+                     */
+                    verdict:
+                      | 'proves'
+                      | 'holds'
+                      | 'fails'
+                      | 'passed_before'
+                      | 'failed_before'
+                      | 'flaky'
+                      | 'wrong'
+                      | 'not_compared'
+                      | 'not_run';
+                    explanation: string;
+                  }[];
+                } | null;
               }[];
               decisions: {
                 id: string | null;
@@ -5904,6 +5962,30 @@ export interface operations {
                   observe?: string;
                   revision: number;
                   now: string | null;
+                  proof: {
+                    /** @enum {string} */
+                    status: 'proven' | 'unchanged' | 'failed' | 'unproven';
+                    note: string | null;
+                    checks: {
+                      id: string;
+                      name: string;
+                      /**
+                       * @description `proves`: it failed before the project, and passes now. `holds`: it is a `stays` check, and passes on both. `fails`: it fails now. The rest prove nothing; `explanation` says why.
+                       * @enum {string}
+                       */
+                      verdict:
+                        | 'proves'
+                        | 'holds'
+                        | 'fails'
+                        | 'passed_before'
+                        | 'failed_before'
+                        | 'flaky'
+                        | 'wrong'
+                        | 'not_compared'
+                        | 'not_run';
+                      explanation: string;
+                    }[];
+                  } | null;
                 }[];
                 decisions: {
                   id: string | null;

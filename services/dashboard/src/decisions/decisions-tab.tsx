@@ -15,9 +15,7 @@ import { DecisionRecord, toneOf } from './record.tsx';
 
 function captionOf(node: GraphNode): string {
   const kind = node.type === 'requirement' ? `Requirement ${nameOf(node)}` : inWords(node.type);
-  return node.status && node.status !== 'current'
-    ? `${kind} · ${statusInWords(node.status)}`
-    : kind;
+  return node.status ? `${kind} · ${statusInWords(node.status)}` : kind;
 }
 
 function Explorer({ graph }: { graph: Provenance }) {

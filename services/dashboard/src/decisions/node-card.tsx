@@ -22,6 +22,7 @@ const READINGS: Record<Provenance['edges'][number]['type'], [string, string]> = 
   delivers: ['Delivers', 'Delivered by'],
   lands: ['Lands', 'Landed by'],
   touches: ['Touches', 'Touched by'],
+  checks: ['Checks', 'Checked by'],
 };
 
 function neighboursOf({ nodes, edges }: Provenance, id: string): Map<string, GraphNode[]> {

@@ -96,10 +96,11 @@ describe('a change request', () => {
     const [old, , fresh] = landingViews(story.state);
     const now = 'Orders are written as TSV.';
     expect(old.requirements).toEqual([
-      { id: 'R1', text: 'Orders are written as CSV.', revision: 1, now },
+      { id: 'R1', text: 'Orders are written as CSV.', revision: 1, now, proof: null },
     ]);
     expect(old.followedBy).toEqual(['rework-writer']);
-    expect(fresh.requirements).toEqual([{ id: 'R1', text: now, revision: 2, now }]);
+    const proof = expect.objectContaining({ status: 'unproven' });
+    expect(fresh.requirements).toEqual([{ id: 'R1', text: now, revision: 2, now, proof }]);
     expect([old, fresh].map(({ approvals }) => ids(approvals))).toEqual([
       ['prd-1', 'plan-1'],
       ['prd-2', 'plan-2'],

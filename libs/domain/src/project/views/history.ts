@@ -1,10 +1,39 @@
-import type { DecisionView, GraphView, LandingView } from '@bloom/contracts';
+import type {
+  DecisionView,
+  GraphView,
+  LandingView,
+  ProofSummary,
+  Requirement,
+} from '@bloom/contracts';
 import { oneLine } from '../../kernel/wording.ts';
+import { findProof, isReworded, ownProofs, type Proof } from '../../processes/acceptance/state.ts';
+import { proofView } from '../../processes/acceptance/views.ts';
 import { builtOn, namesOurs, onRecord } from '../../processes/decisions/binding.ts';
 import { isSimulated } from '../../work/history/labels.ts';
 import { revertedTasks } from '../../work/history/reverts.ts';
 import { allTasks, statusOf, taskOf } from '../../work/tasks/state.ts';
 import type { ProjectState } from '../state.ts';
+
+function summaryOf(state: ProjectState, proof: Proof): ProofSummary {
+  const { status, note, checks } = proofView(state, proof);
+  return {
+    status,
+    note,
+    checks: checks.map(({ id, name, verdict, explanation }) => ({
+      id,
+      name,
+      verdict,
+      explanation,
+    })),
+  };
+}
+
+/** A requirement as it stands now, beside how a landing had it. */
+function today(state: ProjectState, then: Requirement) {
+  const proof = findProof(state.acceptance, then.id);
+  const stands = proof && !isReworded(then, proof.requirement);
+  return { now: proof?.requirement.text ?? null, proof: stands ? summaryOf(state, proof) : null };
+}
 
 /** Oldest first. */
 export function landingViews(state: ProjectState): LandingView[] {
@@ -13,7 +42,6 @@ export function landingViews(state: ProjectState): LandingView[] {
     ({ spec, reverts, phase }) => (spec.follows ?? reverts) && phase !== 'cancelled',
   );
   const order = (id: string) => state.tasks.ids.indexOf(id);
-  const wording = new Map(state.plan.prd?.requirements.map(({ id, text }) => [id, text]));
 
   return state.history.landings.map(({ fingerprints, ...landing }) => {
     const task = taskOf(state, landing.task);
@@ -29,10 +57,7 @@ export function landingViews(state: ProjectState): LandingView[] {
       repo,
       task: { id, title, agent: task.agent ?? task.pull?.author ?? null },
       simulated: isSimulated(state, task),
-      requirements: landing.requirements.map((each) => ({
-        ...each,
-        now: wording.get(each.id) ?? null,
-      })),
+      requirements: landing.requirements.map((each) => ({ ...each, ...today(state, each) })),
       decisions: records.filter(({ key }) => landing.decisions.includes(key)),
       followedBy: followedBy.map(({ spec }) => spec.id),
       spentUsd: spend?.usd ?? 0,
@@ -73,8 +98,14 @@ class Builder {
 export function graphView(state: ProjectState): GraphView {
   const graph = new Builder();
   const { landings, approvals } = state.history;
-  for (const { id, text } of state.plan.prd?.requirements ?? [])
-    graph.node('requirement', id, text, 'current');
+  const coverage = coverageOf(state);
+  for (const { id, text, status, checks } of coverage) {
+    graph.node('requirement', id, text, status);
+    for (const check of checks) {
+      const node = graph.node('check', check.id, check.name, check.verdict);
+      graph.edges(node, 'checks', 'requirement', [id]);
+    }
+  }
   for (const { id, text } of landings.flatMap(({ requirements }) => requirements).reverse()) {
     graph.node('requirement', id, text, 'dropped');
   }
@@ -103,7 +134,7 @@ export function graphView(state: ProjectState): GraphView {
   );
   return {
     ...graph.build(),
-    coverage: coverageOf(state),
+    coverage,
     ...(passedOver.length > 0 && { passedOver }),
   };
 }
@@ -131,7 +162,8 @@ function coverageOf(state: ProjectState): GraphView['coverage'] {
   const tasks = allTasks(state);
   const lastLanding = new Map(state.history.landings.map((landing) => [landing.task, landing]));
   const undone = revertedTasks(state);
-  return (state.plan.prd?.requirements ?? []).map(({ id, text }) => {
+  return ownProofs(state.acceptance).map((proof) => {
+    const { id, text } = proof.requirement;
     const planned = tasks.filter(({ spec, phase, reverts }) => {
       if (!spec.requirements.includes(id) || phase === 'cancelled' || reverts) return false;
       // Work that was done for other words has given way to its rework.
@@ -144,6 +176,12 @@ function coverageOf(state: ProjectState): GraphView['coverage'] {
         reviews.at(-1)?.criteria.map((each) => ({ ...each, task: spec.id })) ?? [],
     );
     const ids = (list: typeof tasks) => list.map(({ spec }) => spec.id);
-    return { id, text, planned: ids(planned), merged: ids(merged), evidence };
+    return {
+      ...proof.requirement,
+      ...summaryOf(state, proof),
+      planned: ids(planned),
+      merged: ids(merged),
+      evidence,
+    };
   });
 }

@@ -1,5 +1,6 @@
 import {
   type CostView,
+  describeProof,
   modelFor,
   type ProjectStatus,
   type ProjectView,
@@ -127,6 +128,7 @@ function specialistTallies(state: ProjectState): ProjectView['specialists'] {
 
 export function projectView(state: ProjectState): ProjectView {
   const { id, name, owner, settings, budget, plan } = state;
+  const proof = proofCounts(state);
   const status = projectStatus(state);
   const moving = isMoving(state);
   const taskCounts = Object.fromEntries(
@@ -156,7 +158,8 @@ export function projectView(state: ProjectState): ProjectView {
     prd: plan.prd && { ...plan.prd, path: state.delivery.prdPath },
     milestones: plan.milestones,
     taskCounts,
-    proofCounts: proofCounts(state),
+    proofCounts: proof,
+    proofHeadline: proof && describeProof(proof),
     openQuestions: state.archived ? 0 : state.questions.open.length,
     specialists: specialistTallies(state),
     spentUsd: budget.total.usd,
