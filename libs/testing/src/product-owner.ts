@@ -4,11 +4,14 @@ import { readConversation } from './messages-server.ts';
 export const jobOf = (request) =>
   /^# Job: (\w+)$/m.exec(readConversation(request).system)?.[1] ?? null;
 
-/** The text of a request's first fenced block of this name, such as `diff`, or null. */
-export function blockOf(request, name) {
-  const block = new RegExp(`<(${name}-[0-9a-f]{12})>\\n([^]*?)\\n</\\1>`);
-  return block.exec(readConversation(request).prompt)?.[2] ?? null;
+/** The text of each of a request's fenced blocks of this name. */
+export function blocksNamed(request, name) {
+  const block = new RegExp(`<(${name}-[0-9a-f]{12})>\\n([^]*?)\\n</\\1>`, 'g');
+  return [...readConversation(request).prompt.matchAll(block)].map(([, , text]) => text);
 }
+
+/** The text of a request's first fenced block of this name, such as `diff`, or null. */
+export const blockOf = (request, name) => blocksNamed(request, name)[0] ?? null;
 
 /** Gives `json` as the asker wants it: as text for the SDK, as a tool call for Claude Code. */
 export function structuredReply(request, json) {
@@ -107,6 +110,21 @@ export const reviewReply = (request, fault?) => ({
   summary: fault || 'It does what was asked.',
 });
 
+/** One finding for all the checks in `request`: the product is at fault, unless `finding` says otherwise. */
+export function findingsReply(request, finding = {}) {
+  const checks = blocksNamed(request, 'check').map((check) => JSON.parse(check).id);
+  const { fault = 'product' } = finding;
+  const fix = {
+    ...{ title: 'Mend it', instructions: 'Mend it.', existing: [], paths: [] },
+    acceptanceCriteria: ['It is mended'],
+    ...finding.fix,
+  };
+  const reason = 'A reason from a script.';
+  return {
+    findings: [{ checks, reason, fault, ...finding, fix: fault === 'product' ? fix : null }],
+  };
+}
+
 function sortMessage(request, { changes, answers }) {
   const said = blockOf(request, 'message') ?? '';
   const about = blockOf(request, 'addressed-to');
@@ -140,7 +158,7 @@ function sortMessage(request, { changes, answers }) {
  * `{choice, hasAdvice?}` that it gives the open question. Any other message is a change to an open
  * approval, unless it ends in "?", and otherwise a question.
  * `decision({approved, onRecord, feedback})` returns what `decisionReply` takes, and `specialist({role, task,
- * diff})` a list of findings `{text, path?, line?}`.
+ * diff})` a list of findings `{text, path?, line?}`. A check that fails gets a fix.
  */
 export function scriptProductOwner({
   questions = [],
@@ -178,6 +196,7 @@ export function scriptProductOwner({
       return { finished, settled: !workLeft };
     },
     ReviewMilestone: () => ({ summary: 'The milestone is built.' }),
+    JudgeFailures: (request) => findingsReply(request),
     Converse: (request) => ({
       question: null,
       answer: null,
