@@ -50,6 +50,7 @@ async function expectDemoToWork(program) {
   const bloom = bloomHome({ program });
   const project = await bloom.json(['demo']);
   expect(project.status).toBe('done');
+  expect((await bloom.json(['report', project.id])).headline).toBe('5 of 5 requirements proven');
   const tests = await execa(process.execPath, ['--test'], { cwd: project.repos[0].path });
   expect(tests.stdout).toMatch(/pass [1-9]/);
 

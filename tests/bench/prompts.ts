@@ -36,7 +36,13 @@ export function prompts(bench) {
         ...input.diff,
         read: () => getBlob(log, input.diff).then(String),
       };
-      const fake = fakeModel(type, { ...input, diff });
+      const checks = input.failures?.flatMap((failure) => failure.checks) ?? [];
+      const texts = checks.map(async ({ id, content }) => [
+        id,
+        String(await getBlob(log, content)),
+      ]);
+      const whole = { ...input, diff, texts: Object.fromEntries(await Promise.all(texts)) };
+      const fake = fakeModel(type, whole);
       async function ask(request) {
         const { instructions, background, prompt } = request;
         const { json } = await fake.ask(request, { spend: async () => {} });
@@ -49,7 +55,7 @@ export function prompts(bench) {
         });
         return { outcome: 'answered', json };
       }
-      await modelJobs[type]({ ...input, diff }, { model: { ask }, skills, signal: rig.signal });
+      await modelJobs[type](whole, { model: { ask }, skills, signal: rig.signal });
     }
     if (calls.length !== total.calls)
       throw new Error(`The demo made ${total.calls} calls, not ${calls.length}`);

@@ -60,6 +60,7 @@ describeWith('bwrap', 'Where user namespaces are forbidden', (bubblewrap) => {
     expect(stderr).toContain('There is no sandbox here. The demo needs none');
     expect(stderr).not.toMatch(REFUSAL);
     const { id, repos } = JSON.parse(stdout);
+    expect((await bloom.json(['report', id])).headline).toBe('5 of 5 requirements proven');
     expect((await bloom.run(['new', 'a shop', '--yes'])).stderr).toMatch(REFUSAL);
 
     const ran = join(scratchFolder(), 'ran');

@@ -1,4 +1,4 @@
-import { type Requirement, Scene } from '@bloom/contracts';
+import { Scene } from '@bloom/contracts';
 import { z } from 'zod';
 
 // What a model returns for each job. These are apart from the contracts' shapes because providers
@@ -17,12 +17,6 @@ const requirement = z.object({
   id: z.string().regex(/^R[1-9]\d*$/),
   text: Words,
   observe: seldom(z.string().trim(), ''),
-});
-
-/** As it is kept. */
-export const requirementOf = ({ observe, ...rest }: Requirement): Requirement => ({
-  ...rest,
-  ...(observe && { observe }),
 });
 
 export const PrdReply = z.object({

@@ -1,7 +1,8 @@
 import { isDeepStrictEqual } from 'node:util';
 import { type JobInput, type Plan, type Prd, type Revision, TaskSpec } from '@bloom/contracts';
-import { requirementOf, type RevisionReply } from './replies.ts';
+import type { RevisionReply } from './replies.ts';
 import { unknownIds } from './rules/ids.ts';
+import { requirementOf } from './rules/prd.ts';
 
 export type Standing = Pick<JobInput<'RevisePlan'>, 'prd' | 'plan' | 'statuses'>;
 

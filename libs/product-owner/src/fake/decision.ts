@@ -1,6 +1,6 @@
-import type { JobInput } from '@bloom/contracts';
+import { DEMO_PRD, type JobInput } from '@bloom/contracts';
 import type { DecisionReply } from '../replies.ts';
-import { DEMO_DECISION, DEMO_PRD } from './demo.ts';
+import { DEMO_DECISION } from './demo.ts';
 import { excerpt, labelled } from './label.ts';
 
 const CHOICE = /\buse (.+?) instead of (.+?)[.!]?$/i;

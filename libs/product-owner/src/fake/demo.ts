@@ -1,30 +1,12 @@
-import { DEMO_IDEA, DEMO_VERIFY, type Prd, type Rationale } from '@bloom/contracts';
+import { DEMO_IDEA, DEMO_VERIFY, isDemoPrd, type Prd, type Rationale } from '@bloom/contracts';
 import { spellOut } from '../demo-files.ts';
-import type { PlanReply } from '../replies.ts';
+import type { FindingsReply, PlanReply } from '../replies.ts';
 import { labelled } from './label.ts';
 
 /** The demo writes a README and a package.json, so it keeps out of a repo that has its own. */
 export function isDemo({ idea, survey }: { idea: string; survey: string }): boolean {
   return idea === DEMO_IDEA && !/README\.md|package\.json|\.js\b/i.test(survey);
 }
-
-export const DEMO_PRD: Prd = {
-  title: 'Moon',
-  summary: labelled('A command that shows what the moon looks like tonight, or on any night.'),
-  goals: ['See the moon without going outside.', 'Run with Node alone.'],
-  nonGoals: ['Times of moonrise and moonset.', 'Accuracy to better than a day.'],
-  assumptions: ['The moon is drawn as it is seen from the northern hemisphere.'],
-  requirements: [
-    { id: 'R1', text: 'It names the phase, how much is lit and the days until the full moon.' },
-    {
-      id: 'R2',
-      text: 'It draws the moon, lit from the right when waxing and the left when waning.',
-    },
-    { id: 'R3', text: 'It takes a day such as 1969-07-20, and refuses one that does not exist.' },
-    { id: 'R4', text: '`npm start` runs it and `npm test` tests it, with nothing to install.' },
-    { id: 'R5', text: 'A README says how to use it.' },
-  ],
-};
 
 export const DEMO_DECISION: Rationale = {
   title: 'Count mean lunar months from a known new moon',
@@ -41,7 +23,7 @@ export const DEMO_DECISION: Rationale = {
 type Task = Omit<PlanReply['tasks'][number], 'existing'>;
 
 /** Each criterion ends with something that the fake review can look for in the diff. */
-const TASKS: (Task & { drafted?: true })[] = [
+const TASKS: (Task & { drafted?: true; faulty?: string })[] = [
   {
     id: 'set-up',
     title: 'Set up the package',
@@ -97,9 +79,10 @@ const TASKS: (Task & { drafted?: true })[] = [
     milestone: 'command',
     instructions: 'Print the picture, then the phase in words.',
     acceptanceCriteria: ['The real command is tested: `test/moon.test.js` contains `moon.js`.'],
-    requirements: ['R1', 'R2', 'R3'],
+    requirements: ['R1', 'R2', 'R3', 'R4'],
     dependsOn: ['phase', 'picture', 'night'],
     paths: ['moon.js', 'test/moon.test.js'],
+    faulty: 'moon.js',
   },
   {
     id: 'readme',
@@ -114,10 +97,15 @@ const TASKS: (Task & { drafted?: true })[] = [
   },
 ];
 
-export async function demoPlan(): Promise<PlanReply> {
-  const tasks = TASKS.map(async ({ drafted, ...task }) => {
-    const versions = drafted ? (['final', 'draft'] as const) : (['final'] as const);
-    const files = versions.flatMap((version) => task.paths.map((path) => spellOut(path, version)));
+/** The fault is planted only where the simulator has the check that finds it. */
+export async function demoPlan(prd: Prd): Promise<PlanReply> {
+  const tasks = TASKS.map(async ({ drafted, faulty, ...task }) => {
+    const files = [
+      ...task.paths.map((path) =>
+        spellOut(path, path === faulty && isDemoPrd(prd) ? 'faulty' : 'final'),
+      ),
+      ...(drafted ? task.paths.map((path) => spellOut(path, 'draft')) : []),
+    ];
     const instructions = [task.instructions, ...(await Promise.all(files))].join('\n\n');
     return { ...task, instructions, existing: [] };
   });
@@ -130,5 +118,29 @@ export async function demoPlan(): Promise<PlanReply> {
     tasks: await Promise.all(tasks),
     setup: null,
     verify: DEMO_VERIFY,
+  };
+}
+
+/** The check that the planted fault fails. */
+export const DEMO_FAULT = { requirement: 'R2', check: 'sides.sh' };
+
+export async function demoFinding(): Promise<Omit<FindingsReply['findings'][number], 'checks'>> {
+  const paths = ['moon.js', 'test/waning.test.js'];
+  const files = await Promise.all(paths.map((path) => spellOut(path, 'final')));
+  return {
+    reason: labelled(
+      'Each module is right, but the command draws from how much is lit, which is the same waxing and waning. Its own test tries only a full moon.',
+    ),
+    fault: 'product',
+    fix: {
+      title: 'Light a waning moon from the left',
+      instructions: [labelled('Draw from the place in the cycle.'), ...files].join('\n\n'),
+      existing: ['moon.js'],
+      acceptanceCriteria: [
+        'It draws from the cycle: `moon.js` contains `draw(cycle)`.',
+        'A waning night is tested: `test/waning.test.js` contains `2025-03-22`.',
+      ],
+      paths,
+    },
   };
 }

@@ -1,9 +1,9 @@
 import { spawnSync } from 'node:child_process';
-import { DEMO_IDEA } from '@bloom/contracts';
+import { DEMO_IDEA, DEMO_PRD } from '@bloom/contracts';
 import { makeRepo } from '@bloom/testing';
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
-import { added, brief, change, drafting, onFake } from '../fixtures/advisers.ts';
+import { added, brief, change, drafting, failing, judging, onFake } from '../fixtures/advisers.ts';
 
 async function planned(more) {
   const { prd } = await onFake('WritePrd', brief(more));
@@ -57,6 +57,33 @@ it("proposes a verify that passes on a repo's own files, and fails on a broken n
 it("keeps the demo's files out of a repo that has its own", async () => {
   const { plan } = await planned({ idea: DEMO_IDEA });
   expect(JSON.stringify(plan)).not.toContain('file=');
+});
+
+const [R1, R2, ...others] = DEMO_PRD.requirements;
+const REWORDED = { ...DEMO_PRD, requirements: [{ ...R1, text: 'It rhymes.' }, R2, ...others] };
+
+it.each([
+  ["the demo's PRD", DEMO_PRD, 'draw(lit / 2)'],
+  ['a reworded one, for which no check would find a fault', REWORDED, 'draw(cycle)}'],
+])("plans the demo's command for %s", async (_, prd, call) => {
+  const { plan } = await onFake('WritePlan', brief({ idea: DEMO_IDEA, survey: '', prd }));
+  expect(plan.tasks.find(({ id }) => id === 'command').instructions).toContain(call);
+});
+
+const planted = failing(R2, { name: 'sides.sh' });
+
+it.each([
+  ['the planted fault', true, DEMO_PRD, planted],
+  ['another PRD', false, REWORDED, planted],
+  ['another requirement', false, DEMO_PRD, { ...planted, requirement: R1 }],
+  ["the owner's check", false, DEMO_PRD, failing(R2, { name: 'sides.sh', byOwner: true })],
+  ['a second failure', false, DEMO_PRD, { ...planted, earlierFindings: ['Mended once.'] }],
+  ['an earlier project', false, DEMO_PRD, { ...planted, earlierProject: 'demo' }],
+])("for %s, whether the fix is the demo's: %s", async (_, isDemos, prd, failure) => {
+  const { findings } = await onFake('JudgeFailures', judging(prd, [failure]));
+  const reason = expect.stringMatching(/^\[fake model\]/);
+  expect(findings).toMatchObject([{ checks: ['c-R2'], fault: 'product', reason }]);
+  expect(findings[0].fix.instructions.includes('file=moon.js')).toBe(isDemos);
 });
 
 it.each([

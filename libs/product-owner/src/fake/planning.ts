@@ -1,8 +1,8 @@
-import type { JobInput, OwnersDocument, Prd } from '@bloom/contracts';
+import { DEMO_PRD, type JobInput, type OwnersDocument, type Prd } from '@bloom/contracts';
 import type { PlanReply } from '../replies.ts';
 import { numberedIn } from '../rules/owners-document.ts';
 import { numberOf } from '../rules/prd.ts';
-import { DEMO_PRD, demoPlan, isDemo } from './demo.ts';
+import { demoPlan, isDemo } from './demo.ts';
 import { excerpt, labelled } from './label.ts';
 import { OUTLINE, placeholder } from './outline.ts';
 
@@ -59,7 +59,7 @@ function copiedFrom({ name, text }: OwnersDocument): Prd {
 
 export async function fakePlan(input: JobInput<'WritePlan'>) {
   const { prd, previous, feedback } = input;
-  const plan = isDemo(input) ? await demoPlan() : withDesign(outlinePlan(prd), input);
+  const plan = isDemo(input) ? await demoPlan(prd) : withDesign(outlinePlan(prd), input);
   const milestone = plan.milestones.at(-1)?.id ?? '';
   const dependsOn = plan.tasks.slice(0, 1).map(({ id }) => id);
   const extra = { kind: 'feature' as const, milestone, dependsOn, requirements: [], existing: [] };

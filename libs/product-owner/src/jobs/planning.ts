@@ -1,11 +1,11 @@
 import { type JobInput, type JobResult, Plan } from '@bloom/contracts';
 import { type Adviser, type Consultation, investigate } from '../consult.ts';
 import { fence } from '../fence.ts';
-import { ClarifyReply, PlanReply, PrdReply, requirementOf, RevisedPlanReply } from '../replies.ts';
+import { ClarifyReply, PlanReply, PrdReply, RevisedPlanReply } from '../replies.ts';
 import { citationCheck, describeRepo } from '../repos.ts';
 import { departuresFrom } from '../rules/owners-document.ts';
 import { planProblems } from '../rules/plan.ts';
-import { prdProblems } from '../rules/prd.ts';
+import { prdProblems, requirementOf } from '../rules/prd.ts';
 import { codeToolsOf } from '../tools/definitions.ts';
 
 type Brief = Pick<JobInput<'Clarify'>, 'survey' | 'idea' | 'document'>;

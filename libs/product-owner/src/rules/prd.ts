@@ -7,6 +7,12 @@ const SAME = 0.85;
 
 export const numberOf = ({ id }: Requirement) => Number(id.slice(1));
 
+/** A reply's requirement as it is kept: with no empty `observe`. */
+export const requirementOf = ({ observe, ...rest }: Requirement): Requirement => ({
+  ...rest,
+  ...(observe && { observe }),
+});
+
 /** `highest` is the last number ever used, which may be that of a requirement since dropped. */
 export function prdProblems(
   requirements: Requirement[],

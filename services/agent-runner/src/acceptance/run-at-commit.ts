@@ -8,6 +8,7 @@ import { type Checkout, inCheckout } from '../checks/checkout.ts';
 import { execute, runCommand } from '../checks/command.ts';
 import type { Revision } from '../git/revisions.ts';
 import { remove } from '../places/bin.ts';
+import { areDemoChecks } from '../places/unconfined.ts';
 import type { Runner } from '../runner.ts';
 import { keepClean } from './clean-copy.ts';
 import { type Evidence, gatherEvidence } from './evidence.ts';
@@ -36,19 +37,23 @@ interface Attempt extends Evidence {
 
 export type RunsAt = { runs: Map<string, CheckRun> } | { setupFailure: string };
 
-export function runAtCommit(
+export async function runAtCommit(
   runner: Runner,
   { repo, branch, base, setupMinutes }: JobInput<'RunChecks'>,
   { revision, checks }: { revision: Revision; checks: Wanted[] },
   job: JobContext,
 ): Promise<RunsAt> {
-  if (checks.length === 0) return Promise.resolve({ runs: new Map() });
+  if (checks.length === 0) return { runs: new Map() };
+  const files = await Promise.all(
+    checks.map(async (check) => ({ ...check, text: await getBlob(runner.log, check.content) })),
+  );
   const { commit } = revision;
   const site = {
     name: token(`${job.id} ${commit}`),
     cut: { repo, commit, targets: [branch, base], base: commit },
     speaker: { task: TESTER_LOG, source: 'checks' },
     verifying: true,
+    runsOnlyBlooms: !repo.setup && (await areDemoChecks(files.map(({ text }) => text))),
     tools: browserFor(runner),
   };
   return inCheckout(runner, site, job, async (checkout, place): Promise<RunsAt> => {
@@ -71,12 +76,11 @@ export function runAtCommit(
       minutes: Math.min(CHECK_MINUTES, setupMinutes),
     };
     const runs = new Map<string, CheckRun>();
-    for (const check of checks) {
-      const text = await getBlob(runner.log, check.content);
+    for (const check of files) {
       const attempts: Attempt[] = [];
       while (!isSettled(check, attempts)) {
         await restore();
-        attempts.push(await attempt(checkout, { ...check, text }, limits));
+        attempts.push(await attempt(checkout, check, limits));
       }
       const run = await keep(runner, { check, commit, attempts }, job);
       transcript.say({ kind: 'output', text: run.output });

@@ -17,7 +17,7 @@ export type Site = {
   verifying?: boolean;
   /** What Bloom provides beyond the usual, such as a browser. */
   tools?: { env: Record<string, string>; read: string[] };
-  /** Nothing is to run but Bloom's own git, the simulator or the demo's `verify`. */
+  /** Nothing is to run but Bloom's own git, the simulator, or the demo's `verify` and checks. */
   runsOnlyBlooms?: boolean;
   /** In place of the workspace's HOME, for a program that must not find what an agent left there. */
   home?: string;

@@ -1,6 +1,7 @@
 // What may run on a machine that has no sandbox.
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
+import { demoChecks } from '@bloom/agents';
 import { aggregates, DEMO_IDEA } from '@bloom/contracts';
 import { nextCommit } from '@bloom/event-log';
 import { demoFiles } from '@bloom/product-owner';
@@ -28,6 +29,12 @@ export async function holdsOnlyTheDemo(runner: Runner, folder: string): Promise<
       data.settings.model?.provider === 'fake',
   );
   return isDemo === true && holdsOnly(await demoFiles(), folder, ['.git']);
+}
+
+/** Whether each text is exactly that of a check which Bloom ships. Who handed it in does not count. */
+export async function areDemoChecks(texts: Buffer[]): Promise<boolean> {
+  const shipped = (await demoChecks()).map(({ text }) => Buffer.from(text));
+  return texts.every((text) => shipped.some((it) => it.equals(text)));
 }
 
 /** Documents may say anything, since nothing runs them. A link is never the demo's. */

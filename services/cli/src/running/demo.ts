@@ -1,6 +1,5 @@
 import { join } from 'node:path';
 import { DEMO_IDEA, DEMO_LINE, type ProjectView } from '@bloom/contracts';
-import { git } from '@bloom/git';
 import { readEnvironment } from '@bloom/settings';
 import { type Client, connect } from '../client/index.ts';
 import { describeWhy } from '../history/describe-why.ts';
@@ -10,8 +9,8 @@ import { print, tell, warn } from '../terminal/output.ts';
 import { indent } from '../terminal/text.ts';
 import { ownCommand } from './own-command.ts';
 
-const OPENING = `This demo needs no key, because the model is scripted and the engineer simulated.
-All else is real: the services, the event log, the git branches, the tests and the merges.
+const OPENING = `This demo needs no key, because the model is scripted, and the engineer and the tester simulated.
+All else is real: the services, the event log, the git branches, tests, merges and check runs.
 
 The idea: ${DEMO_IDEA}
 `;
@@ -34,13 +33,11 @@ export async function demo(): Promise<void> {
   const client = await connect(env);
   const project = await build(client);
   const repo = project.repos[0];
-  const lines = [''];
+  const lines = ['', await sumUpReport(client, project), ''];
   if (repo && !env.BLOOM_URL) {
-    const history = await git(repo.path, ['log', '--first-parent', '--reverse', '--format=%h %s']);
-    lines.push(`The demo's program is in ${repo.path}:`, indent(history), '');
-    lines.push(`Try it: node ${join(repo.path, 'moon.js')}`, '');
+    lines.push(`Try the program: node ${join(repo.path, 'moon.js')}`, '');
     lines.push(
-      `That repo and the project stay in ${env.BLOOM_HOME}, with the rest of Bloom's data.`,
+      `Its repo and the project stay in ${env.BLOOM_HOME}, with the rest of Bloom's data.`,
     );
   }
   lines.push(
@@ -55,6 +52,7 @@ async function build(client: Client): Promise<ProjectView> {
   // Whatever the user's own defaults are: a manual merge, say, would only stall the show.
   const settings = {
     defaultAgent: 'simulator',
+    tester: 'simulator',
     review: 'product-owner',
     merge: 'auto',
     maxReviewRounds: 3,
@@ -76,6 +74,23 @@ async function build(client: Client): Promise<ProjectView> {
   await client.call('pause', { id });
   const why = outcome === 'stopped' ? 'It was interrupted.' : (project.waitingFor ?? '');
   throw new CliError(`The demo did not finish, and its project (${id}) is paused. ${why}`);
+}
+
+/** The report in short, since the watch has just shown it whole, and what to make of it. */
+async function sumUpReport(client: Client, { id }: ProjectView): Promise<string> {
+  const { title, headline, requirements } = await client.call('getReport', { id });
+  const lines = requirements.flatMap(({ id, status, text, note }) => [
+    `${id} ${status}: ${text}`,
+    ...(note ? [`   ${note}`] : []),
+  ]);
+  const bloom = ownCommand();
+  return `${title}: ${headline} (scripted demo)
+${indent(lines.join('\n'))}
+
+The script plants a fault that the tests and the review miss: a waning moon lit from the wrong side.
+Each status above comes from Bloom's own runs of the tester's checks. See the evidence:
+  ${bloom} report ${id}
+  ${bloom} check show R2 --project ${id}`;
 }
 
 async function traceALine(client: Client, { id }: ProjectView): Promise<string> {
