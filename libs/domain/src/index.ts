@@ -62,3 +62,9 @@ export const rules = {
   version: '22',
   deciders: { project, queue, account, binding, chat, memory },
 };
+export {
+  checksOf,
+  checksPassed,
+  isFailing,
+  summarizeReports,
+} from './processes/lifecycle/report-summary.ts';

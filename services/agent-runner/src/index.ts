@@ -27,6 +27,7 @@ import { showStudies } from './surfaces/show-studies.ts';
 import { observeAgents } from './turns/observing.ts';
 import { runTurn } from './turns/run-turn.ts';
 
+export { BROWSER_MODULE } from './installation.ts';
 export { endAbandonedProcesses } from './leftovers.ts';
 
 const MODEL_CALLS_AT_ONCE = 16;

@@ -7,6 +7,8 @@ export const CheckView = Check.extend({
   verdict: CheckVerdict,
   /** The verdict as a sentence that follows the check's name. */
   explanation: z.string(),
+  /** It has shown its requirement to be met, so later projects run it, and it is exported. */
+  standing: z.boolean(),
   /** Its run on the commit where the project began, and its last run on the target. */
   before: CheckRun.nullable(),
   now: CheckRun.nullable(),

@@ -11,6 +11,7 @@ export function register(program: Command): void {
     .command('report')
     .description('show what was built, what is proven, what it cost and what needs a person')
     .argument('[project]', "a project's name or id (default: a summary of them all)")
+    .option('-p, --project <project>', 'the same, as an option')
     .action(lazy(() => import('./report.ts'), 'report'));
 
   const check = program
@@ -20,6 +21,17 @@ export function register(program: Command): void {
     .description("run the checks on the target's head, and exit 1 if one fails")
     .argument('[project]', "a project's name or id (default: all that have checks on this repo)")
     .action(lazy(() => import('./run.ts'), 'run'));
+  inProject(check.command('show'))
+    .description("print a requirement's checks, with their runs before the project and now")
+    .argument(...REQUIREMENT)
+    .option('--save <folder>', 'save the files that the runs kept, such as screenshots')
+    .action(lazy(() => import('./show.ts'), 'show'));
+  check
+    .command('export')
+    .description("write out this repo's checks, with a script that runs them in CI")
+    .argument('<folder>', 'where to write them')
+    .option('-p, --project <project>', "only this project's checks")
+    .action(lazy(() => import('./export.ts'), 'exportChecks'));
   inProject(check.command('add'))
     .description('hand in a check: a script that exits 0 if the requirement is met')
     .argument(...REQUIREMENT)

@@ -1,15 +1,27 @@
-import { connect, findProject } from '../client/index.ts';
-import { print } from '../terminal/index.ts';
+import { paragraphs, summarizeReports } from '@bloom/domain';
+import { connect, findProject, type ProjectChoice } from '../client/index.ts';
+import { indent, print } from '../terminal/index.ts';
+import { withoutMarkup } from '../terminal/markdown.ts';
+import { oneName } from './projects.ts';
 
-export async function report(name: string | undefined): Promise<void> {
+export async function report(name: string | undefined, choice: ProjectChoice): Promise<void> {
+  const project = oneName(name, choice);
   const client = await connect();
-  if (name === undefined) {
-    const reports = await client.all('listReports', {});
-    return print(reports, () =>
-      reports.map(({ name, headline }) => `${name}: ${headline}`).join('\n'),
-    );
+  if (project !== undefined) {
+    const { id } = await findProject(client, { project });
+    const view = await client.call('getReport', { id });
+    return print(view, () => withoutMarkup(view.text));
   }
-  const { id } = await findProject(client, { project: name });
-  const view = await client.call('getReport', { id });
-  print(view, view.text);
+  const reports = await client.all('listReports', {});
+  print(reports, () => {
+    if (reports.length === 0) return 'There is no project yet. `bloom new "<idea>"` starts one.';
+    const { total, projects } = summarizeReports(reports);
+    return paragraphs(
+      total,
+      ...projects.map(({ heading, points }) =>
+        [heading, ...points.map((it) => indent(it))].join('\n'),
+      ),
+      '`bloom report <project>` gives the evidence.',
+    );
+  });
 }

@@ -1,3 +1,4 @@
+import { buffer } from 'node:stream/consumers';
 import { setTimeout as delay } from 'node:timers/promises';
 import type { Route, RouteName, Routes } from '@bloom/contracts';
 import type { z } from 'zod';
@@ -32,6 +33,7 @@ export type Response<N extends RouteName> = z.output<Routes[N]['response']>;
 type ListName = { [N in RouteName]: Response<N> extends { items: unknown } ? N : never }[RouteName];
 type Item<N extends RouteName> = Response<N> extends { items: (infer T)[] } ? T : never;
 type StreamName = { [N in RouteName]: Routes[N] extends { stream: true } ? N : never }[RouteName];
+type FileName = { [N in RouteName]: Routes[N] extends { file: string } ? N : never }[RouteName];
 
 interface Page<T> {
   items: T[];
@@ -91,6 +93,11 @@ export class Client {
     return (await this.#send(await routeNamed(name), request)) as Response<N>;
   }
 
+  /** The bytes of a route that answers with a file. */
+  async download<N extends FileName>(name: N, request: Request<N>): Promise<Buffer> {
+    return (await this.#send(await routeNamed(name), request)) as Buffer;
+  }
+
   async #send(route: Route, request: AnyRequest): Promise<unknown> {
     const { signal, patienceMs = CALL_PATIENCE_MS, body = {} } = request;
     const write = route.method !== 'GET' && {
@@ -108,7 +115,9 @@ export class Client {
       try {
         const to = this.locate();
         const response = await exchange(to, { ...what, silenceMs: SILENCE_MS });
-        const answer = checkAnswer(route, await readJson(to, response));
+        const answer = route.file
+          ? await buffer(response)
+          : checkAnswer(route, await readJson(to, response));
         this.#noteBack();
         if (write) this.include((answer as { position?: number }).position ?? 0);
         return answer;

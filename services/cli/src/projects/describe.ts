@@ -7,8 +7,9 @@ export const projectLabel = ({ name, simulated }: ProjectView) =>
 
 /** Where a project stands, in a sentence or two. */
 export function projectStanding(project: ProjectView): string {
-  const { status, waitingFor } = project;
-  const standing = `${projectLabel(project)} is ${status}`;
+  const { status, waitingFor, proofHeadline } = project;
+  const proof = status === 'done' && proofHeadline ? `: ${proofHeadline}` : '';
+  const standing = `${projectLabel(project)} is ${status}${proof}`;
   // What a paused project waits for begins by saying so.
   const said = `The project is ${status}`;
   if (waitingFor?.startsWith(said)) return standing + waitingFor.slice(said.length);

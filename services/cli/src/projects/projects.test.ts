@@ -27,7 +27,9 @@ it('revises in conversation, approves, and talks once the work is done', async (
 
   const approved = await ok(['approve', 'export', '--wait']);
   expect(approved.stderr).toMatch(/^Approved: .*plan/m);
-  expect(approved.stdout).toBe('export (simulated) is done.');
+  expect(approved.stdout).toMatch(
+    /^export \(simulated\) is done: 0 of \d+ requirements proven, \d+ unproven\.$/,
+  );
   expect(repo.read('PRD.md')).toContain('date filter');
   const { verify } = (await json(['projects']))[0].repos[0];
   const { settings } = await json(['config', '--project', 'export']);

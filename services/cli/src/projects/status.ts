@@ -107,6 +107,7 @@ function factsOf(project: ProjectView): Cell[][] {
     ['Waiting for', awaited(project.waitingFor)],
     ['Simulated', project.simulated.join('; ')],
     ['Questions', openQuestions > 0 ? `${openQuestions} open; \`bloom questions\` shows them` : ''],
+    ['Proof', project.proofHeadline],
     ['Tasks', progressOf(project)],
     ...project.milestones.map(({ title, finished, cancelled }) => [
       'Milestone',

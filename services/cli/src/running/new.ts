@@ -57,12 +57,13 @@ const howToFollow = ({ id }: ProjectView) =>
   `\`bloom chat ${id}\` talks to its Product Owner, and \`bloom status ${id} --wait\` follows it.`;
 
 export function ending({ outcome, project }: Watched): string {
-  const { name, id, repos, waitingFor } = project;
+  const { name, id, repos, waitingFor, proofHeadline } = project;
   switch (outcome) {
     case 'done':
       return [
-        `${name} is done.`,
+        proofHeadline ? `${name} is done: ${proofHeadline}.` : `${name} is done.`,
         ...repos.map(({ path, github }) => `The work is in ${github?.url ?? path}.`),
+        ...(proofHeadline ? [`\`bloom report ${id}\` gives the evidence.`] : []),
       ].join(' ');
     case 'needs_person':
       if (project.openQuestions === 0)

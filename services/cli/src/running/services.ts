@@ -21,6 +21,9 @@ export const services: Record<ServiceName, () => Promise<Service>> = {
 export const endAbandonedProcesses = async (home: string) =>
   (await import('@bloom/agent-runner')).endAbandonedProcesses(home);
 
+/** The path of the module that checks of a page import. */
+export const browserModule = async () => (await import('@bloom/agent-runner')).BROWSER_MODULE;
+
 /**
  * In the order that `up` starts them. They stop in reverse, so that agents can report to the last;
  * and a taken port is found before any agent has begun.

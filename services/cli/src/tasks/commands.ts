@@ -25,7 +25,7 @@ export function register(program: Command): void {
   command('logs', "print a task's transcript or, with no task, what the Product Owner read")
     .argument(
       '[task]',
-      "the task's id, or the log-… id of a failed setup or verify, for all its output",
+      "the task's id, `tester`, or the log-… id of a failed setup or verify, for all its output",
     )
     .option(
       '--follow',

@@ -1,5 +1,6 @@
 import {
   LogId,
+  TESTER_LOG,
   type TaskStatus,
   type TranscriptEntry,
   type TranscriptView,
@@ -10,17 +11,19 @@ import { until } from '../projects/until.ts';
 import { isJson, print, tell } from '../terminal/index.ts';
 import { transcriber } from '../terminal/transcript.ts';
 import { standing } from './describe.ts';
-import { openProject, readTask } from './open-project.ts';
+import { type OpenProject, openProject, readTask } from './open-project.ts';
 
 const AT_REST: TaskStatus[] = ['done', 'blocked', 'cancelled'];
 
 type Options = ProjectChoice & { follow?: boolean };
 
 export async function logs(named: string | undefined, options: Options) {
-  if (named === undefined) return printProductOwner(options);
+  if (named === undefined)
+    return printRole('streamProductOwner', await openProject(options), options);
   if (LogId.safeParse(named).success) return printLog(named, options);
   const opened = await openProject(options);
   const { client, project } = opened;
+  if (await meansTester(opened, named)) return printRole('streamTester', opened, options);
   let task = await readTask(opened, named);
   const target = { id: project.id, task: task.id };
   if (task.simulated) tell('This work is simulated: no real agent did it.');
@@ -36,8 +39,17 @@ export async function logs(named: string | undefined, options: Options) {
   await printTranscript(transcript, options, () => standing(task));
 }
 
-async function printProductOwner(options: Options): Promise<void> {
-  const opened = await openProject(options);
+/** A plan may have a task called `tester`. Then only `@tester` means the role. */
+async function meansTester({ client, project }: OpenProject, named: string): Promise<boolean> {
+  if (named !== 'tester') return named === TESTER_LOG;
+  return !(await client.all('listTasks', { id: project.id })).some(({ id }) => id === named);
+}
+
+async function printRole(
+  stream: 'streamProductOwner' | 'streamTester',
+  opened: OpenProject,
+  options: Options,
+): Promise<void> {
   const { client } = opened;
   let { project } = opened;
   const { id } = project;
@@ -49,8 +61,8 @@ async function printProductOwner(options: Options): Promise<void> {
       return (['done', 'archived'].includes(project.status) && !project.composing) || undefined;
     });
   const transcript = options.follow
-    ? client.streamUntil('streamProductOwner', { id }, over())
-    : client.stream('streamProductOwner', { id, query: { follow: 'false' } });
+    ? client.streamUntil(stream, { id }, over())
+    : client.stream(stream, { id, query: { follow: 'false' } });
   await printTranscript(
     transcript,
     options,

@@ -8521,6 +8521,7 @@ export interface operations {
                   | 'not_compared'
                   | 'not_run';
                 explanation: string;
+                standing: boolean;
                 before: {
                   commit: string;
                   /** @enum {string} */
@@ -8583,6 +8584,7 @@ export interface operations {
                     | 'not_compared'
                     | 'not_run';
                   explanation: string;
+                  standing: boolean;
                   before: {
                     commit: string;
                     /** @enum {string} */
@@ -8711,6 +8713,7 @@ export interface operations {
                     | 'not_compared'
                     | 'not_run';
                   explanation: string;
+                  standing: boolean;
                   before: {
                     commit: string;
                     /** @enum {string} */
@@ -8773,6 +8776,7 @@ export interface operations {
                       | 'not_compared'
                       | 'not_run';
                     explanation: string;
+                    standing: boolean;
                     before: {
                       commit: string;
                       /** @enum {string} */

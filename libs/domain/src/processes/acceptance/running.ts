@@ -12,7 +12,7 @@ import { waitingOn } from '../../work/tasks/waiting.ts';
 import { changedAt, isAtTesting, isInHand, isPlanBuilt, openFix, testedCode } from './scope.ts';
 import { ownProofs, type Proof, type WithAcceptance } from './state.ts';
 import { wantedOfTester } from './tester.ts';
-import { type KeptCheck, provesNothing, statusOf } from './verdicts.ts';
+import { isStanding, type KeptCheck, provesNothing, statusOf } from './verdicts.ts';
 
 export const CHECKS = { kind: 'checks' } as const;
 
@@ -26,7 +26,7 @@ function runnable(state: WithAcceptance, proof: Proof): KeptCheck[] {
     jobFor(state, { kind: 'tester' }) && state.acceptance.testing.includes(proof.key);
   return proof.checks.filter((check) => {
     if (!check.now) return isDue && !isBeingWritten;
-    return !provesNothing(check) || (check.since !== undefined && check.wrong === undefined);
+    return !provesNothing(check) || isStanding(check);
   });
 }
 
@@ -106,7 +106,7 @@ export function standingRequirements(state: WithAcceptance, branch: string): Ear
   const repo = mainRepo(state);
   if (!repo || mainTarget(repo) !== branch) return [];
   return ownProofs(state.acceptance).flatMap(({ requirement, checks: all }) => {
-    const guards = all.filter(({ since, wrong }) => since && wrong === undefined);
+    const guards = all.filter(isStanding);
     const [since] = guards.flatMap((check) => check.since ?? []).sort();
     const checks = guards.map((check) => Check.parse(check));
     return since ? { project: state.id, projectName: state.name, requirement, since, checks } : [];

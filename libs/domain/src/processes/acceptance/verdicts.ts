@@ -36,6 +36,10 @@ export const fails = among('fails');
 /** It shows that its requirement is met. */
 export const isSound = among('proves', 'holds');
 
+/** It guards its requirement, in later projects too. */
+export const isStanding = ({ since, wrong }: KeptCheck) =>
+  since !== undefined && wrong === undefined;
+
 /** Its runs show that the check itself is at fault. */
 export const provesNothing = among('passed_before', 'failed_before', 'flaky', 'wrong');
 

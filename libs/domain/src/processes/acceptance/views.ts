@@ -3,7 +3,7 @@ import { nodesFrom } from '@bloom/workflow';
 import { actionOf, TEST_PRODUCT } from '../runs/runs.ts';
 import { isBrokenSince, isGivenUp, openFix } from './scope.ts';
 import { findProof, ownProofs, type Proof, type WithAcceptance } from './state.ts';
-import { explain, statusOf, verdictOf } from './verdicts.ts';
+import { explain, isStanding, statusOf, verdictOf } from './verdicts.ts';
 
 /** False for a project that began before there was acceptance, or whose own graph leaves it out. */
 export function hasAcceptance({ runs: { lifecycle: run } }: WithAcceptance): boolean {
@@ -51,6 +51,7 @@ export function proofView(state: WithAcceptance, proof: Proof): ProofView {
       ...Check.parse(check),
       verdict: verdictOf(check),
       explanation: explain(check),
+      standing: isStanding(check),
       before: check.before ?? null,
       now: check.now ?? null,
     })),
