@@ -1,7 +1,8 @@
-import { rmSync } from 'node:fs';
+import { readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { blocksOf, describeWith, jobOf } from '@bloom/testing';
+import { blocksOf, describeWith, jobOf, makeRepo } from '@bloom/testing';
 import { expect, it } from 'vitest';
+import { connectClient, overStdio } from '../mcp/fixtures/client.ts';
 import { givenProduct } from './fixtures/product.ts';
 
 const SERVER = `require('http')
@@ -39,7 +40,20 @@ describeWith('chromium', 'a page', () => {
       prd: ['Add puts one more in the cart.'],
       checks: [{ requirement: 'R1', name: 'add.mjs', text: CHECK }],
     });
-    await bloom.ok(['new', 'A button', '--name', 'cart', '--repo', repo.path, '--yes', '--wait']);
+    const ended = await bloom.run([
+      'new',
+      'A button',
+      '--name',
+      'cart',
+      '--repo',
+      repo.path,
+      '--yes',
+      '--wait',
+    ]);
+    expect(ended).toMatchObject({
+      exitCode: 0,
+      stdout: expect.stringContaining('cart is done: 1 of 1 requirement proven.'),
+    });
 
     const judged = model.requests.find((request) => jobOf(request) === 'JudgeFailures');
     expect(JSON.stringify(judged)).toContain('After one click the cart shows 11');
@@ -66,10 +80,43 @@ describeWith('chromium', 'a page', () => {
     expect(image.headers.get('content-type')).toBe('image/png');
     expect((await image.arrayBuffer()).byteLength).toBe(content.size);
 
+    const printed = async (...args) => (await bloom.run(args, { cwd: repo.path })).stdout;
+    expect(await printed('status', 'cart')).toMatch(/^Proof +1 of 1 requirement proven$/m);
+    expect(await printed('report', 'cart')).toMatch(/^• R1: proven\. Add puts/m);
+    expect(await printed('logs', 'tester')).toMatch(/bloom check add R1[^]*R1: add\.mjs passed/);
+    expect(await printed('check', 'show', 'r1')).toMatch(
+      /│ #!.*node[^]*Before the project.*failed\n.*no button[^]*Now.*passed\n.*shows 2\n +Kept: add\.png/,
+    );
+    const { saved } = await bloom.json(['check', 'show', 'R1', '--save', 'kept']);
+    expect(saved.at(-1)).toMatch(/kept\/R1\/add\.mjs\/now\/add\.png$/);
+    expect(readFileSync(saved.at(-1))).toHaveLength(content.size);
+
+    const { folder, checks } = await bloom.json(['check', 'export', 'ci']);
+    expect(readFileSync(join(folder, checks[0].path), 'utf8')).toBe(CHECK);
+    expect(readFileSync(join(folder, 'browser.mjs'), 'utf8')).toContain('function withPage');
+
     repo.commit({ 'index.html': page('0') }, 'Tidy up');
-    expect(await bloom.run(['check', 'cart'])).toMatchObject({
+    expect(await bloom.run(['check'], { cwd: repo.path })).toMatchObject({
       exitCode: 1,
-      stdout: expect.stringContaining('add.mjs fails now'),
+      stdout: expect.stringMatching(/add\.mjs fails now.*\n +│ After one click the cart shows 0/),
     });
+    expect(await printed('report')).toMatch(
+      /0 of 1 requirement proven, 1 failed[^]*Needs you[^]*R1 failed: Add puts/,
+    );
+    const { call } = await connectClient(overStdio(bloom));
+    expect(await call('report', { project: 'cart' })).toMatchObject({
+      requirements: [{ status: 'failed' }],
+    });
+    repo.commit({ 'index.html': page('2') }, 'Mend it');
+    await expect.poll(async () => (await call('check_run', { project: 'cart' })).passed).toBe(true);
+
+    // Another repo's checks are not this one's.
+    expect(await bloom.run(['check'], { cwd: makeRepo({ 'a.txt': 'a' }).path })).toMatchObject({
+      exitCode: 0,
+      stdout: expect.stringContaining('No project has checks'),
+    });
+    expect((await bloom.run(['check', '--project', 'add'])).stderr).toContain(
+      'No project is called "add"',
+    );
   });
 });

@@ -76,7 +76,7 @@ describe('by webhooks', { timeout: 600_000 }, () => {
     const plan = await owner.next(/approve this plan/);
     expect(plan.text).toMatch(/If you approve[^]*simulated/);
     await owner.press(plan, 'Approve');
-    await owner.next(/6 of 6 tasks done/);
+    await owner.next(/0 of \d+ requirements proven, \d+ unproven\s+• R1: unproven\. /);
 
     const [project, ...doubles] = await projectsNamed(title.toLowerCase());
     expect(doubles).toEqual([]);
@@ -102,6 +102,14 @@ describe('by webhooks', { timeout: 600_000 }, () => {
     expect(texts.filter((text) => /Milestone finished/.test(text))).toHaveLength(
       project.milestones.length,
     );
+    await expect
+      .poll(() =>
+        owner
+          .seen()
+          .map(({ text }) => text)
+          .join(),
+      )
+      .toContain('6 of 6 tasks done');
     expect(texts.filter((text) => /Merged|wrote:/.test(text))).toEqual([]);
     if (service === slack) {
       const [head, ...rest] = owner.seen();
@@ -143,6 +151,14 @@ describe('by webhooks', { timeout: 600_000 }, () => {
     await phone.next(/^tides\nStatus planning[^]*Simulated: fake model/);
     await phone.command('cost');
     await phone.next(/^tides\nSpent \$0.00 of \$50.00, in \d+ calls/);
+    await phone.command('report');
+    await phone.next(
+      /waiting for you[^]*tides \(\w+\), planning: 0 of \d+ requirements proven[^]*Needs you[^]*R1 unproven/,
+    );
+    await phone.command('report', 'tides');
+    await phone.next(/^tides\n.*0 of \d+ requirements proven[^]*R1: unproven/);
+    await phone.command('check');
+    await phone.next(/^tides\nIt has no checks/);
     await phone.command('help');
     await phone.next(/\/new <idea>/);
     await phone.command('stats');

@@ -16,12 +16,19 @@ describe('a client outside, through the bridge', { timeout }, () => {
   it('is the owner, and has no tool that would guess a pane', async () => {
     const { call, refusal, names, tools } = await connect();
     expect(names).toEqual([
-      ...['config_apply', 'config_set', 'explain'],
+      ...['check_run', 'config_apply', 'config_set', 'explain'],
       ...['memory_accept', 'memory_add', 'memory_list', 'memory_remove'],
       ...['project_add', 'project_hide', 'project_list', 'project_say', 'project_start'],
       ...['project_status', 'project_unhide', 'question_answer', 'question_list'],
       'quick_prompt_create',
-      ...['quick_prompt_delete', 'quick_prompt_list', 'quick_prompt_update', 'reveal', 'whoami'],
+      ...[
+        'quick_prompt_delete',
+        'quick_prompt_list',
+        'quick_prompt_update',
+        'report',
+        'reveal',
+        'whoami',
+      ],
       ...['why', 'workspace_diff', 'workspace_list', 'workspace_merge', 'workspace_rename'],
       ...['workspace_start', 'workspace_stop'],
     ]);
@@ -32,7 +39,7 @@ describe('a client outside, through the bridge', { timeout }, () => {
     });
     expect(capabilities.sort()).toEqual(names);
 
-    const general = /^(whoami|explain|project_(list|add|start)|quick_prompt_\w+)$/;
+    const general = /^(whoami|explain|report|project_(list|add|start)|quick_prompt_\w+)$/;
     for (const { name, inputSchema } of tools) {
       expect((inputSchema.required ?? []).includes('project'), name).toBe(!general.test(name));
       expect(await refusal(name, { pane: 'any' }), name).toContain('pane');
@@ -121,6 +128,8 @@ describe('a client outside, through the bridge', { timeout }, () => {
       'project_unhide',
       'project_status',
       'question_list',
+      'report',
+      'check_run',
       'workspace_list',
     ]) {
       expect(await refusal(tool, { project: 'loud' })).toMatch(/no project "loud".*quiet.*twin/);
@@ -264,6 +273,11 @@ describe('a client outside, through the bridge', { timeout }, () => {
     await call('project_say', { ...project, text: 'yes' });
     const status = () => call('project_status', project);
     await expect.poll(async () => (await status()).tasks.length).toBeGreaterThan(0);
+    expect((await status()).proofHeadline).toMatch(/^0 of \d+ requirements proven/);
+    expect(await call('check_run', project)).toMatchObject({ passed: null });
+    expect((await call('report')).projects.flatMap(({ points }) => points).join()).toContain(
+      'R1 unproven',
+    );
     expect(await refusal('project_start', { idea: 'Another', path: scratchFolder() })).toContain(
       'git init',
     );

@@ -4,6 +4,8 @@ export const COMMANDS = {
   projects: { about: 'List your projects' },
   switch: { takes: 'project', about: 'Choose the project that messages go to' },
   status: { takes: 'project', optional: true, about: 'See how it stands' },
+  report: { takes: 'project', optional: true, about: 'See what is proven, in one project or all' },
+  check: { takes: 'project', optional: true, about: 'Run its checks on the code as it is now' },
   questions: { takes: 'project', optional: true, about: 'Show the open questions again' },
   answer: { takes: 'answer', about: 'Answer the open question. Of several, give its id first' },
   cost: { takes: 'project', optional: true, about: 'See what it has spent' },

@@ -1,15 +1,16 @@
 import { nameOfAccount, unlinkChatUser } from '@bloom/access';
 import { type CommandName, literal } from '@bloom/chat';
 import { Hearing, type ProjectView, type RouteParams, routes } from '@bloom/contracts';
-import { codeBlock, hasJoined, paragraphs, whyFixed } from '@bloom/domain';
+import { checksOf, codeBlock, hasJoined, paragraphs, whyFixed } from '@bloom/domain';
 import { roleIn } from '../access/membership.ts';
 import { checkRole } from '../guard.ts';
+import { read } from '../reads.ts';
 import { applySettings, setSetting } from '../settings/changing.ts';
 import { startProject } from '../writes/projects.ts';
 import { readIdea } from './idea.ts';
 import { memory } from './memory.ts';
 import { about, named, ownProjects, projectMeant } from './projects.ts';
-import { cost, help, projects, simulated, status } from './reports.ts';
+import { cost, help, projects, report, simulated, status } from './reports.ts';
 import { answerCommand, openQuestions, readText } from './talk.ts';
 import {
   Objection,
@@ -83,6 +84,16 @@ const order =
     return { project: about(project), text };
   };
 
+/** A run may take many minutes, and the chat's next message must not wait for it. */
+async function check(context: ChatContext, words: string): Promise<Reply> {
+  const project = await projectMeant(context, words);
+  if (checksOf(await read(context, 'getReport', { id: project.id })).length === 0)
+    return { project: about(project), text: 'It has no checks.' };
+  await tellProject(context, project.id, { type: 'RequestChecks', data: {} });
+  const text = `Running its checks. ${typed(context, `report ${project.id}`)} gives the result.`;
+  return { project: about(project), text };
+}
+
 async function hear(context: ChatContext, words: string): Promise<Reply> {
   const hears = Hearing.safeParse(words.toLowerCase().replace(/ only$/, '')).data;
   if (!hears) {
@@ -121,6 +132,8 @@ export const commands: Record<CommandName, Handler> = {
   new: start,
   projects,
   status,
+  report,
+  check,
   cost,
   help,
   hear,

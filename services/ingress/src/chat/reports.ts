@@ -1,6 +1,15 @@
 import { commandList, literal } from '@bloom/chat';
 import { caveatsOf, type ProjectView } from '@bloom/contracts';
-import { bullets, code, count, describeCaveats, dollars, oneLine, paragraphs } from '@bloom/domain';
+import {
+  bullets,
+  code,
+  count,
+  describeCaveats,
+  dollars,
+  oneLine,
+  paragraphs,
+  summarizeReports,
+} from '@bloom/domain';
 import { all, read } from '../reads.ts';
 import { about, projectMeant, projectsHere } from './projects.ts';
 import { type Reply, type ChatContext, typed } from './context.ts';
@@ -47,6 +56,7 @@ export async function status(context: ChatContext, words: string): Promise<Reply
   const { openQuestions, spentUsd, budgetUsd } = project;
   const text = paragraphs(
     `Status **${project.status}**${done}. Spent ${dollars(spentUsd)} of ${dollars(budgetUsd)}.`,
+    project.proofHeadline && `${project.proofHeadline}.`,
     !lines.some((line) => line.includes(oneLine(project.waitingFor ?? ''))) && project.waitingFor,
     bullets(lines),
     more(left, TASKS_SHOWN),
@@ -57,6 +67,23 @@ export async function status(context: ChatContext, words: string): Promise<Reply
     simulated(project),
   );
   return { project: about(project), text };
+}
+
+export async function report(context: ChatContext, words: string): Promise<Reply> {
+  if (words || context.repliedTo?.project) {
+    const project = await projectMeant(context, words);
+    const { text, checking } = await read(context, 'getReport', { id: project.id });
+    const running = checking.running && 'Its checks are running. This is from before that run.';
+    return { project: about(project), text: paragraphs(running, text) };
+  }
+  const here = new Set((await projectsHere(context)).map(({ id }) => id));
+  const reports = (await all(context, 'listReports')).filter(({ project }) => here.has(project));
+  const { total, projects } = summarizeReports(reports);
+  const entries = projects.map(({ heading, points }) =>
+    [literal(heading), bullets(points.map(literal))].join('\n'),
+  );
+  const evidence = entries.length > 0 && `${typed(context, 'report PROJECT')} gives the evidence.`;
+  return { text: paragraphs(literal(total), ...entries, evidence) };
 }
 
 export async function cost(context: ChatContext, words: string): Promise<Reply> {

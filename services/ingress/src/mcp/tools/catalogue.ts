@@ -13,6 +13,7 @@ import { productOwnerTools } from './product-owner.ts';
 import { projectTools } from './projects.ts';
 import { questionTools } from './questions.ts';
 import { quickPromptTools } from './quick-prompts.ts';
+import { reportTools } from './reports.ts';
 import { showingTools } from './showing.ts';
 import { terminalTools } from './terminals.ts';
 import { workspaceTools } from './workspaces.ts';
@@ -58,6 +59,7 @@ const offers: Offer[] = [
   ...quickPromptTools,
   ...showingTools,
   ...productOwnerTools,
+  ...reportTools,
   ...questionTools,
   ...memoryTools,
 ];

@@ -93,6 +93,7 @@ export const productOwnerTools = [
       return {
         ...describeProject(project),
         ...{ composing, needsPerson, openQuestions, taskCounts, spentUsd, budgetUsd },
+        proofHeadline: project.proofHeadline,
         tasks: tasks.map(({ id, title, status, stage, waitingFor }) => ({
           id,
           title,
