@@ -1,4 +1,4 @@
-import { createBrowserRouter, Navigate } from 'react-router';
+import { createBrowserRouter } from 'react-router';
 import { AccountPage } from './account/account-page.tsx';
 import { ChatTab } from './chat/chat-tab.tsx';
 import { CredentialsPage, CredentialsTab } from './credentials/credentials.tsx';
@@ -6,7 +6,8 @@ import { DecisionsTab } from './decisions/decisions-tab.tsx';
 import { DetailsTab } from './details/details-tab.tsx';
 import { HistoryTab } from './history/history-tab.tsx';
 import { HomePage } from './home/home-page.tsx';
-import { ProjectPage } from './project/project-page.tsx';
+import { FirstTab, ProjectPage } from './project/project-page.tsx';
+import { ReportTab } from './report/report-tab.tsx';
 import { SettingsTab } from './settings/settings-tab.tsx';
 import { Crashed, NotFound } from './shell/dead-ends.tsx';
 import { Gate } from './shell/gate.tsx';
@@ -15,7 +16,8 @@ import { WorkspacePage } from './workspaces/workspace-page.tsx';
 import { WorkspacesTab } from './workspaces/workspaces-tab.tsx';
 
 const tabs = [
-  { index: true, element: <Navigate to="chat" replace /> },
+  { index: true, Component: FirstTab },
+  { path: 'report', Component: ReportTab },
   { path: 'chat', Component: ChatTab },
   { path: 'details', Component: DetailsTab },
   { path: 'workspaces', Component: WorkspacesTab },

@@ -55,10 +55,13 @@ export type { Route };
 const Questions = List.extend({ status: z.enum(['open', 'all']).default('open') });
 
 type Settings = Omit<ProjectSettings, 'model'>;
-type ChangedSettings = Partial<Omit<Settings, 'quietHours'>> & { quietHours?: string | null };
+type ChangedSettings = Partial<Omit<Settings, 'quietHours' | 'tester'>> & {
+  quietHours?: string | null;
+  tester?: string | null;
+};
 
 const ChangedSettings: z.ZodType<ChangedSettings, ChangedSettings | undefined> = z
-  .object({ ...givenSettings, quietHours: QuietHours.nullish() })
+  .object({ ...givenSettings, quietHours: QuietHours.nullish(), tester: z.string().nullish() })
   .default({});
 
 /** How a caller wants a project run. What it leaves out comes from the server's own settings. */

@@ -4200,7 +4200,7 @@ export interface operations {
                     };
                   };
             };
-            tester?: string;
+            tester?: string | null;
             maxAgents?: number;
             /** @enum {string} */
             review?: 'auto' | 'product-owner' | 'none';

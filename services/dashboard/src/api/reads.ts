@@ -123,6 +123,19 @@ export const useDecisions = (id: string) =>
 export const useGraph = (id: string) =>
   useQuery(ofProject(id, 'graph', () => result(api.GET('/api/projects/{id}/graph', at({ id })))));
 
+export const useReport = (id: string) =>
+  useQuery(ofProject(id, 'report', () => result(api.GET('/api/projects/{id}/report', at({ id })))));
+
+export const useCheckText = (id: string, hash: string) =>
+  useQuery({
+    queryKey: ['check', id, hash],
+    async queryFn() {
+      const options = { ...at({ id, hash }), parseAs: 'blob' } as const;
+      return (await result(api.GET('/api/projects/{id}/check-files/{hash}', options))).text();
+    },
+    staleTime: 'static',
+  });
+
 export const useCost = (id: string) =>
   useQuery(ofProject(id, 'cost', () => result(api.GET('/api/projects/{id}/cost', at({ id })))));
 

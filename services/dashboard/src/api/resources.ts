@@ -19,10 +19,16 @@ export type Prd = Item<'listPrds'>;
 export type Project = Item<'listProjects'>;
 export type Provenance = Reply<'getGraph'>;
 export type Question = Item<'listQuestions'>;
+export type Report = Reply<'getReport'>;
+export type Proof = Report['requirements'][number];
+export type Check = Proof['checks'][number];
 export type SetUp = Reply<'getSettings'>;
 export type Task = Reply<'getTask'>;
 export type TranscriptEntry = Reply<'streamTranscript'>;
 export type Workflow = Reply<'getWorkflow'>;
+
+/** How a route names a stored file. */
+export const hashOf = ({ name }: Check['content']) => name.slice(name.lastIndexOf('/') + 1);
 
 export type SettingsChange = NonNullable<
   operations['changeSettings']['requestBody']

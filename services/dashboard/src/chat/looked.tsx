@@ -1,7 +1,7 @@
 import { useEffect, useState } from 'react';
 import type { TranscriptEntry } from '../api/resources.ts';
 import { follow } from '../api/stream.ts';
-import { Part } from '../controls/fold.tsx';
+import { Disclosure, Part } from '../controls/fold.tsx';
 import { Markdown } from '../controls/markdown.tsx';
 import { count } from '../controls/wording.ts';
 import { Step } from '../steps/step.tsx';
@@ -36,35 +36,27 @@ interface Props {
 
 /** What the Product Owner read on the way to a message. It is open while it grows. */
 export function Looked({ url, entries, live = false }: Props) {
-  const [chosen, choose] = useState<boolean>();
   if (!entries) return null;
-  const open = chosen ?? live;
   const steps = count(entries.filter(({ step }) => step).length, 'step');
   return (
-    <details className="looked" open={open}>
-      <summary
-        onClick={(event) => {
-          event.preventDefault();
-          choose(!open);
-        }}
-      >
-        {live ? 'Looking' : 'Looked'} at the code · {steps}
-      </summary>
-      {open && (
-        <div>
-          {entries.map((entry, index) =>
-            entry.step ? (
-              <Step key={index} entry={entry}>
-                <Result url={url} entry={entry} />
-              </Step>
-            ) : entry.kind === 'text' ? (
-              <Markdown key={index} text={entry.text} />
-            ) : (
-              <p key={index}>{entry.text}</p>
-            ),
-          )}
-        </div>
-      )}
-    </details>
+    <Disclosure
+      className="looked"
+      summary={`${live ? 'Looking' : 'Looked'} at the code · ${steps}`}
+      startsOpen={live}
+    >
+      <div>
+        {entries.map((entry, index) =>
+          entry.step ? (
+            <Step key={index} entry={entry}>
+              <Result url={url} entry={entry} />
+            </Step>
+          ) : entry.kind === 'text' ? (
+            <Markdown key={index} text={entry.text} />
+          ) : (
+            <p key={index}>{entry.text}</p>
+          ),
+        )}
+      </div>
+    </Disclosure>
   );
 }

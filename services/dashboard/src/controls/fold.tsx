@@ -23,6 +23,33 @@ export function Fold(props: FoldProps) {
   );
 }
 
+interface DisclosureProps {
+  summary: ReactNode;
+  /** It follows this until the reader opens or closes it. */
+  startsOpen?: boolean;
+  className?: string;
+  children: ReactNode;
+}
+
+/** A line that opens. What is inside is not in the page until then. */
+export function Disclosure({ summary, startsOpen = false, className, children }: DisclosureProps) {
+  const [chosen, choose] = useState<boolean>();
+  const open = chosen ?? startsOpen;
+  return (
+    <details className={className} open={open}>
+      <summary
+        onClick={(event) => {
+          event.preventDefault();
+          choose(!open);
+        }}
+      >
+        {summary}
+      </summary>
+      {open && children}
+    </details>
+  );
+}
+
 export const Part = ({ name, text }: { name: string; text: string }) => (
   <div>
     <dt>{name}</dt>

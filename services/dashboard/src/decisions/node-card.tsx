@@ -5,6 +5,7 @@ import { Card, Facts } from '../controls/card.tsx';
 import { Sentence } from '../controls/markdown.tsx';
 import { inWords } from '../controls/wording.ts';
 import { useCurrentProject } from '../project/current.ts';
+import { ProofBadge } from '../report/status.tsx';
 import { TaskLink } from '../tasks/task-link.tsx';
 import { type GraphNode, nameOf } from './lineage.ts';
 import { DecisionRecord } from './record.tsx';
@@ -64,6 +65,14 @@ export function NodeCard({ graph, node, onSelect }: Props) {
     ));
     return [reading, links] as const;
   });
+  const covered = graph.coverage.find(({ id }) => `requirement:${id}` === node.id);
+  const check = graph.coverage
+    .flatMap(({ checks }) => checks)
+    .find(({ id }) => `check:${id}` === node.id);
+  const proof = {
+    Status: covered && <ProofBadge status={covered.status} />,
+    Result: check && `It ${check.explanation}`,
+  };
   return (
     <div ref={ref} className="aside" tabIndex={-1}>
       <Card
@@ -78,7 +87,7 @@ export function NodeCard({ graph, node, onSelect }: Props) {
             <Sentence text={node.label} />
           </p>
         )}
-        <Facts facts={Object.fromEntries(neighbours)} />
+        <Facts facts={{ ...proof, ...Object.fromEntries(neighbours) }} />
       </Card>
     </div>
   );

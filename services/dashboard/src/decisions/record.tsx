@@ -6,10 +6,12 @@ import { Markdown } from '../controls/markdown.tsx';
 import { Badge, Failure, type Tone } from '../controls/states.tsx';
 import { inWords } from '../controls/wording.ts';
 import { useCurrentProject, useRights } from '../project/current.ts';
+import { PROOF_TONES } from '../report/status.tsx';
 import { TASK_TONES } from '../tasks/standing.ts';
 
 const TONES: Record<string, Tone> = {
   ...TASK_TONES,
+  ...PROOF_TONES,
   accepted: 'good',
   proposed: 'warn',
   merged: 'good',

@@ -1,31 +1,25 @@
-import type { Task } from '../api/resources.ts';
+import { hashOf, type Task } from '../api/resources.ts';
+import { Picture } from '../controls/picture.tsx';
 import { Notice } from '../controls/states.tsx';
 
 export type Design = NonNullable<Task['design']>;
 type Surface = Design['surfaces'][number];
-type Picture = Surface['pictures'][number];
+type Rendered = Surface['pictures'][number];
 
 const NAMES: Record<Surface['surface'], string> = { ux_preview: 'Figma', asset_render: 'Blender' };
 
 const addressOf = ({ project, id }: Task) =>
   `/api/projects/${project}/tasks/${encodeURIComponent(id)}`;
 
-/** Always an image, so that no markup of a model's is ever part of the page. */
-const Shown = ({ src, alt }: { src: string; alt: string }) => (
-  <a className="picture" href={src} target="_blank" rel="noreferrer" title="Open at full size">
-    <img src={src} alt={alt} />
-  </a>
-);
-
 export function Wireframe({ task, hash, study }: { task: Task; hash: string; study: string }) {
   const src = `${addressOf(task)}/wireframes/${encodeURIComponent(study)}?hash=${hash}`;
-  return <Shown src={src} alt={`Wireframe of study ${study}`} />;
+  return <Picture src={src} alt={`Wireframe of study ${study}`} />;
 }
 
-export function SurfacePicture({ task, picture }: { task: Task; picture: Picture }) {
+export function SurfacePicture({ task, picture }: { task: Task; picture: Rendered }) {
   const { image, title, study } = picture;
-  const src = `${addressOf(task)}/pictures/${image.name.slice(image.name.indexOf('/') + 1)}`;
-  return <Shown src={src} alt={study ? `Render of study ${study}` : title} />;
+  const src = `${addressOf(task)}/pictures/${hashOf(image)}`;
+  return <Picture src={src} alt={study ? `Render of study ${study}` : title} />;
 }
 
 /** The pictures of one study or, for null, the frames that the task links. */

@@ -1,21 +1,16 @@
+import { Link } from 'react-router';
 import { useGraph } from '../api/reads.ts';
 import type { Provenance } from '../api/resources.ts';
 import { Card } from '../controls/card.tsx';
 import { Sentence } from '../controls/markdown.tsx';
-import { Badge, Loaded } from '../controls/states.tsx';
+import { Loaded } from '../controls/states.tsx';
 import { count } from '../controls/wording.ts';
 import { useCurrentProject } from '../project/current.ts';
-import { Criteria } from '../tasks/reviews.tsx';
-import { TaskLinks } from '../tasks/task-link.tsx';
+import { ProofBadge } from '../report/status.tsx';
+import { TaskLink } from '../tasks/task-link.tsx';
 
-type Covered = Provenance['coverage'][number];
-
-const isDelivered = ({ planned, merged }: Covered) =>
-  merged.length > 0 && planned.every((task) => merged.includes(task));
-
-function Requirement({ covered }: { covered: Covered }) {
-  const { id, text, planned, merged, evidence } = covered;
-  const tasks = [...new Set([...planned, ...merged])];
+function Requirement({ covered }: { covered: Provenance['coverage'][number] }) {
+  const { id, text, status, note, checks, planned, merged } = covered;
   return (
     <li className="requirement">
       <code>{id}</code>
@@ -23,37 +18,40 @@ function Requirement({ covered }: { covered: Covered }) {
         <span>
           <Sentence text={text} />
         </span>
-        {tasks.length > 0 && (
+        {checks.map(({ id, name, explanation }) => (
+          <small key={id}>
+            <code>{name}</code> {explanation}
+          </small>
+        ))}
+        {note && (
           <small>
-            <TaskLinks tasks={tasks} />
+            <Sentence text={note} />
           </small>
         )}
-        {evidence.length > 0 && (
-          <details>
-            <summary>
-              Evidence from {count(new Set(evidence.map((e) => e.task)).size, 'review')}
-            </summary>
-            <Criteria criteria={evidence} />
-          </details>
-        )}
+        <small className="row wrap">
+          {planned.length === 0
+            ? 'No task is planned for it.'
+            : `${merged.length} of ${count(planned.length, 'task')} merged:`}
+          {planned.map((task) => (
+            <TaskLink key={task} task={task} />
+          ))}
+        </small>
       </div>
-      {tasks.length === 0 ? (
-        <Badge tone="warn">Not planned</Badge>
-      ) : (
-        <Badge tone={isDelivered(covered) ? 'good' : 'quiet'}>
-          {merged.length} of {tasks.length} merged
-        </Badge>
-      )}
+      <ProofBadge status={status} />
     </li>
   );
 }
 
 export function Coverage() {
-  const { id, prd } = useCurrentProject();
+  const { id, proofHeadline } = useCurrentProject();
   const graph = useGraph(id);
-  if (!prd) return null;
+  if (!proofHeadline) return null;
   return (
-    <Card title="Requirement coverage">
+    <Card
+      title="Requirement coverage"
+      about={proofHeadline}
+      actions={<Link to="../report">See the evidence</Link>}
+    >
       <Loaded query={graph}>
         {({ coverage }) => (
           <ul className="rows">

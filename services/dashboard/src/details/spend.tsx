@@ -50,6 +50,14 @@ function Plot({ cost: { overTime, total, budgetUsd } }: { cost: Cost }) {
   );
 }
 
+/** The ledger's name for the tester, which has no task. */
+const TESTER = '@tester';
+
+function Spender({ task }: { task: string | null }) {
+  if (task === null) return 'Product Owner';
+  return task === TESTER ? 'Tester' : <TaskLink task={task} />;
+}
+
 function Breakdown({ cost }: { cost: Cost }) {
   const tasks = cost.byTask.filter(({ usd }) => usd > 0).sort((a, b) => b.usd - a.usd);
   return (
@@ -64,7 +72,7 @@ function Breakdown({ cost }: { cost: Cost }) {
       ))}
       {tasks.slice(0, COSTLIEST).map(({ task, usd }) => (
         <small key={task} className="row spread">
-          {task ? <TaskLink task={task} /> : 'Product Owner'} <span>{money(usd)}</span>
+          <Spender task={task} /> <span>{money(usd)}</span>
         </small>
       ))}
     </div>

@@ -25,6 +25,23 @@ it('counts a turn from its slot to its end, and stacks those that overlap', () =
   ]);
 });
 
+it('gives the tester and the checks lanes of their own, though they have no task', () => {
+  const shifts = shiftsOf([
+    at(0, 'JobRequested', {
+      job: 't',
+      type: 'RunTurn',
+      provider: 'p',
+      purpose: { kind: 'tester' },
+    }),
+    at(5, 'JobSucceeded', { job: 't' }),
+    at(6, 'JobRequested', { job: 'c', type: 'RunChecks', purpose: { kind: 'checks' } }),
+  ]);
+  expect(shifts).toEqual([
+    { worker: 'Tester', task: undefined, doing: 'Turn', start: 0, end: 5 },
+    { worker: 'Checks', task: undefined, doing: 'RunChecks', start: 6, end: null },
+  ]);
+});
+
 it('leaves room for the work on either side of a long wait', () => {
   const night = 1e8;
   const place = scaleOf(

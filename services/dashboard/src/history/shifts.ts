@@ -12,7 +12,10 @@ export interface Shift {
 
 const ENDINGS = ['JobSucceeded', 'JobFailed', 'JobCancelled'];
 
-/** Who worked when. An agent's shift begins when it has a slot, not when its turn is asked for. */
+/**
+ * Who worked when. An engineer's shift begins when it has a slot, not when its turn is asked for.
+ * The log does not say when the tester had one.
+ */
 export function shiftsOf(events: readonly LogEvent[]): Shift[] {
   const shifts: Shift[] = [];
   const agents = new Map<string | undefined, string | undefined>();
@@ -36,6 +39,8 @@ export function shiftsOf(events: readonly LogEvent[]): Shift[] {
     } else if (event.type === 'TurnBegan') {
       begin(turns.get(task) ?? '', agents.get(task) ?? 'Agent', task, 'Turn');
     } else if (event.type !== 'JobRequested') agents.set(task, agent);
+    else if (purpose?.kind === 'tester') begin(job, 'Tester', undefined, 'Turn');
+    else if (type === 'RunChecks') begin(job, 'Checks', undefined, type);
     else if (type === 'RunTurn') turns.set(purpose?.task, job);
     else if (type === 'Verify') begin(job, 'Verify', purpose?.task, type);
     else if (provider) {

@@ -30,6 +30,7 @@ function Snapshot({ project, tasks }: { project: Project; tasks: Task[] }) {
     project.node && `At ${inWords(project.node)}`,
     project.prd ? `PRD revision ${project.prd.revision}` : 'No PRD',
     total > 0 ? `${done} of ${count(total, 'task')} done` : 'No tasks',
+    project.proofHeadline,
     `${money(project.spentUsd)} spent`,
   ];
   return (

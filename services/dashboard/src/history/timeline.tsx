@@ -12,6 +12,7 @@ const HUES: Record<string, string> = {
   'Product Owner': 'good',
   Specialists: 'warn',
   Verify: 'quiet',
+  Checks: 'quiet',
 };
 
 const percent = (share: number) => `${100 * share}%`;

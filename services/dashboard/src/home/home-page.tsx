@@ -38,12 +38,16 @@ function ProjectCard({ project }: { project: Project }) {
     project.prd?.summary ||
     (project.planFile ? 'Its tasks come from a plan file.' : 'No PRD has been approved yet.');
   return (
-    <Link to={`/p/${project.id}/details`} className="card project-card">
+    <Link
+      to={`/p/${project.id}/${project.prd ? 'report' : 'details'}`}
+      className="card project-card"
+    >
       <span className="row">
         <strong className="clip grow">{project.name}</strong>
         {project.simulated.length > 0 && <Badge>Simulated</Badge>}
         <Badge tone={tone}>{label}</Badge>
       </span>
+      {project.proofHeadline && <span>{project.proofHeadline}</span>}
       <span className="muted two-lines grow">
         <Sentence text={line} />
       </span>

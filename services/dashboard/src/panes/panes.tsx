@@ -6,7 +6,7 @@ import { useLayoutChange } from '../api/workspaces.ts';
 import { Empty, Failure, Loaded, Loading } from '../controls/states.tsx';
 import { useCurrentProject, useRights } from '../project/current.ts';
 import { ChatPane } from '../sessions/chat-pane.tsx';
-import { Transcript } from '../tasks/transcript.tsx';
+import { TaskTranscript } from '../tasks/transcript.tsx';
 import { isUsable } from '../workspaces/standing.ts';
 import { BrowserPane } from './browser-pane.tsx';
 import { type Arranging, KINDS, type PaneProps, panesOf } from './kinds.ts';
@@ -65,7 +65,7 @@ function TaskAtWork(props: { project: string; task: string; children: ReactNode 
         {props.children}
       </div>
       <Loaded query={useTask(props.project, props.task)}>
-        {(task) => <Transcript task={task} />}
+        {(task) => <TaskTranscript task={task} />}
       </Loaded>
     </div>
   );

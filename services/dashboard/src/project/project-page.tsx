@@ -1,6 +1,6 @@
 import { Pause, Play } from 'lucide-react';
 import { useEffect, useRef } from 'react';
-import { NavLink, Outlet, useLocation, useParams } from 'react-router';
+import { Navigate, NavLink, Outlet, useLocation, useParams } from 'react-router';
 import { useWrite } from '../api/cache.ts';
 import { api, ApiError, at, result } from '../api/client.ts';
 import { useProject } from '../api/reads.ts';
@@ -12,7 +12,7 @@ import { inWords, money } from '../controls/wording.ts';
 import { NotFound } from '../shell/dead-ends.tsx';
 import { TopBar } from '../shell/top-bar.tsx';
 import { TaskDrawer } from '../tasks/task-drawer.tsx';
-import { CurrentProject, useRights } from './current.ts';
+import { CurrentProject, useCurrentProject, useRights } from './current.ts';
 import { standingOf } from './standing.ts';
 
 const TABS = [
@@ -25,6 +25,10 @@ const TABS = [
   'credentials',
   'settings',
 ];
+
+const tabsOf = ({ prd }: Project) => (prd ? ['report', ...TABS] : TABS);
+
+export const FirstTab = () => <Navigate to={useCurrentProject().prd ? 'report' : 'chat'} replace />;
 
 function Header({ project }: { project: Project }) {
   const { id, status, simulated } = project;
@@ -40,7 +44,11 @@ function Header({ project }: { project: Project }) {
     <>
       <TopBar title={project.name}>
         <Badge tone={tone}>{label}</Badge>
-        <span className="grow" />
+        <span className="grow">
+          <span className="muted wide-only">
+            <span className="clip">{project.proofHeadline}</span>
+          </span>
+        </span>
         <span className="muted wide-only">
           {money(project.spentUsd)} of {money(project.budgetUsd)}
         </span>
@@ -51,14 +59,14 @@ function Header({ project }: { project: Project }) {
           </button>
         )}
       </TopBar>
-      <Tabs />
+      <Tabs project={project} />
       {simulated.length > 0 && <p className="simulated">Simulated: {simulated.join('; ')}</p>}
       <Failure error={toggle.error} />
     </>
   );
 }
 
-function Tabs() {
+function Tabs({ project }: { project: Project }) {
   const tabs = useRef<HTMLElement>(null);
   const { pathname } = useLocation();
   useEffect(() => {
@@ -73,7 +81,7 @@ function Tabs() {
   }, [pathname]);
   return (
     <nav ref={tabs} className="tabs" aria-label="Project">
-      {TABS.map((tab) => (
+      {tabsOf(project).map((tab) => (
         <NavLink key={tab} to={tab}>
           {inWords(tab)}
         </NavLink>

@@ -8,7 +8,14 @@ export function standingOf(project: Project): { label: string; tone: Tone } {
   const label = inWords(status);
   if (openQuestions > 0) return { label: 'Needs you', tone: 'warn' };
   if (status === 'archived' || status === 'paused') return { label, tone: 'quiet' };
-  return { label, tone: status === 'done' ? 'good' : status === 'idle' ? 'quiet' : 'busy' };
+  if (status === 'done') return { label, tone: proofTone(project) };
+  return { label, tone: status === 'idle' ? 'quiet' : 'busy' };
+}
+
+/** Only a project with nothing left to prove looks good. */
+function proofTone({ proofCounts }: Project): Tone {
+  if (proofCounts?.failed) return 'bad';
+  return proofCounts?.unproven ? 'quiet' : 'good';
 }
 
 export function progressOf({ taskCounts }: Project) {

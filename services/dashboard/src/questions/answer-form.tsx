@@ -23,6 +23,8 @@ const PURPOSES: Record<string, string> = {
   confirm: 'Confirmation',
   blocked: 'Blocked',
   hosts: 'Network access',
+  failed: 'Failing requirement',
+  rewording: 'Change of requirement',
 };
 
 export const kindOf = ({ type, purpose }: Question) => PURPOSES[purpose] ?? TYPES[type];
@@ -54,6 +56,8 @@ function withWords({ type, purpose }: Question): WithWords | undefined {
     return { choice: 'retry', opener: 'Retry with advice', label: ADVICE, submit: 'Retry' };
   if (purpose === 'red_base')
     return { choice: 'fix', opener: 'Fix with advice', label: ADVICE, submit: 'Fix' };
+  if (purpose === 'failed')
+    return { choice: 'go on', opener: 'Go on with advice', label: ADVICE, submit: 'Go on' };
   if (type === 'approval' && purpose !== 'confirm' && purpose !== 'adoption') return CHANGES;
 }
 

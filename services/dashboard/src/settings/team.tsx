@@ -13,9 +13,20 @@ export const BUILT_IN = {
   external: 'People and outside agents',
 };
 
+function testersOf(configured: Record<string, string>) {
+  const { external, ...agents } = BUILT_IN;
+  return {
+    '': 'The engineer, unless it is a command',
+    ...agents,
+    simulator: 'Simulator (checks nothing)',
+    ...configured,
+    none: 'Nobody: only your own checks',
+  };
+}
+
 export function Agents({ settings }: { settings: Settings }) {
   const { model } = useCurrentProject();
-  const configured = Object.keys(settings.agents).map((name) => [name, name] as const);
+  const configured = Object.fromEntries(Object.keys(settings.agents).map((name) => [name, name]));
   const team = settings.collaborators.map(({ name, role }) => `${name} (${role})`).join(', ');
   const about = [
     model &&
@@ -25,6 +36,8 @@ export function Agents({ settings }: { settings: Settings }) {
   const read = (field: Fields) => ({
     settings: {
       defaultAgent: field('defaultAgent'),
+      tester: field('tester') || null,
+      maxAcceptanceRounds: Number(field('fixRounds')),
       maxAgents: Number(field('maxAgents')),
       maxAttempts: Number(field('maxAttempts')),
       taskTimeoutMinutes: Number(field('timeout')),
@@ -36,13 +49,25 @@ export function Agents({ settings }: { settings: Settings }) {
         label="Engineer"
         name="defaultAgent"
         value={settings.defaultAgent}
-        labels={{ ...BUILT_IN, ...Object.fromEntries(configured) }}
+        labels={{ ...BUILT_IN, ...configured }}
+      />
+      <Choice
+        label="Tester"
+        name="tester"
+        value={settings.tester ?? ''}
+        labels={testersOf(configured)}
       />
       <NumberField label="Agents at once" name="maxAgents" value={settings.maxAgents} whole />
       <NumberField
         label="Attempts at a task"
         name="maxAttempts"
         value={settings.maxAttempts}
+        whole
+      />
+      <NumberField
+        label="Rounds of fixes for a failing requirement"
+        name="fixRounds"
+        value={settings.maxAcceptanceRounds}
         whole
       />
       <NumberField

@@ -31,8 +31,10 @@ function useHits(query: string): { hits: Hit[]; searching: boolean } {
 
   const named = projects.map((project) => ({
     title: project.name,
-    where: `Project · ${standingOf(project).label}`,
-    to: `/p/${project.id}/chat`,
+    where: ['Project', standingOf(project).label, project.proofHeadline]
+      .filter(Boolean)
+      .join(' · '),
+    to: `/p/${project.id}`,
     more: project.prd?.title,
   }));
   if (!enabled) return { hits: named.slice(0, SHOWN), searching: false };

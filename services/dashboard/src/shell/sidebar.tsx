@@ -23,6 +23,7 @@ function ProjectLink({ project }: { project: Project }) {
           {total > 0 ? `${label} · ${done} of ${total}` : label}
           {project.hidden && ' · hidden'}
         </small>
+        {project.proofHeadline && <small className="block">{project.proofHeadline}</small>}
       </span>
       <Waiting questions={project.openQuestions} />
     </NavLink>

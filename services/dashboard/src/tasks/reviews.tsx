@@ -3,9 +3,9 @@ import type { Task } from '../api/resources.ts';
 import { Markdown, Sentence } from '../controls/markdown.tsx';
 import { Badge, Empty } from '../controls/states.tsx';
 import { inWords } from '../controls/wording.ts';
-import { Transcript } from './transcript.tsx';
+import { TaskTranscript } from './transcript.tsx';
 
-export function Criteria({ criteria }: Pick<Task['reviews'][number], 'criteria'>) {
+function Criteria({ criteria }: Pick<Task['reviews'][number], 'criteria'>) {
   return (
     <ul className="criteria">
       {criteria.map(({ criterion, met, evidence }, index) => (
@@ -83,7 +83,7 @@ export function Reviews({ task: { reviews, specialists } }: { task: Task }) {
 export function Verification({ task }: { task: Task }) {
   const { verification, stage } = task;
   // Only a failure's output is kept with the task. Every run's is in the transcript.
-  const runs = <Transcript task={task} source="verify" />;
+  const runs = <TaskTranscript task={task} source="verify" />;
   if (stage === 'verifying') return runs;
   if (!verification) {
     return (

@@ -16,11 +16,11 @@ import { Diff } from './diff.tsx';
 import { Overview } from './overview.tsx';
 import { Reviews, Verification } from './reviews.tsx';
 import { isOver, standingOf } from './standing.ts';
-import { Transcript } from './transcript.tsx';
+import { TaskTranscript } from './transcript.tsx';
 
-const VIEWS = { Overview, Transcript, Diff, Verify: Verification, Reviews };
+const VIEWS = { Overview, Transcript: TaskTranscript, Diff, Verify: Verification, Reviews };
 /** The Designer's work has no diff. */
-const DESIGN_VIEWS = { Studies, Overview, Transcript, Reviews };
+const DESIGN_VIEWS = { Studies, Overview, Transcript: TaskTranscript, Reviews };
 
 function Actions({ task }: { task: Task }) {
   const act = (action: 'reset' | 'cancel') =>

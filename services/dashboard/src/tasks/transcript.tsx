@@ -57,9 +57,20 @@ const Entry = memo(function Entry({ entry }: { entry: TranscriptEntry }) {
   );
 });
 
-/** With `source`, only what that one printed. */
-export function Transcript({ task, source }: { task: Task; source?: string }) {
+interface Props {
+  url: string;
+  /** Its workspace has the pictures that the agent showed. */
+  task?: Task;
+  /** Only what this one printed. */
+  source?: string;
+}
+
+export function TaskTranscript({ task, source }: { task: Task; source?: string }) {
   const url = `/api/projects/${task.project}/tasks/${encodeURIComponent(task.id)}/transcript`;
+  return <Transcript url={url} task={task} source={source} />;
+}
+
+export function Transcript({ url, task, source }: Props) {
   const { items: all, state } = useStream<TranscriptEntry>(url);
   const [chosen, choose] = useState('');
   const only = source ?? chosen;
@@ -105,7 +116,7 @@ export function Transcript({ task, source }: { task: Task; source?: string }) {
       >
         {({ entry, result }) => {
           if (entry.step) return <StepEntry entry={entry} result={result} />;
-          return entry.kind === 'media' ? (
+          return entry.kind === 'media' && task ? (
             <TaskMedia task={task} entry={entry} />
           ) : (
             <Entry entry={entry} />

@@ -21,21 +21,27 @@ const DONE_BY: Record<Step['type'], string> = {
   mapped: 'For each item',
 };
 
+function doneBy(step: Step): string {
+  return 'action' in step && step.action === 'test_product'
+    ? 'Tester and Bloom'
+    : DONE_BY[step.type];
+}
+
 function draw(graph: Graph, path: string[], current: string) {
   const taken = new Set(path.map((to, index) => edgeKey({ from: path[index - 1] ?? '', to })));
   const nodes = [...Object.keys(graph.nodes), END].map((id): DiagramNode => {
-    const type = graph.nodes[id]?.type;
+    const step = graph.nodes[id];
     const visits = path.filter((node) => node === id).length;
     const here = id === current && id !== END;
     const notes = [
-      type ? DONE_BY[type] : visits > 0 && 'Finished',
+      step ? doneBy(step) : visits > 0 && 'Finished',
       here ? 'now' : visits > 1 && `${visits} times`,
     ];
     return {
       id,
       title: inWords(id),
       caption: notes.filter(Boolean).join(' · '),
-      tone: here ? (type === 'human' ? 'warn' : 'busy') : visits > 0 ? 'good' : 'quiet',
+      tone: here ? (step?.type === 'human' ? 'warn' : 'busy') : visits > 0 ? 'good' : 'quiet',
       emphasis: visits > 0 ? 'plain' : 'faint',
     };
   });
@@ -51,7 +57,7 @@ function draw(graph: Graph, path: string[], current: string) {
 function About({ name, step }: { name: string; step: Step | undefined }) {
   if (!step) return <Card title="End">The run is over. It goes on if work is added.</Card>;
   const facts = {
-    'Done by': 'event' in step || step.type === 'mapped' ? null : DONE_BY[step.type],
+    'Done by': 'event' in step || step.type === 'mapped' ? null : doneBy(step),
     Action: 'action' in step && <code>{step.action}</code>,
     Asks: 'prompt' in step && step.prompt,
     'Waits for': 'event' in step && <code>{step.event}</code>,
