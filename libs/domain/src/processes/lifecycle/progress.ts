@@ -8,6 +8,7 @@ import { unpushed } from '../../work/delivery/pushes.ts';
 import { offeredChanges } from '../../work/delivery/state.ts';
 import type { Work } from '../../work/history/state.ts';
 import { allTasks, isOver, statusOf } from '../../work/tasks/state.ts';
+import { withCaveats } from '../../work/tasks/summary.ts';
 import { type Action, byJob, ownersModel } from '../runs/actions.ts';
 import { currentRun, delegatedRun } from './delegation.ts';
 
@@ -95,7 +96,7 @@ export const progressActions: Record<string, Action<Work>> = {
         .map((task) => ({
           title: task.spec.title,
           status: statusOf(state, task),
-          summary: task.reviews.at(-1)?.summary ?? task.summary,
+          summary: withCaveats({ ...task, summary: task.reviews.at(-1)?.summary ?? task.summary }),
         }));
       return { model: ownersModel(state), milestone, tasks };
     },
