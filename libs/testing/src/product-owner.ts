@@ -125,6 +125,12 @@ export function findingsReply(request, finding = {}) {
   };
 }
 
+/** Claude Code holds a reply to its schema, in which no field may be left out. */
+const withObserve = (reply) => ({
+  ...reply,
+  requirements: reply.requirements.map((requirement) => ({ observe: '', ...requirement })),
+});
+
 function sortMessage(request, { changes, answers }) {
   const said = blockOf(request, 'message') ?? '';
   const about = blockOf(request, 'addressed-to');
@@ -177,7 +183,7 @@ export function scriptProductOwner({
       const asked = blockOf(request, 'conversation')?.includes('"product-owner"');
       return { questions: asked ? [] : questions };
     },
-    WritePrd: () => prdReply(...prd),
+    WritePrd: () => withObserve(prdReply(...prd)),
     WritePlan: (request) =>
       planReply(plan, {
         setup,
@@ -204,7 +210,8 @@ export function scriptProductOwner({
       reply: 'A scripted answer.',
       ...sortMessage(request, { changes, answers }),
     }),
-    RevisePlan: (request) => revisionReply(changes[JSON.parse(blockOf(request, 'request')).at(-1)]),
+    RevisePlan: (request) =>
+      withObserve(revisionReply(changes[JSON.parse(blockOf(request, 'request')).at(-1)])),
     ProposeDecision: (request) => {
       const onRecord = JSON.parse(blockOf(request, 'on-record') ?? '[]');
       const [approved, feedback] = [blockOf(request, 'approved'), blockOf(request, 'feedback')];
