@@ -15,13 +15,13 @@ it('follows a graph that drops the approval of the PRD, and adds one before the 
   const { nodes } = graph;
   delete nodes.prd_approval;
   nodes.prd_authoring.next = [{ to: 'publish_prd' }];
-  nodes.review.next = [{ when: 'settled', to: 'sign_off' }, { to: 'await_progress' }];
+  nodes.tested.next = [{ when: 'settled', to: 'sign_off' }, { to: 'await_progress' }];
   nodes.sign_off = {
     type: 'human',
     ask: 'approval',
     prompt: SIGN_OFF,
     writes: ['approved', 'feedback'],
-    next: [{ when: 'approved', to: 'testing' }, { to: 'sign_off' }],
+    next: [{ when: 'approved', to: 'deploying' }, { to: 'sign_off' }],
   };
 
   const bloom = bloomHome({ env: { BLOOM_LLM_PROVIDER: 'fake', BLOOM_ENGINEER: 'simulator' } });

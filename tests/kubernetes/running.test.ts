@@ -32,16 +32,19 @@ const RECORDED = new URL('../backup/fixtures/0.1.0/backup.gz', import.meta.url);
 /** PostgreSQL's own pod needs its image's entry point, so a plain server stands in for it. */
 const PODS = ['ingress', 'orchestrator', 'notifier', 'projection', 'hosts'];
 
-/** Each engineer writes down who it is, and calls Bloom. */
+const TESTING = `printf '#!/bin/sh\\nls *.txt\\n' > ~/built.sh && bloom check add R1 ~/built.sh`;
+
+/** Each engineer writes down who it is, and calls Bloom. The tester hands in a check. */
 function startModel(plan) {
   const owner = scriptProductOwner({ plan, verify: 'ls *.txt' });
   return startMessagesServer((request) => {
     const reply = owner(request);
     if (reply) return reply;
     const { prompt, results } = readConversation(request);
-    const [, task] = /^Task id: (\S+)$/m.exec(prompt);
-    if (results[0]?.isError) throw new Error(`The command of ${task} failed: ${results[0].text}`);
-    const command = `id -u > ${task}.txt && bloom note ${task} Built.`;
+    const [, task] = /^Task id: (\S+)$/m.exec(prompt) ?? [];
+    if (results[0]?.isError)
+      throw new Error(`The command of ${task ?? 'the tester'} failed: ${results[0].text}`);
+    const command = task ? `id -u > ${task}.txt && bloom note ${task} Built.` : TESTING;
     return results[0] ? { text: 'Built.' } : { tool: { name: 'Bash', input: { command } } };
   });
 }
@@ -64,6 +67,9 @@ async function finishProject(bloom, remote) {
   const repo = ['--repo', pathToFileURL(remote.path).href];
   const project = await bloom.json(['new', 'a shop', ...repo, '--yes', '--wait']);
   expect(project).toMatchObject({ status: 'done', simulated: [] });
+  expect((await bloom.json(['report', project.id])).requirements).toMatchObject([
+    { status: 'proven' },
+  ]);
   const tasks = await bloom.json(['list', '--project', project.id]);
   await expect
     .poll(() => landedTasks(remote, project.id), SLOWLY)
