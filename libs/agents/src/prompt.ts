@@ -46,6 +46,7 @@ function introduction({ brief, projectFolder, skills }: Occasion): Section[] {
     listing('criteria', 'criteria', task.acceptanceCriteria),
     listing('steps', 'steps', steps),
     verify && fill('verify', { command: fenced(verify) }),
+    verify && task.failsFirst && fill('fails-first'),
     product && fill('product', { product }),
     projectFolder && fill('project-folder', { folder: projectFolder }),
     listing('requirements', 'requirements', requirements),

@@ -17,6 +17,8 @@ export const BlameQuestion = z.object({
   checkout: z.string().optional(),
   /** Landings, with the head of their work. A rebased copy of that work is traced to its landing. */
   merged: z.array(z.object({ commit: CommitId, head: CommitId })).optional(),
+  /** Landings of whole features. A squash of one is seen through, to the commits of its tasks. */
+  features: z.array(z.object({ commit: CommitId, head: CommitId })).optional(),
 });
 export type BlameQuestion = z.infer<typeof BlameQuestion>;
 

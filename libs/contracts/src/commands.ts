@@ -71,6 +71,8 @@ export const commandCatalogue = {
     idea: Text.optional(),
     document: OwnersDocument.optional(),
     graph: Graph.optional(),
+    /** The idea is a small fix: one task, with no PRD. */
+    quick: z.boolean().optional(),
     /** Where the plan is kept as files. */
     folder: z.string().optional(),
     planFile: z.string().optional(),
@@ -113,6 +115,7 @@ export const commandCatalogue = {
   ResetTask: z.object(task),
   CancelTask: z.object(task),
   RevertTask: z.object(task),
+  RevertProject: z.object({}),
   ConnectGitHub: z.object({ repo: z.string(), binding: GitHubBinding }),
   MoveDecision: z.object({ decision: z.string(), to: DecisionStatus }),
   /** A null role takes the account off the project. */

@@ -83,6 +83,15 @@ export function likenessesOf(fingerprint: string): string[] {
 /** Of each commit that a landing brought, but for merges. Unset where those are over 200. */
 export const Fingerprints = z.array(Fingerprint).optional();
 
+/** What a change brought to a branch: the difference between `commit` and its first parent. */
+export const Landed = z.object({
+  commit: CommitId,
+  fingerprints: Fingerprints,
+  /** Of its pull request. GitHub may have rebased that, and `commit` is then only its last part. */
+  head: CommitId.optional(),
+});
+export type Landed = z.infer<typeof Landed>;
+
 export const ChangeContent = z.discriminatedUnion('kind', [
   /** Lands as a merge commit whose second parent is `head`, or as a squash of it. */
   z.object({
@@ -90,7 +99,13 @@ export const ChangeContent = z.discriminatedUnion('kind', [
     head: CommitId,
     /** The branch that it was written on. */
     branch: BranchName.optional(),
+    /** Checks have passed on its tree, so it lands only where it gives that very tree. */
+    exact: z.boolean().optional(),
+    /** It merges this into a feature's branch, which must descend from it even after a squash. */
+    takesIn: z.union([CommitId, BranchName]).optional(),
   }),
+  /** Merges a feature's target, or a person's push, into the feature's branch. */
+  z.object({ kind: z.literal('catch_up'), revision: z.union([CommitId, BranchName]) }),
   /** Lands as a plain commit, at `otherPath` if `path` is taken. Neither verified nor reviewed. */
   z.object({
     kind: z.literal('document'),
@@ -107,8 +122,8 @@ export const ChangeContent = z.discriminatedUnion('kind', [
     record: DecisionDraft.nullable(),
     moves: z.array(z.object({ path: z.string(), to: DecisionStatus })),
   }),
-  /** Lands as a plain commit that undoes what `commit` brought to its first parent. */
-  z.object({ kind: z.literal('revert'), commit: CommitId, fingerprints: Fingerprints }),
+  /** Lands as a plain commit that undoes one landing, and then each of the `earlier` ones. */
+  Landed.extend({ kind: z.literal('revert'), earlier: z.array(Landed).optional() }),
 ]);
 export type ChangeContent = z.infer<typeof ChangeContent>;
 
@@ -167,6 +182,8 @@ export const Verification = z.object({
   /** Those of the paths that it was to look for that `setup` and `verify` made. */
   made: z.array(z.string()).optional(),
   editedTests: EditedTests.optional(),
+  /** Of a bug's fix: the tests that it adds or edits, and how they fail without it, if they do. */
+  onBase: EditedTests.optional(),
   /** The commands that passed, for the repo's memory. Unset if one of them holds a secret. */
   passedWith: RepoCommands.optional(),
 });
@@ -177,7 +194,7 @@ export const Return = z.object({
   /**
    * On GitHub also `stale`: the pull request is no longer as it was offered; `updated`: it had to
    * hold its base, which is now merged into it; `proposed`: a document went by pull request.
-   * `needless`: a revert would change nothing.
+   * `needless`: a revert or a catch-up would change nothing.
    */
   reason: z.enum([
     'conflict',

@@ -58,7 +58,12 @@ const OtherGraph = OneGraph.omit({ reentry: true }).optional();
 
 export const Graph = OneGraph.extend({
   graphs: z
-    .strictObject({ change_request: OtherGraph, decision: OtherGraph, draft: OtherGraph })
+    .strictObject({
+      change_request: OtherGraph,
+      decision: OtherGraph,
+      draft: OtherGraph,
+      quick: OneGraph.optional(),
+    })
     .optional()
     .describe("The project's own graphs for its other runs, in place of the bundled ones."),
 }).meta({ title: 'Bloom lifecycle graph' });

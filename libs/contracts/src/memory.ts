@@ -88,6 +88,8 @@ export const memoryCommands = {
 
   JoinMemory: z.object({ ...named, project: ProjectId }),
   LeaveMemory: z.object({ project: ProjectId }),
+  /** Its PRD has been taken out of the repo. */
+  ForgetPrd: z.object({ project: ProjectId }),
   Remember: z.object({ ...named, learned: Learned }),
   /** What a review of a task found. Only one that recurs is suggested as a lesson. */
   CountFindings: z.object({

@@ -74,6 +74,8 @@ export const TaskSpec = z.object({
   validatedBy: TaskId.optional(),
   /** The merged task whose work this one reworks or, if its kind is `removal`, removes. */
   follows: TaskId.optional(),
+  /** It mends a bug, and must bring a test that fails without the fix. */
+  failsFirst: z.boolean().optional(),
 });
 export type TaskSpec = z.infer<typeof TaskSpec>;
 
@@ -86,6 +88,18 @@ export const Plan = z.object({
   verify: z.string().optional(),
 });
 export type Plan = z.infer<typeof Plan>;
+
+/** What the Product Owner adds to the owner's words to make a small fix's one task. */
+export const Fix = Plan.pick({ setup: true, verify: true }).extend({
+  title: z.string().min(1),
+  /** What it found in the code that will help the engineer. */
+  notes: z.string(),
+  acceptanceCriteria: z.array(z.string()),
+  paths: z.array(z.string()),
+  /** Something behaves wrongly, in a way that one of the repo's tests could show. */
+  isBug: z.boolean(),
+});
+export type Fix = z.infer<typeof Fix>;
 
 /** The PRD and the whole plan, as the Product Owner wants them after a change request. */
 export const Revision = z.object({ summary: z.string(), prd: Prd, plan: Plan });

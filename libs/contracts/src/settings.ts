@@ -107,6 +107,8 @@ export const ProjectSettings = z.object({
   maxAgents: z.int().positive().default(4),
   review: z.enum(['auto', 'product-owner', 'none']).default('auto'),
   merge: z.enum(['auto', 'manual']).default('auto'),
+  /** Land each task as it is ready, or gather them all on a branch and land that as one change. */
+  deliver: z.enum(['tasks', 'feature']).default('tasks'),
   maxAttempts: z.int().positive().default(3),
   maxReviewRounds: z.int().positive().default(3),
   maxAcceptanceRounds: z.int().positive().default(3),

@@ -37,8 +37,9 @@ export { workspaceViews } from './project/views/workspaces.ts';
 export { rememberedAs } from './records/memory/memory.ts';
 export { costOf } from './records/budget/prices.ts';
 export { roleOf } from './records/project/members.ts';
-export { repoOf } from './records/project/state.ts';
+export { featureOf, mainTarget, repoOf } from './records/project/state.ts';
 export { isConversational } from './records/questions/questions.ts';
+export { ownChanges } from './work/history/own-changes.ts';
 export { describeBehind } from './work/bases/describe.ts';
 
 export {
@@ -59,7 +60,7 @@ export const project = projectOf(processes);
 
 export const rules = {
   /** Raise it when a state or a view changes shape: snapshots and read models are then made anew. */
-  version: '22',
+  version: '25',
   deciders: { project, queue, account, binding, chat, memory },
 };
 export {

@@ -3,7 +3,7 @@ import { converse, reviewMilestone } from './jobs/conversation.ts';
 import { proposeDecision } from './jobs/decision.ts';
 import { draftFile } from './jobs/draft.ts';
 import { judgeFailures } from './jobs/failures.ts';
-import { clarify, writePlan, writePrd } from './jobs/planning.ts';
+import { clarify, writeFix, writePlan, writePrd } from './jobs/planning.ts';
 import { trackProgress } from './jobs/progress.ts';
 import { reviewChange } from './jobs/review.ts';
 import { revisePlan } from './jobs/revision.ts';
@@ -12,6 +12,7 @@ import { drawStudies } from './jobs/studies.ts';
 
 const table = {
   Clarify: clarify,
+  WriteFix: writeFix,
   WritePrd: writePrd,
   WritePlan: writePlan,
   ReviewChange: reviewChange,

@@ -5,6 +5,10 @@ import type { Skills } from '@bloom/skills';
 export type PromptName =
   | 'change'
   | 'clarify'
+  | 'offer-fix'
+  | 'write-fix'
+  | 'fix'
+  | 'commands'
   | 'converse'
   | 'converse-looking'
   | 'correction'

@@ -42,6 +42,20 @@ const task = {
 
 const milestone = z.object({ id: Words, title: Words, goal: Words });
 
+export const FixReply = z.object({
+  title: Words,
+  notes: z.string().trim(),
+  existing: task.existing,
+  acceptanceCriteria: task.acceptanceCriteria,
+  paths: task.paths,
+  isBug: z.boolean(),
+  setup: z.string().trim().nullable(),
+  verify: z.string().trim().nullable(),
+});
+export type FixReply = z.infer<typeof FixReply>;
+
+export const SizeUpReply = ClarifyReply.extend({ fix: seldom(FixReply.nullable(), null) });
+
 export const PlanReply = z.object({
   summary: Words,
   milestones: z.array(milestone).min(1),

@@ -181,7 +181,8 @@ export function scriptProductOwner({
   const replies = {
     Clarify: (request) => {
       const asked = blockOf(request, 'conversation')?.includes('"product-owner"');
-      return { questions: asked ? [] : questions };
+      const mayOffer = JSON.stringify(request).includes('Ideas that need no PRD');
+      return { questions: asked ? [] : questions, ...(mayOffer && { fix: null }) };
     },
     WritePrd: () => withObserve(prdReply(...prd)),
     WritePlan: (request) =>

@@ -9,7 +9,15 @@ import { ModelChoice } from '../settings.ts';
 import { Tokens } from '../spend.ts';
 import { SpecialistResult } from '../team.ts';
 
-export const ProjectStatus = z.enum(['planning', 'building', 'paused', 'done', 'idle', 'archived']);
+export const ProjectStatus = z.enum([
+  'planning',
+  'building',
+  'paused',
+  'done',
+  'reverted',
+  'idle',
+  'archived',
+]);
 export type ProjectStatus = z.infer<typeof ProjectStatus>;
 
 export const ProjectView = z.object({
@@ -36,6 +44,8 @@ export const ProjectView = z.object({
       defaultBranch: z.string(),
       /** Where changes land. */
       target: z.string(),
+      /** With `deliver: feature`: the branch that the work gathers on, until it lands. */
+      featureBranch: z.string().nullable(),
       /** The commands in force: the owner's, or else the approved plan's. */
       setup: z.string().nullable(),
       verify: z.string().nullable(),
@@ -55,6 +65,8 @@ export const ProjectView = z.object({
     }),
   ),
   taskCounts: z.record(TaskStatus, z.int()),
+  /** The same in words, as in "3 of 5 tasks done, 1 reverted". A reverted task does not count as done. */
+  tally: z.string(),
   /** How many requirements have each status. Null with no PRD. */
   proofCounts: z.record(ProofStatus, z.int()).nullable(),
   /** The same in words, as in "3 of 5 requirements proven, 1 failed, 1 unproven". */
@@ -115,6 +127,10 @@ export const TaskView = z.object({
   needsAttention: z.boolean(),
   lastActivityAt: z.string().nullable(),
   verification: z.object({ outcome: z.string(), output: z.string() }).nullable(),
+  /** Set for a task that Bloom added to deliver a feature, to keep it up with its target, or for feedback on it. */
+  duty: z.enum(['deliver', 'catch_up', 'feedback']).nullable(),
+  /** Its status is `done`, but this task has taken its change out again. */
+  revertedBy: z.string().nullable(),
   /** The commit that landed it. */
   commit: z.string().nullable(),
   spentUsd: z.number(),

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import type { EventView } from '../api/resources.ts';
 import { Actor, Aggregate, Time } from '../names.ts';
 import { acceptanceEvents } from './acceptance.ts';
+import { featureEvents } from './features.ts';
 import { accountEvents } from './account.ts';
 import { chatEvents } from './chat.ts';
 import { type EventDefinition, upcast, versionOf } from './definition.ts';
@@ -37,6 +38,7 @@ export const eventGroups = {
   Attempts: attemptEvents,
   Changes: changeEvents,
   Acceptance: acceptanceEvents,
+  Features: featureEvents,
   Designs: designEvents,
   Workspaces: workspaceEvents,
   Sessions: sessionEvents,

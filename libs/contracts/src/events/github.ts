@@ -45,6 +45,8 @@ export const gitHubEvents = {
     head: CommitId,
     /** The work's own head, where `head` is a squash of it. */
     carries: CommitId.optional(),
+    /** It is the change that the pull request had, on a newer base, so approvals stand. */
+    sameChange: z.boolean().optional(),
   }),
   PullRequestLinked: event("A person's pull request became the task's change.", {
     ...task,
@@ -87,6 +89,8 @@ export const gitHubEvents = {
   DocumentSeen: event("A document's pull request can be merged, cannot yet, or has ended.", {
     pull: z.int(),
     state: z.enum(['ready', 'waiting', 'ended']),
+    /** Where it was merged. */
+    merged: z.object({ repo: z.string(), target: z.string(), commit: CommitId }).optional(),
   }),
 };
 

@@ -44,6 +44,10 @@ export const taskEvents = {
     reverts: z.string(),
     commit: CommitId,
   }),
+  ProjectRevertRequested: event('All that the project has landed is to be taken out.', {}),
+  ProjectRevertPlanned: event("These tasks take out the project's work, one for each repo.", {
+    tasks: z.array(z.string()),
+  }),
 };
 
 export const attemptEvents = {

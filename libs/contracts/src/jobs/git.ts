@@ -24,8 +24,10 @@ export const CandidateEntry = z.discriminatedUnion('outcome', [
     path: z.string().optional(),
     fingerprints: Fingerprints,
   }),
-  /** A revert that would change nothing. */
+  /** A revert or a catch-up that would change nothing. */
   z.object({ outcome: z.literal('needless'), change: z.string() }),
+  /** It must land exactly as it is, and the target has something that it lacks. */
+  z.object({ outcome: z.literal('behind'), change: z.string() }),
   /** It conflicts with the target, or with the entries built before it. */
   z.object({ outcome: z.literal('conflict'), change: z.string(), files: z.array(z.string()) }),
 ]);
@@ -122,6 +124,8 @@ export const gitJobs = {
       withDocs: z.boolean().optional(),
       /** Where `target` goes next. With nothing new on `branch`, the work is then `target` itself. */
       onward: BranchName.optional(),
+      /** The work merges this in, so only what it does beyond git's own merge is its change. */
+      takesIn: z.union([CommitId, BranchName]).optional(),
     }),
     /** Null where there is no such branch. */
     result: z.object({ imported: ImportedWork.nullable() }),

@@ -6,6 +6,7 @@ import { BindingDecision, Rationale } from '../decisions.ts';
 import { BlobRef, EditedTests } from '../delivery.ts';
 import { MemoryEntry } from '../memory.ts';
 import {
+  Fix,
   Milestone,
   OwnersDocument,
   Plan,
@@ -29,6 +30,9 @@ const call = {
 
 /** For a model that may read the project's repos. */
 const looking = { ...call, code: z.array(Code).optional() };
+
+/** The repo's commands that are settled, and that the Product Owner is not to propose. */
+const configured = Plan.pick({ setup: true, verify: true });
 
 /** What the Product Owner knows when it writes. `survey` is for a model that takes no tools. */
 const brief = {
@@ -91,8 +95,15 @@ const reviewed = {
 export const modelJobs = {
   Clarify: {
     queue: 'model',
-    input: z.object({ ...brief, mayAsk: z.boolean() }),
-    result: z.object({ questions: z.array(z.string()) }),
+    /** With `offer`, it may answer with a `fix` where the idea is too small for a PRD. */
+    input: z.object({ ...brief, mayAsk: z.boolean(), offer: z.object({ configured }).optional() }),
+    result: z.object({ questions: z.array(z.string()), fix: Fix.optional() }),
+  },
+  WriteFix: {
+    queue: 'model',
+    /** `feedback` is what the owner has asked to change, over all of its drafts. */
+    input: z.object({ ...brief, configured, feedback: z.string() }),
+    result: z.object({ fix: Fix }),
   },
   WritePrd: {
     queue: 'model',
@@ -252,7 +263,7 @@ export const modelJobs = {
       nextRequirement: z.int(),
       plan: Plan,
       /** By task id. For a merged task that is changed or loses its requirements, Bloom adds the rework. */
-      statuses: z.record(z.string(), TaskStatus),
+      statuses: z.record(z.string(), z.enum([...TaskStatus.options, 'reverted'])),
       decisions: z.array(BindingDecision),
       previous: Revision.nullable(),
     }),

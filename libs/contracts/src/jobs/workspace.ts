@@ -19,6 +19,7 @@ export const Feedback = z.object({
     'unsafe_commit',
     'ignored_files',
     'verify_failed',
+    'no_failing_test',
     'review',
     'checks_failed',
     'comments',
@@ -188,6 +189,8 @@ export const workspaceJobs = {
           withBaseTests: z.boolean().optional(),
           /** With that: it is verified as merged with this branch, since `base` has been mended there. */
           onto: BranchName.optional(),
+          /** It mends a bug, so its tests are also run on `base`, where they should fail. */
+          failsFirst: z.boolean().optional(),
         }),
       ]),
       checks: Checks,
@@ -204,8 +207,8 @@ export const workspaceJobs = {
       setupMinutes: z.number(),
       /** One that `isNew` is run several times, and on the commit where the project began too. */
       checks: z.array(Check.extend({ requirement: z.string(), isNew: z.boolean() })),
-      /** Set to run the checks of the other projects that this owner's memory has for this repo. */
-      earlier: z.object({ owner: z.string(), repo: z.string() }).optional(),
+      /** Set to run the checks of the other projects that this owner's memory has for this repo and target. */
+      earlier: z.object({ owner: z.string(), repo: z.string(), target: BranchName }).optional(),
     }),
     result: ChecksRun,
   },

@@ -160,6 +160,11 @@ export const memory = deciderOf<MemoryState>({
       for (const { repo, entries } of recorder.state.repos)
         forget(recorder, repo, entries.filter(isItsOwn));
     },
+    ForgetPrd(recorder, { project }) {
+      const isIt = ({ kind, source }: MemoryEntry) => kind === 'prd' && source.project === project;
+      for (const { repo, entries } of recorder.state.repos)
+        forget(recorder, repo, entries.filter(isIt));
+    },
     Remember: (recorder, { learned, ...at }) => remember(recorder, at, learned),
     CountFindings: countFindings,
   },

@@ -74,11 +74,15 @@ export function takeCandidate(recorder: QueueRecorder, candidate: Candidate): vo
     } else if (entry.outcome === 'needless') {
       const evidence = `${change.target} no longer holds anything of the change.`;
       reject(recorder, change, { reason: 'needless', evidence });
+    } else if (entry.outcome === 'behind') {
+      const evidence = `${change.target} has moved since the checks ran.`;
+      reject(recorder, change, { reason: 'conflict', evidence, targetHead: candidate.base });
     } else {
+      const other = change.content.kind === 'catch_up' ? change.content.revision : change.target;
       const evidence =
         entry.files.length > 0
-          ? `It conflicts with ${change.target} in ${some(entry.files, 20)}.`
-          : `It does not fit the history of ${change.target}, which has been rewritten.`;
+          ? `It conflicts with ${other} in ${some(entry.files, 20)}.`
+          : `It does not fit the history of ${other}, which has been rewritten.`;
       reject(recorder, change, { reason: 'conflict', evidence, targetHead: candidate.base });
     }
   }

@@ -54,7 +54,8 @@ function orderFor(state: QueueState, { type }: PendingJob): JobOrder {
   const commit = tip(size);
   // Only the last of them can be blamed for this run, so its project gets the log.
   const project = changes.find(({ id }) => id === built[(size ?? 0) - 1]?.change)?.project;
-  const isDocument = (id: string) => changes.some((each) => each.id === id && !each.task);
+  const isDocument = (id: string) =>
+    changes.some((each) => each.id === id && !each.task && each.content.kind !== 'catch_up');
   const onlyDocuments = built.slice(0, size ?? 0).every(({ change }) => isDocument(change));
   const subject = {
     kind: 'commit',

@@ -11,6 +11,7 @@ import { evolveQuestions } from '../records/questions/questions.ts';
 import { evolveBases } from '../work/bases/state.ts';
 import { evolveDelivery } from '../work/delivery/state.ts';
 import { evolveRan } from '../work/history/labels.ts';
+import { evolveReverts } from '../work/history/reverts.ts';
 import { evolveHistory } from '../work/history/state.ts';
 import { evolveTask, evolveTasks } from '../work/tasks/evolve.ts';
 import { taskNamed } from '../work/tasks/state.ts';
@@ -72,6 +73,7 @@ const PARTS: Evolve<ProjectState>[] = [
   evolveBases,
   evolveWorkspaces,
   ({ history }, ...at) => evolveHistory(history, ...at),
+  evolveReverts,
   ({ ran }, ...at) => evolveRan(ran, ...at),
 ];
 

@@ -8,6 +8,7 @@ import { closing } from '../processes/closing/closing.ts';
 import { decisions } from '../processes/decisions/decisions.ts';
 import { design } from '../processes/design/design.ts';
 import { drafts } from '../processes/drafts/drafts.ts';
+import { features } from '../processes/features/features.ts';
 import { github } from '../processes/github/github.ts';
 import { issues, milestones } from '../processes/github/issues.ts';
 import { heartbeatWith } from '../processes/heartbeat/heartbeat.ts';
@@ -17,6 +18,7 @@ import { lifecycle } from '../processes/lifecycle/lifecycle.ts';
 import { repliesWith } from '../processes/replies/replies.ts';
 import { setup } from '../processes/setup/setup.ts';
 import { specialistsWith } from '../processes/specialists/specialists.ts';
+import { withdrawal } from '../processes/withdrawal/withdrawal.ts';
 import { budget } from '../records/budget/budget.ts';
 import type { Question } from '../records/questions/questions.ts';
 import { preflight } from '../work/bases/preflight.ts';
@@ -42,6 +44,8 @@ const listed = [
   setup,
   learning,
   delivery,
+  withdrawal,
+  features,
   workspaces,
   sessions,
   mergesByHand,

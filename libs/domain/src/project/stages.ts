@@ -12,6 +12,9 @@ import {
   issueWait,
   publishing,
 } from '../processes/github/stages.ts';
+import { deliveryWait, sentBack } from '../processes/features/delivering.ts';
+import { reportForReviewers } from '../processes/lifecycle/report.ts';
+import { isDelivery } from '../work/tasks/state.ts';
 import type { GitHubTask } from '../processes/github/state.ts';
 import { approvalStage, approvalWait } from '../processes/runs/holding.ts';
 import { askingSpecialists, awaitingSpecialists } from '../processes/specialists/specialists.ts';
@@ -28,13 +31,15 @@ export const contextOf = (state: ProjectState, task: DesignTask): TaskContext =>
   decisions: decisionsFor(state, task).map(asBinding),
   designs: designsFor(state, task),
   deliverable: deliverableOf(task),
+  report: isDelivery(task) ? reportForReviewers(state) : undefined,
 });
 
 /** The tasks, with what the processes add to their way. */
 export const tasks = tasksWith<GitHubTask, ProjectState>({
   contextOf,
-  startRules: [memoryWait, approvalWait, issueWait, decisionWait],
+  startRules: [deliveryWait, memoryWait, approvalWait, issueWait, decisionWait],
   stages: [
+    sentBack,
     ...deliverableStages,
     checkpoint,
     importing,

@@ -46,6 +46,6 @@ export const initialState = (id: string): ProjectState => ({
   decisions: { byRepo: [], accepted: [], sought: [], draft: null },
   acceptance: noAcceptance(),
   heartbeat: { releasedAt: null, digestAt: null, news: [] },
-  history: { approvals: [], ofTask: {}, landings: [] },
+  history: { approvals: [], ofTask: {}, landings: [], documents: [] },
   ran: { fakeModel: false, simulator: false, turns: {} },
 });

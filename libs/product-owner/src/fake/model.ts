@@ -8,14 +8,18 @@ import { fakeAnswer, fakeMilestoneSummary } from './conversation.ts';
 import { fakeDecision } from './decision.ts';
 import { fakeDocument, fakeTasks } from './drafts.ts';
 import { fakeFindings } from './failures.ts';
-import { fakePlan, fakePrd, fakeQuestions } from './planning.ts';
+import { fakeFix, fakePlan, fakePrd, fakeQuestions } from './planning.ts';
 import { fakeDeliverableReview, fakeReview } from './review.ts';
 import { fakeRevision } from './revision.ts';
 import { fakeOpinion } from './specialist.ts';
 import { fakeStudies } from './studies.ts';
 
 const replies: { [Job in ModelJob]: (input: InputOf<Job>) => unknown } = {
-  Clarify: (input) => ({ questions: fakeQuestions(input) }),
+  Clarify: (input) => ({
+    questions: fakeQuestions(input),
+    ...(input.offer && { fix: /\btypo\b/i.test(input.idea) ? fakeFix(input) : null }),
+  }),
+  WriteFix: fakeFix,
   WritePrd: fakePrd,
   WritePlan: fakePlan,
   ReviewChange({ task, deliverable, diff }) {

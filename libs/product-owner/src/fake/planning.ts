@@ -1,5 +1,5 @@
 import { DEMO_PRD, type JobInput, type OwnersDocument, type Prd } from '@bloom/contracts';
-import type { PlanReply } from '../replies.ts';
+import type { FixReply, PlanReply } from '../replies.ts';
 import { numberedIn } from '../rules/owners-document.ts';
 import { numberOf } from '../rules/prd.ts';
 import { demoPlan, isDemo } from './demo.ts';
@@ -14,6 +14,17 @@ const FROM_FEEDBACK = 'feedback-';
 export function fakeQuestions({ idea, conversation }: JobInput<'Clarify'>): string[] {
   const asked = conversation.some(({ author }) => author === 'product-owner');
   return !asked && /[?？؟]$/.test(idea) ? [labelled('Who is this for?')] : [];
+}
+
+/** It takes an idea that holds the word "bug" for one. */
+export function fakeFix({ idea }: { idea: string }): FixReply {
+  const { acceptanceCriteria, existing, paths } = placeholder('Do', idea);
+  return {
+    title: excerpt(idea, 60) || 'Untitled',
+    notes: labelled('Do this, or write a note on how.'),
+    ...{ existing, acceptanceCriteria, paths },
+    ...{ isBug: /\bbug\b/i.test(idea), setup: null, verify: VERIFY },
+  };
 }
 
 export function fakePrd(input: JobInput<'WritePrd'>): Prd {

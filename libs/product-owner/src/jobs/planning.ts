@@ -1,12 +1,21 @@
-import { type JobInput, type JobResult, Plan } from '@bloom/contracts';
+import { Fix, type JobInput, type JobResult, Plan } from '@bloom/contracts';
 import { type Adviser, type Consultation, investigate } from '../consult.ts';
 import { fence } from '../fence.ts';
-import { ClarifyReply, PlanReply, PrdReply, RevisedPlanReply } from '../replies.ts';
+import {
+  ClarifyReply,
+  FixReply,
+  PlanReply,
+  PrdReply,
+  RevisedPlanReply,
+  SizeUpReply,
+} from '../replies.ts';
 import { citationCheck, describeRepo } from '../repos.ts';
 import { departuresFrom } from '../rules/owners-document.ts';
 import { planProblems } from '../rules/plan.ts';
 import { prdProblems, requirementOf } from '../rules/prd.ts';
 import { codeToolsOf } from '../tools/definitions.ts';
+
+type Commands = Pick<Plan, 'setup' | 'verify'>;
 
 type Brief = Pick<JobInput<'Clarify'>, 'survey' | 'idea' | 'document'>;
 
@@ -40,16 +49,64 @@ export async function clarify(
 ): Promise<JobResult<'Clarify'>> {
   // The PRD lists what was assumed, so there is nothing to pay a model for here.
   if (!input.mayAsk) return { questions: [] };
-  return briefed(adviser, input, {
-    job: 'Clarify',
-    doing: 'decide what to ask',
-    prompts: ['clarify'],
-    background: [],
-    material: [conversationIn(input)],
-    request: 'What must you ask, if anything?',
-    schema: ClarifyReply,
-  });
+  const { configured } = input.offer ?? {};
+  const problemsOf = fixCheck(adviser, configured ?? {});
+  const { questions, fix } = await briefed<{ questions: string[]; fix?: FixReply | null }>(
+    adviser,
+    input,
+    {
+      job: 'Clarify',
+      doing: 'decide what to ask',
+      prompts: configured ? ['clarify', 'offer-fix', 'fix', 'commands'] : ['clarify'],
+      background: [fence('configured', configured ?? null)],
+      material: [conversationIn(input)],
+      request: 'What must you ask, if anything?',
+      schema: configured ? SizeUpReply : ClarifyReply,
+      check: (reply) => (reply.fix ? problemsOf(reply.fix) : []),
+    },
+  );
+  return { questions, ...(fix && configured && { fix: fixOf(fix, configured) }) };
 }
+
+export async function writeFix(
+  input: JobInput<'WriteFix'>,
+  adviser: Adviser,
+): Promise<JobResult<'WriteFix'>> {
+  const { configured } = input;
+  const reply = await briefed<FixReply>(adviser, input, {
+    job: 'WriteFix',
+    doing: 'work out the fix',
+    prompts: ['write-fix', 'fix', 'commands'],
+    background: [fence('configured', configured)],
+    material: [conversationIn(input), fence('feedback', input.feedback)],
+    request: 'Describe the fix.',
+    schema: FixReply,
+    check: fixCheck(adviser, configured),
+  });
+  return { fix: fixOf(reply, configured) };
+}
+
+function fixCheck(adviser: Adviser, configured: Commands) {
+  const citationProblems = citationCheck(adviser);
+  return async (fix: FixReply) => [
+    ...((configured.verify ?? fix.verify)
+      ? []
+      : ['No verify command is configured, so you must propose one.']),
+    ...(await citationProblems([{ ...fix, id: 'fix', instructions: fix.notes }])),
+  ];
+}
+
+const fixOf = ({ setup, verify, ...fix }: FixReply, configured: Commands) =>
+  Fix.parse({ ...fix, ...proposed({ setup, verify }, configured) });
+
+/** The owner's commands stand, whatever the model proposes. */
+const proposed = (
+  { setup, verify }: Pick<PlanReply, 'setup' | 'verify'>,
+  configured: Commands,
+) => ({
+  ...(setup && !configured.setup && { setup }),
+  ...(verify && !configured.verify && { verify }),
+});
 
 export async function writePrd(
   input: JobInput<'WritePrd'>,
@@ -85,7 +142,12 @@ export async function writePlan(
   >(adviser, input, {
     job: 'WritePlan',
     doing: 'write the plan',
-    prompts: ['write-plan', 'tasks', ...(mayChangePrd ? (['changes-prd'] as const) : [])],
+    prompts: [
+      'write-plan',
+      'commands',
+      'tasks',
+      ...(mayChangePrd ? (['changes-prd'] as const) : []),
+    ],
     background: [fence('prd', prd), fence('configured', configured)],
     material: [
       conversationIn(input),
@@ -100,10 +162,5 @@ export async function writePlan(
         : [...planProblems(reply, input), ...(await citationProblems(reply.tasks))],
   });
   if (changesPrd) return { plan: null };
-  // The owner's commands stand, whatever the model proposes.
-  const proposed = {
-    ...(setup && !configured.setup && { setup }),
-    ...(verify && !configured.verify && { verify }),
-  };
-  return { plan: Plan.parse({ ...plan, ...proposed }) };
+  return { plan: Plan.parse({ ...plan, ...proposed({ setup, verify }, configured) }) };
 }

@@ -149,6 +149,7 @@ export const settingKeys = {
   max_agents: field.number(shape.maxAgents.unwrap()),
   review: field.word(shape.review.unwrap().options),
   merge: field.word(shape.merge.unwrap().options),
+  deliver: field.word(shape.deliver.unwrap().options),
   max_attempts: field.number(shape.maxAttempts.unwrap()),
   max_review_rounds: field.number(shape.maxReviewRounds.unwrap()),
   max_acceptance_rounds: field.number(shape.maxAcceptanceRounds.unwrap()),

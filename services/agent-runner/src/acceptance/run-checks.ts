@@ -90,7 +90,7 @@ async function runAtStart(runner: Runner, input: Input, checks: Wanted[], job: J
 }
 
 /** Each project keeps its own checks, and the repo's memory knows the projects. */
-async function findEarlier({ log }: Runner, { earlier, branch }: Input, job: JobContext) {
+async function findEarlier({ log }: Runner, { earlier }: Input, job: JobContext) {
   if (!earlier) return [];
   const all = new Aggregates(log, rules);
   async function stateOf<State>(aggregate: string) {
@@ -105,7 +105,7 @@ async function findEarlier({ log }: Runner, { earlier, branch }: Input, job: Job
   const found: EarlierRequirement[] = [];
   for (const project of (memory?.projects ?? []).map(aggregates.project)) {
     if (project !== job.aggregate)
-      found.push(...standingRequirements(await stateOf<ProjectState>(project), branch));
+      found.push(...standingRequirements(await stateOf<ProjectState>(project), earlier.target));
   }
   return found;
 }

@@ -8,14 +8,21 @@ type Input = JobInput<'Verify'>;
 export type Restoration = HostResult<'RestoreTests'>;
 
 /** Asks git-worker what a task's change does to the tests. Undefined for any other subject. */
-export async function restoreTests(
-  { log, env }: Runner,
-  { repo, subject, checks: { verify } }: Input,
-  job: CheckContext,
-): Promise<Restoration | undefined> {
+export async function restoreTests(runner: Runner, input: Input, job: CheckContext) {
+  const { subject } = input;
   if (subject.kind !== 'commit' || !subject.withBaseTests || !subject.base) return;
   const { commit, base, onto } = subject;
-  const asked = { repo, commit, base, verify, onto };
+  return withTestsOf(runner, input, { commit, base, onto }, job);
+}
+
+/** The commits that have the code of `commit` and the tests of `base`. */
+export function withTestsOf(
+  { log, env }: Runner,
+  { repo, checks: { verify } }: Input,
+  commits: { commit: string; base: string; onto?: string },
+  job: CheckContext,
+): Promise<Restoration> {
+  const asked = { repo, verify, ...commits };
   const asking = askHost(log, env.BLOOM_HOST_ID, 'RestoreTests', asked, GIT_WORK_MS);
   return unlessAborted(asking, job.signal);
 }

@@ -9,7 +9,7 @@ import { Transcript } from '../output/transcript.ts';
 import type { Runner } from '../runner.ts';
 import { unlessAborted } from '../waiting.ts';
 import { type CheckContext, runVerify, type Verdict } from './checkout.ts';
-import { failedTrial, type Restoration, restoreTests } from './edited-tests.ts';
+import { failedTrial, type Restoration, restoreTests, withTestsOf } from './edited-tests.ts';
 import { withWholeLog } from './whole-log.ts';
 
 type Input = JobInput<'Verify'>;
@@ -87,7 +87,33 @@ export class Verifier {
     const baseRed =
       base && !base.empty && (base.tree === tree || (await this.#failsToo(input, base, job)));
     const editedTests = restoration && (await this.#tryBaseTests(input, restoration, proof, job));
-    return { commit, tree, ...proof, baseRed: Boolean(baseRed), editedTests };
+    const onBase =
+      subject.failsFirst && subject.base && proof.outcome !== 'failed'
+        ? await this.#tryOnBase(input, { fix: commit, base: subject.base }, job)
+        : undefined;
+    return { commit, tree, ...proof, baseRed: Boolean(baseRed), editedTests, onBase };
+  }
+
+  /** Runs the tests of a bug's fix on the code from before it, where they should fail. */
+  async #tryOnBase(input: Input, { fix, base }: { fix: string; base: string }, job: CheckContext) {
+    const { files, count, trials } = await withTestsOf(
+      this.runner,
+      input,
+      { commit: base, base: fix },
+      job,
+    );
+    const commit = trials[0]?.[0];
+    if (!commit) return { files, count };
+    await this.#tell(
+      input,
+      job,
+      `Now without the fix, but with ${listed(files)}. This should fail.`,
+    );
+    const proof = await this.#prove(input, await this.#revision(input, commit, job), job);
+    // A `setup` that fails has run no test.
+    if (proof.outcome !== 'failed' || proof.cause?.step === 'setup') return { files, count };
+    const project = input.project ?? projectOf(job);
+    return { files, count, failure: await withWholeLog(this.runner, proof, job, project) };
   }
 
   /** Work that fails its own tests is not tried with the base's. */

@@ -29,6 +29,7 @@ import { meterOf } from './meter.ts';
 /** What each job is called in its transcript. */
 const DOING: Record<ModelJob, string> = {
   Clarify: 'Deciding what to ask',
+  WriteFix: 'Working out the fix',
   WritePrd: 'Writing the PRD',
   WritePlan: 'Writing the plan',
   RevisePlan: 'Working out a change to the plan',

@@ -22,6 +22,7 @@ export function modelHandlers(runner: Runner): JobHandlers<'model'> {
 
   return {
     Clarify: handler('Clarify'),
+    WriteFix: handler('WriteFix'),
     ...openRuntime({ env, log, withAdviser }),
     WritePlan: handler('WritePlan'),
     ReviewMilestone: handler('ReviewMilestone'),

@@ -2031,7 +2031,8 @@ export interface operations {
                 role: 'owner' | 'member' | 'viewer';
               }[];
               /** @enum {string} */
-              status: 'planning' | 'building' | 'paused' | 'done' | 'idle' | 'archived';
+              status:
+                'planning' | 'building' | 'paused' | 'done' | 'reverted' | 'idle' | 'archived';
               hidden: boolean;
               needsPerson: boolean;
               waitingFor: string | null;
@@ -2044,6 +2045,7 @@ export interface operations {
                 path: string;
                 defaultBranch: string;
                 target: string;
+                featureBranch: string | null;
                 setup: string | null;
                 verify: string | null;
                 github: {
@@ -2089,6 +2091,7 @@ export interface operations {
               taskCounts: {
                 [key: string]: number;
               };
+              tally: string;
               proofCounts: {
                 [key: string]: number;
               } | null;
@@ -2668,6 +2671,137 @@ export interface operations {
                       };
                 };
               };
+              quick?: {
+                $schema?: string;
+                name: string;
+                version: number;
+                start: string;
+                /** @description Where a run that has ended goes on when work is added. */
+                reentry?: string;
+                channels: {
+                  [key: string]: {
+                    /**
+                     * @description How a write combines with the value that is there.
+                     * @enum {string}
+                     */
+                    reducer: 'replace' | 'append' | 'merge' | 'add';
+                    initial?: components['schemas']['JsonInput'];
+                    description?: string;
+                  };
+                };
+                nodes: {
+                  [key: string]:
+                    | {
+                        /** @enum {string} */
+                        type: 'agent';
+                        action: string;
+                        description?: string;
+                        /** @description false leaves the node out when the graph is loaded. */
+                        mvp?: boolean;
+                        /**
+                         * @description The channels that this node may write.
+                         * @default []
+                         */
+                        writes?: string[];
+                        /** @description The first edge whose guard holds is taken. */
+                        next: {
+                          /** @description A node, or "end". */
+                          to: string;
+                          /** @description A CEL expression over the channels. */
+                          when?: string;
+                        }[];
+                      }
+                    | {
+                        /** @enum {string} */
+                        type: 'tool';
+                        action: string;
+                        description?: string;
+                        /** @description false leaves the node out when the graph is loaded. */
+                        mvp?: boolean;
+                        /**
+                         * @description The channels that this node may write.
+                         * @default []
+                         */
+                        writes?: string[];
+                        /** @description The first edge whose guard holds is taken. */
+                        next: {
+                          /** @description A node, or "end". */
+                          to: string;
+                          /** @description A CEL expression over the channels. */
+                          when?: string;
+                        }[];
+                      }
+                    | {
+                        /** @enum {string} */
+                        type: 'human';
+                        /**
+                         * @description An approval writes `approved` and `feedback`.
+                         * @enum {string}
+                         */
+                        ask: 'approval' | 'open';
+                        prompt: string;
+                        /** @description The channel whose value is put before the owner. */
+                        show?: string;
+                        description?: string;
+                        /** @description false leaves the node out when the graph is loaded. */
+                        mvp?: boolean;
+                        /**
+                         * @description The channels that this node may write.
+                         * @default []
+                         */
+                        writes?: string[];
+                        /** @description The first edge whose guard holds is taken. */
+                        next: {
+                          /** @description A node, or "end". */
+                          to: string;
+                          /** @description A CEL expression over the channels. */
+                          when?: string;
+                        }[];
+                      }
+                    | {
+                        /** @enum {string} */
+                        type: 'event_wait';
+                        event: string;
+                        description?: string;
+                        /** @description false leaves the node out when the graph is loaded. */
+                        mvp?: boolean;
+                        /**
+                         * @description The channels that this node may write.
+                         * @default []
+                         */
+                        writes?: string[];
+                        /** @description The first edge whose guard holds is taken. */
+                        next: {
+                          /** @description A node, or "end". */
+                          to: string;
+                          /** @description A CEL expression over the channels. */
+                          when?: string;
+                        }[];
+                      }
+                    | {
+                        /** @enum {string} */
+                        type: 'mapped';
+                        /** @description A channel that holds a list. The action runs once for each item. */
+                        over: string;
+                        action: string;
+                        description?: string;
+                        /** @description false leaves the node out when the graph is loaded. */
+                        mvp?: boolean;
+                        /**
+                         * @description The channels that this node may write.
+                         * @default []
+                         */
+                        writes?: string[];
+                        /** @description The first edge whose guard holds is taken. */
+                        next: {
+                          /** @description A node, or "end". */
+                          to: string;
+                          /** @description A CEL expression over the channels. */
+                          when?: string;
+                        }[];
+                      };
+                };
+              };
             };
           };
           /** @description A real path. One file is one project. */
@@ -2735,6 +2869,8 @@ export interface operations {
             review?: 'auto' | 'product-owner' | 'none';
             /** @enum {string} */
             merge?: 'auto' | 'manual';
+            /** @enum {string} */
+            deliver?: 'tasks' | 'feature';
             maxAttempts?: number;
             maxReviewRounds?: number;
             maxAcceptanceRounds?: number;
@@ -2843,6 +2979,8 @@ export interface operations {
                 review?: 'auto' | 'product-owner' | 'none';
                 /** @enum {string} */
                 merge?: 'auto' | 'manual';
+                /** @enum {string} */
+                deliver?: 'tasks' | 'feature';
                 maxAttempts?: number;
                 maxReviewRounds?: number;
                 maxAcceptanceRounds?: number;
@@ -2952,6 +3090,8 @@ export interface operations {
                   review?: 'auto' | 'product-owner' | 'none';
                   /** @enum {string} */
                   merge?: 'auto' | 'manual';
+                  /** @enum {string} */
+                  deliver?: 'tasks' | 'feature';
                   maxAttempts?: number;
                   maxReviewRounds?: number;
                   maxAcceptanceRounds?: number;
@@ -3045,7 +3185,7 @@ export interface operations {
               role: 'owner' | 'member' | 'viewer';
             }[];
             /** @enum {string} */
-            status: 'planning' | 'building' | 'paused' | 'done' | 'idle' | 'archived';
+            status: 'planning' | 'building' | 'paused' | 'done' | 'reverted' | 'idle' | 'archived';
             hidden: boolean;
             needsPerson: boolean;
             waitingFor: string | null;
@@ -3058,6 +3198,7 @@ export interface operations {
               path: string;
               defaultBranch: string;
               target: string;
+              featureBranch: string | null;
               setup: string | null;
               verify: string | null;
               github: {
@@ -3103,6 +3244,7 @@ export interface operations {
             taskCounts: {
               [key: string]: number;
             };
+            tally: string;
             proofCounts: {
               [key: string]: number;
             } | null;
@@ -3174,7 +3316,7 @@ export interface operations {
               role: 'owner' | 'member' | 'viewer';
             }[];
             /** @enum {string} */
-            status: 'planning' | 'building' | 'paused' | 'done' | 'idle' | 'archived';
+            status: 'planning' | 'building' | 'paused' | 'done' | 'reverted' | 'idle' | 'archived';
             hidden: boolean;
             needsPerson: boolean;
             waitingFor: string | null;
@@ -3187,6 +3329,7 @@ export interface operations {
               path: string;
               defaultBranch: string;
               target: string;
+              featureBranch: string | null;
               setup: string | null;
               verify: string | null;
               github: {
@@ -3232,6 +3375,7 @@ export interface operations {
             taskCounts: {
               [key: string]: number;
             };
+            tally: string;
             proofCounts: {
               [key: string]: number;
             } | null;
@@ -3455,6 +3599,11 @@ export interface operations {
                * @enum {string}
                */
               merge: 'auto' | 'manual';
+              /**
+               * @default tasks
+               * @enum {string}
+               */
+              deliver: 'tasks' | 'feature';
               /** @default 3 */
               maxAttempts: number;
               /** @default 3 */
@@ -3621,6 +3770,11 @@ export interface operations {
                  * @enum {string}
                  */
                 merge: 'auto' | 'manual';
+                /**
+                 * @default tasks
+                 * @enum {string}
+                 */
+                deliver: 'tasks' | 'feature';
                 /** @default 3 */
                 maxAttempts: number;
                 /** @default 3 */
@@ -3806,6 +3960,8 @@ export interface operations {
             review?: 'auto' | 'product-owner' | 'none';
             /** @enum {string} */
             merge?: 'auto' | 'manual';
+            /** @enum {string} */
+            deliver?: 'tasks' | 'feature';
             maxAttempts?: number;
             maxReviewRounds?: number;
             maxAcceptanceRounds?: number;
@@ -3914,6 +4070,8 @@ export interface operations {
                 review?: 'auto' | 'product-owner' | 'none';
                 /** @enum {string} */
                 merge?: 'auto' | 'manual';
+                /** @enum {string} */
+                deliver?: 'tasks' | 'feature';
                 maxAttempts?: number;
                 maxReviewRounds?: number;
                 maxAcceptanceRounds?: number;
@@ -4023,6 +4181,8 @@ export interface operations {
                   review?: 'auto' | 'product-owner' | 'none';
                   /** @enum {string} */
                   merge?: 'auto' | 'manual';
+                  /** @enum {string} */
+                  deliver?: 'tasks' | 'feature';
                   maxAttempts?: number;
                   maxReviewRounds?: number;
                   maxAcceptanceRounds?: number;
@@ -4206,6 +4366,8 @@ export interface operations {
             review?: 'auto' | 'product-owner' | 'none';
             /** @enum {string} */
             merge?: 'auto' | 'manual';
+            /** @enum {string} */
+            deliver?: 'tasks' | 'feature';
             maxAttempts?: number;
             maxReviewRounds?: number;
             maxAcceptanceRounds?: number;
@@ -4513,6 +4675,7 @@ export interface operations {
             }[];
             validatedBy?: string;
             follows?: string;
+            failsFirst?: boolean;
           }[];
           /** @default [] */
           removed?: string[];
@@ -5220,6 +5383,137 @@ export interface operations {
                   name: string;
                   version: number;
                   start: string;
+                  channels: {
+                    [key: string]: {
+                      /**
+                       * @description How a write combines with the value that is there.
+                       * @enum {string}
+                       */
+                      reducer: 'replace' | 'append' | 'merge' | 'add';
+                      initial?: components['schemas']['Json'];
+                      description?: string;
+                    };
+                  };
+                  nodes: {
+                    [key: string]:
+                      | {
+                          /** @enum {string} */
+                          type: 'agent';
+                          action: string;
+                          description?: string;
+                          /** @description false leaves the node out when the graph is loaded. */
+                          mvp?: boolean;
+                          /**
+                           * @description The channels that this node may write.
+                           * @default []
+                           */
+                          writes: string[];
+                          /** @description The first edge whose guard holds is taken. */
+                          next: {
+                            /** @description A node, or "end". */
+                            to: string;
+                            /** @description A CEL expression over the channels. */
+                            when?: string;
+                          }[];
+                        }
+                      | {
+                          /** @enum {string} */
+                          type: 'tool';
+                          action: string;
+                          description?: string;
+                          /** @description false leaves the node out when the graph is loaded. */
+                          mvp?: boolean;
+                          /**
+                           * @description The channels that this node may write.
+                           * @default []
+                           */
+                          writes: string[];
+                          /** @description The first edge whose guard holds is taken. */
+                          next: {
+                            /** @description A node, or "end". */
+                            to: string;
+                            /** @description A CEL expression over the channels. */
+                            when?: string;
+                          }[];
+                        }
+                      | {
+                          /** @enum {string} */
+                          type: 'human';
+                          /**
+                           * @description An approval writes `approved` and `feedback`.
+                           * @enum {string}
+                           */
+                          ask: 'approval' | 'open';
+                          prompt: string;
+                          /** @description The channel whose value is put before the owner. */
+                          show?: string;
+                          description?: string;
+                          /** @description false leaves the node out when the graph is loaded. */
+                          mvp?: boolean;
+                          /**
+                           * @description The channels that this node may write.
+                           * @default []
+                           */
+                          writes: string[];
+                          /** @description The first edge whose guard holds is taken. */
+                          next: {
+                            /** @description A node, or "end". */
+                            to: string;
+                            /** @description A CEL expression over the channels. */
+                            when?: string;
+                          }[];
+                        }
+                      | {
+                          /** @enum {string} */
+                          type: 'event_wait';
+                          event: string;
+                          description?: string;
+                          /** @description false leaves the node out when the graph is loaded. */
+                          mvp?: boolean;
+                          /**
+                           * @description The channels that this node may write.
+                           * @default []
+                           */
+                          writes: string[];
+                          /** @description The first edge whose guard holds is taken. */
+                          next: {
+                            /** @description A node, or "end". */
+                            to: string;
+                            /** @description A CEL expression over the channels. */
+                            when?: string;
+                          }[];
+                        }
+                      | {
+                          /** @enum {string} */
+                          type: 'mapped';
+                          /** @description A channel that holds a list. The action runs once for each item. */
+                          over: string;
+                          action: string;
+                          description?: string;
+                          /** @description false leaves the node out when the graph is loaded. */
+                          mvp?: boolean;
+                          /**
+                           * @description The channels that this node may write.
+                           * @default []
+                           */
+                          writes: string[];
+                          /** @description The first edge whose guard holds is taken. */
+                          next: {
+                            /** @description A node, or "end". */
+                            to: string;
+                            /** @description A CEL expression over the channels. */
+                            when?: string;
+                          }[];
+                        };
+                  };
+                };
+                quick?: {
+                  $schema?: string;
+                  name: string;
+                  version: number;
+                  start: string;
+                  /** @description Where a run that has ended goes on when work is added. */
+                  reentry?: string;
                   channels: {
                     [key: string]: {
                       /**
@@ -6422,6 +6716,7 @@ export interface operations {
                     }[];
                     validatedBy?: string;
                     follows?: string;
+                    failsFirst?: boolean;
                   }[]
                 | null;
             } | null;
@@ -6542,6 +6837,7 @@ export interface operations {
                 }[];
                 validatedBy?: string;
                 follows?: string;
+                failsFirst?: boolean;
               };
               agent: string | null;
               simulated: boolean;
@@ -6634,6 +6930,8 @@ export interface operations {
                 outcome: string;
                 output: string;
               } | null;
+              duty: ('deliver' | 'catch_up' | 'feedback') | null;
+              revertedBy: string | null;
               commit: string | null;
               spentUsd: number;
               startedAt: string | null;
@@ -6746,6 +7044,7 @@ export interface operations {
               }[];
               validatedBy?: string;
               follows?: string;
+              failsFirst?: boolean;
             };
             agent: string | null;
             simulated: boolean;
@@ -6838,6 +7137,8 @@ export interface operations {
               outcome: string;
               output: string;
             } | null;
+            duty: ('deliver' | 'catch_up' | 'feedback') | null;
+            revertedBy: string | null;
             commit: string | null;
             spentUsd: number;
             startedAt: string | null;
@@ -8035,6 +8336,8 @@ export interface operations {
             review?: 'auto' | 'product-owner' | 'none';
             /** @enum {string} */
             merge?: 'auto' | 'manual';
+            /** @enum {string} */
+            deliver?: 'tasks' | 'feature';
             maxAttempts?: number;
             maxReviewRounds?: number;
             maxAcceptanceRounds?: number;
@@ -8143,6 +8446,8 @@ export interface operations {
                 review?: 'auto' | 'product-owner' | 'none';
                 /** @enum {string} */
                 merge?: 'auto' | 'manual';
+                /** @enum {string} */
+                deliver?: 'tasks' | 'feature';
                 maxAttempts?: number;
                 maxReviewRounds?: number;
                 maxAcceptanceRounds?: number;
@@ -8252,6 +8557,8 @@ export interface operations {
                   review?: 'auto' | 'product-owner' | 'none';
                   /** @enum {string} */
                   merge?: 'auto' | 'manual';
+                  /** @enum {string} */
+                  deliver?: 'tasks' | 'feature';
                   maxAttempts?: number;
                   maxReviewRounds?: number;
                   maxAcceptanceRounds?: number;
@@ -8397,6 +8704,11 @@ export interface operations {
                   count: number;
                   failure?: string;
                 };
+                onBase?: {
+                  files: string[];
+                  count: number;
+                  failure?: string;
+                };
                 passedWith?: {
                   setup?: string;
                   verify: string;
@@ -8487,7 +8799,7 @@ export interface operations {
             name: string;
             title: string;
             /** @enum {string} */
-            status: 'planning' | 'building' | 'paused' | 'done' | 'idle' | 'archived';
+            status: 'planning' | 'building' | 'paused' | 'done' | 'reverted' | 'idle' | 'archived';
             headline: string;
             requirements: {
               id: string;
@@ -8679,7 +8991,8 @@ export interface operations {
               name: string;
               title: string;
               /** @enum {string} */
-              status: 'planning' | 'building' | 'paused' | 'done' | 'idle' | 'archived';
+              status:
+                'planning' | 'building' | 'paused' | 'done' | 'reverted' | 'idle' | 'archived';
               headline: string;
               requirements: {
                 id: string;
@@ -9205,6 +9518,8 @@ export interface operations {
             review?: 'auto' | 'product-owner' | 'none';
             /** @enum {string} */
             merge?: 'auto' | 'manual';
+            /** @enum {string} */
+            deliver?: 'tasks' | 'feature';
             maxAttempts?: number;
             maxReviewRounds?: number;
             maxAcceptanceRounds?: number;
@@ -9313,6 +9628,8 @@ export interface operations {
                 review?: 'auto' | 'product-owner' | 'none';
                 /** @enum {string} */
                 merge?: 'auto' | 'manual';
+                /** @enum {string} */
+                deliver?: 'tasks' | 'feature';
                 maxAttempts?: number;
                 maxReviewRounds?: number;
                 maxAcceptanceRounds?: number;
@@ -9422,6 +9739,8 @@ export interface operations {
                   review?: 'auto' | 'product-owner' | 'none';
                   /** @enum {string} */
                   merge?: 'auto' | 'manual';
+                  /** @enum {string} */
+                  deliver?: 'tasks' | 'feature';
                   maxAttempts?: number;
                   maxReviewRounds?: number;
                   maxAcceptanceRounds?: number;

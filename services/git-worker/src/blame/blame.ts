@@ -3,7 +3,7 @@ import type { Blame, BlamedLines, BlameQuestion } from '@bloom/contracts';
 import { findBranch } from '../repository/branches.ts';
 import { fingerprintsOf } from '../repository/fingerprints.ts';
 import { Repository } from '../repository/repository.ts';
-import { noteSquashes } from '../repository/squashes.ts';
+import { noteForgeSquash, noteSquashes } from '../repository/squashes.ts';
 import { Arrivals } from './arrivals.ts';
 import { describeCommits } from './commits.ts';
 import { whoWrote, type Written } from './lines.ts';
@@ -43,6 +43,8 @@ async function trace(question: BlameQuestion): Promise<Blame> {
   }
   const tip = await findBranch(repository, repo, branch, repo.defaultBranch);
   if (tip) await noteSquashes(repository, tip);
+  for (const { commit, head } of question.features ?? [])
+    await noteForgeSquash(repository, commit, head);
   // The whole file, even for one line: git tells a move by the lines that moved with it.
   const written = source.tracked
     ? await whoWrote(source.repository, source.commit, path)

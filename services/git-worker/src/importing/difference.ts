@@ -1,9 +1,7 @@
 import { type Difference, differenceOf } from '@bloom/contracts';
-import { GitError, splitNul } from '@bloom/git';
-import { asChildOf } from '../delivery/plain-git/merging.ts';
+import { asChildOf, markedMerge } from '../delivery/plain-git/merging.ts';
 import { hasWhole } from '../repository/commits.ts';
 import type { Repository } from '../repository/repository.ts';
-import { MERGING } from '../repository/squashes.ts';
 import { listChanges } from '../repository/trees.ts';
 import { readDiff } from './diff.ts';
 
@@ -24,11 +22,7 @@ export async function differenceFrom(
 ): Promise<Difference | undefined> {
   if (!(await hasWhole(repository, approved.base, approved.head))) return;
   const side = (commit: string) => asChildOf(repository, approved.base, commit);
-  const sides = [await side(work.base), await side(approved.head)];
-  const args = ['merge-tree', '--write-tree', '--no-messages', '-z', ...sides];
-  const merged = await repository.try(args, MERGING);
-  const [expected] = splitNul(merged.stdout);
-  if (expected === undefined || merged.exitCode > 1) throw new GitError(args, merged);
+  const expected = await markedMerge(repository, await side(work.base), await side(approved.head));
 
   const files = (await listChanges(repository, [expected, work.head])).map(({ path }) =>
     hide(path),

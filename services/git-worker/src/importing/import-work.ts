@@ -1,11 +1,14 @@
 import type { JobInput, JobResult } from '@bloom/contracts';
 import type { JobContext } from '@bloom/event-log';
+import { takenIn } from '../delivery/plain-git/catching-up.ts';
+import { markedMerge } from '../delivery/plain-git/merging.ts';
 import { setupFailure } from '../failures.ts';
 import { passGate } from '../gate/gate.ts';
 import { fetchIfConnected } from '../github/upstream.ts';
 import type { Host } from '../host.ts';
 import { collectLfsObjects } from '../lfs/objects.ts';
 import { branchHead, findBranch, startingPoint } from '../repository/branches.ts';
+import { writeScratchCommit } from '../repository/commits.ts';
 import { Repository } from '../repository/repository.ts';
 import { targetFor } from '../repository/rewrites.ts';
 import { forkOf, holdsWork } from '../repository/squashes.ts';
@@ -49,9 +52,11 @@ export async function importWork(
   await noteTarget(host, repository, { repo, tip, ...course });
   const onto = await targetFor(repository, course, { head, tip });
   const fork = await forkOf(repository, onto, head);
-  const base = fork ?? onto;
+  const other = await takenIn(repository, repo, input.takesIn, head);
+  const merge = fork && other && (await gitsOwnMerge(repository, fork, other));
+  const base = (merge && other) ?? fork ?? onto;
   const { diff, verdict, hide, redactCode } = await passGate(host, job, {
-    ...{ repository, repo, ...course, tip, onto, base: fork, head, copied },
+    ...{ repository, repo, ...course, tip, onto: merge ?? onto, base: merge ?? fork, head, copied },
     workspace: work,
     allowed: input.allowed ?? [],
   });
@@ -68,7 +73,7 @@ export async function importWork(
     if (notice) await job.report('branch', { type: 'PostNotice', data: { text: notice } });
   }
 
-  const changes = await listChanges(repository, [base, head]);
+  const changes = await listChanges(repository, [merge ?? base, head]);
   const files = changes.slice(0, 200).map(({ path }) => hide(path));
   const stored = await host.store(job.aggregate, diff ?? `No diff was made. ${verdict.unsafe}`);
   const docs = input.withDocs
@@ -93,6 +98,16 @@ export async function importWork(
       difference,
     },
   };
+}
+
+/** What git makes of a merge by itself, conflict markers and all. What differs from it is the agent's doing. */
+async function gitsOwnMerge(repository: Repository, ours: string, theirs: string) {
+  const tree = await markedMerge(repository, ours, theirs);
+  return writeScratchCommit(repository, {
+    tree,
+    parents: [ours, theirs],
+    message: 'An unfinished merge\n',
+  });
 }
 
 /** A person who does a task that names a branch commits there, and not on the task's own. */

@@ -104,6 +104,9 @@ export async function startingPoint(
 ): Promise<string> {
   const found = await findBranch(repository, repo, target, base);
   if (found) return found;
+  // A feature starts from the main target, which itself may have yet to start.
+  if (base === repo.into && base !== repo.defaultBranch)
+    return startingPoint(repository, { repo, target: base, base: repo.defaultBranch });
   if (base !== repo.defaultBranch || (await hasCommits(repository))) {
     throw setupFailure(
       `${repo.path} has no branch ${base} to start from. Create or fetch it, or name another.`,

@@ -48,6 +48,16 @@ export async function noteSquashes(repository: Repository, range: string) {
   return found;
 }
 
+/** Notes a squash that GitHub made of `work`, which has no trailer to say so. */
+export async function noteForgeSquash(repository: Repository, commit: string, work: string) {
+  const isHere = (await commitsAmong(repository, [commit, work])).size === 2;
+  if (!isHere || (await repository.resolve(ownRefs.squashed(commit)))) return;
+  const [tree = '', parent, other] = (
+    await repository.git(['rev-parse', `${commit}^{tree}`, `${commit}^@`])
+  ).split('\n');
+  if (parent && !other) await replace(repository, { commit, parent, tree, work }, []);
+}
+
 async function commitsAmong(repository: Repository, words: string[]): Promise<Set<string>> {
   const ids = words.filter((word) => CommitId.safeParse(word).success);
   // `--missing` keeps a partial clone from asking its remote for each.

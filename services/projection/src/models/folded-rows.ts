@@ -48,6 +48,8 @@ export interface RepoRow {
   targets: string[];
   /** Landings whose copies git must find: pull requests, and those that have no fingerprints. */
   merged: { commit: string; head: string }[];
+  /** The pull requests that landed whole features. */
+  features: { commit: string; head: string }[];
 }
 
 export const tasksInOrder = (state: ProjectState): TaskView[] =>
@@ -68,10 +70,15 @@ function repoRows(
     if (!repo) return [];
     const own = landings.filter((landing) => landing.repo === name);
     const targets = [...new Set(own.map(({ target }) => target).reverse())];
-    const merged = own.flatMap(({ commit, head, pull }) =>
-      head && (pull ?? !fingerprinted.has(commit)) ? { commit, head } : [],
+    const taskOf = ({ task }: LandingView) => state.tasks.byId[task.id];
+    const heads = (isWanted: (landing: LandingView) => unknown) =>
+      own.filter(isWanted).flatMap(({ commit, head }) => (head ? { commit, head } : []));
+    // GitHub may rebase a feature's pull request, and with it the commits of its tasks.
+    const merged = heads(
+      (it) => it.pull ?? (repo.github && taskOf(it)?.gatheredOn) ?? !fingerprinted.has(it.commit),
     );
-    return { repo, url, project, owner, createdAt, targets, merged };
+    const features = heads((it) => it.pull && taskOf(it)?.duty === 'deliver');
+    return { repo, url, project, owner, createdAt, targets, merged, features };
   });
 }
 

@@ -35,7 +35,8 @@ export async function explain(
     throw new HttpProblem(403, "Only a project's owner can ask about a checkout. Give a revision.");
   }
   const merged = rows.flatMap((row) => row.merged);
-  const asked = { repo, path, line, revision, checkout, merged };
+  const features = rows.flatMap((row) => row.features);
+  const asked = { repo, path, line, revision, checkout, merged, features };
   const main = repo.into ?? repo.defaultBranch;
 
   const first = await blame(log, { ...asked, branch: main });

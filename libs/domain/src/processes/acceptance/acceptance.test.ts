@@ -319,7 +319,7 @@ describe('a failure', () => {
   );
 
   it('is fixed under a graph that asks its owner before the report', () => {
-    const story = givenIdea({ graph: askingAfter('deploying') });
+    const story = givenIdea({ graph: askingAfter('deploying', 'end') });
     for (let approvals = 0; approvals < 2; approvals++) {
       story.run();
       story.answer('yes');

@@ -5,9 +5,11 @@ import { type Next, type Process, send } from '../../kernel/process.ts';
 import { oneLine } from '../../kernel/wording.ts';
 import { mainRepo } from '../../records/project/state.ts';
 import { startOver, withdrawQuestions } from '../../records/questions/questions.ts';
+import { isCatchingUp } from '../../work/tasks/features.ts';
 import {
   answerFailed,
   answerRewording,
+  FAILURES,
   failuresJob,
   isOpen,
   nextJudgement,
@@ -29,7 +31,9 @@ type Step = (state: WithAcceptance) => Next<WithAcceptance>;
 /** Each goes on by itself, so that a fix is built while the tester writes other checks. */
 function stepsOf(state: WithAcceptance): Step[] {
   const { proofs } = state.acceptance;
-  if (proofs.length === 0 || !mainRepo(state)) return [];
+  if (proofs.length === 0 || !mainRepo(state) || state.history.withdrawal) return [];
+  if (isCatchingUp(state))
+    return [() => ({ wait: 'Waiting for the feature to be brought up to date.' })];
   const failures = proofs.map(({ key }): Step => (now) => {
     const proof = findProof(now.acceptance, key);
     return proof && nextOfFailure(now, proof);
@@ -52,10 +56,12 @@ export const acceptance = {
     if (state.acceptance.testing.length === 0 || !testerOf(state.settings))
       startOver(recorder, TESTER);
     if (state.paused && !isRequested(state)) cancelJob(recorder, CHECKS);
+    const { withdrawal } = state.history;
+    if (withdrawal) for (const job of [TESTER, CHECKS, FAILURES]) startOver(recorder, job);
     withdrawQuestions(recorder, (open) => {
       const key = requirementAskedAbout(open);
       const proof = key === undefined ? undefined : findProof(state.acceptance, key);
-      return key !== undefined && !(proof && isOpen(state, proof));
+      return key !== undefined && !(proof && isOpen(state, proof) && !withdrawal);
     });
   },
   items: stepsOf,

@@ -115,7 +115,7 @@ export const failuresJob: JobRules<WithAcceptance, typeof FAILURES> = {
     input: {
       model: ownersModel(state),
       memory: mainMemory(state),
-      code: codeOf(mainRepo(state)),
+      code: codeOf(state, mainRepo(state)),
       prd: sure(state.plan.prd, 'PRD'),
       decisions: inForce(state).map(asBinding),
       failures: toJudge(state).map(({ requirement, earlier, checks, findings, decided }) => ({

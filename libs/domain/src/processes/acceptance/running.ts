@@ -5,9 +5,9 @@ import type { JobRules, Next } from '../../kernel/process.ts';
 import { type Recorder, refuse, type Verdict } from '../../kernel/recorder.ts';
 import { notify } from '../../records/conversation/conversation.ts';
 import { rememberedAs } from '../../records/memory/memory.ts';
-import { mainRepo, mainTarget } from '../../records/project/state.ts';
+import { featureOf, mainRepo, mainTarget } from '../../records/project/state.ts';
 import { askAboutFailure, startOver } from '../../records/questions/questions.ts';
-import { allTasks, isOver } from '../../work/tasks/state.ts';
+import { isWorkOver } from '../../work/tasks/state.ts';
 import { waitingOn } from '../../work/tasks/waiting.ts';
 import { changedAt, isAtTesting, isInHand, isPlanBuilt, openFix, testedCode } from './scope.ts';
 import { ownProofs, type Proof, type WithAcceptance } from './state.ts';
@@ -41,8 +41,7 @@ const runsEarlier = (state: WithAcceptance) => isAtTesting(state) && isPlanBuilt
 function isRunNeeded(state: WithAcceptance): boolean {
   const { proofs, earlier, ended, skippedAt } = state.acceptance;
   if (skippedAt === ended) return false;
-  const isEarlierDue =
-    runsEarlier(state) && allTasks(state).every(isOver) && earlier?.asOf !== ended;
+  const isEarlierDue = runsEarlier(state) && isWorkOver(state) && earlier?.asOf !== ended;
   return (
     proofs.some((proof) => (!proof.earlier || runsEarlier(state)) && awaitsRun(state, proof)) ||
     (isEarlierDue && wantedOfTester(state).length === 0)
@@ -67,7 +66,9 @@ export const checksJob: JobRules<WithAcceptance, typeof CHECKS> = {
     const code = testedCode(state);
     const known = rememberedAs(state, code.repo.name);
     const earlier =
-      known && runsEarlier(state) ? { owner: state.owner, repo: known.repo } : undefined;
+      known && runsEarlier(state)
+        ? { owner: state.owner, repo: known.repo, target: mainTarget(code.repo) }
+        : undefined;
     return { type: 'RunChecks', input: { ...code, checks, earlier } };
   },
   result(recorder, _, job) {
@@ -96,6 +97,8 @@ export function requestChecks(recorder: Recorder<WithAcceptance>): Verdict {
   const { state } = recorder;
   if (!mainRepo(state) || !state.plan.prd)
     return refuse('conflict', `${state.name} has no approved PRD, and so no requirement to check.`);
+  if (state.history.withdrawal)
+    return refuse('conflict', `${state.name} was reverted, so its checks are no longer run.`);
   // One that is waiting to be tried again would keep the person waiting too.
   if (jobFor(state, CHECKS)?.notBefore ?? !jobFor(state, CHECKS)) startOver(recorder, CHECKS);
   if (!state.acceptance.requested) recorder.emit('ChecksRequested', {});
@@ -104,9 +107,12 @@ export function requestChecks(recorder: Recorder<WithAcceptance>): Verdict {
 /** What a later project, whose changes land on `branch`, must keep true of this one. */
 export function standingRequirements(state: WithAcceptance, branch: string): EarlierRequirement[] {
   const repo = mainRepo(state);
-  if (!repo || mainTarget(repo) !== branch) return [];
+  if (!repo || mainTarget(repo) !== branch || state.history.withdrawal) return [];
+  // What has passed only on a feature's branch is not yet so on the target.
+  const unlanded = featureOf(state, repo.name)?.beganAt;
+  const holdsThere = (since: string | undefined) => since && (!unlanded || since < unlanded);
   return ownProofs(state.acceptance).flatMap(({ requirement, checks: all }) => {
-    const guards = all.filter(isStanding);
+    const guards = all.filter((check) => isStanding(check) && holdsThere(check.since));
     const [since] = guards.flatMap((check) => check.since ?? []).sort();
     const checks = guards.map((check) => Check.parse(check));
     return since ? { project: state.id, projectName: state.name, requirement, since, checks } : [];

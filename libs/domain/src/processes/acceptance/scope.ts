@@ -2,8 +2,15 @@
 import { currentNode } from '@bloom/workflow';
 import { sure } from '../../kernel/recorder.ts';
 import { findMilestone } from '../../records/plan/state.ts';
-import { mainRepo, mainTarget } from '../../records/project/state.ts';
-import { allTasks, findTask, isOver, type Task } from '../../work/tasks/state.ts';
+import { mainRepo, workBranch, workOrigin } from '../../records/project/state.ts';
+import {
+  allTasks,
+  findTask,
+  isDelivery,
+  isOver,
+  isWorkOver,
+  type Task,
+} from '../../work/tasks/state.ts';
 import { actionOf, TEST_PRODUCT } from '../runs/runs.ts';
 import type { Proof, WithAcceptance } from './state.ts';
 import { fails } from './verdicts.ts';
@@ -16,13 +23,19 @@ export function testedCode(state: WithAcceptance) {
   const repo = sure(mainRepo(state), 'repo');
   const { start } = state.acceptance;
   const setupMinutes = state.settings.verifyTimeoutMinutes;
-  return { repo, branch: mainTarget(repo), base: repo.defaultBranch, start, setupMinutes };
+  return {
+    repo,
+    branch: workBranch(state, repo),
+    base: workOrigin(state, repo),
+    start,
+    setupMinutes,
+  };
 }
 
-/** The tasks that are not acceptance's own fixes. */
+/** The tasks that are not acceptance's own fixes, nor a feature's delivery. */
 function plannedTasks(state: WithAcceptance): Task[] {
   const fixes = new Set(state.acceptance.proofs.flatMap((proof) => proof.fixes));
-  return allTasks(state).filter(({ spec }) => !fixes.has(spec.id));
+  return allTasks(state).filter((task) => !fixes.has(task.spec.id) && !isDelivery(task));
 }
 
 export const isPlanBuilt = (state: WithAcceptance) => plannedTasks(state).every(isOver);
@@ -66,8 +79,12 @@ export function isInHand(state: WithAcceptance, proof: Proof): boolean {
 
 /** A run from before this is out of date. Until the last task is over, only the requirement's own count. */
 export function changedAt(state: WithAcceptance, proof: Proof): number {
-  return allTasks(state).every(isOver) ? state.acceptance.ended : proof.changedAt;
+  return isWorkOver(state) ? state.acceptance.ended : proof.changedAt;
 }
+
+/** The code has changed since the lifecycle last came out of testing. */
+export const isOutdated = ({ acceptance: { passedAt, ended } }: WithAcceptance) =>
+  passedAt !== undefined && passedAt < ended;
 
 /** A change of plan may reword a requirement, so nothing is spent on one meanwhile. */
 export const isPlanChanging = ({ runs, conversation }: WithAcceptance) =>

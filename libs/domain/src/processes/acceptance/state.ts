@@ -1,7 +1,10 @@
 import type { EarlierRequirement, Requirement, Start } from '@bloom/contracts';
 import { evolveBy, update } from '../../kernel/recorder.ts';
-import { findTask } from '../../work/tasks/state.ts';
+import { featureOf } from '../../records/project/state.ts';
+import { undoneBy } from '../../work/history/reverts.ts';
+import { findTask, isDelivery, taskOf } from '../../work/tasks/state.ts';
 import type { WithDecisions } from '../decisions/state.ts';
+import { actionOf, REPORT, TEST_PRODUCT } from '../runs/runs.ts';
 import { isSound, type KeptCheck, provesNothing } from './verdicts.ts';
 
 /** All that is known of whether one requirement is met. */
@@ -35,8 +38,10 @@ export interface Proof {
 export interface Acceptance {
   start?: Start;
   proofs: Proof[];
-  /** How many tasks have ended. A run of the checks is out of date once this has risen. */
+  /** How many tasks have ended, and how often else a feature's branch has moved. A run of the checks is out of date once this has risen. */
   ended: number;
+  /** `ended` when the lifecycle last left its testing, or set out for it again. */
+  passedAt?: number;
   /** The requirements that the tester has in hand. */
   testing: string[];
   /** A person has asked for a run that has not begun. */
@@ -109,7 +114,18 @@ function noteEarlier(acceptance: Acceptance, failed: EarlierRequirement[]): void
 
 export const evolveAcceptance = evolveBy<Acceptance, WithAcceptance>({
   // The project began where its first change landed, or else where its first task started.
-  ChangeLanded: ({ commit }, { start }) => !start && { start: { commit, parent: true } },
+  ChangeLanded({ change, commit }, acceptance, { before }) {
+    acceptance.start ??= { commit, parent: true };
+    const { task, repo, target } = before.delivery.changes[change]?.change ?? {};
+    if (task === undefined && target && target === featureOf(before, repo?.name)?.branch)
+      acceptance.ended++;
+  },
+  FeatureMoved: (_, { ended }) => ({ ended: ended + 1 }),
+  NodeFinished({ run, node }, acceptance, { before }) {
+    const action = !run && actionOf(before.runs.lifecycle?.graph.nodes[node]);
+    const isAgain = action === REPORT && acceptance.passedAt !== undefined;
+    if (action === TEST_PRODUCT || isAgain) acceptance.passedAt = acceptance.ended;
+  },
   PullRequestEnded: ({ commit }, { start }) =>
     !start && !!commit && { start: { commit, parent: true } },
   WorkspaceCut({ task, workspace }, acceptance) {
@@ -128,15 +144,24 @@ export const evolveAcceptance = evolveBy<Acceptance, WithAcceptance>({
     const earlier = acceptance.proofs.filter((proof) => proof.earlier);
     return { proofs: [...own, ...earlier], testing: acceptance.testing.filter(isKept) };
   },
-  RunResumed({ run }, { proofs }) {
-    if (!run) for (const proof of proofs) if (!proof.decided) proof.rounds = 0;
+  RunResumed({ run }, acceptance) {
+    if (run) return;
+    for (const proof of acceptance.proofs) if (!proof.decided) proof.rounds = 0;
+    acceptance.passedAt &&= acceptance.ended;
   },
-  TaskDone({ task }, acceptance, { before }) {
-    const reverted = findTask(before, task)?.reverts?.task;
-    for (const proof of endTask(acceptance, reverted ?? task, before))
-      if (reverted) proof.undone = reverted;
+  TaskDone({ task: id, how }, acceptance, { before }) {
+    const task = taskOf(before, id);
+    // Bloom lands only the tree that was checked. A person may merge it with anything.
+    if (isDelivery(task) && how !== 'merged_by_person') return;
+    endTask(acceptance, id, before);
+    for (const { spec } of undoneBy(before, task))
+      for (const proof of endTask(acceptance, spec.id, before)) proof.undone = spec.id;
+    // Nothing is run for a project that was taken out whole, and what passed is no longer so.
+    if (task.reverts && !task.reverts.task)
+      for (const check of acceptance.proofs.flatMap(({ checks }) => checks)) delete check.now;
   },
   TaskCancelled({ task, retired }, acceptance, { before }) {
+    if (isDelivery(taskOf(before, task))) return;
     for (const proof of endTask(acceptance, task, before)) if (!retired) proof.undone = task;
   },
 

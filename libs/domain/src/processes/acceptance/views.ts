@@ -23,6 +23,7 @@ function aboutFailure(state: WithAcceptance, proof: Proof): string | null {
 
 function whyUnproven(state: WithAcceptance, proof: Proof): string | null {
   const { skipped, checks, tested, failedTurns } = proof;
+  if (state.history.withdrawal) return 'The project was reverted.';
   if (skipped !== undefined) return `Not checked: ${skipped}`;
   if (checks.length > 0) return null;
   if (isGivenUp(state, proof)) return 'No finished task serves it.';

@@ -6,7 +6,7 @@ import { z } from 'zod';
 import { sure } from '../../kernel/recorder.ts';
 import { actionOf } from '../runs/runs.ts';
 
-const DRAFTING = ['clarify', 'write_prd', 'write_plan'];
+const DRAFTING = ['clarify', 'size_up', 'write_prd', 'write_plan'];
 /** A change request has done all that these do by the time that it is approved. */
 const DONE_ALREADY = [...DRAFTING, 'survey_repo', 'publish_prd', 'route'];
 

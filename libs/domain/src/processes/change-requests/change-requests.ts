@@ -5,8 +5,8 @@ import { paragraphs } from '../../kernel/wording.ts';
 import { takeWishes, tell } from '../../records/conversation/conversation.ts';
 import { mainMemory } from '../../records/memory/memory.ts';
 import { renderPrd } from '../../records/plan/documents.ts';
-import { mayChangePlan } from '../../records/plan/state.ts';
 import { codeOf, mainRepo } from '../../records/project/state.ts';
+import { mayChangePlan } from '../../work/history/reverts.ts';
 import { planProblem } from '../../work/tasks/edits.ts';
 import { cancelTask, resetTask } from '../../work/tasks/endings.ts';
 import { findTask, statusOf } from '../../work/tasks/state.ts';
@@ -80,14 +80,19 @@ export const changeRun: RunKind<WithProposal> = {
         return {
           model: ownersModel(state),
           memory: mainMemory(state),
-          code: codeOf(mainRepo(state)),
+          code: codeOf(state, mainRepo(state)),
           request,
           survey: channel(call, 'survey', Survey)?.text ?? '',
           conversation: state.conversation.recent,
           prd: sure(state.plan.prd, 'PRD'),
           nextRequirement: state.plan.lastRequirement + 1,
           plan: currentPlan(state),
-          statuses: Object.fromEntries(heads.map(([id, { head }]) => [id, statusOf(state, head)])),
+          statuses: Object.fromEntries(
+            heads.map(([id, { head }]) => [
+              id,
+              head.revertedBy ? 'reverted' : statusOf(state, head),
+            ]),
+          ),
           decisions: inForce(state).map(asBinding),
           previous: draft,
         };
@@ -164,6 +169,11 @@ const runs = runsOf(changeRun);
 
 /** Once a plan is approved, a wish becomes a proposal. One that comes while that is open is about it. */
 export const changeRequests = {
+  prune(recorder) {
+    const { history, proposal } = recorder.state;
+    if (history.withdrawal && proposal)
+      endProposal(recorder, 'The project is being reverted, so the change is dropped.');
+  },
   next(state) {
     const isMade = state.runs.proposal && !state.proposal;
     if (state.conversation.wishes.length === 0 || !mayChangePlan(state) || isMade)

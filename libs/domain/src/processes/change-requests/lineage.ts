@@ -1,6 +1,5 @@
 import { BASE_FIX, type Plan, type TaskSpec } from '@bloom/contracts';
-import { revertedTasks } from '../../work/history/reverts.ts';
-import { allTasks, type Task } from '../../work/tasks/state.ts';
+import { allTasks, stands, type Task } from '../../work/tasks/state.ts';
 import type { WithProposal } from './state.ts';
 
 export const REMOVAL = 'removal';
@@ -18,14 +17,13 @@ export interface Lineage {
 
 export function lineages(state: WithProposal): Map<string, Lineage> {
   const found = new Map<string, Lineage>();
-  const reverted = revertedTasks(state);
   for (const task of allTasks(state)) {
     const { id, follows = id, kind } = task.spec;
-    if (task.reverts || kind === BASE_FIX) continue;
+    if (task.reverts || task.duty || kind === BASE_FIX) continue;
     const lineage = found.get(follows) ?? { root: task, head: task, stands: false };
     if (task.phase !== 'cancelled') lineage.head = task;
     if (task.phase === 'done') lineage.merged = task;
-    if (task.phase === 'done' && !reverted.has(id)) lineage.stands = true;
+    if (stands(task)) lineage.stands = true;
     found.set(lineage.root.spec.id, lineage);
   }
   return found;

@@ -12,7 +12,7 @@ import { bullets, code, oneLine, paragraphs } from '../../kernel/wording.ts';
 import { obstacleTo } from '../../records/budget/budget.ts';
 import { notify } from '../../records/conversation/conversation.ts';
 import { draftedPlan } from '../../records/plan/state.ts';
-import { mainRepo, mainTarget, openRepos, repoOf } from '../../records/project/state.ts';
+import { mainRepo, openRepos, repoOf } from '../../records/project/state.ts';
 import { withdrawQuestion } from '../../records/questions/questions.ts';
 import { offerDocument } from '../../work/delivery/documents.ts';
 import { roleFor } from '../../work/tasks/engineer.ts';
@@ -26,6 +26,7 @@ import {
   feedbackOf,
   ownersModel,
   ownGraph,
+  surveyOf,
 } from '../runs/actions.ts';
 import { hasPassed, type RunKind, runsOf, stopRun } from '../runs/runs.ts';
 import { describeBuiltOn, onRecord, supersedingMoves } from './binding.ts';
@@ -239,7 +240,9 @@ const runs = runsOf(decisionRun);
 /** Each approval is weighed for a decision worth keeping, one at a time. */
 export const decisions = {
   prune(recorder) {
-    if (recorder.state.runs.proposal) withdrawQuestion(recorder, DECISION);
+    const { runs, history, decisions } = recorder.state;
+    if (runs.proposal) withdrawQuestion(recorder, DECISION);
+    if (history.withdrawal && decisions.sought.length > 0) dropDecision(recorder, 'refused');
   },
   next: (state) => runs.next(state, DECISION),
   jobs: {
@@ -269,7 +272,7 @@ export const decisions = {
   },
   probes: (state) =>
     openRepos(state).map((repo) => {
-      const input = { repo, branch: mainTarget(repo), known: digestOf(state, repo.name) };
+      const input = { ...surveyOf(state, repo), known: digestOf(state, repo.name) };
       return { type: 'ReadDecisions', host: repo.host, input };
     }),
 } satisfies Process<WithDecisions>;

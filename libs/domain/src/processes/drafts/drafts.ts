@@ -42,7 +42,7 @@ export const draftRun: RunKind<WithDrafts> = {
       writes: ['surveys'],
       problem: (state, { item }) =>
         repoOf(state, String(item)) ? null : 'An item is no open repo.',
-      input: (state, { item }) => surveyOf(sure(repoOf(state, String(item)), 'repo')),
+      input: (state, { item }) => surveyOf(state, sure(repoOf(state, String(item)), 'repo')),
       finish: (_, { text }, { item }) => ({ surveys: [{ name: item, survey: text }] }),
     }),
     draft_file: byJob('DraftFile', {
@@ -55,7 +55,7 @@ export const draftRun: RunKind<WithDrafts> = {
         const repos = channel(call, 'surveys', Surveys) ?? [];
         const model = ownersModel(state);
         const memory = openRepos(state).flatMap(({ name }) => memoryOf(state, name));
-        const code = openRepos(state).flatMap(codeOf);
+        const code = openRepos(state).flatMap((repo) => codeOf(state, repo));
         return { model, memory, code, ...request, conversation: [...conversation, ...said], repos };
       },
       finish: (_, draft) => ({ draft, feedback: '' }),

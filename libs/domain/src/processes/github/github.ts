@@ -220,7 +220,11 @@ function noteDocument(recorder: Recorder<WithGitHub>, repo: Repo, seen: SeenPull
   );
   if (!document) return;
   const { pull, change } = document;
-  if (seen.state !== 'open') return recorder.emit('DocumentSeen', { pull, state: 'ended' });
+  const commit = seen.state === 'merged' ? seen.mergedCommit : null;
+  const merged = commit && { merged: { repo: repo.name, target: seen.base.branch, commit } };
+  if (seen.state !== 'open')
+    return recorder.emit('DocumentSeen', { pull, state: 'ended', ...merged });
+  if (recorder.state.history.withdrawal) return;
   const ready =
     ['clean', 'behind'].includes(seen.mergeability) &&
     seen.checks.every(({ state }) => state === 'passed') &&

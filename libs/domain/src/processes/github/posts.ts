@@ -2,6 +2,7 @@ import { type Event, type Post, type Review, token } from '@bloom/contracts';
 import { excerptOf } from '../../kernel/excerpt.ts';
 import type { Recorder } from '../../kernel/recorder.ts';
 import { bullets, code, codeBlock, oneLine, paragraphs } from '../../kernel/wording.ts';
+import { featureOf } from '../../records/project/state.ts';
 import { isSimulated } from '../../work/history/labels.ts';
 import { listAccounts } from '../../work/tasks/edited-tests.ts';
 import { isPerson } from '../../work/tasks/engineer.ts';
@@ -41,6 +42,7 @@ export function post(
 /** What happens to a task that people should read on GitHub. */
 export function postNews(recorder: Recorder<WithGitHub>, event: Event, before: WithGitHub): void {
   const task = taskNamed(recorder.state, event, before);
+  if (task?.duty === 'feedback' && event.type === 'TaskDone') answerFeedback(recorder, task);
   if (!task?.issue) return;
   const { id } = task.spec;
   const say = (key: string, ...parts: string[]) =>
@@ -76,6 +78,15 @@ export function postNews(recorder: Recorder<WithGitHub>, event: Event, before: W
     }
     default:
   }
+}
+
+/** Whoever commented on a feature's pull request reads there what was done about it. */
+function answerFeedback(recorder: Recorder<WithGitHub>, task: GitHubTask): void {
+  const { id, repo } = task.spec;
+  const delivery = featureOf(recorder.state, repo)?.delivery;
+  const label = isSimulated(recorder.state, task) && '_The engineer is simulated._';
+  const body = paragraphs(`**${task.agent ?? 'Bloom'}:**`, task.summary, label);
+  if (delivery && task.summary) post(recorder, delivery, { key: `answer-${id}`, body });
 }
 
 function imageOf({ title, url }: { title: string; url?: string | null }): string {

@@ -10,7 +10,7 @@ import { questionHolding } from '../../records/questions/questions.ts';
 import { changeOf } from '../../work/delivery/state.ts';
 import { finishTask, giveUp, interrupt, resetTask } from '../../work/tasks/endings.ts';
 import { routeOf } from '../../work/tasks/route.ts';
-import { isOver, openPull, taskOf, unmetDependencies } from '../../work/tasks/state.ts';
+import { isDelivery, isOver, openPull, taskOf, unmetDependencies } from '../../work/tasks/state.ts';
 import { bindingKeys } from '../decisions/binding.ts';
 import { isSentBack } from '../design/studies.ts';
 import { notePersonsReview } from '../specialists/specialists.ts';
@@ -35,7 +35,8 @@ export function notePulls(
   if (changeOf(recorder.state, id)) return;
   if (own && own.state !== 'open') return noteEnded(recorder, task, own);
 
-  const target = routeOf(recorder.state, task)?.pulled;
+  // No other pull request holds a feature's branch, whatever it closes.
+  const target = isDelivery(task) ? undefined : routeOf(recorder.state, task)?.pulled;
   const offers = pulls.filter(
     (seen) => seen.base.branch === target && seen.closes.includes(task.issue?.number ?? 0),
   );

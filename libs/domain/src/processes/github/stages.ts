@@ -11,14 +11,15 @@ import {
   some,
 } from '../../kernel/wording.ts';
 import { notify } from '../../records/conversation/conversation.ts';
-import { findRepo, isReviewed } from '../../records/project/state.ts';
+import { findRepo } from '../../records/project/state.ts';
 import { isSimulated } from '../../work/history/labels.ts';
-import { jobOf, needsPullRequest, type Stage } from '../../work/stages/stage.ts';
+import { jobOf, needsPullRequest, needsReview, type Stage } from '../../work/stages/stage.ts';
 import { waitForPerson } from '../../work/stages/starting.ts';
+import { isSameChange } from '../../work/tasks/approvals.ts';
 import { sendBack } from '../../work/tasks/endings.ts';
 import { peopleOf } from '../../work/tasks/engineer.ts';
 import { issueBranch, routeOf } from '../../work/tasks/route.ts';
-import { openPull, type Task, taskOf } from '../../work/tasks/state.ts';
+import { isDelivery, openPull, type Task, taskOf } from '../../work/tasks/state.ts';
 import { type GitHubTask, isSameName, type Pull, type WithGitHub } from './state.ts';
 import { isSyncHalted, needsPerson, readFailureOf, syncWait } from './trouble.ts';
 
@@ -48,7 +49,7 @@ export const publishing: Stage<WithGitHub, GitHubTask> = {
   shows: 'in_review',
   next(state, task, route) {
     if (!needsPullRequest(task, route)) return;
-    if (!task.work && task.reverts) {
+    if (!headToPublish(task)) {
       const text = 'A revert reaches GitHub by a pull request, so it must be made on a branch.';
       return (recorder) =>
         sendBack(recorder, task.spec.id, { reason: 'no_change', text }, 'nothing');
@@ -63,7 +64,7 @@ export const publishing: Stage<WithGitHub, GitHubTask> = {
   },
   jobs: {
     PublishWork: {
-      order(state, task) {
+      order(state, task, { report }) {
         const { repo, branch: madeOn, pulled, targets } = sure(routeOf(state, task), 'route');
         const { spec, github, summary } = task;
         const issue = sure(task.issue, 'issue').number;
@@ -82,7 +83,7 @@ export const publishing: Stage<WithGitHub, GitHubTask> = {
           number: openPull(task)?.number,
           title: oneLine(spec.title),
           body: paragraphs(
-            summary,
+            report ?? summary,
             section('### Acceptance criteria', checklist(spec.acceptanceCriteria)),
             isSimulated(state, task) && '_The engineer is simulated._',
           ),
@@ -102,8 +103,10 @@ export const publishing: Stage<WithGitHub, GitHubTask> = {
           return sendBack(recorder, id, { reason: 'conflict', text }, 'conflict', { mergeIn });
         }
         const { pull, head, carries } = result;
-        recorder.emit('WorkPublished', { task: id, pull, head, carries });
-        if (!openPull(task)) notify(recorder, 'progress', `Opened ${pull.url} for ${id}.`);
+        const sameChange = (isDelivery(task) && isSameChange(task)) || undefined;
+        recorder.emit('WorkPublished', { task: id, pull, head, carries, sameChange });
+        const level = isDelivery(task) ? 'milestone' : 'progress';
+        if (!openPull(task)) notify(recorder, level, `Opened ${pull.url} for ${id}.`);
       },
     },
   },
@@ -171,7 +174,7 @@ export function reviewersFor(state: WithGitHub, task: GitHubTask): string[] {
   const author = pull.author ?? findRepo(state, task.spec.repo)?.github?.login ?? '';
   const people = peopleOf(settings).filter(({ name }) => !isSameName(name, author));
   const reviewers = people.filter(({ role }) => role === 'reviewer');
-  const due = (task.progress.reviewed || !isReviewed(state)) && lacksApproval(state, task);
+  const due = !needsReview(state, task) && lacksApproval(state, task);
   const approvers = (reviewers.length > 0 ? reviewers : people).map(({ name }) => name);
   const earlier = pull.standing?.outdated?.map(({ login }) => login) ?? [];
   const logins = [

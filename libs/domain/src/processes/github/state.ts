@@ -110,7 +110,9 @@ function changePull(task: GitHubTask, { type, data }: Event, time: string): bool
   const pull = openPull(task);
   if (type === 'WorkPublished') {
     task.pull = pull ?? newPull(data.pull, data.head, time);
+    const earlier = [...task.pull.sameChange, task.pull.head];
     moveHead(task.pull, data.head, time);
+    if (data.sameChange) task.pull.sameChange = earlier;
     Object.assign(task.pull, { carries: data.carries ?? data.head, pushed: data.head });
   } else if (type === 'PullRequestLinked') {
     task.pull = { ...newPull(data.pull, data.head, time), author: data.author, fork: data.fork };

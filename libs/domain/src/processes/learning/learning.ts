@@ -16,7 +16,7 @@ import { mainBase, mainRepo, type ProjectRepo, repoOf } from '../../records/proj
 import { findBase } from '../../work/bases/state.ts';
 import type { Work } from '../../work/history/state.ts';
 import { isSame } from '../../work/settings/changes.ts';
-import { allTasks, findTask, isOver } from '../../work/tasks/state.ts';
+import { allTasks, findTask, isDelivery, isOver } from '../../work/tasks/state.ts';
 import type { WithAcceptance } from '../acceptance/state.ts';
 import { noteCorrection } from './corrections.ts';
 
@@ -72,6 +72,13 @@ function effects(state: Work, { type, data }: Event): Effect | Effect[] | undefi
     case 'ChangeLanded':
     case 'ChangeReturned':
       return data.path === state.delivery.prdPath ? committedPrd(state) : undefined;
+    case 'TaskDone': {
+      const task = findTask(state, data.task);
+      if (!task?.reverts) return task && isDelivery(task) ? committedPrd(state) : undefined;
+      return state.history.withdrawal
+        ? send(memory(), 'ForgetPrd', { project })
+        : committedPrd(state);
+    }
     case 'BaseChecked':
       return passedCommands(state, data.repo, data.verification);
     case 'ChecksAdopted': {
@@ -102,7 +109,7 @@ const sourceIn = ({ id, name }: Work) => ({ description: `The project ${name}`, 
 /** Only once it is in the repo, so that the memory holds nothing that deleting the project should remove. */
 function committedPrd(state: Work): Effect[] {
   const [{ prd }, { prdPath: path }] = [state.plan, state.delivery];
-  if (!prd || !path) return [];
+  if (!prd || !path || state.repos[0]?.feature || state.history.withdrawal) return [];
   const text = shorten(renderPrd(prd), PRD_CHARACTERS);
   const learned = { kind: 'prd', title: prd.title, path, text, source: sourceIn(state) } as const;
   return tell(state, mainRepo(state)?.name, learned);

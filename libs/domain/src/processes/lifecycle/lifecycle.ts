@@ -6,13 +6,17 @@ import { obstacleTo } from '../../records/budget/budget.ts';
 import { takeWishes, tell } from '../../records/conversation/conversation.ts';
 import { memoryWait } from '../../records/memory/memory.ts';
 import { isPlanning } from '../../records/plan/state.ts';
+import { ownersOwn } from '../../records/project/members.ts';
 import { mainBase } from '../../records/project/state.ts';
 import { questionFor, startOver, withdrawQuestion } from '../../records/questions/questions.ts';
 import { bringUpToDate, runPreflight } from '../../work/bases/preflight.ts';
+import { featuresToLand } from '../../work/tasks/features.ts';
 import type { Work } from '../../work/history/state.ts';
-import { allTasks, isOver } from '../../work/tasks/state.ts';
+import { changeSettings } from '../../work/settings/configuring.ts';
+import { isWorkOver } from '../../work/tasks/state.ts';
 import { waitingOn } from '../../work/tasks/waiting.ts';
 import { nextOfAcceptance } from '../acceptance/acceptance.ts';
+import { isOutdated } from '../acceptance/scope.ts';
 import type { WithAcceptance } from '../acceptance/state.ts';
 import type { Call } from '../runs/actions.ts';
 import { pauseIfDeclined } from '../runs/holding.ts';
@@ -21,12 +25,13 @@ import {
   conversationWait,
   emitRun,
   goBack,
+  REPORT,
   type RunKind,
   runsOf,
   TEST_PRODUCT,
 } from '../runs/runs.ts';
 import { lifecycleActions } from './actions.ts';
-import { renderPlan, showsPlan } from './plan-document.ts';
+import { otherChoices, renderPlan, showsPlan } from './plan-document.ts';
 import { isSettled, milestonesJustEnded } from './progress.ts';
 
 const LIFECYCLE = { kind: 'lifecycle' } as const;
@@ -45,6 +50,7 @@ export const lifecycleRun: RunKind<WithAcceptance> = {
     const plan = Plan.safeParse(value).data;
     return plan && renderPlan(state, plan);
   },
+  choices: otherChoices,
   goesAhead: ({ settings }) => settings.autoApprove,
   ended(recorder, { run }) {
     if (run.fault) {
@@ -68,8 +74,9 @@ export const lifecycle = {
     const run = state.runs.lifecycle;
     if (!run) return;
     if (run.node) return runs.next(state, LIFECYCLE);
+    if (state.history.withdrawal) return;
     const isWanted = plan.approved
-      ? !allTasks(state).every(isOver)
+      ? !isWorkOver(state) || (featuresToLand(state).length > 0 && isOutdated(state))
       : run.declined && conversation.wishes.length > 0;
     const at = plan.approved
       ? run.graph.reentry
@@ -77,7 +84,18 @@ export const lifecycle = {
     if (isWanted) return (recorder) => emitRun(recorder, LIFECYCLE, resumeRun(run, at));
   },
   jobs: { node: { ...runs.jobs } },
-  answers: { lifecycle: runs.answer },
+  answers: {
+    lifecycle(recorder, id, answer, question) {
+      const { choice, by } = answer;
+      if (choice !== 'tasks' && choice !== 'feature')
+        return runs.answer(recorder, id, answer, question);
+      if (by !== recorder.state.owner) return ownersOwn();
+      return (
+        changeSettings(recorder, [{ path: ['deliver'], value: choice }]) ??
+        runs.answer(recorder, id, { ...answer, choice: 'yes' }, question)
+      );
+    },
+  },
   on(recorder, { type, data }) {
     const { state } = recorder;
     // A plan's approval shows settings, so it is asked again with those that will hold.
@@ -104,16 +122,29 @@ export function askAgain(recorder: Recorder<Work>): void {
     emitRun(recorder, LIFECYCLE, resumeRun(run, run.path.at(-1)));
 }
 
+/** The step back to where the graph waits for the tasks, if it has such a place. */
+function backToProgress(call: Call): Next<Work> {
+  const { reentry, nodes } = call.run.graph;
+  if (reentry && nodes[reentry]?.type === 'event_wait')
+    return (recorder) => goBack(recorder, call, reentry, {});
+}
+
+/** The report waits for a feature to land. One that changes meanwhile goes through testing again. */
+function awaitDelivery(state: WithAcceptance, call: Call): Next<WithAcceptance> {
+  const features = featuresToLand(state);
+  const isOffered = features.some(({ delivery }) => delivery);
+  if (!state.plan.approved || features.length === 0 || !(isOffered || isWorkOver(state))) return;
+  const back = (!isWorkOver(state) || isOutdated(state)) && backToProgress(call);
+  return back || { wait: 'Waiting for the feature to land.' };
+}
+
 /** What the `testing` node waits for. */
 function awaitAcceptance(state: WithAcceptance, call: Call): Next<WithAcceptance> {
-  const { graph, channels } = call.run;
-  const { reentry } = graph;
   // A failure may take hours, and later milestones are not kept waiting for their own testing.
-  const tracksProgress = graph.nodes[reentry ?? '']?.type === 'event_wait';
-  if (reentry && tracksProgress && milestonesJustEnded(state).length > 0)
-    return (recorder) => goBack(recorder, call, reentry, {});
+  const back = milestonesJustEnded(state).length > 0 && backToProgress(call);
+  if (back) return back;
   const next = nextOfAcceptance(state);
-  const awaitsTasks = channels.settled === true && !isSettled(state);
+  const awaitsTasks = call.run.channels.settled === true && !isSettled(state);
   return next ?? (awaitsTasks ? { wait: 'Waiting for the last tasks, to test them.' } : undefined);
 }
 
@@ -131,6 +162,7 @@ function before(state: WithAcceptance, call: Call, node: GraphNode): Next<WithAc
   if (behind) return behind;
 
   if (actionOf(node) === TEST_PRODUCT) return awaitAcceptance(state, call);
+  if (actionOf(node) === REPORT) return awaitDelivery(state, call);
   const { unheard, wishes } = state.conversation;
   if (node.type === 'agent' && unheard.length > 0) return conversationWait(state);
   if (node.type !== 'human') return;

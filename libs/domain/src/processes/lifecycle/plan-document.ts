@@ -1,18 +1,37 @@
-import { Plan, programOf, Survey, testerOf } from '@bloom/contracts';
+import { Plan, programOf, type Repo, Survey, testerOf } from '@bloom/contracts';
 import { currentNode } from '@bloom/workflow';
 import { bullets, code, count, oneLine, paragraphs, section, some } from '../../kernel/wording.ts';
-import { forecast } from '../../records/budget/forecast.ts';
+import { describeSpend, forecast } from '../../records/budget/forecast.ts';
 import { rememberedCommands } from '../../records/memory/memory.ts';
 import { renderTask } from '../../records/plan/documents.ts';
-import { addressOf, hasForge, mainRepo, mainTarget } from '../../records/project/state.ts';
+import {
+  addressOf,
+  featureOf,
+  hasForge,
+  mainRepo,
+  mainTarget,
+  workBranch,
+} from '../../records/project/state.ts';
 import { describeRedBase } from '../../work/bases/describe.ts';
 import { findBase } from '../../work/bases/state.ts';
 import type { Work } from '../../work/history/state.ts';
 import type { WithAcceptance } from '../acceptance/state.ts';
 import { hasAcceptance } from '../acceptance/views.ts';
+import { actionOf } from '../runs/runs.ts';
 
 /** The plan, and all that approving it sets off. */
 export function renderPlan(state: WithAcceptance, plan: Plan): string {
+  const approving = paragraphs(
+    describePreflight(state),
+    `## If you approve\n\n${bullets(consequences(state, plan))}`,
+  );
+  const [fix] = shownChannel(state) === 'fix' ? plan.tasks : [];
+  if (fix)
+    return paragraphs(
+      `# Fix: ${fix.title}`,
+      bullets(fix.acceptanceCriteria.map(oneLine)),
+      approving,
+    );
   const listOf = (tasks: Plan['tasks']) => tasks.map(renderTask).join('\n');
   const loose = plan.tasks.filter(
     (task) => !plan.milestones.some(({ id }) => id === task.milestone),
@@ -26,21 +45,55 @@ export function renderPlan(state: WithAcceptance, plan: Plan): string {
       listOf(plan.tasks.filter(({ milestone }) => milestone === id)),
     ]),
     section('## Other tasks', listOf(loose)),
-    describePreflight(state),
-    `## If you approve\n\n${bullets(consequences(state, plan))}`,
+    approving,
   );
 }
 
-/** Whether the lifecycle stands where a person is shown a plan. */
-export function showsPlan({ runs: { lifecycle: run } }: Work): boolean {
-  const node = currentNode(run ?? null);
-  return node?.type === 'human' && Plan.safeParse(run?.channels[node.show ?? '']).success;
+function shownChannel({ runs }: Work): string | undefined {
+  const node = currentNode(runs.lifecycle ?? null);
+  return node?.type === 'human' ? node.show : undefined;
+}
+
+/** Whether the lifecycle stands where a person is shown a plan, which may be that of a small fix. */
+export const showsPlan = (state: Work) =>
+  Plan.safeParse(state.runs.lifecycle?.channels[shownChannel(state) ?? '']).success;
+
+/** What a plan can be answered with, beyond yes and no: the other way to deliver it, or a PRD after all. */
+export function otherChoices(state: Work): string[] {
+  if (!showsPlan(state) || state.plan.approved || !mainRepo(state)) return [];
+  if (shownChannel(state) !== 'fix')
+    return [state.settings.deliver === 'tasks' ? 'feature' : 'tasks'];
+  const nodes = Object.values(state.runs.lifecycle?.graph.nodes ?? {});
+  return nodes.some((node) => actionOf(node) === 'write_prd') ? ['PRD'] : [];
+}
+
+function describeDelivery(state: Work, repo: Repo): string[] {
+  const target = `The branch ${code(mainTarget(repo))} of ${addressOf(repo)}`;
+  const { deliver, merge } = state.settings;
+  const isFix = shownChannel(state) === 'fix';
+  const mayChoose = !isFix && otherChoices(state).length > 0;
+  const lines =
+    deliver === 'feature' && !isFix
+      ? [
+          `${target} moves once, when the whole feature has passed. Until then the tasks gather on ${code(featureOf(state, repo.name)?.branch ?? 'a branch of their own')}.`,
+          mayChoose && 'Answer "tasks" to approve, and have each task land as soon as it is ready.',
+          merge === 'manual' && 'You are asked before it lands.',
+          hasForge(repo) && 'Each task gets an issue there, and the feature one pull request.',
+        ]
+      : [
+          `${target} moves as ${isFix ? 'the fix' : 'each task'} is merged.`,
+          mayChoose &&
+            'Answer "feature" to approve, and have all the tasks land together, as one change.',
+          merge === 'manual' && 'You are asked before each merge.',
+          hasForge(repo) && `${isFix ? 'It' : 'Each task'} gets an issue and a pull request there.`,
+        ];
+  return lines.filter((line) => line !== false);
 }
 
 function describePreflight(state: Work): string | undefined {
   const repo = mainRepo(state);
   if (!repo) return;
-  const branch = mainTarget(repo);
+  const branch = workBranch(state, repo);
   const { verification } = findBase(state, { repo: repo.name, branch });
   if (!verification) return;
   const at = `${code(branch)} (${verification.commit.slice(0, 8)})`;
@@ -60,7 +113,7 @@ function consequences(state: WithAcceptance, plan: Plan): string[] {
   const { defaultAgent, maxAgents } = state.settings;
   const simulated = programOf(state.settings, defaultAgent)?.kind === 'simulator';
   const lines = [
-    `${defaultAgent} does the work${simulated ? ' (simulated: no real agent runs)' : ''}, up to ${count(maxAgents, 'task')} at once.`,
+    `${defaultAgent} does the work${simulated ? ' (simulated: no real agent runs)' : ''}, ${shownChannel(state) === 'fix' ? 'as one task' : `up to ${count(maxAgents, 'task')} at once`}.`,
   ];
   const repo = mainRepo(state);
   if (repo) {
@@ -71,13 +124,13 @@ function consequences(state: WithAcceptance, plan: Plan): string[] {
       return text && `${code(text)} (${repo[name] ? 'your setting' : origin})`;
     };
     const [setup, verify] = [command('setup'), command('verify')];
-    lines.push(
-      `The branch ${code(mainTarget(repo))} of ${addressOf(repo)} moves as each task is merged.`,
-    );
-    if (state.settings.merge === 'manual') lines.push('You are asked before each merge.');
-    if (hasForge(repo)) lines.push('Each task gets an issue and a pull request there.');
+    lines.push(...describeDelivery(state, repo));
     if (setup) lines.push(`${setup} runs in each new workspace.`);
     lines.push(verify ? `${verify} must pass before each merge.` : 'No command verifies the work.');
+    if (verify && plan.tasks.some(({ failsFirst }) => failsFirst))
+      lines.push(
+        'The engineer first writes a test, and Bloom confirms that it fails without the fix.',
+      );
   }
   const survey = Survey.safeParse(state.runs.lifecycle?.channels.survey).data;
   if (repo) lines.push(...describeCopies(repo.copy, survey?.copies));
@@ -85,6 +138,7 @@ function consequences(state: WithAcceptance, plan: Plan): string[] {
     const files = some(survey.uncommitted.map(code), 10, survey.uncommittedCount);
     lines.push(`Agents will not see what you have not committed: ${files}.`);
   }
+  if (shownChannel(state) === 'fix') return [...lines, describeSpend(state)];
   const testings = hasAcceptance(state) && testerOf(state.settings) ? testingsIn(plan) : 0;
   return [...lines, describeAcceptance(state), forecast(state, plan.tasks.length, testings)];
 }

@@ -7,16 +7,16 @@ import { findMilestone } from '../../records/plan/state.ts';
 import { unpushed } from '../../work/delivery/pushes.ts';
 import { offeredChanges } from '../../work/delivery/state.ts';
 import type { Work } from '../../work/history/state.ts';
-import { allTasks, isOver, statusOf } from '../../work/tasks/state.ts';
+import { allTasks, isOver, isWorkOver, statusOf } from '../../work/tasks/state.ts';
 import { withCaveats } from '../../work/tasks/summary.ts';
 import { type Action, byJob, ownersModel } from '../runs/actions.ts';
 import { currentRun, delegatedRun } from './delegation.ts';
 
 const TRAILING = ['task', 'tidy', 'issue', 'milestone', 'decision', 'proposal'];
 
-/** Every task is over, and all that follows from that has been done. */
+/** Every task is over, but for a feature's delivery, and all that follows from that has been done. */
 export function isSettled(state: Work): boolean {
-  if (!allTasks(state).every(isOver) || offeredChanges(state).length > 0) return false;
+  if (!isWorkOver(state) || offeredChanges(state).length > 0) return false;
   const trailing = pendingJobs(state).some(({ purpose }) => TRAILING.includes(purpose.kind));
   return !trailing && unpushed(state).length === 0;
 }

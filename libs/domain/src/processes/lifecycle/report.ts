@@ -12,10 +12,13 @@ import {
   some,
 } from '../../kernel/wording.ts';
 import { describeSpend } from '../../records/budget/forecast.ts';
-import { addressOf, mainRepo, mainTarget } from '../../records/project/state.ts';
+import { addressOf, featureOf, mainRepo, mainTarget } from '../../records/project/state.ts';
+import { deliveryOf } from '../../work/tasks/features.ts';
+import { isReverted } from '../../work/history/reverts.ts';
 import { simulatedParts } from '../../work/history/labels.ts';
 import { describeCaveats } from '../../work/tasks/caveats.ts';
-import { allTasks, tally } from '../../work/tasks/state.ts';
+import { describeFailingTest } from '../../work/tasks/failing-test.ts';
+import { allTasks, isDelivery, stands, tally } from '../../work/tasks/state.ts';
 import { isRequested } from '../acceptance/running.ts';
 import { ownProofs, type WithAcceptance } from '../acceptance/state.ts';
 import { fails } from '../acceptance/verdicts.ts';
@@ -26,22 +29,39 @@ type Facts = Omit<ReportView, 'status' | 'text'>;
 const TASKS_SHOWN = 50;
 
 const doneTasks = (state: WithAcceptance) =>
-  allTasks(state).filter(({ phase }) => phase === 'done');
+  allTasks(state).filter((task) => stands(task) && !isDelivery(task));
 
 export function reportOf(state: WithAcceptance): Omit<ReportView, 'status'> {
-  const { acceptance, budget, runs } = state;
+  const facts = factsOf(state);
+  return {
+    ...facts,
+    text: paragraphs(
+      describeResult(state, facts),
+      describeStanding(state, facts),
+      describeLabels(facts),
+    ),
+  };
+}
+
+/** The body of a feature's pull request. It leaves out what only the owner can act on. */
+export function reportForReviewers(state: WithAcceptance): string {
+  const facts = factsOf(state);
+  return paragraphs(describeResult(state, facts), describeSpend(state), describeLabels(facts));
+}
+
+function factsOf(state: WithAcceptance): Facts {
+  const { acceptance, budget } = state;
   const counts = proofCounts(state);
-  const summaries = z.array(z.string()).safeParse(runs.lifecycle?.channels.summaries).data ?? [];
   const failed = acceptance.proofs.flatMap((proof) => {
     if (!proof.earlier || !proof.checks.some(fails)) return [];
     const { project, projectName } = proof.earlier;
     return { ...proofView(state, proof), project, projectName };
   });
-  const facts: Facts = {
+  return {
     project: state.id,
     name: state.name,
     title: oneLine(state.plan.prd?.title ?? state.name),
-    headline: counts ? describeProof(counts) : tally(state),
+    headline: isReverted(state) ? 'reverted' : counts ? describeProof(counts) : tally(state),
     requirements: ownProofs(acceptance).map((proof) => proofView(state, proof)),
     earlier: { count: acceptance.earlier?.count ?? 0, failed },
     checking: {
@@ -55,7 +75,7 @@ export function reportOf(state: WithAcceptance): Omit<ReportView, 'status'> {
       ),
       ...acceptance.caveats.map((text) => ({ task: 'tester', text })),
     ],
-    howToTry: acceptance.howToTry,
+    howToTry: isReverted(state) ? '' : acceptance.howToTry,
     spentUsd: budget.total.usd,
     unpricedTokens: budget.total.unpricedTokens,
     questions: state.archived
@@ -63,7 +83,6 @@ export function reportOf(state: WithAcceptance): Omit<ReportView, 'status'> {
       : state.questions.open.map(({ question: id, text }) => ({ id, text })),
     simulated: simulatedParts(state),
   };
-  return { ...facts, text: render(state, facts, summaries) };
 }
 
 function describeCheck({ name, explanation, now, verdict }: CheckView): string {
@@ -114,18 +133,23 @@ function describeEarlier({ count: all, failed }: Facts['earlier']): string {
   );
 }
 
-function render(state: WithAcceptance, facts: Facts, summaries: string[]): string {
-  const { requirements, checking, questions, simulated } = facts;
-  const repo = mainRepo(state);
-  const done = doneTasks(state).map(({ spec, progress }) => {
-    const commit = progress.landed.at(-1)?.slice(0, 8) ?? 'nothing merged';
-    return `${oneLine(spec.title)} (${commit})`;
+function describeResult(state: WithAcceptance, facts: Facts): string {
+  const { requirements, checking } = facts;
+  const written = z.array(z.string()).safeParse(state.runs.lifecycle?.channels.summaries).data;
+  const summaries = isReverted(state) ? [] : (written ?? []);
+  const done = doneTasks(state).map((task) => {
+    const commit = task.progress.landed.at(-1)?.slice(0, 8) ?? 'nothing merged';
+    return [`${oneLine(task.spec.title)} (${commit})`, describeFailingTest(task)]
+      .filter(Boolean)
+      .join('. ');
   });
+  const reverted = allTasks(state).flatMap(({ spec, revertedBy, reverts }) =>
+    revertedBy && !reverts ? spec.id : [],
+  );
   const cancelled = allTasks(state).flatMap(({ spec, phase }) =>
     phase === 'cancelled' ? spec.id : [],
   );
   const hasRun = requirements.some(({ checks }) => checks.some(({ now }) => now));
-  const waiting = questions.map(({ id, text }) => `${id}: ${shorten(oneLine(text), 200)}`);
   return paragraphs(
     `# ${facts.title}: ${facts.headline}`,
     describeRequirements(requirements),
@@ -139,14 +163,30 @@ function render(state: WithAcceptance, facts: Facts, summaries: string[]): strin
     ...summaries,
     bullets(done.slice(0, TASKS_SHOWN)),
     done.length > TASKS_SHOWN && `And ${done.length - TASKS_SHOWN} more.`,
+    reverted.length > 0 && `Reverted: ${some(reverted, 20)}.`,
     cancelled.length > 0 && `Cancelled: ${some(cancelled, 20)}.`,
-    [
-      repo && done.length > 0 && `It is on ${code(mainTarget(repo))} in ${addressOf(repo)}.`,
-      describeSpend(state),
-    ]
-      .filter(Boolean)
-      .join(' '),
-    section('## Waiting for you', bullets(waiting)),
-    simulated.length > 0 && `This run was simulated: ${simulated.join(', ')}.`,
   );
 }
+
+function describePlace(state: WithAcceptance): string | undefined {
+  const repo = mainRepo(state);
+  if (!repo || doneTasks(state).length === 0) return;
+  const feature = featureOf(state, repo.name);
+  if (!feature?.hasTasks) return `It is on ${code(mainTarget(repo))} in ${addressOf(repo)}.`;
+  const isCancelled = deliveryOf(state, feature)?.phase === 'cancelled';
+  const how = isCancelled
+    ? ` ${code(`bloom reset ${feature.delivery} --project ${state.id}`)} has it merged.`
+    : '';
+  return `It is on ${code(feature.branch)}, and not yet on ${code(mainTarget(repo))}.${how}`;
+}
+
+function describeStanding(state: WithAcceptance, { questions }: Facts): string {
+  const waiting = questions.map(({ id, text }) => `${id}: ${shorten(oneLine(text), 200)}`);
+  return paragraphs(
+    [describePlace(state), describeSpend(state)].filter(Boolean).join(' '),
+    section('## Waiting for you', bullets(waiting)),
+  );
+}
+
+const describeLabels = ({ simulated }: Facts) =>
+  simulated.length > 0 && `This run was simulated: ${simulated.join(', ')}.`;

@@ -6,7 +6,7 @@ import { paragraphs } from '../../kernel/wording.ts';
 import { obstacleTo } from '../../records/budget/budget.ts';
 import { tell, type Unheard } from '../../records/conversation/conversation.ts';
 import { mainMemory } from '../../records/memory/memory.ts';
-import { isPlanning, mayChangePlan } from '../../records/plan/state.ts';
+import { isPlanning } from '../../records/plan/state.ts';
 import { codeOf, openRepos } from '../../records/project/state.ts';
 import { endsInQuestion, inWords, plainAnswer } from '../../records/questions/plain-answers.ts';
 import {
@@ -16,6 +16,7 @@ import {
   questionFor,
   withdrawQuestions,
 } from '../../records/questions/questions.ts';
+import { mayChangePlan } from '../../work/history/reverts.ts';
 import type { Work } from '../../work/history/state.ts';
 import {
   askToConfigure,
@@ -149,7 +150,7 @@ export function repliesWith<State extends Work>({ describe, act }: ReplyRules<St
           const input = {
             model: ownersModel(state),
             memory: mainMemory(state),
-            code: openRepos(state).flatMap(codeOf),
+            code: openRepos(state).flatMap((repo) => codeOf(state, repo)),
             status: describe(state),
             conversation: state.conversation.recent,
             ...{ message, about, mayChange: mayChange(state) },

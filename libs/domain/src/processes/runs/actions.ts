@@ -11,7 +11,7 @@ import { type Loaded, loadGraph, type Run, type Signature } from '@bloom/workflo
 import { z } from 'zod';
 import type { QuestionPurposeOf } from '../../kernel/process.ts';
 import { type Recorder, sure } from '../../kernel/recorder.ts';
-import { mainRepo, mainTarget } from '../../records/project/state.ts';
+import { codeOf, mainRepo } from '../../records/project/state.ts';
 import type { Work } from '../../work/history/state.ts';
 import type { RunKind } from './runs.ts';
 
@@ -66,7 +66,7 @@ export const approverOf = ({ questions, owner }: Work, { kind }: RunId) => ({
   automatic: questions.approvedBy[kind] === undefined,
 });
 
-export const surveyOf = (repo: Repo) => ({ repo, branch: mainTarget(repo) });
+export const surveyOf = (state: Work, repo: Repo) => sure(codeOf(state, repo)[0], 'code');
 
 /** The actions that every graph can use. */
 export const commonActions: Record<string, Action<Work>> = {
@@ -74,7 +74,7 @@ export const commonActions: Record<string, Action<Work>> = {
     node: 'tool',
     writes: ['survey'],
     problem: (state) => (mainRepo(state) ? null : 'The project has no repo to read.'),
-    input: (state) => surveyOf(sure(mainRepo(state), 'repo')),
+    input: (state) => surveyOf(state, sure(mainRepo(state), 'repo')),
     finish: (_, survey) => ({ survey }),
   }),
   route: { node: 'tool', writes: [], run() {} },

@@ -18,10 +18,10 @@ function asksFirst(run: Run | undefined): boolean {
   return [...ahead].some((name) => run.graph.nodes[name]?.type === 'human');
 }
 
-export function approvalWait(state: Work, { spec, byHand }: Task): Next<Work> {
+export function approvalWait(state: Work, { spec, byHand, duty }: Task): Next<Work> {
   const { lifecycle, proposal } = state.runs;
-  // What a person merges or reverts is not the plan's.
-  if (!state.plan.approved || byHand || [HANDS_ON, 'revert'].includes(spec.kind)) return;
+  // What a person merges or reverts is not the plan's, nor is what takes a feature to its target.
+  if (!state.plan.approved || byHand || duty || [HANDS_ON, 'revert'].includes(spec.kind)) return;
   if (!asksFirst(lifecycle) && !(proposal?.channels.applied && asksFirst(proposal))) return;
   const asked = conversationQuestion(state);
   return {

@@ -64,6 +64,8 @@ export interface RunKind<State> {
   /** What must come before the node that the run is at. */
   before?: (state: State, call: Call, node: GraphNode) => Next<State>;
   show?: (state: State, value: unknown) => string | undefined;
+  /** The choices of an approval, beyond yes and no. The kind's own rule must answer them. */
+  choices?: (state: State) => string[];
   /** Its questions are passed at once. */
   goesAhead?: (state: State) => boolean;
   /** The graph has come to its end, been declined or faulted. */
@@ -72,6 +74,12 @@ export interface RunKind<State> {
 
 /** The action that holds a run until acceptance is at rest, as an `event_wait` does for the tasks. */
 export const TEST_PRODUCT = 'test_product';
+
+/** The action before which a feature lands. */
+export const REPORT = 'report';
+
+export const isAtReport = ({ runs }: Work) =>
+  actionOf(currentNode(runs.lifecycle ?? null)) === REPORT;
 
 const usesModel = (type: JobType) => jobCatalogue[type].queue === 'model';
 
@@ -211,7 +219,9 @@ export function runsOf<State extends Work>(kind: RunKind<State>) {
     if (first) return first;
     const value = call.run.channels[node.show ?? ''];
     const document = node.show ? (kind.show?.(state, value) ?? show(value)) : undefined;
-    const asking = { type: node.ask, text: node.prompt, document, purpose: call.id };
+    const more = (node.ask === 'approval' && kind.choices?.(state)) || [];
+    const choices = more.length > 0 && { choices: ['yes', 'no', ...more] };
+    const asking = { type: node.ask, text: node.prompt, document, purpose: call.id, ...choices };
     if (!kind.goesAhead?.(state)) return { ask: { ...asking, askedBy: 'product-owner' } };
     return (recorder) => {
       const text = `${document ?? node.prompt}\n\n_Going ahead, as you asked with --yes._`;
@@ -220,7 +230,10 @@ export function runsOf<State extends Work>(kind: RunKind<State>) {
     };
   }
 
-  /** A "no" that ends the run declines it. So does a bare one to a draft, as it says nothing to revise by. */
+  /**
+   * A "no" that ends the run declines it. So does a bare one to a draft, as it says nothing to revise by.
+   * Any other choice but "yes" goes on as not approved.
+   */
   function answer(
     recorder: Recorder<State>,
     id: RunId,

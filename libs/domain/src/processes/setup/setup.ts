@@ -1,3 +1,4 @@
+import { Graph } from '@bloom/contracts';
 import { type Loaded, startRun } from '@bloom/workflow';
 import { jobFor, resultOf } from '../../kernel/jobs.ts';
 import type { Process } from '../../kernel/process.ts';
@@ -17,6 +18,7 @@ import { askAgain, lifecycleRun } from '../lifecycle/lifecycle.ts';
 import { loadGraphOf } from '../runs/actions.ts';
 import { emitRun } from '../runs/runs.ts';
 import bundled from '../lifecycle/lifecycle.json' with { type: 'json' };
+import bundledQuick from '../lifecycle/quick.json' with { type: 'json' };
 
 /** Starts a project, opens its repos, and keeps its settings. */
 export const setup = {
@@ -38,7 +40,7 @@ export const setup = {
     },
   },
   commands: {
-    StartProject(recorder, { graph: ownGraph, bindings = [], ...project }, actor) {
+    StartProject(recorder, { graph: ownGraph, quick, bindings = [], ...project }, actor) {
       if (recorder.state.createdAt) return;
       const { idea, settings, planFile } = project;
       recorder.emit('ProjectStarted', { ...project, owner: actor.id });
@@ -53,7 +55,11 @@ export const setup = {
         return refuse('invalid', `The lifecycle graph has problems:\n${bullets(loaded.problems)}`);
       }
       recorder.emit('MessagePosted', { author: 'owner', by: actor.id, text: idea });
-      emitRun(recorder, { kind: 'lifecycle' }, startRun(loaded.graph, { idea }));
+      emitRun(
+        recorder,
+        { kind: 'lifecycle' },
+        startRun(quick ? quickOf(loaded.graph) : loaded.graph, { idea }),
+      );
     },
     Configure: configure,
     ChangeSettings: (recorder, { changes }) => changeSettings(recorder, changes),
@@ -87,7 +93,15 @@ export const setup = {
 
 export const bundledLifecycle: unknown = bundled;
 
-const OTHER_RUNS = { change_request: changeRun, decision: decisionRun, draft: draftRun };
+const OTHER_RUNS = {
+  change_request: changeRun,
+  decision: decisionRun,
+  draft: draftRun,
+  quick: lifecycleRun,
+};
+
+/** The lifecycle of a small fix: the one that the project's own graph gives, or else the bundled one. */
+const quickOf = ({ graphs }: Graph) => graphs?.quick ?? Graph.parse(bundledQuick);
 
 /** Checks a lifecycle, and each graph that it gives for another kind of run. */
 export function loadLifecycle(json: unknown = bundled): Loaded {

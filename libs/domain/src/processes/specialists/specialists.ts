@@ -14,7 +14,14 @@ import { notify } from '../../records/conversation/conversation.ts';
 import type { Work } from '../../work/history/state.ts';
 import { evidenceOf, hostOf } from '../../work/stages/evidence.ts';
 import { reviewedInput, type Stage, type TaskContext } from '../../work/stages/stage.ts';
-import { activeTasks, findTask, hasChange, type Task, taskOf } from '../../work/tasks/state.ts';
+import {
+  activeTasks,
+  findTask,
+  hasChange,
+  isDelivery,
+  type Task,
+  taskOf,
+} from '../../work/tasks/state.ts';
 
 /** The specialists' look at one head. `results` keep the roster's order. */
 export interface Panel {
@@ -62,7 +69,10 @@ export function describePanel(results: readonly SpecialistResult[]): string {
 type OneReview = JobPurposeOf<'specialist'>;
 
 const needsPanel = ({ settings }: WithPanels, task: Task) =>
-  settings.specialists.length > 0 && task.work !== undefined && hasChange(task);
+  settings.specialists.length > 0 &&
+  task.work !== undefined &&
+  hasChange(task) &&
+  !isDelivery(task);
 
 /** They start with the Product Owner's review, and run beside it and one another. */
 export const askingSpecialists: Stage<WithPanels, PanelTask> = {

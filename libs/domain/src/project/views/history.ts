@@ -10,8 +10,7 @@ import { findProof, isReworded, ownProofs, type Proof } from '../../processes/ac
 import { proofView } from '../../processes/acceptance/views.ts';
 import { builtOn, namesOurs, onRecord } from '../../processes/decisions/binding.ts';
 import { isSimulated } from '../../work/history/labels.ts';
-import { revertedTasks } from '../../work/history/reverts.ts';
-import { allTasks, statusOf, taskOf } from '../../work/tasks/state.ts';
+import { allTasks, stands, statusOf, taskOf } from '../../work/tasks/state.ts';
 import type { ProjectState } from '../state.ts';
 
 function summaryOf(state: ProjectState, proof: Proof): ProofSummary {
@@ -49,7 +48,9 @@ export function landingViews(state: ProjectState): LandingView[] {
     const spend = state.budget.byTask[id];
     const followedBy = followers.filter(
       ({ spec, reverts }) =>
-        reverts?.task === id || (spec.follows === follows && order(spec.id) > order(id)),
+        reverts?.task === id ||
+        spec.id === task.revertedBy ||
+        (spec.follows === follows && order(spec.id) > order(id)),
     );
     return {
       ...landing,
@@ -113,7 +114,12 @@ export function graphView(state: ProjectState): GraphView {
 
   for (const task of allTasks(state)) {
     const { id, title, requirements, dependsOn, follows = task.reverts?.task } = task.spec;
-    const node = graph.node('task', id, title, statusOf(state, task));
+    const node = graph.node(
+      'task',
+      id,
+      title,
+      task.revertedBy ? 'reverted' : statusOf(state, task),
+    );
     graph.edges(node, 'serves', 'requirement', requirements);
     graph.edges(node, 'depends_on', 'task', dependsOn);
     graph.edges(node, 'follows', 'task', follows ? [follows] : []);
@@ -161,7 +167,6 @@ function addDecisions(graph: Builder, state: ProjectState): void {
 function coverageOf(state: ProjectState): GraphView['coverage'] {
   const tasks = allTasks(state);
   const lastLanding = new Map(state.history.landings.map((landing) => [landing.task, landing]));
-  const undone = revertedTasks(state);
   return ownProofs(state.acceptance).map((proof) => {
     const { id, text } = proof.requirement;
     const planned = tasks.filter(({ spec, phase, reverts }) => {
@@ -170,7 +175,7 @@ function coverageOf(state: ProjectState): GraphView['coverage'] {
       const then = lastLanding.get(spec.id)?.requirements.find((each) => each.id === id);
       return phase !== 'done' || oneLine(then?.text ?? text) === oneLine(text);
     });
-    const merged = planned.filter(({ spec, phase }) => phase === 'done' && !undone.has(spec.id));
+    const merged = planned.filter(stands);
     const evidence = merged.flatMap(
       ({ spec, reviews }) =>
         reviews.at(-1)?.criteria.map((each) => ({ ...each, task: spec.id })) ?? [],

@@ -18,12 +18,21 @@ import { reportOf } from '../../processes/lifecycle/report.ts';
 import { limitsOf, obstacleTo } from '../../records/budget/budget.ts';
 import { memoryWait } from '../../records/memory/memory.ts';
 import { isPlanning } from '../../records/plan/state.ts';
-import { mainBase, mainTarget, openRepos } from '../../records/project/state.ts';
+import { featureOf, mainBase, mainTarget, openRepos } from '../../records/project/state.ts';
 import { awaitingAnswer, conversationQuestion } from '../../records/questions/questions.ts';
 import { awaitsUncheckedDocument } from '../../work/bases/preflight.ts';
+import { featuresToLand } from '../../work/tasks/features.ts';
 import { offeredChanges } from '../../work/delivery/state.ts';
 import { simulatedParts } from '../../work/history/labels.ts';
-import { allTasks, isOver, statusOf, unmetDependencies } from '../../work/tasks/state.ts';
+import { isReverted } from '../../work/history/reverts.ts';
+import {
+  allTasks,
+  isDelivery,
+  isOver,
+  statusOf,
+  tally,
+  unmetDependencies,
+} from '../../work/tasks/state.ts';
 import { describeJob, reasonOf, waitingOn } from '../../work/tasks/waiting.ts';
 import { tasks } from '../stages.ts';
 import type { ProjectState } from '../state.ts';
@@ -41,7 +50,9 @@ function projectStatus(state: ProjectState): ProjectStatus {
   const talking =
     Boolean(state.proposal ?? state.runs.proposal) || state.conversation.unheard.length > 0;
   const isEmpty = run ? run.fault || isDeclined(state) : state.tasks.ids.length === 0;
-  if (!run?.node && isSettled(state) && !talking) return isEmpty ? 'idle' : 'done';
+  const isLanding = !isEmpty && featuresToLand(state).length > 0;
+  if (!run?.node && isSettled(state) && !talking && !isLanding)
+    return isReverted(state) ? 'reverted' : isEmpty ? 'idle' : 'done';
   if (state.paused) return 'paused';
   return isPlanning(state) || (state.proposal && allTasks(state).every(isOver))
     ? 'planning'
@@ -76,6 +87,9 @@ function projectWait(state: ProjectState, moving: boolean): string | null {
   const question = questions.find(({ type }) => type !== 'todo');
   if (question) return awaitingAnswer(question);
   if (isDeclined(state)) return `It was declined. ${howToTakeUp(state)}`;
+  const delivery = allTasks(state).find((task) => isDelivery(task) && task.phase === 'active');
+  const awaited = delivery && tasks.waitOf(state, delivery);
+  if (awaited) return awaited;
   const provider = modelFor(state.settings, 'product-owner')?.provider;
   const job = pendingJobs(state).find(({ purpose }) =>
     ['repo', 'upstream', 'base'].includes(purpose.kind),
@@ -130,6 +144,7 @@ export function projectView(state: ProjectState): ProjectView {
   const { id, name, owner, settings, budget, plan } = state;
   const proof = proofCounts(state);
   const status = projectStatus(state);
+  const hasEnded = status === 'done' || status === 'reverted';
   const moving = isMoving(state);
   const taskCounts = Object.fromEntries(
     TaskStatus.options.map((each) => [each, 0]),
@@ -142,15 +157,25 @@ export function projectView(state: ProjectState): ProjectView {
     members: [{ account: owner, role: 'owner' }, ...state.members],
     status,
     hidden: state.hidden,
-    needsPerson: status !== 'done' && !moving && !isPutAside(state),
-    waitingFor: status === 'done' ? null : projectWait(state, moving),
+    needsPerson: !hasEnded && !moving && !isPutAside(state),
+    waitingFor: hasEnded ? null : projectWait(state, moving),
     composing: composing(state),
     node: state.runs.lifecycle?.node ?? null,
     folder: state.folder ?? null,
     planFile: state.planFile ?? null,
     repos: openRepos(state).map((repo) => {
       const { name, path, defaultBranch, setup = null, verify = null, github = null } = repo;
-      return { name, path, defaultBranch, target: mainTarget(repo), setup, verify, github };
+      const featureBranch = featureOf(state, name)?.branch ?? null;
+      return {
+        name,
+        path,
+        defaultBranch,
+        target: mainTarget(repo),
+        featureBranch,
+        setup,
+        verify,
+        github,
+      };
     }),
     model: modelFor(settings, 'product-owner'),
     engineer: settings.defaultAgent,
@@ -158,6 +183,7 @@ export function projectView(state: ProjectState): ProjectView {
     prd: plan.prd && { ...plan.prd, path: state.delivery.prdPath },
     milestones: plan.milestones,
     taskCounts,
+    tally: tally(state),
     proofCounts: proof,
     proofHeadline: proof && describeProof(proof),
     openQuestions: state.archived ? 0 : state.questions.open.length,

@@ -49,6 +49,8 @@ function taskView(state: ProjectState, task: GitHubTask, order: number): TaskVie
     verification: verification
       ? { outcome: verification.outcome, output: verification.output }
       : null,
+    duty: task.duty ?? null,
+    revertedBy: task.revertedBy ?? null,
     commit: task.phase === 'done' ? (task.progress.landed.at(-1) ?? null) : null,
     spentUsd: state.budget.byTask[spec.id]?.usd ?? 0,
     startedAt: task.startedAt ?? null,
@@ -64,9 +66,10 @@ export function describeProgress(state: ProjectState): string {
   const done = tasks.filter(({ status }) => status === 'done');
   const lines = [...tasks.filter(({ status }) => status !== 'done'), ...done]
     .slice(0, TASKS_DESCRIBED)
-    .map(({ id, title, status, stage, waitingFor, pullRequest: pull }) => {
+    .map(({ id, title, status, stage, waitingFor, revertedBy, pullRequest: pull }) => {
       const link = pull ? `Pull request #${pull.number} is ${pull.state}: ${pull.url}` : '';
-      return oneLine(`${id} (${title}): ${stage ?? status}. ${waitingFor ?? ''} ${link}`);
+      const standing = revertedBy ? `reverted by ${revertedBy}` : (stage ?? status);
+      return oneLine(`${id} (${title}): ${standing}. ${waitingFor ?? ''} ${link}`);
     });
   const questions = state.questions.open.map(
     ({ question, text }) => `${question}: ${oneLine(text)}`,

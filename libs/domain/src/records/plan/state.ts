@@ -58,8 +58,9 @@ export const isPlanning = ({ runs, plan }: WithPlan) =>
   Boolean(runs.lifecycle?.node) && !plan.approved;
 
 /** The plan that the lifecycle has drafted, whether it is approved or not. */
-export const draftedPlan = ({ runs }: WithPlan) =>
-  Plan.safeParse(runs.lifecycle?.channels.plan).data;
+export const draftedPlan = ({ runs: { lifecycle: run } }: WithPlan) =>
+  Plan.safeParse(run?.channels.plan ?? run?.channels.fix).data;
 
-/** False where the plan is kept in files, which only their owner changes. */
-export const mayChangePlan = ({ plan }: WithPlan) => plan.approved && plan.prd !== null;
+/** It began with an idea, and went ahead with no PRD. */
+export const isSmallFix = ({ runs, plan }: WithPlan) =>
+  runs.lifecycle !== undefined && plan.approved && !plan.prd;

@@ -1,17 +1,33 @@
-import type {
-  Checks,
-  Code,
-  Filed,
-  GitHubBinding,
-  OwnersDocument,
-  ProjectSettings,
-  Repo,
-  RepoLocation,
-  RepoSource,
-  Role,
+import {
+  type Checks,
+  type Code,
+  type Filed,
+  type GitHubBinding,
+  type OwnersDocument,
+  type ProjectSettings,
+  type Repo,
+  type RepoLocation,
+  type RepoSource,
+  type Role,
+  slug,
 } from '@bloom/contracts';
 import type { Jobs } from '../../kernel/jobs.ts';
 import { evolveBy, update } from '../../kernel/recorder.ts';
+
+/** Work that gathers on a branch of its own, to land as one change. */
+export interface Feature {
+  branch: string;
+  beganAt: string;
+  /** The branch's last known commit. Unset until something has landed there. */
+  head?: string;
+  /** What the branch may lack: its target's name, or a commit that someone pushed to its pull request. */
+  lacks: string[];
+  hasTasks?: boolean;
+  /** Acceptance has run checks on it, so only the tree that they ran on may land. */
+  isChecked?: boolean;
+  /** The task that takes it to its target. */
+  delivery?: string;
+}
 
 export interface ProjectRepo {
   source: RepoSource;
@@ -22,6 +38,9 @@ export interface ProjectRepo {
   github?: GitHubBinding;
   /** Opened for every project on it, and still to be saved there. */
   unsavedHosts?: string[];
+  feature?: Feature;
+  /** How many branches its features have had. */
+  features?: number;
 }
 
 /** Each subject extends the state of the one below it with its own part. */
@@ -113,9 +132,30 @@ export const mainRepo = (state: ProjectFacts) => repoOf(state, state.repos[0]?.s
 
 export const mainTarget = (repo: Repo) => repo.into ?? repo.defaultBranch;
 
-/** For a model that is to read the repo as it is where changes land. */
-export const codeOf = (repo: Repo | undefined): Code[] =>
-  repo ? [{ repo, branch: mainTarget(repo) }] : [];
+export const featureOf = (state: ProjectFacts, repo: string | undefined) =>
+  findRepo(state, repo)?.feature;
+
+/** Where the project's work is: its feature's branch until that has landed, or else the main target. */
+export const workBranch = (state: ProjectFacts, repo: Repo) =>
+  featureOf(state, repo.name)?.branch ?? mainTarget(repo);
+
+/** Where that branch starts if it does not exist. */
+export const workOrigin = (state: ProjectFacts, repo: Repo) =>
+  featureOf(state, repo.name) ? mainTarget(repo) : repo.defaultBranch;
+
+/** For a model that is to read the repo with the project's work in it. */
+export const codeOf = (state: ProjectFacts, repo: Repo | undefined): Code[] =>
+  repo
+    ? [
+        {
+          repo,
+          branch: featureOf(state, repo.name)?.head ? workBranch(state, repo) : mainTarget(repo),
+        },
+      ]
+    : [];
+
+/** How the names of the branches that Bloom makes for a project begin. */
+export const branchPrefix = ({ id, name }: ProjectFacts) => `bloom/${slug(name, 20)}-${id}`;
 
 /** Where a person finds what has landed. */
 export const addressOf = (repo: Repo) => repo.github?.url ?? repo.shared?.url ?? repo.path;
@@ -123,8 +163,14 @@ export const addressOf = (repo: Repo) => repo.github?.url ?? repo.shared?.url ??
 /** Its work is delivered by pull requests, on a site that also has its issues. */
 export const hasForge = ({ delivery }: Repo) => delivery !== 'git';
 
-/** For a branch that Bloom moves itself, though the repo has a forge. */
-export const withoutForge = (repo: Repo): Repo => ({ ...repo, delivery: 'git', github: undefined });
+/**
+ * For a branch that Bloom moves itself, though the repo has a forge. One of Bloom's own still starts
+ * from the forge's branches, since the local ones may hold commits that were never pushed.
+ */
+export function withoutForge(state: ProjectFacts, repo: Repo, branch: string): Repo {
+  const github = branch.startsWith(branchPrefix(state)) ? repo.github : undefined;
+  return { ...repo, delivery: 'git', github };
+}
 
 export interface Branch {
   repo: string;
@@ -136,7 +182,7 @@ export const isBranch = (a: Branch) => (b: Branch) => a.repo === b.repo && a.bra
 /** The branch that the Product Owner plans for. */
 export function mainBase(state: ProjectFacts): Branch | undefined {
   const repo = mainRepo(state);
-  return repo && { repo: repo.name, branch: mainTarget(repo) };
+  return repo && { repo: repo.name, branch: workBranch(state, repo) };
 }
 
 export function checksOf({ settings }: ProjectFacts, { setup, verify }: Repo): Checks | null {

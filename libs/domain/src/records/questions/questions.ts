@@ -30,7 +30,7 @@ export function evolveQuestions({ questions }: WithQuestions, { type, data }: Ev
   } else if (type === 'QuestionAnswered' || type === 'QuestionWithdrawn') {
     const asked = questions.open.find(({ question }) => question === data.question);
     if (asked && isConversational(asked)) {
-      const isYes = 'answer' in data && data.answer === 'yes';
+      const isYes = 'answer' in data && ['yes', 'tasks', 'feature'].includes(data.answer);
       questions.approvedBy[asked.purpose.kind] = isYes ? data.by : undefined;
     }
     questions.open = questions.open.filter(({ question }) => question !== data.question);

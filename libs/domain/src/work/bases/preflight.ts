@@ -10,7 +10,10 @@ import {
   hasForge,
   isBranch,
   isSamePlace,
+  mainTarget,
   repoOf,
+  workBranch,
+  workOrigin,
 } from '../../records/project/state.ts';
 import {
   startOver,
@@ -88,9 +91,10 @@ export const preflight = {
   },
 } satisfies Process<WithBases>;
 
-/** The branch that a task is to land on next. */
+/** The branch that must pass for a task's work to: the one that it merges in, or is to land on next. */
 export function baseOf(state: WithBases, task: Task): Branch {
   const { repo, targets } = sure(routeOf(state, task), 'route');
+  if (task.takesIn === mainTarget(repo)) return { repo: repo.name, branch: task.takesIn };
   return { repo: repo.name, branch: targets[task.progress.landed.length] ?? targets[0] };
 }
 
@@ -102,6 +106,7 @@ export function fixOf(state: WithBases, at: Branch): Task | undefined {
 
 /** Where a branch that does not exist yet will start. */
 export function originOf(state: WithBases, repo: Repo, branch: string): string {
+  if (branch === workBranch(state, repo)) return workOrigin(state, repo);
   const starter = allTasks(state).find(
     ({ spec }) => spec.repo === repo.name && (spec.branch ?? spec.mergeInto) === branch,
   );

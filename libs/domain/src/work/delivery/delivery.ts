@@ -1,5 +1,5 @@
 import { type Process, send } from '../../kernel/process.ts';
-import { checksOf, repoOf } from '../../records/project/state.ts';
+import { checksOf, mainTarget, repoOf, withoutForge } from '../../records/project/state.ts';
 import { noteDocumentReturned } from './documents.ts';
 import {
   offer,
@@ -28,7 +28,9 @@ export const delivery = {
       for (const { change } of offeredChanges(state).filter(({ returned }) => returned)) {
         recorder.emit('ChangeDropped', { change: change.id });
         if (choice === 'skip') continue;
-        const repo = repoOf(state, change.repo.name) ?? change.repo;
+        const now = repoOf(state, change.repo.name) ?? change.repo;
+        const repo =
+          change.target === mainTarget(now) ? now : withoutForge(state, now, change.target);
         offer(recorder, { ...change, repo, checks: checksOf(state, repo) });
       }
     },
@@ -41,8 +43,10 @@ export const delivery = {
       const offered = recorder.state.delivery.changes[returned.change];
       if (!offered || offered.returned) return;
       recorder.emit('ChangeReturned', returned);
-      if (offered.change.task === undefined)
-        noteDocumentReturned(recorder, offered.change, returned);
+      const { task, content } = offered.change;
+      // A feature's own rules take back a catch-up, unless the queue was in trouble.
+      const isTaken = content.kind === 'catch_up' && returned.reason !== 'trouble';
+      if (task === undefined && !isTaken) noteDocumentReturned(recorder, offered.change, returned);
     },
     NoteChangeWithdrawn(recorder, { change }) {
       if (recorder.state.delivery.changes[change]) recorder.emit('ChangeDropped', { change });

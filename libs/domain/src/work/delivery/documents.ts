@@ -5,7 +5,15 @@ import type { Recorder } from '../../kernel/recorder.ts';
 import { code, oneLine, paragraphs } from '../../kernel/wording.ts';
 import { notify } from '../../records/conversation/conversation.ts';
 import { renderPrd } from '../../records/plan/documents.ts';
-import { checksOf, mainRepo, mainTarget } from '../../records/project/state.ts';
+import {
+  checksOf,
+  featureOf,
+  mainRepo,
+  mainTarget,
+  withoutForge,
+  workBranch,
+  workOrigin,
+} from '../../records/project/state.ts';
 import { askOnce } from '../../records/questions/questions.ts';
 import { offer, type WithDelivery } from './state.ts';
 
@@ -15,10 +23,10 @@ export function offerPrd(recorder: Recorder<WithDelivery>): void {
   const { prd } = state.plan;
   if (!repo || !prd) return;
   const folder = repo.subfolder ? `${repo.subfolder.replace(/\/+$/, '')}/` : '';
-  const name = slug(state.name);
-  const paths = state.delivery.prdPath
-    ? { path: state.delivery.prdPath }
-    : { path: `${folder}PRD.md`, otherPath: `${folder}docs/prd/${name}.md` };
+  const otherPath = `${folder}docs/prd/${slug(state.name)}.md`;
+  // Two features would each find PRD.md free on their own branches, and conflict.
+  const path = featureOf(state, repo.name) ? otherPath : `${folder}PRD.md`;
+  const paths = state.delivery.prdPath ? { path: state.delivery.prdPath } : { path, otherPath };
   offerDocument(recorder, repo, {
     content: { kind: 'document', ...paths, text: `${renderPrd(prd)}\n` },
     subject: `Record the PRD: ${oneLine(prd.title)}`,
@@ -27,13 +35,16 @@ export function offerPrd(recorder: Recorder<WithDelivery>): void {
   });
 }
 
+/** Offers a change that is no task's, to the branch where the project's work is. */
 export function offerDocument(
   recorder: Recorder<WithDelivery>,
   repo: Repo,
-  document: Pick<Change, 'content' | 'subject' | 'body' | 'requirements'>,
+  document: Pick<Change, 'content' | 'subject' | 'body' | 'requirements' | 'message'>,
 ): void {
   const { state } = recorder;
-  const place = { repo, target: mainTarget(repo), base: repo.defaultBranch };
+  const target = workBranch(state, repo);
+  const reached = target === mainTarget(repo) ? repo : withoutForge(state, repo, target);
+  const place = { repo: reached, target, base: workOrigin(state, repo) };
   offer(recorder, { project: state.id, ...place, ...document, checks: checksOf(state, repo) });
 }
 

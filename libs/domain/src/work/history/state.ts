@@ -1,6 +1,7 @@
 import { type Approval, BASE_FIX, type LandingView, type Requirement } from '@bloom/contracts';
 import { evolveBy } from '../../kernel/recorder.ts';
 import { requirementsOf } from '../../records/plan/documents.ts';
+import type { Branch } from '../../records/project/state.ts';
 import { findTask, openPull, type Task, type WithTasks } from '../tasks/state.ts';
 import type { WithWorkspaces } from '../workspaces/state.ts';
 import type { Ran } from './labels.ts';
@@ -23,6 +24,10 @@ export interface History {
   /** By task: the plan that last changed it, and what was approved of it alone. */
   ofTask: Record<string, Approval[]>;
   landings: Landing[];
+  /** The commits of its PRD and its decision records. */
+  documents: (Branch & { commit: string; at: string })[];
+  /** Set from when the owner asks for the whole project to be taken out. `tasks` do that. */
+  withdrawal?: { tasks?: string[] };
 }
 
 const lastOf = ({ approvals }: History, what: Approval['what']) =>
@@ -63,17 +68,36 @@ export const evolveHistory = evolveBy<History, Work>({
   },
   ChangeLanded({ change, commit, fingerprints }, history, { before, time: at }) {
     const offered = before.delivery.changes[change];
-    if (offered?.change.task === undefined) return;
-    const { task, target, content, pull } = offered.change;
+    if (!offered) return;
+    const { task, target, content, pull, repo } = offered.change;
+    if (task === undefined) {
+      if (content.kind !== 'catch_up')
+        noteDocument(history, { repo: repo.name, branch: target, commit, at });
+      return;
+    }
     const head = content.kind === 'work' ? content.head : null;
     const link = pull === undefined ? undefined : openPull(findTask(before, task) ?? {});
     const facts = { task, commit, head, target, at, decisions: offered.decisions ?? [] };
     land(history, before, { ...facts, fingerprints, pull: link ?? null, mergedByPerson: false });
   },
+  DocumentSeen({ merged }, history, { time: at }) {
+    if (merged)
+      noteDocument(history, {
+        repo: merged.repo,
+        branch: merged.target,
+        commit: merged.commit,
+        at,
+      });
+  },
   PullRequestEnded({ commit, ...facts }, history, { before, time: at }) {
     if (commit) land(history, before, { ...facts, commit, at, mergedByPerson: true });
   },
 });
+
+/** The merge queue and a reading of GitHub may both tell of one. */
+function noteDocument({ documents }: History, document: History['documents'][number]): void {
+  if (!documents.some(({ commit }) => commit === document.commit)) documents.push(document);
+}
 
 type Facts = Omit<Landing, 'files' | 'review' | 'specialists' | 'approvals' | 'requirements'>;
 

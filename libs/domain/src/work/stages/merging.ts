@@ -4,12 +4,13 @@ import { type Recorder, sure } from '../../kernel/recorder.ts';
 import { bullets, code, oneLine, paragraphs, some } from '../../kernel/wording.ts';
 import { obstacleTo } from '../../records/budget/budget.ts';
 import { notify } from '../../records/conversation/conversation.ts';
-import { withoutForge } from '../../records/project/state.ts';
+import { featureOf, mainTarget, withoutForge } from '../../records/project/state.ts';
 import { noteBaseMoved } from '../bases/preflight.ts';
 import { takeFailedCheck } from '../bases/red.ts';
 import { offer, type Offered } from '../delivery/state.ts';
+import { revertOf } from '../history/own-changes.ts';
 import type { Work } from '../history/state.ts';
-import { isNotAsMerged, sinceApproval } from '../tasks/approvals.ts';
+import { isNotAsMerged, isSameChange, sinceApproval } from '../tasks/approvals.ts';
 import { describeCaveats } from '../tasks/caveats.ts';
 import { describeEditedTests, hasUnexplainedEdits } from '../tasks/edited-tests.ts';
 import {
@@ -20,8 +21,16 @@ import {
   MAX_CONFLICTS,
   sendBack,
 } from '../tasks/endings.ts';
+import { describeFailingTest, lacksFailingTest } from '../tasks/failing-test.ts';
 import { isCarrier, type Route, routeOf } from '../tasks/route.ts';
-import { hasChange, isDeliverable, openPull, type Task, taskOf } from '../tasks/state.ts';
+import {
+  hasChange,
+  isDeliverable,
+  isDelivery,
+  openPull,
+  type Task,
+  taskOf,
+} from '../tasks/state.ts';
 import { isWritten, needsClient, needsPullRequest, nextTarget, type Stage } from './stage.ts';
 import { warnOfFlaky } from './verifying.ts';
 
@@ -51,10 +60,13 @@ export function answerCheckpoint(
 export const signingOff: Stage = {
   shows: 'awaiting_client',
   next(state, task, route) {
-    const isManual = hasChange(task) && (state.settings.merge === 'manual' || isNotAsMerged(task));
+    // A feature is asked about once, as a whole, and not again when only its base is newer.
+    if (isDelivery(task) && task.approvedWork && isSameChange(task)) return;
+    const asks = state.settings.merge === 'manual' && route?.targets.at(-1) !== route?.gathering;
+    const isManual = hasChange(task) && (asks || isNotAsMerged(task));
     const gated = needsClient(state, task) || task.spec.doneBy === 'person' || isManual;
-    const needed = (isWritten(task) && gated) || hasUnexplainedEdits(task) || isPartlyRead(task);
-    return needed ? askToSignOff(task, route) : undefined;
+    const isDoubtful = hasUnexplainedEdits(task) || isPartlyRead(task) || lacksFailingTest(task);
+    return (isWritten(task) && gated) || isDoubtful ? askToSignOff(task, route) : undefined;
   },
 };
 
@@ -63,21 +75,25 @@ const isPartlyRead = ({ reviews, reviewed, work }: Task) =>
   reviewed?.head === work?.head && reviews.at(-1)?.unread !== undefined;
 
 function askToSignOff(task: Task, route: Route | undefined): Next<Work> {
-  const { spec, work, reviews, summary, caveats, progress } = task;
+  const { spec, work, reviews, caveats, progress } = task;
   if (progress.signedOff) return;
   const merging = route && work && hasChange(task);
   const text = paragraphs(
     `${spec.id} (${oneLine(spec.title)}) is ready for you.`,
-    reviews.at(-1)?.summary ?? summary,
+    reviews.at(-1)?.summary ?? summaryOf(task),
     describeCaveats(caveats.map((text) => ({ task: spec.id, text }))),
     merging && `It changes ${some(work.files, 10)}. To read it: ${whereToRead(route, work)}`,
     merging && sinceApproval(task),
     describeEditedTests(task),
+    describeFailingTest(task),
     `${merging ? `Merge it into ${route.targets.map(code).join(', then ')}` : 'Is it done'}? If not, say what to change.`,
   );
   const purpose = { kind: 'sign_off', task: spec.id } as const;
   return { ask: { type: 'approval', task: spec.id, purpose, text } };
 }
+
+/** No agent sums up a whole feature: Bloom has, in the task's instructions. */
+const summaryOf = (task: Task) => (isDelivery(task) ? task.spec.instructions : task.summary);
 
 /** With several hosts the branch is in no checkout that a person has. */
 const whereToRead = ({ repo }: Route, { base, head }: ImportedWork) =>
@@ -118,24 +134,29 @@ export function complete(task: Task): Next<Work> {
 /** Offers the very commit that was reviewed, or what landed it on the target before this one. */
 function offerWork(recorder: Recorder<Work>, task: Task, decisions: string[]): void {
   const { state } = recorder;
-  const { spec, progress, work, reverts } = task;
-  const { repo, branch, targets, base, checks, pulled } = sure(routeOf(state, task), 'route');
+  const { spec, progress, work, reverts, takesIn } = task;
+  const { repo, branch, targets, base, checks, pulled, gathering } = sure(
+    routeOf(state, task),
+    'route',
+  );
   const target = sure(targets[progress.landed.length], 'target');
   const pull = target === pulled ? sure(openPull(task), 'pull request') : undefined;
   const head = pull?.head ?? progress.landed.at(-1) ?? work?.head;
+  const exact = isDelivery(task) ? featureOf(state, repo.name)?.isChecked : undefined;
   const content: ChangeContent = head
-    ? { kind: 'work', head, branch: targets[progress.landed.length - 1] ?? branch }
-    : revertOf(state, sure(reverts, 'commit to revert').commit);
+    ? { kind: 'work', head, branch: targets[progress.landed.length - 1] ?? branch, exact, takesIn }
+    : revertOf(state, task);
+  const origin = target === gathering ? mainTarget(repo) : repo.defaultBranch;
   const from = work?.carried ? undefined : targets[progress.landed.length - 1];
   const change = {
     project: state.id,
     task: spec.id,
-    repo: pull ? repo : withoutForge(repo),
+    repo: pull ? repo : withoutForge(state, repo, target),
     target,
-    base: target === targets[0] ? base : repo.defaultBranch,
+    base: target === targets[0] ? base : origin,
     content,
     subject: oneLine(spec.title),
-    body: paragraphs(task.summary, reverts && `This reverts commit ${reverts.commit}.`),
+    body: paragraphs(summaryOf(task), reverts?.commit && `This reverts commit ${reverts.commit}.`),
     requirements: spec.requirements,
     checks,
     pull: pull?.number,
@@ -143,11 +164,6 @@ function offerWork(recorder: Recorder<Work>, task: Task, decisions: string[]): v
     ...(from !== undefined && { from }),
   };
   offer(recorder, change, decisions);
-}
-
-function revertOf({ history }: Work, commit: string): ChangeContent {
-  const fingerprints = history.landings.find((each) => each.commit === commit)?.fingerprints;
-  return { kind: 'revert', commit, ...(fingerprints && { fingerprints }) };
 }
 
 /** What the last turn left for the commit, unless the work has come from elsewhere since. */

@@ -1,19 +1,18 @@
 import { type JobInput, modelFor } from '@bloom/contracts';
 import { bullets, paragraphs } from '../../kernel/wording.ts';
 import { notify } from '../../records/conversation/conversation.ts';
-import { isReviewed } from '../../records/project/state.ts';
 import type { Work } from '../history/state.ts';
 import { editsForReviewer, tellOfAccounts } from '../tasks/edited-tests.ts';
 import { sendBack } from '../tasks/endings.ts';
 import { hasChange, isDeliverable, type Task, taskOf } from '../tasks/state.ts';
 import { evidenceOf, hostOf } from './evidence.ts';
 import { claimOf } from '../tasks/summary.ts';
-import { isWritten, jobOf, reviewedInput, type Stage, type TaskContext } from './stage.ts';
+import { jobOf, needsReview, reviewedInput, type Stage, type TaskContext } from './stage.ts';
 
 export const reviewing: Stage = {
   shows: 'in_review',
   next: (state, task) =>
-    isWritten(task) && isReviewed(state) && !task.progress.reviewed
+    needsReview(state, task)
       ? jobOf(task, 'ReviewChange', modelFor(state.settings, 'reviewer')?.provider)
       : undefined,
   jobs: {

@@ -14,10 +14,10 @@ import { type Recorder, sure } from '../../kernel/recorder.ts';
 import { paragraphs } from '../../kernel/wording.ts';
 import { memoryOf } from '../../records/memory/memory.ts';
 import { productOf, requirementsOf } from '../../records/plan/documents.ts';
-import { codeOf, repoOf } from '../../records/project/state.ts';
+import { codeOf, isReviewed, repoOf } from '../../records/project/state.ts';
 import type { Work } from '../history/state.ts';
 import { type Route, routeOf } from '../tasks/route.ts';
-import { hasChange, purposeOf, type Task, taskOf } from '../tasks/state.ts';
+import { hasChange, isDelivery, purposeOf, type Task, taskOf } from '../tasks/state.ts';
 import { summarySoFar, withCaveats } from '../tasks/summary.ts';
 import { reworkSettings } from '../workspaces/merging.ts';
 
@@ -28,6 +28,8 @@ export interface TaskContext {
   designs: string[];
   /** Its own work, where that is something to read. */
   deliverable?: string;
+  /** For the task that delivers a feature: the project's report. */
+  report?: string;
 }
 
 /** One stage of a task's way. A task is at the first stage of the list that has something to do. */
@@ -61,6 +63,10 @@ export const needsPullRequest = (task: Task, route: Route | undefined) =>
 
 /** A revert that git made cleanly has no work of an agent's to review. */
 export const isWritten = ({ work, reverts }: Task) => work !== undefined || !reverts;
+
+/** Each task of a feature has been reviewed, so the whole is not. */
+export const needsReview = (state: Work, task: Task) =>
+  isWritten(task) && !isDelivery(task) && isReviewed(state) && !task.progress.reviewed;
 
 export const needsClient = ({ settings }: Work, { spec }: Task) =>
   spec.checkpoint || settings.clientApprovalKinds.includes(spec.kind);
@@ -101,7 +107,7 @@ export function briefOf(state: Work, task: Task, context: TaskContext): TaskBrie
 export const reviewedInput = (state: Work, task: Task, context: TaskContext, role: ModelRole) => ({
   model: sure(modelFor(state.settings, role), 'model'),
   memory: entriesOf(memoryOf(state, task.spec.repo), 'lesson'),
-  code: codeOf(repoOf(state, task.spec.repo)),
+  code: codeOf(state, repoOf(state, task.spec.repo)),
   task: task.spec,
   nonGoals: state.plan.prd?.nonGoals ?? [],
   requirements: requirementsOf(state, task),

@@ -2,9 +2,10 @@ import { clearFailures, findJob } from '../../kernel/jobs.ts';
 import type { Process } from '../../kernel/process.ts';
 import { type Recorder, sure } from '../../kernel/recorder.ts';
 import { notify } from '../../records/conversation/conversation.ts';
+import { branchPrefix, workBranch } from '../../records/project/state.ts';
 import type { Work } from '../history/state.ts';
 import { routeOf } from '../tasks/route.ts';
-import { allTasks, type Task, taskOf } from '../tasks/state.ts';
+import { allTasks, isDelivery, type Task, taskOf } from '../tasks/state.ts';
 import { findWorkspace, isUsedByPerson } from '../workspaces/state.ts';
 import { takeStep } from '../workspaces/steps.ts';
 
@@ -17,6 +18,10 @@ export const tidying = {
   next(state, task) {
     const workspace = findWorkspace(state, task.workspace?.id);
     if (!task.imported || !routeOf(state, task) || (workspace && isUsedByPerson(workspace))) return;
+    // The other tasks' branches are known to be merged by the feature's, so that goes last.
+    const isUntidy = ({ leftover, gatheredOn, workspace }: Task) =>
+      leftover && !workspace && gatheredOn === task.spec.branch;
+    if (isDelivery(task) && allTasks(state).some(isUntidy)) return;
     const type = task.leftover?.stage === 'workspace' ? 'RemoveWorkspace' : 'TidyBranches';
     return { job: { type, purpose: { kind: 'tidy', task: task.spec.id } } };
   },
@@ -41,8 +46,12 @@ export const tidying = {
             spec.repo === repo.name &&
             [spec.branch, spec.base, spec.mergeInto].includes(named),
         );
+        const isBlooms =
+          named?.startsWith(branchPrefix(state)) && named !== workBranch(state, repo);
         const unwanted =
-          state.settings.autoCleanupMerged && named !== repo.defaultBranch && !stillUsed;
+          (state.settings.autoCleanupMerged ?? isBlooms) &&
+          named !== repo.defaultBranch &&
+          !stillUsed;
         const branches = branch === named ? [] : [branch];
         if (named && named !== last && unwanted) branches.push(named);
         const merged = pull?.state === 'merged' ? pull.head : undefined;

@@ -9,9 +9,17 @@ import { baseOf, preflightOf, runPreflight } from '../bases/preflight.ts';
 import { takeFailedCheck } from '../bases/red.ts';
 import type { Work } from '../history/state.ts';
 import { giveUp, MAX_CONFLICTS, sendBack } from '../tasks/endings.ts';
+import { askForFailingTest } from '../tasks/failing-test.ts';
 import { hostsQuestion } from '../tasks/hosts.ts';
 import { routeOf } from '../tasks/route.ts';
-import { hasChange, ignoredSource, mustTellOfIgnored, type Task, taskOf } from '../tasks/state.ts';
+import {
+  hasChange,
+  ignoredSource,
+  isDelivery,
+  mustTellOfIgnored,
+  type Task,
+  taskOf,
+} from '../tasks/state.ts';
 import { jobOf, type Stage } from './stage.ts';
 
 export const gate: Stage = {
@@ -33,7 +41,8 @@ function takeRefusal(recorder: Recorder<Work>, task: Task): void {
   const text = sure(unsafe ?? undefined, 'refusal');
   const insists = excusable?.every((path) => task.gate.sentBack.includes(path));
   const isLastTry = task.counts.attempt + 1 >= recorder.state.settings.maxAttempts;
-  if (needsPerson || (excusable && (insists || isLastTry || task.byHand))) {
+  // No later task can take a file out of the commits that a feature holds.
+  if (needsPerson || isDelivery(task) || (excusable && (insists || isLastTry || task.byHand))) {
     const asking = { evidence: evidenceBlock(text), mayAccept: excusable !== undefined };
     return giveUp(recorder, task.spec.id, 'Its work cannot land as it is.', asking);
   }
@@ -94,7 +103,8 @@ export const verifying: Stage = {
         const change = { commit: work.head, base: work.base, target: targets[0] };
         // It was parked on a red base, which has been mended on the branch since.
         const onto = task.progress.editedTests && targets[work.carried ? 1 : 0];
-        const subject = { kind: 'commit', ...change, withBaseTests: true, onto } as const;
+        const tests = { withBaseTests: !isDelivery(task), failsFirst: task.spec.failsFirst };
+        const subject = { kind: 'commit', ...change, ...tests, onto } as const;
         const lookFor = mustTellOfIgnored(task) ? ignoredSource(task) : undefined;
         const input = {
           task: task.spec.id,
@@ -109,7 +119,7 @@ export const verifying: Stage = {
         recorder.emit('WorkVerified', { task, verification });
         const { outcome, output, baseRed, remembered, cause } = verification;
         if (outcome === 'flaky' && !remembered) warnOfFlaky(recorder, `on ${task}`);
-        if (outcome !== 'failed') return;
+        if (outcome !== 'failed') return askForFailingTest(recorder, task);
         if (!baseRed && askAboutHosts(recorder, task, verification)) return;
         const timedOut = cause?.kind === 'timeout' || undefined;
         takeFailedCheck(recorder, task, { evidence: output, baseRed, timedOut });

@@ -12,6 +12,7 @@ import { blockTask, giveUp, sendBack } from '../tasks/endings.ts';
 import { AGENT_STEPS, type AgentStep, engineerOf, noSuchAgent } from '../tasks/engineer.ts';
 import { type Route, routeOf } from '../tasks/route.ts';
 import {
+  allTasks,
   mayChangeNothing,
   mustTellOfIgnored,
   openPull,
@@ -116,11 +117,17 @@ function siteOf(state: Work, task: Task): Site {
       work,
       withDocs: state.settings.specialists.length > 0,
       onward: task.byHand && !work?.changed ? onward : undefined,
-      allowed: task.gate.allowed,
-      approved: task.approvedWork,
+      allowed: task.duty ? allowedSoFar(state) : task.gate.allowed,
+      approved: task.approvedWork ?? task.publishedWork,
+      takesIn: task.takesIn,
     },
   };
 }
+
+/** A feature holds whatever a person has let any of its tasks take past the gate. */
+const allowedSoFar = (state: Work) => [
+  ...new Set(allTasks(state).flatMap(({ gate }) => gate.allowed)),
+];
 
 const PLAN_FILES = ['PRD.md', 'plan.md', 'CLAUDE.md', 'tasks.yaml', 'bloom.config.yaml'];
 
@@ -164,13 +171,16 @@ function mergeIns(state: Work, task: Task, targets: Route['targets']): MergeIn[]
   const refreshes = task.work && isRework && !personAtWork(state, task);
   const found: MergeIn[] = refreshes ? [{ name: target, revision: target }] : [];
   if (task.mergeIn) found.push({ name: 'the target branch', revision: task.mergeIn, on: targets });
+  if (task.takesIn) found.push({ name: task.takesIn, revision: task.takesIn });
   const pull = openPull(task);
   if (pull && pull.head !== pull.pushed)
     found.push({ name: 'the pull request', revision: pull.head });
   const reached = new Set(task.spec.dependsOn);
   for (const id of reached) {
     const dependency = taskOf(state, id);
-    const { spec, progress } = dependency;
+    const { spec, progress, gatheredOn } = dependency;
+    // Its feature has landed, perhaps as a squash, and its own commits must not come in again.
+    if (gatheredOn && !targets.includes(gatheredOn) && spec.repo === task.spec.repo) continue;
     const landed = spec.repo === task.spec.repo ? progress.landed[0] : undefined;
     const branch = spec.repo === task.spec.repo ? (spec.branch ?? spec.mergeInto) : undefined;
     const revision = landed ?? branch;

@@ -26,8 +26,11 @@ const asApproved = ({ work }: Task) =>
   work && !work.unsafe && { approvedWork: { base: work.base, head: work.head } };
 
 /** A person merged the workspace, and the work has since come from elsewhere, as by a push. */
-export const isNotAsMerged = ({ approvedDiff, progress, work }: Task) =>
-  approvedDiff !== undefined && !progress.asApproved && work?.difference?.files.length !== 0;
+export const isNotAsMerged = (task: Task) =>
+  task.approvedDiff !== undefined && !task.progress.asApproved && !isSameChange(task);
+
+/** It is the change that was last approved or, of a feature, published. Only its base is newer. */
+export const isSameChange = ({ work }: Task) => work?.difference?.files.length === 0;
 
 export const describeDifference = ({ files, patch, cut }: Difference) =>
   paragraphs(
@@ -36,8 +39,8 @@ export const describeDifference = ({ files, patch, cut }: Difference) =>
   );
 
 /** For a question about work of which a person has approved an earlier version. */
-export function sinceApproval({ work, progress }: Task): string | undefined {
-  const difference = work?.difference;
+export function sinceApproval({ work, progress, approvedWork }: Task): string | undefined {
+  const difference = approvedWork && work?.difference;
   if (!difference || progress.asApproved) return;
   return difference.files.length === 0
     ? 'It is the change that you approved before, now on a newer base.'

@@ -63,7 +63,7 @@ export function finishTask(
   // A project with a lifecycle tells of them all in its last message.
   if (caveats.length > 0 && !recorder.state.runs.lifecycle)
     notify(recorder, 'milestone', describeCaveats(caveats.map((text) => ({ task: id, text }))));
-  if (!reverts) return;
+  if (!reverts?.task) return;
 
   const text = `Its change was undone by ${id}.`;
   recorder.emit('NoteAdded', { task: reverts.task, text, author: 'bloom' });

@@ -4,7 +4,7 @@ import { evolveApprovals } from './approvals.ts';
 import { findTask, isOver, type Task, type WithTasks } from './state.ts';
 import { evolveWork, freshCounts, noProgress } from './work.ts';
 
-const newTask = (spec: TaskSpec): Task => ({
+export const newTask = (spec: TaskSpec): Task => ({
   spec,
   edits: 0,
   phase: 'waiting',
@@ -48,7 +48,7 @@ const evolvePhase = evolveBy<Task>({
   ReviewOverruled: () => ACTIVE,
   TaskReset() {
     const ending = { blockedFor: undefined, completedAt: undefined, retired: undefined };
-    return { phase: 'waiting', byHand: false, begun: false, ...ending };
+    return { phase: 'waiting', byHand: false, begun: false, revertedBy: undefined, ...ending };
   },
   TaskCancelled: ({ retired }) => ({ phase: 'cancelled', retired }),
   TaskDone: (_, __, { time }) => ({ phase: 'done', completedAt: time }),

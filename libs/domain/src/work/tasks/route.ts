@@ -1,6 +1,21 @@
-import { type Checks, type Repo, slug, type TaskSpec, token, uniqueSlug } from '@bloom/contracts';
-import { checksOf, hasForge, mainTarget, repoOf, withHosts } from '../../records/project/state.ts';
-import { openPull, type Task, type WithTasks } from './state.ts';
+import {
+  BASE_FIX,
+  type Checks,
+  type Repo,
+  type TaskSpec,
+  token,
+  uniqueSlug,
+} from '@bloom/contracts';
+import {
+  branchPrefix,
+  checksOf,
+  featureOf,
+  hasForge,
+  mainTarget,
+  repoOf,
+  withHosts,
+} from '../../records/project/state.ts';
+import { isDelivery, openPull, type Task, type WithTasks } from './state.ts';
 
 /** Where a task's work comes from and goes to. */
 export interface Route {
@@ -14,6 +29,8 @@ export interface Route {
   base: string;
   /** The target that is reached by a pull request. */
   pulled: string | undefined;
+  /** The feature's branch, which stands in for the repo's main target. */
+  gathering: string | undefined;
   checks: Checks | null;
 }
 
@@ -24,6 +41,18 @@ export const isCarrier = ({ doneBy, repo, branch, mergeInto, openPr }: TaskSpec)
 export const needsRepo = (spec: TaskSpec) =>
   spec.repo !== undefined && (spec.doneBy === 'agent' || isCarrier(spec));
 
+/** The branch of the feature that a task is part of or, if it has yet to start, would be. */
+export function gatheringOf(state: WithTasks, task: Task): string | undefined {
+  if (task.phase !== 'waiting') return task.gatheredOn;
+  const { repo, kind, mergeInto } = task.spec;
+  const feature = featureOf(state, repo);
+  if (!feature || isDelivery(task)) return;
+  // A target that fails verify is mended where it fails.
+  if (kind === BASE_FIX) return mergeInto === feature.branch ? mergeInto : undefined;
+  const isWanted = feature.hasTasks ?? task.duty ?? state.settings.deliver === 'feature';
+  return isWanted ? feature.branch : undefined;
+}
+
 /** Undefined for a task with no repo, or whose repo is not open yet. */
 export function routeOf(state: WithTasks, task: Task): Route | undefined {
   const { spec, issue, pull } = task;
@@ -31,12 +60,14 @@ export function routeOf(state: WithTasks, task: Task): Route | undefined {
   if (!repo) return;
   const name = uniqueSlug(spec.id);
   const carried = isCarrier(spec) ? spec.branch : undefined;
-  const onward = spec.mergeInto ?? (spec.openPr && hasForge(repo) ? mainTarget(repo) : undefined);
-  const first = (carried ? undefined : spec.branch) ?? onward ?? mainTarget(repo);
-  const last = onward ?? first;
-  const pulled =
-    hasForge(repo) && (last !== spec.branch || last === mainTarget(repo)) ? last : undefined;
-  const own = `bloom/${slug(state.name, 20)}-${state.id}/${name}`;
+  const [main, gathering] = [mainTarget(repo), gatheringOf(state, task)];
+  const gathered = (branch: string) => (branch === main ? (gathering ?? main) : branch);
+  const onward = spec.mergeInto ?? (spec.openPr && hasForge(repo) ? main : undefined);
+  const first = gathered((carried ? undefined : spec.branch) ?? onward ?? main);
+  const last = gathered(onward ?? first);
+  const isPulled = hasForge(repo) && last !== gathering && (last !== spec.branch || last === main);
+  const pulled = isPulled ? last : undefined;
+  const own = `${branchPrefix(state)}/${name}`;
   // A person's commits stay off the agent's branch, so that no agent ever starts from a fork's.
   const theirs = pull?.author ? `${own}-pr-${pull.number}` : undefined;
   const forIssue = pulled && issue ? issueBranch(issue.number) : undefined;
@@ -45,8 +76,9 @@ export function routeOf(state: WithTasks, task: Task): Route | undefined {
     branch: theirs ?? carried ?? task.branch ?? forIssue ?? own,
     workspace: `${state.id}-${token(repo.name, 4)}-${name}`,
     targets: last === first || theirs ? [last] : [first, last],
-    base: spec.base ?? repo.defaultBranch,
+    base: first === gathering ? main : (spec.base ?? repo.defaultBranch),
     pulled,
+    gathering,
     checks: openPull(task)?.fork ? null : checksOf(state, repo),
   };
 }

@@ -2,6 +2,7 @@ import {
   DESIGNER,
   type EditedTests,
   type Event,
+  type EventData,
   type Feedback,
   HANDS_ON,
   type ImportedWork,
@@ -60,8 +61,18 @@ export interface Task {
   byHand: boolean;
   /** An agent has been at work on it since it was taken up. */
   begun: boolean;
-  /** It undoes this task's commit. */
-  reverts?: { task: string; commit: string };
+  /** It undoes this task's commit or, with neither, all that the project has landed in its repo. */
+  reverts?: { task?: string; commit?: string };
+  /** The task that has undone its change. */
+  revertedBy?: string;
+  /** The feature's branch that stood in for its repo's main target when it started. */
+  gatheredOn?: string;
+  /** What it does for a feature, if Bloom added it for one. */
+  duty?: EventData<'FeatureTaskAdded'>['duty'];
+  /** The branch or commit that it is to merge into the feature's branch. */
+  takesIn?: string;
+  /** Of a delivery: the work that its pull request was last given. */
+  publishedWork?: { base: string; head: string };
 
   attempts: number;
   /** Its next turn is a new attempt. */
@@ -121,6 +132,8 @@ export interface Task {
   verification?: Verification;
   /** The evidence of the last time that `verify` failed on its work. */
   lastFailure?: string;
+  /** It mends a bug, and has been told once that no test of its own shows that. */
+  toldOfTest?: boolean;
   /** It has been sent back because `verify` ran past its time limit. */
   timedOut?: boolean;
   reviews: Review[];
@@ -199,6 +212,12 @@ export const noSuchTask = (id: string) =>
 
 export const isOver = ({ phase }: Task) => phase === 'done' || phase === 'cancelled';
 
+export const isDelivery = ({ duty }: Task) => duty === 'deliver';
+
+/** Nothing is left to build, though a feature may still have to land. */
+export const isWorkOver = (state: WithTasks) =>
+  allTasks(state).every((task) => isOver(task) || isDelivery(task));
+
 export const unmetDependencies = (state: WithTasks, { spec }: Task) =>
   spec.dependsOn.filter((id) => findTask(state, id)?.phase !== 'done');
 
@@ -209,13 +228,21 @@ export function statusOf(state: WithTasks, task: Task): TaskStatus {
   return task.assignedTo ? 'assigned' : 'ready_for_agent';
 }
 
-/** As in "4 of 4 tasks done, 1 cancelled". What was given up is no longer wanted of the project. */
+/** It is done, and its change has not been taken out again. */
+export const stands = ({ phase, revertedBy, reverts }: Task) =>
+  phase === 'done' && !revertedBy && !reverts;
+
+/** As in "3 of 4 tasks done, 1 reverted, 1 cancelled". What was given up is no longer wanted of the project. */
 export function tally(state: WithTasks): string {
-  const inPhase = (wanted: string) =>
-    allTasks(state).filter(({ phase }) => phase === wanted).length;
-  const cancelled = inPhase('cancelled');
-  const done = `${inPhase('done')} of ${count(state.tasks.ids.length - cancelled, 'task')} done`;
-  return cancelled > 0 ? `${done}, ${cancelled} cancelled` : done;
+  const tasks = allTasks(state).filter(({ phase, reverts }) => !reverts || phase !== 'done');
+  const done = tasks.filter(stands).length;
+  const reverted = tasks.filter(({ revertedBy }) => revertedBy).length;
+  const cancelled = tasks.filter(({ phase }) => phase === 'cancelled').length;
+  return [
+    `${done} of ${count(tasks.length - cancelled, 'task')} done`,
+    ...(reverted > 0 ? [`${reverted} reverted`] : []),
+    ...(cancelled > 0 ? [`${cancelled} cancelled`] : []),
+  ].join(', ');
 }
 
 export function unusedTaskId(state: WithTasks, wanted: string): string {
@@ -225,8 +252,9 @@ export function unusedTaskId(state: WithTasks, wanted: string): string {
 }
 
 /** A task that checks or reworks another, or its own subtasks, has done its job if it finds nothing to mend. */
-export const mayChangeNothing = (state: WithTasks, { spec }: Task) =>
+export const mayChangeNothing = (state: WithTasks, { spec, duty }: Task) =>
   spec.follows !== undefined ||
+  duty !== undefined ||
   spec.kind === HANDS_ON ||
   allTasks(state).some((other) => [other.spec.validatedBy, other.spec.parent].includes(spec.id));
 
@@ -234,6 +262,8 @@ export const mayChangeNothing = (state: WithTasks, { spec }: Task) =>
 export function hasChange(task: Task): boolean {
   const { work, turnWork, reverts } = task;
   if (!work) return reverts !== undefined;
+  // A merge that needed no edit is still to land.
+  if (task.takesIn) return true;
   // A restored workspace starts from its own earlier work.
   const isOwn = work.carried === true || turnWork?.changed !== false || task.spec.kind === HANDS_ON;
   return (work.files.length > 0 && isOwn) || openPull(task) !== undefined;

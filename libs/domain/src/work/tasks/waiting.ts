@@ -19,6 +19,7 @@ export function describeJob(state: WithTasks, { type, purpose }: JobRequest): st
     OpenRepo: `open the repo${'repo' in purpose ? ` ${purpose.repo}` : ''}`,
     SurveyRepo: 'read the repo',
     Clarify: 'think the idea over',
+    WriteFix: 'work out the fix',
     WritePrd: 'write the PRD',
     WritePlan: 'write the plan',
     TrackProgress: 'track progress on the OpenClaw gateway',

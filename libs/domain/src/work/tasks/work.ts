@@ -4,6 +4,14 @@ import type { Progress, Task } from './state.ts';
 
 const REVIEWS_KEPT = 10;
 
+const MAY_STAND: Feedback['reason'][] = [
+  'comments',
+  'checks_failed',
+  'ignored_files',
+  'unsafe_commit',
+  'no_failing_test',
+];
+
 export const freshCounts = (): Task['counts'] => ({ attempt: 0, round: 0, conflict: 0 });
 
 export const noProgress = (): Progress => ({
@@ -91,11 +99,10 @@ export const evolveWork = evolveBy<Task>({
     // Work that only met a moved or broken base, a comment or a flaky check may come back as it was.
     // So may work that the gate judges again.
     const mayStand =
-      mergeIn !== undefined ||
-      timedOut === true ||
-      ['comments', 'checks_failed', 'ignored_files', 'unsafe_commit'].includes(feedback.reason);
+      mergeIn !== undefined || timedOut === true || MAY_STAND.includes(feedback.reason);
     if (feedback.reason === 'unsafe_commit') task.gate.sentBack = task.work?.excusable ?? [];
     if (feedback.reason === 'ignored_files') task.gate.toldOfIgnored = true;
+    if (feedback.reason === 'no_failing_test') task.toldOfTest = true;
     if (task.progress.handedIn) task.refusedHead = mayStand ? undefined : task.work?.head;
     task.progress.handedIn = false;
     delete task.progress.parked;
@@ -125,7 +132,7 @@ export const evolveWork = evolveBy<Task>({
   },
   TaskDone(_, task) {
     if (task.workspace) task.leftover = { stage: 'workspace' };
-    else if (task.work) task.leftover = { stage: 'branches' };
+    else if (task.work ?? task.progress.landed[1]) task.leftover = { stage: 'branches' };
     return { refusedHead: task.work?.head, stepsFinished: 0, feedback: [] };
   },
   WorkspaceRemoved({ kept }, { leftover }) {

@@ -3,7 +3,7 @@ import type { JobType, Workspace } from '@bloom/contracts';
 import { findJob, jobFor, pendingJobs } from '../../kernel/jobs.ts';
 import type { Next } from '../../kernel/process.ts';
 import { sure } from '../../kernel/recorder.ts';
-import { mainTarget, repoOf } from '../../records/project/state.ts';
+import { featureOf, repoOf, workBranch, workOrigin } from '../../records/project/state.ts';
 import { routeOf } from '../tasks/route.ts';
 import { findTask, purposeOf, type Task } from '../tasks/state.ts';
 import {
@@ -56,8 +56,10 @@ export function targetOf(state: WithWorkspaces, workspace: WorkspaceState) {
   const repo = repoOf(state, workspace.repo);
   const task = findTask(state, workspace.task);
   const route = task && routeOf(state, task);
-  if (route) return { repo: route.repo, target: route.targets[0], base: route.base };
-  return repo && { repo, target: mainTarget(repo), base: repo.defaultBranch };
+  const hasLanded =
+    route?.gathering && route.gathering !== featureOf(state, workspace.repo)?.branch;
+  if (route && !hasLanded) return { repo: route.repo, target: route.targets[0], base: route.base };
+  return repo && { repo, target: workBranch(state, repo), base: workOrigin(state, repo) };
 }
 
 /** Its folder, with the targets that one cut by an older Bloom does not name. */

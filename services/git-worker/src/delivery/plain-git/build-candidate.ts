@@ -1,4 +1,10 @@
-import type { Candidate, CandidateEntry, Change, Convention } from '@bloom/contracts';
+import type {
+  Candidate,
+  CandidateEntry,
+  Change,
+  ChangeContent,
+  Convention,
+} from '@bloom/contracts';
 import type { JobContext } from '@bloom/event-log';
 import { findDecision, placeDecision } from '../../decisions/placing.ts';
 import { setupFailure } from '../../failures.ts';
@@ -17,11 +23,12 @@ import { forgetSquashes } from '../../repository/squashes.ts';
 import { readConvention } from '../../rules/convention.ts';
 import type { Destination } from '../delivery.ts';
 import { commitMessage } from '../message.ts';
+import { buildCatchUp } from './catching-up.ts';
 import { writeLanding } from './commits.ts';
 import { placeDocument } from './documents.ts';
 import { findLanded, readLandings } from './landed.ts';
 import { mergeTrees, type TreeResult } from './merging.ts';
-import { revertLanding } from './reverting.ts';
+import { revertLandings } from './reverting.ts';
 
 /** Touches no checkout: every commit is made from objects alone. */
 export async function buildCandidate(
@@ -76,6 +83,7 @@ async function build(
   convention: Convention,
 ): Promise<CandidateEntry> {
   const { content, pull, target } = change;
+  if (content.kind === 'catch_up') return buildCatchUp(repository, change, { ...content, tip });
   const dropped =
     content.kind === 'work' && content.branch
       ? await droppedFrom(
@@ -88,13 +96,24 @@ async function build(
   if (dropped.length > 0 && pull !== undefined) {
     return { outcome: 'conflict', change: change.id, files: [] };
   }
-  const result = await treeAfter(repository, change, await asSuccessorOf(repository, dropped, tip));
+  const result = await treeAfter(
+    repository,
+    { ...change, content },
+    await asSuccessorOf(repository, dropped, tip),
+  );
   if ('conflicts' in result) {
     return { outcome: 'conflict', change: change.id, files: result.conflicts };
   }
   const { tree, ...document } = result;
   if (content.kind === 'revert' && tree === (await repository.resolve(`${tip}^{tree}`))) {
     return { outcome: 'needless', change: change.id };
+  }
+  if (
+    content.kind === 'work' &&
+    content.exact &&
+    tree !== (await repository.resolve(`${content.head}^{tree}`))
+  ) {
+    return { outcome: 'behind', change: change.id };
   }
   // GitHub makes a pull request's commit itself, so this one is only verified, and needs no key.
   const commit =
@@ -108,13 +127,17 @@ async function build(
   return { outcome: 'built', change: change.id, commit, ...document };
 }
 
-function treeAfter(repository: Repository, change: Change, tip: string): Promise<TreeResult> {
+function treeAfter(
+  repository: Repository,
+  change: Change & { content: Exclude<ChangeContent, { kind: 'catch_up' }> },
+  tip: string,
+): Promise<TreeResult> {
   const { content } = change;
   switch (content.kind) {
     case 'work':
       return mergeTrees(repository, tip, content.head);
     case 'revert':
-      return revertLanding(repository, tip, content);
+      return revertLandings(repository, tip, content);
     case 'document':
       return placeDocument(repository, tip, { ...change, content });
     case 'decision':

@@ -3,6 +3,7 @@ import { writeCommit } from '../../repository/commits.ts';
 import type { Repository } from '../../repository/repository.ts';
 import { signsCommits } from '../../repository/signing.ts';
 import { commitMessage } from '../message.ts';
+import { takenIn } from './catching-up.ts';
 
 interface Landing {
   /** The commit that the change lands on, and the tree once it has. */
@@ -37,6 +38,8 @@ export async function writeLanding(
   const squash = await write(
     commitMessage(change, convention, [content.head, ...dropped].join(' ')),
   );
+  const other = await takenIn(repository, repo, content.takesIn, content.head);
+  if (other) return writeCommit(repository, { tree, parents: [squash, other], message: asMerge() });
   return repo.mergeStyle === 'merge' ? write(asMerge(), squash) : squash;
 }
 

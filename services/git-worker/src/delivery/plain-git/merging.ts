@@ -20,6 +20,15 @@ export async function mergeTrees(
   return result.exitCode === 0 ? { tree } : { conflicts };
 }
 
+/** The tree of a merge, with conflict markers wherever it conflicts. */
+export async function markedMerge(repository: Repository, ours: string, theirs: string) {
+  const args = ['merge-tree', '--write-tree', '--no-messages', '-z', ours, theirs];
+  const merged = await repository.try(args, MERGING);
+  const [tree] = splitNul(merged.stdout);
+  if (tree === undefined || merged.exitCode > 1) throw new GitError(args, merged);
+  return tree;
+}
+
 /** `merge-tree` takes a base only from git 2.40, so each side's tree is put in a throwaway child of it. */
 export const asChildOf = (repository: Repository, base: string, side: string) =>
   writeScratchCommit(repository, { tree: `${side}^{tree}`, parents: [base], message: side });

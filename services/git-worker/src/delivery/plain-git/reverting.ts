@@ -1,4 +1,4 @@
-import { type ChangeContent, likenessesOf } from '@bloom/contracts';
+import { type ChangeContent, type Landed, likenessesOf } from '@bloom/contracts';
 import { writeScratchCommit } from '../../repository/commits.ts';
 import {
   fingerprintsOf,
@@ -6,28 +6,65 @@ import {
   listCommits,
 } from '../../repository/fingerprints.ts';
 import type { Repository } from '../../repository/repository.ts';
-import { revertTree, type TreeResult } from './merging.ts';
+import { asChildOf, revertTree, type TreeResult } from './merging.ts';
 
 type Revert = Extract<ChangeContent, { kind: 'revert' }>;
 
 const COMMITS_SEARCHED = 5000;
 
+/** Undoes each in turn, newest first. One conflict fails them all. */
+export async function revertLandings(
+  repository: Repository,
+  tip: string,
+  { earlier = [], ...last }: Revert,
+): Promise<TreeResult> {
+  let result = await revertLanding(repository, { tip, files: tip }, last);
+  for (const landed of earlier) {
+    if (!('tree' in result)) break;
+    const files = await writeScratchCommit(repository, {
+      ...result,
+      parents: [tip],
+      message: landed.commit,
+    });
+    result = await revertLanding(repository, { tip, files }, landed);
+  }
+  return result;
+}
+
+/**
+ * A commit whose difference from its first parent is the whole of a landing. That is the landing's own
+ * commit, unless GitHub has rebased or squashed its pull request. Null if the repo has lost it.
+ */
+export async function wholeLanding(repository: Repository, { commit, head }: Landed) {
+  if ((await repository.resolve(`${commit}^{commit}`)) === null) return null;
+  if (
+    !head ||
+    (await repository.resolve(`${commit}^2`)) ||
+    !(await repository.resolve(`${head}^{commit}`))
+  )
+    return commit;
+  const fork = await repository.ask(['merge-base', commit, head]);
+  return fork === null || fork === head ? commit : asChildOf(repository, fork, head);
+}
+
 /**
  * Undoes a landing, also where a person has since rewritten the target. The landing's own commit is
  * tried first, as it holds nothing that they added. If that is gone or conflicts, its copies are.
  */
-export async function revertLanding(
+async function revertLanding(
   repository: Repository,
-  tip: string,
-  { commit, fingerprints }: Revert,
+  { tip, files }: { tip: string; files: string },
+  landed: Landed,
 ): Promise<TreeResult> {
-  const exists = (await repository.resolve(`${commit}^{commit}`)) !== null;
-  const direct = exists ? await revertTree(repository, tip, commit) : { conflicts: [] };
+  const { commit, fingerprints } = landed;
+  const whole = await wholeLanding(repository, landed);
+  const exists = whole !== null;
+  const direct = exists ? await revertTree(repository, files, whole) : { conflicts: [] };
   if ('tree' in direct || (exists && (await repository.contains(tip, commit)))) return direct;
 
   const known = fingerprints ?? (exists ? await fingerprintsOfLanding(repository, commit) : []);
   const copies = await findCopies(repository, tip, known ?? []);
-  let [result, head]: [TreeResult, string] = [direct, tip];
+  let [result, head]: [TreeResult, string] = [direct, files];
   for (const copy of copies) {
     result = await revertTree(repository, head, copy);
     if (!('tree' in result)) break;
