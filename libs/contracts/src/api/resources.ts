@@ -20,6 +20,9 @@ export const ProjectStatus = z.enum([
 ]);
 export type ProjectStatus = z.infer<typeof ProjectStatus>;
 
+/** Its work is over: all of it has landed, or has been taken out again. */
+export const hasEnded = (status: ProjectStatus) => status === 'done' || status === 'reverted';
+
 export const ProjectView = z.object({
   id: z.string(),
   name: z.string(),

@@ -94,6 +94,7 @@ export const routes = {
         .object({
           message: Text.optional(),
           document: OwnersDocument.optional().describe('A PRD or a specification to start from.'),
+          quick: z.boolean().optional().describe('The idea is a small fix: one task, with no PRD.'),
           name: z.string().trim().min(1).max(200).optional(),
           graph: Graph.optional(),
           planFile: z
@@ -110,12 +111,25 @@ export const routes = {
         .refine(
           (body) => body.message ?? body.document ?? body.planFile ?? body.repos?.length,
           'Give a message that describes the idea',
+        )
+        .refine(
+          (body) => !body.quick || (body.message ?? body.document),
+          'Give a message that describes the small fix',
+        )
+        .refine(
+          (body) => !body.quick || body.settings?.deliver !== 'feature',
+          'A small fix is one task, so it cannot be delivered as a feature. Ask for one or the other',
         ),
     ),
     response: ProjectView.extend({ ...Written.shape, warnings }),
   },
   getProject: forTester(commonReads.getProject),
   archive: write(`${project}/archive`, 'Pause a project and put it away', None),
+  revertProject: write(
+    `${project}/revert`,
+    'Take all that a project has landed out again, its documents too',
+    None,
+  ),
   deleteProject: {
     ...write(project, 'Delete all that Bloom recorded of a project', None),
     method: 'DELETE',

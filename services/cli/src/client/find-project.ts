@@ -1,6 +1,6 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { dirname, join, resolve, sep } from 'node:path';
-import { ProjectId, type ProjectView } from '@bloom/contracts';
+import { hasEnded, ProjectId, type ProjectView } from '@bloom/contracts';
 import { nearest } from '@bloom/settings';
 import { findPlanFile } from '../plans/place.ts';
 import { CliError, UsageError } from '../terminal/errors.ts';
@@ -109,7 +109,7 @@ const hasRepoAt = ({ repos }: ProjectView, folder: string) =>
 
 /** Finished projects give way to one that is still under way. */
 function theOne(matches: ProjectView[], ifSeveral: string): ProjectView | undefined {
-  const open = matches.filter(({ status }) => status !== 'done' && status !== 'archived');
+  const open = matches.filter(({ status }) => !hasEnded(status) && status !== 'archived');
   const [first, second] = open.length === 1 ? open : matches;
   if (second) throw new SeveralProjectsError(ifSeveral, matches);
   return first;

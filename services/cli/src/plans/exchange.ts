@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import type { ProjectView, TaskView } from '@bloom/contracts';
+import { hasEnded, type ProjectView, type TaskView } from '@bloom/contracts';
 import {
   baselineOf,
   compare,
@@ -79,7 +79,7 @@ export async function exchange(
     if (hasEdits(edits)) {
       // A finished project is not paused, so what is added to it would start unannounced.
       const addsWork = edits.tasks.length + edits.statuses.length > 0;
-      if (project.status === 'done' && addsWork && run !== 'going')
+      if (hasEnded(project.status) && addsWork && run !== 'going')
         await client.call('pause', { id });
       await client.call('editPlan', { id, body: edits });
       tasks = await client.all('listTasks', { id });

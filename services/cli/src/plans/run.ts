@@ -1,10 +1,10 @@
 import { unwatchFile, watchFile } from 'node:fs';
-import { caveatsOf, standsStill } from '@bloom/contracts';
+import { caveatsOf, hasEnded, standsStill } from '@bloom/contracts';
 import { describeCaveats, paragraphs } from '@bloom/domain';
 import { type Client, connect } from '../client/index.ts';
 import { exitCodeFor, type Watched, watchProject } from '../progress/index.ts';
 import { withConsent } from '../running/consent.ts';
-import { counted, EXIT, print } from '../terminal/index.ts';
+import { EXIT, print } from '../terminal/index.ts';
 import { agreeOnBranches } from './branches.ts';
 import { documentsBeside, type FileOption, findPlanFile, shown } from './place.ts';
 import { readValidPlan, surroundingsOf } from './reading.ts';
@@ -69,7 +69,7 @@ async function follow(client: Client, planFile: string, first: Synced, signal: A
       const tasks = await client.all('listTasks', { id });
       await keepInStep({ project, tasks });
       // An edit that came in at the last moment may have given it more to do.
-      const isOver = project.status === 'done' || project.status === 'idle';
+      const isOver = hasEnded(project.status) || project.status === 'idle';
       if (isOver) return { outcome: 'done', project, tasks } as const;
       if (outcome === 'stopped' || (outcome === 'needs_person' && standsStill(project))) {
         return { outcome, project, tasks };
@@ -81,14 +81,12 @@ async function follow(client: Client, planFile: string, first: Synced, signal: A
 }
 
 function ending({ outcome, project, tasks }: Omit<Watched, 'questions'>, planFile: string): string {
-  const { name, taskCounts, waitingFor } = project;
+  const { name, status, tally, waitingFor } = project;
   if (tasks.length === 0)
     return `${shown(planFile)} has no tasks. Write some, or run \`bloom generate\`.`;
-  const cancelled = taskCounts.cancelled > 0 ? `, ${taskCounts.cancelled} cancelled` : '';
-  const tally = `${taskCounts.done} of ${counted(tasks.length - taskCounts.cancelled, 'task')} done${cancelled}`;
   switch (outcome) {
     case 'done':
-      return `${name} is finished: ${tally}.`;
+      return `${name} is ${status === 'reverted' ? status : 'finished'}: ${tally}.`;
     case 'needs_person':
       return [`${name} needs you: ${tally}.`, waitingFor].filter(Boolean).join(' ');
     case 'stopped':

@@ -1,5 +1,5 @@
 import { setTimeout as delay } from 'node:timers/promises';
-import { type QuestionView, standsStill } from '@bloom/contracts';
+import { hasEnded, type QuestionView, standsStill } from '@bloom/contracts';
 import { WATCH_PATIENCE_MS } from '../client/client.ts';
 import type { Client } from '../client/index.ts';
 import { atTerminal } from '../terminal/prompts.ts';
@@ -143,11 +143,11 @@ class Watch {
   #outcomeOf(snapshot: Snapshot): Watched['outcome'] | null {
     const { status, planFile } = snapshot.project;
     const isStill = standsStill(snapshot.project);
-    if (status === 'done' || (status === 'idle' && !isStill)) return 'done';
+    if (hasEnded(status) || (status === 'idle' && !isStill)) return 'done';
     if (this.options.until?.(snapshot)) return 'stopped';
     // As after a PRD was declined: there is nothing to ask, and no file whose edit would bring work.
-    const hasEnded = status === 'idle' && planFile === null && snapshot.questions.length === 0;
-    return isStill && (hasEnded || !this.#canAsk) ? 'needs_person' : null;
+    const isPutAside = status === 'idle' && planFile === null && snapshot.questions.length === 0;
+    return isStill && (isPutAside || !this.#canAsk) ? 'needs_person' : null;
   }
 
   #raise(questions: QuestionView[], ending: boolean): void {

@@ -1,4 +1,4 @@
-import type { ProjectView } from '@bloom/contracts';
+import { hasEnded, type ProjectView } from '@bloom/contracts';
 import { type Client, connect, findProject } from '../client/index.ts';
 import { writeBack } from '../tasks/open-project.ts';
 import { print, tell, UsageError } from '../terminal/index.ts';
@@ -13,7 +13,7 @@ export async function pause(name: string | undefined, { all }: { all?: boolean }
   }
   const projects = await client.all('listProjects', {});
   const underWay = projects.filter(
-    ({ status }) => !['done', 'paused', 'archived'].includes(status),
+    ({ status }) => !hasEnded(status) && status !== 'paused' && status !== 'archived',
   );
   const paused = await Promise.all(underWay.map((project) => apply(client, 'pause', project)));
   print(paused, paused.map(projectStanding).join('\n') || 'No project is under way.');

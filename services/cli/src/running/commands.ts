@@ -54,6 +54,13 @@ export function register(program: Command): void {
     .description('give the Product Owner an idea to build')
     .argument('[idea]', 'what you want, in your own words, or the path of a document')
     .option('--from <file>', 'a PRD or a specification to start from; - reads stdin')
+    .option('--quick', 'a small fix: one task, with no PRD')
+    .addOption(
+      new Option(
+        '--deliver <how>',
+        'land each task as it is ready, or the whole feature at once (default: tasks)',
+      ).choices(['tasks', 'feature']),
+    )
     .option('--name <name>', "the project's name (default: the idea's first words)")
     .option('--repo <repo>', 'a path, a URL or a name from bloom.config.yaml (default: a new repo)')
     .option('--github <owner/repo>', 'deliver there, by pull request; without --repo, clone it')

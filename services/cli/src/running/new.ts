@@ -1,9 +1,10 @@
-import { type ProjectView, slug } from '@bloom/contracts';
+import { type ProjectSettings, type ProjectView, slug } from '@bloom/contracts';
 import { readEnvironment } from '@bloom/settings';
 import { connect } from '../client/index.ts';
 import { simulationNote } from '../progress/board.ts';
 import { exitCodeFor, follow, type Watched } from '../progress/index.ts';
 import { projectStanding } from '../projects/describe.ts';
+import { UsageError } from '../terminal/errors.ts';
 import { isJson, print, tell, warn } from '../terminal/output.ts';
 import { atTerminal } from '../terminal/prompts.ts';
 import { withConsent } from './consent.ts';
@@ -12,6 +13,8 @@ import { chooseRepo, type RepoOptions } from './repo-option.ts';
 
 interface NewOptions extends RepoOptions {
   from?: string;
+  quick?: boolean;
+  deliver?: ProjectSettings['deliver'];
   name?: string;
   graph?: string;
   yes?: boolean;
@@ -19,7 +22,12 @@ interface NewOptions extends RepoOptions {
 }
 
 export async function newProject(typed: string | undefined, options: NewOptions): Promise<void> {
-  const { name, yes, wait } = options;
+  const { name, quick, deliver, yes, wait } = options;
+  if (quick && deliver === 'feature') {
+    throw new UsageError(
+      'A small fix is one task, so it cannot be delivered as a feature. Leave out --quick or --deliver.',
+    );
+  }
   const cwd = process.cwd();
   const idea = await readIdea(typed, options.from, cwd);
 
@@ -31,9 +39,9 @@ export async function newProject(typed: string | undefined, options: NewOptions)
     options.graph === undefined
       ? undefined
       : (await import('./graph-option.ts')).readGraph(options.graph);
-  const settings = { ...setUp.settings, autoApprove: yes ?? false };
+  const settings = { ...setUp.settings, ...(deliver && { deliver }), autoApprove: yes ?? false };
 
-  const body = { ...setUp, ...idea, settings, name, graph, repos: [repo] };
+  const body = { ...setUp, ...idea, settings, name, quick, graph, repos: [repo] };
 
   const client = await connect(env);
   const { warnings, ...project } = await withConsent(client, yes, () =>
@@ -60,6 +68,7 @@ export function ending({ outcome, project }: Watched): string {
   const { name, id, repos, waitingFor, proofHeadline } = project;
   switch (outcome) {
     case 'done':
+      if (project.status === 'reverted') return projectStanding(project);
       return [
         proofHeadline ? `${name} is done: ${proofHeadline}.` : `${name} is done.`,
         ...repos.map(({ path, github }) => `The work is in ${github?.url ?? path}.`),

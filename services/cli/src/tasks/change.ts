@@ -1,6 +1,7 @@
 import type { TaskView } from '@bloom/contracts';
 import type { Client, ProjectChoice } from '../client/index.ts';
-import { print } from '../terminal/index.ts';
+import { projectLabel, projectStanding } from '../projects/describe.ts';
+import { print, UsageError } from '../terminal/index.ts';
 import { standing } from './describe.ts';
 import { openProject, ownTask, readTask, writeBack } from './open-project.ts';
 
@@ -60,7 +61,33 @@ export const reset = (named: string, choice: ProjectChoice) =>
 export const cancel = (named: string, choice: ProjectChoice) =>
   change(named, choice, (client, target) => client.call('cancelTask', target)).then(report);
 
-export async function revert(named: string, choice: ProjectChoice) {
+export function revert(named: string | undefined, options: ProjectChoice & { all?: boolean }) {
+  if (named !== undefined && !options.all) return revertTask(named, options);
+  if (named === undefined && options.all) return revertProject(options);
+  throw new UsageError('Either name a task, or pass --all to revert the whole project.');
+}
+
+/** It must be named, since a folder's project changes as others start and end. */
+async function revertProject(choice: ProjectChoice) {
+  if (choice.project === undefined && choice.file === undefined)
+    throw new UsageError('Say which project to revert, with --project.');
+  const opened = await openProject(choice);
+  const { id } = opened.project;
+  const { position } = await opened.client.call('revertProject', { id });
+  await writeBack(opened, position);
+  const project = await opened.client.call('getProject', { id });
+  const lines = [
+    `Reverting all of ${projectLabel(project)}.`,
+    project.waitingFor,
+    `\`bloom status ${id} --wait\` follows it.`,
+  ];
+  print(
+    project,
+    project.status === 'reverted' ? projectStanding(project) : lines.filter(Boolean).join(' '),
+  );
+}
+
+async function revertTask(named: string, choice: ProjectChoice) {
   const { opened, task } = await change(named, choice, (client, target) =>
     client.call('revertTask', target),
   );

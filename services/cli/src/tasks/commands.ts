@@ -55,6 +55,7 @@ export function register(program: Command): void {
     .argument(...TASK)
     .action(lazy(() => import('./change.ts'), 'cancel'));
   command('revert', 'undo a merged task through the merge queue, and name the tasks built on it')
-    .argument(...TASK)
+    .argument('[task]', "the task's id")
+    .option('--all', 'take the whole project out, its documents too, as one change')
     .action(lazy(() => import('./change.ts'), 'revert'));
 }

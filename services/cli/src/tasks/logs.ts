@@ -1,4 +1,5 @@
 import {
+  hasEnded,
   LogId,
   TESTER_LOG,
   type TaskStatus,
@@ -58,7 +59,8 @@ async function printRole(
   const over = () =>
     until(client, id, async () => {
       project = await client.call('getProject', { id });
-      return (['done', 'archived'].includes(project.status) && !project.composing) || undefined;
+      const { status, composing } = project;
+      return ((hasEnded(status) || status === 'archived') && !composing) || undefined;
     });
   const transcript = options.follow
     ? client.streamUntil(stream, { id }, over())

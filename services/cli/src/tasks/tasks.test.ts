@@ -73,6 +73,13 @@ it('labels simulated work, follows its logs to the end, and reverts it', async (
   expect(await text('list')).toMatch(/^schema +done \(simulated\)/m);
   expect(await text('revert', 'schema')).toMatch(/revert-schema[^]*routes/);
   await expect.poll(async () => (await json('show', 'revert-schema')).status).toBe('done');
+
+  const { id } = await json('status');
+  expect((await run('revert', '--all')).stderr).toContain('Say which project');
+  expect((await run('revert', 'routes', '--all', '-p', id)).stderr).toContain('Either name a task');
+  expect(await text('revert', '--all', '--project', id)).toContain('Reverting all of');
+  expect(await json('status', '--wait')).toMatchObject({ status: 'reverted' });
+  expect((await run('revert', '--all', '-p', id)).stderr).toContain('is reverted already');
 });
 
 it('serves an agent inside its worktree, which can ask but cannot answer or cancel', async () => {

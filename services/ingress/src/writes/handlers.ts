@@ -53,6 +53,7 @@ export const handlers: {
   setBudget: command('SetBudget'),
   say: command('Say'),
   archive: command('Archive'),
+  revertProject: command('RevertProject'),
   deleteProject: (write) => submit(write, { type: 'Delete', data: {} }),
   moveDecision: command('MoveDecision', 'decision'),
 

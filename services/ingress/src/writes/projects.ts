@@ -43,7 +43,7 @@ export async function startProject(
   write: Write<z.infer<Routes['startProject']['body']>>,
 ): Promise<RouteResponse<'startProject'>> {
   const { body } = write;
-  const { document, graph, guidance = '' } = body;
+  const { document, graph, quick, guidance = '' } = body;
   const idea = body.message ?? (document && `Build what ${document.name} describes.`);
   const inspect = body.planFile === undefined;
   if (!inspect) checkPaths(body);
@@ -80,7 +80,7 @@ export async function startProject(
   const isNew = idea && !body.repos?.length;
   const repos = isNew ? [{ name: slug(name) }] : ready.repos;
   const filed = inspect ? { ...ready.filed, ...(isNew && { repos }) } : undefined;
-  const about = { name, idea, document, graph, folder, planFile, guidance };
+  const about = { name, idea, document, graph, quick, folder, planFile, guidance };
   const data = { ...about, repos, settings, filed, bindings };
   const { position } = await submit(write, { type: 'StartProject', data }, id);
   return { ...(await projectAt(position)), position, warnings };

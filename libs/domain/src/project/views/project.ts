@@ -1,6 +1,7 @@
 import {
   type CostView,
   describeProof,
+  hasEnded,
   modelFor,
   type ProjectStatus,
   type ProjectView,
@@ -144,7 +145,6 @@ export function projectView(state: ProjectState): ProjectView {
   const { id, name, owner, settings, budget, plan } = state;
   const proof = proofCounts(state);
   const status = projectStatus(state);
-  const hasEnded = status === 'done' || status === 'reverted';
   const moving = isMoving(state);
   const taskCounts = Object.fromEntries(
     TaskStatus.options.map((each) => [each, 0]),
@@ -157,8 +157,8 @@ export function projectView(state: ProjectState): ProjectView {
     members: [{ account: owner, role: 'owner' }, ...state.members],
     status,
     hidden: state.hidden,
-    needsPerson: !hasEnded && !moving && !isPutAside(state),
-    waitingFor: hasEnded ? null : projectWait(state, moving),
+    needsPerson: !hasEnded(status) && !moving && !isPutAside(state),
+    waitingFor: hasEnded(status) ? null : projectWait(state, moving),
     composing: composing(state),
     node: state.runs.lifecycle?.node ?? null,
     folder: state.folder ?? null,
