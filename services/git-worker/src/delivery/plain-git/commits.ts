@@ -39,7 +39,8 @@ export async function writeLanding(
     commitMessage(change, convention, [content.head, ...dropped].join(' ')),
   );
   const other = await takenIn(repository, repo, content.takesIn, content.head);
-  if (other) return writeCommit(repository, { tree, parents: [squash, other], message: asMerge() });
+  // `other` comes before the squash, so that `git blame` gives its lines to their own authors.
+  if (other) return write(asMerge(), other, squash);
   return repo.mergeStyle === 'merge' ? write(asMerge(), squash) : squash;
 }
 

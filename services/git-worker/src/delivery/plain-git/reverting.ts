@@ -33,18 +33,29 @@ export async function revertLandings(
 
 /**
  * A commit whose difference from its first parent is the whole of a landing. That is the landing's own
- * commit, unless GitHub has rebased or squashed its pull request. Null if the repo has lost it.
+ * commit, unless GitHub has rebased its pull request. Null if the repo has lost it.
  */
-export async function wholeLanding(repository: Repository, { commit, head }: Landed) {
+export async function wholeLanding(
+  repository: Repository,
+  { commit, head, fingerprints = [] }: Landed,
+) {
   if ((await repository.resolve(`${commit}^{commit}`)) === null) return null;
-  if (
-    !head ||
-    (await repository.resolve(`${commit}^2`)) ||
-    !(await repository.resolve(`${head}^{commit}`))
-  )
-    return commit;
-  const fork = await repository.ask(['merge-base', commit, head]);
-  return fork === null || fork === head ? commit : asChildOf(repository, fork, head);
+  if (!head || (await repository.resolve(`${commit}^2`))) return commit;
+
+  // The pull request's own diff will not do: it holds any change that the target had made too.
+  const range = ['--ignore-missing', head, `^${commit}`];
+  const originals = await listCommits(repository, range, COMMITS_SEARCHED);
+  const known = [...fingerprints, ...(await fingerprintsOf(repository, originals)).values()];
+  const likenesses = new Set(known.flatMap(likenessesOf));
+  const most = Math.max(originals.length, fingerprints.length);
+  const line = await listCommits(repository, ['--first-parent', commit], most);
+  let firstCopy = commit;
+  for (const [each, fingerprint] of await fingerprintsOf(repository, line)) {
+    if (!likenessesOf(fingerprint).some((key) => likenesses.has(key))) break;
+    firstCopy = each;
+  }
+  const before = firstCopy !== commit && (await repository.resolve(`${firstCopy}^1`));
+  return before ? asChildOf(repository, before, commit) : commit;
 }
 
 /**
