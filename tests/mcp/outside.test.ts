@@ -18,7 +18,7 @@ describe('a client outside, through the bridge', { timeout }, () => {
     expect(names).toEqual([
       ...['check_run', 'config_apply', 'config_set', 'explain'],
       ...['memory_accept', 'memory_add', 'memory_list', 'memory_remove'],
-      ...['project_add', 'project_hide', 'project_list', 'project_say', 'project_start'],
+      ...['project_add', 'project_diff', 'project_hide', 'project_list', 'project_say', 'project_start'],
       ...['project_status', 'project_unhide', 'question_answer', 'question_list'],
       'quick_prompt_create',
       ...[
@@ -274,6 +274,8 @@ describe('a client outside, through the bridge', { timeout }, () => {
     const status = () => call('project_status', project);
     await expect.poll(async () => (await status()).tasks.length).toBeGreaterThan(0);
     expect((await status()).proofHeadline).toMatch(/^0 of \d+ requirements proven/);
+    const prds = async () => (await call('project_diff', project)).repos[0].patches[0]?.patch;
+    await expect.poll(prds).toContain('R1');
     expect(await call('check_run', project)).toMatchObject({ passed: null });
     expect((await call('report')).projects.flatMap(({ points }) => points).join()).toContain(
       'R1 unproven',

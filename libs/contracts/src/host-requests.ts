@@ -1,9 +1,10 @@
 import { z } from 'zod';
+import { OwnChange } from './api/project-diff.ts';
 import { Blame, BlameQuestion } from './blame.ts';
 import { Choices } from './choices.ts';
 import { codeRequests } from './code.ts';
 import { deadLetterRequests } from './dead-letters.ts';
-import { Verification, Workspace } from './delivery.ts';
+import { Landed, Verification, Workspace } from './delivery.ts';
 import { explanationRequests } from './explanations.ts';
 import { GitHubBinding, GitHubName, SeenPull } from './github.ts';
 import { BranchName, CommitId } from './names.ts';
@@ -162,6 +163,16 @@ export const hostRequests = {
   },
   /** git-worker: the commits that wrote a file's lines, and those that landed them. */
   Blame: { input: BlameQuestion, result: Blame },
+  /** git-worker: what these landings, oldest first, and a feature's branch change together. */
+  DiffProject: {
+    input: z.object({
+      project: z.string(),
+      repo: Repo,
+      landings: z.array(Landed.omit({ fingerprints: true })),
+      feature: z.object({ branch: BranchName, target: BranchName }).optional(),
+    }),
+    result: OwnChange,
+  },
   ...codeRequests,
   ...ruleRequests,
   ...paneRequests,

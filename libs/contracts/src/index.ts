@@ -1,6 +1,7 @@
 export * from './api/common-reads.ts';
 export * from './api/drafts.ts';
 export * from './api/problem.ts';
+export * from './api/project-diff.ts';
 export * from './api/repo-project.ts';
 export * from './api/resources.ts';
 export * from './api/routes.ts';

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { DiffId } from './approvals.ts';
 import { Text } from './conversation.ts';
+import { CommitId } from './names.ts';
 import { LayoutChange, Title } from './panes.ts';
 import { Prompt, SessionSettings } from './sessions.ts';
 
@@ -27,6 +28,10 @@ export function isGivenUp(atStake: Stake[], confirmed: Stake[]): boolean {
   return entriesOf(atStake).every((entry) => given.has(entry));
 }
 
+/** The work that a workspace was cut at, for a person to run. With no task, a feature as far as it has come. */
+export const Tried = z.object({ task: z.string().nullable(), head: CommitId });
+export type Tried = z.infer<typeof Tried>;
+
 const workspace = { workspace: z.string() };
 const session = { ...workspace, session: z.string() };
 
@@ -39,6 +44,13 @@ export const workspaceCommands = {
     name: Title.optional(),
     repo: z.string().max(200).optional().describe('Needed where the project has several.'),
     agent: z.string().max(200).optional(),
+  }),
+  TryWork: z.object({
+    task: z
+      .string()
+      .max(200)
+      .optional()
+      .describe('Unset: the work that waits for a person, or else the feature.'),
   }),
   RenameWorkspace: z.object({ ...workspace, name: Title }),
   ReviewWorkspace: z.object({ ...workspace, diff: DiffId }),

@@ -50,6 +50,7 @@ export {
 } from './work/settings/changes.ts';
 export { configurationOf, filedOf, isOperatorsKey } from './work/settings/configuring.ts';
 export { placeOf, targetOf, workplaceOf } from './work/workspaces/occupancy.ts';
+export { findTrial } from './work/workspaces/trying.ts';
 export { modeOfTurn } from './work/workspaces/merging.ts';
 
 export { describeCaveats } from './work/tasks/caveats.ts';

@@ -5,6 +5,7 @@ import { readDecisions } from './decisions/read-records.ts';
 import { advanceBranch, buildCandidate } from './delivery/landing.ts';
 import { pushBranch } from './delivery/push-branch.ts';
 import { tidyBranches } from './delivery/tidy-branches.ts';
+import { diffProject } from './diff/own-change.ts';
 import { restoreTests } from './gate/edited-tests.ts';
 import { findPulls } from './github/branch-pulls.ts';
 import { connectRepo } from './github/connect.ts';
@@ -52,9 +53,10 @@ export function gitHandlers(host: Host): JobHandlers<'git'> {
     CompareUpstream: compareUpstream,
     ReadDecisions: fetched((_, input, job) => readDecisions(input, job)),
     SurveyRepo: fetched(surveyRepo),
-    CutWorkspace: fetched((host, input, job) =>
-      (input.repo.shared ? cutShared : cutWorkspace)(host, input, job),
-    ),
+    CutWorkspace: fetched(async (host, input, job) => {
+      if (input.at) await holding(host, input.repo, [input.at]);
+      return (input.repo.shared ? cutShared : cutWorkspace)(host, input, job);
+    }),
     ImportWork: caughtUp((host, input, job) =>
       (input.repo.shared ? importShared : importWork)(host, input, job),
     ),
@@ -74,6 +76,7 @@ export function hostHandlers(host: Host): HostHandlers {
   return {
     ...readingHandlers(host),
     Blame: async (input) => blame({ ...input, repo: await upToDate(host, input.repo) }),
+    DiffProject: (input) => diffProject(host, input),
     ResolveRevision: (input) => resolveRevision(host, input),
     ConnectGitHub: (input) => connectRepo(host, input),
     FindHolders: async (input) =>

@@ -20,6 +20,7 @@ import { mcpRoutes } from './mcp.ts';
 import { memoryRoutes } from './memory.ts';
 import { paneRoutes } from './panes.ts';
 import { HeartbeatView, PrdView, SpendInMinute } from './past.ts';
+import { diffRoutes } from './project-diff.ts';
 import { quickPromptRoutes } from './quick-prompts.ts';
 import {
   CostView,
@@ -393,6 +394,7 @@ export const routes = {
   },
 
   ...checkRoutes,
+  ...diffRoutes,
   ...explanationRoutes,
   ...workspaceRoutes,
   ...paneRoutes,

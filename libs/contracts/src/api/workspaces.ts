@@ -3,7 +3,7 @@ import { Link } from '../github.ts';
 import { Layout, LayoutChange } from '../panes.ts';
 import { Prompt, SessionSettings } from '../sessions.ts';
 import { TranscriptEntry } from '../transcript.ts';
-import { Stake, workspaceCommands as commands } from '../workspaces.ts';
+import { Stake, Tried, workspaceCommands as commands } from '../workspaces.ts';
 import { List, None, page, Read, read, Stream, streamed, write, Written } from './route.ts';
 
 export const SessionView = SessionSettings.extend({
@@ -44,6 +44,10 @@ export const WorkspaceView = z.object({
   startedBy: z.enum(['hand', 'task']),
   /** The task that it was cut for, or that last took it to the merge queue. */
   task: z.string().nullable(),
+  /** Set where it is only for trying work out. It cannot be merged. */
+  tries: Tried.nullable(),
+  /** What `setup` printed if it failed, until an agent has had a turn. */
+  setupFailure: z.string().nullable(),
   /** The commit that last landed its work. */
   commit: z.string().nullable(),
   /** As Bloom last saw it. */
@@ -69,6 +73,10 @@ export const workspaceRoutes = {
   getWorkspace: read(workspace, 'Read a workspace', Read, WorkspaceView),
   startWorkspace: {
     ...write(`${project}/workspaces`, 'Start a workspace', commands.StartWorkspace.omit(inPath)),
+    response: Written.extend({ workspace: z.string() }),
+  },
+  tryWork: {
+    ...write(`${project}/try`, 'Get a workspace in which to run work before it lands', commands.TryWork),
     response: Written.extend({ workspace: z.string() }),
   },
   renameWorkspace: write(

@@ -4,7 +4,7 @@ import { TurnResult } from '../jobs/workspace.ts';
 import { CommitId } from '../names.ts';
 import { Layout } from '../panes.ts';
 import { Prompt, SessionSettings } from '../sessions.ts';
-import { Stake } from '../workspaces.ts';
+import { Stake, Tried } from '../workspaces.ts';
 import { event } from './definition.ts';
 
 const workspace = { workspace: z.string() };
@@ -20,6 +20,7 @@ export const workspaceEvents = {
     repo: z.string(),
     branch: z.string(),
     prompt: z.string().optional(),
+    tries: Tried.optional(),
   }),
   WorkspaceRenamed: event('A workspace has a new name. Its branch stays.', {
     ...workspace,

@@ -88,9 +88,10 @@ export const gitJobs = {
   },
   CutWorkspace: {
     queue: 'git',
-    /** Starts from `branch` if the repo has it, else from `target`, else from `base`. */
+    /** Starts from `branch` if the repo has it, else from `at`, `target` or `base`. */
     input: z.object({
       id: z.string(),
+      at: CommitId.optional(),
       repo: Repo,
       branch: BranchName,
       target: BranchName,

@@ -32,6 +32,7 @@ import { archiving } from '../work/workspaces/archiving.ts';
 import { losing } from '../work/workspaces/losing.ts';
 import { mergesByHand } from '../work/workspaces/merging.ts';
 import { sessions } from '../work/workspaces/sessions.ts';
+import { trials } from '../work/workspaces/trying.ts';
 import { workspaces } from '../work/workspaces/workspaces.ts';
 import { reportsWith } from './reports.ts';
 import { contextOf, tasks } from './stages.ts';
@@ -49,6 +50,7 @@ const listed = [
   workspaces,
   sessions,
   mergesByHand,
+  trials,
   archiving,
   losing,
   tasks.underWay,

@@ -11,6 +11,12 @@ export function register(program: Command): void {
     .option('--repo <name>', "outside a checkout: which of the project's repos")
     .action(lazy(() => import('./why.ts'), 'why'));
 
+  inProject(program.command('diff'))
+    .description("print a project's own change, without other people's")
+    .argument('[project]', "a project's name or id (default: this folder's)")
+    .option('--stat', 'list the files, with the lines added and removed')
+    .action(lazy(() => import('./diff.ts'), 'diff'));
+
   program
     .command('explain')
     .description("answer a question about a repo's code, citing files and lines")

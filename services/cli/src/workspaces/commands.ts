@@ -1,10 +1,16 @@
 import { type Command, Option } from 'commander';
+import { inProject } from '../tasks/project-options.ts';
 import { lazy } from '../terminal/lazy.ts';
 
 const WORKSPACE = ['<workspace>', "the workspace's name or id"] as const;
 
 export function register(program: Command): void {
   program.commandsGroup('Workspaces:');
+  inProject(program.command('try'))
+    .description("get a checkout in which to run a task's work, or the feature, before it lands")
+    .argument('[task]', "the task's id (default: the work that waits for you, or the feature)")
+    .action(lazy(() => import('./try.ts'), 'tryWork'));
+
   const workspace = program
     .command('workspace')
     .description('work by hand with an agent, in a checkout of its own');

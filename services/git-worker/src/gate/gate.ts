@@ -74,12 +74,16 @@ export async function passGate(host: Host, job: JobContext, { onto, ...given }: 
   if (mayShow && !patch) findings.push({ text: TOO_LARGE });
 
   // A secret that the target holds already may be among the lines that the work removes.
-  const spellings = secrets.unmistakable.flat();
-  const hide = (text: string) =>
-    spellings.reduce((rest, one) => rest.replaceAll(one, REDACTED), text);
-  const holdsOne = patch && spellings.some((one) => patch.includes(one));
+  const hide = hiderOf(secrets);
+  const holdsOne = patch && secrets.unmistakable.flat().some((one) => patch.includes(one));
   const diff = holdsOne ? Buffer.from(hide(patch.toString())) : patch;
   return { verdict: verdictOf(findings, hide), diff, hide, redactCode: secrets.redactCode };
+}
+
+/** Hides only what is surely a secret, so that the rest of a diff stays exact. */
+export function hiderOf(secrets: Work['secrets']) {
+  const spellings = secrets.unmistakable.flat();
+  return (text: string) => spellings.reduce((rest, one) => rest.replaceAll(one, REDACTED), text);
 }
 
 function verdictOf(findings: Finding[], hide: (text: string) => string) {

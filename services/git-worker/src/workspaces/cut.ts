@@ -52,6 +52,7 @@ export async function cutWorkspace(
       const start =
         (await branchHead(repository, branch)) ??
         (await findBranch(repository, repo, branch)) ??
+        (input.at && (await requireCommit(repository, input.at))) ??
         (await startingPoint(repository, input));
       const { snapshot, outdated } = await findSnapshot(repository, branch, start);
       await pinBase(repository, id, snapshot?.commit ?? start);
@@ -81,6 +82,11 @@ export async function cutWorkspace(
       return workspace;
     });
   });
+}
+
+async function requireCommit(repository: Repository, commit: string): Promise<string> {
+  if (await repository.resolve(`${commit}^{commit}`)) return commit;
+  throw setupFailure(`${repository.path} no longer has the commit ${commit}.`);
 }
 
 /** Needs no pin: `commit` is a branch's, a candidate or imported work, each of which has a ref. */

@@ -7,9 +7,11 @@ import {
   type Routes,
   token,
 } from '@bloom/contracts';
+import { findTrial, findWorkspace } from '@bloom/domain';
+import { HttpProblem } from '@bloom/http';
 import type { z } from 'zod';
 import { workspaceDiff } from '../panes/files.ts';
-import { locate } from '../panes/sites.ts';
+import { locate, projectNow } from '../panes/sites.ts';
 import { connectGitHub } from '../github/connecting.ts';
 import { addCheck } from './checks.ts';
 import { requestDraft } from './drafts.ts';
@@ -74,6 +76,14 @@ export const handlers: {
     const workspace = `w-${token(write.key, 10)}`;
     const data = { ...write.body, workspace };
     return { ...(await submit(write, { type: 'StartWorkspace', data })), workspace };
+  },
+  async tryWork(write) {
+    const written = await submit(write, { type: 'TryWork', data: write.body });
+    const { state } = await projectNow(write.log, write.params.id);
+    const trial = findTrial(state, write.body.task);
+    if ('workspace' in trial && findWorkspace(state, trial.workspace))
+      return { ...written, workspace: trial.workspace };
+    throw new HttpProblem(409, 'The work has just changed. Ask again.');
   },
   renameWorkspace: command('RenameWorkspace', 'workspace'),
   async mergeWorkspace(write) {

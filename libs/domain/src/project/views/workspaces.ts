@@ -78,6 +78,8 @@ export function workspaceViews(state: ProjectState): WorkspaceView[] {
       branchDeleted,
       startedBy: workspace.byHand ? 'hand' : 'task',
       task: workspace.task ?? null,
+      tries: workspace.tries ?? null,
+      setupFailure: workspace.setupFailure ?? null,
       commit: workspace.commit ?? null,
       pullRequest: pull ? { number: pull.number, url: pull.url, state: pull.state } : null,
       prompt: workspace.prompt ?? null,

@@ -13,8 +13,9 @@ function asLanded({ commit, fingerprints, head, pull }: Landing): Landed {
 }
 
 /**
- * Oldest first. It leaves out a change together with its revert, and the mending of a target that
- * failed `verify`, which the repo needs with or without the project.
+ * Oldest first. It leaves out a change together with its revert, all that a revert of the whole
+ * project has undone, and the mending of a target that failed `verify`, which the repo needs with or
+ * without the project.
  */
 export function ownChanges(state: Work, repo: Repo): Landed[] {
   const { landings, documents } = state.history;
@@ -27,11 +28,18 @@ export function ownChanges(state: Work, repo: Repo): Landed[] {
     const undone = taskOf(state, task).reverts?.commit;
     if (undone && left.has(commit) && left.delete(undone)) left.delete(commit);
   }
+  const standing = [...left.values()];
+  const undoneAt = standing.findLastIndex(({ task }) => {
+    const { reverts } = taskOf(state, task);
+    return reverts && !reverts.commit;
+  });
+  const since = standing[undoneAt]?.at;
   const all = [
     ...documents
       .filter(isBranch({ repo: repo.name, branch: mainTarget(repo) }))
+      .filter(({ at }) => !since || Date.parse(at) > Date.parse(since))
       .map(({ commit, at }) => ({ at, landed: { commit } })),
-    ...[...left.values()].map((landing) => ({ at: landing.at, landed: asLanded(landing) })),
+    ...standing.slice(undoneAt + 1).map((landing) => ({ at: landing.at, landed: asLanded(landing) })),
   ];
   return all
     .sort((a, b) => Date.parse(a.at) - Date.parse(b.at))

@@ -66,7 +66,7 @@ export const signingOff: Stage = {
     const isManual = hasChange(task) && (asks || isNotAsMerged(task));
     const gated = needsClient(state, task) || task.spec.doneBy === 'person' || isManual;
     const isDoubtful = hasUnexplainedEdits(task) || isPartlyRead(task) || lacksFailingTest(task);
-    return (isWritten(task) && gated) || isDoubtful ? askToSignOff(task, route) : undefined;
+    return (isWritten(task) && gated) || isDoubtful ? askToSignOff(state, task, route) : undefined;
   },
 };
 
@@ -74,7 +74,7 @@ export const signingOff: Stage = {
 const isPartlyRead = ({ reviews, reviewed, work }: Task) =>
   reviewed?.head === work?.head && reviews.at(-1)?.unread !== undefined;
 
-function askToSignOff(task: Task, route: Route | undefined): Next<Work> {
+function askToSignOff(state: Work, task: Task, route: Route | undefined): Next<Work> {
   const { spec, work, reviews, caveats, progress } = task;
   if (progress.signedOff) return;
   const merging = route && work && hasChange(task);
@@ -83,6 +83,7 @@ function askToSignOff(task: Task, route: Route | undefined): Next<Work> {
     reviews.at(-1)?.summary ?? summaryOf(task),
     describeCaveats(caveats.map((text) => ({ task: spec.id, text }))),
     merging && `It changes ${some(work.files, 10)}. To read it: ${whereToRead(route, work)}`,
+    merging && !task.pull?.fork && `To run it: ${code(`bloom try ${spec.id} -p ${state.id}`)}`,
     merging && sinceApproval(task),
     describeEditedTests(task),
     describeFailingTest(task),
@@ -104,10 +105,10 @@ const whereToRead = ({ repo }: Route, { base, head }: ImportedWork) =>
 /** A person says that it is done, and has changed nothing. There is nothing to verify or review. */
 export const declaredDone: Stage = {
   shows: 'merging',
-  next(_, task, route) {
+  next(state, task, route) {
     if (!task.byHand || hasChange(task) || openPull(task)) return;
     return (
-      (task.spec.doneBy === 'person' ? askToSignOff(task, route) : undefined) ?? complete(task)
+      (task.spec.doneBy === 'person' ? askToSignOff(state, task, route) : undefined) ?? complete(task)
     );
   },
 };

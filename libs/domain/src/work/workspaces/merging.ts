@@ -42,6 +42,11 @@ export const mergesByHand = {
     MergeWorkspace(recorder, { workspace: id, byAgent, reviewed, standing }, actor) {
       const { state } = recorder;
       const workspace = workspaceOf(state, id);
+      // It holds a task's work, which would land here without that task's review and sign-off.
+      if (workspace.tries) {
+        const advice = 'To have the work changed, answer its question with "no: what to change".';
+        return refuse('conflict', `${workspace.name} is only for trying the work. ${advice}`);
+      }
       if (!workspace.place || workspace.archiving) {
         const why =
           workspace.phase === 'opening' ? 'is not ready yet' : 'is archived. Restore it first';

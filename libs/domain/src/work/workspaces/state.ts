@@ -9,6 +9,7 @@ import {
   type SessionView,
   type Stake,
   stepsInto,
+  type Tried,
   type TurnResult,
   type Workspace,
 } from '@bloom/contracts';
@@ -32,6 +33,8 @@ export interface WorkspaceState {
   /** The diff that the owner last saw, until they merge. */
   reviewed?: string;
   prompt?: string;
+  /** Set where it is only for trying work out. */
+  tries?: Tried;
   /** The task that it was cut for, or that last took it to the merge queue. */
   task?: string;
   phase: 'opening' | 'open' | 'archived';

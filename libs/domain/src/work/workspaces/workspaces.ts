@@ -1,7 +1,7 @@
 import { type JobType, slug, threadOf, token } from '@bloom/contracts';
 import { clearFailures } from '../../kernel/jobs.ts';
 import type { Next, Process } from '../../kernel/process.ts';
-import { refuse, sure } from '../../kernel/recorder.ts';
+import { type Recorder, refuse, sure, type Verdict } from '../../kernel/recorder.ts';
 import { oneLine, shorten, some } from '../../kernel/wording.ts';
 import { repoOf } from '../../records/project/state.ts';
 import { askAboutFailure } from '../../records/questions/questions.ts';
@@ -14,7 +14,7 @@ import { findWorkspace, type WithWorkspaces, workspaceOf, type WorkspaceState } 
 import { type Site, stepOrder, takeStep } from './steps.ts';
 
 const MAX_OPEN = 100;
-const NAME_LENGTH = 60;
+export const NAME_LENGTH = 60;
 
 /** The job that a workspace needs before any session can have it. */
 export function stepOf(state: WithWorkspaces, workspace: WorkspaceState): JobType | undefined {
@@ -45,6 +45,28 @@ export function nextOfWorkspace(state: WithWorkspaces, id: string): Next<WithWor
   return { wait: workspace.problem ?? 'Waiting for the workspace to be restored.' };
 }
 
+export function whyNoRoom({ workspaces }: WithWorkspaces): Verdict {
+  const open = Object.values(workspaces).filter((w) => w.byHand && w.phase !== 'archived');
+  if (open.length < MAX_OPEN) return;
+  return refuse('conflict', `A project may have ${MAX_OPEN} workspaces open. Archive one.`);
+}
+
+const firstSession = (workspace: string) => token(`${workspace} session`, 10);
+
+/** Gives a new workspace its first session, and a pane for that. */
+export function openChat(
+  recorder: Recorder<WithWorkspaces>,
+  workspace: string,
+  wanted?: Parameters<typeof openSession>[2],
+): Verdict {
+  const session = firstSession(workspace);
+  const change = { action: 'open', kind: 'chat', session } as const;
+  return (
+    openSession(recorder, { workspace, session }, wanted) ??
+    changeLayout(recorder, { workspace, id: session, change })
+  );
+}
+
 /** What a person does in a workspace, whether they started it or stepped into a task's. */
 export const workspaces = {
   items: (state) => Object.keys(state.workspaces),
@@ -66,10 +88,12 @@ export const workspaces = {
           const how = sure(own.archiving, 'request to archive');
           return { type, host, input: { workspace, repo, target, merged, ...how } };
         }
-        const thread = session ? threadOf(session.id) : sure(own.task, 'task');
+        const thread = session ? threadOf(session.id) : (own.task ?? threadOf(id));
+        // Work that is tried needs no branch to be cut again.
+        const restoring = own.hadBranch && !(own.tries && own.branchDeleted);
         const site: Site = {
           ...{ id, repo, branch, target, base, place },
-          cut: { restoring: own.hadBranch },
+          cut: { restoring, ...(own.tries && { at: own.tries.head }) },
           setup: { task: thread, withPerson: true },
           import: { work: own.unsaved ?? null },
         };
@@ -100,22 +124,15 @@ export const workspaces = {
       if (repo === undefined || !repos.includes(repo)) {
         return refuse('invalid', `Name one of the project's repos: ${some(repos, 20)}.`);
       }
-      const open = Object.values(state.workspaces).filter(
-        (w) => w.byHand && w.phase !== 'archived',
-      );
-      if (open.length >= MAX_OPEN) {
-        return refuse('conflict', `A project may have ${MAX_OPEN} workspaces open. Archive one.`);
-      }
+      const full = whyNoRoom(state);
+      if (full) return full;
 
       const name = given ?? shorten(oneLine(prompt ?? 'Workspace'), NAME_LENGTH);
       const branch = `bloom/${slug(name, 30)}-${token(workspace, 6)}`;
       recorder.emit('WorkspaceStarted', { workspace, name, repo, branch, prompt });
-      const session = token(`${workspace} session`, 10);
-      const change = { action: 'open', kind: 'chat', session } as const;
-      const refusal =
-        openSession(recorder, { workspace, session }, wanted) ??
-        changeLayout(recorder, { workspace, id: session, change });
+      const refusal = openChat(recorder, workspace, wanted);
       if (refusal || !prompt) return refusal;
+      const session = firstSession(workspace);
       return sendPrompt(recorder, { workspace, session, text: prompt, attachments: [] });
     },
     RenameWorkspace(recorder, data) {

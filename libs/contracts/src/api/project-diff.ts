@@ -1,0 +1,38 @@
+import { z } from 'zod';
+import { CommitId } from '../names.ts';
+import { inIngress, None, read } from './route.ts';
+
+/** A project's own change to one repo. */
+export const OwnChange = z.object({
+  patches: z
+    .array(z.object({ base: CommitId, patch: z.string() }))
+    .describe("Oldest first. A new one begins where the work builds on someone else's change."),
+  cut: z.boolean().describe('Only the first 700 KiB of the patches are given.'),
+  files: z
+    .array(z.object({ path: z.string(), added: z.int(), removed: z.int(), binary: z.boolean() }))
+    .describe('With their lines over all the patches. A very long list is cut.'),
+  total: z.object({ files: z.int(), added: z.int(), removed: z.int() }),
+  lost: z.array(z.string()).describe('Commits and branches that the repo no longer has.'),
+});
+export type OwnChange = z.infer<typeof OwnChange>;
+
+export const ProjectDiff = z.object({
+  repos: z.array(
+    OwnChange.extend({
+      repo: z.string(),
+      featureBranch: z.string().nullable().describe('Its work is included, and has not landed.'),
+    }),
+  ),
+});
+export type ProjectDiff = z.infer<typeof ProjectDiff>;
+
+export const diffRoutes = {
+  getProjectDiff: inIngress(
+    read(
+      '/api/projects/:id/diff',
+      "Read a project's own change, without other people's",
+      None,
+      ProjectDiff,
+    ),
+  ),
+} as const;
