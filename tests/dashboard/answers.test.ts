@@ -60,6 +60,14 @@ describeWith('chromium', "Home's list", (chromium) => {
     await sees('No open questions');
     expect(await page.getByRole('img', { name: /open question/ }).count()).toBe(0);
     expect((await bloom.api(`/api/projects/${unwanted.id}`)).status).toBe('idle');
+
+    await button('New project').click();
+    await page.getByLabel('What do you want built?').fill('Correct the greeting');
+    await page.getByLabel('It is a small fix').check();
+    await button('Start project').click();
+    await page.waitForURL('**/p/*/chat');
+    const fix = page.url().split('/').at(-2);
+    expect((await bloom.api(`/api/projects/${fix}/workflow`)).graph.name).toContain('quick');
     expect(errors).toEqual([]);
   });
 });

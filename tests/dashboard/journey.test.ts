@@ -46,6 +46,7 @@ async function approveFromHome({ page, button, sees }) {
   await page.getByRole('link', { name: /^Home/ }).click();
   await page.locator('.question.open').first().waitFor();
   await checkScreen(page, 'home');
+  await button('Approve, and land as one change').waitFor();
   await Promise.all(
     [/approve this plan/, /^Decision/].map((text) =>
       button('Approve', openQuestion(page, text)).click(),
@@ -171,6 +172,10 @@ describeWith('chromium', 'the dashboard', (chromium) => {
     await sees('7 of 7', page.getByRole('navigation', { name: 'Bloom' }));
     await checkScreen(page, 'details');
     await readATask(window);
+    await button('Read the diff').click();
+    await sees(/\.md$/, page.getByRole('dialog'));
+    await checkScreen(page, 'whole-change');
+    await page.keyboard.press('Escape');
     await button('Graph').click();
     await page
       .getByRole('button', { name: /Done · critical/ })
@@ -219,6 +224,8 @@ describeWith('chromium', 'the dashboard', (chromium) => {
     await save('Agents', { 'Agents at once': '2' });
     await card('Reviewers').getByRole('checkbox', { name: 'Security' }).check();
     await save('Reviewers', {});
+    await card('Delivery').getByLabel('Work lands').selectOption('feature');
+    await save('Delivery', {});
     await save('Notifications', { 'between digests': '8' });
     await page.getByPlaceholder(/ \(from the plan\)$/).waitFor();
     await save(`Repo: ${repos[0].name}`, { 'Verify command': 'true' });
@@ -230,6 +237,7 @@ describeWith('chromium', 'the dashboard', (chromium) => {
       settings: {
         quietHours: '22:00-07:00',
         maxAgents: 2,
+        deliver: 'feature',
         digestHours: 8,
         specialists: [{ role: 'security' }],
       },
@@ -255,6 +263,11 @@ describeWith('chromium', 'the dashboard', (chromium) => {
       .getByLabel(/^Role of /)
       .selectOption('member');
     await viewer.button('A', openQuestion(viewer.page, 'a chart')).waitFor();
+
+    await button('Revert the project').click();
+    await button('Revert the project', page.getByRole('dialog')).click();
+    await sees('Reverted · 0 of 7', page.getByRole('navigation', { name: 'Bloom' }));
+    expect((await bloom.json(['diff', id])).repos).toMatchObject([{ patches: [], lost: [] }]);
 
     await button('Archive').click();
     await button('Archive', page.getByRole('dialog')).click();

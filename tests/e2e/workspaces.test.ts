@@ -50,6 +50,34 @@ describe('a workspace, from the terminal', { timeout: 600_000 }, () => {
     expect(gone.stderr).toContain(started.branch);
   });
 
+  it('holds work that waits for a sign-off, to run, and the project has a diff once that lands', async () => {
+    await bloom.ok(['up', '--detach']);
+    const shop = makeRepo({ 'README.md': '# Shop\n' });
+    const { id } = await bloom.api('/api/projects', {
+      message: 'Correct the greeting',
+      quick: true,
+      repos: [{ name: 'greeting', path: shop.path, setup: 'touch set-up', verify: 'true' }],
+      settings: { merge: 'manual' },
+    });
+    shop.write({ '.git/info/exclude': 'set-up\n' });
+    const asked = async () => (await bloom.api(`/api/projects/${id}/questions`)).items[0];
+    await expect.poll(async () => (await asked())?.purpose, { timeout: 200_000 }).toBe('sign_off');
+    expect((await asked()).text).toContain(`bloom try fix -p ${id}`);
+
+    const trial = await bloom.json(['try', '-p', id]);
+    expect(repoAt(trial.path).git('rev-parse', 'HEAD')).toBe(trial.tries.head);
+    expect(existsSync(join(trial.path, 'set-up'))).toBe(true);
+    expect(existsSync(join(trial.path, 'simulated'))).toBe(true);
+    expect(existsSync(join(shop.path, 'simulated'))).toBe(false);
+    expect((await bloom.ok(['try', 'fix', '-p', id])).stdout).toContain(trial.path);
+    expect((await failing('merge', trial.id)).stderr).toContain('only for trying');
+
+    await bloom.api(`/api/projects/${id}/questions/${(await asked()).id}/answer`, { text: 'yes' });
+    const diff = async (...args) => (await bloom.ok(['diff', id, ...args])).stdout;
+    await expect.poll(diff).toMatch(/^diff --git a\/simulated\//);
+    expect(await diff('--stat')).toMatch(/1 file changed, \+\d+ -0/);
+  });
+
   it('waits for a permission, and is named before its project is deleted', async () => {
     const shop = makeRepo({ 'README.md': '# Shop\n' });
     const flags = ['--name', 'careful', '--mode', 'ask', '--wait', '--json'];

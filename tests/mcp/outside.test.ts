@@ -18,7 +18,14 @@ describe('a client outside, through the bridge', { timeout }, () => {
     expect(names).toEqual([
       ...['check_run', 'config_apply', 'config_set', 'explain'],
       ...['memory_accept', 'memory_add', 'memory_list', 'memory_remove'],
-      ...['project_add', 'project_diff', 'project_hide', 'project_list', 'project_say', 'project_start'],
+      ...[
+        'project_add',
+        'project_diff',
+        'project_hide',
+        'project_list',
+        'project_say',
+        'project_start',
+      ],
       ...['project_status', 'project_unhide', 'question_answer', 'question_list'],
       'quick_prompt_create',
       ...[

@@ -168,7 +168,7 @@ export const hostRequests = {
     input: z.object({
       project: z.string(),
       repo: Repo,
-      landings: z.array(Landed.omit({ fingerprints: true })),
+      landings: z.array(Landed),
       feature: z.object({ branch: BranchName, target: BranchName }).optional(),
     }),
     result: OwnChange,

@@ -10,7 +10,7 @@ export async function projectDiff(log: EventLog, project: string): Promise<Proje
   if (state.createdAt === null) throw new HttpProblem(404, `There is no project ${project}.`);
   const repos = state.repos.flatMap(({ source }) => repoOf(state, source.name) ?? []);
   const changes = repos.map(async (repo) => {
-    const landings = ownChanges(state, repo).map(({ commit, head }) => ({ commit, head }));
+    const landings = ownChanges(state, repo);
     const { branch, head } = featureOf(state, repo.name) ?? {};
     const feature = branch && head ? { branch, target: mainTarget(repo) } : undefined;
     const host = repo.shared ? ANY_HOST : repo.host;

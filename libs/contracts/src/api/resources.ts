@@ -70,6 +70,8 @@ export const ProjectView = z.object({
   taskCounts: z.record(TaskStatus, z.int()),
   /** The same in words, as in "3 of 5 tasks done, 1 reverted". A reverted task does not count as done. */
   tally: z.string(),
+  /** The numbers of `tally`. `total` leaves out cancelled tasks, and reverts that are done. */
+  tallyCounts: z.object({ done: z.int(), total: z.int(), reverted: z.int(), cancelled: z.int() }),
   /** How many requirements have each status. Null with no PRD. */
   proofCounts: z.record(ProofStatus, z.int()).nullable(),
   /** The same in words, as in "3 of 5 requirements proven, 1 failed, 1 unproven". */

@@ -76,7 +76,11 @@ export const workspaceRoutes = {
     response: Written.extend({ workspace: z.string() }),
   },
   tryWork: {
-    ...write(`${project}/try`, 'Get a workspace in which to run work before it lands', commands.TryWork),
+    ...write(
+      `${project}/try`,
+      'Get a workspace in which to run work before it lands',
+      commands.TryWork,
+    ),
     response: Written.extend({ workspace: z.string() }),
   },
   renameWorkspace: write(

@@ -1120,6 +1120,23 @@ export interface paths {
     patch?: never;
     trace?: never;
   };
+  '/api/projects/{id}/diff': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /** Read a project's own change, without other people's */
+    get: operations['getProjectDiff'];
+    put?: never;
+    post?: never;
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
   '/api/explanations': {
     parameters: {
       query?: never;
@@ -1218,6 +1235,23 @@ export interface paths {
     get: operations['getWorkspace'];
     put?: never;
     post?: never;
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  '/api/projects/{id}/try': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    put?: never;
+    /** Get a workspace in which to run work before it lands */
+    post: operations['tryWork'];
     delete?: never;
     options?: never;
     head?: never;
@@ -2109,6 +2143,12 @@ export interface operations {
                 [key: string]: number;
               };
               tally: string;
+              tallyCounts: {
+                done: number;
+                total: number;
+                reverted: number;
+                cancelled: number;
+              };
               proofCounts: {
                 [key: string]: number;
               } | null;
@@ -3264,6 +3304,12 @@ export interface operations {
               [key: string]: number;
             };
             tally: string;
+            tallyCounts: {
+              done: number;
+              total: number;
+              reverted: number;
+              cancelled: number;
+            };
             proofCounts: {
               [key: string]: number;
             } | null;
@@ -3395,6 +3441,12 @@ export interface operations {
               [key: string]: number;
             };
             tally: string;
+            tallyCounts: {
+              done: number;
+              total: number;
+              reverted: number;
+              cancelled: number;
+            };
             proofCounts: {
               [key: string]: number;
             } | null;
@@ -9484,6 +9536,69 @@ export interface operations {
       };
     };
   };
+  getProjectDiff: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path: {
+        id: string;
+      };
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description Done */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/json': {
+            repos: {
+              /** @description Oldest first. A new one begins where the work builds on someone else's change. */
+              patches: {
+                base: string;
+                patch: string;
+              }[];
+              /** @description Only the first 700 KiB of the patches are given. */
+              cut: boolean;
+              /** @description With their lines over all the patches. A very long list is cut. */
+              files: {
+                path: string;
+                added: number;
+                removed: number;
+                binary: boolean;
+              }[];
+              total: {
+                files: number;
+                added: number;
+                removed: number;
+              };
+              /** @description Commits and branches that the repo no longer has. */
+              lost: string[];
+              repo: string;
+              /** @description Its work is included, and has not landed. */
+              featureBranch: string | null;
+            }[];
+          };
+        };
+      };
+      /** @description An RFC 9457 problem document */
+      default: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/problem+json': {
+            type: string;
+            title: string;
+            status: number;
+            detail: string;
+          };
+        };
+      };
+    };
+  };
   explain: {
     parameters: {
       query?: never;
@@ -10231,6 +10346,11 @@ export interface operations {
               /** @enum {string} */
               startedBy: 'hand' | 'task';
               task: string | null;
+              tries: {
+                task: string | null;
+                head: string;
+              } | null;
+              setupFailure: string | null;
               commit: string | null;
               pullRequest: {
                 number: number;
@@ -10352,6 +10472,11 @@ export interface operations {
               /** @enum {string} */
               startedBy: 'hand' | 'task';
               task: string | null;
+              tries: {
+                task: string | null;
+                head: string;
+              } | null;
+              setupFailure: string | null;
               commit: string | null;
               pullRequest: {
                 number: number;
@@ -10527,6 +10652,11 @@ export interface operations {
             /** @enum {string} */
             startedBy: 'hand' | 'task';
             task: string | null;
+            tries: {
+              task: string | null;
+              head: string;
+            } | null;
+            setupFailure: string | null;
             commit: string | null;
             pullRequest: {
               number: number;
@@ -10578,6 +10708,55 @@ export interface operations {
               selected: string | null;
             };
             createdAt: string;
+          };
+        };
+      };
+      /** @description An RFC 9457 problem document */
+      default: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/problem+json': {
+            type: string;
+            title: string;
+            status: number;
+            detail: string;
+          };
+        };
+      };
+    };
+  };
+  tryWork: {
+    parameters: {
+      query?: never;
+      header?: {
+        /** @description Sent again with the same request, it gives the first outcome and does nothing more. */
+        'idempotency-key'?: string;
+      };
+      path: {
+        id: string;
+      };
+      cookie?: never;
+    };
+    requestBody: {
+      content: {
+        'application/json': {
+          /** @description Unset: the work that waits for a person, or else the feature. */
+          task?: string;
+        };
+      };
+    };
+    responses: {
+      /** @description Done */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/json': {
+            position: number;
+            workspace: string;
           };
         };
       };

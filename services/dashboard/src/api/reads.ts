@@ -88,6 +88,14 @@ export const useDiff = ({ project: id, id: task, stage, lastActivityAt }: Task) 
     placeholderData: keepPreviousData,
   });
 
+/** It is read whenever it is opened, and not at each event, as git has to make it. */
+export const useProjectDiff = (id: string) =>
+  useQuery({
+    queryKey: ['project diff', id],
+    queryFn: () => result(api.GET('/api/projects/{id}/diff', at({ id }))),
+    gcTime: 0,
+  });
+
 export const useMessages = (id: string) =>
   useQuery(
     ofProject(id, 'messages', () =>

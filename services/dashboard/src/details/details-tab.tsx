@@ -6,6 +6,7 @@ import { Glance } from './glance.tsx';
 import { Milestones } from './milestones.tsx';
 import { PrdCard } from './prd-card.tsx';
 import { Spend } from './spend.tsx';
+import { WholeChange } from './whole-change.tsx';
 
 export function DetailsTab() {
   return (
@@ -13,6 +14,7 @@ export function DetailsTab() {
       <Glance />
       <Caveats />
       <TasksCard />
+      <WholeChange />
       <div className="pair">
         <Milestones />
         <Spend />

@@ -22,7 +22,7 @@ const Figure = (props: { name: string; value: ReactNode; of?: string; children: 
 export function Glance() {
   const project = useCurrentProject();
   const { spentUsd, budgetUsd, openQuestions, waitingFor } = project;
-  const { done, total } = progressOf(project);
+  const { done, total, reverted } = progressOf(project);
   const checks = useHeartbeat(project.id).data;
   return (
     <>
@@ -33,6 +33,7 @@ export function Glance() {
           of={total > 0 ? String(total) : undefined}
         >
           <Meter value={done} max={total} label="Tasks done" />
+          {reverted > 0 && <small>{reverted} reverted</small>}
         </Figure>
         <Figure name="Spent" value={money(spentUsd)} of={money(budgetUsd)}>
           <Meter value={spentUsd} max={budgetUsd} label="Budget used" tone={budgetTone(project)} />

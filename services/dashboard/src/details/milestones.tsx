@@ -6,10 +6,13 @@ import { Sentence } from '../controls/markdown.tsx';
 import { Badge, Empty, Meter } from '../controls/states.tsx';
 import { useCurrentProject } from '../project/current.ts';
 
-const doneOf = (tasks: Task[]) => tasks.filter(({ status }) => status === 'done').length;
+const doneOf = (tasks: Task[]) =>
+  tasks.filter(({ status, revertedBy }) => status === 'done' && !revertedBy).length;
 
 function Stage(props: { title: string; goal?: string; finished?: boolean; tasks: Task[] }) {
-  const { title, goal, finished, tasks } = props;
+  const { title, goal, tasks } = props;
+  const reverted = tasks.filter(({ revertedBy }) => revertedBy).length;
+  const finished = props.finished && reverted === 0;
   const phases = new Set(tasks.flatMap(({ spec }) => spec.phase ?? []));
   return (
     <li className="stack tight">
@@ -17,6 +20,7 @@ function Stage(props: { title: string; goal?: string; finished?: boolean; tasks:
         <strong>{title}</strong>
         <Badge tone={finished ? 'good' : 'quiet'}>
           {finished ? 'Finished' : `${doneOf(tasks)} of ${tasks.length}`}
+          {reverted > 0 && `, ${reverted} reverted`}
         </Badge>
       </div>
       {goal && (
@@ -42,7 +46,9 @@ function Stage(props: { title: string; goal?: string; finished?: boolean; tasks:
 
 export function Milestones() {
   const { id, milestones } = useCurrentProject();
-  const tasks = (useTasks(id).data ?? []).filter(({ status }) => status !== 'cancelled');
+  const tasks = (useTasks(id).data ?? []).filter(
+    ({ status, spec }) => status !== 'cancelled' && !(status === 'done' && spec.kind === 'revert'),
+  );
   const loose = tasks.filter(({ spec }) => !milestones.some(({ id }) => id === spec.milestone));
   return (
     <Card title="Milestones">

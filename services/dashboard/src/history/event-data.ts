@@ -1,7 +1,7 @@
 import * as z from 'zod/mini';
 import type { LogEvent } from '../api/resources.ts';
 import { inWords } from '../controls/wording.ts';
-import { acceptanceGist } from './acceptance-gist.ts';
+import { ownGist } from './gists.ts';
 
 /** An event's data is untyped in the API, so a field of another shape is read as missing. */
 const optional = <T extends z.ZodMiniType>(schema: T) => z.catch(z.optional(schema), undefined);
@@ -32,7 +32,7 @@ export function gistOf(event: LogEvent): string {
   const { task, purpose, node, type, text, answer, reason, summary, agent } = dataOf(event);
   const name = node ?? type;
   const doing = purpose?.kind === 'tester' ? 'The tester’s turn' : name && inWords(name);
-  const detail = acceptanceGist(event) ?? text ?? answer ?? reason ?? summary ?? agent ?? doing;
+  const detail = ownGist(event) ?? text ?? answer ?? reason ?? summary ?? agent ?? doing;
   return [task ?? purpose?.task, detail && unmarked(detail.slice(0, 200))]
     .filter(Boolean)
     .join(' · ');

@@ -52,7 +52,7 @@ function Header({ project }: { project: Project }) {
         <span className="muted wide-only">
           {money(project.spentUsd)} of {money(project.budgetUsd)}
         </span>
-        {mayManage && status !== 'done' && status !== 'idle' && (
+        {mayManage && !['done', 'reverted', 'idle'].includes(status) && (
           <button aria-busy={toggle.isPending} onClick={() => toggle.mutate()}>
             {stopped ? <Play size={14} /> : <Pause size={14} />}
             <span className="wide-label">{stopped ? 'Resume' : 'Pause'}</span>

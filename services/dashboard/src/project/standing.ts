@@ -7,7 +7,7 @@ export function standingOf(project: Project): { label: string; tone: Tone } {
   const { status, openQuestions } = project;
   const label = inWords(status);
   if (openQuestions > 0) return { label: 'Needs you', tone: 'warn' };
-  if (status === 'archived' || status === 'paused') return { label, tone: 'quiet' };
+  if (['archived', 'paused', 'reverted'].includes(status)) return { label, tone: 'quiet' };
   if (status === 'done') return { label, tone: proofTone(project) };
   return { label, tone: status === 'idle' ? 'quiet' : 'busy' };
 }
@@ -18,11 +18,10 @@ function proofTone({ proofCounts }: Project): Tone {
   return proofCounts?.unproven ? 'quiet' : 'good';
 }
 
-export function progressOf({ taskCounts }: Project) {
-  const { done = 0, in_progress: working = 0, cancelled = 0 } = taskCounts;
-  const all = Object.values(taskCounts).reduce((sum, tasks) => sum + tasks, 0);
-  return { done, working, total: all - cancelled };
-}
+export const progressOf = ({ taskCounts, tallyCounts }: Project) => ({
+  ...tallyCounts,
+  working: taskCounts.in_progress ?? 0,
+});
 
 /** Bloom warns its owner at the same share. */
 export function budgetTone({ spentUsd, budgetUsd }: Project): Tone {

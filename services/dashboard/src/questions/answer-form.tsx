@@ -5,6 +5,7 @@ import { api, at, result } from '../api/client.ts';
 import type { Question } from '../api/resources.ts';
 import { Form } from '../controls/form.tsx';
 import { Failure } from '../controls/states.tsx';
+import { TryOffer } from '../workspaces/try-it.tsx';
 import { PermissionForm } from './permission-form.tsx';
 
 const TYPES: Record<Question['type'], string> = {
@@ -61,13 +62,21 @@ function withWords({ type, purpose }: Question): WithWords | undefined {
   if (type === 'approval' && purpose !== 'confirm' && purpose !== 'adoption') return CHANGES;
 }
 
+/** Any other choice is one of a design's studies. */
+const APPROVALS: Record<string, string> = {
+  yes: 'Approve',
+  no: 'Decline',
+  feature: 'Approve, and land as one change',
+  tasks: 'Approve, and land task by task',
+  PRD: 'Write a PRD instead',
+};
+
 /** Each button's answer and label. */
 function buttonsOf({ type, purpose, choices }: Question): [string, string][] {
   if (type !== 'approval') return choices.map((choice) => [choice, capitalised(choice)]);
   // A no to a sign-off declines nothing: Bloom would only ask what should change.
   const offered = choices.filter((choice) => choice !== 'no' || purpose !== 'sign_off');
-  const labels: Record<string, string> = { yes: 'Approve', no: 'Decline' };
-  return offered.map((choice) => [choice, labels[choice] ?? `Approve ${choice}`]);
+  return offered.map((choice) => [choice, APPROVALS[choice] ?? `Approve ${choice}`]);
 }
 
 /** An answer names its question, so it can never be taken for the answer to a later one. */
@@ -136,6 +145,9 @@ export function AnswerForm({ question }: { question: Question }) {
           );
         })}
         {worded && <button onClick={() => setWriting(worded)}>{worded.opener}</button>}
+        {purpose === 'sign_off' && question.task && (
+          <TryOffer project={project} task={question.task} />
+        )}
       </div>
       <Failure error={answer.error} />
     </div>

@@ -5,6 +5,7 @@ import { useCurrentProject, useRights } from '../project/current.ts';
 import { Hiding } from '../workspaces/hiding.tsx';
 import { Budget } from './budget.tsx';
 import { Closing } from './closing.tsx';
+import { DeliverySetting, Reverting } from './delivery.tsx';
 import { Members } from './members.tsx';
 import { Memory } from './memory.tsx';
 import { Notifications, QuietHours } from './notifications.tsx';
@@ -25,10 +26,12 @@ export function SettingsTab() {
             <Members />
             <Agents settings={settings} />
             <Reviewers settings={settings} />
+            <DeliverySetting settings={settings} />
             <Budget />
             <Notifications settings={settings} />
             <QuietHours settings={settings} />
             <Hiding />
+            <Reverting />
             <Closing />
           </fieldset>
         )}

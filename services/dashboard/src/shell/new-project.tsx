@@ -1,10 +1,12 @@
+import { useState } from 'react';
 import { useNavigate } from 'react-router';
 import { useWrite } from '../api/cache.ts';
 import { api, result } from '../api/client.ts';
 import { useAccount } from '../api/session.ts';
 import { submitOnEnter } from '../chat/composer.tsx';
 import { Dialog } from '../controls/dialog.tsx';
-import { Field, type Fields, Form } from '../controls/form.tsx';
+import { Choice, Field, type Fields, Form } from '../controls/form.tsx';
+import { DELIVERIES, type Delivery } from '../settings/delivery.tsx';
 import { SetUpNotice } from './set-up-notice.tsx';
 
 /** Anything that is not plainly a URL goes as a path, and Bloom says what is wrong with it. */
@@ -19,11 +21,14 @@ const read = (field: Fields) => ({
   message: field('message'),
   name: field('name') || undefined,
   repos: field('repo') ? [repoAt(field('repo'))] : undefined,
+  quick: field('quick') ? true : undefined,
+  settings: field('deliver') ? { deliver: field('deliver') as Delivery } : undefined,
 });
 
 export function NewProject({ onClose }: { onClose: () => void }) {
   const navigate = useNavigate();
   const { operator } = useAccount();
+  const [quick, setQuick] = useState(false);
   const start = useWrite(
     (body: ReturnType<typeof read>) => result(api.POST('/api/projects', { body })),
     ({ id, warnings }) => {
@@ -56,6 +61,23 @@ export function NewProject({ onClose }: { onClose: () => void }) {
             <input name="repo" autoCapitalize="none" spellCheck={false} />
           </Field>
         </div>
+        <label className="row">
+          <input
+            type="checkbox"
+            name="quick"
+            checked={quick}
+            onChange={({ target }) => setQuick(target.checked)}
+          />
+          It is a small fix: one task, with no PRD
+        </label>
+        {!quick && (
+          <Choice
+            label="Work lands"
+            name="deliver"
+            value=""
+            labels={{ '': 'As the settings say', ...DELIVERIES }}
+          />
+        )}
       </Form>
     </Dialog>
   );

@@ -20,7 +20,9 @@ const LABELS: Record<string, string> = {
 
 export const statusInWords = (status: string) => LABELS[status] ?? inWords(status);
 
-export function standingOf({ status, stage, needsAttention }: Task): { label: string; tone: Tone } {
+export function standingOf(task: Task): { label: string; tone: Tone } {
+  const { status, stage, needsAttention } = task;
+  if (task.revertedBy) return { label: 'Reverted', tone: 'quiet' };
   if (needsAttention && status !== 'blocked') return { label: 'Stalled', tone: 'warn' };
   const tone = stage === 'awaiting_client' ? 'warn' : TASK_TONES[status];
   return { label: statusInWords(stage ?? status), tone };

@@ -12,6 +12,7 @@ import { Studies } from '../design/studies.tsx';
 import { useCurrentProject, useRights } from '../project/current.ts';
 import { AnswerForm } from '../questions/answer-form.tsx';
 import { StepIn } from '../workspaces/step-in.tsx';
+import { TryIt } from '../workspaces/try-it.tsx';
 import { Diff } from './diff.tsx';
 import { Overview } from './overview.tsx';
 import { Reviews, Verification } from './reviews.tsx';
@@ -63,6 +64,9 @@ function TaskBody({ task }: { task: Task }) {
   const questions = (useQuestions(task.project).data ?? []).filter(
     (question) => question.task === task.id && question.status === 'open',
   );
+  // A sign-off has the button among its answers.
+  const mayTry =
+    task.pullRequest?.state === 'open' && !questions.some(({ purpose }) => purpose === 'sign_off');
   return (
     <>
       <div className="row wrap">
@@ -70,6 +74,7 @@ function TaskBody({ task }: { task: Task }) {
         {task.simulated && <Badge>Simulated</Badge>}
         <code>{task.id}</code>
         <span className="grow" />
+        {mayManage && mayTry && <TryIt project={task.project} task={task.id} />}
         <StepIn task={task} />
         {mayManage && <Actions task={task} />}
       </div>

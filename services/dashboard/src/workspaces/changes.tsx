@@ -26,6 +26,7 @@ function Merge({ workspace, reviewed, onClose }: Props & { reviewed: string }) {
       ),
     onClose,
   );
+  if (workspace.tries) return <Notice>This copy is only for trying the work.</Notice>;
   if (workspace.status === 'merging') return <Notice>This work is being merged.</Notice>;
   return (
     <div className="stack tight">

@@ -64,7 +64,10 @@ function WorkspaceBody({ workspace }: { workspace: Workspace }) {
           {isUsable(workspace) && (
             <button onClick={() => setOpen('changes')}>
               <FileDiff size={14} />
-              <span>Review{mayManage && <span className="wide-label"> and merge</span>}</span>
+              <span>
+                Review
+                {mayManage && !workspace.tries && <span className="wide-label"> and merge</span>}
+              </span>
             </button>
           )}
           {mayManage && workspace.status === 'archived' && <RestoreButton workspace={workspace} />}

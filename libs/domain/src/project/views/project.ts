@@ -32,6 +32,7 @@ import {
   isOver,
   statusOf,
   tally,
+  tallyCounts,
   unmetDependencies,
 } from '../../work/tasks/state.ts';
 import { describeJob, reasonOf, waitingOn } from '../../work/tasks/waiting.ts';
@@ -184,6 +185,7 @@ export function projectView(state: ProjectState): ProjectView {
     milestones: plan.milestones,
     taskCounts,
     tally: tally(state),
+    tallyCounts: tallyCounts(state),
     proofCounts: proof,
     proofHeadline: proof && describeProof(proof),
     openQuestions: state.archived ? 0 : state.questions.open.length,

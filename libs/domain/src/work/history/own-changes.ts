@@ -39,7 +39,9 @@ export function ownChanges(state: Work, repo: Repo): Landed[] {
       .filter(isBranch({ repo: repo.name, branch: mainTarget(repo) }))
       .filter(({ at }) => !since || Date.parse(at) > Date.parse(since))
       .map(({ commit, at }) => ({ at, landed: { commit } })),
-    ...standing.slice(undoneAt + 1).map((landing) => ({ at: landing.at, landed: asLanded(landing) })),
+    ...standing
+      .slice(undoneAt + 1)
+      .map((landing) => ({ at: landing.at, landed: asLanded(landing) })),
   ];
   return all
     .sort((a, b) => Date.parse(a.at) - Date.parse(b.at))

@@ -108,7 +108,8 @@ export const declaredDone: Stage = {
   next(state, task, route) {
     if (!task.byHand || hasChange(task) || openPull(task)) return;
     return (
-      (task.spec.doneBy === 'person' ? askToSignOff(state, task, route) : undefined) ?? complete(task)
+      (task.spec.doneBy === 'person' ? askToSignOff(state, task, route) : undefined) ??
+      complete(task)
     );
   },
 };

@@ -232,14 +232,20 @@ export function statusOf(state: WithTasks, task: Task): TaskStatus {
 export const stands = ({ phase, revertedBy, reverts }: Task) =>
   phase === 'done' && !revertedBy && !reverts;
 
-/** As in "3 of 4 tasks done, 1 reverted, 1 cancelled". What was given up is no longer wanted of the project. */
-export function tally(state: WithTasks): string {
+/** What was given up is no longer wanted of the project, and so is no part of `total`. */
+export function tallyCounts(state: WithTasks) {
   const tasks = allTasks(state).filter(({ phase, reverts }) => !reverts || phase !== 'done');
   const done = tasks.filter(stands).length;
   const reverted = tasks.filter(({ revertedBy }) => revertedBy).length;
   const cancelled = tasks.filter(({ phase }) => phase === 'cancelled').length;
+  return { done, total: tasks.length - cancelled, reverted, cancelled };
+}
+
+/** As in "3 of 4 tasks done, 1 reverted, 1 cancelled". */
+export function tally(state: WithTasks): string {
+  const { done, total, reverted, cancelled } = tallyCounts(state);
   return [
-    `${done} of ${count(tasks.length - cancelled, 'task')} done`,
+    `${done} of ${count(total, 'task')} done`,
     ...(reverted > 0 ? [`${reverted} reverted`] : []),
     ...(cancelled > 0 ? [`${cancelled} cancelled`] : []),
   ].join(', ');

@@ -33,7 +33,9 @@ describe('trying work before it lands', () => {
   });
 
   it('asks which of several is meant, and takes a feature whole', () => {
-    expect(givenWaiting(['a', 'b']).when('TryWork', {}).message).toBe('Name the task to try: a, b.');
+    expect(givenWaiting(['a', 'b']).when('TryWork', {}).message).toBe(
+      'Name the task to try: a, b.',
+    );
     const story = givenWaiting(['a', 'b'], { deliver: 'feature' });
     story.when('TryWork', {});
     const { head } = story.state.repos[0].feature;

@@ -4,7 +4,14 @@ import type { Process } from '../../kernel/process.ts';
 import { refuse } from '../../kernel/recorder.ts';
 import { oneLine, shorten, some } from '../../kernel/wording.ts';
 import { featureOf } from '../../records/project/state.ts';
-import { allTasks, isAwaitingSignOff, isDelivery, openPull, type Task, taskOf } from '../tasks/state.ts';
+import {
+  allTasks,
+  isAwaitingSignOff,
+  isDelivery,
+  openPull,
+  type Task,
+  taskOf,
+} from '../tasks/state.ts';
 import { findWorkspace, type WithWorkspaces } from './state.ts';
 import { NAME_LENGTH, openChat, whyNoRoom } from './workspaces.ts';
 

@@ -26,6 +26,11 @@ const CHOICES = {
   accept: 'accept it as it is',
   retire: 'retire its checks',
 };
+const DUTIES = {
+  deliver: 'to land the feature',
+  catch_up: 'to bring its branch up to date',
+  feedback: 'to act on feedback',
+};
 
 const GISTS: Record<string, (data: unknown) => string | undefined> = {
   TestingBegan: reading({ requirements: z.array(text) }, (data) => data.requirements.join(', ')),
@@ -66,7 +71,21 @@ const GISTS: Record<string, (data: unknown) => string | undefined> = {
     { requirement, choice: z.enum(['mend', 'accept', 'retire']) },
     (data) => `${data.requirement} · ${CHOICES[data.choice]}`,
   ),
+
+  FeatureBegan: reading({ branch: text }, ({ branch }) => `work gathers on ${branch}`),
+  FeatureDoubted: () => 'its branch may be behind its target',
+  FeatureMoved: reading({ head: text }, ({ head }) => `a person committed ${head.slice(0, 8)}`),
+  FeatureTaskAdded: reading(
+    { duty: z.enum(['deliver', 'catch_up', 'feedback']) },
+    ({ duty }) => DUTIES[duty],
+  ),
+  DeliveryDeferred: () => 'it waits for the feature to change',
+  FeatureEnded: reading({ repo: text, continues: z.boolean() }, ({ repo, continues }) =>
+    continues ? `${repo} · its branch has more to land` : repo,
+  ),
+  ProjectRevertRequested: () => 'all that it landed is to be taken out',
+  ProjectRevertPlanned: reading({ tasks: z.array(text) }, ({ tasks }) => tasks.join(', ')),
 };
 
-/** What an event about checks says, in a few words. Undefined for any other. */
-export const acceptanceGist = ({ type, data }: LogEvent) => GISTS[type]?.(data);
+/** What an event about checks, a feature or a revert says, in a few words. Undefined for any other. */
+export const ownGist = ({ type, data }: LogEvent) => GISTS[type]?.(data);
