@@ -98,7 +98,9 @@ describeWith('chromium', 'a page', () => {
     repo.commit({ 'index.html': page('0') }, 'Tidy up');
     expect(await bloom.run(['check'], { cwd: repo.path })).toMatchObject({
       exitCode: 1,
-      stdout: expect.stringMatching(/add\.mjs fails now.*\n +│ After one click the cart shows 0/),
+      stdout: expect.stringMatching(
+        /add\.mjs failed when last run.*\n +│ After one click the cart shows 0/,
+      ),
     });
     expect(await printed('report')).toMatch(
       /0 of 1 requirement proven, 1 failed[^]*Needs you[^]*R1 failed: Add puts/,

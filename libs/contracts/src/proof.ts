@@ -41,10 +41,19 @@ export const CheckRun = z.object({
   outcome: z.enum(['passed', 'failed', 'flaky']),
   /** Redacted. Of a long output, its failures and its end. Of a flaky check, that of a failing run. */
   output: z.string(),
+  /** How many lines at the end of `output` are Bloom's own, such as how the check exited. */
+  addedLines: z.int().optional(),
   /** What it left in `$BLOOM_EVIDENCE`. */
   files: z.array(z.object({ name: z.string(), content: BlobRef })),
 });
 export type CheckRun = z.infer<typeof CheckRun>;
+
+/** What the check printed, apart from what Bloom added. */
+export function splitOutput({ output, addedLines = 0 }: CheckRun) {
+  const lines = output.split('\n');
+  const added = lines.splice(lines.length - addedLines);
+  return { printed: lines.join('\n'), added: added.join(' ') };
+}
 
 export const CheckVerdict = z
   .enum([
@@ -59,7 +68,7 @@ export const CheckVerdict = z
     'not_run',
   ])
   .describe(
-    '`proves`: it failed before the project, and passes now. `holds`: it is a `stays` check, and passes on both. `fails`: it fails now. The rest prove nothing; `explanation` says why.',
+    '`proves`: it failed before the project, and passes now. `holds`: it is a `stays` check, and passes on both. `fails`: it fails now, or has begun to flicker. The rest prove nothing; `explanation` says why.',
   );
 export type CheckVerdict = z.infer<typeof CheckVerdict>;
 
@@ -87,8 +96,14 @@ export const ChecksRun = z.object({
   runs: z.array(CheckRuns.extend({ check: z.string(), now: CheckRun })),
   /** Why nothing could be run on the commit where the project began. */
   notCompared: z.string().optional(),
-  /** Where earlier projects' checks were run too: for how many requirements, and those that failed. */
-  earlier: z.object({ count: z.int(), failed: z.array(EarlierRequirement) }).optional(),
+  /** Where earlier projects' checks were run too: for how many requirements, those that failed or flickered, and the ids of the checks that passed. */
+  earlier: z
+    .object({
+      count: z.int(),
+      failed: z.array(EarlierRequirement),
+      passed: z.array(z.string()).optional(),
+    })
+    .optional(),
 });
 export type ChecksRun = z.infer<typeof ChecksRun>;
 
@@ -145,7 +160,12 @@ export const proofCommands = {
     ...Check.pick({ name: true, content: true, stays: true }).shape,
   }),
   /** From the owner, it also retires the requirement's checks. */
-  SkipRequirement: z.object({ ...requirement, why: z.string().trim().min(1).max(2000) }),
+  SkipRequirement: z.object({
+    ...requirement,
+    why: z.string().trim().min(1).max(2000, 'Give the reason in 2,000 characters or fewer'),
+  }),
+  /** From a later project, in which the owner retired these. `why` is shown if no check is left. */
+  RetireChecks: z.object({ ...requirement, checks: z.array(z.string()), why: z.string() }),
   RequestChecks: z.object({}),
 };
 

@@ -1,7 +1,18 @@
 import { z } from 'zod';
 import { CheckName, MAX_CHECK_CHARACTERS, proofCommands } from '../proof.ts';
 import { ReportView } from './report.ts';
-import { forTester, List, None, page, Read, read, Stream, streamed, write } from './route.ts';
+import {
+  forTester,
+  List,
+  None,
+  page,
+  Read,
+  read,
+  Stream,
+  streamed,
+  write,
+  Written,
+} from './route.ts';
 import { TranscriptView } from './steps.ts';
 
 const project = '/api/projects/:id';
@@ -22,8 +33,8 @@ export const checkRoutes = {
   streamTester: streamed(
     read(`${project}/tester/transcript`, 'Stream what the tester did', Stream, TranscriptView),
   ),
-  addCheck: forTester(
-    write(
+  addCheck: forTester({
+    ...write(
       checks,
       'Hand in a check for a requirement',
       proofCommands.AddCheck.pick({ requirement: true }).extend({
@@ -37,13 +48,19 @@ export const checkRoutes = {
         stays: z.boolean().default(false).describe('It is for behaviour that must not change.'),
       }),
     ),
-  ),
-  skipRequirement: forTester(
-    write(
+    response: Written.extend({
+      outcome: z
+        .enum(['added', 'replaced', 'unchanged'])
+        .describe('`unchanged`: the requirement had this very check.'),
+    }),
+  }),
+  skipRequirement: forTester({
+    ...write(
       `${checks}/skip`,
       'Say why a requirement is not checked. From the owner, this retires its checks',
       proofCommands.SkipRequirement,
     ),
-  ),
+    response: Written.extend({ retired: z.int().describe('How many checks this retired.') }),
+  }),
   runChecks: write(`${checks}/run`, "Run the checks on the target's head", None),
 } as const;

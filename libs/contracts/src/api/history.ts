@@ -60,6 +60,8 @@ export const LandingView = z.object({
       proof: ProofSummary.nullable(),
     }),
   ),
+  /** The requirements of earlier projects that the task was added to mend. */
+  mends: z.array(Requirement.extend({ project: z.string(), projectName: z.string() })).optional(),
   /** Those that bound the task then, with their status today. */
   decisions: z.array(DecisionView),
   review: Review.nullable(),

@@ -9,6 +9,8 @@ export const CheckView = Check.extend({
   explanation: z.string(),
   /** It has shown its requirement to be met, so later projects run it, and it is exported. */
   standing: z.boolean(),
+  /** False for a tester's check that proves nothing, which later runs leave out. */
+  runsAgain: z.boolean(),
   /** Its run on the commit where the project began, and its last run on the target. */
   before: CheckRun.nullable(),
   now: CheckRun.nullable(),
@@ -39,6 +41,7 @@ export const ReportView = z.object({
   /** The last run of the checks. `running` is true from a request for one until its end. */
   checking: z.object({
     running: z.boolean(),
+    branch: z.string().nullable(),
     commit: z.string().nullable(),
     problem: z.string().nullable(),
   }),

@@ -18,14 +18,15 @@ export const acceptanceEvents = {
   CheckAdded: event('A check was handed in. It replaces one of the same name.', {
     ...requirement,
     check: Check,
+    replaces: z.boolean().optional(),
   }),
   RequirementSkipped: event('The tester or the owner said why a requirement is not checked.', {
     ...requirement,
     why: z.string(),
   }),
   ChecksRetired: event(
-    "A requirement's checks no longer count, and are no longer run.",
-    requirement,
+    "A requirement's checks no longer count, and are no longer run. With `checks`, only those.",
+    { ...requirement, checks: z.array(z.string()).optional() },
   ),
   ChecksRequested: event("A person asked for the checks to be run on the target's head.", {}),
   ChecksRan: event('Bloom ran checks.', ChecksRun.shape),

@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { Excerpt, excerptOf } from './excerpt.ts';
+import { Excerpt, excerptOf, failureLine } from './excerpt.ts';
 import { seeded } from '../fixtures/simulation/random.ts';
 
 const many = (count, line) => Array.from({ length: count }, (_, at) => line(at));
@@ -87,4 +87,21 @@ it('leaves out most of what passing tests complain of, beside a named failure', 
   const output = [...passing(1), 'open ../lib: no such file', 'FAIL refunds', ...passing(702)];
   const start = excerptOf(output.join('\n'), 8000).split('\n').slice(0, 10);
   expect(start).toEqual(expect.arrayContaining(['open ../lib: no such file', 'FAIL refunds']));
+});
+
+it.each([
+  [
+    'node:assert:90\n  throw new AssertionError(obj);\n  ^\n\nAssertionError [ERR_ASSERTION]: 30000 == 300000\n    at check.mjs:3:8 {\n  operator: "=="\n}\n\nNode.js v20.20.2',
+    'AssertionError [ERR_ASSERTION]: 30000 == 300000',
+  ],
+  [
+    'AssertionError: Expected values to be strictly equal:\n\n1 !== 2\n\nNode.js v20.20.2',
+    'AssertionError: Expected values to be strictly equal: 1 !== 2',
+  ],
+  ['Traceback (most recent call last):\n  File "c.py"\nKeyError: 3', 'KeyError: 3'],
+  ['ok 1 - reports an error\nnot ok 2 - adds\n# fail 1', 'not ok 2 - adds'],
+  ['starting\nthe total is 3\n', 'the total is 3'],
+  ['', ''],
+])('finds the line that says why in output %#', (output, line) => {
+  expect(failureLine(output)).toBe(line);
 });

@@ -18,7 +18,13 @@ const FAILURE = new RegExp(
 /** Passing tests print these too, so they come second. */
 const TROUBLE =
   /error|exception|traceback|fatal|ERR[!_]|not found|no such file|cannot (find|open)|denied|refused|read-only/i;
+/** An error's name and message, as Node, Python and Java print one that nothing caught. */
+const THROWN = /^\s*[\w.$]*(Error|Exception)( \[\w+\])?: /;
 const PASS = /(^|\s)(ok \d|[✓✔√] |PASS(ED)?\b|# Subtest: )|\.\.\. ok$/;
+
+/** A passing test may have any word in its name, and a failing one too. */
+const isPass = (line: string) =>
+  PASS.test(line) && (!FAILURE.test(line) || line.search(PASS) < line.search(FAILURE));
 
 const LONGEST_LINE = 400;
 const LINES_AFTER = 30;
@@ -118,8 +124,7 @@ export class Excerpt {
     }
 
     const fails = FAILURE.test(text);
-    // A passing test may have any word in its name, and a failing one too.
-    const passes = text.search(PASS) >= 0 && (!fails || text.search(PASS) < text.search(FAILURE));
+    const passes = isPass(text);
     this.#recent = this.#recent.filter(({ at }) => at >= line.at - LINES_BEFORE);
     if (fails && !passes && this.#failures.length < MOST_FINDS) this.#leads.push(...this.#recent);
     if (passes || fails) this.#recent = [];
@@ -142,6 +147,17 @@ export class Excerpt {
 }
 
 export const excerptOf = (output: string, limit: number) => new Excerpt(limit).add(output).text;
+
+/** The line that best says why a run failed, or else its last. */
+export function failureLine(output: string): string {
+  const lines = output.split('\n').filter((line) => line.trim() !== '');
+  const found = [THROWN, FAILURE, TROUBLE]
+    .map((pattern) => lines.findIndex((line) => pattern.test(line) && !isPass(line)))
+    .find((at) => at >= 0);
+  const [line = '', next = ''] = lines.slice(found ?? -1);
+  // "Expected values to be strictly equal:" has the values on the next line.
+  return (line.trimEnd().endsWith(':') ? `${line.trim()} ${next.trim()}` : line).trim();
+}
 
 /** As much as a person reads in a chat. */
 const SHOWN_CHARACTERS = 2500;

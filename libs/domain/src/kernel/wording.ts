@@ -15,6 +15,9 @@ export function some(names: readonly string[], shown = 5, total = names.length):
   return first.join(', ') + (total > first.length ? ` and ${total - first.length} more` : '');
 }
 
+/** As in "a, b and c". */
+export const listed = (names: readonly string[]) => new Intl.ListFormat('en-GB').format(names);
+
 export const bullets = (items: readonly string[]) => items.map((item) => `- ${item}`).join('\n');
 
 export const checklist = (items: readonly string[]) =>
@@ -36,6 +39,10 @@ export function code(text: string): string {
 }
 
 export const codeBlock = (text: string) => `${ticks(text, 3)}\n${text.trim()}\n${ticks(text, 3)}`;
+
+/** For a text that is to be put on one line, where a block of code cannot stand. */
+export const withoutCodeBlocks = (text: string) =>
+  text.replace(/^ *(`{3,})[^`\n]*\n[^]*?(^ *\1`* *$|(?![^]))/gm, '');
 
 export const clockTime = (time: string, timeZone: string) =>
   new Date(time)

@@ -66,6 +66,7 @@ withAndWithoutSandbox('checks', (sandbox) => {
     expect(result.feature.before).toMatchObject({
       commit: began,
       output: 'no feature\nThe check exited with status 3.',
+      addedLines: 1,
     });
     expect(result.commit).toBe(head);
     expect(readFileSync(join(desk, 'setups'), 'utf8')).toBe('ran\nran\n');

@@ -2,6 +2,7 @@
 import { mkdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { type Check, type CheckRun, type JobInput, TESTER_LOG, token } from '@bloom/contracts';
+import { oneLine } from '@bloom/domain';
 import { getBlob, type JobContext, putBlob, requireRoom } from '@bloom/event-log';
 import { shellWord } from '@bloom/sandbox';
 import { type Checkout, inCheckout } from '../checks/checkout.ts';
@@ -31,6 +32,7 @@ export interface Wanted extends Check {
 interface Attempt extends Evidence {
   passed: boolean;
   output: string;
+  addedLines: number;
   /** It ran into a limit, which a second run would only do again. */
   wasStopped: boolean;
 }
@@ -127,10 +129,9 @@ async function attempt(
   if (!passed) await requireRoom(runner.env);
   const { files, notes } = await gatherEvidence(evidence, redact);
   const printed = excerpt.text.replaceAll(`${own}/`, '').trimEnd();
-  const output = [printed, ...notes, passed ? '' : `The check ${ending}.`]
-    .filter(Boolean)
-    .join('\n');
-  return { passed, output, wasStopped, files, notes };
+  const added = [...notes, ...(passed ? [] : [`The check ${ending}.`])].map(oneLine);
+  const output = [printed, ...added].filter(Boolean).join('\n');
+  return { passed, output, addedLines: added.length, wasStopped, files, notes };
 }
 
 /** The evidence is that of a run that failed, if any did. */
@@ -142,10 +143,13 @@ async function keep(
   const failed = attempts.filter(({ passed }) => !passed);
   const outcome =
     failed.length === 0 ? 'passed' : failed.length < attempts.length ? 'flaky' : 'failed';
-  const { output = '', files = [] } =
-    failed[0] ?? (check.onlyFailure ? undefined : attempts[0]) ?? {};
+  const {
+    output = '',
+    addedLines,
+    files = [],
+  } = failed[0] ?? (check.onlyFailure ? undefined : attempts[0]) ?? {};
   const stored = [];
   for (const { name, bytes } of files)
     stored.push({ name, content: await putBlob(log, aggregate, bytes) });
-  return { commit, outcome, output, files: stored };
+  return { commit, outcome, output, addedLines, files: stored };
 }

@@ -55,7 +55,7 @@ export async function runChecks(
     const message = `setup fails on ${input.branch} (${head.commit.slice(0, 8)}).\n${now.setupFailure}`;
     throw new JobFailure({ kind: 'environment', message });
   }
-  const fails = ({ id }: { id: string }) => now.runs.get(id)?.outcome === 'failed';
+  const fails = ({ id }: { id: string }) => now.runs.get(id)?.outcome !== 'passed';
   const toCompare = [...own.filter(({ isNew }) => isNew), ...inherited.filter(fails)];
   const { runs: before, notCompared } = await runAtStart(runner, input, toCompare, job);
 
@@ -65,6 +65,7 @@ export async function runChecks(
       .map((it) => ({ ...it, now: now.runs.get(it.id), before: before?.get(it.id) }));
     return failing.length > 0 ? { ...requirement, checks: failing } : [];
   });
+  const passed = inherited.filter((check) => !fails(check)).map(({ id }) => id);
   return {
     commit: head.commit,
     runs: own.flatMap(({ id }) => {
@@ -72,7 +73,7 @@ export async function runChecks(
       return run ? { check: id, now: run, before: before?.get(id) } : [];
     }),
     notCompared,
-    earlier: input.earlier && { count: earlier.length, failed },
+    earlier: input.earlier && { count: earlier.length, failed, passed },
   };
 }
 

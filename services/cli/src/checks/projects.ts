@@ -12,7 +12,7 @@ export function oneName(name: string | undefined, { project }: ProjectChoice): s
 }
 
 /** Null outside a repo. A checkout is known by its own path, or by what it was cloned from. */
-async function projectsOfRepo(client: Client, folder: string) {
+export async function projectsOfRepo(client: Client, folder: string) {
   const place = await repoLocation(folder);
   if (!place) return null;
   const sources = [place.path, ...(await sourcesOf({ top: folder }))];

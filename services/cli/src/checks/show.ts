@@ -1,4 +1,4 @@
-import { type BlobRef, type CheckRun, type CheckView, slug } from '@bloom/contracts';
+import { type BlobRef, type CheckRun, type CheckView, slug, splitOutput } from '@bloom/contracts';
 import { paragraphs } from '@bloom/domain';
 import { resolvePath } from '@bloom/settings';
 import { type Client, connect, findProject, type ProjectChoice } from '../client/index.ts';
@@ -9,6 +9,11 @@ import { type NewFile, writeFiles } from './folder.ts';
 export const quoted = (text: string) =>
   safe(text).trim() === '' ? '(no output)' : safe(text).trimEnd().replace(/^/gm, '│ ');
 
+export function describeOutput(run: CheckRun): string {
+  const { printed, added } = splitOutput(run);
+  return [quoted(printed), oneLine(added)].filter(Boolean).join('\n');
+}
+
 export const readStored = (client: Client, id: string, { name }: BlobRef) =>
   client.download('getCheckFile', { id, hash: name.slice(name.lastIndexOf('/') + 1) });
 
@@ -18,7 +23,7 @@ function describeRun(when: string, run: CheckRun | null): string {
     ({ name, content }) => `Kept: ${oneLine(name)} (${counted(content.size, 'byte')})`,
   );
   const heading = `${when} (${run.commit.slice(0, 8)}): ${run.outcome}`;
-  return [heading, quoted(run.output), ...kept].join('\n');
+  return [heading, describeOutput(run), ...kept].join('\n');
 }
 
 function describeCheck(check: CheckView & { text: string }): string {
@@ -26,7 +31,7 @@ function describeCheck(check: CheckView & { text: string }): string {
   const body = paragraphs(
     `${by}${check.stays ? ', for behaviour that must not change' : ''}:\n${quoted(check.text)}`,
     describeRun('Before the project', check.before),
-    describeRun('Now', check.now),
+    describeRun('Last run', check.now),
   );
   return `${oneLine(`${check.name} ${check.explanation}`)}\n${indent(body)}`;
 }
@@ -50,7 +55,11 @@ export async function show(
 ): Promise<void> {
   const client = await connect();
   const { id, name } = await findProject(client, choice);
-  const { requirements } = await client.call('getReport', { id });
+  const { requirements: own, earlier } = await client.call('getReport', { id });
+  const requirements = [
+    ...own.map((each) => ({ ...each, project: id })),
+    ...earlier.failed.map((each) => ({ ...each, id: `${each.project}/${each.id}` })),
+  ];
   const found = requirements.find((each) => each.id.toUpperCase() === named.trim().toUpperCase());
   if (!found) {
     const known = requirements.map((each) => each.id).join(', ');
@@ -60,7 +69,7 @@ export async function show(
   const checks = await Promise.all(
     found.checks.map(async (check) => ({
       ...check,
-      text: (await readStored(client, id, check.content)).toString(),
+      text: (await readStored(client, found.project, check.content)).toString(),
     })),
   );
   const saved =
@@ -72,7 +81,7 @@ export async function show(
         );
 
   const hasEvidence = checks.some(({ before, now }) => before?.files.length || now?.files.length);
-  print({ project: id, ...found, checks, saved }, () =>
+  print({ ...found, checks, saved }, () =>
     paragraphs(
       `${found.id} ${found.status}: ${oneLine(found.text)}`,
       found.note && oneLine(found.note),

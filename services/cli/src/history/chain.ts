@@ -129,7 +129,10 @@ export function chainOf(
   asides: readonly (Paragraph | false | null)[] = [],
 ): Section[] {
   const { landing, project } = chain;
-  const wanted = requirements(landing.requirements);
+  const mended = (landing.mends ?? []).map(
+    ({ id, projectName, text }) => `It mends ${id} of the earlier project ${projectName}: ${text}`,
+  );
+  const wanted = [...requirements(landing.requirements), ...mended];
   const { followedBy } = landing;
   return [
     ['Task', [`${landing.task.title} (${landing.task.id}), in ${project?.name}`]],

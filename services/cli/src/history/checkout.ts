@@ -57,6 +57,20 @@ async function inert(top: string): Promise<GitOptions> {
 export const headOf = async ({ top }: CheckedOut) =>
   (await values(top, 'rev-parse', '--verify', '--quiet', 'HEAD'))[0];
 
+/** What a checkout has: its branch, its commit, and whether a file has been edited or added since. */
+export async function standingOf(folder: string) {
+  const [[branch], [commit], status] = await Promise.all([
+    values(folder, 'branch', '--show-current'),
+    values(folder, 'rev-parse', '--verify', '--quiet', 'HEAD'),
+    tryGit(
+      folder,
+      ['--no-optional-locks', 'status', '--porcelain', '--ignore-submodules'],
+      await inert(folder),
+    ),
+  ]);
+  return { branch, commit, isEdited: status.stdout !== '' };
+}
+
 /** The commit behind each line of the working file. Null if git does not track the file. */
 export async function blameHere(
   { top, path }: CheckedOut,

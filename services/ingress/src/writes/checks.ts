@@ -2,7 +2,7 @@ import { aggregates, type Routes } from '@bloom/contracts';
 import { putBlob } from '@bloom/event-log';
 import { HttpProblem } from '@bloom/http';
 import type { z } from 'zod';
-import { notStored, submit } from './submit.ts';
+import { eventsCaused, notStored, submit } from './submit.ts';
 import type { Write } from './write.ts';
 
 /** A check that could not even start would look like a requirement that fails. */
@@ -25,5 +25,18 @@ export async function addCheck(write: Write<z.infer<Routes['addCheck']['body']>>
   const { text, ...check } = write.body;
   const aggregate = aggregates.project(write.params.id);
   const content = await putBlob(write.log, aggregate, runnable(check.name, text)).catch(notStored);
-  return submit(write, { type: 'AddCheck', data: { ...check, content } });
+  const { position } = await submit(write, { type: 'AddCheck', data: { ...check, content } });
+  const [outcome = 'unchanged' as const] = (await eventsCaused(write, position)).flatMap(
+    ({ type, data }) =>
+      type === 'CheckAdded' ? (data.replaces ? ('replaced' as const) : ('added' as const)) : [],
+  );
+  return { position, outcome };
+}
+
+export async function skipRequirement(write: Write<z.infer<Routes['skipRequirement']['body']>>) {
+  const { position } = await submit(write, { type: 'SkipRequirement', data: write.body });
+  const retired = (await eventsCaused(write, position)).flatMap(
+    ({ type, data }) => (type === 'ChecksRetired' && data.checks) || [],
+  );
+  return { position, retired: retired.length };
 }

@@ -13,7 +13,7 @@ import type { z } from 'zod';
 import { workspaceDiff } from '../panes/files.ts';
 import { locate, projectNow } from '../panes/sites.ts';
 import { connectGitHub } from '../github/connecting.ts';
-import { addCheck } from './checks.ts';
+import { addCheck, skipRequirement } from './checks.ts';
 import { requestDraft } from './drafts.ts';
 import { eventsCaused, submit } from './submit.ts';
 import type { Write } from './write.ts';
@@ -68,7 +68,7 @@ export const handlers: {
   revertTask: command('RevertTask', 'task'),
 
   addCheck,
-  skipRequirement: command('SkipRequirement'),
+  skipRequirement,
   runChecks: command('RequestChecks'),
 
   setHidden: command('SetHidden'),

@@ -3,7 +3,8 @@ import { askingAfter, lifecycleWith } from '../../fixtures/graphs.ts';
 import { propose, revised } from '../../fixtures/shipped.ts';
 import { givenIdea, Story } from '../../fixtures/story.ts';
 import { PLAN } from '../../fixtures/workers.ts';
-import { reportView } from '../../index.ts';
+import { landingViews } from '../../project/views/history.ts';
+import { checksPassed, reportView, summarizeReports } from '../../index.ts';
 
 const TESTER = 'RunTurn @tester';
 
@@ -67,7 +68,7 @@ describe('a requirement', () => {
       '# CSV export: 2 of 2 requirements proven',
       '',
       '- **R1: proven.** Orders are written as CSV.',
-      `  - \`check.sh\` failed before the project (${before}), and passes now (${now}).`,
+      `  - \`check.sh\` failed before the project (${before}), and passed when last run (${now}).`,
     ]);
   });
 
@@ -274,6 +275,9 @@ describe('a failure', () => {
     story.answer('go on: look at the header');
     expect(story.job('JudgeFailures').input.failures[0].advice).toBe('look at the header');
     story.run();
+    expect(report(story).requirements[0].note).toBe(
+      'It failed until fix-r1, fix-r1-2 and fix-r1-3 had merged.',
+    );
     expect([story.project.status, ...statuses(story)]).toEqual(['done', 'proven', 'proven']);
   });
 
@@ -367,6 +371,7 @@ describe('checks that outlive their project', () => {
     story.run();
     expect(report(story).checking).toEqual({
       running: false,
+      branch: 'main',
       commit: story.git.resolve('main'),
       problem: null,
     });
@@ -416,11 +421,121 @@ describe('checks that outlive their project', () => {
     later.answer('retire');
     later.run();
     expect(later.project.status).toBe('done');
+    expect(later.project.proofHeadline).not.toContain('earlier');
     expect(report(first).requirements[0]).toMatchObject({
-      status: 'unproven',
-      checks: [],
-      note: 'Not checked: The owner retired its checks during the project Tidy.',
+      status: 'proven',
+      checks: [{ name: 'check.sh' }],
+      note: null,
     });
+  });
+
+  function rerun(story, options) {
+    story.when('RequestChecks');
+    story.finish('RunChecks', options);
+  }
+
+  it('are retired only where they fail, and the question says how to replace one', () => {
+    const story = givenGuarded('own:tidy');
+    story.git.push('main', 'own:tidy');
+    rerun(story);
+    expect(story.questions[0].text).toContain('"retire" to stop running `stays.sh`, and no other');
+    expect(story.questions[0].text).toContain('under its name: `bloom check add R1 <file> --stays');
+    story.answer('retire');
+    expect(report(story).requirements[0]).toMatchObject({
+      status: 'proven',
+      checks: [{ name: 'check.sh' }],
+    });
+  });
+
+  it('are no longer said to be retired once the owner adds another', () => {
+    const story = givenProven();
+    story.when('AddCheck', check('R1', 'never'));
+    expect(story.all('CheckAdded').at(-1).replaces).toBe(true);
+    story.run();
+    story.answer('retire');
+    expect(report(story).requirements[0].note).toBe('Not checked: The owner retired its checks.');
+    story.when('AddCheck', check('R1', 'start'));
+    story.run();
+    expect(report(story).requirements[0]).toMatchObject({ status: 'unproven', note: null });
+  });
+
+  it('fail when they begin to flicker, until they pass on another commit', () => {
+    const story = givenProven();
+    story.git.push('main', 'own:race');
+    rerun(story, { flaky: ['check.sh'] });
+    rerun(story);
+    expect(statuses(story)).toEqual(['failed', 'failed']);
+    expect(story.questions[0].text).toContain('`check.sh` both passed and failed on one commit');
+    story.git.push('main', 'own:mend');
+    rerun(story);
+    expect([...statuses(story), ...story.questions]).toEqual(['proven', 'proven']);
+  });
+
+  it('that failed on a commit still fail after a pass on it, though they never passed before', () => {
+    const story = givenProven();
+    story.when('AddCheck', check('R1', 'never', { name: 'own.sh' }));
+    story.run();
+    story.git.shows = () => true;
+    rerun(story);
+    expect(report(story).requirements[0].checks[1]).toMatchObject({
+      verdict: 'fails',
+      now: { outcome: 'flaky', output: expect.stringContaining('Not so: never') },
+    });
+  });
+
+  it('that flicker in a later project hold it, whatever a second run on that commit shows', () => {
+    const later = givenLater(givenGuarded('work:tidy'));
+    later.runUntil('JudgeFailures');
+    later.git.shows = () => true;
+    later.when('RequestChecks');
+    later.runAllBut('JudgeFailures');
+    expect(report(later).earlier.failed).toMatchObject([
+      { status: 'failed', checks: [{ name: 'stays.sh', now: { outcome: 'flaky' } }] },
+    ]);
+    later.finish('JudgeFailures', { fault: 'owner' });
+    expect([later.project.status, later.questions.length]).toEqual(['building', 1]);
+  });
+
+  it("are run if they are the owner's, though they prove nothing, and the tester's are not", () => {
+    const story = givenBuilt();
+    tests(story, R1, R2, check('R2', '!own:tidy', { name: 'void.sh' }));
+    story.run();
+    story.when('AddCheck', check('R1', '!own:tidy', { name: 'own.sh' }));
+    story.run();
+    expect(report(story).text).toContain('add it again with `--stays`');
+    story.git.push('main', 'own:tidy');
+    rerun(story);
+    expect([checksPassed(report(story)), ...statuses(story)]).toEqual([false, 'failed', 'proven']);
+    expect(report(story).requirements.map(({ checks }) => checks[1].runsAgain)).toEqual([
+      true,
+      false,
+    ]);
+  });
+
+  it("are quoted without Bloom's own line, and leave no block of code in a summary", () => {
+    const story = givenGuarded('own:tidy');
+    story.git.push('main', 'own:tidy');
+    rerun(story);
+    const view = report(story);
+    expect(view.text).toContain('It printed `Not so: !own:tidy`. The check exited with status 1.');
+    expect(story.questions[0].text).toContain('```');
+    expect(JSON.stringify([view.text, summarizeReports([view])])).not.toContain('```');
+  });
+
+  it("are in a later project's headline while they fail, and in its last message once mended", () => {
+    const later = givenLater(givenGuarded('work:tidy'));
+    later.runUntil('RunTurn fix-r1');
+    expect(later.project.proofHeadline).toMatch(/; 1 earlier requirement failed$/);
+    expect(report(later).text).toMatch(/`bloom check show \w+\/R1 --project proj02`/);
+    later.git.shows = () => true;
+    later.run();
+    expect(later.project.proofHeadline).not.toContain('earlier');
+    expect(later.all('MessagePosted').at(-1).text).toContain(
+      '**R1 of Shop: mended.** Orders are written as CSV. It broke during this project, and failed until fix-r1 had merged.',
+    );
+    expect(landingViews(later.state).at(-1).mends).toMatchObject([
+      { id: 'R1', projectName: 'Shop' },
+    ]);
   });
 
   it('do not hold a later project that did not break them', () => {

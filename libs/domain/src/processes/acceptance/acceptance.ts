@@ -15,6 +15,7 @@ import {
   nextJudgement,
   nextOfFailure,
   requirementAskedAbout,
+  retireChecks,
 } from './failures.ts';
 import { CHECKS, checksJob, isRequested, nextRun, requestChecks } from './running.ts';
 import {
@@ -68,7 +69,12 @@ export const acceptance = {
   next: (state, step) => step(state),
   jobs: { tester: testerJob, checks: checksJob, failures: failuresJob },
   answers: { failed: answerFailed, rewording: answerRewording },
-  commands: { AddCheck: addCheck, SkipRequirement: skipRequirement, RequestChecks: requestChecks },
+  commands: {
+    AddCheck: addCheck,
+    SkipRequirement: skipRequirement,
+    RetireChecks: retireChecks,
+    RequestChecks: requestChecks,
+  },
   on(recorder, { type, data }, before) {
     if (type !== 'PrdApproved') return;
     for (const { key, requirement, checks } of ownProofs(before.acceptance)) {
@@ -81,10 +87,14 @@ export const acceptance = {
   /** A check belongs to the project that it was written for, so that one retires it. */
   effects(state, { type, data }) {
     if (type !== 'FailureDecided' || data.choice !== 'retire') return;
-    const { earlier, requirement } = findProof(state.acceptance, data.requirement) ?? {};
+    const {
+      earlier,
+      requirement,
+      retired: checks = [],
+    } = findProof(state.acceptance, data.requirement) ?? {};
     if (!earlier || !requirement) return;
     const why = `The owner retired its checks during the project ${oneLine(state.name)}.`;
     const project = aggregates.project(earlier.project);
-    return send(project, 'SkipRequirement', { requirement: requirement.id, why });
+    return send(project, 'RetireChecks', { requirement: requirement.id, checks, why });
   },
 } satisfies Process<WithAcceptance, Step>;

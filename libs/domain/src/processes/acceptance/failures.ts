@@ -1,10 +1,27 @@
 // A failure becomes a fix, goes back to the tester, or is put to the owner.
-import { Check, type Judgement, modelFor, slug, TaskSpec } from '@bloom/contracts';
+import {
+  Check,
+  type CheckRun,
+  type CommandData,
+  type Judgement,
+  modelFor,
+  slug,
+  splitOutput,
+  TaskSpec,
+} from '@bloom/contracts';
 import { evidenceBlock } from '../../kernel/excerpt.ts';
 import { jobFor, resultOf } from '../../kernel/jobs.ts';
 import type { Answer, Asking, JobRules, Next } from '../../kernel/process.ts';
 import { type Recorder, sure, type Verdict } from '../../kernel/recorder.ts';
-import { bullets, code, codeBlock, count, oneLine, paragraphs } from '../../kernel/wording.ts';
+import {
+  bullets,
+  code,
+  codeBlock,
+  count,
+  listed,
+  oneLine,
+  paragraphs,
+} from '../../kernel/wording.ts';
 import { notify } from '../../records/conversation/conversation.ts';
 import { mainMemory } from '../../records/memory/memory.ts';
 import { ownersOwn } from '../../records/project/members.ts';
@@ -73,6 +90,11 @@ export function nextJudgement(state: WithAcceptance): Next<WithAcceptance> {
   return waitingOn(state, { type: 'JudgeFailures', purpose: FAILURES, provider });
 }
 
+function describeOutput(run: CheckRun | undefined, block: (text: string) => string): string {
+  const { printed = '', added = '' } = run ? splitOutput(run) : {};
+  return paragraphs(printed ? block(printed) : 'It printed nothing.', added);
+}
+
 function addFix(recorder: Recorder<WithAcceptance>, { fix, checks }: Judgement, proofs: Proof[]) {
   const { state } = recorder;
   const { title, instructions, acceptanceCriteria, paths } = sure(fix, 'fix');
@@ -80,8 +102,8 @@ function addFix(recorder: Recorder<WithAcceptance>, { fix, checks }: Judgement, 
     proof.checks
       .filter(({ id }) => checks.includes(id))
       .flatMap(({ name, now }) => [
-        `${nameOf(proof)} says: ${oneLine(proof.requirement.text)} Its check ${code(name)} fails, and printed:`,
-        codeBlock(now?.output ?? ''),
+        `${nameOf(proof)} says: ${oneLine(proof.requirement.text)} Its check ${code(name)} fails${now?.outcome === 'flaky' ? ' on some runs, and passes on others' : ''}.`,
+        describeOutput(now, codeBlock),
       ]),
   );
   const spec = TaskSpec.parse({
@@ -153,14 +175,22 @@ export const failuresJob: JobRules<WithAcceptance, typeof FAILURES> = {
   },
 };
 
-function questionFor(proof: Proof, why: string | undefined, isHolding: boolean): Asking {
-  const [check] = proof.checks.filter(fails);
+function questionFor(
+  state: WithAcceptance,
+  proof: Proof,
+  why: string | undefined,
+  isHolding: boolean,
+): Asking {
+  const failing = proof.checks.filter(fails);
+  const [check] = failing;
+  const add = `bloom check add ${proof.requirement.id} <file>${check?.stays ? ' --stays' : ''} --project ${proof.earlier?.project ?? state.id}`;
   const mayChange = isHolding && !proof.earlier;
   const options = [
     '"go on", or "go on: your advice", to have it fixed',
     isHolding && '"accept" to finish with it failing',
     mayChange && '"change", or "change: what it should say", to change the requirement',
-    !mayChange && '"retire" if it no longer has to hold',
+    !mayChange &&
+      `"retire" to stop running ${listed(failing.map(({ name }) => code(name)))}, and no other check`,
   ].filter((option) => option !== false);
   return {
     type: 'choice',
@@ -170,8 +200,9 @@ function questionFor(proof: Proof, why: string | undefined, isHolding: boolean):
       `${nameOf(proof)} fails: ${oneLine(proof.requirement.text)}`,
       why,
       check && `${code(check.name)} ${explain(check)}`,
-      check?.now?.output && evidenceBlock(check.now.output),
+      describeOutput(check?.now, evidenceBlock),
       bullets(options),
+      `If a check of your own is wrong, replace it by adding it again under its name: ${code(add)}.`,
     ),
   };
 }
@@ -189,7 +220,20 @@ export function nextOfFailure(state: WithAcceptance, proof: Proof): Next<WithAcc
   if (!isOwners) return;
   if (isPlanChanging(state)) return { wait: 'Waiting for the change of plan to be settled.' };
   if (!awaitsRun(state, proof))
-    return { ask: questionFor(proof, isHolding ? why : undefined, isHolding) };
+    return { ask: questionFor(state, proof, isHolding ? why : undefined, isHolding) };
+}
+
+/** An earlier project's are left to that project. A check that has been replaced meanwhile has another id, and stays. */
+export function retireChecks(
+  recorder: Recorder<WithAcceptance>,
+  { requirement, checks: wanted, why }: CommandData<'RetireChecks'>,
+): Verdict {
+  const proof = findProof(recorder.state.acceptance, requirement);
+  const all = proof?.checks.map(({ id }) => id) ?? [];
+  const checks = all.filter((id) => wanted.includes(id));
+  if (proof?.earlier || checks.length === 0) return;
+  recorder.emit('ChecksRetired', { requirement, checks });
+  if (checks.length === all.length) recorder.emit('RequirementSkipped', { requirement, why });
 }
 
 export function answerFailed(
@@ -204,12 +248,9 @@ export function answerFailed(
   if (choice === 'accept') return recorder.emit('FailureDecided', { requirement, choice, by });
   if (choice === 'retire') {
     recorder.emit('FailureDecided', { requirement, choice, by });
-    if (findProof(recorder.state.acceptance, requirement)?.earlier) return;
-    recorder.emit('ChecksRetired', { requirement });
-    return recorder.emit('RequirementSkipped', {
-      requirement,
-      why: 'The owner retired its checks.',
-    });
+    const checks = findProof(recorder.state.acceptance, requirement)?.checks.filter(fails) ?? [];
+    const why = 'The owner retired its checks.';
+    return retireChecks(recorder, { requirement, checks: checks.map(({ id }) => id), why });
   }
   if (advice) return answerRewording(recorder, { requirement }, answer);
   const text = `What should ${requirement} say instead? You can also ask to drop it.`;

@@ -12,21 +12,21 @@ import { waitingOn } from '../../work/tasks/waiting.ts';
 import { changedAt, isAtTesting, isInHand, isPlanBuilt, openFix, testedCode } from './scope.ts';
 import { ownProofs, type Proof, type WithAcceptance } from './state.ts';
 import { wantedOfTester } from './tester.ts';
-import { isStanding, type KeptCheck, provesNothing, statusOf } from './verdicts.ts';
+import { isStanding, type KeptCheck, runsAgain, statusOf } from './verdicts.ts';
 
 export const CHECKS = { kind: 'checks' } as const;
 
 export const isRequested = ({ acceptance }: WithAcceptance) =>
   acceptance.requested || acceptance.run.requested;
 
-/** Those that a run would take now. One that has flickered is kept if it used to be sound. */
+/** Those that a run would take now. */
 function runnable(state: WithAcceptance, proof: Proof): KeptCheck[] {
   const isDue = isInHand(state, proof) || !state.runs.lifecycle?.node || isRequested(state);
   const isBeingWritten =
     jobFor(state, { kind: 'tester' }) && state.acceptance.testing.includes(proof.key);
   return proof.checks.filter((check) => {
     if (!check.now) return isDue && !isBeingWritten;
-    return !provesNothing(check) || isStanding(check);
+    return runsAgain(check);
   });
 }
 

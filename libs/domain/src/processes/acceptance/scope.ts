@@ -68,7 +68,7 @@ function isBuilt(state: WithAcceptance, proof: Proof): boolean {
 /** Of an earlier project's requirement: it held when this project began, or has first held since. */
 export const isBrokenSince = ({ createdAt }: WithAcceptance, { checks, earlier }: Proof) =>
   (earlier?.since ?? '') > (createdAt ?? '') ||
-  checks.some((check) => fails(check) && check.before?.outcome !== 'failed');
+  checks.some((check) => fails(check) && (check.before?.outcome ?? 'passed') === 'passed');
 
 /** Its checks are to be written, run and, if they fail, acted on. */
 export function isInHand(state: WithAcceptance, proof: Proof): boolean {

@@ -1,11 +1,11 @@
-import type { EarlierRequirement, Requirement, Start } from '@bloom/contracts';
-import { evolveBy, update } from '../../kernel/recorder.ts';
-import { featureOf } from '../../records/project/state.ts';
+import type { ChecksRun, EarlierRequirement, Requirement, Start } from '@bloom/contracts';
+import { evolveBy, sure, update } from '../../kernel/recorder.ts';
+import { featureOf, mainRepo, workBranch } from '../../records/project/state.ts';
 import { undoneBy } from '../../work/history/reverts.ts';
 import { findTask, isDelivery, taskOf } from '../../work/tasks/state.ts';
 import type { WithDecisions } from '../decisions/state.ts';
 import { actionOf, REPORT, TEST_PRODUCT } from '../runs/runs.ts';
-import { isSound, type KeptCheck, provesNothing } from './verdicts.ts';
+import { isSound, type KeptCheck, provesNothing, withLastRun } from './verdicts.ts';
 
 /** All that is known of whether one requirement is met. */
 export interface Proof {
@@ -29,6 +29,8 @@ export interface Proof {
   doubt?: string;
   /** What the owner said of its failure. It holds until the requirement passes. */
   decided?: { choice: 'mend' | 'accept' | 'retire'; advice: string };
+  /** Of an earlier project's: the checks that the owner retired from here. */
+  retired?: string[];
   /** `Acceptance.ended` when the last task for it ended. */
   changedAt: number;
   /** A task for it that a person cancelled or reverted. Bloom does not redo that unasked. */
@@ -48,7 +50,7 @@ export interface Acceptance {
   requested: boolean;
   /** The run that was last asked for. */
   run: { asOf: number; requested: boolean };
-  last?: { commit?: string; problem?: string };
+  last?: { branch?: string; commit?: string; problem?: string };
   /** `ended` when the owner said to go on without a run that kept failing. */
   skippedAt?: number;
   earlier?: { count: number; asOf: number };
@@ -101,14 +103,28 @@ function endTask(acceptance: Acceptance, task: string, before: WithAcceptance): 
   return proofs;
 }
 
-function noteEarlier(acceptance: Acceptance, failed: EarlierRequirement[]): void {
+function noteEarlier(
+  acceptance: Acceptance,
+  commit: string,
+  { failed, passed = [] }: NonNullable<ChecksRun['earlier']>,
+): void {
+  const { asOf } = acceptance.run;
   // One that passes again keeps its count of rounds, so two fixes cannot undo each other for ever.
-  for (const proof of acceptance.proofs) if (proof.earlier) proof.checks = [];
+  for (const proof of acceptance.proofs.filter(({ earlier }) => earlier))
+    proof.checks = proof.checks.flatMap(({ now, ...check }) =>
+      now?.commit === commit && passed.includes(check.id)
+        ? { ...check, asOf, now: withLastRun(now, { ...now, outcome: 'passed' }) }
+        : [],
+    );
   for (const { requirement, checks, ...earlier } of failed) {
     const key = `${earlier.project}/${requirement.id}`;
     if (!findProof(acceptance, key)) acceptance.proofs.push(newProof(key, requirement));
-    const kept = checks.map((check) => ({ ...check, asOf: acceptance.run.asOf }));
-    update(findProof(acceptance, key), { requirement, earlier, checks: kept });
+    const proof = sure(findProof(acceptance, key), key);
+    update(proof, { requirement, earlier });
+    proof.checks.push(...checks.map((check) => ({ ...check, asOf, since: earlier.since })));
+    // To retire one check says nothing of another that fails later.
+    const isNews = checks.some(({ id }) => !proof.retired?.includes(id));
+    if (isNews && proof.decided?.choice === 'retire') delete proof.decided;
   }
 }
 
@@ -191,15 +207,15 @@ export const evolveAcceptance = evolveBy<Acceptance, WithAcceptance>({
     // What the tester hands in takes the place of all that it was given back.
     const kept = proof.checks.filter(({ name, sentBack }) => name !== check.name && !sentBack);
     proof.checks = [...kept, { ...check, asOf: 0 }];
+    if (check.byOwner) delete proof.skipped;
   },
   RequirementSkipped: ({ requirement, why }, acceptance) =>
     update(findProof(acceptance, requirement), { skipped: why }),
-  ChecksRetired({ requirement }, acceptance) {
-    update(findProof(acceptance, requirement), {
-      checks: [],
-      doubt: undefined,
-      decided: undefined,
-    });
+  ChecksRetired({ requirement, checks: retired }, acceptance) {
+    const proof = findProof(acceptance, requirement);
+    const checks = proof?.checks.filter(({ id }) => retired && !retired.includes(id)) ?? [];
+    update(proof, { checks, doubt: undefined, decided: undefined });
+    if (checks.length > 0) return;
     return { testing: acceptance.testing.filter((key) => key !== requirement) };
   },
 
@@ -209,23 +225,34 @@ export const evolveAcceptance = evolveBy<Acceptance, WithAcceptance>({
       run: { asOf: ended, requested: requested || run.requested },
       requested: false,
     },
-  ChecksRan({ commit, runs, notCompared, earlier }, acceptance, { time }) {
+  ChecksRan({ commit, runs, notCompared, earlier }, acceptance, { time, before: state }) {
     const { asOf } = acceptance.run;
     for (const check of ownProofs(acceptance).flatMap(({ checks }) => checks)) {
       const { now, before = check.before } = runs.find((run) => run.check === check.id) ?? {};
       if (!now) continue;
-      update(check, { now, before, asOf, notCompared: before ? undefined : notCompared });
+      update(check, {
+        now: withLastRun(check.now, now),
+        before,
+        asOf,
+        notCompared: before ? undefined : notCompared,
+      });
+      if (now.outcome === 'failed') check.failedOn = now.commit;
       if (isSound(check) && now.outcome === 'passed') check.since ??= time;
     }
     if (earlier) {
-      noteEarlier(acceptance, earlier.failed);
+      noteEarlier(acceptance, commit, earlier);
       acceptance.earlier = { count: earlier.count, asOf };
     }
     for (const proof of acceptance.proofs) {
       const passes = proof.checks.every(({ now }) => now?.outcome === 'passed');
       if (passes) update(proof, { doubt: undefined, decided: undefined });
     }
-    return { last: { commit }, run: { asOf, requested: false }, skippedAt: undefined };
+    const repo = mainRepo(state);
+    return {
+      last: { branch: repo && workBranch(state, repo), commit },
+      run: { asOf, requested: false },
+      skippedAt: undefined,
+    };
   },
   ChecksNotRun({ why, skipped }, { run: { asOf }, last, proofs, ended }) {
     // A pass from before the last task says nothing of the code as it is now.
@@ -259,7 +286,9 @@ export const evolveAcceptance = evolveBy<Acceptance, WithAcceptance>({
   },
   FailureDecided({ requirement, choice, advice = '' }, acceptance) {
     const decided = { choice, advice };
-    update(findProof(acceptance, requirement), {
+    const proof = findProof(acceptance, requirement);
+    if (choice === 'retire' && proof?.earlier) proof.retired = proof.checks.map(({ id }) => id);
+    update(proof, {
       decided,
       rounds: 0,
       doubt: undefined,

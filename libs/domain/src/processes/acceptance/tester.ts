@@ -160,7 +160,11 @@ export function addCheck(
       'conflict',
       `A requirement may have ${MAX_CHECKS_PER_REQUIREMENT} checks. Join some in one file.`,
     );
-  recorder.emit('CheckAdded', { requirement: key, check: { id, ...file, by: actor.id, byOwner } });
+  recorder.emit('CheckAdded', {
+    requirement: key,
+    check: { id, ...file, by: actor.id, byOwner },
+    ...(old && { replaces: true }),
+  });
 }
 
 export function skipRequirement(
@@ -171,6 +175,7 @@ export function skipRequirement(
   const proof = proofNamed(recorder.state, named, actor);
   if ('code' in proof) return proof;
   const { key: requirement, checks, skipped } = proof;
-  if (actor.kind !== 'agent' && checks.length > 0) recorder.emit('ChecksRetired', { requirement });
+  if (actor.kind !== 'agent' && checks.length > 0)
+    recorder.emit('ChecksRetired', { requirement, checks: checks.map(({ id }) => id) });
   if (why !== skipped) recorder.emit('RequirementSkipped', { requirement, why });
 }

@@ -12,14 +12,18 @@ export interface KeptCheck extends Check {
   sentBack?: boolean;
   /** When it first showed its requirement to be met. From then on it guards that. */
   since?: string;
+  /** The last commit on which it failed every time that it was tried. */
+  failedOn?: string;
   /** `Acceptance.ended` when its last run was asked for. */
   asOf: number;
 }
 
-export function verdictOf({ before, now, stays, wrong }: KeptCheck): CheckVerdict {
+export function verdictOf({ before, now, stays, wrong, since, failedOn }: KeptCheck): CheckVerdict {
   if (wrong !== undefined) return 'wrong';
   if (!now) return 'not_run';
   if (now.outcome === 'failed') return 'fails';
+  // A check that used to pass every time flickers because the product has changed.
+  if (now.outcome === 'flaky' && (since !== undefined || failedOn === now.commit)) return 'fails';
   if (now.outcome === 'flaky' || before?.outcome === 'flaky') return 'flaky';
   if (!before) return 'not_compared';
   if (before.outcome === 'failed') return stays ? 'failed_before' : 'proves';
@@ -43,6 +47,15 @@ export const isStanding = ({ since, wrong }: KeptCheck) =>
 /** Its runs show that the check itself is at fault. */
 export const provesNothing = among('passed_before', 'failed_before', 'flaky', 'wrong');
 
+export const runsAgain = (check: KeptCheck) =>
+  check.byOwner || isStanding(check) || !provesNothing(check);
+
+/** A pass does not undo a failure on the same commit: together they are a flicker. */
+export const withLastRun = (last: CheckRun | undefined, run: CheckRun): CheckRun =>
+  run.outcome === 'passed' && last?.commit === run.commit && last.outcome !== 'passed'
+    ? { ...last, outcome: 'flaky' }
+    : run;
+
 export function statusOf({
   checks,
   skipped,
@@ -61,15 +74,22 @@ export function statusOf({
 /** The verdict as a sentence that follows the check's name. */
 export function explain(check: KeptCheck): string {
   const [before, now] = [check.before, check.now].map((run) => run?.commit.slice(0, 8));
+  const failure =
+    check.now?.outcome === 'flaky'
+      ? 'both passed and failed on one commit'
+      : 'failed when last run';
+  const advice = check.byOwner
+    ? 'If it is for behaviour that must not change, add it again with `--stays`.'
+    : '';
   const sentences: Record<CheckVerdict, string> = {
-    proves: `failed before the project (${before}), and passes now (${now}).`,
-    holds: `passed before the project (${before}), and still does (${now}).`,
-    fails: `fails now (${now})${check.before?.outcome === 'passed' ? `, and passed before the project (${before})` : ''}.`,
-    passed_before: `passed before the project too (${before}), so it proves nothing.`,
+    proves: `failed before the project (${before}), and passed when last run (${now}).`,
+    holds: `passed before the project (${before}), and when last run (${now}).`,
+    fails: `${failure} (${now})${check.before?.outcome === 'passed' ? `, and passed before the project (${before})` : ''}.`,
+    passed_before: `passed before the project too (${before}), so it proves nothing. ${advice}`,
     failed_before: `is for behaviour that stays, but failed before the project (${before}), so it proves nothing.`,
     flaky: `both passed and failed on one commit (${check.now?.outcome === 'flaky' ? now : before}), so it proves nothing.`,
     wrong: `was sent back as wrong. ${check.wrong}`,
-    not_compared: `passes now (${now}), but could not be run on the code from before the project, so it proves nothing. ${check.notCompared ?? ''}`,
+    not_compared: `passed when last run (${now}), but could not be run on the code from before the project, so it proves nothing. ${check.notCompared ?? ''}`,
     not_run: 'has not been run yet.',
   };
   return sentences[verdictOf(check)].trim();

@@ -1,6 +1,6 @@
 // What the CLI, the chats and MCP make of a report. All of it is plain text, not Markdown.
 import type { CheckView, ProofView, ReportView } from '@bloom/contracts';
-import { count, dollars, oneLine, shorten } from '../../kernel/wording.ts';
+import { count, dollars, oneLine, shorten, withoutCodeBlocks } from '../../kernel/wording.ts';
 
 const LINE_CHARACTERS = 160;
 const POINTS_OF_A_KIND = 5;
@@ -8,9 +8,9 @@ const POINTS_OF_A_KIND = 5;
 export const checksOf = ({ requirements }: ReportView) =>
   requirements.flatMap(({ checks }) => checks);
 
-/** One that flickers counts only if it used to be sound: any other is not run again. */
-export const isFailing = ({ verdict, standing, now }: CheckView) =>
-  verdict === 'fails' || (standing && now?.outcome === 'flaky');
+/** The owner's own check counts if it failed on any try. */
+export const isFailing = ({ verdict, byOwner, now }: CheckView) =>
+  verdict === 'fails' || (byOwner && now?.outcome === 'flaky');
 
 /** Whether the last run happened, reached each of the project's own checks, and saw none fail. */
 export const checksPassed = (report: ReportView) =>
@@ -35,7 +35,9 @@ function summarizeReport(report: ReportView): { heading: string; points: string[
   const broken = earlier.failed.map(({ id, projectName, text }) =>
     line(`${id} of ${projectName} failed: ${text}`),
   );
-  const waiting = report.questions.map(({ id, text }) => line(`Needs you (${id}): ${text}`));
+  const waiting = report.questions.map(({ id, text }) =>
+    line(`Needs you (${id}): ${withoutCodeBlocks(text)}`),
+  );
   return {
     heading: `${oneLine(name)} (${project}), ${status}: ${headline}. ${describeCost([report])}`,
     points: [

@@ -1,6 +1,7 @@
 // What was built and what is proven, from the facts. Models' words come in only where they are named.
-import { type CheckView, describeProof, type ProofView, type ReportView } from '@bloom/contracts';
+import { type CheckView, type ProofView, type ReportView, splitOutput } from '@bloom/contracts';
 import { z } from 'zod';
+import { failureLine } from '../../kernel/excerpt.ts';
 import {
   bullets,
   code,
@@ -10,6 +11,7 @@ import {
   section,
   shorten,
   some,
+  withoutCodeBlocks,
 } from '../../kernel/wording.ts';
 import { describeSpend } from '../../records/budget/forecast.ts';
 import { addressOf, featureOf, mainRepo, mainTarget } from '../../records/project/state.ts';
@@ -22,7 +24,7 @@ import { allTasks, isDelivery, stands, tally } from '../../work/tasks/state.ts';
 import { isRequested } from '../acceptance/running.ts';
 import { ownProofs, type WithAcceptance } from '../acceptance/state.ts';
 import { fails } from '../acceptance/verdicts.ts';
-import { proofCounts, proofView } from '../acceptance/views.ts';
+import { proofHeadline, proofView, whenMended } from '../acceptance/views.ts';
 
 type Facts = Omit<ReportView, 'status' | 'text'>;
 
@@ -51,7 +53,6 @@ export function reportForReviewers(state: WithAcceptance): string {
 
 function factsOf(state: WithAcceptance): Facts {
   const { acceptance, budget } = state;
-  const counts = proofCounts(state);
   const failed = acceptance.proofs.flatMap((proof) => {
     if (!proof.earlier || !proof.checks.some(fails)) return [];
     const { project, projectName } = proof.earlier;
@@ -61,11 +62,12 @@ function factsOf(state: WithAcceptance): Facts {
     project: state.id,
     name: state.name,
     title: oneLine(state.plan.prd?.title ?? state.name),
-    headline: isReverted(state) ? 'reverted' : counts ? describeProof(counts) : tally(state),
+    headline: isReverted(state) ? 'reverted' : (proofHeadline(state) ?? tally(state)),
     requirements: ownProofs(acceptance).map((proof) => proofView(state, proof)),
     earlier: { count: acceptance.earlier?.count ?? 0, failed },
     checking: {
       running: isRequested(state),
+      branch: acceptance.last?.branch ?? null,
       commit: acceptance.last?.commit ?? null,
       problem: acceptance.last?.problem ?? null,
     },
@@ -85,18 +87,15 @@ function factsOf(state: WithAcceptance): Facts {
   };
 }
 
-function describeCheck({ name, explanation, now, verdict }: CheckView): string {
-  // A failing check's output ends with Bloom's own line on how it exited.
-  const lines =
-    now?.output
-      .trim()
-      .split('\n')
-      .slice(verdict === 'fails' ? -2 : -1) ?? [];
-  const printed = shorten(oneLine(lines.join(' ')), 200);
+function describeCheck({ name, explanation, now }: CheckView): string {
+  const { printed: all = '', added = '' } = now ? splitOutput(now) : {};
+  const line = now?.outcome === 'passed' ? all.trim().split('\n').at(-1) : failureLine(all);
+  const printed = shorten(oneLine(line ?? ''), 200);
   const files = now?.files.map((file) => code(file.name)) ?? [];
   return [
     `${code(name)} ${oneLine(explanation)}`,
     printed && `It printed ${code(printed)}.`,
+    added,
     files.length > 0 && `Kept: ${some(files)}.`,
   ]
     .filter(Boolean)
@@ -123,13 +122,23 @@ function describeRequirements(requirements: ProofView[]): string {
   return paragraphs(lines.join('\n'), isShared && first?.note && oneLine(first.note));
 }
 
-function describeEarlier({ count: all, failed }: Facts['earlier']): string {
+function describeEarlier(state: WithAcceptance, { count: all, failed }: Facts['earlier']): string {
   const held = all - failed.length;
+  const mended = state.acceptance.proofs.flatMap((proof) => {
+    const { earlier, requirement, checks, retired } = proof;
+    const until = earlier && checks.length === 0 && !retired && whenMended(state, proof);
+    if (!until) return [];
+    return `**${requirement.id} of ${oneLine(earlier.projectName)}: mended.** ${oneLine(requirement.text)} It broke during this project, and failed until ${until}.`;
+  });
   return paragraphs(
     failed
-      .map((each) => describeRequirement(each, `${each.id} of ${oneLine(each.projectName)}`))
+      .flatMap((each) => [
+        describeRequirement(each, `${each.id} of ${oneLine(each.projectName)}`),
+        `  - ${code(`bloom check show ${each.project}/${each.id} --project ${state.id}`)} gives its runs.`,
+      ])
       .join('\n'),
-    held > 0 && `The checks of ${count(held, 'requirement')} of earlier projects still pass.`,
+    bullets(mended),
+    held > 0 && `The checks of ${count(held, 'requirement')} of earlier projects passed too.`,
   );
 }
 
@@ -153,7 +162,7 @@ function describeResult(state: WithAcceptance, facts: Facts): string {
   return paragraphs(
     `# ${facts.title}: ${facts.headline}`,
     describeRequirements(requirements),
-    describeEarlier(facts.earlier),
+    describeEarlier(state, facts.earlier),
     checking.problem && `The last run of the checks did not happen. ${checking.problem}`,
     hasRun &&
       `${code(`bloom check show <requirement> --project ${state.id}`)} gives the checks and their runs.`,
@@ -181,7 +190,9 @@ function describePlace(state: WithAcceptance): string | undefined {
 }
 
 function describeStanding(state: WithAcceptance, { questions }: Facts): string {
-  const waiting = questions.map(({ id, text }) => `${id}: ${shorten(oneLine(text), 200)}`);
+  const waiting = questions.map(
+    ({ id, text }) => `${id}: ${shorten(oneLine(withoutCodeBlocks(text)), 200)}`,
+  );
   return paragraphs(
     [describePlace(state), describeSpend(state)].filter(Boolean).join(' '),
     section('## Waiting for you', bullets(waiting)),

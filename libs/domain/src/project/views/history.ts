@@ -52,8 +52,14 @@ export function landingViews(state: ProjectState): LandingView[] {
         spec.id === task.revertedBy ||
         (spec.follows === follows && order(spec.id) > order(id)),
     );
+    const mends = state.acceptance.proofs.flatMap(({ earlier, requirement, fixes }) =>
+      earlier && fixes.includes(id)
+        ? { ...requirement, project: earlier.project, projectName: earlier.projectName }
+        : [],
+    );
     return {
       ...landing,
+      ...(mends.length > 0 && { mends }),
       project: state.id,
       repo,
       task: { id, title, agent: task.agent ?? task.pull?.author ?? null },

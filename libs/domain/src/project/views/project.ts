@@ -1,6 +1,5 @@
 import {
   type CostView,
-  describeProof,
   hasEnded,
   modelFor,
   type ProjectStatus,
@@ -10,7 +9,7 @@ import {
   type WorkflowView,
 } from '@bloom/contracts';
 import { pendingJobs } from '../../kernel/jobs.ts';
-import { proofCounts } from '../../processes/acceptance/views.ts';
+import { proofCounts, proofHeadline } from '../../processes/acceptance/views.ts';
 import { changeRequests } from '../../processes/change-requests/change-requests.ts';
 import { gateOf } from '../../processes/github/stages.ts';
 import { howToTakeUp, lifecycle } from '../../processes/lifecycle/lifecycle.ts';
@@ -144,7 +143,6 @@ function specialistTallies(state: ProjectState): ProjectView['specialists'] {
 
 export function projectView(state: ProjectState): ProjectView {
   const { id, name, owner, settings, budget, plan } = state;
-  const proof = proofCounts(state);
   const status = projectStatus(state);
   const moving = isMoving(state);
   const taskCounts = Object.fromEntries(
@@ -186,8 +184,8 @@ export function projectView(state: ProjectState): ProjectView {
     taskCounts,
     tally: tally(state),
     tallyCounts: tallyCounts(state),
-    proofCounts: proof,
-    proofHeadline: proof && describeProof(proof),
+    proofCounts: proofCounts(state),
+    proofHeadline: proofHeadline(state),
     openQuestions: state.archived ? 0 : state.questions.open.length,
     specialists: specialistTallies(state),
     spentUsd: budget.total.usd,
