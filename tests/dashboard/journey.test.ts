@@ -46,12 +46,12 @@ async function approveFromHome({ page, button, sees }) {
   await page.getByRole('link', { name: /^Home/ }).click();
   await page.locator('.question.open').first().waitFor();
   await checkScreen(page, 'home');
-  await button('Approve, and land as one change').waitFor();
-  await Promise.all(
-    [/approve this plan/, /^Decision/].map((text) =>
-      button('Approve', openQuestion(page, text)).click(),
-    ),
-  );
+  const approve = (text) => button('Approve', openQuestion(page, text)).click();
+  const otherWay = button('Approve, and land as one change');
+  await Promise.all([
+    otherWay.waitFor().then(() => approve(/approve this plan/)),
+    approve(/^Decision/),
+  ]);
   await sees('No open questions');
 }
 
