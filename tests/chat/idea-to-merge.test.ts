@@ -115,6 +115,12 @@ describe('by webhooks', { timeout: 600_000 }, () => {
       const [head, ...rest] = owner.seen();
       expect(new Set(rest.map(({ thread }) => thread))).toEqual(new Set([head.id]));
     }
+    if (service !== discord) return;
+
+    await owner.command('fix', 'Mend the heading');
+    await owner.next(/^mend-the-heading[^]*1 of 1 task done/);
+    const [fix] = await projectsNamed('mend-the-heading');
+    expect(fix).toMatchObject({ prd: null, repos: [{ path: project.repos[0].path }] });
   });
 
   it('starts in Telegram and approves in Slack, with two projects in one chat', async () => {

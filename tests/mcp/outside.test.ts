@@ -18,15 +18,9 @@ describe('a client outside, through the bridge', { timeout }, () => {
     expect(names).toEqual([
       ...['check_run', 'config_apply', 'config_set', 'explain'],
       ...['memory_accept', 'memory_add', 'memory_list', 'memory_remove'],
-      ...[
-        'project_add',
-        'project_diff',
-        'project_hide',
-        'project_list',
-        'project_say',
-        'project_start',
-      ],
-      ...['project_status', 'project_unhide', 'question_answer', 'question_list'],
+      ...['project_add', 'project_diff', 'project_hide', 'project_list', 'project_revert'],
+      ...['project_say', 'project_start', 'project_status', 'project_unhide'],
+      ...['question_answer', 'question_list'],
       'quick_prompt_create',
       ...[
         'quick_prompt_delete',
@@ -290,6 +284,31 @@ describe('a client outside, through the bridge', { timeout }, () => {
     expect(await refusal('project_start', { idea: 'Another', path: scratchFolder() })).toContain(
       'git init',
     );
+  });
+
+  it('starts a small fix, and reverts it only once the owner allows that', async () => {
+    const { call, refusal } = await connect();
+    const repo = makeShop();
+    const fix = { idea: 'Mend the cart', name: 'mend', path: repo.path, quick: true };
+    expect(await refusal('project_start', { ...fix, deliver: 'feature' })).toContain('one task');
+    await call('project_start', fix);
+    const project = { project: 'mend' };
+    const status = () => call('project_status', project);
+    await expect.poll(status).toMatchObject({
+      needsPerson: true,
+      draftPlan: { tasks: [{ instructions: expect.stringContaining('Mend the cart') }] },
+    });
+    await call('project_say', { ...project, text: 'yes' });
+    await expect.poll(status).toMatchObject({ status: 'done', tally: '1 of 1 task done' });
+
+    await owner.denies('revert all of `mend`', refusal('project_revert', project));
+    expect((await status()).status).toBe('done');
+    await owner.allows('revert all of `mend`', call('project_revert', project));
+    await expect.poll(status).toMatchObject({
+      status: 'reverted',
+      tally: '0 of 1 task done, 1 reverted',
+      tasks: [{ id: 'fix', revertedBy: 'revert-all' }, { id: 'revert-all' }],
+    });
   });
 
   it("answers a blocked task's question, and none that is the owner's alone", async () => {

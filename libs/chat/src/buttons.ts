@@ -1,4 +1,4 @@
-import type { EventData } from '@bloom/contracts';
+import { type EventData, planChoiceLabel } from '@bloom/contracts';
 import { oneLine } from '@bloom/domain';
 import type { Button } from './channel.ts';
 import { cut } from './text/split.ts';
@@ -28,7 +28,10 @@ const labelsOf = ({ type, purpose }: Asked) => BY_PURPOSE[purpose.kind] ?? LABEL
 /** A question's id belongs to one revision of what it asks about, so a button does too. */
 export const buttonsFor = (project: string, asked: Asked): Button[] =>
   asked.choices.slice(0, MAX_BUTTONS).map((text, choice) => ({
-    label: cut(oneLine(labelsOf(asked)?.[choice] ?? text), MAX_LABEL),
+    label: cut(
+      oneLine(labelsOf(asked)?.[choice] ?? planChoiceLabel(asked.purpose.kind, text) ?? text),
+      MAX_LABEL,
+    ),
     value: `${project}:${asked.question}:${choice}`,
   }));
 

@@ -1,6 +1,7 @@
 /** What people can ask for. `/help` and each service's own menu are made from this. */
 export const COMMANDS = {
   new: { takes: 'idea', about: 'Start a project. Add --github owner/repo to use your own repo' },
+  fix: { takes: 'what', about: "Make a small fix, with no PRD, in the active project's repo" },
   projects: { about: 'List your projects' },
   switch: { takes: 'project', about: 'Choose the project that messages go to' },
   status: { takes: 'project', optional: true, about: 'See how it stands' },

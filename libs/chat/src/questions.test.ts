@@ -22,3 +22,14 @@ it.each([
   const asked = { question: 'q-1', type: 'approval', choices: ['yes', 'no'], purpose: { kind } };
   expect(buttonsFor('abc123', asked).map(({ label }) => label)).toEqual(['Approve', no]);
 });
+
+it.each([
+  ['lifecycle', 'feature', 'Approve, and land as one change'],
+  ['lifecycle', 'tasks', 'Approve, and land task by task'],
+  ['lifecycle', 'PRD', 'Write a PRD instead'],
+  ['sign_off', 'B', 'B'],
+])("says on the button what a %s approval's choice %s does", (kind, choice, label) => {
+  const choices = ['yes', 'no', choice];
+  const asked = { question: 'q-1', type: 'approval', choices, purpose: { kind } };
+  expect(buttonsFor('abc123', asked)[2]).toEqual({ label, value: 'abc123:q-1:2' });
+});

@@ -57,6 +57,7 @@ export * from './shortage.ts';
 export * from './dead-letters.ts';
 export { LetterPage } from './api/dead-letters.ts';
 export * from './choices.ts';
+export * from './project-names.ts';
 export * from './preflight.ts';
 export * from './memory.ts';
 export * from './summary.ts';

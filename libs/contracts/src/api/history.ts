@@ -62,6 +62,8 @@ export const LandingView = z.object({
   ),
   /** The requirements of earlier projects that the task was added to mend. */
   mends: z.array(Requirement.extend({ project: z.string(), projectName: z.string() })).optional(),
+  /** Of a small fix, which has no requirement: what its owner asked for, in their words. */
+  request: z.string().optional(),
   /** Those that bound the task then, with their status today. */
   decisions: z.array(DecisionView),
   review: Review.nullable(),
@@ -69,6 +71,8 @@ export const LandingView = z.object({
   approvals: z.array(Approval),
   /** The tasks that have since reworked, removed or reverted it. */
   followedBy: z.array(z.string()),
+  /** The one of those that has taken its change out again. */
+  revertedBy: z.string().optional(),
   spentUsd: z.number(),
   unpricedTokens: z.int(),
 });

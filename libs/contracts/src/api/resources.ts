@@ -3,7 +3,7 @@ import { Author, QuestionType } from '../conversation.ts';
 import { DesignView } from '../design.ts';
 import { GitHubBinding, Link } from '../github.ts';
 import { Actor, Role } from '../names.ts';
-import { Milestone, Prd, Review, TaskSpec, TaskStage, TaskStatus } from '../planning.ts';
+import { Milestone, Plan, Prd, Review, TaskSpec, TaskStage, TaskStatus } from '../planning.ts';
 import { ProofStatus } from '../proof.ts';
 import { ModelChoice } from '../settings.ts';
 import { Tokens } from '../spend.ts';
@@ -144,6 +144,9 @@ export const TaskView = z.object({
 });
 export type TaskView = z.infer<typeof TaskView>;
 
+/** A task's status as people are told it. */
+export const shownStatus = ({ status, revertedBy }: TaskView) => (revertedBy ? 'reverted' : status);
+
 export const QuestionView = z.object({
   id: z.string(),
   project: z.string(),
@@ -201,6 +204,8 @@ export const WorkflowView = z.object({
   node: z.string().nullable(),
   /** The last 200 nodes entered. */
   path: z.array(z.string()),
+  /** The plan or the small fix that waits for approval, with each task's instructions. */
+  draftPlan: Plan.nullable(),
 });
 export type WorkflowView = z.infer<typeof WorkflowView>;
 

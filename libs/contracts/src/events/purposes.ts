@@ -106,5 +106,15 @@ const ADVISED: Partial<Record<string, string>> = {
 /** The choice that takes advice for an agent, as in "retry: use the other library", if one does. */
 export const choiceWithAdvice = (purpose: string) => ADVISED[purpose];
 
+const PLAN_CHOICES = new Map([
+  ['feature', 'Approve, and land as one change'],
+  ['tasks', 'Approve, and land task by task'],
+  ['PRD', 'Write a PRD instead'],
+]);
+
+/** What a choice beyond yes and no does at the approval of a plan or a small fix, in a button's words. */
+export const planChoiceLabel = (purpose: string, choice: string) =>
+  purpose === 'lifecycle' ? PLAN_CHOICES.get(choice) : undefined;
+
 /** Its answer is a new budget. */
 export const takesAmount = (purpose: string) => purpose === 'budget' || purpose === 'daily_budget';

@@ -25,7 +25,10 @@ export class NoProjectError extends CliError {
 }
 
 export class SeveralProjectsError extends UsageError {
-  constructor(advice: string, projects: ProjectView[]) {
+  constructor(
+    advice: string,
+    readonly projects: ProjectView[],
+  ) {
     // The PRD's title tells namesakes apart.
     const lines = projects
       .slice(0, 20)
@@ -53,6 +56,17 @@ export async function findProject(
   const projects = await client.all('listProjects', {});
   if (name !== undefined) return byName(projects, name);
   return file === undefined ? byFolder(projects, cwd) : byFile(projects, resolve(cwd, file));
+}
+
+/** For a command that can cover several: where nothing names a project and several fit, it gives them all. */
+export async function orAllThatFit<One>(name: string | undefined, finding: Promise<One>) {
+  try {
+    return await finding;
+  } catch (error) {
+    const isNamed = name !== undefined || Boolean(process.env.BLOOM_PROJECT);
+    if (isNamed || !(error instanceof SeveralProjectsError)) throw error;
+    return error.projects;
+  }
 }
 
 async function byId(client: Client, id: string): Promise<ProjectView | null> {

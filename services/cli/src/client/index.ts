@@ -3,6 +3,7 @@ export { connect, connectIfRunning } from './connect.ts';
 export {
   findProject,
   NoProjectError,
+  orAllThatFit,
   type ProjectChoice,
   SeveralProjectsError,
 } from './find-project.ts';

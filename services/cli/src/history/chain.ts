@@ -1,5 +1,5 @@
 import type { Approval, DecisionView, LandingView, ProofSummary, Reason } from '@bloom/contracts';
-import { counted, dollars } from '../terminal/index.ts';
+import { clip, counted, dollars, oneLine } from '../terminal/index.ts';
 import { type Paragraph, type Section, shortCommit } from './layout.ts';
 import { localTime } from './times.ts';
 
@@ -104,14 +104,15 @@ export function specialists(results: LandingView['specialists']): Paragraph[] {
   ]);
 }
 
-function approvals({ approvals }: LandingView): Paragraph[] {
+function approvals({ approvals, request }: LandingView): Paragraph[] {
   if (approvals.length === 0) return ['None was asked for.'];
   return approvals
     .toSorted((one, other) => one.at.localeCompare(other.at))
     .map(({ id, what, by, automatic, at }) => {
       const which = what === 'prd' || what === 'plan' ? ` (${id})` : '';
       const how = automatic ? ' automatically, without being asked' : '';
-      return [`${localTime(at)} `, `${by} approved ${APPROVED[what]}${which}${how}`];
+      const subject = what === 'plan' && request ? 'the fix' : APPROVED[what] + which;
+      return [`${localTime(at)} `, `${by} approved ${subject}${how}`];
     });
 }
 
@@ -121,6 +122,22 @@ export function costOf({
 }: Pick<LandingView, 'spentUsd' | 'unpricedTokens'>): string {
   const unpriced = unpricedTokens > 0 ? ` and ${counted(unpricedTokens, 'unpriced token')}` : '';
   return dollars(spentUsd) + unpriced;
+}
+
+/** `--json` has the whole of a longer one. */
+const REQUEST_SHOWN = 600;
+
+export const requestOf = ({ request }: LandingView) =>
+  request && `“${clip(oneLine(request), REQUEST_SHOWN)}”`;
+
+export function sinceThen({ followedBy, revertedBy }: LandingView): string {
+  const others = followedBy.filter((id) => id !== revertedBy);
+  return [
+    others.length > 0 && `Reworked or undone by ${others.join(', ')}.`,
+    revertedBy && `Reverted by ${revertedBy}.`,
+  ]
+    .filter(Boolean)
+    .join(' ');
 }
 
 /** From what was wanted to what it cost. `asides` go with the change. */
@@ -133,16 +150,18 @@ export function chainOf(
     ({ id, projectName, text }) => `It mends ${id} of the earlier project ${projectName}: ${text}`,
   );
   const wanted = [...requirements(landing.requirements), ...mended];
-  const { followedBy } = landing;
+  const request = requestOf(landing);
   return [
     ['Task', [`${landing.task.title} (${landing.task.id}), in ${project?.name}`]],
-    ['Requirements', wanted.length > 0 ? wanted : ['The task names none.']],
+    request
+      ? ['Asked for', [request, 'It is a small fix, so it has no PRD.']]
+      : ['Requirements', wanted.length > 0 ? wanted : ['The task names none.']],
     ['Decisions', decisions(chain)],
     ['Change', [...change(landing), ...asides]],
     ['Review', review(landing)],
     ['Specialists', specialists(landing.specialists)],
     ['Approvals', approvals(landing)],
-    ['Since', [followedBy.length > 0 && `Reworked or undone by ${followedBy.join(', ')}.`]],
+    ['Since', [sinceThen(landing)]],
     ['Cost', [`${costOf(landing)} for the whole task`]],
     ['Simulated', [project?.simulated.join('; ') ?? null]],
   ];

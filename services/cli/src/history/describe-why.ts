@@ -1,6 +1,14 @@
 import type { Reason, WhyView } from '@bloom/contracts';
 import { counted, oneLine } from '../terminal/index.ts';
-import { chainOf, costOf, nameOf, requirements, statusToday } from './chain.ts';
+import {
+  chainOf,
+  costOf,
+  nameOf,
+  requestOf,
+  requirements,
+  sinceThen,
+  statusToday,
+} from './chain.ts';
 import { type Paragraph, type Section, sections, shortCommit, wrap } from './layout.ts';
 import { localTime } from './times.ts';
 
@@ -69,17 +77,18 @@ function spansOf(lines: Reason['lines']): string {
 function taskPart(reason: Reason): Section[] {
   const { landing, project, replacements } = reason;
   if (!landing) return [];
-  const { task, commit, at, pull, followedBy } = landing;
+  const { task, commit, at, pull, request } = landing;
   const landed = `${shortCommit(commit)}${pull ? ` (#${pull.number})` : ''}`;
   const paragraphs = [
     `${task.title} (${task.id}), in ${project?.name}`,
     `Landed ${localTime(at)} as ${landed}, for ${costOf(landing)}.`,
     copyOf(reason),
+    !!request && `A small fix, asked for as ${requestOf(landing)}`,
     ...requirements(landing.requirements, { withChecks: false }),
     ...landing.decisions.map(
       (each) => `Decision ${nameOf(each)}. ${statusToday(each, replacements)}`,
     ),
-    followedBy.length > 0 && `Reworked or undone by ${followedBy.join(', ')}.`,
+    sinceThen(landing),
   ];
   return [['', paragraphs]];
 }

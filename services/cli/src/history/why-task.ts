@@ -53,7 +53,8 @@ export async function whyTask(name: string, choice: ProjectChoice): Promise<void
 }
 
 function verdictOn(task: TaskView, waits: readonly Wait[], landing?: LandingView): string {
-  const { id, status, spec, waitingFor, summary } = task;
+  const { id, status, spec, waitingFor, summary, revertedBy } = task;
+  if (revertedBy) return `${id} is reverted: ${revertedBy} took its change out again.`;
   if (status === 'done' && landing) return `${id} is done, and merged into ${landing.target}.`;
   if (status === 'done' && spec.doneBy === 'group')
     return `${id} is done, because all its parts are.`;

@@ -8,6 +8,7 @@ const at = (seconds) => new Date(NOON + seconds * 1000).toISOString();
 const project = {
   name: 'shop',
   status: 'building',
+  tally: '1 of 4 tasks done, 1 reverted',
   simulated: ['the simulator'],
   milestones: [{ id: 'm1', title: 'Export' }],
   spentUsd: 1.5,
@@ -35,15 +36,17 @@ it('shows each task under its heading, with its stage, time, spend and what it w
       startedAt: at(30),
     }),
     task('docs', 2, { spec: { phase: '2' }, status: 'todo', waitingFor: 'Waits\nfor csv.' }),
+    task('xml', 3, { spec: { phase: '2' }, status: 'done', revertedBy: 'revert-xml' }),
   ];
   expect(board({ project, tasks }, NOON, NOON + 95_000, 20)).toEqual([
-    'shop: building · 1 of 3 done · 1m35s · $1.50 of $50.00',
+    'shop: building · 1 of 4 tasks done, 1 reverted · 1m35s · $1.50 of $50.00',
     'Simulated: the simulator',
     'Export',
     '  ✓ rows  done                  30s    $1.00  Do rows',
     '  ● csv   in review, attempt 2  1m05s         Do csv',
     'Phase 2',
     '  · docs  waiting                             Waits for csv.',
+    '  ↩ xml   reverted                            Do xml',
   ]);
 });
 

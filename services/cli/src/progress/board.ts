@@ -1,17 +1,26 @@
-import type { ProjectView, TaskStage, TaskStatus, TaskView } from '@bloom/contracts';
+import {
+  type ProjectView,
+  shownStatus,
+  type TaskStage,
+  type TaskStatus,
+  type TaskView,
+} from '@bloom/contracts';
 import { table } from '../terminal/table.ts';
 import { counted, dollars, duration, oneLine } from '../terminal/text.ts';
 import type { Snapshot } from './snapshot.ts';
 
-const STATUSES: Record<TaskStatus, { mark: string; word: string; rank: number }> = {
+const STATUSES: Record<TaskStatus | 'reverted', { mark: string; word: string; rank: number }> = {
   blocked: { mark: '!', word: 'blocked', rank: 0 },
   in_progress: { mark: '●', word: 'in progress', rank: 1 },
   assigned: { mark: '○', word: 'assigned', rank: 2 },
   ready_for_agent: { mark: '○', word: 'ready', rank: 3 },
   todo: { mark: '·', word: 'waiting', rank: 4 },
   done: { mark: '✓', word: 'done', rank: 5 },
-  cancelled: { mark: '-', word: 'cancelled', rank: 6 },
+  reverted: { mark: '↩', word: 'reverted', rank: 6 },
+  cancelled: { mark: '-', word: 'cancelled', rank: 7 },
 };
+
+const rankOf = (task: TaskView) => STATUSES[shownStatus(task)].rank;
 
 const STAGES: Record<TaskStage, string> = {
   working: 'working',
@@ -21,8 +30,9 @@ const STAGES: Record<TaskStage, string> = {
   merging: 'merging',
 };
 
-export function stateOf({ status, stage, attempts, simulated }: TaskView): string {
-  const word = stage ? STAGES[stage] : STATUSES[status].word;
+export function stateOf(task: TaskView): string {
+  const { stage, attempts, simulated } = task;
+  const word = stage ? STAGES[stage] : STATUSES[shownStatus(task)].word;
   const attempt = stage && attempts > 1 ? `, attempt ${attempts}` : '';
   return `${word}${attempt}${simulated ? ' (simulated)' : ''}`;
 }
@@ -45,9 +55,7 @@ export function spendOf({ spentUsd, budgetUsd, unpricedTokens }: ProjectView): s
 }
 
 export function headline({ project, tasks }: Snapshot, elapsedMs: number): string {
-  const wanted = tasks.filter((task) => task.status !== 'cancelled');
-  const done = wanted.filter((task) => task.status === 'done');
-  const progress = wanted.length > 0 ? [`${done.length} of ${wanted.length} done`] : [];
+  const progress = tasks.length > 0 ? [project.tally] : [];
   const parts = [project.status, ...progress, duration(elapsedMs), spendOf(project)];
   return `${oneLine(project.name)}: ${parts.join(' · ')}`;
 }
@@ -69,7 +77,7 @@ export function board(snapshot: Snapshot, since: number, now: number, height: nu
     (line): line is string => Boolean(line),
   );
 
-  const byUrgency = tasks.toSorted((a, b) => STATUSES[a.status].rank - STATUSES[b.status].rank);
+  const byUrgency = tasks.toSorted((a, b) => rankOf(a) - rankOf(b));
   for (let count = Math.min(tasks.length, height); ; count--) {
     const shown = byUrgency.slice(0, count).sort((a, b) => a.order - b.order);
     const more = count < tasks.length ? [`  and ${tasks.length - count} more`] : [];
@@ -81,7 +89,7 @@ export function board(snapshot: Snapshot, since: number, now: number, height: nu
 function taskLines(tasks: TaskView[], project: ProjectView, now: number): string[] {
   const rows = table(
     tasks.map((task) => [
-      `${STATUSES[task.status].mark} ${task.id}`,
+      `${STATUSES[shownStatus(task)].mark} ${task.id}`,
       stateOf(task),
       timeOf(task, now),
       task.spentUsd > 0 ? dollars(task.spentUsd) : '',

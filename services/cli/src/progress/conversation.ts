@@ -3,6 +3,7 @@ import {
   choiceWithAdvice,
   type Event,
   type MessageView,
+  planChoiceLabel,
   type QuestionView,
 } from '@bloom/contracts';
 import { clip, counted, indent, oneLine } from '../terminal/text.ts';
@@ -20,8 +21,16 @@ export function describeMessage({ author, text }: Pick<MessageView, 'author' | '
   return `${SPEAKERS[author]}:${said.includes('\n') ? `\n${indent(said)}` : ` ${said}`}`;
 }
 
-export const choicesOf = ({ type, choices }: QuestionView) =>
-  type === 'choice' ? choices.map((choice) => `  - ${oneLine(choice)}`) : [];
+/** The lines under a question: its choices, or what else can be done at a plan's approval. */
+export function choicesOf({ type, purpose, choices, project, status }: QuestionView): string[] {
+  if (type === 'choice') return choices.map((choice) => `  - ${oneLine(choice)}`);
+  const others = choices.flatMap((choice) => {
+    const label = planChoiceLabel(purpose, choice);
+    return label ? `  - ${choice}: ${label}` : [];
+  });
+  if (others.length === 0 || status !== 'open') return others;
+  return [...others, `  \`bloom show --plan -p ${project}\` prints each task's instructions.`];
+}
 
 /** The document to read first, then the question and its choices. */
 export function describeQuestion(question: QuestionView) {

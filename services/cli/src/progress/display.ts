@@ -1,3 +1,4 @@
+import { shownStatus } from '@bloom/contracts';
 import { tell } from '../terminal/output.ts';
 import { clip, dollars, duration, oneLine } from '../terminal/text.ts';
 import { board, groupOf, headline, sentenceOf, simulationNote, timeOf } from './board.ts';
@@ -102,7 +103,7 @@ function plain(): Display {
       for (const task of tasks) {
         const name = [groupOf(task, project), task.id].filter(Boolean).join(' / ');
         const state = `${name}: ${sentenceOf(task)}`;
-        const time = task.status === 'done' && timeOf(task, Date.now());
+        const time = shownStatus(task) === 'done' && timeOf(task, Date.now());
         tellChange(task.id, state, time ? ` in ${time}, ${dollars(task.spentUsd)}` : '');
       }
     },

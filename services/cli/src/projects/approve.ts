@@ -1,4 +1,4 @@
-import type { QuestionView } from '@bloom/contracts';
+import type { ProjectSettings, QuestionView } from '@bloom/contracts';
 import { exitCodeFor, follow } from '../progress/index.ts';
 import { sendAnswer } from '../questions/answer.ts';
 import { openProject, writeBack } from '../tasks/open-project.ts';
@@ -9,7 +9,25 @@ import { projectStanding } from './describe.ts';
 const isAnsweredByName = ({ purpose }: QuestionView) =>
   purpose === 'decision' || purpose === 'confirm';
 
-export async function approve(name: string | undefined, { wait }: { wait?: boolean }) {
+interface Options {
+  wait?: boolean;
+  deliver?: ProjectSettings['deliver'];
+}
+
+/** A plan's approval offers the way that is not the project's own, so a yes means the other. */
+function answerFor(approval: QuestionView, { deliver }: Options): string {
+  if (!deliver) return 'yes';
+  const { purpose, choices, project } = approval;
+  const offered = choices.find((choice) => choice === 'tasks' || choice === 'feature');
+  if (purpose === 'lifecycle' && offered) return offered === deliver ? deliver : 'yes';
+  throw new UsageError(
+    `--deliver goes with the approval of a project's first plan, and this waits: ${subjectOf(approval)}\n` +
+      `Nothing was approved. Leave it out, or first run \`bloom config set deliver ${deliver} --project ${project}\`.`,
+  );
+}
+
+export async function approve(name: string | undefined, options: Options) {
+  const { wait } = options;
   const opened = await openProject({ project: name });
   const { client, project } = opened;
   const open = await client.all('listQuestions', { id: project.id });
@@ -31,7 +49,7 @@ export async function approve(name: string | undefined, { wait }: { wait?: boole
     throw new UsageError(['Several things wait for approval. Say which:', ...lines].join('\n  '));
   }
 
-  const { answered } = await sendAnswer(opened, approval.id, 'yes');
+  const { answered } = await sendAnswer(opened, approval.id, answerFor(approval, options));
   const said = `Approved: ${subjectOf(approval)}`;
   if (wait) {
     tell(said);

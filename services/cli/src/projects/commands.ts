@@ -3,6 +3,16 @@ import { lazy } from '../terminal/lazy.ts';
 
 const PROJECT = ['<project>', "a project's name or id"] as const;
 const HERE = ['[project]', "a project's name or id (default: this folder's)"] as const;
+const HERE_OR_ALL = [
+  '[project]',
+  "a project's name or id (default: this folder's, or all of them)",
+] as const;
+
+export const deliverOption = () =>
+  new Option(
+    '--deliver <how>',
+    'land each task as it is ready, or the whole feature at once',
+  ).choices(['tasks', 'feature']);
 
 export function register(program: Command): void {
   program.commandsGroup('Projects:');
@@ -23,6 +33,7 @@ export function register(program: Command): void {
       'approve what waits for approval: a PRD, a plan, a change of plan, a checkpoint or a merge',
     )
     .argument(...HERE)
+    .addOption(deliverOption())
     .option('--wait', 'then follow the work, until it is done or needs a person')
     .action(lazy(() => import('./approve.ts'), 'approve'));
   program
@@ -33,7 +44,7 @@ export function register(program: Command): void {
   program
     .command('status')
     .description('show where a project stands, and what it waits for')
-    .argument(...HERE)
+    .argument(...HERE_OR_ALL)
     .option('--wait', 'first follow the work, until it is done or needs a person')
     .addOption(
       new Option(
@@ -67,7 +78,7 @@ export function register(program: Command): void {
   program
     .command('cost')
     .description('show what a project has spent, by task and by model')
-    .argument(...HERE)
+    .argument(...HERE_OR_ALL)
     .action(lazy(() => import('./cost.ts'), 'cost'));
   program
     .command('budget')

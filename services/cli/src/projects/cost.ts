@@ -1,6 +1,6 @@
-import type { CostView } from '@bloom/contracts';
-import { connect, findProject } from '../client/index.ts';
-import { dollars, print, table } from '../terminal/index.ts';
+import type { CostView, ProjectView } from '@bloom/contracts';
+import { connect, findProject, orAllThatFit } from '../client/index.ts';
+import { dollars, print, table, tell } from '../terminal/index.ts';
 import { projectLabel } from './describe.ts';
 
 type Spend = CostView['total'];
@@ -9,9 +9,44 @@ export const grouped = (count: number) => count.toLocaleString('en-US');
 
 export async function cost(name: string | undefined): Promise<void> {
   const client = await connect();
-  const project = await findProject(client, { project: name });
-  const view = await client.call('getCost', { id: project.id });
-  print({ ...view, spentUsd: view.total.usd }, () => describeCost(projectLabel(project), view));
+  const found = await orAllThatFit(name, findProject(client, { project: name }));
+  const costOf = async (project: ProjectView) => {
+    const view = await client.call('getCost', { id: project.id });
+    return { name: projectLabel(project), view: { ...view, spentUsd: view.total.usd } };
+  };
+  if (!Array.isArray(found)) {
+    const { name, view } = await costOf(found);
+    return print(view, () => describeCost(name, view));
+  }
+  const all = await Promise.all(found.map(costOf));
+  print(
+    all.map(({ view }) => view),
+    () => describeCosts(all),
+  );
+  tell('`bloom cost <project>` shows one by task and by model.');
+}
+
+const COLUMNS = ['CALLS', 'INPUT', 'OUTPUT', 'CACHE READ', 'CACHE WRITE', 'COST'];
+
+function describeCosts(all: { name: string; view: CostView }[]): string {
+  const sum = (part: (spend: Spend) => number) =>
+    all.reduce((total, { view }) => total + part(view.total), 0);
+  const total: Spend = {
+    calls: sum(({ calls }) => calls),
+    usd: sum(({ usd }) => usd),
+    unpricedTokens: sum(({ unpricedTokens }) => unpricedTokens),
+    tokens: {
+      input: sum(({ tokens }) => tokens.input),
+      output: sum(({ tokens }) => tokens.output),
+      cacheRead: sum(({ tokens }) => tokens.cacheRead),
+      cacheWrite: sum(({ tokens }) => tokens.cacheWrite),
+    },
+  };
+  return table([
+    ['PROJECT', ...COLUMNS],
+    ...all.map(({ name, view }) => row(name, view.total)),
+    row('(in all)', total),
+  ]);
 }
 
 function priceOf({ usd, unpricedTokens }: Spend): string {
@@ -29,12 +64,11 @@ export function describeCost(name: string, view: CostView): string {
   const { total, budgetUsd, budgetTokens } = view;
   const headline = `${name}: spent ${priceOf(total)}, of a budget of ${dollars(budgetUsd)}.`;
   if (total.calls === 0) return `${headline} No model call is recorded.`;
-  const columns = ['CALLS', 'INPUT', 'OUTPUT', 'CACHE READ', 'CACHE WRITE', 'COST'];
   const rows = table([
-    ['TASK', ...columns],
+    ['TASK', ...COLUMNS],
     ...view.byTask.map((spend) => row(spend.task ?? '(Product Owner)', spend)),
     [],
-    ['MODEL', ...columns],
+    ['MODEL', ...COLUMNS],
     ...view.byModel.map((spend) => row(spend.model, spend)),
   ]);
   const unpriced =

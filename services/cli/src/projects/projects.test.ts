@@ -21,11 +21,24 @@ it('revises in conversation, approves, and talks once the work is done', async (
   expect(replies.at(-1)).toMatchObject({ author: 'product-owner' });
   expect(replies.at(-1).text).toContain('date filter');
 
+  const early = await run(['approve', 'export', '--deliver', 'feature']);
+  expect([early.exitCode, early.stderr]).toEqual([
+    2,
+    expect.stringContaining('Nothing was approved'),
+  ]);
+
   const chat = await ok(['chat', 'export'], { input: '\r\nyes\r\n' });
   expect(chat.stdout).toContain('Do you approve this plan?');
   expect(chat.stderr).toContain('Simulated');
 
-  const approved = await ok(['approve', 'export', '--wait']);
+  expect((await ok(['questions'])).stdout).toMatch(
+    /feature: Approve, and land as one change\s+`bloom show --plan/,
+  );
+  const [drafted] = await json(['show', '--plan']);
+  expect((await ok(['show', '--plan'])).stdout).toContain(drafted.instructions.split('\n')[0]);
+
+  const approved = await ok(['approve', 'export', '--deliver', 'feature', '--wait']);
+  expect(await json(['list'])).toContainEqual(expect.objectContaining({ duty: 'deliver' }));
   expect(approved.stderr).toMatch(/^Approved: .*plan/m);
   expect(approved.stdout).toMatch(
     /^export \(simulated\) is done: 0 of \d+ requirements proven, \d+ unproven\.$/,
@@ -37,7 +50,27 @@ it('revises in conversation, approves, and talks once the work is done', async (
 
   expect((await ok(['say', 'export', 'What was built?'])).stdout).toMatch(/^Product Owner:/m);
   expect((await run(['approve', 'export'])).stderr).toContain('Nothing waits for approval');
-  expect((await ok(['projects'])).stdout).toMatch(/export \(simulated\) +done +(\d+) of \1 done/);
+  expect((await ok(['projects'])).stdout).toMatch(
+    /export \(simulated\) +done +(\d+) of \1 tasks done/,
+  );
+
+  // A small fix in the same repo
+  const here = { cwd: repo.path };
+  const fix = ['new', 'Fix the typo in the README', '--quick', '--repo', '.', '--yes', '--wait'];
+  expect((await run([...fix, '--deliver', 'feature'], here)).exitCode).toBe(2);
+  await ok(fix, here);
+  const { stdout: why } = await ok(['why', '--task', 'fix', '-p', 'fix-typo-readme']);
+  expect(why).toMatch(/Asked for\s+“Fix the typo in the README”[^]*approved the fix/);
+  expect(why).not.toContain('Requirements');
+
+  expect(await json(['status', '--wait'], here)).toMatchObject([
+    { name: 'export', status: 'done' },
+    { name: 'fix-typo-readme', tally: '1 of 1 task done', caveats: expect.any(Array) },
+  ]);
+  const calls = (await json(['cost'], here)).map(({ total }) => total.calls);
+  expect((await ok(['cost'], here)).stdout).toMatch(
+    new RegExp(`^export .*\\nfix-typo-readme .*\\n\\(in all\\) +${calls[0] + calls[1]} `, 'm'),
+  );
 });
 
 it('pauses all, says that no draft will come, and resumes', async () => {

@@ -1,35 +1,44 @@
-import { caveatsOf, type ProjectView, type TaskStatus, type TaskView } from '@bloom/contracts';
+import {
+  caveatsOf,
+  hasEnded,
+  type ProjectView,
+  type TaskStatus,
+  type TaskView,
+} from '@bloom/contracts';
 import { describeCaveats, paragraphs } from '@bloom/domain';
-import { connect, findProject } from '../client/index.ts';
+import { connect, findProject, orAllThatFit } from '../client/index.ts';
 import { localTime, readPoint } from '../history/times.ts';
 import { spendOf } from '../progress/board.ts';
 import { exitCodeFor, follow } from '../progress/index.ts';
 import { awaited, taskTable } from '../tasks/describe.ts';
 import { type OpenProject, openProject, writeBack } from '../tasks/open-project.ts';
-import { type Cell, counted, print, table, tell } from '../terminal/index.ts';
+import { type Cell, counted, indent, print, table, tell } from '../terminal/index.ts';
 import { projectLabel } from './describe.ts';
 
-function progressOf({ taskCounts: { cancelled: _givenUp, ...counts } }: ProjectView): string {
-  const wanted = Object.values(counts).reduce((sum, count) => sum + count, 0);
-  return wanted === 0 ? '' : `${counts.done} of ${wanted} done`;
-}
+const progressOf = ({ taskCounts, tally }: ProjectView) =>
+  Object.values(taskCounts).some((count) => count > 0) ? tally : '';
 
 const stateOf = ({ status, openQuestions }: ProjectView) =>
   openQuestions > 0 ? `${status}, needs you` : status;
 
+const projectTable = (projects: ProjectView[]) =>
+  table([
+    ['ID', 'NAME', 'STATUS', 'TASKS', 'SPENT'],
+    ...projects.map((project) => [
+      project.id,
+      projectLabel(project),
+      stateOf(project),
+      progressOf(project) || '-',
+      spendOf(project),
+    ]),
+  ]);
+
 export async function projects({ all }: { all?: boolean }): Promise<void> {
   const every = await (await connect()).all('listProjects', {});
   const shown = every.filter(({ status }) => all || status !== 'archived');
-  const rows = shown.map((project) => [
-    project.id,
-    projectLabel(project),
-    stateOf(project),
-    progressOf(project) || '-',
-    spendOf(project),
-  ]);
   print(shown, () => {
     if (every.length === 0) return 'There is no project yet. `bloom new "<idea>"` starts one.';
-    return rows.length === 0 ? '' : table([['ID', 'NAME', 'STATUS', 'TASKS', 'SPENT'], ...rows]);
+    return shown.length === 0 ? '' : projectTable(shown);
   });
   const hidden = every.length - shown.length;
   if (hidden > 0)
@@ -41,7 +50,8 @@ export async function status(
   { wait, at }: { wait?: boolean; at?: string },
 ) {
   if (at !== undefined) return printPast(name, readPoint(at));
-  const opened = await openProject({ project: name });
+  const opened = await orAllThatFit(name, openProject({ project: name }));
+  if (Array.isArray(opened)) return statusOfAll(opened, wait);
   if (!wait) return printStatus(opened);
   const { outcome, project } = await follow(opened.client, opened.project.id);
   await writeBack(opened);
@@ -51,21 +61,53 @@ export async function status(
 
 const UNDER_WAY: TaskStatus[] = ['assigned', 'in_progress', 'blocked'];
 
-async function printStatus({ client, project }: OpenProject): Promise<void> {
+async function readStatus({ client, project }: OpenProject) {
   const { id } = project;
   const [tasks, checks] = await Promise.all([
     client.all('listTasks', { id }),
     client.call('getHeartbeat', { id }),
   ]);
   const active = tasks.filter(({ status }) => UNDER_WAY.includes(status));
+  return { view: { ...project, ...checks, caveats: caveatsOf(tasks) }, active };
+}
+
+async function printStatus(opened: OpenProject): Promise<void> {
+  const { view, active } = await readStatus(opened);
   const times = [
-    ['Last check', checks.lastCheck && localTime(checks.lastCheck)],
-    ['Next check', checks.nextCheck && localTime(checks.nextCheck)],
+    ['Last check', view.lastCheck && localTime(view.lastCheck)],
+    ['Next check', view.nextCheck && localTime(view.nextCheck)],
   ];
-  const caveats = caveatsOf(tasks);
-  print({ ...project, ...checks, caveats }, () =>
-    paragraphs(describeStatus([...factsOf(project), ...times], active), describeCaveats(caveats)),
+  print(view, () =>
+    paragraphs(describeStatus([...factsOf(view), ...times], active), describeCaveats(view.caveats)),
   );
+}
+
+/** With `wait`, each that is under way is followed in turn. */
+async function statusOfAll(projects: ProjectView[], wait?: boolean): Promise<void> {
+  const client = await connect();
+  const kept = projects.filter(({ status }) => status !== 'archived');
+  for (const project of wait ? kept.filter(({ status }) => !hasEnded(status)) : []) {
+    const { outcome } = await follow(client, project.id);
+    await writeBack({ client, project });
+    if (outcome !== 'done') process.exitCode = exitCodeFor(outcome);
+    if (outcome === 'stopped') break;
+  }
+  const all = await Promise.all(
+    (kept.length > 0 ? kept : projects).map(async ({ id }) =>
+      readStatus({ client, project: await client.call('getProject', { id }) }),
+    ),
+  );
+  const views = all.map(({ view }) => view);
+  print(views, () =>
+    paragraphs(
+      projectTable(views),
+      ...all.map(({ view, active }) => {
+        const lines = [view.waitingFor, active.length > 0 && taskTable(active)].filter(Boolean);
+        return lines.length > 0 && `${view.name}:\n${indent(lines.join('\n'))}`;
+      }),
+    ),
+  );
+  tell('`bloom status <project>` shows one in full.');
 }
 
 /** With every task, since `bloom list` shows only the present. */
@@ -112,11 +154,13 @@ function factsOf(project: ProjectView): Cell[][] {
     ...project.milestones.map(({ title, finished, cancelled }) => [
       'Milestone',
       title +
-        (finished
-          ? ' (finished)'
-          : cancelled
-            ? ` (cut short: ${cancelled.join(', ')} cancelled)`
-            : ''),
+        (project.status === 'reverted'
+          ? ' (reverted)'
+          : finished
+            ? ' (finished)'
+            : cancelled
+              ? ` (cut short: ${cancelled.join(', ')} cancelled)`
+              : ''),
     ]),
     [
       'PRD',
@@ -124,8 +168,9 @@ function factsOf(project: ProjectView): Cell[][] {
         `${prd.title}, revision ${prd.revision}, with ${counted(prd.requirements.length, 'requirement')}`,
     ],
     ['Plan file', project.planFile],
-    ...project.repos.flatMap(({ name, defaultBranch, path, github }) => [
+    ...project.repos.flatMap(({ name, defaultBranch, path, featureBranch, github }) => [
       ['Repo', `${name} (${defaultBranch}) ${path}`],
+      ['Feature branch', featureBranch],
       ['GitHub', github && `${github.url} (${github.webhook ? 'webhooks' : 'polling'})`],
     ]),
     ['Model', model && `${model.model} (${model.provider})`],

@@ -1,4 +1,5 @@
 import { Argument, type Command, Option } from 'commander';
+import { deliverOption } from '../projects/commands.ts';
 import { lazy } from '../terminal/lazy.ts';
 import { SERVICE_NAMES } from './services.ts';
 
@@ -55,13 +56,8 @@ export function register(program: Command): void {
     .argument('[idea]', 'what you want, in your own words, or the path of a document')
     .option('--from <file>', 'a PRD or a specification to start from; - reads stdin')
     .option('--quick', 'a small fix: one task, with no PRD')
-    .addOption(
-      new Option(
-        '--deliver <how>',
-        'land each task as it is ready, or the whole feature at once (default: tasks)',
-      ).choices(['tasks', 'feature']),
-    )
-    .option('--name <name>', "the project's name (default: the idea's first words)")
+    .addOption(deliverOption())
+    .option('--name <name>', "the project's name (default: a few of the idea's words)")
     .option('--repo <repo>', 'a path, a URL or a name from bloom.config.yaml (default: a new repo)')
     .option('--github <owner/repo>', 'deliver there, by pull request; without --repo, clone it')
     .option('--path <subfolder>', 'the part of a monorepo that the project is about')

@@ -82,8 +82,8 @@ describeWith('tmux', 'at a terminal', () => {
 
     const text = await screen();
     expect(text).toMatch(/^│ .*R1/m);
-    expect(text.match(/\(yes, no, or what to change\) > yes/g)).toHaveLength(2);
-    expect(text.match(/ of \d+ done · /g)).toHaveLength(1);
+    expect(text.match(/\(yes, (feature, )?no, or what to change\) > yes/g)).toHaveLength(2);
+    expect(text.match(/ of \d+ tasks done · /g)).toHaveLength(1);
     expect(text).toMatch(/exit 0$/);
   });
 });

@@ -1,4 +1,4 @@
-import { type ProjectSettings, type ProjectView, slug } from '@bloom/contracts';
+import { nameFor, type ProjectSettings, type ProjectView, slug } from '@bloom/contracts';
 import { readEnvironment } from '@bloom/settings';
 import { connect } from '../client/index.ts';
 import { simulationNote } from '../progress/board.ts';
@@ -32,7 +32,8 @@ export async function newProject(typed: string | undefined, options: NewOptions)
   const idea = await readIdea(typed, options.from, cwd);
 
   const env = readEnvironment();
-  const where = { name: slug(name ?? idea.message ?? idea.document?.name ?? ''), cwd, env };
+  const title = idea.message ?? idea.document?.name ?? '';
+  const where = { name: name === undefined ? nameFor(title) : slug(name), cwd, env };
   const { setUp, repo, warnings: ofConfig } = await chooseRepo(options, where);
   ofConfig.forEach(warn);
   const graph =

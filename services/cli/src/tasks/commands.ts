@@ -21,6 +21,7 @@ export function register(program: Command): void {
   );
   command('show', 'show a task, with its reviews and notes')
     .argument(...OWN_TASK)
+    .option('--plan', "print every task's instructions, also of a plan that waits for approval")
     .action(lazy(() => import('./show.ts'), 'show'));
   command('logs', "print a task's transcript or, with no task, what the Product Owner read")
     .argument(

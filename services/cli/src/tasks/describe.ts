@@ -1,10 +1,12 @@
-import type { TaskView } from '@bloom/contracts';
+import { shownStatus, type TaskView } from '@bloom/contracts';
 import { counted, table } from '../terminal/index.ts';
 
 /** For a row that is headed "Waiting for" already. */
 export const awaited = (waitingFor: string | null) => waitingFor?.replace(/^Waiting for /, '');
 
-export function stateOf({ status, stage, simulated, needsAttention }: TaskView): string {
+export function stateOf(task: TaskView): string {
+  const { stage, simulated, needsAttention } = task;
+  const status = shownStatus(task);
   const details = [
     stage,
     needsAttention && status !== 'blocked' && 'stalled',

@@ -1,16 +1,50 @@
-import type { DesignView, Review, TaskView } from '@bloom/contracts';
+import type { DesignView, Review, TaskSpec, TaskView } from '@bloom/contracts';
 import type { ProjectChoice } from '../client/index.ts';
 import { specialists } from '../history/chain.ts';
 import { paragraph } from '../history/layout.ts';
-import { dollars, indent, print, table } from '../terminal/index.ts';
+import { projectStanding, tellIfSimulated } from '../projects/describe.ts';
+import { dollars, indent, print, table, UsageError } from '../terminal/index.ts';
 import { awaited, stateOf } from './describe.ts';
-import { openProject, readTask } from './open-project.ts';
+import { type OpenProject, openProject, readTask } from './open-project.ts';
 
-export async function show(named: string | undefined, choice: ProjectChoice): Promise<void> {
-  const opened = await openProject(choice);
+export async function show(
+  named: string | undefined,
+  options: ProjectChoice & { plan?: boolean },
+): Promise<void> {
+  if (options.plan && named !== undefined)
+    throw new UsageError('Name a task or pass --plan, not both. To name a project, use --project.');
+  const opened = await openProject(options);
+  if (options.plan) return showPlan(opened);
   const task = await readTask(opened, named);
   const { model, unpricedTokens } = opened.project;
   print(task, () => describeTask(task, model?.provider === 'fake', unpricedTokens > 0));
+}
+
+async function showPlan({ client, project }: OpenProject): Promise<void> {
+  const { id } = project;
+  const { draftPlan } = await client.call('getWorkflow', { id });
+  const specs = draftPlan?.tasks ?? (await client.all('listTasks', { id })).map(({ spec }) => spec);
+  tellIfSimulated(project);
+  print(
+    specs,
+    specs.map(describeSpec).join('\n\n') || `There is no plan yet. ${projectStanding(project)}`,
+  );
+}
+
+const partsOf = (spec: TaskSpec) => ({
+  Instructions: spec.instructions,
+  Steps: bullets(spec.steps.map(({ id, instruction }) => `${id}: ${instruction}`)),
+  'Acceptance criteria': bullets(spec.acceptanceCriteria),
+});
+
+const titled = (parts: Record<string, string | null>) =>
+  Object.entries(parts).flatMap(([title, text]) =>
+    text ? [`${title}\n${indent(text.trimEnd())}`] : [],
+  );
+
+function describeSpec(spec: TaskSpec): string {
+  const parts = titled({ ...partsOf(spec), 'Depends on': spec.dependsOn.join(', ') });
+  return [`${spec.id}: ${spec.title}`, ...parts.map((part) => indent(part))].join('\n');
 }
 
 const bullets = (items: string[]) =>
@@ -21,6 +55,7 @@ function describeTask(task: TaskView, fakeModel: boolean, unpriced: boolean): st
   const spent = `${dollars(task.spentUsd)}${unpriced ? ', leaving out calls of unknown price' : ''}`;
   const facts = Object.entries({
     Status: stateOf(task),
+    'Reverted by': task.revertedBy,
     'Waiting for': awaited(task.waitingFor),
     'Last activity': task.needsAttention && task.lastActivityAt,
     Agent: task.agent,
@@ -41,10 +76,8 @@ function describeTask(task: TaskView, fakeModel: boolean, unpriced: boolean): st
     Spent: task.attempts > 0 && spent,
   }).flatMap(([label, value]) => (value ? [[label, value]] : []));
 
-  const sections = Object.entries({
-    Instructions: spec.instructions,
-    Steps: bullets(spec.steps.map(({ id, instruction }) => `${id}: ${instruction}`)),
-    'Acceptance criteria': bullets(spec.acceptanceCriteria),
+  const sections = titled({
+    ...partsOf(spec),
     Studies: task.design && describeDesign(task.design),
     Summary: task.summary,
     Caveats: bullets(task.caveats),
@@ -56,7 +89,7 @@ function describeTask(task: TaskView, fakeModel: boolean, unpriced: boolean): st
       .flatMap((each) => paragraph(each))
       .join('\n'),
     Notes: bullets(task.notes.map(({ author, text }) => `${author}: ${text}`)),
-  }).flatMap(([title, text]) => (text ? [`${title}\n${indent(text.trimEnd())}`] : []));
+  });
 
   return [`${task.id}: ${task.title}`, table(facts), ...sections].join('\n\n');
 }

@@ -79,6 +79,12 @@ it('labels simulated work, follows its logs to the end, and reverts it', async (
   expect((await run('revert', 'routes', '--all', '-p', id)).stderr).toContain('Either name a task');
   expect(await text('revert', '--all', '--project', id)).toContain('Reverting all of');
   expect(await json('status', '--wait')).toMatchObject({ status: 'reverted' });
+  expect(await text('status')).toMatch(/^Tasks +0 of 2 tasks done, 2 reverted$/m);
+  expect(await text('list')).toMatch(/^routes +reverted \(simulated\)/m);
+  expect(await text('show', 'routes')).toMatch(/^Reverted by +revert-all$/m);
+  expect(await text('why', '--task', 'routes')).toMatch(
+    /^routes is reverted[^]*Reverted by revert-all/,
+  );
   expect((await run('revert', '--all', '-p', id)).stderr).toContain('is reverted already');
 });
 

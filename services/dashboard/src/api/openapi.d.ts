@@ -5104,6 +5104,57 @@ export interface operations {
             } | null;
             node: string | null;
             path: string[];
+            draftPlan: {
+              summary: string;
+              milestones: {
+                id: string;
+                title: string;
+                goal: string;
+              }[];
+              tasks: {
+                id: string;
+                title: string;
+                /** @default  */
+                instructions: string;
+                /** @default [] */
+                acceptanceCriteria: string[];
+                /** @default [] */
+                dependsOn: string[];
+                /** @default feature */
+                kind: string;
+                /** @default [] */
+                requirements: string[];
+                /** @default [] */
+                paths: string[];
+                milestone?: string;
+                phase?: string;
+                /**
+                 * @default agent
+                 * @enum {string}
+                 */
+                doneBy: 'agent' | 'person' | 'group';
+                parent?: string;
+                repo?: string;
+                base?: string;
+                branch?: string;
+                mergeInto?: string;
+                openPr?: boolean;
+                agent?: string;
+                agentName?: string;
+                /** @default false */
+                checkpoint: boolean;
+                /** @default [] */
+                steps: {
+                  id: string;
+                  instruction: string;
+                }[];
+                validatedBy?: string;
+                follows?: string;
+                failsFirst?: boolean;
+              }[];
+              setup?: string;
+              verify?: string;
+            } | null;
             definition: {
               $schema?: string;
               name: string;
@@ -6185,6 +6236,7 @@ export interface operations {
                   }[];
                 } | null;
               }[];
+              request?: string;
               decisions: {
                 id: string | null;
                 path: string | null;
@@ -6252,6 +6304,7 @@ export interface operations {
                 at: string;
               }[];
               followedBy: string[];
+              revertedBy?: string;
               spentUsd: number;
               unpricedTokens: number;
             }[];
@@ -6397,6 +6450,7 @@ export interface operations {
                     }[];
                   } | null;
                 }[];
+                request?: string;
                 decisions: {
                   id: string | null;
                   path: string | null;
@@ -6464,6 +6518,7 @@ export interface operations {
                   at: string;
                 }[];
                 followedBy: string[];
+                revertedBy?: string;
                 spentUsd: number;
                 unpricedTokens: number;
               } | null;

@@ -1,7 +1,15 @@
 import { nameOfAccount, unlinkChatUser } from '@bloom/access';
 import { type CommandName, literal } from '@bloom/chat';
-import { Hearing, type ProjectView, type RouteParams, routes } from '@bloom/contracts';
+import {
+  Hearing,
+  type ProjectView,
+  type RepoSource,
+  type RouteParams,
+  type Routes,
+  routes,
+} from '@bloom/contracts';
 import { checksOf, codeBlock, hasJoined, paragraphs, whyFixed } from '@bloom/domain';
+import type { z } from 'zod';
 import { roleIn } from '../access/membership.ts';
 import { checkRole } from '../guard.ts';
 import { read } from '../reads.ts';
@@ -9,7 +17,7 @@ import { applySettings, setSetting } from '../settings/changing.ts';
 import { startProject } from '../writes/projects.ts';
 import { readIdea } from './idea.ts';
 import { memory } from './memory.ts';
-import { about, named, ownProjects, projectMeant } from './projects.ts';
+import { about, named, ownProjects, projectById, projectMeant } from './projects.ts';
 import { cost, help, projects, report, simulated, status } from './reports.ts';
 import { answerCommand, openQuestions, readText } from './talk.ts';
 import {
@@ -40,15 +48,50 @@ async function showQuestions(context: ChatContext, project: ProjectView): Promis
   return open.length;
 }
 
-async function start(context: ChatContext, words: string): Promise<Reply | void> {
-  const { idea, repos } = readIdea(words);
+function build(context: ChatContext, words: string): Promise<void> {
+  const { idea, repos, deliver } = readIdea(words);
   const message = readText(
     idea,
     `Say what to build, as in ${typed(context, 'new a recipe site')}.`,
   );
+  return start(context, { message, repos, settings: deliver && { deliver } });
+}
+
+async function fix(context: ChatContext, words: string): Promise<void> {
+  const { idea, repos, deliver } = readIdea(words);
+  const message = readText(
+    idea,
+    `Say what to fix, as in ${typed(context, 'fix the wrong total')}.`,
+  );
+  if (deliver === 'feature')
+    throw new Objection('A small fix is one task, so it cannot be delivered as a feature.');
+  return start(context, { message, quick: true, repos: repos ?? [await repoMeant(context)] });
+}
+
+/** A fix is of code that exists, so with no repo named it goes where the sender's project is. */
+async function repoMeant(context: ChatContext): Promise<RepoSource> {
+  const id = context.repliedTo?.project ?? context.chat.active;
+  const project = id ? await projectById(context, id) : undefined;
+  const [repo, another] = project?.owner === context.account ? project.repos : [];
+  if (!project || !repo || another) {
+    throw new Objection('Say which repo to fix, with `--github acme/shop`, or `--repo` and a URL.');
+  }
+  const { repos } = await read(context, 'getSettings', { id: project.id });
+  const { path, url, subfolder, into, setup, verify } =
+    repos.find(({ name }) => name === repo.name) ?? {};
+  const github = repo.github?.name;
+  // A repo that Bloom made is known only by where it lies.
+  const place = (path ?? url ?? github) ? { path, url, github } : { path: repo.path };
+  return { name: repo.name, ...place, subfolder, into, setup, verify };
+}
+
+async function start(
+  context: ChatContext,
+  body: z.infer<Routes['startProject']['body']>,
+): Promise<void> {
   const fixed = whyFixed(context.chat);
   if (fixed) throw new Objection(fixed.message);
-  const project = await startProject(writeOf(context, { message, repos }));
+  const project = await startProject(writeOf(context, body));
   const started = 'Started. Messages now go to this project.';
   const text = paragraphs(started, ...project.warnings, simulated(project));
   await context.outbox.post(context.address, context.key, { project: about(project), text });
@@ -129,7 +172,8 @@ async function config(context: ChatContext, words: string): Promise<Reply> {
 }
 
 export const commands: Record<CommandName, Handler> = {
-  new: start,
+  new: build,
+  fix,
   projects,
   status,
   report,

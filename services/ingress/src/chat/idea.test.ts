@@ -14,6 +14,14 @@ it.each([
   expect(readIdea(words)).toEqual({ idea: 'add a till', repos });
 });
 
+it('reads how to deliver, beside a repo', () => {
+  expect(readIdea('--deliver Feature --github acme/shop add a till')).toEqual({
+    idea: 'add a till',
+    repos: GITHUB,
+    deliver: 'feature',
+  });
+});
+
 it('leaves an option that the idea is about', () => {
   const idea = 'add a --repo flag to the CLI';
   expect(readIdea(idea)).toEqual({ idea });
@@ -23,6 +31,7 @@ it.each([
   ['--repo acme/shop a till', /Give `--repo` a URL/],
   ['--repo --upload-pack=x a till', /Give `--repo` a URL/],
   ['--repo https://ada:word@git.example.test/a a till', /password/],
+  ['--deliver soon a till', /`tasks` or `feature`/],
   ['--github shop a till', /acme\/shop/],
   [`--github acme/shop a till --repo ${URL}`, /once/],
 ])('refuses %j', (words, message) => {

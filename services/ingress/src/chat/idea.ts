@@ -1,10 +1,10 @@
 import { basename } from 'node:path';
-import { RepoSource } from '@bloom/contracts';
+import { ProjectSettings, RepoSource } from '@bloom/contracts';
 import { GitHubRepoName, withoutCredentials } from '@bloom/settings';
 import { Objection } from './context.ts';
 
 /** A phone turns two hyphens into a dash. */
-const OPTION = String.raw`(?:--|[—–])(repo|github)(?:=|\s+)(\S+)`;
+const OPTION = String.raw`(?:--|[—–])(repo|github|deliver)(?:=|\s+)(\S+)`;
 /** Only at either end, so that an idea can be about such an option. */
 const AT_AN_END = new RegExp(String.raw`^${OPTION}|\s${OPTION}$`, 'i');
 const LOCATION = /^(https?:\/\/|ssh:\/\/|[\w.-]+@[\w.-]+:|~?\/)./;
@@ -27,12 +27,31 @@ function fromLocation(given: string) {
   );
 }
 
-/** What follows `/new`: the idea and, with `--repo` or `--github`, the repo to build it in. */
-export function readIdea(words: string): { idea: string; repos?: RepoSource[] } {
-  const [found, ...parts] = AT_AN_END.exec(words) ?? [];
-  if (!found) return { idea: words };
-  const [option = '', given = ''] = parts.filter(Boolean);
-  const idea = words.replace(AT_AN_END, '').trim();
-  if (AT_AN_END.test(idea)) throw new Objection('Give either `--repo` or `--github`, once.');
-  return { idea, repos: [(/github/i.test(option) ? fromGitHub : fromLocation)(given)] };
+function readDelivery(given: string) {
+  const deliver = ProjectSettings.shape.deliver.safeParse(given.toLowerCase()).data;
+  if (!deliver) throw new Objection('Give `--deliver` either `tasks` or `feature`.');
+  return deliver;
+}
+
+interface Idea {
+  idea: string;
+  repos?: RepoSource[];
+  deliver?: ProjectSettings['deliver'];
+}
+
+/** What follows `/new` or `/fix`: the idea and, from its options, the repo and how to deliver. */
+export function readIdea(words: string): Idea {
+  const read: Idea = { idea: words };
+  for (let found; (found = AT_AN_END.exec(read.idea));) {
+    const [option = '', given = ''] = found.slice(1).filter(Boolean);
+    read.idea = read.idea.replace(AT_AN_END, '').trim();
+    if (/deliver/i.test(option)) {
+      if (read.deliver) throw new Objection('Give `--deliver` once.');
+      read.deliver = readDelivery(given);
+    } else {
+      if (read.repos) throw new Objection('Give either `--repo` or `--github`, once.');
+      read.repos = [(/github/i.test(option) ? fromGitHub : fromLocation)(given)];
+    }
+  }
+  return read;
 }

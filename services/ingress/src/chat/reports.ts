@@ -51,8 +51,7 @@ export async function status(context: ChatContext, words: string): Promise<Reply
     const state = (task.stage ?? task.status).replaceAll('_', ' ');
     return `${code(task.id)} ${state}. ${oneLine(task.waitingFor ?? '')}`;
   });
-  const wanted = tasks.length - project.taskCounts.cancelled;
-  const done = wanted > 0 ? `: ${project.taskCounts.done} of ${count(wanted, 'task')} done` : '';
+  const done = tasks.length > 0 ? `: ${project.tally}` : '';
   const { openQuestions, spentUsd, budgetUsd } = project;
   const text = paragraphs(
     `Status **${project.status}**${done}. Spent ${dollars(spentUsd)} of ${dollars(budgetUsd)}.`,

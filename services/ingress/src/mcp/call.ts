@@ -10,6 +10,7 @@ import {
   routes,
 } from '@bloom/contracts';
 import { followLog, logEnd, type ServiceContext } from '@bloom/event-log';
+import { HttpProblem } from '@bloom/http';
 import type { FastifyRequest } from 'fastify';
 import type { z } from 'zod';
 import { checkRole } from '../guard.ts';
@@ -50,9 +51,11 @@ export async function write<N extends WriteName>(
   if (params.id !== undefined) await checkRole(call, call.caller, params.id, route.role ?? 'owner');
   if (call.caller.kind === 'person')
     await refusePastedSecrets(call, { account: call.caller.id, project: params.id }, body);
-  const parsed = route.body?.parse(await cleaned(call, body as object));
+  const parsed = route.body?.safeParse(await cleaned(call, body as object));
+  if (parsed?.error)
+    throw new HttpProblem(422, parsed.error.issues.map(({ message }) => `${message}.`).join(' '));
   const handle = handlers[name] as (write: Write<unknown>) => Promise<RouteResponse<N>>;
-  return handle(asWrite(call, params, parsed, key));
+  return handle(asWrite(call, params, parsed?.data, key));
 }
 
 /** A project's commits after a position, until the call ends or the time is up. */

@@ -1,30 +1,30 @@
 import { basename, dirname, isAbsolute, resolve } from 'node:path';
 import {
   DEMO_IDEA,
+  nameFor,
   type OwnersDocument,
   type RouteResponse,
   type Routes,
   slug,
   token,
+  unusedName,
 } from '@bloom/contracts';
 import { logEnd } from '@bloom/event-log';
 import { HttpProblem } from '@bloom/http';
 import type { z } from 'zod';
 import { bindingsFor, configureConnected } from '../github/connecting.ts';
-import { read } from '../reads.ts';
+import { all, read } from '../reads.ts';
 import { submit } from './submit.ts';
 import type { Write } from './write.ts';
 import { resolveSettings } from '../settings/resolve.ts';
 
 const ID_LENGTH = 12;
-const NAME_LENGTH = 32;
 
-/** The idea's first words, whole, in a form that can be typed without quotes. */
-export function nameFor(idea: string): string {
-  const [firstLine = ''] = idea.match(/[\p{L}\p{N}].*/u) ?? [];
-  const name = slug(firstLine, NAME_LENGTH);
-  const rest = slug(firstLine, NAME_LENGTH + 2).slice(name.length);
-  return rest === '' || rest.startsWith('-') ? name : name.replace(/-[^-]*$/, '');
+/** A retry keeps the name that its project has. */
+async function defaultName(write: Write<unknown>, id: string, title: string): Promise<string> {
+  const projects = await all(write, 'listProjects');
+  const taken = projects.map(({ name }) => name);
+  return projects.find((project) => project.id === id)?.name ?? unusedName(nameFor(title), taken);
 }
 
 /** Its first heading, or else its file's name. */
@@ -75,7 +75,7 @@ export async function startProject(
   const name =
     body.name ??
     (title
-      ? nameFor(title)
+      ? await defaultName(write, id, title)
       : basename(folder ?? ready.repos[0]?.name ?? '').slice(0, 200) || 'plan');
   const isNew = idea && !body.repos?.length;
   const repos = isNew ? [{ name: slug(name) }] : ready.repos;

@@ -1,3 +1,4 @@
+import { nameFor } from '@bloom/contracts';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { rules } from '@bloom/domain';
@@ -5,7 +6,6 @@ import { getBlob, orchestrate } from '@bloom/event-log';
 import { IMAGES, makeRepo } from '@bloom/testing';
 import { expect, it, onTestFinished, vi } from 'vitest';
 import { useApi } from '../fixtures/api.ts';
-import { nameFor } from './projects.ts';
 
 const startApi = useApi();
 const PROJECTS = '/api/projects';
@@ -13,8 +13,11 @@ const PROJECTS = '/api/projects';
 it.each([
   ['Add CSV export', 'add-csv-export'],
   ['# A shop\r\n\r\nIt sells plants.', 'a-shop'],
-  ['Let customers export their order history as CSV', 'let-customers-export-their-order'],
-  ['Let the customers export their orders as CSV', 'let-the-customers-export-their'],
+  ['Let customers export their order history as CSV', 'let-customers-export-order'],
+  ['Let the customers export their orders as CSV', 'let-customers-export-orders'],
+  ['Fix the typo in the README', 'fix-typo-readme'],
+  ["Don't round totals. They are in cents.", 'dont-round-totals'],
+  ['Internationalise administration dashboards', 'internationalise-administration'],
   ['注文をCSVで書き出す', '注文をcsvで書き出す'],
   ['🌸', 'untitled'],
 ])('names the idea %j %s', (idea, name) => expect(nameFor(idea)).toBe(name));
@@ -27,7 +30,18 @@ it('makes nothing twice on a retry, and refuses a key that is reused', async () 
   expect(twin).toMatchObject({ id: first.id, position: first.position });
   expect(await logged('ProjectStarted')).toMatchObject([{ repos: [{ name: 'add-csv-export' }] }]);
   expect((await post(PROJECTS, { message: 'Another idea' }, { key: 'one' })).code).toBe(422);
-  expect((await post(PROJECTS, { message: 'Add CSV export' })).id).not.toBe(first.id);
+  const again = () => post(PROJECTS, { message: 'Add CSV export' }, { key: 'two' });
+  const second = await again();
+  expect(second.id).not.toBe(first.id);
+  expect([second.name, (await again()).name]).toEqual(['add-csv-export-2', 'add-csv-export-2']);
+
+  const fix = { message: 'Fix the total', quick: true };
+  const { id, position } = await post(PROJECTS, fix);
+  expect((await get(`${PROJECTS}/${id}/workflow?after=${position}`)).graph.name).toBe('quick');
+  expect(await post(PROJECTS, { ...fix, settings: { deliver: 'feature' } })).toMatchObject({
+    code: 400,
+    detail: expect.stringContaining('A small fix is one task'),
+  });
 
   const planned = await post(PROJECTS, { planFile: '/plans/shop/tasks.yaml' });
   expect(planned).toMatchObject({ name: 'shop', folder: '/plans/shop', repos: [] });

@@ -54,9 +54,11 @@ function shownChannel({ runs }: Work): string | undefined {
   return node?.type === 'human' ? node.show : undefined;
 }
 
-/** Whether the lifecycle stands where a person is shown a plan, which may be that of a small fix. */
-export const showsPlan = (state: Work) =>
-  Plan.safeParse(state.runs.lifecycle?.channels[shownChannel(state) ?? '']).success;
+/** The plan that a person is shown where the lifecycle stands, which may be that of a small fix. */
+export const shownPlan = (state: Work) =>
+  Plan.safeParse(state.runs.lifecycle?.channels[shownChannel(state) ?? '']).data;
+
+export const showsPlan = (state: Work) => shownPlan(state) !== undefined;
 
 /** What a plan can be answered with, beyond yes and no: the other way to deliver it, or a PRD after all. */
 export function otherChoices(state: Work): string[] {

@@ -4,16 +4,25 @@ import { z } from 'zod';
 import { type Recorder, sure } from '../../kernel/recorder.ts';
 import { oneLine, paragraphs, section } from '../../kernel/wording.ts';
 import { rememberedCommands } from '../../records/memory/memory.ts';
+import { isSmallFix } from '../../records/plan/state.ts';
 import { mainRepo } from '../../records/project/state.ts';
 import type { Work } from '../../work/history/state.ts';
 import { type Action, byJob, type Call, channel } from '../runs/actions.ts';
 import { briefOf, holds, publishing, settledCommands, takeDraft, wantedOf } from './drafting.ts';
 
+const FIX_TASK = 'fix';
+
+/** What the owner asked for, if this task is the small fix. */
+export const requestOf = (state: Work, task: string) =>
+  task === FIX_TASK && isSmallFix(state)
+    ? z.string().safeParse(state.runs.lifecycle?.channels.idea).data
+    : undefined;
+
 function takeFix(recorder: Recorder<Work>, fix: Fix, call: Call): Plan {
   const { title, notes, acceptanceCriteria, paths, isBug, setup, verify } = fix;
   const { document } = recorder.state;
   const task = TaskSpec.parse({
-    id: 'fix',
+    id: FIX_TASK,
     title: oneLine(title),
     kind: isBug ? 'bug' : 'chore',
     instructions: paragraphs(

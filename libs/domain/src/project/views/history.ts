@@ -9,6 +9,7 @@ import { oneLine } from '../../kernel/wording.ts';
 import { findProof, isReworded, ownProofs, type Proof } from '../../processes/acceptance/state.ts';
 import { proofView } from '../../processes/acceptance/views.ts';
 import { builtOn, namesOurs, onRecord } from '../../processes/decisions/binding.ts';
+import { requestOf } from '../../processes/lifecycle/small-fix.ts';
 import { isSimulated } from '../../work/history/labels.ts';
 import { allTasks, stands, statusOf, taskOf } from '../../work/tasks/state.ts';
 import type { ProjectState } from '../state.ts';
@@ -65,8 +66,10 @@ export function landingViews(state: ProjectState): LandingView[] {
       task: { id, title, agent: task.agent ?? task.pull?.author ?? null },
       simulated: isSimulated(state, task),
       requirements: landing.requirements.map((each) => ({ ...each, ...today(state, each) })),
+      request: requestOf(state, id),
       decisions: records.filter(({ key }) => landing.decisions.includes(key)),
       followedBy: followedBy.map(({ spec }) => spec.id),
+      revertedBy: task.revertedBy,
       spentUsd: spend?.usd ?? 0,
       unpricedTokens: spend?.unpricedTokens ?? 0,
     };

@@ -13,6 +13,7 @@ import { proofCounts, proofHeadline } from '../../processes/acceptance/views.ts'
 import { changeRequests } from '../../processes/change-requests/change-requests.ts';
 import { gateOf } from '../../processes/github/stages.ts';
 import { howToTakeUp, lifecycle } from '../../processes/lifecycle/lifecycle.ts';
+import { shownPlan } from '../../processes/lifecycle/plan-document.ts';
 import { isSettled } from '../../processes/lifecycle/progress.ts';
 import { reportOf } from '../../processes/lifecycle/report.ts';
 import { limitsOf, obstacleTo } from '../../records/budget/budget.ts';
@@ -213,7 +214,9 @@ export function costView(state: ProjectState): CostView {
   };
 }
 
-export function workflowView({ runs: { lifecycle: run } }: ProjectState): WorkflowView {
+export function workflowView(state: ProjectState): WorkflowView {
+  const run = state.runs.lifecycle;
+  const draftPlan = (!state.plan.approved && shownPlan(state)) || null;
   const graph = run ? { name: run.graph.name, version: run.graph.version } : null;
-  return { graph, node: run?.node ?? null, path: run?.path ?? [] };
+  return { graph, node: run?.node ?? null, path: run?.path ?? [], draftPlan };
 }

@@ -2,6 +2,8 @@ import {
   caveatsOf,
   type MessageView,
   OwnersDocument,
+  ProjectSettings,
+  routes,
   standsStill,
   Text,
   Title,
@@ -57,18 +59,24 @@ export const productOwnerTools = [
       path: RepoPath.optional().describe(
         "The full path of a git repo on Bloom's machine. Unset: Bloom makes one of its own.",
       ),
+      quick: routes.startProject.body.shape.quick,
+      deliver: ProjectSettings.shape.deliver
+        .unwrap()
+        .optional()
+        .describe('Land each task as it is ready, or the whole feature as one change.'),
     },
     effect: 'changes',
-    async run(call, { idea: message, path, ...rest }) {
+    async run(call, { idea: message, path, deliver, ...rest }) {
       const repos = path === undefined ? undefined : [repoAt(path)];
-      const { id, warnings } = await write(call, 'startProject', {}, { ...rest, message, repos });
+      const body = { ...rest, message, repos, settings: deliver && { deliver } };
+      const { id, warnings } = await write(call, 'startProject', {}, body);
       return { ...(await repliesAfter(call, id, 0)), warnings };
     },
   }),
 
   projectTool({
     name: 'project_say',
-    description: `Talk to a project's Product Owner in the owner's name. Words of approval approve the PRD, plan, proposal or decision that is open, and "no" declines it, so send those only on their word. ${LATER}`,
+    description: `Talk to a project's Product Owner in the owner's name. Words of approval approve the PRD, plan, proposal or decision that is open, and "no" declines it. Where the approval offers them, "feature" or "tasks" approves a plan to be delivered that way, and "PRD" asks for one in place of a small fix. So send those only on their word. ${LATER}`,
     input: { text: Text },
     effect: 'changes',
     async run(call, { text }, { id }) {
@@ -80,27 +88,31 @@ export const productOwnerTools = [
   projectTool({
     name: 'project_status',
     description:
-      "Give a project's state, its tasks, what each waits for, its agents' caveats, its spend and its last messages.",
+      "Give a project's state, its tasks, what each waits for, its agents' caveats, its spend, its last messages and any plan that waits for approval. A task with `revertedBy` has been taken out again.",
     input: {},
     effect: 'reads',
     async run(call, _, project) {
       const { id, composing, needsPerson, openQuestions, taskCounts, spentUsd, budgetUsd } =
         project;
-      const [tasks, messages] = await Promise.all([
+      const [tasks, messages, { draftPlan }] = await Promise.all([
         all(call, 'listTasks', { id }),
         all(call, 'listMessages', { id }),
+        read(call, 'getWorkflow', { id }),
       ]);
       return {
         ...describeProject(project),
         ...{ composing, needsPerson, openQuestions, taskCounts, spentUsd, budgetUsd },
+        tally: project.tally,
         proofHeadline: project.proofHeadline,
-        tasks: tasks.map(({ id, title, status, stage, waitingFor }) => ({
+        tasks: tasks.map(({ id, title, status, stage, waitingFor, revertedBy }) => ({
           id,
           title,
           status,
           stage,
           waitingFor,
+          revertedBy,
         })),
+        draftPlan,
         caveats: caveatsOf(tasks),
         messages: messages.slice(-LAST_MESSAGES).map(describeMessage),
       };

@@ -1,12 +1,14 @@
 import { basename } from 'node:path';
 import { isOperator } from '@bloom/access';
 import { projectOfRepo, type ProjectView, routes, Title } from '@bloom/contracts';
-import { isOperatorsKey } from '@bloom/domain';
+import { code, isOperatorsKey } from '@bloom/domain';
 import { HttpProblem } from '@bloom/http';
 import { z } from 'zod';
+import { checkRole } from '../../guard.ts';
 import { all, read } from '../../reads.ts';
 import { repoSources } from '../../settings/sources.ts';
 import { asWrite, settled, write } from '../call.ts';
+import { askOwner } from '../consent.ts';
 import { bloomTool, projectTool } from '../tool.ts';
 
 export const RepoPath = z.string().min(1).max(4096).describe("A full path on Bloom's machine.");
@@ -107,6 +109,21 @@ export const projectTools = [
     input: {},
     effect: 'changes',
     run: (call, _, { id }) => write(call, 'applySettings', { id }, {}),
+  }),
+
+  projectTool({
+    name: 'project_revert',
+    description:
+      'Take all that a project has landed out of its repos again, its documents too, and cancel its unfinished tasks. The owner is asked first. Follow it with project_status.',
+    input: {},
+    effect: 'destroys',
+    async run(call, _, { id, name }) {
+      await checkRole(call, call.caller, id, 'owner');
+      const to = `revert all of ${code(name)}: take its code and documents out, and cancel its unfinished tasks`;
+      await askOwner(call, { project: id, to });
+      await write(call, 'revertProject', { id }, {});
+      return describeProject(await read(call, 'getProject', { id }));
+    },
   }),
 
   setHidden(
