@@ -102,7 +102,8 @@ export class Verifier {
       { commit: base, base: fix },
       job,
     );
-    const commit = trials[0]?.[0];
+    // The last trial has the tests' helpers too, without which they could fail for no bug at all.
+    const commit = trials.at(-1)?.[0];
     if (!commit) return { files, count };
     await this.#tell(
       input,
