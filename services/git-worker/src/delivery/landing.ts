@@ -1,5 +1,13 @@
-import type { Candidate, CandidateEntry, Change, JobInput, JobResult } from '@bloom/contracts';
+import {
+  aggregates,
+  type Candidate,
+  type CandidateEntry,
+  type Change,
+  type JobInput,
+  type JobResult,
+} from '@bloom/contracts';
 import type { JobContext } from '@bloom/event-log';
+import { fetchIfConnected } from '../github/upstream.ts';
 import type { Host } from '../host.ts';
 import { findBranch } from '../repository/branches.ts';
 import { fingerprintsOfLanding } from '../repository/fingerprints.ts';
@@ -9,6 +17,7 @@ import { upToDate } from '../sharing/current.ts';
 import { forgetWork, saveWork } from '../sharing/saving.ts';
 import { noteTarget } from '../workspaces/seen-of-target.ts';
 import { deliveryFor } from './delivery.ts';
+import { takenIn } from './plain-git/catching-up.ts';
 
 // The merge queue's steps may each run on another host, so the candidate is saved between them.
 
@@ -22,6 +31,12 @@ export async function buildCandidate(
   const heads = changes.flatMap(({ content }) => (content.kind === 'work' ? content.head : []));
   const repo = await upToDate(host, first.repo, heads);
   const here = changes.map((change) => ({ ...change, repo: { ...change.repo, path: repo.path } }));
+  // A feature's branch moves by plain git, but what it catches up with is on GitHub.
+  const catchUp = changes.find(({ content }) => content.kind === 'catch_up');
+  if (catchUp && repo.github) {
+    const asker = { aggregate: aggregates.project(catchUp.project), signal: job.signal };
+    await fetchIfConnected(host, { ...repo, delivery: 'github' }, asker);
+  }
   const delivery = deliveryFor(host, repo);
   // First, so that the build shows for good whether the change has landed.
   if (recalled) await delivery.recall?.({ ...first, repo }, job);
@@ -39,7 +54,7 @@ export async function buildCandidate(
   if (tip) await saveWork(host, repo, { ref: ownRefs.candidate(first.target), commit: tip.commit });
   return {
     ...candidate,
-    entries: await withFingerprints(repo.path, candidate.entries, changes, job),
+    entries: await withFingerprints(repo.path, candidate.entries, here, job),
   };
 }
 
@@ -52,9 +67,15 @@ async function withFingerprints(
   const repository = await Repository.open(path, job.signal);
   const marked = [];
   for (const entry of entries) {
-    const { task } = changes.find(({ id }) => id === entry.change) ?? {};
-    const isWork = task !== undefined && 'commit' in entry;
-    const fingerprints = isWork && (await fingerprintsOfLanding(repository, entry.commit));
+    const change = changes.find(({ id }) => id === entry.change);
+    if (change?.task === undefined || !('commit' in entry)) {
+      marked.push(entry);
+      continue;
+    }
+    const { repo, content } = change;
+    const takesIn = content.kind === 'work' ? content.takesIn : undefined;
+    const others = await takenIn(repository, repo, takesIn, entry.commit);
+    const fingerprints = await fingerprintsOfLanding(repository, entry.commit, others);
     marked.push(fingerprints ? { ...entry, fingerprints } : entry);
   }
   return marked;

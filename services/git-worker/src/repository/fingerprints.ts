@@ -36,9 +36,16 @@ export async function listCommits(repository: Repository, revisions: string[], m
   return listing.split('\n').filter(Boolean);
 }
 
-/** Of what `commit` brought to its first parent: its own if it is a squash, else the agent's. */
-export async function fingerprintsOfLanding(repository: Repository, commit: string) {
-  const range = ['--ignore-missing', commit, `^${commit}^1`];
+/**
+ * Of what `commit` brought to its first parent: its own if it is a squash, else the agent's. `others`
+ * holds work of other people's that it only merged in.
+ */
+export async function fingerprintsOfLanding(
+  repository: Repository,
+  commit: string,
+  others?: string | null,
+) {
+  const range = ['--ignore-missing', commit, `^${commit}^1`, ...(others ? [`^${others}`] : [])];
   const commits = await listCommits(repository, range, MOST_PER_LANDING + 1);
   if (commits.length > MOST_PER_LANDING) return undefined;
   return [...(await fingerprintsOf(repository, commits)).values()];

@@ -14,7 +14,7 @@ export interface Fold {
   prds: readonly PrdView[];
   spending: readonly SpendInMinute[];
   /** Every change that landed, Bloom's own documents too. */
-  changes: readonly { change: string; commit: string }[];
+  changes: readonly { change: string; commit: string; isCatchUp: boolean }[];
   /** Where each workspace began, which orders them across projects. */
   workspaces: Readonly<Record<string, number>>;
 }
@@ -48,7 +48,8 @@ export function foldIn(before: Fold, { place, time, event }: ProjectEvent): Fold
       return { ...fold, spending: withSpend(fold.spending, event.data, time) };
     case 'ChangeLanded': {
       const { change, commit } = event.data;
-      return { ...fold, changes: [...fold.changes, { change, commit }] };
+      const isCatchUp = before.state.delivery.changes[change]?.change.content.kind === 'catch_up';
+      return { ...fold, changes: [...fold.changes, { change, commit, isCatchUp }] };
     }
     case 'WorkspaceStarted':
       return { ...fold, workspaces: { [event.data.workspace]: place, ...fold.workspaces } };

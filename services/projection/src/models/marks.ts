@@ -7,6 +7,8 @@ export type MarkKind = 'commit' | 'head' | 'change' | 'task' | 'likeness';
 /** `landing` is a row of `landings`, or null for a document of Bloom's. */
 export interface Mark {
   landing: string | null;
+  /** It merged other people's work into a feature's branch, and so explains no line. */
+  isCatchUp?: boolean;
 }
 
 export const markOf = (kind: MarkKind, name: string) => `${kind}:${name}`;
@@ -27,8 +29,11 @@ export function marksOf(
     const { fingerprints = [] } = state.history.landings[index] ?? {};
     for (const each of fingerprints.flatMap(likenessesOf)) add(markOf('likeness', each), mark);
   }
-  for (const { change, commit } of changes) {
-    const mark = marks.get(markOf('commit', commit)) ?? { landing: null };
+  for (const { change, commit, isCatchUp } of changes) {
+    const mark = marks.get(markOf('commit', commit)) ?? {
+      landing: null,
+      ...(isCatchUp && { isCatchUp }),
+    };
     add(markOf('commit', commit), mark);
     add(markOf('change', change), mark);
   }

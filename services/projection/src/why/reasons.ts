@@ -53,7 +53,11 @@ function attribute(
 ): Omit<Attribution, 'lines'> {
   const none = { byTrailer: false, project: null, landing: null };
   if (wrote === null) return { kind: 'uncommitted', commit: null, ...none };
-  const chain = [wrote, ...through, landed].flatMap((id) => blamed.commits[id ?? ''] ?? []);
+  const chain = [wrote, ...through, landed]
+    .flatMap((id) => blamed.commits[id ?? ''] ?? [])
+    .filter(
+      ({ commit }) => commit === wrote || !marks.get(markOf('commit', commit))?.[0]?.isCatchUp,
+    );
   const found = ({ project, landing }: FoundMark, commit: BlamedCommit, byTrailer: boolean) =>
     ({
       kind: landing === null ? 'document' : 'task',

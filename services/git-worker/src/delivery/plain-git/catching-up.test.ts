@@ -1,5 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { makeProject } from '../../fixtures/worker.ts';
+import { connectedProject } from '../../github/fixtures/connected.ts';
 
 const ON_FEATURE = { target: 'feature' };
 
@@ -69,6 +70,9 @@ describe.each(['merge', 'squash'])('a catch-up under merge_style: %s', (mergeSty
     expect(blob(imported.diff)).toMatch(/^-<{7} .*^\+teapots, cups, spoons$/ms);
 
     const resolution = change('resolve', { kind: 'work', head, takesIn: 'main' }, ON_FEATURE);
+    // By a fingerprint of theirs, `bloom why` would give their lines to this task.
+    const { fingerprints } = await entryOf({ ...resolution, task: 'resolve' });
+    expect(fingerprints).toHaveLength(mergeStyle === 'squash' ? 1 : 0);
     const commit = await land(resolution);
     expect(owner.git('rev-parse', 'feature^')).toBe(feature.head);
     expect(owner.git('blame', '-l', 'feature', '--', 'spoons.txt')).toContain(theirs);
@@ -90,4 +94,13 @@ it('lands exact work only where that gives its very tree', async () => {
   owner.git('commit', '--allow-empty', '-m', 'Change no file');
   await land(delivery({ exact: true }));
   expect(owner.git('diff', 'feature', 'main')).toBe('');
+});
+
+it('catches up with what GitHub has now', async () => {
+  const { ada, owner, repo, change, work, land } = await connectedProject();
+  const onFeature = { ...ON_FEATURE, repo: { ...repo, delivery: 'git' } };
+  await land(work('cups', { 'cups.txt': 'one\n' }, onFeature));
+  const theirs = ada.push('main', { 'trays.txt': 'wooden\n' });
+  await land(change('catch-up', { kind: 'catch_up', revision: 'main' }, onFeature));
+  expect(owner.git('rev-parse', 'feature^2')).toBe(theirs);
 });
