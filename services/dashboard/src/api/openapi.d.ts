@@ -6114,7 +6114,7 @@ export interface operations {
                 id: string;
                 name: string;
                 /**
-                 * @description `proves`: it failed before the project, and passes now. `holds`: it is a `stays` check, and passes on both. `fails`: it fails now. The rest prove nothing; `explanation` says why.
+                 * @description `proves`: it failed before the project, and passes now. `holds`: it is a `stays` check, and passes on both. `fails`: it fails now, or has begun to flicker. The rest prove nothing; `explanation` says why.
                  * @enum {string}
                  */
                 verdict:
@@ -6219,7 +6219,7 @@ export interface operations {
                     id: string;
                     name: string;
                     /**
-                     * @description `proves`: it failed before the project, and passes now. `holds`: it is a `stays` check, and passes on both. `fails`: it fails now. The rest prove nothing; `explanation` says why.
+                     * @description `proves`: it failed before the project, and passes now. `holds`: it is a `stays` check, and passes on both. `fails`: it fails now, or has begun to flicker. The rest prove nothing; `explanation` says why.
                      * @enum {string}
                      */
                     verdict:
@@ -6235,6 +6235,13 @@ export interface operations {
                     explanation: string;
                   }[];
                 } | null;
+              }[];
+              mends?: {
+                id: string;
+                text: string;
+                observe?: string;
+                project: string;
+                projectName: string;
               }[];
               request?: string;
               decisions: {
@@ -6433,7 +6440,7 @@ export interface operations {
                       id: string;
                       name: string;
                       /**
-                       * @description `proves`: it failed before the project, and passes now. `holds`: it is a `stays` check, and passes on both. `fails`: it fails now. The rest prove nothing; `explanation` says why.
+                       * @description `proves`: it failed before the project, and passes now. `holds`: it is a `stays` check, and passes on both. `fails`: it fails now, or has begun to flicker. The rest prove nothing; `explanation` says why.
                        * @enum {string}
                        */
                       verdict:
@@ -6449,6 +6456,13 @@ export interface operations {
                       explanation: string;
                     }[];
                   } | null;
+                }[];
+                mends?: {
+                  id: string;
+                  text: string;
+                  observe?: string;
+                  project: string;
+                  projectName: string;
                 }[];
                 request?: string;
                 decisions: {
@@ -8990,7 +9004,7 @@ export interface operations {
                 by: string;
                 byOwner: boolean;
                 /**
-                 * @description `proves`: it failed before the project, and passes now. `holds`: it is a `stays` check, and passes on both. `fails`: it fails now. The rest prove nothing; `explanation` says why.
+                 * @description `proves`: it failed before the project, and passes now. `holds`: it is a `stays` check, and passes on both. `fails`: it fails now, or has begun to flicker. The rest prove nothing; `explanation` says why.
                  * @enum {string}
                  */
                 verdict:
@@ -9005,11 +9019,13 @@ export interface operations {
                   | 'not_run';
                 explanation: string;
                 standing: boolean;
+                runsAgain: boolean;
                 before: {
                   commit: string;
                   /** @enum {string} */
                   outcome: 'passed' | 'failed' | 'flaky';
                   output: string;
+                  addedLines?: number;
                   files: {
                     name: string;
                     content: {
@@ -9023,6 +9039,7 @@ export interface operations {
                   /** @enum {string} */
                   outcome: 'passed' | 'failed' | 'flaky';
                   output: string;
+                  addedLines?: number;
                   files: {
                     name: string;
                     content: {
@@ -9053,7 +9070,7 @@ export interface operations {
                   by: string;
                   byOwner: boolean;
                   /**
-                   * @description `proves`: it failed before the project, and passes now. `holds`: it is a `stays` check, and passes on both. `fails`: it fails now. The rest prove nothing; `explanation` says why.
+                   * @description `proves`: it failed before the project, and passes now. `holds`: it is a `stays` check, and passes on both. `fails`: it fails now, or has begun to flicker. The rest prove nothing; `explanation` says why.
                    * @enum {string}
                    */
                   verdict:
@@ -9068,11 +9085,13 @@ export interface operations {
                     | 'not_run';
                   explanation: string;
                   standing: boolean;
+                  runsAgain: boolean;
                   before: {
                     commit: string;
                     /** @enum {string} */
                     outcome: 'passed' | 'failed' | 'flaky';
                     output: string;
+                    addedLines?: number;
                     files: {
                       name: string;
                       content: {
@@ -9086,6 +9105,7 @@ export interface operations {
                     /** @enum {string} */
                     outcome: 'passed' | 'failed' | 'flaky';
                     output: string;
+                    addedLines?: number;
                     files: {
                       name: string;
                       content: {
@@ -9101,6 +9121,7 @@ export interface operations {
             };
             checking: {
               running: boolean;
+              branch: string | null;
               commit: string | null;
               problem: string | null;
             };
@@ -9183,7 +9204,7 @@ export interface operations {
                   by: string;
                   byOwner: boolean;
                   /**
-                   * @description `proves`: it failed before the project, and passes now. `holds`: it is a `stays` check, and passes on both. `fails`: it fails now. The rest prove nothing; `explanation` says why.
+                   * @description `proves`: it failed before the project, and passes now. `holds`: it is a `stays` check, and passes on both. `fails`: it fails now, or has begun to flicker. The rest prove nothing; `explanation` says why.
                    * @enum {string}
                    */
                   verdict:
@@ -9198,11 +9219,13 @@ export interface operations {
                     | 'not_run';
                   explanation: string;
                   standing: boolean;
+                  runsAgain: boolean;
                   before: {
                     commit: string;
                     /** @enum {string} */
                     outcome: 'passed' | 'failed' | 'flaky';
                     output: string;
+                    addedLines?: number;
                     files: {
                       name: string;
                       content: {
@@ -9216,6 +9239,7 @@ export interface operations {
                     /** @enum {string} */
                     outcome: 'passed' | 'failed' | 'flaky';
                     output: string;
+                    addedLines?: number;
                     files: {
                       name: string;
                       content: {
@@ -9246,7 +9270,7 @@ export interface operations {
                     by: string;
                     byOwner: boolean;
                     /**
-                     * @description `proves`: it failed before the project, and passes now. `holds`: it is a `stays` check, and passes on both. `fails`: it fails now. The rest prove nothing; `explanation` says why.
+                     * @description `proves`: it failed before the project, and passes now. `holds`: it is a `stays` check, and passes on both. `fails`: it fails now, or has begun to flicker. The rest prove nothing; `explanation` says why.
                      * @enum {string}
                      */
                     verdict:
@@ -9261,11 +9285,13 @@ export interface operations {
                       | 'not_run';
                     explanation: string;
                     standing: boolean;
+                    runsAgain: boolean;
                     before: {
                       commit: string;
                       /** @enum {string} */
                       outcome: 'passed' | 'failed' | 'flaky';
                       output: string;
+                      addedLines?: number;
                       files: {
                         name: string;
                         content: {
@@ -9279,6 +9305,7 @@ export interface operations {
                       /** @enum {string} */
                       outcome: 'passed' | 'failed' | 'flaky';
                       output: string;
+                      addedLines?: number;
                       files: {
                         name: string;
                         content: {
@@ -9294,6 +9321,7 @@ export interface operations {
               };
               checking: {
                 running: boolean;
+                branch: string | null;
                 commit: string | null;
                 problem: string | null;
               };
@@ -9479,6 +9507,11 @@ export interface operations {
         content: {
           'application/json': {
             position: number;
+            /**
+             * @description `unchanged`: the requirement had this very check.
+             * @enum {string}
+             */
+            outcome: 'added' | 'replaced' | 'unchanged';
           };
         };
       };
@@ -9527,6 +9560,8 @@ export interface operations {
         content: {
           'application/json': {
             position: number;
+            /** @description How many checks this retired. */
+            retired: number;
           };
         };
       };
