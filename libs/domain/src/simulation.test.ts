@@ -46,13 +46,13 @@ it(`keeps the promises through ${seeds.length} histories`, { timeout: 3_600_000 
   }
   // Histories that never reach a rule would prove nothing of it.
   const { Attempts, Changes, Jobs, Designs, Lifecycle, Sessions, Workspaces } = eventGroups;
-  const { Acceptance } = eventGroups;
+  const { Acceptance, Features } = eventGroups;
   const { StudiesDrawn, SurfaceReported, DeliverableSignedOff } = Designs;
   const { SessionOpened, PromptSent, TurnStopped } = Sessions;
   const { WorkspaceStarted, WorkspaceOffered, WorkspaceLost, WorkspaceKept } = Workspaces;
   const { WorkspaceArchived, RestoreRequested } = Workspaces;
   const wanted = Object.keys({
-    ...{ ...Attempts, ...Changes, ...Jobs, ...Lifecycle, ...Acceptance, ...SETBACKS },
+    ...{ ...Attempts, ...Changes, ...Jobs, ...Lifecycle, ...Acceptance, ...Features, ...SETBACKS },
     ...{
       StudiesDrawn,
       SurfaceReported,

@@ -13,6 +13,7 @@ import {
   publishing,
 } from '../processes/github/stages.ts';
 import { deliveryWait, sentBack } from '../processes/features/delivering.ts';
+import { featureFirst } from '../processes/features/features.ts';
 import { reportForReviewers } from '../processes/lifecycle/report.ts';
 import { isDelivery } from '../work/tasks/state.ts';
 import type { GitHubTask } from '../processes/github/state.ts';
@@ -37,7 +38,7 @@ export const contextOf = (state: ProjectState, task: DesignTask): TaskContext =>
 /** The tasks, with what the processes add to their way. */
 export const tasks = tasksWith<GitHubTask, ProjectState>({
   contextOf,
-  startRules: [deliveryWait, memoryWait, approvalWait, issueWait, decisionWait],
+  startRules: [featureFirst, deliveryWait, memoryWait, approvalWait, issueWait, decisionWait],
   stages: [
     sentBack,
     ...deliverableStages,

@@ -71,6 +71,16 @@ export async function cutWorkspace(
     const heads = await targetHeads(repository, repo, targets);
     const [[target, tip] = []] = heads;
     if (target && tip) await noteTarget(host, repository, { repo, branch, target, tip });
+    // Once a feature has ended, work that was cut from its branch goes to that branch's own target.
+    const [, [next, nextTip] = []] = heads;
+    if (target?.startsWith('bloom/') && next && nextTip)
+      await noteTarget(host, repository, {
+        repo,
+        branch,
+        target: next,
+        tip: nextTip,
+        others: [target],
+      });
     return buildFolder(path, async (draft) => {
       const workspace = {
         ...(await fill(draft, { host, repository, repo, heads, snapshot }, place)),

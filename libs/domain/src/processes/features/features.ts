@@ -7,7 +7,7 @@ import { featureOf, repoOf } from '../../records/project/state.ts';
 import { beginFeature, deliveryOf, evolveFeatures } from '../../work/tasks/features.ts';
 import { offeredChanges } from '../../work/delivery/state.ts';
 import { needsRepo } from '../../work/tasks/route.ts';
-import { allTasks, findTask, isOver } from '../../work/tasks/state.ts';
+import { allTasks, findTask, isOver, type Task } from '../../work/tasks/state.ts';
 import type { WithAcceptance } from '../acceptance/state.ts';
 import type { GitHubTask, WithGitHub } from '../github/state.ts';
 import { nextCatchUp, takeCatchUpReturn } from './catching-up.ts';
@@ -18,19 +18,21 @@ type State = WithGitHub & Pick<WithAcceptance, 'acceptance'>;
 /** Each of these is one change already, and so begins no feature. */
 const SINGLE_CHANGES = [HANDS_ON, BASE_FIX, 'revert'];
 
+/** The rule by which no task starts before the feature that it belongs to has begun. */
+export function featureFirst(state: WithAcceptance, { spec, duty }: Task): Next<WithAcceptance> {
+  const isWanted =
+    state.settings.deliver === 'feature' && !isSmallFix(state) && !featureOf(state, spec.repo);
+  if (isWanted && needsRepo(spec) && !duty && !SINGLE_CHANGES.includes(spec.kind))
+    return (recorder) => beginFeature(recorder, spec.repo);
+}
+
 function nextOfRepo(state: WithAcceptance, name: string): Next<WithAcceptance> {
   const [repo, feature] = [repoOf(state, name), featureOf(state, name)];
   if (!feature) {
-    if (state.settings.deliver !== 'feature' || isSmallFix(state)) return;
-    const isWanted = allTasks(state).some(
-      ({ spec, phase, duty }) =>
-        phase === 'waiting' &&
-        spec.repo === name &&
-        needsRepo(spec) &&
-        !duty &&
-        !SINGLE_CHANGES.includes(spec.kind),
-    );
-    return isWanted ? (recorder) => beginFeature(recorder, name) : undefined;
+    if (state.settings.deliver !== 'feature') return;
+    const isFirst = (task: Task) =>
+      task.phase === 'waiting' && task.spec.repo === name && featureFirst(state, task);
+    return allTasks(state).some(isFirst) ? (recorder) => beginFeature(recorder, name) : undefined;
   }
   if (!repo) return;
   const delivery = deliveryOf(state, feature);

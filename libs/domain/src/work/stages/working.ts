@@ -6,6 +6,7 @@ import { type Recorder, sure, type Verdict } from '../../kernel/recorder.ts';
 import { codeBlock, paragraphs } from '../../kernel/wording.ts';
 import { obstacleTo } from '../../records/budget/budget.ts';
 import { ownersOwn } from '../../records/project/members.ts';
+import { featureOf, mainTarget, repoOf } from '../../records/project/state.ts';
 import { ask, questionHolding } from '../../records/questions/questions.ts';
 import type { Work } from '../history/state.ts';
 import { blockTask, giveUp, sendBack } from '../tasks/endings.ts';
@@ -180,7 +181,15 @@ function mergeIns(state: Work, task: Task, targets: Route['targets']): MergeIn[]
     const dependency = taskOf(state, id);
     const { spec, progress, gatheredOn } = dependency;
     // Its feature has landed, perhaps as a squash, and its own commits must not come in again.
-    if (gatheredOn && !targets.includes(gatheredOn) && spec.repo === task.spec.repo) continue;
+    if (
+      gatheredOn &&
+      gatheredOn !== featureOf(state, spec.repo)?.branch &&
+      spec.repo === task.spec.repo
+    ) {
+      const main = mainTarget(sure(repoOf(state, spec.repo), 'repo'));
+      if (![main, task.gatheredOn].includes(target)) found.push({ name: id, revision: main });
+      continue;
+    }
     const landed = spec.repo === task.spec.repo ? progress.landed[0] : undefined;
     const branch = spec.repo === task.spec.repo ? (spec.branch ?? spec.mergeInto) : undefined;
     const revision = landed ?? branch;

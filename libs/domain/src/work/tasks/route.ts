@@ -47,6 +47,10 @@ export function gatheringOf(state: WithTasks, task: Task): string | undefined {
   const { repo, kind, mergeInto } = task.spec;
   const feature = featureOf(state, repo);
   if (!feature || isDelivery(task)) return;
+  // Work that was cut from the target before there was a feature goes back there.
+  const [cutFrom] = task.workspace?.targets ?? [];
+  if (cutFrom && !task.gatheredOn && !cutFrom.startsWith(branchPrefix(state)) && !task.spec.branch)
+    return;
   // A target that fails verify is mended where it fails.
   if (kind === BASE_FIX) return mergeInto === feature.branch ? mergeInto : undefined;
   const isWanted = feature.hasTasks ?? task.duty ?? state.settings.deliver === 'feature';
