@@ -31,7 +31,8 @@ export async function publishWork(
 
   // It goes round again only if someone pushed in that instant, and then ends as `diverged`.
   for (let theirs; (theirs = await upstream.head(branch)) !== head;) {
-    if (theirs !== null && !(await mayReplace(host, upstream, theirs, { ...input, head }))) {
+    // By the work and not by its squash, which holds a person's push only as files.
+    if (theirs !== null && !(await mayReplace(host, upstream, theirs, input))) {
       // An agent could keep that push, or leave the dropped commits out, but never do both.
       if (tip && (await droppedIn(upstream, input, { head: theirs, tip })).length > 0) {
         throw setupFailure(

@@ -2,35 +2,17 @@ import { describe, expect, it } from 'vitest';
 import { askingAfter, lifecycleWith } from '../../fixtures/graphs.ts';
 import { propose, revised } from '../../fixtures/shipped.ts';
 import { givenIdea, Story } from '../../fixtures/story.ts';
+import { check, TESTER, tests } from '../../fixtures/tested.ts';
 import { PLAN } from '../../fixtures/workers.ts';
 import { landingViews } from '../../project/views/history.ts';
 import { checksPassed, reportView, summarizeReports } from '../../index.ts';
 
-const TESTER = 'RunTurn @tester';
-
-/** What a check looks for is its content: see `History.shows`. */
-const check = (requirement, wanted, more = {}) => ({
-  ...{ requirement, name: 'check.sh', stays: false },
-  content: { name: wanted, size: 1 },
-  ...more,
-});
 const [R1, R2] = [check('R1', 'work:writer'), check('R2', 'work:button')];
 /** It passes once the first fix has merged. */
 const MISSED = check('R1', 'work:fix-r1');
 
 const givenBuilt = ({ settings = {}, ...rest } = {}) =>
   givenIdea({ settings: { autoApprove: true, ...settings }, ...rest });
-
-/** Runs up to the tester's turn, in which it hands these in. Gives its brief. */
-function tests(story, ...checks) {
-  const job = story.runUntil(TESTER);
-  for (const each of checks)
-    expect(
-      story.when(each.why ? 'SkipRequirement' : 'AddCheck', each, story.agentOf(job)),
-    ).toBeInstanceOf(Array);
-  story.finish(TESTER);
-  return job.input.brief;
-}
 
 const report = (story) => reportView(story.state);
 const statuses = (story) => report(story).requirements.map(({ status }) => status);

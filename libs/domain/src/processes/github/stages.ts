@@ -74,7 +74,7 @@ export const publishing: Stage<WithGitHub, GitHubTask> = {
           branch: issueBranch(issue),
           head,
           madeOn,
-          from: targets[task.progress.landed.length - 1],
+          from: isDelivery(task) ? madeOn : targets[task.progress.landed.length - 1],
           replaces: task.pull?.pushed ?? null,
           target: sure(pulled, 'target on GitHub'),
           base: repo.defaultBranch,
