@@ -72,7 +72,10 @@ export function takeCandidate(recorder: QueueRecorder, candidate: Candidate): vo
     } else if (builtAny) {
       // Behind another change it only waits, since that one may yet fail.
     } else if (entry.outcome === 'needless') {
-      const evidence = `${change.target} no longer holds anything of the change.`;
+      const evidence =
+        change.content.kind === 'catch_up'
+          ? `${change.target} has it already.`
+          : `${change.target} no longer holds anything of the change.`;
       reject(recorder, change, { reason: 'needless', evidence });
     } else if (entry.outcome === 'behind') {
       const evidence = `${change.target} has moved since the checks ran.`;
