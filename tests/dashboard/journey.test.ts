@@ -266,7 +266,8 @@ describeWith('chromium', 'the dashboard', (chromium) => {
 
     await button('Revert the project').click();
     await button('Revert the project', page.getByRole('dialog')).click();
-    await sees('Reverted · 0 of 7', page.getByRole('navigation', { name: 'Bloom' }));
+    await sees('This project is reverted', card('Revert'));
+    await sees('· 0 of 7', page.getByRole('navigation', { name: 'Bloom' }));
     expect((await bloom.json(['diff', id])).repos).toMatchObject([{ patches: [], lost: [] }]);
 
     await button('Archive').click();
