@@ -9,7 +9,10 @@ export const featureEvents = {
     ...repo,
     branch: BranchName,
   }),
-  FeatureDoubted: event("The feature's branch may lack what its target has.", repo),
+  FeatureDoubted: event(
+    "The feature's branch may lack what its target has, or a commit `pushed` to its pull request.",
+    { ...repo, pushed: CommitId.optional() },
+  ),
   FeatureMoved: event("A person has committed to the feature's branch.", {
     ...repo,
     head: CommitId,

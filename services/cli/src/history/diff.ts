@@ -16,7 +16,9 @@ export async function diff(name: string | undefined, options: ProjectChoice & { 
     if (cut && !options.stat) warn(`The diff of ${repo} is too long, and is cut. Try --stat.`);
     if (featureBranch) tell(`This includes ${featureBranch}, which has not landed.`);
   }
-  if (changed.length === 0) tell(`${project.name} has no change of its own in its repos.`);
+  if (changed.length === 0) tell(`No change of ${project.name} is on its target.`);
+  if (project.taskCounts.in_progress > 0)
+    tell('This leaves out tasks that have not merged. `bloom try <task>` gives a checkout of one.');
   const shown = changed.map((each) => {
     const text = options.stat ? statOf(each) : patchOf(each);
     return found.repos.length > 1 ? `# Repo ${each.repo}\n${text}` : text;

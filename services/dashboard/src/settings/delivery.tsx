@@ -29,7 +29,7 @@ export function Reverting() {
       <div className="row">
         <span className="grow muted">
           {status === 'reverted'
-            ? 'This project is reverted: none of its changes is left.'
+            ? 'This project is reverted.'
             : 'Reverting takes all that the project has landed out of its repos, as one change.'}
         </span>
         {status !== 'reverted' && (

@@ -43,7 +43,7 @@ export function whenMended(state: WithAcceptance, { fixes }: Proof): string | un
 }
 
 export function proofView(state: WithAcceptance, proof: Proof): ProofView {
-  const status = statusOf(proof);
+  const status = state.history.withdrawal ? 'unproven' : statusOf(proof);
   const until = whenMended(state, proof);
   const mended = until ? `It failed until ${until}.` : null;
   const notes = {
@@ -56,7 +56,7 @@ export function proofView(state: WithAcceptance, proof: Proof): ProofView {
     ...proof.requirement,
     status,
     note: notes[status](state, proof),
-    checks: proof.checks.map((check) => ({
+    checks: (state.history.withdrawal ? [] : proof.checks).map((check) => ({
       ...Check.parse(check),
       verdict: verdictOf(check),
       explanation: explain(check),

@@ -4,7 +4,16 @@ import { describeProof, type Feedback, type Repo, TaskSpec } from '@bloom/contra
 import { evidenceBlock } from '../../kernel/excerpt.ts';
 import type { Next } from '../../kernel/process.ts';
 import { type Recorder, sure } from '../../kernel/recorder.ts';
-import { bullets, code, count, oneLine, paragraphs, some } from '../../kernel/wording.ts';
+import {
+  bullets,
+  code,
+  count,
+  oneLine,
+  paragraphs,
+  section,
+  shorten,
+  some,
+} from '../../kernel/wording.ts';
 import { notify } from '../../records/conversation/conversation.ts';
 import {
   type Feature,
@@ -55,10 +64,11 @@ export function whyNotYet(state: WithAcceptance, feature: Feature): string | und
 
 function specOf(state: WithAcceptance, repo: Repo, { branch, delivery }: Feature): TaskSpec {
   const parts = allTasks(state).filter(
-    (task) =>
-      task.gatheredOn === branch && task.spec.repo === repo.name && stands(task) && !task.duty,
+    (task) => task.gatheredOn === branch && task.spec.repo === repo.name && stands(task),
   );
-  const titles = parts.map(({ spec }) => oneLine(spec.title));
+  const titlesOf = (duty: Task['duty']) =>
+    parts.flatMap((task) => (task.duty === duty ? oneLine(task.spec.title) : []));
+  const titles = titlesOf(undefined);
   const name = oneLine(state.plan.prd?.title ?? state.name);
   const isFirst = findRepo(state, repo.name)?.features === 1;
   const later = titles.length === 1 ? titles[0] : `${name}: ${count(titles.length, 'change')}`;
@@ -70,6 +80,7 @@ function specOf(state: WithAcceptance, repo: Repo, { branch, delivery }: Feature
       isFirst && state.plan.prd?.summary.trim(),
       bullets(titles.slice(0, TASKS_LISTED)),
       titles.length > TASKS_LISTED && `And ${titles.length - TASKS_LISTED} more.`,
+      section('Since it was first offered:', bullets(titlesOf('feedback'))),
       counts && `${describeProof(counts)}.`,
     ),
     ...{ doneBy: 'group', repo: repo.name, branch, mergeInto: mainTarget(repo) },
@@ -110,7 +121,6 @@ const TITLES: Partial<Record<Feedback['reason'], string>> = {
   comments: 'Act on the review comments',
   checks_failed: 'Mend the failed checks of the pull request',
   verify_failed: 'Make the feature pass verify',
-  owner: 'Make the changes that the owner asked for',
 };
 
 function addTaskFor(
@@ -118,7 +128,7 @@ function addTaskFor(
   repo: string | undefined,
   { reason, text }: Feedback,
 ): void {
-  const title = TITLES[reason];
+  const title = reason === 'owner' ? shorten(oneLine(text), 70) : TITLES[reason];
   // What comes of the target's having moved is mended by merging that in.
   const isBehind = reason === 'verify_failed' && featureOf(recorder.state, repo)?.lacks.length;
   if (repo && reason === 'conflict') return recorder.emit('FeatureDoubted', { repo });

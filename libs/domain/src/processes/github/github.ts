@@ -20,7 +20,8 @@ import { findRepo, openRepos, repoOf } from '../../records/project/state.ts';
 import { ask, questionHolding } from '../../records/questions/questions.ts';
 import { offerPrd } from '../../work/delivery/documents.ts';
 import { changeOf, offer } from '../../work/delivery/state.ts';
-import { cancelTask, finishTask, resetTask } from '../../work/tasks/endings.ts';
+import { reset } from '../../work/tasks/commands.ts';
+import { cancelTask, finishTask } from '../../work/tasks/endings.ts';
 import {
   allTasks,
   findTask,
@@ -173,7 +174,7 @@ function noteIssue(recorder: Recorder<WithGitHub>, task: GitHubTask, issue: Seen
   if (busy || wasOpen === (state === 'open') || task.phase === 'done') return;
 
   recorder.emit('IssueMoved', { task: id, state });
-  if (state === 'open') return task.phase === 'cancelled' ? resetTask(recorder, id) : undefined;
+  if (state === 'open') return task.phase === 'cancelled' ? void reset(recorder, id) : undefined;
   if (isOver(task)) return;
   if (state === 'completed' && doneBy === 'person' && !task.work)
     return finishTask(recorder, id, 'declared');

@@ -96,6 +96,9 @@ export const publishing: Stage<WithGitHub, GitHubTask> = {
         if (result.outcome !== 'published') {
           if (task.phase !== 'active' || !task.progress.handedIn) return;
           const mergeIn = result.outcome === 'diverged' ? result.theirs : result.tip;
+          const { repo } = task.spec;
+          if (repo && isDelivery(task) && result.outcome === 'diverged')
+            recorder.emit('FeatureDoubted', { repo, pushed: mergeIn });
           const text =
             result.outcome === 'diverged'
               ? 'Someone has pushed to the branch on GitHub. Keep their commits, and build on them.'

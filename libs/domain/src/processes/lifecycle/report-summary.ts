@@ -28,6 +28,7 @@ const line = (text: string) => shorten(oneLine(text), LINE_CHARACTERS);
 /** A project's entry in the summary of them all: how it stands, and what to look at. */
 function summarizeReport(report: ReportView): { heading: string; points: string[] } {
   const { name, project, status, headline, requirements, earlier, checking, simulated } = report;
+  const isReverted = status === 'reverted';
   const having = (wanted: ProofView['status']) =>
     requirements
       .filter((each) => each.status === wanted)
@@ -39,12 +40,12 @@ function summarizeReport(report: ReportView): { heading: string; points: string[
     line(`Needs you (${id}): ${withoutCodeBlocks(text)}`),
   );
   return {
-    heading: `${oneLine(name)} (${project}), ${status}: ${headline}. ${describeCost([report])}`,
+    heading: `${oneLine(name)} (${project}), ${isReverted ? status : `${status}: ${headline}`}. ${describeCost([report])}`,
     points: [
       ...firstOf(waiting, 'for you'),
       ...firstOf([...having('failed'), ...broken], 'failed'),
       ...(checking.problem ? [line(`The checks could not be run. ${checking.problem}`)] : []),
-      ...firstOf(having('unproven'), 'unproven'),
+      ...firstOf(isReverted ? [] : having('unproven'), 'unproven'),
       ...(simulated.length > 0 ? [`Simulated: ${simulated.join(', ')}.`] : []),
     ],
   };

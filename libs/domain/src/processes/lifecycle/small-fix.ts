@@ -82,7 +82,7 @@ export const fixActions: Record<string, Action<Work>> = {
       const fix = sure(channel(call, 'fix', Plan), 'fix');
       const isNew = (step: 'setup' | 'verify') =>
         fix[step] !== undefined &&
-        !mainRepo(state)?.[step] &&
+        mainRepo(state)?.[step] === undefined &&
         fix[step] !== rememberedCommands(state)[step];
       return { proposes_commands: isNew('setup') || isNew('verify') };
     },

@@ -4,7 +4,7 @@ import { connect } from '../../fixtures/github.ts';
 import { propose, revised } from '../../fixtures/shipped.ts';
 import { givenIdea } from '../../fixtures/story.ts';
 import { check, tests } from '../../fixtures/tested.ts';
-import { reportView, standingRequirements } from '../../index.ts';
+import { ownChanges, repoOf, reportView, standingRequirements } from '../../index.ts';
 
 const givenBuilding = (settings = {}) =>
   givenIdea({ settings: { autoApprove: true, checksGraceSeconds: 0, ...settings } });
@@ -86,25 +86,36 @@ describe('reverting a whole project', () => {
     ]);
   });
 
-  it('leaves a feature that has not landed on its branch, and the target alone', () => {
+  it('is refused for a feature that has not landed', () => {
     const story = givenBuilding({ deliver: 'feature', merge: 'manual' });
     story.run();
+    expect(story.when('RevertProject').message).toContain('Nothing of Shop is on its target');
+  });
+
+  it('lets none of its tasks be reset, which would bring the others back', () => {
+    const story = givenDone();
     story.when('RevertProject');
     story.run();
-    expect([story.git.line('main').length, story.project.status]).toEqual([1, 'reverted']);
-    expect(story.git.landed('bloom/shop-proj01-feature')).toEqual(['writer', 'button']);
+    expect(story.when('ResetTask', { task: 'button' }).message).toContain(
+      'bloom revert revert-all',
+    );
   });
 
   it('goes to an agent only for a conflict, and tells it which commits', () => {
     const story = givenDone();
     story.when('RevertProject');
     story.finish('BuildCandidate', { conflicts: ['revert-all'] });
-    const { instructions } = story.runUntil('RunTurn revert-all').input.brief.task;
+    const { task, feedback } = story.runUntil('RunTurn revert-all').input.brief;
+    const { instructions, acceptanceCriteria } = task;
+    expect(acceptanceCriteria[0]).toMatch(/`PRD.md`, `work:writer.*`work:button/);
+    expect(feedback[0].text).toContain('None of the revert is in the workspace yet');
     expect(instructions).toContain(
       `- ${story.task('button').commit}\n- ${story.task('writer').commit}`,
     );
     story.run();
     expect(story.project.status).toBe('reverted');
+    expect(story.notices().join()).toContain('shows anything that it left');
+    expect(ownChanges(story.state, repoOf(story.state, 'shop'))).toHaveLength(4);
   });
 
   it('is one pull request on GitHub, made by git', () => {

@@ -2,8 +2,9 @@
 import type { Repo } from '@bloom/contracts';
 import type { Process } from '../../kernel/process.ts';
 import { type Recorder, refuse } from '../../kernel/recorder.ts';
-import { bullets, code, oneLine, paragraphs } from '../../kernel/wording.ts';
+import { bullets, code, oneLine, paragraphs, some } from '../../kernel/wording.ts';
 import { notify } from '../../records/conversation/conversation.ts';
+import { isSmallFix } from '../../records/plan/state.ts';
 import { mainTarget, openRepos } from '../../records/project/state.ts';
 import { withdrawQuestion } from '../../records/questions/questions.ts';
 import { offeredChanges } from '../../work/delivery/state.ts';
@@ -11,7 +12,7 @@ import { ownChanges } from '../../work/history/own-changes.ts';
 import { isReverted, planRevert } from '../../work/history/reverts.ts';
 import type { Work } from '../../work/history/state.ts';
 import { cancelTask, finishTask } from '../../work/tasks/endings.ts';
-import { allTasks, isOver, stands } from '../../work/tasks/state.ts';
+import { allTasks, isOver, stands, taskOf } from '../../work/tasks/state.ts';
 import { stopRun } from '../runs/runs.ts';
 
 /** An agent that has to resolve a conflict is told of this many. `git log` finds the rest. */
@@ -34,11 +35,13 @@ export const withdrawal = {
           'conflict',
           `${name} is ${isReverted(state) ? '' : 'being '}reverted already.`,
         );
-      if (history.landings.length + history.documents.length === 0)
+      if (openRepos(state).every((repo) => ownChanges(state, repo).length === 0)) {
+        const how = `To stop its work, run \`bloom archive ${id}\`.`;
         return refuse(
           'conflict',
-          `Bloom has merged nothing for ${name}, so there is nothing to revert.`,
+          `Nothing of ${name} is on its target, so there is nothing to revert. ${how}`,
         );
+      }
 
       recorder.emit('ProjectRevertRequested', {});
       if (state.runs.lifecycle?.node) stopRun(recorder, { kind: 'lifecycle' });
@@ -59,12 +62,18 @@ export const withdrawal = {
   },
   on(recorder, { type }, before) {
     const { state } = recorder;
-    if (type === 'TaskDone' && state.history.withdrawal && isReverted(state) && !isReverted(before))
-      notify(
-        recorder,
-        'milestone',
-        `${oneLine(state.name)} is reverted: none of its changes is left.`,
-      );
+    if (
+      type !== 'TaskDone' ||
+      !state.history.withdrawal ||
+      !isReverted(state) ||
+      isReverted(before)
+    )
+      return;
+    const isAgents = state.history.withdrawal.tasks?.some((id) => taskOf(state, id).work);
+    const how = isAgents
+      ? ` An agent finished that, and ${code(`bloom diff ${state.id}`)} shows anything that it left.`
+      : '';
+    notify(recorder, 'milestone', `${oneLine(state.name)} is reverted.${how}`);
   },
 } satisfies Process<Work>;
 
@@ -72,7 +81,8 @@ function planReverts(recorder: Recorder<Work>): void {
   const { state } = recorder;
   const hasWork = ({ name }: Repo) =>
     allTasks(state).some((task) => stands(task) && task.spec.repo === name);
-  const title = oneLine(state.plan.prd?.title ?? state.name);
+  const fix = isSmallFix(state) ? allTasks(state)[0] : undefined;
+  const title = oneLine(state.plan.prd?.title ?? fix?.spec.title ?? state.name);
   const planned = openRepos(state).flatMap((repo) => {
     const commits = ownChanges(state, repo)
       .map(({ commit }) => commit)
@@ -87,7 +97,9 @@ function planReverts(recorder: Recorder<Work>): void {
         commits.length > COMMITS_LISTED &&
           `The older ones have the trailer \`Bloom-Project: ${state.id}\`.`,
       ),
-      acceptanceCriteria: [`What the project "${title}" changed is gone, and nothing else is.`],
+      acceptanceCriteria: [
+        `What the project "${title}" changed is gone from each of its files, and nothing else is: ${some(filesOf(state, repo).map(code), 50)}.`,
+      ],
       repo: repo.name,
     });
     return { id, isEmpty: commits.length === 0 };
@@ -97,4 +109,12 @@ function planReverts(recorder: Recorder<Work>): void {
     if (isEmpty) finishTask(recorder, id, 'nothing_to_merge');
     else recorder.emit('TaskStarted', { task: id, agent: null });
   }
+}
+
+function filesOf(state: Work, { name }: Repo): string[] {
+  const own = state.history.landings.filter(
+    ({ task }) => taskOf(state, task).spec.repo === name && !taskOf(state, task).takesIn,
+  );
+  const prd = name === state.repos[0]?.source.name ? state.delivery.prdPath : null;
+  return [...new Set([...(prd ? [prd] : []), ...own.flatMap(({ files }) => files)])];
 }

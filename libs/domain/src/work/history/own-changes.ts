@@ -30,8 +30,9 @@ export function ownChanges(state: Work, repo: Repo): Landed[] {
   }
   const standing = [...left.values()];
   const undoneAt = standing.findLastIndex(({ task }) => {
-    const { reverts } = taskOf(state, task);
-    return reverts && !reverts.commit;
+    const { reverts, work } = taskOf(state, task);
+    // An agent's revert may have left something, which the diff must then show.
+    return reverts && !reverts.commit && !work;
   });
   const since = standing[undoneAt]?.at;
   const all = [

@@ -1,4 +1,4 @@
-import { BASE_FIX, TaskSpec, uniqueSlug } from '@bloom/contracts';
+import { BASE_FIX, HANDS_ON, TaskSpec, uniqueSlug } from '@bloom/contracts';
 import { evolveBy, type Recorder, refuse, update, type Verdict } from '../../kernel/recorder.ts';
 import { oneLine, some } from '../../kernel/wording.ts';
 import { notify } from '../../records/conversation/conversation.ts';
@@ -115,8 +115,10 @@ export const evolveReverts = evolveBy<Work, Work>({
   TaskCancelled({ task }, { history }) {
     if (history.withdrawal?.tasks?.includes(task)) delete history.withdrawal;
   },
-  TaskReset({ task }, { history }, { before }) {
-    if (!taskOf(before, task).reverts) delete history.withdrawal;
+  // A plan file can give the project new work.
+  TaskStarted({ task }, { history }, { before }) {
+    const { kind } = taskOf(before, task).spec;
+    if (!['revert', HANDS_ON, BASE_FIX].includes(kind)) delete history.withdrawal;
   },
 });
 

@@ -202,6 +202,9 @@ export function takeReturn(
   const { reason, evidence, timedOut, targetHead: mergeIn } = returned;
   const { task, target } = offered.change;
   if (task === undefined || offered.recalled) return;
+  const unmade =
+    offered.change.content.kind === 'revert' &&
+    'None of the revert is in the workspace yet. Make all of it, in every file, as the task says.';
   switch (reason) {
     case 'trouble':
       return giveUp(recorder, task, `It could not be merged into ${code(target)}. ${evidence}`);
@@ -213,11 +216,17 @@ export function takeReturn(
       return;
     case 'needless':
       return dropRevert(recorder, task, evidence);
-    case 'conflict':
-      return sendBack(recorder, task, { reason, text: evidence }, 'conflict', { mergeIn });
+    case 'conflict': {
+      const text = paragraphs(evidence, unmade);
+      return sendBack(recorder, task, { reason, text }, 'conflict', { mergeIn });
+    }
     case 'base_red':
     case 'verify_failed': {
-      const text = paragraphs(`Merged with ${target} as it is now, the work fails:`, evidence);
+      const text = paragraphs(
+        `Merged with ${target} as it is now, the work fails:`,
+        evidence,
+        unmade,
+      );
       const baseRed = reason === 'base_red';
       return takeFailedCheck(recorder, task, { evidence: text, baseRed, timedOut, mergeIn });
     }

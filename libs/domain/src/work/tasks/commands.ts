@@ -12,7 +12,7 @@ import { recordSpend } from '../../records/budget/budget.ts';
 import { changeOf } from '../delivery/state.ts';
 import { blockTask, cancelTask, finishTask, resetTask } from './endings.ts';
 import { needsRepo } from './route.ts';
-import { findTask, isOver, type Task, taskOf, type WithTasks } from './state.ts';
+import { findTask, isOver, type Task, taskOf, wholeRevertOf, type WithTasks } from './state.ts';
 
 const MAX_NOTES = 500;
 
@@ -106,7 +106,14 @@ export function addNote(
 }
 
 export function reset(recorder: Recorder<WithTasks>, id: string): Verdict {
-  if (taskOf(recorder.state, id).phase !== 'waiting') resetTask(recorder, id);
+  const task = taskOf(recorder.state, id);
+  const undoer = !task.reverts && wholeRevertOf(recorder.state);
+  // Its branch holds the work of other tasks, which would land again with it.
+  if (undoer) {
+    const how = `\`bloom revert ${undoer.spec.id}\` brings that back.`;
+    return refuse('conflict', `${undoer.spec.id} takes the whole project out. ${how}`);
+  }
+  if (task.phase !== 'waiting') resetTask(recorder, id);
 }
 
 export function cancel(recorder: Recorder<WithTasks>, id: string): Verdict {

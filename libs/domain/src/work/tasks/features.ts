@@ -1,5 +1,5 @@
 // With `deliver: feature`, a project's work gathers on a branch. These are the facts of that branch.
-import { evolveBy, type Recorder, update } from '../../kernel/recorder.ts';
+import { evolveBy, type Recorder, sure, update } from '../../kernel/recorder.ts';
 import {
   branchPrefix,
   type Feature,
@@ -55,10 +55,15 @@ export const evolveFeatures = evolveBy<WithTasks, WithTasks>({
       features: (repo?.features ?? 0) + 1,
     });
   },
-  FeatureEnded({ repo, continues }, state) {
-    if (!continues) return update(findRepo(state, repo), { feature: undefined });
-    update(featureOf(state, repo), { delivery: undefined });
-    doubt(state, repo);
+  FeatureEnded({ repo: name, continues }, state) {
+    const repo = sure(findRepo(state, name), 'repo');
+    if (continues) {
+      update(repo.feature, { delivery: undefined });
+      return doubt(state, name);
+    }
+    // Nothing has landed on its branch, so the next one takes that, with any work that was cut from it.
+    if (!repo.feature?.head) repo.features = (repo.features ?? 1) - 1;
+    delete repo.feature;
   },
   FeatureMoved: ({ repo, head }, state) => update(featureOf(state, repo), { head }),
   FeatureTaskAdded({ task: id, duty, takesIn }, state) {
@@ -92,12 +97,12 @@ export const evolveFeatures = evolveBy<WithTasks, WithTasks>({
   },
 
   // Bloom looks at the target whenever the branch is about to be built on, or to be judged.
-  FeatureDoubted: ({ repo }, state) => doubt(state, repo),
+  FeatureDoubted: ({ repo, pushed }, state) => doubt(state, repo, pushed),
   PlanApproved: doubtAll,
   ProjectResumed: doubtAll,
   WorkSentBack({ task: id, mergeIn }, state) {
     const task = taskOf(state, id);
-    if (isDelivery(task) && mergeIn) doubt(state, task.spec.repo, mergeIn);
+    if (isDelivery(task) && mergeIn) doubt(state, task.spec.repo);
   },
   ChangeLanded({ change: id, commit }, state, { before }) {
     const { repo, target, task } = before.delivery.changes[id]?.change ?? {};

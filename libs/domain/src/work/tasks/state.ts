@@ -228,6 +228,13 @@ export function statusOf(state: WithTasks, task: Task): TaskStatus {
   return task.assignedTo ? 'assigned' : 'ready_for_agent';
 }
 
+/** The task that is taking the whole project out, or has. */
+export const wholeRevertOf = (state: WithTasks) =>
+  allTasks(state).find(
+    ({ reverts, phase, revertedBy }) =>
+      reverts && !reverts.task && phase !== 'cancelled' && !revertedBy,
+  );
+
 /** It is done, and its change has not been taken out again. */
 export const stands = ({ phase, revertedBy, reverts }: Task) =>
   phase === 'done' && !revertedBy && !reverts;

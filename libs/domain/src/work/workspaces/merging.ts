@@ -10,7 +10,7 @@ import {
   TaskSpec,
   type TurnResult,
 } from '@bloom/contracts';
-import { findJob } from '../../kernel/jobs.ts';
+import { findJob, jobFor } from '../../kernel/jobs.ts';
 import type { Process } from '../../kernel/process.ts';
 import { type Recorder, refuse } from '../../kernel/recorder.ts';
 import { code, oneLine, paragraphs, shorten } from '../../kernel/wording.ts';
@@ -52,6 +52,8 @@ export const mergesByHand = {
           workspace.phase === 'opening' ? 'is not ready yet' : 'is archived. Restore it first';
         return refuse('conflict', `${workspace.name} ${why}.`);
       }
+      if (workspace.task && jobFor(state, { kind: 'tidy', task: workspace.task }))
+        return refuse('conflict', `${workspace.name} has merged, and is being cleared away.`);
       const live = liveTaskOf(state, workspace);
       // Asking twice approves nothing new: only a diff that was read replaces an earlier approval.
       const read = reviewed ?? workspace.reviewed;
