@@ -32,16 +32,16 @@ export function prompts(bench) {
     const skills = loadSkills(readEnvironment(rig.env));
     for (const { type, input: stored } of jobs.values()) {
       const input = jobCatalogue[type].input.parse(stored);
-      const diff = input.diff && {
-        ...input.diff,
-        read: () => getBlob(log, input.diff).then(String),
-      };
+      const read = async (blob) => blob && String(await getBlob(log, blob));
+      const [diff, printed] = [await read(input.diff), await read(input.printed)];
       const checks = input.failures?.flatMap((failure) => failure.checks) ?? [];
-      const texts = checks.map(async ({ id, content }) => [
-        id,
-        String(await getBlob(log, content)),
-      ]);
-      const whole = { ...input, diff, texts: Object.fromEntries(await Promise.all(texts)) };
+      const texts = checks.map(async ({ id, content }) => [id, await read(content)]);
+      const whole = {
+        ...input,
+        diff,
+        printed,
+        texts: Object.fromEntries(await Promise.all(texts)),
+      };
       const fake = fakeModel(type, whole);
       async function ask(request) {
         const { instructions, background, prompt } = request;

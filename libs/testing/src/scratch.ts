@@ -5,8 +5,15 @@ import { onTestFinished } from 'vitest';
 
 export const makeFolder = () => realpathSync(mkdtempSync(join(tmpdir(), 'bloom-')));
 
-export const removeFolder = (path: string) =>
-  rmSync(path, { recursive: true, force: true, maxRetries: 5 });
+/** A program that is still ending may add a file. Node's own retries do not list the folder again. */
+export function removeFolder(path: string, tries = 5): void {
+  try {
+    rmSync(path, { recursive: true, force: true, maxRetries: 5 });
+  } catch (error) {
+    if (tries === 1) throw error;
+    removeFolder(path, tries - 1);
+  }
+}
 
 /** An empty folder that goes when the test ends. */
 export function scratchFolder() {

@@ -119,10 +119,13 @@ describe('A worker', () => {
       job('bad-again', { input: {}, retry: 1 }),
       job('unknown-again', { type: 'Dance', retry: 1 }),
     ];
-    for (const message of [...jobs, 'no job at all']) {
+    for (const [at, message] of jobs.entries()) {
       await publishAgain(log, message);
-      await settled(log);
+      await expect.poll(() => reportsIn(log)).toHaveLength(at + 1);
     }
+    await publishAgain(log, 'no job at all');
+    await expect.poll(() => countDeadLetters(log)).toBeGreaterThanOrEqual(4);
+    await settled(log);
 
     expect(runs.map(({ id }) => id)).toEqual(['refused', 'bad-result']);
     expect(await countDeadLetters(log)).toBe(4);

@@ -214,7 +214,7 @@ describe('a checkout for verify', () => {
     expect(await resolve('gone', 'f'.repeat(40))).toBeNull();
     expect(await resolve('gone', 'main')).toMatchObject({ empty: true });
     const commit = owner.commit({ 'CMakeLists.txt': '' });
-    const tree = owner.git('rev-parse', 'main^{tree}');
-    expect(await resolve(commit)).toEqual({ commit, tree, empty: false });
+    const [tree, parent] = ['main^{tree}', 'main^'].map((name) => owner.git('rev-parse', name));
+    expect(await resolve(commit)).toEqual({ commit, tree, empty: false, parent });
   });
 });
