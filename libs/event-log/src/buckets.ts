@@ -28,7 +28,8 @@ const CHAT = ['ingress', 'notifier'] as const;
 
 const kv = {
   // Deciding, and jobs.
-  snapshots: { writers: ['orchestrator'], readers: CHAT, backedUp: false },
+  // agent-runner reads the earlier projects of a repo, for their checks.
+  snapshots: { writers: ['orchestrator'], readers: [...CHAT, 'agent-runner'], backedUp: false },
   outcomes: { writers: ['orchestrator'], backedUp: true, ttlMs: 7 * DAY_MS },
   clock: { writers: ['orchestrator'], readers: ['projection'], backedUp: true },
   claims: { writers: WORKERS, backedUp: true, ttlMs: 7 * DAY_MS },
