@@ -9,7 +9,7 @@ import { Aggregates } from '@bloom/event-log';
 import { bloomHome, ownerAt, repoAt, scratchFolder, startNats } from '@bloom/testing';
 import { describe, expect, it } from 'vitest';
 import { messagesIn } from '../../libs/event-log/src/fixtures/notebook.ts';
-import { CORRECTIONS } from './fixtures/corrections.ts';
+import { correctedGraph, CORRECTIONS } from './fixtures/corrections.ts';
 import { keptOf, recording, RECORDINGS } from './fixtures/recordings.ts';
 
 const tokenOf = ({ home }) => readFileSync(join(home, 'owner-token'), 'utf8').trim();
@@ -86,7 +86,9 @@ describe.each(RECORDINGS)('what Bloom %s stored', (name) => {
     const read = await startReadersOf(backupFile);
     for (const { path, answer } of answers) {
       const project = projects.find(({ id }) => path === `/api/projects/${id}`)?.name;
-      const corrected = CORRECTIONS[name]?.[project];
+      const corrected = path.endsWith('/graph')
+        ? correctedGraph(path, answer)
+        : CORRECTIONS[name]?.[project];
       const expected = keptOf(corrected ? { ...answer, ...corrected } : answer);
       expect.soft(await read(path), project ?? path).toMatchObject(expected);
     }
