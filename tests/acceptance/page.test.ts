@@ -85,7 +85,7 @@ describeWith('chromium', 'a page', () => {
     expect(await printed('report', 'cart')).toMatch(/^• R1: proven\. Add puts/m);
     expect(await printed('logs', 'tester')).toMatch(/bloom check add R1[^]*R1: add\.mjs passed/);
     expect(await printed('check', 'show', 'r1')).toMatch(
-      /│ #!.*node[^]*Before the project.*failed\n.*no button[^]*Now.*passed\n.*shows 2\n +Kept: add\.png/,
+      /│ #!.*node[^]*Before the project.*failed\n.*no button[^]*Last run.*passed\n.*shows 2\n +Kept: add\.png/,
     );
     const { saved } = await bloom.json(['check', 'show', 'R1', '--save', 'kept']);
     expect(saved.at(-1)).toMatch(/kept\/R1\/add\.mjs\/now\/add\.png$/);

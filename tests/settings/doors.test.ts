@@ -114,7 +114,7 @@ it("starts from the owner's document, keeps its wording and leaves its file alon
   });
   expect(repo.read('PRD.md')).toBe(text);
 
-  expect((await bloom.json(['new', '--from', '-'], { input: text })).name).toBe('refunds');
+  expect((await bloom.json(['new', '--from', '-'], { input: text })).name).toBe('refunds-2');
   const { id } = await bloom.json(['new', text, '--name', 'pasted']);
   expect((await bloom.api(`/api/projects/${id}/messages`)).items[0].text).toBe(text.trim());
 });
