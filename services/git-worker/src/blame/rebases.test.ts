@@ -9,15 +9,18 @@ const text = (name) => `export const ${name} = compute('${name}');\n`;
 /** Task `a` has landed with two commits, then a person's commit, then task `b`. */
 async function landed(style = {}) {
   const project = makeProject();
-  const { owner, repo, cut, handIn, change, build, land, ask } = project;
+  const { owner, repo, cut, handIn, change, build, run, ask } = project;
   const start = owner.git('rev-parse', 'main');
   async function task(id, ...files) {
     const agent = await cut(id);
     for (const file of files) agent.commit({ [`${file}.ts`]: text(file) }, `Write ${file}`);
     const { head } = await handIn(agent);
     const offered = change(id, { kind: 'work', head }, { task: id, repo: { ...repo, ...style } });
-    const [{ fingerprints }] = (await build(offered)).entries;
-    return { commit: await land(offered), head, fingerprints };
+    // One build for both: a second one could be authored a second later, and have other fingerprints.
+    const { base, entries } = await build(offered);
+    const [{ commit, fingerprints }] = entries;
+    await run('AdvanceBranch', { repo: offered.repo, target: 'main', from: base, to: commit });
+    return { commit, head, fingerprints };
   }
   const a = await task('a', 'a1', 'a2');
   owner.commit({ 'own.ts': text('own') }, "A person's commit");
