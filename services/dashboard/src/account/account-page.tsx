@@ -5,6 +5,7 @@ import { api, result } from '../api/client.ts';
 import { useAccount } from '../api/session.ts';
 import { Card, Page } from '../controls/card.tsx';
 import { Field, Form } from '../controls/form.tsx';
+import { forgetAllKept } from '../controls/kept.ts';
 import { Failure } from '../controls/states.tsx';
 import { ShellActions, TopBar } from '../shell/top-bar.tsx';
 import { ChatLinks } from './chat-links.tsx';
@@ -37,7 +38,7 @@ function SignOut() {
       result(api.POST('/api/sign-out', { body: { everywhere } })),
     // A fresh page keeps nothing of this account in memory.
     onSuccess() {
-      sessionStorage.clear();
+      forgetAllKept();
       location.assign('/');
     },
   });

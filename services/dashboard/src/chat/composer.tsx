@@ -1,5 +1,6 @@
 import { ArrowUp } from 'lucide-react';
-import { type KeyboardEvent, useEffect, useState } from 'react';
+import type { KeyboardEvent } from 'react';
+import { useKept } from '../controls/kept.ts';
 import { Failure } from '../controls/states.tsx';
 
 /** Enter sends, but not on a touch keyboard, which has no Shift-Enter, nor while an IME composes. */
@@ -24,9 +25,7 @@ interface Props {
 }
 
 export function Composer({ project, busy, error, send }: Props) {
-  const key = `bloom.draft.${project}`;
-  const [draft, setDraft] = useState(() => sessionStorage.getItem(key) ?? '');
-  useEffect(() => sessionStorage.setItem(key, draft), [key, draft]);
+  const [draft, setDraft] = useKept(`message.${project}`, '');
   const text = draft.trim();
 
   return (

@@ -1,6 +1,7 @@
 import type { UseMutationResult } from '@tanstack/react-query';
 import { Check } from 'lucide-react';
 import { cloneElement, type ReactElement, type ReactNode, useId, useState } from 'react';
+import { useFormDraft } from './form-draft.ts';
 import { Failure } from './states.tsx';
 
 /** A form's fields by name, without the spaces that pasting brings. */
@@ -12,6 +13,8 @@ interface Props<Input, Result> {
   submit: string;
   /** Once written, either the form is emptied or it says that it was saved. */
   then?: 'clear' | 'confirm';
+  /** Names what is typed here, to keep it until it is written. Leave it out where that is a secret. */
+  draft?: string;
   danger?: boolean;
   disabled?: boolean;
   children: ReactNode;
@@ -21,12 +24,15 @@ interface Props<Input, Result> {
 export function Form<Input, Result>(props: Props<Input, Result>) {
   const { write, read, submit, then, danger, disabled, children } = props;
   // On a page of many forms, only the one with something to save calls for attention.
-  const [edited, setEdited] = useState(false);
+  const { restoreInto, save, hasDraft, forgetIfWritten } = useFormDraft(props.draft);
+  const [edited, setEdited] = useState(hasDraft);
   const resting = then === 'confirm' && (!edited || write.isSuccess);
   return (
     <form
+      ref={restoreInto}
       className="stack"
-      onChange={() => {
+      onChange={({ target }) => {
+        save(target);
         setEdited(true);
         if (write.isSuccess && then === 'confirm') write.reset();
       }}
@@ -40,7 +46,9 @@ export function Form<Input, Result>(props: Props<Input, Result>) {
           const value = data.get(name);
           return typeof value === 'string' ? value.trim() : '';
         });
-        write.mutate(input, { onSuccess: () => then === 'clear' && form.reset() });
+        forgetIfWritten(
+          write.mutateAsync(input, { onSuccess: () => then === 'clear' && form.reset() }),
+        );
       }}
     >
       {children}

@@ -1,6 +1,7 @@
-import { useEffect, useState } from 'react';
+import { useState } from 'react';
 import { api, at, result } from '../api/client.ts';
 import type { Workspace } from '../api/resources.ts';
+import { useKept } from '../controls/kept.ts';
 import { pathOf } from '../api/workspaces.ts';
 
 // Bloom's own limits, known here so that a large file is refused before it is read.
@@ -28,11 +29,7 @@ async function upload(workspace: Workspace, file: File): Promise<string> {
 
 /** The files of a prompt that is being written. Each is copied into the workspace at once. */
 export function useAttachments(workspace: Workspace, session: string) {
-  const key = `bloom.attachments.${session}`;
-  const [paths, setPaths] = useState(
-    () => JSON.parse(sessionStorage.getItem(key) ?? '[]') as string[],
-  );
-  useEffect(() => sessionStorage.setItem(key, JSON.stringify(paths)), [key, paths]);
+  const [paths, setPaths] = useKept<string[]>(`attachments.${session}`, []);
   const [copying, setCopying] = useState<File[]>([]);
   const [error, setError] = useState<Error | null>(null);
 

@@ -1,12 +1,10 @@
-import { useEffect, useState } from 'react';
 import type { Session, Workspace } from '../api/resources.ts';
+import { useKept } from '../controls/kept.ts';
 import { useAttachments } from './attachments.ts';
 
 /** The prompt that is being written in a session. It outlives a reload. */
 export function useDraft(workspace: Workspace, session: string) {
-  const key = `bloom.draft.${session}`;
-  const [text, setText] = useState(() => sessionStorage.getItem(key) ?? '');
-  useEffect(() => sessionStorage.setItem(key, text), [key, text]);
+  const [text, setText] = useKept(`prompt.${session}`, '');
   const attachments = useAttachments(workspace, session);
 
   /** Prompts that did not run go before whatever has been written since. */
