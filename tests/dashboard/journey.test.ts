@@ -1,6 +1,12 @@
-import { describeWith, repoAt, startBloom, startIdentityProvider } from '@bloom/testing';
+import { describeWith, startBloom, startIdentityProvider } from '@bloom/testing';
 import { expect, it } from 'vitest';
 import { checkScreen, DESK, PHONE, startChromium } from './fixtures/browser.ts';
+import {
+  followTheHistory,
+  readTheDecisions,
+  readThePrd,
+  readTheWorkflow,
+} from './fixtures/looking-back.ts';
 
 // Bloom and the browser are real. The model is the fake one, and the engineer the simulator.
 
@@ -75,24 +81,6 @@ async function readATask({ page, button, sees, card }) {
   await task.waitFor({ state: 'hidden' });
 }
 
-async function clickFromRequirementToCommit({ page, card, sees }) {
-  await page.getByRole('button', { name: /Requirement R6/ }).click();
-  await card('Requirement')
-    .getByRole('button', { name: /Use metres$/ })
-    .click();
-  await sees('Using feet.', card('Decision'));
-  await checkScreen(page, 'decisions');
-  const follow = (from, to) =>
-    card(from)
-      .locator('dd > div')
-      .filter({ hasText: new RegExp(`^${to} `) })
-      .getByRole('button');
-  await follow('Decision', 'Task').first().click();
-  await follow('Task', 'Change').click();
-  await follow('Change', 'Commit').click();
-  return card('Commit').locator('code').first().textContent();
-}
-
 describeWith('chromium', 'the dashboard', (chromium) => {
   it('takes a project from a sign-in to merged code, across a restart', async () => {
     const provider = await startIdentityProvider();
@@ -117,48 +105,11 @@ describeWith('chromium', 'the dashboard', (chromium) => {
     const visit = (tab) => page.goto(`${url}/p/${id}/${tab}`);
     await approveFromHome(window);
 
-    // The page stays open on History while Bloom goes away in the middle of the work.
-    await visit('history');
-    await sees(/^Turn began$|^Job succeeded$/, card('Events'));
-    expect(errors).toEqual([]);
-    await bloom.ok(['down']);
-    await sees('Reconnecting');
-    await bloom.ok(['up', '--detach', '--port', new URL(url).port]);
-    await page.getByText('Reconnecting').waitFor({ state: 'hidden' });
-    await page.locator('.top-bar').getByText('Done', { exact: true }).waitFor();
-    const shownEvents = async () =>
-      parseInt((await card('Events').locator('p').innerText()).replace(',', ''));
-    await expect.poll(async () => (await bloom.events(id)).length - (await shownEvents())).toBe(0);
-    // The browser itself reports each connection that a stopped server cut or refused.
-    expect(errors.splice(0).filter((error) => !/net::ERR_|status of 503/.test(error))).toEqual([]);
-
-    await page.getByRole('slider').press('Home');
-    await sees(/No PRD · No tasks/, page.getByRole('group', { name: 'The project then' }));
-    await button('Back to now').click();
-    await sees('6 of 6 tasks done');
-    await page.getByRole('img', { name: /^simulator: \d+ jobs/ }).waitFor();
-    await checkScreen(page, 'history');
-    await page.getByLabel('Filter events').fill('WorkReviewed');
-    await card('Events')
-      .getByRole('button', { name: /^\S+.* Work reviewed/ })
-      .first()
-      .click();
-    await page
-      .getByRole('dialog')
-      .getByRole('button', { name: /^Job requested/ })
-      .first()
-      .click();
-    await sees('"ReviewChange"', page.getByRole('dialog'));
-
-    await visit('decisions');
-    const commit = await clickFromRequirementToCommit(window);
+    const project = { bloom, id, visit };
+    await followTheHistory(window, project);
+    await readTheDecisions(window, project);
+    await readTheWorkflow(window, project);
     const { repos } = await bloom.json(['status', id]);
-    const merged = repoAt(repos[0].path).git('log', '--first-parent', '--format=%H');
-    expect(merged.split('\n')).toContain(commit);
-
-    await visit('workflow');
-    await page.getByRole('button', { name: 'PRD approval You · 2 times' }).waitFor();
-    await checkScreen(page, 'workflow');
 
     await visit('chat');
     await page.getByLabel('Message').fill('Add a view of the week');
@@ -166,9 +117,8 @@ describeWith('chromium', 'the dashboard', (chromium) => {
     await button('Approve', openQuestion(page, 'Change of plan')).click();
     // Leaving the page any sooner could cut the answer off.
     await openQuestion(page, 'Change of plan').waitFor({ state: 'detached' });
+    await readThePrd(window, project);
     await visit('details');
-    await button('Changes').click();
-    await sees('view of the week', card('PRD').locator('ins'));
     await sees('7 of 7', page.getByRole('navigation', { name: 'Bloom' }));
     await checkScreen(page, 'details');
     await readATask(window);
