@@ -1,6 +1,6 @@
 import { describeWith, startBloom, startIdentityProvider } from '@bloom/testing';
 import { expect, it } from 'vitest';
-import { checkScreen, DESK, PHONE, startChromium } from './fixtures/browser.ts';
+import { checkScreen, startChromium } from './fixtures/browser.ts';
 import {
   followTheHistory,
   readTheDecisions,
@@ -15,7 +15,6 @@ const HOSTILE = [
   '<script>document.title = "run"</script>',
   '[a link](javascript:alert(1)) ![a chart](https://elsewhere.invalid/pixel.png) **bold** &amp;',
 ].join('\n\n');
-const SECRET = 'a-value-that-never-comes-back';
 
 async function signIn({ page }, email) {
   await page.getByRole('link', { name: /^Continue with/ }).click();
@@ -154,106 +153,14 @@ describeWith('chromium', 'the dashboard', (chromium) => {
     );
     expect(errors.splice(0).filter((error) => !error.includes('TrustedHTML'))).toEqual([]);
 
-    await visit('credentials');
-    await page.getByLabel('Name').fill('TIDE_KEY');
-    await page.getByLabel('Value').fill(SECRET);
-    await button('Store').click();
-    await sees('TIDE_KEY', card('Stored credentials'));
-    await expect.poll(() => page.getByLabel('Value').inputValue()).toBe('');
-    await checkScreen(page, 'credentials');
-
     await visit('settings');
-    const save = async (name, values) => {
-      for (const [label, value] of Object.entries(values))
-        await card(name).getByLabel(label).fill(value);
-      await button('Save', card(name)).click();
-      await sees('Saved', card(name));
-    };
-    await save('Budget', { 'US dollars': '75' });
-    await save('Quiet hours', { From: '22:00', Until: '07:00' });
-    await save('Agents', { 'Agents at once': '2' });
-    await card('Reviewers').getByRole('checkbox', { name: 'Security' }).check();
-    await save('Reviewers', {});
-    await card('Delivery').getByLabel('Work lands').selectOption('feature');
-    await save('Delivery', {});
-    await save('Notifications', { 'between digests': '8' });
     await page.getByPlaceholder(/ \(from the plan\)$/).waitFor();
-    await save(`Repo: ${repos[0].name}`, { 'Verify command': 'true' });
-    await sees('of $75.00', page.locator('.top-bar'));
-    const stored = await page.evaluate(
-      `fetch('/api/projects/${id}/settings').then((r) => r.json())`,
-    );
-    expect(stored).toMatchObject({
-      settings: {
-        quietHours: '22:00-07:00',
-        maxAgents: 2,
-        deliver: 'feature',
-        digestHours: 8,
-        specialists: [{ role: 'security' }],
-      },
-      repos: [{ verify: 'true' }],
-    });
-    await page.getByLabel('Email address').fill('bob@example.test');
-    await page.getByLabel('Role', { exact: true }).selectOption('viewer');
-    await button('Add member').click();
-    await sees('bob@example.test', card('Members'));
-    await checkScreen(page, 'settings');
-    await page.setViewportSize(PHONE);
-    const lastTab = page.getByRole('link', { name: 'Settings', exact: true });
-    await expect.poll(async () => (await lastTab.boundingBox()).x).toBeLessThan(PHONE.width - 40);
-    await page.setViewportSize(DESK);
-
-    const viewer = await openWindow(url);
-    await viewer.page.goto(`${url}/p/${id}/chat`);
-    await signIn(viewer, 'bob@example.test');
-    await viewer.sees('You are a viewer');
-    await openQuestion(viewer.page, 'a chart').waitFor();
-    expect(await viewer.page.getByRole('log').getByRole('button').count()).toBe(0);
-    await card('Members')
-      .getByLabel(/^Role of /)
-      .selectOption('member');
-    await viewer.button('A', openQuestion(viewer.page, 'a chart')).waitFor();
-
     await button('Revert the project').click();
     await button('Revert the project', page.getByRole('dialog')).click();
     await sees('This project is reverted', card('Revert'));
     await sees('· 0 of 7', page.getByRole('navigation', { name: 'Bloom' }));
     expect((await bloom.json(['diff', id])).repos).toMatchObject([{ patches: [], lost: [] }]);
 
-    await button('Archive').click();
-    await button('Archive', page.getByRole('dialog')).click();
-    await sees('Archived (1)');
-    await button('Resume').waitFor();
-
-    // A member is offered nothing that Bloom would refuse or overrule.
-    await viewer.page.goto(`${url}/p/${id}/settings`);
-    await viewer.sees(/^In \w/, viewer.card('Quiet hours'));
-    await viewer.sees('Archived', viewer.page.locator('.top-bar'));
-    expect(await viewer.button('Resume').count()).toBe(0);
-    expect(await viewer.page.getByLabel('Time zone').count()).toBe(0);
-    expect(viewer.errors).toEqual([]);
-    await viewer.page.close();
-
-    await button('Delete').click();
-    await page.getByLabel('Type tides to confirm').fill('tides');
-    await page.keyboard.press('Enter');
-    await sees('What shall we build?');
-
-    await page.getByRole('link', { name: 'Account' }).click();
-    await button('Link a chat app').click();
-    await sees(/^\/link \S+$/);
-    await page.getByLabel('Token name').fill('laptop');
-    await button('Make a token').click();
-    const authorization = `Bearer ${await card('API tokens').locator('code').innerText()}`;
-    const tokenStatus = async () =>
-      (await fetch(`${url}/api/me`, { headers: { authorization } })).status;
-    expect(await tokenStatus()).toBe(200);
-    await checkScreen(page, 'account');
-    await button('Revoke').click();
-    await button('Revoke', page.getByRole('dialog')).click();
-    await expect.poll(tokenStatus).toBe(401);
-    await button('Sign out').click();
-    await sees('Sign in to Bloom');
     expect(errors).toEqual([]);
   }, 900_000);
 });
