@@ -18,10 +18,11 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        include:
-          - { os: ubuntu-24.04, node: '20.19' }
-          - { os: ubuntu-24.04, node: 'lts/*' }
-          - { os: macos-latest, node: 'lts/*' }
+        part: [product, deployment]
+        os: [ubuntu-24.04, macos-latest]
+        node: ['20.19', 'lts/*']
+        exclude:
+          - { os: macos-latest, node: '20.19' }
     runs-on: ${{ matrix.os }}
     timeout-minutes: 90
     steps:
@@ -39,7 +40,9 @@ jobs:
         if: runner.os == 'Linux'
         uses: mamba-org/setup-micromamba@v2
       # The sandbox's stories run under bubblewrap on Linux, and under sandbox-exec on macOS.
-      - run: bash .ci/run
+      - run: bash .ci/run "$PART"
+        env:
+          PART: ${{ matrix.part }}
       - name: Show what the macOS sandbox refused most often
         if: failure() && runner.os == 'macOS'
         run: |
