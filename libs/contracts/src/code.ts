@@ -68,6 +68,12 @@ export type Reading = z.infer<typeof Reading>;
 export const TaskPart = z.enum(['diff', 'log', 'reviews']);
 export type TaskPart = z.infer<typeof TaskPart>;
 
+const MACHINE_MADE =
+  /(^|\/)(package-lock\.json|npm-shrinkwrap\.json|pnpm-lock\.yaml|packages\.lock\.json|go(\.work)?\.sum|Package\.resolved|gradle\.lockfile|\.terraform\.lock\.hcl|(yarn|bun|deno|cargo|poetry|uv|pdm|pipfile|gemfile|composer|mix|pubspec|podfile|flake|pixi)\.lock)$|\.(js|css)\.map$/i;
+
+/** A lock file or a source map, which a program writes in any repo. */
+export const isAlwaysGenerated = (path: string) => MACHINE_MADE.test(path);
+
 const pinned = {
   repo: Repo,
   /** Null in a repo that has none. */
@@ -93,6 +99,16 @@ export const codeRequests = {
   ReadConventions: {
     input: z.object({ ...pinned, paths: z.array(z.string()) }),
     result: z.object({ text: z.string(), generated: z.array(z.string()) }),
+  },
+  /** git-worker: only the second of those. */
+  FindGenerated: {
+    input: z.object({ ...pinned, paths: z.array(z.string()) }),
+    result: z.object({ generated: z.array(z.string()) }),
+  },
+  /** git-worker: a whole file, for a person. Null where it is missing, too large or not text. */
+  ReadLines: {
+    input: z.object({ ...pinned, path }),
+    result: z.object({ lines: z.array(z.string()).nullable() }),
   },
   /** git-worker: those of the paths that are neither a file nor a folder. */
   FindMissing: {

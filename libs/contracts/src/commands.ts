@@ -111,6 +111,13 @@ export const commandCatalogue = {
     text: Text,
     byTool: z.boolean().optional().describe('Its words then become no lesson that binds.'),
   }),
+  /** To several questions of one agent, which then reads them in one turn. */
+  AnswerTogether: z.object({
+    answers: z
+      .array(z.object({ question: z.string(), text: Text }))
+      .min(1)
+      .max(100),
+  }),
   AssignTask: z.object({ ...task, agent: z.string().trim().min(1).max(200) }),
   ResetTask: z.object(task),
   CancelTask: z.object(task),
@@ -128,6 +135,7 @@ export const commandCatalogue = {
   FinishTask: z.object({ ...task, summary: Text.optional() }),
   BlockTask: z.object({ ...task, reason: Text.optional() }),
   AddNote: z.object({ ...task, text: Text }),
+  SendReview: z.object({ ...task, text: Text }),
   Ask: AskedQuestion.extend({ question: z.string() }),
   ...proofCommands,
 

@@ -39,7 +39,7 @@ export { costOf } from './records/budget/prices.ts';
 export { roleOf } from './records/project/members.ts';
 export { featureOf, mainTarget, repoOf } from './records/project/state.ts';
 export { isConversational } from './records/questions/questions.ts';
-export { ownChanges } from './work/history/own-changes.ts';
+export { findLanded, ownChanges } from './work/history/own-changes.ts';
 export { describeBehind } from './work/bases/describe.ts';
 
 export {
@@ -61,7 +61,7 @@ export const project = projectOf(processes);
 
 export const rules = {
   /** Raise it when a state or a view changes shape: snapshots and read models are then made anew. */
-  version: '26',
+  version: '27',
   deciders: { project, queue, account, binding, chat, memory },
 };
 export {

@@ -1,4 +1,4 @@
-import type { Reading } from '@bloom/contracts';
+import { isAlwaysGenerated, type Reading } from '@bloom/contracts';
 import { z } from 'zod';
 import { numberLines, pathOf } from './diff.ts';
 import { fence } from './fence.ts';
@@ -8,9 +8,6 @@ import { defineTool } from './tools/definitions.ts';
 /** How much of a diff is put in the prompt. A model with tools reads the rest through them. */
 const PASTED = { withTools: 60_000, without: 200_000 };
 const MOST_LISTED = 300;
-
-const MACHINE_MADE =
-  /(^|\/)(package-lock\.json|npm-shrinkwrap\.json|pnpm-lock\.yaml|packages\.lock\.json|go(\.work)?\.sum|Package\.resolved|gradle\.lockfile|\.terraform\.lock\.hcl|(yarn|bun|deno|cargo|poetry|uv|pdm|pipfile|gemfile|composer|mix|pubspec|podfile|flake|pixi)\.lock)$|\.(js|css)\.map$/i;
 
 interface ChangedFile {
   path: string;
@@ -31,7 +28,7 @@ export class Change {
       const path = pathOf(text) ?? '';
       const [heading = '', ...hunks] = text.split(/^(?=@@ )/m);
       const count = (sign: RegExp) => hunks.join('').match(sign)?.length ?? 0;
-      const isGenerated = MACHINE_MADE.test(path) || generated.includes(path);
+      const isGenerated = isAlwaysGenerated(path) || generated.includes(path);
       const deleted = /^deleted file mode/m.test(heading) ? 'deleted' : undefined;
       return {
         path,

@@ -1,21 +1,63 @@
-import type { ProjectDiff } from '@bloom/contracts';
-import { featureOf, mainTarget, ownChanges, repoOf } from '@bloom/domain';
+// A project's changes, and the code around them. Whoever names a project here has already checked
+// that the caller may read it.
+import { type diffRoutes, isAlwaysGenerated, type ProjectDiff, type Repo } from '@bloom/contracts';
+import { featureOf, findLanded, mainTarget, ownChanges, repoOf } from '@bloom/domain';
 import { ANY_HOST, type EventLog } from '@bloom/event-log';
 import { HttpProblem } from '@bloom/http';
+import { type Call, type Handler, queryOf } from './accounts/call.ts';
 import { askAt, projectNow } from './panes/sites.ts';
 
-/** Whoever names the project has already checked that the caller may read it. */
-export async function projectDiff(log: EventLog, project: string): Promise<ProjectDiff> {
+const hostOf = (repo: Repo) => (repo.shared ? ANY_HOST : repo.host);
+
+/** With `commit`, only that landing. */
+export async function projectDiff(
+  log: EventLog,
+  project: string,
+  commit?: string,
+): Promise<ProjectDiff> {
   const { state } = await projectNow(log, project);
   if (state.createdAt === null) throw new HttpProblem(404, `There is no project ${project}.`);
   const repos = state.repos.flatMap(({ source }) => repoOf(state, source.name) ?? []);
-  const changes = repos.map(async (repo) => {
-    const landings = ownChanges(state, repo);
+  const parts = repos.flatMap((repo) => {
+    const landed = commit === undefined ? undefined : findLanded(state, repo, commit);
+    if (commit) return landed ? [{ repo, landings: [landed], feature: undefined }] : [];
     const { branch, head } = featureOf(state, repo.name) ?? {};
     const feature = branch && head ? { branch, target: mainTarget(repo) } : undefined;
-    const host = repo.shared ? ANY_HOST : repo.host;
-    const change = await askAt(log, host, 'DiffProject', { project, repo, landings, feature });
-    return { repo: repo.name, featureBranch: feature?.branch ?? null, ...change };
+    return [{ repo, landings: ownChanges(state, repo), feature }];
   });
+  if (commit && parts.length === 0)
+    throw new HttpProblem(404, `${state.name} has not landed that commit.`);
+  const changes = parts.map(async (part) => ({
+    repo: part.repo.name,
+    featureBranch: part.feature?.branch ?? null,
+    ...(await askAt(log, hostOf(part.repo), 'DiffProject', { project, ...part })),
+  }));
   return { repos: await Promise.all(changes) };
 }
+
+async function pinned({ log, params }: Call, at: { repo: string; commit: string }) {
+  const repo = repoOf((await projectNow(log, params.id)).state, at.repo);
+  if (!repo) throw new HttpProblem(404, `The project has no repo "${at.repo}".`);
+  return { repo, commit: at.commit, project: params.id, reader: `review ${params.id}` };
+}
+
+export const diffHandlers: { [N in keyof typeof diffRoutes]: Handler<N> } = {
+  getProjectDiff: (call) =>
+    projectDiff(call.log, call.params.id, queryOf<'getProjectDiff'>(call).commit),
+  async getLines(call) {
+    const { path, ...at } = queryOf<'getLines'>(call);
+    const code = await pinned(call, at);
+    return askAt(call.log, hostOf(code.repo), 'ReadLines', { ...code, path });
+  },
+  async findGenerated(call) {
+    const { paths: listed, ...at } = queryOf<'findGenerated'>(call);
+    const [code, paths] = [await pinned(call, at), listed.split('\n').filter(Boolean)];
+    const { generated } = await askAt(call.log, hostOf(code.repo), 'FindGenerated', {
+      ...code,
+      paths,
+    });
+    return {
+      generated: paths.filter((path) => isAlwaysGenerated(path) || generated.includes(path)),
+    };
+  },
+};

@@ -57,6 +57,25 @@ export const paneRoutes = {
       }),
     ),
   ),
+  countChanges: inIngress(
+    read(
+      `${workspace}/changes`,
+      'Count what a workspace would merge. Unlike reading its diff, this is no review of it',
+      None,
+      z.object({
+        changes: z
+          .object({
+            id: DiffId,
+            files: z.int(),
+            added: z.int(),
+            removed: z.int(),
+            cut: z.boolean(),
+          })
+          .nullable()
+          .describe('Null while its files cannot be read, as when it is being archived.'),
+      }),
+    ),
+  ),
   attachFile: change(
     'POST',
     `${workspace}/attachments`,

@@ -72,6 +72,10 @@ export const ProjectView = z.object({
   tally: z.string(),
   /** The numbers of `tally`. `total` leaves out cancelled tasks, and reverts that are done. */
   tallyCounts: z.object({ done: z.int(), total: z.int(), reverted: z.int(), cancelled: z.int() }),
+  /** The tasks that are moving: under way, and waiting for no person, budget or slot. */
+  working: z.int(),
+  /** When a task was last done. */
+  lastDoneAt: z.string().nullable(),
   /** How many requirements have each status. Null with no PRD. */
   proofCounts: z.record(ProofStatus, z.int()).nullable(),
   /** The same in words, as in "3 of 5 requirements proven, 1 failed, 1 unproven". */
@@ -122,6 +126,23 @@ export const TaskView = z.object({
   summary: z.string(),
   /** What its agent says is unfinished, untested or doubtful. */
   caveats: z.array(z.string()),
+  /** What it last handed in, or left after a turn. */
+  work: z
+    .object({
+      base: z.string(),
+      head: z.string(),
+      /** `verification` is a pass of this very work. */
+      verified: z.boolean(),
+      /** The last of `reviews` is of this very work. */
+      reviewed: z.boolean(),
+      /** Why the gate refuses it. */
+      refusal: z.string().nullable(),
+      /** The paths that a person has let past the gate. */
+      allowed: z.array(z.string()),
+    })
+    .nullable(),
+  /** Why its work came back, until it is handed in again. */
+  feedback: z.array(z.object({ reason: z.string(), text: z.string() })),
   reviews: z.array(Review),
   specialists: z.array(SpecialistResult),
   /** The Designer's latest studies. */
@@ -160,9 +181,15 @@ export const QuestionView = z.object({
   session: z.string().nullable(),
   /** What the answer "always" can allow for the session, the smallest first: `always: <rule>`. */
   rules: z.array(z.string()),
+  /** No other member can answer it. */
+  forOwner: z.boolean(),
+  /** The choices that no other member can give. */
+  ownersChoices: z.array(z.string()),
   /** Markdown to read before answering: the PRD or the plan under approval. */
   document: z.string().nullable(),
   askedBy: z.string(),
+  /** An agent at work asked it. A `choice` then also takes `other: <words>`. */
+  byAgent: z.boolean(),
   askedAt: z.string(),
   status: z.enum(['open', 'answered', 'withdrawn']),
   answer: z.string().nullable(),

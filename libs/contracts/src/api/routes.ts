@@ -278,6 +278,13 @@ export const routes = {
   addNote: forAgents(
     forMembers(write(`${task}/notes`, 'Add a note', commands.AddNote.omit({ task: true }))),
   ),
+  sendReview: forMembers(
+    write(
+      `${task}/review`,
+      "Send a task's work back to its agent, with what to change",
+      commands.SendReview.omit({ task: true }),
+    ),
+  ),
   resetTask: write(`${task}/reset`, 'Queue a task again, keeping its branch', None),
   cancelTask: write(`${task}/cancel`, 'Cancel a task, keeping its branch', None),
   revertTask: write(`${task}/revert`, 'Undo a merged task through the merge queue', None),
@@ -349,6 +356,9 @@ export const routes = {
       'Answer a question',
       commands.Answer.omit({ question: true }),
     ),
+  ),
+  answerTogether: forMembers(
+    write(`${project}/answers`, "Answer several of an agent's questions", commands.AnswerTogether),
   ),
 
   streamEvents: forAgents(

@@ -118,3 +118,25 @@ export const planChoiceLabel = (purpose: string, choice: string) =>
 
 /** Its answer is a new budget. */
 export const takesAmount = (purpose: string) => purpose === 'budget' || purpose === 'daily_budget';
+
+/** `true`: no other member can answer at all. A list: they can give any choice but these. */
+const FOR_THE_OWNER: Partial<Record<QuestionPurpose['kind'], true | string[]>> = {
+  consent: true,
+  hosts: true,
+  session_permission: true,
+  change: true,
+  base_command: true,
+  confirm: ['yes'],
+  lifecycle: ['tasks', 'feature'],
+  failed: ['accept', 'change', 'retire'],
+  red_base: ['apply', 'change setup', 'change verify'],
+  // It lands what no agent handed in, as `bloom done` does.
+  blocked: ['done'],
+};
+
+/** What only the project's owner may say to a question. */
+export function ownersPart(asked: { purpose: QuestionPurpose; workspace?: string }) {
+  const { kind } = asked.purpose;
+  const rule = (kind === 'permission' && asked.workspace !== undefined) || FOR_THE_OWNER[kind];
+  return { forOwner: rule === true, ownersChoices: Array.isArray(rule) ? rule : [] };
+}

@@ -122,6 +122,8 @@ export const attemptEvents = {
     mergeIn: CommitId.optional(),
     /** `verify` ran past its time limit. */
     timedOut: z.boolean().optional(),
+    /** A turn is running, and cannot read this, so another follows it. */
+    duringTurn: z.boolean().optional(),
   }),
   WorkParked: event('The work fails `verify`, but so does its base. It waits, at no cost.', {
     ...task,

@@ -27,7 +27,14 @@ const AGENT_COMMANDS = new Set<CommandType>([
 /** The tester hands in checks, and does nothing else. No other agent touches them. */
 const TESTER_COMMANDS = new Set<CommandType>(['AddCheck', 'SkipRequirement']);
 
-const MEMBER_COMMANDS = new Set<CommandType>(['Say', 'Answer', 'Ask', 'AddNote']);
+const MEMBER_COMMANDS = new Set<CommandType>([
+  'Say',
+  'Answer',
+  'AnswerTogether',
+  'Ask',
+  'AddNote',
+  'SendReview',
+]);
 
 /** Why this actor may not give this command, if it may not. */
 export function admit(state: ProjectState, { type, data }: Command, actor: Actor): Verdict {

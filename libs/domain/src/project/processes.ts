@@ -1,4 +1,4 @@
-import type { JobPurpose, QuestionPurpose } from '@bloom/contracts';
+import { type JobPurpose, ownersPart, type QuestionPurpose } from '@bloom/contracts';
 import type { Answer, AnswerRule, JobRules } from '../kernel/process.ts';
 import { type Recorder, sure, type Verdict } from '../kernel/recorder.ts';
 import { acceptance } from '../processes/acceptance/acceptance.ts';
@@ -20,6 +20,7 @@ import { setup } from '../processes/setup/setup.ts';
 import { specialistsWith } from '../processes/specialists/specialists.ts';
 import { withdrawal } from '../processes/withdrawal/withdrawal.ts';
 import { budget } from '../records/budget/budget.ts';
+import { ownersOwn } from '../records/project/members.ts';
 import type { Question } from '../records/questions/questions.ts';
 import { preflight } from '../work/bases/preflight.ts';
 import { redBases } from '../work/bases/red.ts';
@@ -98,6 +99,9 @@ function rulesOfJob({ kind }: JobPurpose): JobRules<ProjectState, JobPurpose> {
 
 function act(recorder: Recorder<ProjectState>, question: Question, answer: Answer): Verdict {
   const { purpose } = question;
+  const { forOwner, ownersChoices } = ownersPart(question);
+  const isOwners = forOwner || ownersChoices.includes(answer.choice);
+  if (isOwners && answer.by !== recorder.state.owner) return ownersOwn();
   const rule = processes.find(({ answers }) => answers?.[purpose.kind])?.answers?.[purpose.kind];
   return (rule as AnswerRule<ProjectState, QuestionPurpose>)(recorder, purpose, answer, question);
 }

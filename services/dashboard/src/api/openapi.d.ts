@@ -690,6 +690,23 @@ export interface paths {
     patch?: never;
     trace?: never;
   };
+  '/api/projects/{id}/tasks/{task}/review': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    put?: never;
+    /** Send a task's work back to its agent, with what to change */
+    post: operations['sendReview'];
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
   '/api/projects/{id}/tasks/{task}/reset': {
     parameters: {
       query?: never;
@@ -901,6 +918,23 @@ export interface paths {
     put?: never;
     /** Answer a question */
     post: operations['answer'];
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  '/api/projects/{id}/answers': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    put?: never;
+    /** Answer several of an agent's questions */
+    post: operations['answerTogether'];
     delete?: never;
     options?: never;
     head?: never;
@@ -1129,6 +1163,40 @@ export interface paths {
     };
     /** Read a project's own change, without other people's */
     get: operations['getProjectDiff'];
+    put?: never;
+    post?: never;
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  '/api/projects/{id}/lines': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /** Read a file at a commit, to see more around a diff's lines */
+    get: operations['getLines'];
+    put?: never;
+    post?: never;
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  '/api/projects/{id}/generated': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /** Tell which of some files a program writes, by the rules that a commit has */
+    get: operations['findGenerated'];
     put?: never;
     post?: never;
     delete?: never;
@@ -1420,6 +1488,23 @@ export interface paths {
     };
     /** Read all that a workspace would merge, uncommitted edits included */
     get: operations['getWorkspaceDiff'];
+    put?: never;
+    post?: never;
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  '/api/projects/{id}/workspaces/{workspace}/changes': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /** Count what a workspace would merge. Unlike reading its diff, this is no review of it */
+    get: operations['countChanges'];
     put?: never;
     post?: never;
     delete?: never;
@@ -2149,6 +2234,8 @@ export interface operations {
                 reverted: number;
                 cancelled: number;
               };
+              working: number;
+              lastDoneAt: string | null;
               proofCounts: {
                 [key: string]: number;
               } | null;
@@ -3310,6 +3397,8 @@ export interface operations {
               reverted: number;
               cancelled: number;
             };
+            working: number;
+            lastDoneAt: string | null;
             proofCounts: {
               [key: string]: number;
             } | null;
@@ -3447,6 +3536,8 @@ export interface operations {
               reverted: number;
               cancelled: number;
             };
+            working: number;
+            lastDoneAt: string | null;
             proofCounts: {
               [key: string]: number;
             } | null;
@@ -7030,6 +7121,18 @@ export interface operations {
               session: string | null;
               summary: string;
               caveats: string[];
+              work: {
+                base: string;
+                head: string;
+                verified: boolean;
+                reviewed: boolean;
+                refusal: string | null;
+                allowed: string[];
+              } | null;
+              feedback: {
+                reason: string;
+                text: string;
+              }[];
               reviews: {
                 approved: boolean;
                 summary: string;
@@ -7237,6 +7340,18 @@ export interface operations {
             session: string | null;
             summary: string;
             caveats: string[];
+            work: {
+              base: string;
+              head: string;
+              verified: boolean;
+              reviewed: boolean;
+              refusal: string | null;
+              allowed: string[];
+            } | null;
+            feedback: {
+              reason: string;
+              text: string;
+            }[];
             reviews: {
               approved: boolean;
               summary: string;
@@ -7492,6 +7607,54 @@ export interface operations {
     };
   };
   addNote: {
+    parameters: {
+      query?: never;
+      header?: {
+        /** @description Sent again with the same request, it gives the first outcome and does nothing more. */
+        'idempotency-key'?: string;
+      };
+      path: {
+        id: string;
+        task: string;
+      };
+      cookie?: never;
+    };
+    requestBody: {
+      content: {
+        'application/json': {
+          text: string;
+        };
+      };
+    };
+    responses: {
+      /** @description Done */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/json': {
+            position: number;
+          };
+        };
+      };
+      /** @description An RFC 9457 problem document */
+      default: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/problem+json': {
+            type: string;
+            title: string;
+            status: number;
+            detail: string;
+          };
+        };
+      };
+    };
+  };
+  sendReview: {
     parameters: {
       query?: never;
       header?: {
@@ -7981,8 +8144,11 @@ export interface operations {
               workspace: string | null;
               session: string | null;
               rules: string[];
+              forOwner: boolean;
+              ownersChoices: string[];
               document: string | null;
               askedBy: string;
+              byAgent: boolean;
               askedAt: string;
               /** @enum {string} */
               status: 'open' | 'answered' | 'withdrawn';
@@ -8045,8 +8211,11 @@ export interface operations {
               workspace: string | null;
               session: string | null;
               rules: string[];
+              forOwner: boolean;
+              ownersChoices: string[];
               document: string | null;
               askedBy: string;
+              byAgent: boolean;
               askedAt: string;
               /** @enum {string} */
               status: 'open' | 'answered' | 'withdrawn';
@@ -8184,8 +8353,11 @@ export interface operations {
             workspace: string | null;
             session: string | null;
             rules: string[];
+            forOwner: boolean;
+            ownersChoices: string[];
             document: string | null;
             askedBy: string;
+            byAgent: boolean;
             askedAt: string;
             /** @enum {string} */
             status: 'open' | 'answered' | 'withdrawn';
@@ -8229,6 +8401,56 @@ export interface operations {
           text: string;
           /** @description Its words then become no lesson that binds. */
           byTool?: boolean;
+        };
+      };
+    };
+    responses: {
+      /** @description Done */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/json': {
+            position: number;
+          };
+        };
+      };
+      /** @description An RFC 9457 problem document */
+      default: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/problem+json': {
+            type: string;
+            title: string;
+            status: number;
+            detail: string;
+          };
+        };
+      };
+    };
+  };
+  answerTogether: {
+    parameters: {
+      query?: never;
+      header?: {
+        /** @description Sent again with the same request, it gives the first outcome and does nothing more. */
+        'idempotency-key'?: string;
+      };
+      path: {
+        id: string;
+      };
+      cookie?: never;
+    };
+    requestBody: {
+      content: {
+        'application/json': {
+          answers: {
+            question: string;
+            text: string;
+          }[];
         };
       };
     };
@@ -9628,7 +9850,10 @@ export interface operations {
   };
   getProjectDiff: {
     parameters: {
-      query?: never;
+      query?: {
+        /** @description Only this one of its landings. */
+        commit?: string;
+      };
       header?: never;
       path: {
         id: string;
@@ -9650,7 +9875,7 @@ export interface operations {
                 base: string;
                 patch: string;
               }[];
-              /** @description Only the first 700 KiB of the patches are given. */
+              /** @description Only the first 2 MiB of the patches are given. */
               cut: boolean;
               /** @description With their lines over all the patches. A very long list is cut. */
               files: {
@@ -9670,6 +9895,92 @@ export interface operations {
               /** @description Its work is included, and has not landed. */
               featureBranch: string | null;
             }[];
+          };
+        };
+      };
+      /** @description An RFC 9457 problem document */
+      default: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/problem+json': {
+            type: string;
+            title: string;
+            status: number;
+            detail: string;
+          };
+        };
+      };
+    };
+  };
+  getLines: {
+    parameters: {
+      query: {
+        repo: string;
+        commit: string;
+        path: string;
+      };
+      header?: never;
+      path: {
+        id: string;
+      };
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description Done */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/json': {
+            /** @description Null if missing, over 5 MB or not text. */
+            lines: string[] | null;
+          };
+        };
+      };
+      /** @description An RFC 9457 problem document */
+      default: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/problem+json': {
+            type: string;
+            title: string;
+            status: number;
+            detail: string;
+          };
+        };
+      };
+    };
+  };
+  findGenerated: {
+    parameters: {
+      query: {
+        repo: string;
+        commit: string;
+        /** @description One on each line. */
+        paths: string;
+      };
+      header?: never;
+      path: {
+        id: string;
+      };
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description Done */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/json': {
+            generated: string[];
           };
         };
       };
@@ -11431,6 +11742,52 @@ export interface operations {
             patch: string;
             /** @description The patch is only the first 2 MiB. */
             cut: boolean;
+          };
+        };
+      };
+      /** @description An RFC 9457 problem document */
+      default: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/problem+json': {
+            type: string;
+            title: string;
+            status: number;
+            detail: string;
+          };
+        };
+      };
+    };
+  };
+  countChanges: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path: {
+        id: string;
+        workspace: string;
+      };
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description Done */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/json': {
+            /** @description Null while its files cannot be read, as when it is being archived. */
+            changes: {
+              id: string;
+              files: number;
+              added: number;
+              removed: number;
+              cut: boolean;
+            } | null;
           };
         };
       };

@@ -23,8 +23,8 @@ interface Span {
   end: string;
 }
 
-/** Together these fit in one NATS message, of 1 MiB. */
-const PATCH_BYTES = 700 * 1024;
+/** As much as a task's or a workspace's diff. */
+const PATCH_BYTES = 2 * 2 ** 20;
 const FILE_LIST_BYTES = 150 * 1024;
 
 /** Its asker has stopped waiting by then. */

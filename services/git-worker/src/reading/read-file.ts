@@ -40,3 +40,11 @@ export async function readFile(
   const heading = `${path}, lines ${from} to ${last} of ${lines.length}`;
   return { text: [heading, ...shown, ...more].join('\n') };
 }
+
+/** All of a text file's lines, or null. */
+export async function linesAt(pinned: PinnedCommit, path: string): Promise<string[] | null> {
+  const entry = pinned.entries.find((each) => each.path === path && each.mode !== SUBMODULE);
+  const size = entry && (await sizesOf(pinned.repository, [entry.id])).get(entry.id);
+  if (!entry || size === undefined || size > LARGEST_FILE_BYTES) return null;
+  return linesIn(pinned, await bytesOf(pinned.repository, entry.id));
+}

@@ -264,3 +264,16 @@ it('quotes the conventions for the changed folders, and knows generated files by
   expect(text.match(/^[A-Z]{3,}/gm)).toEqual(['TOP', 'NESTED', 'IMPORTED', 'RULE', 'GUIDE']);
   expect(generated).toEqual(['api/a.pb.go', 'dist/app.js']);
 });
+
+it('gives a person the lines of a text file with secrets hidden, and nothing of any other', async () => {
+  const secret = 'kq83Zp1xVb72LmNw04RtYc65';
+  const files = { 'a.js': `one\r\nkey = '${secret}'\r\n`, 'logo.png': 'PNG\0' };
+  const { ask } = await reading(files, (_, { stored }) => (stored.SHOP_API_KEY = secret));
+  const linesOf = async (path) => (await ask('ReadLines', { path })).lines;
+  expect(await linesOf('a.js')).toEqual(['one', expect.stringMatching(/^key = '.*redacted.*'$/i)]);
+  expect(await Promise.all(['logo.png', 'gone.js', '../a.js'].map(linesOf))).toEqual([
+    null,
+    null,
+    null,
+  ]);
+});

@@ -26,7 +26,7 @@ import {
   secretsAround,
   tidyPath,
 } from './pinned-commit.ts';
-import { readFile } from './read-file.ts';
+import { linesAt, readFile } from './read-file.ts';
 import { search } from './search.ts';
 
 /** Its asker has stopped waiting by then. */
@@ -41,7 +41,7 @@ const tools: { [Tool in CodeTool]: Read<CodeToolInput<Tool>> } = {
   history,
 };
 
-/** What agent-runner asks on behalf of a model that reads a repo. */
+/** What agent-runner asks for a model that reads a repo, and ingress for a person who reviews. */
 export function readingHandlers(host: Host): HostHandlers {
   // A job makes dozens of calls on one commit, and a large repo takes a while to list.
   const opened = new LRUCache<string, PinnedCommit>({
@@ -80,6 +80,14 @@ export function readingHandlers(host: Host): HostHandlers {
       if (!base) return { text: '', generated: [] };
       const text = await quoteConventions(base, input.paths);
       return { text, generated: await findGenerated(base, input.paths) };
+    },
+    async FindGenerated(input) {
+      const base = await open(input);
+      return { generated: base ? await findGenerated(base, input.paths) : [] };
+    },
+    async ReadLines(input) {
+      const pinned = await open(input);
+      return { lines: pinned && (await linesAt(pinned, input.path)) };
     },
     async FindMissing(input) {
       const pinned = await open(input);

@@ -20,3 +20,7 @@ export type Handler<N extends OwnName> = (
 ) => Promise<RouteResponse<N>>;
 
 export const listOf = <T>(items: T[]) => ({ items, next: null });
+
+/** The server has parsed it by its route's schema. */
+export const queryOf = <N extends OwnName>({ request }: Call) =>
+  request.query as Routes[N] extends { query: infer Query } ? z.infer<Query> : never;

@@ -18,7 +18,7 @@ import { memoryHandlers } from '../memory.ts';
 import { paneHandlers } from '../panes/handlers.ts';
 import { explanationHandlers } from '../explanations.ts';
 import { preflight } from '../preflight.ts';
-import { projectDiff } from '../project-diff.ts';
+import { diffHandlers } from '../project-diff.ts';
 import { read } from '../reads.ts';
 import { accountOf } from '../writes/write.ts';
 import { readiness } from '../settings/resolve.ts';
@@ -88,7 +88,7 @@ export const ownHandlers: { [N in OwnName]: Handler<N> } = {
   rotateSecretKey: rotateKey,
 
   getReadiness: readiness,
-  getProjectDiff: ({ log, params }) => projectDiff(log, params.id),
+  ...diffHandlers,
   ...paneHandlers,
   ...quickPromptHandlers,
   ...memoryHandlers,

@@ -29,6 +29,20 @@ export async function reviewWorkspace(name: WorkspaceName, caller: Caller) {
   return diff;
 }
 
+export async function countChanges(name: WorkspaceName) {
+  const diff = await workspaceDiff(name).catch((error: unknown) => {
+    if (error instanceof HttpProblem && error.status !== 404) return null;
+    throw error;
+  });
+  if (!diff) return { changes: null };
+  const files = diff.patch.split(/(?:^|\n)diff --git /).slice(1);
+  // Before its first hunk, a file's `+++` and `---` lines are headers.
+  const hunks = files.map((file) => file.split('\n@@ ').slice(1).join('')).join('');
+  const count = (sign: string) => hunks.split(`\n${sign}`).length - 1;
+  const { id, cut } = diff;
+  return { changes: { id, cut, files: files.length, added: count('+'), removed: count('-') } };
+}
+
 export async function attachFile(name: WorkspaceName, file: { name: string; base64: string }) {
   const { site } = await locate(name);
   return askAt(name.log, site.workspace.host, 'AttachFile', { ...file, ...site });

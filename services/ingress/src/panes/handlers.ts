@@ -1,8 +1,7 @@
-import type { paneRoutes, Routes } from '@bloom/contracts';
-import type { z } from 'zod';
-import type { Call, Handler } from '../accounts/call.ts';
+import type { paneRoutes } from '@bloom/contracts';
+import { type Call, type Handler, queryOf } from '../accounts/call.ts';
 import { driveBrowser, viewBrowser } from './browsers.ts';
-import { attachFile, readMedia, reviewWorkspace } from './files.ts';
+import { attachFile, countChanges, readMedia, reviewWorkspace } from './files.ts';
 import { readTerminal, startTerminal, writeTerminal } from './terminals.ts';
 
 const named = ({ log, params: { id, workspace, pane } }: Call) => ({
@@ -12,12 +11,9 @@ const named = ({ log, params: { id, workspace, pane } }: Call) => ({
   pane,
 });
 
-/** The server has parsed it by its route's schema. */
-const queryOf = <N extends 'getMedia' | 'readTerminal' | 'viewBrowser'>({ request }: Call) =>
-  request.query as z.infer<Routes[N]['query']>;
-
 export const paneHandlers: { [N in keyof typeof paneRoutes]: Handler<N> } = {
   getWorkspaceDiff: (call) => reviewWorkspace(named(call), call.caller),
+  countChanges: (call) => countChanges(named(call)),
   attachFile: (call) => attachFile(named(call), call.body),
   getMedia: (call) => readMedia(named(call), queryOf<'getMedia'>(call).path),
 

@@ -63,6 +63,7 @@ export const handlers: {
   finishTask: command('FinishTask', 'task'),
   blockTask: command('BlockTask', 'task'),
   addNote: command('AddNote', 'task'),
+  sendReview: command('SendReview', 'task'),
   resetTask: command('ResetTask', 'task'),
   cancelTask: command('CancelTask', 'task'),
   revertTask: command('RevertTask', 'task'),
@@ -115,6 +116,7 @@ export const handlers: {
   },
 
   answer: command('Answer', 'question'),
+  answerTogether: command('AnswerTogether'),
   async ask(write) {
     const question = `q-${token(write.key, 8)}`;
     const data = { ...write.body, question };

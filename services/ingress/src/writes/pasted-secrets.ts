@@ -60,7 +60,10 @@ async function isInEnvFiles({ log }: ServiceContext, whose: Whose, given: Repo[]
 }
 
 function textsOf(body: unknown): string[] {
-  const { text, message, prompt, value, why, document } = (body ?? {}) as Record<string, unknown>;
+  const { text, message, prompt, value, why, document, answers } = (body ?? {}) as Record<
+    string,
+    unknown
+  >;
   const own = [text, message, prompt, value, why].filter((words) => typeof words === 'string');
-  return document ? [...own, ...textsOf(document)] : own;
+  return [...own, ...[document, answers].flat().filter(Boolean).flatMap(textsOf)];
 }

@@ -1,4 +1,4 @@
-import type { DraftView, MessageView, QuestionView } from '@bloom/contracts';
+import { type DraftView, type MessageView, ownersPart, type QuestionView } from '@bloom/contracts';
 import type { Database } from '../database/schema.ts';
 import type { ProjectEvent } from './project-events.ts';
 import { loadRows, type Row, rowOf, saveRows } from './rows.ts';
@@ -31,6 +31,8 @@ function editFor({ project, id: eventId, time, event }: ProjectEvent): Edit | nu
         workspace,
         session,
         rules,
+        byAgent: purpose.kind === 'asked' && purpose.byAgent,
+        ...ownersPart(event.data),
         document,
       };
       const open = { status: 'open', answer: null, answeredBy: null } as const;

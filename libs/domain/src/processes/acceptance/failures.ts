@@ -24,7 +24,6 @@ import {
 } from '../../kernel/wording.ts';
 import { notify } from '../../records/conversation/conversation.ts';
 import { mainMemory } from '../../records/memory/memory.ts';
-import { ownersOwn } from '../../records/project/members.ts';
 import { codeOf, mainRepo } from '../../records/project/state.ts';
 import { ask, awaitingAnswer, type Question } from '../../records/questions/questions.ts';
 import { unusedTaskId } from '../../work/tasks/state.ts';
@@ -244,7 +243,6 @@ export function answerFailed(
   const { choice, detail: advice, by } = answer;
   if (choice === 'go on')
     return recorder.emit('FailureDecided', { requirement, choice: 'mend', advice, by });
-  if (by !== recorder.state.owner) return ownersOwn();
   if (choice === 'accept') return recorder.emit('FailureDecided', { requirement, choice, by });
   if (choice === 'retire') {
     recorder.emit('FailureDecided', { requirement, choice, by });

@@ -1,11 +1,11 @@
 import { type CommandData, MAX_TEXT } from '@bloom/contracts';
 import { findJob } from '../../kernel/jobs.ts';
-import type { Process } from '../../kernel/process.ts';
-import { type Recorder, refuse, type Verdict } from '../../kernel/recorder.ts';
+import type { Process, QuestionPurposeOf } from '../../kernel/process.ts';
+import { type Recorder, refuse, sure, type Verdict } from '../../kernel/recorder.ts';
 import { codeBlock, paragraphs } from '../../kernel/wording.ts';
-import { isOperators, ownersOwn } from '../../records/project/members.ts';
-import { inWords } from '../../records/questions/plain-answers.ts';
-import { ask, questionFor, questionsOf } from '../../records/questions/questions.ts';
+import { isOperators } from '../../records/project/members.ts';
+import { inWords, plainAnswer, type PlainAnswer } from '../../records/questions/plain-answers.ts';
+import { ask, type Question, questionFor, questionsOf } from '../../records/questions/questions.ts';
 import type { Work } from '../../work/history/state.ts';
 import { setStatus } from '../../work/tasks/commands.ts';
 import { closedHosts, hostsQuestion, type HostsWanted } from '../../work/tasks/hosts.ts';
@@ -20,21 +20,13 @@ const MAX_OPEN_CONSENTS = 10;
 /** The questions that agents, tools and people ask. */
 export const asking = {
   answers: {
-    asked(recorder, purpose, answer, { task, workspace, session, text }) {
-      const unheard = purpose.byAgent && !findJob(recorder.state, purpose.listener ?? '');
-      const told = `You asked: ${text}\nThe answer: ${inWords(answer)}`;
-      const prompt = { text: told.slice(-MAX_TEXT), attachments: [] };
-      if (unheard && workspace && session)
-        return sendPrompt(recorder, { workspace, session, ...prompt });
-      if (task === undefined) return;
-      if (unheard) recorder.emit('AgentAnswered', { task, text: told });
-      const { choice } = answer;
-      const status = choice === 'yes' ? purpose.onYes : purpose.onNo;
-      if (status) setStatus(recorder, task, status, `The answer to "${text}" was ${choice}.`);
-    },
-    consent: ({ state }, _, { by }) => (by === state.owner ? undefined : ownersOwn()),
+    asked: (recorder, purpose, answer, question) =>
+      passOn(recorder, [{ purpose, answer, question }]),
+    /** The tool that asked reads the answer for itself. */
+    consent() {},
   },
   commands: {
+    AnswerTogether: (recorder, { answers }, { id }) => answerTogether(recorder, answers, id),
     /** `bloom ask`, from an agent or a person. */
     Ask(recorder, { agent, wait, onYes, onNo, hosts, ...asked }, actor) {
       const { state } = recorder;
@@ -98,6 +90,61 @@ export const asking = {
     },
   },
 } satisfies Process<Work>;
+
+interface Answered {
+  purpose: QuestionPurposeOf<'asked'>;
+  question: Question;
+  answer: PlainAnswer;
+}
+
+/** Gives answers to the one agent that asked. A session gets them as one prompt. */
+function passOn(recorder: Recorder<Work>, answered: Answered[]): Verdict {
+  const { task, workspace, session } = sure(answered[0], 'answer').question;
+  const told = answered
+    .filter(({ purpose }) => purpose.byAgent && !findJob(recorder.state, purpose.listener ?? ''))
+    .map(({ question, answer }) => `You asked: ${question.text}\nThe answer: ${inWords(answer)}`)
+    .join('\n\n');
+  if (told && workspace && session)
+    return sendPrompt(recorder, {
+      workspace,
+      session,
+      text: told.slice(-MAX_TEXT),
+      attachments: [],
+    });
+  if (task === undefined) return;
+  if (told) recorder.emit('AgentAnswered', { task, text: told });
+  for (const { purpose, question, answer } of answered) {
+    const status = answer.choice === 'yes' ? purpose.onYes : purpose.onNo;
+    const why = `The answer to "${question.text}" was ${answer.choice}.`;
+    if (status) setStatus(recorder, task, status, why);
+  }
+}
+
+function answerTogether(
+  recorder: Recorder<Work>,
+  answers: CommandData<'AnswerTogether'>['answers'],
+  by: string,
+): Verdict {
+  const answered: Answered[] = [];
+  for (const { question: id, text } of answers) {
+    const question = recorder.state.questions.open.find((open) => open.question === id);
+    if (question?.purpose.kind !== 'asked')
+      return refuse('conflict', `${id} is not an open question of an agent's.`);
+    const first = answered[0]?.question ?? question;
+    if (first.task !== question.task || first.session !== question.session)
+      return refuse('invalid', 'These questions are from different agents. Answer each apart.');
+    const answer = plainAnswer(question, text);
+    if (!answer)
+      return refuse(
+        'invalid',
+        `"${text}" is not among the choices: ${question.choices.join(', ')}.`,
+      );
+    recorder.emit('QuestionAnswered', { question: id, answer: inWords(answer), by });
+    recorder.emit('MessagePosted', { author: 'owner', by, text, question: id });
+    answered.push({ purpose: question.purpose, question, answer });
+  }
+  return passOn(recorder, answered);
+}
 
 function askForHosts(
   recorder: Recorder<Work>,

@@ -4,7 +4,6 @@ import { type Process, send } from '../../kernel/process.ts';
 import type { Recorder } from '../../kernel/recorder.ts';
 import { some } from '../../kernel/wording.ts';
 import { tell } from '../../records/conversation/conversation.ts';
-import { ownersOwn } from '../../records/project/members.ts';
 import { ask } from '../../records/questions/questions.ts';
 import { offeredChanges, queueOf } from '../../work/delivery/state.ts';
 import type { Work } from '../../work/history/state.ts';
@@ -14,9 +13,8 @@ import { allTasks, isOver } from '../../work/tasks/state.ts';
 /** Archives and deletes a project, and confirms what a message asked of the project as a whole. */
 export const closing = {
   answers: {
-    confirm(recorder, { action, changes = [] }, { choice, by }) {
+    confirm(recorder, { action, changes = [] }, { choice }) {
       if (choice !== 'yes') return;
-      if (by !== recorder.state.owner) return ownersOwn();
       if (action === 'delete') return deleteProject(recorder);
       if (action === 'configure') {
         tell(recorder, 'bloom', 'The settings are changed.');

@@ -128,21 +128,20 @@ function addTaskFor(
   repo: string | undefined,
   { reason, text }: Feedback,
 ): void {
-  const title = reason === 'owner' ? shorten(oneLine(text), 70) : TITLES[reason];
+  const title =
+    reason === 'owner' ? shorten(oneLine(text.split('\n\n')[0] ?? text), 70) : TITLES[reason];
   // What comes of the target's having moved is mended by merging that in.
   const isBehind = reason === 'verify_failed' && featureOf(recorder.state, repo)?.lacks.length;
   if (repo && reason === 'conflict') return recorder.emit('FeatureDoubted', { repo });
   if (!title || isBehind) return;
+  const isFromPerson = reason === 'comments' || reason === 'owner';
   const spec = TaskSpec.parse({
-    id: unusedTaskId(
-      recorder.state,
-      reason === 'comments' || reason === 'owner' ? 'feedback' : 'mend-checks',
-    ),
+    id: unusedTaskId(recorder.state, isFromPerson ? 'feedback' : 'mend-checks'),
     kind: 'fix',
     title,
     instructions: paragraphs(
       'The whole feature is built, and was about to be merged when this came back:',
-      reason === 'comments' || reason === 'owner' ? text : evidenceBlock(text),
+      isFromPerson ? text : evidenceBlock(text),
     ),
     acceptanceCriteria: [
       'Each point is dealt with, or the summary says why nothing should change for it.',

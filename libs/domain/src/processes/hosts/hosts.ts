@@ -3,7 +3,6 @@ import { resultOf } from '../../kernel/jobs.ts';
 import type { Process, QuestionPurposeOf } from '../../kernel/process.ts';
 import { type Recorder, sure, type Verdict } from '../../kernel/recorder.ts';
 import { code } from '../../kernel/wording.ts';
-import { ownersOwn } from '../../records/project/members.ts';
 import { findRepo, type ProjectRepo, repoOf } from '../../records/project/state.ts';
 import { ask, withdrawQuestion } from '../../records/questions/questions.ts';
 import type { Work } from '../../work/history/state.ts';
@@ -40,8 +39,7 @@ export const hosts = {
     },
   },
   answers: {
-    hosts: (recorder, purpose, { choice, by }) =>
-      by === recorder.state.owner ? decide(recorder, purpose, choice as Choice) : ownersOwn(),
+    hosts: (recorder, purpose, { choice }) => decide(recorder, purpose, choice as Choice),
   },
   on(recorder, { type, data }) {
     if (type === 'SetupRan' && data.hosts) askAfterSetup(recorder, data, data.hosts);

@@ -6,7 +6,6 @@ import { obstacleTo } from '../../records/budget/budget.ts';
 import { takeWishes, tell } from '../../records/conversation/conversation.ts';
 import { memoryWait } from '../../records/memory/memory.ts';
 import { isPlanning } from '../../records/plan/state.ts';
-import { ownersOwn } from '../../records/project/members.ts';
 import { mainBase } from '../../records/project/state.ts';
 import { questionFor, startOver, withdrawQuestion } from '../../records/questions/questions.ts';
 import { bringUpToDate, runPreflight } from '../../work/bases/preflight.ts';
@@ -86,10 +85,9 @@ export const lifecycle = {
   jobs: { node: { ...runs.jobs } },
   answers: {
     lifecycle(recorder, id, answer, question) {
-      const { choice, by } = answer;
+      const { choice } = answer;
       if (choice !== 'tasks' && choice !== 'feature')
         return runs.answer(recorder, id, answer, question);
-      if (by !== recorder.state.owner) return ownersOwn();
       return (
         changeSettings(recorder, [{ path: ['deliver'], value: choice }]) ??
         runs.answer(recorder, id, { ...answer, choice: 'yes' }, question)

@@ -27,6 +27,7 @@ import { offeredChanges } from '../../work/delivery/state.ts';
 import { simulatedParts } from '../../work/history/labels.ts';
 import { isReverted } from '../../work/history/reverts.ts';
 import {
+  activeTasks,
   allTasks,
   isDelivery,
   isOver,
@@ -185,6 +186,12 @@ export function projectView(state: ProjectState): ProjectView {
     taskCounts,
     tally: tally(state),
     tallyCounts: tallyCounts(state),
+    working: activeTasks(state).filter((task) => tasks.waitOf(state, task) === null).length,
+    lastDoneAt: allTasks(state).reduce<string | null>(
+      (last, { completedAt = null }) =>
+        completedAt && completedAt > (last ?? '') ? completedAt : last,
+      null,
+    ),
     proofCounts: proofCounts(state),
     proofHeadline: proofHeadline(state),
     openQuestions: state.archived ? 0 : state.questions.open.length,

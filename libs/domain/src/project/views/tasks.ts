@@ -16,7 +16,7 @@ export function taskViews(state: ProjectState): TaskView[] {
 }
 
 function taskView(state: ProjectState, task: GitHubTask, order: number): TaskView {
-  const { spec, agent, verification, issue, pull } = task;
+  const { spec, agent, verification, issue, pull, work, progress } = task;
   const status = statusOf(state, task);
   const route = isDeliverable(task) ? undefined : routeOf(state, task);
   return {
@@ -39,6 +39,17 @@ function taskView(state: ProjectState, task: GitHubTask, order: number): TaskVie
     session: task.session ?? null,
     summary: task.summary,
     caveats: task.caveats,
+    work: work
+      ? {
+          base: work.base,
+          head: work.head,
+          verified: progress.verified && (progress.handedIn || task.refusedHead === work.head),
+          reviewed: task.reviewed?.head === work.head,
+          refusal: work.unsafe,
+          allowed: task.gate.allowed,
+        }
+      : null,
+    feedback: task.feedback,
     reviews: task.reviews,
     specialists: task.panel?.results ?? [],
     design: task.design ?? null,

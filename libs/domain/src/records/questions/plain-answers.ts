@@ -55,6 +55,15 @@ export function plainAnswer(question: Question, text: string): PlainAnswer | und
   const whole = choices.find((choice) => choice === text) ?? choices.find((c) => same(c, named));
   if (whole) return { choice: whole, detail: '' };
   if (type === 'choice') {
+    // An agent's choices may all be wrong, and it can read whatever is said instead.
+    if (
+      purpose.kind === 'asked' &&
+      purpose.byAgent &&
+      mark === ':' &&
+      detail &&
+      same(word, 'other')
+    )
+      return { choice: '', detail };
     // Bloom's own choices take advice after them, as in "retry: use the other library".
     // "verify: make test" is as plain as "change verify: make test".
     const isNamed = (choice: string) => same(choice, word) || same(choice, `change ${word}`);

@@ -4,7 +4,7 @@ import { pendingJobs } from '../../kernel/jobs.ts';
 import type { Answer, Next, Process } from '../../kernel/process.ts';
 import { type Recorder, refuse, sure, type Verdict } from '../../kernel/recorder.ts';
 import { bullets, code, codeBlock, paragraphs, some } from '../../kernel/wording.ts';
-import { isOperators, ownersOwn } from '../../records/project/members.ts';
+import { isOperators } from '../../records/project/members.ts';
 import { type Branch, isBranch, mainTarget, repoOf } from '../../records/project/state.ts';
 import { ask, awaitingAnswer, questionFor } from '../../records/questions/questions.ts';
 import { offeredChanges } from '../delivery/state.ts';
@@ -44,12 +44,11 @@ export const redBases = {
   },
   answers: {
     red_base(recorder, at, answer) {
-      const { choice, detail, by } = answer;
+      const { choice, detail } = answer;
       const { repo, branch } = at;
       if (choice === 'go on') return recorder.emit('RedBaseAccepted', { repo, branch });
       if (choice === 'fix') return requestFix(recorder, at, detail);
       if (choice === 'retry') return recheckBase(recorder, at);
-      if (by !== recorder.state.owner) return ownersOwn();
       if (choice === 'apply') return applyRemedy(recorder, at, remedyOf(recorder.state, at) ?? {});
 
       const step = choice === 'change setup' ? 'setup' : 'verify';
@@ -126,9 +125,8 @@ function askAboutRedBase(state: WithBases, { repo, branch }: Branch): Next<WithB
 function answerCommand(
   recorder: Recorder<WithBases>,
   { step, ...at }: Branch & { step: Step },
-  { detail: text, by }: Answer,
+  { detail: text }: Answer,
 ): Verdict {
-  if (by !== recorder.state.owner) return ownersOwn();
   // People put a command in backticks. Left there, the shell would run its output.
   const typed = text.trim();
   const command = typed.replace(/^(`+)([^`]*)\1$/, '$2').trim();

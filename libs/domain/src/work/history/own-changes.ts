@@ -12,6 +12,18 @@ function asLanded({ commit, fingerprints, head, pull }: Landing): Landed {
   return { commit, ...(fingerprints && { fingerprints }), ...(pull && head && { head }) };
 }
 
+/** One commit that the project landed in a repo, on any branch. */
+export function findLanded(state: Work, repo: Repo, commit: string): Landed | undefined {
+  const { landings, documents } = state.history;
+  const landing = landings.find(
+    (each) => each.commit === commit && taskOf(state, each.task).spec.repo === repo.name,
+  );
+  if (landing) return asLanded(landing);
+  return documents.some((each) => each.commit === commit && each.repo === repo.name)
+    ? { commit }
+    : undefined;
+}
+
 /**
  * Oldest first. It leaves out a change together with its revert, all that a revert of the whole
  * project has undone, and the mending of a target that failed `verify`, which the repo needs with or

@@ -219,11 +219,12 @@ function takeTurn(recorder: Recorder<Work>, id: string, result: TurnResult): voi
   if (task.phase !== 'active') return;
 
   if (outcome === 'needs_permission' && permission) {
-    const why = reworkSettings(state, task) ? 'to rework' : 'beyond its sandbox, for';
+    const workspace = reworkSettings(state, task) && task.workspace?.id;
+    const why = workspace ? 'to rework' : 'beyond its sandbox, for';
     const wants = `${task.agent} wants to use ${permission.tool} ${why} ${id}:`;
     const text = paragraphs(wants, codeBlock(permission.description), 'Allow it?');
     const purpose = { kind: 'permission', task: id, permission } as const;
-    return ask(recorder, { type: 'permission', task: id, text, purpose });
+    return ask(recorder, { type: 'permission', task: id, workspace, text, purpose });
   }
   if (outcome !== 'finished') {
     // One that stopped to ask has left its work half done, which the repo's hooks may well refuse.

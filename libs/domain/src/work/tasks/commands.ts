@@ -1,6 +1,7 @@
 import {
   type Actor,
   type CommandData,
+  HANDS_ON,
   isThread,
   TESTER_LOG,
   type TaskStatus,
@@ -9,10 +10,22 @@ import { findJob, jobFor } from '../../kernel/jobs.ts';
 import type { Process } from '../../kernel/process.ts';
 import { type Recorder, refuse, type Verdict } from '../../kernel/recorder.ts';
 import { recordSpend } from '../../records/budget/budget.ts';
+import { ownersOwn } from '../../records/project/members.ts';
+import { questionHolding } from '../../records/questions/questions.ts';
 import { changeOf } from '../delivery/state.ts';
-import { blockTask, cancelTask, finishTask, resetTask } from './endings.ts';
+import { blockTask, cancelTask, finishTask, interrupt, resetTask, sendBack } from './endings.ts';
 import { needsRepo } from './route.ts';
-import { findTask, isOver, type Task, taskOf, wholeRevertOf, type WithTasks } from './state.ts';
+import {
+  findTask,
+  isAwaitingSignOff,
+  isOver,
+  purposeOf,
+  stands,
+  type Task,
+  taskOf,
+  wholeRevertOf,
+  type WithTasks,
+} from './state.ts';
 
 const MAX_NOTES = 500;
 
@@ -39,6 +52,7 @@ export const taskCommands = {
       recorder.emit('TaskBlocked', { task: data.task, reason });
     },
     AddNote: (recorder, note, { id }) => addNote(recorder, note, id),
+    SendReview: sendReview,
     ResetTask: (recorder, { task }) => reset(recorder, task),
     CancelTask: (recorder, { task }) => cancel(recorder, task),
     /** A turn that was stopped is no longer known by its job, so the report names its task too. */
@@ -103,6 +117,31 @@ export function addNote(
     return refuse('conflict', `A task may have at most ${MAX_NOTES} notes.`);
   }
   recorder.emit('NoteAdded', { ...note, author });
+}
+
+/** A person's review of a task's work goes to its agent, wherever the task has got to. */
+function sendReview(
+  recorder: Recorder<WithTasks>,
+  { task: id, text }: CommandData<'SendReview'>,
+  actor: Actor,
+): Verdict {
+  const { state } = recorder;
+  const task = taskOf(state, id);
+  const { phase, progress } = task;
+  if (actor.id !== state.owner && !isAwaitingSignOff(state, task)) return ownersOwn();
+  if (phase === 'cancelled') return isOverAlready(task);
+  if (!task.work) return refuse('conflict', `${id} has no work to review yet.`);
+  if (phase === 'done' && (!stands(task) || task.duty || task.spec.kind === HANDS_ON))
+    return refuse('conflict', `${id} is over, and no agent can take it up again.`);
+  const duringTurn = jobFor(state, purposeOf(task))?.type === 'RunTurn';
+  // It may land before it could be called back, and the review would then be lost.
+  if (changeOf(state, id) || (duringTurn && task.byHand))
+    return refuse('conflict', `${id} is being merged. Send the review once that is over.`);
+
+  const awaitsMerge = questionHolding(state, id)?.purpose.kind === 'change';
+  if (progress.handedIn || awaitsMerge) interrupt(recorder, id);
+  sendBack(recorder, id, { reason: 'owner', text }, 'nothing', duringTurn ? { duringTurn } : {});
+  if (phase === 'done' || (phase === 'blocked' && !duringTurn)) return reset(recorder, id);
 }
 
 export function reset(recorder: Recorder<WithTasks>, id: string): Verdict {

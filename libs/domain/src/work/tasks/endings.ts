@@ -83,7 +83,7 @@ export function sendBack(
   id: string,
   feedback: Feedback,
   spends: EventData<'WorkSentBack'>['spends'],
-  more: Pick<EventData<'WorkSentBack'>, 'mergeIn' | 'timedOut'> = {},
+  more: Pick<EventData<'WorkSentBack'>, 'mergeIn' | 'timedOut' | 'duringTurn'> = {},
 ): void {
   recorder.emit('WorkSentBack', { task: id, feedback, spends, ...more });
   const { maxAttempts, maxReviewRounds } = recorder.state.settings;

@@ -87,7 +87,7 @@ export interface Task {
   stepsFinished: number;
   /** For the agent's next turn. It is kept until work is handed in. */
   feedback: Feedback[];
-  /** An answer has come since the running turn began. */
+  /** An answer or a person's review has come since the running turn began. */
   answerUnread: boolean;
   permission?: Permission & { allowed: boolean };
   /** Opened to its sandbox alone. */

@@ -1,7 +1,6 @@
 import type { Next, Process } from '../../kernel/process.ts';
 import type { Recorder } from '../../kernel/recorder.ts';
 import { oneLine, paragraphs, some } from '../../kernel/wording.ts';
-import { ownersOwn } from '../../records/project/members.ts';
 import { questionHolding, withdrawQuestions } from '../../records/questions/questions.ts';
 import { finishByHand } from './commands.ts';
 import { cancelTask, resetTask, sendBack } from './endings.ts';
@@ -62,11 +61,9 @@ export const stranded = {
       recorder.emit('TaskStarted', { task, agent });
     },
     blocked(recorder, { task }, answer) {
-      const { choice, detail: text, by } = answer;
+      const { choice, detail: text } = answer;
       if (choice === 'cancel') return cancelTask(recorder, task);
-      // It lands what no agent handed in, as `bloom done` does.
-      if (choice === 'done')
-        return by === recorder.state.owner ? finishByHand(recorder, task) : ownersOwn();
+      if (choice === 'done') return finishByHand(recorder, task);
       if (text) sendBack(recorder, task, { reason: 'owner', text }, 'nothing');
       resetTask(recorder, task);
     },

@@ -95,7 +95,7 @@ export const evolveWork = evolveBy<Task>({
     return { feedback: [], counts: freshCounts() };
   },
   WorkSignedOff: (_, { progress }) => update(progress, { signedOff: true }),
-  WorkSentBack({ feedback, spends, mergeIn, timedOut }, task) {
+  WorkSentBack({ feedback, spends, mergeIn, timedOut, duringTurn }, task) {
     // Work that only met a moved or broken base, a comment or a flaky check may come back as it was.
     // So may work that the gate judges again.
     const mayStand =
@@ -108,6 +108,7 @@ export const evolveWork = evolveBy<Task>({
     delete task.progress.parked;
     if (feedback.reason === 'verify_failed') task.lastFailure = feedback.text;
     if (timedOut) task.timedOut = true;
+    if (duringTurn) task.answerUnread = true;
     task.byHand = false;
     task.mergeIn = mergeIn ?? task.mergeIn;
     const repeats = ({ reason }: typeof feedback) =>

@@ -15,7 +15,6 @@ import type { Process } from '../../kernel/process.ts';
 import { type Recorder, refuse } from '../../kernel/recorder.ts';
 import { code, oneLine, paragraphs, shorten } from '../../kernel/wording.ts';
 import { notify } from '../../records/conversation/conversation.ts';
-import { ownersOwn } from '../../records/project/members.ts';
 import { ask, questionsOf, withdrawQuestions } from '../../records/questions/questions.ts';
 import { describeDifference } from '../tasks/approvals.ts';
 import { finish } from '../tasks/commands.ts';
@@ -93,7 +92,6 @@ export const mergesByHand = {
   },
   answers: {
     change(recorder, { task, diff }, answer) {
-      if (answer.by !== recorder.state.owner) return ownersOwn();
       const { spec, workspace } = taskOf(recorder.state, task);
       if (answer.choice === 'yes') {
         recorder.emit('WorkspaceApproved', { workspace: workspace?.id ?? '', task, diff });

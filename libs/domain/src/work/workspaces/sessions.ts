@@ -10,7 +10,6 @@ import { cancelJob, clearFailures, jobFor, resultOf } from '../../kernel/jobs.ts
 import type { Next, Process } from '../../kernel/process.ts';
 import { type Recorder, refuse, sure, type Verdict } from '../../kernel/recorder.ts';
 import { code, codeBlock, paragraphs } from '../../kernel/wording.ts';
-import { ownersOwn } from '../../records/project/members.ts';
 import { repoOf } from '../../records/project/state.ts';
 import { ask, withdrawQuestions } from '../../records/questions/questions.ts';
 import { noSuchAgent, providerOf } from '../tasks/engineer.ts';
@@ -63,8 +62,7 @@ export const sessions = {
     },
   },
   answers: {
-    session_permission(recorder, { workspace, session, permission }, { choice, detail, by }) {
-      if (by !== recorder.state.owner) return ownersOwn();
+    session_permission(recorder, { workspace, session, permission }, { choice, detail }) {
       const answer = { workspace, inSession: session, permission, allowed: choice !== 'deny' };
       if (choice !== 'always') {
         return recorder.emit('PermissionAnswered', { ...answer, advice: detail || undefined });
