@@ -11,7 +11,7 @@ describeWith('chromium', "Home's list", (chromium) => {
     const { page, errors, button, sees } = await (
       await startChromium(chromium)
     )(bloom.server().url);
-    const cards = page.locator('article.question');
+    const cards = page.locator('article.question.open');
     const card = (text) => cards.filter({ hasText: text });
     await page.goto((await bloom.api('/api/sign-in-links', {})).url);
 
@@ -19,6 +19,7 @@ describeWith('chromium', "Home's list", (chromium) => {
     await button('Answer').click();
     await asked('sign_off');
     await button('Approve B').waitFor();
+    await sees('0 tasks at work');
     await checkScreen(page, 'home-answers');
     await button('Ask for changes').click();
     await page.getByLabel('What should change?').fill('Show the total');
@@ -54,6 +55,18 @@ describeWith('chromium', "Home's list", (chromium) => {
     const start = (name) => bloom.api('/api/projects', { message: 'A notes app', name });
     const [unwanted, shelved] = [await start('unwanted'), await start('shelved')];
     await expect.poll(() => cards.count()).toBe(2);
+
+    // The second of two clicks finds the same card, though the first has dealt with it.
+    const extra = await start('extra');
+    await button('Approve', card('extra')).click({ trial: true });
+    const places = () =>
+      page.locator('article.question').evaluateAll((all) => all.map((each) => each.offsetTop));
+    const before = await places();
+    await button('Approve', card('shelved')).dblclick();
+    await page.locator('article.settled').filter({ hasText: 'shelved' }).waitFor();
+    expect((await places()).slice(0, 3)).toEqual(before);
+    expect((await bloom.api(`/api/projects/${extra.id}`)).prd).toBeNull();
+    await bloom.api(`/api/projects/${extra.id}/archive`, {});
     await bloom.api(`/api/projects/${shelved.id}/archive`, {});
     await expect.poll(() => cards.count()).toBe(1);
     await button('Decline').click();

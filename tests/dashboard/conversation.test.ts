@@ -185,11 +185,22 @@ async function splitFiveWays(story) {
   await story.standing('Ready');
 }
 
-async function merge({ page, button, sees, dialog, shop }) {
+async function merge({ page, button, sees, card, shop, replies, model }) {
+  await sees('2 files', page.getByRole('status', { name: 'Changes' }));
   await button('Review and merge').click();
-  await sees('+export const VAT = 0.2;', dialog);
-  await sees('+by hand', dialog);
+  await sees('export const VAT = 0.2;', card('Review'));
+  await sees('by hand', card('Review'));
   await checkScreen(page, 'changes');
+
+  replies.push({ text: 'It is the rate in force.' });
+  await button('Comment on line 1 of src/tax.js').click();
+  await page.keyboard.type('Where is this from?');
+  await button('Send review (1)').click();
+  await page.getByLabel('Send it to').selectOption('Session 3');
+  await button('Send', page.getByRole('dialog')).click();
+  await sees('It is the rate in force.', card('Session 3'));
+  expect(JSON.stringify(model.requests.at(-1))).toContain('On src/tax.js:1:');
+  await page.locator('.top-bar').getByText('Ready', { exact: true }).waitFor();
   await button('Merge into main').click();
   await sees('Last merged into main');
   await sees(shop.git('rev-parse', 'main').slice(0, 7));

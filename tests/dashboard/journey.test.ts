@@ -67,7 +67,6 @@ async function readATask({ page, button, sees, card }) {
   await checkScreen(page, 'task');
   const parts = {
     Transcript: 'simulator',
-    Diff: /^simulated\/.*\.md$/,
     Verify: /^Verifying \w+ in a clean checkout/,
     Reviews: 'Approved',
   };
@@ -121,10 +120,10 @@ describeWith('chromium', 'the dashboard', (chromium) => {
     await sees('7 of 7', page.getByRole('navigation', { name: 'Bloom' }));
     await checkScreen(page, 'details');
     await readATask(window);
-    await button('Read the diff').click();
-    await sees(/\.md$/, page.getByRole('dialog'));
+    await page.getByRole('link', { name: 'Review it' }).click();
+    await sees(/\.md$/, page.getByRole('group', { name: 'Diff', exact: true }));
     await checkScreen(page, 'whole-change');
-    await page.keyboard.press('Escape');
+    await page.goBack();
     await button('Graph').click();
     await page
       .getByRole('button', { name: /Done · critical/ })

@@ -66,6 +66,7 @@ describeWith('chromium', 'the dashboard of a local Bloom with no model', (chromi
 
     // By keyboard alone.
     await page.keyboard.press('Control+k');
+    await page.getByRole('combobox', { name: 'Search' }).waitFor();
     await page.keyboard.type('harbour 499');
     await page.getByRole('option', { name: /harbour 499/, selected: true }).waitFor();
     await checkScreen(page, 'search');
@@ -80,6 +81,9 @@ describeWith('chromium', 'the dashboard of a local Bloom with no model', (chromi
     await button('Cancel task').click();
     await button('Cancel task', page.getByRole('dialog', { name: 'Cancel this task?' })).click();
     await sees('Cancelled', page.getByRole('dialog'));
+    const cancelled = page.getByRole('group', { name: 'Cancelled', includeHidden: true });
+    await cancelled.getByText('Survey harbour 499').waitFor();
+    expect(await page.locator('[data-column=Done] .task-card').count()).toBe(0);
     await button('Retry').click();
     await sees('To do', page.getByRole('dialog'));
 

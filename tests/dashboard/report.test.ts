@@ -71,10 +71,9 @@ describeWith('chromium', "a project's report", (chromium) => {
     await button('Run the checks').click();
     await sees(/^ ?Failed$/, R1);
     await sees(MARKUP, R1.getByRole('group', { name: 'Now: the output of totals.sh' }));
-    await button('Go to 1 question').waitFor();
+    await button('Go on with advice', card('Needs you')).waitFor();
     await checkScreen(page, 'report-failed');
 
-    await button('Go to 1 question').click();
     await button('Go on with advice').click();
     await page.getByLabel('What should the agent know?').fill('Put the file back');
     await button('Go on').click();
@@ -113,6 +112,7 @@ describeWith('chromium', "a project's report", (chromium) => {
     repo.commit({ 'totals.txt': null }, 'Drop the totals');
     await button('Run the checks').click();
     await button('Retire', card('Needs you')).click();
+    await button('Retire', page.getByRole('dialog')).click();
     await sees('The owner retired its checks.', R1);
     await sees(/^ ?Unproven$/, R1);
 

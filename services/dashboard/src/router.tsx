@@ -1,6 +1,9 @@
+import { type ComponentType, lazy, Suspense } from 'react';
 import { createBrowserRouter } from 'react-router';
 import { AccountPage } from './account/account-page.tsx';
 import { ChatTab } from './chat/chat-tab.tsx';
+import { Page } from './controls/card.tsx';
+import { Loading } from './controls/states.tsx';
 import { CredentialsPage, CredentialsTab } from './credentials/credentials.tsx';
 import { DecisionsTab } from './decisions/decisions-tab.tsx';
 import { DetailsTab } from './details/details-tab.tsx';
@@ -12,12 +15,31 @@ import { SettingsTab } from './settings/settings-tab.tsx';
 import { Crashed, NotFound } from './shell/dead-ends.tsx';
 import { Gate } from './shell/gate.tsx';
 import { WorkflowTab } from './workflow/workflow-tab.tsx';
-import { WorkspacePage } from './workspaces/workspace-page.tsx';
 import { WorkspacesTab } from './workspaces/workspaces-tab.tsx';
+
+/** A page whose libraries are large, and are fetched when it is first opened. */
+function later(load: () => Promise<ComponentType>) {
+  const Shown = lazy(async () => ({ default: await load() }));
+  return () => (
+    <Suspense
+      fallback={
+        <Page>
+          <Loading />
+        </Page>
+      }
+    >
+      <Shown />
+    </Suspense>
+  );
+}
 
 const tabs = [
   { index: true, Component: FirstTab },
   { path: 'report', Component: ReportTab },
+  {
+    path: 'review',
+    Component: later(async () => (await import('./review/review-tab.tsx')).ReviewTab),
+  },
   { path: 'chat', Component: ChatTab },
   { path: 'details', Component: DetailsTab },
   { path: 'workspaces', Component: WorkspacesTab },
@@ -42,7 +64,13 @@ export const router = createBrowserRouter([
         Component: ProjectPage,
         children: tabs.map((tab) => ({ ...tab, ErrorBoundary: Crashed })),
       },
-      { path: 'p/:id/w/:workspace', Component: WorkspacePage, ErrorBoundary: Crashed },
+      {
+        path: 'p/:id/w/:workspace',
+        Component: later(
+          async () => (await import('./workspaces/workspace-page.tsx')).WorkspacePage,
+        ),
+        ErrorBoundary: Crashed,
+      },
       { path: '*', Component: NotFound },
     ],
   },

@@ -1,6 +1,6 @@
 import { keepPreviousData, queryOptions, skipToken, useQuery } from '@tanstack/react-query';
 import { api, at, result } from './client.ts';
-import type { Task } from './resources.ts';
+import type { Project, Task } from './resources.ts';
 
 // A key's first word says what makes it stale: `all`, any project's event; `project`, its own.
 
@@ -80,19 +80,20 @@ export const useTask = (id: string, task: string) =>
     ),
   );
 
-/** A patch can be large, so it is read again only when its task has moved. */
-export const useDiff = ({ project: id, id: task, stage, lastActivityAt }: Task) =>
+/** A patch can be large, so it is read again only when its task has new work. */
+export const useDiff = ({ project: id, id: task, work }: Task) =>
   useQuery({
-    queryKey: ['diff', id, task, stage, lastActivityAt],
+    queryKey: ['diff', id, task, work?.base, work?.head],
     queryFn: () => result(api.GET('/api/projects/{id}/tasks/{task}/diff', at({ id, task }))),
     placeholderData: keepPreviousData,
   });
 
-/** It is read whenever it is opened, and not at each event, as git has to make it. */
-export const useProjectDiff = (id: string) =>
+/** git has to make it, so it is read when it is opened and when a task lands, not at each event. */
+export const useProjectDiff = ({ id, lastDoneAt }: Project, commit: string | undefined) =>
   useQuery({
-    queryKey: ['project diff', id],
-    queryFn: () => result(api.GET('/api/projects/{id}/diff', at({ id }))),
+    queryKey: ['project diff', id, commit ?? lastDoneAt],
+    queryFn: () => result(api.GET('/api/projects/{id}/diff', within(id, { commit }))),
+    placeholderData: keepPreviousData,
     gcTime: 0,
   });
 

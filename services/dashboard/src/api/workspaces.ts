@@ -1,4 +1,4 @@
-import { useQuery } from '@tanstack/react-query';
+import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import { useWrite } from './cache.ts';
 import { api, at, result } from './client.ts';
 import { everything } from './reads.ts';
@@ -29,13 +29,28 @@ export const useWorkspace = (id: string, workspace: string) =>
       result(api.GET('/api/projects/{id}/workspaces/{workspace}', at({ id, workspace }))),
   });
 
-/** Files change with no event, so it is read afresh whenever it is looked at. */
+/** A merge is held to the diff that was last read, so it is read only when a person asks for it. */
 export const useWorkspaceDiff = (workspace: Workspace) =>
   useQuery({
-    queryKey: ['workspace diff', workspace.id, workspace.status, workspace.commit],
+    queryKey: ['workspace diff', workspace.id, workspace.commit],
     queryFn: () =>
       result(api.GET('/api/projects/{id}/workspaces/{workspace}/diff', at(pathOf(workspace)))),
     gcTime: 0,
+    staleTime: 'static',
+  });
+
+const COUNT_EVERY_MS = { working: 5000, otherwise: 15_000 };
+
+/** Files change with no event, so they are counted every so often, and whenever a turn ends. */
+export const useChangeCounts = (workspace: Workspace, enabled: boolean) =>
+  useQuery({
+    queryKey: ['workspace counts', workspace.id, workspace.status, workspace.commit],
+    queryFn: () =>
+      result(api.GET('/api/projects/{id}/workspaces/{workspace}/changes', at(pathOf(workspace)))),
+    enabled,
+    gcTime: 0,
+    placeholderData: keepPreviousData,
+    refetchInterval: COUNT_EVERY_MS[workspace.status === 'working' ? 'working' : 'otherwise'],
     refetchOnWindowFocus: 'always',
   });
 

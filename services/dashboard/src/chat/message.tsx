@@ -2,10 +2,11 @@ import { Check, CornerDownRight } from 'lucide-react';
 import { memo } from 'react';
 import type { Message, Question } from '../api/resources.ts';
 import { Markdown } from '../controls/markdown.tsx';
+import { inPageWords } from '../controls/page-words.ts';
 import { Badge } from '../controls/states.tsx';
 import { Time } from '../controls/time.tsx';
-import { AnswerForm, Asker, kindOf } from '../questions/answer-form.tsx';
-import { wordsOf } from '../questions/permission-form.tsx';
+import { AnswerForm } from '../questions/answer-form.tsx';
+import { Asker, kindOf, QuestionText } from '../questions/question-text.tsx';
 import logo from '../shell/logo.svg';
 import { TaskLink } from '../tasks/task-link.tsx';
 
@@ -34,7 +35,7 @@ export function QuestionCard({ question, mayAct }: { question: Question; mayAct:
       </div>
       {question.document &&
         (open ? (
-          <Markdown text={question.document} />
+          <Markdown text={inPageWords(question.document)} />
         ) : (
           <details className="document">
             <summary>{title}</summary>
@@ -42,7 +43,7 @@ export function QuestionCard({ question, mayAct }: { question: Question; mayAct:
           </details>
         ))}
       <div className={open && question.document ? 'asking' : undefined}>
-        <Markdown text={wordsOf(question)} />
+        <QuestionText question={question} />
       </div>
       {open ? mayAct && <AnswerForm question={question} /> : <Outcome question={question} />}
     </div>
@@ -90,7 +91,7 @@ export const ChatMessage = memo(function ChatMessage(props: Props) {
       {question ? (
         <QuestionCard question={question} mayAct={mayAct} />
       ) : (
-        <Markdown text={message.text} />
+        <Markdown text={inPageWords(message.text)} />
       )}
     </article>
   );

@@ -1,6 +1,7 @@
 import { memo, type ReactNode } from 'react';
 import ReactMarkdown, { type Components } from 'react-markdown';
 import remarkGfm from 'remark-gfm';
+import { inPageWords } from './page-words.ts';
 
 /** A link that came from outside. Anything but the web or mail stays text. */
 export function OutsideLink({ href, children }: { href?: string; children?: ReactNode }) {
@@ -41,6 +42,6 @@ export const Markdown = memo(function Markdown({ text }: { text: string }) {
 
 /** One of Bloom's own sentences, whose only markup is `code`. */
 export const Sentence = ({ text }: { text: string }) =>
-  text
+  inPageWords(text)
     .split(/`([^`]+)`/)
     .map((part, index) => (index % 2 ? <code key={index}>{part}</code> : part));

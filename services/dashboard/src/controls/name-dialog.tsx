@@ -15,7 +15,7 @@ export function NameDialog({ title, label = 'Name', name, save, onClose }: Props
   const write = useWrite(save, onClose);
   return (
     <Dialog title={title} onClose={onClose}>
-      <Form write={write} read={(field) => field('name')} submit="Save">
+      <Form write={write} draft={`${title} ${name}`} read={(field) => field('name')} submit="Save">
         <Field label={label}>
           <input
             data-first

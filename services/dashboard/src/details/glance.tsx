@@ -1,4 +1,3 @@
-import type { ReactNode } from 'react';
 import { Link } from 'react-router';
 import { useHeartbeat } from '../api/reads.ts';
 import { Sentence } from '../controls/markdown.tsx';
@@ -7,16 +6,7 @@ import { Time } from '../controls/time.tsx';
 import { money } from '../controls/wording.ts';
 import { useCurrentProject } from '../project/current.ts';
 import { budgetTone, progressOf } from '../project/standing.ts';
-
-const Figure = (props: { name: string; value: ReactNode; of?: string; children: ReactNode }) => (
-  <div className="card figure">
-    <small>{props.name}</small>
-    <span>
-      <strong>{props.value}</strong> {props.of && <span className="muted">of {props.of}</span>}
-    </span>
-    {props.children}
-  </div>
-);
+import { Figure } from './figure.tsx';
 
 /** What is happening, what it costs and what needs the owner. */
 export function Glance() {

@@ -5,13 +5,14 @@ import { useOpenQuestions, useProjects } from '../api/reads.ts';
 import type { Project } from '../api/resources.ts';
 import { Page } from '../controls/card.tsx';
 import { Sentence } from '../controls/markdown.tsx';
-import { Badge, Empty, Loaded, Meter } from '../controls/states.tsx';
+import { Badge, Loaded, Meter } from '../controls/states.tsx';
 import { count, money } from '../controls/wording.ts';
 import { progressOf, standingOf } from '../project/standing.ts';
-import { QueuedQuestion } from '../questions/queued-question.tsx';
+import { QuestionList } from '../questions/question-list.tsx';
 import logo from '../shell/logo.svg';
 import { SetUpNotice } from '../shell/set-up-notice.tsx';
 import { ShellActions, TopBar } from '../shell/top-bar.tsx';
+import { Finished } from './finished.tsx';
 
 function Welcome() {
   const shell = use(ShellActions);
@@ -71,28 +72,28 @@ function Overview({ projects }: { projects: Project[] }) {
     <>
       <h2>Needs you</h2>
       <Loaded query={questions}>
-        {(open) =>
-          open.length === 0 ? (
-            <div className="card">
-              <Empty icon={CircleCheck} title="No open questions">
-                Whatever waits for you, in any project, arrives here.
-              </Empty>
-            </div>
-          ) : (
-            open.map((question) => (
-              <QueuedQuestion
-                key={`${question.project} ${question.id}`}
-                question={question}
-                project={projects.find(({ id }) => id === question.project)}
-              />
-            ))
-          )
-        }
+        {(open) => (
+          <QuestionList
+            open={open}
+            empty={
+              <p className="card all-clear">
+                <CircleCheck size={18} className="good" />
+                <span>
+                  <strong>No open questions</strong>{' '}
+                  <span className="muted">
+                    Whatever waits for you, in any project, arrives here.
+                  </span>
+                </span>
+              </p>
+            }
+          />
+        )}
       </Loaded>
+      <Finished projects={active} />
       <div className="row spread section-heading">
         <h2>Projects</h2>
         <span className="muted">
-          {count(working, 'task')} in progress · {money(spent)} spent
+          {count(working, 'task')} at work · {money(spent)} spent
         </span>
       </div>
       <div className="project-cards">

@@ -1,22 +1,22 @@
-import { Pause, Play } from 'lucide-react';
 import { useEffect, useRef } from 'react';
 import { Navigate, NavLink, Outlet, useLocation, useParams } from 'react-router';
-import { useWrite } from '../api/cache.ts';
-import { api, ApiError, at, result } from '../api/client.ts';
+import { ApiError } from '../api/client.ts';
 import { useProject } from '../api/reads.ts';
 import type { Project } from '../api/resources.ts';
 import { useParameter } from '../controls/address.ts';
 import { Page } from '../controls/card.tsx';
-import { Badge, Failure, Loaded } from '../controls/states.tsx';
+import { Badge, Loaded } from '../controls/states.tsx';
 import { inWords, money } from '../controls/wording.ts';
 import { NotFound } from '../shell/dead-ends.tsx';
 import { TopBar } from '../shell/top-bar.tsx';
 import { TaskDrawer } from '../tasks/task-drawer.tsx';
 import { CurrentProject, useCurrentProject, useRights } from './current.ts';
+import { mayPauseOrResume, PauseButton } from './pausing.tsx';
 import { standingOf } from './standing.ts';
 
 const TABS = [
   'chat',
+  'review',
   'details',
   'workspaces',
   'workflow',
@@ -26,20 +26,14 @@ const TABS = [
   'settings',
 ];
 
-const tabsOf = ({ prd }: Project) => (prd ? ['report', ...TABS] : TABS);
+export const tabsOf = ({ prd }: Project) => (prd ? ['report', ...TABS] : TABS);
 
 export const FirstTab = () => <Navigate to={useCurrentProject().prd ? 'report' : 'chat'} replace />;
 
 function Header({ project }: { project: Project }) {
-  const { id, status, simulated } = project;
+  const { simulated } = project;
   const { label, tone } = standingOf(project);
   const { mayManage } = useRights(project);
-  const stopped = status === 'paused' || status === 'archived';
-  const toggle = useWrite(() =>
-    result(
-      api.POST(`/api/projects/{id}/${stopped ? 'resume' : 'pause'}`, { ...at({ id }), body: {} }),
-    ),
-  );
   return (
     <>
       <TopBar title={project.name}>
@@ -52,16 +46,10 @@ function Header({ project }: { project: Project }) {
         <span className="muted wide-only">
           {money(project.spentUsd)} of {money(project.budgetUsd)}
         </span>
-        {mayManage && !['done', 'reverted', 'idle'].includes(status) && (
-          <button aria-busy={toggle.isPending} onClick={() => toggle.mutate()}>
-            {stopped ? <Play size={14} /> : <Pause size={14} />}
-            <span className="wide-label">{stopped ? 'Resume' : 'Pause'}</span>
-          </button>
-        )}
+        {mayManage && mayPauseOrResume(project) && <PauseButton project={project} />}
       </TopBar>
       <Tabs project={project} />
       {simulated.length > 0 && <p className="simulated">Simulated: {simulated.join('; ')}</p>}
-      <Failure error={toggle.error} />
     </>
   );
 }

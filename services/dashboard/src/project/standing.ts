@@ -18,10 +18,7 @@ function proofTone({ proofCounts }: Project): Tone {
   return proofCounts?.unproven ? 'quiet' : 'good';
 }
 
-export const progressOf = ({ taskCounts, tallyCounts }: Project) => ({
-  ...tallyCounts,
-  working: taskCounts.in_progress ?? 0,
-});
+export const progressOf = ({ tallyCounts, working }: Project) => ({ ...tallyCounts, working });
 
 /** Bloom warns its owner at the same share. */
 export function budgetTone({ spentUsd, budgetUsd }: Project): Tone {

@@ -1,110 +1,53 @@
 import { Check } from 'lucide-react';
-import { useState } from 'react';
 import { useWrite } from '../api/cache.ts';
 import { api, at, result } from '../api/client.ts';
+import { useProjects } from '../api/reads.ts';
 import type { Question } from '../api/resources.ts';
+import { ConfirmButton } from '../controls/dialog.tsx';
 import { Form } from '../controls/form.tsx';
+import { useKept } from '../controls/kept.ts';
 import { Failure } from '../controls/states.tsx';
+import { useRights } from '../project/current.ts';
+import { Dependents } from '../tasks/dependents.tsx';
 import { TryOffer } from '../workspaces/try-it.tsx';
+import { AnswerGuard } from './answer-guard.tsx';
+import { type Choice, choicesOf } from './choices.ts';
 import { PermissionForm } from './permission-form.tsx';
+import { DiffLink, keyWanted, NewKey, ToDo } from './remedies.tsx';
 
-const TYPES: Record<Question['type'], string> = {
-  approval: 'Approval',
-  permission: 'Permission',
-  choice: 'Choice',
-  yes_no: 'Question',
-  open: 'Question',
-  todo: 'To do',
-};
-
-const PURPOSES: Record<string, string> = {
-  proposal: 'Change of plan',
-  change: 'Change to merge',
-  decision: 'Decision',
-  confirm: 'Confirmation',
-  blocked: 'Blocked',
-  hosts: 'Network access',
-  failed: 'Failing requirement',
-  rewording: 'Change of requirement',
-};
-
-export const kindOf = ({ type, purpose }: Question) => PURPOSES[purpose] ?? TYPES[type];
-
-/** Named only where it is an agent, whose words must not pass for Bloom's own. */
-export const Asker = ({ question: { askedBy } }: { question: Question }) =>
-  askedBy !== 'bloom' && askedBy !== 'product-owner' && <small>asked by {askedBy}</small>;
-
-const capitalised = (text: string) => text.charAt(0).toUpperCase() + text.slice(1);
-
-/** A choice that can be given with words after it, as in "no: drop R3". That needs no model to read. */
-interface WithWords {
-  choice: string;
-  opener: string;
-  label: string;
-  submit: string;
-}
-
-const CHANGES = {
-  choice: 'no',
-  opener: 'Ask for changes',
-  label: 'What should change?',
-  submit: 'Send back',
-};
-const ADVICE = 'What should the agent know?';
-
-function withWords({ type, purpose }: Question): WithWords | undefined {
-  if (purpose === 'stuck' || purpose === 'blocked')
-    return { choice: 'retry', opener: 'Retry with advice', label: ADVICE, submit: 'Retry' };
-  if (purpose === 'red_base')
-    return { choice: 'fix', opener: 'Fix with advice', label: ADVICE, submit: 'Fix' };
-  if (purpose === 'failed')
-    return { choice: 'go on', opener: 'Go on with advice', label: ADVICE, submit: 'Go on' };
-  if (type === 'approval' && purpose !== 'confirm' && purpose !== 'adoption') return CHANGES;
-}
-
-/** Any other choice is one of a design's studies. */
-const APPROVALS: Record<string, string> = {
-  yes: 'Approve',
-  no: 'Decline',
-  feature: 'Approve, and land as one change',
-  tasks: 'Approve, and land task by task',
-  PRD: 'Write a PRD instead',
-};
-
-/** Each button's answer and label. */
-function buttonsOf({ type, purpose, choices }: Question): [string, string][] {
-  if (type !== 'approval') return choices.map((choice) => [choice, capitalised(choice)]);
-  // A no to a sign-off declines nothing: Bloom would only ask what should change.
-  const offered = choices.filter((choice) => choice !== 'no' || purpose !== 'sign_off');
-  return offered.map((choice) => [choice, APPROVALS[choice] ?? `Approve ${choice}`]);
+interface Props {
+  question: Question;
+  /** The diff is on show already, and changes are asked for in its review. */
+  besideDiff?: boolean;
 }
 
 /** An answer names its question, so it can never be taken for the answer to a later one. */
-export function AnswerForm({ question }: { question: Question }) {
-  const { id, project, type, purpose } = question;
-  const [writing, setWriting] = useState<WithWords>();
-  const answer = useWrite((text: string) =>
+function Answers({ question, besideDiff, isOwner }: Props & { isOwner: boolean }) {
+  const { id, project, type, purpose, task } = question;
+  const [writingFor, setWritingFor] = useKept(`writing.${id}`, '');
+  const send = (text: string) =>
     result(
       api.POST('/api/projects/{id}/questions/{question}/answer', {
         ...at({ id: project, question: id }),
         body: { text },
       }),
-    ),
-  );
+    );
+  const answer = useWrite(send);
+  const choices = choicesOf(question, isOwner).filter(({ words }) => !besideDiff || !words);
+  const writing = choices.find(({ choice, words }) => words && choice === writingFor);
 
-  if (type === 'todo') return <small>This needs no answer. Bloom goes on once it is done.</small>;
-  if (purpose === 'session_permission') {
-    return <PermissionForm rules={question.rules} answer={answer} />;
-  }
+  if (purpose === 'session_permission')
+    return <PermissionForm question={question} answer={answer} />;
   if (type === 'open' || writing) {
-    const label = writing?.label ?? 'Your answer';
+    const { label = 'Your answer', submit = 'Answer' } = writing?.words ?? {};
     const worded = (text: string) => (writing ? `${writing.choice}: ${text}` : text);
     return (
       <Form
         write={answer}
+        draft={`answer.${id}`}
         // Blank words would leave a bare "no", which declines.
-        read={(field) => field('text').trim() && worded(field('text'))}
-        submit={writing?.submit ?? 'Answer'}
+        read={(field) => field('text') && worded(field('text'))}
+        submit={submit}
       >
         <textarea
           name="text"
@@ -115,11 +58,7 @@ export function AnswerForm({ question }: { question: Question }) {
           autoFocus={Boolean(writing)}
         />
         {writing && (
-          <button
-            type="button"
-            className="link beside-submit"
-            onClick={() => setWriting(undefined)}
-          >
+          <button type="button" className="link beside-submit" onClick={() => setWritingFor('')}>
             Back
           </button>
         )}
@@ -127,29 +66,56 @@ export function AnswerForm({ question }: { question: Question }) {
     );
   }
 
-  const worded = withWords(question);
+  function buttonOf({ choice, label, words, warning }: Choice, index: number) {
+    if (warning) {
+      return (
+        <ConfirmButton key={label} label={label} title={`${label}?`} act={() => send(choice)}>
+          {warning} {task && <Dependents project={project} task={task} />}
+        </ConfirmButton>
+      );
+    }
+    const isPrimary = index === 0 && type !== 'choice' && choice === question.choices[0];
+    return (
+      <button
+        key={label}
+        className={isPrimary ? 'primary' : undefined}
+        aria-busy={answer.isPending && answer.variables === choice && !words}
+        onClick={() => (words ? setWritingFor(choice) : answer.isPending || answer.mutate(choice))}
+      >
+        {isPrimary && <Check size={15} />} {label}
+      </button>
+    );
+  }
+
+  const key = isOwner ? keyWanted(question) : undefined;
   return (
     <div className="stack">
       <div className="row wrap">
-        {buttonsOf(question).map(([choice, label], index) => {
-          const isPrimary = index === 0 && type !== 'choice';
-          return (
-            <button
-              key={choice}
-              className={isPrimary ? 'primary' : undefined}
-              aria-busy={answer.isPending && answer.variables === choice}
-              onClick={() => answer.isPending || answer.mutate(choice)}
-            >
-              {isPrimary && <Check size={15} />} {label}
-            </button>
-          );
-        })}
-        {worded && <button onClick={() => setWriting(worded)}>{worded.opener}</button>}
-        {purpose === 'sign_off' && question.task && (
-          <TryOffer project={project} task={question.task} />
-        )}
+        {choices.map(buttonOf)}
+        {!besideDiff && <DiffLink question={question} />}
+        {purpose === 'sign_off' && task && <TryOffer project={project} task={task} />}
       </div>
       <Failure error={answer.error} />
+      {key && <NewKey project={project} name={key} retry={() => send('retry')} />}
     </div>
+  );
+}
+
+/** Offers only what this person may answer. */
+export function AnswerForm(props: Props) {
+  const { question } = props;
+  const project = useProjects().data?.find(({ id }) => id === question.project);
+  const { mayManage } = useRights(project);
+  if (!project) return null;
+  if (question.forOwner && !mayManage)
+    return <small>Only the project’s owner can answer this.</small>;
+  return (
+    <AnswerGuard key={question.id}>
+      {question.type === 'todo' ? (
+        <ToDo question={question} isOwner={mayManage} />
+      ) : (
+        <Answers {...props} isOwner={mayManage} />
+      )}
+    </AnswerGuard>
   );
 }

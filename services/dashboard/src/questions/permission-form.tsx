@@ -3,18 +3,18 @@ import { Check } from 'lucide-react';
 import { useState } from 'react';
 import type { Question } from '../api/resources.ts';
 import { Form } from '../controls/form.tsx';
+import { useKept } from '../controls/kept.ts';
 import { Failure } from '../controls/states.tsx';
 
 interface Props {
-  /** The smallest first. */
-  rules: string[];
+  question: Question;
   answer: UseMutationResult<unknown, Error, string>;
 }
 
 /** A session's request: allowed once, allowed by a rule from now on, or denied with advice. */
-export function PermissionForm({ rules, answer }: Props) {
+export function PermissionForm({ question: { id, rules }, answer }: Props) {
   const [rule, setRule] = useState(rules[0]);
-  const [advising, setAdvising] = useState(false);
+  const [advising, setAdvising] = useKept(`denying.${id}`, false);
   const giving = (text: string) => ({
     'aria-busy': answer.isPending && answer.variables === text,
     onClick: () => answer.isPending || answer.mutate(text),
@@ -23,7 +23,12 @@ export function PermissionForm({ rules, answer }: Props) {
   if (advising) {
     const label = 'What should the agent do instead?';
     return (
-      <Form write={answer} read={(field) => `deny: ${field('text')}`} submit="Deny">
+      <Form
+        write={answer}
+        draft={`answer.${id}`}
+        read={(field) => `deny: ${field('text')}`}
+        submit="Deny"
+      >
         <textarea name="text" aria-label={label} placeholder={label} rows={2} required autoFocus />
         <button type="button" className="link beside-submit" onClick={() => setAdvising(false)}>
           Back
@@ -58,7 +63,3 @@ export function PermissionForm({ rules, answer }: Props) {
     </div>
   );
 }
-
-/** A request's last line names its default rule, for channels in which no other can be picked. */
-export const wordsOf = ({ purpose, text }: Question) =>
-  purpose === 'session_permission' ? text.replace(/\n\nAllow it\?[^\n]*$/, '') : text;

@@ -1,66 +1,24 @@
 import { ListChecks } from 'lucide-react';
-import { Link } from 'react-router';
 import { useOpenQuestions, useReport } from '../api/reads.ts';
 import type { Report } from '../api/resources.ts';
 import { Card, Page } from '../controls/card.tsx';
 import { Disclosure } from '../controls/fold.tsx';
-import { Markdown, Sentence } from '../controls/markdown.tsx';
-import { Empty, Loaded, Notice } from '../controls/states.tsx';
-import { amount, count, money } from '../controls/wording.ts';
+import { Markdown } from '../controls/markdown.tsx';
+import { Empty, Loaded } from '../controls/states.tsx';
 import { CaveatsCard } from '../details/caveats.tsx';
 import { useCurrentProject } from '../project/current.ts';
-import { QueuedQuestion } from '../questions/queued-question.tsx';
+import { QuestionList } from '../questions/question-list.tsx';
 import { Transcript } from '../tasks/transcript.tsx';
 import './report.css';
 import { EarlierRequirements, Requirements } from './requirements.tsx';
-
-const NEEDS_YOU = 'needs-you';
-
-/** Why the report is not final. The questions themselves come after the evidence. */
-function Progress() {
-  const { openQuestions, waitingFor } = useCurrentProject();
-  if (openQuestions > 0) {
-    return (
-      <Notice tone="warn">
-        This project needs you.{' '}
-        <button className="link" onClick={() => document.getElementById(NEEDS_YOU)?.focus()}>
-          Go to {count(openQuestions, 'question')}
-        </button>
-      </Notice>
-    );
-  }
-  if (!waitingFor) return null;
-  return (
-    <Notice>
-      <Sentence text={waitingFor} />
-    </Notice>
-  );
-}
-
-function Cost({ report: { spentUsd, unpricedTokens } }: { report: Report }) {
-  const { budgetUsd } = useCurrentProject();
-  return (
-    <Card title="Cost">
-      <p>
-        {money(spentUsd)} of a budget of {money(budgetUsd)}
-        {unpricedTokens > 0 &&
-          `, and ${amount(unpricedTokens)} tokens whose price is unknown`}.{' '}
-        <Link to="../details">Details</Link> says where it went.
-      </p>
-    </Card>
-  );
-}
+import { Summary, UnderWay } from './summary.tsx';
 
 function NeedsYou() {
-  const project = useCurrentProject();
-  const open = useOpenQuestions().data?.filter((question) => question.project === project.id);
-  if (!open?.length) return null;
+  const { id } = useCurrentProject();
+  const open = useOpenQuestions().data?.filter(({ project }) => project === id) ?? [];
   return (
-    <section id={NEEDS_YOU} className="stack" aria-label="Needs you" tabIndex={-1}>
-      <h2>Needs you</h2>
-      {open.map((question) => (
-        <QueuedQuestion key={question.id} question={question} project={project} />
-      ))}
+    <section className="stack needs-you" aria-label="Needs you">
+      <QuestionList open={open} heading={<h2>Needs you</h2>} />
     </section>
   );
 }
@@ -81,7 +39,9 @@ function Tester() {
 function ProjectReport({ report }: { report: Report }) {
   return (
     <>
-      <Progress />
+      <Summary report={report} />
+      <NeedsYou />
+      <UnderWay />
       <Requirements report={report} />
       <EarlierRequirements {...report.earlier} />
       <CaveatsCard caveats={report.caveats} />
@@ -90,8 +50,6 @@ function ProjectReport({ report }: { report: Report }) {
           <Markdown text={report.howToTry} />
         </Card>
       )}
-      <Cost report={report} />
-      <NeedsYou />
       <Tester />
     </>
   );

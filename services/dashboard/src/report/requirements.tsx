@@ -50,7 +50,7 @@ export function Requirements({ report }: { report: Report }) {
   const isRunning = run.isPending || checking.running;
   const hasChecks = requirements.some(({ checks }) => checks.length > 0);
   const lastRun = checking.commit
-    ? `Bloom last ran the checks on ${checking.commit.slice(0, 8)}.`
+    ? `Bloom last ran the checks on commit ${checking.commit.slice(0, 8)}.`
     : 'No check has run yet.';
   return (
     <Card

@@ -39,7 +39,7 @@ export function NewProject({ onClose }: { onClose: () => void }) {
   return (
     <Dialog title="New project" onClose={onClose}>
       <SetUpNotice onLeave={onClose} />
-      <Form write={start} read={read} submit="Start project">
+      <Form write={start} draft="new project" read={read} submit="Start project">
         <Field label="What do you want built?">
           <textarea
             data-first

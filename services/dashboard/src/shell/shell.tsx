@@ -1,13 +1,14 @@
-import { useEffect, useMemo, useState } from 'react';
+import { lazy, Suspense, useEffect, useMemo, useState } from 'react';
 import { flushSync } from 'react-dom';
 import { Outlet, useParams } from 'react-router';
 import { useLive } from '../api/live.ts';
 import { Dialog } from '../controls/dialog.tsx';
 import { NewWorkspace } from '../workspaces/new-workspace.tsx';
 import { NewProject } from './new-project.tsx';
-import { Search } from './search.tsx';
 import { Sidebar } from './sidebar.tsx';
 import { ShellActions } from './top-bar.tsx';
+
+const Palette = lazy(() => import('./palette.tsx'));
 
 export function Shell() {
   const [held, setHeld] = useState(false);
@@ -53,7 +54,7 @@ export function Shell() {
           <Sidebar onOpen={setOpen} />
         </Dialog>
       )}
-      {open === 'search' && <Search onClose={close} />}
+      <Suspense>{open === 'search' && <Palette onOpen={setOpen} />}</Suspense>
       {open === 'new' && <NewProject onClose={close} />}
       {open === 'workspace' && <NewWorkspace project={id} onClose={close} />}
     </ShellActions>

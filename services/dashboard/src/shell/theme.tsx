@@ -1,5 +1,5 @@
 import { Monitor, Moon, Sun } from 'lucide-react';
-import { useState } from 'react';
+import { useSyncExternalStore } from 'react';
 import { Switch } from '../controls/form.tsx';
 
 const KEY = 'bloom.theme';
@@ -19,12 +19,18 @@ export function applyTheme(theme: Theme): void {
   document.documentElement.dataset.theme = theme;
 }
 
+export function chooseTheme(theme: Theme): void {
+  localStorage.setItem(KEY, theme);
+  applyTheme(theme);
+  dispatchEvent(new Event(KEY));
+}
+
+function onChoice(changed: () => void) {
+  addEventListener(KEY, changed);
+  return () => removeEventListener(KEY, changed);
+}
+
 export function ThemeSwitch() {
-  const [theme, setTheme] = useState(savedTheme);
-  function choose(chosen: Theme) {
-    localStorage.setItem(KEY, chosen);
-    applyTheme(chosen);
-    setTheme(chosen);
-  }
-  return <Switch label="Theme" labels={labels} value={theme} onChange={choose} />;
+  const theme = useSyncExternalStore(onChoice, savedTheme);
+  return <Switch label="Theme" labels={labels} value={theme} onChange={chooseTheme} />;
 }

@@ -6,16 +6,28 @@ import { Sentence } from '../controls/markdown.tsx';
 import { Badge } from '../controls/states.tsx';
 import { money } from '../controls/wording.ts';
 import { useCurrentProject } from '../project/current.ts';
-import { isOver, standingOf } from './standing.ts';
+import { isHeldUp, isWorking, standingOf } from './standing.ts';
 import { TaskLink } from './task-link.tsx';
 
-const COLUMNS = ['To do', 'In progress', 'Needs you', 'Done'] as const;
+const COLUMNS = [
+  'To do',
+  'Waiting',
+  'In progress',
+  'Needs you',
+  'Done',
+  'Cancelled',
+  'Reverted',
+] as const;
+/** These take no room while they are empty. */
+const SELDOM: string[] = ['Waiting', 'Cancelled', 'Reverted'];
 
 /** `asked` holds the tasks that an open question is about. */
 function columnOf(task: Task, asked: Set<string | null>): (typeof COLUMNS)[number] {
-  if (isOver(task)) return 'Done';
+  if (task.status === 'cancelled') return 'Cancelled';
+  if (task.status === 'done') return task.revertedBy ? 'Reverted' : 'Done';
   if (asked.has(task.id)) return 'Needs you';
-  return task.status === 'assigned' || task.status === 'in_progress' ? 'In progress' : 'To do';
+  if (isHeldUp(task)) return 'Waiting';
+  return isWorking(task) ? 'In progress' : 'To do';
 }
 
 const TaskCard = memo(function TaskCard({ task }: { task: Task }) {
@@ -31,7 +43,7 @@ const TaskCard = memo(function TaskCard({ task }: { task: Task }) {
       )}
       <span className="row spread">
         <Badge tone={tone}>{label}</Badge>
-        <small className="clip">{about.join(' · ') || task.id}</small>
+        <small className="clip">{about.join(' · ')}</small>
       </span>
     </TaskLink>
   );
@@ -45,6 +57,7 @@ export function Board({ tasks }: { tasks: Task[] }) {
     <div className="board">
       {COLUMNS.map((name) => {
         const column = tasks.filter((task) => columnOf(task, asked) === name);
+        if (column.length === 0 && SELDOM.includes(name)) return null;
         return (
           <div key={name} className="board-column" data-column={name}>
             <h3>

@@ -1,6 +1,7 @@
 import { Check, FlaskConical, MessageSquareText, X } from 'lucide-react';
 import type { Task } from '../api/resources.ts';
 import { Markdown, Sentence } from '../controls/markdown.tsx';
+import { Output } from '../controls/output.tsx';
 import { Badge, Empty } from '../controls/states.tsx';
 import { inWords } from '../controls/wording.ts';
 import { TaskTranscript } from './transcript.tsx';
@@ -49,7 +50,7 @@ export function Reviews({ task: { reviews, specialists } }: { task: Task }) {
   const rounds = reviews.map((review, index) => (
     <section key={index} className="card">
       <div className="row spread">
-        <h3>Product Owner, round {index + 1}</h3>
+        <h3>Reviewer, round {index + 1}</h3>
         <Badge tone={review.approved ? 'good' : 'warn'}>
           {review.approved ? 'Approved' : 'Changes requested'}
         </Badge>
@@ -100,7 +101,7 @@ export function Verification({ task }: { task: Task }) {
           {outcome === 'empty' ? 'Nothing was checked' : inWords(outcome)}
         </Badge>
       </div>
-      {output ? <pre className="output">{output}</pre> : outcome !== 'empty' && runs}
+      {output ? <Output text={output} /> : outcome !== 'empty' && runs}
     </>
   );
 }

@@ -1,26 +1,28 @@
 import { RotateCcw } from 'lucide-react';
-import { useState } from 'react';
 import { useWrite } from '../api/cache.ts';
 import { api, at, result } from '../api/client.ts';
 import { useQuestions, useTask } from '../api/reads.ts';
 import type { Task } from '../api/resources.ts';
+import { useParameter } from '../controls/address.ts';
 import { ConfirmButton, Dialog } from '../controls/dialog.tsx';
 import { Switch } from '../controls/form.tsx';
-import { Markdown, Sentence } from '../controls/markdown.tsx';
+import { Sentence } from '../controls/markdown.tsx';
 import { Badge, Failure, Loaded, Notice } from '../controls/states.tsx';
 import { Studies } from '../design/studies.tsx';
 import { useCurrentProject, useRights } from '../project/current.ts';
 import { AnswerForm } from '../questions/answer-form.tsx';
+import { QuestionText } from '../questions/question-text.tsx';
+import { reviewAddress } from '../review/address.ts';
+import { ReviewLink } from '../review/review-link.tsx';
 import { StepIn } from '../workspaces/step-in.tsx';
 import { TryIt } from '../workspaces/try-it.tsx';
-import { Diff } from './diff.tsx';
+import { Dependents } from './dependents.tsx';
 import { Overview } from './overview.tsx';
 import { Reviews, Verification } from './reviews.tsx';
 import { isOver, standingOf } from './standing.ts';
 import { TaskTranscript } from './transcript.tsx';
 
-const VIEWS = { Overview, Transcript: TaskTranscript, Diff, Verify: Verification, Reviews };
-/** The Designer's work has no diff. */
+const VIEWS = { Overview, Transcript: TaskTranscript, Verify: Verification, Reviews };
 const DESIGN_VIEWS = { Studies, Overview, Transcript: TaskTranscript, Reviews };
 
 function Actions({ task }: { task: Task }) {
@@ -32,18 +34,25 @@ function Actions({ task }: { task: Task }) {
       }),
     );
   const retry = useWrite(() => act('reset'));
-  const mayRetry = ['blocked', 'cancelled', 'assigned', 'in_progress'].includes(task.status);
+  const hasBegun = task.status === 'in_progress' || (task.status === 'assigned' && task.startedAt);
   return (
     <>
-      {mayRetry && (
+      {hasBegun && (
+        <ConfirmButton label="Start again" title="Start this task again?" act={() => act('reset')}>
+          Whatever is running for it stops, and any question or approval is withdrawn. Its branch is
+          kept, and its agent goes on from there.{' '}
+          <Dependents project={task.project} task={task.id} />
+        </ConfirmButton>
+      )}
+      {(task.status === 'blocked' || task.status === 'cancelled') && (
         <button aria-busy={retry.isPending} onClick={() => retry.mutate()}>
           <RotateCcw size={14} /> Retry
         </button>
       )}
       {!isOver(task) && (
         <ConfirmButton label="Cancel task" title="Cancel this task?" act={() => act('cancel')}>
-          Its agent stops, and tasks that depend on it cannot start. Its branch is kept, and Retry
-          brings it back.
+          Its agent stops. Its branch is kept, and Retry brings it back.{' '}
+          <Dependents project={task.project} task={task.id} />
         </ConfirmButton>
       )}
       <Failure error={retry.error} />
@@ -53,28 +62,31 @@ function Actions({ task }: { task: Task }) {
 
 function TaskBody({ task }: { task: Task }) {
   const { mayAct, mayManage } = useRights(useCurrentProject());
-  const [wanted, setView] = useState('');
+  const [wanted, setView] = useParameter('part');
   const views: Record<string, typeof Overview | typeof Studies> = task.design
     ? DESIGN_VIEWS
     : VIEWS;
   const labels = Object.fromEntries(Object.keys(views).map((name) => [name, name]));
-  const view = wanted in views ? wanted : task.design ? 'Studies' : 'Overview';
+  const view =
+    wanted && Object.hasOwn(views, wanted) ? wanted : task.design ? 'Studies' : 'Overview';
   const Shown = views[view] ?? Overview;
   const { label, tone } = standingOf(task);
   const questions = (useQuestions(task.project).data ?? []).filter(
     (question) => question.task === task.id && question.status === 'open',
   );
-  // A sign-off has the button among its answers.
-  const mayTry =
-    task.pullRequest?.state === 'open' && !questions.some(({ purpose }) => purpose === 'sign_off');
+  // A sign-off has these buttons among its answers.
+  const isSignOff = mayAct && questions.some(({ purpose }) => purpose === 'sign_off');
+  const mayTry = task.pullRequest?.state === 'open' && !isSignOff;
   return (
     <>
       <div className="row wrap">
         <Badge tone={tone}>{label}</Badge>
         {task.simulated && <Badge>Simulated</Badge>}
-        <code>{task.id}</code>
         <span className="grow" />
         {mayManage && mayTry && <TryIt project={task.project} task={task.id} />}
+        {task.work && !isSignOff && (
+          <ReviewLink to={reviewAddress(task.project, { task: task.id })} />
+        )}
         <StepIn task={task} />
         {mayManage && <Actions task={task} />}
       </div>
@@ -85,11 +97,11 @@ function TaskBody({ task }: { task: Task }) {
       )}
       {questions.map((question) => (
         <div key={question.id} className="card question open">
-          <Markdown text={question.text} />
+          <QuestionText question={question} />
           {mayAct && <AnswerForm question={question} />}
         </div>
       ))}
-      <Switch label="Part" labels={labels} value={view} onChange={setView} />
+      <Switch label="Part" labels={labels} value={view} onChange={(part) => setView(part, true)} />
       <Shown task={task} />
     </>
   );

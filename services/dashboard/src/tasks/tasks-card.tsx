@@ -1,8 +1,8 @@
 import { ListTodo, SearchX } from 'lucide-react';
-import { useDeferredValue, useState } from 'react';
+import { useDeferredValue } from 'react';
 import { useTasks } from '../api/reads.ts';
 import type { Task } from '../api/resources.ts';
-import { useParameter } from '../controls/address.ts';
+import { useParameter, useTypedParameter } from '../controls/address.ts';
 import { Card } from '../controls/card.tsx';
 import { Switch } from '../controls/form.tsx';
 import { Empty, Loaded } from '../controls/states.tsx';
@@ -18,7 +18,7 @@ export function TasksCard() {
   const tasks = useTasks(useCurrentProject().id);
   const [asked, setView] = useParameter('view');
   const view = asked === 'graph' ? asked : 'board';
-  const [filter, setFilter] = useState('');
+  const [filter, setFilter] = useTypedParameter('filter');
   const query = useDeferredValue(filter);
 
   function show(all: Task[]) {

@@ -1,25 +1,30 @@
 import { ChevronLeft, Ellipsis, FileDiff, GitBranch, Pencil, Archive } from 'lucide-react';
-import { useState } from 'react';
+import { lazy, Suspense, useState } from 'react';
+import { Group, Panel, Separator } from 'react-resizable-panels';
 import { Link, useParams } from 'react-router';
 import { api, ApiError, at, result } from '../api/client.ts';
 import { useOpenQuestions, useProject } from '../api/reads.ts';
 import type { Workspace } from '../api/resources.ts';
-import { pathOf, useWorkspace } from '../api/workspaces.ts';
+import { pathOf, useChangeCounts, useWorkspace } from '../api/workspaces.ts';
 import { useParameter } from '../controls/address.ts';
 import { Page } from '../controls/card.tsx';
 import { Menu, MenuItem } from '../controls/menu.tsx';
 import { NameDialog } from '../controls/name-dialog.tsx';
-import { Badge, Loaded } from '../controls/states.tsx';
+import { Badge, Loaded, Loading } from '../controls/states.tsx';
+import { count } from '../controls/wording.ts';
 import { Panes } from '../panes/panes.tsx';
 import { CurrentProject, useCurrentProject, useRights } from '../project/current.ts';
+import { Counts } from '../review/counts.tsx';
 import { NotFound } from '../shell/dead-ends.tsx';
 import { TopBar } from '../shell/top-bar.tsx';
 import { TaskDrawer } from '../tasks/task-drawer.tsx';
 import { TaskLink } from '../tasks/task-link.tsx';
 import { ArchiveDialog, RestoreButton } from './archiving.tsx';
-import { Changes } from './changes.tsx';
 import { News } from './news.tsx';
 import { isUsable, standingOf } from './standing.ts';
+import './workspace-page.css';
+
+const WorkspaceReview = lazy(() => import('../review/workspace-review.tsx'));
 
 function Whereabouts({ workspace }: { workspace: Workspace }) {
   const project = useCurrentProject();
@@ -45,7 +50,12 @@ function WorkspaceBody({ workspace }: { workspace: Workspace }) {
   const project = useCurrentProject();
   const { mayManage } = useRights(project);
   const { label, tone } = standingOf(workspace, useOpenQuestions().data ?? []);
-  const [open, setOpen] = useState<'changes' | 'rename' | 'archive' | null>(null);
+  const [open, setOpen] = useState<'rename' | 'archive' | null>(null);
+  const [review, setReview] = useParameter('review');
+  const hasFiles = isUsable(workspace) && workspace.status !== 'preparing' && open !== 'archive';
+  const isReviewing = review !== null && hasFiles;
+  const counts = useChangeCounts(workspace, hasFiles);
+  const changes = counts.data?.changes;
   const close = () => setOpen(null);
   const rename = (name: string) =>
     result(
@@ -61,8 +71,20 @@ function WorkspaceBody({ workspace }: { workspace: Workspace }) {
         <TopBar title={workspace.name}>
           <Badge tone={tone}>{label}</Badge>
           <span className="grow" />
-          {isUsable(workspace) && (
-            <button onClick={() => setOpen('changes')}>
+          {hasFiles && changes && changes.files > 0 && (
+            <span className="row changed-files" role="status" aria-label="Changes">
+              <small className="wide-only">
+                {count(changes.files, 'file')}
+                {changes.cut && ' or more'}
+              </small>
+              <Counts {...changes} />
+            </span>
+          )}
+          {hasFiles && (
+            <button
+              aria-pressed={isReviewing}
+              onClick={() => setReview(isReviewing ? null : 'open')}
+            >
               <FileDiff size={14} />
               <span>
                 Review
@@ -90,9 +112,26 @@ function WorkspaceBody({ workspace }: { workspace: Workspace }) {
         <p className="simulated">Simulated: {project.simulated.join('; ')}</p>
       )}
       <News workspace={workspace} />
-      {/* Archiving ends terminals and browsers sooner than the page would hear of it. */}
-      <Panes workspace={open === 'archive' ? { ...workspace, path: null } : workspace} />
-      {open === 'changes' && <Changes workspace={workspace} onClose={close} />}
+      <Group className={isReviewing ? 'beside-review reviewing' : 'beside-review'}>
+        <Panel id="panes" minSize={280} className="beside">
+          {/* Archiving ends terminals and browsers sooner than the page would hear of it. */}
+          <Panes workspace={open === 'archive' ? { ...workspace, path: null } : workspace} />
+        </Panel>
+        {isReviewing && (
+          <>
+            <Separator className="review-divider" aria-label="Width of the review" />
+            <Panel id="review" minSize={320} defaultSize="60%" className="beside">
+              <Suspense fallback={<Loading />}>
+                <WorkspaceReview
+                  workspace={workspace}
+                  counted={{ id: changes?.id, at: counts.dataUpdatedAt }}
+                  onClose={() => setReview(null)}
+                />
+              </Suspense>
+            </Panel>
+          </>
+        )}
+      </Group>
       {open === 'archive' && <ArchiveDialog workspace={workspace} onClose={close} />}
       {open === 'rename' && (
         <NameDialog title="Rename workspace" name={workspace.name} save={rename} onClose={close} />

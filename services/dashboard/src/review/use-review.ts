@@ -1,0 +1,173 @@
+// What a person has done in a review: what they viewed, folded, opened and said, and where they are.
+import { useMutation } from '@tanstack/react-query';
+import { useDeferredValue, useMemo, useState } from 'react';
+import { useParameter, useTypedParameter } from '../controls/address.ts';
+import { useKept } from '../controls/kept.ts';
+import { count } from '../controls/wording.ts';
+import type { Line } from '../diffs/patch.ts';
+import { type Comment, lineAt, type Place } from './comments.ts';
+import type { ReviewedFile } from './files.ts';
+import type { Finding } from './findings.ts';
+import { hasNews, useNews } from './looks.ts';
+import { readOld, type RepoName } from './reads.ts';
+import { type Opened, rowsOf } from './rows.ts';
+
+/** Where the keyboard is: a file's own row, a line of it, or the row with this key. */
+export interface Cursor {
+  file: string;
+  line?: Line;
+  key?: string;
+}
+
+export interface Reviewed extends RepoName {
+  /** Names what is reviewed, for the browser to keep its marks and comments under. */
+  name: string;
+  files: ReviewedFile[];
+  generated: string[];
+  findings: Finding[];
+}
+
+const LINES_AT_ONCE = 20;
+
+const versionOf = ({ id, base, signature }: ReviewedFile) => `${id} ${base} ${signature}`;
+
+function useComments(review: string) {
+  const [all, setAll] = useKept<Comment[]>(`comments.${review}`, [], 'browser');
+  const [editing, edit] = useState<string>();
+  const written = (comments: Comment[]) => comments.filter(({ text }) => text.trim());
+  // Typing must not make all the rows again, so they go by the comments' places alone.
+  const placesText = JSON.stringify(
+    all.flatMap(({ id, file, line, text }) => (text || id === editing ? { id, file, line } : [])),
+  );
+  const places = useMemo(() => JSON.parse(placesText) as (Place & { id: string })[], [placesText]);
+  return {
+    all,
+    places,
+    written: written(all),
+    editing,
+    edit,
+    add(file: ReviewedFile, line?: Line) {
+      const id = crypto.getRandomValues(new Uint32Array(2)).join('-');
+      const comment = { id, file: file.id, path: file.path, line: line && lineAt(line), text: '' };
+      setAll((others) => [...written(others), comment]);
+      edit(id);
+    },
+    write: (id: string, text: string) =>
+      setAll((now) => now.map((each) => (each.id === id ? { ...each, text } : each))),
+    remove: (...ids: string[]) => setAll((now) => now.filter(({ id }) => !ids.includes(id))),
+  };
+}
+
+function useSearch(files: ReviewedFile[]) {
+  const [typed, setTyped] = useTypedParameter('find');
+  const sought = useDeferredValue(typed);
+  const hits = useMemo(() => {
+    const has = (text: string) => text.toLowerCase().includes(sought.toLowerCase());
+    return (sought ? files : []).flatMap(({ id: file, path, hunks }): Cursor[] => [
+      ...(has(path) ? [{ file }] : []),
+      ...hunks.flatMap(({ lines }) =>
+        lines.flatMap((line) => (has(line.text) ? { file, line } : [])),
+      ),
+    ]);
+  }, [files, sought]);
+  return { typed, setTyped, sought, hits };
+}
+
+export function useReview(reviewed: Reviewed) {
+  const { name, files: all, generated, findings } = reviewed;
+  const comments = useComments(name);
+  const news = useNews(name, all);
+  const [since, setSince] = useTypedParameter('since');
+  const onlyNews = since !== '' && hasNews(news);
+  const files = useMemo(
+    () => (onlyNews ? all.filter(({ id }) => news.changed.has(id)) : all),
+    [all, news, onlyNews],
+  );
+  const [usualLayout, setUsualLayout] = useKept<string>('layout', 'unified', 'browser');
+  const [layout, setLayout] = useParameter('layout');
+  const sideBySide = (layout ?? usualLayout) === 'split';
+  const [viewed, setViewed] = useKept<Record<string, string>>(`viewed.${name}`, {}, 'browser');
+  const [folds, setFolds] = useState<Record<string, boolean>>({});
+  const [opened, setOpened] = useState<Record<string, Opened>>({});
+  const [linked] = useParameter('file');
+  const [cursor, setCursor] = useState<Cursor | undefined>(linked ? { file: linked } : undefined);
+
+  const rows = useMemo(() => {
+    const startsFolded = ({ id, path, signature, status }: ReviewedFile) =>
+      viewed[id] === signature ||
+      ((generated.includes(path) || status === 'deleted') &&
+        !findings.some(({ file }) => file === id));
+    function notesOf({ id }: ReviewedFile) {
+      const withdrawn = (onlyNews && news.changed.get(id)?.withdrawn) || 0;
+      return withdrawn > 0
+        ? [`No longer in the change: ${count(withdrawn, 'line')} that you saw.`]
+        : [];
+    }
+    return rowsOf(files, {
+      ...{ sideBySide, findings, notesOf, comments: comments.places },
+      isFolded: (file) => folds[versionOf(file)] ?? startsFolded(file),
+      openedOf: (file) => opened[versionOf(file)],
+    });
+  }, [
+    files,
+    sideBySide,
+    findings,
+    comments.places,
+    folds,
+    viewed,
+    generated,
+    opened,
+    news,
+    onlyNews,
+  ]);
+
+  const cursorIndex = useMemo(() => {
+    if (!cursor) return -1;
+    const { file, line, key } = cursor;
+    const exact = rows.findIndex((row) =>
+      line ? row.kind === 'lines' && row.lines.includes(line) : row.key === key,
+    );
+    return exact >= 0 ? exact : rows.findIndex((row) => row.file.id === file);
+  }, [rows, cursor]);
+
+  const fold = (file: ReviewedFile, folded: boolean) =>
+    setFolds((now) => ({ ...now, [versionOf(file)]: folded }));
+
+  const opening = useMutation({
+    async mutationFn(asked: { file: ReviewedFile; gap: number; end: 'top' | 'bottom' }) {
+      const { file, gap, end } = asked;
+      const old = opened[versionOf(file)]?.old ?? (await readOld(reviewed, file));
+      setOpened((now) => {
+        const { shown = {} } = now[versionOf(file)] ?? {};
+        const ends = shown[gap] ?? { top: 0, bottom: 0 };
+        const more = { ...shown, [gap]: { ...ends, [end]: ends[end] + LINES_AT_ONCE } };
+        return { ...now, [versionOf(file)]: { old, shown: more } };
+      });
+    },
+  });
+
+  return {
+    ...{ ...reviewed, all, files, rows, comments, news, onlyNews, sideBySide, opening },
+    ...{ cursor, cursorIndex, setCursor, fold },
+    search: useSearch(files),
+    showOnlyNews: (only: boolean) => setSince(only ? 'last-look' : ''),
+    switchLayout() {
+      const next = sideBySide ? 'unified' : 'split';
+      setUsualLayout(next);
+      setLayout(next, true);
+    },
+    isViewed: ({ id, signature }: ReviewedFile) => viewed[id] === signature,
+    markViewed(file: ReviewedFile, isViewed: boolean) {
+      setViewed((now) => ({ ...now, [file.id]: isViewed ? file.signature : '' }));
+      fold(file, isViewed);
+    },
+    /** Opens the file, if it is folded. */
+    goTo(place: Cursor) {
+      const file = files.find(({ id }) => id === place.file);
+      if (file) fold(file, false);
+      setCursor({ ...place });
+    },
+  };
+}
+
+export type ReviewState = ReturnType<typeof useReview>;
