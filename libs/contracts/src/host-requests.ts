@@ -163,6 +163,11 @@ export const hostRequests = {
   },
   /** git-worker: the commits that wrote a file's lines, and those that landed them. */
   Blame: { input: BlameQuestion, result: Blame },
+  /** git-worker: the messages of those of these commits that the repo has. */
+  ReadMessages: {
+    input: z.object({ project: z.string(), repo: Repo, commits: z.array(CommitId).min(1) }),
+    result: z.array(z.object({ commit: CommitId, message: z.string() })),
+  },
   /** git-worker: what these landings, oldest first, and a feature's branch change together. */
   DiffProject: {
     input: z.object({

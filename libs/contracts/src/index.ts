@@ -43,6 +43,7 @@ export * from './chat.ts';
 export * from './variable-kinds.ts';
 export * from './webhooks.ts';
 export * from './api/past.ts';
+export * from './api/story.ts';
 export * from './api/why.ts';
 export * from './api/accounts.ts';
 export * from './api/panes.ts';

@@ -27,6 +27,8 @@ export { findEntry, findMemory, type MemoryState } from './memory/state.ts';
 export { describeNode, PILOT_NODES, whyBuiltInOnly } from './processes/lifecycle/delegation.ts';
 export { bundledLifecycle, checkLifecycle, loadLifecycle } from './processes/setup/setup.ts';
 export { standingRequirements } from './processes/acceptance/running.ts';
+export { lifecycleGuards } from './processes/lifecycle/guards.ts';
+export { storyteller } from './project/story/story.ts';
 export type { ProjectState } from './project/state.ts';
 
 export { graphView } from './project/views/history.ts';

@@ -1,3 +1,4 @@
+export { type Phrases, guardsInWords } from './guard-words.ts';
 export { type Loaded, loadGraph } from './load.ts';
 export type { Signature, Vocabulary } from './vocabulary.ts';
 export {

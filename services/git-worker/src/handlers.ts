@@ -18,6 +18,7 @@ import { stageWork } from './hooks/stage-work.ts';
 import { importWork } from './importing/import-work.ts';
 import { inspectRepo } from './opening/inspect-repo.ts';
 import { openRepo } from './opening/open-repo.ts';
+import { readMessages } from './reading/commit-messages.ts';
 import { readingHandlers } from './reading/requests.ts';
 import { surveyRepo } from './reading/survey-repo.ts';
 import { saveHosts } from './repository/hosts.ts';
@@ -75,6 +76,7 @@ export function gitHandlers(host: Host): JobHandlers<'git'> {
 export function hostHandlers(host: Host): HostHandlers {
   return {
     ...readingHandlers(host),
+    ReadMessages: (input) => readMessages(host, input),
     Blame: async (input) => blame({ ...input, repo: await upToDate(host, input.repo) }),
     DiffProject: (input) => diffProject(host, input),
     ResolveRevision: (input) => resolveRevision(host, input),

@@ -41,7 +41,18 @@ describeOnBoth('history', (emptyDatabase) => {
     await command('shop01', 'EditPlan', { notes });
     const finished = await command('shop01', 'FinishTask', { task: 'a' });
 
-    // Then any point can be read, in any order
+    // Then its story is told, and goes on after any sentence with the names that came before
+    const story = async (headers = {}) =>
+      readEvents(await call(`${SHOP}/story?follow=false`, { headers }));
+    const sentences = await story();
+    const task = { kind: 'task', id: 'a', text: 'A task' };
+    expect(sentences.at(-1).data).toMatchObject({
+      position: finished,
+      sentence: [{ kind: 'person', id: 'owner' }, ' marked ', task, ' as done.'],
+    });
+    expect(await story({ 'last-event-id': sentences.at(-2).id })).toEqual(sentences.slice(-1));
+
+    // And any point can be read, in any order
     const { asOf } = await get(`${SHOP}?at=${finished}`);
     expect(asOf.position).toBe(finished);
     expect(await statusesAt(asOf.time)).toEqual(['a done', 'b ready_for_agent']);

@@ -46,6 +46,7 @@ import {
   write,
   Written,
 } from './route.ts';
+import { storyRoutes } from './story.ts';
 import { runtimeRoutes } from './runtime.ts';
 import { TranscriptView } from './steps.ts';
 import { WhyQuestion, WhyView } from './why.ts';
@@ -225,7 +226,10 @@ export const routes = {
     `${project}/workflow`,
     'Read the lifecycle run',
     Read,
-    WorkflowView.extend({ definition: Graph.nullable() }),
+    WorkflowView.extend({
+      definition: Graph.nullable(),
+      guards: z.record(z.string(), z.string()).describe('Each guard that can be said in words.'),
+    }),
   ),
   getHeartbeat: forAgents(
     read(`${project}/heartbeat`, 'Read the last and the next check', Read, HeartbeatView),
@@ -403,6 +407,7 @@ export const routes = {
     ingress: true,
   },
 
+  ...storyRoutes,
   ...checkRoutes,
   ...diffRoutes,
   ...explanationRoutes,

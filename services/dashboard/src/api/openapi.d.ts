@@ -1035,6 +1035,40 @@ export interface paths {
     patch?: never;
     trace?: never;
   };
+  '/api/projects/{id}/story': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /** Stream what has happened, in sentences */
+    get: operations['streamStory'];
+    put?: never;
+    post?: never;
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  '/api/projects/{id}/commits': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /** List the commits that tasks landed, with their messages */
+    get: operations['listCommits'];
+    put?: never;
+    post?: never;
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
   '/api/projects/{id}/report': {
     parameters: {
       query?: never;
@@ -5898,6 +5932,10 @@ export interface operations {
                 };
               };
             } | null;
+            /** @description Each guard that can be said in words. */
+            guards: {
+              [key: string]: string;
+            };
           };
         };
       };
@@ -9162,6 +9200,123 @@ export interface operations {
               ('anthropic' | 'claude-code' | 'openai-compatible' | 'openclaw' | 'fake') | null;
             problems: string[];
             warnings: string[];
+          };
+        };
+      };
+      /** @description An RFC 9457 problem document */
+      default: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/problem+json': {
+            type: string;
+            title: string;
+            status: number;
+            detail: string;
+          };
+        };
+      };
+    };
+  };
+  streamStory: {
+    parameters: {
+      query?: {
+        /** @description Include this position. */
+        after?: number;
+        /** @description false ends at the present. */
+        follow?: 'true' | 'false';
+        /** @description Last-Event-ID overrides this. */
+        from?: 'start' | 'now';
+      };
+      header?: {
+        /** @description Resume after this event. */
+        'last-event-id'?: string;
+      };
+      path: {
+        id: string;
+      };
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description Server-sent events, each with this as its data */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'text/event-stream': {
+            id: string;
+            position: number;
+            time: string;
+            /** @enum {string} */
+            tone: 'plain' | 'good' | 'warning' | 'bad';
+            sentence: (
+              | string
+              | {
+                  /** @enum {string} */
+                  kind:
+                    | 'person'
+                    | 'task'
+                    | 'requirement'
+                    | 'decision'
+                    | 'prd'
+                    | 'commit'
+                    | 'workspace'
+                    | 'url';
+                  id: string;
+                  text: string;
+                  repo?: string;
+                }
+            )[];
+            reason?: string;
+          };
+        };
+      };
+      /** @description An RFC 9457 problem document */
+      default: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/problem+json': {
+            type: string;
+            title: string;
+            status: number;
+            detail: string;
+          };
+        };
+      };
+    };
+  };
+  listCommits: {
+    parameters: {
+      query?: {
+        cursor?: number;
+      };
+      header?: never;
+      path: {
+        id: string;
+      };
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description Done */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/json': {
+            items: {
+              repo: string;
+              commit: string;
+              /** @description Its first 4,000 characters. Null where the repo no longer has the commit. */
+              message: string | null;
+            }[];
+            next: string | null;
           };
         };
       };

@@ -16,6 +16,7 @@ import { deadLetterHandlers } from '../dead-letters.ts';
 import { connectionHandlers } from '../mcp/connecting.ts';
 import { memoryHandlers } from '../memory.ts';
 import { paneHandlers } from '../panes/handlers.ts';
+import { listCommits } from '../commits.ts';
 import { explanationHandlers } from '../explanations.ts';
 import { preflight } from '../preflight.ts';
 import { diffHandlers } from '../project-diff.ts';
@@ -90,6 +91,7 @@ export const ownHandlers: { [N in OwnName]: Handler<N> } = {
   getReadiness: readiness,
   ...diffHandlers,
   ...paneHandlers,
+  listCommits: ({ log, params, request }) => listCommits(log, params.id, request.query),
   ...quickPromptHandlers,
   ...memoryHandlers,
   preflight,

@@ -1,6 +1,7 @@
 import type { Caller } from '@bloom/access';
 import {
   aggregates,
+  type Graph,
   LogId,
   PRODUCT_OWNER_LOG,
   type RouteName,
@@ -10,6 +11,7 @@ import {
   threadOf,
   type WorkspaceView,
 } from '@bloom/contracts';
+import { lifecycleGuards } from '@bloom/domain';
 import { type EventLog, logEnd, readChecks, transcriptEnd } from '@bloom/event-log';
 import { HttpProblem } from '@bloom/http';
 import type { z } from 'zod';
@@ -23,6 +25,7 @@ import type { Past } from './past.ts';
 import type { Resources } from './resources.ts';
 import type { ServerSentEvent } from './server-sent-events.ts';
 import type { SharedReads } from './shared-reads.ts';
+import { storyStream } from './story.ts';
 import { eventStream, startOf, type StreamOptions, transcriptStream } from './streams.ts';
 
 export interface Sources {
@@ -60,11 +63,17 @@ const streamOptions = ({ query, lastEventId, signal }: ReadOf<'streamEvents'>): 
   signal,
 });
 
-async function streamEvents(read: ReadOf<'streamEvents'>): Promise<Answer> {
-  const options = streamOptions(read);
+async function streamEvents(read: ReadOf<'streamEvents'>, options = streamOptions(read)) {
   // "The present" is LOG's, which the read models may be a moment behind.
   if (!options.follow) await read.follower.reach((await logEnd(read.log)).position, read.signal);
   return eventStream(read, { caller: read.caller, project: read.params.id }, options);
+}
+
+async function streamStory(read: ReadOf<'streamStory'>): Promise<Answer> {
+  const { start, ...options } = streamOptions(read);
+  const after = start === 'now' ? { position: read.follower.position } : start;
+  const events = await streamEvents(read, { ...options, start: { position: 0 } });
+  return storyStream(read.params.id, events, after);
 }
 
 /** Nothing in an archived project waits for a person, so its questions show only in the history. */
@@ -88,7 +97,15 @@ export const handlers: { [N in ReadName]: (read: ReadOf<N>) => Promise<Answer> }
     at === undefined ? resources.one('projects', id, id) : past.project(id, at),
   getSettings: ({ resources, params: { id } }) => resources.one('settings', id, id),
   getCost: ({ resources, params: { id } }) => resources.one('costs', id, id),
-  getWorkflow: ({ resources, params: { id } }) => resources.one('workflows', id, id),
+  async getWorkflow({ resources, params: { id } }) {
+    const view = JSON.parse(await resources.one('workflows', id, id)) as {
+      definition: Graph | null;
+    };
+    return JSON.stringify({
+      ...view,
+      guards: view.definition ? lifecycleGuards(view.definition) : {},
+    });
+  },
 
   getHeartbeat: async ({ log, params }) =>
     JSON.stringify(await readChecks(log, aggregates.project(params.id))),
@@ -162,6 +179,7 @@ export const handlers: { [N in ReadName]: (read: ReadOf<N>) => Promise<Answer> }
   listQuestions,
   getQuestion: ({ resources, params }) => resources.one('questions', params.id, params.question),
 
+  streamStory,
   streamEvents,
   streamAllEvents: streamEvents,
 };
