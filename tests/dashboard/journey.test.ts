@@ -107,10 +107,11 @@ describeWith('chromium', 'the dashboard', (chromium) => {
     await followTheHistory(window, project);
     await readTheDecisions(window, project);
     await readTheWorkflow(window, project);
-    const { repos } = await bloom.json(['status', id]);
 
     await visit('chat');
-    await page.getByLabel('Message').fill('Add a view of the week');
+    await page
+      .getByLabel('Message')
+      .fill('Add a view of the week, and use yards instead of metres');
     await page.keyboard.press('Enter');
     await button('Approve', openQuestion(page, 'Change of plan')).click();
     // Leaving the page any sooner could cut the answer off.

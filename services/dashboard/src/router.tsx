@@ -9,6 +9,7 @@ import { DecisionsTab } from './decisions/decisions-tab.tsx';
 import { DetailsTab } from './details/details-tab.tsx';
 import { HistoryTab } from './history/history-tab.tsx';
 import { HomePage } from './home/home-page.tsx';
+import { PrdTab } from './prd/prd-tab.tsx';
 import { FirstTab, ProjectPage } from './project/project-page.tsx';
 import { ReportTab } from './report/report-tab.tsx';
 import { SettingsTab } from './settings/settings-tab.tsx';
@@ -40,6 +41,7 @@ const tabs = [
     path: 'review',
     Component: later(async () => (await import('./review/review-tab.tsx')).ReviewTab),
   },
+  { path: 'prd', Component: PrdTab },
   { path: 'chat', Component: ChatTab },
   { path: 'details', Component: DetailsTab },
   { path: 'workspaces', Component: WorkspacesTab },

@@ -59,16 +59,14 @@ export const tasksOf = (id: string) => ofProject(id, 'tasks', () => readTasks(id
 export const useTasks = (id: string) => useQuery(tasksOf(id));
 
 /** The project and its tasks as they were at `position`. */
-export function usePast(id: string, position: number | undefined) {
-  async function read() {
-    const then = String(position);
-    const [project, tasks] = await Promise.all([readProject(id, then), readTasks(id, then)]);
+export function usePast(id: string, position: string | null) {
+  async function read(at: string) {
+    const [project, tasks] = await Promise.all([readProject(id, at), readTasks(id, at)]);
     return { project, tasks };
   }
   return useQuery({
     queryKey: ['past', id, position],
-    queryFn: position === undefined ? skipToken : read,
-    placeholderData: position === undefined ? undefined : keepPreviousData,
+    queryFn: position === null ? skipToken : () => read(position),
     staleTime: 'static',
   });
 }

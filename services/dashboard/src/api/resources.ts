@@ -23,6 +23,7 @@ export type Report = Reply<'getReport'>;
 export type Proof = Report['requirements'][number];
 export type Check = Proof['checks'][number];
 export type SetUp = Reply<'getSettings'>;
+export type StoryEntry = Reply<'streamStory'>;
 export type Task = Reply<'getTask'>;
 export type TranscriptEntry = Reply<'streamTranscript'>;
 export type Workflow = Reply<'getWorkflow'>;

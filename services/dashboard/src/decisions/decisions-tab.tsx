@@ -1,26 +1,36 @@
 import { Signpost } from 'lucide-react';
 import { useMemo } from 'react';
 import { useDecisions, useGraph } from '../api/reads.ts';
-import type { Provenance } from '../api/resources.ts';
+import type { Decision, Provenance } from '../api/resources.ts';
 import { useParameter } from '../controls/address.ts';
 import { Card, Page } from '../controls/card.tsx';
 import { Empty, Loaded } from '../controls/states.tsx';
 import { inWords } from '../controls/wording.ts';
-import { Diagram, type Emphasis } from '../diagrams/diagram.tsx';
+import { Diagram, type DiagramNode, type Emphasis } from '../diagrams/diagram.tsx';
 import { useCurrentProject } from '../project/current.ts';
 import { statusInWords } from '../tasks/standing.ts';
+import './decisions.css';
 import { flowOf, type GraphNode, lineageOf, nameOf } from './lineage.ts';
 import { NodeCard } from './node-card.tsx';
-import { DecisionRecord, toneOf } from './record.tsx';
+import { DecisionRecord, standingOf, toneOf } from './record.tsx';
+import { useTitles } from './titles.ts';
 
 function captionOf(node: GraphNode): string {
-  const kind = node.type === 'requirement' ? `Requirement ${nameOf(node)}` : inWords(node.type);
-  return node.status ? `${kind} · ${statusInWords(node.status)}` : kind;
+  const { type, status, label } = node;
+  if (type === 'commit') return `Commit ${label}`;
+  const kind = type === 'requirement' ? nameOf(node) : inWords(type);
+  return status ? `${kind} · ${(type === 'decision' ? standingOf : statusInWords)(status)}` : kind;
+}
+
+function forceOf({ type, status }: GraphNode): DiagramNode['force'] {
+  if (type !== 'decision' || status === 'proposed') return undefined;
+  return status === 'accepted' ? 'holds' : 'lapsed';
 }
 
 function Explorer({ graph }: { graph: Provenance }) {
   const [selected, select] = useParameter('node');
   const flow = useMemo(() => flowOf(graph), [graph]);
+  const titleOf = useTitles(graph);
   const node = graph.nodes.find(({ id }) => id === selected);
   const lineage = node && flow.nodes.includes(node) ? lineageOf(flow.links, node.id) : null;
   const emphasis = (...ids: string[]): Emphasis =>
@@ -38,13 +48,19 @@ function Explorer({ graph }: { graph: Provenance }) {
           direction="LR"
           nodes={flow.nodes.map((each) => ({
             id: each.id,
-            title: each.label,
+            title: titleOf(each),
+            force: forceOf(each),
             caption: captionOf(each),
             tone: toneOf(each.status),
             emphasis: emphasis(each.id),
           }))}
-          edges={flow.links.map((link) => ({ ...link, emphasis: emphasis(link.from, link.to) }))}
+          edges={flow.links.map(({ supersedes, ...link }) => ({
+            ...link,
+            ...(supersedes && { label: 'superseded by', dashed: true }),
+            emphasis: emphasis(link.from, link.to),
+          }))}
           current={selected}
+          start={flow.nodes.find((each) => forceOf(each) === 'holds')?.id}
           onSelect={select}
         />
       </Card>
@@ -52,6 +68,9 @@ function Explorer({ graph }: { graph: Provenance }) {
     </div>
   );
 }
+
+const inForceFirst = (a: Decision, b: Decision) =>
+  Number(b.status === 'accepted') - Number(a.status === 'accepted');
 
 export function DecisionsTab() {
   const { id } = useCurrentProject();
@@ -69,7 +88,7 @@ export function DecisionsTab() {
               </Empty>
             ) : (
               <ul className="rows">
-                {decisions.map((decision) => (
+                {decisions.toSorted(inForceFirst).map((decision) => (
                   <li key={decision.key}>
                     <DecisionRecord decision={decision} folded />
                   </li>

@@ -27,3 +27,29 @@ it('leads from a commit back to its reasons, and not across to other work', () =
     'task:a',
   ]);
 });
+
+it('puts a decision a column before the one that supersedes it, and draws no ring', () => {
+  const linksOf = (...lines) => {
+    const edges = lines.map((line) => {
+      const [from, type, to] = line.split(' ');
+      return { from, type, to };
+    });
+    const ids = new Set(edges.flatMap(({ from, to }) => [from, to]));
+    const nodes = [...ids].map((id) => ({ id, type: id.split(':')[0] }));
+    return flowOf({ edges, nodes }).links;
+  };
+  expect(
+    linksOf(
+      'decision:new supersedes decision:old',
+      'decision:new affects requirement:R1',
+      'task:a built_on decision:old',
+    ),
+  ).toEqual([
+    { from: 'decision:old', to: 'decision:new', span: 1, supersedes: true },
+    { from: 'requirement:R1', to: 'decision:new', span: 2 },
+    { from: 'decision:old', to: 'task:a', span: 2 },
+  ]);
+  expect(linksOf('decision:a supersedes decision:b', 'decision:b supersedes decision:a')).toEqual(
+    [],
+  );
+});

@@ -4,6 +4,8 @@ export type GraphNode = Provenance['nodes'][number];
 interface Link {
   from: string;
   to: string;
+  /** From a decision to the one that replaced it. */
+  supersedes?: boolean;
 }
 
 /** The order in which a reason becomes code. Other nodes are reached through their neighbours. */
@@ -21,8 +23,13 @@ export function flowOf({ nodes, edges }: Pick<Provenance, 'nodes' | 'edges'>) {
   }
 
   const aroundChange = new Map<string, string[]>();
-  for (const { from, to } of edges) {
+  const successors = new Map<string, string>();
+  for (const { from, type, to } of edges) {
     link(from, to);
+    if (type === 'supersedes') {
+      successors.set(to, from);
+      links.set(JSON.stringify([to, from]), { from: to, to: from, supersedes: true });
+    }
     const [change, other] = types.get(from) === 'change' ? [from, to] : [to, from];
     if (types.get(change) !== 'change') continue;
     const around = aroundChange.get(change) ?? [];
@@ -30,22 +37,29 @@ export function flowOf({ nodes, edges }: Pick<Provenance, 'nodes' | 'edges'>) {
     aroundChange.set(change, [...around, other]);
   }
 
-  // Each stage that has a node is a column, and a link spans those that it passes over.
-  const present = new Set(types.values());
-  const columns = STAGES.filter((type) => present.has(type));
-  const column = (id: string) => columns.indexOf(types.get(id) ?? 'file');
+  // Each stage that has a node is a column, and a decision stands one before its successor.
+  const flowing = nodes.filter(({ id }) => stage(id) >= 0);
+  const placeOf = (id: string) => stage(id) - successorsOf(id, successors) / (nodes.length + 1);
+  const columns = [...new Set(flowing.map(({ id }) => placeOf(id)))].sort((a, b) => a - b);
+  const column = (id: string) => columns.indexOf(placeOf(id));
   return {
-    nodes: nodes.filter(({ id }) => stage(id) >= 0),
-    links: [...links.values()].map((each) => ({
-      ...each,
-      span: column(each.to) - column(each.from),
-    })),
+    nodes: flowing,
+    links: [...links.values()]
+      .map((each) => ({ ...each, span: column(each.to) - column(each.from) }))
+      .filter(({ span }) => span > 0),
   };
+}
+
+/** How many decisions have followed one. People's records may supersede each other in a ring. */
+function successorsOf(id: string, successors: Map<string, string>): number {
+  const chain = new Set([id]);
+  for (const each of chain) chain.add(successors.get(each) ?? each);
+  return chain.size - 1;
 }
 
 /** A node, all that led to it, and all that came of it. */
 export function lineageOf(links: Link[], id: string): Set<string> {
-  const reach = (near: keyof Link, far: keyof Link) => {
+  const reach = (near: 'from' | 'to', far: 'from' | 'to') => {
     const found = new Set([id]);
     for (const node of found)
       for (const link of links) if (link[near] === node) found.add(link[far]);

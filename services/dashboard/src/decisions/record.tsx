@@ -1,5 +1,7 @@
+import { Link } from 'react-router';
 import { useWrite } from '../api/cache.ts';
 import { api, at, result } from '../api/client.ts';
+import { useDecisions } from '../api/reads.ts';
 import type { Decision } from '../api/resources.ts';
 import { ConfirmButton } from '../controls/dialog.tsx';
 import { Markdown } from '../controls/markdown.tsx';
@@ -19,6 +21,25 @@ const TONES: Record<string, Tone> = {
 const SECTIONS = ['context', 'decision', 'alternatives', 'consequences'] as const;
 
 export const toneOf = (status: string | null) => TONES[status ?? ''] ?? 'quiet';
+
+export const standingOf = (status: string) =>
+  status === 'accepted' ? 'In force' : inWords(status);
+
+/** The record that replaced this one, and those that this one replaced. */
+function Succession({ decision }: { decision: Decision }) {
+  const all = useDecisions(useCurrentProject().id).data ?? [];
+  return all.map(({ key, title, supersededBy }) => {
+    const isSuccessor = key === decision.supersededBy;
+    return (
+      (isSuccessor || supersededBy === decision.key) && (
+        <p key={key}>
+          {isSuccessor ? 'Superseded by' : 'Supersedes'}{' '}
+          <Link to={`?${new URLSearchParams({ node: `decision:${key}` })}`}>{title}</Link>
+        </p>
+      )
+    );
+  });
+}
 
 function Moves({ decision: { key, status } }: { decision: Decision }) {
   const { id } = useCurrentProject();
@@ -47,13 +68,17 @@ export function DecisionRecord({ decision, folded }: { decision: Decision; folde
   const { mayManage } = useRights(useCurrentProject());
   const { id, title, status, date, path, format } = decision;
   return (
-    <details open={!folded} className="record">
+    <details
+      open={!folded}
+      className={['superseded', 'deprecated'].includes(status) ? 'record lapsed' : 'record'}
+    >
       <summary>
         <strong>{[id, title].filter(Boolean).join(' · ')}</strong>{' '}
-        <Badge tone={toneOf(status)}>{inWords(status)}</Badge>
+        <Badge tone={toneOf(status)}>{standingOf(status)}</Badge>
       </summary>
       <div className="stack">
         <small>{[date, path ?? 'On its way to the repo'].filter(Boolean).join(' · ')}</small>
+        <Succession decision={decision} />
         {SECTIONS.filter((section) => decision[section]).map((section) => (
           <div key={section}>
             <h3>{inWords(section)}</h3>

@@ -4,7 +4,6 @@ import { Caveats } from './caveats.tsx';
 import { Coverage } from './coverage.tsx';
 import { Glance } from './glance.tsx';
 import { Milestones } from './milestones.tsx';
-import { PrdCard } from './prd-card.tsx';
 import { Spend } from './spend.tsx';
 import { WholeChange } from './whole-change.tsx';
 
@@ -20,7 +19,6 @@ export function DetailsTab() {
         <Spend />
       </div>
       <Coverage />
-      <PrdCard />
     </Page>
   );
 }

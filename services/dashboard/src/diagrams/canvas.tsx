@@ -31,7 +31,7 @@ function BoxNode({ data: { node, current, onSelect } }: NodeProps<Box>) {
   }
   return (
     <button
-      className={`box-node ${node.tone} ${node.emphasis}`}
+      className={`box-node ${node.tone} ${node.emphasis} ${node.force ?? ''}`}
       aria-current={current}
       title={node.title}
       onClick={() => onSelect(node.id)}
@@ -70,7 +70,11 @@ function Edges({ edges, layout }: { edges: DiagramEdge[]; layout: Layout }) {
         return (
           route && (
             <g key={index} className={edge.emphasis}>
-              <path d={route.path} markerEnd={`url(#${arrow}${edge.emphasis})`} />
+              <path
+                d={route.path}
+                strokeDasharray={edge.dashed ? '5 4' : undefined}
+                markerEnd={`url(#${arrow}${edge.emphasis})`}
+              />
               {edge.label && <text {...route.label}>{edge.label}</text>}
             </g>
           )

@@ -12,6 +12,8 @@ export interface DiagramNode {
   caption: string;
   tone: Tone;
   emphasis: Emphasis;
+  /** `holds` is filled with its tone, and `lapsed` is struck through. */
+  force?: 'holds' | 'lapsed';
 }
 
 export interface DiagramEdge {
@@ -20,6 +22,7 @@ export interface DiagramEdge {
   label?: string;
   /** How many columns or rows it crosses at least. */
   span?: number;
+  dashed?: boolean;
   emphasis: Emphasis;
 }
 

@@ -23,7 +23,7 @@ export interface Layout {
   edges: Map<string, { path: string; label: Point }>;
 }
 
-const LETTER_PX = 6.8;
+const LETTER_PX = 6.2;
 /** An edge runs level for this long before a node, so that its arrow points straight in. */
 const ARROW_PX = 6;
 

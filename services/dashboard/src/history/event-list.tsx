@@ -1,12 +1,14 @@
 import { SearchX } from 'lucide-react';
-import { useDeferredValue, useMemo, useState } from 'react';
+import { useDeferredValue, useMemo } from 'react';
 import type { LogEvent } from '../api/resources.ts';
+import { useParameter, useTypedParameter } from '../controls/address.ts';
 import { Card, Facts } from '../controls/card.tsx';
 import { Dialog } from '../controls/dialog.tsx';
 import { LongList } from '../controls/long-list.tsx';
 import { Empty } from '../controls/states.tsx';
 import { count, dateTime, inWords, matches, timeOrDay } from '../controls/wording.ts';
 import { gistOf } from './event-data.ts';
+import { Filter } from './filter.tsx';
 
 type Index = Map<string, LogEvent>;
 
@@ -20,8 +22,8 @@ function causeOf({ causedBy, actor }: LogEvent, index: Index): string {
 interface OneProps {
   event: LogEvent;
   index: Index;
-  onOpen: (event: LogEvent | null) => void;
-  onVisit: (event: LogEvent) => void;
+  onOpen: (id: string | null) => void;
+  onVisit: (position: number) => void;
 }
 
 function EventDrawer({ event, index, onOpen, onVisit }: OneProps) {
@@ -29,7 +31,7 @@ function EventDrawer({ event, index, onOpen, onVisit }: OneProps) {
   const effects = [...index.values()].filter(({ causedBy }) => causedBy === event.id);
   const link = (to: LogEvent) => (
     <div key={to.id}>
-      <button className="link" onClick={() => onOpen(to)}>
+      <button className="link" onClick={() => onOpen(to.id)}>
         {inWords(to.type)} {to.id}
       </button>{' '}
       <span className="muted">{gistOf(to)}</span>
@@ -43,9 +45,8 @@ function EventDrawer({ event, index, onOpen, onVisit }: OneProps) {
     'Led to': effects.length > 0 && effects.map(link),
   };
   function visit() {
-    onVisit(event);
     onOpen(null);
-    document.querySelector('.page')?.scrollTo({ top: 0 });
+    onVisit(event.position);
   }
   return (
     <Dialog title={inWords(event.type)} shape="drawer" onClose={() => onOpen(null)}>
@@ -60,43 +61,36 @@ function EventDrawer({ event, index, onOpen, onVisit }: OneProps) {
 
 interface Props {
   events: LogEvent[];
-  moment: LogEvent | null;
-  onVisit: (event: LogEvent) => void;
+  /** The last position to list. */
+  until: number;
+  onVisit: (position: number) => void;
 }
 
-export function EventList({ events, moment, onVisit }: Props) {
-  const [filter, setFilter] = useState('');
+export function EventList({ events, until, onVisit }: Props) {
+  const [filter, setFilter] = useTypedParameter('match');
   const query = useDeferredValue(filter);
-  const [open, setOpen] = useState<LogEvent | null>(null);
+  const [opened, setOpen] = useParameter('event');
   const index = useMemo(() => new Map(events.map((event) => [event.id, event])), [events]);
+  const open = index.get(opened ?? '');
   const found = useMemo(() => {
     const wanted = (event: LogEvent) =>
       matches(`${event.type} ${event.id} ${event.actor.id} ${gistOf(event)}`, query);
     return query ? events.filter(wanted) : events;
   }, [events, query]);
-  const shown = found.filter(({ position }) => !moment || position <= moment.position).reverse();
+  const shown = found.filter(({ position }) => position <= until).reverse();
 
-  const search = (
-    <input
-      type="search"
-      aria-label="Filter events"
-      placeholder="Filter"
-      value={filter}
-      onChange={({ target }) => setFilter(target.value)}
-    />
-  );
   return (
     <Card
       title="Events"
       about={`${count(shown.length, 'event')}, the latest first`}
-      actions={search}
+      actions={<Filter label="Filter events" text={filter} onChange={setFilter} />}
     >
       {shown.length === 0 ? (
         <Empty icon={SearchX} title="No event matches" />
       ) : (
-        <LongList label="Events" className="events" items={shown} rowHeight={38}>
+        <LongList label="Events" className="events" items={shown} rowHeight={53}>
           {(event) => (
-            <button className="event" onClick={() => setOpen(event)}>
+            <button className="event" onClick={() => setOpen(event.id)}>
               <small title={dateTime(event.time)}>{timeOrDay(event.time)}</small>
               <span className="clip">
                 <strong>{inWords(event.type)}</strong>{' '}

@@ -1,101 +1,120 @@
-import { useEffect, useMemo, useState } from 'react';
+import { useMemo } from 'react';
 import { usePast, useTasks } from '../api/reads.ts';
-import type { LogEvent, Project, Task } from '../api/resources.ts';
+import type { Project, StoryEntry, Task } from '../api/resources.ts';
 import { Card } from '../controls/card.tsx';
-import { Sentence } from '../controls/markdown.tsx';
-import { Badge, Failure } from '../controls/states.tsx';
-import { clockTime, count, dateTime, inWords, money } from '../controls/wording.ts';
+import { Badge, Loaded, Loading, Notice } from '../controls/states.tsx';
+import { count, dateTime, money } from '../controls/wording.ts';
 import { useCurrentProject } from '../project/current.ts';
 import { progressOf, standingOf } from '../project/standing.ts';
 import { standingOf as taskStanding } from '../tasks/standing.ts';
+import type { RestedParameter } from './rested-parameter.ts';
 
-/** Each moment is a replay on the server, so a drag asks only where it rests. */
-const REST_MS = 120;
 /** More tasks than this are shown as a mosaic. */
-const NAMED = 24;
-
-function useRested<T>(value: T): T {
-  const [rested, setRested] = useState(value);
-  useEffect(() => {
-    const timer = setTimeout(() => setRested(value), REST_MS);
-    return () => clearTimeout(timer);
-  }, [value]);
-  return rested;
-}
+const NAMED = 8;
 
 function Snapshot({ project, tasks }: { project: Project; tasks: Task[] }) {
   const { label, tone } = standingOf(project);
   const { done, total } = progressOf(project);
   const facts = [
-    project.node && `At ${inWords(project.node)}`,
     project.prd ? `PRD revision ${project.prd.revision}` : 'No PRD',
     total > 0 ? `${done} of ${count(total, 'task')} done` : 'No tasks',
     project.proofHeadline,
     `${money(project.spentUsd)} spent`,
   ];
+  const standings = tasks.map((task) => ({ ...task, ...taskStanding(task) }));
   return (
-    <div className="stack snapshot" role="group" aria-label="The project then">
-      <div className="row wrap">
-        <Badge tone={tone}>{label}</Badge>
-        {facts.filter(Boolean).join(' · ')}
-      </div>
-      {project.waitingFor && (
-        <small className="two-lines">
-          <Sentence text={project.waitingFor} />
-        </small>
+    <div className="stack" role="group" aria-label="The project then">
+      <p>
+        <Badge tone={tone}>{label}</Badge> {facts.filter(Boolean).join(' · ')}
+      </p>
+      {tasks.length > NAMED ? (
+        <div className="mosaic">
+          {standings.map(({ id, title, label, tone }) => (
+            <span key={id} className={tone} title={`${title}: ${label}`} />
+          ))}
+        </div>
+      ) : (
+        tasks.length > 0 && (
+          <ul className="stack tight">
+            {standings.map(({ id, title, label, tone }) => (
+              <li key={id} className="row spread">
+                <small className="clip" title={title}>
+                  {title.replaceAll('`', '')}
+                </small>
+                <Badge tone={tone}>{label}</Badge>
+              </li>
+            ))}
+          </ul>
+        )
       )}
-      <div className={tasks.length > NAMED ? 'mosaic' : 'row wrap'}>
-        {tasks.map((task) => {
-          const { label, tone } = taskStanding(task);
-          return tasks.length > NAMED ? (
-            <span key={task.id} className={tone} title={`${task.title}: ${label}`} />
-          ) : (
-            <Badge key={task.id} tone={tone}>
-              {task.id}: {label}
-            </Badge>
-          );
-        })}
-      </div>
     </div>
   );
 }
 
-interface Props {
-  events: LogEvent[];
-  moment: LogEvent | null;
-  onChange: (moment: LogEvent | null) => void;
+function Now() {
+  const project = useCurrentProject();
+  const query = useTasks(project.id);
+  return <Loaded query={query}>{(tasks) => <Snapshot project={project} tasks={tasks} />}</Loaded>;
 }
 
-export function TimeTravel({ events, moment, onChange }: Props) {
-  const project = useCurrentProject();
-  const tasks = useTasks(project.id).data ?? [];
-  const past = usePast(project.id, useRested(moment?.position));
-  // The events of one decision share a position, and no state lies between them.
-  const stops = useMemo(
-    () => events.filter(({ position }, index) => position !== events[index + 1]?.position),
-    [events],
+/** Under a past date stands that moment or nothing: never the present, nor the last moment read. */
+function Then({ past }: { past: ReturnType<typeof usePast> }) {
+  if (past.data) return <Snapshot {...past.data} />;
+  if (!past.error || past.isFetching) return <Loading />;
+  return (
+    <Notice tone="bad">
+      The project could not be read as it was then.{' '}
+      <button className="link" onClick={() => void past.refetch()}>
+        Try again
+      </button>
+    </Notice>
   );
-  const last = stops.length - 1;
-  const when = moment ? `${dateTime(moment.time)}, position ${moment.position}` : 'Now';
+}
+
+export function TimeTravel({
+  entries,
+  moment,
+}: {
+  entries: StoryEntry[];
+  moment: RestedParameter;
+}) {
+  const { value, rested, set } = moment;
+  // Each moment is a replay on the server, so a drag asks only where it rests.
+  const past = usePast(useCurrentProject().id, value === rested ? rested : null);
+  // The entries of one command share a position, and no state lies between them.
+  const stops = useMemo(
+    () => entries.filter(({ position }, index) => position !== entries[index + 1]?.position),
+    [entries],
+  );
+  const now = stops.length;
+  const stop = value === null ? now : stops.findLastIndex(({ position }) => position <= +value);
+  const time =
+    String(stops[stop]?.position) === value ? stops[stop]?.time : past.data?.project.asOf?.time;
+  const when = time ? dateTime(time) : 'An earlier moment';
 
   return (
-    <Card
-      title={moment ? `As it was at ${clockTime(moment.time)}` : 'As it is now'}
-      about={moment ? when : 'Drag the slider to see the project as it was.'}
-      actions={moment && <button onClick={() => onChange(null)}>Back to now</button>}
-    >
-      <input
-        type="range"
-        aria-label="Moment"
-        aria-valuetext={when}
-        max={last}
-        value={moment ? stops.findIndex(({ position }) => position === moment.position) : last}
-        onChange={({ target: { valueAsNumber: stop } }) =>
-          onChange(stop === last ? null : (stops[stop] ?? null))
+    <div className={value === null ? 'aside time-travel now' : 'aside time-travel'}>
+      <Card
+        title={value === null ? 'As it is now' : 'As it was'}
+        about={value === null ? 'Drag to see it as it was.' : when}
+        actions={
+          value !== null && (
+            <button className="link" onClick={() => set(null)}>
+              Back to now
+            </button>
+          )
         }
-      />
-      <Failure error={past.error} retry={past.refetch} />
-      <Snapshot {...((moment && past.data) ?? { project, tasks })} />
-    </Card>
+      >
+        <input
+          type="range"
+          aria-label="Moment"
+          aria-valuetext={value === null ? 'Now' : when}
+          max={now}
+          value={Math.max(0, stop)}
+          onChange={({ target }) => set(stops[target.valueAsNumber]?.position.toString() ?? null)}
+        />
+        {value === null ? <Now /> : <Then past={past} />}
+      </Card>
+    </div>
   );
 }

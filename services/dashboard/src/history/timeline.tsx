@@ -1,11 +1,13 @@
 import { ChartGantt } from 'lucide-react';
 import { memo, useMemo } from 'react';
+import { useTasks } from '../api/reads.ts';
 import type { LogEvent } from '../api/resources.ts';
 import { useParameter } from '../controls/address.ts';
 import { Card } from '../controls/card.tsx';
 import { Empty } from '../controls/states.tsx';
 import { useNow } from '../controls/time.tsx';
 import { count, dateTime, duration, inWords } from '../controls/wording.ts';
+import { useCurrentProject } from '../project/current.ts';
 import { rowsOf, scaleOf, type Shift, shiftsOf } from './shifts.ts';
 
 const HUES: Record<string, string> = {
@@ -21,6 +23,9 @@ const Lanes = memo(function Lanes(props: { shifts: Shift[]; end: number }) {
   const { shifts, end } = props;
   const place = scaleOf(shifts, end);
   const [, openTask] = useParameter('task');
+  const tasks = useTasks(useCurrentProject().id).data;
+  const titles = new Map(tasks?.map(({ id, title }) => [id, title.replaceAll('`', '')]));
+  const titleOf = ({ task }: Shift) => titles.get(task ?? '');
   const lengthOf = (shift: Shift) => (shift.end ?? end) - shift.start;
   return [...rowsOf(shifts)].map(([worker, rows]) => {
     const all = rows.flat();
@@ -38,7 +43,7 @@ const Lanes = memo(function Lanes(props: { shifts: Shift[]; end: number }) {
                 <span
                   key={turn}
                   className={HUES[worker] ?? 'busy'}
-                  title={[shift.task, inWords(shift.doing), duration(lengthOf(shift))]
+                  title={[titleOf(shift), inWords(shift.doing), duration(lengthOf(shift))]
                     .filter(Boolean)
                     .join(' · ')}
                   style={{
@@ -47,7 +52,7 @@ const Lanes = memo(function Lanes(props: { shifts: Shift[]; end: number }) {
                   }}
                   onClick={() => shift.task && openTask(shift.task)}
                 >
-                  <span>{shift.task ?? inWords(shift.doing)}</span>
+                  <span>{titleOf(shift) ?? inWords(shift.doing)}</span>
                 </span>
               ))}
             </div>
@@ -58,8 +63,9 @@ const Lanes = memo(function Lanes(props: { shifts: Shift[]; end: number }) {
   });
 });
 
-/** `moment` is marked with a line. */
-export function Timeline({ events, moment }: { events: LogEvent[]; moment?: string }) {
+/** The position `until` is marked with a line. */
+export function Timeline({ events, until }: { events: LogEvent[]; until: number }) {
+  const moment = until < Infinity && events.findLast(({ position }) => position <= until)?.time;
   const shifts = useMemo(() => shiftsOf(events), [events]);
   const now = useNow();
   const start = shifts[0]?.start ?? now;

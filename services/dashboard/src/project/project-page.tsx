@@ -26,7 +26,7 @@ const TABS = [
   'settings',
 ];
 
-export const tabsOf = ({ prd }: Project) => (prd ? ['report', ...TABS] : TABS);
+export const tabsOf = ({ prd }: Project) => (prd ? ['report', 'prd', ...TABS] : TABS);
 
 export const FirstTab = () => <Navigate to={useCurrentProject().prd ? 'report' : 'chat'} replace />;
 

@@ -1,33 +1,22 @@
 import { Workflow as WorkflowIcon } from 'lucide-react';
-import { useState } from 'react';
+import { useRef } from 'react';
 import { useWorkflow } from '../api/reads.ts';
 import type { Workflow } from '../api/resources.ts';
+import { useParameter } from '../controls/address.ts';
 import { Card, Facts, Page } from '../controls/card.tsx';
 import { Empty, Loaded } from '../controls/states.tsx';
 import { inWords } from '../controls/wording.ts';
 import { Diagram, type DiagramEdge, type DiagramNode } from '../diagrams/diagram.tsx';
 import { edgeKey } from '../diagrams/layout.ts';
 import { useCurrentProject } from '../project/current.ts';
-
-type Graph = NonNullable<Workflow['definition']>;
-type Step = Graph['nodes'][string];
+import { doingOf, doneBy, type Graph, type Step, waysOf } from './words.ts';
+import './workflow.css';
 
 const END = 'end';
-const DONE_BY: Record<Step['type'], string> = {
-  agent: 'Product Owner',
-  tool: 'Bloom',
-  human: 'You',
-  event_wait: 'Waiting',
-  mapped: 'For each item',
-};
+/** A longer label is cut on the edge, and read in its step's card. */
+const LABEL_CHARACTERS = 34;
 
-function doneBy(step: Step): string {
-  return 'action' in step && step.action === 'test_product'
-    ? 'Tester and Bloom'
-    : DONE_BY[step.type];
-}
-
-function draw(graph: Graph, path: string[], current: string) {
+function draw(graph: Graph, { guards }: Workflow, path: string[], current: string) {
   const taken = new Set(path.map((to, index) => edgeKey({ from: path[index - 1] ?? '', to })));
   const nodes = [...Object.keys(graph.nodes), END].map((id): DiagramNode => {
     const step = graph.nodes[id];
@@ -45,41 +34,63 @@ function draw(graph: Graph, path: string[], current: string) {
       emphasis: visits > 0 ? 'plain' : 'faint',
     };
   });
-  const edges = Object.entries(graph.nodes).flatMap(([from, { next }]) =>
-    next.map(({ to, when }): DiagramEdge => {
-      const label = when && when.length > 28 ? `${when.slice(0, 27)}…` : when;
+  const edges = Object.entries(graph.nodes).flatMap(([from, step]) => {
+    const ways = waysOf(step, guards);
+    return [...new Set(ways.map(({ to }) => to))].map((to): DiagramEdge => {
+      const words = ways.flatMap((way) => (way.to === to && way.words) || []).join(', or ');
+      const label =
+        words.length > LABEL_CHARACTERS ? `${words.slice(0, LABEL_CHARACTERS - 1)}…` : words;
       return { from, to, label, emphasis: taken.has(edgeKey({ from, to })) ? 'strong' : 'plain' };
-    }),
-  );
+    });
+  });
   return { nodes, edges };
 }
 
-function About({ name, step }: { name: string; step: Step | undefined }) {
-  if (!step) return <Card title="End">The run is over. It goes on if work is added.</Card>;
+interface AboutProps {
+  name: string;
+  step: Step | undefined;
+  guards: Workflow['guards'];
+  onSelect: (name: string) => void;
+}
+
+function About({ name, step, guards, onSelect }: AboutProps) {
+  if (!step) return <Card title="End">The work is over. It goes on if more is added.</Card>;
   const facts = {
-    'Done by': 'event' in step || step.type === 'mapped' ? null : doneBy(step),
-    Action: 'action' in step && <code>{step.action}</code>,
+    'Done by': step.type !== 'event_wait' && doneBy(step),
     Asks: 'prompt' in step && step.prompt,
-    'Waits for': 'event' in step && <code>{step.event}</code>,
-    Writes: step.writes?.join(', '),
-    Then: step.next.map(({ to, when }, index) => (
+    Then: waysOf(step, guards).map(({ to, words, guard }, index) => (
       <div key={index}>
-        {inWords(to)} {when && <code>if {when}</code>}
+        <button className="link" onClick={() => onSelect(to)}>
+          {inWords(to)}
+        </button>
+        {words && `, ${words}`}
+        {guard && (
+          <>
+            : <code>{guard}</code>
+          </>
+        )}
       </div>
     )),
   };
   return (
-    <Card title={inWords(name)} about={step.description}>
+    <Card title={inWords(name)} about={doingOf(step)}>
       <Facts facts={facts} />
     </Card>
   );
 }
 
 function Run({ graph, workflow }: { graph: Graph; workflow: Workflow }) {
-  const [selected, select] = useState<string | null>(null);
+  const [selected, setStep] = useParameter('step');
+  const aside = useRef<HTMLDivElement>(null);
+  function select(step: string) {
+    setStep(step);
+    // On a narrow screen it lies under the graph.
+    aside.current?.firstElementChild?.scrollIntoView({ block: 'nearest' });
+  }
   const current = workflow.node ?? END;
   const path = workflow.node ? workflow.path : [...workflow.path, END];
-  const shown = selected ?? current;
+  const isKnown = selected === END || Object.hasOwn(graph.nodes, selected ?? '');
+  const shown = selected !== null && isKnown ? selected : current;
   return (
     <div className="with-aside">
       <Card
@@ -89,13 +100,13 @@ function Run({ graph, workflow }: { graph: Graph; workflow: Workflow }) {
         <Diagram
           label="Lifecycle"
           direction="TB"
-          {...draw(graph, path, current)}
-          current={current}
+          {...draw(graph, workflow, path, current)}
+          current={shown}
           onSelect={select}
         />
       </Card>
-      <div className="aside">
-        <About name={shown} step={graph.nodes[shown]} />
+      <div ref={aside} className="aside">
+        <About name={shown} step={graph.nodes[shown]} guards={workflow.guards} onSelect={select} />
         <Card title="Path taken" about="The latest step is first.">
           <ol className="steps" tabIndex={0}>
             {path.toReversed().map((node, index) => (
