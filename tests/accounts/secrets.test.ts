@@ -156,8 +156,11 @@ it("runs an account's project on its own credentials, and keeps none in the clea
   };
   const [{ url: link }, reader] = await Promise.all([
     bloom.json(['open']),
-    ada(['token', 'create', 'ci', '--read-only']),
+    ada(['token', 'create', 'ci', '--read-only', '--expires', '30']),
   ]);
+  expect(await ada(['token', 'list'])).toContainEqual(
+    expect.objectContaining({ name: 'ci', expiresAt: expect.any(String) }),
+  );
   await ada(['token', 'revoke', 'ci']);
   expect(await ada(['token', 'list'])).toMatchObject([{ name: 'laptop', readOnly: false }]);
   expect(await ada(['member', 'add', id, 'bob@example.test', '--role', 'viewer'])).toMatchObject({

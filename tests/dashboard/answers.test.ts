@@ -38,7 +38,7 @@ describeWith('chromium', "Home's list", (chromium) => {
 
     const home = page.url();
     const [shop] = (await bloom.api('/api/projects')).items;
-    await page.goto(new URL(`/p/${shop.id}/settings`, home).href);
+    await page.goto(new URL(`/p/${shop.id}/settings/memory`, home).href);
     const memory = page.getByRole('region', { name: /^Memory of/ });
     const lesson = (text) => memory.getByRole('listitem').filter({ hasText: text });
     await button('Accept', lesson('Use the test key')).click();
@@ -50,6 +50,12 @@ describeWith('chromium', "Home's list", (chromium) => {
     await button('Remove', lesson('Show the total')).click();
     await button('Remove', page.getByRole('dialog')).click();
     await lesson('Show the total').waitFor({ state: 'detached' });
+    // This Bloom has no sign-in provider and no bot, so it offers neither a member nor a link.
+    await page.getByRole('link', { name: 'Members' }).click();
+    await sees('Nobody else can sign in');
+    await page.getByRole('link', { name: 'Account' }).click();
+    await sees('This Bloom has no bot');
+    expect(await button('Link a chat app').count()).toBe(0);
     await page.goto(home);
 
     const start = (name) => bloom.api('/api/projects', { message: 'A notes app', name });

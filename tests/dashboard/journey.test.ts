@@ -155,6 +155,7 @@ describeWith('chromium', 'the dashboard', (chromium) => {
 
     await visit('settings');
     await page.getByPlaceholder(/ \(from the plan\)$/).waitFor();
+    await visit('settings/closing');
     await button('Revert the project').click();
     await button('Revert the project', page.getByRole('dialog')).click();
     await sees('This project is reverted', card('Revert'));

@@ -3,9 +3,12 @@ import { expect, it } from 'vitest';
 import {
   authenticate,
   issueAgentToken,
+  issueApiToken,
   issueOwnerToken,
+  listApiTokens,
   OWNER,
   revokeAgentToken,
+  revokeApiToken,
 } from './index.ts';
 
 const connect = async () => (await startNats()).connect();
@@ -44,4 +47,38 @@ it("lets only a job's latest run speak, whatever an earlier run does", async () 
   const fourth = await issueAgentToken(log, { ...grant, epoch: 4 });
   expect(await authenticate(log, fourth)).toMatchObject({ epoch: 4 });
   await revokeAgentToken(log, 'a job with no token');
+});
+
+it('notes when an API token was last used, and ends it when it expires', async () => {
+  const log = await connect();
+  const lasting = await issueApiToken(log, 'ada', { name: 'laptop', readOnly: false });
+  const made = await issueApiToken(log, 'ada', { name: 'ci', readOnly: false, expiresInDays: 2 });
+  const start = Date.parse(made.createdAt);
+  const end = start + 2 * 86_400_000;
+  expect([made.lastUsedAt, Date.parse(made.expiresAt)]).toEqual([null, end]);
+  const lastUse = async () =>
+    Date.parse((await listApiTokens(log, 'ada')).find(({ name }) => name === 'ci').lastUsedAt);
+
+  for (const now of [start, start + 59_000]) await authenticate(log, made.token, now);
+  expect(await lastUse()).toBe(start);
+  expect(await authenticate(log, made.token, end - 1)).toMatchObject({ id: 'ada' });
+  expect(await authenticate(log, made.token, end)).toBeNull();
+  expect(await lastUse()).toBe(end - 1);
+
+  expect(await authenticate(log, lasting.token, end * 2)).toMatchObject({ id: 'ada' });
+  await Promise.all([
+    authenticate(log, lasting.token, end * 3),
+    revokeApiToken(log, 'ada', 'laptop'),
+  ]);
+  expect(await authenticate(log, lasting.token)).toBeNull();
+});
+
+it('gives a repeated request a token in place of the one that nobody saw', async () => {
+  const log = await connect();
+  const issue = (key) => issueApiToken(log, 'ada', { name: 'ci', readOnly: false }, key);
+  const [lost, seen] = [await issue('one'), await issue('one')];
+  for (const key of ['two', undefined]) await expect(issue(key)).rejects.toThrow('is named "ci"');
+  expect(await authenticate(log, lost.token)).toBeNull();
+  expect(await authenticate(log, seen.token)).toMatchObject({ id: 'ada' });
+  await expect(issue('one')).rejects.toThrow('is named "ci"');
 });

@@ -10,11 +10,18 @@ import { hashOf, newSecret, sameSecret } from './secrets.ts';
 const TOKEN = /^bloom_([0-9a-f]{20})_[0-9a-f]{64}$/;
 
 const MAX_TOKENS = 100;
+const DAY_MS = 24 * 60 * 60_000;
+/** A busy script would otherwise cost a write with each request. */
+const NOTE_USE_EVERY_MS = 60_000;
 
 const Stored = z.object({
   hash: z.string(),
   name: z.string().optional(),
   createdAt: z.string().optional(),
+  expiresAt: z.string().optional(),
+  lastUsedAt: z.string().optional(),
+  /** The hash of the request that made it, by which a repeat of that request is known. */
+  request: z.string().optional(),
   caller: Caller,
 });
 type Stored = z.infer<typeof Stored>;
@@ -53,10 +60,18 @@ export async function revokeAgentToken(log: EventLog, job: string, epoch = Infin
   await unlessOvertaken(log, job, epoch, null);
 }
 
-const viewOf = ({ name = '', createdAt = '', caller }: Stored): TokenView => ({
+const viewOf = ({
+  name = '',
+  createdAt = '',
+  expiresAt,
+  lastUsedAt,
+  caller,
+}: Stored): TokenView => ({
   name,
   readOnly: caller.kind === 'person' && caller.readOnly === true,
   createdAt,
+  expiresAt: expiresAt ?? null,
+  lastUsedAt: lastUsedAt ?? null,
 });
 
 export async function listApiTokens(log: EventLog, account: string): Promise<TokenView[]> {
@@ -64,23 +79,42 @@ export async function listApiTokens(log: EventLog, account: string): Promise<Tok
   return [...held.values()].map(viewOf);
 }
 
+interface Wanted {
+  name: string;
+  readOnly: boolean;
+  expiresInDays?: number;
+}
+
+/**
+ * `key` is the same when a request is sent again because its answer was lost. The first token cannot
+ * be shown again, so the repeat makes another in its place, unless the first has been used.
+ */
 export async function issueApiToken(
   log: EventLog,
   account: string,
-  { name, readOnly }: Omit<TokenView, 'createdAt'>,
+  { name, readOnly, expiresInDays }: Wanted,
+  key?: string,
 ): Promise<TokenView & { token: string }> {
-  if ((await listApiTokens(log, account)).length >= MAX_TOKENS) {
-    throw new RefusalError('conflict', `An account may have ${MAX_TOKENS} tokens. Revoke one.`);
-  }
+  const isFull = (await listApiTokens(log, account)).length >= MAX_TOKENS;
   const slot = slotOfName(account, name);
   const issued = mint(slot);
-  const caller = { kind: 'person', id: account, ...(readOnly && { readOnly }) } as const;
-  const stored = { hash: hashOf(issued), name, createdAt: new Date().toISOString(), caller };
+  const now = Date.now();
+  const stored: Stored = {
+    hash: hashOf(issued),
+    name,
+    createdAt: new Date(now).toISOString(),
+    expiresAt: expiresInDays ? new Date(now + expiresInDays * DAY_MS).toISOString() : undefined,
+    request: key ? hashOf(JSON.stringify([key, readOnly, expiresInDays])) : undefined,
+    caller: { kind: 'person', id: account, ...(readOnly && { readOnly }) },
+  };
   await tokens.update(log, slot, (held) => {
-    if (!held) return stored;
+    const isRepeat = held?.request && held.request === stored.request && !held.lastUsedAt;
+    if (isRepeat || (!held && !isFull)) return stored;
     throw new RefusalError(
       'conflict',
-      `A token is named "${name}". Revoke it, or use another name.`,
+      held
+        ? `A token is named "${name}". Revoke it, or use another name.`
+        : `An account may have ${MAX_TOKENS} tokens. Revoke one.`,
     );
   });
   return { ...viewOf(stored), token: issued };
@@ -93,9 +127,29 @@ export async function revokeApiToken(log: EventLog, account: string, name: strin
   return revoked !== null;
 }
 
+/** It leaves alone a token that has been revoked or replaced since it was read. */
+async function noteUse(log: EventLog, slot: string, { hash }: Stored, now: number) {
+  const lastUsedAt = new Date(now).toISOString();
+  await tokens.update(log, slot, (held) =>
+    held?.hash === hash && isUseToNote(held, now) ? { ...held, lastUsedAt } : held,
+  );
+}
+
+/** Only an account's API tokens have a `createdAt`, and only those are listed. */
+const isUseToNote = ({ createdAt, lastUsedAt }: Stored, now: number) =>
+  createdAt !== undefined && (!lastUsedAt || now - Date.parse(lastUsedAt) >= NOTE_USE_EVERY_MS);
+
 /** Null for any text that is not a token in force. Throws only if NATS is away. */
-export async function authenticate(log: EventLog, presented: string): Promise<Caller | null> {
+export async function authenticate(
+  log: EventLog,
+  presented: string,
+  now = Date.now(),
+): Promise<Caller | null> {
   const slot = slotIn(presented);
   const stored = slot ? await tokens.get(log, slot) : null;
-  return stored && sameSecret(stored.hash, hashOf(presented)) ? stored.caller : null;
+  if (!slot || !stored || !sameSecret(stored.hash, hashOf(presented))) return null;
+  if (stored.expiresAt && Date.parse(stored.expiresAt) <= now) return null;
+  // A full disk must not shut out whoever comes to clear it.
+  if (isUseToNote(stored, now)) await noteUse(log, slot, stored, now).catch(() => undefined);
+  return stored.caller;
 }

@@ -33,4 +33,8 @@ export async function openChannels(env: Environment, logger: Logger) {
   return channels;
 }
 
+/** The names of those that `openChannels` would open. */
+export const channelNames = (env: Environment) =>
+  (Object.keys(ENTRIES) as ChannelName[]).filter((name) => ENTRIES[name].token(env));
+
 export type Channels = Awaited<ReturnType<typeof openChannels>>;

@@ -1,6 +1,12 @@
 export { readButton } from './buttons.ts';
 export { ForgedError, Incoming, type Place, type Receive } from './channel.ts';
-export { type Channels, channelSetups, type OpenChannel, openChannels } from './channels.ts';
+export {
+  type Channels,
+  channelSetups,
+  type OpenChannel,
+  channelNames,
+  openChannels,
+} from './channels.ts';
 export { commandList, type CommandName, isCommand, readCommand } from './commands.ts';
 export { aborted, pause, whileLeading } from './mail/leading.ts';
 export { type Item, Mailbox } from './mail/mailbox.ts';

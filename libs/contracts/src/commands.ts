@@ -92,7 +92,11 @@ export const commandCatalogue = {
     fromFiles: Filed.pick({ root: true }).optional(),
   }),
   /** Decided on the settings as they are then, so that changes to different keys all hold. */
-  ChangeSettings: z.object({ changes: z.array(SettingChange) }),
+  ChangeSettings: z.object({
+    changes: z.array(SettingChange),
+    /** The values that the sender saw. If one has been changed since, nothing is. */
+    expected: z.array(SettingChange).optional(),
+  }),
   EditPlan: PlanEdits,
   RequestDraft: DraftRequest.extend({ draft: z.string() }),
   Say: z.object({

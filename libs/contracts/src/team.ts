@@ -25,6 +25,8 @@ export type Collaborator = z.infer<typeof Collaborator>;
 export const SpecialistRole = z.enum(['architecture', 'security', 'qa']);
 export type SpecialistRole = z.infer<typeof SpecialistRole>;
 
+export const GITHUB_LOGIN = /^[a-z\d][\w-]{0,38}(\[bot\])?$/i;
+
 /** A model or, with a `login`, a person. */
 export const Specialist = z.object({ role: SpecialistRole, login: z.string().optional() });
 export type Specialist = z.infer<typeof Specialist>;

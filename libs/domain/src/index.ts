@@ -50,6 +50,8 @@ export {
   describeChange,
   withChanges,
 } from './work/settings/changes.ts';
+export { obstacleToRevert } from './processes/withdrawal/withdrawal.ts';
+export { problemWithChange } from './work/settings/bounds.ts';
 export { configurationOf, filedOf, isOperatorsKey } from './work/settings/configuring.ts';
 export { placeOf, targetOf, workplaceOf } from './work/workspaces/occupancy.ts';
 export { findTrial } from './work/workspaces/trying.ts';

@@ -1,5 +1,6 @@
 import { STATUS_CODES } from 'node:http';
 import {
+  type Fault,
   type Problem,
   type Refusal,
   RefusalError,
@@ -22,6 +23,19 @@ export class HttpProblem extends Error {
     options?: ErrorOptions,
   ) {
     super(detail, options);
+  }
+}
+
+/** A problem with some fields of a request. A form can then name each field in its own words. */
+export class FieldsProblem extends HttpProblem {
+  readonly faults: Fault[];
+
+  constructor(status: number, all: Fault[]) {
+    const faults = all.slice(0, MOST_FAULTS_SHOWN);
+    const lines = faults.map(({ field, message }) => `${field}: ${message}`);
+    const more = all.length - faults.length;
+    super(status, [...lines, ...(more ? [`and ${more} more`] : [])].join('\n'));
+    this.faults = faults;
   }
 }
 
@@ -48,10 +62,9 @@ function explain(error: FastifyError, request: FastifyRequest): HttpProblem {
   if (hasZodFastifySchemaValidationErrors(error)) {
     const faults = error.validation.map(({ instancePath, message }) => {
       const field = instancePath.slice(1).replaceAll('/', '.') || error.validationContext;
-      return `${field}: ${message}`;
+      return { field: String(field), message: String(message) };
     });
-    const more = faults.splice(MOST_FAULTS_SHOWN).length;
-    return new HttpProblem(400, [...faults, ...(more ? [`and ${more} more`] : [])].join('\n'));
+    return new FieldsProblem(400, faults);
   }
   if (error.statusCode === 413) {
     const limit = request.routeOptions.bodyLimit / 2 ** 20;
@@ -73,11 +86,13 @@ export function answerWithProblems(
   request: FastifyRequest,
   reply: FastifyReply,
 ): void {
-  const { status, message: detail, cause } = explain(error, request);
+  const explained = explain(error, request);
+  const { status, message: detail, cause } = explained;
   if (cause) request.log.warn({ err: cause }, detail);
   if (status === 401) reply.header('www-authenticate', 'Bearer');
   if (status === 503) reply.header('retry-after', '1');
   const title = STATUS_CODES[status] ?? 'Error';
-  const problem: Problem = { type: 'about:blank', title, status, detail };
+  const faults = explained instanceof FieldsProblem ? explained.faults : undefined;
+  const problem: Problem = { type: 'about:blank', title, status, detail, faults };
   reply.code(status).type(PROBLEM_TYPE).send(JSON.stringify(problem));
 }

@@ -49,7 +49,7 @@ const tabs = [
   { path: 'decisions', Component: DecisionsTab },
   { path: 'history', Component: HistoryTab },
   { path: 'credentials', Component: CredentialsTab },
-  { path: 'settings', Component: SettingsTab },
+  { path: 'settings/:section?', Component: SettingsTab },
 ];
 
 /** ingress answers these paths with the page: see `PAGES` in its dashboard.ts. */

@@ -34,6 +34,8 @@ export const AccountView = Profile.extend({
   operator: z.boolean(),
   /** The token that asked can only read. */
   readOnly: z.boolean(),
+  /** The chat apps in which this Bloom has a bot. */
+  chatApps: z.array(ChannelName),
   chatUsers: z.array(ChatUser),
   /** What a session sends as X-CSRF-Token with each write. Null for a token. */
   csrfToken: z.string().nullable(),
@@ -43,10 +45,14 @@ export type AccountView = z.infer<typeof AccountView>;
 export const MemberView = Profile.extend({ account: z.string(), role: Role });
 export type MemberView = z.infer<typeof MemberView>;
 
+export const MAX_TOKEN_DAYS = 3650;
+
 export const TokenView = z.object({
   name: z.string(),
   readOnly: z.boolean(),
   createdAt: z.string(),
+  expiresAt: z.string().nullable(),
+  lastUsedAt: z.string().nullable().describe('To the minute. Null where no use is recorded.'),
 });
 export type TokenView = z.infer<typeof TokenView>;
 
@@ -135,7 +141,16 @@ export const accountRoutes = {
     'POST',
     '/api/tokens',
     'Make an API token, which is shown this once',
-    z.object({ name: TokenName, readOnly: z.boolean().default(false) }),
+    z.object({
+      name: TokenName,
+      readOnly: z.boolean().default(false),
+      expiresInDays: z
+        .int()
+        .min(1)
+        .max(MAX_TOKEN_DAYS)
+        .optional()
+        .describe('Unset, it lasts until it is revoked.'),
+    }),
     TokenView.extend({ token: z.string() }),
   ),
   revokeToken: remove('/api/tokens/:name', 'Revoke an API token', None),

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { Choices, Configuration, Filed, givenSettings, Shell } from '../choices.ts';
+import { Choices, Configuration, Filed, givenSettings, SettingChange, Shell } from '../choices.ts';
 import { AskedQuestion, commandCatalogue as commands, PlanEdits } from '../commands.ts';
 import { Text } from '../conversation.ts';
 import { GitHubName } from '../github.ts';
@@ -8,6 +8,7 @@ import { hostRequests } from '../host-requests.ts';
 import { OwnersDocument } from '../planning.ts';
 import { Behind } from '../preflight.ts';
 import { type ProjectSettings, Provider, QuietHours, RepoSource } from '../settings.ts';
+import { GITHUB_LOGIN, Specialist } from '../team.ts';
 import { TranscriptEntry } from '../transcript.ts';
 import { accountRoutes } from './accounts.ts';
 import { checkRoutes } from './checks.ts';
@@ -35,6 +36,7 @@ import {
   forAgents,
   forMembers,
   forTester,
+  inIngress,
   List,
   None,
   page,
@@ -57,14 +59,36 @@ export type { Route };
 const Questions = List.extend({ status: z.enum(['open', 'all']).default('open') });
 
 type Settings = Omit<ProjectSettings, 'model'>;
-type ChangedSettings = Partial<Omit<Settings, 'quietHours' | 'tester'>> & {
+type ChangedSettings = Partial<Omit<Settings, 'quietHours' | 'tester' | 'proactive'>> & {
   quietHours?: string | null;
   tester?: string | null;
+  proactive?: boolean | null;
 };
 
+const Login = z.string().regex(GITHUB_LOGIN, 'Give a GitHub login, such as octocat');
+
 const ChangedSettings: z.ZodType<ChangedSettings, ChangedSettings | undefined> = z
-  .object({ ...givenSettings, quietHours: QuietHours.nullish(), tester: z.string().nullish() })
+  .object({
+    ...givenSettings,
+    quietHours: QuietHours.nullish(),
+    tester: z.string().nullish(),
+    proactive: z.boolean().nullish(),
+    specialists: z
+      .array(Specialist.extend({ login: Login.optional() }))
+      .max(3)
+      .optional(),
+  })
   .default({});
+
+const Granted = z.array(z.string().max(4096)).max(500);
+
+const ChangedRepo = RepoSource.pick({ name: true, setup: true, verify: true }).extend({
+  grants: z
+    .object({ env: Granted, read: Granted, write: Granted, network: Granted })
+    .partial()
+    .optional()
+    .describe('Each list that is given replaces that list.'),
+});
 
 /** How a caller wants a project run. What it leaves out comes from the server's own settings. */
 const setUp = {
@@ -171,10 +195,12 @@ export const routes = {
       'Change some settings, and keep the rest',
       z.object({
         settings: ChangedSettings,
-        repos: z
-          .array(RepoSource.pick({ name: true, setup: true, verify: true }))
-          .max(100)
-          .default([]),
+        repos: z.array(ChangedRepo).max(100).default([]),
+        expected: z
+          .array(SettingChange)
+          .max(1000)
+          .optional()
+          .describe('The values that you read. If one has been changed since, the answer is 409.'),
       }),
     ),
     method: 'PATCH',
@@ -215,6 +241,16 @@ export const routes = {
   editPlan: write(`${project}/plan`, 'Apply the edits of a plan file', PlanEdits),
   pause: write(`${project}/pause`, 'End running work and start no more', None),
   resume: write(`${project}/resume`, 'Carry on after a pause', None),
+  getRevert: inIngress(
+    read(
+      `${project}/revert`,
+      'Say whether the project can be reverted now',
+      None,
+      z.object({
+        obstacle: z.enum(['archived', 'reverting', 'reverted', 'nothing_landed']).nullable(),
+      }),
+    ),
+  ),
   setBudget: write(`${project}/budget`, 'Set the budgets', commands.SetBudget),
   getCost: read(
     `${project}/cost`,
@@ -368,7 +404,21 @@ export const routes = {
   streamEvents: forAgents(
     streamed(read(`${project}/events`, "Stream a project's events", Stream, EventView)),
   ),
-  streamAllEvents: streamed(read('/api/events', 'Stream all events', Stream, EventView)),
+  streamAllEvents: streamed(
+    read(
+      '/api/events',
+      'Stream all events',
+      Stream.extend({
+        losses: z
+          .enum(['true', 'false'])
+          .optional()
+          .describe(
+            'true adds an event of the type `lost`, with `project` and `position`, when you can no longer read a project.',
+          ),
+      }),
+      EventView,
+    ),
+  ),
 
   rebuild: {
     ...write('/api/rebuild', 'Drop the read models and rebuild them from the log', None),

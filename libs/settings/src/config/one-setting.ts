@@ -3,6 +3,7 @@ import {
   type AgentProgram,
   type Configuration,
   DEFAULT_MODELS,
+  type Grants,
   isTable,
   MergeStyle,
   Provider,
@@ -95,10 +96,28 @@ function readRepoValue(key: RepoKey, text: string, folder: string | undefined) {
   if (key === 'grants.network') text = text.replace(/(?<=^\[\s*|,\s*)\*[^\s,\]]*/g, '"$&"');
   if (key !== 'grants.read' && key !== 'grants.write') return parse(key, text, REPO_KEYS[key]);
   return parse(key, text, REPO_KEYS[key]).map((path) => {
-    if (folder ?? (isAbsolute(path) || /^~(\/|$)/.test(path)))
-      return resolvePath(folder ?? '/', path);
+    if (folder ?? isFullPath(path)) return resolvePath(folder ?? '/', path);
     throw new SettingsError(`${key}: Give a full path, or one from ~, and not "${path}".`);
   });
+}
+
+const isFullPath = (path: string) => isAbsolute(path) || /^~(\/|$)/.test(path);
+
+const FullPaths = field.list(
+  field.text
+    .refine(isFullPath, 'Give a full path, or one from ~')
+    .transform((path) => resolvePath('/', path)),
+);
+
+/** Reads one list of a repo's grants that comes from no file, and so has no folder to start from. */
+export function readGrants(kind: keyof Grants, entries: string[]) {
+  const schema = kind === 'read' || kind === 'write' ? FullPaths : REPO_KEYS[`grants.${kind}`];
+  const { data = [], error } = schema.safeParse(entries);
+  // By its place, since a wrong entry may be a variable with its secret value.
+  const problems = error?.issues.map(
+    ({ path, message }) => `Entry ${Number(path[0]) + 1}: ${message}.`,
+  );
+  return { granted: data, problems: problems ?? [] };
 }
 
 /** A model's name means nothing to another provider, so a new one starts with its usual model. */

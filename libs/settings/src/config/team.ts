@@ -1,6 +1,7 @@
 import {
   Collaborator,
   EXTERNAL,
+  GITHUB_LOGIN,
   programOf,
   type ProjectSettings,
   type Specialist,
@@ -9,7 +10,6 @@ import {
 } from '@bloom/contracts';
 import { z } from 'zod';
 
-const LOGIN = /^[a-z\d][\w-]{0,38}(\[bot\])?$/i;
 const { role: Role } = Collaborator.shape;
 
 /** Entries separated by commas, or a list of them. `read` gives an entry, or what is wrong with it. */
@@ -57,7 +57,7 @@ export const Specialists = roster(
     if (more.length > 0) return 'has too many parts';
     if (!role) return needsRole(SpecialistRole.options);
     if (login === undefined) return { role };
-    return LOGIN.test(login) ? { role, login } : 'has no GitHub login after its colon';
+    return GITHUB_LOGIN.test(login) ? { role, login } : 'has no GitHub login after its colon';
   },
   ({ role }) => role,
 );
@@ -89,6 +89,6 @@ export function teamFaults(settings: ProjectSettings): string[] {
       return role === 'reviewer' ? `${name} is an agent, and only a person can be a reviewer.` : [];
     }
     if (name === EXTERNAL) return `"${EXTERNAL}" is no one. Make it the default_agent instead.`;
-    return LOGIN.test(name) ? [] : `"${name}" is neither an agent nor a GitHub login.`;
+    return GITHUB_LOGIN.test(name) ? [] : `"${name}" is neither an agent nor a GitHub login.`;
   });
 }

@@ -39,6 +39,7 @@ function registerTokens(token: Command): void {
     .description('make a token, which is shown this once')
     .argument('[name]', 'what it is for')
     .option('--read-only', 'it can read, and change nothing')
+    .option('--expires <days>', 'it stops working after this many days')
     .action(lazy(() => import('./tokens.ts'), 'create'));
   token
     .command('list')

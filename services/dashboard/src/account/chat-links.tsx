@@ -1,6 +1,6 @@
 import { useQuery } from '@tanstack/react-query';
 import { useWrite } from '../api/cache.ts';
-import { api, at, result } from '../api/client.ts';
+import { api, at, removal, result } from '../api/client.ts';
 import { session, useAccount } from '../api/session.ts';
 import { Card } from '../controls/card.tsx';
 import { Copyable } from '../controls/copyable.tsx';
@@ -12,7 +12,7 @@ import { inWords } from '../controls/wording.ts';
 const WATCH_MS = 3000;
 
 export function ChatLinks() {
-  const { chatUsers } = useAccount();
+  const { chatApps, chatUsers } = useAccount();
   const made = useWrite(async () => ({
     ...(await result(api.POST('/api/link-codes', { body: {} }))),
     linked: chatUsers.length,
@@ -27,34 +27,54 @@ export function ChatLinks() {
     <Card
       title="Chat apps"
       about="Talk to your projects, and answer their questions, from Telegram, Slack or Discord."
-      actions={<button onClick={() => made.mutate()}>Link a chat app</button>}
+      actions={
+        chatApps.length > 0 &&
+        !code && (
+          <button aria-busy={made.isPending} onClick={() => made.isPending || made.mutate()}>
+            Link a chat app
+          </button>
+        )
+      }
     >
       <Failure error={made.error} />
       {code && (
         <div className="stack tight" role="status">
           <Copyable text={`/link ${code.code}`} />
           <small>
-            Send this to Bloom’s bot; in Slack, <code>/bloom link {code.code}</code>. It works once,
-            and expires <Time at={code.expiresAt} />.
+            Send this to Bloom’s bot in {chatApps.map(inWords).join(' or ')}
+            {chatApps.includes('slack') && (
+              <>
+                ; in Slack, write <code>/bloom link {code.code}</code>
+              </>
+            )}
+            . It works once, and expires <Time at={code.expiresAt} />.
           </small>
         </div>
       )}
-      {chatUsers.length === 0 && !code && <p className="muted">None is linked.</p>}
+      {chatApps.length === 0 && (
+        <p className="muted">
+          This Bloom has no bot in any of them yet. Its operator can set one up.
+        </p>
+      )}
+      {chatApps.length > 0 && chatUsers.length === 0 && !code && (
+        <p className="muted">None is linked.</p>
+      )}
       {chatUsers.length > 0 && (
         <ul className="rows">
           {chatUsers.map(({ channel, user, name }) => (
             <li key={channel + user} className="row">
               <span className="grow">
-                <strong>{inWords(channel)}</strong> <span className="muted">{name ?? user}</span>
+                <strong>{inWords(channel)}</strong> <span className="muted">{name}</span>
               </span>
               <ConfirmButton
                 label="Unlink"
                 title={`Unlink ${inWords(channel)}?`}
                 act={() =>
-                  result(api.DELETE('/api/chat-users/{channel}/{user}', at({ channel, user })))
+                  removal(api.DELETE('/api/chat-users/{channel}/{user}', at({ channel, user })))
                 }
               >
-                Bloom stops taking that user for you.
+                {name ?? 'That user'} can no longer talk to your projects, or answer their
+                questions, from {inWords(channel)}.
               </ConfirmButton>
             </li>
           ))}

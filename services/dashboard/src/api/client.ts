@@ -6,10 +6,17 @@ import { pause } from './stream.ts';
 const RETRIES_MS = [500, 1000, 2000, 4000, 4000, 4000];
 const AWAY = [502, 503, 504];
 
+/** What is wrong with one field of a request, which is named as in `settings.maxAgents`. */
+export interface Fault {
+  field: string;
+  message: string;
+}
+
 export class ApiError extends Error {
   constructor(
     readonly status: number,
     message: string,
+    readonly faults: Fault[] = [],
   ) {
     super(message);
   }
@@ -53,7 +60,7 @@ export const at = <Path>(path: Path) => ({ params: { path } });
 
 interface Outcome<T> {
   data?: T;
-  error?: { detail: string };
+  error?: { detail: string; faults?: Fault[] };
   response: Response;
 }
 
@@ -61,8 +68,17 @@ interface Outcome<T> {
 export async function result<T extends object>(call: Promise<Outcome<T>>): Promise<T> {
   const { data, error, response } = await call;
   if (data === undefined) {
-    throw new ApiError(response.status, error?.detail ?? `Bloom answered ${response.status}.`);
+    throw new ApiError(
+      response.status,
+      error?.detail ?? `Bloom answered ${response.status}.`,
+      error?.faults,
+    );
   }
   if ('position' in data && typeof data.position === 'number') notePosition(data.position);
   return data;
+}
+
+/** What is gone already counts as removed: another tab did it, or a try whose answer was lost. */
+export async function removal(call: Promise<Outcome<object>>): Promise<void> {
+  if ((await call).response.status !== 404) await result(call);
 }

@@ -1,5 +1,5 @@
 import { useEffect, useState } from 'react';
-import { checkSession, refresh } from './cache.ts';
+import { cache, checkSession, refresh } from './cache.ts';
 import { notePosition } from './client.ts';
 import type { LogEvent } from './resources.ts';
 import { follow, pause } from './stream.ts';
@@ -25,6 +25,17 @@ async function refreshChanged() {
   refreshing = false;
 }
 
+/** Its open pages find it gone when they read again, and no other page shows it from memory. */
+function onLost({ project, position }: { project: string; position: number }) {
+  notePosition(position);
+  cache.removeQueries({
+    type: 'inactive',
+    predicate: ({ queryKey }) => queryKey.includes(project),
+  });
+  changed.add(project);
+  void refreshChanged();
+}
+
 /** Keeps every read current: an event only says which project to read again. False while cut off. */
 export function useLive(held: boolean): boolean {
   const [connected, setConnected] = useState(true);
@@ -33,7 +44,7 @@ export function useLive(held: boolean): boolean {
   useEffect(() => {
     if (!visible || held) return;
     const stop = new AbortController();
-    void follow<LogEvent>('/api/events?from=now', {
+    void follow<LogEvent>('/api/events?from=now&losses=true', {
       signal: stop.signal,
       onItems(events) {
         for (const { position, aggregate } of events) {
@@ -43,6 +54,7 @@ export function useLive(held: boolean): boolean {
         }
         void refreshChanged();
       },
+      onOther: (type, data) => type === 'lost' && onLost(data as Parameters<typeof onLost>[0]),
       onConnection(open) {
         setConnected(open);
         // What was read before the stream began may already be old.

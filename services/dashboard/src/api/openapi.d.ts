@@ -200,7 +200,8 @@ export interface paths {
       path?: never;
       cookie?: never;
     };
-    get?: never;
+    /** Say whether the project can be reverted now */
+    get: operations['getRevert'];
     put?: never;
     /** Take all that a project has landed out again, its documents too */
     post: operations['revertProject'];
@@ -2304,6 +2305,11 @@ export interface operations {
             title: string;
             status: number;
             detail: string;
+            /** @description What `detail` says of each field. */
+            faults?: {
+              field: string;
+              message: string;
+            }[];
           };
         };
       };
@@ -3467,6 +3473,11 @@ export interface operations {
             title: string;
             status: number;
             detail: string;
+            /** @description What `detail` says of each field. */
+            faults?: {
+              field: string;
+              message: string;
+            }[];
           };
         };
       };
@@ -3608,6 +3619,11 @@ export interface operations {
             title: string;
             status: number;
             detail: string;
+            /** @description What `detail` says of each field. */
+            faults?: {
+              field: string;
+              message: string;
+            }[];
           };
         };
       };
@@ -3649,6 +3665,11 @@ export interface operations {
             title: string;
             status: number;
             detail: string;
+            /** @description What `detail` says of each field. */
+            faults?: {
+              field: string;
+              message: string;
+            }[];
           };
         };
       };
@@ -3694,6 +3715,54 @@ export interface operations {
             title: string;
             status: number;
             detail: string;
+            /** @description What `detail` says of each field. */
+            faults?: {
+              field: string;
+              message: string;
+            }[];
+          };
+        };
+      };
+    };
+  };
+  getRevert: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path: {
+        id: string;
+      };
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description Done */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/json': {
+            obstacle: ('archived' | 'reverting' | 'reverted' | 'nothing_landed') | null;
+          };
+        };
+      };
+      /** @description An RFC 9457 problem document */
+      default: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/problem+json': {
+            type: string;
+            title: string;
+            status: number;
+            detail: string;
+            /** @description What `detail` says of each field. */
+            faults?: {
+              field: string;
+              message: string;
+            }[];
           };
         };
       };
@@ -3739,6 +3808,11 @@ export interface operations {
             title: string;
             status: number;
             detail: string;
+            /** @description What `detail` says of each field. */
+            faults?: {
+              field: string;
+              message: string;
+            }[];
           };
         };
       };
@@ -4120,6 +4194,11 @@ export interface operations {
             title: string;
             status: number;
             detail: string;
+            /** @description What `detail` says of each field. */
+            faults?: {
+              field: string;
+              message: string;
+            }[];
           };
         };
       };
@@ -4528,6 +4607,11 @@ export interface operations {
             title: string;
             status: number;
             detail: string;
+            /** @description What `detail` says of each field. */
+            faults?: {
+              field: string;
+              message: string;
+            }[];
           };
         };
       };
@@ -4646,7 +4730,7 @@ export interface operations {
             clientApprovalKinds?: string[];
             designSurfaces?: ('ux_preview' | 'asset_render')[];
             checksGraceSeconds?: number;
-            proactive?: boolean;
+            proactive?: boolean | null;
             quietHours?: string | null;
             nudgeHours?: number;
             attentionHours?: number;
@@ -4657,6 +4741,18 @@ export interface operations {
             name: string;
             setup?: string;
             verify?: string;
+            /** @description Each list that is given replaces that list. */
+            grants?: {
+              env?: string[];
+              read?: string[];
+              write?: string[];
+              network?: string[];
+            };
+          }[];
+          /** @description The values that you read. If one has been changed since, the answer is 409. */
+          expected?: {
+            path: string[];
+            value: unknown;
           }[];
         };
       };
@@ -4685,6 +4781,11 @@ export interface operations {
             title: string;
             status: number;
             detail: string;
+            /** @description What `detail` says of each field. */
+            faults?: {
+              field: string;
+              message: string;
+            }[];
           };
         };
       };
@@ -4742,6 +4843,11 @@ export interface operations {
             title: string;
             status: number;
             detail: string;
+            /** @description What `detail` says of each field. */
+            faults?: {
+              field: string;
+              message: string;
+            }[];
           };
         };
       };
@@ -4792,6 +4898,11 @@ export interface operations {
             title: string;
             status: number;
             detail: string;
+            /** @description What `detail` says of each field. */
+            faults?: {
+              field: string;
+              message: string;
+            }[];
           };
         };
       };
@@ -4856,6 +4967,11 @@ export interface operations {
             title: string;
             status: number;
             detail: string;
+            /** @description What `detail` says of each field. */
+            faults?: {
+              field: string;
+              message: string;
+            }[];
           };
         };
       };
@@ -4975,6 +5091,11 @@ export interface operations {
             title: string;
             status: number;
             detail: string;
+            /** @description What `detail` says of each field. */
+            faults?: {
+              field: string;
+              message: string;
+            }[];
           };
         };
       };
@@ -5020,6 +5141,11 @@ export interface operations {
             title: string;
             status: number;
             detail: string;
+            /** @description What `detail` says of each field. */
+            faults?: {
+              field: string;
+              message: string;
+            }[];
           };
         };
       };
@@ -5065,6 +5191,11 @@ export interface operations {
             title: string;
             status: number;
             detail: string;
+            /** @description What `detail` says of each field. */
+            faults?: {
+              field: string;
+              message: string;
+            }[];
           };
         };
       };
@@ -5114,6 +5245,11 @@ export interface operations {
             title: string;
             status: number;
             detail: string;
+            /** @description What `detail` says of each field. */
+            faults?: {
+              field: string;
+              message: string;
+            }[];
           };
         };
       };
@@ -5197,6 +5333,11 @@ export interface operations {
             title: string;
             status: number;
             detail: string;
+            /** @description What `detail` says of each field. */
+            faults?: {
+              field: string;
+              message: string;
+            }[];
           };
         };
       };
@@ -5950,6 +6091,11 @@ export interface operations {
             title: string;
             status: number;
             detail: string;
+            /** @description What `detail` says of each field. */
+            faults?: {
+              field: string;
+              message: string;
+            }[];
           };
         };
       };
@@ -5992,6 +6138,11 @@ export interface operations {
             title: string;
             status: number;
             detail: string;
+            /** @description What `detail` says of each field. */
+            faults?: {
+              field: string;
+              message: string;
+            }[];
           };
         };
       };
@@ -6052,6 +6203,11 @@ export interface operations {
             title: string;
             status: number;
             detail: string;
+            /** @description What `detail` says of each field. */
+            faults?: {
+              field: string;
+              message: string;
+            }[];
           };
         };
       };
@@ -6124,6 +6280,11 @@ export interface operations {
             title: string;
             status: number;
             detail: string;
+            /** @description What `detail` says of each field. */
+            faults?: {
+              field: string;
+              message: string;
+            }[];
           };
         };
       };
@@ -6173,6 +6334,11 @@ export interface operations {
             title: string;
             status: number;
             detail: string;
+            /** @description What `detail` says of each field. */
+            faults?: {
+              field: string;
+              message: string;
+            }[];
           };
         };
       };
@@ -6286,6 +6452,11 @@ export interface operations {
             title: string;
             status: number;
             detail: string;
+            /** @description What `detail` says of each field. */
+            faults?: {
+              field: string;
+              message: string;
+            }[];
           };
         };
       };
@@ -6459,6 +6630,11 @@ export interface operations {
             title: string;
             status: number;
             detail: string;
+            /** @description What `detail` says of each field. */
+            faults?: {
+              field: string;
+              message: string;
+            }[];
           };
         };
       };
@@ -6709,6 +6885,11 @@ export interface operations {
             title: string;
             status: number;
             detail: string;
+            /** @description What `detail` says of each field. */
+            faults?: {
+              field: string;
+              message: string;
+            }[];
           };
         };
       };
@@ -6762,6 +6943,11 @@ export interface operations {
             title: string;
             status: number;
             detail: string;
+            /** @description What `detail` says of each field. */
+            faults?: {
+              field: string;
+              message: string;
+            }[];
           };
         };
       };
@@ -6811,6 +6997,11 @@ export interface operations {
             title: string;
             status: number;
             detail: string;
+            /** @description What `detail` says of each field. */
+            faults?: {
+              field: string;
+              message: string;
+            }[];
           };
         };
       };
@@ -6887,6 +7078,11 @@ export interface operations {
             title: string;
             status: number;
             detail: string;
+            /** @description What `detail` says of each field. */
+            faults?: {
+              field: string;
+              message: string;
+            }[];
           };
         };
       };
@@ -6957,6 +7153,11 @@ export interface operations {
             title: string;
             status: number;
             detail: string;
+            /** @description What `detail` says of each field. */
+            faults?: {
+              field: string;
+              message: string;
+            }[];
           };
         };
       };
@@ -7049,6 +7250,11 @@ export interface operations {
             title: string;
             status: number;
             detail: string;
+            /** @description What `detail` says of each field. */
+            faults?: {
+              field: string;
+              message: string;
+            }[];
           };
         };
       };
@@ -7278,6 +7484,11 @@ export interface operations {
             title: string;
             status: number;
             detail: string;
+            /** @description What `detail` says of each field. */
+            faults?: {
+              field: string;
+              message: string;
+            }[];
           };
         };
       };
@@ -7495,6 +7706,11 @@ export interface operations {
             title: string;
             status: number;
             detail: string;
+            /** @description What `detail` says of each field. */
+            faults?: {
+              field: string;
+              message: string;
+            }[];
           };
         };
       };
@@ -7543,6 +7759,11 @@ export interface operations {
             title: string;
             status: number;
             detail: string;
+            /** @description What `detail` says of each field. */
+            faults?: {
+              field: string;
+              message: string;
+            }[];
           };
         };
       };
@@ -7591,6 +7812,11 @@ export interface operations {
             title: string;
             status: number;
             detail: string;
+            /** @description What `detail` says of each field. */
+            faults?: {
+              field: string;
+              message: string;
+            }[];
           };
         };
       };
@@ -7639,6 +7865,11 @@ export interface operations {
             title: string;
             status: number;
             detail: string;
+            /** @description What `detail` says of each field. */
+            faults?: {
+              field: string;
+              message: string;
+            }[];
           };
         };
       };
@@ -7687,6 +7918,11 @@ export interface operations {
             title: string;
             status: number;
             detail: string;
+            /** @description What `detail` says of each field. */
+            faults?: {
+              field: string;
+              message: string;
+            }[];
           };
         };
       };
@@ -7735,6 +7971,11 @@ export interface operations {
             title: string;
             status: number;
             detail: string;
+            /** @description What `detail` says of each field. */
+            faults?: {
+              field: string;
+              message: string;
+            }[];
           };
         };
       };
@@ -7781,6 +8022,11 @@ export interface operations {
             title: string;
             status: number;
             detail: string;
+            /** @description What `detail` says of each field. */
+            faults?: {
+              field: string;
+              message: string;
+            }[];
           };
         };
       };
@@ -7827,6 +8073,11 @@ export interface operations {
             title: string;
             status: number;
             detail: string;
+            /** @description What `detail` says of each field. */
+            faults?: {
+              field: string;
+              message: string;
+            }[];
           };
         };
       };
@@ -7873,6 +8124,11 @@ export interface operations {
             title: string;
             status: number;
             detail: string;
+            /** @description What `detail` says of each field. */
+            faults?: {
+              field: string;
+              message: string;
+            }[];
           };
         };
       };
@@ -7920,6 +8176,11 @@ export interface operations {
             title: string;
             status: number;
             detail: string;
+            /** @description What `detail` says of each field. */
+            faults?: {
+              field: string;
+              message: string;
+            }[];
           };
         };
       };
@@ -7963,6 +8224,11 @@ export interface operations {
             title: string;
             status: number;
             detail: string;
+            /** @description What `detail` says of each field. */
+            faults?: {
+              field: string;
+              message: string;
+            }[];
           };
         };
       };
@@ -8004,6 +8270,11 @@ export interface operations {
             title: string;
             status: number;
             detail: string;
+            /** @description What `detail` says of each field. */
+            faults?: {
+              field: string;
+              message: string;
+            }[];
           };
         };
       };
@@ -8077,6 +8348,11 @@ export interface operations {
             title: string;
             status: number;
             detail: string;
+            /** @description What `detail` says of each field. */
+            faults?: {
+              field: string;
+              message: string;
+            }[];
           };
         };
       };
@@ -8143,6 +8419,11 @@ export interface operations {
             title: string;
             status: number;
             detail: string;
+            /** @description What `detail` says of each field. */
+            faults?: {
+              field: string;
+              message: string;
+            }[];
           };
         };
       };
@@ -8208,6 +8489,11 @@ export interface operations {
             title: string;
             status: number;
             detail: string;
+            /** @description What `detail` says of each field. */
+            faults?: {
+              field: string;
+              message: string;
+            }[];
           };
         };
       };
@@ -8275,6 +8561,11 @@ export interface operations {
             title: string;
             status: number;
             detail: string;
+            /** @description What `detail` says of each field. */
+            faults?: {
+              field: string;
+              message: string;
+            }[];
           };
         };
       };
@@ -8353,6 +8644,11 @@ export interface operations {
             title: string;
             status: number;
             detail: string;
+            /** @description What `detail` says of each field. */
+            faults?: {
+              field: string;
+              message: string;
+            }[];
           };
         };
       };
@@ -8415,6 +8711,11 @@ export interface operations {
             title: string;
             status: number;
             detail: string;
+            /** @description What `detail` says of each field. */
+            faults?: {
+              field: string;
+              message: string;
+            }[];
           };
         };
       };
@@ -8465,6 +8766,11 @@ export interface operations {
             title: string;
             status: number;
             detail: string;
+            /** @description What `detail` says of each field. */
+            faults?: {
+              field: string;
+              message: string;
+            }[];
           };
         };
       };
@@ -8515,6 +8821,11 @@ export interface operations {
             title: string;
             status: number;
             detail: string;
+            /** @description What `detail` says of each field. */
+            faults?: {
+              field: string;
+              message: string;
+            }[];
           };
         };
       };
@@ -8589,6 +8900,11 @@ export interface operations {
             title: string;
             status: number;
             detail: string;
+            /** @description What `detail` says of each field. */
+            faults?: {
+              field: string;
+              message: string;
+            }[];
           };
         };
       };
@@ -8603,6 +8919,8 @@ export interface operations {
         follow?: 'true' | 'false';
         /** @description Last-Event-ID overrides this. */
         from?: 'start' | 'now';
+        /** @description true adds an event of the type `lost`, with `project` and `position`, when you can no longer read a project. */
+        losses?: 'true' | 'false';
       };
       header?: {
         /** @description Resume after this event. */
@@ -8661,6 +8979,11 @@ export interface operations {
             title: string;
             status: number;
             detail: string;
+            /** @description What `detail` says of each field. */
+            faults?: {
+              field: string;
+              message: string;
+            }[];
           };
         };
       };
@@ -8705,6 +9028,11 @@ export interface operations {
             title: string;
             status: number;
             detail: string;
+            /** @description What `detail` says of each field. */
+            faults?: {
+              field: string;
+              message: string;
+            }[];
           };
         };
       };
@@ -9175,6 +9503,11 @@ export interface operations {
             title: string;
             status: number;
             detail: string;
+            /** @description What `detail` says of each field. */
+            faults?: {
+              field: string;
+              message: string;
+            }[];
           };
         };
       };
@@ -9214,6 +9547,11 @@ export interface operations {
             title: string;
             status: number;
             detail: string;
+            /** @description What `detail` says of each field. */
+            faults?: {
+              field: string;
+              message: string;
+            }[];
           };
         };
       };
@@ -9285,6 +9623,11 @@ export interface operations {
             title: string;
             status: number;
             detail: string;
+            /** @description What `detail` says of each field. */
+            faults?: {
+              field: string;
+              message: string;
+            }[];
           };
         };
       };
@@ -9331,6 +9674,11 @@ export interface operations {
             title: string;
             status: number;
             detail: string;
+            /** @description What `detail` says of each field. */
+            faults?: {
+              field: string;
+              message: string;
+            }[];
           };
         };
       };
@@ -9529,6 +9877,11 @@ export interface operations {
             title: string;
             status: number;
             detail: string;
+            /** @description What `detail` says of each field. */
+            faults?: {
+              field: string;
+              message: string;
+            }[];
           };
         };
       };
@@ -9731,6 +10084,11 @@ export interface operations {
             title: string;
             status: number;
             detail: string;
+            /** @description What `detail` says of each field. */
+            faults?: {
+              field: string;
+              message: string;
+            }[];
           };
         };
       };
@@ -9771,6 +10129,11 @@ export interface operations {
             title: string;
             status: number;
             detail: string;
+            /** @description What `detail` says of each field. */
+            faults?: {
+              field: string;
+              message: string;
+            }[];
           };
         };
       };
@@ -9843,6 +10206,11 @@ export interface operations {
             title: string;
             status: number;
             detail: string;
+            /** @description What `detail` says of each field. */
+            faults?: {
+              field: string;
+              message: string;
+            }[];
           };
         };
       };
@@ -9903,6 +10271,11 @@ export interface operations {
             title: string;
             status: number;
             detail: string;
+            /** @description What `detail` says of each field. */
+            faults?: {
+              field: string;
+              message: string;
+            }[];
           };
         };
       };
@@ -9953,6 +10326,11 @@ export interface operations {
             title: string;
             status: number;
             detail: string;
+            /** @description What `detail` says of each field. */
+            faults?: {
+              field: string;
+              message: string;
+            }[];
           };
         };
       };
@@ -9998,6 +10376,11 @@ export interface operations {
             title: string;
             status: number;
             detail: string;
+            /** @description What `detail` says of each field. */
+            faults?: {
+              field: string;
+              message: string;
+            }[];
           };
         };
       };
@@ -10064,6 +10447,11 @@ export interface operations {
             title: string;
             status: number;
             detail: string;
+            /** @description What `detail` says of each field. */
+            faults?: {
+              field: string;
+              message: string;
+            }[];
           };
         };
       };
@@ -10107,6 +10495,11 @@ export interface operations {
             title: string;
             status: number;
             detail: string;
+            /** @description What `detail` says of each field. */
+            faults?: {
+              field: string;
+              message: string;
+            }[];
           };
         };
       };
@@ -10150,6 +10543,11 @@ export interface operations {
             title: string;
             status: number;
             detail: string;
+            /** @description What `detail` says of each field. */
+            faults?: {
+              field: string;
+              message: string;
+            }[];
           };
         };
       };
@@ -10608,6 +11006,11 @@ export interface operations {
             title: string;
             status: number;
             detail: string;
+            /** @description What `detail` says of each field. */
+            faults?: {
+              field: string;
+              message: string;
+            }[];
           };
         };
       };
@@ -10707,6 +11110,11 @@ export interface operations {
             title: string;
             status: number;
             detail: string;
+            /** @description What `detail` says of each field. */
+            faults?: {
+              field: string;
+              message: string;
+            }[];
           };
         };
       };
@@ -10803,6 +11211,11 @@ export interface operations {
             title: string;
             status: number;
             detail: string;
+            /** @description What `detail` says of each field. */
+            faults?: {
+              field: string;
+              message: string;
+            }[];
           };
         };
       };
@@ -10850,6 +11263,11 @@ export interface operations {
             title: string;
             status: number;
             detail: string;
+            /** @description What `detail` says of each field. */
+            faults?: {
+              field: string;
+              message: string;
+            }[];
           };
         };
       };
@@ -10974,6 +11392,11 @@ export interface operations {
             title: string;
             status: number;
             detail: string;
+            /** @description What `detail` says of each field. */
+            faults?: {
+              field: string;
+              message: string;
+            }[];
           };
         };
       };
@@ -11100,6 +11523,11 @@ export interface operations {
             title: string;
             status: number;
             detail: string;
+            /** @description What `detail` says of each field. */
+            faults?: {
+              field: string;
+              message: string;
+            }[];
           };
         };
       };
@@ -11157,6 +11585,11 @@ export interface operations {
             title: string;
             status: number;
             detail: string;
+            /** @description What `detail` says of each field. */
+            faults?: {
+              field: string;
+              message: string;
+            }[];
           };
         };
       };
@@ -11278,6 +11711,11 @@ export interface operations {
             title: string;
             status: number;
             detail: string;
+            /** @description What `detail` says of each field. */
+            faults?: {
+              field: string;
+              message: string;
+            }[];
           };
         };
       };
@@ -11327,6 +11765,11 @@ export interface operations {
             title: string;
             status: number;
             detail: string;
+            /** @description What `detail` says of each field. */
+            faults?: {
+              field: string;
+              message: string;
+            }[];
           };
         };
       };
@@ -11375,6 +11818,11 @@ export interface operations {
             title: string;
             status: number;
             detail: string;
+            /** @description What `detail` says of each field. */
+            faults?: {
+              field: string;
+              message: string;
+            }[];
           };
         };
       };
@@ -11429,6 +11877,11 @@ export interface operations {
             title: string;
             status: number;
             detail: string;
+            /** @description What `detail` says of each field. */
+            faults?: {
+              field: string;
+              message: string;
+            }[];
           };
         };
       };
@@ -11496,6 +11949,11 @@ export interface operations {
             title: string;
             status: number;
             detail: string;
+            /** @description What `detail` says of each field. */
+            faults?: {
+              field: string;
+              message: string;
+            }[];
           };
         };
       };
@@ -11542,6 +12000,11 @@ export interface operations {
             title: string;
             status: number;
             detail: string;
+            /** @description What `detail` says of each field. */
+            faults?: {
+              field: string;
+              message: string;
+            }[];
           };
         };
       };
@@ -11638,6 +12101,11 @@ export interface operations {
             title: string;
             status: number;
             detail: string;
+            /** @description What `detail` says of each field. */
+            faults?: {
+              field: string;
+              message: string;
+            }[];
           };
         };
       };
@@ -11690,6 +12158,11 @@ export interface operations {
             title: string;
             status: number;
             detail: string;
+            /** @description What `detail` says of each field. */
+            faults?: {
+              field: string;
+              message: string;
+            }[];
           };
         };
       };
@@ -11744,6 +12217,11 @@ export interface operations {
             title: string;
             status: number;
             detail: string;
+            /** @description What `detail` says of each field. */
+            faults?: {
+              field: string;
+              message: string;
+            }[];
           };
         };
       };
@@ -11800,6 +12278,11 @@ export interface operations {
             title: string;
             status: number;
             detail: string;
+            /** @description What `detail` says of each field. */
+            faults?: {
+              field: string;
+              message: string;
+            }[];
           };
         };
       };
@@ -11867,6 +12350,11 @@ export interface operations {
             title: string;
             status: number;
             detail: string;
+            /** @description What `detail` says of each field. */
+            faults?: {
+              field: string;
+              message: string;
+            }[];
           };
         };
       };
@@ -11911,6 +12399,11 @@ export interface operations {
             title: string;
             status: number;
             detail: string;
+            /** @description What `detail` says of each field. */
+            faults?: {
+              field: string;
+              message: string;
+            }[];
           };
         };
       };
@@ -11957,6 +12450,11 @@ export interface operations {
             title: string;
             status: number;
             detail: string;
+            /** @description What `detail` says of each field. */
+            faults?: {
+              field: string;
+              message: string;
+            }[];
           };
         };
       };
@@ -12004,6 +12502,11 @@ export interface operations {
             title: string;
             status: number;
             detail: string;
+            /** @description What `detail` says of each field. */
+            faults?: {
+              field: string;
+              message: string;
+            }[];
           };
         };
       };
@@ -12046,6 +12549,11 @@ export interface operations {
             title: string;
             status: number;
             detail: string;
+            /** @description What `detail` says of each field. */
+            faults?: {
+              field: string;
+              message: string;
+            }[];
           };
         };
       };
@@ -12091,6 +12599,11 @@ export interface operations {
             title: string;
             status: number;
             detail: string;
+            /** @description What `detail` says of each field. */
+            faults?: {
+              field: string;
+              message: string;
+            }[];
           };
         };
       };
@@ -12138,6 +12651,11 @@ export interface operations {
             title: string;
             status: number;
             detail: string;
+            /** @description What `detail` says of each field. */
+            faults?: {
+              field: string;
+              message: string;
+            }[];
           };
         };
       };
@@ -12187,6 +12705,11 @@ export interface operations {
             title: string;
             status: number;
             detail: string;
+            /** @description What `detail` says of each field. */
+            faults?: {
+              field: string;
+              message: string;
+            }[];
           };
         };
       };
@@ -12271,6 +12794,11 @@ export interface operations {
             title: string;
             status: number;
             detail: string;
+            /** @description What `detail` says of each field. */
+            faults?: {
+              field: string;
+              message: string;
+            }[];
           };
         };
       };
@@ -12321,6 +12849,11 @@ export interface operations {
             title: string;
             status: number;
             detail: string;
+            /** @description What `detail` says of each field. */
+            faults?: {
+              field: string;
+              message: string;
+            }[];
           };
         };
       };
@@ -12363,6 +12896,11 @@ export interface operations {
             title: string;
             status: number;
             detail: string;
+            /** @description What `detail` says of each field. */
+            faults?: {
+              field: string;
+              message: string;
+            }[];
           };
         };
       };
@@ -12409,6 +12947,11 @@ export interface operations {
             title: string;
             status: number;
             detail: string;
+            /** @description What `detail` says of each field. */
+            faults?: {
+              field: string;
+              message: string;
+            }[];
           };
         };
       };
@@ -12445,6 +12988,11 @@ export interface operations {
             title: string;
             status: number;
             detail: string;
+            /** @description What `detail` says of each field. */
+            faults?: {
+              field: string;
+              message: string;
+            }[];
           };
         };
       };
@@ -12493,6 +13041,11 @@ export interface operations {
             title: string;
             status: number;
             detail: string;
+            /** @description What `detail` says of each field. */
+            faults?: {
+              field: string;
+              message: string;
+            }[];
           };
         };
       };
@@ -12588,6 +13141,11 @@ export interface operations {
             title: string;
             status: number;
             detail: string;
+            /** @description What `detail` says of each field. */
+            faults?: {
+              field: string;
+              message: string;
+            }[];
           };
         };
       };
@@ -12680,6 +13238,11 @@ export interface operations {
             title: string;
             status: number;
             detail: string;
+            /** @description What `detail` says of each field. */
+            faults?: {
+              field: string;
+              message: string;
+            }[];
           };
         };
       };
@@ -12768,6 +13331,11 @@ export interface operations {
             title: string;
             status: number;
             detail: string;
+            /** @description What `detail` says of each field. */
+            faults?: {
+              field: string;
+              message: string;
+            }[];
           };
         };
       };
@@ -12852,6 +13420,11 @@ export interface operations {
             title: string;
             status: number;
             detail: string;
+            /** @description What `detail` says of each field. */
+            faults?: {
+              field: string;
+              message: string;
+            }[];
           };
         };
       };
@@ -12895,6 +13468,11 @@ export interface operations {
             title: string;
             status: number;
             detail: string;
+            /** @description What `detail` says of each field. */
+            faults?: {
+              field: string;
+              message: string;
+            }[];
           };
         };
       };
@@ -12945,6 +13523,11 @@ export interface operations {
             title: string;
             status: number;
             detail: string;
+            /** @description What `detail` says of each field. */
+            faults?: {
+              field: string;
+              message: string;
+            }[];
           };
         };
       };
@@ -12996,6 +13579,11 @@ export interface operations {
             title: string;
             status: number;
             detail: string;
+            /** @description What `detail` says of each field. */
+            faults?: {
+              field: string;
+              message: string;
+            }[];
           };
         };
       };
@@ -13045,6 +13633,11 @@ export interface operations {
             title: string;
             status: number;
             detail: string;
+            /** @description What `detail` says of each field. */
+            faults?: {
+              field: string;
+              message: string;
+            }[];
           };
         };
       };
@@ -13092,6 +13685,11 @@ export interface operations {
             title: string;
             status: number;
             detail: string;
+            /** @description What `detail` says of each field. */
+            faults?: {
+              field: string;
+              message: string;
+            }[];
           };
         };
       };
@@ -13137,6 +13735,11 @@ export interface operations {
             title: string;
             status: number;
             detail: string;
+            /** @description What `detail` says of each field. */
+            faults?: {
+              field: string;
+              message: string;
+            }[];
           };
         };
       };
@@ -13194,6 +13797,11 @@ export interface operations {
             title: string;
             status: number;
             detail: string;
+            /** @description What `detail` says of each field. */
+            faults?: {
+              field: string;
+              message: string;
+            }[];
           };
         };
       };
@@ -13251,6 +13859,11 @@ export interface operations {
             title: string;
             status: number;
             detail: string;
+            /** @description What `detail` says of each field. */
+            faults?: {
+              field: string;
+              message: string;
+            }[];
           };
         };
       };
@@ -13288,6 +13901,11 @@ export interface operations {
             title: string;
             status: number;
             detail: string;
+            /** @description What `detail` says of each field. */
+            faults?: {
+              field: string;
+              message: string;
+            }[];
           };
         };
       };
@@ -13332,6 +13950,11 @@ export interface operations {
             title: string;
             status: number;
             detail: string;
+            /** @description What `detail` says of each field. */
+            faults?: {
+              field: string;
+              message: string;
+            }[];
           };
         };
       };
@@ -13373,6 +13996,11 @@ export interface operations {
             title: string;
             status: number;
             detail: string;
+            /** @description What `detail` says of each field. */
+            faults?: {
+              field: string;
+              message: string;
+            }[];
           };
         };
       };
@@ -13400,6 +14028,7 @@ export interface operations {
             id: string;
             operator: boolean;
             readOnly: boolean;
+            chatApps: ('telegram' | 'slack' | 'discord')[];
             chatUsers: {
               /** @enum {string} */
               channel: 'telegram' | 'slack' | 'discord';
@@ -13421,6 +14050,11 @@ export interface operations {
             title: string;
             status: number;
             detail: string;
+            /** @description What `detail` says of each field. */
+            faults?: {
+              field: string;
+              message: string;
+            }[];
           };
         };
       };
@@ -13454,6 +14088,7 @@ export interface operations {
             id: string;
             operator: boolean;
             readOnly: boolean;
+            chatApps: ('telegram' | 'slack' | 'discord')[];
             chatUsers: {
               /** @enum {string} */
               channel: 'telegram' | 'slack' | 'discord';
@@ -13475,6 +14110,11 @@ export interface operations {
             title: string;
             status: number;
             detail: string;
+            /** @description What `detail` says of each field. */
+            faults?: {
+              field: string;
+              message: string;
+            }[];
           };
         };
       };
@@ -13516,6 +14156,11 @@ export interface operations {
             title: string;
             status: number;
             detail: string;
+            /** @description What `detail` says of each field. */
+            faults?: {
+              field: string;
+              message: string;
+            }[];
           };
         };
       };
@@ -13553,6 +14198,11 @@ export interface operations {
             title: string;
             status: number;
             detail: string;
+            /** @description What `detail` says of each field. */
+            faults?: {
+              field: string;
+              message: string;
+            }[];
           };
         };
       };
@@ -13578,6 +14228,9 @@ export interface operations {
               name: string;
               readOnly: boolean;
               createdAt: string;
+              expiresAt: string | null;
+              /** @description To the minute. Null where no use is recorded. */
+              lastUsedAt: string | null;
             }[];
             next: null;
           };
@@ -13594,6 +14247,11 @@ export interface operations {
             title: string;
             status: number;
             detail: string;
+            /** @description What `detail` says of each field. */
+            faults?: {
+              field: string;
+              message: string;
+            }[];
           };
         };
       };
@@ -13612,6 +14270,8 @@ export interface operations {
           name: string;
           /** @default false */
           readOnly?: boolean;
+          /** @description Unset, it lasts until it is revoked. */
+          expiresInDays?: number;
         };
       };
     };
@@ -13626,6 +14286,9 @@ export interface operations {
             name: string;
             readOnly: boolean;
             createdAt: string;
+            expiresAt: string | null;
+            /** @description To the minute. Null where no use is recorded. */
+            lastUsedAt: string | null;
             token: string;
           };
         };
@@ -13641,6 +14304,11 @@ export interface operations {
             title: string;
             status: number;
             detail: string;
+            /** @description What `detail` says of each field. */
+            faults?: {
+              field: string;
+              message: string;
+            }[];
           };
         };
       };
@@ -13677,6 +14345,11 @@ export interface operations {
             title: string;
             status: number;
             detail: string;
+            /** @description What `detail` says of each field. */
+            faults?: {
+              field: string;
+              message: string;
+            }[];
           };
         };
       };
@@ -13723,6 +14396,11 @@ export interface operations {
             title: string;
             status: number;
             detail: string;
+            /** @description What `detail` says of each field. */
+            faults?: {
+              field: string;
+              message: string;
+            }[];
           };
         };
       };
@@ -13778,6 +14456,11 @@ export interface operations {
             title: string;
             status: number;
             detail: string;
+            /** @description What `detail` says of each field. */
+            faults?: {
+              field: string;
+              message: string;
+            }[];
           };
         };
       };
@@ -13817,6 +14500,11 @@ export interface operations {
             title: string;
             status: number;
             detail: string;
+            /** @description What `detail` says of each field. */
+            faults?: {
+              field: string;
+              message: string;
+            }[];
           };
         };
       };
@@ -13861,6 +14549,11 @@ export interface operations {
             title: string;
             status: number;
             detail: string;
+            /** @description What `detail` says of each field. */
+            faults?: {
+              field: string;
+              message: string;
+            }[];
           };
         };
       };
@@ -13910,6 +14603,11 @@ export interface operations {
             title: string;
             status: number;
             detail: string;
+            /** @description What `detail` says of each field. */
+            faults?: {
+              field: string;
+              message: string;
+            }[];
           };
         };
       };
@@ -13946,6 +14644,11 @@ export interface operations {
             title: string;
             status: number;
             detail: string;
+            /** @description What `detail` says of each field. */
+            faults?: {
+              field: string;
+              message: string;
+            }[];
           };
         };
       };
@@ -13992,6 +14695,11 @@ export interface operations {
             title: string;
             status: number;
             detail: string;
+            /** @description What `detail` says of each field. */
+            faults?: {
+              field: string;
+              message: string;
+            }[];
           };
         };
       };
@@ -14042,6 +14750,11 @@ export interface operations {
             title: string;
             status: number;
             detail: string;
+            /** @description What `detail` says of each field. */
+            faults?: {
+              field: string;
+              message: string;
+            }[];
           };
         };
       };
@@ -14079,6 +14792,11 @@ export interface operations {
             title: string;
             status: number;
             detail: string;
+            /** @description What `detail` says of each field. */
+            faults?: {
+              field: string;
+              message: string;
+            }[];
           };
         };
       };
@@ -14122,6 +14840,11 @@ export interface operations {
             title: string;
             status: number;
             detail: string;
+            /** @description What `detail` says of each field. */
+            faults?: {
+              field: string;
+              message: string;
+            }[];
           };
         };
       };

@@ -10,6 +10,8 @@ export interface Following<T> {
   /** The id of the last item that the caller has. */
   after?: string;
   onItems: (items: T[], lastId: string) => void;
+  /** For an event that has a type, and so is no item. */
+  onOther?: (type: string, data: unknown) => void;
   onConnection?: (open: boolean) => void;
   /** Bloom will not serve this stream, so it is not asked again. */
   onRefusal?: (response: Response) => void;
@@ -22,7 +24,7 @@ export const pause = (ms: number) => new Promise((resolve) => setTimeout(resolve
  * `EventSource` would do, but it gives up for good at the first 502 or 503 of a restart.
  */
 export async function follow<T>(url: string, following: Following<T>): Promise<void> {
-  const { signal, onItems, onConnection, onRefusal } = following;
+  const { signal, onItems, onOther, onConnection, onRefusal } = following;
   let lastId = following.after;
   let wait = FIRST_PAUSE_MS;
 
@@ -30,8 +32,9 @@ export async function follow<T>(url: string, following: Following<T>): Promise<v
     const reader = body.pipeThrough(new TextDecoderStream()).getReader();
     let items: T[] = [];
     const parser = createParser({
-      onEvent({ id, data }) {
-        items.push(JSON.parse(data) as T);
+      onEvent({ id, event: type, data }) {
+        if (type) onOther?.(type, JSON.parse(data));
+        else items.push(JSON.parse(data) as T);
         lastId = id;
       },
     });

@@ -22,7 +22,7 @@ export function useFormDraft(name: string | undefined) {
   return {
     restoreInto,
     hasDraft: () => Boolean(key && readKept(key)),
-    save(field: EventTarget) {
+    save: (field: EventTarget) => {
       if (key && takesText(field) && field.name)
         keep(key, { ...readKept<Typed>(key), [field.name]: field.value });
     },

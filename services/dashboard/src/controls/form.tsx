@@ -1,7 +1,8 @@
 import type { UseMutationResult } from '@tanstack/react-query';
 import { Check } from 'lucide-react';
-import { cloneElement, type ReactElement, type ReactNode, useId, useState } from 'react';
+import { cloneElement, type ReactElement, type ReactNode, useId, useRef, useState } from 'react';
 import { useFormDraft } from './form-draft.ts';
+import { inWordsOf } from './form-faults.ts';
 import { Failure } from './states.tsx';
 
 /** A form's fields by name, without the spaces that pasting brings. */
@@ -17,16 +18,21 @@ interface Props<Input, Result> {
   draft?: string;
   danger?: boolean;
   disabled?: boolean;
+  /** Other buttons, beside the one that submits. */
+  actions?: ReactNode;
   children: ReactNode;
 }
 
 /** A form that keeps what was typed if its write fails, and says why. */
 export function Form<Input, Result>(props: Props<Input, Result>) {
-  const { write, read, submit, then, danger, disabled, children } = props;
+  const { write, read, submit, then, danger, disabled, actions, children } = props;
   // On a page of many forms, only the one with something to save calls for attention.
   const { restoreInto, save, hasDraft, forgetIfWritten } = useFormDraft(props.draft);
   const [edited, setEdited] = useState(hasDraft);
-  const resting = then === 'confirm' && (!edited || write.isSuccess);
+  const resting = then === 'confirm' && (disabled ?? (!edited || write.isSuccess));
+  // The second click of two comes before the page has been drawn with `isPending`.
+  const isWriting = useRef(false);
+  const [reworded, setReworded] = useState<Error>();
   return (
     <form
       ref={restoreInto}
@@ -39,20 +45,23 @@ export function Form<Input, Result>(props: Props<Input, Result>) {
       onSubmit={(event) => {
         event.preventDefault();
         event.stopPropagation();
-        if (disabled || write.isPending) return;
+        if (disabled || write.isPending || isWriting.current) return;
         const form = event.currentTarget;
         const data = new FormData(form);
         const input = read((name) => {
           const value = data.get(name);
           return typeof value === 'string' ? value.trim() : '';
         });
-        forgetIfWritten(
-          write.mutateAsync(input, { onSuccess: () => then === 'clear' && form.reset() }),
-        );
+        isWriting.current = true;
+        const written = write.mutateAsync(input, {
+          onSuccess: () => then === 'clear' && form.reset(),
+          onError: (error) => setReworded(inWordsOf(form, error)),
+        });
+        forgetIfWritten(written.finally(() => (isWriting.current = false)));
       }}
     >
       {children}
-      <Failure error={write.error} />
+      <Failure error={reworded && reworded.cause === write.error ? reworded : write.error} />
       <div className="row end">
         <span role="status" className="saved">
           {write.isSuccess && then === 'confirm' && (
@@ -61,6 +70,7 @@ export function Form<Input, Result>(props: Props<Input, Result>) {
             </>
           )}
         </span>
+        {actions}
         <button
           className={danger ? 'danger' : resting ? undefined : 'primary'}
           disabled={disabled}

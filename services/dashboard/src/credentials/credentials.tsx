@@ -1,12 +1,13 @@
 import { useQuery } from '@tanstack/react-query';
 import { KeyRound, Lock } from 'lucide-react';
-import { useId } from 'react';
+import { useId, useState } from 'react';
 import { useWrite } from '../api/cache.ts';
-import { api, at, result } from '../api/client.ts';
+import { api, at, removal, result } from '../api/client.ts';
 import type { Credential } from '../api/resources.ts';
 import { Card, Page } from '../controls/card.tsx';
-import { ConfirmButton } from '../controls/dialog.tsx';
+import { ConfirmButton, Dialog } from '../controls/dialog.tsx';
 import { Field, Form } from '../controls/form.tsx';
+import { keep, readKept } from '../controls/kept.ts';
 import { Badge, Empty, Loaded } from '../controls/states.tsx';
 import { Time } from '../controls/time.tsx';
 import { useCurrentProject, useRights } from '../project/current.ts';
@@ -28,7 +29,7 @@ const accountStore: Store = {
   list: () => result(api.GET('/api/credentials')),
   set: (name, value) =>
     result(api.PUT('/api/credentials/{name}', { ...at({ name }), body: { value } })),
-  remove: (name) => result(api.DELETE('/api/credentials/{name}', at({ name }))),
+  remove: (name) => removal(api.DELETE('/api/credentials/{name}', at({ name }))),
 };
 
 const projectStore = (id: string): Store => ({
@@ -40,7 +41,7 @@ const projectStore = (id: string): Store => ({
     result(
       api.PUT('/api/projects/{id}/credentials/{name}', { ...at({ id, name }), body: { value } }),
     ),
-  remove: (name) => result(api.DELETE('/api/projects/{id}/credentials/{name}', at({ id, name }))),
+  remove: (name) => removal(api.DELETE('/api/projects/{id}/credentials/{name}', at({ id, name }))),
 });
 
 const USES: Record<Credential['use'], string> = {
@@ -48,6 +49,15 @@ const USES: Record<Credential['use'], string> = {
   model: 'For the model',
   agents: 'For agents',
 };
+
+const USERS: Record<Credential['use'], string> = {
+  github: 'Pushes, issues and pull requests',
+  model: 'Model calls',
+  agents: 'Agents, setup and verify',
+};
+
+const dependentsOf = ({ use, scope }: Credential) =>
+  `${USERS[use]} use it, in ${scope === 'project' ? 'this project' : 'each of your projects that has none of its own'}.`;
 
 function Row({ credential, store }: { credential: Credential; store: Store }) {
   const { name, scope, use, updatedAt } = credential;
@@ -61,7 +71,7 @@ function Row({ credential, store }: { credential: Credential; store: Store }) {
       </span>
       {scope === store.scope ? (
         <ConfirmButton label="Remove" title={`Remove ${name}?`} act={() => store.remove(name)}>
-          Its value cannot be brought back.
+          {dependentsOf(credential)} Its value cannot be brought back.
         </ConfirmButton>
       ) : (
         <Badge>From your account</Badge>
@@ -70,10 +80,86 @@ function Row({ credential, store }: { credential: Credential; store: Store }) {
   );
 }
 
-function Credentials({ store }: { store: Store }) {
-  const stored = useQuery({ queryKey: ['credentials', store.key], queryFn: store.list });
-  const save = useWrite(([name, value]: [string, string]) => store.set(name, value));
+const VARIABLE = '[A-Z][A-Z0-9_]*';
+
+function Storing({ store, held }: { store: Store; held: Credential[] }) {
+  const draft = `credential-name.${store.key}`;
+  const [name, setName] = useState(() => readKept<string>(draft) ?? '');
+  const [value, setValue] = useState('');
+  const [asking, setAsking] = useState(false);
   const suggestions = useId();
+  const replaced = held.find((each) => each.name === name && each.scope === store.scope);
+
+  function typeName(text: string) {
+    setName(text);
+    // What is no name may be a value that was pasted into the wrong field.
+    keep(draft, new RegExp(`^${VARIABLE}$`).test(text) ? text : undefined);
+  }
+  async function send() {
+    await store.set(name, value);
+    setAsking(false);
+    typeName('');
+    setValue('');
+  }
+  const save = useWrite(async () => (replaced ? setAsking(true) : send()));
+  const replace = useWrite(send);
+
+  return (
+    <Card title="Add or replace" about="The value is encrypted, and is never shown again.">
+      <Form write={save} read={() => undefined} submit={replaced ? 'Replace' : 'Store'}>
+        <div className="fields">
+          <Field label="Name">
+            <input
+              name="name"
+              required
+              pattern={VARIABLE}
+              title="Capitals, digits and _, as in NPM_TOKEN"
+              list={suggestions}
+              placeholder="ANTHROPIC_API_KEY"
+              autoComplete="off"
+              spellCheck={false}
+              value={name}
+              onChange={({ target }) => typeName(target.value.trim())}
+            />
+          </Field>
+          <Field label="Value">
+            {/* A password field would drop the line breaks of a pasted key. */}
+            <textarea
+              name="value"
+              className="secret"
+              required
+              rows={1}
+              autoComplete="off"
+              spellCheck={false}
+              value={value}
+              onChange={({ target }) => setValue(target.value)}
+            />
+          </Field>
+        </div>
+        <datalist id={suggestions}>
+          <option value="ANTHROPIC_API_KEY" />
+          <option value="GITHUB_TOKEN" />
+        </datalist>
+      </Form>
+      {asking && replaced && (
+        <Dialog title={`Replace ${name}?`} onClose={() => setAsking(false)}>
+          <Form write={replace} read={() => undefined} submit="Replace" danger>
+            <p>{dependentsOf(replaced)} The old value cannot be brought back.</p>
+          </Form>
+        </Dialog>
+      )}
+    </Card>
+  );
+}
+
+/** Storing one leaves no event, so the list is read again when its tab is come back to. */
+const useCredentials = ({ key, list }: Store) =>
+  useQuery({ queryKey: ['credentials', key], queryFn: list, refetchOnWindowFocus: 'always' });
+
+export const useProjectCredentials = (id: string) => useCredentials(projectStore(id));
+
+function Credentials({ store }: { store: Store }) {
+  const stored = useCredentials(store);
   return (
     <Page narrow>
       <Card title="Stored credentials" about={store.about}>
@@ -93,35 +179,8 @@ function Credentials({ store }: { store: Store }) {
           }
         </Loaded>
       </Card>
-      <Card title="Add or replace" about="The value is encrypted, and is never shown again.">
-        <Form
-          write={save}
-          read={(field): [string, string] => [field('name'), field('value')]}
-          submit="Store"
-          then="clear"
-        >
-          <div className="fields">
-            <Field label="Name">
-              <input
-                name="name"
-                required
-                list={suggestions}
-                placeholder="ANTHROPIC_API_KEY"
-                autoComplete="off"
-                spellCheck={false}
-              />
-            </Field>
-            <Field label="Value">
-              {/* A password field would drop the line breaks of a pasted key. */}
-              <textarea name="value" className="secret" required rows={1} spellCheck={false} />
-            </Field>
-          </div>
-          <datalist id={suggestions}>
-            <option value="ANTHROPIC_API_KEY" />
-            <option value="GITHUB_TOKEN" />
-          </datalist>
-        </Form>
-      </Card>
+      {/* Without the list, it could not ask before it replaces one. */}
+      {stored.data && <Storing store={store} held={stored.data.items} />}
     </Page>
   );
 }

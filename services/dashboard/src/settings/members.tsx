@@ -1,14 +1,15 @@
 import { useQuery } from '@tanstack/react-query';
 import { useWrite } from '../api/cache.ts';
-import { api, at, result } from '../api/client.ts';
+import { api, at, removal, result } from '../api/client.ts';
 import { useMembers } from '../api/reads.ts';
 import type { Member } from '../api/resources.ts';
 import { session, useAccount } from '../api/session.ts';
 import { Card } from '../controls/card.tsx';
 import { ConfirmButton } from '../controls/dialog.tsx';
-import { Field, Form, Options } from '../controls/form.tsx';
-import { Badge, Failure, Loaded } from '../controls/states.tsx';
-import { useCurrentProject } from '../project/current.ts';
+import { Choice, Field, Form, Options } from '../controls/form.tsx';
+import { Badge, Failure, Loaded, Notice } from '../controls/states.tsx';
+import { inWords } from '../controls/wording.ts';
+import { useCurrentProject, useRights } from '../project/current.ts';
 
 const ROLES = { member: 'Member', viewer: 'Viewer' };
 const MEMBER = '/api/projects/{id}/members/{member}';
@@ -20,18 +21,25 @@ function useSetMember() {
   );
 }
 
-function Row({ member: { account: member, role, name, email } }: { member: Member }) {
+function Row({
+  member: { account: member, role, name, email },
+  mayManage,
+}: {
+  member: Member;
+  mayManage: boolean;
+}) {
   const { id } = useCurrentProject();
   const set = useSetMember();
   const me = useAccount();
-  const who = name ?? email ?? (member === me.id ? 'You' : member);
+  // Every account but the operator's has an address.
+  const who = name ?? email ?? (member === me.id ? 'You' : 'The operator');
   return (
     <li className="row wrap">
       <span className="grow">
         {who} {name && <small className="block clip">{email}</small>}
       </span>
-      {role === 'owner' ? (
-        <Badge>Owner</Badge>
+      {role === 'owner' || !mayManage ? (
+        <Badge>{inWords(role)}</Badge>
       ) : (
         <>
           <select
@@ -44,9 +52,10 @@ function Row({ member: { account: member, role, name, email } }: { member: Membe
           <ConfirmButton
             label="Remove"
             title={`Remove ${who}?`}
-            act={() => result(api.DELETE(MEMBER, at({ id, member })))}
+            act={() => removal(api.DELETE(MEMBER, at({ id, member })))}
           >
-            They lose sight of this project at once.
+            They lose this project at once, in open pages, scripts and chats too. What they wrote
+            and answered stays.
           </ConfirmButton>
         </>
       )}
@@ -55,40 +64,45 @@ function Row({ member: { account: member, role, name, email } }: { member: Membe
   );
 }
 
-export function Members() {
+function Adding() {
+  const { id } = useCurrentProject();
   const add = useSetMember();
-  const alone = useQuery(session).data?.provider === null;
+  if (useQuery(session).data?.provider === null) {
+    return <Notice>Nobody else can sign in to this Bloom, as it has no sign-in provider.</Notice>;
+  }
+  return (
+    <Form
+      write={add}
+      read={(field) => ({ member: field('email'), role: field('role') })}
+      submit="Add member"
+      then="clear"
+      draft={`member.${id}`}
+    >
+      <div className="fields">
+        <Field label="Email address">
+          <input name="email" type="email" required autoComplete="off" />
+        </Field>
+        <Choice label="Role" name="role" value="member" labels={ROLES} />
+      </div>
+    </Form>
+  );
+}
+
+export function Members() {
+  const project = useCurrentProject();
+  const { mayManage } = useRights(project);
   return (
     <Card title="Members" about="Members talk, answer and approve. Viewers only read.">
-      <Loaded query={useMembers(useCurrentProject().id)}>
+      <Loaded query={useMembers(project.id)}>
         {({ items }) => (
           <ul className="rows">
             {items.map((member) => (
-              <Row key={member.account} member={member} />
+              <Row key={member.account} member={member} mayManage={mayManage} />
             ))}
           </ul>
         )}
       </Loaded>
-      <Form
-        write={add}
-        read={(field) => ({ member: field('email'), role: field('role') })}
-        submit="Add member"
-        then="clear"
-      >
-        <div className="fields">
-          <Field
-            label="Email address"
-            hint={alone && 'Others can sign in once BLOOM_OIDC_ISSUER is set.'}
-          >
-            <input name="email" type="email" required autoComplete="off" />
-          </Field>
-          <Field label="Role">
-            <select name="role">
-              <Options labels={ROLES} />
-            </select>
-          </Field>
-        </div>
-      </Form>
+      {mayManage && <Adding />}
     </Card>
   );
 }

@@ -1,10 +1,11 @@
+import { Brain } from 'lucide-react';
 import { useWrite } from '../api/cache.ts';
-import { api, at, result } from '../api/client.ts';
+import { api, at, removal, result } from '../api/client.ts';
 import { useMemory } from '../api/reads.ts';
 import { Card } from '../controls/card.tsx';
 import { ConfirmButton } from '../controls/dialog.tsx';
 import { Field, Form } from '../controls/form.tsx';
-import { Badge, Failure, Loaded } from '../controls/states.tsx';
+import { Badge, Empty, Failure, Loaded } from '../controls/states.tsx';
 import { Time } from '../controls/time.tsx';
 import { useCurrentProject } from '../project/current.ts';
 
@@ -53,7 +54,7 @@ function Row({ entry }: { entry: Entry }) {
       <ConfirmButton
         label="Remove"
         title="Remove this from the memory?"
-        act={() => result(api.DELETE('/api/memory/{entry}', path))}
+        act={() => removal(api.DELETE('/api/memory/{entry}', path))}
       >
         No project on this repo is given it any more.
       </ConfirmButton>
@@ -79,7 +80,13 @@ function OfRepo({ memory: { repo, name, entries } }: { memory: RepoMemory }) {
           ))}
         </ul>
       )}
-      <Form write={add} read={(field) => field('text')} submit="Add lesson" then="clear">
+      <Form
+        write={add}
+        read={(field) => field('text')}
+        submit="Add lesson"
+        then="clear"
+        draft={`lesson.${project}.${repo}`}
+      >
         <Field label="New lesson">
           <input name="text" required autoComplete="off" placeholder="Keep money in whole cents." />
         </Field>
@@ -92,7 +99,15 @@ function OfRepo({ memory: { repo, name, entries } }: { memory: RepoMemory }) {
 export function Memory() {
   return (
     <Loaded query={useMemory(useCurrentProject().id)}>
-      {({ items }) => items.map((memory) => <OfRepo key={memory.repo} memory={memory} />)}
+      {({ items }) =>
+        items.length === 0 ? (
+          <Empty icon={Brain} title="There is no memory yet">
+            It begins once Bloom has opened a repo of this project.
+          </Empty>
+        ) : (
+          items.map((memory) => <OfRepo key={memory.repo} memory={memory} />)
+        )
+      }
     </Loaded>
   );
 }

@@ -1,86 +1,90 @@
 import { Link } from 'react-router';
 import type { SetUp } from '../api/resources.ts';
 import { useAccount } from '../api/session.ts';
-import { Choice, Field, type Fields } from '../controls/form.tsx';
-import { NumberField, SettingsCard } from './settings-card.tsx';
+import { Field } from '../controls/form.tsx';
+import { choiceField, type ControlProps, numberField, type SettingField } from './fields.tsx';
+import { SettingsCard } from './settings-card.tsx';
 
-type Props = Pick<SetUp, 'settings'>;
+const PROACTIVE = { '': 'As the server is set', true: 'On', false: 'Off' };
 
-export function Notifications({ settings }: Props) {
-  const { proactive } = settings;
-  const read = (field: Fields) => ({
-    settings: {
-      proactive: field('proactive') ? field('proactive') === 'true' : undefined,
-      digestHours: Number(field('digest')),
-      nudgeHours: Number(field('nudge')),
-      attentionHours: Number(field('attention')),
+export function Notifications({ settings }: SetUp) {
+  const hours = (key: 'digestHours' | 'nudgeHours' | 'attentionHours', label: string) =>
+    numberField({ path: [key], label, value: settings[key] });
+  const fields = [
+    {
+      ...choiceField({
+        path: ['proactive'],
+        label: 'Digests and nudges',
+        value: settings.proactive,
+        labels: PROACTIVE,
+      }),
+      read: (chosen: string) => (chosen ? chosen === 'true' : null),
     },
-  });
+    hours('digestHours', 'Hours between digests'),
+    hours('nudgeHours', 'Hours before an idle task is nudged'),
+    hours('attentionHours', 'Hours before it is flagged for you'),
+  ];
   const about = (
     <>
       Bloom writes here and to your <Link to="/account">linked chat apps</Link>, where each chat
       chooses how much it hears.
     </>
   );
-  const choices = {
-    ...(proactive === undefined && { '': 'As the server is set' }),
-    true: 'On',
-    false: 'Off',
-  };
+  return <SettingsCard title="Notifications" about={about} fields={fields} />;
+}
+
+/** The text of no quiet hours: two empty times. */
+const UNSET = '-';
+
+function Hours({ name, text, onChange }: ControlProps) {
+  const [from = '', until = ''] = text.split('-');
+  const required = text !== UNSET;
   return (
-    <SettingsCard title="Notifications" about={about} read={read}>
-      <Choice
-        label="Digests and nudges"
-        name="proactive"
-        value={String(proactive ?? '')}
-        labels={choices}
-      />
-      <NumberField label="Hours between digests" name="digest" value={settings.digestHours} />
-      <NumberField
-        label="Hours before an idle task is nudged"
-        name="nudge"
-        value={settings.nudgeHours}
-      />
-      <NumberField
-        label="Hours before it is flagged for you"
-        name="attention"
-        value={settings.attentionHours}
-      />
-    </SettingsCard>
+    <div className="fields">
+      <Field label="From">
+        <input
+          type="time"
+          name={name}
+          required={required}
+          value={from}
+          onChange={({ target }) => onChange(`${target.value}-${until}`)}
+        />
+      </Field>
+      <Field label="Until">
+        <input
+          type="time"
+          required={required}
+          value={until}
+          onChange={({ target }) => onChange(`${from}-${target.value}`)}
+        />
+      </Field>
+    </div>
   );
 }
 
-export function QuietHours({ settings: { quietHours, timezone } }: Props) {
+const hoursField = (value: string | undefined): SettingField => ({
+  path: ['quietHours'],
+  label: 'Hours',
+  value,
+  text: value?.replace(/\b(?=\d:)/g, '0') ?? UNSET,
+  shown: value?.replace('-', ' to ') ?? 'As the server is set',
+  wide: true,
+  read: (text) => (text === UNSET ? null : text),
+  control: (props) => <Hours {...props} />,
+});
+
+export function QuietHours({ settings: { quietHours, timezone } }: SetUp) {
   // The zone also ends the budget's day, so an account's projects keep the server's.
   const { operator } = useAccount();
-  const [from, until] = quietHours?.split('-').map((time) => time.padStart(5, '0')) ?? [];
-  const zones = new Set([timezone, 'UTC', ...Intl.supportedValuesOf('timeZone')]);
-  const read = (field: Fields) => ({
-    settings: {
-      quietHours: field('from') || field('until') ? `${field('from')}-${field('until')}` : null,
-      timezone: operator ? field('timezone') : undefined,
-    },
-  });
+  const zones = ['UTC', ...Intl.supportedValuesOf('timeZone')];
+  const labels = Object.fromEntries(zones.map((zone) => [zone, zone]));
+  const zone = choiceField({ path: ['timezone'], label: 'Time zone', value: timezone, labels });
+  const about = 'Digests and nudges wait; work goes on. Left empty, the server’s hours apply.';
   return (
     <SettingsCard
       title="Quiet hours"
-      about="Digests and nudges wait; work goes on. Left empty, the server’s hours apply."
-      read={read}
-    >
-      <Field label="From" hint={!operator && `In ${timezone}`}>
-        <input type="time" name="from" defaultValue={from} />
-      </Field>
-      <Field label="Until">
-        <input type="time" name="until" defaultValue={until} />
-      </Field>
-      {operator && (
-        <Choice
-          label="Time zone"
-          name="timezone"
-          value={timezone}
-          labels={Object.fromEntries([...zones].map((zone) => [zone, zone]))}
-        />
-      )}
-    </SettingsCard>
+      about={operator ? about : `${about} Times are in ${timezone}.`}
+      fields={[hoursField(quietHours), ...(operator ? [zone] : [])]}
+    />
   );
 }

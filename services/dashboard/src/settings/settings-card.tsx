@@ -1,60 +1,151 @@
+import { useMutation } from '@tanstack/react-query';
 import { type ReactNode, useState } from 'react';
-import { useWrite } from '../api/cache.ts';
-import { api, at, result } from '../api/client.ts';
-import type { SettingsChange } from '../api/resources.ts';
-import { Card } from '../controls/card.tsx';
-import { Field, type Fields, Form } from '../controls/form.tsx';
-import { useCurrentProject } from '../project/current.ts';
+import { refresh, useWrite } from '../api/cache.ts';
+import { api, ApiError, at, result } from '../api/client.ts';
+import { Card, Facts } from '../controls/card.tsx';
+import { Dialog } from '../controls/dialog.tsx';
+import { Form } from '../controls/form.tsx';
+import { useKept } from '../controls/kept.ts';
+import { Sentence } from '../controls/markdown.tsx';
+import { Notice } from '../controls/states.tsx';
+import { useCurrentProject, useRights } from '../project/current.ts';
+import {
+  afterSaving,
+  discarded,
+  editOf,
+  type Edits,
+  insisted,
+  interruptionBy,
+  isOvertaken,
+  nameOf,
+  requestFor,
+  typed,
+} from './edits.ts';
+import type { SettingField } from './fields.tsx';
 
 interface Props {
+  /** It also names what is typed here, so each card of a project has its own. */
   title: string;
   about?: ReactNode;
-  /** Only this card's settings, so that saving it leaves the others as they are. */
-  read: (field: Fields) => SettingsChange;
-  children: ReactNode;
+  fields: SettingField[];
+  /** Not even the owner may change them. */
+  fixed?: boolean;
+  /** Shown above the fields. */
+  children?: ReactNode;
 }
 
-export function useSettingsChange() {
-  const { id } = useCurrentProject();
-  return useWrite((body: SettingsChange) =>
-    result(api.PATCH('/api/projects/{id}/settings', { ...at({ id }), body })),
+function Editing({ title, fields }: Props) {
+  const project = useCurrentProject();
+  const { id } = project;
+  const [asking, setAsking] = useState<string>();
+  const [edits, setEdits] = useKept<Edits>(`settings.${id}.${title}`, {});
+  const readAgain = () => refresh(([kind, of]) => kind === 'project' && of === id);
+  const save = useWrite(async (sent: Edits) => {
+    const body = requestFor(fields, sent);
+    try {
+      const saved = await result(api.PATCH('/api/projects/{id}/settings', { ...at({ id }), body }));
+      await readAgain();
+      setEdits((now) => afterSaving(sent, now));
+      setAsking(undefined);
+      return saved;
+    } catch (error) {
+      // The page had not yet heard of someone else's change, and now shows it.
+      if (error instanceof ApiError && error.status === 409) {
+        await readAgain();
+        setAsking(undefined);
+      }
+      throw error;
+    }
+  });
+  const interruption = interruptionBy(requestFor(fields, edits), project);
+  const ask = useMutation<unknown, Error, Edits>({
+    mutationFn: () => Promise.resolve(setAsking(interruption)),
+  });
+  const isEdited = fields.some((field) => editOf(field, edits));
+  const overtaken = save.isPending ? [] : fields.filter((field) => isOvertaken(field, edits));
+  function choose(next: Edits) {
+    setEdits(next);
+    save.reset();
+  }
+
+  return (
+    <>
+      <Form
+        write={interruption ? ask : save}
+        read={() => edits}
+        submit="Save"
+        then={isEdited ? undefined : 'confirm'}
+        disabled={!isEdited || overtaken.length > 0}
+        actions={
+          isEdited &&
+          !save.isPending && (
+            <button type="button" onClick={() => choose({})}>
+              Discard
+            </button>
+          )
+        }
+      >
+        <div className="fields">
+          {fields.map((field) => (
+            <div key={nameOf(field)} className={field.wide ? 'whole-row' : undefined}>
+              {field.control({
+                name: nameOf(field),
+                text: editOf(field, edits)?.text ?? field.text,
+                onChange(text) {
+                  setEdits((now) => typed(field, text, now));
+                  if (save.isError) save.reset();
+                },
+              })}
+            </div>
+          ))}
+        </div>
+        {overtaken.map((field) => (
+          <Notice key={nameOf(field)} tone="warn">
+            <div className="stack tight" role="alert">
+              <p>
+                “{field.label}” was changed elsewhere while you edited it. It is now:{' '}
+                <strong>{field.shown}</strong>
+              </p>
+              <div className="row wrap">
+                <button type="button" onClick={() => choose(discarded(field, edits))}>
+                  Use that
+                </button>
+                <button type="button" onClick={() => choose(insisted(field, edits))}>
+                  Keep mine
+                </button>
+              </div>
+            </div>
+          </Notice>
+        ))}
+        {save.data?.warnings.map((warning) => (
+          <Notice key={warning} tone="warn">
+            <Sentence text={warning} />
+          </Notice>
+        ))}
+      </Form>
+      {asking && (
+        <Dialog title="Save, and stop what is running?" onClose={() => setAsking(undefined)}>
+          <Form write={save} read={() => edits} submit="Save" danger>
+            <p>{asking}</p>
+          </Form>
+        </Dialog>
+      )}
+    </>
   );
 }
 
-export function SettingsCard({ title, about, read, children }: Props) {
-  const save = useSettingsChange();
+/** Saves only the fields that were changed, and never over a change that the person has not seen. */
+export function SettingsCard(props: Props) {
+  const { title, about, fields, fixed, children } = props;
+  const { mayManage } = useRights(useCurrentProject());
   return (
     <Card title={title} about={about}>
-      <Form write={save} read={read} submit="Save" then="confirm">
-        <div className="fields">{children}</div>
-      </Form>
+      {children}
+      {mayManage && !fixed ? (
+        <Editing {...props} />
+      ) : (
+        <Facts facts={Object.fromEntries(fields.map(({ label, shown }) => [label, shown]))} />
+      )}
     </Card>
-  );
-}
-
-interface NumberProps {
-  label: string;
-  name: string;
-  value: number;
-  hint?: string;
-  /** From 1, in steps of 1. Otherwise any amount from 0. */
-  whole?: boolean;
-}
-
-/** It follows `value` until someone types in it, so a change made elsewhere is not saved away. */
-export function NumberField({ label, name, value, hint, whole }: NumberProps) {
-  const [typed, setTyped] = useState<{ over: number; text: string } | null>(null);
-  return (
-    <Field label={label} hint={hint}>
-      <input
-        type="number"
-        name={name}
-        required
-        min={whole ? 1 : 0}
-        step={whole ? 1 : 'any'}
-        value={typed?.over === value ? typed.text : value}
-        onChange={({ target }) => setTyped({ over: value, text: target.value })}
-      />
-    </Field>
   );
 }

@@ -52,7 +52,7 @@ async function byToken(
     : " Make another on the dashboard's Account page.";
   throw new HttpProblem(
     401,
-    `This token is not in force: it is wrong, replaced or revoked.${remedy}`,
+    `This token is not in force: it is wrong, expired, replaced or revoked.${remedy}`,
   );
 }
 

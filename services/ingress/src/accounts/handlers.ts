@@ -9,6 +9,7 @@ import {
   rotateKey,
   setCredential,
 } from '@bloom/access';
+import { obstacleToRevert } from '@bloom/domain';
 import { HttpProblem } from '@bloom/http';
 import { identify } from '../access/identify.ts';
 import { publicOrigin } from '../access/origins.ts';
@@ -17,6 +18,7 @@ import { connectionHandlers } from '../mcp/connecting.ts';
 import { memoryHandlers } from '../memory.ts';
 import { paneHandlers } from '../panes/handlers.ts';
 import { listCommits } from '../commits.ts';
+import { projectNow } from '../panes/sites.ts';
 import { explanationHandlers } from '../explanations.ts';
 import { preflight } from '../preflight.ts';
 import { diffHandlers } from '../project-diff.ts';
@@ -70,7 +72,10 @@ export const ownHandlers: { [N in OwnName]: Handler<N> } = {
   unlinkChatUser: unlink,
 
   listTokens: async (call) => listOf(await listApiTokens(call.log, accountOf(call))),
-  createToken: (call) => issueApiToken(call.log, accountOf(call), call.body),
+  createToken(call) {
+    const key = call.request.headers['idempotency-key']?.toString();
+    return issueApiToken(call.log, accountOf(call), call.body, key);
+  },
   async revokeToken(call) {
     if (await revokeApiToken(call.log, accountOf(call), call.params.name)) return {};
     throw new HttpProblem(404, 'You have no token of that name. `bloom token list` names them.');
@@ -90,6 +95,11 @@ export const ownHandlers: { [N in OwnName]: Handler<N> } = {
 
   getReadiness: readiness,
   ...diffHandlers,
+  async getRevert({ log, params }) {
+    const { state } = await projectNow(log, params.id);
+    if (state.createdAt === null) throw new HttpProblem(404, `There is no project ${params.id}.`);
+    return { obstacle: obstacleToRevert(state) };
+  },
   ...paneHandlers,
   listCommits: ({ log, params, request }) => listCommits(log, params.id, request.query),
   ...quickPromptHandlers,

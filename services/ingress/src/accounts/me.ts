@@ -8,6 +8,7 @@ import {
   isOperator,
   unlinkChatUser,
 } from '@bloom/access';
+import { channelNames } from '@bloom/chat';
 import { type AccountView, Profile } from '@bloom/contracts';
 import type { EventLog } from '@bloom/event-log';
 import { HttpProblem } from '@bloom/http';
@@ -29,6 +30,7 @@ export async function getMe(call: Call): Promise<AccountView> {
     ...(await profileOf(log, id)),
     operator: isOperator(caller),
     readOnly: 'readOnly' in caller,
+    chatApps: channelNames(env),
     chatUsers: await chatUsersOf(log, id),
     csrfToken: session ? csrfTokenOf(session) : null,
   };

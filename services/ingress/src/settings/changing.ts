@@ -1,6 +1,7 @@
 import { isOperator } from '@bloom/access';
 import {
   type Configuration,
+  type Grants,
   keyOf,
   mergeChoices,
   type Refusal,
@@ -9,9 +10,15 @@ import {
   type SettingChange,
   usualAgents,
 } from '@bloom/contracts';
-import { afterReading, changesBetween, describeChange, withChanges } from '@bloom/domain';
-import { HttpProblem, refusalProblem } from '@bloom/http';
-import { readSetting } from '@bloom/settings';
+import {
+  afterReading,
+  changesBetween,
+  describeChange,
+  problemWithChange,
+  withChanges,
+} from '@bloom/domain';
+import { FieldsProblem, HttpProblem, refusalProblem } from '@bloom/http';
+import { readGrants, readSetting } from '@bloom/settings';
 import type { z } from 'zod';
 import { configureConnected } from '../github/connecting.ts';
 import { read } from '../reads.ts';
@@ -46,7 +53,12 @@ async function checkReady(
 }
 
 /** Sends only what is named, so that a change to another key at the same moment holds too. */
-async function change(write: Write<unknown>, now: Configuration, asked: SettingChange[]) {
+async function change(
+  write: Write<unknown>,
+  now: Configuration,
+  asked: SettingChange[],
+  expected?: SettingChange[],
+) {
   const { caller, env } = write;
   const server = serverSources(env).settings;
   const wanted = valid(withChanges(now, asked));
@@ -68,7 +80,7 @@ async function change(write: Write<unknown>, now: Configuration, asked: SettingC
   const { settings, warnings } = boundFor(caller, wanted.settings, server);
   const changes = [...asked, ...changesBetween(wanted, { ...wanted, settings })];
   const lacking = await checkReady(write, now, wanted);
-  const { position } = await submit(write, { type: 'ChangeSettings', data: { changes } });
+  const { position } = await submit(write, { type: 'ChangeSettings', data: { changes, expected } });
   return { position, warnings: [...warnings, ...lacking] };
 }
 
@@ -84,21 +96,48 @@ async function outcome(write: Write<unknown>, before: Configuration, position: n
   return { changed: changed.map(describeChange), kept: kept.map(describeChange) };
 }
 
+/** One change that a body asks for, with where the body has it and what is wrong with it. */
+type Asked = SettingChange & { field: string; problems: string[] };
+
+function askedOfRepo(
+  { name, grants = {}, ...commands }: Body<'changeSettings'>['repos'][number],
+  at: number,
+): Asked[] {
+  const place = (...keys: string[]) => ({
+    path: ['repos', name, ...keys],
+    field: ['repos', at, ...keys].join('.'),
+  });
+  return [
+    // An emptied command is none, not one that passes everything.
+    ...Object.entries(commands).map(([key, text]) => ({
+      ...place(key),
+      value: text.trim() || null,
+      problems: [],
+    })),
+    ...Object.entries(grants).map(([kind, entries]) => {
+      const { granted, problems } = readGrants(kind as keyof Grants, entries);
+      return { ...place('grants', kind), value: granted, problems };
+    }),
+  ];
+}
+
 export async function changeSettings(
   write: Write<Body<'changeSettings'>>,
 ): Promise<RouteResponse<'changeSettings'>> {
-  const { settings, repos } = write.body;
-  const changes = [
-    ...Object.entries(settings).map(([key, value]) => ({ path: [key], value })),
-    ...repos.flatMap(({ name, ...commands }) =>
-      // An emptied command is none, not one that passes everything.
-      Object.entries(commands).map(([key, text]) => ({
-        path: ['repos', name, key],
-        value: text.trim() || null,
-      })),
-    ),
+  const { settings, repos, expected } = write.body;
+  const asked = [
+    ...Object.entries(settings).map(([key, value]): Asked => {
+      const problem = problemWithChange({ path: [key], value });
+      return { path: [key], value, field: `settings.${key}`, problems: problem ? [problem] : [] };
+    }),
+    ...repos.flatMap(askedOfRepo),
   ];
-  return change(write, await read(write, 'getSettings', write.params), changes);
+  const faults = asked.flatMap(({ field, problems }) =>
+    problems.map((message) => ({ field, message })),
+  );
+  if (faults.length > 0) throw new FieldsProblem(422, faults);
+  const changes = asked.map(({ path, value }) => ({ path, value }));
+  return change(write, await read(write, 'getSettings', write.params), changes, expected);
 }
 
 export async function setSetting(

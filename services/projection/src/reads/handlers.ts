@@ -26,7 +26,13 @@ import type { Resources } from './resources.ts';
 import type { ServerSentEvent } from './server-sent-events.ts';
 import type { SharedReads } from './shared-reads.ts';
 import { storyStream } from './story.ts';
-import { eventStream, startOf, type StreamOptions, transcriptStream } from './streams.ts';
+import {
+  eventStream,
+  startOf,
+  type StreamOptions,
+  transcriptStream,
+  watchLosses,
+} from './streams.ts';
 
 export interface Sources {
   db: Database;
@@ -63,10 +69,14 @@ const streamOptions = ({ query, lastEventId, signal }: ReadOf<'streamEvents'>): 
   signal,
 });
 
-async function streamEvents(read: ReadOf<'streamEvents'>, options = streamOptions(read)) {
+async function streamEvents(read: ReadOf<'streamAllEvents'>, options = streamOptions(read)) {
   // "The present" is LOG's, which the read models may be a moment behind.
   if (!options.follow) await read.follower.reach((await logEnd(read.log)).position, read.signal);
-  return eventStream(read, { caller: read.caller, project: read.params.id }, options);
+  const { db, caller, params, query } = read;
+  // Before the response begins, so that no loss falls between the caller's next read and the watch.
+  const watches = query.losses === 'true' && caller.kind === 'person';
+  const lost = watches ? await watchLosses(db, caller.id) : undefined;
+  return eventStream(read, { caller, project: params.id, lost }, options);
 }
 
 async function streamStory(read: ReadOf<'streamStory'>): Promise<Answer> {

@@ -6,6 +6,8 @@ const KEEP_ALIVE_MS = 15_000;
 
 export interface ServerSentEvent {
   id: string;
+  /** Unset for what the stream is mainly about. */
+  type?: string;
   /** One line of JSON. Without it, the event only tells the client where to resume. */
   data?: string;
 }
@@ -28,8 +30,9 @@ export async function sendEvents(
   keepAlive();
   const keepingAlive = setInterval(keepAlive, KEEP_ALIVE_MS);
   try {
-    for await (const { id, data } of events) {
-      const room = response.write(`id: ${id}\n${data ? `data: ${data}\n` : ''}\n`);
+    for await (const { id, type, data } of events) {
+      const lines = [`id: ${id}`, type && `event: ${type}`, data && `data: ${data}`];
+      const room = response.write(`${lines.filter(Boolean).join('\n')}\n\n`);
       if (!room) await once(response, 'drain', { signal: hungUp });
     }
     response.end();

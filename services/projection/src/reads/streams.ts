@@ -12,7 +12,7 @@ import { type Database, placeOf } from '../database/schema.ts';
 import type { Follower } from '../follower.ts';
 import type { ServerSentEvent } from './server-sent-events.ts';
 import type { SharedReads } from './shared-reads.ts';
-import { mayRead } from './visibility.ts';
+import { mayRead, projectsReadBy } from './visibility.ts';
 
 const EVENTS_PER_READ = 200;
 
@@ -31,12 +31,25 @@ export function startOf(lastEventId: unknown, from: 'start' | 'now'): StreamOpti
 }
 
 /**
+ * Someone who is removed from a project, or whose project is deleted by its owner, may not read the
+ * event that says so. This gives a function that names the projects lost since it was last called.
+ */
+export async function watchLosses(db: Database, person: string) {
+  let known = await projectsReadBy(db, person);
+  return async function lost(): Promise<string[]> {
+    const before = known;
+    known = await projectsReadBy(db, person);
+    return [...before].filter((project) => !known.has(project));
+  };
+}
+
+/**
  * Past and new events come from one query on the `events` table, so there is no seam at which to
  * lose or repeat one, and none is sent before the rows that it changed can be read.
  */
 export async function* eventStream(
   { db, follower, shared }: { db: Database; follower: Follower; shared: SharedReads },
-  { caller, project }: { caller: Caller; project?: string },
+  { caller, project, lost }: { caller: Caller; project?: string; lost?: () => Promise<string[]> },
   { follow, start, signal }: StreamOptions,
 ): AsyncGenerator<ServerSentEvent> {
   let events = db
@@ -60,6 +73,10 @@ export async function* eventStream(
     }
     if (rows.length === EVENTS_PER_READ) continue;
     if (!follow) return;
+    for (const gone of (await lost?.()) ?? []) {
+      const data = JSON.stringify({ project: gone, position: follower.position });
+      yield { id: String(until), type: 'lost', data };
+    }
     await follower.reach(until + 1, signal);
     until = follower.position;
   }

@@ -1,7 +1,7 @@
 import type { Caller } from '@bloom/access';
 import { aggregates } from '@bloom/contracts';
 import { type Expression, sql, type SqlBool } from 'kysely';
-import { keyOf, type ResourceTable } from '../database/schema.ts';
+import { type Database, keyOf, type ResourceTable } from '../database/schema.ts';
 
 /**
  * The one rule for what a caller may read. Every query of the read API includes it. A column in
@@ -20,4 +20,16 @@ export function mayRead(caller: Caller, aggregate: Expression<string>): Expressi
 export function mayReadProject(caller: Caller, table: ResourceTable, project?: string) {
   const id = project === undefined ? sql.ref(`${table}.project`) : sql`${keyOf(project)}::text`;
   return mayRead(caller, sql`(${aggregates.project('')}::text || ${id})`);
+}
+
+/** The ids of the projects that a person may read. */
+export async function projectsReadBy(db: Database, person: string): Promise<Set<string>> {
+  const prefix = aggregates.project('');
+  const rows = await db
+    .selectFrom('readers')
+    .select('aggregate')
+    .where('person', '=', keyOf(person))
+    .where('aggregate', 'like', `${prefix}%`)
+    .execute();
+  return new Set(rows.map(({ aggregate }) => aggregate.slice(prefix.length)));
 }

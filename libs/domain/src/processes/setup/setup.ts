@@ -62,7 +62,8 @@ export const setup = {
       );
     },
     Configure: configure,
-    ChangeSettings: (recorder, { changes }) => changeSettings(recorder, changes),
+    ChangeSettings: (recorder, { changes, expected }) =>
+      changeSettings(recorder, changes, expected),
     SetMember: setMember,
     /** A repo that could not be opened may have been cloned since, and a base that was asked about mended. */
     Resume(recorder) {

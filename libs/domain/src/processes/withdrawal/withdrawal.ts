@@ -18,6 +18,13 @@ import { stopRun } from '../runs/runs.ts';
 /** An agent that has to resolve a conflict is told of this many. `git log` finds the rest. */
 const COMMITS_LISTED = 200;
 
+export function obstacleToRevert(state: Work) {
+  if (state.history.withdrawal) return isReverted(state) ? 'reverted' : 'reverting';
+  if (state.archived) return 'archived';
+  const hasLanded = openRepos(state).some((repo) => ownChanges(state, repo).length > 0);
+  return hasLanded ? null : 'nothing_landed';
+}
+
 export const withdrawal = {
   /** What was being merged may still land, so the reverts are planned once the queue has given it back. */
   next(state) {
@@ -27,20 +34,16 @@ export const withdrawal = {
   commands: {
     RevertProject(recorder) {
       const { state } = recorder;
-      const { name, id, history } = state;
-      if (state.archived)
-        return refuse('conflict', `${name} is archived. Run \`bloom resume ${id}\` first.`);
-      if (history.withdrawal)
-        return refuse(
-          'conflict',
-          `${name} is ${isReverted(state) ? '' : 'being '}reverted already.`,
-        );
-      if (openRepos(state).every((repo) => ownChanges(state, repo).length === 0)) {
-        const how = `To stop its work, run \`bloom archive ${id}\`.`;
-        return refuse(
-          'conflict',
-          `Nothing of ${name} is on its target, so there is nothing to revert. ${how}`,
-        );
+      const { name, id } = state;
+      const obstacle = obstacleToRevert(state);
+      if (obstacle) {
+        const reasons = {
+          archived: `${name} is archived. Run \`bloom resume ${id}\` first.`,
+          reverting: `${name} is being reverted already.`,
+          reverted: `${name} is reverted already.`,
+          nothing_landed: `Nothing of ${name} is on its target, so there is nothing to revert. To stop its work, run \`bloom archive ${id}\`.`,
+        };
+        return refuse('conflict', reasons[obstacle]);
       }
 
       recorder.emit('ProjectRevertRequested', {});

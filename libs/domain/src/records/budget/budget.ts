@@ -161,9 +161,15 @@ export function recordSpend(recorder: Recorder<Records>, usage: Usage, task?: st
   notify(recorder, 'warning', `The project has used ${nearly.text}. Work stops when it is gone.`);
 }
 
+/** Far above real use, so that it stops only a slip of the hand. */
+export const MAX_BUDGET_USD = 1_000_000;
+
 function setBudget(recorder: Recorder<Records>, budgets: CommandData<'SetBudget'>): Verdict {
   if (Object.values(budgets).every((value) => value === undefined)) {
     return refuse('invalid', 'Give a budget to set.');
+  }
+  if (Math.max(budgets.budgetUsd ?? 0, budgets.dailyBudgetUsd ?? 0) > MAX_BUDGET_USD) {
+    return refuse('invalid', `Give a budget of at most $${MAX_BUDGET_USD.toLocaleString('en')}.`);
   }
   const isRestricted = (budgets.dailyBudgetUsd ?? budgets.budgetTokens) !== undefined;
   if (isRestricted && !isOperators(recorder.state)) {

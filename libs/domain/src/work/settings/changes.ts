@@ -31,6 +31,11 @@ export function withChanges(
   return data ?? refuse('invalid', faults?.join('\n') ?? '');
 }
 
+export function valueAt({ settings, repos }: Configuration, path: string[]): unknown {
+  const byName = Object.fromEntries(repos.map((repo) => [repo.name, repo]));
+  return path.reduce<unknown>((value, key) => fieldsOf(value)[key], { ...settings, repos: byName });
+}
+
 /** Sorted, since the order of a mapping's keys means nothing. An empty list is as good as none. */
 const canonical = (value: unknown) =>
   JSON.stringify(value ?? [], (_, inner: unknown) =>

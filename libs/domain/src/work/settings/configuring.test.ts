@@ -34,6 +34,36 @@ it('refuses a change that leaves the settings unsound', () => {
   expect(set(story, ['repos', 'web', 'verify'], 'make')).toMatchObject({ code: 'not_found' });
 });
 
+it('changes nothing over a value that the sender has not seen', () => {
+  const story = givenTasks([]);
+  const swap = (path, from, value) =>
+    story.when('ChangeSettings', { changes: [{ path, value }], expected: [{ path, value: from }] });
+  swap(['maxAgents'], 4, 2);
+  expect(swap(['maxAgents'], 4, 8)).toMatchObject({ code: 'conflict' });
+  expect(swap(['maxAgents'], 4, 2)).toEqual([]);
+  swap(['repos', 'shop', 'grants', 'env'], null, ['KEY']);
+  expect(swap(['repos', 'shop', 'grants', 'env'], [], ['OTHER'])).toMatchObject({
+    code: 'conflict',
+  });
+
+  story.when('SetBudget', { budgetUsd: 80 });
+  expect(swap(['budgetUsd'], 50, 50)).toMatchObject({ code: 'conflict' });
+  swap(['budgetUsd'], 80, 60);
+  expect(story.state.settings).toMatchObject({ maxAgents: 2, budgetUsd: 60 });
+});
+
+it('refuses a number past its limit, and leaves alone one that its files gave', () => {
+  const story = givenTasks([]);
+  const invalid = { code: 'invalid' };
+  for (const key of ['budgetUsd', 'taskTimeoutMinutes', 'digestHours', 'maxAgents'])
+    expect(set(story, [key], 1e15), key).toMatchObject(invalid);
+  expect(story.when('SetBudget', { budgetUsd: 1_000_001 })).toMatchObject(invalid);
+  expect(story.when('SetBudget', { dailyBudgetUsd: 1e15 })).toMatchObject(invalid);
+  readFiles(story, { budgetUsd: 1e15 });
+  set(story, ['maxAgents'], 1000);
+  expect(story.state.settings).toMatchObject({ maxAgents: 1000, budgetUsd: 1e15 });
+});
+
 it('keeps a change until the files change that same key', () => {
   const story = givenTasks([]);
   set(story, VERIFY, 'make');

@@ -20,7 +20,8 @@ import { isOperators } from '../../records/project/members.ts';
 import { findRepo, isSamePlace } from '../../records/project/state.ts';
 import { ask, startOver } from '../../records/questions/questions.ts';
 import { allTasks, isOver, type WithTasks } from '../tasks/state.ts';
-import { afterReading, describeChange, isSame, withChanges } from './changes.ts';
+import { problemWithChange } from './bounds.ts';
+import { afterReading, describeChange, isSame, valueAt, withChanges } from './changes.ts';
 
 export const configurationOf = ({ settings, repos }: WithTasks): Configuration => ({
   settings,
@@ -41,11 +42,44 @@ export function configure(
   return reconfigure(recorder, { ...next, guidance, ...(!isSame(filed, next) && { filed }) });
 }
 
-export function changeSettings(recorder: Recorder<WithTasks>, changes: SettingChange[]): Verdict {
+/** Whether someone has given a setting a value that the sender neither saw nor asks for. */
+function isOvertaken(
+  state: WithTasks,
+  next: Configuration,
+  expected: SettingChange[],
+  changes: SettingChange[],
+) {
+  const { usd: budgetUsd, tokens: budgetTokens } = limitsOf(state);
+  const now = {
+    ...configurationOf(state),
+    settings: { ...state.settings, budgetUsd, budgetTokens },
+  };
+  return expected.some(({ path, value }) => {
+    const inForce = valueAt(now, path);
+    const isAsked = changes.some((change) => isSame(change.path, path));
+    return !isSame(inForce, value) && !(isAsked && isSame(inForce, valueAt(next, path)));
+  });
+}
+
+export function changeSettings(
+  recorder: Recorder<WithTasks>,
+  changes: SettingChange[],
+  expected: SettingChange[] = [],
+): Verdict {
   const { state } = recorder;
   const current = configurationOf(state);
   const next = withChanges(current, changes);
   if ('code' in next) return next;
+  for (const change of changes) {
+    const problem = problemWithChange(change);
+    if (problem) return refuse('invalid', `${keyOf(change.path)}: ${problem}`);
+  }
+  if (isOvertaken(state, next, expected, changes)) {
+    return refuse(
+      'conflict',
+      'Nothing was saved: one of these settings has been changed since you read it.',
+    );
+  }
   const { defaultAgent, tester = NO_TESTER, budgetUsd, budgetTokens } = next.settings;
   if (defaultAgent !== EXTERNAL && !programOf(next.settings, defaultAgent)) {
     return refuse('invalid', `There is no agent "${defaultAgent}", so it cannot be the default.`);
