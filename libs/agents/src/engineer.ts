@@ -11,7 +11,7 @@ export interface Launch extends Pick<Program, 'ownHome' | 'keychain' | 'view'> {
   grants?: Partial<Omit<Grants, 'network'>>;
 }
 
-export type Said = Pick<TranscriptEntry, 'kind' | 'text' | 'tool' | 'call' | 'files'>;
+export type Said = Omit<TranscriptEntry, 'time' | 'source' | 'attempt'>;
 
 /** One turn of a task or of a session, as agent-runner hands it to an engineer. */
 export interface Turn<For extends Brief = Brief> {

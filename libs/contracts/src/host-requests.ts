@@ -76,6 +76,11 @@ export const hostRequests = {
       .object({ commit: CommitId, tree: CommitId, empty: z.boolean(), parent: CommitId.optional() })
       .nullable(),
   },
+  /** git-worker: the branches that are not Bloom's own, by their newest commits. */
+  ListBranches: {
+    input: z.object({ repo: Repo }),
+    result: z.object({ branches: z.array(z.string()) }),
+  },
   /** git-worker: a fresh workspace at `commit`, replacing any of this id. The caller removes it. */
   CutCheckout: {
     input: z.object({

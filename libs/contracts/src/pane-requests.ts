@@ -62,6 +62,7 @@ export const paneRequests = {
     input: PaneSite.extend({ lines: z.int().positive() }),
     result: TerminalOutput.pick({ running: true, exitCode: true }).extend({ text: z.string() }),
   },
+  TerminalProgram: { input: PaneSite, result: paneRoutes.getTerminalProgram.response },
   /** Resizes, then types `data`, then presses `key`. */
   WriteTerminal: {
     input: PaneSite.extend({
@@ -92,6 +93,7 @@ export const paneRequests = {
     }),
     result: paneRoutes.getWorkspaceDiff.response,
   },
+  WorkspaceFiles: { input: WorkspaceSite, result: paneRoutes.listWorkspaceFiles.response },
   AttachFile: {
     input: WorkspaceSite.extend(paneRoutes.attachFile.body.shape),
     result: paneRoutes.attachFile.response,

@@ -24,6 +24,12 @@ export const TranscriptEntry = z.object({
   call: z.string().optional(),
   /** Paths in the workspace: a prompt's attachments, or what `media` shows. */
   files: z.array(z.string()).optional(),
+  /** On an agent's `tool_call`: the folder that it works in. */
+  folder: z.string().optional(),
+  /** On a `tool_result`: the call was refused, or ended in an error. */
+  failed: z.boolean().optional(),
+  /** On a `tool_result` whose agent says there what it changed, and not in the call. */
+  edits: z.array(z.object({ path: z.string(), before: z.string(), after: z.string() })).optional(),
   text: z.string(),
 });
 export type TranscriptEntry = z.infer<typeof TranscriptEntry>;

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { DiffId } from './approvals.ts';
 import { Text } from './conversation.ts';
-import { CommitId } from './names.ts';
+import { BranchName, CommitId } from './names.ts';
 import { LayoutChange, Title } from './panes.ts';
 import { Prompt, SessionSettings } from './sessions.ts';
 
@@ -43,6 +43,9 @@ export const workspaceCommands = {
     prompt: Text.optional().describe("The first session's first prompt."),
     name: Title.optional(),
     repo: z.string().max(200).optional().describe('Needed where the project has several.'),
+    base: BranchName.optional().describe(
+      "The branch that it is cut from and merges into. Unset: where the project's work lands.",
+    ),
     agent: z.string().max(200).optional(),
   }),
   TryWork: z.object({
@@ -74,12 +77,14 @@ export const workspaceCommands = {
     force: z.boolean().default(false).describe('Destroy whatever is at stake.'),
   }),
   RestoreWorkspace: z.object(workspace),
+  RerunSetup: z.object(workspace),
   /** `id` names whatever pane, tab and session the change makes. */
   ChangeLayout: z.object({ ...workspace, id: z.string(), change: LayoutChange }),
 
   ConfigureSession: z.object({ ...session, ...SessionSettings.partial().shape }),
   SendPrompt: z.object({ ...session, ...Prompt.shape }),
   StopTurn: z.object(session),
+  RemoveRule: z.object({ ...session, rule: z.string().describe("One of the session's `rules`.") }),
 
   /** A tool waits for the owner's leave. The answer does nothing but reach that tool. */
   AskConsent: z.object({

@@ -29,6 +29,7 @@ import { holding, upToDate } from './sharing/current.ts';
 import { cutShared, importShared } from './sharing/workspaces.ts';
 import { cutCheckout, cutWorkspace } from './workspaces/cut.ts';
 import { findHolders } from './workspaces/holders.ts';
+import { listBranches } from './workspaces/list-branches.ts';
 import { resolveRevision } from './workspaces/resolve-revision.ts';
 
 type Handler<Input, Result> = (host: Host, input: Input, job: JobContext) => Promise<Result>;
@@ -79,6 +80,7 @@ export function hostHandlers(host: Host): HostHandlers {
     ReadMessages: (input) => readMessages(host, input),
     Blame: async (input) => blame({ ...input, repo: await upToDate(host, input.repo) }),
     DiffProject: (input) => diffProject(host, input),
+    ListBranches: (input) => listBranches(host, input),
     ResolveRevision: (input) => resolveRevision(host, input),
     ConnectGitHub: (input) => connectRepo(host, input),
     FindHolders: async (input) =>

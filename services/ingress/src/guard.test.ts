@@ -19,7 +19,7 @@ OPERATORS.push(
   'dropDeadLetter',
 );
 const MEMBERS = ['say', 'answer', 'ask', 'addNote'];
-const UNREDACTED = ['readTerminal', 'viewBrowser', 'getMedia'];
+const UNREDACTED = ['readTerminal', 'getTerminalProgram', 'viewBrowser', 'getMedia'];
 const OWNERS_READS = ['listProjectCredentials', ...UNREDACTED];
 const AGENTS = [
   ...[

@@ -57,6 +57,17 @@ describe('an ACP agent', () => {
     ]);
   });
 
+  it('says in the transcript what a call changed, and that it failed', async () => {
+    const agent = anAcpAgent();
+    const content = [{ type: 'diff', path: '/a.js', oldText: 'one', newText: 'two' }];
+    const update = { sessionUpdate: 'tool_call', toolCallId: 'a', title: 'Edit', kind: 'edit' };
+    await agent.run({ steps: [{ update: { ...update, status: 'failed', content } }] });
+    expect(agent.transcript.find(({ kind }) => kind === 'tool_result')).toMatchObject({
+      failed: true,
+      edits: [{ path: '/a.js', before: 'one', after: 'two' }],
+    });
+  });
+
   it('fails the attempt when it stops short, reports an error or dies at work', async () => {
     const agent = anAcpAgent();
     const failed = (words) => ({ outcome: 'failed', summary: expect.stringMatching(words) });

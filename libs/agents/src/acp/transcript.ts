@@ -57,6 +57,8 @@ export function transcriber(say: Turn['say']) {
       tool: call.kind ?? 'other',
       call: `${run}:${call.toolCallId}`,
       text: resultOf(call),
+      failed: call.status === 'failed' || undefined,
+      edits: editsOf(call),
     });
     calls.delete(call.toolCallId);
   }
@@ -84,6 +86,15 @@ export function transcriber(say: Turn['say']) {
   }
 
   return { transcribe, track, announce, flush, lastWords: () => lastWords.trim() };
+}
+
+function editsOf({ content }: ToolCallUpdate) {
+  const edits = (content ?? []).flatMap((part) =>
+    part.type === 'diff'
+      ? { path: part.path, before: part.oldText ?? '', after: part.newText }
+      : [],
+  );
+  return edits.length > 0 ? edits : undefined;
 }
 
 function resultOf({ content, rawOutput, status }: ToolCallUpdate): string {

@@ -58,7 +58,8 @@ export function transcriber(say: Turn['say']) {
                 .map((part) => (part.type === 'text' ? part.text : `[${part.type}]`))
                 .join('\n');
         const call = block.tool_use_id;
-        say({ kind: 'tool_result', tool: toolOfCall.get(call), call, text });
+        const failed = block.is_error || undefined;
+        say({ kind: 'tool_result', tool: toolOfCall.get(call), call, text, failed });
       }
     }
   };

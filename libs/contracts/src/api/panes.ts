@@ -76,6 +76,27 @@ export const paneRoutes = {
       }),
     ),
   ),
+  listWorkspaceFiles: inIngress(
+    read(
+      `${workspace}/files`,
+      "List a workspace's files, but for those that git ignores",
+      None,
+      z.object({
+        paths: z.array(z.string()),
+        cut: z.boolean().describe('These are only the first 4 MiB of paths.'),
+      }),
+    ),
+  ),
+  listBranches: inIngress(
+    read(
+      '/api/projects/:id/branches',
+      'List the branches that a workspace can start from',
+      z.object({ repo: z.string().max(200) }),
+      z.object({
+        branches: z.array(z.string()).describe('The 1,000 with the newest commits, newest first.'),
+      }),
+    ),
+  ),
   attachFile: change(
     'POST',
     `${workspace}/attachments`,
@@ -114,6 +135,18 @@ export const paneRoutes = {
           waitSeconds: z.coerce.number().min(0).max(25).default(0),
         }),
         TerminalOutput,
+      ),
+    ),
+  ),
+  getTerminalProgram: forOwner(
+    inIngress(
+      read(
+        `${terminal}/program`,
+        'Read what closing a terminal would end',
+        None,
+        z.object({
+          program: z.string().nullable().describe('Null where nothing but the shell is running.'),
+        }),
       ),
     ),
   ),

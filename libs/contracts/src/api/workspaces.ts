@@ -19,6 +19,8 @@ export const SessionView = SessionSettings.extend({
   rules: z.array(z.string()),
   /** How its last turn ended, where that was not by finishing. */
   ending: z.object({ outcome: z.enum(['failed', 'stopped']), text: z.string() }).nullable(),
+  /** The prompt of its last turn, if that failed. */
+  failedPrompt: Prompt.nullable(),
   spentUsd: z.number(),
 });
 export type SessionView = z.infer<typeof SessionView>;
@@ -46,7 +48,7 @@ export const WorkspaceView = z.object({
   task: z.string().nullable(),
   /** Set where it is only for trying work out. It cannot be merged. */
   tries: Tried.nullable(),
-  /** What `setup` printed if it failed, until an agent has had a turn. */
+  /** What `setup` printed, if it failed when it last ran. */
   setupFailure: z.string().nullable(),
   /** The commit that last landed its work. */
   commit: z.string().nullable(),
@@ -99,6 +101,7 @@ export const workspaceRoutes = {
     commands.ArchiveWorkspace.omit(inPath),
   ),
   restoreWorkspace: write(`${workspace}/restore`, 'Cut a workspace again from its branch', None),
+  rerunSetup: write(`${workspace}/setup`, "Run the repo's `setup` in a workspace again", None),
   changeLayout: {
     ...write(`${workspace}/layout`, 'Change the tabs and panes', LayoutChange),
     response: Written.extend({ id: z.string().describe('Of any new pane, tab and session.') }),
@@ -109,6 +112,11 @@ export const workspaceRoutes = {
     method: 'PATCH',
   },
   sendPrompt: write(`${session}/prompts`, 'Send a prompt', Prompt),
+  removeRule: write(
+    `${session}/rules/remove`,
+    'Take back a rule that was always allowed in a session',
+    commands.RemoveRule.pick({ rule: true }),
+  ),
   stopTurn: {
     ...write(`${session}/stop`, "Stop a session's turn, and take back its queued prompts", None),
     response: Written.extend({

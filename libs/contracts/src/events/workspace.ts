@@ -19,6 +19,8 @@ export const workspaceEvents = {
     name: z.string(),
     repo: z.string(),
     branch: z.string(),
+    /** The branch that it is cut from and merges into, where a person chose one. */
+    base: z.string().optional(),
     prompt: z.string().optional(),
     tries: Tried.optional(),
   }),
@@ -66,6 +68,7 @@ export const workspaceEvents = {
     branchHead: CommitId.nullable(),
   }),
   RestoreRequested: event('An archived workspace is to be cut again from its branch.', workspace),
+  SetupRequested: event("A person asked for a workspace's `setup` to run again.", workspace),
   WorkspaceLost: event("A workspace's folder went with its host. What was saved of it remains.", {
     ...workspace,
     host: z.string(),
@@ -91,6 +94,10 @@ export const sessionEvents = {
   SessionConfigured: event("A session's next turns have these settings.", {
     ...session,
     settings: SessionSettings,
+  }),
+  RuleRemoved: event('A session asks again for what this rule had allowed.', {
+    ...session,
+    rule: z.string(),
   }),
   PromptSent: event('A session has a prompt to take up.', { ...session, prompt: Prompt }),
   TurnStopped: event("A person stopped a session's turn, and got its queued prompts back.", {

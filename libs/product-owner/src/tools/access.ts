@@ -22,7 +22,7 @@ export interface Access {
   limits: { calls: number; tokens: number };
   redact: (text: string) => string;
   /** Adds to the job's transcript. */
-  record(entry: Pick<TranscriptEntry, 'kind' | 'tool' | 'call' | 'text'>): void;
+  record(entry: Pick<TranscriptEntry, 'kind' | 'tool' | 'call' | 'text' | 'failed'>): void;
   /** Throws if the budget is spent. Awaited before each call to a model that has tools. */
   requireBudget(): Promise<void>;
   /** Tells the owner that the job goes on without something, as its model takes none. */

@@ -98,7 +98,7 @@ export class Exploration {
     const image = reading.image && this.#admit(reading.image);
     const unseen = reading.image && !image ? ' You cannot be shown it in this job.' : '';
     const text = access.redact(reading.text) + unseen;
-    access.record({ ...named, kind: 'tool_result', text });
+    access.record({ ...named, kind: 'tool_result', text, failed: reading.isError || undefined });
     this.seen.push(fence('looked-at', `${definition.name} ${asked}\n\n${text}`));
     this.#tokens += estimatedTokens(text, '').input + (image ? IMAGE_TOKENS : 0);
     return { text: fence('result', text) + this.#warning(), isError: reading.isError, image };

@@ -28,6 +28,7 @@ export interface Script {
     | 'not-setups'
     | 'inspect'
     | 'diff'
+    | 'files'
     | 'before-hooks'
     | 'after-hook'
     | 'apply';

@@ -196,6 +196,11 @@ export class WorkspaceGit {
     return { id: DiffId.parse(facts('id').at(-1)), base: CommitId.parse(facts('base').at(-1)) };
   }
 
+  /** Writes at most `bytes` of its files' paths to `file`, in the form that files.sh describes. */
+  async listFiles({ file, bytes }: { file: string; bytes: number }): Promise<void> {
+    await this.#run('files', [], { bundle: file, env: { BLOOM_MOST_BYTES: String(bytes) } });
+  }
+
   /** Runs a script that reports a head, and bundles it unless the repo has it. */
   async #bundle(name: Script['name'], args: string[], env: Script['env']) {
     const draft = join(this.place.folder, `${randomUUID()}.part`);

@@ -15,6 +15,7 @@ import { Capped } from './capped.ts';
 const CHARACTERS = { start: 19_000_000, end: 1_000_000 };
 const ENTRY_OVERHEAD = 100;
 const JOINED_CHARACTERS = 16_000;
+const MAX_EDIT_CHARACTERS = 200_000;
 /** How long a job's end waits for NATS to take what is still unwritten. */
 const FLUSH_MS = 10_000;
 
@@ -39,7 +40,10 @@ export class Transcript {
   ) {}
 
   say(said: Said): void {
-    if (this.#capped.admit(said, said.text.length + ENTRY_OVERHEAD)) this.#add(said);
+    const edited = said.edits ? JSON.stringify(said.edits).length : 0;
+    // An entry must fit one message, and its text still names the files.
+    if (edited > MAX_EDIT_CHARACTERS) return this.say({ ...said, edits: undefined });
+    if (this.#capped.admit(said, said.text.length + edited + ENTRY_OVERHEAD)) this.#add(said);
   }
 
   /** Bloom's own word on what happened. There is always room for it. */
@@ -64,11 +68,12 @@ export class Transcript {
     await Promise.race([this.#writing, delay(FLUSH_MS, undefined, { ref: false })]);
   }
 
-  #add({ kind, tool, call, files, text: raw }: Said): void {
+  #add({ text: raw, tool, edits, ...said }: Said): void {
     const { task, source, attempt } = this.speaker;
     const { kind: aggregate, id: project } = splitAggregate(this.job.aggregate);
     if (task === undefined || aggregate !== 'project') return;
 
+    const { kind } = said;
     const text = this.redact(raw);
     const last = this.#queue.at(-1);
     // Output that comes faster than it is stored travels together.
@@ -84,10 +89,13 @@ export class Transcript {
         time,
         source,
         attempt,
-        kind,
+        ...said,
         tool: tool && this.redact(tool),
-        call,
-        files,
+        edits: edits?.map(({ path, before, after }) => ({
+          path: this.redact(path),
+          before: this.redact(before),
+          after: this.redact(after),
+        })),
         text,
       });
     }

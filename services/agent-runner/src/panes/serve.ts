@@ -4,13 +4,13 @@ import pLimit from 'p-limit';
 import type { Runner } from '../runner.ts';
 import { Browser } from './browser/browser.ts';
 import { attachFile } from './files/attachments.ts';
-import { workspaceDiff } from './files/diff.ts';
+import { workspaceDiff, workspaceFiles } from './files/from-git.ts';
 import { readMedia, showMedia } from './files/media.ts';
 import { reveal } from './files/reveal.ts';
 import { OpenPanes } from './open-panes.ts';
 import { Terminal } from './terminal/terminal.ts';
 
-const DIFFS_AT_ONCE = 4;
+const GIT_READS_AT_ONCE = 4;
 
 /** Answers for the terminals, browsers and files of this host's workspaces. */
 export async function servePanes(runner: Runner): Promise<Running> {
@@ -25,7 +25,12 @@ export async function servePanes(runner: Runner): Promise<Running> {
     most: 8,
     make: (site, place, close) => Browser.open(runner, site, place, close),
   });
-  const diffs = pLimit(DIFFS_AT_ONCE);
+  const gitReads = pLimit(GIT_READS_AT_ONCE);
+  const queued = <T>(read: () => Promise<T>) =>
+    gitReads(() => {
+      stopping.signal.throwIfAborted();
+      return read();
+    });
 
   const serving = await serveHost(runner.log, runner.env.BLOOM_HOST_ID, {
     async StartTerminal(input) {
@@ -38,16 +43,14 @@ export async function servePanes(runner: Runner): Promise<Running> {
     },
     ReadTerminal: async (input) => (await terminals.of(input)).read(input.from, input.waitSeconds),
     ReadTerminalText: async (input) => (await terminals.of(input)).text(input, input.lines),
+    TerminalProgram: async (input) => ({ program: (await terminals.of(input)).program() ?? null }),
 
     DriveBrowser: async (input) => (await browsers.of(input)).drive(input.act),
     ViewBrowser: async (input) => (await browsers.of(input)).view(input.seen, input.waitSeconds),
     ReadPageText: async (input) => (await browsers.of(input)).text(input),
 
-    WorkspaceDiff: (input) =>
-      diffs(() => {
-        stopping.signal.throwIfAborted();
-        return workspaceDiff(runner, input);
-      }),
+    WorkspaceDiff: (input) => queued(() => workspaceDiff(runner, input)),
+    WorkspaceFiles: (input) => queued(() => workspaceFiles(runner, input)),
     AttachFile: attachFile,
     ReadMedia: readMedia,
     ShowMedia: (input) => showMedia(runner, input),

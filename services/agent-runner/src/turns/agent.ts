@@ -216,7 +216,7 @@ function turnFor(context: TurnContext, agent: Agent, bloom: Turn['bloom'], signa
       if (entry.kind === 'tool_result') context.openCalls.delete(entry.call);
       // A session's transcript has the prompt as it was typed, and ends where it was stopped.
       if (isSession(brief) && (entry.kind === 'prompt' || place.signal.aborted)) return;
-      transcript.say(entry);
+      transcript.say(entry.kind === 'tool_call' ? { ...entry, folder: cwd } : entry);
     },
     spend(usage) {
       watchdog.noteLife();

@@ -22,6 +22,7 @@ export function register(program: Command): void {
     .argument('[prompt]', 'what the agent is to do')
     .option('--name <name>', 'its name (default: the start of the prompt)')
     .option('--repo <name>', 'which repo, where the project has several')
+    .option('--base <branch>', 'the branch that it is cut from and merges into')
     .option('--agent <name>', "which agent (default: the project's)")
     .option('--model <id>', "the session's model")
     .addOption(

@@ -1429,6 +1429,23 @@ export interface paths {
     patch?: never;
     trace?: never;
   };
+  '/api/projects/{id}/workspaces/{workspace}/setup': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    put?: never;
+    /** Run the repo's `setup` in a workspace again */
+    post: operations['rerunSetup'];
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
   '/api/projects/{id}/workspaces/{workspace}/layout': {
     parameters: {
       query?: never;
@@ -1474,6 +1491,23 @@ export interface paths {
     put?: never;
     /** Send a prompt */
     post: operations['sendPrompt'];
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  '/api/projects/{id}/workspaces/{workspace}/sessions/{session}/rules/remove': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    put?: never;
+    /** Take back a rule that was always allowed in a session */
+    post: operations['removeRule'];
     delete?: never;
     options?: never;
     head?: never;
@@ -1548,6 +1582,40 @@ export interface paths {
     patch?: never;
     trace?: never;
   };
+  '/api/projects/{id}/workspaces/{workspace}/files': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /** List a workspace's files, but for those that git ignores */
+    get: operations['listWorkspaceFiles'];
+    put?: never;
+    post?: never;
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  '/api/projects/{id}/branches': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /** List the branches that a workspace can start from */
+    get: operations['listBranches'];
+    put?: never;
+    post?: never;
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
   '/api/projects/{id}/workspaces/{workspace}/attachments': {
     parameters: {
       query?: never;
@@ -1608,6 +1676,23 @@ export interface paths {
     };
     /** Read what a terminal has printed, waiting for more if there is none */
     get: operations['readTerminal'];
+    put?: never;
+    post?: never;
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  '/api/projects/{id}/workspaces/{workspace}/terminals/{pane}/program': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /** Read what closing a terminal would end */
+    get: operations['getTerminalProgram'];
     put?: never;
     post?: never;
     delete?: never;
@@ -7056,6 +7141,13 @@ export interface operations {
             tool?: string;
             call?: string;
             files?: string[];
+            folder?: string;
+            failed?: boolean;
+            edits?: {
+              path: string;
+              before: string;
+              after: string;
+            }[];
             text: string;
             /** @description On a `tool_call` of the Product Owner, the Designer, the reviewer or a specialist. */
             step?: {
@@ -8326,6 +8418,13 @@ export interface operations {
             tool?: string;
             call?: string;
             files?: string[];
+            folder?: string;
+            failed?: boolean;
+            edits?: {
+              path: string;
+              before: string;
+              after: string;
+            }[];
             text: string;
             /** @description On a `tool_call` of the Product Owner, the Designer, the reviewer or a specialist. */
             step?: {
@@ -8404,6 +8503,13 @@ export interface operations {
             tool?: string;
             call?: string;
             files?: string[];
+            folder?: string;
+            failed?: boolean;
+            edits?: {
+              path: string;
+              before: string;
+              after: string;
+            }[];
             text: string;
           };
         };
@@ -10184,6 +10290,13 @@ export interface operations {
             tool?: string;
             call?: string;
             files?: string[];
+            folder?: string;
+            failed?: boolean;
+            edits?: {
+              path: string;
+              before: string;
+              after: string;
+            }[];
             text: string;
             /** @description On a `tool_call` of the Product Owner, the Designer, the reviewer or a specialist. */
             step?: {
@@ -10963,6 +11076,13 @@ export interface operations {
               tool?: string;
               call?: string;
               files?: string[];
+              folder?: string;
+              failed?: boolean;
+              edits?: {
+                path: string;
+                before: string;
+                after: string;
+              }[];
               text: string;
               /** @description On a `tool_call` of the Product Owner, the Designer, the reviewer or a specialist. */
               step?: {
@@ -11068,6 +11188,13 @@ export interface operations {
               tool?: string;
               call?: string;
               files?: string[];
+              folder?: string;
+              failed?: boolean;
+              edits?: {
+                path: string;
+                before: string;
+                after: string;
+              }[];
               text: string;
               /** @description On a `tool_call` of the Product Owner, the Designer, the reviewer or a specialist. */
               step?: {
@@ -11169,6 +11296,13 @@ export interface operations {
               tool?: string;
               call?: string;
               files?: string[];
+              folder?: string;
+              failed?: boolean;
+              edits?: {
+                path: string;
+                before: string;
+                after: string;
+              }[];
               text: string;
               /** @description On a `tool_call` of the Product Owner, the Designer, the reviewer or a specialist. */
               step?: {
@@ -11359,6 +11493,14 @@ export interface operations {
                   outcome: 'failed' | 'stopped';
                   text: string;
                 } | null;
+                failedPrompt: {
+                  text: string;
+                  /**
+                   * @description Paths that uploads were given.
+                   * @default []
+                   */
+                  attachments: string[];
+                } | null;
                 spentUsd: number;
               }[];
               layout: {
@@ -11490,6 +11632,14 @@ export interface operations {
                   outcome: 'failed' | 'stopped';
                   text: string;
                 } | null;
+                failedPrompt: {
+                  text: string;
+                  /**
+                   * @description Paths that uploads were given.
+                   * @default []
+                   */
+                  attachments: string[];
+                } | null;
                 spentUsd: number;
               }[];
               layout: {
@@ -11557,6 +11707,8 @@ export interface operations {
           name?: string;
           /** @description Needed where the project has several. */
           repo?: string;
+          /** @description The branch that it is cut from and merges into. Unset: where the project's work lands. */
+          base?: string;
           agent?: string;
         };
       };
@@ -11679,6 +11831,14 @@ export interface operations {
                 /** @enum {string} */
                 outcome: 'failed' | 'stopped';
                 text: string;
+              } | null;
+              failedPrompt: {
+                text: string;
+                /**
+                 * @description Paths that uploads were given.
+                 * @default []
+                 */
+                attachments: string[];
               } | null;
               spentUsd: number;
             }[];
@@ -12010,6 +12170,52 @@ export interface operations {
       };
     };
   };
+  rerunSetup: {
+    parameters: {
+      query?: never;
+      header?: {
+        /** @description Sent again with the same request, it gives the first outcome and does nothing more. */
+        'idempotency-key'?: string;
+      };
+      path: {
+        id: string;
+        workspace: string;
+      };
+      cookie?: never;
+    };
+    requestBody: {
+      content: {
+        'application/json': Record<string, never>;
+      };
+    };
+    responses: {
+      /** @description Done */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/json': {
+            position: number;
+          };
+        };
+      };
+      /** @description An RFC 9457 problem document */
+      default: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/problem+json': {
+            type: string;
+            title: string;
+            status: number;
+            detail: string;
+          };
+        };
+      };
+    };
+  };
   changeLayout: {
     parameters: {
       query?: never;
@@ -12227,6 +12433,56 @@ export interface operations {
       };
     };
   };
+  removeRule: {
+    parameters: {
+      query?: never;
+      header?: {
+        /** @description Sent again with the same request, it gives the first outcome and does nothing more. */
+        'idempotency-key'?: string;
+      };
+      path: {
+        id: string;
+        workspace: string;
+        session: string;
+      };
+      cookie?: never;
+    };
+    requestBody: {
+      content: {
+        'application/json': {
+          /** @description One of the session's `rules`. */
+          rule: string;
+        };
+      };
+    };
+    responses: {
+      /** @description Done */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/json': {
+            position: number;
+          };
+        };
+      };
+      /** @description An RFC 9457 problem document */
+      default: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/problem+json': {
+            type: string;
+            title: string;
+            status: number;
+            detail: string;
+          };
+        };
+      };
+    };
+  };
   stopTurn: {
     parameters: {
       query?: never;
@@ -12335,6 +12591,13 @@ export interface operations {
             tool?: string;
             call?: string;
             files?: string[];
+            folder?: string;
+            failed?: boolean;
+            edits?: {
+              path: string;
+              before: string;
+              after: string;
+            }[];
             text: string;
           };
         };
@@ -12455,6 +12718,88 @@ export interface operations {
               field: string;
               message: string;
             }[];
+          };
+        };
+      };
+    };
+  };
+  listWorkspaceFiles: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path: {
+        id: string;
+        workspace: string;
+      };
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description Done */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/json': {
+            paths: string[];
+            /** @description These are only the first 4 MiB of paths. */
+            cut: boolean;
+          };
+        };
+      };
+      /** @description An RFC 9457 problem document */
+      default: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/problem+json': {
+            type: string;
+            title: string;
+            status: number;
+            detail: string;
+          };
+        };
+      };
+    };
+  };
+  listBranches: {
+    parameters: {
+      query: {
+        repo: string;
+      };
+      header?: never;
+      path: {
+        id: string;
+      };
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description Done */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/json': {
+            /** @description The 1,000 with the newest commits, newest first. */
+            branches: string[];
+          };
+        };
+      };
+      /** @description An RFC 9457 problem document */
+      default: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/problem+json': {
+            type: string;
+            title: string;
+            status: number;
+            detail: string;
           };
         };
       };
@@ -12656,6 +13001,47 @@ export interface operations {
               field: string;
               message: string;
             }[];
+          };
+        };
+      };
+    };
+  };
+  getTerminalProgram: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path: {
+        id: string;
+        workspace: string;
+        pane: string;
+      };
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description Done */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/json': {
+            /** @description Null where nothing but the shell is running. */
+            program: string | null;
+          };
+        };
+      };
+      /** @description An RFC 9457 problem document */
+      default: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/problem+json': {
+            type: string;
+            title: string;
+            status: number;
+            detail: string;
           };
         };
       };

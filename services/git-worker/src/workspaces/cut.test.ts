@@ -218,3 +218,12 @@ describe('a checkout for verify', () => {
     expect(await resolve(commit)).toEqual({ commit, tree, empty: false, parent });
   });
 });
+
+it("lists each branch to start from once, with the remote's and without Bloom's own", async () => {
+  const { owner, repo, ask } = makeProject({ 'README.md': '' });
+  owner.git('remote', 'add', 'origin', owner.path);
+  const refs = ['heads/release/2', 'heads/bloom/tax', 'remotes/origin/main', 'remotes/origin/next'];
+  for (const ref of [...refs, 'remotes/origin/HEAD'])
+    owner.git('update-ref', `refs/${ref}`, 'main');
+  expect(await ask.ListBranches({ repo })).toEqual({ branches: ['main', 'release/2', 'next'] });
+});

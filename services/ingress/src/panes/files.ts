@@ -43,6 +43,11 @@ export async function countChanges(name: WorkspaceName) {
   return { changes: { id, cut, files: files.length, added: count('+'), removed: count('-') } };
 }
 
+export async function listFiles(name: WorkspaceName) {
+  const { site } = await locate(name);
+  return askAt(name.log, site.workspace.host, 'WorkspaceFiles', site);
+}
+
 export async function attachFile(name: WorkspaceName, file: { name: string; base64: string }) {
   const { site } = await locate(name);
   return askAt(name.log, site.workspace.host, 'AttachFile', { ...file, ...site });

@@ -18,6 +18,8 @@ export const readTerminal = (pane: PaneName, query: { from: number; waitSeconds:
 export const readTerminalText = (pane: PaneName, lines = 200) =>
   askPane(pane, 'terminal', 'ReadTerminalText', { lines });
 
+export const terminalProgram = (pane: PaneName) => askPane(pane, 'terminal', 'TerminalProgram', {});
+
 /** Resizes, types `data`, then presses `key`. */
 export const writeTerminal = (
   pane: PaneName,

@@ -98,6 +98,7 @@ export const handlers: {
   },
   archiveWorkspace: command('ArchiveWorkspace', 'workspace'),
   restoreWorkspace: command('RestoreWorkspace', 'workspace'),
+  rerunSetup: command('RerunSetup', 'workspace'),
   async changeLayout(write) {
     const id = token(write.key, 10);
     const data = { workspace: write.params.workspace, id, change: write.body };
@@ -105,6 +106,7 @@ export const handlers: {
   },
   configureSession: command('ConfigureSession', 'workspace', 'session'),
   sendPrompt: command('SendPrompt', 'workspace', 'session'),
+  removeRule: command('RemoveRule', 'workspace', 'session'),
   async stopTurn(write) {
     const { workspace, session } = write.params;
     const { position } = await submit(write, { type: 'StopTurn', data: { workspace, session } });

@@ -35,6 +35,7 @@ function sessionView(
     queued: queuedPrompts(state, named),
     rules,
     ending,
+    failedPrompt: (ending?.outcome === 'failed' && session.failedPrompt) || null,
     spentUsd: state.budget.byTask[threadOf(id)]?.usd ?? 0,
   };
 }

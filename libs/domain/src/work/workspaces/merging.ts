@@ -115,7 +115,11 @@ export const isAskingAboutChange = (state: WithWorkspaces, task: string) =>
 
 function mergeSpec(state: WithWorkspaces, workspace: WorkspaceState): TaskSpec {
   const { name, repo, prompt, sessions, task } = workspace;
-  const { base, branch, mergeInto } = findTask(state, task)?.spec ?? {};
+  const {
+    branch,
+    base = workspace.base,
+    mergeInto = workspace.base,
+  } = findTask(state, task)?.spec ?? {};
   return TaskSpec.parse({
     id: unusedTaskId(state, `merge-${slug(name, 30)}`),
     title: name,

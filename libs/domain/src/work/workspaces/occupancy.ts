@@ -59,6 +59,8 @@ export function targetOf(state: WithWorkspaces, workspace: WorkspaceState) {
   const hasLanded =
     route?.gathering && route.gathering !== featureOf(state, workspace.repo)?.branch;
   if (route && !hasLanded) return { repo: route.repo, target: route.targets[0], base: route.base };
+  const { base } = workspace;
+  if (repo && base !== undefined) return { repo, target: base, base };
   return repo && { repo, target: workBranch(state, repo), base: workOrigin(state, repo) };
 }
 

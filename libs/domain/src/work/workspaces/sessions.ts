@@ -37,7 +37,8 @@ export const sessions = {
     session: {
       order(state, named) {
         const own = workspaceOf(state, named.workspace);
-        const { name, repo, merged, setupFailure } = own;
+        const { name, repo, merged } = own;
+        const setupFailure = own.setupTold ? undefined : own.setupFailure;
         const { agent, settings, rules, prompts, taken, permission } = sessionOf(state, named);
         const workspace = placeOf(state, own);
         const prompt = { ...sure(prompts[0], 'prompt'), number: taken + 1 };
@@ -82,6 +83,10 @@ export const sessions = {
         (key) => settings[key] === old[key],
       );
       if (!same) recorder.emit('SessionConfigured', { workspace, session, settings });
+    },
+    RemoveRule(recorder, data) {
+      if (sessionOf(recorder.state, data).rules.includes(data.rule))
+        recorder.emit('RuleRemoved', data);
     },
     SendPrompt: sendPrompt,
     StopTurn: stopTurn,

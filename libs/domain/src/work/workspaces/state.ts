@@ -24,6 +24,8 @@ export interface WorkspaceState {
   name: string;
   repo: string;
   branch: string;
+  /** The branch that it is cut from and merges into, where a person chose one. */
+  base?: string;
   createdAt: string;
   /** When anything last happened in it, or to its task. */
   usedAt: string;
@@ -40,7 +42,10 @@ export interface WorkspaceState {
   phase: 'opening' | 'open' | 'archived';
   place?: Workspace;
   prepared: boolean;
+  /** What `setup` printed, if it failed when it last ran. */
   setupFailure?: string;
+  /** An agent has had a turn since then, and so has been told. */
+  setupTold?: boolean;
   /** What a session's turn left, or a person committed, until it is in the repo. */
   unsaved?: NonNullable<TurnResult['work']>;
   /** Its branch has been in the repo, so cutting it afresh would hide a loss. */
@@ -71,6 +76,7 @@ export interface Session {
   /** The answer that its turn goes on with. */
   permission?: JobInput<'RunTurn'>['permission'];
   ending: SessionView['ending'];
+  failedPrompt?: Prompt;
 }
 
 export interface WithWorkspaces extends WithBases {
@@ -158,10 +164,13 @@ const evolveWorkspace = evolveBy<WorkspaceState>({
     const unprepared = task === undefined && { prepared: false, atStake: [] };
     return { phase: 'open', place, branchDeleted: false, ...unprepared };
   },
-  SetupRan: ({ passed, output }) => ({ prepared: true, setupFailure: passed ? undefined : output }),
+  SetupRequested: () => ({ prepared: false, setupFailure: undefined }),
+  SetupRan({ passed, output }) {
+    return { prepared: true, setupFailure: passed ? undefined : output, setupTold: false };
+  },
   WorkspaceRenamed: ({ name }) => ({ name }),
   LayoutChanged: ({ layout }) => ({ layout }),
-  TurnEnded: ({ work }) => work !== null && { unsaved: work, setupFailure: undefined },
+  TurnEnded: ({ work }) => work !== null && { unsaved: work, setupTold: true },
   WorkImported({ saved }, workspace) {
     const { head, refusal } = saved ?? {};
     delete workspace.unsaved;
@@ -216,6 +225,12 @@ const followTasks = evolveBy<WithWorkspaces, WithWorkspaces>({
     workspace.merged.push(content.head);
     workspace.commit = commit;
   },
+  BranchesTidied({ task, deleted }, { workspaces }) {
+    for (const workspace of Object.values(workspaces)) {
+      const isGone = workspace.phase === 'archived' && deleted.includes(workspace.branch);
+      if (task !== undefined && isGone) workspace.branchDeleted = true;
+    }
+  },
   WorkspaceRemoved({ task, kept }, { workspaces }, { before }) {
     const workspace = kept === null && workspaceOfTask(before, task);
     if (!workspace) return;
@@ -247,6 +262,7 @@ const evolveSessions: Evolve<Session[], unknown> = (sessions, event, before, tim
 
 const evolveSession = evolveBy<Session>({
   SessionConfigured: ({ settings }) => ({ settings }),
+  RuleRemoved: ({ rule }, { rules }) => ({ rules: rules.filter((other) => other !== rule) }),
   PromptSent: ({ prompt }, { prompts }) => ({ prompts: [...prompts, prompt], ending: null }),
   PermissionAnswered({ permission, allowed, advice, rule }, { rules }) {
     if (rule !== undefined) rules.push(rule);
@@ -256,7 +272,8 @@ const evolveSession = evolveBy<Session>({
     delete session.permission;
     if (outcome === 'needs_permission' && permission) return;
     session.ending = outcome === 'finished' ? null : { outcome: 'failed', text };
-    session.prompts.shift();
+    const prompt = session.prompts.shift();
+    session.failedPrompt = session.ending ? prompt : undefined;
     session.taken++;
   },
   TurnStopped({ by }, { taken, prompts }) {

@@ -58,6 +58,62 @@ describe('a workspace started by hand', () => {
     expect(story.all('TasksPlanned')).toEqual([]);
   });
 
+  it('says that setup failed until it has run again, and tells its agent once', () => {
+    const story = givenWorkspace({ ...SHOP, setup: 'npm ci' });
+    story.finish('RunSetup', { result: { passed: false, output: 'No lock file' } });
+    story.run();
+    send(story, 'Go on');
+    expect(story.job('RunTurn').input.brief.setupFailure).toBeUndefined();
+    expect(viewOf(story).setupFailure).toBe('No lock file');
+
+    // It waits for the turn, which has the folder.
+    expect(story.when('RerunSetup', { workspace })).toEqual(['SetupRequested']);
+    expect(story.when('RerunSetup', { workspace })).toEqual([]);
+    story.run();
+    expect(story.all('SetupRan').map(({ passed }) => passed)).toEqual([false, true]);
+    expect(viewOf(story)).toMatchObject({ status: 'ready', setupFailure: null });
+  });
+
+  it('is cut from the branch that was chosen, and merges into that each time', () => {
+    const story = givenWork();
+    const { branches } = story.git;
+    const main = branches.get('main');
+    branches.set('release', main);
+    story.when('StartWorkspace', { workspace: 'w-2', base: 'release', prompt: 'Mend it' });
+    expect(story.job('CutWorkspace').input).toMatchObject({ target: 'release', base: 'release' });
+    for (const text of ['More', 'Still more']) {
+      const before = branches.get('release');
+      const [{ id: session }] = workspaceViews(story.state)[1].sessions;
+      story.when('SendPrompt', { workspace: 'w-2', session, text });
+      story.run();
+      story.when('MergeWorkspace', { workspace: 'w-2' });
+      story.run();
+      expect(branches.get('release')).not.toEqual(before);
+    }
+    expect(branches.get('main')).toEqual(main);
+    expect(workspaceViews(story.state)[1]).toMatchObject({ target: 'release', status: 'ready' });
+  });
+
+  it('keeps the prompt of a failed turn for another try, until the next is sent', () => {
+    const story = givenWorkspace();
+    story.finish('RunTurn', { result: { outcome: 'failed', summary: 'It stalled.' } });
+    expect(sessionOf(story).failedPrompt).toEqual({ text: 'Fix the cart', attachments: [] });
+    send(story, 'Go on');
+    expect(sessionOf(story).failedPrompt).toBeNull();
+  });
+
+  it('asks again for what a removed rule had allowed', () => {
+    const story = givenWorkspace();
+    story.finish('RunTurn', asksLeave);
+    story.answer('always');
+    story.run();
+    const rule = { ...named(story), rule: 'Bash(npm i)' };
+    expect(story.when('RemoveRule', rule)).toEqual(['RuleRemoved']);
+    expect(story.when('RemoveRule', rule)).toEqual([]);
+    send(story, 'Again');
+    expect(story.job('RunTurn').input.brief.rules).toEqual([]);
+  });
+
   it('is refused whole for an unknown repo or agent', () => {
     const story = givenWork();
     const start = (data) => story.when('StartWorkspace', { workspace: 'w-2', ...data });

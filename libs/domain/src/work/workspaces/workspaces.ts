@@ -115,7 +115,7 @@ export const workspaces = {
     },
   },
   commands: {
-    StartWorkspace(recorder, { workspace, prompt, name: given, repo: named, ...wanted }) {
+    StartWorkspace(recorder, { workspace, prompt, name: given, repo: named, base, ...wanted }) {
       const { state } = recorder;
       if (findWorkspace(state, workspace)) return;
       const repos = state.repos.map(({ source }) => source.name);
@@ -124,12 +124,15 @@ export const workspaces = {
       if (repo === undefined || !repos.includes(repo)) {
         return refuse('invalid', `Name one of the project's repos: ${some(repos, 20)}.`);
       }
+      if (base?.startsWith('bloom/')) {
+        return refuse('invalid', `Only Bloom moves ${base}. Start from a branch of your own.`);
+      }
       const full = whyNoRoom(state);
       if (full) return full;
 
       const name = given ?? shorten(oneLine(prompt ?? 'Workspace'), NAME_LENGTH);
       const branch = `bloom/${slug(name, 30)}-${token(workspace, 6)}`;
-      recorder.emit('WorkspaceStarted', { workspace, name, repo, branch, prompt });
+      recorder.emit('WorkspaceStarted', { workspace, name, repo, branch, base, prompt });
       const refusal = openChat(recorder, workspace, wanted);
       if (refusal || !prompt) return refusal;
       const session = firstSession(workspace);
@@ -138,6 +141,17 @@ export const workspaces = {
     RenameWorkspace(recorder, data) {
       if (workspaceOf(recorder.state, data.workspace).name === data.name) return;
       recorder.emit('WorkspaceRenamed', data);
+    },
+    RerunSetup(recorder, data) {
+      const { name, repo, phase, archiving, prepared } = workspaceOf(
+        recorder.state,
+        data.workspace,
+      );
+      if (phase === 'archived' || archiving)
+        return refuse('conflict', `${name} is archived. Restoring it runs setup.`);
+      if (!repoOf(recorder.state, repo)?.setup)
+        return refuse('conflict', `The repo ${repo} has no setup command. Give it one first.`);
+      if (prepared) recorder.emit('SetupRequested', data);
     },
     ChangeLayout: changeLayout,
   },

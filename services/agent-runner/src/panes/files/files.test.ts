@@ -230,6 +230,16 @@ describeWith('sandbox', 'the live diff, in the sandbox', () => {
   });
 });
 
+it('lists the files that are there, new ones too, but none that git ignores', async () => {
+  const files = { '.gitignore': '*.log\n', 'gone.txt': '', 'src/é b.js': '' };
+  const { ask, attach, inside } = await givenFiles({ files });
+  rmSync(inside('gone.txt'));
+  for (const path of ['new.txt', 'debug.log']) writeFileSync(inside(path), '');
+  await attach('shot.png');
+  const { paths, cut } = await ask('WorkspaceFiles');
+  expect([paths.sort(), cut]).toEqual([['.gitignore', 'new.txt', 'src/é b.js'], false]);
+});
+
 describe('revealing', () => {
   function givenDesktop(programs, env = {}) {
     const bin = repoAt(scratchFolder());

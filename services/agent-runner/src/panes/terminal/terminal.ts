@@ -83,11 +83,17 @@ export class Terminal {
     return { text: last.join('\n').slice(-MAX_TEXT_CHARACTERS), ...this.#state() };
   }
 
-  #activity(): Activity | undefined {
+  /** The command line of what the shell is running, if anything. */
+  program(): string | undefined {
     if (!this.#run?.shell.running) return;
-    const { shell, secrets } = this.#run;
-    const command = secrets.redact(shell.command() ?? 'a shell, with no program running');
-    return { text: command.slice(0, MAX_COMMAND_CHARACTERS), version: shell.version };
+    const command = this.#run.shell.command();
+    return command && this.#run.secrets.redact(command).slice(0, MAX_COMMAND_CHARACTERS);
+  }
+
+  #activity(): Activity | undefined {
+    const shell = this.#run?.shell;
+    if (!shell?.running) return;
+    return { text: this.program() ?? 'a shell, with no program running', version: shell.version };
   }
 
   /** A terminal is where a person mends a workspace, so it opens even if git cannot work there. */
