@@ -35,21 +35,12 @@ async function attachAndPermit(story) {
   await sees('Nothing has been said yet');
   await giveFile(prompt, 'drop', { name: 'rates.txt', bytes: Buffer.from('VAT is 20%\n') });
   await giveFile(prompt, 'paste', { name: 'image.png', bytes: PICTURE });
-  const chips = page
-    .getByRole('list', { name: 'Attachments' })
-    .getByText(/^\.bloom\/attachments\//);
-  await eventually(() => chips.count()).toBe(2);
-  const paths = await chips.allTextContents();
-  const rates = paths.find((path) => path.endsWith('rates.txt'));
+  const chips = page.getByRole('list', { name: 'Attachments' });
+  await chips.getByText('rates.txt', { exact: true }).waitFor();
+  await chips.getByRole('img', { name: 'image.png' }).waitFor();
+  const rates = '.bloom/attachments/rates.txt';
   const { path: folder } = await story.workspace();
-  expect(
-    readFileSync(
-      join(
-        folder,
-        paths.find((path) => path !== rates),
-      ),
-    ),
-  ).toEqual(PICTURE);
+  expect(readFileSync(join(folder, '.bloom/attachments/image.png'))).toEqual(PICTURE);
 
   await page.getByLabel('Model').selectOption('sonnet');
   await page.getByLabel('Effort').selectOption('low');
@@ -74,7 +65,7 @@ async function attachAndPermit(story) {
   expect(model.requests[0].model).toContain('sonnet');
   expect(readConversation(model.requests[0]).prompt).toContain(rates);
   await sees(rates, log);
-  await log.locator('summary').filter({ hasText: 'Read' }).click();
+  await log.locator('summary').filter({ hasText: /^Read/ }).click();
   await sees('VAT is 20%', log);
   await checkScreen(page, 'permission');
   await rule.selectOption('Edit(src/**)');
@@ -84,8 +75,55 @@ async function attachAndPermit(story) {
   await standing('Ready');
   expect((await story.workspace()).sessions[0].rules).toEqual(['Edit(src/**)']);
   expect(await log.innerText()).toMatch(
-    /Add tax[^]*The rate is in the file[^]*Read[^]*Write[^]*Permission[^]*The total now/,
+    /Add tax[^]*The rate is in the file[^]*Read[^]*Wrote[^]*Permission[^]*The total now/,
   );
+}
+
+async function removeTheRule({ page, button, sees, dialog, workspace }) {
+  await button('1 rule').click();
+  await sees('Edit(src/**)', dialog);
+  await checkScreen(page, 'rules');
+  await button('Remove Edit(src/**)').click();
+  await sees('No rule is left', dialog);
+  expect((await workspace()).sessions[0].rules).toEqual([]);
+  await button('Close', dialog).click();
+}
+
+async function mentionAFileAndReadTheWork({ page, sees, prompt, log, ...story }) {
+  const { path: folder } = await story.workspace();
+  const file_path = join(folder, 'src/tax.js');
+  const vat = 'export const VAT = 0.2;';
+  const fails = String.raw`seq 30; printf '\033[31mFAIL\033[0m %s\n' $PWD/src/tax.js; exit 1`;
+  story.replies.push(
+    call('Read', { file_path }),
+    call('Edit', { file_path, old_string: vat, new_string: `${vat}\nexport const TIP = 0.1;` }),
+    call('Bash', { command: `cd ${folder} && ${fails}` }),
+    { text: `I added a tip to ${file_path}.` },
+  );
+  await page.getByLabel('Permissions').selectOption('sandbox');
+  await eventually(async () => (await story.workspace()).sessions[0].mode).toBe('sandbox');
+  await prompt.pressSequentially('Add a tip to @tx');
+  await page.getByRole('option', { name: 'tax.js src/', selected: true }).waitFor();
+  await checkScreen(page, 'mention');
+  await prompt.press('Enter');
+  await prompt.pressSequentially('now');
+  expect(await prompt.inputValue()).toBe('Add a tip to @src/tax.js now');
+  await prompt.press('Enter');
+
+  await sees('I added a tip to src/tax.js.', log);
+  const edit = log.getByRole('group', { name: 'Changes to src/tax.js' }).last();
+  await eventually(() => edit.locator('.added').allTextContents()).toEqual([
+    '+export const TIP = 0.1;',
+  ]);
+  const command = log.getByRole('group', { name: 'Command' });
+  expect(await command.innerText()).toMatch(/^seq 30;[^]*Failed[^]*\nFAIL src\/tax\.js$/);
+  const red = command.getByText('FAIL', { exact: true });
+  expect(await red.evaluate((it) => getComputedStyle(it).color)).toBe('rgb(173, 42, 38)');
+  expect(await log.innerText()).not.toMatch(new RegExp(`old_string|${folder}`));
+  await story.standing('Ready');
+  await checkScreen(page, 'work');
+  await command.getByRole('button', { name: /^Show \d+ earlier lines/ }).click();
+  await sees(/\b1\s+2\s+3\b/, command);
 }
 
 async function choose({ page, button, sees, prompt, log, replies, model, standing }) {
@@ -133,7 +171,7 @@ async function stopAQuickPrompt({ page, button, sees, dialog, log, replies, ...s
 }
 
 async function talkInASecondSession({ page, button, sees, prompt, log, replies, model, ...story }) {
-  await story.pick('New tab', 'New session');
+  await page.keyboard.press('Control+Shift+O');
   await sees('Nothing has been said yet');
   replies.push({ text: 'This is a fresh conversation.' });
   await prompt.fill('Who are you?');
@@ -146,6 +184,7 @@ async function talkInASecondSession({ page, button, sees, prompt, log, replies, 
   await story.pick('New tab', 'Reopen Session 2');
   await sees('This is a fresh conversation.', log);
   await page.getByRole('button', { name: /^Session 1/ }).click();
+  await page.waitForURL(`**?tab=${(await story.workspace()).layout.tabs[0].id}`);
 }
 
 async function useATerminal(story) {
@@ -161,9 +200,19 @@ async function useATerminal(story) {
   await page.keyboard.press('Shift+Tab');
   expect(await page.locator('.xterm:focus-within').count()).toBe(0);
 
-  // The layout, the transcript and the shell all outlive the page.
+  const width = async () => (await card('Terminal').boundingBox()).width;
+  const half = await width();
+  const { x, y } = await page.getByRole('separator', { name: /^Resize/ }).boundingBox();
+  await page.mouse.move(x, y + 200);
+  await page.mouse.down();
+  await page.mouse.move(x + 100, y + 200, { steps: 4 });
+  await page.mouse.up();
+  await eventually(width).toBeCloseTo(half - 100, -1);
+
+  // The layout, its sizes, the transcript and the shell all outlive the page.
   await page.reload();
   await sees('42ok', card('Terminal'));
+  await eventually(width).toBeCloseTo(half - 100, -1);
   await sees('The turn was stopped', card('Session 1'));
   await checkScreen(page, 'terminal');
 }
@@ -183,6 +232,19 @@ async function splitFiveWays(story) {
   await typeInTerminal(story, 'echo $((6*8))ok');
   await sees('48ok', card('Terminal'));
   await story.standing('Ready');
+}
+
+async function closeABusyTerminal(story) {
+  const { page, button, sees, card, dialog } = story;
+  await typeInTerminal(story, `sh -c 'echo "read"y; sleep 1000'`);
+  await sees(/^ready/, card('Terminal'));
+  await story.pick('Arrange Terminal', 'Close');
+  await sees('sleep 1000', dialog);
+  await checkScreen(page, 'close-terminal');
+  await button('Keep it open').click();
+  await story.pick('Arrange Terminal', 'Close');
+  await button('End it and close').click();
+  await card('Terminal').waitFor({ state: 'detached' });
 }
 
 async function merge({ page, button, sees, card, shop, replies, model }) {
@@ -216,11 +278,14 @@ describeWith('chromium', 'a session in the dashboard', (chromium) => {
     const story = await openDashboard(chromium);
     await startWorkspace(story);
     await attachAndPermit(story);
+    await removeTheRule(story);
+    await mentionAFileAndReadTheWork(story);
     await choose(story);
     await stopAQuickPrompt(story);
     await talkInASecondSession(story);
     await useATerminal(story);
     await splitFiveWays(story);
+    await closeABusyTerminal(story);
     await merge(story);
     expect(story.replies).toEqual([]);
     expect(story.errors).toEqual([]);

@@ -72,11 +72,11 @@ describeWith('chromium', 'the dashboard of a local Bloom with no model', (chromi
     await checkScreen(page, 'search');
     await page.keyboard.press('Enter');
     await button('Transcript').press('Enter');
-    await sees('9,999 rows');
+    await sees(/Sounding 99\d\d/);
     await print('The last sounding');
-    await sees('10,000 rows');
     await sees('The last sounding');
     expect(await page.locator('.transcript-entry').count()).toBeLessThan(FEW);
+    expect(await page.getByText(/^Sounding 0$/m).count()).toBe(0);
 
     await button('Cancel task').click();
     await button('Cancel task', page.getByRole('dialog', { name: 'Cancel this task?' })).click();

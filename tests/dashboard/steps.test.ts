@@ -88,6 +88,8 @@ describeWith('chromium', 'what the roles read', (chromium) => {
     await button('Transcript').click();
     await step('Read src/tax.js 1–80').waitFor();
     await page.getByLabel('Whose entries').selectOption('security specialist');
+    await page.reload();
+    await button('Transcript').click();
     await step('Searched for').click();
     await sees('export const rate7 =');
     expect(await step('Read src').count()).toBe(0);

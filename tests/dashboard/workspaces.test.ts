@@ -6,7 +6,7 @@ import { describeWith, makeRepo, readConversation, scratchFolder } from '@bloom/
 import { expect, it, onTestFinished } from 'vitest';
 import { call, eventually, write } from '../agents/fixtures/project.ts';
 import { checkScreen } from './fixtures/browser.ts';
-import { openDashboard, PICTURE, startWorkspace, typeInTerminal } from './fixtures/hands-on.ts';
+import { openDashboard, PICTURE, typeInTerminal } from './fixtures/hands-on.ts';
 
 // Bloom, both Chromiums, git and Claude Code are real. The model is a script.
 
@@ -19,6 +19,83 @@ async function startShopSite() {
   await once(site.listen(0, '127.0.0.1'), 'listening');
   onTestFinished(() => site.close().closeAllConnections());
   return `127.0.0.1:${site.address().port}`;
+}
+
+async function startOnlyOne({ page, button, sees, dialog, shop, api, errors, ...story }) {
+  shop.git('branch', 'release');
+  const typed = {
+    'What should the agent do?': 'Make it look like this',
+    'Git URL or full path': shop.path,
+    'Base branch': 'release',
+    'Setup command': 'cat ready.txt',
+    Name: 'Cart tax',
+  };
+  const field = (label) => dialog.getByLabel(label, { exact: true });
+  await button('New workspace').click();
+  for (const [label, text] of Object.entries(typed)) await field(label).fill(text);
+  await field('Permissions').selectOption('ask');
+  await field('Model').selectOption('haiku');
+  await page.keyboard.press('Escape');
+  await page.reload();
+  await button('New workspace').click();
+  for (const [label, text] of Object.entries(typed))
+    expect(await field(label).inputValue()).toBe(text);
+  const picture = { name: 'mock.png', mimeType: 'image/png', buffer: await page.screenshot() };
+  await dialog.locator('[type=file]').setInputFiles(picture);
+  await checkScreen(page, 'new-repo');
+
+  // Bloom takes the request, and a proxy loses its reply.
+  await page.route('**/api/projects/*/workspaces', async (route) => {
+    await route.fetch();
+    await route.fulfill({ status: 500, json: { detail: 'The proxy gave up.' } });
+  });
+  await button('Start workspace').evaluate((it) => [it.click(), it.click()]);
+  await sees('The proxy gave up.', dialog);
+  await page.unrouteAll({ behavior: 'wait' });
+  for (const error of errors.splice(0)) expect(error).toContain('status of 500');
+  story.trouble.reply = { status: 401, error: 'invalid x-api-key' };
+  await button('Start workspace').click();
+  await page.waitForURL('**/p/*/w/*');
+  expect((await api('/projects')).items).toHaveLength(1);
+  expect((await api('/workspaces')).items).toMatchObject([
+    { name: 'Cart tax', target: 'release', sessions: [{ model: 'haiku', mode: 'ask' }] },
+  ]);
+}
+
+/** Setup fails, then the key is refused, and then the turn fails. Each is tried again where it shows. */
+async function mendSetbacks({ page, button, sees, card, log, replies, model, ...story }) {
+  await sees('Setup failed', card('Status'));
+  await sees('key is missing or was refused', card('Status'));
+  expect(await log.getByRole('group', { name: 'Command' }).innerText()).toMatch(
+    /^cat ready.txt\s+Failed[^]*No such file/,
+  );
+  await sees('Waiting for a key that works', log);
+  await eventually(() => log.getByRole('img', { name: 'mock.png' }).count()).toBe(1);
+  await story.standing('Needs you');
+  await checkScreen(page, 'setbacks');
+  writeFileSync(join((await story.workspace()).path, 'ready.txt'), 'All set\n');
+  await button('Run it again').click();
+  await sees('All set', log);
+  await card('Status').getByText('Setup failed').waitFor({ state: 'detached' });
+
+  story.trouble.reply = { status: 400, error: 'Malformed.' };
+  await button('Try again', card('Status')).click();
+  await sees('The turn failed', log);
+  story.trouble.reply = undefined;
+  replies.push({ text: 'It looks like that now.' });
+  await button('Try again', log).click();
+  await sees('It looks like that now.', log);
+  expect(readConversation(model.requests.at(-1)).prompt).toContain('.bloom/attachments/mock.png');
+  await story.standing('Ready');
+  await log.getByRole('img', { name: 'mock.png' }).last().click();
+  await story.dialog.getByRole('img', { name: 'mock.png' }).waitFor();
+  await checkScreen(page, 'enlarged');
+  await page.keyboard.press('Escape');
+
+  await button('New workspace').click();
+  await story.dialog.getByLabel('Base branch').selectOption('release');
+  await checkScreen(page, 'known-repo');
+  await page.keyboard.press('Escape');
 }
 
 async function printTheMcpCommand({ page, button, sees, card, dialog }) {
@@ -114,6 +191,10 @@ async function archiveAndRestore(story) {
   await sees('Archived workspaces (1)');
   await sees('The cart', story.log);
   await checkScreen(page, 'archived');
+  await button('Arrange Session 1').click();
+  await button('Rename', page.getByRole('group', { name: 'Arrange Session 1' })).waitFor();
+  expect(await page.getByRole('button', { name: /^New (tab|session|terminal)/ }).count()).toBe(0);
+  await page.keyboard.press('Escape');
 
   await button('Restore').click();
   await standing('Ready');
@@ -124,6 +205,7 @@ async function archiveAndRestore(story) {
   await button('Destroy it and archive').click();
   await sees(`${branch} was deleted.`);
   expect(shop.git('branch', '--list', branch)).toBe('');
+  expect(await button('Restore').count()).toBe(0);
 }
 
 async function hideTheProject({ page, button, api }) {
@@ -131,6 +213,7 @@ async function hideTheProject({ page, button, api }) {
   const listed = page.getByRole('navigation', { name: 'Bloom' }).getByRole('link', { name });
   await page.getByRole('main').getByRole('link', { name }).click();
   await page.getByRole('region', { name: 'Archive' }).getByText('Pictures').waitFor();
+  expect(await button('Restore').count()).toBe(0);
   await checkScreen(page, 'workspaces');
   await page.getByRole('link', { name: 'Settings' }).click();
   await button('Hide').click();
@@ -146,13 +229,18 @@ async function hideTheProject({ page, button, api }) {
 
 async function stepIntoATask({ page, button, sees, card, bloom, replies, dialog }) {
   const outside = join(scratchFolder(), 'greeting');
-  replies.push(write(outside, { text: 'I will write the greeting.' }));
+  replies.push(
+    call('Bash', { command: 'cat README.md' }),
+    write(outside, { text: 'I will write the greeting.' }),
+  );
   const repo = makeRepo({ 'README.md': '# Hello\n' });
   const { id } = await bloom.json(['new', 'greet people', '--repo', repo.path, '--yes']);
   await page.getByRole('link', { name: /Do only/ }).waitFor();
   await page.goto(`${bloom.server().url}/p/${id}/details?task=only`);
   await dialog.getByRole('link', { name: 'Open workspace' }).click();
   await sees('I will write the greeting.', page.getByRole('group', { name: 'Transcript' }));
+  await sees('# Hello', page.getByRole('group', { name: 'Command' }));
+  await sees('Instructions from Bloom');
   await sees(outside, card('Status'));
   await checkScreen(page, 'task-workspace');
   await button('Open a terminal').click();
@@ -167,7 +255,8 @@ async function stepIntoATask({ page, button, sees, card, bloom, replies, dialog 
 describeWith('chromium', 'a workspace in the dashboard', (chromium) => {
   it('follows its agent’s tools, is archived and restored, and may be a task’s', async () => {
     const story = await openDashboard(chromium);
-    await startWorkspace(story);
+    await startOnlyOne(story);
+    await mendSetbacks(story);
     await printTheMcpCommand(story);
     await browseBesideTheAgent(story);
     await seeAPicture(story);

@@ -35,10 +35,12 @@ function read(request: Request): Promise<Response> {
   return fetch(url, { signal: request.signal });
 }
 
+/** Not `randomUUID`, which a page served over plain HTTP lacks. */
+export const newKey = () => crypto.getRandomValues(new Uint32Array(4)).join('-');
+
 /** One key for every try, so a write whose answer was lost takes effect once. */
 async function write(request: Request): Promise<Response> {
-  // Not `randomUUID`, which a page served over plain HTTP lacks.
-  request.headers.set('idempotency-key', crypto.getRandomValues(new Uint32Array(4)).join('-'));
+  if (!request.headers.has('idempotency-key')) request.headers.set('idempotency-key', newKey());
   request.headers.set('x-csrf-token', csrfToken);
   for (const ms of RETRIES_MS) {
     const response = await fetch(request.clone()).catch(() => null);

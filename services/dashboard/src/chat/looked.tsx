@@ -4,11 +4,18 @@ import { follow } from '../api/stream.ts';
 import { Disclosure, Part } from '../controls/fold.tsx';
 import { Markdown } from '../controls/markdown.tsx';
 import { count } from '../controls/wording.ts';
-import { Step } from '../steps/step.tsx';
+import { ToolCall } from '../steps/call.tsx';
+import { callOf } from '../steps/calls.ts';
+import '../steps/steps.css';
+
+interface StepProps {
+  url: string;
+  entry: TranscriptEntry;
+}
 
 /** Fetches one call's result. A later job may use the same id, so the first one after the call counts. */
-function Result({ url, entry: { call = '', time } }: { url: string; entry: TranscriptEntry }) {
-  const [text, setText] = useState<string>();
+function useResult({ url, entry: { call = '', time } }: StepProps) {
+  const [result, setResult] = useState<TranscriptEntry>();
   useEffect(() => {
     const stop = new AbortController();
     // It asks again and again, since a call that was cut short would hold a connection for ever.
@@ -17,13 +24,30 @@ function Result({ url, entry: { call = '', time } }: { url: string; entry: Trans
       onItems(items) {
         const found = items.find((item) => item.kind === 'tool_result' && item.time >= time);
         if (!found) return;
-        setText(found.text);
+        setResult(found);
         stop.abort();
       },
     });
     return () => stop.abort();
   }, [url, call, time]);
-  return <Part name="result" text={text ?? '…'} />;
+  return result;
+}
+
+const Result = (props: StepProps) => <Part name="Result" text={useResult(props)?.text ?? '…'} />;
+
+const Command = (props: StepProps) => (
+  <ToolCall call={callOf({ entry: props.entry, result: useResult(props) })} />
+);
+
+/** A command shows its output at once. Any other result is fetched when its step is opened. */
+function Step(props: StepProps) {
+  const call = callOf({ entry: props.entry });
+  if (call.kind === 'command') return <Command {...props} />;
+  return (
+    <ToolCall call={call}>
+      <Result {...props} />
+    </ToolCall>
+  );
 }
 
 interface Props {
@@ -47,9 +71,7 @@ export function Looked({ url, entries, live = false }: Props) {
       <div>
         {entries.map((entry, index) =>
           entry.step ? (
-            <Step key={index} entry={entry}>
-              <Result url={url} entry={entry} />
-            </Step>
+            <Step key={index} url={url} entry={entry} />
           ) : entry.kind === 'text' ? (
             <Markdown key={index} text={entry.text} />
           ) : (

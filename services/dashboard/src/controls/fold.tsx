@@ -1,10 +1,13 @@
 import { ChevronRight, type LucideIcon } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
+import { Output } from './output.tsx';
 
 interface FoldProps {
   icon: LucideIcon;
   title: string;
   gist: string;
+  /** Stands after the gist. */
+  mark?: ReactNode;
   children: ReactNode;
 }
 
@@ -16,6 +19,7 @@ export function Fold(props: FoldProps) {
       <summary>
         <props.icon size={14} />
         <strong>{props.title}</strong> <span className="clip">{props.gist}</span>
+        {props.mark}
         <ChevronRight size={14} className="turns" />
       </summary>
       {open && <dl tabIndex={0}>{props.children}</dl>}
@@ -54,7 +58,7 @@ export const Part = ({ name, text }: { name: string; text: string }) => (
   <div>
     <dt>{name}</dt>
     <dd>
-      <pre>{text || '(nothing)'}</pre>
+      <Output text={text || '(nothing)'} />
     </dd>
   </div>
 );

@@ -1,6 +1,6 @@
 import { type MouseEvent, type PointerEvent, useCallback, useRef, useState } from 'react';
 import type { BrowserAction, Media } from '../api/resources.ts';
-import { useSource } from '../sessions/media.tsx';
+import { useSource } from '../steps/media.tsx';
 import { keyOf } from './browsing.ts';
 import { WAY_OUT, wayOut } from './way-out.ts';
 

@@ -5,6 +5,7 @@ import type { Pane, Tab, Workspace } from '../api/resources.ts';
 import { changeLayout } from '../api/workspaces.ts';
 import { Menu, MenuItem } from '../controls/menu.tsx';
 import { NameDialog } from '../controls/name-dialog.tsx';
+import { isOpen } from '../workspaces/standing.ts';
 import { type Arranging, kindOf, KINDS, panesOf } from './kinds.ts';
 
 const SPLITS = [
@@ -18,19 +19,20 @@ function PaneMenu({ workspace, pane, arrange }: Required<Arranging> & { pane: Pa
   return (
     <>
       <Menu label={`Arrange ${title}`} icon={Ellipsis}>
-        {SPLITS.map(({ direction, words, icon }) => (
-          <div key={direction}>
-            {KINDS.map(({ kind, name }) => (
-              <MenuItem
-                key={kind}
-                icon={icon}
-                onClick={() => arrange({ action: 'split', pane: id, direction, kind })}
-              >
-                {`New ${name} ${words}`}
-              </MenuItem>
-            ))}
-          </div>
-        ))}
+        {isOpen(workspace) &&
+          SPLITS.map(({ direction, words, icon }) => (
+            <div key={direction}>
+              {KINDS.map(({ kind, name }) => (
+                <MenuItem
+                  key={kind}
+                  icon={icon}
+                  onClick={() => arrange({ action: 'split', pane: id, direction, kind })}
+                >
+                  {`New ${name} ${words}`}
+                </MenuItem>
+              ))}
+            </div>
+          ))}
         <MenuItem icon={Pencil} onClick={() => setRenaming(true)}>
           Rename
         </MenuItem>
@@ -81,15 +83,19 @@ function Mark({ workspace, panes }: { workspace: Workspace; panes: Pane[] }) {
 function NewTab({ workspace, arrange }: Required<Arranging>) {
   const open = new Set(workspace.layout.tabs.flatMap(panesOf).map(({ session }) => session));
   const closed = workspace.sessions.filter(({ id }) => !open.has(id));
+  if (!isOpen(workspace) && closed.length === 0) return null;
   return (
     <Menu label="New tab" icon={Plus}>
-      <div>
-        {KINDS.map(({ kind, name, icon }) => (
-          <MenuItem key={kind} icon={icon} onClick={() => arrange({ action: 'open', kind })}>
-            {`New ${name}`}
-          </MenuItem>
-        ))}
-      </div>
+      {isOpen(workspace) && (
+        <div>
+          {KINDS.map(({ kind, name, icon }) => (
+            <MenuItem key={kind} icon={icon} onClick={() => arrange({ action: 'open', kind })}>
+              {`New ${name}`}
+            </MenuItem>
+          ))}
+          <small className="block menu-note">Ctrl-Shift-O or ⇧⌘O: new session</small>
+        </div>
+      )}
       {closed.map(({ id, name }) => (
         <MenuItem
           key={id}

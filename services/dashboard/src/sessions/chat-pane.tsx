@@ -6,6 +6,8 @@ import { pathOf } from '../api/workspaces.ts';
 import { useEndInView } from '../controls/end-in-view.ts';
 import { Failure } from '../controls/states.tsx';
 import { useCurrentProject, useRights } from '../project/current.ts';
+import { MediaOf } from '../steps/media.tsx';
+import { isOpen } from '../workspaces/standing.ts';
 import { Composer } from './composer.tsx';
 import { Conversation } from './conversation.tsx';
 import { useDraft } from './draft.ts';
@@ -31,7 +33,7 @@ function useStopKey(session: string, enabled: boolean, stop: () => void) {
 export function ChatPane(props: { workspace: Workspace; session: Session; holds: boolean }) {
   const { workspace, session } = props;
   const { mayManage } = useRights(useCurrentProject());
-  const mayWrite = mayManage && !workspace.archived;
+  const mayWrite = mayManage && isOpen(workspace);
   const scroller = useRef<HTMLDivElement>(null);
   useEndInView(scroller);
   const draft = useDraft(workspace, session.id);
@@ -64,31 +66,34 @@ export function ChatPane(props: { workspace: Workspace; session: Session; holds:
       onDragLeave={onDrag}
       onDrop={onDrag}
     >
-      <div ref={scroller} className="page" tabIndex={0}>
-        <div className="column narrow session-log" role="log" aria-label="Transcript">
-          {session.simulated && <p className="aside-note">Simulated: it writes no real code.</p>}
-          <Conversation
-            {...props}
-            sent={send.isError ? undefined : send.variables}
-            sending={send.isPending}
-          />
+      <MediaOf workspace={workspace}>
+        <div ref={scroller} className="page" tabIndex={0}>
+          <div className="column narrow session-log" role="log" aria-label="Transcript">
+            {session.simulated && <p className="aside-note">Simulated: it writes no real code.</p>}
+            <Conversation
+              {...props}
+              sent={send.isError ? undefined : send.variables}
+              sending={send.isPending}
+              resend={mayWrite ? (prompt) => send.isPending || send.mutate(prompt) : undefined}
+            />
+          </div>
         </div>
-      </div>
-      {mayWrite && (
-        <Composer
-          workspace={workspace}
-          session={session}
-          draft={draft}
-          busy={send.isPending}
-          stop={underWay ? () => stop.mutate() : undefined}
-          send={(text, files) => {
-            scroller.current?.scrollTo({ top: scroller.current.scrollHeight });
-            return send.mutateAsync({ text, attachments: files });
-          }}
-        >
-          <Failure error={send.error ?? stop.error} />
-        </Composer>
-      )}
+        {mayWrite && (
+          <Composer
+            workspace={workspace}
+            session={session}
+            draft={draft}
+            busy={send.isPending}
+            stop={underWay ? () => stop.mutate() : undefined}
+            send={(text, files) => {
+              scroller.current?.scrollTo({ top: scroller.current.scrollHeight });
+              return send.mutateAsync({ text, attachments: files });
+            }}
+          >
+            <Failure error={send.error ?? stop.error} />
+          </Composer>
+        )}
+      </MediaOf>
       {!mayManage && <p className="composer muted">Only the project’s owner can write here.</p>}
     </div>
   );

@@ -1,10 +1,12 @@
 import { ArrowUp, Paperclip, Square, X } from 'lucide-react';
-import { type ClipboardEvent, type ReactNode, useRef } from 'react';
+import { type ReactNode, useEffect, useEffectEvent, useRef } from 'react';
 import type { Session, Workspace } from '../api/resources.ts';
 import { enterSends } from '../chat/composer.tsx';
 import { Failure } from '../controls/states.tsx';
-import type { Attachments } from './attachments.ts';
+import { Thumbnail } from '../steps/media.tsx';
+import { type Attachments, pastedFiles } from './attachments.ts';
 import type { Draft } from './draft.ts';
+import { useFilePicker } from './file-picker.tsx';
 import { QuickPrompts } from './quick-prompts.tsx';
 import { Settings } from './settings.tsx';
 
@@ -14,7 +16,10 @@ function Files({ attachments: { paths, setPaths, copying } }: { attachments: Att
     <ul className="row wrap attachments" aria-label="Attachments">
       {paths.map((path) => (
         <li key={path}>
-          <Paperclip size={12} /> <span className="clip">{path}</span>
+          <Thumbnail path={path} />
+          <span className="clip" title={path}>
+            {path.split('/').at(-1)}
+          </span>
           <button
             className="icon"
             aria-label={`Remove ${path}`}
@@ -54,6 +59,8 @@ export function Composer({ workspace, session, draft, busy, send, stop, children
   const { attachments, setText, giveBack } = draft;
   const picker = useRef<HTMLInputElement>(null);
   const { paths, setPaths, copying, add } = attachments;
+  const field = useRef<HTMLTextAreaElement>(null);
+  const mentions = useFilePicker(workspace, { field, text: draft.text, setText });
   const text = draft.text.trim();
   const ready = !busy && copying.length === 0;
 
@@ -69,13 +76,14 @@ export function Composer({ workspace, session, draft, busy, send, stop, children
     deliver(text, text);
   }
 
-  function onPaste(event: ClipboardEvent) {
-    const { files, types } = event.clipboardData;
-    // A spreadsheet offers a picture of its cells beside their text.
-    if (files.length === 0 || (types.includes('text/html') && types.includes('text/plain'))) return;
-    event.preventDefault();
-    add(files);
-  }
+  const sendFirst = useEffectEvent(async () => {
+    const first = await draft.takeHandedOver();
+    if (first) await send(first.text, first.attachments).catch(() => giveBack([first]));
+  });
+  useEffect(() => {
+    takeFocus(field.current);
+    void sendFirst();
+  }, []);
 
   return (
     <div className="composer">
@@ -83,6 +91,7 @@ export function Composer({ workspace, session, draft, busy, send, stop, children
       <Failure error={attachments.error} />
       <QuickPrompts send={(words) => ready && deliver(words)} />
       <div className="composer-box session-box">
+        {mentions.list}
         <Files attachments={attachments} />
         <div className="row">
           <input
@@ -104,15 +113,16 @@ export function Composer({ workspace, session, draft, busy, send, stop, children
             <Paperclip size={16} />
           </button>
           <textarea
-            ref={takeFocus}
+            {...mentions.fieldProps}
+            ref={field}
             aria-label="Prompt"
-            placeholder={paths.length > 0 ? 'Say what to do with it' : `Message ${session.agent}`}
+            placeholder={paths.length > 0 ? 'Say what to do with it' : 'Message, or @ for a file'}
             rows={1}
             value={draft.text}
             onChange={({ target }) => setText(target.value)}
-            onPaste={onPaste}
+            onPaste={(event) => add(pastedFiles(event))}
             onKeyDown={(event) => {
-              if (!enterSends(event)) return;
+              if (mentions.onKeyDown(event) || !enterSends(event)) return;
               event.preventDefault();
               submit();
             }}

@@ -1,6 +1,14 @@
 import type { Session, Workspace } from '../api/resources.ts';
-import { useKept } from '../controls/kept.ts';
+import { keep, readKept, useKept } from '../controls/kept.ts';
 import { useAttachments } from './attachments.ts';
+
+const handedOver = new Map<string, File[]>();
+
+/** Gives a new session's composer a prompt to send as soon as its files are copied in. */
+export function handOver(session: string, text: string, files: File[]): void {
+  keep(`prompt.${session}`, text);
+  handedOver.set(session, files);
+}
 
 /** The prompt that is being written in a session. It outlives a reload. */
 export function useDraft(workspace: Workspace, session: string) {
@@ -15,7 +23,20 @@ export function useDraft(workspace: Workspace, session: string) {
     attachments.setPaths((since) => [...new Set([...paths, ...since])]);
   }
 
-  return { text, setText, attachments, giveBack };
+  /** Gives the prompt that was handed over, once it is ready to send. It then leaves the draft. */
+  async function takeHandedOver() {
+    const files = handedOver.get(session);
+    handedOver.delete(session);
+    if (!files || !(await attachments.attach(files))) return;
+    const text = readKept<string>(`prompt.${session}`)?.trim();
+    if (!text) return;
+    const prompt = { text, attachments: readKept<string[]>(`attachments.${session}`) ?? [] };
+    setText('');
+    attachments.setPaths([]);
+    return prompt;
+  }
+
+  return { text, setText, attachments, giveBack, takeHandedOver };
 }
 
 export type Draft = ReturnType<typeof useDraft>;

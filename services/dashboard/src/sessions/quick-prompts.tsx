@@ -21,7 +21,13 @@ function Editor({ prompt, onDone }: { prompt?: QuickPrompt; onDone?: () => void 
     onDone,
   );
   return (
-    <Form write={save} read={read} submit={prompt ? 'Save' : 'Add'} then="clear">
+    <Form
+      write={save}
+      read={read}
+      submit={prompt ? 'Save' : 'Add'}
+      then="clear"
+      draft={`quick prompt.${prompt?.id ?? 'new'}`}
+    >
       <Field label="Name">
         <input
           name="name"

@@ -2,10 +2,11 @@ import { useState } from 'react';
 import { useWrite } from '../api/cache.ts';
 import { api, at, result } from '../api/client.ts';
 import type { Session, SessionSettings, Workspace } from '../api/resources.ts';
-import { pathOf } from '../api/workspaces.ts';
+import { pathOf, useWorkspaces } from '../api/workspaces.ts';
 import { Options } from '../controls/form.tsx';
 import { NameDialog } from '../controls/name-dialog.tsx';
 import { Failure } from '../controls/states.tsx';
+import { Rules } from './rules.tsx';
 
 export const MODES: Record<SessionSettings['mode'], string> = {
   ask: 'Ask every time',
@@ -23,9 +24,26 @@ export const EFFORTS: Record<NonNullable<SessionSettings['effort']> | '', string
 };
 
 /** Claude Code's own names for the newest of each family. */
-const CLAUDE_MODELS = { opus: 'Opus', sonnet: 'Sonnet', haiku: 'Haiku' };
+const CLAUDE_MODELS = { opus: 'Claude Opus', sonnet: 'Claude Sonnet', haiku: 'Claude Haiku' };
 /** No model's id starts so. */
-const OTHER = '…';
+export const OTHER_MODEL = '…';
+export const CLAUDE_CODE = 'claude-code';
+
+/** An agent tells its models only once it runs, so these are the known ones and those that it has had. */
+export function useModels(agent: string, current: string | null): Record<string, string> {
+  const sessions = useWorkspaces().data?.flatMap((workspace) => workspace.sessions) ?? [];
+  const used = sessions.filter((session) => session.agent === agent).map(({ model }) => model);
+  const known = agent === CLAUDE_CODE ? CLAUDE_MODELS : {};
+  const others = [current, ...used].flatMap((id) =>
+    !id || id in known || id === OTHER_MODEL ? [] : id,
+  );
+  return {
+    '': 'Default model',
+    ...known,
+    ...Object.fromEntries(others.sort().map((id) => [id, id])),
+    [OTHER_MODEL]: 'Another model…',
+  };
+}
 
 export function Settings({ workspace, session }: { workspace: Workspace; session: Session }) {
   const [naming, setNaming] = useState(false);
@@ -38,13 +56,7 @@ export function Settings({ workspace, session }: { workspace: Workspace; session
     );
   const change = useWrite(configure);
   const { model, effort, mode } = { ...session, ...(change.isPending && change.variables) };
-  const used = [model, ...workspace.sessions.map((each) => each.model)].flatMap((id) => id ?? []);
-  const models = {
-    '': 'Default model',
-    ...Object.fromEntries(used.map((id) => [id, id])),
-    ...(session.agent === 'claude-code' && CLAUDE_MODELS),
-    [OTHER]: 'Another model…',
-  };
+  const models = useModels(session.agent, model);
 
   return (
     <div className="row wrap session-settings">
@@ -52,7 +64,7 @@ export function Settings({ workspace, session }: { workspace: Workspace; session
         aria-label="Model"
         value={model ?? ''}
         onChange={({ target: { value } }) =>
-          value === OTHER ? setNaming(true) : change.mutate({ model: value || null })
+          value === OTHER_MODEL ? setNaming(true) : change.mutate({ model: value || null })
         }
       >
         <Options labels={models} />
@@ -68,12 +80,12 @@ export function Settings({ workspace, session }: { workspace: Workspace; session
       </select>
       <select
         aria-label="Permissions"
-        title={session.rules.length > 0 ? `Also allowed: ${session.rules.join(', ')}` : undefined}
         value={mode}
         onChange={({ target }) => change.mutate({ mode: target.value as SessionSettings['mode'] })}
       >
         <Options labels={MODES} />
       </select>
+      <Rules workspace={workspace} session={session} />
       <Failure error={change.error} />
       {naming && (
         <NameDialog

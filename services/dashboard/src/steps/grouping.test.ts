@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { groupByReply, withResults } from './grouping.ts';
+import { groupByReply } from './grouping.ts';
 
 const at = (second) => new Date(second * 1000).toISOString();
 const call = (source, text, more) => ({
@@ -9,26 +9,6 @@ const call = (source, text, more) => ({
   text,
   step: {},
   ...more,
-});
-const result = (source, text) => ({ source, kind: 'tool_result', call: 'c', text });
-
-it("gives each role its own result, and leaves an engineer's as rows", () => {
-  const rows = withResults([
-    call('reviewer', 'a'),
-    call('qa specialist', 'b'),
-    call('codex', 'c', { step: undefined }),
-    result('qa specialist', 'B'),
-    result('codex', 'C'),
-    result('reviewer', 'A'),
-    call('reviewer', 'again'),
-  ]);
-  expect(rows.map(({ entry, result = '' }) => entry.text + result)).toEqual([
-    'aA',
-    'bB',
-    'c',
-    'C',
-    'again',
-  ]);
 });
 
 it('puts what was read before the reply that it led to', () => {

@@ -1,17 +1,17 @@
 import { ScrollText } from 'lucide-react';
-import { memo, useMemo, useState } from 'react';
+import { use, useMemo } from 'react';
 import type { Task, TranscriptEntry } from '../api/resources.ts';
 import { useStream } from '../api/use-stream.ts';
-import { Part } from '../controls/fold.tsx';
+import { useWorkspaceOf } from '../api/workspaces.ts';
+import { useParameter } from '../controls/address.ts';
 import { LongList } from '../controls/long-list.tsx';
-import { Markdown } from '../controls/markdown.tsx';
 import { Badge, Empty, Loading, Notice, type Tone } from '../controls/states.tsx';
-import { count, dateTime, inWords, timeOrDay } from '../controls/wording.ts';
-import { TaskMedia } from '../sessions/media.tsx';
-import { type Row, withResults } from '../steps/grouping.ts';
-import { Step } from '../steps/step.tsx';
-
-const FOLDED = /^(?:.{0,300}\n){0,7}.{0,300}/;
+import { dateTime, timeOrDay } from '../controls/wording.ts';
+import { CurrentProject } from '../project/current.ts';
+import { Entry } from '../steps/entry.tsx';
+import { MediaOf } from '../steps/media.tsx';
+import { RefusedKey, useRefusedKey } from '../steps/refused-key.tsx';
+import { rowsOf } from '../steps/rows.ts';
 
 const ROLE_TONES: [RegExp, Tone][] = [
   [/^reviewer$/, 'busy'],
@@ -19,68 +19,39 @@ const ROLE_TONES: [RegExp, Tone][] = [
   [/ specialist$/, 'warn'],
 ];
 
-function Speaker({ source }: { source: string }) {
+function Speaker({ entry: { source, attempt = 1, time } }: { entry: TranscriptEntry }) {
   const tone = ROLE_TONES.find(([role]) => role.test(source))?.[1];
-  return tone ? <Badge tone={tone}>{source}</Badge> : <strong>{source}</strong>;
-}
-
-const Heading = ({ entry: { source, time }, what }: { entry: TranscriptEntry; what?: string }) => (
-  <small className="row">
-    <Speaker source={source} />
-    <span className="grow">{what}</span>
-    <span title={dateTime(time)}>{timeOrDay(time)}</span>
-  </small>
-);
-
-const StepEntry = ({ entry, result }: Row) => (
-  <div className="transcript-entry">
-    <Heading entry={entry} />
-    <Step entry={entry}>{result !== undefined && <Part name="result" text={result} />}</Step>
-  </div>
-);
-
-const Entry = memo(function Entry({ entry }: { entry: TranscriptEntry }) {
-  const { kind, tool, text } = entry;
-  const [whole, setWhole] = useState(false);
-  const start = kind === 'text' ? text : (FOLDED.exec(text)?.[0] ?? '');
-  const cut = start.length < text.trimEnd().length;
   return (
-    <div className="transcript-entry" data-kind={kind}>
-      <Heading entry={entry} what={kind === 'text' ? undefined : (tool ?? inWords(kind))} />
-      {kind === 'text' ? <Markdown text={text} /> : <pre>{whole ? text : start}</pre>}
-      {cut && (
-        <button className="link" aria-expanded={whole} onClick={() => setWhole(!whole)}>
-          {whole ? 'Show less' : 'Show all'}
-        </button>
-      )}
-    </div>
+    <small className="row speaker">
+      {tone ? <Badge tone={tone}>{source}</Badge> : <strong>{source}</strong>}
+      <span className="grow">{attempt > 1 && `attempt ${attempt}`}</span>
+      <span title={dateTime(time)}>{timeOrDay(time)}</span>
+    </small>
   );
-});
+}
 
 interface Props {
   url: string;
-  /** Its workspace has the pictures that the agent showed. */
-  task?: Task;
+  /** Paths are named from here, where the entries do not say where their agent worked. */
+  folder?: string;
   /** Only what this one printed. */
   source?: string;
 }
 
-export function TaskTranscript({ task, source }: { task: Task; source?: string }) {
-  const url = `/api/projects/${task.project}/tasks/${encodeURIComponent(task.id)}/transcript`;
-  return <Transcript url={url} task={task} source={source} />;
-}
-
-export function Transcript({ url, task, source }: Props) {
+function Entries({ url, folder, source }: Props) {
   const { items: all, state } = useStream<TranscriptEntry>(url);
-  const [chosen, choose] = useState('');
-  const only = source ?? chosen;
-  const { items, sources } = useMemo(
-    () => ({
-      items: withResults(only ? all.filter((entry) => entry.source === only) : all),
-      sources: [...new Set(all.map((entry) => entry.source))],
-    }),
-    [all, only],
-  );
+  const [asked, choose] = useParameter('speaker');
+  const sources = useMemo(() => [...new Set(all.map((entry) => entry.source))], [all]);
+  const only = source ?? sources.find((name) => name === asked) ?? '';
+  const items = useMemo(() => {
+    const rows = rowsOf(only ? all.filter((entry) => entry.source === only) : all, folder);
+    return rows.map(({ key, ...row }, index) => {
+      const before = rows[index - 1]?.entry;
+      const goesOn = before?.source === row.entry.source && before.attempt === row.entry.attempt;
+      return { row, goesOn };
+    });
+  }, [all, only, folder]);
+
   if (state === 'refused')
     return <Notice tone="bad">This transcript can no longer be read.</Notice>;
   if (items.length === 0) {
@@ -97,8 +68,8 @@ export function Transcript({ url, task, source }: Props) {
         <select
           aria-label="Whose entries"
           className="transcript-source"
-          value={chosen}
-          onChange={({ target }) => choose(target.value)}
+          value={only}
+          onChange={({ target }) => choose(target.value || null, true)}
         >
           <option value="">Everyone</option>
           {sources.map((name) => (
@@ -114,16 +85,36 @@ export function Transcript({ url, task, source }: Props) {
         rowHeight={64}
         followEnd
       >
-        {({ entry, result }) => {
-          if (entry.step) return <StepEntry entry={entry} result={result} />;
-          return entry.kind === 'media' && task ? (
-            <TaskMedia task={task} entry={entry} />
-          ) : (
-            <Entry entry={entry} />
-          );
-        }}
+        {({ row, goesOn }) => (
+          <div className="transcript-entry">
+            {!goesOn && <Speaker entry={row.entry} />}
+            <Entry {...row} />
+          </div>
+        )}
       </LongList>
-      <small>{count(items.length, 'row')}</small>
+    </>
+  );
+}
+
+export function TaskTranscript({ task, source }: { task: Task; source?: string }) {
+  const url = `/api/projects/${task.project}/tasks/${encodeURIComponent(task.id)}/transcript`;
+  const workspace = useWorkspaceOf(task);
+  const refused = useRefusedKey(task.project);
+  return (
+    <MediaOf workspace={workspace}>
+      {refused && task.waitingFor && !source && <RefusedKey question={refused} />}
+      <Entries url={url} folder={workspace?.path ?? undefined} source={source} />
+    </MediaOf>
+  );
+}
+
+/** One that is no task's, such as the tester's. */
+export function Transcript({ url }: { url: string }) {
+  const refused = useRefusedKey(use(CurrentProject)?.id);
+  return (
+    <>
+      {refused && <RefusedKey question={refused} />}
+      <Entries url={url} />
     </>
   );
 }

@@ -7,6 +7,7 @@ import { pathOf } from '../api/workspaces.ts';
 import { Dialog } from '../controls/dialog.tsx';
 import { Sentence } from '../controls/markdown.tsx';
 import { Failure, Notice } from '../controls/states.tsx';
+import { isRestorable } from './standing.ts';
 
 export const Stakes = ({ stakes }: { stakes: Workspace['atStake'] }) => (
   <dl className="stakes">
@@ -60,6 +61,9 @@ export function ArchiveDialog(props: { workspace: Workspace; onClose: () => void
         />
         <span className="grow">
           Delete the branch <code>{branch}</code> too
+          {!workspace.tries && (
+            <small className="block">Without it, the workspace cannot be restored.</small>
+          )}
         </span>
       </label>
       {stakes.length > 0 && (
@@ -110,6 +114,7 @@ export function RestoreButton({ workspace }: { workspace: Workspace }) {
       }),
     ),
   );
+  if (!isRestorable(workspace)) return null;
   return (
     <>
       <button aria-busy={restore.isPending} onClick={() => restore.mutate()}>

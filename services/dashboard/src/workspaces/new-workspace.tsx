@@ -1,46 +1,171 @@
-import { useState } from 'react';
+import { useQuery } from '@tanstack/react-query';
+import { Paperclip, X } from 'lucide-react';
+import { type ChangeEvent, useRef, useState } from 'react';
 import { useNavigate } from 'react-router';
 import { useWrite } from '../api/cache.ts';
-import { api, at, result } from '../api/client.ts';
+import { api, result } from '../api/client.ts';
 import { useProjects, useSetUp } from '../api/reads.ts';
 import type { Project, SessionSettings } from '../api/resources.ts';
 import { useAccount } from '../api/session.ts';
 import { submitOnEnter } from '../chat/composer.tsx';
 import { Dialog } from '../controls/dialog.tsx';
-import { Choice, Field, type Fields, Form, Options } from '../controls/form.tsx';
-import { Loaded } from '../controls/states.tsx';
-import { EFFORTS, MODES } from '../sessions/settings.tsx';
+import { Field, Form, Options } from '../controls/form.tsx';
+import { useKept } from '../controls/kept.ts';
+import { Failure, Loaded } from '../controls/states.tsx';
+import { pastedFiles, whyNotAttached } from '../sessions/attachments.ts';
+import { CLAUDE_CODE, EFFORTS, MODES, OTHER_MODEL, useModels } from '../sessions/settings.tsx';
 import { BUILT_IN } from '../settings/team.tsx';
-import { repoAt } from '../shell/new-project.tsx';
-import { workspaceAddress } from './standing.ts';
+import { startWorkspace, type Wanted } from './starting.ts';
 
-const read = (field: Fields) => ({
-  place: field('place'),
-  prompt: field('prompt') || undefined,
-  name: field('name') || undefined,
-  repo: field('repo') || undefined,
-  agent: field('agent') || undefined,
-  model: field('model') || null,
-  effort: (field('effort') || null) as SessionSettings['effort'],
-  mode: field('mode') as SessionSettings['mode'],
-});
+const BLANK = {
+  ...{ prompt: '', name: '', place: '', setup: '', repo: '', base: '' },
+  ...{ agent: '', model: '', otherModel: '', effort: '', mode: 'sandbox' },
+  /** Null until the person chooses. Empty for another repo. */
+  project: null as string | null,
+};
+type Typed = typeof BLANK;
+type Input = ChangeEvent<HTMLInputElement | HTMLSelectElement | HTMLTextAreaElement>;
+
+/** All that is in the form outlives Escape and a reload. */
+function useTyped() {
+  const [typed, setTyped] = useKept('new workspace', BLANK);
+  /** `clears`: the choices that depend on this one. */
+  const bind = (name: keyof Typed, ...clears: (keyof Typed)[]) => ({
+    value: typed[name] ?? '',
+    onChange({ target: { value } }: Input) {
+      const cleared = Object.fromEntries(clears.map((other) => [other, '']));
+      setTyped((now) => ({ ...now, ...cleared, [name]: value }));
+    },
+  });
+  return { typed, bind, clear: () => setTyped(BLANK) };
+}
 
 const named = (names: string[]) => Object.fromEntries(names.map((name) => [name, name]));
+const AS_CODE = { autoCapitalize: 'none', autoComplete: 'off', spellCheck: false };
 
-function ProjectFields({ project }: { project: Project }) {
-  const { data } = useSetUp(project.id);
-  if (!data) return null;
-  const { settings, repos } = data;
-  const agents: Record<string, string> = { ...BUILT_IN, ...named(Object.keys(settings.agents)) };
-  // Nobody would be there to talk to.
-  delete agents.external;
-  const names = repos.map(({ name }) => name);
+/** A browser cannot store files, so these outlive Escape but not a reload. */
+const chosen = { files: [] as File[] };
+const choose = (files: File[]) => void (chosen.files = files);
+
+function useFiles() {
+  const [files, setFiles] = useState(chosen.files);
+  const [error, setError] = useState<Error | null>(null);
+  function change(next: File[]) {
+    const problem = whyNotAttached(next);
+    setError(problem ? new Error(problem) : null);
+    if (problem) return;
+    choose(next);
+    setFiles(next);
+  }
+  return { files, error, change, add: (more: Iterable<File>) => change([...files, ...more]) };
+}
+
+function Files({ files, error, change, add }: ReturnType<typeof useFiles>) {
+  const picker = useRef<HTMLInputElement>(null);
   return (
     <>
-      <Choice label="Agent" name="agent" value={settings.defaultAgent} labels={agents} />
-      {names.length > 1 && <Choice label="Repo" name="repo" value="" labels={named(names)} />}
+      <div className="row wrap">
+        <input
+          ref={picker}
+          type="file"
+          multiple
+          hidden
+          onChange={({ target }) => {
+            add(target.files ?? []);
+            target.value = '';
+          }}
+        />
+        <button type="button" onClick={() => picker.current?.click()}>
+          <Paperclip size={14} /> Attach files
+        </button>
+        <ul className="row wrap attachments" aria-label="Attachments" hidden={files.length === 0}>
+          {files.map((file, index) => (
+            <li key={index}>
+              <span className="clip">{file.name}</span>
+              <button
+                type="button"
+                className="icon"
+                aria-label={`Remove ${file.name}`}
+                onClick={() => change(files.toSpliced(index, 1))}
+              >
+                <X size={13} />
+              </button>
+            </li>
+          ))}
+        </ul>
+      </div>
+      <Failure error={error} />
     </>
   );
+}
+
+const BASE_HINT = 'It starts from this, and merges into it.';
+
+function Branches({ project: { id, repos } }: { project: Project }) {
+  const { typed, bind } = useTyped();
+  const repo = repos.find(({ name }) => name === typed.repo) ?? repos[0];
+  const query = { repo: repo?.name ?? '' };
+  const listed = useQuery({
+    queryKey: ['branches', id, query.repo],
+    queryFn: () =>
+      result(api.GET('/api/projects/{id}/branches', { params: { path: { id }, query } })),
+    enabled: Boolean(repo?.path),
+    staleTime: 0,
+  });
+  const branches = [...(listed.data?.branches ?? []), typed.base].filter(Boolean);
+  return (
+    <>
+      {repos.length > 1 && (
+        <Field label="Repo">
+          <select {...bind('repo', 'base')} value={query.repo}>
+            <Options labels={named(repos.map(({ name }) => name))} />
+          </select>
+        </Field>
+      )}
+      <Field label="Base branch" hint={listed.error?.message ?? BASE_HINT}>
+        <select {...bind('base')}>
+          <option value="">Where the project’s work lands</option>
+          {[...new Set(branches)].map((branch) => (
+            <option key={branch}>{branch}</option>
+          ))}
+        </select>
+      </Field>
+    </>
+  );
+}
+
+function Agent({ configured = [], usual }: { configured?: string[]; usual?: string }) {
+  const { typed, bind } = useTyped();
+  const agents: Record<string, string> = { ...BUILT_IN, ...named(configured) };
+  // Nobody would be there to talk to.
+  delete agents.external;
+  const agent = typed.agent || (usual && usual in agents ? usual : '');
+  const models = useModels(agent || CLAUDE_CODE, typed.model);
+  return (
+    <>
+      <Field label="Agent">
+        <select {...bind('agent', 'model')} name="agent" value={agent}>
+          {!(usual && usual in agents) && <option value="">Default agent</option>}
+          <Options labels={agents} />
+        </select>
+      </Field>
+      <Field label="Model">
+        <select {...bind('model')}>
+          <Options labels={models} />
+        </select>
+      </Field>
+      {typed.model === OTHER_MODEL && (
+        <Field label="Its id, as the agent knows it">
+          <input {...bind('otherModel')} {...AS_CODE} required />
+        </Field>
+      )}
+    </>
+  );
+}
+
+function ProjectAgent({ project }: { project: string }) {
+  const settings = useSetUp(project).data?.settings;
+  return <Agent configured={Object.keys(settings?.agents ?? {})} usual={settings?.defaultAgent} />;
 }
 
 interface Props {
@@ -52,69 +177,105 @@ interface Props {
 function StartForm({ projects, project: first, onClose }: Props & { projects: Project[] }) {
   const navigate = useNavigate();
   const me = useAccount();
+  const { typed, bind, clear } = useTyped();
+  const attached = useFiles();
   const own = projects.filter(({ owner, status }) => owner === me.id && status !== 'archived');
-  const [chosen, setChosen] = useState((own.find(({ id }) => id === first) ?? own[0])?.id ?? '');
-  const project = own.find(({ id }) => id === chosen);
+  const withId = (wanted: string | null | undefined) => own.find(({ id }) => id === wanted);
+  // A start that has made its project, and then failed, is still about the repo that was typed.
+  const isAnother = typed.project === '' || (typed.project === null && typed.place !== '');
+  const project = isAnother ? undefined : (withId(typed.project) ?? withId(first) ?? own[0]);
+  const place = typed.place.trim();
+  const known = own.find(({ repos }) => repos.length === 1 && repos[0]?.path === place);
 
-  async function register(place: string) {
-    const repo = repoAt(place);
-    const known = own.find(({ repos }) => repos.length === 1 && repos[0]?.path === place);
-    const body = { name: repo.name, repos: [repo] };
-    const { id } = known ?? (await result(api.POST('/api/projects', { body })));
-    // A second try must not register it again.
-    setChosen(id);
-    return id;
+  const start = useWrite(startWorkspace, (address) => {
+    onClose();
+    clear();
+    choose([]);
+    return navigate(address);
+  });
+  function read(field: (name: string) => string): Wanted {
+    const given = (name: keyof Typed) => typed[name]?.trim() || undefined;
+    const isListed = typed.model !== '' && typed.model !== OTHER_MODEL;
+    const repo = project?.repos.find(({ name }) => name === typed.repo) ?? project?.repos[0];
+    return {
+      ...{ project: (project ?? known)?.id, repo: repo?.name, place, setup: given('setup') },
+      ...{
+        prompt: given('prompt'),
+        name: given('name'),
+        base: given('base'),
+        files: attached.files,
+      },
+      // With no agent chosen, the models on offer are Claude Code's.
+      agent: field('agent') || (isListed ? CLAUDE_CODE : undefined),
+      model: given(typed.model === OTHER_MODEL ? 'otherModel' : 'model') ?? null,
+      effort: (given('effort') ?? null) as SessionSettings['effort'],
+      mode: typed.mode as SessionSettings['mode'],
+    };
   }
-  const start = useWrite(
-    async ({ place, ...body }: ReturnType<typeof read>) => {
-      const id = chosen || (await register(place));
-      const started = api.POST('/api/projects/{id}/workspaces', { ...at({ id }), body });
-      return workspaceAddress(id, (await result(started)).workspace);
-    },
-    (address) => {
-      onClose();
-      return navigate(address);
-    },
-  );
 
   return (
     <Form write={start} read={read} submit="Start workspace">
       <Field label="What should the agent do?" hint="Optional. You can also say it afterwards.">
         <textarea
+          {...bind('prompt')}
           data-first
-          name="prompt"
-          rows={4}
+          rows={2}
           placeholder="Make the cart total include tax"
           onKeyDown={(event) => (event.metaKey || event.ctrlKey) && submitOnEnter(event)}
+          onPaste={(event) => attached.add(pastedFiles(event))}
+          onDrop={(event) => {
+            if (event.dataTransfer.files.length > 0) event.preventDefault();
+            attached.add(event.dataTransfer.files);
+          }}
         />
       </Field>
+      <Files {...attached} />
       <div className="fields">
         <Field label="Project">
-          <select value={chosen} onChange={({ target }) => setChosen(target.value)}>
+          <select {...bind('project', 'repo', 'base', 'agent', 'model')} value={project?.id ?? ''}>
             <Options labels={Object.fromEntries(own.map(({ id, name }) => [id, name]))} />
             <option value="">Another repo…</option>
           </select>
         </Field>
         {project ? (
-          <ProjectFields project={project} />
+          <Branches project={project} />
         ) : (
-          <Field label={me.operator ? 'Git URL or full path' : 'Git URL'}>
-            <input name="place" required autoCapitalize="none" spellCheck={false} />
-          </Field>
+          <>
+            <Field
+              label={me.operator ? 'Git URL or full path' : 'Git URL'}
+              hint={known && `This is the repo of ${known.name}, whose settings hold.`}
+            >
+              <input {...bind('place')} {...AS_CODE} required />
+            </Field>
+            <Field label="Base branch" hint={BASE_HINT}>
+              <input {...bind('base')} {...AS_CODE} placeholder="The default branch" />
+            </Field>
+            {!known && (
+              <Field label="Setup command" hint="Runs once in each new workspace.">
+                <input {...bind('setup')} {...AS_CODE} placeholder="npm ci" />
+              </Field>
+            )}
+          </>
         )}
-        <Field label="Name">
-          <input name="name" maxLength={200} autoComplete="off" placeholder="From the prompt" />
+        {project ? <ProjectAgent project={project.id} /> : <Agent />}
+        <Field label="Effort">
+          <select {...bind('effort')}>
+            <Options labels={EFFORTS} />
+          </select>
         </Field>
-        <Choice label="Permissions" name="mode" value="sandbox" labels={MODES} />
-        <Field label="Model">
+        <Field label="Permissions">
+          <select {...bind('mode')}>
+            <Options labels={MODES} />
+          </select>
+        </Field>
+        <Field label="Name">
           <input
-            name="model"
-            autoCapitalize="none"
-            spellCheck={false}
-            placeholder="Default model"
+            {...bind('name')}
+            maxLength={200}
+            autoComplete="off"
+            placeholder="From the prompt"
           />
         </Field>
-        <Choice label="Effort" name="effort" value="" labels={EFFORTS} />
       </div>
     </Form>
   );

@@ -5,8 +5,10 @@ import { OutsideLink, Sentence } from '../controls/markdown.tsx';
 import { Notice } from '../controls/states.tsx';
 import { panesOf } from '../panes/kinds.ts';
 import { useCurrentProject, useRights } from '../project/current.ts';
+import { RefusedKey, useRefusedKey } from '../steps/refused-key.tsx';
 import { TaskLink } from '../tasks/task-link.tsx';
 import { Stakes } from './archiving.tsx';
+import { SetupFailure } from './setup-failure.tsx';
 import { concerns } from './standing.ts';
 
 /** What it waits for goes unsaid while a question is `asking`, whose card says it better. */
@@ -60,6 +62,10 @@ export function News({ workspace }: { workspace: Workspace }) {
   const questions = (useOpenQuestions().data ?? []).filter(
     (question) => concerns(workspace, question) && !chats.includes(question.session ?? ''),
   );
+  const refusedKey = useRefusedKey(workspace.project);
+  const lacksKey = refusedKey !== undefined && workspace.waitingFor !== null;
+  // With no tab open, a task's workspace shows its transcript, which says so itself.
+  const showsTask = workspace.startedBy === 'task' && workspace.layout.tabs.length === 0;
   return (
     <section className="workspace-news" aria-label="Status" aria-live="polite">
       {workspace.problem && (
@@ -67,7 +73,9 @@ export function News({ workspace }: { workspace: Workspace }) {
           <Sentence text={workspace.problem} />
         </Notice>
       )}
-      <Progress workspace={workspace} asking={questions.length > 0} />
+      <SetupFailure workspace={workspace} />
+      {lacksKey && !showsTask && <RefusedKey question={refusedKey} />}
+      <Progress workspace={workspace} asking={lacksKey || questions.length > 0} />
       {questions.map((question) => (
         <QuestionCard key={question.id} question={question} mayAct={mayManage} />
       ))}

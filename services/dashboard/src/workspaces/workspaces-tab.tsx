@@ -1,9 +1,9 @@
 import { GitBranch, Plus } from 'lucide-react';
-import { useState } from 'react';
 import { Link } from 'react-router';
 import { useOpenQuestions } from '../api/reads.ts';
 import type { Workspace } from '../api/resources.ts';
 import { useWorkspaces } from '../api/workspaces.ts';
+import { useParameter } from '../controls/address.ts';
 import { Card, Page } from '../controls/card.tsx';
 import { Sentence } from '../controls/markdown.tsx';
 import { Badge, Empty, Loaded } from '../controls/states.tsx';
@@ -11,7 +11,7 @@ import { Time } from '../controls/time.tsx';
 import { useCurrentProject, useRights } from '../project/current.ts';
 import { RestoreButton } from './archiving.tsx';
 import { NewWorkspace } from './new-workspace.tsx';
-import { standingOf, workspaceAddress } from './standing.ts';
+import { isRestorable, standingOf, workspaceAddress } from './standing.ts';
 
 function Rows({ workspaces }: { workspaces: Workspace[] }) {
   const { mayManage } = useRights(useCurrentProject());
@@ -19,7 +19,7 @@ function Rows({ workspaces }: { workspaces: Workspace[] }) {
   return (
     <ul className="rows">
       {workspaces.map((workspace) => {
-        const { id, project, name, branch, status, startedBy, problem } = workspace;
+        const { id, project, name, branch, startedBy, problem } = workspace;
         const { label, tone } = standingOf(workspace, questions);
         return (
           <li key={id} className="row">
@@ -35,7 +35,7 @@ function Rows({ workspaces }: { workspaces: Workspace[] }) {
               </small>
               {problem && <Sentence text={problem} />}
             </span>
-            {status === 'archived' && mayManage ? (
+            {isRestorable(workspace) && mayManage ? (
               <RestoreButton workspace={workspace} />
             ) : (
               <Badge tone={tone}>{label}</Badge>
@@ -50,13 +50,13 @@ function Rows({ workspaces }: { workspaces: Workspace[] }) {
 export function WorkspacesTab() {
   const project = useCurrentProject();
   const { mayManage } = useRights(project);
-  const [starting, setStarting] = useState(false);
+  const [starting, setStarting] = useParameter('start');
   const query = useWorkspaces();
   const own = query.data?.filter((workspace) => workspace.project === project.id) ?? [];
   const open = own.filter(({ archived }) => !archived);
   const archive = own.filter(({ archived }) => archived);
   const start = mayManage && project.status !== 'archived' && (
-    <button className="primary" onClick={() => setStarting(true)}>
+    <button className="primary" onClick={() => setStarting('workspace')}>
       <Plus size={15} /> Start a workspace
     </button>
   );
@@ -80,7 +80,7 @@ export function WorkspacesTab() {
           <Rows workspaces={archive} />
         </Card>
       )}
-      {starting && <NewWorkspace project={project.id} onClose={() => setStarting(false)} />}
+      {starting && <NewWorkspace project={project.id} onClose={() => setStarting(null, true)} />}
     </Page>
   );
 }
