@@ -12211,6 +12211,11 @@ export interface operations {
             title: string;
             status: number;
             detail: string;
+            /** @description What `detail` says of each field. */
+            faults?: {
+              field: string;
+              message: string;
+            }[];
           };
         };
       };
@@ -12478,6 +12483,11 @@ export interface operations {
             title: string;
             status: number;
             detail: string;
+            /** @description What `detail` says of each field. */
+            faults?: {
+              field: string;
+              message: string;
+            }[];
           };
         };
       };
@@ -12759,6 +12769,11 @@ export interface operations {
             title: string;
             status: number;
             detail: string;
+            /** @description What `detail` says of each field. */
+            faults?: {
+              field: string;
+              message: string;
+            }[];
           };
         };
       };
@@ -12800,6 +12815,11 @@ export interface operations {
             title: string;
             status: number;
             detail: string;
+            /** @description What `detail` says of each field. */
+            faults?: {
+              field: string;
+              message: string;
+            }[];
           };
         };
       };
@@ -13042,6 +13062,11 @@ export interface operations {
             title: string;
             status: number;
             detail: string;
+            /** @description What `detail` says of each field. */
+            faults?: {
+              field: string;
+              message: string;
+            }[];
           };
         };
       };
