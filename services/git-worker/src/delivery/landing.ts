@@ -47,7 +47,9 @@ export async function buildCandidate(
     // The target may have just been made from its base, and may go back there as a change of its own.
     const repository = await Repository.open(repo.path, job.signal);
     const tip = await findBranch(repository, repo, target);
-    if (tip) await noteTarget(host, repository, { repo, branch, target, tip });
+    // It is about to hold whatever these branches hold of its base.
+    const others = changes.flatMap(({ from }) => from ?? []);
+    if (tip) await noteTarget(host, repository, { repo, branch, target, tip, others });
   }
 
   const tip = candidate.entries.findLast((entry) => entry.outcome === 'built');

@@ -108,6 +108,37 @@ describe('after a commit was dropped', () => {
     expect(history()).not.toContain(dropped);
   });
 
+  it.each(['its work moves on', 'a task is given its work'])(
+    'it stays out of a feature that such a branch reaches, as %s',
+    async (way) => {
+      const { owner, cut, ask, repo, offer, land, change, dropped, files, history } = await begin();
+      const side = await land({ ...(await offer()), target: 'login' });
+      rewrites.drops(owner);
+      const target = 'bloom/feature';
+      owner.git('branch', target, 'main');
+      let onward = change('c2', { kind: 'work', head: side, branch: 'login' }, { from: 'login' });
+      if (way === 'a task is given its work') {
+        const later = await cut('later', { target });
+        const merging = [{ name: 'a', revision: side, on: ['login'] }];
+        const { merges } = await ask.ReadRules({ repo, workspace: later, merging });
+        later.git('merge', '-q', merges[0].commit);
+        onward = await offer('c2', later);
+      }
+      const head = await land({ ...onward, target });
+      await land(change('deliver', { kind: 'work', head, branch: target }, { from: target }));
+      expect(files()).toEqual(['a.txt', 'app.txt']);
+      expect(history()).not.toContain(dropped);
+    },
+  );
+
+  it('it is not merged in for a target that has yet to be made from the branch', async () => {
+    const { owner, cut, ask, repo, dropped } = await begin();
+    rewrites.drops(owner);
+    const workspace = await cut('later', { target: 'login' });
+    const merging = [{ name: 'the target branch', revision: dropped, on: ['login'] }];
+    expect((await ask.ReadRules({ repo, workspace, merging })).merges).toEqual([]);
+  });
+
   it("a workspace's own landing that was taken off again stays out of its next", async () => {
     const { owner, agent, ask, repo, offer, land, files } = await begin();
     const first = await offer();

@@ -21,7 +21,7 @@ export async function readRules(host: Host, input: Input): Promise<Rules> {
   const repository = await Repository.open(repo.path);
   const targets = await targetHeads(repository, repo, workspace.targets);
   const head = (await repository.resolve(ownRefs.imported(workspace.branch))) ?? workspace.base;
-  const rewritten = await findRewrite(host, repository, input, { head, target: targets[0] });
+  const rewritten = await findRewrite(host, repository, input, { head, targets });
   const rules = { excludes: await readExcludes(repository), targets, rewritten };
   if (merging.length === 0) return { ...rules, merges: [], squashes: [] };
 
@@ -42,7 +42,7 @@ async function findRewrite(
   host: Host,
   repository: Repository,
   { repo, workspace: { branch }, merging, landed = [] }: Input,
-  { head, target }: { head: string; target: TargetHead | undefined },
+  { head, targets: [target, onward] }: { head: string; targets: TargetHead[] },
 ) {
   if (!target) return;
   const [name, tip] = target;
@@ -62,6 +62,11 @@ async function findRewrite(
     if (theirs)
       await noteTarget(host, repository, { repo, tip: theirs, branch: name, target: other });
   }
+  // And with them, whatever they hold of the branch that the target is itself to land on.
+  if (onward && others.length > 0) {
+    const [next, nextTip] = onward;
+    await noteTarget(host, repository, { repo, branch: name, target: next, tip: nextTip, others });
+  }
   if ((await droppedFrom(repository, course, { head, tip })).length === 0) return;
   return { name, tip, commit: await repository.git(['rev-parse', ownRefs.seenOfTarget(course)]) };
 }
@@ -75,6 +80,10 @@ async function commitFor(
   const commit = await repository.resolve(`${revision}^{commit}`);
   const heads = [];
   for (const branch of on ?? []) heads.push(await findBranch(repository, repo, branch));
+  // A target that does not exist yet will start from its base, which may have dropped the commit.
+  const [target, base] = workspace.targets ?? [];
+  if (base && on?.[0] === target && heads[0] === null)
+    heads.unshift(await findBranch(repository, repo, base));
   const [instead] = heads.filter((head) => head !== null);
   if (!instead) return commit;
 
