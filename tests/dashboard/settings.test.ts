@@ -248,6 +248,12 @@ describeWith('chromium', 'Settings, Credentials and Account', (chromium) => {
     await bob.button('A').waitFor();
 
     // A member is offered nothing that Bloom would refuse.
+    await bob.page.getByLabel('Message').fill('Delete this project');
+    await bob.page.keyboard.press('Enter');
+    await bob.button('Decline').waitFor();
+    expect(await bob.button('Approve').count()).toBe(0);
+    await bob.button('Decline').click();
+    await bob.sees('Answered: no');
     await bob.page.getByRole('link', { name: 'Settings', exact: true }).click();
     const sections = bob.page.getByRole('navigation', { name: 'Sections' }).getByRole('link');
     await sections.first().waitFor();

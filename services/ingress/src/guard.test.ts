@@ -18,7 +18,7 @@ OPERATORS.push(
   'retryDeadLetter',
   'dropDeadLetter',
 );
-const MEMBERS = ['say', 'answer', 'ask', 'addNote'];
+const MEMBERS = ['say', 'answer', 'answerTogether', 'ask', 'addNote', 'sendReview', 'getLines'];
 const UNREDACTED = ['readTerminal', 'getTerminalProgram', 'viewBrowser', 'getMedia'];
 const OWNERS_READS = ['listProjectCredentials', ...UNREDACTED];
 const AGENTS = [
@@ -133,7 +133,7 @@ it('gives nobody anything that is not theirs, on any route in the OpenAPI docume
   expect(await walk('its agent', await agentOf('shop01'), agents, SECRETS)).toContain(
     'PRIVATE title',
   );
-  const viewers = (it) => owners(it) || operators(it);
+  const viewers = (it) => owners(it) || operators(it) || (MEMBERS.includes(it.name) && 403);
   expect(await walk('a viewer', bob, viewers, SECRETS)).toContain('PRIVATE question');
   await ada.call('PUT', `${SHOP}/members/${bob.id}`, { role: 'member' });
   await walk('a member', bob, (it) => !MEMBERS.includes(it.name) && viewers(it), SECRETS);

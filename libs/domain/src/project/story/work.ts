@@ -101,8 +101,8 @@ export const ofWork: Tellers = {
   },
   FeatureBegan: ({ branch }) =>
     plain(`The work is to gather on ${code(branch)}, and land as one change.`),
-  FeatureMoved: ({ repo, head }, scene) =>
-    plain(say`A person added ${scene.commit(head, repo)} to the feature’s branch.`),
+  FeatureMoved: ({ head }) =>
+    plain(`A person added ${code(head.slice(0, 8))} to the feature’s branch.`),
   TaskDone({ task, how }, scene) {
     if (how === 'declared') return good(say`${scene.who} marked ${scene.task(task)} as done.`);
     return (
