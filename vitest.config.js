@@ -76,7 +76,8 @@ export default defineConfig(({ mode }) => {
       projects,
       globalSetup: 'libs/testing/src/global-setup.ts',
       reporters: ['default', new LeftOutReporter(Object.keys(leftOut))],
-      maxWorkers: 2,
+      // These tests often wait on other programs, so it takes a third worker to keep two cores busy.
+      maxWorkers: mode === 'e2e' || mode === 'programs' ? 3 : 2,
     },
   };
 });
