@@ -1,7 +1,7 @@
 import { SearchX } from 'lucide-react';
 import { useDeferredValue, useMemo } from 'react';
 import type { LogEvent } from '../api/resources.ts';
-import { useParameter, useTypedParameter } from '../controls/address.ts';
+import { useParameter, useRestedParameter } from '../controls/address.ts';
 import { Card, Facts } from '../controls/card.tsx';
 import { Dialog } from '../controls/dialog.tsx';
 import { LongList } from '../controls/long-list.tsx';
@@ -67,7 +67,8 @@ interface Props {
 }
 
 export function EventList({ events, until, onVisit }: Props) {
-  const [filter, setFilter] = useTypedParameter('match');
+  const typed = useRestedParameter('match');
+  const [filter, setFilter] = [typed.value ?? '', (text: string) => typed.set(text || null)];
   const query = useDeferredValue(filter);
   const [opened, setOpen] = useParameter('event');
   const index = useMemo(() => new Map(events.map((event) => [event.id, event])), [events]);

@@ -1,14 +1,13 @@
 import type { ReactNode } from 'react';
 import type { LogEvent, StoryEntry } from '../api/resources.ts';
 import { useStream } from '../api/use-stream.ts';
-import { useParameter } from '../controls/address.ts';
+import { useParameter, useRestedParameter } from '../controls/address.ts';
 import { Page } from '../controls/card.tsx';
 import { Switch } from '../controls/form.tsx';
 import { Loading, Notice } from '../controls/states.tsx';
 import { useCurrentProject } from '../project/current.ts';
 import { EventList } from './event-list.tsx';
 import './history.css';
-import { useRestedParameter } from './rested-parameter.ts';
 import { Story } from './story.tsx';
 import { TimeTravel } from './time-travel.tsx';
 import { Timeline } from './timeline.tsx';

@@ -1,7 +1,7 @@
 import { SearchX } from 'lucide-react';
 import { useDeferredValue, useState } from 'react';
 import type { StoryEntry } from '../api/resources.ts';
-import { useParameter, useTypedParameter } from '../controls/address.ts';
+import { useParameter, useRestedParameter } from '../controls/address.ts';
 import { Card } from '../controls/card.tsx';
 import { Markdown } from '../controls/markdown.tsx';
 import { Empty, type Tone } from '../controls/states.tsx';
@@ -69,7 +69,8 @@ interface Props {
 }
 
 export function Story({ entries, until, onVisit }: Props) {
-  const [filter, setFilter] = useTypedParameter('filter');
+  const typed = useRestedParameter('filter');
+  const [filter, setFilter] = [typed.value ?? '', (text: string) => typed.set(text || null)];
   const [length, setLength] = useParameter('length');
   const nameOf = usePeople();
   const most = Math.max(AT_ONCE, Number(length) || 0);

@@ -1,13 +1,13 @@
 import { useMemo } from 'react';
 import { usePast, useTasks } from '../api/reads.ts';
 import type { Project, StoryEntry, Task } from '../api/resources.ts';
+import { type RestedParameter } from '../controls/address.ts';
 import { Card } from '../controls/card.tsx';
 import { Badge, Loaded, Loading, Notice } from '../controls/states.tsx';
 import { count, dateTime, money } from '../controls/wording.ts';
 import { useCurrentProject } from '../project/current.ts';
 import { progressOf, standingOf } from '../project/standing.ts';
 import { standingOf as taskStanding } from '../tasks/standing.ts';
-import type { RestedParameter } from './rested-parameter.ts';
 
 /** More tasks than this are shown as a mosaic. */
 const NAMED = 8;

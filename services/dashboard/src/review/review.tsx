@@ -1,7 +1,7 @@
 import { FileDiff } from 'lucide-react';
 import { type ReactNode, useEffect, useMemo, useRef, useState } from 'react';
 import type { Task } from '../api/resources.ts';
-import { useParameter } from '../controls/address.ts';
+import { useRestedParameter } from '../controls/address.ts';
 import { Facts } from '../controls/card.tsx';
 import { Dialog } from '../controls/dialog.tsx';
 import { Empty, Failure, Loading, Notice } from '../controls/states.tsx';
@@ -45,7 +45,7 @@ function Reading({ reviewed, cut, checks, footer, receiver }: Props & { reviewed
   const [sentOf, setSentOf] = useState<Reviewed['files']>();
   const [showsSide, setShowsSide] = useState(false);
   const [reading, setReading] = useState<string>();
-  const [, setLinked] = useParameter('file');
+  const linked = useRestedParameter('file');
   const leave = () => scroller.current?.focus();
   useEffect(() => scroller.current?.focus({ preventScroll: true }), [scroller]);
 
@@ -100,7 +100,7 @@ function Reading({ reviewed, cut, checks, footer, receiver }: Props & { reviewed
           mayComment={receiver !== undefined}
           mayOpenGaps={mayAct}
           onReading={(file) => {
-            if (reading !== undefined && file !== reading) setLinked(file, true);
+            if (reading !== undefined && file !== reading) linked.set(file);
             setReading(file);
           }}
         />

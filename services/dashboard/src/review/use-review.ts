@@ -1,7 +1,7 @@
 // What a person has done in a review: what they viewed, folded, opened and said, and where they are.
 import { useMutation } from '@tanstack/react-query';
 import { useDeferredValue, useMemo, useState } from 'react';
-import { useParameter, useTypedParameter } from '../controls/address.ts';
+import { useParameter, useRestedParameter } from '../controls/address.ts';
 import { useKept } from '../controls/kept.ts';
 import { count } from '../controls/wording.ts';
 import type { Line } from '../diffs/patch.ts';
@@ -59,7 +59,8 @@ function useComments(review: string) {
 }
 
 function useSearch(files: ReviewedFile[]) {
-  const [typed, setTyped] = useTypedParameter('find');
+  const find = useRestedParameter('find');
+  const [typed, setTyped] = [find.value ?? '', (text: string) => find.set(text || null)];
   const sought = useDeferredValue(typed);
   const hits = useMemo(() => {
     const has = (text: string) => text.toLowerCase().includes(sought.toLowerCase());
@@ -77,8 +78,8 @@ export function useReview(reviewed: Reviewed) {
   const { name, files: all, generated, findings } = reviewed;
   const comments = useComments(name);
   const news = useNews(name, all);
-  const [since, setSince] = useTypedParameter('since');
-  const onlyNews = since !== '' && hasNews(news);
+  const since = useRestedParameter('since');
+  const onlyNews = since.value !== null && hasNews(news);
   const files = useMemo(
     () => (onlyNews ? all.filter(({ id }) => news.changed.has(id)) : all),
     [all, news, onlyNews],
@@ -150,7 +151,7 @@ export function useReview(reviewed: Reviewed) {
     ...{ ...reviewed, all, files, rows, comments, news, onlyNews, sideBySide, opening },
     ...{ cursor, cursorIndex, setCursor, fold },
     search: useSearch(files),
-    showOnlyNews: (only: boolean) => setSince(only ? 'last-look' : ''),
+    showOnlyNews: (only: boolean) => since.set(only ? 'last-look' : null),
     switchLayout() {
       const next = sideBySide ? 'unified' : 'split';
       setUsualLayout(next);

@@ -2,7 +2,7 @@ import { ListTodo, SearchX } from 'lucide-react';
 import { useDeferredValue } from 'react';
 import { useTasks } from '../api/reads.ts';
 import type { Task } from '../api/resources.ts';
-import { useParameter, useTypedParameter } from '../controls/address.ts';
+import { useParameter, useRestedParameter } from '../controls/address.ts';
 import { Card } from '../controls/card.tsx';
 import { Switch } from '../controls/form.tsx';
 import { Empty, Loaded } from '../controls/states.tsx';
@@ -18,8 +18,8 @@ export function TasksCard() {
   const tasks = useTasks(useCurrentProject().id);
   const [asked, setView] = useParameter('view');
   const view = asked === 'graph' ? asked : 'board';
-  const [filter, setFilter] = useTypedParameter('filter');
-  const query = useDeferredValue(filter);
+  const filter = useRestedParameter('filter');
+  const query = useDeferredValue(filter.value);
 
   function show(all: Task[]) {
     if (all.length === 0) {
@@ -45,8 +45,8 @@ export function TasksCard() {
           type="search"
           aria-label="Filter tasks"
           placeholder="Filter"
-          value={filter}
-          onChange={({ target }) => setFilter(target.value)}
+          value={filter.value ?? ''}
+          onChange={({ target }) => filter.set(target.value || null)}
         />
       )}
       <Switch

@@ -1,6 +1,5 @@
 import { useQuery } from '@tanstack/react-query';
-import { Paperclip, X } from 'lucide-react';
-import { type ChangeEvent, useRef, useState } from 'react';
+import type { ChangeEvent } from 'react';
 import { useNavigate } from 'react-router';
 import { useWrite } from '../api/cache.ts';
 import { api, result } from '../api/client.ts';
@@ -11,10 +10,11 @@ import { submitOnEnter } from '../chat/composer.tsx';
 import { Dialog } from '../controls/dialog.tsx';
 import { Field, Form, Options } from '../controls/form.tsx';
 import { useKept } from '../controls/kept.ts';
-import { Failure, Loaded } from '../controls/states.tsx';
-import { pastedFiles, whyNotAttached } from '../sessions/attachments.ts';
+import { Loaded } from '../controls/states.tsx';
+import { pastedFiles } from '../sessions/attachments.ts';
 import { CLAUDE_CODE, EFFORTS, MODES, OTHER_MODEL, useModels } from '../sessions/settings.tsx';
 import { BUILT_IN } from '../settings/team.tsx';
+import { Files, forgetFiles, useFiles } from './first-files.tsx';
 import { startWorkspace, type Wanted } from './starting.ts';
 
 const BLANK = {
@@ -42,62 +42,6 @@ function useTyped() {
 
 const named = (names: string[]) => Object.fromEntries(names.map((name) => [name, name]));
 const AS_CODE = { autoCapitalize: 'none', autoComplete: 'off', spellCheck: false };
-
-/** A browser cannot store files, so these outlive Escape but not a reload. */
-const chosen = { files: [] as File[] };
-const choose = (files: File[]) => void (chosen.files = files);
-
-function useFiles() {
-  const [files, setFiles] = useState(chosen.files);
-  const [error, setError] = useState<Error | null>(null);
-  function change(next: File[]) {
-    const problem = whyNotAttached(next);
-    setError(problem ? new Error(problem) : null);
-    if (problem) return;
-    choose(next);
-    setFiles(next);
-  }
-  return { files, error, change, add: (more: Iterable<File>) => change([...files, ...more]) };
-}
-
-function Files({ files, error, change, add }: ReturnType<typeof useFiles>) {
-  const picker = useRef<HTMLInputElement>(null);
-  return (
-    <>
-      <div className="row wrap">
-        <input
-          ref={picker}
-          type="file"
-          multiple
-          hidden
-          onChange={({ target }) => {
-            add(target.files ?? []);
-            target.value = '';
-          }}
-        />
-        <button type="button" onClick={() => picker.current?.click()}>
-          <Paperclip size={14} /> Attach files
-        </button>
-        <ul className="row wrap attachments" aria-label="Attachments" hidden={files.length === 0}>
-          {files.map((file, index) => (
-            <li key={index}>
-              <span className="clip">{file.name}</span>
-              <button
-                type="button"
-                className="icon"
-                aria-label={`Remove ${file.name}`}
-                onClick={() => change(files.toSpliced(index, 1))}
-              >
-                <X size={13} />
-              </button>
-            </li>
-          ))}
-        </ul>
-      </div>
-      <Failure error={error} />
-    </>
-  );
-}
 
 const BASE_HINT = 'It starts from this, and merges into it.';
 
@@ -190,7 +134,7 @@ function StartForm({ projects, project: first, onClose }: Props & { projects: Pr
   const start = useWrite(startWorkspace, (address) => {
     onClose();
     clear();
-    choose([]);
+    forgetFiles();
     return navigate(address);
   });
   function read(field: (name: string) => string): Wanted {
