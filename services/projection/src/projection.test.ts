@@ -26,7 +26,7 @@ async function viewsFromTheLog(log, id) {
     projectView(state),
     tasks,
     { ...costView(state), overTime: [] },
-    { ...workflowView(state), definition: state.runs.lifecycle?.graph ?? null },
+    { ...workflowView(state), definition: null, guards: {} },
   ];
 }
 
