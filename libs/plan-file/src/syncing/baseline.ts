@@ -11,7 +11,9 @@ export const Baseline = z.array(
 );
 export type Baseline = z.infer<typeof Baseline>;
 
-export type LoggedTask = Pick<TaskView, 'id' | 'spec' | 'status'> & { notes: { text: string }[] };
+export type LoggedTask = Pick<TaskView, 'id' | 'spec' | 'status' | 'duty'> & {
+  notes: { text: string }[];
+};
 
 /** What the log knows of a task and the file does not. */
 export interface Progress {

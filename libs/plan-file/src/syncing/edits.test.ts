@@ -61,3 +61,14 @@ it('leaves out a note that a person deleted, and writes one that is new', () => 
   const { baseline } = compare(file('todo'), imported('todo', 'ai_notes: Old'), log);
   expect(progressSince(baseline, log)).toEqual([{ id: 'a', status: undefined, notes: ['New'] }]);
 });
+
+it('cancels no task that the file never had, such as the merge of a workspace', () => {
+  const [own] = logged('in_progress');
+  const others = [
+    { ...own, id: 'merge-cart', spec: { ...own.spec, kind: 'hands-on' } },
+    { ...own, id: 'deliver', duty: 'deliver' },
+  ];
+  expect(compare([], null, [own, ...others]).edits.removed).toEqual(['a']);
+  const adopted = { ...own, id: 'issue-7' };
+  expect(compare([], imported('todo'), [own, adopted, ...others]).edits.removed).toEqual(['a']);
+});

@@ -1,5 +1,11 @@
 import { isDeepStrictEqual } from 'node:util';
-import { BASE_FIX, type PlanEdits, type TaskSpec, type TaskStatus } from '@bloom/contracts';
+import {
+  BASE_FIX,
+  HANDS_ON,
+  type PlanEdits,
+  type TaskSpec,
+  type TaskStatus,
+} from '@bloom/contracts';
 import type { FileTask } from '../reading/tasks.ts';
 import {
   type Baseline,
@@ -32,7 +38,12 @@ export function compare(
 ): Comparison {
   const [bases, logged] = [byId(baseline ?? []), byId(log)];
   const isOlderCopy = tasks.some(({ spec, status }) => undoes(status, bases.get(spec.id)?.status));
-  const edits: PlanEdits = { tasks: [], removed: removed(tasks, log), statuses: [], notes: [] };
+  const edits: PlanEdits = {
+    tasks: [],
+    removed: removed(tasks, baseline, log),
+    statuses: [],
+    notes: [],
+  };
   const overruled: Comparison['overruled'] = [];
 
   for (const { spec, status, notes } of tasks) {
@@ -70,14 +81,16 @@ function undoes(status: TaskStatus, base: TaskStatus | undefined): boolean {
   return base === 'done' ? status !== 'done' : base === 'in_progress' && isQueued(status);
 }
 
-/** Reverts, and fixes for a red base, are the only tasks that do not come from the file. */
-function removed(tasks: FileTask[], log: readonly LoggedTask[]): string[] {
-  const inFile = new Set(tasks.map(({ spec }) => spec.id));
+/** Bloom adds these itself: to revert, to mend a red base, to merge a workspace, and for a feature. */
+const isBlooms = ({ spec, duty }: LoggedTask) =>
+  Boolean(duty) || ['revert', BASE_FIX, HANDS_ON].includes(spec.kind);
+
+/** A task that the file never had, as one that was taken on from GitHub, has not left it. */
+function removed(tasks: FileTask[], baseline: Baseline | null, log: readonly LoggedTask[]) {
+  const [inFile, before] = [new Set(tasks.map(({ spec }) => spec.id)), byId(baseline ?? [])];
+  const wasInFile = (task: LoggedTask) => (baseline ? before.has(task.id) : !isBlooms(task));
   return log
-    .filter(
-      ({ id, spec, status }) =>
-        !inFile.has(id) && !isFinished(status) && !['revert', BASE_FIX].includes(spec.kind),
-    )
+    .filter((task) => !inFile.has(task.id) && !isFinished(task.status) && wasInFile(task))
     .map(({ id }) => id);
 }
 
