@@ -24,6 +24,11 @@ describe('a command agent', () => {
     expect(summary.length).toBeLessThan(2100);
   });
 
+  it('has no colour codes in its reply', async () => {
+    const { summary } = await aWorkspace().work(shell("printf '\\033[32mDone\\033[0m'"));
+    expect(summary).toBe('Done');
+  });
+
   it('need not read a prompt that is larger than a pipe', async () => {
     const brief = aBrief({ guidance: 'Be careful.\n'.repeat(50_000) });
     expect((await aWorkspace().work(shell('true'), { brief })).outcome).toBe('finished');

@@ -1,3 +1,4 @@
+import { stripVTControlCharacters } from 'node:util';
 import type { AgentProgram } from '@bloom/contracts';
 import { settingsOf } from './brief.ts';
 import { describeExit, watch } from './child.ts';
@@ -31,9 +32,11 @@ export function commandEngineer(program: Extract<AgentProgram, { kind: 'command'
       const exited = watch(turn, child, [child.stdout, child.stderr]);
       child.stdin.end(prompt);
       const exit = await exited;
-      return exit.succeeded
-        ? { outcome: 'finished', summary: exit.tail }
-        : { outcome: 'failed', summary: describeExit('The agent', exit) };
+      // The transcript keeps the colours. These words go into questions and commits.
+      const summary = stripVTControlCharacters(
+        exit.succeeded ? exit.tail : describeExit('The agent', exit),
+      );
+      return { outcome: exit.succeeded ? 'finished' : 'failed', summary };
     },
   };
 }
