@@ -119,7 +119,10 @@ describe('a turn', () => {
 
   it('ends the older turn in its workspace before it starts', async () => {
     const workspace = await (await startRunner()).cut();
-    const older = workspace.turn('trap "touch ended; exit" TERM; touch began; sleep 600 & wait');
+    const older = workspace.turn(
+      // Its children get the signal too, perhaps first, so the trap needs none and outlasts them.
+      'trap ": > ended; exit" TERM; : > began; while :; do sleep 600 & wait; done',
+    );
     const refused = expect(older).rejects.toThrow('A newer job took over this workspace.');
     await appears(workspace, 'began');
     expect((await workspace.turn('ls ended', { attempt: 2 })).summary).toBe('ended');
