@@ -18,7 +18,11 @@ import { reportForReviewers } from '../processes/lifecycle/report.ts';
 import { isDelivery } from '../work/tasks/state.ts';
 import type { GitHubTask } from '../processes/github/state.ts';
 import { approvalStage, approvalWait } from '../processes/runs/holding.ts';
-import { askingSpecialists, awaitingSpecialists } from '../processes/specialists/specialists.ts';
+import {
+  askingSpecialists,
+  awaitingSpecialists,
+  describeFindings,
+} from '../processes/specialists/specialists.ts';
 import { memoryWait } from '../records/memory/memory.ts';
 import { checkpoint, declaredDone, merging, signingOff } from '../work/stages/merging.ts';
 import { reviewing } from '../work/stages/reviewing.ts';
@@ -56,7 +60,7 @@ export const tasks = tasksWith<GitHubTask, ProjectState>({
     reviewing,
     awaitingSpecialists,
     awaitingGitHub,
-    signingOff,
+    signingOff<GitHubTask>(describeFindings),
     approvalStage,
     merging<ProjectState>(bindingKeys),
   ],

@@ -8,7 +8,7 @@ import {
 } from '../../kernel/jobs.ts';
 import type { JobPurposeOf, Process } from '../../kernel/process.ts';
 import { evolveBy, type Recorder, sure } from '../../kernel/recorder.ts';
-import { bullets, count, oneLine } from '../../kernel/wording.ts';
+import { bullets, code, count, oneLine, paragraphs, shorten } from '../../kernel/wording.ts';
 import { obstacleTo } from '../../records/budget/budget.ts';
 import { notify } from '../../records/conversation/conversation.ts';
 import type { Work } from '../../work/history/state.ts';
@@ -64,6 +64,26 @@ export function describePanel(results: readonly SpecialistResult[]): string {
     return `**${role}:** ${said}`;
   });
   return bullets(lines);
+}
+
+const FINDINGS_LISTED = 8;
+
+/** For a person who is about to approve the work, since specialists cannot hold it back themselves. */
+export function describeFindings({ panel, work }: PanelTask): string | undefined {
+  const results = panel?.head === work?.head ? (panel?.results ?? []) : [];
+  const lines = results.flatMap(({ role, findings }) =>
+    findings.map(({ path, line, text }) => {
+      const place = path ? `, in ${code(line ? `${path}:${line}` : path)}` : '';
+      return `${role}${place}: ${shorten(oneLine(text), 200)}`;
+    }),
+  );
+  if (lines.length === 0) return;
+  const more = lines.length - FINDINGS_LISTED;
+  return paragraphs(
+    'The specialists found:',
+    bullets(lines.slice(0, FINDINGS_LISTED)),
+    more > 0 && `And ${more} more.`,
+  );
 }
 
 type OneReview = JobPurposeOf<'specialist'>;

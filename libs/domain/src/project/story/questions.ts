@@ -128,7 +128,8 @@ export const ofQuestions: Tellers = {
     }
     if (draft && choice === 'PRD') return plain(say`${who} asked for a PRD instead.`);
     if (draft) return;
-    const topic = topicOf(asked.purpose, scene);
+    const topic =
+      topicOf(asked.purpose, scene) ?? (asked.task && say`about ${scene.task(asked.task)}`);
     const said = choice === undefined ? '' : ` “${choice}”`;
     return plain(say`${who} answered${said}${topic ? say`, when asked ${topic}` : ''}.`, detail);
   },

@@ -56,8 +56,13 @@ export function answerCheckpoint(
   blockTask(recorder, task, reason);
 }
 
-/** The gate of `checkpoint: true`, of `merge: manual` and of the client's kinds, for code. */
-export const signingOff: Stage = {
+/**
+ * The gate of `checkpoint: true`, of `merge: manual` and of the client's kinds, for code. `findingsOf`
+ * gives what others than the reviewer have found.
+ */
+export const signingOff = <T extends Task>(
+  findingsOf: (task: T) => string | undefined,
+): Stage<Work<T>, T> => ({
   shows: 'awaiting_client',
   next(state, task, route) {
     // A feature is asked about once, as a whole, and not again when only its base is newer.
@@ -66,21 +71,28 @@ export const signingOff: Stage = {
     const isManual = hasChange(task) && (asks || isNotAsMerged(task));
     const gated = needsClient(state, task) || task.spec.doneBy === 'person' || isManual;
     const isDoubtful = hasUnexplainedEdits(task) || isPartlyRead(task) || lacksFailingTest(task);
-    return (isWritten(task) && gated) || isDoubtful ? askToSignOff(state, task, route) : undefined;
+    if ((isWritten(task) && gated) || isDoubtful)
+      return askToSignOff(state, task, route, findingsOf(task));
   },
-};
+});
 
 /** The reviewer has approved this very work, but has not read all of it. */
 const isPartlyRead = ({ reviews, reviewed, work }: Task) =>
   reviewed?.head === work?.head && reviews.at(-1)?.unread !== undefined;
 
-function askToSignOff(state: Work, task: Task, route: Route | undefined): Next<Work> {
+function askToSignOff(
+  state: Work,
+  task: Task,
+  route: Route | undefined,
+  findings?: string,
+): Next<Work> {
   const { spec, work, reviews, caveats, progress } = task;
   if (progress.signedOff) return;
   const merging = route && work && hasChange(task);
   const text = paragraphs(
     `${spec.id} (${oneLine(spec.title)}) is ready for you.`,
     reviews.at(-1)?.summary ?? summaryOf(task),
+    findings,
     describeCaveats(caveats.map((text) => ({ task: spec.id, text }))),
     merging && `It changes ${some(work.files, 10)}. To read it: ${whereToRead(route, work)}`,
     merging && !task.pull?.fork && `To run it: ${code(`bloom try ${spec.id} -p ${state.id}`)}`,

@@ -76,3 +76,12 @@ it('counts as working no task that waits for a person or a budget', () => {
   story.run();
   expect(story.project.working).toBe(0);
 });
+
+it("puts the specialists' findings before whoever is to approve", () => {
+  const settings = { merge: 'manual', specialists: [{ role: 'security' }] };
+  const story = givenTasks([{ id: 'a' }], { settings });
+  const findings = [{ text: 'High: it calls eval.', path: 'help.js', line: 4 }];
+  story.finish('ReviewAsSpecialist a', { result: { summary: 'One.', findings } });
+  story.run();
+  expect(story.questions[0].text).toContain('- security, in `help.js:4`: High: it calls eval.');
+});
