@@ -71,6 +71,7 @@ async function readTheDiff({ page, button, sees, diff }) {
   await page.reload();
   await button('Comment on line 1 of tables/397.txt').waitFor();
   await page.getByLabel('Search the diff').fill('');
+  await page.waitForURL((url) => !url.searchParams.has('find'));
 }
 
 async function comment({ page, button, sees, diff }) {
@@ -152,9 +153,17 @@ describeWith('chromium', 'the review page', (chromium) => {
     await sees('No longer in the change: 1 line that you saw.');
     await sees('0 of 301 files viewed');
     await button('Comment on line 30 of src/tax.js, which is new to you').waitFor();
+    await sees('You, sent');
+
+    // A comment that was never sent is not approved over unawares.
     await button('Approve').waitFor();
+    await button('Comment on src/tax.js').click();
+    await page.keyboard.type('Is this right?');
+    await page.keyboard.press('Escape');
     await checkScreen(page, 'review-since');
     await button('Approve').click();
+    await sees('1 comment that you have not sent');
+    await button('Approve', page.getByRole('dialog')).click();
     await expect.poll(async () => (await api('/tasks/tax')).status).toBe('done');
     expect(repo.read('prompt.txt')).toContain(
       [

@@ -172,7 +172,8 @@ async function makeTokens(window, url) {
 describeWith('chromium', 'Settings, Credentials and Account', (chromium) => {
   it('change a project, share it and close it', async () => {
     const [provider, telegram] = await Promise.all([startIdentityProvider(), startTelegram()]);
-    const env = { ...provider.env, ...telegram.env, BLOOM_ENGINEER: 'simulator' };
+    const simulated = { BLOOM_LLM_PROVIDER: 'fake', BLOOM_ENGINEER: 'simulator' };
+    const env = { ...provider.env, ...telegram.env, ...simulated };
     const bloom = await startBloom({ env });
     const { url } = bloom.server();
     const { id } = await bloom.api('/api/projects', {

@@ -8,7 +8,7 @@ import { Time } from '../controls/time.tsx';
 import { AnswerForm } from '../questions/answer-form.tsx';
 import { Asker, kindOf, QuestionText } from '../questions/question-text.tsx';
 import logo from '../shell/logo.svg';
-import { TaskLink } from '../tasks/task-link.tsx';
+import { TaskLink, TaskTitle } from '../tasks/task-link.tsx';
 
 const Avatar = () => <img className="avatar" src={logo} alt="" width={22} height={22} />;
 
@@ -50,6 +50,19 @@ export function QuestionCard({ question, mayAct }: { question: Question; mayAct:
   );
 }
 
+/** Other cards may stand between a question and its answer. */
+const Answered = ({ question }: { question: Question }) => (
+  <>
+    In answer to: {kindOf(question)}
+    {question.task && (
+      <>
+        , <TaskTitle project={question.project} task={question.task} />
+      </>
+    )}
+    {' · '}
+  </>
+);
+
 interface Props {
   message: Message;
   question: Question | undefined;
@@ -73,6 +86,7 @@ export const ChatMessage = memo(function ChatMessage(props: Props) {
       <article className="message own">
         <p className="bubble">{message.text}</p>
         <small>
+          {question && <Answered question={question} />}
           {writer && `${writer} · `}
           <Time at={message.time} />
         </small>

@@ -22,7 +22,12 @@ const REWORDINGS: [RegExp, string][] = [
     '"change setup" or "change verify" to use another command',
   ],
 
-  // Ids of questions
+  // Ids
+  [/\n\nIts work is on `bloom\/\S+`\.$/, ''],
+  [
+    /(Waiting for your answer) to q-\w+: \S+ \(.+?\) is (ready for you|stuck|blocked)/,
+    '$1: it is $2',
+  ],
   [/Waiting for your answer to q-\w+:/g, 'Waiting for your answer:'],
   [/ Answer q-\w+\./g, ''],
   [/^q-\w+ is not an open question.*/, 'That question has been answered or withdrawn meanwhile.'],

@@ -7,10 +7,12 @@ import { Loaded, Notice } from '../controls/states.tsx';
 import { useCurrentProject } from '../project/current.ts';
 import { reviewAddress } from '../review/address.ts';
 
-/** The graph's commits by their ids. Git has to be asked, so they are read again only when one lands. */
-export function useCommits({ nodes }: Provenance) {
+export const useCommits = ({ nodes }: Provenance) =>
+  useLanded(nodes.filter(({ type }) => type === 'commit').length);
+
+/** The tasks' commits by their ids. Git has to be asked, so they are read again only when `landed` grows. */
+export function useLanded(landed: number) {
   const { id } = useCurrentProject();
-  const landed = nodes.filter(({ type }) => type === 'commit').length;
   return useQuery({
     queryKey: ['commits', id, landed],
     async queryFn() {

@@ -38,7 +38,14 @@ export function Glance() {
           value={checks?.lastCheck ? <Time at={checks.lastCheck} /> : checks ? 'none yet' : '…'}
         >
           <small>
-            Next: {checks?.nextCheck ? <Time at={checks.nextCheck} upcoming /> : 'none planned'}
+            Next:{' '}
+            {checks?.nextCheck ? (
+              <Time at={checks.nextCheck} upcoming />
+            ) : checks ? (
+              'none planned'
+            ) : (
+              '…'
+            )}
           </small>
         </Figure>
       </div>

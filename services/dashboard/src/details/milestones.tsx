@@ -3,7 +3,7 @@ import { useTasks } from '../api/reads.ts';
 import type { Task } from '../api/resources.ts';
 import { Card } from '../controls/card.tsx';
 import { Sentence } from '../controls/markdown.tsx';
-import { Badge, Empty, Meter } from '../controls/states.tsx';
+import { Badge, Empty, Loaded, Meter } from '../controls/states.tsx';
 import { useCurrentProject } from '../project/current.ts';
 
 const doneOf = (tasks: Task[]) =>
@@ -46,7 +46,14 @@ function Stage(props: { title: string; goal?: string; finished?: boolean; tasks:
 
 export function Milestones() {
   const { id, milestones } = useCurrentProject();
-  const tasks = (useTasks(id).data ?? []).filter(
+  const query = useTasks(id);
+  if (!query.data)
+    return (
+      <Card title="Milestones">
+        <Loaded query={query}>{() => null}</Loaded>
+      </Card>
+    );
+  const tasks = query.data.filter(
     ({ status, spec }) => status !== 'cancelled' && !(status === 'done' && spec.kind === 'revert'),
   );
   const loose = tasks.filter(({ spec }) => !milestones.some(({ id }) => id === spec.milestone));

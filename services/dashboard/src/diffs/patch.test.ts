@@ -50,6 +50,10 @@ it('sets each removed line beside the one that took its place', () => {
   );
 });
 
+it('keeps both sides of a line that is only removed', () => {
+  expect(pairsOf(hunksBetween('a', '')[0].lines).map(({ length }) => length)).toEqual([2]);
+});
+
 it('colours a line by its language, and marks only the words that changed', () => {
   const [{ lines }] = hunksBetween('/* a\nb */ const rate = 1;', '/* a\nb */ const rate = 20;');
   const pieces = piecesOf('src/tax.ts', lines[2], lines);

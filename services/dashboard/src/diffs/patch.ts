@@ -123,7 +123,7 @@ export function pairsOf(lines: Line[]): [left?: Line, right?: Line][] {
   let unmatched = 0;
   for (const line of lines) {
     const waiting = pairs[unmatched];
-    if (line.kind === 'removed') pairs.push([line]);
+    if (line.kind === 'removed') pairs.push([line, undefined]);
     else if (line.kind === 'same') unmatched = pairs.push([line, line]);
     else if (waiting) pairs[unmatched++] = [waiting[0], line];
     else unmatched = pairs.push([undefined, line]);

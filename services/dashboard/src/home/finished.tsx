@@ -36,6 +36,7 @@ function FinishedIn({ project, tasks }: { project: Project; tasks: Task[] }) {
           <strong>{name}</strong>
         </Link>
         <Badge tone={tone}>{label}</Badge>
+        {project.simulated.length > 0 && <Badge>Simulated</Badge>}
         <span className="muted">{proofHeadline ?? tally}</span>
       </div>
       {tasks.slice(0, MOST_LISTED).map((task) => (
@@ -51,7 +52,7 @@ function FinishedIn({ project, tasks }: { project: Project; tasks: Task[] }) {
             <Badge tone="warn">{count(task.caveats.length, 'caveat')}</Badge>
           )}
           <span className="grow" />
-          <small className="when">{task.completedAt && <Time at={task.completedAt} />}</small>
+          <small className="whole">{task.completedAt && <Time at={task.completedAt} />}</small>
         </div>
       ))}
       {tasks.length > MOST_LISTED && (

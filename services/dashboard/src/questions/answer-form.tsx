@@ -3,11 +3,13 @@ import { useWrite } from '../api/cache.ts';
 import { api, at, result } from '../api/client.ts';
 import { useProjects } from '../api/reads.ts';
 import type { Question } from '../api/resources.ts';
+import { submitOnEnter } from '../chat/composer.tsx';
 import { ConfirmButton } from '../controls/dialog.tsx';
 import { Form } from '../controls/form.tsx';
 import { useKept } from '../controls/kept.ts';
 import { Failure } from '../controls/states.tsx';
 import { useRights } from '../project/current.ts';
+import { useUnsentWarning } from '../review/use-comments.ts';
 import { Dependents } from '../tasks/dependents.tsx';
 import { TryOffer } from '../workspaces/try-it.tsx';
 import { AnswerGuard } from './answer-guard.tsx';
@@ -33,7 +35,12 @@ function Answers({ question, besideDiff, isOwner }: Props & { isOwner: boolean }
       }),
     );
   const answer = useWrite(send);
-  const choices = choicesOf(question, isOwner).filter(({ words }) => !besideDiff || !words);
+  const unsent = useUnsentWarning(`${project}.task.${task}`);
+  const lands = ({ choice }: Choice) =>
+    ['sign_off yes', 'stuck accept', 'blocked done'].includes(`${purpose} ${choice}`);
+  const choices = choicesOf(question, isOwner)
+    .filter(({ words }) => !besideDiff || !words)
+    .map((each) => (unsent && lands(each) ? { ...each, warning: unsent } : each));
   const writing = choices.find(({ choice, words }) => words && choice === writingFor);
 
   if (purpose === 'session_permission')
@@ -56,6 +63,7 @@ function Answers({ question, besideDiff, isOwner }: Props & { isOwner: boolean }
           rows={2}
           required
           autoFocus={Boolean(writing)}
+          onKeyDown={(event) => (event.metaKey || event.ctrlKey) && submitOnEnter(event)}
         />
         {writing && (
           <button type="button" className="link beside-submit" onClick={() => setWritingFor('')}>
@@ -70,7 +78,7 @@ function Answers({ question, besideDiff, isOwner }: Props & { isOwner: boolean }
     if (warning) {
       return (
         <ConfirmButton key={label} label={label} title={`${label}?`} act={() => send(choice)}>
-          {warning} {task && <Dependents project={project} task={task} />}
+          {warning} {task && choice === 'cancel' && <Dependents project={project} task={task} />}
         </ConfirmButton>
       );
     }

@@ -1,6 +1,11 @@
+import { lazy, Suspense } from 'react';
 import type { Question } from '../api/resources.ts';
+import { Disclosure } from '../controls/fold.tsx';
 import { Markdown } from '../controls/markdown.tsx';
 import { inPageWords } from '../controls/page-words.ts';
+import { Loading } from '../controls/states.tsx';
+
+const ShortPatch = lazy(() => import('../diffs/short-patch.tsx'));
 
 const TYPES: Record<Question['type'], string> = {
   approval: 'Approval',
@@ -41,6 +46,22 @@ export function wordsOf({ text, task, purpose }: Question): string {
   return task ? short.replace(`${task} is ready for you.`, 'It is ready for you.') : short;
 }
 
-export const QuestionText = ({ question }: { question: Question }) => (
-  <Markdown text={wordsOf(question)} />
-);
+const QUOTED_PATCH = /\n(`{3,})\n(diff --git [^]*?)\n\1(?:\n|$)/;
+
+export function QuestionText({ question }: { question: Question }) {
+  const words = wordsOf(question);
+  const quoted =
+    ['change', 'sign_off', 'stuck'].includes(question.purpose) && QUOTED_PATCH.exec(words);
+  if (!quoted) return <Markdown text={words} />;
+  return (
+    <>
+      <Markdown text={words.slice(0, quoted.index)} />
+      <Disclosure summary="What differs">
+        <Suspense fallback={<Loading />}>
+          <ShortPatch patch={quoted[2] ?? ''} />
+        </Suspense>
+      </Disclosure>
+      <Markdown text={words.slice(quoted.index + quoted[0].length)} />
+    </>
+  );
+}

@@ -11,8 +11,8 @@ import { ReviewLink } from '../review/review-link.tsx';
 import { workspaceAddress } from '../workspaces/standing.ts';
 
 function TaskDiffLink({ project, task }: { project: string; task: string }) {
-  const hasWork = Boolean(useTask(project, task).data?.work);
-  return hasWork && <ReviewLink to={reviewAddress(project, { task })} />;
+  const { base, head } = useTask(project, task).data?.work ?? {};
+  return base !== head && <ReviewLink to={reviewAddress(project, { task })} />;
 }
 
 /** The way to the change that a question is about, if it is about one. */

@@ -5,7 +5,7 @@ import { useParameter } from '../controls/address.ts';
 import { Dialog } from '../controls/dialog.tsx';
 import { Markdown } from '../controls/markdown.tsx';
 import type { Tone } from '../controls/states.tsx';
-import { count } from '../controls/wording.ts';
+import { count, inWords } from '../controls/wording.ts';
 import { Reviews, Verification } from '../tasks/reviews.tsx';
 
 export interface CheckLine {
@@ -45,22 +45,26 @@ function verifyLine(task: Task): CheckLine {
 }
 
 function reviewerLine(task: Task): CheckLine {
-  const { stage, reviews, work, specialists } = task;
+  const { stage, reviews, work } = task;
   const line = { name: 'Reviewer', details: <Reviews task={task} /> };
   const last = work?.reviewed ? reviews.at(-1) : undefined;
-  const more = specialists.flatMap(({ findings }) => findings).length;
   if (stage === 'in_review') return { ...line, outcome: 'Reading', tone: 'busy' };
   if (!last)
     return { ...line, outcome: reviews.length > 0 ? 'Not on this' : 'Not yet', tone: 'quiet' };
   if (!last.approved)
-    return { ...line, outcome: count(last.findings.length + more, 'finding'), tone: 'bad' };
+    return { ...line, outcome: count(last.findings.length, 'finding'), tone: 'bad' };
   if (last.unread) return { ...line, outcome: 'Read only a part', tone: 'warn' };
-  return {
-    ...line,
-    outcome: more > 0 ? `Approved, ${count(more, 'note')}` : 'Approved',
-    tone: 'good',
-  };
+  return { ...line, outcome: 'Approved', tone: 'good' };
 }
+
+const specialistLines = (task: Task) =>
+  task.specialists.map(({ role, status, findings }): CheckLine => {
+    const line = { name: inWords(role), details: <Reviews task={task} /> };
+    if (findings.length > 0)
+      return { ...line, outcome: count(findings.length, 'finding'), tone: 'warn' };
+    if (status === 'reviewed') return { ...line, outcome: 'Found nothing', tone: 'good' };
+    return { ...line, outcome: inWords(status), tone: status === 'failed' ? 'warn' : 'quiet' };
+  });
 
 function gateLine({ work, feedback }: Task): CheckLine {
   const ignored = feedback.find(({ reason }) => reason === 'ignored_files');
@@ -89,16 +93,17 @@ export function checksOf(task: Task): CheckLine[] {
     gateLine(task),
     verifyLine(task),
     reviewerLine(task),
+    ...specialistLines(task),
     conflict && {
       name: 'Conflicts',
-      outcome: 'Being resolved',
+      outcome: 'Unresolved',
       tone: 'bad',
       details: text(conflict),
     },
     forge && { name: 'GitHub’s checks', outcome: 'Failed', tone: 'bad', details: text(forge) },
     asked && {
       name: 'Changes asked for',
-      outcome: 'With the agent',
+      outcome: 'Not yet made',
       tone: 'busy',
       details: <Markdown text={asked} />,
     },

@@ -54,10 +54,14 @@ export function DiffList({ review, scroller, onReading, ...rights }: Props) {
 
   const showCursor = useEffectEvent(() => {
     const isJump = cursor?.key === undefined;
-    const align = isJump ? (isAtFile ? 'start' : 'center') : 'auto';
+    const align = cursor?.atTop || (isJump && isAtFile) ? 'start' : isJump ? 'center' : 'auto';
     if (cursorIndex >= 0) list.scrollToIndex(cursorIndex, { align });
   });
   useEffect(() => showCursor(), [cursor]);
+
+  // The first two rows in view may be hidden by the file's own.
+  const top = rows[startIndex === stuck ? startIndex : startIndex + 2];
+  useEffect(() => review.noteTopRow(top));
 
   const reading = list.isScrolling ? undefined : rows[from]?.file.id;
   const tell = useEffectEvent(onReading);

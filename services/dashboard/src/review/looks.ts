@@ -52,8 +52,8 @@ function remember(review: string, looks: Looks): void {
   for (const { key, kept } of others) {
     room -= JSON.stringify(kept).length;
     if (room >= 0) continue;
-    keep(key, undefined, 'browser');
-    keep(key.replace('looks.', 'viewed.'), undefined, 'browser');
+    for (const part of ['looks.', 'viewed.', 'sent.'])
+      keep(key.replace('looks.', part), undefined, 'browser');
   }
   keep(`looks.${review}`, looks, 'browser');
 }

@@ -1,10 +1,12 @@
+import { Compass } from 'lucide-react';
 import { useMemo } from 'react';
 import { Link, useNavigate } from 'react-router';
 import { useDiff, useOpenQuestions, useProjectDiff, useTask, useTasks } from '../api/reads.ts';
 import type { Task } from '../api/resources.ts';
 import { useParameter } from '../controls/address.ts';
 import { Sentence } from '../controls/markdown.tsx';
-import { Badge, Loaded, Notice } from '../controls/states.tsx';
+import { Badge, Empty, Loaded, Notice } from '../controls/states.tsx';
+import { partsOf, useLanded } from '../decisions/commit.tsx';
 import { useCurrentProject, useRights } from '../project/current.ts';
 import { AnswerForm } from '../questions/answer-form.tsx';
 import { kindOf, QuestionText } from '../questions/question-text.tsx';
@@ -131,6 +133,29 @@ function ProjectReview({ commit, repo: wanted }: { commit?: string; repo: string
   );
 }
 
+function OfCommit({ commit, repo }: { commit: string; repo: string | null }) {
+  const { done, reverted } = useCurrentProject().tallyCounts;
+  const message = useLanded(done + reverted + 1).data?.get(commit)?.message;
+  const { subject, body } = partsOf(message ?? '');
+  if (!/^[0-9a-f]{40,64}$/.test(commit))
+    return (
+      <Empty icon={Compass} title="There is no such commit">
+        History links to those that have landed.
+      </Empty>
+    );
+  return (
+    <>
+      {subject && (
+        <div className="commit-message" title={body}>
+          <strong>{subject}</strong>
+          <p className="two-lines">{body}</p>
+        </div>
+      )}
+      <ProjectReview commit={commit} repo={repo} />
+    </>
+  );
+}
+
 function OfTask({ id }: { id: string }) {
   const task = useTask(useCurrentProject().id, id);
   return <Loaded query={task}>{(found) => <TaskReview task={found} />}</Loaded>;
@@ -176,8 +201,10 @@ export function ReviewTab() {
       </div>
       {of ? (
         <OfTask key={of} id={of} />
+      ) : commit ? (
+        <OfCommit key={commit} commit={commit} repo={repo} />
       ) : (
-        <ProjectReview key={commit} commit={commit ?? undefined} repo={repo} />
+        <ProjectReview repo={repo} />
       )}
     </div>
   );

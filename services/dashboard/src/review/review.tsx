@@ -143,11 +143,19 @@ export function Review(props: Props) {
   // If this cannot be read, no file is folded, and nothing else is lost.
   const generated = useGenerated({ project, repo }, files);
   if (files.length === 0) {
+    const refusal = task?.work?.refusal;
     return (
       <div className="review">
-        <Empty icon={FileDiff} title={cut ? 'This diff is too long to show' : 'No changes yet'}>
-          {!cut && props.empty}
-        </Empty>
+        {refusal ? (
+          <div className="stack review-withheld" tabIndex={0}>
+            <Notice tone="bad">The gate refuses this work, so it has no diff to show.</Notice>
+            <pre className="output">{refusal}</pre>
+          </div>
+        ) : (
+          <Empty icon={FileDiff} title={cut ? 'This diff is too long to show' : 'No changes yet'}>
+            {!cut && props.empty}
+          </Empty>
+        )}
         {props.footer && <div className="review-footer">{props.footer}</div>}
       </div>
     );

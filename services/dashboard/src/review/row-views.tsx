@@ -127,6 +127,11 @@ function Gap({ row: { file, gap, hidden }, review, mayOpenGaps }: Props<'gap'>) 
       <small>
         {hidden === undefined ? 'The rest is unchanged' : count(hidden, 'unchanged line')}
       </small>
+      {mayOpenGaps && (
+        <button className="link" onClick={() => mutate({ file, gap, end: 'top', lines: Infinity })}>
+          <small>Show all</small>
+        </button>
+      )}
     </div>
   );
 }
@@ -162,28 +167,37 @@ function CommentEditor({ comment, review, leave }: { comment: Comment } & Props<
 
 function OwnComment(props: Props<'comment'>) {
   const { row, review } = props;
-  const { all, editing, edit, remove } = review.comments;
+  const { all, sent, editing, edit, remove } = review.comments;
   const comment = all.find(({ id }) => id === row.id);
   if (!comment) return null;
+  const isSent = sent.includes(comment);
   return (
-    <div className="remark busy" role="group" aria-label={`Your comment on ${nameOf(comment)}`}>
+    <div
+      className={isSent ? 'remark quiet' : 'remark busy'}
+      role="group"
+      aria-label={`Your comment on ${nameOf(comment)}`}
+    >
       {!row.isAtLine && comment.line && (
         <small>
           On line {comment.line.number}, which is not shown now: <code>{comment.line.text}</code>
         </small>
       )}
-      {editing === comment.id ? (
+      {editing === comment.id && !isSent ? (
         <CommentEditor {...props} comment={comment} />
       ) : (
         <>
           <div className="row">
-            <Badge tone="busy">You, not yet sent</Badge>
+            <Badge tone={isSent ? 'quiet' : 'busy'}>
+              {isSent ? 'You, sent' : 'You, not yet sent'}
+            </Badge>
             <span className="grow" />
-            <button className="link" onClick={() => edit(comment.id)}>
-              Edit
-            </button>
+            {!isSent && (
+              <button className="link" onClick={() => edit(comment.id)}>
+                Edit
+              </button>
+            )}
             <button className="link" onClick={() => remove(comment.id)}>
-              Delete
+              {isSent ? 'Hide' : 'Delete'}
             </button>
           </div>
           <p className="as-typed">{comment.text}</p>

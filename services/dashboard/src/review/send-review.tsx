@@ -21,10 +21,10 @@ interface Props {
 }
 
 export function SendReview({ review, receiver, onSent, onClose }: Props) {
-  const { written, remove } = review.comments;
+  const { written, remove, markSent } = review.comments;
   const [summary, setSummary] = useKept(`summary.${review.name}`, '', 'browser');
   const write = useWrite(receiver.send, () => {
-    remove(...written.map(({ id }) => id));
+    markSent(written);
     setSummary('');
     onSent();
   });
@@ -37,7 +37,7 @@ export function SendReview({ review, receiver, onSent, onClose }: Props) {
         disabled={written.length === 0 && !summary.trim()}
       >
         <Field
-          label="In all"
+          label="Summary"
           hint={written.length > 0 ? 'Optional.' : 'To comment on a line, choose its number.'}
         >
           <textarea

@@ -1,22 +1,24 @@
 // What a person has done in a review: what they viewed, folded, opened and said, and where they are.
 import { useMutation } from '@tanstack/react-query';
-import { useDeferredValue, useMemo, useState } from 'react';
+import { useDeferredValue, useMemo, useRef, useState } from 'react';
 import { useParameter, useRestedParameter } from '../controls/address.ts';
 import { useKept } from '../controls/kept.ts';
 import { count } from '../controls/wording.ts';
 import type { Line } from '../diffs/patch.ts';
-import { type Comment, lineAt, type Place } from './comments.ts';
 import type { ReviewedFile } from './files.ts';
 import type { Finding } from './findings.ts';
 import { hasNews, useNews } from './looks.ts';
 import { readOld, type RepoName } from './reads.ts';
-import { type Opened, rowsOf } from './rows.ts';
+import { type Opened, type Row, rowsOf } from './rows.ts';
+import { useComments } from './use-comments.ts';
 
 /** Where the keyboard is: a file's own row, a line of it, or the row with this key. */
 export interface Cursor {
   file: string;
   line?: Line;
   key?: string;
+  /** Its row goes to the top of the view. */
+  atTop?: boolean;
 }
 
 export interface Reviewed extends RepoName {
@@ -30,33 +32,6 @@ export interface Reviewed extends RepoName {
 const LINES_AT_ONCE = 20;
 
 const versionOf = ({ id, base, signature }: ReviewedFile) => `${id} ${base} ${signature}`;
-
-function useComments(review: string) {
-  const [all, setAll] = useKept<Comment[]>(`comments.${review}`, [], 'browser');
-  const [editing, edit] = useState<string>();
-  const written = (comments: Comment[]) => comments.filter(({ text }) => text.trim());
-  // Typing must not make all the rows again, so they go by the comments' places alone.
-  const placesText = JSON.stringify(
-    all.flatMap(({ id, file, line, text }) => (text || id === editing ? { id, file, line } : [])),
-  );
-  const places = useMemo(() => JSON.parse(placesText) as (Place & { id: string })[], [placesText]);
-  return {
-    all,
-    places,
-    written: written(all),
-    editing,
-    edit,
-    add(file: ReviewedFile, line?: Line) {
-      const id = crypto.getRandomValues(new Uint32Array(2)).join('-');
-      const comment = { id, file: file.id, path: file.path, line: line && lineAt(line), text: '' };
-      setAll((others) => [...written(others), comment]);
-      edit(id);
-    },
-    write: (id: string, text: string) =>
-      setAll((now) => now.map((each) => (each.id === id ? { ...each, text } : each))),
-    remove: (...ids: string[]) => setAll((now) => now.filter(({ id }) => !ids.includes(id))),
-  };
-}
 
 function useSearch(files: ReviewedFile[]) {
   const find = useRestedParameter('find');
@@ -85,8 +60,10 @@ export function useReview(reviewed: Reviewed) {
     [all, news, onlyNews],
   );
   const [usualLayout, setUsualLayout] = useKept<string>('layout', 'unified', 'browser');
-  const [layout, setLayout] = useParameter('layout');
-  const sideBySide = (layout ?? usualLayout) === 'split';
+  const layout = useRestedParameter('layout');
+  const isPhone = matchMedia('(width < 760px)').matches;
+  const sideBySide = (layout.value ?? (isPhone ? 'unified' : usualLayout)) === 'split';
+  const topRow = useRef<Row>(undefined);
   const [viewed, setViewed] = useKept<Record<string, string>>(`viewed.${name}`, {}, 'browser');
   const [folds, setFolds] = useState<Record<string, boolean>>({});
   const [opened, setOpened] = useState<Record<string, Opened>>({});
@@ -135,13 +112,18 @@ export function useReview(reviewed: Reviewed) {
     setFolds((now) => ({ ...now, [versionOf(file)]: folded }));
 
   const opening = useMutation({
-    async mutationFn(asked: { file: ReviewedFile; gap: number; end: 'top' | 'bottom' }) {
-      const { file, gap, end } = asked;
+    async mutationFn(asked: {
+      file: ReviewedFile;
+      gap: number;
+      end: 'top' | 'bottom';
+      lines?: number;
+    }) {
+      const { file, gap, end, lines = LINES_AT_ONCE } = asked;
       const old = opened[versionOf(file)]?.old ?? (await readOld(reviewed, file));
       setOpened((now) => {
         const { shown = {} } = now[versionOf(file)] ?? {};
         const ends = shown[gap] ?? { top: 0, bottom: 0 };
-        const more = { ...shown, [gap]: { ...ends, [end]: ends[end] + LINES_AT_ONCE } };
+        const more = { ...shown, [gap]: { ...ends, [end]: ends[end] + lines } };
         return { ...now, [versionOf(file)]: { old, shown: more } };
       });
     },
@@ -151,11 +133,19 @@ export function useReview(reviewed: Reviewed) {
     ...{ ...reviewed, all, files, rows, comments, news, onlyNews, sideBySide, opening },
     ...{ cursor, cursorIndex, setCursor, fold },
     search: useSearch(files),
-    showOnlyNews: (only: boolean) => since.set(only ? 'last-look' : null),
+    noteTopRow: (row: Row | undefined) => void (topRow.current = row),
+    showOnlyNews(only: boolean) {
+      since.set(only ? 'last-look' : null);
+      const first = all.find(({ id }) => news.changed.has(id));
+      if (first) setCursor({ file: first.id });
+    },
     switchLayout() {
       const next = sideBySide ? 'unified' : 'split';
       setUsualLayout(next);
-      setLayout(next, true);
+      layout.set(next);
+      const { current: row } = topRow;
+      const line = row?.kind === 'lines' ? row.lines.findLast(Boolean) : undefined;
+      if (row) setCursor({ file: row.file.id, line, key: row.key, atTop: true });
     },
     isViewed: ({ id, signature }: ReviewedFile) => viewed[id] === signature,
     markViewed(file: ReviewedFile, isViewed: boolean) {

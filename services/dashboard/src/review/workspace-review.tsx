@@ -5,6 +5,7 @@ import { api, at, result } from '../api/client.ts';
 import { useTasks } from '../api/reads.ts';
 import type { Task, Workspace } from '../api/resources.ts';
 import { changeLayout, pathOf, useWorkspaceDiff } from '../api/workspaces.ts';
+import { ConfirmButton } from '../controls/dialog.tsx';
 import { Field } from '../controls/form.tsx';
 import { Failure, Loaded, Notice } from '../controls/states.tsx';
 import { useCurrentProject, useRights } from '../project/current.ts';
@@ -13,6 +14,7 @@ import { Checks, checksOf } from './checks.tsx';
 import { agentOf } from './receivers.tsx';
 import { Review } from './review.tsx';
 import type { Receiver } from './send-review.tsx';
+import { useUnsentWarning } from './use-comments.ts';
 
 interface Props {
   workspace: Workspace;
@@ -23,16 +25,16 @@ interface Props {
 
 function Merge({ workspace, reviewed, onClose }: Omit<Props, 'counted'> & { reviewed: string }) {
   const [byAgent, setByAgent] = useState(false);
-  const merge = useWrite(
-    () =>
-      result(
-        api.POST('/api/projects/{id}/workspaces/{workspace}/merge', {
-          ...at(pathOf(workspace)),
-          body: { byAgent, reviewed },
-        }),
-      ),
-    onClose,
-  );
+  const unsent = useUnsentWarning(`${workspace.project}.workspace.${workspace.id}`);
+  const label = `Merge into ${workspace.target}`;
+  const send = () =>
+    result(
+      api.POST('/api/projects/{id}/workspaces/{workspace}/merge', {
+        ...at(pathOf(workspace)),
+        body: { byAgent, reviewed },
+      }),
+    );
+  const merge = useWrite(send, onClose);
   if (workspace.tries) return <small>This copy is only for trying the work.</small>;
   if (workspace.status === 'merging') return <small>This work is being merged.</small>;
   return (
@@ -43,13 +45,19 @@ function Merge({ workspace, reviewed, onClose }: Omit<Props, 'counted'> & { revi
           <input type="checkbox" checked={byAgent} onChange={() => setByAgent(!byAgent)} />
           Have the agent finish it off first
         </label>
-        <button
-          className="primary"
-          aria-busy={merge.isPending}
-          onClick={({ detail }) => merge.isPending || detail > 1 || merge.mutate()}
-        >
-          <GitMerge size={15} /> <span className="clip">Merge into {workspace.target}</span>
-        </button>
+        {unsent ? (
+          <ConfirmButton label={label} title={`${label}?`} act={send} onDone={onClose}>
+            {unsent}
+          </ConfirmButton>
+        ) : (
+          <button
+            className="primary"
+            aria-busy={merge.isPending}
+            onClick={({ detail }) => merge.isPending || detail > 1 || merge.mutate()}
+          >
+            <GitMerge size={15} /> <span className="clip">{label}</span>
+          </button>
+        )}
       </div>
       <small>
         It is verified and reviewed first. If what would land differs from this, you are asked.

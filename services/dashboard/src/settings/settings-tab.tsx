@@ -39,13 +39,16 @@ const SECTIONS: Section[] = [
   { path: 'closing', title: 'Revert, archive, delete', ownersCards: [Reverting, Closing] },
 ];
 
+export const sectionsFor = (mayManage: boolean) =>
+  SECTIONS.filter(({ cards }) => cards ?? mayManage);
+
 export function SettingsTab() {
   const project = useCurrentProject();
   const { mayManage } = useRights(project);
   const setUp = useSetUp(project.id);
   const { section: named = '' } = useParams();
   const { search } = useLocation();
-  const sections = SECTIONS.filter(({ cards }) => cards ?? mayManage);
+  const sections = sectionsFor(mayManage);
   const current = sections.find(({ path }) => path === named);
   const addressOf = (path: string) => `/p/${project.id}/settings${path && `/${path}`}`;
   if (!current) return <Navigate to={addressOf('') + search} replace />;

@@ -37,13 +37,6 @@ export function useHits(query: string): { hits: Hit[]; searching: boolean } {
   if (!enabled) return { hits: named.slice(0, SHOWN), searching: false };
 
   const inside = projects.flatMap(({ id, name, prd }, index): Hit[] => [
-    ...questions
-      .filter(({ project }) => project === id)
-      .map((question) => ({
-        title: wordsOf(question),
-        where: `Question · ${name}`,
-        to: `/p/${id}/chat`,
-      })),
     ...workspaces
       .filter(({ project, startedBy }) => project === id && startedBy === 'hand')
       .map((workspace) => ({
@@ -63,6 +56,13 @@ export function useHits(query: string): { hits: Hit[]; searching: boolean } {
       where: `Requirement · ${name}`,
       to: `/p/${id}/decisions?node=requirement:${requirement.id}`,
     })),
+    ...questions
+      .filter(({ project }) => project === id)
+      .map((question) => ({
+        title: wordsOf(question),
+        where: `Question · ${name}`,
+        to: `/p/${id}/chat`,
+      })),
   ]);
   const hits = [...named, ...inside].filter((hit) =>
     matches(`${hit.title} ${hit.more ?? ''}`, query),

@@ -11,6 +11,7 @@ import { inWords, matches } from '../controls/wording.ts';
 import { useRights } from '../project/current.ts';
 import { isStopped, mayPauseOrResume, PauseDialog, setGoing } from '../project/pausing.tsx';
 import { tabsOf } from '../project/project-page.tsx';
+import { sectionsFor } from '../settings/settings-tab.tsx';
 import { useHits } from './hits.ts';
 import { chooseTheme } from './theme.tsx';
 
@@ -61,6 +62,10 @@ export default function Palette({ onOpen }: Props) {
     ...(project ? tabsOf(project) : []).map((tab): Action => [
       `Go to ${inWords(tab)}`,
       go(`/p/${id}/${tab}`),
+    ]),
+    ...(project && query ? sectionsFor(mayManage) : []).map(({ path, title }): Action => [
+      `Settings: ${title}`,
+      go(`/p/${id}/settings${path && `/${path}`}`),
     ]),
     ['Go to Home', go('/')],
     ['Go to your credentials', go('/credentials')],

@@ -12,16 +12,19 @@ export function SetUpNotice({ onLeave }: { onLeave?: () => void }) {
   });
   if (!data?.problems.length) return null;
   const problems = data.problems.map((problem) => <Markdown key={problem} text={problem} />);
+  const needsKey =
+    !data.provider || data.problems.every((text) => text.includes('ANTHROPIC_API_KEY'));
   return (
     <Notice tone="warn">
       <div className="stack tight">
-        <strong>{data.provider ? 'Bloom is not ready to build' : 'No model is set up'}</strong>
-        {data.provider ? (
+        <strong>{data.provider ? 'The default agent is not ready' : 'No model is set up'}</strong>
+        {!needsKey ? (
           problems
         ) : (
           <>
             <p>
-              To start a project, store <code>ANTHROPIC_API_KEY</code> in{' '}
+              To {data.provider ? 'use it' : 'start a project'}, store{' '}
+              <code>ANTHROPIC_API_KEY</code> in{' '}
               <Link to="/credentials" onClick={onLeave}>
                 Credentials
               </Link>

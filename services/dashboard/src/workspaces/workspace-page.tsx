@@ -38,8 +38,8 @@ function Whereabouts({ workspace }: { workspace: Workspace }) {
         <GitBranch size={13} /> <span className="clip">{`${branch} → ${target}`}</span>
       </span>
       {task && (
-        <TaskLink task={task} className="clip">
-          Task {task}
+        <TaskLink task={task} className="whole">
+          Its task
         </TaskLink>
       )}
     </small>
@@ -73,7 +73,7 @@ function WorkspaceBody({ workspace }: { workspace: Workspace }) {
           <span className="grow" />
           {hasFiles && changes && changes.files > 0 && (
             <span className="row changed-files" role="status" aria-label="Changes">
-              <small className="wide-only">
+              <small>
                 {count(changes.files, 'file')}
                 {changes.cut && ' or more'}
               </small>
