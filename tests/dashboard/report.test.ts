@@ -117,6 +117,10 @@ describeWith('chromium', "a project's report", (chromium) => {
     await sees(/^ ?Unproven$/, R1);
 
     await page.getByRole('link', { name: 'Settings', exact: true }).click();
+    await page
+      .getByRole('navigation', { name: 'Sections' })
+      .getByRole('link', { name: 'Agents' })
+      .click();
     await card('Agents').getByLabel('Tester').selectOption('');
     await card('Agents').getByLabel('Rounds of fixes').fill('5');
     await button('Save', card('Agents')).click();
