@@ -76,7 +76,7 @@ export default defineConfig(({ mode }) => {
       projects,
       globalSetup: 'libs/testing/src/global-setup.ts',
       reporters: ['default', new LeftOutReporter(Object.keys(leftOut))],
-      // These tests often wait on other programs, so it takes a third worker to keep two cores busy.
+      // End-to-end tests often wait on other programs, so it takes a third worker to keep two cores busy.
       maxWorkers: mode === 'e2e' ? 3 : 2,
     },
   };

@@ -18,11 +18,10 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        part: [product, deployment]
-        os: [ubuntu-24.04, macos-latest]
-        node: ['20.19', 'lts/*']
-        exclude:
-          - { os: macos-latest, node: '20.19' }
+        include:
+          - { os: ubuntu-24.04, node: '20.19' }
+          - { os: ubuntu-24.04, node: 'lts/*' }
+          - { os: macos-latest, node: 'lts/*' }
     runs-on: ${{ matrix.os }}
     timeout-minutes: 90
     steps:
@@ -40,9 +39,7 @@ jobs:
         if: runner.os == 'Linux'
         uses: mamba-org/setup-micromamba@v2
       # The sandbox's stories run under bubblewrap on Linux, and under sandbox-exec on macOS.
-      - run: bash .ci/run "$PART"
-        env:
-          PART: ${{ matrix.part }}
+      - run: bash .ci/run
       - name: Show what the macOS sandbox refused most often
         if: failure() && runner.os == 'macOS'
         run: |
