@@ -75,9 +75,9 @@ describeWith('chromium', "Home's list", (chromium) => {
     await bloom.api(`/api/projects/${extra.id}/archive`, {});
     await bloom.api(`/api/projects/${shelved.id}/archive`, {});
     await expect.poll(() => cards.count()).toBe(1);
-    await button('Decline').click();
+    await button('Decline', card('unwanted')).click();
     await sees('No open questions');
-    expect(await page.getByRole('img', { name: /open question/ }).count()).toBe(0);
+    await expect.poll(() => page.getByRole('img', { name: /open question/ }).count()).toBe(0);
     expect((await bloom.api(`/api/projects/${unwanted.id}`)).status).toBe('idle');
 
     await button('New project').click();

@@ -116,7 +116,9 @@ async function mentionAFileAndReadTheWork({ page, sees, prompt, log, ...story })
     '+export const TIP = 0.1;',
   ]);
   const command = log.getByRole('group', { name: 'Command' });
-  expect(await command.innerText()).toMatch(/^seq 30;[^]*Failed[^]*\nFAIL src\/tax\.js$/);
+  await expect
+    .poll(() => command.innerText())
+    .toMatch(/^seq 30;[^]*Failed[^]*\nFAIL src\/tax\.js$/);
   const red = command.getByText('FAIL', { exact: true });
   expect(await red.evaluate((it) => getComputedStyle(it).color)).toBe('rgb(173, 42, 38)');
   expect(await log.innerText()).not.toMatch(new RegExp(`old_string|${folder}`));

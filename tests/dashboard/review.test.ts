@@ -56,7 +56,7 @@ async function readTheDiff({ page, button, sees, diff }) {
     .getByRole('listitem')
     .filter({ has: page.getByRole('group', { name: 'Finding' }) });
   const line = finding.locator('xpath=preceding-sibling::li[1]');
-  expect(await line.locator('.word').allInnerTexts()).toEqual(['0.3']);
+  await expect.poll(() => line.locator('.word').allInnerTexts()).toEqual(['0.3']);
   await sees('export', line.locator('.hljs-keyword'));
   await button('Show more lines above, in src/tax.js').click();
   await sees('rate7 =', diff);

@@ -66,9 +66,9 @@ async function startOnlyOne({ page, button, sees, dialog, shop, api, errors, ...
 async function mendSetbacks({ page, button, sees, card, log, replies, model, ...story }) {
   await sees('Setup failed', card('Status'));
   await sees('key is missing or was refused', card('Status'));
-  expect(await log.getByRole('group', { name: 'Command' }).innerText()).toMatch(
-    /^cat ready.txt\s+Failed[^]*No such file/,
-  );
+  await expect
+    .poll(() => log.getByRole('group', { name: 'Command' }).innerText())
+    .toMatch(/^cat ready.txt\s+Failed[^]*No such file/);
   await sees('Waiting for a key that works', log);
   await eventually(() => log.getByRole('img', { name: 'mock.png' }).count()).toBe(1);
   await story.standing('Needs you');
