@@ -6,12 +6,11 @@ import {
   type Routes,
 } from '@bloom/contracts';
 import { repoOf } from '@bloom/domain';
-import { ANY_HOST } from '@bloom/event-log';
 import { HttpProblem } from '@bloom/http';
 import type { z } from 'zod';
-import type { Call } from './accounts/call.ts';
+import { type Call, queryOf } from './accounts/call.ts';
 import { checkRole } from './guard.ts';
-import { askAt, projectNow } from './panes/sites.ts';
+import { askAt, hostOfRepo, projectNow } from './panes/sites.ts';
 import { resolveSettings } from './settings/resolve.ts';
 import { refusePastedSecrets } from './writes/pasted-secrets.ts';
 import { accountOf, type Write } from './writes/write.ts';
@@ -57,7 +56,7 @@ export async function explain(asking: Asking) {
     ? onMachine(asking)
     : ofProject(asking, project));
   await refusePastedSecrets(asking, { account, project }, { text: question });
-  const host = subject.repo.shared ? ANY_HOST : subject.repo.host;
+  const host = hostOfRepo(subject.repo);
   const begun = await askAt(asking.log, host, 'Explain', {
     account,
     project,
@@ -84,6 +83,6 @@ export const stopExplanation = (asker: Asker, id: string): Promise<ExplanationVi
 export const explanationHandlers = {
   explain,
   getExplanation: (call: Call) =>
-    readExplanation(call, call.params.explanation, (call.request.query as { seen: number }).seen),
+    readExplanation(call, call.params.explanation, queryOf<'getExplanation'>(call).seen),
   stopExplanation: (call: Call) => stopExplanation(call, call.params.explanation),
 };

@@ -1,13 +1,11 @@
 // A project's changes, and the code around them. Whoever names a project here has already checked
 // that the caller may read it.
-import { type diffRoutes, isAlwaysGenerated, type ProjectDiff, type Repo } from '@bloom/contracts';
+import { type diffRoutes, isAlwaysGenerated, type ProjectDiff } from '@bloom/contracts';
 import { featureOf, findLanded, mainTarget, ownChanges, repoOf } from '@bloom/domain';
-import { ANY_HOST, type EventLog } from '@bloom/event-log';
+import type { EventLog } from '@bloom/event-log';
 import { HttpProblem } from '@bloom/http';
 import { type Call, type Handler, queryOf } from './accounts/call.ts';
-import { askAt, projectNow } from './panes/sites.ts';
-
-const hostOf = (repo: Repo) => (repo.shared ? ANY_HOST : repo.host);
+import { askAt, existingProject, hostOfRepo, projectNow } from './panes/sites.ts';
 
 /** With `commit`, only that landing. */
 export async function projectDiff(
@@ -15,8 +13,7 @@ export async function projectDiff(
   project: string,
   commit?: string,
 ): Promise<ProjectDiff> {
-  const { state } = await projectNow(log, project);
-  if (state.createdAt === null) throw new HttpProblem(404, `There is no project ${project}.`);
+  const state = await existingProject(log, project);
   const repos = state.repos.flatMap(({ source }) => repoOf(state, source.name) ?? []);
   const parts = repos.flatMap((repo) => {
     const landed = commit === undefined ? undefined : findLanded(state, repo, commit);
@@ -30,7 +27,7 @@ export async function projectDiff(
   const changes = parts.map(async (part) => ({
     repo: part.repo.name,
     featureBranch: part.feature?.branch ?? null,
-    ...(await askAt(log, hostOf(part.repo), 'DiffProject', { project, ...part })),
+    ...(await askAt(log, hostOfRepo(part.repo), 'DiffProject', { project, ...part })),
   }));
   return { repos: await Promise.all(changes) };
 }
@@ -47,12 +44,12 @@ export const diffHandlers: { [N in keyof typeof diffRoutes]: Handler<N> } = {
   async getLines(call) {
     const { path, ...at } = queryOf<'getLines'>(call);
     const code = await pinned(call, at);
-    return askAt(call.log, hostOf(code.repo), 'ReadLines', { ...code, path });
+    return askAt(call.log, hostOfRepo(code.repo), 'ReadLines', { ...code, path });
   },
   async findGenerated(call) {
     const { paths: listed, ...at } = queryOf<'findGenerated'>(call);
     const [code, paths] = [await pinned(call, at), listed.split('\n').filter(Boolean)];
-    const { generated } = await askAt(call.log, hostOf(code.repo), 'FindGenerated', {
+    const { generated } = await askAt(call.log, hostOfRepo(code.repo), 'FindGenerated', {
       ...code,
       paths,
     });

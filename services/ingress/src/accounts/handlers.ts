@@ -18,7 +18,7 @@ import { connectionHandlers } from '../mcp/connecting.ts';
 import { memoryHandlers } from '../memory.ts';
 import { paneHandlers } from '../panes/handlers.ts';
 import { listCommits } from '../commits.ts';
-import { projectNow } from '../panes/sites.ts';
+import { existingProject } from '../panes/sites.ts';
 import { explanationHandlers } from '../explanations.ts';
 import { preflight } from '../preflight.ts';
 import { diffHandlers } from '../project-diff.ts';
@@ -26,7 +26,7 @@ import { read } from '../reads.ts';
 import { accountOf } from '../writes/write.ts';
 import { readiness } from '../settings/resolve.ts';
 import { runtimeHandlers } from '../runtime.ts';
-import { type Call, type Handler, listOf, type OwnName } from './call.ts';
+import { type Call, type Handler, listOf, type OwnName, queryOf } from './call.ts';
 import { changeMe, getMe, signOut, unlink } from './me.ts';
 import { listMembers, removeMember, setMember } from './members.ts';
 import { quickPromptHandlers } from './quick-prompts.ts';
@@ -96,12 +96,10 @@ export const ownHandlers: { [N in OwnName]: Handler<N> } = {
   getReadiness: readiness,
   ...diffHandlers,
   async getRevert({ log, params }) {
-    const { state } = await projectNow(log, params.id);
-    if (state.createdAt === null) throw new HttpProblem(404, `There is no project ${params.id}.`);
-    return { obstacle: obstacleToRevert(state) };
+    return { obstacle: obstacleToRevert(await existingProject(log, params.id)) };
   },
   ...paneHandlers,
-  listCommits: ({ log, params, request }) => listCommits(log, params.id, request.query),
+  listCommits: (call) => listCommits(call.log, call.params.id, queryOf<'listCommits'>(call).cursor),
   ...quickPromptHandlers,
   ...memoryHandlers,
   preflight,

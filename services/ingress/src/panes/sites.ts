@@ -11,6 +11,7 @@ import {
   type PaneSite,
   panesOf,
   RefusalError,
+  type Repo,
 } from '@bloom/contracts';
 import {
   targetOf,
@@ -19,7 +20,7 @@ import {
   placeOf,
   type ProjectState,
 } from '@bloom/domain';
-import { askHost, type EventLog } from '@bloom/event-log';
+import { ANY_HOST, askHost, type EventLog } from '@bloom/event-log';
 import { HttpProblem, refusalProblem } from '@bloom/http';
 import { stateNow } from '../states.ts';
 
@@ -40,6 +41,15 @@ const ANSWER_MS = 120_000;
 /** From the log and not the read models, so a pane can be used the moment that it is opened. */
 export const projectNow = (log: EventLog, id: string) =>
   stateNow<ProjectState>(log, aggregates.project(id));
+
+export async function existingProject(log: EventLog, id: string): Promise<ProjectState> {
+  const { state } = await projectNow(log, id);
+  if (state.createdAt === null) throw new HttpProblem(404, `There is no project ${id}.`);
+  return state;
+}
+
+/** The host to ask about a repo. */
+export const hostOfRepo = (repo: Repo) => (repo.shared ? ANY_HOST : repo.host);
 
 /** A workspace that has its folder, with what its host needs to know of it. */
 export async function locate({ log, project, workspace: id }: WorkspaceName) {
