@@ -2,11 +2,11 @@ import { MessagesSquare } from 'lucide-react';
 import { Fragment, useRef, useState } from 'react';
 import { useLocation } from 'react-router';
 import { useWrite } from '../api/cache.ts';
-import { api, at, result } from '../api/client.ts';
 import { useMembers, useMessages, useQuestions } from '../api/reads.ts';
 import type { TranscriptEntry } from '../api/resources.ts';
 import { useAccount } from '../api/session.ts';
 import { useStream } from '../api/use-stream.ts';
+import { sendMessage } from '../api/writes.ts';
 import { useEndInView } from '../controls/end-in-view.ts';
 import { Empty, Loaded, Notice } from '../controls/states.tsx';
 import { useCurrentProject, useRights } from '../project/current.ts';
@@ -44,9 +44,7 @@ function Chat() {
     useStream<TranscriptEntry>(`${transcript}?results=false`).items,
   );
 
-  const say = useWrite(({ text }: { text: string; after: number }) =>
-    result(api.POST('/api/projects/{id}/messages', { ...at({ id }), body: { text } })),
-  );
+  const say = useWrite(({ text }: { text: string; after: number }) => sendMessage(id, text));
   const sending = say.isPending ? say.variables : null;
   const arrived = sending && known.slice(sending.after).some(({ text }) => text === sending.text);
   // An open question stays in reach however much has been said since.

@@ -1,9 +1,9 @@
 import { Check } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useWrite } from '../api/cache.ts';
-import { api, at, result } from '../api/client.ts';
 import { useQuestions } from '../api/reads.ts';
 import type { Task } from '../api/resources.ts';
+import { sendAnswer } from '../api/writes.ts';
 import { Badge, Failure } from '../controls/states.tsx';
 import { useCurrentProject, useRights } from '../project/current.ts';
 import { type Design, picturesOf, SurfacePicture, Surfaces, Wireframe } from './pictures.tsx';
@@ -24,12 +24,7 @@ function Comparison({ task, design }: { task: Task; design: Design }) {
   const { studies, points, recommended, chosen, hash } = design;
   const signOff = useSignOff(task);
   const choose = useWrite(({ question, study }: { question: string; study: string }) =>
-    result(
-      api.POST('/api/projects/{id}/questions/{question}/answer', {
-        ...at({ id: task.project, question }),
-        body: { text: study },
-      }),
-    ),
+    sendAnswer({ project: task.project, id: question }, study),
   );
 
   const marked = ({ id }: Study) => (id === chosen ? 'chosen' : undefined);

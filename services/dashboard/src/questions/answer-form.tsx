@@ -1,8 +1,8 @@
 import { Check } from 'lucide-react';
 import { useWrite } from '../api/cache.ts';
-import { api, at, result } from '../api/client.ts';
 import { useProjects } from '../api/reads.ts';
 import type { Question } from '../api/resources.ts';
+import { sendAnswer } from '../api/writes.ts';
 import { submitOnEnter } from '../chat/composer.tsx';
 import { ConfirmButton } from '../controls/dialog.tsx';
 import { Form } from '../controls/form.tsx';
@@ -23,17 +23,10 @@ interface Props {
   besideDiff?: boolean;
 }
 
-/** An answer names its question, so it can never be taken for the answer to a later one. */
 function Answers({ question, besideDiff, isOwner }: Props & { isOwner: boolean }) {
   const { id, project, type, purpose, task } = question;
   const [writingFor, setWritingFor] = useKept(`writing.${id}`, '');
-  const send = (text: string) =>
-    result(
-      api.POST('/api/projects/{id}/questions/{question}/answer', {
-        ...at({ id: project, question: id }),
-        body: { text },
-      }),
-    );
+  const send = (text: string) => sendAnswer(question, text);
   const answer = useWrite(send);
   const unsent = useUnsentWarning(`${project}.task.${task}`);
   const lands = ({ choice }: Choice) =>

@@ -1,7 +1,7 @@
 import { Play } from 'lucide-react';
 import { useWrite } from '../api/cache.ts';
-import { api, at, result } from '../api/client.ts';
 import type { Proof, Report } from '../api/resources.ts';
+import { runChecks } from '../api/writes.ts';
 import { Card } from '../controls/card.tsx';
 import { Sentence } from '../controls/markdown.tsx';
 import { Failure, Notice } from '../controls/states.tsx';
@@ -44,9 +44,7 @@ function Requirement({ proof, name = proof.id }: { proof: Proof; name?: string }
 export function Requirements({ report }: { report: Report }) {
   const { project: id, headline, requirements, checking } = report;
   const { mayManage } = useRights(useCurrentProject());
-  const run = useWrite(() =>
-    result(api.POST('/api/projects/{id}/checks/run', { ...at({ id }), body: {} })),
-  );
+  const run = useWrite(() => runChecks(id));
   const isRunning = run.isPending || checking.running;
   const hasChecks = requirements.some(({ checks }) => checks.length > 0);
   const lastRun = checking.commit

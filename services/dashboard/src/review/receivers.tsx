@@ -1,5 +1,6 @@
 import { api, at, result } from '../api/client.ts';
 import type { Project, Task } from '../api/resources.ts';
+import { sendMessage } from '../api/writes.ts';
 import type { Receiver } from './send-review.tsx';
 
 /** `subject` says what was reviewed, to follow "a review of". */
@@ -8,14 +9,7 @@ export const productOwner = ({ id, model }: Project, subject: string): Receiver 
     ? {
         effect: 'It goes to the Product Owner, which proposes tasks for it in Chat.',
         send: (review) =>
-          result(
-            api.POST('/api/projects/{id}/messages', {
-              ...at({ id }),
-              body: {
-                text: `Please make these changes, from my review of ${subject}.\n\n${review}`,
-              },
-            }),
-          ),
+          sendMessage(id, `Please make these changes, from my review of ${subject}.\n\n${review}`),
       }
     : undefined;
 

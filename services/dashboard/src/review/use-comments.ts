@@ -1,5 +1,6 @@
 // A person's comments in one review, which their browser keeps.
 import { useMemo, useState } from 'react';
+import { newKey } from '../api/client.ts';
 import { useKept } from '../controls/kept.ts';
 import { count } from '../controls/wording.ts';
 import type { Line } from '../diffs/patch.ts';
@@ -32,7 +33,7 @@ export function useComments(review: string) {
     ...{ all, sent, places, editing, edit },
     written: written(unsent),
     add(file: ReviewedFile, line?: Line) {
-      const id = crypto.getRandomValues(new Uint32Array(2)).join('-');
+      const id = newKey();
       const comment = { id, file: file.id, path: file.path, line: line && lineAt(line), text: '' };
       setUnsent((others) => [...written(others), comment]);
       edit(id);

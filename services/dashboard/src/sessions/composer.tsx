@@ -2,6 +2,7 @@ import { ArrowUp, Paperclip, Square, X } from 'lucide-react';
 import { type ReactNode, useEffect, useEffectEvent, useRef } from 'react';
 import type { Session, Workspace } from '../api/resources.ts';
 import { enterSends } from '../chat/composer.tsx';
+import { FileButton } from '../controls/file-button.tsx';
 import { Failure } from '../controls/states.tsx';
 import { Thumbnail } from '../steps/media.tsx';
 import { type Attachments, pastedFiles } from './attachments.ts';
@@ -57,7 +58,6 @@ interface Props {
 
 export function Composer({ workspace, session, draft, busy, send, stop, children }: Props) {
   const { attachments, setText, giveBack } = draft;
-  const picker = useRef<HTMLInputElement>(null);
   const { paths, setPaths, copying, add } = attachments;
   const field = useRef<HTMLTextAreaElement>(null);
   const mentions = useFilePicker(workspace, { field, text: draft.text, setText });
@@ -94,24 +94,14 @@ export function Composer({ workspace, session, draft, busy, send, stop, children
         {mentions.list}
         <Files attachments={attachments} />
         <div className="row">
-          <input
-            ref={picker}
-            type="file"
-            multiple
-            hidden
-            onChange={({ target }) => {
-              add(target.files);
-              target.value = '';
-            }}
-          />
-          <button
+          <FileButton
             className="icon"
             aria-label="Attach files"
             title="Attach files, or drop or paste them"
-            onClick={() => picker.current?.click()}
+            onFiles={add}
           >
             <Paperclip size={16} />
-          </button>
+          </FileButton>
           <textarea
             {...mentions.fieldProps}
             ref={field}

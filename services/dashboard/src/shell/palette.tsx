@@ -3,8 +3,8 @@ import { SearchX } from 'lucide-react';
 import { useState } from 'react';
 import { useNavigate, useParams } from 'react-router';
 import { useWrite } from '../api/cache.ts';
-import { api, at, result } from '../api/client.ts';
 import { useProjects } from '../api/reads.ts';
+import { runChecks } from '../api/writes.ts';
 import { Dialog } from '../controls/dialog.tsx';
 import { Empty, Failure, Loading } from '../controls/states.tsx';
 import { inWords, matches } from '../controls/wording.ts';
@@ -48,11 +48,9 @@ export default function Palette({ onOpen }: Props) {
     );
   }
   if (mayManage && (project?.proofCounts?.proven || project?.proofCounts?.failed)) {
-    const run = () =>
-      result(api.POST('/api/projects/{id}/checks/run', { ...at({ id }), body: {} }));
     ofOwner.push([
       'Run the checks',
-      () => write.mutate(() => run().then(() => navigate(`/p/${id}/report`))),
+      () => write.mutate(() => runChecks(id).then(() => navigate(`/p/${id}/report`))),
     ]);
   }
   const actions: Action[] = [

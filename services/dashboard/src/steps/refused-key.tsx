@@ -1,9 +1,9 @@
 import { use } from 'react';
 import { Link } from 'react-router';
 import { useWrite } from '../api/cache.ts';
-import { api, at, result } from '../api/client.ts';
 import { useOpenQuestions } from '../api/reads.ts';
 import type { Question } from '../api/resources.ts';
+import { sendAnswer } from '../api/writes.ts';
 import { Disclosure } from '../controls/fold.tsx';
 import { Sentence } from '../controls/markdown.tsx';
 import { Failure, Notice } from '../controls/states.tsx';
@@ -18,14 +18,7 @@ export const useRefusedKey = (project: string | undefined) =>
 
 export function RefusedKey({ question: { id, project, text } }: { question: Question }) {
   const { mayAct, mayManage } = useRights(use(CurrentProject) ?? undefined);
-  const retry = useWrite(() =>
-    result(
-      api.POST('/api/projects/{id}/questions/{question}/answer', {
-        ...at({ id: project, question: id }),
-        body: { text: 'retry' },
-      }),
-    ),
-  );
+  const retry = useWrite(() => sendAnswer({ project, id }, 'retry'));
   return (
     <Notice tone="bad">
       <div className="row wrap setback">

@@ -1,6 +1,7 @@
 // The files for a new workspace's first prompt, which wait in the page until it has a folder.
 import { Paperclip, X } from 'lucide-react';
-import { useRef, useState } from 'react';
+import { useState } from 'react';
+import { FileButton } from '../controls/file-button.tsx';
 import { Failure } from '../controls/states.tsx';
 import { whyNotAttached } from '../sessions/attachments.ts';
 
@@ -24,23 +25,12 @@ export function useFiles() {
 }
 
 export function Files({ files, error, change, add }: ReturnType<typeof useFiles>) {
-  const picker = useRef<HTMLInputElement>(null);
   return (
     <>
       <div className="row wrap">
-        <input
-          ref={picker}
-          type="file"
-          multiple
-          hidden
-          onChange={({ target }) => {
-            add(target.files ?? []);
-            target.value = '';
-          }}
-        />
-        <button type="button" onClick={() => picker.current?.click()}>
+        <FileButton onFiles={add}>
           <Paperclip size={14} /> Attach files
-        </button>
+        </FileButton>
         <ul className="row wrap attachments" aria-label="Attachments" hidden={files.length === 0}>
           {files.map((file, index) => (
             <li key={index}>
