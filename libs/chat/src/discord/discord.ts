@@ -28,9 +28,12 @@ import {
 import { commandList } from '../commands.ts';
 import { listenToGateway } from './gateway.ts';
 import { markup } from './markup.ts';
-import { Interaction, PING, readInteraction } from './payloads.ts';
+import { canAnswer, Interaction, PING, readInteraction } from './payloads.ts';
 
 const BUTTONS_A_ROW = 5;
+const BLOCKED_BY_CLOUDFLARE = 40333;
+const CLOSED =
+  'Bloom cannot write here, so it did nothing. Let it view this channel and send messages in it, or write to it directly.';
 const NO_MENTIONS = { allowed_mentions: { parse: [] } };
 
 const MENU = commandList.map(([name, { takes, optional, about }]) => ({
@@ -73,7 +76,12 @@ async function respond(
 ): Promise<APIInteractionResponse> {
   if (interaction.type === PING) return { type: InteractionResponseType.Pong };
   const incoming = readInteraction(interaction);
-  const words = incoming ? await receive(incoming) : 'Bloom cannot take that here.';
+  const isClosed = incoming?.act.kind === 'text' && !canAnswer(interaction);
+  const words = !incoming
+    ? 'Bloom cannot take that here.'
+    : isClosed
+      ? CLOSED
+      : await receive(incoming);
   if (!words && incoming?.act.kind === 'press') {
     return { type: InteractionResponseType.DeferredMessageUpdate };
   }
@@ -101,6 +109,9 @@ export function connect(token: string, env: Environment, logger: Logger): Channe
 
     troubleOf(error) {
       if (!(error instanceof DiscordAPIError)) return;
+      // Cloudflare, in front of Discord, blocks an address for a while. Its page has no code.
+      if (error.status === 403 && (error.code ?? BLOCKED_BY_CLOUDFLARE) === BLOCKED_BY_CLOUDFLARE)
+        return;
       if (error.status !== 401) return { kind: 'refused' };
       // The client forgets its token at a 401, after which its errors no longer say why.
       rest.setToken(token);

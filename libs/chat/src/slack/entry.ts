@@ -11,7 +11,13 @@ export const slack: ChannelEntry = {
     const token = env.BLOOM_SLACK_BOT_TOKEN;
     if (!token)
       return { fault: Boolean(appToken ?? secret) && 'Slack needs BLOOM_SLACK_BOT_TOKEN.' };
-    if (!/^xox[be]/.test(token) || (appToken && !appToken.startsWith('xapp-'))) {
+    if (token.startsWith('xoxe')) {
+      return {
+        fault:
+          'BLOOM_SLACK_BOT_TOKEN rotates, so it lasts twelve hours. Use an app without token rotation.',
+      };
+    }
+    if (!token.startsWith('xoxb-') || (appToken && !appToken.startsWith('xapp-'))) {
       return {
         fault: 'BLOOM_SLACK_BOT_TOKEN starts with xoxb-, and BLOOM_SLACK_APP_TOKEN with xapp-.',
       };

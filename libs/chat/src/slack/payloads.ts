@@ -1,5 +1,15 @@
 import { z } from 'zod';
 import type { Incoming } from '../channel.ts';
+import { readCommand } from '../commands.ts';
+
+const SLACKBOT = 'USLACKBOT';
+
+const Emoji = z.object({
+  type: z.literal('emoji'),
+  name: z.string(),
+  unicode: z.string().regex(/^[0-9a-f]{2,5}(-[0-9a-f]{2,5})*$/),
+});
+const Parent = z.object({ elements: z.array(z.unknown()) });
 
 const Message = z.object({
   type: z.literal('event_callback'),
@@ -12,9 +22,12 @@ const Message = z.object({
     channel: z.string(),
     user: z.string(),
     text: z.string().default(''),
+    blocks: z.array(z.unknown()).default([]),
     ts: z.string(),
     thread_ts: z.string().optional(),
     parent_user_id: z.string().optional(),
+    /** In place of that, where a reply is also sent to the channel. */
+    root: z.object({ user: z.string().optional() }).optional(),
   }),
 });
 
@@ -39,9 +52,32 @@ const asTyped = (text: string) =>
     .replace(/<([a-z]+:[^|>]*)(?:\|([^>]*))?>/g, (_, url: string, label?: string) =>
       label === undefined || url.endsWith(label) ? (label ?? url) : `${label} (${url})`,
     )
+    .replace(/<#\w+\|([^>]+)>/g, '#$1')
     .replaceAll('&lt;', '<')
     .replaceAll('&gt;', '>')
     .replaceAll('&amp;', '&');
+
+const emojiIn = (block: unknown): z.infer<typeof Emoji>[] =>
+  [
+    Emoji.safeParse(block).data ?? Parent.safeParse(block).data?.elements.flatMap(emojiIn) ?? [],
+  ].flat();
+
+/** The text has `:+1:` where a person sent a thumbs up. Only the blocks have the character. */
+function withEmoji(text: string, blocks: unknown[]): string {
+  const sent = blocks.flatMap(emojiIn);
+  return text.replace(/:([\w+'-]+):(?::skin-tone-\d:)?/g, (written, name: string) => {
+    const at = sent.findIndex((emoji) => emoji.name === name);
+    const [emoji] = at < 0 ? [] : sent.splice(at, 1);
+    const points = emoji?.unicode.split('-').map((hex) => parseInt(hex, 16));
+    return points ? String.fromCodePoint(...points) : written;
+  });
+}
+
+/** A command that is copied from one of Bloom's messages keeps its style, as backticks. */
+function withoutBackticks(text: string): string {
+  const inner = /^`([^`]+)`$/.exec(text.trim())?.[1];
+  return inner && readCommand(inner) ? inner : text;
+}
 
 export const isDirect = (chat: string) => chat.startsWith('D');
 
@@ -74,11 +110,14 @@ export function readPayload(payload: unknown): Incoming | undefined {
   if (!message) return;
   const { event } = message;
   const bot = message.authorizations[0]?.user_id;
+  // The event of a file that the app shares may have no `bot_id`.
+  if (event.user === bot || event.user === SLACKBOT) return;
   const text = event.text.replaceAll(`<@${bot}>`, '');
-  const isBlooms = bot !== undefined && event.parent_user_id === bot;
+  const isBlooms = bot !== undefined && (event.parent_user_id ?? event.root?.user) === bot;
   const parent = event.thread_ts ? { message: event.thread_ts, isBlooms } : undefined;
   const addressed = text !== event.text || event.type === 'app_mention';
   // Not `event_id`: one message that mentions the app can come as two events.
   const where = from(event.ts, event.channel, event.user);
-  return { ...where, act: { kind: 'text', text: asTyped(text), addressed, parent } };
+  const typed = withoutBackticks(asTyped(withEmoji(text, event.blocks)));
+  return { ...where, act: { kind: 'text', text: typed, addressed, parent } };
 }

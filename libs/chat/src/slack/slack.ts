@@ -3,13 +3,7 @@ import { sameSecret } from '@bloom/access';
 import { messageOf } from '@bloom/event-log';
 import { proxyDispatcher } from '@bloom/network';
 import { type Environment, SettingsError } from '@bloom/settings';
-import {
-  type Logger as SlackLogger,
-  LogLevel,
-  WebAPIPlatformError,
-  WebAPIRateLimitedError,
-  WebClient,
-} from '@slack/web-api';
+import { type Logger as SlackLogger, LogLevel, WebClient } from '@slack/web-api';
 import type { Logger } from 'pino';
 import { z } from 'zod';
 import {
@@ -18,16 +12,23 @@ import {
   ForgedError,
   isRecent,
   type Receive,
-  type Trouble,
   type WebhookRequest,
 } from '../channel.ts';
 import { aborted } from '../mail/leading.ts';
+import { textOf } from '../text/spans.ts';
+import { cut } from '../text/split.ts';
 import { content, fallback } from './blocks.ts';
+import { codeOf, isClosedThread, troubleOf } from './errors.ts';
 import { isDirect, isSlashCommand, readPayload } from './payloads.ts';
 
-/** Errors that pass, by themselves or once the token is mended. */
-const PASSING = /^(internal_error|fatal_error|service_unavailable|request_timeout|rate_?limited)$/;
-const TOKEN = /^(invalid_auth|not_authed|token_(expired|revoked)|account_inactive)$/;
+/** Those of the manifest in the manual. */
+const SCOPES = [
+  ...['commands', 'chat:write', 'files:write'],
+  ...['channels', 'groups', 'im', 'mpim'].flatMap((kind) => [`${kind}:history`, `${kind}:read`]),
+];
+
+/** An edit's plain text may have 4,000 bytes, and one character can become five. Its blocks hold it all. */
+const EDITED_TEXT = 800;
 
 /** A command must be answered within three seconds. */
 const LOOK_MS = 1500;
@@ -35,13 +36,6 @@ const ABSENT =
   'Bloom is not in this conversation, so it did nothing. Invite it, or write to it directly.';
 
 const Challenge = z.object({ type: z.literal('url_verification'), challenge: z.string() });
-
-function troubleOf(error: unknown): Trouble | undefined {
-  if (error instanceof WebAPIRateLimitedError) return { kind: 'wait', ms: error.retryAfter * 1000 };
-  if (!(error instanceof WebAPIPlatformError)) return;
-  const code = error.data.error;
-  return PASSING.test(code) || TOKEN.test(code) ? undefined : { kind: 'refused' };
-}
 
 /** The clients would log whole payloads to the console. Their failures reach Bloom as errors. */
 const ignore = () => {};
@@ -54,6 +48,11 @@ const silent: SlackLogger = {
   setName: ignore,
   getLevel: () => LogLevel.ERROR,
 };
+
+/** Slack tries a command's certificate now and then, with a request that it does not sign. */
+const isCertificateCheck = ({ headers, body }: WebhookRequest) =>
+  !headers['content-type']?.startsWith('application/json') &&
+  new URLSearchParams(body.toString()).get('ssl_check') === '1';
 
 function verified({ headers, body }: WebhookRequest, secret: string | undefined): unknown {
   const time = String(headers['x-slack-request-timestamp']);
@@ -81,8 +80,7 @@ export function connect(token: string, env: Environment, logger: Logger): Channe
   const isAbsentFrom = (channel: string) =>
     hurried.conversations.info({ channel }).then(
       (found) => found.channel?.is_im !== true && found.channel?.is_member === false,
-      (error: unknown) =>
-        error instanceof WebAPIPlatformError && error.data.error === 'channel_not_found',
+      (error: unknown) => codeOf(error) === 'channel_not_found',
     );
 
   async function take(payload: unknown, receive: Receive): Promise<object | undefined> {
@@ -99,6 +97,13 @@ export function connect(token: string, env: Environment, logger: Logger): Channe
       .catch((error: unknown) => logger.debug({ reason: messageOf(error) }, 'A press got no word'));
   }
 
+  /** Slack would only keep silent where a scope to hear is missing. This also tries the bot token. */
+  async function checkScopes(): Promise<void> {
+    const granted = (await web.auth.test()).response_metadata?.scopes ?? SCOPES;
+    const missing = SCOPES.filter((scope) => !granted.includes(scope)).join(', ');
+    if (missing) logger.warn(`Slack's bot token lacks ${missing}. Add them, and reinstall the app`);
+  }
+
   return {
     threads: true,
     limit: 3000,
@@ -111,8 +116,12 @@ export function connect(token: string, env: Environment, logger: Logger): Channe
       const where = thread
         ? { thread_ts: thread, reply_broadcast: asks === true && !isDirect(channel) }
         : {};
-      const message = { channel, ...where, ...content(spans, buttons), ...plainly };
-      return z.string().parse((await web.chat.postMessage(message)).ts);
+      const message = { channel, ...content(spans, buttons), ...plainly };
+      const sent = await web.chat.postMessage({ ...message, ...where }).catch((error: unknown) => {
+        if (isClosedThread(error)) return web.chat.postMessage(message);
+        throw error;
+      });
+      return z.string().parse(sent.ts);
     },
 
     async attach({ chat: channel_id, thread: thread_ts }, filename, file) {
@@ -122,10 +131,12 @@ export function connect(token: string, env: Environment, logger: Logger): Channe
     },
 
     async edit(channel, ts, spans) {
-      await web.chat.update({ channel, ts, ...content(spans) });
+      const text = fallback([{ text: cut(textOf(spans), EDITED_TEXT) }]);
+      await web.chat.update({ channel, ts, ...content(spans), text });
     },
 
     async webhook(request, receive) {
+      if (isCertificateCheck(request)) return;
       const payload = verified(request, secret);
       const challenge = Challenge.safeParse(payload).data?.challenge;
       return challenge === undefined ? take(payload, receive) : { challenge };
@@ -135,6 +146,7 @@ export function connect(token: string, env: Environment, logger: Logger): Channe
       if (!appToken && !secret) {
         throw new SettingsError('Set BLOOM_SLACK_APP_TOKEN or BLOOM_SLACK_SIGNING_SECRET.');
       }
+      await checkScopes();
       if (!appToken) return;
       const { SocketModeClient } = await import('@slack/socket-mode');
       // Its own reconnecting ends the process if the network is down, so the caller's is used.

@@ -12,10 +12,20 @@ import { type Span, textOf } from '../text/spans.ts';
 import { cut } from '../text/split.ts';
 import { webhookAddress } from './entry.ts';
 import { type Bot, readUpdate, Update } from './updates.ts';
+import { keepWebhook } from './webhook.ts';
 
 const POLL_SECONDS = 25;
 const UPDATES = ['message', 'callback_query'] as const;
 const ENTITIES = { bold: 'bold', italic: 'italic', code: 'code', block: 'pre' } as const;
+const MAX_TEXT = 4096;
+/** Telegram passes over the styles of a message beyond this many. */
+const MAX_STYLES = 100;
+
+const measure = (spans: Span[]) =>
+  Math.max(
+    textOf(spans).length,
+    (spans.filter(({ style }) => style).length * MAX_TEXT) / MAX_STYLES,
+  );
 
 /** Styles go beside the text and not in it, so there is no markup to escape or to break. */
 function formatted(spans: Span[]) {
@@ -84,8 +94,8 @@ export async function connect(token: string, env: Environment, logger: Logger): 
 
   return {
     threads: false,
-    limit: 4096,
-    measure: (spans) => textOf(spans).length,
+    limit: MAX_TEXT,
+    measure,
     troubleOf,
 
     async send({ chat }, spans, buttons) {
@@ -105,7 +115,12 @@ export async function connect(token: string, env: Environment, logger: Logger): 
     },
 
     async edit(chat, message, spans) {
-      await api.editMessageText(Number(chat), Number(message), textOf(spans), formatted(spans));
+      await api
+        .editMessageText(Number(chat), Number(message), textOf(spans), formatted(spans))
+        .catch((error: unknown) => {
+          const isMade = error instanceof GrammyError && /not modified/.test(error.description);
+          if (!isMade) throw error;
+        });
     },
 
     async webhook({ headers, body }, receive) {
@@ -122,7 +137,9 @@ export async function connect(token: string, env: Environment, logger: Logger): 
       if (!url) return poll(receive, signal);
       // One connection, so that a chat's messages arrive in their order.
       const options = { secret_token: secret, allowed_updates: UPDATES, max_connections: 1 };
-      await api.setWebhook(url, options, signal as never);
+      const reason = await keepWebhook(api, url, options, signal);
+      logger.warn({ reason, url }, 'Telegram cannot deliver to the webhook, so Bloom polls');
+      return poll(receive, signal);
     },
   };
 }

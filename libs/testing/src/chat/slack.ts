@@ -5,11 +5,38 @@ import { must, personIn, postWebhook, repeatable, startStandIn } from './stand-i
 const [BOT_TOKEN, APP_TOKEN] = ['xoxb-stand-in-bot-token', 'xapp-stand-in-app-token'];
 const SECRET = 'stand-in-signing-secret';
 const BOT = 'UBLOOM';
+const EMOJI = { '👍': '+1', '👍🏽': '+1::skin-tone-4', '✅': 'white_check_mark' };
+
+/** The scope that each method needs. That of `conversations.info` depends on the conversation. */
+const NEEDS = {
+  'chat.postMessage': 'chat:write',
+  'chat.postEphemeral': 'chat:write',
+  'chat.update': 'chat:write',
+  'files.getUploadURLExternal': 'files:write',
+  'files.completeUploadExternal': 'files:write',
+};
+const SCOPES = [
+  ...['commands', 'chat:write', 'files:write'],
+  ...['channels', 'groups', 'im', 'mpim'].flatMap((kind) => [`${kind}:history`, `${kind}:read`]),
+];
 
 const ok = (fields = {}) => [200, { ok: true, ...fields }];
-const NOT_FOUND = [200, { ok: false, error: 'channel_not_found' }];
+const failure = (error, fields = {}) => [200, { ok: false, error, ...fields }];
+const NOT_FOUND = failure('channel_not_found');
 const escaped = (text) =>
   text.replaceAll('&', '&amp;').replaceAll('<', '&lt;').replaceAll('>', '&gt;');
+
+/** In a message's text an emoji is its name. Only the blocks say which character that is. */
+function written(typed) {
+  const elements = [];
+  const text = escaped(typed).replace(/\p{Emoji_Presentation}\p{Emoji_Modifier}?/gu, (emoji) => {
+    const unicode = [...emoji].map((point) => point.codePointAt(0).toString(16)).join('-');
+    elements.push({ type: 'emoji', name: EMOJI[emoji].split(':')[0], unicode });
+    return `:${EMOJI[emoji]}:`;
+  });
+  const section = { type: 'rich_text_section', elements };
+  return { text, blocks: [{ type: 'rich_text', elements: [section] }] };
+}
 
 export function slackHeaders(body, time = Math.floor(Date.now() / 1000)) {
   const signature = createHmac('sha256', SECRET).update(`v0:${time}:${body}`).digest('hex');
@@ -47,8 +74,17 @@ export async function startSlack({ socket = false, ...options } = {}) {
   /** What came back with each acknowledgement on the socket. */
   const answers = [];
 
+  const openSocket = () => [...standIn.sockets.clients].find((client) => client.readyState === 1);
+  const callbackOf = (event) => ({
+    type: 'event_callback',
+    event_id: `Ev${++ids}`,
+    authorizations: [{ user_id: BOT, is_bot: true }],
+    event: { type: 'message', ...event },
+  });
+
   function send(chat, thread, content) {
     const fault = standIn.faultIn(chat);
+    if (fault?.error) return failure(fault.error);
     if (fault?.seconds) return [429, { ok: false }, { 'retry-after': `${fault.seconds}` }];
     if (fault) return fault.down ? [502, {}] : NOT_FOUND;
     const { id } = standIn.post({
@@ -58,10 +94,16 @@ export async function startSlack({ socket = false, ...options } = {}) {
       ...content,
       offered: content.buttons,
     });
+    // An app hears its own messages. The event of a file that it shares may lack `bot_id`.
+    const kind = content.file ? { subtype: 'file_share', text: '' } : { bot_id: 'BBLOOM' };
+    const own = { channel: chat, user: BOT, text: content.text, ts: id, thread_ts: thread };
+    const payload = callbackOf({ ...own, ...kind });
+    openSocket()?.send(JSON.stringify({ type: 'events_api', envelope_id: `own-${id}`, payload }));
     return ok({ ts: id, files: [] });
   }
 
   const methods = {
+    'auth.test': () => [...ok({ user_id: BOT }), { 'x-oauth-scopes': [...standIn.scopes].join() }],
     'apps.connections.open': () => ok({ url: standIn.url.replace('http', 'ws') }),
     'conversations.info'({ channel }) {
       const absent = standIn.blocked.has(channel);
@@ -74,6 +116,8 @@ export async function startSlack({ socket = false, ...options } = {}) {
     },
     'chat.postEphemeral': () => ok(),
     'chat.update'(fields) {
+      // The reference says characters, but it is bytes that count.
+      if (Buffer.byteLength(fields.text) > 4000) return failure('msg_too_long');
       standIn.edit(fields.channel, fields.ts, contentOf(fields));
       return ok();
     },
@@ -98,22 +142,23 @@ export async function startSlack({ socket = false, ...options } = {}) {
     const method = path.slice('/api/'.length);
     const token = method.startsWith('apps.') ? APP_TOKEN : BOT_TOKEN;
     must(headers.authorization === `Bearer ${token}` && methods[method], 'Wrong token or method');
+    const needed = NEEDS[method];
+    if (needed && !standIn.scopes.has(needed)) return failure('missing_scope', { needed });
     return methods[method](fields);
   });
   standIn.sockets.on('connection', (client) => {
     client.on('message', (data) => {
       const { envelope_id, payload } = JSON.parse(`${data}`);
-      answers.push(payload);
+      if (!envelope_id.startsWith('own-')) answers.push(payload);
       acknowledged.add(envelope_id);
     });
     client.send(JSON.stringify({ type: 'hello' }));
   });
 
   async function bySocket(type, payload) {
-    const open = () => [...standIn.sockets.clients].find((client) => client.readyState === 1);
-    await expect.poll(open).toBeDefined();
+    await expect.poll(openSocket).toBeDefined();
     const envelope_id = `envelope-${++ids}`;
-    open().send(JSON.stringify({ type, envelope_id, payload }));
+    openSocket().send(JSON.stringify({ type, envelope_id, payload }));
     await expect.poll(() => acknowledged.has(envelope_id)).toBe(true);
   }
 
@@ -129,16 +174,17 @@ export async function startSlack({ socket = false, ...options } = {}) {
   /** In their private chat, or in the channel `inGroup`. A reply goes to its message's thread. */
   function person(user, inGroup = undefined) {
     const channel = inGroup ?? `D${user}`;
-    return personIn(standIn, channel, user, {
-      say(typed, { replyTo, mention }) {
-        const text = `${mention ? `<@${BOT}> ` : ''}${escaped(typed)}`;
-        const thread = replyTo && { thread_ts: replyTo.thread ?? replyTo.id, parent_user_id: BOT };
-        return deliver('events_api', {
-          type: 'event_callback',
-          event_id: `Ev${++ids}`,
-          authorizations: [{ user_id: BOT, is_bot: true }],
-          event: { type: 'message', channel, user, text, ts: stamp(), ...thread },
-        });
+    const message = (fields) =>
+      deliver('events_api', callbackOf({ channel, user, ts: stamp(), ...fields }));
+    const someone = personIn(standIn, channel, user, {
+      /** With `broadcast`, a reply is also sent to the channel. */
+      say(typed, { replyTo, mention, broadcast }) {
+        const { text, blocks } = written(typed);
+        const parent = broadcast
+          ? { subtype: 'thread_broadcast', root: { user: BOT } }
+          : { parent_user_id: BOT };
+        const thread = replyTo && { thread_ts: replyTo.thread ?? replyTo.id, ...parent };
+        return message({ text: mention ? `<@${BOT}> ${text}` : text, blocks, ...thread });
       },
       command: (name, words) =>
         deliver('slash_commands', {
@@ -156,6 +202,7 @@ export async function startSlack({ socket = false, ...options } = {}) {
           actions: [{ type: 'button', action_id: value, value, action_ts: stamp() }],
         }),
     });
+    return { ...someone, message };
   }
 
   const env = {
@@ -163,5 +210,5 @@ export async function startSlack({ socket = false, ...options } = {}) {
     BLOOM_SLACK_API_URL: `${standIn.url}/api`,
     ...(socket ? { BLOOM_SLACK_APP_TOKEN: APP_TOKEN } : { BLOOM_SLACK_SIGNING_SECRET: SECRET }),
   };
-  return Object.assign(standIn, { env, person, answers });
+  return Object.assign(standIn, { env, person, answers, scopes: new Set(SCOPES) });
 }

@@ -46,10 +46,14 @@ export async function startStandIn({ atEnd = onTestFinished }, answer) {
       reply = [400, { ok: false, error_code: 400, error: error.message, message: error.message }];
     }
     const [status, body, extra] = reply;
-    response.writeHead(status, { ...(body && { 'content-type': 'application/json' }), ...extra });
-    response.end(body && JSON.stringify(body));
+    const isJson = typeof body === 'object';
+    response.writeHead(status, { ...(isJson && { 'content-type': 'application/json' }), ...extra });
+    response.end(isJson ? JSON.stringify(body) : body);
   });
-  const sockets = new WebSocketServer({ server: http });
+  const sockets = new WebSocketServer({
+    server: http,
+    verifyClient: (_, admit) => standIn.onHandshake(admit),
+  });
   await once(http.listen(0, '127.0.0.1'), 'listening');
   atEnd(() => {
     for (const socket of sockets.clients) socket.terminate();
@@ -62,7 +66,11 @@ export async function startStandIn({ atEnd = onTestFinished }, answer) {
   const standIn = {
     url: `http://127.0.0.1:${http.address().port}`,
     sockets,
+    /** Replace it to hold a socket's opening handshake, or to refuse it. */
+    onHandshake: (admit) => admit(true),
     messages,
+    /** The service's own error, with which each next send fails once. */
+    failNext: [],
     /** Chats whose sends fail: `down` with a 502, and `blocked` for good. */
     down: new Set(),
     blocked: new Set(),
@@ -71,8 +79,9 @@ export async function startStandIn({ atEnd = onTestFinished }, answer) {
     /** Answers the chat's next send with a 429. Coming back early is a violation. */
     limitNext: (chat, seconds = 1) => limits.set(chat, { seconds }),
 
-    /** The fault that a send to this chat meets: `{seconds}`, `{down}`, `{blocked}` or none. */
+    /** The fault that a send to this chat meets: `{error}`, `{seconds}`, `{down}`, `{blocked}` or none. */
     faultIn(chat) {
+      if (standIn.failNext.length > 0) return { error: standIn.failNext.shift() };
       const limit = limits.get(chat);
       if (limit && !limit.until) {
         limit.until = Date.now() + limit.seconds * 1000;

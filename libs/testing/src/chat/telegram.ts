@@ -1,5 +1,6 @@
 import { EventEmitter, once } from 'node:events';
 import { setTimeout as delay } from 'node:timers/promises';
+import { isDeepStrictEqual } from 'node:util';
 import { expect } from 'vitest';
 import { must, personIn, postWebhook, repeatable, startStandIn } from './stand-in.ts';
 
@@ -22,22 +23,25 @@ function contentOf({ text, entities = [], parse_mode, reply_markup }) {
     must(key.text && Buffer.byteLength(key.callback_data) <= 64, 'BUTTON_DATA_INVALID');
     return { label: key.text, value: key.callback_data };
   });
-  return { text, entities, buttons };
+  // Telegram passes over the rest without a word.
+  return { text, entities: entities.slice(0, 100), buttons };
 }
 
 /**
  * A strict stand-in for Telegram's Bot API. Updates go to the webhook once one is set, at
- * `webhookOrigin` if that is given, and otherwise wait for `getUpdates`.
+ * `webhookOrigin`. Without that, their delivery fails, and they wait for `getUpdates`. The bot's
+ * privacy mode is off, so it hears all that a group says.
  */
 export async function startTelegram(options = {}) {
   const arrivals = new EventEmitter().setMaxListeners(0);
-  let [ids, pending] = [100, []];
+  let [ids, pending, failedAt] = [100, [], 1_700_000_000];
 
   function send(fields, content) {
     const chat = `${fields.chat_id}`;
     const moved = standIn.moved.get(chat);
     if (moved) return failure(400, 'group chat was upgraded', { migrate_to_chat_id: +moved });
     const fault = standIn.faultIn(chat);
+    if (fault?.error) return failure(...fault.error);
     if (fault?.seconds) return failure(429, 'Too Many Requests', { retry_after: fault.seconds });
     if (fault) return fault.down ? failure(502, 'Bad Gateway') : failure(403, 'bot was blocked');
     const { id } = standIn.post({ id: `${++ids}`, chat, ...content, offered: content.buttons });
@@ -54,8 +58,20 @@ export async function startTelegram(options = {}) {
     },
     setWebhook(fields) {
       must(/^https:/.test(fields.url) && /^[\w-]{1,256}$/.test(fields.secret_token), 'Bad webhook');
+      if (!['', '80', '88', '8443'].includes(new URL(fields.url).port)) {
+        const ports = 'Webhook can be set up only on ports 80, 88, 443 or 8443';
+        return failure(400, `Bad Request: bad webhook: ${ports}`);
+      }
       standIn.webhook = fields;
       return ok(true);
+    },
+    getWebhookInfo() {
+      const url = standIn.webhook?.url ?? '';
+      // Telegram keeps trying, so each look finds a later error. The last one is never cleared.
+      if (url && pending.length > 0) failedAt++;
+      standIn.webhookLooks++;
+      const error = { last_error_date: failedAt, last_error_message: 'Connection timed out' };
+      return ok({ url, pending_update_count: pending.length, ...error });
     },
     deleteWebhook() {
       standIn.webhook = undefined;
@@ -75,7 +91,12 @@ export async function startTelegram(options = {}) {
     sendDocument: (fields) =>
       send(fields, { file: fields[fields.document.slice('attach://'.length)] }),
     editMessageText(fields) {
-      standIn.edit(`${fields.chat_id}`, `${fields.message_id}`, contentOf(fields));
+      const content = contentOf(fields);
+      const message = standIn.edit(`${fields.chat_id}`, `${fields.message_id}`, {});
+      if (isDeepStrictEqual(message, { ...message, ...content })) {
+        return failure(400, 'Bad Request: message is not modified: specified new message content');
+      }
+      Object.assign(message, content);
       return ok(true);
     },
     answerCallbackQuery({ callback_query_id, text = '' }) {
@@ -133,13 +154,14 @@ export async function startTelegram(options = {}) {
       standIn.moved.set(inGroup, to);
       return message({ migrate_to_chat_id: +to });
     }
-    return { ...personIn(standIn, `${chat.id}`, user, act), upgradeGroup };
+    return { ...personIn(standIn, `${chat.id}`, user, act), upgradeGroup, message };
   }
 
   return Object.assign(standIn, {
     env: { BLOOM_TELEGRAM_TOKEN: TOKEN, BLOOM_TELEGRAM_API_URL: standIn.url },
     person,
     moved: new Map(),
+    webhookLooks: 0,
     /** Presses that the bot has not yet answered. */
     spinning: new Set(),
   });
