@@ -27,14 +27,30 @@ export function may(caller, repo, level, scope = 'contents') {
 
 export const canSee = (caller, repo) => !repo.private || may(caller, repo, 'read');
 
-export function demand({ caller, repo }, level, scope = undefined) {
+/** A fine-grained token has `permissions`, none of which is `checks`. Any token reads a public repo. */
+export function tokenAllows({ permissions }, repo, level, scope) {
+  if (!permissions || (level === 'read' && !repo.private)) return true;
+  return scope !== 'checks' && [level, 'write'].includes(permissions[scope]);
+}
+
+export function demandOfToken({ caller, repo }, level, scope) {
+  if (!tokenAllows(caller, repo, level, scope))
+    refuse(403, 'Resource not accessible by personal access token');
+}
+
+export const mayEditWorkflows = ({ app, permissions = app?.permissions, scopes }) =>
+  permissions ? permissions.workflows === 'write' : (scopes?.includes('workflow') ?? true);
+
+export function demand({ caller, repo }, level, scope = 'contents') {
+  demandOfToken({ caller, repo }, 'write', scope);
   if (may(caller, repo, level, scope)) return;
   if (caller.app) refuse(403, 'Resource not accessible by integration');
   refuse(level === 'admin' ? 404 : 403, level === 'admin' ? 'Not Found' : 'Must have push access');
 }
 
 export function issueToken(world, caller, expires = Infinity) {
-  const token = `${caller.app ? 'ghs' : 'ghp'}_${randomBytes(caller.app ? 40 : 18).toString('hex')}`;
+  const prefix = caller.app ? 'ghs' : caller.permissions ? 'github_pat' : 'ghp';
+  const token = `${prefix}_${randomBytes(caller.app ? 40 : 18).toString('hex')}`;
   world.tokens.set(token, { ...caller, expires });
   return token;
 }

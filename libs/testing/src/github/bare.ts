@@ -12,13 +12,22 @@ export const gitEnvironment = (login) => ({
   GIT_COMMITTER_EMAIL: 'github@example.com',
 });
 
-/** Refuses the refs that the stand-in lists in `PROTECTED`, and pull requests' own. */
+/** Refuses the refs in `PROTECTED`, pull requests' own, and commits against `AUTHORS` or `NO_WORKFLOWS`. */
 const PRE_RECEIVE = `#!/bin/sh
 while read -r old new ref; do
   case "$ref" in refs/pull/*) echo "deny updating a hidden ref" >&2; exit 1;; esac
   case " $PROTECTED " in *" $ref "*)
     echo "error: GH006: Protected branch update failed for $ref." >&2; exit 1;;
   esac
+  case "$new" in *[!0]*) ;; *) continue;; esac
+  [ -z "$AUTHORS" ] || for address in $(git log --format=%ae "$new" --not --all); do
+    case "$address" in *"$AUTHORS") ;; *)
+      echo "error: GH013: Repository rule violations found for $ref." >&2; exit 1;;
+    esac
+  done
+  [ -z "$NO_WORKFLOWS" ] || for file in $(git log --format= --name-only "$new" --not --all -- .github/workflows); do
+    echo "refusing to allow a Personal Access Token to create or update workflow \\\`$file\\\` without \\\`workflow\\\` scope" >&2; exit 1
+  done
 done
 `;
 
@@ -73,6 +82,16 @@ export function makeBare(path, branch) {
           .map((line) => line.split(' ')),
       ),
     holds: (commit, ancestor) => ask('merge-base', '--is-ancestor', ancestor, commit) !== undefined,
+    /** The commits that `head` adds to `base`. */
+    commits: (base, head) =>
+      ask('rev-list', '--header', head, `^${base}`)
+        .split('\0')
+        .filter((text) => text.trim())
+        .map((text) => ({
+          sha: text.slice(0, text.indexOf('\n')),
+          isSigned: /^gpgsig /m.test(text),
+          committer: /^committer .*<(.*)>/m.exec(text)[1],
+        })),
     /** Undefined for a conflict. */
     mergedTree: (base, head) => ask('merge-tree', '--write-tree', base, head),
 

@@ -1,6 +1,7 @@
 import { canSee, may, userView } from './accounts.ts';
 import { announce } from './issues.ts';
 import { ok } from './replies.ts';
+import { rulesOf } from './repos.ts';
 
 export const GRAPHQL_PATH = '/api/graphql';
 
@@ -11,6 +12,10 @@ const DOCUMENTS = {
   'graphql/is-in-merge-queue': {
     text: 'query ($owner: String!, $name: String!, $number: Int!) { repository(owner: $owner, name: $name) { pullRequest(number: $number) { id isInMergeQueue } } }',
     types: { owner: isString, name: isString, number: Number.isInteger },
+  },
+  'graphql/classic-rules': {
+    text: 'query ($owner: String!, $name: String!, $branch: String!, $ref: String!) { repository(owner: $owner, name: $name) { mergeQueue(branch: $branch) { id } ref(qualifiedName: $ref) { refUpdateRule { requiresSignatures } } } }',
+    types: { owner: isString, name: isString, branch: isString, ref: isString },
   },
   'graphql/dequeue': {
     text: 'mutation ($id: ID!) { dequeuePullRequest(input: { id: $id }) { clientMutationId } }',
@@ -33,6 +38,20 @@ const nodeId = (pull) => `PR_${pull.id}`;
 const refused = (data, type, message) => ok({ data, errors: [{ type, message }] });
 
 export const graphQlOperations = {
+  'graphql/classic-rules'({ world, caller, body: { variables } }) {
+    const { owner, name, branch } = variables;
+    const repo = world.repos.get(`${owner}/${name}`.toLowerCase());
+    if (!repo || !canSee(caller, repo))
+      return refused({ repository: null }, 'NOT_FOUND', 'Could not resolve to a Repository');
+    const classic = repo.protections.get(branch)?.classic;
+    // It gives the rules that bind the caller, and an administrator may pass them by.
+    const binds = classic && !may(caller, repo, 'admin', 'administration');
+    const refUpdateRule = binds ? { requiresSignatures: classic.signatures ?? false } : null;
+    const mergeQueue = rulesOf(repo, branch).mergeQueue ? { id: `MQ_${repo.id}` } : null;
+    const ref = repo.branches.has(branch) ? { refUpdateRule } : null;
+    return ok({ data: { repository: { mergeQueue, ref } } });
+  },
+
   'graphql/is-in-merge-queue'({ world, caller, body: { variables } }) {
     const repo = world.repos.get(`${variables.owner}/${variables.name}`.toLowerCase());
     if (!repo || !canSee(caller, repo))

@@ -87,7 +87,8 @@ export async function startGitHub({ quota = 5000 } = {}) {
     hold: world.faults.hold,
     before: world.faults.before,
     createRepo: (name, options = {}) => createRepo(world, name, options),
-    tokenFor: (login) => issueToken(world, { login }),
+    /** A classic token has `scopes`, all unless given. With `permissions`, it is a fine-grained one. */
+    tokenFor: (login, limits = {}) => issueToken(world, { login, ...limits }),
     revoke: (token) => world.tokens.delete(token),
     /** Gives `{appId, privateKey}`. The App acts as `bloom[bot]` unless it has another `slug`. */
     installApp: (repos, options = {}) =>
@@ -124,10 +125,14 @@ function createRepo(
     as: (login) => personIn(world, repo, login),
     /** `none`, `read`, `triage`, `write`, `maintain` or `admin`. */
     setRole: (login, role) => void repo.collaborators.set(login, role),
-    /** Classic protection: `{checks, strict, approvals, linear}`. It bars every direct push. */
+    /** Classic protection: `{checks, strict, approvals, linear, mergeQueue, signatures}`. It bars every direct push. */
     protect: protect('classic'),
-    /** A ruleset: as `protect`, and `{methods, mergeQueue}`. */
+    /** A ruleset: as `protect`, and `{methods}`. */
     addRuleset: protect('ruleset'),
+    /** A ruleset for every branch: commits that are pushed must have an author whose address ends so. */
+    requireAuthors: (ending) => void (repo.authorsEnding = ending),
+    /** GitHub verifies a signature only if the commit has an address that it knows a key for. */
+    addSigner: (address) => void repo.signers.push(address),
     /** The queue moves only when the test says. With `failing`, its own checks throw everything out. */
     runMergeQueue: (options = {}) => runMergeQueue(world, repo, options),
 

@@ -1,4 +1,4 @@
-import { demand, may } from './accounts.ts';
+import { demand, demandOfToken, may } from './accounts.ts';
 import { relabel } from './labels.ts';
 import { created, found, inOrder, invalid, ok, paged, refuse, same, within } from './replies.ts';
 import { issueView, pullView, writtenView } from './views.ts';
@@ -132,6 +132,7 @@ export const issueOperations = {
   'issues/list-comments': (request) => paged(issueOf(request).comments, writtenView),
 
   'issues/create'(request) {
+    demandOfToken(request, 'write', 'issues');
     if (!request.repo.settings.has_issues) refuse(410, 'Issues are disabled for this repo');
     checkMilestone(request);
     return created(triage(request, addIssue(request)).body);

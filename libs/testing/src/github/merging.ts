@@ -18,6 +18,17 @@ const SETTINGS = {
 export const pullOf = ({ repo, pull_number }) =>
   found(repo.issues.find(({ number, head }) => number === pull_number && head));
 
+/** Each commit of a pull request, with what GitHub makes of its signature. */
+export const commitsOf = (repo, { base, head }) =>
+  repo.bare.commits(repo.branches.get(base.ref), head.sha).map(({ sha, isSigned, committer }) => {
+    const reason = !isSigned
+      ? 'unsigned'
+      : repo.signers.includes(committer)
+        ? 'valid'
+        : 'unknown_key';
+    return { sha, commit: { verification: { verified: reason === 'valid', reason } } };
+  });
+
 /** GitHub's `mergeable_state`, and what it says when asked to merge in that state. */
 export function mergeability(repo, pull) {
   const [base, head] = [repo.branches.get(pull.base.ref), pull.head.sha];
@@ -29,6 +40,8 @@ export function mergeability(repo, pull) {
   if (rules.strict && !rules.mergeQueue && !repo.bare.holds(head, base)) {
     return { state: 'behind', obstacle: 'Head branch is out of date' };
   }
+  if (rules.signatures && commitsOf(repo, pull).some(({ commit }) => !commit.verification.verified))
+    return { state: 'blocked', obstacle: 'Commits must have verified signatures.' };
   const results = resultsOn(repo, head);
   const lacking = rules.checks.find(
     (check) => !results.some(([name, passed]) => name === check && passed),

@@ -1,6 +1,6 @@
 import { demand } from './accounts.ts';
 import { addIssue, edit } from './issues.ts';
-import { mergeability, pullOf } from './merging.ts';
+import { commitsOf, mergeability, pullOf } from './merging.ts';
 import { fetchHead } from './pushes.ts';
 import { created, inOrder, invalid, ok, paged } from './replies.ts';
 import { pullView } from './views.ts';
@@ -37,6 +37,8 @@ export const pullOperations = {
     const head = side(world.repos.get(`${owner}/${repo.name}`.toLowerCase()), ref, 'head');
     const base = side(repo, body.base, 'base');
     if (head.repo === repo) demand(request, 'write', 'pull_requests');
+    if (head.repo === repo && ref === base.ref)
+      invalid({ message: `No commits between ${ref} and ${ref}` });
     const twin = (pull) =>
       pull.state === 'open' &&
       pull.head?.repo === head.repo &&
@@ -67,6 +69,8 @@ export const pullOperations = {
     edit(request, pullOf(request));
     return ok(fullView(request.repo, pullOf(request)));
   },
+
+  'pulls/list-commits': (request) => paged(commitsOf(request.repo, pullOf(request))),
 
   'pulls/list-files'(request) {
     const { base, head } = pullOf(request);

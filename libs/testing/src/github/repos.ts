@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { may } from './accounts.ts';
+import { demand, may, tokenAllows } from './accounts.ts';
 import { makeBare } from './bare.ts';
 import { found, ok, paged, refuse } from './replies.ts';
 import { repoView } from './views.ts';
@@ -42,6 +42,7 @@ export function addRepo(
     runs: [],
     statuses: [],
     mergeQueue: [],
+    signers: [],
   };
   world.repos.set(fullName.toLowerCase(), repo);
   return repo;
@@ -58,13 +59,22 @@ export function rulesOf(repo, branch) {
     linear: all.some((each) => each.linear),
     methods: all.find((each) => each.methods)?.methods,
     mergeQueue: all.some((each) => each.mergeQueue),
+    signatures: all.some((each) => each.signatures),
   };
 }
 
 export const protectedRefs = (repo) =>
   [...repo.protections.keys()].map((name) => `refs/heads/${name}`).join(' ');
 
-function rulesetView({ approvals = 0, methods, checks, strict = false, linear, mergeQueue }) {
+function rulesetView({
+  approvals = 0,
+  methods,
+  checks,
+  strict = false,
+  linear,
+  mergeQueue,
+  signatures,
+}) {
   const parameters = { required_approving_review_count: approvals, allowed_merge_methods: methods };
   return [
     { type: 'pull_request', parameters },
@@ -76,6 +86,7 @@ function rulesetView({ approvals = 0, methods, checks, strict = false, linear, m
       },
     },
     linear && { type: 'required_linear_history' },
+    signatures && { type: 'required_signatures' },
     mergeQueue && { type: 'merge_queue', parameters: { merge_method: 'SQUASH' } },
   ].filter(Boolean);
 }
@@ -107,21 +118,37 @@ export const repoOperations = {
     if (caller.app && !caller.app.permissions.administration)
       refuse(403, 'Resource not accessible by integration');
     if (!caller.app && !may(caller, repo, 'admin')) refuse(404, 'Not Found');
+    if (!tokenAllows(caller, { private: true }, 'read', 'administration'))
+      refuse(403, 'Resource not accessible by personal access token');
     const {
       checks,
       strict = false,
       approvals = 0,
       linear = false,
+      signatures = false,
     } = repo.protections.get(branch)?.classic ?? refuse(404, 'Branch not protected');
     return ok({
       required_status_checks: checks && { contexts: checks, strict },
       required_pull_request_reviews: { required_approving_review_count: approvals },
       required_linear_history: { enabled: linear },
+      required_signatures: { enabled: signatures },
     });
   },
 
   'repos/get-branch-rules'({ repo, branch }) {
     const ruleset = repo.protections.get(branch)?.ruleset;
-    return paged(ruleset ? rulesetView(ruleset) : []);
+    const authors = repo.authorsEnding && {
+      type: 'commit_author_email_pattern',
+      parameters: { operator: 'ends_with', pattern: repo.authorsEnding },
+    };
+    return paged([...(ruleset ? rulesetView(ruleset) : []), ...(authors ? [authors] : [])]);
+  },
+
+  /** Only as far as Bloom uses it: to learn whether it may, by a ref that exists. */
+  'git/create-ref'(request) {
+    demand(request, 'write');
+    if (!request.repo.branches.has(request.body.ref.replace('refs/heads/', '')))
+      throw new Error('the stand-in makes no ref');
+    refuse(422, 'Reference already exists');
   },
 };

@@ -1,6 +1,6 @@
 import { buffer } from 'node:stream/consumers';
 import { execa } from 'execa';
-import { authenticate, canSee, may } from './accounts.ts';
+import { authenticate, canSee, may, mayEditWorkflows, tokenAllows } from './accounts.ts';
 import { gitEnvironment } from './bare.ts';
 import { lfsRequest, serveLfs } from './lfs.ts';
 import { noticePush } from './pushes.ts';
@@ -22,7 +22,7 @@ export async function serveGit(world, incoming, response, url) {
     return response.writeHead(401, { 'www-authenticate': 'Basic realm="GitHub"' }).end();
   }
   if (!repo || !canSee(caller, repo)) return response.writeHead(404).end('Repository not found.');
-  if (pushing && !may(caller, repo, 'write'))
+  if (pushing && !(may(caller, repo, 'write') && tokenAllows(caller, repo, 'write', 'contents')))
     return response.writeHead(403).end('Permission denied.');
   if (lfs) return serveLfs(repo, lfs, incoming, response);
 
@@ -44,6 +44,8 @@ export async function serveGit(world, incoming, response, url) {
       HTTP_CONTENT_ENCODING: headers['content-encoding'],
       HTTP_GIT_PROTOCOL: headers['git-protocol'],
       PROTECTED: protectedRefs(repo),
+      AUTHORS: repo.authorsEnding,
+      NO_WORKFLOWS: pushing && !mayEditWorkflows(caller) ? '1' : undefined,
     },
   });
   // Before the reply, so that the API knows of a push by the time that git says it is done.
