@@ -1,4 +1,4 @@
-import { Plan, programOf, type Repo, Survey, testerOf } from '@bloom/contracts';
+import { Plan, type Repo, Survey, testerOf } from '@bloom/contracts';
 import { currentNode } from '@bloom/workflow';
 import { bullets, code, count, oneLine, paragraphs, section, some } from '../../kernel/wording.ts';
 import { describeSpend, forecast } from '../../records/budget/forecast.ts';
@@ -18,6 +18,7 @@ import type { Work } from '../../work/history/state.ts';
 import type { WithAcceptance } from '../acceptance/state.ts';
 import { hasAcceptance } from '../acceptance/views.ts';
 import { actionOf } from '../runs/runs.ts';
+import { describeWhoWorks, tasksForAgents } from './who-works.ts';
 
 /** The plan, and all that approving it sets off. */
 export function renderPlan(state: WithAcceptance, plan: Plan): string {
@@ -112,11 +113,9 @@ function describePreflight(state: Work): string | undefined {
 }
 
 function consequences(state: WithAcceptance, plan: Plan): string[] {
-  const { defaultAgent, maxAgents } = state.settings;
-  const simulated = programOf(state.settings, defaultAgent)?.kind === 'simulator';
-  const lines = [
-    `${defaultAgent} does the work${simulated ? ' (simulated: no real agent runs)' : ''}, ${shownChannel(state) === 'fix' ? 'as one task' : `up to ${count(maxAgents, 'task')} at once`}.`,
-  ];
+  const atOnce = `up to ${count(state.settings.maxAgents, 'task')} at once`;
+  const pace = shownChannel(state) === 'fix' ? 'as one task' : atOnce;
+  const lines = describeWhoWorks(state, plan.tasks, pace);
   const repo = mainRepo(state);
   if (repo) {
     const command = (name: 'setup' | 'verify') => {
@@ -142,7 +141,9 @@ function consequences(state: WithAcceptance, plan: Plan): string[] {
   }
   if (shownChannel(state) === 'fix') return [...lines, describeSpend(state)];
   const testings = hasAcceptance(state) && testerOf(state.settings) ? testingsIn(plan) : 0;
-  return [...lines, describeAcceptance(state), forecast(state, plan.tasks.length, testings)];
+  const paid = tasksForAgents(state, plan.tasks).length;
+  const cost = paid > 0 ? forecast(state, paid, testings) : describeSpend(state);
+  return [...lines, describeAcceptance(state), cost];
 }
 
 /** One for each milestone that holds the last task of some requirement. */

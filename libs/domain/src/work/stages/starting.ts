@@ -7,7 +7,14 @@ import { hasForge } from '../../records/project/state.ts';
 import { prepareBase } from '../bases/red.ts';
 import type { Work } from '../history/state.ts';
 import { finishTask } from '../tasks/endings.ts';
-import { AGENT_STEPS, type Engineer, engineerOf, peopleOf, roleFor } from '../tasks/engineer.ts';
+import {
+  AGENT_STEPS,
+  type Engineer,
+  engineerOf,
+  peopleOf,
+  type Planned,
+  roleFor,
+} from '../tasks/engineer.ts';
 import { pathsOverlap } from '../tasks/paths.ts';
 import type { Route } from '../tasks/route.ts';
 import {
@@ -81,9 +88,12 @@ export function start(state: Work, task: Task, route: Route | undefined): Next<W
   }
   const engineer = engineerOf(state, task);
   if (!engineer) {
-    const how = route?.pulled
-      ? `open a pull request that closes #${task.issue?.number}`
-      : `do it and run \`bloom done ${id}\``;
+    const issue = `#${task.issue?.number}`;
+    const onForge =
+      roleFor(task) === 'designer'
+        ? `comment on issue ${issue} with the design, and label it status:in-review`
+        : `open a pull request that closes ${issue}`;
+    const how = route?.pulled ? onForge : `do it and run \`bloom done ${id}\``;
     const wait = `Waiting for ${task.assignedTo ?? 'a person or an outside agent'} to ${how}.`;
     return paused ? { wait } : waitForPerson(task, wait);
   }
@@ -115,7 +125,7 @@ function rivalWait(state: Work, { spec: { repo, branch } }: Task, { lane }: Engi
 }
 
 /** Who could be given this task. None where it names its own agent, or the team has no such role. */
-function candidatesFor({ settings }: Work, task: Task): Collaborator[] {
+export function candidatesFor({ settings }: Work, task: Planned): Collaborator[] {
   const { doneBy, agent, agentName } = task.spec;
   if (doneBy !== 'agent' || (task.assignedTo ?? agent ?? agentName) !== undefined) return [];
   const team = settings.defaultAgent === EXTERNAL ? peopleOf(settings) : settings.collaborators;

@@ -31,8 +31,11 @@ export interface Engineer {
   provider: string;
 }
 
+/** A task, perhaps of a plan that is only a draft. */
+export type Planned = Pick<Task, 'spec' | 'assignedTo'>;
+
 /** Null leaves the task to people and outside agents. */
-export const engineerOf = ({ settings }: WithTasks, task: Task): Engineer | null =>
+export const engineerOf = ({ settings }: WithTasks, task: Planned): Engineer | null =>
   designerOf(settings, task) ?? agentOf(settings, task);
 
 export const providerOf = (agent: string, program: AgentProgram | undefined) =>
@@ -46,14 +49,14 @@ const stepsOf = (name: string): AgentStep[] =>
   name === DESIGNER ? ['draw'] : ['cut', 'setup', 'turn'];
 
 /** A design task is the Designer's, unless someone else was named for it. */
-function designerOf(settings: ProjectSettings, task: Task): Engineer | undefined {
+function designerOf(settings: ProjectSettings, task: Planned): Engineer | undefined {
   const name = task.assignedTo ?? task.spec.agent ?? task.spec.agentName ?? DESIGNER;
   const model = modelFor(settings, 'designer');
   if (!model || roleFor(task) !== 'designer' || name !== DESIGNER) return;
   return { name, steps: stepsOf(name), provider: model.provider };
 }
 
-function agentOf(settings: ProjectSettings, { assignedTo, spec }: Task): Engineer | null {
+function agentOf(settings: ProjectSettings, { assignedTo, spec }: Planned): Engineer | null {
   const configured = (name: string | undefined) =>
     name && programOf(settings, name) ? name : undefined;
   const name =
@@ -77,4 +80,4 @@ export const peopleOf = (settings: ProjectSettings) =>
 export const isPerson = (settings: ProjectSettings, name: string) =>
   peopleOf(settings).some((person) => person.name === name);
 
-export const roleFor = ({ spec }: Task) => roleOfKind(spec.kind);
+export const roleFor = ({ spec }: Planned) => roleOfKind(spec.kind);
