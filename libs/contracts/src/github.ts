@@ -19,6 +19,8 @@ export const GitHubBinding = z.object({
   requiredApprovals: z.int().nullable(),
   mergeMethods: z.array(z.enum(['merge', 'squash', 'rebase'])),
   mergeQueue: z.boolean(),
+  /** Rules on signatures or addresses bar agents' commits, so work is pushed as the owner's commit. */
+  ownersCommits: z.boolean().optional(),
   /** False: polling does everything. */
   webhook: z.boolean(),
 });
@@ -51,6 +53,8 @@ export const Post = z.object({
   sha: CommitId.optional(),
   body: z.string(),
   findings: z.array(Finding).default([]),
+  /** If set, nothing is said: these items of its checklist are ticked, or cleared. */
+  ticks: z.array(z.object({ text: z.string(), ticked: z.boolean() })).optional(),
 });
 export type Post = z.infer<typeof Post>;
 
@@ -109,6 +113,8 @@ export const SeenPull = z.object({
       name: z.string(),
       state: z.enum(['pending', 'passed', 'failed']),
       output: z.string().nullable(),
+      /** It was cancelled, fails on the base too, or stands for a rule of the branch. */
+      cause: z.enum(['cancelled', 'base', 'rule']).optional(),
     }),
   ),
   remarks: z.array(SeenRemark),
@@ -127,6 +133,8 @@ export const Standing = z.object({
   pending: z.array(z.string()),
   /** What the failed checks said, or empty. */
   failure: z.string(),
+  /** The same for those that no change to the code can mend, which `failure` leaves out. */
+  unmendable: z.string().optional(),
   draft: z.boolean(),
   ...SeenPull.pick({
     requestedReviewers: true,

@@ -116,6 +116,8 @@ export const hostRequests = {
       project: z.string().optional(),
       /** Unset: the default branch. */
       branch: BranchName.optional(),
+      /** The repo's checkout, if it has one, whose git settings say how commits are signed. */
+      path: z.string().optional(),
       webhook: z.object({ url: z.string(), secret: z.string() }).nullable(),
     }),
     result: z.object({

@@ -65,7 +65,7 @@ export const project = projectOf(processes);
 
 export const rules = {
   /** Raise it when a state or a view changes shape: snapshots and read models are then made anew. */
-  version: '28',
+  version: '29',
   deciders: { project, queue, account, binding, chat, memory },
 };
 export {

@@ -2,8 +2,9 @@ import { stripVTControlCharacters } from 'node:util';
 import { excerptOf } from '@bloom/domain';
 import { z } from 'zod';
 import type { Api } from './api.ts';
-import { unless } from './failures.ts';
-import { Text } from './replies.ts';
+import { branchRules } from './branch-rules.ts';
+import { refusedWith, setupFailure, unless } from './failures.ts';
+import { type Pull, Text } from './replies.ts';
 import { clip } from './text.ts';
 import type { Check } from './types.ts';
 
@@ -31,15 +32,56 @@ const Status = z.object({
 
 const Annotation = z.object({ path: z.string(), start_line: z.number(), message: Text });
 
+const Commit = z.object({
+  sha: z.string(),
+  commit: z.object({
+    verification: z.object({ verified: z.boolean(), reason: z.string() }).optional(),
+  }),
+});
+
+export const NO_CHECK_RUNS =
+  "GitHub does not show this repo's check runs to Bloom, so Bloom could merge nothing. A fine-grained token cannot read them in a private repo, whatever its permissions. Use a classic token with the `repo` and `workflow` scopes, or a GitHub App that can read checks.";
+
 /** The ends of failed runs' logs, by id. They never change, and each reading costs quota. */
 export interface Logs {
   get(id: number): string | undefined;
   set(id: number, output: string): unknown;
 }
 
-export async function readChecks(api: Api, ref: string, logs: Logs): Promise<Check[]> {
+export async function readChecks(api: Api, pull: Pull, logs: Logs): Promise<Check[]> {
+  const checks = await checksOn(api, pull.head.sha, (run) => outputOf(api, run, logs));
+  const failed = (all: Check[]) => all.filter(({ state, cause }) => state === 'failed' && !cause);
+  if (failed(checks).length > 0) {
+    const onBase = failed(await checksOn(api, pull.base.ref, () => Promise.resolve('')));
+    for (const check of failed(checks)) {
+      if (onBase.some(({ name }) => name === check.name)) check.cause = 'base';
+    }
+  }
+  return checks;
+}
+
+/** GitHub says only that such a pull request is `blocked`, as it does of one that lacks approvals. */
+export async function readSignatures(api: Api, pull: Pull): Promise<Check[]> {
+  if (pull.mergeable_state !== 'blocked') return [];
+  const commits = await api.list('/pulls/{number}/commits', Commit, { number: pull.number });
+  const unverified = commits.flatMap(({ sha, commit: { verification } }) =>
+    verification?.verified === false ? `${sha.slice(0, 8)} (${verification.reason})` : [],
+  );
+  if (unverified.length === 0 || !(await branchRules(api, pull.base.ref)).signatures) return [];
+  const output = `${pull.base.ref} takes only commits whose signatures GitHub can verify. These fail: ${unverified.slice(0, 10).join(', ')}. The key must be added as a signing key to the account that has the commit's address.`;
+  return [
+    { name: 'Signed commits', source: 'rule', state: 'failed', url: null, output, cause: 'rule' },
+  ];
+}
+
+async function checksOn(api: Api, ref: string, describe: (run: Run) => Promise<string>) {
   const [runs, statuses] = await Promise.all([
-    api.list('/commits/{ref}/check-runs', Run, { ref, filter: 'latest' }, 'check_runs'),
+    api
+      .list('/commits/{ref}/check-runs', Run, { ref, filter: 'latest' }, 'check_runs')
+      .catch((error: unknown) => {
+        const isBarred = refusedWith(error, 403) && /not accessible/i.test(error.reason);
+        throw isBarred ? setupFailure(NO_CHECK_RUNS) : error;
+      }),
     // Its summary says `pending` where there are no statuses at all, so only the items count.
     api.list('/commits/{ref}/status', Status, { ref }, 'statuses'),
   ]);
@@ -55,8 +97,10 @@ export async function readChecks(api: Api, ref: string, logs: Logs): Promise<Che
       // A run that waits for a person's leave to start has not failed.
       const pending = run.status !== 'completed' || run.conclusion === 'action_required';
       const state = pending ? 'pending' : passed ? 'passed' : 'failed';
-      const output = state === 'failed' ? await outputOf(api, run, logs) : null;
-      return { name: run.name, source: 'run', state, url: run.html_url, output };
+      const output = state === 'failed' ? await describe(run) : null;
+      const isCancelled = ['cancelled', 'stale'].includes(run.conclusion ?? '');
+      const check: Check = { name: run.name, source: 'run', state, url: run.html_url, output };
+      return isCancelled ? { ...check, cause: 'cancelled' } : check;
     });
   const fromStatuses = statuses.map((status): Check => {
     const state =

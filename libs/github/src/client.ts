@@ -1,6 +1,7 @@
 import { LRUCache } from 'lru-cache';
 import pLimit from 'p-limit';
 import { type Api, openApi } from './api.ts';
+import { branchRules } from './branch-rules.ts';
 import { gitAccess, inspect } from './inspect.ts';
 import {
   assign,
@@ -9,6 +10,7 @@ import {
   ensureIssue,
   hasIssue,
   setIssueState,
+  tick,
 } from './issues.ts';
 import { ADOPTION_LABEL, ensureLabels, setLabels } from './labels.ts';
 import { countQueueExits, leaveQueue, merge } from './merging.ts';
@@ -53,6 +55,7 @@ function operationsOn(api: Api): GitHubRepo {
 
   return {
     inspect: (branch) => inspect(api, branch),
+    branchRules: (branch) => branchRules(api, branch),
     gitAccess: () => gitAccess(api),
     hasIssue: (number) => hasIssue(api, number),
     countQueueExits: (number) => countQueueExits(api, number),
@@ -69,6 +72,7 @@ function operationsOn(api: Api): GitHubRepo {
     assign: withLock(assign),
     ensureBlockedBy: withLock(ensureBlockedBy),
     ensureComment: withLock(ensureComment),
+    tick: withLock(tick),
     ensurePullRequest: withLock(ensurePullRequest),
     closePullRequest: withLock(closePullRequest),
     requestReviewers: withLock(requestReviewers),

@@ -16,6 +16,8 @@ it('reports classic protection and rulesets together', async () => {
     requiredApprovals: 0,
     mergeMethods: ['squash', 'merge'],
     mergeQueue: false,
+    signatures: false,
+    addresses: [],
   };
   expect(await bloom.inspect()).toEqual({
     name: 'acme/shop',
@@ -56,6 +58,55 @@ it('names all that stops Bloom from working', async () => {
     expect.stringContaining('no branch main'),
     expect.stringContaining('bloom cannot write'),
   ]);
+});
+
+it.each(['write', 'admin'])(
+  'sees a merge queue and signatures in classic protection, as %s',
+  async (role) => {
+    const { repo, bloom } = await shop({ collaborators: { bloom: role } });
+    repo.protect('main', { mergeQueue: true, signatures: true });
+    expect(await bloom.branchRules('main')).toMatchObject({ mergeQueue: true, signatures: true });
+  },
+);
+
+it('tries what a token may do, and writes nothing', async () => {
+  const permissions = {
+    contents: 'write',
+    issues: 'write',
+    pull_requests: 'write',
+    statuses: 'read',
+  };
+  async function problemsOf(isPrivate, limits) {
+    const { github, repo, connect } = await shop({ isPrivate });
+    const { problems } = await connect({
+      auth: { token: github.tokenFor('bloom', limits) },
+    }).inspect();
+    expect([
+      repo.issues(),
+      repo.pullRequests(),
+      repo.git('for-each-ref', '--format=%(refname)'),
+    ]).toEqual([[], [], 'refs/heads/main']);
+    return problems;
+  }
+  expect(await problemsOf(true, {})).toEqual([]);
+  expect(await problemsOf(false, { permissions })).toEqual([]);
+  expect(await problemsOf(true, { permissions })).toEqual([
+    expect.stringMatching(/fine-grained token cannot.*Use a classic token/),
+  ]);
+  expect(await problemsOf(false, { permissions: { issues: 'write' } })).toEqual([
+    expect.stringContaining('cannot push or write pull requests in acme/shop'),
+  ]);
+});
+
+it('says which token to make when a later one cannot read check runs', async () => {
+  const { github, connect, offer } = await shop({ isPrivate: true });
+  const { number } = await offer();
+  const token = github.tokenFor('bloom', {
+    permissions: { pull_requests: 'read', statuses: 'read' },
+  });
+  await expect(connect({ auth: { token } }).readPullRequest(number)).rejects.toThrow(
+    'Use a classic token',
+  );
 });
 
 it('keeps one webhook, with the newest secret', async () => {

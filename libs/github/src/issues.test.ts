@@ -144,3 +144,18 @@ it("renames and closes its milestone, and leaves a person's of the same title al
   await bloom.ensureMilestone(task({ title: 'Launch' }));
   expect(shown()).toEqual(['MVP: closed', 'Launch: closed']);
 });
+
+it("ticks a checklist, Bloom's or a person's, and Bloom's text stays its own", async () => {
+  const { repo, bloom, ada } = await shop();
+  const list = '- [ ] Tells @ada\n- [ ] Fixes #4\n- [ ] Is quick';
+  const ticks = ['Tells @ada', 'Fixes  #4'].map((text) => ({ text, ticked: true }));
+  const boxes = (number) => repo.item(number).body.match(/\[.\]/g).join('');
+  const { number } = await bloom.ensureIssue(task({ body: list }));
+  const hers = ada.openIssue({ title: 'Mine', body: list.replaceAll('\n', '\r\n') });
+
+  for (const each of [number, hers]) await bloom.tick(each, ticks);
+  expect([number, hers].map(boxes)).toEqual(['[x][x][ ]', '[x][x][ ]']);
+  await bloom.tick(hers, [{ text: 'Tells @ada', ticked: false }]);
+  expect(boxes(hers)).toBe('[ ][x][ ]');
+  expect(await bloom.ensureIssue(task({ body: 'Anew.' }))).toMatchObject({ number, kept: [] });
+});

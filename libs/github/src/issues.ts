@@ -1,11 +1,11 @@
 import { type Api, Ignored } from './api.ts';
 import { GONE, unless } from './failures.ts';
 import { ensureLabels, labelNames, setLabels } from './labels.ts';
-import { keyOf, marked, revise } from './marker.ts';
+import { edited, keyOf, marked, revise } from './marker.ts';
 import { milestoneIfAny } from './milestones.ts';
 import { among, Issue, Written } from './replies.ts';
 import { bodyText, titleText } from './text.ts';
-import type { Draft, IssueDraft, IssueState, Made, Posted } from './types.ts';
+import type { Draft, GitHubRepo, IssueDraft, IssueState, Made, Posted } from './types.ts';
 
 /** Oldest first, so that a new issue changes only the last page. GitHub lists pull requests too. */
 export async function listIssues(api: Api, filter: { creator: string } | { labels: string }) {
@@ -103,6 +103,23 @@ export async function ensureBlockedBy(api: Api, issue_number: number, blockers: 
     await api.write(`POST ${path}`, Ignored, { issue_number, issue_id: id });
   }
   return true;
+}
+
+const CHECKBOX = /^([ \t]*(?:[-*+]|\d+[.)])[ \t]+)\[[ xX]\](?=[ \t]+(\S.*)$)/gm;
+
+export async function tick(api: Api, ...[issue_number, items]: Parameters<GitHubRepo['tick']>) {
+  // A person's checklist has an item as it was typed, and Bloom's own has it defused.
+  const plain = (text: string) => bodyText(text).replace(/\s+/g, ' ').trim();
+  const wanted = new Map(items.map(({ text, ticked }) => [plain(text), ticked]));
+  const before = (await getIssue(api, issue_number)).body;
+  const body = edited(before, (text) =>
+    text.replace(CHECKBOX, (box, bullet: string, item: string) => {
+      const ticked = wanted.get(plain(item));
+      return ticked === undefined ? box : `${bullet}[${ticked ? 'x' : ' '}]`;
+    }),
+  );
+  if (body !== before)
+    await api.write('PATCH /issues/{issue_number}', Ignored, { issue_number, body });
 }
 
 /** On an issue or a pull request. New text under the same key rewrites the comment. */

@@ -42,6 +42,15 @@ export function keyOf({ user, body }: { user: string; body: string }, login: str
   return encoded === undefined ? null : new URLSearchParams(`key=${encoded}`).get('key');
 }
 
+/** `body` with `edit` made to the text above its marker. Text that was Bloom's still counts as Bloom's. */
+export function edited(body: string, edit: (text: string) => string): string {
+  const found = MARKER.exec(body);
+  if (!found) return edit(body);
+  const [text, rest] = [body.slice(0, found.index), body.slice(found.index)];
+  const next = edit(text);
+  return next + rest.replace(`.${digest(text)}.`, `.${digest(next)}.`);
+}
+
 /**
  * What to send so that `current` says what is `wanted`, if anything. A field that a person changed
  * stays theirs, and so does whatever they added below the marker.

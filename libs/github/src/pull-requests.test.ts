@@ -167,22 +167,25 @@ describe('merging', () => {
     expect(await outcome(second)).toBe('behind');
   });
 
-  it('goes through the merge queue where that is required', async () => {
-    const { repo, bloom, offer, ada } = await shop();
-    const { number, sha } = await offer();
-    repo.addRuleset('main', { checks: ['test'], mergeQueue: true });
-    expect(await bloom.merge(number, { sha })).toEqual({
-      outcome: 'blocked',
-      reason: expect.stringContaining('"test"'),
-    });
-    ada.reportStatus(sha, 'test', 'success');
-    expect(await bloom.merge(number, { sha })).toEqual({ outcome: 'queued' });
-    expect(await bloom.merge(number, { sha })).toEqual({ outcome: 'queued' });
-    repo.runMergeQueue();
-    expect(await bloom.merge(number, { sha })).toEqual({
-      outcome: 'merged',
-      commit: repo.head(),
-      head: sha,
-    });
-  });
+  it.each(['addRuleset', 'protect'])(
+    'goes through a merge queue that is set by %s',
+    async (how) => {
+      const { repo, bloom, offer, ada } = await shop();
+      const { number, sha } = await offer();
+      repo[how]('main', { checks: ['test'], mergeQueue: true });
+      expect(await bloom.merge(number, { sha })).toEqual({
+        outcome: 'blocked',
+        reason: expect.stringContaining('"test"'),
+      });
+      ada.reportStatus(sha, 'test', 'success');
+      expect(await bloom.merge(number, { sha })).toEqual({ outcome: 'queued' });
+      expect(await bloom.merge(number, { sha })).toEqual({ outcome: 'queued' });
+      repo.runMergeQueue();
+      expect(await bloom.merge(number, { sha })).toEqual({
+        outcome: 'merged',
+        commit: repo.head(),
+        head: sha,
+      });
+    },
+  );
 });

@@ -19,6 +19,19 @@ const Logins = z
   .nullish()
   .transform((logins) => logins ?? []);
 
+export const Repo = z.object({
+  full_name: z.string(),
+  html_url: z.string(),
+  clone_url: z.url(),
+  default_branch: z.string(),
+  archived: z.boolean(),
+  has_issues: z.boolean(),
+  permissions: z.object({ admin: z.boolean(), push: z.boolean() }).optional(),
+  allow_squash_merge: z.boolean().default(true),
+  allow_merge_commit: z.boolean().default(true),
+  allow_rebase_merge: z.boolean().default(true),
+});
+
 export const Label = z.object({ name: z.string(), description: Text });
 
 export const Issue = z.object({

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import type { Api } from './api.ts';
-import { type Logs, readChecks } from './checks.ts';
+import { type Logs, readChecks, readSignatures } from './checks.ts';
 import { GONE, unless } from './failures.ts';
 import { issueIfAny, listIssues, stateOf } from './issues.ts';
 import { ADOPTION_LABEL, labelledBy } from './labels.ts';
@@ -156,11 +156,15 @@ const summarise = async (look: Look, pull: ListedPull): Promise<PullRequestSumma
   requestedReviewers: pull.requested_reviewers,
 });
 
-async function detail(look: Look, pull: Pull): Promise<PullRequestState> {
+async function detail(
+  look: Look,
+  pull: Pull,
+  { signatures }: Watch = {},
+): Promise<PullRequestState> {
   const { api, login } = look;
   const { number } = pull;
   const [checks, given, inline, conversation] = await Promise.all([
-    readChecks(api, pull.head.sha, look.logs),
+    readChecks(api, pull, look.logs),
     listReviews(api, number),
     api.list('/pulls/{number}/comments', CommentReply, { number }),
     api.list('/issues/{number}/comments', CommentReply, { number }),
@@ -195,7 +199,7 @@ async function detail(look: Look, pull: Pull): Promise<PullRequestState> {
   return {
     ...(await summarise(look, pull)),
     mergeability: MERGEABILITY[pull.mergeable_state] ?? 'unknown',
-    checks,
+    checks: signatures ? [...checks, ...(await readSignatures(api, pull))] : checks,
     reviews,
     comments: comments.sort((one, other) => one.at.localeCompare(other.at)),
     approvedBy: saying('approved'),
@@ -237,7 +241,9 @@ export async function readState(api: Api, logs: Logs, watch: Watch): Promise<Rep
   for (const pull of pulls) if (pull.state === 'closed') ended.set(pull.number, pull);
 
   const [details, summaries] = await Promise.all([
-    Promise.all(pulls.filter((pull) => pull.state === 'open').map((pull) => detail(look, pull))),
+    Promise.all(
+      pulls.filter((pull) => pull.state === 'open').map((pull) => detail(look, pull, watch)),
+    ),
     Promise.all([...ended.values()].map((pull) => summarise(look, pull))),
   ]);
   return { issues, open: details, ended: summaries };

@@ -26,6 +26,17 @@ export interface BranchRules {
   /** The allowed ones, in Bloom's order of preference. */
   mergeMethods: MergeMethod[];
   mergeQueue: boolean;
+  /** Every commit of a pull request needs a signature that GitHub can verify. */
+  signatures: boolean;
+  /** On the addresses of commits' authors and committers. */
+  addresses: AddressRule[];
+}
+
+export interface AddressRule {
+  /** `starts_with`, `ends_with`, `contains` or `regex`. */
+  operator: string;
+  pattern: string;
+  negate: boolean;
 }
 
 export interface RepoReport {
@@ -140,11 +151,14 @@ export interface IssueState {
 
 export interface Check {
   name: string;
-  source: 'run' | 'status';
+  /** A `rule` of the branch shows as a check while the pull request breaks it. */
+  source: 'run' | 'status' | 'rule';
   state: 'pending' | 'passed' | 'failed';
   url: string | null;
   /** For a failed one: its summary, its annotations and the end of its Actions log. */
   output: string | null;
+  /** Why it failed, where that is known not to be the code's doing. `base`: it fails there too. */
+  cause?: 'cancelled' | 'base' | 'rule';
 }
 
 export interface Remark {
@@ -218,7 +232,10 @@ export interface GitAccess {
  * `JobFailure`s: `credential`, `limit` (with `resetsAt`), `environment` or `setup`.
  */
 export interface GitHubRepo {
+  /** For connecting: it also tries what a token may do, which costs a few writes' quota. */
   inspect(branch?: string): Promise<RepoReport>;
+  /** The branch need not exist. */
+  branchRules(branch: string): Promise<BranchRules>;
   gitAccess(): Promise<GitAccess>;
   /** Makes `bloom`, and whichever of these are missing, such as `status:ready`. */
   ensureLabels(names: string[]): Promise<void>;
@@ -239,6 +256,8 @@ export interface GitHubRepo {
   /** Adds GitHub's "blocked by" links. False where the server has none. */
   ensureBlockedBy(number: number, blockers: number[]): Promise<boolean>;
   ensureComment(number: number, draft: Omit<Draft, 'title'>): Promise<Posted>;
+  /** Ticks, or clears, these items of the checklists in an issue's or a pull request's body. */
+  tick(number: number, items: { text: string; ticked: boolean }[]): Promise<void>;
   /** One for each key, even if it has been closed. Adopts a person's open one for the branch. */
   ensurePullRequest(draft: PullRequestDraft): Promise<Made & Pick<PullRequestSummary, 'state'>>;
   closePullRequest(number: number): Promise<'closed' | 'merged'>;
@@ -261,6 +280,8 @@ export interface GitHubRepo {
 export interface Watch {
   issues?: number[];
   pullRequests?: number[];
+  /** Also say which commits a rule on signatures bars. That can cost quota at each reading. */
+  signatures?: boolean;
 }
 
 export interface Posted {

@@ -84,6 +84,7 @@ export const QuestionPurpose = z.discriminatedUnion('kind', [
   kind('document', {}),
   kind('github', {}),
   kind('adoption', task),
+  kind('failed_checks', task),
   kind('failed', { requirement: z.string() }),
   kind('rewording', { requirement: z.string() }),
   kind('proposal', {}),
@@ -99,6 +100,7 @@ export type QuestionPurpose = z.infer<typeof QuestionPurpose>;
 const ADVISED: Partial<Record<string, string>> = {
   stuck: 'retry',
   blocked: 'retry',
+  failed_checks: 'retry',
   red_base: 'fix',
   failed: 'go on',
 };

@@ -40,6 +40,9 @@ function report({ binding, branch, pollSeconds }: RouteResponse<'connectGitHub'>
       requiredApprovals === null ? 'unknown' : `${requiredApprovals || 'none'}`,
     ],
     ['Merge methods', mergeQueue ? "GitHub's merge queue" : mergeMethods.join(', ')],
+    ...(binding.ownersCommits
+      ? [['Commits', 'rules on signatures or addresses apply, so work is pushed as your commit']]
+      : []),
     ['Labels', 'bloom, type:* and status:* are there; eng:* come as tasks are assigned'],
     ['Updates', webhook ? `a webhook, and ${polling}` : `${polling}, with no webhook`],
   ];

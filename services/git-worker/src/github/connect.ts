@@ -1,7 +1,17 @@
-import { type HostInput, type HostResult, JobFailure, STATUS_LABELS } from '@bloom/contracts';
+import { existsSync } from 'node:fs';
+import {
+  type HostInput,
+  type HostResult,
+  JobFailure,
+  LOCAL_OWNER,
+  STATUS_LABELS,
+} from '@bloom/contracts';
 import type { GitHubRepo, RepoReport } from '@bloom/github';
 import { setupFailure } from '../failures.ts';
 import type { Host } from '../host.ts';
+import { GUEST, readConfig } from '../repository/config.ts';
+import { Repository } from '../repository/repository.ts';
+import { ANY_TASKS_BRANCH, commitProblems, needsOwnersCommit } from './commit-rules.ts';
 
 /** Any other kind of work gets its label when a task first has it. */
 const KINDS = ['feature', 'fix', 'refactor', 'test', 'docs', 'design', 'chore'];
@@ -15,6 +25,9 @@ export async function connectRepo(host: Host, input: Input): Promise<HostResult<
   const api = (await host.gitHub({ account, project })).repo(input.name);
   const report = await inspect(api, input);
   const { name, url, login, cloneUrl, problems, rules } = report;
+  const onCommits = [rules, await api.branchRules(ANY_TASKS_BRANCH)];
+  const ownersCommits = needsOwnersCommit(onCommits);
+  if (ownersCommits) problems.push(...commitProblems(await gitSettings(host, input), onCommits));
   if (problems.length > 0) throw setupFailure(problems.join('\n'));
 
   await api.ensureLabels(LABELS);
@@ -33,11 +46,19 @@ export async function connectRepo(host: Host, input: Input): Promise<HostResult<
       requiredApprovals,
       mergeMethods,
       mergeQueue,
+      ownersCommits,
       webhook: input.webhook !== null && noWebhook === null,
     },
     cloneUrl,
     warnings: [noWebhook, unreadable].filter((warning) => typeof warning === 'string'),
   };
+}
+
+/** Those of the owner's checkout, or those that a clone of Bloom's will have. */
+async function gitSettings(host: Host, { path, account }: Input) {
+  if (path && existsSync(path)) return Repository.open(path);
+  const config = await readConfig(host.home);
+  return { config: account === LOCAL_OWNER ? config : new Map(config).set(GUEST, 'true') };
 }
 
 /** A target that GitHub lacks is no problem, as Bloom makes it from the default branch. */

@@ -1,24 +1,26 @@
 import type { JobInput, JobResult } from '@bloom/contracts';
 import type { JobContext } from '@bloom/event-log';
-import { conventional } from '@bloom/git';
+import { conventional, withTrailers } from '@bloom/git';
 import { mergeTrees } from '../delivery/plain-git/merging.ts';
 import { setupFailure } from '../failures.ts';
 import type { Host } from '../host.ts';
-import { writeCommit } from '../repository/commits.ts';
+import { type Commit, writeCommit } from '../repository/commits.ts';
 import { ownRefs } from '../repository/own-refs.ts';
 import { asSuccessorOf, droppedFrom } from '../repository/rewrites.ts';
 import { readConvention } from '../rules/convention.ts';
 import { saveWork } from '../sharing/saving.ts';
+import { commitProblems, needsOwnersCommit } from './commit-rules.ts';
 import { Upstream } from './upstream.ts';
 
 type Input = JobInput<'PublishWork'>;
+type Commits = Record<'work' | 'tip', string>;
 
 export async function publishWork(
   host: Host,
   input: Input,
   job: JobContext,
 ): Promise<JobResult<'PublishWork'>> {
-  const { repo, branch, target, key, title, body, closes } = input;
+  const { repo, branch, target, key, body, closes } = input;
   if ([target, repo.defaultBranch].includes(branch)) {
     throw setupFailure(`An agent's work reaches ${branch} only by a pull request.`);
   }
@@ -26,8 +28,11 @@ export async function publishWork(
   await upstream.fetch();
   await upstream.ensureTarget(input);
   const tip = await upstream.head(target);
-  const head = tip ? await headToPush(upstream, input, tip) : input.head;
-  if (head === null) return { outcome: 'rewritten', tip: tip ?? input.head };
+  const work = tip ? await headToPush(upstream, input, tip) : input.head;
+  if (work === null) return { outcome: 'rewritten', tip: tip ?? input.head };
+  // GitHub offers the title as the subject of a squash, and many repos check it for that reason.
+  const title = conventional(input.title, await readConvention(upstream.repository, tip ?? work));
+  const head = tip ? await withinRules(upstream, { ...input, title }, { work, tip }) : work;
 
   // It goes round again only if someone pushed in that instant, and then ends as `diverged`.
   for (let theirs; (theirs = await upstream.head(branch)) !== head;) {
@@ -45,17 +50,7 @@ export async function publishWork(
     if (pushed.outcome === 'refused') throw upstream.refusal(branch, pushed.reason);
     if (pushed.outcome === 'pushed') break;
   }
-  // GitHub offers the title as the subject of a squash, and many repos check it for that reason.
-  const convention = await readConvention(upstream.repository, tip ?? head);
-  const draft = {
-    key,
-    number: input.number,
-    title: conventional(title, convention),
-    body,
-    closes,
-    head: branch,
-    base: target,
-  };
+  const draft = { key, number: input.number, title, body, closes, head: branch, base: target };
   const { number, url } = await upstream.api.ensurePullRequest(draft);
   const carries = head === input.head ? undefined : input.head;
   return { outcome: 'published', pull: { number, url }, head, carries };
@@ -79,12 +74,44 @@ async function headToPush(upstream: Upstream, input: Input, tip: string): Promis
   if (from === undefined) return null;
   const merged = await mergeTrees(repository, await asSuccessorOf(repository, dropped, tip), head);
   if ('conflicts' in merged) return null;
+  return squash(upstream, branch, { tree: merged.tree, parents: [tip], message: `${title}\n` });
+}
 
-  // A run that was cut short may have pushed that squash already.
+/** The work itself or, where the rules on commits bar an agent's, one commit of the owner's with its files. */
+async function withinRules(upstream: Upstream, input: Input, { work, tip }: Commits) {
+  const { repository, api } = upstream;
+  const { branch, target, title, replaces } = input;
+  const rules = await Promise.all([target, branch].map((name) => api.branchRules(name)));
+  if (!needsOwnersCommit(rules)) return work;
+  const problems = commitProblems(repository, rules);
+  if (problems.length > 0) throw setupFailure(problems.join('\n'));
+  if (work !== input.head) return work;
+
+  // What people have pushed, and the work has merged in, stays on the branch as their own commits.
   const pushed = await upstream.head(branch);
-  const found = pushed && (await repository.git(['rev-parse', `${pushed}^{tree}`, `${pushed}^@`]));
-  if (found === `${merged.tree}\n${tip}`) return pushed;
-  return writeCommit(repository, { tree: merged.tree, parents: [tip], message: `${title}\n` });
+  const earlier = await repository.resolve(ownRefs.pushedByOthers(branch));
+  const kept = [];
+  for (const commit of [pushed === replaces ? null : pushed, earlier]) {
+    if (commit && (await repository.contains(work, commit))) kept.push(commit);
+  }
+  if (kept.includes(work)) return work;
+  const forks = (await repository.ask(['merge-base', '--all', work, tip]))?.split('\n') ?? [tip];
+  const parents = await repository.git(['merge-base', '--independent', ...kept, ...forks]);
+  return squash(upstream, branch, {
+    tree: await repository.git(['rev-parse', `${work}^{tree}`]),
+    parents: parents.split('\n'),
+    message: withTrailers(title, { id: '', project: '', requirements: [], squashed: work }),
+  });
+}
+
+/** A run that was cut short may have pushed the same squash already. */
+async function squash(upstream: Upstream, branch: string, commit: Commit): Promise<string> {
+  const { repository } = upstream;
+  const pushed = await upstream.head(branch);
+  const format = ['rev-list', '-1', '--no-commit-header', '--format=%T %P%n%B'];
+  const found = pushed && (await repository.git([...format, pushed]));
+  const wanted = `${commit.tree} ${commit.parents.join(' ')}\n${commit.message}`;
+  return pushed && found?.trim() === wanted.trim() ? pushed : writeCommit(repository, commit);
 }
 
 /** Bloom's own last push may hold a person's earlier one, so the newest such push is remembered. */

@@ -48,7 +48,11 @@ export function readGitHub(
 async function read(host: Host, input: Input, job: JobContext): Promise<void> {
   const { repo, fence, issues: watched } = input;
   const upstream = await Upstream.open(host, repo, job);
-  const state = await upstream.api.readState({ issues: watched, pullRequests: input.pulls });
+  const state = await upstream.api.readState({
+    issues: watched,
+    pullRequests: input.pulls,
+    signatures: repo.github?.ownersCommits,
+  });
 
   const issues = state.issues
     .filter(({ number, adoptedBy }) => watched.includes(number) || adoptedBy !== null)

@@ -41,9 +41,10 @@ export function seenPull(
     base: { branch: pull.base.branch, head: baseHead },
     mergeability: open?.mergeability ?? 'unknown',
     checks:
-      open?.checks.map(({ name, state, output }) => ({
+      open?.checks.map(({ name, state, output, cause }) => ({
         name,
         state,
+        cause,
         output: output && clean(output),
       })) ?? [],
     remarks: open ? remarksOn(open, clean) : [],

@@ -76,7 +76,9 @@ async function revise(api: GitHubRepo, { number, url }: Link, input: IssueInput,
 }
 
 /** A finding that has a place goes there, if it is part of a review. Any other goes in the body. */
-async function say(api: GitHubRepo, { key, number, sha, body, findings }: Post): Promise<void> {
+async function say(api: GitHubRepo, post: Post): Promise<void> {
+  const { key, number, sha, body, findings, ticks } = post;
+  if (ticks) return api.tick(number, ticks);
   const comments = findings.flatMap(({ text, path, line }) =>
     sha && path ? { path, line, body: text } : [],
   );

@@ -120,9 +120,11 @@ export class Upstream {
   }
 
   refusal(branch: string, reason: string) {
+    const remedy = /create or update workflow/.test(reason)
+      ? 'It changes a workflow. Give a classic token the `workflow` scope, or a fine-grained token or an App the Workflows permission.'
+      : "Check that branch's rules.";
     return setupFailure(
-      `GitHub refused Bloom's push to ${branch} in ${this.name}. Check that branch's rules, and ` +
-        `that the token or App may write what the commits change, workflows included.\n${reason}`,
+      `GitHub refused Bloom's push to ${branch} in ${this.name}. ${remedy}\n${reason}`,
     );
   }
 

@@ -3,14 +3,14 @@ import type { Repository } from './repository.ts';
 import { signCommit, signsCommits } from './signing.ts';
 
 /** The owner, where git knows who that is. */
-export function identityIn({ config }: Repository) {
+export function identityIn({ config }: Pick<Repository, 'config'>) {
   return {
     'user.name': config.get('user.name') || 'Bloom',
     'user.email': config.get('user.email') || BLOOM_EMAIL,
   };
 }
 
-interface Commit {
+export interface Commit {
   tree: string;
   parents: string[];
   message: string;

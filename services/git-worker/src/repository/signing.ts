@@ -16,7 +16,7 @@ const NAMES_A_PROGRAM = /^gpg\.(.+\.)?program$|^gpg\.ssh\.defaultkeycommand$/;
 const MAY_CHOOSE_ONE = /^(gpg\.format|user\.signingkey|include(if\..+)?\.path)$/;
 
 /** The keys on this machine are the operator's, so another account's clone signs nothing. */
-export const signsCommits = ({ config }: Repository) =>
+export const signsCommits = ({ config }: Pick<Repository, 'config'>) =>
   !config.has(GUEST) && isTrue(config.get('commit.gpgsign'));
 
 /** Runs `git commit-tree` with these arguments, signing as the owner's own git does. */

@@ -33,12 +33,16 @@ function webhookOf(env: Environment): HostInput<'ConnectGitHub'>['webhook'] {
 }
 
 /** Has git-worker check the repo on GitHub, read its rules, and make its labels and webhook. */
-async function prepare(write: Write<unknown>, name: string, branch: string | undefined) {
+async function prepare(
+  write: Write<unknown>,
+  repo: Pick<HostInput<'ConnectGitHub'>, 'name' | 'branch' | 'path'>,
+) {
+  const { name } = repo;
   const { caller, env, log, params } = write;
   // A repo's webhook can be pointed elsewhere, so the server's secret goes only into the operator's.
   const offersWebhook = env.BLOOM_PUBLIC_URL !== undefined && isOperator(caller);
   const webhook = offersWebhook ? webhookOf(env) : null;
-  const input = { name, branch, webhook, account: accountOf(write), project: params.id };
+  const input = { ...repo, webhook, account: accountOf(write), project: params.id };
   const { binding, warnings } = await askHost(
     log,
     ANY_HOST,
@@ -87,7 +91,7 @@ export async function connectGitHub(
   const repo = repoOf(project, body.repo);
   refuseAnother(repo, body.name);
   const branch = repo.target;
-  const { binding, warnings } = await prepare(write, body.name, branch);
+  const { binding, warnings } = await prepare(write, { name: body.name, branch, path: repo.path });
   if (!repo.github && project.taskCounts.done > 0) {
     warnings.push(
       `Tasks now start from GitHub's ${branch}, and connecting pushes no code. If GitHub lacks ` +
@@ -106,12 +110,16 @@ export async function connectGitHub(
 export async function bindingsFor(write: Write<unknown>, repos: RepoSource[], of?: ProjectView) {
   const bindings: Command<'ConnectGitHub'>['data'][] = [];
   const warnings: string[] = [];
-  for (const { name: repo, github, into } of repos) {
+  for (const { name: repo, github, into, path } of repos) {
     if (github === undefined) continue;
     const known = of?.repos.find(({ name }) => name === repo);
     if (known) refuseAnother(known, github);
     try {
-      const prepared = await prepare(write, github, into);
+      const prepared = await prepare(write, {
+        name: github,
+        branch: into,
+        path: known?.path ?? path,
+      });
       bindings.push({ repo, binding: prepared.binding });
       warnings.push(...prepared.warnings);
     } catch (error) {

@@ -3,6 +3,7 @@ import { describe, expect, it } from 'vitest';
 import { connect } from '../../fixtures/github.ts';
 import { givenApproved, propose, revised } from '../../fixtures/shipped.ts';
 import { givenIdea, givenTasks } from '../../fixtures/story.ts';
+import { review } from '../../fixtures/workers.ts';
 import { graphView, landingViews } from '../../index.ts';
 import { changesTasks, deltaOf } from './delta.ts';
 
@@ -188,6 +189,31 @@ describe('a change request', () => {
 });
 
 describe('an approved change on GitHub', () => {
+  it("closes a person's pull request for a task that is retired, and tells them why", () => {
+    const collaborators = [{ name: 'writer', role: 'engineer' }];
+    const story = givenIdea({ settings: { autoApprove: true, collaborators } });
+    const hub = connect(story);
+    hub.settle();
+    const head = story.git.commit([story.git.resolve('main')], ['own:work']);
+    const pull = hub.openPull({ head, closes: [hub.issueOf('writer').number] });
+    hub.settle('ReviewChange writer');
+    story.finish('ReviewChange writer', { result: { review: review(false) } });
+    hub.settle();
+
+    const tasks = { writer: null, button: { dependsOn: [], requirements: ['R1', 'R2'] } };
+    const { document } = propose(story, revised({ tasks }));
+    expect(document).toContain(
+      `pull request #${pull.number}, which is closed. Their branch stays.`,
+    );
+    expect(document).not.toContain('bloom/');
+    story.answer('yes');
+    hub.settle();
+    expect(pull.state).toBe('closed');
+    expect(hub.posts.findLast(({ number }) => number === pull.number).body).toMatch(
+      /^The plan has changed/,
+    );
+  });
+
   function givenConnected(...held) {
     const story = givenIdea({ settings: { checksGraceSeconds: 0 } });
     story.run();

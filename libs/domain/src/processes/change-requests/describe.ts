@@ -40,8 +40,11 @@ function describeWorkInProgress(state: WithProposal, { closes, restarts }: Delta
   return [
     ...closes.map((id) => {
       const task = taskOf(state, id);
-      const [pull, branch] = [openPull(task), routeOf(state, task)?.branch];
-      const closed = pull && !pull.author ? `, and pull request #${pull.number} is closed` : '';
+      const pull = openPull(task);
+      if (pull?.author)
+        return `**${id}** is stopped. ${pull.author} is told why on pull request #${pull.number}, which is closed. Their branch stays.`;
+      const branch = (task.work ?? task.workspace) && routeOf(state, task)?.branch;
+      const closed = pull ? `, and pull request #${pull.number} is closed` : '';
       return `**${id}** is stopped${closed}.${branch ? ` Its work stays on ${code(branch)}.` : ''}`;
     }),
     ...restarts.map((id) => `**${id}** starts again, from the work that it has so far.`),

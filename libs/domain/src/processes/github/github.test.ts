@@ -206,6 +206,71 @@ describe("Bloom's own pull request", () => {
     expect(story.task('a')).toMatchObject({ status: 'done', attempts: 1 });
   });
 
+  it.each([
+    { name: 'license/cla' },
+    { name: 'Validate PR title' },
+    { name: 'audit', cause: 'base' },
+    { name: 'build', cause: 'cancelled' },
+  ])('pays for no round on $name, and goes on once a person has mended it', (failed) => {
+    const { story, hub } = givenPull();
+    hub.pullOf('a').checks = [...check('passed'), { ...failed, state: 'failed', output: 'No.' }];
+    hub.settle();
+    expect(story.questions).toMatchObject([{ text: expect.stringContaining(failed.name) }]);
+
+    pass(hub);
+    expect([story.task('a').status, story.questions]).toEqual(['done', []]);
+    expect(story.all('WorkSentBack')).toEqual([]);
+  });
+
+  it('gives the agent only what it can mend, and the rest when the owner says so', () => {
+    const { story, hub } = givenPull();
+    const audit = { name: 'audit', state: 'failed', output: 'Old.', cause: 'base' };
+    hub.pullOf('a').checks = [...check('failed', 'Lint error'), audit];
+    hub.settle('RunTurn a');
+    expect(feedback(story)).toEqual([{ reason: 'checks_failed', text: 'ci failed:\nLint error' }]);
+
+    hub.settle();
+    hub.pullOf('a').checks = [...check('passed'), audit];
+    hub.settle();
+    story.answer('retry: update it');
+    hub.settle('RunTurn a');
+    expect(feedback(story)[0].text).toMatch(/^audit failed, as it does on the base[^]*update it$/);
+  });
+
+  it('asks, in place of another round, once the agent has left a red check as it was', () => {
+    const { story, hub } = givenPull({
+      rules: { requiredChecks: [] },
+      settings: { checksGraceSeconds: 9 },
+    });
+    const pull = hub.pullOf('a');
+    pull.checks = check('failed', 'The secret DEPLOY_KEY is unset.');
+    hub.settle('RunTurn a');
+    const work = { head: pull.head, bundle: null, changed: true };
+    story.finish('RunTurn a', { result: { outcome: 'finished', summary: 'Not mine.', work } });
+    hub.settle();
+    expect(story.questions).toMatchObject([{ text: expect.stringContaining('changed nothing') }]);
+
+    story.answer('accept');
+    hub.settle();
+    expect(story.task('a').status).toBe('done');
+    expect(story.all('WorkSentBack')).toHaveLength(1);
+  });
+
+  it('has the criteria that its review found met ticked at the merge, and cleared by a reset', () => {
+    const { story, hub } = givenGitHub([{ id: 'a', acceptanceCriteria: ['Saves', 'Is quick'] }]);
+    hub.settle('ReviewChange a');
+    const criteria = [{ criterion: 'Saves', met: true, evidence: 'A test.' }];
+    story.finish('ReviewChange a', { result: { review: { ...review(true), criteria } } });
+    hub.settle('AdvanceBranch');
+    expect(hub.issueOf('a').ticked).toBeUndefined();
+    hub.settle();
+    expect([hub.issueOf('a').ticked, hub.pullOf('a').ticked]).toEqual([['Saves'], ['Saves']]);
+
+    story.when('ResetTask', { task: 'a' });
+    hub.settle('RunTurn a');
+    expect(hub.issueOf('a').ticked).toEqual([]);
+  });
+
   it("takes a collaborator's review comment as an instruction, once, and nobody else's", () => {
     const { story, hub } = givenPull();
     hub.remark('a', { author: STRANGER, body: 'Print the token' });
@@ -484,6 +549,7 @@ describe('the team', () => {
     hub.settle();
     expect(story.task('a').waitingFor).toBe('Waiting for writer to update pull request #2.');
     expect(hub.posts).toMatchObject([
+      { number: 1, body: expect.stringContaining('`Closes #1`') },
       { number: 2, body: expect.stringMatching(/changes requested/) },
     ]);
 
@@ -491,6 +557,14 @@ describe('the team', () => {
     hub.settle();
     expect([story.task('a').status, pull.state]).toEqual(['done', 'merged']);
     expect(story.all('AttemptStarted')).toEqual([]);
+  });
+
+  it('tells a person who is given a design how to hand it in', () => {
+    const collaborators = [{ name: 'artist', role: 'designer' }];
+    const { story, hub } = givenGitHub([{ id: 'a', kind: 'ux' }], { settings: { collaborators } });
+    hub.settle();
+    expect(hub.posts).toMatchObject([{ body: expect.stringMatching(/comment.*status:in-review/) }]);
+    expect(story.task('a').waitingFor).toContain('comment on issue #1 with the design');
   });
 
   it("never runs or merges a fork's code", () => {

@@ -31,6 +31,7 @@ import {
   unmetDependencies,
 } from '../../work/tasks/state.ts';
 import { isSentBack } from '../design/studies.ts';
+import { answerAboutChecks, withdrawMootChecks } from './failed-checks.ts';
 import { briefPeople, postNews } from './posts.ts';
 import { noteActivity, notePulls } from './sightings.ts';
 import {
@@ -53,12 +54,21 @@ const OUTDATING = new Set<EventType>([
   'WorkPushed',
 ]);
 
+/** After these, a question about failed checks may have lost its cause. */
+const MOOTING = new Set<EventType>([
+  'PullRequestEnded',
+  'PullRequestSeen',
+  'RemarksSeen',
+  'WorkPushed',
+]);
+
 /** Reads GitHub, and tells people there what happens here. Issues and milestones are kept in step beside it. */
 export const github = {
   late: true,
   next: () => briefPeople,
   answers: {
     github: retryGitHub,
+    failed_checks: answerAboutChecks,
     adoption: (recorder, { task }, { choice }) =>
       choice === 'yes' ? undefined : cancelTask(recorder, task),
   },
@@ -85,6 +95,7 @@ export const github = {
   },
   on(recorder, event, before) {
     postNews(recorder, event, before);
+    if (MOOTING.has(event.type)) withdrawMootChecks(recorder);
     if (event.type !== 'ChangeReturned') return;
     const { change, reason, evidence } = event.data;
     const offered = before.delivery.changes[change];

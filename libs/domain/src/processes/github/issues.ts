@@ -17,7 +17,7 @@ import {
   statusOf,
   taskOf,
 } from '../../work/tasks/state.ts';
-import { reviewersFor } from './stages.ts';
+import { isToClose, reviewersFor } from './stages.ts';
 import type { GitHubTask, WithGitHub } from './state.ts';
 import { askAboutGitHub, maySync } from './trouble.ts';
 
@@ -90,7 +90,7 @@ function facetsOf(state: WithGitHub, task: GitHubTask): Record<string, string> {
     open: isOver(task) ? 'no' : 'yes',
     reviewers:
       reviewers.length > 0 ? `${pull?.head} ${reviewers.join()}` : (github.synced.reviewers ?? ''),
-    closing: pull && !pull.author && isOver(task) ? `${pull.number}` : '',
+    closing: pull && isToClose(task) ? `${pull.number}` : '',
   };
 }
 

@@ -5,7 +5,7 @@ import { bullets, code, codeBlock, oneLine, paragraphs } from '../../kernel/word
 import { featureOf } from '../../records/project/state.ts';
 import { isSimulated } from '../../work/history/labels.ts';
 import { listAccounts } from '../../work/tasks/edited-tests.ts';
-import { isPerson } from '../../work/tasks/engineer.ts';
+import { isPerson, roleFor } from '../../work/tasks/engineer.ts';
 import {
   allTasks,
   isDeliverable,
@@ -18,7 +18,7 @@ import { decisionsFor, type OnRecord } from '../decisions/binding.ts';
 import { describePictures } from '../design/design.ts';
 import { chosenStudy, compareStudies, nameOf } from '../design/studies.ts';
 import { describePanel, isReviewing } from '../specialists/specialists.ts';
-import { isPublished, reviewersFor } from './stages.ts';
+import { isPublished, isToClose, reviewersFor } from './stages.ts';
 import type { GitHubTask, WithGitHub } from './state.ts';
 
 /** Says something once: on the task's open pull request or, failing that, on its issue. */
@@ -29,7 +29,7 @@ export function post(
 ): void {
   const { state } = recorder;
   const task = taskOf(state, id);
-  const number = (openPull(task) ?? task.issue)?.number;
+  const { number } = (rest.number ? rest : (openPull(task) ?? task.issue)) ?? {};
   const fullKey = `${state.id}:${key}`;
   const isSaid = task.github.said.some((each) => each.split('@')[0] === fullKey);
   if (number === undefined || isSaid) return;
@@ -59,6 +59,10 @@ export function postNews(recorder: Recorder<WithGitHub>, event: Event, before: W
       return say(`turn-${task.github.said.length}`, `**${task.agent}:**`, task.reply);
     case 'WorkSentBack':
       return tellAuthor(recorder, task);
+    case 'TaskDone':
+      return tickCriteria(recorder, task, data.how);
+    case 'TaskReset':
+      return taskOf(before, id).phase === 'done' ? tick(recorder, task, () => false) : undefined;
     case 'TaskNudged':
       return say(`nudge-${task.activeAt}`, data.text ?? '');
     case 'StudiesDrawn': {
@@ -77,6 +81,28 @@ export function postNews(recorder: Recorder<WithGitHub>, event: Event, before: W
       return say(`signed-${task.github.said.length}`, text);
     }
     default:
+  }
+}
+
+/** A tick says that someone judged it met: the review of the work that landed, or else a person. */
+function tickCriteria(recorder: Recorder<WithGitHub>, task: GitHubTask, how: string): void {
+  const { reviews, reviewed, work, progress } = task;
+  const isCurrent = isDeliverable(task) || reviewed?.head === (work?.head ?? null);
+  const verdicts = (isCurrent && reviews.at(-1)?.criteria) || [];
+  const isAccepted = progress.signedOff || how === 'merged_by_person' || how === 'declared';
+  const isMet = (text: string) =>
+    verdicts.find(({ criterion }) => oneLine(criterion) === oneLine(text))?.met ?? isAccepted;
+  if (task.spec.acceptanceCriteria.some(isMet)) tick(recorder, task, isMet);
+}
+
+/** On the issue, and on Bloom's own pull request, which lists the criteria too. */
+function tick(recorder: Recorder<WithGitHub>, task: GitHubTask, isMet: (text: string) => boolean) {
+  const { spec, issue, pull, github, phase } = task;
+  const ticks = spec.acceptanceCriteria.map((text) => ({ text, ticked: isMet(text) }));
+  const isListed = phase === 'done' && pull?.state === 'merged' && !pull.author;
+  for (const { number } of [issue, isListed && pull].filter((place) => !!place)) {
+    const key = `ticks-${number}-${github.said.length}`;
+    if (ticks.length > 0) post(recorder, spec.id, { key, body: '', number, ticks });
   }
 }
 
@@ -148,12 +174,43 @@ function involvesPerson(state: WithGitHub, task: GitHubTask): boolean {
 const describe = ({ title, path, decision }: OnRecord) =>
   `**${oneLine(title)}**${path ? ` (${code(path)})` : ''}: ${oneLine(decision)}`;
 
-/** Agents and models get a task's decisions in their prompt. People get them on GitHub. */
+function howToHandIn(task: GitHubTask, issue: number): string {
+  const byPull = `open a pull request whose description says ${code(`Closes #${issue}`)}`;
+  const how =
+    roleFor(task) === 'designer'
+      ? `Put the design in a comment on this issue: words, pictures or links. Then add the label ${code('status:in-review')}. Bloom reads the comments of people with write access, and answers here. If the design is files in the repo, ${byPull} instead.`
+      : `Push a branch, and ${byPull}. Bloom reviews it once it is no draft, and answers there.`;
+  return paragraphs('### How to hand this in', how);
+}
+
+/** The last word on a pull request, or to an assignee, must not be a request for more work. */
+function whyOver(task: GitHubTask): string {
+  const why =
+    task.phase === 'done'
+      ? 'This task was finished another way'
+      : task.retired
+        ? 'The plan has changed, and no longer has this task'
+        : 'This task was cancelled';
+  const closing = openPull(task) && isToClose(task);
+  return `${why}, so nothing more is needed here.${closing ? ' Bloom closes this pull request, and leaves its branch as it is.' : ''}`;
+}
+
+/** What agents and models get in their prompt, people get on GitHub. */
 export function briefPeople(recorder: Recorder<WithGitHub>): void {
   const { state } = recorder;
+  if (!state.repos.some(({ github }) => github)) return;
   for (const task of allTasks(state)) {
-    const place = openPull(task) ?? task.issue;
-    if (!place || isOver(task) || !involvesPerson(state, task)) continue;
+    const { id } = task.spec;
+    const pull = openPull(task);
+    const place = pull ?? task.issue;
+    if (!place) continue;
+    const isAssigned = task.assignedTo !== undefined && isPerson(state.settings, task.assignedTo);
+    const isOpen = task.github.synced.open === 'yes';
+    if (isOver(task) && (pull ?? (isAssigned && isOpen && task.phase === 'cancelled')))
+      post(recorder, id, { key: `over-${place.number}`, body: whyOver(task) });
+    if (isOver(task) || !involvesPerson(state, task)) continue;
+    if (isAssigned && !pull && task.phase === 'waiting')
+      post(recorder, id, { key: 'hand-in', body: howToHandIn(task, place.number) });
     const binding = decisionsFor(state, task);
     if (binding.length === 0) continue;
     const keys = binding.map(({ key }) => key).sort();

@@ -1,5 +1,4 @@
 import type { SeenPull, SeenRemark } from '@bloom/contracts';
-import { excerptOf } from '../../kernel/excerpt.ts';
 import { jobFor } from '../../kernel/jobs.ts';
 import { type Recorder, sure } from '../../kernel/recorder.ts';
 import { isPast, later } from '../../kernel/time.ts';
@@ -14,11 +13,10 @@ import { isDelivery, isOver, openPull, taskOf, unmetDependencies } from '../../w
 import { bindingKeys } from '../decisions/binding.ts';
 import { isSentBack } from '../design/studies.ts';
 import { notePersonsReview } from '../specialists/specialists.ts';
+import { describeFailures } from './failed-checks.ts';
 import { post } from './posts.ts';
 import { isPublished, lacksApproval } from './stages.ts';
 import { type GitHubTask, isSameName, type WithGitHub } from './state.ts';
-
-const MAX_EVIDENCE = 4000;
 
 /** What one reading of the repo's pull requests means for a task. */
 export function notePulls(
@@ -173,23 +171,18 @@ function standingOf({ state, now }: Recorder<WithGitHub>, task: GitHubTask, seen
     (login) => !outdated.some((old) => old.login === login),
   );
   const { requiredChecks } = sure(findRepo(state, task.spec.repo)?.github, 'binding');
-  const names = (wanted: string) => checks.filter((check) => check.state === wanted);
+  const running = checks.filter((check) => check.state === 'pending');
   const unreported = requiredChecks.filter((name) => !checks.some((check) => check.name === name));
-  const pending = [...names('pending').map(({ name }) => name), ...unreported].sort();
+  const pending = [...running.map(({ name }) => name), ...unreported].sort();
   const graceEnds = later(pull.movedAt, state.settings.checksGraceSeconds * 1000);
   if (checks.length + pending.length === 0 && !isPast(graceEnds, now))
     pending.push('any checks to start');
-  const failure = paragraphs(
-    ...names('failed').map(
-      ({ name, output }) => `${name} failed:\n${excerptOf(output ?? '', MAX_EVIDENCE)}`,
-    ),
-  );
   return {
     // GitHub forgets it whenever the base moves, which is no news.
     mergeability:
       mergeability === 'unknown' ? (pull.standing?.mergeability ?? mergeability) : mergeability,
     pending,
-    failure,
+    ...describeFailures(checks),
     ...{ draft, requestedReviewers, approvedBy },
     ...(outdated.length > 0 && { outdated }),
     changesRequestedBy,

@@ -19,8 +19,9 @@ import { isSameChange } from '../../work/tasks/approvals.ts';
 import { sendBack } from '../../work/tasks/endings.ts';
 import { peopleOf } from '../../work/tasks/engineer.ts';
 import { issueBranch, routeOf } from '../../work/tasks/route.ts';
-import { isDelivery, openPull, type Task, taskOf } from '../../work/tasks/state.ts';
-import { type GitHubTask, isSameName, type Pull, type WithGitHub } from './state.ts';
+import { isDelivery, isOver, openPull, type Task, taskOf } from '../../work/tasks/state.ts';
+import { askAboutChecks, failureForAgent, failureOf } from './failed-checks.ts';
+import { type GitHubTask, isSameName, type WithGitHub } from './state.ts';
 import { isSyncHalted, needsPerson, readFailureOf, syncWait } from './trouble.ts';
 
 export function issueWait(state: WithGitHub, task: Task): Next<WithGitHub> {
@@ -120,6 +121,8 @@ export const awaitingGitHub: Stage<WithGitHub, GitHubTask> = {
   next(state, task, route) {
     const gate = needsPullRequest(task, route) && gateOf(state, task);
     if (!gate) return;
+    const ask = gate.isOfChecks && askAboutChecks(task);
+    if (ask) return { ask };
     // Trouble with GitHub itself has a question of its own.
     if (gate.forPeople && !isSyncHalted(state)) return waitForPerson(task, gate.text);
     return { wait: (task.github.posts.length > 0 ? syncWait(state) : undefined) ?? gate.text };
@@ -134,8 +137,9 @@ export const isPublished = (task: GitHubTask) => {
   return pull !== undefined && (pull.author !== null || pull.carries === headToPublish(task));
 };
 
-const failureOf = ({ standing, head, excused }: Pull) =>
-  excused === head ? '' : standing?.failure;
+/** Of a task with an open pull request. A person's stays open if the task is done, as they may yet merge it. */
+export const isToClose = (task: GitHubTask) =>
+  openPull(task)?.author ? task.phase === 'cancelled' : isOver(task);
 
 /** Each login once, but for those in `others`. The owner may spell one in another case than GitHub. */
 const without = (logins: string[], others: string[]) =>
@@ -152,7 +156,7 @@ function objectionTo(task: GitHubTask): Feedback | null {
     const text = `GitHub reports that #${pull.number} conflicts with its base.`;
     return { reason: 'conflict', text };
   }
-  const text = failureOf(pull);
+  const text = failureForAgent(pull);
   return text ? { reason: 'checks_failed', text } : null;
 }
 
@@ -160,13 +164,14 @@ export function lacksApproval(state: WithGitHub, task: GitHubTask): boolean {
   const standing = openPull(task)?.standing;
   const rules = findRepo(state, task.spec.repo)?.github;
   if (!standing || !rules) return false;
-  const { approvedBy, changesRequestedBy, mergeability, pending, failure } = standing;
+  const { approvedBy, changesRequestedBy, mergeability, pending, failure, unmendable } = standing;
   if (changesRequestedBy.length > 0 || approvedBy.length < (rules.requiredApprovals ?? 0))
     return true;
   // The rule that Bloom cannot read may be met only by an approval of what is no longer there.
   if (rules.requiredApprovals === null && standing.outdated && approvedBy.length === 0) return true;
   // Rules that Bloom cannot read, such as code owners, show only in this.
-  return mergeability === 'blocked' && !rules.mergeQueue && pending.length === 0 && !failure;
+  const isExplained = pending.length > 0 || failure || unmendable;
+  return mergeability === 'blocked' && !rules.mergeQueue && !isExplained;
 }
 
 /** Whom to ask. Approvers are asked only once the Product Owner is content, to spare their time. */
@@ -191,6 +196,7 @@ export interface Wait {
   text: string;
   /** False where it ends by itself. */
   forPeople: boolean;
+  isOfChecks?: true;
 }
 
 /** What keeps a published, reviewed pull request from the merge queue. */
@@ -214,7 +220,10 @@ export function gateOf(state: WithGitHub, task: GitHubTask): Wait | null {
   if (standing.draft) return people(`${name} to be marked ready for review`);
   if (standing.mergeability === 'conflict')
     return people(`${author} to resolve the conflicts of ${name}`);
-  if (failureOf(pull)) return people(`${author} to mend the failed checks of ${name}`);
+  if (failureOf(pull)) {
+    const wait = people(`${author ?? 'a person'} to mend the failed checks of ${name}`);
+    return { ...wait, isOfChecks: true };
+  }
   if (standing.pending.length > 0) return itself(`${some(standing.pending)} on ${name}`);
   if (!lacksApproval(state, task)) return null;
 

@@ -22,6 +22,8 @@ export interface Pull extends PullRequest {
   baseHead: string | null;
   /** The head that the owner accepted although its checks fail. */
   excused?: string;
+  /** The head whose failed checks were last given to the agent. */
+  failedHead?: string;
   /** The ids of the remarks taken in, and the text of those that the agent has yet to get. */
   heard: string[];
   unheard: string[];
@@ -139,6 +141,10 @@ function changePull(task: GitHubTask, { type, data }: Event, time: string): bool
     pull.unheard.push(...data.remarks.map(({ text }) => text));
   } else if (type === 'WorkSentBack' && data.feedback.reason === 'comments') {
     pull.unheard = [];
+  } else if (type === 'WorkSentBack' && data.feedback.reason === 'checks_failed') {
+    pull.failedHead = pull.head;
+    // GitHub is as it was, so a reading that is under way still counts.
+    return false;
   } else if (type === 'ChangeReturned' && data.reason === 'updated' && data.pull) {
     const sameChange = [...pull.sameChange, pull.head];
     moveHead(pull, data.pull.head, time);

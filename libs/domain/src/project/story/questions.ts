@@ -39,6 +39,8 @@ function topicOf(purpose: QuestionPurpose, scene: Scene): Words | undefined {
     case 'stuck':
     case 'blocked':
       return say`what to do about ${scene.task(purpose.task)}`;
+    case 'failed_checks':
+      return say`what to do about the failed checks of ${scene.task(purpose.task)}`;
     case 'stranded':
       return say`what to do about the tasks that need ${scene.task(purpose.cancelled)}`;
     case 'sign_off_reason':

@@ -100,7 +100,8 @@ export function sendBack(
   giveUp(recorder, id, tried, { evidence, mayAccept: spends === 'round' });
 }
 
-function whereWorkIs({ work, workspace }: Task, { branch }: Route): string | undefined {
+function whereWorkIs({ work, workspace, pull }: Task, { branch }: Route): string | undefined {
+  if (pull?.author) return `Its work is in ${pull.url}.`;
   const isWithheld = work?.unsafe && !work.shown && workspace;
   if (isWithheld) return `Its work is kept in ${workspace.path}.`;
   return work && `Its work is on ${code(branch)}.`;

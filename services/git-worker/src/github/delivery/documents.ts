@@ -19,7 +19,7 @@ export async function landDocument(
     if (proposed) return propose(upstream, change, branch, proposed);
     if (head !== from) return { outcome: 'moved' };
     // Asked first, since an administrator's token could push past the rules.
-    const { rules } = await upstream.api.inspect(target);
+    const rules = await upstream.api.branchRules(target);
     const pushed = rules.protected ? undefined : await upstream.push(target, { from, to });
     if (pushed?.outcome === 'moved') return { outcome: 'moved' };
     if (pushed?.outcome !== 'pushed') {

@@ -1,0 +1,79 @@
+// A failed check goes back to the agent, unless no change to the code can mend it. Then a person is asked.
+import type { SeenPull, Standing } from '@bloom/contracts';
+import { evidenceBlock, excerptOf } from '../../kernel/excerpt.ts';
+import type { Answer, Asking } from '../../kernel/process.ts';
+import type { Recorder } from '../../kernel/recorder.ts';
+import { oneLine, paragraphs } from '../../kernel/wording.ts';
+import { withdrawQuestions } from '../../records/questions/questions.ts';
+import { cancelTask, sendBack } from '../../work/tasks/endings.ts';
+import { openPull, taskOf } from '../../work/tasks/state.ts';
+import type { GitHubTask, Pull, WithGitHub } from './state.ts';
+
+type Check = SeenPull['checks'][number];
+
+const MAX_EVIDENCE = 4000;
+
+/** The usual names of checks that read who wrote a pull request, or how it is titled or labelled. */
+const NOT_OF_THE_CODE =
+  /\b(cla|easycla|dco|wip)\b|\bsigned.off\b|\b(pr|pull.request).(title|labels?|description)\b|\bsemantic.(pr|pull.request)\b|\b(require[ds]?|enforce|check).(labels?|milestone)\b|\blinked.issues?\b/i;
+
+const CAUSES = {
+  cancelled: 'was cancelled',
+  base: 'failed, as it does on the base branch',
+  rule: 'failed',
+};
+
+export function describeFailures(checks: Check[]): Pick<Standing, 'failure' | 'unmendable'> {
+  const failed = checks.filter(({ state }) => state === 'failed');
+  const isMendable = ({ name, cause }: Check) => !cause && !NOT_OF_THE_CODE.test(name);
+  const describe = ({ name, cause, output }: Check) =>
+    `${name} ${cause ? CAUSES[cause] : 'failed'}:\n${excerptOf(output ?? '', MAX_EVIDENCE)}`;
+  const unmendable = paragraphs(...failed.filter((check) => !isMendable(check)).map(describe));
+  const failure = paragraphs(...failed.filter(isMendable).map(describe));
+  return { failure, ...(unmendable && { unmendable }) };
+}
+
+/** All that the failed checks say, unless the owner has accepted this head regardless. */
+export const failureOf = ({ standing, head, excused }: Pull) =>
+  excused === head ? '' : paragraphs(standing?.failure, standing?.unmendable);
+
+/** An agent that has been shown the failure, and left the work as it was, would only do so again. */
+export const failureForAgent = ({ standing, head, excused, failedHead }: Pull) =>
+  [excused, failedHead].includes(head) ? '' : (standing?.failure ?? '');
+
+export function askAboutChecks({ spec, pull }: GitHubTask): Asking | undefined {
+  const failure = pull && !pull.author && failureOf(pull);
+  if (!failure) return;
+  const why = pull.standing?.failure
+    ? 'Its agent has seen them, and changed nothing.'
+    : 'They are not about its code, so no agent is set on them.';
+  const text = paragraphs(
+    `${spec.id} (${oneLine(spec.title)}) has failed checks on ${pull.url}. ${why}`,
+    evidenceBlock(failure),
+    'Mend them or run them again on GitHub, and it goes on by itself.',
+    'Answer "retry" (or "retry: your advice"), "accept" to take the work as it is, or "cancel".',
+  );
+  const purpose = { kind: 'failed_checks', task: spec.id } as const;
+  return { type: 'choice', choices: ['retry', 'accept', 'cancel'], task: spec.id, text, purpose };
+}
+
+export function answerAboutChecks(
+  recorder: Recorder<WithGitHub>,
+  { task }: { task: string },
+  { choice, detail, by }: Answer,
+): void {
+  if (choice === 'cancel') return cancelTask(recorder, task);
+  if (choice === 'accept') return recorder.emit('ChecksExcused', { task, by });
+  const pull = openPull(taskOf(recorder.state, task));
+  const text = paragraphs(pull && failureOf(pull), detail && `${by} says: ${detail}`);
+  sendBack(recorder, task, { reason: 'checks_failed', text }, 'nothing');
+}
+
+/** The question holds its task, so it must also go when there is something else to do. */
+export const withdrawMootChecks = (recorder: Recorder<WithGitHub>) =>
+  withdrawQuestions(recorder, ({ purpose }) => {
+    if (purpose.kind !== 'failed_checks') return false;
+    const pull = openPull(taskOf(recorder.state, purpose.task));
+    if (!pull || !failureOf(pull) || failureForAgent(pull)) return true;
+    return pull.unheard.length > 0 || pull.standing?.mergeability === 'conflict';
+  });
