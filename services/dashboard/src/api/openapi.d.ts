@@ -2313,6 +2313,7 @@ export interface operations {
                   requiredApprovals: number | null;
                   mergeMethods: ('merge' | 'squash' | 'rebase')[];
                   mergeQueue: boolean;
+                  ownersCommits?: boolean;
                   webhook: boolean;
                 } | null;
               }[];
@@ -3481,6 +3482,7 @@ export interface operations {
                 requiredApprovals: number | null;
                 mergeMethods: ('merge' | 'squash' | 'rebase')[];
                 mergeQueue: boolean;
+                ownersCommits?: boolean;
                 webhook: boolean;
               } | null;
             }[];
@@ -3625,6 +3627,7 @@ export interface operations {
                 requiredApprovals: number | null;
                 mergeMethods: ('merge' | 'squash' | 'rebase')[];
                 mergeQueue: boolean;
+                ownersCommits?: boolean;
                 webhook: boolean;
               } | null;
             }[];
@@ -5033,6 +5036,7 @@ export interface operations {
               requiredApprovals: number | null;
               mergeMethods: ('merge' | 'squash' | 'rebase')[];
               mergeQueue: boolean;
+              ownersCommits?: boolean;
               webhook: boolean;
             };
             branch: string;
