@@ -206,7 +206,7 @@ describe('an approved change on GitHub', () => {
       `pull request #${pull.number}, which is closed. Their branch stays.`,
     );
     expect(document).not.toContain('bloom/');
-    story.answer('yes');
+    story.when('Say', { text: 'yes' });
     hub.settle();
     expect(pull.state).toBe('closed');
     expect(hub.posts.findLast(({ number }) => number === pull.number).body).toMatch(
