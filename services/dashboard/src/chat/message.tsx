@@ -9,6 +9,7 @@ import { AnswerForm } from '../questions/answer-form.tsx';
 import { Asker, kindOf, QuestionText } from '../questions/question-text.tsx';
 import logo from '../shell/logo.svg';
 import { TaskLink, TaskTitle } from '../tasks/task-link.tsx';
+import { Bubble } from './bubble.tsx';
 
 const Avatar = () => <img className="avatar" src={logo} alt="" width={22} height={22} />;
 
@@ -84,7 +85,7 @@ export const ChatMessage = memo(function ChatMessage(props: Props) {
   if (message.author === 'owner') {
     return (
       <article className="message own">
-        <p className="bubble">{message.text}</p>
+        <Bubble text={message.text} />
         <small>
           {question && <Answered question={question} />}
           {writer && `${writer} · `}
@@ -113,7 +114,7 @@ export const ChatMessage = memo(function ChatMessage(props: Props) {
 
 export const Sending = ({ text }: { text: string }) => (
   <article className="message own">
-    <p className="bubble">{text}</p>
+    <Bubble text={text} />
     <small>Sending…</small>
   </article>
 );

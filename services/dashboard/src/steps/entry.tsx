@@ -1,5 +1,6 @@
 import { Brain, ChevronRight, ClipboardList, Paperclip, ScrollText } from 'lucide-react';
 import { memo } from 'react';
+import { Bubble } from '../chat/bubble.tsx';
 import { Disclosure, Fold, Part } from '../controls/fold.tsx';
 import { Markdown, Sentence } from '../controls/markdown.tsx';
 import { Output } from '../controls/output.tsx';
@@ -17,7 +18,7 @@ const CUT_OFF = 'The turn was cut off.';
 export function Prompt(props: { text: string; files?: string[]; note?: string }) {
   return (
     <article className="message own">
-      <p className="bubble">{props.text}</p>
+      <Bubble text={props.text} />
       {props.files && props.files.length > 0 && (
         <ul className="row wrap end attached">
           {props.files.map((file) => (
