@@ -22,3 +22,12 @@ export type QuestionType = z.infer<typeof QuestionType>;
 /** How much a notice matters, so that a channel can leave out the small ones. */
 export const NoticeLevel = z.enum(['progress', 'milestone', 'warning']);
 export type NoticeLevel = z.infer<typeof NoticeLevel>;
+
+/** What a message is about, so that a channel can link to it. */
+export const Topic = z.discriminatedUnion('kind', [
+  z.object({ kind: z.literal('task'), task: z.string() }),
+  z.object({ kind: z.literal('workspace'), workspace: z.string() }),
+  z.object({ kind: z.literal('milestone'), milestone: z.string() }),
+  z.object({ kind: z.enum(['plan', 'decision', 'report']) }),
+]);
+export type Topic = z.infer<typeof Topic>;

@@ -11,6 +11,7 @@ export { Excerpt, excerptOf } from './kernel/excerpt.ts';
 export { fateOf } from './kernel/dead-jobs.ts';
 export { isHeard, type News, newsOf } from './chat/news.ts';
 export {
+  abridge,
   bullets,
   code,
   codeBlock,
@@ -34,6 +35,7 @@ export type { ProjectState } from './project/state.ts';
 export { graphView } from './project/views/history.ts';
 export { decisionViews, landingViews } from './project/views/history.ts';
 export { costView, projectView, reportView, workflowView } from './project/views/project.ts';
+export { dashboardPath, forgeLinks } from './project/views/links.ts';
 export { taskViews } from './project/views/tasks.ts';
 export { workspaceViews } from './project/views/workspaces.ts';
 export { rememberedAs } from './records/memory/memory.ts';
@@ -59,13 +61,14 @@ export { modeOfTurn } from './work/workspaces/merging.ts';
 
 export { describeCaveats } from './work/tasks/caveats.ts';
 export { withReplies } from './work/tasks/summary.ts';
+export { findTask } from './work/tasks/state.ts';
 export { findWorkspace, noSuchWorkspace } from './work/workspaces/state.ts';
 
 export const project = projectOf(processes);
 
 export const rules = {
   /** Raise it when a state or a view changes shape: snapshots and read models are then made anew. */
-  version: '29',
+  version: '30',
   deciders: { project, queue, account, binding, chat, memory },
 };
 export {

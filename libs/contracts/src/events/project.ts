@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { ModelLack } from '../code.ts';
 import { commandCatalogue, Hold } from '../commands.ts';
-import { Author, NoticeLevel, QuestionType } from '../conversation.ts';
+import { Author, NoticeLevel, QuestionType, Topic } from '../conversation.ts';
 import { Verification } from '../delivery.ts';
 import { Graph, Writes } from '../graph.ts';
 import { Draft, DraftRequest } from '../jobs/model.ts';
@@ -103,6 +103,7 @@ export const conversationEvents = {
     byTool: z.boolean().optional(),
     /** It is the text of the `NoticeRaised` just before it. */
     notice: z.boolean().optional(),
+    topic: Topic.optional(),
   }),
   MessagesHeard: event("The Product Owner took up the owner's oldest unheard messages.", {
     count: z.int(),
@@ -117,6 +118,7 @@ export const conversationEvents = {
     text: z.string(),
     /** Its `MessagePosted` comes next. Where this is absent, a `Notify` job posts it later. */
     posted: z.boolean().optional(),
+    topic: Topic.optional(),
   }),
   QuestionAsked: event('Something waits for a person.', {
     ...question,

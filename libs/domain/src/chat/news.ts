@@ -5,10 +5,13 @@ import {
   eventId,
   Hearing,
   type NoticeLevel,
+  type Picture,
+  type Topic,
 } from '@bloom/contracts';
 
 type Told =
-  | { kind: 'text'; text: string; progress: boolean }
+  | { kind: 'reply'; text: string }
+  | { kind: 'text'; text: string; progress: boolean; topic?: Topic; pictures?: Picture[] }
   /** What a person said to the project, for the chats where they did not say it. */
   | { kind: 'said'; text: string; by: string }
   | { kind: 'question'; asked: EventData<'QuestionAsked'> }
@@ -27,7 +30,11 @@ const HEARD_AT: Record<NoticeLevel, Hearing> = {
 export const isHeard = ({ heardAt }: News, hears: Hearing) =>
   Hearing.options.indexOf(heardAt) <= Hearing.options.indexOf(hears);
 
-function tell({ type, data }: Event, commit: Commit): (Told & { heardAt: Hearing }) | undefined {
+function tell(
+  { type, data }: Event,
+  before: Event | undefined,
+  commit: Commit,
+): (Told & { heardAt: Hearing }) | undefined {
   switch (type) {
     case 'QuestionAsked':
       return { kind: 'question', asked: data, heardAt: 'questions' };
@@ -37,16 +44,19 @@ function tell({ type, data }: Event, commit: Commit): (Told & { heardAt: Hearing
       return { kind: 'closed', question: data.question, answer, heardAt: 'questions' };
     }
     case 'NoticeRaised': {
-      const { text, level } = data;
-      return { kind: 'text', text, progress: level === 'progress', heardAt: HEARD_AT[level] };
+      const { text, level, topic } = data;
+      const pictures = before?.type === 'SurfaceReported' ? before.data.result.pictures : [];
+      const progress = level === 'progress';
+      return { kind: 'text', text, progress, topic, pictures, heardAt: HEARD_AT[level] };
     }
     case 'MessagePosted': {
-      const { text, author, by = '' } = data;
+      const { text, author, topic, by = '' } = data;
       // The conversation repeats questions, answers and notices, which are told above.
       if (data.question !== undefined || data.notice) return;
       if (author === 'owner') return { kind: 'said', text, by, heardAt: 'milestones' };
       const isReply = commit.events.some((other) => other.type === 'MessagesHeard');
-      return { kind: 'text', text, progress: false, heardAt: isReply ? 'questions' : 'milestones' };
+      if (isReply && !topic) return { kind: 'reply', text, heardAt: 'questions' };
+      return { kind: 'text', text, progress: false, topic, heardAt: 'milestones' };
     }
     default:
       return;
@@ -55,6 +65,6 @@ function tell({ type, data }: Event, commit: Commit): (Told & { heardAt: Hearing
 
 export const newsOf = (commit: Commit): News[] =>
   commit.events.flatMap((event, index) => {
-    const told = tell(event, commit);
+    const told = tell(event, commit.events[index - 1], commit);
     return told ? [{ ...told, id: eventId(commit, index) }] : [];
   });

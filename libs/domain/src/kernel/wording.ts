@@ -9,6 +9,27 @@ export function shorten(text: string, length: number): string {
   return characters.length > length ? `${characters.slice(0, length - 1).join('')}…` : text;
 }
 
+/** It captures the opening fence, and the closing one if there is any. */
+const CODE_BLOCK = /^ *(`{3,})[^`\n]*\n[^]*?(^ *\1`* *$|(?![^]))/gm;
+
+/** Where to stop, best first: after a paragraph, a line or a sentence. */
+const ENDS = [/\n\s*\n/g, /\n/g, /(?<=[.!?])\s|(?<=[。！？])/g];
+
+/** The beginning of a text. Only where no sentence ends in good time is one broken off, with "…". */
+export function abridge(text: string, length: number): string {
+  if (text.length <= length) return text;
+  const start = text.slice(0, length + 1);
+  const upTo = (end: RegExp) => {
+    const at = [...start.matchAll(end)].at(-1)?.index ?? 0;
+    return at > length / 3 ? start.slice(0, at).trimEnd() : undefined;
+  };
+  const broken = upTo(/\s/g) ?? start.slice(0, length).replace(/[\ud800-\udbff]$/, '');
+  const kept = ENDS.map(upTo).find(Boolean) ?? `${broken}…`;
+  // Or all that follows would be shown as code.
+  const [, opened, closed] = [...`${kept}\n`.matchAll(CODE_BLOCK)].at(-1) ?? [];
+  return opened && !closed ? `${kept}\n${opened}` : kept;
+}
+
 /** The first few, and how many more there are. */
 export function some(names: readonly string[], shown = 5, total = names.length): string {
   const first = names.slice(0, shown);
@@ -38,11 +59,12 @@ export function code(text: string): string {
   return `${ticks(text, 1)}${space}${text}${space}${ticks(text, 1)}`;
 }
 
-export const codeBlock = (text: string) => `${ticks(text, 3)}\n${text.trim()}\n${ticks(text, 3)}`;
+/** Blank lines at its ends are left out. The first line keeps its indentation, as the others do. */
+export const codeBlock = (text: string) =>
+  [ticks(text, 3), text.replace(/^\s*\n/, '').trimEnd(), ticks(text, 3)].join('\n');
 
 /** For a text that is to be put on one line, where a block of code cannot stand. */
-export const withoutCodeBlocks = (text: string) =>
-  text.replace(/^ *(`{3,})[^`\n]*\n[^]*?(^ *\1`* *$|(?![^]))/gm, '');
+export const withoutCodeBlocks = (text: string) => text.replace(CODE_BLOCK, '');
 
 export const clockTime = (time: string, timeZone: string) =>
   new Date(time)

@@ -126,6 +126,7 @@ function addFix(recorder: Recorder<WithAcceptance>, { fix, checks }: Judgement, 
     recorder,
     'milestone',
     `A check of ${names} fails, so I added ${spec.id}: ${oneLine(title)}`,
+    { kind: 'task', task: spec.id },
   );
   return spec.id;
 }

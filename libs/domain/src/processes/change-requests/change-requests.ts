@@ -2,7 +2,7 @@ import { Graph, type Revision, Survey } from '@bloom/contracts';
 import type { Process } from '../../kernel/process.ts';
 import { type Recorder, sure } from '../../kernel/recorder.ts';
 import { paragraphs } from '../../kernel/wording.ts';
-import { takeWishes, tell } from '../../records/conversation/conversation.ts';
+import { notify, takeWishes, tell } from '../../records/conversation/conversation.ts';
 import { mainMemory } from '../../records/memory/memory.ts';
 import { renderPrd } from '../../records/plan/documents.ts';
 import { codeOf, mainRepo } from '../../records/project/state.ts';
@@ -18,7 +18,7 @@ import { pauseIfDeclined } from '../runs/holding.ts';
 import { actionOf, conversationWait, type RunKind, runsOf, stopRun } from '../runs/runs.ts';
 import { withOwnApprovals } from './approvals.ts';
 import { changesTasks, type Delta, deltaOf, fingerprintOf } from './delta.ts';
-import { describeDelta, describeRequirements } from './describe.ts';
+import { describeApplied, describeDelta, describeRequirements } from './describe.ts';
 import { currentPlan, lineages } from './lineage.ts';
 import { evolveProposal, type WithProposal } from './state.ts';
 import bundled from './change-request.json' with { type: 'json' };
@@ -53,6 +53,8 @@ function apply(recorder: Recorder<WithProposal>, revision: Revision, delta: Delt
   for (const id of [...delta.restarts, ...revived]) resetTask(recorder, id);
   const tasks = [...delta.add, ...delta.update, ...delta.followUps];
   if (tasks.length > 0) recorder.emit('TasksPlanned', { tasks });
+
+  notify(recorder, 'milestone', describeApplied(before, delta), { kind: 'plan' });
 
   const note = (task: string, text: string) =>
     recorder.emit('NoteAdded', { task, author: 'product-owner', text: paragraphs(text, news) });

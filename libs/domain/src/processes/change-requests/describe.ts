@@ -1,10 +1,10 @@
 import type { Prd, Revision, TaskSpec } from '@bloom/contracts';
-import { bullets, code, oneLine, paragraphs, section } from '../../kernel/wording.ts';
+import { bullets, code, oneLine, paragraphs, section, some } from '../../kernel/wording.ts';
 import { forecast } from '../../records/budget/forecast.ts';
 import { renderTask, withCriteria } from '../../records/plan/documents.ts';
 import { routeOf } from '../../work/tasks/route.ts';
 import { openPull, taskOf } from '../../work/tasks/state.ts';
-import type { Delta } from './delta.ts';
+import { changesTasks, type Delta } from './delta.ts';
 import { REMOVAL } from './lineage.ts';
 import type { WithProposal } from './state.ts';
 
@@ -70,6 +70,29 @@ export function describeDelta(state: WithProposal, revision: Revision, delta: De
     section('## Retire', bullets(retire.map(titleOf))),
     section('## Work in progress', bullets(describeWorkInProgress(state, delta))),
     section('## Merged work that it touches', touched.join('\n')),
-    work > 0 && forecast(state, work),
+    work > 0 && section('## If you approve', forecast(state, work)),
+  );
+}
+
+/** `state` is as it was before. Its owner has just read the whole proposal, so this is brief. */
+export function describeApplied(state: WithProposal, delta: Delta): string {
+  const { requirements, add, followUps, update, restarts, retire } = delta;
+  const ids = (items: { id: string }[]) => items.map(({ id }) => id);
+  const titles = (specs: TaskSpec[]) => specs.map(({ title }) => `“${oneLine(title)}”`);
+  const specsOf = (tasks: string[]) => tasks.map((id) => taskOf(state, id).spec);
+  const lines = Object.entries({
+    'New in the PRD': ids(requirements.added),
+    'Reworded in the PRD': ids(requirements.changed),
+    'Dropped from the PRD': ids(requirements.dropped),
+    'To do': titles([...add, ...followUps]),
+    Updated: titles(update.filter(({ id }) => !restarts.includes(id))),
+    'Starting again': titles(specsOf(restarts)),
+    Retired: titles(specsOf(retire)),
+  }).flatMap(([name, items]) => (items.length > 0 ? `${name}: ${some(items, 10)}` : []));
+  return paragraphs(
+    changesTasks(delta)
+      ? 'The plan is changed.'
+      : 'The PRD is changed. The tasks stay as they are.',
+    bullets(lines),
   );
 }

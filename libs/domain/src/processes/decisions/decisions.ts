@@ -174,7 +174,7 @@ function accept(recorder: Recorder<WithDecisions>, by: string): void {
     requirements: record.affects.requirements,
   });
   const text = [`Decision recorded: ${record.title}.`, ...describeReplaced(state, draft)].join(' ');
-  notify(recorder, 'milestone', text);
+  notify(recorder, 'milestone', text, { kind: 'decision' });
 }
 
 export const decisionRun: RunKind<WithDecisions> = {

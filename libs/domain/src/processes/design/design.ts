@@ -3,7 +3,7 @@ import { type EventData, Surface, token } from '@bloom/contracts';
 import { cancelJob, clearFailures, resultOf } from '../../kernel/jobs.ts';
 import type { Asking, JobPurposeOf, Process } from '../../kernel/process.ts';
 import { sure } from '../../kernel/recorder.ts';
-import { count, oneLine, paragraphs, shorten } from '../../kernel/wording.ts';
+import { abridge, count, oneLine, paragraphs } from '../../kernel/wording.ts';
 import { notify } from '../../records/conversation/conversation.ts';
 import { productOf } from '../../records/plan/documents.ts';
 import { isReviewed } from '../../records/project/state.ts';
@@ -85,7 +85,8 @@ function askClient(task: DesignTask): Asking {
     purpose: { kind: 'sign_off', task: spec.id },
     document: paragraphs(
       `# ${oneLine(spec.title)}`,
-      design ? compareStudies(design) : shorten(written, MAX_SHOWN),
+      design ? compareStudies(design) : abridge(written, MAX_SHOWN),
+      !design && written.length > MAX_SHOWN && 'The rest is on its issue.',
     ),
     text: paragraphs(
       `${spec.id} is ready for you.`,
@@ -120,7 +121,7 @@ export const design = {
         const result = { surface, status: 'shown', ...resultOf(job, 'ShowStudies') } as const;
         recorder.emit('SurfaceReported', { task, result });
         if (result.pictures.length > 0)
-          notify(recorder, 'milestone', describePictures(task, result));
+          notify(recorder, 'milestone', describePictures(task, result), { kind: 'task', task });
       },
       /** The studies stand without it, so it is given up. */
       failure(recorder, showing, { message: note }) {

@@ -50,11 +50,11 @@ export function compareStudies({ points, studies, recommended, reason }: Design)
     bullets(studies.map((study) => `**${study.id}** ${oneLine(text(study))}`));
   return paragraphs(
     each(({ name, summary }) => `${name}. ${summary}`),
+    `The Designer recommends ${recommended}. ${reason}`,
     ...points.flatMap((point, at) => [
       `**${oneLine(point)}**`,
       each(({ answers }) => answers[at] ?? ''),
     ]),
-    `The Designer recommends ${recommended}. ${reason}`,
   );
 }
 

@@ -87,7 +87,10 @@ function noteStall(recorder: Recorder<WithHeartbeat>, task: Task, wait: string |
   const text = [`Nothing has happened on ${id} for ${time}.`, wait].filter(Boolean).join(' ');
   if (flags) recorder.emit('TaskFlagged', { task: id });
   else recorder.emit('TaskNudged', { task: id, text });
-  notify(recorder, flags ? 'warning' : 'milestone', flags ? `${text} It needs attention.` : text);
+  notify(recorder, flags ? 'warning' : 'milestone', flags ? `${text} It needs attention.` : text, {
+    kind: 'task',
+    task: id,
+  });
 }
 
 function sendDigest(recorder: Recorder<WithHeartbeat>): void {

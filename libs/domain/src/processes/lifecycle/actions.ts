@@ -21,7 +21,7 @@ import { actionOf, goBack, REPORT, TEST_PRODUCT } from '../runs/runs.ts';
 import { delegatedRun } from './delegation.ts';
 import { briefOf, holds, publishing, settledCommands, takeDraft, wantedOf } from './drafting.ts';
 import { progressActions } from './progress.ts';
-import { reportOf } from './report.ts';
+import { reportToSend } from './report.ts';
 import { fixActions } from './small-fix.ts';
 
 const prdNodeOf = ({ run: { path, graph } }: Call) =>
@@ -110,6 +110,7 @@ export const lifecycleActions: Record<string, Action<WithAcceptance>> = {
   [REPORT]: {
     node: 'tool',
     writes: [],
-    run: (recorder) => tell(recorder, 'product-owner', reportOf(recorder.state).text),
+    run: (recorder) =>
+      tell(recorder, 'product-owner', reportToSend(recorder.state), { kind: 'report' }),
   },
 };

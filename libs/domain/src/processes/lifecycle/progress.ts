@@ -105,7 +105,7 @@ export const progressActions: Record<string, Action<Work>> = {
       const { cancelled } = findMilestone(recorder.state.plan, id) ?? {};
       const lack = cancelled && `It is not finished, with ${some(cancelled, 20)} cancelled.`;
       const text = lack ? `cut short: ${title}. ${lack}` : `finished: ${title}.`;
-      notify(recorder, 'milestone', `Milestone ${text}`);
+      notify(recorder, 'milestone', `Milestone ${text}`, { kind: 'milestone', milestone: id });
       return { summaries: [[`**${title}.**`, lack, summary].filter(Boolean).join(' ')] };
     },
   }),

@@ -20,30 +20,54 @@ import { isReverted } from '../../work/history/reverts.ts';
 import { simulatedParts } from '../../work/history/labels.ts';
 import { describeCaveats } from '../../work/tasks/caveats.ts';
 import { describeFailingTest } from '../../work/tasks/failing-test.ts';
-import { allTasks, isDelivery, stands, tally } from '../../work/tasks/state.ts';
+import { allTasks, isDelivery, stands, tally, type Task } from '../../work/tasks/state.ts';
 import { isRequested } from '../acceptance/running.ts';
 import { ownProofs, type WithAcceptance } from '../acceptance/state.ts';
 import { fails } from '../acceptance/verdicts.ts';
 import { proofHeadline, proofView, whenMended } from '../acceptance/views.ts';
+import { chosenStudy, type DesignTask, nameOf } from '../design/studies.ts';
 
 type Facts = Omit<ReportView, 'status' | 'text'>;
 
 const TASKS_SHOWN = 50;
+const TESTER = 'tester';
 
 const doneTasks = (state: WithAcceptance) =>
   allTasks(state).filter((task) => stands(task) && !isDelivery(task));
 
 export function reportOf(state: WithAcceptance): Omit<ReportView, 'status'> {
   const facts = factsOf(state);
-  return {
-    ...facts,
-    text: paragraphs(
-      describeResult(state, facts),
-      describeStanding(state, facts),
-      describeLabels(facts),
-    ),
-  };
+  return { ...facts, text: describeReport(state, facts) };
 }
+
+/** The first is whole. A later one leaves out the tasks that the owner has been told of. */
+export function reportToSend(state: WithAcceptance): string {
+  const facts = factsOf(state);
+  const { sinceReport } = state.history;
+  if (!sinceReport || isReverted(state)) return describeReport(state, facts);
+  const tasks = doneTasks(state).filter(({ spec }) => sinceReport.includes(spec.id));
+  const served = tasks.flatMap(({ spec }) => spec.requirements);
+  const isNews = ({ id, status }: ProofView) => served.includes(id) || status === 'failed';
+  const caveats = facts.caveats.filter(({ task }) => task === TESTER || sinceReport.includes(task));
+  const news = { ...facts, requirements: facts.requirements.filter(isNews), caveats };
+  const unproven = facts.requirements.filter((each) => !isNews(each) && each.status === 'unproven');
+  const ids = unproven.map(({ id }) => id);
+  const rest = ids.length > 0 ? `Also unproven: ${some(ids, 20)}.` : '';
+  return describeReport(state, news, { tasks, rest });
+}
+
+/** The tasks that a later report tells of, and what it says of the requirements that it leaves out. */
+interface Part {
+  tasks: Task[];
+  rest: string;
+}
+
+const describeReport = (state: WithAcceptance, facts: Facts, part?: Part) =>
+  paragraphs(
+    describeResult(state, facts, part),
+    describeStanding(state, facts),
+    describeLabels(facts),
+  );
 
 /** The body of a feature's pull request. It leaves out what only the owner can act on. */
 export function reportForReviewers(state: WithAcceptance): string {
@@ -75,7 +99,7 @@ function factsOf(state: WithAcceptance): Facts {
       ...doneTasks(state).flatMap(({ spec, caveats }) =>
         caveats.map((text) => ({ task: spec.id, text })),
       ),
-      ...acceptance.caveats.map((text) => ({ task: 'tester', text })),
+      ...acceptance.caveats.map((text) => ({ task: TESTER, text })),
     ],
     howToTry: isReverted(state) ? '' : acceptance.howToTry,
     spentUsd: budget.total.usd,
@@ -142,16 +166,22 @@ function describeEarlier(state: WithAcceptance, { count: all, failed }: Facts['e
   );
 }
 
-function describeResult(state: WithAcceptance, facts: Facts): string {
+function describeTask(task: DesignTask): string {
+  const { spec, progress, design, pull, issue } = task;
+  const chosen = design && chosenStudy(design);
+  const outcome =
+    progress.landed.at(-1)?.slice(0, 8) ?? (chosen ? `study ${nameOf(chosen)}` : 'nothing merged');
+  const url = (pull?.state === 'merged' ? pull : issue)?.url;
+  return [`${oneLine(spec.title)} (${outcome})${url ? ` ${url}` : ''}`, describeFailingTest(task)]
+    .filter(Boolean)
+    .join('. ');
+}
+
+function describeResult(state: WithAcceptance, facts: Facts, part?: Part): string {
   const { requirements, checking } = facts;
   const written = z.array(z.string()).safeParse(state.runs.lifecycle?.channels.summaries).data;
   const summaries = isReverted(state) ? [] : (written ?? []);
-  const done = doneTasks(state).map((task) => {
-    const commit = task.progress.landed.at(-1)?.slice(0, 8) ?? 'nothing merged';
-    return [`${oneLine(task.spec.title)} (${commit})`, describeFailingTest(task)]
-      .filter(Boolean)
-      .join('. ');
-  });
+  const done = (part?.tasks ?? doneTasks(state)).map(describeTask);
   const reverted = allTasks(state).flatMap(({ spec, revertedBy, reverts }) =>
     revertedBy && !reverts ? spec.id : [],
   );
@@ -162,6 +192,7 @@ function describeResult(state: WithAcceptance, facts: Facts): string {
   return paragraphs(
     `# ${facts.title}: ${facts.headline}`,
     describeRequirements(requirements),
+    part?.rest,
     describeEarlier(state, facts.earlier),
     checking.problem && `The last run of the checks did not happen. ${checking.problem}`,
     hasRun &&
@@ -170,6 +201,7 @@ function describeResult(state: WithAcceptance, facts: Facts): string {
     section('## How to try it', facts.howToTry),
     state.tasks.ids.length > 0 && `## ${tally(state)}`,
     ...summaries,
+    part && done.length > 0 && 'Since the last report:',
     bullets(done.slice(0, TASKS_SHOWN)),
     done.length > TASKS_SHOWN && `And ${done.length - TASKS_SHOWN} more.`,
     reverted.length > 0 && `Reverted: ${some(reverted, 20)}.`,

@@ -1,4 +1,4 @@
-import type { Author, ModelLack, NoticeLevel, Remark } from '@bloom/contracts';
+import type { Author, ModelLack, NoticeLevel, Remark, Topic } from '@bloom/contracts';
 import { evolveBy, type Recorder } from '../../kernel/recorder.ts';
 import { endsInQuestion } from '../questions/plain-answers.ts';
 import type { WithQuestions } from '../questions/questions.ts';
@@ -77,8 +77,9 @@ export function notify(
   recorder: Recorder<WithConversation>,
   level: NoticeLevel,
   text: string,
+  topic?: Topic,
 ): void {
-  recorder.emit('NoticeRaised', { level, text, posted: true });
+  recorder.emit('NoticeRaised', { level, text, posted: true, ...(topic && { topic }) });
   recorder.emit('MessagePosted', { author: 'bloom', text, notice: true });
 }
 
@@ -102,8 +103,12 @@ export function tellOfLack(recorder: Recorder<WithConversation>, lack: ModelLack
   );
 }
 
-export const tell = (recorder: Recorder<WithConversation>, author: Author, text: string) =>
-  recorder.emit('MessagePosted', { author, text });
+export const tell = (
+  recorder: Recorder<WithConversation>,
+  author: Author,
+  text: string,
+  topic?: Topic,
+) => recorder.emit('MessagePosted', { author, text, ...(topic && { topic }) });
 
 export function takeWishes(recorder: Recorder<WithConversation>): string {
   const { wishes } = recorder.state.conversation;

@@ -66,7 +66,7 @@ export function revert(recorder: Recorder<Work>, { task: id }: { task: string })
   const names = some(dependents, 100);
   const text = names ? `Built on ${id}: ${names}.` : `No task was built on ${id}.`;
   recorder.emit('NoteAdded', { task: name, text, author: 'bloom' });
-  notify(recorder, 'milestone', `Reverting ${id}. ${text}`);
+  notify(recorder, 'milestone', `Reverting ${id}. ${text}`, { kind: 'task', task: name });
 }
 
 /** Gives the task's id. On a forge the revert needs a pull request, so git first makes it on a branch. */

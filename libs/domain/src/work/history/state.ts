@@ -26,6 +26,8 @@ export interface History {
   landings: Landing[];
   /** The commits of its PRD and its decision records. */
   documents: (Branch & { commit: string; at: string })[];
+  /** The tasks that were done since the owner was last sent a report. Unset before the first. */
+  sinceReport?: string[];
   /** Set from when the owner asks for the whole project to be taken out. `tasks` do that. */
   withdrawal?: { tasks?: string[] };
 }
@@ -62,6 +64,8 @@ export const evolveHistory = evolveBy<History, Work>({
   WorkSignedOff: ofTask('merge'),
   DeliverableSignedOff: ofTask('design'),
   ReviewOverruled: ofTask('overrule'),
+  MessagePosted: ({ topic }) => topic?.kind === 'report' && { sinceReport: [] },
+  TaskDone: ({ task }, { sinceReport }) => sinceReport && { sinceReport: [...sinceReport, task] },
   TasksPlanned({ tasks }, { ofTask }, { before }) {
     for (const { id, kind } of tasks)
       ofTask[id] = kind === 'revert' || kind === BASE_FIX ? [] : lastOf(before.history, 'plan');

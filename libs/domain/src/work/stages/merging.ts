@@ -249,5 +249,5 @@ function dropRevert(recorder: Recorder<Work>, task: string, why: string): void {
   const text = `Nothing was reverted: ${why}`;
   cancelTask(recorder, task);
   recorder.emit('NoteAdded', { task, text, author: 'bloom' });
-  notify(recorder, 'warning', `${task} is cancelled. ${text}`);
+  notify(recorder, 'warning', `${task} is cancelled. ${text}`, { kind: 'task', task });
 }

@@ -27,7 +27,10 @@ export const reviewing: Stage = {
         recorder.emit('WorkReviewed', { task, head, review });
         if (review.approved) return tellOfAccounts(recorder, task, review);
         const text = paragraphs(review.summary, bullets(review.findings));
-        notify(recorder, 'progress', `Review sent ${task} back: ${review.summary}`);
+        notify(recorder, 'progress', `Review sent ${task} back: ${review.summary}`, {
+          kind: 'task',
+          task,
+        });
         sendBack(recorder, task, { reason: 'review', text }, 'round');
       },
     },

@@ -48,7 +48,7 @@ export function tellOfAccounts(
 ): void {
   if (!edits?.length) return;
   const text = `${task} passes verify only with its edits to tests. The reviewer's reasons:`;
-  notify(recorder, 'milestone', paragraphs(text, listAccounts(edits)));
+  notify(recorder, 'milestone', paragraphs(text, listAccounts(edits)), { kind: 'task', task });
 }
 
 /** For whoever is asked to approve the work. Empty where it passes its base's tests. */

@@ -47,7 +47,7 @@ export function cancelTask(
     return;
   // Undoing it here would also undo whatever the person has resolved or edited since.
   const text = `${workspace.branch} is as it was. If its files still hold the merge that conflicted, finish that, or run \`git merge --abort\` in ${workspace.path}.`;
-  notify(recorder, 'warning', text);
+  notify(recorder, 'warning', text, { kind: 'task', task });
 }
 
 export function finishTask(
@@ -59,10 +59,16 @@ export function finishTask(
   recorder.emit('TaskDone', { task: id, how });
   const { spec, reverts, caveats } = taskOf(recorder.state, id);
   if (how.startsWith('merged'))
-    notify(recorder, 'progress', `Merged ${id}: ${oneLine(spec.title)}`);
+    notify(recorder, 'progress', `Merged ${id}: ${oneLine(spec.title)}`, {
+      kind: 'task',
+      task: id,
+    });
   // A project with a lifecycle tells of them all in its last message.
   if (caveats.length > 0 && !recorder.state.runs.lifecycle)
-    notify(recorder, 'milestone', describeCaveats(caveats.map((text) => ({ task: id, text }))));
+    notify(recorder, 'milestone', describeCaveats(caveats.map((text) => ({ task: id, text }))), {
+      kind: 'task',
+      task: id,
+    });
   if (!reverts?.task) return;
 
   const text = `Its change was undone by ${id}.`;
