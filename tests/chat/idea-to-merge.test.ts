@@ -74,7 +74,9 @@ describe('by webhooks', { timeout: 600_000 }, () => {
       )();
     }
     const plan = await owner.next(/approve this plan/);
-    expect(plan.text).toMatch(/If you approve[^]*simulated/);
+    // Discord takes it in two messages.
+    const [before] = owner.seen().slice(owner.seen().indexOf(plan) - 1);
+    expect(before.text + plan.text).toMatch(/If you approve[^]*simulated/);
     await owner.press(plan, 'Approve');
     await owner.next(/0 of \d+ requirements proven, \d+ unproven\s+• R1: unproven\. /);
 
@@ -85,10 +87,9 @@ describe('by webhooks', { timeout: 600_000 }, () => {
     expect(Object.keys(landed)).toHaveLength(6);
     expect(landed).toEqual(await claimedTasks(bloom, project.id));
 
-    const files = owner.seen().flatMap(({ file }) => file ?? []);
-    expect(files).toHaveLength(3);
-    expect(files[1].text).toContain(LOUD);
-    expect(files[2].text).toMatch(/^# Plan: 6 tasks[^]*## If you approve/);
+    expect(owner.seen().filter(({ file }) => file)).toEqual([]);
+    const shown = owner.seen().filter((message) => message !== first);
+    expect(shown.map(({ text }) => text).join()).toContain(LOUD);
     const answers = (await bloom.events(project.id)).filter(
       ({ type }) => type === 'QuestionAnswered',
     );

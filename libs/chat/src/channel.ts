@@ -64,6 +64,7 @@ export interface Channel {
   measure(spans: Span[]): number;
   /** `send` and `attach` give the message's id, where the service tells it. */
   send(place: Place, spans: Span[], buttons: Button[]): Promise<string>;
+  /** A PNG is shown as a picture. */
   attach(place: Place, name: string, content: Buffer): Promise<string | null>;
   /** Replaces a message's text, and takes its buttons away. */
   edit(chat: string, message: string, spans: Span[]): Promise<void>;

@@ -12,7 +12,7 @@ it.each([
   ['approval', 'lifecycle', true, '`q-1`'],
 ])('says how to answer: %s, %s, in a thread: %s', (type, kind, threads, hint) => {
   const asked = { question: 'q-1', type, text: 'Well?', choices: [], purpose: { kind } };
-  expect(wordsFor(asked, { prefix: '!', threads }).text).toBe(`Well?\n\n${hint}`);
+  expect(wordsFor(asked, { prefix: '!', threads })).toEqual({ text: 'Well?', ending: hint });
 });
 
 it.each([

@@ -1,12 +1,23 @@
-import { choiceWithAdvice, type EventData } from '@bloom/contracts';
-import { bullets, code, isConversational, paragraphs } from '@bloom/domain';
+import { choiceWithAdvice, type EventData, type Topic } from '@bloom/contracts';
+import {
+  bullets,
+  code,
+  findTask,
+  isConversational,
+  paragraphs,
+  type ProjectState,
+} from '@bloom/domain';
+import type { Environment } from '@bloom/settings';
 import { fitOnButtons } from './buttons.ts';
 import type { OpenChannel } from './channels.ts';
+import { linksTo } from './links.ts';
 import { literal } from './text/spans.ts';
 
 export type Asked = Pick<EventData<'QuestionAsked'>, 'question' | 'type' | 'text' | 'choices'> & {
   purpose: { kind: string };
   document?: string | null;
+  task?: string | null;
+  workspace?: string | null;
 };
 
 /** How one answers in words in a chat. */
@@ -27,14 +38,24 @@ function howToAnswer(asked: Asked, { prefix, threads }: Manners): string {
   return `_${to}, send_ ${code(`${prefix}answer ${question} YOUR ANSWER`)}`;
 }
 
-/** A question as Markdown, and the document to attach. Clarifying questions are just read. */
-export function wordsFor(asked: Asked, manners: Manners) {
+function topicOf({ task, workspace }: Asked): Topic | undefined {
+  if (task) return { kind: 'task', task };
+  return workspace ? { kind: 'workspace', workspace } : undefined;
+}
+
+/** What goes with a question: its links and, where a study is to be chosen, the studies. */
+export function extrasFor(env: Environment, project: ProjectState, asked: Asked) {
+  const task = asked.purpose.kind === 'sign_off' ? findTask(project, asked.task ?? '') : undefined;
+  return { links: linksTo(env, project, topicOf(asked)), studies: task?.design?.studies };
+}
+
+/** A question as Markdown, with the document to approve apart. Clarifying questions are just read. */
+export function wordsFor(asked: Asked, manners: Manners, links = '') {
   const document = (asked.type === 'approval' && asked.document) || undefined;
   const text = paragraphs(
     !document && asked.document,
     asked.text,
     !fitOnButtons(asked.choices) && bullets(asked.choices.map(literal)),
-    howToAnswer(asked, manners),
   );
-  return { text, document };
+  return { text, document, ending: paragraphs(links, howToAnswer(asked, manners)) };
 }

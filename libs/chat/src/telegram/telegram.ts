@@ -5,6 +5,7 @@ import { agentFor } from '@bloom/network';
 import type { Environment } from '@bloom/settings';
 import { Api, GrammyError, InputFile } from 'grammy';
 import type { MessageEntity } from 'grammy/types';
+import { imageMeta } from 'image-meta';
 import type { Logger } from 'pino';
 import { CALL_MS, type Channel, ForgedError, type Receive, type Trouble } from '../channel.ts';
 import { commandList } from '../commands.ts';
@@ -43,6 +44,13 @@ function troubleOf(error: unknown): Trouble | undefined {
   const seconds = error.parameters.retry_after;
   if (seconds) return { kind: 'wait', ms: seconds * 1000 };
   return [400, 403, 413].includes(error.error_code) ? { kind: 'refused' } : undefined;
+}
+
+/** Only a photo is shown in the chat itself. A picture beyond these limits must go as a file. */
+function isPhoto(name: string, content: Buffer): boolean {
+  if (!name.endsWith('.png') || content.length > 10_000_000) return false;
+  const { width = 0, height = 0 } = imageMeta(content);
+  return width + height <= 10_000 && Math.max(width / height, height / width) <= 20;
 }
 
 /** A group that became a supergroup answers with its new id. */
@@ -108,8 +116,9 @@ export async function connect(token: string, env: Environment, logger: Logger): 
     },
 
     async attach({ chat }, name, content) {
-      const sent = await following(chat, (id) =>
-        api.sendDocument(id, new InputFile(content, name)),
+      const method = isPhoto(name, content) ? 'sendPhoto' : 'sendDocument';
+      const sent = await following<{ message_id: number }>(chat, (id) =>
+        api[method](id, new InputFile(content, name)),
       );
       return `${sent.message_id}`;
     },

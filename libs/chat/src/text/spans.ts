@@ -1,3 +1,4 @@
+import { codeBlock, paragraphs } from '@bloom/domain';
 import { fromMarkdown } from 'mdast-util-from-markdown';
 import { z } from 'zod';
 
@@ -16,7 +17,21 @@ const MAX_DEPTH = 16;
 export const textOf = (spans: Span[]) => spans.map(({ text }) => text).join('');
 
 /** Markdown that reads as exactly this text. */
-export const literal = (text: string) => text.replace(/[!-/:-@[-`{-~]/g, '\\$&');
+export const literal = (text: string) =>
+  text
+    .replace(/[!-/:-@[-`{-~]/g, '\\$&')
+    .replace(/^[ \t](?=[ \t]*\S)/gm, (space) => `&#${space.charCodeAt(0)};`);
+
+/** For `split`, which then gives words, a fence and its code by turns. */
+const FENCED = /(?:^|\r?\n)(`{3,})[^`\n]*\n([^]*?)\r?\n\1`*[ \t]*(?=\r?\n|$)/;
+
+/** A person's words as Markdown: all is literal, but what they fenced is a block of code. */
+export const asTyped = (words: string) =>
+  paragraphs(
+    ...words
+      .split(FENCED)
+      .map((part, n) => (n % 3 === 0 ? literal(part.trim()) : n % 3 === 2 && codeBlock(part))),
+  );
 
 function joinAlike(spans: Span[]): Span[] {
   const joined: Span[] = [];

@@ -3,7 +3,7 @@ import { describe, expect, it } from 'vitest';
 import { readCommand } from '../commands.ts';
 import { markup } from '../discord/markup.ts';
 import { readPayload } from '../slack/payloads.ts';
-import { literal, spansOf, textOf } from './spans.ts';
+import { asTyped, literal, spansOf, textOf } from './spans.ts';
 import { cut, split } from './split.ts';
 import { summaryOf } from './summary.ts';
 
@@ -34,6 +34,21 @@ describe('reading Markdown', () => {
       expect(spansOf(literal(text))).toEqual([{ text }]);
     });
     fc.assert(property, seeded);
+  });
+
+  it('keeps the indentation of literal text', () => {
+    const text = 'Try:\n\n    a_b(1)\n\t- c';
+    expect(spansOf(literal(text))).toEqual([{ text }]);
+  });
+
+  it('shows what a person fenced as code, and the rest as they typed it', () => {
+    const review = 'On a.js:3:\n````\n  say(```)\n````\nWhy *this*?\r\n```js\r\nb\r\n```';
+    expect(spansOf(asTyped(review))).toEqual([
+      { text: 'On a.js:3:\n\n' },
+      { text: '  say(```)', style: 'block' },
+      { text: '\n\nWhy *this*?\n\n' },
+      { text: 'b', style: 'block' },
+    ]);
   });
 
   it('survives deep nesting', () => {
@@ -81,10 +96,22 @@ describe('a summary', () => {
     );
   });
 
+  it('ends where a sentence does, in an opening and in an item', () => {
+    const prose = 'The basket stays in view while one shops. '.repeat(90).trim();
+    const lines = summaryOf(`# Look\n\n${prose}\n\n## Needs\n\n- ${prose}`).split('\n');
+    const kept = lines.filter((line) => line.includes('basket'));
+    expect(kept.map((line) => line.slice(-10))).toEqual(['one shops.', 'one shops.']);
+  });
+
+  it('closes a block of code that it ends in', () => {
+    const spans = spansOf(summaryOf(`# Look\n\n\`\`\`\n${'a line\n'.repeat(900)}\`\`\``));
+    expect(spans.at(-1)).toMatchObject({ style: 'italic' });
+  });
+
   it('stays short however long the document is, and counts what it leaves out', () => {
     const section = (n) => `## Part ${n}\n\n${`- ${'word '.repeat(99)}\n`.repeat(50)}`;
     const parts = (length) => Array.from({ length }, (_, n) => section(n)).join('\n');
-    expect(summaryOf(`# Plan\n\n${parts(2)}`)).toMatch(/and 44 more[^]*Part 1[^]*and 44 more/);
+    expect(summaryOf(`# Plan\n\n${parts(2)}`)).toMatch(/and 48 more[^]*Part 1[^]*and 48 more/);
     const huge = summaryOf(`${'Long. '.repeat(999)}\n${parts(99)}\n## If you approve\n\n- it all`);
     expect(huge.length).toBeLessThan(2000);
     expect(huge).toContain('- it all');

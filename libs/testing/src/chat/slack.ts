@@ -128,7 +128,7 @@ export async function startSlack({ socket = false, ...options } = {}) {
     },
     'files.completeUploadExternal'({ files, channel_id, thread_ts }) {
       const file = uploads.get(JSON.parse(files)[0].id);
-      must(Buffer.byteLength(file.text) === file.length, 'The upload is not of the stated length');
+      must(file.bytes.length === file.length, 'The upload is not of the stated length');
       return send(channel_id, thread_ts, { file });
     },
   };
@@ -136,7 +136,7 @@ export async function startSlack({ socket = false, ...options } = {}) {
   const standIn = await startStandIn(options, ({ path, headers, fields }) => {
     const [, upload] = /^\/upload\/(.*)/.exec(path) ?? [];
     if (upload) {
-      uploads.get(upload).text = fields.body.text;
+      Object.assign(uploads.get(upload), { text: fields.body.text, bytes: fields.body.bytes });
       return ok();
     }
     const method = path.slice('/api/'.length);

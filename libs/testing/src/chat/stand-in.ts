@@ -11,18 +11,21 @@ export function must(condition, complaint) {
   if (!condition) throw new Violation(complaint);
 }
 
-/** JSON, a form or multipart, as one object. A file becomes `{name, text}`. */
+/** JSON, a form or multipart, as one object. A file becomes `{name, text, bytes}`. */
 async function fieldsOf(type = '', bytes) {
   if (type.includes('json')) return JSON.parse(bytes.toString() || '{}');
   if (!type.startsWith('multipart')) return Object.fromEntries(new URLSearchParams(`${bytes}`));
   const boundary = /boundary="?([^";]+)/.exec(type)[1];
-  const parts = `${bytes}`.split(`--${boundary}`).slice(1, -1);
+  const parts = bytes.toString('latin1').split(`--${boundary}`).slice(1, -1);
   return Object.fromEntries(
     parts.map((part) => {
       const at = part.indexOf('\r\n\r\n');
-      const [head, text] = [part.slice(0, at), part.slice(at + 4, -2)];
+      const [head, body] = [part.slice(0, at), part.slice(at + 4, -2)].map((each) =>
+        Buffer.from(each, 'latin1'),
+      );
+      const text = `${body}`;
       const name = /filename="?([^";\r]+)/.exec(head)?.[1];
-      return [/; ?name="?([^";\r]+)/.exec(head)[1], name ? { name, text } : text];
+      return [/; ?name="?([^";\r]+)/.exec(head)[1], name ? { name, text, bytes: body } : text];
     }),
   );
 }

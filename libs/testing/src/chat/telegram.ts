@@ -1,6 +1,7 @@
 import { EventEmitter, once } from 'node:events';
 import { setTimeout as delay } from 'node:timers/promises';
 import { isDeepStrictEqual } from 'node:util';
+import { imageMeta } from 'image-meta';
 import { expect } from 'vitest';
 import { must, personIn, postWebhook, repeatable, startStandIn } from './stand-in.ts';
 
@@ -90,6 +91,14 @@ export async function startTelegram(options = {}) {
     sendMessage: (fields) => send(fields, contentOf(fields)),
     sendDocument: (fields) =>
       send(fields, { file: fields[fields.document.slice('attach://'.length)] }),
+    sendPhoto(fields) {
+      const file = fields[fields.photo.slice('attach://'.length)];
+      const { type, width, height } = imageMeta(file.bytes);
+      must(type !== 'svg' && file.bytes.length <= 10_000_000, 'IMAGE_PROCESS_FAILED');
+      const ratio = Math.max(width / height, height / width);
+      must(width + height <= 10_000 && ratio <= 20, 'PHOTO_INVALID_DIMENSIONS');
+      return send(fields, { file: { ...file, isPhoto: true } });
+    },
     editMessageText(fields) {
       const content = contentOf(fields);
       const message = standIn.edit(`${fields.chat_id}`, `${fields.message_id}`, {});

@@ -12,9 +12,6 @@ export function publicOrigin(env: Environment, { host, server, socket }: Fastify
   return new URL(env.BLOOM_PUBLIC_URL ?? reached).origin;
 }
 
-export const isLoopback = (origin: string) =>
-  /^(127(\.\d+){3}|\[::1\]|(.+\.)?localhost)$/.test(new URL(origin).hostname);
-
 /** An address cannot be pointed elsewhere, as another site can point its own name at this port. */
 function isOwnName(env: Environment, name: string): boolean {
   const named = [env.BLOOM_HOST, ...env.BLOOM_ALLOWED_HOSTS];

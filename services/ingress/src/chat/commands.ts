@@ -1,5 +1,5 @@
 import { nameOfAccount, unlinkChatUser } from '@bloom/access';
-import { type CommandName, literal } from '@bloom/chat';
+import { type CommandName, extrasFor, literal } from '@bloom/chat';
 import {
   Hearing,
   type ProjectView,
@@ -41,9 +41,11 @@ const HEARD: Record<Hearing, string> = {
 async function showQuestions(context: ChatContext, project: ProjectView): Promise<number> {
   const { outbox, address, key, channel } = context;
   const open = await openQuestions(context, project);
+  const state = await context.states.project(project.id);
   for (const { id: question, purpose: kind, ...rest } of open) {
     const asked = { ...rest, question, purpose: { kind } };
-    await outbox.ask(address, `${key} ${question}`, about(project), asked, channel);
+    const extras = extrasFor(context.env, state, asked);
+    await outbox.ask(address, `${key} ${question}`, about(project), asked, channel, extras);
   }
   return open.length;
 }

@@ -1,4 +1,4 @@
-import { commandList, literal } from '@bloom/chat';
+import { commandList, dashboardLink, literal } from '@bloom/chat';
 import { caveatsOf, type ProjectView } from '@bloom/contracts';
 import {
   bullets,
@@ -64,6 +64,7 @@ export async function status(context: ChatContext, words: string): Promise<Reply
     ),
     openQuestions > 0 && `${count(openQuestions, 'open question')}: ${typed(context, 'questions')}`,
     simulated(project),
+    dashboardLink(context.env, project.id, { kind: 'plan' }),
   );
   return { project: about(project), text };
 }
@@ -73,7 +74,8 @@ export async function report(context: ChatContext, words: string): Promise<Reply
     const project = await projectMeant(context, words);
     const { text, checking } = await read(context, 'getReport', { id: project.id });
     const running = checking.running && 'Its checks are running. This is from before that run.';
-    return { project: about(project), text: paragraphs(running, text) };
+    const link = dashboardLink(context.env, project.id, { kind: 'report' });
+    return { project: about(project), text: paragraphs(running, text, link) };
   }
   const here = new Set((await projectsHere(context)).map(({ id }) => id));
   const reports = (await all(context, 'listReports')).filter(({ project }) => here.has(project));

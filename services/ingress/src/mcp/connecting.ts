@@ -4,8 +4,9 @@ import { join } from 'node:path';
 import { isOperator, mcpTokenOf, regenerateMcpToken } from '@bloom/access';
 import { MCP_PATH, type McpConnection, type mcpRoutes, token } from '@bloom/contracts';
 import { HttpProblem } from '@bloom/http';
+import { isLoopback } from '@bloom/network';
 import type { Environment } from '@bloom/settings';
-import { isLoopback, publicOrigin } from '../access/origins.ts';
+import { publicOrigin } from '../access/origins.ts';
 import type { Call, Handler } from '../accounts/call.ts';
 import { accountOf } from '../writes/write.ts';
 

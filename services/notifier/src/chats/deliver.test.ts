@@ -1,7 +1,9 @@
 import { literal, Outbox } from '@bloom/chat';
+import { putBlob } from '@bloom/event-log';
 import { readEnvironment } from '@bloom/settings';
 import { startDiscord, startNats, startSlack, startTelegram, testLogger } from '@bloom/testing';
 import { expect, it, onTestFinished } from 'vitest';
+import { drawWireframe } from '../wireframes.ts';
 import { tellChats } from './index.ts';
 
 const project = { id: 'shop01', name: 'shop_*' };
@@ -18,7 +20,7 @@ async function setUp(channel, start, users) {
     onTestFinished(running.stop);
     return running;
   }
-  return { service, nats, people, to, run, outbox: new Outbox(log) };
+  return { service, nats, log, people, to, run, outbox: new Outbox(log) };
 }
 
 it.each([
@@ -87,6 +89,47 @@ it.each([
     expect(blocked.seen().map(({ text }) => text)).toEqual(['second']);
   },
 );
+
+it.each([
+  ['telegram', startTelegram],
+  ['slack', startSlack],
+  ['discord', startDiscord],
+])('%s: shows wireframes, and attaches only a document that is too long', async (name, start) => {
+  const { people, to, run, outbox } = await setUp(name, start, ['1']);
+  const [person] = people;
+  const wireframe = '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 4 3"><rect/></svg>';
+  const studies = [
+    { id: 'A', name: 'List', wireframe },
+    { id: 'B', name: 'Broken', wireframe: '<svg' },
+  ];
+  const [short, long] = [20, 200].map(
+    (n) => `# Look ${n}\n\n${'It stays in view. '.repeat(n)}Done.`,
+  );
+  await outbox.post(to(person), 'a', { document: short, text: 'Which?', studies });
+  await outbox.post(to(person), 'b', { document: long, text: 'The end' });
+  await run();
+
+  await person.next(/The end/);
+  const [picture, document, ...others] = person.seen().flatMap(({ file }) => file ?? []);
+  expect(picture).toMatchObject({ name: 'study-a-list.png', text: expect.stringMatching(/^.PNG/) });
+  if (name === 'telegram') expect(picture.isPhoto).toBe(true);
+  expect(document).toMatchObject({ name: 'look-200.md', text: long });
+  expect(others).toEqual([]);
+  await person.next(/Done\.\s+Which\?\s+study-b-broken.png could not be attached/);
+});
+
+it('sends Telegram a picture that is too long for a photo as a file', async () => {
+  const { log, people, to, run, outbox } = await setUp('telegram', startTelegram, ['1']);
+  const [person] = people;
+  const png = await drawWireframe('A', '<svg viewBox="0 0 4 3"><rect/></svg>');
+  // The height in its header.
+  png.writeUInt32BE(9001, 20);
+  const pictures = [{ title: 'Whole page', image: await putBlob(log, 'project.shop01', png) }];
+  await outbox.post(to(person), 'a', { text: 'Figma has given it', pictures });
+  await run();
+  await person.next(/has given it$/);
+  expect(person.seen()[0].file).toEqual({ name: '1-whole-page.png', text: `${png}`, bytes: png });
+});
 
 it('goes on after NATS and the notifier restart, and repeats at most the message that was under way', async () => {
   const { nats, people, to, run, outbox } = await setUp('telegram', startTelegram, ['1']);

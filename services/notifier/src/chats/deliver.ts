@@ -4,6 +4,7 @@ import {
   cut,
   type Item,
   type Letter,
+  literal,
   type Message,
   type OpenChannel,
   withRetries,
@@ -18,6 +19,7 @@ import {
 import { type ChatAddress, token } from '@bloom/contracts';
 import { bullets, oneLine } from '@bloom/domain';
 import { getBlob, messageOf, persist, type ServiceContext } from '@bloom/event-log';
+import { drawWireframe } from '../wireframes.ts';
 
 /** How long a line of progress waits for others, and how many share a message. */
 const FOLD_MS = 2000;
@@ -74,14 +76,17 @@ export class Courier {
     const about = { project: project?.id, question };
     const thread = await this.#threadFor(message);
 
-    for (const { name, blob } of message.files) {
+    for (const { name, blob, wireframe } of message.files) {
       // The text is still of use without its file, and may carry the buttons.
       await this.#once(`${key} ${name}`, thread, about, async (place) => {
-        const content = await this.#durably(() => getBlob(context.log, blob));
+        const stored = await this.#durably(() => getBlob(context.log, blob));
+        const content = wireframe
+          ? await drawWireframe(wireframe, stored.toString(), this.signal)
+          : stored;
         return this.#call(() => channel.attach(place, name, content));
       }).catch((error: unknown) => {
         this.#passOver(error, `attach ${name}`);
-        message.text += '\n\n_The file could not be attached. The dashboard has it._';
+        message.text += `\n\n_${literal(name)} could not be attached. The dashboard has it._`;
       });
     }
 

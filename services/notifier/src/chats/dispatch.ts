@@ -1,17 +1,21 @@
 import { nameOfAccount } from '@bloom/access';
 import {
-  type About,
   accountOfSender,
+  asTyped,
   type Channels,
   cut,
+  extrasFor,
   keyPrefix,
+  linksTo,
   literal,
   type OpenChannel,
   Outbox,
   States,
+  withBareLink,
 } from '@bloom/chat';
 import { type ChatAddress, type Commit, splitAggregate } from '@bloom/contracts';
 import {
+  abridge,
   type ChatState,
   code,
   hasJoined,
@@ -19,6 +23,7 @@ import {
   type News,
   newsOf,
   oneLine,
+  type ProjectState,
   roleOf,
 } from '@bloom/domain';
 import { followLog, logEnd, originOf, persist, type ServiceContext } from '@bloom/event-log';
@@ -136,24 +141,35 @@ export class Dispatcher {
       const saidHere = commit.key.startsWith(keyPrefix(address));
       for (const item of news) {
         if (!isHeard(item, chat.hears) || (item.kind === 'said' && saidHere)) continue;
-        await this.#post({ address, channel }, { id, name: project.name }, item);
+        await this.#post({ address, channel }, project, item);
       }
     }
     return true;
   }
 
-  async #post({ address, channel }: Listener, project: About, news: News): Promise<void> {
-    const outbox = this.#outbox;
+  async #post({ address, channel }: Listener, state: ProjectState, news: News): Promise<void> {
+    const [outbox, { env }] = [this.#outbox, this.context];
+    const project = { id: state.id, name: state.name };
     switch (news.kind) {
-      case 'text':
-        return outbox.post(address, news.id, { project, text: news.text, progress: news.progress });
+      case 'reply':
+        return outbox.post(address, news.id, { project, text: news.text });
+      case 'text': {
+        const { text, progress, topic, pictures } = news;
+        const words = progress
+          ? { text: withBareLink(text, state, topic) }
+          : { text, ending: linksTo(env, state, topic) };
+        return outbox.post(address, news.id, { ...words, project, progress, pictures });
+      }
       case 'said': {
         const who = literal(await this.#nameOf(news.by));
-        const text = `_${who} wrote:_ ${literal(cut(news.text, SAID_LENGTH))}`;
+        const isLong = news.text.length > SAID_LENGTH;
+        const text = `_${who} wrote${isLong ? ', in part' : ''}:_\n${asTyped(abridge(news.text, SAID_LENGTH))}`;
         return outbox.post(address, news.id, { project, text });
       }
-      case 'question':
-        return outbox.ask(address, news.id, project, news.asked, channel);
+      case 'question': {
+        const extras = extrasFor(env, state, news.asked);
+        return outbox.ask(address, news.id, project, news.asked, channel, extras);
+      }
       case 'closed': {
         const { answer } = news;
         const outcome = answer

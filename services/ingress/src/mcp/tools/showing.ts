@@ -1,8 +1,9 @@
 import { isOperator } from '@bloom/access';
 import { code } from '@bloom/domain';
 import { ANY_HOST } from '@bloom/event-log';
+import { isLoopback } from '@bloom/network';
 import { z } from 'zod';
-import { isLoopback, publicOrigin } from '../../access/origins.ts';
+import { publicOrigin } from '../../access/origins.ts';
 import { LINK, signInLinks } from '../../accounts/sign-in.ts';
 import { reveal, showMedia } from '../../panes/files.ts';
 import { askAt } from '../../panes/sites.ts';
