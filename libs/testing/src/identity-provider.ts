@@ -36,7 +36,12 @@ export async function startIdentityProvider({ outside = (url) => url } = {}) {
   /** Goes as far as Bloom's callback, without calling it. `change` alters what the provider is asked. */
   async function authorize(bloom, email, { next = '/', change = {} } = {}) {
     const start = `${bloom}/auth/sign-in?${new URLSearchParams({ next })}`;
-    const begun = await fetch(start, { redirect: 'manual' });
+    let begun = await fetch(start, { redirect: 'manual' });
+    // Bloom first sends a browser to its public address, which here is the same server.
+    const moved = new URL(begun.headers.get('location'), bloom);
+    if (moved.pathname === '/auth/sign-in') {
+      begun = await fetch(bloom + moved.pathname + moved.search, { redirect: 'manual' });
+    }
     const asked = new URL(begun.headers.get('location'), bloom);
     if (asked.origin !== issuer) throw new Error(`Bloom sent the browser to ${asked}`);
     const form = { ...Object.fromEntries(asked.searchParams), email, ...change };

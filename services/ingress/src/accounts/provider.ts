@@ -1,6 +1,6 @@
 import { addressFrom, GOOGLE, type Identity } from '@bloom/access';
 import { type Environment, SettingsError } from '@bloom/settings';
-import type { Configuration } from 'openid-client';
+import type { ClientAuth, Configuration } from 'openid-client';
 import { z } from 'zod';
 
 const TIMEOUT_SECONDS = 10;
@@ -9,20 +9,42 @@ const TIMEOUT_SECONDS = 10;
 export const Checks = z.object({ verifier: z.string(), state: z.string(), nonce: z.string() });
 export type Checks = z.infer<typeof Checks>;
 
+/** Some providers write it as a string. */
+const Yes = z.unknown().transform((said) => said === true || said === 'true' || said === '1');
+
 const Claims = z.object({
-  email: z.string().optional(),
-  email_verified: z.unknown().optional(),
+  email: z.string().nullish(),
+  email_verified: Yes.optional(),
+  /** Entra never sends that. This says that the address's domain belongs to the account's tenant. */
+  xms_edov: Yes.optional(),
   name: z.string().nullish(),
   hd: z.string().optional(),
+});
+
+/** Undefined where the claims do not say. */
+const isVerified = ({ email, email_verified, xms_edov }: z.infer<typeof Claims>) =>
+  email ? (email_verified ?? xms_edov) : undefined;
+
+const RefusedClient = z.union([
+  z.object({ error: z.literal('invalid_client') }),
+  z.object({ status: z.literal(401) }),
+]);
+const isClientRefused = (error: unknown) => RefusedClient.safeParse(error).success;
+
+const OtherIssuer = z.object({
+  cause: z.object({ attribute: z.literal('issuer'), body: z.object({ issuer: z.url() }) }),
 });
 
 /** A Bloom with one owner never loads it. */
 const library = () => import('openid-client');
 
+/** One for each way of showing the client's secret, the likeliest first. */
+type Ways = [Configuration, ...Configuration[]];
+
 /** The OpenID provider that people sign in with. */
 export class IdentityProvider {
   readonly name: string;
-  #discovered: Promise<Configuration> | undefined;
+  #discovered: Promise<Ways> | undefined;
 
   private constructor(
     private readonly issuer: URL,
@@ -46,7 +68,8 @@ export class IdentityProvider {
       oidc.randomState(),
       oidc.randomNonce(),
     ];
-    const { href } = oidc.buildAuthorizationUrl(await this.#configuration(), {
+    const [configuration] = await this.#configurations();
+    const { href } = oidc.buildAuthorizationUrl(configuration, {
       redirect_uri: callback,
       scope: 'openid email profile',
       code_challenge: await oidc.calculatePKCECodeChallenge(verifier),
@@ -61,27 +84,45 @@ export class IdentityProvider {
 
   /** Who came back to `url`. Null if the provider vouches for no address of theirs. */
   async finish(url: URL, checks: Checks): Promise<Identity | null> {
-    const [oidc, configuration] = await Promise.all([library(), this.#configuration()]);
-    const tokens = await oidc.authorizationCodeGrant(configuration, url, {
-      pkceCodeVerifier: checks.verifier,
-      expectedState: checks.state,
-      expectedNonce: checks.nonce,
-    });
+    const oidc = await library();
+    const { configuration, tokens } = await this.#redeem(url, checks);
     const idToken = tokens.claims();
     if (!idToken) throw new Error('The provider gave no ID token.');
-    // The standard lets a provider keep the address for its user-info endpoint.
-    const { email, email_verified, name, hd } = Claims.parse(
-      idToken.email
-        ? idToken
-        : await oidc.fetchUserInfo(configuration, tokens.access_token, idToken.sub),
-    );
-    if (!email || email_verified !== true) return null;
     const { iss: issuer, sub: subject } = idToken;
+    let claims = Claims.parse(idToken);
+    // The standard lets a provider keep any of these for its user-info endpoint.
+    if (isVerified(claims) === undefined && configuration.serverMetadata().userinfo_endpoint) {
+      claims = Claims.parse(await oidc.fetchUserInfo(configuration, tokens.access_token, subject));
+    }
+    const { email, name, hd } = claims;
+    if (!email || !isVerified(claims)) return null;
     return { issuer, subject, name: name ?? null, ...addressFrom(issuer, { email, hd }) };
   }
 
+  /** A provider lists the ways in which a client may show its secret, but not which is this client's. */
+  async #redeem(url: URL, checks: Checks) {
+    const [oidc, ways] = await Promise.all([library(), this.#configurations()]);
+    for (const configuration of ways) {
+      try {
+        const tokens = await oidc.authorizationCodeGrant(configuration, url, {
+          pkceCodeVerifier: checks.verifier,
+          expectedState: checks.state,
+          expectedNonce: checks.nonce,
+        });
+        this.#discovered = Promise.resolve([
+          configuration,
+          ...ways.filter((way) => way !== configuration),
+        ]);
+        return { configuration, tokens };
+      } catch (error) {
+        if (!isClientRefused(error)) throw error;
+      }
+    }
+    throw new Error(`${this.name} refuses BLOOM_OIDC_CLIENT_ID or BLOOM_OIDC_CLIENT_SECRET.`);
+  }
+
   /** Asked for at the first sign-in, so that a provider's outage does not keep Bloom from starting. */
-  #configuration(): Promise<Configuration> {
+  #configurations(): Promise<Ways> {
     this.#discovered ??= this.#discover().catch((error: unknown) => {
       this.#discovered = undefined;
       throw error;
@@ -89,7 +130,7 @@ export class IdentityProvider {
     return this.#discovered;
   }
 
-  async #discover(): Promise<Configuration> {
+  async #discover(): Promise<Ways> {
     const oidc = await library();
     const { id, secret } = this.client;
     // The settings allow http on loopback alone.
@@ -98,9 +139,18 @@ export class IdentityProvider {
       timeout: TIMEOUT_SECONDS,
       execute: [oidc.enableNonRepudiationChecks, ...plain],
     };
-    const found = await oidc.discovery(this.issuer, id, secret, undefined, options);
-    const methods = found.serverMetadata().token_endpoint_auth_methods_supported;
-    if (!secret || methods?.includes('client_secret_post')) return found;
-    return oidc.discovery(this.issuer, id, secret, oidc.ClientSecretBasic(), options);
+    const discover = (way?: ClientAuth) =>
+      oidc.discovery(this.issuer, id, secret, way, options).catch((error: unknown) => {
+        const stated = OtherIssuer.safeParse(error).data?.cause.body.issuer;
+        if (!stated) throw error;
+        throw new Error(
+          `The provider has another name. If you trust it, set BLOOM_OIDC_ISSUER to ${stated}`,
+        );
+      });
+    const inBody = await discover();
+    if (!secret) return [inBody];
+    const inHeader = await discover(oidc.ClientSecretBasic());
+    const methods = inBody.serverMetadata().token_endpoint_auth_methods_supported;
+    return methods?.includes('client_secret_post') ? [inBody, inHeader] : [inHeader];
   }
 }

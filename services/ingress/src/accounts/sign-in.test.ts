@@ -83,6 +83,18 @@ it('signs in only whom the provider and the list vouch for, and guards the sessi
   expect((await post('/api/sign-in-links', { next: '//elsewhere.test' })).code).toBe(400);
 });
 
+it('starts a sign-in at the public address, as only that gets the cookie back', async () => {
+  const BLOOM_PUBLIC_URL = 'https://bloom.example.test';
+  const { url, provider } = await startWithAccounts(startApi, { BLOOM_PUBLIC_URL });
+  const begun = await visit(`${url}/auth/sign-in?next=/p/shop01`);
+  const moved = new URL(begun.headers.get('location'));
+  expect([moved.origin, begun.headers.getSetCookie()]).toEqual([BLOOM_PUBLIC_URL, []]);
+  // Only once, since a proxy may pass every request on under another name.
+  expect(await landing(url + moved.pathname + moved.search)).toContain(provider.url);
+  const { location } = await provider.signIn(url, 'ada@example.test', { next: '/p/shop01' });
+  expect(location).toBe('/p/shop01');
+});
+
 it('signs the owner in by a link, once, and answers only to its own names', async () => {
   const { url, get, post } = await startApi({
     BLOOM_PUBLIC_URL: 'https://bloom.example.test',

@@ -7,6 +7,7 @@ import { sessionCookie, signInCookie } from '../access/cookies.ts';
 import { publicOrigin } from '../access/origins.ts';
 import { Checks, type IdentityProvider } from './provider.ts';
 
+const START = '/auth/sign-in';
 const CALLBACK = '/auth/callback';
 export const LINK = '/auth/link';
 
@@ -16,7 +17,11 @@ export const signInLinks = new Tickets(
   z.object({ account: z.string(), next: z.string() }),
 );
 
-const Query = z.object({ next: LocalPath.catch('/'), code: z.string().catch('') });
+const Query = z.object({
+  next: LocalPath.catch('/'),
+  code: z.string().catch(''),
+  moved: z.unknown().optional(),
+});
 
 type Step = (request: FastifyRequest, reply: FastifyReply) => Promise<string>;
 
@@ -41,21 +46,24 @@ export function serveSignIn(
     app.get(path, { config: { open: true }, schema: { hide: true } }, async (request, reply) => {
       const next = await step(request, reply).catch((error: unknown) => {
         // Its cause can hold the provider's tokens, so only these words are logged.
-        const said = (error as { error?: unknown }).error;
-        logger.warn({ reason: messageOf(error), said }, 'A sign-in failed');
+        const { error: said, error_description: detail } = error as Record<string, unknown>;
+        logger.warn({ reason: messageOf(error), said, detail }, 'A sign-in failed');
         return refused('failed');
       });
       reply.headers({ 'cache-control': 'no-store', 'referrer-policy': 'no-referrer' });
       return reply.redirect(next);
     });
 
-  page('/auth/sign-in', async (request, reply) => {
+  page(START, async (request, reply) => {
     if (!provider) return refused('no_provider');
-    const { url, checks } = await provider.begin(publicOrigin(env, request) + CALLBACK);
-    const { ticket } = await pending.issue(log, {
-      ...checks,
-      next: Query.parse(request.query).next,
-    });
+    const origin = publicOrigin(env, request);
+    const { next, moved } = Query.parse(request.query);
+    // A cookie that is set under another name would not come back. Only once, as a proxy may hide the name.
+    if (request.hostname !== new URL(origin).hostname && moved === undefined) {
+      return `${origin}${START}?${new URLSearchParams({ next, moved: '1' }).toString()}`;
+    }
+    const { url, checks } = await provider.begin(origin + CALLBACK);
+    const { ticket } = await pending.issue(log, { ...checks, next });
     signInCookie.set(env, reply, ticket, pending.lifeMs);
     return url;
   });
