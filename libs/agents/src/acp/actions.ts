@@ -17,6 +17,8 @@ export function actionOf(call: ToolCallUpdate, { asksToEscape = false }: Profile
   const detail = [call.title, JSON.stringify(call.rawInput)].filter(Boolean).join(' ');
   const unknown = { kind: 'unknown', detail } as const;
 
+  const own = workspaceAction(call.name ?? '', call.rawInput);
+  if (own) return own;
   switch (call.kind) {
     case 'read':
     case 'search':
@@ -33,7 +35,7 @@ export function actionOf(call: ToolCallUpdate, { asksToEscape = false }: Profile
     case 'fetch':
       return { kind: 'harmless' };
     default:
-      // The protocol has no field for a call's server, but agents begin its title with that.
+      // An agent that gives no name begins the title with it.
       return workspaceAction(call.title ?? '', call.rawInput) ?? unknown;
   }
 }

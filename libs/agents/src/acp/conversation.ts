@@ -49,6 +49,10 @@ export function conversationFor(turn: Turn, { profile, mode, env }: Setting) {
     if (update.sessionUpdate === 'usage_update') statedCost = dollarsIn(update.cost) ?? statedCost;
     if (!meter) return;
     if (statedCost !== undefined) meter.noteCost(statedCost);
+    const model = update.sessionUpdate === 'config_option_update' && modelOf(update);
+    if (model && meter.noteModel(model)) {
+      turn.say({ kind: 'notice', text: `${profile.name} changed its model to ${model}.` });
+    }
     transcript.transcribe(update);
   }
 
@@ -69,8 +73,16 @@ export function conversationFor(turn: Turn, { profile, mode, env }: Setting) {
     }
     if (verdict.kind === 'refuse') turn.say({ kind: 'notice', text: `Refused: ${verdict.reason}` });
     // Never "always": the agent would stop asking.
-    const wanted = verdict.kind === 'allow' ? 'allow_once' : 'reject_once';
-    const optionId = request.options.find(({ kind }) => kind === wanted)?.optionId;
+    const offered = (wanted: string) =>
+      request.options.find(({ kind }) => kind === wanted)?.optionId;
+    const yes = verdict.kind === 'allow' ? offered('allow_once') : undefined;
+    if (verdict.kind === 'allow' && !yes) {
+      turn.say({
+        kind: 'notice',
+        text: `Refused: ${profile.name} offers no yes for one call alone.`,
+      });
+    }
+    const optionId = yes ?? offered('reject_once');
     return optionId ? { outcome: { outcome: 'selected' as const, optionId } } : CANCELLED;
   }
 

@@ -18,6 +18,12 @@ export function meterFor(
   rememberSession(id, cost);
 
   return {
+    /** Whether that is another model than before. */
+    noteModel(model: string) {
+      const isNew = model !== payee.model;
+      payee = { ...payee, model };
+      return isNew;
+    },
     noteCost(total: number) {
       if (cost === undefined || total <= cost) return;
       spend({ ...payee, tokens: NO_TOKENS, usd: total - cost });

@@ -76,13 +76,18 @@ export async function setModel(
 }
 
 /** Without its provider's prefix, as the price table names models. */
-export const modelOf = (session: Session) =>
+export const modelOf = (session: Pick<Session, 'configOptions'>) =>
   selector(session, 'model')?.currentValue.replace(/^.*\//, '');
 
 type Selector = Extract<SessionConfigOption, { type: 'select' }>;
 
-const selector = ({ configOptions }: Session, category: string) =>
-  configOptions?.find((it): it is Selector => it.type === 'select' && it.category === category);
+/** The protocol makes a category optional, so an option of that id serves too. */
+function selector({ configOptions }: Pick<Session, 'configOptions'>, category: string) {
+  const selectors = configOptions?.filter((it): it is Selector => it.type === 'select') ?? [];
+  return (
+    selectors.find((it) => it.category === category) ?? selectors.find(({ id }) => id === category)
+  );
+}
 
 const valuesOf = (option: Selector | undefined) =>
   (option?.options ?? []).flatMap((it) => ('group' in it ? it.options : it)).map((it) => it.value);

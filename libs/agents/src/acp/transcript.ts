@@ -1,8 +1,13 @@
 import { randomUUID } from 'node:crypto';
-import type { SessionUpdate, ToolCallUpdate } from '@agentclientprotocol/sdk/unstable';
+import type {
+  ContentChunk,
+  SessionUpdate,
+  ToolCallUpdate,
+} from '@agentclientprotocol/sdk/unstable';
 import { z } from 'zod';
 import { inLines } from '../child.ts';
 import type { Turn } from '../engineer.ts';
+import { workspaceAction } from '../workspace-tools.ts';
 
 /** How Codex streams what a command prints. The call's result then holds none of it. */
 const Printed = z.object({ terminal_output_delta: z.object({ data: z.string() }) });
@@ -15,6 +20,7 @@ export function transcriber(say: Turn['say']) {
   const calls = new Map<string, ToolCallUpdate>();
   const announced = new Set<string>();
   let lastWords = '';
+  let message: string | null | undefined;
   // An agent may number its calls afresh in each run.
   const run = randomUUID().slice(0, 8);
 
@@ -35,12 +41,14 @@ export function transcriber(say: Turn['say']) {
     return call;
   }
 
-  function announce({ toolCallId, kind, title, rawInput }: ToolCallUpdate) {
+  function announce({ toolCallId, kind, name, title, rawInput }: ToolCallUpdate) {
     if (announced.has(toolCallId)) return;
     announced.add(toolCallId);
     flush();
     lastWords = '';
-    const words = [title, JSON.stringify(rawInput)].filter(Boolean).join(' ');
+    // The runner knows by a workspace tool's name that the call may be waiting for the owner.
+    const isOwn = name && workspaceAction(name, rawInput);
+    const words = [isOwn ? name : title, JSON.stringify(rawInput)].filter(Boolean).join(' ');
     say({ kind: 'tool_call', tool: kind ?? 'other', call: `${run}:${toolCallId}`, text: words });
   }
 
@@ -63,13 +71,23 @@ export function transcriber(say: Turn['say']) {
     calls.delete(call.toolCallId);
   }
 
+  function onWords({ content, messageId }: ContentChunk) {
+    if (content.type !== 'text' && content.type !== 'resource_link') return;
+    thinking.flush();
+    if (lastWords && message && messageId && messageId !== message) {
+      text.flush();
+      lastWords += '\n\n';
+    }
+    message = messageId ?? message;
+    const words = content.type === 'text' ? content.text : content.uri;
+    lastWords += words;
+    text.add(words);
+  }
+
   function transcribe(update: SessionUpdate): void {
     switch (update.sessionUpdate) {
       case 'agent_message_chunk':
-        if (update.content.type !== 'text') return;
-        thinking.flush();
-        lastWords += update.content.text;
-        return text.add(update.content.text);
+        return onWords(update);
       case 'agent_thought_chunk':
         if (update.content.type === 'text') thinking.add(update.content.text);
         return;
