@@ -115,6 +115,39 @@ describe('connecting a client', { timeout }, () => {
     expect(bloom.logs()).not.toMatch(new RegExp(`${token}|${fresh.token}`));
   });
 
+  it('sends a client of a later protocol back, and ends with a client that has gone', async () => {
+    const bloom = await startBloom({ env: SIMULATED });
+    const owner = ownerOf(bloom);
+    const { url, token, warning } = await bloom.json(['mcp', 'connect', 'codex']);
+    expect(warning).toContain('tool_timeout_sec');
+    const request = (id, method, params) => JSON.stringify({ jsonrpc: '2.0', id, method, params });
+
+    // Such a client tries `initialize` unless the error is one of its own revision, from -32020 down.
+    const probe = await fetch(url, {
+      method: 'POST',
+      headers: {
+        authorization: `Bearer ${token}`,
+        accept: 'application/json, text/event-stream',
+        'content-type': 'application/json',
+        'mcp-protocol-version': '2026-07-28',
+      },
+      body: request(1, 'server/discover', {}),
+    });
+    expect([probe.status, (await probe.json()).error.code]).toEqual([400, -32000]);
+
+    const { call } = await connectClient(overHttp(url, token));
+    await call('project_add', { path: makeRepo({ a: '' }).path });
+    await call('quick_prompt_create', { name: 'Keep', text: 'Keep me.' });
+    const options = { env: bloom.env, extendEnv: false };
+    const bridge = execa(process.execPath, [bloom.program, 'mcp'], options);
+    const deleting = { name: 'quick_prompt_delete', arguments: { prompt: 'Keep' } };
+    bridge.stdin.write(`${request(1, 'server/discover')}\n${request(2, 'tools/call', deleting)}\n`);
+    await owner.request();
+    bridge.stdin.end();
+    expect(JSON.parse((await bridge).stdout)).toMatchObject({ id: 1, error: { code: -32601 } });
+    await expect.poll(owner.requests).toEqual([]);
+  });
+
   it('says what is wrong with a client, a socket or a missing token', async () => {
     const bloom = bloomHome();
     expect(await bloom.run(['mcp', 'connect', 'vim'])).toMatchObject({

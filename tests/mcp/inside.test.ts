@@ -29,7 +29,8 @@ async function startSite() {
 async function startTurn() {
   const bloom = bloomHome();
   const [owner, desktop, shop] = [ownerOf(bloom), desktopOf(bloom), makeRepo({ 'README.md': '' })];
-  const config = { agents: { lender: { command: ['sh', '-c', AGENT] } }, default_agent: 'lender' };
+  const agents = { lender: { command: ['sh', '-c', AGENT] }, other: { command: ['true'] } };
+  const config = { agents, default_agent: 'lender' };
   writeFileSync(join(bloom.home, 'config.yaml'), JSON.stringify(config));
   await bloom.ok(['up', '--detach'], { env: desktop.env });
   const { id, project } = await bloom.json(['workspace', 'start', shop.path, 'Build it']);
@@ -48,12 +49,44 @@ async function knowsItsPlace({ bloom, token, workspace, names, tools, call, refu
   expect(me).toMatchObject({ role: 'agent', workspace: { id, path }, session: sessions[0].id });
   expect([...me.capabilities].sort()).toEqual(names);
   for (const { name, inputSchema } of tools) {
-    expect(name).not.toMatch(/^(project_|question_|why|workspace_(list|start))/);
+    expect(name).not.toMatch(/^(project_|question_|why|workspace_stop)/);
     expect(Object.keys(inputSchema.properties ?? {}), name).not.toContain('project');
     expect(await refusal(name, { project }), name).toContain('project');
   }
   const bridge = overStdio(bloom, { BLOOM_URL: bloom.server().url, BLOOM_TOKEN: token });
   expect(await (await connectClient(bridge)).call('whoami')).toEqual(me);
+}
+
+async function startsWorkspaces({ bloom, owner, route, token, workspace, call, refusal }) {
+  const { project } = workspace;
+  const setMode = (mode) =>
+    owner.send('PATCH', `${route}/sessions/${workspace.sessions[0].id}`, { mode });
+  const wanted = { prompt: `Write the docs with ${token}`, name: 'Docs' };
+  const started = await call('workspace_start', wanted);
+  expect(started).toMatchObject({ project, name: 'Docs', repeated: false });
+  expect(await call('workspace_start', wanted)).toMatchObject({ id: started.id, repeated: true });
+  const stored = JSON.stringify(await owner.get(`/projects/${project}/workspaces/${started.id}`));
+  expect(stored).toContain('Write the docs');
+  expect(stored).not.toContain(token);
+
+  await bloom.ok(['workspace', 'start', makeRepo({ 'OTHER.md': '' }).path]);
+  const listed = (await call('workspace_list')).workspaces.map(({ id }) => id);
+  expect(listed.sort()).toEqual([workspace.id, started.id].sort());
+
+  // It gets nothing through another workspace that it would have to ask for in its own.
+  await owner.denies('`other`', refusal('workspace_start', { prompt: 'Try', agent: 'other' }));
+  await setMode('plan');
+  expect(await refusal('workspace_start', { prompt: 'Try' })).toContain('plan mode');
+  await setMode('ask');
+  await owner.denies('Try', refusal('workspace_start', { prompt: 'Try' }));
+  await setMode('sandbox');
+
+  // The owner's own clients draw on the same six.
+  const { token: owners } = await owner.post('/mcp/connect');
+  const outside = await connectClient(overHttp(bloom.server().url, owners));
+  for (const n of [2, 3, 4, 5, 6])
+    await outside.call('workspace_start', { project, prompt: `Idea ${n}`, agent: 'other' });
+  expect(await refusal('workspace_start', { prompt: 'Try' })).toContain('6 workspaces in 15');
 }
 
 async function arrangesPanes({ owner, view, token, call, refusal }) {
@@ -183,6 +216,7 @@ describeWith('chromium', 'an agent inside a workspace', () => {
     const turn = await startTurn();
     const steps = [
       knowsItsPlace,
+      startsWorkspaces,
       arrangesPanes,
       usesTerminal,
       usesBrowser,

@@ -40,7 +40,8 @@ describe('a client outside, through the bridge', { timeout }, () => {
     });
     expect(capabilities.sort()).toEqual(names);
 
-    const general = /^(whoami|explain|report|project_(list|add|start)|quick_prompt_\w+)$/;
+    const general =
+      /^(whoami|explain|report|workspace_list|project_(list|add|start)|quick_prompt_\w+)$/;
     for (const { name, inputSchema } of tools) {
       expect((inputSchema.required ?? []).includes('project'), name).toBe(!general.test(name));
       expect(await refusal(name, { pane: 'any' }), name).toContain('pane');
@@ -140,6 +141,19 @@ describe('a client outside, through the bridge', { timeout }, () => {
     }
   });
 
+  it('lists the workspaces of all projects, and says how to name one where it must', async () => {
+    const { call, refusal } = await connect();
+    const started = [];
+    for (const name of ['left', 'right']) {
+      const { id: project } = await call('project_add', { path: makeShop().path, name });
+      const { workspace: id } = await owner.post(`/projects/${project}/workspaces`, { name });
+      started.push(expect.objectContaining({ id, project, path: expect.any(String) }));
+    }
+    expect((await call('workspace_list')).workspaces).toEqual(expect.arrayContaining(started));
+    expect((await call('workspace_list', { project: 'left' })).workspaces).toEqual([started[0]]);
+    expect(await refusal('workspace_diff')).toMatch(/project_list[^]*workspace_list/);
+  });
+
   it("stops a workspace's turns, and gets its queued prompts back", async () => {
     const { call } = await connect();
     const { id: project } = await call('project_add', { path: makeShop().path, name: 'paused' });
@@ -215,7 +229,11 @@ describe('a client outside, through the bridge', { timeout }, () => {
     expect(await refusing({ prompt: `Use ghp_${'a1'.repeat(18)}` })).toContain(
       'holds a key or a token',
     );
-    for (const count of [2, 3, 4, 5, 6]) await start(`Idea ${count}`);
+    const again = () => call('workspace_start', { project, prompt: 'Add tax', name: 'Second try' });
+    const second = await again();
+    expect(second).toMatchObject({ name: 'Second try', repeated: false });
+    expect(await again()).toMatchObject({ id: second.id, repeated: true });
+    for (const count of [3, 4, 5, 6]) await start(`Idea ${count}`);
     expect(await refusing()).toMatch(/6 workspaces in 15 minutes. Try again in \d+ min/);
     expect(await start('Add tax')).toMatchObject({ id: first.id, repeated: true });
     await owner.post(`/projects/${project}/workspaces`, { name: 'From the dashboard' });

@@ -56,6 +56,7 @@ export { obstacleToRevert } from './processes/withdrawal/withdrawal.ts';
 export { problemWithChange } from './work/settings/bounds.ts';
 export { configurationOf, filedOf, isOperatorsKey } from './work/settings/configuring.ts';
 export { placeOf, targetOf, workplaceOf } from './work/workspaces/occupancy.ts';
+export { earlierStarts, whyAgentCannotStart } from './work/workspaces/starting.ts';
 export { findTrial } from './work/workspaces/trying.ts';
 export { modeOfTurn } from './work/workspaces/merging.ts';
 
@@ -68,7 +69,7 @@ export const project = projectOf(processes);
 
 export const rules = {
   /** Raise it when a state or a view changes shape: snapshots and read models are then made anew. */
-  version: '30',
+  version: '31',
   deciders: { project, queue, account, binding, chat, memory },
 };
 export {

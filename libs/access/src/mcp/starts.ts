@@ -12,7 +12,7 @@ const Start = z.object({ request: z.string(), key: z.string(), at: z.number() })
 const starts = new Records('mcp-starts', z.array(Start));
 
 /**
- * Counts a workspace that an account's MCP clients are about to start, and gives its command's key.
+ * Counts a workspace that an account's MCP clients or agents are about to start, and gives its command's key.
  * The same request gets the same key, and is counted once, whichever replica it reaches.
  */
 export async function reserveStart(
@@ -32,7 +32,7 @@ export async function reserveStart(
     const wait = Math.ceil(minutesLeft(Math.min(...recent.map(({ at }) => at))));
     throw new RefusalError(
       'conflict',
-      `Outside clients may start ${MOST} workspaces in ${WINDOW_MINUTES} minutes. Try again in ${wait} min, or have the owner start it in the dashboard, which has no limit.`,
+      `MCP clients and agents may start ${MOST} workspaces in ${WINDOW_MINUTES} minutes. Try again in ${wait} min, or have the owner start it in the dashboard, which has no limit.`,
     );
   });
   const { key } = counted.find(isSame) ?? fresh;

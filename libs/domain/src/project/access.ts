@@ -12,7 +12,7 @@ import {
 } from '../work/workspaces/state.ts';
 import type { ProjectState } from './state.ts';
 
-/** An agent can report on its work, ask, and arrange its workspace. It can never approve, answer or merge. */
+/** An agent can report on its work, ask, arrange its workspace and start another. It can never approve, answer or merge. */
 const AGENT_COMMANDS = new Set<CommandType>([
   'FinishTask',
   'BlockTask',
@@ -20,6 +20,7 @@ const AGENT_COMMANDS = new Set<CommandType>([
   'Ask',
   'AskConsent',
   'WithdrawConsent',
+  'StartWorkspace',
   'RenameWorkspace',
   'ChangeLayout',
 ]);

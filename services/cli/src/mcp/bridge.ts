@@ -16,6 +16,8 @@ import { findSender } from './sender.ts';
 
 const CUT =
   'Bloom cut this call short: it stopped, or the token was revoked. The call may have taken effect.';
+/** What a call that is under way has left once the client has closed its end. */
+const PARTING_MS = 5000;
 
 /**
  * Passes each request on stdin to Bloom as a POST of its own, and its answers to stdout. Bloom
@@ -71,5 +73,9 @@ export async function bridge(): Promise<void> {
     if (cancelled !== undefined) running.get(cancelled)?.abort();
   };
   stdio.onerror = (error) => tell(`That is no MCP message: ${error.message}`);
+  // Or a question would stay open, and its answer act, for a client that has gone.
+  process.stdin.once('end', () => {
+    setTimeout(() => running.forEach((call) => call.abort()), PARTING_MS).unref();
+  });
   await stdio.start();
 }

@@ -34,7 +34,7 @@ function clientsOf(name: string, claude: string[], codex: string[], codexNeeds =
     },
     codex: {
       command: line('codex', 'mcp', 'add', name, ...codex),
-      warning: `${codexNeeds}Keep it in your own config. Project scope, the repo's .codex/config.toml, ${COMMITS}`,
+      warning: `${codexNeeds}Keep it in your own config. Project scope, the repo's .codex/config.toml, ${COMMITS}\nA tool that asks you waits longer than Codex does, so add tool_timeout_sec = 900 under [mcp_servers.${name}] there.`,
     },
   };
 }

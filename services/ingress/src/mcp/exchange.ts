@@ -19,7 +19,7 @@ const PROGRESS_MS = 10_000;
 
 const INSTRUCTIONS = {
   owner:
-    'Bloom runs coding agents in isolated workspaces, and a Product Owner that plans whole projects. Name the project in every call; project_list gives them. A tool that asks the owner waits for their answer in Bloom, which you cannot give.',
+    'Bloom runs coding agents in isolated workspaces, and a Product Owner that plans whole projects. Name the project in every call that concerns one; project_list gives them. A tool that asks the owner waits for their answer in Bloom, which you cannot give.',
   agent:
     'These tools act on the Bloom workspace that you are working in. A tool that asks the owner waits for their answer.',
 };

@@ -1,6 +1,7 @@
 import type { McpRole, ProjectView } from '@bloom/contracts';
 import type { CallToolResult, ToolAnnotations } from '@modelcontextprotocol/sdk/types.js';
 import { z } from 'zod';
+import { all } from '../reads.ts';
 import type { ToolCall } from './call.ts';
 import { ownPlace, type Place, projectNamed, workspaceNamed } from './naming.ts';
 
@@ -36,8 +37,15 @@ interface Definition<Input extends z.ZodRawShape, Scope extends unknown[]> {
 }
 
 export const Name = z.string().min(1).max(300);
-const project = Name.describe("A project's name or id.");
-const workspace = Name.describe("A workspace's name or id.");
+
+const nameOf = (noun: string) =>
+  z
+    .string(`Give the name or id of a ${noun}, which ${noun}_list shows,`)
+    .min(1)
+    .max(300)
+    .describe(`A ${noun}'s name or id.`);
+const project = nameOf('project');
+export const workspace = nameOf('workspace');
 
 export const SolePane = Name.optional().describe('Its id or title. Unset: the only one that fits.');
 
@@ -81,6 +89,20 @@ export const projectTool = <Input extends z.ZodRawShape>(
     await projectNamed(call, args.project),
   ]),
 });
+
+/** From outside, it covers every project unless one is named. An agent sees only its own. */
+export function projectsTool<Input extends z.ZodRawShape>(
+  definition: Definition<Input, [ProjectView[]]>,
+): Offer {
+  const scopeOf = async (call: ToolCall, args: { project?: string }): Promise<[ProjectView[]]> => [
+    args.project ? [await projectNamed(call, args.project)] : await all(call, 'listProjects'),
+  ];
+  const optional = project.optional().describe("A project's name or id. Unset: all of them.");
+  return {
+    owner: build(definition, { project: optional }, scopeOf),
+    agent: build(definition, {}, scopeOf),
+  };
+}
 
 /** For agents inside a workspace. A client outside stands in none, and would have to guess a pane. */
 export const paneTool = <Input extends z.ZodRawShape>(

@@ -10,6 +10,7 @@ import { knownSecrets } from './pasted-secrets.ts';
 /** The fields in which an agent writes freely. The others name things, and must stay as they are. */
 const PROSE = new Set([
   'text',
+  'prompt',
   'summary',
   'reason',
   'why',

@@ -35,6 +35,8 @@ export interface WorkspaceState {
   /** The diff that the owner last saw, until they merge. */
   reviewed?: string;
   prompt?: string;
+  /** The name that it was started under, by which a repeat of that request is known. */
+  firstName?: string;
   /** Set where it is only for trying work out. */
   tries?: Tried;
   /** The task that it was cut for, or that last took it to the merge queue. */
@@ -138,7 +140,7 @@ export const evolveWorkspaces: Evolve<WithWorkspaces> = (state, event, before, t
   if (event.type === 'WorkspaceStarted') {
     const { workspace: id, prompt, ...about } = event.data;
     const birth = { id, ...about, createdAt: time, byHand: true };
-    state.workspaces[id] = { ...newWorkspace(birth), prompt };
+    state.workspaces[id] = { ...newWorkspace(birth), prompt, firstName: about.name };
     return;
   }
   const named = 'workspace' in event.data ? event.data.workspace : undefined;

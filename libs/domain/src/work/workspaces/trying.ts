@@ -13,7 +13,7 @@ import {
   taskOf,
 } from '../tasks/state.ts';
 import { findWorkspace, type WithWorkspaces } from './state.ts';
-import { NAME_LENGTH, openChat, whyNoRoom } from './workspaces.ts';
+import { NAME_LENGTH, openChat, whyNoRoom } from './starting.ts';
 
 interface Trial extends Tried {
   /** The same for the same commit, so that asking twice makes one. */

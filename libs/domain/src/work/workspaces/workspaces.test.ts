@@ -2,7 +2,7 @@ import { panesOf, ProjectSettings } from '@bloom/contracts';
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { givenTasks, MODEL, SHOP, Story } from '../../fixtures/story.ts';
-import { workspaceViews } from '../../index.ts';
+import { earlierStarts, workspaceViews } from '../../index.ts';
 
 const workspace = 'w-1';
 const EDITED = { kind: 'edited', text: 'Files are edited.', items: ['a.js'] };
@@ -120,6 +120,36 @@ describe('a workspace started by hand', () => {
     expect(start({ repo: 'api' }).message).toBe("Name one of the project's repos: shop.");
     expect(start({ agent: 'nobody' }).message).toContain('no agent "nobody"');
     expect(workspaceViews(story.state)).toHaveLength(1);
+  });
+
+  it('answers to the same request after a rename, and not to one with another name', () => {
+    const story = givenWork();
+    const prompt = 'Fix the cart';
+    story.when('StartWorkspace', { workspace: 'w-2', prompt, name: 'Second try' });
+    story.when('RenameWorkspace', { workspace, name: 'Cart' });
+    story.when('RenameWorkspace', { workspace: 'w-2', name: 'Basket' });
+    const found = (more) => earlierStarts(story.state, { prompt, ...more }).map(({ id }) => id);
+    expect(found({})).toEqual([workspace]);
+    for (const name of ['Second try', 'Basket']) expect(found({ name })).toEqual(['w-2']);
+    for (const other of [{ name: 'Third' }, { prompt: 'Fix it' }, { repo: 'api' }])
+      expect(found(other)).toEqual([]);
+  });
+
+  it("can be started by a session's agent, in no freer mode than its own", () => {
+    const story = givenWorkspace();
+    const agent = { ...story.agentOf(story.runUntil('RunTurn')), task: 'session' };
+    const start = () => story.when('StartWorkspace', { workspace: 'w-2', mode: 'sandbox' }, agent);
+    story.when('ConfigureSession', { ...named(story), mode: 'plan' });
+    expect(start().message).toContain('plan mode');
+    story.when('ConfigureSession', { ...named(story), mode: 'ask' });
+    start();
+    expect(workspaceViews(story.state)[1].sessions).toMatchObject([{ mode: 'ask' }]);
+  });
+
+  it("cannot be started by a task's agent", () => {
+    const story = givenTasks([{ id: 'a' }]);
+    const agent = story.agentOf(story.runUntil('RunTurn a'));
+    expect(story.when('StartWorkspace', { workspace }, agent).message).toContain("A task's agent");
   });
 
   it('merges through verify, review and the queue, stays open, and can merge again', () => {

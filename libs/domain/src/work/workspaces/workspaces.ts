@@ -1,20 +1,17 @@
-import { type JobType, slug, threadOf, token } from '@bloom/contracts';
+import { type JobType, threadOf } from '@bloom/contracts';
 import { clearFailures } from '../../kernel/jobs.ts';
 import type { Next, Process } from '../../kernel/process.ts';
-import { type Recorder, refuse, sure, type Verdict } from '../../kernel/recorder.ts';
-import { oneLine, shorten, some } from '../../kernel/wording.ts';
+import { refuse, sure } from '../../kernel/recorder.ts';
 import { repoOf } from '../../records/project/state.ts';
 import { askAboutFailure } from '../../records/questions/questions.ts';
 import { waitingOn } from '../tasks/waiting.ts';
 import { takeArchiving } from './archiving.ts';
 import { changeLayout } from './layout.ts';
 import { personsJob, targetOf, taskAtWork } from './occupancy.ts';
-import { nextTurn, openSession, sendPrompt, sessionOf } from './sessions.ts';
-import { findWorkspace, type WithWorkspaces, workspaceOf, type WorkspaceState } from './state.ts';
+import { nextTurn, sessionOf } from './sessions.ts';
+import { startWorkspace } from './starting.ts';
+import { type WithWorkspaces, workspaceOf, type WorkspaceState } from './state.ts';
 import { type Site, stepOrder, takeStep } from './steps.ts';
-
-const MAX_OPEN = 100;
-export const NAME_LENGTH = 60;
 
 /** The job that a workspace needs before any session can have it. */
 export function stepOf(state: WithWorkspaces, workspace: WorkspaceState): JobType | undefined {
@@ -43,28 +40,6 @@ export function nextOfWorkspace(state: WithWorkspaces, id: string): Next<WithWor
   if (type) return waitingOn(state, { type, purpose: { kind: 'workspace', workspace: id } });
   if (workspace.phase === 'open') return nextTurn(state, workspace);
   return { wait: workspace.problem ?? 'Waiting for the workspace to be restored.' };
-}
-
-export function whyNoRoom({ workspaces }: WithWorkspaces): Verdict {
-  const open = Object.values(workspaces).filter((w) => w.byHand && w.phase !== 'archived');
-  if (open.length < MAX_OPEN) return;
-  return refuse('conflict', `A project may have ${MAX_OPEN} workspaces open. Archive one.`);
-}
-
-const firstSession = (workspace: string) => token(`${workspace} session`, 10);
-
-/** Gives a new workspace its first session, and a pane for that. */
-export function openChat(
-  recorder: Recorder<WithWorkspaces>,
-  workspace: string,
-  wanted?: Parameters<typeof openSession>[2],
-): Verdict {
-  const session = firstSession(workspace);
-  const change = { action: 'open', kind: 'chat', session } as const;
-  return (
-    openSession(recorder, { workspace, session }, wanted) ??
-    changeLayout(recorder, { workspace, id: session, change })
-  );
 }
 
 /** What a person does in a workspace, whether they started it or stepped into a task's. */
@@ -115,29 +90,7 @@ export const workspaces = {
     },
   },
   commands: {
-    StartWorkspace(recorder, { workspace, prompt, name: given, repo: named, base, ...wanted }) {
-      const { state } = recorder;
-      if (findWorkspace(state, workspace)) return;
-      const repos = state.repos.map(({ source }) => source.name);
-      const repo = named ?? (repos.length === 1 ? repos[0] : undefined);
-      if (repos.length === 0) return refuse('invalid', `${state.name} has no repo to work in.`);
-      if (repo === undefined || !repos.includes(repo)) {
-        return refuse('invalid', `Name one of the project's repos: ${some(repos, 20)}.`);
-      }
-      if (base?.startsWith('bloom/')) {
-        return refuse('invalid', `Only Bloom moves ${base}. Start from a branch of your own.`);
-      }
-      const full = whyNoRoom(state);
-      if (full) return full;
-
-      const name = given ?? shorten(oneLine(prompt ?? 'Workspace'), NAME_LENGTH);
-      const branch = `bloom/${slug(name, 30)}-${token(workspace, 6)}`;
-      recorder.emit('WorkspaceStarted', { workspace, name, repo, branch, base, prompt });
-      const refusal = openChat(recorder, workspace, wanted);
-      if (refusal || !prompt) return refusal;
-      const session = firstSession(workspace);
-      return sendPrompt(recorder, { workspace, session, text: prompt, attachments: [] });
-    },
+    StartWorkspace: startWorkspace,
     RenameWorkspace(recorder, data) {
       if (workspaceOf(recorder.state, data.workspace).name === data.name) return;
       recorder.emit('WorkspaceRenamed', data);

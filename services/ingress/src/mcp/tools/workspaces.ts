@@ -1,8 +1,6 @@
-import { releaseStart, reserveStart } from '@bloom/access';
 import {
   DiffId,
   type ProjectView,
-  type Routes,
   routes,
   Text,
   Title,
@@ -16,12 +14,20 @@ import { checkRole } from '../../guard.ts';
 import { reviewWorkspace, workspaceDiff } from '../../panes/files.ts';
 import { askAt } from '../../panes/sites.ts';
 import { all, read } from '../../reads.ts';
-import { accountOf } from '../../writes/write.ts';
 import { settled, type ToolCall, write } from '../call.ts';
 import { asPerson } from '../consent.ts';
 import type { Place } from '../naming.ts';
 import { workspaceNamed } from '../naming.ts';
-import { Name, paramsOf, projectTool, siteOf, workspaceTool } from '../tool.ts';
+import { type Started, startAsAgent, startOnce } from '../starting.ts';
+import {
+  paneTool,
+  paramsOf,
+  projectsTool,
+  projectTool,
+  siteOf,
+  workspace,
+  workspaceTool,
+} from '../tool.ts';
 
 /** A list waits this long for a folder that is just being cut. */
 const CUT_MS = 5000;
@@ -49,13 +55,26 @@ function describe({ sessions, ...view }: WorkspaceView) {
 const isBeingCut = ({ path, status, problem }: WorkspaceView) =>
   path === null && status === 'preparing' && problem === null;
 
+function workspacesOf(call: ToolCall, id: string) {
+  const look = () => all(call, 'listWorkspaces', { id });
+  return settled(call, id, look, (seen) => !seen.some(isBeingCut), CUT_MS);
+}
+
+async function whenCut(call: ToolCall, id: string, { workspace, repeated }: Started) {
+  const look = () => read(call, 'getWorkspace', { id, workspace });
+  return { ...describe(await settled(call, id, look, (seen) => !isBeingCut(seen))), repeated };
+}
+
 /** Gives the workspaces with their pull requests as they are now, and says what was not seen. */
-async function lookAtGitHub(call: ToolCall, project: ProjectView, workspaces: WorkspaceView[]) {
-  const pulls = new Map<string, object | null>();
+async function lookAtGitHub(call: ToolCall, projects: ProjectView[], workspaces: WorkspaceView[]) {
+  const pulls = new Map<WorkspaceView, object | null>();
   const missed: string[] = [];
   let looked = false;
-  for (const { name: repo, github } of project.repos) {
-    const own = workspaces.filter((workspace) => workspace.repo === repo);
+  const repos = projects.flatMap(({ id, repos }) =>
+    repos.map((repo) => ({ ...repo, project: id })),
+  );
+  for (const { project, name: repo, github } of repos) {
+    const own = workspaces.filter((each) => each.project === project && each.repo === repo);
     if (own.length === 0) continue;
     try {
       if (!github)
@@ -64,9 +83,9 @@ async function lookAtGitHub(call: ToolCall, project: ProjectView, workspaces: Wo
         branch,
         offered: pullRequest?.number ?? null,
       }));
-      const input = { project: project.id, name: github.name, branches };
+      const input = { project, name: github.name, branches };
       const found = await askAt(call.log, ANY_HOST, 'FindPulls', input);
-      own.forEach(({ id }, index) => pulls.set(id, found[index] ?? null));
+      own.forEach((each, index) => pulls.set(each, found[index] ?? null));
       looked = true;
     } catch (error) {
       if (!(error instanceof HttpProblem)) throw error;
@@ -84,28 +103,6 @@ const NOT_LOOKED = {
   note: 'Did not look at GitHub, so pull requests are as Bloom last saw them. include_github looks.',
 };
 
-/** A repeat is not counted, be it of a start that is still under way at another replica. */
-async function start(call: ToolCall, id: string, body: z.input<Routes['startWorkspace']['body']>) {
-  const { prompt, repo } = body;
-  const same = (await all(call, 'listWorkspaces', { id })).filter(
-    (known) => known.prompt === prompt && known.repo === (repo ?? known.repo),
-  );
-  const first = same.find(({ archived }) => !archived);
-  if (first) return { workspace: first.id, repeated: true };
-
-  const account = accountOf(call);
-  const wanted = JSON.stringify([id, prompt, repo, same.length]);
-  const { key, repeated } = await reserveStart(call.log, account, wanted);
-  try {
-    return { ...(await write(call, 'startWorkspace', { id }, body, key)), repeated };
-  } catch (error) {
-    // One that is undecided may yet take effect, and keeps its key for the retry.
-    const isRefused = error instanceof HttpProblem && error.status < 500;
-    if (isRefused) await releaseStart(call.log, account, key);
-    throw error;
-  }
-}
-
 /** The owner allows the change as it is when they are asked, and not what the turn may yet add to it. */
 async function mergeWithConsent(call: ToolCall, place: Place, byAgent: boolean): Promise<void> {
   const { id, name, target } = place.workspace;
@@ -122,10 +119,23 @@ async function mergeWithConsent(call: ToolCall, place: Place, byAgent: boolean):
 
 const { name, repo, agent, model, effort } = routes.startWorkspace.body.shape;
 
+const STARTING = {
+  name: 'workspace_start',
+  description:
+    'Start a workspace on a branch of its own, and give its agent a prompt. The same prompt and name again give the first workspace, until that is archived. At most six starts in fifteen minutes.',
+  input: {
+    prompt: Text.describe(
+      'All that the agent needs to know: it sees nothing of your conversation.',
+    ),
+    ...{ name, repo, agent, model, effort },
+  },
+  effect: 'changes',
+} as const;
+
 export const workspaceTools = [
-  projectTool({
+  projectsTool({
     name: 'workspace_list',
-    description: "List a project's workspaces, each with its folder, branch and state.",
+    description: 'List workspaces, each with its project, folder, branch and state.',
     input: {
       include_github: z
         .boolean()
@@ -134,46 +144,39 @@ export const workspaceTools = [
       include_archived: z.boolean().default(false).describe('These have no folder.'),
     },
     effect: 'reads',
-    async run(call, args, project) {
-      const look = () => all(call, 'listWorkspaces', { id: project.id });
-      const known = await settled(call, project.id, look, (seen) => !seen.some(isBeingCut), CUT_MS);
+    async run(call, args, projects) {
+      const known = (await Promise.all(projects.map(({ id }) => workspacesOf(call, id)))).flat();
       const listed = known.filter(({ archived }) => args.include_archived || !archived);
       if (!args.include_github) return { workspaces: listed.map(describe), github: NOT_LOOKED };
 
-      const { pulls, github } = await lookAtGitHub(call, project, listed);
+      const { pulls, github } = await lookAtGitHub(call, projects, listed);
       const workspaces = listed.map((workspace) => ({
         ...describe(workspace),
-        ...(pulls.has(workspace.id) && { pullRequest: pulls.get(workspace.id) }),
+        ...(pulls.has(workspace) && { pullRequest: pulls.get(workspace) }),
       }));
       return { workspaces, github };
     },
   }),
 
-  projectTool({
-    name: 'workspace_start',
-    description:
-      'Start a workspace on a branch of its own, and give its agent a prompt. The same prompt again gives the first workspace, until that is archived. At most six starts in fifteen minutes.',
-    input: {
-      prompt: Text.describe(
-        'All that the agent needs to know: it sees nothing of your conversation.',
-      ),
-      ...{ name, repo, agent, model, effort },
-    },
-    effect: 'changes',
-    async run(call, { prompt, name, repo, agent, model, effort }, { id }) {
-      await checkRole(call, call.caller, id, 'owner');
-      const body = { prompt, name, repo, agent, model, effort };
-      const { workspace, repeated } = await start(call, id, body);
-      const look = () => read(call, 'getWorkspace', { id, workspace });
-      return { ...describe(await settled(call, id, look, (seen) => !isBeingCut(seen))), repeated };
-    },
-  }),
+  {
+    ...projectTool({
+      ...STARTING,
+      run: async (call, body, project) =>
+        whenCut(call, project.id, await startOnce(call, project, body)),
+    }),
+    ...paneTool({
+      ...STARTING,
+      description: `${STARTING.description} It gets your repo, agent and mode. The owner is asked first if you name another repo or agent, or if your commands need their yes.`,
+      run: async (call, body, place) =>
+        whenCut(call, place.workspace.project, await startAsAgent(call, place, body)),
+    }),
+  },
 
   projectTool({
     name: 'workspace_stop',
     description:
       "Stop a workspace's turns. Their edits stay. It returns the prompts that were queued, which will not run.",
-    input: { workspace: Name.describe("A workspace's name or id.") },
+    input: { workspace },
     effect: 'changes',
     async run(call, args, { id }) {
       await checkRole(call, call.caller, id, 'owner');
