@@ -81,6 +81,7 @@ export const Price = z.object({
   output: z.number().nonnegative(),
   cacheRead: z.number().nonnegative().optional(),
   cacheWrite: z.number().nonnegative().optional(),
+  cacheWrite1h: z.number().nonnegative().optional(),
 });
 export type Price = z.infer<typeof Price>;
 

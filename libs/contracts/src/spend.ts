@@ -12,7 +12,10 @@ export type Tokens = z.infer<typeof Tokens>;
 export const Usage = z.object({
   provider: z.string(),
   model: z.string(),
-  tokens: Tokens,
+  tokens: Tokens.extend({
+    /** The part of `cacheWrite` that is kept for an hour, which costs more. */
+    cacheWrite1h: z.int().nonnegative().optional(),
+  }),
   /** Set only where the provider states a cost and Bloom could not work it out, or it is nothing. */
   usd: z.number().nonnegative().optional(),
 });

@@ -39,7 +39,7 @@ export { dashboardPath, forgeLinks } from './project/views/links.ts';
 export { taskViews } from './project/views/tasks.ts';
 export { workspaceViews } from './project/views/workspaces.ts';
 export { rememberedAs } from './records/memory/memory.ts';
-export { costOf } from './records/budget/prices.ts';
+export { costOf, PRICED_MODELS } from './records/budget/prices.ts';
 export { roleOf } from './records/project/members.ts';
 export { featureOf, mainTarget, repoOf } from './records/project/state.ts';
 export { isConversational } from './records/questions/questions.ts';

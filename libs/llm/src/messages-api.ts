@@ -1,6 +1,6 @@
 import type { StopReason, Usage } from '@anthropic-ai/sdk/resources/messages';
 import type { BetaStopReason } from '@anthropic-ai/sdk/resources/beta';
-import type { Tokens } from '@bloom/contracts';
+import type { Usage as Use } from '@bloom/contracts';
 import type { Image, ModelReply } from './model.ts';
 
 // What the Messages API says reads the same whether it comes directly or through Claude Code.
@@ -17,13 +17,15 @@ export function unusableReply(stop: StopReason | BetaStopReason | null): ModelRe
   return { outcome: stop === 'schema_enforcement_failed' ? 'malformed' : 'cut_short' };
 }
 
-type Counts = Pick<Usage, Extract<keyof Usage, `${string}_tokens`>>;
+type Counts = Pick<Usage, Extract<keyof Usage, `${string}_tokens`> | 'cache_creation'>;
 
-export function tokensOf(usage: Counts): Tokens {
+export function tokensOf(usage: Counts): Use['tokens'] {
+  const cacheWrite1h = usage.cache_creation?.ephemeral_1h_input_tokens;
   return {
     input: usage.input_tokens,
     output: usage.output_tokens,
     cacheRead: usage.cache_read_input_tokens ?? 0,
     cacheWrite: usage.cache_creation_input_tokens ?? 0,
+    ...(cacheWrite1h ? { cacheWrite1h } : {}),
   };
 }

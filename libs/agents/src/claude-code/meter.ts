@@ -1,17 +1,20 @@
 import type { ModelUsage, SDKMessage } from '@anthropic-ai/claude-agent-sdk';
-import type { Tokens } from '@bloom/contracts';
+import type { Usage } from '@bloom/contracts';
 import type { Turn } from '../engineer.ts';
 
 export type Totals = Record<string, ModelUsage>;
+
+type Tokens = Required<Usage['tokens']>;
 
 interface ApiUsage {
   input_tokens?: number | null;
   output_tokens?: number | null;
   cache_read_input_tokens?: number | null;
   cache_creation_input_tokens?: number | null;
+  cache_creation?: { ephemeral_1h_input_tokens: number } | null;
 }
 
-const NONE: Tokens = { input: 0, output: 0, cacheRead: 0, cacheWrite: 0 };
+const NONE: Tokens = { input: 0, output: 0, cacheRead: 0, cacheWrite: 0, cacheWrite1h: 0 };
 
 /**
  * Reports each model call once, as it ends. Claude Code streams only the main agent's. Those of
@@ -25,7 +28,8 @@ export function meterFor(spend: Turn['spend']) {
   let held: [before: Totals, after: Totals] | undefined;
 
   function report(model: string, tokens: Tokens) {
-    spend({ provider: 'claude-code', model, tokens });
+    const { cacheWrite1h, ...plain } = tokens;
+    spend({ provider: 'claude-code', model, tokens: cacheWrite1h > 0 ? tokens : plain });
     reported.set(model, plus(reported.get(model) ?? NONE, tokens));
   }
 
@@ -80,6 +84,7 @@ const updated = (tokens: Tokens, usage: ApiUsage): Tokens => ({
   output: usage.output_tokens ?? tokens.output,
   cacheRead: usage.cache_read_input_tokens ?? tokens.cacheRead,
   cacheWrite: usage.cache_creation_input_tokens ?? tokens.cacheWrite,
+  cacheWrite1h: usage.cache_creation?.ephemeral_1h_input_tokens ?? tokens.cacheWrite1h,
 });
 
 const tokensOf = (usage: ModelUsage | undefined): Tokens => ({
@@ -87,6 +92,7 @@ const tokensOf = (usage: ModelUsage | undefined): Tokens => ({
   output: usage?.outputTokens ?? 0,
   cacheRead: usage?.cacheReadInputTokens ?? 0,
   cacheWrite: usage?.cacheCreationInputTokens ?? 0,
+  cacheWrite1h: usage?.cacheCreationEphemeral1hInputTokens ?? 0,
 });
 
 const combine = (a: Tokens, b: Tokens, by: (a: number, b: number) => number): Tokens => ({
@@ -94,6 +100,7 @@ const combine = (a: Tokens, b: Tokens, by: (a: number, b: number) => number): To
   output: by(a.output, b.output),
   cacheRead: by(a.cacheRead, b.cacheRead),
   cacheWrite: by(a.cacheWrite, b.cacheWrite),
+  cacheWrite1h: by(a.cacheWrite1h, b.cacheWrite1h),
 });
 
 const minus = (a: Tokens, b: Tokens) => combine(a, b, (x, y) => Math.max(0, x - y));

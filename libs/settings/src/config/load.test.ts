@@ -31,7 +31,7 @@ it('reads every kind of setting, from any folder in the root', () => {
       },
       quick: { kind: 'claude-code', model: 'small-model' },
     },
-    prices: { 'small-model': { input: 1, output: 5, cacheRead: 0.1 } },
+    prices: { 'small-model': { input: 1, output: 5, cacheRead: 0.1, cacheWrite1h: 3 } },
   });
   expect(config.repos).toEqual([
     {

@@ -125,11 +125,13 @@ const PriceEntry = field
     output: dollars,
     cache_read: dollars.optional(),
     cache_write: dollars.optional(),
+    cache_write_1h: dollars.optional(),
   })
-  .transform(({ cache_read, cache_write, ...price }) => ({
+  .transform(({ cache_read, cache_write, cache_write_1h, ...price }) => ({
     ...price,
     cacheRead: cache_read,
     cacheWrite: cache_write,
+    cacheWrite1h: cache_write_1h,
   }));
 
 /** A model's name alone keeps the project's provider. */

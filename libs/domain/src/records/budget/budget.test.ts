@@ -14,10 +14,33 @@ describe('prices', () => {
     ['claude-opus-4-8', {}, 5 + 25 + 0.5 + 6.25],
     ['claude-haiku-4-5-20251001', {}, 1 + 5 + 0.1 + 1.25],
     ['claude-opus-4-8', { 'claude-opus-4-8': { input: 2, output: 4, cacheRead: 0 } }, 8.5],
+    ['opus[1m]', {}, 4 + 20 + 0.2 + 5],
+    ['us.anthropic.claude-opus-4-5-20251101-v1:0', {}, 5 + 25 + 0.5 + 6.25],
+    ['claude-opus-4-5@20251101', {}, 5 + 25 + 0.5 + 6.25],
+    ['anthropic/claude-opus-4.8', {}, 5 + 25 + 0.5 + 6.25],
+    ['claude-opus-9', {}, 10 + 50 + 1 + 12.5],
+    ['claude-opus-9', { 'claude-opus-9': { input: 2, output: 4, cacheRead: 0 } }, 8.5],
+    ['qwen3-claude-distilled:8b', {}, null],
     ['local-model', {}, null],
     ['constructor', {}, null],
   ])('prices %s with overrides %j at %s', (model, prices, usd) => {
     expect(costOf(ProjectSettings.parse({ prices }), model, tokens)).toBe(usd);
+  });
+
+  it.each([
+    [{}, 2.5 * 0.5 + 4 * 0.5],
+    [{ cacheWrite: 3 }, 3],
+    [{ cacheWrite: 3, cacheWrite1h: 5 }, 4],
+  ])('prices a cache write, half of it for an hour, with %j at %s', (more, usd) => {
+    const prices = { mine: { input: 2, output: 0, ...more } };
+    const written = { input: 0, output: 0, cacheRead: 0, cacheWrite: 1e6, cacheWrite1h: 5e5 };
+    expect(costOf(ProjectSettings.parse({ prices }), 'mine', written)).toBe(usd);
+  });
+
+  it('holds a Claude model that it does not know to the budget in dollars', () => {
+    const story = one({ budgetUsd: 10 });
+    story.spend(story.runUntil('RunTurn a'), 5, 'claude-opus-9');
+    expect(story.questions).toMatchObject([{ purpose: { kind: 'budget' } }]);
   });
 });
 
