@@ -22,6 +22,7 @@ const slow = {
   programs: [
     'libs/{agents,llm}/src/claude-code/**/*.test.ts',
     'libs/{nats-server,sandbox}/**/*.test.ts',
+    'libs/product-owner/src/llama.test.ts',
     'services/agent-runner/**/*.test.ts',
   ],
   e2e: [

@@ -20,7 +20,7 @@ export const Scene = z.object({
         size: Vector,
         /** In degrees. */
         rotation: Vector,
-        colour: z.string().regex(/^#[\da-fA-F]{6}$/),
+        colour: z.string().regex(/^#[0-9a-fA-F]{6}$/),
       }),
     )
     .min(1)

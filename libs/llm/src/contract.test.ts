@@ -1,9 +1,10 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { JobFailure, Provider } from '@bloom/contracts';
-import { readConversation } from '@bloom/testing';
+import { readConversation, scratchFolder, startMessagesServer, structuredReply } from '@bloom/testing';
 import { afterEach, describe, expect, it, vi } from 'vitest';
-import { blue, itKeepsTheContract, MODEL, QUESTION, setUp } from './fixtures/contract.ts';
+import { z } from 'zod';
+import { asking, blue, itKeepsTheContract, MODEL, QUESTION, setUp } from './fixtures/contract.ts';
 
 afterEach(() => vi.unstubAllEnvs());
 
@@ -67,6 +68,19 @@ describe.each(['anthropic', 'claude-code'])(
       expect(readConversation(requests[0]).system).toContain(QUESTION.instructions);
     });
 
+    it('reports the part of a cache write that lasts an hour', async () => {
+      const cache_creation = { ephemeral_5m_input_tokens: 4, ephemeral_1h_input_tokens: 40 };
+      const usage = { cache_creation_input_tokens: 44, cache_creation };
+      const { ask, spent } = await setUp(provider, (request) => ({ ...blue(request), usage }));
+      await ask();
+      expect(spent[0].tokens).toMatchObject({ cacheWrite: 44, cacheWrite1h: 40 });
+    });
+
+    it('hands back a reply that does not fit, so that a retry can be told why', async () => {
+      const { ask } = await setUp(provider, (request) => structuredReply(request, { colour: 7 }));
+      expect(await ask()).toEqual({ outcome: 'answered', json: { colour: 7 } });
+    });
+
     it.each([
       ['max_tokens', 'cut_short'],
       ['model_context_window_exceeded', 'cut_short'],
@@ -118,6 +132,16 @@ describe('claude-code', () => {
     await ask({ prompt: `See @${join(home, 'diary.txt')} for the colour.` });
     expect(readConversation(requests[0]).tools).toEqual(['StructuredOutput']);
     expect(JSON.stringify(requests)).not.toContain('private-');
+  });
+
+  it('counts the model that an alias stands for', async () => {
+    const { url, requests } = await startMessagesServer(blue);
+    vi.stubEnv('HOME', scratchFolder());
+    const variables = { ANTHROPIC_API_KEY: 'key', ANTHROPIC_BASE_URL: url };
+    const { ask, spent } = asking({ provider: 'claude-code', model: 'sonnet' }, variables);
+    await ask();
+    expect(spent[0].model).toMatch(/^claude-sonnet-/);
+    expect(spent[0].model).toBe(requests[0].model);
   });
 
   it('pays with the stored sign-in, even where there is a key', async () => {
@@ -177,6 +201,15 @@ describe('openai-compatible', () => {
       additionalProperties: false,
     });
     expect(readConversation(requests[0]).system).toContain(JSON.stringify(schema));
+  });
+
+  it('tells the model of a length limit, and does not have the server enforce it', async () => {
+    const { ask, requests } = await given(blue);
+    await ask({ schema: z.object({ maxLength: z.string().max(5000).describe('A name.') }) });
+    expect(requests[0].response_format.json_schema.schema.properties).toEqual({
+      maxLength: { type: 'string', description: 'A name. At most 5000 characters.' },
+    });
+    expect(readConversation(requests[0]).system).toContain('At most 5000 characters.');
   });
 
   it('counts cached tokens once', async () => {

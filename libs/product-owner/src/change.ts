@@ -1,5 +1,4 @@
 import { isAlwaysGenerated, type Reading } from '@bloom/contracts';
-import { z } from 'zod';
 import { numberLines, pathOf } from './diff.ts';
 import { fence } from './fence.ts';
 import { PIECE_CHARACTERS, piecesOf } from './pieces.ts';
@@ -67,9 +66,6 @@ export class Change {
     name: 'read_diff',
     description:
       'Reads more of the diff: the next part of it that you have not been shown. Call it until it says that nothing is left.',
-    input: z.object({
-      path: z.string().optional().describe('Keep to this file. A generated one has to be named.'),
-    }),
     run: ({ path }) => this.#read(path),
   });
 

@@ -3,7 +3,8 @@ import { z } from 'zod';
 
 // What a model returns for each job. These are apart from the contracts' shapes because providers
 // limit a schema: every field is required, and few may be null. Fields come in the order in which
-// they are best written, reasons before verdicts.
+// they are best written, reasons before verdicts. A pattern has `[0-9]` for a digit, as llama.cpp
+// knows no `\d`.
 
 const Words = z.string().trim().min(1);
 
@@ -14,7 +15,7 @@ const seldom = <Schema extends z.ZodType>(schema: Schema, none: z.input<Schema>)
 export const ClarifyReply = z.object({ questions: z.array(Words).max(5) });
 
 const requirement = z.object({
-  id: z.string().regex(/^R[1-9]\d*$/),
+  id: z.string().regex(/^R[1-9][0-9]*$/),
   text: Words,
   observe: seldom(z.string().trim(), ''),
 });

@@ -9,10 +9,14 @@ const USAGE = { prompt_tokens: 100, completion_tokens: 20 };
  * leaves out.
  */
 export async function startChatCompletionsServer(script, options = {}) {
+  const used = new WeakSet();
   const { url, requests } = await startScriptedServer(script, {
     ...options,
     path: '/v1/chat/completions',
-    intercept(_, body, response) {
+    intercept({ socket }, body, response) {
+      // llama.cpp takes no second request on a connection that has had a stream.
+      if (used.has(socket)) return Boolean(response.destroy());
+      used.add(socket);
       const error = body && faultIn(body);
       if (error) sendError(response, { status: 400, error });
       return Boolean(error);

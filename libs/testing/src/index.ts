@@ -22,3 +22,4 @@ export * from './gateway-stand-in.ts';
 export * from './small-disk.ts';
 export * from './terminal.ts';
 export { startWaiting, WAITING_ENV } from './waiting.ts';
+export * from './llama/server.ts';

@@ -1,8 +1,9 @@
 import Anthropic from '@anthropic-ai/sdk';
-import { zodOutputFormat } from '@anthropic-ai/sdk/helpers/zod';
+import { transformJSONSchema } from '@anthropic-ai/sdk/lib/transform-json-schema';
 import type { BetaRunnableTool } from '@anthropic-ai/sdk/lib/tools/BetaRunnableTool';
 import { ToolError } from '@anthropic-ai/sdk/lib/tools/ToolError';
 import { JobFailure } from '@bloom/contracts';
+import { z } from 'zod';
 import { imageBlock, textBlock, tokensOf, unusableReply } from '../messages-api.ts';
 import type { Model, ModelReply, ModelRequest, Tool } from '../model.ts';
 import { inputSchemaOf } from '../plain-text.ts';
@@ -58,8 +59,9 @@ export function anthropicModel({ model, apiKey, baseURL }: Options): Model {
 
 function parameters(model: string, request: ModelRequest) {
   const { toolset, instructions, background, images = [], prompt } = request;
-  // Without its `parse`, which would throw on a bad reply and lose the stop reason.
-  const { type, schema } = zodOutputFormat(request.schema);
+  // The API enforces few bounds, so the SDK writes them into descriptions. Its `zodOutputFormat`
+  // would share parts by `$ref`, and drop the bounds beside those.
+  const schema = transformJSONSchema(z.toJSONSchema(request.schema));
   const content = [
     ...(background ? [{ ...textBlock(background), ...CACHED }] : []),
     ...images.map(imageBlock),
@@ -69,7 +71,7 @@ function parameters(model: string, request: ModelRequest) {
     model,
     max_tokens: MAX_OUTPUT_TOKENS,
     ...(!WITHOUT_ADAPTIVE_THINKING.test(model) && { thinking: { type: 'adaptive' as const } }),
-    output_config: { format: { type, schema } },
+    output_config: { format: { type: 'json_schema' as const, schema } },
     tools: (toolset?.tools ?? []).map(runnable),
     system: [{ ...textBlock(instructions), ...CACHED }],
     messages: [{ role: 'user' as const, content }],

@@ -1,17 +1,22 @@
 import type { SDKMessage } from '@anthropic-ai/claude-agent-sdk';
-import type { Tokens } from '@bloom/contracts';
+import type { Usage } from '@bloom/contracts';
 import { tokensOf } from '../messages-api.ts';
 
 /** Charges each call as it ends. It counts from the stream, as a run that is stopped gives no totals. */
 export class Meter {
   /** Resolves once every call that has ended is charged. */
   charged: Promise<void> = Promise.resolve();
-  #open: Tokens | undefined;
+  #open: Usage['tokens'] | undefined;
   #streamed: string | undefined;
 
-  constructor(private readonly charge: (tokens: Tokens) => Promise<void>) {}
+  constructor(
+    private model: string,
+    private readonly spend: (usage: Usage) => Promise<void>,
+  ) {}
 
   read(message: SDKMessage): void {
+    // What an alias such as `opus` stands for depends on who pays.
+    if (message.type === 'system' && message.subtype === 'init') this.model = message.model;
     // Where a stream breaks, Claude Code asks again for the message in one piece.
     if (message.type === 'assistant' && !message.error && message.message.id !== this.#streamed) {
       this.#begin(message.message);
@@ -40,7 +45,8 @@ export class Meter {
     const tokens = this.#open;
     this.#open = undefined;
     if (!tokens) return;
-    this.charged = this.charged.then(() => this.charge(tokens));
+    const usage = { provider: 'claude-code', model: this.model, tokens };
+    this.charged = this.charged.then(() => this.spend(usage));
     // `close` reports the error.
     this.charged.catch(() => undefined);
   }

@@ -37,9 +37,7 @@ export function claudeCodeModel(setting: Setting): Model {
     async ask(request, { signal, spend }) {
       signal.throwIfAborted();
       const { toolset } = request;
-      const meter = new Meter((tokens) =>
-        spend({ provider: 'claude-code', model: setting.model, tokens }),
-      );
+      const meter = new Meter(setting.model, spend);
       const abortController = new AbortController();
       signal.addEventListener('abort', () => abortController.abort(signal.reason));
 
@@ -140,18 +138,22 @@ async function readReply(
   toolset: Toolset | undefined,
 ): Promise<ModelReply> {
   let replies = 0;
+  /** What stands for the reply if Claude Code takes none. The caller's own check says what is wrong with it. */
+  let rejected: ModelReply = { outcome: 'malformed' };
   for await (const message of run) {
     meter.read(message);
     const reply = replyIn(message);
-    if (reply) return reply;
+    if (reply) return reply.outcome === 'malformed' && message.type === 'result' ? rejected : reply;
     if (message.type === 'assistant') {
       for (const block of message.message.content) {
         if (block.type === 'text') toolset?.hear(block.text);
+        if (block.type === 'tool_use' && block.name === REPLY_TOOL)
+          rejected = { outcome: 'answered', json: block.input };
       }
     }
     if (message.type !== 'stream_event') continue;
     const { event } = message;
-    if (event.type === 'message_start' && replies >= MOST_REPLIES) return { outcome: 'malformed' };
+    if (event.type === 'message_start' && replies >= MOST_REPLIES) return rejected;
     const isProse = event.type === 'message_delta' && event.delta.stop_reason === 'end_turn';
     const block = event.type === 'content_block_start' ? event.content_block : undefined;
     const isReply = block?.type === 'tool_use' && (!toolset || block.name === REPLY_TOOL);

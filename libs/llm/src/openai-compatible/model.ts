@@ -5,6 +5,7 @@ import type { Image, Model, ModelReply, Tool, Toolset } from '../model.ts';
 import { inputSchemaOf, instructionsWith, promptOf } from '../plain-text.ts';
 import { openAiFailure } from './failure.ts';
 import { Heard } from './heard.ts';
+import { withLengthsInWords } from './schema.ts';
 
 type Message = OpenAI.ChatCompletionMessageParam;
 
@@ -30,11 +31,18 @@ export function openAiCompatibleModel({ model, apiKey, baseURL }: Options): Mode
   const { host } = new URL(baseURL);
   // The nulls keep the SDK from reading this process's environment.
   const unset = { adminAPIKey: null, organization: null, project: null };
-  const client = new OpenAI({ apiKey: apiKey ?? 'none', baseURL, maxRetries: 0, ...unset });
+  const client = new OpenAI({
+    apiKey: apiKey ?? 'none',
+    baseURL,
+    maxRetries: 0,
+    // llama.cpp hangs up after a stream without warning, which fails a request that follows at once.
+    defaultHeaders: { connection: 'close' },
+    ...unset,
+  });
 
   return {
     async ask(request, { signal, spend }) {
-      const { type, json_schema } = zodResponseFormat(request.schema, 'reply');
+      const { type, json_schema } = withLengthsInWords(zodResponseFormat(request.schema, 'reply'));
       const messages: Message[] = [
         // llama.cpp enforces the schema, but never shows it to the model.
         { role: 'system', content: instructionsWith(request, json_schema.schema) },
@@ -160,7 +168,7 @@ const runnable = (tool: Tool, images: Image[]) => ({
   function: {
     name: tool.name,
     description: tool.description,
-    parameters: inputSchemaOf(tool),
+    parameters: withLengthsInWords(inputSchemaOf(tool)),
     parse: (text: string) => JSON.parse(text || '{}') as object,
     async function(input: object) {
       const { text, image } = await tool.run(input);

@@ -1,22 +1,22 @@
-import { type CodeTool, codeTools, type Reading, TaskPart } from '@bloom/contracts';
+import { type CodeTool, codeTools, type Reading } from '@bloom/contracts';
 import { z } from 'zod';
 import { piecesOf } from '../pieces.ts';
 import type { Access } from './access.ts';
+import { toolInputs, type ToolName } from './inputs.ts';
 
 export interface ToolDefinition {
-  name: string;
+  name: ToolName;
   description: string;
   input: z.ZodObject;
   /** Given input that fits. An error ends the job, so what the model did wrong is a `Reading`. */
   run(input: never): Reading | Promise<Reading>;
 }
 
-export const defineTool = <Input extends z.ZodObject>(tool: {
-  name: string;
+export const defineTool = <Name extends ToolName>(tool: {
+  name: Name;
   description: string;
-  input: Input;
-  run(input: z.infer<Input>): Reading | Promise<Reading>;
-}): ToolDefinition => tool;
+  run(input: z.infer<(typeof toolInputs)[Name]>): Reading | Promise<Reading>;
+}): ToolDefinition => ({ ...tool, input: toolInputs[tool.name] });
 
 const DESCRIPTIONS: Record<CodeTool, string> = {
   list_files:
@@ -51,7 +51,6 @@ export const runToolOf = ({ run }: Access): ToolDefinition[] =>
           name: 'run',
           description:
             "Runs a shell command at the top of a throwaway checkout of the change, in a sandbox, and gives its output and exit status. The repo's `setup` has run there. Files that you write stay until this review ends, and the other tools never see them. A command has ten minutes, and whatever it starts ends with it.",
-          input: z.object({ command: z.string().min(1).max(20_000) }),
           run: ({ command }) => run(command),
         }),
       ]
@@ -64,11 +63,6 @@ export const taskToolOf = ({ readTask }: Access): ToolDefinition[] =>
           name: 'read_task',
           description:
             "Reads one of this project's tasks: its `diff`, merged or not; the `log` of what its agent and its checks did; or its `reviews`, with its instructions and its agent's summary.",
-          input: z.object({
-            task: z.string().max(200).describe("The task's id."),
-            part: TaskPart,
-            page: z.int().positive().optional().describe('Unset: the first, or the last of a log.'),
-          }),
           async run({ task, part, page }) {
             const whole = await readTask(task, part);
             if (whole.isError) return whole;
