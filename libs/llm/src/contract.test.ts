@@ -1,7 +1,12 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { JobFailure, Provider } from '@bloom/contracts';
-import { readConversation, scratchFolder, startMessagesServer, structuredReply } from '@bloom/testing';
+import {
+  readConversation,
+  scratchFolder,
+  startMessagesServer,
+  structuredReply,
+} from '@bloom/testing';
 import { afterEach, describe, expect, it, vi } from 'vitest';
 import { z } from 'zod';
 import { asking, blue, itKeepsTheContract, MODEL, QUESTION, setUp } from './fixtures/contract.ts';
@@ -210,6 +215,11 @@ describe('openai-compatible', () => {
       maxLength: { type: 'string', description: 'A name. At most 5000 characters.' },
     });
     expect(readConversation(requests[0]).system).toContain('At most 5000 characters.');
+  });
+
+  it('asks again and again of a server that hangs up after each reply', async () => {
+    const { ask } = await given(blue);
+    for (let calls = 0; calls < 5; calls++) expect((await ask()).outcome).toBe('answered');
   });
 
   it('counts cached tokens once', async () => {

@@ -34,7 +34,10 @@ function boundsIn(node, root = node, path = '') {
 
 it.each(everyReply)('every bound of %s reaches Anthropic', async (_, schema) => {
   const adviser = await scriptedAdviser({});
-  await adviser.model.ask({ instructions: 'Reply.', background: '', prompt: 'Now.', schema }, adviser);
+  await adviser.model.ask(
+    { instructions: 'Reply.', background: '', prompt: 'Now.', schema },
+    adviser,
+  );
   const sent = adviser.requests[0].output_config.format.schema;
   expect(boundsIn(sent)).toEqual(boundsIn(z.toJSONSchema(schema)));
 });

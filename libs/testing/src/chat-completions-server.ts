@@ -6,16 +6,15 @@ const USAGE = { prompt_tokens: 100, completion_tokens: 20 };
 /**
  * As `startMessagesServer`, for OpenAI's streamed chat completions; `url` ends in `/v1`. A reply has
  * `text`, `json`, `refusal`, `tool` or `tools`, and may have `finishReason` and `usage`, which null
- * leaves out.
+ * leaves out. With `hangsUp` it takes no second request on a connection, as llama.cpp does.
  */
-export async function startChatCompletionsServer(script, options = {}) {
+export async function startChatCompletionsServer(script, { hangsUp = false, ...options } = {}) {
   const used = new WeakSet();
   const { url, requests } = await startScriptedServer(script, {
     ...options,
     path: '/v1/chat/completions',
     intercept({ socket }, body, response) {
-      // llama.cpp takes no second request on a connection that has had a stream.
-      if (used.has(socket)) return Boolean(response.destroy());
+      if (hangsUp && used.has(socket)) return Boolean(response.destroy());
       used.add(socket);
       const error = body && faultIn(body);
       if (error) sendError(response, { status: 400, error });

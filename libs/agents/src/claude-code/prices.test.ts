@@ -28,7 +28,9 @@ const CALLS = {
 
 /** The API's SDK has the list only as a type. */
 function modelsOfTheApi() {
-  const code = createRequire(import.meta.url).resolve('@anthropic-ai/sdk/resources/messages/messages');
+  const code = createRequire(import.meta.url).resolve(
+    '@anthropic-ai/sdk/resources/messages/messages',
+  );
   const types = readFileSync(code.replace(/\.js$/, '.d.ts'), 'utf8');
   return /^export type Model = .*/m.exec(types)[0].match(/claude-[\w-]+/g);
 }
@@ -76,7 +78,9 @@ async function startSession() {
 it('prices every model and alias as the bundled Claude Code does', async () => {
   const { run, call } = await startSession();
   // Other programs have a model named `default` too, so Bloom prices only what that turns out to be.
-  const aliases = (await run.supportedModels()).map(({ value, resolvedModel }) => value === 'default' ? resolvedModel : value);
+  const aliases = (await run.supportedModels()).map(({ value, resolvedModel }) =>
+    value === 'default' ? resolvedModel : value,
+  );
   const settings = ProjectSettings.parse({});
   const differences = [];
   for (const model of new Set([...aliases, ...modelsOfTheApi(), ...PRICED_MODELS])) {
@@ -85,7 +89,9 @@ it('prices every model and alias as the bundled Claude Code does', async () => {
       const { charged, tokens } = await call(usage);
       const priced = costOf(settings, model, tokens);
       if (!(charged > 0) || Math.abs(charged - priced) > 1e-9)
-        differences.push(`${model}, ${kind}: it charges ${charged.toFixed(6)}, and Bloom ${priced}`);
+        differences.push(
+          `${model}, ${kind}: it charges ${charged.toFixed(6)}, and Bloom ${priced}`,
+        );
     }
   }
   expect(aliases).toContain('opus');
