@@ -159,10 +159,10 @@ describe('the evidence', () => {
       spawn(process.execPath, idle, { env: { HOME: folder } }),
     ];
     onTestFinished(() => children.forEach((child) => child.kill()));
-    const found = () => new Set(processesNaming(folder).map(({ pid }) => pid));
+    const found = async () => new Set((await processesNaming(folder)).map(({ pid }) => pid));
     await expect.poll(found).toEqual(new Set(children.map(({ pid }) => pid)));
     await Promise.all(children.map((child) => child.kill() && once(child, 'exit')));
-    expect(found()).toEqual(new Set());
+    expect(await found()).toEqual(new Set());
   });
 });
 

@@ -58,9 +58,13 @@ export async function readLog(log, signal: AbortSignal) {
 }
 
 /** The living processes, but for this one and its parent, that have `text` in their command line or their environment. */
-export const processesNaming = (text: string) =>
-  processTable
-    .all()
-    .filter(({ pid }) => pid !== process.pid && pid !== process.ppid)
-    .map(({ pid }) => ({ pid, command: processTable.commandOf(pid) }))
-    .filter(({ pid, command }) => (command + processTable.environmentOf(pid)).includes(text));
+export async function processesNaming(text: string) {
+  const all = await processTable.all({ withEnvironments: true });
+  const others = all.filter(({ pid }) => pid !== process.pid && pid !== process.ppid);
+  const commands = await processTable.commandsOf(others.map(({ pid }) => pid));
+  return others.flatMap((entry, at) => {
+    const command = commands[at] ?? '';
+    const isNamed = (command + processTable.environmentOf(entry)).includes(text);
+    return isNamed ? [{ pid: entry.pid, command }] : [];
+  });
+}

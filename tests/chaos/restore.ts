@@ -13,7 +13,7 @@ export async function wipeAndRestore({ cluster, folder }, signal: AbortSignal) {
   await cluster.killAll();
   // What an agent wrote after the backup would be lost by rights, so the machine is first quiet.
   await endAbandonedProcesses(home);
-  await until(() => processesNaming(folder).length === 0, signal);
+  await until(async () => (await processesNaming(folder)).length === 0, signal);
 
   const file = join(folder, 'backup.gz');
   const before = readWorkspaces(home);

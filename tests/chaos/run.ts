@@ -43,7 +43,7 @@ export async function runChaos({ folder, disk, bloom, server, sandbox, tell, sig
   } finally {
     await cluster.stop();
     if (!evidence) keep();
-    const left = processesNaming(folder);
+    const left = await processesNaming(folder);
     evidence?.processes.push(
       ...left.filter((p) => !evidence.processes.some((q) => q.pid === p.pid)),
     );
@@ -152,7 +152,7 @@ async function driveAndGather(run, interrupted: AbortSignal) {
       statuses: Object.fromEntries(views.map(({ id, status }) => [id, status])),
       deadLetters: await countDeadLetters(log),
       // Before the services stop, since an agent's processes must end with its turn.
-      processes: gaveUp ? [] : processesNaming(witness),
+      processes: gaveUp ? [] : await processesNaming(witness),
       seenLive,
       commits,
       notes: owner.acknowledged,

@@ -1,10 +1,9 @@
 import { randomBytes } from 'node:crypto';
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { describeWith, makeRepo, startBloom } from '@bloom/testing';
+import { runningProcesses, describeWith, makeRepo, startBloom } from '@bloom/testing';
 import { expect, it } from 'vitest';
 import { servers } from '../../libs/sandbox/src/fixtures/servers.ts';
-import { processTable } from '../../libs/sandbox/src/processes/table.ts';
 
 async function givenWorkspace(env = {}) {
   const bloom = await startBloom({
@@ -71,9 +70,7 @@ describeWith('chromium', 'after a crash, with no sandbox to end them', () => {
       expect(await call(`/browsers/${browser}`)).toMatchObject({ ...seen, url });
       const places = join(bloom.home, 'runner/places');
       const chromiums = () =>
-        processTable
-          .all()
-          .filter(({ pid }) => processTable.commandOf(pid).includes(`${places}/visit.`));
+        runningProcesses().filter(({ command }) => command.includes(`${places}/visit.`));
       expect(chromiums()).not.toEqual([]);
 
       process.kill(bloom.server().pid, 'SIGKILL');

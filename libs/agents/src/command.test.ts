@@ -37,7 +37,7 @@ describe('a command agent', () => {
   it('ends its turn although a server that it started holds its output open', async () => {
     const agent = aWorkspace();
     expect((await agent.work(shell('sleep 600 & echo Started'))).summary).toBe('Started');
-    expect(agent.sandbox.commands()).toEqual([]);
+    expect(await agent.sandbox.commands()).toEqual([]);
   });
 
   it('gets its arguments as they are, and only the variables that are granted', async () => {

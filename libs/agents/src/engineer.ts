@@ -71,7 +71,7 @@ export interface Turn<For extends Brief = Brief> {
   /** The only way to start a program: in `cwd`, in the sandbox, with `bloom` on its PATH. */
   launch: (launch: Launch) => ChildProcessWithoutNullStreams;
   /** What runs now, of all that `launch` started. */
-  running: () => RunningCommand[];
+  running: () => Promise<RunningCommand[]>;
   /** While `isBusy`, silence is no stall: it waits for a command that has a time limit of its own. */
   excuseSilence: (isBusy: () => boolean) => void;
   /** Adds to the transcript, and counts as a sign of life. The runner redacts it. */

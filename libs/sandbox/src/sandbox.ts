@@ -14,6 +14,7 @@ import type { Host } from './host.ts';
 import { Connection } from './network/connection.ts';
 import type { Network } from './network/network.ts';
 import { commandsAmong, type RunningCommand } from './processes/commands.ts';
+import { processTable } from './processes/table.ts';
 import { ProcessTree } from './processes/trees.ts';
 import { accessOnMac } from './seatbelt/command.ts';
 import { type Equipment, Toolchain, type ToolchainOptions } from './toolchain/toolchain.ts';
@@ -118,8 +119,7 @@ export class Sandbox {
 
   /** Gives its programs a network, where they reach the owner's registries and what is granted. */
   async connect(network: Network, hosts = this.grantedHosts): Promise<Connection> {
-    const pids = () => [...this.#trees].flatMap((tree) => tree.pids());
-    const connection = (this.connection = new Connection(network, pids));
+    const connection = (this.connection = new Connection(network, () => this.#pids()));
     const named = network.isOpen ? [] : this.#toolchain.destinations();
     await connection.allow(named);
     await connection.grant(hosts);
@@ -211,13 +211,13 @@ export class Sandbox {
   }
 
   /** The command lines of every process that runs in it now. */
-  commands(): string[] {
-    return [...this.#trees].flatMap((tree) => tree.commands());
+  async commands(): Promise<string[]> {
+    return processTable.commandsOf(await this.#pids());
   }
 
   /** The same processes, gathered by the command that started them. */
-  running(): RunningCommand[] {
-    return commandsAmong([...this.#trees].flatMap((tree) => tree.members()));
+  async running(): Promise<RunningCommand[]> {
+    return commandsAmong(await ProcessTree.membersOf(this.#trees));
   }
 
   /** Resolves once every process launched so far is gone, with all that it started. */
@@ -228,6 +228,10 @@ export class Sandbox {
     );
     this.#gauged.clear();
     await Promise.all(clearings.map((clear) => clear()));
+  }
+
+  async #pids(): Promise<number[]> {
+    return (await ProcessTree.membersOf(this.#trees)).map(({ pid }) => pid);
   }
 
   /** A folder that programs share is counted with the first of them. */

@@ -23,3 +23,4 @@ export * from './small-disk.ts';
 export * from './terminal.ts';
 export { startWaiting, WAITING_ENV } from './waiting.ts';
 export * from './llama/server.ts';
+export * from './processes.ts';

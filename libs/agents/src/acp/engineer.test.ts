@@ -83,11 +83,11 @@ describe('an ACP agent', () => {
     const serve = "require('fs').writeFileSync('up', ''); setInterval(() => {}, 1000)";
     const work = agent.run({ steps: [{ serve }] }, { signal: cancel.signal });
     await expect.poll(() => existsSync(join(agent.cwd, 'up'))).toBe(true);
-    expect(agent.sandbox.commands()).toHaveLength(2);
+    expect(await agent.sandbox.commands()).toHaveLength(2);
 
     cancel.abort(new Error('Cancelled'));
     await expect(work).rejects.toThrow('Cancelled');
-    expect(agent.sandbox.commands()).toEqual([]);
+    expect(await agent.sandbox.commands()).toEqual([]);
   });
 });
 

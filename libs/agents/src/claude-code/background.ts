@@ -82,7 +82,7 @@ export function backgroundOf(turn: Turn) {
 
   const atStop: HookCallback = async (call) => {
     if (call.hook_event_name !== 'Stop') return {};
-    const running = turn.running();
+    const running = await turn.running();
     const tasks = call.background_tasks ?? [];
     const servers = await Promise.all(tasks.map((task) => serverOf(task, running)));
     awaited = tasks.filter((_, at) => !servers[at]);
@@ -119,7 +119,7 @@ export function backgroundOf(turn: Turn) {
     awaited: () => awaited.map(({ command, description }) => shortened(command ?? description)),
     /** Whether it has all ended, or some of it has turned out to be a server that was slow to start. */
     async isWaitingInVain() {
-      const [tasks, running] = [stillAwaited(), turn.running()];
+      const [tasks, running] = [stillAwaited(), await turn.running()];
       const servers = await Promise.all(tasks.map((task) => serverOf(task, running)));
       return tasks.length === 0 || servers.some(Boolean);
     },

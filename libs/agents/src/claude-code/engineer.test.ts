@@ -83,11 +83,11 @@ describe('Claude Code', () => {
     const cancel = new AbortController();
     const work = agent.run({ signal: cancel.signal });
     await expect.poll(() => existsSync(join(agent.cwd, 'started')) && agent.spent.length).toBe(1);
-    expect(agent.sandbox.commands().join()).toContain('sleep 7771');
+    expect((await agent.sandbox.commands()).join()).toContain('sleep 7771');
 
     cancel.abort(new Error('cancelled'));
     await expect(work).rejects.toThrow('cancelled');
-    expect(agent.sandbox.commands()).toEqual([]);
+    expect(await agent.sandbox.commands()).toEqual([]);
     expect(agent.session).toBeDefined();
   });
 

@@ -42,7 +42,9 @@ confinedAndNot('bounds', (confiner) => {
       'went past its limit of 40 processes and threads (BLOOM_SANDBOX_PROCESSES)',
     ]);
     expect(other.overruns).toEqual([]);
-    expect(other.sandbox.commands().filter((line) => line === 'sleep 600')).toHaveLength(22);
+    expect((await other.sandbox.commands()).filter((line) => line === 'sleep 600')).toHaveLength(
+      22,
+    );
     expect(await crowded.run('echo again')).toBe('again');
   });
 

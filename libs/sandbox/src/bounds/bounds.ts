@@ -54,5 +54,4 @@ export function threadLimit({ processes }: Bounds, bubblewrap: string): number {
 }
 
 /** RLIMIT_NPROC on macOS, which counts all of the user's processes against it. */
-export const processLimit = ({ processes }: Bounds) =>
-  hardLimit(processes) + processTable.all().length;
+export const processLimit = ({ processes }: Bounds) => hardLimit(processes) + processTable.count();

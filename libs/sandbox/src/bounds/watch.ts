@@ -16,6 +16,7 @@ export class BoundsWatch {
   /** Those with a program running. One reading of the process table serves them all. */
   static readonly #active = new Set<BoundsWatch>();
   static #timer: NodeJS.Timeout | undefined;
+  static #isLooking = false;
 
   readonly #running = new Map<ProcessTree, TmpGauge[]>();
   readonly #listeners = new Set<(overrun: string) => void>();
@@ -32,7 +33,7 @@ export class BoundsWatch {
       gauges.filter((gauge) => gauge !== undefined),
     );
     BoundsWatch.#active.add(this);
-    BoundsWatch.#timer ??= setInterval(() => BoundsWatch.#lookAtAll(), LOOK_MS).unref();
+    BoundsWatch.#timer ??= setInterval(() => void BoundsWatch.#lookAtAll(), LOOK_MS).unref();
     child.once('exit', () => {
       // Its files are still there, and may be why it has ended.
       if (this.#running.has(tree)) this.#look([]);
@@ -46,12 +47,16 @@ export class BoundsWatch {
     return () => void this.#listeners.delete(listener);
   }
 
-  static #lookAtAll(): void {
+  static async #lookAtAll(): Promise<void> {
+    if (BoundsWatch.#isLooking) return;
+    BoundsWatch.#isLooking = true;
     try {
-      const all = processTable.all();
+      const all = await processTable.all();
       for (const watch of BoundsWatch.#active) watch.#look(all);
     } catch {
       // Bloom is short of descriptors or processes for a moment. The next look may do.
+    } finally {
+      BoundsWatch.#isLooking = false;
     }
   }
 

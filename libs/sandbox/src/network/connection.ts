@@ -28,7 +28,7 @@ export class Connection {
 
   constructor(
     readonly network: Network,
-    private readonly pids: () => number[] = () => [],
+    private readonly pids: () => Promise<number[]> = () => Promise.resolve([]),
   ) {}
 
   /** Opens hosts, named as in `grants.network`. */

@@ -21,7 +21,7 @@ const JAVA_ON_IPV4 = '-Djava.net.preferIPv4Stack=true';
 export interface Member {
   rules: Rule[];
   /** Its living processes, whose servers stay open to the network's other programs. */
-  pids(): number[];
+  pids(): Promise<number[]>;
   refused(destination: string): void;
 }
 
@@ -84,8 +84,9 @@ export class Network {
   async admit(member: Member): Promise<void> {
     if (this.isOpen) return;
     this.#members.add(member);
-    if (!this.namespace)
-      await this.#loopback.look(() => [...this.#members].flatMap((one) => one.pids()));
+    const pids = async () =>
+      (await Promise.all([...this.#members].map((one) => one.pids()))).flat();
+    if (!this.namespace) await this.#loopback.look(pids);
     await this.#forwarding?.openMachinePorts(member.rules);
     // An address needs no name looked up, so only a proxy can lead to it.
     const byAddress = member.rules.some(({ host }) => isIP(host) && !host.startsWith('127.'));

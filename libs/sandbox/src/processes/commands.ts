@@ -13,16 +13,17 @@ export interface RunningCommand {
   listens: () => Promise<boolean>;
 }
 
-export function commandsAmong(processes: ProcessEntry[]): RunningCommand[] {
+export async function commandsAmong(processes: ProcessEntry[]): Promise<RunningCommand[]> {
   const oldestFirst = processes.toSorted((a, b) => a.order - b.order || a.pid - b.pid);
   const firsts = oldestFirst.filter(
     (entry) => oldestFirst.find(({ leader }) => leader === entry.leader) === entry,
   );
-  return firsts.map(({ pid, leader }) => {
+  const lines = await processTable.commandsOf(firsts.map(({ pid }) => pid));
+  return firsts.map(({ pid, leader }, at) => {
     const pids = processes.filter((it) => it.leader === leader).map((it) => it.pid);
     return {
       pid: Number(/^NSpid:.*\s(\d+)$/m.exec(readProc(`${pid}/status`))?.[1] ?? pid),
-      line: processTable.commandOf(pid),
+      line: lines[at] ?? '',
       isLeftBehind: !pids.includes(leader),
       listens: async () =>
         process.platform === 'linux' ? pids.some(listens) : (await portsOf(pids)).length > 0,

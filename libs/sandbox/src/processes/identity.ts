@@ -10,7 +10,7 @@ const KILL_DEADLINE_MS = 10_000;
 
 /** Null if no living process has this pid. */
 export function identify(pid: number): ProcessIdentity | null {
-  const entry = processTable.find(pid);
+  const entry = processTable.findNow(pid);
   return entry && { pid, startedAt: entry.startedAt };
 }
 
@@ -19,17 +19,19 @@ export const isRunning = ({ pid, startedAt }: ProcessIdentity) =>
 
 /** Asks it to stop, kills it after `graceMs`, and resolves once it is gone. Its children stay. */
 export function endProcess(identity: ProcessIdentity, graceMs = 5000): Promise<void> {
-  return endAll(() => (isRunning(identity) ? [identity] : []), { graceMs });
+  const living = async () =>
+    (await processTable.find(identity.pid))?.startedAt === identity.startedAt ? [identity] : [];
+  return endAll(living, { graceMs });
 }
 
 /** Ends whatever `living` names, asking it again and again, since the dying may still fork. */
 export async function endAll(
-  living: () => ProcessIdentity[],
+  living: () => Promise<ProcessIdentity[]>,
   { graceMs, spare }: { graceMs: number; /** Is only ever killed, never asked. */ spare?: number },
 ): Promise<void> {
   const asked = new Set([spare]);
   for (let waited = 0, pause = 2; ; waited += pause, pause = Math.min(pause * 2, 100)) {
-    const pids = living().map(({ pid }) => pid);
+    const pids = (await living()).map(({ pid }) => pid);
     if (pids.length === 0) return;
     if (waited > graceMs + KILL_DEADLINE_MS) {
       throw new Error(`Could not end these processes: ${pids.join(', ')}. End them by hand.`);

@@ -15,27 +15,27 @@ export const Tree = z.object({
 export type Tree = z.infer<typeof Tree>;
 
 /**
- * Makes a function that lists a tree's living processes: those that it has listed before or that
+ * Makes a function that picks a tree's processes from a listing: those that it has picked before or that
  * bear its mark, their descendants, and whatever shares a session with one of them.
  *
  * `session` is for a root that has only just exited. Later on, its number may be a stranger's.
  */
 export function membersOf(
-  table: Pick<ProcessTable, 'all' | 'environmentOf'>,
+  table: Pick<ProcessTable, 'environmentOf'>,
   tree: Tree,
   session?: number,
-): () => ProcessEntry[] {
+): (all: ProcessEntry[]) => ProcessEntry[] {
   const known = new Map(tree.root ? [[tree.root.pid, tree.root.startedAt]] : []);
   const mark = `${MARK_VARIABLE}=${tree.mark}`;
 
-  return () => {
-    const candidates = table.all().filter(({ order }) => order >= (tree.root?.order ?? 0));
+  return (all) => {
+    const candidates = all.filter(({ order }) => order >= (tree.root?.order ?? 0));
     const members = new Set(
       candidates.filter(
-        ({ pid, startedAt, leader }) =>
-          known.get(pid) === startedAt ||
-          leader === session ||
-          table.environmentOf(pid).includes(mark),
+        (entry) =>
+          known.get(entry.pid) === entry.startedAt ||
+          entry.leader === session ||
+          table.environmentOf(entry).includes(mark),
       ),
     );
     // A set's iterator also visits what is added on the way.

@@ -1,4 +1,4 @@
-import { spawnSync } from 'node:child_process';
+import { execFile, spawnSync } from 'node:child_process';
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 
 export interface ProcessEntry {
@@ -16,11 +16,16 @@ export interface ProcessEntry {
 
 /** The living processes. One that has exited and waits to be reaped is not among them. */
 export interface ProcessTable {
-  find(pid: number): ProcessEntry | null;
-  all(): ProcessEntry[];
-  /** Empty where the process is gone or not ours to look at, as is `environmentOf`. */
-  commandOf(pid: number): string;
-  environmentOf(pid: number): string;
+  find(pid: number): Promise<ProcessEntry | null>;
+  /** It blocks, so it is for a lock or a record, and not for what every command does. */
+  findNow(pid: number): ProcessEntry | null;
+  /** `environmentOf` answers only for entries that were listed `withEnvironments`. */
+  all(options?: { withEnvironments: boolean }): Promise<ProcessEntry[]>;
+  /** How many there were at the last listing. */
+  count(): number;
+  /** Their command lines. One is empty where the process is gone or not ours, as is `environmentOf`. */
+  commandsOf(pids: number[]): Promise<string[]>;
+  environmentOf(entry: ProcessEntry): string;
   /** The memory that it holds. On Linux that leaves out mapped files, which the kernel can drop. */
   residentBytes: (entry: ProcessEntry) => number;
   /** The same, with each shared page divided among its users where the system tells. It is slower. */
@@ -62,11 +67,18 @@ function procTable(): ProcessTable {
     return bytesAt(status, 'RssAnon') + bytesAt(status, 'RssShmem');
   }
 
+  const list = () =>
+    readdirSync('/proc').flatMap((name) => (Number(name) && find(Number(name))) || []);
+  const commandOf = (pid: number) => readProc(`${pid}/cmdline`).replaceAll('\0', ' ').trim();
+  const promised = <T>(read: () => T) => new Promise<T>((resolve) => resolve(read()));
+
   return {
-    find,
-    all: () => readdirSync('/proc').flatMap((name) => (Number(name) && find(Number(name))) || []),
-    commandOf: (pid) => readProc(`${pid}/cmdline`).replaceAll('\0', ' ').trim(),
-    environmentOf: (pid) => readProc(`${pid}/environ`),
+    find: (pid) => promised(() => find(pid)),
+    findNow: find,
+    all: () => promised(list),
+    count: () => list().length,
+    commandsOf: (pids) => promised(() => pids.map(commandOf)),
+    environmentOf: ({ pid }) => readProc(`${pid}/environ`),
     residentBytes,
     proportionalBytes(entry) {
       const totals = readProc(`${entry.pid}/smaps_rollup`);
@@ -75,46 +87,79 @@ function procTable(): ProcessTable {
   };
 }
 
+const PS = '/bin/ps';
+const PS_OPTIONS = {
+  env: { LC_ALL: 'C', TZ: 'UTC' },
+  encoding: 'utf8',
+  maxBuffer: Infinity,
+} as const;
+
+const columns = (...names: string[]) => names.flatMap((name) => ['-o', `${name}=`]);
+const COLUMNS = columns('pid', 'ppid', 'pgid', 'rss', 'stat', 'lstart');
+/** A start time has five words, as in `Sat Jan  2 11:01:49 2027`. */
+const ROW = /^ *(\d+) +(\d+) +(\d+) +(\d+) +(\S+) +((?:\S+ +){4}\d+)(.*)$/gm;
+
+function ps(...args: string[]): Promise<string> {
+  return new Promise((resolve, reject) => {
+    execFile(PS, args, PS_OPTIONS, (error, stdout) => {
+      // It exits 1 when none of the processes that it was asked for exists.
+      if (error && !(error.code === 1 && args.includes('-p')))
+        reject(new Error('Could not list the processes.', { cause: error }));
+      else resolve(stdout);
+    });
+  });
+}
+
+function psNow(...args: string[]): string {
+  const { stdout, error } = spawnSync(PS, args, PS_OPTIONS);
+  if (error) throw error;
+  return stdout;
+}
+
+/** Each question is one run of `ps`, however many processes it is about. */
 export function psTable(): ProcessTable {
-  function ps(...args: string[]): string {
-    const env = { LC_ALL: 'C', TZ: 'UTC' };
-    const { stdout, error } = spawnSync('/bin/ps', args, { env, encoding: 'utf8' });
-    if (error) throw error;
-    return stdout.trim();
-  }
+  const details = new WeakMap<ProcessEntry, { bytes: number; environment: string }>();
+  const residentBytes = (entry: ProcessEntry) => details.get(entry)?.bytes ?? 0;
+  let count: number | undefined;
 
-  const resident = new WeakMap<ProcessEntry, number>();
-  const residentBytes = (entry: ProcessEntry) => resident.get(entry) ?? 0;
+  const read = (listing: string): ProcessEntry[] =>
+    [...listing.matchAll(ROW)].flatMap((row) => {
+      const [, pid, parent, group, kilobytes, state = '', time = '', environment = ''] = row;
+      if (state.startsWith('Z')) return [];
+      const startedAt = time.replace(/ +/g, ' ');
+      const entry = {
+        pid: Number(pid),
+        startedAt,
+        order: Date.parse(`${startedAt} UTC`),
+        parent: Number(parent),
+        leader: Number(group),
+        threads: 1,
+      };
+      details.set(entry, { bytes: Number(kilobytes) * 1024, environment });
+      return entry;
+    });
 
-  function list(...selection: string[]): ProcessEntry[] {
-    const names = ['pid', 'ppid', 'pgid', 'rss', 'stat', 'lstart'];
-    const columns = names.flatMap((name) => ['-o', `${name}=`]);
-    return ps(...selection, ...columns)
-      .split('\n')
-      .flatMap((line) => {
-        const [pid, parent, group, kilobytes, state, ...time] = line.trim().split(/\s+/);
-        if (!state || state.startsWith('Z')) return [];
-        const startedAt = time.join(' ');
-        const order = Date.parse(`${startedAt} UTC`);
-        const entry = {
-          pid: Number(pid),
-          startedAt,
-          order,
-          parent: Number(parent),
-          leader: Number(group),
-          threads: 1,
-        };
-        resident.set(entry, Number(kilobytes) * 1024);
-        return entry;
-      });
-  }
-
-  const withEnvironment = process.platform === 'darwin' ? '-E' : 'e';
+  // `ps` prints an environment only after the command line.
+  const environments = [process.platform === 'darwin' ? '-E' : 'e', '-ww', ...columns('command')];
   return {
-    find: (pid) => list('-p', String(pid))[0] ?? null,
-    all: () => list('-A'),
-    commandOf: (pid) => ps('-ww', '-o', 'command=', '-p', String(pid)),
-    environmentOf: (pid) => ps(withEnvironment, '-ww', '-o', 'command=', '-p', String(pid)),
+    find: async (pid) => read(await ps('-p', String(pid), ...COLUMNS))[0] ?? null,
+    findNow: (pid) => read(psNow('-p', String(pid), ...COLUMNS))[0] ?? null,
+    async all(options) {
+      const all = read(
+        await ps('-A', ...COLUMNS, ...(options?.withEnvironments ? environments : [])),
+      );
+      count = all.length;
+      return all;
+    },
+    count: () => (count ??= read(psNow('-A', ...COLUMNS)).length),
+    async commandsOf(pids) {
+      if (pids.length === 0) return [];
+      const listing = await ps('-ww', '-p', pids.join(','), ...columns('pid', 'command'));
+      const rows = [...listing.matchAll(/^ *(\d+) +(.*)$/gm)];
+      const lines = new Map(rows.map(([, pid, line]) => [Number(pid), line?.trim()]));
+      return pids.map((pid) => lines.get(pid) ?? '');
+    },
+    environmentOf: (entry) => details.get(entry)?.environment ?? '',
     residentBytes,
     proportionalBytes: residentBytes,
   };

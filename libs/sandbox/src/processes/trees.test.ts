@@ -71,8 +71,11 @@ describeWith('ps', 'where there is no /proc', () => {
     await started();
     const table = psTable();
     const mark = readdirSync(records)[0].replace('.json', '');
-    const members = membersOf(table, { mark, root: table.find(pid), wrapped: false })();
+    const among = membersOf(table, { mark, root: await table.find(pid), wrapped: false });
+    const members = among(await table.all({ withEnvironments: true }));
     expect(members.map((member) => member.pid).sort()).toEqual([pid, ...living()].sort());
-    expect(table.commandOf(pid)).toBe(processTable.commandOf(pid));
+    const pids = [...living(), pid];
+    expect(await table.commandsOf(pids)).toEqual(await processTable.commandsOf(pids));
+    expect(table.findNow(pid)).toEqual(await table.find(pid));
   });
 });

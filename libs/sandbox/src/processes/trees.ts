@@ -22,8 +22,8 @@ export class ProcessTree {
   readonly child: ChildProcessWithoutNullStreams;
   readonly #tree: Tree;
   #ending: Promise<void> | undefined;
-  #snapshot: ProcessEntry[] = [];
-  #membersInSnapshot: (() => ProcessEntry[]) | undefined;
+  readonly #rootNoted: Promise<void>;
+  #quickMembers: ((all: ProcessEntry[]) => ProcessEntry[]) | undefined;
 
   /** `records` is a folder, where the tree is written down for as long as any of it may live. */
   constructor(
@@ -43,15 +43,8 @@ export class ProcessTree {
     });
     // A program need not read its input.
     this.child.stdin.on('error', () => undefined);
-    this.#tree.root = this.child.pid ? processTable.find(this.child.pid) : null;
-    try {
-      this.#record();
-    } catch (error) {
-      // The caller gets no tree to end, nor to listen to.
-      this.child.on('error', () => undefined);
-      void this.end().catch(() => undefined);
-      throw error;
-    }
+    // Should this fail, the first record still finds the tree, by its mark.
+    this.#rootNoted = this.#noteRoot().catch(() => undefined);
     // Whoever awaits `end` hears of a failure.
     this.child.once('exit', () => {
       void this.end().catch(() => undefined);
@@ -63,26 +56,19 @@ export class ProcessTree {
     });
   }
 
-  /** Its living processes. */
-  members(): ProcessEntry[] {
-    return this.#ending ? [] : membersOf(processTable, this.#tree)();
-  }
-
-  pids(): number[] {
-    return this.members().map(({ pid }) => pid);
-  }
-
-  /** Their command lines. */
-  commands(): string[] {
-    return this.pids().map((pid) => processTable.commandOf(pid));
+  /** The living processes of these trees, from one listing. */
+  static async membersOf(trees: Iterable<ProcessTree>): Promise<ProcessEntry[]> {
+    const living = [...trees].filter((tree) => !tree.#ending);
+    if (living.length === 0) return [];
+    await Promise.all(living.map((tree) => tree.#rootNoted));
+    const all = await processTable.all({ withEnvironments: true });
+    return living.flatMap((tree) => membersOf(processTable, tree.#tree)(all));
   }
 
   /** Its processes among these. It reads no environment, so it is quick, and may miss an unconfined daemon. */
   membersAmong(all: ProcessEntry[]): ProcessEntry[] {
     if (!this.#tree.root) return [];
-    this.#snapshot = all;
-    const table = { all: () => this.#snapshot, environmentOf: () => '' };
-    return (this.#membersInSnapshot ??= membersOf(table, this.#tree))();
+    return (this.#quickMembers ??= membersOf({ environmentOf: () => '' }, this.#tree))(all);
   }
 
   /** With no grace, in which it could grow further. Whatever is not among `all` is ended as usual. */
@@ -92,7 +78,14 @@ export class ProcessTree {
   }
 
   end(): Promise<void> {
-    return (this.#ending ??= endTree(this.records, this.#tree, this.child.pid));
+    const end = () => endTree(this.records, this.#tree, this.child.pid);
+    return (this.#ending ??= this.#rootNoted.then(end));
+  }
+
+  async #noteRoot(): Promise<void> {
+    if (!this.child.pid) return;
+    this.#tree.root = await processTable.find(this.child.pid);
+    this.#record();
   }
 
   #record(): void {
@@ -111,7 +104,9 @@ const recordOf = (records: string, tree: Tree) => join(records, `${tree.mark}.js
 
 async function endTree(records: string, tree: Tree, session?: number): Promise<void> {
   const spare = tree.wrapped ? tree.root?.pid : undefined;
-  await endAll(membersOf(processTable, tree, session), { graceMs: GRACE_MS, spare });
+  const among = membersOf(processTable, tree, session);
+  const living = async () => among(await processTable.all({ withEnvironments: true }));
+  await endAll(living, { graceMs: GRACE_MS, spare });
   rmSync(recordOf(records, tree), { force: true });
 }
 

@@ -35,10 +35,10 @@ export class LoopbackPorts {
   }
 
   /** Finds what others listen on now. `pids` are the processes of this network. */
-  async look(pids: () => number[]): Promise<void> {
+  async look(pids: () => Promise<number[]>): Promise<void> {
     const others = await machinePorts();
     // One socket for one, so that a program cannot open the owner's port by listening beside it.
-    for (const port of await portsOf(pids())) {
+    for (const port of await portsOf(await pids())) {
       if (others.includes(port)) others.splice(others.indexOf(port), 1);
     }
     this.#others = others;

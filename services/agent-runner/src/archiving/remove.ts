@@ -50,7 +50,7 @@ export function removeWorkspace(
       const asked = repo && { workspace, repo, target: repo.defaultBranch };
       const checkout = asked ? (await findHolders(runner, asked, job)).checkout : null;
       const setting = { workspace, checkout, tidying: { lastTurnMs: lastTurnMs(place), built } };
-      let held = terminalsIn(runner, workspace);
+      let held = await terminalsIn(runner, workspace);
       if (held.length === 0) {
         await runner.places.endVisits(workspace.id);
         held = await inspect(runner, place, { safe: [head], tidying: true }, setting);
@@ -93,7 +93,7 @@ export function archiveWorkspace(
     };
     const look = () => inspect(runner, place, elsewhere, { workspace, checkout });
     const mayGo = (stakes: Stake[]) => force || isGivenUp(stakes, confirmed);
-    const terminals = terminalsIn(runner, workspace);
+    const terminals = await terminalsIn(runner, workspace);
     if (!mayGo(terminals)) {
       return { removed: false, atStake: [...terminals, ...(await look())], branchHead };
     }
@@ -119,8 +119,8 @@ async function commitsIn(runner: Runner, place: Place, workspace: Workspace) {
   }
 }
 
-function terminalsIn({ places }: Runner, { id }: Workspace): Stake[] {
-  const running = places.activityAt(id);
+async function terminalsIn({ places }: Runner, { id }: Workspace): Promise<Stake[]> {
+  const running = await places.activityAt(id);
   const items = running.map(({ text }) => text);
   const versions = running.map(({ version }) => version);
   return items.length > 0

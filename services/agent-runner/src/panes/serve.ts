@@ -43,7 +43,10 @@ export async function servePanes(runner: Runner): Promise<Running> {
     },
     ReadTerminal: async (input) => (await terminals.of(input)).read(input.from, input.waitSeconds),
     ReadTerminalText: async (input) => (await terminals.of(input)).text(input, input.lines),
-    TerminalProgram: async (input) => ({ program: (await terminals.of(input)).program() ?? null }),
+    async TerminalProgram(input) {
+      const terminal = await terminals.of(input);
+      return { program: (await terminal.program()) ?? null };
+    },
 
     DriveBrowser: async (input) => (await browsers.of(input)).drive(input.act),
     ViewBrowser: async (input) => (await browsers.of(input)).view(input.seen, input.waitSeconds),

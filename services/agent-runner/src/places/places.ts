@@ -29,7 +29,7 @@ export interface Activity {
 export class Place {
   readonly processes: string;
   /** A visit sets this if ending it would interrupt a person. */
-  activity?: () => Activity | undefined;
+  activity?: () => Promise<Activity | undefined>;
   /** Set once it has a network. A pane, which outlasts the settings that it opened with, calls it. */
   regrant?: (hosts: string[]) => Promise<void>;
   readonly #hold = randomUUID();
@@ -99,10 +99,10 @@ export class Places {
     return this.#hold({ name: `${VISIT_PREFIX}${randomUUID()}`, at }, signal, work);
   }
 
-  activityAt(at: string): Activity[] {
-    return [...this.#holds.values()].flatMap(
-      (hold) => (hold.at === at && hold.place.activity?.()) || [],
-    );
+  async activityAt(at: string): Promise<Activity[]> {
+    const holds = [...this.#holds.values()].filter((hold) => hold.at === at);
+    const activities = await Promise.all(holds.map(async ({ place }) => place.activity?.()));
+    return activities.filter((activity) => activity !== undefined);
   }
 
   /** Ends the visits to one place, or to all, with their processes. Says whether there were any. */

@@ -113,8 +113,15 @@ async function openTurn({ runner, input, job, place }: Held, site: Site): Promis
     runsOnlyBlooms,
   });
   const openCalls = new Set<string | undefined>();
-  const waitsForPerson = () =>
-    openCalls.size > 0 || sandbox.commands().some((command) => ASKS_AND_WAITS.test(command));
+  let isAsking = false;
+  const waitsForPerson = () => {
+    // Listing processes takes a moment, so the watchdog has the answer at its next tick.
+    sandbox.commands().then(
+      (commands) => (isAsking = commands.some((command) => ASKS_AND_WAITS.test(command))),
+      () => undefined,
+    );
+    return openCalls.size > 0 || isAsking;
+  };
   return {
     runner,
     job,

@@ -3,7 +3,7 @@
 //
 // Each message is a line of JSON. In: {argv, cwd, env, isOneOutput}, then {input}, null at its end.
 // Out: {fd, output}, then {status}. Bytes travel as base64.
-import { execFileSync, spawn } from 'node:child_process';
+import { execFile, execFileSync, spawn } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
 import { closeSync, constants, openSync, readSync, rmSync } from 'node:fs';
 import { createServer, Socket } from 'node:net';
@@ -77,9 +77,9 @@ function start(client, { argv: [program, ...args], cwd, env, isOneOutput }) {
 }
 
 /** Ends a command's process group, and those of its descendants that have left it. */
-function endTree(pid) {
-  const doomed = new Set([pid]);
-  for (const parent of doomed) for (const child of childrenOf(parent)) doomed.add(child);
+async function endTree(pid) {
+  const doomed = [];
+  for (let level = [pid]; level.length > 0; level = await childrenOf(level)) doomed.push(...level);
   for (const target of [-pid, ...doomed]) {
     try {
       process.kill(target, 'SIGKILL');
@@ -89,15 +89,13 @@ function endTree(pid) {
   }
 }
 
-function childrenOf(pid) {
-  try {
-    return execFileSync('pgrep', ['-P', `${pid}`], { encoding: 'utf8' })
-      .match(/\d+/g)
-      .map(Number);
-  } catch {
-    return [];
-  }
-}
+/** Not `ps`, which no sandbox on macOS may run. `pgrep` fails when it finds none. */
+const childrenOf = (pids) =>
+  new Promise((resolve) => {
+    execFile('pgrep', ['-P', pids.join(',')], (_, found) =>
+      resolve((found.match(/\d+/g) ?? []).map(Number)),
+    );
+  });
 
 // A socket's whole path may be longer than the system allows.
 process.chdir(folder);

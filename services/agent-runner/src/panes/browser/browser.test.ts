@@ -2,9 +2,8 @@ import { once } from 'node:events';
 import { existsSync, readdirSync, symlinkSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { join } from 'node:path';
-import { describeWith, findProgram, repoAt, scratchFolder } from '@bloom/testing';
+import { runningProcesses, describeWith, findProgram, repoAt, scratchFolder } from '@bloom/testing';
 import { expect, it, onTestFinished, vi } from 'vitest';
-import { processTable } from '../../../../../libs/sandbox/src/processes/table.ts';
 import { givenPanes } from '../../fixtures/panes.ts';
 
 /** `pages` holds HTML, or a function that answers. */
@@ -31,11 +30,9 @@ async function givenBrowser(pages, options = {}) {
   const ask = given.pane('web', `${url}/`);
   const act = (action, more = {}) => ask('DriveBrowser', { act: { action, ...more } });
   const running = () =>
-    processTable
-      .all()
-      .filter(({ pid }) =>
-        processTable.commandOf(pid).includes(`${given.runner.home}/runner/places/visit.`),
-      );
+    runningProcesses().filter(({ command }) =>
+      command.includes(`${given.runner.home}/runner/places/visit.`),
+    );
   return {
     ...given,
     ...{ url, asked, ask, act, running },

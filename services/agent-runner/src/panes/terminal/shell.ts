@@ -82,10 +82,10 @@ export class Shell {
   }
 
   /** The command line of the oldest program that the shell is running, if there is one. */
-  command(): string | undefined {
-    return this.sandbox
-      .commands()
-      .find((line) => line !== '' && line !== this.#program && !line.includes(PTY_PROGRAM));
+  async command(): Promise<string | undefined> {
+    return (await this.sandbox.commands()).find(
+      (line) => line !== '' && line !== this.#program && !line.includes(PTY_PROGRAM),
+    );
   }
 
   #isClogged(): boolean {

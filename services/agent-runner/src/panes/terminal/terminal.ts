@@ -84,16 +84,18 @@ export class Terminal {
   }
 
   /** The command line of what the shell is running, if anything. */
-  program(): string | undefined {
+  async program(): Promise<string | undefined> {
     if (!this.#run?.shell.running) return;
-    const command = this.#run.shell.command();
-    return command && this.#run.secrets.redact(command).slice(0, MAX_COMMAND_CHARACTERS);
+    const { shell, secrets } = this.#run;
+    const command = await shell.command();
+    return command && secrets.redact(command).slice(0, MAX_COMMAND_CHARACTERS);
   }
 
-  #activity(): Activity | undefined {
+  async #activity(): Promise<Activity | undefined> {
     const shell = this.#run?.shell;
     if (!shell?.running) return;
-    return { text: this.program() ?? 'a shell, with no program running', version: shell.version };
+    const { version } = shell;
+    return { text: (await this.program()) ?? 'a shell, with no program running', version };
   }
 
   /** A terminal is where a person mends a workspace, so it opens even if git cannot work there. */
