@@ -17,7 +17,7 @@ import { Actor, Aggregate, CommitId, ProjectId, Role, TaskId, Time } from './nam
 import { MAX_TASKS, OwnersDocument, TaskSpec, TaskStatus } from './planning.ts';
 import { proofCommands } from './proof.ts';
 import { ProjectSettings, QuietHours, RepoSource } from './settings.ts';
-import { Usage } from './spend.ts';
+import { EarlierCosts, Usage } from './spend.ts';
 import { workspaceCommands } from './workspaces.ts';
 
 /** Something outside the project that stops some of its work. */
@@ -151,6 +151,7 @@ export const commandCatalogue = {
   /** A model's job is about to make another call. It is refused if the budget is spent. */
   AskToGoOn: z.object({ job: z.string() }),
   ReportLack: ModelLack,
+  ReportEarlierCosts: EarlierCosts,
   /** A turn has an agent slot, and has begun. */
   ReportStart: z.object({ job: z.string() }),
   /** A job cannot go on yet or, with no reason, goes on again. */

@@ -20,3 +20,13 @@ export const Usage = z.object({
   usd: z.number().nonnegative().optional(),
 });
 export type Usage = z.infer<typeof Usage>;
+
+/** How many finished tasks a forecast rests on, at most. */
+export const PAST_TASKS_COUNTED = 30;
+
+/** The dollars of each task that an agent finished in other projects on a repo, the oldest first. */
+export const EarlierCosts = z.object({
+  agent: z.string(),
+  costs: z.array(z.number().nonnegative()).max(PAST_TASKS_COUNTED),
+});
+export type EarlierCosts = z.infer<typeof EarlierCosts>;

@@ -34,7 +34,13 @@ export type { ProjectState } from './project/state.ts';
 
 export { graphView } from './project/views/history.ts';
 export { decisionViews, landingViews } from './project/views/history.ts';
-export { costView, projectView, reportView, workflowView } from './project/views/project.ts';
+export {
+  costView,
+  isAtWork,
+  projectView,
+  reportView,
+  workflowView,
+} from './project/views/project.ts';
 export { dashboardPath, forgeLinks } from './project/views/links.ts';
 export { taskViews } from './project/views/tasks.ts';
 export { workspaceViews } from './project/views/workspaces.ts';
@@ -60,6 +66,7 @@ export { earlierStarts, whyAgentCannotStart } from './work/workspaces/starting.t
 export { findTrial } from './work/workspaces/trying.ts';
 export { modeOfTurn } from './work/workspaces/merging.ts';
 
+export { earlierCosts, plannedRepo } from './work/tasks/costs.ts';
 export { describeCaveats } from './work/tasks/caveats.ts';
 export { withReplies } from './work/tasks/summary.ts';
 export { findTask } from './work/tasks/state.ts';
@@ -69,7 +76,7 @@ export const project = projectOf(processes);
 
 export const rules = {
   /** Raise it when a state or a view changes shape: snapshots and read models are then made anew. */
-  version: '31',
+  version: '32',
   deciders: { project, queue, account, binding, chat, memory },
 };
 export {

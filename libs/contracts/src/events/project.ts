@@ -8,7 +8,7 @@ import { Draft, DraftRequest } from '../jobs/model.ts';
 import { Milestone, Prd, TaskSpec } from '../planning.ts';
 import { Behind } from '../preflight.ts';
 import { RepoLocation } from '../settings.ts';
-import { Usage } from '../spend.ts';
+import { EarlierCosts, Usage } from '../spend.ts';
 import { event } from './definition.ts';
 import { hostsWanted, QuestionPurpose } from './purposes.ts';
 
@@ -213,6 +213,10 @@ export const budgetEvents = {
     usage: Usage,
     usd: z.number().nullable(),
   }),
+  EarlierCostsNoted: event(
+    "What an agent's tasks cost in the owner's other projects on this repo, for the forecast.",
+    EarlierCosts.shape,
+  ),
   BudgetSet: event('The owner changed a budget.', commandCatalogue.SetBudget.shape),
   BudgetWarned: event('The project has used 80% of its budget.', {}),
   HoldPlaced: event('A limit, a refused key or the daily budget stops some work.', {

@@ -1,19 +1,7 @@
-import {
-  aggregates,
-  type EarlierRequirement,
-  JobFailure,
-  type JobInput,
-  type JobResult,
-} from '@bloom/contracts';
-import {
-  excerptOf,
-  findMemory,
-  type MemoryState,
-  type ProjectState,
-  rules,
-  standingRequirements,
-} from '@bloom/domain';
-import { Aggregates, type JobContext } from '@bloom/event-log';
+import { JobFailure, type JobInput, type JobResult } from '@bloom/contracts';
+import { excerptOf, standingRequirements } from '@bloom/domain';
+import type { JobContext } from '@bloom/event-log';
+import { otherProjects } from '../earlier-projects.ts';
 import type { Runner } from '../runner.ts';
 import { runAtCommit, type Wanted } from './run-at-commit.ts';
 import { headOf, startOf } from './tested-code.ts';
@@ -90,23 +78,9 @@ async function runAtStart(runner: Runner, input: Input, checks: Wanted[], job: J
   return { notCompared: `setup fails there: ${excerptOf(result.setupFailure, REASON_CHARACTERS)}` };
 }
 
-/** Each project keeps its own checks, and the repo's memory knows the projects. */
+/** Each project keeps its own checks. */
 async function findEarlier({ log }: Runner, { earlier }: Input, job: JobContext) {
   if (!earlier) return [];
-  const all = new Aggregates(log, rules);
-  async function stateOf<State>(aggregate: string) {
-    const one = await all.get(aggregate);
-    await one.catchUp();
-    return one.state as State;
-  }
-  const memory = findMemory(
-    await stateOf<MemoryState>(aggregates.memory(earlier.owner)),
-    earlier.repo,
-  );
-  const found: EarlierRequirement[] = [];
-  for (const project of (memory?.projects ?? []).map(aggregates.project)) {
-    if (project !== job.aggregate)
-      found.push(...standingRequirements(await stateOf<ProjectState>(project), earlier.target));
-  }
-  return found;
+  const others = await otherProjects(log, job, earlier);
+  return others.flatMap((other) => standingRequirements(other, earlier.target));
 }

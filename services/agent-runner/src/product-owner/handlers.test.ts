@@ -12,6 +12,8 @@ import {
   testLogger,
 } from '@bloom/testing';
 import { afterEach, expect, it, vi } from 'vitest';
+import { givenIdea, givenTasks, Story } from '../../../../libs/domain/src/fixtures/story.ts';
+import { append } from '../../../../libs/event-log/src/log/commits.ts';
 import { openRunner } from '../runner.ts';
 import { modelHandlers } from './handlers.ts';
 
@@ -52,7 +54,7 @@ async function runner(provider, variables = {}) {
     return (await run('WritePlan', { ...brief, prd })).plan;
   }
 
-  return { run, review, plan, reports };
+  return { log, run, review, plan, reports };
 }
 
 it('reports every call under a name of its own, bad replies and later runs too', async () => {
@@ -70,6 +72,23 @@ it('reports every call under a name of its own, bad replies and later runs too',
   const usage = { provider: 'anthropic', model: 'claude-opus-4-8', tokens };
   const names = ['usage-1-1', 'usage-1-2', 'usage-2-1'];
   expect(reports).toEqual(names.map((name) => ({ name, job: 'job', task: 'export', usage })));
+});
+
+it("reports what the repo's earlier tasks cost, before it plans", async () => {
+  const earlier = givenTasks([{ id: 'a' }]);
+  earlier.spend(earlier.runUntil('RunTurn a'), 3);
+  earlier.run();
+  givenIdea({ story: new Story(earlier.world, 'abc123') }).run();
+  const { log, plan, reports } = await runner('fake');
+  const ends = new Map();
+  for (const { aggregate, key, time, actor, events } of earlier.world.log) {
+    const commit = { aggregate, key, time, actor, events };
+    const { position } = await append(log, commit, ends.get(aggregate) ?? 0);
+    ends.set(aggregate, position);
+  }
+
+  await plan('Add CSV export');
+  expect(reports).toContainEqual({ name: 'earlier-costs', agent: 'claude-code', costs: [3] });
 });
 
 it('plans, sums up and talks through the real Claude Code', async () => {

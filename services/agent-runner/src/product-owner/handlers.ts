@@ -2,6 +2,7 @@ import type { BlobRef, ModelChoice } from '@bloom/contracts';
 import { getBlob, type JobContext, type JobHandlers } from '@bloom/event-log';
 import { type InputOf, type ModelJob, modelJobs, type ResultOf } from '@bloom/product-owner';
 import { screenshotsOf } from '../acceptance/evidence.ts';
+import { reportEarlierCosts } from '../earlier-projects.ts';
 import type { Runner } from '../runner.ts';
 import { openRuntime } from '../runtime/open.ts';
 import { advisersOf } from './advisers.ts';
@@ -24,10 +25,16 @@ export function modelHandlers(runner: Runner): JobHandlers<'model'> {
     Clarify: handler('Clarify'),
     WriteFix: handler('WriteFix'),
     ...openRuntime({ env, log, withAdviser }),
-    WritePlan: handler('WritePlan'),
+    async WritePlan(input, job) {
+      await reportEarlierCosts(log, job);
+      return handler('WritePlan')(input, job);
+    },
     ReviewMilestone: handler('ReviewMilestone'),
     Converse: handler('Converse'),
-    RevisePlan: handler('RevisePlan'),
+    async RevisePlan(input, job) {
+      await reportEarlierCosts(log, job);
+      return handler('RevisePlan')(input, job);
+    },
     ProposeDecision: handler('ProposeDecision'),
     DrawStudies: handler('DrawStudies'),
     async DraftFile(input, job) {

@@ -3159,6 +3159,7 @@ export interface operations {
                 output: number;
                 cacheRead?: number;
                 cacheWrite?: number;
+                cacheWrite1h?: number;
               };
             };
             timezone?: string;
@@ -3269,6 +3270,7 @@ export interface operations {
                     output: number;
                     cacheRead?: number;
                     cacheWrite?: number;
+                    cacheWrite1h?: number;
                   };
                 };
                 timezone?: string;
@@ -3380,6 +3382,7 @@ export interface operations {
                       output: number;
                       cacheRead?: number;
                       cacheWrite?: number;
+                      cacheWrite1h?: number;
                     };
                   };
                   timezone?: string;
@@ -4034,6 +4037,7 @@ export interface operations {
                   output: number;
                   cacheRead?: number;
                   cacheWrite?: number;
+                  cacheWrite1h?: number;
                 };
               };
               /** @default UTC */
@@ -4205,6 +4209,7 @@ export interface operations {
                     output: number;
                     cacheRead?: number;
                     cacheWrite?: number;
+                    cacheWrite1h?: number;
                   };
                 };
                 /** @default UTC */
@@ -4386,6 +4391,7 @@ export interface operations {
                 output: number;
                 cacheRead?: number;
                 cacheWrite?: number;
+                cacheWrite1h?: number;
               };
             };
             timezone?: string;
@@ -4496,6 +4502,7 @@ export interface operations {
                     output: number;
                     cacheRead?: number;
                     cacheWrite?: number;
+                    cacheWrite1h?: number;
                   };
                 };
                 timezone?: string;
@@ -4607,6 +4614,7 @@ export interface operations {
                       output: number;
                       cacheRead?: number;
                       cacheWrite?: number;
+                      cacheWrite1h?: number;
                     };
                   };
                   timezone?: string;
@@ -4797,6 +4805,7 @@ export interface operations {
                 output: number;
                 cacheRead?: number;
                 cacheWrite?: number;
+                cacheWrite1h?: number;
               };
             };
             timezone?: string;
@@ -9237,6 +9246,7 @@ export interface operations {
                 output: number;
                 cacheRead?: number;
                 cacheWrite?: number;
+                cacheWrite1h?: number;
               };
             };
             timezone?: string;
@@ -9347,6 +9357,7 @@ export interface operations {
                     output: number;
                     cacheRead?: number;
                     cacheWrite?: number;
+                    cacheWrite1h?: number;
                   };
                 };
                 timezone?: string;
@@ -9458,6 +9469,7 @@ export interface operations {
                       output: number;
                       cacheRead?: number;
                       cacheWrite?: number;
+                      cacheWrite1h?: number;
                     };
                   };
                   timezone?: string;
@@ -10786,6 +10798,7 @@ export interface operations {
                 output: number;
                 cacheRead?: number;
                 cacheWrite?: number;
+                cacheWrite1h?: number;
               };
             };
             timezone?: string;
@@ -10896,6 +10909,7 @@ export interface operations {
                     output: number;
                     cacheRead?: number;
                     cacheWrite?: number;
+                    cacheWrite1h?: number;
                   };
                 };
                 timezone?: string;
@@ -11007,6 +11021,7 @@ export interface operations {
                       output: number;
                       cacheRead?: number;
                       cacheWrite?: number;
+                      cacheWrite1h?: number;
                     };
                   };
                   timezone?: string;

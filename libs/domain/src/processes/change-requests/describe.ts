@@ -1,6 +1,7 @@
 import type { Prd, Revision, TaskSpec } from '@bloom/contracts';
 import { bullets, code, oneLine, paragraphs, section, some } from '../../kernel/wording.ts';
 import { forecast } from '../../records/budget/forecast.ts';
+import { costsOfTasks } from '../../work/tasks/costs.ts';
 import { renderTask, withCriteria } from '../../records/plan/documents.ts';
 import { routeOf } from '../../work/tasks/route.ts';
 import { openPull, taskOf } from '../../work/tasks/state.ts';
@@ -70,7 +71,7 @@ export function describeDelta(state: WithProposal, revision: Revision, delta: De
     section('## Retire', bullets(retire.map(titleOf))),
     section('## Work in progress', bullets(describeWorkInProgress(state, delta))),
     section('## Merged work that it touches', touched.join('\n')),
-    work > 0 && section('## If you approve', forecast(state, work)),
+    work > 0 && section('## If you approve', forecast(state, costsOfTasks(state), work)),
   );
 }
 

@@ -2,6 +2,7 @@ import { Plan, type Repo, Survey, testerOf } from '@bloom/contracts';
 import { currentNode } from '@bloom/workflow';
 import { bullets, code, count, oneLine, paragraphs, section, some } from '../../kernel/wording.ts';
 import { describeSpend, forecast } from '../../records/budget/forecast.ts';
+import { costsOfTasks } from '../../work/tasks/costs.ts';
 import { rememberedCommands } from '../../records/memory/memory.ts';
 import { renderTask } from '../../records/plan/documents.ts';
 import {
@@ -142,7 +143,8 @@ function consequences(state: WithAcceptance, plan: Plan): string[] {
   if (shownChannel(state) === 'fix') return [...lines, describeSpend(state)];
   const testings = hasAcceptance(state) && testerOf(state.settings) ? testingsIn(plan) : 0;
   const paid = tasksForAgents(state, plan.tasks).length;
-  const cost = paid > 0 ? forecast(state, paid, testings) : describeSpend(state);
+  const cost =
+    paid > 0 ? forecast(state, costsOfTasks(state), paid, testings) : describeSpend(state);
   return [...lines, describeAcceptance(state), cost];
 }
 

@@ -63,8 +63,8 @@ function projectStatus(state: ProjectState): ProjectStatus {
 }
 
 /** Something will happen by itself: a job, a merge, or the end of a provider's limit. */
-function isMoving(state: ProjectState): boolean {
-  const working = pendingJobs(state).some(
+function isMoving(state: ProjectState, jobs = pendingJobs(state)): boolean {
+  const working = jobs.some(
     ({ type, job }) => type !== 'Wake' && type !== 'ShowStudies' && !isListening(state, job),
   );
   const merging = offeredChanges(state).some(
@@ -76,6 +76,12 @@ function isMoving(state: ProjectState): boolean {
       task.phase === 'active' && task.progress.handedIn && gateOf(state, task)?.forPeople === false,
   );
   return working || merging || limited || checking || memoryWait(state) !== undefined;
+}
+
+/** It is moving, and not only by a job that waits for a person. */
+export function isAtWork(state: ProjectState): boolean {
+  const jobs = pendingJobs(state).filter(({ needsPerson }) => !needsPerson);
+  return !state.archived && isMoving(state, jobs);
 }
 
 /** Its agent is running, but only to wait for an answer. */

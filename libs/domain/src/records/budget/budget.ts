@@ -51,6 +51,7 @@ export const budget = {
   },
   commands: {
     SetBudget: setBudget,
+    ReportEarlierCosts: (recorder, costs) => recorder.emit('EarlierCostsNoted', costs),
     AskToGoOn({ state }, { job }) {
       const pending = findJob(state, job);
       if (!pending) return refuse('conflict', 'The job is no longer wanted.');

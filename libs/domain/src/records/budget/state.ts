@@ -1,4 +1,4 @@
-import type { CostView, EventData, Hold } from '@bloom/contracts';
+import type { CostView, EarlierCosts, EventData, Hold } from '@bloom/contracts';
 import { evolveBy } from '../../kernel/recorder.ts';
 import type { WithMemory } from '../memory/memory.ts';
 
@@ -13,6 +13,7 @@ export interface Budget {
   /** What the owner set on this project. It stands until the setting itself changes. */
   usd?: number;
   tokens?: number;
+  earlier?: EarlierCosts;
   warned: boolean;
   holds: Hold[];
   holdsRevision: number;
@@ -43,6 +44,7 @@ export const evolveBudget = evolveBy<Budget, Records>({
     add((byTask[spent.task ?? ''] ??= nothing()), spent);
     add((byModel[`${spent.usage.provider}/${spent.usage.model}`] ??= nothing()), spent);
   },
+  EarlierCostsNoted: (earlier) => ({ earlier }),
   BudgetSet: ({ budgetUsd: usd, budgetTokens: tokens }) => ({
     ...(usd !== undefined && { usd, warned: false }),
     ...(tokens !== undefined && { tokens, warned: false }),
