@@ -4,6 +4,7 @@ import type { EventLog } from './connection.ts';
 import { runPartitions } from './inbox/partitions.ts';
 import { Aggregates, type Rules } from './log/aggregates.ts';
 import { runRelay } from './log/relay.ts';
+import { type StateListener, watchStates } from './log/watch-states.ts';
 import { observeStreams } from './observing/gauges.ts';
 import { raiseReplicas } from './replication.ts';
 import { type Running, together } from './service.ts';
@@ -16,6 +17,7 @@ export async function orchestrate(
   log: EventLog,
   rules: Rules,
   clock?: ClockOptions,
+  onState?: StateListener,
 ): Promise<Running> {
   const aggregates = new Aggregates(log, rules);
   const parts = await Promise.all([
@@ -23,5 +25,6 @@ export async function orchestrate(
     runRelay(log, aggregates, clock?.intervalMs ?? 0),
   ]);
   const ticking = clock ? [await runClock(log, aggregates, clock)] : [];
-  return together([...parts, ...ticking, observeStreams(log), raiseReplicas(log)]);
+  const watching = onState ? [watchStates(log, aggregates, onState)] : [];
+  return together([...parts, ...ticking, ...watching, observeStreams(log), raiseReplicas(log)]);
 }

@@ -1,4 +1,5 @@
-import { rules } from '@bloom/domain';
+import { splitAggregate } from '@bloom/contracts';
+import { isAtWork, type ProjectState, rules } from '@bloom/domain';
 import {
   orchestrate,
   type Running,
@@ -9,9 +10,10 @@ import {
   watchPresence,
 } from '@bloom/event-log';
 import { serveDeadLetters } from './dead-letters.ts';
+import { KeepAwake } from './keep-awake.ts';
 
-/** Folds, decides and appends; relays; and keeps the clock. It talks to nothing but NATS. */
-export async function start({ log, env }: ServiceContext): Promise<Running> {
+/** Folds, decides and appends; relays; keeps the clock; and keeps its machine awake for work. */
+export async function start({ log, env, logger }: ServiceContext): Promise<Running> {
   const waking = runWorker(log, {
     queue: 'clock',
     service: 'orchestrator',
@@ -24,10 +26,13 @@ export async function start({ log, env }: ServiceContext): Promise<Running> {
     ? await watchPresence(log, env.BLOOM_HOST_LOST_MINUTES * 60_000)
     : undefined;
   const intervalMs = env.BLOOM_SCHEDULER_INTERVAL_SECONDS * 1000;
-  const deciding = orchestrate(log, rules, {
-    intervalMs,
-    tick: () => ({ type: 'Tick', data: { ...data, lostHosts: hosts?.lost() } }),
+  const tick = () => ({ type: 'Tick', data: { ...data, lostHosts: hosts?.lost() } }) as const;
+  const awake = new KeepAwake(logger);
+  const deciding = orchestrate(log, rules, { intervalMs, tick }, (aggregate, state) => {
+    if (splitAggregate(aggregate).kind === 'project')
+      awake.note(aggregate, isAtWork(state as ProjectState));
   });
   const parts = await Promise.all([deciding, waking, serveDeadLetters(log, intervalMs)]);
-  return together([...parts, ...(hosts ? [hosts] : []), runUpkeep(log, env)]);
+  const running = together([...parts, ...(hosts ? [hosts] : []), runUpkeep(log, env)]);
+  return { stop: () => running.stop().finally(() => awake.release()) };
 }
