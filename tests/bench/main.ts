@@ -6,13 +6,14 @@ import { obtainNatsServer } from '@bloom/nats-server';
 import { Argument, Command, Option } from 'commander';
 import { startPostgresServer } from '../../libs/testing/src/postgres.ts';
 import { table } from './figures.ts';
+import { manyTasks } from './many-tasks.ts';
 import { prompts } from './prompts.ts';
 import { manyProjects, rebuild } from './read-models.ts';
 import { inRepo } from './rig.ts';
 import { idle, streams } from './running.ts';
 import { startUp } from './start-up.ts';
 import { steps } from './steps.ts';
-import { chain, manyTasks, schedule } from './tasks.ts';
+import { chain, schedule } from './tasks.ts';
 import { webhooks } from './webhooks.ts';
 
 const BENCHMARKS = {

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { runningNatsUrl } from '@bloom/nats-server';
 import { homeLayout } from '@bloom/settings';
 import { repoAt } from '../../libs/testing/src/git.ts';
-import { compared, interleaved, scaledFrom, show, timed, times } from './figures.ts';
+import { compared, interleaved, timed, times } from './figures.ts';
 import { inRepo, usageOf, withRig } from './rig.ts';
 
 const WRITES = 'echo done >"$(mktemp task-XXXXXXXX)"';
@@ -87,25 +87,4 @@ export async function schedule(bench) {
   const row = (work: string, { ms }) =>
     compared(work, { unit: 's', bloom: ms / 1000, ...best, most: 1.2 });
   return [row('60 tasks on 8 agents', merged), row('The same with no repo', bare)];
-}
-
-/** With no repo, so that what grows is Bloom's state and not git's history. */
-export async function manyTasks(bench) {
-  const run = (count: number) => async () => {
-    const plan = { tasks: layers(count / 10, 10), script: 'true', inRepo: false };
-    const { ms, megabytes } = await onBloom(bench, plan);
-    return { ms: ms / count, megabytes: megabytes / count, inAll: megabytes };
-  };
-  const { large, small } = await interleaved(bench, { small: run(50), large: run(500) });
-  const row = scaledFrom('50 tasks', { small, large });
-  return [
-    row('Time at 500 tasks', 'ms a task', 'ms'),
-    row('Memory at 500 tasks', 'MB a task', 'megabytes'),
-    // Most of it is fixed, which flatters the figure for each task.
-    {
-      work: 'The same, in all',
-      bloom: show(large.inAll, 'MB'),
-      baseline: `50 tasks: ${show(small.inAll, 'MB')}`,
-    },
-  ];
 }

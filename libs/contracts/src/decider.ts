@@ -26,7 +26,8 @@ export type Effect =
 export interface Decider<State> {
   initialState(id: string): State;
   evolve(state: State, event: Event, time: string): State;
-  decide(state: State, input: Input): Event[] | Refusal;
+  /** Rules that fold their events as they decide hand the result to `keep`, to spare a second fold. */
+  decide(state: State, input: Input, keep?: (after: State) => void): Event[] | Refusal;
   /**
    * `state` includes `event`, and may include later ones, so that what is no longer wanted is not
    * asked for. Effects may arrive twice, and in any order.

@@ -42,7 +42,7 @@ export {
   workflowView,
 } from './project/views/project.ts';
 export { dashboardPath, forgeLinks } from './project/views/links.ts';
-export { taskViews } from './project/views/tasks.ts';
+export { changedTaskViews, taskViews } from './project/views/tasks.ts';
 export { workspaceViews } from './project/views/workspaces.ts';
 export { rememberedAs } from './records/memory/memory.ts';
 export { costOf, PRICED_MODELS } from './records/budget/prices.ts';
@@ -76,7 +76,7 @@ export const project = projectOf(processes);
 
 export const rules = {
   /** Raise it when a state or a view changes shape: snapshots and read models are then made anew. */
-  version: '32',
+  version: '33',
   deciders: { project, queue, account, binding, chat, memory },
 };
 export {

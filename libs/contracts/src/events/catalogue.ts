@@ -113,6 +113,13 @@ export function writeCommit(
   return { format: COMMIT_FORMAT, ...commit, events };
 }
 
+/** An event as a reader will see it: with its defaults, and with nothing that JSON drops. */
+export const asStored = ({ type, data }: Event) =>
+  ({
+    type,
+    data: JSON.parse(JSON.stringify(definitionOf(type).schema.parse(data))) as unknown,
+  }) as Event;
+
 /** Comes before all else, since a newer format may have any shape. Gives the rest. */
 function checkOutline(stored: unknown): unknown {
   const { format, ...rest } = Outline.parse(stored);

@@ -18,13 +18,15 @@ interface Rules<State> extends Omit<Decider<State>, 'decide' | 'effects'> {
 
 export const deciderOf = <State>(rules: Rules<State>): Decider<State> => ({
   ...rules,
-  decide(state, { command, actor, now }) {
+  decide(state, { command, actor, now }, keep) {
     const rule = rules.commands?.[command.type] as CommandRule<State, unknown> | undefined;
     if (!rule) return refuse('invalid', `${rules.name} takes no ${command.type}.`);
     const recorder = new Recorder(state, now, rules);
     const refusal = rules.admit?.(state, command, actor) ?? rule(recorder, command.data, actor);
-    if (!refusal) rules.advance?.(recorder, command);
-    return refusal ?? recorder.events;
+    if (refusal) return refusal;
+    rules.advance?.(recorder, command);
+    keep?.(recorder.state);
+    return recorder.events;
   },
   effects: (state, event) => [rules.effects(state, event) ?? []].flat(),
 });

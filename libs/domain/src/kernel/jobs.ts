@@ -31,8 +31,8 @@ export const noJobs = (): Jobs => ({ requested: 0, pending: {}, failures: {} });
 
 /** One name for a purpose or a question's purpose, whatever the order of its fields. */
 export function slotOf(purpose: { kind: string }): string {
-  const fields = Object.entries(purpose).sort(([a], [b]) => (a < b ? -1 : 1));
-  return fields.map(([, value]) => value).join('|');
+  const names = Object.keys(purpose).sort() as (keyof typeof purpose)[];
+  return names.map((name) => purpose[name]).join('|');
 }
 
 export const jobFor = ({ jobs }: WithJobs, purpose: JobPurpose) => jobs.pending[slotOf(purpose)];

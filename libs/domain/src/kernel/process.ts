@@ -79,8 +79,11 @@ export type CommandRule<State, Data> = (
 export interface Process<State, Item = unknown, Task = never> {
   /** Cancels the jobs, and withdraws the questions, that have lost their cause. */
   prune?: (recorder: Recorder<State>) => void;
-  /** What it works on, such as tasks, the most urgent first. Unset: `next` is asked just once. */
-  items?(state: State): readonly Item[];
+  /**
+   * What it works on, such as tasks, the most urgent first. Unset: `next` is asked just once.
+   * `latest` includes the steps taken for earlier items, so that a long list can end early.
+   */
+  items?(state: State, latest: () => State): Iterable<Item>;
   next?(state: State, item: Item): Next<State>;
   /** It moves only once the others have settled, and so sees no state that lasts no time. */
   late?: boolean;

@@ -1,4 +1,11 @@
-import { type Event, type EventData, type EventType, type Refusal, token } from '@bloom/contracts';
+import {
+  asStored,
+  type Event,
+  type EventData,
+  type EventType,
+  type Refusal,
+  token,
+} from '@bloom/contracts';
 
 /** Far above any real command. Rules that undo each other would otherwise never stop. */
 const MAX_ROUNDS = 5000;
@@ -32,8 +39,9 @@ export class Recorder<State> {
     return token(this.now, 8);
   }
 
+  /** The event is folded as it will be read back, so the state is the one that a replay gives. */
   emit<T extends EventType>(type: T, data: EventData<T>): void {
-    const [event, before] = [{ type, data } as Event, this.current];
+    const [event, before] = [asStored({ type, data } as Event), this.current];
     this.events.push(event);
     this.current = this.rules.evolve(before, event, this.now);
     this.rules.react?.(this, event, before);

@@ -31,7 +31,7 @@ function settle(recorder: Recorder<ProjectState>, processes: ProjectProcess[]): 
     todos = [];
     for (const process of processes) {
       process.prune?.(recorder);
-      for (const item of process.items?.(recorder.state) ?? [undefined]) {
+      for (const item of process.items?.(recorder.state, () => recorder.state) ?? [undefined]) {
         recorder.settle(() => {
           const next = process.next?.(recorder.state, item);
           if (next && 'todo' in next && next.todo) todos.push(next.todo);

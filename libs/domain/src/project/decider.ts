@@ -13,7 +13,7 @@ import { evolveDelivery } from '../work/delivery/state.ts';
 import { evolveRan } from '../work/history/labels.ts';
 import { evolveReverts } from '../work/history/reverts.ts';
 import { evolveHistory } from '../work/history/state.ts';
-import { evolveTask, evolveTasks } from '../work/tasks/evolve.ts';
+import { countForDependents, evolveTask, evolveTasks } from '../work/tasks/evolve.ts';
 import { taskNamed } from '../work/tasks/state.ts';
 import { evolveWorkspaces } from '../work/workspaces/state.ts';
 import { admit } from './access.ts';
@@ -31,6 +31,7 @@ export function projectOf(processes: readonly ProjectProcess[]): Decider<Project
       process.evolve?.(state, ...at);
       if (task) process.evolveTask?.(task, ...at);
     }
+    if (task) countForDependents(state, task, before);
   });
 
   return deciderOf<ProjectState>({
@@ -74,7 +75,7 @@ const PARTS: Evolve<ProjectState>[] = [
   evolveWorkspaces,
   ({ history }, ...at) => evolveHistory(history, ...at),
   evolveReverts,
-  ({ ran }, ...at) => evolveRan(ran, ...at),
+  evolveRan,
 ];
 
 function afterDeletion(id: string, { owner, counts }: EventData<'ProjectDeleted'>): ProjectState {

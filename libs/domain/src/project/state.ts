@@ -36,7 +36,7 @@ export const initialState = (id: string): ProjectState => ({
   questions: { asked: 0, open: [], approvedBy: {} },
   plan: { prd: null, approved: false, lastRequirement: 0, milestones: [] },
   memories: [],
-  tasks: { ids: [], byId: {}, rank: {} },
+  tasks: { ids: [], pages: [], place: {}, dependents: [], rank: {} },
   workspaces: {},
   bases: [],
   delivery: { offers: 0, changes: {}, moved: [], prdPath: null },
@@ -47,5 +47,5 @@ export const initialState = (id: string): ProjectState => ({
   acceptance: noAcceptance(),
   heartbeat: { releasedAt: null, digestAt: null, news: [] },
   history: { approvals: [], ofTask: {}, landings: [], documents: [] },
-  ran: { fakeModel: false, simulator: false, turns: {} },
+  ran: { fakeModel: false, simulator: false, sessions: {} },
 });

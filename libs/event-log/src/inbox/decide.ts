@@ -1,4 +1,4 @@
-import { type Envelope, token } from '@bloom/contracts';
+import { asStored, type Envelope, token } from '@bloom/contracts';
 import type { EventLog } from '../connection.ts';
 import type { Folded } from '../log/aggregates.ts';
 import { append } from '../log/commits.ts';
@@ -21,13 +21,15 @@ export async function decideOnce(
     const { state, position } = folded;
     const now = new Date().toISOString();
     const input = { command, actor: envelope.actor, now };
-    const events = permanently(() => folded.decider.decide(state, input));
+    let after: unknown;
+    const events = permanently(() => folded.decider.decide(state, input, (kept) => (after = kept)));
 
     if (Array.isArray(events) && events.length > 0) {
-      const commit = await append(log, { ...envelope, time: now, events }, position);
+      const stored = after === undefined ? permanently(() => events.map(asStored)) : events;
+      const commit = await append(log, { ...envelope, time: now, events: stored }, position);
       if (commit) {
         countSpending(commit.events);
-        folded.apply(commit);
+        folded.apply(commit, after);
         return { position: commit.position };
       }
       await folded.catchUp();

@@ -8,6 +8,7 @@ import { loadSnapshot, saveSnapshot } from './snapshots.ts';
 
 const CACHED_AGGREGATES = 2000;
 const COMMITS_PER_SNAPSHOT = 200;
+const SNAPSHOT_BYTES_PER_COMMIT = 2000;
 
 export interface Rules {
   /** Changes whenever the shape of a state does, so that older snapshots are left unread. */
@@ -25,6 +26,7 @@ export class Folded {
   discarded = false;
   readonly decider: Decider<unknown>;
   #sinceSnapshot = 0;
+  #snapshotBytes = 0;
 
   constructor(
     private readonly log: EventLog,
@@ -56,17 +58,22 @@ export class Folded {
     }
   }
 
-  /** `commit` is the next one or, since readers run side by side, one already applied. */
-  apply(commit: Commit): void {
+  /**
+   * `commit` is the next one or, since readers run side by side, one already applied. `after` is the
+   * state that it leaves, where its decision has folded it already.
+   */
+  apply(commit: Commit, after?: unknown): void {
     if (commit.position <= this.position) return;
     // What led to a tombstone may be purged, so every replica starts afresh from it, keys and all.
     const tombstone = commit.events.findLastIndex(({ type }) => type === 'ProjectDeleted');
     if (tombstone >= 0) this.handled.clear();
-    this.state = permanently(() =>
-      commit.events
-        .slice(Math.max(tombstone, 0))
-        .reduce((state, event) => this.decider.evolve(state, event, commit.time), this.state),
-    );
+    this.state =
+      after ??
+      permanently(() =>
+        commit.events
+          .slice(Math.max(tombstone, 0))
+          .reduce((state, event) => this.decider.evolve(state, event, commit.time), this.state),
+      );
     this.position = commit.position;
     this.#remember(commit);
     this.#sinceSnapshot++;
@@ -74,11 +81,12 @@ export class Folded {
 
   async snapshotIfDue(): Promise<void> {
     // Rarer as they grow, so that a decision's share of their cost stays the same.
-    if (this.#sinceSnapshot < Math.max(COMMITS_PER_SNAPSHOT, this.handled.size / 20)) return;
+    const due = Math.max(COMMITS_PER_SNAPSHOT, this.#snapshotBytes / SNAPSHOT_BYTES_PER_COMMIT);
+    if (this.#sinceSnapshot < due) return;
     this.#sinceSnapshot = 0;
     const { position, state } = this;
     const snapshot = { rules: this.rules.version, position, state, handled: [...this.handled] };
-    await saveSnapshot(this.log, this.aggregate, snapshot);
+    this.#snapshotBytes = await saveSnapshot(this.log, this.aggregate, snapshot);
   }
 
   #remember({ key, position, time }: Commit): void {

@@ -8,7 +8,7 @@ import { isConflict, permanently, persist } from '../persist.ts';
 import { subjects } from '../topology.ts';
 import { reportNewerLog } from './newer.ts';
 
-/** Gives the commit as any reader will see it, or null if its aggregate is no longer at `after`. */
+/** Gives the commit with its position, or null if its aggregate is no longer at `after`. */
 export async function append(
   log: EventLog,
   commit: Omit<Commit, 'position'>,
@@ -23,7 +23,7 @@ export async function append(
       // LOG is kept for ever, so it carries an origin only where there is a trace to follow.
       headers: currentOrigin().traceparent ? originHeaders() : undefined,
     });
-    return readCommit(seq, JSON.parse(JSON.stringify(stored)));
+    return { position: seq, ...commit };
   } catch (error) {
     if (isConflict(error)) return null;
     throw error;

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { blobBehind, pack, unpack } from '../blobs.ts';
+import { blobBehind, packBytes, unpack } from '../blobs.ts';
 import type { EventLog } from '../connection.ts';
 import { nextCommit } from './commits.ts';
 
@@ -30,11 +30,18 @@ async function isInLog(log: EventLog, aggregate: string, { position, handled }: 
   return commit?.position === position && commit.key === handled.at(-1)?.[0];
 }
 
+/** Gives its size in bytes. */
 export async function saveSnapshot(log: EventLog, aggregate: string, snapshot: Snapshot) {
+  const bytes = Buffer.from(JSON.stringify(snapshot));
+  await store(log, aggregate, bytes);
+  return bytes.length;
+}
+
+async function store(log: EventLog, aggregate: string, bytes: Uint8Array): Promise<void> {
   try {
     const bucket = await log.bucket('snapshots');
     const previous = await bucket.get(aggregate);
-    const payload = await pack(log, aggregate, snapshot);
+    const payload = await packBytes(log, aggregate, bytes);
     await bucket.put(aggregate, payload);
     if (previous?.operation !== 'PUT' || Buffer.from(payload).equals(previous.value)) return;
     const replaced = blobBehind(previous.value);

@@ -28,6 +28,7 @@ export const RESOURCE_TABLES = [
   'repos',
   'prds',
   'decisions',
+  // Always empty. Dropping it would stop the last release's replicas before an upgrade's swap.
   'graphs',
   'landings',
   'marks',

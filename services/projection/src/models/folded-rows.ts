@@ -1,10 +1,11 @@
-import type { LandingView, ProjectView, Repo, TaskView } from '@bloom/contracts';
+import type { LandingView, ProjectView, Repo } from '@bloom/contracts';
 import {
+  changedTaskViews,
   configurationOf,
   costView,
   decisionViews,
   filedOf,
-  graphView,
+  findTask,
   landingViews,
   type ProjectState,
   projectView,
@@ -28,7 +29,6 @@ export const FOLDED_TABLES = [
   'repos',
   'prds',
   'decisions',
-  'graphs',
   'landings',
   'marks',
   'workspaces',
@@ -52,8 +52,18 @@ export interface RepoRow {
   features: { commit: string; head: string }[];
 }
 
-export const tasksInOrder = (state: ProjectState): TaskView[] =>
-  taskViews(state).toSorted((one, other) => one.order - other.order);
+/** A fold, and the rows that were made from it. */
+export interface Written {
+  fold: Fold;
+  rows: FoldedRows;
+}
+
+/** The rows of `earlier`, with those that have changed put in their places. */
+function patched(earlier: readonly Row[], changed: readonly Row[]): Row[] {
+  const rows = [...earlier];
+  for (const row of changed) rows[row.place] = row;
+  return rows;
+}
 
 function repoRows(
   state: ProjectState,
@@ -70,7 +80,7 @@ function repoRows(
     if (!repo) return [];
     const own = landings.filter((landing) => landing.repo === name);
     const targets = [...new Set(own.map(({ target }) => target).reverse())];
-    const taskOf = ({ task }: LandingView) => state.tasks.byId[task.id];
+    const taskOf = ({ task }: LandingView) => findTask(state, task.id);
     const heads = (isWanted: (landing: LandingView) => unknown) =>
       own.filter(isWanted).flatMap(({ commit, head }) => (head ? { commit, head } : []));
     // GitHub may rebase a feature's pull request, and with it the commits of its tasks.
@@ -82,7 +92,8 @@ function repoRows(
   });
 }
 
-export function rowsOf(fold: Fold): FoldedRows {
+/** With `earlier`, only the tasks that have changed since are looked at. */
+export function rowsOf(fold: Fold, earlier?: Written): FoldedRows {
   const { state, first } = fold;
   const { id, guidance } = state;
   const run = state.runs.lifecycle;
@@ -93,11 +104,16 @@ export function rowsOf(fold: Fold): FoldedRows {
   const one = (view: object) => [rowOf(id, id, first, view)];
   const list = <View extends object>(views: readonly View[], nameOf: (view: View) => string) =>
     views.map((view, index) => rowOf(id, nameOf(view), index, view));
+  const since = earlier?.fold.first === first ? earlier : undefined;
+  const tasks = since ? changedTaskViews(since.fold.state, state) : taskViews(state);
   const view = projectView(state);
   const landings = landingViews(state);
   return {
     projects: one(view),
-    tasks: list(tasksInOrder(state), (task) => task.id),
+    tasks: patched(
+      since?.rows.tasks ?? [],
+      tasks.map((task) => rowOf(id, task.id, task.order, task)),
+    ),
     costs: one({ ...costView(state), overTime: fold.spending }),
     workflows: one({ ...workflowView(state), definition: run?.graph ?? null }),
     settings: one({ ...configurationOf(state), guidance, filed: filedOf(state) }),
@@ -105,7 +121,6 @@ export function rowsOf(fold: Fold): FoldedRows {
     prds: fold.prds.map((prd, index) => rowOf(id, String(index), index, prd)),
     // Not by key: a copied record has the key of its original.
     decisions: decisionViews(state).map((view, index) => rowOf(id, String(index), index, view)),
-    graphs: one(graphView(state)),
     reports: one(reportView(state)),
     landings: landings.map((landing, index) => ({
       ...rowOf(id, String(index), index, landing),

@@ -2,18 +2,12 @@ import { LRUCache } from 'lru-cache';
 import type { Logger } from 'pino';
 import type { Database } from '../database/schema.ts';
 import type { Folding } from './commits.ts';
-import { emptyFold, type Fold, foldIn } from './fold.ts';
-import { FOLDED_TABLES, type FoldedRows, rowsOf } from './folded-rows.ts';
+import { emptyFold, foldIn } from './fold.ts';
+import { FOLDED_TABLES, rowsOf, type Written } from './folded-rows.ts';
 import { type ProjectEvent, storedEvents } from './project-events.ts';
 import { loadRows, removeRows, saveRows } from './rows.ts';
 
 const CACHED_PROJECTS = 200;
-
-interface Cached {
-  fold: Fold;
-  /** What the tables held at the fold's last event, if this process wrote it. */
-  rows?: FoldedRows;
-}
 
 /** The rules failed on one project. Trying again cannot help, and must not hold up the others. */
 class FoldError extends Error {}
@@ -31,7 +25,7 @@ function underRules<T>(run: () => T): T {
  * cached: one that is missing, or behind another replica's work, reads the `events` table forward.
  */
 export class ProjectRows implements Folding {
-  readonly #folds = new LRUCache<string, Cached>({ max: CACHED_PROJECTS });
+  readonly #folds = new LRUCache<string, Written>({ max: CACHED_PROJECTS });
 
   constructor(private readonly logger: Logger) {}
 
@@ -61,24 +55,30 @@ export class ProjectRows implements Folding {
     });
   }
 
-  remember(id: string, cached: Cached): void {
+  remember(id: string, cached: Written): void {
     this.#folds.set(id, cached);
   }
 
   async #foldAndSave(db: Database, id: string, events: readonly ProjectEvent[]): Promise<void> {
-    let { fold, rows: written } = this.#folds.get(id) ?? { fold: emptyFold(id) };
+    const cached = this.#folds.get(id);
+    let [fold, written] = [cached?.fold ?? emptyFold(id), cached?.rows];
     this.#folds.delete(id);
     for await (const missed of storedEvents(db, id, fold.last)) {
       written = undefined;
       fold = underRules(() => missed.reduce(foldIn, fold));
     }
     fold = underRules(() => events.reduce(foldIn, fold));
-    const rows = underRules(() => rowsOf(fold));
+    const rows = underRules(() => rowsOf(fold, cached));
 
     for (const table of FOLDED_TABLES) {
       const before = written?.[table] ?? (await loadRows(db, table, id));
-      const left = new Map(before.map((row) => [row.id, row]));
-      const changed = rows[table].filter((row) => {
+      // Most of a long list is the very rows that it was.
+      const after = rows[table];
+      const left = new Map(
+        before.filter((row, at) => row !== after[at]).map((row) => [row.id, row]),
+      );
+      const changed = after.filter((row, at) => {
+        if (row === before[at]) return false;
         const old = left.get(row.id);
         left.delete(row.id);
         return old?.view !== row.view || old.place !== row.place;

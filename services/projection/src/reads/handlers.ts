@@ -137,7 +137,10 @@ export const handlers: { [N in ReadName]: (read: ReadOf<N>) => Promise<Answer> }
 
   listPrds: listOf('prds'),
   listDecisions: listOf('decisions'),
-  getGraph: ({ resources, params: { id } }) => resources.one('graphs', id, id),
+  async getGraph({ resources, past, params: { id } }) {
+    await resources.one('projects', id, id);
+    return past.graph(id);
+  },
   listLandings: ({ resources, params, query: { task, ...query } }) =>
     resources.page('landings', { ...query, project: params.id, status: task }),
   why: async (read) => JSON.stringify(await explain(read, read.query)),

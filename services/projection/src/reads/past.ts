@@ -1,14 +1,14 @@
 import { token } from '@bloom/contracts';
-import { projectView } from '@bloom/domain';
+import { graphView, projectView, taskViews } from '@bloom/domain';
 import { HttpProblem } from '@bloom/http';
 import { LRUCache } from 'lru-cache';
 import { type Database, placeOf, positionOf } from '../database/schema.ts';
 import { emptyFold, type Fold, foldIn } from '../models/fold.ts';
-import { tasksInOrder } from '../models/folded-rows.ts';
 import { EVENTS_PER_READ, storedEvents } from '../models/project-events.ts';
 import { type Listing, placeAt } from './resources.ts';
 
 const REMEMBERED_PROJECTS = 20;
+const END = String(Number.MAX_SAFE_INTEGER);
 
 /** Whether an event, or a fold that ends with it, lies after `at`. */
 function isAfter(at: string): (place: number, time: string) => boolean {
@@ -33,7 +33,7 @@ export class Past {
 
   async tasks(id: string, at: string, { status, cursor, limit }: Listing): Promise<string> {
     const after = cursor ? placeAt(cursor) : -1;
-    const left = [...tasksInOrder((await this.#foldTo(id, at)).state).entries()].filter(
+    const left = [...taskViews((await this.#foldTo(id, at)).state).entries()].filter(
       ([place, task]) => place > after && (!status || task.status === status),
     );
     const items = left.slice(0, limit).map(([, task]) => task);
@@ -42,9 +42,14 @@ export class Past {
   }
 
   async task(id: string, at: string, name: string): Promise<string> {
-    const task = tasksInOrder((await this.#foldTo(id, at)).state).find(({ id }) => id === name);
+    const task = taskViews((await this.#foldTo(id, at)).state).find(({ id }) => id === name);
     if (task) return JSON.stringify(task);
     throw new HttpProblem(404, `There was no task ${JSON.stringify(name)} at ${at}.`);
+  }
+
+  /** As it is now. It holds every task, so a row of it would be written whole at each task's every step. */
+  async graph(id: string): Promise<string> {
+    return JSON.stringify(graphView((await this.#foldTo(id, END)).state));
   }
 
   async #foldTo(id: string, at: string): Promise<Fold> {

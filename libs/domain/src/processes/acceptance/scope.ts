@@ -9,6 +9,7 @@ import {
   isDelivery,
   isOver,
   isWorkOver,
+  openTasks,
   type Task,
 } from '../../work/tasks/state.ts';
 import { actionOf, TEST_PRODUCT } from '../runs/runs.ts';
@@ -32,16 +33,18 @@ export function testedCode(state: WithAcceptance) {
   };
 }
 
-/** The tasks that are not acceptance's own fixes, nor a feature's delivery. */
-function plannedTasks(state: WithAcceptance): Task[] {
+/** Tells the tasks that are not acceptance's own fixes, nor a feature's delivery. */
+function plannedIn(state: WithAcceptance): (task: Task) => boolean {
   const fixes = new Set(state.acceptance.proofs.flatMap((proof) => proof.fixes));
-  return allTasks(state).filter((task) => !fixes.has(task.spec.id) && !isDelivery(task));
+  return (task) => !fixes.has(task.spec.id) && !isDelivery(task);
 }
 
-export const isPlanBuilt = (state: WithAcceptance) => plannedTasks(state).every(isOver);
+export const isPlanBuilt = (state: WithAcceptance) => !openTasks(state).some(plannedIn(state));
 
 export const tasksFor = (state: WithAcceptance, { key }: Proof) =>
-  plannedTasks(state).filter(({ spec }) => spec.requirements.includes(key));
+  allTasks(state)
+    .filter(({ spec }) => spec.requirements.includes(key))
+    .filter(plannedIn(state));
 
 export const openFix = (state: WithAcceptance, { fixes }: Proof) =>
   fixes.find((id) => {

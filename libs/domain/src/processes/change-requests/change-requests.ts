@@ -90,10 +90,7 @@ export const changeRun: RunKind<WithProposal> = {
           nextRequirement: state.plan.lastRequirement + 1,
           plan: currentPlan(state),
           statuses: Object.fromEntries(
-            heads.map(([id, { head }]) => [
-              id,
-              head.revertedBy ? 'reverted' : statusOf(state, head),
-            ]),
+            heads.map(([id, { head }]) => [id, head.revertedBy ? 'reverted' : statusOf(head)]),
           ),
           decisions: inForce(state).map(asBinding),
           previous: draft,

@@ -1,5 +1,5 @@
 import { BASE_FIX, type Plan, type TaskSpec } from '@bloom/contracts';
-import { allTasks, stands, type Task } from '../../work/tasks/state.ts';
+import { allTasks, findTask, stands, type Task } from '../../work/tasks/state.ts';
 import type { WithProposal } from './state.ts';
 
 export const REMOVAL = 'removal';
@@ -36,7 +36,7 @@ export const isInPlan = ({ head }: Lineage) =>
 export function currentPlan(state: WithProposal): Plan {
   const standing = [...lineages(state).values()].filter(isInPlan);
   const ids = new Set(standing.map(({ root }) => root.spec.id));
-  const rootOf = (id: string) => state.tasks.byId[id]?.spec.follows ?? id;
+  const rootOf = (id: string) => findTask(state, id)?.spec.follows ?? id;
   const tasks = standing.map(({ root: { spec: root }, head: { spec } }): TaskSpec => {
     const { id, title } = root;
     const others = spec.dependsOn.map(rootOf).filter((other) => other !== id && ids.has(other));

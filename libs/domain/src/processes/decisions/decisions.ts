@@ -17,7 +17,7 @@ import { withdrawQuestion } from '../../records/questions/questions.ts';
 import { offerDocument } from '../../work/delivery/documents.ts';
 import { roleFor } from '../../work/tasks/engineer.ts';
 import { pathsOverlap } from '../../work/tasks/paths.ts';
-import { allTasks, isDeliverable, taskOf } from '../../work/tasks/state.ts';
+import { allTasks, dependentsOf, isDeliverable, taskOf } from '../../work/tasks/state.ts';
 import { compareStudies, type DesignTask, outcomeOf } from '../design/studies.ts';
 import {
   approverOf,
@@ -63,7 +63,7 @@ function considerDesign(recorder: Recorder<WithDecisions>, task: DesignTask, by:
     outcomeOf(task) && `## What was signed off\n\n${outcomeOf(task)}`,
     reviews.at(-1)?.summary,
   );
-  const dependents = allTasks(state).filter((other) => other.spec.dependsOn.includes(spec.id));
+  const dependents = dependentsOf(state, spec.id);
   const tasks = [task, ...dependents].map((each) => each.spec.id);
   seekDecision(recorder, { approval, by, approved, tasks });
 }

@@ -12,8 +12,12 @@ import { reviewing } from '../../work/stages/reviewing.ts';
 import { needsClient, reviewedInput, type Stage } from '../../work/stages/stage.ts';
 import { waitForPerson } from '../../work/stages/starting.ts';
 import { nextOfAgent } from '../../work/stages/working.ts';
-import { allTasks, isDeliverable, taskOf } from '../../work/tasks/state.ts';
+import { isDeliverable, stands, taskOf, tasksWhere } from '../../work/tasks/state.ts';
 import { compareStudies, type DesignTask, evolveDeliverable, type WithDesigns } from './studies.ts';
+
+const withSurfacesToShow = tasksWhere(({ design }: DesignTask) =>
+  design?.surfaces.some(({ status }) => status === 'pending'),
+);
 
 const MAX_SHOWN = 4000;
 
@@ -103,7 +107,7 @@ type Showing = JobPurposeOf<'surface'>;
 /** Surfaces run beside their task, and past its end. Nothing waits for one. */
 export const design = {
   items: (state) =>
-    allTasks(state).flatMap(({ spec, design }) =>
+    withSurfacesToShow(state).flatMap(({ spec, design }) =>
       (design?.surfaces ?? [])
         .filter(({ status }) => status === 'pending')
         .map(({ surface }): Showing => ({ kind: 'surface', task: spec.id, surface })),

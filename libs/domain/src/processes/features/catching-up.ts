@@ -10,7 +10,7 @@ import { recheckBase } from '../../work/bases/preflight.ts';
 import { offerDocument } from '../../work/delivery/documents.ts';
 import { offeredChanges } from '../../work/delivery/state.ts';
 import type { Work } from '../../work/history/state.ts';
-import { allTasks, isOver, unusedTaskId } from '../../work/tasks/state.ts';
+import { allTasks, openTasks, unusedTaskId } from '../../work/tasks/state.ts';
 
 const nameOf = (revision: string) => (isCommit(revision) ? revision.slice(0, 10) : revision);
 
@@ -23,8 +23,7 @@ export function nextCatchUp(
   const isUnderWay =
     offeredChanges(state).some(
       ({ change }) => change.content.kind === 'catch_up' && change.repo.name === repo.name,
-    ) ||
-    allTasks(state).some((task) => task.takesIn && task.spec.repo === repo.name && !isOver(task));
+    ) || openTasks(state).some((task) => task.takesIn && task.spec.repo === repo.name);
   if (isUnderWay) return;
   const subject = `Merge ${nameOf(revision)} into ${branch}`;
   const change = { subject, message: subject, body: '', requirements: [] };

@@ -28,7 +28,7 @@ import { finishTask, interrupt } from '../../work/tasks/endings.ts';
 import {
   allTasks,
   isDelivery,
-  isOver,
+  openTasks,
   stands,
   type Task,
   unusedTaskId,
@@ -52,9 +52,7 @@ export function whyNotYet(state: WithAcceptance, feature: Feature): string | und
     return `Waiting for ${code(feature.branch)} to be brought up to date.`;
   // The owner has chosen to land task by task after all, and only documents are on the branch.
   const isAside = !feature.hasTasks && settings.deliver === 'tasks';
-  const open = allTasks(state).filter(
-    (task) => !isOver(task) && !isDelivery(task) && (!isAside || task.duty),
-  );
+  const open = openTasks(state).filter((task) => !isDelivery(task) && (!isAside || task.duty));
   if (open.length > 0) return `Waiting for ${some(open.map(({ spec }) => spec.id))}.`;
   if (isAside) return;
   const isTested = (!runs.lifecycle?.node || isAtReport(state)) && !isOutdated(state);

@@ -7,7 +7,7 @@ import { featureOf, repoOf } from '../../records/project/state.ts';
 import { beginFeature, deliveryOf, evolveFeatures } from '../../work/tasks/features.ts';
 import { offeredChanges } from '../../work/delivery/state.ts';
 import { needsRepo } from '../../work/tasks/route.ts';
-import { allTasks, findTask, isOver, type Task } from '../../work/tasks/state.ts';
+import { allTasks, findTask, isOver, openTasks, type Task } from '../../work/tasks/state.ts';
 import type { WithAcceptance } from '../acceptance/state.ts';
 import type { GitHubTask, WithGitHub } from '../github/state.ts';
 import { nextCatchUp, takeCatchUpReturn } from './catching-up.ts';
@@ -32,7 +32,7 @@ function nextOfRepo(state: WithAcceptance, name: string): Next<WithAcceptance> {
     if (state.settings.deliver !== 'feature') return;
     const isFirst = (task: Task) =>
       task.phase === 'waiting' && task.spec.repo === name && featureFirst(state, task);
-    return allTasks(state).some(isFirst) ? (recorder) => beginFeature(recorder, name) : undefined;
+    return openTasks(state).some(isFirst) ? (recorder) => beginFeature(recorder, name) : undefined;
   }
   if (!repo) return;
   const delivery = deliveryOf(state, feature);

@@ -14,6 +14,7 @@ import {
   isDeliverable,
   isOver,
   openPull,
+  openTasks,
   statusOf,
   taskOf,
 } from '../../work/tasks/state.ts';
@@ -47,7 +48,7 @@ export const issues = {
 function statusLabel(state: WithGitHub, task: GitHubTask): string {
   if (needsAttention(task)) return 'needs-attention';
   if (task.phase !== 'active') {
-    const status = statusOf(state, task);
+    const status = statusOf(task);
     return status === 'ready_for_agent' || status === 'assigned' ? 'ready' : status;
   }
   if (isAwaitingSignOff(state, task)) return 'awaiting-client';
@@ -169,7 +170,7 @@ const syncedMilestone = ({ github }: WithGitHub, repo: string, id: string | unde
   github.milestones.find((each) => each.repo === repo && each.milestone === id);
 
 function wanted(state: WithGitHub, { id, title, goal }: Milestone) {
-  const closed = allTasks(state).every((task) => task.spec.milestone !== id || isOver(task));
+  const closed = !openTasks(state).some(({ spec }) => spec.milestone === id);
   const draft = { key: `${state.id}:${id}`, title: oneLine(title), body: goal, closed };
   return { ...draft, signature: token(JSON.stringify(draft)) };
 }

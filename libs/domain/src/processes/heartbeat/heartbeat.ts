@@ -7,12 +7,13 @@ import { describeSpend } from '../../records/budget/forecast.ts';
 import { notify } from '../../records/conversation/conversation.ts';
 import { engineerOf } from '../../work/tasks/engineer.ts';
 import {
-  allTasks,
   isAwaitingSignOff,
+  stands,
   statusOf,
   tally,
   type Task,
   taskOf,
+  tasksWhere,
 } from '../../work/tasks/state.ts';
 import { describePanel, type WithPanels } from '../specialists/specialists.ts';
 
@@ -36,6 +37,10 @@ export interface WithHeartbeat extends WithPanels {
   heartbeat: Heartbeat;
 }
 
+const inSomeonesHands = tasksWhere(
+  (task) => task.phase === 'active' || statusOf(task) === 'assigned',
+);
+
 const HOUR_MS = 3600_000;
 
 const hoursSince = (now: string, ...times: (string | null | undefined)[]) =>
@@ -51,17 +56,17 @@ export const heartbeatWith = <State extends WithHeartbeat>(
       const { proactive = true, quietHours = server.quietHours, timezone } = state.settings;
       if (!server.proactive || !proactive || state.archived || isQuiet(quietHours, now, timezone))
         return;
-      for (const task of allTasks(state))
+      for (const task of inSomeonesHands(state))
         if (couldStall(state, task)) noteStall(recorder, task, waitOf(state, task));
       sendDigest(recorder);
     },
-    evolve({ heartbeat }, { type, data }, _, time) {
+    evolve({ heartbeat }, { type, data }, before, time) {
       if (type === 'ProjectResumed' || type === 'HoldLifted' || type === 'BudgetSet') {
         heartbeat.releasedAt = time;
       } else if (type === 'DigestSent' || (type === 'RunEnded' && !data.run)) {
         Object.assign(heartbeat, { digestAt: time, news: [] });
       } else if (NEWS.has(type) && 'task' in data && data.task) {
-        if (!heartbeat.news.includes(data.task)) heartbeat.news.push(data.task);
+        if (!before.heartbeat.news.includes(data.task)) heartbeat.news.push(data.task);
       }
     },
   }) satisfies Process<State>;
@@ -69,7 +74,7 @@ export const heartbeatWith = <State extends WithHeartbeat>(
 /** Someone has it, and nothing that the owner already knows of is in their way. */
 function couldStall(state: WithHeartbeat, task: Task): boolean {
   const engineer = engineerOf(state, task);
-  const assigned = !engineer && statusOf(state, task) === 'assigned';
+  const assigned = !engineer && statusOf(task) === 'assigned';
   if (!assigned && (task.phase !== 'active' || isAwaitingSignOff(state, task))) return false;
   return !obstacleTo(state, 'RunTurn', engineer?.provider);
 }

@@ -16,7 +16,7 @@ import { mainBase, mainRepo, type ProjectRepo, repoOf } from '../../records/proj
 import { findBase } from '../../work/bases/state.ts';
 import type { Work } from '../../work/history/state.ts';
 import { isSame } from '../../work/settings/changes.ts';
-import { allTasks, findTask, isDelivery, isOver } from '../../work/tasks/state.ts';
+import { findTask, hasOpenTasks, isDelivery } from '../../work/tasks/state.ts';
 import type { WithAcceptance } from '../acceptance/state.ts';
 import { noteCorrection } from './corrections.ts';
 
@@ -28,7 +28,7 @@ const hasWork = (state: WithAcceptance) =>
   state.acceptance.proofs.some(({ checks }) => checks.length > 0) ||
   Object.values(state.runs).some((run) => run?.node) ||
   state.conversation.unheard.length > 0 ||
-  !allTasks(state).every(isOver);
+  hasOpenTasks(state);
 
 export const learning = {
   items: ({ repos }) => repos,

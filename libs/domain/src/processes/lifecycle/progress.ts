@@ -7,7 +7,13 @@ import { findMilestone } from '../../records/plan/state.ts';
 import { unpushed } from '../../work/delivery/pushes.ts';
 import { offeredChanges } from '../../work/delivery/state.ts';
 import type { Work } from '../../work/history/state.ts';
-import { allTasks, isOver, isWorkOver, statusOf } from '../../work/tasks/state.ts';
+import {
+  allTasks,
+  cancelledTasks,
+  isWorkOver,
+  openTasks,
+  statusOf,
+} from '../../work/tasks/state.ts';
 import { withCaveats } from '../../work/tasks/summary.ts';
 import { type Action, byJob, ownersModel } from '../runs/actions.ts';
 import { currentRun, delegatedRun } from './delegation.ts';
@@ -23,8 +29,8 @@ export function isSettled(state: Work): boolean {
 
 /** Tasks that the plan still has, and that were given up. */
 const cancelledIn = (state: Work, milestone: string) =>
-  allTasks(state).flatMap(({ spec, phase, retired }) =>
-    spec.milestone === milestone && phase === 'cancelled' && !retired ? spec.id : [],
+  cancelledTasks(state).flatMap(({ spec, retired }) =>
+    spec.milestone === milestone && !retired ? spec.id : [],
   );
 
 /** Those that are not finished, but for any that has been told of as cut short, and still is so. */
@@ -35,10 +41,12 @@ const openMilestones = (state: Work): Milestone[] =>
     .map(({ id, title, goal }) => ({ id, title, goal }));
 
 const openTasksIn = (state: Work, milestone: string) =>
-  allTasks(state).filter((task) => task.spec.milestone === milestone && !isOver(task)).length;
+  openTasks(state).filter(({ spec }) => spec.milestone === milestone).length;
 
 export const milestonesJustEnded = (state: Work) =>
-  openMilestones(state).filter(({ id }) => openTasksIn(state, id) === 0);
+  openMilestones(state).filter(
+    ({ id }) => !openTasks(state).some(({ spec }) => spec.milestone === id),
+  );
 
 function recordProgress(recorder: Recorder<Work>, ended: Milestone[], maySettle: boolean): Writes {
   for (const { id: milestone } of ended) {
@@ -95,7 +103,7 @@ export const progressActions: Record<string, Action<Work>> = {
         .filter(({ spec }) => spec.milestone === milestone.id)
         .map((task) => ({
           title: task.spec.title,
-          status: statusOf(state, task),
+          status: statusOf(task),
           summary: withCaveats({ ...task, summary: task.reviews.at(-1)?.summary ?? task.summary }),
         }));
       return { model: ownersModel(state), milestone, tasks };

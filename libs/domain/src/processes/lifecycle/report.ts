@@ -20,7 +20,14 @@ import { isReverted } from '../../work/history/reverts.ts';
 import { simulatedParts } from '../../work/history/labels.ts';
 import { describeCaveats } from '../../work/tasks/caveats.ts';
 import { describeFailingTest } from '../../work/tasks/failing-test.ts';
-import { allTasks, isDelivery, stands, tally, type Task } from '../../work/tasks/state.ts';
+import {
+  cancelledTasks,
+  isDelivery,
+  stands,
+  tally,
+  type Task,
+  tasksWhere,
+} from '../../work/tasks/state.ts';
 import { isRequested } from '../acceptance/running.ts';
 import { ownProofs, type WithAcceptance } from '../acceptance/state.ts';
 import { fails } from '../acceptance/verdicts.ts';
@@ -32,8 +39,11 @@ type Facts = Omit<ReportView, 'status' | 'text'>;
 const TASKS_SHOWN = 50;
 const TESTER = 'tester';
 
-const doneTasks = (state: WithAcceptance) =>
-  allTasks(state).filter((task) => stands(task) && !isDelivery(task));
+const doneTasks = tasksWhere((task) => stands(task) && !isDelivery(task));
+const withCaveats = tasksWhere(
+  (task) => stands(task) && !isDelivery(task) && task.caveats.length > 0,
+);
+const revertedTasks = tasksWhere(({ revertedBy, reverts }) => revertedBy && !reverts);
 
 export function reportOf(state: WithAcceptance): Omit<ReportView, 'status'> {
   const facts = factsOf(state);
@@ -96,7 +106,7 @@ function factsOf(state: WithAcceptance): Facts {
       problem: acceptance.last?.problem ?? null,
     },
     caveats: [
-      ...doneTasks(state).flatMap(({ spec, caveats }) =>
+      ...withCaveats(state).flatMap(({ spec, caveats }) =>
         caveats.map((text) => ({ task: spec.id, text })),
       ),
       ...acceptance.caveats.map((text) => ({ task: TESTER, text })),
@@ -181,13 +191,9 @@ function describeResult(state: WithAcceptance, facts: Facts, part?: Part): strin
   const { requirements, checking } = facts;
   const written = z.array(z.string()).safeParse(state.runs.lifecycle?.channels.summaries).data;
   const summaries = isReverted(state) ? [] : (written ?? []);
-  const done = (part?.tasks ?? doneTasks(state)).map(describeTask);
-  const reverted = allTasks(state).flatMap(({ spec, revertedBy, reverts }) =>
-    revertedBy && !reverts ? spec.id : [],
-  );
-  const cancelled = allTasks(state).flatMap(({ spec, phase }) =>
-    phase === 'cancelled' ? spec.id : [],
-  );
+  const done = part?.tasks ?? doneTasks(state);
+  const reverted = revertedTasks(state).map(({ spec }) => spec.id);
+  const cancelled = cancelledTasks(state).map(({ spec }) => spec.id);
   const hasRun = requirements.some(({ checks }) => checks.some(({ now }) => now));
   return paragraphs(
     `# ${facts.title}: ${facts.headline}`,
@@ -202,7 +208,7 @@ function describeResult(state: WithAcceptance, facts: Facts, part?: Part): strin
     state.tasks.ids.length > 0 && `## ${tally(state)}`,
     ...summaries,
     part && done.length > 0 && 'Since the last report:',
-    bullets(done.slice(0, TASKS_SHOWN)),
+    bullets(done.slice(0, TASKS_SHOWN).map(describeTask)),
     done.length > TASKS_SHOWN && `And ${done.length - TASKS_SHOWN} more.`,
     reverted.length > 0 && `Reverted: ${some(reverted, 20)}.`,
     cancelled.length > 0 && `Cancelled: ${some(cancelled, 20)}.`,

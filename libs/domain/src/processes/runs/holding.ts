@@ -7,7 +7,7 @@ import { tell } from '../../records/conversation/conversation.ts';
 import { awaitingAnswer, conversationQuestion } from '../../records/questions/questions.ts';
 import type { Work } from '../../work/history/state.ts';
 import type { Stage } from '../../work/stages/stage.ts';
-import { allTasks, isOver, type Task } from '../../work/tasks/state.ts';
+import { hasOpenTasks, type Task } from '../../work/tasks/state.ts';
 import { actionOf, TEST_PRODUCT } from './runs.ts';
 
 /** Whether the run is at a question, or can come to one before it next waits for the tasks. */
@@ -34,7 +34,7 @@ export const approvalStage: Stage = { shows: 'awaiting_client', next: approvalWa
 /** A "no" that ends the run would otherwise let go the very tasks that it was to hold. */
 export function pauseIfDeclined(recorder: Recorder<Work>, { declined }: Run): void {
   const { state } = recorder;
-  if (!declined || state.paused || allTasks(state).every(isOver)) return;
+  if (!declined || state.paused || !hasOpenTasks(state)) return;
   recorder.emit('ProjectPaused', {});
   const how = `If you want its tasks to run after all, \`bloom resume ${state.id}\` starts them.`;
   tell(recorder, 'bloom', `You said no, so the project is paused. ${how}`);

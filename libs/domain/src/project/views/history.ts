@@ -11,7 +11,7 @@ import { proofView } from '../../processes/acceptance/views.ts';
 import { builtOn, namesOurs, onRecord } from '../../processes/decisions/binding.ts';
 import { requestOf } from '../../processes/lifecycle/small-fix.ts';
 import { isSimulated } from '../../work/history/labels.ts';
-import { allTasks, stands, statusOf, taskOf } from '../../work/tasks/state.ts';
+import { allTasks, placeOf, stands, statusOf, taskOf, tasksWhere } from '../../work/tasks/state.ts';
 import type { ProjectState } from '../state.ts';
 
 function summaryOf(state: ProjectState, proof: Proof): ProofSummary {
@@ -35,13 +35,15 @@ function today(state: ProjectState, then: Requirement) {
   return { now: proof?.requirement.text ?? null, proof: stands ? summaryOf(state, proof) : null };
 }
 
+const followingTasks = tasksWhere(
+  ({ spec, reverts, phase }) => (spec.follows ?? reverts) && phase !== 'cancelled',
+);
+
 /** Oldest first. */
 export function landingViews(state: ProjectState): LandingView[] {
   const records = decisionViews(state);
-  const followers = allTasks(state).filter(
-    ({ spec, reverts, phase }) => (spec.follows ?? reverts) && phase !== 'cancelled',
-  );
-  const order = (id: string) => state.tasks.ids.indexOf(id);
+  const followers = followingTasks(state);
+  const order = (id: string) => placeOf(state, id);
 
   return state.history.landings.map(({ fingerprints, ...landing }) => {
     const task = taskOf(state, landing.task);
@@ -123,12 +125,7 @@ export function graphView(state: ProjectState): GraphView {
 
   for (const task of allTasks(state)) {
     const { id, title, requirements, dependsOn, follows = task.reverts?.task } = task.spec;
-    const node = graph.node(
-      'task',
-      id,
-      title,
-      task.revertedBy ? 'reverted' : statusOf(state, task),
-    );
+    const node = graph.node('task', id, title, task.revertedBy ? 'reverted' : statusOf(task));
     graph.edges(node, 'serves', 'requirement', requirements);
     graph.edges(node, 'depends_on', 'task', dependsOn);
     graph.edges(node, 'follows', 'task', follows ? [follows] : []);

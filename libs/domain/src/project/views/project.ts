@@ -12,6 +12,7 @@ import { pendingJobs } from '../../kernel/jobs.ts';
 import { proofCounts, proofHeadline } from '../../processes/acceptance/views.ts';
 import { changeRequests } from '../../processes/change-requests/change-requests.ts';
 import { gateOf } from '../../processes/github/stages.ts';
+import type { GitHubTask } from '../../processes/github/state.ts';
 import { howToTakeUp, lifecycle } from '../../processes/lifecycle/lifecycle.ts';
 import { shownPlan } from '../../processes/lifecycle/plan-document.ts';
 import { isSettled } from '../../processes/lifecycle/progress.ts';
@@ -28,14 +29,16 @@ import { simulatedParts } from '../../work/history/labels.ts';
 import { isReverted } from '../../work/history/reverts.ts';
 import {
   activeTasks,
-  allTasks,
+  hasOpenTasks,
   isDelivery,
   isOver,
+  openTasks,
   statusOf,
   tally,
   tallyCounts,
-  unmetDependencies,
+  tasksWhere,
 } from '../../work/tasks/state.ts';
+import { remembered } from '../../work/tasks/pages.ts';
 import { describeJob, reasonOf, waitingOn } from '../../work/tasks/waiting.ts';
 import { tasks } from '../stages.ts';
 import type { ProjectState } from '../state.ts';
@@ -57,9 +60,7 @@ function projectStatus(state: ProjectState): ProjectStatus {
   if (!run?.node && isSettled(state) && !talking && !isLanding)
     return isReverted(state) ? 'reverted' : isEmpty ? 'idle' : 'done';
   if (state.paused) return 'paused';
-  return isPlanning(state) || (state.proposal && allTasks(state).every(isOver))
-    ? 'planning'
-    : 'building';
+  return isPlanning(state) || (state.proposal && !hasOpenTasks(state)) ? 'planning' : 'building';
 }
 
 /** Something will happen by itself: a job, a merge, or the end of a provider's limit. */
@@ -71,9 +72,8 @@ function isMoving(state: ProjectState, jobs = pendingJobs(state)): boolean {
     ({ waitingFor, returned }) => !waitingFor && !returned,
   );
   const limited = !state.paused && state.budget.holds.some(({ kind }) => kind === 'limit');
-  const checking = allTasks(state).some(
-    (task) =>
-      task.phase === 'active' && task.progress.handedIn && gateOf(state, task)?.forPeople === false,
+  const checking = activeTasks(state).some(
+    (task) => task.progress.handedIn && gateOf(state, task)?.forPeople === false,
   );
   return working || merging || limited || checking || memoryWait(state) !== undefined;
 }
@@ -96,7 +96,7 @@ function projectWait(state: ProjectState, moving: boolean): string | null {
   const question = questions.find(({ type }) => type !== 'todo');
   if (question) return awaitingAnswer(question);
   if (isDeclined(state)) return `It was declined. ${howToTakeUp(state)}`;
-  const delivery = allTasks(state).find((task) => isDelivery(task) && task.phase === 'active');
+  const delivery = activeTasks(state).find(isDelivery);
   const awaited = delivery && tasks.waitOf(state, delivery);
   if (awaited) return awaited;
   const provider = modelFor(state.settings, 'product-owner')?.provider;
@@ -110,8 +110,8 @@ function projectWait(state: ProjectState, moving: boolean): string | null {
     reasonOf(state, changeRequests.next(state)) ??
     reasonOf(state, job && waitingOn(state, job));
   if (reason ?? moving) return reason;
-  const open = allTasks(state).filter((task) => !isOver(task));
-  const first = open.find((task) => unmetDependencies(state, task).length === 0) ?? open[0];
+  const open = openTasks(state);
+  const first = open.find(({ unmet }) => unmet === 0) ?? open[0];
   return first ? `${first.spec.id}: ${tasks.waitOf(state, first)}` : null;
 }
 
@@ -127,11 +127,13 @@ function composing(state: ProjectState): string | null {
   return base && awaitsUncheckedDocument(state, base) ? 'commit the PRD' : null;
 }
 
+const withPanels = tasksWhere(({ panel }: GitHubTask) => panel);
+
 const PENDING = ['pending', 'asked'];
 
 function specialistTallies(state: ProjectState): ProjectView['specialists'] {
   // Nothing is pending on a task that is over, whoever has not answered.
-  const all = allTasks(state).flatMap((task) =>
+  const all = withPanels(state).flatMap((task) =>
     (task.panel?.results ?? []).filter(({ status }) => !isOver(task) || !PENDING.includes(status)),
   );
   return state.settings.specialists.map((specialist) => {
@@ -149,14 +151,22 @@ function specialistTallies(state: ProjectState): ProjectView['specialists'] {
   });
 }
 
+const BY_STATUS = TaskStatus.options.map(
+  (status) => [status, tasksWhere((task) => statusOf(task) === status)] as const,
+);
+
+const latest = (times: string[]) => times.reduce((last, time) => (time > last ? time : last), '');
+const lastDoneIn = remembered((page: GitHubTask[]) =>
+  latest(page.map(({ completedAt = '' }) => completedAt)),
+);
+
 export function projectView(state: ProjectState): ProjectView {
   const { id, name, owner, settings, budget, plan } = state;
   const status = projectStatus(state);
   const moving = isMoving(state);
   const taskCounts = Object.fromEntries(
-    TaskStatus.options.map((each) => [each, 0]),
+    BY_STATUS.map(([each, tasksOf]) => [each, tasksOf(state).length]),
   ) as ProjectView['taskCounts'];
-  for (const task of allTasks(state)) taskCounts[statusOf(state, task)]++;
   return {
     id,
     name,
@@ -193,11 +203,7 @@ export function projectView(state: ProjectState): ProjectView {
     tally: tally(state),
     tallyCounts: tallyCounts(state),
     working: activeTasks(state).filter((task) => tasks.waitOf(state, task) === null).length,
-    lastDoneAt: allTasks(state).reduce<string | null>(
-      (last, { completedAt = null }) =>
-        completedAt && completedAt > (last ?? '') ? completedAt : last,
-      null,
-    ),
+    lastDoneAt: latest(state.tasks.pages.map(lastDoneIn)) || null,
     proofCounts: proofCounts(state),
     proofHeadline: proofHeadline(state),
     openQuestions: state.archived ? 0 : state.questions.open.length,

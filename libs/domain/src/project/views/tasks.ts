@@ -1,13 +1,26 @@
 import { caveatsOf, type TaskView } from '@bloom/contracts';
+import { pendingJobs } from '../../kernel/jobs.ts';
 import { bullets, oneLine, paragraphs } from '../../kernel/wording.ts';
 import type { GitHubTask } from '../../processes/github/state.ts';
 import { describeSpend } from '../../records/budget/forecast.ts';
 import { renderPrd } from '../../records/plan/documents.ts';
+import { offeredChanges } from '../../work/delivery/state.ts';
 import { isSimulated } from '../../work/history/labels.ts';
 import { describeCaveats } from '../../work/tasks/caveats.ts';
 import { needsAttention } from '../../work/tasks/evolve.ts';
+import { changedItems } from '../../work/tasks/pages.ts';
 import { routeOf } from '../../work/tasks/route.ts';
-import { allTasks, isDeliverable, statusOf, tally } from '../../work/tasks/state.ts';
+import {
+  allTasks,
+  dependentsOf,
+  findTask,
+  isDeliverable,
+  placeOf,
+  readyToStart,
+  statusOf,
+  tally,
+  tasksUnderWay,
+} from '../../work/tasks/state.ts';
 import { tasks } from '../stages.ts';
 import type { ProjectState } from '../state.ts';
 
@@ -15,9 +28,53 @@ export function taskViews(state: ProjectState): TaskView[] {
   return allTasks(state).map((task, order) => taskView(state, task, order));
 }
 
+/** A task that is over, or that waits for its dependencies, shows nothing of these but what names it. */
+const BUSY_PARTS = new Set<string>([
+  'tasks',
+  'jobs',
+  'questions',
+  'delivery',
+  'budget',
+  'conversation',
+  'heartbeat',
+  'history',
+  'ran',
+  'workspaces',
+  'bases',
+  'acceptance',
+] satisfies (keyof ProjectState)[]);
+
+/** Every view that differs from `before`'s, and some that do not. */
+export function changedTaskViews(before: ProjectState, state: ProjectState): TaskView[] {
+  const parts = Object.keys({ ...before, ...state }) as (keyof ProjectState)[];
+  if (parts.some((part) => !BUSY_PARTS.has(part) && before[part] !== state[part]))
+    return taskViews(state);
+  const changed = changedItems(before.tasks.pages, state.tasks.pages);
+  const moved = changed.filter(({ spec, phase }) => findTask(before, spec.id)?.phase !== phase);
+  const [spent, spentBefore] = [state.budget.byTask, before.budget.byTask];
+  const named = [
+    ...[before, state].flatMap((each) => [
+      ...pendingJobs(each).map(({ purpose }) => ('task' in purpose ? purpose.task : undefined)),
+      ...each.questions.open.map(({ task }) => task),
+      ...offeredChanges(each).map(({ change }) => change.task),
+    ]),
+    ...(spent === spentBefore
+      ? []
+      : Object.keys(spent).filter((id) => spent[id] !== spentBefore[id])),
+  ];
+  const touched = new Set([
+    ...changed,
+    ...moved.flatMap(({ spec }) => dependentsOf(state, spec.id)),
+    ...named.flatMap((id) => findTask(state, id) ?? []),
+    ...tasksUnderWay(state),
+    ...readyToStart(state),
+  ]);
+  return [...touched].map((task) => taskView(state, task, placeOf(state, task.spec.id)));
+}
+
 function taskView(state: ProjectState, task: GitHubTask, order: number): TaskView {
   const { spec, agent, verification, issue, pull, work, progress } = task;
-  const status = statusOf(state, task);
+  const status = statusOf(task);
   const route = isDeliverable(task) ? undefined : routeOf(state, task);
   return {
     id: spec.id,

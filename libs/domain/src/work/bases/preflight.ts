@@ -23,7 +23,7 @@ import {
 import { offeredChanges } from '../delivery/state.ts';
 import { isSame } from '../settings/changes.ts';
 import { routeOf } from '../tasks/route.ts';
-import { allTasks, findTask, isOver, type Task } from '../tasks/state.ts';
+import { allTasks, findTask, hasOpenTasks, isOver, stands, type Task } from '../tasks/state.ts';
 import { waitingOn } from '../tasks/waiting.ts';
 import { describeBehind } from './describe.ts';
 import { type Base, findBase, type WithBases } from './state.ts';
@@ -36,7 +36,7 @@ export const preflight = {
   /** With no plan to approve and no task to build, a base is nobody's concern. */
   prune(recorder) {
     const { state } = recorder;
-    if (isPlanning(state) || !allTasks(state).every(isOver)) return;
+    if (isPlanning(state) || hasOpenTasks(state)) return;
     cancelJobs(recorder, ({ purpose }) => purpose.kind === 'base' || purpose.kind === 'upstream');
     withdrawQuestions(
       recorder,

@@ -13,7 +13,7 @@ import { giveUp, sendBack } from '../tasks/endings.ts';
 import { engineerOf } from '../tasks/engineer.ts';
 import { hostsQuestion } from '../tasks/hosts.ts';
 import { routeOf } from '../tasks/route.ts';
-import { allTasks, isOver, type Task, taskOf, unusedTaskId } from '../tasks/state.ts';
+import { openTasks, stands, type Task, taskOf, unusedTaskId } from '../tasks/state.ts';
 import { describeRedBase, describeRemedy } from './describe.ts';
 import {
   baseOf,
@@ -65,9 +65,7 @@ export const redBases = {
 } satisfies Process<WithBases, Base>;
 
 const tasksOn = (state: WithBases, at: Branch) =>
-  allTasks(state).filter(
-    (task) => !isOver(task) && routeOf(state, task) && isBranch(at)(baseOf(state, task)),
-  );
+  openTasks(state).filter((task) => routeOf(state, task) && isBranch(at)(baseOf(state, task)));
 
 const parkedOn = (state: WithBases, at: Branch) =>
   tasksOn(state, at).filter(

@@ -3,7 +3,8 @@ import { DESIGNER, modelFor, programOf, testerOf } from '@bloom/contracts';
 import { evolveBy } from '../../kernel/recorder.ts';
 import { isReviewed } from '../../records/project/state.ts';
 import { engineerOf } from '../tasks/engineer.ts';
-import { allTasks, isOver, type Task, taskOf } from '../tasks/state.ts';
+import { remembered } from '../tasks/pages.ts';
+import { isOver, type Task, taskOf, tasksWhere } from '../tasks/state.ts';
 import { sessionOf } from '../workspaces/sessions.ts';
 import type { Session } from '../workspaces/state.ts';
 import type { Work } from './state.ts';
@@ -13,25 +14,27 @@ export interface Ran {
   fakeModel: boolean;
   simulator: boolean;
   simulatedTester?: boolean;
-  /** Whether the last turn was simulated, by `turnsOf` a task or a session. */
-  turns: Record<string, boolean>;
+  /** By session: whether its last turn was simulated. */
+  sessions: Record<string, boolean>;
 }
 
-const turnsOf = (whose: { task: string } | { session: string }) =>
-  'task' in whose ? `task ${whose.task}` : `session ${whose.session}`;
-
-export const evolveRan = evolveBy<Ran, Work>({
-  JobRequested({ type, purpose, provider }, ran, { before }) {
+export const evolveRan = evolveBy<Work, Work>({
+  JobRequested({ type, purpose, provider }, state, { before }) {
     if (provider === undefined) return;
+    const { ran } = state;
     const isFake = type !== 'RunTurn' && provider === 'fake';
     ran.fakeModel ||= isFake;
     if (purpose.kind === 'tester')
       ran.simulatedTester ||= testerOf(before.settings)?.program.kind === 'simulator';
     if (purpose.kind !== 'task' && purpose.kind !== 'session') return;
-    if (type === 'DrawStudies') ran.turns[turnsOf(purpose)] = isFake;
+    const label = (simulated: boolean) => {
+      if (purpose.kind === 'task') taskOf(state, purpose.task).simulated = simulated;
+      else ran.sessions[purpose.session] = simulated;
+    };
+    if (type === 'DrawStudies') label(isFake);
     if (type !== 'RunTurn') return;
     const { agent } = 'task' in purpose ? taskOf(before, purpose.task) : sessionOf(before, purpose);
-    ran.turns[turnsOf(purpose)] = isSimulator(before, agent);
+    label(isSimulator(before, agent));
     ran.simulator ||= isSimulator(before, agent);
   },
 });
@@ -39,25 +42,34 @@ export const evolveRan = evolveBy<Ran, Work>({
 const isSimulator = ({ settings }: Work, agent: string | null | undefined) =>
   programOf(settings, agent ?? '')?.kind === 'simulator';
 
-export function isSimulated(state: Work, { spec, agent }: Task): boolean {
-  const ran = state.ran.turns[turnsOf({ task: spec.id })];
+export function isSimulated(state: Work, { simulated: ran, agent }: Task): boolean {
   if (agent !== DESIGNER) return ran ?? isSimulator(state, agent);
   return ran ?? modelFor(state.settings, 'designer')?.provider === 'fake';
 }
 
 export const isSimulatedSession = (state: Work, { id, agent }: Session) =>
-  state.ran.turns[turnsOf({ session: id })] ?? isSimulator(state, agent);
+  state.ran.sessions[id] ?? isSimulator(state, agent);
+
+const leftForAgents = tasksWhere((task) => !isOver(task) && task.spec.doneBy === 'agent');
+
+const leftForSimulator = remembered((settings: Work['settings']) =>
+  tasksWhere(
+    (task) =>
+      !isOver(task) &&
+      task.spec.doneBy === 'agent' &&
+      engineerOf({ settings }, task)?.program?.kind === 'simulator',
+  ),
+);
 
 export function simulatedParts(state: Work): string[] {
   const { settings, ran, runs } = state;
-  const tasks = allTasks(state);
-  const left = tasks.filter((task) => !isOver(task) && task.spec.doneBy === 'agent');
-  const isNew = tasks.length === 0 && Object.keys(ran.turns).length === 0;
+  const left = leftForAgents(state);
+  const isNew = state.tasks.ids.length === 0 && Object.keys(ran.sessions).length === 0;
   const needsModel =
     isNew || Boolean(runs.lifecycle?.node) || (left.length > 0 && isReviewed(state));
   const willSimulate = isNew
     ? isSimulator(state, settings.defaultAgent)
-    : left.some((task) => engineerOf(state, task)?.program?.kind === 'simulator');
+    : leftForSimulator(settings)(state).length > 0;
   return [
     (ran.fakeModel || (needsModel && settings.model?.provider === 'fake')) && 'fake model',
     (ran.simulator || willSimulate) && 'simulated engineer',

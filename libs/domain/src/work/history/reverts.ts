@@ -12,6 +12,7 @@ import {
   stands,
   type Task,
   taskOf,
+  tasksWhere,
   unusedTaskId,
 } from '../tasks/state.ts';
 import type { Work } from './state.ts';
@@ -122,14 +123,15 @@ export const evolveReverts = evolveBy<Work, Work>({
   },
 });
 
+const undoneTasks = tasksWhere(({ revertedBy }) => revertedBy);
+
 /** The project had landed something, and all of that has been taken out. */
 export function isReverted(state: Work): boolean {
-  const tasks = allTasks(state);
   const { withdrawal } = state.history;
   if (withdrawal)
     return withdrawal.tasks?.every((id) => taskOf(state, id).phase === 'done') ?? false;
   return (
-    tasks.some(({ revertedBy }) => revertedBy) && !tasks.some((task) => stands(task) && !task.duty)
+    undoneTasks(state).length > 0 && !allTasks(state).some((task) => stands(task) && !task.duty)
   );
 }
 

@@ -1,5 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { givenTasks } from '../../fixtures/story.ts';
+import { findTask } from '../tasks/state.ts';
 
 const turns = (...ids) => ids.map((id) => `RunTurn ${id}`);
 
@@ -27,7 +28,7 @@ describe('starting tasks', () => {
     ]);
     story.finish('RunTurn foot');
 
-    const seen = [...story.git.patches(story.state.tasks.byId.foot.turnWork.head)];
+    const seen = [...story.git.patches(findTask(story.state, 'foot').turnWork.head)];
     expect(seen.map((patch) => patch.split(':')[1]).sort()).toEqual([
       'foot',
       'left',

@@ -15,14 +15,18 @@ import {
   type Planned,
   roleFor,
 } from '../tasks/engineer.ts';
+import { remembered } from '../tasks/pages.ts';
 import { pathsOverlap } from '../tasks/paths.ts';
 import type { Route } from '../tasks/route.ts';
 import {
   activeTasks,
-  allTasks,
   findTask,
   isAwaitingSignOff,
+  isOver,
+  isReady,
+  readyToStart,
   type Task,
+  tasksWhere,
   unmetDependencies,
 } from '../tasks/state.ts';
 
@@ -44,28 +48,40 @@ function hasFreeSlot(state: Work): boolean {
 const sharePaths = ({ spec: a }: Task, { spec: b }: Task) =>
   a.repo === b.repo && pathsOverlap(a.paths, b.paths);
 
-/** Those whose dependencies are done: the longest chain first, but last those that would share paths. */
-export function readyTasks(state: Work): Task[] {
-  const isFull = !hasFreeSlot(state);
-  const needsSlot = (task: Task) =>
-    task.spec.doneBy === 'agent' &&
-    engineerOf(state, task) &&
-    candidatesFor(state, task).length === 0;
-  const ready = allTasks(state).filter(
+const readyWithoutSlot = remembered((settings: Work['settings']) =>
+  tasksWhere(
     (task) =>
-      task.phase === 'waiting' &&
-      unmetDependencies(state, task).length === 0 &&
-      !(isFull && needsSlot(task)),
-  );
-  const taken = activeTasks(state);
+      isReady(task) &&
+      (task.spec.doneBy !== 'agent' ||
+        !engineerOf({ settings }, task) ||
+        candidatesFor({ settings }, task).length > 0),
+  ),
+);
+
+/**
+ * Those whose dependencies are done: the longest chain first, but last those that would share paths.
+ * It ends once the last slot is taken. Asked again, it gives only those that need none.
+ */
+export function* readyTasks(state: Work, latest: () => Work): Generator<string> {
+  const hadSlot = hasFreeSlot(state);
+  const ready = hadSlot ? readyToStart(state) : readyWithoutSlot(state.settings)(state);
+  const taken = [...activeTasks(state)];
   const most = taken.length + state.settings.maxAgents;
-  const [apart, overlapping]: [Task[], Task[]] = [[], []];
+  const overlapping: Task[] = [];
+  const hasFilled = () => hadSlot && !hasFreeSlot(latest());
   for (const task of byRank(state, ready)) {
-    const overlaps = taken.some((other) => sharePaths(task, other));
-    (overlaps ? overlapping : apart).push(task);
-    if (!overlaps && taken.length < most) taken.push(task);
+    if (taken.some((other) => sharePaths(task, other))) {
+      overlapping.push(task);
+      continue;
+    }
+    if (taken.length < most) taken.push(task);
+    yield task.spec.id;
+    if (hasFilled()) return;
   }
-  return [...apart, ...overlapping];
+  for (const task of overlapping) {
+    yield task.spec.id;
+    if (hasFilled()) return;
+  }
 }
 
 export function dependencyWait(state: Work, task: Task): Next<Work> {
@@ -125,12 +141,14 @@ function rivalWait(state: Work, { spec: { repo, branch } }: Task, { lane }: Engi
 }
 
 /** Who could be given this task. None where it names its own agent, or the team has no such role. */
-export function candidatesFor({ settings }: Work, task: Planned): Collaborator[] {
+export function candidatesFor({ settings }: Pick<Work, 'settings'>, task: Planned): Collaborator[] {
   const { doneBy, agent, agentName } = task.spec;
   if (doneBy !== 'agent' || (task.assignedTo ?? agent ?? agentName) !== undefined) return [];
   const team = settings.defaultAgent === EXTERNAL ? peopleOf(settings) : settings.collaborators;
   return team.filter(({ role }) => role === roleFor(task));
 }
+
+const assigned = tasksWhere((task) => task.assignedTo && !isOver(task));
 
 /** The one rule that assigns: a ready task goes to whoever of its role has most room. */
 export function assignment(
@@ -145,7 +163,7 @@ export function assignment(
     other.phase === 'active'
       ? !other.progress.handedIn || (other.agent === null && !isWithOthers(other))
       : other.phase === 'waiting';
-  const held = allTasks(state).filter((other) => other.assignedTo && isLoad(other));
+  const held = assigned(state).filter(isLoad);
   const share = ({ name, capacity }: Collaborator) =>
     held.filter(({ assignedTo }) => assignedTo === name).length / capacity;
   const [chosen] = team.toSorted((a, b) => share(a) - share(b));

@@ -14,12 +14,12 @@ import { editPlan } from '../tasks/edits.ts';
 import { giveUp, refuseWork, sendBack } from '../tasks/endings.ts';
 import { needsRepo, type Route, routeOf } from '../tasks/route.ts';
 import {
-  allTasks,
   isAwaitingSignOff,
   isOver,
   purposeOf,
   type Task,
   taskOf,
+  tasksUnderWay,
 } from '../tasks/state.ts';
 import { askAboutBlocked } from '../tasks/stranded.ts';
 import { reasonOf, waitingOn } from '../tasks/waiting.ts';
@@ -101,12 +101,8 @@ export function tasksWith<T extends Task, State extends Work<T>>(rules: TaskRule
     else recorder.emit('WorkSignedOff', { task: id, by: answer.by });
   }
 
-  const isUnderWay = ({ phase, imported }: Task) =>
-    ['active', 'blocked'].includes(phase) || !imported;
-  const idsOf = (tasks: Task[]) => tasks.map(({ spec }) => spec.id);
-
   const underWay = {
-    items: (state) => idsOf(byRank(state, allTasks(state).filter(isUnderWay))),
+    items: (state) => byRank(state, tasksUnderWay(state)).map(({ spec }) => spec.id),
     next,
     jobs: {
       task: {
@@ -144,7 +140,7 @@ export function tasksWith<T extends Task, State extends Work<T>>(rules: TaskRule
   return {
     underWay,
     /** A process of its own, so that work under way is served first. */
-    ready: { items: (state) => idsOf(readyTasks(state)), next } satisfies Process<State, string>,
+    ready: { items: readyTasks, next } satisfies Process<State, string>,
     /** Null for a task that is moving or over. */
     waitOf: (state: State, task: Task) =>
       isOver(task) ? null : reasonOf(state, next(state, task.spec.id)),

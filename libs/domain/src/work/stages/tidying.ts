@@ -5,23 +5,22 @@ import { notify } from '../../records/conversation/conversation.ts';
 import { branchPrefix, workBranch } from '../../records/project/state.ts';
 import type { Work } from '../history/state.ts';
 import { routeOf } from '../tasks/route.ts';
-import { allTasks, isDelivery, type Task, taskOf } from '../tasks/state.ts';
+import { allTasks, isDelivery, type Task, taskOf, tasksWhere } from '../tasks/state.ts';
 import { findWorkspace, isUsedByPerson } from '../workspaces/state.ts';
 import { takeStep } from '../workspaces/steps.ts';
 
+const untidyTasks = tasksWhere(({ leftover }) => leftover);
+
 /** Only a task that is done is cleared away, and each job refuses whatever exists nowhere else. */
 export const tidying = {
-  items: (state) =>
-    state.settings.autoCleanupMerged === false
-      ? []
-      : allTasks(state).filter(({ leftover }) => leftover),
+  items: (state) => (state.settings.autoCleanupMerged === false ? [] : untidyTasks(state)),
   next(state, task) {
     const workspace = findWorkspace(state, task.workspace?.id);
     if (!task.imported || !routeOf(state, task) || (workspace && isUsedByPerson(workspace))) return;
     // The other tasks' branches are known to be merged by the feature's, so that goes last.
     const isUntidy = ({ leftover, gatheredOn, workspace }: Task) =>
       leftover && !workspace && gatheredOn === task.spec.branch;
-    if (isDelivery(task) && allTasks(state).some(isUntidy)) return;
+    if (isDelivery(task) && untidyTasks(state).some(isUntidy)) return;
     const type = task.leftover?.stage === 'workspace' ? 'RemoveWorkspace' : 'TidyBranches';
     return { job: { type, purpose: { kind: 'tidy', task: task.spec.id } } };
   },
@@ -40,12 +39,14 @@ export const tidying = {
         const last = targets.at(-1) ?? targets[0];
         const { pull } = task;
         const named = task.spec.branch;
-        const stillUsed = allTasks(state).some(
-          ({ spec, phase }) =>
-            phase !== 'done' &&
-            spec.repo === repo.name &&
-            [spec.branch, spec.base, spec.mergeInto].includes(named),
-        );
+        const stillUsed =
+          named &&
+          allTasks(state).some(
+            ({ spec, phase }) =>
+              phase !== 'done' &&
+              spec.repo === repo.name &&
+              [spec.branch, spec.base, spec.mergeInto].includes(named),
+          );
         const isBlooms =
           named?.startsWith(branchPrefix(state)) && named !== workBranch(state, repo);
         const unwanted =

@@ -55,8 +55,7 @@ export function editPlan(recorder: Recorder<WithTasks>, edits: PlanEdits, actor:
   }
   for (const { task: id, from, to } of edits.statuses) {
     const known = findTask(before, id);
-    if (!findTask(recorder.state, id) || from !== (known ? statusOf(before, known) : null))
-      continue;
+    if (!findTask(recorder.state, id) || from !== (known ? statusOf(known) : null)) continue;
     if (!known && to === 'done') finishTask(recorder, id, 'declared');
     else setStatus(recorder, id, to, 'It was set to blocked in the plan file.');
   }

@@ -10,7 +10,7 @@ import { changeOf } from '../delivery/state.ts';
 import { sinceApproval } from './approvals.ts';
 import { describeCaveats } from './caveats.ts';
 import { type Route, routeOf } from './route.ts';
-import { allTasks, isOver, type Task, taskOf, type WithTasks } from './state.ts';
+import { dependentsOf, isOver, type Task, taskOf, type WithTasks } from './state.ts';
 
 /** Ends what is running or waiting for a task. Its workspace and its branch stay as they are. */
 export function interrupt(recorder: Recorder<WithTasks>, task: string): void {
@@ -73,8 +73,8 @@ export function finishTask(
 
   const text = `Its change was undone by ${id}.`;
   recorder.emit('NoteAdded', { task: reverts.task, text, author: 'bloom' });
-  for (const task of allTasks(recorder.state)) {
-    if (isOver(task) || !task.spec.dependsOn.includes(reverts.task)) continue;
+  for (const task of dependentsOf(recorder.state, reverts.task)) {
+    if (isOver(task)) continue;
     const reason = `It depends on ${reverts.task}, which was reverted. Reset it to go on regardless.`;
     blockTask(recorder, task.spec.id, reason);
   }

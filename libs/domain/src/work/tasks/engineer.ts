@@ -35,8 +35,10 @@ export interface Engineer {
 export type Planned = Pick<Task, 'spec' | 'assignedTo'>;
 
 /** Null leaves the task to people and outside agents. */
-export const engineerOf = ({ settings }: WithTasks, task: Planned): Engineer | null =>
-  designerOf(settings, task) ?? agentOf(settings, task);
+export const engineerOf = (
+  { settings }: Pick<WithTasks, 'settings'>,
+  task: Planned,
+): Engineer | null => designerOf(settings, task) ?? agentOf(settings, task);
 
 export const providerOf = (agent: string, program: AgentProgram | undefined) =>
   program?.kind === 'claude-code' ? program.kind : agent;

@@ -1,13 +1,15 @@
 import { dependencyOrder, type Event, type EventType, type TaskSpec } from '@bloom/contracts';
 import { type Evolve, evolveBy } from '../../kernel/recorder.ts';
 import { evolveApprovals } from './approvals.ts';
-import { findTask, isOver, type Task, type WithTasks } from './state.ts';
+import { inPages } from './pages.ts';
+import { allTasks, dependentsOf, findTask, isOver, type Task, type WithTasks } from './state.ts';
 import { evolveWork, freshCounts, noProgress } from './work.ts';
 
 export const newTask = (spec: TaskSpec): Task => ({
   spec,
   edits: 0,
   phase: 'waiting',
+  unmet: 0,
   agent: null,
   byHand: false,
   begun: false,
@@ -59,29 +61,46 @@ const evolvePhase = evolveBy<Task>({
 });
 
 function withSpecs(state: WithTasks, specs: readonly TaskSpec[]): WithTasks['tasks'] {
-  const ids = [...state.tasks.ids];
-  const byId = { ...state.tasks.byId };
+  const byId = new Map(allTasks(state).map((task) => [task.spec.id, task]));
   for (const spec of specs) {
     const old = findTask(state, spec.id);
-    if (!old) ids.push(spec.id);
     const moved = old && old.spec.repo !== spec.repo && !isOver(old);
-    const { phase, notes, attempts, blockedFor } = old ?? newTask(spec);
+    const { phase, notes, attempts, blockedFor, simulated } = old ?? newTask(spec);
     // What was cut from another repo is of no use here; its branch stays there.
-    byId[spec.id] =
+    byId.set(
+      spec.id,
       old && !moved
         ? { ...old, spec, edits: old.edits + 1 }
-        : { ...newTask(spec), phase, notes, attempts, blockedFor };
+        : { ...newTask(spec), phase, notes, attempts, blockedFor, simulated },
+    );
   }
 
   const rank: Record<string, number> = {};
-  const all = Object.values(byId).map(({ spec }) => spec);
-  for (const id of dependencyOrder(all).reverse()) {
+  const all = [...byId.values()];
+  for (const id of dependencyOrder(all.map(({ spec }) => spec)).reverse()) {
     const own = (rank[id] ??= 1);
-    for (const other of byId[id]?.spec.dependsOn ?? []) {
+    for (const other of byId.get(id)?.spec.dependsOn ?? []) {
       rank[other] = Math.max(rank[other] ?? 1, own + 1);
     }
   }
-  return { ids, byId, rank };
+
+  const dependents = new Map(all.map(({ spec }): [string, number[]] => [spec.id, []]));
+  const counted = all.map((task, place) => {
+    const needs = [...new Set(task.spec.dependsOn)];
+    for (const id of needs) dependents.get(id)?.push(place);
+    const unmet = needs.filter((id) => byId.get(id)?.phase !== 'done').length;
+    return unmet === task.unmet ? task : { ...task, unmet };
+  });
+  const ids = [...byId.keys()];
+  const place = Object.fromEntries(ids.map((id, at) => [id, at]));
+  return { ids, pages: inPages(counted), place, dependents: [...dependents.values()], rank };
+}
+
+/** Call it once an event has been folded into `task`. */
+export function countForDependents(state: WithTasks, task: Task, before: WithTasks): void {
+  const { id } = task.spec;
+  const change = Number(findTask(before, id)?.phase === 'done') - Number(task.phase === 'done');
+  if (change !== 0) for (const dependent of dependentsOf(state, id)) dependent.unmet += change;
 }
 
 /** Bloom's own housekeeping, which says nothing of the work. */

@@ -18,6 +18,7 @@ import {
 import { refuse, sure } from '../../kernel/recorder.ts';
 import { count } from '../../kernel/wording.ts';
 import type { WithDelivery } from '../delivery/state.ts';
+import { indexOf, itemAt, type Pages } from './pages.ts';
 
 /** How far the work that was last handed in has come. New work starts from nothing again. */
 export interface Progress {
@@ -51,6 +52,8 @@ export interface Task {
   /** How often `spec` has changed. */
   edits: number;
   phase: 'waiting' | 'active' | 'blocked' | 'done' | 'cancelled';
+  /** How many of its dependencies are not done. */
+  unmet: number;
   blockedFor?: string;
   /** It was cancelled because the plan no longer has it. */
   retired?: boolean;
@@ -61,6 +64,8 @@ export interface Task {
   byHand: boolean;
   /** An agent has been at work on it since it was taken up. */
   begun: boolean;
+  /** Whether its last turn was simulated. */
+  simulated?: boolean;
   /** It undoes this task's commit or, with neither, all that the project has landed in its repo. */
   reverts?: { task?: string; commit?: string };
   /** The task that has undone its change. */
@@ -161,32 +166,56 @@ export interface WithTasks<T extends Task = Task> extends WithDelivery {
   tasks: {
     /** In the order of the plan. */
     ids: string[];
-    byId: Record<string, T>;
+    pages: Pages<T>;
+    /** Where each is in that order. */
+    place: Record<string, number>;
+    /** By place: the places of the tasks that depend on it. */
+    dependents: number[][];
     /** The length of the longest chain of tasks that starts at each: its place on the critical path. */
     rank: Record<string, number>;
   };
 }
 
-export const findTask = <T extends Task>({ tasks }: WithTasks<T>, id: string | undefined) =>
-  id !== undefined && Object.hasOwn(tasks.byId, id) ? tasks.byId[id] : undefined;
+export const placeOf = ({ tasks: { place } }: WithTasks, id: string | undefined) =>
+  (id !== undefined && Object.hasOwn(place, id) ? place[id] : undefined) ?? -1;
+
+export const findTask = <T extends Task>(state: WithTasks<T>, id: string | undefined) =>
+  itemAt(state.tasks.pages, placeOf(state, id));
 
 export const taskOf = <T extends Task>(state: WithTasks<T>, id: string) =>
   sure(findTask(state, id), `task ${id}`);
 
-const listings = new WeakMap<object, readonly Task[]>();
-
-/** Most processes ask for this at every turn, so it is listed once for each state of the tasks. */
-export function allTasks<T extends Task>({ tasks }: WithTasks<T>): readonly T[] {
-  const known = listings.get(tasks);
-  if (known) return known as readonly T[];
-  const listing = tasks.ids.flatMap((id) => tasks.byId[id] ?? []);
-  // What is not frozen is a draft, and may yet change.
-  if (Object.isFrozen(tasks)) listings.set(tasks, listing);
-  return listing;
+/**
+ * Makes an index: a function that lists the tasks which pass `test`, in the order of the plan. It
+ * costs what has changed since it was last asked, so make it once, and use it for whatever is asked
+ * at every decision. `test` must read nothing but its task.
+ */
+export function tasksWhere<Tested extends Task = Task>(test: (task: Tested) => unknown) {
+  const index = indexOf(test);
+  return <T extends Tested>({ tasks }: WithTasks<T>) => index(tasks.pages) as readonly T[];
 }
 
-export const activeTasks = <T extends Task>(state: WithTasks<T>) =>
-  allTasks(state).filter(({ phase }) => phase === 'active');
+export const allTasks = tasksWhere(() => true);
+export const activeTasks = tasksWhere(({ phase }) => phase === 'active');
+export const cancelledTasks = tasksWhere(({ phase }) => phase === 'cancelled');
+export const openTasks = tasksWhere((task) => !isOver(task));
+
+/** It waits, and all that it depends on is done. */
+export const isReady = ({ phase, unmet }: Task) => phase === 'waiting' && unmet === 0;
+export const readyToStart = tasksWhere(isReady);
+
+/** It is at work or blocked, or has work that is yet to be saved. */
+export const tasksUnderWay = tasksWhere(
+  ({ phase, imported }) => phase === 'active' || phase === 'blocked' || !imported,
+);
+
+export const hasOpenTasks = (state: WithTasks) => openTasks(state).length > 0;
+
+/** Those that depend on it directly. */
+export const dependentsOf = <T extends Task>(state: WithTasks<T>, id: string): T[] =>
+  (state.tasks.dependents[placeOf(state, id)] ?? []).map((place) =>
+    sure(itemAt(state.tasks.pages, place), `dependent of ${id}`),
+  );
 
 /** The task that an event is about, if it is about one. */
 export function taskNamed<T extends Task>(
@@ -215,22 +244,23 @@ export const isOver = ({ phase }: Task) => phase === 'done' || phase === 'cancel
 export const isDelivery = ({ duty }: Task) => duty === 'deliver';
 
 /** Nothing is left to build, though a feature may still have to land. */
-export const isWorkOver = (state: WithTasks) =>
-  allTasks(state).every((task) => isOver(task) || isDelivery(task));
+export const isWorkOver = (state: WithTasks) => openTasks(state).every(isDelivery);
 
 export const unmetDependencies = (state: WithTasks, { spec }: Task) =>
   spec.dependsOn.filter((id) => findTask(state, id)?.phase !== 'done');
 
-export function statusOf(state: WithTasks, task: Task): TaskStatus {
+export function statusOf(task: Task): TaskStatus {
   if (task.phase === 'active') return task.begun || !task.agent ? 'in_progress' : 'assigned';
   if (task.phase !== 'waiting') return task.phase;
-  if (unmetDependencies(state, task).length > 0) return 'todo';
+  if (task.unmet > 0) return 'todo';
   return task.assignedTo ? 'assigned' : 'ready_for_agent';
 }
 
+const reverting = tasksWhere(({ reverts }) => reverts);
+
 /** The task that is taking the whole project out, or has. */
 export const wholeRevertOf = (state: WithTasks) =>
-  allTasks(state).find(
+  reverting(state).find(
     ({ reverts, phase, revertedBy }) =>
       reverts && !reverts.task && phase !== 'cancelled' && !revertedBy,
   );
@@ -239,13 +269,17 @@ export const wholeRevertOf = (state: WithTasks) =>
 export const stands = ({ phase, revertedBy, reverts }: Task) =>
   phase === 'done' && !revertedBy && !reverts;
 
+const counted = tasksWhere(({ phase, reverts }) => !reverts || phase !== 'done');
+const standing = tasksWhere(stands);
+const undone = tasksWhere(
+  ({ phase, reverts, revertedBy }) => revertedBy && (!reverts || phase !== 'done'),
+);
+
 /** What was given up is no longer wanted of the project, and so is no part of `total`. */
 export function tallyCounts(state: WithTasks) {
-  const tasks = allTasks(state).filter(({ phase, reverts }) => !reverts || phase !== 'done');
-  const done = tasks.filter(stands).length;
-  const reverted = tasks.filter(({ revertedBy }) => revertedBy).length;
-  const cancelled = tasks.filter(({ phase }) => phase === 'cancelled').length;
-  return { done, total: tasks.length - cancelled, reverted, cancelled };
+  const [done, reverted] = [standing(state).length, undone(state).length];
+  const cancelled = cancelledTasks(state).length;
+  return { done, total: counted(state).length - cancelled, reverted, cancelled };
 }
 
 /** As in "3 of 4 tasks done, 1 reverted, 1 cancelled". */
@@ -264,12 +298,14 @@ export function unusedTaskId(state: WithTasks, wanted: string): string {
   return id;
 }
 
+const related = tasksWhere(({ spec }) => spec.validatedBy ?? spec.parent);
+
 /** A task that checks or reworks another, or its own subtasks, has done its job if it finds nothing to mend. */
 export const mayChangeNothing = (state: WithTasks, { spec, duty }: Task) =>
   spec.follows !== undefined ||
   duty !== undefined ||
   spec.kind === HANDS_ON ||
-  allTasks(state).some((other) => [other.spec.validatedBy, other.spec.parent].includes(spec.id));
+  related(state).some((other) => [other.spec.validatedBy, other.spec.parent].includes(spec.id));
 
 /** Whether anything of the work that was handed in is to land. */
 export function hasChange(task: Task): boolean {

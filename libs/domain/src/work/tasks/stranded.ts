@@ -4,10 +4,17 @@ import { oneLine, paragraphs, some } from '../../kernel/wording.ts';
 import { questionHolding, withdrawQuestions } from '../../records/questions/questions.ts';
 import { finishByHand } from './commands.ts';
 import { cancelTask, resetTask, sendBack } from './endings.ts';
-import { allTasks, type Task, taskOf, type WithTasks } from './state.ts';
+import {
+  cancelledTasks,
+  dependentsOf,
+  stands,
+  type Task,
+  taskOf,
+  type WithTasks,
+} from './state.ts';
 
-const dependentsOf = (state: WithTasks, id: string) =>
-  allTasks(state).filter(({ phase, spec }) => phase === 'waiting' && spec.dependsOn.includes(id));
+const waitingOn = (state: WithTasks, id: string) =>
+  dependentsOf(state, id).filter(({ phase }) => phase === 'waiting');
 
 /**
  * The owner says what becomes of a task that cannot go on: one that is stuck or blocked, or that
@@ -19,11 +26,11 @@ export const stranded = {
       if (purpose.kind !== 'stranded') return false;
       const { state } = recorder;
       const { phase } = taskOf(state, purpose.cancelled);
-      return phase !== 'cancelled' || dependentsOf(state, purpose.cancelled).length === 0;
+      return phase !== 'cancelled' || waitingOn(state, purpose.cancelled).length === 0;
     }),
-  items: (state) => allTasks(state).filter(({ phase }) => phase === 'cancelled'),
+  items: cancelledTasks,
   next(state, { spec: { id, title } }) {
-    const waiting = dependentsOf(state, id).map(({ spec }) => spec.id);
+    const waiting = waitingOn(state, id).map(({ spec }) => spec.id);
     if (waiting.length === 0) return;
     const text = paragraphs(
       `${id} (${oneLine(title)}) is cancelled, and ${some(waiting, 20)} cannot start without it.`,
@@ -75,7 +82,7 @@ export const stranded = {
 } satisfies Process<WithTasks, Task>;
 
 function cancelDependents(recorder: Recorder<WithTasks>, id: string): void {
-  const dependents = dependentsOf(recorder.state, id).map(({ spec }) => spec.id);
+  const dependents = waitingOn(recorder.state, id).map(({ spec }) => spec.id);
   for (const each of dependents) cancelTask(recorder, each);
   for (const each of dependents) cancelDependents(recorder, each);
 }
@@ -83,7 +90,7 @@ function cancelDependents(recorder: Recorder<WithTasks>, id: string): void {
 /** Its dependents still come after whatever it came after. */
 function dropDependency(recorder: Recorder<WithTasks>, id: string): void {
   const { dependsOn: earlier } = taskOf(recorder.state, id).spec;
-  const tasks = dependentsOf(recorder.state, id).map(({ spec }) => ({
+  const tasks = waitingOn(recorder.state, id).map(({ spec }) => ({
     ...spec,
     dependsOn: [...new Set(spec.dependsOn.flatMap((each) => (each === id ? earlier : each)))],
   }));

@@ -4,6 +4,7 @@ import { givenTasks, MODEL, SHOP, Story } from '../../fixtures/story.ts';
 import { review } from '../../fixtures/workers.ts';
 import { SERVICE } from '../../fixtures/world.ts';
 import { workspaceViews } from '../../index.ts';
+import { findTask } from '../tasks/state.ts';
 
 const TASK_MOVES = [
   'JobCancelled',
@@ -63,7 +64,7 @@ describe('when a host is lost', () => {
   it('goes on from the last turn that was saved, which counts as its work', () => {
     const story = givenTask({ steps: STEPS });
     story.finish('ImportWork a');
-    const { head } = story.state.tasks.byId.a.work;
+    const { head } = findTask(story.state, 'a').work;
     story.world.retire(story.runUntil('RunTurn a'));
     lose(story, 'one');
 

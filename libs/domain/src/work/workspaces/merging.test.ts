@@ -4,6 +4,7 @@ import { connect } from '../../fixtures/github.ts';
 import { givenTasks, MODEL, SHOP, Story } from '../../fixtures/story.ts';
 import { review } from '../../fixtures/workers.ts';
 import { modeOfTurn, workspaceViews } from '../../index.ts';
+import { findTask } from '../tasks/state.ts';
 
 const workspace = 'w-1';
 const TURN = 'RunTurn merge-tax';
@@ -63,7 +64,7 @@ describe('what a merge is of', () => {
     expect(personOf(story).approved).toBe('anything');
     story.finish(TURN, { patches: ['bug:tax'] });
     story.finish('Verify merge-tax');
-    const { base, head } = story.state.tasks.byId['merge-tax'].work;
+    const { base, head } = findTask(story.state, 'merge-tax').work;
     expect(personOf(story).approved).toBe(`${base}..${head}`);
   });
 });
@@ -275,7 +276,7 @@ describe('a task that is asked about again', () => {
   it('shows what differs from the work that was signed off', () => {
     const story = givenTasks([{ id: 'a' }], { settings: { merge: 'manual' } });
     story.run();
-    const { base, head } = story.state.tasks.byId.a.work;
+    const { base, head } = findTask(story.state, 'a').work;
     story.answer('yes');
     story.git.branches.set('main', story.git.commit([story.git.resolve('main')], ['own:more']));
     story.finish('BuildCandidate', { conflicts: ['a'] });

@@ -15,7 +15,7 @@ import {
 } from '@bloom/contracts';
 import { type Evolve, evolveBy, refuse, sure, update } from '../../kernel/recorder.ts';
 import type { WithBases } from '../bases/state.ts';
-import { allTasks, findTask, isOver, type Task } from '../tasks/state.ts';
+import { findTask, isOver, type Task, tasksWhere } from '../tasks/state.ts';
 import { loseWorkspace } from '../tasks/work.ts';
 
 /** A task's or started by hand: a person can work in either. */
@@ -101,8 +101,10 @@ export const noSuchWorkspace = (id: string) =>
 export const isUsedByPerson = ({ byHand, sessions, layout }: WorkspaceState) =>
   byHand || sessions.length > 0 || layout.tabs.length > 0;
 
+const inWorkspaces = tasksWhere(({ workspace }) => workspace);
+
 export const tasksIn = (state: WithWorkspaces, workspace: string) =>
-  allTasks(state).filter((task) => task.workspace?.id === workspace);
+  inWorkspaces(state).filter((task) => task.workspace?.id === workspace);
 
 export const findSession = ({ sessions }: WorkspaceState, id: string) =>
   sessions.find((session) => session.id === id);

@@ -1,6 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { givenTasks } from '../../fixtures/story.ts';
 import { workspaceViews } from '../../index.ts';
+import { findTask } from '../tasks/state.ts';
 
 function givenWaiting(ids, settings = {}) {
   const tasks = ids.map((id) => ({ id }));
@@ -14,7 +15,7 @@ const trialsOf = (story) => workspaceViews(story.state).filter(({ tries }) => tr
 describe('trying work before it lands', () => {
   it("gives one workspace at the work's head, from which nothing merges", () => {
     const story = givenWaiting(['a']);
-    const { head } = story.state.tasks.byId.a.work;
+    const { head } = findTask(story.state, 'a').work;
     expect(story.questions[0].text).toContain(`bloom try a -p ${story.state.id}`);
     story.when('TryWork', {});
     story.run();
