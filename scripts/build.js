@@ -1,20 +1,19 @@
 // Bundles Bloom into dist/, or into the folder given.
-import { cpSync, existsSync, readdirSync, readFileSync, rmSync } from 'node:fs';
+import { chmodSync, cpSync, existsSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { build } from 'esbuild';
+import { build } from 'rolldown';
 import { writeDashboard } from './dashboard.js';
 import { writeLicences } from './licences.js';
 import { writePgliteSeed } from './pglite-seed.js';
-import { addQuickCommands } from './quick-commands/bundles.js';
 
 const root = fileURLToPath(new URL('..', import.meta.url));
 const outdir = resolve(root, process.argv[2] ?? 'dist');
 const { version, dependencies } = JSON.parse(readFileSync(join(root, 'package.json'), 'utf8'));
 
 /**
- * The servers' other dependencies stay outside. These come as hundreds of small modules, which are
- * slow to load, and no library outside shares their classes.
+ * Other dependencies stay outside. These come as many small modules, which are slow to load. No
+ * library outside shares their classes but Zod's, and Zod knows the schemas of another copy.
  */
 const INSIDE = [
   '@marcbachmann/cel-js',
@@ -23,48 +22,38 @@ const INSIDE = [
   '@nats-io/obj',
   '@nats-io/transport-node',
   '@xmldom/xmldom',
+  'commander',
+  'diff',
   'execa',
+  'fastify-type-provider-zod',
   'kysely',
   'mdast-util-from-markdown',
+  'proper-lockfile',
+  'yaml',
+  'zod',
 ];
-
-/** What is inside and was written as CommonJS asks for Node's modules with `require`. */
-const REQUIRE = `import { createRequire as $createRequire } from 'node:module';
-const require = $createRequire(import.meta.url);`;
+const outside = Object.keys(dependencies).filter((name) => !INSIDE.includes(name));
 
 rmSync(outdir, { recursive: true, force: true });
 
-const options = {
-  absWorkingDir: root,
-  entryPoints: {
-    main: 'services/cli/src/main.ts',
-    'agent-runner': 'services/agent-runner/src/index.ts',
+// Not esbuild, which would have a command load all of each library that it takes one name from.
+const { output } = await build({
+  cwd: root,
+  input: {
+    bloom: 'services/cli/src/main.ts',
     'git-launcher': 'libs/git/src/launcher-main.ts',
     'pglite-worker': 'services/projection/src/pglite-worker.ts',
   },
-  outdir,
-  // Flat, so that every chunk finds `./assets` beside it, as the source does.
-  chunkNames: '[name]-[hash]',
-  bundle: true,
-  splitting: true,
-  metafile: true,
-  format: 'esm',
+  external: (path) => outside.some((name) => `${path}/`.startsWith(`${name}/`)),
   platform: 'node',
-  target: 'node20.19',
-  define: { BLOOM_VERSION: JSON.stringify(version) },
-  logLevel: 'warning',
-};
-const main = await build({
-  ...options,
-  external: Object.keys(dependencies).filter((name) => !INSIDE.includes(name)),
-  banner: { js: REQUIRE },
-}).catch(() => process.exit(1));
-const [quick] = await Promise.all([
-  addQuickCommands(options),
-  writePgliteSeed(outdir),
-  writeDashboard(outdir),
-]);
-writeLicences(root, outdir, [main.metafile, ...quick]);
+  tsconfig: 'tsconfig.base.json',
+  transform: { target: 'node20.19', define: { BLOOM_VERSION: JSON.stringify(version) } },
+  // Flat, so that every chunk finds `./assets` beside it, as the source does.
+  output: { dir: outdir, chunkFileNames: '[name]-[hash].js', comments: { jsdoc: false } },
+});
+chmodSync(join(outdir, 'bloom.js'), 0o755);
+await Promise.all([writePgliteSeed(outdir), writeDashboard(outdir)]);
+writeLicences(outdir, output);
 
 for (const group of ['libs', 'services']) {
   for (const project of readdirSync(join(root, group))) {

@@ -1,4 +1,4 @@
-// The licences of the packages whose code is inside the bundles.
+// The licences of the packages whose code is inside the bundle.
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 
@@ -11,12 +11,10 @@ function licenceIn(folder) {
   return `${name}\n\n${file ? read(file) : license}`;
 }
 
-/** `metafiles` are esbuild's records of the builds. */
-export function writeLicences(root, outdir, metafiles) {
-  const folders = metafiles
-    .flatMap(({ outputs }) => Object.values(outputs))
-    .flatMap(({ inputs }) => Object.keys(inputs))
+export function writeLicences(outdir, chunks) {
+  const folders = chunks
+    .flatMap(({ moduleIds }) => moduleIds)
     .flatMap((path) => PACKAGE_FOLDER.exec(path)?.[0] ?? []);
-  const texts = [...new Set(folders)].sort().map((folder) => licenceIn(join(root, folder)));
+  const texts = [...new Set(folders)].sort().map(licenceIn);
   writeFileSync(join(outdir, 'licences.txt'), texts.join('\n\n'));
 }

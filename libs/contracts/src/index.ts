@@ -1,4 +1,3 @@
-export * from './api/common-reads.ts';
 export * from './api/drafts.ts';
 export * from './api/problem.ts';
 export * from './api/project-diff.ts';

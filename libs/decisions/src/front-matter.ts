@@ -1,4 +1,4 @@
-import { FAILSAFE_SCHEMA, load } from 'js-yaml';
+import { loadYaml } from '@bloom/settings';
 import { z } from 'zod';
 
 const FRONT_MATTER = /^\s*---[ \t]*\n((?:[^\n]*\n)*?)(?:---|\.\.\.)[ \t]*(?:\n|$)/;
@@ -19,10 +19,9 @@ export function splitFrontMatter(text: string): Parts {
   return { fields: readFields(head), head, body: plain.slice(whole.length) };
 }
 
-/** Not with `yaml`, which has no limit on nesting: Node may not survive its overflow. */
 function readFields(head: string): Parts['fields'] {
   try {
-    return Fields.parse(load(head, { schema: FAILSAFE_SCHEMA, maxDepth: 32 }));
+    return Fields.parse(loadYaml(head, { schema: 'failsafe', maxDepth: 32 }));
   } catch {
     return null;
   }

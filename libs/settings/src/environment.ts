@@ -157,7 +157,7 @@ const choices = (issue: z.core.$ZodRawIssue) =>
 export function readEnvironment(source: NodeJS.ProcessEnv = process.env): Environment {
   const set = Object.entries(source).filter(([, value]) => value !== '');
   // Generating a parser for so large a schema would cost more than its few uses save.
-  const parsed = Environment.safeParse(Object.fromEntries(set), { jitless: true, error: choices });
+  const parsed = Environment.safeParse(Object.fromEntries(set), { error: choices });
   const problems = (parsed.error?.issues ?? []).map(
     ({ path: [name], message }) => `${String(name)}: ${message}`,
   );

@@ -5,14 +5,13 @@ import { Text } from '../conversation.ts';
 import { GitHubName } from '../github.ts';
 import { Graph } from '../graph.ts';
 import { hostRequests } from '../host-requests.ts';
-import { OwnersDocument } from '../planning.ts';
+import { OwnersDocument, TaskStatus } from '../planning.ts';
 import { Behind } from '../preflight.ts';
 import { type ProjectSettings, Provider, QuietHours, RepoSource } from '../settings.ts';
 import { GITHUB_LOGIN, Specialist } from '../team.ts';
 import { TranscriptEntry } from '../transcript.ts';
 import { accountRoutes } from './accounts.ts';
 import { checkRoutes } from './checks.ts';
-import { commonReads } from './common-reads.ts';
 import { DraftUpload, DraftView } from './drafts.ts';
 import { explanationRoutes } from './explanations.ts';
 import { DecisionView, GraphView, LandingView } from './history.ts';
@@ -20,7 +19,7 @@ import { deadLetterRoutes } from './dead-letters.ts';
 import { mcpRoutes } from './mcp.ts';
 import { memoryRoutes } from './memory.ts';
 import { paneRoutes } from './panes.ts';
-import { HeartbeatView, PrdView, SpendInMinute } from './past.ts';
+import { AsOf, At, HeartbeatView, PrdView, SpendInMinute } from './past.ts';
 import { diffRoutes } from './project-diff.ts';
 import { quickPromptRoutes } from './quick-prompts.ts';
 import {
@@ -29,6 +28,7 @@ import {
   MessageView,
   ProjectView,
   QuestionView,
+  TaskView,
   WorkflowView,
 } from './resources.ts';
 import {
@@ -108,10 +108,11 @@ const SettingsChanged = Written.extend({
 
 const project = '/api/projects/:id';
 const task = `${project}/tasks/:task` as const;
+const at = At.optional().describe('As it was at this position or time.');
 
 /** The HTTP API. ingress serves the writes, projection the reads, and clients are typed from it. */
 export const routes = {
-  listProjects: commonReads.listProjects,
+  listProjects: read('/api/projects', 'List projects', List, page(ProjectView)),
   startProject: {
     ...write(
       '/api/projects',
@@ -149,7 +150,16 @@ export const routes = {
     ),
     response: ProjectView.extend({ ...Written.shape, warnings }),
   },
-  getProject: forTester(commonReads.getProject),
+  getProject: forTester(
+    forAgents(
+      read(
+        project,
+        'Read a project',
+        Read.extend({ at }),
+        ProjectView.extend({ asOf: AsOf.optional() }),
+      ),
+    ),
+  ),
   archive: write(`${project}/archive`, 'Pause a project and put it away', None),
   revertProject: write(
     `${project}/revert`,
@@ -306,8 +316,15 @@ export const routes = {
   },
   getDraft: read(`${project}/drafts/:draft`, 'Read a draft', Read, DraftView),
 
-  listTasks: commonReads.listTasks,
-  getTask: commonReads.getTask,
+  listTasks: forAgents(
+    read(
+      `${project}/tasks`,
+      'List tasks, in the order of the plan',
+      List.extend({ status: TaskStatus.optional(), at }),
+      page(TaskView),
+    ),
+  ),
+  getTask: forAgents(read(task, 'Read a task', Read.extend({ at }), TaskView)),
   assignTask: write(`${task}/assign`, 'Assign a task', commands.AssignTask.omit({ task: true })),
   finishTask: forAgents(
     write(`${task}/done`, 'Hand work in', commands.FinishTask.omit({ task: true })),

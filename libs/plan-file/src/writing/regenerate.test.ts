@@ -11,10 +11,10 @@ const drafted = (text, ...specs) =>
     around,
   );
 
-it('keeps the status, notes, comments and own keys of a task that stays', async () => {
+it('keeps the status, notes, comments and own keys of a task that stays', () => {
   const kept =
     '  - id: a # mine\n    title: A\n    status: done\n    agent_name: lane\n    ai_notes: [Went well]\n';
-  const text = await drafted(
+  const text = drafted(
     `# Top\ntasks:\n${kept}  - { id: gone, title: Gone }\n`,
     { id: 'a', title: 'A' },
     { id: 'b', title: 'B: more', dependsOn: ['a'] },
@@ -26,7 +26,7 @@ it('keeps the status, notes, comments and own keys of a task that stays', async 
   ]);
 });
 
-it('fills the template with text that reads back as it was drafted', async () => {
+it('fills the template with text that reads back as it was drafted', () => {
   const spec = {
     id: '007',
     title: 'null',
@@ -34,13 +34,13 @@ it('fills the template with text that reads back as it was drafted', async () =>
     acceptanceCriteria: ['- x', 'a: b'],
     checkpoint: true,
   };
-  expect(planOf(await drafted(TEMPLATE['tasks.yaml'], spec)).tasks).toMatchObject([{ spec }]);
+  expect(planOf(drafted(TEMPLATE['tasks.yaml'], spec)).tasks).toMatchObject([{ spec }]);
 });
 
-it('leaves subtasks under their parent, and tasks that shared an anchor as they were', async () => {
+it('leaves subtasks under their parent, and tasks that shared an anchor as they were', () => {
   const text =
     'tasks:\n  - &a { id: a, title: A, agent_name: lane }\n  - { <<: *a, id: b, subtasks: [{ id: c, title: C }] }\n';
-  const { tasks } = planOf(await drafted(text, { id: 'b', title: 'B' }, { id: 'c', title: 'C' }));
+  const { tasks } = planOf(drafted(text, { id: 'b', title: 'B' }, { id: 'c', title: 'C' }));
   expect(tasks).toMatchObject([
     { spec: { id: 'b', agentName: 'lane' } },
     { spec: { id: 'c', parent: 'b' } },

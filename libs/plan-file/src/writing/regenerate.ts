@@ -29,7 +29,7 @@ const isUnset = (value: string | string[] | undefined) => !value?.length;
  * A plan file's text with `specs` as its tasks. A task that stays keeps its status, its notes, its
  * parent, its comments and every key that a draft does not speak of.
  */
-export async function regenerate(current: YamlFile, specs: TaskSpec[], around: Surroundings) {
+export function regenerate(current: YamlFile, specs: TaskSpec[], around: Surroundings) {
   const yaml = isMapping(current.value)
     ? current
     : parseYaml('tasks:\n', current.file, PLAN_LIMITS);

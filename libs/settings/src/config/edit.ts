@@ -1,11 +1,12 @@
 import { mkdirSync } from 'node:fs';
 import { dirname } from 'node:path';
+import { lock } from 'proper-lockfile';
 import { type Document, isAlias, isMap, isSeq } from 'yaml';
 import { SettingsError } from '../environment.ts';
 import { homeLayout } from '../home.ts';
 import { replaceFile } from '../replace-file.ts';
 import { editYaml } from '../yaml/edit.ts';
-import { parseYaml } from '../yaml/read.ts';
+import { parseYaml, type YamlFile } from '../yaml/read.ts';
 import { checkConfig, CONFIG_LIMITS, readConfigFile, refuseErrors } from './file.ts';
 import { rootLayout } from './root.ts';
 import type { GitProtocol, RepoEntry } from './schema.ts';
@@ -47,7 +48,6 @@ function repoList(document: Document) {
 
 /** Locked, so that two commands at once both keep their edit. */
 async function editConfig(file: string, change: (document: Document) => void): Promise<void> {
-  const { lock } = await import('proper-lockfile');
   mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
   const release = await lock(file, {
     realpath: false,
@@ -56,13 +56,20 @@ async function editConfig(file: string, change: (document: Document) => void): P
   try {
     const { yaml, problems } = readConfigFile(file);
     refuseErrors(problems);
-    const text = await editYaml(yaml, change).catch((cause: unknown) => {
-      const reason = cause instanceof Error ? cause.message : String(cause);
-      throw new SettingsError(`Bloom cannot edit ${file} (${reason}). Edit it by hand.`, { cause });
-    });
+    const text = editOrRefuse(yaml, change);
     refuseErrors(checkConfig(parseYaml(text, file, CONFIG_LIMITS)).problems);
     replaceFile(file, text);
   } finally {
     await release();
+  }
+}
+
+function editOrRefuse(yaml: YamlFile, change: (document: Document) => void): string {
+  try {
+    return editYaml(yaml, change);
+  } catch (cause) {
+    const reason = cause instanceof Error ? cause.message : String(cause);
+    const message = `Bloom cannot edit ${yaml.file} (${reason}). Edit it by hand.`;
+    throw new SettingsError(message, { cause });
   }
 }

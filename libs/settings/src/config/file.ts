@@ -3,7 +3,7 @@ import { SettingsError } from '../environment.ts';
 import { checkYaml } from '../yaml/fields.ts';
 import { byPosition, describeProblem, type FileProblem, isError } from '../yaml/problems.ts';
 import { parseYaml, readYaml, type YamlFile } from '../yaml/read.ts';
-import { isMapping } from '../yaml/tree.ts';
+import { isMapping } from '../yaml/value.ts';
 import { ConfigFile } from './schema.ts';
 
 export const CONFIG_LIMITS = { maxBytes: 2 ** 20 };

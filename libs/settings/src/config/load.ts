@@ -136,7 +136,7 @@ export function setUpFor({ root, stated }: Config, { listsRepo = true } = {}) {
 export const choicesOfVariables = (env: Environment) => choicesIn(fromEnvironment(env));
 
 function defaults(): Config['origins'] {
-  const settings: Record<string, unknown> = ProjectSettings.parse({}, { jitless: true });
+  const settings: Record<string, unknown> = ProjectSettings.parse({});
   const unset = (value?: unknown) => ({ value, from: 'default' });
   return {
     git_protocol: unset('https'),
@@ -200,7 +200,7 @@ export function choicesIn(origins: Config['origins']): Choices {
 }
 
 function settingsFrom(origins: Config['origins']): ProjectSettings {
-  const parsed = ProjectSettings.safeParse(choicesIn(origins).settings, { jitless: true });
+  const parsed = ProjectSettings.safeParse(choicesIn(origins).settings);
   if (!parsed.success) {
     // The files are checked already, so what is left came from a variable.
     const faults = parsed.error.issues.map(

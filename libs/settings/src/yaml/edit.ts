@@ -1,3 +1,4 @@
+import { diffArrays } from 'diff';
 import { type Document, isCollection, isScalar, visit } from 'yaml';
 import type { YamlFile } from './read.ts';
 
@@ -5,17 +6,17 @@ import type { YamlFile } from './read.ts';
  * The file's text after `change`. Comments, the BOM and line endings stay, and so does the spacing
  * of every line that the change does not touch.
  */
-export async function editYaml(yaml: YamlFile, change: (document: Document) => void) {
-  const { diffArrays } = await import('diff');
+export function editYaml(yaml: YamlFile, change: (document: Document) => void): string {
   const document = yaml.document.clone();
   keepCommentsBesideKeys(document, yaml.text);
   change(document);
   const bom = yaml.text.startsWith('\uFEFF') ? '\uFEFF' : '';
   const before = yaml.text.slice(bom.length).split(/\r?\n/);
   const indent = /^[^\s#].*:\s*(?:#.*\s*)*\n( +)[^\s#]/m.exec(yaml.text)?.[1]?.length ?? 2;
-  const after = document
-    .toString({ lineWidth: 0, indent, indentSeq: !/^- /m.test(yaml.text) })
-    .split(/\r?\n/);
+  const printed = document.toString({ lineWidth: 0, indent, indentSeq: !/^- /m.test(yaml.text) });
+  // A closing `---`, with any comments after it, is a second document.
+  const [closing = ''] = /^---.*/ms.exec(yaml.text.slice(yaml.document.range[1])) ?? [];
+  const after = (printed + closing).split(/\r?\n/);
 
   const unspaced = (line: string) => line.trimEnd().replace(/(?<=\S)\s+/g, '');
   let next = 0;

@@ -3,7 +3,7 @@ import { toDotPath } from 'zod/v4/core';
 import { type FileProblem, isError, nearest } from './problems.ts';
 import type { YamlFile } from './read.ts';
 import { withStrayText } from './stray-text.ts';
-import { isMapping, type YamlPath } from './tree.ts';
+import { isMapping, type YamlPath } from './value.ts';
 
 const FLAGS = new Map([
   ...['true', 'yes', 'on'].map((word) => [word, true] as const),
@@ -69,9 +69,7 @@ export function checkYaml<S extends z.ZodType>(
     return { data: undefined, problems: withStrayText(yaml.problems, yaml) };
   }
   const unknown: UnknownKey[] = (unknownKeys = []);
-  // The code that Zod generates pays for itself only in a long file.
-  const jitless = yaml.text.length < 10_000;
-  const parsed = schema.safeParse(yaml.value ?? {}, { error: wording, jitless });
+  const parsed = schema.safeParse(yaml.value ?? {}, { error: wording });
   unknownKeys = undefined;
   const problems: FileProblem[] = [
     ...yaml.problems,

@@ -1,17 +1,9 @@
 import { readFileSync, statSync } from 'node:fs';
-import { parseEvents, YAMLException } from 'js-yaml';
-import type { Document } from 'yaml';
-import { documentOf, explain, syntaxErrors } from './document.ts';
+import type { Document, YAMLError } from 'yaml';
+import { parseDocuments, Unreadable } from './document.ts';
 import type { FileProblem } from './problems.ts';
-import {
-  isMapping,
-  MAX_DEPTH,
-  TOO_DEEP,
-  Unreadable,
-  type YamlPath,
-  YamlTree,
-  type YamlValue,
-} from './tree.ts';
+import { YamlTree } from './tree.ts';
+import { isMapping, type YamlPath, type YamlValue } from './value.ts';
 
 export interface YamlLimits {
   /** For the file, and again for what its aliases expand to. */
@@ -23,8 +15,8 @@ export interface YamlFile {
   file: string;
   /** Exactly what was read, with its BOM and line endings. The ranges of nodes index into it. */
   text: string;
-  /** For editing. It is parsed when first asked for. */
-  readonly document: Document.Parsed;
+  /** For editing: it keeps comments and layout. */
+  document: Document.Parsed;
   /**
    * Every scalar is the text that was typed, so `007` and `1.10` stay whole and the schema decides
    * what is a number. Empty values are left out, and aliases and `<<` are expanded. Undefined when
@@ -78,33 +70,30 @@ export function parseYaml(text: string, file: string, limits: YamlLimits): YamlF
   const problems: FileProblem[] = [];
   const report: Report = (offset, message, hint) =>
     problems.push({ severity: 'error', ...at(offset), message, hint });
-  let tree: YamlTree | undefined;
+  const tree = new YamlTree(text, limits.maxBytes, (offset, key, first) =>
+    report(offset, `"${key}" is already set on line ${at(first).line}.`, 'Keep one of the two.'),
+  );
+  let documents: Documents | undefined;
   let value: YamlValue | undefined;
   try {
-    // The tree has the exact limit. This one only keeps the parser from overflowing the stack.
-    const events = parseEvents(text, { maxDepth: 2 * MAX_DEPTH });
-    tree = new YamlTree(text, events, limits.maxBytes, (offset, key, first) =>
-      report(offset, `"${key}" is already set on line ${at(first).line}.`, 'Keep one of the two.'),
-    );
-    value = onlyDocument(tree, text);
+    documents = parse(text);
+    const errors = documents.flatMap(({ errors }) => errors);
+    if (errors.length > 0) reportSyntax(text, errors, report);
+    else value = onlyValue(tree, documents);
   } catch (error) {
-    if (error instanceof Unreadable) report(error.offset, error.message, error.hint);
-    else if (error instanceof YAMLException) reportSyntax(text, error, report);
-    else throw error;
+    if (!(error instanceof Unreadable)) throw error;
+    report(error.offset, error.message, error.hint);
   }
 
-  let document: Document.Parsed | undefined;
   return {
     file,
     text,
-    get document() {
-      return (document ??= documentOf(text));
-    },
+    document: (documents ?? parse(''))[0],
     value,
-    has: (key) => isMapping(value) && tree?.has(value, key) === true,
+    has: (key) => isMapping(value) && tree.has(value, key),
     problems,
     cutsIn: (keys) =>
-      (tree?.cuts ?? [])
+      tree.cuts
         .filter(({ key }) => keys.includes(key))
         .map(({ offset }) => ({
           severity: 'warning',
@@ -112,11 +101,14 @@ export function parseYaml(text: string, file: string, limits: YamlLimits): YamlF
           message: 'The text ends here, since YAML reads " #" as the start of a comment.',
           hint: 'Put the text in quotes or, if this is a comment, a space after the #.',
         })),
-    locate: (path, from = value) => at(tree?.offsetOf(from, path) ?? 0),
+    locate: (path, from = value) => at(tree.offsetOf(from, path)),
   };
 }
 
 type Report = (offset: number, message: string, hint: string) => void;
+type Documents = ReturnType<typeof parseDocuments>;
+
+const parse = (text: string) => parseDocuments(text, { schema: 'failsafe', customTags: ['null'] });
 
 function locator(text: string, file: string) {
   let starts: number[] | undefined;
@@ -132,30 +124,15 @@ function locator(text: string, file: string) {
   };
 }
 
-function onlyDocument(tree: YamlTree, text: string): YamlValue | undefined {
-  const first = tree.read();
-  for (let other = tree.read(); other; other = tree.read()) {
-    if (other.value === undefined) continue;
-    const marker = text.lastIndexOf('\n---', other.offset) + 1;
-    throw new Unreadable(
-      marker,
-      'The file holds more than one YAML document.',
-      'Remove this "---".',
-    );
-  }
-  return first?.value;
+function onlyValue(tree: YamlTree, [first, ...others]: Documents): YamlValue | undefined {
+  const value = tree.read(first.contents);
+  const other = others.find(({ contents }) => tree.read(contents) !== undefined);
+  if (!other) return value;
+  const message = 'The file holds more than one YAML document.';
+  throw new Unreadable(other.range[0], message, 'Remove this "---".');
 }
 
-function reportSyntax(text: string, { reason, mark }: YAMLException, report: Report): void {
-  const offset = mark?.position ?? 0;
-  if (reason.includes('maxDepth')) return report(offset, ...TOO_DEEP);
-  const errors = syntaxErrors(text);
-  if (errors.length === 0)
-    report(
-      offset,
-      `This is not valid YAML: ${reason}.`,
-      'Check the indentation, quotes and brackets.',
-    );
+function reportSyntax(text: string, errors: YAMLError[], report: Report): void {
   let lineEnd = -1;
   for (const error of errors) {
     const [start] = error.pos;
@@ -163,6 +140,22 @@ function reportSyntax(text: string, { reason, mark }: YAMLException, report: Rep
     if (start <= lineEnd) continue;
     report(start, ...explain(error));
     lineEnd = `${text}\n`.indexOf('\n', start);
+  }
+}
+
+const QUOTE =
+  'Put text in quotes if it holds ": " or " #", or starts with a symbol such as [ or @.';
+
+function explain({ code, message }: YAMLError): [message: string, hint: string] {
+  switch (code) {
+    case 'TAB_AS_INDENT':
+      return ['YAML does not allow tabs as indentation.', 'Indent with spaces.'];
+    case 'BAD_DQ_ESCAPE':
+      return [`${message}.`, 'Use single quotes around text with backslashes.'];
+    case 'BAD_INDENT':
+      return [`${message}.`, 'Line this up with its neighbours, and close every bracket.'];
+    default:
+      return [`This is not valid YAML: ${message}.`, `Check the indentation. ${QUOTE}`];
   }
 }
 

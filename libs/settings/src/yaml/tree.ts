@@ -1,27 +1,19 @@
-import { type Event, EVENT_ID, getScalarValue, SCALAR_STYLE } from 'js-yaml';
-
-export type YamlValue = string | YamlValue[] | YamlMapping;
-export interface YamlMapping {
-  [key: string]: YamlValue;
-}
-export type YamlPath = readonly PropertyKey[];
-
-export const MAX_DEPTH = 64;
-export const TOO_DEEP = [`Nesting is over the limit of ${MAX_DEPTH}.`, 'Flatten it.'] as const;
-
-export class Unreadable extends Error {
-  constructor(
-    readonly offset: number,
-    message: string,
-    readonly hint: string,
-  ) {
-    super(message);
-  }
-}
-
-type NodeEvent = Exclude<Event, { type: typeof EVENT_ID.DOCUMENT | typeof EVENT_ID.POP }>;
+import {
+  isAlias,
+  isScalar,
+  isSeq,
+  type ParsedNode,
+  type Scalar,
+  type YAMLMap,
+  type YAMLSeq,
+} from 'yaml';
+import { MAX_DEPTH, tooDeep, Unreadable } from './document.ts';
+import { isMapping, type YamlMapping, type YamlPath, type YamlValue } from './value.ts';
 
 const NULL = /^(~|null|Null|NULL)$/;
+
+/** The control characters that YAML forbids in unquoted text, and `yaml` lets through. */
+const UNPRINTABLE = /(?![\t\n\r\x85])\p{Cc}|[\uFFFE\uFFFF]/u;
 
 interface Expanded {
   value: YamlValue | undefined;
@@ -40,37 +32,24 @@ export interface Cut {
 
 const BEFORE_HASH = /[ \t]+(?=#[^\s#])/y;
 
-export const isMapping = (value: unknown): value is YamlMapping =>
-  typeof value === 'object' && value !== null && !Array.isArray(value);
-
 /**
- * Turns a parser's events into plain values, remembering where each was written. An alias shares its anchor's
- * value, so a file that would expand without bound is measured and refused in linear time.
+ * Turns parsed nodes into plain values, remembering where each was written. An alias shares its
+ * anchor's value, so a file that would expand without bound is measured and refused in linear time.
  */
 export class YamlTree {
   readonly cuts: Cut[] = [];
   readonly #anchors = new Map<string, Expanded>();
   readonly #offsets = new Map<object, Map<PropertyKey, number>>();
-  #next = 0;
   #key = '';
-  /** Where the node last taken is written. An empty one is where the one before it is. */
-  #offset = 0;
 
   constructor(
     private readonly text: string,
-    private readonly events: readonly Event[],
     private readonly maxSize: number,
     private readonly onRepeat: (offset: number, key: string, firstOffset: number) => void,
   ) {}
 
-  /** The next document's value, and where that starts. Null after the last. */
-  read(): { value: YamlValue | undefined; offset: number } | null {
-    if (this.#next++ >= this.events.length) return null;
-    const node = this.#take();
-    const offset = this.#offset;
-    const value = node && this.#expand(node, 0).value;
-    if (node) this.#take();
-    return { value, offset };
+  read(node: ParsedNode | null): YamlValue | undefined {
+    return this.#expand(node, 0).value;
   }
 
   /** Whether a mapping has this key, even with nothing after it. */
@@ -89,84 +68,74 @@ export class YamlTree {
     return offset;
   }
 
-  /** Undefined at the end of a collection. */
-  #take(): NodeEvent | undefined {
-    const event = this.events[this.#next++];
-    if (!event || event.type === EVENT_ID.POP || event.type === EVENT_ID.DOCUMENT) return;
-    if (event.type === EVENT_ID.ALIAS) this.#offset = event.anchorStart - 1;
-    else if (event.type !== EVENT_ID.SCALAR) this.#offset = event.start;
-    else if (event.valueStart >= 0) {
-      const { SINGLE_QUOTED, DOUBLE_QUOTED } = SCALAR_STYLE;
-      const quoted = event.style === SINGLE_QUOTED || event.style === DOUBLE_QUOTED;
-      this.#offset = event.valueStart - Number(quoted);
-    }
-    return event;
-  }
-
-  #expand(node: NodeEvent | undefined, depth: number): Expanded {
+  #expand(node: ParsedNode | null, depth: number): Expanded {
     if (!node) return { value: undefined, size: 0, height: 0 };
-    const offset = this.#offset;
+    const [offset] = node.range;
     const expanded = this.#convert(node, depth);
-    if (depth + expanded.height > MAX_DEPTH) throw new Unreadable(offset, ...TOO_DEEP);
+    if (depth + expanded.height > MAX_DEPTH) throw tooDeep(offset);
     if (expanded.size > this.maxSize) {
       const message = `Aliases expand the file past the limit of ${this.maxSize / 2 ** 20} MB.`;
       throw new Unreadable(offset, message, 'Use fewer or smaller aliases.');
     }
-    if (node.type !== EVENT_ID.ALIAS && node.anchorStart >= 0) {
-      this.#anchors.set(this.text.slice(node.anchorStart, node.anchorEnd), expanded);
-    }
+    if (node.anchor) this.#anchors.set(node.anchor, expanded);
     return expanded;
   }
 
-  #convert(node: NodeEvent, depth: number): Expanded {
-    if (node.type === EVENT_ID.ALIAS) {
-      const name = this.text.slice(node.anchorStart, node.anchorEnd);
-      const anchored = this.#anchors.get(name);
+  #convert(node: ParsedNode, depth: number): Expanded {
+    if (isAlias(node)) {
+      const anchored = this.#anchors.get(node.source);
       if (anchored) return anchored;
       throw new Unreadable(
-        this.#offset,
-        `*${name} is an alias, but no complete &${name} comes before it.`,
+        node.range[0],
+        `*${node.source} is an alias, but no complete &${node.source} comes before it.`,
         'Define the anchor first or, if this is text, put it in quotes.',
       );
     }
-    if (node.type === EVENT_ID.SCALAR) {
-      const text = getScalarValue(this.text, node);
-      BEFORE_HASH.lastIndex = node.valueEnd;
-      if (node.style === SCALAR_STYLE.PLAIN && text && BEFORE_HASH.test(this.text)) {
-        this.cuts.push({ key: this.#key, offset: BEFORE_HASH.lastIndex });
-      }
-      const empty = text.trim() === '' || (node.style === SCALAR_STYLE.PLAIN && NULL.test(text));
-      return { value: empty ? undefined : text, size: text.length + 1, height: 0 };
-    }
-    return node.type === EVENT_ID.SEQUENCE ? this.#list(depth) : this.#mapping(depth);
+    if (isScalar(node)) return this.#scalar(node);
+    return isSeq(node) ? this.#list(node, depth) : this.#mapping(node, depth);
   }
 
-  #list(depth: number): Expanded {
+  #scalar({ source: text, type, range: [start, end] }: Scalar.Parsed): Expanded {
+    if (!type?.startsWith('QUOTE') && UNPRINTABLE.test(text)) {
+      throw new Unreadable(
+        start + this.text.slice(start).search(UNPRINTABLE),
+        'This is not valid YAML: the stream contains non-printable characters.',
+        'Remove the control character here.',
+      );
+    }
+    BEFORE_HASH.lastIndex = end;
+    if (type === 'PLAIN' && text && BEFORE_HASH.test(this.text)) {
+      this.cuts.push({ key: this.#key, offset: BEFORE_HASH.lastIndex });
+    }
+    const empty = text.trim() === '' || (type === 'PLAIN' && NULL.test(text));
+    return { value: empty ? undefined : text, size: text.length + 1, height: 0 };
+  }
+
+  #list({ items }: YAMLSeq.Parsed<ParsedNode>, depth: number): Expanded {
     const list: YamlValue[] = [];
     const offsets = new Map<PropertyKey, number>();
     const total = { size: 1, height: 1 };
-    for (let item = this.#take(); item; item = this.#take()) {
-      const offset = this.#offset;
+    for (const item of items) {
       const { value } = include(total, this.#expand(item, depth + 1));
-      if (value !== undefined) offsets.set(list.push(value) - 1, offset);
+      if (value !== undefined) offsets.set(list.push(value) - 1, item.range[0]);
     }
     this.#offsets.set(list, offsets);
     return { value: list, ...total };
   }
 
-  #mapping(depth: number): Expanded {
+  #mapping({ items }: YAMLMap.Parsed, depth: number): Expanded {
     const entries = new Map<string, YamlValue>();
     const offsets = new Map<PropertyKey, number>();
     const inherited: YamlMapping[] = [];
     const total = { size: 1, height: 1 };
-    for (let node = this.#take(); node; node = this.#take()) {
-      const offset = this.#offset;
-      const { value: key } = include(total, this.#expand(node, depth + 1));
+    for (const pair of items) {
+      const [offset] = pair.key.range;
+      const { value: key } = include(total, this.#expand(pair.key, depth + 1));
       if (typeof key !== 'string') {
         throw new Unreadable(offset, 'A key must be text.', 'Put the value in quotes.');
       }
       this.#key = key;
-      const { value } = include(total, this.#expand(this.#take(), depth + 1));
+      const { value } = include(total, this.#expand(pair.value, depth + 1));
       const first = offsets.get(key);
       if (key === '<<') {
         const sources = [value ?? []].flat();

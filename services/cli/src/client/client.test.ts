@@ -97,3 +97,27 @@ it('takes a broken stream up after its last whole event', async () => {
   expect(texts).toEqual(['1', '2']);
   expect(requests[1].headers['last-event-id']).toBe('1');
 });
+
+it.each([204, 302, 500])("takes a bare %i for another server's answer", async (status) => {
+  const { client } = await serving((response) => response.writeHead(status).end());
+  await expect(client.call('pause', { id: 'p' })).rejects.toThrow(`answered ${status}, and not as`);
+});
+
+it('checks what Bloom answers, and drops the keys of a later release', async () => {
+  const { client } = await serving(ok({ position: 1, newer: true }), ok({ position: 'one' }));
+  expect(await client.call('pause', { id: 'p' })).toEqual({ position: 1 });
+  await expect(client.call('pause', { id: 'p' })).rejects.toThrow('position');
+});
+
+it('hangs up when the reader of a stream leaves', async () => {
+  const data = { time: '2026-01-01T00:00:00Z', source: 'verify', kind: 'output', text: 'é' };
+  let closed;
+  const { client } = await serving((response) => {
+    closed = once(response, 'close');
+    response.write(`data: ${JSON.stringify(data)}\n\n`);
+  });
+  const stream = client.stream('streamTranscript', { id: 'p', task: 't' });
+  expect((await stream.next()).value).toMatchObject(data);
+  await stream.return();
+  await closed;
+});

@@ -1,18 +1,17 @@
-import { buffer } from 'node:stream/consumers';
 import { setTimeout as delay } from 'node:timers/promises';
-import type { Route, RouteName, Routes } from '@bloom/contracts';
+import { type Route, type RouteName, type Routes, routes } from '@bloom/contracts';
 import type { z } from 'zod';
 import { tell } from '../terminal/output.ts';
-import { checkAnswer } from './check-answer.ts';
 import {
   ApiError,
   type Endpoint,
+  type Exchange,
   exchange,
   isPassing,
   readJson,
   UnreachableError,
 } from './http.ts';
-import { routeNamed } from './route-named.ts';
+import { readEvents } from './server-sent-events.ts';
 
 type ParamNames<Path> = Path extends `${string}:${infer Rest}`
   ? Rest extends `${infer Name}/${infer Tail}`
@@ -90,12 +89,12 @@ export class Client {
     name: N,
     request: Request<N>,
   ): Promise<Response<N>> {
-    return (await this.#send(await routeNamed(name), request)) as Response<N>;
+    return (await this.#send(routes[name], request)) as Response<N>;
   }
 
   /** The bytes of a route that answers with a file. */
   async download<N extends FileName>(name: N, request: Request<N>): Promise<Buffer> {
-    return (await this.#send(await routeNamed(name), request)) as Buffer;
+    return (await this.#send(routes[name], request)) as Buffer;
   }
 
   async #send(route: Route, request: AnyRequest): Promise<unknown> {
@@ -104,20 +103,15 @@ export class Client {
       body: route.body && body,
       headers: { 'idempotency-key': crypto.randomUUID() },
     };
-    const what = {
-      method: route.method,
-      path: this.#path(route, request),
-      signal,
-      ...write,
-    };
+    const what = { ...this.#exchangeFor(route, request), ...write };
 
     for (let inDoubt = false; ;) {
       try {
         const to = this.locate();
-        const response = await exchange(to, { ...what, silenceMs: SILENCE_MS });
+        const response = await exchange(to, what);
         const answer = route.file
-          ? await buffer(response)
-          : checkAnswer(route, await readJson(to, response));
+          ? Buffer.from(await response.arrayBuffer())
+          : route.response.parse(await readJson(to, response));
         this.#noteBack();
         if (write) this.include((answer as { position?: number }).position ?? 0);
         return answer;
@@ -138,9 +132,7 @@ export class Client {
     let cursor: string | null = null;
     do {
       const query = { limit: PAGE, ...(request as AnyRequest).query, cursor };
-      const page = (await this.#send(await routeNamed(name), { ...request, query })) as Page<
-        Item<N>
-      >;
+      const page = (await this.#send(routes[name], { ...request, query })) as Page<Item<N>>;
       items.push(...page.items);
       cursor = page.next;
     } while (cursor !== null);
@@ -155,8 +147,7 @@ export class Client {
     name: N,
     request: Request<N> & StreamOptions,
   ): AsyncGenerator<Response<N>> {
-    const { readEvents } = await import('./server-sent-events.ts');
-    const route = await routeNamed(name);
+    const route: Route = routes[name];
     const { signal, query } = request as AnyRequest;
     const follows = query?.follow !== 'false';
     const patienceMs = request.patienceMs ?? (follows ? WATCH_PATIENCE_MS : CALL_PATIENCE_MS);
@@ -165,11 +156,8 @@ export class Client {
     while (!signal?.aborted) {
       try {
         const response = await exchange(this.locate(), {
-          method: route.method,
-          path: this.#path(route, request),
-          headers: lastEventId === undefined ? {} : { 'last-event-id': lastEventId },
-          signal,
-          silenceMs: SILENCE_MS,
+          ...this.#exchangeFor(route, request),
+          headers: { 'last-event-id': lastEventId },
         });
         this.#noteBack();
         request.onOpen?.();
@@ -213,16 +201,10 @@ export class Client {
     return end;
   }
 
-  #path(route: Route, request: AnyRequest): string {
-    const params = request as Record<string, string>;
-    const path = route.path.replace(/:(\w+)/g, (_, name: string) =>
-      encodeURIComponent(params[name] ?? ''),
-    );
-    const after = (route.query && this.#position) || undefined;
-    const query = Object.entries({ after, ...request.query })
-      .filter(([, value]) => value !== undefined && value !== null)
-      .map(([name, value]): [string, string] => [name, String(value)]);
-    return query.length > 0 ? `${path}?${new URLSearchParams(query).toString()}` : path;
+  #exchangeFor({ method, path, query }: Route, request: AnyRequest): Exchange {
+    const after = (query && this.#position) || undefined;
+    const params = { path: request, query: { after, ...request.query } };
+    return { method, path, params, signal: request.signal, silenceMs: SILENCE_MS };
   }
 
   /** Returns when it is time to try again, or throws. */

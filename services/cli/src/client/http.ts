@@ -1,8 +1,7 @@
-import type { IncomingMessage } from 'node:http';
-import { text } from 'node:stream/consumers';
-import { Problem } from '@bloom/contracts';
-import { agentFor } from '@bloom/network';
+import { Problem, type Route } from '@bloom/contracts';
+import createClient from 'openapi-fetch';
 import { CliError, EXIT } from '../terminal/errors.ts';
+import { send, type Transport } from './transport.ts';
 
 export interface Endpoint {
   url: string;
@@ -30,44 +29,41 @@ export function isPassing(error: unknown): error is Error {
   return /^(ECONN\w+|EPIPE|ETIMEDOUT|E(HOST|NET)UNREACH|EAI_AGAIN)$/.test(code);
 }
 
-export interface Exchange {
-  method: string;
+export interface Exchange extends Omit<Transport, 'socketPath'> {
+  method: Route['method'];
+  /** As in the table of routes: `/api/projects/:id`. */
   path: string;
-  headers?: Record<string, string>;
+  params?: { path?: object; query?: object };
+  headers?: Record<string, string | undefined>;
   body?: unknown;
-  signal?: AbortSignal;
-  /** Gives the connection up after this long without a byte. */
-  silenceMs?: number;
 }
 
-/** One request. `node:http` loads in a fraction of the time that `fetch` takes. */
-export async function exchange(to: Endpoint, what: Exchange): Promise<IncomingMessage> {
-  const url = new URL(to.url.replace(/\/+$/, '') + what.path);
-  const { request } = await (url.protocol === 'https:'
-    ? import('node:https')
-    : import('node:http'));
-  const agent = to.socketPath ? undefined : await agentFor(url);
-  const body = what.body === undefined ? undefined : JSON.stringify(what.body);
-  const headers = {
-    ...what.headers,
-    ...(to.token && { authorization: `Bearer ${to.token}` }),
-    ...(body && { 'content-type': 'application/json' }),
-  };
-  const response = await new Promise<IncomingMessage>((resolve, reject) => {
-    const { method, signal, silenceMs: timeout = 0 } = what;
-    const options = { method, headers, agent, signal, timeout, socketPath: to.socketPath };
-    const sent = request(url, options, resolve).on('error', reject);
-    sent.on('timeout', () => {
-      sent.destroy(Object.assign(new Error('it gave no answer'), { code: 'ETIMEDOUT' }));
-    });
-    sent.end(body);
-  });
-  const status = response.statusCode ?? 0;
-  if (status < 300) return response;
+/** `Client` has each route's own types, from its Zod schemas. */
+interface AnyOperation {
+  parameters: NonNullable<Exchange['params']>;
+  requestBody?: { content: { 'application/json': unknown } };
+  responses: { default: { content: { 'application/json': unknown } } };
+}
+type AnyPaths = Record<string, Record<Lowercase<Route['method']>, AnyOperation>>;
 
-  const said = await text(response);
-  const isProblem = response.headers['content-type']?.includes('problem+json');
-  const detail = isProblem ? Problem.parse(JSON.parse(said)).detail : notBloom(to, status);
+/** One request. It throws unless the answer is a success, whose body is then still to be read. */
+export async function exchange(to: Endpoint, what: Exchange): Promise<Response> {
+  const { method, path, signal, silenceMs, ...parts } = what;
+  const { origin, pathname } = new URL(to.url);
+  const api = createClient<AnyPaths>({
+    baseUrl: origin + pathname.replace(/\/+$/, ''),
+    headers: { authorization: to.token ? `Bearer ${to.token}` : undefined },
+    fetch: (request) => send(request, { socketPath: to.socketPath, silenceMs, signal }),
+  });
+  const { error, response } = await api[method](path.replace(/:(\w+)/g, '{$1}'), {
+    ...parts,
+    parseAs: 'stream',
+  });
+  if (response.ok) return response;
+
+  const { status, headers } = response;
+  const isProblem = headers.get('content-type')?.includes('problem+json');
+  const detail = isProblem ? Problem.parse(error).detail : notBloom(to, status);
   throw new ApiError(status, isProblem && status === 401 && !to.token ? noToken(to) : detail);
 }
 
@@ -75,14 +71,14 @@ export async function exchange(to: Endpoint, what: Exchange): Promise<IncomingMe
 const noToken = ({ url }: Endpoint) =>
   `${url} wants a token. Make one on its dashboard's Account page, and set BLOOM_TOKEN to it.`;
 
-const notBloom = ({ url }: Endpoint, status?: number) =>
+const notBloom = ({ url }: Endpoint, status: number) =>
   `${url} answered ${status}, and not as Bloom does. Is that Bloom's address?`;
 
-export async function readJson(from: Endpoint, response: IncomingMessage): Promise<unknown> {
-  const said = await text(response);
+export async function readJson(from: Endpoint, response: Response): Promise<unknown> {
+  const said = await response.text();
   try {
     return JSON.parse(said);
   } catch (cause) {
-    throw new CliError(notBloom(from, response.statusCode), EXIT.failed, { cause });
+    throw new CliError(notBloom(from, response.status), EXIT.failed, { cause });
   }
 }

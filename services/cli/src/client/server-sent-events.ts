@@ -1,5 +1,3 @@
-import type { Readable } from 'node:stream';
-
 /** An event with no `data` only says where to resume. Parsers made for browsers drop those. */
 export interface ServerSentEvent {
   id?: string;
@@ -7,11 +5,12 @@ export interface ServerSentEvent {
 }
 
 /** Reads the stream as Bloom writes it: an `id` and at most one line of `data` to an event. */
-export async function* readEvents(body: Readable): AsyncGenerator<ServerSentEvent> {
+export async function* readEvents({ body }: Response): AsyncGenerator<ServerSentEvent> {
   let unfinished = '';
   let event: ServerSentEvent = {};
-  for await (const chunk of body.setEncoding('utf8')) {
-    const lines = (chunk as string).split('\n');
+  const decoder = new TextDecoder();
+  for await (const chunk of body ?? []) {
+    const lines = decoder.decode(chunk as Uint8Array, { stream: true }).split('\n');
     lines[0] = unfinished + lines[0];
     unfinished = lines.pop() ?? '';
     for (const line of lines) {

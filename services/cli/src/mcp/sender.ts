@@ -1,4 +1,3 @@
-import type { IncomingMessage } from 'node:http';
 import { statSync } from 'node:fs';
 import { bridgeSocketOf, type Environment } from '@bloom/settings';
 import { connect } from '../client/connect.ts';
@@ -6,7 +5,7 @@ import { type Endpoint, type Exchange, exchange } from '../client/http.ts';
 import { CliError, UsageError } from '../terminal/errors.ts';
 
 /** Sends one request to wherever the bridge leads. */
-export type Sender = (what: Exchange) => Promise<IncomingMessage>;
+export type Sender = (what: Exchange) => Promise<Response>;
 
 /** Nothing was sent, so it is safe to send again. */
 const isUnanswered = (error: unknown) =>

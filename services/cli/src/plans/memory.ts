@@ -3,6 +3,7 @@ import { dirname, join } from 'node:path';
 import { type ProjectView, Remark, type Routes, token } from '@bloom/contracts';
 import { Baseline } from '@bloom/plan-file';
 import { homeLayout, readEnvironment, replaceFile } from '@bloom/settings';
+import { lock } from 'proper-lockfile';
 import { z } from 'zod';
 import { CliError, EXIT } from '../terminal/errors.ts';
 
@@ -53,10 +54,9 @@ export function remember(planFile: string, project: ProjectView, change: Partial
 
 /** Commands on one plan file run one at a time. A killed one's lock lapses after `stale`. */
 export async function withLock<T>(planFile: string, work: () => T | Promise<T>): Promise<T> {
-  const { default: lockfile } = await import('proper-lockfile');
   const file = fileFor(planFile);
   mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
-  const release = await lockfile.lock(file, {
+  const release = await lock(file, {
     realpath: false,
     stale: 10_000,
     retries: { retries: 3000, factor: 1, minTimeout: 40 },

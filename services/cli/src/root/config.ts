@@ -7,6 +7,7 @@ import {
   setGitProtocol,
   SETTING_VARIABLES,
 } from '@bloom/settings';
+import { show } from '../projects/settings.ts';
 import { findServer } from '../running/server-file.ts';
 import { print, table, tell, warn } from '../terminal/index.ts';
 import { asWritten, flatten } from './as-written.ts';
@@ -40,7 +41,7 @@ function ofRunningBloom({ origins }: Config) {
 }
 
 export async function showConfig({ project }: { project?: string }): Promise<void> {
-  if (project !== undefined) return (await import('../projects/settings.ts')).show(project);
+  if (project !== undefined) return show(project);
   const config = configHere();
   const { filled, notes } = ofRunningBloom(config);
   notes.forEach(warn);

@@ -84,7 +84,7 @@ async function ownerToken(log: EventLog, env: Environment): Promise<string> {
 async function untilReady(url: string, signal: AbortSignal): Promise<void> {
   for (const began = performance.now(); ; await delay(50, undefined, { signal })) {
     try {
-      (await exchange({ url }, { method: 'GET', path: '/readyz', signal })).resume();
+      await (await exchange({ url }, { method: 'GET', path: '/readyz', signal })).text();
       return;
     } catch (error) {
       if (!isPassing(error)) throw error;

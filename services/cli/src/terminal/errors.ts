@@ -1,3 +1,5 @@
+import { SettingsError } from '@bloom/settings';
+
 /** A command that ends without an error sets `process.exitCode` to one of these. */
 export const EXIT = { done: 0, failed: 1, usage: 2, needsPerson: 3 } as const;
 
@@ -21,6 +23,5 @@ export class UsageError extends CliError {
 
 export function exitCodeOf(error: unknown): number {
   if (error instanceof CliError) return error.exitCode;
-  // By name: importing the class would make every command load the settings library.
-  return error instanceof Error && error.name === 'SettingsError' ? EXIT.usage : EXIT.failed;
+  return error instanceof SettingsError ? EXIT.usage : EXIT.failed;
 }

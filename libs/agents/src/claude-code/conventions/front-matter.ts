@@ -1,4 +1,4 @@
-import { load } from 'js-yaml';
+import { loadYaml } from '@bloom/settings';
 import { z } from 'zod';
 
 export type Fields = Record<string, unknown>;
@@ -9,7 +9,7 @@ const Fields = z.record(z.string(), z.unknown());
 /** Aliases are refused, as a few lines of them can stand for gigabytes. */
 function parse(yaml: string): Fields | undefined {
   try {
-    return Fields.parse(load(yaml, { maxDepth: 32, maxAliases: 0 }));
+    return Fields.parse(loadYaml(yaml, { maxDepth: 32, maxAliasCount: 0 }));
   } catch {
     return undefined;
   }

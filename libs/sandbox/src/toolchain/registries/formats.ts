@@ -1,6 +1,7 @@
+import { loadYaml } from '@bloom/settings';
 import { DOMParser, type Element, onErrorStopParsing, XMLSerializer } from '@xmldom/xmldom';
-import { CORE_SCHEMA, dump, load } from 'js-yaml';
 import { parse, stringify } from 'smol-toml';
+import { stringify as toYaml } from 'yaml';
 
 /** Gives a setting's new value, or nothing to leave it out. `keys` leads to it: `['install', 'registry']`. */
 export type Change = (keys: string[], value: string) => string | undefined;
@@ -109,10 +110,9 @@ function changeTree(tree: unknown, keys: string[], change: Change): unknown {
 
 export const toml: Format = (text, change) => stringify(changeTree(parse(text), [], change) ?? {});
 
-export const yaml: Format = (text, change) => {
-  const tree = /^\s*[^#\s]/m.test(text) ? load(text, { schema: CORE_SCHEMA }) : {};
-  return dump(changeTree(tree, [], change) ?? {}, { lineWidth: -1 });
-};
+/** Text such as `yes` is quoted, for the tools that read YAML 1.1. */
+export const yaml: Format = (text, change) =>
+  toYaml(changeTree(loadYaml(text), [], change) ?? {}, { lineWidth: 0, compat: 'yaml-1.1' });
 
 export const xml: Format = (text, change) => {
   const document = new DOMParser({ onError: onErrorStopParsing }).parseFromString(

@@ -23,7 +23,7 @@ export async function generate(options: DraftOptions): Promise<void> {
   const drafting = await openDrafting(planFile);
   const { reply, tasks } = await requestDraft(drafting, 'generate', files, remarks);
   const around = await surroundingsOf(planFile);
-  const draft = tasks && (await regenerate(yaml, tasks, around));
+  const draft = tasks && regenerate(yaml, tasks, around);
   const offered = await offer(drafting, { file: planFile, seen: files.tasks, draft }, options);
   const { problems } = parsePlan(draft ?? files.tasks, offered.proposed ?? planFile, around);
   const next = [...describeProblems(problems), 'Read it, and then `bloom run` runs it.'];

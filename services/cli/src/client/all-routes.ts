@@ -1,2 +1,0 @@
-// A module of its own, so that `routeNamed` can load it late.
-export { routes } from '@bloom/contracts';
