@@ -1,5 +1,5 @@
-import { spawn } from 'node:child_process';
 import { LocalPath } from '@bloom/contracts';
+import { execa } from 'execa';
 import { type Client, connect, findProject } from '../client/index.ts';
 import { atTerminal, isJson, print, tell, UsageError } from '../terminal/index.ts';
 
@@ -11,8 +11,7 @@ export async function signInLink(client: Client, next = '/'): Promise<string> {
 /** Where there is no browser, the printed link is all that is needed. */
 function showInBrowser(url: string): void {
   const program = process.platform === 'darwin' ? 'open' : 'xdg-open';
-  const browser = spawn(program, [url], { stdio: 'ignore', detached: true });
-  browser.on('error', () => undefined).unref();
+  execa(program, [url], { stdio: 'ignore', detached: true, reject: false }).unref();
 }
 
 export async function open(project: string | undefined, options: { next?: string }) {

@@ -1,6 +1,6 @@
-import { spawn } from 'node:child_process';
 import { stat } from 'node:fs/promises';
 import { basename, delimiter } from 'node:path';
+import { setTimeout as delay } from 'node:timers/promises';
 import {
   type HostInput,
   type HostResult,
@@ -9,6 +9,7 @@ import {
   WebAddress,
 } from '@bloom/contracts';
 import type { Host } from '@bloom/sandbox';
+import { execa } from 'execa';
 import which from 'which';
 
 const SYSTEM_OPENER = process.platform === 'darwin' ? 'open' : 'xdg-open';
@@ -39,12 +40,11 @@ export async function reveal(
   const desktop = Object.entries(host.env).filter(([name]) => DESKTOP.test(name));
   const env = { ...host.variables, ...Object.fromEntries(desktop), HOME: host.ownerHome, PATH };
 
-  const child = spawn(file, [path], { env, stdio: 'ignore', detached: true });
+  const apart = { env, extendEnv: false, stdio: 'ignore', detached: true, reject: false } as const;
+  const child = execa(file, [path], apart);
   child.unref();
-  const failed = await new Promise<boolean>((resolve) => {
-    setTimeout(resolve, FAILS_WITHIN_MS, false).unref();
-    child.once('error', () => resolve(true)).once('exit', (status) => resolve(status !== 0));
-  });
+  const stillRunning = delay(FAILS_WITHIN_MS, { failed: false }, { ref: false });
+  const { failed } = await Promise.race([child, stillRunning]);
   if (!failed) return { path, program };
   const message = `${program} could not open ${path}. Bloom's machine may have no desktop; open it there yourself.`;
   throw new RefusalError('conflict', message);
