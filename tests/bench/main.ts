@@ -11,6 +11,7 @@ import { prompts } from './prompts.ts';
 import { manyProjects, rebuild } from './read-models.ts';
 import { inRepo } from './rig.ts';
 import { idle, streams } from './running.ts';
+import { setup } from './setup.ts';
 import { startUp } from './start-up.ts';
 import { steps } from './steps.ts';
 import { chain, schedule } from './tasks.ts';
@@ -20,6 +21,7 @@ const BENCHMARKS = {
   steps,
   chain,
   schedule,
+  setup,
   webhooks,
   rebuild,
   'many-tasks': manyTasks,

@@ -129,14 +129,14 @@ class Rig {
   }
 
   /** Starts a paused project of these tasks, with `argv` for its agent and no review. */
-  async plan(client, { tasks, argv, repo = undefined, maxAgents = 8 }) {
+  async plan(client, { tasks, argv, repo = undefined, maxAgents = 8, commands = {} }) {
     const name = randomBytes(4).toString('hex');
     const { id } = await client.call('startProject', {
       body: {
         name,
         planFile: join(this.made(name), 'tasks.yaml'),
         provider: 'fake',
-        repos: repo ? [{ name: 'shop', path: repo, verify: 'true' }] : [],
+        repos: repo ? [{ name: 'shop', path: repo, verify: 'true', ...commands }] : [],
         settings: {
           agents: { script: { kind: 'command', argv } },
           defaultAgent: 'script',

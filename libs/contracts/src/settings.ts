@@ -205,6 +205,19 @@ export const Copy = z
   )
   .max(100, 'Give at most 100 entries. One with a * can stand for many files');
 
+/** Paths and globs from the repo's top. A folder stands for all that is in it. */
+export const SetupInputs = z
+  .array(
+    z
+      .string()
+      .max(500)
+      .refine(
+        (entry) => /^[^\s!/~][^\n\r\0]*$/.test(entry) && !/(^|\/)\.\.?(\/|$)/.test(entry),
+        `Give a path from the repo's top, with no "!" or "..", as in package.json or packages/*/package.json`,
+      ),
+  )
+  .max(100, 'Give at most 100 entries. One with a * can stand for many files');
+
 const repoSettings = {
   name: z.string().min(1).max(200),
   /** `--path`: the part of a monorepo that the project is about. */
@@ -212,6 +225,8 @@ const repoSettings = {
   /** `--into`: where changes land, when it is not the default branch. */
   into: BranchName.optional(),
   setup: z.string().optional(),
+  /** The files that the result of `setup` depends on. Bloom knows those of the usual installers. */
+  setupInputs: SetupInputs.optional(),
   verify: z.string().optional(),
   /** Unset: the env files for development and tests. Empty: none. */
   copy: Copy.optional(),

@@ -115,7 +115,7 @@ function replace(path: string, file: HomeFile): void {
  * Makes the folders on the way to `name`, and gives `use` a path to it. `root` is an agent's: whatever
  * stands in the way is left alone, and never followed.
  */
-function atPath(root: string, name: string, use: (path: string) => void): void {
+export function atPath(root: string, name: string, use: (path: string) => void): void {
   const opened: number[] = [];
   function enter(folder: string): string {
     const handle = openSync(folder, constants.O_DIRECTORY | constants.O_NOFOLLOW);

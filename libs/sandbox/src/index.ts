@@ -6,7 +6,8 @@ export {
 export * from './consent.ts';
 export { copyChoice } from './copies/choice.ts';
 export { type Copies, LARGEST_COPY_BYTES, listCopies } from './copies/listing.ts';
-export { readText } from './files.ts';
+export { pathsIn, readText } from './files.ts';
+export { atPath } from './home-files.ts';
 export { type Host, surveyHost } from './host.ts';
 export type { Connection } from './network/connection.ts';
 export { Network } from './network/network.ts';

@@ -89,6 +89,7 @@ export class Sandbox {
   readonly confiner: string | null;
   readonly confined: boolean;
   readonly grantedHosts: readonly string[];
+  readonly cache: string;
   readonly writable: string[];
   readonly readOnly: string[];
   /** Until it is connected, a confined program has no network at all. */
@@ -107,6 +108,7 @@ export class Sandbox {
     for (const folder of [home, cache, records])
       mkdirSync(folder, { recursive: true, mode: 0o700 });
     this.confiner = confiner;
+    this.cache = cache;
     this.grantedHosts = grants?.network ?? [];
     this.confined = confiner !== null;
     this.#hasMounts = confiner !== null && !isSeatbelt(confiner);
@@ -190,6 +192,21 @@ export class Sandbox {
       takeBack();
       throw error;
     }
+  }
+
+  /** What a `setup` would be given, tokens and all. `read` has toolchains' folders, and granted files. */
+  surroundingsOfSetup() {
+    const { grants } = this.options;
+    const [read, write] = [this.#expand(grants?.read), this.#expand(grants?.write)];
+    const program = { argv: [], isSetup: true };
+    const equipment = this.#toolchain.for(program, [...read, ...write]);
+    const isFile = (path: string) => realPath(path) && statSync(path).isFile();
+    return {
+      variables: this.#environment(program, equipment),
+      files: equipment.files,
+      searchPath: equipment.searchPath,
+      read: [...equipment.read, ...read.filter(isFile)],
+    };
   }
 
   /**

@@ -11,4 +11,6 @@ export const upkeepVariables = {
   BLOOM_DEAD_LETTER_DAYS: days.optional(),
   BLOOM_UNCLAIMED_JOB_DAYS: days.default(7),
   BLOOM_MIN_FREE_MB: z.coerce.number(MEGABYTES).nonnegative(MEGABYTES).default(500),
+  BLOOM_SETUP_CACHE_MB: z.coerce.number(MEGABYTES).nonnegative(MEGABYTES).default(10_240),
+  BLOOM_PACKAGE_CACHE_MB: z.coerce.number(MEGABYTES).nonnegative(MEGABYTES).default(20_480),
 };

@@ -23,6 +23,7 @@ import { readiness } from './readiness.ts';
 import { openRunner } from './runner.ts';
 import { correlationsOf } from './runtime/correlations.ts';
 import { runtimeReadiness } from './runtime/readiness.ts';
+import { keepTrimming } from './setup/trimming.ts';
 import { showStudies } from './surfaces/show-studies.ts';
 import { observeAgents } from './turns/observing.ts';
 import { runTurn } from './turns/run-turn.ts';
@@ -119,5 +120,5 @@ export async function start(context: ServiceContext): Promise<Running> {
     servePanes(runner),
     Promise.resolve(observeAgents(env.BLOOM_AGENT_SLOTS)),
   ]);
-  return together([...presence, ...workers, preflights, explanations]);
+  return together([...presence, ...workers, preflights, explanations, keepTrimming(runner)]);
 }

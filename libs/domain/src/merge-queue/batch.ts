@@ -50,7 +50,13 @@ function formBatch(recorder: QueueRecorder): void {
     apart || recalled || change.repo.delivery === 'github';
   // A granted variable's value may be one project's own.
   const proof = ({ change: { checks, repo, project } }: Queued) =>
-    JSON.stringify([checks, repo.copy, repo.grants, repo.grants?.env.length ? project : null]);
+    JSON.stringify([
+      checks,
+      repo.setupInputs,
+      repo.copy,
+      repo.grants,
+      repo.grants?.env.length ? project : null,
+    ]);
   const fellows = queued.filter((other) => !alone(other) && proof(other) === proof(first));
   const batch = alone(first) ? [first] : fellows.slice(0, MAX_BATCH);
   recorder.emit('BatchFormed', { changes: batch.map(({ change }) => change.id) });

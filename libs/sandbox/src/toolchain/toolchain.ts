@@ -3,7 +3,7 @@ import { cpSync, existsSync, mkdirSync, renameSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import type { Variables } from '../environment.ts';
 import { pathsIn } from '../files.ts';
-import { placeFiles } from '../home-files.ts';
+import { type HomeFiles, placeFiles } from '../home-files.ts';
 import type { Host } from '../host.ts';
 import { isWithin, isWithinAny, realPath } from '../view/paths.ts';
 import { buildVariables } from './build-variables.ts';
@@ -37,6 +37,8 @@ export interface Equipment {
   /** Bloom's folder of scripts on `searchPath`, if there are any. */
   wrappers: string[];
   copies: Record<string, string>;
+  /** What `install` puts in the HOME and in the caches. */
+  files: HomeFiles[];
   relocate(variables: Variables): Variables;
   /** Puts the files in place. What it returns takes the tokens out again, once the program has ended. */
   install(): () => void;
@@ -92,6 +94,7 @@ export class Toolchain {
       hidden: part.hidden,
       wrappers,
       copies,
+      files: [part.home, part.cache],
       relocate: (variables) =>
         Object.fromEntries(
           Object.entries(variables).map(([name, value]) => [name, checkout.relocate(value)]),
@@ -115,7 +118,7 @@ export class Toolchain {
     // A shim runs whichever version the workspace's own files ask for.
     const isShims = (folder: string) => Number(basename(folder) === 'shims');
     return {
-      ...{ variables: {}, read: [], hidden: [], wrappers: [], copies: {} },
+      ...{ variables: {}, read: [], hidden: [], wrappers: [], copies: {}, files: [] },
       searchPath: this.machinePath.toSorted((a, b) => isShims(a) - isShims(b)),
       relocate: (variables) => variables,
       install: () => () => undefined,

@@ -235,9 +235,14 @@ function nearAgents(settings: ProjectSettings, from = ''): string[] {
   });
 }
 
-export const sourceOf = ({ merge_style: mergeStyle, ...repo }: RepoEntry): RepoSource => ({
+export const sourceOf = ({
+  merge_style: mergeStyle,
+  setup_inputs: setupInputs,
+  ...repo
+}: RepoEntry): RepoSource => ({
   ...repo,
   ...(mergeStyle && { mergeStyle }),
+  ...(setupInputs && { setupInputs }),
 });
 
 function place(

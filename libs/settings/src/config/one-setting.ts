@@ -18,10 +18,11 @@ import { parseYaml } from '../yaml/read.ts';
 import { CONFIG_LIMITS } from './file.ts';
 import { camelCase, placeAgent } from './load.ts';
 import { resolvePath } from './root.ts';
-import { ConfigFile, CopyEntry, GrantsEntry, settingKeys } from './schema.ts';
+import { ConfigFile, CopyEntry, GrantsEntry, settingKeys, SetupInputsEntry } from './schema.ts';
 
 const REPO_KEYS = {
   setup: field.text,
+  setup_inputs: SetupInputsEntry,
   verify: field.text,
   copy: CopyEntry,
   remote: field.text,

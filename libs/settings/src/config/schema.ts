@@ -11,6 +11,7 @@ import {
   ProjectSettings,
   Provider,
   QuietHours,
+  SetupInputs,
 } from '@bloom/contracts';
 import { z } from 'zod';
 import { field } from '../yaml/fields.ts';
@@ -59,6 +60,10 @@ export const CopyEntry = field
   .list(field.text.transform((entry) => entry.replace(/^(!?)\.\//, '$1/')))
   .pipe(Copy);
 
+export const SetupInputsEntry = field
+  .list(field.text.transform((entry) => entry.replace(/^\.\//, '')))
+  .pipe(SetupInputs);
+
 export const RepoEntry = field
   .mapping({
     name: RepoName,
@@ -69,6 +74,7 @@ export const RepoEntry = field
     remote: text,
     github: GitHubRepoName.optional(),
     setup: text,
+    setup_inputs: SetupInputsEntry.optional(),
     verify: text,
     copy: CopyEntry.optional(),
     merge_style: field.word(MergeStyle.options).optional(),
@@ -193,6 +199,7 @@ export const ConfigFile = field.mapping(
   new Map(
     [
       'setup',
+      'setup_inputs',
       'verify',
       'copy',
       'grants',

@@ -5,8 +5,8 @@ import { type Check, type CheckRun, type JobInput, TESTER_LOG, token } from '@bl
 import { oneLine } from '@bloom/domain';
 import { getBlob, type JobContext, putBlob, requireRoom } from '@bloom/event-log';
 import { shellWord } from '@bloom/sandbox';
-import { type Checkout, inCheckout } from '../checks/checkout.ts';
-import { execute, runCommand } from '../checks/command.ts';
+import { type Checkout, inCheckout, setUp } from '../checks/checkout.ts';
+import { execute } from '../checks/command.ts';
 import type { Revision } from '../git/revisions.ts';
 import { remove } from '../places/bin.ts';
 import { areDemoChecks } from '../places/unconfined.ts';
@@ -63,13 +63,8 @@ export async function runAtCommit(
     transcript.notice(`Running checks on ${commit.slice(0, 12)}, in a clean checkout.`);
     // With no code there is nothing to set up.
     const setup = revision.empty ? undefined : repo.setup;
-    const options = {
-      ...checkout,
-      step: 'setup',
-      checks: { setup },
-      timeoutMinutes: setupMinutes,
-    } as const;
-    const prepared = setup ? await runCommand(setup, options) : undefined;
+    const options = { ...checkout, checks: { setup }, timeoutMinutes: setupMinutes };
+    const prepared = setup ? await setUp(setup, options) : undefined;
     if (prepared?.passed === false) return { setupFailure: prepared.output };
 
     const restore = await keepClean([cwd, home], join(place.folder, 'clean'));

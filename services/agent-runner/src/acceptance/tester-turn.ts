@@ -11,8 +11,8 @@ import {
 } from '@bloom/contracts';
 import { getBlob, type JobContext } from '@bloom/event-log';
 import { shellWord } from '@bloom/sandbox';
-import { withCheckout } from '../checks/checkout.ts';
-import { execute, runCommand } from '../checks/command.ts';
+import { setUp, withCheckout } from '../checks/checkout.ts';
+import { execute } from '../checks/command.ts';
 import { GIT_SCRIPTS } from '../installation.ts';
 import type { Runner } from '../runner.ts';
 import { runAgent, type TurnContext } from '../turns/agent.ts';
@@ -54,7 +54,7 @@ export async function runTester(
         const ending = await endingOf(context, async (agent) => {
           // The simulator uses nothing of the product.
           if (agent.program.kind !== 'simulator') {
-            if (!head.empty) await setUp(context, code, workspace.copied);
+            if (!head.empty) await prepare(context, code, workspace.copied);
             await forgetHistory(context, start?.commit ?? '');
           }
           const testing = {
@@ -78,14 +78,24 @@ async function writeChecks({ log }: Runner, { requirements }: TesterBrief, folde
   }
 }
 
-async function setUp(context: TurnContext, { repo, setupMinutes }: Code, copied: string[]) {
+async function prepare(context: TurnContext, code: Code, copied: string[]) {
+  const { repo, branch, base, setupMinutes } = code;
   const { runner, cwd, place, sandbox, transcript, secrets, watchdog } = context;
   const { setup } = repo;
   if (!setup) return;
   let isRunning = true;
   watchdog.excuseSilence(() => isRunning);
-  const { passed, output } = await runCommand(setup, {
-    ...{ runner, repo, cwd, copied, sandbox, transcript, step: 'setup', checks: { setup } },
+  const { passed, output } = await setUp(setup, {
+    ...{
+      runner,
+      repo,
+      cwd,
+      copied,
+      sandbox,
+      transcript,
+      targets: [branch, base],
+      checks: { setup },
+    },
     ...{
       home: place.home,
       signal: place.signal,

@@ -16,13 +16,14 @@ import { throwAway } from '../places/bin.ts';
 import type { Place } from '../places/places.ts';
 import { openSandbox, type Site } from '../places/sandbox.ts';
 import type { Runner } from '../runner.ts';
+import { type SetupOptions, setUpWith } from '../setup/set-up.ts';
 import { type CommandOptions, type CommandResult, runCommand } from './command.ts';
 import { toRemember } from './to-remember.ts';
 import type { WholeLog } from './whole-log.ts';
 
 export const CHECKOUT_PREFIX = 'verify_';
 
-type Input = JobInput<'Verify'>;
+type Input = JobInput<'Verify'> & Pick<SetupOptions, 'afresh'>;
 
 export type Verdict = Pick<Verification, 'outcome' | 'output' | 'cause' | 'made' | 'passedWith'> & {
   log?: WholeLog;
@@ -95,7 +96,7 @@ function targetOf(subject: Input['subject'], commit: string) {
 
 function runInCheckout(
   runner: Runner,
-  { task, repo, checks, subject, lookFor }: Input,
+  { task, repo, checks, subject, lookFor, afresh }: Input,
   { commit, notice, alone }: { commit: string; notice: string; alone: boolean },
   job: CheckContext,
 ): Promise<Run> {
@@ -108,14 +109,15 @@ function runInCheckout(
   };
   return inCheckout(runner, site, job, async (checkout): Promise<Run> => {
     const { cwd, transcript } = checkout;
-    const options = { ...checkout, checks, timeoutMinutes: checks.timeoutMinutes, alone };
+    const options = { ...checkout, checks, timeoutMinutes: checks.timeoutMinutes, alone, afresh };
     const before = lookFor?.map((path) => changedAt(join(cwd, path)));
     const made = () => lookFor?.filter((path, at) => changedAt(join(cwd, path)) !== before?.[at]);
     transcript.notice(notice);
     let run: CommandResult | undefined;
     for (const step of ['setup', 'verify'] as const) {
       const command = checks[step];
-      run = command ? await runCommand(command, { ...options, step }) : undefined;
+      const runStep = step === 'setup' ? setUp : runCommand;
+      run = command ? await runStep(command, { ...options, step }) : undefined;
       if (run?.passed === false) return { ...run, outcome: 'failed', made: made() };
     }
     const printed = run?.output.slice(-PRINTED_CHARACTERS);
@@ -131,7 +133,11 @@ interface CheckoutSite extends Pick<Site, 'verifying' | 'runsOnlyBlooms' | 'tool
   speaker: Speaker;
 }
 
-export type Checkout = Omit<CommandOptions, 'step' | 'checks' | 'timeoutMinutes'>;
+export type Checkout = Omit<SetupOptions, 'checks' | 'timeoutMinutes'>;
+
+/** Runs `setup` in a workspace or a checkout, or copies its kept result there. */
+export const setUp = (command: string, options: SetupOptions & Partial<CommandOptions>) =>
+  setUpWith(withCheckout, command, options);
 
 /** Gives `use` a fresh checkout in a sandbox, and throws it away afterwards. */
 export function inCheckout<Result>(
@@ -152,7 +158,8 @@ export function inCheckout<Result>(
     const sandbox = await openSandbox(runner, place, { ...site, workspace, repo, network });
     const { path: cwd, copied } = workspace;
     const { home, signal } = place;
-    return use({ runner, repo, cwd, home, copied, sandbox, transcript, redact, signal }, place);
+    const where = { cwd, home, copied, targets: cut.targets, commit: cut.commit };
+    return use({ ...where, runner, repo, sandbox, transcript, redact, signal }, place);
   });
 }
 

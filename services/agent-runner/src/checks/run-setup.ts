@@ -9,8 +9,7 @@ import { reportIfGone } from '../places/gone.ts';
 import { openSandbox } from '../places/sandbox.ts';
 import type { Runner } from '../runner.ts';
 import { TurnMemory } from '../turns/memory.ts';
-import { runVerify } from './checkout.ts';
-import { runCommand } from './command.ts';
+import { runVerify, setUp } from './checkout.ts';
 import { withWholeLog } from './whole-log.ts';
 
 export function runSetup(
@@ -34,8 +33,8 @@ export function runSetup(
     // Once anyone has been here, what is uncommitted may be their work.
     const isVisited = withPerson ?? workspace.withEdits ?? !new TurnMemory(place).isBlank;
     if (isVisited) await git.beforeSetup();
-    const result = await runCommand(command, {
-      step: 'setup',
+    const result = await setUp(command, {
+      targets: workspace.targets,
       ...{ runner, repo, checks: { setup: command }, cwd: workspace.path, home: place.home },
       copied: workspace.copied,
       sandbox,

@@ -12,7 +12,7 @@ import { type CheckContext, runVerify, type Verdict } from './checkout.ts';
 import { failedTrial, type Restoration, restoreTests, withTestsOf } from './edited-tests.ts';
 import { withWholeLog } from './whole-log.ts';
 
-type Input = JobInput<'Verify'>;
+type Input = JobInput<'Verify'> & { afresh?: boolean };
 type Proof = Verdict & { remembered: boolean };
 
 const Pass = Verification.pick({ outcome: true }).extend({ printed: z.string().optional() });
@@ -83,9 +83,11 @@ export class Verifier {
       proof.outcome === 'failed' && subject.base
         ? await resolveRevision(this.runner, input.repo, [subject.base], { signal: job.signal })
         : null;
+    // A copy of the base's `setup` would not show that the registry is down.
+    const ofBase = { ...input, afresh: proof.cause?.step === 'setup' };
     // With no code in the base there is nothing to be red: the change is what must pass.
     const baseRed =
-      base && !base.empty && (base.tree === tree || (await this.#failsToo(input, base, job)));
+      base && !base.empty && (base.tree === tree || (await this.#failsToo(ofBase, base, job)));
     const editedTests = restoration && (await this.#tryBaseTests(input, restoration, proof, job));
     const onBase =
       subject.failsFirst && subject.base && proof.outcome !== 'failed'

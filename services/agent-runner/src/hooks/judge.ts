@@ -10,8 +10,7 @@ import {
 import { excerptOf } from '@bloom/domain';
 import { askHost } from '@bloom/event-log';
 import { withoutTrailers, withTrailers } from '@bloom/git';
-import { CHECKOUT_PREFIX } from '../checks/checkout.ts';
-import { runCommand } from '../checks/command.ts';
+import { CHECKOUT_PREFIX, setUp } from '../checks/checkout.ts';
 import { WorkspaceGit } from '../git/workspace-git.ts';
 import { listed } from '../output/listed.ts';
 import { throwAway } from '../places/bin.ts';
@@ -89,7 +88,7 @@ export function judgeWork(context: TurnContext, submission: Submission): Promise
 }
 
 async function judgeStaged(context: TurnContext, submission: Submission, run: Run) {
-  const setupFailure = await runSetup(context, run);
+  const setupFailure = await runSetup(context, submission, run);
   let verdict: Verdict;
   try {
     verdict = await preCommit(context, submission, run);
@@ -112,15 +111,15 @@ async function judgeStaged(context: TurnContext, submission: Submission, run: Ru
 }
 
 /** Gives its evidence if it fails. The hooks may not need it, and `verify` judges it later. */
-async function runSetup(context: TurnContext, { staged, ...run }: Run) {
+async function runSetup(context: TurnContext, { workspace }: Submission, { staged, ...run }: Run) {
   const { repo } = run;
   const { setup } = repo;
   if (!setup) return;
   const { runner, input, secrets, transcript } = context;
-  const { passed, output } = await runCommand(setup, {
-    ...{ ...run, step: 'setup', runner, checks: repo, cwd: staged.checkout.path, transcript },
+  const { passed, output } = await setUp(setup, {
+    ...{ ...run, runner, checks: repo, cwd: staged.checkout.path, transcript },
     ...{ redact: secrets.redact, timeoutMinutes: input.timeoutMinutes },
-    copied: staged.checkout.copied,
+    ...{ copied: staged.checkout.copied, targets: workspace.targets },
   });
   return passed ? undefined : excerptOf(output, 1500);
 }

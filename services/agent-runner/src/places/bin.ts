@@ -1,18 +1,23 @@
 import { randomUUID } from 'node:crypto';
-import { existsSync } from 'node:fs';
-import { mkdir, readdir, rename, rm } from 'node:fs/promises';
+import { existsSync, mkdirSync, renameSync } from 'node:fs';
+import { readdir, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { execa } from 'execa';
 
 const binIn = (workspaces: string) => join(workspaces, '.removing');
 
+/** A free path on the workspaces' disk. Whatever a crash leaves there is removed at the next start. */
+export function inBin(workspaces: string): string {
+  mkdirSync(binIn(workspaces), { recursive: true });
+  return join(binIn(workspaces), randomUUID());
+}
+
 /** Moves a folder away before removing it: half a workspace would look like work to be kept. */
 export async function throwAway(folder: string, workspaces: string): Promise<void> {
   if (!existsSync(folder)) return;
-  const binned = join(binIn(workspaces), randomUUID());
-  await mkdir(binIn(workspaces), { recursive: true });
+  const binned = inBin(workspaces);
   try {
-    await rename(folder, binned);
+    renameSync(folder, binned);
   } catch (error) {
     if ((error as NodeJS.ErrnoException).code !== 'EXDEV') throw error;
     return remove(folder);

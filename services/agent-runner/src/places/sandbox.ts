@@ -1,9 +1,10 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
-import { JobFailure, type Repo, token, type Workspace } from '@bloom/contracts';
+import { JobFailure, type Repo, type Workspace } from '@bloom/contracts';
 import { isWithin, type Program, Sandbox, type SandboxOptions } from '@bloom/sandbox';
 import { BLENDER_SCRIPT, GIT_SCRIPTS } from '../installation.ts';
 import type { Runner } from '../runner.ts';
+import { useCache } from './caches.ts';
 import { withdrawCopies } from './copies.ts';
 import { hostsOf, type Joining } from './networks.ts';
 import type { Place } from './places.ts';
@@ -68,10 +69,7 @@ export async function openSandbox(runner: Runner, place: Place, site: Site): Pro
   if ('workspace' in site && site.repo) await withdrawCopies(runner, site.workspace, site.repo);
   // A plan file in the owner's home is no reason to show all of it.
   const project = site.plan?.filter((path) => !isWithin(host.ownerHome, path)) ?? [];
-  const caches = join(
-    folders.caches,
-    token('workspace' in site ? site.workspace.objects : site.path),
-  );
+  const repo = 'workspace' in site ? site.workspace.objects : site.path;
 
   const sandbox = new HeldSandbox(place, {
     ...where,
@@ -79,8 +77,7 @@ export async function openSandbox(runner: Runner, place: Place, site: Site): Pro
     confiner: support?.confiner ?? null,
     home: site.home ?? place.home,
     records: place.processes,
-    // Caches hold programs and settings too, so what an agent puts in one must not reach verify.
-    cache: join(caches, site.verifying ? 'verify' : 'agents'),
+    cache: useCache(folders.caches, repo, site.verifying ? 'verify' : 'agents', place.home),
     read: [...folders.installation, ...project, ...read, ...(site.tools?.read ?? [])],
     data: env.BLOOM_HOME,
     bounds: {

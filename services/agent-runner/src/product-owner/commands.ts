@@ -1,7 +1,7 @@
 import { type Code, MAX_TOOL_CHARACTERS, type Reading, token, type Trial } from '@bloom/contracts';
 import type { LimitFunction } from 'p-limit';
-import { type Checkout, type CheckContext, inCheckout } from '../checks/checkout.ts';
-import { execute, runCommand } from '../checks/command.ts';
+import { type Checkout, type CheckContext, inCheckout, setUp } from '../checks/checkout.ts';
+import { execute } from '../checks/command.ts';
 import type { Runner } from '../runner.ts';
 import { unlessAborted } from '../waiting.ts';
 
@@ -75,8 +75,8 @@ export class ReviewersCheckout {
     return new Promise<{ checkout: Checkout; setupFailure: string }>((resolve, reject) => {
       this.#held = inCheckout(this.runner, site, this.#job, async (checkout) => {
         const { setup, timeoutMinutes } = trial;
-        const options = { ...checkout, checks: { setup }, timeoutMinutes, step: 'setup' } as const;
-        const result = setup ? await runCommand(setup, options) : undefined;
+        const options = { ...checkout, checks: { setup }, timeoutMinutes };
+        const result = setup ? await setUp(setup, options) : undefined;
         const failed = result?.passed === false;
         resolve({
           checkout,

@@ -3419,6 +3419,7 @@ export interface operations {
             subfolder?: string;
             into?: string;
             setup?: string;
+            setupInputs?: string[];
             verify?: string;
             copy?: string[];
             grants?: {
@@ -4081,6 +4082,7 @@ export interface operations {
               subfolder?: string;
               into?: string;
               setup?: string;
+              setupInputs?: string[];
               verify?: string;
               copy?: string[];
               grants?: {
@@ -4253,6 +4255,7 @@ export interface operations {
                 subfolder?: string;
                 into?: string;
                 setup?: string;
+                setupInputs?: string[];
                 verify?: string;
                 copy?: string[];
                 grants?: {
@@ -4651,6 +4654,7 @@ export interface operations {
             subfolder?: string;
             into?: string;
             setup?: string;
+            setupInputs?: string[];
             verify?: string;
             copy?: string[];
             grants?: {
@@ -9506,6 +9510,7 @@ export interface operations {
             subfolder?: string;
             into?: string;
             setup?: string;
+            setupInputs?: string[];
             verify?: string;
             copy?: string[];
             grants?: {
@@ -10699,6 +10704,7 @@ export interface operations {
             subfolder?: string;
             into?: string;
             setup?: string;
+            setupInputs?: string[];
             verify?: string;
             copy?: string[];
             grants?: {

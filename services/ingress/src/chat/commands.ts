@@ -79,12 +79,12 @@ async function repoMeant(context: ChatContext): Promise<RepoSource> {
     throw new Objection('Say which repo to fix, with `--github acme/shop`, or `--repo` and a URL.');
   }
   const { repos } = await read(context, 'getSettings', { id: project.id });
-  const { path, url, subfolder, into, setup, verify } =
+  const { path, url, subfolder, into, setup, setupInputs, verify } =
     repos.find(({ name }) => name === repo.name) ?? {};
   const github = repo.github?.name;
   // A repo that Bloom made is known only by where it lies.
   const place = (path ?? url ?? github) ? { path, url, github } : { path: repo.path };
-  return { name: repo.name, ...place, subfolder, into, setup, verify };
+  return { name: repo.name, ...place, subfolder, into, setup, setupInputs, verify };
 }
 
 async function start(

@@ -148,6 +148,7 @@ export function describeSettings(state: WithTasks): string {
   const ofRepos = state.repos.flatMap(({ source: { name, mergeStyle, grants }, adopted, source }) =>
     Object.entries({
       setup: source.setup ?? adopted?.setup,
+      setupInputs: source.setupInputs,
       verify: source.verify ?? adopted?.verify,
       copy: source.copy,
       mergeStyle,
