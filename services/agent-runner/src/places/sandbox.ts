@@ -77,7 +77,10 @@ export async function openSandbox(runner: Runner, place: Place, site: Site): Pro
     confiner: support?.confiner ?? null,
     home: site.home ?? place.home,
     records: place.processes,
-    cache: useCache(folders.caches, repo, site.verifying ? 'verify' : 'agents', place.home),
+    cache: useCache(folders.caches, repo, site.verifying ? 'verify' : 'agents', {
+      cwd: where.cwd,
+      home: place.home,
+    }),
     read: [...folders.installation, ...project, ...read, ...(site.tools?.read ?? [])],
     data: env.BLOOM_HOME,
     bounds: {

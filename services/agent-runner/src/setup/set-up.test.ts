@@ -207,11 +207,16 @@ describe('the bounds on caches', () => {
   it('remove package caches with their results, but not those that a workspace relies on', async () => {
     const runner = await lockedRepo({ env: { BLOOM_PACKAGE_CACHE_MB: '1' } });
     const setup = `${INSTALL}; mkdir -p $XDG_CACHE_HOME; ${filling(1100, '$XDG_CACHE_HOME/large')}`;
-    await runner.ready(setup);
+    const workspace = await runner.ready(setup);
     await runner.verify(main, { setup, verify: 'true' });
     const all = runner.caches();
     await runner.stop();
     await runner.start();
     await expect.poll(() => all.map((it) => existsSync(it))).toEqual([true, true, false, false]);
+
+    await workspace.archive();
+    await runner.stop();
+    await runner.start();
+    await expect.poll(() => runner.caches()).toEqual([]);
   });
 });

@@ -33,11 +33,15 @@ export async function trimResults({ env, folders }: Host): Promise<void> {
 }
 
 /** Removes whole sets of caches, since a package manager may not survive the loss of a part. */
-export async function trimCaches({ env, folders, places, logger }: Host): Promise<void> {
+export async function trimCaches(
+  { env, folders, places, logger }: Host,
+  cancelSignal: AbortSignal,
+): Promise<void> {
   const caches = [];
   for (const folder of oldestFirst(allCaches(folders.caches).filter((it) => existsSync(it)))) {
     // It fails for a file that goes while it counts, and still gives the rest.
-    const { stdout } = await execa('du', ['-sk', folder], { reject: false });
+    const { stdout } = await execa('du', ['-sk', folder], { reject: false, cancelSignal });
+    if (cancelSignal.aborted) return;
     caches.push({ folder, bytes: (parseInt(stdout) || 0) * 1024 });
   }
   let excess = sum(caches.map(({ bytes }) => bytes)) - env.BLOOM_PACKAGE_CACHE_MB * 2 ** 20;
@@ -56,14 +60,21 @@ export async function trimCaches({ env, folders, places, logger }: Host): Promis
 
 /** Trims both now, and then every hour. */
 export function keepTrimming(host: Host): Running {
+  const stopping = new AbortController();
   let round = Promise.resolve();
   function trim(): void {
     round = round
       .then(() => trimResults(host))
-      .then(() => trimCaches(host))
+      .then(() => trimCaches(host, stopping.signal))
       .catch((err: unknown) => host.logger.error({ err }, 'Could not trim the caches'));
   }
   trim();
   const timer = setInterval(trim, TRIM_EVERY_MS).unref();
-  return { stop: () => (clearInterval(timer), round) };
+  return {
+    stop() {
+      clearInterval(timer);
+      stopping.abort();
+      return round;
+    },
+  };
 }
