@@ -1,8 +1,9 @@
-import { existsSync, realpathSync } from 'node:fs';
+import { existsSync, realpathSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
-import { join, relative, resolve, sep } from 'node:path';
+import { dirname, join, relative, resolve, sep } from 'node:path';
 import { repoLocation } from '@bloom/git';
 import { type Config, type ConfiguredRepo, entryFor } from '@bloom/settings';
+import { LRUCache } from 'lru-cache';
 import { repoAt } from './repos.ts';
 
 /** The worktree that a plan's folder lies in. Both paths are real. */
@@ -12,10 +13,32 @@ export interface Checkout {
   repo: string;
 }
 
+/** It is asked at each turn and at each change of a task, and git takes seven runs to answer. */
+const known = new LRUCache<string, { checkout: Checkout | null }>({ max: 1000 });
+
+/** Differs once a repo at or above `folder` is made, replaced, reconfigured or removed. */
+function reposAbove(folder: string): string {
+  const entry = statSync(join(folder, '.git'), { throwIfNoEntry: false });
+  const mark = entry?.isDirectory()
+    ? statSync(join(folder, '.git', 'config'), { throwIfNoEntry: false })
+    : entry;
+  const here = `${mark?.ino} ${mark?.ctimeMs}`;
+  return dirname(folder) === folder ? here : `${here},${reposAbove(dirname(folder))}`;
+}
+
 export async function checkoutOf(folder: string): Promise<Checkout | null> {
+  if (!existsSync(folder)) return null;
+  const real = realpathSync(folder);
+  const key = `${real}\0${reposAbove(real)}`;
+  const found = known.get(key);
+  if (found) return found.checkout;
   const place = await repoLocation(folder);
-  if (!place) return null;
-  return { repo: place.path, top: resolve(realpathSync(folder), relative(place.subfolder, '.')) };
+  const checkout = place && {
+    repo: place.path,
+    top: resolve(real, relative(place.subfolder, '.')),
+  };
+  known.set(key, { checkout });
+  return checkout;
 }
 
 const isWithin = (path: string, folder: string) =>

@@ -38,6 +38,23 @@ intact() { git cat-file -e "$BLOOM_BASE" 2>/dev/null; }
 
 locks() { find .git -path .git/objects -prune -o -type f -name '*.lock' "$@"; }
 
+# Whether the git directory is as it was cut, but for commits on its branch: no other ref has been
+# written, nothing is under way and no lock is held. Sets `tip` to the branch's head. It runs no git.
+is_as_cut() {
+  for sign in MERGE_HEAD rebase-merge rebase-apply sequencer worktrees modules bloom-conflicted; do
+    [ ! -e .git/$sign ] || return 1
+  done
+  [ ! -e .gitmodules ] && [ -f .git/packed-refs ] || return 1
+  {
+    read -r checked <.git/HEAD && read -r tip <".git/$branch" && read -r lender <.git/objects/info/alternates
+  } 2>/dev/null || return 1
+  # Git starts the file with a comment whenever it writes it.
+  read -r packed <.git/packed-refs || :
+  [ "$checked" = "ref: $branch" ] && [ "$lender" = "$BLOOM_OBJECTS" ] && [ "$packed" = "${packed#\#}" ] &&
+    ! grep -qs 'moving from [0-9a-f]\{40\}' .git/logs/HEAD &&
+    [ "$(find .git -path .git/objects -prune -o ! -type d \( -name '*.lock' -o -path '.git/refs/*' \) -print)" = ".git/$branch" ]
+}
+
 # Git may be at work in a terminal, so only a lock that stays is taken for a dead process's.
 repair() {
   intact || rebuild
@@ -105,6 +122,7 @@ flatten_nested_repos() {
 
 # Worktrees that an agent added inside its workspace, by their paths from its top.
 inner_worktrees() {
+  [ -d .git/worktrees ] || return 0
   for line in $(git worktree list --porcelain); do
     folder=${line#"worktree $(pwd -P)/"}
     if [ "$folder" != "$line" ] && [ -f "./$folder/.git" ]; then printf '%s\n' "$folder"; fi
@@ -114,9 +132,8 @@ git_in() { (unset GIT_DIR GIT_WORK_TREE && git -C "$@"); }
 
 # Each would otherwise land as a second copy of the repo. Its work becomes a side branch.
 commit_inner_worktrees() {
-  [ -d .git/worktrees ] || return 0
-  mkdir -p .git/info
   for inner in $(inner_worktrees); do
+    mkdir -p .git/info
     grep -sqxF "/$inner/" .git/info/exclude || printf '\n/%s/\n' "$inner" >>.git/info/exclude
     git_in "$inner" add --all
     git_in "$inner" diff --cached --quiet || git_in "$inner" commit --quiet --message "$BLOOM_MESSAGE"

@@ -34,6 +34,37 @@ account_for_side_branches() {
   fi
 }
 
+# The usual turn only edits files. Their one commit then needs none of the care below. This fails,
+# having done no more than `settle` would, where the turn turns out to be of another kind.
+commit_plain_edits() {
+  [ $# -eq 0 ] && [ -z "$BLOOM_REFUSED$BLOOM_REWRITTEN" ] && is_as_cut && [ "$tip" = "$BLOOM_BASE" ] &&
+    refresh_excludes &&
+    status=$(git status --porcelain --untracked-files=all --ignored=matching) || return 1
+  is_edited= has_ignored=
+  for line in $status; do
+    case $line in
+    '!! '*) has_ignored=yes ;;
+    # A nested repo, or a conflict as `git stash pop` can leave.
+    */ | */\" | U?\ * | ?U\ * | AA\ * | DD\ *) return 1 ;;
+    *) is_edited=yes ;;
+    esac
+  done
+  [ -n "$is_edited" ] || return 0
+  stage_all && git commit --quiet --cleanup=whitespace --message "$BLOOM_MESSAGE" >/dev/null &&
+    read -r tip <".git/$branch"
+}
+
+if commit_plain_edits "$@"; then
+  report head "$tip"
+  if [ -n "$is_edited" ]; then
+    report changed yes
+    git bundle create --quiet - "$branch" "^$BLOOM_BASE" >&3
+    report bundled yes
+  fi
+  [ -z "$has_ignored" ] || report_left_out
+  exit
+fi
+
 repair
 settle
 if ! merging; then

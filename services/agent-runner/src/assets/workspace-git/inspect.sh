@@ -11,7 +11,11 @@ exec 4>&3
 MOST=3000
 MOST_FILES=1000000
 
-if ! intact; then
+# A finished task's workspace usually has one branch, at a commit that the repo has, and no other history.
+is_plain=
+if [ -n "$BLOOM_TIDYING" ] && is_as_cut && [ "$tip" = "$1" ] && repo_has "$tip"; then
+  is_plain=yes
+elif ! intact; then
   report holds 'files, and a git directory that cannot be read'
   exit
 fi
@@ -24,9 +28,6 @@ trap 'rm -rf "$scratch"' EXIT
 lines() { tr '\0\n' '\n\001'; }
 # Puts the argument before each line of stdin.
 label() { LABEL=$1 awk '{ print ENVIRON["LABEL"] $0 }'; }
-
-safe=$(printf '%s\n' "$@" | GIT_OBJECT_DIRECTORY=$BLOOM_OBJECTS git cat-file --batch-check |
-  sed -nE 's/^([0-9a-f]+) (commit|tag) .*/^\1/p')
 
 # A squash leaves no trace of the commits: their change is either in the target's tree, or was
 # there in one commit and has been edited since.
@@ -111,13 +112,15 @@ with_folders_opened() {
 # Makes a copy of the index the one in use, with no file that `git status` is told to pass over.
 use_unmarked_index() {
   # The pipes below would hide a failure, and a damaged index would pass for a clean folder.
-  git ls-files -v -z >"$scratch/listed"
-  index=$(git rev-parse --git-path index)
+  git ls-files -v --stage -z >"$scratch/staged"
+  lines <"$scratch/staged" >"$scratch/listed"
+  index=.git/index
+  [ -d .git ] || index=$(git rev-parse --git-path index)
   export GIT_INDEX_FILE="$scratch/index"
   rm -f "$GIT_INDEX_FILE"
   [ -f "$index" ] || return 0
   cp -p "$index" "$GIT_INDEX_FILE"
-  lines <"$scratch/listed" | sed -n 's/^[a-zS] //p' | while read -r file; do
+  sed -n 's/^[a-zS] [0-7]* [0-9a-f]* ..//p' "$scratch/listed" | while read -r file; do
     # One that a sparse checkout leaves out has not been deleted.
     if [ -e "./$file" ] || [ -L "./$file" ]; then printf '%s\n' "$file"; fi
   done | tr '\n' '\0' >"$scratch/marked"
@@ -145,7 +148,7 @@ inspect_files() (
   } >>"$scratch/files"
   [ -n "$prefix" ] || [ -z "$BLOOM_SAVED" ] || report_saved
 
-  for module in $(paths ls-files --stage | sed -n 's/^160000 [0-9a-f]* ..//p' | sort -u); do
+  for module in $(sed -n 's/^. 160000 [0-9a-f]* ..//p' "$scratch/listed" | sort -u); do
     if [ -e "./$module/.git" ]; then
       # The gate has seen to it that a done task's pins can be fetched.
       pin=$([ -z "$BLOOM_TIDYING" ] || resolve "HEAD:$module")
@@ -169,19 +172,25 @@ report_saved() (
     label 'saved ' >&4
 )
 
-[ -z "$(resolve HEAD)" ] || inspect_commits HEAD
-[ -z "$BLOOM_GOING" ] || inspect_commits "$BLOOM_GOING"
-for name in $(git for-each-ref --format='%(refname)' refs/heads); do
-  # What HEAD holds has been judged with it, such as the copy of the target's branch.
-  holds HEAD "$name" || inspect_commits "$name"
-done
-# The repo's own tags were copied in, and a person may have looked at any of its commits.
-for name in $(git for-each-ref --format='%(refname)' refs/tags) $(left_behind); do
-  commit=$(resolve "$name^{commit}")
-  [ -z "$commit" ] || repo_has "$commit" || holds HEAD "$commit" || inspect_commits "$commit"
-done
-report_stashes ''
-if merging || rebasing; then report holds 'a merge or rebase under way'; fi
+inspect_history() {
+  safe=$(printf '%s\n' "$@" | GIT_OBJECT_DIRECTORY=$BLOOM_OBJECTS git cat-file --batch-check |
+    sed -nE 's/^([0-9a-f]+) (commit|tag) .*/^\1/p')
+  [ -z "$(resolve HEAD)" ] || inspect_commits HEAD
+  [ -z "$BLOOM_GOING" ] || inspect_commits "$BLOOM_GOING"
+  for name in $(git for-each-ref --format='%(refname)' refs/heads); do
+    # What HEAD holds has been judged with it, such as the copy of the target's branch.
+    holds HEAD "$name" || inspect_commits "$name"
+  done
+  # The repo's own tags were copied in, and a person may have looked at any of its commits.
+  for name in $(git for-each-ref --format='%(refname)' refs/tags) $(left_behind); do
+    commit=$(resolve "$name^{commit}")
+    [ -z "$commit" ] || repo_has "$commit" || holds HEAD "$commit" || inspect_commits "$commit"
+  done
+  report_stashes ''
+  if merging || rebasing; then report holds 'a merge or rebase under way'; fi
+}
+
+[ -n "$is_plain" ] || inspect_history "$@"
 
 inner=$(inner_worktrees)
 inspect_files ''
@@ -201,7 +210,7 @@ unnamed=$(($(wc -l <"$scratch/files") - MOST_FILES))
 setup_made | label 'made ' >&4
 
 if [ -n "$BLOOM_TIDYING" ]; then
-  ignored_source | label 'source ' >&4
+  if grep -q '^ignored ' "$scratch/files"; then ignored_source | label 'source ' >&4; fi
   exit
 fi
 # Git directories that a turn's end has set aside.

@@ -56,11 +56,15 @@ unstage() {
 
 # Stages all the files, into any index, but for those that Bloom never commits.
 stage_all() {
-  git add --all "$@"
-  git reset --quiet -- $BLOOM_COPIED "$BLOOM_ATTACHMENTS"
-  [ -s $setup_record ] || return 0
+  staged=0
+  git add --all "$@" || staged=$?
+  if [ -n "$BLOOM_COPIED" ] || [ -e "$BLOOM_ATTACHMENTS" ] || [ -L "$BLOOM_ATTACHMENTS" ]; then
+    git reset --quiet -- $BLOOM_COPIED "$BLOOM_ATTACHMENTS" || return
+  fi
+  [ -s $setup_record ] || return $staged
   incoming=$(! merging || paths diff-tree -r --name-only HEAD MERGE_HEAD)
-  paths diff-index --cached --name-only HEAD | without "$incoming" | as_setup_left | unstage HEAD
+  paths diff-index --cached --name-only HEAD | without "$incoming" | as_setup_left | unstage HEAD &&
+    return $staged
 }
 
 # Git would not merge over these. `setup` makes them again wherever the work is checked.
