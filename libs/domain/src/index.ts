@@ -76,7 +76,7 @@ export const project = projectOf(processes);
 
 export const rules = {
   /** Raise it when a state or a view changes shape: snapshots and read models are then made anew. */
-  version: '34',
+  version: '35',
   deciders: { project, queue, account, binding, chat, memory },
 };
 export {

@@ -24,6 +24,7 @@ import {
   describeFindings,
 } from '../processes/specialists/specialists.ts';
 import { memoryWait } from '../records/memory/memory.ts';
+import { conflictWait, landingInOrder, resolvingInOrder } from '../work/stages/conflicts.ts';
 import { checkpoint, declaredDone, merging, signingOff } from '../work/stages/merging.ts';
 import { reviewing } from '../work/stages/reviewing.ts';
 import type { TaskContext } from '../work/stages/stage.ts';
@@ -42,13 +43,22 @@ export const contextOf = (state: ProjectState, task: DesignTask): TaskContext =>
 /** The tasks, with what the processes add to their way. */
 export const tasks = tasksWith<GitHubTask, ProjectState>({
   contextOf,
-  startRules: [featureFirst, deliveryWait, memoryWait, approvalWait, issueWait, decisionWait],
+  startRules: [
+    featureFirst,
+    deliveryWait,
+    memoryWait,
+    approvalWait,
+    issueWait,
+    decisionWait,
+    conflictWait,
+  ],
   stages: [
     sentBack,
     ...deliverableStages,
     checkpoint,
     importing,
     awaitingAuthor,
+    resolvingInOrder,
     working,
     gate,
     parked,
@@ -62,6 +72,7 @@ export const tasks = tasksWith<GitHubTask, ProjectState>({
     awaitingGitHub,
     signingOff<GitHubTask>(describeFindings),
     approvalStage,
+    landingInOrder,
     merging<ProjectState>(bindingKeys),
   ],
 });

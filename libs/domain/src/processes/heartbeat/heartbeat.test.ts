@@ -36,6 +36,7 @@ describe('a tick', () => {
 
     expect([3, 1, 1, 19, 24].map(after)).toEqual([[], ['TaskNudged'], [], ['TaskFlagged'], []]);
     expect(hub.posts.map(({ body }) => body)).toEqual([
+      expect.stringMatching(/^### How to hand this in/),
       expect.stringMatching(/^Nothing has happened on a for 4 hours/),
     ]);
     expect(hub.issueOf('a').labels).toContain('status:needs-attention');

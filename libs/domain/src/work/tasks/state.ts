@@ -98,6 +98,8 @@ export interface Task {
   /** Opened to its sandbox alone. */
   hosts?: string[];
   mergeIn?: string;
+  /** When its work first came back for a conflict, which is its place among those on the same files. */
+  conflictedAt?: string;
   session?: string;
   /** What its agents have said of all of its work, and the head that this describes. */
   summary: string;

@@ -95,7 +95,7 @@ export const evolveWork = evolveBy<Task>({
     return { feedback: [], counts: freshCounts() };
   },
   WorkSignedOff: (_, { progress }) => update(progress, { signedOff: true }),
-  WorkSentBack({ feedback, spends, mergeIn, timedOut, duringTurn }, task) {
+  WorkSentBack({ feedback, spends, mergeIn, timedOut, duringTurn }, task, { time }) {
     // Work that only met a moved or broken base, a comment or a flaky check may come back as it was.
     // So may work that the gate judges again.
     const mayStand =
@@ -107,6 +107,7 @@ export const evolveWork = evolveBy<Task>({
     task.progress.handedIn = false;
     delete task.progress.parked;
     if (feedback.reason === 'verify_failed') task.lastFailure = feedback.text;
+    if (feedback.reason === 'conflict') task.conflictedAt ??= time;
     if (timedOut) task.timedOut = true;
     if (duringTurn) task.answerUnread = true;
     task.byHand = false;
@@ -126,10 +127,12 @@ export const evolveWork = evolveBy<Task>({
   },
   ChangeLanded({ commit }, { progress }) {
     progress.landed.push(commit);
+    return { conflictedAt: undefined };
   },
   TaskReset() {
     const moot = { permission: undefined, timedOut: undefined, leftover: undefined };
-    return { progress: noProgress(), counts: freshCounts(), attemptOver: true, ...moot };
+    const place = { conflictedAt: undefined };
+    return { ...place, progress: noProgress(), counts: freshCounts(), attemptOver: true, ...moot };
   },
   TaskDone(_, task) {
     if (task.workspace) task.leftover = { stage: 'workspace' };
