@@ -41,7 +41,6 @@ const { output } = await build({
   cwd: root,
   input: {
     bloom: 'services/cli/src/main.ts',
-    'git-launcher': 'libs/git/src/launcher-main.ts',
     'pglite-worker': 'services/projection/src/pglite-worker.ts',
   },
   external: (path) => outside.some((name) => `${path}/`.startsWith(`${name}/`)),

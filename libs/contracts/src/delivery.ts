@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { DecisionDraft, DecisionStatus } from './decisions.ts';
 import { RepoCommands } from './memory.ts';
-import { BranchName, CommitId, ProjectId } from './names.ts';
+import { BranchName, CommitId, ProjectId, token } from './names.ts';
 import { Cause } from './preflight.ts';
 import { Checks, Repo } from './settings.ts';
 
@@ -36,8 +36,13 @@ export const Workspace = z.object({
   convention: Convention.optional(),
   /** It was cut with saved edits put back, uncommitted. */
   withEdits: z.boolean().optional(),
+  /** Set in a large repo. By this name, its files can serve another checkout once it is done with. */
+  reusableAs: z.uuid().optional(),
 });
 export type Workspace = z.infer<typeof Workspace>;
+
+/** Among the workspaces: where a folder is moved to be deleted. */
+export const BIN = '.removing';
 
 /** What a workspace is to hold before its agent starts. */
 export const MergeIn = z.object({
@@ -152,8 +157,22 @@ export const Change = z.object({
   agent: z.string().optional(),
   /** The branch that the work has landed on already, and is now taken on from. */
   from: BranchName.optional(),
+  /** A tree that has passed `checks`. A candidate with this tree lands as soon as it is built. */
+  passedTree: CommitId.optional(),
 });
 export type Change = z.infer<typeof Change>;
+
+/** The tree with which a batch needs no `verify`, and is landed by the job that builds it. */
+export function treeToLandAtOnce([change, ...others]: readonly Change[]): string | undefined {
+  const isPlain = change?.repo.delivery === 'git' && !change.repo.shared;
+  return isPlain && others.length === 0 ? change.passedTree : undefined;
+}
+
+/** Stands for the commands of a `verify`, and for all that it is given. */
+export function termsOf({ repo, checks }: { repo: Repo; checks: Checks }): string {
+  const grants = Object.entries(repo.grants ?? {}).sort(([a], [b]) => a.localeCompare(b));
+  return token(JSON.stringify([checks.setup, checks.verify, repo.copy, grants]), 16);
+}
 
 /** What a change does to the tests that there were, or to the scripts that `verify` calls. */
 export const EditedTests = z.object({
@@ -186,6 +205,8 @@ export const Verification = z.object({
   onBase: EditedTests.optional(),
   /** The commands that passed, for the repo's memory. Unset if one of them holds a secret. */
   passedWith: RepoCommands.optional(),
+  /** What it ran under, from `termsOf`. The settings may have changed since. */
+  terms: z.string().optional(),
 });
 export type Verification = z.infer<typeof Verification>;
 

@@ -94,6 +94,11 @@ export const hostRequests = {
     }),
     result: Workspace,
   },
+  /** git-worker: takes what a later checkout can use out of `<BIN>/<binned>/files`, which is being deleted. */
+  KeepFiles: {
+    input: z.object({ reusableAs: z.uuid(), binned: z.uuid() }),
+    result: z.object({}),
+  },
   /** git-worker: what would still hold a workspace's commits, and the owner's own checkout. */
   FindHolders: {
     input: z.object({ repo: Repo, branch: BranchName, target: BranchName, aggregate: z.string() }),

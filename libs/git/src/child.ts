@@ -3,17 +3,16 @@ import { addAbortListener, once } from 'node:events';
 import { pipeline, type Readable } from 'node:stream';
 
 export const MOST_MEGABYTES = 100;
-const NO_GIT = 'git is not on PATH. Install git 2.38 or later.';
+export const NO_GIT = 'git is not on PATH. Install git 2.38 or later.';
 
-/** One run of git, as data that can be sent to another process. */
-export interface Run {
+interface Run {
   args: readonly string[];
   env: NodeJS.ProcessEnv;
-  input?: string;
+  input?: string | Readable;
   detached?: boolean;
 }
 
-export interface Ending {
+interface Ending {
   exitCode: number | null;
   signalCode: NodeJS.Signals | null;
   /** Null if there was too much, as is `stderr`. */
@@ -23,11 +22,11 @@ export interface Ending {
 
 /** Runs git as a child of this process. `signal` ends it, and the answer comes once it is gone. */
 export async function runChild(
-  { args, env, input, detached }: Omit<Run, 'input'> & { input?: string | Readable },
+  { args, env, input, detached }: Run,
   signal?: AbortSignal,
   onStart?: (pid: number) => void,
 ): Promise<Ending> {
-  // Not execa, which doubles the cost of each of the many runs that a task takes.
+  // Not execa, which can neither end a process group nor leave git running when Bloom is killed.
   const child = spawn('git', args, { cwd: '/', env, detached });
   await once(child, 'spawn').catch((error: NodeJS.ErrnoException) => {
     throw error.code === 'ENOENT' ? new Error(NO_GIT) : error;

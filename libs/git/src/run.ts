@@ -1,7 +1,6 @@
 import type { Readable } from 'node:stream';
 import { MOST_MEGABYTES, runChild } from './child.ts';
 import { gitEnvironment } from './environment.ts';
-import { Launcher } from './launcher.ts';
 
 export interface GitOptions {
   input?: string | Readable;
@@ -36,13 +35,6 @@ export class GitError extends Error {
   }
 }
 
-let launcher: Launcher | undefined;
-
-/** For a process that is large and will run git often. See `Launcher`. */
-export function launchGitFrom(program: URL): void {
-  launcher ??= new Launcher(program);
-}
-
 /** As `git`, for commands whose exit code is an answer. Throws only if git did not run to its end. */
 export async function tryGit(
   cwd: string,
@@ -50,12 +42,8 @@ export async function tryGit(
   { input, env, config, signal, detached, onStart }: GitOptions = {},
 ): Promise<GitResult> {
   signal?.throwIfAborted();
-  const run = { args: ['-C', cwd, ...args], env: gitEnvironment(env, config), detached };
-  // A stream cannot be sent, and whoever records a pid needs it at once.
-  const { exitCode, signalCode, stdout, stderr } =
-    !launcher || typeof input === 'object' || onStart
-      ? await runChild({ ...run, input }, signal, onStart)
-      : await launcher.run({ ...run, input }, signal);
+  const run = { args: ['-C', cwd, ...args], env: gitEnvironment(env, config), input, detached };
+  const { exitCode, signalCode, stdout, stderr } = await runChild(run, signal, onStart);
   signal?.throwIfAborted();
   if (stdout === null || stderr === null)
     throw new Error(`git ${args[0]} printed more than ${MOST_MEGABYTES} MB`);

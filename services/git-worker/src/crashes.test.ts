@@ -1,11 +1,20 @@
-import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import {
+  appendFileSync,
+  existsSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  writeFileSync,
+} from 'node:fs';
 import { dirname, join } from 'node:path';
 import { makeRepo, repoAt } from '@bloom/testing';
-import { describe, expect, it } from 'vitest';
+import { describe, expect, it, vi } from 'vitest';
 import { bareCloneOf, leaveLock, makeProject, wrapGit } from './fixtures/worker.ts';
 import { ownRefs } from './repository/own-refs.ts';
+import { Session } from './repository/session.ts';
 
-const WRITES = 'init|clone|checkout|index-pack|commit-tree|update-ref|merge|push';
+const WRITES = 'init|clone|checkout|index-pack|commit-tree|merge|push';
+const { moveRefs } = Session.prototype;
 
 /** Ends the job just after its first write, its repeat after its second, and so on, then runs it once more. */
 async function throughCrashes(job) {
@@ -14,10 +23,20 @@ async function throughCrashes(job) {
       echo >> writes
       if [ $(wc -l < writes) -gt ${crashes} ]; then "$GIT" "$@"; kill -9 $$; fi
     esac`);
+    // The git that moves refs stays running, so its writes are counted here.
+    const moving = vi
+      .spyOn(Session.prototype, 'moveRefs')
+      .mockImplementation(async function (moves) {
+        await moveRefs.call(this, moves);
+        const writes = join(git.folder, 'writes');
+        appendFileSync(writes, '\n');
+        if (readFileSync(writes).length > crashes) throw new Error('git was ended by SIGKILL');
+      });
     const result = await job().catch(
       (error) => expect(error.message).toMatch(/ended by SIGKILL/) && null,
     );
     git.restore();
+    moving.mockRestore();
     if (result) {
       expect(crashes).toBeGreaterThan(0);
       return result;

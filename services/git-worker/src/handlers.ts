@@ -27,7 +27,7 @@ import { compareUpstream } from './opening/upstream.ts';
 import { onThisHost } from './sharing/clone.ts';
 import { holding, upToDate } from './sharing/current.ts';
 import { cutShared, importShared } from './sharing/workspaces.ts';
-import { cutCheckout, cutWorkspace } from './workspaces/cut.ts';
+import { cutCheckout, cutWorkspace, keepFiles } from './workspaces/cut.ts';
 import { findHolders } from './workspaces/holders.ts';
 import { listBranches } from './workspaces/list-branches.ts';
 import { resolveRevision } from './workspaces/resolve-revision.ts';
@@ -105,6 +105,7 @@ export function hostHandlers(host: Host): HostHandlers {
       });
     },
     InspectRepo: (input) => inspectRepo(host, input),
+    KeepFiles: (input) => keepFiles(host, input),
     CutCheckout: async (input) =>
       cutCheckout(host, { ...input, repo: await holding(host, input.repo, [input.commit]) }),
   };

@@ -3,6 +3,7 @@ import type { SavedWork } from '@bloom/event-log';
 import type { Secrets } from '@bloom/sandbox';
 import type { Logger } from 'pino';
 import type { GitHubFor } from './github/client.ts';
+import type { Spares } from './workspaces/spares.ts';
 
 /** The machine that git-worker runs on, as its jobs see it. */
 export interface Host {
@@ -20,4 +21,5 @@ export interface Host {
   /** `BLOOM_SEVERAL_HOSTS`: the repos that it opens are shared. */
   isOneOfSeveral: boolean;
   savedWork: SavedWork;
+  spares: Spares;
 }

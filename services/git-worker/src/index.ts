@@ -14,6 +14,7 @@ import { Secrets, surveyHost } from '@bloom/sandbox';
 import { gitHubClients } from './github/client.ts';
 import { gitHandlers, hostHandlers } from './handlers.ts';
 import type { Host } from './host.ts';
+import { Spares } from './workspaces/spares.ts';
 
 /** Generous, because a job that waits for a person's checkout keeps its slot. */
 const JOBS_AT_ONCE = 64;
@@ -35,7 +36,9 @@ export async function start({ env, log, logger }: ServiceContext): Promise<Runni
     store: (aggregate, content) => putBlob(log, aggregate, content),
     isOneOfSeveral: env.BLOOM_SEVERAL_HOSTS,
     savedWork: savedWorkIn(log),
+    spares: new Spares(env.BLOOM_HOME),
   };
+  await host.spares.clear();
   const running = together([
     ...(host.isOneOfSeveral ? [await announcePresence(log, host.id, 'git-worker')] : []),
     await serveHost(log, host.id, hostHandlers(host)),

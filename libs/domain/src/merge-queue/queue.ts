@@ -1,4 +1,4 @@
-import type { CommandData } from '@bloom/contracts';
+import { type CommandData, treeToLandAtOnce } from '@bloom/contracts';
 import { retryNow } from '../kernel/dead-jobs.ts';
 import { deciderOf, evolverOf } from '../kernel/decider.ts';
 import { acceptFailure, acceptResult, evolveJobs, findJob, jobFor } from '../kernel/jobs.ts';
@@ -35,7 +35,11 @@ export const queue = deciderOf<QueueState>({
       if (state.settled.includes(data.change) || findQueued(state, data.change)?.recalled) return;
       if (!state.batch?.changes.includes(data.change))
         return recorder.emit('ChangeWithdrawn', data);
-      const mayHaveLanded = jobFor(state, BATCH)?.type === 'AdvanceBranch';
+      const job = jobFor(state, BATCH)?.type;
+      const changes = inBatch(state).map(({ change }) => change);
+      const mayHaveLanded =
+        job === 'AdvanceBranch' ||
+        (job === 'BuildCandidate' && treeToLandAtOnce(changes) !== undefined);
       recorder.emit(mayHaveLanded ? 'WithdrawalRequested' : 'ChangeWithdrawn', data);
       endBatch(recorder);
     },

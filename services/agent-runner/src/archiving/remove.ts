@@ -14,7 +14,7 @@ import { askHost, type JobContext } from '@bloom/event-log';
 import { Secrets } from '@bloom/sandbox';
 import { type Elsewhere, WorkspaceGit } from '../git/workspace-git.ts';
 import { listed } from '../output/listed.ts';
-import { throwAway } from '../places/bin.ts';
+import { recycle, throwAway } from '../places/bin.ts';
 import type { Place } from '../places/places.ts';
 import { openSandbox } from '../places/sandbox.ts';
 import type { Runner } from '../runner.ts';
@@ -48,7 +48,8 @@ export function removeWorkspace(
   return runner.places.hold(workspace.id, job.signal, async (place) => {
     if (existsSync(workspace.path)) {
       const asked = repo && { workspace, repo, target: repo.defaultBranch };
-      const checkout = asked ? (await findHolders(runner, asked, job)).checkout : null;
+      const checkout =
+        workspace.copiedFrom ?? (asked ? (await findHolders(runner, asked, job)).checkout : null);
       const setting = { workspace, checkout, tidying: { lastTurnMs: lastTurnMs(place), built } };
       let held = await terminalsIn(runner, workspace);
       if (held.length === 0) {
@@ -57,7 +58,7 @@ export function removeWorkspace(
       }
       const kept = held.map(({ text, items }) => `${text}: ${listed(items)}.`).join(' ');
       if (kept) return { kept };
-      await throwAway(workspace.path, workspaces);
+      await recycle(runner, workspace);
     }
     await throwAway(place.folder, workspaces);
     return { kept: null };

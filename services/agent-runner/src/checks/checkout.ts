@@ -12,7 +12,7 @@ import { askHost, type JobContext } from '@bloom/event-log';
 import { Secrets } from '@bloom/sandbox';
 import { projectOf, runnerFor } from '../credentials.ts';
 import { type Speaker, Transcript } from '../output/transcript.ts';
-import { throwAway } from '../places/bin.ts';
+import { recycleCheckout, throwAway } from '../places/bin.ts';
 import type { Place } from '../places/places.ts';
 import { openSandbox, type Site } from '../places/sandbox.ts';
 import type { Runner } from '../runner.ts';
@@ -165,19 +165,20 @@ export function inCheckout<Result>(
 
 /** The same, for a caller that opens its own sandbox. */
 export function withCheckout<Result>(
-  { log, env, places, folders }: Runner,
+  runner: Runner,
   { name, cut }: Pick<CheckoutSite, 'name' | 'cut'>,
   job: CheckContext,
   use: (workspace: Workspace, place: Place) => Promise<Result>,
 ): Promise<Result> {
+  const { log, env, places, folders } = runner;
   const id = CHECKOUT_PREFIX + name;
   return places.hold(id, job.signal, async (place) => {
     try {
       const order = { id, ...cut };
-      return await use(
-        await askHost(log, env.BLOOM_HOST_ID, 'CutCheckout', order, GIT_WORK_MS),
-        place,
-      );
+      const checkout = await askHost(log, env.BLOOM_HOST_ID, 'CutCheckout', order, GIT_WORK_MS);
+      const result = await use(checkout, place);
+      await recycleCheckout(runner, checkout, place);
+      return result;
     } finally {
       if (place.isHeld()) {
         await throwAway(join(folders.workspaces, id), folders.workspaces);

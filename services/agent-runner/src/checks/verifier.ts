@@ -1,4 +1,11 @@
-import { aggregates, JobFailure, type JobInput, token, Verification } from '@bloom/contracts';
+import {
+  aggregates,
+  JobFailure,
+  type JobInput,
+  termsOf,
+  token,
+  Verification,
+} from '@bloom/contracts';
 import { putBlob } from '@bloom/event-log';
 import { LRUCache } from 'lru-cache';
 import { z } from 'zod';
@@ -41,7 +48,7 @@ export class Verifier {
     // Only a task's reviewers read it, and in an event it would weigh on every later load.
     const text = input.task !== undefined && 'printed' in found && found.printed;
     const printed = text ? await putBlob(this.runner.log, job.aggregate, text) : undefined;
-    return Verification.parse({ baseRed: false, ...found, output, printed });
+    return Verification.parse({ baseRed: false, ...found, output, printed, terms: termsOf(input) });
   }
 
   async #verifyBase(

@@ -13,7 +13,7 @@ import { withoutTrailers, withTrailers } from '@bloom/git';
 import { CHECKOUT_PREFIX, setUp } from '../checks/checkout.ts';
 import { WorkspaceGit } from '../git/workspace-git.ts';
 import { listed } from '../output/listed.ts';
-import { throwAway } from '../places/bin.ts';
+import { recycleCheckout, throwAway } from '../places/bin.ts';
 import { openSandbox } from '../places/sandbox.ts';
 import type { TurnContext } from '../turns/agent.ts';
 import { unlessAborted } from '../waiting.ts';
@@ -70,7 +70,7 @@ export function judgeWork(context: TurnContext, submission: Submission): Promise
       const site = { workspace: checkout, repo, verifying: true, network };
       const sandbox = await openSandbox(runner, place, site);
       const git = new WorkspaceGit(sandbox, place, checkout, secrets);
-      return await judgeStaged(context, submission, {
+      const verdict = await judgeStaged(context, submission, {
         repo,
         sandbox,
         home: place.home,
@@ -78,6 +78,8 @@ export function judgeWork(context: TurnContext, submission: Submission): Promise
         staged,
         git,
       });
+      await recycleCheckout(runner, checkout, place);
+      return verdict;
     } finally {
       if (place.isHeld()) {
         await throwAway(join(workspaces, id), workspaces);

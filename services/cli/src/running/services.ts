@@ -9,10 +9,7 @@ export const services: Record<ServiceName, () => Promise<Service>> = {
   ingress: () => import('@bloom/ingress'),
   orchestrator: () => import('@bloom/orchestrator'),
   'agent-runner': () => import('@bloom/agent-runner'),
-  'git-worker': async () => {
-    (await import('@bloom/git')).launchGitFrom(new URL('./git-launcher.js', import.meta.url));
-    return import('@bloom/git-worker');
-  },
+  'git-worker': () => import('@bloom/git-worker'),
   notifier: () => import('@bloom/notifier'),
   projection: () => import('@bloom/projection'),
 };

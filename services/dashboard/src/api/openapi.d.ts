@@ -9613,6 +9613,7 @@ export interface operations {
                   setup?: string;
                   verify: string;
                 };
+                terms?: string;
               } | null;
             } | null;
             warnings: string[];

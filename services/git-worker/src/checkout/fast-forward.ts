@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { LFS_OFFLINE } from '../lfs/objects.ts';
 import { moveBranch } from '../repository/branches.ts';
 import { holdersOf } from '../repository/checkouts.ts';
-import { identityIn } from '../repository/commits.ts';
+import { identityIn } from '../repository/config.ts';
 import type { Repository } from '../repository/repository.ts';
 import { type Move, recoverMove, whileMoving } from './interrupted.ts';
 import { findObstacle } from './obstacles.ts';

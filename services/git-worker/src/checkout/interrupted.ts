@@ -84,7 +84,7 @@ async function takeBack(checkout: Repository, { from, to }: Move): Promise<void>
   // If the index was written, this is the merge in reverse, and as careful of edits made since.
   const reversed = await checkout.try(['read-tree', '-m', '-u', to, from], { config });
 
-  const changes = await listChanges(checkout, [from, to]);
+  const changes = await listChanges(checkout, from, to);
   const pathsBut = (status: string) =>
     changes
       .filter((each) => each.status !== status && each.mode !== SUBMODULE)

@@ -10,6 +10,8 @@ import type { Repository } from '../repository/repository.ts';
 import { listChanges, SUBMODULE, type TreeChange } from '../repository/trees.ts';
 import type { Move } from './interrupted.ts';
 
+const MOST_NAMED = 100;
+
 const UNFINISHED = {
   MERGE_HEAD: 'A merge',
   CHERRY_PICK_HEAD: 'A cherry-pick',
@@ -29,7 +31,7 @@ export async function findObstacle(checkout: Repository, move: Move): Promise<st
   const lock = join(gitDir, 'index.lock');
   if (existsSync(lock)) return `Another git is at work in ${path}. If none is, delete ${lock}.`;
 
-  const changes = await listChanges(checkout, [move.from, move.to]);
+  const changes = await listChanges(checkout, move.from, move.to);
   // First, since without its filter such a file may look edited when it is not.
   const filtered = await findFiltered(checkout, move, changes);
   if (filtered.length > 0) {
@@ -47,17 +49,18 @@ export async function findObstacle(checkout: Repository, move: Move): Promise<st
 
 /** Edited, untracked and ignored files at the paths that would change. */
 async function findEdits(checkout: Repository, { to }: Move, changes: TreeChange[]) {
-  const entries = await readStatus(checkout, '--untracked-files=no');
+  // In a large repo, most of the time goes on looking at files that will not change.
+  const few = changes.length <= MOST_NAMED && changes.every(({ path }) => !path.includes('\uFFFD'));
+  const named = few ? changes.map(({ path }) => `:(top,literal)${path}`) : [];
+  const entries = await readStatus(checkout, '--untracked-files=no', '--', ...named);
   const status = new Map(entries.map((entry) => [entry.path, entry]));
-  const staged = ['diff-index', '--cached', '--name-only', '-z', to];
-  const notYetStaged = new Set(splitNul(await checkout.git(staged)));
   // Where the disk ignores case, a file renamed only in case is found under its new name too.
   const leaving = new Set(
     changes.filter((each) => each.status === 'D').map(({ path }) => path.toLowerCase()),
   );
 
-  return changes
-    .filter(({ path, mode }) => mode !== SUBMODULE && notYetStaged.has(path))
+  const inTheWay = changes
+    .filter(({ mode }) => mode !== SUBMODULE)
     .filter(({ path, status: change }) => {
       const entry = status.get(path);
       // git would bring back a file that its owner has deleted, but a deletion is an edit too.
@@ -67,6 +70,10 @@ async function findEdits(checkout: Repository, { to }: Move, changes: TreeChange
       return found && !found.isDirectory();
     })
     .map(({ path }) => path);
+  if (inTheWay.length === 0) return [];
+  const staged = ['diff-index', '--cached', '--name-only', '-z', to];
+  const notYetStaged = new Set(splitNul(await checkout.git(staged)));
+  return inTheWay.filter((path) => notYetStaged.has(path));
 }
 
 /** Written without its filter, a file would be wrong: ciphertext, say, where the owner has text. */

@@ -5,6 +5,7 @@ import {
   type Change,
   type JobInput,
   type JobResult,
+  treeToLandAtOnce,
 } from '@bloom/contracts';
 import type { JobContext } from '@bloom/event-log';
 import { fetchIfConnected } from '../github/upstream.ts';
@@ -13,10 +14,12 @@ import { findBranch } from '../repository/branches.ts';
 import { fingerprintsOfLanding } from '../repository/fingerprints.ts';
 import { ownRefs } from '../repository/own-refs.ts';
 import { Repository } from '../repository/repository.ts';
+import { treeOf } from '../repository/trees.ts';
 import { upToDate } from '../sharing/current.ts';
 import { forgetWork, saveWork } from '../sharing/saving.ts';
 import { noteTarget } from '../workspaces/seen-of-target.ts';
 import { deliveryFor } from './delivery.ts';
+import { tryToAdvance } from './plain-git/advance-branch.ts';
 import { takenIn } from './plain-git/catching-up.ts';
 
 // The merge queue's steps may each run on another host, so the candidate is saved between them.
@@ -54,10 +57,19 @@ export async function buildCandidate(
 
   const tip = candidate.entries.findLast((entry) => entry.outcome === 'built');
   if (tip) await saveWork(host, repo, { ref: ownRefs.candidate(first.target), commit: tip.commit });
-  return {
-    ...candidate,
-    entries: await withFingerprints(repo.path, candidate.entries, here, job),
-  };
+  const entries = await withFingerprints(repo.path, candidate.entries, here, job);
+  const passed = recalled ? undefined : treeToLandAtOnce(here);
+  if (!tip || !passed) return { ...candidate, entries };
+
+  const repository = await Repository.open(repo.path, job.signal);
+  if ((await treeOf(repository, tip.commit)) !== passed) return { ...candidate, entries };
+  const move = { repo, target: first.target, from: candidate.base, to: tip.commit };
+  const result = await repository.withLock(() => tryToAdvance(repository, move));
+  // With anything in the way it stays a candidate, and the job that advances it waits and says why.
+  const hasLanded = typeof result !== 'string' && result.outcome === 'advanced';
+  const landed = (entry: CandidateEntry): CandidateEntry =>
+    hasLanded && entry.outcome === 'built' ? { ...entry, outcome: 'landed' } : entry;
+  return { ...candidate, entries: entries.map(landed) };
 }
 
 async function withFingerprints(

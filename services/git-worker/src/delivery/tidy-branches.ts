@@ -32,7 +32,7 @@ export async function tidyBranches(
     const head = await repository.resolve(ref);
     if (!head || !(await isSafe(head))) return false;
     // With the old value, so that a commit made this instant is not deleted with it.
-    await repository.git(['update-ref', '--no-deref', '-d', ref, head]);
+    await repository.moveRefs({ ref, to: null, from: head });
     await forgetWork(host, repo, { ref, commit: head });
     return true;
   }
@@ -42,7 +42,7 @@ export async function tidyBranches(
     const records = await repository.git(['for-each-ref', format, ownRefs.seenFor(branch)]);
     for (const [ref, commit] of records.split('\n').map((line) => line.split(' '))) {
       if (!ref || !commit) continue;
-      await repository.git(['update-ref', '-d', ref]);
+      await repository.moveRefs({ ref, to: null });
       await forgetWork(host, repo, { ref, commit });
     }
   }
@@ -61,7 +61,7 @@ export async function tidyBranches(
       if (deleted.includes(branch) || !(await branchHead(repository, branch)))
         await forgetTargets(branch);
       if (snapshot && deleted.includes(branch)) {
-        await repository.git(['update-ref', '-d', saved, snapshot]);
+        await repository.moveRefs({ ref: saved, to: null, from: snapshot });
         await forgetWork(host, repo, { ref: saved, commit: snapshot });
       }
     }

@@ -94,7 +94,8 @@ export function findLfsSettings({ workspace, written, allowed }: Work): Finding 
 export async function findFilteredDeletions(work: Work): Promise<Finding | null> {
   const { repository, workspace, base, head, allowed } = work;
   if (!workspace || base === null) return null;
-  const deleted = pathsOf(await listChanges(repository, ['--diff-filter=D', base, head]));
+  const changes = await listChanges(repository, base, head);
+  const deleted = pathsOf(changes.filter(({ status }) => status === 'D'));
   if (deleted.length === 0) return null;
   const filters = await filtersOf(repository, base, deleted);
   const needed = deleted.filter(

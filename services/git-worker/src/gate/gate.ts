@@ -4,8 +4,8 @@ import { REDACTED } from '@bloom/sandbox';
 import { someOf } from '../failures.ts';
 import type { Host } from '../host.ts';
 import { readDiff, TOO_LARGE } from '../importing/diff.ts';
+import { lineFrom } from '../repository/ancestry.ts';
 import { ownersCheckout } from '../repository/checkouts.ts';
-import { workspacesOn } from '../workspaces/records.ts';
 import { findDependencies, findLargeFiles } from './bulk.ts';
 import { findFilteredDeletions, findLfsSettings, findUnfiltered } from './filters.ts';
 import { findRemovedLines } from './removed.ts';
@@ -48,17 +48,15 @@ interface Given extends Omit<Work, 'commits' | 'written' | 'secrets'> {
 
 /** Gives the verdict, the diff if the work may be shown, and a way to `hide` secrets in other text. */
 export async function passGate(host: Host, job: JobContext, { onto, ...given }: Given) {
-  const { repository, repo, base, head } = given;
-  const records = await workspacesOn(repository, given.branch);
-  const copied = [...given.copied, ...records.flatMap(({ withheld = [] }) => withheld)];
+  const { repository, repo, base, head, copied } = given;
   const secrets = await host.secretsOf(splitAggregate(job.aggregate).id);
   const checkout = await ownersCheckout(repository, repo.defaultBranch);
   await secrets.addWorkspace({ path: checkout ?? repo.path, copied }, repo);
-  const listing = await repository.git(['rev-list', head, `^${onto}`]);
-  const commits = listing.split('\n').filter(Boolean);
+  const commits =
+    (await lineFrom(repository.session, onto, head)) ??
+    (await repository.git(['rev-list', head, `^${onto}`])).split('\n').filter(Boolean);
   const work = {
     ...given,
-    copied,
     secrets,
     commits,
     written: await writtenIn(repository, commits),

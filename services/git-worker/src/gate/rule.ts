@@ -1,7 +1,7 @@
 import type { LeftInWorkspace, Repo } from '@bloom/contracts';
 import type { Secrets } from '@bloom/sandbox';
 import type { Repository } from '../repository/repository.ts';
-import { listChanges, type TreeChange } from '../repository/trees.ts';
+import { changesIn, type TreeChange } from '../repository/trees.ts';
 
 /** A change, as the gate's rules see it. */
 export interface Work {
@@ -46,8 +46,7 @@ export const pathsOf = (changes: readonly TreeChange[]) => [
 
 /** Of a merge, only what differs from all of its parents: the rest is some other commit's. */
 export async function writtenIn(repository: Repository, commits: readonly string[]) {
-  if (commits.length === 0) return [];
-  const input = commits.map((commit) => `${commit}\n`).join('');
-  const changes = await listChanges(repository, ['--stdin', '-c', '--root'], input);
-  return changes.filter(({ status }) => !/^D+$/.test(status));
+  const changes = [];
+  for (const commit of commits) changes.push(await changesIn(repository, commit));
+  return changes.flat().filter(({ status }) => !/^D+$/.test(status));
 }

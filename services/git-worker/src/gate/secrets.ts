@@ -5,10 +5,12 @@ import { someOf } from '../failures.ts';
 import { lfsContentOf } from '../lfs/objects.ts';
 import { ownersCheckout } from '../repository/checkouts.ts';
 import type { Repository } from '../repository/repository.ts';
-import { listTree, SUBMODULE, type TreeChange } from '../repository/trees.ts';
+import { listTree, sizesOf, SUBMODULE, type TreeChange } from '../repository/trees.ts';
 import { type Finding, pathsOf, type Work } from './rule.ts';
 
 const BLOBS_AT_ONCE = 1000;
+/** Up to this, reading the files costs less than starting git to search them. */
+const READ_HERE_BYTES = 2e6;
 const LFS_POINTER = 'version https://git-lfs.github.com/spec/v1';
 
 /** Looks in every new commit for a known secret, or one of the owner's env files under any name. */
@@ -48,10 +50,8 @@ async function findPastes({ repository, tip, commits, secrets }: Work, files: Tr
   const known = secrets.unmistakable;
   if (known.length === 0 || commits.length === 0) return [];
   const blobs = [...new Set(files.map(({ id }) => id))];
-  const input = commits.map((commit) => `${commit}\n`).join('');
-  const messages = await repository.git(['rev-list', '--no-walk', '--header', '--stdin'], {
-    input,
-  });
+  const written = await Promise.all(commits.map((commit) => repository.session.read(commit)));
+  const messages = written.map((commit) => commit?.content.toString()).join('\n');
 
   const inLfs = new Map<string, string>();
   for (const blob of await search(repository, [LFS_POINTER], blobs)) {
@@ -71,13 +71,22 @@ async function findPastes({ repository, tip, commits, secrets }: Work, files: Tr
   // One that the target holds is no secret, such as a placeholder left as it was in `.env.example`.
   const secret = [];
   for (const spellings of known) {
-    if ((await search(repository, spellings, [tip])).length === 0) secret.push(...spellings);
+    if ((await grep(repository, spellings, [tip])).length === 0) secret.push(...spellings);
   }
   return placesOf(secret);
 }
 
-/** Where any of `values` occurs. They go by stdin, since other users can read arguments. */
-async function search(repository: Repository, values: string[], objects: string[]) {
+/** Those of the blobs in which any of `values` occurs. */
+async function search(repository: Repository, values: string[], blobs: string[]) {
+  const sizes = [...(await sizesOf(repository, blobs)).values()];
+  if (!(sizes.reduce((sum, size) => sum + size, 0) <= READ_HERE_BYTES))
+    return grep(repository, values, blobs);
+  const read = await Promise.all(blobs.map((blob) => repository.session.read(blob)));
+  return blobs.filter((_, at) => values.some((value) => read[at]?.content.includes(value)));
+}
+
+/** The same for blobs of any size, or a whole commit. The values go by stdin, since other users can read arguments. */
+async function grep(repository: Repository, values: string[], objects: string[]) {
   const found = [];
   for (let at = 0; values.length > 0 && at < objects.length; at += BLOBS_AT_ONCE) {
     const args = ['grep', '-l', '-z', '-F', '-f', '-', ...objects.slice(at, at + BLOBS_AT_ONCE)];

@@ -34,7 +34,7 @@ export async function findUnreachablePins(work: Work): Promise<Finding | null> {
     await read(repository.resolve(`${base}:.gitmodules`)),
     await read(repository.resolve(`${head}:.gitmodules`)),
   ];
-  const moved = (await listChanges(repository, [base, head])).map(({ path }) => path);
+  const moved = (await listChanges(repository, base, head)).map(({ path }) => path);
   const hasNewAddress = (path: string) => before.get(path)?.named !== after.get(path)?.named;
   const pins = (await listTree(repository, head)).filter(
     ({ mode, path }) => mode === SUBMODULE && (moved.includes(path) || hasNewAddress(path)),

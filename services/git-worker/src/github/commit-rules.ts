@@ -1,7 +1,7 @@
 // An agent's commits are unsigned, and have an address that is nobody's. Where GitHub would refuse
 // them for that, the work goes there as one commit of the owner's.
 import type { BranchRules } from '@bloom/github';
-import { identityIn } from '../repository/commits.ts';
+import { identityIn } from '../repository/config.ts';
 import type { Repository } from '../repository/repository.ts';
 import { signsCommits } from '../repository/signing.ts';
 

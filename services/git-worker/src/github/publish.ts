@@ -125,7 +125,7 @@ async function mayReplace(
   const { repo, branch, head, replaces, target } = input;
   const ref = ownRefs.pushedByOthers(branch);
   if (theirs !== replaces) {
-    await repository.git(['update-ref', ref, theirs]);
+    await repository.moveRefs({ ref, to: theirs });
     await saveWork(host, repo, { ref, commit: theirs });
   }
   if (await repository.contains(head, theirs)) return true;

@@ -6,7 +6,7 @@ import { isWithin } from '@bloom/sandbox';
 import { z } from 'zod';
 import { followLinks } from '../disk.ts';
 import { ownersCheckout } from '../repository/checkouts.ts';
-import { GUEST, isTrue, listSettings } from '../repository/config.ts';
+import { GUEST, isTrue } from '../repository/config.ts';
 import type { Repository } from '../repository/repository.ts';
 import type { Files } from '../restoring/files.ts';
 
@@ -42,7 +42,7 @@ export async function findHooks(repository: Repository, target: Files, defaultBr
   const hooks = new Map<HookName, Hook & { isInstalled: boolean }>();
   if (!isTrue(repository.config.get('bloom.hooks') ?? 'true')) return hooks;
   const top = (await ownersCheckout(repository, defaultBranch)) ?? repository.path;
-  const folder = await hooksFolder(repository, top);
+  const folder = hooksFolder(repository, top);
   if (folder === '/dev/null') return hooks;
 
   for (const name of HookName.options) {
@@ -53,10 +53,10 @@ export async function findHooks(repository: Repository, target: Files, defaultBr
   return hooks;
 }
 
-async function hooksFolder({ path, commonDir, config }: Repository, top: string) {
+function hooksFolder({ settings, commonDir, config }: Repository, top: string) {
   // Bloom's own runs of git set this key, and the operator's global hooks are not a guest's.
   const scopes = config.has(GUEST) ? [] : ['system', 'global', 'local', 'worktree'];
-  const setting = (await listSettings(path)).findLast(
+  const setting = settings.findLast(
     ({ key, scope }) => key === 'core.hookspath' && scopes.includes(scope),
   );
   if (!setting?.value) return join(commonDir, 'hooks');

@@ -24,9 +24,7 @@ export async function differenceFrom(
   const side = (commit: string) => asChildOf(repository, approved.base, commit);
   const expected = await markedMerge(repository, await side(work.base), await side(approved.head));
 
-  const files = (await listChanges(repository, [expected, work.head])).map(({ path }) =>
-    hide(path),
-  );
+  const files = (await listChanges(repository, expected, work.head)).map(({ path }) => hide(path));
   const patch = await readDiff(repository, expected, work.head);
   return patch
     ? differenceOf(files, hide(patch.toString()))

@@ -36,11 +36,10 @@ export async function importWork(
 
   // Work with no bundle may be a person's, pushed to GitHub.
   await fetchIfConnected(host, repo, job, work?.bundle === null ? [work.head] : []);
+  const records = await workspacesOn(repository, branch);
   if (work) {
     await unbundle(repository, work);
-    for (const { path } of await workspacesOn(repository, branch)) {
-      await collectLfsObjects(repository, path);
-    }
+    for (const { path } of records) await collectLfsObjects(repository, path);
   }
 
   const carried = await findCarried(repository, input, own);
@@ -55,8 +54,10 @@ export async function importWork(
   const other = await takenIn(repository, repo, input.takesIn, head);
   const merge = fork && other && (await gitsOwnMerge(repository, fork, other));
   const base = (merge && other) ?? fork ?? onto;
+  const checkedIn = carried ? await workspacesOn(repository, target) : records;
   const { diff, verdict, hide, redactCode } = await passGate(host, job, {
-    ...{ repository, repo, ...course, tip, onto: merge ?? onto, base: merge ?? fork, head, copied },
+    ...{ repository, repo, ...course, tip, onto: merge ?? onto, base: merge ?? fork, head },
+    copied: [...copied, ...checkedIn.flatMap(({ withheld = [] }) => withheld)],
     workspace: work,
     allowed: input.allowed ?? [],
   });
@@ -73,7 +74,7 @@ export async function importWork(
     if (notice) await job.report('branch', { type: 'PostNotice', data: { text: notice } });
   }
 
-  const changes = await listChanges(repository, [merge ?? base, head]);
+  const changes = await listChanges(repository, merge ?? base, head);
   const files = changes.slice(0, 200).map(({ path }) => hide(path));
   const stored = await host.store(job.aggregate, diff ?? `No diff was made. ${verdict.unsafe}`);
   const docs = input.withDocs

@@ -10,7 +10,7 @@ export async function keep(
   commit: string,
 ): Promise<string> {
   const ref = ownRefs.kept(branch, commit);
-  await repository.git(['update-ref', ref, commit]);
+  await repository.moveRefs({ ref, to: commit });
   return ref;
 }
 
@@ -20,7 +20,7 @@ export async function holdWork(repository: Repository, branch: string, head: str
   if (earlier && !(await repository.contains(head, earlier))) {
     await keep(repository, branch, earlier);
   }
-  await repository.git(['update-ref', ownRefs.imported(branch), head]);
+  await repository.moveRefs({ ref: ownRefs.imported(branch), to: head });
 }
 
 /** Brings the task's branch to `head` where that harms no one. Gives what a person should know. */

@@ -6,6 +6,7 @@ import { pipeline } from 'node:stream/promises';
 import { type GitOptions, repoLocation } from '@bloom/git';
 import { entryAt } from '../disk.ts';
 import { NO_TERMINAL, setupFailure, withRemote } from '../failures.ts';
+import { attributesMention } from '../repository/attributes.ts';
 import { headsRef } from '../repository/branches.ts';
 import { ownersVersion } from '../repository/commits.ts';
 import { filtersIn } from '../repository/config.ts';
@@ -14,16 +15,18 @@ import type { Repository } from '../repository/repository.ts';
 /** For a checkout: use what is stored, and leave a pointer rather than go where the tree says. */
 export const LFS_OFFLINE = { 'lfs.url': 'file:///dev/null', 'lfs.skipDownloadErrors': 'true' };
 
-const storeOf = ({ commonDir, config }: Repository) =>
+type Store = Pick<Repository, 'commonDir' | 'config'>;
+
+const storeOf = ({ commonDir, config }: Store) =>
   resolve(commonDir, config.get('lfs.storage') ?? 'lfs', 'objects');
 
 const objectIn = (store: string, oid: string) => join(store, oid.slice(0, 2), oid.slice(2, 4), oid);
 
 /** Whether the owner has set LFS up, and `commit` keeps files in it. */
 export async function usesLfs(repository: Repository, commit: string): Promise<boolean> {
-  if (!filtersIn(repository.config).has('lfs')) return false;
-  const args = ['grep', '-q', '-F', 'filter=lfs', commit, '--', ':(glob)**/.gitattributes'];
-  return (await repository.ask(args)) !== null;
+  return (
+    filtersIn(repository.config).has('lfs') && attributesMention(repository, commit, 'filter=lfs')
+  );
 }
 
 /** Runs `git lfs` against the server, which `.lfsconfig` may name only on a person's word. */
@@ -56,7 +59,7 @@ export interface LfsSource {
 /** Gives `checkout` the content of `commit`'s LFS files: copies, as a link could be written to. */
 export async function lendLfsObjects(
   repository: Repository,
-  { commit, checkout, remote, access }: { commit: string; checkout: Repository } & LfsSource,
+  { commit, checkout, remote, access }: { commit: string; checkout: Store } & LfsSource,
 ): Promise<void> {
   const listing = await repository.git(['lfs', 'ls-files', '--long', commit]);
   const oids = new Set(listing.match(/^[0-9a-f]{64}/gm));

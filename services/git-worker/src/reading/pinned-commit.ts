@@ -10,7 +10,7 @@ import { findCopies } from '../workspaces/copies.ts';
 export interface PinnedCommit {
   repository: Repository;
   commit: string;
-  entries: TreeEntry[];
+  entries: readonly TreeEntry[];
   /** Keeps every line in its place, so give it a whole file and cut afterwards. */
   redact: Redact;
 }

@@ -1,6 +1,7 @@
+import { posix } from 'node:path';
 import type { Repo } from '@bloom/contracts';
 import { setupFailure } from '../failures.ts';
-import { emptyTree, identityIn, writeCommit } from './commits.ts';
+import { emptyTree, writeCommit } from './commits.ts';
 import { ownRefs } from './own-refs.ts';
 import { remoteOf } from './remotes.ts';
 import type { Repository } from './repository.ts';
@@ -75,22 +76,32 @@ export async function moveBranch(
   branch: string,
   { from, to }: { from: string | null; to: string },
 ): Promise<void> {
-  const args = ['update-ref', '-m', 'bloom', headsRef(branch), to, from ?? ''];
-  await repository.git(args, { config: identityIn(repository) });
+  await repository.moveRefs({ ref: headsRef(branch), to, from }).catch(async (error: unknown) => {
+    if (from === null) refuseClash(repository, branch, await branchUnder(repository, branch));
+    throw error;
+  });
 }
 
 /** git keeps branches as files, so `a` and `a/b` cannot both exist. */
 export async function requireFreeName(repository: Repository, branch: string): Promise<void> {
-  const [top = ''] = branch.split('/');
-  const near = await repository.git([
+  for (let above = posix.dirname(branch); above !== '.'; above = posix.dirname(above)) {
+    if (await branchHead(repository, above)) refuseClash(repository, branch, above);
+  }
+  // Nobody else names branches under one of Bloom's own. If they have, making it says so.
+  if (!branch.startsWith('bloom/'))
+    refuseClash(repository, branch, await branchUnder(repository, branch));
+}
+
+const branchUnder = (repository: Repository, branch: string) =>
+  repository.git([
     'for-each-ref',
+    '--count=1',
     '--format=%(refname:lstrip=2)',
-    headsRef(top),
+    `${headsRef(branch)}/`,
   ]);
-  const clash = near
-    .split('\n')
-    .find((other) => other.startsWith(`${branch}/`) || branch.startsWith(`${other}/`));
-  if (clash === undefined) return;
+
+function refuseClash(repository: Repository, branch: string, clash: string): void {
+  if (clash === '') return;
   throw setupFailure(
     `git cannot have a branch ${branch} beside ${clash} in ${repository.path}. ` +
       `Rename that one with \`git branch -m\`.`,

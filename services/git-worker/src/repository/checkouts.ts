@@ -1,8 +1,10 @@
-import { existsSync } from 'node:fs';
+import { existsSync, readdirSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { listWorktrees, splitNul, tryGit, type Worktree } from '@bloom/git';
 import { headsRef } from './branches.ts';
+import { headFiles } from './config.ts';
+import { Remembered } from './remembered.ts';
 import type { Repository } from './repository.ts';
 
 /** The files in which a rebase names the branches that it will move when it ends. */
@@ -12,8 +14,26 @@ const REBASE_NOTES = [
   'rebase-apply/head-name',
 ];
 
+const listings = new Remembered<Worktree[]>();
+
+function filesBehind({ commonDir }: Repository, worktrees: Worktree[]): string[] {
+  const folder = join(commonDir, 'worktrees');
+  const linked = existsSync(folder) ? readdirSync(folder).map((name) => join(folder, name)) : [];
+  return [
+    ...[join(commonDir, 'config'), folder],
+    ...[commonDir, ...linked].flatMap(headFiles),
+    ...linked.flatMap((gitDir) => [join(gitDir, 'gitdir'), join(gitDir, 'locked')]),
+    ...worktrees.slice(1).map(({ path }) => join(path, '.git')),
+  ];
+}
+
 async function listCheckouts(repository: Repository): Promise<Worktree[]> {
-  const worktrees = await listWorktrees(repository.path);
+  const { path } = repository;
+  const worktrees = await listings.get(
+    path,
+    () => listWorktrees(path),
+    (found) => filesBehind(repository, found),
+  );
   return worktrees
     .map((worktree, at) => (at === 0 ? { ...worktree, path: repository.path } : worktree))
     .filter(({ bare, prunable }) => !bare && !prunable);

@@ -1,14 +1,6 @@
-import { BLOOM_EMAIL } from '@bloom/git';
+import { identityIn } from './config.ts';
 import type { Repository } from './repository.ts';
 import { signCommit, signsCommits } from './signing.ts';
-
-/** The owner, where git knows who that is. */
-export function identityIn({ config }: Pick<Repository, 'config'>) {
-  return {
-    'user.name': config.get('user.name') || 'Bloom',
-    'user.email': config.get('user.email') || BLOOM_EMAIL,
-  };
-}
 
 export interface Commit {
   tree: string;
@@ -34,6 +26,7 @@ export function writeScratchCommit(repository: Repository, commit: Commit): Prom
 /** Whether the repo has these commits, with everything that they refer to. */
 export async function hasWhole(repository: Repository, ...commits: string[]): Promise<boolean> {
   const named = commits.map((commit) => `${commit}^{commit}`);
+  for (const name of named) if (!(await repository.resolve(name))) return false;
   const args = ['rev-list', '--objects', '--quiet', ...named, '--not', '--all'];
   return commits.length === 0 || (await repository.try(args)).exitCode === 0;
 }

@@ -1,5 +1,6 @@
-import { resolve, sep } from 'node:path';
-import { git, type GitOptions, splitNul } from '@bloom/git';
+import { homedir } from 'node:os';
+import { dirname, join, resolve, sep } from 'node:path';
+import { BLOOM_EMAIL, git, type GitOptions, splitNul } from '@bloom/git';
 import { setupFailure } from '../failures.ts';
 
 /** The settings in force, by key as git prints it: section and name in lower case. */
@@ -30,7 +31,13 @@ export const signInFor = (config: Config) => (config.has(GUEST) ? NO_SIGN_IN : {
 const REACHES_OUT =
   /^(core\.(sshcommand|askpass|gitproxy|alternaterefscommand|worktree)$|alias\.lfs$|(credential|remote|url|http|protocol|lfs|hook)\.|submodule\..+\.url$)/;
 
-interface Setting {
+/** The owner, where git knows who that is. */
+export const identityIn = ({ config }: { config: Config }) => ({
+  'user.name': config.get('user.name') || 'Bloom',
+  'user.email': config.get('user.email') || BLOOM_EMAIL,
+});
+
+export interface Setting {
   scope: string;
   /** Relative to the checkout, if it is not absolute. */
   file: string;
@@ -50,6 +57,39 @@ export async function listSettings(path: string, options?: GitOptions): Promise<
     return { scope, file: origin.replace(/^file:/, ''), key, value: text };
   });
 }
+
+export const userGitFolder = () =>
+  join(process.env.XDG_CONFIG_HOME || join(homedir(), '.config'), 'git');
+
+/** Each file whose change could change the settings, those that do not exist yet too. */
+export function filesBehind(
+  settings: readonly Setting[],
+  { path, gitDir, commonDir }: Record<'path' | 'gitDir' | 'commonDir', string>,
+): string[] {
+  const { GIT_CONFIG_GLOBAL, GIT_CONFIG_SYSTEM = '/etc/gitconfig' } = process.env;
+  const files = new Set([
+    ...[GIT_CONFIG_SYSTEM, GIT_CONFIG_GLOBAL ?? join(homedir(), '.gitconfig')],
+    ...[join(userGitFolder(), 'config'), join(commonDir, 'config')],
+    join(gitDir, 'config.worktree'),
+    // In a linked worktree, it is a file that says where the git directory is.
+    ...(gitDir === commonDir ? [] : [join(path, '.git')]),
+  ]);
+  for (const { scope, key, value, ...setting } of settings) {
+    const file = resolve(path, setting.file);
+    if (scope !== 'command') files.add(file);
+    if (!/^include(if\..+)?\.path$/s.test(key)) continue;
+    files.add(resolve(dirname(file), value.replace(/^~(?=\/)/, homedir())));
+    if (key.startsWith('includeif.onbranch:'))
+      for (const each of headFiles(gitDir)) files.add(each);
+  }
+  return [...files];
+}
+
+/** Where git keeps which branch is checked out, in either of its formats for refs. */
+export const headFiles = (gitDir: string) => [
+  join(gitDir, 'HEAD'),
+  join(gitDir, 'reftable', 'tables.list'),
+];
 
 /** Refuses a repo whose config includes a file of the checkout that could steer git-worker. */
 export function configOf(settings: readonly Setting[], path: string, commonDir: string): Config {

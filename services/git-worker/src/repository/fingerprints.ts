@@ -2,6 +2,7 @@
 // A fingerprint tells a commit's copies. The log keeps it, so it outlasts `git gc`.
 import { token } from '@bloom/contracts';
 import { splitNul } from '@bloom/git';
+import { lineFrom, readCommit } from './ancestry.ts';
 import type { Repository } from './repository.ts';
 
 const MOST_PER_LANDING = 200;
@@ -46,7 +47,11 @@ export async function fingerprintsOfLanding(
   others?: string | null,
 ) {
   const range = ['--ignore-missing', commit, `^${commit}^1`, ...(others ? [`^${others}`] : [])];
-  const commits = await listCommits(repository, range, MOST_PER_LANDING + 1);
+  const [base, work = commit, third] =
+    (await readCommit(repository.session, commit))?.parents ?? [];
+  const line =
+    base && !others && !third ? await lineFrom(repository.session, base, work) : undefined;
+  const commits = line ?? (await listCommits(repository, range, MOST_PER_LANDING + 1));
   if (commits.length > MOST_PER_LANDING) return undefined;
   return [...(await fingerprintsOf(repository, commits)).values()];
 }

@@ -3,8 +3,19 @@ import { dirname, join } from 'node:path';
 import { keyedLock } from '@bloom/event-log';
 import { git, GitError, type GitOptions, type GitResult, tryGit } from '@bloom/git';
 import { setupFailure } from '../failures.ts';
-import { type Config, configOf, listSettings, safeguards } from './config.ts';
+import { isJustUnder } from './ancestry.ts';
+import {
+  type Config,
+  configOf,
+  filesBehind,
+  identityIn,
+  listSettings,
+  safeguards,
+  type Setting,
+} from './config.ts';
 import { outlastRefLock } from './ref-locks.ts';
+import { Remembered, stampOf } from './remembered.ts';
+import { MOVE_REFS, type RefMove, type Session, sessionAt, transactionOf } from './session.ts';
 
 /** The branch's, HEAD's, ORIG_HEAD's and that of the packed refs can all be left at once. */
 const MOST_LOCKS = 5;
@@ -18,39 +29,68 @@ const cannotOpen = (path: string, why: string) =>
 
 const withLock = keyedLock();
 
+interface Opened {
+  path: string;
+  gitDir: string;
+  commonDir: string;
+  settings: Setting[];
+  config: Config;
+}
+
+const opened = new Remembered<Opened>();
+
+async function look(path: string, signal?: AbortSignal): Promise<Opened> {
+  // Without a ceiling, a repo that was removed would be taken for the one around it.
+  const options = { signal, env: { GIT_CEILING_DIRECTORIES: dirname(path) } };
+  try {
+    const settings = await listSettings(path, options);
+    // Where git read the config says, for most repos, all that a second run would.
+    const dotGit = join(path, '.git');
+    const local = settings.find(({ scope }) => scope === 'local');
+    const isPlain = local?.file === '.git/config' && existsSync(join(dotGit, 'config'));
+    const [gitDir = '', commonDir = gitDir, subfolder] = isPlain
+      ? [realpathSync.native(dotGit)]
+      : (await git(path, [...FIND_GIT_DIRS, '--show-prefix'], options)).split('\n');
+    // git passes a ceiling that holds a colon, and one that a link leads round.
+    if (subfolder) throw cannotOpen(path, 'It is only a folder of another repo.');
+    return { path, gitDir, commonDir, settings, config: configOf(settings, path, commonDir) };
+  } catch (error) {
+    throw error instanceof GitError ? cannotOpen(path, error.stderr) : error;
+  }
+}
+
+const filesOf = (found: Opened) => filesBehind(found.settings, found);
+
 /**
  * A repo, seen from one of its checkouts, for the length of one job. Every command goes through
  * here, so that none runs what an agent wrote or is stopped by a dead git's lock.
  */
 export class Repository {
-  private constructor(
-    readonly path: string,
-    /** This checkout's own git directory. */
-    readonly gitDir: string,
-    /** The one that all worktrees share, with the refs and the objects. */
-    readonly commonDir: string,
-    readonly config: Config,
-    readonly signal: AbortSignal | undefined,
-  ) {}
+  readonly path: string;
+  /** This checkout's own git directory. */
+  readonly gitDir: string;
+  /** The one that all worktrees share, with the refs and the objects. */
+  readonly commonDir: string;
+  /** Every setting that git reads here, in order. `config` has those that Bloom goes by. */
+  readonly settings: readonly Setting[];
+  readonly config: Config;
+  readonly session: Session;
 
+  private constructor(
+    found: Opened,
+    readonly signal: AbortSignal | undefined,
+  ) {
+    ({ path: this.path, gitDir: this.gitDir, commonDir: this.commonDir } = found);
+    ({ settings: this.settings, config: this.config } = found);
+    const config = { ...safeguards(found.config), ...identityIn(found) };
+    this.session = sessionAt(found.path, config, stampOf(filesOf(found)).stamp);
+    this.session.endIfPacksWent(found.commonDir);
+  }
+
+  /** Its settings are read, and guarded, again whenever one of their files has changed. */
   static async open(path: string, signal?: AbortSignal): Promise<Repository> {
-    // Without a ceiling, a repo that was removed would be taken for the one around it.
-    const options = { signal, env: { GIT_CEILING_DIRECTORIES: dirname(path) } };
-    try {
-      const settings = await listSettings(path, options);
-      // Where git read the config says, for most repos, all that a second run would.
-      const dotGit = join(path, '.git');
-      const local = settings.find(({ scope }) => scope === 'local');
-      const isPlain = local?.file === '.git/config' && existsSync(join(dotGit, 'config'));
-      const [gitDir = '', commonDir = gitDir, subfolder] = isPlain
-        ? [realpathSync.native(dotGit)]
-        : (await git(path, [...FIND_GIT_DIRS, '--show-prefix'], options)).split('\n');
-      // git passes a ceiling that holds a colon, and one that a link leads round.
-      if (subfolder) throw cannotOpen(path, 'It is only a folder of another repo.');
-      return new Repository(path, gitDir, commonDir, configOf(settings, path, commonDir), signal);
-    } catch (error) {
-      throw error instanceof GitError ? cannotOpen(path, error.stderr) : error;
-    }
+    signal?.throwIfAborted();
+    return new Repository(await opened.get(path, () => look(path, signal), filesOf), signal);
   }
 
   /** Another of its checkouts, which is most often this one. */
@@ -81,12 +121,39 @@ export class Repository {
     return result.exitCode === 0 ? result.stdout : null;
   }
 
-  /** The id that `revision` names, if any. */
-  resolve(revision: string): Promise<string | null> {
-    return this.ask(['rev-parse', '--verify', '--quiet', '--end-of-options', revision]);
+  /** The id of the object that `revision` names, if the repo has one. */
+  async resolve(revision: string): Promise<string | null> {
+    this.signal?.throwIfAborted();
+    return (await this.session.find(revision))?.id ?? null;
+  }
+
+  /** The text of a blob, or null if there is no such thing. */
+  async text(revision: string): Promise<string | null> {
+    const object = await this.session.read(revision);
+    return object?.type === 'blob' ? object.content.toString() : null;
+  }
+
+  /** Moves all of them, or none and throws. */
+  async moveRefs(...moves: RefMove[]): Promise<void> {
+    this.signal?.throwIfAborted();
+    await this.session.moveRefs(moves).catch(async (error: unknown) => {
+      if (!(error instanceof GitError)) throw error;
+      // The refusal may have been of another job's move, or for a lock that `git` outlasts.
+      await this.git(MOVE_REFS, { input: transactionOf(moves), config: identityIn(this) });
+    });
+  }
+
+  /** Deletes a ref of Bloom's own, unless it has moved on. */
+  async dropRef(ref: string, from: string): Promise<void> {
+    if ((await this.resolve(ref)) !== from) return;
+    await this.moveRefs({ ref, to: null, from }).catch((error: unknown) => {
+      if (!(error instanceof GitError)) throw error;
+    });
   }
 
   async contains(commit: string, ancestor: string): Promise<boolean> {
+    if (await isJustUnder(this.session, commit, ancestor)) return true;
+    if (await isJustUnder(this.session, ancestor, commit)) return false;
     return (await this.ask(['merge-base', '--is-ancestor', ancestor, commit])) !== null;
   }
 

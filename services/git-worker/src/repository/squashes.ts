@@ -3,6 +3,7 @@
 // replacement (see git-replace) with the work as a second parent, which only Bloom's git reads.
 import { CommitId } from '@bloom/contracts';
 import type { GitOptions } from '@bloom/git';
+import { isJustUnder } from './ancestry.ts';
 import { writeScratchCommit } from './commits.ts';
 import { ownRefs } from './own-refs.ts';
 import type { Repository } from './repository.ts';
@@ -79,7 +80,7 @@ async function replace(
   const message = `The work that was squashed into ${commit}\n`;
   const parents = [parent, work];
   const replacement = await writeScratchCommit(repository, { tree, parents, message });
-  await repository.git(['update-ref', ownRefs.squashed(commit), replacement]);
+  await repository.moveRefs({ ref: ownRefs.squashed(commit), to: replacement });
   return replacement;
 }
 
@@ -91,6 +92,8 @@ export const MERGING = {
 
 /** Where two commits parted, counting what was squashed as merged. Null if they share no history. */
 export async function forkOf(repository: Repository, one: string, other: string) {
+  if (await isJustUnder(repository.session, other, one))
+    return repository.resolve(`${one}^{commit}`);
   await noteSquashes(repository, `${one}...${other}`);
   return repository.ask(['merge-base', one, other], THROUGH_SQUASHES);
 }

@@ -32,7 +32,8 @@ export class Files {
   /** Empty where there is no such file. */
   async text(path: string): Promise<string> {
     const entry = this.entries.get(path);
-    return entry ? this.repository.git(['cat-file', 'blob', entry.id]) : '';
+    const text = entry && (await this.repository.text(entry.id));
+    return text?.replace(/\r?\n$/, '') ?? '';
   }
 
   /** A `package.json`. Null where it is missing or malformed. */

@@ -2,7 +2,7 @@ import { readFile } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { setupFailure } from '../failures.ts';
-import { GUEST } from '../repository/config.ts';
+import { GUEST, userGitFolder } from '../repository/config.ts';
 import type { Repository } from '../repository/repository.ts';
 
 /** They travel in one environment variable, which Linux limits to 128 KiB. */
@@ -32,8 +32,8 @@ export async function readExcludes(repository: Repository): Promise<string> {
 async function globalFile(repository: Repository): Promise<string[]> {
   const { config, path } = repository;
   if (config.has(GUEST)) return [];
-  if (!config.has('core.excludesfile')) {
-    return [join(process.env.XDG_CONFIG_HOME || join(homedir(), '.config'), 'git', 'ignore')];
-  }
+  const named = config.get('core.excludesfile');
+  if (named === undefined) return [join(userGitFolder(), 'ignore')];
+  if (named.startsWith('~/')) return [join(homedir(), named.slice(1))];
   return [resolve(path, await repository.git(['config', '--type=path', 'core.excludesFile']))];
 }

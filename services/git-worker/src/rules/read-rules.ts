@@ -1,5 +1,6 @@
 import { type HostInput, type HostResult, isCommit, type MergeIn } from '@bloom/contracts';
 import type { Host } from '../host.ts';
+import { isJustUnder } from '../repository/ancestry.ts';
 import { findBranch } from '../repository/branches.ts';
 import { hasWhole } from '../repository/commits.ts';
 import { ownRefs } from '../repository/own-refs.ts';
@@ -28,7 +29,8 @@ export async function readRules(host: Host, input: Input): Promise<Rules> {
   const merges = rewritten ? [{ name: rewritten.name, commit: rewritten.commit }] : [];
   for (const wanted of merging) {
     const commit = await commitFor(repository, input, wanted);
-    if (commit && commit !== workspace.base) merges.push({ name: wanted.name, commit });
+    const isHeld = commit && (await isJustUnder(repository.session, workspace.base, commit));
+    if (commit && !isHeld) merges.push({ name: wanted.name, commit });
   }
   const squashes = new Map<string, string>();
   for (const { commit } of merges) {

@@ -25,10 +25,10 @@ export async function saveWork(host: Host, repo: Repo, { ref, commit, branch }: 
   const repository = await Repository.open(repo.path);
   // Until it is saved, catching up takes such a ref for a stray one. So it is set again, with the lock.
   await repository.withLock(async () => {
-    await repository.git(['update-ref', ref, commit]);
+    await repository.moveRefs({ ref, to: commit });
     const bundle = await storeBundle(host, repository, shared, ref);
     await host.savedWork.put(basename(repo.path), ref, { commit, branch, bundle });
-    if (branch !== undefined) await repository.git(['update-ref', headsRef(branch), commit]);
+    if (branch !== undefined) await repository.moveRefs({ ref: headsRef(branch), to: commit });
   });
 }
 

@@ -24,7 +24,7 @@ export async function findCopies(
 export async function copyIgnoredFiles(
   repository: Repository,
   repo: Repo,
-  checkout: Repository,
+  checkout: string,
 ): Promise<Pick<Workspace, 'copied' | 'withheld' | 'copiedFrom'>> {
   const found = await findCopies(repository, repo);
   if (!found) return { copied: [] };
@@ -37,14 +37,14 @@ export async function copyIgnoredFiles(
 
   const copied: string[] = [];
   for (const path of found.copied) {
-    const copy = join(checkout.path, path);
+    const copy = join(checkout, path);
     // The tree may be an agent's, with a link where the owner has a folder.
-    if (!staysInside(checkout.path, path) || entryAt(copy)) continue;
+    if (!staysInside(checkout, path) || entryAt(copy)) continue;
     await mkdir(dirname(copy), { recursive: true });
     await writeFile(copy, await readFile(join(found.source, path)), { mode: 0o600, flag: 'wx' });
     copied.push(path);
   }
   const patterns = copied.map((path) => `/${path.replace(/[\\*?[ ]/g, '\\$&')}\n`);
-  await appendFile(join(checkout.gitDir, 'info', 'exclude'), `\n${patterns.join('')}`);
+  await appendFile(join(checkout, '.git', 'info', 'exclude'), `\n${patterns.join('')}`);
   return { copied, withheld: found.withheld, copiedFrom: found.source };
 }

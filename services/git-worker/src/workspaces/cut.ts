@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import type { HostInput, JobInput, Repo, Workspace } from '@bloom/contracts';
+import { BIN, type HostInput, type JobInput, type Repo, type Workspace } from '@bloom/contracts';
 import { keyedLock, type JobContext } from '@bloom/event-log';
 import { homeLayout } from '@bloom/settings';
 import { buildFolder, removeFolder } from '../disk.ts';
@@ -10,6 +10,7 @@ import { keep } from '../importing/task-branch.ts';
 import { branchHead, findBranch, requireFreeName, startingPoint } from '../repository/branches.ts';
 import { remoteOf } from '../repository/remotes.ts';
 import { Repository } from '../repository/repository.ts';
+import { listTree, SUBMODULE } from '../repository/trees.ts';
 import { readConvention } from '../rules/convention.ts';
 import { accessTo } from '../sharing/clone.ts';
 import { borrowingCheckout } from './borrow.ts';
@@ -19,7 +20,7 @@ import { requireBranch } from './restore.ts';
 import { noteTarget } from './seen-of-target.ts';
 import { findSnapshot, type Snapshot, uncommitSnapshot } from './snapshots.ts';
 import { authorityOf, checkOutSubmodules } from './submodules.ts';
-import { nameTargets, type TargetHead, targetHeads } from './target-refs.ts';
+import { type TargetHead, targetHeads } from './target-refs.ts';
 
 const CHECKOUT_BRANCH = 'bloom/checkout';
 
@@ -119,6 +120,12 @@ export async function cutCheckout(
   });
 }
 
+/** The folder must be one that agent-runner has moved aside to delete. */
+export async function keepFiles(host: Host, { reusableAs, binned }: HostInput<'KeepFiles'>) {
+  await host.spares.keep(reusableAs, join(homeLayout(host.home).workspaces, BIN, binned, 'files'));
+  return {};
+}
+
 interface Source {
   host: Host;
   repository: Repository;
@@ -136,14 +143,25 @@ async function fill(
   const commit = snapshot?.commit ?? place.base;
   const remote = remoteOf(repository, repo.remote);
   const access = async () => repo.shared && accessTo(host, repo.shared);
-  const checkout = await borrowingCheckout(repository, draft, { branch, commit, remote, access });
-  await nameTargets(checkout, heads);
-  const unknown = await checkOutSubmodules(checkout, authorityOf(repository, repo));
-  const copies = await copyIgnoredFiles(repository, repo, checkout);
-  if (snapshot) await uncommitSnapshot(checkout, snapshot, place);
+  const { spares } = host;
+  const reusableAs = await borrowingCheckout(repository, draft, {
+    branch,
+    commit,
+    heads,
+    spares,
+    remote,
+    access,
+  });
+  const open = () => Repository.open(draft, repository.signal);
+  const unknown = (await listTree(repository, commit)).some(({ mode }) => mode === SUBMODULE)
+    ? await checkOutSubmodules(await open(), authorityOf(repository, repo))
+    : [];
+  const copies = await copyIgnoredFiles(repository, repo, draft);
+  if (snapshot) await uncommitSnapshot(await open(), snapshot, place);
   if (unknown.length > 0) {
     const left = { workspace: place.id, submodules: unknown };
     host.logger.warn(left, 'Left out submodules that no person named');
   }
-  return { ...place, host: host.id, objects: join(repository.commonDir, 'objects'), ...copies };
+  const objects = join(repository.commonDir, 'objects');
+  return { ...place, host: host.id, objects, ...copies, ...(reusableAs && { reusableAs }) };
 }

@@ -7,25 +7,23 @@ import type { Repository } from '../repository/repository.ts';
 // What Bloom knows of a workspace lies in the repo, where its agent cannot write.
 
 export async function pinBase(repository: Repository, id: string, base: string): Promise<void> {
-  await repository.git(['update-ref', ownRefs.workspaceBase(id), base]);
+  await repository.moveRefs({ ref: ownRefs.workspaceBase(id), to: base });
 }
 
 export async function saveRecord(repository: Repository, workspace: Workspace): Promise<void> {
   const blob = await writeBlob(repository, `${JSON.stringify(workspace)}\n`);
-  await repository.git(['update-ref', ownRefs.workspaceRecord(workspace.id), blob]);
+  await repository.moveRefs({ ref: ownRefs.workspaceRecord(workspace.id), to: blob });
 }
 
-async function readRecords(repository: Repository, refs: string): Promise<Workspace[]> {
-  const lines = await repository.git(['for-each-ref', '--format=%(raw)', refs]);
+export async function allRecords(repository: Repository): Promise<Workspace[]> {
+  const lines = await repository.git(['for-each-ref', '--format=%(raw)', ownRefs.workspaceRecords]);
   return lines.split('\n').flatMap((line) => (line ? Workspace.parse(JSON.parse(line)) : []));
 }
 
 export async function findRecord(repository: Repository, id: string) {
-  return (await readRecords(repository, ownRefs.workspaceRecord(id))).at(0);
+  const text = await repository.text(ownRefs.workspaceRecord(id));
+  return text === null ? undefined : Workspace.parse(JSON.parse(text));
 }
-
-export const allRecords = (repository: Repository) =>
-  readRecords(repository, ownRefs.workspaceRecords);
 
 export async function workspacesOn(repository: Repository, branch: string) {
   return (await allRecords(repository)).filter((record) => record.branch === branch);
@@ -35,6 +33,6 @@ export async function workspacesOn(repository: Repository, branch: string) {
 export async function unpin(repository: Repository, id: string): Promise<void> {
   const record = await findRecord(repository, id);
   if (record && existsSync(record.path)) return;
-  const input = `delete ${ownRefs.workspaceBase(id)}\ndelete ${ownRefs.workspaceRecord(id)}\n`;
-  await repository.git(['update-ref', '--stdin'], { input });
+  const refs = [ownRefs.workspaceBase(id), ownRefs.workspaceRecord(id)];
+  await repository.moveRefs(...refs.map((ref) => ({ ref, to: null })));
 }

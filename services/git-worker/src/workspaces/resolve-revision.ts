@@ -3,7 +3,7 @@ import { fetchIfConnected } from '../github/upstream.ts';
 import type { Host } from '../host.ts';
 import { findBranch } from '../repository/branches.ts';
 import { Repository } from '../repository/repository.ts';
-import { listTree } from '../repository/trees.ts';
+import { listTree, treeOf } from '../repository/trees.ts';
 import { holding, upToDate } from '../sharing/current.ts';
 
 /** Dotfiles, prose and licences. Not every `.txt`: `CMakeLists.txt` is code. */
@@ -24,7 +24,7 @@ export async function resolveRevision(
       : await findBranch(repository, repo, revision);
     if (commit === null) continue;
     const [tree, entries, parent] = await Promise.all([
-      repository.git(['rev-parse', `${commit}^{tree}`]),
+      treeOf(repository, commit),
       listTree(repository, commit),
       repository.resolve(`${commit}^`),
     ]);

@@ -16,7 +16,7 @@ export async function noteTarget(
   const ref = ownRefs.seenOfTarget(course);
   const commit = await repository.withLock(async () => {
     const record = await recordWith(repository, course, sighting);
-    if (record) await repository.git(['update-ref', ref, record]);
+    if (record) await repository.moveRefs({ ref, to: record });
     return record;
   });
   if (commit) await saveWork(host, repo, { ref, commit });

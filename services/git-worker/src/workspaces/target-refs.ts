@@ -1,4 +1,5 @@
 import type { Repo } from '@bloom/contracts';
+import { isJustUnder } from '../repository/ancestry.ts';
 import { findBranch, headsRef } from '../repository/branches.ts';
 import type { Repository } from '../repository/repository.ts';
 
@@ -19,18 +20,29 @@ export async function targetHeads(repository: Repository, repo: Repo, targets: s
   return heads;
 }
 
+/** git keeps refs as files, so `a` and `a/b` cannot both exist. */
+const clash = (one: string, other: string) =>
+  `${one}/`.startsWith(`${other}/`) || other.startsWith(`${one}/`);
+
 /**
- * Makes `main` and `origin/main` name the commit of `main` that a new checkout is based on, for
- * commands such as `git diff main`. They are the checkout's own refs, and it still has no remote.
+ * The refs that make `main` and `origin/main` name the commit of `main` that a new checkout is based
+ * on, for commands such as `git diff main`. They are the checkout's own, and it still has no remote.
  * In a workspace, `follow_targets` of agent-runner's scripts moves them on.
  */
-export async function nameTargets(checkout: Repository, heads: TargetHead[]): Promise<void> {
+export async function targetRefs(
+  repository: Repository,
+  heads: TargetHead[],
+  { branch, commit }: { branch: string; commit: string },
+): Promise<Map<string, string>> {
+  const refs = new Map<string, string>();
   for (const [name, head] of heads) {
-    const fork = await checkout.try(['merge-base', head, 'HEAD']);
-    if (fork.stdout === '') continue;
-    // git refuses a name that the checkout's own branch has or clashes with, which is then left out.
-    for (const ref of [headsRef(name), `refs/remotes/origin/${name}`]) {
-      await checkout.try(['update-ref', ref, fork.stdout, '']);
+    const fork = (await isJustUnder(repository.session, commit, head))
+      ? head
+      : (await repository.try(['merge-base', head, commit])).stdout;
+    for (const ref of fork ? [headsRef(name), `refs/remotes/origin/${name}`] : []) {
+      if (![headsRef(branch), ...refs.keys()].some((other) => clash(ref, other)))
+        refs.set(ref, fork);
     }
   }
+  return refs;
 }

@@ -1,4 +1,10 @@
-import type { Change, ChangeContent, EventData, ImportedWork } from '@bloom/contracts';
+import {
+  type Change,
+  type ChangeContent,
+  type EventData,
+  type ImportedWork,
+  termsOf,
+} from '@bloom/contracts';
 import type { Answer, Next } from '../../kernel/process.ts';
 import { type Recorder, sure } from '../../kernel/recorder.ts';
 import { bullets, code, oneLine, paragraphs, some } from '../../kernel/wording.ts';
@@ -176,9 +182,16 @@ function offerWork(recorder: Recorder<Work>, task: Task, decisions: string[]): v
     pull: pull?.number,
     ...authorship(task),
     ...(from !== undefined && { from }),
+    ...(checks && passedTreeOf(task, termsOf({ repo, checks }))),
   };
   offer(recorder, change, decisions);
 }
+
+/** A flaky pass is left to the queue, which says so when the work lands. */
+const passedTreeOf = ({ verification }: Task, terms: string) =>
+  verification?.outcome === 'passed' && verification.terms === terms
+    ? { passedTree: verification.tree }
+    : {};
 
 /** What the last turn left for the commit, unless the work has come from elsewhere since. */
 function authorship({ work, turnWork, agent }: Task): Partial<Change> {

@@ -25,8 +25,8 @@ export async function advanceBranch(input: Input, job: JobContext): Promise<Resu
   throw new NotYetError(second, { needsPerson: second === first });
 }
 
-/** The result, or what is in the way. */
-async function tryToAdvance(repository: Repository, input: Input): Promise<Result | string> {
+/** The result, or what is in the way. Call it with the repo's lock. */
+export async function tryToAdvance(repository: Repository, input: Input): Promise<Result | string> {
   const { target, from, to } = input;
   if (!(await repository.contains(to, from))) throw new Error(`${to} is not built on ${from}`);
 
@@ -42,6 +42,6 @@ async function tryToAdvance(repository: Repository, input: Input): Promise<Resul
   if (!landed) return { outcome: 'moved' };
 
   // The ref stays if it has moved on, to a longer candidate of which `to` is only the start.
-  await repository.try(['update-ref', '-d', ownRefs.candidate(target), to]);
+  await repository.dropRef(ownRefs.candidate(target), to);
   return { outcome: 'advanced' };
 }

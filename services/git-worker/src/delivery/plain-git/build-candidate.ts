@@ -26,7 +26,7 @@ import { commitMessage } from '../message.ts';
 import { buildCatchUp } from './catching-up.ts';
 import { writeLanding } from './commits.ts';
 import { placeDocument } from './documents.ts';
-import { findLanded, readLandings } from './landed.ts';
+import { findLanded } from './landed.ts';
 import { mergeTrees, type TreeResult } from './merging.ts';
 import { revertLandings } from './reverting.ts';
 
@@ -39,11 +39,8 @@ export async function buildCandidate(
   const repository = await Repository.open(destination.repo.path, job.signal);
   const base = await repository.withLock(() => ensureTarget(repository, destination));
   const ref = ownRefs.candidate(destination.target);
-  const [landings, convention] = await Promise.all([
-    readLandings(repository, base),
-    readConvention(repository, base),
-    forgetSquashes(repository, `${base}..${ref}`),
-  ]);
+  const convention = await readConvention(repository, base);
+  if (await repository.resolve(ref)) await forgetSquashes(repository, `${base}..${ref}`);
 
   const entries: CandidateEntry[] = [];
   let tip = base;
@@ -52,13 +49,13 @@ export async function buildCandidate(
     const landed =
       content.kind === 'decision'
         ? await findDecision(repository, base, id, content)
-        : await findLanded(repository, change, { head: base, landings });
+        : await findLanded(repository, change, base);
     const entry = landed ?? (await build(repository, change, tip, convention));
     if (entry.outcome === 'built') tip = entry.commit;
     entries.push(entry);
   }
 
-  if (tip !== base) await repository.withLock(() => repository.git(['update-ref', ref, tip]));
+  if (tip !== base) await repository.withLock(() => repository.moveRefs({ ref, to: tip }));
   return { base, entries };
 }
 

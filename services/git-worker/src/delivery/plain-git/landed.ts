@@ -3,7 +3,7 @@ import { oneLine } from '@bloom/git';
 import { Arrivals } from '../../blame/arrivals.ts';
 import type { Repository } from '../../repository/repository.ts';
 import { holdsWork } from '../../repository/squashes.ts';
-import { listChanges } from '../../repository/trees.ts';
+import { changesIn } from '../../repository/trees.ts';
 
 /** A change is looked for again only after a crash, so it cannot be far back. */
 const COMMITS_SEARCHED = 5000;
@@ -24,10 +24,10 @@ export async function readTrailers(repository: Repository, key: string, args: st
   });
 }
 
-/** Commits by the change that they landed. */
-export async function readLandings(repository: Repository, head: string) {
+/** The commit that landed the change with this id. */
+async function landingOf(repository: Repository, head: string, id: string) {
   const found = await readTrailers(repository, 'Bloom-Change', [`-${COMMITS_SEARCHED}`, head]);
-  return new Map(found.map(({ commit, value }) => [value, commit]));
+  return found.findLast(({ value }) => value === oneLine(id))?.commit;
 }
 
 /** What merged `work` under no id or another: a person did, or Bloom before it was restored. */
@@ -39,18 +39,17 @@ async function mergeOf(repository: Repository, head: string, work: string) {
 export async function findLanded(
   repository: Repository,
   { id, content }: Change,
-  { head, landings }: { head: string; landings: Map<string, string> },
+  head: string,
 ): Promise<CandidateEntry | null> {
-  const commit = landings.get(oneLine(id));
   // Anyone can write a trailer, so work has landed only if the target holds it.
+  if (content.kind === 'work' && !(await holdsWork(repository, head, content.head))) return null;
+  const commit = await landingOf(repository, head, id);
   if (content.kind === 'work') {
-    const merged = await holdsWork(repository, head, content.head);
-    if (!merged) return null;
     const landing = commit ?? (await mergeOf(repository, head, content.head));
     return { outcome: 'landed', change: id, commit: landing ?? head };
   }
   if (commit === undefined) return null;
   if (content.kind !== 'document') return { outcome: 'landed', change: id, commit };
-  const [written] = await listChanges(repository, [commit]);
+  const [written] = await changesIn(repository, commit);
   return { outcome: 'landed', change: id, commit, path: written?.path ?? content.path };
 }

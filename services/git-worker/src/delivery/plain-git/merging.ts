@@ -1,7 +1,9 @@
 import { GitError, splitNul } from '@bloom/git';
+import { isJustUnder } from '../../repository/ancestry.ts';
 import { writeScratchCommit } from '../../repository/commits.ts';
 import type { Repository } from '../../repository/repository.ts';
 import { MERGING, noteSquashes } from '../../repository/squashes.ts';
+import { treeOf } from '../../repository/trees.ts';
 
 /** The tree with a change in it, and where a document went; or the files that conflict. */
 export type TreeResult = { tree: string; path?: string } | { conflicts: string[] };
@@ -11,6 +13,8 @@ export async function mergeTrees(
   ours: string,
   theirs: string,
 ): Promise<TreeResult> {
+  if (await isJustUnder(repository.session, theirs, ours))
+    return { tree: await treeOf(repository, theirs) };
   await noteSquashes(repository, `${ours}...${theirs}`);
   const args = ['merge-tree', '--write-tree', '--name-only', '--no-messages', '-z', ours, theirs];
   const result = await repository.try(args, MERGING);

@@ -50,7 +50,7 @@ export function gitHubDelivery(host: Host): Delivery {
         content.kind === 'work' && pull !== undefined
           ? await mergePull(upstream, { change, pull, head: content.head, from }, job)
           : await landDocument(upstream, change, { from, to });
-      await upstream.repository.try(['update-ref', '-d', ownRefs.candidate(target), to]);
+      await upstream.repository.dropRef(ownRefs.candidate(target), to);
       return result;
     },
   };
