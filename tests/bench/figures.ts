@@ -47,10 +47,20 @@ export function compared(
     bloom: show(bloom, unit),
     baseline: `${against}: ${show(baseline, unit)}`,
     ratio: `${ratio.toFixed(2)}×`,
-    target: least ? `≥ ${least}×` : `≤ ${most}×`,
-    holds: ratio >= least && ratio <= most,
+    ...((least > 0 || most < Infinity) && {
+      target: least ? `≥ ${least}×` : `≤ ${most}×`,
+      holds: ratio >= least && ratio <= most,
+    }),
   };
 }
+
+/** A count and its bound. */
+export const atMost = (work: string, count: number, most: number, unit: string) => ({
+  work,
+  bloom: show(count, unit),
+  target: `≤ ${most}`,
+  holds: count <= most,
+});
 
 /** Makes the rows for `large`, whose figures may each be 1.3 times those at a tenth of the size. */
 export const scaledFrom =

@@ -14,7 +14,7 @@ import { idle, streams } from './running.ts';
 import { setup } from './setup.ts';
 import { startUp } from './start-up.ts';
 import { steps } from './steps.ts';
-import { chain, schedule } from './tasks.ts';
+import { chain, gitProcesses, largeRepo, sameLines, schedule } from './tasks.ts';
 import { webhooks } from './webhooks.ts';
 
 const BENCHMARKS = {
@@ -22,6 +22,9 @@ const BENCHMARKS = {
   chain,
   schedule,
   setup,
+  'git-processes': gitProcesses,
+  'same-lines': sameLines,
+  'large-repo': largeRepo,
   webhooks,
   rebuild,
   'many-tasks': manyTasks,

@@ -151,14 +151,15 @@ class Rig {
   }
 
   /** The milliseconds from `begin` until `count` events of `type` are in the log. */
-  async timeUntil(log, { type, count }, begin: () => unknown): Promise<number> {
+  async timeUntil(log, { type, count, conflicts = false }, begin: () => unknown): Promise<number> {
     const after = (await logEnd(log)).position;
     const began = performance.now();
     const counting = async () => {
       let seen = 0;
       for await (const { events } of followLog(log, { after, signal: this.signal })) {
         for (const event of events) {
-          if (['JobFailed', 'WorkSentBack', 'TaskBlocked'].includes(event.type)) {
+          const isExpected = conflicts && event.data.feedback?.reason === 'conflict';
+          if (['JobFailed', 'WorkSentBack', 'TaskBlocked'].includes(event.type) && !isExpected) {
             throw new Error(`The work went wrong: ${JSON.stringify(event)}`);
           }
           if (event.type === type && ++seen === count) return performance.now() - began;
@@ -173,10 +174,11 @@ class Rig {
 /** A process with its descendants, from Linux's `/proc`. Pages that they share count once. */
 export function usageOf(pid: number): { megabytes: number; cpuMs: number } {
   const read = (file: string) => readFileSync(`/proc/${pid}/${file}`, 'utf8');
-  const [user, system] = read('stat').split(') ')[1].split(' ').slice(11, 13).map(Number);
+  // Its own time, and that of the children which have ended.
+  const ticks = read('stat').split(') ')[1].split(' ').slice(11, 15).map(Number);
   const own = {
     megabytes: Number(/^Pss:\s+(\d+)/m.exec(read('smaps_rollup'))?.[1] ?? 0) / 1024,
-    cpuMs: (user + system) * 10,
+    cpuMs: ticks.reduce((sum, each) => sum + each) * 10,
   };
   return readdirSync(`/proc/${pid}/task`)
     .flatMap((thread) => read(`task/${thread}/children`).split(' ').filter(Boolean))
