@@ -8,6 +8,7 @@ import { compared, interleaved, timed, times } from './figures.ts';
 import { inRepo, withRig } from './rig.ts';
 
 const [PROJECTS, STEPS] = [100, 20];
+const idsOf = (run: string) => times(PROJECTS).map((at) => `${run}${at + 100}`);
 const perSecond = (ms: number) => (PROJECTS * STEPS * 1000) / ms;
 
 /** Each contender runs the whole load once to warm up, and is timed on the second. */
@@ -59,7 +60,7 @@ async function onBloom(rig) {
   const tasks = [{ id: 'task', title: 'Take each step', steps: parts }];
 
   async function run(name: string) {
-    const ids = times(PROJECTS).map((at) => `${name}${at + 100}`);
+    const ids = idsOf(name);
     for (const id of ids) {
       await request(log, envelope(id, 'StartProject', { name, ...place, repos: [], settings }));
       const outcome = await request(log, envelope(id, 'EditPlan', { tasks }));
@@ -83,14 +84,12 @@ async function onBareLoop(rig) {
   const log = await rig.nats();
   await Promise.all([rig.child('bareDecider'), rig.child('bareWorker')]);
 
-  function run(first: number) {
+  function run(name: string) {
     const ends = log.nats.subscribe('finished', { max: PROJECTS, callback() {} });
-    const begin = (project: number) =>
+    const begin = (project: string) =>
       log.streams.publish(bareInbox(project), JSON.stringify({ project, left: STEPS }));
-    return timed(() =>
-      Promise.all([ends.closed, ...times(PROJECTS).map((at) => begin(first + at))]),
-    );
+    return timed(() => Promise.all([ends.closed, ...idsOf(name).map(begin)]));
   }
-  await run(0);
-  return perSecond(await run(PROJECTS));
+  await run('warm');
+  return perSecond(await run('timed'));
 }

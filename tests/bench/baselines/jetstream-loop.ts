@@ -1,8 +1,9 @@
 // Bloom's streams, partitions and claims, with no validation, no state and no rules.
 import { Kvm } from '@nats-io/kv';
-import { PARTITIONS } from '../../../libs/event-log/src/topology.ts';
+import { PARTITIONS, subjects } from '../../../libs/event-log/src/topology.ts';
 
-export const bareInbox = (project: number) => `in.${project % PARTITIONS}.${project}`;
+/** Projects fall into partitions as unevenly as Bloom's do, and the fullest sets the pace. */
+export const bareInbox = (project: string) => subjects.inbox(`project.${project}`);
 
 function consumerOn({ streams, manager }) {
   return async (stream: string, name: string, subject: string, inFlight: number, handle) => {
