@@ -3,6 +3,10 @@ import type { EventLog } from './connection.ts';
 import { persist } from './persist.ts';
 import type { Stream } from './topology.ts';
 
+/** A cluster loses readers without a word. On one server, quick beats would be much of an idle Bloom's work. */
+const IN_CLUSTER = { expires: 10_000, idle_heartbeat: 2000 };
+const ALONE = { expires: 30_000, idle_heartbeat: 12_000 };
+
 export interface FollowOptions {
   /** The last sequence already seen. */
   after: number;
@@ -59,7 +63,10 @@ export async function* follow(
             opt_start_seq: seen + 1,
             inactive_threshold: 30_000,
           });
-          return consumer.consume({ max_messages: 500, expires: 10_000, idle_heartbeat: 2000 });
+          return consumer.consume({
+            max_messages: 500,
+            ...(log.nats.info?.cluster ? IN_CLUSTER : ALONE),
+          });
         },
       );
       if (signal.aborted) return;

@@ -144,6 +144,50 @@ describe('The clock', () => {
     await atRest(log);
   });
 
+  it('checks what has nothing to do with no command and no write of its own, until it has', async () => {
+    const nats = await startNats();
+    const { decide, effects } = ticking().deciders.project;
+    let due = false;
+    const rules = () =>
+      notebook({
+        effects,
+        decide(state, input) {
+          if (input.command.type !== 'Tick') return decide(state, input);
+          const speaks = due && state.notes === 2;
+          return speaks ? decide(state, { ...input, command: note('nudge').command }) : [];
+        },
+      });
+    for (const replica of [rules(), rules()]) await startOrchestrator(nats, replica, 100);
+    const log = await nats.connect();
+    const revision = async () => (await (await log.bucket('clock')).get(AGGREGATE)).revision;
+    async function checkedTwice() {
+      for (let checks = 0; checks < 2; checks++) {
+        const { lastCheck } = await readChecks(log, AGGREGATE);
+        await expect
+          .poll(async () => (await readChecks(log, AGGREGATE)).lastCheck > lastCheck)
+          .toBe(true);
+      }
+    }
+    await request(log, note('start'));
+    await expect.poll(() => entryIn(log)).toMatchObject({ resting: true });
+    const before = await revision();
+    await checkedTwice();
+    expect([await revision(), await ticksIn(log)]).toEqual([before, []]);
+
+    // It takes both a new state and the passing of time.
+    await request(log, note('second'));
+    await checkedTwice();
+    due = true;
+    await expect.poll(async () => (await stateOf(log, 'LOG')).messages).toBe(3);
+    await expect.poll(() => entryIn(log)).toMatchObject({ resting: true });
+
+    await checkedTwice();
+    const { lastCheck } = await readChecks(log, AGGREGATE);
+    await request(log, envelope('stop', 'Pause'));
+    await expect.poll(() => readChecks(log, AGGREGATE)).toMatchObject({ nextCheck: null });
+    expect((await readChecks(log, AGGREGATE)).lastCheck >= lastCheck).toBe(true);
+  });
+
   it('is not stopped by a replica that relays an older event late', async () => {
     const log = await (await startNats()).connect();
     await setClock(log, AGGREGATE, { position: 9, firstTick: 1000 });

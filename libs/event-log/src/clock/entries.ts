@@ -20,6 +20,8 @@ export const Entry = z.object({
   lastCheck: z.number().nullable().default(null),
   /** Null while it is stopped. */
   nextCheck: z.number().nullable().default(null),
+  /** The sweep checks it, and that has the times of its last and next check. */
+  resting: z.boolean().default(false),
   /** Its probes are called for, without waiting for a tick. */
   wanted: z.boolean().default(false),
   /** The traces that called for them, as `traceparent`s. */
@@ -33,6 +35,11 @@ export const Entry = z.object({
 });
 export type Entry = z.infer<typeof Entry>;
 
+/** The sweep's entry, in the same bucket. No aggregate has this name. */
+export const SWEEP = 'sweep';
+export const Sweep = z.object({ last: z.number().default(0), next: z.number().default(0) });
+export type Sweep = z.infer<typeof Sweep>;
+
 export const BUCKET = 'clock';
 export const MOST_CALLERS = 16;
 
@@ -42,11 +49,16 @@ async function read(log: EventLog, aggregate: string) {
   return { entry, revision: stored?.revision ?? 0 };
 }
 
+async function readSweep(log: EventLog): Promise<Sweep> {
+  const stored = await (await log.bucket(BUCKET)).get(SWEEP);
+  return Sweep.parse(stored?.operation === 'PUT' ? stored.json() : {});
+}
+
 /** False if someone else has written since `revision`. */
-export async function swap(log: EventLog, aggregate: string, entry: Entry, revision: number) {
+export async function swap(log: EventLog, name: string, entry: Entry | Sweep, revision: number) {
   try {
     const bucket = await log.bucket(BUCKET);
-    await bucket.put(aggregate, JSON.stringify(entry), { previousSeq: revision });
+    await bucket.put(name, JSON.stringify(entry), { previousSeq: revision });
     return true;
   } catch (error) {
     if (isConflict(error)) return false;
@@ -68,16 +80,25 @@ export async function update(
 }
 
 /** `firstTick` null stops it. Replicas relay in any order, so the later `position` wins. */
-export const setClock = (
+export async function setClock(
   log: EventLog,
   aggregate: string,
   { position, firstTick }: { position: number; firstTick: number | null },
-) =>
-  update(log, aggregate, (entry) =>
-    entry.position >= position
-      ? null
-      : { position, nextCheck: firstTick === null ? null : (entry.nextCheck ?? firstTick) },
-  );
+): Promise<void> {
+  const sweep = firstTick === null && (await readSweep(log));
+  await update(log, aggregate, (entry) => {
+    if (entry.position >= position) return null;
+    if (!sweep) return { position, nextCheck: entry.nextCheck ?? firstTick };
+    return { position, ...checksOf(entry, sweep), nextCheck: null, resting: false };
+  });
+}
+
+function checksOf({ resting, lastCheck, nextCheck }: Entry, sweep: Sweep) {
+  if (!resting) return { lastCheck, nextCheck };
+  const last = Math.max(lastCheck ?? 0, sweep.last);
+  // The first to rest is checked before any sweep has set the time of the next.
+  return { lastCheck: last, nextCheck: sweep.next >= last ? sweep.next : nextCheck };
+}
 
 export function callForProbes(log: EventLog, aggregate: string): Promise<void> {
   const { traceparent } = currentOrigin();
@@ -94,7 +115,8 @@ export interface Checks {
 }
 
 export async function readChecks(log: EventLog, aggregate: string): Promise<Checks> {
-  const { lastCheck, nextCheck } = (await read(log, aggregate)).entry;
+  const [{ entry }, sweep] = await Promise.all([read(log, aggregate), readSweep(log)]);
+  const { lastCheck, nextCheck } = checksOf(entry, sweep);
   const iso = (time: number | null) => (time === null ? null : new Date(time).toISOString());
   return { lastCheck: iso(lastCheck), nextCheck: iso(nextCheck) };
 }

@@ -4,11 +4,12 @@ import type { EventLog } from '../connection.ts';
 import { lastSequence } from '../follow.ts';
 import { partitionName } from '../inbox/partitions.ts';
 import { send } from '../inbox/send.ts';
-import type { Aggregates } from '../log/aggregates.ts';
+import type { Aggregates, Folded } from '../log/aggregates.ts';
 import { originFor } from '../observing/headers.ts';
 import { partitionOf, subjects } from '../topology.ts';
 import { type Entry, MOST_CALLERS, swap, update } from './entries.ts';
 import { awaitProbes, publishProbes } from './probes.ts';
+import { CLOCK_ACTOR, mayRest } from './resting.ts';
 
 export interface ClockOptions {
   intervalMs: number;
@@ -29,23 +30,25 @@ export interface Round extends ClockOptions {
 }
 
 /** One that is far off was set under a longer interval, or before the machine's clock went back. */
-const isDue = (nextCheck: number, now: number, intervalMs: number) =>
+export const isDue = (nextCheck: number, now: number, intervalMs: number) =>
   nextCheck <= now || nextCheck > now + intervalMs + GRACE_MS;
 
 /** When the entry's next round is due, if ever. */
 export function dueAt(entry: Entry, now: number, intervalMs: number): number | null {
-  const { busyUntil, wanted, probes, nextCheck } = entry;
+  const { busyUntil, wanted, probes, nextCheck, resting } = entry;
   // No wait is longer than it was meant to be, though the machine's clock was put back.
   if (busyUntil !== null) return Math.min(busyUntil, now + LONGEST_WAIT_MS + GRACE_MS);
   if (wanted || Object.values(probes).some(({ stale }) => stale)) return now;
-  return nextCheck === null ? null : isDue(nextCheck, now, intervalMs) ? now : nextCheck;
+  if (nextCheck === null || resting) return null;
+  return isDue(nextCheck, now, intervalMs) ? now : nextCheck;
 }
 
 /** Probes, waits and, if a tick is due, sends it. Of the replicas that try, one takes the round. */
 export async function runRound(log: EventLog, aggregates: Aggregates, round: Round): Promise<void> {
   const { aggregate, entry, intervalMs, signal, now } = round;
   const waitMs = Math.min(Math.ceil(intervalMs / 2), LONGEST_WAIT_MS);
-  const ticks = entry.nextCheck !== null && isDue(entry.nextCheck, now, intervalMs);
+  const ticks =
+    !entry.resting && entry.nextCheck !== null && isDue(entry.nextCheck, now, intervalMs);
   // Counted from now, so ticks that were missed are not made up.
   const nextCheck = ticks ? now + intervalMs : entry.nextCheck;
   const taken = {
@@ -60,7 +63,9 @@ export async function runRound(log: EventLog, aggregates: Aggregates, round: Rou
   const done: Partial<Entry> = { busyUntil: null };
   const changed = entry.wanted || entry.busyUntil !== null;
   const reason = changed ? 'changed' : ticks ? 'tick' : 'stale';
-  const orders = await probesOf(log, aggregates, aggregate);
+  const folded = await aggregates.get(aggregate);
+  await folded.catchUp();
+  const orders = probesOf(log, folded);
   // One look serves all who called for it. It goes on in the first one's trace, and links to the rest.
   const [first = {}, ...links] = entry.callers.map((traceparent) => ({ traceparent }));
   const probes = await traced(
@@ -71,28 +76,28 @@ export async function runRound(log: EventLog, aggregates: Aggregates, round: Rou
   const unserved = Object.values(probes).some(({ stale }) => stale) ? entry.callers : [];
   done.probes = await awaitProbes(log, probes, { waitMs, signal });
 
-  if (ticks && !(await isUndecided(log, aggregate, entry.tick))) {
-    const actor = { kind: 'service', id: 'orchestrator' } as const;
+  const rests = ticks && mayRest(folded, round.tick());
+  if (rests) done.lastCheck = Date.now();
+  else if (ticks && !(await isUndecided(log, aggregate, entry.tick))) {
     await traced('tick', { from: originFor(aggregate, {}) }, () =>
-      send(log, { key: `tick:${now}`, aggregate, actor, command: round.tick() }),
+      send(log, { key: `tick:${now}`, aggregate, actor: CLOCK_ACTOR, command: round.tick() }),
     );
     done.tick = await lastSequence(log, 'INBOX', subjects.inbox(aggregate));
     done.lastCheck = Date.now();
   }
-  await update(log, aggregate, ({ busyUntil, callers }) =>
-    busyUntil === taken.busyUntil
-      ? { ...done, callers: [...unserved, ...callers].slice(0, MOST_CALLERS) }
-      : null,
-  );
+  await update(log, aggregate, (latest) => {
+    if (latest.busyUntil !== taken.busyUntil) return null;
+    const callers = [...unserved, ...latest.callers].slice(0, MOST_CALLERS);
+    // Its clock may have been stopped meanwhile.
+    return { ...done, callers, ...(rests && latest.nextCheck !== null && { resting: true }) };
+  });
 }
 
-async function probesOf(log: EventLog, aggregates: Aggregates, aggregate: string) {
-  const folded = await aggregates.get(aggregate);
-  await folded.catchUp();
+function probesOf(log: EventLog, folded: Folded) {
   try {
     return folded.decider.probes?.(folded.state) ?? [];
   } catch (err) {
-    log.logger.error({ err, aggregate }, 'Could not prepare the probes');
+    log.logger.error({ err, aggregate: folded.aggregate }, 'Could not prepare the probes');
     return [];
   }
 }
