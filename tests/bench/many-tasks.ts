@@ -16,17 +16,6 @@ function planOf(size: number) {
   return { done, open };
 }
 
-/** The agents that a pause stops may end while they are being read. */
-function usageAfterPause(pid: number) {
-  for (let tries = 1; ; tries++) {
-    try {
-      return usageOf(pid);
-    } catch (error) {
-      if (tries === 100) throw error;
-    }
-  }
-}
-
 /** What 100 tasks cost all of `bloom up`. With no repo, so that what grows is Bloom's state and not git's. */
 async function goThrough(rig, { client, pid }, log, size: number) {
   const { done, open } = planOf(size);
@@ -43,7 +32,7 @@ async function goThrough(rig, { client, pid }, log, size: number) {
   const ms = await rig.timeUntil(log, { type: 'TaskDone', count: MEASURED }, resume);
   await client.call('pause', { id });
   const count = (await finished()) - doneBefore;
-  const { cpuMs, megabytes } = usageAfterPause(pid);
+  const { cpuMs, megabytes } = usageOf(pid);
   return {
     cpuMs: (cpuMs - before.cpuMs) / count,
     ms: ms / MEASURED,

@@ -172,7 +172,18 @@ class Rig {
 }
 
 /** A process with its descendants, from Linux's `/proc`. Pages that they share count once. */
-export function usageOf(pid: number): { megabytes: number; cpuMs: number } {
+export function usageOf(pid: number) {
+  // A descendant that ends meanwhile moves its time to its parent, so the whole is read again.
+  for (let tries = 1; ; tries++) {
+    try {
+      return readUsage(pid);
+    } catch (error) {
+      if (tries === 1000) throw error;
+    }
+  }
+}
+
+function readUsage(pid: number): { megabytes: number; cpuMs: number } {
   const read = (file: string) => readFileSync(`/proc/${pid}/${file}`, 'utf8');
   // Its own time, and that of the children which have ended.
   const ticks = read('stat').split(') ')[1].split(' ').slice(11, 15).map(Number);
@@ -182,6 +193,6 @@ export function usageOf(pid: number): { megabytes: number; cpuMs: number } {
   };
   return readdirSync(`/proc/${pid}/task`)
     .flatMap((thread) => read(`task/${thread}/children`).split(' ').filter(Boolean))
-    .map((child) => usageOf(Number(child)))
+    .map((child) => readUsage(Number(child)))
     .reduce((a, b) => ({ megabytes: a.megabytes + b.megabytes, cpuMs: a.cpuMs + b.cpuMs }), own);
 }

@@ -28,6 +28,8 @@ const layers = (count: number, width: number) =>
 function newRepo(rig, files = { 'index.js': 'export {};\n' }): string {
   const repo = repoAt(rig.made('shop'));
   repo.git('init', '--quiet', '--initial-branch', 'main');
+  // A collection in the background would be counted against whatever runs next.
+  repo.git('config', 'gc.auto', '0');
   repo.commit(files, 'Start the shop');
   return repo.path;
 }
