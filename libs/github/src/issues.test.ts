@@ -159,3 +159,10 @@ it("ticks a checklist, Bloom's or a person's, and Bloom's text stays its own", a
   expect(boxes(hers)).toBe('[ ][x][ ]');
   expect(await bloom.ensureIssue(task({ body: 'Anew.' }))).toMatchObject({ number, kept: [] });
 });
+
+it('keeps the words that a comment tells a person to type, and still mentions nobody', async () => {
+  const { repo, bloom, ada } = await shop();
+  ada.openIssue({ title: 'Yours' });
+  await bloom.ensureComment(1, { key: 'how', body: 'Write `Closes #1`, @ada.' });
+  expect(repo.item(1).comments[0].body).toMatch(/^Write `Closes #1`, @\u2060ada\./);
+});

@@ -4,7 +4,7 @@ import { ensureLabels, labelNames, setLabels } from './labels.ts';
 import { edited, keyOf, marked, revise } from './marker.ts';
 import { milestoneIfAny } from './milestones.ts';
 import { among, Issue, Written } from './replies.ts';
-import { bodyText, titleText } from './text.ts';
+import { bodyText, commentText, titleText } from './text.ts';
 import type { Draft, GitHubRepo, IssueDraft, IssueState, Made, Posted } from './types.ts';
 
 /** Oldest first, so that a new issue changes only the last page. GitHub lists pull requests too. */
@@ -129,7 +129,7 @@ export async function ensureComment(
   { key, body }: Omit<Draft, 'title'>,
 ): Promise<Posted> {
   const { login } = await api.identity();
-  const wanted = { body: bodyText(body) };
+  const wanted = { body: commentText(body) };
   const path = '/issues/{issue_number}/comments';
   const found = (await api.list(path, Written, { issue_number })).find(
     (comment) => keyOf(comment, login) === key,

@@ -55,7 +55,7 @@ function defuse(text: string) {
   const prose = (part: string) => withoutMentions(part).replaceAll('<!--', `<${JOINER}!--`);
   let [result, at] = ['', 0];
   // A marker would count even in code.
-  const source = withoutKeywords(text).replace(/<!--(?=\s*bloom)/gi, `<${JOINER}!--`);
+  const source = text.replace(/<!--(?=\s*bloom)/gi, `<${JOINER}!--`);
   for (const [start, end] of /@|&|<!--/.test(source) ? codeIn(source) : []) {
     result += prose(source.slice(at, start)) + source.slice(start, end);
     at = end;
@@ -72,7 +72,13 @@ function closeFence(text: string) {
 }
 
 /** Markdown that notifies nobody, closes nothing, hides nothing in a comment, and fits. */
-export function bodyText(markdown: string, limit = BODY_LIMIT) {
+export const bodyText = (markdown: string, limit = BODY_LIMIT) =>
+  fitted(markdown, limit, (text) => defuse(withoutKeywords(text)));
+
+/** A comment can close nothing, so it may tell a person to write "Closes #4". */
+export const commentText = (markdown: string) => fitted(markdown, BODY_LIMIT, defuse);
+
+function fitted(markdown: string, limit: number, makeSafe: (text: string) => string) {
   const clean = markdown
     .replace(/\r\n?/g, '\n')
     .replace(/[\0\p{Cs}]/gu, '\ufffd')
@@ -81,7 +87,7 @@ export function bodyText(markdown: string, limit = BODY_LIMIT) {
   let text = clip(clean, limit);
   let cut = text.length < clean.length;
   // Defusing and cutting can each turn code into prose, so go on until neither changes anything.
-  for (let safe = defuse(text); safe !== text; safe = defuse(text)) {
+  for (let safe = makeSafe(text); safe !== text; safe = makeSafe(text)) {
     cut ||= safe.length > limit;
     const shorter = clip(safe, limit);
     text = shorter === text ? clip(text, text.length - 100) : shorter;
