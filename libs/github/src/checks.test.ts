@@ -32,3 +32,21 @@ it('names the commits that a rule on signatures bars', async () => {
     },
   ]);
 });
+
+it('takes a CLA that is not signed for a failure, though its status stays pending', async () => {
+  const { bloom, offer, ada } = await shop();
+  const { number, sha } = await offer();
+  ada.reportStatus(
+    sha,
+    'license/cla',
+    'pending',
+    'Contributor License Agreement is not signed yet.',
+  );
+  ada.reportStatus(sha, 'deploy', 'pending', 'Building');
+
+  const { checks } = await bloom.readPullRequest(number);
+  expect(Object.fromEntries(checks.map(({ name, state }) => [name, state]))).toEqual({
+    'license/cla': 'failed',
+    deploy: 'pending',
+  });
+});

@@ -102,13 +102,17 @@ async function checksOn(api: Api, ref: string, describe: (run: Run) => Promise<s
       const check: Check = { name: run.name, source: 'run', state, url: run.html_url, output };
       return isCancelled ? { ...check, cause: 'cancelled' } : check;
     });
-  const fromStatuses = statuses.map((status): Check => {
-    const state =
-      status.state === 'pending' ? 'pending' : status.state === 'success' ? 'passed' : 'failed';
-    const output = state === 'failed' ? status.description : null;
-    return { name: status.context, source: 'status', state, url: status.target_url, output };
-  });
-  return [...(await Promise.all(fromRuns)), ...fromStatuses];
+  return [...(await Promise.all(fromRuns)), ...statuses.map(checkOf)];
+}
+
+function checkOf({ context, state, description, target_url }: z.infer<typeof Status>): Check {
+  const check = { name: context, source: 'status', url: target_url } as const;
+  if (state === 'success') return { ...check, state: 'passed', output: null };
+  if (state !== 'pending') return { ...check, state: 'failed', output: description };
+  // CLA Assistant leaves its status pending for as long as nobody signs.
+  if (/\bnot signed\b/i.test(description))
+    return { ...check, state: 'failed', output: description, cause: 'rule' };
+  return { ...check, state: 'pending', output: null };
 }
 
 async function outputOf(api: Api, { id, app, output, conclusion }: Run, logs: Logs) {
