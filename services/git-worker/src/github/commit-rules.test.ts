@@ -62,10 +62,11 @@ describeWith('ssh-keygen', 'a branch that takes only signed commits', (keygen) =
 
     const { content } = work('task', { 'task.txt': 'task' });
     const key = join(scratchFolder(), 'key');
-    execFileSync(keygen, ['-q', '-t', 'ed25519', '-N', '', '-f', key]);
     const settings = { 'gpg.format': 'ssh', 'user.signingKey': key, 'commit.gpgSign': 'true' };
     for (const setting of Object.entries(settings)) owner.git('config', ...setting);
     owner.git('config', 'user.email', 'owner@acme.example');
+    await expect(connecting(project)).rejects.toMatchObject(refusal('setup', /could not sign/));
+    execFileSync(keygen, ['-q', '-t', 'ed25519', '-N', '', '-f', key]);
     remote.addSigner('owner@acme.example');
     await connecting(project);
     await expect(connecting(project, { account: 'ada', path: undefined })).rejects.toThrow(

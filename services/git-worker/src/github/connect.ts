@@ -1,4 +1,7 @@
 import { existsSync } from 'node:fs';
+import { mkdtemp, rm } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
 import {
   type HostInput,
   type HostResult,
@@ -6,9 +9,11 @@ import {
   LOCAL_OWNER,
   STATUS_LABELS,
 } from '@bloom/contracts';
+import { git } from '@bloom/git';
 import type { GitHubRepo, RepoReport } from '@bloom/github';
 import { setupFailure } from '../failures.ts';
 import type { Host } from '../host.ts';
+import { emptyTree, writeCommit } from '../repository/commits.ts';
 import { GUEST, readConfig } from '../repository/config.ts';
 import { Repository } from '../repository/repository.ts';
 import { ANY_TASKS_BRANCH, commitProblems, needsOwnersCommit } from './commit-rules.ts';
@@ -29,6 +34,7 @@ export async function connectRepo(host: Host, input: Input): Promise<HostResult<
   const ownersCommits = needsOwnersCommit(onCommits);
   if (ownersCommits) problems.push(...commitProblems(await gitSettings(host, input), onCommits));
   if (problems.length > 0) throw setupFailure(problems.join('\n'));
+  if (onCommits.some(({ signatures }) => signatures)) await trySigning(input);
 
   await api.ensureLabels(LABELS);
   const noWebhook = input.webhook && (await registerWebhook(api, report, input.webhook));
@@ -59,6 +65,23 @@ async function gitSettings(host: Host, { path, account }: Input) {
   if (path && existsSync(path)) return Repository.open(path);
   const config = await readConfig(host.home);
   return { config: account === LOCAL_OWNER ? config : new Map(config).set(GUEST, 'true') };
+}
+
+/** Settings can look right while the key is missing or locked. The commit is on no branch. */
+async function trySigning({ path }: Input): Promise<void> {
+  async function signIn(folder: string) {
+    const repository = await Repository.open(folder);
+    const tree = await emptyTree(repository);
+    await writeCommit(repository, { tree, parents: [], message: 'Try signing\n' });
+  }
+  if (path && existsSync(path)) return signIn(path);
+  const scratch = await mkdtemp(join(tmpdir(), 'bloom-signing-'));
+  try {
+    await git(scratch, ['init', '--quiet', '--bare']);
+    await signIn(scratch);
+  } finally {
+    await rm(scratch, { recursive: true, force: true });
+  }
 }
 
 /** A target that GitHub lacks is no problem, as Bloom makes it from the default branch. */
