@@ -1,5 +1,5 @@
 // Tells a hook that could not do its checks from one that did them and refused.
-import { JobFailure, type StagedHook } from '@bloom/contracts';
+import { JobFailure, type Repo, type StagedHook } from '@bloom/contracts';
 import { code, type Excerpt } from '@bloom/domain';
 import { diagnose, type Surroundings } from '../checks/diagnosis.ts';
 
@@ -58,6 +58,7 @@ export function obstacleIn(
 
 /** For the owner. `part` follows "Bloom could not". */
 export const cannotRun = (
+  repo: Repo,
   part: string,
   hook: StagedHook | undefined,
   why: string,
@@ -67,7 +68,7 @@ export const cannotRun = (
     kind: 'setup',
     part: hook ? `${part} (${code(hook.source)})` : part,
     message: [
-      `${why} To go on without hooks, run \`git config bloom.hooks false\` in the repo.`,
+      `${why} To go on without hooks, run \`git config bloom.hooks false\` in ${repo.path}.`,
       'The work is finished: a retry with no advice only hands it in again, and runs no agent.',
       output,
     ].join('\n'),

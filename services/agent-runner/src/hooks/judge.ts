@@ -157,7 +157,7 @@ async function requireOwnFault(context: TurnContext, run: Run, refused: HookRun)
   if (!untouched || untouched.passed || untouched.gist !== refused.gist) return;
   const why = 'It refuses the untouched target in the same words, with nothing staged.';
   const part = "get past the repo's pre-commit hook";
-  throw cannotRun(part, run.staged.hooks['pre-commit'], why, await refused.evidence());
+  throw cannotRun(run.repo, part, run.staged.hooks['pre-commit'], why, await refused.evidence());
 }
 
 async function commitMsg(

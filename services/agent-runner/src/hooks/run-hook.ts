@@ -88,7 +88,7 @@ export async function runHook(
     : obstacleIn(run, { ...site, runner, cwd: site.staged.checkout.path });
   if (!obstacle) return { passed: false, evidence, gist, message: '' };
   if (hook.isInstalled)
-    throw cannotRun(`run the repo's ${name} hook`, hook, obstacle, await evidence());
+    throw cannotRun(site.repo, `run the repo's ${name} hook`, hook, obstacle, await evidence());
   transcript.notice(
     `Going on without the ${name} hook, which ${code(hook.source)} declares and you have not installed. It could not run. ${obstacle}`,
   );
