@@ -135,6 +135,8 @@ export const Standing = z.object({
   failure: z.string(),
   /** The same for those that no change to the code can mend, which `failure` leaves out. */
   unmendable: z.string().optional(),
+  /** The failed checks that the base has been seen to fail too, and whether one has since stopped failing there. */
+  inherited: z.object({ names: z.array(z.string()), mended: z.boolean() }).optional(),
   draft: z.boolean(),
   ...SeenPull.pick({
     requestedReviewers: true,

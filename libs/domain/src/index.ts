@@ -76,7 +76,7 @@ export const project = projectOf(processes);
 
 export const rules = {
   /** Raise it when a state or a view changes shape: snapshots and read models are then made anew. */
-  version: '35',
+  version: '36',
   deciders: { project, queue, account, binding, chat, memory },
 };
 export {

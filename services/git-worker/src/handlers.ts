@@ -9,6 +9,7 @@ import { diffProject } from './diff/own-change.ts';
 import { restoreTests } from './gate/edited-tests.ts';
 import { findPulls } from './github/branch-pulls.ts';
 import { connectRepo } from './github/connect.ts';
+import { updateWithBase } from './github/delivery/update-pull.ts';
 import { publishWork } from './github/publish.ts';
 import { readGitHub } from './github/read.ts';
 import { syncIssue, syncMilestone } from './github/sync.ts';
@@ -70,6 +71,7 @@ export function gitHandlers(host: Host): JobHandlers<'git'> {
     SyncMilestone: (input, job) => syncMilestone(host, input, job),
     SyncIssue: (input, job) => syncIssue(host, input, job),
     PublishWork: caughtUp(publishWork),
+    UpdatePull: caughtUp(updateWithBase),
     ReadGitHub: cloned(readGitHub),
   };
 }

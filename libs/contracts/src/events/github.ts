@@ -60,6 +60,14 @@ export const gitHubEvents = {
     head: CommitId,
     taken: z.boolean(),
   }),
+  PullRequestUpdated: event(
+    'Its base had mended a failed check, and was merged in. `head` is null if that could not be done.',
+    { ...task, head: CommitId.nullable() },
+  ),
+  DraftSeen: event("A person's draft pull request for the task appeared or, with null, went.", {
+    ...task,
+    draft: z.object({ ...Link.shape, author: z.string() }).nullable(),
+  }),
   PullRequestSeen: event('Its checks, approvals or mergeability changed.', {
     ...task,
     standing: Standing,

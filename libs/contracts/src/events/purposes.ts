@@ -100,7 +100,7 @@ export type QuestionPurpose = z.infer<typeof QuestionPurpose>;
 const ADVISED: Partial<Record<string, string>> = {
   stuck: 'retry',
   blocked: 'retry',
-  failed_checks: 'retry',
+  failed_checks: 'fix',
   red_base: 'fix',
   failed: 'go on',
 };

@@ -81,6 +81,12 @@ export const gitHubJobs = {
       z.object({ outcome: z.literal('rewritten'), tip: CommitId }),
     ]),
   },
+  /** Merges `target` into Bloom's own pull request, at `head`. Null where there was nothing to push. */
+  UpdatePull: {
+    queue: 'git',
+    input: z.object({ repo: Repo, pull: z.int(), head: CommitId, target: BranchName }),
+    result: z.object({ head: CommitId.nullable() }),
+  },
   /**
    * A probe. It reports `NoteGitHub`, with `issues` and `pulls` among what it read, whatever became
    * of them, or else `NoteGitHubUnread`.

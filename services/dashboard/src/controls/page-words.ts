@@ -8,6 +8,7 @@ const REWORDINGS: [RegExp, string][] = [
   [/\n\nAnswer "retry"(?: or "skip")?\.$/, ''],
   [/\n\nAnswer "retry" \(or "retry: your advice"\)[^\n]*$/, ''],
   [/\n\nAnswer "restore" to queue \S+ again, "go on" to do without it[^\n]*$/, ''],
+  [/Answer "fix" \(or "fix: your advice"\) to have its/, 'Choose "fix" to have its'],
   [/Answer ("(?:retry|update)" (?:once|to) )/g, 'Choose $1'],
   [/Answer "(?:tasks|feature)" to approve, and have/, 'You can instead have'],
   [/ To take another, answer with its letter\.| Or answer "no:" and what to change\./g, ''],

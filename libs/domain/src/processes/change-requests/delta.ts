@@ -87,9 +87,9 @@ export function deltaOf(state: WithProposal, { prd, plan }: Revision): Delta {
   const isDropped = among(requirements.dropped);
   const isAffected = ({ spec }: Task) =>
     spec.requirements.some(among([...requirements.changed, ...requirements.dropped]));
-  const retire = ({ spec, startedAt }: Task) => {
+  const retire = ({ spec, startedAt, draftPull }: Task) => {
     delta.retire.push(spec.id);
-    if (startedAt) delta.closes.push(spec.id);
+    if (startedAt || draftPull) delta.closes.push(spec.id);
   };
 
   // First what becomes of merged work, since whatever depends on it must wait for its rework.

@@ -42,8 +42,9 @@ function describeWorkInProgress(state: WithProposal, { closes, restarts }: Delta
     ...closes.map((id) => {
       const task = taskOf(state, id);
       const pull = openPull(task);
-      if (pull?.author)
-        return `**${id}** is stopped. ${pull.author} is told why on pull request #${pull.number}, which is closed. Their branch stays.`;
+      const theirs = pull ?? task.draftPull;
+      if (theirs?.author)
+        return `**${id}** is stopped. Bloom will tell ${theirs.author} why on pull request #${theirs.number}, and close it. Their branch stays.`;
       const branch = (task.work ?? task.workspace) && routeOf(state, task)?.branch;
       const closed = pull ? `, and pull request #${pull.number} is closed` : '';
       return `**${id}** is stopped${closed}.${branch ? ` Its work stays on ${code(branch)}.` : ''}`;

@@ -17,21 +17,33 @@ const MAX_EVIDENCE = 4000;
 const NOT_OF_THE_CODE =
   /\b(cla|easycla|dco|wip)\b|\bsigned.off\b|\b(pr|pull.request).(title|labels?|description)\b|\bsemantic.(pr|pull.request)\b|\b(require[ds]?|enforce|check).(labels?|milestone)\b|\blinked.issues?\b/i;
 
-const CAUSES = {
-  cancelled: 'was cancelled',
-  base: 'failed, as it does on the base branch',
-  rule: 'failed',
-};
+type Failures = Pick<Standing, 'failure' | 'unmendable' | 'inherited'>;
 
-export function describeFailures(checks: Check[]): Pick<Standing, 'failure' | 'unmendable'> {
+/** `before` is of the same head. A failure that came from the base stays so when the base is mended. */
+export function describeFailures(checks: Check[], before: Failures | null): Failures {
   const failed = checks.filter(({ state }) => state === 'failed');
-  const isMendable = ({ name, cause }: Check) => !cause && !NOT_OF_THE_CODE.test(name);
-  const describe = ({ name, cause, output }: Check) =>
-    `${name} ${cause ? CAUSES[cause] : 'failed'}:\n${excerptOf(output ?? '', MAX_EVIDENCE)}`;
+  const wasOnBase = ({ name, cause }: Check) => !cause && !!before?.inherited?.names.includes(name);
+  const isMendable = (check: Check) =>
+    !check.cause && !wasOnBase(check) && !NOT_OF_THE_CODE.test(check.name);
+  function describe(check: Check) {
+    if (check.cause === 'cancelled') return `${check.name} was cancelled.`;
+    const too = check.cause === 'base' ? 'does' : wasOnBase(check) && 'did';
+    const how = too ? `failed, as it ${too} on the base branch` : 'failed';
+    return `${check.name} ${how}:\n${excerptOf(check.output ?? '', MAX_EVIDENCE)}`;
+  }
   const unmendable = paragraphs(...failed.filter((check) => !isMendable(check)).map(describe));
-  const failure = paragraphs(...failed.filter(isMendable).map(describe));
-  return { failure, ...(unmendable && { unmendable }) };
+  const fromBase = failed.filter((check) => check.cause === 'base' || wasOnBase(check));
+  const inherited = { names: fromBase.map(({ name }) => name), mended: failed.some(wasOnBase) };
+  return {
+    failure: paragraphs(...failed.filter(isMendable).map(describe)),
+    ...(unmendable && { unmendable }),
+    ...(fromBase.length > 0 && { inherited }),
+  };
 }
+
+/** A check runs again on the same commit, so only a new head gets the base's mending. */
+export const needsMendedBase = ({ standing, author, head, excused, updateTried }: Pull) =>
+  !author && !!standing?.inherited?.mended && ![excused, updateTried].includes(head);
 
 /** All that the failed checks say, unless the owner has accepted this head regardless. */
 export const failureOf = ({ standing, head, excused }: Pull) =>
@@ -48,13 +60,13 @@ export function askAboutChecks({ spec, pull }: GitHubTask): Asking | undefined {
     ? 'Its agent has seen them, and changed nothing.'
     : 'They are not about its code, so no agent is set on them.';
   const text = paragraphs(
-    `${spec.id} (${oneLine(spec.title)}) has failed checks on ${pull.url}. ${why}`,
+    `${spec.id} (${oneLine(spec.title)}) has failed checks on pull request #${pull.number}. ${why}`,
     evidenceBlock(failure),
     'Mend them or run them again on GitHub, and it goes on by itself.',
-    'Answer "retry" (or "retry: your advice"), "accept" to take the work as it is, or "cancel".',
+    'Answer "fix" (or "fix: your advice") to have its agent try, "accept" to take the work as it is, or "cancel".',
   );
   const purpose = { kind: 'failed_checks', task: spec.id } as const;
-  return { type: 'choice', choices: ['retry', 'accept', 'cancel'], task: spec.id, text, purpose };
+  return { type: 'choice', choices: ['fix', 'accept', 'cancel'], task: spec.id, text, purpose };
 }
 
 export function answerAboutChecks(
@@ -74,6 +86,6 @@ export const withdrawMootChecks = (recorder: Recorder<WithGitHub>) =>
   withdrawQuestions(recorder, ({ purpose }) => {
     if (purpose.kind !== 'failed_checks') return false;
     const pull = openPull(taskOf(recorder.state, purpose.task));
-    if (!pull || !failureOf(pull) || failureForAgent(pull)) return true;
+    if (!pull || !failureOf(pull) || failureForAgent(pull) || needsMendedBase(pull)) return true;
     return pull.unheard.length > 0 || pull.standing?.mergeability === 'conflict';
   });

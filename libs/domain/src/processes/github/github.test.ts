@@ -232,9 +232,46 @@ describe("Bloom's own pull request", () => {
     hub.settle();
     hub.pullOf('a').checks = [...check('passed'), audit];
     hub.settle();
-    story.answer('retry: update it');
+    story.answer('fix: update it');
     hub.settle('RunTurn a');
     expect(feedback(story)[0].text).toMatch(/^audit failed, as it does on the base[^]*update it$/);
+  });
+
+  it.each([
+    ['merges it in', true, []],
+    ['asks again if it has no new commit', false, [{ text: expect.stringContaining('as it did') }]],
+  ])('pays for no round when the base stops failing a check, and %s', (_, moves, questions) => {
+    const { story, hub } = givenPull();
+    const pull = hub.pullOf('a');
+    const { head } = pull;
+    pull.checks = [{ ...check('failed', 'Old.')[0], cause: 'base' }];
+    hub.settle();
+    if (moves) hub.git.branches.set('main', hub.git.commit([hub.git.resolve('main')]));
+    pull.checks = check('failed', 'Old.');
+    hub.settle();
+    expect([pull.head !== head, story.questions]).toMatchObject([moves, questions]);
+
+    pass(hub);
+    expect(story.task('a').status).toBe('done');
+    expect([story.all('WorkSentBack'), story.all('WorkReviewed').length]).toEqual([[], 1]);
+  });
+
+  it("tells a draft's author that its task is cancelled, and closes it once", () => {
+    const { story, hub } = givenGitHub([{ id: 'a' }], { settings: external('writer') });
+    hub.settle();
+    const head = hub.git.commit([hub.git.resolve('main')]);
+    const draft = hub.openPull({ draft: true, head, closes: [hub.issueOf('a').number] });
+    hub.settle();
+    hub.issueOf('a').state = 'not_planned';
+    hub.settle();
+    expect(draft.state).toBe('closed');
+    expect(hub.posts.filter(({ number }) => number === draft.number)).toMatchObject([
+      { body: expect.stringContaining('Bloom closes this pull request') },
+    ]);
+
+    draft.state = 'open';
+    hub.settle();
+    expect([draft.state, story.task('a').status]).toEqual(['open', 'cancelled']);
   });
 
   it('asks, in place of another round, once the agent has left a red check as it was', () => {

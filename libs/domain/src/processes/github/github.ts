@@ -49,6 +49,7 @@ const OUTDATING = new Set<EventType>([
   'DocumentSeen',
   'PullRequestLinked',
   'PullRequestSeen',
+  'PullRequestUpdated',
   'RemarksSeen',
   'WorkPublished',
   'WorkPushed',

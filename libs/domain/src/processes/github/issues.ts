@@ -91,7 +91,7 @@ function facetsOf(state: WithGitHub, task: GitHubTask): Record<string, string> {
     open: isOver(task) ? 'no' : 'yes',
     reviewers:
       reviewers.length > 0 ? `${pull?.head} ${reviewers.join()}` : (github.synced.reviewers ?? ''),
-    closing: pull && isToClose(task) ? `${pull.number}` : '',
+    closing: isToClose(task) ? `${(pull ?? task.draftPull)?.number ?? ''}` : '',
   };
 }
 
@@ -131,7 +131,7 @@ function issueOrder(state: WithGitHub, { task: id }: { task: string }): JobOrder
   const synced = facetsOf(state, task);
   const changed = (facet: string) => (github.synced[facet] ?? '') !== synced[facet];
   const only = (name: string | undefined) => (name && changed('assignee') ? [name] : []);
-  const pull = openPull(task);
+  const pull = openPull(task) ?? task.draftPull;
   const closed = task.phase === 'done' ? 'completed' : 'not_planned';
 
   const input: JobInput<'SyncIssue'> = {

@@ -131,6 +131,8 @@ function tellAuthor(recorder: Recorder<WithGitHub>, task: GitHubTask): void {
     body: paragraphs(
       pull ? 'This cannot be merged as it is.' : 'This is not signed off as it is.',
       codeBlock(excerptOf(feedback.text, 4000)),
+      !pull &&
+        `To hand it in again, say what has changed in a comment, and add the label ${code('status:in-review')}.`,
     ),
   });
 }
@@ -191,7 +193,7 @@ function whyOver(task: GitHubTask): string {
       : task.retired
         ? 'The plan has changed, and no longer has this task'
         : 'This task was cancelled';
-  const closing = openPull(task) && isToClose(task);
+  const closing = (openPull(task) ?? task.draftPull) && isToClose(task);
   return `${why}, so nothing more is needed here.${closing ? ' Bloom closes this pull request, and leaves its branch as it is.' : ''}`;
 }
 
@@ -206,8 +208,11 @@ export function briefPeople(recorder: Recorder<WithGitHub>): void {
     if (!place) continue;
     const isAssigned = task.assignedTo !== undefined && isPerson(state.settings, task.assignedTo);
     const isOpen = task.github.synced.open === 'yes';
-    if (isOver(task) && (pull ?? (isAssigned && isOpen && task.phase === 'cancelled')))
-      post(recorder, id, { key: `over-${place.number}`, body: whyOver(task) });
+    const theirs = pull ?? task.draftPull;
+    if (isOver(task) && (theirs ?? (isAssigned && isOpen && task.phase === 'cancelled'))) {
+      const { number } = theirs ?? place;
+      post(recorder, id, { key: `over-${number}`, number, body: whyOver(task) });
+    }
     if (isOver(task) || !involvesPerson(state, task)) continue;
     if (isAssigned && !pull && task.phase === 'waiting')
       post(recorder, id, { key: 'hand-in', body: howToHandIn(task, place.number) });

@@ -1,5 +1,4 @@
 import type { SeenPull, SeenRemark } from '@bloom/contracts';
-import { jobFor } from '../../kernel/jobs.ts';
 import { type Recorder, sure } from '../../kernel/recorder.ts';
 import { isPast, later } from '../../kernel/time.ts';
 import { bullets, paragraphs } from '../../kernel/wording.ts';
@@ -7,7 +6,7 @@ import { notify } from '../../records/conversation/conversation.ts';
 import { findRepo } from '../../records/project/state.ts';
 import { questionHolding } from '../../records/questions/questions.ts';
 import { changeOf } from '../../work/delivery/state.ts';
-import { finishTask, giveUp, interrupt, resetTask } from '../../work/tasks/endings.ts';
+import { finishTask, giveUp, interrupt, isPushing, resetTask } from '../../work/tasks/endings.ts';
 import { routeOf } from '../../work/tasks/route.ts';
 import { isDelivery, isOver, openPull, taskOf, unmetDependencies } from '../../work/tasks/state.ts';
 import { bindingKeys } from '../decisions/binding.ts';
@@ -25,7 +24,7 @@ export function notePulls(
   pulls: readonly SeenPull[],
 ): void {
   const task = taskOf(recorder.state, id);
-  if (jobFor(recorder.state, { kind: 'task', task: id })?.type === 'PublishWork') return;
+  if (isPushing(recorder.state, id)) return;
   const pull = openPull(task);
   const own = pulls.find(({ number }) => number === pull?.number);
   if (own?.state === 'open') noteOpen(recorder, task, own);
@@ -42,9 +41,19 @@ export function notePulls(
   if (merged && task.phase !== 'done') return noteEnded(recorder, task, merged);
   const isTrusted = ({ author }: SeenPull) =>
     author.canWrite || isSameName(author.login, task.assignedTo ?? '');
-  const ready = offers.filter(({ own, state, draft }) => !own && state === 'open' && !draft);
-  const open = ready.find(isTrusted);
-  if (open && !pull) link(recorder, task, open);
+  const theirs = offers.filter((seen) => !seen.own && seen.state === 'open' && isTrusted(seen));
+  const ready = theirs.find(({ draft }) => !draft);
+  if (ready && !pull) link(recorder, task, ready);
+  // One that closes other issues too is not this task's to close.
+  const draft = theirs.find(({ draft, closes }) => draft && closes.length === 1);
+  noteDraft(recorder, task, pull ? undefined : draft);
+}
+
+/** A draft that its author opens again once the task is over is left alone. */
+function noteDraft(recorder: Recorder<WithGitHub>, task: GitHubTask, seen?: SeenPull): void {
+  if (seen?.number === task.draftPull?.number || (seen && isOver(task))) return;
+  const draft = seen ? { ...linkOf(seen), author: seen.author.login } : null;
+  recorder.emit('DraftSeen', { task: task.spec.id, draft });
 }
 
 /** An issue may be given to Bloom because the fix that was merged for it did not hold. */
@@ -182,7 +191,7 @@ function standingOf({ state, now }: Recorder<WithGitHub>, task: GitHubTask, seen
     mergeability:
       mergeability === 'unknown' ? (pull.standing?.mergeability ?? mergeability) : mergeability,
     pending,
-    ...describeFailures(checks),
+    ...describeFailures(checks, pull.standing),
     ...{ draft, requestedReviewers, approvedBy },
     ...(outdated.length > 0 && { outdated }),
     changesRequestedBy,

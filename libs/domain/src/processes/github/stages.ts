@@ -20,7 +20,7 @@ import { sendBack } from '../../work/tasks/endings.ts';
 import { peopleOf } from '../../work/tasks/engineer.ts';
 import { issueBranch, routeOf } from '../../work/tasks/route.ts';
 import { isDelivery, isOver, openPull, type Task, taskOf } from '../../work/tasks/state.ts';
-import { askAboutChecks, failureForAgent, failureOf } from './failed-checks.ts';
+import { askAboutChecks, failureForAgent, failureOf, needsMendedBase } from './failed-checks.ts';
 import { type GitHubTask, isSameName, type WithGitHub } from './state.ts';
 import { isSyncHalted, needsPerson, readFailureOf, syncWait } from './trouble.ts';
 
@@ -57,9 +57,10 @@ export const publishing: Stage<WithGitHub, GitHubTask> = {
     }
     if (!isPublished(task)) return task.issue ? jobOf(task, 'PublishWork') : awaitIssue(state);
     const feedback = objectionTo(task);
-    if (!feedback) return;
+    const pull = openPull(task);
+    if (!feedback) return pull && needsMendedBase(pull) ? jobOf(task, 'UpdatePull') : undefined;
     const isConflict = feedback.reason === 'conflict';
-    const more = isConflict ? { mergeIn: openPull(task)?.baseHead ?? undefined } : {};
+    const more = isConflict ? { mergeIn: pull?.baseHead ?? undefined } : {};
     return (recorder) =>
       sendBack(recorder, task.spec.id, feedback, isConflict ? 'conflict' : 'round', more);
   },
@@ -113,6 +114,16 @@ export const publishing: Stage<WithGitHub, GitHubTask> = {
         if (!openPull(task)) notify(recorder, level, `Opened ${pull.url} for ${id}.`);
       },
     },
+    UpdatePull: {
+      order(state, task) {
+        const { repo, pulled } = sure(routeOf(state, task), 'route');
+        const { number, head } = sure(openPull(task), 'pull request');
+        const input = { repo, pull: number, head, target: sure(pulled, 'target on GitHub') };
+        return { type: 'UpdatePull', input };
+      },
+      result: (recorder, task, { result }) =>
+        recorder.emit('PullRequestUpdated', { task, ...result }),
+    },
   },
 };
 
@@ -137,9 +148,9 @@ export const isPublished = (task: GitHubTask) => {
   return pull !== undefined && (pull.author !== null || pull.carries === headToPublish(task));
 };
 
-/** Of a task with an open pull request. A person's stays open if the task is done, as they may yet merge it. */
+/** Of a task with an open pull request or a draft. A person's stays open if the task is done, as they may yet merge it. */
 export const isToClose = (task: GitHubTask) =>
-  openPull(task)?.author ? task.phase === 'cancelled' : isOver(task);
+  (openPull(task) ?? task.draftPull)?.author ? task.phase === 'cancelled' : isOver(task);
 
 /** Each login once, but for those in `others`. The owner may spell one in another case than GitHub. */
 const without = (logins: string[], others: string[]) =>

@@ -24,6 +24,8 @@ export interface Pull extends PullRequest {
   excused?: string;
   /** The head whose failed checks were last given to the agent. */
   failedHead?: string;
+  /** The head into which a mended base could not be merged. */
+  updateTried?: string;
   /** The ids of the remarks taken in, and the text of those that the agent has yet to get. */
   heard: string[];
   unheard: string[];
@@ -81,6 +83,7 @@ const evolveIssue = evolveBy<GitHubTask>({
   },
   // The label is now a person's. Bloom writes its own next, whatever it wrote last.
   DeliverableSubmitted: (_, { github }) => update(github.synced, { status: '' }),
+  DraftSeen: ({ draft }) => ({ draftPull: draft ?? undefined }),
   ActivitySeen: ({ at }, { github }) => update(github, { activeAt: at }),
 });
 
@@ -94,6 +97,13 @@ function moveHead(pull: Pull, head: string, time: string): void {
   if (pull.head === head) return;
   const past = [...pull.past, pull.head].slice(-HEADS_KEPT);
   Object.assign(pull, { head, past, movedAt: time, standing: null, sameChange: [] });
+}
+
+/** The base was merged in. It is the same change, so approvals stand. */
+function moveBase(pull: Pull, head: string, time: string): void {
+  const sameChange = [...pull.sameChange, pull.head];
+  moveHead(pull, head, time);
+  pull.sameChange = sameChange;
 }
 
 /** What a person pushed goes through import, verify and review as an agent's turn would. */
@@ -146,9 +156,10 @@ function changePull(task: GitHubTask, { type, data }: Event, time: string): bool
     // GitHub is as it was, so a reading that is under way still counts.
     return false;
   } else if (type === 'ChangeReturned' && data.reason === 'updated' && data.pull) {
-    const sameChange = [...pull.sameChange, pull.head];
-    moveHead(pull, data.pull.head, time);
-    pull.sameChange = sameChange;
+    moveBase(pull, data.pull.head, time);
+  } else if (type === 'PullRequestUpdated') {
+    if (data.head) moveBase(pull, data.head, time);
+    else pull.updateTried = pull.head;
   } else if (type === 'ChangeReturned' && data.reason === 'stale') {
     pull.standing = null;
     task.counts.conflict++;

@@ -179,8 +179,9 @@ function describeEarlier(state: WithAcceptance, { count: all, failed }: Facts['e
 function describeTask(task: DesignTask): string {
   const { spec, progress, design, pull, issue } = task;
   const chosen = design && chosenStudy(design);
+  const unmerged = progress.signedOff ? 'signed off' : 'nothing merged';
   const outcome =
-    progress.landed.at(-1)?.slice(0, 8) ?? (chosen ? `study ${nameOf(chosen)}` : 'nothing merged');
+    progress.landed.at(-1)?.slice(0, 8) ?? (chosen ? `study ${nameOf(chosen)}` : unmerged);
   const url = (pull?.state === 'merged' ? pull : issue)?.url;
   return [`${oneLine(spec.title)} (${outcome})${url ? ` ${url}` : ''}`, describeFailingTest(task)]
     .filter(Boolean)

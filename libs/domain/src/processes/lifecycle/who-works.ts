@@ -1,5 +1,5 @@
 import { DESIGNER, programOf, type TaskSpec } from '@bloom/contracts';
-import { count, listed } from '../../kernel/wording.ts';
+import { count, listed, some } from '../../kernel/wording.ts';
 import type { Work } from '../../work/history/state.ts';
 import { candidatesFor } from '../../work/stages/starting.ts';
 import { engineerOf } from '../../work/tasks/engineer.ts';
@@ -21,12 +21,13 @@ export const tasksForAgents = (state: Work, specs: TaskSpec[]) =>
 
 /** A sentence for each group that shares some of the tasks. `pace` is said of agents. */
 export function describeWhoWorks(state: Work, specs: TaskSpec[], pace: string): string[] {
-  const groups = new Map<string, { names: string[]; tasks: number }>();
+  const groups = new Map<string, { names: string[]; tasks: string[] }>();
   for (const spec of specs.filter(({ doneBy }) => doneBy === 'agent')) {
     const names = takersOf(state, spec);
-    groups.set(names.join(), { names, tasks: (groups.get(names.join())?.tasks ?? 0) + 1 });
+    const tasks = groups.get(names.join())?.tasks ?? [];
+    groups.set(names.join(), { names, tasks: [...tasks, spec.id] });
   }
-  const drawn = groups.get(DESIGNER)?.tasks;
+  const drawn = groups.get(DESIGNER)?.tasks.length;
   groups.delete(DESIGNER);
 
   const lines = [...groups.values()].map(({ names, tasks }) => {
@@ -37,7 +38,7 @@ export function describeWhoWorks(state: Work, specs: TaskSpec[], pace: string): 
     const isSimulated = agents.some(
       (name) => programOf(state.settings, name)?.kind === 'simulator',
     );
-    const work = groups.size === 1 ? 'the work' : count(tasks, 'task');
+    const work = groups.size === 1 ? 'the work' : `${count(tasks.length, 'task')} (${some(tasks)})`;
     const label = isSimulated ? ' (simulated: no real agent runs)' : '';
     return `${listed(names)} ${verb} ${work}${label}${agents.length > 0 ? `, ${pace}` : ''}.`;
   });

@@ -136,6 +136,9 @@ export const ofWork: Tellers = {
     plain(say`${author} opened ${scene.link('pull request', pull)} for ${scene.task(task)}.`),
   WorkPushed: ({ task }, scene) =>
     plain(say`A person pushed to the pull request of ${scene.task(task)}.`),
+  PullRequestUpdated: ({ task, head }, scene) =>
+    head !== null &&
+    plain(say`Bloom merged the mended base into the pull request of ${scene.task(task)}.`),
   ChecksExcused: ({ task, by }, scene) =>
     warning(
       say`${scene.person(by)} accepted ${scene.task(task)}, though its checks on GitHub fail.`,

@@ -56,7 +56,7 @@ export function noteDocumentReturned(
   const { subject, target, pull } = change;
   const text = `"${subject}" could not be committed to ${code(target)}.`;
   if (reason === 'proposed') {
-    const notice = `${code(target)} is protected, so "${subject}" is ${opened?.url}.`;
+    const notice = `${code(target)} is protected, so Bloom opened a pull request for "${subject}": ${opened?.url}`;
     notify(recorder, 'milestone', notice);
   } else if (reason === 'base_red') {
     // The branch fails without it, and that is the preflight's to ask about.

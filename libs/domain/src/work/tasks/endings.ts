@@ -12,13 +12,19 @@ import { describeCaveats } from './caveats.ts';
 import { type Route, routeOf } from './route.ts';
 import { dependentsOf, isOver, type Task, taskOf, type WithTasks } from './state.ts';
 
+/** Whether the head of its pull request may be moving by Bloom's own push. */
+export function isPushing(state: WithTasks, task: string): boolean {
+  const running = jobFor(state, { kind: 'task', task })?.type;
+  return running === 'PublishWork' || running === 'UpdatePull';
+}
+
 /** Ends what is running or waiting for a task. Its workspace and its branch stay as they are. */
 export function interrupt(recorder: Recorder<WithTasks>, task: string): void {
   const { state } = recorder;
   const purpose = { kind: 'task', task } as const;
-  // An import only keeps work safe, and a pull request that is opened must be known, so they go on.
-  const running = jobFor(state, purpose)?.type;
-  if (running !== 'ImportWork' && running !== 'PublishWork') cancelJob(recorder, purpose);
+  // An import only keeps work safe, and what is pushed to GitHub must be known, so they go on.
+  const isImporting = jobFor(state, purpose)?.type === 'ImportWork';
+  if (!isImporting && !isPushing(state, task)) cancelJob(recorder, purpose);
   clearFailures(recorder, purpose);
   withdrawQuestions(recorder, (open) => open.task === task && !isPersonsOwn(open));
   const offered = changeOf(state, task);

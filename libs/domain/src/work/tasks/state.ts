@@ -152,6 +152,8 @@ export interface Task {
   /** Set where a person wrote its issue. */
   adoptedAt?: string;
   pull?: PullRequest;
+  /** A person's pull request for it that is not yet ready for review. */
+  draftPull?: Link & { author: string };
   /** What is left to clear away once it is done. */
   leftover?: { stage: 'workspace' | 'branches' };
 

@@ -43,6 +43,7 @@ export function describeJob(state: WithTasks, { type, purpose }: JobRequest): st
     ProposeDecision: 'weigh a decision',
     RevisePlan: 'work out the change',
     PublishWork: 'open the pull request',
+    UpdatePull: 'merge its base into the pull request',
     SaveHosts: "save the opened hosts in the repo's git config",
     SyncIssue: 'update an issue',
     SyncMilestone: 'update a milestone',

@@ -109,6 +109,23 @@ describe('a pull request', () => {
     expect(await run('AdvanceBranch', again)).toMatchObject({ outcome: 'advanced' });
   });
 
+  it('has a mended base merged in once, and only where the base has moved', async () => {
+    const { run, remote, owner, ada, offer, repo } = await connectedProject();
+    const { branch, head, pull } = await offer();
+    const input = { repo, pull, head, target: 'main' };
+    expect(await run('UpdatePull', input)).toEqual({ head: null });
+
+    const base = ada.push('main', { 'ada.txt': 'ada' });
+    const update = await run('UpdatePull', input);
+    expect(update).toEqual({ head: remote.head(branch) });
+    expect(owner.git('rev-parse', `${update.head}^@`)).toBe(`${head}\n${base}`);
+    expect(await run('UpdatePull', input)).toEqual(update);
+
+    const hers = ada.push(branch, { 'hers.txt': 'hers' });
+    expect(await run('UpdatePull', input)).toEqual({ head: null });
+    expect(remote.head(branch)).toBe(hers);
+  });
+
   it("waits for GitHub's merge queue, and does not rejoin it when thrown out", async () => {
     const { run, github, remote, reports, offer, prepare } = await connectedProject();
     remote.addRuleset('main', { mergeQueue: true });

@@ -49,7 +49,7 @@ export async function mergePull(
       return returned({ reason: 'stale', evidence: `Pull request #${pull} has been closed.` });
     case 'head_moved': {
       const evidence = `Someone has pushed to pull request #${pull} since it was reviewed.`;
-      const update = await findUpdate(upstream, offer, answer.head);
+      const update = await findUpdate(upstream, { ...offer, target }, answer.head);
       return returned(update ?? { reason: 'stale', evidence });
     }
     case 'conflict': {
@@ -58,7 +58,7 @@ export async function mergePull(
     }
     case 'behind':
       return targetHead === from
-        ? returned(await updatePull(upstream, offer))
+        ? returned(await updatePull(upstream, { ...offer, target }))
         : { outcome: 'moved' };
     case 'blocked':
       // GitHub also refuses a merge whose base moves under it.
