@@ -202,9 +202,7 @@ describe('an approved change on GitHub', () => {
 
     const tasks = { writer: null, button: { dependsOn: [], requirements: ['R1', 'R2'] } };
     const { document } = propose(story, revised({ tasks }));
-    expect(document).toContain(
-      `pull request #${pull.number}, and close it. Their branch stays.`,
-    );
+    expect(document).toContain(`pull request #${pull.number}, and close it. Their branch stays.`);
     expect(document).not.toContain('bloom/');
     story.when('Say', { text: 'yes' });
     hub.settle();

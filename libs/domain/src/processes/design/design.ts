@@ -12,7 +12,7 @@ import { reviewing } from '../../work/stages/reviewing.ts';
 import { needsClient, reviewedInput, type Stage } from '../../work/stages/stage.ts';
 import { waitForPerson } from '../../work/stages/starting.ts';
 import { nextOfAgent } from '../../work/stages/working.ts';
-import { isDeliverable, stands, taskOf, tasksWhere } from '../../work/tasks/state.ts';
+import { isDeliverable, taskOf, tasksWhere } from '../../work/tasks/state.ts';
 import { compareStudies, type DesignTask, evolveDeliverable, type WithDesigns } from './studies.ts';
 
 const withSurfacesToShow = tasksWhere(({ design }: DesignTask) =>

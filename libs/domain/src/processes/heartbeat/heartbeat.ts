@@ -8,7 +8,6 @@ import { notify } from '../../records/conversation/conversation.ts';
 import { engineerOf } from '../../work/tasks/engineer.ts';
 import {
   isAwaitingSignOff,
-  stands,
   statusOf,
   tally,
   type Task,

@@ -23,7 +23,7 @@ import {
 import { offeredChanges } from '../delivery/state.ts';
 import { isSame } from '../settings/changes.ts';
 import { routeOf } from '../tasks/route.ts';
-import { allTasks, findTask, hasOpenTasks, isOver, stands, type Task } from '../tasks/state.ts';
+import { allTasks, findTask, hasOpenTasks, isOver, type Task } from '../tasks/state.ts';
 import { waitingOn } from '../tasks/waiting.ts';
 import { describeBehind } from './describe.ts';
 import { type Base, findBase, type WithBases } from './state.ts';

@@ -13,7 +13,7 @@ import { giveUp, sendBack } from '../tasks/endings.ts';
 import { engineerOf } from '../tasks/engineer.ts';
 import { hostsQuestion } from '../tasks/hosts.ts';
 import { routeOf } from '../tasks/route.ts';
-import { openTasks, stands, type Task, taskOf, unusedTaskId } from '../tasks/state.ts';
+import { openTasks, type Task, taskOf, unusedTaskId } from '../tasks/state.ts';
 import { describeRedBase, describeRemedy } from './describe.ts';
 import {
   baseOf,

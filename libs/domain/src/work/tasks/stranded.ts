@@ -4,14 +4,7 @@ import { oneLine, paragraphs, some } from '../../kernel/wording.ts';
 import { questionHolding, withdrawQuestions } from '../../records/questions/questions.ts';
 import { finishByHand } from './commands.ts';
 import { cancelTask, resetTask, sendBack } from './endings.ts';
-import {
-  cancelledTasks,
-  dependentsOf,
-  stands,
-  type Task,
-  taskOf,
-  type WithTasks,
-} from './state.ts';
+import { cancelledTasks, dependentsOf, type Task, taskOf, type WithTasks } from './state.ts';
 
 const waitingOn = (state: WithTasks, id: string) =>
   dependentsOf(state, id).filter(({ phase }) => phase === 'waiting');
