@@ -3,7 +3,7 @@ import { execFile } from 'node:child_process';
 import { lstatSync, readdirSync, readFileSync, readlinkSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { promisify } from 'node:util';
-import { describeWith, makeRepo, scratchFolder } from '@bloom/testing';
+import { describeWith, makeRepo, repoAt, scratchFolder } from '@bloom/testing';
 import { expect, it } from 'vitest';
 import { realPython } from '../../../../libs/sandbox/src/fixtures/owner.ts';
 import { startRegistry } from '../../../../libs/sandbox/src/fixtures/registry.ts';
@@ -107,7 +107,65 @@ it('gives what `npm ci` would', { timeout: SLOW }, async () => {
   expectSameInstall(await copyAndFresh(runner, 'npm ci', NEW_SOURCE));
 });
 
+/** A repo with a dependency whose install script lists one of the repo's folders. */
+async function withGenerator(lock: string) {
+  const source = repoAt(scratchFolder());
+  const postinstall = 'ls "$INIT_CWD/schemas" > listed';
+  source.write({
+    'package/package.json': json({ name: 'codegen', version: '1.0.0', scripts: { postinstall } }),
+  });
+  const checkout = makeRepo({
+    '.gitignore': 'node_modules\n',
+    'package.json': json({
+      dependencies: { codegen: 'file:codegen.tgz' },
+    }),
+    'schemas/a': '',
+  });
+  const env = { npm_config_audit: 'false', npm_config_update_notifier: 'false' };
+  await promisify(execFile)(
+    'sh',
+    ['-ec', `tar czf codegen.tgz -C "$0" package; ${lock}`, source.path],
+    {
+      cwd: checkout.path,
+      env: { ...env, PATH: process.env.PATH, HOME: scratchFolder() },
+    },
+  );
+  checkout.git('add', '--all');
+  checkout.git('commit', '--message', 'Lock');
+  return startRunner({ checkout, env });
+}
+
+async function expectGeneratedAnew(runner, setup) {
+  await (await runner.cut('first')).setup(setup);
+  runner.checkout.commit({ 'schemas/b': '' });
+  const next = await runner.cut('next');
+  expect(await next.setup(setup)).toMatchObject({ passed: true });
+  expect(await runner.transcript()).toContain('the install script of codegen');
+  return next;
+}
+
+it(
+  "keeps no result of a dependency's script that may read the repo",
+  { timeout: SLOW },
+  async () => {
+    const runner = await withGenerator('npm install --package-lock-only --ignore-scripts');
+    const next = await expectGeneratedAnew(runner, 'npm ci');
+    expect(next.read('node_modules/codegen/listed')).toBe('a\nb\n');
+
+    runner.repo.setupInputs = ['schemas'];
+    const declared = await runner.cut('declared');
+    await declared.setup('npm ci');
+    expect(await runner.transcript()).toContain('Copied what setup made');
+    expect(declared.read('node_modules/codegen/listed')).toBe('a\nb\n');
+  },
+);
+
 describeWith('pnpm', 'pnpm', () => {
+  it('finds such a script in its store', { timeout: SLOW }, async () => {
+    const runner = await withGenerator('pnpm install --lockfile-only --ignore-scripts');
+    await expectGeneratedAnew(runner, 'pnpm install --frozen-lockfile');
+  });
+
   it('gives what `pnpm install` would', { timeout: SLOW }, async () => {
     const files = { 'pnpm-workspace.yaml': 'packages: [packages/*]\n' };
     const runner = await monorepo('pnpm install --lockfile-only', files);

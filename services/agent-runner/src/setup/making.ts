@@ -4,6 +4,7 @@ import { basename, dirname, join } from 'node:path';
 import { type CommandOptions, type CommandResult, execute, runCommand } from '../checks/command.ts';
 import { type Changes, watch, watchGitConfig } from './changes.ts';
 import { NotKeepable } from './files.ts';
+import { refuseUnknownScripts } from './install-scripts.ts';
 import { holdScriptsBack } from './node-installers.ts';
 import type { Recipe } from './recipe.ts';
 import { filesWith, namesOf } from './relocation.ts';
@@ -38,6 +39,11 @@ export async function make(order: Order, options: CommandOptions): Promise<Comma
 
   async function gather(draft: string): Promise<Made> {
     const { written, found } = withoutOwnCode(await inTop(), recipe, cwd);
+    // With `setup_inputs`, the owner has said what such scripts depend on.
+    if (!options.repo.setupInputs?.length && !/ --ignore-scripts( |$)/.test(recipe.make)) {
+      for (const path of written.filter((each) => basename(each) === 'node_modules'))
+        await refuseUnknownScripts(join(cwd, path));
+    }
     const [names, scratch] = [namesOf(options), scratchFor(options)];
     const take = (part: 'top' | 'home', root: string, paths: string[]) =>
       takePart(
