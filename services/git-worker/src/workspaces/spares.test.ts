@@ -3,6 +3,7 @@ import { randomUUID } from 'node:crypto';
 import { mkdirSync, renameSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { BIN } from '@bloom/contracts';
+import { describeWith } from '@bloom/testing';
 import { expect, it } from 'vitest';
 import { makeProject } from '../fixtures/worker.ts';
 import { FEWEST_FILES } from './spares.ts';
@@ -62,4 +63,25 @@ it('makes a checkout of the files of an earlier one, with nothing that its progr
 
 it('keeps nothing of a small repo', async () => {
   expect((await makeProject().cut()).reusableAs).toBeUndefined();
+});
+
+describeWith('python3', "a folder's extended attributes", (python) => {
+  const onLinux = (code) => `'${python}' -c "import os; ${code}"`;
+  const [set, list] =
+    process.platform === 'darwin'
+      ? ['xattr -w user.left 1 src src/3', 'xattr src src/3']
+      : [
+          onLinux("[os.setxattr(path, 'user.left', b'1') for path in ['src', 'src/3']]"),
+          onLinux("print(os.listxattr('src'), os.listxattr('src/3'))"),
+        ];
+
+  it('do not reach the next checkout', async () => {
+    const { cut, handBack } = largeProject();
+    const used = await cut('used');
+    expect(sh(used.path, `${set}; ${list}`)).toContain('user.left');
+    await handBack(used);
+    const reused = await cut('reused');
+    expect(sh(reused.path, list)).not.toContain('user.left');
+    expect(reused.git('status', '--porcelain')).toBe('');
+  });
 });

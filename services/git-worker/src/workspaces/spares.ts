@@ -30,6 +30,13 @@ interface Cut {
   folderMode: number;
 }
 
+function moveEntries(from: string, to: string): void {
+  for (const name of readdirSync(from, 'buffer')) {
+    const within = (top: string) => Buffer.concat([Buffer.from(`${top}/`), name]);
+    renameSync(within(from), within(to));
+  }
+}
+
 export class Spares {
   readonly #inUse = new LRUCache<string, Cut>({
     maxSize: MOST_INDEX_BYTES,
@@ -73,17 +80,29 @@ export class Spares {
     const cut = this.#inUse.get(name);
     if (!cut || !lstatSync(checkout).isDirectory()) return;
     this.#inUse.delete(name);
+    const { folderMode, indexedAt } = cut;
     const repository = await Repository.open(cut.repo);
     const aside = (path: Buffer) => renameSync(path, join(dirname(checkout), randomUUID()));
+
+    /** A folder that was touched may have been given attributes, such as an ACL for new files. */
+    function renew(folder: string): void {
+      const made = join(dirname(checkout), randomUUID());
+      mkdirSync(made);
+      moveEntries(folder, made);
+      aside(Buffer.from(folder));
+      renameSync(made, folder);
+    }
 
     async function clean(folder: string, tree: string): Promise<void> {
       const wanted = new Map((await readFolder(repository, tree)).map((it) => [it.bytes, it]));
       for (const found of await readdir(folder, { withFileTypes: true, encoding: 'buffer' })) {
         const path = Buffer.concat([Buffer.from(`${folder}/`), found.name]);
         const { mode, id = '', path: own = '' } = wanted.get(found.name.toString('latin1')) ?? {};
-        const isAsMade = mode === FOLDER && lstatSync(path).mode === cut?.folderMode;
-        if (isAsMade && !own.includes('\uFFFD')) await clean(join(folder, own), id);
-        else if (!(mode?.startsWith('100') && found.isFile())) aside(path);
+        const stats = mode === FOLDER && !own.includes('\uFFFD') ? lstatSync(path) : undefined;
+        if (stats && stats.mode === folderMode) {
+          await clean(join(folder, own), id);
+          if (stats.ctimeMs >= indexedAt.getTime()) renew(join(folder, own));
+        } else if (!(mode?.startsWith('100') && found.isFile())) aside(path);
       }
     }
     await clean(checkout, await treeOf(repository, cut.commit));
@@ -103,10 +122,7 @@ export class Spares {
       if (!changes || changes.some(isAttributesFile) || !this.#spare.has(spare)) continue;
       try {
         // Into the new folder, and not in its place, which would keep the old one's mode.
-        for (const name of readdirSync(spare, 'buffer')) {
-          const within = (top: string) => Buffer.concat([Buffer.from(`${top}/`), name]);
-          renameSync(within(spare), within(folder));
-        }
+        moveEntries(spare, folder);
       } finally {
         this.#spare.delete(spare);
       }
