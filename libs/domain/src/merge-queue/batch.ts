@@ -32,7 +32,7 @@ export function advanceQueue(recorder: QueueRecorder): void {
   if (!batch) return formBatch(recorder);
   if (!batch.candidate) return requestJob(recorder, { type: 'BuildCandidate', purpose: BATCH });
 
-  // Halving needs a green start. On a red one, any single change might be the cure.
+  // Halving only works if the branch itself passes. If it fails, any one change might mend it.
   if (batch.failed?.verification.baseRed && batch.failed.size > 1) return endBatch(recorder, true);
   if (inBatch(state)[0]?.change.checks && sizeToVerify(batch) !== null) {
     return requestJob(recorder, { type: 'Verify', purpose: BATCH });
@@ -76,7 +76,7 @@ export function takeCandidate(recorder: QueueRecorder, candidate: Candidate): vo
     } else if (entry.outcome === 'built') {
       builtAny = true;
     } else if (builtAny) {
-      // Behind another change it only waits, since that one may yet fail.
+      // A change that conflicts behind another one waits, because that other change may yet fail.
     } else if (entry.outcome === 'needless') {
       const evidence =
         change.content.kind === 'catch_up'

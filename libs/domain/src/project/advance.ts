@@ -53,7 +53,7 @@ function take(recorder: Recorder<ProjectState>, next: Next<ProjectState>): void 
   requestJob(recorder, next.job);
 }
 
-/** One entry for each, however many tasks or jobs it holds up, and for just as long as it does. */
+/** Keeps one to-do for each cause, however many tasks it holds up, and removes it once it is done. */
 function listTodos(recorder: Recorder<ProjectState>, all: Set<string>): void {
   const listed = recorder.state.questions.open
     .map(({ text }) => text)

@@ -89,7 +89,7 @@ type Unowned = Exclude<
   `${Owned<'jobs'> | 'batch'} jobs` | `${Owned<'answers'> | 'todo'} answers`
 >;
 
-/** This does not compile, and the error names the purpose, while a job or a question has no owner. */
+/** A compile error here names a kind of job or question that no process handles. */
 export const processes: [Unowned] extends [never] ? readonly ProjectProcess[] : Unowned = listed;
 
 function rulesOfJob({ kind }: JobPurpose): JobRules<ProjectState, JobPurpose> {

@@ -41,7 +41,7 @@ export const reportsWith = <State extends WithTasks>(
         if (rules.failure) rules.failure(recorder, purpose, { ...report.failure, type, why });
         else askAboutFailure(recorder, purpose, why, rules.skip && ['retry', 'skip']);
       },
-      /** An operator asks at once for what a job that died was to do, as the owner's "retry" would. */
+      /** Retrying a dead letter requests its job's work again, as the owner's "retry" would. */
       RetryJob(recorder, request) {
         const { purpose: job } = request;
         const asked =

@@ -40,7 +40,7 @@ export const contextOf = (state: ProjectState, task: DesignTask): TaskContext =>
   report: isDelivery(task) ? reportForReviewers(state) : undefined,
 });
 
-/** The tasks, with what the processes add to their way. */
+/** The process for tasks, with the stages that other processes add. */
 export const tasks = tasksWith<GitHubTask, ProjectState>({
   contextOf,
   startRules: [

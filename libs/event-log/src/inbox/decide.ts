@@ -6,14 +6,14 @@ import { countSpending } from '../observing/decisions.ts';
 import { permanently } from '../persist.ts';
 import { Outcome } from './send.ts';
 
-/** Decides against the latest state and appends the result. A handled key gives its old position. */
+/** Decides a command against the latest state, and appends its events. A repeat gets the first position. */
 export async function decideOnce(
   log: EventLog,
   folded: Folded,
   { command, ...envelope }: Envelope,
 ): Promise<Outcome> {
   for (;;) {
-    // A tombstone that this cache has not seen would have made the key new again.
+    // Deleting a project forgets its keys, and this cache may not have seen the deletion.
     if (folded.handled.has(envelope.key)) await folded.catchUp();
     const handled = folded.handled.get(envelope.key);
     if (handled) return { position: handled.position };
@@ -38,7 +38,7 @@ export async function decideOnce(
         throw new Error(`LOG no longer holds position ${position} of ${envelope.aggregate}`);
       }
     } else {
-      // Only an append proves that the cache was current, so look before saying no.
+      // A refusal appends nothing, so it would not reveal a stale cache. Read the log before refusing.
       await folded.catchUp();
       if (folded.position === position) {
         return Array.isArray(events) ? { position } : { refusal: events };

@@ -44,7 +44,7 @@ class Worker<Q extends Queue> {
     if (!job) return message.ack();
     const early = job.notBefore ? Date.parse(job.notBefore) - Date.now() : 0;
     if (early > 0) return message.nak(Math.min(early, LONGEST_NAK_MS));
-    // Its lease may look lapsed after a sleep or an outage, but this process knows better.
+    // This process is still running the job, even if a sleep or an outage made its lease look expired.
     if (this.running.has(job.id)) return message.nak(HEARTBEAT_MS);
 
     const abort = new AbortController();
@@ -89,7 +89,7 @@ class Worker<Q extends Queue> {
       case 'cancelled':
         return message.ack();
       case 'later':
-        // Never an ack: if the holder dies, this may be the only copy left.
+        // Do not acknowledge: if the worker that holds the job dies, this may be the only copy left.
         return message.nak(claimed.inMs);
       case 'finished':
         await this.#end(job, claimed.report, stop);

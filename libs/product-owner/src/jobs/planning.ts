@@ -123,7 +123,7 @@ export async function writePrd(
     schema: PrdReply,
     check: (reply) => [
       ...prdProblems(reply.requirements, previous?.requirements ?? []),
-      // Once the owner has asked for changes, their document is no longer the last word.
+      // After the owner asks for changes, the PRD may differ from their original document.
       ...(document && !previous ? departuresFrom(document.text, reply) : []),
     ],
   });

@@ -54,7 +54,7 @@ export async function reviewChange(
 
   const review = reviewOf(reply, criteria, edited);
   const { unread } = opened.change;
-  // The fake model is no reader of prompts: it is given the whole diff.
+  // The fake model reads no prompt and calls no tool, so it is given the whole diff.
   if (unread.length === 0 || !adviser.access) return { review };
   const summary = `${review.summary} The reviewer did not read all the changes to ${describeUnread(unread)}.`;
   return { review: { ...review, summary, unread: unread.slice(0, MOST_UNREAD_KEPT) } };

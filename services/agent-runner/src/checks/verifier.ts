@@ -45,7 +45,7 @@ export class Verifier {
       : this.#verifyChange(input, input.subject, job));
     const project = input.project ?? projectOf(job);
     const output = await withWholeLog(this.runner, { output: found.output, log }, job, project);
-    // Only a task's reviewers read it, and in an event it would weigh on every later load.
+    // Only a task's reviewers read this. Storing it for other runs would slow every later read of the log.
     const text = input.task !== undefined && 'printed' in found && found.printed;
     const printed = text ? await putBlob(this.runner.log, job.aggregate, text) : undefined;
     return Verification.parse({ baseRed: false, ...found, output, printed, terms: termsOf(input) });
@@ -92,7 +92,7 @@ export class Verifier {
         : null;
     // A copy of the base's `setup` would not show that the registry is down.
     const ofBase = { ...input, afresh: proof.cause?.step === 'setup' };
-    // With no code in the base there is nothing to be red: the change is what must pass.
+    // A base with no code cannot be at fault, so the failure is the change's.
     const baseRed =
       base && !base.empty && (base.tree === tree || (await this.#failsToo(ofBase, base, job)));
     const editedTests = restoration && (await this.#tryBaseTests(input, restoration, proof, job));

@@ -31,7 +31,7 @@ export function folderOf(host: Host, id: string): string {
   return join(homeLayout(host.home).workspaces, id);
 }
 
-/** A workspace that exists is its agent's: a repeat answers from the record, and never looks in. */
+/** If the workspace exists, its agent may have changed it, so a repeated job reads only Bloom's record. */
 export async function cutWorkspace(
   host: Host,
   input: JobInput<'CutWorkspace'>,
@@ -100,7 +100,7 @@ async function requireCommit(repository: Repository, commit: string): Promise<st
   throw setupFailure(`${repository.path} no longer has the commit ${commit}.`);
 }
 
-/** Needs no pin: `commit` is a branch's, a candidate or imported work, each of which has a ref. */
+/** Makes no ref to protect `commit` from `git gc`, because every commit that is checked has one already. */
 export async function cutCheckout(
   host: Host,
   { id, repo, commit, targets, base }: HostInput<'CutCheckout'>,

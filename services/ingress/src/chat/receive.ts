@@ -20,7 +20,7 @@ const ACTS_A_MINUTE = { known: 120, stranger: 5 };
 export const Stored = Incoming.extend({ channel: z.string(), hadSecret: z.boolean().optional() });
 export type Stored = z.infer<typeof Stored>;
 
-/** Not even the mailbox is to hold one. */
+/** A message that holds a secret is not stored, even in the mailbox. */
 function withoutSecrets({ act }: Incoming, known: Secrets): Pick<Stored, 'act' | 'hadSecret'> {
   if (act.kind !== 'text') return { act };
   const text = withoutPastedSecrets(act.text, known);
@@ -30,7 +30,7 @@ function withoutSecrets({ act }: Incoming, known: Secrets): Pick<Stored, 'act' |
 const howToLink = ({ prefix }: OpenChannel, user: string) =>
   `Bloom does not know you (id ${user}). Get a code with "bloom link", and send: ${prefix}link CODE`;
 
-/** The door. Of what a stranger sends, only an attempt to link is stored. */
+/** Checks and stores an incoming message. From a stranger, it stores only an attempt to link. */
 export function receiver(
   services: ChatServices,
   channel: OpenChannel,

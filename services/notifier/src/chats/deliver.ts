@@ -33,7 +33,7 @@ const titleOf = ({ name }: About): Span => ({
   style: 'bold',
 });
 
-/** Sends one chat's letters. Each message is sent once, unless a crash comes between it and its receipt. */
+/** Sends one chat's queued letters. A message is repeated only if Bloom crashes before noting that it was sent. */
 export class Courier {
   readonly #receipts: Receipts;
 

@@ -57,7 +57,7 @@ export class Dispatcher {
     this.#outbox = new Outbox(context.log);
   }
 
-  /** Starts a Bloom's first cursor at the present: its past is not news. */
+  /** On the first start, begins at the end of the log, so that old events are not announced. */
   async cursor(): Promise<z.infer<typeof Cursor>> {
     const end = await logEnd(this.context.log);
     const entry = await (await this.#cursors()).get('log');
@@ -93,7 +93,7 @@ export class Dispatcher {
     return chat;
   }
 
-  /** False if the commit is nothing to any chat. */
+  /** False if the commit holds no news for any chat. */
   async #take(commit: Commit, signal: AbortSignal): Promise<boolean> {
     const { kind } = splitAggregate(commit.aggregate);
     if (kind === 'project') return this.#tell(commit, [...this.#chats.values()]);

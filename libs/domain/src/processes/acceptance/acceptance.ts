@@ -29,7 +29,7 @@ import { addCheck, nextOfTester, skipRequirement, TESTER, testerJob } from './te
 
 type Step = (state: WithAcceptance) => Next<WithAcceptance>;
 
-/** Each goes on by itself, so that a fix is built while the tester writes other checks. */
+/** These steps run side by side, so a fix can be built while the tester writes other checks. */
 function stepsOf(state: WithAcceptance): Step[] {
   const { proofs } = state.acceptance;
   if (proofs.length === 0 || !mainRepo(state) || state.history.withdrawal) return [];
@@ -42,7 +42,7 @@ function stepsOf(state: WithAcceptance): Step[] {
   return [nextRun, nextJudgement, nextOfTester, ...failures];
 }
 
-/** What acceptance does next, or waits for. Undefined once it is at rest. */
+/** What acceptance does next, or waits for. Undefined when it has nothing left to do. */
 export function nextOfAcceptance(state: WithAcceptance): Next<WithAcceptance> {
   for (const step of stepsOf(state)) {
     const next = step(state);
@@ -84,7 +84,7 @@ export const acceptance = {
     }
   },
   evolve: (state, ...at) => evolveAcceptance(state.acceptance, ...at),
-  /** A check belongs to the project that it was written for, so that one retires it. */
+  /** Only the project that a check was written for can retire it. */
   effects(state, { type, data }) {
     if (type !== 'FailureDecided' || data.choice !== 'retire') return;
     const {

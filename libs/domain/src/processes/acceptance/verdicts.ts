@@ -10,7 +10,7 @@ export interface KeptCheck extends Check {
   wrong?: string;
   /** The tester has been given it back. */
   sentBack?: boolean;
-  /** When it first showed its requirement to be met. From then on it guards that. */
+  /** When it first showed its requirement to be met. After that, a failure is the product's fault. */
   since?: string;
   /** The last commit on which it failed every time that it was tried. */
   failedOn?: string;
@@ -22,7 +22,7 @@ export function verdictOf({ before, now, stays, wrong, since, failedOn }: KeptCh
   if (wrong !== undefined) return 'wrong';
   if (!now) return 'not_run';
   if (now.outcome === 'failed') return 'fails';
-  // A check that used to pass every time flickers because the product has changed.
+  // If a check that always passed now passes only sometimes, the product has changed.
   if (now.outcome === 'flaky' && (since !== undefined || failedOn === now.commit)) return 'fails';
   if (now.outcome === 'flaky' || before?.outcome === 'flaky') return 'flaky';
   if (!before) return 'not_compared';
@@ -40,7 +40,7 @@ export const fails = among('fails');
 /** It shows that its requirement is met. */
 export const isSound = among('proves', 'holds');
 
-/** It guards its requirement, in later projects too. */
+/** Later projects must keep this check passing. */
 export const isStanding = ({ since, wrong }: KeptCheck) =>
   since !== undefined && wrong === undefined;
 
@@ -50,7 +50,7 @@ export const provesNothing = among('passed_before', 'failed_before', 'flaky', 'w
 export const runsAgain = (check: KeptCheck) =>
   check.byOwner || isStanding(check) || !provesNothing(check);
 
-/** A pass does not undo a failure on the same commit: together they are a flicker. */
+/** A pass after a failure on the same commit counts as an intermittent failure. */
 export const withLastRun = (last: CheckRun | undefined, run: CheckRun): CheckRun =>
   run.outcome === 'passed' && last?.commit === run.commit && last.outcome !== 'passed'
     ? { ...last, outcome: 'flaky' }

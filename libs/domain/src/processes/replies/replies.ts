@@ -30,7 +30,7 @@ import { answerable, answerRead, mayBeRead, plainlyAnswered } from './understand
 const REPLY = { kind: 'reply' } as const;
 const NO_MODEL = 'It has no model. `bloom doctor` says how to set one up.';
 
-/** What is given to the conversation where the project is put together. */
+/** What the conversation needs from higher layers. The `project` layer passes it in. */
 export interface ReplyRules<State> {
   /** The project as it is now, for the Product Owner to answer from. */
   describe: (state: State) => string;
@@ -82,11 +82,11 @@ export function repliesWith<State extends Work>({ describe, act }: ReplyRules<St
         'The Product Owner is still reading a message that may change this. Approve once it has replied.',
       );
     if (plain) return take(recorder, asked, { ...plain, by, byTool }, text);
-    // One word that is no choice is a slip, and is quicker refused than read.
+    // A single word that matches no choice is probably a typo, so refuse it without calling a model.
     const isProse = settings.model && /\s/.test(text) && mayBeRead(asked);
     if (asked.type !== 'approval' && !isTalk && !isProse)
       return refuse('invalid', `"${text}" is not among the choices: ${asked.choices.join(', ')}.`);
-    // With nobody to read them, words that are given to an approval, and ask nothing, say what to change.
+    // With no model, a reply to an approval counts as a request for changes, unless it is a question.
     if (!settings.model && !endsInQuestion(text))
       return take(recorder, asked, { choice: 'no', detail: text, by, byTool }, text);
     leaveToRead(recorder, { text, by, about: id, ...(byTool && { byTool }) });

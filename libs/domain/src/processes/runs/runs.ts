@@ -44,9 +44,9 @@ type RunJob = JobPurposeOf<'node' | 'proposal' | 'decision' | 'draft'>;
 
 type UnderWay = { job?: JobType; question?: Question };
 
-/** What one kind of run adds to the walk. */
+/** What differs between kinds of run, such as the lifecycle and a change request. */
 export interface RunKind<State> {
-  /** Beside the common ones. */
+  /** The actions that only this kind of run has. */
   actions: Record<string, Action<State>>;
   /** What an `event_wait` node can wait for. Each is a condition, so that none is missed while busy. */
   events?: Record<string, Signature & { holds: (state: State) => boolean }>;
@@ -66,13 +66,13 @@ export interface RunKind<State> {
   show?: (state: State, value: unknown) => string | undefined;
   /** The choices of an approval, beyond yes and no. The kind's own rule must answer them. */
   choices?: (state: State) => string[];
-  /** Its questions are passed at once. */
+  /** Whether its `human` nodes count as approved without asking. */
   goesAhead?: (state: State) => boolean;
   /** The graph has come to its end, been declined or faulted. */
   ended: (recorder: Recorder<State>, call: Call) => void;
 }
 
-/** The action that holds a run until acceptance is at rest, as an `event_wait` does for the tasks. */
+/** The action at which a run waits until acceptance has finished. */
 export const TEST_PRODUCT = 'test_product';
 
 /** The action before which a feature lands. */
@@ -96,7 +96,7 @@ export function emitRun(recorder: Recorder<Work>, id: RunId, events: RunEvent[])
   for (const { type, data } of events) recorder.emit(type, { ...run, ...data });
 }
 
-/** Leaves a node for an earlier one, by no edge: its action has found that one's work wanting. */
+/** Sends the run back to an earlier node, whose work must be redone. This follows no edge. */
 export function goBack(recorder: Recorder<Work>, { id, run }: Call, node: string, writes: Writes) {
   emitRun(recorder, id, [
     { type: 'NodeFinished', data: { node: sure(run.node, 'node'), writes } },

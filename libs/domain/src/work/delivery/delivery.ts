@@ -10,9 +10,9 @@ import {
   type WithDelivery,
 } from './state.ts';
 
-/** A project's side of its merge queues. What a change's fate means for its task is the task's to say. */
+/** Offers a project's changes to the merge queues. The task's own rules handle each outcome. */
 export const delivery = {
-  /** A pause recalls a pull request, since its forge's own merge queue may take hours over it. */
+  /** Pausing takes a pull request out of the queue, because GitHub's own queue may hold it for hours. */
   prune(recorder) {
     if (!recorder.state.paused) return;
     for (const { change, recalled } of offeredChanges(recorder.state)) {

@@ -151,7 +151,7 @@ export function complete(task: Task): Next<Work> {
   return (recorder) => finishTask(recorder, task.spec.id, how);
 }
 
-/** Offers the very commit that was reviewed, or what landed it on the target before this one. */
+/** Offers the commit that was reviewed. For a task's second target, it offers the first one's merge. */
 function offerWork(recorder: Recorder<Work>, task: Task, decisions: string[]): void {
   const { state } = recorder;
   const { spec, progress, work, reverts, takesIn } = task;
@@ -213,7 +213,7 @@ export function takeLanding(
   if (id === undefined) return;
   if (checks) noteBaseMoved(recorder, { repo: repo.name, branch: target });
   if (landed.flaky) warnOfFlaky(recorder, `as ${id} merged`);
-  // A recall can come too late. What has reached its last target is done, whatever was wished.
+  // A change can land before its recall arrives. The task is then done, even if it was stopped.
   const task = taskOf(recorder.state, id);
   const isLast = routeOf(recorder.state, task)?.targets.at(-1) === target;
   if (offered.recalled && isLast && task.phase !== 'done') finishTask(recorder, id, 'merged');

@@ -37,7 +37,7 @@ export function byRank({ tasks: { rank } }: Work, tasks: readonly Task[]): Task[
   return tasks.toSorted((a, b) => (rank[b.spec.id] ?? 0) - (rank[a.spec.id] ?? 0));
 }
 
-/** A task between two of its turns is importing, and will want its slot back. */
+/** A task keeps its slot while its work is imported between two turns. */
 function hasFreeSlot(state: Work): boolean {
   const returning = activeTasks(state).filter(
     ({ agent, imported, progress }) => agent && !imported && !progress.handedIn,
@@ -158,7 +158,7 @@ export function assignment(
 ): Next<Work> {
   const team = candidatesFor(state, task);
   if (team.length === 0) return;
-  // Work that waits for someone else's approval is no load.
+  // Work that waits for someone else's approval does not count against capacity.
   const isLoad = (other: Task) =>
     other.phase === 'active'
       ? !other.progress.handedIn || (other.agent === null && !isWithOthers(other))
