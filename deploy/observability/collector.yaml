@@ -1,4 +1,4 @@
-# For the contrib build of the OpenTelemetry collector. See docs/telemetry.md.
+# For the contrib build of the OpenTelemetry collector. See docs/operating.md.
 receivers:
   otlp:
     protocols:

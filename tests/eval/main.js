@@ -1,4 +1,4 @@
-// `npm run eval`: see docs/eval.md.
+// `npm run eval`: see tests/eval/README.md.
 import { mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { delimiter, join, resolve } from 'node:path';

@@ -27,7 +27,7 @@ import { connectAs, describeInstalled } from './fixtures/installation.ts';
 
 const timeout = 1_200_000;
 const SLOWLY = { interval: 500 };
-const MANUAL = new URL('../../docs/kubernetes.md', import.meta.url);
+const MANUAL = new URL('../../docs/operating.md', import.meta.url);
 const RECORDED = new URL('../backup/fixtures/0.1.0/backup.gz', import.meta.url);
 /** PostgreSQL's own pod needs its image's entry point, so a plain server stands in for it. */
 const PODS = ['ingress', 'orchestrator', 'notifier', 'projection', 'hosts'];

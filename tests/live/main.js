@@ -1,4 +1,4 @@
-// `npm run test:live`: see docs/live-test.md. An argument names another build of bloom.js.
+// `npm run test:live`: see tests/live/README.md. An argument names another build of bloom.js.
 import { mkdtempSync, realpathSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';

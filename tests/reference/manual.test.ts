@@ -1,15 +1,15 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { VARIABLE_NAMES } from '@bloom/settings';
 import { expect, it } from 'vitest';
 
 const ROOT = fileURLToPath(new URL('../..', import.meta.url));
-const pages = ['.', 'docs', 'deploy'].flatMap((folder) =>
-  readdirSync(join(ROOT, folder))
-    .filter((name) => name.endsWith('.md'))
-    .map((name) => join(folder, name)),
-);
+const files = ['docs', 'deploy', 'k8s', 'libs', 'services', 'tests']
+  .flatMap((folder) =>
+    readdirSync(join(ROOT, folder), { recursive: true }).map((path) => join(folder, path)),
+  )
+  .filter((path) => !/\/(assets|fixtures|node_modules)\//.test(path));
+const pages = [...readdirSync(ROOT), ...files].filter((path) => path.endsWith('.md'));
 const read = (page) => readFileSync(join(ROOT, page), 'utf8');
 
 /** As GitHub names a page's headings. */
@@ -26,12 +26,6 @@ const linksOf = (page) =>
     ([, file, anchor]) => ({ page, file: file ? join(dirname(page), file) : page, anchor }),
   );
 
-it('names every variable that Bloom reads', () => {
-  const docs = pages.filter((page) => page.startsWith('docs/'));
-  const named = new Set(docs.flatMap((page) => read(page).match(/\w+/g)));
-  expect(VARIABLE_NAMES.filter((name) => !named.has(name))).toEqual([]);
-});
-
 it('links only to files and headings that exist', () => {
   const links = pages.flatMap(linksOf);
   const broken = links.filter(
@@ -42,7 +36,16 @@ it('links only to files and headings that exist', () => {
   expect(broken).toEqual([]);
 });
 
-it('lists every page in the README', () => {
+it('has every page that the code names', () => {
+  const source = files.filter((path) => /(?<!\.test)\.(tsx?|js|yaml)$|\/install$/.test(path));
+  const named = source.flatMap(
+    (path) => read(path).match(/docs\/(reference\/)?[a-z-]+\.md/g) ?? [],
+  );
+  expect(named).toContain('docs/models.md');
+  expect(named.filter((page) => !pages.includes(page))).toEqual([]);
+});
+
+it('lists every page of the manual in the README', () => {
   const listed = linksOf('README.md').map(({ file }) => file);
-  expect(pages.filter((page) => !listed.includes(page))).toEqual(['README.md']);
+  expect(pages.filter((page) => page.startsWith('docs/') && !listed.includes(page))).toEqual([]);
 });

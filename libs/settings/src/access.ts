@@ -23,19 +23,29 @@ const Issuer = z
 
 /** Who may come in, and what keeps them apart. */
 export const accessVariables = {
+  /** The OpenID Connect provider that people sign in with. Setting it turns accounts on. */
   BLOOM_OIDC_ISSUER: Issuer.optional(),
+  /** Bloom's client id at that provider. */
   BLOOM_OIDC_CLIENT_ID: z.string().trim().optional(),
+  /** That client's secret. */
   BLOOM_OIDC_CLIENT_SECRET: z.string().trim().optional(),
+  /**
+   * The addresses and domains that may sign in, as in `@example.com,ada@example.org`. Unset, only
+   * the operator may.
+   */
   BLOOM_ALLOWED_EMAILS: list(AddressOrDomain),
+  /** The address that signs in as the operator. */
   BLOOM_OPERATOR_EMAIL: z
     .string()
     .trim()
     .toLowerCase()
     .pipe(z.email('Give one address'))
     .optional(),
+  /** Names that Bloom answers to besides its public one, `BLOOM_HOST`, `localhost` and IP addresses. */
   BLOOM_ALLOWED_HOSTS: list(z.string().regex(/^[\w.-]+$/, 'Give names with no scheme or port')),
-  /** Whose `X-Forwarded-For` is believed. */
+  /** The addresses or ranges of the proxies whose `X-Forwarded-For` and `X-Forwarded-Host` Bloom believes. */
   BLOOM_TRUSTED_PROXIES: list(AddressOrRange),
+  /** Encrypts stored credentials. Of several, with commas between, the first encrypts and any decrypts. */
   BLOOM_SECRET_KEY: z
     .string()
     .regex(
@@ -43,6 +53,7 @@ export const accessVariables = {
       `A key has ${SHORTEST_KEY} characters or more: \`openssl rand -hex 32\` makes one`,
     )
     .optional(),
+  /** `auto` (the default), `required` (the default with accounts) or `off`. */
   BLOOM_SANDBOX: z.enum(['auto', 'required', 'off']).optional(),
 };
 

@@ -25,6 +25,10 @@ const file = z
   .optional();
 
 export const natsVariables = {
+  /**
+   * Your own NATS server as `nats://host:port`, or a cluster's with commas between. `tls://` refuses
+   * to talk without TLS.
+   */
   BLOOM_NATS_URL: z
     .string()
     .refine(
@@ -32,16 +36,28 @@ export const natsVariables = {
       'Use nats://host:port or tls://host:port, with commas between several',
     )
     .optional(),
+  /** The `nats-server` program for Bloom to run. If it is set, Bloom tries no other. */
   BLOOM_NATS_SERVER: z.string().optional(),
-  /** It becomes part of a subject. */
+  /**
+   * The service's NATS user. Replies to it come under `_INBOX_<user>`, so that NATS can keep them
+   * from other users.
+   */
   BLOOM_NATS_USER: z
     .string()
     .regex(/^[\w-]+$/, 'Use letters, digits, hyphens and underscores')
     .optional(),
+  /** That user's password. Credentials may stand in the URL instead. */
   BLOOM_NATS_PASSWORD: z.string().trim().optional(),
+  /** The authority that signed the servers' certificates, as PEM. It turns TLS on. */
   BLOOM_NATS_CA_FILE: file,
+  /** The service's own certificate, where the servers ask for one. */
   BLOOM_NATS_CERT_FILE: file,
+  /** That certificate's key. */
   BLOOM_NATS_KEY_FILE: file,
+  /**
+   * How many NATS servers keep each stream, up to 5. Give every service the same value. Bloom never
+   * lowers it.
+   */
   BLOOM_STREAM_REPLICAS: z.coerce
     .number('Give a whole number from 1 to 5')
     .int()

@@ -1,4 +1,3 @@
-import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, inject, it } from 'vitest';
 import { HelpfulCommand, offerHelp } from './usage.ts';
@@ -34,12 +33,6 @@ it('describes every command, argument and option', () => {
   ]);
   expect(commands.length).toBeGreaterThan(80);
   expect(bare).toEqual([]);
-});
-
-it('has every command in docs/commands.md', () => {
-  const page = readFileSync(new URL('../../../docs/commands.md', import.meta.url), 'utf8');
-  const listed = new Set(page.match(/^\| .*? \| /gm).flatMap((cell) => cell.match(/[\w-]+/g)));
-  expect(commands.map((each) => each.name()).filter((name) => !listed.has(name))).toEqual(['help']);
 });
 
 it.each([

@@ -1,7 +1,7 @@
 import { isUtf8 } from 'node:buffer';
 import { z } from 'zod';
 
-// The lines of a backup, as docs/backup.md describes them. Files that people keep are read with
+// The lines of a backup, as libs/backup/README.md describes them. Files that people keep are read with
 // these, so a change that an older Bloom would misread raises FORMAT, and the old one stays readable.
 
 export const FORMAT = 1;

@@ -37,7 +37,7 @@ it('does nothing for a command from where it could not answer, and says so', asy
 
 it("can write in a thread with the permissions of the manual's address", async () => {
   const { discord, send } = await setUp();
-  const page = readFileSync(new URL('../../../../docs/discord.md', import.meta.url), 'utf8');
+  const page = readFileSync(new URL('../../../../docs/chat.md', import.meta.url), 'utf8');
   discord.permissions = BigInt(/permissions=(\d+)/.exec(page)[1]);
   discord.threads.add('51');
   await send({ chat: '51' }, [{ text: 'Approve?' }]);

@@ -85,7 +85,7 @@ it.each(['cannot_reply_to_message', 'restricted_action_thread_locked'])(
 
 it("names the scopes that its token lacks, and the manual's manifest lacks none", async () => {
   const { slack, channel, receive, warnings } = await setUp(false);
-  const page = readFileSync(new URL('../../../../docs/slack.md', import.meta.url), 'utf8');
+  const page = readFileSync(new URL('../../../../docs/chat.md', import.meta.url), 'utf8');
   slack.scopes = new Set(parse(/```yaml\n([^`]*)/.exec(page)[1]).oauth_config.scopes.bot);
   await channel.listen(receive, new AbortController().signal);
   expect(warnings).toEqual([]);

@@ -1,9 +1,6 @@
-import { readFileSync } from 'node:fs';
 import { expect, it } from 'vitest';
 import { z } from 'zod';
 import { tasksJsonSchema } from './json-schema.ts';
-
-const read = (path) => readFileSync(new URL(`../../../../${path}`, import.meta.url), 'utf8');
 
 it('lets an editor accept a numeric id and an empty value, and mark a wrong type', () => {
   const { definitions, ...schema } = tasksJsonSchema();
@@ -15,10 +12,4 @@ it('lets an editor accept a numeric id and an empty value, and mark a wrong type
   expect(accepts({ instructions: null, acceptance_criteria: 'One', subtasks: [] })).toBe(true);
   expect(accepts({ checkpoint: 'perhaps' })).toBe(false);
   expect(accepts({ subtasks: [{ id: 8 }] })).toBe(false);
-});
-
-it('has no key that the manual lacks', () => {
-  const keys = Object.keys(tasksJsonSchema().definitions.task.properties);
-  expect(keys).toContain('subtasks');
-  expect(keys.filter((key) => !read('docs/tasks-yaml.md').includes(`\`${key}\``))).toEqual([]);
 });

@@ -35,7 +35,7 @@ describe('a file as people save it', () => {
   });
 
   it("reads the template, and the manual's example", () => {
-    const page = readFileSync(new URL('../../../../docs/tasks-yaml.md', import.meta.url), 'utf8');
+    const page = readFileSync(new URL('../../../../docs/plan-files.md', import.meta.url), 'utf8');
     expect(planOf(TEMPLATE['tasks.yaml']).tasks).toEqual([]);
     expect(specsOf(/```yaml\n([^]*?)```/.exec(page)[1])['add-login'].mergeInto).toBe('main');
   });

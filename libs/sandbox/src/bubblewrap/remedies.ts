@@ -46,7 +46,7 @@ export function remedyFor(bubblewrap: string, machine: Machine): string {
   if (machine.container) {
     const rights =
       machine.container === 'kubernetes'
-        ? "This pod forbids it. Install Bloom with the `sandbox` component, as its overlays do: see Bloom's docs/kubernetes.md."
+        ? "This pod forbids it. Install Bloom with the `sandbox` component, as its overlays do: see Bloom's docs/deploying.md."
         : 'This container forbids it. Start the container with:\n\n' +
           '    --security-opt seccomp=unconfined --security-opt apparmor=unconfined --security-opt systempaths=unconfined';
     // A profile that goes by a program's path cannot be loaded from in here.

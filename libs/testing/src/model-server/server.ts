@@ -11,7 +11,7 @@ const POLL_MS = 100;
 
 /**
  * A Messages API whose replies a person or a model writes: each request becomes a file in `path`,
- * and its client waits until the reply's file is there. docs/testing.md has the files.
+ * and its client waits until the reply's file is there. tests/README.md has the files.
  */
 export async function startModelServer(
   path,

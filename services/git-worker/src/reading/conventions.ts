@@ -31,7 +31,7 @@ export async function quoteConventions(base: PinnedCommit, paths: string[]): Pro
   return (await quoteFiles(repository, [...files], LIMITS, redact)).join('\n\n');
 }
 
-/** The files that these name as `@docs/money.md`. */
+/** The files that these name as `@notes/money.md`. */
 async function importsOf({ repository, commit, entries }: PinnedCommit, files: TreeEntry[]) {
   if (files.length === 0) return [];
   const pattern = ['-E', '-e', '(^|[[:space:]])@[^[:space:]]+'];
