@@ -187,7 +187,9 @@ describeWith('chromium', 'a browser', () => {
       '/': '<title>Shop</title>',
     });
     await where();
-    for (const { pid, leader } of running()) if (pid === leader) process.kill(pid, 'SIGKILL');
+    const isMain = ({ command }) =>
+      /^[^=]*chrom/i.test(command) && !/--type=|bwrap|crashpad_/.test(command);
+    process.kill(running().find(isMain).pid, 'SIGKILL');
     await expect.poll(running).toEqual([]);
     await expect.poll(where).toMatchObject({ title: 'Shop' });
 
