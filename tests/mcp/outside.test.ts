@@ -103,6 +103,11 @@ describe('a client outside, through the bridge', { timeout }, () => {
     const setting = { project, key: 'max_agents', value: '2' };
     expect(await call('config_set', setting)).toMatchObject({ changed: ['max_agents: 2'] });
     expect(await refusal('config_set', { ...setting, value: 'two' })).toContain('in digits');
+    const budget = { project, key: 'budget_usd', value: '9000' };
+    await owner.denies('9000', refusal('config_set', budget));
+    expect((await bloom.json(['status', project])).budgetUsd).toBe(50);
+    await owner.allows('9000', call('config_set', budget));
+    expect((await bloom.json(['status', project])).budgetUsd).toBe(9000);
     const grant = { project, key: 'grants.read', value: '/etc' };
     expect(await refusal('config_set', grant)).toContain('Only a person');
     shop.write({ 'bloom.config.yaml': 'merge: sometimes\n' });

@@ -52,6 +52,9 @@ const setHidden = (name: string, hidden: boolean, description: string) =>
     },
   });
 
+/** The settings that limit what is spent, and what may land. */
+const SAFEGUARD = /^(budget_usd|merge|review|tester|client_approval_kinds)$|(^|\.)(setup|verify)$/;
+
 export const projectTools = [
   bloomTool(['owner'], {
     name: 'project_list',
@@ -90,16 +93,23 @@ export const projectTools = [
   projectTool({
     name: 'config_set',
     description:
-      "Change one setting of a project, on its owner's word. Keys and values are those of bloom.config.yaml.",
+      "Change one setting of a project, on its owner's word. Keys and values are those of bloom.config.yaml. The owner is asked first about the budget, and about what work must pass.",
     input: routes.setSetting.body.omit({ folder: true }).shape,
     effect: 'changes',
-    run(call, setting, { id }) {
+    async run(call, setting, { id }) {
+      const { key, value } = setting;
       // The caller is a model, which may have read the request somewhere.
-      if (!isOperatorsKey(setting.key)) return write(call, 'setSetting', { id }, setting);
-      throw new HttpProblem(
-        403,
-        `Only a person can change ${setting.key}, with \`bloom config set\`.`,
-      );
+      if (isOperatorsKey(key))
+        throw new HttpProblem(403, `Only a person can change ${key}, with \`bloom config set\`.`);
+      if (SAFEGUARD.test(key)) {
+        await checkRole(call, call.caller, id, 'owner');
+        await askOwner(call, {
+          project: id,
+          to: `set ${code(key)} to this`,
+          quoting: value || '(unset)',
+        });
+      }
+      return write(call, 'setSetting', { id }, setting);
     },
   }),
 
