@@ -64,8 +64,14 @@ export async function buildCandidate(
   const repository = await Repository.open(repo.path, job.signal);
   if ((await treeOf(repository, tip.commit)) !== passed) return { ...candidate, entries };
   const move = { repo, target: first.target, from: candidate.base, to: tip.commit };
-  const result = await repository.withLock(() => tryToAdvance(repository, move));
-  // With anything in the way it stays a candidate, and the job that advances it waits and says why.
+  // If anything is in the way or goes wrong, it stays a candidate. The job that advances it then
+  // tries again with this same commit, and knows how to wait, as for a full disk.
+  const result = await repository
+    .withLock(() => tryToAdvance(repository, move))
+    .catch((error: unknown) => {
+      job.signal.throwIfAborted();
+      return String(error);
+    });
   const hasLanded = typeof result !== 'string' && result.outcome === 'advanced';
   const landed = (entry: CandidateEntry): CandidateEntry =>
     hasLanded && entry.outcome === 'built' ? { ...entry, outcome: 'landed' } : entry;
