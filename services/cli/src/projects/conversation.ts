@@ -9,6 +9,8 @@ export class Conversation {
   #unread: MessageView[] = [];
   /** The positions of the owner's messages that the Product Owner has yet to take up. */
   #unheard: number[] = [];
+  /** The positions of all that were ever left for it. */
+  readonly #passedOn = new Set<number>();
   #heardAt = 0;
   /** The owner's last message that was taken up, and the last that has had its reply. */
   #heard = 0;
@@ -24,6 +26,12 @@ export class Conversation {
   async read(): Promise<MessageView[]> {
     await this.#catchUp();
     return this.#unread.splice(0);
+  }
+
+  /** Whether the commit at `position` left a message for the Product Owner to read. */
+  async wasPassedOn(position: number): Promise<boolean> {
+    await this.#catchUp();
+    return this.#passedOn.has(position);
   }
 
   /** Waits until the Product Owner is not in the middle of a draft. */
@@ -104,6 +112,7 @@ export class Conversation {
     if (event.type !== 'MessagePosted') return;
     const { author, by = null, text, question = null, unheard, notice } = event.data;
     this.#unread.push({ id, project: this.id, author, by, text, question, time });
+    if (unheard) this.#passedOn.add(position);
     if (unheard) this.#unheard.push(position);
     else if (author === 'owner') this.#heard = this.#answeredAt = position;
     // Bloom's own notices are no reply, unless it spoke in the Product Owner's place.

@@ -44,9 +44,13 @@ export async function sendAnswer(
   const { position } = await client.call('answer', { ...target, body: { text } });
   await writeBack(opened, position);
   const answered = await client.call('getQuestion', target);
-  if (answered.status !== 'open') return { answered, replies: [] };
-
   const conversation = new Conversation(client, target.id);
+  // A quick Product Owner may have settled the question already, and its reply is still wanted.
+  const isRead =
+    answered.status === 'open' ||
+    (answered.answer !== text && (await conversation.wasPassedOn(position)));
+  if (!isRead) return { answered, replies: [] };
+
   await showingSteps(client, target.id, () => conversation.outcomeOf(position));
   // A message's id begins with the position of its commit.
   const replies = (await conversation.read()).filter(
