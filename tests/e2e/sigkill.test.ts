@@ -31,7 +31,7 @@ const STAGES = [
 ];
 
 const AFTER_GIT = {
-  'a workspace is half cut': '*" update-ref refs/bloom/bases/"*',
+  'a workspace is half cut': '*" -b bloom/"*"/first "*',
   'work is half imported': '*" index-pack "*',
   'a merge is built': '*" commit-tree "*',
   'a branch has moved': '*" --ff-only "*',

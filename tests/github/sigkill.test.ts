@@ -67,7 +67,8 @@ it("makes nothing twice when it is killed between GitHub's reply and its own rec
     (await bloom.json(['show', 'prices'])).commit,
   );
   const sent = (wanted) => github.requests.filter(({ operation }) => operation === wanted).length;
-  expect(WRITES.map(sent)).toEqual([1, 1, 2, 1, 1]);
+  // Connecting tries the token with an invalid issue and an invalid pull request.
+  expect(WRITES.map(sent)).toEqual([2, 2, 2, 1, 1]);
   expectValidRequests(...WRITES);
   await expectNoDeadLetter(bloom, { BLOOM_NATS_URL: bloom.nats.url });
 }, 300_000);

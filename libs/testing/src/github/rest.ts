@@ -93,7 +93,11 @@ export async function serveRest(world, incoming, response, url) {
     status,
   });
 
-  if (!status || (await fault?.wait?.()) === 'drop') return void response.destroy();
+  // An invalid request, as when Bloom tries a token, had no effect. A hold waits for one that has.
+  const isPassedOver = status === 422 && fault?.wait;
+  if (isPassedOver) fault.times++;
+  if (!status || (!isPassedOver && (await fault?.wait?.()) === 'drop'))
+    return void response.destroy();
   response.writeHead(status, {
     'content-type': 'application/json; charset=utf-8',
     'x-ratelimit-limit': world.quota,
