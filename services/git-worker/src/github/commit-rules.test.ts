@@ -73,6 +73,15 @@ describeWith('ssh-keygen', 'a branch that takes only signed commits', (keygen) =
       'operator',
     );
 
+    // With no checkout yet, the operator's own settings are tried.
+    const configure = (...setting) => owner.git('config', '--file', project.userConfig, ...setting);
+    for (const setting of Object.entries(settings)) configure(...setting);
+    await connecting(project, { path: undefined });
+    configure('user.signingKey', `${key}-missing`);
+    await expect(connecting(project, { path: undefined })).rejects.toMatchObject(
+      refusal('setup', /could not sign/),
+    );
+
     const { pull, head } = await run('PublishWork', publishing(await issue(), content.head));
     const offered = change('task', { ...content, head }, { pull: pull.number, task: 'task' });
     expect(await run('AdvanceBranch', await prepare(offered))).toMatchObject({

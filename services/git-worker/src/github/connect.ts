@@ -1,7 +1,4 @@
 import { existsSync } from 'node:fs';
-import { mkdtemp, rm } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
 import {
   type HostInput,
   type HostResult,
@@ -11,6 +8,7 @@ import {
 } from '@bloom/contracts';
 import { git } from '@bloom/git';
 import type { GitHubRepo, RepoReport } from '@bloom/github';
+import { withScratchFile } from '../disk.ts';
 import { setupFailure } from '../failures.ts';
 import type { Host } from '../host.ts';
 import { emptyTree, writeCommit } from '../repository/commits.ts';
@@ -75,13 +73,10 @@ async function trySigning({ path }: Input): Promise<void> {
     await writeCommit(repository, { tree, parents: [], message: 'Try signing\n' });
   }
   if (path && existsSync(path)) return signIn(path);
-  const scratch = await mkdtemp(join(tmpdir(), 'bloom-signing-'));
-  try {
-    await git(scratch, ['init', '--quiet', '--bare']);
+  await withScratchFile(async (scratch) => {
+    await git('/', ['init', '--quiet', '--bare', scratch]);
     await signIn(scratch);
-  } finally {
-    await rm(scratch, { recursive: true, force: true });
-  }
+  });
 }
 
 /** A target that GitHub lacks is no problem, as Bloom makes it from the default branch. */
