@@ -2,7 +2,7 @@ import { type ChildProcessWithoutNullStreams, spawn } from 'node:child_process';
 import type { Socket } from 'node:net';
 import { NO_GIT } from './child.ts';
 import { gitEnvironment } from './environment.ts';
-import { GitError } from './run.ts';
+import { GitError, withoutCredentials } from './run.ts';
 
 const IDLE_MS = 10_000;
 /** git reads the clock once, so this is how early an entry of a reflog can be dated. */
@@ -71,7 +71,7 @@ class RunningGit {
       this.#fail(error.code === 'ENOENT' ? new Error(NO_GIT) : error),
     );
     child.on('close', (exitCode, signal) => {
-      const stderr = this.#stderr.replace(/(?<=:\/\/)[^/\s]+@/g, '');
+      const stderr = withoutCredentials(this.#stderr);
       this.#fail(
         exitCode === null
           ? new Error(`git ${args[0]} was ended by ${signal}`)

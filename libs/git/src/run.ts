@@ -51,9 +51,12 @@ export async function tryGit(
   return {
     exitCode,
     stdout: withoutLastNewline(stdout),
-    stderr: withoutLastNewline(stderr).replace(/(?<=:\/\/)[^/\s]+@/g, ''),
+    stderr: withoutCredentials(withoutLastNewline(stderr)),
   };
 }
+
+/** git quotes a remote's URL in its errors, with any user and password. */
+export const withoutCredentials = (text: string) => text.replace(/(?<=:\/\/)[^/\s]+@/g, '');
 
 const withoutLastNewline = (text: string) => text.replace(/\r?\n$/, '');
 
