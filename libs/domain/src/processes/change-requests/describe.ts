@@ -4,7 +4,7 @@ import { forecast } from '../../records/budget/forecast.ts';
 import { costsOfTasks } from '../../work/tasks/costs.ts';
 import { renderTask, withCriteria } from '../../records/plan/documents.ts';
 import { routeOf } from '../../work/tasks/route.ts';
-import { openPull, taskOf } from '../../work/tasks/state.ts';
+import { openPullOrDraft, taskOf } from '../../work/tasks/state.ts';
 import { changesTasks, type Delta } from './delta.ts';
 import { REMOVAL } from './lineage.ts';
 import type { WithProposal } from './state.ts';
@@ -41,10 +41,9 @@ function describeWorkInProgress(state: WithProposal, { closes, restarts }: Delta
   return [
     ...closes.map((id) => {
       const task = taskOf(state, id);
-      const pull = openPull(task);
-      const theirs = pull ?? task.draftPull;
-      if (theirs?.author)
-        return `**${id}** is stopped. Bloom will tell ${theirs.author} why on pull request #${theirs.number}, and close it. Their branch stays.`;
+      const pull = openPullOrDraft(task);
+      if (pull?.author)
+        return `**${id}** is stopped. Bloom will tell ${pull.author} why on pull request #${pull.number}, and close it. Their branch stays.`;
       const branch = (task.work ?? task.workspace) && routeOf(state, task)?.branch;
       const closed = pull ? `, and pull request #${pull.number} is closed` : '';
       return `**${id}** is stopped${closed}.${branch ? ` Its work stays on ${code(branch)}.` : ''}`;

@@ -14,6 +14,7 @@ import {
   isDeliverable,
   isOver,
   openPull,
+  openPullOrDraft,
   openTasks,
   statusOf,
   taskOf,
@@ -91,7 +92,7 @@ function facetsOf(state: WithGitHub, task: GitHubTask): Record<string, string> {
     open: isOver(task) ? 'no' : 'yes',
     reviewers:
       reviewers.length > 0 ? `${pull?.head} ${reviewers.join()}` : (github.synced.reviewers ?? ''),
-    closing: isToClose(task) ? `${(pull ?? task.draftPull)?.number ?? ''}` : '',
+    closing: isToClose(task) ? `${openPullOrDraft(task)?.number ?? ''}` : '',
   };
 }
 
@@ -131,7 +132,7 @@ function issueOrder(state: WithGitHub, { task: id }: { task: string }): JobOrder
   const synced = facetsOf(state, task);
   const changed = (facet: string) => (github.synced[facet] ?? '') !== synced[facet];
   const only = (name: string | undefined) => (name && changed('assignee') ? [name] : []);
-  const pull = openPull(task) ?? task.draftPull;
+  const pull = openPullOrDraft(task);
   const closed = task.phase === 'done' ? 'completed' : 'not_planned';
 
   const input: JobInput<'SyncIssue'> = {

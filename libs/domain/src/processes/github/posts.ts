@@ -11,6 +11,7 @@ import {
   isDeliverable,
   isOver,
   openPull,
+  openPullOrDraft,
   taskNamed,
   taskOf,
 } from '../../work/tasks/state.ts';
@@ -193,7 +194,7 @@ function whyOver(task: GitHubTask): string {
       : task.retired
         ? 'The plan has changed, and no longer has this task'
         : 'This task was cancelled';
-  const closing = (openPull(task) ?? task.draftPull) && isToClose(task);
+  const closing = openPullOrDraft(task) && isToClose(task);
   return `${why}, so nothing more is needed here.${closing ? ' Bloom closes this pull request, and leaves its branch as it is.' : ''}`;
 }
 
@@ -208,7 +209,7 @@ export function briefPeople(recorder: Recorder<WithGitHub>): void {
     if (!place) continue;
     const isAssigned = task.assignedTo !== undefined && isPerson(state.settings, task.assignedTo);
     const isOpen = task.github.synced.open === 'yes';
-    const theirs = pull ?? task.draftPull;
+    const theirs = openPullOrDraft(task);
     if (isOver(task) && (theirs ?? (isAssigned && isOpen && task.phase === 'cancelled'))) {
       const { number } = theirs ?? place;
       post(recorder, id, { key: `over-${number}`, number, body: whyOver(task) });

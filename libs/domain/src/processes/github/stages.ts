@@ -19,7 +19,14 @@ import { isSameChange } from '../../work/tasks/approvals.ts';
 import { sendBack } from '../../work/tasks/endings.ts';
 import { peopleOf } from '../../work/tasks/engineer.ts';
 import { issueBranch, routeOf } from '../../work/tasks/route.ts';
-import { isDelivery, isOver, openPull, type Task, taskOf } from '../../work/tasks/state.ts';
+import {
+  isDelivery,
+  isOver,
+  openPull,
+  openPullOrDraft,
+  type Task,
+  taskOf,
+} from '../../work/tasks/state.ts';
 import { askAboutChecks, failureForAgent, failureOf, needsMendedBase } from './failed-checks.ts';
 import { type GitHubTask, isSameName, type WithGitHub } from './state.ts';
 import { isSyncHalted, needsPerson, readFailureOf, syncWait } from './trouble.ts';
@@ -150,7 +157,7 @@ export const isPublished = (task: GitHubTask) => {
 
 /** Of a task with an open pull request or a draft. A person's stays open if the task is done, as they may yet merge it. */
 export const isToClose = (task: GitHubTask) =>
-  (openPull(task) ?? task.draftPull)?.author ? task.phase === 'cancelled' : isOver(task);
+  openPullOrDraft(task)?.author ? task.phase === 'cancelled' : isOver(task);
 
 /** Each login once, but for those in `others`. The owner may spell one in another case than GitHub. */
 const without = (logins: string[], others: string[]) =>

@@ -337,3 +337,6 @@ export const isAwaitingSignOff = ({ questions }: WithTasks, { spec }: Task) =>
     ({ task, purpose }) =>
       task === spec.id && ['sign_off', 'sign_off_reason', 'checkpoint'].includes(purpose.kind),
   );
+
+/** Its open pull request or, failing that, a person's draft of one. */
+export const openPullOrDraft = (task: Task) => openPull(task) ?? task.draftPull;
